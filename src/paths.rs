@@ -1,0 +1,130 @@
+//! Arithmetic on repository paths, which are relative to the root and use `/`. The root is `""`.
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn extension(path: &str) -> &str {
+    let tail = path.bytes().rposition(|byte| byte == b'.' || byte == b'/');
+    tail.filter(|&at| path.as_bytes()[at] == b'.').map_or("", |at| &path[at + 1..])
+}
+
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+pub fn join(dir: &str, name: &str) -> String {
+    match (dir, name) {
+        ("", only) | (only, "") => only.to_owned(),
+        _ => [dir, "/", name].concat(),
+    }
+}
+
+/// The folders above `path`, nearest first, ending with the root.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
+}
+
+/// The part of `path` below `dir`, if it is `dir` or lies in it.
+pub fn below<'a>(path: &'a str, dir: &str) -> Option<&'a str> {
+    match path.strip_prefix(dir)? {
+        rest if dir.is_empty() || rest.is_empty() => Some(rest),
+        rest => rest.strip_prefix('/'),
+    }
+}
+
+pub fn is_within(path: &str, dir: &str) -> bool {
+    below(path, dir).is_some()
+}
+
+/// Follows `relative` from `dir`. `None` if it climbs out of the repository.
+pub fn resolve(dir: &str, relative: &str) -> Option<String> {
+    let mut path = String::with_capacity(dir.len() + relative.len() + 1);
+    path.push_str(dir);
+    for part in relative.split('/') {
+        match part {
+            "" | "." => {}
+            ".." if path.is_empty() => return None,
+            ".." => path.truncate(parent(&path).len()),
+            _ if path.is_empty() => path.push_str(part),
+            _ => path.extend(["/", part]),
+        }
+    }
+    Some(path)
+}
+
+/// The shortest way from `dir` to `target`.
+pub fn relative(dir: &str, target: &str) -> String {
+    let mut way = String::new();
+    for base in std::iter::once(dir).chain(ancestors(dir)) {
+        if let Some(rest) = below(target, base) {
+            way.push_str(rest);
+            break;
+        }
+        way.push_str("../");
+    }
+    if way.is_empty() { ".".to_owned() } else { way.trim_end_matches('/').to_owned() }
+}
+
+/// A path as a Markdown link's destination. Letters of every script stay readable.
+pub fn encode(path: &str) -> String {
+    const BREAKS_A_LINK: &AsciiSet = &CONTROLS
+        .add(b' ')
+        .add(b'#')
+        .add(b'%')
+        .add(b'(')
+        .add(b')')
+        .add(b'<')
+        .add(b'>')
+        .add(b'?')
+        .add(b'|')
+        .add(b'"')
+        .add(b'\\');
+    let mut buffer = [0; 4];
+    let encode = |c: char| match c.is_ascii() {
+        true => utf8_percent_encode(c.encode_utf8(&mut buffer), BREAKS_A_LINK).to_string(),
+        false => c.to_string(),
+    };
+    path.chars().map(encode).collect()
+}
+
+/// The destination of a link from the file `from` to `target`.
+pub fn link(from: &str, target: &str) -> String {
+    encode(&relative(parent(from), target))
+}
+
+/// A folder as a person would type it.
+pub fn display(dir: &str) -> &str {
+    if dir.is_empty() { "." } else { dir }
+}
+
+/// A path as one word of a shell command.
+pub fn shell_word(path: &str) -> String {
+    match path.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
+        true => path.to_owned(),
+        false => format!("'{}'", path.replace('\'', r"'\''")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn relative_and_resolve_are_inverses() {
+        for (dir, target, way) in
+            [("a/b", "a/c/d.md", "../c/d.md"), ("", "a.md", "a.md"), ("a/b", "a", ".."), ("ab", "a/x", "../a/x")]
+        {
+            assert_eq!(relative(dir, target), way);
+            assert_eq!(resolve(dir, way).as_deref(), Some(target));
+        }
+        assert_eq!(resolve("a", "../../x"), None);
+    }
+}
