@@ -1,0 +1,214 @@
+//! Refs, merge bases and commit messages.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use gix::ObjectId;
+
+use super::Repository;
+use super::repository::remote_names;
+use crate::error::{Error, Result};
+
+const DEEPEN: &str = "fetch more history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Commit {
+    id: ObjectId,
+    pub(super) tree: ObjectId,
+    /// Seconds since 1970.
+    pub time: i64,
+}
+
+/// A ref's short name, such as `origin/main`, and its commit.
+pub type Branch = (String, Commit);
+
+impl Commit {
+    pub fn id(&self) -> String {
+        self.id.to_string()
+    }
+
+    pub fn short(&self) -> String {
+        self.id.to_hex_with_len(7).to_string()
+    }
+}
+
+/// Whether `id` is the run of zeros that git writes for "no commit".
+pub fn is_null_id(id: &str) -> bool {
+    id.bytes().all(|digit| digit == b'0')
+}
+
+impl Repository {
+    /// The commit that `revision` names, if it is here.
+    pub fn try_commit(&self, revision: &str) -> Option<Commit> {
+        let by_gix = || self.commit_by_id(self.git.rev_parse_single(revision).ok()?.detach());
+        let by_git = || {
+            let id = self.ask_git(&["rev-parse", "--verify", "--quiet", "--end-of-options", revision])?;
+            self.commit_by_id(ObjectId::from_hex(id.trim().as_bytes()).ok()?)
+        };
+        match ObjectId::from_hex(revision.as_bytes()) {
+            Ok(id) if id.kind() == self.git.object_hash() => self.commit_by_id(id),
+            _ if self.has_reftable => by_git(),
+            _ => by_gix(),
+        }
+    }
+
+    pub fn commit(&self, revision: &str) -> Result<Commit> {
+        self.try_commit(revision).ok_or_else(|| match self.is_shallow() {
+            true => Error::new(format!("`{revision}` is not in this shallow clone"))
+                .help(format!("check the name, or {DEEPEN}")),
+            false => Error::new(format!("`{revision}` does not name a commit"))
+                .help("check the name, or fetch it; a remote's branch is written like `origin/main`"),
+        })
+    }
+
+    fn commit_by_id(&self, id: ObjectId) -> Option<Commit> {
+        let commit = self.git.find_object(id).ok()?.peel_to_commit().ok()?;
+        Some(Commit {
+            id: commit.id,
+            tree: commit.tree_id().ok()?.detach(),
+            time: commit.time().map_or(0, |time| time.seconds),
+        })
+    }
+
+    /// `HEAD`, or `None` before the first commit.
+    pub fn head(&self) -> Result<Option<Commit>> {
+        let is_unborn = || match self.has_reftable {
+            true => self.ask_git(&["symbolic-ref", "--quiet", "HEAD"]).is_some(),
+            false => self.git.head().is_ok_and(|head| head.is_unborn()),
+        };
+        match self.try_commit("HEAD") {
+            None if !is_unborn() => self.commit("HEAD").map(Some),
+            head => Ok(head),
+        }
+    }
+
+    /// The ids of a commit's parents, which a shallow clone may not hold.
+    pub fn parent_ids(&self, commit: Commit) -> Vec<String> {
+        self.git
+            .find_commit(commit.id)
+            .map(|commit| commit.parent_ids().map(|id| id.to_string()).collect())
+            .unwrap_or_default()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.git.is_shallow().unwrap_or(false)
+    }
+
+    /// The best common ancestor of `commit` and any of `others`.
+    pub fn try_merge_base(&self, commit: Commit, others: &[Commit]) -> Option<Commit> {
+        let ids: Vec<ObjectId> = others.iter().map(|other| other.id).collect();
+        let bases = if ids.is_empty() { Vec::new() } else { self.git.merge_bases_many(commit.id, &ids).ok()? };
+        let base = bases.first()?.detach();
+        // gix walks past a shallow clone's edge wherever a commit happens to be there, and may then settle
+        // on too old a base. So git's edge is kept to, except from a pull request's test merge to its parents.
+        let edge = self.git.shallow_commits().ok().flatten();
+        let is_sound = edge.is_none_or(|edge| {
+            let reaches = |from: &Commit| self.reaches(from.id, base, |id| edge.contains(id));
+            let is_merged =
+                |merge: &Commit| matches!(&self.parent_ids(*merge)[..], [first, _] if *first == base.to_string());
+            reaches(&commit) && others.iter().any(|other| reaches(other) || is_merged(other))
+        });
+        self.commit_by_id(base).filter(|_| is_sound)
+    }
+
+    fn reaches(&self, from: ObjectId, target: ObjectId, is_edge: impl Fn(&ObjectId) -> bool) -> bool {
+        let (mut pending, mut seen) = (VecDeque::from([from]), foldhash::HashSet::default());
+        while let Some(id) = pending.pop_front() {
+            if id == target {
+                return true;
+            }
+            if let (true, Ok(commit)) = (seen.insert(id) && !is_edge(&id), self.git.find_commit(id)) {
+                pending.extend(commit.parent_ids().map(|parent| parent.detach()));
+            }
+        }
+        false
+    }
+
+    pub fn merge_base(&self, base: Commit, heads: &[Commit], base_name: &str) -> Result<Commit> {
+        self.try_merge_base(base, heads).ok_or_else(|| match self.is_shallow() {
+            true => {
+                Error::new(format!("this shallow clone stops short of the merge base with `{base_name}`")).help(DEEPEN)
+            }
+            false => Error::new(format!("`{base_name}` shares no history with the commit being checked"))
+                .help("name the branch that this work started from, or leave out `--base` to check the whole log"),
+        })
+    }
+
+    /// The other parents of a merge that is being committed.
+    pub fn merge_heads(&self) -> Vec<Commit> {
+        let listed = std::fs::read_to_string(self.git.git_dir().join("MERGE_HEAD")).unwrap_or_default();
+        // Under pre-merge-commit there is no MERGE_HEAD yet; git names the heads in the environment.
+        let announced =
+            std::env::vars_os().filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()));
+        let ids: BTreeSet<String> = listed.lines().map(str::to_owned).chain(announced).collect();
+        ids.iter().filter_map(|id| self.try_commit(id)).collect()
+    }
+
+    /// The full names of the refs that start with `prefix`.
+    pub fn ref_names(&self, prefix: &str) -> Vec<String> {
+        if self.has_reftable {
+            return self
+                .ask_git(&["for-each-ref", "--format=%(refname)", prefix])
+                .unwrap_or_default()
+                .lines()
+                .map(str::to_owned)
+                .collect();
+        }
+        let Ok(references) = self.git.references() else { return Vec::new() };
+        let Ok(matching) = references.prefixed(prefix) else { return Vec::new() };
+        matching.flatten().map(|reference| reference.name().as_bstr().to_string()).collect()
+    }
+
+    /// The branches under `prefix` by their short names, such as `origin/main`.
+    pub fn branches(&self, prefix: &str) -> Vec<Branch> {
+        let names = self.ref_names(prefix).into_iter().filter(|name| !name.ends_with("/HEAD"));
+        names.filter_map(|name| Some((name.splitn(3, '/').last()?.to_owned(), self.try_commit(&name)?))).collect()
+    }
+
+    /// The default branch of `remote` (or of the usual remote) as last fetched.
+    pub fn default_branch(&self, remote: Option<&str>) -> Option<Branch> {
+        let known = remote_names(&self.git);
+        let preferred =
+            remote.into_iter().chain(["upstream", "origin"]).find(|name| known.iter().any(|known| known == name));
+        let remote = preferred.or(known.first().map(String::as_str))?;
+        let pointer = format!("refs/remotes/{remote}/HEAD");
+        let named = match self.has_reftable {
+            true => self.ask_git(&["symbolic-ref", "--quiet", &pointer]).map(|name| name.trim().to_owned()),
+            false => self
+                .git
+                .find_reference(pointer.as_str())
+                .ok()
+                .and_then(|found| Some(found.target().try_name()?.as_bstr().to_string())),
+        };
+        let mut candidates = named
+            .into_iter()
+            .chain(["main", "master", "trunk"].map(|branch| format!("refs/remotes/{remote}/{branch}")));
+        candidates.find_map(|name| Some((name.strip_prefix("refs/remotes/")?.to_owned(), self.try_commit(&name)?)))
+    }
+
+    /// The values of the trailer `name` on the commits that `head` has and `bases` lack.
+    pub fn trailers(&self, name: &str, head: Commit, bases: &[Commit]) -> Vec<String> {
+        let walk = self.git.rev_walk([head.id]).with_hidden(bases.iter().map(|base| base.id)).all();
+        let messages = walk
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|info| Some(info.object().ok()?.message_raw_sloppy().to_string()));
+        // Any line counts, because a squash merge buries trailers in the middle of its message.
+        let values = |message: String| -> Vec<String> {
+            let fields = message.lines().skip(1).filter_map(|line| line.split_once(':'));
+            fields.filter(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim().to_owned()).collect()
+        };
+        messages.flat_map(values).collect()
+    }
+
+    /// Runs `git fetch`, which only the GitHub entry point does. Returns whether it worked.
+    pub fn fetch(&self, remote: &str, options: &[&str], refspecs: &[&str]) -> bool {
+        let quietly = ["fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"];
+        self.ask_git(&[&quietly, options, &["--", remote], refspecs].concat()).is_some()
+    }
+
+    fn ask_git(&self, arguments: &[&str]) -> Option<String> {
+        let output = self.objects.git().args(arguments).output().ok().filter(|output| output.status.success())?;
+        String::from_utf8(output.stdout).ok()
+    }
+}

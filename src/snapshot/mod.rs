@@ -1,0 +1,238 @@
+//! One side of a comparison: the paths and contents of a work tree, git's index or a commit.
+//!
+//! This module is the only user of gix, and knows nothing of records.
+
+mod disk;
+mod history;
+mod listing;
+mod objects;
+mod repository;
+mod staged;
+mod workspace;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gix::ObjectId;
+
+pub use disk::modified;
+pub use history::{Branch, Commit, is_null_id};
+pub use repository::Repository;
+pub use workspace::Workspace;
+
+use crate::error::Result;
+use crate::paths;
+use listing::Listing;
+use objects::Objects;
+
+/// Files larger than this are never loaded.
+pub const MAX_FILE_BYTES: usize = 4 << 20;
+const MAX_SYMLINK_HOPS: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Symlink,
+    Submodule,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Object,
+    /// An index entry with a conflict; its object is only one of the versions.
+    Unmerged,
+    Tracked,
+    Untracked,
+    Memory,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    pub kind: Kind,
+    source: Source,
+    /// Known for objects, and for files on disk that git's index shows to be unchanged.
+    id: Option<ObjectId>,
+}
+
+impl Entry {
+    fn object(kind: Kind, id: ObjectId) -> Entry {
+        Entry { kind, source: Source::Object, id: Some(id) }
+    }
+
+    pub fn is_tracked(&self) -> bool {
+        self.source != Source::Untracked
+    }
+
+    pub fn is_unmerged(&self) -> bool {
+        self.source == Source::Unmerged
+    }
+}
+
+/// Equal keys mean equal contents, within one run.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum ContentKey {
+    Object(ObjectId),
+    Disk(String),
+}
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    Bytes(Vec<u8>),
+    TooLarge,
+}
+
+/// Where a path leads once symlinks are followed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Found {
+    File(String),
+    Folder(String),
+    /// Outside the repository or inside a submodule, where nothing is looked at.
+    Beyond,
+    Nothing,
+}
+
+/// A sorted listing and the differences from it. Related sides share the listing, so the
+/// second side costs only as much as the change.
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    listing: Arc<Listing>,
+    overlay: BTreeMap<String, Option<Entry>>,
+    memory: BTreeMap<String, Arc<[u8]>>,
+    root: PathBuf,
+    objects: Option<Arc<Objects>>,
+}
+
+impl Snapshot {
+    pub fn entry(&self, path: &str) -> Option<Entry> {
+        self.overlay.get(path).copied().unwrap_or_else(|| self.listing.get(path))
+    }
+
+    /// Every file in or below `dir`, in order.
+    pub fn files<'a>(&'a self, dir: &str) -> impl Iterator<Item = (&'a str, Entry)> + use<'a> {
+        self.starting_with(if dir.is_empty() { String::new() } else { format!("{dir}/") })
+    }
+
+    /// Every file whose path starts with `prefix`, in order.
+    pub fn starting_with(&self, prefix: String) -> impl Iterator<Item = (&str, Entry)> {
+        let mut listed = self.listing.with_prefix(&prefix).peekable();
+        let mut changed =
+            self.overlay.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix)).peekable();
+        std::iter::from_fn(move || {
+            loop {
+                let first_listed = listed.peek().map(|(path, _)| *path);
+                let Some((path, entry)) =
+                    changed.next_if(|(path, _)| first_listed.is_none_or(|first| path.as_str() <= first))
+                else {
+                    return listed.next();
+                };
+                listed.next_if(|(listed, _)| listed == path);
+                if let Some(entry) = entry {
+                    return Some((path.as_str(), *entry));
+                }
+            }
+        })
+    }
+
+    pub fn has_folder(&self, dir: &str) -> bool {
+        dir.is_empty() || self.files(dir).next().is_some()
+    }
+
+    /// Looks `path` up, following symlinks that stay in the repository.
+    pub fn find(&self, path: &str) -> Found {
+        let mut path = path.to_owned();
+        for _ in 0..MAX_SYMLINK_HOPS {
+            let nearest = std::iter::once(path.as_str())
+                .chain(paths::ancestors(&path))
+                .find_map(|at| Some((at, self.entry(at)?.kind)));
+            let next = match nearest {
+                Some((at, Kind::File)) if at == path => return Found::File(path),
+                None if self.has_folder(&path) => return Found::Folder(path),
+                None | Some((_, Kind::File)) => return Found::Nothing,
+                Some((_, Kind::Submodule)) => None,
+                Some((at, Kind::Symlink)) => {
+                    self.symlink_target(at).map(|real| paths::join(&real, paths::below(&path, at).unwrap_or("")))
+                }
+            };
+            match next {
+                Some(next) => path = next,
+                None => return Found::Beyond,
+            }
+        }
+        Found::Beyond
+    }
+
+    fn symlink_target(&self, path: &str) -> Option<String> {
+        let Ok(Some(Content::Bytes(bytes))) = self.read(path) else { return None };
+        let target = String::from_utf8_lossy(&bytes).replace('\\', "/");
+        let is_absolute = target.starts_with('/') || target.contains(':');
+        if is_absolute { None } else { paths::resolve(paths::parent(path), &target) }
+    }
+
+    /// A file's bytes, or a symlink's target. `None` if there is no such file.
+    pub fn read(&self, path: &str) -> Result<Option<Content>> {
+        let Some(entry) = self.entry(path).filter(|entry| entry.kind != Kind::Submodule) else { return Ok(None) };
+        match (entry.source, entry.id, &self.objects) {
+            (Source::Memory, ..) => Ok(self.memory.get(path).map(|bytes| match bytes.len() > MAX_FILE_BYTES {
+                true => Content::TooLarge,
+                false => Content::Bytes(bytes.to_vec()),
+            })),
+            (Source::Object | Source::Unmerged, Some(id), Some(objects)) => objects.blob(id, path).map(Some),
+            _ => disk::read(&self.listing.on_disk(&self.root, path), path, entry.kind).map(Some),
+        }
+    }
+
+    /// The bytes of the regular file that `path` leads to.
+    pub fn read_followed(&self, path: &str) -> Result<Option<Content>> {
+        match self.find(path) {
+            Found::File(real) => self.read(&real),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn content_key(&self, path: &str) -> Option<ContentKey> {
+        let entry = self.entry(path).filter(|entry| entry.source != Source::Memory)?;
+        Some(entry.id.map_or_else(|| ContentKey::Disk(path.to_owned()), ContentKey::Object))
+    }
+
+    /// In a partial clone, has git fetch these files in one go rather than one by one.
+    pub fn prefetch<'a>(&self, paths: impl Iterator<Item = &'a str>) {
+        if let Some(objects) = &self.objects {
+            objects
+                .prefetch(paths.filter_map(|path| self.entry(path).filter(|entry| entry.source == Source::Object)?.id));
+        }
+    }
+
+    /// The paths that may differ from `other`, which must be derived from the same side.
+    pub fn changed_paths<'a>(&'a self, other: &'a Snapshot) -> Vec<&'a str> {
+        let same_in_both = |path: &str| match (self.memory.get(path), other.memory.get(path)) {
+            (None, None) => self.content_key(path) == other.content_key(path),
+            (ours, theirs) => ours == theirs,
+        };
+        let mut paths: Vec<&str> = self.overlay.keys().chain(other.overlay.keys()).map(String::as_str).collect();
+        paths.sort_unstable();
+        paths.dedup();
+        paths.retain(|path| !same_in_both(path));
+        paths
+    }
+
+    /// This side without the files that git does not track.
+    pub fn without_untracked(mut self) -> Snapshot {
+        let untracked: Vec<String> =
+            self.files("").filter(|(_, entry)| !entry.is_tracked()).map(|(path, _)| path.to_owned()).collect();
+        untracked.iter().for_each(|path| self.remove(path));
+        self
+    }
+
+    /// Adds or replaces a file in memory only.
+    pub fn put(&mut self, path: &str, bytes: &[u8]) {
+        self.overlay.insert(path.to_owned(), Some(Entry { kind: Kind::File, source: Source::Memory, id: None }));
+        self.memory.insert(path.to_owned(), bytes.into());
+    }
+
+    /// Drops a file in memory only.
+    pub fn remove(&mut self, path: &str) {
+        self.overlay.insert(path.to_owned(), None);
+        self.memory.remove(path);
+    }
+}

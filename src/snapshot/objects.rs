@@ -1,0 +1,110 @@
+//! Reads blobs and trees from any thread, asking git for those that a partial clone lacks.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use gix::ObjectId;
+use gix::objs::tree::EntryKind;
+
+use super::{Content, Entry, Kind, MAX_FILE_BYTES};
+use crate::error::{Error, Result};
+use crate::paths;
+
+pub struct Objects {
+    shared: gix::ThreadSafeRepository,
+    /// One handle for each thread, since a handle owns its caches.
+    handles: Vec<Mutex<Option<gix::Repository>>>,
+    /// The remote that a partial clone fetches from.
+    promisor: Option<String>,
+}
+
+/// What a walk meets.
+pub enum Node {
+    Folder(ObjectId),
+    File(Entry),
+}
+
+impl Objects {
+    pub fn new(shared: gix::ThreadSafeRepository, promisor: Option<String>) -> Objects {
+        let handles = (0..=rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
+        Objects { shared, handles, promisor }
+    }
+
+    /// The `git` program, aimed at this repository.
+    pub fn git(&self) -> Command {
+        let mut command = Command::new("git");
+        command.arg("--git-dir").arg(self.shared.git_dir()).env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::null());
+        command
+    }
+
+    pub fn blob(&self, id: ObjectId, path: &str) -> Result<Content> {
+        self.load(id, path, |repository| match repository.find_header(id)?.size() > MAX_FILE_BYTES as u64 {
+            true => Ok(Content::TooLarge),
+            false => Ok(Content::Bytes(repository.find_object(id)?.detach().data)),
+        })
+    }
+
+    /// Visits everything below a tree. `visit` returns whether to enter a folder.
+    pub fn walk(&self, tree: ObjectId, dir: &str, mut visit: impl FnMut(&str, Node) -> bool) -> Result<()> {
+        let mut pending = vec![(dir.to_owned(), Node::Folder(tree))];
+        while let Some((path, node)) = pending.pop() {
+            let folder = if let Node::Folder(id) = node { Some(id) } else { None };
+            if let (true, Some(id)) = (visit(&path, node), folder) {
+                // Reversed, so that paths come off the stack in git's order.
+                pending.extend(self.children(id, &path)?.into_iter().rev());
+            }
+        }
+        Ok(())
+    }
+
+    fn children(&self, tree: ObjectId, dir: &str) -> Result<Vec<(String, Node)>> {
+        let data =
+            self.load(tree, paths::display(dir), |repository| Ok(repository.find_object(tree)?.detach().data))?;
+        let child = |entry: gix::objs::tree::EntryRef| {
+            let id = entry.oid.to_owned();
+            let node = match entry.mode.kind() {
+                EntryKind::Tree => Node::Folder(id),
+                EntryKind::Blob | EntryKind::BlobExecutable => Node::File(Entry::object(Kind::File, id)),
+                EntryKind::Link => Node::File(Entry::object(Kind::Symlink, id)),
+                EntryKind::Commit => Node::File(Entry::object(Kind::Submodule, id)),
+            };
+            (paths::join(dir, &String::from_utf8_lossy(entry.filename)), node)
+        };
+        let entries = gix::objs::TreeRefIter::from_bytes(&data, tree.kind());
+        entries.map(|entry| entry.map(child).map_err(|cause| unreadable(paths::display(dir), cause))).collect()
+    }
+
+    pub fn prefetch(&self, ids: impl Iterator<Item = ObjectId>) {
+        let Some(remote) = &self.promisor else { return };
+        let repository = self.shared.to_thread_local();
+        let missing: String = ids.filter(|id| !repository.has_object(id)).map(|id| format!("{id}\n")).collect();
+        if missing.is_empty() {
+            return;
+        }
+        let mut fetch = self.git();
+        fetch.args(["-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags", "--no-write-fetch-head"]);
+        fetch.args(["--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", remote]);
+        // A failure here shows when the object is read.
+        if let Ok(mut child) = fetch.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn() {
+            let _ = child.stdin.take().map(|mut input| input.write_all(missing.as_bytes()));
+            let _ = child.wait();
+        }
+    }
+
+    fn load<T>(&self, id: ObjectId, path: &str, read: impl Fn(&gix::Repository) -> gix::Result<T>) -> Result<T> {
+        let slot = rayon::current_thread_index().map_or(0, |index| index + 1) % self.handles.len();
+        let mut handle = self.handles[slot].lock().unwrap_or_else(PoisonError::into_inner);
+        let repository = handle.get_or_insert_with(|| self.shared.to_thread_local());
+        let fetch_and_retry = |cause: gix::Error| match self.promisor {
+            Some(_) if self.git().args(["cat-file", "-e", &id.to_string()]).output().is_ok() => read(repository),
+            _ => Err(cause),
+        };
+        read(repository).or_else(fetch_and_retry).map_err(|cause| unreadable(path, cause))
+    }
+}
+
+fn unreadable(path: &str, cause: impl std::fmt::Display) -> Error {
+    Error::io("read git's copy of", path, cause)
+        .help("in a partial clone, check that the remote can be reached; otherwise run `git fsck`")
+}

@@ -1,0 +1,171 @@
+//! Opens a repository and turns its index and commits into snapshots.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::listing::Listing;
+use super::objects::{Node, Objects};
+use super::{Commit, Snapshot, staged};
+use crate::error::{Error, Result};
+use crate::paths;
+
+pub struct Repository {
+    pub(super) git: gix::Repository,
+    pub(super) objects: Arc<Objects>,
+    /// gix cannot read refs from a reftable, so the `git` program answers instead.
+    pub(super) has_reftable: bool,
+    pub(super) work_tree: Option<PathBuf>,
+}
+
+impl Repository {
+    /// The repository around `cwd`, as git's environment variables describe it.
+    pub(super) fn discover(cwd: &Path) -> Result<Option<Repository>> {
+        let search = gix::discover::upwards::Options { match_ceiling_dir_or_error: false, ..Default::default() };
+        // Another owner's repository is only read, so the cap that gix puts on its allocations may go.
+        let uncapped =
+            |options: gix::open::Options, _| options.config_overrides(["gitoxide.objects.allocLimitIfReducedTrust=0"]);
+        let shared = match gix::ThreadSafeRepository::discover_with_environment_overrides_opts(cwd, search, uncapped) {
+            Ok(shared) => shared,
+            Err(cause) if expects_repository(cwd) => {
+                return Err(Error::io("open the git repository at", cwd.display(), cause)
+                    .help("run `git status` to see what git makes of it"));
+            }
+            Err(_) => return Ok(None),
+        };
+        let git = shared.to_thread_local();
+        let config = git.config_snapshot();
+        let is_promisor = |name: &String| config.boolean(format!("remote.{name}.promisor").as_str()) == Some(true);
+        let promisor = remote_names(&git)
+            .into_iter()
+            .find(is_promisor)
+            .or_else(|| Some(config.string("extensions.partialClone")?.to_string()));
+        let has_reftable = config.string("extensions.refStorage").is_some_and(|storage| storage == "reftable");
+        let work_tree =
+            std::env::var_os("GIT_WORK_TREE").map(PathBuf::from).or_else(|| git.workdir().map(Path::to_owned));
+        let work_tree = work_tree.map(|dir| cwd.join(dir)).map(|dir| dir.canonicalize().unwrap_or(dir));
+        Ok(Some(Repository { objects: Arc::new(Objects::new(shared, promisor)), git, has_reftable, work_tree }))
+    }
+
+    pub fn config(&self, key: &str) -> Option<String> {
+        self.git.config_snapshot().string(key).map(|value| value.to_string())
+    }
+
+    /// The folder where git looks for hooks.
+    pub fn hooks_dir(&self) -> PathBuf {
+        let configured =
+            self.config("core.hooksPath").map(|path| match (path.strip_prefix("~/"), std::env::home_dir()) {
+                (Some(rest), Some(home)) => home.join(rest),
+                _ => PathBuf::from(path),
+            });
+        let common = self.git.common_dir().canonicalize().unwrap_or_else(|_| self.git.common_dir().to_owned());
+        configured.map_or_else(|| common.join("hooks"), |path| self.work_tree.as_ref().unwrap_or(&common).join(path))
+    }
+
+    /// The folder that all of this repository's work trees share.
+    pub fn common_dir(&self) -> &Path {
+        self.git.common_dir()
+    }
+
+    /// Git reads a relative `GIT_INDEX_FILE` from the root of the work tree, where gix would use the current folder.
+    fn index_path(&self) -> PathBuf {
+        match (std::env::var_os("GIT_INDEX_FILE"), &self.work_tree) {
+            (Some(path), Some(root)) => root.join(path),
+            _ => self.git.git_dir().join("index"),
+        }
+    }
+
+    pub(super) fn index(&self) -> Result<Option<gix::index::File>> {
+        staged::open(&self.index_path(), self.git.object_hash())
+    }
+
+    pub(super) fn snapshot(&self, listing: Listing) -> Snapshot {
+        let root = self.work_tree.clone().unwrap_or_default();
+        Snapshot { listing: Arc::new(listing), root, objects: Some(Arc::clone(&self.objects)), ..Snapshot::default() }
+    }
+
+    /// What is staged.
+    pub fn staged(&self) -> Result<Snapshot> {
+        match self.index()? {
+            Some(index) => Ok(self.snapshot(staged::list(&index, &self.objects)?)),
+            None if self.head()?.is_none() => Ok(self.snapshot(Listing::default())),
+            None => Err(Error::new(format!("git's index is missing: there is no {}", self.index_path().display()))
+                .help("check `GIT_INDEX_FILE`; in a bare repository use `--head REV` instead of `--staged`")),
+        }
+    }
+
+    pub fn tree_of(&self, commit: Commit) -> Result<Snapshot> {
+        let mut listing = Listing::default();
+        self.objects.walk(commit.tree, "", |path, node| {
+            match node {
+                Node::File(entry) => listing.push(path, entry),
+                Node::Folder(id) => drop(listing.trees.insert(path.to_owned(), id)),
+            }
+            true
+        })?;
+        listing.sort();
+        Ok(self.snapshot(listing))
+    }
+
+    /// A commit (or, for `None`, nothing at all) as its differences from `other`.
+    pub fn tree_beside(&self, commit: Option<Commit>, other: &Snapshot) -> Result<Snapshot> {
+        let listing = &other.listing;
+        let mut snapshot = Snapshot { listing: Arc::clone(listing), ..self.snapshot(Listing::default()) };
+        let mut seen: Vec<Range<usize>> = Vec::new();
+        if let Some(commit) = commit {
+            self.objects.walk(commit.tree, "", |path, node| match node {
+                Node::Folder(id) if listing.trees.get(path) == Some(&id) => {
+                    seen.push(listing.range(&if path.is_empty() { String::new() } else { format!("{path}/") }));
+                    false
+                }
+                Node::Folder(_) => true,
+                Node::File(entry) => {
+                    let at = listing.range(path).start;
+                    match listing.get(path) {
+                        Some(listed) if listed.id == entry.id && listed.kind == entry.kind => seen.push(at..at + 1),
+                        _ => drop(snapshot.overlay.insert(path.to_owned(), Some(entry))),
+                    }
+                    true
+                }
+            })?;
+        }
+        let end = listing.range("").end;
+        seen.push(end..end);
+        seen.sort_by_key(|range| range.start);
+        let mut done = 0;
+        for range in seen {
+            for (path, _) in listing.slice(done..range.start.max(done)) {
+                snapshot.overlay.entry(path.to_owned()).or_insert(None);
+            }
+            done = done.max(range.end);
+        }
+        Ok(snapshot)
+    }
+
+    /// The paths of a commit's files that lie in any of `dirs`.
+    pub fn paths_in(&self, commit: Commit, dirs: &[&str]) -> Result<Vec<String>> {
+        let mut found = Vec::new();
+        self.objects.walk(commit.tree, "", |path, node| {
+            let inside = dirs.iter().any(|dir| paths::is_within(path, dir));
+            if inside && matches!(node, Node::File(_)) {
+                found.push(path.to_owned());
+            }
+            inside || dirs.iter().any(|dir| paths::is_within(dir, path))
+        })?;
+        Ok(found)
+    }
+}
+
+pub(super) fn remote_names(git: &gix::Repository) -> Vec<String> {
+    git.remote_names().iter().map(|name| name.to_string()).collect()
+}
+
+/// Whether a failure to open means a broken repository rather than none.
+fn expects_repository(cwd: &Path) -> bool {
+    let ceilings: Vec<PathBuf> = std::env::var_os("GIT_CEILING_DIRECTORIES")
+        .map(|list| std::env::split_paths(&list).collect())
+        .unwrap_or_default();
+    let mut searched = cwd.ancestors().take_while(|dir| *dir == cwd || !ceilings.iter().any(|ceiling| ceiling == dir));
+    std::env::var_os("GIT_DIR").is_some()
+        || searched.any(|dir| dir.join(".git/HEAD").exists() || dir.join(".git").is_file())
+}

@@ -1,0 +1,75 @@
+//! Reads git's index as a listing.
+
+use std::path::Path;
+
+use gix::index::entry::{Flags, Mode, Stage};
+
+use super::listing::Listing;
+use super::objects::{Node, Objects};
+use super::{Entry, Kind, Source};
+use crate::error::{Error, Result};
+use crate::paths;
+
+/// The index file, or `None` where there is none yet.
+pub fn open(path: &Path, hash: gix::hash::Kind) -> Result<Option<gix::index::File>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    // Git does not verify the checksum when it reads the index either.
+    let index = gix::index::File::at(path, hash, true, gix::index::decode::Options::default());
+    index.map(Some).map_err(|cause| {
+        Error::io("read git's index", path.display(), cause).help("run `git status` to see whether git can read it")
+    })
+}
+
+/// Calls `visit` for each file, expanding the folders of a sparse index.
+pub fn each_file(
+    index: &gix::index::File,
+    objects: &Objects,
+    mut visit: impl FnMut(&str, Entry, &gix::index::Entry),
+) -> Result<()> {
+    for staged in index.entries() {
+        let name: &[u8] = staged.path(index);
+        let path = str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Into::into);
+        if staged.mode.is_sparse() {
+            objects.walk(staged.id, path.trim_end_matches('/'), |path, node| {
+                if let Node::File(entry) = node {
+                    visit(path, entry, staged);
+                }
+                true
+            })?;
+            continue;
+        }
+        let kind = match staged.mode {
+            Mode::SYMLINK => Kind::Symlink,
+            Mode::COMMIT => Kind::Submodule,
+            _ => Kind::File,
+        };
+        let source = if staged.stage() == Stage::Unconflicted { Source::Object } else { Source::Unmerged };
+        visit(&path, Entry { kind, source, id: Some(staged.id) }, staged);
+    }
+    Ok(())
+}
+
+/// What a commit made now would hold.
+pub fn list(index: &gix::index::File, objects: &Objects) -> Result<Listing> {
+    let mut listing = Listing::with_capacity(index.entries().len(), index.path_backing().len());
+    each_file(index, objects, |path, entry, staged| {
+        if !staged.flags.contains(Flags::INTENT_TO_ADD) {
+            listing.push(path, entry);
+        }
+    })?;
+    listing.sort();
+    let mut pending: Vec<(String, &gix::index::extension::Tree)> =
+        index.tree().map(|root| (String::new(), root)).into_iter().collect();
+    while let Some((dir, tree)) = pending.pop() {
+        pending.extend(
+            tree.children.iter().map(|child| (paths::join(&dir, &String::from_utf8_lossy(&child.name)), child)),
+        );
+        // Git drops the count of a folder whose content has changed.
+        if tree.num_entries.is_some() {
+            listing.trees.insert(dir, tree.id);
+        }
+    }
+    Ok(listing)
+}

@@ -1,0 +1,79 @@
+//! Where a command runs: the root, the current folder within it, and the repository if there is one.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use super::disk::{self, Identify};
+use super::{Repository, Snapshot};
+use crate::error::{Error, Result};
+
+pub struct Workspace {
+    pub root: PathBuf,
+    /// The current folder, from the root.
+    pub cwd: String,
+    pub git: Option<Repository>,
+}
+
+impl Workspace {
+    /// Outside git, the root is the nearest folder that holds one of `root_markers`, else the current one.
+    pub fn open(root_markers: &[&str]) -> Result<Workspace> {
+        let cwd = std::env::current_dir().map_err(|cause| Error::io("find", "the current folder", cause))?;
+        let git = Repository::discover(&cwd)?;
+        let cwd = cwd.canonicalize().unwrap_or(cwd);
+        let root = match &git {
+            Some(git) => git.work_tree.as_deref(),
+            None => root_markers.iter().find_map(|marker| cwd.ancestors().find(|dir| dir.join(marker).is_file())),
+        };
+        let root = root.unwrap_or(&cwd).to_owned();
+        Ok(Workspace { cwd: cwd.strip_prefix(&root).map(disk::slashed).unwrap_or_default(), root, git })
+    }
+
+    /// The repository, which `what` cannot do without.
+    pub fn repository(&self, what: &str) -> Result<&Repository> {
+        self.git.as_ref().ok_or_else(|| {
+            Error::new(format!("{what} needs a git repository, and this folder is not in one"))
+                .help("run it inside a repository; plain `adrgate check` works anywhere")
+        })
+    }
+
+    pub fn work_tree(&self) -> Result<Snapshot> {
+        self.list(Identify::No)
+    }
+
+    /// The work tree, ready to be compared with a commit.
+    pub fn work_tree_with_ids(&self) -> Result<Snapshot> {
+        self.list(Identify::Yes)
+    }
+
+    fn list(&self, identify: Identify) -> Result<Snapshot> {
+        let Some(git) = &self.git else {
+            let listing = Arc::new(disk::list(&self.root, None, identify)?);
+            return Ok(Snapshot { listing, root: self.root.clone(), ..Snapshot::default() });
+        };
+        if git.work_tree.is_none() {
+            return Err(
+                Error::new("this repository is bare, so it has no work tree").help("name a commit with `--head REV`")
+            );
+        }
+        let empty = || gix::index::File::from_state(gix::index::State::new(git.git.object_hash()), PathBuf::new());
+        let index = git.index()?.unwrap_or_else(empty);
+        Ok(git.snapshot(disk::list(&self.root, Some((&index, &git.objects)), identify)?))
+    }
+
+    /// A path from the command line, as a path from the root.
+    pub fn path(&self, typed: &Path) -> Result<String> {
+        let mut full = self.root.join(&self.cwd);
+        for part in typed.components() {
+            match part {
+                Component::ParentDir => drop(full.pop()),
+                Component::CurDir => {}
+                part => full.push(part),
+            }
+        }
+        let real = if full.starts_with(&self.root) { full } else { full.canonicalize().unwrap_or(full) };
+        real.strip_prefix(&self.root).map(disk::slashed).map_err(|_| {
+            Error::new(format!("{} is outside {}", typed.display(), self.root.display()))
+                .help("run adrgate from the repository that holds it")
+        })
+    }
+}
