@@ -1,0 +1,445 @@
+//! Gathers a record's metadata from wherever it is written.
+
+use super::markdown::{self, Keep};
+use super::passage::{Passage, Phrase, Role};
+use super::status::{self, opening_state};
+use super::vocabulary::{self, OTHER_STATUS_LABELS, STATUS_LABELS, State, Verb};
+use super::{Body, Frontmatter, Link, Reading, Relation, Status, Target, relation};
+use crate::text::{self, Span};
+
+/// How a field is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Carrier {
+    Frontmatter,
+    Bold,
+    Plain,
+    Bullet,
+    Table,
+    Section,
+}
+
+#[derive(Debug, Clone)]
+pub struct Field {
+    /// The label, folded.
+    pub key: String,
+    pub label_span: Span,
+    /// The value's first line without markup; a list is joined by commas.
+    pub text: String,
+    pub span: Span,
+    pub carrier: Carrier,
+}
+
+#[derive(Default)]
+pub struct Metadata {
+    pub fields: Vec<Field>,
+    pub statuses: Vec<Status>,
+    pub relations: Vec<Relation>,
+}
+
+const MAX_LABEL_BYTES: usize = 40;
+/// No real header is longer, and a document with no headings is all header.
+const MAX_HEADER_PASSAGES: usize = 400;
+
+impl Metadata {
+    /// Links that values hold are added to `links`.
+    pub fn read_frontmatter(&mut self, text: &str, frontmatter: &Frontmatter, links: &mut Vec<Link>) {
+        for key in &frontmatter.keys {
+            let folded = text::fold(&key.name);
+            let is_read_closely = is_status_label(&folded) || Verb::of_key(&folded).is_some();
+            // What broken YAML says of other records cannot be trusted.
+            let relations_before = self.relations.len();
+            let passages = key
+                .items
+                .iter()
+                .filter(|_| is_read_closely)
+                .map(|(value, span)| scalar_passage(text, value, span.as_ref(), &key.value_span, links));
+            let passages: Vec<Passage> = passages.collect();
+            let values: Vec<Phrase> = passages.iter().map(Passage::whole).collect();
+            self.interpret(
+                &folded,
+                &values,
+                Carrier::Frontmatter,
+                key.span.start..key.value_span.end.max(key.span.end),
+            );
+            if frontmatter.problem.is_some() && !is_status_label(&folded) {
+                self.relations.truncate(relations_before);
+            }
+            let joined = key.items.iter().map(|(value, _)| value.trim()).collect::<Vec<_>>().join(", ");
+            self.fields.push(Field {
+                key: folded,
+                label_span: key.span.clone(),
+                text: joined,
+                span: key.value_span.clone(),
+                carrier: Carrier::Frontmatter,
+            });
+        }
+    }
+
+    pub fn read_body(&mut self, body: &Body, title: Option<usize>) {
+        let is_header_heading =
+            |at: usize| Some(at) <= title || vocabulary::is_header_section(&heading_label(body, at));
+        let header_end = (0..body.headings.len()).find(|&at| !is_header_heading(at)).unwrap_or(usize::MAX);
+        let top_level = body.headings.get(header_end).map_or(u8::MAX, |heading| heading.level.max(2));
+        let mut opening_prose: Vec<&Passage> = Vec::new();
+        let mut later_statuses: Vec<(usize, &[Passage])> = Vec::new();
+        for section in body.passages.chunk_by(|a, b| a.heading == b.heading) {
+            let section = &section[..section.len().min(MAX_HEADER_PASSAGES)];
+            let heading = section[0].heading.filter(|_| section[0].heading > title);
+            match heading {
+                Some(at) if at >= header_end && is_status_label(&heading_label(body, at)) => {
+                    later_statuses.push((at, section))
+                }
+                Some(at)
+                    if at > header_end
+                        && vocabulary::DATE_LABELS.contains(&body.headings[at].key.as_str())
+                        && body.headings[at].level <= top_level =>
+                {
+                    self.read_section(body, at, section);
+                }
+                Some(at) if at >= header_end => opening_prose
+                    .extend(section.iter().filter(|passage| at == header_end && passage.role != Role::Heading).take(1)),
+                Some(at) => self.read_section(body, at, section),
+                None => self.read_header(section),
+            }
+            opening_prose.extend(section.iter().filter(|_| heading.is_none_or(|at| at < header_end)));
+        }
+        if let Some((at, section)) = later_statuses.into_iter().min_by_key(|(at, _)| body.headings[*at].level) {
+            let stated = section.get(1).map(|first| first.whole().first_line()).is_some_and(is_plainly_a_state);
+            let is_top = body.headings[at].level <= top_level;
+            if if self.statuses.is_empty() { is_top || stated } else { is_top && stated } {
+                self.read_section(body, at, section);
+            }
+        }
+        self.find_successor(&opening_prose);
+    }
+
+    /// A section such as `## Status`, `## Date: 2024-05-01` or `## Metadata`.
+    fn read_section(&mut self, body: &Body, at: usize, section: &[Passage]) {
+        let Some((heading, content)) = section.split_first().filter(|(first, _)| first.role == Role::Heading) else {
+            return;
+        };
+        let key = heading_label(body, at);
+        let inline = heading
+            .whole()
+            .split(&[':'])
+            .nth(1)
+            .map(|value| Phrase { end: heading.whole().end, ..value })
+            .filter(|value| !value.is_empty());
+        let opens_with_fields = content.first().is_some_and(|first| match first.role {
+            Role::Cell { .. } => true,
+            _ => label(first.whole().first_line()).is_some_and(|(label, _)| is_status_label(&text::fold(label.text()))),
+        });
+        if inline.is_some() || !opens_with_fields {
+            let values: Vec<Phrase> = inline
+                .into_iter()
+                .chain(content.iter().map(Passage::whole))
+                .filter(|value| !value.is_empty())
+                .collect();
+            let end = section.last().map_or(0, |last| last.span.end);
+            self.add(&key, heading.whole(), &values, Carrier::Section, body.headings[at].span.start..end);
+        }
+        self.read_header(content);
+    }
+
+    fn read_header(&mut self, passages: &[Passage]) {
+        let mut rest = passages;
+        while let Some((passage, following)) = rest.split_first() {
+            rest = following;
+            match passage.role {
+                Role::Heading => {}
+                Role::Cell { .. } => {
+                    let in_table = |cell: &&Passage| matches!(cell.role, Role::Cell { column, is_header, .. } if column > 0 || !is_header);
+                    let start = passages.len() - following.len() - 1;
+                    let cells = following.iter().take_while(in_table).count();
+                    self.read_table(&passages[start..=start + cells]);
+                    rest = &following[cells..];
+                }
+                _ => self.read_lines(passage, following),
+            }
+        }
+    }
+
+    /// Rows of label and value, or one row of values under a row of labels.
+    fn read_table(&mut self, cells: &[Passage]) {
+        let rows: Vec<&[Passage]> =
+            cells.chunk_by(|_, next| !matches!(next.role, Role::Cell { column: 0, .. })).collect();
+        let key = |cell: &Passage| text::fold(&cell.text);
+        let labels_across = rows[0].iter().filter(|cell| vocabulary::is_label(&key(cell))).count() >= 2
+            && rows[0].get(1).is_some_and(|cell| opening_state(cell.whole()).is_none());
+        let pairs: Vec<(&Passage, &Passage)> = match rows[..] {
+            [labels, values] if labels_across => labels.iter().zip(values).collect(),
+            _ => rows
+                .iter()
+                .skip(usize::from(labels_across))
+                .flat_map(|row| row.chunks_exact(2).take(1 + usize::from(row.len() == 4)))
+                .map(|pair| (&pair[0], &pair[1]))
+                .collect(),
+        };
+        for (label, value) in pairs {
+            let is_column_title = matches!(label.role, Role::Cell { is_header: true, .. })
+                && matches!(value.role, Role::Cell { is_header: true, .. });
+            let is_value =
+                || opening_state(value.whole()).is_some() || value.text.contains(|c: char| c.is_ascii_digit());
+            if !is_column_title || is_value() {
+                self.add(
+                    &key(label),
+                    label.whole(),
+                    &[value.whole()],
+                    Carrier::Table,
+                    label.span.start..value.span.end,
+                );
+            }
+        }
+    }
+
+    /// The `Label: value` fields of a paragraph or list item.
+    fn read_lines(&mut self, passage: &Passage, following: &[Passage]) {
+        let starts = passage.whole().lines().flat_map(field_starts).take(MAX_HEADER_PASSAGES);
+        let found: Vec<(Phrase, Phrase)> = starts.filter_map(label).collect();
+        for (at, (label, value)) in found.iter().enumerate() {
+            let next = found.get(at + 1).map(|(next, _)| next.start);
+            let value = Phrase { end: next.unwrap_or(passage.text.len()).max(value.start), ..*value };
+            let value = value
+                .take(value.text().trim_end_matches(|c: char| c.is_whitespace() || "|·•\\".contains(c)).len())
+                .trim();
+            let key = text::fold(label.text());
+            let mut values = vec![value];
+            if next.is_none() {
+                values.extend(continuation(passage, following, &key, value.is_empty()));
+            }
+            let carrier = match passage.role {
+                Role::Item { .. } => Carrier::Bullet,
+                _ if label.run().is_some_and(|run| run.strong) => Carrier::Bold,
+                _ => Carrier::Plain,
+            };
+            let end = values.last().map_or(0, |last| last.span().end).max(label.span().end);
+            self.add(&key, *label, &values, carrier, label.span().start..end);
+        }
+    }
+
+    fn add(&mut self, key: &str, label: Phrase, values: &[Phrase], carrier: Carrier, extent: Span) {
+        self.interpret(key, values, carrier, extent);
+        let first = values.iter().find(|value| !value.is_empty()).or(values.first()).map(|value| value.first_line());
+        let text = first.map_or(String::new(), |line| line.text().to_owned());
+        let span = first.map_or(label.span().end..label.span().end, |line| line.span());
+        self.fields.push(Field { key: key.to_owned(), label_span: label.span(), text, span, carrier });
+    }
+
+    fn interpret(&mut self, key: &str, values: &[Phrase], carrier: Carrier, extent: Span) {
+        if let Some(verb) = Verb::of_key(key) {
+            self.add_relations(
+                values.iter().flat_map(|value| relation::read(verb, *value, Some(carrier), &extent)).collect(),
+            );
+        } else if is_status_label(key) {
+            self.read_status(values, STATUS_LABELS.contains(&key), carrier, extent);
+        }
+    }
+
+    fn read_status(&mut self, values: &[Phrase], is_certain: bool, carrier: Carrier, extent: Span) {
+        let is_field = |line: &Phrase| {
+            label(*line).is_some_and(|(label, _)| {
+                opening_state(label).is_none() && vocabulary::is_label(&text::fold(label.text()))
+            })
+        };
+        let states_a_relation =
+            |line: &Phrase| opening_state(*line).is_none() && relation::opening_verb(*line).is_some();
+        let lines: Vec<Phrase> = values
+            .iter()
+            .flat_map(|value| value.lines())
+            .filter(|line| !line.is_empty() && !is_field(line) && !states_a_relation(line))
+            .collect();
+        let mut found: Vec<Relation> = Vec::new();
+        for (at, value) in values.iter().filter(|value| !value.is_empty()).enumerate() {
+            let is_instruction = status::read_state(value.first_line()).0 == Reading::Template;
+            if !is_instruction {
+                found.extend(relation::read_clauses(*value, at == 0, carrier));
+            }
+        }
+        if let Some(line) = status::deciding_line(&lines) {
+            let mut status = Status::read(line, carrier, extent.clone());
+            let has_successor = |line: &Phrase| {
+                found
+                    .iter()
+                    .any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == line.span().start)
+            };
+            let override_line = match status.reading {
+                // adr-tools adds the line and leaves the old state above it.
+                Reading::State(State::Accepted) => lines.iter().skip(1).find(|line| has_successor(line)),
+                // An instruction that was left in place may still have been followed.
+                Reading::Template => lines.iter().find(|later| {
+                    !later.passage.quoted
+                        && line.passage.quoted
+                        && matches!(status::read_state(**later).0, Reading::State(_))
+                }),
+                _ => None,
+            };
+            if let Some(line) = override_line {
+                status = Status::read(*line, carrier, extent.clone());
+            }
+            if status.reading == Reading::State(State::Superseded)
+                && !found.iter().any(|relation| relation.verb == Verb::SupersededBy && relation.target != Target::Other)
+            {
+                // "Superseded; see ADR-0012" names a successor without the verb.
+                let named = values.iter().find_map(|value| relation::mention(*value));
+                let unclaimed = named.filter(|(_, written)| {
+                    !found.iter().any(|relation| relation.span == written.span() && relation.verb != Verb::AmendedBy)
+                });
+                found.extend(
+                    unclaimed
+                        .into_iter()
+                        .flat_map(|(_, written)| relation::read(Verb::SupersededBy, written, Some(carrier), &extent)),
+                );
+            }
+            if is_certain || matches!(status.reading, Reading::State(_)) {
+                self.statuses.push(status);
+            }
+        }
+        self.add_relations(found);
+    }
+
+    /// A status section is read both as a status and as fields, so a relation can be found twice.
+    fn add_relations(&mut self, found: Vec<Relation>) {
+        let known: foldhash::HashSet<(Verb, usize)> =
+            self.relations.iter().map(|known| (known.verb, known.span.start)).collect();
+        self.relations
+            .extend(found.into_iter().filter(|relation| !known.contains(&(relation.verb, relation.span.start))));
+    }
+
+    /// "Superseded by" in the opening prose names the successor of a superseded record, and alone is a status.
+    fn find_successor(&mut self, opening_prose: &[&Passage]) {
+        let is_named = self
+            .relations
+            .iter()
+            .any(|relation| relation.verb == Verb::SupersededBy && relation.target != Target::Other);
+        let is_superseded = self.statuses.iter().any(|status| status.reading == Reading::State(State::Superseded));
+        if is_named || !(is_superseded || self.statuses.is_empty()) {
+            return;
+        }
+        for passage in opening_prose.iter().filter(|passage| passage.role != Role::Heading) {
+            let whole = passage.whole();
+            let opens = opening_state(whole.first_line()).is_some_and(|(state, _)| state == State::Superseded);
+            let verb_at = || {
+                whole.text().to_ascii_lowercase().match_indices(['s', 'r']).map(|(at, _)| at).find(|&at| {
+                    opening_state(whole.skip(at).first_line()).is_some_and(|(state, _)| state == State::Superseded)
+                })
+            };
+            let Some(start) =
+                opens.then_some(0).or_else(|| (is_superseded && whole.text().len() < 2000).then(verb_at).flatten())
+            else {
+                continue;
+            };
+            let Some((target, written)) = relation::mention(whole.skip(start)) else { continue };
+            if !is_superseded {
+                if !matches!(relation::opening_verb(whole), Some((Verb::SupersededBy, _))) {
+                    continue;
+                }
+                self.statuses.push(Status::read(whole.first_line(), Carrier::Plain, passage.span.clone()));
+            }
+            let (text, span) = (written.text().to_owned(), written.span());
+            self.relations.push(Relation {
+                verb: Verb::SupersededBy,
+                target,
+                text,
+                span,
+                carrier: None,
+                extent: passage.span.clone(),
+            });
+            return;
+        }
+    }
+}
+
+fn is_status_label(key: &str) -> bool {
+    STATUS_LABELS.contains(&key) || OTHER_STATUS_LABELS.contains(&key)
+}
+
+/// A heading's key, or for `## Status: Accepted` that of its label.
+fn heading_label(body: &Body, at: usize) -> String {
+    let heading = &body.headings[at];
+    heading.text.split_once(':').map_or_else(|| heading.key.clone(), |(label, _)| vocabulary::section_key(label))
+}
+
+/// Tells "Accepted, 2024" from prose such as "Open questions remain".
+fn is_plainly_a_state(line: Phrase) -> bool {
+    opening_state(line).is_some_and(|(state, word)| {
+        State::named(word.text()) == Some(state)
+            || !line.skip(word.end - line.start).text().trim_start().starts_with(char::is_alphabetic)
+    })
+}
+
+/// A frontmatter scalar as a passage, read as Markdown where it holds a link.
+fn scalar_passage(text: &str, value: &str, span: Option<&Span>, fallback: &Span, links: &mut Vec<Link>) -> Passage {
+    let mut inline = span
+        .filter(|_| value.contains("]("))
+        .map(|span| markdown::parse(text, span.clone(), Keep::All))
+        .unwrap_or_default();
+    let Some(mut passage) = inline.passages.pop() else {
+        return Passage::verbatim(value, span.unwrap_or(fallback).clone());
+    };
+    for run in &mut passage.runs {
+        run.link = run.link.map(|link| link + links.len());
+    }
+    links.append(&mut inline.links);
+    passage
+}
+
+/// Where a field may start in a line: at its opening, at later bold text, and after a `|`.
+fn field_starts(line: Phrase) -> Vec<Phrase> {
+    let Some((first, _)) = label(line) else { return Vec::new() };
+    let after_bar = line.split(&['|', '·', '•']).skip(1).map(|piece| piece.start);
+    let runs: Vec<_> = line.runs().collect();
+    let at_bold = runs.windows(2).filter(|pair| pair[1].0.strong && !pair[0].0.strong).map(|pair| pair[1].1.start);
+    let is_label = |start: &usize| {
+        label(Phrase { start: *start, ..line })
+            .is_some_and(|(label, _)| vocabulary::is_label(&text::fold(label.text())))
+    };
+    let mut starts: Vec<usize> = after_bar.chain(at_bold).filter(is_label).collect();
+    starts.push(line.start);
+    starts.sort_unstable();
+    starts.dedup();
+    starts
+        .into_iter()
+        .filter(|start| *start == line.start || *start > first.start)
+        .map(|start| Phrase { start, ..line })
+        .collect()
+}
+
+/// Splits `Label: value`, or `**Status** value`, which needs no colon.
+fn label(line: Phrase) -> Option<(Phrase, Phrase)> {
+    let line = line.skip_while(|c| !c.is_alphanumeric());
+    if line.run().is_none_or(|run| run.code) {
+        return None;
+    }
+    let head = &line.text()[..line.text().floor_char_boundary(MAX_LABEL_BYTES)];
+    let is_label_text =
+        |text: &str| text.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || "-_/()&'".contains(c));
+    let colon = head
+        .char_indices()
+        .find(|(_, c)| ":：".contains(*c))
+        .filter(|(at, _)| is_label_text(&head[..*at]) && !line.text()[*at..].starts_with("://"));
+    let bold = line.length_while(|run| run.strong);
+    let bold_key = if (1..MAX_LABEL_BYTES).contains(&bold) { text::fold(&line.text()[..bold]) } else { String::new() };
+    match colon {
+        Some((at, colon)) if bold == 0 || !head[bold.min(at)..at].contains(char::is_alphanumeric) => {
+            Some((line.take(at).trim(), line.skip(at + colon.len_utf8())))
+        }
+        _ if vocabulary::is_header_section(&bold_key) => Some((line.take(bold).trim(), line.skip(bold))),
+        _ => None,
+    }
+}
+
+/// The passages after a field that belong to its value.
+fn continuation<'a>(field: &Passage, following: &'a [Passage], key: &str, is_empty: bool) -> Vec<Phrase<'a>> {
+    let nested = following.iter().take_while(|next| {
+        is_empty
+            && next.list_depth() > field.list_depth()
+            && label(next.whole()).is_none_or(|(label, _)| !vocabulary::is_label(&text::fold(label.text())))
+    });
+    let mut values: Vec<Phrase> = nested.map(Passage::whole).collect();
+    if let Some(next) = following.first().map(Passage::whole).filter(|_| values.is_empty() && is_status_label(key)) {
+        let is_successor =
+            matches!(relation::opening_verb(next), Some((Verb::SupersededBy, rest)) if !rest.text().starts_with(':'));
+        values.extend((is_successor || is_empty && is_plainly_a_state(next.first_line())).then_some(next));
+    }
+    values
+}

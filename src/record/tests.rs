@@ -1,0 +1,206 @@
+use super::date::Kind;
+use super::name::{Name, Scheme};
+use super::*;
+
+const BODY: &str = "\n\n## Context\n\nWhy.\n\n## Decision\n\nWhat.\n";
+
+fn with_header(header: &str) -> Document {
+    Document::from_markdown(&format!("# Title\n\n{header}{BODY}"))
+}
+
+fn reading(document: &Document) -> &'static str {
+    match document.status().map(|status| status.reading) {
+        Some(Reading::State(state)) => state.name(),
+        Some(Reading::Template) => "template",
+        Some(Reading::Unknown) => "unknown",
+        None => "none",
+    }
+}
+
+#[test]
+fn every_carrier_gives_the_status() {
+    for header in [
+        "**Status:** Accepted",
+        "**Status**: Accepted",
+        "**Status** Accepted",
+        "**Status: Accepted**",
+        "**Date:** 2024-05-01 **Status:** Accepted **Owner:** platform",
+        "Date: 2024-05-01 | Status: Accepted",
+        "- Status: accepted",
+        "* **Status:** Accepted",
+        "> Status: Accepted",
+        "Status: Accepted<!-- |Rejected -->",
+        "Status: ~~Proposed~~ Accepted",
+        "**Status**\n\nAccepted",
+        "| | |\n|---|---|\n| **Status** | Approved |",
+        "| Status | Accepted |\n|---|---|\n| Date | 2024-05-01 |",
+        "| Date | Status | Author |\n|---|---|---|\n| 2024-05-01 | Accepted | me |",
+        "## Status\n\nAccepted",
+        "## 1. Status\n\n- Accepted",
+        "## Status: Accepted",
+        "## Metadata\n\n- Status: accepted",
+        "## Status\n\n- [ ] Proposed\n- [x] Accepted",
+        "## Status\n\n- Proposed 2024-01-01\n- Accepted 2024-02-01",
+        "## Status\n\nSupersedes ADR-0001\n\nAccepted",
+        "## Estado\n\nAceptada",
+        "ステータス: 承認済み",
+    ] {
+        assert_eq!(reading(&with_header(header)), "accepted", "{header}");
+    }
+}
+
+#[test]
+fn code_comments_and_later_prose_give_no_status() {
+    for header in
+        ["```\nStatus: Accepted\n```", "<!-- Status: Accepted -->", "`Status: Accepted`", "## Why\n\nStatus: Accepted"]
+    {
+        assert_eq!(reading(&with_header(header)), "none", "{header}");
+    }
+}
+
+#[test]
+fn status_wordings() {
+    for (status, expected) in [
+        ("✅ Accepted.", "accepted"),
+        (":white_check_mark: Accepted", "accepted"),
+        ("Accepted | 2024-05-01", "accepted"),
+        ("Proposed | **Accepted** | Rejected", "accepted"),
+        ("Proposed → Accepted", "accepted"),
+        ("accepted; supersedes ADR-0045", "accepted"),
+        ("Partly superseded", "accepted"),
+        ("superseded in part by ADR-2", "accepted"),
+        ("§3 superseded by ADR-2", "accepted"),
+        ("amended-in-part by ADR-2", "accepted"),
+        ("Accepted. The old way was\nsuperseded by ADR-2 long ago.", "accepted"),
+        ("Accepted\n\nSuperseded by ADR-2 for storage only", "accepted"),
+        ("Accepted\n\nSuperceded by [2. Two](0002-two.md)", "superseded"),
+        ("In review", "proposed"),
+        ("Proposed | Accepted | Rejected", "template"),
+        ("{status}", "template"),
+        ("> Say \"proposed\", then \"accepted\" or \"rejected\".", "template"),
+        ("On hold", "unknown"),
+    ] {
+        assert_eq!(reading(&with_header(&format!("## Status\n\n{status}"))), expected, "{status}");
+    }
+}
+
+#[test]
+fn frontmatter_status_survives_braces_bad_yaml_and_toml() {
+    for frontmatter in
+        ["---\nstatus: { accepted }\n---", "---\ntitle: a: b\nstatus: accepted\n---", "+++\nstatus = \"accepted\"\n+++"]
+    {
+        assert_eq!(
+            reading(&Document::from_markdown(&format!("{frontmatter}\n# T{BODY}"))),
+            "accepted",
+            "{frontmatter}"
+        );
+    }
+}
+
+#[test]
+fn relations() {
+    for (header, expected) in [
+        ("Supersedes: ADR-0001, ADR 2 and 3", "supersedes ADR-0001, supersedes ADR 2, supersedes 3"),
+        ("**Depends on:** ADR-1 (the store, 2 nodes), [two](0002-x.md)", "depends-on ADR-1, depends-on two"),
+        ("Supersedes:\n\n- ADR-1\n- 0002-use-x.md", "supersedes ADR-1, supersedes 0002-use-x.md"),
+        ("Status: Accepted. Supersedes the transport part of ADR-0024", "amends ADR-0024"),
+        ("Status: Accepted (supersedes ADR-3, section 2 only)", "amends ADR-3"),
+        ("Status: Superseded, see ADR-9", "superseded-by ADR-9"),
+        ("Status: Superseded\n\nThis was replaced by [nine](0009-x.md).", "superseded-by nine"),
+        ("Supersedes: N/A\n\nSuperseded by: —", ""),
+        ("Supersedes ADR-0001 in spirit.", ""),
+    ] {
+        let document = with_header(header);
+        let found: Vec<_> =
+            document.relations.iter().map(|relation| format!("{} {}", relation.verb.name(), relation.text)).collect();
+        assert_eq!(found.join(", "), expected, "{header}");
+    }
+    for free_text in
+        ["3 earlier drafts", "the wiki page", "https://example.com/ADR-1", "2024-05-01", "ADR-4 in the platform repo"]
+    {
+        assert_eq!(with_header(&format!("Supersedes: {free_text}")).relations[0].target, Target::Other, "{free_text}");
+    }
+}
+
+#[test]
+fn titles_and_the_numbers_they_claim() {
+    for (heading, number, text) in [
+        ("# ADR-7: Title", Some(7), "Title"),
+        ("# 7. Title", Some(7), "Title"),
+        ("# 0007 — Title", Some(7), "Title"),
+        ("# [ADR 7] Title", Some(7), "Title"),
+        ("## Title", None, "Title"),
+        ("Title\n=====", None, "Title"),
+        ("---\n# a comment\ntitle: ADR-7 Title\n---\n## Context", Some(7), "Title"),
+        ("# 12-factor config", None, "12-factor config"),
+        ("# 2024 roadmap", None, "2024 roadmap"),
+        ("# 2024-05-01: Freeze", None, "2024-05-01: Freeze"),
+        ("# 3 tiers", None, "3 tiers"),
+        ("# Java 11: why", None, "Java 11: why"),
+    ] {
+        let title = Document::from_markdown(heading).title.unwrap();
+        assert_eq!((title.claim.map(|(id, _)| id.number), title.text.as_str()), (number, text), "{heading}");
+    }
+}
+
+#[test]
+fn names() {
+    for (stem, expected) in [
+        ("0007-slug", " 7  slug"),
+        ("adr-007", "ADR 7  "),
+        ("0007a-slug", " 7 a slug"),
+        ("0007-B-slug", " 7 b slug"),
+        ("0007-a-slug", " 7  a-slug"),
+        ("0007.1-slug", " 7 .1 slug"),
+        ("ODH-ADR-Operator-0007-slug", "ODH-ADR-OPERATOR 7  slug"),
+        ("ADR-2024-007-slug", "ADR-2024 7  slug"),
+        ("2024-05-01-slug", "2024-05-01 slug"),
+        ("20240501-slug", "2024-05-01 slug"),
+        ("use-java-11-runtime", "plain"),
+    ] {
+        let name = Name::read(stem);
+        let read = match &name.scheme {
+            Scheme::Numbered(id) => format!("{} {} {} {}", id.prefix, id.number, id.suffix, name.slug()),
+            Scheme::Dated(_) => format!("{} {}", name.date().unwrap(), name.slug()),
+            Scheme::Plain => "plain".to_owned(),
+        };
+        assert_eq!(read, expected, "{stem}");
+    }
+    assert!(
+        ["template", "_TEMPLATE-ADR", "0000-template", "NNNN-title"]
+            .iter()
+            .all(|stem| Name::read(stem).suggests_template())
+    );
+    assert!(!Name::read("0000-use-a-template-engine").suggests_template());
+}
+
+#[test]
+fn dates() {
+    for (value, kind, iso) in [
+        ("2024-05-01 (revised)", Kind::Iso, Some("2024-05-01")),
+        ("2024-05-01T09:00:00Z", Kind::Iso, Some("2024-05-01")),
+        ("{ 2024-05-01 }", Kind::Iso, Some("2024-05-01")),
+        ("2024-5-1", Kind::Spelled, Some("2024-05-01")),
+        ("2024/05/01", Kind::Spelled, Some("2024-05-01")),
+        ("May 1, 2024", Kind::Spelled, Some("2024-05-01")),
+        ("1st May 2024", Kind::Spelled, Some("2024-05-01")),
+        ("May 2024", Kind::Spelled, None),
+        ("05/01/2024", Kind::Spelled, None),
+        ("2024-02-30", Kind::Impossible, None),
+        ("2024-023-2706", Kind::Impossible, None),
+        ("{YYYY-MM-DD}", Kind::Placeholder, None),
+        ("2024-05-XX", Kind::Placeholder, None),
+        ("soon", Kind::Unreadable, None),
+    ] {
+        let date = date::read(value);
+        assert_eq!((date.kind, date.iso.as_deref()), (kind, iso), "{value}");
+    }
+}
+
+#[test]
+fn link_destinations_have_exact_spans() {
+    let text = "[a `b`](<x y.md> \"t\") [![i](i.png)](z.md) [r] <img src=\"h.png\"> `[no](no.md)`\n\n[r]: r.md\n[unused]: u.md\n";
+    let document = Document::from_markdown(text);
+    let spans: Vec<_> = document.body.links.iter().map(|link| &text[link.destination_span.clone()]).collect();
+    assert_eq!(spans, ["x y.md", "z.md", "i.png", "r.md", "h.png", "u.md"]);
+}

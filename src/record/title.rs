@@ -1,0 +1,126 @@
+//! Finds a record's title, and the id that it may open with.
+
+use super::id::{Written, is_year};
+use super::passage::{Passage, Phrase, Role};
+use super::vocabulary::{self, Topic};
+use super::{Body, Field};
+use crate::text::{self, Span};
+
+#[derive(Debug, Clone)]
+pub struct Title {
+    /// As written, without markup.
+    pub full: String,
+    /// Without the id.
+    pub text: String,
+    /// `text` as Markdown that is safe inside a link or a list item.
+    pub markdown: String,
+    pub span: Span,
+    /// The id, and where its digits stand in the file.
+    pub claim: Option<(Written, Span)>,
+    /// Where the id and its separator stand in the file.
+    pub lead: Span,
+    pub heading: Option<usize>,
+}
+
+pub fn from_heading(body: &Body, has_title_key: bool) -> Option<Title> {
+    let is_section = |key: &str| Topic::of(key).is_some() || vocabulary::is_header_section(key);
+    let mut opening = body.headings.iter().enumerate().take_while(|(_, heading)| Topic::of(&heading.key).is_none());
+    let top_level = opening.find(|(_, heading)| heading.level == 1 && !is_section(&heading.key));
+    // A first H1 that is called "Motivation" or "Validation" is still the title where it is the only H1.
+    let stands_alone = |level: u8| level == 1 && body.headings.iter().filter(|heading| heading.level == 1).count() == 1;
+    let first =
+        body.headings.first().filter(|first| !has_title_key && (!is_section(&first.key) || stands_alone(first.level)));
+    let (at, heading) = top_level.or(first.map(|first| (0, first)))?;
+    let passage = body.passages.iter().find(|passage| passage.role == Role::Heading && passage.heading == Some(at))?;
+    read(passage.whole(), heading.span.clone(), Some(at))
+}
+
+pub fn from_fields(fields: &[Field]) -> Option<Title> {
+    let field = fields.iter().find(|field| field.key == "title")?;
+    read(Passage::verbatim(&field.text, field.span.clone()).whole(), field.span.clone(), None)
+}
+
+/// AsciiDoc's `= Title`, or reStructuredText's first underlined line.
+pub fn from_markup(text: &str, start: usize) -> Option<Title> {
+    let lines: Vec<(usize, &str)> = text::lines_from(text, start).take(40).collect();
+    let is_underline = |line: &str| {
+        line.len() >= 3 && ['=', '#', '*', '~', '^'].iter().any(|mark| line.trim_end().chars().all(|c| c == *mark))
+    };
+    let span =
+        lines.iter().zip(lines.iter().skip(1)).find_map(|((at, line), (_, next))| match line.strip_prefix("= ") {
+            Some(title) => Some(at + 2..at + 2 + title.len()),
+            None => (is_underline(next) && line.contains(char::is_alphanumeric)).then(|| *at..at + line.len()),
+        })?;
+    read(Passage::verbatim(&text[span.clone()], span.clone()).whole(), span, None)
+}
+
+fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
+    if phrase.is_empty() {
+        return None;
+    }
+    let unlabelled = skip_label(phrase);
+    let claim = Written::read(unlabelled.text())
+        .filter(|id| claims_an_id(id, unlabelled.text(), unlabelled.start > phrase.start));
+    let rest = claim
+        .as_ref()
+        .map_or(phrase, |id| unlabelled.skip(id.end).skip_while(|c| c.is_whitespace() || ".:)]-–—|·：".contains(c)));
+    let claim = claim.map(|id| {
+        let digits = unlabelled.take(id.digits.end).skip(id.digits.start).span();
+        (id, digits)
+    });
+    let lead = phrase.take(rest.start - phrase.start).span();
+    let one_line = |phrase: Phrase| phrase.text().replace('\n', " ");
+    Some(Title { full: one_line(phrase), text: one_line(rest), markdown: markdown(rest), span, claim, lead, heading })
+}
+
+/// Passes over an opening bracket, and over "Architecture Decision Record" before a number.
+fn skip_label(phrase: Phrase) -> Phrase {
+    const LABELS: [&str; 3] = ["architecture decision record", "architectural decision record", "decision record"];
+    let length = LABELS.iter().find_map(|label| vocabulary::match_phrase(phrase.text(), label));
+    phrase.skip(length.unwrap_or(0)).skip_while(|c| " [#".contains(c))
+}
+
+/// Tells `7. Title` and `ADR-7 Title` from `12-factor config`, `2024 roadmap` and `Java 11: why`.
+fn claims_an_id(id: &Written, title: &str, is_labelled: bool) -> bool {
+    let rest = &title[id.end..];
+    let is_date = rest.starts_with('-') && rest[1..].starts_with(|c: char| c.is_ascii_digit());
+    let is_set_off = rest.is_empty()
+        || [". ", ":", ")", "]", " - ", " – ", " — ", "—", " | ", "："].iter().any(|mark| rest.starts_with(mark));
+    match id.prefix.as_str() {
+        _ if is_date => false,
+        "" if is_labelled || id.is_padded() => true,
+        "" => {
+            is_set_off && !is_year(&title[id.digits.clone()]) && !id.suffix.starts_with('.') && !rest.starts_with(':')
+                || rest.starts_with(": ") && id.suffix.is_empty() && id.number < 1990
+        }
+        _ => id.has_record_prefix() || id.is_padded() || is_set_off && id.prefix == "DECISION",
+    }
+}
+
+fn markdown(phrase: Phrase) -> String {
+    let mut source = String::new();
+    for (run, piece) in phrase.runs() {
+        let piece = piece.text().replace('\n', " ");
+        match run.code && !piece.contains('`') {
+            true => source.extend(["`", &piece, "`"]),
+            false => source.push_str(&escape(&piece)),
+        }
+    }
+    source
+}
+
+/// Plain text as Markdown that shows exactly that text.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let rest = &text[at + c.len_utf8()..];
+        let is_special = match c {
+            '\\' | '[' | ']' | '*' | '`' | '<' | '~' => true,
+            '_' => !(text[..at].ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric)),
+            '&' => rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
+            _ => false,
+        };
+        escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
+    }
+    escaped
+}
