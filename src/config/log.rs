@@ -1,0 +1,227 @@
+//! The settings of one log. A profile is written in this same schema.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+
+use super::values::{Glob, ProfileName, RuleName, Switch};
+use crate::profile::Pattern;
+use crate::record::State;
+
+/// One decision log. Lists extend the profile's; other values replace it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a log, such as `- path: docs/adr`")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct LogSettings {
+    /// The log's folder, or a glob of folders, from the repository root.
+    pub path: Option<Glob>,
+    /// The house style. The default, `auto`, learns the log's habits.
+    pub profile: Option<ProfileName>,
+    /// The prefix of ids whose file names have none.
+    pub prefix: Option<String>,
+    /// Globs, relative to the log, of files to leave out.
+    pub exclude: Vec<Glob>,
+    /// What may change in a settled record.
+    pub frozen: Option<Frozen>,
+    /// `none`, `generated`, or the index files.
+    pub index: Option<IndexSetting>,
+    /// The log's own words for states.
+    pub statuses: BTreeMap<String, State>,
+    /// Further allowed frontmatter keys.
+    pub keys: Vec<String>,
+    /// Required fields.
+    pub require: Vec<String>,
+    /// Required sections, in order.
+    pub sections: Vec<String>,
+    /// The file that new records start from, from the repository root.
+    pub template: Option<Glob>,
+    /// A level for each rule named, in this log.
+    pub rules: BTreeMap<RuleName, Switch>,
+    /// Patterns for a file's name without its extension. New records take the first.
+    pub filename: Vec<Pattern>,
+    /// The pattern for a title.
+    pub title: Option<Pattern>,
+    /// Where required fields are written.
+    pub metadata: Option<Metadata>,
+    /// Whether a frontmatter key that is not declared is an error.
+    pub closed_keys: Option<bool>,
+    /// Frontmatter keys whose values are lists.
+    pub lists: Vec<String>,
+    /// The only words that a status may open with.
+    pub states: Vec<String>,
+    /// The letter case of a state.
+    pub state_case: Option<Case>,
+    /// Sections whose absence is a warning.
+    pub expected_sections: Vec<String>,
+    /// Whether files in subfolders are records.
+    pub subfolders: Option<Subfolders>,
+    /// The folder, relative to the log, for records in each state.
+    pub folders: Option<Folders>,
+    /// Whether habits are learned on the points that are not declared.
+    pub learn: Option<bool>,
+    /// Whether a status is the state alone, with no remark or bullet.
+    pub bare_status: Option<bool>,
+    /// How a new Status section is worded, with `{state}` and `{date}`.
+    pub status_line: Option<String>,
+    /// Patterns for each item of a relation. With them, only frontmatter states relations.
+    pub relation_ids: Vec<Pattern>,
+    /// Sections that must hold a paragraph.
+    pub prose_sections: Vec<String>,
+    /// What a name outside `filename` means.
+    pub other_names: Option<OtherNames>,
+    /// Globs, relative to the log, of records that indexes leave out.
+    pub unindexed: Vec<Glob>,
+    /// The index that writing commands create where the log has none.
+    pub create_index: Option<IndexForm>,
+    /// Whether Notes holds an author, a version and a changelog that writing commands keep.
+    pub changelog: Option<bool>,
+    /// The text of a section that has nothing to say yet.
+    pub filler: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Frozen {
+    /// Text may be added under a heading such as Amendment or Notes.
+    Amend,
+    /// Only the status, relations and formatting may change.
+    Strict,
+    Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Metadata {
+    Frontmatter,
+    /// Header lines such as `**Status:** Accepted`.
+    Bold,
+    /// A `## Status` section, and header lines such as `Date: 2024-05-01`.
+    Section,
+    Any,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Case {
+    Lower,
+    Title,
+    Any,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Subfolders {
+    Include,
+    Skip,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum OtherNames {
+    /// A record with another name is an error.
+    Error,
+    /// Every document is a record; another name warns, and its stem is its id.
+    Warning,
+    /// A numbered record predates the style, and is exempt from its rules on form.
+    ExemptNumbered,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum IndexForm {
+    /// A hand-kept table of ADR, Title, Status and Date.
+    Table,
+    /// The generated region `ADR records by status`.
+    ByStatus,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a folder for `proposed`, `accepted` and `retired`")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Folders {
+    pub proposed: Option<Glob>,
+    pub accepted: Option<Glob>,
+    /// For rejected, deprecated and superseded records that have no folder of their own.
+    pub retired: Option<Glob>,
+    pub rejected: Option<Glob>,
+    pub deprecated: Option<Glob>,
+    pub superseded: Option<Glob>,
+}
+
+impl Folders {
+    pub fn of(&self, state: State) -> Option<&str> {
+        let folder = match state {
+            State::Proposed => &self.proposed,
+            State::Accepted => &self.accepted,
+            State::Rejected => &self.rejected,
+            State::Deprecated => &self.deprecated,
+            State::Superseded => &self.superseded,
+        };
+        folder.as_ref().or(self.retired.as_ref().filter(|_| state.is_retired())).map(|folder| folder.text.as_str())
+    }
+}
+
+#[derive(Debug, Clone)]
+pub enum IndexSetting {
+    None,
+    /// Only generated regions are checked.
+    Generated,
+    Files(Vec<Glob>),
+}
+
+impl<'de> Deserialize<'de> for IndexSetting {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct WordOrList;
+        impl<'de> Visitor<'de> for WordOrList {
+            type Value = IndexSetting;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("`none`, `generated` or a list of files")
+            }
+
+            fn visit_str<E: de::Error>(self, word: &str) -> Result<IndexSetting, E> {
+                match word {
+                    "none" => Ok(IndexSetting::None),
+                    "generated" => Ok(IndexSetting::Generated),
+                    file if file.contains('.') => {
+                        Glob::new(file).map(|file| IndexSetting::Files(vec![file])).map_err(E::custom)
+                    }
+                    _ => Err(E::invalid_value(de::Unexpected::Str(word), &self)),
+                }
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, files: A) -> Result<IndexSetting, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(files)).map(IndexSetting::Files)
+            }
+        }
+        deserializer.deserialize_any(WordOrList)
+    }
+}
+
+impl LogSettings {
+    /// These settings with `over` laid on top.
+    pub fn overlaid(mut self, over: LogSettings) -> LogSettings {
+        macro_rules! merge {
+            (replace: $($scalar:ident)*; extend: $($list:ident)*) => {{
+                let LogSettings { $($scalar,)* $($list,)* } = over;
+                $(self.$scalar = $scalar.or(self.$scalar);)*
+                $(self.$list.extend($list);)*
+            }};
+        }
+        merge!(
+            replace: path profile prefix frozen index template title metadata closed_keys state_case subfolders folders learn
+                bare_status status_line other_names create_index changelog filler;
+            extend: exclude statuses keys require sections rules filename lists states expected_sections relation_ids
+                prose_sections unindexed
+        );
+        self
+    }
+}

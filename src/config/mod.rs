@@ -1,0 +1,139 @@
+//! `.adrgate.yml`: its schema, and reading it from a side.
+
+pub mod amend;
+mod log;
+mod values;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+pub use log::{Case, Frozen, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Subfolders};
+pub use values::{Glob, Level, RuleName, Switch, suggestion};
+
+use crate::error::{Error, Result};
+use crate::record::{self, Unreadable};
+use crate::snapshot::{Content, Found, Snapshot};
+use crate::text::{self, Place, Text};
+use crate::yaml;
+
+pub const FILE: &str = ".adrgate.yml";
+pub const DIR_FILE: &str = ".adr-dir";
+const MISSPELLED_FILES: [&str; 3] = [".adrgate.yaml", "adrgate.yml", "adrgate.yaml"];
+
+/// Settings for adrgate, read from `.adrgate.yml` at the root of the repository.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "settings such as `logs:` or `rules:`")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Settings {
+    /// The decision logs. Without this key they are discovered.
+    pub logs: Vec<LogSettings>,
+    /// A level for each rule named, in every log.
+    pub rules: BTreeMap<RuleName, Switch>,
+    /// Findings to let through.
+    pub allow: Vec<Allowance>,
+    /// How citations of records in other files are scanned.
+    pub citations: Citations,
+    #[serde(skip)]
+    pub text: Arc<Text>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an allowance with `rule`, `path` and `reason`")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Allowance {
+    pub rule: RuleName,
+    /// A glob from the repository root. Without it, every file.
+    pub path: Option<Glob>,
+    /// Why the finding is accepted.
+    #[serde(deserialize_with = "values::reason")]
+    #[expect(dead_code, reason = "required of the writer, for the next reader")]
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "`exclude` and `external` lists")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Citations {
+    /// Globs of files that are not scanned.
+    pub exclude: Vec<Glob>,
+    /// Names of other projects; a citation that follows one is theirs.
+    pub external: Vec<String>,
+}
+
+impl Settings {
+    pub fn load(snapshot: &Snapshot) -> Result<Settings> {
+        match snapshot.read_followed(FILE)? {
+            Some(Content::Bytes(bytes)) => match record::decode(bytes) {
+                (_, _, Some(Unreadable::Binary)) => {
+                    Err(Error::new(format!("{FILE} is not text")).help("save it as UTF-8"))
+                }
+                (text, ..) => Settings::parse(text),
+            },
+            Some(Content::TooLarge) => {
+                Err(Error::new(format!("{FILE} is larger than the limit of {} KiB", yaml::MAX_BYTES >> 10)))
+            }
+            None if snapshot.find(FILE) == Found::Beyond => {
+                Err(Error::new(format!("{FILE} is a symlink that leaves the repository"))
+                    .help("keep the settings in the repository"))
+            }
+            None => match MISSPELLED_FILES.iter().find(|name| snapshot.entry(name).is_some()) {
+                Some(name) => Err(Error::new(format!("settings are read from {FILE}, not {name}"))
+                    .help(format!("run `git mv {name} {FILE}`"))),
+                None => Ok(Settings::default()),
+            },
+        }
+    }
+
+    pub fn parse(text: Arc<Text>) -> Result<Settings> {
+        let refuse = |problem: yaml::Problem| explain(&problem.message).at(Place::new(FILE, &text, problem.span));
+        let settings: Settings = yaml::typed(&text, text.start()..text.len()).map_err(refuse)?;
+        let settings = Settings { text, ..settings };
+        match settings.logs.iter().position(|log| log.path.is_none()) {
+            Some(at) => Err(Error::new(format!("invalid {FILE}: this log has no `path`"))
+                .help("add `path: docs/adr`, or wherever the records are")
+                .at(settings.place_of("logs", at))),
+            None => Ok(settings),
+        }
+    }
+
+    /// The entry under `logs:` for a folder.
+    pub fn entry_for(&self, dir: &str) -> Option<&LogSettings> {
+        self.logs.iter().find(|log| log.path.as_ref().is_some_and(|path| path.matches(dir)))
+    }
+
+    /// Where the entry at `position` of a top-level list is written.
+    pub fn place_of(&self, list: &str, position: usize) -> Place {
+        let find = || {
+            let (key, items) = amend::list(&self.text, list)?;
+            let start = items
+                .get(position)
+                .and_then(|item| amend::first_key(&self.text, item))
+                .map_or(key.start, |(start, _)| start);
+            Some(start..self.text.line_at(start).end)
+        };
+        Place::new(FILE, &self.text, find().unwrap_or(0..0))
+    }
+}
+
+/// Rewords serde's "unknown field `x`, expected one of `a`, `b`" to name the nearest valid word.
+fn explain(message: &str) -> Error {
+    let message = message
+        .replace("unknown field", "unknown key")
+        .replace("unknown variant", "unknown value")
+        .replace("missing field", "missing key");
+    let error = |what: &str| Error::new(format!("invalid {FILE}: {what}"));
+    match message.split_once(", expected ") {
+        Some((what, expected)) if what.contains("unknown ") => {
+            let valid: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+            error(what).help(values::suggestion(what.split('`').nth(1).unwrap_or(""), &valid))
+        }
+        Some((what, expected)) => error(&text::excerpt(what))
+            .help(format!("expected {}", expected.replace("a sequence", "a list, such as `[a, b]`"))),
+        None => error(&message).help("correct it here; docs/settings.md in adrgate's repository lists every key"),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,2 @@
+# Demands nothing, and learns each log's own habits.
+learn: true
