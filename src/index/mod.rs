@@ -1,0 +1,114 @@
+//! What an index says, and what it should say.
+
+pub mod mermaid;
+pub mod region;
+mod reshape;
+pub mod row;
+mod upkeep;
+
+use foldhash::HashSet;
+
+pub use region::{MarkerFault, Region, RegionKind};
+pub use row::{Names, Row};
+pub use upkeep::{Placement, Upkeep};
+
+use crate::config::IndexSetting;
+use crate::log::{Page, Record, Side};
+use crate::paths;
+
+const MIN_TABLE_ROWS: usize = 3;
+
+pub struct Index {
+    pub page: Page,
+    pub log: usize,
+    /// The folder whose records it lists.
+    pub folder: String,
+    /// The rows outside generated regions that name a record.
+    pub rows: Vec<Row>,
+    pub is_hand_kept: bool,
+    /// The records that it would have to list by hand.
+    pub covered: Vec<usize>,
+    pub regions: Vec<Region>,
+    pub marker_faults: Vec<MarkerFault>,
+}
+
+impl Index {
+    /// Reads a log's index files together, since a subfolder's own index relieves the one above it.
+    pub fn read_all(side: &Side, log: usize, mut pages: Vec<Page>) -> Vec<Index> {
+        let profile = &side.logs[log].profile;
+        let is_declared = matches!(profile.index, Some(IndexSetting::Files(_)));
+        let dir = side.logs[log].dir.as_str();
+        pages.sort_by_key(|page| std::cmp::Reverse(page.path.matches('/').count()));
+        let mut indexes: Vec<Index> = Vec::new();
+        let mut self_indexed: HashSet<String> = HashSet::default();
+        for page in pages {
+            let folder = Some(paths::parent(&page.path))
+                .filter(|folder| paths::is_within(folder, dir))
+                .unwrap_or(dir)
+                .to_owned();
+            let (regions, marker_faults) = region::read(&page.document);
+            let judged_by_hand = !matches!(profile.index, Some(IndexSetting::Generated)) && marker_faults.is_empty();
+            let rows = if judged_by_hand { row::read(side, log, &page, &regions) } else { Vec::new() };
+            let named: HashSet<usize> = rows.iter().filter_map(Row::record).collect();
+            let sequences: HashSet<usize> = named.iter().map(|&at| side.records[at].sequence).collect();
+            let is_covered = |record: &&Record| {
+                let mut between = paths::ancestors(record.location()).take_while(|above| *above != folder);
+                (record.sequence == 0 || sequences.contains(&record.sequence))
+                    && !between.any(|above| self_indexed.contains(above))
+            };
+            let covered: Vec<usize> = listable(side, log, &folder).filter(is_covered).map(|record| record.at).collect();
+            let table_rows = rows.iter().filter(|row| row.is_in_table && row.record().is_some()).count();
+            let named_here = covered.iter().filter(|at| named.contains(at)).count();
+            let is_hand_kept =
+                table_rows >= MIN_TABLE_ROWS || named_here > 0 && (is_declared || named_here * 3 >= covered.len());
+            if is_hand_kept || !regions.is_empty() {
+                self_indexed.insert(folder.clone());
+            }
+            indexes.push(Index { page, log, folder, rows, is_hand_kept, covered, regions, marker_faults });
+        }
+        indexes.sort_by(|a, b| a.page.path.cmp(&b.page.path));
+        indexes
+    }
+
+    /// The covered records that it does not list. A link outside every row counts as a listing.
+    pub fn missing<'a>(&self, side: &'a Side) -> Vec<&'a Record> {
+        let mut listed: HashSet<usize> = self.rows.iter().filter_map(Row::record).collect();
+        if self.covered.iter().all(|at| listed.contains(at)) {
+            return Vec::new();
+        }
+        let in_a_row = |at: usize| {
+            self.rows.get(self.rows.partition_point(|row| row.span.end <= at)).is_some_and(|row| row.span.contains(&at))
+        };
+        let loose = self.page.links().filter(|(link, _)| link.is_shown && !in_a_row(link.span.start));
+        listed
+            .extend(loose.filter_map(|(_, destination)| side.record_at(destination.found()?)).map(|record| record.at));
+        // A list of "Active decisions" alone leaves the retired ones out on purpose.
+        let lists_live_only = self.rows.iter().all(|row| row.group.as_ref().is_some_and(|group| group.is_live_list));
+        let unlisted = self.covered.iter().filter(|at| !listed.contains(at)).map(|&at| &side.records[at]);
+        unlisted.filter(|record| !(lists_live_only && record.is_retired())).collect()
+    }
+
+    /// Its path from its log, which stays the same when the log moves.
+    pub fn name<'a>(&'a self, side: &Side) -> &'a str {
+        paths::below(&self.page.path, &side.logs[self.log].dir).unwrap_or(&self.page.path)
+    }
+}
+
+/// The records in or below `folder` that the profile does not keep out of indexes.
+fn listable<'a>(side: &'a Side, log: usize, folder: &str) -> impl Iterator<Item = &'a Record> + use<'a> {
+    let log = &side.logs[log];
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let records = side.records_of(log);
+    let in_folder = records[records.partition_point(|record| record.path < prefix)..]
+        .iter()
+        .take_while(move |record| record.path.starts_with(&prefix));
+    in_folder.filter(|record| {
+        !log.profile.unindexed.iter().any(|glob| glob.covers(paths::below(&record.path, &log.dir).unwrap_or("")))
+    })
+}
+
+impl Side {
+    pub fn indexes(&self) -> impl Iterator<Item = &Index> {
+        self.logs.iter().flat_map(|log| &log.indexes)
+    }
+}

@@ -1,0 +1,384 @@
+//! Reads the rows of a hand-kept index: which record each names, and the state that it gives.
+
+use std::ops::Range;
+
+use super::Region;
+use crate::log::{Destination, Page, Side, links};
+use crate::paths;
+use crate::profile::Profile;
+use crate::record::id::Written;
+use crate::record::name::Name;
+use crate::record::passage::{Passage, Phrase, Role};
+use crate::record::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
+use crate::record::{Format, Reading, State, opening_state, read_state};
+use crate::text::{self, Span};
+
+#[derive(Debug, Clone)]
+pub struct Row {
+    /// A table row, or the opening text of a list item with its marker.
+    pub span: Span,
+    pub names: Names,
+    /// The link or id that names the record.
+    pub name_span: Span,
+    pub is_in_table: bool,
+    /// Its cells or its item, and its table's header, among the document's passages.
+    pub passages: Range<usize>,
+    pub header: Range<usize>,
+    pub heading: Option<usize>,
+    pub group: Option<Group>,
+    pub status: Option<RowStatus>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Names {
+    Record(usize),
+    /// An id that no record has.
+    Nothing(String),
+    /// A link to a record that is gone, which `broken-link` reports.
+    BrokenLink,
+}
+
+/// A heading that says what state the rows under it are in.
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub heading: usize,
+    pub states: Vec<State>,
+    /// "Active" or "Current", which is every record that is not retired.
+    pub is_live_list: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct RowStatus {
+    pub state: State,
+    /// The whole cell, and the state's word in it.
+    pub span: Span,
+    pub word_span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Column {
+    Id,
+    Title,
+    Status,
+    Date,
+    /// Such as "Superseded by", whose links name other records.
+    Relation,
+    Other,
+}
+
+/// Rows that hold a number for a record that was never written, or is still to be.
+const PLACEHOLDER_WORDS: [&str; 12] = [
+    "reserved", "skipped", "unused", "planned", "removed", "deleted", "future", "backlog", "upcoming", "tbd", "todo",
+    "example",
+];
+
+impl Row {
+    pub fn record(&self) -> Option<usize> {
+        if let Names::Record(at) = self.names { Some(at) } else { None }
+    }
+
+    /// Whether the row's status, or else its group, allows for `state`.
+    pub fn agrees_with(&self, state: State) -> bool {
+        match &self.status {
+            Some(status) => status.state == state,
+            None => self.is_in_group_for(state),
+        }
+    }
+
+    pub fn is_in_group_for(&self, state: State) -> bool {
+        self.group.as_ref().is_none_or(|group| group.states.contains(&state))
+    }
+}
+
+impl Column {
+    pub fn of(header: &str) -> Column {
+        let key = text::fold(header);
+        match key.as_str() {
+            "" | "id" | "adr" | "adrs" | "no" | "nr" | "num" | "number" | "adrid" | "adrno" | "adrnumber"
+            | "record" | "document" | "file" | "link" => Column::Id,
+            "title" | "decision" | "name" | "topic" | "subject" | "título" | "titre" | "titel" => Column::Title,
+            key if STATUS_LABELS.contains(&key) || OTHER_STATUS_LABELS.contains(&key) => Column::Status,
+            key if DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key) => Column::Date,
+            key if ["super", "replac", "relat", "depend", "amend", "see", "note"]
+                .iter()
+                .any(|verb| key.starts_with(verb)) =>
+            {
+                Column::Relation
+            }
+            _ => Column::Other,
+        }
+    }
+}
+
+struct Reader<'a> {
+    side: &'a Side,
+    log: usize,
+    page: &'a Page,
+    profile: &'a Profile,
+    /// The sequence of the index's own folder, in which its bare numbers count.
+    sequence: usize,
+}
+
+pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row> {
+    let neighbour = super::listable(side, log, paths::parent(&page.path))
+        .find(|record| record.folder() == paths::parent(&page.path));
+    let reader = Reader {
+        side,
+        log,
+        page,
+        profile: &side.logs[log].profile,
+        sequence: neighbour.map_or(0, |record| record.sequence),
+    };
+    if page.document.format != Format::Markdown {
+        return reader.table_of_contents();
+    }
+    let passages = &page.document.body.passages;
+    let groups = groups(page, reader.profile);
+    let mut rows = Vec::new();
+    let (mut header, mut columns) = (0..0, Vec::new());
+    let mut start = 0;
+    for cells in passages.chunk_by(|_, next| matches!(next.role, Role::Cell { column: 1.., .. })) {
+        let range = start..start + cells.len();
+        start = range.end;
+        let first = &cells[0];
+        let found = match &first.role {
+            _ if regions.iter().any(|region| region.content.contains(&first.span.start)) => None,
+            Role::Cell { is_header: true, .. } => {
+                (header, columns) = (range.clone(), cells.iter().map(|cell| Column::of(&cell.text)).collect());
+                None
+            }
+            Role::Cell { row, .. } => reader
+                .table_row(cells, &columns)
+                .map(|found| (text::trim_span(&page.document.text, row.clone()), found)),
+            Role::Item { whole, .. } => reader.item(first).map(|found| (whole.start..first.span.end, found)),
+            _ => None,
+        };
+        let Some((span, (names, name_span, status))) = found else { continue };
+        let heading_text = first.heading.map_or("", |at| &page.document.body.headings[at].text);
+        let is_placeholder = |text: &str| {
+            text::words(text).any(|word| PLACEHOLDER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+        };
+        if matches!(names, Names::Nothing(_))
+            && (is_placeholder(heading_text) || cells.iter().any(|cell| is_placeholder(&cell.text)))
+        {
+            continue;
+        }
+        let is_in_table = matches!(first.role, Role::Cell { .. });
+        let (header, group) =
+            (if is_in_table { header.clone() } else { 0..0 }, first.heading.and_then(|at| groups[at].clone()));
+        rows.push(Row {
+            span,
+            names,
+            name_span,
+            is_in_table,
+            passages: range,
+            header,
+            heading: first.heading,
+            group,
+            status,
+        });
+    }
+    rows
+}
+
+/// For each heading, the group that it opens or lies in.
+pub fn groups(page: &Page, profile: &Profile) -> Vec<Option<Group>> {
+    let mut open: Vec<(u8, Option<Group>)> = Vec::new();
+    let headings = &page.document.body.headings;
+    let mut found: Vec<Option<Group>> = Vec::with_capacity(headings.len());
+    for (at, heading) in headings.iter().enumerate() {
+        open.retain(|(level, _)| *level < heading.level);
+        found.push(group(at, &heading.text, profile).or_else(|| open.last().and_then(|(_, group)| group.clone())));
+        open.push((heading.level, found[at].clone()));
+    }
+    // Beside a group of proposals, "Active" means accepted.
+    if found.iter().flatten().any(|group| group.states == [State::Proposed]) {
+        found
+            .iter_mut()
+            .flatten()
+            .filter(|group| group.is_live_list)
+            .for_each(|group| group.states = vec![State::Accepted]);
+    }
+    found
+}
+
+fn group(heading: usize, title: &str, profile: &Profile) -> Option<Group> {
+    const FILLERS: [&str; 11] = [
+        "adr",
+        "adrs",
+        "decision",
+        "decisions",
+        "record",
+        "records",
+        "and",
+        "or",
+        "architecture",
+        "architectural",
+        "status",
+    ];
+    let named = title
+        .split(['(', ':'])
+        .find(|part| !FILLERS.contains(&text::fold(part).as_str()))?
+        .split(" but ")
+        .next()?
+        .to_lowercase();
+    let mut group = Group { heading, states: Vec::new(), is_live_list: false };
+    for word in text::words(&named).filter(|word| {
+        !FILLERS.contains(word) && !["in", "under"].contains(word) && !word.starts_with(char::is_numeric)
+    }) {
+        match word {
+            "retired" | "archived" | "archive" | "inactive" | "historical" => {
+                group.states.extend(State::ALL.into_iter().filter(|state| state.is_retired()))
+            }
+            "active" | "current" => {
+                group = Group { states: vec![State::Accepted, State::Proposed], is_live_list: true, ..group }
+            }
+            // "Open decisions" are questions, as often as proposals.
+            "open" | "final" => return None,
+            _ => group.states.push(
+                profile
+                    .own_state(word)
+                    .or_else(|| State::ALL.into_iter().find(|state| state.spellings().contains(&word)))?,
+            ),
+        }
+    }
+    (!group.states.is_empty()).then_some(group)
+}
+
+type Found = (Names, Span, Option<RowStatus>);
+
+impl Reader<'_> {
+    fn table_row(&self, cells: &[Passage], columns: &[Column]) -> Option<Found> {
+        let naming = || {
+            cells
+                .iter()
+                .zip(columns)
+                .filter(|(_, column)| !matches!(column, Column::Status | Column::Relation | Column::Date))
+                .take(3)
+        };
+        // A table that is about something else may have a column of records further along.
+        let is_about_records =
+            |position: usize| position == 0 || columns[..position].iter().all(|column| *column != Column::Other);
+        let candidates =
+            || naming().filter(|(cell, _)| matches!(cell.role, Role::Cell { column, .. } if is_about_records(column)));
+        let by_link = candidates().find_map(|(cell, _)| self.by_link(cell.whole()));
+        let by_id = || candidates().take(2).find_map(|(cell, column)| self.by_id(cell.whole(), *column == Column::Id));
+        let (names, name_span) = by_link.or_else(by_id)?;
+        let status_cell = cells.iter().zip(columns).find(|(_, column)| **column == Column::Status);
+        Some((names, name_span, status_cell.and_then(|(cell, _)| self.status(cell.whole(), cell.span.clone()))))
+    }
+
+    fn item(&self, item: &Passage) -> Option<Found> {
+        let line = item.whole();
+        let (names, name_span) = self.by_link(line).or_else(|| self.by_id(line, false))?;
+        let last = line
+            .first_line()
+            .split(&['—', '–', '(', '|', '·'])
+            .skip(1)
+            .last()
+            .filter(|last| last.run().is_some_and(|run| run.link.is_none()));
+        let is_only_a_state = |last: &Phrase| {
+            opening_state(*last).is_some_and(|(state, word)| {
+                let rest = last.skip(word.end - last.start).text();
+                State::named(word.text()) == Some(state)
+                    && (!rest.contains(char::is_alphabetic) || rest.starts_with(" by "))
+            })
+        };
+        Some((names, name_span, last.filter(is_only_a_state).and_then(|last| self.status(last, last.span()))))
+    }
+
+    fn status(&self, cell: Phrase, span: Span) -> Option<RowStatus> {
+        let (reading, word) = read_state(cell.first_line());
+        let state = self.profile.own_state(cell.text()).or(if let Reading::State(state) = reading {
+            Some(state)
+        } else {
+            None
+        })?;
+        Some(RowStatus { state, span, word_span: word.span() })
+    }
+
+    /// A link to a record that opens the phrase, or follows only an id, a date or a state.
+    fn by_link(&self, phrase: Phrase) -> Option<(Names, Span)> {
+        let (run, start) = phrase.runs().find(|(run, _)| run.link.is_some())?;
+        let lead = phrase.take(start.start - phrase.start).skip_while(|c| !c.is_alphanumeric());
+        let is_label = !lead.text().contains(char::is_alphabetic)
+            || lead.text().trim() == "ADR"
+            || Written::read(lead.text()).is_some_and(|id| id.has_record_prefix() || id.is_padded());
+        let at =
+            run.link.filter(|_| is_label || opening_state(lead).is_some_and(|(_, word)| word.end + 3 >= lead.end))?;
+        let link = &self.page.document.body.links[at];
+        // "ADR-0003: superseded by [ADR-0007](…)" is the row of 3.
+        let lead_names = self.by_id(lead, false).filter(|_| lead.text().trim_end().ends_with(char::is_alphabetic));
+        let names = match &self.page.destinations[at] {
+            _ if lead_names.is_some() => return lead_names,
+            Destination::Found(path) => {
+                Names::Record(self.side.record_at(path).filter(|record| record.log == self.log)?.at)
+            }
+            Destination::Missing(path) => {
+                let name = if Format::of(path).is_some() { Name::of(path) } else { Name::read(paths::file_name(path)) };
+                let by_number =
+                    name.number().and_then(|id| self.holder(id)).filter(|names| matches!(names, Names::Record(_)));
+                let by_slug = self.side.with_slug(name.slug()).first().map(|&at| Names::Record(at));
+                by_slug.or(by_number).or(name.follows_a_scheme().then_some(Names::BrokenLink))?
+            }
+            Destination::Unchecked => {
+                Names::Record(*self.side.with_stem(&Name::of(links::path_part(&link.destination)).stem).first()?)
+            }
+        };
+        Some((names, link.span.clone()))
+    }
+
+    fn by_id(&self, phrase: Phrase, is_id_column: bool) -> Option<(Names, Span)> {
+        let phrase = phrase.skip_while(|c| !c.is_alphanumeric());
+        let token = phrase.take(phrase.text().find(char::is_whitespace).unwrap_or(phrase.text().len()));
+        let stem = if Format::of(token.text()).is_some() { paths::stem(token.text()) } else { token.text() };
+        if let Some(&at) = self.side.with_stem(stem).first().filter(|_| stem.contains('-')) {
+            return Some((Names::Record(at), token.span()));
+        }
+        let id = Written::read(phrase.text()).filter(|_| Name::read(stem).date().is_none())?;
+        let is_id = !id.prefix.is_empty() || id.is_padded() || is_id_column && id.end == phrase.text().len();
+        // A link that leads elsewhere is another project's record.
+        let names =
+            self.holder(&id).filter(|names| is_id && (phrase.link().is_none() || matches!(names, Names::Record(_))))?;
+        let names =
+            if let Names::Nothing(_) = names { Names::Nothing(phrase.take(id.end).text().to_owned()) } else { names };
+        Some((names, phrase.take(id.end).span()))
+    }
+
+    fn holder(&self, id: &Written) -> Option<Names> {
+        let usual_prefix =
+            self.side.records_of(&self.side.logs[self.log]).iter().take(10).find_map(|record| record.id.as_ref());
+        match self.side.candidates(id, self.log, self.sequence, usual_prefix.map(|id| id.prefix.as_str()))?[..] {
+            [] => Some(Names::Nothing(String::new())),
+            [at, ..] => (self.side.records[at].log == self.log).then_some(Names::Record(at)),
+        }
+    }
+
+    /// Sphinx's `toctree`, whose indented lines are the stems of documents.
+    fn table_of_contents(&self) -> Vec<Row> {
+        let text = &self.page.document.text;
+        let is_explicit = !text.contains(":glob:");
+        let lines =
+            text::lines_from(text, text.start()).filter(|(_, line)| is_explicit && line.starts_with([' ', '\t']));
+        let row = |(at, line): (usize, &str)| {
+            let entry = line.rsplit('<').next()?.trim().trim_end_matches('>');
+            let record = *self
+                .side
+                .with_stem(if Format::of(entry).is_some() { paths::stem(entry) } else { paths::file_name(entry) })
+                .first()?;
+            let span = text::trim_span(text, at..at + line.len());
+            Some(Row {
+                name_span: span.clone(),
+                span,
+                names: Names::Record(record),
+                is_in_table: false,
+                passages: 0..0,
+                header: 0..0,
+                heading: None,
+                group: None,
+                status: None,
+            })
+        };
+        lines.filter_map(row).collect()
+    }
+}

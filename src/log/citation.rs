@@ -1,0 +1,276 @@
+//! Finds citations of records in files outside the logs.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+use memchr::memmem::Finder;
+use rayon::prelude::*;
+
+use super::pairing::Pairing;
+use super::{Record, Side, discover};
+use crate::error::Result;
+use crate::paths;
+use crate::record::Format;
+use crate::record::id::{Id, Written};
+use crate::record::name::Name;
+use crate::snapshot::{Content, Kind, Snapshot};
+use crate::text::{self, Place, Span, Text};
+
+#[derive(Debug, Clone)]
+pub struct Citation {
+    pub place: Place,
+    pub cited: Cited,
+    /// Where the number stands, for an id.
+    pub digits: Span,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Cited {
+    Id(Id),
+    Path(String),
+}
+
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// Citations that the change adds, or all of them where there is no before side.
+    pub added: Vec<Citation>,
+    /// Citations that were there before and are looked at all the same.
+    pub standing: Vec<Citation>,
+    pub scanned: usize,
+    /// Binary and oversized files.
+    pub skipped: usize,
+}
+
+/// How far before a citation its line is read, for a URL or another project's name.
+const LOOK_BEHIND: usize = 300;
+const HISTORY_FILES: [&str; 7] = ["changelog", "changes", "history", "news", "releases", "releasenotes", "changeset"];
+const GENERATED_ENDINGS: [&str; 9] =
+    [".lock", "-lock.json", "-lock.yaml", ".sum", ".min.js", ".map", ".snap", ".sarif", ".svg"];
+
+pub struct Scanner<'a> {
+    side: &'a Side,
+    /// Each prefix that records have.
+    prefixes: Vec<Finder<'static>>,
+    /// Each log's own folder name with a slash.
+    folders: Vec<Finder<'static>>,
+    dirs: BTreeSet<&'a str>,
+}
+
+impl<'a> Scanner<'a> {
+    /// Looks for the records of `side`, and for those that only `before` had.
+    pub fn new(side: &'a Side, before: Option<&'a Side>) -> Scanner<'a> {
+        let sides = || std::iter::once(side).chain(before);
+        let finders =
+            |needles: BTreeSet<String>| needles.iter().map(|needle| Finder::new(needle).into_owned()).collect();
+        let dirs: BTreeSet<&str> =
+            sides().flat_map(|side| &side.logs).map(|log| log.dir.as_str()).filter(|dir| !dir.is_empty()).collect();
+        let prefixes = finders(
+            sides()
+                .flat_map(Side::prefixes)
+                .map(|prefix| prefix.split('-').next().unwrap_or(prefix).to_owned())
+                .collect(),
+        );
+        let folders = finders(dirs.iter().map(|dir| format!("{}/", paths::file_name(dir))).collect());
+        Scanner { side, prefixes, folders, dirs }
+    }
+
+    /// Whether the file is prose or code of this project, whose citations someone would correct.
+    pub fn wants(&self, path: &str) -> bool {
+        let is_history = |name: &str| HISTORY_FILES.contains(&text::fold(name).as_str());
+        // Tests and examples cite records in earnest; their data does not.
+        let is_data = |folder: &str| {
+            discover::is_foreign(folder) && !["test", "tests", "e2e", "example", "examples"].contains(&folder)
+                || is_history(folder)
+        };
+        let is_prose = Format::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
+        !(GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
+            || path == crate::config::FILE
+            || is_prose && is_history(paths::stem(path))
+            || paths::parent(path).split('/').any(is_data)
+            || self.side.is_log_matter(path)
+            || self.side.logs.iter().any(|log| log.indexes.iter().any(|index| index.page.path == path))
+            || self.side.settings.citations.exclude.iter().any(|glob| glob.covers(path)))
+    }
+
+    /// The citations in the tracked files among `paths`, all of them as `added`.
+    fn scan(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<Scan> {
+        let is_text = |path: &&str| {
+            snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File && entry.is_tracked()) && self.wants(path)
+        };
+        self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())
+    }
+
+    pub fn scan_all(&self, snapshot: &Snapshot, wanted: &[&str]) -> Result<Scan> {
+        snapshot.prefetch(wanted.iter().copied());
+        let scan_file = |path: &&str| match snapshot.read(path)? {
+            Some(Content::Bytes(bytes)) if memchr::memchr(0, &bytes).is_none() => Ok(Some(self.in_bytes(path, &bytes))),
+            _ => Ok(None),
+        };
+        let found: Vec<Option<Vec<Citation>>> = wanted.par_iter().map(scan_file).collect::<Result<_>>()?;
+        let scanned = found.iter().flatten().count();
+        Ok(Scan {
+            scanned,
+            skipped: found.len() - scanned,
+            added: found.into_iter().flatten().flatten().collect(),
+            standing: Vec::new(),
+        })
+    }
+
+    fn in_bytes(&self, path: &str, bytes: &[u8]) -> Vec<Citation> {
+        if !self.prefixes.iter().chain(&self.folders).any(|finder| finder.find(bytes).is_some()) {
+            return Vec::new();
+        }
+        self.in_text(path, &Text::new(String::from_utf8_lossy(bytes)))
+    }
+
+    fn in_text(&self, path: &str, text: &Arc<Text>) -> Vec<Citation> {
+        let hits = |finders: &[Finder]| -> Vec<usize> {
+            finders.iter().flat_map(|finder| finder.find_iter(text.as_bytes())).collect()
+        };
+        let by_path = hits(&self.folders).into_iter().filter_map(|at| self.path_at(path, text, at));
+        let by_id = hits(&self.prefixes).into_iter().filter_map(|at| self.id_at(text, at));
+        let mut found: Vec<(Span, Cited, Span)> =
+            by_path.chain(by_id).filter(|(span, ..)| !self.is_foreign(text, span.start)).collect();
+        found.sort_by_key(|(span, ..)| span.start);
+        found.dedup_by(|later, earlier| later.0.start < earlier.0.end);
+        found
+            .into_iter()
+            .map(|(span, cited, digits)| Citation { place: Place::new(path, text, span), cited, digits })
+            .collect()
+    }
+
+    fn id_at(&self, text: &str, at: usize) -> Option<(Span, Cited, Span)> {
+        let (before, rest) = text.split_at(at);
+        let continues_a_word = before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+            || before.strip_suffix('-').is_some_and(|word| word.ends_with(|c: char| c.is_ascii_uppercase()));
+        let written = Written::read(rest)
+            .filter(|_| !continues_a_word && Name::read(&rest[..rest.floor_char_boundary(20)]).date().is_none())?;
+        let is_plainly_written = rest[..written.digits.start].ends_with(['-', ' '])
+            && rest[..written.digits.start].len() == written.prefix.len() + 1;
+        let is_ours = self.side.prefixes().any(|prefix| prefix == written.prefix) || !written.prefix.contains('-');
+        (is_plainly_written && is_ours).then(|| {
+            (at..at + written.end, Cited::Id(written.id("")), at + written.digits.start..at + written.digits.end)
+        })
+    }
+
+    fn path_at(&self, file: &str, text: &str, at: usize) -> Option<(Span, Cited, Span)> {
+        let in_path = |c: char| c.is_alphanumeric() || "-_./+".contains(c);
+        let start = at
+            - text[..at].chars().rev().take(LOOK_BEHIND).take_while(|c| in_path(*c)).map(char::len_utf8).sum::<usize>();
+        let end =
+            at + text[at..].chars().take(LOOK_BEHIND).take_while(|c| in_path(*c)).map(char::len_utf8).sum::<usize>();
+        let written = text[start..end].trim_end_matches('.');
+        let in_a_log = |path: &String| paths::ancestors(path).any(|dir| self.dirs.contains(dir));
+        let mut readings: Vec<String> =
+            paths::ancestors(file).filter_map(|base| paths::resolve(base, written)).filter(in_a_log).collect();
+        readings.sort_by_key(|path| self.side.snapshot.entry(path).is_none());
+        let path = readings
+            .into_iter()
+            .next()
+            .filter(|path| Format::of(path).is_some() && Name::of(path).follows_a_scheme())?;
+        Some((start..start + written.len(), Cited::Path(path), start..start))
+    }
+
+    /// Whether the citation sits in a URL or follows another project's name.
+    fn is_foreign(&self, text: &str, at: usize) -> bool {
+        let before =
+            text[text.ceil_char_boundary(at.saturating_sub(LOOK_BEHIND))..at].rsplit('\n').next().unwrap_or("");
+        let token = before.rsplit(|c: char| c.is_whitespace() || "\"'<[".contains(c)).next().unwrap_or("");
+        let after = &text[at..text.floor_char_boundary(at + LOOK_BEHIND)];
+        let labels_a_url = before.contains('[')
+            && after
+                .split_once(']')
+                .is_some_and(|(label, rest)| !label.contains(['[', '\n']) && rest.starts_with("(http"));
+        let lead = before
+            .trim_end_matches(|c: char| !c.is_alphanumeric())
+            .trim_end_matches("'s")
+            .trim_end_matches("’s")
+            .trim_end_matches('`')
+            .to_lowercase();
+        let follows = |name: &String| {
+            lead.strip_suffix(&name.to_lowercase()).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
+        };
+        token.contains("://")
+            || token.ends_with(':') && after.starts_with("//")
+            || labels_a_url
+            || self.side.settings.citations.external.iter().any(follows)
+    }
+}
+
+impl Side {
+    /// The records that a citation may mean: those of the log nearest to the citing file that has any.
+    pub fn cited(&self, citation: &Citation) -> Vec<&Record> {
+        let holders =
+            |id: &Id| -> Vec<&Record> { self.holders(id).iter().take(64).map(|&at| &self.records[at]).collect() };
+        let mut found = match &citation.cited {
+            Cited::Path(path) => self.record_at(path).into_iter().collect(),
+            Cited::Id(id) if self.holders(id).is_empty() => holders(&Id { suffix: String::new(), ..id.clone() }),
+            Cited::Id(id) => holders(id),
+        };
+        let nearness = |record: &Record| {
+            (
+                record.path.split('/').zip(citation.place.path.split('/')).take_while(|(a, b)| a == b).count(),
+                record.sequence == 0,
+            )
+        };
+        let nearest = found.iter().map(|record| nearness(record)).max();
+        found.retain(|record| Some(nearness(record)) == nearest);
+        found
+    }
+}
+
+/// Scans what a run must: the files that the change touches, and all tracked text where
+/// `everything` is asked for or a record has gone from its path or its number.
+pub fn scan(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -> Result<Scan> {
+    let scanner = Scanner::new(after, before.map(|(side, _)| side));
+    let all_paths = || -> Vec<&str> { after.snapshot.files("").map(|(path, _)| path).collect() };
+    let Some((before, pairing)) = before else {
+        return if everything { scanner.scan(&after.snapshot, &all_paths()) } else { Ok(Scan::default()) };
+    };
+
+    let mut gone: HashSet<Cited> = HashSet::default();
+    for (old, new) in before.records.iter().zip(&pairing.later) {
+        let new = new.map(|at| &after.records[at]);
+        gone.extend(old.id.clone().filter(|_| new.is_none_or(|new| new.id != old.id)).map(Cited::Id));
+        gone.extend(new.is_none_or(|new| new.path != old.path).then(|| Cited::Path(old.path.clone())));
+    }
+    let changed = after.snapshot.changed_paths(&before.snapshot);
+    let mut scan = if everything || !gone.is_empty() {
+        scanner.scan(&after.snapshot, &all_paths())?
+    } else {
+        scanner.scan(&after.snapshot, &changed)?
+    };
+    let is_touched = |citation: &Citation| changed.binary_search(&citation.place.path.as_str()).is_ok();
+    let (touched, mut standing): (Vec<Citation>, Vec<Citation>) =
+        std::mem::take(&mut scan.added).into_iter().partition(is_touched);
+    let earlier = if touched.is_empty() { Vec::new() } else { scanner.scan(&before.snapshot, &changed)?.added };
+    let (added, kept) = subtract(touched, &earlier);
+    standing.extend(kept);
+    standing.retain(|citation| everything || gone.contains(&citation.cited));
+    Ok(Scan { added, standing, ..scan })
+}
+
+/// Splits `now` into the citations that are new and those that `earlier` had, perhaps in another file.
+pub fn subtract(now: Vec<Citation>, earlier: &[Citation]) -> (Vec<Citation>, Vec<Citation>) {
+    type Key<'a> = (&'a Cited, Option<&'a str>, Option<&'a str>);
+    fn keys(citation: &Citation) -> [Key<'_>; 3] {
+        let (path, line) = (Some(citation.place.path.as_str()), Some(citation.place.surroundings()));
+        [(&citation.cited, path, line), (&citation.cited, None, line), (&citation.cited, path, None)]
+    }
+    let mut is_old = vec![false; now.len()];
+    let mut is_used = vec![false; earlier.len()];
+    for closeness in 0..3 {
+        let mut waiting: HashMap<Key, Vec<usize>> = HashMap::default();
+        for (at, citation) in earlier.iter().enumerate().filter(|(at, _)| !is_used[*at]) {
+            waiting.entry(keys(citation)[closeness]).or_default().push(at);
+        }
+        for (citation, is_old) in now.iter().zip(&mut is_old).filter(|(_, is_old)| !**is_old) {
+            if let Some(at) = waiting.get_mut(&keys(citation)[closeness]).and_then(Vec::pop) {
+                (*is_old, is_used[at]) = (true, true);
+            }
+        }
+    }
+    let mut is_old = is_old.into_iter();
+    now.into_iter().partition(|_| is_old.next() == Some(false))
+}

@@ -1,0 +1,228 @@
+//! The decision logs of one side: their records, ids, indexes and relations.
+
+pub mod citation;
+mod classify;
+pub mod discover;
+pub mod graph;
+mod ids;
+mod library;
+pub mod links;
+mod load;
+pub mod pairing;
+mod tip;
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+pub use discover::Located;
+pub use ids::Resolved;
+pub use library::Library;
+pub use links::Destination;
+pub use load::LEAVES_THE_REPOSITORY;
+pub use tip::Tip;
+
+use crate::config::{OtherNames, Settings};
+use crate::index::Index;
+use crate::paths;
+use crate::profile::Profile;
+use crate::record::id::Id;
+use crate::record::name::Name;
+use crate::record::{Document, Link, State};
+use crate::snapshot::Snapshot;
+use crate::text::{self, Place, Span};
+
+pub const MAX_RECORDS: usize = 100_000;
+pub const SUPERSEDED_FOLDER: &str = "_superseded";
+
+/// Everything that the rules may know of one side.
+pub struct Side {
+    pub snapshot: Snapshot,
+    /// The settings that judge it.
+    pub settings: Arc<Settings>,
+    pub logs: Vec<Log>,
+    /// By log, then by path.
+    pub records: Vec<Record>,
+    pub graph: graph::Graph,
+    /// Markdown files outside the logs whose headings are linked to.
+    pub linked: HashMap<String, Arc<Document>>,
+    /// Each `.adr-dir` that points out of the repository.
+    pub skipped: Vec<String>,
+    lookup: ids::Lookup,
+}
+
+pub struct Log {
+    pub dir: String,
+    pub found: discover::How,
+    pub profile: Arc<Profile>,
+    pub records: Range<usize>,
+    pub indexes: Vec<Index>,
+    pub templates: Vec<Page>,
+    /// Documents that are not records, each with the reason.
+    pub others: Vec<(String, &'static str)>,
+}
+
+/// A document at a path, with where each of its links leads.
+#[derive(Clone)]
+pub struct Page {
+    pub path: String,
+    pub document: Arc<Document>,
+    pub destinations: Vec<Destination>,
+}
+
+pub struct Record {
+    pub page: Page,
+    /// Its position in [`Side::records`].
+    pub at: usize,
+    pub log: usize,
+    pub name: Name,
+    /// Whether the record is the folder around its file.
+    pub is_folder: bool,
+    pub id: Option<Id>,
+    /// The id as people write it: `ADR-0007`, or the stem of a record that has no number.
+    pub label: String,
+    /// 0, unless its subfolder numbers records on its own.
+    pub sequence: usize,
+    pub state: Option<State>,
+}
+
+impl Deref for Record {
+    type Target = Page;
+
+    fn deref(&self) -> &Page {
+        &self.page
+    }
+}
+
+impl Page {
+    pub fn place(&self, span: Span) -> Place {
+        Place::new(&self.path, &self.document.text, span)
+    }
+
+    pub fn headline(&self) -> Place {
+        self.place(self.document.headline())
+    }
+
+    pub fn links(&self) -> impl Iterator<Item = (&Link, &Destination)> {
+        self.document.body.links.iter().zip(&self.destinations)
+    }
+}
+
+impl Record {
+    /// The file or folder that carries its name.
+    pub fn location(&self) -> &str {
+        if self.is_folder { paths::parent(&self.path) } else { &self.path }
+    }
+
+    /// The folder that it is filed in.
+    pub fn folder(&self) -> &str {
+        paths::parent(self.location())
+    }
+
+    /// Its title without its id, where it has one.
+    pub fn title(&self) -> Option<&str> {
+        self.document.title.as_ref().map(|title| title.text.as_str()).filter(|title| !title.is_empty())
+    }
+
+    pub fn title_key(&self) -> Option<String> {
+        self.title().map(text::title_key).filter(|key| !key.is_empty())
+    }
+
+    pub fn date(&self) -> Option<String> {
+        self.document.date().or_else(|| self.name.date())
+    }
+
+    /// One of the five states, `other`, or nothing.
+    pub fn state_name(&self) -> Option<&'static str> {
+        self.state.map(State::name).or(self.document.status().map(|_| "other"))
+    }
+
+    pub fn is_retired(&self) -> bool {
+        self.state.is_some_and(State::is_retired)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.state.is_some_and(|state| state != State::Proposed)
+    }
+
+    /// Its status, or its title where it has none.
+    pub fn status_place(&self) -> Place {
+        self.document.status().map_or_else(|| self.headline(), |status| self.place(status.span.clone()))
+    }
+
+    /// Orders records by id, and those that have none by name.
+    pub fn order(&self) -> (usize, bool, Option<&Id>, &str) {
+        (self.sequence, self.id.is_none(), self.id.as_ref(), &self.name.stem)
+    }
+}
+
+impl Log {
+    /// The folder that a record is filed in, from the log's root.
+    pub fn folder_of<'a>(&self, record: &'a Record) -> &'a str {
+        paths::below(record.folder(), &self.dir).unwrap_or("")
+    }
+
+    /// Whether the record is older than the log's style, whose rules on form then pass it over.
+    pub fn predates_style(&self, record: &Record) -> bool {
+        self.profile.other_names == Some(OtherNames::ExemptNumbered) && record.name.number().is_some()
+    }
+
+    /// Whether the title is in the profile's form. A form without a number allows no id.
+    pub fn title_fits(&self, record: &Record) -> bool {
+        let (Some(pattern), Some(title)) = (&self.profile.title, &record.document.title) else { return true };
+        let prefix = record.id.as_ref().map_or(&self.profile.prefix, |id| &id.prefix);
+        // The pattern has no place for the letter of `ADR-0007a`.
+        let plain = match &title.claim {
+            Some((id, _)) if !id.suffix.is_empty() => title.full.replacen(
+                title.full.get(id.digits.start..id.end).unwrap_or(""),
+                title.full.get(id.digits.clone()).unwrap_or(""),
+                1,
+            ),
+            _ => title.full.clone(),
+        };
+        self.predates_style(record)
+            || pattern.captures(&plain, prefix).is_some() && (pattern.has_number() || title.claim.is_none())
+    }
+
+    /// Whether a generated index can show its title.
+    pub fn has_usable_title(&self, record: &Record) -> bool {
+        record.title().is_some()
+            && (self.title_fits(record) || self.profile.title.as_ref().is_some_and(|pattern| !pattern.has_number()))
+    }
+
+    /// The folder that the profile files records in `state` in.
+    pub fn home_of(&self, state: State) -> Option<String> {
+        Some(paths::join(&self.dir, self.profile.folders.as_ref()?.of(state)?))
+    }
+
+    /// Where a record belongs, if it is not there.
+    pub fn proper_folder(&self, record: &Record) -> Option<String> {
+        self.home_of(record.state?).filter(|home| home != record.folder() && !self.predates_style(record))
+    }
+}
+
+impl Side {
+    pub fn records_of(&self, log: &Log) -> &[Record] {
+        &self.records[log.records.clone()]
+    }
+
+    pub fn log_of(&self, record: &Record) -> &Log {
+        &self.logs[record.log]
+    }
+
+    /// The innermost log that holds `path`.
+    pub fn log_at(&self, path: &str) -> Option<usize> {
+        std::iter::once(path)
+            .chain(paths::ancestors(path))
+            .find_map(|dir| self.logs.binary_search_by(|log| log.dir.as_str().cmp(dir)).ok())
+    }
+
+    /// Whether `path` is the log's own affair. A log that shares its folder with other things owns only records.
+    pub fn is_log_matter(&self, path: &str) -> bool {
+        let is_record_like = || self.record_at(path).is_some() || Name::of(path).says_record();
+        self.log_at(path).is_some_and(|log| {
+            !self.logs[log].dir.is_empty() && self.logs[log].found != discover::How::RecordNames || is_record_like()
+        })
+    }
+}
