@@ -1,0 +1,142 @@
+//! Runs the rules on two sides, applies levels and allowances, and marks what the change introduced.
+
+mod allow;
+mod subtract;
+
+use rayon::prelude::*;
+
+pub use subtract::against_other_parent;
+
+use crate::finding::Finding;
+use crate::log::citation::{Citation, Scan};
+use crate::log::pairing::Pairing;
+use crate::log::{Side, Tip};
+use crate::profile;
+use crate::profile::habits::{Habits, Sample};
+use crate::rules::{self, Context, Mode, Rule};
+
+#[derive(Clone, Copy)]
+pub struct Check<'a> {
+    pub after: &'a Side,
+    pub before: Option<(&'a Side, &'a Pairing)>,
+    pub tips: &'a [Tip],
+    pub scan: Option<&'a Scan>,
+    /// Rules that are waived for this run.
+    pub waived: &'a [&'static str],
+    /// Whether only the before side's allowances count.
+    pub is_trusted: bool,
+    /// Whether only some logs were read, so that an allowance may be for another.
+    pub is_partial: bool,
+    pub settings_changed: bool,
+}
+
+pub struct Verdict {
+    /// New and old, in the order of files and places.
+    pub findings: Vec<Finding>,
+    pub allowed: Vec<Finding>,
+    pub habits: Vec<Habits>,
+}
+
+impl<'a> Check<'a> {
+    pub fn new(after: &'a Side, before: Option<(&'a Side, &'a Pairing)>) -> Check<'a> {
+        Check {
+            after,
+            before,
+            tips: &[],
+            scan: None,
+            waived: &[],
+            is_trusted: false,
+            is_partial: false,
+            settings_changed: false,
+        }
+    }
+
+    /// New findings are `check(before, after) − check(before, before)`.
+    pub fn run(self) -> Verdict {
+        let habits: Vec<Habits> = (0..self.after.logs.len()).into_par_iter().map(|log| self.habits(log)).collect();
+        let standing: Vec<&Citation> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
+        let citations: Vec<&Citation> =
+            self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
+        let cx =
+            Context { after: self.after, before: self.before, habits: &habits, tips: self.tips, citations: &citations };
+        let mut findings = run_rules(&cx, |_| true);
+        let mut old: Vec<Finding> = Vec::new();
+        if let Some((before, pairing)) = self.before {
+            let habits_of = |log: usize| {
+                pairing.earlier_logs.iter().position(|earlier| *earlier == Some(log)).map(|at| habits[at].clone())
+            };
+            let habits: Vec<Habits> = (0..before.logs.len()).map(|log| habits_of(log).unwrap_or_default()).collect();
+            let same = Pairing::identity(before);
+            let cx = Context {
+                after: before,
+                before: Some((before, &same)),
+                habits: &habits,
+                tips: &[],
+                citations: &standing,
+            };
+            // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
+            let has_allowances = allow::any(&self);
+            old = run_rules(&cx, |rule| {
+                rule.mode != Mode::Change
+                    && (has_allowances || findings.iter().any(|finding| finding.rule == rule.name))
+            });
+            subtract::mark_old(&mut findings, &old, pairing);
+        }
+        let (mut findings, allowed) = allow::apply(&self, findings, &old);
+        findings.sort_by(|a, b| order(a).cmp(&order(b)));
+        Verdict { findings, allowed, habits }
+    }
+
+    /// A log's habits, from the before side where it exists there.
+    fn habits(&self, log: usize) -> Habits {
+        let now = &self.after.logs[log];
+        if !now.profile.learns() {
+            return Habits::default();
+        }
+        match self
+            .before
+            .and_then(|(before, pairing)| Some((before, pairing, &before.logs[pairing.earlier_logs[log]?])))
+        {
+            Some((before, pairing, old)) => {
+                let survivors = pairing.later[old.records.clone()].iter().flatten().map(|&at| &self.after.records[at]);
+                Habits::learn(
+                    &Sample { records: before.records_of(old).iter().collect(), afterwards: Some(survivors.collect()) },
+                    old,
+                    now,
+                )
+            }
+            None => Habits::learn(
+                &Sample { records: self.after.records_of(now).iter().collect(), afterwards: None },
+                now,
+                now,
+            ),
+        }
+    }
+}
+
+fn order(finding: &Finding) -> (&str, usize, &str, &str) {
+    (&finding.place.path, finding.place.span.start, finding.rule, &finding.message)
+}
+
+fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Finding> {
+    let is_switched_on = |rule: &Rule| {
+        cx.after.logs.iter().any(|log| profile::level_under(&log.profile.rules, rule.name, None).is_some())
+    };
+    let run = |rule: &&Rule| -> Vec<Finding> {
+        let found = if is_wanted(rule) && (rule.mode != Mode::OptIn || is_switched_on(rule)) {
+            (rule.check)(cx)
+        } else {
+            Vec::new()
+        };
+        found.into_iter().filter_map(|finding| with_level(cx.after, rule, finding)).collect()
+    };
+    rules::ALL.par_iter().with_max_len(1).map(run).collect::<Vec<_>>().into_iter().flatten().collect()
+}
+
+/// The finding at the level that its log's settings give the rule.
+fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
+    let log = finding.identity.log.or_else(|| side.log_at(&finding.place.path));
+    let levels = log.map_or(&side.settings.rules, |log| &side.logs[log].profile.rules);
+    let level = profile::level_under(levels, rule.name, (rule.mode != Mode::OptIn).then_some(finding.level))?;
+    Some(Finding { rule: rule.name, level, ..finding })
+}

@@ -1,0 +1,117 @@
+//! What a rule reports. One type feeds every output format.
+
+use crate::config::Level;
+use crate::index::Index;
+use crate::log::{Record, Side};
+use crate::repair::Fix;
+use crate::text::{Place, Span};
+
+#[derive(Debug, Clone)]
+pub struct Finding {
+    /// Filled in by the checker.
+    pub rule: &'static str,
+    pub level: Level,
+    pub message: String,
+    pub place: Place,
+    /// What to say under the quoted span.
+    pub label: String,
+    pub related: Vec<(Place, String)>,
+    pub note: String,
+    pub help: String,
+    pub fix: Option<Fix>,
+    pub identity: Identity,
+    /// Whether the before side has it too.
+    pub is_old: bool,
+    /// A party to a new fault that is not to blame for it, and is not reported.
+    pub is_bystander: bool,
+}
+
+/// What makes two findings of one rule the same on both sides. Never a line number or wording.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Identity {
+    pub log: Option<usize>,
+    pub records: Vec<usize>,
+    /// An index's path from its log.
+    pub index: String,
+    pub detail: String,
+}
+
+impl Finding {
+    /// An error, until it is told otherwise.
+    pub fn new(place: Place, message: impl Into<String>) -> Finding {
+        Finding {
+            rule: "",
+            level: Level::Error,
+            message: message.into(),
+            place,
+            label: String::new(),
+            related: Vec::new(),
+            note: String::new(),
+            help: String::new(),
+            fix: None,
+            identity: Identity::default(),
+            is_old: false,
+            is_bystander: false,
+        }
+    }
+
+    pub fn on(record: &Record, span: Span, message: impl Into<String>) -> Finding {
+        let identity = Identity { log: Some(record.log), records: vec![record.at], ..Identity::default() };
+        Finding { identity, ..Finding::new(record.place(span), message) }
+    }
+
+    /// A finding about a whole record, which points at its title.
+    pub fn on_file(record: &Record, message: impl Into<String>) -> Finding {
+        Finding::on(record, record.document.headline(), message)
+    }
+
+    pub fn on_index(side: &Side, index: &Index, span: Span, message: impl Into<String>) -> Finding {
+        let identity = Identity { log: Some(index.log), index: index.name(side).to_owned(), ..Identity::default() };
+        Finding { identity, ..Finding::new(index.page.place(span), message) }
+    }
+
+    pub fn level(self, level: Level) -> Finding {
+        Finding { level, ..self }
+    }
+
+    pub fn warning(self) -> Finding {
+        self.level(Level::Warning)
+    }
+
+    pub fn warning_if(self, is_warning: bool) -> Finding {
+        if is_warning { self.warning() } else { self }
+    }
+
+    pub fn label(self, label: impl Into<String>) -> Finding {
+        Finding { label: label.into(), ..self }
+    }
+
+    pub fn note(self, note: impl Into<String>) -> Finding {
+        Finding { note: note.into(), ..self }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Finding {
+        Finding { help: help.into(), ..self }
+    }
+
+    pub fn fix(self, fix: Option<Fix>) -> Finding {
+        Finding { fix, ..self }
+    }
+
+    pub fn related(mut self, place: Place, message: impl Into<String>) -> Finding {
+        self.related.push((place, message.into()));
+        self
+    }
+
+    /// Tells it from the rule's other findings on the same record.
+    pub fn detail(mut self, detail: impl Into<String>) -> Finding {
+        self.identity.detail = detail.into();
+        self
+    }
+
+    /// Makes other records part of its identity, whatever they come to be called.
+    pub fn involving(mut self, records: impl IntoIterator<Item = usize>) -> Finding {
+        self.identity.records.extend(records);
+        self
+    }
+}

@@ -1,0 +1,36 @@
+//! Findings as workflow commands, which GitHub shows as annotations.
+
+use super::Report;
+use crate::finding::Finding;
+use crate::text::printable;
+
+pub fn render(report: &Report, summary: &str) -> String {
+    // The summary can name files, and a line that opens with `::` is a command.
+    let summary = summary.lines().map(|line| format!("{}\n", line.replace("##[", "## [").replace("::", ": :")));
+    report.shown().map(annotation).chain(summary).collect()
+}
+
+fn annotation(finding: &Finding) -> String {
+    let (start, end) = (finding.place.start(), finding.place.end());
+    let columns =
+        if start.line == end.line { format!(",col={},endColumn={}", start.column, end.column) } else { String::new() };
+    // The run's log shows only the message, so that names the place too.
+    let message = format!("{}:{}: {}", finding.place.path, start.line, super::full_message(finding));
+    let file = data(&finding.place.path).replace(':', "%3A").replace(',', "%2C");
+    format!(
+        "::{} file={file},line={},endLine={}{columns},title={}::{}\n",
+        finding.level.name(),
+        start.line,
+        end.line,
+        finding.rule,
+        data(&message)
+    )
+}
+
+/// The runner also obeys the old `##[command]` anywhere in a line.
+fn data(text: &str) -> String {
+    text.split('\n')
+        .map(|line| printable(line).replace('%', "%25").replace("##[", "## ["))
+        .collect::<Vec<_>>()
+        .join("%0A")
+}

@@ -1,0 +1,129 @@
+//! The closing line: what was compared, what was read, and what was found.
+
+use serde::Serialize;
+
+use crate::gate::Run;
+use crate::log::LEAVES_THE_REPOSITORY;
+use crate::paths;
+use crate::record::Format;
+use crate::text::{count, printable};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Summary {
+    pub logs: usize,
+    pub records: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    pub existing: usize,
+    pub allowed: usize,
+    pub fixable: usize,
+    pub compared: String,
+    pub settings_changed: bool,
+    /// Documents in a log that were not taken as records.
+    pub other_documents: usize,
+    /// reStructuredText and AsciiDoc records.
+    pub unread_bodies: usize,
+    /// Symlinks and pointers that leave the repository, and binary or oversized files.
+    pub skipped: usize,
+    #[serde(skip)]
+    pub scanned: usize,
+    #[serde(skip)]
+    pub shows_old: bool,
+    /// What `--verbose` adds.
+    #[serde(skip)]
+    pub details: Vec<String>,
+}
+
+impl Summary {
+    /// All but the counts of findings.
+    pub(super) fn of(run: &Run) -> Summary {
+        let side = &run.after;
+        let mut details: Vec<String> = side
+            .skipped
+            .iter()
+            .map(|pointer| format!("{pointer}: skipped, because it points out of the repository"))
+            .collect();
+        for (log, habits) in side.logs.iter().zip(&run.verdict.habits) {
+            details.push(format!(
+                "{}: {}, profile {}, {}",
+                paths::display(&log.dir),
+                count(log.records.len(), "record"),
+                log.profile.name,
+                log.found.describe()
+            ));
+            let habits = habits.describe();
+            details.extend((!habits.is_empty()).then(|| format!("  habits: {}", habits.join("; "))));
+            details.extend(
+                log.indexes
+                    .iter()
+                    .filter(|index| index.is_hand_kept || !index.regions.is_empty())
+                    .map(|index| format!("  index: {}", index.page.path)),
+            );
+            details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
+            details.extend(log.others.iter().map(|(path, reason)| format!("  not a record: {path} ({reason})")));
+        }
+        let others = || side.logs.iter().flat_map(|log| &log.others);
+        let escaping = others().filter(|(_, reason)| *reason == LEAVES_THE_REPOSITORY).count();
+        Summary {
+            logs: side.logs.len(),
+            records: side.records.len(),
+            compared: run.description.clone(),
+            settings_changed: run.settings_changed,
+            other_documents: others().count() - escaping,
+            unread_bodies: side.records.iter().filter(|record| record.document.format != Format::Markdown).count(),
+            skipped: escaping + side.skipped.len() + run.scan.skipped,
+            scanned: run.scan.scanned,
+            details,
+            ..Summary::default()
+        }
+    }
+
+    /// One line, so that a hook that finds nothing prints no more.
+    pub fn line(&self) -> String {
+        let found = match (self.errors, self.warnings) {
+            (0, 0) if self.existing > 0 => "no new findings".to_owned(),
+            (0, 0) => "no findings".to_owned(),
+            (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
+        };
+        let remarks = [
+            (self.fixable, format!("{} that `adrgate check --fix` repairs", self.fixable)),
+            (
+                self.existing,
+                format!("{} old{}", self.existing, if self.shows_old { "" } else { " (`--all` shows them)" }),
+            ),
+            (self.allowed, format!("{} allowed", self.allowed)),
+            (
+                self.other_documents,
+                format!("{} not taken as records (`--verbose` names them)", count(self.other_documents, "document")),
+            ),
+            (
+                self.unread_bodies,
+                format!(
+                    "the bodies of {} not checked",
+                    count(self.unread_bodies, "reStructuredText or AsciiDoc record")
+                ),
+            ),
+            (self.scanned, format!("{} scanned for citations", count(self.scanned, "file"))),
+            (self.skipped, format!("{} skipped", count(self.skipped, "file"))),
+            (usize::from(self.settings_changed), "the settings changed".to_owned()),
+        ];
+        let remarks: String =
+            remarks.iter().filter(|(number, _)| *number > 0).map(|(_, remark)| format!("; {remark}")).collect();
+        printable(&format!(
+            "Checked {} in {} ({}): {found}{remarks}.",
+            count(self.records, "record"),
+            count(self.logs, "log"),
+            self.compared
+        ))
+    }
+
+    pub fn text(&self, verbose: bool) -> String {
+        self.details
+            .iter()
+            .filter(|_| verbose)
+            .map(|line| printable(line))
+            .chain([self.line()])
+            .map(|line| line + "\n")
+            .collect()
+    }
+}

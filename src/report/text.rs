@@ -1,0 +1,126 @@
+//! Findings and errors in the style of rustc.
+
+use std::collections::BTreeMap;
+
+use annotate_snippets::{AnnotationKind, Element, Group, Level as Severity, Origin, Patch, Renderer, Snippet};
+
+use super::Style;
+use crate::config::Level;
+use crate::error::Error;
+use crate::finding::Finding;
+use crate::repair::{Action, Fix};
+use crate::text::{Place, Splice, count, printable};
+
+/// More findings of one rule than this tell a reader nothing new.
+const MAX_PER_RULE: usize = 20;
+const WIDTH: usize = 140;
+const MAX_SUGGESTION_BYTES: usize = 600;
+
+pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, style: Style) -> String {
+    let mut counts: BTreeMap<(&str, Level), usize> = BTreeMap::new();
+    let is_within_cap = |finding: &&'a Finding| {
+        *counts.entry((finding.rule, finding.level)).and_modify(|seen| *seen += 1).or_insert(1) <= MAX_PER_RULE
+            || style.verbose
+    };
+    let mut out: String =
+        findings.filter(is_within_cap).map(|finding| render(&groups(finding), style) + "\n\n").collect();
+    for ((rule, level), seen) in counts.into_iter().filter(|(_, seen)| *seen > MAX_PER_RULE && !style.verbose) {
+        let hidden = count(seen - MAX_PER_RULE, &format!("more `{rule}` {}", level.name()));
+        out.push_str(&format!("… and {hidden}; `--verbose` or `--format short` shows them all.\n\n"));
+    }
+    out
+}
+
+pub fn short(finding: &Finding) -> String {
+    let start = finding.place.start();
+    printable(&format!(
+        "{}:{}:{}: {}[{}]: {}",
+        finding.place.path,
+        start.line,
+        start.column,
+        finding.level.name(),
+        finding.rule,
+        super::labelled(finding)
+    )) + "\n"
+}
+
+pub fn error(error: &Error, style: Style) -> String {
+    let mut lines = error.message.lines();
+    let title = Severity::ERROR.primary_title(printable(lines.next().unwrap_or("")));
+    let list: Vec<String> = lines.map(printable).collect();
+    let group = Group::with_title(title)
+        .elements(error.place.iter().map(|place| quote(place, AnnotationKind::Primary, "")))
+        .elements((!list.is_empty()).then(|| Severity::NOTE.message(list.join("\n"))))
+        .elements(error.help.iter().map(|help| Severity::HELP.message(lines_of(help))));
+    render(&[group], style) + "\n"
+}
+
+fn render(groups: &[Group], style: Style) -> String {
+    if style.colour { Renderer::styled() } else { Renderer::plain() }.term_width(WIDTH).render(groups)
+}
+
+fn lines_of(text: &str) -> String {
+    text.lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+fn groups(finding: &Finding) -> Vec<Group<'_>> {
+    let level = if finding.level == Level::Error { Severity::ERROR } else { Severity::WARNING };
+    let old = if finding.is_old { "it was there before this change" } else { "" };
+    let remarks = [(Severity::NOTE, old), (Severity::NOTE, &finding.note), (Severity::HELP, &finding.help)];
+    let title = level.primary_title(printable(&finding.message));
+    let main = if finding.rule.is_empty() { title } else { title.id(finding.rule) }
+        .element(quote(&finding.place, AnnotationKind::Primary, &finding.label))
+        .elements(finding.related.iter().map(|(place, label)| quote(place, AnnotationKind::Context, label)))
+        .elements(
+            remarks.into_iter().filter(|(_, text)| !text.is_empty()).map(|(level, text)| level.message(lines_of(text))),
+        );
+    std::iter::once(main).chain(finding.fix.iter().map(suggestion)).collect()
+}
+
+/// The first line of a place. Only that line is handed over, so a large file costs nothing.
+fn quote<'a>(place: &'a Place, kind: AnnotationKind, label: &str) -> Element<'a> {
+    let (line, start) = (place.text.line_at(place.span.start), place.start());
+    if line.is_empty() {
+        return Origin::path(printable(&place.path)).line(start.line).char_column(start.column).into();
+    }
+    let span = place.span.start.min(line.end) - line.start..place.span.end.min(line.end) - line.start;
+    let annotation = kind.span(span).label((!label.is_empty()).then(|| printable(label)));
+    Snippet::source(same_width(&place.text[line]))
+        .path(printable(&place.path))
+        .line_start(start.line)
+        .annotation(annotation)
+        .into()
+}
+
+/// Replaces the control characters that the renderer lets through, with as many bytes so that spans hold.
+fn same_width(line: &str) -> String {
+    let replace = |c: char| match c {
+        '\u{80}'..='\u{9f}' => '¤',
+        '\u{2028}' | '\u{2029}' => '\u{fffd}',
+        other => other,
+    };
+    line.chars().map(replace).collect()
+}
+
+fn suggestion(fix: &Fix) -> Group<'_> {
+    let title = Severity::HELP.primary_title(printable(&format!("`--fix` would {}", fix.title)));
+    let Action::Edit { file, splices } = &fix.action else { return Group::with_title(title) };
+    let snippet = |splice: &Splice| {
+        let lines = file.text.whole_lines(&splice.span);
+        let source =
+            file.text.get(lines.clone()).filter(|source| source.len() + splice.text.len() <= MAX_SUGGESTION_BYTES)?;
+        // The renderer shows a CR as a symbol, so spans are counted without them.
+        let offset = |at: usize| Some(file.text.get(lines.start..at)?.replace('\r', "").len());
+        let patch = Patch::new(
+            offset(splice.span.start)?..offset(splice.span.end)?,
+            splice.text.split('\n').map(|line| printable(line.trim_end_matches('\r'))).collect::<Vec<_>>().join("\n"),
+        );
+        Some(
+            Snippet::source(same_width(&source.replace('\r', "")))
+                .path(printable(&file.path))
+                .line_start(file.text.position(lines.start).line)
+                .patch(patch),
+        )
+    };
+    Group::with_title(title).elements(splices.iter().take(3).filter_map(snippet))
+}

@@ -1,0 +1,68 @@
+use super::Demand;
+use super::{Context, Finding, Mode, Rule};
+use crate::config::Level;
+use crate::record::date::{self, Kind};
+use crate::repair::Fix;
+use crate::text::{self, Splice};
+
+pub static RULE: Rule = Rule {
+    name: "bad-date",
+    mode: Mode::Always,
+    level: "error for a placeholder or an impossible date; otherwise as `missing-field`",
+    finds: "A date that is a placeholder, is impossible, or is not written `YYYY-MM-DD` in a log that writes it so.",
+    why: "Dates order a log's history. In `05/01/2024` the day and the month are never guessed.",
+    given: super::ONE_RECORD,
+    bad: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+Date: 2024-02-30
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+Date: 2024-02-29
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.each_record(|record, log| {
+        let field = record.document.date_field().filter(|field| log.profile.filler.as_ref() != Some(&field.text))?;
+        let date = date::read(&field.text);
+        let is_declared = !log.profile.learns() && log.profile.requires("date");
+        let is_exact = !is_declared || log.profile.bare_status != Some(true) || date.iso.as_ref() == Some(&field.text);
+        if date.kind == Kind::Iso && is_exact {
+            return None;
+        }
+        let demand = if is_declared {
+            Some(Demand::declared(log))
+        } else {
+            cx.habits[record.log].iso_dates.as_ref().map(Demand::learned)
+        };
+        let written = &field.text[..if date.kind == Kind::Iso { field.text.len() } else { date.length }];
+        let is_verbatim = record.document.text[field.span.clone()].starts_with(written);
+        let span = if is_verbatim { field.span.start..field.span.start + written.len() } else { field.span.clone() };
+        let finding = |problem: &str| {
+            Finding::on(record, span.clone(), format!("`{}` {problem}", text::excerpt(written)))
+                .help("write the date as YYYY-MM-DD")
+        };
+        match date.kind {
+            Kind::Placeholder => Some(finding("is a placeholder, not a date")),
+            Kind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
+            Kind::Unreadable => {
+                Some(finding("is not a date").level(demand.map_or(Level::Warning, |demand| demand.level)))
+            }
+            Kind::Spelled | Kind::Iso => {
+                let demand = demand?;
+                let iso = date.iso.filter(|_| is_verbatim && date.kind == Kind::Spelled);
+                let fix =
+                    iso.and_then(|iso| Fix::edit(format!("write `{iso}`"), record, [Splice::new(span.clone(), &iso)]));
+                Some(finding("is not written as YYYY-MM-DD").level(demand.level).note(demand.reason).fix(fix))
+            }
+        }
+    })
+}

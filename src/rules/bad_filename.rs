@@ -1,0 +1,109 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::config::Level;
+use crate::log::{Log, Record};
+use crate::profile::habits::{self, NameHabits};
+use crate::{paths, text};
+
+pub static RULE: Rule = Rule {
+    name: "bad-filename",
+    mode: Mode::Always,
+    level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
+    finds: "A file name outside the log's scheme.",
+    why: "A record that is named differently sorts out of place, and tools that look records up by number miss it. \
+        A new prefix and the style of a slug only ever warn.",
+    given: super::THREE_RECORDS,
+    bad: "\
+==> adr/004-use-kafka.md <==
+---
+status: accepted
+date: 2024-05-01
+---
+# Use Kafka
+## Context
+Orders get lost.
+",
+    good: "\
+==> adr/0004-use-kafka.md <==
+---
+status: accepted
+date: 2024-05-01
+---
+# Use Kafka
+## Context
+Orders get lost.
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let judge = |record: &Record| match cx.after.log_of(record) {
+        log if log.profile.filename.is_empty() => {
+            learned(record, cx.habits[record.log].names_in(log.folder_of(record))?)
+        }
+        log => declared(record, log),
+    };
+    cx.after.records.iter().filter_map(judge).collect()
+}
+
+fn finding(record: &Record, problem: &str) -> Finding {
+    Finding::on_file(record, format!("the name `{}` {problem}", text::excerpt(paths::file_name(record.location()))))
+}
+
+fn declared(record: &Record, log: &Log) -> Option<Finding> {
+    let (profile, stem) = (&log.profile, &record.name.stem);
+    let fits = |stem: &str| profile.filename.iter().any(|pattern| pattern.captures(stem, &profile.prefix).is_some());
+    if fits(stem) || log.predates_style(record) {
+        return None;
+    }
+    let prefixed = format!("{}-{stem}", profile.prefix);
+    let form = profile.filename[0].describe(&profile.prefix);
+    Some(match fits(&prefixed) {
+        true => finding(record, &format!("is missing the prefix `{}-`", profile.prefix)).help(format!(
+            "rename it to `{}`",
+            text::excerpt(&format!("{prefixed}.{}", paths::extension(&record.path)))
+        )),
+        false => finding(record, &format!("is not in the form `{form}`"))
+            .warning_if(profile.warns_on_other_names())
+            .help(format!("rename it to the form `{form}.md`, or leave it out with `exclude`")),
+    })
+}
+
+fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
+    let (kind, name) = (habits.kind.as_ref()?, &record.name);
+    let shape = habits.shape()?;
+    let report = |problem: &str, level: Level, detail: &str| {
+        let help = format!(
+            "rename it to the form `{shape}`; if it is not a record, leave it out with `exclude` in .adrgate.yml"
+        );
+        Some(finding(record, problem).level(level).detail(detail).help(help))
+    };
+    if habits::name_kind(name) != Some(kind.value) {
+        return report(&format!("is not in the form `{shape}`, which {} use", kind.keepers()), kind.level, "scheme");
+    }
+    let prefix = habits::written_prefix(name).unwrap_or("");
+    if let Some(usual) = habits.prefix.as_ref().filter(|usual| {
+        usual.value != prefix && (usual.value.is_empty() || prefix.is_empty() || !habits.has_own_sequence(prefix))
+    }) {
+        let is_respelling = prefix.is_empty() || text::fold(prefix) == text::fold(&usual.value);
+        let level = if is_respelling { usual.level } else { Level::Warning };
+        return report(&format!("does not start like `{shape}`, as {} do", usual.keepers()), level, "prefix");
+    }
+    let is_other_width = |width: usize| {
+        name.number().is_some_and(|id| id.digits.len() < width || id.digits.len() > width && id.is_padded())
+    };
+    if let Some(digits) = habits.digits.as_ref().filter(|digits| is_other_width(digits.value)) {
+        return report(
+            &format!("does not have the {} digits that {} have", digits.value, digits.keepers()),
+            digits.level,
+            "digits",
+        );
+    }
+    let slugs = habits.plain_slugs.as_ref().filter(|_| !habits::is_plain_slug(name.slug()))?;
+    let help = format!("rename it to `{}{}`", name.lead(), text::excerpt(&text::slug(name.slug())));
+    Some(
+        finding(record, &format!("is not in lower case with hyphens, as those of {} are", slugs.keepers()))
+            .warning()
+            .detail("slug")
+            .help(help),
+    )
+}

@@ -1,0 +1,59 @@
+use super::{Context, Finding, Mode, Rule};
+use foldhash::HashSet;
+
+use crate::profile::Values;
+use crate::record::Format;
+use crate::text;
+
+pub static RULE: Rule = Rule {
+    name: "bad-title",
+    mode: Mode::Always,
+    level: "warning; an error where the form is declared or a generated index needs the title",
+    finds: "No title, or one that is not in the profile's form.",
+    why: "The title is all that an index or a search result shows of a decision.",
+    given: super::ONE_RECORD,
+    bad: "\
+==> adr/0002-use-kafka.md <==
+Status: Accepted
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let regions =
+        cx.after.indexes().flat_map(|index| index.regions.iter().map(move |region| index.members(region, cx.after)));
+    let indexed: HashSet<usize> = regions.flatten().map(|record| record.at).collect();
+    cx.each_record(|record, log| {
+        let is_needed = indexed.contains(&record.at) && !log.has_usable_title(record);
+        // A title key may be what is wrong with the frontmatter.
+        let is_judged = is_needed
+            || record.document.format == Format::Markdown
+                && !log.predates_style(record)
+                && !record.document.has_invalid_frontmatter();
+        if !is_judged || record.title().is_some() && log.title_fits(record) {
+            return None;
+        }
+        let (number, date) = (record.id.as_ref().map(|id| id.number), record.date().unwrap_or_default());
+        let title = text::excerpt(record.title().unwrap_or("Title"));
+        let wanted = log.profile.title.as_ref().map_or(title.clone(), |pattern| {
+            pattern.fill(Values { prefix: &log.profile.prefix, number, date: &date, text: &title })
+        });
+        let message = match (record.title(), &log.profile.title) {
+            (Some(_), Some(pattern)) if pattern.has_number() => {
+                format!("the title is not in the form `{}`", pattern.describe(&log.profile.prefix))
+            }
+            (Some(_), _) => "the title has an id, which in this log only the file's name carries".to_owned(),
+            (None, _) => "this record has no title".to_owned(),
+        };
+        let finding = Finding::on_file(record, message)
+            .warning_if(!is_needed && log.profile.title.is_none())
+            .help(format!("write `# {wanted}` as the first heading"));
+        Some(if is_needed { finding.note("a generated index needs it") } else { finding })
+    })
+}

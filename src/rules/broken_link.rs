@@ -1,0 +1,185 @@
+use super::{Context, Finding, Mode, Rule};
+use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::log::{Destination, Page, Record, links};
+use crate::record::name::Name;
+use crate::record::{Format, Link};
+use crate::repair::{Fix, number};
+use crate::snapshot::Found;
+use crate::{paths, text};
+
+pub static RULE: Rule = Rule {
+    name: "broken-link",
+    mode: Mode::Always,
+    level: "error where the target would lie in a log or the change adds the link; otherwise warning",
+    finds: "A relative link or image whose target is not on the same side.",
+    why: "Readers follow links between decisions. A link to code that has since moved only warns, because code \
+        moves on and settled records do not.",
+    given: super::ONE_RECORD,
+    bad: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+
+See [the store](0007-use-postgresql.md).
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+
+See [the store](0001-use-postgresql.md).
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let finder = Finder { cx, by_name: OnceLock::new() };
+    let mut findings = Vec::new();
+    for holder in
+        cx.pages().filter(|holder| holder.page.destinations.iter().any(|to| matches!(to, Destination::Missing(_))))
+    {
+        let earlier = holder.earlier(cx);
+        let mut seen: HashSet<usize> = HashSet::default();
+        let had: HashMap<&str, &Destination> = earlier
+            .into_iter()
+            .flat_map(Page::links)
+            .map(|(link, to)| (paths::file_name(link.destination.trim_end_matches('/')), to))
+            .collect();
+        for (link, destination) in
+            holder.page.links().filter(|(link, _)| link.is_shown && !holder.is_generated(link.span.start))
+        {
+            let (Destination::Missing(target), true) = (destination, seen.insert(link.destination_span.start)) else {
+                continue;
+            };
+            // A link that worked until its record moved away from the target is the change's doing too.
+            let is_added = cx.before.is_some()
+                && had
+                    .get(paths::file_name(link.destination.trim_end_matches('/')))
+                    .is_none_or(|was| was.found().is_some_and(|was| cx.after.snapshot.find(was) != Found::Nothing));
+            let was_found =
+                had.get(paths::file_name(link.destination.trim_end_matches('/'))).and_then(|was| was.found());
+            let finding = holder.finding(
+                cx,
+                link.destination_span.clone(),
+                format!("the link's target `{}` does not exist", text::excerpt(links::path_part(&link.destination))),
+            );
+            let finding =
+                finding.warning_if(!is_added && !cx.after.is_log_matter(target)).detail(paths::file_name(target));
+            findings.push(finder.advise(finding, holder.page, link, target, was_found));
+        }
+    }
+    findings
+}
+
+/// Looks for the file that a broken link meant.
+struct Finder<'a> {
+    cx: &'a Context<'a>,
+    /// Files by their lower-case name.
+    by_name: OnceLock<HashMap<String, Vec<&'a str>>>,
+}
+
+impl<'a> Finder<'a> {
+    fn advise(&self, finding: Finding, page: &Page, link: &Link, target: &str, was_found: Option<&str>) -> Finding {
+        let name = if Format::of(target).is_some() { Name::of(target) } else { Name::read(paths::file_name(target)) };
+        let certain = self
+            .moved(was_found.unwrap_or(target))
+            .or_else(|| self.same_slug(&name, target))
+            .or_else(|| self.same_file(link, target));
+        let way = |path: &str| text::excerpt(&paths::link(&page.path, path));
+        if let Some(path) = certain {
+            let splices = links::repoint(&page.document.text, link, &page.path, &path)
+                .into_iter()
+                .chain(self.relabel(page, link, &name, &path));
+            return finding.help(format!("link to `{}`", way(&path))).fix(Fix::edit(
+                "point the link there",
+                page,
+                splices,
+            ));
+        }
+        // After a renumber, the same number is a different decision: it is offered, never applied.
+        let log = self.cx.after.log_at(target).filter(|_| self.cx.after.is_log_matter(target));
+        let same_number =
+            name.number().zip(log).and_then(|(id, log)| self.cx.after.candidates(id, log, 0, None)?.first().copied());
+        let likely = same_number
+            .map(|at| self.cx.after.records[at].path.as_str())
+            .or_else(|| self.named(target).first().copied().filter(|_| self.named(target).len() == 1));
+        match likely {
+            Some(path) => finding.help(format!("did you mean `{}`?", way(path))),
+            None if link.destination.starts_with("www.") || link.destination.contains(".com/") => {
+                finding.help("a web address starts with `https://`")
+            }
+            None => finding
+                .help(format!("correct the path, add {} to the repository, or remove the link", text::excerpt(target))),
+        }
+    }
+
+    /// Where the change put the record that was at `path`.
+    fn moved(&self, path: &str) -> Option<String> {
+        let (before, pairing) = self.cx.before?;
+        let old = before.record_at(path)?;
+        pairing.later[old.at].map(|at| same_form(&self.cx.after.records[at], old.path != path))
+    }
+
+    fn same_slug(&self, name: &Name, target: &str) -> Option<String> {
+        let side = self.cx.after;
+        let is_document = Format::of(target).is_some() || paths::extension(target).is_empty();
+        let matches = if side.with_stem(&name.stem).is_empty() {
+            side.with_slug(name.slug())
+        } else {
+            side.with_stem(&name.stem)
+        };
+        let [only] = matches else { return None };
+        (is_document && (name.follows_a_scheme() || side.is_log_matter(target) && Format::of(target).is_some()))
+            .then(|| same_form(&side.records[*only], Format::of(target).is_none()))
+    }
+
+    /// The same path from the root or in other letter case, or the one file whose path ends the same way.
+    fn same_file(&self, link: &Link, target: &str) -> Option<String> {
+        let written = links::decode(links::path_part(&link.destination));
+        let tail = written.trim_start_matches(['.', '/']).trim_end_matches('/');
+        if self.cx.after.snapshot.find(tail) != Found::Nothing && tail.contains('/') {
+            return Some(tail.to_owned());
+        }
+        let is_distinctive = tail.contains('/') && self.named(target).len() <= 1000;
+        let mut same = self.named(target).iter().take(1000).filter(|path| {
+            path.eq_ignore_ascii_case(target)
+                || is_distinctive && path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))
+        });
+        same.next().filter(|_| same.next().is_none()).map(|path| (*path).to_owned())
+    }
+
+    /// A label that gives the old number follows the link to the new one.
+    fn relabel(&self, page: &Page, link: &Link, old: &Name, path: &str) -> Option<text::Splice> {
+        let record = self.cx.after.record_at(path)?;
+        number::relabel(&page.document, link, old.number()?.number, record.id.as_ref()?.number, record)
+    }
+
+    fn named(&self, target: &str) -> &[&'a str] {
+        let by_name = self.by_name.get_or_init(|| {
+            let missing = self
+                .cx
+                .pages()
+                .flat_map(|holder| &holder.page.destinations)
+                .filter_map(|to| if let Destination::Missing(path) = to { Some(path) } else { None });
+            let mut by_name: HashMap<String, Vec<&str>> =
+                missing.map(|path| (paths::file_name(path).to_ascii_lowercase(), Vec::new())).collect();
+            let mut name = String::new();
+            for (path, _) in self.cx.after.snapshot.files("") {
+                name.replace_range(.., paths::file_name(path));
+                name.make_ascii_lowercase();
+                by_name.get_mut(&name).into_iter().for_each(|paths| paths.push(path));
+            }
+            by_name
+        });
+        by_name.get(&paths::file_name(target).to_ascii_lowercase()).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn same_form(record: &Record, names_folder: bool) -> String {
+    if names_folder { record.location() } else { &record.path }.to_owned()
+}

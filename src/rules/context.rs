@@ -1,0 +1,133 @@
+//! All that a rule may look at.
+
+use super::Finding;
+use crate::config::{Level, Metadata};
+use crate::index::Index;
+use crate::log::citation::Citation;
+use crate::log::pairing::Pairing;
+use crate::log::{Log, Page, Record, Side, Tip};
+use crate::profile::habits::{Habit, Habits};
+use crate::record::Format;
+use crate::text::Span;
+
+pub struct Context<'a> {
+    pub after: &'a Side,
+    pub before: Option<(&'a Side, &'a Pairing)>,
+    /// For each log of the after side.
+    pub habits: &'a [Habits],
+    /// The other branches that a new number must be free on.
+    pub tips: &'a [Tip],
+    pub citations: &'a [&'a Citation],
+}
+
+/// Why a record must do something, and how much it matters.
+pub struct Demand {
+    pub level: Level,
+    pub reason: String,
+}
+
+impl Demand {
+    pub fn learned(habit: &Habit<()>) -> Demand {
+        Demand { level: habit.level, reason: format!("{} in this log keep that habit", habit.keepers()) }
+    }
+
+    pub fn declared(log: &Log) -> Demand {
+        let source = if log.profile.learns() {
+            ".adrgate.yml".to_owned()
+        } else {
+            format!("the `{}` profile", log.profile.name)
+        };
+        Demand { level: Level::Error, reason: format!("{source} requires it") }
+    }
+}
+
+/// A record or an index: something whose links are checked.
+#[derive(Clone, Copy)]
+pub struct Holder<'a> {
+    pub page: &'a Page,
+    owner: Owner<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Owner<'a> {
+    Record(&'a Record),
+    Index(&'a Index),
+}
+
+impl<'a> Holder<'a> {
+    pub fn finding(&self, cx: &Context, span: Span, message: String) -> Finding {
+        match self.owner {
+            Owner::Record(record) => Finding::on(record, span, message),
+            Owner::Index(index) => Finding::on_index(cx.after, index, span, message),
+        }
+    }
+
+    pub fn earlier(&self, cx: &Context<'a>) -> Option<&'a Page> {
+        match self.owner {
+            Owner::Record(record) => cx.earlier(record).map(|record| &record.page),
+            Owner::Index(index) => cx.earlier_index(index).map(|index| &index.page),
+        }
+    }
+
+    /// Whether `at` lies in a generated region, which only `index-stale` judges.
+    pub fn is_generated(&self, at: usize) -> bool {
+        matches!(self.owner, Owner::Index(index) if index.regions.iter().any(|region| region.content.contains(&at)))
+    }
+}
+
+impl<'a> Context<'a> {
+    /// Runs `judge` on each readable record. An unreadable one gets that one finding and no other.
+    pub fn each_record<I: IntoIterator<Item = Finding>>(
+        &self,
+        judge: impl Fn(&'a Record, &'a Log) -> I,
+    ) -> Vec<Finding> {
+        let readable = self.after.records.iter().filter(|record| record.document.unreadable.is_none());
+        readable.flat_map(|record| judge(record, self.after.log_of(record))).collect()
+    }
+
+    pub fn pages(&self) -> impl Iterator<Item = Holder<'a>> + use<'a> {
+        let records = self.after.records.iter().map(|record| Holder { page: record, owner: Owner::Record(record) });
+        let indexes = self.after.indexes().map(|index| Holder { page: &index.page, owner: Owner::Index(index) });
+        records.chain(indexes).filter(|holder| holder.page.document.unreadable.is_none())
+    }
+
+    /// What a record was on the before side.
+    pub fn earlier(&self, record: &Record) -> Option<&'a Record> {
+        let (before, pairing) = self.before?;
+        pairing.earlier[record.at].map(|at| &before.records[at])
+    }
+
+    pub fn earlier_index(&self, index: &Index) -> Option<&'a Index> {
+        let (before, pairing) = self.before?;
+        let log = &before.logs[pairing.earlier_logs[index.log]?];
+        log.indexes.iter().find(|old| old.name(before) == index.name(self.after))
+    }
+
+    /// Whether the change adds, moves or edits the record. Line ends do not count.
+    pub fn is_changed(&self, record: &Record) -> bool {
+        let is_same = |old: &Record| {
+            old.path == record.path
+                && (std::sync::Arc::ptr_eq(&old.document, &record.document)
+                    || old.document.text.lines().eq(record.document.text.lines()))
+        };
+        self.before.is_some() && !self.earlier(record).is_some_and(is_same)
+    }
+
+    /// An index stays one while it has rows, though a batch of new records leaves it listing few.
+    pub fn is_hand_kept(&self, index: &Index) -> bool {
+        let kept_its_rows = |old: &Index| old.is_hand_kept && index.rows.len() * 2 >= old.rows.len();
+        index.page.document.unreadable.is_none()
+            && (index.is_hand_kept || self.earlier_index(index).is_some_and(kept_its_rows))
+    }
+
+    /// The demand for frontmatter that a record fails, which also explains its missing fields.
+    pub fn lacks_frontmatter(&self, record: &Record) -> Option<Demand> {
+        let log = self.after.log_of(record);
+        match log.profile.carrier() {
+            _ if record.document.frontmatter.is_some() || record.document.format != Format::Markdown => None,
+            Metadata::Frontmatter => Some(Demand::declared(log)),
+            Metadata::Any => self.habits[record.log].frontmatter.as_ref().map(Demand::learned),
+            Metadata::Bold | Metadata::Section => None,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::log::Record;
+use crate::paths;
+
+pub static RULE: Rule = Rule {
+    name: "duplicate-id",
+    mode: Mode::Always,
+    level: "error",
+    finds: "Two records with one id. `012` equals `0012`; `20a` is not `20`.",
+    why: "Git merges two branches that each add the next number without a conflict, and from then on every \
+        citation of that number is ambiguous. A record that held the number alone before the change is not \
+        blamed.",
+    given: super::ONE_RECORD,
+    bad: "\
+==> adr/0001-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+",
+    check,
+};
+
+const MAX_SHOWN: usize = 3;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let finding = |record: &Record| {
+        let id = record.id.as_ref()?;
+        let others: Vec<&Record> =
+            cx.after.rivals(record).filter(|other| other.at != record.at).take(MAX_SHOWN).collect();
+        let first = others.first()?;
+        let next = cx.after.next_free(record.log, record.sequence, &id.prefix, cx.tips);
+        let finding = Finding::on_file(
+            record,
+            format!("{} is already taken by {}", record.label, paths::relative(record.folder(), first.location())),
+        )
+        .label(format!("this record is numbered {}", id.number))
+        .detail(format!("{}{}", id.number, id.suffix))
+        .help(format!("the next free number is {next}; run `adrgate renumber {}`", paths::shell_word(&record.path)));
+        let finding =
+            others.iter().fold(finding, |finding, other| finding.related(other.headline(), "and so is this one"));
+        let held_it_alone = cx
+            .before
+            .zip(cx.earlier(record))
+            .is_some_and(|((before, _), old)| old.id == record.id && before.rivals(old).nth(1).is_none());
+        // Where two logs become one, both holders had the number alone, and someone must be told.
+        let has_newcomer = || others.iter().any(|other| cx.earlier(other).is_none_or(|old| old.id != other.id));
+        Some(Finding { is_bystander: held_it_alone && has_newcomer(), ..finding })
+    };
+    cx.after.records.iter().filter_map(finding).collect()
+}

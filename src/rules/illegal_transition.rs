@@ -1,0 +1,60 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::record::{State, Verb};
+
+pub static RULE: Rule = Rule {
+    name: "illegal-transition",
+    mode: Mode::Change,
+    level: "warning; an error with `frozen: amend` or `strict`",
+    finds: "A state moves backwards: accepted to proposed or rejected, rejected to anything, or deprecated or \
+        superseded back to live.",
+    why: "People have acted on the settled state. A superseded record may come back when its successor is \
+        rejected.",
+    given: "\
+==> adr/0001-use-postgresql.md <==
+# Use postgresql
+
+Status: Accepted
+",
+    bad: "\
+==> adr/0001-use-postgresql.md <==
+# Use postgresql
+
+Status: Rejected
+",
+    good: "\
+==> adr/0001-use-postgresql.md <==
+# Use postgresql
+
+Status: Deprecated
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let Some((before, pairing)) = cx.before else { return Vec::new() };
+    cx.each_record(|record, log| {
+        let (level, old) = (super::frozen_level(log)?, cx.earlier(record)?);
+        let (was, is) = old.state.zip(record.state).filter(|(was, is)| was != is)?;
+        let mut successors = before.graph.to(old.at, Verb::Supersedes).filter_map(|edge| pairing.later[edge.from]);
+        let instead = match was {
+            State::Accepted if matches!(is, State::Proposed | State::Rejected) => {
+                "deprecate it, or supersede it with a new record"
+            }
+            State::Rejected => "propose the idea again in a new record",
+            State::Deprecated | State::Superseded
+                if !is.is_retired() && !successors.any(|at| cx.after.records[at].state == Some(State::Rejected)) =>
+            {
+                "bring the decision back in a new record"
+            }
+            _ => return None,
+        };
+        let finding =
+            Finding::on(record, record.status_place().span, format!("{} went from {was} to {is}", record.label));
+        Some(
+            finding
+                .level(level)
+                .label(format!("this was {was}"))
+                .help(format!("{instead}; {}", super::how_to_waive(RULE.name))),
+        )
+    })
+}

@@ -1,0 +1,130 @@
+use super::{Context, Finding, Mode, Rule};
+use std::cell::LazyCell;
+
+use foldhash::HashMap;
+
+use crate::index::{Index, Names, Row, Upkeep};
+use crate::log::Record;
+use crate::repair::Fix;
+use crate::text;
+
+pub static RULE: Rule = Rule {
+    name: "index-wrong-entry",
+    mode: Mode::Always,
+    level: "error",
+    finds: "A row of a hand-kept index has the wrong state, repeats under one heading, or names no record.",
+    why: "People trust the index and do not open the record. Rows are compared by meaning, so synonyms agree.",
+    given: "\
+==> adr/README.md <==
+| ADR | Status |
+|---|---|
+| [1](0001-use-postgresql.md) | Accepted |
+==> adr/0001-use-postgresql.md <==
+# Use postgresql
+
+Status: Accepted
+",
+    bad: "\
+==> adr/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Deprecated
+",
+    good: "\
+==> adr/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Deprecated
+==> adr/README.md <==
+| ADR | Status |
+|---|---|
+| [1](0001-use-postgresql.md) | Deprecated |
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.after.indexes().filter(|index| cx.is_hand_kept(index)).flat_map(|index| wrong_rows(cx, index)).collect()
+}
+
+fn wrong_rows(cx: &Context, index: &Index) -> Vec<Finding> {
+    let (side, source) = (cx.after, &index.page.document.text);
+    let upkeep = LazyCell::new(|| Upkeep::new(side, index));
+    let mut seen: HashMap<(Option<usize>, usize, usize), &Row> = HashMap::default();
+    let mut findings = Vec::new();
+    for row in &index.rows {
+        let found = |message: String| Finding::on_index(side, index, row.name_span.clone(), message);
+        let record = match &row.names {
+            Names::Record(at) => &side.records[*at],
+            Names::Nothing(id) => {
+                findings.push(
+                    found(format!("this row names `{}`, but there is no such record", text::excerpt(id)))
+                        .detail(id)
+                        .help("correct the id, or delete the row"),
+                );
+                continue;
+            }
+            Names::BrokenLink => continue,
+        };
+        // Rows that give only a number cannot tell its two holders apart.
+        let is_certain = side.rivals(record).nth(1).is_none() || source[row.name_span.clone()].contains(']');
+        match seen
+            .insert((row.heading, row.header.start, record.at), row)
+            .filter(|first| is_certain && is_repeat(index, first, row))
+        {
+            Some(first) => {
+                let is_copy = source[first.span.clone()] == source[row.span.clone()];
+                let finding = found(format!("{} is listed twice", record.label))
+                    .involving([record.at])
+                    .detail("repeat")
+                    .related(index.page.place(first.name_span.clone()), "first listed here");
+                findings.push(finding.help("delete one of the rows").fix(Fix::edit(
+                    "delete the copy",
+                    &index.page,
+                    is_copy.then(|| upkeep.remove(row)),
+                )));
+            }
+            None if is_certain => findings.extend(wrong_state(cx, index, row, record).map(|finding| {
+                finding.fix(Fix::edit("correct the row", &index.page, upkeep.correct(row, record).unwrap_or_default()))
+            })),
+            None => {}
+        }
+    }
+    findings
+}
+
+/// Two list items repeat only within one list: prose or a label between them starts another.
+fn is_repeat(index: &Index, first: &Row, second: &Row) -> bool {
+    let passages = &index.page.document.body.passages;
+    let depth = |at: usize| passages.get(at).map(|passage| passage.list_depth());
+    let own = depth(second.passages.start);
+    second.is_in_table
+        || depth(first.passages.start) == own && (first.passages.end..second.passages.start).all(|at| depth(at) >= own)
+}
+
+fn wrong_state(cx: &Context, index: &Index, row: &Row, record: &Record) -> Option<Finding> {
+    let state = record.state.filter(|state| !row.agrees_with(*state))?;
+    let document = &index.page.document;
+    let (span, given) = match (&row.status, &row.group) {
+        (Some(status), _) => {
+            (status.span.clone(), format!("as `{}`", text::excerpt(&document.text[status.word_span.clone()])))
+        }
+        (None, group) => (
+            row.name_span.clone(),
+            format!("under `{}`", text::excerpt(&document.body.headings[group.as_ref()?.heading].text)),
+        ),
+    };
+    let finding = Finding::on_index(
+        cx.after,
+        index,
+        span,
+        format!("the index lists {} {given}, but it is {state}", record.label),
+    );
+    Some(
+        finding
+            .involving([record.at])
+            .detail("state")
+            .related(record.status_place(), format!("{state} here"))
+            .help("bring the row up to date"),
+    )
+}

@@ -1,0 +1,49 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::paths;
+use crate::repair::{Action, Fix};
+
+pub static RULE: Rule = Rule {
+    name: "misfiled-record",
+    mode: Mode::Always,
+    level: "error, where `folders` is declared",
+    finds: "A record whose folder disagrees with its status.",
+    why: "In a log filed by status, people read the folder to learn what is in force. The status is taken to be \
+        right.",
+    given: "\
+==> .adrgate.yml <==
+logs:
+  - path: adr
+    folders: {proposed: proposed, accepted: .}
+",
+    bad: "\
+==> adr/0001-use-kafka.md <==
+# Use Kafka
+
+Status: Proposed
+",
+    good: "\
+==> adr/proposed/0001-use-kafka.md <==
+# Use Kafka
+
+Status: Proposed
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.each_record(|record, log| {
+        let (state, home) = (record.state?, log.proper_folder(record)?);
+        let to = paths::join(&home, paths::file_name(record.location()));
+        let is_free = cx.after.snapshot.entry(&to).is_none() && !cx.after.snapshot.has_folder(&to);
+        let fix =
+            Fix { title: format!("move it to {to}"), action: Action::Move { from: record.location().to_owned(), to } };
+        let finding = Finding::on(
+            record,
+            record.status_place().span,
+            format!("this record is {state}, so it belongs in {}/", paths::display(&home)),
+        )
+        .label(format!("but it is filed in {}/", paths::display(record.folder())))
+        .help("move it there; `adrgate check --fix` does so and repairs the links");
+        Some(finding.fix(is_free.then_some(fix)))
+    })
+}

@@ -1,0 +1,46 @@
+use super::{Context, Finding, Mode, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "missing-frontmatter",
+    mode: Mode::Always,
+    level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
+    finds: "A record without frontmatter, in a log whose records have it.",
+    why: "Site builders and scripts read a record's state from its frontmatter, and pass over one that has none.",
+    given: super::THREE_RECORDS,
+    bad: "\
+==> adr/0004-use-kafka.md <==
+# Use Kafka
+## Context
+Orders get lost.
+",
+    good: "\
+==> adr/0004-use-kafka.md <==
+---
+status: accepted
+date: 2024-05-01
+---
+# Use Kafka
+## Context
+Orders get lost.
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.each_record(|record, log| {
+        let demand = cx.lacks_frontmatter(record)?;
+        let keys = if log.profile.require.is_empty() {
+            "its keys".to_owned()
+        } else {
+            log.profile.require.iter().map(|key| format!("`{key}:`")).collect::<Vec<_>>().join(" and ")
+        };
+        let elsewhere =
+            if record.document.fields.is_empty() { "" } else { "; metadata below the title does not count" };
+        Some(
+            Finding::on_file(record, "this record has no frontmatter")
+                .level(demand.level)
+                .note(demand.reason)
+                .help(format!("open the file with {keys} between two `---` lines{elsewhere}")),
+        )
+    })
+}

@@ -1,0 +1,94 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::log::Record;
+use crate::profile::habits;
+use crate::record::{BlockKind, vocabulary};
+use crate::text;
+
+pub static RULE: Rule = Rule {
+    name: "missing-section",
+    mode: Mode::Always,
+    level: "warning; an error where `sections` declares it",
+    finds: "An expected section is absent, or it and its subsections are empty.",
+    why: "A decision without its context or its consequences cannot be judged by the next reader.",
+    given: super::THREE_RECORDS,
+    bad: "\
+==> adr/0004-use-kafka.md <==
+---
+status: accepted
+date: 2024-05-01
+---
+# Use Kafka
+## Context
+",
+    good: "\
+==> adr/0004-use-kafka.md <==
+---
+status: accepted
+date: 2024-05-01
+---
+# Use Kafka
+## Context
+Orders get lost.
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let learned_keys: Vec<Vec<String>> = cx
+        .habits
+        .iter()
+        .map(|habits| habits.sections.iter().map(|name| vocabulary::section_key(name)).collect())
+        .collect();
+    cx.each_record(|record, log| {
+        let (document, profile) = (&record.document, &log.profile);
+        if !document.is_read_in_full() || log.predates_style(record) {
+            return Vec::new();
+        }
+        let by_name =
+            |name: &String| lacking(record, name, document.section(name), profile.prose_sections.contains(name));
+        let declared = profile.sections.iter().filter_map(by_name);
+        let expected = profile
+            .expected_sections
+            .iter()
+            .filter(|name| !profile.sections.contains(name))
+            .filter_map(by_name)
+            .map(Finding::warning);
+        let is_declared = |name: &str| {
+            profile
+                .sections
+                .iter()
+                .chain(&profile.expected_sections)
+                .any(|declared| declared.eq_ignore_ascii_case(name))
+        };
+        let usual =
+            cx.habits[record.log].sections.iter().zip(&learned_keys[record.log]).filter(|(name, _)| !is_declared(name));
+        let learned =
+            usual.filter_map(|(name, key)| lacking(record, name, habits::kindred_section(document, key), false));
+        declared
+            .chain(expected)
+            .chain(learned.map(|finding| finding.warning().note("nearly all of this log's records have that section")))
+            .collect()
+    })
+}
+
+fn lacking(record: &Record, name: &str, section: Option<usize>, needs_prose: bool) -> Option<Finding> {
+    let document = &record.document;
+    let finding = match section.map(|at| (&document.body.headings[at], document.section_blocks(at))) {
+        None => Finding::on_file(record, format!("this record has no `{}` section", text::excerpt(name)))
+            .help(format!("add `## {}`", text::excerpt(name))),
+        // As in `## Decision: use Kafka`.
+        Some((heading, [])) if heading.text.split_once(':').is_some_and(|(_, rest)| !rest.is_empty()) => return None,
+        Some((heading, [])) => {
+            Finding::on(record, heading.span.clone(), format!("the `{}` section is empty", text::excerpt(name)))
+                .help("fill it in, if only to say that there is nothing to record")
+        }
+        Some((heading, blocks))
+            if needs_prose && !blocks.iter().any(|block| block.kind == BlockKind::Paragraph && block.depth == 0) =>
+        {
+            Finding::on(record, heading.span.clone(), format!("the `{}` section has no paragraph", text::excerpt(name)))
+                .help("open it with a few sentences; lists and tables may follow")
+        }
+        Some(_) => return None,
+    };
+    Some(finding.detail(vocabulary::section_key(name)))
+}

@@ -1,0 +1,182 @@
+//! The rules. Each file holds one: its name, its docs, and a function from a [`Context`] to findings.
+
+mod context;
+pub mod docs;
+
+mod bad_date;
+mod bad_encoding;
+mod bad_field;
+mod bad_filename;
+mod bad_status;
+pub mod bad_title;
+pub mod broken_anchor;
+pub mod broken_link;
+mod cross_log_relation;
+mod dangling_citation;
+mod dangling_relation;
+pub mod duplicate_id;
+pub mod duplicate_title;
+mod frozen_edit;
+mod id_mismatch;
+mod id_taken;
+mod illegal_transition;
+pub mod index_markers;
+mod index_missing_entry;
+mod index_stale;
+mod index_wrong_entry;
+mod invalid_frontmatter;
+mod link_label_mismatch;
+mod misfiled_record;
+mod missing_field;
+mod missing_frontmatter;
+mod missing_section;
+pub mod numbering_gap;
+pub mod placeholder;
+mod prose_relation;
+mod record_removed;
+pub mod record_shape;
+mod relation_cycle;
+mod retired_citation;
+mod retired_dependency;
+mod section_order;
+mod self_relation;
+mod status_conflict;
+mod supersession_mismatch;
+mod unknown_key;
+mod unreadable_record;
+pub mod unresolved_inference;
+pub mod unused_allow;
+
+pub use context::Context;
+
+use crate::config::{Frozen, Level};
+use crate::finding::Finding;
+use crate::log::Log;
+use context::Demand;
+
+pub struct Rule {
+    pub name: &'static str,
+    pub mode: Mode,
+    /// Its level without settings, in words.
+    pub level: &'static str,
+    pub finds: &'static str,
+    pub why: &'static str,
+    /// The files before the change in its examples, each under a `==> path <==` line.
+    pub given: &'static str,
+    /// A change that the rule reports, and one that it does not. The tests run both.
+    pub bad: &'static str,
+    pub good: &'static str,
+    pub check: fn(&Context) -> Vec<Finding>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Always,
+    /// Silent until `rules:` gives it a level.
+    OptIn,
+    /// About a change, so it needs a before side.
+    Change,
+    /// About the files that were scanned for citations.
+    Citation,
+}
+
+#[rustfmt::skip]
+pub static ALL: &[&Rule] = &[
+    &unreadable_record::RULE,
+    &bad_encoding::RULE,
+    &bad_filename::RULE,
+    &duplicate_id::RULE,
+    &id_mismatch::RULE,
+    &numbering_gap::RULE,
+    &misfiled_record::RULE,
+    &missing_frontmatter::RULE,
+    &invalid_frontmatter::RULE,
+    &unknown_key::RULE,
+    &missing_field::RULE,
+    &bad_field::RULE,
+    &bad_status::RULE,
+    &status_conflict::RULE,
+    &bad_date::RULE,
+    &bad_title::RULE,
+    &duplicate_title::RULE,
+    &missing_section::RULE,
+    &section_order::RULE,
+    &placeholder::RULE,
+    &record_shape::RULE,
+    &unresolved_inference::RULE,
+    &dangling_relation::RULE,
+    &self_relation::RULE,
+    &relation_cycle::RULE,
+    &supersession_mismatch::RULE,
+    &retired_dependency::RULE,
+    &cross_log_relation::RULE,
+    &prose_relation::RULE,
+    &broken_link::RULE,
+    &broken_anchor::RULE,
+    &link_label_mismatch::RULE,
+    &index_missing_entry::RULE,
+    &index_wrong_entry::RULE,
+    &index_stale::RULE,
+    &index_markers::RULE,
+    &id_taken::RULE,
+    &frozen_edit::RULE,
+    &illegal_transition::RULE,
+    &record_removed::RULE,
+    &dangling_citation::RULE,
+    &retired_citation::RULE,
+    &unused_allow::RULE,
+];
+
+pub fn find(name: &str) -> Option<&'static Rule> {
+    ALL.iter().copied().find(|rule| rule.name == name)
+}
+
+/// The level of the three rules about settled records.
+fn frozen_level(log: &Log) -> Option<Level> {
+    match log.profile.frozen {
+        None => Some(Level::Warning),
+        Some(Frozen::Amend | Frozen::Strict) => Some(Level::Error),
+        Some(Frozen::Off) => None,
+    }
+}
+
+fn how_to_waive(rule: &str) -> String {
+    format!("if it is meant, commit with `ADRGATE_ALLOW={rule}` and the trailer `Adrgate-Allow: {rule}`")
+}
+
+const ONE_RECORD: &str = "\
+==> adr/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Accepted
+";
+
+const THREE_RECORDS: &str = "\
+==> adr/0001-use-postgresql.md <==
+---
+status: accepted
+date: 2024-01-01
+---
+# Use PostgreSQL
+## Context
+Orders must last.
+==> adr/0002-use-redis.md <==
+---
+status: accepted
+date: 2024-02-01
+---
+# Use Redis
+## Context
+Pages are slow.
+==> adr/0003-use-rust.md <==
+---
+status: accepted
+date: 2024-03-01
+---
+# Use Rust
+## Context
+Memory is short.
+";
+
+#[cfg(test)]
+mod tests;

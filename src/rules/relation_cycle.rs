@@ -1,0 +1,79 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::finding::Identity;
+use crate::log::graph::Edge;
+use crate::record::Verb;
+
+pub static RULE: Rule = Rule {
+    name: "relation-cycle",
+    mode: Mode::Always,
+    level: "error for `supersedes`; warning for `depends-on`",
+    finds: "Records that supersede, or depend on, each other in a circle.",
+    why: "In a circle of supersessions no decision is in force.",
+    given: "\
+==> adr/0001-use-postgresql.md <==
+# Use postgresql
+
+Status: Accepted
+Depends on: ADR-0002
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+",
+    bad: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+Depends on: ADR-0001
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+",
+    check,
+};
+
+/// A longer cycle is shown by its two ends.
+const MAX_NAMED: usize = 40;
+const MAX_QUOTED: usize = 4;
+
+fn check(cx: &Context) -> Vec<Finding> {
+    [Verb::Supersedes, Verb::DependsOn]
+        .into_iter()
+        .flat_map(|verb| cx.after.graph.cycles(verb))
+        .map(|cycle| finding(cx, cycle))
+        .collect()
+}
+
+fn finding(cx: &Context, mut cycle: Vec<Edge>) -> Finding {
+    let side = cx.after;
+    // Start at the record that the change touched, or else at the latest one.
+    let start = (0..cycle.len()).max_by_key(|&at| (cx.is_changed(side.statement(&cycle[at]).0), cycle[at].from));
+    cycle.rotate_left(start.unwrap_or(0));
+    let verb = cycle[0].verb;
+    let mut names: Vec<&str> =
+        cycle.iter().chain(&cycle[..1]).map(|edge| side.records[edge.from].label.as_str()).collect();
+    if names.len() > MAX_NAMED {
+        names.splice(MAX_NAMED / 2..names.len() - MAX_NAMED / 2, ["…"]);
+    }
+    let (record, relation) = side.statement(&cycle[0]);
+    let finding = Finding::on(
+        record,
+        relation.span.clone(),
+        format!("`{}` runs in a circle: {}", verb.name(), names.join(" → ")),
+    )
+    .warning_if(verb != Verb::Supersedes)
+    .help("delete the relation that points the wrong way");
+    let identity = Identity {
+        records: cycle.iter().map(|edge| edge.from).collect(),
+        detail: verb.name().to_owned(),
+        ..Identity::default()
+    };
+    let others = cycle[1..].iter().take(MAX_QUOTED).map(|edge| side.statement(edge));
+    others.fold(Finding { identity, ..finding }, |finding, (record, relation)| {
+        finding.related(record.place(relation.span.clone()), "it goes on here")
+    })
+}

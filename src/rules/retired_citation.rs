@@ -1,0 +1,61 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::log::citation::Citation;
+use crate::text;
+
+pub static RULE: Rule = Rule {
+    name: "retired-citation",
+    mode: Mode::Citation,
+    level: "warning",
+    finds: "Tracked text outside the logs cites a superseded, deprecated or rejected record.",
+    why: "The code claims a reason that no longer holds. The finding names the live end of the chain.",
+    given: "\
+==> adr/0001-use-postgresql.md <==
+# Use postgresql
+
+Status: Superseded by ADR-0002
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+",
+    bad: "\
+==> src/store.rs <==
+// Per ADR-0001.
+",
+    good: "\
+==> src/store.rs <==
+// Per ADR-0002.
+",
+    check,
+};
+
+/// A line that says one of these knows that the record is retired.
+const AWARE_WORDS: [&str; 6] = ["supersed", "superced", "deprecat", "reject", "retired", "replac"];
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let finding = |citation: &&Citation| {
+        let cited = cx.after.cited(citation);
+        let record = cited.first().filter(|_| cited.iter().all(|record| record.is_retired()))?;
+        let (state, line) = (record.state?, citation.place.surroundings().to_lowercase());
+        if AWARE_WORDS.iter().any(|word| line.contains(word)) {
+            return None;
+        }
+        let help = match cx.after.live_end(record) {
+            Some(end) => format!(
+                "cite {} ({}) instead, if this still follows it",
+                end.label,
+                text::excerpt(end.title().unwrap_or(&end.path))
+            ),
+            None => "nothing replaces it; check that this text still has a reason".to_owned(),
+        };
+        let finding =
+            Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
+        Some(
+            finding
+                .detail(format!("{} {}", citation.place.path, citation.place.quoted()))
+                .related(record.status_place(), format!("{state} here"))
+                .help(help),
+        )
+    };
+    cx.citations.iter().filter_map(finding).collect()
+}

@@ -1,0 +1,56 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::record::{State, Verb};
+
+pub static RULE: Rule = Rule {
+    name: "retired-dependency",
+    mode: Mode::Always,
+    level: "warning",
+    finds: "An accepted record depends on a retired one.",
+    why: "What it was built on no longer holds, so it may not hold either.",
+    given: "\
+==> adr/0001-use-postgresql.md <==
+# Use postgresql
+
+Status: Deprecated
+",
+    bad: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+Depends on: ADR-0001
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let side = cx.after;
+    cx.each_record(|record, _| {
+        side.graph.from(record.at, Verb::DependsOn).iter().filter_map(|edge| {
+            let target = &side.records[edge.to];
+            let state = target.state.filter(|state| state.is_retired() && record.state == Some(State::Accepted))?;
+            let span = edge.on_from.map_or(record.document.headline(), |at| record.document.relations[at].span.clone());
+            let help = side
+                .live_end(target)
+                .filter(|end| end.at != record.at)
+                .map_or("check that this decision still holds, and drop the relation".to_owned(), |end| {
+                    format!("depend on {} instead, if this decision still holds", end.label)
+                });
+            let finding =
+                Finding::on(record, span, format!("{} depends on {}, which is {state}", record.label, target.label));
+            Some(
+                finding
+                    .warning()
+                    .involving([target.at])
+                    .related(target.status_place(), format!("{state} here"))
+                    .help(help),
+            )
+        })
+    })
+}

@@ -1,0 +1,58 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::record::{Heading, vocabulary};
+use crate::text;
+
+pub static RULE: Rule = Rule {
+    name: "section-order",
+    mode: Mode::OptIn,
+    level: "off unless a profile or `rules:` turns it on",
+    finds: "Declared sections out of their order, another section before the last of them, or a second H1.",
+    why: "Tools that read a record by position need each one laid out alike.",
+    given: "\
+==> .adrgate.yml <==
+logs:
+  - path: adr
+    sections: [Context, Decision]
+    rules: {section-order: error}
+",
+    bad: "\
+==> adr/0002-use-kafka.md <==
+# Use Kafka
+## Decision
+Kafka.
+## Context
+Orders get lost.
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use Kafka
+## Context
+Orders get lost.
+## Decision
+Kafka.
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.each_record(|record, log| {
+        let (document, order) = (&record.document, &log.profile.sections);
+        let found = |heading: &Heading, problem: String| {
+            Finding::on(record, heading.span.clone(), format!("`{}` {problem}", text::excerpt(&heading.text)))
+        };
+        if let Some((_, second)) = document.sections().find(|(_, heading)| heading.level == 1) {
+            return Some(
+                found(second, "is a second H1".to_owned())
+                    .detail("h1")
+                    .help("only the title is an H1; write `##` here"),
+            );
+        }
+        let keys: Vec<String> = order.iter().map(|name| vocabulary::section_key(name)).collect();
+        let rank = |heading: &Heading| keys.iter().position(|key| *key == heading.key).unwrap_or(keys.len());
+        let sections: Vec<&Heading> = document.top_sections().map(|(_, heading)| heading).collect();
+        let pair = sections.windows(2).find(|pair| rank(pair[0]) > rank(pair[1]))?;
+        let finding = found(pair[1], format!("must come before `{}`", text::excerpt(&pair[0].text)))
+            .related(record.place(pair[0].span.clone()), "which is here");
+        Some(finding.help(format!("the order is {}; other sections follow those", order.join(", "))))
+    })
+}

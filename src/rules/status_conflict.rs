@@ -1,0 +1,42 @@
+use super::{Context, Finding, Mode, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "status-conflict",
+    mode: Mode::Always,
+    level: "error",
+    finds: "Two places in one record give different states.",
+    why: "One of them was forgotten, and readers and tools each believe a different one.",
+    given: super::ONE_RECORD,
+    bad: "\
+==> adr/0002-use-kafka.md <==
+---
+status: proposed
+---
+# Use Kafka
+## Status
+Accepted
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+---
+status: accepted
+---
+# Use Kafka
+## Status
+Accepted
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.each_record(|record, log| {
+        let mut states =
+            record.document.statuses.iter().filter_map(|status| Some((status, log.profile.state_of(status)?)));
+        let (first, state) = states.next()?;
+        let (second, other) = states.find(|(_, other)| *other != state)?;
+        let finding = Finding::on(record, second.word_span.clone(), format!("this record is both {state} and {other}"))
+            .label(format!("{other} here"))
+            .related(record.place(first.word_span.clone()), format!("{state} here"));
+        Some(finding.help("give the same state in both places, or keep only one of them"))
+    })
+}

@@ -1,0 +1,82 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::log::{Log, Record};
+use crate::record::vocabulary::{self, PEOPLE_LABELS};
+use crate::record::{Key, Verb};
+use crate::text;
+
+pub static RULE: Rule = Rule {
+    name: "unknown-key",
+    mode: Mode::Always,
+    level: "warning; an error with `closed-keys`",
+    finds: "A frontmatter key one edit or swap from a known one. With `closed-keys`, any key that is not declared.",
+    why: "A misspelt key is silently ignored by every tool that looks for the right one.",
+    given: super::ONE_RECORD,
+    bad: "\
+==> adr/0002-use-kafka.md <==
+---
+staus: accepted
+---
+# Use Kafka
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+---
+status: accepted
+---
+# Use Kafka
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.each_record(|record, log| {
+        let keys = record.document.valid_keys().iter();
+        let judge = move |key: &Key| {
+            let intended = vocabulary::misspelt_key(key, record.document.valid_keys(), log.profile.declared_keys());
+            let finding = || {
+                Finding::on(record, key.span.clone(), format!("unknown key `{}`", text::excerpt(&key.name)))
+                    .detail(&key.name)
+            };
+            match intended {
+                Some(intended) if log.profile.allows_key(intended) => Some(
+                    finding().warning_if(log.profile.allows_key(&key.name)).help(format!("did you mean `{intended}`?")),
+                ),
+                _ if log.profile.allows_key(&key.name) || log.predates_style(record) => None,
+                _ => Some(finding().help(instead(key, record, log))),
+            }
+        };
+        keys.filter_map(judge)
+    })
+}
+
+/// Where the content of a refused key belongs.
+fn instead(key: &Key, record: &Record, log: &Log) -> String {
+    let folded = text::fold(&key.name);
+    let allowed: Vec<&str> = log.profile.declared_keys().collect();
+    let respelled = allowed.iter().find(|allowed| text::fold(allowed) == folded);
+    match (Verb::of_key(&folded).and_then(Verb::forward), respelled) {
+        (_, Some(allowed)) => format!("write it as `{allowed}`"),
+        (Some(forward), _) if allowed.contains(&forward.name()) => {
+            let other = key.items.first().map_or("the other record".to_owned(), |(item, _)| text::excerpt(item));
+            format!(
+                "inverses are derived: delete this key, and put `{}: [{}]` on {other}",
+                forward.name(),
+                record.label
+            )
+        }
+        _ if PEOPLE_LABELS.contains(&folded.as_str()) => {
+            "people belong in the body, for example under `## More Information`".to_owned()
+        }
+        _ if folded == "chosenoption" => {
+            "the chosen option belongs in the body, under `## Decision Outcome`".to_owned()
+        }
+        _ if allowed.is_empty() => {
+            "this log's records have no frontmatter; move it into the body, or allow it with `keys` in .adrgate.yml"
+                .to_owned()
+        }
+        _ => format!(
+            "a key is one of {}; move this into the body, or allow it with `keys` in .adrgate.yml",
+            text::choices(allowed)
+        ),
+    }
+}

@@ -1,0 +1,32 @@
+use super::{Context, Finding, Mode, Rule};
+
+pub static RULE: Rule = Rule {
+    name: "unused-allow",
+    mode: Mode::Always,
+    level: "warning",
+    finds: "An allowance that matches no finding, old or new.",
+    why: "It would silently let the next such fault through. Allowances for rules about a change or about \
+        citations are not judged.",
+    given: super::ONE_RECORD,
+    bad: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+Date: 2024-02-29
+<!-- adrgate: allow bad-date Imported as it was. -->
+",
+    good: "\
+==> adr/0002-use-kafka.md <==
+# Use kafka
+
+Status: Accepted
+Date: 2024-02-29
+",
+    check,
+};
+
+/// Only the checker knows what the other rules found, so it reports these itself.
+fn check(_: &Context) -> Vec<Finding> {
+    Vec::new()
+}
