@@ -1,0 +1,32 @@
+//! `adrgate explain`
+
+use super::{Exit, Terminal};
+use crate::config::{self, RuleName};
+use crate::error::{Error, Result};
+use crate::{profile, rules, text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A rule, shown with a bad and a good example; or a profile, shown as settings
+    #[arg(value_name = "RULE|PROFILE")]
+    name: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, terminal: &Terminal) -> Result<Exit> {
+        let Some(name) = self.name else {
+            let rules: String = rules::ALL.iter().map(|rule| format!("{:22} {}\n", rule.name, rule.finds)).collect();
+            terminal.print(&format!(
+                "{rules}\nProfiles: {}.\nRun `adrgate explain NAME` for one rule or profile.\n",
+                profile::names().join(", ")
+            ))?;
+            return Ok(Exit::Pass);
+        };
+        let text = rules::find(&name).map(|rule| rule.text()).or_else(|| profile::source(&name).map(str::to_owned));
+        let help = || config::suggestion(&name, &[RuleName::all(), profile::names()].concat());
+        terminal.print(&text.ok_or_else(|| {
+            Error::new(format!("`{}` is neither a rule nor a profile", text::excerpt(&name))).help(help())
+        })?)?;
+        Ok(Exit::Pass)
+    }
+}

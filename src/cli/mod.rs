@@ -1,0 +1,138 @@
+//! The command line: arguments, one file for each command, and the exit code.
+
+mod check;
+mod explain;
+mod extract;
+mod fix;
+mod graph;
+mod hook;
+mod index;
+mod init;
+mod lifecycle;
+mod list;
+mod new;
+mod normalize;
+mod options;
+mod renumber;
+mod session;
+mod status;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+
+use crate::error::Result;
+use crate::record::State;
+use terminal::Terminal;
+
+/// Checks architecture decision records, and fails a change only for what it broke.
+#[derive(Parser)]
+#[command(
+    name = "adrgate",
+    version,
+    after_help = "Exit codes: 0 no errors, 1 errors found or a change refused, 2 could not run."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour; `auto` follows the terminal and NO_COLOR
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Output")]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check the decision logs, or only what a change did to them
+    Check(check::WithRepairs),
+    /// Show how each record was read
+    List(list::Args),
+    /// Give an overview of each log
+    Status(status::Args),
+    /// Print the records and their relations
+    Graph(graph::Args),
+    /// List the rules, or describe one rule or profile
+    Explain(explain::Args),
+    /// Start a log, or adopt the one that is there
+    Init(init::Args),
+    /// Propose a decision, in the style of the log
+    New(new::Args),
+    /// Put a proposed record in force, and retire those that it supersedes
+    #[command(visible_aliases = ["approve", "ratify"])]
+    Accept(lifecycle::Args),
+    /// Turn a proposed record down, with the reason
+    #[command(visible_alias = "decline")]
+    Reject(lifecycle::Args),
+    /// Retire an accepted record that nothing replaces
+    Deprecate(lifecycle::Args),
+    /// Retire a record in favour of another
+    Supersede(lifecycle::SupersedeArgs),
+    /// Give a record a free number, and update what refers to it
+    Renumber(renumber::Args),
+    /// Rewrite the generated regions of the indexes
+    Index(index::Args),
+    /// Turn the short decisions in a plan into records
+    Extract(extract::Args),
+    /// Restructure records into the `spec` profile, without changing a word
+    Normalize(normalize::Args),
+    /// Install the git hooks, or run as one
+    #[command(subcommand)]
+    Hook(hook::Command),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command that ran to its end came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Pass,
+    Fail,
+}
+
+impl Exit {
+    fn failing_if(fails: bool) -> Exit {
+        if fails { Exit::Fail } else { Exit::Pass }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let terminal = Terminal::new(cli.color);
+    match dispatch(cli.command, &terminal) {
+        Ok(Exit::Pass) => ExitCode::SUCCESS,
+        Ok(Exit::Fail) => ExitCode::from(1),
+        Err(error) => {
+            terminal.error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
+    match command {
+        Command::Check(args) => args.run(terminal),
+        Command::List(args) => args.run(terminal),
+        Command::Status(args) => args.run(terminal),
+        Command::Graph(args) => args.run(terminal),
+        Command::Explain(args) => args.run(terminal),
+        Command::Init(args) => args.run(terminal),
+        Command::New(args) => args.run(terminal),
+        Command::Accept(args) => args.run(State::Accepted, terminal),
+        Command::Reject(args) => args.run(State::Rejected, terminal),
+        Command::Deprecate(args) => args.run(State::Deprecated, terminal),
+        Command::Supersede(args) => args.run(terminal),
+        Command::Renumber(args) => args.run(terminal),
+        Command::Index(args) => args.run(terminal),
+        Command::Extract(args) => args.run(terminal),
+        Command::Normalize(args) => args.run(terminal),
+        Command::Hook(command) => command.run(terminal),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "adrgate", &mut script);
+            terminal.print(&String::from_utf8_lossy(&script)).map(|()| Exit::Pass)
+        }
+    }
+}

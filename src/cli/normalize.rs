@@ -1,0 +1,72 @@
+//! `adrgate normalize`
+
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+
+use super::session::{self, Session, WriteArgs};
+use super::{Exit, Terminal};
+use crate::config::Glob;
+use crate::edit::Draft;
+use crate::edit::normalize::{self, Survey};
+use crate::error::{Error, Result};
+use crate::log::discover;
+use crate::text;
+
+#[derive(clap::Args)]
+#[command(mut_arg("profile", |arg| arg.hide(true)))]
+#[command(mut_arg("log", |arg| arg.help("A log's folder (repeatable) [default: docs/specs/**/adr]")))]
+pub struct Args {
+    /// How many records to restructure in this run
+    #[arg(long, value_name = "N", default_value = "3")]
+    limit: NonZeroUsize,
+    /// Go ahead without asking
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    write: WriteArgs,
+}
+
+impl Args {
+    pub fn run(self, terminal: &Terminal) -> Result<Exit> {
+        let mut session = Session::open(&self.write)?;
+        let snapshot = session.workspace.work_tree()?;
+        if session.gate.options.logs.is_empty() {
+            session.gate.options.logs =
+                discover::folders_matching(&snapshot, &Glob::new(normalize::USUAL_LOGS).map_err(Error::new)?);
+        }
+        if session.gate.options.logs.is_empty() {
+            return Err(
+                Error::new(format!("there is no log at {}", normalize::USUAL_LOGS)).help("name one with `--log DIR`")
+            );
+        }
+        session.gate.options.profile = None;
+        if let Err(stop) = normalize::require_unfrozen(&session.gate.side_with_records(snapshot.clone())?) {
+            return session::refuse(stop, terminal);
+        }
+        session.gate.options.profile = Some(normalize::PROFILE);
+        let mut draft = Draft::new(&session.gate, session.gate.side(snapshot)?);
+        let survey = Survey::new(&draft, self.limit.get())?;
+        let listing: String = survey.lines.iter().map(|line| text::printable(line) + "\n").collect();
+        if self.write.dry_run {
+            terminal.tell(&listing)
+        } else {
+            terminal.print(&listing)?
+        }
+        if !(survey.batch.is_empty() || self.yes || self.write.dry_run || confirms(survey.batch.len(), terminal)?) {
+            terminal.print("Nothing was written.\n")?;
+            return Ok(Exit::Pass);
+        }
+        session.conclude(survey.run(&mut draft).and_then(|()| Ok(draft.into_patch()?)), terminal)
+    }
+}
+
+fn confirms(count: usize, terminal: &Terminal) -> Result<bool> {
+    if !std::io::stdin().is_terminal() {
+        return Err(Error::new("there is no terminal to ask on, so nothing was written")
+            .help("pass `--yes` to go ahead, or `--dry-run` to see the diff"));
+    }
+    terminal.tell(&format!("Restructure {}? [y/N] ", text::count(count, "record")));
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer).map_err(|cause| Error::io("read", "the answer", cause))?;
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}

@@ -1,0 +1,53 @@
+//! Standard output and standard error.
+
+use std::io::{ErrorKind, Write};
+
+use anstream::AutoStream;
+use clap::ColorChoice;
+
+use crate::error::{Error, Result};
+use crate::report::{self, Style};
+
+pub struct Terminal {
+    colours_output: bool,
+    colours_errors: bool,
+}
+
+impl Terminal {
+    pub fn new(choice: ColorChoice) -> Terminal {
+        let colours = |automatic: anstream::ColorChoice| {
+            choice == ColorChoice::Always || choice == ColorChoice::Auto && automatic != anstream::ColorChoice::Never
+        };
+        Terminal {
+            colours_output: colours(AutoStream::choice(&std::io::stdout())),
+            colours_errors: colours(AutoStream::choice(&std::io::stderr())),
+        }
+    }
+
+    pub fn style(&self, verbose: bool) -> Style {
+        Style { colour: self.colours_output, verbose }
+    }
+
+    /// A reader that has stopped listening, as `head` does, is no failure.
+    pub fn print(&self, text: &str) -> Result<()> {
+        let mut out = AutoStream::always(std::io::stdout().lock());
+        match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::io("write to", "standard output", cause)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes to standard error, where a failure has nowhere left to be told.
+    pub fn tell(&self, text: &str) {
+        let _ = AutoStream::always(std::io::stderr().lock()).write_all(text.as_bytes());
+    }
+
+    pub fn error(&self, error: &Error) {
+        self.tell(&inert(report::text::error(error, Style { colour: self.colours_errors, verbose: false })));
+    }
+}
+
+/// GitHub's runner obeys `##[command]` anywhere in a job's output, quoted text included.
+pub fn inert(text: String) -> String {
+    if std::env::var_os("GITHUB_ACTIONS").is_some() { text.replace("##[", "#\u{ff03}[") } else { text }
+}
