@@ -9,6 +9,10 @@ mod config;
 mod edit;
 mod error;
 mod finding;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
 mod gate;
 mod index;
 mod log;

@@ -37,8 +37,17 @@ impl Reshaper<'_> {
                 .replace(&old.name.stem, &self.record.name.stem),
             [item] if !row.is_in_table => {
                 let marker = &source[row.span.start..item.span.start];
-                let number =
-                    Written::read(marker).map(|number| format!("{}{}", number.number + 1, &marker[number.end..]));
+                // An ordered list may count along with the records.
+                let own = |listed: u64| {
+                    self.record
+                        .id
+                        .as_ref()
+                        .filter(|_| old.id.as_ref().is_some_and(|id| id.number == listed))
+                        .map(|id| id.number)
+                };
+                let number = Written::read(marker).map(|listed| {
+                    format!("{}{}", own(listed.number).unwrap_or(listed.number + 1), &marker[listed.end..])
+                });
                 let line_end =
                     source.line_at(self.link_in(&item.span).map_or(item.span.start, |link| link.span.end)).end;
                 number.unwrap_or_else(|| marker.to_owned())

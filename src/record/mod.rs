@@ -99,6 +99,8 @@ impl Document {
         };
         let title = title.or_else(|| title::from_fields(&metadata.fields));
         metadata.read_body(&body, title.as_ref().and_then(|title| title.heading));
+        // Some templates have a Title section or a `Title:` line.
+        let title = title.or_else(|| title::from_fields(&metadata.fields));
         if keep == Keep::Metadata {
             body.shrink();
         }

@@ -36,7 +36,7 @@ pub fn from_heading(body: &Body, has_title_key: bool) -> Option<Title> {
 }
 
 pub fn from_fields(fields: &[Field]) -> Option<Title> {
-    let field = fields.iter().find(|field| field.key == "title")?;
+    let field = fields.iter().find(|field| field.key == "title" && !field.text.is_empty())?;
     read(Passage::verbatim(&field.text, field.span.clone()).whole(), field.span.clone(), None)
 }
 

@@ -17,13 +17,13 @@ pub static RULE: Rule = Rule {
     given: super::ONE_RECORD,
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Acepted
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

@@ -18,7 +18,7 @@ Status: Accepted
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

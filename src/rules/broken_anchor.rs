@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     why: "The link opens the top of the page instead of the passage that it cites.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ## Context
@@ -21,7 +21,7 @@ Orders must last.
 ",
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 
@@ -29,7 +29,7 @@ See [why](0001-use-postgresql.md#background).
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 

@@ -13,13 +13,13 @@ pub static RULE: Rule = Rule {
     given: super::ONE_RECORD,
     bad: "\
 ==> adr/0001-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

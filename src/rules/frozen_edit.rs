@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
         so may text added under a heading such as Amendment, Update or Notes.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ## Decision
@@ -28,7 +28,7 @@ Orders go in one database.
 ",
     bad: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ## Decision
@@ -36,7 +36,7 @@ Orders go in three databases.
 ",
     good: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ## Decision

@@ -14,14 +14,14 @@ pub static RULE: Rule = Rule {
     bad: "\
 ==> adr/0002-add-a-cache.md (on main) <==
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",
     good: "\
 ==> adr/0002-add-a-cache.md (on main) <==
 ==> adr/0003-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

@@ -11,19 +11,19 @@ pub static RULE: Rule = Rule {
         rejected.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ",
     bad: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Rejected
 ",
     good: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Deprecated
 ",

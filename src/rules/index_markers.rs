@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
         region of the file is rewritten.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ",
@@ -22,7 +22,7 @@ Status: Accepted
 ==> adr/README.md <==
 <!-- BEGIN GENERATED: current ADR records -->
 
-- [0001 — Use postgresql](0001-use-postgresql.md)
+- [0001 — Use PostgreSQL](0001-use-postgresql.md)
 
 <!-- END GENERATED: current ADR records -->
 ",

@@ -16,19 +16,19 @@ pub static RULE: Rule = Rule {
 |---|---|
 | [1](0001-use-postgresql.md) | Accepted |
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ",
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ==> adr/README.md <==

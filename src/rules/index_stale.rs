@@ -16,30 +16,30 @@ pub static RULE: Rule = Rule {
 ==> adr/README.md <==
 <!-- BEGIN GENERATED: current ADR records -->
 
-- [0001 — Use postgresql](0001-use-postgresql.md)
+- [0001 — Use PostgreSQL](0001-use-postgresql.md)
 
 <!-- END GENERATED: current ADR records -->
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ",
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ==> adr/README.md <==
 <!-- BEGIN GENERATED: current ADR records -->
 
-- [0001 — Use postgresql](0001-use-postgresql.md)
-- [0002 — Use kafka](0002-use-kafka.md)
+- [0001 — Use PostgreSQL](0001-use-postgresql.md)
+- [0002 — Use Kafka](0002-use-kafka.md)
 
 <!-- END GENERATED: current ADR records -->
 ",

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 |---|---|
 | [1](0001-use-postgresql.md) | Accepted |
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ",

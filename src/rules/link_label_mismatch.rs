@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     given: super::ONE_RECORD,
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 
@@ -18,7 +18,7 @@ See [ADR-0003](0001-use-postgresql.md).
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 

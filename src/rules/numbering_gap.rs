@@ -15,19 +15,19 @@ pub static RULE: Rule = Rule {
 rules:
   numbering-gap: error
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ",
     bad: "\
 ==> adr/0003-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

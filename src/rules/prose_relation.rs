@@ -17,7 +17,7 @@ logs:
   - path: adr
     rules: {prose-relation: error}
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ",

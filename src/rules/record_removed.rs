@@ -11,11 +11,11 @@ pub static RULE: Rule = Rule {
     why: "The reason for a past decision goes with it, and its number is free to mean something else.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Accepted
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",
@@ -24,7 +24,7 @@ Status: Accepted
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Deprecated
 ",

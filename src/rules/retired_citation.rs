@@ -10,11 +10,11 @@ pub static RULE: Rule = Rule {
     why: "The code claims a reason that no longer holds. The finding names the live end of the chain.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Superseded by ADR-0002
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

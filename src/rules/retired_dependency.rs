@@ -9,20 +9,20 @@ pub static RULE: Rule = Rule {
     why: "What it was built on no longer holds, so it may not hold either.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
-# Use postgresql
+# Use PostgreSQL
 
 Status: Deprecated
 ",
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 Depends on: ADR-0001
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

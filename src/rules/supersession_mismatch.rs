@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     given: super::ONE_RECORD,
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 Supersedes: ADR-0001
@@ -31,7 +31,7 @@ Supersedes: ADR-0001
 
 Status: Superseded by ADR-0002
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 Supersedes: ADR-0001

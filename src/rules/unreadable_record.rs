@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 ",

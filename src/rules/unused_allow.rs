@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     given: super::ONE_RECORD,
     bad: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 Date: 2024-02-29
@@ -18,7 +18,7 @@ Date: 2024-02-29
 ",
     good: "\
 ==> adr/0002-use-kafka.md <==
-# Use kafka
+# Use Kafka
 
 Status: Accepted
 Date: 2024-02-29
