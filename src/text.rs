@@ -213,15 +213,12 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Lower-case letters and digits only, so that `Depends-On` equals `dependsOn`.
 pub fn fold(text: &str) -> String {
-    let mut folded = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_ascii_alphanumeric() {
-            folded.push(c.to_ascii_lowercase());
-        } else if !c.is_ascii() && c.is_alphanumeric() {
-            folded.extend(c.to_lowercase());
-        }
+    if text.is_ascii() {
+        let mut bytes = text.as_bytes().to_ascii_lowercase();
+        bytes.retain(u8::is_ascii_alphanumeric);
+        return String::from_utf8(bytes).unwrap_or_default();
     }
-    folded
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// A title without case, punctuation and spacing. `C`, `C++` and `C#` stay apart.

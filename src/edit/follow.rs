@@ -97,7 +97,7 @@ fn row_edits(
     let new = index.missing(side).into_iter().filter(|record| earlier_state(record).is_none());
     let added = new.filter_map(|record| upkeep.add(record, Placement::ElseLast)).map(|splice| vec![splice]);
     let mut moved: HashSet<usize> = HashSet::default();
-    let corrected = index.rows.iter().filter_map(|row| {
+    let corrected = index.rows.iter().filter(|row| !row.is_aside).filter_map(|row| {
         let record = row
             .record()
             .map(|at| &side.records[at])

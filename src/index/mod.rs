@@ -6,7 +6,9 @@ mod reshape;
 pub mod row;
 mod upkeep;
 
-use foldhash::HashSet;
+use std::ops::RangeInclusive;
+
+use foldhash::{HashMap, HashSet};
 
 pub use region::{MarkerFault, Region, RegionKind};
 pub use row::{Names, Row};
@@ -15,6 +17,8 @@ pub use upkeep::{Placement, Upkeep};
 use crate::config::IndexSetting;
 use crate::log::{Page, Record, Side};
 use crate::paths;
+use crate::record::Format;
+use crate::record::id::Written;
 
 const MIN_TABLE_ROWS: usize = 3;
 
@@ -57,7 +61,8 @@ impl Index {
                     && !between.any(|above| self_indexed.contains(above))
             };
             let covered: Vec<usize> = listable(side, log, &folder).filter(is_covered).map(|record| record.at).collect();
-            let table_rows = rows.iter().filter(|row| row.is_in_table && row.record().is_some()).count();
+            let table_rows =
+                rows.iter().filter(|row| row.is_in_table && row.record().is_some() && !row.is_aside).count();
             let named_here = covered.iter().filter(|at| named.contains(at)).count();
             let is_hand_kept =
                 table_rows >= MIN_TABLE_ROWS || named_here > 0 && (is_declared || named_here * 3 >= covered.len());
@@ -65,6 +70,17 @@ impl Index {
                 self_indexed.insert(folder.clone());
             }
             indexes.push(Index { page, log, folder, rows, is_hand_kept, covered, regions, marker_faults });
+        }
+        // Beside a fuller index, a short list is a selection.
+        let fullest: HashMap<String, usize> = indexes.iter().fold(HashMap::default(), |mut fullest, index| {
+            fullest
+                .entry(index.folder.clone())
+                .and_modify(|rows| *rows = index.rows.len().max(*rows))
+                .or_insert(index.rows.len());
+            fullest
+        });
+        for index in indexes.iter_mut().filter(|index| !is_declared && index.rows.iter().all(|row| !row.is_in_table)) {
+            index.is_hand_kept &= index.rows.len() * 10 > fullest[&index.folder] * 7;
         }
         indexes.sort_by(|a, b| a.page.path.cmp(&b.page.path));
         indexes
@@ -76,16 +92,53 @@ impl Index {
         if self.covered.iter().all(|at| listed.contains(at)) {
             return Vec::new();
         }
-        let in_a_row = |at: usize| {
-            self.rows.get(self.rows.partition_point(|row| row.span.end <= at)).is_some_and(|row| row.span.contains(&at))
+        let source = &self.page.document.text;
+        // In a row, a further link lists its record only as one of a series.
+        let is_mention = |at: usize| {
+            let row =
+                self.rows.get(self.rows.partition_point(|row| row.span.end <= at)).filter(|row| row.span.contains(&at));
+            row.is_some_and(|row| {
+                at >= row.name_span.end && !source[..at].trim_end().ends_with([',', '/', '&'])
+                    || source[row.span.start..at].contains("upersede")
+            })
         };
-        let loose = self.page.links().filter(|(link, _)| link.is_shown && !in_a_row(link.span.start));
+        let loose = self.page.links().filter(|(link, _)| link.is_shown && !is_mention(link.span.start));
         listed
             .extend(loose.filter_map(|(_, destination)| side.record_at(destination.found()?)).map(|record| record.at));
         // A list of "Active decisions" alone leaves the retired ones out on purpose.
         let lists_live_only = self.rows.iter().all(|row| row.group.as_ref().is_some_and(|group| group.is_live_list));
+        listed.extend(self.listed_in_other_ways(side));
         let unlisted = self.covered.iter().filter(|at| !listed.contains(at)).map(|&at| &side.records[at]);
         unlisted.filter(|record| !(lists_live_only && record.is_retired())).collect()
+    }
+
+    /// Records on table lines that are not read as rows: struck out, in a range, or linked through a site's own syntax.
+    fn listed_in_other_ways(&self, side: &Side) -> Vec<usize> {
+        let (mut ranges, mut found): (Vec<RangeInclusive<u64>>, Vec<usize>) = Default::default();
+        for line in self.page.document.text.lines().filter(|line| line.starts_with(['|', '-', '*'])) {
+            let opening = line.trim_start_matches(['|', '-', '*', ' ', '~', '[']);
+            if let Some(first) = Written::read(opening) {
+                let last = opening[first.end..]
+                    .trim_start()
+                    .strip_prefix(['-', '–'])
+                    .and_then(|rest| Written::read(rest.trim_start()))
+                    .filter(|last| last.is_padded() && first.is_padded());
+                ranges.extend(
+                    (last.is_some() || line[..line.len() - opening.len()].contains("~~"))
+                        .then(|| first.number..=last.map_or(first.number, |last| last.number)),
+                );
+            }
+            let files = line.split([' ', '"']).filter(|word| line.contains("]({") && Format::of(word).is_some());
+            found.extend(files.flat_map(|file| side.with_stem(paths::stem(file))));
+        }
+        let is_in_range = |at: &&usize| {
+            side.records[**at]
+                .id
+                .as_ref()
+                .is_some_and(|id| ranges.iter().take(1000).any(|range| range.contains(&id.number)))
+        };
+        found.extend(self.covered.iter().filter(is_in_range));
+        found
     }
 
     /// Its path from its log, which stays the same when the log moves.

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::Region;
 use crate::log::{Destination, Page, Side, links};
 use crate::paths;
 use crate::profile::Profile;
-use crate::record::id::Written;
+use crate::record::id::{Written, count_digits};
 use crate::record::name::Name;
 use crate::record::passage::{Passage, Phrase, Role};
 use crate::record::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
@@ -27,6 +29,8 @@ pub struct Row {
     pub heading: Option<usize>,
     pub group: Option<Group>,
     pub status: Option<RowStatus>,
+    /// Whether its list only mentions records that the index lists elsewhere, as a changelog or a list by topic does.
+    pub is_aside: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,14 +71,33 @@ pub enum Column {
 }
 
 /// Rows that hold a number for a record that was never written, or is still to be.
-const PLACEHOLDER_WORDS: [&str; 12] = [
-    "reserved", "skipped", "unused", "planned", "removed", "deleted", "future", "backlog", "upcoming", "tbd", "todo",
+const PLACEHOLDER_WORDS: [&str; 17] = [
+    "reserved",
+    "skipped",
+    "unused",
+    "planned",
+    "removed",
+    "deleted",
+    "future",
+    "backlog",
+    "upcoming",
+    "tbd",
+    "todo",
     "example",
+    "used",
+    "written",
+    "free",
+    "reservado",
+    "vacant",
 ];
 
 impl Row {
     pub fn record(&self) -> Option<usize> {
         if let Names::Record(at) = self.names { Some(at) } else { None }
+    }
+
+    pub fn shares_list(&self, other: &Row) -> bool {
+        (self.heading, &self.header) == (other.heading, &other.header)
     }
 
     /// Whether the row's status, or else its group, allows for `state`.
@@ -92,11 +115,13 @@ impl Row {
 
 impl Column {
     pub fn of(header: &str) -> Column {
-        let key = text::fold(header);
+        let key = text::fold(header.split('(').next().unwrap_or(header));
         match key.as_str() {
-            "" | "id" | "adr" | "adrs" | "no" | "nr" | "num" | "number" | "adrid" | "adrno" | "adrnumber"
-            | "record" | "document" | "file" | "link" => Column::Id,
-            "title" | "decision" | "name" | "topic" | "subject" | "título" | "titre" | "titel" => Column::Title,
+            "" | "index" | "番号" | "id" | "adr" | "adrs" | "no" | "nr" | "num" | "number" | "adrid" | "adrno"
+            | "adrnumber" | "record" | "document" | "file" | "link" => Column::Id,
+            "title" | "decision" | "name" | "topic" | "subject" | "título" | "titre" | "titel" | "タイトル" => {
+                Column::Title
+            }
             key if STATUS_LABELS.contains(&key) || OTHER_STATUS_LABELS.contains(&key) => Column::Status,
             key if DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key) => Column::Date,
             key if ["super", "replac", "relat", "depend", "amend", "see", "note"]
@@ -176,9 +201,30 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
             heading: first.heading,
             group,
             status,
+            is_aside: false,
         });
     }
+    mark_asides(&mut rows);
     rows
+}
+
+fn mark_asides(rows: &mut [Row]) {
+    let records = |list: &[Row]| -> HashSet<usize> { list.iter().filter_map(Row::record).collect() };
+    let mut lists: Vec<&mut [Row]> = rows.chunk_by_mut(Row::shares_list).collect();
+    lists.sort_by_cached_key(|list| {
+        std::cmp::Reverse((list[0].group.is_some(), records(list).len(), list[0].status.is_some()))
+    });
+    let mut listed: HashSet<usize> = HashSet::default();
+    for list in lists {
+        let own = records(list);
+        // A second complete table is an index too.
+        let is_aside = own.is_empty()
+            || list[0].group.is_none()
+                && own.is_subset(&listed)
+                && !(own.len() == listed.len() && list[0].status.is_some());
+        list.iter_mut().for_each(|row| row.is_aside = is_aside);
+        listed.extend(own);
+    }
 }
 
 /// For each heading, the group that it opens or lies in.
@@ -235,6 +281,7 @@ fn group(heading: usize, title: &str, profile: &Profile) -> Option<Group> {
             }
             // "Open decisions" are questions, as often as proposals.
             "open" | "final" => return None,
+            "review" if !named.contains(' ') => return None,
             _ => group.states.push(
                 profile
                     .own_state(word)
@@ -249,20 +296,28 @@ type Found = (Names, Span, Option<RowStatus>);
 
 impl Reader<'_> {
     fn table_row(&self, cells: &[Passage], columns: &[Column]) -> Option<Found> {
-        let naming = || {
-            cells
+        // A table that is about something else may have a column of records further along.
+        let is_an_index = columns.iter().any(|column| matches!(column, Column::Status | Column::Title));
+        let candidates = || {
+            let naming = cells
                 .iter()
                 .zip(columns)
-                .filter(|(_, column)| !matches!(column, Column::Status | Column::Relation | Column::Date))
-                .take(3)
+                .enumerate()
+                .filter(|(_, (_, column))| !matches!(column, Column::Status | Column::Relation | Column::Date));
+            naming
+                .filter(|(at, (_, column))| {
+                    *at == 0
+                        || is_an_index && (**column != Column::Other || *at == 1)
+                        || !columns[..*at].contains(&Column::Other)
+                })
+                .map(|(_, pair)| pair)
         };
-        // A table that is about something else may have a column of records further along.
-        let is_about_records =
-            |position: usize| position == 0 || columns[..position].iter().all(|column| *column != Column::Other);
-        let candidates =
-            || naming().filter(|(cell, _)| matches!(cell.role, Role::Cell { column, .. } if is_about_records(column)));
+        let by_id = || {
+            candidates()
+                .filter(|(cell, column)| **column == Column::Id || cell.span == cells[0].span)
+                .find_map(|(cell, column)| self.by_id(cell.whole(), *column == Column::Id))
+        };
         let by_link = candidates().find_map(|(cell, _)| self.by_link(cell.whole()));
-        let by_id = || candidates().take(2).find_map(|(cell, column)| self.by_id(cell.whole(), *column == Column::Id));
         let (names, name_span) = by_link.or_else(by_id)?;
         let status_cell = cells.iter().zip(columns).find(|(_, column)| **column == Column::Status);
         Some((names, name_span, status_cell.and_then(|(cell, _)| self.status(cell.whole(), cell.span.clone()))))
@@ -270,21 +325,44 @@ impl Reader<'_> {
 
     fn item(&self, item: &Passage) -> Option<Found> {
         let line = item.whole();
-        let (names, name_span) = self.by_link(line).or_else(|| self.by_id(line, false))?;
-        let last = line
-            .first_line()
-            .split(&['—', '–', '(', '|', '·'])
-            .skip(1)
-            .last()
-            .filter(|last| last.run().is_some_and(|run| run.link.is_none()));
-        let is_only_a_state = |last: &Phrase| {
-            opening_state(*last).is_some_and(|(state, word)| {
-                let rest = last.skip(word.end - last.start).text();
-                State::named(word.text()) == Some(state)
+        let (names, name_span) =
+            self.by_link(line).or_else(|| self.by_id(line, false)).or_else(|| self.after_title(line))?;
+        let title = if let Names::Record(at) = names { self.side.records[at].title().unwrap_or("") } else { "" };
+        let is_only_a_state = |piece: &Phrase| {
+            opening_state(*piece).is_some_and(|(_, word)| {
+                let rest = piece.skip(word.end - piece.start).text();
+                let is_plain = word.text().to_lowercase().ends_with("ed") || word.text().eq_ignore_ascii_case("draft");
+                is_plain
+                    && word.link().is_none()
+                    && !title.contains(word.text())
                     && (!rest.contains(char::is_alphabetic) || rest.starts_with(" by "))
             })
         };
-        Some((names, name_span, last.filter(is_only_a_state).and_then(|last| self.status(last, last.span()))))
+        let first_line = line.first_line();
+        let after_marks = first_line
+            .split(&['—', '–', '(', '|', '·', '[', ':', '-'])
+            .skip(1)
+            .map(|piece| Phrase { end: first_line.end, ..piece });
+        let after_link = first_line
+            .runs()
+            .filter(|(run, _)| run.link.is_some())
+            .last()
+            .map(|(_, label)| first_line.skip(label.end - first_line.start));
+        let before_link = first_line.take(first_line.length_while(|run| run.link.is_none()));
+        let stated = after_marks
+            .take(40)
+            .chain(after_link)
+            .chain([before_link])
+            .map(|piece| piece.skip_while(|c| !c.is_alphanumeric()))
+            .find(is_only_a_state);
+        Some((names, name_span, stated.and_then(|piece| self.status(piece, piece.span()))))
+    }
+
+    /// A link that follows its record's title, as in `Use Kafka ([0002](…))`.
+    fn after_title(&self, line: Phrase) -> Option<(Names, Span)> {
+        let lead = line.length_while(|run| run.link.is_none());
+        let is_its_title = |names: &Names| matches!(names, Names::Record(at) if self.side.records[*at].title_key() == Some(text::title_key(line.take(lead).text())));
+        self.by_link(line.skip(lead)).filter(|(names, _)| is_its_title(names))
     }
 
     fn status(&self, cell: Phrase, span: Span) -> Option<RowStatus> {
@@ -336,10 +414,14 @@ impl Reader<'_> {
             return Some((Names::Record(at), token.span()));
         }
         let id = Written::read(phrase.text()).filter(|_| Name::read(stem).date().is_none())?;
+        // `0100-0199` is a range.
+        let is_range =
+            phrase.text()[id.end..].strip_prefix(['-', '–']).is_some_and(|rest| count_digits(rest) == id.digits.len());
         let is_id = !id.prefix.is_empty() || id.is_padded() || is_id_column && id.end == phrase.text().len();
         // A link that leads elsewhere is another project's record.
-        let names =
-            self.holder(&id).filter(|names| is_id && (phrase.link().is_none() || matches!(names, Names::Record(_))))?;
+        let names = self
+            .holder(&id)
+            .filter(|names| is_id && !is_range && (phrase.link().is_none() || matches!(names, Names::Record(_))))?;
         let names =
             if let Names::Nothing(_) = names { Names::Nothing(phrase.take(id.end).text().to_owned()) } else { names };
         Some((names, phrase.take(id.end).span()))
@@ -377,6 +459,7 @@ impl Reader<'_> {
                 heading: None,
                 group: None,
                 status: None,
+                is_aside: false,
             })
         };
         lines.filter_map(row).collect()

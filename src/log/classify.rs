@@ -38,6 +38,7 @@ const GUIDES: [&str; 9] =
     ["agents", "claude", "contributing", "changelog", "summary", "license", "glossary", "guidelines", "process"];
 const ATTACHMENT_WORDS: [&str; 9] =
     ["appendix", "annex", "addendum", "attachment", "attachments", "notes", "diagram", "diagrams", "supplement"];
+const LANGUAGES: [&str; 12] = ["en", "de", "es", "fr", "ja", "jp", "ko", "pt", "ru", "zh", "cn", "nl"];
 const LIFECYCLE_FOLDERS: [&str; 5] = ["archive", "archived", "drafts", "old", "proposals"];
 
 impl Candidate {
@@ -70,7 +71,7 @@ impl Candidate {
         };
         let is_guide = GUIDES.contains(&text::fold(&self.name.stem).as_str());
         match () {
-            _ if is_front_page && !self.is_folder => Kind::Index,
+            _ if name::may_be_index(&self.path) && !self.is_folder => Kind::Index,
             _ if self.is_template(dir) => Kind::Template,
             _ if is_named && !is_guide => Kind::Record,
             _ if is_front_page && !(self.has_state() && self.document.reads_as_record()) => Kind::Index,
@@ -266,7 +267,12 @@ fn drop_attachments(candidates: &mut [Candidate]) {
                     || text::words(other.name.slug())
                         .any(|word| ATTACHMENT_WORDS.contains(&word.to_lowercase().as_str()))
             };
-            &stem[..without_language(stem)] == base
+            let is_translation = stem
+                .strip_prefix(base)
+                .and_then(|rest| text::words(rest).next().filter(|_| rest.len() <= 7))
+                .is_some_and(|code| LANGUAGES.contains(&code));
+            is_translation
+                || &stem[..without_language(stem)] == base
                 || other.document.is_read_in_full()
                     && !other.document.reads_as_record()
                     && !other.has_state()

@@ -153,6 +153,15 @@ impl Side {
 
     /// The records that a file's name or stem may mean. `None` where it is not named like a record.
     pub fn candidates_by_name(&self, file: &str, from: &Record) -> Option<Vec<usize>> {
+        // `rfc/0012-x.md` is another kind of document.
+        let folder = paths::file_name(paths::parent(file.trim_end_matches('/')));
+        let is_ours = ["", ".", ".."].contains(&folder)
+            || self.logs.iter().any(|log| {
+                paths::file_name(&log.dir) == folder || self.snapshot.has_folder(&paths::join(&log.dir, folder))
+            });
+        if !is_ours {
+            return None;
+        }
         let has_extension = Format::of(file).is_some();
         let name =
             if has_extension { Name::of(file) } else { Name::read(paths::file_name(file.trim_end_matches('/'))) };

@@ -171,7 +171,7 @@ fn too_many() -> Error {
 }
 
 fn keep_for(path: &str) -> Keep {
-    if name::is_front_page(path) { Keep::All } else { Keep::Metadata }
+    if name::may_be_index(path) { Keep::All } else { Keep::Metadata }
 }
 
 fn label(name: &Name, id: Option<&Id>, profile: &Profile) -> String {
@@ -243,15 +243,12 @@ fn read_log(
         Ok(Candidate::new((*path).to_owned(), document, dir, located.how, profile))
     };
     // An index sorts last and is the largest file, so it is started first.
-    let mut candidates: Vec<Candidate> = files
-        .par_iter()
-        .rev()
-        .with_max_len(32)
-        .map(read)
-        .collect::<Vec<Result<Candidate>>>()
-        .into_iter()
-        .rev()
-        .collect::<Result<_>>()?;
+    let mut candidates: Vec<Candidate> = Vec::with_capacity(files.len());
+    let mut read: Vec<Result<Candidate>> = files.par_iter().rev().with_max_len(16).map(read).collect();
+    while let Some(candidate) = read.pop() {
+        candidates.push(candidate?);
+    }
+    drop(read);
     classify::settle(&mut candidates, dir, profile);
     Ok(Loaded { located: located.clone(), profile: Arc::clone(profile), candidates, others })
 }

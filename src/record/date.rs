@@ -33,7 +33,7 @@ const MONTHS: [&[&str]; 12] = [
     &["november", "noviembre", "novembre", "novembro"], &["december", "diciembre", "décembre", "dezember", "dezembro"],
 ];
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-const PLACEHOLDER_WORDS: [&str; 8] = ["yyyy", "yyyymmdd", "mm", "dd", "xx", "xxxx", "insert", "aaaa"];
+const PLACEHOLDER_WORDS: [&str; 9] = ["todo", "yyyy", "yyyymmdd", "mm", "dd", "xx", "xxxx", "insert", "aaaa"];
 
 pub fn read(value: &str) -> Date {
     let value = &value[..value.floor_char_boundary(200)];
@@ -44,7 +44,7 @@ pub fn read(value: &str) -> Date {
     let has_placeholder =
         |text: &str| text::words(text).take(4).any(|word| PLACEHOLDER_WORDS.contains(&word.to_lowercase().as_str()));
     match found {
-        Some(date) if has_placeholder(inner[date.length..].split(' ').next().unwrap_or("")) => {
+        Some(date) if has_placeholder(inner.split(' ').next().unwrap_or("")) && date.kind != Kind::Iso => {
             unread(Kind::Placeholder, value)
         }
         Some(date) if inner.len() == value.len() => date,
@@ -106,6 +106,17 @@ fn numeric(value: &str) -> Option<Date> {
         })
     };
     let impossible = Some(Date { kind: Kind::Impossible, iso: None, length });
+    // A letter, or one more dash, straight after the digits is a slip of the finger. `T` starts a time.
+    let token = value.split([' ', ',', ')', '}', ']']).next().unwrap_or(value);
+    let is_cut_short = parts[2].is_empty()
+        && (parts[0].len() == 4 && token.matches('-').count() >= 2 || parts[0].len() == 6 && !parts[1].is_empty());
+    if is_cut_short
+        || parts[0].len() == 4
+            && !parts[2].is_empty()
+            && value[length..].starts_with(|c: char| c.is_ascii_alphabetic() && !"TtZ".contains(c))
+    {
+        return Some(Date { kind: Kind::Impossible, iso: None, length: token.len() });
+    }
     match parts.map(str::len) {
         [4, 1..=2, 1..=2] => match day(parts[0], parts[1], parts[2]) {
             Some(iso) if value.starts_with(&iso) => Some(Date { kind: Kind::Iso, iso: Some(iso), length }),

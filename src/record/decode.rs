@@ -25,7 +25,7 @@ pub fn decode(bytes: Vec<u8>) -> (Arc<Text>, Option<&'static str>, Option<Unread
             Err(invalid) => (WINDOWS_1252.decode(invalid.as_bytes()).0.into_owned(), Some("Windows-1252")),
         },
     };
-    if text.contains('\0') {
+    if memchr::memchr(0, text.as_bytes()).is_some() {
         return (Text::new(""), None, Some(Unreadable::Binary));
     }
     if !text.contains('\n') && text.contains('\r') {
@@ -57,9 +57,7 @@ pub fn conflict_marker(text: &Text, body: &Body) -> Option<Span> {
         let opens_line = |at: &usize| *at == text.start() || text[..*at].ends_with('\n');
         memmem::find_iter(text.as_bytes(), marker).filter(opens_line)
     };
-    if !text.contains('<') {
-        return None;
-    }
+    memchr::memchr(b'<', text.as_bytes())?;
     let opening = markers("<<<<<<< ").find(|&at| !in_code(at))?;
     markers(">>>>>>> ").any(|at| at > opening).then(|| text.line_at(opening))
 }

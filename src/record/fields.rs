@@ -110,6 +110,26 @@ impl Metadata {
                 self.read_section(body, at, section);
             }
         }
+        // A subtitle may stand between the title and the fields.
+        let under_subtitle: Vec<Passage> = body
+            .passages
+            .iter()
+            .filter(|passage| {
+                self.statuses.is_empty() && passage.heading == Some(header_end) && passage.role != Role::Heading
+            })
+            .take(8)
+            .cloned()
+            .collect();
+        let opens_with_field = under_subtitle
+            .first()
+            .and_then(|first| label(first.whole()))
+            .is_some_and(|(label, _)| vocabulary::is_header_section(&text::fold(label.text())));
+        if opens_with_field
+            && vocabulary::Topic::of(&body.headings[header_end].key).is_none()
+            && body.blocks.first().is_some_and(|block| block.span.start > body.headings[header_end].span.start)
+        {
+            self.read_header(&under_subtitle);
+        }
         self.find_successor(&opening_prose);
     }
 
@@ -119,12 +139,11 @@ impl Metadata {
             return;
         };
         let key = heading_label(body, at);
-        let inline = heading
-            .whole()
-            .split(&[':'])
-            .nth(1)
-            .map(|value| Phrase { end: heading.whole().end, ..value })
-            .filter(|value| !value.is_empty());
+        let inline =
+            vocabulary::inline_value(heading.whole().text()).map(|(_, start)| heading.whole().skip(start).trim());
+        // In "Status (as of May)" the value is below.
+        let inline =
+            inline.filter(|value| !value.is_empty() && (heading.text.contains(':') || opening_state(*value).is_some()));
         let opens_with_fields = content.first().is_some_and(|first| match first.role {
             Role::Cell { .. } => true,
             _ => label(first.whole().first_line()).is_some_and(|(label, _)| is_status_label(&text::fold(label.text()))),
@@ -166,8 +185,23 @@ impl Metadata {
         let key = |cell: &Passage| text::fold(&cell.text);
         let labels_across = rows[0].iter().filter(|cell| vocabulary::is_label(&key(cell))).count() >= 2
             && rows[0].get(1).is_some_and(|cell| opening_state(cell.whole()).is_none());
+        let heads_a_state = |labels: &[Passage], values: &[Passage]| {
+            labels
+                .iter()
+                .zip(values)
+                .any(|(label, value)| is_status_label(&key(label)) && opening_state(value.whole()).is_some())
+        };
         let pairs: Vec<(&Passage, &Passage)> = match rows[..] {
-            [labels, values] if labels_across => labels.iter().zip(values).collect(),
+            [labels, values] if labels_across || heads_a_state(labels, values) => labels.iter().zip(values).collect(),
+            // A history, which ends at its last row.
+            [labels, .., last]
+                if labels_across
+                    && labels.len() <= 3
+                    && heads_a_state(labels, last)
+                    && labels.iter().any(|cell| key(cell) == "date") =>
+            {
+                labels.iter().zip(last).collect()
+            }
             _ => rows
                 .iter()
                 .skip(usize::from(labels_across))
@@ -235,7 +269,7 @@ impl Metadata {
         }
     }
 
-    fn read_status(&mut self, values: &[Phrase], is_certain: bool, carrier: Carrier, extent: Span) {
+    fn read_status<'p>(&mut self, values: &[Phrase<'p>], is_certain: bool, carrier: Carrier, extent: Span) {
         let is_field = |line: &Phrase| {
             label(*line).is_some_and(|(label, _)| {
                 opening_state(label).is_none() && vocabulary::is_label(&text::fold(label.text()))
@@ -257,24 +291,40 @@ impl Metadata {
         }
         if let Some(line) = status::deciding_line(&lines) {
             let mut status = Status::read(line, carrier, extent.clone());
-            let has_successor = |line: &Phrase| {
+            // The clause "Superseded by …" that opens a line, perhaps after a date or "Update:".
+            let successor_in = |line: &Phrase<'p>| {
+                let start = line
+                    .text()
+                    .find(": ")
+                    .filter(|at| *at < 25 && opening_state(*line).is_none())
+                    .map_or(0, |at| at + 2);
+                let clause = if opening_state(*line).is_some() && relation::opening_verb(*line).is_none() {
+                    line.skip_while(|c| !c.is_alphabetic())
+                } else {
+                    line.skip(start)
+                };
                 found
                     .iter()
-                    .any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == line.span().start)
+                    .any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == clause.span().start)
+                    .then_some(clause)
             };
             let override_line = match status.reading {
                 // adr-tools adds the line and leaves the old state above it.
-                Reading::State(State::Accepted) => lines.iter().skip(1).find(|line| has_successor(line)),
+                Reading::State(State::Accepted | State::Proposed)
+                    if lines.iter().any(|line| matches!(opening_state(*line), Some((State::Accepted, _)))) =>
+                {
+                    lines.iter().skip(1).find_map(successor_in)
+                }
                 // An instruction that was left in place may still have been followed.
-                Reading::Template => lines.iter().find(|later| {
+                Reading::Template => lines.iter().copied().find(|later| {
                     !later.passage.quoted
                         && line.passage.quoted
-                        && matches!(status::read_state(**later).0, Reading::State(_))
+                        && matches!(status::read_state(*later).0, Reading::State(_))
                 }),
                 _ => None,
             };
             if let Some(line) = override_line {
-                status = Status::read(*line, carrier, extent.clone());
+                status = Status::read(line, carrier, extent.clone());
             }
             if status.reading == Reading::State(State::Superseded)
                 && !found.iter().any(|relation| relation.verb == Verb::SupersededBy && relation.target != Target::Other)
@@ -356,14 +406,15 @@ fn is_status_label(key: &str) -> bool {
 /// A heading's key, or for `## Status: Accepted` that of its label.
 fn heading_label(body: &Body, at: usize) -> String {
     let heading = &body.headings[at];
-    heading.text.split_once(':').map_or_else(|| heading.key.clone(), |(label, _)| vocabulary::section_key(label))
+    vocabulary::inline_value(&heading.text)
+        .map_or_else(|| heading.key.clone(), |(end, _)| vocabulary::section_key(&heading.text[..end]))
 }
 
 /// Tells "Accepted, 2024" from prose such as "Open questions remain".
 fn is_plainly_a_state(line: Phrase) -> bool {
     opening_state(line).is_some_and(|(state, word)| {
         State::named(word.text()) == Some(state)
-            || !line.skip(word.end - line.start).text().trim_start().starts_with(char::is_alphabetic)
+            || !line.skip(word.end - line.start).text().trim_start_matches([' ', '-']).starts_with(char::is_alphabetic)
     })
 }
 
@@ -393,7 +444,11 @@ fn field_starts(line: Phrase) -> Vec<Phrase> {
         label(Phrase { start: *start, ..line })
             .is_some_and(|(label, _)| vocabulary::is_label(&text::fold(label.text())))
     };
-    let mut starts: Vec<usize> = after_bar.chain(at_bold).filter(is_label).collect();
+    let named = ["Date:", "Status:"].into_iter().flat_map(|label| line.text().match_indices(label)).map(|(at, _)| at);
+    let after_pause = named
+        .filter(|at| [", ", ". ", "; ", "— ", "- ", "  "].iter().any(|pause| line.text()[..*at].ends_with(pause)))
+        .map(|at| line.start + at);
+    let mut starts: Vec<usize> = after_bar.chain(at_bold).chain(after_pause).filter(is_label).collect();
     starts.push(line.start);
     starts.sort_unstable();
     starts.dedup();

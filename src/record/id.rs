@@ -39,7 +39,11 @@ impl Written {
         if start > 0 && !(is_prefix && gap <= 3) {
             return None;
         }
-        let mut prefix = prefix.to_ascii_uppercase().replace('_', "-");
+        let mut prefix =
+            prefix.strip_suffix('s').filter(|rest| *rest == DEFAULT_PREFIX).unwrap_or(prefix).to_ascii_uppercase();
+        if prefix.contains('_') {
+            prefix = prefix.replace('_', "-");
+        }
         let mut digits = start..start + count_digits(&text[start..]);
         // In `ADR-2024-007` the year is part of the prefix.
         if let Some(rest) = text[digits.end..].strip_prefix('-')

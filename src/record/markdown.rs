@@ -78,6 +78,7 @@ impl Body {
         self.passages = Vec::new();
         self.blocks.shrink_to_fit();
         self.headings.shrink_to_fit();
+        self.links.shrink_to_fit();
     }
 }
 
@@ -85,6 +86,10 @@ pub fn parse(text: &str, within: Span, keep: Keep) -> Body {
     let mut events = Parser::new_ext(&text[within.clone()], OPTIONS).into_offset_iter();
     let mut reader =
         Reader { text, base: within.start, keep_all: keep == Keep::All, keeping: true, ..Reader::default() };
+    if keep == Keep::Metadata {
+        reader.body.blocks.reserve(64);
+        reader.body.headings.reserve(16);
+    }
     while let Some((event, span)) = events.next() {
         reader.read(event, span.start + within.start..span.end + within.start, events.reference_definitions());
     }
@@ -116,7 +121,8 @@ struct Reader<'a> {
     /// Whether the passages of the current section are kept.
     keeping: bool,
     content_sections: usize,
-    keep_one_more: bool,
+    /// How many more passages of the first content section to keep.
+    opening_left: usize,
     /// The passage being read, if `is_open`.
     passage: Passage,
     is_open: bool,
@@ -128,6 +134,8 @@ struct Reader<'a> {
     strong: usize,
     struck: usize,
     open_links: Vec<usize>,
+    /// An open `<a href>`, and where it starts.
+    html_link: Option<(usize, usize)>,
 }
 
 impl Reader<'_> {
@@ -246,12 +254,13 @@ impl Reader<'_> {
     }
 
     fn end_heading(&mut self, level: u8, span: Span) {
-        let text = self.passage.text.trim().replace('\n', " ");
+        let text = self.passage.text.trim();
+        let text = if text.contains('\n') { text.replace('\n', " ") } else { text.to_owned() };
         let key = vocabulary::section_key(&text);
-        let inline_label = text.split_once(':').map(|(label, _)| vocabulary::section_key(label));
+        let inline_label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
         let is_header = vocabulary::is_header_section(inline_label.as_ref().unwrap_or(&key));
-        let may_be_title =
-            (self.body.headings.is_empty() || level == 1 && self.content_sections == 0) && Topic::of(&key).is_none();
+        let is_untopical = self.content_sections == 0 && Topic::of(&key).is_none();
+        let may_be_title = (self.body.headings.is_empty() || level == 1) && is_untopical;
         self.keeping = is_header || may_be_title;
         self.content_sections += usize::from(!self.keeping);
         self.passage.heading = Some(self.body.headings.len());
@@ -259,14 +268,29 @@ impl Reader<'_> {
         if self.keep_all || self.keeping || level == 1 {
             self.body.passages.push(self.passage.clone());
         }
-        self.keep_one_more = !self.keeping && self.content_sections == 1;
+        let may_be_subtitle = self.body.blocks.is_empty() && is_untopical;
+        self.opening_left = if self.keeping || self.content_sections > 1 {
+            0
+        } else if may_be_subtitle {
+            8
+        } else {
+            1
+        };
         self.is_open = false;
     }
 
     fn inline_html(&mut self, span: Span) {
         self.extend(&span);
+        let next_link = self.body.links.len();
         html::scan(self.text, span.clone(), &mut self.body);
         let source = &self.text[span.clone()];
+        match self.body.links.get(next_link) {
+            Some(_) if source.starts_with("<a ") => self.html_link = Some((next_link, span.start)),
+            _ if source == "</a>" => {
+                self.html_link.take().into_iter().for_each(|(at, start)| self.body.links[at].span = start..span.end)
+            }
+            _ => {}
+        }
         let step = |depth: usize| if source.starts_with("</") { depth.saturating_sub(1) } else { depth + 1 };
         match html::effect(source) {
             html::Effect::Break => self.add("\n", span, false),
@@ -281,7 +305,7 @@ impl Reader<'_> {
     fn extend(&mut self, span: &Span) {
         if !self.is_open {
             self.is_open = true;
-            (self.strong, self.struck) = (0, 0);
+            (self.strong, self.struck, self.html_link) = (0, 0, None);
             self.passage.text.clear();
             self.passage.runs.clear();
             self.passage.span = span.clone();
@@ -301,14 +325,14 @@ impl Reader<'_> {
             link.label.push_str(text);
         }
         if self.struck == 0 && !text.is_empty() && (self.keeps_passage() || self.passage.role == Role::Heading) {
-            let link = self.open_links.first().copied();
+            let link = self.open_links.first().copied().or(self.html_link.map(|(at, _)| at));
             self.passage.runs.push(Run { at: self.passage.text.len(), source, strong: self.strong > 0, code, link });
             self.passage.text.push_str(text);
         }
     }
 
     fn keeps_passage(&self) -> bool {
-        self.keep_all || self.keeping || self.keep_one_more
+        self.keep_all || self.keeping || self.opening_left > 0
     }
 
     fn close(&mut self) {
@@ -322,7 +346,7 @@ impl Reader<'_> {
         }
         if self.keeps_passage() {
             self.body.passages.push(self.passage.clone());
-            self.keep_one_more = false;
+            self.opening_left = self.opening_left.saturating_sub(1);
         }
     }
 

@@ -41,16 +41,12 @@ pub enum Format {
 
 impl Format {
     pub fn of(path: &str) -> Option<Format> {
-        const EXTENSIONS: [(&str, Format); 6] = [
-            ("md", Format::Markdown),
-            ("markdown", Format::Markdown),
-            ("mdx", Format::Markdown),
-            ("rst", Format::Other),
-            ("adoc", Format::Other),
-            ("asciidoc", Format::Other),
-        ];
         let extension = paths::extension(path);
-        EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|(_, format)| *format)
+        let is = |known: &str| extension.eq_ignore_ascii_case(known);
+        match () {
+            () if is("md") || is("markdown") || is("mdx") => Some(Format::Markdown),
+            () => (is("rst") || is("adoc") || is("asciidoc")).then_some(Format::Other),
+        }
     }
 }
 
@@ -104,7 +100,9 @@ impl Document {
         if keep == Keep::Metadata {
             body.shrink();
         }
-        let fields::Metadata { fields, statuses, relations } = metadata;
+        let fields::Metadata { mut fields, mut statuses, relations } = metadata;
+        fields.shrink_to_fit();
+        statuses.shrink_to_fit();
         Document { text, format, foreign_encoding, unreadable, frontmatter, body, title, fields, statuses, relations }
     }
 

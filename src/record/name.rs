@@ -74,7 +74,8 @@ impl Name {
     pub fn date(&self) -> Option<String> {
         let Scheme::Dated(span) = &self.scheme else { return None };
         let digits: String = self.stem[span.clone()].chars().filter(char::is_ascii_digit).collect();
-        (digits.len() >= 8).then(|| format!("{}-{}-{}", &digits[..4], &digits[4..6], &digits[6..8]))
+        (digits.len() >= 8 && count_digits(&self.stem[span.clone()]) >= 4)
+            .then(|| format!("{}-{}-{}", &digits[..4], &digits[4..6], &digits[6..8]))
     }
 
     pub fn follows_a_scheme(&self) -> bool {
@@ -115,6 +116,13 @@ pub fn is_front_page(path: &str) -> bool {
     ["readme", "index", "_index"].iter().any(|name| name.eq_ignore_ascii_case(stem))
 }
 
+/// A front page, or one that is numbered zero so that it sorts first.
+pub fn may_be_index(path: &str) -> bool {
+    is_front_page(path)
+        || paths::file_name(path).starts_with("00")
+            && is_front_page(paths::file_name(path).trim_start_matches(['0', '-', '_']))
+}
+
 /// Tells `ARCH-007-x` from `use-java-11-x`.
 fn is_scheme(id: &Written, stem: &str) -> bool {
     let written_prefix = &stem[..id.digits.start];
@@ -132,6 +140,18 @@ fn date_in(stem: &str) -> Option<text::Span> {
         .map_or(0, |rest| stem.len() - rest.trim_start_matches(SEPARATORS).len());
     let rest = &stem[start..];
     let digits = count_digits(rest);
+    let is_day = |month: &str, day: &str| {
+        month.parse().is_ok_and(|month: u8| (1..=12).contains(&month))
+            && day.parse().is_ok_and(|day: u8| (1..=31).contains(&day))
+    };
+    let is_short_year = digits == 6 && ("15".."40").contains(&&rest[..2]) && is_day(&rest[2..4], &rest[4..6]);
+    let is_year_last = digits == 2
+        && rest.get(2..10).is_some_and(|tail| {
+            tail.is_ascii() && tail.starts_with('-') && count_digits(&tail[1..]) == 2 && is_year(&tail[4..])
+        });
+    if is_short_year || is_year_last {
+        return Some(start..start + if is_short_year { 6 } else { 10 });
+    }
     if digits < 4 || !is_year(&rest[..4]) {
         return None;
     }

@@ -3,7 +3,7 @@
 use super::id::Written;
 use super::name::Name;
 use super::passage::Phrase;
-use super::vocabulary::{self, PARTIAL_WORDS, VERBS, Verb, match_phrase};
+use super::vocabulary::{self, IN_PART, PART_NAMES, PARTIAL_WORDS, VERBS, Verb, WHOLE_OPENINGS, match_phrase};
 use super::{Carrier, Format};
 use crate::text::{self, Span};
 
@@ -37,6 +37,12 @@ const TAIL_BYTES: usize = 200;
 /// The verb that `phrase` opens with, and what follows it.
 pub fn opening_verb(phrase: Phrase) -> Option<(Verb, Phrase)> {
     let phrase = phrase.skip_while(|c| !c.is_alphanumeric());
+    // "Superseded on 2024-05-01 by …"
+    if let Some(rest) = match_phrase(phrase.text(), "superseded on").map(|length| phrase.skip(length))
+        && let Some(by) = rest.text()[..rest.text().floor_char_boundary(30)].find(" by ")
+    {
+        return Some((Verb::SupersededBy, rest.skip(by + 3)));
+    }
     let length = |phrases: &[&str]| phrases.iter().find_map(|known| match_phrase(phrase.text(), known));
     VERBS.iter().find_map(|(verb, phrases)| Some((*verb, phrase.skip(length(phrases)?))))
 }
@@ -64,17 +70,51 @@ pub fn read(verb: Verb, value: Phrase, carrier: Option<Carrier>, extent: &Span) 
             None => add(verb, Target::Other, start.first_line()),
         }
     }
+    let mut listed: Vec<(Target, Phrase, Option<bool>)> = Vec::new();
     while let Some((found, written)) = next {
         let rest = Phrase { start: written.end, ..value };
         next = next_target(rest);
-        let tail = sentence(next.as_ref().map_or(rest, |(_, following)| rest.take(following.start - rest.start)));
+        let tail =
+            sentence(next.as_ref().map_or(rest, |(_, following)| rest.take(following.start - rest.start))).text();
         let is_elsewhere = matches!(found, Target::Id(_))
-            && text::words(tail.text()).take(4).any(|word| ["repo", "repository"].contains(&word));
-        let narrows =
-            is_partial(tail.text()) || tail.text().starts_with(['\'', '’']) || tail.text().starts_with(" for ");
-        add(if narrows { in_part(verb) } else { verb }, if is_elsewhere { Target::Other } else { found }, written);
+            && text::words(tail).take(4).any(|word| ["repo", "repository", "draft"].contains(&word));
+        let has_remark = text::words(tail).any(|word| word != "and") || tail.contains('§');
+        let narrows = if written.text().contains('§') { Some(true) } else { has_remark.then(|| narrows(tail)) };
+        listed.push((if is_elsewhere { Target::Other } else { found }, written, narrows));
+    }
+    // In "ADR-1 and ADR-2, both in part" the last remark is about them all.
+    let last = listed.last().and_then(|(.., narrows)| *narrows).unwrap_or(false);
+    for (target, written, narrows) in listed {
+        add(if narrows.unwrap_or(last) { in_part(verb) } else { verb }, target, written);
     }
     found
+}
+
+/// Whether what follows a target limits the relation to a part of it, rather than giving its title, a date or a reason.
+fn narrows(tail: &str) -> bool {
+    let words: Vec<String> = text::words(tail).take(30).map(str::to_lowercase).collect();
+    let names_a_part = words.windows(2).any(|pair| {
+        PART_NAMES.contains(&pair[0].trim_end_matches('s')) && pair[1].starts_with(|c: char| c.is_ascii_digit())
+    }) || words.first().is_some_and(|word| {
+        word.len() <= 3 && word.starts_with(char::is_alphabetic) && word.ends_with(char::is_numeric)
+    });
+    let opening = tail.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let is_title = opening.starts_with(char::is_uppercase);
+    let runs_on = tail.starts_with(' ')
+        && tail.trim_start() == opening
+        && words.first().is_some_and(|word| !WHOLE_OPENINGS.contains(&word.as_str()))
+        && !["in full", "in its entirety", "in favo"].iter().any(|whole| opening.starts_with(whole))
+        && !words.iter().take(2).any(|word| super::id::is_year(word));
+    names_a_part
+        || says_in_part(tail)
+        || tail.contains('§')
+        || tail.starts_with(['\'', '’'])
+        || !is_title && (runs_on || is_partial(tail))
+}
+
+pub fn says_in_part(text: &str) -> bool {
+    let text = text.to_lowercase();
+    IN_PART.iter().any(|phrase| text.match_indices(phrase).any(|(at, _)| match_phrase(&text[at..], phrase).is_some()))
 }
 
 /// The relations in the clauses of a status that open with a verb.
@@ -87,8 +127,14 @@ pub fn read_clauses(text: Phrase, opens_status: bool, carrier: Carrier) -> Vec<R
         let opens =
             ended || line.text().trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_uppercase);
         let is_status_line = opens_status && previous.is_empty();
-        let marks: &[&str] =
-            if is_status_line { &["; ", ". ", ", ", "(", "— ", "– ", "- ", "| ", "and "] } else { &["; ", ". "] };
+        if !line.text().contains(' ') && previous.is_empty() && line.end == text.end {
+            break;
+        }
+        let marks: &[&str] = if is_status_line {
+            &["; ", ". ", ", ", "(", "— ", "– ", "- ", "| ", "and "]
+        } else {
+            &["; ", ". ", ": "]
+        };
         let mut starts: Vec<usize> =
             marks.iter().flat_map(|mark| line.text().match_indices(mark).map(|(at, mark)| at + mark.len())).collect();
         starts.extend(opens.then_some(0));
@@ -150,7 +196,7 @@ fn skip_separators(phrase: Phrase) -> Phrase {
     loop {
         let length = match rest.text().chars().next() {
             _ if rest.link().is_some() => return rest,
-            Some(c) if c.is_whitespace() || ":,&+[]\"'*".contains(c) => c.len_utf8(),
+            Some(c) if c.is_whitespace() || ":,&+/[]\"'*".contains(c) => c.len_utf8(),
             _ => match match_phrase(rest.text(), "and") {
                 Some(length) => length,
                 None => return rest,
@@ -214,7 +260,7 @@ fn target(phrase: Phrase) -> Option<(Target, Phrase)> {
         || rest.starts_with("and ");
     let is_acronym = !head[..id.digits.start].contains(char::is_lowercase);
     let is_id = if id.prefix.is_empty() {
-        id.is_padded() || stands_alone
+        id.is_padded() || stands_alone && id.number > 0 && !id.suffix.starts_with('.')
     } else {
         id.has_record_prefix() || is_acronym || id.is_padded() && !head[..id.digits.start].contains(' ')
     };

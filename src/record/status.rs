@@ -1,7 +1,7 @@
 //! Reads the state that a status gives.
 
 use super::passage::{Phrase, Role};
-use super::vocabulary::{State, match_phrase};
+use super::vocabulary::{PART_NAMES, State, match_phrase};
 use super::{Carrier, date};
 use crate::text::{self, Span};
 
@@ -37,9 +37,17 @@ pub fn read_state(line: Phrase) -> (Reading, Phrase) {
         return menu;
     }
     let steps = line.text().rsplit_once(['→', '⇒']).or_else(|| line.text().rsplit_once("->"));
+    let is_a_path = |(earlier, _): &(&str, &str)| {
+        text::words(earlier).all(|word| {
+            word.starts_with(char::is_numeric)
+                || State::ALL.iter().any(|state| state.spellings().contains(&word.to_lowercase().as_str()))
+        })
+    };
+    let ticked = || ["[x]", "[X]", "☑", "☒"].iter().find_map(|tick| line.text().split_once(tick));
     let latest = steps
-        .and_then(|(_, last)| opening_state(line.skip(line.text().len() - last.len())))
-        .filter(|(_, word)| word.start - line.start < 40);
+        .filter(is_a_path)
+        .or_else(ticked)
+        .and_then(|(_, last)| opening_state(line.skip(line.text().len() - last.len())));
     if let Some((state, word)) = latest.or_else(|| opening_state(line)) {
         return (Reading::State(state), word);
     }
@@ -84,10 +92,19 @@ pub fn opening_state(line: Phrase) -> Option<(State, Phrase)> {
     let through = |last: Phrase| opening.take(last.end - opening.start);
     let in_part = |word: Phrase| {
         let tail = opening.skip(word.end - opening.start).skip_while(|c| " -(,".contains(c));
-        PARTIAL_TAILS
+        let directly = PARTIAL_TAILS
             .iter()
             .find_map(|phrase| match_phrase(tail.text(), phrase))
-            .map(|length| through(tail.take(length)))
+            .map(|length| through(tail.take(length)));
+        // "Superseded by ADR-2 (in part)"
+        let aside = || {
+            tail.text()
+                .strip_suffix(')')?
+                .rsplit_once('(')
+                .filter(|(_, aside)| PARTIAL_TAILS.contains(aside))
+                .map(|_| opening)
+        };
+        directly.or_else(aside)
     };
     if let Some((state, word)) = state_word(opening) {
         return Some(
@@ -102,6 +119,14 @@ pub fn opening_state(line: Phrase) -> Option<(State, Phrase)> {
         Some((state, word)) if is_partial && state != State::Proposed => Some((State::Accepted, through(word))),
         _ if first.text().ends_with("ed-") || first.text().ends_with("ed ") => {
             in_part(first).map(|phrase| (State::Accepted, phrase))
+        }
+        // "Section 3 superseded by …"
+        _ if is_partial
+            || PART_NAMES.iter().any(|name| match_phrase(opening.text(), name).is_some())
+                && second.text().starts_with(char::is_numeric) =>
+        {
+            let at = opening.text().find(" superseded").filter(|at| *at < 40)?;
+            Some((State::Accepted, opening.take(at + " superseded".len())))
         }
         _ => None,
     }
@@ -142,6 +167,19 @@ pub fn deciding_line<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
     if lines.len() == 1 {
         return Some(first);
     }
+    // In a list of states, the bold one is the choice.
+    let listed: Vec<Phrase> = lines
+        .iter()
+        .copied()
+        .take_while(|line| line.passage.list_depth() > 0 && opening_state(*line).is_some())
+        .collect();
+    if let Some(chosen) = listed
+        .iter()
+        .find(|line| line.run().is_some_and(|run| run.strong))
+        .filter(|_| !first.run().is_some_and(|run| run.strong))
+    {
+        return Some(*chosen);
+    }
     // A dated history, in either order, ends at its latest entry.
     let entry = |line: &Phrase<'a>| Some((opening_state(*line).and(date::find_iso(line.text()))?, *line));
     let history: Vec<(&str, Phrase)> = lines.iter().map_while(entry).collect();
@@ -150,7 +188,8 @@ pub fn deciding_line<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
 
 impl Status {
     pub(super) fn read(line: Phrase, carrier: Carrier, extent: Span) -> Status {
-        let (reading, word) = read_state(line);
+        let is_unticked = matches!(line.passage.role, Role::Item { checked: Some(false), .. });
+        let (reading, word) = if is_unticked { (Reading::Template, line) } else { read_state(line) };
         let is_bulleted = carrier == Carrier::Section && matches!(line.passage.role, Role::Item { .. });
         let (text, span, word_span) = (line.text().to_owned(), line.span(), word.span());
         Status { reading, text, span, word: word.text().to_owned(), word_span, carrier, is_bulleted, extent }

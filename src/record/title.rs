@@ -58,9 +58,8 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     if phrase.is_empty() {
         return None;
     }
-    let unlabelled = skip_label(phrase);
-    let claim = Written::read(unlabelled.text())
-        .filter(|id| claims_an_id(id, unlabelled.text(), unlabelled.start > phrase.start));
+    let (unlabelled, is_labelled) = skip_label(phrase);
+    let claim = Written::read(unlabelled.text()).filter(|id| claims_an_id(id, unlabelled.text(), is_labelled));
     let rest = claim
         .as_ref()
         .map_or(phrase, |id| unlabelled.skip(id.end).skip_while(|c| c.is_whitespace() || ".:)]-–—|·：".contains(c)));
@@ -73,11 +72,26 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     Some(Title { full: one_line(phrase), text: one_line(rest), markdown: markdown(rest), span, claim, lead, heading })
 }
 
-/// Passes over an opening bracket, and over "Architecture Decision Record" before a number.
-fn skip_label(phrase: Phrase) -> Phrase {
+/// Passes over an emoji or a bracket, and over a label such as "Decision Record", saying whether there was one.
+fn skip_label(phrase: Phrase) -> (Phrase, bool) {
     const LABELS: [&str; 3] = ["architecture decision record", "architectural decision record", "decision record"];
-    let length = LABELS.iter().find_map(|label| vocabulary::match_phrase(phrase.text(), label));
-    phrase.skip(length.unwrap_or(0)).skip_while(|c| " [#".contains(c))
+    let start = phrase.skip_while(|c| !c.is_alphanumeric());
+    let labelled = LABELS
+        .iter()
+        .find_map(|label| vocabulary::match_phrase(start.text(), label))
+        .map(|length| start.skip(length).skip_while(|c| " :#".contains(c)));
+    let rest = labelled.unwrap_or(start);
+    // After "ADR:" only a padded number is an id, since "ADR: 3 tiers" is a title.
+    let short = ["(ADR) ", "ADR No. ", "ADR: 0"]
+        .iter()
+        .find(|label| rest.text().starts_with(*label))
+        .map(|label| rest.skip(label.trim_end_matches('0').len()));
+    let is_set_off = |rest: &Phrase| {
+        Written::read(rest.text()).is_some_and(|id| {
+            !id.prefix.is_empty() || id.is_padded() || !phrase.take(rest.start - phrase.start).text().contains(':')
+        })
+    };
+    short.or(labelled).filter(is_set_off).map_or((start, false), |rest| (rest, true))
 }
 
 /// Tells `7. Title` and `ADR-7 Title` from `12-factor config`, `2024 roadmap` and `Java 11: why`.
@@ -87,7 +101,8 @@ fn claims_an_id(id: &Written, title: &str, is_labelled: bool) -> bool {
     let is_set_off = rest.is_empty()
         || [". ", ":", ")", "]", " - ", " – ", " — ", "—", " | ", "："].iter().any(|mark| rest.starts_with(mark));
     match id.prefix.as_str() {
-        _ if is_date => false,
+        // "ADR-2 revisited" is about another record.
+        _ if is_date || rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase)) => false,
         "" if is_labelled || id.is_padded() => true,
         "" => {
             is_set_off && !is_year(&title[id.digits.clone()]) && !id.suffix.starts_with('.') && !rest.starts_with(':')

@@ -40,11 +40,11 @@ impl State {
                 "proposed", "draft", "pending", "in review", "provisional", "open", "under review", "review", "proposal",
                 "in discussion", "under discussion", "propuesto", "propuesta", "borrador", "pendiente", "proposé", "proposée",
                 "brouillon", "en attente", "vorgeschlagen", "entwurf", "vorschlag", "offen", "proposto", "proposta", "rascunho",
-                "pendente", "提案", "下書き", "草案", "検討中", "レビュー中", "提议",
+                "pendente", "en revisión", "em revisão", "承認待ち", "提案", "下書き", "草案", "検討中", "レビュー中", "提议",
             ],
             State::Accepted => &[
                 "accepted", "approved", "implemented", "active", "adopted", "decided", "final", "implementable", "ratified",
-                "agreed", "amended", "aceptado", "aceptada", "aprobado", "aprobada", "implementado", "implementada", "accepté",
+                "agreed", "amended", "vigente", "aceptado", "aceptada", "aprobado", "aprobada", "implementado", "implementada", "accepté",
                 "acceptée", "approuvé", "approuvée", "adopté", "adoptée", "validé", "validée", "akzeptiert", "angenommen",
                 "genehmigt", "beschlossen", "entschieden", "umgesetzt", "aceito", "aceita", "aceite", "aprovado", "aprovada",
                 "承認", "採用", "採択", "受理", "決定", "已接受", "已采纳",
@@ -60,7 +60,7 @@ impl State {
             ],
             State::Superseded => &[
                 "superseded", "superceded", "replaced", "reemplazado", "reemplazada", "sustituido", "sustituida", "remplacé",
-                "remplacée", "ersetzt", "abgelöst", "substituído", "substituída", "substituido", "substituida", "置換",
+                "remplacée", "ersetzt", "abgelöst", "überholt", "supersedido", "superado", "substituído", "substituída", "substituido", "substituida", "置換",
                 "置き換え", "已取代",
             ],
         }
@@ -97,7 +97,8 @@ pub const VERBS: &[(Verb, &[&str])] = &[
     (Verb::Amends, &["amends in part", "amends", "supersedes in part", "partly supersedes", "partially supersedes"]),
     (Verb::SupersededBy, &[
         "superseded by", "superceded by", "replaced by", "reemplazado por", "reemplazada por", "sustituido por", "sustituida por",
-        "remplacé par", "remplacée par", "ersetzt durch", "abgelöst durch", "substituído por", "substituída por",
+        "remplacé par", "remplacée par", "ersetzt durch", "abgelöst durch", "substituído por", "substituída por", "supersedido por",
+        "superado por",
     ]),
     (Verb::Supersedes, &["supersedes", "supercedes", "replaces", "reemplaza a", "sustituye a", "remplace", "substitui"]),
     (Verb::DependsOn, &["depends on"]),
@@ -158,6 +159,7 @@ pub const STATUS_LABELS: &[&str] = &[
     "currentstatus",
     "état",
     "estatus",
+    "situação",
 ];
 /// These mean the status only where the value opens with a state.
 pub const OTHER_STATUS_LABELS: &[&str] = &["state", "statusdate", "statusanddate"];
@@ -174,8 +176,20 @@ pub const PEOPLE_LABELS: &[&str] = &[
     "deciders", "decisionmakers", "consulted", "informed", "author", "authors", "owner", "owners", "reviewers", "approvers",
     "stakeholders", "participants",
 ];
-const HEADER_SECTIONS: &[&str] =
-    &["metadata", "meta", "header", "documentinformation", "tags", "version", "title", "technicalstory"];
+const HEADER_SECTIONS: &[&str] = &[
+    "metadata",
+    "meta",
+    "header",
+    "documentinformation",
+    "tags",
+    "version",
+    "title",
+    "technicalstory",
+    "tableofcontents",
+    "contents",
+    "supersedes",
+    "supersededby",
+];
 
 /// Whether a heading's section is part of the header rather than content.
 pub fn is_header_section(key: &str) -> bool {
@@ -224,7 +238,8 @@ pub fn misspelt_key<'a>(key: &Key, all: &[Key], declared: impl Iterator<Item = &
 pub fn is_nothing(value: &str) -> bool {
     let folded = text::fold(&value[..value.floor_char_boundary(40)]);
     let first = text::words(value).next().map(text::fold).unwrap_or_default();
-    ["", "na", "null", "nil", "tbd", "no", "notapplicable"].contains(&folded.as_str())
+    ["", "adrxxxx", "adrxxx", "adrnnnn", "adrnnn", "xxxx", "na", "null", "nil", "tbd", "no", "notapplicable"]
+        .contains(&folded.as_str())
         || ["none", "nothing"].contains(&first.as_str())
 }
 
@@ -232,8 +247,15 @@ pub fn is_nothing(value: &str) -> bool {
 #[rustfmt::skip]
 pub const PARTIAL_WORDS: &[&str] = &[
     "part", "parts", "partly", "partial", "partially", "only", "section", "sections", "portion", "portions", "aspect", "aspects",
-    "half", "clause", "except", "insofar", "regarding",
+    "half", "clause", "except", "insofar", "regarding", "rest", "remainder",
 ];
+/// These say so even in what looks like a title.
+pub const IN_PART: &[&str] = &["in part", "partly", "partially", "parcialmente", "partiellement", "teilweise", "一部"];
+/// With a number, these name a part of a record.
+pub const PART_NAMES: &[&str] = &["section", "decision", "point", "item", "rule", "step", "part", "clause", "phase"];
+/// Words that may run on from a target without narrowing the relation.
+pub const WHOLE_OPENINGS: &[&str] =
+    &["and", "entirely", "completely", "fully", "wholly", "as", "since", "because", "due", "which", "after", "see"];
 
 /// Headings under which a settled record may grow.
 #[rustfmt::skip]
@@ -285,12 +307,36 @@ impl Topic {
 
 /// A heading folded, without its numbering, so that `2. Context:` equals `context`.
 pub fn section_key(heading: &str) -> String {
+    let heading = if heading.ends_with('}') { heading.split("{#").next().unwrap_or(heading) } else { heading };
     let unnumbered = heading.trim_start_matches(|c: char| !c.is_alphabetic());
     text::fold(if unnumbered.is_empty() { heading } else { unnumbered })
 }
 
+/// Where the label of a heading such as `Status: Accepted` or `Status (Accepted)` ends and its value starts.
+pub fn inline_value(heading: &str) -> Option<(usize, usize)> {
+    let at = heading
+        .bytes()
+        .position(|byte| matches!(byte, b':' | b'(' | b'-' | 0xE2))
+        .filter(|at| heading[..*at].contains(char::is_alphabetic))?;
+    let mark = heading[at..]
+        .chars()
+        .next()
+        .filter(|mark| *mark == ':' || heading[..at].ends_with(' ') && "(-–—".contains(*mark))?;
+    Some((at, at + mark.len_utf8()))
+}
+
 /// The length of `phrase` at the start of `text`, ignoring case, where it ends with a word.
+#[inline]
 pub fn match_phrase(text: &str, phrase: &str) -> Option<usize> {
+    // Nearly every call ends here.
+    if text
+        .as_bytes()
+        .first()
+        .zip(phrase.as_bytes().first())
+        .is_none_or(|(found, wanted)| found.is_ascii() && found.to_ascii_lowercase() != *wanted)
+    {
+        return None;
+    }
     let mut chars = text.char_indices();
     for wanted in phrase.chars() {
         let (_, found) = chars.next()?;

@@ -1,7 +1,7 @@
 //! The places inside a record that state its own number.
 
 use crate::log::Record;
-use crate::record::id::Written;
+use crate::record::id::{Written, is_year};
 use crate::record::name::Name;
 use crate::record::vocabulary::ID_LABELS;
 use crate::record::{Carrier, Document, Link};
@@ -58,13 +58,18 @@ pub fn respell(old: &Written, digits: Span, number: u64, record: &Record) -> Spl
 /// The id that a link's label opens with, where it is one that `target` could have, and its digits' place.
 pub fn in_label(document: &Document, link: &Link, target: &Record) -> Option<(Written, Span)> {
     let label = link.label.trim_start_matches(['[', '`']);
-    let id = Written::read(label).filter(|_| Name::read(label).date().is_none())?;
+    let id = Written::read(label).filter(|id| {
+        !is_year(&label[id.digits.clone()]) && id.digits.len() < 8 || Name::read(label).date().is_none()
+    })?;
     let is_id = match id.prefix.as_str() {
         "" => id.is_padded() || label[id.end..].starts_with(". "),
         prefix => id.has_record_prefix() || target.id.as_ref().is_some_and(|own| own.prefix == prefix),
     };
     let start = link.label_span.start
-        + document.text.get(link.label_span.clone()).filter(|_| is_id)?.find(&label[id.digits.clone()])?;
+        + memchr::memmem::find(
+            document.text.get(link.label_span.clone()).filter(|_| is_id)?.as_bytes(),
+            label[id.digits.clone()].as_bytes(),
+        )?;
     let digits = start..start + id.digits.len();
     Some((id, digits))
 }

@@ -174,7 +174,8 @@ fn index_state(side: &Side, index: &Index) -> Option<&'static str> {
     match () {
         () if !index.marker_faults.is_empty() || refreshed.iter().any(Result::is_err) => Some("invalid"),
         () if refreshed.iter().flatten().any(Option::is_some)
-            || index.is_hand_kept && (!index.missing(side).is_empty() || index.rows.iter().any(is_wrong)) =>
+            || index.is_hand_kept
+                && (!index.missing(side).is_empty() || index.rows.iter().filter(|row| !row.is_aside).any(is_wrong)) =>
         {
             Some("stale")
         }

@@ -47,11 +47,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             Finding::on(
                 record,
                 relation.span.clone(),
-                format!(
-                    "`{}` names `{}`, but there is no such record",
-                    relation.verb.name(),
-                    text::excerpt(&relation.text)
-                ),
+                format!("this relation names `{}`, but there is no such record", text::excerpt(&relation.text)),
             )
             .warning_if(relation.verb == Verb::Related)
             .detail(format!("{} {target}", relation.verb.name()))

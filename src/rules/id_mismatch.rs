@@ -23,8 +23,16 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
         let own = record.id.as_ref()?.number;
-        let wrong: Vec<number::Claim> =
-            number::claims(record).into_iter().filter(|claim| claim.id.number != own).collect();
+        // In "404 - pages are static" the number is far beyond the log's, and is no id.
+        let is_beyond = |claim: &number::Claim| {
+            claim.id.prefix.is_empty()
+                && !claim.id.is_padded()
+                && claim.source == "the title"
+                && claim.id.number > own + 100
+                && !record.document.text[claim.digits.end..].starts_with('.')
+        };
+        let is_wrong = |claim: &number::Claim| claim.id.number != own && !is_beyond(claim);
+        let wrong: Vec<number::Claim> = number::claims(record).into_iter().filter(is_wrong).collect();
         let first = wrong.first()?;
         // Where the file's number is taken too, the title may be the one that is right.
         let is_certain = cx.after.rivals(record).nth(1).is_none();

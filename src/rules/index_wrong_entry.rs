@@ -52,7 +52,7 @@ fn wrong_rows(cx: &Context, index: &Index) -> Vec<Finding> {
     let upkeep = LazyCell::new(|| Upkeep::new(side, index));
     let mut seen: HashMap<(Option<usize>, usize, usize), &Row> = HashMap::default();
     let mut findings = Vec::new();
-    for row in &index.rows {
+    for row in index.rows.iter().filter(|row| !row.is_aside) {
         let found = |message: String| Finding::on_index(side, index, row.name_span.clone(), message);
         let record = match &row.names {
             Names::Record(at) => &side.records[*at],

@@ -54,7 +54,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                 || !prompts.is_empty() && prompts.contains_key(&one_line(source))
         };
         let mut spans: Vec<Span> = prose(document).filter(is_left_over).map(|block| block.span.clone()).collect();
-        if document.text.contains('{') {
+        if memchr::memchr(b'{', document.text.as_bytes()).is_some() {
             spans.extend(document.sections().filter_map(|(at, _)| whole_section_prompt(document, at)));
         }
         // `bad-status` and `bad-date` speak for those fields.

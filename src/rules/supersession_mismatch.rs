@@ -4,9 +4,12 @@ use foldhash::HashSet;
 use crate::log::graph::Edge;
 use crate::log::{Record, Side};
 use crate::paths;
+use crate::record::id::Written;
+use crate::record::vocabulary::Topic;
 use crate::record::{State, Verb};
 use crate::repair::Fix;
 use crate::repair::status::Restatement;
+use crate::text::{self, Span};
 
 pub static RULE: Rule = Rule {
     name: "supersession-mismatch",
@@ -99,7 +102,16 @@ fn other_successor(side: &Side, old: &Record, edge: &Edge, edges: &[&Edge]) -> O
     let leads_to_new = |named: &&Record| {
         named.at == new.at || named.is_retired() && side.live_end(named).is_some_and(|end| end.at == new.at)
     };
-    let other = named.first().filter(|_| !named.iter().any(leads_to_new))?;
+    let mentions_new = old.document.statuses.iter().any(|status| {
+        let is_new = |word: &str| {
+            word == "through"
+                || word.parse().is_ok_and(|number: u64| new.id.as_ref().is_some_and(|id| id.number == number))
+                    && word.len() > 2
+        };
+        let source = old.document.text.get(status.extent.clone()).unwrap_or("");
+        source.contains(&new.name.stem) || text::words(source).any(is_new)
+    });
+    let other = named.first().filter(|_| !mentions_new && !named.iter().any(leads_to_new))?;
     let (_, relation) = side.statement(edge);
     let finding = Finding::on(
         new,
@@ -123,8 +135,7 @@ fn no_successor(side: &Side, old: &Record, edges: &[&Edge]) -> Option<Finding> {
         .relations(old)
         .any(|(relation, target)| relation.verb == Verb::SupersededBy && target.record().is_none_or(|at| at == old.at));
     let is_replaced_piecemeal = side.graph.to(old.at, Verb::Amends).next().is_some();
-    let explains =
-        old.document.status().is_some_and(|status| status.text.split_whitespace().count() > 3 && edges.is_empty());
+    let explains = edges.is_empty() && points_onward(old);
     let is_unread =
         !old.document.is_read_in_full() && old.document.frontmatter.is_none() || old.document.has_invalid_frontmatter();
     if edges.iter().any(|edge| !is_rejected(&edge))
@@ -149,4 +160,27 @@ fn no_successor(side: &Side, old: &Record, edges: &[&Edge]) -> Option<Finding> {
             .related(new.status_place(), "rejected here")
             .help("restore this record's earlier status, or name another successor")
     }))
+}
+
+/// Whether the record tells its reader where to go next, in words that are not read as a relation.
+fn points_onward(old: &Record) -> bool {
+    let document = &old.document;
+    let is_pointer = |word: &str| ["by", "see", "into", "favor", "favour"].contains(&word);
+    let in_status = document
+        .status()
+        .is_some_and(|status| text::words(&status.text).count() > 4 && text::words(&status.text).any(is_pointer));
+    let cites = |text: &str| {
+        text.contains("](") || text.match_indices("ADR").any(|(at, _)| Written::read(&text[at..]).is_some())
+    };
+    let header_end = document.section_on(Topic::Context).map_or(0, |at| document.body.headings[at].span.start);
+    let is_field = |span: &Span| {
+        document.fields.iter().any(|field| document.text.whole_lines(span).contains(&field.label_span.start))
+    };
+    in_status
+        || document.body.blocks.iter().any(|block| {
+            let source = &document.text[block.span.clone()];
+            cites(source)
+                && (block.span.end <= header_end && !is_field(&block.span) && !source.starts_with("Supersedes")
+                    || source.starts_with("Superseded by"))
+        })
 }

@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use gix::ObjectId;
 
-use super::Entry;
+use super::{Entry, staged};
 
 #[derive(Default)]
 pub struct Listing {
     names: String,
     files: Vec<(Range<u32>, Entry)>,
+    /// Stands in for `files` where git's index is such a list already. Its paths are in `names`.
+    staged: Vec<gix::index::Entry>,
     /// The tree id of each folder where it is known, which lets a comparison skip the folder.
     pub trees: HashMap<String, ObjectId>,
     /// The real names of files on disk whose names are not UTF-8.
@@ -19,8 +21,9 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn with_capacity(files: usize, name_bytes: usize) -> Listing {
-        Listing { names: String::with_capacity(name_bytes), files: Vec::with_capacity(files), ..Listing::default() }
+    /// `entries` must be sorted files, one for each path.
+    pub fn of_index(names: String, entries: Vec<gix::index::Entry>) -> Listing {
+        Listing { names, staged: entries, ..Listing::default() }
     }
 
     /// Adds a file. Call [`Listing::sort`] after the last.
@@ -40,8 +43,8 @@ impl Listing {
     }
 
     pub fn get(&self, path: &str) -> Option<Entry> {
-        let at = self.files.binary_search_by(|(name, _)| self.name(name).cmp(path)).ok()?;
-        Some(self.files[at].1)
+        let at = self.partition(0, |name| name < path.as_bytes());
+        self.slice(at..self.len().min(at + 1)).next().filter(|(name, _)| *name == path).map(|(_, entry)| entry)
     }
 
     pub fn with_prefix<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, Entry)> + use<'a> {
@@ -50,12 +53,34 @@ impl Listing {
 
     /// The positions of the paths that start with `prefix`.
     pub fn range(&self, prefix: &str) -> Range<usize> {
-        let start = self.files.partition_point(|(name, _)| self.name(name) < prefix);
-        start..start + self.files[start..].partition_point(|(name, _)| self.name(name).starts_with(prefix))
+        let start = self.partition(0, |name| name < prefix.as_bytes());
+        start..self.partition(start, |name| name.starts_with(prefix.as_bytes()))
     }
 
     pub fn slice(&self, range: Range<usize>) -> impl Iterator<Item = (&str, Entry)> {
-        self.files[range].iter().map(|(name, entry)| (self.name(name), *entry))
+        range.map(|at| match self.staged.get(at) {
+            Some(staged) => {
+                let name = staged.path_in(self.names.as_bytes());
+                let start = name.as_ptr().addr() - self.names.as_ptr().addr();
+                (self.names.get(start..start + name.len()).unwrap_or(""), staged::entry(staged))
+            }
+            None => (self.name(&self.files[at].0), self.files[at].1),
+        })
+    }
+
+    fn len(&self) -> usize {
+        self.files.len() + self.staged.len()
+    }
+
+    /// The first position from `start` whose path fails `holds`.
+    fn partition(&self, start: usize, holds: impl Fn(&[u8]) -> bool) -> usize {
+        let names = self.names.as_bytes();
+        start
+            + match self.staged.is_empty() {
+                true => self.files[start..]
+                    .partition_point(|(name, _)| holds(&names[name.start as usize..name.end as usize])),
+                false => self.staged[start..].partition_point(|staged| holds(staged.path_in(names))),
+            }
     }
 
     pub fn on_disk(&self, root: &Path, path: &str) -> PathBuf {

@@ -87,7 +87,7 @@ impl Repository {
     /// What is staged.
     pub fn staged(&self) -> Result<Snapshot> {
         match self.index()? {
-            Some(index) => Ok(self.snapshot(staged::list(&index, &self.objects)?)),
+            Some(index) => Ok(self.snapshot(staged::list(index, &self.objects)?)),
             None if self.head()?.is_none() => Ok(self.snapshot(Listing::default())),
             None => Err(Error::new(format!("git's index is missing: there is no {}", self.index_path().display()))
                 .help("check `GIT_INDEX_FILE`; in a bare repository use `--head REV` instead of `--staged`")),

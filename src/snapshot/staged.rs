@@ -40,26 +40,25 @@ pub fn each_file(
             })?;
             continue;
         }
-        let kind = match staged.mode {
-            Mode::SYMLINK => Kind::Symlink,
-            Mode::COMMIT => Kind::Submodule,
-            _ => Kind::File,
-        };
-        let source = if staged.stage() == Stage::Unconflicted { Source::Object } else { Source::Unmerged };
-        visit(&path, Entry { kind, source, id: Some(staged.id) }, staged);
+        visit(&path, entry(staged), staged);
     }
     Ok(())
 }
 
+#[inline]
+pub fn entry(staged: &gix::index::Entry) -> Entry {
+    let kind = match staged.mode {
+        Mode::SYMLINK => Kind::Symlink,
+        Mode::COMMIT => Kind::Submodule,
+        _ => Kind::File,
+    };
+    let source = if staged.stage() == Stage::Unconflicted { Source::Object } else { Source::Unmerged };
+    Entry { kind, source, id: Some(staged.id) }
+}
+
 /// What a commit made now would hold.
-pub fn list(index: &gix::index::File, objects: &Objects) -> Result<Listing> {
-    let mut listing = Listing::with_capacity(index.entries().len(), index.path_backing().len());
-    each_file(index, objects, |path, entry, staged| {
-        if !staged.flags.contains(Flags::INTENT_TO_ADD) {
-            listing.push(path, entry);
-        }
-    })?;
-    listing.sort();
+pub fn list(index: gix::index::File, objects: &Objects) -> Result<Listing> {
+    let mut trees = foldhash::HashMap::default();
     let mut pending: Vec<(String, &gix::index::extension::Tree)> =
         index.tree().map(|root| (String::new(), root)).into_iter().collect();
     while let Some((dir, tree)) = pending.pop() {
@@ -68,8 +67,24 @@ pub fn list(index: &gix::index::File, objects: &Objects) -> Result<Listing> {
         );
         // Git drops the count of a folder whose content has changed.
         if tree.num_entries.is_some() {
-            listing.trees.insert(dir, tree.id);
+            trees.insert(dir, tree.id);
         }
     }
+    let is_ordinary = |staged: &gix::index::Entry| {
+        !staged.mode.is_sparse() && !staged.flags.intersects(Flags::INTENT_TO_ADD | Flags::STAGE_MASK)
+    };
+    let mut listing = Listing::default();
+    if str::from_utf8(index.path_backing()).is_ok() && index.entries().iter().all(is_ordinary) {
+        let (entries, names) = index.into_parts().0.into_entries();
+        listing = Listing::of_index(String::from_utf8(names).unwrap_or_default(), entries);
+    } else {
+        each_file(&index, objects, |path, entry, staged| {
+            if !staged.flags.contains(Flags::INTENT_TO_ADD) {
+                listing.push(path, entry);
+            }
+        })?;
+        listing.sort();
+    }
+    listing.trees = trees;
     Ok(listing)
 }
