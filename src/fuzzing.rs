@@ -84,10 +84,12 @@ mod tests {
 
     use crate::testing::seeded;
 
-    /// The fuzzers' dictionary, whose entries are quoted as in JSON but for `\xNN`.
+    /// The fuzzers' dictionary, whose entries are quoted and spell other bytes as `\xNN`.
     fn pieces() -> Vec<String> {
         let entries = include_str!("../fuzz/markdown.dict").lines().filter(|line| line.starts_with('"'));
-        entries.map(|entry| serde_json::from_str(&entry.replace("\\x", "\\u00")).unwrap()).collect()
+        let unescaped = entries
+            .map(|entry| entry[1..entry.len() - 1].replace("\\x", "%").replace("\\\"", "\"").replace("\\\\", "\\"));
+        unescaped.map(|entry| crate::log::links::decode(&entry).into_owned()).collect()
     }
 
     proptest! {

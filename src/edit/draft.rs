@@ -194,6 +194,14 @@ impl<'a> Draft<'a> {
             errors =
                 self.introduced(&start, tips)?.into_iter().filter(|finding| finding.level == Level::Error).collect();
         }
+        // Nothing moves after all, so a finding names the file where it still is.
+        for error in &mut errors {
+            error.place.path = self
+                .changes
+                .get(&error.place.path)
+                .and_then(|change| change.from.clone())
+                .unwrap_or(error.place.path.clone());
+        }
         let help = format!(
             "correct that and run the command again, or pass `--allow {}`",
             errors.first().map_or("", |error| error.rule)

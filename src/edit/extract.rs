@@ -191,7 +191,7 @@ impl Plan {
     }
 }
 
-/// Splits at the ends of sentences and of list items. Code and tables stay whole.
+/// Splits at the ends of sentences and of list items. Code and tables stay with the sentence before them.
 fn sentences(source: &str) -> Vec<String> {
     let document = Document::from_markdown(source);
     if !document.body.headings.is_empty() || !document.body.comments.is_empty() || document.frontmatter.is_some() {
@@ -201,7 +201,8 @@ fn sentences(source: &str) -> Vec<String> {
     for block in &document.body.blocks {
         let prose = source[block.span.clone()].trim_end();
         if !matches!(block.kind, BlockKind::Paragraph | BlockKind::Item) {
-            sentences.push(prose.to_owned());
+            let introduction: Option<String> = sentences.pop();
+            sentences.push(introduction.map_or(prose.to_owned(), |sentence| format!("{sentence}\n\n{prose}")));
             continue;
         }
         let mut sentence = String::new();
@@ -211,8 +212,9 @@ fn sentences(source: &str) -> Vec<String> {
             let is_balanced = sentence.matches('`').count().is_multiple_of(2)
                 && sentence.matches(['(', '[']).count() <= sentence.matches([')', ']']).count()
                 && sentence.matches("**").count().is_multiple_of(2);
-            let ends =
-                word.ends_with(['.', '!', '?']) && !["e.g.", "i.e.", "vs.", "cf."].contains(&word) && is_balanced;
+            let ends = word.ends_with(['.', '!', '?'])
+                && !["e.g.", "i.e.", "vs.", "cf.", "Dr.", "Mr.", "Ms.", "Mrs.", "approx.", "No."].contains(&word)
+                && is_balanced;
             if words.peek().is_none_or(|next| ends && !next.starts_with(char::is_lowercase)) {
                 sentences.push(std::mem::take(&mut sentence));
             }
@@ -222,7 +224,10 @@ fn sentences(source: &str) -> Vec<String> {
 }
 
 fn group_of(sentence: &str) -> &'static str {
-    let spaced = format!(" {} ", text::words(sentence).collect::<Vec<_>>().join(" ").to_lowercase());
+    let spaced = format!(
+        " {} ",
+        text::words(sentence.lines().next().unwrap_or("")).collect::<Vec<_>>().join(" ").to_lowercase()
+    );
     CUES.iter()
         .find(|(_, cues)| cues.iter().any(|cue| spaced.contains(&format!(" {cue} "))))
         .map_or(GROUPS[0], |(group, _)| group)

@@ -96,7 +96,7 @@ fn row_edits(
     let upkeep = Upkeep::new(side, index);
     let new = index.missing(side).into_iter().filter(|record| earlier_state(record).is_none());
     let added = new.filter_map(|record| upkeep.add(record, Placement::ElseLast)).map(|splice| vec![splice]);
-    let mut moved: HashSet<usize> = HashSet::default();
+    let mut moved: HashSet<&str> = HashSet::default();
     let corrected = index.rows.iter().filter(|row| !row.is_aside).filter_map(|row| {
         let record = row
             .record()
@@ -104,7 +104,11 @@ fn row_edits(
             .filter(|record| earlier_state(record).is_some_and(|state| state != record.state))?;
         match record.state.filter(|state| !row.agrees_with(*state) || !row.is_in_group_for(*state)) {
             // A record that was listed in two groups gets one row in its new group.
-            Some(state) if !row.is_in_group_for(state) && !moved.insert(record.at) => Some(vec![upkeep.remove(row)]),
+            Some(state)
+                if !row.is_in_group_for(state) && !moved.insert(&index.page.document.text[row.span.clone()]) =>
+            {
+                Some(vec![upkeep.remove(row)])
+            }
             Some(_) => upkeep.correct(row, record),
             None => None,
         }

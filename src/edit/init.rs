@@ -3,12 +3,14 @@
 use super::follow::front_page;
 use super::new::{Author, Content, Request};
 use super::{Draft, Outcome, Signature, Stop};
+use crate::check::Check;
 use crate::config::{self, DIR_FILE, amend};
 use crate::error::Result;
 use crate::gate::Gate;
+use crate::index::RegionKind;
 use crate::log::{Log, Side, discover};
 use crate::record::{Document, State};
-use crate::text::Splice;
+use crate::text::{self, Splice};
 use crate::{paths, profile, yaml};
 
 pub const DEFAULT_PROFILE: &str = "madr";
@@ -59,6 +61,12 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
         {
             draft.write(&readme, None, front_page(side, log, &readme));
         }
+        if log.indexes.iter().any(|index| index.rows.is_empty() && index.regions.is_empty()) {
+            draft.notes.push(format!(
+                "{readme} was left as it is. For an index, paste this into it and run `adrgate index`:\n{}",
+                RegionKind::Current.markers()
+            ));
+        }
         draft.notes.push(format!(
             "Started a log in {} with the `{}` profile. Its first record is accepted and in force.",
             paths::display(dir),
@@ -104,6 +112,10 @@ pub fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()>
         paths::display(dir),
         log.profile.name
     ));
+    let findings = Check::new(&side, None).run().findings.len();
+    draft.notes.extend((findings > 0).then(|| {
+        format!("`adrgate check` shows {} from before; they block no change.", text::count(findings, "finding"))
+    }));
     draft.notes.extend(warnings(&side, log));
     Ok(())
 }
@@ -145,7 +157,7 @@ fn warnings(side: &Side, log: &Log) -> Vec<String> {
     let published = site.map(|(name, ..)| {
         format!("The log lies inside a {name} site, so its records, proposals included, will be published.")
     });
-    let dated = is_dated.then(|| "Its records are named by date; adr-tools' `adr new` would take the year for a number, so use `adrgate new`.".to_owned());
+    let dated = is_dated.then(|| "New records are named by date; adr-tools' `adr new` would take the year for a number, so use `adrgate new`.".to_owned());
     published.into_iter().chain(dated).collect()
 }
 

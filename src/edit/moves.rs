@@ -118,11 +118,21 @@ impl Moves {
         let literal = paths::resolve(paths::parent(&page.path), &links::decode(written)).filter(|path| {
             !written.is_empty() && !links::is_url(written) && side.snapshot.find(path) != Found::Nothing
         });
+        // A target that is ignored or gone keeps its place too, unless an interrupted run has rebased the link already.
+        let unseen = match destination {
+            Destination::Missing(target)
+                if links::resolve(&side.snapshot, from, &link.destination).found().is_none() =>
+            {
+                Some(target.as_str())
+            }
+            _ => None,
+        };
         let Some(old) = destination
             .found()
             .filter(|path| self.0.contains_key(*path))
             .or(literal.as_deref().filter(|_| !written.starts_with('/')))
             .or(destination.found())
+            .or(unseen)
         else {
             return Vec::new();
         };
@@ -153,7 +163,16 @@ impl Moves {
                 return splices;
             }
         }
-        splices.extend(links::repoint(source, link, from, new));
+        let repointed = links::repoint(source, link, from, new);
+        // A label that spells out the path follows it.
+        let spelled = source
+            .get(link.label_span.clone())
+            .and_then(|label| label.find(written))
+            .filter(|_| splices.is_empty() && written.contains('/'));
+        splices.extend(spelled.zip(repointed.as_ref()).map(|(at, path)| {
+            Splice::new(link.label_span.start + at..link.label_span.start + at + written.len(), &path.text)
+        }));
+        splices.extend(repointed);
         splices
     }
 }

@@ -6,10 +6,11 @@ use super::compose::Composer;
 use super::follow::follow;
 use super::{Draft, Outcome, Signature, Stop, standing};
 use crate::error::Error;
-use crate::log::Tip;
+use crate::log::{Record, Tip};
+use crate::record::Format;
 use crate::repair::relation;
 use crate::repair::status::Restatement;
-use crate::rules;
+use crate::{paths, rules};
 
 /// Where and by whom records are added.
 #[derive(Clone, Copy)]
@@ -77,6 +78,12 @@ impl Author<'_> {
             })?;
             follow(draft, &before)?;
             draft.notes.push(format!("{old} stays in force until this record is accepted."));
+        }
+        let is_other_format = |record: &Record| record.document.format != Format::Markdown;
+        if draft.start.records.iter().filter(|record| paths::is_within(&record.path, self.dir)).any(is_other_format) {
+            draft.notes.push(
+                "This log has reStructuredText or AsciiDoc records, but adrgate writes only Markdown.".to_owned(),
+            );
         }
         let notes = draft.with_record(&path, |_, _, record| Ok(standing(record)))?;
         draft.notes.extend(notes);

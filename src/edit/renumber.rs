@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::follow::follow;
 use super::moves::Moves;
-use super::{Draft, Outcome};
+use super::{Draft, Outcome, Stop};
 use crate::error::{Error, Result};
 use crate::log::citation::{self, Citation, Cited, Scanner};
 use crate::log::pairing::Pairing;
@@ -12,8 +14,8 @@ use crate::log::{Record, Side, Tip};
 use crate::record::id::{Id, Written};
 use crate::record::{Document, Format, Keep, Target};
 use crate::repair::number;
-use crate::snapshot::Kind;
-use crate::text::{self, Span, Splice};
+use crate::snapshot::{Content, Kind};
+use crate::text::{self, Place, Span, Splice, Text};
 use crate::{paths, rules};
 
 const MAX_LISTED: usize = 50;
@@ -39,6 +41,11 @@ impl Renumber<'_> {
                 draft.notes.push(format!("{} has that number already.", record.label));
                 return Ok(());
             }
+            let taken = side.holders(&Id { number, suffix: String::new(), ..id.clone() }).iter().map(|&at| &side.records[at]).find(|other| (other.log, other.sequence) == (record.log, record.sequence));
+            if let Some(holder) = taken.filter(|_| !draft.gate.options.allow.contains(&rules::duplicate_id::RULE.name)) {
+                let help = format!("leave out `--to` for the next free number, which is {}", side.next_free(record.log, record.sequence, &id.prefix, self.tips));
+                return Err(Stop::refuse(format!("{} is taken by {}", holder.label, holder.path), help));
+            }
             let width = if side.records_of(side.log_of(record)).iter().any(|other| other.name.number().is_some_and(Written::is_padded)) { written.digits.len() } else { 1 };
             let stem = text::splice(&record.name.stem, vec![Splice::new(written.digits.start..written.end, format!("{number:0width$}"))]);
             let to = paths::join(record.folder(), &paths::file_name(record.location()).replacen(&record.name.stem, &stem, 1));
@@ -55,13 +62,13 @@ impl Renumber<'_> {
             follow(draft, side)?;
 
             let path = draft.path_now(&record.path).to_owned();
-            draft.demand(&rules::duplicate_id::RULE, &path);
             let label = draft.with_record(&path, |_, _, renumbered| Ok(renumbered.label.clone()))?;
             draft.notes.push(format!("{} is now {label}.", record.label));
             if !left.is_empty() {
                 draft.notes.push(format!("{} could mean another record, so change those that mean this one yourself:", text::count(left.len(), "citation")));
-                let line = |citation: &Citation| format!("  {}:{}: {}", citation.place.path, citation.place.start().line, text::excerpt(citation.place.surroundings()));
-                draft.notes.extend(left.iter().take(MAX_LISTED).map(line).chain((left.len() > MAX_LISTED).then(|| format!("  … and {} more", left.len() - MAX_LISTED))));
+                let line = |citation: &Citation| format!("  {}:{}: {}", draft.path_now(&citation.place.path), citation.place.start().line, text::excerpt(citation.place.surroundings()));
+                let lines: Vec<String> = left.iter().take(MAX_LISTED).map(line).collect();
+ draft.notes.extend(lines.into_iter().chain((left.len() > MAX_LISTED).then(|| format!("  … and {} more", left.len() - MAX_LISTED))));
             }
             draft.notes.push("Next: stage the change with `git add -A`, and commit it.".to_owned());
             Ok(())
@@ -105,6 +112,7 @@ impl Renumber<'_> {
         {
             let place = &citation.place;
             let is_certain = is_certain && (!is_shared || touched.binary_search(&place.path.as_str()).is_ok());
+            let is_certain = is_certain && stands_alone(place);
             let in_rival =
                 side.record_at(&place.path).is_some_and(|holder| holder.at != record.at && holder.id == record.id);
             let names_file = place.text[place.span.start..]
@@ -141,6 +149,23 @@ impl Renumber<'_> {
     }
 }
 
+/// Whether the id is no part of a range, a quantity or another file's name.
+fn stands_alone(place: &Place) -> bool {
+    let (before, after) = (&place.text[..place.span.start], &place.text[place.span.end..]);
+    let runs_on =
+        after.strip_prefix(['-', '–', ',', '/']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_file = after.starts_with('-')
+        && after
+            .split(|c: char| c.is_whitespace() || "\"'`)".contains(c))
+            .next()
+            .is_some_and(|name| Format::of(name).is_some());
+    !(runs_on
+        || is_file
+        || after.starts_with('%')
+        || after.starts_with("..") && !after.starts_with("...")
+        || before.ends_with(".."))
+}
+
 fn with_suffix(id: &Written, digits: Span) -> Span {
     digits.start..digits.end + (id.end - id.digits.end)
 }
@@ -162,6 +187,30 @@ fn mentions(draft: &Draft, side: &Side, record: &Record, id: &Id, only: Option<&
     found.retain(|citation| {
         citation.cited == Cited::Id(id.clone()) || citation.cited == Cited::Path(record.path.clone())
     });
+    // A site's navigation or a wiki link names the file in its own way, and the whole name can mean nothing else.
+    let stem = &record.name.stem;
+    let by_stem = |path: &&str| -> Result<Vec<Citation>> {
+        let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? else { return Ok(Vec::new()) };
+        let is_there = !record.name.slug().is_empty()
+            && side.with_stem(stem).len() == 1
+            && memchr::memmem::find(&bytes, stem.as_bytes()).is_some();
+        let text = Text::new(is_there.then(|| String::from_utf8(bytes).ok()).flatten().unwrap_or_default());
+        let in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
+        let is_whole = |at: &usize| {
+            !text[..*at].ends_with(in_name)
+                && !text[at + stem.len()..].starts_with(in_name)
+                && !text[text.line_at(*at).start..*at].rsplit(' ').next().unwrap_or("").contains("://")
+        };
+        let places = text
+            .match_indices(stem)
+            .map(|(at, _)| at)
+            .filter(is_whole)
+            .map(|at| Place::new(path, &text, at..at + stem.len()));
+        Ok(places
+            .map(|place| Citation { digits: place.span.clone(), place, cited: Cited::Path(record.path.clone()) })
+            .collect())
+    };
+    found.extend(paths.par_iter().map(by_stem).collect::<Result<Vec<_>>>()?.into_iter().flatten());
     // A relation may give a bare number or a file's name, which no scan for a prefix finds.
     for other in side.records.iter().filter(|other| other.log == record.log && is_read(&other.path)) {
         found.extend(

@@ -20,6 +20,8 @@ pub struct Reshaper<'a> {
     pub record: &'a Record,
     /// The new record's state, as this index writes it.
     pub state: String,
+    /// The row that the record has in a table of another shape. Its remarks come along.
+    pub moved: Option<&'a Row>,
 }
 
 impl Reshaper<'_> {
@@ -52,9 +54,55 @@ impl Reshaper<'_> {
                     source.line_at(self.link_in(&item.span).map_or(item.span.start, |link| link.span.end)).end;
                 number.unwrap_or_else(|| marker.to_owned())
                     + &self.refill(item.span.start..item.span.end.min(line_end), true)
+                    + &self.homeless_remarks(&[])
             }
             cells => self.table_row(cells, &passages[row.header.clone()]),
         }
+    }
+
+    /// What the moved row says that the record does not, by the title of its column.
+    fn remarks(&self) -> Vec<(String, String)> {
+        let (document, Some(row)) = (&self.index.page.document, self.moved) else { return Vec::new() };
+        let passages = &document.body.passages;
+        let known = text::fold(&format!(
+            "{} {} {}",
+            self.record.label,
+            self.record.title().unwrap_or(""),
+            self.record.date().unwrap_or_default()
+        ));
+        let titles = passages[row.header.clone()].iter().map(|cell| cell.text.as_str()).chain(std::iter::repeat(""));
+        let is_remark = |(cell, title): &(&Passage, &str)| {
+            Column::of(title) != Column::Status
+                && !vocabulary::is_nothing(&cell.text)
+                && !text::words(&cell.text).all(|word| known.contains(&text::fold(word)))
+        };
+        let remarks = passages[row.passages.clone()].iter().zip(titles).filter(is_remark);
+        remarks
+            .map(|(cell, title)| {
+                (
+                    text::fold(title),
+                    if cell.span.contains(&row.name_span.start) {
+                        escape(&text::one_line(&cell.text)).replace('|', "\\|")
+                    } else {
+                        document.text[cell.span.clone()].to_owned()
+                    },
+                )
+            })
+            .collect()
+    }
+
+    /// The remarks that have no column under `header`.
+    fn homeless_remarks(&self, header: &[Passage]) -> String {
+        let has_column = |title: &str| {
+            header.iter().any(|cell| {
+                text::fold(&cell.text) == title && matches!(Column::of(&cell.text), Column::Other | Column::Relation)
+            })
+        };
+        self.remarks()
+            .into_iter()
+            .filter(|(title, _)| !has_column(title))
+            .map(|(_, remark)| format!(" — {remark}"))
+            .collect()
     }
 
     fn table_row(&self, cells: &[Passage], header: &[Passage]) -> String {
@@ -76,7 +124,7 @@ impl Reshaper<'_> {
             .iter()
             .zip(header)
             .skip(1)
-            .filter(|(cell, title)| !cell.span.is_empty() && width(cell) == width(title))
+            .filter(|(cell, title)| !cell.span.is_empty() && width(cell).abs_diff(width(title)) <= 1)
             .count()
             * 2
             >= cells.len();
@@ -86,7 +134,11 @@ impl Reshaper<'_> {
             cells.iter().zip(&columns).enumerate().filter(|(_, (model, _))| model.span.end <= row.span.end)
         {
             let is_nothing = vocabulary::is_nothing(&model.text);
+            let carried = self.remarks().into_iter().find(|(title, _)| {
+                *title == text::fold(&header[at].text) && matches!(column, Column::Other | Column::Relation)
+            });
             let content = match column {
+                _ if carried.is_some() => carried.map(|(_, remark)| remark).unwrap_or_default(),
                 Column::Status => self.state.clone(),
                 Column::Date => region::date_cell(self.record),
                 Column::Relation if !is_nothing => String::new(),
@@ -105,6 +157,8 @@ impl Reshaper<'_> {
                 }
                 _ => String::new(),
             };
+            let content =
+                if at == title_column.unwrap_or(0) { content + &self.homeless_remarks(header) } else { content };
             written.push_str(&source[done.min(model.span.start)..model.span.start]);
             let after = &source[model.span.end..row.span.end];
             let padding = after.len() - after.trim_start_matches(' ').len();

@@ -175,6 +175,12 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
             Role::Cell { row, .. } => reader
                 .table_row(cells, &columns)
                 .map(|found| (text::trim_span(&page.document.text, row.clone()), found)),
+            // What is nested in a row is a remark on it.
+            Role::Item { .. }
+                if rows.last().is_some_and(|row: &Row| is_nested_in(first, &passages[row.passages.start])) =>
+            {
+                None
+            }
             Role::Item { whole, .. } => reader.item(first).map(|found| (whole.start..first.span.end, found)),
             _ => None,
         };
@@ -183,9 +189,10 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
         let is_placeholder = |text: &str| {
             text::words(text).any(|word| PLACEHOLDER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
         };
-        if matches!(names, Names::Nothing(_))
-            && (is_placeholder(heading_text) || cells.iter().any(|cell| is_placeholder(&cell.text)))
-        {
+        let is_placeholder = is_placeholder(heading_text)
+            || status.is_none() && cells.iter().any(|cell| is_placeholder(&cell.text))
+            || cells.iter().any(|cell| text::fold(&cell.text).starts_with("reserved"));
+        if matches!(names, Names::Nothing(_)) && is_placeholder {
             continue;
         }
         let is_in_table = matches!(first.role, Role::Cell { .. });
@@ -204,8 +211,16 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
             is_aside: false,
         });
     }
+    // "Current ADRs" heads the whole list, unless another group has rows.
+    if rows.iter().all(|row| row.group.as_ref().is_none_or(|group| group.is_live_list)) {
+        rows.iter_mut().filter_map(|row| row.group.as_mut()).for_each(|group| group.states = State::ALL.to_vec());
+    }
     mark_asides(&mut rows);
     rows
+}
+
+fn is_nested_in(item: &Passage, outer: &Passage) -> bool {
+    matches!(&outer.role, Role::Item { whole, .. } if whole.contains(&item.span.start))
 }
 
 fn mark_asides(rows: &mut [Row]) {
@@ -282,11 +297,12 @@ fn group(heading: usize, title: &str, profile: &Profile) -> Option<Group> {
             // "Open decisions" are questions, as often as proposals.
             "open" | "final" => return None,
             "review" if !named.contains(' ') => return None,
-            _ => group.states.push(
-                profile
-                    .own_state(word)
-                    .or_else(|| State::ALL.into_iter().find(|state| state.spellings().contains(&word)))?,
-            ),
+            _ => {
+                let named = |word: &str| State::ALL.into_iter().find(|state| state.spellings().contains(&word));
+                group
+                    .states
+                    .push(profile.own_state(word).or_else(|| named(word)).or_else(|| named(word.strip_suffix('s')?))?);
+            }
         }
     }
     (!group.states.is_empty()).then_some(group)
@@ -319,7 +335,7 @@ impl Reader<'_> {
         };
         let by_link = candidates().find_map(|(cell, _)| self.by_link(cell.whole()));
         let (names, name_span) = by_link.or_else(by_id)?;
-        let status_cell = cells.iter().zip(columns).find(|(_, column)| **column == Column::Status);
+        let status_cell = cells.iter().zip(columns).rfind(|(_, column)| **column == Column::Status);
         Some((names, name_span, status_cell.and_then(|(cell, _)| self.status(cell.whole(), cell.span.clone()))))
     }
 

@@ -10,7 +10,7 @@ use crate::config::IndexForm;
 use crate::log::{Record, Side};
 use crate::paths;
 use crate::record::passage::{Passage, Role};
-use crate::record::{BlockKind, State, escape};
+use crate::record::{BlockKind, escape};
 use crate::text::{self, Span, Splice, Tie};
 
 /// What to do where rows are grouped by topic, so that only a person knows the right group.
@@ -26,25 +26,27 @@ pub struct Upkeep<'a> {
     groups: Vec<Option<Group>>,
     /// The rows of each table or list, with their records.
     lists: Vec<Vec<(&'a Row, &'a Record)>>,
-    /// How a status cell that holds nothing else spells each state.
-    spellings: HashMap<State, &'a str>,
+    /// How a status cell spells each word that records use, by that word folded.
+    spellings: HashMap<String, &'a str>,
 }
 
 impl<'a> Upkeep<'a> {
     pub fn new(side: &'a Side, index: &'a Index) -> Upkeep<'a> {
-        let rows: Vec<(&Row, &Record)> =
-            index.rows.iter().filter_map(|row| Some((row, &side.records[row.record()?]))).collect();
-        let lists = rows
-            .chunk_by(|(a, _), (b, _)| (a.heading, &a.header) == (b.heading, &b.header))
-            .map(<[_]>::to_vec)
+        let rows: Vec<(&Row, &Record)> = index
+            .rows
+            .iter()
+            .filter(|row| !row.is_aside)
+            .filter_map(|row| Some((row, &side.records[row.record()?])))
             .collect();
+        let lists = rows.chunk_by(|(a, _), (b, _)| a.shares_list(b)).map(<[_]>::to_vec).collect();
         let text = &index.page.document.text;
-        let statuses = index.rows.iter().filter(|row| row.is_in_table).filter_map(|row| row.status.as_ref());
-        let is_bare = |status: &&row::RowStatus| {
-            text::fold(&text[status.span.clone()]) == text::fold(&text[status.word_span.clone()])
-                && text::words(&text[status.span.clone()]).count() == 1
+        // A cell that gives its own record's word and nothing else.
+        let spelling = |(row, record): &(&'a Row, &Record)| {
+            let status = row.status.as_ref().filter(|_| row.is_in_table)?;
+            let cell = &text[status.span.clone()];
+            (text::fold(cell) == text::fold(&record.document.status()?.word)).then(|| (text::fold(cell), cell))
         };
-        let spellings = statuses.filter(is_bare).map(|status| (status.state, &text[status.span.clone()])).collect();
+        let spellings = rows.iter().filter_map(spelling).collect();
         Upkeep { side, index, groups: row::groups(&index.page, &side.logs[index.log].profile), lists, spellings }
     }
 
@@ -57,15 +59,13 @@ impl<'a> Upkeep<'a> {
     pub fn correct(&self, row: &Row, record: &Record) -> Option<Vec<Splice>> {
         let state = record.state?;
         if !row.is_in_group_for(state) {
-            let is_listed_there = || {
-                self.index.rows.iter().any(|other| other.record() == Some(record.at) && other.is_in_group_for(state))
-            };
-            let is_dropped = self.groups.iter().flatten().all(|group| group.is_live_list);
-            let added = if is_dropped || is_listed_there() {
-                None
-            } else {
-                Some(self.place(record, Placement::ElseLast, Some(row))?)
-            };
+            // A second row goes only if it says nothing of its own.
+            let source = |row: &Row| &self.index.page.document.text[self.extent(row)];
+            let is_listed_there = self.index.rows.iter().any(|other| {
+                other.record() == Some(record.at) && other.is_in_group_for(state) && source(other) == source(row)
+            });
+            let added =
+                if is_listed_there { None } else { Some(self.place(record, Placement::ElseLast, Some(row))?) };
             return Some(added.into_iter().chain([self.remove(row)]).collect());
         }
         Some(self.restate(row, record).into_iter().collect())
@@ -112,7 +112,7 @@ impl<'a> Upkeep<'a> {
         let text = &self.index.page.document.text;
         let is_lower =
             model.status.as_ref().is_some_and(|status| text[status.word_span.clone()].starts_with(char::is_lowercase));
-        match record.state.and_then(|state| self.spellings.get(&state)) {
+        match record.document.status().and_then(|status| self.spellings.get(&text::fold(&status.word))) {
             Some(spelling) => (*spelling).to_owned(),
             None if is_lower => region::state_cell(record).to_lowercase(),
             None => region::state_cell(record),
@@ -199,8 +199,13 @@ impl<'a> Upkeep<'a> {
 
     fn wording(&self, record: &Record, model: (&Row, &Record), moved: Option<&Row>) -> String {
         let text = &self.index.page.document.text;
-        match moved.filter(|row| (row.is_in_table, row.passages.len()) == (model.0.is_in_table, model.0.passages.len()))
-        {
+        let columns = |row: &Row| {
+            self.index.page.document.body.passages[row.header.clone()]
+                .iter()
+                .map(|cell| text::fold(&cell.text))
+                .collect::<Vec<_>>()
+        };
+        match moved.filter(|row| columns(row) == columns(model.0)) {
             Some(row) => {
                 let extent = self.extent(row);
                 let restated = self.restate(row, record).map(|splice| {
@@ -211,9 +216,15 @@ impl<'a> Upkeep<'a> {
                 });
                 text::splice(&text[extent], restated.into_iter().collect())
             }
-            None => {
-                Reshaper { side: self.side, index: self.index, model, record, state: self.spell(record, model.0) }.row()
+            None => Reshaper {
+                side: self.side,
+                index: self.index,
+                model,
+                record,
+                state: self.spell(record, model.0),
+                moved,
             }
+            .row(),
         }
     }
 

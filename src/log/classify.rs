@@ -9,7 +9,7 @@ use super::discover::How;
 use crate::profile::{Profile, habits};
 use crate::record::id::{Id, Written};
 use crate::record::name::{self, Name};
-use crate::record::{Document, Format, Reading, State, vocabulary};
+use crate::record::{Document, Format, Reading, State, date, vocabulary};
 use crate::{paths, text};
 
 /// A document of a log, while it is being decided what it is.
@@ -69,7 +69,8 @@ impl Candidate {
         } else {
             self.name.follows_a_scheme() || self.is_declared(profile)
         };
-        let is_guide = GUIDES.contains(&text::fold(&self.name.stem).as_str());
+        let folded = text::fold(&self.name.stem);
+        let is_guide = GUIDES.contains(&folded.as_str()) || folded.starts_with("howto") && folded.contains("adr");
         match () {
             _ if name::may_be_index(&self.path) && !self.is_folder => Kind::Index,
             _ if self.is_template(dir) => Kind::Template,
@@ -87,9 +88,11 @@ impl Candidate {
 
     fn is_template(&self, dir: &str) -> bool {
         let title_says_so = || self.document.title.as_ref().is_some_and(|title| name::names_a_template(&title.text));
+        let is_blank = self.document.status().is_some_and(|status| status.reading == Reading::Template)
+            || self.document.date_field().is_some_and(|field| date::read(&field.text).kind == date::Kind::Placeholder);
         let is_template_word = |word: Option<&str>| word.is_some_and(name::names_a_template);
         match self.name.number() {
-            Some(id) if id.number == 0 => self.name.suggests_template() || title_says_so(),
+            Some(id) if id.number == 0 => self.name.suggests_template() || title_says_so() || is_blank,
             _ if self.name.follows_a_scheme() => {
                 self.name.suggests_template()
                     && !self.document.status().is_some_and(
@@ -102,6 +105,7 @@ impl Candidate {
                 let slug = self.name.slug();
                 self.name.suggests_template()
                     || in_template_folder
+                    || is_blank && self.name.stem.starts_with('_')
                     || is_template_word(text::words(slug).next())
                     || is_template_word(text::words(slug).last())
             }
@@ -229,7 +233,7 @@ fn assign_ids(candidates: &mut [Candidate], profile: &Profile) {
             |id: &&Written| !profile.warns_on_other_names() || id.prefix.is_empty() || record.is_declared(profile);
         record.id = record.name.number().filter(keeps_number).map(|id| id.id(&profile.prefix));
         // `ADR-0006.review-notes` is a companion, except in a log that puts a dot after every number.
-        if has_dot(record) && (dotted * 2 <= all || declares_companions) {
+        if has_dot(record) && (dotted * 2 <= all && !record.document.reads_as_record() || declares_companions) {
             let slug = text::slug(record.name.slug());
             record.id.iter_mut().for_each(|id| id.suffix = format!("{}-{slug}", id.suffix));
         }
@@ -265,7 +269,8 @@ fn drop_attachments(candidates: &mut [Candidate]) {
             let is_appendix = || {
                 stem.starts_with(base)
                     || text::words(other.name.slug())
-                        .any(|word| ATTACHMENT_WORDS.contains(&word.to_lowercase().as_str()))
+                        .next()
+                        .is_some_and(|word| ATTACHMENT_WORDS.contains(&word.to_lowercase().as_str()))
             };
             let is_translation = stem
                 .strip_prefix(base)
@@ -302,10 +307,18 @@ fn assign_sequences(candidates: &mut [Candidate], dir: &str) {
     for (folder, ids) in folders.iter().filter(|(folder, _)| **folder != dir) {
         let repeats = ids.iter().filter(|id| at_root.contains(**id)).count();
         let repeats_root = repeats * 2 > ids.len();
-        let starts_again = ids.iter().any(|id| folders_with_first.get(id).is_some_and(|holders| holders.len() > 1));
+        let mut numbers: Vec<u64> = ids.iter().map(|id| id.number).collect();
+        numbers.sort_unstable();
+        let counts_on = numbers.get(1).is_none_or(|second| *second <= 3);
+        let starts_again =
+            counts_on && ids.iter().any(|id| folders_with_first.get(id).is_some_and(|holders| holders.len() > 1));
         // Records that are filed by state share one sequence, so a clash there is a real one.
         let is_filing = is_lifecycle_folder(paths::file_name(folder));
-        if if is_filing { repeats_root && repeats >= 3 } else { repeats_root || starts_again } {
+        if if is_filing {
+            repeats_root && repeats >= 3 && paths::file_name(folder) != super::SUPERSEDED_FOLDER
+        } else {
+            repeats_root || starts_again
+        } {
             own.insert((*folder).to_owned(), (own.len() + 1, repeats_root));
         }
     }

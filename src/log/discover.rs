@@ -33,7 +33,7 @@ pub struct Discovery {
     pub skipped: Vec<String>,
 }
 
-const LOG_NAMES: [&str; 8] = [
+const LOG_NAMES: [&str; 11] = [
     "adr",
     "adrs",
     "odr",
@@ -42,6 +42,9 @@ const LOG_NAMES: [&str; 8] = [
     "architecturedecisionrecords",
     "architecturaldecisionrecords",
     "architecturedecisions",
+    "architecturaldecisions",
+    "decisionlog",
+    "designdecisions",
 ];
 
 #[rustfmt::skip]
@@ -69,7 +72,7 @@ impl How {
 }
 
 pub fn is_log_name(folder: &str) -> bool {
-    LOG_NAMES.contains(&text::fold(folder).as_str())
+    LOG_NAMES.contains(&text::fold(folder).trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
 /// Test data, examples, templates, and vendored or built trees.
@@ -155,7 +158,13 @@ fn search(documents: &[&str], dirs: &mut Vec<(String, How)>) {
         }
         let mut downwards: Vec<&str> = paths::ancestors(group[0]).collect();
         downwards.reverse();
-        let reachable = downwards.iter().take_while(|dir| !is_foreign(paths::file_name(dir))).count();
+        // A package may be called `build` or `e2e`.
+        let is_package = |dir: &str| {
+            ["packages", "apps", "crates", "services"].contains(&paths::file_name(paths::parent(dir)))
+                && ["build", "e2e"].contains(&paths::file_name(dir))
+        };
+        let reachable =
+            downwards.iter().take_while(|dir| !is_foreign(paths::file_name(dir)) || is_package(dir)).count();
         match downwards[..reachable].iter().find(|dir| is_log_name(paths::file_name(dir))) {
             Some(log) => drop(named.insert(log)),
             None if reachable == downwards.len() => {

@@ -164,7 +164,14 @@ impl Side {
 
 fn resolve(side: &Side, record: &Record, relation: &Relation) -> Resolved {
     let profile = &side.log_of(record).profile;
-    if profile.has_typed_relations() && relation.carrier != Some(Carrier::Frontmatter) {
+    let is_typed = relation.carrier == Some(Carrier::Frontmatter) && profile.allows_key(relation.verb.name());
+    // What implements a record, or what it implements, is usually a ticket or a specification.
+    let is_about_work = matches!(relation.verb, Verb::Implements | Verb::ImplementedBy)
+        && relation.carrier != Some(Carrier::Frontmatter)
+        || relation.verb == Verb::ImplementedBy;
+    let is_bare = matches!(&relation.target, Target::Id(id) if id.prefix.is_empty())
+        || matches!(&relation.target, Target::File(file) if side.with_stem(&Name::of(file).stem).is_empty());
+    if profile.has_typed_relations() && !is_typed || is_about_work && is_bare {
         return Resolved::Unknown;
     }
     let candidates = match &relation.target {

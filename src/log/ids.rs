@@ -137,7 +137,9 @@ impl Side {
         let default_prefix = self.logs[log].profile.prefix.as_str();
         let mut id = written.id(own_prefix.unwrap_or(default_prefix));
         // `ADR-0048-A` and `ADR-7.2` may name a part of a record.
-        if self.holders(&id).is_empty() && !id.suffix.is_empty() {
+        if self.holders(&id).is_empty()
+            && (id.suffix.starts_with('.') || written.end - written.digits.end > id.suffix.len())
+        {
             let whole = Id { suffix: String::new(), ..id.clone() };
             id = if self.holders(&whole).is_empty() { id } else { whole };
         }

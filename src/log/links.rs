@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use percent_encoding::percent_decode_str;
 
 use crate::paths;
+use crate::record::name::Name;
 use crate::record::{Document, Format, Link};
 use crate::snapshot::{Found, Kind, Snapshot};
 use crate::text::Splice;
@@ -30,7 +31,28 @@ pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<
     // A symlinked document's links were written for where it really is.
     let real = snapshot.entry(from).filter(|entry| entry.kind == Kind::Symlink).map(|_| snapshot.find(from));
     let from = if let Some(Found::File(real)) = &real { real } else { from };
-    document.body.links.iter().map(|link| resolve(snapshot, from, &link.destination)).collect()
+    document
+        .body
+        .links
+        .iter()
+        .map(|link| {
+            if is_in_other_syntax(document, link) {
+                Destination::Unchecked
+            } else {
+                resolve(snapshot, from, &link.destination)
+            }
+        })
+        .collect()
+}
+
+/// Whether what looks like a link stands in an MDX comment or a formula.
+fn is_in_other_syntax(document: &Document, link: &Link) -> bool {
+    let blocks = &document.body.blocks;
+    let block = blocks
+        .get(blocks.partition_point(|block| block.span.end <= link.span.start))
+        .filter(|block| block.span.contains(&link.span.start));
+    block
+        .is_some_and(|block| ["{/*", "$$"].iter().any(|opening| document.text[block.span.clone()].starts_with(opening)))
 }
 
 /// The path of a destination, without its query and fragment.
@@ -68,15 +90,24 @@ pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destinatio
     // On a static site a page is a folder, and any folder above may be the root.
     let on_site = || match is_absolute {
         true => paths::ancestors(from).find_map(|root| look_up(snapshot, &paths::resolve(root, &path)?)),
-        false if paths::extension(&target).is_empty() || path.ends_with('/') => {
-            look_up(snapshot, &paths::resolve(from, &path)?)
-        }
+        false if Format::of(&target).is_none() => look_up(snapshot, &paths::resolve(from, &path)?),
         false => None,
     };
-    look_up(snapshot, &target).or_else(on_site).unwrap_or_else(|| {
-        let is_site_path = is_absolute && snapshot.find(target.split('/').next().unwrap_or("")) == Found::Nothing;
-        if is_site_path { Destination::Unchecked } else { Destination::Missing(target) }
-    })
+    // Docusaurus drops a file's number from its address.
+    let by_slug = || {
+        let mut siblings = snapshot.files(paths::parent(&target)).take(2000);
+        let ending = format!("-{}.md", paths::file_name(&target));
+        siblings
+            .find(|(path, _)| path.ends_with(&ending) && Name::of(path).slug() == paths::file_name(&target))
+            .map(|(path, _)| Destination::Found(path.to_owned()))
+    };
+    look_up(snapshot, &target)
+        .or_else(on_site)
+        .or_else(|| paths::extension(&target).is_empty().then(by_slug).flatten())
+        .unwrap_or_else(|| {
+            let is_site_path = is_absolute && snapshot.find(target.split('/').next().unwrap_or("")) == Found::Nothing;
+            if is_site_path { Destination::Unchecked } else { Destination::Missing(target) }
+        })
 }
 
 /// `target`, or the source that a site would build it from.

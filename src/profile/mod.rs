@@ -134,6 +134,14 @@ impl Profile {
         matching.max().map(|(_, state)| state)
     }
 
+    /// The word that `states` has for a state, or else the state's own name.
+    pub fn word_for(&self, state: State) -> &str {
+        let means_it = |word: &&String| {
+            self.own_state(word).map_or(state.spellings().contains(&word.to_lowercase().as_str()), |own| own == state)
+        };
+        self.states.iter().find(means_it).map_or(state.name(), String::as_str)
+    }
+
     /// `word` in the declared letter case, if one is declared.
     pub fn cased(&self, word: &str) -> Option<String> {
         match self.state_case? {

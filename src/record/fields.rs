@@ -125,6 +125,7 @@ impl Metadata {
             .and_then(|first| label(first.whole()))
             .is_some_and(|(label, _)| vocabulary::is_header_section(&text::fold(label.text())));
         if opens_with_field
+            && body.headings[header_end].text.split(' ').count() > 2
             && vocabulary::Topic::of(&body.headings[header_end].key).is_none()
             && body.blocks.first().is_some_and(|block| block.span.start > body.headings[header_end].span.start)
         {

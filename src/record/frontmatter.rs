@@ -42,6 +42,13 @@ impl Frontmatter {
         if start > text.start() && lines.peek().is_none_or(|(_, line)| key_line(line, ':').is_none()) {
             return None;
         }
+        // A rule above the title, with the first section before any key.
+        let mut content = lines_from(text, first).map(|(_, line)| line).filter(|line| !line.trim().is_empty());
+        if content.next().is_some_and(|line| line.starts_with("# "))
+            && content.take_while(|line| line.trim_end() != fence).any(|line| line.starts_with("## "))
+        {
+            return None;
+        }
         let is_toml = fence == "+++";
         let closing = lines.find(|(_, line)| line.trim_end() == fence || line.trim_end() == "...");
         let Some((end_of_keys, _)) = closing else {

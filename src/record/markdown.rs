@@ -268,7 +268,7 @@ impl Reader<'_> {
         if self.keep_all || self.keeping || level == 1 {
             self.body.passages.push(self.passage.clone());
         }
-        let may_be_subtitle = self.body.blocks.is_empty() && is_untopical;
+        let may_be_subtitle = self.body.blocks.is_empty() && is_untopical && self.passage.text.split(' ').count() > 2;
         self.opening_left = if self.keeping || self.content_sections > 1 {
             0
         } else if may_be_subtitle {

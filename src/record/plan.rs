@@ -42,12 +42,9 @@ pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
                 let part = PARTS.iter().position(|part| part.eq_ignore_ascii_case(label.trim()));
                 let is_generated = passage.quoted && line.text().starts_with(GENERATED);
                 decision.is_generated |= is_generated;
-                if part.is_some() || is_generated {
-                    let limit = if let Role::Item { whole, .. } = &passage.role {
-                        whole.end
-                    } else {
-                        prose_end(plan, passage.span.end, end)
-                    };
+                // A label that comes again continues the part above it.
+                if part.is_some_and(|part| labels.iter().all(|(seen, ..)| *seen != Some(part))) || is_generated {
+                    let limit = prose_end(plan, passage.span.end, end);
                     let colon = line.take(label.len() + 1).span().end;
                     let start = colon + plan.text[colon..].chars().take_while(|c| "*_".contains(*c)).count();
                     labels.push((part, plan.text.line_at(line.span().start).start, start..limit.max(start)));
@@ -67,9 +64,9 @@ pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
     sections.filter_map(read).collect()
 }
 
-/// A part that is written as a paragraph takes the lists and code that follow it, but not the next paragraph.
+/// A part takes the list items and code that follow it, but not the next paragraph.
 fn prose_end(plan: &Document, from: usize, limit: usize) -> usize {
-    let following = plan.body.blocks.iter().skip_while(|block| block.span.start < from);
+    let following = plan.body.blocks[plan.body.blocks.partition_point(|block| block.span.start < from)..].iter();
     following
         .take_while(|block| block.span.end <= limit && (block.kind != BlockKind::Paragraph || block.depth > 0))
         .last()

@@ -76,11 +76,15 @@ pub fn read(verb: Verb, value: Phrase, carrier: Option<Carrier>, extent: &Span) 
         next = next_target(rest);
         let tail =
             sentence(next.as_ref().map_or(rest, |(_, following)| rest.take(following.start - rest.start))).text();
-        let is_elsewhere = matches!(found, Target::Id(_))
-            && text::words(tail).take(4).any(|word| ["repo", "repository", "draft"].contains(&word));
+        let is_elsewhere = text::words(tail).take(4).any(|word| ["repo", "repository", "draft"].contains(&word))
+            || tail.starts_with(" in ") && tail.split(' ').nth(2).is_some_and(|place| place.contains('/'));
         let has_remark = text::words(tail).any(|word| word != "and") || tail.contains('§');
         let narrows = if written.text().contains('§') { Some(true) } else { has_remark.then(|| narrows(tail)) };
-        listed.push((if is_elsewhere { Target::Other } else { found }, written, narrows));
+        listed.push((
+            if is_elsewhere && matches!(found, Target::Id(_)) { Target::Other } else { found },
+            written,
+            narrows,
+        ));
     }
     // In "ADR-1 and ADR-2, both in part" the last remark is about them all.
     let last = listed.last().and_then(|(.., narrows)| *narrows).unwrap_or(false);

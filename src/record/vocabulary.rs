@@ -255,7 +255,7 @@ pub const IN_PART: &[&str] = &["in part", "partly", "partially", "parcialmente",
 pub const PART_NAMES: &[&str] = &["section", "decision", "point", "item", "rule", "step", "part", "clause", "phase"];
 /// Words that may run on from a target without narrowing the relation.
 pub const WHOLE_OPENINGS: &[&str] =
-    &["and", "entirely", "completely", "fully", "wholly", "as", "since", "because", "due", "which", "after", "see"];
+    &["and", "entirely", "completely", "fully", "wholly", "as", "since", "because", "due", "which", "see"];
 
 /// Headings under which a settled record may grow.
 #[rustfmt::skip]

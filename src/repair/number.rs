@@ -81,7 +81,16 @@ pub fn relabel(document: &Document, link: &Link, old: u64, new: u64, target: &Re
             .filter(|id| id.end == link.label.len() && link.label_span.len() == id.end)
             .map(|id| (id, link.label_span.clone()))
     };
-    let (id, digits) =
-        in_label(document, link, target).or_else(bare).filter(|(id, _)| id.number == old && old != new)?;
+    let label = document.text.get(link.label_span.clone())?;
+    let inside = || {
+        let mut ids = label
+            .match_indices("ADR")
+            .filter_map(|(at, _)| Some((link.label_span.start + at, Written::read(&label[at..])?)));
+        ids.find(|(_, id)| id.number == old).map(|(at, id)| (id.clone(), at + id.digits.start..at + id.digits.end))
+    };
+    let (id, digits) = in_label(document, link, target)
+        .or_else(bare)
+        .or_else(inside)
+        .filter(|(id, _)| id.number == old && old != new)?;
     Some(respell(&id, digits, new, target))
 }

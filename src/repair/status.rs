@@ -63,49 +63,92 @@ impl Restatement<'_> {
         let text = &document.text;
         let new = self.wording(&status.word, status.carrier, pointer);
         let line = whole(document, &status.span);
-        if status.reading == Reading::Template || status.text.matches('|').count() >= 2 {
+        let is_menu = status.text.split('|').filter(|option| State::named(option.trim()).is_some()).count() >= 2;
+        if status.reading == Reading::Template || is_menu {
             return Some(vec![Splice::new(line, new)]);
         }
         if status.reading == Reading::State(State::Superseded) && self.state != State::Superseded {
-            let formerly = text[line.clone()]
-                .find(FORMERLY)
-                .map(|at| Splice::new(line.start..line.start + at + FORMERLY.len(), ""));
-            return Some(vec![formerly.unwrap_or_else(|| Splice::new(line, new))]);
+            return Some(vec![self.restore(status, line, new)]);
         }
         if text::fold(&text[status.word_span.clone()]) != text::fold(&status.word) {
             return None;
         }
-        let remark = status.text.split_once(&status.word).map_or("", |(_, remark)| remark);
-        let is_partial = status.word.contains([' ', '-']) && status.reading == Reading::State(State::Accepted);
-        let has_remark = remark.contains(char::is_alphabetic) && !remark.starts_with(';');
-        if self.state.is_retired() && (is_partial || has_remark) && status.reading != Reading::State(self.state) {
+        let day = date::find_iso(&text[line.clone()])
+            .and_then(|day| text[line.clone()].rfind(day).map(|at| line.start + at..line.start + at + day.len()));
+        if let (true, Some(_), Some(today)) = (status.is_bulleted, &day, self.date) {
+            // A dated history gains an entry.
+            let entry = if status.text.starts_with(char::is_numeric) {
+                format!("{today}: {new}")
+            } else {
+                format!("{new} ({today})")
+            };
+            let own_line = text.line_at(line.start);
+            return Some(vec![Splice::insert(
+                own_line.end,
+                format!("{}{}{entry}", text.newline(), &text[own_line.start..line.start]),
+            )]);
+        }
+        if self.is_worth_keeping(status, &line, pointer.is_some()) {
             return Some(vec![Splice::insert(line.start, format!("{new}{FORMERLY}"))]);
         }
-        let word = if status.reading == Reading::Unknown && !remark.contains(|c: char| !c.is_alphabetic() && c != ' ') {
-            line.clone()
-        } else {
-            status.word_span.clone()
-        };
-        let mut splices = vec![Splice::new(word, new)];
-        if let Some(emoji) = emoji(document, status) {
-            let others = self
-                .side
-                .records_of(self.side.log_of(self.record))
-                .iter()
-                .filter(|other| other.state == Some(self.state));
-            let usual = others
-                .filter_map(|other| Some(&other.document.text[self::emoji(&other.document, other.document.status()?)?]))
-                .next_back();
-            splices.push(Splice::new(emoji, usual.unwrap_or("")));
-        }
-        let redated = self
-            .date
-            .filter(|_| self.side.log_of(self.record).profile.status_line.is_some())
-            .zip(date::find_iso(&text[line.clone()]));
-        splices.extend(redated.and_then(|(today, old)| {
-            text[line.clone()].rfind(old).map(|at| Splice::new(line.start + at..line.start + at + old.len(), today))
-        }));
+        let mut splices = vec![Splice::new(status.word_span.clone(), new)];
+        let others =
+            self.side.records_of(self.side.log_of(self.record)).iter().filter(|other| other.state == Some(self.state));
+        let usual = others
+            .filter_map(|other| Some((&other.document, other.document.status()?)))
+            .next_back()
+            .and_then(|(other, status)| Some(&other.text[emoji(other, status)?]));
+        splices.extend(
+            emoji(document, status)
+                .or(usual.map(|_| line.start..line.start))
+                .map(|sign| Splice::new(sign, usual.unwrap_or(""))),
+        );
+        splices.extend(
+            day.zip(self.date).map(|(day, today)| Splice::new(day, today)).filter(|_| {
+                self.side.log_of(self.record).profile.status_line.is_some() || self.state == State::Accepted
+            }),
+        );
         Some(splices)
+    }
+
+    /// Whether the old status says more than its state, so that swapping one word would lose or falsify it.
+    fn is_worth_keeping(&self, status: &Status, line: &Span, has_pointer: bool) -> bool {
+        let (text, profile) = (&self.record.document.text, &self.side.log_of(self.record).profile);
+        let remark = status.text.split_once(&status.word).map_or("", |(_, remark)| remark);
+        let is_redated = profile.status_line.is_some() || self.state == State::Accepted;
+        let remark =
+            date::find_iso(remark).filter(|_| is_redated).map_or(remark.to_owned(), |day| remark.replace(day, ""));
+        let wraps = status.extent.end > line.end
+            && text[line.end..].lines().nth(1).is_some_and(|next| next.starts_with(char::is_lowercase));
+        let is_partial = status.word.contains([' ', '-']) && status.reading == Reading::State(State::Accepted);
+        let is_marked_up = text[line.start..status.word_span.start].contains(['[', '`']);
+        // If its successor is rejected, a proposal must come back as a proposal.
+        let may_return = has_pointer
+            && self.record.state != Some(State::Accepted)
+            && self.successor.is_some_and(|new| new.state != Some(State::Accepted));
+        let says_more = remark.contains(char::is_alphanumeric) && !remark.starts_with(';')
+            || wraps
+            || is_partial
+            || is_marked_up
+            || may_return;
+        says_more
+            && status.reading != Reading::State(self.state)
+            && profile.bare_status != Some(true)
+            && profile.filler.as_ref() != Some(&status.text)
+    }
+
+    /// Takes "Superseded by …" back, and leaves the rest of the line.
+    fn restore(&self, status: &Status, line: Span, new: String) -> Splice {
+        let document = &self.record.document;
+        if let Some(at) = document.text[line.clone()].find(FORMERLY) {
+            return Splice::new(line.start..line.start + at + FORMERLY.len(), "");
+        }
+        let pointers = document
+            .relations
+            .iter()
+            .filter(|relation| relation.verb == Verb::SupersededBy && line.contains(&relation.span.start));
+        let end = pointers.map(|relation| whole(document, &relation.span).end).max().unwrap_or(status.word_span.end);
+        Splice::new(whole(document, &(status.word_span.start..end.max(status.word_span.end))), new)
     }
 
     /// The state in the case of the word that it replaces, with its successor where the profile has room for one.
@@ -122,7 +165,7 @@ impl Restatement<'_> {
         };
         let usual =
             words.iter().find(is_usual).filter(|_| self.state != State::Superseded && log.profile.states.is_empty());
-        let name = usual.map_or(self.state.name(), String::as_str);
+        let name = usual.map_or(log.profile.word_for(self.state), String::as_str);
         let word = log.profile.cased(name).unwrap_or_else(|| match old_word {
             old if old.len() > 3 && !old.contains(char::is_lowercase) && old.contains(char::is_uppercase) => {
                 name.to_uppercase()

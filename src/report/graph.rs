@@ -1,5 +1,6 @@
 //! The decision graph as JSON and JSON Lines.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -72,11 +73,17 @@ pub fn json_lines(side: &Side, modified: Modified) -> String {
 }
 
 fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {
-    let label = |at: usize| side.records[at].label.as_str();
+    let mut uses: HashMap<&str, usize> = HashMap::default();
+    side.records.iter().for_each(|record| *uses.entry(&record.label).or_default() += 1);
+    // An id that two records share would make one overwrite the other in a store, so their paths stand in.
+    let label = |at: usize| {
+        let record = &side.records[at];
+        if uses[record.label.as_str()] == 1 { record.label.as_str() } else { record.path.as_str() }
+    };
     let node = |record: &'a Record| {
         let targets = |verb: Verb| side.graph.from(record.at, verb).iter().map(|edge| label(edge.to)).collect();
         Node {
-            id: &record.label,
+            id: label(record.at),
             title: record.title(),
             status: record.state_name(),
             date: record.date(),

@@ -6,8 +6,8 @@ use similar::{Algorithm, DiffTag};
 
 use crate::config::Frozen;
 use crate::log::{Record, Side};
-use crate::record::Verb;
 use crate::record::wording::{self, Word, Zone};
+use crate::record::{Verb, date};
 use crate::text::{self, Span};
 
 pub static RULE: Rule = Rule {
@@ -67,6 +67,22 @@ fn check(cx: &Context) -> Vec<Finding> {
             has_moved_on: old.state != record.state || supersedes(before, old) != supersedes(cx.after, record),
             renumbered: &renumbered,
         };
+        let day = |record: &Record| date::read(&record.document.date_field()?.text).iso;
+        if let Some((was, _)) =
+            day(old).zip(day(record)).filter(|(was, is)| was != is && policy.is_strict && !policy.has_moved_on)
+        {
+            let finding = Finding::on(
+                record,
+                record.document.date_field()?.span.clone(),
+                format!("the date of {} changed after it was {}", record.label, old.state?),
+            );
+            return Some(
+                finding
+                    .level(level)
+                    .label(format!("this was `{was}`"))
+                    .help(format!("restore it; {}", super::how_to_waive(RULE.name))),
+            );
+        }
         let (was, is) = (wording::words(&old.document), wording::words(&record.document));
         let (removed, added) = policy.first_edit((old, &was), (record, &is))?;
         let quote = |record: &Record, words: &[Word]| text::excerpt(&record.document.plain(&span_of(words)));

@@ -77,7 +77,11 @@ fn finding(record: &Record, span: Span) -> Finding {
 }
 
 fn prose(document: &Document) -> impl Iterator<Item = &Block> {
-    document.body.blocks.iter().filter(|block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Item))
+    document.body.blocks.iter().filter(|block| match block.kind {
+        // `<Say why>` is HTML to Markdown.
+        BlockKind::Html => !document.text[block.span.clone()].contains(['/', '=']),
+        kind => matches!(kind, BlockKind::Paragraph | BlockKind::Item),
+    })
 }
 
 /// A section that opens with a prompt in braces and has nothing else before its first subsection.
@@ -102,7 +106,8 @@ fn template_text(cx: &Context, log: &Log) -> HashMap<String, usize> {
         prose(document).map(|block| one_line(&document.text[block.span.clone()])).collect()
     };
     let is_prompt = |text: &String| {
-        text::words(text).count() >= MIN_TEMPLATE_WORDS && !text.ends_with(':') || text.starts_with('{')
+        text::words(text).count() >= MIN_TEMPLATE_WORDS && !text.ends_with(':')
+            || text.starts_with(['{', '<']) && text.contains(' ')
     };
     let mut kept_by: HashMap<String, usize> = log
         .templates

@@ -100,11 +100,11 @@ impl Repository {
         let base = bases.first()?.detach();
         // gix walks past a shallow clone's edge wherever a commit happens to be there, and may then settle
         // on too old a base. So git's edge is kept to, except from a pull request's test merge to its parents.
+        let base_id = base.to_string();
         let edge = self.git.shallow_commits().ok().flatten();
         let is_sound = edge.is_none_or(|edge| {
             let reaches = |from: &Commit| self.reaches(from.id, base, |id| edge.contains(id));
-            let is_merged =
-                |merge: &Commit| matches!(&self.parent_ids(*merge)[..], [first, _] if *first == base.to_string());
+            let is_merged = |merge: &Commit| matches!(&self.parent_ids(*merge)[..], [first, _] if *first == base_id);
             reaches(&commit) && others.iter().any(|other| reaches(other) || is_merged(other))
         });
         self.commit_by_id(base).filter(|_| is_sound)

@@ -33,6 +33,12 @@ impl Repository {
             }
             Err(_) => return Ok(None),
         };
+        // gix looks in a ceiling itself, where git stops below it.
+        let is_above_ceiling =
+            |root: &Path| root.canonicalize().is_ok_and(|root| root != cwd && ceilings().contains(&root));
+        if std::env::var_os("GIT_DIR").is_none() && shared.work_dir().is_some_and(is_above_ceiling) {
+            return Ok(None);
+        }
         let git = shared.to_thread_local();
         let config = git.config_snapshot();
         let is_promisor = |name: &String| config.boolean(format!("remote.{name}.promisor").as_str()) == Some(true);
@@ -162,10 +168,13 @@ pub(super) fn remote_names(git: &gix::Repository) -> Vec<String> {
 
 /// Whether a failure to open means a broken repository rather than none.
 fn expects_repository(cwd: &Path) -> bool {
-    let ceilings: Vec<PathBuf> = std::env::var_os("GIT_CEILING_DIRECTORIES")
-        .map(|list| std::env::split_paths(&list).collect())
-        .unwrap_or_default();
+    let ceilings = ceilings();
     let mut searched = cwd.ancestors().take_while(|dir| *dir == cwd || !ceilings.iter().any(|ceiling| ceiling == dir));
     std::env::var_os("GIT_DIR").is_some()
         || searched.any(|dir| dir.join(".git/HEAD").exists() || dir.join(".git").is_file())
+}
+
+fn ceilings() -> Vec<PathBuf> {
+    let listed = std::env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
+    std::env::split_paths(&listed).filter_map(|dir| dir.canonicalize().ok()).collect()
 }

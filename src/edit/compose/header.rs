@@ -148,7 +148,14 @@ impl Composer<'_> {
         let (profile, state) = (&self.log.profile, self.request.state);
         let statuses = || {
             self.side.records_of(self.log).iter().rev().take(200).filter_map(|record| {
-                Some((record, record.document.statuses.iter().find(|status| status.carrier == field.carrier)?))
+                Some((
+                    record,
+                    record
+                        .document
+                        .statuses
+                        .iter()
+                        .find(|status| status.carrier == field.carrier || field.carrier != Carrier::Frontmatter)?,
+                ))
             })
         };
         let alike = || statuses().filter(|(record, _)| record.state == Some(state));
@@ -156,7 +163,7 @@ impl Composer<'_> {
         let is_lower = commonest(statuses().map(|(_, status)| status.word.starts_with(char::is_lowercase)))
             .unwrap_or(field.carrier == Carrier::Frontmatter);
         let word = usual.map_or_else(
-            || if is_lower { state.name().to_owned() } else { text::capitalise(state.name()) },
+            || if is_lower { profile.word_for(state).to_owned() } else { text::capitalise(profile.word_for(state)) },
             str::to_owned,
         );
         let word = profile.cased(&word).unwrap_or(word);

@@ -54,7 +54,11 @@ impl Composer<'_> {
             let body = source[heading.span.end..end].trim().to_owned();
             sections.push(Section {
                 level: heading.level,
-                heading: source[heading.span.clone()].to_owned(),
+                heading: source[heading.span.clone()]
+                    .split(" <!--")
+                    .take(if content.is_empty() { 2 } else { 1 })
+                    .collect::<Vec<_>>()
+                    .join(" <!--"),
                 key: heading.key.clone(),
                 body,
                 is_filled,
@@ -64,13 +68,13 @@ impl Composer<'_> {
 
         let wants_bullets = profile::level_under(&profile.rules, record_shape::RULE.name, None).is_some();
         let prose = |texts: &[String]| if wants_bullets { bullets(texts.iter()) } else { texts.join("\n\n") };
-        for (topic, name, other_name, texts) in [
-            (Topic::Context, "Context", "why", &content.context),
-            (Topic::Decision, "Decision", "what", &content.decision),
+        for (topic, name, other_names, texts) in [
+            (Topic::Context, "Context", ["why", "issue"], &content.context),
+            (Topic::Decision, "Decision", ["what", "proposal"], &content.decision),
         ] {
             if !texts.is_empty() {
                 let at = find(&sections, |key| Topic::of(key) == Some(topic))
-                    .or_else(|| find(&sections, |key| key == other_name));
+                    .or_else(|| find(&sections, |key| other_names.contains(&key)));
                 let at = at.unwrap_or_else(|| insert(&mut sections, name, top, topic == Topic::Context));
                 sections[at].add(&prose(texts));
             }
@@ -199,6 +203,11 @@ fn insert(sections: &mut Vec<Section>, name: &str, top: u8, is_first: bool) -> u
         None if is_first => {
             (sections.iter().take_while(|section| vocabulary::is_header_section(&section.key)).count(), top)
         }
+        None if name == "Decision" => (
+            find(sections, |key| matches!(Topic::of(key), Some(Topic::Consequences | Topic::Notes)))
+                .unwrap_or(sections.len()),
+            top,
+        ),
         None => (find(sections, |key| Topic::of(key) == Some(Topic::Notes)).unwrap_or(sections.len()), top),
     };
     let heading = format!("{} {name}", "#".repeat(level.into()));

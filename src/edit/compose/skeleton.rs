@@ -88,7 +88,11 @@ impl Composer<'_> {
             .fields
             .iter()
             .filter(|field| {
-                field.carrier != Carrier::Frontmatter && field.label_span.start < header_end && is_usual(&field.key)
+                field.carrier != Carrier::Frontmatter
+                    && field.label_span.start < header_end
+                    && is_usual(&field.key)
+                    && (!source[source.line_at(field.label_span.start)].starts_with('>')
+                        || ["status", "date"].contains(&field.key.as_str()))
             })
             .map(|field| {
                 let table = document
@@ -140,7 +144,9 @@ impl Composer<'_> {
         let profile = &self.log.profile;
         let has_status_section = profile.sections.iter().any(|name| name.eq_ignore_ascii_case("status"));
         let mut fields: Vec<&str> = profile.require.iter().map(String::as_str).collect();
-        fields.extend(["status", "date"].into_iter().filter(|name| !profile.requires(name)));
+        fields.extend(["status", "date"].into_iter().filter(|name| {
+            !profile.requires(name) && (profile.allows_key(name) || profile.carrier() != Metadata::Frontmatter)
+        }));
         let value = |name: &str| if name.eq_ignore_ascii_case("version") { "1.0" } else { self.filler() };
         let lines = |line: &dyn Fn(&str) -> String| -> String { fields.iter().map(|name| line(name)).collect() };
         let label = |name: &str| text::capitalise(name);

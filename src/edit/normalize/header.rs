@@ -19,10 +19,12 @@ pub struct Header {
 
 impl Header {
     /// `within` is the part between the title and the first section.
-    pub fn gather(document: &Document, within: &Span) -> Header {
+    pub fn gather(document: &Document, within: &Span, keeps_sections: bool) -> Header {
         let mut header = Header { lines: Vec::new(), lifted: Vec::new() };
         header.lift_lines(document, within);
-        header.lift_sections(document);
+        if !keeps_sections {
+            header.lift_sections(document);
+        }
         let stated = document.status().map(|status| match status.carrier {
             Carrier::Frontmatter if !document.text[status.span.clone()].contains("](") => escape(&status.text),
             // A line that wraps, or holds markup that opens elsewhere, stays where it is, and only its first word is repeated.

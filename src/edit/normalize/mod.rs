@@ -7,6 +7,8 @@ mod restructure;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::follow::{Batch, follow};
 use super::{Draft, Outcome, Stop};
 use crate::check::Check;
@@ -15,10 +17,11 @@ use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::log::{Record, Side};
 use crate::paths;
-use crate::record::Document;
 use crate::record::id::Written;
+use crate::record::{Document, Format};
 use crate::repair::Action;
 use crate::rules::{broken_anchor, broken_link};
+use crate::snapshot::Content;
 use crate::text::{self, Splice};
 use checklist::Checklist;
 
@@ -76,14 +79,22 @@ impl Survey {
         let start = Arc::clone(&draft.start);
         repair_links(draft, &self.batch)?;
         let side = draft.side()?;
+        let anchored = with_metadata_anchors(&side)?;
+        let links_to_metadata = |record: &Record| {
+            anchored.iter().any(|(path, text)| *path == record.path || text.contains(&record.name.stem))
+        };
         let mut failures: Vec<Finding> = Vec::new();
         for record in self.batch.iter().filter_map(|path| side.record_at(path)) {
             let sections = &side.log_of(record).profile.sections;
             let original =
                 Document::from_markdown(&record.document.text[record.document.text.start()..].replace("\r\n", "\n"));
             let id = eligible(record).unwrap_or_default();
-            let result =
-                restructure::restructure(&restructure::tidy(&original, &record.path, &side.snapshot), &id, sections);
+            let result = restructure::restructure(
+                &restructure::tidy(&original, &record.path, &side.snapshot),
+                &id,
+                sections,
+                links_to_metadata(record),
+            );
             match proof::verify(&original, &Document::from_markdown(&result), sections) {
                 Ok(()) => draft.write(&record.path, Some(&record.document.text), result),
                 Err(reason) => {
@@ -97,26 +108,56 @@ impl Survey {
         };
         failures.extend(draft.introduced(&start, &[])?.into_iter().filter(is_harm));
         if !failures.is_empty() {
-            let help =
-                format!("restructure what is named above by hand, or tick it in {} to pass it over", checklist::PATH);
+            let help = format!(
+                "mend what is named above, or pass it over with a line `- [x] ({})` in {}",
+                failures[0].place.path,
+                checklist::PATH
+            );
             return Err(Stop::Refused(Error::new("the batch was not written").help(help), failures));
         }
         self.checklist.tick(&self.batch);
         self.checklist.write(draft);
         draft.notes.push(match (self.batch.len(), self.remaining) {
             (0, _) => "Every record is ticked; nothing is left to do.".to_owned(),
-            (done, 0) => format!("Restructured {} with every word kept; none remain. Next: `adrgate check --profile {PROFILE}`.", text::count(done, "record")),
+            (done, 0) => format!("Restructured {} with every word kept; none remain. Next: give the log `profile: {PROFILE}` with `adrgate init --profile {PROFILE}`, and commit.", text::count(done, "record")),
             (done, left) => format!("Restructured {} with every word kept; {left} remain. Next: review the diff, then run `adrgate normalize` again.", text::count(done, "record")),
         });
         Ok(())
     }
 }
 
+/// The Markdown files that link to some `#status` or `#date` heading, which must then stay a heading.
+fn with_metadata_anchors(side: &Side) -> Result<Vec<(&str, String)>> {
+    let read = |path: &str| {
+        Ok(if let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? {
+            String::from_utf8_lossy(&bytes).into_owned()
+        } else {
+            String::new()
+        })
+    };
+    let markdown: Vec<&str> = side
+        .snapshot
+        .files("")
+        .map(|(path, _)| path)
+        .filter(|path| Format::of(path) == Some(Format::Markdown))
+        .collect();
+    let anchored = |path| {
+        read(path)
+            .map(|text: String| {
+                ["#status", "#Status", "#date"].iter().any(|anchor| text.contains(anchor)).then_some((path, text))
+            })
+            .transpose()
+    };
+    markdown.into_par_iter().filter_map(anchored).collect()
+}
+
 /// The record's id as its new title gives it, or why it is passed over.
 fn eligible(record: &Record) -> std::result::Result<String, &'static str> {
     let document = &record.document;
     if !document.is_read_in_full() || document.foreign_encoding.is_some() || document.has_invalid_frontmatter() {
-        return Err("it is not readable UTF-8 Markdown with valid frontmatter");
+        return Err(
+            "it is not Markdown, or has a fault that `adrgate check` shows: its encoding, its frontmatter or a merge conflict",
+        );
     }
     let title = document.title.as_ref().filter(|title| !title.text.is_empty()).ok_or("it has no title")?;
     let in_text = || {
@@ -131,8 +172,10 @@ fn eligible(record: &Record) -> std::result::Result<String, &'static str> {
         _ => in_text().map(|cited| record.name.number().cloned().unwrap_or(cited)),
     };
     let id = id.ok_or("it has no ADR-NNN id in its title or text")?;
+    // An id that is cited as `0007` stays `0007`.
+    let width = id.digits.len().max(3);
     Ok(format!(
-        "ADR-{:03}{}",
+        "ADR-{:0width$}{}",
         id.number,
         if id.end - id.digits.end > id.suffix.len() { format!("-{}", id.suffix.to_uppercase()) } else { id.suffix }
     ))

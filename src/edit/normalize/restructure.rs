@@ -52,18 +52,30 @@ struct Section<'a> {
     parts: Vec<(&'a Heading, String)>,
 }
 
-/// `order` names the sections that the result has, in their order.
-pub fn restructure(document: &Document, id: &str, order: &[String]) -> String {
+/// `order` names the sections that the result has. With `keeps_anchors`, a Status or Date heading stays.
+pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchors: bool) -> String {
     let source = &document.text;
     let title = document.title.as_ref().filter(|title| title.heading.is_some());
     let header_start = title.map_or(document.body_start(), |title| title.span.end);
+    let html = || document.body.blocks.iter().filter(|block| block.kind == BlockKind::Html);
+    // Moving a heading out of `<details>` would leave the element open over other sections.
+    let is_wrapped = |heading: &Heading| {
+        let tags = |tag: &str| {
+            html()
+                .take_while(|block| block.span.end <= heading.span.start)
+                .map(|block| source[block.span.clone()].matches(tag).count())
+                .sum::<usize>()
+        };
+        tags("<details") > tags("</details")
+    };
     let stands_alone = |heading: &&Heading| {
-        heading.span.start >= header_start
+        !is_wrapped(heading)
+            && heading.span.start >= header_start
             && source[source.line_at(heading.span.start).start..heading.span.start].is_empty()
     };
     let headings: Vec<&Heading> = document.sections().map(|(_, heading)| heading).filter(stands_alone).collect();
     let header_span = header_start..headings.first().map_or(source.len(), |first| first.span.start);
-    let header = Header::gather(document, &header_span);
+    let header = Header::gather(document, &header_span, keeps_anchors);
     let cut = |span: Span| {
         let lifted = header.lifted.iter().filter(|lifted| span.contains(&lifted.start));
         let splices =
@@ -133,7 +145,10 @@ fn group<'a>(parts: Vec<(&'a Heading, String)>, wanted: &[String]) -> Vec<Sectio
     // The sections that a deeper heading would join, outermost first.
     let mut open: Vec<usize> = Vec::new();
     for (heading, body) in parts {
-        open.retain(|&at| sections[at].parts[0].0.level.max(2) < heading.level);
+        // Under a stray H1, an H2 that names a known part is still a section of the record.
+        let is_own_section = heading.level == 2
+            && (wanted.contains(&heading.key) || Topic::of(&heading.key).is_some() || heading.key == "status");
+        open.retain(|&at| sections[at].parts[0].0.level < heading.level && !is_own_section);
         let is_in_decision = open.last().is_some_and(|&at| {
             Topic::of(&sections[at].parts[0].0.key) == Some(Topic::Decision)
                 && sections[at].parts[0].0.level + 1 == heading.level
@@ -155,7 +170,7 @@ impl Section<'_> {
     /// Its headings and bodies, with the first heading at `level`.
     fn render(&self, source: &str, level: u8) -> Vec<String> {
         let own = self.parts[0].0.level;
-        let depth = |heading: &Heading| (level + heading.level.saturating_sub(own.max(2))).min(6);
+        let depth = |heading: &Heading| (level + heading.level.saturating_sub(own)).min(6);
         self.parts
             .iter()
             .flat_map(|(heading, body)| {

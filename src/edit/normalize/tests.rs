@@ -7,7 +7,12 @@ use crate::testing::seeded;
 fn restructured(original: &Document) -> (String, Vec<String>) {
     let order = profile::built_in(PROFILE).unwrap().sections;
     (
-        restructure::restructure(&restructure::tidy(original, "adr/001-x.md", &Default::default()), "ADR-001", &order),
+        restructure::restructure(
+            &restructure::tidy(original, "adr/001-x.md", &Default::default()),
+            "ADR-001",
+            &order,
+            false,
+        ),
         order,
     )
 }
