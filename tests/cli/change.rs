@@ -1,0 +1,175 @@
+//! Faults that show only between two sides, and citations.
+
+use crate::support::*;
+
+/// `main` and the current branch, `topic`, each add a record 4.
+fn collision() -> Repo {
+    let repo = Repo::with_log();
+    repo.git("branch topic");
+    repo.add("0004-add-a-proxy").add("0005-add-a-log").commit().switch("topic").add("0004-add-a-cache").commit();
+    repo
+}
+
+#[test]
+fn a_number_taken_on_the_base_names_its_holder_and_a_free_one() {
+    let repo = collision();
+    repo.finds("", &[]);
+    repo.finds("--base main", &["error id-taken 0004-add-a-cache.md"]);
+    repo.run("check --base main").says("0004-add-a-proxy.md").says("next free number is 6");
+}
+
+#[test]
+fn against_takes_globs_and_does_not_mistake_the_branch_for_a_rival() {
+    let repo = Repo::with_log();
+    repo.switch("-c team/proxy").add("0004-add-a-proxy").commit();
+    repo.switch("-c team/cache main").add("0004-add-a-cache").commit().finds("--base main", &[]);
+    repo.finds("--base main --against team/cache", &[]);
+    repo.finds("--base main --against team/*", &["error id-taken 0004-add-a-cache.md"]);
+}
+
+#[test]
+fn the_same_record_on_both_branches_takes_nothing() {
+    let repo = Repo::with_log();
+    repo.git("branch topic");
+    repo.git(&format!("mv {THREE} docs/adr/0003-write-rust.md"));
+    repo.add("0004-add-a-cache").commit().switch("topic").add_as("0004-add-a-cache", "proposed");
+    repo.finds("--base main", &[]);
+}
+
+#[test]
+fn each_policy_allows_its_own_edits() {
+    let amendment = "takes work.\n\n## Amendment\n\nIt took less.\n";
+    // The edit, and whether it is fine under `amend` and under `strict`.
+    let edits = [
+        ("from now on", "for a year", false, false),
+        ("# Use a queue", "# Use two queues", false, false),
+        ("takes work.\n", "takes work.\n\nAnd money.\n", false, false),
+        ("takes work.\n", amendment, true, false),
+        ("from now on", "from\nnow   on", true, true),
+        ("## Decision", "<!-- Agreed in May. -->\n\n## Decision", true, true),
+        ("status: accepted", "status: deprecated", true, true),
+        ("status: accepted", "status: accepted\ndepends-on: [ADR-0001]", true, true),
+    ];
+    let repo = Repo::with_log();
+    let original = repo.read(TWO);
+    for (old, new, amend, strict) in edits {
+        repo.write(TWO, &original).replace(TWO, old, new);
+        for (keys, is_fine, finding) in [
+            ("profile: auto", amend, "warning frozen-edit"),
+            ("frozen: amend", amend, "error frozen-edit"),
+            ("frozen: strict", strict, "error frozen-edit"),
+            ("frozen: off", true, ""),
+        ] {
+            println!("{new:?} with {keys}");
+            repo.configure(keys).finds("--base main", &[finding][..usize::from(!is_fine)]);
+        }
+    }
+}
+
+#[test]
+fn an_edit_is_shown_with_the_words_that_it_replaced() {
+    let repo = Repo::with_log();
+    repo.replace(TWO, "from now on", "until May").ok("check --base main").says(&format!("{TWO}:14:")).says("from now");
+}
+
+#[test]
+fn a_record_may_be_reworded_as_it_is_accepted() {
+    let repo = Repo::with_log();
+    repo.configure("frozen: strict").replace(TWO, "accepted", "proposed").commit();
+    repo.replace(TWO, "proposed", "accepted").replace(TWO, "from now on", "in May").finds("--base main", &[]);
+}
+
+#[test]
+fn states_move_only_forwards() {
+    let moves = [
+        ("proposed", "rejected", true),
+        ("accepted", "deprecated", true),
+        ("accepted", "proposed", false),
+        ("accepted", "rejected", false),
+        ("rejected", "accepted", false),
+        ("deprecated", "accepted", false),
+    ];
+    let repo = Repo::with_log();
+    for (from, to, is_legal) in moves {
+        repo.add_as("0004-move", from).commit().add_as("0004-move", to);
+        repo.finds("--base main", &["warning illegal-transition"][..usize::from(!is_legal)]);
+    }
+}
+
+#[test]
+fn only_a_settled_record_is_missed() {
+    let repo = Repo::with_log();
+    repo.replace(ONE, "accepted", "proposed").commit().remove(ONE).finds("--base main", &[]);
+    repo.remove(TWO).finds("--base main", &["warning record-removed 0002-use-a-queue.md"]);
+    repo.remove(THREE).finds("--base main", &["warning record-removed"; 2]);
+}
+
+#[test]
+fn a_trailer_waives_change_rules_between_the_sides_only() {
+    let repo = Repo::with_log();
+    repo.configure("frozen: strict").commit().switch("-c topic").replace(TWO, "from now on", "at once");
+    repo.git("commit -qam Reword -m 'Adrgate-Allow: frozen-edit'");
+    assert_eq!(repo.commit().finds("--base main", &[])["summary"]["allowed"], 1);
+    repo.finds("--base main --head topic", &[]);
+    repo.replace(TWO, "at once", "never").commit().finds("--base HEAD~1", &["error frozen-edit"]);
+
+    repo.add("0003-use-go").stage().git("commit -qm Add -m 'Adrgate-Allow: duplicate-id'");
+    repo.finds("--base HEAD~1", &["error duplicate-id"]);
+}
+
+#[test]
+fn a_comment_cannot_waive_a_change_rule() {
+    let repo = Repo::with_log();
+    repo.configure("frozen: strict").append(TWO, "\n<!-- adrgate: allow frozen-edit I may -->\n").commit();
+    repo.replace(TWO, "from now on", "never").run("check --base main").exits(1).says("error[frozen-edit]");
+}
+
+#[test]
+fn what_counts_as_a_dangling_citation() {
+    let cases = [
+        ("src/a.rs", "// See ADR-0042.", true),
+        ("src/a.rs", "// See ADR 42.", true),
+        ("src/a.rs", "// See docs/adr/0042-gone.md.", true),
+        ("src/a.rs", "// See ADR-2 and docs/adr/0001-use-postgres.md.", false),
+        ("src/a.rs", "// See https://example.com/ADR-0042.", false),
+        ("src/a.rs", "// See platform ADR-0042.", false),
+        ("src/a.rs", "let QUADR-0042;", false),
+        ("blob.bin", "\0ADR-0042", false),
+        ("CHANGELOG.md", "ADR-0042", false),
+        ("Cargo.lock", "ADR-0042", false),
+        ("vendor/a.rs", "ADR-0042", false),
+        ("scratch/a.rs", "ADR-0042", false),
+    ];
+    let repo = Repo::with_log();
+    repo.write(SETTINGS, "citations: {exclude: ['scratch/**'], external: [platform]}\n").commit();
+    for (path, text, dangles) in cases {
+        println!("{path}: {text}");
+        repo.write(path, text).stage().finds("--staged", &["warning dangling-citation"][..usize::from(dangles)]);
+        repo.remove(path);
+    }
+}
+
+#[test]
+fn standing_citations_are_scanned_on_request() {
+    let repo = Repo::with_log();
+    repo.write("a.rs", "// ADR-0042\n").write("big.txt", "ADR-0043\n".repeat(500_000)).commit().finds("", &[]);
+    repo.write("a.rs", "fn main() {}\n// ADR-0042\n").finds("--base main", &[]);
+    assert_eq!(repo.finds("--citations", &["warning dangling-citation a.rs"])["summary"]["skipped"], 1);
+}
+
+#[test]
+fn removing_or_renumbering_a_record_finds_its_citations() {
+    let repo = Repo::with_log();
+    repo.write("a.rs", "// ADR-0002, and ADR-0042 from long ago\n").commit();
+    repo.git(&format!("mv {TWO} docs/adr/0007-use-a-queue.md"));
+    repo.finds("--staged", &["warning dangling-citation a.rs"]);
+    repo.remove("docs/adr/0007-use-a-queue.md").stage();
+    repo.finds("--staged", &["warning dangling-citation a.rs", "warning record-removed"]);
+}
+
+#[test]
+fn a_retired_citation_names_the_live_end_of_the_chain() {
+    let repo = Repo::with_log();
+    repo.replace(ONE, "accepted", "superseded by ADR-0002").replace(TWO, "accepted", "superseded by ADR-0003").commit();
+    repo.write("a.rs", "// ADR-0001\n").stage().ok("check --staged").says("retired-citation").says("ADR-0003");
+}

@@ -1,0 +1,102 @@
+//! The manual's examples are run, so that they stay true.
+//!
+//! A fence such as `` ```markdown file=adr/0001-x.md `` is a file, and a `console` fence is a session.
+
+use std::path::Path;
+
+use crate::support::*;
+
+fn page(name: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
+    std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+/// The text under a second-level heading.
+pub fn section(name: &str, heading: &str) -> String {
+    let mut is_code = false;
+    let is_inside = |line: &&str| {
+        is_code ^= line.starts_with("```");
+        is_code || !line.starts_with("## ")
+    };
+    let page = page(name);
+    let rest = page.split_once(&format!("\n## {heading}\n")).unwrap_or_else(|| panic!("no {heading} in {name}")).1;
+    rest.split_inclusive('\n').take_while(is_inside).collect()
+}
+
+/// Each fence's info string and content.
+fn fences(text: &str) -> impl Iterator<Item = (&str, String)> {
+    text.split("\n```").skip(1).step_by(2).map(|fence| {
+        let (info, content) = fence.split_once('\n').unwrap();
+        (info, format!("{content}\n"))
+    })
+}
+
+/// Writes the files that `text` shows, and gives their paths.
+pub fn write_files(repo: &Repo, text: &str) -> Vec<String> {
+    let files = fences(text).filter_map(|(info, content)| Some((info.split_once(" file=")?.1.to_owned(), content)));
+    files.inspect(|(path, content)| _ = repo.write(path, content)).map(|(path, _)| path).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn the_tutorial_prints_what_it_shows() {
+    let repo = Repo::new();
+    let mut commands = 0;
+    for (_, session) in fences(&page("tutorial.md")).filter(|(info, _)| *info == "console") {
+        for step in format!("\n{}", session.replace("\\\n", "")).split("\n$ ").skip(1) {
+            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+            let output = repo.command("sh", "-c").arg(format!("exec 2>&1; {command}")).output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), shown.trim(), "{command}");
+            assert_eq!(output.status.success(), !shown.contains("error"), "{command}");
+            commands += 1;
+        }
+    }
+    assert!(commands > 8);
+    repo.finds("", &[]);
+}
+
+#[test]
+fn the_sample_settings_are_valid() {
+    let repo = Repo::with_log();
+    assert_eq!(write_files(&repo, &page("settings.md")), [SETTINGS]);
+    assert_eq!(repo.listed("id").len(), 3);
+}
+
+#[test]
+fn every_setting_is_documented() {
+    let (repo, page) = (Repo::with_log(), page("settings.md"));
+    // The refusal of a key that resembles none lists them all.
+    for settings in ["?: 1", "logs: [{?: 1}]", "logs: [{folders: {?: 1}}]", "allow: [{?: 1}]", "citations: {?: 1}"] {
+        let refusal = repo.write(SETTINGS, settings.replace('?', "zzzzzzzzzz")).run("check").exits(2).stderr;
+        for key in refusal.split_once("one of").unwrap().1.split('`').skip(1).step_by(2) {
+            assert!(page.contains(&format!("`{key}`")), "docs/settings.md lacks `{key}`");
+        }
+    }
+}
+
+#[test]
+fn every_json_field_is_documented() {
+    let repo = Repo::with_log();
+    repo.add("0003-use-go");
+    let outputs = [
+        ("check", "/findings/0", "checking.md"),
+        ("check", "/summary", "checking.md"),
+        ("list", "/records/0", "checking.md"),
+        ("graph", "/records/0", "indexes.md"),
+        ("status", "/logs/0", "indexes.md"),
+    ];
+    for (command, pointer, name) in outputs {
+        let json = repo.run(&format!("{command} --format json")).json();
+        for key in json.pointer(pointer).unwrap().as_object().unwrap().keys() {
+            assert!(page(name).contains(&format!("`{key}`")), "docs/{name} lacks `{key}` of `{command}`");
+        }
+    }
+}
+
+#[test]
+fn the_sample_plan_is_extracted() {
+    let repo = Repo::new();
+    let plan = write_files(&repo, &page("editing.md")).remove(0);
+    repo.ok(&format!("extract {plan} --story SHOP-7"));
+    assert_eq!(repo.listed("status"), ["accepted"]);
+}

@@ -1,0 +1,20 @@
+//! The built binary, run on real temporary repositories.
+
+#![allow(clippy::disallowed_methods)]
+
+mod author;
+mod change;
+mod docs;
+mod extract;
+#[cfg(unix)]
+mod hooks;
+mod indexes;
+mod input;
+mod normalize;
+#[cfg(unix)]
+mod odd_repositories;
+mod output;
+mod profiles;
+mod repair;
+mod sides;
+mod support;
