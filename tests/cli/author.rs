@@ -242,3 +242,13 @@ fn edit_opens_the_new_record() {
     repo.write("../editor.sh", "echo Edited. >> \"$1\"\n").env("EDITOR", "sh ../editor.sh").ok("new Brew --edit");
     repo.holds("docs/adr/0004-brew.md", "Edited.");
 }
+
+#[test]
+fn an_ignored_record_does_not_lose_its_number() {
+    let repo = Repo::with_log();
+    repo.write(".gitignore", "docs/adr/0004*\n");
+    let first = repo.run("new Tea");
+    assert!(repo.has("docs/adr/0004-tea.md") || first.stderr.contains("ignore"), "{first}");
+    repo.run("new Coffee");
+    assert!(!repo.has("docs/adr/0004-coffee.md"));
+}

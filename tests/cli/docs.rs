@@ -47,7 +47,7 @@ fn the_tutorial_prints_what_it_shows() {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
             let output = repo.command("sh", "-c").arg(format!("exec 2>&1; {command}")).output().unwrap();
             assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), shown.trim(), "{command}");
-            assert_eq!(output.status.success(), !shown.contains("error"), "{command}");
+            assert!(output.status.success(), "{command}");
             commands += 1;
         }
     }

@@ -174,3 +174,14 @@ fn a_house_style_needs_only_settings() {
     repo.holds("rfcs/drafts/RFC-008-retry-refunds.md", "status: draft").ok("accept refunds");
     repo.holds("rfcs/RFC-008-retry-refunds.md", "status: shipped").finds("", &[]);
 }
+
+#[test]
+fn the_lifecycle_writes_a_logs_own_words() {
+    let repo = Repo::new();
+    repo.configure("states: [idea, shipped, gone], statuses: {idea: proposed, shipped: accepted, gone: deprecated}");
+    repo.add_as("0001-use-postgres", "idea");
+    for (command, status) in [("accept 1", "status: shipped\n"), ("deprecate 1", "status: gone\n")] {
+        repo.ok(command);
+        repo.holds(ONE, status);
+    }
+}

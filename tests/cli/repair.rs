@@ -184,3 +184,14 @@ fn renumber_refuses_a_taken_number_and_a_dated_record() {
     repo.untouched("renumber 3 --to 1", 1).says(ONE);
     repo.write("docs/adr/2024-05-01-brew.md", record("Brew", "accepted")).untouched("renumber brew", 2);
 }
+
+#[test]
+fn a_record_that_is_a_folder_moves_whole_and_every_form_of_link_follows() {
+    let links = "[a](docs/adr/0004-draw/) ![b](/docs/adr/0004-draw/flow.png) [c][d]\n\
+                 <a href=\"docs/adr/0004-draw/README.md\">e</a>\n\n[d]: <docs/adr/0004-draw/README.md> \"Title\"\n";
+    let repo = Repo::with_log();
+    repo.write("docs/adr/0004-draw/README.md", record("Draw", "accepted")).write("docs/adr/0004-draw/flow.png", "png");
+    repo.write("guide.md", links).commit().ok("renumber 4 --to 9");
+    assert_eq!(repo.read("guide.md"), links.replace("0004", "0009"));
+    assert!(repo.has("docs/adr/0009-draw/flow.png") && !repo.has("docs/adr/0004-draw"));
+}
