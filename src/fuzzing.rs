@@ -14,6 +14,12 @@ use crate::snapshot::Snapshot;
 
 const SUBJECT: &str = "adr/0003-three.md";
 
+/// Handing each input to another thread would cost more than reading it.
+#[cfg(fuzzing)]
+pub fn use_one_thread() {
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global();
+}
+
 fn log() -> Snapshot {
     let mut snapshot = Snapshot::default();
     snapshot
@@ -23,7 +29,10 @@ fn log() -> Snapshot {
     snapshot
 }
 
-/// The first byte chooses the profile.
+/// The edits cost ten times as much as the check, so they run only where the first byte has these bits.
+const WITH_EDITS: u8 = 0b1110_0000;
+
+/// The first byte also chooses the profile.
 fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Draft, Author)) {
     let profiles = crate::profile::names();
     let Some((choice, bytes)) = bytes.split_first() else { return };
@@ -37,6 +46,9 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Draft, Author)) {
         assert!(!out.contains('\x1b'), "an escape character reached the output");
     }
     report::graph::json(&run.after, &|_| None);
+    if choice & WITH_EDITS != WITH_EDITS {
+        return;
+    }
     let findings = report.shown().cloned().collect();
     let draft = Draft::new(&gate, run.after);
     let _ = fix::fix(&mut draft.clone(), findings, |_| Ok(Vec::new()));
@@ -97,7 +109,7 @@ mod tests {
 
         #[test]
         fn no_text_makes_a_reader_or_a_renderer_panic(profile: u8, parts in prop::collection::vec(prop::sample::select(pieces()), 0..40)) {
-            let bytes = [&[profile], parts.concat().as_bytes()].concat();
+            let bytes = [&[profile | super::WITH_EDITS], parts.concat().as_bytes()].concat();
             super::record(&bytes);
             super::index(&bytes);
             super::plan(&bytes);

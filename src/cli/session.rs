@@ -7,11 +7,11 @@ use super::{Exit, Terminal};
 use crate::config::RuleName;
 use crate::edit::select::{self, Named};
 use crate::edit::{Draft, Outcome, Signature, Stop};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gate::{self, Gate, Options};
 use crate::log::{Side, Tip};
 use crate::patch::Patch;
-use crate::record::date;
+use crate::record::{Format, date};
 use crate::snapshot::{Branch, Workspace};
 use crate::{report, text, write};
 
@@ -106,6 +106,15 @@ impl Session {
 
     /// Writes the patch, or with `--dry-run` shows it. Returns what to tell the user.
     pub fn carry_out(&self, patch: &Patch) -> Result<String> {
+        // A record that no later command sees would lose its number to the next one.
+        let mut placed = patch
+            .changes
+            .iter()
+            .filter(|change| (change.from.is_none() || change.moves()) && Format::of(&change.to).is_some());
+        if let Some(change) = placed.find(|change| self.workspace.ignores(&change.to)) {
+            return Err(Error::new(format!("git ignores {}, so no file was changed", change.to))
+                .help("correct the .gitignore that matches it"));
+        }
         if self.dry_run {
             return Ok(patch.diff());
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::disk::{self, Identify};
 use super::{Repository, Snapshot};
 use crate::error::{Error, Result};
+use crate::paths;
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -58,6 +59,16 @@ impl Workspace {
         let empty = || gix::index::File::from_state(gix::index::State::new(git.git.object_hash()), PathBuf::new());
         let index = git.index()?.unwrap_or_else(empty);
         Ok(git.snapshot(disk::list(&self.root, Some((&index, &git.objects)), identify)?))
+    }
+
+    /// Whether a `.gitignore` would hide a new file at `path`.
+    pub fn ignores(&self, path: &str) -> bool {
+        let verdict = |dir: &str| {
+            let (rules, _) = ignore::gitignore::Gitignore::new(self.root.join(dir).join(".gitignore"));
+            let found = rules.matched_path_or_any_parents(paths::below(path, dir)?, false);
+            (!found.is_none()).then(|| found.is_ignore())
+        };
+        paths::ancestors(path).find_map(verdict).unwrap_or(false)
     }
 
     /// A path from the command line, as a path from the root.

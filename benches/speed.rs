@@ -1,0 +1,215 @@
+//! `cargo bench [-- WORD]` makes its own logs, times the binary on them, and prints ratios from that one run.
+//!
+//! Each pair of commands is run in turns, so that a busy machine slows both alike. A time is a median.
+#![allow(clippy::disallowed_methods)]
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+const ADRGATE: &str = env!("CARGO_BIN_EXE_adrgate");
+const ROUNDS: usize = 15;
+const WORDS: [&str; 12] = [
+    "ledger", "refund", "invoice", "export", "session", "gateway", "retry", "archive", "billing", "search", "quota",
+    "audit",
+];
+
+/// What is wrong with every record of a log.
+#[derive(Clone, Copy, PartialEq)]
+enum Fault {
+    None,
+    BrokenLinks,
+    OneNumber,
+    OneChain,
+}
+
+fn name(number: usize, fault: Fault) -> String {
+    format!("{:05}-choice-{number}.md", if fault == Fault::OneNumber { 1 } else { number })
+}
+
+/// A MADR record of about 4 KB with three links.
+fn record(number: usize, count: usize, fault: Fault) -> String {
+    let prose = |lines: usize| -> String {
+        let line = |line: usize| {
+            (0..8).map(|word| WORDS[(number * 7 + line * 5 + word * word) % WORDS.len()]).collect::<Vec<_>>().join(" ")
+                + ".\n"
+        };
+        (0..lines).map(line).collect()
+    };
+    let status = if fault == Fault::OneChain && number < count {
+        format!("superseded by ADR-{:05}", number + 1)
+    } else {
+        "accepted".to_owned()
+    };
+    let link = |other: usize| format!("* See [choice {other}]({}#decision-outcome).\n", name(other, fault));
+    let first = if fault == Fault::BrokenLinks { format!("* See [this](gone-{number}.md).\n") } else { link(1) };
+    let option = |name: &str| {
+        format!("### Option {name}\n\n{}\n* Good, because it is known.\n* Bad, because it is slow.\n\n", prose(3))
+    };
+    format!(
+        "---\nstatus: {status}\ndate: 2024-05-01\n---\n\n# Choice {number}\n\n## Context and Problem Statement\n\n{}\n{}\n\
+         ## Considered Options\n\n* A\n* B\n* C\n\n## Decision Outcome\n\n{}\n### Consequences\n\n* Good, because it is known.\n\n\
+         ### Confirmation\n\n{}\n## Pros and Cons of the Options\n\n{}## More Information\n\n{first}{}{}",
+        prose(15),
+        prose(13),
+        prose(13),
+        prose(6),
+        ["A", "B", "C"].map(option).concat(),
+        link(number.div_ceil(2)),
+        link(number.saturating_sub(1).max(1)),
+    )
+}
+
+fn repository(records: usize, other_files: usize, fault: Fault) -> TempDir {
+    let root = tempfile::tempdir().expect("a temporary folder");
+    let mut index = String::from("# Decisions\n\n| ADR | Title | Status |\n|---|---|---|\n");
+    for number in 1..=records {
+        write(root.path(), &format!("docs/adr/{}", name(number, fault)), &record(number, records, fault));
+        index += &format!("| [{number:05}]({}) | Choice {number} | accepted |\n", name(number, fault));
+    }
+    write(root.path(), "docs/adr/README.md", &index);
+    for number in 0..other_files {
+        let citation = if number % 100 == 0 { "// ADR-00001\n" } else { "" };
+        write(root.path(), &format!("src/m{}/f{number}.rs", number / 100), &format!("{citation}fn f{number}() {{}}\n"));
+    }
+    for step in [
+        "init -q",
+        "config gc.auto 0",
+        "add -A",
+        "-c user.name=bench -c user.email=bench@example.com commit -qm log",
+        "gc -q",
+    ] {
+        git(root.path(), step);
+    }
+    root
+}
+
+fn write(root: &Path, path: &str, text: &str) {
+    let file = root.join(path);
+    fs::create_dir_all(file.parent().expect("a folder"))
+        .and_then(|()| fs::write(file, text))
+        .expect("a writable folder");
+}
+
+fn git(root: &Path, arguments: &str) {
+    assert!(
+        Command::new("git").args(arguments.split(' ')).current_dir(root).status().expect("git").success(),
+        "git {arguments}"
+    );
+}
+
+/// A folder, and a command line to run in it.
+type Job<'a> = (&'a TempDir, &'a str);
+
+fn time((root, line): Job) -> Option<Duration> {
+    let mut words = line.split(' ').map(|word| if word == "adrgate" { ADRGATE } else { word });
+    let start = Instant::now();
+    let status = Command::new(words.next()?)
+        .args(words)
+        .current_dir(root)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status()
+        .ok()?;
+    assert!(matches!(status.code(), Some(0 | 1)), "`{line}` could not run");
+    Some(start.elapsed())
+}
+
+fn compare(label: &str, subject: Job, yardstick: Job) {
+    let Some(mut rounds) = (0..=ROUNDS).map(|_| time(subject).zip(time(yardstick))).collect::<Option<Vec<_>>>() else {
+        return println!("{label:52} skipped: `{}` is not on PATH", subject.1);
+    };
+    // The first round only warms the caches.
+    rounds.remove(0);
+    let mut median = |pick: fn(&(Duration, Duration)) -> Duration| {
+        rounds.sort_by_key(pick);
+        pick(&rounds[ROUNDS / 2]).as_secs_f64() * 1000.0
+    };
+    let (ours, theirs) = (median(|round| round.0), median(|round| round.1));
+    println!("{label:52} {:5.2}  ({ours:.1} ms / {theirs:.1} ms)", ours / theirs);
+}
+
+fn ordinary() {
+    let log = repository(1000, 0, Fault::None);
+    let check = (&log, "adrgate check");
+    compare("rumdl / check, 1,000 records", (&log, "rumdl check --no-cache"), check);
+    for command in [
+        "graph",
+        "status",
+        "new Zed --dry-run",
+        "deprecate 7 --dry-run",
+        "supersede 7 --by 8 --dry-run",
+        "renumber 7 --dry-run",
+    ] {
+        compare(&format!("{command} / check"), (&log, &format!("adrgate {command}")), check);
+    }
+    let large = repository(10_000, 0, Fault::None);
+    compare("check, 10,000 records / 1,000 records", (&large, "adrgate check"), check);
+    if let Ok(output) = Command::new("/usr/bin/time").args(["-f", "%M", ADRGATE, "check"]).current_dir(&large).output()
+        && let Ok(kibibytes) = String::from_utf8_lossy(&output.stderr).trim().parse::<u64>()
+    {
+        println!("{:52} {} MiB", "peak memory, 10,000 records", kibibytes / 1024);
+    }
+    write(
+        log.path(),
+        &format!("docs/adr/{}", name(500, Fault::None)),
+        &(record(500, 1000, Fault::None) + "\nOne more line.\n"),
+    );
+    git(log.path(), "add -A");
+    compare("check --staged, one record changed / check", (&log, "adrgate check --staged"), check);
+    for number in 1..=100 {
+        write(
+            log.path(),
+            &format!("docs/adr/{}", name(number, Fault::None)),
+            &record(number, 1000, Fault::None).replace("2024-05-01", "2024-5-1"),
+        );
+    }
+    compare("check --fix --dry-run, 100 repairs / check", (&log, "adrgate check --fix --dry-run"), check);
+    write(log.path(), "docs/adr/01001-proposal.md", &record(1001, 1001, Fault::None).replace("accepted", "proposed"));
+    write(log.path(), "plan.md", "### ADR: Zed\n- **Context:** a\n- **Decision:** b\n- **Rationale:** c\n");
+    for command in ["accept 1001", "extract plan.md --story s", "normalize --log docs/adr"] {
+        compare(&format!("{command} --dry-run / check"), (&log, &format!("adrgate {command} --dry-run")), check);
+    }
+}
+
+fn monorepo() {
+    let tree = repository(300, 100_000, Fault::None);
+    write(tree.path(), "src/m5/f501.rs", "fn changed() {}\n");
+    git(tree.path(), "add src/m5");
+    compare(
+        "check --staged, 100,000 files / git diff --cached",
+        (&tree, "adrgate check --staged"),
+        (&tree, "git diff --cached --name-only"),
+    );
+    compare(
+        "check --citations, 100,000 files / git grep",
+        (&tree, "adrgate check --citations"),
+        (&tree, "git grep -nE ADR[-[:space:]][0-9]+"),
+    );
+}
+
+fn faulty() {
+    for (label, fault) in [
+        ("broken links", Fault::BrokenLinks),
+        ("holders of one number", Fault::OneNumber),
+        ("supersessions in a chain", Fault::OneChain),
+    ] {
+        let (small, large) = (repository(1000, 0, fault), repository(10_000, 0, fault));
+        compare(&format!("check, 10,000 / 1,000 {label}"), (&large, "adrgate check"), (&small, "adrgate check"));
+    }
+}
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let groups: [(&str, fn()); 3] = [("ordinary", ordinary), ("monorepo", monorepo), ("faulty", faulty)];
+    // `cargo test --all-targets` runs this too, without `--bench`.
+    if std::env::args().any(|argument| argument == "--bench") {
+        groups
+            .iter()
+            .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+            .for_each(|(_, run)| run());
+    }
+}
