@@ -128,7 +128,8 @@ impl Index {
                         .then(|| first.number..=last.map_or(first.number, |last| last.number)),
                 );
             }
-            let files = line.split([' ', '"']).filter(|word| line.contains("]({") && Format::of(word).is_some());
+            let has_site_link = line.contains("]({");
+            let files = line.split([' ', '"']).filter(|word| has_site_link && Format::of(word).is_some());
             found.extend(files.flat_map(|file| side.with_stem(paths::stem(file))));
         }
         let is_in_range = |at: &&usize| {
@@ -165,3 +166,6 @@ impl Side {
         self.logs.iter().flat_map(|log| &log.indexes)
     }
 }
+
+#[cfg(test)]
+mod tests;

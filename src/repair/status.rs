@@ -92,11 +92,10 @@ impl Restatement<'_> {
             return Some(vec![Splice::insert(line.start, format!("{new}{FORMERLY}"))]);
         }
         let mut splices = vec![Splice::new(status.word_span.clone(), new)];
-        let others =
-            self.side.records_of(self.side.log_of(self.record)).iter().filter(|other| other.state == Some(self.state));
+        let others = self.neighbours().filter(|other| other.state == Some(self.state));
         let usual = others
             .filter_map(|other| Some((&other.document, other.document.status()?)))
-            .next_back()
+            .next()
             .and_then(|(other, status)| Some(&other.text[emoji(other, status)?]));
         splices.extend(
             emoji(document, status)
@@ -155,7 +154,7 @@ impl Restatement<'_> {
     fn wording(&self, old_word: &str, carrier: Carrier, successor: Option<&Record>) -> String {
         let log = self.side.log_of(self.record);
         // A log that says "Approved" or "Active" keeps saying it.
-        let recent = self.side.records_of(log).iter().rev().filter(|other| other.state == Some(self.state)).take(9);
+        let recent = self.neighbours().filter(|other| other.state == Some(self.state)).take(9);
         let words: Vec<String> =
             recent.filter_map(|other| other.document.status()).map(|status| status.word.to_lowercase()).collect();
         let is_usual = |word: &&String| {
@@ -181,6 +180,11 @@ impl Restatement<'_> {
             .map_or(word.clone(), |successor| format!("{word} by {}", self.reference(successor, carrier)))
     }
 
+    /// The log's latest records, whose manner is followed.
+    fn neighbours(&self) -> impl Iterator<Item = &Record> {
+        self.side.records_of(self.side.log_of(self.record)).iter().rev().take(100)
+    }
+
     fn reference(&self, other: &Record, carrier: Carrier) -> String {
         reference(self.side, self.record, other, carrier)
     }
@@ -189,7 +193,7 @@ impl Restatement<'_> {
     fn first_status(&self, successor: Option<&Record>) -> Option<Splice> {
         let (document, log) = (&self.record.document, self.side.log_of(self.record));
         let newline = document.text.newline();
-        let usual = self.side.records_of(log).iter().rev().find_map(|other| other.document.status());
+        let usual = self.neighbours().find_map(|other| other.document.status());
         let wording = |carrier: Carrier| {
             self.wording(
                 usual.map_or(if carrier == Carrier::Frontmatter { "a" } else { "A" }, |status| &status.word),
