@@ -5,4 +5,4 @@ logs:
     frozen: amend
 citations:
   # These cite the records of made-up logs.
-  exclude: [src, tests, benches, fuzz, .ci, README.md, "docs/*.md"]
+  exclude: [src, tests, benches, .fuzz, .ci, README.md, "docs/*.md"]

@@ -98,7 +98,7 @@ mod tests {
 
     /// The fuzzers' dictionary, whose entries are quoted and spell other bytes as `\xNN`.
     fn pieces() -> Vec<String> {
-        let entries = include_str!("../fuzz/markdown.dict").lines().filter(|line| line.starts_with('"'));
+        let entries = include_str!("../.fuzz/markdown.dict").lines().filter(|line| line.starts_with('"'));
         let unescaped = entries
             .map(|entry| entry[1..entry.len() - 1].replace("\\x", "%").replace("\\\"", "\"").replace("\\\\", "\\"));
         unescaped.map(|entry| crate::log::links::decode(&entry).into_owned()).collect()
@@ -116,10 +116,10 @@ mod tests {
         }
     }
 
-    /// Each file in `fuzz/regressions` once made a target panic.
+    /// Each file in `.fuzz/regressions` once made a target panic.
     #[test]
     fn past_crashes_stay_fixed() {
-        let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/regressions")).unwrap();
+        let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.fuzz/regressions")).unwrap();
         let inputs: Vec<Vec<u8>> = files.map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
         assert!(!inputs.is_empty());
         for bytes in inputs {

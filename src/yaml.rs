@@ -129,6 +129,21 @@ fn problem(error: &serde_yaml::Error, text: &str, within: &Span) -> Problem {
     }
     let last = within.start + text[within.clone()].trim_end().len();
     let start = text.floor_char_boundary((within.start + error.location().map_or(0, |place| place.index())).min(last));
+    // Neither shows on the screen, and the parser's own words do not name them.
+    let nearby = &text[text[..start]
+        .trim_end_matches(|c| c != '\n')
+        .trim_end()
+        .rfind('\n')
+        .map_or(0, |at| at + 1)
+        .max(within.start)..];
+    match nearby.lines().take(2).find_map(|line| {
+        line.contains(":\u{a0}")
+            .then_some("a no-break space follows a colon")
+            .or(line.trim_start_matches(' ').starts_with('\t').then_some("a tab is used to indent"))
+    }) {
+        Some(cause) if !message.contains("expected") => message = format!("{cause}, where YAML needs ordinary spaces"),
+        _ => {}
+    }
     let length = text[start..last].find([':', ',', ']', '}', '\r', '\n']).unwrap_or(last - start);
     Problem { message, span: start..start + length }
 }

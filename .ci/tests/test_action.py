@@ -149,6 +149,25 @@ class Events(Runner):
         self.push("main", self.start, self.commit(GOOD))
         self.check(1, ["frozen-edit"])
 
+    def merged(self, files, message):
+        """A merge into main of a branch whose first commit makes the change."""
+        self.git("switch", "--create", "topic")
+        self.commit(files, message)
+        self.commit({"notes.txt": "More.\n"})
+        self.git("switch", "main")
+        self.git("merge", "--no-ff", "--no-edit", "topic")
+        return self.git("rev-parse", "HEAD")
+
+    def test_a_push_of_a_merge(self):
+        self.push("main", self.start, self.merged(REWORDED, "Reword"))
+        self.check(1, ["frozen-edit"])
+
+    def test_a_trailer_reaches_the_merge_queue(self):
+        head = self.merged(REWORDED, "Reword\n\nAdrgate-Allow: frozen-edit")
+        self.checkout(head)
+        self.event("merge_group", merge_group={"base_sha": self.start, "head_sha": head})
+        self.check(0, [])
+
     def test_a_push_of_a_new_branch(self):
         self.commit(REWORDED)
         self.push("topic", NO_COMMIT, self.commit(GOOD))

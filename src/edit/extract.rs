@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::log::{Destination, links};
 use crate::record::plan::{self, GENERATED, PARTS, ShortDecision};
-use crate::record::{BlockKind, Document, State, escape};
+use crate::record::{BlockKind, Document, FALSE_HEADING_HELP, State, escape};
 use crate::snapshot::Snapshot;
 use crate::text::{self, Place, Span, Splice, Text};
 use crate::{paths, yaml};
@@ -65,7 +65,11 @@ impl Plan {
                 .help(help),
             )
         };
-        let findings: Vec<Finding> = pending.iter().filter_map(incomplete).collect();
+        let meant = document.false_headings().filter(|line| text[line.clone()].contains("ADR:"));
+        let unread = meant.map(|line| {
+            Finding::new(Place::new(path, &text, line), "this decision cannot be read").help(FALSE_HEADING_HELP)
+        });
+        let findings: Vec<Finding> = pending.iter().filter_map(incomplete).chain(unread).collect();
         match findings.len() {
             0 => Ok(Plan { path: path.to_owned(), text, document, pending, total }),
             count => Err(Stop::Refused(

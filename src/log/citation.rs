@@ -78,11 +78,7 @@ impl<'a> Scanner<'a> {
     /// Whether the file is prose or code of this project, whose citations someone would correct.
     pub fn wants(&self, path: &str) -> bool {
         let is_history = |name: &str| HISTORY_FILES.contains(&text::fold(name).as_str());
-        // Tests and examples cite records in earnest; their data does not.
-        let is_data = |folder: &str| {
-            discover::is_foreign(folder) && !["test", "tests", "e2e", "example", "examples"].contains(&folder)
-                || is_history(folder)
-        };
+        let is_data = |folder: &str| discover::is_unwritten(folder) || is_history(folder);
         let is_prose = Format::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
         !(GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || path == crate::config::FILE

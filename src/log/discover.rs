@@ -47,12 +47,14 @@ const LOG_NAMES: [&str; 11] = [
     "designdecisions",
 ];
 
+/// Folders whose logs are make-believe, though their code may cite real records.
+const SAMPLE_FOLDERS: [&str; 8] = ["test", "e2e", "example", "examples", "sample", "samples", "template", "templates"];
 #[rustfmt::skip]
-const FOREIGN_FOLDERS: &[&str] = &[
-    "test", "e2e", "snapshots", "example", "examples", "sample", "samples", "template", "templates", "nodemodules", "vendor",
-    "vendored", "thirdparty", "bowercomponents", "sitepackages", "venv", "target", "dist", "build",
+const UNWRITTEN_FOLDERS: &[&str] = &[
+    "testdata", "snapshots", "nodemodules", "vendor", "vendored", "thirdparty", "bowercomponents", "sitepackages", "venv",
+    "target", "dist", "build",
 ];
-const TEST_DATA_WORDS: [&str; 6] = ["tests", "testdata", "fixture", "fixtures", "golden", "goldens"];
+const TEST_DATA_WORDS: [&str; 5] = ["testdata", "fixture", "fixtures", "golden", "goldens"];
 
 impl How {
     pub fn describe(self) -> &'static str {
@@ -75,16 +77,20 @@ pub fn is_log_name(folder: &str) -> bool {
     LOG_NAMES.contains(&text::fold(folder).trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
-/// Test data, examples, templates, and vendored or built trees.
-pub fn is_foreign(folder: &str) -> bool {
-    let folded = text::fold(folder);
-    FOREIGN_FOLDERS.contains(&folded.as_str())
-        || folded == "testdata"
+/// Test data, and vendored or built trees: what nobody here writes by hand.
+pub fn is_unwritten(folder: &str) -> bool {
+    let last_word = text::words(folder).last().unwrap_or("");
+    UNWRITTEN_FOLDERS.contains(&text::fold(folder).as_str())
         || folder == "_site"
+        || TEST_DATA_WORDS.iter().any(|known| known.eq_ignore_ascii_case(last_word))
+}
+
+/// Whether a log below this folder is not the project's own.
+pub fn is_foreign(folder: &str) -> bool {
+    is_unwritten(folder)
+        || SAMPLE_FOLDERS.contains(&text::fold(folder).as_str())
         || folder.contains("{{")
-        || text::words(folder)
-            .last()
-            .is_some_and(|word| TEST_DATA_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+        || text::words(folder).last().is_some_and(|word| word.eq_ignore_ascii_case("tests"))
 }
 
 /// The logs that `named` gives, else those that the settings give, else those that can be found.

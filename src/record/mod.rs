@@ -32,6 +32,9 @@ use crate::paths;
 use crate::text::{self, Span, Text};
 use vocabulary::Topic;
 
+pub const FALSE_HEADING_HELP: &str =
+    "this is no heading: put an ordinary space after the `#`, not a no-break space or none";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Format {
     Markdown,
@@ -96,7 +99,7 @@ impl Document {
         let title = title.or_else(|| title::from_fields(&metadata.fields));
         metadata.read_body(&body, title.as_ref().and_then(|title| title.heading));
         // Some templates have a Title section or a `Title:` line.
-        let title = title.or_else(|| title::from_fields(&metadata.fields));
+        let title = title.or_else(|| title::from_fields(&metadata.fields)).or_else(|| title::from_html(&text, &body));
         if keep == Keep::Metadata {
             body.shrink();
         }
@@ -179,6 +182,17 @@ impl Document {
     /// Where a finding about the whole file points: the title, or the very start.
     pub fn headline(&self) -> Span {
         self.title.as_ref().map_or(0..0, |title| title.span.clone())
+    }
+
+    /// Lines that were meant as headings but have no ordinary space after their `#`, so that Markdown shows them as text.
+    pub fn false_headings(&self) -> impl Iterator<Item = Span> {
+        let lines = self
+            .body
+            .blocks
+            .iter()
+            .filter(|block| block.kind == BlockKind::Paragraph)
+            .map(|block| self.text.line_at(block.span.start));
+        lines.filter(|line| self.text[line.clone()].starts_with('#'))
     }
 
     /// The headings other than the title, by position.

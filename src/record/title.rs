@@ -40,6 +40,15 @@ pub fn from_fields(fields: &[Field]) -> Option<Title> {
     read(Passage::verbatim(&field.text, field.span.clone()).whole(), field.span.clone(), None)
 }
 
+/// `<h1 align="center">Title</h1>`, as READMEs write it.
+pub fn from_html(text: &str, body: &Body) -> Option<Title> {
+    let block = body.blocks.first().filter(|block| text[block.span.clone()].starts_with("<h1"))?;
+    let (opening, rest) = text[block.span.clone()].split_once('>')?;
+    let words = rest.split_once("</h1>").map(|(words, _)| words).filter(|words| !words.contains('<'))?;
+    let start = block.span.start + opening.len() + 1;
+    read(Passage::verbatim(words, start..start + words.len()).whole(), start..start + words.len(), None)
+}
+
 /// AsciiDoc's `= Title`, or reStructuredText's first underlined line.
 pub fn from_markup(text: &str, start: usize) -> Option<Title> {
     let lines: Vec<(usize, &str)> = text::lines_from(text, start).take(40).collect();

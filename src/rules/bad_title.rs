@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule};
 use foldhash::HashSet;
 
 use crate::profile::Values;
-use crate::record::Format;
+use crate::record::{FALSE_HEADING_HELP, Format};
 use crate::text;
 
 pub static RULE: Rule = Rule {
@@ -54,6 +54,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         let finding = Finding::on_file(record, message)
             .warning_if(!is_needed && log.profile.title.is_none())
             .help(format!("write `# {wanted}` as the first heading"));
+        let finding = match record.document.false_headings().next().filter(|_| record.title().is_none()) {
+            Some(line) => Finding { place: record.place(line), ..finding.help(FALSE_HEADING_HELP) },
+            None => finding,
+        };
         Some(if is_needed { finding.note("a generated index needs it") } else { finding })
     })
 }

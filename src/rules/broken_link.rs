@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::log::{Destination, Page, Record, links};
+use crate::log::{Destination, Page, Record, discover, links};
 use crate::record::name::Name;
 use crate::record::{Format, Link};
 use crate::repair::{Fix, number};
@@ -36,6 +36,13 @@ See [the store](0001-use-postgresql.md).
 ",
     check,
 };
+
+/// Two files with one of these names need have nothing to do with each other.
+#[rustfmt::skip]
+const COMMON_NAMES: &[&str] = &[
+    "readme", "index", "main", "mod", "lib", "init", "config", "package", "cargo", "license", "changelog", "template", "types",
+    "utils", "image", "diagram", "overview",
+];
 
 fn check(cx: &Context) -> Vec<Finding> {
     let finder = Finder { cx, by_name: OnceLock::new() };
@@ -138,7 +145,8 @@ impl<'a> Finder<'a> {
             .then(|| same_form(&side.records[*only], Format::of(target).is_none()))
     }
 
-    /// The same path from the root or in other letter case, or the one file whose path ends the same way.
+    /// The same path from the root or in other letter case, or the one file whose path ends the same way
+    /// or that has its unusual name.
     fn same_file(&self, link: &Link, target: &str) -> Option<String> {
         let written = links::decode(links::path_part(&link.destination));
         let tail = written.trim_start_matches(['.', '/']).trim_end_matches('/');
@@ -150,7 +158,16 @@ impl<'a> Finder<'a> {
             path.eq_ignore_ascii_case(target)
                 || is_distinctive && path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))
         });
-        same.next().filter(|_| same.next().is_none()).map(|path| (*path).to_owned())
+        let is_unusual =
+            !paths::extension(target).is_empty() && !COMMON_NAMES.contains(&text::fold(paths::stem(target)).as_str());
+        let only = || {
+            if let [only] = self.named(target) {
+                Some(only).filter(|path| is_unusual && !path.split('/').any(discover::is_foreign))
+            } else {
+                None
+            }
+        };
+        same.next().filter(|_| same.next().is_none()).or_else(only).map(|path| (*path).to_owned())
     }
 
     /// A label that gives the old number follows the link to the new one.

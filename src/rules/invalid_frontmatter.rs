@@ -28,6 +28,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
         let problem = record.document.frontmatter.as_ref()?.problem.as_ref()?;
         let causes = [
+            ("ordinary spaces", "retype it with the space bar"),
             ("mapping values", "put quotes around a value that holds `: `"),
             (
                 "cannot start any token",

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::log::Record;
 use crate::profile::habits;
-use crate::record::{BlockKind, vocabulary};
+use crate::record::{BlockKind, FALSE_HEADING_HELP, vocabulary};
 use crate::text;
 
 pub static RULE: Rule = Rule {
@@ -90,5 +90,12 @@ fn lacking(record: &Record, name: &str, section: Option<usize>, needs_prose: boo
         }
         Some(_) => return None,
     };
-    Some(finding.detail(vocabulary::section_key(name)))
+    let key = vocabulary::section_key(name);
+    let meant = document
+        .false_headings()
+        .find(|line| section.is_none() && vocabulary::section_key(&document.text[line.clone()]) == key);
+    Some(meant.into_iter().fold(finding.detail(key), |finding, line| Finding {
+        place: record.place(line),
+        ..finding.help(FALSE_HEADING_HELP)
+    }))
 }

@@ -105,7 +105,8 @@ impl Repository {
         let is_sound = edge.is_none_or(|edge| {
             let reaches = |from: &Commit| self.reaches(from.id, base, |id| edge.contains(id));
             let is_merged = |merge: &Commit| matches!(&self.parent_ids(*merge)[..], [first, _] if *first == base_id);
-            reaches(&commit) && others.iter().any(|other| reaches(other) || is_merged(other))
+            let is_connected = |from: &Commit| reaches(from) || is_merged(from);
+            is_connected(&commit) && others.iter().any(is_connected)
         });
         self.commit_by_id(base).filter(|_| is_sound)
     }

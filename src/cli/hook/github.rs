@@ -162,7 +162,8 @@ fn comparison(workspace: &Workspace, selection: &Selection) -> Result<Comparison
 }
 
 fn unreachable_base(what: &str) -> Error {
-    Error::new(format!("{what} is not in this clone's history, and could not be fetched")).help(REMEDY)
+    Error::new(format!("{what} is not in this clone's history, and could not be fetched"))
+        .help(format!("if the name is right, {REMEDY}"))
 }
 
 /// Fetches as little as it takes to compare with a base.
@@ -194,10 +195,15 @@ impl History<'_> {
         };
         let shallowly: &[&str] = if git.is_shallow() { &["--depth=1"] } else { &[] };
         let way = if find().is_some() { None } else { ways.iter().find(|way| git.fetch(REMOTE, shallowly, &[way])) };
-        let is_connected = || find().is_some_and(|(_, tip)| git.try_merge_base(tip, &[self.head]).is_some());
+        let meets = |commit: Commit| find().is_some_and(|(_, tip)| git.try_merge_base(tip, &[commit]).is_some());
+        // What a merge brought in is fetched too, for its trailers.
+        let is_complete = || {
+            let parents = git.parent_ids(self.head);
+            meets(self.head) && (parents.len() < 2 || parents.iter().all(|id| git.try_commit(id).is_some_and(meets)))
+        };
         let tip = find().map(|(_, tip)| tip.id());
-        self.deepen_until(way.or(tip.as_ref()).map(String::as_str).as_slice(), is_connected);
-        find().filter(|_| is_connected()).map(|(name, _)| name)
+        self.deepen_until(way.or(tip.as_ref()).map(String::as_str).as_slice(), is_complete);
+        find().filter(|_| meets(self.head)).map(|(name, _)| name)
     }
 
     fn deepen_until(&self, others: &[&str], is_enough: impl Fn() -> bool) {
