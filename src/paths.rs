@@ -3,11 +3,15 @@
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    &path[last_slash(path).map_or(0, |at| at + 1)..]
+}
+
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 pub fn extension(path: &str) -> &str {

@@ -3,6 +3,8 @@
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
+use compact_str::CompactString;
+
 /// Byte offsets into a [`Text`].
 pub type Span = Range<usize>;
 
@@ -212,17 +214,22 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Lower-case letters and digits only, so that `Depends-On` equals `dependsOn`.
-pub fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        let mut bytes = text.as_bytes().to_ascii_lowercase();
-        bytes.retain(u8::is_ascii_alphanumeric);
-        return String::from_utf8(bytes).unwrap_or_default();
+pub fn fold(text: &str) -> CompactString {
+    let mut buffer = [0; 64];
+    if !text.is_ascii() || text.len() > buffer.len() {
+        return text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
     }
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    // Keys and headings are short ASCII, and are folded by the dozen for each record.
+    let mut length = 0;
+    for byte in text.bytes().filter(u8::is_ascii_alphanumeric) {
+        buffer[length] = byte.to_ascii_lowercase();
+        length += 1;
+    }
+    CompactString::new(str::from_utf8(&buffer[..length]).unwrap_or(""))
 }
 
 /// A title without case, punctuation and spacing. `C`, `C++` and `C#` stay apart.
-pub fn title_key(title: &str) -> String {
+pub fn title_key(title: &str) -> CompactString {
     if title.contains(['+', '#']) { fold(&title.replace("++", "pp").replace("C#", "csharp")) } else { fold(title) }
 }
 

@@ -11,7 +11,7 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use crate::text::{Span, excerpt};
+use crate::text::{Span, excerpt, lines_from};
 
 pub const MAX_BYTES: usize = 64 << 10;
 pub const MAX_NODES: usize = 10_000;
@@ -72,6 +72,35 @@ pub fn parse(text: &str, span: Span) -> Result<Node, Problem> {
     if bracket_depth(source) > MAX_DEPTH {
         return Err(refuse(format!("it nests deeper than the limit of {MAX_DEPTH} levels")));
     }
+    plain_mapping(source, span.start).map_or_else(|| parse_fully(text, span.clone()), Ok)
+}
+
+/// A few lines of `key: plain words`, as most frontmatter is. Starting the YAML parser would cost a tenth of reading the record.
+fn plain_mapping(source: &str, offset: usize) -> Option<Node> {
+    let is_plain = |text: &str| {
+        let is_harmless = |byte: u8| byte.is_ascii_alphanumeric() || b" -_.,/()".contains(&byte);
+        text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && text.len() < 128
+            && !text.ends_with(' ')
+            && text.bytes().all(is_harmless)
+            && !text.eq_ignore_ascii_case("null")
+    };
+    let scalar = |text: &str, at: usize| {
+        is_plain(text)
+            .then(|| Node { value: Value::Scalar(text.to_owned()), span: Some(offset + at..offset + at + text.len()) })
+    };
+    let mut entries: Vec<(Node, Node)> = Vec::new();
+    for (at, line) in lines_from(source, 0) {
+        let (key, value) = line
+            .split_once(':')
+            .filter(|(key, _)| entries.len() < 16 && entries.iter().all(|(known, _)| known.text() != Some(key)))?;
+        entries.push((scalar(key, at)?, scalar(value.strip_prefix(' ')?, at + key.len() + 2)?));
+    }
+    (!entries.is_empty()).then_some(Node { value: Value::Map(entries), span: None })
+}
+
+fn parse_fully(text: &str, span: Span) -> Result<Node, Problem> {
+    let source = &text[span.clone()];
     let pass = Pass { text, budget: Cell::new(MAX_NODES), met_typed_scalar: Cell::new(false) };
     let read = |shape: Option<&Node>| {
         pass.budget.set(MAX_NODES);
@@ -267,6 +296,17 @@ mod tests {
         let nodes = std::iter::once(&entries[0].1).chain(items);
         let spelled: Vec<_> = nodes.map(|node| &text[node.span.clone().unwrap()]).collect();
         assert_eq!(spelled, ["1.10", "0012", "x", "true"]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn the_shortcut_agrees_with_the_parser(text in "((a|b|no|1|x-y): (null|true|0x1|1e3|[a-b0-2][ab01 .,/()_#:-]{0,6})\r?\n){1,3}") {
+            if let Some(node) = plain_mapping(&text, 0) {
+                proptest::prop_assert_eq!(format!("{node:?}"), format!("{:?}", parse_fully(&text, 0..text.len()).unwrap()));
+            }
+        }
     }
 
     #[test]

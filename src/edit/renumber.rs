@@ -269,7 +269,7 @@ fn index_rows(side: &Side, record: &Record, number: u64, stem: &str, edits: &mut
         let holds_number = |at: usize| side.records[at].id == record.id;
         for row in index.rows.iter().filter(|row| row.record().is_some_and(holds_number)) {
             let source = &document.text[row.span.clone()];
-            let has_title = record.title_key().is_some_and(|title| text::fold(source).contains(&title));
+            let has_title = record.title_key().is_some_and(|title| text::fold(source).contains(title.as_str()));
             let is_linked = document.text[row.name_span.clone()].contains(']') || row.passages.is_empty();
             if !(if is_linked || side.rivals(record).nth(1).is_none() {
                 row.record() == Some(record.at)

@@ -1,9 +1,10 @@
 //! What an index says, and what it should say.
 
+mod layout;
 pub mod mermaid;
 pub mod region;
 mod reshape;
-pub mod row;
+mod row;
 mod upkeep;
 
 use std::ops::RangeInclusive;

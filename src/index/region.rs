@@ -32,7 +32,8 @@ pub struct MarkerFault {
     pub problem: &'static str,
 }
 
-pub const TABLE_HEADER: &str = "| ADR | Title | Status | Date |\n|---|---|---|---|\n";
+const MAX_REGIONS: usize = 100;
+const TABLE_HEADER: &str = "| ADR | Title | Status | Date |\n|---|---|---|---|\n";
 
 impl RegionKind {
     pub const ALL: [RegionKind; 5] =
@@ -73,6 +74,9 @@ pub fn read(document: &Document) -> (Vec<Region>, Vec<MarkerFault>) {
                 region.content.start = span.end
             }
             (None, _) => {}
+            (Some((kind, true)), None) if regions.len() == MAX_REGIONS => {
+                fault(kind, "is past the limit of 100 regions in a file")
+            }
             (Some((kind, true)), None) => {
                 open = Some(Region { kind, begin: span.clone(), content: span.end..span.end })
             }

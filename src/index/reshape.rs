@@ -1,8 +1,11 @@
 //! Writes a row for one record in the shape of another record's row.
 
+use compact_str::CompactString;
+
 use super::Index;
+use super::layout::Column;
 use super::region::{self, cell};
-use super::row::{Column, Row};
+use super::row::Row;
 use crate::log::{Record, Side, links};
 use crate::paths;
 use crate::record::id::Written;
@@ -61,7 +64,7 @@ impl Reshaper<'_> {
     }
 
     /// What the moved row says that the record does not, by the title of its column.
-    fn remarks(&self) -> Vec<(String, String)> {
+    fn remarks(&self) -> Vec<(CompactString, String)> {
         let (document, Some(row)) = (&self.index.page.document, self.moved) else { return Vec::new() };
         let passages = &document.body.passages;
         let known = text::fold(&format!(
@@ -74,7 +77,7 @@ impl Reshaper<'_> {
         let is_remark = |(cell, title): &(&Passage, &str)| {
             Column::of(title) != Column::Status
                 && !vocabulary::is_nothing(&cell.text)
-                && !text::words(&cell.text).all(|word| known.contains(&text::fold(word)))
+                && !text::words(&cell.text).all(|word| known.contains(text::fold(word).as_str()))
         };
         let remarks = passages[row.passages.clone()].iter().zip(titles).filter(is_remark);
         remarks
@@ -110,8 +113,9 @@ impl Reshaper<'_> {
         let source = &self.index.page.document.text;
         let columns: Vec<Column> = header.iter().map(|cell| Column::of(&cell.text)).collect();
         // Without a Title column, the one that repeats the title, or else a summary, takes it.
-        let holds_title =
-            |cell: &Passage| old.title().is_some_and(|title| text::fold(&cell.text).contains(&text::fold(title)));
+        let holds_title = |cell: &Passage| {
+            old.title().is_some_and(|title| text::fold(&cell.text).contains(text::fold(title).as_str()))
+        };
         let is_summary = |cell: &Passage| ["summary", "description"].contains(&text::fold(&cell.text).as_str());
         let title_column = columns
             .iter()

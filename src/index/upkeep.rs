@@ -1,11 +1,13 @@
 //! Adds rows to a hand-kept index and corrects them, leaving the other rows where they are.
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::Index;
+use super::layout::{self, Column, Group};
 use super::region;
 use super::reshape::Reshaper;
-use super::row::{self, Column, Group, Row};
+use super::row::Row;
 use crate::config::IndexForm;
 use crate::log::{Record, Side};
 use crate::paths;
@@ -27,7 +29,7 @@ pub struct Upkeep<'a> {
     /// The rows of each table or list, with their records.
     lists: Vec<Vec<(&'a Row, &'a Record)>>,
     /// How a status cell spells each word that records use, by that word folded.
-    spellings: HashMap<String, &'a str>,
+    spellings: HashMap<CompactString, &'a str>,
 }
 
 impl<'a> Upkeep<'a> {
@@ -47,7 +49,7 @@ impl<'a> Upkeep<'a> {
             (text::fold(cell) == text::fold(&record.document.status()?.word)).then(|| (text::fold(cell), cell))
         };
         let spellings = rows.iter().filter_map(spelling).collect();
-        Upkeep { side, index, groups: row::groups(&index.page, &side.logs[index.log].profile), lists, spellings }
+        Upkeep { side, index, groups: layout::groups(&index.page, &side.logs[index.log].profile), lists, spellings }
     }
 
     /// Adds the record's row.

@@ -151,6 +151,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn path_at(&self, file: &str, text: &str, at: usize) -> Option<(Span, Cited, Span)> {
+        memchr::memchr(b'.', &text.as_bytes()[at..text.len().min(at + LOOK_BEHIND)])?;
         let in_path = |c: char| c.is_alphanumeric() || "-_./+".contains(c);
         let start = at
             - text[..at].chars().rev().take(LOOK_BEHIND).take_while(|c| in_path(*c)).map(char::len_utf8).sum::<usize>();

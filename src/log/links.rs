@@ -57,11 +57,11 @@ fn is_in_other_syntax(document: &Document, link: &Link) -> bool {
 
 /// The path of a destination, without its query and fragment.
 pub fn path_part(destination: &str) -> &str {
-    &destination[..destination.find(['#', '?']).unwrap_or(destination.len())]
+    &destination[..memchr::memchr2(b'#', b'?', destination.as_bytes()).unwrap_or(destination.len())]
 }
 
 pub fn decode(text: &str) -> Cow<'_, str> {
-    percent_decode_str(text).decode_utf8_lossy()
+    if text.as_bytes().contains(&b'%') { percent_decode_str(text).decode_utf8_lossy() } else { Cow::Borrowed(text) }
 }
 
 pub fn is_url(destination: &str) -> bool {
@@ -77,7 +77,11 @@ pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destinatio
     let path = decode(written);
     let is_address = path.starts_with('@')
         || path.contains('@') && !path.contains('/') && !path.contains("@2x") && Format::of(&path).is_none();
-    if is_url(destination) || is_address || path.contains(['{', '<', '$']) || path.starts_with('~') {
+    if is_url(destination)
+        || is_address
+        || memchr::memchr3(b'{', b'<', b'$', path.as_bytes()).is_some()
+        || path.starts_with('~')
+    {
         return Destination::Unchecked;
     }
     if path.is_empty() {

@@ -243,12 +243,9 @@ fn read_log(
         Ok(Candidate::new((*path).to_owned(), document, dir, located.how, profile))
     };
     // An index sorts last and is the largest file, so it is started first.
-    let mut candidates: Vec<Candidate> = Vec::with_capacity(files.len());
     let mut read: Vec<Result<Candidate>> = files.par_iter().rev().with_max_len(16).map(read).collect();
-    while let Some(candidate) = read.pop() {
-        candidates.push(candidate?);
-    }
-    drop(read);
+    read.reverse();
+    let mut candidates: Vec<Candidate> = read.into_iter().collect::<Result<_>>()?;
     classify::settle(&mut candidates, dir, profile);
     Ok(Loaded { located: located.clone(), profile: Arc::clone(profile), candidates, others })
 }

@@ -14,6 +14,7 @@ mod tip;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 
 pub use discover::Located;
@@ -125,7 +126,7 @@ impl Record {
         self.document.title.as_ref().map(|title| title.text.as_str()).filter(|title| !title.is_empty())
     }
 
-    pub fn title_key(&self) -> Option<String> {
+    pub fn title_key(&self) -> Option<CompactString> {
         self.title().map(text::title_key).filter(|key| !key.is_empty())
     }
 

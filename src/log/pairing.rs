@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 
+use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
 use super::{Log, Record, Side};
@@ -37,7 +38,7 @@ impl Pairing {
         let slug = |record: &Record| Some(text::fold(record.name.slug())).filter(|slug| !slug.is_empty());
         let always = |_: &Record, _: &Record| true;
         // Where names are only numbers, a renumber leaves another record at the old path.
-        let moved_on: HashSet<String> =
+        let moved_on: HashSet<CompactString> =
             after.records.iter().filter(|record| record.name.slug().is_empty()).filter_map(title).collect();
         let stayed = |old: &Record, new: &Record| {
             !old.name.slug().is_empty()

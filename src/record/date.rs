@@ -36,6 +36,12 @@ const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "frid
 const PLACEHOLDER_WORDS: [&str; 9] = ["todo", "yyyy", "yyyymmdd", "mm", "dd", "xx", "xxxx", "insert", "aaaa"];
 
 pub fn read(value: &str) -> Date {
+    if let [_, _, _, _, b'-', _, _, b'-', _, _] = value.as_bytes()
+        && value.starts_with(['1', '2'])
+        && value.parse::<jiff::civil::Date>().is_ok()
+    {
+        return Date { kind: Kind::Iso, iso: Some(value.to_owned()), length: value.len() };
+    }
     let value = &value[..value.floor_char_boundary(200)];
     // Writers keep a template's brackets around a real date.
     let inner = value.trim_start_matches(['{', '[', '<', '(', ' ', '"', '\'']);

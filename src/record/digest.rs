@@ -76,7 +76,7 @@ fn options(document: &Document) -> Vec<String> {
         subheadings
             .iter()
             .filter(|heading| heading.level == subheadings[0].level)
-            .map(|heading| heading.text.clone())
+            .map(|heading| heading.text.to_string())
             .collect()
     } else {
         listed

@@ -1,5 +1,6 @@
 //! One pass of pulldown-cmark that notes headings, blocks, links and comments with their spans.
 
+use compact_str::CompactString;
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
 use super::html;
@@ -28,9 +29,9 @@ pub struct Heading {
     pub level: u8,
     /// With its `#` marks or underline, without its line end.
     pub span: Span,
-    pub text: String,
+    pub text: CompactString,
     /// See [`vocabulary::section_key`].
-    pub key: String,
+    pub key: CompactString,
 }
 
 #[derive(Debug, Clone)]
@@ -58,7 +59,7 @@ pub struct Link {
     /// Where the destination is written, which for a reference link is in its definition.
     pub destination_span: Span,
     pub span: Span,
-    pub label: String,
+    pub label: CompactString,
     pub label_span: Span,
     /// A definition that no link uses is not shown to readers.
     pub is_shown: bool,
@@ -126,6 +127,8 @@ struct Reader<'a> {
     /// The passage being read, if `is_open`.
     passage: Passage,
     is_open: bool,
+    /// Whether the open passage's text is unwanted, and no link is open.
+    is_skimming: bool,
     next_role: Role,
     list_depth: usize,
     quote_depth: usize,
@@ -142,6 +145,8 @@ impl Reader<'_> {
     fn read(&mut self, event: Event, span: Span, definitions: &RefDefs) {
         match event {
             Event::Text(_) | Event::Html(_) if self.in_verbatim_block => {}
+            // Most of a record is prose of which only the extent is needed.
+            Event::Text(_) | Event::SoftBreak if self.is_skimming => self.passage.span.end = span.end,
             Event::Text(text) => self.add(&text, span, false),
             Event::Code(code) => {
                 self.extend(&span);
@@ -176,12 +181,13 @@ impl Reader<'_> {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
                 let label_start = span.start + if self.text[span.clone()].starts_with('!') { 2 } else { 1 };
                 self.open_links.push(self.body.links.len());
+                self.is_skimming = false;
                 let (destination, label_span) = ([scheme, &dest_url].concat(), label_start..label_start);
                 self.body.links.push(Link {
                     destination,
                     destination_span,
                     span,
-                    label: String::new(),
+                    label: CompactString::default(),
                     label_span,
                     is_shown: true,
                 });
@@ -245,7 +251,10 @@ impl Reader<'_> {
     fn end_link(&mut self) {
         let Some(link) = self.open_links.pop().and_then(|at| self.body.links.get_mut(at)) else { return };
         if link.destination_span.is_empty() {
-            let after_label = self.text.get(link.label_span.end..link.span.end).and_then(|rest| rest.find("]("));
+            let after_label = self
+                .text
+                .get(link.label_span.end..link.span.end)
+                .and_then(|rest| rest.as_bytes().windows(2).position(|pair| pair == b"]("));
             link.destination_span = match after_label {
                 Some(at) => destination_in(self.text, link.label_span.end + at + 2..link.span.end - 1),
                 None => link.label_span.clone(),
@@ -255,7 +264,8 @@ impl Reader<'_> {
 
     fn end_heading(&mut self, level: u8, span: Span) {
         let text = self.passage.text.trim();
-        let text = if text.contains('\n') { text.replace('\n', " ") } else { text.to_owned() };
+        let text =
+            if text.contains('\n') { CompactString::from(text.replace('\n', " ")) } else { CompactString::new(text) };
         let key = vocabulary::section_key(&text);
         let inline_label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
         let is_header = vocabulary::is_header_section(inline_label.as_ref().unwrap_or(&key));
@@ -321,10 +331,12 @@ impl Reader<'_> {
 
     fn add(&mut self, text: &str, source: Span, code: bool) {
         self.extend(&source);
+        let is_wanted = self.keeps_passage() || self.passage.role == Role::Heading;
+        self.is_skimming = !is_wanted && self.open_links.is_empty();
         if let Some(link) = self.open_links.last().and_then(|at| self.body.links.get_mut(*at)) {
             link.label.push_str(text);
         }
-        if self.struck == 0 && !text.is_empty() && (self.keeps_passage() || self.passage.role == Role::Heading) {
+        if self.struck == 0 && !text.is_empty() && is_wanted {
             let link = self.open_links.first().copied().or(self.html_link.map(|(at, _)| at));
             self.passage.runs.push(Run { at: self.passage.text.len(), source, strong: self.strong > 0, code, link });
             self.passage.text.push_str(text);
@@ -336,6 +348,7 @@ impl Reader<'_> {
     }
 
     fn close(&mut self) {
+        self.is_skimming = false;
         if !std::mem::take(&mut self.is_open) {
             return;
         }
@@ -381,7 +394,14 @@ impl Link {
     /// A link that has no label.
     pub(super) fn bare(destination: &str, span: Span) -> Link {
         let (destination, label_span) = (destination.to_owned(), span.start..span.start);
-        Link { destination, destination_span: span.clone(), span, label: String::new(), label_span, is_shown: true }
+        Link {
+            destination,
+            destination_span: span.clone(),
+            span,
+            label: CompactString::default(),
+            label_span,
+            is_shown: true,
+        }
     }
 }
 
@@ -392,6 +412,10 @@ fn destination_in(text: &str, span: Span) -> Span {
     };
     match text[span.clone()].strip_prefix('<') {
         Some(rest) => span.start + 1..span.start + 1 + rest.find('>').unwrap_or(rest.len()),
-        None => span.start..span.start + text[span.clone()].find([' ', '\t', '\r', '\n']).unwrap_or(span.len()),
+        None => {
+            span.start
+                ..span.start
+                    + text[span.clone()].bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(span.len())
+        }
     }
 }

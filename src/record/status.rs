@@ -33,6 +33,10 @@ const PARTIAL_TAILS: [&str; 5] = ["in part", "partly", "partially", "partial", "
 
 /// The reading of one line, and the word that decided it.
 pub fn read_state(line: Phrase) -> (Reading, Phrase) {
+    // Most statuses are one word.
+    if let Some((state, word)) = state_word(line).filter(|(_, word)| word.end == line.end) {
+        return (Reading::State(state), word);
+    }
     if let Some(menu) = read_menu(line) {
         return menu;
     }
@@ -82,8 +86,7 @@ fn skip_ornament(line: Phrase) -> Phrase {
 }
 
 fn state_word(phrase: Phrase) -> Option<(State, Phrase)> {
-    let length = |state: State| state.spellings().iter().find_map(|spelling| match_phrase(phrase.text(), spelling));
-    State::ALL.into_iter().find_map(|state| Some((state, phrase.take(length(state)?))))
+    State::opening(phrase.text()).map(|(state, length)| (state, phrase.take(length)))
 }
 
 /// The state that a line opens with. What is replaced only in part is still accepted.

@@ -1,5 +1,8 @@
 //! The words that records use for states, labels, relations and sections.
 
+use std::sync::LazyLock;
+
+use compact_str::CompactString;
 use serde::Serialize;
 
 use super::Key;
@@ -26,6 +29,26 @@ impl State {
 
     pub fn named(name: &str) -> Option<State> {
         State::ALL.into_iter().find(|state| state.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The state whose spelling `text` opens with, and that spelling's length.
+    pub fn opening(text: &str) -> Option<(State, usize)> {
+        /// By first letter, with all other scripts under the last.
+        static SPELLINGS: LazyLock<[Vec<(State, &str)>; 27]> = LazyLock::new(|| {
+            let all = || {
+                State::ALL
+                    .into_iter()
+                    .flat_map(|state| state.spellings().iter().map(move |spelling| (state, *spelling)))
+            };
+            std::array::from_fn(|letter| all().filter(|(_, spelling)| initial(spelling) == letter).collect())
+        });
+        fn initial(text: &str) -> usize {
+            text.bytes()
+                .next()
+                .filter(u8::is_ascii_alphabetic)
+                .map_or(26, |letter| usize::from(letter.to_ascii_lowercase() - b'a'))
+        }
+        SPELLINGS[initial(text)].iter().find_map(|(state, spelling)| Some((*state, match_phrase(text, spelling)?)))
     }
 
     pub fn is_retired(self) -> bool {
@@ -220,7 +243,7 @@ pub fn misspelt_key<'a>(key: &Key, all: &[Key], declared: impl Iterator<Item = &
         return None;
     }
     let folded = text::fold(&key.name);
-    let known: Vec<(&str, String)> =
+    let known: Vec<(&str, CompactString)> =
         KNOWN_KEYS.iter().copied().chain(declared).map(|known| (known, text::fold(known))).collect();
     let is_honest = LOOKALIKE_KEYS.contains(&folded.as_str())
         || known.iter().any(|(_, known)| {
@@ -306,7 +329,7 @@ impl Topic {
 }
 
 /// A heading folded, without its numbering, so that `2. Context:` equals `context`.
-pub fn section_key(heading: &str) -> String {
+pub fn section_key(heading: &str) -> CompactString {
     let heading = if heading.ends_with('}') { heading.split("{#").next().unwrap_or(heading) } else { heading };
     let unnumbered = heading.trim_start_matches(|c: char| !c.is_alphabetic());
     text::fold(if unnumbered.is_empty() { heading } else { unnumbered })

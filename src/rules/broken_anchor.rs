@@ -50,8 +50,14 @@ fn check(cx: &Context) -> Vec<Finding> {
             let Some(target) = target.filter(|target| target.is_read_in_full()) else { continue };
             let fragment = links::decode(fragment).to_lowercase();
             let fragment = fragment.strip_prefix("user-content-").unwrap_or(&fragment);
+            let key = text::fold(fragment);
             // Most links name a heading near the top of a short record, which needs no table of anchors.
-            if target.body.headings.iter().take(16).any(|heading| slug(&heading.text).eq(fragment.chars()))
+            if target
+                .body
+                .headings
+                .iter()
+                .take(16)
+                .any(|heading| heading.key == key && slug(&heading.text).eq(fragment.chars()))
                 || is_browser_fragment(fragment)
             {
                 continue;

@@ -1,3 +1,5 @@
+use compact_str::CompactString;
+
 use super::{Context, Finding, Mode, Rule};
 use foldhash::HashMap;
 
@@ -25,7 +27,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut holders: HashMap<(usize, usize, String), Vec<&Record>> = HashMap::default();
+    let mut holders: HashMap<(usize, usize, CompactString), Vec<&Record>> = HashMap::default();
     for record in cx.after.records.iter().filter(|record| !record.is_retired()) {
         record
             .title_key()

@@ -1,3 +1,5 @@
+use compact_str::CompactString;
+
 use super::{Context, Finding, Mode, Rule};
 use crate::log::Record;
 use crate::profile::habits;
@@ -34,7 +36,7 @@ Orders get lost.
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let learned_keys: Vec<Vec<String>> = cx
+    let learned_keys: Vec<Vec<CompactString>> = cx
         .habits
         .iter()
         .map(|habits| habits.sections.iter().map(|name| vocabulary::section_key(name)).collect())

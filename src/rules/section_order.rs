@@ -1,3 +1,5 @@
+use compact_str::CompactString;
+
 use super::{Context, Finding, Mode, Rule};
 use crate::record::{Heading, vocabulary};
 use crate::text;
@@ -47,7 +49,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                     .help("only the title is an H1; write `##` here"),
             );
         }
-        let keys: Vec<String> = order.iter().map(|name| vocabulary::section_key(name)).collect();
+        let keys: Vec<CompactString> = order.iter().map(|name| vocabulary::section_key(name)).collect();
         let rank = |heading: &Heading| keys.iter().position(|key| *key == heading.key).unwrap_or(keys.len());
         let sections: Vec<&Heading> = document.top_sections().map(|(_, heading)| heading).collect();
         let pair = sections.windows(2).find(|pair| rank(pair[0]) > rank(pair[1]))?;

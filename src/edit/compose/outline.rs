@@ -1,5 +1,7 @@
 //! Fills in a new record's sections.
 
+use compact_str::CompactString;
+
 use super::Composer;
 use crate::error::Result;
 use crate::profile::{self, habits};
@@ -29,7 +31,7 @@ impl Content {
 struct Section {
     level: u8,
     heading: String,
-    key: String,
+    key: CompactString,
     /// What stands before its first subsection.
     body: String,
     /// Whether the body is the record's own, and no longer the skeleton's.

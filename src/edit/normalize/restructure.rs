@@ -1,5 +1,6 @@
 //! Rearranges a record's source text. Text is cut and pasted, never reprinted.
 
+use compact_str::CompactString;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::header::{FILLER, Header};
@@ -85,7 +86,7 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
         rest[rest[..first_line].rfind('\n').map_or(0, |at| at + 1)..].trim_end_matches('\n').to_owned()
     };
 
-    let keys: Vec<String> = order.iter().map(|name| vocabulary::section_key(name)).collect();
+    let keys: Vec<CompactString> = order.iter().map(|name| vocabulary::section_key(name)).collect();
     let ends = headings.iter().skip(1).map(|next| next.span.start).chain([source.len()]);
     let parts = headings
         .iter()
@@ -137,7 +138,7 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
 }
 
 /// Gathers headings into top sections. A wanted section that exists only as a subsection is taken out of its parent.
-fn group<'a>(parts: Vec<(&'a Heading, String)>, wanted: &[String]) -> Vec<Section<'a>> {
+fn group<'a>(parts: Vec<(&'a Heading, String)>, wanted: &[CompactString]) -> Vec<Section<'a>> {
     let top = parts.iter().map(|(heading, _)| heading.level.max(2)).min().unwrap_or(2);
     let mut found: Vec<&str> =
         parts.iter().filter(|(heading, _)| heading.level <= top).map(|(heading, _)| heading.key.as_str()).collect();

@@ -1,11 +1,17 @@
 //! Gathers a record's metadata from wherever it is written.
 
+mod label;
+mod lifecycle;
+
+use compact_str::CompactString;
+
 use super::markdown::{self, Keep};
 use super::passage::{Passage, Phrase, Role};
-use super::status::{self, opening_state};
-use super::vocabulary::{self, OTHER_STATUS_LABELS, STATUS_LABELS, State, Verb};
-use super::{Body, Frontmatter, Link, Reading, Relation, Status, Target, relation};
+use super::status::opening_state;
+use super::vocabulary::{self, OTHER_STATUS_LABELS, STATUS_LABELS, Verb};
+use super::{Body, Frontmatter, Link, Relation, Status, relation};
 use crate::text::{self, Span};
+use label::{continuation, field_starts, is_plainly_a_state, label};
 
 /// How a field is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,7 +27,7 @@ pub enum Carrier {
 #[derive(Debug, Clone)]
 pub struct Field {
     /// The label, folded.
-    pub key: String,
+    pub key: CompactString,
     pub label_span: Span,
     /// The value's first line without markup; a list is joined by commas.
     pub text: String,
@@ -36,7 +42,6 @@ pub struct Metadata {
     pub relations: Vec<Relation>,
 }
 
-const MAX_LABEL_BYTES: usize = 40;
 /// No real header is longer, and a document with no headings is all header.
 const MAX_HEADER_PASSAGES: usize = 400;
 
@@ -257,7 +262,7 @@ impl Metadata {
         let first = values.iter().find(|value| !value.is_empty()).or(values.first()).map(|value| value.first_line());
         let text = first.map_or(String::new(), |line| line.text().to_owned());
         let span = first.map_or(label.span().end..label.span().end, |line| line.span());
-        self.fields.push(Field { key: key.to_owned(), label_span: label.span(), text, span, carrier });
+        self.fields.push(Field { key: key.into(), label_span: label.span(), text, span, carrier });
     }
 
     fn interpret(&mut self, key: &str, values: &[Phrase], carrier: Carrier, extent: Span) {
@@ -270,133 +275,12 @@ impl Metadata {
         }
     }
 
-    fn read_status<'p>(&mut self, values: &[Phrase<'p>], is_certain: bool, carrier: Carrier, extent: Span) {
-        let is_field = |line: &Phrase| {
-            label(*line).is_some_and(|(label, _)| {
-                opening_state(label).is_none() && vocabulary::is_label(&text::fold(label.text()))
-            })
-        };
-        let states_a_relation =
-            |line: &Phrase| opening_state(*line).is_none() && relation::opening_verb(*line).is_some();
-        let lines: Vec<Phrase> = values
-            .iter()
-            .flat_map(|value| value.lines())
-            .filter(|line| !line.is_empty() && !is_field(line) && !states_a_relation(line))
-            .collect();
-        let mut found: Vec<Relation> = Vec::new();
-        for (at, value) in values.iter().filter(|value| !value.is_empty()).enumerate() {
-            let is_instruction = status::read_state(value.first_line()).0 == Reading::Template;
-            if !is_instruction {
-                found.extend(relation::read_clauses(*value, at == 0, carrier));
-            }
-        }
-        if let Some(line) = status::deciding_line(&lines) {
-            let mut status = Status::read(line, carrier, extent.clone());
-            // The clause "Superseded by …" that opens a line, perhaps after a date or "Update:".
-            let successor_in = |line: &Phrase<'p>| {
-                let start = line
-                    .text()
-                    .find(": ")
-                    .filter(|at| *at < 25 && opening_state(*line).is_none())
-                    .map_or(0, |at| at + 2);
-                let clause = if opening_state(*line).is_some() && relation::opening_verb(*line).is_none() {
-                    line.skip_while(|c| !c.is_alphabetic())
-                } else {
-                    line.skip(start)
-                };
-                found
-                    .iter()
-                    .any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == clause.span().start)
-                    .then_some(clause)
-            };
-            let override_line = match status.reading {
-                // adr-tools adds the line and leaves the old state above it.
-                Reading::State(State::Accepted | State::Proposed)
-                    if lines.iter().any(|line| matches!(opening_state(*line), Some((State::Accepted, _)))) =>
-                {
-                    lines.iter().skip(1).find_map(successor_in)
-                }
-                // An instruction that was left in place may still have been followed.
-                Reading::Template => lines.iter().copied().find(|later| {
-                    !later.passage.quoted
-                        && line.passage.quoted
-                        && matches!(status::read_state(*later).0, Reading::State(_))
-                }),
-                _ => None,
-            };
-            if let Some(line) = override_line {
-                status = Status::read(line, carrier, extent.clone());
-            }
-            if status.reading == Reading::State(State::Superseded)
-                && !found.iter().any(|relation| relation.verb == Verb::SupersededBy && relation.target != Target::Other)
-            {
-                // "Superseded; see ADR-0012" names a successor without the verb.
-                let named = values.iter().find_map(|value| relation::mention(*value));
-                let unclaimed = named.filter(|(_, written)| {
-                    !found.iter().any(|relation| relation.span == written.span() && relation.verb != Verb::AmendedBy)
-                });
-                found.extend(
-                    unclaimed
-                        .into_iter()
-                        .flat_map(|(_, written)| relation::read(Verb::SupersededBy, written, Some(carrier), &extent)),
-                );
-            }
-            if is_certain || matches!(status.reading, Reading::State(_)) {
-                self.statuses.push(status);
-            }
-        }
-        self.add_relations(found);
-    }
-
     /// A status section is read both as a status and as fields, so a relation can be found twice.
     fn add_relations(&mut self, found: Vec<Relation>) {
         let known: foldhash::HashSet<(Verb, usize)> =
             self.relations.iter().map(|known| (known.verb, known.span.start)).collect();
         self.relations
             .extend(found.into_iter().filter(|relation| !known.contains(&(relation.verb, relation.span.start))));
-    }
-
-    /// "Superseded by" in the opening prose names the successor of a superseded record, and alone is a status.
-    fn find_successor(&mut self, opening_prose: &[&Passage]) {
-        let is_named = self
-            .relations
-            .iter()
-            .any(|relation| relation.verb == Verb::SupersededBy && relation.target != Target::Other);
-        let is_superseded = self.statuses.iter().any(|status| status.reading == Reading::State(State::Superseded));
-        if is_named || !(is_superseded || self.statuses.is_empty()) {
-            return;
-        }
-        for passage in opening_prose.iter().filter(|passage| passage.role != Role::Heading) {
-            let whole = passage.whole();
-            let opens = opening_state(whole.first_line()).is_some_and(|(state, _)| state == State::Superseded);
-            let verb_at = || {
-                whole.text().to_ascii_lowercase().match_indices(['s', 'r']).map(|(at, _)| at).find(|&at| {
-                    opening_state(whole.skip(at).first_line()).is_some_and(|(state, _)| state == State::Superseded)
-                })
-            };
-            let Some(start) =
-                opens.then_some(0).or_else(|| (is_superseded && whole.text().len() < 2000).then(verb_at).flatten())
-            else {
-                continue;
-            };
-            let Some((target, written)) = relation::mention(whole.skip(start)) else { continue };
-            if !is_superseded {
-                if !matches!(relation::opening_verb(whole), Some((Verb::SupersededBy, _))) {
-                    continue;
-                }
-                self.statuses.push(Status::read(whole.first_line(), Carrier::Plain, passage.span.clone()));
-            }
-            let (text, span) = (written.text().to_owned(), written.span());
-            self.relations.push(Relation {
-                verb: Verb::SupersededBy,
-                target,
-                text,
-                span,
-                carrier: None,
-                extent: passage.span.clone(),
-            });
-            return;
-        }
     }
 }
 
@@ -405,18 +289,10 @@ fn is_status_label(key: &str) -> bool {
 }
 
 /// A heading's key, or for `## Status: Accepted` that of its label.
-fn heading_label(body: &Body, at: usize) -> String {
+fn heading_label(body: &Body, at: usize) -> CompactString {
     let heading = &body.headings[at];
     vocabulary::inline_value(&heading.text)
         .map_or_else(|| heading.key.clone(), |(end, _)| vocabulary::section_key(&heading.text[..end]))
-}
-
-/// Tells "Accepted, 2024" from prose such as "Open questions remain".
-fn is_plainly_a_state(line: Phrase) -> bool {
-    opening_state(line).is_some_and(|(state, word)| {
-        State::named(word.text()) == Some(state)
-            || !line.skip(word.end - line.start).text().trim_start_matches([' ', '-']).starts_with(char::is_alphabetic)
-    })
 }
 
 /// A frontmatter scalar as a passage, read as Markdown where it holds a link.
@@ -433,69 +309,4 @@ fn scalar_passage(text: &str, value: &str, span: Option<&Span>, fallback: &Span,
     }
     links.append(&mut inline.links);
     passage
-}
-
-/// Where a field may start in a line: at its opening, at later bold text, and after a `|`.
-fn field_starts(line: Phrase) -> Vec<Phrase> {
-    let Some((first, _)) = label(line) else { return Vec::new() };
-    let after_bar = line.split(&['|', '·', '•']).skip(1).map(|piece| piece.start);
-    let runs: Vec<_> = line.runs().collect();
-    let at_bold = runs.windows(2).filter(|pair| pair[1].0.strong && !pair[0].0.strong).map(|pair| pair[1].1.start);
-    let is_label = |start: &usize| {
-        label(Phrase { start: *start, ..line })
-            .is_some_and(|(label, _)| vocabulary::is_label(&text::fold(label.text())))
-    };
-    let named = ["Date:", "Status:"].into_iter().flat_map(|label| line.text().match_indices(label)).map(|(at, _)| at);
-    let after_pause = named
-        .filter(|at| [", ", ". ", "; ", "— ", "- ", "  "].iter().any(|pause| line.text()[..*at].ends_with(pause)))
-        .map(|at| line.start + at);
-    let mut starts: Vec<usize> = after_bar.chain(at_bold).chain(after_pause).filter(is_label).collect();
-    starts.push(line.start);
-    starts.sort_unstable();
-    starts.dedup();
-    starts
-        .into_iter()
-        .filter(|start| *start == line.start || *start > first.start)
-        .map(|start| Phrase { start, ..line })
-        .collect()
-}
-
-/// Splits `Label: value`, or `**Status** value`, which needs no colon.
-fn label(line: Phrase) -> Option<(Phrase, Phrase)> {
-    let line = line.skip_while(|c| !c.is_alphanumeric());
-    if line.run().is_none_or(|run| run.code) {
-        return None;
-    }
-    let head = &line.text()[..line.text().floor_char_boundary(MAX_LABEL_BYTES)];
-    let is_label_text =
-        |text: &str| text.chars().all(|c| c.is_alphanumeric() || c.is_whitespace() || "-_/()&'".contains(c));
-    let colon = head
-        .char_indices()
-        .find(|(_, c)| ":：".contains(*c))
-        .filter(|(at, _)| is_label_text(&head[..*at]) && !line.text()[*at..].starts_with("://"));
-    let bold = line.length_while(|run| run.strong);
-    let bold_key = if (1..MAX_LABEL_BYTES).contains(&bold) { text::fold(&line.text()[..bold]) } else { String::new() };
-    match colon {
-        Some((at, colon)) if bold == 0 || !head[bold.min(at)..at].contains(char::is_alphanumeric) => {
-            Some((line.take(at).trim(), line.skip(at + colon.len_utf8())))
-        }
-        _ if vocabulary::is_header_section(&bold_key) => Some((line.take(bold).trim(), line.skip(bold))),
-        _ => None,
-    }
-}
-
-/// The passages after a field that belong to its value.
-fn continuation<'a>(field: &Passage, following: &'a [Passage], key: &str, is_empty: bool) -> Vec<Phrase<'a>> {
-    let nested = following.iter().take_while(|next| {
-        is_empty
-            && next.list_depth() > field.list_depth()
-            && label(next.whole()).is_none_or(|(label, _)| !vocabulary::is_label(&text::fold(label.text())))
-    });
-    let mut values: Vec<Phrase> = nested.map(Passage::whole).collect();
-    if let Some(next) = following.first().map(Passage::whole).filter(|_| values.is_empty() && is_status_label(key)) {
-        let is_successor =
-            matches!(relation::opening_verb(next), Some((Verb::SupersededBy, rest)) if !rest.text().starts_with(':'));
-        values.extend((is_successor || is_empty && is_plainly_a_state(next.first_line())).then_some(next));
-    }
-    values
 }
