@@ -13,7 +13,7 @@ use crate::log::{Library, Located, Side, Tip};
 use crate::paths;
 use crate::profile::Profile;
 use crate::rules::{self, Mode};
-use crate::snapshot::{Branch, Commit, Content, Found, Repository, Snapshot};
+use crate::snapshot::{Branch, Commit, Content, Found, Kind, Repository, Snapshot};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -142,9 +142,19 @@ impl Gate {
             // The change that repairs the settings must be able to pass.
             Err(_) => after_settings.clone(),
         };
-        let (after, before) =
-            rayon::join(|| self.outline(after_settings, after), || self.outline(before_settings, before));
-        let (mut after, before) = (after?, before?);
+        // Most changes touch only code, and then the logs are where they were.
+        let is_symlink = |path: &str| {
+            [&after, &before].iter().any(|side| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink))
+        };
+        let may_differ =
+            after.changed_paths(&before).into_iter().any(|path| discover::is_telling(path) || is_symlink(path));
+        let mut after = self.outline(after_settings, after)?;
+        let before = match may_differ {
+            true => self.outline(before_settings, before)?,
+            false => {
+                Outline { snapshot: before, settings: Arc::new(before_settings), discovery: after.discovery.clone() }
+            }
+        };
         if self.options.trusted_config {
             // Pointing the settings elsewhere must not take a log out of sight.
             let trusted = discover::locate(&after.snapshot, &before.settings, &self.options.logs)?.logs;

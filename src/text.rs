@@ -221,9 +221,9 @@ pub fn fold(text: &str) -> CompactString {
     }
     // Keys and headings are short ASCII, and are folded by the dozen for each record.
     let mut length = 0;
-    for byte in text.bytes().filter(u8::is_ascii_alphanumeric) {
+    for byte in text.bytes() {
         buffer[length] = byte.to_ascii_lowercase();
-        length += 1;
+        length += usize::from(byte.is_ascii_alphanumeric());
     }
     CompactString::new(str::from_utf8(&buffer[..length]).unwrap_or(""))
 }

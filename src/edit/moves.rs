@@ -95,12 +95,7 @@ impl Moves {
                 side.indexes().find(|index| index.page.path == *path).map(|index| Ok(index.page.document.clone()));
             let document =
                 known.unwrap_or_else(|| draft.gate.library.document(&side.snapshot, path, Keep::Metadata))?;
-            Ok(Some(Page {
-                destinations: links::resolve_all(&side.snapshot, path, &document),
-                path: (*path).to_owned(),
-                document,
-            })
-            .filter(is_concerned))
+            Ok(Some(Page::new(&side.snapshot, path, document)).filter(is_concerned))
         };
         let markdown = side
             .snapshot

@@ -1,21 +1,21 @@
 //! Tells a log's records from its indexes, templates and other documents.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::ops::Deref;
 
 use foldhash::{HashMap, HashSet};
 
+use super::Page;
 use super::discover::How;
 use crate::profile::{Profile, habits};
 use crate::record::id::{Id, Written};
 use crate::record::name::{self, Name};
-use crate::record::{Document, Format, Reading, State, date, vocabulary};
+use crate::record::{Format, Reading, State, date, vocabulary};
 use crate::{paths, text};
 
 /// A document of a log, while it is being decided what it is.
 pub struct Candidate {
-    pub path: String,
-    pub document: Arc<Document>,
+    pub page: Page,
     pub name: Name,
     pub is_folder: bool,
     pub id: Option<Id>,
@@ -41,11 +41,20 @@ const ATTACHMENT_WORDS: [&str; 9] =
 const LANGUAGES: [&str; 12] = ["en", "de", "es", "fr", "ja", "jp", "ko", "pt", "ru", "zh", "cn", "nl"];
 const LIFECYCLE_FOLDERS: [&str; 5] = ["archive", "archived", "drafts", "old", "proposals"];
 
+impl Deref for Candidate {
+    type Target = Page;
+
+    fn deref(&self) -> &Page {
+        &self.page
+    }
+}
+
 impl Candidate {
-    pub fn new(path: String, document: Arc<Document>, dir: &str, how: How, profile: &Profile) -> Candidate {
-        let is_folder = name::is_front_page(&path) && paths::parent(&path) != dir;
-        let name = declared_name(if is_folder { Name::of(&path) } else { Name::read(paths::stem(&path)) }, profile);
-        let mut candidate = Candidate { path, document, name, is_folder, id: None, sequence: 0, kind: Kind::Record };
+    pub fn new(page: Page, dir: &str, how: How, profile: &Profile) -> Candidate {
+        let is_folder = name::is_front_page(&page.path) && paths::parent(&page.path) != dir;
+        let name =
+            declared_name(if is_folder { Name::of(&page.path) } else { Name::read(paths::stem(&page.path)) }, profile);
+        let mut candidate = Candidate { page, name, is_folder, id: None, sequence: 0, kind: Kind::Record };
         candidate.kind = candidate.first_guess(dir, how, profile);
         candidate
     }
@@ -153,7 +162,7 @@ fn settle_folders(candidates: &mut [Candidate], dir: &str) {
     let mut fronts: Vec<&mut Candidate> = records(candidates).filter(|candidate| candidate.is_folder).collect();
     fronts.sort_by_key(|front| front.path.len());
     for front in fronts {
-        let folder = paths::parent(&front.path);
+        let folder = paths::parent(&front.page.path);
         if holds_records.contains(folder) && !front.document.reads_as_record() {
             front.kind = Kind::Index;
         } else if paths::ancestors(folder).any(|above| taken.contains(above)) || !taken.insert(folder.to_owned()) {
@@ -162,10 +171,10 @@ fn settle_folders(candidates: &mut [Candidate], dir: &str) {
     }
     for file in candidates
         .iter_mut()
-        .filter(|file| !(file.is_folder && file.kind == Kind::Record) && paths::parent(&file.path) != dir)
+        .filter(|file| !(file.is_folder && file.kind == Kind::Record) && paths::parent(&file.page.path) != dir)
     {
-        let folder = paths::parent(&file.path);
-        if paths::ancestors(&file.path).any(|above| taken.contains(above)) {
+        let folder = paths::parent(&file.page.path);
+        if paths::ancestors(&file.page.path).any(|above| taken.contains(above)) {
             file.kind = ATTACHMENT;
         } else if file.kind == Kind::Record && !file.name.follows_a_scheme() {
             // `0007-slug/decision.md`

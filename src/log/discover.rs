@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::config::{DIR_FILE, Glob, Settings};
+use crate::config::{self, DIR_FILE, Glob, Settings};
 use crate::error::Result;
 use crate::record::name::{self, Name};
 use crate::record::{self, Format};
@@ -25,7 +25,7 @@ pub struct Located {
     pub how: How,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Discovery {
     /// In order of their folders.
     pub logs: Vec<Located>,
@@ -93,6 +93,11 @@ pub fn is_foreign(folder: &str) -> bool {
         || text::words(folder).last().is_some_and(|word| word.eq_ignore_ascii_case("tests"))
 }
 
+/// Whether a file can have a say in where the logs are.
+pub fn is_telling(path: &str) -> bool {
+    Format::of(path).is_some() || path.ends_with(DIR_FILE) || path == config::FILE
+}
+
 /// The logs that `named` gives, else those that the settings give, else those that can be found.
 pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String]) -> Result<Discovery> {
     let mut found: BTreeMap<String, Located> = BTreeMap::new();
@@ -113,11 +118,10 @@ pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String]) -> Res
             folders_matching(snapshot, path).iter().for_each(|dir| add(dir, How::Settings));
         }
     } else {
-        let is_candidate = |path: &&str| Format::of(path).is_some() || path.ends_with(DIR_FILE);
         let (pointers, documents): (Vec<&str>, Vec<&str>) = snapshot
-            .files("")
-            .map(|(path, _)| path)
-            .filter(is_candidate)
+            .select(is_telling)
+            .into_iter()
+            .filter(|path| *path != config::FILE)
             .partition(|path| paths::file_name(path) == DIR_FILE);
         let mut dirs: Vec<(String, How)> = Vec::new();
         for pointer in pointers.into_iter().filter(|pointer| !paths::parent(pointer).split('/').any(is_foreign)) {

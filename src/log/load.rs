@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::classify::{self, Candidate, Kind};
 use super::discover::{self, How};
-use super::{Destination, Library, Located, Log, MAX_RECORDS, Page, Record, Side, graph, ids, links};
+use super::{Destination, Library, Located, Log, MAX_RECORDS, Page, Record, Side, graph, ids};
 use crate::config::{IndexSetting, Settings, Subfolders};
 use crate::error::{Error, Result};
 use crate::index::Index;
@@ -59,10 +59,6 @@ impl Side {
         if side.records.len() > MAX_RECORDS {
             return Err(too_many());
         }
-        let snapshot = &side.snapshot;
-        let pages =
-            side.records.par_iter_mut().map(|record| &mut record.page).chain(index_pages.par_iter_mut().flatten());
-        pages.for_each(|page| page.destinations = links::resolve_all(snapshot, &page.path, &page.document));
         side.lookup = ids::Lookup::new(&side.records);
         side.linked = side.linked_documents(index_pages.iter().flatten(), library)?;
         let read_indexes = || -> Vec<Vec<Index>> {
@@ -82,8 +78,7 @@ impl Side {
         let listed = self.listed_indexes(&located.dir, &profile);
         let declared_template = profile.template.as_ref().map(|file| self.in_log_or_root(&located.dir, &file.text));
         self.records.reserve(candidates.len());
-        for Candidate { path, document, name, is_folder, id, sequence, kind } in candidates {
-            let page = Page { path, document, destinations: Vec::new() };
+        for Candidate { page, name, is_folder, id, sequence, kind } in candidates {
             match kind {
                 _ if listed.contains(&page.path) || declared_template.as_ref() == Some(&page.path) => {}
                 Kind::Record => {
@@ -140,7 +135,8 @@ impl Side {
 
     fn page(&self, path: &str, keep: Keep, library: &Library) -> Result<Option<Page>> {
         let Found::File(path) = self.snapshot.find(path) else { return Ok(None) };
-        Ok(Some(Page { document: library.document(&self.snapshot, &path, keep)?, path, destinations: Vec::new() }))
+        let document = library.document(&self.snapshot, &path, keep)?;
+        Ok(Some(Page::new(&self.snapshot, &path, document)))
     }
 
     fn linked_documents<'a>(
@@ -240,7 +236,7 @@ fn read_log(
     snapshot.prefetch(files.iter().map(|(path, _)| *path));
     let read = |(path, real): &(&str, Option<String>)| {
         let document = library.document(snapshot, real.as_deref().unwrap_or(path), keep_for(path))?;
-        Ok(Candidate::new((*path).to_owned(), document, dir, located.how, profile))
+        Ok(Candidate::new(Page::new(snapshot, path, document), dir, located.how, profile))
     };
     // An index sorts last and is the largest file, so it is started first.
     let mut read: Vec<Result<Candidate>> = files.par_iter().rev().with_max_len(16).map(read).collect();

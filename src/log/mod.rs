@@ -97,6 +97,10 @@ impl Deref for Record {
 }
 
 impl Page {
+    pub fn new(snapshot: &Snapshot, path: &str, document: Arc<Document>) -> Page {
+        Page { path: path.to_owned(), destinations: links::resolve_all(snapshot, path, &document), document }
+    }
+
     pub fn place(&self, span: Span) -> Place {
         Place::new(&self.path, &self.document.text, span)
     }

@@ -171,6 +171,11 @@ impl<'a> Sample<'a> {
 impl Habits {
     /// Learns from `sample`, whose records are those of `log`. `now` is that log on the after side.
     pub fn learn(sample: &Sample, log: &Log, now: &Log) -> Habits {
+        let (sections, habits) = rayon::join(|| sample.sections(), || Habits::learn_header(sample, log, now));
+        Habits { sections, ..habits }
+    }
+
+    fn learn_header(sample: &Sample, log: &Log, now: &Log) -> Habits {
         let mut names: HashMap<Option<String>, NameHabits> = HashMap::default();
         let folders = sample.by_folder(log, now);
         if folders.len() > 1 {
@@ -190,7 +195,7 @@ impl Habits {
                 .having(|document| Some(document.status().is_some_and(|status| status.reading != Reading::Template))),
             date: sample.having(|document| Some(document.has_date())),
             iso_dates: sample.having(|document| document.date_field().map(|field| is_iso(&field.text))),
-            sections: sample.sections(),
+            sections: Vec::new(),
         }
     }
 

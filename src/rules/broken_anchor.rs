@@ -48,18 +48,19 @@ fn check(cx: &Context) -> Vec<Finding> {
             };
             let target = cx.after.record_at(path).map(|record| &record.document).or(cx.after.linked.get(path));
             let Some(target) = target.filter(|target| target.is_read_in_full()) else { continue };
+            // Most links name a plain heading of a short record, which needs no table of anchors.
+            let spells = |heading: &str| {
+                let same = |(own, asked): (u8, u8)| {
+                    own.is_ascii_alphanumeric() && own.to_ascii_lowercase() == asked || (own, asked) == (b' ', b'-')
+                };
+                heading.len() == fragment.len() && heading.bytes().zip(fragment.bytes()).all(same)
+            };
+            if target.body.headings.iter().take(16).any(|heading| spells(&heading.text)) {
+                continue;
+            }
             let fragment = links::decode(fragment).to_lowercase();
             let fragment = fragment.strip_prefix("user-content-").unwrap_or(&fragment);
-            let key = text::fold(fragment);
-            // Most links name a heading near the top of a short record, which needs no table of anchors.
-            if target
-                .body
-                .headings
-                .iter()
-                .take(16)
-                .any(|heading| heading.key == key && slug(&heading.text).eq(fragment.chars()))
-                || is_browser_fragment(fragment)
-            {
+            if is_browser_fragment(fragment) {
                 continue;
             }
             let anchors = anchors_of.entry(path).or_insert_with(|| anchors(target));

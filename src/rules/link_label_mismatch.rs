@@ -1,4 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::paths;
+use crate::record::id::count_digits;
 use crate::repair::number;
 
 pub static RULE: Rule = Rule {
@@ -31,6 +33,12 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for holder in cx.pages() {
         findings.extend(holder.page.links().filter_map(|(link, destination)| {
+            // Most labels repeat the digits that the file's name opens with.
+            let digits = link.label.trim_start_matches(|c: char| !c.is_ascii_digit());
+            let digits = &digits[..count_digits(digits)];
+            if paths::file_name(destination.found()?).strip_prefix(digits).is_some_and(|rest| count_digits(rest) == 0) {
+                return None;
+            }
             let target = cx
                 .after
                 .record_at(destination.found()?)

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
 use gix::ObjectId;
+use rayon::prelude::*;
 
 use super::{Entry, staged};
+
+const SCAN_CHUNK: usize = 4096;
 
 #[derive(Default)]
 pub struct Listing {
@@ -43,7 +46,7 @@ impl Listing {
     }
 
     pub fn get(&self, path: &str) -> Option<Entry> {
-        let at = self.partition(0, |name| name < path.as_bytes());
+        let at = self.partition(0..self.len(), |name| name < path.as_bytes());
         self.slice(at..self.len().min(at + 1)).next().filter(|(name, _)| *name == path).map(|(_, entry)| entry)
     }
 
@@ -53,8 +56,26 @@ impl Listing {
 
     /// The positions of the paths that start with `prefix`.
     pub fn range(&self, prefix: &str) -> Range<usize> {
-        let start = self.partition(0, |name| name < prefix.as_bytes());
-        start..self.partition(start, |name| name.starts_with(prefix.as_bytes()))
+        let start = self.partition(0..self.len(), |name| name < prefix.as_bytes());
+        start..self.partition(start..self.len(), |name| name.starts_with(prefix.as_bytes()))
+    }
+
+    /// The same, found by looking near `hint` first, which is quicker in a walk over a long list.
+    pub fn range_near(&self, hint: usize, prefix: &str) -> Range<usize> {
+        let near = hint.saturating_sub(1)..self.len().min(hint + 256);
+        let start = self.partition(near.clone(), |name| name < prefix.as_bytes());
+        let end = self.partition(start..near.end, |name| name.starts_with(prefix.as_bytes()));
+        if near.start < start && end < near.end { start..end } else { self.range(prefix) }
+    }
+
+    /// The paths that satisfy `wanted`, which looks at each in parallel.
+    pub fn select(&self, wanted: impl Fn(&str) -> bool + Sync) -> Vec<&str> {
+        let chunks = (0..self.len()).into_par_iter().step_by(SCAN_CHUNK);
+        chunks
+            .flat_map_iter(|start| {
+                self.slice(start..self.len().min(start + SCAN_CHUNK)).map(|(path, _)| path).filter(|path| wanted(path))
+            })
+            .collect()
     }
 
     pub fn slice(&self, range: Range<usize>) -> impl Iterator<Item = (&str, Entry)> {
@@ -72,14 +93,14 @@ impl Listing {
         self.files.len() + self.staged.len()
     }
 
-    /// The first position from `start` whose path fails `holds`.
-    fn partition(&self, start: usize, holds: impl Fn(&[u8]) -> bool) -> usize {
+    /// The first position `within` whose path fails `holds`.
+    fn partition(&self, within: Range<usize>, holds: impl Fn(&[u8]) -> bool) -> usize {
         let names = self.names.as_bytes();
-        start
+        within.start
             + match self.staged.is_empty() {
-                true => self.files[start..]
+                true => self.files[within]
                     .partition_point(|(name, _)| holds(&names[name.start as usize..name.end as usize])),
-                false => self.staged[start..].partition_point(|staged| holds(staged.path_in(names))),
+                false => self.staged[within].partition_point(|staged| holds(staged.path_in(names))),
             }
     }
 

@@ -134,6 +134,17 @@ impl Snapshot {
         })
     }
 
+    /// The paths of the files that satisfy `wanted`, in order.
+    pub fn select(&self, wanted: impl Fn(&str) -> bool + Sync) -> Vec<&str> {
+        let mut paths = self.listing.select(&wanted);
+        paths.retain(|path| !self.overlay.contains_key(*path));
+        paths.extend(
+            self.overlay.iter().filter(|(path, entry)| entry.is_some() && wanted(path)).map(|(path, _)| path.as_str()),
+        );
+        paths.sort();
+        paths
+    }
+
     pub fn has_folder(&self, dir: &str) -> bool {
         dir.is_empty() || self.files(dir).next().is_some()
     }

@@ -121,14 +121,19 @@ impl Repository {
         if let Some(commit) = commit {
             self.objects.walk(commit.tree, "", |path, node| match node {
                 Node::Folder(id) if listing.trees.get(path) == Some(&id) => {
-                    seen.push(listing.range(&if path.is_empty() { String::new() } else { format!("{path}/") }));
+                    let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
+                    seen.push(listing.range_near(seen.last().map_or(0, |last| last.end), &prefix));
                     false
                 }
                 Node::Folder(_) => true,
                 Node::File(entry) => {
-                    let at = listing.range(path).start;
-                    match listing.get(path) {
-                        Some(listed) if listed.id == entry.id && listed.kind == entry.kind => seen.push(at..at + 1),
+                    let at = listing.range_near(seen.last().map_or(0, |last| last.end), path);
+                    let listed =
+                        listing.slice(at.clone()).next().filter(|(name, _)| *name == path).map(|(_, listed)| listed);
+                    match listed {
+                        Some(listed) if listed.id == entry.id && listed.kind == entry.kind => {
+                            seen.push(at.start..at.start + 1)
+                        }
                         _ => drop(snapshot.overlay.insert(path.to_owned(), Some(entry))),
                     }
                     true
