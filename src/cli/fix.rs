@@ -1,14 +1,17 @@
 //! `--fix`, for `check` and for the commit hook.
 
+use foldhash::HashMap;
+
 use super::options::GateArgs;
 use super::session::{self, Session};
 use super::{Exit, Terminal};
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, Selection};
 use crate::edit::{Draft, fix};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::gate::Run;
 use crate::report::{Filter, Format, Report};
+use crate::rules::broken_link;
 use crate::snapshot::Snapshot;
 use crate::text;
 
@@ -26,7 +29,10 @@ pub fn repair(
     // Trusted settings judge; the work tree's own say what a repair would break.
     let start = if args.trusted_config { session.gate.side(comparison.after.clone())? } else { run.after };
     let mut draft = Draft::new(&session.gate, start);
-    let findings = shown(&report);
+    let mut findings = shown(&report);
+    if comparison.before.is_empty() {
+        add_repairs_of_uncommitted_moves(session, &mut findings);
+    }
     let recheck = |snapshot: &Snapshot| {
         comparison.after = snapshot.clone();
         report = Report::new(&session.gate.run(&comparison, session.workspace.git.as_ref())?, filter);
@@ -51,4 +57,26 @@ pub fn repair(
         terminal.tell(&done)
     }
     Ok((args.publish(&report.with_repairs_declined(), terminal)?, !patch.changes.is_empty()))
+}
+
+/// Only the last commit knows where a record was before it was renamed by hand.
+fn add_repairs_of_uncommitted_moves(session: &Session, findings: &mut [Finding]) {
+    let mut stuck: HashMap<_, &mut Finding> = findings
+        .iter_mut()
+        .filter(|finding| finding.fix.is_none() && finding.rule == broken_link::RULE.name)
+        .map(|finding| ((finding.place.path.clone(), finding.place.span.clone()), finding))
+        .collect();
+    if stuck.is_empty() {
+        return;
+    }
+    let since_head = Selection { base: Some("HEAD".to_owned()), ..Selection::default() };
+    let run = Comparison::select(&session.workspace, &since_head)
+        .and_then(|comparison| session.gate.run(&comparison, session.workspace.git.as_ref()));
+    // Without a repository or a commit there is no move to follow.
+    let Ok(run) = run else { return };
+    for found in Report::new(&run, &Filter::default()).shown().filter(|found| found.rule == broken_link::RULE.name) {
+        if let Some(finding) = stuck.get_mut(&(found.place.path.clone(), found.place.span.clone())) {
+            finding.fix.clone_from(&found.fix);
+        }
+    }
 }

@@ -195,3 +195,12 @@ fn a_record_that_is_a_folder_moves_whole_and_every_form_of_link_follows() {
     assert_eq!(repo.read("guide.md"), links.replace("0004", "0009"));
     assert!(repo.has("docs/adr/0009-draw/flow.png") && !repo.has("docs/adr/0004-draw"));
 }
+
+#[test]
+fn fix_follows_a_rename_that_is_not_committed_yet() {
+    let repo = Repo::with_log();
+    repo.append("docs/adr/0003-use-rust.md", "\nSee [the queue](0002-use-a-queue.md).\n").commit();
+    repo.git("mv docs/adr/0002-use-a-queue.md docs/adr/0002-messaging.md");
+    repo.ok("check --fix");
+    repo.holds("docs/adr/0003-use-rust.md", "[the queue](0002-messaging.md)");
+}
