@@ -222,9 +222,9 @@ impl Gate {
         match logs().find(|log| log.found != How::FolderName) {
             _ if sides.iter().any(|side| !side.records.is_empty()) => Ok(()),
             Some(log) => Err(Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
-                .help("add one with `adrgate new \"Title\"`, or pass `--allow-empty`")),
+                .help("add one with `adrgate new \"Title\"`, or give adrgate `--allow-empty`")),
             None => Err(Error::new("no decision log was found, so nothing was checked")
-                .help("name its folder with `--log DIR` or under `logs:` in .adrgate.yml, start one with `adrgate init`, or pass `--allow-empty`")),
+                .help("name its folder with `--log DIR` or under `logs:` in .adrgate.yml, start one with `adrgate init`, or give adrgate `--allow-empty`")),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::record::State;
 pub struct Args {
     /// The record: its path, its id or number, or words from its title
     record: String,
-    /// Why; it is kept in the record, and `reject` needs it
+    /// Why, which is kept in the record (required to reject)
     #[arg(long, value_name = "TEXT")]
     reason: Option<String>,
     #[command(flatten)]

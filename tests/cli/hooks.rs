@@ -178,3 +178,9 @@ fn the_fixing_hook_repairs_and_asks_for_another_try() {
     repo.run("hook pre-commit --fix").exits(1);
     repo.holds("docs/adr/0004-add-a-cache.md", "# ADR-0004: Add").stage().untouched("hook pre-commit --fix", 0);
 }
+
+#[test]
+fn installing_without_a_log_says_that_the_hooks_will_fail() {
+    Repo::new().ok("hook install").says("adrgate init");
+    Repo::with_log().ok("hook install").omits("adrgate init");
+}

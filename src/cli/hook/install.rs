@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::{Exit, Terminal, options};
 use crate::error::{Error, Result};
+use crate::gate::{Gate, Options};
 use crate::write;
 
 const COMMIT_SCRIPT: &str = include_str!("../../../hooks/pre-commit");
@@ -75,6 +76,10 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
             if is_wanted { "installed" } else { "already runs adrgate:" },
             path.display()
         ))?;
+    }
+    let workspace = options::workspace()?;
+    if Gate::new(Options::default()).side(workspace.work_tree()?).is_ok_and(|side| side.records.is_empty()) {
+        terminal.print("No record was found, and the hooks fail until there is one: run `adrgate init` or `adrgate new \"Title\"`.\n")?;
     }
     Ok(Exit::Pass)
 }
