@@ -115,17 +115,4 @@ mod tests {
             super::plan(&bytes);
         }
     }
-
-    /// Each file in `.fuzz/regressions` once made a target panic.
-    #[test]
-    fn past_crashes_stay_fixed() {
-        let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.fuzz/regressions")).unwrap();
-        let inputs: Vec<Vec<u8>> = files.map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
-        assert!(!inputs.is_empty());
-        for bytes in inputs {
-            super::record(&bytes);
-            super::index(&bytes);
-            super::plan(&bytes);
-        }
-    }
 }

@@ -9,10 +9,10 @@ pub use subtract::against_other_parent;
 
 use crate::finding::Finding;
 use crate::log::citation::{Citation, Scan};
+use crate::log::habits::{Habits, Sample};
 use crate::log::pairing::Pairing;
 use crate::log::{Side, Tip};
 use crate::profile;
-use crate::profile::habits::{Habits, Sample};
 use crate::rules::{self, Context, Mode, Rule};
 
 #[derive(Clone, Copy)]

@@ -125,7 +125,12 @@ fn refile(draft: &mut Draft, before: &Side) -> Outcome<()> {
         let log = side.log_of(record);
         let archive = paths::join(&log.dir, SUPERSEDED_FOLDER);
         let by_archive = || match (record.state == Some(State::Superseded), record.folder()) {
-            (true, folder) if folder == log.dir && side.snapshot.has_folder(&archive) => Some(archive.clone()),
+            (true, folder)
+                if folder == log.dir
+                    && (side.snapshot.has_folder(&archive) || side.snapshot.has_folder_on_disk(&archive)) =>
+            {
+                Some(archive.clone())
+            }
             (false, folder) if folder == archive && !record.is_retired() => Some(log.dir.clone()),
             _ => None,
         };

@@ -7,9 +7,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::Page;
 use super::discover::How;
-use crate::profile::{Profile, habits};
+use super::habits;
+use crate::profile::Profile;
 use crate::record::id::{Id, Written};
 use crate::record::name::{self, Name};
+use crate::record::vocabulary::Topic;
 use crate::record::{Format, Reading, State, date, vocabulary};
 use crate::{paths, text};
 
@@ -206,7 +208,7 @@ fn drop_strays(candidates: &mut [Candidate], profile: &Profile) {
         let is_other_kind = |record: &&mut Candidate| {
             scheme(record).1
                 && record.document.is_read_in_full()
-                && record.document.section("decision").is_none()
+                && record.document.top_sections().all(|(_, heading)| Topic::of(&heading.key) != Some(Topic::Decision))
                 && !record.is_declared(profile)
         };
         records(candidates).filter(is_other_kind).for_each(|record| record.kind = Kind::Other(NOT_A_RECORD));

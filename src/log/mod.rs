@@ -4,6 +4,7 @@ pub mod citation;
 mod classify;
 pub mod discover;
 pub mod graph;
+pub mod habits;
 mod ids;
 mod library;
 pub mod links;

@@ -1,6 +1,5 @@
 //! A log's conventions as data: declared in a profile and the settings, or learned from its records.
 
-pub mod habits;
 mod pattern;
 
 use std::collections::BTreeMap;

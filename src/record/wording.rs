@@ -63,6 +63,8 @@ pub fn words(document: &Document) -> Vec<Word> {
             let zone = zones.peek().filter(|(zone, _)| zone.start <= place.start).map_or(Zone::Body, |(_, zone)| *zone);
             match words.last_mut() {
                 _ if skipped.peek().is_some_and(|metadata| metadata.start <= place.start) => {}
+                // A line break that is spelt with a backslash stays in the text at the end of a paragraph.
+                _ if piece == "\\" && source[place.end..].chars().next().is_none_or(|c| "\r\n".contains(c)) => {}
                 Some(last)
                     if at == 0
                         && joins

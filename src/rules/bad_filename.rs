@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::config::Level;
+use crate::log::habits::{self, NameHabits};
 use crate::log::{Log, Record};
-use crate::profile::habits::{self, NameHabits};
 use crate::{paths, text};
 
 pub static RULE: Rule = Rule {
@@ -94,7 +94,11 @@ fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
     if let Some(digits) = habits.digits.as_ref().filter(|digits| is_other_width(digits.value)) {
         return report(
             &format!("does not have the {} digits that {} have", digits.value, digits.keepers()),
-            digits.level,
+            if habits.prefix.as_ref().is_some_and(|usual| usual.value != prefix) {
+                Level::Warning
+            } else {
+                digits.level
+            },
             "digits",
         );
     }

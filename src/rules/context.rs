@@ -4,9 +4,9 @@ use super::Finding;
 use crate::config::{Level, Metadata};
 use crate::index::Index;
 use crate::log::citation::Citation;
+use crate::log::habits::{Habit, Habits};
 use crate::log::pairing::Pairing;
 use crate::log::{Log, Page, Record, Side, Tip};
-use crate::profile::habits::{Habit, Habits};
 use crate::record::Format;
 use crate::text::Span;
 

@@ -163,13 +163,21 @@ impl Policy<'_> {
         let spells_target = |record: &Record, word: &Word| {
             let link = record.document.body.links.iter().find(|link| Some(link.span.start) == word.link);
             link.is_some_and(|link| {
-                link.destination.contains(link.label.trim_matches(['.', '/'])) || word.text.parse::<u64>().is_ok()
+                let numbers = link
+                    .destination
+                    .split(|c: char| !c.is_ascii_digit())
+                    .filter_map(|digits| digits.parse::<u64>().ok());
+                let is_its_number = |number: u64| numbers.clone().any(|other| other == number);
+                link.destination.contains(link.label.trim_matches(['.', '/']))
+                    || word.text.parse().is_ok_and(is_its_number)
             })
         };
         is_changelog_row
             || is_amendment
             || removed.len() == added.len() && removed.iter().zip(added).all(follows_renumber)
-            || removed.iter().all(|word| spells_target(old, word))
+            || removed
+                .iter()
+                .all(|word| spells_target(old, word) || word.link.is_some() && word.text.parse::<u64>().is_ok())
                 && added.iter().all(|word| spells_target(new, word))
                 && old.document.body.links.len() == new.document.body.links.len()
     }

@@ -2,7 +2,7 @@ use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
 use crate::log::Record;
-use crate::profile::habits;
+use crate::log::habits;
 use crate::record::{BlockKind, FALSE_HEADING_HELP, vocabulary};
 use crate::text;
 

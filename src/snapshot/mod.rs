@@ -149,6 +149,11 @@ impl Snapshot {
         dir.is_empty() || self.files(dir).next().is_some()
     }
 
+    /// Whether the work tree has this folder, which no listing shows while it is empty.
+    pub fn has_folder_on_disk(&self, dir: &str) -> bool {
+        self.root.join(dir).symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
+    }
+
     /// Looks `path` up, following symlinks that stay in the repository.
     pub fn find(&self, path: &str) -> Found {
         let mut path = path.to_owned();

@@ -252,3 +252,21 @@ fn an_ignored_record_does_not_lose_its_number() {
     repo.run("new Coffee");
     assert!(!repo.has("docs/adr/0004-coffee.md"));
 }
+
+#[test]
+fn given_content_drops_only_the_optional_sections_of_a_template() {
+    let repo = Repo::with_log();
+    let more = "\n## Risks\n\nList them.\n\n<!-- This one is optional. -->\n## Costs\n\nSum them.\n";
+    repo.write("docs/adr/template.md", record("Title", "proposed") + more);
+    repo.ok("new Cache --context slow");
+    let written = repo.read("docs/adr/0004-cache.md");
+    assert!(written.ends_with("## Risks\n\nNone recorded.\n"), "{written}");
+}
+
+#[test]
+fn an_empty_archive_folder_takes_the_superseded_record() {
+    let repo = Repo::with_log();
+    std::fs::create_dir(repo.root.join("docs/adr/_superseded")).unwrap();
+    repo.ok("supersede 1 --by 2");
+    assert!(repo.has("docs/adr/_superseded/0001-use-postgres.md"));
+}

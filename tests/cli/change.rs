@@ -173,3 +173,22 @@ fn a_retired_citation_names_the_live_end_of_the_chain() {
     repo.replace(ONE, "accepted", "superseded by ADR-0002").replace(TWO, "accepted", "superseded by ADR-0003").commit();
     repo.write("a.rs", "// ADR-0001\n").stage().ok("check --staged").says("retired-citation").says("ADR-0003");
 }
+
+#[test]
+fn a_number_in_a_label_is_wording_and_a_stray_line_break_is_not() {
+    let (repo, path) = (Repo::with_log(), "docs/adr/0003-use-rust.md");
+    repo.append(path, "\nWe keep [3 replicas](https://example.com/replicas).\\\n").commit();
+    repo.replace(path, ".\\\n", ".\n").stage().finds("--staged", &[]);
+    repo.replace(path, "3 replicas", "5 replicas").stage().finds("--staged", &["warning frozen-edit"]);
+}
+
+#[test]
+fn a_record_under_a_new_prefix_is_read_whatever_it_calls_its_decision() {
+    let repo = Repo::new();
+    repo.add("ADR-0001-use-postgres").add("ADR-0002-use-a-queue").add("ADR-0003-use-rust").commit();
+    repo.write(
+        "docs/adr/ARCH-0004-cache.md",
+        record("Cache", "accepted").replace("## Decision", "## Decision Outcome"),
+    );
+    repo.stage().finds("--staged", &["warning bad-filename"]);
+}

@@ -156,7 +156,7 @@ impl<'a> Composer<'a> {
     pub fn text(&self, path: &str) -> Result<String> {
         let skeleton = self.skeleton(path);
         let headed = self.fill_header(&Document::from_markdown(&skeleton.text), skeleton.is_template);
-        let text = self.fill_sections(&Document::from_markdown(&headed))?;
+        let text = self.fill_sections(&Document::from_markdown(&headed), skeleton.is_template)?;
         Ok(text.replace('\n', self.recent.first().map_or("\n", |record| record.document.text.newline())))
     }
 }

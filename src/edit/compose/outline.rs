@@ -4,12 +4,13 @@ use compact_str::CompactString;
 
 use super::Composer;
 use crate::error::Result;
-use crate::profile::{self, habits};
+use crate::log::habits;
+use crate::profile;
 use crate::record::vocabulary::{self, Topic};
 use crate::record::{BlockKind, Carrier, Document, State};
 use crate::repair::changelog;
 use crate::rules::record_shape;
-use crate::text::{self, Splice};
+use crate::text::{self, Span, Splice};
 
 /// The text that was given for a new record's sections.
 #[derive(Debug, Clone, Default)]
@@ -36,10 +37,12 @@ struct Section {
     body: String,
     /// Whether the body is the record's own, and no longer the skeleton's.
     is_filled: bool,
+    /// Whether the log's template has it, and does not call it optional.
+    is_prescribed: bool,
 }
 
 impl Composer<'_> {
-    pub(super) fn fill_sections(&self, skeleton: &Document) -> Result<String> {
+    pub(super) fn fill_sections(&self, skeleton: &Document, is_template: bool) -> Result<String> {
         let (source, content, profile) = (&skeleton.text, &self.request.content, &self.log.profile);
         let title_end =
             skeleton.title.as_ref().filter(|title| title.heading.is_some()).map_or(0, |title| title.span.end);
@@ -64,6 +67,7 @@ impl Composer<'_> {
                 key: heading.key.clone(),
                 body,
                 is_filled,
+                is_prescribed: is_template && !is_marked_optional(source, heading.span.start..end),
             });
         }
         let top = sections.iter().map(|section| section.level).min().unwrap_or(2);
@@ -130,7 +134,9 @@ impl Composer<'_> {
             };
             declared.iter().any(|name| vocabulary::section_key(name) == section.key)
                 || section.level == top
-                    && (is_usual() || matches!(Topic::of(&section.key), Some(Topic::Context | Topic::Decision)))
+                    && (section.is_prescribed
+                        || is_usual()
+                        || matches!(Topic::of(&section.key), Some(Topic::Context | Topic::Decision)))
         };
         let mut kept: Vec<Section> = Vec::new();
         for mut section in std::mem::take(sections).into_iter().rev() {
@@ -215,7 +221,14 @@ fn insert(sections: &mut Vec<Section>, name: &str, top: u8, is_first: bool) -> u
     let heading = format!("{} {name}", "#".repeat(level.into()));
     sections.insert(
         at,
-        Section { level, heading, key: vocabulary::section_key(name), body: String::new(), is_filled: false },
+        Section {
+            level,
+            heading,
+            key: vocabulary::section_key(name),
+            body: String::new(),
+            is_filled: false,
+            is_prescribed: false,
+        },
     );
     at
 }
@@ -251,4 +264,12 @@ fn prompt(section: &Section) -> &'static str {
         Some(Topic::Confirmation) => "{How will anyone know that it is followed?}",
         _ => "{Fill this in, or say that there is nothing to record.}",
     }
+}
+
+/// Templates say so in the heading, on the line above it, or on the first line under it.
+fn is_marked_optional(source: &str, section: Span) -> bool {
+    let is_text = |line: &&str| !line.trim().is_empty();
+    let above = source[..section.start].lines().rev().find(is_text).filter(|line| line.ends_with("-->"));
+    let mut lines = above.into_iter().chain(source[section].lines().filter(is_text).take(2));
+    lines.any(|line| text::words(line).any(|word| word.eq_ignore_ascii_case("optional")))
 }

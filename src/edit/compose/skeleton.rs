@@ -2,9 +2,9 @@
 
 use super::Composer;
 use crate::config::Metadata;
+use crate::log::habits;
 use crate::log::{Destination, Page, Record, links};
 use crate::paths;
-use crate::profile::habits;
 use crate::record::vocabulary::{self, Topic};
 use crate::record::{BlockKind, Carrier, Document, Format};
 use crate::text::{self, Splice};

@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
+use super::{Log, Record};
 use crate::config::Level;
-use crate::log::{Log, Record};
 use crate::record::name::{Name, Scheme};
 use crate::record::vocabulary::{self, Topic};
 use crate::record::{Document, Format, Heading, Reading, date};
@@ -190,7 +190,8 @@ impl Habits {
         let is_iso = |text: &str| date::read(text).kind == date::Kind::Iso;
         Habits {
             names,
-            frontmatter: sample.having(|document| Some(document.frontmatter.is_some())),
+            frontmatter: sample
+                .having(|document| Some(document.frontmatter.is_some() && !document.has_invalid_frontmatter())),
             status: sample
                 .having(|document| Some(document.status().is_some_and(|status| status.reading != Reading::Template))),
             date: sample.having(|document| Some(document.has_date())),
