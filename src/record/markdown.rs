@@ -146,7 +146,9 @@ impl Reader<'_> {
         match event {
             Event::Text(_) | Event::Html(_) if self.in_verbatim_block => {}
             // Most of a record is prose of which only the extent is needed.
-            Event::Text(_) | Event::SoftBreak if self.is_skimming => self.passage.span.end = span.end,
+            Event::Text(_) | Event::SoftBreak if self.is_skimming => {
+                self.passage.span.end = self.passage.span.end.max(span.end)
+            }
             Event::Text(text) => self.add(&text, span, false),
             Event::Code(code) => {
                 self.extend(&span);
@@ -416,6 +418,49 @@ fn destination_in(text: &str, span: Span) -> Span {
             span.start
                 ..span.start
                     + text[span.clone()].bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(span.len())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    const PIECES: &[&str] = &[
+        "word ",
+        "*a*",
+        "**b**",
+        "~~c~~",
+        "`d`",
+        "[e *f*](g.md)",
+        "![h](i.png)",
+        "<a href=\"j.md\">k</a>",
+        "<br>",
+        "\n",
+        "\n\n",
+        "\n- ",
+        "\n  - [x] ",
+        "\n> ",
+        "\n## Decision\n",
+        "\n## Status\n",
+        "\n| l |\n|-|\n| ",
+        "\n```\n",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn skimming_finds_what_reading_everything_does(parts in prop::collection::vec(prop::sample::select(PIECES), 0..30)) {
+            let text = format!("# Title\n\n## Context\n\nFirst.\n\n- a *b*\n\n{}", parts.concat());
+            let outline = |keep| {
+                let body = parse(&text, 0..text.len(), keep);
+                format!("{:?}", (body.blocks, body.headings, body.links))
+            };
+            prop_assert_eq!(outline(Keep::Metadata), outline(Keep::All));
         }
     }
 }
