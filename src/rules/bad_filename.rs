@@ -94,11 +94,8 @@ fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
     if let Some(digits) = habits.digits.as_ref().filter(|digits| is_other_width(digits.value)) {
         return report(
             &format!("does not have the {} digits that {} have", digits.value, digits.keepers()),
-            if habits.prefix.as_ref().is_some_and(|usual| usual.value != prefix) {
-                Level::Warning
-            } else {
-                digits.level
-            },
+            // A new prefix starts a series, which may have a width of its own.
+            if prefix.is_empty() || habits.has_own_sequence(prefix) { digits.level } else { Level::Warning },
             "digits",
         );
     }

@@ -52,24 +52,22 @@ fn check(cx: &Context) -> Vec<Finding> {
     {
         let earlier = holder.earlier(cx);
         let mut seen: HashSet<usize> = HashSet::default();
-        let had: HashMap<&str, &Destination> = earlier
-            .into_iter()
-            .flat_map(Page::links)
-            .map(|(link, to)| (paths::file_name(link.destination.trim_end_matches('/')), to))
-            .collect();
+        let by = |key: fn(&Link) -> &str| -> HashMap<&str, &Destination> {
+            earlier.into_iter().flat_map(Page::links).map(|(link, to)| (key(link), to)).collect()
+        };
+        let (by_path, by_name) = (by(written_path), by(written_name));
         for (link, destination) in
             holder.page.links().filter(|(link, _)| link.is_shown && !holder.is_generated(link.span.start))
         {
             let (Destination::Missing(target), true) = (destination, seen.insert(link.destination_span.start)) else {
                 continue;
             };
+            // A move respells the way to a target, but not its name.
+            let had = by_path.get(written_path(link)).or_else(|| by_name.get(written_name(link)));
+            let was_found = had.and_then(|was| was.found());
             // A link that worked until its record moved away from the target is the change's doing too.
             let is_added = cx.before.is_some()
-                && had
-                    .get(paths::file_name(link.destination.trim_end_matches('/')))
-                    .is_none_or(|was| was.found().is_some_and(|was| cx.after.snapshot.find(was) != Found::Nothing));
-            let was_found =
-                had.get(paths::file_name(link.destination.trim_end_matches('/'))).and_then(|was| was.found());
+                && (had.is_none() || was_found.is_some_and(|was| cx.after.snapshot.find(was) != Found::Nothing));
             let finding = holder.finding(
                 cx,
                 link.destination_span.clone(),
@@ -81,6 +79,14 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
     }
     findings
+}
+
+fn written_path(link: &Link) -> &str {
+    links::path_part(&link.destination).trim_end_matches('/')
+}
+
+fn written_name(link: &Link) -> &str {
+    paths::file_name(written_path(link))
 }
 
 /// Looks for the file that a broken link meant.

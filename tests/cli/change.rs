@@ -192,3 +192,11 @@ fn a_record_under_a_new_prefix_is_read_whatever_it_calls_its_decision() {
     );
     repo.stage().finds("--staged", &["warning bad-filename"]);
 }
+
+#[test]
+fn deleting_one_of_two_linked_files_of_one_name_only_warns() {
+    let repo = Repo::with_log();
+    repo.write("a/main.tf", "a").write("b/main.tf", "b");
+    repo.append("docs/adr/0003-use-rust.md", "\nSee [a](../../a/main.tf) and [b](../../b/main.tf).\n").commit();
+    repo.remove("a/main.tf").stage().finds("--staged", &["warning broken-link"]);
+}
