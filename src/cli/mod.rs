@@ -101,6 +101,8 @@ impl Exit {
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let terminal = Terminal::new(cli.color);
+    // This thread works too, which saves starting one and waking it for each step. The default pool would also do.
+    let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     match dispatch(cli.command, &terminal) {
         Ok(Exit::Pass) => ExitCode::SUCCESS,
         Ok(Exit::Fail) => ExitCode::from(1),

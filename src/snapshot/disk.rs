@@ -2,8 +2,8 @@
 
 use std::fs;
 use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashSet;
 use gix::index::entry::{Flags, Stat, stat};
@@ -13,6 +13,9 @@ use super::listing::Listing;
 use super::objects::Objects;
 use super::{Content, Entry, Kind, MAX_FILE_BYTES, Source, staged};
 use crate::error::{Error, Result};
+
+/// Below this many files, starting the walker's threads takes longer than the walk.
+const MIN_FILES_FOR_THREADS: usize = 3000;
 
 /// Whether to find out which files still equal their index entry. It costs a `stat` for each.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,17 +42,17 @@ pub fn read(file: &Path, path: &str, kind: Kind) -> Result<Content> {
 }
 
 pub fn list(root: &Path, index: Option<(&gix::index::File, &Objects)>, identify: Identify) -> Result<Listing> {
-    let walked = walk(root, index.is_some());
+    let mut walked = walk(root, index.map(|(index, _)| index.entries().len()));
     let Some((index, objects)) = index else { return Ok(walked) };
 
     let mut tracked: Vec<(String, Entry, Flags, Stat)> = Vec::with_capacity(index.entries().len());
     staged::each_file(index, objects, |path, entry, staged| {
         tracked.push((path.to_owned(), entry, staged.flags, staged.stat))
     })?;
-    let on_this_side = |(path, staged, flags, stat): &(String, Entry, Flags, Stat)| -> Option<Entry> {
+    let on_this_side = |(path, staged, flags, stat): &(String, Entry, Flags, Stat), seen: Option<Kind>| {
         let file = || walked.on_disk(root, path);
         // The walk passes over tracked files that an ignore rule matches.
-        match walked.get(path).map(|entry| entry.kind).or_else(|| kind_inside(root, &file())) {
+        match seen.or_else(|| kind_inside(root, &file())) {
             _ if staged.kind == Kind::Submodule => Some(*staged),
             None => flags.contains(Flags::SKIP_WORKTREE).then_some(*staged),
             Some(kind) => {
@@ -60,65 +63,63 @@ pub fn list(root: &Path, index: Option<(&gix::index::File, &Objects)>, identify:
             }
         }
     };
-    let present: Vec<Option<Entry>> = tracked.par_iter().map(on_this_side).collect();
+    let look = |file: &(String, Entry, Flags, Stat)| {
+        let seen = walked.find(&file.0);
+        (seen.map(|(at, _)| at), on_this_side(file, seen.map(|(_, entry)| entry.kind)))
+    };
+    let present: Vec<(Option<usize>, Option<Entry>)> = tracked.par_iter().map(look).collect();
 
-    let mut listing = Listing::default();
-    // A file system that ignores case finds a tracked file under the name that the walk saw, too.
-    let mut respelled: HashSet<String> = HashSet::default();
-    for ((path, ..), entry) in tracked.iter().zip(present) {
-        if let Some(entry) = entry {
-            listing.push(path, entry);
-            if cfg!(not(target_os = "linux")) && walked.get(path).is_none() {
-                respelled.insert(path.to_lowercase());
-            }
+    let mut unseen: Vec<(&str, Entry)> = Vec::new();
+    for ((path, ..), found) in tracked.iter().zip(present) {
+        match found {
+            (Some(at), Some(entry)) => walked.replace(at, entry),
+            (None, Some(entry)) => unseen.push((path, entry)),
+            (_, None) => {}
         }
     }
-    for (path, entry) in
-        walked.with_prefix("").filter(|(path, _)| respelled.is_empty() || !respelled.contains(&path.to_lowercase()))
-    {
-        listing.push(path, entry);
+    // A file system that ignores case finds a tracked file under the name that the walk saw, too.
+    if cfg!(not(target_os = "linux")) && !unseen.is_empty() {
+        let respelled: HashSet<String> = unseen.iter().map(|(path, _)| path.to_lowercase()).collect();
+        walked.retain(|path, entry| entry.is_tracked() || !respelled.contains(&path.to_lowercase()));
     }
-    listing.odd_names = walked.odd_names;
-    listing.sort();
-    Ok(listing)
+    unseen.into_iter().for_each(|(path, entry)| walked.push(path, entry));
+    walked.sort();
+    Ok(walked)
 }
 
-fn walk(root: &Path, in_git: bool) -> Listing {
-    let listing = Mutex::new(Listing::default());
-    let source = if in_git { Source::Untracked } else { Source::Tracked };
-    let add = |file: &Path, kind: Kind| {
-        let relative = file.strip_prefix(root).unwrap_or(file);
-        let path = slashed(relative);
-        let mut listing = listing.lock().unwrap_or_else(PoisonError::into_inner);
-        listing.push(&path, Entry { kind, source, id: None });
-        if relative.to_str().is_none() {
-            listing.odd_names.insert(path, PathBuf::from(file));
+/// `tracked` is how many files git knows of, or `None` outside git.
+fn walk(root: &Path, tracked: Option<usize>) -> Listing {
+    let shared = Arc::new(Mutex::new(Listing::default()));
+    let source = if tracked.is_some() { Source::Untracked } else { Source::Tracked };
+    let (listing, top) = (Arc::clone(&shared), root.to_owned());
+    // Notes each entry that is not ignored, and says whether to go into it.
+    let visit = move |found: &ignore::DirEntry| {
+        let kind = match found.file_type() {
+            _ if found.file_name() == ".git" => None,
+            Some(kind) if kind.is_dir() && found.path().join(".git").exists() => Some(Kind::Submodule),
+            Some(kind) if kind.is_dir() => return true,
+            kind => kind.and_then(kind_of),
+        };
+        if let Some(kind) = kind {
+            let relative = found.path().strip_prefix(&top).unwrap_or(found.path());
+            let path = slashed(relative);
+            let mut listing = listing.lock().unwrap_or_else(PoisonError::into_inner);
+            listing.push(&path, Entry { kind, source, id: None });
+            if relative.to_str().is_none() {
+                listing.odd_names.insert(path, found.path().to_owned());
+            }
         }
+        false
     };
     let mut builder = ignore::WalkBuilder::new(root);
-    builder
-        .hidden(false)
-        .ignore(false)
-        .parents(false)
-        .require_git(in_git)
-        .current_dir(root)
-        .threads(rayon::current_num_threads());
-    builder.build_parallel().run(|| {
-        Box::new(|found| {
-            // Git passes over a folder that it cannot list, too.
-            let Some(found) = found.ok().filter(|found| found.depth() > 0) else { return ignore::WalkState::Continue };
-            match found.file_type() {
-                _ if found.file_name() == ".git" => return ignore::WalkState::Skip,
-                Some(kind) if kind.is_dir() && found.path().join(".git").exists() => {
-                    add(found.path(), Kind::Submodule);
-                    return ignore::WalkState::Skip;
-                }
-                kind => kind.and_then(kind_of).into_iter().for_each(|kind| add(found.path(), kind)),
-            }
-            ignore::WalkState::Continue
-        })
-    });
-    let mut listing = listing.into_inner().unwrap_or_else(PoisonError::into_inner);
+    builder.hidden(false).ignore(false).parents(false).require_git(tracked.is_some()).current_dir(root);
+    builder.threads(rayon::current_num_threads()).filter_entry(visit);
+    // Errors are dropped, since git passes over a folder that it cannot list, too.
+    match tracked.is_some_and(|count| count < MIN_FILES_FOR_THREADS) {
+        true => builder.build().for_each(drop),
+        false => builder.build_parallel().run(|| Box::new(|_| ignore::WalkState::Continue)),
+    }
+    let mut listing = std::mem::take(&mut *shared.lock().unwrap_or_else(PoisonError::into_inner));
     listing.sort();
     listing
 }

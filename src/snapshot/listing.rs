@@ -45,9 +45,23 @@ impl Listing {
         }
     }
 
-    pub fn get(&self, path: &str) -> Option<Entry> {
+    /// Changes the entry at a position that [`Listing::find`] gave, in a listing built by [`Listing::push`].
+    pub fn replace(&mut self, at: usize, entry: Entry) {
+        self.files[at].1 = entry;
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&str, Entry) -> bool) {
+        self.files.retain(|(name, entry)| keep(&self.names[name.start as usize..name.end as usize], *entry));
+    }
+
+    /// A file's position and entry.
+    pub fn find(&self, path: &str) -> Option<(usize, Entry)> {
         let at = self.partition(0..self.len(), |name| name < path.as_bytes());
-        self.slice(at..self.len().min(at + 1)).next().filter(|(name, _)| *name == path).map(|(_, entry)| entry)
+        self.slice(at..self.len().min(at + 1)).next().filter(|(name, _)| *name == path).map(|(_, entry)| (at, entry))
+    }
+
+    pub fn get(&self, path: &str) -> Option<Entry> {
+        self.find(path).map(|(_, entry)| entry)
     }
 
     pub fn with_prefix<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, Entry)> + use<'a> {

@@ -10,10 +10,17 @@ fn break_date(repo: &Repo) -> &Repo {
 
 #[test]
 fn the_work_tree_has_untracked_files_but_not_ignored_ones() {
-    let repo = Repo::with_log();
-    repo.add("0004-untracked").add("0005-ignored").add("0006-excluded");
-    repo.write(".gitignore", "0005-*\n0001-*\n").write(".git/info/exclude", "0006-*\n");
-    assert_eq!(repo.listed("id"), ["ADR-0001", "ADR-0002", "ADR-0003", "ADR-0004"]);
+    // A large tree is walked by several threads, and a small one by one.
+    for other_files in [0, 3000] {
+        let repo = Repo::with_log();
+        for number in 0..other_files {
+            repo.write(&format!("src/{number}.txt"), "");
+        }
+        repo.stage().add("0004-untracked").add("0005-ignored").add("0006-excluded");
+        repo.write(".gitignore", "0005-*\n0001-*\n").write(".git/info/exclude", "0006-*\n");
+        repo.add("nested/0007-in-another-repository").git("init -q docs/adr/nested");
+        assert_eq!(repo.listed("id"), ["ADR-0001", "ADR-0002", "ADR-0003", "ADR-0004"]);
+    }
 }
 
 #[test]
