@@ -124,6 +124,7 @@ impl Gate {
             is_trusted,
             is_partial,
             settings_changed,
+            only: None,
         }
         .run();
         Ok(Run { after, before, verdict, description: comparison.description.clone(), settings_changed, scan })

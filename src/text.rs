@@ -8,6 +8,22 @@ use compact_str::CompactString;
 /// Byte offsets into a [`Text`].
 pub type Span = Range<usize>;
 
+/// A [`Span`] in half the room, for what a record has dozens of.
+#[derive(Debug, Clone, Copy)]
+pub struct Bounds([u32; 2]);
+
+impl From<Span> for Bounds {
+    fn from(span: Span) -> Bounds {
+        Bounds([span.start, span.end].map(|at| u32::try_from(at).unwrap_or(u32::MAX)))
+    }
+}
+
+impl From<Bounds> for Span {
+    fn from(Bounds([start, end]): Bounds) -> Span {
+        start as usize..end as usize
+    }
+}
+
 pub const BOM: &str = "\u{feff}";
 
 /// Characters are counted ahead in strides, so a column on a huge line costs no rescan.
@@ -16,7 +32,7 @@ const STRIDE: usize = 1024;
 #[derive(Debug, Default)]
 pub struct Text {
     body: String,
-    index: OnceLock<LineIndex>,
+    index: OnceLock<Box<LineIndex>>,
 }
 
 #[derive(Debug)]
@@ -87,10 +103,10 @@ impl Text {
                 *total += count_chars(chunk);
                 Some(*total)
             });
-            LineIndex {
+            Box::new(LineIndex {
                 line_starts: std::iter::once(self.start()).chain(breaks).collect(),
                 chars_before_stride: std::iter::once(0).chain(totals).collect(),
-            }
+            })
         })
     }
 }

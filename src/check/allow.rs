@@ -49,6 +49,9 @@ impl<'a> Matcher<'a> {
     }
 
     fn allows(&mut self, finding: &Finding) -> bool {
+        if self.by_rule.is_empty() && self.inline.is_empty() {
+            return false;
+        }
         let path = finding.place.path.as_str();
         let covers = |at: &&usize| self.side.settings.allow[**at].path.as_ref().is_none_or(|glob| glob.covers(path));
         let by_settings: Vec<usize> =

@@ -28,6 +28,8 @@ pub struct Check<'a> {
     /// Whether only some logs were read, so that an allowance may be for another.
     pub is_partial: bool,
     pub settings_changed: bool,
+    /// The one rule to run, where the others' findings are of no use.
+    pub only: Option<&'static Rule>,
 }
 
 pub struct Verdict {
@@ -48,6 +50,7 @@ impl<'a> Check<'a> {
             is_trusted: false,
             is_partial: false,
             settings_changed: false,
+            only: None,
         }
     }
 
@@ -59,7 +62,7 @@ impl<'a> Check<'a> {
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
         let cx =
             Context { after: self.after, before: self.before, habits: &habits, tips: self.tips, citations: &citations };
-        let mut findings = run_rules(&cx, |_| true);
+        let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.name == rule.name));
         let mut old: Vec<Finding> = Vec::new();
         if let Some((before, pairing)) = self.before {
             let habits_of = |log: usize| {

@@ -203,7 +203,7 @@ fn sentences(source: &str) -> Vec<String> {
     }
     let mut sentences = Vec::new();
     for block in &document.body.blocks {
-        let prose = source[block.span.clone()].trim_end();
+        let prose = source[block.span()].trim_end();
         if !matches!(block.kind, BlockKind::Paragraph | BlockKind::Item) {
             let introduction: Option<String> = sentences.pop();
             sentences.push(introduction.map_or(prose.to_owned(), |sentence| format!("{sentence}\n\n{prose}")));

@@ -117,7 +117,7 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
     }
     let passages = &page.document.body.passages;
     let groups = groups(page, reader.profile);
-    let mut rows = Vec::new();
+    let mut rows = Vec::with_capacity(side.logs[log].records.len().min(passages.len()));
     let (mut header, mut columns) = (0..0, Vec::new());
     let mut start = 0;
     for cells in passages.chunk_by(|_, next| matches!(next.role, Role::Cell { column: 1.., .. })) {
@@ -318,7 +318,9 @@ impl Reader<'_> {
         let phrase = phrase.skip_while(|c| !c.is_alphanumeric());
         let token = phrase.take(phrase.text().find(char::is_whitespace).unwrap_or(phrase.text().len()));
         let stem = if Format::of(token.text()).is_some() { paths::stem(token.text()) } else { token.text() };
-        if let Some(&at) = self.side.with_stem(stem).first().filter(|_| stem.contains('-')) {
+        if stem.contains('-')
+            && let Some(&at) = self.side.with_stem(stem).first()
+        {
             return Some((Names::Record(at), token.span()));
         }
         let id = Written::read(phrase.text()).filter(|_| Name::read(stem).date().is_none())?;

@@ -77,10 +77,11 @@ impl<'a> Upkeep<'a> {
         let document = &self.index.page.document;
         let mut span = document.text.whole_lines(&self.extent(row));
         // A table that loses its only row goes, and in the by-status form its heading does too.
-        let table = document.body.blocks.iter().find(|block| row.is_in_table && block.span.contains(&row.span.start));
-        if let Some(table) = table.filter(|table| row.passages.start == row.header.end && table.span.end <= span.end) {
+        let table = document.body.blocks.iter().find(|block| row.is_in_table && block.span().contains(&row.span.start));
+        if let Some(table) = table.filter(|table| row.passages.start == row.header.end && table.span().end <= span.end)
+        {
             let heading = row.heading.filter(|&at| self.has_status_form() && document.section_blocks(at).len() == 1);
-            let start = heading.map_or(table.span.start, |at| document.body.headings[at].span.start);
+            let start = heading.map_or(table.span().start, |at| document.body.headings[at].span().start);
             let kept = document.text[..start].trim_end().len();
             span.start =
                 if kept > document.text.start() { document.text.whole_lines(&(kept - 1..kept)).end } else { start };
@@ -262,7 +263,7 @@ impl<'a> Upkeep<'a> {
             Some(_) => format!("\n{}", body.lines().last()?),
             None => format!("\n\n{}{}", if own_heading.is_some() { "" } else { &new_heading }, body.trim_end()),
         };
-        let end = document.text[..waiting.map_or(section.end, |table| table.span.end)].trim_end().len();
+        let end = document.text[..waiting.map_or(section.end, |table| table.span().end)].trim_end().len();
         let lines = document.text.whole_lines(&(end.saturating_sub(1)..end));
         let addition =
             if document.text[..lines.end].ends_with('\n') { format!("{}\n", &addition[1..]) } else { addition };
@@ -292,9 +293,9 @@ impl<'a> Upkeep<'a> {
             Column::Relation | Column::Other => String::new(),
         };
         let cells: Vec<String> = header.iter().map(|cell| content(Column::of(&cell.text))).collect();
-        let table = document.body.blocks.iter().find(|block| block.span.contains(&header[0].span.start))?;
+        let table = document.body.blocks.iter().find(|block| block.span().contains(&header[0].span.start))?;
         Some(Splice::insert(
-            document.text[..table.span.end].trim_end().len(),
+            document.text[..table.span().end].trim_end().len(),
             format!("{}| {} |", document.text.newline(), cells.join(" | ")),
         ))
     }

@@ -208,7 +208,7 @@ fn drop_strays(candidates: &mut [Candidate], profile: &Profile) {
         let is_other_kind = |record: &&mut Candidate| {
             scheme(record).1
                 && record.document.is_read_in_full()
-                && record.document.top_sections().all(|(_, heading)| Topic::of(&heading.key) != Some(Topic::Decision))
+                && record.document.top_sections().all(|(_, heading)| heading.topic != Some(Topic::Decision))
                 && !record.is_declared(profile)
         };
         records(candidates).filter(is_other_kind).for_each(|record| record.kind = Kind::Other(NOT_A_RECORD));

@@ -49,10 +49,9 @@ pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<
 fn is_in_other_syntax(document: &Document, link: &Link) -> bool {
     let blocks = &document.body.blocks;
     let block = blocks
-        .get(blocks.partition_point(|block| block.span.end <= link.span.start))
-        .filter(|block| block.span.contains(&link.span.start));
-    block
-        .is_some_and(|block| ["{/*", "$$"].iter().any(|opening| document.text[block.span.clone()].starts_with(opening)))
+        .get(blocks.partition_point(|block| block.span().end <= link.span.start))
+        .filter(|block| block.span().contains(&link.span.start));
+    block.is_some_and(|block| ["{/*", "$$"].iter().any(|opening| document.text[block.span()].starts_with(opening)))
 }
 
 /// The path of a destination, without its query and fragment.

@@ -179,7 +179,7 @@ impl Log {
         let (Some(pattern), Some(title)) = (&self.profile.title, &record.document.title) else { return true };
         let prefix = record.id.as_ref().map_or(&self.profile.prefix, |id| &id.prefix);
         // The pattern has no place for the letter of `ADR-0007a`.
-        let plain = match &title.claim {
+        let plain = match title.claim.as_deref() {
             Some((id, _)) if !id.suffix.is_empty() => title.full.replacen(
                 title.full.get(id.digits.start..id.end).unwrap_or(""),
                 title.full.get(id.digits.clone()).unwrap_or(""),

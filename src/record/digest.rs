@@ -32,7 +32,7 @@ impl Digest {
         let is_paragraph = |block: &&Block| block.kind == BlockKind::Paragraph && block.depth == 0;
         // A section of nothing but bullets has those for its gist.
         let gist = |topic: Topic| match blocks(topic).iter().find(is_paragraph) {
-            Some(paragraph) => Some(cut(document.plain(&paragraph.span))),
+            Some(paragraph) => Some(cut(document.plain(&paragraph.span()))),
             None => Some(cut(bullets(document, blocks(topic)).join(" "))).filter(|gist| !gist.is_empty()),
         };
         Digest {
@@ -51,7 +51,7 @@ fn is_bullet(block: &&Block) -> bool {
 }
 
 fn bullets(document: &Document, blocks: &[Block]) -> Vec<String> {
-    blocks.iter().filter(is_bullet).map(|block| document.plain(&block.span)).collect()
+    blocks.iter().filter(is_bullet).map(|block| document.plain(&block.span())).collect()
 }
 
 fn cut(text: String) -> String {
@@ -70,7 +70,7 @@ fn options(document: &Document) -> Vec<String> {
     let subheadings: Vec<_> =
         headings[at + 1..].iter().take_while(|heading| heading.level > headings[at].level).collect();
     let own =
-        blocks.partition_point(|block| subheadings.first().is_none_or(|first| block.span.start < first.span.start));
+        blocks.partition_point(|block| subheadings.first().is_none_or(|first| block.span().start < first.span().start));
     let listed = bullets(document, &blocks[..own]);
     if listed.is_empty() {
         subheadings
@@ -100,8 +100,8 @@ fn consequences(document: &Document) -> Consequences {
             blocks.iter().filter(|block| is_bullet(block) || block.kind == BlockKind::Paragraph && block.depth == 0)
         {
             let (text, heading) = (
-                document.plain(&block.span),
-                headings.partition_point(|heading| heading.span.start < block.span.start) - 1,
+                document.plain(&block.span()),
+                headings.partition_point(|heading| heading.span().start < block.span().start) - 1,
             );
             if has_bullets && block.kind == BlockKind::Paragraph {
                 // As in `**Positive:**` above a list.

@@ -3,10 +3,9 @@
 use compact_str::CompactString;
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
-use super::html;
 use super::passage::{Passage, Role, Run};
-use super::vocabulary::{self, Topic};
-use crate::text::{self, Span};
+use super::{Heading, html, trim};
+use crate::text::{self, Bounds, Span};
 
 pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -25,19 +24,9 @@ pub struct Body {
 }
 
 #[derive(Debug, Clone)]
-pub struct Heading {
-    pub level: u8,
-    /// With its `#` marks or underline, without its line end.
-    pub span: Span,
-    pub text: CompactString,
-    /// See [`vocabulary::section_key`].
-    pub key: CompactString,
-}
-
-#[derive(Debug, Clone)]
 pub struct Block {
     pub kind: BlockKind,
-    pub span: Span,
+    bounds: Bounds,
     /// How many lists hold it.
     pub depth: u8,
     pub quoted: bool,
@@ -73,13 +62,19 @@ pub enum Keep {
     Metadata,
 }
 
+impl Block {
+    pub fn span(&self) -> Span {
+        self.bounds.into()
+    }
+}
+
 impl Body {
     /// Frees what only reading the metadata needed.
     pub(super) fn shrink(&mut self) {
         self.passages = Vec::new();
-        self.blocks.shrink_to_fit();
-        self.headings.shrink_to_fit();
-        self.links.shrink_to_fit();
+        trim(&mut self.blocks);
+        trim(&mut self.headings);
+        trim(&mut self.links);
     }
 }
 
@@ -90,6 +85,8 @@ pub fn parse(text: &str, within: Span, keep: Keep) -> Body {
     if keep == Keep::Metadata {
         reader.body.blocks.reserve(64);
         reader.body.headings.reserve(16);
+        reader.passage.text.reserve(1024);
+        reader.passage.runs.reserve(32);
     }
     while let Some((event, span)) = events.next() {
         reader.read(event, span.start + within.start..span.end + within.start, events.reference_definitions());
@@ -265,18 +262,13 @@ impl Reader<'_> {
     }
 
     fn end_heading(&mut self, level: u8, span: Span) {
-        let text = self.passage.text.trim();
-        let text =
-            if text.contains('\n') { CompactString::from(text.replace('\n', " ")) } else { CompactString::new(text) };
-        let key = vocabulary::section_key(&text);
-        let inline_label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
-        let is_header = vocabulary::is_header_section(inline_label.as_ref().unwrap_or(&key));
-        let is_untopical = self.content_sections == 0 && Topic::of(&key).is_none();
+        let heading = Heading::new(level, text::trim_span(self.text, span), self.passage.text.trim());
+        let is_untopical = self.content_sections == 0 && heading.topic.is_none();
         let may_be_title = (self.body.headings.is_empty() || level == 1) && is_untopical;
-        self.keeping = is_header || may_be_title;
+        self.keeping = heading.heads_metadata || may_be_title;
         self.content_sections += usize::from(!self.keeping);
         self.passage.heading = Some(self.body.headings.len());
-        self.body.headings.push(Heading { level, span: text::trim_span(self.text, span), text, key });
+        self.body.headings.push(heading);
         if self.keep_all || self.keeping || level == 1 {
             self.body.passages.push(self.passage.clone());
         }
@@ -367,7 +359,7 @@ impl Reader<'_> {
 
     fn push_block(&mut self, kind: BlockKind, span: Span) {
         let depth = u8::try_from(self.list_depth).unwrap_or(u8::MAX);
-        self.body.blocks.push(Block { kind, span, depth, quoted: self.quote_depth > 0 });
+        self.body.blocks.push(Block { kind, bounds: span.into(), depth, quoted: self.quote_depth > 0 });
     }
 
     fn defined_destination(&self, definition: &Span) -> Span {

@@ -5,6 +5,7 @@ mod decode;
 pub mod digest;
 mod fields;
 mod frontmatter;
+mod heading;
 mod html;
 pub mod id;
 pub mod markdown;
@@ -22,7 +23,8 @@ use std::sync::Arc;
 pub use decode::{Unreadable, decode};
 pub use fields::{Carrier, Field};
 pub use frontmatter::{Frontmatter, Key, Shape};
-pub use markdown::{Block, BlockKind, Body, Heading, Keep, Link};
+pub use heading::Heading;
+pub use markdown::{Block, BlockKind, Body, Keep, Link};
 pub use relation::{Relation, Target};
 pub use status::{Reading, Status, opening_state, read_state};
 pub use title::{Title, escape};
@@ -103,9 +105,10 @@ impl Document {
         if keep == Keep::Metadata {
             body.shrink();
         }
-        let fields::Metadata { mut fields, mut statuses, relations } = metadata;
-        fields.shrink_to_fit();
-        statuses.shrink_to_fit();
+        let fields::Metadata { mut fields, mut statuses, mut relations } = metadata;
+        trim(&mut fields);
+        trim(&mut statuses);
+        trim(&mut relations);
         Document { text, format, foreign_encoding, unreadable, frontmatter, body, title, fields, statuses, relations }
     }
 
@@ -140,9 +143,9 @@ impl Document {
         let is_marked = |block: &&Block| {
             block.depth > 0
                 && block.kind != BlockKind::Code
-                && ["*(inferred)*", "_(inferred)_"].iter().any(|mark| self.text[block.span.clone()].ends_with(mark))
+                && ["*(inferred)*", "_(inferred)_"].iter().any(|mark| self.text[block.span()].ends_with(mark))
         };
-        self.body.blocks.iter().filter(is_marked).map(|block| block.span.clone())
+        self.body.blocks.iter().filter(is_marked).map(|block| block.span())
     }
 
     pub fn status(&self) -> Option<&Status> {
@@ -190,8 +193,8 @@ impl Document {
             .body
             .blocks
             .iter()
-            .filter(|block| block.kind == BlockKind::Paragraph)
-            .map(|block| self.text.line_at(block.span.start));
+            .filter(|block| block.kind == BlockKind::Paragraph && self.text[block.span()].starts_with('#'))
+            .map(|block| self.text.line_at(block.span().start));
         lines.filter(|line| self.text[line.clone()].starts_with('#'))
     }
 
@@ -222,7 +225,7 @@ impl Document {
 
     /// The shallowest section on `topic`, under any of its names.
     pub fn section_on(&self, topic: Topic) -> Option<usize> {
-        let on_topic = self.sections().filter(|(_, heading)| Topic::of(&heading.key) == Some(topic));
+        let on_topic = self.sections().filter(|(_, heading)| heading.topic == Some(topic));
         on_topic.min_by_key(|(_, heading)| heading.level).map(|(at, _)| at)
     }
 
@@ -230,14 +233,14 @@ impl Document {
     pub fn section_span(&self, heading: usize) -> Span {
         let this = &self.body.headings[heading];
         let next = self.body.headings[heading + 1..].iter().find(|next| next.level <= this.level);
-        this.span.end..next.map_or(self.text.len(), |next| next.span.start)
+        this.span().end..next.map_or(self.text.len(), |next| next.span().start)
     }
 
     pub fn section_blocks(&self, heading: usize) -> &[Block] {
         let span = self.section_span(heading);
         let blocks = &self.body.blocks;
-        &blocks[blocks.partition_point(|block| block.span.start < span.start)
-            ..blocks.partition_point(|block| block.span.start < span.end)]
+        &blocks[blocks.partition_point(|block| block.span().start < span.start)
+            ..blocks.partition_point(|block| block.span().start < span.end)]
     }
 
     /// A block's words without markup, on one line.
@@ -262,6 +265,15 @@ impl Document {
             let names = rest.and_then(|rest| rest.split_whitespace().next()).unwrap_or("").trim_end_matches(':');
             names.split(',').filter(|name| !name.is_empty()).map(|name| (name, comment.clone()))
         })
+    }
+}
+
+/// Frees a list's spare room. `shrink_to_fit` would not: the allocator keeps a block that is half full.
+fn trim<T>(list: &mut Vec<T>) {
+    if list.capacity() > list.len() {
+        let mut exact = Vec::with_capacity(list.len());
+        exact.append(list);
+        *list = exact;
     }
 }
 

@@ -26,12 +26,12 @@ pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
     let read = |passages: &[Passage]| {
         let at = passages[0].heading?;
         let title = headings[at].text.strip_prefix("ADR")?.trim_start().strip_prefix(':')?.trim().to_owned();
-        let end = headings.get(at + 1).map_or(plan.text.len(), |next| next.span.start);
+        let end = headings.get(at + 1).map_or(plan.text.len(), |next| next.span().start);
         let mut decision = ShortDecision {
             title,
-            heading: headings[at].span.clone(),
+            heading: headings[at].span(),
             parts: [None, None, None],
-            end: headings[at].span.end,
+            end: headings[at].span().end,
             is_generated: false,
         };
         // Each label, where its line starts, and how far its text may run.
@@ -66,9 +66,9 @@ pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
 
 /// A part takes the list items and code that follow it, but not the next paragraph.
 fn prose_end(plan: &Document, from: usize, limit: usize) -> usize {
-    let following = plan.body.blocks[plan.body.blocks.partition_point(|block| block.span.start < from)..].iter();
+    let following = plan.body.blocks[plan.body.blocks.partition_point(|block| block.span().start < from)..].iter();
     following
-        .take_while(|block| block.span.end <= limit && (block.kind != BlockKind::Paragraph || block.depth > 0))
+        .take_while(|block| block.span().end <= limit && (block.kind != BlockKind::Paragraph || block.depth > 0))
         .last()
-        .map_or(from, |block| block.span.end)
+        .map_or(from, |block| block.span().end)
 }

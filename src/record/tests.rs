@@ -152,7 +152,7 @@ fn titles_and_the_numbers_they_claim() {
         ("# Java 11: why", None, "Java 11: why"),
     ] {
         let title = Document::from_markdown(heading).title.unwrap();
-        assert_eq!((title.claim.map(|(id, _)| id.number), title.text.as_str()), (number, text), "{heading}");
+        assert_eq!((title.claim.map(|claim| claim.0.number), title.text.as_str()), (number, text), "{heading}");
     }
 }
 

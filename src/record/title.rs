@@ -16,7 +16,7 @@ pub struct Title {
     pub markdown: String,
     pub span: Span,
     /// The id, and where its digits stand in the file.
-    pub claim: Option<(Written, Span)>,
+    pub claim: Option<Box<(Written, Span)>>,
     /// Where the id and its separator stand in the file.
     pub lead: Span,
     pub heading: Option<usize>,
@@ -24,7 +24,7 @@ pub struct Title {
 
 pub fn from_heading(body: &Body, has_title_key: bool) -> Option<Title> {
     let is_section = |key: &str| Topic::of(key).is_some() || vocabulary::is_header_section(key);
-    let mut opening = body.headings.iter().enumerate().take_while(|(_, heading)| Topic::of(&heading.key).is_none());
+    let mut opening = body.headings.iter().enumerate().take_while(|(_, heading)| heading.topic.is_none());
     let top_level = opening.find(|(_, heading)| heading.level == 1 && !is_section(&heading.key));
     // A first H1 that is called "Motivation" or "Validation" is still the title where it is the only H1.
     let stands_alone = |level: u8| level == 1 && body.headings.iter().filter(|heading| heading.level == 1).count() == 1;
@@ -32,7 +32,7 @@ pub fn from_heading(body: &Body, has_title_key: bool) -> Option<Title> {
         body.headings.first().filter(|first| !has_title_key && (!is_section(&first.key) || stands_alone(first.level)));
     let (at, heading) = top_level.or(first.map(|first| (0, first)))?;
     let passage = body.passages.iter().find(|passage| passage.role == Role::Heading && passage.heading == Some(at))?;
-    read(passage.whole(), heading.span.clone(), Some(at))
+    read(passage.whole(), heading.span(), Some(at))
 }
 
 pub fn from_fields(fields: &[Field]) -> Option<Title> {
@@ -42,10 +42,10 @@ pub fn from_fields(fields: &[Field]) -> Option<Title> {
 
 /// `<h1 align="center">Title</h1>`, as READMEs write it.
 pub fn from_html(text: &str, body: &Body) -> Option<Title> {
-    let block = body.blocks.first().filter(|block| text[block.span.clone()].starts_with("<h1"))?;
-    let (opening, rest) = text[block.span.clone()].split_once('>')?;
+    let block = body.blocks.first().filter(|block| text[block.span()].starts_with("<h1"))?;
+    let (opening, rest) = text[block.span()].split_once('>')?;
     let words = rest.split_once("</h1>").map(|(words, _)| words).filter(|words| !words.contains('<'))?;
-    let start = block.span.start + opening.len() + 1;
+    let start = block.span().start + opening.len() + 1;
     read(Passage::verbatim(words, start..start + words.len()).whole(), start..start + words.len(), None)
 }
 
@@ -78,7 +78,15 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     });
     let lead = phrase.take(rest.start - phrase.start).span();
     let one_line = |phrase: Phrase| phrase.text().replace('\n', " ");
-    Some(Title { full: one_line(phrase), text: one_line(rest), markdown: markdown(rest), span, claim, lead, heading })
+    Some(Title {
+        full: one_line(phrase),
+        text: one_line(rest),
+        markdown: markdown(rest),
+        span,
+        claim: claim.map(Box::new),
+        lead,
+        heading,
+    })
 }
 
 /// Passes over an emoji or a bracket, and over a label such as "Decision Record", saying whether there was one.

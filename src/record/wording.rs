@@ -145,7 +145,7 @@ fn metadata_spans(document: &Document) -> Vec<Span> {
         let verb = super::relation::opening_verb(passage.whole()).map(|(verb, _)| verb);
         opening.starts_with(|c: char| !c.is_lowercase()) && matches!(verb, Some(Verb::SupersededBy | Verb::AmendedBy))
     };
-    spans.extend(document.body.blocks.iter().map(|block| block.span.clone()).filter(is_pointer));
+    spans.extend(document.body.blocks.iter().map(|block| block.span()).filter(is_pointer));
     spans.sort_by_key(|span| span.start);
     spans
 }
@@ -160,19 +160,19 @@ fn zones(document: &Document) -> Vec<(Span, Zone)> {
     for (at, heading) in
         document.sections().filter(|(_, heading)| names_amendment(&heading.text, 2) || heading.key == "changelog")
     {
-        let zone = if Topic::of(&heading.key) == Some(Topic::Notes) { Zone::Notes } else { Zone::Amendment };
-        zones.push((heading.span.start..document.section_span(at).end, zone));
+        let zone = if heading.topic == Some(Topic::Notes) { Zone::Notes } else { Zone::Amendment };
+        zones.push((heading.span().start..document.section_span(at).end, zone));
     }
     let blocks = &document.body.blocks;
     for (at, block) in blocks.iter().enumerate() {
-        let source = &document.text[block.span.clone()];
+        let source = &document.text[block.span()];
         let after_word =
             source.trim_start_matches(|c: char| !c.is_alphabetic()).trim_start_matches(char::is_alphabetic);
         let is_labelled = source.starts_with(['*', '_'])
             || after_word.trim_start().starts_with(|c: char| c.is_ascii_digit() || ":(—".contains(c));
         if is_labelled && names_amendment(source, 1) {
             let quote = blocks[at..].iter().take_while(|next| block.quoted && next.quoted).take(50).last();
-            zones.push((block.span.start..quote.unwrap_or(block).span.end, Zone::Amendment));
+            zones.push((block.span().start..quote.unwrap_or(block).span().end, Zone::Amendment));
         }
     }
     zones.sort_by_key(|(span, _)| span.start);

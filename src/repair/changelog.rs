@@ -24,16 +24,16 @@ pub fn add_row(document: &Document, what: &str, is_acceptance: bool, stamp: Stam
     let Some(notes) = document.section_on(Topic::Notes) else { return Vec::new() };
     let (source, blocks) = (&document.text, document.section_blocks(notes));
     let is_labelled = |block: &Block, label: &str| {
-        text::words(&source[block.span.clone()]).next().is_some_and(|word| word.eq_ignore_ascii_case(label))
+        text::words(&source[block.span()]).next().is_some_and(|word| word.eq_ignore_ascii_case(label))
     };
     let number = blocks.iter().find(|block| is_labelled(block, "version")).and_then(|block| {
-        let start = block.span.start + source[block.span.clone()].find(|c: char| c.is_ascii_digit())?;
+        let start = block.span().start + source[block.span()].find(|c: char| c.is_ascii_digit())?;
         Some(
             start
                 ..start
-                    + source[start..block.span.end]
+                    + source[start..block.span().end]
                         .find(|c: char| !c.is_ascii_digit() && c != '.')
-                        .unwrap_or(block.span.end - start),
+                        .unwrap_or(block.span().end - start),
         )
     });
     let mut parts =
@@ -43,7 +43,7 @@ pub fn add_row(document: &Document, what: &str, is_acceptance: bool, stamp: Stam
         (major, minor) => format!("{major}.{}", minor.saturating_add(1)),
     };
     let row = format!("{version}: {} — {}, {}", text::one_line(what), stamp.date, stamp.author);
-    let marker = |block: &Block| &source[source.line_at(block.span.start).start..block.span.start];
+    let marker = |block: &Block| &source[source.line_at(block.span().start).start..block.span().start];
     let newline = source.newline();
     let addition = match blocks.iter().position(|block| is_labelled(block, "changelog")) {
         Some(at) => {
@@ -54,7 +54,7 @@ pub fn add_row(document: &Document, what: &str, is_acceptance: bool, stamp: Stam
                 if blocks[at].depth == 0 { "- ".to_owned() } else { format!("  {}", marker(&blocks[at])) }
             });
             Splice::insert(
-                source.line_at(rows.last().map_or(blocks[at].span.end, |row| row.span.end - 1)).end,
+                source.line_at(rows.last().map_or(blocks[at].span().end, |row| row.span().end - 1)).end,
                 format!("{newline}{marker}{row}"),
             )
         }

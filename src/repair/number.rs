@@ -21,11 +21,11 @@ pub fn claims(record: &Record) -> Vec<Claim> {
     let is_ours = |id: &Written| {
         id.prefix.is_empty() || id.prefix == own_prefix || id.has_record_prefix() || id.prefix == "DECISION"
     };
-    let in_title = document.title.iter().filter_map(|title| title.claim.clone()).map(|(id, digits)| Claim {
-        id,
-        digits,
-        source: "the title".to_owned(),
-    });
+    let in_title = document
+        .title
+        .iter()
+        .filter_map(|title| title.claim.as_deref().cloned())
+        .map(|(id, digits)| Claim { id, digits, source: "the title".to_owned() });
     let has_heading = document.title.as_ref().is_some_and(|title| title.heading.is_some());
     let keys = document
         .fields

@@ -229,7 +229,7 @@ impl Restatement<'_> {
                 (frontmatter.end_of_keys, format!("status: {word}\n"))
             }
             (Carrier::Frontmatter, None) => (document.text.start(), format!("---\nstatus: {word}\n---\n\n")),
-            (Carrier::Section, _) => (document.sections().next()?.1.span.start, format!("## Status\n\n{word}\n\n")),
+            (Carrier::Section, _) => (document.sections().next()?.1.span().start, format!("## Status\n\n{word}\n\n")),
             (Carrier::Bold, _) => (after_title?, format!("\n\n**Status:** {word}")),
             _ => (after_title?, format!("\n\nStatus: {word}")),
         };
@@ -250,7 +250,7 @@ pub fn reference(side: &Side, from: &Record, other: &Record, carrier: Carrier) -
         Some(title) if other.id.is_none() => title.markdown.clone(),
         Some(title)
             if carrier == Carrier::Section
-                && title.claim.as_ref().is_some_and(|(id, _)| {
+                && title.claim.as_deref().is_some_and(|(id, _)| {
                     id.prefix.is_empty() && Some(id.number) == other.id.as_ref().map(|id| id.number)
                 }) =>
         {

@@ -1,7 +1,6 @@
 use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
-use foldhash::HashMap;
 
 use crate::finding::Identity;
 use crate::log::Record;
@@ -27,15 +26,13 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut holders: HashMap<(usize, usize, CompactString), Vec<&Record>> = HashMap::default();
-    for record in cx.after.records.iter().filter(|record| !record.is_retired()) {
-        record
-            .title_key()
-            .into_iter()
-            .for_each(|key| holders.entry((record.log, record.sequence, key)).or_default().push(record));
-    }
+    let live = cx.after.records.iter().filter(|record| !record.is_retired());
+    let mut holders: Vec<((usize, usize, CompactString), &Record)> =
+        live.filter_map(|record| Some(((record.log, record.sequence, record.title_key()?), record))).collect();
+    holders.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     let mut findings = Vec::new();
-    for mut group in holders.into_values().filter(|group| group.len() > 1) {
+    for group in holders.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+        let mut group: Vec<&Record> = group.iter().map(|(_, record)| *record).collect();
         // The record that had the title first is the original.
         group.sort_by_key(|record| {
             (cx.earlier(record).is_none_or(|old| old.title_key() != record.title_key()), record.at)

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use std::cell::LazyCell;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::index::{Index, Names, Row, Upkeep};
 use crate::log::Record;
@@ -50,7 +50,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn wrong_rows(cx: &Context, index: &Index) -> Vec<Finding> {
     let (side, source) = (cx.after, &index.page.document.text);
     let upkeep = LazyCell::new(|| Upkeep::new(side, index));
-    let mut seen: HashMap<(Option<usize>, usize, usize), &Row> = HashMap::default();
+    let mut seen: HashMap<(Option<usize>, usize, usize), &Row> = HashMap::with_capacity(index.rows.len());
     let mut findings = Vec::new();
     for row in index.rows.iter().filter(|row| !row.is_aside) {
         let found = |message: String| Finding::on_index(side, index, row.name_span.clone(), message);

@@ -81,13 +81,13 @@ fn lacking(record: &Record, name: &str, section: Option<usize>, needs_prose: boo
         // As in `## Decision: use Kafka`.
         Some((heading, [])) if heading.text.split_once(':').is_some_and(|(_, rest)| !rest.is_empty()) => return None,
         Some((heading, [])) => {
-            Finding::on(record, heading.span.clone(), format!("the `{}` section is empty", text::excerpt(name)))
+            Finding::on(record, heading.span(), format!("the `{}` section is empty", text::excerpt(name)))
                 .help("fill it in, if only to say that there is nothing to record")
         }
         Some((heading, blocks))
             if needs_prose && !blocks.iter().any(|block| block.kind == BlockKind::Paragraph && block.depth == 0) =>
         {
-            Finding::on(record, heading.span.clone(), format!("the `{}` section has no paragraph", text::excerpt(name)))
+            Finding::on(record, heading.span(), format!("the `{}` section has no paragraph", text::excerpt(name)))
                 .help("open it with a few sentences; lists and tables may follow")
         }
         Some(_) => return None,

@@ -48,12 +48,12 @@ fn check(cx: &Context) -> Vec<Finding> {
         let document = &record.document;
         let prompts = &prompts[record.log];
         let is_left_over = |block: &&Block| {
-            let source = &document.text[block.span.clone()];
+            let source = &document.text[block.span()];
             let opening = source.trim_start_matches(['{', '[', '\\', '*', '_']);
             KNOWN_PROMPTS.iter().any(|prompt| opening.starts_with(prompt)) && !block.quoted
                 || !prompts.is_empty() && prompts.contains_key(&one_line(source))
         };
-        let mut spans: Vec<Span> = prose(document).filter(is_left_over).map(|block| block.span.clone()).collect();
+        let mut spans: Vec<Span> = prose(document).filter(is_left_over).map(|block| block.span()).collect();
         if memchr::memchr(b'{', document.text.as_bytes()).is_some() {
             spans.extend(document.sections().filter_map(|(at, _)| whole_section_prompt(document, at)));
         }
@@ -79,31 +79,31 @@ fn finding(record: &Record, span: Span) -> Finding {
 fn prose(document: &Document) -> impl Iterator<Item = &Block> {
     document.body.blocks.iter().filter(|block| match block.kind {
         // `<Say why>` is HTML to Markdown.
-        BlockKind::Html => !document.text[block.span.clone()].contains(['/', '=']),
+        BlockKind::Html => !document.text[block.span()].contains(['/', '=']),
         kind => matches!(kind, BlockKind::Paragraph | BlockKind::Item),
     })
 }
 
 /// A section that opens with a prompt in braces and has nothing else before its first subsection.
 fn whole_section_prompt(document: &Document, at: usize) -> Option<Span> {
-    let end = document.body.headings.get(at + 1).map_or(usize::MAX, |next| next.span.start);
+    let end = document.body.headings.get(at + 1).map_or(usize::MAX, |next| next.span().start);
     let own: Vec<&Block> =
-        document.section_blocks(at).iter().take_while(|block| block.span.start < end).take(2).collect();
+        document.section_blocks(at).iter().take_while(|block| block.span().start < end).take(2).collect();
     let [only] = own[..] else { return None };
-    let source = &document.text[only.span.clone()];
+    let source = &document.text[only.span()];
     let is_site_syntax = source.starts_with("{{<")
         || source.starts_with("{{%")
         || source.starts_with("{%")
         || source.starts_with("{:")
         || source.contains("\":");
     (only.kind != BlockKind::Code && source.starts_with('{') && source.ends_with('}') && !is_site_syntax)
-        .then(|| only.span.clone())
+        .then(|| only.span())
 }
 
 /// The templates' paragraphs, but for those that most settled records keep on purpose.
 fn template_text(cx: &Context, log: &Log) -> HashMap<String, usize> {
     let texts = |document: &Document| -> Vec<String> {
-        prose(document).map(|block| one_line(&document.text[block.span.clone()])).collect()
+        prose(document).map(|block| one_line(&document.text[block.span()])).collect()
     };
     let is_prompt = |text: &String| {
         text::words(text).count() >= MIN_TEMPLATE_WORDS && !text.ends_with(':')

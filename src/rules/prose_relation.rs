@@ -55,7 +55,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             .blocks
             .iter()
             .filter(|block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Item));
-        prose.flat_map(|block| text::lines_from(&source[..block.span.end], block.span.start)).filter_map(
+        prose.flat_map(|block| text::lines_from(&source[..block.span().end], block.span().start)).filter_map(
             |(at, line)| {
                 let opening = line.trim_start_matches([' ', '>', '*', '_']);
                 let (words, key) =

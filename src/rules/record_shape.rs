@@ -64,12 +64,12 @@ fn faults(record: &Record) -> Vec<Finding> {
     let mut total = 0;
     for (name, cap, at) in BULLET_CAPS.into_iter().filter_map(|(name, cap)| Some((name, cap, document.section(name)?)))
     {
-        let heading = &document.body.headings[at].span;
+        let heading = &document.body.headings[at].span();
         let prose = document
             .section_blocks(at)
             .iter()
             .filter(|block| matches!(block.kind, BlockKind::Item | BlockKind::Paragraph));
-        let blocks: Vec<_> = prose.map(|block| (block, document.plain(&block.span))).collect();
+        let blocks: Vec<_> = prose.map(|block| (block, document.plain(&block.span()))).collect();
         let bullets: Vec<_> =
             blocks.iter().filter(|(block, _)| block.kind == BlockKind::Item && block.depth == 1).collect();
         if bullets.len() > cap {
@@ -85,7 +85,7 @@ fn faults(record: &Record) -> Vec<Finding> {
             total += words;
             if block.kind == BlockKind::Item && words > WORDS_PER_BULLET {
                 report(
-                    &block.span,
+                    &block.span(),
                     format!("words {name}"),
                     format!("this bullet has {words} words; the cap is {WORDS_PER_BULLET}"),
                     "keep one claim to a bullet",
@@ -93,7 +93,7 @@ fn faults(record: &Record) -> Vec<Finding> {
             }
             if name != "Compliance" && text.contains(UNDEFINED) {
                 report(
-                    &block.span,
+                    &block.span(),
                     format!("undefined {name}"),
                     format!("`{UNDEFINED}` belongs only in Compliance"),
                     "state what is known, and move the open point to Compliance",
@@ -105,7 +105,7 @@ fn faults(record: &Record) -> Vec<Finding> {
         };
         for (block, _) in bullets.iter().filter(|(_, text)| name == "Decision" && is_hedged(text)) {
             report(
-                &block.span,
+                &block.span(),
                 "voice".to_owned(),
                 "a Decision bullet opens with \"We\" and never says \"should\"".to_owned(),
                 "state it as a fact, as in \"We use …\"",

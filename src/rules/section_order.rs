@@ -40,7 +40,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let (document, order) = (&record.document, &log.profile.sections);
         let found = |heading: &Heading, problem: String| {
-            Finding::on(record, heading.span.clone(), format!("`{}` {problem}", text::excerpt(&heading.text)))
+            Finding::on(record, heading.span(), format!("`{}` {problem}", text::excerpt(&heading.text)))
         };
         if let Some((_, second)) = document.sections().find(|(_, heading)| heading.level == 1) {
             return Some(
@@ -54,7 +54,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let sections: Vec<&Heading> = document.top_sections().map(|(_, heading)| heading).collect();
         let pair = sections.windows(2).find(|pair| rank(pair[0]) > rank(pair[1]))?;
         let finding = found(pair[1], format!("must come before `{}`", text::excerpt(&pair[0].text)))
-            .related(record.place(pair[0].span.clone()), "which is here");
+            .related(record.place(pair[0].span()), "which is here");
         Some(finding.help(format!("the order is {}; other sections follow those", order.join(", "))))
     })
 }

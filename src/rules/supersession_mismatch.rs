@@ -172,15 +172,15 @@ fn points_onward(old: &Record) -> bool {
     let cites = |text: &str| {
         text.contains("](") || text.match_indices("ADR").any(|(at, _)| Written::read(&text[at..]).is_some())
     };
-    let header_end = document.section_on(Topic::Context).map_or(0, |at| document.body.headings[at].span.start);
+    let header_end = document.section_on(Topic::Context).map_or(0, |at| document.body.headings[at].span().start);
     let is_field = |span: &Span| {
         document.fields.iter().any(|field| document.text.whole_lines(span).contains(&field.label_span.start))
     };
     in_status
         || document.body.blocks.iter().any(|block| {
-            let source = &document.text[block.span.clone()];
+            let source = &document.text[block.span()];
             cites(source)
-                && (block.span.end <= header_end && !is_field(&block.span) && !source.starts_with("Supersedes")
+                && (block.span().end <= header_end && !is_field(&block.span()) && !source.starts_with("Supersedes")
                     || source.starts_with("Superseded by"))
         })
 }

@@ -22,7 +22,7 @@ impl Composer<'_> {
             self.title(&title_markdown(&self.request.title))
         );
         match heading {
-            Some(heading) => splices.push(Splice::new(heading.span.clone(), title)),
+            Some(heading) => splices.push(Splice::new(heading.span(), title)),
             None if skeleton.field("title").is_some() => {}
             None => splices.push(Splice::insert(skeleton.body_start(), format!("\n{title}\n\n"))),
         }
@@ -75,7 +75,7 @@ impl Composer<'_> {
         }
         let lead = |record: &&Record| {
             let own = record.document.title.as_ref()?;
-            let Some((id, _)) = &own.claim else { return Some(String::new()) };
+            let Some((id, _)) = own.claim.as_deref() else { return Some(String::new()) };
             let lead = own.full.strip_suffix(&own.text)?;
             let digits = lead.find(&format!("{:01$}", id.number, id.digits.len()))?;
             Some(format!(
@@ -212,7 +212,8 @@ fn set(skeleton: &Document, field: &Field, value: &str) -> Splice {
     let source = &skeleton.text;
     // In `## Status: Accepted` the value is part of the heading.
     let is_own_section = |heading: &Heading| {
-        heading.span.contains(&field.label_span.start) && (field.text.is_empty() || field.span.start > heading.span.end)
+        heading.span().contains(&field.label_span.start)
+            && (field.text.is_empty() || field.span.start > heading.span().end)
     };
     let section = skeleton.sections().find(|(_, heading)| field.carrier == Carrier::Section && is_own_section(heading));
     match (field.carrier, section) {
@@ -226,8 +227,8 @@ fn set(skeleton: &Document, field: &Field, value: &str) -> Splice {
             Splice::new(field.label_span.end..source.line_at(field.span.end.max(field.label_span.end)).end, value)
         }
         (_, Some((at, heading))) => {
-            let next = skeleton.body.headings.get(at + 1).map_or(source.len(), |next| next.span.start);
-            Splice::new(heading.span.end..next, format!("\n\n{value}\n\n"))
+            let next = skeleton.body.headings.get(at + 1).map_or(source.len(), |next| next.span().start);
+            Splice::new(heading.span().end..next, format!("\n\n{value}\n\n"))
         }
         _ => fill(skeleton, &value_span(skeleton, field), value),
     }

@@ -46,20 +46,23 @@ impl Composer<'_> {
         let (source, content, profile) = (&skeleton.text, &self.request.content, &self.log.profile);
         let title_end =
             skeleton.title.as_ref().filter(|title| title.heading.is_some()).map_or(0, |title| title.span.end);
-        let headings: Vec<_> =
-            skeleton.sections().map(|(_, heading)| heading).filter(|heading| heading.span.start >= title_end).collect();
-        let ends = headings.iter().skip(1).map(|next| next.span.start).chain([source.len()]);
+        let headings: Vec<_> = skeleton
+            .sections()
+            .map(|(_, heading)| heading)
+            .filter(|heading| heading.span().start >= title_end)
+            .collect();
+        let ends = headings.iter().skip(1).map(|next| next.span().start).chain([source.len()]);
         let mut sections: Vec<Section> = Vec::new();
         for (heading, end) in headings.iter().zip(ends) {
             let is_filled = skeleton.fields.iter().any(|field| {
                 field.carrier == Carrier::Section
-                    && heading.span.contains(&field.label_span.start)
+                    && heading.span().contains(&field.label_span.start)
                     && !vocabulary::PEOPLE_LABELS.contains(&field.key.as_str())
             });
-            let body = source[heading.span.end..end].trim().to_owned();
+            let body = source[heading.span().end..end].trim().to_owned();
             sections.push(Section {
                 level: heading.level,
-                heading: source[heading.span.clone()]
+                heading: source[heading.span()]
                     .split(" <!--")
                     .take(if content.is_empty() { 2 } else { 1 })
                     .collect::<Vec<_>>()
@@ -67,7 +70,7 @@ impl Composer<'_> {
                 key: heading.key.clone(),
                 body,
                 is_filled,
-                is_prescribed: is_template && !is_marked_optional(source, heading.span.start..end),
+                is_prescribed: is_template && !is_marked_optional(source, heading.span().start..end),
             });
         }
         let top = sections.iter().map(|section| section.level).min().unwrap_or(2);
@@ -106,7 +109,7 @@ impl Composer<'_> {
         }
         self.fill_the_rest(&mut sections, top, wants_bullets);
 
-        let header = self.header(skeleton, headings.first().map_or(source.len(), |first| first.span.start));
+        let header = self.header(skeleton, headings.first().map_or(source.len(), |first| first.span().start));
         let parts = std::iter::once(header.as_str())
             .chain(sections.iter().flat_map(|section| [section.heading.as_str(), &section.body]));
         Ok(parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n")
@@ -171,8 +174,8 @@ impl Composer<'_> {
             .body
             .blocks
             .iter()
-            .filter(|block| block.kind != BlockKind::Html && !holds_a_field(&block.span))
-            .map(|block| source.whole_lines(&block.span));
+            .filter(|block| block.kind != BlockKind::Html && !holds_a_field(&block.span()))
+            .map(|block| source.whole_lines(&block.span()));
         let comments = skeleton
             .body
             .comments

@@ -64,7 +64,7 @@ impl Composer<'_> {
         let title = document.title.as_ref().filter(|title| title.heading.is_some());
         let header_end = document
             .sections()
-            .map(|(_, heading)| heading.span.start)
+            .map(|(_, heading)| heading.span().start)
             .find(|start| title.is_none_or(|title| *start > title.span.start))
             .unwrap_or(source.len());
         let licence = document.body.comments.first().filter(|comment| {
@@ -99,8 +99,8 @@ impl Composer<'_> {
                     .body
                     .blocks
                     .iter()
-                    .find(|block| block.kind == BlockKind::Table && block.span.contains(&field.label_span.start));
-                source.whole_lines(table.map_or(&field.label_span, |table| &table.span))
+                    .find(|block| block.kind == BlockKind::Table && block.span().contains(&field.label_span.start));
+                source.whole_lines(&table.map_or(field.label_span.clone(), |table| table.span()))
             })
             .collect();
         lines.dedup();
@@ -121,12 +121,12 @@ impl Composer<'_> {
             let stated = document
                 .fields
                 .iter()
-                .find(|field| field.carrier == Carrier::Section && heading.span.contains(&field.label_span.start));
+                .find(|field| field.carrier == Carrier::Section && heading.span().contains(&field.label_span.start));
             if !headings.contains(&heading.key.as_str()) {
                 headings.push(&heading.key);
-                parts.push(source[heading.span.clone()].to_owned());
+                parts.push(source[heading.span()].to_owned());
                 let block = document.section_blocks(at).first().filter(|_| stated.is_some());
-                parts.extend(block.map(|block| source[source.line_at(block.span.start)].to_owned()));
+                parts.extend(block.map(|block| source[source.line_at(block.span().start)].to_owned()));
             }
         }
         if headings.iter().all(|key| vocabulary::is_header_section(key)) {

@@ -75,18 +75,18 @@ impl Header {
     fn lift_lines(&mut self, document: &Document, within: &Span) {
         let (source, blocks) = (&document.text, &document.body.blocks);
         for (at, block) in
-            blocks.iter().enumerate().filter(|(_, block)| within.contains(&block.span.start) && !block.quoted)
+            blocks.iter().enumerate().filter(|(_, block)| within.contains(&block.span().start) && !block.quoted)
         {
             let fields: Vec<&Field> =
-                document.fields.iter().filter(|field| block.span.contains(&field.label_span.start)).collect();
+                document.fields.iter().filter(|field| block.span().contains(&field.label_span.start)).collect();
             let opens_block = fields.first().is_some_and(|first| {
-                source[block.span.start..first.label_span.start].chars().all(|c| "*_".contains(c))
+                source[block.span().start..first.label_span.start].chars().all(|c| "*_".contains(c))
             });
             let has_children = blocks.get(at + 1).is_some_and(|next| {
                 next.depth > block.depth || next.depth == block.depth && block.depth > 0 && next.kind != BlockKind::Item
             });
             let is_plain = matches!((block.kind, block.depth), (BlockKind::Paragraph, 0) | (BlockKind::Item, 1))
-                && !source[source.line_at(block.span.start).start..block.span.start]
+                && !source[source.line_at(block.span().start).start..block.span().start]
                     .contains(|c: char| c.is_ascii_digit() || c == '[');
             let is_metadata = fields.iter().any(|field| {
                 vocabulary::is_label(&field.key)
@@ -100,7 +100,7 @@ impl Header {
                 .iter()
                 .skip(1)
                 .map(|next| source[..next.label_span.start].trim_end_matches(['*', '_']).len())
-                .chain([block.span.end]);
+                .chain([block.span().end]);
             for (field, end) in fields.iter().zip(ends) {
                 let label = &source[field.label_span.clone()];
                 let value = source[field.label_span.end..end.max(field.label_span.end)]
@@ -116,7 +116,7 @@ impl Header {
                     if value.matches("**").count() % 2 == 1 { value.replacen("**", "", 1) } else { value.to_owned() };
                 self.lines.push((label.to_owned(), value.lines().map(str::trim).collect::<Vec<_>>().join(" ")));
             }
-            self.lifted.push(source.whole_lines(&block.span));
+            self.lifted.push(source.whole_lines(&block.span()));
         }
     }
 
@@ -129,20 +129,20 @@ impl Header {
             let (span, is_taken) =
                 (document.section_span(at), self.lines.iter().any(|(label, _)| text::fold(label) == heading.key));
             let content = document.text[span.clone()].trim().trim_end_matches("---").trim_end();
-            let is_read = document.fields.iter().any(|field| heading.span.contains(&field.label_span.start))
+            let is_read = document.fields.iter().any(|field| heading.span().contains(&field.label_span.start))
                 && (heading.key == "date"
                     || document.statuses.iter().any(|status| {
                         matches!(status.reading, Reading::State(_)) && span.contains(&status.span.start)
                     }));
             if let [only] = document.section_blocks(at)
                 && only.kind == BlockKind::Paragraph
-                && document.text[only.span.clone()] == *content
+                && document.text[only.span()] == *content
                 && !content.contains('\n')
                 && is_read
                 && !is_taken
             {
                 self.lines.push((text::capitalise(&heading.key), content.to_owned()));
-                self.lifted.push(heading.span.start..span.end);
+                self.lifted.push(heading.span().start..span.end);
             }
         }
     }

@@ -7,6 +7,7 @@ mod restructure;
 
 use std::sync::Arc;
 
+use memchr::memmem;
 use rayon::prelude::*;
 
 use super::follow::{Batch, follow};
@@ -128,25 +129,18 @@ impl Survey {
 
 /// The Markdown files that link to some `#status` or `#date` heading, which must then stay a heading.
 fn with_metadata_anchors(side: &Side) -> Result<Vec<(&str, String)>> {
-    let read = |path: &str| {
-        Ok(if let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? {
-            String::from_utf8_lossy(&bytes).into_owned()
-        } else {
-            String::new()
-        })
-    };
     let markdown: Vec<&str> = side
         .snapshot
         .files("")
         .map(|(path, _)| path)
         .filter(|path| Format::of(path) == Some(Format::Markdown))
         .collect();
-    let anchored = |path| {
-        read(path)
-            .map(|text: String| {
-                ["#status", "#Status", "#date"].iter().any(|anchor| text.contains(anchor)).then_some((path, text))
-            })
-            .transpose()
+    let anchored = |path| match side.snapshot.read(path) {
+        Ok(Some(Content::Bytes(bytes))) => ["#status", "#Status", "#date"]
+            .iter()
+            .any(|anchor| memmem::find(&bytes, anchor.as_bytes()).is_some())
+            .then(|| Ok((path, String::from_utf8_lossy(&bytes).into_owned()))),
+        other => other.err().map(Err),
     };
     markdown.into_par_iter().filter_map(anchored).collect()
 }
@@ -161,13 +155,11 @@ fn eligible(record: &Record) -> std::result::Result<String, &'static str> {
     }
     let title = document.title.as_ref().filter(|title| !title.text.is_empty()).ok_or("it has no title")?;
     let in_text = || {
-        document
-            .text
-            .match_indices("ADR")
-            .find_map(|(at, _)| Written::read(&document.text[at..]).filter(Written::has_record_prefix))
+        memmem::find_iter(document.text.as_bytes(), "ADR")
+            .find_map(|at| Written::read(&document.text[at..]).filter(Written::has_record_prefix))
     };
     // A record that only cites others is still numbered by its own name.
-    let id = match &title.claim {
+    let id = match title.claim.as_deref() {
         Some((id, _)) if id.has_record_prefix() || in_text().is_some() => Some(id.clone()),
         _ => in_text().map(|cited| record.name.number().cloned().unwrap_or(cited)),
     };
@@ -185,11 +177,9 @@ fn eligible(record: &Record) -> std::result::Result<String, &'static str> {
 fn repair_links(draft: &mut Draft, batch: &[String]) -> Result<()> {
     let side = draft.side()?;
     let mut repairs = Batch::default();
-    for finding in Check::new(&side, None)
-        .run()
-        .findings
-        .iter()
-        .filter(|finding| finding.rule == broken_link::RULE.name && batch.contains(&finding.place.path))
+    let findings = Check { only: Some(&broken_link::RULE), ..Check::new(&side, None) }.run().findings;
+    for finding in
+        findings.iter().filter(|finding| finding.rule == broken_link::RULE.name && batch.contains(&finding.place.path))
     {
         if let Some(Action::Edit { file, splices }) = finding.fix.as_ref().map(|fix| &fix.action) {
             let is_editable = |splice: &Splice| {

@@ -87,8 +87,8 @@ fn verbatim(document: &Document) -> Vec<String> {
         .blocks
         .iter()
         .filter(|block| matches!(block.kind, BlockKind::Code | BlockKind::Table))
-        .map(|block| &block.span);
-    blocks.chain(&document.body.comments).map(|span| document.text[span.clone()].trim_end().to_owned()).collect()
+        .map(|block| block.span());
+    blocks.chain(document.body.comments.iter().cloned()).map(|span| document.text[span].trim_end().to_owned()).collect()
 }
 
 /// Each link by its label and, where it is a URL, its target.

@@ -14,7 +14,7 @@ use crate::text::{self, Span, Splice};
 /// Whether `at` lies in the frontmatter or in a table, which stay as they are.
 pub fn is_verbatim(document: &Document, at: usize) -> bool {
     at < document.body_start()
-        || document.body.blocks.iter().any(|block| block.kind == BlockKind::Table && block.span.contains(&at))
+        || document.body.blocks.iter().any(|block| block.kind == BlockKind::Table && block.span().contains(&at))
 }
 
 /// The document with `-` for each bullet, and with links that lead from the repository's root.
@@ -63,19 +63,19 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
     let is_wrapped = |heading: &Heading| {
         let tags = |tag: &str| {
             html()
-                .take_while(|block| block.span.end <= heading.span.start)
-                .map(|block| source[block.span.clone()].matches(tag).count())
+                .take_while(|block| block.span().end <= heading.span().start)
+                .map(|block| source[block.span()].matches(tag).count())
                 .sum::<usize>()
         };
         tags("<details") > tags("</details")
     };
     let stands_alone = |heading: &&Heading| {
         !is_wrapped(heading)
-            && heading.span.start >= header_start
-            && source[source.line_at(heading.span.start).start..heading.span.start].is_empty()
+            && heading.span().start >= header_start
+            && source[source.line_at(heading.span().start).start..heading.span().start].is_empty()
     };
     let headings: Vec<&Heading> = document.sections().map(|(_, heading)| heading).filter(stands_alone).collect();
-    let header_span = header_start..headings.first().map_or(source.len(), |first| first.span.start);
+    let header_span = header_start..headings.first().map_or(source.len(), |first| first.span().start);
     let header = Header::gather(document, &header_span, keeps_anchors);
     let cut = |span: Span| {
         let lifted = header.lifted.iter().filter(|lifted| span.contains(&lifted.start));
@@ -87,12 +87,12 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
     };
 
     let keys: Vec<CompactString> = order.iter().map(|name| vocabulary::section_key(name)).collect();
-    let ends = headings.iter().skip(1).map(|next| next.span.start).chain([source.len()]);
+    let ends = headings.iter().skip(1).map(|next| next.span().start).chain([source.len()]);
     let parts = headings
         .iter()
         .zip(ends)
-        .filter(|(heading, _)| !header.lifted.iter().any(|lifted| lifted.contains(&heading.span.start)));
-    let sections = group(parts.map(|(heading, end)| (*heading, cut(heading.span.end..end))).collect(), &keys);
+        .filter(|(heading, _)| !header.lifted.iter().any(|lifted| lifted.contains(&heading.span().start)));
+    let sections = group(parts.map(|(heading, end)| (*heading, cut(heading.span().end..end))).collect(), &keys);
 
     let wording = match title {
         Some(title) => heading_source(source, &title.span)
@@ -147,8 +147,8 @@ fn group<'a>(parts: Vec<(&'a Heading, String)>, wanted: &[CompactString]) -> Vec
     let mut open: Vec<usize> = Vec::new();
     for (heading, body) in parts {
         // Under a stray H1, an H2 that names a known part is still a section of the record.
-        let is_own_section = heading.level == 2
-            && (wanted.contains(&heading.key) || Topic::of(&heading.key).is_some() || heading.key == "status");
+        let is_own_section =
+            heading.level == 2 && (wanted.contains(&heading.key) || heading.topic.is_some() || heading.key == "status");
         open.retain(|&at| sections[at].parts[0].0.level < heading.level && !is_own_section);
         let is_in_decision = open.last().is_some_and(|&at| {
             Topic::of(&sections[at].parts[0].0.key) == Some(Topic::Decision)
@@ -176,7 +176,7 @@ impl Section<'_> {
             .iter()
             .flat_map(|(heading, body)| {
                 [
-                    format!("{} {}", "#".repeat(depth(heading).into()), heading_source(source, &heading.span)),
+                    format!("{} {}", "#".repeat(depth(heading).into()), heading_source(source, &heading.span())),
                     body.clone(),
                 ]
             })

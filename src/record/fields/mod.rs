@@ -81,8 +81,7 @@ impl Metadata {
     }
 
     pub fn read_body(&mut self, body: &Body, title: Option<usize>) {
-        let is_header_heading =
-            |at: usize| Some(at) <= title || vocabulary::is_header_section(&heading_label(body, at));
+        let is_header_heading = |at: usize| Some(at) <= title || body.headings[at].heads_metadata;
         let header_end = (0..body.headings.len()).find(|&at| !is_header_heading(at)).unwrap_or(usize::MAX);
         let top_level = body.headings.get(header_end).map_or(u8::MAX, |heading| heading.level.max(2));
         let mut opening_prose: Vec<&Passage> = Vec::new();
@@ -91,7 +90,7 @@ impl Metadata {
             let section = &section[..section.len().min(MAX_HEADER_PASSAGES)];
             let heading = section[0].heading.filter(|_| section[0].heading > title);
             match heading {
-                Some(at) if at >= header_end && is_status_label(&heading_label(body, at)) => {
+                Some(at) if at >= header_end && is_status_label(&body.headings[at].label) => {
                     later_statuses.push((at, section))
                 }
                 Some(at)
@@ -131,8 +130,8 @@ impl Metadata {
             .is_some_and(|(label, _)| vocabulary::is_header_section(&text::fold(label.text())));
         if opens_with_field
             && body.headings[header_end].text.split(' ').count() > 2
-            && vocabulary::Topic::of(&body.headings[header_end].key).is_none()
-            && body.blocks.first().is_some_and(|block| block.span.start > body.headings[header_end].span.start)
+            && body.headings[header_end].topic.is_none()
+            && body.blocks.first().is_some_and(|block| block.span().start > body.headings[header_end].span().start)
         {
             self.read_header(&under_subtitle);
         }
@@ -144,7 +143,7 @@ impl Metadata {
         let Some((heading, content)) = section.split_first().filter(|(first, _)| first.role == Role::Heading) else {
             return;
         };
-        let key = heading_label(body, at);
+        let key = body.headings[at].label.clone();
         let inline =
             vocabulary::inline_value(heading.whole().text()).map(|(_, start)| heading.whole().skip(start).trim());
         // In "Status (as of May)" the value is below.
@@ -161,7 +160,7 @@ impl Metadata {
                 .filter(|value| !value.is_empty())
                 .collect();
             let end = section.last().map_or(0, |last| last.span.end);
-            self.add(&key, heading.whole(), &values, Carrier::Section, body.headings[at].span.start..end);
+            self.add(&key, heading.whole(), &values, Carrier::Section, body.headings[at].span().start..end);
         }
         self.read_header(content);
     }
@@ -286,13 +285,6 @@ impl Metadata {
 
 fn is_status_label(key: &str) -> bool {
     STATUS_LABELS.contains(&key) || OTHER_STATUS_LABELS.contains(&key)
-}
-
-/// A heading's key, or for `## Status: Accepted` that of its label.
-fn heading_label(body: &Body, at: usize) -> CompactString {
-    let heading = &body.headings[at];
-    vocabulary::inline_value(&heading.text)
-        .map_or_else(|| heading.key.clone(), |(end, _)| vocabulary::section_key(&heading.text[..end]))
 }
 
 /// A frontmatter scalar as a passage, read as Markdown where it holds a link.
