@@ -55,13 +55,31 @@ fn check(cx: &Context) -> Vec<Finding> {
             .map(|name| (name.as_str(), Demand::declared(log)));
         let missing =
             learned.chain(declared).filter(move |(name, _)| is_judged && !is_reported_otherwise(record, log, name));
-        missing.map(|(name, demand)| {
+        let findings = missing.map(|(name, demand)| {
             Finding::on_file(record, format!("this record has no {name}"))
                 .level(demand.level)
                 .detail(name)
                 .note(demand.reason)
                 .help(format!("add {}", example(cx, record, name)))
-        })
+        });
+        findings.chain(missing_from_notes(record, log))
+    })
+}
+
+/// Notes are free text, so this only warns. Absent or empty Notes are `missing-section`'s finding.
+fn missing_from_notes(record: &Record, log: &Log) -> Option<Finding> {
+    let document = &record.document;
+    let is_kept = log.profile.changelog == Some(true) && !log.predates_style(record);
+    let notes = is_kept.then(|| document.section("Notes"))?.filter(|&at| !document.section_blocks(at).is_empty())?;
+    let lines = document.text[document.section_span(notes)].split(['\n', '|', ';', '·']);
+    let openings: Vec<_> = lines.map(text::fold).collect();
+    let is_missing = |label: &&str| !openings.iter().any(|opening| opening.starts_with(text::fold(label).as_str()));
+    let missing = ["Author", "Version", "Changelog"].into_iter().filter(is_missing).collect::<Vec<_>>().join(" or ");
+    (!missing.is_empty()).then(|| {
+        Finding::on(record, document.body.headings[notes].span(), format!("the Notes give no {missing}"))
+            .warning()
+            .detail("notes")
+            .help("Notes hold `- Author: NAME`, `- Version: 0.1`, and `- Changelog:` with rows like `0.1: what changed — date, author`")
     })
 }
 

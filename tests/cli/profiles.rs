@@ -130,6 +130,14 @@ fn dated_shapes_proposals_and_spares_numbered_records() {
 }
 
 #[test]
+fn dated_notes_give_an_author_a_version_and_a_changelog() {
+    let (repo, path) = sample("dated");
+    repo.replace(&path, "- Author: Ada", "**Authors**: Ada").finds("", &[]);
+    repo.replace(&path, "- Version: 1.0\n", "").finds("", &["warning missing-field"]);
+    repo.run("check").says("the Notes give no Version");
+}
+
+#[test]
 fn archive_numbers_span_its_folders_and_its_readme_is_free() {
     let (repo, path) = sample("archive");
     let text = repo.read(&path);
