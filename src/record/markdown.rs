@@ -4,55 +4,13 @@ use compact_str::CompactString;
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
 use super::passage::{Passage, Role, Run};
-use super::{Heading, html, trim};
-use crate::text::{self, Bounds, Span};
+use super::{Block, BlockKind, Body, Heading, Link, html};
+use crate::text::{self, Span};
 
 pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_FOOTNOTES);
-
-#[derive(Debug, Default)]
-pub struct Body {
-    pub headings: Vec<Heading>,
-    pub blocks: Vec<Block>,
-    pub links: Vec<Link>,
-    pub comments: Vec<Span>,
-    /// The `id` and `name` attributes of HTML.
-    pub anchors: Vec<String>,
-    pub passages: Vec<Passage>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Block {
-    pub kind: BlockKind,
-    bounds: Bounds,
-    /// How many lists hold it.
-    pub depth: u8,
-    pub quoted: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum BlockKind {
-    Paragraph,
-    /// The opening text of a list item, without its marker.
-    Item,
-    Code,
-    Table,
-    Html,
-}
-
-#[derive(Debug, Clone)]
-pub struct Link {
-    pub destination: String,
-    /// Where the destination is written, which for a reference link is in its definition.
-    pub destination_span: Span,
-    pub span: Span,
-    pub label: CompactString,
-    pub label_span: Span,
-    /// A definition that no link uses is not shown to readers.
-    pub is_shown: bool,
-}
 
 /// Which passages to keep the text of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,22 +18,6 @@ pub enum Keep {
     All,
     /// The header, sections such as Status, and the opening of the first other section.
     Metadata,
-}
-
-impl Block {
-    pub fn span(&self) -> Span {
-        self.bounds.into()
-    }
-}
-
-impl Body {
-    /// Frees what only reading the metadata needed.
-    pub(super) fn shrink(&mut self) {
-        self.passages = Vec::new();
-        trim(&mut self.blocks);
-        trim(&mut self.headings);
-        trim(&mut self.links);
-    }
 }
 
 pub fn parse(text: &str, within: Span, keep: Keep) -> Body {
@@ -381,21 +323,6 @@ impl Reader<'_> {
         self.body.links.extend(
             unused.into_iter().map(|(span, destination)| Link { is_shown: false, ..Link::bare(destination, span) }),
         );
-    }
-}
-
-impl Link {
-    /// A link that has no label.
-    pub(super) fn bare(destination: &str, span: Span) -> Link {
-        let (destination, label_span) = (destination.to_owned(), span.start..span.start);
-        Link {
-            destination,
-            destination_span: span.clone(),
-            span,
-            label: CompactString::default(),
-            label_span,
-            is_shown: true,
-        }
     }
 }
 

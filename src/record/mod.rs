@@ -1,5 +1,6 @@
 //! Reads one file into a [`Document`] with byte spans. Reading never fails: problems are part of the value.
 
+mod body;
 pub mod date;
 mod decode;
 pub mod digest;
@@ -20,11 +21,12 @@ pub mod wording;
 
 use std::sync::Arc;
 
+pub use body::{Block, BlockKind, Body, Link};
 pub use decode::{Unreadable, decode};
 pub use fields::{Carrier, Field};
 pub use frontmatter::{Frontmatter, Key, Shape};
 pub use heading::Heading;
-pub use markdown::{Block, BlockKind, Body, Keep, Link};
+pub use markdown::Keep;
 pub use relation::{Relation, Target};
 pub use status::{Reading, Status, opening_state, read_state};
 pub use title::{Title, escape};

@@ -1,0 +1,80 @@
+//! What is noted of a document's Markdown.
+
+use compact_str::CompactString;
+
+use super::passage::Passage;
+use super::{Heading, trim};
+use crate::text::{Bounds, Span};
+
+#[derive(Debug, Default)]
+pub struct Body {
+    pub headings: Vec<Heading>,
+    pub blocks: Vec<Block>,
+    pub links: Vec<Link>,
+    pub comments: Vec<Span>,
+    /// The `id` and `name` attributes of HTML.
+    pub anchors: Vec<String>,
+    pub passages: Vec<Passage>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub(super) bounds: Bounds,
+    /// How many lists hold it.
+    pub depth: u8,
+    pub quoted: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BlockKind {
+    Paragraph,
+    /// The opening text of a list item, without its marker.
+    Item,
+    Code,
+    Table,
+    Html,
+}
+
+#[derive(Debug, Clone)]
+pub struct Link {
+    pub destination: String,
+    /// Where the destination is written, which for a reference link is in its definition.
+    pub destination_span: Span,
+    pub span: Span,
+    pub label: CompactString,
+    pub label_span: Span,
+    /// A definition that no link uses is not shown to readers.
+    pub is_shown: bool,
+}
+
+impl Block {
+    pub fn span(&self) -> Span {
+        self.bounds.into()
+    }
+}
+
+impl Body {
+    /// Frees what only reading the metadata needed.
+    pub(super) fn shrink(&mut self) {
+        self.passages = Vec::new();
+        trim(&mut self.blocks);
+        trim(&mut self.headings);
+        trim(&mut self.links);
+    }
+}
+
+impl Link {
+    /// A link that has no label.
+    pub(super) fn bare(destination: &str, span: Span) -> Link {
+        let (destination, label_span) = (destination.to_owned(), span.start..span.start);
+        Link {
+            destination,
+            destination_span: span.clone(),
+            span,
+            label: CompactString::default(),
+            label_span,
+            is_shown: true,
+        }
+    }
+}
