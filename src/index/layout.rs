@@ -2,8 +2,8 @@
 
 use crate::log::Page;
 use crate::profile::Profile;
-use crate::record::State;
 use crate::record::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
+use crate::record::{Block, BlockKind, State};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -67,6 +67,20 @@ pub fn groups(page: &Page, profile: &Profile) -> Vec<Option<Group>> {
             .for_each(|group| group.states = vec![State::Accepted]);
     }
     found
+}
+
+/// Where each line starts that names a group without being a heading: a bold line, or a `<summary>`.
+pub fn labels(page: &Page, profile: &Profile) -> Vec<usize> {
+    let document = &page.document;
+    let is_label = |block: &&Block| {
+        let source = &document.text[block.span()];
+        let shown = || source.split('<').filter_map(|piece| piece.rsplit('>').next()).collect::<String>();
+        matches!(block.kind, BlockKind::Paragraph | BlockKind::Html)
+            && block.depth == 0
+            && source.len() < 200
+            && group(0, &shown(), profile).is_some()
+    };
+    document.body.blocks.iter().filter(is_label).map(|block| block.span().start).collect()
 }
 
 fn group(heading: usize, title: &str, profile: &Profile) -> Option<Group> {

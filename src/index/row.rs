@@ -5,14 +5,14 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::Region;
-use super::layout::{Column, Group, groups};
+use super::layout::{self, Column, Group, groups};
 use crate::log::{Destination, Page, Side, links};
 use crate::paths;
 use crate::profile::Profile;
 use crate::record::id::{Written, count_digits};
 use crate::record::name::Name;
 use crate::record::passage::{Passage, Phrase, Role};
-use crate::record::{Format, Reading, State, opening_state, read_state};
+use crate::record::{Format, Reading, State, is_mixed, opening_state, read_state};
 use crate::text::{self, Span};
 
 #[derive(Debug, Clone)]
@@ -45,6 +45,7 @@ pub enum Names {
 #[derive(Debug, Clone)]
 pub struct RowStatus {
     pub state: State,
+    pub is_mixed: bool,
     /// The whole cell, and the state's word in it.
     pub span: Span,
     pub word_span: Span,
@@ -117,6 +118,14 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
     }
     let passages = &page.document.body.passages;
     let groups = groups(page, reader.profile);
+    let labels = layout::labels(page, reader.profile);
+    let headings = &page.document.body.headings;
+    // A label such as `**Superseded**` ends what the heading above it says.
+    let group_of = |row: &Passage| {
+        let group = groups[row.heading?].as_ref()?;
+        let label = labels[..labels.partition_point(|start| *start < row.span.start)].last();
+        label.is_none_or(|start| *start < headings[group.heading].span().start).then(|| group.clone())
+    };
     let mut rows = Vec::with_capacity(side.logs[log].records.len().min(passages.len()));
     let (mut header, mut columns) = (0..0, Vec::new());
     let mut start = 0;
@@ -154,8 +163,7 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
             continue;
         }
         let is_in_table = matches!(first.role, Role::Cell { .. });
-        let (header, group) =
-            (if is_in_table { header.clone() } else { 0..0 }, first.heading.and_then(|at| groups[at].clone()));
+        let (header, group) = (if is_in_table { header.clone() } else { 0..0 }, group_of(first));
         rows.push(Row {
             span,
             names,
@@ -169,8 +177,14 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
             is_aside: false,
         });
     }
-    // "Current ADRs" heads the whole list, unless another group has rows.
-    if rows.iter().all(|row| row.group.as_ref().is_none_or(|group| group.is_live_list)) {
+    // "Current ADRs" heads the whole list, unless another group has rows or one for the retired follows it.
+    let mut own_groups = groups.iter().flatten().skip_while(|group| !group.is_live_list);
+    let has_place_for_retired = own_groups.next().is_some_and(|live| {
+        own_groups.any(|group| {
+            group.states.contains(&State::Superseded) && headings[group.heading].level == headings[live.heading].level
+        })
+    });
+    if !has_place_for_retired && rows.iter().all(|row| row.group.as_ref().is_none_or(|group| group.is_live_list)) {
         rows.iter_mut().filter_map(|row| row.group.as_mut()).for_each(|group| group.states = State::ALL.to_vec());
     }
     mark_asides(&mut rows);
@@ -280,7 +294,7 @@ impl Reader<'_> {
         } else {
             None
         })?;
-        Some(RowStatus { state, span, word_span: word.span() })
+        Some(RowStatus { state, is_mixed: is_mixed(cell.first_line(), reading, word), span, word_span: word.span() })
     }
 
     /// A link to a record that opens the phrase, or follows only an id, a date or a state.

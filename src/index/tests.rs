@@ -61,3 +61,42 @@ fn a_wrong_state_and_a_missing_row_are_seen_in_every_shape() {
         );
     }
 }
+
+/// The rules that fire under this README where record 2 supersedes record 1, whose status is `old`.
+fn after_supersession(old: &str, readme: &str) -> Vec<&'static str> {
+    let files = format!(
+        "==> adr/0001-a.md <==\n# A\n\nStatus: {old}\n==> adr/0002-b.md <==\n# B\n\nStatus: Accepted\nSupersedes: ADR-0001\n\
+         ==> adr/README.md <==\n{readme}"
+    );
+    rules_of(&tree(&files).findings())
+}
+
+#[test]
+fn a_status_that_says_both_agrees_with_either() {
+    let index =
+        |cell: &str| format!("| ADR | Status |\n|-|-|\n| [1](0001-a.md) | {cell} |\n| [2](0002-b.md) | Accepted |\n");
+    for (old, cell, expected) in [
+        ("Superseded by ADR-0002", "Accepted (superseded by 0002)", &[][..]),
+        ("Accepted (superseded by ADR-0002)", "Superseded", &[]),
+        ("Accepted 2024-01-01, superseded 2024-02-01 by ADR-0002", "Accepted", &[]),
+        ("Superseded by ADR-0002 (paging only)", "Accepted", &[]),
+        ("Superseded by ADR-0002", "Accepted", &["index-wrong-entry"]),
+        ("Accepted (superseded by ADR-0002)", "Rejected", &["index-wrong-entry"]),
+    ] {
+        assert_eq!(after_supersession(old, &index(cell)), expected, "{old} / {cell}");
+    }
+}
+
+#[test]
+fn a_superseded_record_belongs_in_its_group() {
+    for (readme, expected) in [
+        ("## Accepted\n\nNEW\n\n**Superseded**\n\nOLD\n", &[][..]),
+        ("## Accepted\n\nNEW\n\n<details><summary>Superseded</summary>\n\nOLD\n\n</details>\n", &[]),
+        ("OLD\nNEW\n\n## Superseded\n\nNEW supersedes ADR-0001\n", &[]),
+        ("## Active\n\nOLD\nNEW\n", &[]),
+        ("## Active\n\nOLD\nNEW\n\n## Superseded\n\nNone yet.\n", &["index-wrong-entry"]),
+    ] {
+        let readme = readme.replace("OLD", "- [1](0001-a.md)").replace("NEW", "- [2](0002-b.md)");
+        assert_eq!(after_supersession("Superseded by ADR-0002", &readme), expected, "{readme}");
+    }
+}

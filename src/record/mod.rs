@@ -28,7 +28,7 @@ pub use frontmatter::{Frontmatter, Key, Shape};
 pub use heading::Heading;
 pub use markdown::Keep;
 pub use relation::{Relation, Target};
-pub use status::{Reading, Status, opening_state, read_state};
+pub use status::{Reading, Status, is_mixed, opening_state, read_state};
 pub use title::{Title, escape};
 pub use vocabulary::{State, Verb};
 

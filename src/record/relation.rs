@@ -79,7 +79,7 @@ pub fn read(verb: Verb, value: Phrase, carrier: Option<Carrier>, extent: &Span) 
         let is_elsewhere = text::words(tail).take(4).any(|word| ["repo", "repository", "draft"].contains(&word))
             || tail.starts_with(" in ") && tail.split(' ').nth(2).is_some_and(|place| place.contains('/'));
         let has_remark = text::words(tail).any(|word| word != "and") || tail.contains('§');
-        let narrows = if written.text().contains('§') { Some(true) } else { has_remark.then(|| narrows(tail)) };
+        let narrows = if labels_a_part(written.text()) { Some(true) } else { has_remark.then(|| narrows(tail)) };
         listed.push((
             if is_elsewhere && matches!(found, Target::Id(_)) { Target::Other } else { found },
             written,
@@ -94,14 +94,26 @@ pub fn read(verb: Verb, value: Phrase, carrier: Option<Carrier>, extent: &Span) 
     found
 }
 
+/// Whether a link's label names a part of its record, as `ADR-2 §3` and `ADR-2 decision 4` do.
+fn labels_a_part(label: &str) -> bool {
+    let after_id = Written::read(label).map_or("", |id| &label[id.end..]);
+    let words: Vec<&str> = text::words(after_id).take(3).collect();
+    label.contains('§')
+        || matches!(words[..], [name, number] if is_part_name(name) && number.starts_with(char::is_numeric))
+}
+
+fn is_part_name(word: &str) -> bool {
+    PART_NAMES.iter().any(|name| name.eq_ignore_ascii_case(word.trim_end_matches('s')))
+}
+
 /// Whether what follows a target limits the relation to a part of it, rather than giving its title, a date or a reason.
 fn narrows(tail: &str) -> bool {
     let words: Vec<String> = text::words(tail).take(30).map(str::to_lowercase).collect();
-    let names_a_part = words.windows(2).any(|pair| {
-        PART_NAMES.contains(&pair[0].trim_end_matches('s')) && pair[1].starts_with(|c: char| c.is_ascii_digit())
-    }) || words.first().is_some_and(|word| {
-        word.len() <= 3 && word.starts_with(char::is_alphabetic) && word.ends_with(char::is_numeric)
-    });
+    let names_a_part =
+        words.windows(2).any(|pair| is_part_name(&pair[0]) && pair[1].starts_with(|c: char| c.is_ascii_digit()))
+            || words.first().is_some_and(|word| {
+                word.len() <= 3 && word.starts_with(char::is_alphabetic) && word.ends_with(char::is_numeric)
+            });
     let opening = tail.trim_start_matches(|c: char| !c.is_alphanumeric());
     let is_title = opening.starts_with(char::is_uppercase);
     let runs_on = tail.starts_with(' ')
@@ -109,7 +121,10 @@ fn narrows(tail: &str) -> bool {
         && words.first().is_some_and(|word| !WHOLE_OPENINGS.contains(&word.as_str()))
         && !["in full", "in its entirety", "in favo"].iter().any(|whole| opening.starts_with(whole))
         && !words.iter().take(2).any(|word| super::id::is_year(word));
+    // As in `"Migration" section`.
+    let after_quotation = tail.trim_start().strip_prefix(['"', '“']).and_then(|rest| rest.split_once(['"', '”']));
     names_a_part
+        || after_quotation.and_then(|(_, rest)| text::words(rest).next()).is_some_and(is_part_name)
         || says_in_part(tail)
         || tail.contains('§')
         || tail.starts_with(['\'', '’'])
@@ -180,7 +195,7 @@ fn in_part(verb: Verb) -> Verb {
     }
 }
 
-fn is_partial(text: &str) -> bool {
+pub fn is_partial(text: &str) -> bool {
     text.contains('§')
         || text::words(text).any(|word| PARTIAL_WORDS.iter().any(|partial| partial.eq_ignore_ascii_case(word)))
 }

@@ -1,8 +1,8 @@
 //! Reads the state that a status gives.
 
 use super::passage::{Phrase, Role};
-use super::vocabulary::{PART_NAMES, State, match_phrase};
-use super::{Carrier, date};
+use super::vocabulary::{PART_NAMES, State, Verb, match_phrase};
+use super::{Carrier, date, relation};
 use crate::text::{self, Span};
 
 #[derive(Debug, Clone)]
@@ -16,6 +16,8 @@ pub struct Status {
     pub word_span: Span,
     pub carrier: Carrier,
     pub is_bulleted: bool,
+    /// See [`is_mixed`].
+    pub is_mixed: bool,
     /// The field or the whole section that holds it.
     pub extent: Span,
 }
@@ -28,7 +30,8 @@ pub enum Reading {
     Unknown,
 }
 
-const PARTIAL_ADVERBS: [&str; 4] = ["partly", "partially", "mostly", "largely"];
+const PARTIAL_ADVERBS: [&str; 7] =
+    ["partly", "partially", "mostly", "largely", "parcialmente", "partiellement", "teilweise"];
 const PARTIAL_TAILS: [&str; 5] = ["in part", "partly", "partially", "partial", "in parts"];
 
 /// The reading of one line, and the word that decided it.
@@ -69,6 +72,26 @@ pub fn read_state(line: Phrase) -> (Reading, Phrase) {
     }
 }
 
+/// Whether a line can fairly be called either accepted or superseded, as `Accepted (superseded by 5)` and
+/// `Superseded by 5 for mobile only` can. `reading` and `word` are what [`read_state`] gave for it.
+pub fn is_mixed(line: Phrase, reading: Reading, word: Phrase) -> bool {
+    let remark = Phrase { start: word.end.min(line.end), ..line }.text();
+    let names_superseded =
+        |word: &str| ["superseded", "superceded"].iter().any(|known| known.eq_ignore_ascii_case(word));
+    match reading {
+        _ if remark.is_empty() => false,
+        Reading::State(State::Accepted) => {
+            text::words(remark).filter(|word| !word.starts_with(char::is_numeric)).take(3).any(names_superseded)
+                && !relation::is_partial(remark)
+                && !relation::says_in_part(remark)
+        }
+        Reading::State(State::Superseded) => relation::opening_verb(line).is_some_and(|(verb, value)| {
+            relation::read(verb, value, None, &line.span()).iter().any(|relation| relation.verb == Verb::AmendedBy)
+        }),
+        _ => false,
+    }
+}
+
 /// Passes over emoji, bullets and a leading date.
 fn skip_ornament(line: Phrase) -> Phrase {
     let mut rest = line.skip_while(|c| !c.is_alphanumeric() && c != ':' && c != '§');
@@ -99,13 +122,16 @@ pub fn opening_state(line: Phrase) -> Option<(State, Phrase)> {
             .iter()
             .find_map(|phrase| match_phrase(tail.text(), phrase))
             .map(|length| through(tail.take(length)));
-        // "Superseded by ADR-2 (in part)"
+        // "Superseded by ADR-2 in part", "… (in part)" or "… (§3 only)"
         let aside = || {
-            tail.text()
-                .strip_suffix(')')?
-                .rsplit_once('(')
-                .filter(|(_, aside)| PARTIAL_TAILS.contains(aside))
-                .map(|_| opening)
+            let tail = tail.text().trim_end_matches('.');
+            let is_part = match tail.strip_suffix(')').and_then(|tail| tail.rsplit_once('(')) {
+                Some((_, aside)) => {
+                    PARTIAL_TAILS.contains(&aside) || aside.starts_with('§') && aside.ends_with(" only")
+                }
+                None => tail.ends_with(" in part"),
+            };
+            is_part.then_some(opening)
         };
         directly.or_else(aside)
     };
@@ -195,6 +221,7 @@ impl Status {
         let (reading, word) = if is_unticked { (Reading::Template, line) } else { read_state(line) };
         let is_bulleted = carrier == Carrier::Section && matches!(line.passage.role, Role::Item { .. });
         let (text, span, word_span) = (line.text().to_owned(), line.span(), word.span());
-        Status { reading, text, span, word: word.text().to_owned(), word_span, carrier, is_bulleted, extent }
+        let (word, is_mixed) = (word.text().to_owned(), is_mixed(line, reading, word));
+        Status { reading, text, span, word, word_span, carrier, is_bulleted, is_mixed, extent }
     }
 }

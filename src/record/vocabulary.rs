@@ -73,7 +73,7 @@ impl State {
                 "承認", "採用", "採択", "受理", "決定", "已接受", "已采纳",
             ],
             State::Rejected => &[
-                "rejected", "declined", "withdrawn", "abandoned", "rechazado", "rechazada", "rejeté", "rejetée", "refusé",
+                "rejected", "declined", "withdrawn", "abandoned", "rechazado", "rechazada", "descartado", "descartada", "rejeté", "rejetée", "refusé",
                 "refusée", "abgelehnt", "verworfen", "rejeitado", "rejeitada", "却下", "不採用", "棄却", "否決", "已拒绝",
             ],
             State::Deprecated => &[
@@ -116,6 +116,7 @@ pub const VERBS: &[(Verb, &[&str])] = &[
     (Verb::AmendedBy, &[
         "amended by", "amended in part by", "superseded in part by", "superceded in part by", "partly superseded by",
         "partially superseded by", "partially superceded by", "superseded partially by", "partially replaced by",
+        "parcialmente reemplazado por", "partiellement remplacé par", "teilweise ersetzt durch",
     ]),
     (Verb::Amends, &["amends in part", "amends", "supersedes in part", "partly supersedes", "partially supersedes"]),
     (Verb::SupersededBy, &[

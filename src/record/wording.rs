@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::vocabulary::{self, AMENDMENT_WORDS, Topic, Verb};
-use super::{Carrier, Document, markdown};
+use super::{Carrier, Document, Heading, markdown};
 use crate::text::{self, Span};
 
 #[derive(Debug, Clone)]
@@ -24,9 +24,10 @@ pub enum Zone {
 }
 
 /// The words in order. Each punctuation mark is a word, so that spacing around it does not matter.
-pub fn words(document: &Document) -> Vec<Word> {
+/// `with_remarks` also takes the paragraphs that a Status section has after the state's own.
+pub fn words(document: &Document, with_remarks: bool) -> Vec<Word> {
     let (start, source) = (document.body_start(), &**document.text);
-    let mut skipped = metadata_spans(document).into_iter().peekable();
+    let mut skipped = metadata_spans(document, with_remarks).into_iter().peekable();
     let mut zones = zones(document).into_iter().peekable();
     let mut words: Vec<Word> = Vec::new();
     let mut link = None;
@@ -126,7 +127,7 @@ fn without_tags(document: &Document, line: &Span) -> String {
 }
 
 /// What may always change: the title's id, statuses, dates and relations.
-fn metadata_spans(document: &Document) -> Vec<Span> {
+fn metadata_spans(document: &Document, with_remarks: bool) -> Vec<Span> {
     let text = &document.text;
     let is_lifecycle = |key: &str| {
         vocabulary::is_label(key) && key != "title" || vocabulary::ID_LABELS.contains(&key) || key == "reason"
@@ -136,7 +137,12 @@ fn metadata_spans(document: &Document) -> Vec<Span> {
     let mut spans: Vec<Span> =
         fields.map(|field| text.whole_lines(&(field.label_span.start..field.span.end))).collect();
     spans.extend(document.title.iter().map(|title| title.lead.clone()));
-    spans.extend(document.statuses.iter().map(|status| text.whole_lines(&status.extent)));
+    let blocks = &document.body.blocks;
+    spans.extend(document.statuses.iter().map(|status| {
+        let own = blocks.get(blocks.partition_point(|block| block.span().end < status.span.end));
+        let end = own.filter(|_| with_remarks && status.carrier == Carrier::Section).map(|block| block.span().end);
+        text.whole_lines(&(status.extent.start..end.unwrap_or(usize::MAX).min(status.extent.end)))
+    }));
     spans.extend(document.relations.iter().map(|relation| text.whole_lines(&relation.extent)));
     // A banner that points at a successor or an amendment is a pointer wherever it stands.
     let is_pointer = |span: &Span| {
@@ -145,7 +151,16 @@ fn metadata_spans(document: &Document) -> Vec<Span> {
         let verb = super::relation::opening_verb(passage.whole()).map(|(verb, _)| verb);
         opening.starts_with(|c: char| !c.is_lowercase()) && matches!(verb, Some(Verb::SupersededBy | Verb::AmendedBy))
     };
-    spans.extend(document.body.blocks.iter().map(|block| block.span()).filter(is_pointer));
+    spans.extend(blocks.iter().map(|block| block.span()).filter(is_pointer));
+    // So is a `## Links` heading that holds nothing else.
+    let only_points = |at: usize| document.section_blocks(at).iter().all(|block| is_pointer(&block.span()));
+    let lists_links = |heading: &Heading| ["links", "references", "moreinformation"].contains(&heading.key.as_str());
+    spans.extend(
+        document
+            .sections()
+            .filter(|(at, heading)| lists_links(heading) && only_points(*at))
+            .map(|(_, heading)| heading.span()),
+    );
     spans.sort_by_key(|span| span.start);
     spans
 }

@@ -83,9 +83,14 @@ fn check(cx: &Context) -> Vec<Finding> {
                     .help(format!("restore it; {}", super::how_to_waive(RULE.name))),
             );
         }
-        let (was, is) = (wording::words(&old.document), wording::words(&record.document));
+        let with_remarks = log.profile.frozen.is_some() && !policy.has_moved_on;
+        let (was, is) = (wording::words(&old.document, with_remarks), wording::words(&record.document, with_remarks));
         let (removed, added) = policy.first_edit((old, &was), (record, &is))?;
-        let quote = |record: &Record, words: &[Word]| text::excerpt(&record.document.plain(&span_of(words)));
+        let quote = |record: &Record, words: &[Word]| {
+            let plain = Some(record.document.plain(&span_of(words))).filter(|plain| !plain.is_empty());
+            // Words inside HTML have no plain form.
+            text::excerpt(&plain.unwrap_or_else(|| words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ")))
+        };
         let (span, label) = match (&was[removed], &is[added.clone()]) {
             ([], added) => (span_of(added), "this was added".to_owned()),
             (removed, []) => (
@@ -120,12 +125,10 @@ type Wording<'a> = (&'a Record, &'a [Word]);
 impl Policy<'_> {
     /// The first words that were taken out and put in, by their positions.
     fn first_edit(&self, (old, was): Wording, (new, is): Wording) -> Option<(Span, Span)> {
-        // The body is compared apart from the amendments, so that a new amendment cannot be aligned with it.
-        let part = |words: &[Word], in_body: bool| -> Vec<usize> {
-            (0..words.len()).filter(|&at| (words[at].zone == Zone::Body) == in_body).collect()
-        };
-        [true, false].into_iter().find_map(|in_body| {
-            let (was_at, is_at) = (part(was, in_body), part(is, in_body));
+        let first_among = |is_compared: &dyn Fn(&Word) -> bool| {
+            let part =
+                |words: &[Word]| -> Vec<usize> { (0..words.len()).filter(|&at| is_compared(&words[at])).collect() };
+            let (was_at, is_at) = (part(was), part(is));
             let texts = |words: &'_ [Word], positions: &[usize]| -> Vec<String> {
                 positions.iter().map(|&at| words[at].text.clone()).collect()
             };
@@ -145,17 +148,21 @@ impl Policy<'_> {
             let mut edits = changes.iter().filter(|change| change.tag() != DiffTag::Equal).map(|change| {
                 (range(&was_at, change.old_range(), was.len()), range(&is_at, change.new_range(), is.len()))
             });
-            edits
-                .find(|(removed, added)| !self.allows((old, &was[removed.clone()]), (new, &is[added.clone()]), in_body))
-        })
+            edits.find(|(removed, added)| !self.allows((old, &was[removed.clone()]), (new, &is[added.clone()])))
+        };
+        // The body is compared apart from the amendments, so that a new amendment cannot be aligned with it.
+        let edit =
+            first_among(&|word| word.zone == Zone::Body).or_else(|| first_among(&|word| word.zone != Zone::Body));
+        // But an amendment that is put above a subsection only seems to take that out of the body.
+        edit.filter(|_| first_among(&|_| true).is_some())
     }
 
-    fn allows(&self, (old, removed): Wording, (new, added): Wording, in_body: bool) -> bool {
+    fn allows(&self, (old, removed): Wording, (new, added): Wording) -> bool {
         let all = || removed.iter().chain(added);
         let is_version = |word: &Word| word.text == "." || word.text.bytes().all(|byte| byte.is_ascii_digit());
         let is_changelog_row =
             self.has_moved_on && all().all(|word| word.zone == Zone::Notes) && removed.iter().all(is_version);
-        let is_amendment = !in_body && !self.is_strict && removed.is_empty();
+        let is_amendment = !self.is_strict && removed.is_empty() && added.iter().all(|word| word.zone != Zone::Body);
         let follows_renumber = |(was, is): (&Word, &Word)| {
             was.text.parse().ok().zip(is.text.parse().ok()).is_some_and(|numbers| self.renumbered.contains(&numbers))
         };

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use crate::index::{Index, Names, Row, Upkeep};
 use crate::log::Record;
+use crate::record::{State, Verb};
 use crate::repair::Fix;
 use crate::text;
 
@@ -102,8 +103,24 @@ fn is_repeat(index: &Index, first: &Row, second: &Row) -> bool {
         || depth(first.passages.start) == own && (first.passages.end..second.passages.start).all(|at| depth(at) >= own)
 }
 
+/// Whether a row that gives another state may be right all the same.
+fn is_excused(cx: &Context, index: &Index, row: &Row, record: &Record) -> bool {
+    let either = [State::Accepted, State::Superseded];
+    let is_mixed = record.document.status().is_some_and(|status| status.is_mixed)
+        || row.status.as_ref().is_some_and(|status| status.is_mixed);
+    let is_either = record.state.is_some_and(|state| either.contains(&state))
+        && either.into_iter().any(|state| row.agrees_with(state));
+    // Under "Superseded", a row may open with the successor and go on to what it replaced.
+    let source = &index.page.document.text[row.span.clone()];
+    let mut replaced = cx.after.graph.from(record.at, Verb::Supersedes).iter().map(|edge| &cx.after.records[edge.to]);
+    is_mixed && is_either
+        || row.status.is_none()
+            && row.is_in_group_for(State::Superseded)
+            && replaced.any(|old| source.contains(&old.name.stem) || source.contains(&old.label))
+}
+
 fn wrong_state(cx: &Context, index: &Index, row: &Row, record: &Record) -> Option<Finding> {
-    let state = record.state.filter(|state| !row.agrees_with(*state))?;
+    let state = record.state.filter(|state| !row.agrees_with(*state) && !is_excused(cx, index, row, record))?;
     let document = &index.page.document;
     let (span, given) = match (&row.status, &row.group) {
         (Some(status), _) => {

@@ -72,7 +72,10 @@ fn still_live(side: &Side, old: &Record, edge: &Edge, is_only_successor: bool) -
     let says_so = pointer.is_some_and(|pointer| {
         old.state.is_none() || document.statuses.iter().any(|status| status.span.contains(&pointer.span.start))
     });
-    if says_so || old.state.is_none() && (document.status().is_some() || !document.is_read_in_full()) {
+    if says_so
+        || document.status().is_some_and(|status| status.is_mixed)
+        || old.state.is_none() && (document.status().is_some() || !document.is_read_in_full())
+    {
         return None;
     }
     let state = old.state.map_or("not marked as superseded".to_owned(), |state| format!("still {state}"));

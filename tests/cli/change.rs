@@ -45,6 +45,8 @@ fn each_policy_allows_its_own_edits() {
         ("# Use a queue", "# Use two queues", false, false),
         ("takes work.\n", "takes work.\n\nAnd money.\n", false, false),
         ("takes work.\n", amendment, true, false),
+        ("from now on.\n\n## Cons", "from now on.\n\n## Amendment\n\nOr later.\n\n### Cons", true, false),
+        ("takes work.\n", "takes work.\n\n## Links\n\n* Amended by ADR-0003\n", true, true),
         ("from now on", "from\nnow   on", true, true),
         ("## Decision", "<!-- Agreed in May. -->\n\n## Decision", true, true),
         ("status: accepted", "status: deprecated", true, true),
@@ -64,6 +66,14 @@ fn each_policy_allows_its_own_edits() {
             repo.configure(keys).finds("--base main", &[finding][..usize::from(!is_fine)]);
         }
     }
+}
+
+#[test]
+fn a_declared_policy_also_freezes_the_remarks_under_a_status() {
+    let repo = Repo::with_log();
+    repo.replace(TWO, "## Context", "## Status\n\nAccepted\n\nThis binds one team.\n\n## Context").commit();
+    repo.replace(TWO, "one team", "all teams").finds("--base main", &[]);
+    repo.configure("frozen: amend").finds("--base main", &["error frozen-edit"]);
 }
 
 #[test]

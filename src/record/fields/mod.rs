@@ -95,7 +95,8 @@ impl Metadata {
                 }
                 Some(at)
                     if at > header_end
-                        && vocabulary::DATE_LABELS.contains(&body.headings[at].key.as_str())
+                        && (vocabulary::DATE_LABELS.contains(&body.headings[at].key.as_str())
+                            || Verb::of_key(&body.headings[at].key) == Some(Verb::SupersededBy))
                         && body.headings[at].level <= top_level =>
                 {
                     self.read_section(body, at, section);
