@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::follow::follow;
 use super::{Draft, Outcome, Signature, Stop, standing};
+use crate::config::Frozen;
 use crate::error::Error;
 use crate::log::{Record, Side};
 use crate::record::{Carrier, State, Verb};
-use crate::repair::status::{Restatement, reference};
+use crate::repair::status::{Restatement, former_state, reference};
 use crate::repair::{changelog, relation};
 use crate::text::{self, Splice};
 use crate::{paths, rules};
@@ -62,7 +63,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
             let what = text::capitalise(to.name()) + &reason.map_or(String::new(), |reason| format!(": {reason}"));
             splices.extend(changelog::add_row(&record.document, &what, to == State::Accepted, signature.stamp()?));
         } else {
-            splices.extend(reason.map(|reason| keep_reason(record, to, reason)));
+            splices.extend(reason.map(|reason| keep_reason(side, record, to, reason)));
         }
         draft.edit(record, splices)?;
 
@@ -76,7 +77,10 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
             let splices = match to {
                 State::Accepted if !old.is_retired() => restate(side, old, State::Superseded, Some(record), signature)?,
                 State::Rejected if old.state == Some(State::Superseded) && !has_other_successor() => {
-                    restate(side, old, State::Accepted, None, signature)?
+                    if side.log_of(old).profile.bare_status == Some(true) {
+                        draft.notes.push(format!("{} does not say what it was before, so it comes back as accepted; if it was only proposed, correct its status.", old.label));
+                    }
+                    restate(side, old, former_state(&old.document).unwrap_or(State::Accepted), None, signature)?
                 }
                 _ => continue,
             };
@@ -145,11 +149,18 @@ fn restate(
 }
 
 /// Under the status where that is a section, and otherwise in a section of its own.
-fn keep_reason(record: &Record, state: State, reason: &str) -> Splice {
+fn keep_reason(side: &Side, record: &Record, state: State, reason: &str) -> Splice {
     let source = &record.document.text;
     let (at, text) = match record.document.statuses.iter().find(|status| status.carrier == Carrier::Section) {
         Some(status) => {
             (source.line_at(status.extent.end.saturating_sub(1)).end, format!("\n\nReason: {}", reason.trim()))
+        }
+        // A new section would be an edit there, and a header field is not.
+        None if record.is_settled()
+            && side.log_of(record).profile.frozen == Some(Frozen::Strict)
+            && record.document.title.as_ref().is_some_and(|title| title.heading.is_some()) =>
+        {
+            (record.document.headline().end, format!("\n\n**Reason:** {}", text::one_line(reason)))
         }
         None => (source.trim_end_matches(['\r', '\n']).len(), format!("\n\n## Update: {state}\n\n{}", reason.trim())),
     };

@@ -10,7 +10,7 @@ use super::{Draft, Outcome, Stop};
 use crate::error::{Error, Result};
 use crate::log::citation::{self, Citation, Cited, Scanner};
 use crate::log::pairing::Pairing;
-use crate::log::{Record, Side, Tip};
+use crate::log::{Log, Record, Side, Tip};
 use crate::record::id::{Id, Written};
 use crate::record::{Document, Format, Keep, Target};
 use crate::repair::number;
@@ -86,13 +86,18 @@ impl Renumber<'_> {
     ) -> Result<Vec<Citation>> {
         let Some(id) = &record.id else { return Ok(Vec::new()) };
         let earlier = self.fork.and_then(|fork| Pairing::new(fork, side).earlier[record.at]);
-        let is_shared = side.holders(id).len() > 1
-            || self.fork.is_some_and(|fork| fork.holders(id).iter().any(|at| Some(*at) != earlier))
-            || self
-                .tips
-                .iter()
-                .flat_map(|tip| tip.holders(record.log, record.sequence, id))
-                .any(|path| *path != record.path);
+        let is_shared_within = |logs: &dyn Fn(&Log) -> bool| {
+            let has_other = |side: &Side, own: Option<usize>| {
+                side.holders(id).iter().any(|&at| Some(at) != own && logs(side.log_of(&side.records[at])))
+            };
+            let mut on_tips = self.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, id));
+            has_other(side, Some(record.at))
+                || self.fork.is_some_and(|fork| has_other(fork, earlier))
+                || on_tips.any(|path| *path != record.path)
+        };
+        let is_shared = is_shared_within(&|_| true);
+        // A reference resolves in its own log first.
+        let is_alone_in_log = !is_shared_within(&|log| log.dir == side.log_of(record).dir);
         let found = mentions(draft, side, record, id, None)?;
         // What a branch adds beside a record of its own is about that record.
         let (certain, uncertain) = match self.fork.filter(|_| is_shared && earlier.is_none()) {
@@ -112,7 +117,8 @@ impl Renumber<'_> {
         {
             let place = &citation.place;
             let is_certain = is_certain && (!is_shared || touched.binary_search(&place.path.as_str()).is_ok());
-            let is_certain = is_certain && stands_alone(place);
+            let is_at_home = is_alone_in_log && side.log_at(&place.path) == Some(record.log);
+            let is_certain = (is_certain || is_at_home) && stands_alone(place);
             let in_rival =
                 side.record_at(&place.path).is_some_and(|holder| holder.at != record.at && holder.id == record.id);
             let names_file = place.text[place.span.start..]

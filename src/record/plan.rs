@@ -1,6 +1,7 @@
 //! Reads the short decisions in a planning document.
 
 use super::passage::{Passage, Role};
+use super::vocabulary::{self, Topic};
 use super::{BlockKind, Document};
 use crate::text::{self, Span};
 
@@ -42,8 +43,20 @@ pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
                 let part = PARTS.iter().position(|part| part.eq_ignore_ascii_case(label.trim()));
                 let is_generated = passage.quoted && line.text().starts_with(GENERATED);
                 decision.is_generated |= is_generated;
+                // A status or the alternatives, listed after the parts, are none of them.
+                let key = text::fold(label);
+                let is_other_field = passage.list_depth() == 1
+                    && line.start == passage.whole().start
+                    && labels.iter().filter(|(part, ..)| part.is_some()).count() == PARTS.len()
+                    && (vocabulary::is_label(&key) || Topic::of(&key) == Some(Topic::Options));
+                if is_other_field {
+                    decision.end = prose_end(plan, passage.span.end, end);
+                }
                 // A label that comes again continues the part above it.
-                if part.is_some_and(|part| labels.iter().all(|(seen, ..)| *seen != Some(part))) || is_generated {
+                if part.is_some_and(|part| labels.iter().all(|(seen, ..)| *seen != Some(part)))
+                    || is_generated
+                    || is_other_field
+                {
                     let limit = prose_end(plan, passage.span.end, end);
                     let colon = line.take(label.len() + 1).span().end;
                     let start = colon + plan.text[colon..].chars().take_while(|c| "*_".contains(*c)).count();

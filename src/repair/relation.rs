@@ -68,7 +68,8 @@ pub fn supersedes(side: &Side, new: &Record, old: &Record) -> Option<Splice> {
             let joint = if source[last.clone()].ends_with(hard_break) { "" } else { hard_break };
             let ending = if source[last.clone()].ends_with(hard_break) { hard_break } else { "" };
             let row = match carrier {
-                Carrier::Table if source[line].matches('|').count() <= 3 => {
+                // Only a table with a label and its value in each row has room for another.
+                Carrier::Table if line.contains(&status.span.start) && source[line].matches('|').count() <= 3 => {
                     format!("| Supersedes | {} |", name(carrier))
                 }
                 Carrier::Table => return None,

@@ -18,6 +18,11 @@ pub struct Restatement<'a> {
     pub date: Option<&'a str>,
 }
 
+/// The state that a superseded record had before, where its status still tells.
+pub fn former_state(document: &Document) -> Option<State> {
+    document.statuses.iter().find_map(|status| Some(State::opening(status.text.split_once(FORMERLY)?.1)?.0))
+}
+
 impl Restatement<'_> {
     /// `None` where a status is written in a way that cannot be edited in place.
     pub fn splices(&self) -> Option<Vec<Splice>> {
@@ -89,7 +94,13 @@ impl Restatement<'_> {
             )]);
         }
         if self.is_worth_keeping(status, &line, pointer.is_some()) {
-            return Some(vec![Splice::insert(line.start, format!("{new}{FORMERLY}"))]);
+            // The marker of a YAML block must not become part of the value.
+            return Some(vec![
+                match status.carrier == Carrier::Frontmatter && text[line.clone()].starts_with(['>', '|']) {
+                    true => Splice::new(line, format!("{new}{FORMERLY}{}", status.text)),
+                    false => Splice::insert(line.start, format!("{new}{FORMERLY}")),
+                },
+            ]);
         }
         let mut splices = vec![Splice::new(status.word_span.clone(), new)];
         let others = self.neighbours().filter(|other| other.state == Some(self.state));

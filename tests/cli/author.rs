@@ -270,3 +270,50 @@ fn an_empty_archive_folder_takes_the_superseded_record() {
     repo.ok("supersede 1 --by 2");
     assert!(repo.has("docs/adr/_superseded/0001-use-postgres.md"));
 }
+
+#[test]
+fn a_proposal_that_was_superseded_comes_back_as_a_proposal() {
+    for profile in ["story", "nygard", "madr"] {
+        let repo = Repo::new();
+        repo.ok(&format!("init --profile {profile}"));
+        for line in [&format!("new Old {FILLED}"), &format!("new Fresh {FILLED}"), "supersede old --by fresh"] {
+            repo.ok(line);
+        }
+        repo.ok("reject fresh --reason No.");
+        assert_eq!(repo.listed("status"), ["accepted", "proposed", "rejected"], "{profile}");
+    }
+}
+
+#[test]
+fn unusual_headers_stay_readable_after_a_supersession() {
+    for header in
+        ["# T\n\n| Status | Date |\n|---|---|\n| Accepted | 2024-05-01 |\n", "---\nstatus: >-\n  proposed\n---\n# T\n"]
+    {
+        let repo = Repo::new();
+        for name in ["0001-a", "0002-b"] {
+            repo.write(&format!("docs/adr/{name}.md"), header.replace("# T", &format!("# {}", &name[5..])));
+        }
+        let before = repo.listed("status");
+        repo.ok("supersede 1 --by 2");
+        assert_eq!(repo.listed("status"), ["superseded", &before[1]]);
+        assert!(!repo.read("docs/adr/0001-a.md").contains(">-"));
+    }
+}
+
+#[test]
+fn new_takes_no_approval_or_ticket_from_its_neighbours() {
+    let repo = Repo::with_log();
+    for (at, path) in [ONE, TWO, THREE].into_iter().enumerate() {
+        repo.replace(path, "date:", &format!("ticket: SHOP-{}\napproved-by: CTO\nlayout: page\ndate:", at + 1));
+    }
+    repo.ok(&format!("new Brew {FILLED}"));
+    let text = repo.holds("docs/adr/0004-brew.md", "layout: page").read("docs/adr/0004-brew.md");
+    assert!(!text.contains("SHOP") && !text.contains("CTO"), "{text}");
+}
+
+#[test]
+fn a_strictly_frozen_record_can_be_deprecated_with_a_reason() {
+    let repo = Repo::with_log();
+    repo.configure("frozen: strict").commit().ok("deprecate 2 --reason 'No longer needed.'");
+    repo.holds(TWO, "No longer needed.").stage().finds("--staged", &[]);
+}

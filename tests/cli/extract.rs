@@ -66,3 +66,12 @@ fn the_architecture_document_gets_the_links_in_its_section() {
         assert!(order.is_sorted(), "{text}");
     }
 }
+
+#[test]
+fn a_status_or_alternatives_after_the_parts_are_no_rationale() {
+    let repo = Repo::new();
+    let others = "- **Alternatives:** Redis loses data.\n- **Status:** Proposed\n";
+    repo.write("plans/plan.md", PLAN.replace("stale.\n", &format!("stale.\n{others}\n## Next\n"))).ok(EXTRACT);
+    assert!(!repo.read(RECORD).contains("Redis") && !repo.read(RECORD).contains("Proposed"));
+    repo.holds(RECORD, "can be stale.").holds("plans/plan.md", &format!("{others}\n> Generated:"));
+}

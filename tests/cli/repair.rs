@@ -204,3 +204,12 @@ fn fix_follows_a_rename_that_is_not_committed_yet() {
     repo.ok("check --fix");
     repo.holds("docs/adr/0003-use-rust.md", "[the queue](0002-messaging.md)");
 }
+
+#[test]
+fn renumber_follows_a_relation_at_home_though_another_log_has_the_number() {
+    let repo = Repo::with_log();
+    repo.replace(THREE, "date:", "depends-on: [ADR-0002]\ndate:").write("a.rs", "// ADR-0002\n");
+    repo.write("web/adr/0002-use-css.md", record("Use CSS", "accepted")).commit();
+    repo.ok(&format!("renumber {TWO}")).says("a.rs:1");
+    repo.holds(THREE, "[ADR-0004]").holds("a.rs", "ADR-0002");
+}

@@ -2,7 +2,7 @@
 
 use super::{Composer, commonest};
 use crate::log::Record;
-use crate::record::id::Written;
+use crate::record::id::{Id, Written};
 use crate::record::vocabulary::{self, DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
 use crate::record::{Carrier, Document, Field, Heading, Shape, Verb, escape};
 use crate::repair::status::{emoji, fill, whole};
@@ -10,6 +10,8 @@ use crate::text::{self, Splice};
 use crate::yaml;
 
 const AUTHOR_LABELS: [&str; 4] = ["author", "authors", "deciders", "decisionmakers"];
+/// Parts of the labels that say a record was agreed to, which is never true of a new one.
+const SIGN_OFFS: [&str; 6] = ["approved", "reviewed", "accepted", "ratified", "signedoff", "signoff"];
 
 impl Composer<'_> {
     pub(super) fn fill_header(&self, skeleton: &Document, is_template: bool) -> String {
@@ -102,7 +104,11 @@ impl Composer<'_> {
         let numbered = usual.and_then(|(record, field)| {
             Written::read(&field.text)
                 .filter(|id| {
-                    id.end == field.text.len() && record.id.as_ref().is_some_and(|own| own.number == id.number)
+                    let is_own = |own: &Id| {
+                        own.number == id.number
+                            && (id.prefix.is_empty() || id.prefix == own.prefix || ID_LABELS.contains(&key))
+                    };
+                    id.end == field.text.len() && record.id.as_ref().is_some_and(is_own)
                 })
                 .map(|id| (id, field))
         });
@@ -179,6 +185,7 @@ impl Composer<'_> {
     fn keeps(&self, field: &Field, is_template: bool) -> bool {
         let is_prompt = field.text.contains(['{', '[', '<']);
         let is_constant = self.recent.len() > 1
+            && !SIGN_OFFS.iter().any(|stem| field.key.contains(stem))
             && self.is_shared(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text));
         let is_required = self.log.profile.requires(&field.key);
         match Verb::of_key(&field.key) {
