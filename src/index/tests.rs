@@ -100,3 +100,11 @@ fn a_superseded_record_belongs_in_its_group() {
         assert_eq!(after_supersession("Superseded by ADR-0002", &readme), expected, "{readme}");
     }
 }
+
+#[test]
+fn a_number_cell_must_match_its_link_unless_it_counts_rows() {
+    for (numbers, expected) in [([1, 2, 3, 4], &[][..]), ([1, 2, 3, 3], &["index-wrong-entry"]), ([4, 3, 2, 1], &[])] {
+        let rows = numbers.iter().zip(1..).map(|(cell, n)| format!("| 000{cell} | [Tool](000{n}-t{n}.md) |\n"));
+        assert_eq!(findings(&format!("| # | Title |\n|-|-|\n{}", rows.collect::<String>())), expected, "{numbers:?}");
+    }
+}

@@ -202,7 +202,10 @@ fn resolve(side: &Side, record: &Record, relation: &Relation) -> Resolved {
                 _ => None,
             }
         }
-        Target::Other => Some(side.with_stem(&relation.text).to_vec()).filter(|found| !found.is_empty()),
+        Target::Other => [side.with_stem(&relation.text), side.with_lead(&relation.text)]
+            .into_iter()
+            .find(|found| !found.is_empty())
+            .map(|found| found.iter().take(2).copied().collect()),
     };
     let Some(mut candidates) = candidates else { return Resolved::Unknown };
     if candidates.len() > 1 {

@@ -50,6 +50,11 @@ fn every_carrier_gives_the_status() {
 }
 
 #[test]
+fn a_bold_state_that_wraps_is_no_field_of_its_own() {
+    assert_eq!(reading(&with_header("**Status:** ~~accepted~~ — **superseded by\nADR-5**")), "superseded");
+}
+
+#[test]
 fn code_comments_and_later_prose_give_no_status() {
     for header in
         ["```\nStatus: Accepted\n```", "<!-- Status: Accepted -->", "`Status: Accepted`", "## Why\n\nStatus: Accepted"]

@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use crate::index::{Index, Names, Row, Upkeep};
 use crate::log::Record;
+use crate::record::id::Written;
 use crate::record::{State, Verb};
 use crate::repair::Fix;
 use crate::text;
@@ -12,7 +13,7 @@ use crate::text;
 pub static RULE: Rule = Rule {
     name: "index-wrong-entry",
     mode: Mode::Always,
-    level: "error",
+    level: "error; a warning for a number that differs from the link",
     finds: "A row of a hand-kept index has the wrong state, repeats under one heading, or names no record.",
     why: "People trust the index and do not open the record. Rows are compared by meaning, so synonyms agree.",
     given: "\
@@ -91,7 +92,30 @@ fn wrong_rows(cx: &Context, index: &Index) -> Vec<Finding> {
             None => {}
         }
     }
+    findings.extend(wrong_numbers(cx, index));
     findings
+}
+
+/// Rows whose number cell is not the number of the record that they link to. Where many differ, it counts something else.
+fn wrong_numbers(cx: &Context, index: &Index) -> Vec<Finding> {
+    let finding = |row: &Row| {
+        let cell = index.page.document.body.passages.get(row.passages.start)?;
+        let record =
+            &cx.after.records[row.record().filter(|_| row.is_in_table && cell.span.end <= row.name_span.start)?];
+        let written = Written::read(&cell.text)
+            .filter(|id| id.end == cell.text.len() && (id.is_padded() || id.has_record_prefix()))?;
+        (written.number != record.id.as_ref()?.number).then(|| {
+            let message =
+                format!("this row is numbered {}, but it links to {}", text::excerpt(&cell.text), record.label);
+            let finding = Finding::on_index(cx.after, index, cell.span.clone(), message).warning();
+            finding
+                .involving([record.at])
+                .detail("number")
+                .help("correct whichever of the number and the link is wrong")
+        })
+    };
+    let findings: Vec<Finding> = index.rows.iter().filter(|row| !row.is_aside).filter_map(finding).collect();
+    if findings.len() * 3 <= index.rows.len() { findings } else { Vec::new() }
 }
 
 /// Two list items repeat only within one list: prose or a label between them starts another.

@@ -210,3 +210,13 @@ fn deleting_one_of_two_linked_files_of_one_name_only_warns() {
     repo.append("docs/adr/0003-use-rust.md", "\nSee [a](../../a/main.tf) and [b](../../b/main.tf).\n").commit();
     repo.remove("a/main.tf").stage().finds("--staged", &["warning broken-link"]);
 }
+
+#[test]
+fn a_record_without_a_number_is_named_by_its_date_or_timestamp() {
+    for (old, new) in [("ADR-2025-08-20", "ADR-2025-08-23"), ("ADR-2610101441", "ADR-2610101442")] {
+        let repo = Repo::new();
+        repo.write(&format!("docs/adr/{old}-tea.md"), record("Tea", "accepted"));
+        repo.write(&format!("docs/adr/{new}-mate.md"), record("Mate", &format!("accepted\nsupersedes: {old}")));
+        repo.finds("", &["error supersession-mismatch"]);
+    }
+}

@@ -15,6 +15,14 @@ pub(super) fn field_starts(line: Phrase) -> Vec<Phrase> {
     let after_bar = line.split(&['|', '·', '•']).skip(1).map(|piece| piece.start);
     let runs: Vec<_> = line.runs().collect();
     let at_bold = runs.windows(2).filter(|pair| pair[1].0.strong && !pair[0].0.strong).map(|pair| pair[1].1.start);
+    // In `Status: ~~accepted~~ — **superseded by**` the bold words are the value.
+    let is_the_status = |start: usize| {
+        is_status_label(&text::fold(first.text()))
+            && !Phrase { start: first.end.min(start), end: start, ..line }.text().contains(char::is_alphanumeric)
+            && opening_state(Phrase { start, ..line }).is_some()
+            && !Phrase { start, ..line }.text().contains(':')
+    };
+    let at_bold = at_bold.filter(|start| !is_the_status(*start));
     let is_label = |start: &usize| {
         label(Phrase { start: *start, ..line })
             .is_some_and(|(label, _)| vocabulary::is_label(&text::fold(label.text())))
