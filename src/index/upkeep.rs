@@ -77,7 +77,7 @@ impl<'a> Upkeep<'a> {
         let document = &self.index.page.document;
         let mut span = document.text.whole_lines(&self.extent(row));
         // A table that loses its only row goes, and in the by-status form its heading does too.
-        let table = document.body.blocks.iter().find(|block| row.is_in_table && block.span().contains(&row.span.start));
+        let table = document.body.block_at(row.span.start).filter(|_| row.is_in_table);
         if let Some(table) = table.filter(|table| row.passages.start == row.header.end && table.span().end <= span.end)
         {
             let heading = row.heading.filter(|&at| self.has_status_form() && document.section_blocks(at).len() == 1);
@@ -293,7 +293,7 @@ impl<'a> Upkeep<'a> {
             Column::Relation | Column::Other => String::new(),
         };
         let cells: Vec<String> = header.iter().map(|cell| content(Column::of(&cell.text))).collect();
-        let table = document.body.blocks.iter().find(|block| block.span().contains(&header[0].span.start))?;
+        let table = document.body.block_at(header[0].span.start)?;
         Some(Splice::insert(
             document.text[..table.span().end].trim_end().len(),
             format!("{}| {} |", document.text.newline(), cells.join(" | ")),

@@ -202,10 +202,11 @@ fn resolve(side: &Side, record: &Record, relation: &Relation) -> Resolved {
                 _ => None,
             }
         }
-        Target::Other => [side.with_stem(&relation.text), side.with_lead(&relation.text)]
-            .into_iter()
-            .find(|found| !found.is_empty())
-            .map(|found| found.iter().take(2).copied().collect()),
+        Target::Other => match side.with_stem(&relation.text) {
+            [] => Some(side.with_lead(&relation.text)).filter(|found| !found.is_empty()),
+            found => Some(found),
+        }
+        .map(|found| found.iter().take(2).copied().collect()),
     };
     let Some(mut candidates) = candidates else { return Resolved::Unknown };
     if candidates.len() > 1 {

@@ -106,6 +106,10 @@ impl Side {
 
     /// The records without a number whose name opens with this date or timestamp, such as `ADR-2024-05-01`.
     pub fn with_lead(&self, lead: &str) -> &[usize] {
+        // A bare date is a day, not a record.
+        if !lead.starts_with(char::is_alphabetic) {
+            return &[];
+        }
         let lead_of = |record: &Record| {
             let slug = record.name.stem.find(|c: char| c.is_ascii_digit()).filter(|_| record.id.is_none()).and_then(
                 |digits| record.name.stem[digits..].find(char::is_alphabetic).map(|letters| digits + letters),
@@ -113,8 +117,7 @@ impl Side {
             record.name.stem[..slug.unwrap_or(0)].trim_end_matches(['-', '_', ' ']).to_lowercase()
         };
         let groups = self.lookup.by_lead.get_or_init(|| grouped(&self.records, lead_of));
-        // A bare date is a day, not a record.
-        groups.get(&lead.to_lowercase()).filter(|_| lead.starts_with(char::is_alphabetic)).map_or(&[], Vec::as_slice)
+        groups.get(&lead.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
     /// The records with this slug, ignoring case.

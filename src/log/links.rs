@@ -47,10 +47,7 @@ pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<
 
 /// Whether what looks like a link stands in an MDX comment or a formula.
 fn is_in_other_syntax(document: &Document, link: &Link) -> bool {
-    let blocks = &document.body.blocks;
-    let block = blocks
-        .get(blocks.partition_point(|block| block.span().end <= link.span.start))
-        .filter(|block| block.span().contains(&link.span.start));
+    let block = document.body.block_at(link.span.start);
     block.is_some_and(|block| ["{/*", "$$"].iter().any(|opening| document.text[block.span()].starts_with(opening)))
 }
 

@@ -55,6 +55,12 @@ impl Block {
 }
 
 impl Body {
+    /// The block that holds the byte at `at`.
+    pub fn block_at(&self, at: usize) -> Option<&Block> {
+        let next = self.blocks.get(self.blocks.partition_point(|block| block.span().end <= at));
+        next.filter(|block| block.span().contains(&at))
+    }
+
     /// Frees what only reading the metadata needed.
     pub(super) fn shrink(&mut self) {
         self.passages = Vec::new();

@@ -49,10 +49,7 @@ fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// The opening marker of a git conflict that stands outside code.
 pub fn conflict_marker(text: &Text, body: &Body) -> Option<Span> {
-    let in_code = |at: usize| {
-        let block = body.blocks.get(body.blocks.partition_point(|block| block.span().end <= at));
-        block.is_some_and(|block| block.kind == BlockKind::Code && block.span().contains(&at))
-    };
+    let in_code = |at: usize| body.block_at(at).is_some_and(|block| block.kind == BlockKind::Code);
     let markers = |marker: &'static str| {
         let opens_line = |at: &usize| *at == text.start() || text[..*at].ends_with('\n');
         memmem::find_iter(text.as_bytes(), marker).filter(opens_line)

@@ -2,8 +2,8 @@
 
 use super::id::{Written, is_year};
 use super::passage::{Passage, Phrase, Role};
-use super::vocabulary::{self, Topic};
-use super::{Body, Field};
+use super::vocabulary;
+use super::{Body, Field, Heading};
 use crate::text::{self, Span};
 
 #[derive(Debug, Clone)]
@@ -23,13 +23,13 @@ pub struct Title {
 }
 
 pub fn from_heading(body: &Body, has_title_key: bool) -> Option<Title> {
-    let is_section = |key: &str| Topic::of(key).is_some() || vocabulary::is_header_section(key);
+    let is_section = |heading: &Heading| heading.topic.is_some() || vocabulary::is_header_section(&heading.key);
     let mut opening = body.headings.iter().enumerate().take_while(|(_, heading)| heading.topic.is_none());
-    let top_level = opening.find(|(_, heading)| heading.level == 1 && !is_section(&heading.key));
+    let top_level = opening.find(|(_, heading)| heading.level == 1 && !is_section(heading));
     // A first H1 that is called "Motivation" or "Validation" is still the title where it is the only H1.
     let stands_alone = |level: u8| level == 1 && body.headings.iter().filter(|heading| heading.level == 1).count() == 1;
     let first =
-        body.headings.first().filter(|first| !has_title_key && (!is_section(&first.key) || stands_alone(first.level)));
+        body.headings.first().filter(|first| !has_title_key && (!is_section(first) || stands_alone(first.level)));
     let (at, heading) = top_level.or(first.map(|first| (0, first)))?;
     let passage = body.passages.iter().find(|passage| passage.role == Role::Heading && passage.heading == Some(at))?;
     read(passage.whole(), heading.span(), Some(at))

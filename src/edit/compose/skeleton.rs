@@ -95,11 +95,8 @@ impl Composer<'_> {
                         || ["status", "date"].contains(&field.key.as_str()))
             })
             .map(|field| {
-                let table = document
-                    .body
-                    .blocks
-                    .iter()
-                    .find(|block| block.kind == BlockKind::Table && block.span().contains(&field.label_span.start));
+                let table =
+                    document.body.block_at(field.label_span.start).filter(|block| block.kind == BlockKind::Table);
                 source.whole_lines(&table.map_or(field.label_span.clone(), |table| table.span()))
             })
             .collect();

@@ -13,8 +13,7 @@ use crate::text::{self, Span, Splice};
 
 /// Whether `at` lies in the frontmatter or in a table, which stay as they are.
 pub fn is_verbatim(document: &Document, at: usize) -> bool {
-    at < document.body_start()
-        || document.body.blocks.iter().any(|block| block.kind == BlockKind::Table && block.span().contains(&at))
+    at < document.body_start() || document.body.block_at(at).is_some_and(|block| block.kind == BlockKind::Table)
 }
 
 /// The document with `-` for each bullet, and with links that lead from the repository's root.
