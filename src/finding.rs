@@ -1,15 +1,14 @@
 //! What a rule reports. One type feeds every output format.
 
-use crate::config::Level;
+use crate::base::{Level, Place, RuleId, Span};
+use crate::edit::Fix;
 use crate::index::Index;
 use crate::log::{Record, Side};
-use crate::repair::Fix;
-use crate::text::{Place, Span};
 
 #[derive(Debug, Clone)]
 pub struct Finding {
-    /// Filled in by the checker.
-    pub rule: &'static str,
+    /// Filled in by the checker. A fault in a command's input has none.
+    pub rule: Option<RuleId>,
     pub level: Level,
     pub message: String,
     pub place: Place,
@@ -40,7 +39,7 @@ impl Finding {
     /// An error, until it is told otherwise.
     pub fn new(place: Place, message: impl Into<String>) -> Finding {
         Finding {
-            rule: "",
+            rule: None,
             level: Level::Error,
             message: message.into(),
             place,
@@ -68,6 +67,14 @@ impl Finding {
     pub fn on_index(side: &Side, index: &Index, span: Span, message: impl Into<String>) -> Finding {
         let identity = Identity { log: Some(index.log), index: index.name(side).to_owned(), ..Identity::default() };
         Finding { identity, ..Finding::new(index.page.place(span), message) }
+    }
+
+    pub fn is(&self, rule: RuleId) -> bool {
+        self.rule == Some(rule)
+    }
+
+    pub fn rule_name(&self) -> &'static str {
+        self.rule.map_or("", RuleId::name)
     }
 
     pub fn level(self, level: Level) -> Finding {

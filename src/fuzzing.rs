@@ -1,14 +1,14 @@
 //! Entry points for the fuzz targets and the property tests. Each reads arbitrary bytes as one kind of
 //! file, and takes the result through the rules, every renderer and the edits.
 
-use crate::comparison::Comparison;
-use crate::edit::extract::Plan;
-use crate::edit::new::{Author, Content, Request};
-use crate::edit::normalize::{self, Survey};
-use crate::edit::renumber::Renumber;
-use crate::edit::{Draft, Signature, Stop, fix, index, lifecycle};
-use crate::gate::{Gate, Options};
-use crate::record::State;
+use crate::command::extract::Plan;
+use crate::command::new::{Author, Content, Request};
+use crate::command::normalize::{self, Survey};
+use crate::command::renumber::Renumber;
+use crate::command::{Draft, Signature, Stop, fix, index, lifecycle};
+use crate::document::State;
+use crate::engine::comparison::Comparison;
+use crate::engine::gate::{Gate, Options};
 use crate::report::{self, Filter, Format, Report, Style};
 use crate::snapshot::Snapshot;
 
@@ -34,7 +34,7 @@ const WITH_EDITS: u8 = 0b1110_0000;
 
 /// The first byte also chooses the profile.
 fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Draft, Author)) {
-    let profiles = crate::profile::names();
+    let profiles = crate::config::profile::names();
     let Some((choice, bytes)) = bytes.split_first() else { return };
     let gate = Gate::new(Options { profile: profiles.get(usize::from(choice % 16)).copied(), ..Options::default() });
     let mut after = log();

@@ -2,31 +2,27 @@
 //!
 //! The command line is the interface; this library only exists to be its body.
 
+mod base;
 mod check;
 mod cli;
-mod comparison;
+mod command;
 mod config;
+mod document;
 mod edit;
-mod error;
+mod engine;
 mod finding;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
-mod gate;
 mod index;
 mod log;
-mod patch;
-mod paths;
-mod profile;
-mod record;
-mod repair;
+mod markup;
 mod report;
 mod rules;
 mod snapshot;
 #[cfg(test)]
 mod testing;
-mod text;
 mod write;
 mod yaml;
 

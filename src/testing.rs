@@ -3,8 +3,8 @@
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::check::Check;
+use crate::engine::gate::Gate;
 use crate::finding::Finding;
-use crate::gate::Gate;
 use crate::log::pairing::Pairing;
 use crate::log::{Tip, citation};
 use crate::snapshot::{Content, Snapshot};
@@ -60,7 +60,7 @@ pub fn text_of(snapshot: &Snapshot, path: &str) -> String {
 }
 
 pub fn rules_of(findings: &[Finding]) -> Vec<&'static str> {
-    findings.iter().map(|finding| finding.rule).collect()
+    findings.iter().map(|finding| finding.rule_name()).collect()
 }
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more.

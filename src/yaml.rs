@@ -11,7 +11,9 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use crate::text::{Span, excerpt, lines_from};
+use crate::base::Span;
+use crate::base::phrasing::excerpt;
+use crate::base::text::lines_from;
 
 pub const MAX_BYTES: usize = 64 << 10;
 pub const MAX_NODES: usize = 10_000;

@@ -3,11 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Check, with_level};
-use crate::config::{Allowance, RuleName};
+use crate::base::{RuleId, phrasing};
+use crate::config::Allowance;
 use crate::finding::Finding;
 use crate::log::{Record, Side};
 use crate::rules::{self, Mode, unused_allow};
-use crate::text;
 
 pub fn any(check: &Check) -> bool {
     !check.after.settings.allow.is_empty()
@@ -38,7 +38,7 @@ impl<'a> Matcher<'a> {
             .allow
             .iter()
             .enumerate()
-            .for_each(|(at, allowance)| by_rule.entry(allowance.rule.0).or_default().push(at));
+            .for_each(|(at, allowance)| by_rule.entry(allowance.rule.name()).or_default().push(at));
         let comments = |record: &'a Record| {
             speaker(record)
                 .into_iter()
@@ -55,12 +55,12 @@ impl<'a> Matcher<'a> {
         let path = finding.place.path.as_str();
         let covers = |at: &&usize| self.side.settings.allow[**at].path.as_ref().is_none_or(|glob| glob.covers(path));
         let by_settings: Vec<usize> =
-            self.by_rule.get(finding.rule).into_iter().flatten().filter(covers).copied().collect();
-        let is_change_rule = rules::find(finding.rule).is_some_and(|rule| rule.mode == Mode::Change);
+            self.by_rule.get(finding.rule_name()).into_iter().flatten().filter(covers).copied().collect();
+        let is_change_rule = rules::find(finding.rule_name()).is_some_and(|rule| rule.mode == Mode::Change);
         let by_comment = self
             .side
             .record_at(path)
-            .map(|record| (record.at, finding.rule))
+            .map(|record| (record.at, finding.rule_name()))
             .filter(|key| !is_change_rule && self.inline.contains(key));
         self.used.settings.extend(&by_settings);
         self.used.inline.extend(by_comment);
@@ -86,18 +86,18 @@ pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> (Vec<Fin
 
     let is_judged = |rule: &str| {
         rules::find(rule)
-            .is_none_or(|rule| matches!(rule.mode, Mode::Always | Mode::OptIn) && rule.name != unused_allow::RULE.name)
+            .is_none_or(|rule| matches!(rule.mode, Mode::Always | Mode::OptIn) && rule.id != RuleId::UnusedAllow)
     };
     let mut idle: Vec<Finding> = Vec::new();
     let settings = &check.after.settings;
     let is_idle = |(at, allowance): &(usize, &Allowance)| {
-        !check.is_partial && is_judged(allowance.rule.0) && !matcher.used.settings.contains(at)
+        !check.is_partial && is_judged(allowance.rule.name()) && !matcher.used.settings.contains(at)
     };
     for (at, allowance) in settings.allow.iter().enumerate().filter(is_idle) {
         let is_old = used_before.as_ref().is_some_and(|used| !check.settings_changed && !used.settings.contains(&at));
         let finding = Finding::new(
             settings.place_of("allow", at),
-            format!("this allowance for `{}` matches no finding", allowance.rule.0),
+            format!("this allowance for `{}` matches no finding", allowance.rule),
         );
         idle.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
     }
@@ -107,16 +107,20 @@ pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> (Vec<Fin
         .iter()
         .flat_map(|record| record.document.allowances().map(move |allowance| (record, allowance)))
     {
-        let rule = RuleName::parse(name);
-        let was_used =
-            |used: &Used, record: &Record| rule.as_ref().is_ok_and(|rule| used.inline.contains(&(record.at, rule.0)));
+        let rule = RuleId::parse(name);
+        let was_used = |used: &Used, record: &Record| {
+            rule.as_ref().is_ok_and(|rule| used.inline.contains(&(record.at, rule.name())))
+        };
         if is_judged(name) && matcher.inline.contains(&(record.at, name)) && !was_used(&matcher.used, record) {
             let was_idle = |(old, used): (&Record, &Used)| {
                 old.document.allowances().any(|(old, _)| old == name) && !was_used(used, old)
             };
             let is_old = earlier(record).zip(used_before.as_ref()).is_some_and(was_idle);
-            let finding =
-                Finding::on(record, span, format!("this allowance for `{}` matches no finding", text::excerpt(name)));
+            let finding = Finding::on(
+                record,
+                span,
+                format!("this allowance for `{}` matches no finding", phrasing::excerpt(name)),
+            );
             idle.push(Finding { is_old, ..finding.help(rule.as_ref().err().map_or("delete it", String::as_str)) });
         }
     }
@@ -125,6 +129,6 @@ pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> (Vec<Fin
     {
         if matcher.allows(&finding) { allowed.push(finding) } else { standing.push(finding) }
     }
-    allowed.extend(standing.extract_if(.., |finding| check.waived.contains(&finding.rule)));
+    allowed.extend(standing.extract_if(.., |finding| check.waived.iter().any(|rule| finding.is(*rule))));
     (standing, allowed)
 }

@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 pub use subtract::against_other_parent;
 
+use crate::base::RuleId;
+use crate::config::profile;
 use crate::finding::Finding;
 use crate::log::citation::{Citation, Scan};
 use crate::log::habits::{Habits, Sample};
 use crate::log::pairing::Pairing;
 use crate::log::{Side, Tip};
-use crate::profile;
 use crate::rules::{self, Context, Mode, Rule};
 
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub struct Check<'a> {
     pub tips: &'a [Tip],
     pub scan: Option<&'a Scan>,
     /// Rules that are waived for this run.
-    pub waived: &'a [&'static str],
+    pub waived: &'a [RuleId],
     /// Whether only the before side's allowances count.
     pub is_trusted: bool,
     /// Whether only some logs were read, so that an allowance may be for another.
@@ -62,7 +63,7 @@ impl<'a> Check<'a> {
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
         let cx =
             Context { after: self.after, before: self.before, habits: &habits, tips: self.tips, citations: &citations };
-        let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.name == rule.name));
+        let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
         let mut old: Vec<Finding> = Vec::new();
         if let Some((before, pairing)) = self.before {
             let habits_of = |log: usize| {
@@ -80,8 +81,7 @@ impl<'a> Check<'a> {
             // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
             let has_allowances = allow::any(&self);
             old = run_rules(&cx, |rule| {
-                rule.mode != Mode::Change
-                    && (has_allowances || findings.iter().any(|finding| finding.rule == rule.name))
+                rule.mode != Mode::Change && (has_allowances || findings.iter().any(|finding| finding.is(rule.id)))
             });
             subtract::mark_old(&mut findings, &old, pairing);
         }
@@ -118,13 +118,12 @@ impl<'a> Check<'a> {
 }
 
 fn order(finding: &Finding) -> (&str, usize, &str, &str) {
-    (&finding.place.path, finding.place.span.start, finding.rule, &finding.message)
+    (&finding.place.path, finding.place.span.start, finding.rule_name(), &finding.message)
 }
 
 fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Finding> {
-    let is_switched_on = |rule: &Rule| {
-        cx.after.logs.iter().any(|log| profile::level_under(&log.profile.rules, rule.name, None).is_some())
-    };
+    let is_switched_on =
+        |rule: &Rule| cx.after.logs.iter().any(|log| profile::level_under(&log.profile.rules, rule.id, None).is_some());
     let run = |rule: &&Rule| -> Vec<Finding> {
         let found = if is_wanted(rule) && (rule.mode != Mode::OptIn || is_switched_on(rule)) {
             (rule.check)(cx)
@@ -140,6 +139,6 @@ fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Find
 fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
     let log = finding.identity.log.or_else(|| side.log_at(&finding.place.path));
     let levels = log.map_or(&side.settings.rules, |log| &side.logs[log].profile.rules);
-    let level = profile::level_under(levels, rule.name, (rule.mode != Mode::OptIn).then_some(finding.level))?;
-    Some(Finding { rule: rule.name, level, ..finding })
+    let level = profile::level_under(levels, rule.id, (rule.mode != Mode::OptIn).then_some(finding.level))?;
+    Some(Finding { rule: Some(rule.id), level, ..finding })
 }

@@ -2,10 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::config::Level;
+use crate::base::{Level, Span};
 use crate::finding::{Finding, Identity};
 use crate::log::pairing::Pairing;
-use crate::text::Span;
 
 /// Marks each finding that the before side has too, at the same level or higher.
 pub fn mark_old(findings: &mut [Finding], old: &[Finding], pairing: &Pairing) {
@@ -20,13 +19,13 @@ pub fn mark_old(findings: &mut [Finding], old: &[Finding], pairing: &Pairing) {
         let line = |finding: &'_ Finding| if by_line { finding.place.surroundings().to_owned() } else { String::new() };
         let mut waiting: HashMap<(&str, Identity, String), [Vec<usize>; 2]> = HashMap::default();
         for (at, finding) in old.iter().enumerate().filter(|(at, _)| !is_used[*at]) {
-            waiting.entry((finding.rule, comparable(finding.identity.clone()), line(finding))).or_default()
+            waiting.entry((finding.rule_name(), comparable(finding.identity.clone()), line(finding))).or_default()
                 [finding.level as usize]
                 .push(at);
         }
         for finding in findings.iter_mut().filter(|finding| !finding.is_old) {
-            let alike =
-                as_before(finding).and_then(|identity| waiting.get_mut(&(finding.rule, identity, line(finding))));
+            let alike = as_before(finding)
+                .and_then(|identity| waiting.get_mut(&(finding.rule_name(), identity, line(finding))));
             if let Some(at) =
                 alike.and_then(|by_level| by_level[finding.level as usize..].iter_mut().find_map(Vec::pop))
             {
@@ -44,7 +43,7 @@ fn comparable(mut identity: Identity) -> Identity {
 
 /// For a merge: a finding stays new only if it is new against the other parent too.
 pub fn against_other_parent(findings: &mut Vec<Finding>, other: &[Finding]) {
-    let key = |finding: &Finding| (finding.rule, finding.place.path.clone(), finding.place.span.clone());
+    let key = |finding: &Finding| (finding.rule_name(), finding.place.path.clone(), finding.place.span.clone());
     let mut verdicts: HashMap<(&str, String, Span), (bool, Level)> = HashMap::default();
     for finding in other {
         let (is_old, level) = verdicts.entry(key(finding)).or_insert((true, finding.level));

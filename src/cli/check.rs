@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use super::options::{self, GateArgs};
 use super::session::Session;
 use super::{Exit, Terminal, fix};
-use crate::comparison::{Comparison, Selection};
-use crate::error::{Error, Result};
-use crate::gate::{Gate, Run};
-use crate::paths;
+use crate::base::{Error, Result, paths};
+use crate::engine::comparison::{Comparison, Selection};
+use crate::engine::gate::{Gate, Run};
 use crate::report::{Filter, Report};
 use crate::snapshot::{Found, Workspace};
 

@@ -1,9 +1,9 @@
 //! `adrgate explain`
 
 use super::{Exit, Terminal};
-use crate::config::{self, RuleName};
-use crate::error::{Error, Result};
-use crate::{profile, rules, text};
+use crate::base::{Error, Result, RuleId, phrasing, words};
+use crate::config::profile;
+use crate::rules;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,7 +15,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let Some(name) = self.name else {
-            let rules: String = rules::ALL.iter().map(|rule| format!("{:22} {}\n", rule.name, rule.finds)).collect();
+            let rules: String =
+                rules::ALL.iter().map(|rule| format!("{:22} {}\n", rule.id.name(), rule.finds)).collect();
             terminal.print(&format!(
                 "{rules}\nProfiles: {}.\nRun `adrgate explain NAME` for one rule or profile.\n",
                 profile::names().join(", ")
@@ -23,9 +24,9 @@ impl Args {
             return Ok(Exit::Pass);
         };
         let text = rules::find(&name).map(|rule| rule.text()).or_else(|| profile::source(&name).map(str::to_owned));
-        let help = || config::suggestion(&name, &[RuleName::all(), profile::names()].concat());
+        let help = || words::suggestion(&name, &[RuleId::names(), profile::names()].concat());
         terminal.print(&text.ok_or_else(|| {
-            Error::new(format!("`{}` is neither a rule nor a profile", text::excerpt(&name))).help(help())
+            Error::new(format!("`{}` is neither a rule nor a profile", phrasing::excerpt(&name))).help(help())
         })?)?;
         Ok(Exit::Pass)
     }

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use super::new::ALL_BRANCHES;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
-use crate::edit::extract::{self, Plan};
-use crate::edit::new::Author;
-use crate::edit::{Outcome, init};
-use crate::error::Result;
-use crate::patch::Patch;
-use crate::text;
+use crate::base::patch::Patch;
+use crate::base::{Result, phrasing};
+use crate::command::extract::{self, Plan};
+use crate::command::new::Author;
+use crate::command::{Outcome, init};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,7 +53,7 @@ impl Args {
         let (tips, signature) =
             (session.tips(&*draft.side()?, None, &ALL_BRANCHES)?, session.signature(&self.signature));
         let author = Author { dir: &dir, cwd: &session.workspace.cwd, tips: &tips, signature: &signature };
-        plan.extract(&mut draft, author, &text::one_line(&self.story), architecture.as_deref())?;
+        plan.extract(&mut draft, author, &phrasing::one_line(&self.story), architecture.as_deref())?;
         draft.finish(&[])
     }
 }

@@ -5,15 +5,13 @@ use foldhash::HashMap;
 use super::options::GateArgs;
 use super::session::{self, Session};
 use super::{Exit, Terminal};
-use crate::comparison::{Comparison, Selection};
-use crate::edit::{Draft, fix};
-use crate::error::Result;
+use crate::base::{Result, RuleId, phrasing};
+use crate::command::{Draft, fix};
+use crate::engine::comparison::{Comparison, Selection};
+use crate::engine::gate::Run;
 use crate::finding::Finding;
-use crate::gate::Run;
 use crate::report::{Filter, Format, Report};
-use crate::rules::broken_link;
 use crate::snapshot::Snapshot;
-use crate::text;
 
 /// Repairs what `run` found, and reports what is left. Returns the exit, and whether any file changed.
 pub fn repair(
@@ -48,7 +46,7 @@ pub fn repair(
         done.push_str(&format!(
             "{} {}.\n",
             if session.dry_run { "Would repair" } else { "Repaired" },
-            text::count(repaired, "finding")
+            phrasing::count(repaired, "finding")
         ));
     }
     if matches!(args.format.unwrap_or_default(), Format::Text | Format::Short) {
@@ -63,7 +61,7 @@ pub fn repair(
 fn add_repairs_of_uncommitted_moves(session: &Session, findings: &mut [Finding]) {
     let mut stuck: HashMap<_, &mut Finding> = findings
         .iter_mut()
-        .filter(|finding| finding.fix.is_none() && finding.rule == broken_link::RULE.name)
+        .filter(|finding| finding.fix.is_none() && finding.is(RuleId::BrokenLink))
         .map(|finding| ((finding.place.path.clone(), finding.place.span.clone()), finding))
         .collect();
     if stuck.is_empty() {
@@ -74,7 +72,7 @@ fn add_repairs_of_uncommitted_moves(session: &Session, findings: &mut [Finding])
         .and_then(|comparison| session.gate.run(&comparison, session.workspace.git.as_ref()));
     // Without a repository or a commit there is no move to follow.
     let Ok(run) = run else { return };
-    for found in Report::new(&run, &Filter::default()).shown().filter(|found| found.rule == broken_link::RULE.name) {
+    for found in Report::new(&run, &Filter::default()).shown().filter(|found| found.is(RuleId::BrokenLink)) {
         if let Some(finding) = stuck.get_mut(&(found.place.path.clone(), found.place.span.clone())) {
             finding.fix.clone_from(&found.fix);
         }

@@ -4,14 +4,13 @@ use clap::ValueEnum;
 
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
+use crate::base::{Error, Level, Result, phrasing};
 use crate::check::Check;
-use crate::config::Level;
-use crate::error::{Error, Result};
 use crate::finding::Finding;
 use crate::index::mermaid;
 use crate::log::Record;
 use crate::report::{self, graph};
-use crate::{snapshot, text};
+use crate::snapshot;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,8 +51,11 @@ impl Args {
         if !errors.is_empty() {
             terminal.tell(&report::text::findings(errors.iter().copied(), terminal.style(false)));
             terminal.error(
-                &Error::new(format!("no graph was written, because of {} above", text::count(errors.len(), "error")))
-                    .help("correct them, or pass `--profile auto` to read the log as it is"),
+                &Error::new(format!(
+                    "no graph was written, because of {} above",
+                    phrasing::count(errors.len(), "error")
+                ))
+                .help("correct them, or pass `--profile auto` to read the log as it is"),
             );
             return Ok(Exit::Fail);
         }

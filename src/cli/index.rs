@@ -2,8 +2,8 @@
 
 use super::session::{Session, WriteArgs};
 use super::{Exit, Terminal};
-use crate::edit;
-use crate::error::Result;
+use crate::base::Result;
+use crate::command;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,6 +15,6 @@ impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
         let mut draft = session.draft()?;
-        session.conclude(edit::index::index(&mut draft).and_then(|()| draft.finish(&[])), terminal)
+        session.conclude(command::index::index(&mut draft).and_then(|()| draft.finish(&[])), terminal)
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
-use crate::edit::{Outcome, init};
-use crate::error::Result;
-use crate::patch::Patch;
+use crate::base::Result;
+use crate::base::patch::Patch;
+use crate::command::{Outcome, init};
 
 #[derive(clap::Args)]
 #[command(mut_arg("profile", |arg| arg.help("The house style [default: madr for a new log; an existing one keeps its own]")))]

@@ -2,9 +2,9 @@
 
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
-use crate::edit::lifecycle;
-use crate::error::Result;
-use crate::record::State;
+use crate::base::Result;
+use crate::command::lifecycle;
+use crate::document::State;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
-use crate::error::Result;
+use crate::base::{Result, paths, phrasing};
 use crate::log::Record;
-use crate::{paths, report, text};
+use crate::report;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,13 +77,13 @@ fn table(items: &[Item]) -> String {
     let mut out = String::new();
     for log in items.chunk_by(|a, b| a.log == b.log) {
         let width = log.iter().map(|item| item.id.chars().count()).max().unwrap_or(0).min(40);
-        out.push_str(&text::printable(&format!("{} ({})", log[0].log, text::count(log.len(), "record"))));
+        out.push_str(&phrasing::printable(&format!("{} ({})", log[0].log, phrasing::count(log.len(), "record"))));
         for item in log {
-            let (state, date) = (item.status.unwrap_or("-"), text::excerpt(item.date.as_deref().unwrap_or("-")));
+            let (state, date) = (item.status.unwrap_or("-"), phrasing::excerpt(item.date.as_deref().unwrap_or("-")));
             out.push_str(&format!(
                 "\n  {:width$}  {state:10}  {date:10}  {}",
-                text::printable(item.id),
-                text::excerpt(item.title.unwrap_or("-"))
+                phrasing::printable(item.id),
+                phrasing::excerpt(item.title.unwrap_or("-"))
             ));
         }
         out.push('\n');

@@ -22,8 +22,8 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::error::Result;
-use crate::record::State;
+use crate::base::Result;
+use crate::document::State;
 use terminal::Terminal;
 
 /// Checks architecture decision records, and fails a change only for what it broke.

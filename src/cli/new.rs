@@ -4,12 +4,11 @@ use std::process::Command;
 
 use super::session::{self, Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
-use crate::edit::new::{Author, Content, Request};
-use crate::edit::{Outcome, init};
-use crate::error::{Error, Result};
-use crate::patch::Patch;
-use crate::record::State;
-use crate::text;
+use crate::base::patch::Patch;
+use crate::base::{Error, Result, phrasing};
+use crate::command::new::{Author, Content, Request};
+use crate::command::{Outcome, init};
+use crate::document::State;
 
 pub const ALL_BRANCHES: [&str; 2] = ["refs/heads/", "refs/remotes/"];
 
@@ -45,7 +44,7 @@ pub struct Args {
 fn parse_section(text: &str) -> std::result::Result<(String, String), String> {
     let parts = text.split_once('=').filter(|(name, _)| name.contains(char::is_alphanumeric));
     parts
-        .map(|(name, text)| (text::one_line(name), text.to_owned()))
+        .map(|(name, text)| (phrasing::one_line(name), text.to_owned()))
         .ok_or_else(|| "write it as \"NAME=TEXT\"".to_owned())
 }
 
@@ -99,8 +98,12 @@ impl Args {
             consequences,
             sections: self.section.clone(),
         };
-        let request =
-            Request { title: text::one_line(&self.title.join(" ")), state: State::Proposed, content, keys: Vec::new() };
+        let request = Request {
+            title: phrasing::one_line(&self.title.join(" ")),
+            state: State::Proposed,
+            content,
+            keys: Vec::new(),
+        };
         let path = Author { dir: &dir, cwd: &session.workspace.cwd, tips: &tips, signature: &signature }.propose(
             &mut draft,
             &request,

@@ -5,12 +5,11 @@ use std::num::NonZeroUsize;
 
 use super::session::{self, Session, WriteArgs};
 use super::{Exit, Terminal};
+use crate::base::{Error, Result, phrasing};
+use crate::command::Draft;
+use crate::command::normalize::{self, Survey};
 use crate::config::Glob;
-use crate::edit::Draft;
-use crate::edit::normalize::{self, Survey};
-use crate::error::{Error, Result};
 use crate::log::discover;
-use crate::text;
 
 #[derive(clap::Args)]
 #[command(mut_arg("profile", |arg| arg.hide(true)))]
@@ -46,7 +45,7 @@ impl Args {
         session.gate.options.profile = Some(normalize::PROFILE);
         let mut draft = Draft::new(&session.gate, session.gate.side(snapshot)?);
         let survey = Survey::new(&draft, self.limit.get())?;
-        let listing: String = survey.lines.iter().map(|line| text::printable(line) + "\n").collect();
+        let listing: String = survey.lines.iter().map(|line| phrasing::printable(line) + "\n").collect();
         if self.write.dry_run {
             terminal.tell(&listing)
         } else {
@@ -65,7 +64,7 @@ fn confirms(count: usize, terminal: &Terminal) -> Result<bool> {
         return Err(Error::new("there is no terminal to ask on, so nothing was written")
             .help("pass `--yes` to go ahead, or `--dry-run` to see the diff"));
     }
-    terminal.tell(&format!("Restructure {}? [y/N] ", text::count(count, "record")));
+    terminal.tell(&format!("Restructure {}? [y/N] ", phrasing::count(count, "record")));
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer).map_err(|cause| Error::io("read", "the answer", cause))?;
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))

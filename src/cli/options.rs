@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, Terminal, terminal};
-use crate::comparison::{Comparison, Selection};
-use crate::config::{self, RuleName};
-use crate::error::{Error, Result};
-use crate::gate::{Gate, Options};
+use crate::base::{Error, Result, RuleId};
+use crate::config::{self, profile};
+use crate::engine::comparison::{Comparison, Selection};
+use crate::engine::gate::{Gate, Options};
 use crate::log::{Side, discover};
 use crate::report::{Format, Report};
 use crate::snapshot::Workspace;
-use crate::{profile, write};
+use crate::write;
 
 const ALLOW_VARIABLE: &str = "ADRGATE_ALLOW";
 
@@ -75,15 +75,15 @@ impl SideArgs {
 }
 
 /// The rules that `--allow` and the environment waive.
-pub fn waivers(flags: &[RuleName]) -> Result<Vec<&'static str>> {
+pub fn waivers(flags: &[RuleId]) -> Result<Vec<RuleId>> {
     let listed = std::env::var(ALLOW_VARIABLE).unwrap_or_default();
     let parse = |name: &str| {
-        RuleName::parse(name)
+        RuleId::parse(name)
             .map_err(|help| Error::new(format!("{ALLOW_VARIABLE} names `{name}`, which is not a rule")).help(help))
     };
     let names =
         listed.split([',', ' ']).filter(|name| !name.is_empty()).map(parse).chain(flags.iter().copied().map(Ok));
-    names.map(|rule| rule.map(|rule| rule.0)).collect()
+    names.collect()
 }
 
 /// How the gate judges, wherever it is run from.
@@ -96,8 +96,8 @@ pub struct GateArgs {
     #[arg(long, help_heading = "Strictness")]
     pub deny_warnings: bool,
     /// Let a rule's findings through for this run (repeatable; also ADRGATE_ALLOW=rule,rule)
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleName::parse, help_heading = "Strictness")]
-    allow: Vec<RuleName>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleId::parse, help_heading = "Strictness")]
+    allow: Vec<RuleId>,
     /// Judge by the before side's settings and allowances, so that a change cannot loosen its own gate
     #[arg(long, help_heading = "Strictness")]
     pub trusted_config: bool,

@@ -2,9 +2,9 @@
 
 use super::session::{Session, WriteArgs};
 use super::{Exit, Terminal};
-use crate::edit::Draft;
-use crate::edit::renumber::Renumber;
-use crate::error::Result;
+use crate::base::Result;
+use crate::command::Draft;
+use crate::command::renumber::Renumber;
 use crate::snapshot::{Branch, Commit, Repository};
 
 #[derive(clap::Args)]

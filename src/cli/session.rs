@@ -4,16 +4,16 @@ use std::fs::File;
 
 use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
-use crate::config::RuleName;
-use crate::edit::select::{self, Named};
-use crate::edit::{Draft, Outcome, Signature, Stop};
-use crate::error::{Error, Result};
-use crate::gate::{self, Gate, Options};
+use crate::base::patch::Patch;
+use crate::base::{Error, Result, RuleId, phrasing};
+use crate::command::select::{self, Named};
+use crate::command::{Draft, Outcome, Signature, Stop};
+use crate::document::date;
+use crate::engine::gate::{self, Gate, Options};
 use crate::log::{Side, Tip};
-use crate::patch::Patch;
-use crate::record::{Format, date};
+use crate::markup::Markup;
 use crate::snapshot::{Branch, Workspace};
-use crate::{report, text, write};
+use crate::{report, write};
 
 #[derive(clap::Args, Clone, Default)]
 pub struct WriteArgs {
@@ -21,8 +21,8 @@ pub struct WriteArgs {
     #[arg(long, help_heading = "Writing")]
     pub dry_run: bool,
     /// Go ahead although the result breaks this rule (repeatable; also ADRGATE_ALLOW=rule,rule)
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleName::parse, help_heading = "Writing")]
-    allow: Vec<RuleName>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleId::parse, help_heading = "Writing")]
+    allow: Vec<RuleId>,
     #[command(flatten)]
     pub logs: LogArgs,
 }
@@ -76,7 +76,7 @@ impl Session {
 
     pub fn signature(&self, args: &SignatureArgs) -> Signature {
         let author = args.author.clone().or_else(|| self.workspace.git.as_ref()?.config("user.name"));
-        let author = author.map(|name| text::one_line(&name)).filter(|name| !name.is_empty());
+        let author = author.map(|name| phrasing::one_line(&name)).filter(|name| !name.is_empty());
         Signature { date: args.date.clone().unwrap_or_else(|| jiff::ZonedDateTime::now().date().to_string()), author }
     }
 
@@ -110,7 +110,7 @@ impl Session {
         let mut placed = patch
             .changes
             .iter()
-            .filter(|change| (change.from.is_none() || change.moves()) && Format::of(&change.to).is_some());
+            .filter(|change| (change.from.is_none() || change.moves()) && Markup::of(&change.to).is_some());
         if let Some(change) = placed.find(|change| self.workspace.ignores(&change.to)) {
             return Err(Error::new(format!("git ignores {}, so no file was changed", change.to))
                 .help("correct the .gitignore that matches it"));
@@ -119,7 +119,7 @@ impl Session {
             return Ok(patch.diff());
         }
         write::apply(&self.workspace.root, patch)?;
-        Ok(patch.changes.iter().map(|change| text::printable(&change.describe()) + "\n").collect())
+        Ok(patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect())
     }
 
     pub fn conclude(&self, outcome: Outcome<(Patch, Vec<String>)>, terminal: &Terminal) -> Result<Exit> {
@@ -128,7 +128,7 @@ impl Session {
             Err(stop) => return refuse(stop, terminal),
         };
         let notes: String =
-            notes.iter().flat_map(|note| note.lines()).map(|line| text::printable(line) + "\n").collect();
+            notes.iter().flat_map(|note| note.lines()).map(|line| phrasing::printable(line) + "\n").collect();
         terminal.print(&self.carry_out(&patch)?)?;
         match self.dry_run {
             // Standard output stays a diff that `git apply` takes.

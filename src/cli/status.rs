@@ -3,8 +3,9 @@
 use super::list::Format;
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
-use crate::error::Result;
-use crate::report::{self, status::Status};
+use crate::base::Result;
+use crate::report;
+use crate::report::status::Status;
 
 #[derive(clap::Args)]
 pub struct Args {

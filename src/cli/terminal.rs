@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use anstream::AutoStream;
 use clap::ColorChoice;
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::report::{self, Style};
 
 pub struct Terminal {

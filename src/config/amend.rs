@@ -1,9 +1,7 @@
 //! Adds to the text of `.adrgate.yml`, keeping its comments and its layout.
 
 use super::{FILE, Settings};
-use crate::error::{Error, Result};
-use crate::paths;
-use crate::text::{self, Span, Splice, Text};
+use crate::base::{Error, Result, Span, Splice, Text, paths, splice};
 use crate::yaml::{self, Node, Value};
 
 /// The settings' text with the log at `dir` given `profile`, as a new entry or in the one that it has.
@@ -30,7 +28,7 @@ pub fn with_log(source: &str, dir: &str, profile: Option<&str>) -> Result<String
             Splice::insert(first, format!("profile: {profile}{}{}", text.newline(), " ".repeat(indent.len())))
         }
     };
-    Ok(text::splice(text, vec![splice]))
+    Ok(splice::apply(text, vec![splice]))
 }
 
 /// The settings' text with one more item, made of `lines`, in a top-level list.
@@ -55,7 +53,7 @@ pub fn with_item(source: &str, name: &str, lines: &[String]) -> Result<String> {
             None => Splice::new(key.end..text.whole_lines(&key).end, format!(":{newline}{}", item("  - "))),
         },
     };
-    Ok(text::splice(&text, vec![splice]))
+    Ok(splice::apply(&text, vec![splice]))
 }
 
 fn by_hand() -> Error {

@@ -6,9 +6,10 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
-use super::values::{Glob, ProfileName, RuleName, Switch};
-use crate::profile::Pattern;
-use crate::record::State;
+use super::values::{Glob, ProfileName, Switch};
+use crate::base::RuleId;
+use crate::config::Pattern;
+use crate::document::State;
 
 /// One decision log. Lists extend the profile's; other values replace it.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -38,7 +39,7 @@ pub struct LogSettings {
     /// The file that new records start from, from the repository root.
     pub template: Option<Glob>,
     /// A level for each rule named, in this log.
-    pub rules: BTreeMap<RuleName, Switch>,
+    pub rules: BTreeMap<RuleId, Switch>,
     /// Patterns for a file's name without its extension. New records take the first.
     pub filename: Vec<Pattern>,
     /// The pattern for a title.

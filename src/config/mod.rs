@@ -2,6 +2,8 @@
 
 pub mod amend;
 mod log;
+mod pattern;
+pub mod profile;
 mod values;
 
 use std::collections::BTreeMap;
@@ -10,12 +12,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 pub use log::{Case, Frozen, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Subfolders};
-pub use values::{Glob, Level, RuleName, Switch, suggestion};
+pub use pattern::{Pattern, Values};
+pub use profile::Profile;
+pub use values::{Glob, Switch};
 
-use crate::error::{Error, Result};
-use crate::record::{self, Unreadable};
+use crate::base::{Error, Place, Result, RuleId, Text, phrasing, words};
+use crate::document::{self, Unreadable};
 use crate::snapshot::{Content, Found, Snapshot};
-use crate::text::{self, Place, Text};
 use crate::yaml;
 
 pub const FILE: &str = ".adrgate.yml";
@@ -30,7 +33,7 @@ pub struct Settings {
     /// The decision logs. Without this key they are discovered.
     pub logs: Vec<LogSettings>,
     /// A level for each rule named, in every log.
-    pub rules: BTreeMap<RuleName, Switch>,
+    pub rules: BTreeMap<RuleId, Switch>,
     /// Findings to let through.
     pub allow: Vec<Allowance>,
     /// How citations of records in other files are scanned.
@@ -43,7 +46,7 @@ pub struct Settings {
 #[serde(deny_unknown_fields, expecting = "an allowance with `rule`, `path` and `reason`")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Allowance {
-    pub rule: RuleName,
+    pub rule: RuleId,
     /// A glob from the repository root. Without it, every file.
     pub path: Option<Glob>,
     /// Why the finding is accepted.
@@ -65,7 +68,7 @@ pub struct Citations {
 impl Settings {
     pub fn load(snapshot: &Snapshot) -> Result<Settings> {
         match snapshot.read_followed(FILE)? {
-            Some(Content::Bytes(bytes)) => match record::decode(bytes) {
+            Some(Content::Bytes(bytes)) => match document::decode(bytes) {
                 (_, _, Some(Unreadable::Binary)) => {
                     Err(Error::new(format!("{FILE} is not text")).help("save it as UTF-8"))
                 }
@@ -127,9 +130,9 @@ fn explain(message: &str) -> Error {
     match message.split_once(", expected ") {
         Some((what, expected)) if what.contains("unknown ") => {
             let valid: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-            error(what).help(values::suggestion(what.split('`').nth(1).unwrap_or(""), &valid))
+            error(what).help(words::suggestion(what.split('`').nth(1).unwrap_or(""), &valid))
         }
-        Some((what, expected)) => error(&text::excerpt(what))
+        Some((what, expected)) => error(&phrasing::excerpt(what))
             .help(format!("expected {}", expected.replace("a sequence", "a list, such as `[a, b]`"))),
         None => error(&message).help("correct it here; docs/settings.md in adrgate's repository lists every key"),
     }

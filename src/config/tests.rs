@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::values::ProfileName;
 use super::*;
-use crate::profile::{self, Pattern};
+use crate::config::{Pattern, profile};
 use crate::testing::assert_generated;
 
 macro_rules! schemas {
@@ -22,7 +22,7 @@ macro_rules! schemas {
 }
 
 schemas! {
-    RuleName => {"type": "string", "enum": RuleName::all()},
+    RuleId => {"type": "string", "enum": RuleId::names()},
     ProfileName => {"type": "string", "enum": profile::names()},
     Glob => {"type": "string"},
     Pattern => {"type": "string"},

@@ -3,25 +3,12 @@
 use std::fmt;
 
 use globset::{GlobBuilder, GlobMatcher};
+use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
-use serde::{Deserialize, Serialize};
 
-use crate::profile::{self, Pattern};
-use crate::record::State;
-use crate::{paths, rules, text};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    Warning,
-    Error,
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        if self == Level::Error { "error" } else { "warning" }
-    }
-}
+use crate::base::{RuleId, paths, phrasing};
+use crate::config::{Pattern, profile};
+use crate::document::State;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,9 +19,6 @@ pub enum Switch {
     Off,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RuleName(pub &'static str);
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ProfileName(pub &'static str);
 
@@ -43,16 +27,6 @@ pub struct ProfileName(pub &'static str);
 pub struct Glob {
     pub text: String,
     matcher: Option<GlobMatcher>,
-}
-
-impl RuleName {
-    pub fn parse(name: &str) -> Result<RuleName, String> {
-        rules::find(name).map(|rule| RuleName(rule.name)).ok_or_else(|| suggestion(name, &RuleName::all()))
-    }
-
-    pub fn all() -> Vec<&'static str> {
-        rules::ALL.iter().map(|rule| rule.name).collect()
-    }
 }
 
 impl Glob {
@@ -77,14 +51,6 @@ impl Glob {
     pub fn covers(&self, path: &str) -> bool {
         self.matches(path)
             || paths::ancestors(path).any(|folder| (!folder.is_empty() || self.is_literal()) && self.matches(folder))
-    }
-}
-
-/// What to write instead of `word`.
-pub fn suggestion(word: &str, valid: &[&str]) -> String {
-    match text::nearest(word, valid.iter().copied()) {
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None => format!("write one of {}", text::choices(valid)),
     }
 }
 
@@ -116,9 +82,9 @@ fn one_of<'de, D: Deserializer<'de>>(
 ) -> Result<&'static str, D::Error> {
     checked(deserializer, "a name", |word| {
         let found = names.iter().find(|name| name.eq_ignore_ascii_case(word));
-        found
-            .copied()
-            .ok_or_else(|| format!("unknown {kind} `{}`, expected {}", text::excerpt(word), text::choices(names)))
+        found.copied().ok_or_else(|| {
+            format!("unknown {kind} `{}`, expected {}", phrasing::excerpt(word), phrasing::choices(names))
+        })
     })
 }
 
@@ -129,9 +95,10 @@ pub fn reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::E
     })
 }
 
-impl<'de> Deserialize<'de> for RuleName {
+impl<'de> Deserialize<'de> for RuleId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        one_of(deserializer, "rule", &RuleName::all()).map(RuleName)
+        let name = one_of(deserializer, "rule", &RuleId::names())?;
+        RuleId::parse(name).map_err(de::Error::custom)
     }
 }
 

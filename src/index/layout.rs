@@ -1,10 +1,11 @@
 //! What the headings and the column titles of an index say about the rows under them.
 
+use crate::base::words;
+use crate::config::Profile;
+use crate::document::State;
+use crate::document::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
 use crate::log::Page;
-use crate::profile::Profile;
-use crate::record::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
-use crate::record::{Block, BlockKind, State};
-use crate::text;
+use crate::markup::{Block, BlockKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Column {
@@ -19,7 +20,7 @@ pub enum Column {
 
 impl Column {
     pub fn of(header: &str) -> Column {
-        let key = text::fold(header.split('(').next().unwrap_or(header));
+        let key = words::fold(header.split('(').next().unwrap_or(header));
         match key.as_str() {
             "" | "index" | "番号" | "id" | "adr" | "adrs" | "no" | "nr" | "num" | "number" | "adrid" | "adrno"
             | "adrnumber" | "record" | "document" | "file" | "link" => Column::Id,
@@ -51,7 +52,7 @@ pub struct Group {
 /// For each heading, the group that it opens or lies in.
 pub fn groups(page: &Page, profile: &Profile) -> Vec<Option<Group>> {
     let mut open: Vec<(u8, Option<Group>)> = Vec::new();
-    let headings = &page.document.body.headings;
+    let headings = &page.document.headings;
     let mut found: Vec<Option<Group>> = Vec::with_capacity(headings.len());
     for (at, heading) in headings.iter().enumerate() {
         open.retain(|(level, _)| *level < heading.level);
@@ -99,12 +100,12 @@ fn group(heading: usize, title: &str, profile: &Profile) -> Option<Group> {
     ];
     let named = title
         .split(['(', ':'])
-        .find(|part| !FILLERS.contains(&text::fold(part).as_str()))?
+        .find(|part| !FILLERS.contains(&words::fold(part).as_str()))?
         .split(" but ")
         .next()?
         .to_lowercase();
     let mut group = Group { heading, states: Vec::new(), is_live_list: false };
-    for word in text::words(&named).filter(|word| {
+    for word in words::split(&named).filter(|word| {
         !FILLERS.contains(word) && !["in", "under"].contains(word) && !word.starts_with(char::is_numeric)
     }) {
         match word {

@@ -4,9 +4,9 @@ use std::fmt::Write;
 
 use foldhash::HashSet;
 
+use crate::base::phrasing;
+use crate::document::Verb;
 use crate::log::{Record, Side};
-use crate::record::Verb;
-use crate::text;
 
 /// `records`, their relations, and the records at the other ends.
 pub fn diagram(side: &Side, records: &[&Record]) -> String {
@@ -58,5 +58,5 @@ pub fn diagram(side: &Side, records: &[&Record]) -> String {
 fn escape(caption: &str) -> String {
     // "direction LR" is obeyed anywhere in a line, even inside quotes.
     let entity = |c: char| if "\"#<>&`%\\$*".contains(c) { format!("#{};", u32::from(c)) } else { c.to_string() };
-    text::excerpt(caption).chars().map(entity).collect::<String>().replace("direction ", "direction#32;")
+    phrasing::excerpt(caption).chars().map(entity).collect::<String>().replace("direction ", "direction#32;")
 }

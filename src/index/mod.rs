@@ -15,11 +15,11 @@ pub use region::{MarkerFault, Region, RegionKind};
 pub use row::{Names, Row};
 pub use upkeep::{Placement, Upkeep};
 
+use crate::base::paths;
 use crate::config::IndexSetting;
+use crate::document::id::Written;
 use crate::log::{Page, Record, Side};
-use crate::paths;
-use crate::record::Format;
-use crate::record::id::Written;
+use crate::markup::Markup;
 
 const MIN_TABLE_ROWS: usize = 3;
 
@@ -130,7 +130,7 @@ impl Index {
                 );
             }
             let has_site_link = line.contains("]({");
-            let files = line.split([' ', '"']).filter(|word| has_site_link && Format::of(word).is_some());
+            let files = line.split([' ', '"']).filter(|word| has_site_link && Markup::of(word).is_some());
             found.extend(files.flat_map(|file| side.with_stem(paths::stem(file))));
         }
         let is_in_range = |at: &&usize| {

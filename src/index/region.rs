@@ -3,10 +3,10 @@
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::{Index, listable, mermaid};
+use crate::base::{Span, Splice, paths, phrasing, words};
+use crate::document::{Document, State, escape};
 use crate::log::{Record, SUPERSEDED_FOLDER, Side};
-use crate::paths;
-use crate::record::{Document, State, escape, markdown};
-use crate::text::{self, Span, Splice};
+use crate::markup::markdown;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RegionKind {
@@ -169,8 +169,8 @@ pub fn cell(markdown: &str) -> String {
 
 pub fn state_cell(record: &Record) -> String {
     let own_word =
-        || record.document.status().map_or(String::new(), |status| cell(&escape(&text::excerpt(&status.text))));
-    record.state.map_or_else(own_word, |state| text::capitalise(state.name()))
+        || record.document.status().map_or(String::new(), |status| cell(&escape(&phrasing::excerpt(&status.text))));
+    record.state.map_or_else(own_word, |state| words::capitalise(state.name()))
 }
 
 pub fn date_cell(record: &Record) -> String {
@@ -239,5 +239,5 @@ fn meaning(source: &str) -> String {
             _ => {}
         }
     }
-    text::one_line(&seen)
+    phrasing::one_line(&seen)
 }

@@ -6,12 +6,12 @@ use super::Index;
 use super::layout::Column;
 use super::region::{self, cell};
 use super::row::Row;
+use crate::base::{Span, paths, phrasing, words};
+use crate::document::id::Written;
+use crate::document::{date, escape, vocabulary};
 use crate::log::{Record, Side, links};
-use crate::paths;
-use crate::record::id::Written;
-use crate::record::passage::Passage;
-use crate::record::{Format, Link, date, escape, vocabulary};
-use crate::text::{self, Span};
+use crate::markup::passage::Passage;
+use crate::markup::{Link, Markup};
 
 const SEPARATORS: &str = " *_:.-–—|·`";
 
@@ -67,7 +67,7 @@ impl Reshaper<'_> {
     fn remarks(&self) -> Vec<(CompactString, String)> {
         let (document, Some(row)) = (&self.index.page.document, self.moved) else { return Vec::new() };
         let passages = &document.body.passages;
-        let known = text::fold(&format!(
+        let known = words::fold(&format!(
             "{} {} {}",
             self.record.label,
             self.record.title().unwrap_or(""),
@@ -77,15 +77,15 @@ impl Reshaper<'_> {
         let is_remark = |(cell, title): &(&Passage, &str)| {
             Column::of(title) != Column::Status
                 && !vocabulary::is_nothing(&cell.text)
-                && !text::words(&cell.text).all(|word| known.contains(text::fold(word).as_str()))
+                && !words::split(&cell.text).all(|word| known.contains(words::fold(word).as_str()))
         };
         let remarks = passages[row.passages.clone()].iter().zip(titles).filter(is_remark);
         remarks
             .map(|(cell, title)| {
                 (
-                    text::fold(title),
+                    words::fold(title),
                     if cell.span.contains(&row.name_span.start) {
-                        escape(&text::one_line(&cell.text)).replace('|', "\\|")
+                        escape(&phrasing::one_line(&cell.text)).replace('|', "\\|")
                     } else {
                         document.text[cell.span.clone()].to_owned()
                     },
@@ -98,7 +98,7 @@ impl Reshaper<'_> {
     fn homeless_remarks(&self, header: &[Passage]) -> String {
         let has_column = |title: &str| {
             header.iter().any(|cell| {
-                text::fold(&cell.text) == title && matches!(Column::of(&cell.text), Column::Other | Column::Relation)
+                words::fold(&cell.text) == title && matches!(Column::of(&cell.text), Column::Other | Column::Relation)
             })
         };
         self.remarks()
@@ -114,9 +114,9 @@ impl Reshaper<'_> {
         let columns: Vec<Column> = header.iter().map(|cell| Column::of(&cell.text)).collect();
         // Without a Title column, the one that repeats the title, or else a summary, takes it.
         let holds_title = |cell: &Passage| {
-            old.title().is_some_and(|title| text::fold(&cell.text).contains(text::fold(title).as_str()))
+            old.title().is_some_and(|title| words::fold(&cell.text).contains(words::fold(title).as_str()))
         };
-        let is_summary = |cell: &Passage| ["summary", "description"].contains(&text::fold(&cell.text).as_str());
+        let is_summary = |cell: &Passage| ["summary", "description"].contains(&words::fold(&cell.text).as_str());
         let title_column = columns
             .iter()
             .position(|column| *column == Column::Title)
@@ -139,7 +139,7 @@ impl Reshaper<'_> {
         {
             let is_nothing = vocabulary::is_nothing(&model.text);
             let carried = self.remarks().into_iter().find(|(title, _)| {
-                *title == text::fold(&header[at].text) && matches!(column, Column::Other | Column::Relation)
+                *title == words::fold(&header[at].text) && matches!(column, Column::Other | Column::Relation)
             });
             let content = match column {
                 _ if carried.is_some() => carried.map(|(_, remark)| remark).unwrap_or_default(),
@@ -218,7 +218,7 @@ impl Reshaper<'_> {
         if links::is_url(&model.destination) {
             return model.destination.replace(&paths::encode(&old.name.stem), &paths::encode(&self.record.name.stem));
         }
-        let names_folder = self.record.is_folder && Format::of(links::path_part(&model.destination)).is_none();
+        let names_folder = self.record.is_folder && Markup::of(links::path_part(&model.destination)).is_none();
         let target = if names_folder { self.record.location() } else { &self.record.path };
         links::repoint(&page.document.text, model, &page.path, target)
             .map_or_else(|| paths::link(&page.path, target), |splice| splice.text)

@@ -6,14 +6,14 @@ use foldhash::HashSet;
 
 use super::Region;
 use super::layout::{self, Column, Group, groups};
+use crate::base::{Span, paths, span, text, words};
+use crate::config::Profile;
+use crate::document::id::{Written, count_digits};
+use crate::document::name::Name;
+use crate::document::{Reading, State, is_mixed, opening_state, read_state};
 use crate::log::{Destination, Page, Side, links};
-use crate::paths;
-use crate::profile::Profile;
-use crate::record::id::{Written, count_digits};
-use crate::record::name::Name;
-use crate::record::passage::{Passage, Phrase, Role};
-use crate::record::{Format, Reading, State, is_mixed, opening_state, read_state};
-use crate::text::{self, Span};
+use crate::markup::Markup;
+use crate::markup::passage::{Passage, Phrase, Role};
 
 #[derive(Debug, Clone)]
 pub struct Row {
@@ -113,13 +113,13 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
         profile: &side.logs[log].profile,
         sequence: neighbour.map_or(0, |record| record.sequence),
     };
-    if page.document.format != Format::Markdown {
+    if page.document.markup != Markup::Markdown {
         return reader.table_of_contents();
     }
     let passages = &page.document.body.passages;
     let groups = groups(page, reader.profile);
     let labels = layout::labels(page, reader.profile);
-    let headings = &page.document.body.headings;
+    let headings = &page.document.headings;
     // A label such as `**Superseded**` ends what the heading above it says.
     let group_of = |row: &Passage| {
         let group = groups[row.heading?].as_ref()?;
@@ -139,9 +139,9 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
                 (header, columns) = (range.clone(), cells.iter().map(|cell| Column::of(&cell.text)).collect());
                 None
             }
-            Role::Cell { row, .. } => reader
-                .table_row(cells, &columns)
-                .map(|found| (text::trim_span(&page.document.text, row.clone()), found)),
+            Role::Cell { row, .. } => {
+                reader.table_row(cells, &columns).map(|found| (span::trim(&page.document.text, row.clone()), found))
+            }
             // What is nested in a row is a remark on it.
             Role::Item { .. }
                 if rows.last().is_some_and(|row: &Row| is_nested_in(first, &passages[row.passages.start])) =>
@@ -152,13 +152,13 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
             _ => None,
         };
         let Some((span, (names, name_span, status))) = found else { continue };
-        let heading_text = first.heading.map_or("", |at| &page.document.body.headings[at].text);
+        let heading_text = first.heading.map_or("", |at| &page.document.headings[at].text);
         let is_placeholder = |text: &str| {
-            text::words(text).any(|word| PLACEHOLDER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+            words::split(text).any(|word| PLACEHOLDER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
         };
         let is_placeholder = is_placeholder(heading_text)
             || status.is_none() && cells.iter().any(|cell| is_placeholder(&cell.text))
-            || cells.iter().any(|cell| text::fold(&cell.text).starts_with("reserved"));
+            || cells.iter().any(|cell| words::fold(&cell.text).starts_with("reserved"));
         if matches!(names, Names::Nothing(_)) && is_placeholder {
             continue;
         }
@@ -283,7 +283,7 @@ impl Reader<'_> {
     /// A link that follows its record's title, as in `Use Kafka ([0002](…))`.
     fn after_title(&self, line: Phrase) -> Option<(Names, Span)> {
         let lead = line.length_while(|run| run.link.is_none());
-        let is_its_title = |names: &Names| matches!(names, Names::Record(at) if self.side.records[*at].title_key() == Some(text::title_key(line.take(lead).text())));
+        let is_its_title = |names: &Names| matches!(names, Names::Record(at) if self.side.records[*at].title_key() == Some(words::title_key(line.take(lead).text())));
         self.by_link(line.skip(lead)).filter(|(names, _)| is_its_title(names))
     }
 
@@ -315,7 +315,7 @@ impl Reader<'_> {
                 Names::Record(self.side.record_at(path).filter(|record| record.log == self.log)?.at)
             }
             Destination::Missing(path) => {
-                let name = if Format::of(path).is_some() { Name::of(path) } else { Name::read(paths::file_name(path)) };
+                let name = if Markup::of(path).is_some() { Name::of(path) } else { Name::read(paths::file_name(path)) };
                 let by_number =
                     name.number().and_then(|id| self.holder(id)).filter(|names| matches!(names, Names::Record(_)));
                 let by_slug = self.side.with_slug(name.slug()).first().map(|&at| Names::Record(at));
@@ -331,7 +331,7 @@ impl Reader<'_> {
     fn by_id(&self, phrase: Phrase, is_id_column: bool) -> Option<(Names, Span)> {
         let phrase = phrase.skip_while(|c| !c.is_alphanumeric());
         let token = phrase.take(phrase.text().find(char::is_whitespace).unwrap_or(phrase.text().len()));
-        let stem = if Format::of(token.text()).is_some() { paths::stem(token.text()) } else { token.text() };
+        let stem = if Markup::of(token.text()).is_some() { paths::stem(token.text()) } else { token.text() };
         if stem.contains('-')
             && let Some(&at) = self.side.with_stem(stem).first()
         {
@@ -370,9 +370,9 @@ impl Reader<'_> {
             let entry = line.rsplit('<').next()?.trim().trim_end_matches('>');
             let record = *self
                 .side
-                .with_stem(if Format::of(entry).is_some() { paths::stem(entry) } else { paths::file_name(entry) })
+                .with_stem(if Markup::of(entry).is_some() { paths::stem(entry) } else { paths::file_name(entry) })
                 .first()?;
-            let span = text::trim_span(text, at..at + line.len());
+            let span = span::trim(text, at..at + line.len());
             Some(Row {
                 name_span: span.clone(),
                 span,

@@ -8,12 +8,12 @@ use super::layout::{self, Column, Group};
 use super::region;
 use super::reshape::Reshaper;
 use super::row::Row;
+use crate::base::{Span, Splice, Tie, paths, span, splice, text, words};
 use crate::config::IndexForm;
+use crate::document::escape;
 use crate::log::{Record, Side};
-use crate::paths;
-use crate::record::passage::{Passage, Role};
-use crate::record::{BlockKind, escape};
-use crate::text::{self, Span, Splice, Tie};
+use crate::markup::BlockKind;
+use crate::markup::passage::{Passage, Role};
 
 /// What to do where rows are grouped by topic, so that only a person knows the right group.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl<'a> Upkeep<'a> {
         let spelling = |(row, record): &(&'a Row, &Record)| {
             let status = row.status.as_ref().filter(|_| row.is_in_table)?;
             let cell = &text[status.span.clone()];
-            (text::fold(cell) == text::fold(&record.document.status()?.word)).then(|| (text::fold(cell), cell))
+            (words::fold(cell) == words::fold(&record.document.status()?.word)).then(|| (words::fold(cell), cell))
         };
         let spellings = rows.iter().filter_map(spelling).collect();
         Upkeep { side, index, groups: layout::groups(&index.page, &side.logs[index.log].profile), lists, spellings }
@@ -81,7 +81,7 @@ impl<'a> Upkeep<'a> {
         if let Some(table) = table.filter(|table| row.passages.start == row.header.end && table.span().end <= span.end)
         {
             let heading = row.heading.filter(|&at| self.has_status_form() && document.section_blocks(at).len() == 1);
-            let start = heading.map_or(table.span().start, |at| document.body.headings[at].span().start);
+            let start = heading.map_or(table.span().start, |at| document.headings[at].span().start);
             let kept = document.text[..start].trim_end().len();
             span.start =
                 if kept > document.text.start() { document.text.whole_lines(&(kept - 1..kept)).end } else { start };
@@ -106,7 +106,7 @@ impl<'a> Upkeep<'a> {
             .and_then(<[_]>::first)
             .map(|first| &first.role)
         {
-            Some(Role::Item { whole, .. }) => text::trim_span(&self.index.page.document.text, whole.clone()),
+            Some(Role::Item { whole, .. }) => span::trim(&self.index.page.document.text, whole.clone()),
             _ => row.span.clone(),
         }
     }
@@ -115,7 +115,7 @@ impl<'a> Upkeep<'a> {
         let text = &self.index.page.document.text;
         let is_lower =
             model.status.as_ref().is_some_and(|status| text[status.word_span.clone()].starts_with(char::is_lowercase));
-        match record.document.status().and_then(|status| self.spellings.get(&text::fold(&status.word))) {
+        match record.document.status().and_then(|status| self.spellings.get(&words::fold(&status.word))) {
             Some(spelling) => (*spelling).to_owned(),
             None if is_lower => region::state_cell(record).to_lowercase(),
             None => region::state_cell(record),
@@ -131,7 +131,7 @@ impl<'a> Upkeep<'a> {
         let (span, mut new) =
             match row.is_in_table && (!remark.contains(char::is_alphanumeric) || remark.starts_with(" by ")) {
                 true => (status.span.clone(), spelled),
-                false => (status.word_span.clone(), text::words(&spelled).last().unwrap_or("").to_owned()),
+                false => (status.word_span.clone(), words::split(&spelled).last().unwrap_or("").to_owned()),
             };
         // Padding gives or takes the difference, so that the columns stay aligned.
         let padding = text[span.end..].len() - text[span.end..].trim_start_matches(' ').len();
@@ -205,7 +205,7 @@ impl<'a> Upkeep<'a> {
         let columns = |row: &Row| {
             self.index.page.document.body.passages[row.header.clone()]
                 .iter()
-                .map(|cell| text::fold(&cell.text))
+                .map(|cell| words::fold(&cell.text))
                 .collect::<Vec<_>>()
         };
         match moved.filter(|row| columns(row) == columns(model.0)) {
@@ -217,7 +217,7 @@ impl<'a> Upkeep<'a> {
                         splice.text,
                     )
                 });
-                text::splice(&text[extent], restated.into_iter().collect())
+                splice::apply(&text[extent], restated.into_iter().collect())
             }
             None => Reshaper {
                 side: self.side,
@@ -251,9 +251,9 @@ impl<'a> Upkeep<'a> {
         let name = if self.has_status_form() {
             region::status_group(record).to_owned()
         } else {
-            text::capitalise(state.name())
+            words::capitalise(state.name())
         };
-        let new_heading = format!("{} {name}\n\n", "#".repeat(usize::from(document.body.headings[last_group].level)));
+        let new_heading = format!("{} {name}\n\n", "#".repeat(usize::from(document.headings[last_group].level)));
         let section = document.section_span(own_heading.unwrap_or(last_group));
         // An empty table that waits under the heading takes the row itself.
         let waiting = own_heading

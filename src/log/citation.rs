@@ -9,13 +9,11 @@ use rayon::prelude::*;
 
 use super::pairing::Pairing;
 use super::{Record, Side, discover};
-use crate::error::Result;
-use crate::paths;
-use crate::record::Format;
-use crate::record::id::{Id, Written};
-use crate::record::name::Name;
+use crate::base::{Place, Result, Span, Text, paths, words};
+use crate::document::id::{Id, Written};
+use crate::document::name::Name;
+use crate::markup::Markup;
 use crate::snapshot::{Content, Kind, Snapshot};
-use crate::text::{self, Place, Span, Text};
 
 #[derive(Debug, Clone)]
 pub struct Citation {
@@ -77,9 +75,9 @@ impl<'a> Scanner<'a> {
 
     /// Whether the file is prose or code of this project, whose citations someone would correct.
     pub fn wants(&self, path: &str) -> bool {
-        let is_history = |name: &str| HISTORY_FILES.contains(&text::fold(name).as_str());
+        let is_history = |name: &str| HISTORY_FILES.contains(&words::fold(name).as_str());
         let is_data = |folder: &str| discover::is_unwritten(folder) || is_history(folder);
-        let is_prose = Format::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
+        let is_prose = Markup::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
         !(GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || path == crate::config::FILE
             || is_prose && is_history(paths::stem(path))
@@ -165,7 +163,7 @@ impl<'a> Scanner<'a> {
         let path = readings
             .into_iter()
             .next()
-            .filter(|path| Format::of(path).is_some() && Name::of(path).follows_a_scheme())?;
+            .filter(|path| Markup::of(path).is_some() && Name::of(path).follows_a_scheme())?;
         Some((start..start + written.len(), Cited::Path(path), start..start))
     }
 

@@ -8,12 +8,13 @@ use foldhash::{HashMap, HashSet};
 use super::Page;
 use super::discover::How;
 use super::habits;
-use crate::profile::Profile;
-use crate::record::id::{Id, Written};
-use crate::record::name::{self, Name};
-use crate::record::vocabulary::Topic;
-use crate::record::{Format, Reading, State, date, vocabulary};
-use crate::{paths, text};
+use crate::base::{paths, words};
+use crate::config::Profile;
+use crate::document::id::{Id, Written};
+use crate::document::name::{self, Name};
+use crate::document::vocabulary::{self, Topic};
+use crate::document::{Reading, State, date};
+use crate::markup::Markup;
 
 /// A document of a log, while it is being decided what it is.
 pub struct Candidate {
@@ -80,7 +81,7 @@ impl Candidate {
         } else {
             self.name.follows_a_scheme() || self.is_declared(profile)
         };
-        let folded = text::fold(&self.name.stem);
+        let folded = words::fold(&self.name.stem);
         let is_guide = GUIDES.contains(&folded.as_str()) || folded.starts_with("howto") && folded.contains("adr");
         match () {
             _ if name::may_be_index(&self.path) && !self.is_folder => Kind::Index,
@@ -117,8 +118,8 @@ impl Candidate {
                 self.name.suggests_template()
                     || in_template_folder
                     || is_blank && self.name.stem.starts_with('_')
-                    || is_template_word(text::words(slug).next())
-                    || is_template_word(text::words(slug).last())
+                    || is_template_word(words::split(slug).next())
+                    || is_template_word(words::split(slug).last())
             }
         }
     }
@@ -183,7 +184,7 @@ fn settle_folders(candidates: &mut [Candidate], dir: &str) {
             let name = Name::read(paths::file_name(folder));
             if name.follows_a_scheme()
                 && !name.slug().is_empty()
-                && ["adr", "decision", "record"].contains(&text::fold(&file.name.stem).as_str())
+                && ["adr", "decision", "record"].contains(&words::fold(&file.name.stem).as_str())
             {
                 taken.insert(folder.to_owned());
                 (file.name, file.is_folder) = (name, true);
@@ -245,7 +246,7 @@ fn assign_ids(candidates: &mut [Candidate], profile: &Profile) {
         record.id = record.name.number().filter(keeps_number).map(|id| id.id(&profile.prefix));
         // `ADR-0006.review-notes` is a companion, except in a log that puts a dot after every number.
         if has_dot(record) && (dotted * 2 <= all && !record.document.reads_as_record() || declares_companions) {
-            let slug = text::slug(record.name.slug());
+            let slug = words::slug(record.name.slug());
             record.id.iter_mut().for_each(|id| id.suffix = format!("{}-{slug}", id.suffix));
         }
     }
@@ -279,13 +280,13 @@ fn drop_attachments(candidates: &mut [Candidate]) {
             let (other, stem) = (&candidates[at], &candidates[at].name.stem);
             let is_appendix = || {
                 stem.starts_with(base)
-                    || text::words(other.name.slug())
+                    || words::split(other.name.slug())
                         .next()
                         .is_some_and(|word| ATTACHMENT_WORDS.contains(&word.to_lowercase().as_str()))
             };
             let is_translation = stem
                 .strip_prefix(base)
-                .and_then(|rest| text::words(rest).next().filter(|_| rest.len() <= 7))
+                .and_then(|rest| words::split(rest).next().filter(|_| rest.len() <= 7))
                 .is_some_and(|code| LANGUAGES.contains(&code));
             is_translation
                 || &stem[..without_language(stem)] == base
@@ -337,7 +338,7 @@ fn assign_sequences(candidates: &mut [Candidate], dir: &str) {
         let Some(&(sequence, repeats_root)) = own.get(record.folder()) else { continue };
         record.sequence = sequence;
         if repeats_root
-            && record.document.format == Format::Markdown
+            && record.document.markup == Markup::Markdown
             && !record.document.reads_as_record()
             && !record.has_state()
         {

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::{Result, paths, words};
 use crate::config::{self, DIR_FILE, Glob, Settings};
-use crate::error::Result;
-use crate::record::name::{self, Name};
-use crate::record::{self, Format};
+use crate::document;
+use crate::document::name::{self, Name};
+use crate::markup::Markup;
 use crate::snapshot::{Content, Found, Snapshot};
-use crate::{paths, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum How {
@@ -74,13 +74,13 @@ impl How {
 }
 
 pub fn is_log_name(folder: &str) -> bool {
-    LOG_NAMES.contains(&text::fold(folder).trim_start_matches(|c: char| c.is_ascii_digit()))
+    LOG_NAMES.contains(&words::fold(folder).trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
 /// Test data, and vendored or built trees: what nobody here writes by hand.
 pub fn is_unwritten(folder: &str) -> bool {
-    let last_word = text::words(folder).last().unwrap_or("");
-    UNWRITTEN_FOLDERS.contains(&text::fold(folder).as_str())
+    let last_word = words::split(folder).last().unwrap_or("");
+    UNWRITTEN_FOLDERS.contains(&words::fold(folder).as_str())
         || folder == "_site"
         || TEST_DATA_WORDS.iter().any(|known| known.eq_ignore_ascii_case(last_word))
 }
@@ -88,14 +88,14 @@ pub fn is_unwritten(folder: &str) -> bool {
 /// Whether a log below this folder is not the project's own.
 pub fn is_foreign(folder: &str) -> bool {
     is_unwritten(folder)
-        || SAMPLE_FOLDERS.contains(&text::fold(folder).as_str())
+        || SAMPLE_FOLDERS.contains(&words::fold(folder).as_str())
         || folder.contains("{{")
-        || text::words(folder).last().is_some_and(|word| word.eq_ignore_ascii_case("tests"))
+        || words::split(folder).last().is_some_and(|word| word.eq_ignore_ascii_case("tests"))
 }
 
 /// Whether a file can have a say in where the logs are.
 pub fn is_telling(path: &str) -> bool {
-    Format::of(path).is_some() || path.ends_with(DIR_FILE) || path == config::FILE
+    Markup::of(path).is_some() || path.ends_with(DIR_FILE) || path == config::FILE
 }
 
 /// The logs that `named` gives, else those that the settings give, else those that can be found.
@@ -141,7 +141,7 @@ pub fn folders_matching(snapshot: &Snapshot, glob: &Glob) -> Vec<String> {
     if glob.is_literal() {
         return vec![glob.text.clone()];
     }
-    let documents = snapshot.files("").filter(|(file, _)| Format::of(file).is_some());
+    let documents = snapshot.files("").filter(|(file, _)| Markup::of(file).is_some());
     let folders: BTreeSet<&str> =
         documents.filter_map(|(file, _)| paths::ancestors(file).filter(|dir| glob.matches(dir)).last()).collect();
     folders.into_iter().map(str::to_owned).collect()
@@ -150,7 +150,7 @@ pub fn folders_matching(snapshot: &Snapshot, glob: &Glob) -> Vec<String> {
 /// The folder that an `.adr-dir` names, unless it is outside the repository.
 pub fn read_pointer(snapshot: &Snapshot, pointer: &str) -> Result<Option<String>> {
     let Some(Content::Bytes(bytes)) = snapshot.read_followed(pointer)? else { return Ok(None) };
-    let (text, ..) = record::decode(bytes);
+    let (text, ..) = document::decode(bytes);
     let line = text[text.start()..].trim().lines().next().unwrap_or("doc/adr").trim().replace('\\', "/");
     let dir = paths::resolve(paths::parent(pointer), &line).filter(|_| !line.starts_with('/') && !line.contains(':'));
     Ok(dir.filter(|dir| snapshot.find(dir) != Found::Beyond))
@@ -204,7 +204,7 @@ pub fn counterpart(log: &Located, ours: (&Snapshot, &[Located]), others: (&Snaps
     let position = |logs: &[Located], dir: &str| logs.binary_search_by(|other| other.dir.as_str().cmp(dir)).ok();
     position(others.1, &log.dir).or_else(|| {
         let names = |snapshot: &Snapshot, dir: &str| -> BTreeSet<String> {
-            let documents = snapshot.files(dir).filter(|(path, _)| Format::of(path).is_some());
+            let documents = snapshot.files(dir).filter(|(path, _)| Markup::of(path).is_some());
             documents.map(|(path, _)| Name::of(path).slug().to_owned()).collect()
         };
         let own = names(ours.0, &log.dir);

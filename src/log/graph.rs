@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::{Destination, Record, Resolved, Side, links};
-use crate::paths;
-use crate::record::name::Name;
-use crate::record::{Carrier, Relation, State, Target, Verb};
+use crate::base::paths;
+use crate::document::name::Name;
+use crate::document::{Carrier, Relation, State, Target, Verb};
 
 #[derive(Default)]
 pub struct Graph {

@@ -5,11 +5,11 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::{Log, Record};
-use crate::config::Level;
-use crate::record::name::{Name, Scheme};
-use crate::record::vocabulary::{self, Topic};
-use crate::record::{Document, Format, Heading, Reading, date};
-use crate::text;
+use crate::base::{Level, words};
+use crate::document::name::{Name, Scheme};
+use crate::document::vocabulary::{self, Topic};
+use crate::document::{Document, Heading, Reading, date};
+use crate::markup::Markup;
 
 const MIN_RECORDS: usize = 3;
 const MIN_PERCENT: usize = 80;
@@ -94,7 +94,7 @@ impl<'a> Sample<'a> {
     fn having(&self, holds: impl Fn(&Document) -> Option<bool>) -> Option<Habit<()>> {
         self.habit(|record| {
             holds(&record.document)
-                .filter(|_| record.document.format == Format::Markdown)
+                .filter(|_| record.document.markup == Markup::Markdown)
                 .map(|holds| holds.then_some(()))
         })
     }
@@ -268,7 +268,7 @@ pub fn kindred_section(document: &Document, key: &str) -> Option<usize> {
         |is_it: &dyn Fn(&Heading) -> bool| document.sections().find(|(_, heading)| is_it(heading)).map(|(at, _)| at);
     find(&|heading| heading.key == key).or_else(|| find(&|heading| is_same_section(&heading.key, key))).or_else(|| {
         find(&|heading| {
-            heading.key.starts_with(key) || text::words(&heading.text).any(|word| word.eq_ignore_ascii_case(key))
+            heading.key.starts_with(key) || words::split(&heading.text).any(|word| word.eq_ignore_ascii_case(key))
         })
     })
 }

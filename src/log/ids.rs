@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::{Record, Side};
-use crate::paths;
-use crate::record::Format;
-use crate::record::id::{Id, Written};
-use crate::record::name::Name;
+use crate::base::paths;
+use crate::document::id::{Id, Written};
+use crate::document::name::Name;
+use crate::markup::Markup;
 
 /// How many holders of one id are told apart. More are a `duplicate-id` anyway.
 const MAX_HOLDERS: usize = 64;
@@ -181,7 +181,7 @@ impl Side {
         if !is_ours {
             return None;
         }
-        let has_extension = Format::of(file).is_some();
+        let has_extension = Markup::of(file).is_some();
         let name =
             if has_extension { Name::of(file) } else { Name::read(paths::file_name(file.trim_end_matches('/'))) };
         let found = self.nearest(self.with_stem(&name.stem), from.log, from.sequence);

@@ -4,28 +4,29 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::error::Result;
-use crate::record::{Document, Format, Keep};
+use crate::base::Result;
+use crate::document::{Document, Keep};
+use crate::markup::Markup;
 use crate::snapshot::{Content, ContentKey, Snapshot};
 
 #[derive(Default)]
 pub struct Library {
-    parsed: Mutex<HashMap<(ContentKey, Format, Keep), Arc<Document>>>,
+    parsed: Mutex<HashMap<(ContentKey, Markup, Keep), Arc<Document>>>,
 }
 
 impl Library {
     /// The document at `path`, which is not a symlink.
     pub fn document(&self, snapshot: &Snapshot, path: &str, keep: Keep) -> Result<Arc<Document>> {
-        let format = Format::of(path).unwrap_or(Format::Markdown);
-        let key = snapshot.content_key(path).map(|key| (key, format, keep));
+        let markup = Markup::of(path).unwrap_or(Markup::Markdown);
+        let key = snapshot.content_key(path).map(|key| (key, markup, keep));
         let parsed = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(document) = key.as_ref().and_then(|key| parsed().get(key).cloned()) {
             return Ok(document);
         }
         let document = Arc::new(match snapshot.read(path)? {
-            Some(Content::Bytes(bytes)) => Document::read(bytes, format, keep),
-            Some(Content::TooLarge) => Document::too_large(format),
-            None => Document::read(Vec::new(), format, keep),
+            Some(Content::Bytes(bytes)) => Document::read(bytes, markup, keep),
+            Some(Content::TooLarge) => Document::too_large(markup),
+            None => Document::read(Vec::new(), markup, keep),
         });
         parsed().extend(key.map(|key| (key, Arc::clone(&document))));
         Ok(document)

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
 
-use crate::paths;
-use crate::record::name::Name;
-use crate::record::{Document, Format, Link};
+use crate::base::{Splice, paths};
+use crate::document::Document;
+use crate::document::name::Name;
+use crate::markup::{Link, Markup};
 use crate::snapshot::{Found, Kind, Snapshot};
-use crate::text::Splice;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
@@ -72,7 +72,7 @@ pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destinatio
     let written = path_part(destination.trim());
     let path = decode(written);
     let is_address = path.starts_with('@')
-        || path.contains('@') && !path.contains('/') && !path.contains("@2x") && Format::of(&path).is_none();
+        || path.contains('@') && !path.contains('/') && !path.contains("@2x") && Markup::of(&path).is_none();
     if is_url(destination)
         || is_address
         || memchr::memchr3(b'{', b'<', b'$', path.as_bytes()).is_some()
@@ -90,7 +90,7 @@ pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destinatio
     // On a static site a page is a folder, and any folder above may be the root.
     let on_site = || match is_absolute {
         true => paths::ancestors(from).find_map(|root| look_up(snapshot, &paths::resolve(root, &path)?)),
-        false if Format::of(&target).is_none() => look_up(snapshot, &paths::resolve(from, &path)?),
+        false if Markup::of(&target).is_none() => look_up(snapshot, &paths::resolve(from, &path)?),
         false => None,
     };
     // Docusaurus drops a file's number from its address.
@@ -121,7 +121,7 @@ fn look_up(snapshot: &Snapshot, target: &str) -> Option<Destination> {
         let page = target
             .strip_suffix(".html")
             .or(target.strip_suffix(".htm"))
-            .or(Format::of(target).is_none().then_some(target))?;
+            .or(Markup::of(target).is_none().then_some(target))?;
         let by_extension = SOURCE_EXTENSIONS.iter().find_map(|extension| find(&format!("{page}.{extension}")));
         by_extension.or_else(|| find(page.strip_suffix("/index")?))
     };
@@ -143,7 +143,7 @@ pub fn repoint(text: &str, link: &Link, from: &str, target: &str) -> Option<Spli
     let mut path =
         if written.starts_with('/') { format!("/{}", paths::encode(target)) } else { paths::link(from, target) };
     let written_extension = paths::extension(written.trim_end_matches('/'));
-    if Format::of(target).is_some() && Format::of(written).is_none() {
+    if Markup::of(target).is_some() && Markup::of(written).is_none() {
         path.truncate(path.len() - paths::extension(&path).len() - 1);
         path.push_str(if written_extension == "html" { ".html" } else { "" });
     }

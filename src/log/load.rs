@@ -8,15 +8,14 @@ use rayon::prelude::*;
 use super::classify::{self, Candidate, Kind};
 use super::discover::{self, How};
 use super::{Destination, Library, Located, Log, MAX_RECORDS, Page, Record, Side, graph, ids};
-use crate::config::{IndexSetting, Settings, Subfolders};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result, paths, words};
+use crate::config::{IndexSetting, Profile, Settings, Subfolders};
+use crate::document::id::Id;
+use crate::document::name::{self, Name};
+use crate::document::{Document, Keep};
 use crate::index::Index;
-use crate::profile::Profile;
-use crate::record::id::Id;
-use crate::record::name::{self, Name};
-use crate::record::{Document, Format, Keep};
+use crate::markup::Markup;
 use crate::snapshot::{self, Found, Snapshot};
-use crate::{paths, text};
 
 pub const LEAVES_THE_REPOSITORY: &str = "it is a symlink that leaves the repository";
 
@@ -151,7 +150,7 @@ impl Side {
             }
             _ => None,
         });
-        let mut paths: Vec<&str> = with_fragment.filter(|path| Format::of(path) == Some(Format::Markdown)).collect();
+        let mut paths: Vec<&str> = with_fragment.filter(|path| Markup::of(path) == Some(Markup::Markdown)).collect();
         paths.sort_unstable();
         paths.dedup();
         paths
@@ -172,7 +171,7 @@ fn keep_for(path: &str) -> Keep {
 
 fn label(name: &Name, id: Option<&Id>, profile: &Profile) -> String {
     let (Some(written), Some(id)) = (name.number(), id) else {
-        return if profile.warns_on_other_names() { text::slug(&name.stem) } else { name.stem.clone() };
+        return if profile.warns_on_other_names() { words::slug(&name.stem) } else { name.stem.clone() };
     };
     // `Operator` in `ODH-ADR-Operator-0007` keeps its spelling; `adr` is raised.
     let spelled = name.stem[..written.digits.start].trim_end_matches(['-', '_', ' ', '#']);
@@ -201,7 +200,7 @@ fn read_log(
         let within = paths::below(path, dir).unwrap_or(path);
         let is_elsewhere = inner.iter().any(|log| paths::is_within(path, log))
             || dir.is_empty() && paths::parent(path).split('/').any(discover::is_foreign);
-        if entry.is_unmerged() && !is_elsewhere && (Format::of(path).is_some() || !dir.is_empty()) {
+        if entry.is_unmerged() && !is_elsewhere && (Markup::of(path).is_some() || !dir.is_empty()) {
             return Err(Error::new(format!("{path} has a merge conflict that is not resolved"))
                 .help("resolve it, run `git add` on it, and check again"));
         }
@@ -212,7 +211,7 @@ fn read_log(
                 || Name::of(path).suggests_template()
         };
         match (entry.kind, (entry.kind == snapshot::Kind::Symlink).then(|| snapshot.find(path))) {
-            _ if Format::of(path).is_none() || is_elsewhere => {}
+            _ if Markup::of(path).is_none() || is_elsewhere => {}
             _ if profile.exclude.iter().any(|glob| glob.covers(within)) => {
                 others.push((path.to_owned(), "`exclude` leaves it out"))
             }

@@ -25,15 +25,14 @@ pub use links::Destination;
 pub use load::LEAVES_THE_REPOSITORY;
 pub use tip::Tip;
 
-use crate::config::{OtherNames, Settings};
+use crate::base::{Place, Span, paths, words};
+use crate::config::{OtherNames, Profile, Settings};
+use crate::document::id::Id;
+use crate::document::name::Name;
+use crate::document::{Document, State};
 use crate::index::Index;
-use crate::paths;
-use crate::profile::Profile;
-use crate::record::id::Id;
-use crate::record::name::Name;
-use crate::record::{Document, Link, State};
+use crate::markup::Link;
 use crate::snapshot::Snapshot;
-use crate::text::{self, Place, Span};
 
 pub const MAX_RECORDS: usize = 100_000;
 pub const SUPERSEDED_FOLDER: &str = "_superseded";
@@ -132,7 +131,7 @@ impl Record {
     }
 
     pub fn title_key(&self) -> Option<CompactString> {
-        self.title().map(text::title_key).filter(|key| !key.is_empty())
+        self.title().map(words::title_key).filter(|key| !key.is_empty())
     }
 
     pub fn date(&self) -> Option<String> {

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
 use super::{Log, Record, Side};
-use crate::text;
+use crate::base::words;
 
 /// How many unpaired records with one key are compared by their text.
 const MAX_COMPARED: usize = 16;
@@ -35,7 +35,7 @@ impl Pairing {
             earlier_logs: Vec::new(),
         };
         let title = Record::title_key;
-        let slug = |record: &Record| Some(text::fold(record.name.slug())).filter(|slug| !slug.is_empty());
+        let slug = |record: &Record| Some(words::fold(record.name.slug())).filter(|slug| !slug.is_empty());
         let always = |_: &Record, _: &Record| true;
         // Where names are only numbers, a renumber leaves another record at the old path.
         let moved_on: HashSet<CompactString> =
@@ -95,7 +95,7 @@ impl Pairing {
 /// Whether most pairs of neighbouring words are in both texts.
 fn is_mostly_same(old: &Record, new: &Record) -> bool {
     fn word_pairs(record: &Record) -> HashSet<(&str, &str)> {
-        text::words(&record.document.text).zip(text::words(&record.document.text).skip(1)).collect()
+        words::split(&record.document.text).zip(words::split(&record.document.text).skip(1)).collect()
     }
     let (old, new) = (word_pairs(old), word_pairs(new));
     old.intersection(&new).count() * 10 >= old.len().max(new.len()) * 6

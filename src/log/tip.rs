@@ -4,11 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::Side;
 use super::discover::How;
+use crate::base::paths;
 use crate::config::Subfolders;
-use crate::paths;
-use crate::record::Format;
-use crate::record::id::Id;
-use crate::record::name::{self, Name};
+use crate::document::id::Id;
+use crate::document::name::{self, Name};
+use crate::markup::Markup;
 
 /// A log, a sequence in it, and an id.
 type Slot = (usize, usize, Id);
@@ -31,7 +31,7 @@ impl Tip {
             .map(|record| (record.folder(), record.sequence))
             .collect();
         let slot = |path: &str| -> Option<Slot> {
-            let log = side.log_at(path).filter(|_| Format::of(path).is_some())?;
+            let log = side.log_at(path).filter(|_| Markup::of(path).is_some())?;
             let (name, known) = (Name::of(path), &side.logs[log]);
             let within = paths::below(path, &known.dir)?;
             let is_left_out = known.profile.exclude.iter().any(|glob| glob.covers(within))

@@ -1,8 +1,8 @@
 //! Findings as workflow commands, which GitHub shows as annotations.
 
 use super::Report;
+use crate::base::phrasing::printable;
 use crate::finding::Finding;
-use crate::text::printable;
 
 pub fn render(report: &Report, summary: &str) -> String {
     // The summary can name files, and a line that opens with `::` is a command.
@@ -22,7 +22,7 @@ fn annotation(finding: &Finding) -> String {
         finding.level.name(),
         start.line,
         end.line,
-        finding.rule,
+        finding.rule_name(),
         data(&message)
     )
 }

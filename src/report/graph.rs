@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::document::Verb;
+use crate::document::digest::Digest;
 use crate::log::{Record, Side};
-use crate::record::Verb;
-use crate::record::digest::Digest;
 
 /// When a record last changed, in seconds since 1970.
 pub type Modified<'a> = &'a (dyn Fn(&Record) -> Option<i64> + Sync);

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::config::Level;
+use crate::base::Level;
 use crate::finding::Finding;
 
 #[derive(Serialize)]
@@ -44,7 +44,7 @@ pub fn render(report: &Report) -> String {
 fn item(finding: &Finding) -> Item<'_> {
     let (start, end) = (finding.place.start(), finding.place.end());
     Item {
-        rule: finding.rule,
+        rule: finding.rule_name(),
         level: finding.level,
         path: &finding.place.path,
         line: start.line,

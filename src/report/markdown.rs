@@ -1,7 +1,7 @@
 //! Findings as the Markdown summary of a CI job.
 
 use super::Report;
-use crate::text::printable;
+use crate::base::phrasing::printable;
 
 /// Keeps the summary far below GitHub's limit of 1 MiB.
 const MAX_ROWS: usize = 200;
@@ -18,7 +18,7 @@ pub fn job_summary(report: &Report) -> String {
         out.push_str(&format!(
             "| {} | {} | {place} | {} | {} |\n",
             finding.level.name(),
-            finding.rule,
+            finding.rule_name(),
             code(&super::labelled(finding)),
             code(&finding.help)
         ));

@@ -16,10 +16,9 @@ use foldhash::HashMap;
 pub use markdown::job_summary;
 pub use summary::Summary;
 
-use crate::config::Level;
+use crate::base::{Level, paths};
+use crate::engine::gate::Run;
 use crate::finding::Finding;
-use crate::gate::Run;
-use crate::paths;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
 pub enum Format {
@@ -117,7 +116,7 @@ fn fingerprinted<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterat
     let mut repeats: HashMap<u64, usize> = HashMap::default();
     findings.map(move |finding| {
         // FNV-1a, because the standard hasher may change between Rust releases.
-        let parts = [finding.rule, "\0", &finding.place.path, "\0", &finding.identity.detail];
+        let parts = [finding.rule_name(), "\0", &finding.place.path, "\0", &finding.identity.detail];
         let hash = parts
             .iter()
             .flat_map(|part| part.bytes())

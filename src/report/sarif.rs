@@ -6,11 +6,10 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_sarif::sarif;
 
 use super::Report;
-use crate::config::Level;
+use crate::base::{Level, Place, Splice};
+use crate::edit::{Action, Fix};
 use crate::finding::Finding;
-use crate::repair::{Action, Fix};
 use crate::rules::{self, Rule};
-use crate::text::{Place, Splice};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const NOT_IN_A_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
@@ -38,12 +37,12 @@ fn descriptor(rule: &Rule) -> sarif::ReportingDescriptor {
     let text = |text: String| sarif::MultiformatMessageString::builder().text(text).build();
     let level = if rule.level.starts_with("error") { "error" } else { "warning" };
     sarif::ReportingDescriptor::builder()
-        .id(rule.name)
-        .name(rule.name)
+        .id(rule.id.name())
+        .name(rule.id.name())
         .short_description(text(rule.finds.to_owned()))
         .full_description(text(format!("{} {}", rule.finds, rule.why)))
         .help(sarif::MultiformatMessageString::builder().text(rule.text()).markdown(rule.markdown()).build())
-        .help_uri(format!("{}/blob/main/docs/rules.md#{}", env!("CARGO_PKG_REPOSITORY"), rule.name))
+        .help_uri(format!("{}/blob/main/docs/rules.md#{}", env!("CARGO_PKG_REPOSITORY"), rule.id.name()))
         .default_configuration(sarif::ReportingConfiguration::builder().level(level).build())
         .properties(
             sarif::PropertyBag::builder().tags(vec!["documentation".to_owned(), "maintainability".to_owned()]).build(),
@@ -65,7 +64,7 @@ fn result(finding: &Finding, fingerprint: String) -> sarif::Result {
         .map(|((_, label), id): (_, i64)| format!("\n[{}]({id})", escape(label)))
         .collect();
     let built = sarif::Result::builder()
-        .rule_id(finding.rule)
+        .rule_id(finding.rule_name())
         .level(if finding.level == Level::Error { sarif::ResultLevel::Error } else { sarif::ResultLevel::Warning })
         .message(message(escape(&super::full_message(finding)) + &links))
         .locations(vec![location(&finding.place)])
@@ -74,7 +73,8 @@ fn result(finding: &Finding, fingerprint: String) -> sarif::Result {
         .partial_fingerprints(BTreeMap::from([("adrgateFinding/v1".to_owned(), fingerprint)]))
         .baseline_state(if finding.is_old { "unchanged" } else { "new" })
         .build();
-    let rule_index = rules::ALL.iter().zip(0..).find(|(rule, _)| rule.name == finding.rule).map(|(_, index)| index);
+    let rule_index =
+        rules::ALL.iter().zip(0..).find(|(rule, _)| rule.id.name() == finding.rule_name()).map(|(_, index)| index);
     sarif::Result { rule_index, fixes: finding.fix.as_ref().and_then(fix).map(|fix| vec![fix]), ..built }
 }
 

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::config::Level;
+use crate::base::phrasing::{self, count};
+use crate::base::{Level, paths};
+use crate::document::Verb;
+use crate::engine::gate::Run;
 use crate::finding::Finding;
-use crate::gate::Run;
 use crate::index::{Index, Row};
 use crate::log::{Log, Side};
-use crate::paths;
-use crate::record::Verb;
-use crate::text::{self, count};
 
 const MAX_TAGS: usize = 10;
 
@@ -142,7 +141,7 @@ impl LogStatus<'_> {
         let advice = if self.errors + self.warnings > 0 { "; `adrgate check` shows them" } else { "" };
         let rows: [(&str, Vec<String>); 8] = [
             ("states", counts(&self.states)),
-            ("tags", self.tags.iter().map(|tag| format!("{} ({})", text::excerpt(&tag.tag), tag.count)).collect()),
+            ("tags", self.tags.iter().map(|tag| format!("{} ({})", phrasing::excerpt(&tag.tag), tag.count)).collect()),
             ("edges", counts(&self.edges)),
             (
                 "across logs",
@@ -162,7 +161,7 @@ impl LogStatus<'_> {
             .map(|(name, values)| format!("  {name:12} {}", values.join(", ")));
         let headline =
             format!("{}: {}, profile {}, {}", self.path, count(self.records, "record"), self.profile, self.found);
-        std::iter::once(headline).chain(lines).map(|line| text::printable(&line) + "\n").collect()
+        std::iter::once(headline).chain(lines).map(|line| phrasing::printable(&line) + "\n").collect()
     }
 }
 

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::gate::Run;
+use crate::base::paths;
+use crate::base::phrasing::{count, printable};
+use crate::engine::gate::Run;
 use crate::log::LEAVES_THE_REPOSITORY;
-use crate::paths;
-use crate::record::Format;
-use crate::text::{count, printable};
+use crate::markup::Markup;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Summary {
@@ -70,7 +70,7 @@ impl Summary {
             compared: run.description.clone(),
             settings_changed: run.settings_changed,
             other_documents: others().count() - escaping,
-            unread_bodies: side.records.iter().filter(|record| record.document.format != Format::Markdown).count(),
+            unread_bodies: side.records.iter().filter(|record| record.document.markup != Markup::Markdown).count(),
             skipped: escaping + side.skipped.len() + run.scan.skipped,
             scanned: run.scan.scanned,
             details,

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use annotate_snippets::{AnnotationKind, Element, Group, Level as Severity, Origin, Patch, Renderer, Snippet};
 
 use super::Style;
-use crate::config::Level;
-use crate::error::Error;
+use crate::base::phrasing::{count, printable};
+use crate::base::{Error, Level, Place, Splice};
+use crate::edit::{Action, Fix};
 use crate::finding::Finding;
-use crate::repair::{Action, Fix};
-use crate::text::{Place, Splice, count, printable};
 
 /// More findings of one rule than this tell a reader nothing new.
 const MAX_PER_RULE: usize = 20;
@@ -19,7 +18,7 @@ const MAX_SUGGESTION_BYTES: usize = 600;
 pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, style: Style) -> String {
     let mut counts: BTreeMap<(&str, Level), usize> = BTreeMap::new();
     let is_within_cap = |finding: &&'a Finding| {
-        *counts.entry((finding.rule, finding.level)).and_modify(|seen| *seen += 1).or_insert(1) <= MAX_PER_RULE
+        *counts.entry((finding.rule_name(), finding.level)).and_modify(|seen| *seen += 1).or_insert(1) <= MAX_PER_RULE
             || style.verbose
     };
     let mut out: String =
@@ -39,7 +38,7 @@ pub fn short(finding: &Finding) -> String {
         start.line,
         start.column,
         finding.level.name(),
-        finding.rule,
+        finding.rule_name(),
         super::labelled(finding)
     )) + "\n"
 }
@@ -68,7 +67,7 @@ fn groups(finding: &Finding) -> Vec<Group<'_>> {
     let old = if finding.is_old { "it was there before this change" } else { "" };
     let remarks = [(Severity::NOTE, old), (Severity::NOTE, &finding.note), (Severity::HELP, &finding.help)];
     let title = level.primary_title(printable(&finding.message));
-    let main = if finding.rule.is_empty() { title } else { title.id(finding.rule) }
+    let main = if finding.rule_name().is_empty() { title } else { title.id(finding.rule_name()) }
         .element(quote(&finding.place, AnnotationKind::Primary, &finding.label))
         .elements(finding.related.iter().map(|(place, label)| quote(place, AnnotationKind::Context, label)))
         .elements(

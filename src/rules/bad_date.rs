@@ -1,12 +1,11 @@
 use super::Demand;
 use super::{Context, Finding, Mode, Rule};
-use crate::config::Level;
-use crate::record::date::{self, Kind};
-use crate::repair::Fix;
-use crate::text::{self, Splice};
+use crate::base::{Level, RuleId, Splice, phrasing};
+use crate::document::date::{self, Kind};
+use crate::edit::Fix;
 
 pub static RULE: Rule = Rule {
-    name: "bad-date",
+    id: RuleId::BadDate,
     mode: Mode::Always,
     level: "error for a placeholder or an impossible date; otherwise as `missing-field`",
     finds: "A date that is a placeholder, is impossible, or is not written `YYYY-MM-DD` in a log that writes it so.",
@@ -47,7 +46,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let is_verbatim = record.document.text[field.span.clone()].starts_with(written);
         let span = if is_verbatim { field.span.start..field.span.start + written.len() } else { field.span.clone() };
         let finding = |problem: &str| {
-            Finding::on(record, span.clone(), format!("`{}` {problem}", text::excerpt(written)))
+            Finding::on(record, span.clone(), format!("`{}` {problem}", phrasing::excerpt(written)))
                 .help("write the date as YYYY-MM-DD")
         };
         match date.kind {

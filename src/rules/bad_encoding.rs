@@ -1,7 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::RuleId;
 
 pub static RULE: Rule = Rule {
-    name: "bad-encoding",
+    id: RuleId::BadEncoding,
     mode: Mode::Always,
     level: "warning",
     finds: "A record in UTF-16 or Windows-1252 rather than UTF-8.",

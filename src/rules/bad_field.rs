@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, Span, Splice, phrasing, words};
+use crate::document::Verb;
+use crate::document::id::Written;
+use crate::edit::Fix;
 use crate::log::{Log, Record};
-use crate::record::id::Written;
-use crate::record::{Key, Shape, Verb};
-use crate::repair::Fix;
-use crate::text::{self, Splice};
+use crate::markup::{Key, Shape};
 
 pub static RULE: Rule = Rule {
-    name: "bad-field",
+    id: RuleId::BadField,
     mode: Mode::Always,
     level: "error, where `lists` or `relation-ids` is declared",
     finds: "A frontmatter value of the wrong shape: a scalar for a list, or a malformed id.",
@@ -62,22 +63,22 @@ fn not_a_list(record: &Record, key: &Key) -> Option<Finding> {
     let finding =
         Finding::on(record, key.value_span.clone(), format!("`{}` must be a list", key.name)).detail(&key.name);
     matches!(key.shape, Shape::Scalar | Shape::Map)
-        .then(|| finding.help(format!("write `{}: [{}]`", key.name, text::excerpt(written))).fix(fix))
+        .then(|| finding.help(format!("write `{}: [{}]`", key.name, phrasing::excerpt(written))).fix(fix))
 }
 
 fn malformed_ids(record: &Record, log: &Log, key: &Key) -> Vec<Finding> {
     let profile = &log.profile;
-    let is_relation = profile.has_typed_relations() && Verb::of_key(&text::fold(&key.name)).is_some();
+    let is_relation = profile.has_typed_relations() && Verb::of_key(&words::fold(&key.name)).is_some();
     let malformed = key.items.iter().filter(|(item, _)| is_relation && !profile.is_relation_id(item));
-    let finding = |(item, span): &(String, Option<text::Span>)| {
+    let finding = |(item, span): &(String, Option<Span>)| {
         let forms = profile.relation_ids.iter().map(|pattern| pattern.describe(&profile.prefix));
         Finding::on(
             record,
             span.clone().unwrap_or(key.value_span.clone()),
-            format!("`{}` is not a record's id", text::excerpt(item)),
+            format!("`{}` is not a record's id", phrasing::excerpt(item)),
         )
         .detail(format!("{} {item}", key.name))
-        .help(format!("write it as {}", text::choices(forms)))
+        .help(format!("write it as {}", phrasing::choices(forms)))
     };
     malformed.map(finding).collect()
 }

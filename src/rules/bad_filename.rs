@@ -1,11 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::config::Level;
+use crate::base::{Level, RuleId, paths, phrasing, words};
 use crate::log::habits::{self, NameHabits};
 use crate::log::{Log, Record};
-use crate::{paths, text};
 
 pub static RULE: Rule = Rule {
-    name: "bad-filename",
+    id: RuleId::BadFilename,
     mode: Mode::Always,
     level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "A file name outside the log's scheme.",
@@ -46,7 +45,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn finding(record: &Record, problem: &str) -> Finding {
-    Finding::on_file(record, format!("the name `{}` {problem}", text::excerpt(paths::file_name(record.location()))))
+    Finding::on_file(record, format!("the name `{}` {problem}", phrasing::excerpt(paths::file_name(record.location()))))
 }
 
 fn declared(record: &Record, log: &Log) -> Option<Finding> {
@@ -60,7 +59,7 @@ fn declared(record: &Record, log: &Log) -> Option<Finding> {
     Some(match fits(&prefixed) {
         true => finding(record, &format!("is missing the prefix `{}-`", profile.prefix)).help(format!(
             "rename it to `{}`",
-            text::excerpt(&format!("{prefixed}.{}", paths::extension(&record.path)))
+            phrasing::excerpt(&format!("{prefixed}.{}", paths::extension(&record.path)))
         )),
         false => finding(record, &format!("is not in the form `{form}`"))
             .warning_if(profile.warns_on_other_names())
@@ -84,7 +83,7 @@ fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
     if let Some(usual) = habits.prefix.as_ref().filter(|usual| {
         usual.value != prefix && (usual.value.is_empty() || prefix.is_empty() || !habits.has_own_sequence(prefix))
     }) {
-        let is_respelling = prefix.is_empty() || text::fold(prefix) == text::fold(&usual.value);
+        let is_respelling = prefix.is_empty() || words::fold(prefix) == words::fold(&usual.value);
         let level = if is_respelling { usual.level } else { Level::Warning };
         return report(&format!("does not start like `{shape}`, as {} do", usual.keepers()), level, "prefix");
     }
@@ -100,7 +99,7 @@ fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
         );
     }
     let slugs = habits.plain_slugs.as_ref().filter(|_| !habits::is_plain_slug(name.slug()))?;
-    let help = format!("rename it to `{}{}`", name.lead(), text::excerpt(&text::slug(name.slug())));
+    let help = format!("rename it to `{}{}`", name.lead(), phrasing::excerpt(&words::slug(name.slug())));
     Some(
         finding(record, &format!("is not in lower case with hyphens, as those of {} are", slugs.keepers()))
             .warning()

@@ -1,14 +1,14 @@
 use super::{Context, Finding, Mode, Rule};
 use foldhash::HashMap;
 
+use crate::base::{RuleId, Splice, phrasing, words};
 use crate::config::Metadata;
+use crate::document::{Carrier, Reading, State, Status, Target, Verb, vocabulary};
+use crate::edit::Fix;
 use crate::log::{Log, Record};
-use crate::record::{Carrier, Reading, State, Status, Target, Verb, vocabulary};
-use crate::repair::Fix;
-use crate::text::{self, Splice};
 
 pub static RULE: Rule = Rule {
-    name: "bad-status",
+    id: RuleId::BadStatus,
     mode: Mode::Always,
     level: "error for a typo, template text or a word outside `states`; otherwise warning",
     finds: "A status that is a typo of a state, a template's text, or a word that hardly any other record uses.",
@@ -76,7 +76,7 @@ fn typo_of(word: &str) -> Option<&'static str> {
         .iter()
         .flat_map(|state| state.spellings().iter().take(4))
         .filter(|known| known.len() >= 7 && known.is_ascii() && known.ends_with("ed"));
-    spellings.copied().chain(["draft"]).find(|known| text::is_near_miss(&word, known))
+    spellings.copied().chain(["draft"]).find(|known| words::is_near_miss(&word, known))
 }
 
 fn finding(record: &Record, log: &Log, status: &Status, message: String) -> Finding {
@@ -88,21 +88,21 @@ fn finding(record: &Record, log: &Log, status: &Status, message: String) -> Find
     let cased = states.into_iter().map(|state| log.profile.cased(state).unwrap_or(state.to_owned()));
     Finding::on(record, status.word_span.clone(), message)
         .detail(status.word.to_lowercase())
-        .help(format!("write {}", text::choices(cased)))
+        .help(format!("write {}", phrasing::choices(cased)))
 }
 
 fn unknown(record: &Record, log: &Log, status: &Status, is_own_word: bool) -> Option<Finding> {
     let is_phrase = status.text.len() < 30 && status.text.starts_with(&status.word);
     let message = if is_phrase {
-        format!("`{}` is not a state", text::excerpt(&status.text))
+        format!("`{}` is not a state", phrasing::excerpt(&status.text))
     } else {
-        format!("the status opens with `{}`, which is not a state", text::excerpt(&status.word))
+        format!("the status opens with `{}`, which is not a state", phrasing::excerpt(&status.word))
     };
     let found = finding(record, log, status, message);
     match typo_of(&status.word) {
         Some(state) => Some(found.help(format!(
             "did you mean `{}`?",
-            if status.word.starts_with(char::is_uppercase) { text::capitalise(state) } else { state.to_owned() }
+            if status.word.starts_with(char::is_uppercase) { words::capitalise(state) } else { state.to_owned() }
         ))),
         None if !log.profile.states.is_empty() => Some(found),
         None if is_own_word || !log.profile.learns() => None,
@@ -121,7 +121,7 @@ fn against_declaration(record: &Record, log: &Log, status: &Status) -> Option<Fi
         Metadata::Section => status.carrier == Carrier::Section,
         Metadata::Any => true,
     };
-    let word = text::excerpt(&status.word);
+    let word = phrasing::excerpt(&status.word);
     let is_old_spelling = status.carrier == Carrier::Section && word.eq_ignore_ascii_case("superceded");
     let links_successor = || {
         let mut relations = record.document.relations.iter();

@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
 use foldhash::HashSet;
 
-use crate::profile::Values;
-use crate::record::{FALSE_HEADING_HELP, Format};
-use crate::text;
+use crate::base::{RuleId, phrasing};
+use crate::config::Values;
+use crate::document::FALSE_HEADING_HELP;
+use crate::markup::Markup;
 
 pub static RULE: Rule = Rule {
-    name: "bad-title",
+    id: RuleId::BadTitle,
     mode: Mode::Always,
     level: "warning; an error where the form is declared or a generated index needs the title",
     finds: "No title, or one that is not in the profile's form.",
@@ -33,14 +34,14 @@ fn check(cx: &Context) -> Vec<Finding> {
         let is_needed = indexed.contains(&record.at) && !log.has_usable_title(record);
         // A title key may be what is wrong with the frontmatter.
         let is_judged = is_needed
-            || record.document.format == Format::Markdown
+            || record.document.markup == Markup::Markdown
                 && !log.predates_style(record)
                 && !record.document.has_invalid_frontmatter();
         if !is_judged || record.title().is_some() && log.title_fits(record) {
             return None;
         }
         let (number, date) = (record.id.as_ref().map(|id| id.number), record.date().unwrap_or_default());
-        let title = text::excerpt(record.title().unwrap_or("Title"));
+        let title = phrasing::excerpt(record.title().unwrap_or("Title"));
         let wanted = log.profile.title.as_ref().map_or(title.clone(), |pattern| {
             pattern.fill(Values { prefix: &log.profile.prefix, number, date: &date, text: &title })
         });

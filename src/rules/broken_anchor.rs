@@ -1,12 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
 use foldhash::{HashMap, HashSet};
 
+use crate::base::{RuleId, phrasing, words};
+use crate::document::Document;
 use crate::log::links;
-use crate::record::Document;
-use crate::text;
 
 pub static RULE: Rule = Rule {
-    name: "broken-anchor",
+    id: RuleId::BrokenAnchor,
     mode: Mode::Always,
     level: "warning",
     finds: "A `#fragment` that no heading or HTML id in the target Markdown file gives, by GitHub's rules for slugs.",
@@ -55,7 +55,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                 };
                 heading.len() == fragment.len() && heading.bytes().zip(fragment.bytes()).all(same)
             };
-            if target.body.headings.iter().take(16).any(|heading| spells(&heading.text)) {
+            if target.headings.iter().take(16).any(|heading| spells(&heading.text)) {
                 continue;
             }
             let fragment = links::decode(fragment).to_lowercase();
@@ -66,15 +66,15 @@ fn check(cx: &Context) -> Vec<Finding> {
             let anchors = anchors_of.entry(path).or_insert_with(|| anchors(target));
             if !anchors.contains(fragment) {
                 let nearest =
-                    text::nearest(fragment, anchors.iter().map(String::as_str).filter(|_| anchors.len() <= 200));
+                    words::nearest(fragment, anchors.iter().map(String::as_str).filter(|_| anchors.len() <= 200));
                 let help = nearest
                     .map_or("link to a heading that the file has, or drop the fragment".to_owned(), |anchor| {
-                        format!("did you mean `#{}`?", text::excerpt(anchor))
+                        format!("did you mean `#{}`?", phrasing::excerpt(anchor))
                     });
                 let message = format!(
                     "{} has no heading or id `#{}`",
                     if path == holder.page.path { "this file" } else { path },
-                    text::excerpt(fragment)
+                    phrasing::excerpt(fragment)
                 );
                 findings.push(
                     holder.finding(cx, link.destination_span.clone(), message).warning().detail(fragment).help(help),
@@ -104,7 +104,7 @@ fn slug(heading: &str) -> impl Iterator<Item = char> {
 fn anchors(document: &Document) -> HashSet<String> {
     let mut anchors: HashSet<String> = document.body.anchors.iter().map(|anchor| anchor.to_lowercase()).collect();
     let mut repeats: HashMap<String, usize> = HashMap::default();
-    for heading in &document.body.headings {
+    for heading in &document.headings {
         // Site builders take `## Heading {#id}` as its id.
         anchors.extend(
             heading.text.rsplit_once("{#").and_then(|(_, id)| id.split(['}', ' ']).next()).map(str::to_lowercase),

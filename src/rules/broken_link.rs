@@ -3,15 +3,15 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::base::{RuleId, Splice, paths, phrasing, words};
+use crate::document::name::Name;
+use crate::edit::{Fix, number};
 use crate::log::{Destination, Page, Record, discover, links};
-use crate::record::name::Name;
-use crate::record::{Format, Link};
-use crate::repair::{Fix, number};
+use crate::markup::{Link, Markup};
 use crate::snapshot::Found;
-use crate::{paths, text};
 
 pub static RULE: Rule = Rule {
-    name: "broken-link",
+    id: RuleId::BrokenLink,
     mode: Mode::Always,
     level: "error where the target would lie in a log or the change adds the link; otherwise warning",
     finds: "A relative link or image whose target is not on the same side.",
@@ -71,7 +71,10 @@ fn check(cx: &Context) -> Vec<Finding> {
             let finding = holder.finding(
                 cx,
                 link.destination_span.clone(),
-                format!("the link's target `{}` does not exist", text::excerpt(links::path_part(&link.destination))),
+                format!(
+                    "the link's target `{}` does not exist",
+                    phrasing::excerpt(links::path_part(&link.destination))
+                ),
             );
             let finding =
                 finding.warning_if(!is_added && !cx.after.is_log_matter(target)).detail(paths::file_name(target));
@@ -98,12 +101,12 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn advise(&self, finding: Finding, page: &Page, link: &Link, target: &str, was_found: Option<&str>) -> Finding {
-        let name = if Format::of(target).is_some() { Name::of(target) } else { Name::read(paths::file_name(target)) };
+        let name = if Markup::of(target).is_some() { Name::of(target) } else { Name::read(paths::file_name(target)) };
         let certain = self
             .moved(was_found.unwrap_or(target))
             .or_else(|| self.same_slug(&name, target))
             .or_else(|| self.same_file(link, target));
-        let way = |path: &str| text::excerpt(&paths::link(&page.path, path));
+        let way = |path: &str| phrasing::excerpt(&paths::link(&page.path, path));
         if let Some(path) = certain {
             let splices = links::repoint(&page.document.text, link, &page.path, &path)
                 .into_iter()
@@ -126,8 +129,10 @@ impl<'a> Finder<'a> {
             None if link.destination.starts_with("www.") || link.destination.contains(".com/") => {
                 finding.help("a web address starts with `https://`")
             }
-            None => finding
-                .help(format!("correct the path, add {} to the repository, or remove the link", text::excerpt(target))),
+            None => finding.help(format!(
+                "correct the path, add {} to the repository, or remove the link",
+                phrasing::excerpt(target)
+            )),
         }
     }
 
@@ -140,15 +145,15 @@ impl<'a> Finder<'a> {
 
     fn same_slug(&self, name: &Name, target: &str) -> Option<String> {
         let side = self.cx.after;
-        let is_document = Format::of(target).is_some() || paths::extension(target).is_empty();
+        let is_document = Markup::of(target).is_some() || paths::extension(target).is_empty();
         let matches = if side.with_stem(&name.stem).is_empty() {
             side.with_slug(name.slug())
         } else {
             side.with_stem(&name.stem)
         };
         let [only] = matches else { return None };
-        (is_document && (name.follows_a_scheme() || side.is_log_matter(target) && Format::of(target).is_some()))
-            .then(|| same_form(&side.records[*only], Format::of(target).is_none()))
+        (is_document && (name.follows_a_scheme() || side.is_log_matter(target) && Markup::of(target).is_some()))
+            .then(|| same_form(&side.records[*only], Markup::of(target).is_none()))
     }
 
     /// The same path from the root or in other letter case, or the one file whose path ends the same way
@@ -165,7 +170,7 @@ impl<'a> Finder<'a> {
                 || is_distinctive && path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))
         });
         let is_unusual =
-            !paths::extension(target).is_empty() && !COMMON_NAMES.contains(&text::fold(paths::stem(target)).as_str());
+            !paths::extension(target).is_empty() && !COMMON_NAMES.contains(&words::fold(paths::stem(target)).as_str());
         let only = || {
             if let [only] = self.named(target) {
                 Some(only).filter(|path| is_unusual && !path.split('/').any(discover::is_foreign))
@@ -177,7 +182,7 @@ impl<'a> Finder<'a> {
     }
 
     /// A label that gives the old number follows the link to the new one.
-    fn relabel(&self, page: &Page, link: &Link, old: &Name, path: &str) -> Option<text::Splice> {
+    fn relabel(&self, page: &Page, link: &Link, old: &Name, path: &str) -> Option<Splice> {
         let record = self.cx.after.record_at(path)?;
         number::relabel(&page.document, link, old.number()?.number, record.id.as_ref()?.number, record)
     }

@@ -1,14 +1,14 @@
 //! All that a rule may look at.
 
 use super::Finding;
-use crate::config::{Level, Metadata};
+use crate::base::{Level, Span};
+use crate::config::Metadata;
 use crate::index::Index;
 use crate::log::citation::Citation;
 use crate::log::habits::{Habit, Habits};
 use crate::log::pairing::Pairing;
 use crate::log::{Log, Page, Record, Side, Tip};
-use crate::record::Format;
-use crate::text::Span;
+use crate::markup::Markup;
 
 pub struct Context<'a> {
     pub after: &'a Side,
@@ -124,7 +124,7 @@ impl<'a> Context<'a> {
     pub fn lacks_frontmatter(&self, record: &Record) -> Option<Demand> {
         let log = self.after.log_of(record);
         match log.profile.carrier() {
-            _ if record.document.frontmatter.is_some() || record.document.format != Format::Markdown => None,
+            _ if record.document.frontmatter.is_some() || record.document.markup != Markup::Markdown => None,
             Metadata::Frontmatter => Some(Demand::declared(log)),
             Metadata::Any => self.habits[record.log].frontmatter.as_ref().map(Demand::learned),
             Metadata::Bold | Metadata::Section => None,

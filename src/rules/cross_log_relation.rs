@@ -1,9 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::paths;
-use crate::record::Verb;
+use crate::base::{RuleId, paths};
+use crate::document::Verb;
 
 pub static RULE: Rule = Rule {
-    name: "cross-log-relation",
+    id: RuleId::CrossLogRelation,
     mode: Mode::OptIn,
     level: "off unless a profile or `rules:` turns it on",
     finds: "`supersedes` or `implements` names a record in another log.",

@@ -1,9 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, phrasing};
 use crate::log::citation::{Citation, Cited};
-use crate::text;
 
 pub static RULE: Rule = Rule {
-    name: "dangling-citation",
+    id: RuleId::DanglingCitation,
     mode: Mode::Citation,
     level: "warning",
     finds: "`ADR-0042`, `ADR 42` or a record's path in tracked text outside the logs, with no such record.",
@@ -35,7 +35,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
             (None, _) => "correct it; if it is another project's record, put that project's name before it and list the name under `citations.external`".to_owned(),
         };
-        let message = format!("`{}` is cited, but there is no such record", text::excerpt(citation.place.quoted()));
+        let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(citation.place.quoted()));
         Some(
             Finding::new(citation.place.clone(), message)
                 .warning()

@@ -1,10 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, phrasing};
+use crate::document::{Carrier, Target, Verb};
 use crate::log::Resolved;
-use crate::record::{Carrier, Target, Verb};
-use crate::text;
 
 pub static RULE: Rule = Rule {
-    name: "dangling-relation",
+    id: RuleId::DanglingRelation,
     mode: Mode::Always,
     level: "error; a warning for `related`",
     finds: "A relation names a record that does not exist.",
@@ -47,7 +47,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             Finding::on(
                 record,
                 relation.span.clone(),
-                format!("this relation names `{}`, but there is no such record", text::excerpt(&relation.text)),
+                format!("this relation names `{}`, but there is no such record", phrasing::excerpt(&relation.text)),
             )
             .warning_if(relation.verb == Verb::Related)
             .detail(format!("{} {target}", relation.verb.name()))

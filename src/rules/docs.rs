@@ -18,6 +18,6 @@ impl Rule {
             files.lines().fold(format!("\n{lead}\n\n"), |block, line| block + format!("    {line}").trim_end() + "\n")
         };
         let examples = [block("Given:", self.given), block("Bad:", self.bad), block("Good:", self.good)];
-        format!("{}\n\n{}\n\n{}\n\nLevel: {}.\n{}", self.name, self.finds, self.why, self.level, examples.concat())
+        format!("{}\n\n{}\n\n{}\n\nLevel: {}.\n{}", self.id, self.finds, self.why, self.level, examples.concat())
     }
 }

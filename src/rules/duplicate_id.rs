@@ -1,9 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, paths};
 use crate::log::Record;
-use crate::paths;
 
 pub static RULE: Rule = Rule {
-    name: "duplicate-id",
+    id: RuleId::DuplicateId,
     mode: Mode::Always,
     level: "error",
     finds: "Two records with one id. `012` equals `0012`; `20a` is not `20`.",

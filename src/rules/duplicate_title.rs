@@ -2,13 +2,13 @@ use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
 
+use crate::base::{RuleId, words};
+use crate::document::Verb;
 use crate::finding::Identity;
 use crate::log::Record;
-use crate::record::Verb;
-use crate::text;
 
 pub static RULE: Rule = Rule {
-    name: "duplicate-title",
+    id: RuleId::DuplicateTitle,
     mode: Mode::Always,
     level: "warning",
     finds: "Two live records whose titles match, ignoring a leading id, case, punctuation and spacing.",
@@ -45,7 +45,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             let finding = Finding { identity: Identity { records: Vec::new(), ..finding.identity }, ..finding };
             finding
                 .warning()
-                .detail(text::fold(record.title().unwrap_or("")))
+                .detail(words::fold(record.title().unwrap_or("")))
                 .related(first.headline(), "first used here")
                 .help("retitle one of them, or supersede the older one")
         }));

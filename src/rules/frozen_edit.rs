@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 use similar::{Algorithm, DiffTag};
 
+use crate::base::{RuleId, Span, phrasing};
 use crate::config::Frozen;
+use crate::document::wording::{self, Word, Zone};
+use crate::document::{Verb, date};
 use crate::log::{Record, Side};
-use crate::record::wording::{self, Word, Zone};
-use crate::record::{Verb, date};
-use crate::text::{self, Span};
 
 pub static RULE: Rule = Rule {
-    name: "frozen-edit",
+    id: RuleId::FrozenEdit,
     mode: Mode::Change,
     level: "warning; an error with `frozen: amend` or `strict`",
     finds: "The wording of a settled record changed.",
@@ -80,7 +80,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                 finding
                     .level(level)
                     .label(format!("this was `{was}`"))
-                    .help(format!("restore it; {}", super::how_to_waive(RULE.name))),
+                    .help(format!("restore it; {}", super::how_to_waive(RULE.id))),
             );
         }
         let with_remarks = log.profile.frozen.is_some() && !policy.has_moved_on;
@@ -89,7 +89,9 @@ fn check(cx: &Context) -> Vec<Finding> {
         let quote = |record: &Record, words: &[Word]| {
             let plain = Some(record.document.plain(&span_of(words))).filter(|plain| !plain.is_empty());
             // Words inside HTML have no plain form.
-            text::excerpt(&plain.unwrap_or_else(|| words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ")))
+            phrasing::excerpt(
+                &plain.unwrap_or_else(|| words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ")),
+            )
         };
         let (span, label) = match (&was[removed], &is[added.clone()]) {
             ([], added) => (span_of(added), "this was added".to_owned()),
@@ -104,7 +106,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             Finding::on(record, span, format!("the wording of {} changed after it was {}", record.label, old.state?))
                 .level(level)
                 .label(label);
-        Some(finding.help(format!("supersede it with a new record{amend}; {}", super::how_to_waive(RULE.name))))
+        Some(finding.help(format!("supersede it with a new record{amend}; {}", super::how_to_waive(RULE.id))))
     })
 }
 

@@ -1,8 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::repair::{Fix, number};
+use crate::base::RuleId;
+use crate::edit::{Fix, number};
 
 pub static RULE: Rule = Rule {
-    name: "id-mismatch",
+    id: RuleId::IdMismatch,
     mode: Mode::Always,
     level: "error",
     finds: "The number in the title, or in an `id`, `number`, `num` or `adr` key, is not the file's.",

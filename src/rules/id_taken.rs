@@ -1,10 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, paths, phrasing};
+use crate::document::name::Name;
 use crate::log::Record;
-use crate::record::name::Name;
-use crate::{paths, text};
 
 pub static RULE: Rule = Rule {
-    name: "id-taken",
+    id: RuleId::IdTaken,
     mode: Mode::Change,
     level: "error",
     finds: "The change adds a number that a different record holds on the target branch, on a ref given by \
@@ -44,7 +44,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                 "{} is already taken on {} by {}",
                 record.label,
                 tip.name,
-                text::excerpt(paths::file_name(&holders[0]))
+                phrasing::excerpt(paths::file_name(&holders[0]))
             ),
         );
         let help = format!(

@@ -1,8 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::record::{State, Verb};
+use crate::base::RuleId;
+use crate::document::{State, Verb};
 
 pub static RULE: Rule = Rule {
-    name: "illegal-transition",
+    id: RuleId::IllegalTransition,
     mode: Mode::Change,
     level: "warning; an error with `frozen: amend` or `strict`",
     finds: "A state moves backwards: accepted to proposed or rejected, rejected to anything, or deprecated or \
@@ -54,7 +55,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             finding
                 .level(level)
                 .label(format!("this was {was}"))
-                .help(format!("{instead}; {}", super::how_to_waive(RULE.name))),
+                .help(format!("{instead}; {}", super::how_to_waive(RULE.id))),
         )
     })
 }

@@ -1,8 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::RuleId;
 use crate::index::{Index, MarkerFault};
 
 pub static RULE: Rule = Rule {
-    name: "index-markers",
+    id: RuleId::IndexMarkers,
     mode: Mode::Always,
     level: "error",
     finds: "A marker of a generated region without its partner, out of order, or nested.",

@@ -1,10 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{Place, RuleId};
+use crate::edit::Fix;
 use crate::index::{Index, Placement, Upkeep};
-use crate::repair::Fix;
-use crate::text::Place;
 
 pub static RULE: Rule = Rule {
-    name: "index-missing-entry",
+    id: RuleId::IndexMissingEntry,
     mode: Mode::Always,
     level: "error",
     finds: "A hand-kept index lacks a record.",

@@ -1,12 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
 use foldhash::HashSet;
 
+use crate::base::{RuleId, phrasing};
+use crate::edit::Fix;
 use crate::index::Index;
-use crate::repair::Fix;
-use crate::text;
 
 pub static RULE: Rule = Rule {
-    name: "index-stale",
+    id: RuleId::IndexStale,
     mode: Mode::Always,
     level: "error",
     finds: "A generated region differs from what `adrgate index` would write.",
@@ -86,7 +86,7 @@ fn difference(written: &str, wanted: &str) -> String {
         let others: HashSet<String> = other.lines().map(key).chain([String::new()]).collect();
         text.lines()
             .filter(|line| !others.contains(&key(line)))
-            .map(|line| format!("{sign} {}", text::excerpt(line)))
+            .map(|line| format!("{sign} {}", phrasing::excerpt(line)))
             .collect()
     };
     let mut lines = [only_in(written, wanted, '-'), only_in(wanted, written, '+')].concat();

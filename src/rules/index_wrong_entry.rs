@@ -3,15 +3,15 @@ use std::cell::LazyCell;
 
 use foldhash::{HashMap, HashMapExt};
 
+use crate::base::{RuleId, phrasing};
+use crate::document::id::Written;
+use crate::document::{State, Verb};
+use crate::edit::Fix;
 use crate::index::{Index, Names, Row, Upkeep};
 use crate::log::Record;
-use crate::record::id::Written;
-use crate::record::{State, Verb};
-use crate::repair::Fix;
-use crate::text;
 
 pub static RULE: Rule = Rule {
-    name: "index-wrong-entry",
+    id: RuleId::IndexWrongEntry,
     mode: Mode::Always,
     level: "error; a warning for a number that differs from the link",
     finds: "A row of a hand-kept index has the wrong state, repeats under one heading, or names no record.",
@@ -60,7 +60,7 @@ fn wrong_rows(cx: &Context, index: &Index) -> Vec<Finding> {
             Names::Record(at) => &side.records[*at],
             Names::Nothing(id) => {
                 findings.push(
-                    found(format!("this row names `{}`, but there is no such record", text::excerpt(id)))
+                    found(format!("this row names `{}`, but there is no such record", phrasing::excerpt(id)))
                         .detail(id)
                         .help("correct the id, or delete the row"),
                 );
@@ -106,7 +106,7 @@ fn wrong_numbers(cx: &Context, index: &Index) -> Vec<Finding> {
             .filter(|id| id.end == cell.text.len() && (id.is_padded() || id.has_record_prefix()))?;
         (written.number != record.id.as_ref()?.number).then(|| {
             let message =
-                format!("this row is numbered {}, but it links to {}", text::excerpt(&cell.text), record.label);
+                format!("this row is numbered {}, but it links to {}", phrasing::excerpt(&cell.text), record.label);
             let finding = Finding::on_index(cx.after, index, cell.span.clone(), message).warning();
             finding
                 .involving([record.at])
@@ -148,11 +148,11 @@ fn wrong_state(cx: &Context, index: &Index, row: &Row, record: &Record) -> Optio
     let document = &index.page.document;
     let (span, given) = match (&row.status, &row.group) {
         (Some(status), _) => {
-            (status.span.clone(), format!("as `{}`", text::excerpt(&document.text[status.word_span.clone()])))
+            (status.span.clone(), format!("as `{}`", phrasing::excerpt(&document.text[status.word_span.clone()])))
         }
         (None, group) => (
             row.name_span.clone(),
-            format!("under `{}`", text::excerpt(&document.body.headings[group.as_ref()?.heading].text)),
+            format!("under `{}`", phrasing::excerpt(&document.headings[group.as_ref()?.heading].text)),
         ),
     };
     let finding = Finding::on_index(

@@ -1,8 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::text;
+use crate::base::{RuleId, phrasing};
 
 pub static RULE: Rule = Rule {
-    name: "invalid-frontmatter",
+    id: RuleId::InvalidFrontmatter,
     mode: Mode::Always,
     level: "error",
     finds: "Frontmatter that is not valid YAML, is never closed, is not a mapping, or gives a key twice.",
@@ -47,7 +47,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             Finding::on(
                 record,
                 problem.span.clone(),
-                format!("invalid frontmatter: {}", text::excerpt(&problem.message)),
+                format!("invalid frontmatter: {}", phrasing::excerpt(&problem.message)),
             )
             .help(help),
         )

@@ -1,10 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::paths;
-use crate::record::id::count_digits;
-use crate::repair::number;
+use crate::base::{RuleId, paths};
+use crate::document::id::count_digits;
+use crate::edit::number;
 
 pub static RULE: Rule = Rule {
-    name: "link-label-mismatch",
+    id: RuleId::LinkLabelMismatch,
     mode: Mode::Always,
     level: "warning",
     finds: "A link whose label gives one record's id while it leads to another.",

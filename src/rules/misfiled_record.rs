@@ -1,9 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::paths;
-use crate::repair::{Action, Fix};
+use crate::base::{RuleId, paths};
+use crate::edit::{Action, Fix};
 
 pub static RULE: Rule = Rule {
-    name: "misfiled-record",
+    id: RuleId::MisfiledRecord,
     mode: Mode::Always,
     level: "error, where `folders` is declared",
     finds: "A record whose folder disagrees with its status.",

@@ -1,12 +1,13 @@
 use super::Demand;
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, words};
 use crate::config::Metadata;
+use crate::document::{Carrier, vocabulary};
 use crate::log::{Log, Record};
-use crate::record::{Carrier, Format, vocabulary};
-use crate::text;
+use crate::markup::Markup;
 
 pub static RULE: Rule = Rule {
-    name: "missing-field",
+    id: RuleId::MissingField,
     mode: Mode::Always,
     level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "No status, no date, or no other required field.",
@@ -37,7 +38,7 @@ Orders get lost.
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let document = &record.document;
-        let is_judged = (document.format == Format::Markdown || document.frontmatter.is_some())
+        let is_judged = (document.markup == Markup::Markdown || document.frontmatter.is_some())
             && !document.has_invalid_frontmatter()
             && cx.lacks_frontmatter(record).is_none();
         let habits = &cx.habits[record.log];
@@ -72,11 +73,11 @@ fn missing_from_notes(record: &Record, log: &Log) -> Option<Finding> {
     let is_kept = log.profile.changelog == Some(true) && !log.predates_style(record);
     let notes = is_kept.then(|| document.section("Notes"))?.filter(|&at| !document.section_blocks(at).is_empty())?;
     let lines = document.text[document.section_span(notes)].split(['\n', '|', ';', '·']);
-    let openings: Vec<_> = lines.map(text::fold).collect();
-    let is_missing = |label: &&str| !openings.iter().any(|opening| opening.starts_with(text::fold(label).as_str()));
+    let openings: Vec<_> = lines.map(words::fold).collect();
+    let is_missing = |label: &&str| !openings.iter().any(|opening| opening.starts_with(words::fold(label).as_str()));
     let missing = ["Author", "Version", "Changelog"].into_iter().filter(is_missing).collect::<Vec<_>>().join(" or ");
     (!missing.is_empty()).then(|| {
-        Finding::on(record, document.body.headings[notes].span(), format!("the Notes give no {missing}"))
+        Finding::on(record, document.headings[notes].span(), format!("the Notes give no {missing}"))
             .warning()
             .detail("notes")
             .help("Notes hold `- Author: NAME`, `- Version: 0.1`, and `- Changelog:` with rows like `0.1: what changed — date, author`")
@@ -84,7 +85,7 @@ fn missing_from_notes(record: &Record, log: &Log) -> Option<Finding> {
 }
 
 fn has(record: &Record, name: &str, metadata: Metadata) -> bool {
-    let (document, key) = (&record.document, text::fold(name));
+    let (document, key) = (&record.document, words::fold(name));
     let counts = |carrier: Carrier| match metadata {
         Metadata::Frontmatter => carrier == Carrier::Frontmatter,
         Metadata::Bold => carrier == Carrier::Bold,
@@ -125,7 +126,7 @@ fn example(cx: &Context, record: &Record, name: &str) -> String {
             .find_map(|other| other.document.field(name))
             .map(|field| field.carrier)
     };
-    let (label, shown) = (text::capitalise(name), text::capitalise(value));
+    let (label, shown) = (words::capitalise(name), words::capitalise(value));
     match (log.profile.carrier(), neighbours()) {
         (Metadata::Frontmatter, _) | (Metadata::Any, Some(Carrier::Frontmatter)) => format!(
             "`{name}: {}` to the frontmatter",

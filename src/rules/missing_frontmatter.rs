@@ -1,7 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::RuleId;
 
 pub static RULE: Rule = Rule {
-    name: "missing-frontmatter",
+    id: RuleId::MissingFrontmatter,
     mode: Mode::Always,
     level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "A record without frontmatter, in a log whose records have it.",

@@ -1,13 +1,13 @@
 use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::log::Record;
-use crate::log::habits;
-use crate::record::{BlockKind, FALSE_HEADING_HELP, vocabulary};
-use crate::text;
+use crate::base::{RuleId, phrasing};
+use crate::document::{FALSE_HEADING_HELP, vocabulary};
+use crate::log::{Record, habits};
+use crate::markup::BlockKind;
 
 pub static RULE: Rule = Rule {
-    name: "missing-section",
+    id: RuleId::MissingSection,
     mode: Mode::Always,
     level: "warning; an error where `sections` declares it",
     finds: "An expected section is absent, or it and its subsections are empty.",
@@ -75,19 +75,19 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn lacking(record: &Record, name: &str, section: Option<usize>, needs_prose: bool) -> Option<Finding> {
     let document = &record.document;
-    let finding = match section.map(|at| (&document.body.headings[at], document.section_blocks(at))) {
-        None => Finding::on_file(record, format!("this record has no `{}` section", text::excerpt(name)))
-            .help(format!("add `## {}`", text::excerpt(name))),
+    let finding = match section.map(|at| (&document.headings[at], document.section_blocks(at))) {
+        None => Finding::on_file(record, format!("this record has no `{}` section", phrasing::excerpt(name)))
+            .help(format!("add `## {}`", phrasing::excerpt(name))),
         // As in `## Decision: use Kafka`.
         Some((heading, [])) if heading.text.split_once(':').is_some_and(|(_, rest)| !rest.is_empty()) => return None,
         Some((heading, [])) => {
-            Finding::on(record, heading.span(), format!("the `{}` section is empty", text::excerpt(name)))
+            Finding::on(record, heading.span(), format!("the `{}` section is empty", phrasing::excerpt(name)))
                 .help("fill it in, if only to say that there is nothing to record")
         }
         Some((heading, blocks))
             if needs_prose && !blocks.iter().any(|block| block.kind == BlockKind::Paragraph && block.depth == 0) =>
         {
-            Finding::on(record, heading.span(), format!("the `{}` section has no paragraph", text::excerpt(name)))
+            Finding::on(record, heading.span(), format!("the `{}` section has no paragraph", phrasing::excerpt(name)))
                 .help("open it with a few sentences; lists and tables may follow")
         }
         Some(_) => return None,

@@ -49,13 +49,14 @@ pub mod unused_allow;
 
 pub use context::Context;
 
-use crate::config::{Frozen, Level};
+use crate::base::{Level, RuleId};
+use crate::config::Frozen;
 use crate::finding::Finding;
 use crate::log::Log;
 use context::Demand;
 
 pub struct Rule {
-    pub name: &'static str,
+    pub id: RuleId,
     pub mode: Mode,
     /// Its level without settings, in words.
     pub level: &'static str,
@@ -128,7 +129,7 @@ pub static ALL: &[&Rule] = &[
 ];
 
 pub fn find(name: &str) -> Option<&'static Rule> {
-    ALL.iter().copied().find(|rule| rule.name == name)
+    ALL.iter().copied().find(|rule| rule.id.name() == name)
 }
 
 /// The level of the three rules about settled records.
@@ -140,7 +141,7 @@ fn frozen_level(log: &Log) -> Option<Level> {
     }
 }
 
-fn how_to_waive(rule: &str) -> String {
+fn how_to_waive(rule: RuleId) -> String {
     format!("if it is meant, commit with `ADRGATE_ALLOW={rule}` and the trailer `Adrgate-Allow: {rule}`")
 }
 

@@ -1,10 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, paths};
+use crate::document::id::Id;
 use crate::log::Record;
-use crate::paths;
-use crate::record::id::Id;
 
 pub static RULE: Rule = Rule {
-    name: "numbering-gap",
+    id: RuleId::NumberingGap,
     mode: Mode::OptIn,
     level: "off unless `rules:` turns it on",
     finds: "A skipped number.",

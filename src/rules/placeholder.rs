@@ -1,12 +1,14 @@
 use super::{Context, Finding, Mode, Rule};
 use foldhash::HashMap;
 
+use crate::base::phrasing::{self, one_line};
+use crate::base::{RuleId, Span, words};
+use crate::document::{Document, State};
 use crate::log::{Log, Record};
-use crate::record::{Block, BlockKind, Document, State};
-use crate::text::{self, Span, one_line};
+use crate::markup::{Block, BlockKind};
 
 pub static RULE: Rule = Rule {
-    name: "placeholder",
+    id: RuleId::Placeholder,
     mode: Mode::Always,
     level: "warning",
     finds: "Text left verbatim from the log's template or a well-known one, or a `{…}` prompt that is a section's \
@@ -69,7 +71,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn finding(record: &Record, span: Span) -> Finding {
-    let quoted = text::excerpt(&record.document.text[span.clone()]);
+    let quoted = phrasing::excerpt(&record.document.text[span.clone()]);
     Finding::on(record, span, "this is still the template's text")
         .warning()
         .detail(quoted)
@@ -86,7 +88,7 @@ fn prose(document: &Document) -> impl Iterator<Item = &Block> {
 
 /// A section that opens with a prompt in braces and has nothing else before its first subsection.
 fn whole_section_prompt(document: &Document, at: usize) -> Option<Span> {
-    let end = document.body.headings.get(at + 1).map_or(usize::MAX, |next| next.span().start);
+    let end = document.headings.get(at + 1).map_or(usize::MAX, |next| next.span().start);
     let own: Vec<&Block> =
         document.section_blocks(at).iter().take_while(|block| block.span().start < end).take(2).collect();
     let [only] = own[..] else { return None };
@@ -106,7 +108,7 @@ fn template_text(cx: &Context, log: &Log) -> HashMap<String, usize> {
         prose(document).map(|block| one_line(&document.text[block.span()])).collect()
     };
     let is_prompt = |text: &String| {
-        text::words(text).count() >= MIN_TEMPLATE_WORDS && !text.ends_with(':')
+        words::split(text).count() >= MIN_TEMPLATE_WORDS && !text.ends_with(':')
             || text.starts_with(['{', '<']) && text.contains(' ')
     };
     let mut kept_by: HashMap<String, usize> = log

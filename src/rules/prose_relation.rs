@@ -1,11 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::record::BlockKind;
-use crate::record::id::Written;
-use crate::record::name::Name;
-use crate::text;
+use crate::base::{RuleId, span, text};
+use crate::document::id::Written;
+use crate::document::name::Name;
+use crate::markup::BlockKind;
 
 pub static RULE: Rule = Rule {
-    name: "prose-relation",
+    id: RuleId::ProseRelation,
     mode: Mode::OptIn,
     level: "off unless a profile or `rules:` turns it on",
     finds: "A body line that opens with `Supersedes:`, `Depends on:`, `Related:`, `Amends` or `Builds on` and names \
@@ -66,7 +66,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                 let named = named_record(rest).filter(|_| is_opening)?;
                 let finding = Finding::on(
                     record,
-                    text::trim_span(source, at..at + line.len()),
+                    span::trim(source, at..at + line.len()),
                     format!("the relation to {named} is written in prose, where no tool reads it"),
                 );
                 Some(finding.detail(format!("{words} {named}")).help(format!(

@@ -1,10 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{Place, RuleId};
 use crate::log::Record;
 use crate::snapshot::Found;
-use crate::text::Place;
 
 pub static RULE: Rule = Rule {
-    name: "record-removed",
+    id: RuleId::RecordRemoved,
     mode: Mode::Change,
     level: "warning; an error with `frozen: amend` or `strict`",
     finds: "A settled record was deleted, not moved or renumbered.",
@@ -45,7 +45,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         is_gone.then(|| {
             finding.help(format!(
                 "keep it, as deprecated or superseded if it no longer holds; {}",
-                super::how_to_waive(RULE.name)
+                super::how_to_waive(RULE.id)
             ))
         })
     };

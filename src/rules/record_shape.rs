@@ -1,10 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, Span, words};
+use crate::document::State;
 use crate::log::Record;
-use crate::record::{BlockKind, State};
-use crate::text::{self, Span};
+use crate::markup::BlockKind;
 
 pub static RULE: Rule = Rule {
-    name: "record-shape",
+    id: RuleId::RecordShape,
     mode: Mode::OptIn,
     level: "off unless a profile or `rules:` turns it on",
     finds: "A proposed record that outgrows the short form of the `dated` profile.",
@@ -64,7 +65,7 @@ fn faults(record: &Record) -> Vec<Finding> {
     let mut total = 0;
     for (name, cap, at) in BULLET_CAPS.into_iter().filter_map(|(name, cap)| Some((name, cap, document.section(name)?)))
     {
-        let heading = &document.body.headings[at].span();
+        let heading = &document.headings[at].span();
         let prose = document
             .section_blocks(at)
             .iter()
@@ -101,7 +102,8 @@ fn faults(record: &Record) -> Vec<Finding> {
             }
         }
         let is_hedged = |text: &str| {
-            text::words(text).next() != Some("We") || text::words(text).any(|word| word.eq_ignore_ascii_case("should"))
+            words::split(text).next() != Some("We")
+                || words::split(text).any(|word| word.eq_ignore_ascii_case("should"))
         };
         for (block, _) in bullets.iter().filter(|(_, text)| name == "Decision" && is_hedged(text)) {
             report(

@@ -1,10 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::RuleId;
+use crate::document::Verb;
 use crate::finding::Identity;
 use crate::log::graph::Edge;
-use crate::record::Verb;
 
 pub static RULE: Rule = Rule {
-    name: "relation-cycle",
+    id: RuleId::RelationCycle,
     mode: Mode::Always,
     level: "error for `supersedes`; warning for `depends-on`",
     finds: "Records that supersede, or depend on, each other in a circle.",

@@ -1,9 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, phrasing};
 use crate::log::citation::Citation;
-use crate::text;
 
 pub static RULE: Rule = Rule {
-    name: "retired-citation",
+    id: RuleId::RetiredCitation,
     mode: Mode::Citation,
     level: "warning",
     finds: "Tracked text outside the logs cites a superseded, deprecated or rejected record.",
@@ -44,7 +44,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             Some(end) => format!(
                 "cite {} ({}) instead, if this still follows it",
                 end.label,
-                text::excerpt(end.title().unwrap_or(&end.path))
+                phrasing::excerpt(end.title().unwrap_or(&end.path))
             ),
             None => "nothing replaces it; check that this text still has a reason".to_owned(),
         };

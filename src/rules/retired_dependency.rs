@@ -1,8 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::record::{State, Verb};
+use crate::base::RuleId;
+use crate::document::{State, Verb};
 
 pub static RULE: Rule = Rule {
-    name: "retired-dependency",
+    id: RuleId::RetiredDependency,
     mode: Mode::Always,
     level: "warning",
     finds: "An accepted record depends on a retired one.",

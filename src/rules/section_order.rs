@@ -1,11 +1,11 @@
 use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::record::{Heading, vocabulary};
-use crate::text;
+use crate::base::{RuleId, phrasing};
+use crate::document::{Heading, vocabulary};
 
 pub static RULE: Rule = Rule {
-    name: "section-order",
+    id: RuleId::SectionOrder,
     mode: Mode::OptIn,
     level: "off unless a profile or `rules:` turns it on",
     finds: "Declared sections out of their order, another section before the last of them, or a second H1.",
@@ -40,7 +40,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let (document, order) = (&record.document, &log.profile.sections);
         let found = |heading: &Heading, problem: String| {
-            Finding::on(record, heading.span(), format!("`{}` {problem}", text::excerpt(&heading.text)))
+            Finding::on(record, heading.span(), format!("`{}` {problem}", phrasing::excerpt(&heading.text)))
         };
         if let Some((_, second)) = document.sections().find(|(_, heading)| heading.level == 1) {
             return Some(
@@ -53,7 +53,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let rank = |heading: &Heading| keys.iter().position(|key| *key == heading.key).unwrap_or(keys.len());
         let sections: Vec<&Heading> = document.top_sections().map(|(_, heading)| heading).collect();
         let pair = sections.windows(2).find(|pair| rank(pair[0]) > rank(pair[1]))?;
-        let finding = found(pair[1], format!("must come before `{}`", text::excerpt(&pair[0].text)))
+        let finding = found(pair[1], format!("must come before `{}`", phrasing::excerpt(&pair[0].text)))
             .related(record.place(pair[0].span()), "which is here");
         Some(finding.help(format!("the order is {}; other sections follow those", order.join(", "))))
     })

@@ -1,8 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::record::Target;
+use crate::base::RuleId;
+use crate::document::Target;
 
 pub static RULE: Rule = Rule {
-    name: "self-relation",
+    id: RuleId::SelfRelation,
     mode: Mode::Always,
     level: "error",
     finds: "A record that names itself in a relation.",

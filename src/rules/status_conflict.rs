@@ -1,7 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::RuleId;
 
 pub static RULE: Rule = Rule {
-    name: "status-conflict",
+    id: RuleId::StatusConflict,
     mode: Mode::Always,
     level: "error",
     finds: "Two places in one record give different states.",

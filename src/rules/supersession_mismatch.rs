@@ -1,18 +1,17 @@
 use super::{Context, Finding, Mode, Rule};
 use foldhash::HashSet;
 
+use crate::base::{RuleId, Span, paths, words};
+use crate::document::id::Written;
+use crate::document::vocabulary::Topic;
+use crate::document::{State, Verb};
+use crate::edit::Fix;
+use crate::edit::status::Restatement;
 use crate::log::graph::Edge;
 use crate::log::{Record, Side};
-use crate::paths;
-use crate::record::id::Written;
-use crate::record::vocabulary::Topic;
-use crate::record::{State, Verb};
-use crate::repair::Fix;
-use crate::repair::status::Restatement;
-use crate::text::{self, Span};
 
 pub static RULE: Rule = Rule {
-    name: "supersession-mismatch",
+    id: RuleId::SupersessionMismatch,
     mode: Mode::Always,
     level: "error",
     finds: "An accepted record supersedes one that is still live or that names only another successor; or a \
@@ -112,7 +111,7 @@ fn other_successor(side: &Side, old: &Record, edge: &Edge, edges: &[&Edge]) -> O
                     && word.len() > 2
         };
         let source = old.document.text.get(status.extent.clone()).unwrap_or("");
-        source.contains(&new.name.stem) || text::words(source).any(is_new)
+        source.contains(&new.name.stem) || words::split(source).any(is_new)
     });
     let other = named.first().filter(|_| !mentions_new && !named.iter().any(leads_to_new))?;
     let (_, relation) = side.statement(edge);
@@ -171,11 +170,11 @@ fn points_onward(old: &Record) -> bool {
     let is_pointer = |word: &str| ["by", "see", "into", "favor", "favour"].contains(&word);
     let in_status = document
         .status()
-        .is_some_and(|status| text::words(&status.text).count() > 4 && text::words(&status.text).any(is_pointer));
+        .is_some_and(|status| words::split(&status.text).count() > 4 && words::split(&status.text).any(is_pointer));
     let cites = |text: &str| {
         text.contains("](") || text.match_indices("ADR").any(|(at, _)| Written::read(&text[at..]).is_some())
     };
-    let header_end = document.section_on(Topic::Context).map_or(0, |at| document.body.headings[at].span().start);
+    let header_end = document.section_on(Topic::Context).map_or(0, |at| document.headings[at].span().start);
     let is_field = |span: &Span| {
         document.fields.iter().any(|field| document.text.whole_lines(span).contains(&field.label_span.start))
     };

@@ -10,13 +10,13 @@ fn each_bad_example_is_reported_by_its_rule_alone() {
         let given = tree(rule.given);
         let findings = given.with(rule.bad).introduces(&given);
         assert!(
-            !findings.is_empty() && findings.iter().all(|finding| finding.rule == rule.name),
+            !findings.is_empty() && findings.iter().all(|finding| finding.rule_name() == rule.id.name()),
             "{}: {:?}",
-            rule.name,
+            rule.id.name(),
             rules_of(&findings)
         );
-        assert!(findings.iter().all(|finding| !finding.help.is_empty()), "{} does not say what to do", rule.name);
-        insta::assert_snapshot!(rule.name, text::findings(findings.iter(), Style::default()));
+        assert!(findings.iter().all(|finding| !finding.help.is_empty()), "{} does not say what to do", rule.id.name());
+        insta::assert_snapshot!(rule.id.name(), text::findings(findings.iter(), Style::default()));
     }
 }
 
@@ -24,7 +24,7 @@ fn each_bad_example_is_reported_by_its_rule_alone() {
 fn each_good_example_passes() {
     for rule in ALL {
         let given = tree(rule.given);
-        assert_eq!(rules_of(&given.with(rule.good).introduces(&given)), [""; 0], "{}", rule.name);
+        assert_eq!(rules_of(&given.with(rule.good).introduces(&given)), [""; 0], "{}", rule.id.name());
     }
 }
 
@@ -32,14 +32,15 @@ fn each_good_example_passes() {
 fn a_fault_is_old_once_it_is_committed() {
     for rule in ALL {
         let faulty = tree(rule.given).with(rule.bad);
-        assert_eq!(rules_of(&faulty.introduces(&faulty)), [""; 0], "{}", rule.name);
+        assert_eq!(rules_of(&faulty.introduces(&faulty)), [""; 0], "{}", rule.id.name());
     }
 }
 
 #[test]
 fn the_rules_page_is_current() {
-    let rows: String = ALL.iter().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.name, rule.finds)).collect();
-    let sections: String = ALL.iter().map(|rule| format!("\n## {}\n\n{}", rule.name, rule.markdown())).collect();
+    let rows: String =
+        ALL.iter().map(|rule| format!("| [`{0}`](#{0}) | {1} |\n", rule.id.name(), rule.finds)).collect();
+    let sections: String = ALL.iter().map(|rule| format!("\n## {}\n\n{}", rule.id.name(), rule.markdown())).collect();
     let opening = "# Rules\n\n<!-- Generated from src/rules by `UPDATE_GENERATED=1 cargo test --lib`. -->\n\n\
         Errors are for what is provably broken or declared; guesses only warn. [`rules:`](settings.md) sets any rule to\n\
         `error`, `warning` or `off`, and `adrgate explain RULE` prints its section. The tests run every example.\n";

@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, phrasing, words};
+use crate::document::Verb;
+use crate::document::vocabulary::{self, PEOPLE_LABELS};
 use crate::log::{Log, Record};
-use crate::record::vocabulary::{self, PEOPLE_LABELS};
-use crate::record::{Key, Verb};
-use crate::text;
+use crate::markup::Key;
 
 pub static RULE: Rule = Rule {
-    name: "unknown-key",
+    id: RuleId::UnknownKey,
     mode: Mode::Always,
     level: "warning; an error with `closed-keys`",
     finds: "A frontmatter key one edit or swap from a known one. With `closed-keys`, any key that is not declared.",
@@ -34,7 +35,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let judge = move |key: &Key| {
             let intended = vocabulary::misspelt_key(key, record.document.valid_keys(), log.profile.declared_keys());
             let finding = || {
-                Finding::on(record, key.span.clone(), format!("unknown key `{}`", text::excerpt(&key.name)))
+                Finding::on(record, key.span.clone(), format!("unknown key `{}`", phrasing::excerpt(&key.name)))
                     .detail(&key.name)
             };
             match intended {
@@ -51,13 +52,13 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// Where the content of a refused key belongs.
 fn instead(key: &Key, record: &Record, log: &Log) -> String {
-    let folded = text::fold(&key.name);
+    let folded = words::fold(&key.name);
     let allowed: Vec<&str> = log.profile.declared_keys().collect();
-    let respelled = allowed.iter().find(|allowed| text::fold(allowed) == folded);
+    let respelled = allowed.iter().find(|allowed| words::fold(allowed) == folded);
     match (Verb::of_key(&folded).and_then(Verb::forward), respelled) {
         (_, Some(allowed)) => format!("write it as `{allowed}`"),
         (Some(forward), _) if allowed.contains(&forward.name()) => {
-            let other = key.items.first().map_or("the other record".to_owned(), |(item, _)| text::excerpt(item));
+            let other = key.items.first().map_or("the other record".to_owned(), |(item, _)| phrasing::excerpt(item));
             format!(
                 "inverses are derived: delete this key, and put `{}: [{}]` on {other}",
                 forward.name(),
@@ -76,7 +77,7 @@ fn instead(key: &Key, record: &Record, log: &Log) -> String {
         }
         _ => format!(
             "a key is one of {}; move this into the body, or allow it with `keys` in .adrgate.yml",
-            text::choices(allowed)
+            phrasing::choices(allowed)
         ),
     }
 }

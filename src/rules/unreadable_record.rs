@@ -1,9 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::record::Unreadable;
+use crate::base::RuleId;
+use crate::document::Unreadable;
 use crate::snapshot::MAX_FILE_BYTES;
 
 pub static RULE: Rule = Rule {
-    name: "unreadable-record",
+    id: RuleId::UnreadableRecord,
     mode: Mode::Always,
     level: "error",
     finds: "A record that is empty, binary, larger than 4 MiB, or holds git conflict markers outside code.",

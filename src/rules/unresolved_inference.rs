@@ -1,9 +1,9 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::record::State;
-use crate::text;
+use crate::base::{RuleId, phrasing};
+use crate::document::State;
 
 pub static RULE: Rule = Rule {
-    name: "unresolved-inference",
+    id: RuleId::UnresolvedInference,
     mode: Mode::OptIn,
     level: "off unless a profile or `rules:` turns it on",
     finds: "A bullet that ends in `— *(inferred)*`, in a record that is not proposed.",
@@ -37,7 +37,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
         let is_judged = record.state.is_some_and(|state| state != State::Proposed);
         record.document.inferred_bullets().filter(move |_| is_judged).map(|span| {
-            let claim = text::excerpt(&record.document.text[span.clone()]);
+            let claim = phrasing::excerpt(&record.document.text[span.clone()]);
             Finding::on(record, span, format!("nobody has confirmed this claim: {claim}"))
                 .detail(claim)
                 .help("confirm it and delete `— *(inferred)*`, or delete the bullet")

@@ -1,7 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
+use crate::base::RuleId;
 
 pub static RULE: Rule = Rule {
-    name: "unused-allow",
+    id: RuleId::UnusedAllow,
     mode: Mode::Always,
     level: "warning",
     finds: "An allowance that matches no finding, old or new.",

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::listing::Listing;
 use super::objects::Objects;
 use super::{Content, Entry, Kind, MAX_FILE_BYTES, Source, staged};
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Below this many files, starting the walker's threads takes longer than the walk.
 const MIN_FILES_FOR_THREADS: usize = 3000;

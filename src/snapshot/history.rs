@@ -6,7 +6,7 @@ use gix::ObjectId;
 
 use super::Repository;
 use super::repository::remote_names;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 const DEEPEN: &str = "fetch more history: `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout";
 

@@ -21,8 +21,7 @@ pub use history::{Branch, Commit, is_null_id};
 pub use repository::Repository;
 pub use workspace::Workspace;
 
-use crate::error::Result;
-use crate::paths;
+use crate::base::{Result, paths};
 use listing::Listing;
 use objects::Objects;
 

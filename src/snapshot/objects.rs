@@ -8,8 +8,7 @@ use gix::ObjectId;
 use gix::objs::tree::EntryKind;
 
 use super::{Content, Entry, Kind, MAX_FILE_BYTES};
-use crate::error::{Error, Result};
-use crate::paths;
+use crate::base::{Error, Result, paths};
 
 pub struct Objects {
     shared: gix::ThreadSafeRepository,

@@ -7,8 +7,7 @@ use std::sync::Arc;
 use super::listing::Listing;
 use super::objects::{Node, Objects};
 use super::{Commit, Snapshot, staged};
-use crate::error::{Error, Result};
-use crate::paths;
+use crate::base::{Error, Result, paths};
 
 pub struct Repository {
     pub(super) git: gix::Repository,

@@ -7,8 +7,7 @@ use gix::index::entry::{Flags, Mode, Stage};
 use super::listing::Listing;
 use super::objects::{Node, Objects};
 use super::{Entry, Kind, Source};
-use crate::error::{Error, Result};
-use crate::paths;
+use crate::base::{Error, Result, paths};
 
 /// The index file, or `None` where there is none yet.
 pub fn open(path: &Path, hash: gix::hash::Kind) -> Result<Option<gix::index::File>> {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::disk::{self, Identify};
 use super::{Repository, Snapshot};
-use crate::error::{Error, Result};
-use crate::paths;
+use crate::base::{Error, Result, paths};
 
 pub struct Workspace {
     pub root: PathBuf,

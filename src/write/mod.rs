@@ -10,7 +10,7 @@ use std::path::Path;
 
 pub use patch::apply;
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::snapshot::Workspace;
 
 /// Writes a report to a path that the user named.

@@ -7,9 +7,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use tempfile::TempPath;
 
-use crate::error::{Error, Result};
-use crate::patch::{Change, Patch};
-use crate::paths;
+use crate::base::patch::{Change, Patch};
+use crate::base::{Error, Result, paths};
 
 pub fn apply(root: &Path, patch: &Patch) -> Result<()> {
     apply_with(root, patch, || Ok(()))

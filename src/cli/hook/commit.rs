@@ -1,11 +1,11 @@
 //! `adrgate hook pre-commit`, which the pre-commit framework calls at every stage.
 
 use super::variable;
+use crate::base::Result;
 use crate::cli::options::{self, GateArgs};
 use crate::cli::session::Session;
 use crate::cli::{Exit, Terminal, fix};
-use crate::comparison::{Comparison, Selection};
-use crate::error::Result;
+use crate::engine::comparison::{Comparison, Selection};
 use crate::report::{Filter, Report};
 use crate::snapshot::{Workspace, is_null_id};
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::variable;
+use crate::base::{Error, Result};
 use crate::cli::{Exit, Terminal, check, options};
-use crate::comparison::{Comparison, Selection};
-use crate::error::{Error, Result};
+use crate::engine::comparison::{Comparison, Selection};
 use crate::report::{self, Format};
 use crate::snapshot::{Commit, Repository, Workspace, is_null_id};
 use crate::write;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::{Error, Result};
 use crate::cli::{Exit, Terminal, options};
-use crate::error::{Error, Result};
-use crate::gate::{Gate, Options};
+use crate::engine::gate::{Gate, Options};
 use crate::write;
 
 const COMMIT_SCRIPT: &str = include_str!("../../../hooks/pre-commit");

@@ -6,7 +6,7 @@ mod install;
 mod push;
 
 use super::{Exit, Terminal};
-use crate::error::Result;
+use crate::base::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

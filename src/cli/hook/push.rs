@@ -2,13 +2,12 @@
 
 use std::io::{IsTerminal, Read};
 
+use crate::base::{Error, Result, phrasing};
 use crate::cli::options::{self, GateArgs};
 use crate::cli::{Exit, Terminal};
-use crate::comparison::Comparison;
-use crate::error::{Error, Result};
+use crate::engine::comparison::Comparison;
 use crate::report::{Filter, Report};
 use crate::snapshot::is_null_id;
-use crate::text;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +32,7 @@ impl<'a> Update<'a> {
     fn parse(line: &'a str) -> Result<Update<'a>> {
         match line.trim_end().rsplitn(4, ' ').collect::<Vec<_>>()[..] {
             [remote_id, remote_ref, local_id, _] => Ok(Update { local_id, remote_ref, remote_id }),
-            _ => Err(Error::new(format!("`{}` is not a line of git's pre-push input", text::excerpt(line)))
+            _ => Err(Error::new(format!("`{}` is not a line of git's pre-push input", phrasing::excerpt(line)))
                 .help("pass git's standard input on unchanged")),
         }
     }

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::edit::{Draft, Signature, fix, lifecycle};
-use crate::gate::Gate;
+use crate::base::Text;
+use crate::command::{Draft, Signature, fix, lifecycle};
+use crate::engine::gate::Gate;
 use crate::testing::{Tree, rules_of, tree};
-use crate::text::Text;
 
 const FILED_LOG: &str = "\
 ==> .adrgate.yml <==
@@ -52,7 +52,7 @@ fn a_failure_at_any_step_loses_no_text_and_check_explains_what_is_left() {
     let gate = Gate::default();
     let mut draft = Draft::new(&gate, gate.side(tree(FILED_LOG).snapshot).unwrap());
     let signature = Signature { date: "2024-05-01".to_owned(), author: None };
-    lifecycle::settle(&mut draft, "adr/proposed/0002-queue.md", crate::record::State::Accepted, None, &signature)
+    lifecycle::settle(&mut draft, "adr/proposed/0002-queue.md", crate::document::State::Accepted, None, &signature)
         .unwrap();
     let (patch, _) = draft.finish(&[]).unwrap();
     let steps = patch

@@ -1,0 +1,21 @@
+//! What every layer uses: spans, splices, paths, words and errors. It knows nothing of decision records.
+
+mod error;
+mod level;
+pub mod patch;
+pub mod paths;
+pub mod phrasing;
+mod place;
+mod rule_id;
+pub mod span;
+pub mod splice;
+pub mod text;
+pub mod words;
+
+pub use error::{Error, Result};
+pub use level::Level;
+pub use place::Place;
+pub use rule_id::RuleId;
+pub use span::{Bounds, Span};
+pub use splice::{Splice, Tie};
+pub use text::Text;

@@ -1,0 +1,37 @@
+//! Fits text, counts and lists into a message.
+
+/// The text with each run of white space made one space.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Someone's text made fit for a message: one line, and short.
+pub fn excerpt(text: &str) -> String {
+    const WIDTH: usize = 100;
+    let head = &text[..text.floor_char_boundary(WIDTH * 8)];
+    let line = printable(&one_line(head));
+    match line.char_indices().nth(WIDTH) {
+        Some((at, _)) => format!("{}…", &line[..at]),
+        None => line,
+    }
+}
+
+/// Replaces characters that could drive a terminal or reorder what it shows.
+pub fn printable(text: &str) -> String {
+    let hidden = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if hidden(c) { '\u{fffd}' } else { c }).collect()
+}
+
+/// `1 record`, `2 records`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `` `a`, `b` or `c` ``.
+pub fn choices<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut quoted: Vec<String> = items.into_iter().map(|item| format!("`{}`", item.as_ref())).collect();
+    match quoted.pop() {
+        Some(last) if !quoted.is_empty() => format!("{} or {last}", quoted.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}

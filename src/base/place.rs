@@ -1,0 +1,47 @@
+//! A span of a named file.
+
+use std::sync::Arc;
+
+use super::span::Span;
+use super::text::{Position, Text};
+
+/// A span of a named file, holding the text so that any format can quote it.
+#[derive(Debug, Clone)]
+pub struct Place {
+    pub path: String,
+    pub text: Arc<Text>,
+    pub span: Span,
+}
+
+impl Place {
+    /// Clamps the span to whole characters, which the renderer depends on.
+    pub fn new(path: &str, text: &Arc<Text>, span: Span) -> Place {
+        let start = text.floor_char_boundary(span.start.max(text.start()));
+        let end = text.ceil_char_boundary(span.end).max(start);
+        Place { path: path.to_owned(), text: Arc::clone(text), span: start..end }
+    }
+
+    /// A file that has no text to show, such as a deleted one.
+    pub fn file(path: &str) -> Place {
+        Place::new(path, &Text::new(""), 0..0)
+    }
+
+    pub fn quoted(&self) -> &str {
+        &self.text[self.span.clone()]
+    }
+
+    /// Its line, or on a long line the part around it. This tells alike findings apart when their lines move.
+    pub fn surroundings(&self) -> &str {
+        let (at, line) = (self.span.start, self.text.line_at(self.span.start));
+        let start = self.text.ceil_char_boundary(line.start.max(at.saturating_sub(100)));
+        self.text[start..self.text.floor_char_boundary(line.end.min(at + 100)).max(start)].trim()
+    }
+
+    pub fn start(&self) -> Position {
+        self.text.position(self.span.start)
+    }
+
+    pub fn end(&self) -> Position {
+        self.text.position(self.span.end)
+    }
+}

@@ -1,0 +1,87 @@
+//! The names of the rules, which settings and flags are checked against long before any rule runs.
+
+use super::words;
+
+macro_rules! rule_ids {
+    ($($id:ident = $name:literal,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum RuleId {
+            $($id,)*
+        }
+
+        impl RuleId {
+            /// In the order of the manual.
+            pub const ALL: &[RuleId] = &[$(RuleId::$id,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(RuleId::$id => $name,)*
+                }
+            }
+        }
+    };
+}
+
+rule_ids! {
+    UnreadableRecord = "unreadable-record",
+    BadEncoding = "bad-encoding",
+    BadFilename = "bad-filename",
+    DuplicateId = "duplicate-id",
+    IdMismatch = "id-mismatch",
+    NumberingGap = "numbering-gap",
+    MisfiledRecord = "misfiled-record",
+    MissingFrontmatter = "missing-frontmatter",
+    InvalidFrontmatter = "invalid-frontmatter",
+    UnknownKey = "unknown-key",
+    MissingField = "missing-field",
+    BadField = "bad-field",
+    BadStatus = "bad-status",
+    StatusConflict = "status-conflict",
+    BadDate = "bad-date",
+    BadTitle = "bad-title",
+    DuplicateTitle = "duplicate-title",
+    MissingSection = "missing-section",
+    SectionOrder = "section-order",
+    Placeholder = "placeholder",
+    RecordShape = "record-shape",
+    UnresolvedInference = "unresolved-inference",
+    DanglingRelation = "dangling-relation",
+    SelfRelation = "self-relation",
+    RelationCycle = "relation-cycle",
+    SupersessionMismatch = "supersession-mismatch",
+    RetiredDependency = "retired-dependency",
+    CrossLogRelation = "cross-log-relation",
+    ProseRelation = "prose-relation",
+    BrokenLink = "broken-link",
+    BrokenAnchor = "broken-anchor",
+    LinkLabelMismatch = "link-label-mismatch",
+    IndexMissingEntry = "index-missing-entry",
+    IndexWrongEntry = "index-wrong-entry",
+    IndexStale = "index-stale",
+    IndexMarkers = "index-markers",
+    IdTaken = "id-taken",
+    FrozenEdit = "frozen-edit",
+    IllegalTransition = "illegal-transition",
+    RecordRemoved = "record-removed",
+    DanglingCitation = "dangling-citation",
+    RetiredCitation = "retired-citation",
+    UnusedAllow = "unused-allow",
+}
+
+impl RuleId {
+    pub fn names() -> Vec<&'static str> {
+        RuleId::ALL.iter().map(|id| id.name()).collect()
+    }
+
+    /// The error says what to write instead.
+    pub fn parse(name: &str) -> Result<RuleId, String> {
+        let found = RuleId::ALL.iter().find(|id| id.name() == name);
+        found.copied().ok_or_else(|| words::suggestion(name, &RuleId::names()))
+    }
+}
+
+impl std::fmt::Display for RuleId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(self.name())
+    }
+}

@@ -1,0 +1,59 @@
+//! Edits to a text that leave every other byte as it is.
+
+use super::span::Span;
+
+/// Text that replaces a span of one file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Splice {
+    pub span: Span,
+    pub text: String,
+    pub tie: Tie,
+}
+
+/// What an insertion does where an earlier one is at the same place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tie {
+    After,
+    Before,
+    /// It reshapes its surroundings, so a splice that touches it must be worked out anew.
+    Alone,
+}
+
+impl Splice {
+    pub fn new(span: Span, text: impl Into<String>) -> Splice {
+        Splice { span, text: text.into(), tie: Tie::After }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Splice {
+        Splice::new(at..at, text)
+    }
+}
+
+/// Applies splices in order of position. A repeat, or one that overlaps an earlier one, is left out.
+pub fn apply(text: &str, mut splices: Vec<Splice>) -> String {
+    let goes_before: Vec<Splice> = splices.extract_if(.., |splice| splice.tie == Tie::Before).collect();
+    splices.splice(0..0, goes_before.into_iter().rev());
+    splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
+    splices.dedup();
+    let mut result = String::with_capacity(text.len());
+    let mut done = 0;
+    for splice in splices {
+        if let (Some(kept), Some(_)) = (text.get(done..splice.span.start), text.get(splice.span.clone())) {
+            result.push_str(kept);
+            result.push_str(&splice.text);
+            done = splice.span.end;
+        }
+    }
+    result + &text[done..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overlapping_splices_are_left_out() {
+        let splices = vec![Splice::new(1..3, "X"), Splice::new(2..4, "Y"), Splice::insert(5, "!")];
+        assert_eq!(apply("abcde", splices), "aXde!");
+    }
+}

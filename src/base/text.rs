@@ -1,0 +1,127 @@
+//! A file's text, with its lines and columns.
+
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use super::span::Span;
+
+pub const BOM: &str = "\u{feff}";
+
+/// Characters are counted ahead in strides, so a column on a huge line costs no rescan.
+const STRIDE: usize = 1024;
+
+#[derive(Debug, Default)]
+pub struct Text {
+    body: String,
+    index: OnceLock<Box<LineIndex>>,
+}
+
+#[derive(Debug)]
+struct LineIndex {
+    line_starts: Vec<usize>,
+    chars_before_stride: Vec<usize>,
+}
+
+/// A line and a column in characters, both from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Text {
+    pub fn new(body: impl Into<String>) -> Arc<Text> {
+        Arc::new(Text { body: body.into(), index: OnceLock::new() })
+    }
+
+    /// Where the content starts: after the BOM, if there is one.
+    pub fn start(&self) -> usize {
+        if self.starts_with(BOM) { BOM.len() } else { 0 }
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = offset.clamp(self.start(), self.len());
+        let starts = &self.index().line_starts;
+        let line = starts.partition_point(|&start| start <= offset);
+        let column = self.chars_before(offset) - self.chars_before(starts[line - 1]) + 1;
+        Position { line, column }
+    }
+
+    /// The line around `offset`, without its ending.
+    pub fn line_at(&self, offset: usize) -> Span {
+        let whole = self.whole_line_at(offset);
+        whole.start..whole.start + self[whole].trim_end_matches(['\r', '\n']).len()
+    }
+
+    /// The lines that `span` touches, with their endings.
+    pub fn whole_lines(&self, span: &Span) -> Span {
+        self.whole_line_at(span.start).start..self.whole_line_at(span.end.saturating_sub(1).max(span.start)).end
+    }
+
+    /// The line ending that this text uses.
+    pub fn newline(&self) -> &'static str {
+        match self.find('\n') {
+            Some(at) if self[..at].ends_with('\r') => "\r\n",
+            _ => "\n",
+        }
+    }
+
+    fn whole_line_at(&self, offset: usize) -> Span {
+        let starts = &self.index().line_starts;
+        let next = starts.partition_point(|&start| start <= offset).max(1);
+        starts[next - 1]..starts.get(next).copied().unwrap_or(self.len())
+    }
+
+    fn chars_before(&self, offset: usize) -> usize {
+        let stride = offset / STRIDE;
+        self.index().chars_before_stride[stride] + count_chars(&self.as_bytes()[stride * STRIDE..offset])
+    }
+
+    fn index(&self) -> &LineIndex {
+        self.index.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.as_bytes()).map(|at| at + 1);
+            let totals = self.as_bytes().chunks(STRIDE).scan(0, |total, chunk| {
+                *total += count_chars(chunk);
+                Some(*total)
+            });
+            Box::new(LineIndex {
+                line_starts: std::iter::once(self.start()).chain(breaks).collect(),
+                chars_before_stride: std::iter::once(0).chain(totals).collect(),
+            })
+        })
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.body
+    }
+}
+
+fn count_chars(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+}
+
+/// Each line of `text[from..]` with its offset, without its ending.
+pub fn lines_from(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
+    text[from..].split_inclusive('\n').scan(from, |next, line| {
+        let at = std::mem::replace(next, *next + line.len());
+        Some((at, line.trim_end_matches(['\r', '\n'])))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_count_characters_and_skip_the_bom() {
+        let text = Text::new(format!("{BOM}é\r\n{}x", "ü".repeat(3000)));
+        assert_eq!(text.position(0), Position { line: 1, column: 1 });
+        assert_eq!(text.position(5), Position { line: 1, column: 2 });
+        assert_eq!(text.position(text.len() - 1), Position { line: 2, column: 3001 });
+        assert_eq!(&text[text.line_at(4)], "é");
+    }
+}

@@ -1,0 +1,86 @@
+//! Splits text into words, and compares words regardless of how they are typed.
+
+use compact_str::CompactString;
+
+use super::phrasing::{choices, excerpt};
+
+/// The runs of letters and digits.
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Lower-case letters and digits only, so that `Depends-On` equals `dependsOn`.
+pub fn fold(text: &str) -> CompactString {
+    let mut buffer = [0; 64];
+    if !text.is_ascii() || text.len() > buffer.len() {
+        return text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+    }
+    // Keys and headings are short ASCII, and are folded by the dozen for each record.
+    let mut length = 0;
+    for byte in text.bytes() {
+        buffer[length] = byte.to_ascii_lowercase();
+        length += usize::from(byte.is_ascii_alphanumeric());
+    }
+    CompactString::new(str::from_utf8(&buffer[..length]).unwrap_or(""))
+}
+
+/// A title without case, punctuation and spacing. `C`, `C++` and `C#` stay apart.
+pub fn title_key(title: &str) -> CompactString {
+    if title.contains(['+', '#']) { fold(&title.replace("++", "pp").replace("C#", "csharp")) } else { fold(title) }
+}
+
+/// Lower-case words joined by hyphens, in any script.
+pub fn slug(text: &str) -> String {
+    let lower = text.to_lowercase().replace(['\'', '’'], "");
+    // Scripts such as Devanagari and Thai spell words with marks that are not letters.
+    let in_word = |c: char| {
+        c.is_alphanumeric() || matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{963}' | '\u{970}'..='\u{e4e}')
+    };
+    lower.split(|c| !in_word(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+pub fn capitalise(word: &str) -> String {
+    let mut chars = word.chars();
+    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+}
+
+/// The rest of `text` after `prefix`, ignoring ASCII case.
+pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// Whether `word` is one edit or one swap away from `known`.
+pub fn is_near_miss(word: &str, known: &str) -> bool {
+    word.len().abs_diff(known.len()) <= 2 && strsim::osa_distance(word, known) == 1
+}
+
+/// The candidate that `word` most likely misspells.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = excerpt(word).to_lowercase();
+    let scored = candidates.into_iter().map(|candidate| (strsim::osa_distance(&word, candidate), candidate));
+    scored
+        .min()
+        .filter(|(distance, candidate)| *distance <= (candidate.len() / 2).max(2))
+        .map(|(_, candidate)| candidate)
+}
+
+/// What to write instead of `word`.
+pub fn suggestion(word: &str, valid: &[&str]) -> String {
+    match nearest(word, valid.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("write one of {}", choices(valid)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slugs_work_in_any_script() {
+        assert_eq!(slug("Don't use C++!"), "dont-use-c");
+        assert_eq!(slug("Выбор базы"), "выбор-базы");
+        assert_eq!(slug("कैश जोड़ें"), "कैश-जोड़ें");
+    }
+}

@@ -1,0 +1,288 @@
+//! A work tree with changes in memory, and the gate that they must pass.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Outcome, Stop};
+use crate::base::patch::{Change, Patch};
+use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing, splice};
+use crate::check::Check;
+use crate::config;
+use crate::document::name;
+use crate::engine::gate::Gate;
+use crate::finding::Finding;
+use crate::log::habits::Habits;
+use crate::log::pairing::Pairing;
+use crate::log::{LEAVES_THE_REPOSITORY, Page, Record, Side, Tip};
+use crate::rules::{Context, Rule};
+use crate::snapshot::{Content, Kind, Snapshot};
+
+#[derive(Clone)]
+pub struct Draft<'a> {
+    pub gate: &'a Gate,
+    /// The work tree as it was read.
+    pub start: Arc<Side>,
+    pub snapshot: Snapshot,
+    /// `None` after a change, until it is asked for.
+    current: Option<Arc<Side>>,
+    /// By the path that each file will have.
+    changes: BTreeMap<String, Change>,
+    /// Rules that a record may not break, whatever their level.
+    demands: Vec<(&'static Rule, String)>,
+    /// What to tell the user once the patch is written.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(gate: &'a Gate, start: Side) -> Draft<'a> {
+        let start = Arc::new(start);
+        Draft {
+            gate,
+            snapshot: start.snapshot.clone(),
+            current: Some(Arc::clone(&start)),
+            start,
+            changes: BTreeMap::new(),
+            demands: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The logs with the changes so far.
+    pub fn side(&mut self) -> Result<Arc<Side>> {
+        let side = match self.current.take() {
+            Some(side) => side,
+            None => Arc::new(self.gate.side(self.snapshot.clone())?),
+        };
+        Ok(Arc::clone(self.current.insert(side)))
+    }
+
+    /// Runs `use_it` on the record that is now at `path`.
+    pub fn with_record<T>(
+        &mut self,
+        path: &str,
+        use_it: impl FnOnce(&mut Self, &Side, &Record) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let side = self.side()?;
+        let unread = || {
+            Error::new(format!("{path} would not be read as a record"))
+                .help("check the log's `exclude` and `filename` settings, and that the title is not a template's")
+        };
+        use_it(self, &side, side.record_at(path).ok_or_else(unread)?)
+    }
+
+    /// A file's text, if there is such a file.
+    pub fn text(&self, path: &str) -> Result<Option<Arc<Text>>> {
+        match self.snapshot.read(path)? {
+            _ if self.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink) => Err(symlink(path)),
+            Some(Content::Bytes(bytes)) => String::from_utf8(bytes)
+                .ok()
+                .filter(|text| !text.contains('\0'))
+                .map(|text| Some(Text::new(text)))
+                .ok_or_else(|| not_utf8(path)),
+            Some(Content::TooLarge) => Err(Error::new(format!("{path} is larger than the limit of 4 MiB"))),
+            None => Ok(None),
+        }
+    }
+
+    pub fn edit(&mut self, page: &Page, splices: Vec<Splice>) -> Result<()> {
+        match &page.document {
+            _ if splices.is_empty() => Ok(()),
+            document if document.foreign_encoding.is_some() => Err(not_utf8(&page.path)),
+            document if document.unreadable.is_some() => {
+                Err(Error::new(format!("{} cannot be read as a document", page.path)).help("`adrgate check` says why"))
+            }
+            document => {
+                self.splice(&page.path, &document.text, splices);
+                Ok(())
+            }
+        }
+    }
+
+    /// `text` is the file as the splices were worked out on it.
+    pub fn splice(&mut self, path: &str, text: &Arc<Text>, splices: Vec<Splice>) {
+        self.write(path, Some(text), splice::apply(text, splices));
+    }
+
+    /// Replaces `old`, or creates the file where there is none.
+    pub fn write(&mut self, path: &str, old: Option<&Arc<Text>>, new: String) {
+        if old.is_some_and(|old| ***old == *new) {
+            return;
+        }
+        self.snapshot.put(path, new.as_bytes());
+        self.current = None;
+        let change = self.changes.entry(path.to_owned()).or_insert_with(|| Change {
+            from: old.map(|_| path.to_owned()),
+            to: path.to_owned(),
+            old: None,
+            new: None,
+        });
+        if change.new.replace(Text::new(new)).is_none() {
+            change.old = old.cloned();
+        }
+    }
+
+    pub fn rename(&mut self, from: &str, to: &str) -> Outcome<()> {
+        if self.snapshot.entry(to).is_some() {
+            return Err(Stop::refuse(
+                format!("{from} cannot move to {to}, which exists already"),
+                "rename one of the two",
+            ));
+        }
+        let bytes = if let Some(Content::Bytes(bytes)) = self.snapshot.read(from)? { bytes } else { Vec::new() };
+        self.snapshot.remove(from);
+        self.snapshot.put(to, &bytes);
+        self.current = None;
+        let change = self.changes.remove(from).unwrap_or_else(|| Change {
+            from: Some(from.to_owned()),
+            to: String::new(),
+            old: None,
+            new: None,
+        });
+        self.changes.insert(to.to_owned(), Change { to: to.to_owned(), ..change });
+        self.demands.iter_mut().filter(|(_, path)| path == from).for_each(|(_, path)| *path = to.to_owned());
+        Ok(())
+    }
+
+    /// Where the file that was at `path` is now.
+    pub fn path_now<'p>(&'p self, path: &'p str) -> &'p str {
+        self.changes.values().find(|change| change.from.as_deref() == Some(path)).map_or(path, |change| &change.to)
+    }
+
+    /// Has the change refused if the record at `path` breaks `rule`.
+    pub fn demand(&mut self, rule: &'static Rule, path: &str) {
+        self.demands.push((rule, path.to_owned()));
+    }
+
+    /// Refuses to go on in a log whose index is a symlink out of the repository, since it could not be kept current.
+    pub fn require_reachable_index(&self, log: usize) -> Result<()> {
+        let escaping = self.start.logs[log]
+            .others
+            .iter()
+            .find(|(path, reason)| *reason == LEAVES_THE_REPOSITORY && name::is_front_page(path));
+        escaping.map_or(Ok(()), |(path, _)| Err(symlink(path)))
+    }
+
+    /// What the changes since `before` introduce, at any level. A skipped number is another branch's, so gaps are left out.
+    pub fn introduced(&mut self, before: &Side, tips: &[Tip]) -> Result<Vec<Finding>> {
+        let after = self.side()?;
+        // New settings judge the old work tree too.
+        let rejudged = self
+            .changes
+            .contains_key(config::FILE)
+            .then(|| self.gate.sides(self.snapshot.clone(), before.snapshot.clone()))
+            .transpose()?;
+        let before = rejudged.as_ref().map_or(before, |(_, before)| before);
+        let pairing = Pairing::new(before, &after);
+        let waived = [&self.gate.options.allow[..], &[RuleId::NumberingGap]].concat();
+        let mut findings =
+            Check { tips, waived: &waived, is_partial: true, ..Check::new(&after, Some((before, &pairing))) }
+                .run()
+                .findings;
+        findings.retain(|finding| !finding.is_old && !finding.is_bystander);
+        Ok(findings)
+    }
+
+    /// The patch, if it introduces no error and meets the demands.
+    pub fn finish(mut self, tips: &[Tip]) -> Outcome<(Patch, Vec<String>)> {
+        if self.changes.is_empty() {
+            return Ok(self.into_patch()?);
+        }
+        let start = Arc::clone(&self.start);
+        let mut errors = self.broken_demands()?;
+        if errors.is_empty() {
+            errors =
+                self.introduced(&start, tips)?.into_iter().filter(|finding| finding.level == Level::Error).collect();
+        }
+        // Nothing moves after all, so a finding names the file where it still is.
+        for error in &mut errors {
+            error.place.path = self
+                .changes
+                .get(&error.place.path)
+                .and_then(|change| change.from.clone())
+                .unwrap_or(error.place.path.clone());
+        }
+        let help = format!(
+            "correct that and run the command again, or pass `--allow {}`",
+            errors.first().map_or("", |error| error.rule_name())
+        );
+        match errors.len() {
+            0 => Ok(self.into_patch()?),
+            count => Err(Stop::Refused(
+                Error::new(format!(
+                    "refused, because of {} above; no file was changed",
+                    phrasing::count(count, "finding")
+                ))
+                .help(help),
+                errors,
+            )),
+        }
+    }
+
+    fn broken_demands(&mut self) -> Result<Vec<Finding>> {
+        let after = self.side()?;
+        let (pairing, habits) = (Pairing::new(&self.start, &after), vec![Habits::default(); after.logs.len()]);
+        let cx = Context {
+            after: &after,
+            before: Some((&self.start, &pairing)),
+            habits: &habits,
+            tips: &[],
+            citations: &[],
+        };
+        let mut rules: Vec<&Rule> = self
+            .demands
+            .iter()
+            .map(|(rule, _)| *rule)
+            .filter(|rule| !self.gate.options.allow.contains(&rule.id))
+            .collect();
+        rules.dedup_by_key(|rule| rule.id);
+        let findings = rules.into_iter().flat_map(|rule| {
+            (rule.check)(&cx).into_iter().map(|finding| Finding {
+                rule: Some(rule.id),
+                level: Level::Error,
+                fix: None,
+                ..finding
+            })
+        });
+        Ok(findings
+            .filter(|finding| {
+                self.demands.iter().any(|(rule, path)| finding.is(rule.id) && *path == finding.place.path)
+            })
+            .collect())
+    }
+
+    /// The patch without a last check, for changes that were checked as they were made.
+    pub fn into_patch(mut self) -> Result<(Patch, Vec<String>)> {
+        let side = self.side()?;
+        let is_real = |change: &Change| {
+            change.moves() || change.old.as_deref().map(|old| &**old) != change.new.as_deref().map(|new| &**new)
+        };
+        let mut changes: Vec<Change> = self.changes.into_values().filter(is_real).collect();
+        let is_index = |path: &str| side.indexes().any(|index| index.page.path == path);
+        // A link to a moved record is rewritten only once the record is there.
+        changes.sort_by_cached_key(|change| {
+            (is_index(&change.to), side.record_at(&change.to).is_none(), change.from.is_some() && !change.moves())
+        });
+        let misfiled: Vec<&Record> =
+            side.records.iter().filter(|record| side.log_of(record).proper_folder(record).is_some()).collect();
+        if let Some(first) = misfiled.first().filter(|_| !changes.is_empty()) {
+            self.notes.insert(
+                0,
+                format!(
+                    "{} misfiled, such as {}; `adrgate check --fix` files them.",
+                    phrasing::count(misfiled.len(), "record"),
+                    first.path
+                ),
+            );
+        }
+        Ok((Patch { changes }, self.notes))
+    }
+}
+
+fn symlink(path: &str) -> Error {
+    Error::new(format!("{path} is a symlink, and nothing is written through one")).help("replace it with the real file")
+}
+
+fn not_utf8(path: &str) -> Error {
+    Error::new(format!("{path} is not UTF-8 with LF or CRLF line ends, so it is not edited"))
+        .help("save it as UTF-8 and run the command again")
+}

@@ -1,0 +1,160 @@
+use proptest::prelude::*;
+
+use super::renumber::Renumber;
+use super::*;
+use crate::engine::gate::Gate;
+use crate::snapshot::Snapshot;
+use crate::testing::{Tree, seeded, text_of, tree};
+
+fn edited(tree: &Tree, edit: impl FnOnce(&mut Draft) -> Outcome<()>) -> Snapshot {
+    let gate = Gate::default();
+    let mut draft = Draft::new(&gate, gate.side(tree.snapshot.clone()).unwrap());
+    edit(&mut draft).unwrap();
+    let snapshot = draft.snapshot.clone();
+    draft.finish(&[]).unwrap();
+    snapshot
+}
+
+fn fixed(tree: &Tree) -> Snapshot {
+    edited(tree, |draft| fix::fix(draft, tree.findings(), |snapshot| Ok(Tree::of(snapshot).findings())).map(drop))
+}
+
+fn signature() -> Signature {
+    Signature { date: "2024-06-01".to_owned(), author: None }
+}
+
+fn records(count: usize) -> String {
+    (1..=count)
+        .map(|n| format!("==> adr/000{n}-use-t{n}.md <==\n# {n}. Use t{n}\n\nDate: 2024-05-0{n}\n\nStatus: Accepted\n"))
+        .collect()
+}
+
+#[test]
+fn a_new_row_takes_the_shape_of_its_neighbours() {
+    for (header, row) in [
+        ("| ADR | Title | Status |\n|---|---|---|\n", "| [000N](000N-use-tN.md) | Use tN | ✅ Accepted |\n"),
+        ("| ID | Title | Date |\n|---|---|---|\n", "| ADR-000N | [Use tN](./000N-use-tN.md) | 2024-05-0N |\n"),
+        (
+            "| #   | Title        | Status     |\n|-----|--------------|------------|\n",
+            "| N   | Use tN       | accepted   |\n",
+        ),
+        ("", "* [ADR-000N](000N-use-tN.md) - Use tN\n"),
+        ("", "- [N. Use tN](000N-use-tN)\n"),
+        ("", "N. [000N-use-tN.md](000N-use-tN.md)\n"),
+        ("", "- **ADR-000N**: [Use tN](000N-use-tN.md) (Accepted)\n"),
+        ("## Accepted\n\n", "- [ADR-000N: Use tN](000N-use-tN.md)\n"),
+    ] {
+        let index = |numbers: &[u8]| {
+            format!(
+                "{header}{}\nFooter.\n",
+                numbers.iter().map(|n| row.replace('N', &n.to_string())).collect::<String>()
+            )
+        };
+        let log = tree(&records(5)).with(&format!("==> adr/README.md <==\n{}", index(&[1, 2, 3])));
+        assert_eq!(text_of(&fixed(&log), "adr/README.md"), index(&[1, 2, 3, 4, 5]));
+    }
+}
+
+#[test]
+fn a_newest_first_index_grows_at_the_top() {
+    let index =
+        |numbers: &[u8]| numbers.iter().map(|n| format!("- [Use t{n}](000{n}-use-t{n}.md)\n")).collect::<String>();
+    let log = tree(&records(5)).with(&format!("==> adr/README.md <==\n{}", index(&[3, 2, 1])));
+    assert_eq!(text_of(&fixed(&log), "adr/README.md"), index(&[5, 4, 3, 2, 1]));
+}
+
+#[test]
+fn a_supersession_is_written_in_the_record_s_own_manner() {
+    for (before, after) in [
+        ("Status: Accepted", "Status: Superseded by [ADR-0001](0001-use-t1.md)"),
+        ("- **Status:** accepted", "- **Status:** superseded by [ADR-0001](0001-use-t1.md)"),
+        (
+            "## Status\n\nAccepted (by vote)",
+            "## Status\n\nSuperseded by [1. Use t1](0001-use-t1.md); was Accepted (by vote)",
+        ),
+        (
+            "Status: Accepted | vote 4 | 2024-03-01",
+            "Status: Superseded by [ADR-0001](0001-use-t1.md); was Accepted | vote 4 | 2024-03-01",
+        ),
+        (
+            "Status: [Accepted](https://example.com)",
+            "Status: Superseded by [ADR-0001](0001-use-t1.md); was [Accepted](https://example.com)",
+        ),
+        ("## Status\n\n✅ Accepted", "## Status\n\nSuperseded by [1. Use t1](0001-use-t1.md)"),
+        (
+            "| | |\n|---|---|\n| Status | Approved |\n| Superseded by | N/A |",
+            "| | |\n|---|---|\n| Status | Superseded |\n| Superseded by | [ADR-0001](0001-use-t1.md) |",
+        ),
+    ] {
+        let log = tree(&records(1)).with(&format!("==> adr/0002-old.md <==\n# Old\n\n{before}\n"));
+        let result =
+            edited(&log, |draft| lifecycle::supersede(draft, "adr/0002-old.md", "adr/0001-use-t1.md", &signature()));
+        assert_eq!(text_of(&result, "adr/0002-old.md"), format!("# Old\n\n{after}\n"));
+    }
+}
+
+#[test]
+fn a_row_that_changes_tables_keeps_its_remarks() {
+    let readme = "## Accepted\n\n| ADR | Title |\n|---|---|\n| [1](0001-use-t1.md) | Use t1 |\n\n## Proposed\n\n\
+        | ADR | Title | Open question |\n|---|---|---|\n| [2](0002-new.md) | New | Will legal agree? |\n";
+    let log = tree(&records(1))
+        .with(&format!("==> adr/0002-new.md <==\n# New\n\nStatus: Proposed\n==> adr/README.md <==\n{readme}"));
+    let result = edited(&log, |draft| lifecycle::settle(draft, "adr/0002-new.md", State::Accepted, None, &signature()));
+    assert!(text_of(&result, "adr/README.md").contains("| Use t1 |\n| [2](0002-new.md) | New — Will legal agree? |\n"));
+}
+
+#[test]
+fn a_proposal_comes_back_as_a_proposal_when_its_successor_is_rejected() {
+    let log = tree("==> adr/0001-a.md <==\n# A\n\nStatus: Proposed\n==> adr/0002-b.md <==\n# B\n\nStatus: Proposed\n");
+    let superseded = edited(&log, |draft| lifecycle::supersede(draft, "adr/0001-a.md", "adr/0002-b.md", &signature()));
+    let restored = edited(&Tree::of(&superseded), |draft| {
+        lifecycle::settle(draft, "adr/0002-b.md", State::Rejected, Some("No."), &signature())
+    });
+    assert_eq!(text_of(&restored, "adr/0001-a.md"), "# A\n\nStatus: Proposed\n");
+}
+
+/// A record whose number, date and state are filled in, amid bytes that no edit may touch.
+fn surroundings() -> impl Strategy<Value = String> {
+    let keys = prop::sample::subsequence(
+        vec!["# why\n", "note: >\n  folded\n  text\n", "owner:   'Zoë'  # lead\n", "tags: [é, 注文]\n"],
+        0..=4,
+    );
+    let prose = prop::collection::vec(
+        prop::sample::select(vec![
+            "naïve  ",
+            "<!-- ✅ -->",
+            "\n\n```\nstatus: x\n```\n\n",
+            "\t",
+            "&amp;",
+            "\n\n* 注文\n\n",
+            "\\*",
+        ]),
+        0..10,
+    );
+    (keys, prose, any::<(bool, bool, bool)>()).prop_map(|(keys, prose, (bom, crlf, final_newline))| {
+        let text = format!(
+            "---\n{}status: STATE # now\ndate: DATE\n---\n\n# NUMBER. Café\n\n## Context\n\nx{}y",
+            keys.concat(),
+            prose.concat()
+        );
+        let text = format!("{}{text}{}", if bom { "\u{feff}" } else { "" }, if final_newline { "\n" } else { "" });
+        if crlf { text.replace('\n', "\r\n") } else { text }
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn every_byte_outside_an_edit_survives(text in surroundings()) {
+        let record = |number: &str, date: &str, state: &str| text.replace("NUMBER", number).replace("DATE", date).replace("STATE", state);
+        let log = |text: String| tree(&records(4)).with(&format!("==> adr/0005-cafe.md <==\n{text}"));
+        let (path, sound) = ("adr/0005-cafe.md", log(record("5", "2024-05-01", "proposed")));
+
+        prop_assert_eq!(text_of(&fixed(&log(record("9", "2024-5-1", "proposed"))), path), record("5", "2024-05-01", "proposed"));
+        let accepted = edited(&sound, |draft| lifecycle::settle(draft, path, State::Accepted, None, &signature()));
+        prop_assert_eq!(text_of(&accepted, path), record("5", "2024-05-01", "accepted"));
+        let renumbered = edited(&sound, |draft| Renumber { path, to: Some(12), tips: &[], fork: None }.run(draft));
+        prop_assert_eq!(text_of(&renumbered, "adr/0012-cafe.md"), record("12", "2024-05-01", "proposed"));
+    }
+}

@@ -1,0 +1,77 @@
+//! A heading, whose wording is shared by all the records that have it.
+
+use std::cell::RefCell;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+
+use super::vocabulary::{self, Topic};
+use crate::base::{Bounds, Span};
+use crate::markup::Headline;
+
+const MAX_SHARED: usize = 512;
+
+#[derive(Debug, Clone)]
+pub struct Heading {
+    pub level: u8,
+    bounds: Bounds,
+    wording: Arc<Wording>,
+}
+
+#[derive(Debug)]
+pub struct Wording {
+    pub text: CompactString,
+    /// See [`vocabulary::section_key`].
+    pub key: CompactString,
+    pub topic: Option<Topic>,
+    /// The key of `Status` in `Status: Accepted`, and otherwise the key.
+    pub label: CompactString,
+    pub heads_metadata: bool,
+}
+
+impl Heading {
+    pub fn new(headline: &Headline) -> Heading {
+        let Headline { level, span, text } = headline;
+        let wording = if *level == 1 { Arc::new(Wording::new(text)) } else { Wording::shared(text) };
+        Heading { level: *level, bounds: span.clone().into(), wording }
+    }
+
+    /// With its `#` marks or underline, without its line end.
+    pub fn span(&self) -> Span {
+        self.bounds.into()
+    }
+}
+
+impl Deref for Heading {
+    type Target = Wording;
+
+    fn deref(&self) -> &Wording {
+        &self.wording
+    }
+}
+
+impl Wording {
+    fn new(text: &str) -> Wording {
+        let text = CompactString::from(text.replace('\n', " "));
+        let key = vocabulary::section_key(&text);
+        let label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
+        let label = label.unwrap_or_else(|| key.clone());
+        Wording { topic: Topic::of(&key), heads_metadata: vocabulary::is_header_section(&label), text, key, label }
+    }
+
+    /// A log repeats a dozen section names, so each is worked out and stored once for each thread.
+    fn shared(text: &str) -> Arc<Wording> {
+        thread_local!(static SEEN: RefCell<HashMap<CompactString, Arc<Wording>>> = RefCell::default());
+        SEEN.with_borrow_mut(|seen| {
+            if let Some(wording) = seen.get(text) {
+                return Arc::clone(wording);
+            }
+            if seen.len() >= MAX_SHARED {
+                seen.clear();
+            }
+            Arc::clone(seen.entry(text.into()).or_insert(Arc::new(Wording::new(text))))
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! Record numbers as they are written in names, titles and references.
+
+use crate::base::Span;
+
+pub const DEFAULT_PREFIX: &str = "ADR";
+const MAX_DIGITS: usize = 9;
+
+/// What makes two ids the same: `adr-012` and `ADR-0012` have one `Id`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id {
+    /// Upper case.
+    pub prefix: String,
+    pub number: u64,
+    /// Lower case: `a` in `0007a`, `.1` in `0007.1`.
+    pub suffix: String,
+}
+
+/// An id as it was written. Offsets count from the start of the text that it was read from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Written {
+    /// Upper case with `-` between its words, or empty.
+    pub prefix: String,
+    pub number: u64,
+    pub suffix: String,
+    pub digits: Span,
+    pub end: usize,
+}
+
+impl Written {
+    /// Reads `7`, `0007a`, `0007-B`, `ADR 7`, `ADR#7` or `ODH-ADR-Operator-0007` from the start of `text`.
+    pub fn read(text: &str) -> Option<Written> {
+        let text = &text[..text.floor_char_boundary(80)];
+        let start =
+            text.find(|c: char| !c.is_ascii_alphabetic() && !"-_ #\u{a0}\u{2010}\u{2011}\u{2013}".contains(c))?;
+        let prefix = text[..start].trim_end_matches(|c: char| !c.is_ascii_alphabetic());
+        let gap = text[prefix.len()..start].chars().count();
+        let is_prefix = prefix.starts_with(|c: char| c.is_ascii_alphabetic())
+            && prefix.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
+        if start > 0 && !(is_prefix && gap <= 3) {
+            return None;
+        }
+        let mut prefix =
+            prefix.strip_suffix('s').filter(|rest| *rest == DEFAULT_PREFIX).unwrap_or(prefix).to_ascii_uppercase();
+        if prefix.contains('_') {
+            prefix = prefix.replace('_', "-");
+        }
+        let mut digits = start..start + count_digits(&text[start..]);
+        // In `ADR-2024-007` the year is part of the prefix.
+        if let Some(rest) = text[digits.end..].strip_prefix('-')
+            && is_year(&text[digits.clone()])
+            && matches!(count_digits(rest), 3 | 4)
+            && rest.starts_with('0')
+        {
+            prefix = format!("{}-{}", if prefix.is_empty() { DEFAULT_PREFIX } else { &prefix }, &text[digits.clone()]);
+            digits = digits.end + 1..digits.end + 1 + count_digits(rest);
+        }
+        let number = text[digits.clone()].parse().ok().filter(|_| digits.len() <= MAX_DIGITS)?;
+        let length = suffix_length(&text[digits.end..])?;
+        let suffix = text[digits.end..digits.end + length].trim_start_matches('-').to_ascii_lowercase();
+        Some(Written { prefix, number, suffix, end: digits.end + length, digits })
+    }
+
+    /// Whether the prefix says "decision record" by itself.
+    pub fn has_record_prefix(&self) -> bool {
+        self.prefix.split('-').any(|word| ["ADR", "ODR", "MADR"].contains(&word))
+    }
+
+    pub fn is_padded(&self) -> bool {
+        self.digits.len() > self.number.max(1).ilog10() as usize + 1
+    }
+
+    pub fn id(&self, default_prefix: &str) -> Id {
+        let prefix = if self.prefix.is_empty() { default_prefix } else { &self.prefix };
+        Id { prefix: prefix.to_owned(), number: self.number, suffix: self.suffix.clone() }
+    }
+}
+
+pub fn count_digits(text: &str) -> usize {
+    text.bytes().take_while(u8::is_ascii_digit).count()
+}
+
+pub fn is_year(digits: &str) -> bool {
+    digits.len() == 4 && digits.parse().is_ok_and(|year: u32| (1990..2100).contains(&year))
+}
+
+/// `None` where the digits run into a word, as in `3rd`.
+fn suffix_length(rest: &str) -> Option<usize> {
+    let ends_word = |at: usize| !rest.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+    match rest.as_bytes() {
+        [letter, ..] if letter.is_ascii_alphabetic() => ends_word(1).then_some(1),
+        [b'-', b'A'..=b'Z', ..] if ends_word(2) && !rest[2..].starts_with(['+', '#', '\'']) => Some(2),
+        [b'.', b'0'..=b'9', ..] => Some(1 + count_digits(&rest[1..])).filter(|&end| ends_word(end)).or(Some(0)),
+        _ => Some(0),
+    }
+}

@@ -1,0 +1,213 @@
+//! Chooses the sides that a run compares.
+
+use crate::base::{Error, Result, RuleId};
+use crate::snapshot::{Branch, Commit, Repository, Snapshot, Workspace};
+
+const TRAILER: &str = "Adrgate-Allow";
+
+/// The sides as the command line names them.
+#[derive(Debug, Clone, Default)]
+pub struct Selection {
+    pub staged: bool,
+    pub base: Option<String>,
+    pub head: Option<String>,
+    pub against: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Comparison {
+    pub after: Snapshot,
+    /// Nothing for a whole-log check, and one for each parent of a merge. Blame is settled against the first.
+    pub before: Vec<Snapshot>,
+    /// The commits whose history the after side continues.
+    pub heads: Vec<Commit>,
+    /// Other branches, on which a new number must be free.
+    pub rivals: Vec<Branch>,
+    /// The rules that trailers between the sides waive.
+    pub trailers: Vec<RuleId>,
+    /// What is compared, in words.
+    pub description: String,
+}
+
+impl Comparison {
+    pub fn whole(after: Snapshot, description: impl Into<String>) -> Comparison {
+        Comparison { after, description: description.into(), ..Comparison::default() }
+    }
+
+    pub fn select(workspace: &Workspace, selection: &Selection) -> Result<Comparison> {
+        let Selection { staged, base, head, against } = selection;
+        let flag = [(*staged, "`--staged`"), (base.is_some(), "`--base`"), (head.is_some(), "`--head`")]
+            .into_iter()
+            .find(|(is_given, _)| *is_given);
+        let Some((_, flag)) = flag else { return Ok(Comparison::whole(workspace.work_tree()?, "the work tree")) };
+        let git = workspace.repository(flag)?;
+        let (mut comparison, what) = match head {
+            Some(head) => {
+                let commit = git.commit(head)?;
+                (
+                    Comparison { after: git.tree_of(commit)?, heads: vec![commit], ..Comparison::default() },
+                    head.as_str(),
+                )
+            }
+            None => {
+                let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
+                let (after, what) = if *staged {
+                    (git.staged()?, "staged changes")
+                } else {
+                    (workspace.work_tree_with_ids()?, "the work tree")
+                };
+                (Comparison { after, heads, ..Comparison::default() }, what)
+            }
+        };
+        match base {
+            Some(base) => comparison.since_fork(git, base, what)?,
+            None if *staged => comparison.since_head(git, what)?,
+            None => comparison.description = what.to_owned(),
+        }
+        comparison.rivals.extend(git.default_branch(None).filter(|_| *staged));
+        comparison.add_rivals(git, against)?;
+        Ok(comparison)
+    }
+
+    /// `after` against the commit, or the merge, that it would follow.
+    pub fn uncommitted(git: &Repository, after: Snapshot, what: &str) -> Result<Comparison> {
+        let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
+        let mut comparison = Comparison {
+            after,
+            heads,
+            rivals: git.default_branch(None).into_iter().collect(),
+            ..Comparison::default()
+        };
+        comparison.since_head(git, what)?;
+        Ok(comparison)
+    }
+
+    /// A pushed commit against the remote's `old` one, or else against where it leaves the remote's known branches.
+    pub fn pushed(
+        git: &Repository,
+        remote: &str,
+        (name, head): (&str, Commit),
+        old: Option<&str>,
+    ) -> Result<Comparison> {
+        let old = old.and_then(|id| git.try_commit(id)).filter(|old| git.try_merge_base(*old, &[head]) == Some(*old));
+        let known = || {
+            // A remote that is new, or named by its address, has no branches here; the other remotes' stand in.
+            let own = git.branches(&format!("refs/remotes/{remote}/"));
+            if own.is_empty() { git.branches("refs/remotes/") } else { own }
+                .into_iter()
+                .map(|(_, commit)| commit)
+                .collect()
+        };
+        Comparison::departing(
+            git,
+            (name, head),
+            &old.map_or_else(known, |old| vec![old]),
+            git.default_branch(Some(remote)),
+        )
+    }
+
+    /// A commit against where it leaves `known`. What it merged in from `trunk` is not its doing either.
+    pub fn departing(
+        git: &Repository,
+        (name, head): (&str, Commit),
+        known: &[Commit],
+        trunk: Option<Branch>,
+    ) -> Result<Comparison> {
+        let fork = git.try_merge_base(head, known);
+        let from_trunk = trunk.as_ref().and_then(|(_, tip)| git.try_merge_base(head, &[*tip]));
+        let is_news = |merged: &Commit| fork.is_none_or(|fork| git.try_merge_base(*merged, &[fork]) != Some(*merged));
+        let bases: Vec<Commit> = from_trunk.filter(is_news).into_iter().chain(fork).collect();
+        let against = bases.iter().map(Commit::short).collect::<Vec<_>>().join(" and ");
+        let description = if bases.is_empty() {
+            format!("{name}, with no earlier commit on the remote")
+        } else {
+            format!("{name} against {against}")
+        };
+        Ok(Comparison { rivals: trunk.into_iter().collect(), ..Comparison::between(git, &bases, head, description)? })
+    }
+
+    /// Adds the refs that `--against` names.
+    pub fn add_rivals(&mut self, git: &Repository, patterns: &[String]) -> Result<()> {
+        for pattern in patterns {
+            self.rivals.extend(matching_refs(git, pattern)?);
+        }
+        Ok(())
+    }
+
+    /// A commit against each of `bases`, as if they were its parents.
+    pub fn between(git: &Repository, bases: &[Commit], head: Commit, description: String) -> Result<Comparison> {
+        let mut comparison =
+            Comparison { after: git.tree_of(head)?, heads: vec![head], description, ..Comparison::default() };
+        comparison.start_from(git, bases)?;
+        Ok(comparison)
+    }
+
+    fn start_from(&mut self, git: &Repository, bases: &[Commit]) -> Result<()> {
+        self.before = bases.iter().map(|base| git.tree_beside(Some(*base), &self.after)).collect::<Result<_>>()?;
+        let values = self
+            .heads
+            .iter()
+            .take(1)
+            .filter(|_| !bases.is_empty())
+            .flat_map(|head| git.trailers(TRAILER, *head, bases));
+        let named = |value: String| -> Vec<RuleId> {
+            value.split([',', ' ']).filter_map(|name| RuleId::parse(name).ok()).collect()
+        };
+        self.trailers = values.flat_map(named).collect();
+        Ok(())
+    }
+
+    fn since_fork(&mut self, git: &Repository, base: &str, what: &str) -> Result<()> {
+        let tip = git.commit(base)?;
+        if self.heads.is_empty() {
+            return Err(Error::new(format!("there is no commit yet to compare with `{base}`"))
+                .help("use `--staged`, or leave out `--base`"));
+        }
+        let fork = git.merge_base(tip, &self.heads, base)?;
+        self.start_from(git, &[fork])?;
+        self.rivals.push((base.to_owned(), tip));
+        self.description = format!(
+            "{what} against {base}{}",
+            if fork == tip { String::new() } else { format!(" at {}", fork.short()) }
+        );
+        Ok(())
+    }
+
+    fn since_head(&mut self, git: &Repository, what: &str) -> Result<()> {
+        let mut parents = self.heads.clone();
+        // Of two records with one number, the one to change is the one that the trunk does not have.
+        if let [_, merged] = parents[..] {
+            let mut trunks = git
+                .default_branch(None)
+                .map(|(_, commit)| commit)
+                .into_iter()
+                .chain(["main", "master"].iter().filter_map(|name| git.try_commit(name)));
+            if trunks.any(|trunk| trunk == merged) {
+                parents.reverse();
+            }
+        }
+        self.before = match parents.is_empty() {
+            true => vec![git.tree_beside(None, &self.after)?],
+            false => parents.iter().map(|parent| git.tree_beside(Some(*parent), &self.after)).collect::<Result<_>>()?,
+        };
+        let against = ["as the first commit", "against HEAD", "against each parent of the merge"];
+        self.description = format!("{what} {}", against[parents.len().min(2)]);
+        Ok(())
+    }
+}
+
+/// The branches that a name or a glob such as `origin/*` stands for.
+fn matching_refs(git: &Repository, pattern: &str) -> Result<Vec<Branch>> {
+    if !pattern.contains(['*', '?', '[']) {
+        return Ok(vec![(pattern.to_owned(), git.commit(pattern)?)]);
+    }
+    let glob = globset::Glob::new(pattern)
+        .map_err(|cause| Error::new(format!("`--against {pattern}` is not a glob: {}", cause.kind())))?
+        .compile_matcher();
+    let short = |name: &str| name.splitn(3, '/').last().unwrap_or(name).to_owned();
+    let names = git
+        .ref_names("refs/")
+        .into_iter()
+        .filter(|name| !name.ends_with("/HEAD") && (glob.is_match(name) || glob.is_match(short(name))));
+    Ok(names.filter_map(|name| Some((short(&name), git.try_commit(&name)?))).collect())
+}

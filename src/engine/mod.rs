@@ -1,0 +1,4 @@
+//! Chooses and loads the sides of a run.
+
+pub mod comparison;
+pub mod gate;

@@ -1,0 +1,6 @@
+//! Markdown, as GitHub reads it.
+
+mod html;
+mod read;
+
+pub use read::{OPTIONS, parse, plain};

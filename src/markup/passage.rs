@@ -1,0 +1,172 @@
+//! A paragraph, list item, cell or heading without its markup, which remembers where each word came from.
+
+use crate::base::Span;
+
+#[derive(Debug, Clone, Default)]
+pub struct Passage {
+    /// Line breaks are `\n`. Comments and struck-out text are gone.
+    pub text: String,
+    pub runs: Vec<Run>,
+    pub span: Span,
+    pub role: Role,
+    pub quoted: bool,
+    /// The last heading at or above it.
+    pub heading: Option<usize>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Paragraph,
+    Heading,
+    /// The opening text of a list item. `whole` is the item with everything nested in it.
+    Item {
+        depth: usize,
+        checked: Option<bool>,
+        whole: Span,
+    },
+    Cell {
+        row: Span,
+        column: usize,
+        is_header: bool,
+    },
+}
+
+/// A stretch of a passage with one style.
+#[derive(Debug, Clone)]
+pub struct Run {
+    /// Its offset in the passage's text.
+    pub at: usize,
+    pub source: Span,
+    pub strong: bool,
+    pub code: bool,
+    /// The position of the link that holds it, among the document's links.
+    pub link: Option<usize>,
+}
+
+/// A stretch of a passage's text.
+#[derive(Debug, Clone, Copy)]
+pub struct Phrase<'a> {
+    pub passage: &'a Passage,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Passage {
+    /// Text with no markup, that stands at `source`.
+    pub fn verbatim(text: &str, source: Span) -> Passage {
+        let run = Run { at: 0, source: source.clone(), strong: false, code: false, link: None };
+        Passage { text: text.to_owned(), runs: vec![run], span: source, ..Passage::default() }
+    }
+
+    pub fn whole(&self) -> Phrase<'_> {
+        Phrase { passage: self, start: 0, end: self.text.len() }.trim()
+    }
+
+    /// How many lists hold it as an item.
+    pub fn list_depth(&self) -> usize {
+        if let Role::Item { depth, .. } = self.role { depth } else { 0 }
+    }
+
+    fn run_index(&self, at: usize) -> usize {
+        self.runs.partition_point(|run| run.at <= at).saturating_sub(1)
+    }
+
+    fn run_end(&self, index: usize) -> usize {
+        self.runs.get(index + 1).map_or(self.text.len(), |next| next.at)
+    }
+
+    /// Maps an offset through its run. Where the source is spelled otherwise (`&amp;`), the run's edge stands in.
+    fn source_offset(&self, index: usize, at: usize, edge: fn(&Span) -> usize) -> usize {
+        match self.runs.get(index) {
+            Some(run) if run.source.len() == self.run_end(index) - run.at => run.source.start + (at - run.at),
+            Some(run) => edge(&run.source),
+            None => self.span.start,
+        }
+    }
+}
+
+impl<'a> Phrase<'a> {
+    pub fn text(&self) -> &'a str {
+        &self.passage.text[self.start..self.end]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.start == self.end
+    }
+
+    /// Its place in the file.
+    pub fn span(&self) -> Span {
+        let passage = self.passage;
+        let start = passage.source_offset(passage.run_index(self.start), self.start, |span| span.start);
+        match self.is_empty() {
+            true => start..start,
+            false => {
+                start..passage.source_offset(passage.run_index(self.end - 1), self.end, |span| span.end).max(start)
+            }
+        }
+    }
+
+    pub fn take(self, length: usize) -> Phrase<'a> {
+        Phrase { end: self.start + length, ..self }
+    }
+
+    pub fn skip(self, length: usize) -> Phrase<'a> {
+        Phrase { start: self.start + length, ..self }
+    }
+
+    pub fn skip_while(self, skipped: impl Fn(char) -> bool) -> Phrase<'a> {
+        self.skip(self.text().len() - self.text().trim_start_matches(skipped).len())
+    }
+
+    pub fn trim(self) -> Phrase<'a> {
+        let phrase = self.skip_while(char::is_whitespace);
+        phrase.take(phrase.text().trim_end().len())
+    }
+
+    pub fn split(self, separators: &'a [char]) -> impl Iterator<Item = Phrase<'a>> {
+        self.text().split_inclusive(separators).scan(self, move |rest, piece| {
+            let phrase = rest.take(piece.trim_end_matches(separators).len());
+            *rest = rest.skip(piece.len());
+            Some(phrase.trim())
+        })
+    }
+
+    pub fn lines(self) -> impl Iterator<Item = Phrase<'a>> {
+        self.split(&['\n'])
+    }
+
+    pub fn first_line(self) -> Phrase<'a> {
+        self.lines().next().unwrap_or(self)
+    }
+
+    /// The run that it starts in.
+    pub fn run(&self) -> Option<&'a Run> {
+        self.passage.runs.get(self.passage.run_index(self.start)).filter(|_| !self.is_empty())
+    }
+
+    /// Its runs, each with its own stretch of this phrase.
+    pub fn runs(self) -> impl Iterator<Item = (&'a Run, Phrase<'a>)> {
+        let passage = self.passage;
+        let touched = passage
+            .runs
+            .iter()
+            .enumerate()
+            .skip(passage.run_index(self.start))
+            .take_while(move |(_, run)| run.at < self.end);
+        touched.map(move |(index, run)| {
+            (run, Phrase { passage, start: run.at.max(self.start), end: passage.run_end(index).min(self.end) })
+        })
+    }
+
+    /// The length of its opening stretch whose runs satisfy `holds`.
+    pub fn length_while(self, holds: impl Fn(&Run) -> bool) -> usize {
+        self.runs().take_while(|(run, _)| holds(run)).last().map_or(0, |(_, last)| last.end - self.start)
+    }
+
+    /// The link that it starts in, and the length of the rest of that link's label.
+    pub fn link(self) -> Option<(usize, usize)> {
+        let link = self.run()?.link?;
+        Some((link, self.length_while(|run| run.link == Some(link))))
+    }
+}
