@@ -3,7 +3,8 @@
 use crate::base::{Level, Place, RuleId, Span};
 use crate::edit::Fix;
 use crate::index::Index;
-use crate::log::{Record, Side};
+use crate::log::{LogId, Record, RecordId};
+use crate::side::Side;
 
 #[derive(Debug, Clone)]
 pub struct Finding {
@@ -28,8 +29,8 @@ pub struct Finding {
 /// What makes two findings of one rule the same on both sides. Never a line number or wording.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Identity {
-    pub log: Option<usize>,
-    pub records: Vec<usize>,
+    pub log: Option<LogId>,
+    pub records: Vec<RecordId>,
     /// An index's path from its log.
     pub index: String,
     pub detail: String,
@@ -117,7 +118,7 @@ impl Finding {
     }
 
     /// Makes other records part of its identity, whatever they come to be called.
-    pub fn involving(mut self, records: impl IntoIterator<Item = usize>) -> Finding {
+    pub fn involving(mut self, records: impl IntoIterator<Item = RecordId>) -> Finding {
         self.identity.records.extend(records);
         self
     }

@@ -20,6 +20,7 @@ mod log;
 mod markup;
 mod report;
 mod rules;
+mod side;
 mod snapshot;
 #[cfg(test)]
 mod testing;

@@ -5,8 +5,9 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::check::Check;
 use crate::engine::gate::Gate;
 use crate::finding::Finding;
+use crate::log::Tip;
 use crate::log::pairing::Pairing;
-use crate::log::{Tip, citation};
+use crate::side::citation;
 use crate::snapshot::{Content, Snapshot};
 
 /// Files in memory, and the paths that another branch holds.

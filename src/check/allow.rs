@@ -6,8 +6,9 @@ use super::{Check, with_level};
 use crate::base::{RuleId, phrasing};
 use crate::config::Allowance;
 use crate::finding::Finding;
-use crate::log::{Record, Side};
+use crate::log::{Record, RecordId};
 use crate::rules::{self, Mode, unused_allow};
+use crate::side::Side;
 
 pub fn any(check: &Check) -> bool {
     !check.after.settings.allow.is_empty()
@@ -19,14 +20,14 @@ pub fn any(check: &Check) -> bool {
 struct Used {
     settings: HashSet<usize>,
     /// A record and a rule.
-    inline: HashSet<(usize, &'static str)>,
+    inline: HashSet<(RecordId, &'static str)>,
 }
 
 struct Matcher<'a> {
     side: &'a Side,
     /// The positions of the settings' allowances, by rule.
     by_rule: HashMap<&'static str, Vec<usize>>,
-    inline: HashSet<(usize, &'a str)>,
+    inline: HashSet<(RecordId, &'a str)>,
     used: Used,
 }
 

@@ -8,13 +8,14 @@ use rayon::prelude::*;
 pub use subtract::against_other_parent;
 
 use crate::base::RuleId;
-use crate::config::profile;
+use crate::config::level_under;
 use crate::finding::Finding;
-use crate::log::citation::{Citation, Scan};
 use crate::log::habits::{Habits, Sample};
 use crate::log::pairing::Pairing;
-use crate::log::{Side, Tip};
+use crate::log::{LogId, TiVec, Tip};
 use crate::rules::{self, Context, Mode, Rule};
+use crate::side::Side;
+use crate::side::citation::{Citation, Scan};
 
 #[derive(Clone, Copy)]
 pub struct Check<'a> {
@@ -37,7 +38,7 @@ pub struct Verdict {
     /// New and old, in the order of files and places.
     pub findings: Vec<Finding>,
     pub allowed: Vec<Finding>,
-    pub habits: Vec<Habits>,
+    pub habits: TiVec<LogId, Habits>,
 }
 
 impl<'a> Check<'a> {
@@ -57,7 +58,8 @@ impl<'a> Check<'a> {
 
     /// New findings are `check(before, after) − check(before, before)`.
     pub fn run(self) -> Verdict {
-        let habits: Vec<Habits> = (0..self.after.logs.len()).into_par_iter().map(|log| self.habits(log)).collect();
+        let habits: TiVec<LogId, Habits> =
+            self.after.logs.raw.par_iter().map(|log| self.habits(log.at)).collect::<Vec<_>>().into();
         let standing: Vec<&Citation> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
         let citations: Vec<&Citation> =
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
@@ -66,10 +68,11 @@ impl<'a> Check<'a> {
         let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
         let mut old: Vec<Finding> = Vec::new();
         if let Some((before, pairing)) = self.before {
-            let habits_of = |log: usize| {
-                pairing.earlier_logs.iter().position(|earlier| *earlier == Some(log)).map(|at| habits[at].clone())
+            let habits_of = |log: LogId| {
+                pairing.earlier_logs.position(|earlier| *earlier == Some(log)).map(|at| habits[at].clone())
             };
-            let habits: Vec<Habits> = (0..before.logs.len()).map(|log| habits_of(log).unwrap_or_default()).collect();
+            let habits: TiVec<LogId, Habits> =
+                before.logs.keys().map(|log| habits_of(log).unwrap_or_default()).collect();
             let same = Pairing::identity(before);
             let cx = Context {
                 after: before,
@@ -91,9 +94,9 @@ impl<'a> Check<'a> {
     }
 
     /// A log's habits, from the before side where it exists there.
-    fn habits(&self, log: usize) -> Habits {
+    fn habits(&self, log: LogId) -> Habits {
         let now = &self.after.logs[log];
-        if !now.profile.learns() {
+        if !now.policy.learns {
             return Habits::default();
         }
         match self
@@ -123,7 +126,7 @@ fn order(finding: &Finding) -> (&str, usize, &str, &str) {
 
 fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Finding> {
     let is_switched_on =
-        |rule: &Rule| cx.after.logs.iter().any(|log| profile::level_under(&log.profile.rules, rule.id, None).is_some());
+        |rule: &Rule| cx.after.logs.iter().any(|log| level_under(&log.policy.rules, rule.id, None).is_some());
     let run = |rule: &&Rule| -> Vec<Finding> {
         let found = if is_wanted(rule) && (rule.mode != Mode::OptIn || is_switched_on(rule)) {
             (rule.check)(cx)
@@ -138,7 +141,7 @@ fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Find
 /// The finding at the level that its log's settings give the rule.
 fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
     let log = finding.identity.log.or_else(|| side.log_at(&finding.place.path));
-    let levels = log.map_or(&side.settings.rules, |log| &side.logs[log].profile.rules);
-    let level = profile::level_under(levels, rule.id, (rule.mode != Mode::OptIn).then_some(finding.level))?;
+    let levels = log.map_or(&side.settings.rules, |log| &side.logs[log].policy.rules);
+    let level = level_under(levels, rule.id, (rule.mode != Mode::OptIn).then_some(finding.level))?;
     Some(Finding { rule: Some(rule.id), level, ..finding })
 }

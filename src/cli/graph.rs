@@ -8,7 +8,7 @@ use crate::base::{Error, Level, Result, phrasing};
 use crate::check::Check;
 use crate::finding::Finding;
 use crate::index::mermaid;
-use crate::log::Record;
+use crate::log::{LogId, Record};
 use crate::report::{self, graph};
 use crate::snapshot;
 
@@ -37,8 +37,8 @@ impl Args {
         let (gate, comparison) = self.side.open(&workspace)?;
         let side = gate.side_with_records(comparison.after)?;
         // A declared profile promises its readers a sound graph; `auto` promises only what is there.
-        let is_declared = |log: usize| !side.logs[log].profile.learns();
-        let findings = if (0..side.logs.len()).any(is_declared) {
+        let is_declared = |log: LogId| !side.logs[log].policy.learns;
+        let findings = if side.logs.keys().any(is_declared) {
             Check { waived: &options::waivers(&[])?, ..Check::new(&side, None) }.run().findings
         } else {
             Vec::new()

@@ -9,8 +9,9 @@ use crate::base::{Error, Result, RuleId};
 use crate::config::{self, profile};
 use crate::engine::comparison::{Comparison, Selection};
 use crate::engine::gate::{Gate, Options};
-use crate::log::{Side, discover};
+use crate::log::discover;
 use crate::report::{Format, Report};
+use crate::side::Side;
 use crate::snapshot::Workspace;
 use crate::write;
 

@@ -10,8 +10,9 @@ use crate::command::select::{self, Named};
 use crate::command::{Draft, Outcome, Signature, Stop};
 use crate::document::date;
 use crate::engine::gate::{self, Gate, Options};
-use crate::log::{Side, Tip};
+use crate::log::Tip;
 use crate::markup::Markup;
+use crate::side::Side;
 use crate::snapshot::{Branch, Workspace};
 use crate::{report, write};
 

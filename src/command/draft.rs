@@ -13,8 +13,9 @@ use crate::engine::gate::Gate;
 use crate::finding::Finding;
 use crate::log::habits::Habits;
 use crate::log::pairing::Pairing;
-use crate::log::{LEAVES_THE_REPOSITORY, Page, Record, Side, Tip};
+use crate::log::{LEAVES_THE_REPOSITORY, LogId, Page, Record, Tip};
 use crate::rules::{Context, Rule};
+use crate::side::Side;
 use crate::snapshot::{Content, Kind, Snapshot};
 
 #[derive(Clone)]
@@ -154,7 +155,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Refuses to go on in a log whose index is a symlink out of the repository, since it could not be kept current.
-    pub fn require_reachable_index(&self, log: usize) -> Result<()> {
+    pub fn require_reachable_index(&self, log: LogId) -> Result<()> {
         let escaping = self.start.logs[log]
             .others
             .iter()
@@ -224,7 +225,7 @@ impl<'a> Draft<'a> {
         let cx = Context {
             after: &after,
             before: Some((&self.start, &pairing)),
-            habits: &habits,
+            habits: habits.as_slice().as_ref(),
             tips: &[],
             citations: &[],
         };

@@ -111,7 +111,7 @@ impl Plan {
             let has_deciders = side
                 .logs
                 .iter()
-                .any(|log| log.dir == author.dir && log.profile.keys.iter().any(|key| key == "deciders"));
+                .any(|log| log.dir == author.dir && log.policy.keys.iter().any(|key| key == "deciders"));
             let decider =
                 if has_deciders { Some(author.signature.stamp()?.author) } else { author.signature.author.as_deref() };
             let keys = [("story-ref", yaml::scalar(story))]

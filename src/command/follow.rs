@@ -12,7 +12,8 @@ use crate::config::{IndexForm, IndexSetting};
 use crate::document::State;
 use crate::index::{Index, Placement, RegionKind, Upkeep, region};
 use crate::log::pairing::Pairing;
-use crate::log::{Log, Record, SUPERSEDED_FOLDER, Side};
+use crate::log::{Log, Record, SUPERSEDED_FOLDER};
+use crate::side::Side;
 
 /// Each round settles all that does not collide, so a few are plenty.
 const MAX_ROUNDS: usize = 8;
@@ -56,7 +57,7 @@ pub fn follow(draft: &mut Draft, before: &Side) -> Outcome<()> {
         let mut is_complete = true;
         for log in side.logs.iter().filter(|log| side.records_of(log).iter().any(is_touched)) {
             create_index(draft, &side, log);
-            for index in log.indexes.iter().filter(|index| {
+            for index in side.indexes_of(log.at).iter().filter(|index| {
                 index.page.document.foreign_encoding.is_none() && index.page.document.unreadable.is_none()
             }) {
                 let was_hand_kept = before.indexes().any(|old| old.page.path == index.page.path && old.is_hand_kept);
@@ -88,7 +89,7 @@ fn row_edits(
 ) -> Vec<Vec<Splice>> {
     let is_waiting = index.rows.is_empty()
         && index.regions.is_empty()
-        && !matches!(side.logs[index.log].profile.index, Some(IndexSetting::Generated));
+        && !matches!(side.logs[index.log].policy.index, Some(IndexSetting::Generated));
     if !(index.is_hand_kept || was_hand_kept || is_waiting) {
         return Vec::new();
     }
@@ -143,9 +144,9 @@ fn refile(draft: &mut Draft, before: &Side) -> Outcome<()> {
 /// Starts the index that the profile asks for, where the log has no front page.
 fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
     let path = paths::join(&log.dir, "README.md");
-    if log.profile.create_index.is_some()
-        && log.profile.index.is_none()
-        && log.indexes.is_empty()
+    if log.policy.create_index.is_some()
+        && log.policy.index.is_none()
+        && side.indexes_of(log.at).is_empty()
         && draft.snapshot.entry(&path).is_none()
     {
         draft.write(&path, None, front_page(side, log, &path));
@@ -156,7 +157,7 @@ fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
 pub fn front_page(side: &Side, log: &Log, path: &str) -> String {
     let mut records: Vec<&Record> = side.records_of(log).iter().collect();
     records.sort_by(|a, b| a.order().cmp(&b.order()));
-    let index = match log.profile.create_index {
+    let index = match log.policy.create_index {
         Some(IndexForm::Table) => region::render(RegionKind::Table, &records, path, side),
         form => {
             let kind = if form.is_some() { RegionKind::ByStatus } else { RegionKind::Current };

@@ -8,9 +8,15 @@ use crate::rules::{self, Context, Rule};
 
 pub fn index(draft: &mut Draft) -> Outcome<()> {
     let side = draft.side()?;
-    (0..side.logs.len()).try_for_each(|log| draft.require_reachable_index(log))?;
+    side.logs.keys().try_for_each(|log| draft.require_reachable_index(log))?;
     let refuse = |rule: &Rule, path: &str, why: &str| {
-        let findings = (rule.check)(&Context { after: &side, before: None, habits: &[], tips: &[], citations: &[] });
+        let findings = (rule.check)(&Context {
+            after: &side,
+            before: None,
+            habits: Default::default(),
+            tips: &[],
+            citations: &[],
+        });
         let findings = findings
             .into_iter()
             .filter(|finding| finding.place.path == path)

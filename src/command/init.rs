@@ -9,7 +9,8 @@ use crate::config::{self, DIR_FILE, amend, profile};
 use crate::document::{Document, State};
 use crate::engine::gate::Gate;
 use crate::index::RegionKind;
-use crate::log::{Log, Side, discover};
+use crate::log::{Log, discover};
+use crate::side::Side;
 use crate::yaml;
 
 pub const DEFAULT_PROFILE: &str = "madr";
@@ -54,13 +55,13 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
     let first = Author { dir, cwd: "", tips: &[], signature }.add(draft, &request)?;
     draft.with_record(&first, |draft, side, record| {
         let (log, readme) = (side.log_of(record), paths::join(dir, "README.md"));
-        if log.indexes.is_empty()
-            && log.profile.index.as_ref().is_none_or(|index| matches!(index, config::IndexSetting::Generated))
+        if side.indexes_of(log.at).is_empty()
+            && log.policy.index.as_ref().is_none_or(|index| matches!(index, config::IndexSetting::Generated))
             && draft.snapshot.entry(&readme).is_none()
         {
             draft.write(&readme, None, front_page(side, log, &readme));
         }
-        if log.indexes.iter().any(|index| index.rows.is_empty() && index.regions.is_empty()) {
+        if side.indexes_of(log.at).iter().any(|index| index.rows.is_empty() && index.regions.is_empty()) {
             draft.notes.push(format!(
                 "{readme} was left as it is. For an index, paste this into it and run `adrgate index`:\n{}",
                 RegionKind::Current.markers()
@@ -69,7 +70,7 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
         draft.notes.push(format!(
             "Started a log in {} with the `{}` profile. Its first record is accepted and in force.",
             paths::display(dir),
-            log.profile.name
+            log.policy.profile
         ));
         draft.notes.extend(warnings(side, log));
         Ok(())
@@ -108,7 +109,7 @@ pub fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()>
     draft.notes.push(format!(
         "Adopted the log in {} with the `{}` profile; no record was touched.",
         paths::display(dir),
-        log.profile.name
+        log.policy.profile
     ));
     let findings = Check::new(&side, None).run().findings.len();
     draft.notes.extend((findings > 0).then(|| {
@@ -150,7 +151,7 @@ fn warnings(side: &Side, log: &Log) -> Vec<String> {
             && paths::is_within(&log.dir, &paths::join(root, folder))
     };
     let site = paths::ancestors(&log.dir).find_map(|root| SITES.iter().find(|site| publishes(root, site)));
-    let is_dated = log.profile.filename.iter().any(config::Pattern::has_date)
+    let is_dated = log.policy.filename.iter().any(config::Pattern::has_date)
         || side.records_of(log).iter().any(|record| record.name.date().is_some());
     let published = site.map(|(name, ..)| {
         format!("The log lies inside a {name} site, so its records, proposals included, will be published.")
@@ -166,7 +167,7 @@ pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
         .logs
         .iter()
         .find(|log| log.dir == dir)
-        .and_then(|log| log.indexes.iter().find(|index| index.folder == dir));
+        .and_then(|log| side.indexes_of(log.at).iter().find(|index| index.folder == dir));
     let way = paths::relative(paths::parent(guide), dir);
     let first = index.map_or("Read the list of its files first".to_owned(), |index| {
         format!("Read [its index]({}) first", paths::link(guide, &index.page.path))

@@ -9,8 +9,9 @@ use crate::config::Frozen;
 use crate::document::{Carrier, State, Verb};
 use crate::edit::status::{Restatement, former_state, reference};
 use crate::edit::{changelog, relation};
-use crate::log::{Record, Side};
+use crate::log::Record;
 use crate::rules;
+use crate::side::Side;
 
 /// Each state that a record may go to from `from`, with its command.
 fn legal_moves(from: Option<State>) -> &'static [(State, &'static str)] {
@@ -58,7 +59,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
                 .into());
         }
         let mut splices = restate(side, record, to, None, signature)?;
-        if side.log_of(record).profile.changelog == Some(true) && !side.log_of(record).predates_style(record) {
+        if side.log_of(record).policy.changelog && !side.log_of(record).predates_style(record) {
             let what = words::capitalise(to.name()) + &reason.map_or(String::new(), |reason| format!(": {reason}"));
             splices.extend(changelog::add_row(&record.document, &what, to == State::Accepted, signature.stamp()?));
         } else {
@@ -76,7 +77,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
             let splices = match to {
                 State::Accepted if !old.is_retired() => restate(side, old, State::Superseded, Some(record), signature)?,
                 State::Rejected if old.state == Some(State::Superseded) && !has_other_successor() => {
-                    if side.log_of(old).profile.bare_status == Some(true) {
+                    if side.log_of(old).policy.bare_status {
                         draft.notes.push(format!("{} does not say what it was before, so it comes back as accepted; if it was only proposed, correct its status.", old.label));
                     }
                     restate(side, old, former_state(&old.document).unwrap_or(State::Accepted), None, signature)?
@@ -113,7 +114,7 @@ pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature)
             ));
         }
         let log = side.log_of(successor);
-        let on_successor = match log.profile.changelog == Some(true) && !log.predates_style(successor) {
+        let on_successor = match log.policy.changelog && !log.predates_style(successor) {
             true => changelog::add_row(
                 &successor.document,
                 &format!("Supersedes {}", reference(side, successor, record, Carrier::Bullet)),
@@ -138,8 +139,9 @@ fn restate(
 ) -> Outcome<Vec<Splice>> {
     let is_editable = !record.document.has_invalid_frontmatter()
         && (record.document.is_read_in_full() || record.document.status().is_some());
-    let splices =
-        Restatement { side, record, state, successor, date: Some(&signature.date) }.splices().filter(|_| is_editable);
+    let splices = Restatement { catalog: side, record, state, successor, date: Some(&signature.date) }
+        .splices()
+        .filter(|_| is_editable);
     let error = || {
         Error::new(format!("the status of {} cannot be edited safely", record.path))
             .help("change it by hand; `adrgate check` tells you if anything else must follow")
@@ -156,7 +158,7 @@ fn keep_reason(side: &Side, record: &Record, state: State, reason: &str) -> Spli
         }
         // A new section would be an edit there, and a header field is not.
         None if record.is_settled()
-            && side.log_of(record).profile.frozen == Some(Frozen::Strict)
+            && side.log_of(record).policy.frozen == Some(Frozen::Strict)
             && record.document.title.as_ref().is_some_and(|title| title.heading.is_some()) =>
         {
             (record.document.headline().end, format!("\n\n**Reason:** {}", phrasing::one_line(reason)))

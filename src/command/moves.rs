@@ -9,8 +9,9 @@ use crate::base::{Result, Span, Splice, paths};
 use crate::document::Keep;
 use crate::document::name::Name;
 use crate::edit::number;
-use crate::log::{Destination, Page, Record, Side, links};
+use crate::log::{Destination, Page, Record, links};
 use crate::markup::{Link, Markup};
+use crate::side::Side;
 use crate::snapshot::{Content, Found, Kind};
 
 /// Old and new paths of files, and of the folders that move whole.

@@ -38,7 +38,7 @@ impl Author<'_> {
         let side = draft.side()?;
         let unusable =
             || Error::new(format!("{} cannot hold a log", self.dir)).help("name a folder inside the repository");
-        let log = side.logs.iter().position(|log| log.dir == self.dir).ok_or_else(unusable)?;
+        let log = side.logs.position(|log| log.dir == self.dir).ok_or_else(unusable)?;
         let path = Composer::new(&side, log, self.cwd, self.tips, request, self.signature).path()?;
         if side.snapshot.entry(&path).is_some() {
             return Err(Stop::refuse(
@@ -50,7 +50,7 @@ impl Author<'_> {
         draft.write(&path, None, Composer::new(&side, log, self.cwd, self.tips, &request, self.signature).text(&path)?);
         draft.with_record(&path, |draft, side, record| {
             // A log that keeps no statuses still needs to know that this record is only proposed.
-            let restatement = Restatement { side, record, state: request.state, successor: None, date: None };
+            let restatement = Restatement { catalog: side, record, state: request.state, successor: None, date: None };
             Ok(draft.edit(
                 record,
                 record.document.statuses.is_empty().then(|| restatement.splices()).flatten().unwrap_or_default(),

@@ -11,10 +11,11 @@ use crate::base::{Error, Place, Result, RuleId, Span, Splice, Text, paths, phras
 use crate::document::id::{Id, Written};
 use crate::document::{Document, Keep, Target};
 use crate::edit::number;
-use crate::log::citation::{self, Citation, Cited, Scanner};
 use crate::log::pairing::Pairing;
-use crate::log::{Log, Record, Side, Tip};
+use crate::log::{Log, Record, RecordId, Tip};
 use crate::markup::Markup;
+use crate::side::Side;
+use crate::side::citation::{self, Citation, Cited, Scanner};
 use crate::snapshot::{Content, Kind};
 
 const MAX_LISTED: usize = 50;
@@ -86,7 +87,7 @@ impl Renumber<'_> {
         let Some(id) = &record.id else { return Ok(Vec::new()) };
         let earlier = self.fork.and_then(|fork| Pairing::new(fork, side).earlier[record.at]);
         let is_shared_within = |logs: &dyn Fn(&Log) -> bool| {
-            let has_other = |side: &Side, own: Option<usize>| {
+            let has_other = |side: &Side, own: Option<RecordId>| {
                 side.holders(id).iter().any(|&at| Some(at) != own && logs(side.log_of(&side.records[at])))
             };
             let mut on_tips = self.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, id));
@@ -269,9 +270,9 @@ fn mentions(draft: &Draft, side: &Side, record: &Record, id: &Id, only: Option<&
 
 /// The numbers in the record's own rows of hand-kept indexes. Their links follow the move.
 fn index_rows(side: &Side, record: &Record, number: u64, stem: &str, edits: &mut Edits) {
-    for index in &side.log_of(record).indexes {
+    for index in side.indexes_of(record.log) {
         let (document, splices) = (&index.page.document, edits.entry(index.page.path.clone()).or_default());
-        let holds_number = |at: usize| side.records[at].id == record.id;
+        let holds_number = |at: RecordId| side.records[at].id == record.id;
         for row in index.rows.iter().filter(|row| row.record().is_some_and(holds_number)) {
             let source = &document.text[row.span.clone()];
             let has_title = record.title_key().is_some_and(|title| words::fold(source).contains(title.as_str()));

@@ -5,13 +5,14 @@ use crate::config::DIR_FILE;
 use crate::document::State;
 use crate::document::id::Written;
 use crate::document::name::Name;
-use crate::log::{Record, Side, discover};
+use crate::log::{LogId, Record, discover};
+use crate::side::Side;
 
 const MAX_LISTED: usize = 20;
 
 /// The log that `cwd` lies in or points to, else the only one. `None` where there is no log at all.
-pub fn log(side: &Side, cwd: &str) -> Result<Option<usize>> {
-    let position = |dir: &str| side.logs.iter().position(|log| log.dir == dir);
+pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
+    let position = |dir: &str| side.logs.position(|log| log.dir == dir);
     for dir in std::iter::once(cwd).chain(paths::ancestors(cwd)) {
         let pointer = paths::join(dir, DIR_FILE);
         if side.skipped.contains(&pointer) {
@@ -29,11 +30,11 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<usize>> {
         .logs
         .iter()
         .take(MAX_LISTED)
-        .map(|log| format!("\n{} ({})", paths::display(&log.dir), phrasing::count(log.records.len(), "record")))
+        .map(|log| format!("\n{} ({})", paths::display(&log.dir), phrasing::count(log.record_count(), "record")))
         .collect();
     match side.logs.len() {
         0 => Ok(None),
-        1 => Ok(Some(0)),
+        1 => Ok(side.logs.first_key()),
         count => Err(Error::new(format!("there are {count} logs, and nothing says which one is meant{listed}"))
             .help("name it with `--log DIR`")),
     }

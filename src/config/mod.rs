@@ -3,6 +3,7 @@
 pub mod amend;
 mod log;
 mod pattern;
+mod policy;
 pub mod profile;
 mod values;
 
@@ -13,7 +14,7 @@ use serde::Deserialize;
 
 pub use log::{Case, Frozen, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Subfolders};
 pub use pattern::{Pattern, Values};
-pub use profile::Profile;
+pub use policy::{Policy, level_under};
 pub use values::{Glob, Switch};
 
 use crate::base::{Error, Place, Result, RuleId, Text, phrasing, words};

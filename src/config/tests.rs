@@ -1,3 +1,4 @@
+use crate::base::RuleId as RuleName;
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -22,7 +23,7 @@ macro_rules! schemas {
 }
 
 schemas! {
-    RuleId => {"type": "string", "enum": RuleId::names()},
+    RuleName => {"type": "string", "enum": RuleName::names()},
     ProfileName => {"type": "string", "enum": profile::names()},
     Glob => {"type": "string"},
     Pattern => {"type": "string"},

@@ -3,23 +3,23 @@
 use super::status::{fill, reference, whole};
 use crate::base::Splice;
 use crate::document::{Carrier, Field, Verb, vocabulary};
-use crate::log::{Record, Side};
+use crate::log::{Catalog, Record};
 use crate::markup::Shape;
 
 /// `None` where the record says so already, or has no place to say it.
-pub fn supersedes(side: &Side, new: &Record, old: &Record) -> Option<Splice> {
-    let (document, profile) = (&new.document, &side.log_of(new).profile);
-    if side
+pub fn supersedes(catalog: &Catalog, new: &Record, old: &Record) -> Option<Splice> {
+    let (document, policy) = (&new.document, &catalog.log_of(new).policy);
+    if catalog
         .relations(new)
         .any(|(relation, target)| relation.verb == Verb::Supersedes && target.record() == Some(old.at))
     {
         return None;
     }
     let (source, newline) = (&document.text, document.text.newline());
-    let name = |carrier: Carrier| reference(side, new, old, carrier);
+    let name = |carrier: Carrier| reference(catalog, new, old, carrier);
     let is_usable = |field: &&Field| {
         Verb::of_key(&field.key) == Some(Verb::Supersedes)
-            && (field.carrier == Carrier::Frontmatter || !profile.has_typed_relations())
+            && (field.carrier == Carrier::Frontmatter || !policy.has_typed_relations())
     };
     match document.fields.iter().find(is_usable) {
         Some(field) if field.carrier == Carrier::Frontmatter => {
@@ -34,13 +34,13 @@ pub fn supersedes(side: &Side, new: &Record, old: &Record) -> Option<Splice> {
         }
         None => {}
     }
-    let status = if profile.has_typed_relations() { document.statuses.first() } else { document.statuses.last() }?;
+    let status = if policy.has_typed_relations() { document.statuses.first() } else { document.statuses.last() }?;
     match status.carrier {
         Carrier::Frontmatter => {
             let frontmatter = document
                 .frontmatter
                 .as_ref()
-                .filter(|frontmatter| !frontmatter.is_toml && profile.allows_key("supersedes"))?;
+                .filter(|frontmatter| !frontmatter.is_toml && policy.allows_key("supersedes"))?;
             Some(Splice::insert(
                 frontmatter.end_of_keys,
                 format!("supersedes: [{}]{newline}", name(Carrier::Frontmatter)),

@@ -3,13 +3,13 @@
 use crate::base::{Span, Splice, paths, words};
 use crate::config::Metadata;
 use crate::document::{Carrier, Document, Reading, State, Status, Verb, date, escape, vocabulary};
-use crate::log::{Record, Side};
+use crate::log::{Catalog, Record};
 
 /// Joins a new status to an old one whose remark still holds.
 const FORMERLY: &str = "; was ";
 
 pub struct Restatement<'a> {
-    pub side: &'a Side,
+    pub catalog: &'a Catalog,
     pub record: &'a Record,
     pub state: State,
     pub successor: Option<&'a Record>,
@@ -27,7 +27,7 @@ impl Restatement<'_> {
     pub fn splices(&self) -> Option<Vec<Splice>> {
         let document = &self.record.document;
         let is_named = |successor: &Record| {
-            self.side
+            self.catalog
                 .relations(self.record)
                 .any(|(relation, target)| relation.verb == Verb::SupersededBy && target.record() == Some(successor.at))
         };
@@ -112,19 +112,17 @@ impl Restatement<'_> {
                 .or(usual.map(|_| line.start..line.start))
                 .map(|sign| Splice::new(sign, usual.unwrap_or(""))),
         );
-        splices.extend(
-            day.zip(self.date).map(|(day, today)| Splice::new(day, today)).filter(|_| {
-                self.side.log_of(self.record).profile.status_line.is_some() || self.state == State::Accepted
-            }),
-        );
+        splices.extend(day.zip(self.date).map(|(day, today)| Splice::new(day, today)).filter(|_| {
+            self.catalog.log_of(self.record).policy.status_line.is_some() || self.state == State::Accepted
+        }));
         Some(splices)
     }
 
     /// Whether the old status says more than its state, so that swapping one word would lose or falsify it.
     fn is_worth_keeping(&self, status: &Status, line: &Span, has_pointer: bool) -> bool {
-        let (text, profile) = (&self.record.document.text, &self.side.log_of(self.record).profile);
+        let (text, policy) = (&self.record.document.text, &self.catalog.log_of(self.record).policy);
         let remark = status.text.split_once(&status.word).map_or("", |(_, remark)| remark);
-        let is_redated = profile.status_line.is_some() || self.state == State::Accepted;
+        let is_redated = policy.status_line.is_some() || self.state == State::Accepted;
         let remark =
             date::find_iso(remark).filter(|_| is_redated).map_or(remark.to_owned(), |day| remark.replace(day, ""));
         let wraps = status.extent.end > line.end
@@ -142,8 +140,8 @@ impl Restatement<'_> {
             || may_return;
         says_more
             && status.reading != Reading::State(self.state)
-            && profile.bare_status != Some(true)
-            && profile.filler.as_ref() != Some(&status.text)
+            && !policy.bare_status
+            && policy.filler.as_ref() != Some(&status.text)
     }
 
     /// Takes "Superseded by …" back, and leaves the rest of the line.
@@ -162,7 +160,7 @@ impl Restatement<'_> {
 
     /// The state in the case of the word that it replaces, with its successor where the profile has room for one.
     fn wording(&self, old_word: &str, carrier: Carrier, successor: Option<&Record>) -> String {
-        let log = self.side.log_of(self.record);
+        let log = self.catalog.log_of(self.record);
         // A log that says "Approved" or "Active" keeps saying it.
         let recent = self.neighbours().filter(|other| other.state == Some(self.state)).take(9);
         let words: Vec<String> =
@@ -173,9 +171,9 @@ impl Restatement<'_> {
                 && !word.contains([' ', '-'])
         };
         let usual =
-            words.iter().find(is_usual).filter(|_| self.state != State::Superseded && log.profile.states.is_empty());
-        let name = usual.map_or(log.profile.word_for(self.state), String::as_str);
-        let word = log.profile.cased(name).unwrap_or_else(|| match old_word {
+            words.iter().find(is_usual).filter(|_| self.state != State::Superseded && log.policy.states.is_empty());
+        let name = usual.map_or(log.policy.word_for(self.state), String::as_str);
+        let word = log.policy.cased(name).unwrap_or_else(|| match old_word {
             old if old.len() > 3 && !old.contains(char::is_lowercase) && old.contains(char::is_uppercase) => {
                 name.to_uppercase()
             }
@@ -184,7 +182,7 @@ impl Restatement<'_> {
             }
             _ => words::capitalise(name),
         });
-        let has_room = !(log.profile.bare_status == Some(true) && carrier != Carrier::Section);
+        let has_room = !(log.policy.bare_status && carrier != Carrier::Section);
         successor
             .filter(|_| has_room)
             .map_or(word.clone(), |successor| format!("{word} by {}", self.reference(successor, carrier)))
@@ -192,16 +190,16 @@ impl Restatement<'_> {
 
     /// The log's latest records, whose manner is followed.
     fn neighbours(&self) -> impl Iterator<Item = &Record> {
-        self.side.records_of(self.side.log_of(self.record)).iter().rev().take(100)
+        self.catalog.records_of(self.catalog.log_of(self.record)).iter().rev().take(100)
     }
 
     fn reference(&self, other: &Record, carrier: Carrier) -> String {
-        reference(self.side, self.record, other, carrier)
+        reference(self.catalog, self.record, other, carrier)
     }
 
     /// Gives a record that has no status one, where its neighbours keep theirs.
     fn first_status(&self, successor: Option<&Record>) -> Option<Splice> {
-        let (document, log) = (&self.record.document, self.side.log_of(self.record));
+        let (document, log) = (&self.record.document, self.catalog.log_of(self.record));
         let newline = document.text.newline();
         let usual = self.neighbours().find_map(|other| other.document.status());
         let wording = |carrier: Carrier| {
@@ -223,7 +221,7 @@ impl Restatement<'_> {
                 Splice::insert(document.text.line_at(field.span.start).end, gap + &wording(field.carrier))
             });
         }
-        let carrier = match log.profile.carrier() {
+        let carrier = match log.policy.metadata {
             Metadata::Frontmatter => Carrier::Frontmatter,
             Metadata::Bold => Carrier::Bold,
             Metadata::Section => Carrier::Section,
@@ -248,10 +246,10 @@ impl Restatement<'_> {
 }
 
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
-pub fn reference(side: &Side, from: &Record, other: &Record, carrier: Carrier) -> String {
+pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carrier) -> String {
     let link = paths::link(&from.path, &other.path);
-    let is_unique = other.log == from.log && other.sequence == from.sequence && side.rivals(other).nth(1).is_none()
-        || other.id.as_ref().is_some_and(|id| side.holders(id).len() == 1);
+    let is_unique = other.log == from.log && other.sequence == from.sequence && catalog.rivals(other).nth(1).is_none()
+        || other.id.as_ref().is_some_and(|id| catalog.holders(id).len() == 1);
     let title = other.document.title.as_ref();
     let label = match title {
         _ if carrier == Carrier::Frontmatter => {

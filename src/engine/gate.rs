@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use crate::base::{Error, Result, RuleId, paths};
 use crate::check::{self, Check, Verdict};
-use crate::config::{self, Profile, Settings};
+use crate::config::{self, Policy, Settings};
 use crate::engine::comparison::Comparison;
-use crate::log::citation::{self, Scan};
 use crate::log::discover::{self, Discovery, How};
 use crate::log::pairing::Pairing;
-use crate::log::{Library, Located, Side, Tip};
+use crate::log::{Catalog, Library, Located, Tip};
 use crate::rules::{self, Mode};
+use crate::side::Side;
+use crate::side::citation::{self, Scan};
 use crate::snapshot::{Branch, Commit, Content, Found, Kind, Repository, Snapshot};
 
 #[derive(Debug, Clone, Default)]
@@ -185,12 +186,12 @@ impl Gate {
             let entry = entry.or_else(|| {
                 side.settings.entry_for(&log.dir).filter(|_| counterpart.is_none() && !self.options.trusted_config)
             });
-            Ok((log.clone(), Arc::new(Profile::resolve(&log.dir, entry, &judge.settings, self.options.profile)?)))
+            Ok((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, &judge.settings, self.options.profile)?)))
         };
         let logs = side.discovery.logs.iter().map(with_profile).collect::<Result<_>>()?;
-        let mut loaded = Side::load(side.snapshot.clone(), Arc::clone(&judge.settings), logs, &self.library)?;
+        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(&judge.settings), logs, &self.library)?;
         loaded.skipped.clone_from(&side.discovery.skipped);
-        Ok(loaded)
+        Ok(Side::new(loaded))
     }
 
     /// Refuses to pass on nothing: a log that is named must exist, and some log must hold a record.

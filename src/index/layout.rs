@@ -1,7 +1,7 @@
 //! What the headings and the column titles of an index say about the rows under them.
 
 use crate::base::words;
-use crate::config::Profile;
+use crate::config::Policy;
 use crate::document::State;
 use crate::document::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
 use crate::log::Page;
@@ -50,13 +50,13 @@ pub struct Group {
 }
 
 /// For each heading, the group that it opens or lies in.
-pub fn groups(page: &Page, profile: &Profile) -> Vec<Option<Group>> {
+pub fn groups(page: &Page, policy: &Policy) -> Vec<Option<Group>> {
     let mut open: Vec<(u8, Option<Group>)> = Vec::new();
     let headings = &page.document.headings;
     let mut found: Vec<Option<Group>> = Vec::with_capacity(headings.len());
     for (at, heading) in headings.iter().enumerate() {
         open.retain(|(level, _)| *level < heading.level);
-        found.push(group(at, &heading.text, profile).or_else(|| open.last().and_then(|(_, group)| group.clone())));
+        found.push(group(at, &heading.text, policy).or_else(|| open.last().and_then(|(_, group)| group.clone())));
         open.push((heading.level, found[at].clone()));
     }
     // Beside a group of proposals, "Active" means accepted.
@@ -71,7 +71,7 @@ pub fn groups(page: &Page, profile: &Profile) -> Vec<Option<Group>> {
 }
 
 /// Where each line starts that names a group without being a heading: a bold line, or a `<summary>`.
-pub fn labels(page: &Page, profile: &Profile) -> Vec<usize> {
+pub fn labels(page: &Page, policy: &Policy) -> Vec<usize> {
     let document = &page.document;
     let is_label = |block: &&Block| {
         let source = &document.text[block.span()];
@@ -79,12 +79,12 @@ pub fn labels(page: &Page, profile: &Profile) -> Vec<usize> {
         matches!(block.kind, BlockKind::Paragraph | BlockKind::Html)
             && block.depth == 0
             && source.len() < 200
-            && group(0, &shown(), profile).is_some()
+            && group(0, &shown(), policy).is_some()
     };
     document.body.blocks.iter().filter(is_label).map(|block| block.span().start).collect()
 }
 
-fn group(heading: usize, title: &str, profile: &Profile) -> Option<Group> {
+fn group(heading: usize, title: &str, policy: &Policy) -> Option<Group> {
     const FILLERS: [&str; 11] = [
         "adr",
         "adrs",
@@ -122,7 +122,7 @@ fn group(heading: usize, title: &str, profile: &Profile) -> Option<Group> {
                 let named = |word: &str| State::ALL.into_iter().find(|state| state.spellings().contains(&word));
                 group
                     .states
-                    .push(profile.own_state(word).or_else(|| named(word)).or_else(|| named(word.strip_suffix('s')?))?);
+                    .push(policy.own_state(word).or_else(|| named(word)).or_else(|| named(word.strip_suffix('s')?))?);
             }
         }
     }

@@ -6,24 +6,24 @@ use foldhash::HashSet;
 
 use crate::base::phrasing;
 use crate::document::Verb;
-use crate::log::{Record, Side};
+use crate::log::{Catalog, Record, RecordId, TiVec};
 
 /// `records`, their relations, and the records at the other ends.
-pub fn diagram(side: &Side, records: &[&Record]) -> String {
-    let chosen: HashSet<usize> = records.iter().map(|record| record.at).collect();
+pub fn diagram(catalog: &Catalog, records: &[&Record]) -> String {
+    let chosen: HashSet<RecordId> = records.iter().map(|record| record.at).collect();
     let edges: Vec<_> =
-        side.graph.edges.iter().filter(|edge| chosen.contains(&edge.from) || chosen.contains(&edge.to)).collect();
+        catalog.graph.edges.iter().filter(|edge| chosen.contains(&edge.from) || chosen.contains(&edge.to)).collect();
     let mut shown: Vec<&Record> = edges
         .iter()
         .flat_map(|edge| [edge.from, edge.to])
         .chain(chosen.iter().copied())
-        .map(|at| &side.records[at])
+        .map(|at| &catalog.records[at])
         .collect();
     shown.sort_by(|a, b| (a.log, a.order(), a.at).cmp(&(b.log, b.order(), b.at)));
     shown.dedup_by_key(|record| record.at);
 
     // A node is named after its id, so that a new record leaves the other lines alone.
-    let mut names: Vec<String> = vec![String::new(); side.records.len()];
+    let mut names: TiVec<RecordId, String> = vec![String::new(); catalog.records.len()].into();
     let mut uses: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
     let mut out = String::from("flowchart LR\n");
     for record in &shown {

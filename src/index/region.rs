@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::{Index, listable, mermaid};
 use crate::base::{Span, Splice, paths, phrasing, words};
 use crate::document::{Document, State, escape};
-use crate::log::{Record, SUPERSEDED_FOLDER, Side};
+use crate::log::{Catalog, Record, SUPERSEDED_FOLDER};
 use crate::markup::markdown;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,9 +96,9 @@ pub fn read(document: &Document) -> (Vec<Region>, Vec<MarkerFault>) {
 
 impl Index {
     /// The records that a region shows, by id.
-    pub fn members<'a>(&self, region: &Region, side: &'a Side) -> Vec<&'a Record> {
-        let archive = paths::join(&side.logs[self.log].dir, SUPERSEDED_FOLDER);
-        let has_archive = side.snapshot.has_folder(&archive);
+    pub fn members<'a>(&self, region: &Region, catalog: &'a Catalog) -> Vec<&'a Record> {
+        let archive = paths::join(&catalog.logs[self.log].dir, SUPERSEDED_FOLDER);
+        let has_archive = catalog.snapshot.has_folder(&archive);
         let is_archived = |record: &Record| paths::is_within(&record.path, &archive);
         let is_superseded =
             |record: &Record| if has_archive { is_archived(record) } else { record.state == Some(State::Superseded) };
@@ -106,22 +106,22 @@ impl Index {
         let belongs = |record: &&Record| match region.kind {
             RegionKind::Current => !(is_archived(record) || lists_superseded && is_superseded(record)),
             RegionKind::Superseded => is_superseded(record),
-            RegionKind::Graph => side.graph.is_related(record.at),
+            RegionKind::Graph => catalog.graph.is_related(record.at),
             RegionKind::Table | RegionKind::ByStatus => true,
         };
-        let mut members: Vec<&Record> = listable(side, self.log, &self.folder).filter(belongs).collect();
+        let mut members: Vec<&Record> = listable(catalog, self.log, &self.folder).filter(belongs).collect();
         members.sort_by(|a, b| a.order().cmp(&b.order()));
         members
     }
 
     /// The splice that brings a region up to date: none if it is current, and an error with the first
     /// record that has no usable title.
-    pub fn refresh<'a>(&self, region: &Region, side: &'a Side) -> Result<Option<Splice>, &'a Record> {
-        let members = self.members(region, side);
-        if let Some(untitled) = members.iter().find(|record| !side.log_of(record).has_usable_title(record)) {
+    pub fn refresh<'a>(&self, region: &Region, catalog: &'a Catalog) -> Result<Option<Splice>, &'a Record> {
+        let members = self.members(region, catalog);
+        if let Some(untitled) = members.iter().find(|record| !catalog.log_of(record).has_usable_title(record)) {
             return Err(untitled);
         }
-        let body = render(region.kind, &members, &self.page.path, side);
+        let body = render(region.kind, &members, &self.page.path, catalog);
         let text = &self.page.document.text;
         let wanted =
             if body.is_empty() { "\n\n".to_owned() } else { format!("\n\n{body}\n") }.replace('\n', text.newline());
@@ -131,7 +131,7 @@ impl Index {
     }
 }
 
-pub fn render(kind: RegionKind, records: &[&Record], file: &str, side: &Side) -> String {
+pub fn render(kind: RegionKind, records: &[&Record], file: &str, catalog: &Catalog) -> String {
     match kind {
         RegionKind::Current | RegionKind::Superseded => records.iter().map(|record| list_item(record, file)).collect(),
         RegionKind::Table => std::iter::once(TABLE_HEADER.to_owned())
@@ -148,7 +148,7 @@ pub fn render(kind: RegionKind, records: &[&Record], file: &str, side: &Side) ->
             sections.collect::<Vec<_>>().join("\n")
         }
         RegionKind::Graph if records.is_empty() => String::new(),
-        RegionKind::Graph => format!("```mermaid\n{}```\n", mermaid::diagram(side, records)),
+        RegionKind::Graph => format!("```mermaid\n{}```\n", mermaid::diagram(catalog, records)),
     }
 }
 

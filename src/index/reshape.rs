@@ -9,14 +9,14 @@ use super::row::Row;
 use crate::base::{Span, paths, phrasing, words};
 use crate::document::id::Written;
 use crate::document::{date, escape, vocabulary};
-use crate::log::{Record, Side, links};
+use crate::log::{Catalog, Record, links};
 use crate::markup::passage::Passage;
 use crate::markup::{Link, Markup};
 
 const SEPARATORS: &str = " *_:.-–—|·`";
 
 pub struct Reshaper<'a> {
-    pub side: &'a Side,
+    pub catalog: &'a Catalog,
     pub index: &'a Index,
     /// The row to imitate, and its record.
     pub model: (&'a Row, &'a Record),
@@ -189,7 +189,7 @@ impl Reshaper<'_> {
                 link.span == self.model.0.name_span
                     || to
                         .found()
-                        .and_then(|path| self.side.record_at(path))
+                        .and_then(|path| self.catalog.record_at(path))
                         .is_some_and(|target| target.at == self.model.1.at)
             })
             .map(|(link, _)| link)

@@ -7,11 +7,11 @@ use foldhash::HashSet;
 use super::Region;
 use super::layout::{self, Column, Group, groups};
 use crate::base::{Span, paths, span, text, words};
-use crate::config::Profile;
+use crate::config::Policy;
 use crate::document::id::{Written, count_digits};
 use crate::document::name::Name;
 use crate::document::{Reading, State, is_mixed, opening_state, read_state};
-use crate::log::{Destination, Page, Side, links};
+use crate::log::{Catalog, Destination, LogId, Page, RecordId, SequenceId, links};
 use crate::markup::Markup;
 use crate::markup::passage::{Passage, Phrase, Role};
 
@@ -35,7 +35,7 @@ pub struct Row {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Names {
-    Record(usize),
+    Record(RecordId),
     /// An id that no record has.
     Nothing(String),
     /// A link to a record that is gone, which `broken-link` reports.
@@ -73,7 +73,7 @@ const PLACEHOLDER_WORDS: [&str; 17] = [
 ];
 
 impl Row {
-    pub fn record(&self) -> Option<usize> {
+    pub fn record(&self) -> Option<RecordId> {
         if let Names::Record(at) = self.names { Some(at) } else { None }
     }
 
@@ -95,30 +95,30 @@ impl Row {
 }
 
 struct Reader<'a> {
-    side: &'a Side,
-    log: usize,
+    catalog: &'a Catalog,
+    log: LogId,
     page: &'a Page,
-    profile: &'a Profile,
+    policy: &'a Policy,
     /// The sequence of the index's own folder, in which its bare numbers count.
-    sequence: usize,
+    sequence: SequenceId,
 }
 
-pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row> {
-    let neighbour = super::listable(side, log, paths::parent(&page.path))
+pub fn read(catalog: &Catalog, log: LogId, page: &Page, regions: &[Region]) -> Vec<Row> {
+    let neighbour = super::listable(catalog, log, paths::parent(&page.path))
         .find(|record| record.folder() == paths::parent(&page.path));
     let reader = Reader {
-        side,
+        catalog,
         log,
         page,
-        profile: &side.logs[log].profile,
-        sequence: neighbour.map_or(0, |record| record.sequence),
+        policy: &catalog.logs[log].policy,
+        sequence: neighbour.map_or(SequenceId::MAIN, |record| record.sequence),
     };
     if page.document.markup != Markup::Markdown {
         return reader.table_of_contents();
     }
     let passages = &page.document.body.passages;
-    let groups = groups(page, reader.profile);
-    let labels = layout::labels(page, reader.profile);
+    let groups = groups(page, reader.policy);
+    let labels = layout::labels(page, reader.policy);
     let headings = &page.document.headings;
     // A label such as `**Superseded**` ends what the heading above it says.
     let group_of = |row: &Passage| {
@@ -126,7 +126,7 @@ pub fn read(side: &Side, log: usize, page: &Page, regions: &[Region]) -> Vec<Row
         let label = labels[..labels.partition_point(|start| *start < row.span.start)].last();
         label.is_none_or(|start| *start < headings[group.heading].span().start).then(|| group.clone())
     };
-    let mut rows = Vec::with_capacity(side.logs[log].records.len().min(passages.len()));
+    let mut rows = Vec::with_capacity(catalog.logs[log].record_count().min(passages.len()));
     let (mut header, mut columns) = (0..0, Vec::new());
     let mut start = 0;
     for cells in passages.chunk_by(|_, next| matches!(next.role, Role::Cell { column: 1.., .. })) {
@@ -196,12 +196,12 @@ fn is_nested_in(item: &Passage, outer: &Passage) -> bool {
 }
 
 fn mark_asides(rows: &mut [Row]) {
-    let records = |list: &[Row]| -> HashSet<usize> { list.iter().filter_map(Row::record).collect() };
+    let records = |list: &[Row]| -> HashSet<RecordId> { list.iter().filter_map(Row::record).collect() };
     let mut lists: Vec<&mut [Row]> = rows.chunk_by_mut(Row::shares_list).collect();
     lists.sort_by_cached_key(|list| {
         std::cmp::Reverse((list[0].group.is_some(), records(list).len(), list[0].status.is_some()))
     });
-    let mut listed: HashSet<usize> = HashSet::default();
+    let mut listed: HashSet<RecordId> = HashSet::default();
     for list in lists {
         let own = records(list);
         // A second complete table is an index too.
@@ -249,7 +249,7 @@ impl Reader<'_> {
         let line = item.whole();
         let (names, name_span) =
             self.by_link(line).or_else(|| self.by_id(line, false)).or_else(|| self.after_title(line))?;
-        let title = if let Names::Record(at) = names { self.side.records[at].title().unwrap_or("") } else { "" };
+        let title = if let Names::Record(at) = names { self.catalog.records[at].title().unwrap_or("") } else { "" };
         let is_only_a_state = |piece: &Phrase| {
             opening_state(*piece).is_some_and(|(_, word)| {
                 let rest = piece.skip(word.end - piece.start).text();
@@ -283,13 +283,13 @@ impl Reader<'_> {
     /// A link that follows its record's title, as in `Use Kafka ([0002](…))`.
     fn after_title(&self, line: Phrase) -> Option<(Names, Span)> {
         let lead = line.length_while(|run| run.link.is_none());
-        let is_its_title = |names: &Names| matches!(names, Names::Record(at) if self.side.records[*at].title_key() == Some(words::title_key(line.take(lead).text())));
+        let is_its_title = |names: &Names| matches!(names, Names::Record(at) if self.catalog.records[*at].title_key() == Some(words::title_key(line.take(lead).text())));
         self.by_link(line.skip(lead)).filter(|(names, _)| is_its_title(names))
     }
 
     fn status(&self, cell: Phrase, span: Span) -> Option<RowStatus> {
         let (reading, word) = read_state(cell.first_line());
-        let state = self.profile.own_state(cell.text()).or(if let Reading::State(state) = reading {
+        let state = self.policy.own_state(cell.text()).or(if let Reading::State(state) = reading {
             Some(state)
         } else {
             None
@@ -312,17 +312,17 @@ impl Reader<'_> {
         let names = match &self.page.destinations[at] {
             _ if lead_names.is_some() => return lead_names,
             Destination::Found(path) => {
-                Names::Record(self.side.record_at(path).filter(|record| record.log == self.log)?.at)
+                Names::Record(self.catalog.record_at(path).filter(|record| record.log == self.log)?.at)
             }
             Destination::Missing(path) => {
                 let name = if Markup::of(path).is_some() { Name::of(path) } else { Name::read(paths::file_name(path)) };
                 let by_number =
                     name.number().and_then(|id| self.holder(id)).filter(|names| matches!(names, Names::Record(_)));
-                let by_slug = self.side.with_slug(name.slug()).first().map(|&at| Names::Record(at));
+                let by_slug = self.catalog.with_slug(name.slug()).first().map(|&at| Names::Record(at));
                 by_slug.or(by_number).or(name.follows_a_scheme().then_some(Names::BrokenLink))?
             }
             Destination::Unchecked => {
-                Names::Record(*self.side.with_stem(&Name::of(links::path_part(&link.destination)).stem).first()?)
+                Names::Record(*self.catalog.with_stem(&Name::of(links::path_part(&link.destination)).stem).first()?)
             }
         };
         Some((names, link.span.clone()))
@@ -333,7 +333,7 @@ impl Reader<'_> {
         let token = phrase.take(phrase.text().find(char::is_whitespace).unwrap_or(phrase.text().len()));
         let stem = if Markup::of(token.text()).is_some() { paths::stem(token.text()) } else { token.text() };
         if stem.contains('-')
-            && let Some(&at) = self.side.with_stem(stem).first()
+            && let Some(&at) = self.catalog.with_stem(stem).first()
         {
             return Some((Names::Record(at), token.span()));
         }
@@ -353,10 +353,10 @@ impl Reader<'_> {
 
     fn holder(&self, id: &Written) -> Option<Names> {
         let usual_prefix =
-            self.side.records_of(&self.side.logs[self.log]).iter().take(10).find_map(|record| record.id.as_ref());
-        match self.side.candidates(id, self.log, self.sequence, usual_prefix.map(|id| id.prefix.as_str()))?[..] {
+            self.catalog.records_of(&self.catalog.logs[self.log]).iter().take(10).find_map(|record| record.id.as_ref());
+        match self.catalog.candidates(id, self.log, self.sequence, usual_prefix.map(|id| id.prefix.as_str()))?[..] {
             [] => Some(Names::Nothing(String::new())),
-            [at, ..] => (self.side.records[at].log == self.log).then_some(Names::Record(at)),
+            [at, ..] => (self.catalog.records[at].log == self.log).then_some(Names::Record(at)),
         }
     }
 
@@ -369,7 +369,7 @@ impl Reader<'_> {
         let row = |(at, line): (usize, &str)| {
             let entry = line.rsplit('<').next()?.trim().trim_end_matches('>');
             let record = *self
-                .side
+                .catalog
                 .with_stem(if Markup::of(entry).is_some() { paths::stem(entry) } else { paths::file_name(entry) })
                 .first()?;
             let span = span::trim(text, at..at + line.len());

@@ -11,7 +11,7 @@ use super::row::Row;
 use crate::base::{Span, Splice, Tie, paths, span, splice, text, words};
 use crate::config::IndexForm;
 use crate::document::escape;
-use crate::log::{Record, Side};
+use crate::log::{Catalog, Record};
 use crate::markup::BlockKind;
 use crate::markup::passage::{Passage, Role};
 
@@ -23,7 +23,7 @@ pub enum Placement {
 }
 
 pub struct Upkeep<'a> {
-    side: &'a Side,
+    catalog: &'a Catalog,
     index: &'a Index,
     groups: Vec<Option<Group>>,
     /// The rows of each table or list, with their records.
@@ -33,12 +33,12 @@ pub struct Upkeep<'a> {
 }
 
 impl<'a> Upkeep<'a> {
-    pub fn new(side: &'a Side, index: &'a Index) -> Upkeep<'a> {
+    pub fn new(catalog: &'a Catalog, index: &'a Index) -> Upkeep<'a> {
         let rows: Vec<(&Row, &Record)> = index
             .rows
             .iter()
             .filter(|row| !row.is_aside)
-            .filter_map(|row| Some((row, &side.records[row.record()?])))
+            .filter_map(|row| Some((row, &catalog.records[row.record()?])))
             .collect();
         let lists = rows.chunk_by(|(a, _), (b, _)| a.shares_list(b)).map(<[_]>::to_vec).collect();
         let text = &index.page.document.text;
@@ -49,7 +49,13 @@ impl<'a> Upkeep<'a> {
             (words::fold(cell) == words::fold(&record.document.status()?.word)).then(|| (words::fold(cell), cell))
         };
         let spellings = rows.iter().filter_map(spelling).collect();
-        Upkeep { side, index, groups: layout::groups(&index.page, &side.logs[index.log].profile), lists, spellings }
+        Upkeep {
+            catalog,
+            index,
+            groups: layout::groups(&index.page, &catalog.logs[index.log].policy),
+            lists,
+            spellings,
+        }
     }
 
     /// Adds the record's row.
@@ -91,7 +97,7 @@ impl<'a> Upkeep<'a> {
     }
 
     fn has_status_form(&self) -> bool {
-        self.side.logs[self.index.log].profile.create_index == Some(IndexForm::ByStatus)
+        self.catalog.logs[self.index.log].policy.create_index == Some(IndexForm::ByStatus)
     }
 
     /// A row with all that is nested in it.
@@ -220,7 +226,7 @@ impl<'a> Upkeep<'a> {
                 splice::apply(&text[extent], restated.into_iter().collect())
             }
             None => Reshaper {
-                side: self.side,
+                catalog: self.catalog,
                 index: self.index,
                 model,
                 record,

@@ -5,11 +5,11 @@ use std::ops::Deref;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Page;
 use super::discover::How;
 use super::habits;
+use super::{Page, SequenceId};
 use crate::base::{paths, words};
-use crate::config::Profile;
+use crate::config::Policy;
 use crate::document::id::{Id, Written};
 use crate::document::name::{self, Name};
 use crate::document::vocabulary::{self, Topic};
@@ -22,7 +22,7 @@ pub struct Candidate {
     pub name: Name,
     pub is_folder: bool,
     pub id: Option<Id>,
-    pub sequence: usize,
+    pub sequence: SequenceId,
     pub kind: Kind,
 }
 
@@ -53,12 +53,13 @@ impl Deref for Candidate {
 }
 
 impl Candidate {
-    pub fn new(page: Page, dir: &str, how: How, profile: &Profile) -> Candidate {
+    pub fn new(page: Page, dir: &str, how: How, policy: &Policy) -> Candidate {
         let is_folder = name::is_front_page(&page.path) && paths::parent(&page.path) != dir;
         let name =
-            declared_name(if is_folder { Name::of(&page.path) } else { Name::read(paths::stem(&page.path)) }, profile);
-        let mut candidate = Candidate { page, name, is_folder, id: None, sequence: 0, kind: Kind::Record };
-        candidate.kind = candidate.first_guess(dir, how, profile);
+            declared_name(if is_folder { Name::of(&page.path) } else { Name::read(paths::stem(&page.path)) }, policy);
+        let mut candidate =
+            Candidate { page, name, is_folder, id: None, sequence: SequenceId::MAIN, kind: Kind::Record };
+        candidate.kind = candidate.first_guess(dir, how, policy);
         candidate
     }
 
@@ -70,16 +71,16 @@ impl Candidate {
         self.document.status().is_some_and(|status| matches!(status.reading, Reading::State(_)))
     }
 
-    fn is_declared(&self, profile: &Profile) -> bool {
-        profile.filename.iter().any(|pattern| pattern.captures(&self.name.stem, &profile.prefix).is_some())
+    fn is_declared(&self, policy: &Policy) -> bool {
+        policy.filename.iter().any(|pattern| pattern.captures(&self.name.stem, &policy.prefix).is_some())
     }
 
-    fn first_guess(&self, dir: &str, how: How, profile: &Profile) -> Kind {
+    fn first_guess(&self, dir: &str, how: How, policy: &Policy) -> Kind {
         let is_front_page = name::is_front_page(&self.path);
         let is_named = if how == How::RecordNames {
             self.name.says_record()
         } else {
-            self.name.follows_a_scheme() || self.is_declared(profile)
+            self.name.follows_a_scheme() || self.is_declared(policy)
         };
         let folded = words::fold(&self.name.stem);
         let is_guide = GUIDES.contains(&folded.as_str()) || folded.starts_with("howto") && folded.contains("adr");
@@ -90,7 +91,7 @@ impl Candidate {
             _ if is_front_page && !(self.has_state() && self.document.reads_as_record()) => Kind::Index,
             _ if how != How::RecordNames
                 && !is_guide
-                && (self.document.reads_as_record() || profile.warns_on_other_names()) =>
+                && (self.document.reads_as_record() || policy.warns_on_other_names()) =>
             {
                 Kind::Record
             }
@@ -126,9 +127,9 @@ impl Candidate {
 }
 
 /// Lets a declared pattern say where the number is, in a name that has no usual shape.
-fn declared_name(name: Name, profile: &Profile) -> Name {
+fn declared_name(name: Name, policy: &Policy) -> Name {
     let declared = || {
-        let captures = profile.filename.iter().find_map(|pattern| pattern.captures(&name.stem, &profile.prefix))?;
+        let captures = policy.filename.iter().find_map(|pattern| pattern.captures(&name.stem, &policy.prefix))?;
         let digits = captures.number.filter(|digits| name.number().is_none_or(|id| id.digits != *digits))?;
         let id = Written {
             prefix: String::new(),
@@ -143,10 +144,10 @@ fn declared_name(name: Name, profile: &Profile) -> Name {
 }
 
 /// Settles what could not be told from one document alone, and gives each record its id.
-pub fn settle(candidates: &mut [Candidate], dir: &str, profile: &Profile) {
+pub fn settle(candidates: &mut [Candidate], dir: &str, policy: &Policy) {
     settle_folders(candidates, dir);
-    drop_strays(candidates, profile);
-    assign_ids(candidates, profile);
+    drop_strays(candidates, policy);
+    assign_ids(candidates, policy);
     drop_attachments(candidates);
     assign_sequences(candidates, dir);
 }
@@ -194,7 +195,7 @@ fn settle_folders(candidates: &mut [Candidate], dir: &str) {
 }
 
 /// Dated minutes in a numbered log are not in that log's scheme.
-fn drop_strays(candidates: &mut [Candidate], profile: &Profile) {
+fn drop_strays(candidates: &mut [Candidate], policy: &Policy) {
     let scheme = |candidate: &Candidate| {
         (
             habits::name_kind(&candidate.name),
@@ -205,22 +206,22 @@ fn drop_strays(candidates: &mut [Candidate], profile: &Profile) {
     records(candidates).for_each(|record| *counts.entry(scheme(record)).or_default() += 1);
     let total: usize = counts.values().sum();
     // Beside `ADR-001`, a `PRD-001` is another kind of document unless it records a decision.
-    if records(candidates).filter(|record| record.name.says_record()).count() >= 2 && !profile.warns_on_other_names() {
+    if records(candidates).filter(|record| record.name.says_record()).count() >= 2 && !policy.warns_on_other_names() {
         let is_other_kind = |record: &&mut Candidate| {
             scheme(record).1
                 && record.document.is_read_in_full()
                 && record.document.top_sections().all(|(_, heading)| heading.topic != Some(Topic::Decision))
-                && !record.is_declared(profile)
+                && !record.is_declared(policy)
         };
         records(candidates).filter(is_other_kind).for_each(|record| record.kind = Kind::Other(NOT_A_RECORD));
     }
     for record in
-        records(candidates).filter(|record| counts[&scheme(record)] * 4 <= total && !profile.warns_on_other_names())
+        records(candidates).filter(|record| counts[&scheme(record)] * 4 <= total && !policy.warns_on_other_names())
     {
         let is_recognised = record.document.reads_as_record()
             || record.document.status().is_some()
             || record.name.says_record()
-            || record.is_declared(profile);
+            || record.is_declared(policy);
         if !is_recognised
             && record.document.is_read_in_full()
             && record.document.top_sections().all(|(_, heading)| !heading.key.starts_with("decision"))
@@ -230,7 +231,7 @@ fn drop_strays(candidates: &mut [Candidate], profile: &Profile) {
     }
 }
 
-fn assign_ids(candidates: &mut [Candidate], profile: &Profile) {
+fn assign_ids(candidates: &mut [Candidate], policy: &Policy) {
     let has_dot = |record: &Candidate| {
         record
             .name
@@ -239,11 +240,11 @@ fn assign_ids(candidates: &mut [Candidate], profile: &Profile) {
     };
     let (dotted, all) =
         records(candidates).fold((0, 0), |(dotted, all), record| (dotted + usize::from(has_dot(record)), all + 1));
-    let declares_companions = profile.filename.len() > 1;
+    let declares_companions = policy.filename.len() > 1;
     for record in records(candidates) {
         let keeps_number =
-            |id: &&Written| !profile.warns_on_other_names() || id.prefix.is_empty() || record.is_declared(profile);
-        record.id = record.name.number().filter(keeps_number).map(|id| id.id(&profile.prefix));
+            |id: &&Written| !policy.warns_on_other_names() || id.prefix.is_empty() || record.is_declared(policy);
+        record.id = record.name.number().filter(keeps_number).map(|id| id.id(&policy.prefix));
         // `ADR-0006.review-notes` is a companion, except in a log that puts a dot after every number.
         if has_dot(record) && (dotted * 2 <= all && !record.document.reads_as_record() || declares_companions) {
             let slug = words::slug(record.name.slug());
@@ -315,7 +316,7 @@ fn assign_sequences(candidates: &mut [Candidate], dir: &str) {
             folders_with_first.entry(id).or_default().insert(folder);
         }
     }
-    let mut own: HashMap<String, (usize, bool)> = HashMap::default();
+    let mut own: HashMap<String, (SequenceId, bool)> = HashMap::default();
     for (folder, ids) in folders.iter().filter(|(folder, _)| **folder != dir) {
         let repeats = ids.iter().filter(|id| at_root.contains(**id)).count();
         let repeats_root = repeats * 2 > ids.len();
@@ -331,7 +332,7 @@ fn assign_sequences(candidates: &mut [Candidate], dir: &str) {
         } else {
             repeats_root || starts_again
         } {
-            own.insert((*folder).to_owned(), (own.len() + 1, repeats_root));
+            own.insert((*folder).to_owned(), (SequenceId::from(own.len() + 1), repeats_root));
         }
     }
     for record in records(candidates) {

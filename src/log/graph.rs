@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::{Destination, Record, Resolved, Side, links};
+use super::{Catalog, Destination, Record, RecordId, Resolved, TiVec, links};
 use crate::base::paths;
 use crate::document::name::Name;
 use crate::document::{Carrier, Relation, State, Target, Verb};
@@ -12,32 +12,38 @@ use crate::document::{Carrier, Relation, State, Target, Verb};
 #[derive(Default)]
 pub struct Graph {
     /// For each record, what each of its relations names.
-    pub targets: Vec<Vec<Resolved>>,
+    pub targets: TiVec<RecordId, Vec<Resolved>>,
     /// In the forward direction, once each, ordered by `from`.
     pub edges: Vec<Edge>,
     /// Positions in `edges`, ordered by `to`.
     incoming: Vec<usize>,
-    live_ends: OnceLock<Vec<Option<usize>>>,
+    live_ends: OnceLock<TiVec<RecordId, Option<RecordId>>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {
-    pub from: usize,
+    pub from: RecordId,
     pub verb: Verb,
-    pub to: usize,
+    pub to: RecordId,
     /// The position of the relation among those of `from`, if that end states it.
     pub on_from: Option<usize>,
     pub on_to: Option<usize>,
 }
 
+impl Edge {
+    pub fn other_end(&self, end: RecordId) -> RecordId {
+        if end == self.from { self.to } else { self.from }
+    }
+}
+
 impl Graph {
-    pub fn new(side: &Side) -> Graph {
+    pub fn new(catalog: &Catalog) -> Graph {
         let of_record = |record: &Record| -> Vec<Resolved> {
-            record.document.relations.iter().map(|relation| resolve(side, record, relation)).collect()
+            record.document.relations.iter().map(|relation| resolve(catalog, record, relation)).collect()
         };
-        let targets: Vec<Vec<Resolved>> = side.records.par_iter().with_min_len(256).map(of_record).collect();
+        let targets: Vec<Vec<Resolved>> = catalog.records.raw.par_iter().with_min_len(256).map(of_record).collect();
         let mut edges: Vec<Edge> = Vec::new();
-        for (record, targets) in side.records.iter().zip(&targets) {
+        for (record, targets) in catalog.records.iter().zip(&targets) {
             for (position, (relation, target)) in record.document.relations.iter().zip(targets).enumerate() {
                 let Some(other) = target.record().filter(|other| *other != record.at) else { continue };
                 edges.push(match relation.verb.forward() {
@@ -59,15 +65,15 @@ impl Graph {
         });
         let mut incoming: Vec<usize> = (0..edges.len()).collect();
         incoming.sort_by_key(|&at| edges[at].to);
-        Graph { targets, edges, incoming, live_ends: OnceLock::new() }
+        Graph { targets: targets.into(), edges, incoming, live_ends: OnceLock::new() }
     }
 
-    pub fn from(&self, record: usize, verb: Verb) -> &[Edge] {
+    pub fn from(&self, record: RecordId, verb: Verb) -> &[Edge] {
         let start = self.edges.partition_point(|edge| (edge.from, edge.verb) < (record, verb));
         &self.edges[start..self.edges.partition_point(|edge| (edge.from, edge.verb) <= (record, verb))]
     }
 
-    pub fn to(&self, record: usize, verb: Verb) -> impl Iterator<Item = &Edge> {
+    pub fn to(&self, record: RecordId, verb: Verb) -> impl Iterator<Item = &Edge> {
         let start = self.incoming.partition_point(|&at| self.edges[at].to < record);
         self.incoming[start..]
             .iter()
@@ -76,13 +82,13 @@ impl Graph {
             .filter(move |edge| edge.verb == verb)
     }
 
-    pub fn is_related(&self, record: usize) -> bool {
+    pub fn is_related(&self, record: RecordId) -> bool {
         Verb::INVERSES
             .iter()
             .any(|(verb, _)| !self.from(record, *verb).is_empty() || self.to(record, *verb).next().is_some())
     }
 
-    pub fn has(&self, from: usize, verb: Verb, to: usize) -> bool {
+    pub fn has(&self, from: RecordId, verb: Verb, to: RecordId) -> bool {
         self.from(from, verb).binary_search_by_key(&to, |edge| edge.to).is_ok()
     }
 
@@ -95,11 +101,12 @@ impl Graph {
             Open(usize),
             Done,
         }
-        let mut marks = vec![Mark::New; self.targets.len()];
+        let mut marks: TiVec<RecordId, Mark> = vec![Mark::New; self.targets.len()].into();
         let mut cycles = Vec::new();
-        for start in 0..marks.len() {
+        for start in self.targets.keys() {
             // Each step of the path is a record and how many of its edges were tried. A long chain must not use the call stack.
-            let mut path: Vec<(usize, usize)> = if marks[start] == Mark::New { vec![(start, 0)] } else { Vec::new() };
+            let mut path: Vec<(RecordId, usize)> =
+                if marks[start] == Mark::New { vec![(start, 0)] } else { Vec::new() };
             // Steps below this depth are on a cycle that is already reported.
             let mut reported = 0;
             while let Some(&(record, tried)) = path.last() {
@@ -127,7 +134,7 @@ impl Graph {
     }
 }
 
-impl Side {
+impl Catalog {
     /// The record's relations, each with what it names.
     pub fn relations<'a>(&'a self, record: &'a Record) -> impl Iterator<Item = (&'a Relation, Resolved)> {
         record.document.relations.iter().zip(self.graph.targets[record.at].iter().copied())
@@ -143,9 +150,9 @@ impl Side {
     /// The live record that a chain of supersessions from `record` ends at.
     pub fn live_end(&self, record: &Record) -> Option<&Record> {
         let ends = self.graph.live_ends.get_or_init(|| {
-            let mut ends: Vec<Option<usize>> =
+            let mut ends: TiVec<RecordId, Option<RecordId>> =
                 self.records.iter().map(|record| (!record.is_retired()).then_some(record.at)).collect();
-            let mut pending: Vec<usize> = ends.iter().flatten().copied().collect();
+            let mut pending: Vec<RecordId> = ends.iter().flatten().copied().collect();
             // Accepted successors claim their predecessors before proposed ones do.
             pending.sort_by_key(|&at| self.records[at].state == Some(State::Accepted));
             while let Some(successor) = pending.pop() {
@@ -162,38 +169,38 @@ impl Side {
     }
 }
 
-fn resolve(side: &Side, record: &Record, relation: &Relation) -> Resolved {
-    let profile = &side.log_of(record).profile;
-    let is_typed = relation.carrier == Some(Carrier::Frontmatter) && profile.allows_key(relation.verb.name());
+fn resolve(catalog: &Catalog, record: &Record, relation: &Relation) -> Resolved {
+    let policy = &catalog.log_of(record).policy;
+    let is_typed = relation.carrier == Some(Carrier::Frontmatter) && policy.allows_key(relation.verb.name());
     // What implements a record, or what it implements, is usually a ticket or a specification.
     let is_about_work = matches!(relation.verb, Verb::Implements | Verb::ImplementedBy)
         && relation.carrier != Some(Carrier::Frontmatter)
         || relation.verb == Verb::ImplementedBy;
     let is_bare = matches!(&relation.target, Target::Id(id) if id.prefix.is_empty())
-        || matches!(&relation.target, Target::File(file) if side.with_stem(&Name::of(file).stem).is_empty());
-    if profile.has_typed_relations() && !is_typed || is_about_work && is_bare {
+        || matches!(&relation.target, Target::File(file) if catalog.with_stem(&Name::of(file).stem).is_empty());
+    if policy.has_typed_relations() && !is_typed || is_about_work && is_bare {
         return Resolved::Unknown;
     }
     let candidates = match &relation.target {
         Target::Id(id) => {
-            side.candidates(id, record.log, record.sequence, record.id.as_ref().map(|id| id.prefix.as_str()))
+            catalog.candidates(id, record.log, record.sequence, record.id.as_ref().map(|id| id.prefix.as_str()))
         }
-        Target::File(file) => side.candidates_by_name(file, record),
+        Target::File(file) => catalog.candidates_by_name(file, record),
         Target::Link(link) => {
             match (&record.destinations[*link], record.document.body.links[*link].destination.as_str()) {
                 (Destination::Found(path), written) if !written.starts_with('#') => {
-                    side.record_at(path).map(|target| vec![target.at])
+                    catalog.record_at(path).map(|target| vec![target.at])
                 }
                 // A forge's address for a record of this very log.
                 (Destination::Unchecked, url) => {
                     let path = links::path_part(url);
-                    let same_name = side.with_stem(&Name::of(path).stem).iter().copied();
+                    let same_name = catalog.with_stem(&Name::of(path).stem).iter().copied();
                     Some(
                         same_name
                             .filter(|&at| {
                                 at != record.at
                                     && paths::file_name(path) != path
-                                    && path.ends_with(&side.records[at].path)
+                                    && path.ends_with(&catalog.records[at].path)
                             })
                             .collect::<Vec<_>>(),
                     )
@@ -202,8 +209,8 @@ fn resolve(side: &Side, record: &Record, relation: &Relation) -> Resolved {
                 _ => None,
             }
         }
-        Target::Other => match side.with_stem(&relation.text) {
-            [] => Some(side.with_lead(&relation.text)).filter(|found| !found.is_empty()),
+        Target::Other => match catalog.with_stem(&relation.text) {
+            [] => Some(catalog.with_lead(&relation.text)).filter(|found| !found.is_empty()),
             found => Some(found),
         }
         .map(|found| found.iter().take(2).copied().collect()),
@@ -212,7 +219,7 @@ fn resolve(side: &Side, record: &Record, relation: &Relation) -> Resolved {
     if candidates.len() > 1 {
         // Of two records with one number, a supersession means the one that is superseded.
         candidates.retain(|&at| {
-            at != record.at && relation.verb == Verb::Supersedes && side.records[at].state == Some(State::Superseded)
+            at != record.at && relation.verb == Verb::Supersedes && catalog.records[at].state == Some(State::Superseded)
         });
         return if let [only] = candidates[..] { Resolved::Record(only) } else { Resolved::Unknown };
     }

@@ -1,196 +1,43 @@
-//! Finds the record that a path, an id or a file name stands for.
+//! Positions of logs, records and sequences, each a type of its own so that one cannot stand in for another.
 
-use std::sync::OnceLock;
+pub use typed_index_collections::{TiSlice, TiVec};
 
-use foldhash::HashMap;
+macro_rules! position {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(usize);
 
-use super::{Record, Side};
-use crate::base::paths;
-use crate::document::id::{Id, Written};
-use crate::document::name::Name;
-use crate::markup::Markup;
-
-/// How many holders of one id are told apart. More are a `duplicate-id` anyway.
-const MAX_HOLDERS: usize = 64;
-
-#[derive(Default)]
-pub struct Lookup {
-    by_path: HashMap<String, usize>,
-    by_id: HashMap<Id, Vec<usize>>,
-    /// The highest number of each log, sequence and prefix.
-    highest: HashMap<(usize, usize), HashMap<String, u64>>,
-    by_stem: OnceLock<HashMap<String, Vec<usize>>>,
-    by_lead: OnceLock<HashMap<String, Vec<usize>>>,
-    by_slug: OnceLock<HashMap<String, Vec<usize>>>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Resolved {
-    Record(usize),
-    /// It names a record, and there is none.
-    Missing,
-    /// Several records, a broken link, or something that is no record of ours.
-    Unknown,
-}
-
-impl Resolved {
-    pub fn record(self) -> Option<usize> {
-        if let Resolved::Record(at) = self { Some(at) } else { None }
-    }
-}
-
-impl Lookup {
-    pub fn new(records: &[Record]) -> Lookup {
-        let mut lookup = Lookup::default();
-        lookup.by_path.reserve(records.len());
-        lookup.by_id.reserve(records.len());
-        for record in records {
-            lookup.by_path.insert(record.path.clone(), record.at);
-            if record.is_folder {
-                lookup.by_path.insert(record.location().to_owned(), record.at);
-            }
-            if let Some(id) = &record.id {
-                lookup.by_id.entry(id.clone()).or_default().push(record.at);
-                let highest = lookup
-                    .highest
-                    .entry((record.log, record.sequence))
-                    .or_default()
-                    .entry(id.prefix.clone())
-                    .or_default();
-                *highest = id.number.max(*highest);
+        impl From<usize> for $name {
+            fn from(position: usize) -> $name {
+                $name(position)
             }
         }
-        lookup
-    }
+
+        impl From<$name> for usize {
+            fn from(id: $name) -> usize {
+                id.0
+            }
+        }
+    };
 }
 
-fn grouped(records: &[Record], key: impl Fn(&Record) -> String) -> HashMap<String, Vec<usize>> {
-    let mut groups: HashMap<String, Vec<usize>> = HashMap::default();
-    records.iter().for_each(|record| groups.entry(key(record)).or_default().push(record.at));
-    groups
+position! {
+    /// A record of one side. Only a [`Pairing`](super::pairing::Pairing) carries it to the other.
+    RecordId
 }
 
-impl Side {
-    /// The record whose file, or folder, is at `path`.
-    pub fn record_at(&self, path: &str) -> Option<&Record> {
-        self.lookup.by_path.get(path).map(|&at| &self.records[at])
-    }
+position! {
+    /// A log of one side.
+    LogId
+}
 
-    /// Every record with this id, in any log, in order.
-    pub fn holders(&self, id: &Id) -> &[usize] {
-        self.lookup.by_id.get(id).map_or(&[], Vec::as_slice)
-    }
+position! {
+    /// A run of numbers within a log. A subfolder that counts from 1 again has its own.
+    SequenceId
+}
 
-    /// The records that compete with `record` for its id, itself included.
-    pub fn rivals(&self, record: &Record) -> impl Iterator<Item = &Record> {
-        let (log, sequence) = (record.log, record.sequence);
-        let holders = record.id.as_ref().map_or(&[][..], |id| self.in_log(self.holders(id), log));
-        holders.iter().map(|&at| &self.records[at]).filter(move |holder| holder.sequence == sequence)
-    }
-
-    pub fn highest_number(&self, log: usize, sequence: usize, prefix: &str) -> Option<u64> {
-        self.lookup.highest.get(&(log, sequence))?.get(prefix).copied()
-    }
-
-    /// The prefixes that numbered records have.
-    pub fn prefixes(&self) -> impl Iterator<Item = &str> {
-        self.lookup.highest.values().flat_map(HashMap::keys).map(String::as_str)
-    }
-
-    /// The records with this stem, ignoring case.
-    pub fn with_stem(&self, stem: &str) -> &[usize] {
-        let groups =
-            self.lookup.by_stem.get_or_init(|| grouped(&self.records, |record| record.name.stem.to_lowercase()));
-        groups.get(&stem.to_lowercase()).map_or(&[], Vec::as_slice)
-    }
-
-    /// The records without a number whose name opens with this date or timestamp, such as `ADR-2024-05-01`.
-    pub fn with_lead(&self, lead: &str) -> &[usize] {
-        // A bare date is a day, not a record.
-        if !lead.starts_with(char::is_alphabetic) {
-            return &[];
-        }
-        let lead_of = |record: &Record| {
-            let slug = record.name.stem.find(|c: char| c.is_ascii_digit()).filter(|_| record.id.is_none()).and_then(
-                |digits| record.name.stem[digits..].find(char::is_alphabetic).map(|letters| digits + letters),
-            );
-            record.name.stem[..slug.unwrap_or(0)].trim_end_matches(['-', '_', ' ']).to_lowercase()
-        };
-        let groups = self.lookup.by_lead.get_or_init(|| grouped(&self.records, lead_of));
-        groups.get(&lead.to_lowercase()).map_or(&[], Vec::as_slice)
-    }
-
-    /// The records with this slug, ignoring case.
-    pub fn with_slug(&self, slug: &str) -> &[usize] {
-        let groups =
-            self.lookup.by_slug.get_or_init(|| grouped(&self.records, |record| record.name.slug().to_lowercase()));
-        groups.get(&slug.to_lowercase()).filter(|_| !slug.is_empty()).map_or(&[], Vec::as_slice)
-    }
-
-    fn in_log<'a>(&self, records: &'a [usize], log: usize) -> &'a [usize] {
-        let range = &self.logs[log].records;
-        &records[records.partition_point(|at| *at < range.start)..records.partition_point(|at| *at < range.end)]
-    }
-
-    /// The candidates nearest to a writer in `log` and `sequence`: their own sequence, their log, then anywhere.
-    fn nearest(&self, candidates: &[usize], log: usize, sequence: usize) -> Vec<usize> {
-        let own = self.in_log(candidates, log);
-        let within = |sequence: usize| -> Vec<usize> {
-            own.iter().take(MAX_HOLDERS).copied().filter(|&at| self.records[at].sequence == sequence).collect()
-        };
-        let anywhere = || if own.is_empty() { candidates } else { own }.iter().take(MAX_HOLDERS).copied().collect();
-        [sequence, 0].into_iter().map(within).find(|found| !found.is_empty()).unwrap_or_else(anywhere)
-    }
-
-    /// The records that an id may mean, written in `log` and `sequence` by a record with `own_prefix`.
-    /// `None` where it is not an id of ours at all.
-    pub fn candidates(
-        &self,
-        written: &Written,
-        log: usize,
-        sequence: usize,
-        own_prefix: Option<&str>,
-    ) -> Option<Vec<usize>> {
-        let default_prefix = self.logs[log].profile.prefix.as_str();
-        let mut id = written.id(own_prefix.unwrap_or(default_prefix));
-        // `ADR-0048-A` and `ADR-7.2` may name a part of a record.
-        if self.holders(&id).is_empty()
-            && (id.suffix.starts_with('.') || written.end - written.digits.end > id.suffix.len())
-        {
-            let whole = Id { suffix: String::new(), ..id.clone() };
-            id = if self.holders(&whole).is_empty() { id } else { whole };
-        }
-        let is_generic = |prefix: &str| ["ADR", "ODR"].contains(&prefix);
-        let is_numbered_here = self.logs[log].records.is_empty() || self.lookup.highest.contains_key(&(log, sequence));
-        let is_ours = || {
-            is_numbered_here
-                && (self.prefixes().any(|prefix| prefix == id.prefix)
-                    || is_generic(&id.prefix) && own_prefix.is_some_and(is_generic))
-        };
-        Some(self.nearest(self.holders(&id), log, sequence)).filter(|found| !found.is_empty() || is_ours())
-    }
-
-    /// The records that a file's name or stem may mean. `None` where it is not named like a record.
-    pub fn candidates_by_name(&self, file: &str, from: &Record) -> Option<Vec<usize>> {
-        // `rfc/0012-x.md` is another kind of document.
-        let folder = paths::file_name(paths::parent(file.trim_end_matches('/')));
-        let is_ours = ["", ".", ".."].contains(&folder)
-            || self.logs.iter().any(|log| {
-                paths::file_name(&log.dir) == folder || self.snapshot.has_folder(&paths::join(&log.dir, folder))
-            });
-        if !is_ours {
-            return None;
-        }
-        let has_extension = Markup::of(file).is_some();
-        let name =
-            if has_extension { Name::of(file) } else { Name::read(paths::file_name(file.trim_end_matches('/'))) };
-        let found = self.nearest(self.with_stem(&name.stem), from.log, from.sequence);
-        match name.number() {
-            _ if !found.is_empty() => Some(found),
-            Some(id) => self
-                .candidates(id, from.log, from.sequence, from.id.as_ref().map(|id| id.prefix.as_str()))
-                .map(|found| if has_extension { Vec::new() } else { found }),
-            None => (name.date().is_some() && from.name.date().is_some()).then_some(found),
-        }
-    }
+impl SequenceId {
+    /// The sequence of the log's own folder.
+    pub const MAIN: SequenceId = SequenceId(0);
 }

@@ -1,4 +1,4 @@
-//! Reads located logs into a [`Side`].
+//! Reads located logs into a [`Catalog`].
 
 use std::sync::Arc;
 
@@ -7,13 +7,12 @@ use rayon::prelude::*;
 
 use super::classify::{self, Candidate, Kind};
 use super::discover::{self, How};
-use super::{Destination, Library, Located, Log, MAX_RECORDS, Page, Record, Side, graph, ids};
+use super::{Catalog, Destination, Library, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, lookup};
 use crate::base::{Error, Result, paths, words};
-use crate::config::{IndexSetting, Profile, Settings, Subfolders};
+use crate::config::{IndexSetting, Policy, Settings, Subfolders};
 use crate::document::id::Id;
 use crate::document::name::{self, Name};
 use crate::document::{Document, Keep};
-use crate::index::Index;
 use crate::markup::Markup;
 use crate::snapshot::{self, Found, Snapshot};
 
@@ -22,71 +21,65 @@ pub const LEAVES_THE_REPOSITORY: &str = "it is a symlink that leaves the reposit
 /// One log's documents, sorted by kind but not yet tied to the others.
 struct Loaded {
     located: Located,
-    profile: Arc<Profile>,
+    policy: Arc<Policy>,
     candidates: Vec<Candidate>,
     others: Vec<(String, &'static str)>,
 }
 
-impl Side {
+impl Catalog {
     /// `logs` are in order of their folders.
     pub fn load(
         snapshot: Snapshot,
         settings: Arc<Settings>,
-        logs: Vec<(Located, Arc<Profile>)>,
+        logs: Vec<(Located, Arc<Policy>)>,
         library: &Library,
-    ) -> Result<Side> {
+    ) -> Result<Catalog> {
         let dirs: Vec<&str> = logs.iter().map(|(located, _)| located.dir.as_str()).collect();
         let loaded: Vec<Result<Loaded>> =
-            logs.par_iter().map(|(located, profile)| read_log(&snapshot, located, profile, &dirs, library)).collect();
-        let mut side = Side {
+            logs.par_iter().map(|(located, policy)| read_log(&snapshot, located, policy, &dirs, library)).collect();
+        let mut catalog = Catalog {
             snapshot,
             settings,
-            logs: Vec::new(),
-            records: Vec::new(),
+            logs: TiVec::new(),
+            records: TiVec::new(),
             graph: graph::Graph::default(),
             linked: HashMap::default(),
             skipped: Vec::new(),
-            lookup: ids::Lookup::default(),
+            lookup: lookup::Lookup::default(),
         };
-        let mut index_pages: Vec<Vec<Page>> = Vec::new();
         for log in loaded {
             let log = log?;
             if log.located.how.is_named() || log.candidates.iter().any(|candidate| candidate.kind == Kind::Record) {
-                index_pages.push(side.add(log, library)?);
+                catalog.add(log, library)?;
             }
         }
-        if side.records.len() > MAX_RECORDS {
+        if catalog.records.len() > MAX_RECORDS {
             return Err(too_many());
         }
-        side.lookup = ids::Lookup::new(&side.records);
-        side.linked = side.linked_documents(index_pages.iter().flatten(), library)?;
-        let read_indexes = || -> Vec<Vec<Index>> {
-            index_pages.into_par_iter().enumerate().map(|(log, pages)| Index::read_all(&side, log, pages)).collect()
-        };
-        let (graph, indexes) = rayon::join(|| graph::Graph::new(&side), read_indexes);
-        side.graph = graph;
-        side.logs.iter_mut().zip(indexes).for_each(|(log, indexes)| log.indexes = indexes);
-        Ok(side)
+        catalog.lookup = lookup::Lookup::new(&catalog.records);
+        catalog.linked = catalog.linked_documents(library)?;
+        catalog.graph = graph::Graph::new(&catalog);
+        Ok(catalog)
     }
 
-    /// Adds a log and its records, and returns its index files.
-    fn add(&mut self, loaded: Loaded, library: &Library) -> Result<Vec<Page>> {
-        let Loaded { located, profile, candidates, mut others } = loaded;
-        let first = self.records.len();
+    /// Adds a log and its records.
+    fn add(&mut self, loaded: Loaded, library: &Library) -> Result<()> {
+        let Loaded { located, policy, candidates, mut others } = loaded;
+        let first = self.records.next_key();
         let (mut indexes, mut templates) = (Vec::new(), Vec::new());
-        let listed = self.listed_indexes(&located.dir, &profile);
-        let declared_template = profile.template.as_ref().map(|file| self.in_log_or_root(&located.dir, &file.text));
+        let listed = self.listed_indexes(&located.dir, &policy);
+        let declared_template = policy.template.as_ref().map(|file| self.in_log_or_root(&located.dir, &file.text));
         self.records.reserve(candidates.len());
         for Candidate { page, name, is_folder, id, sequence, kind } in candidates {
             match kind {
                 _ if listed.contains(&page.path) || declared_template.as_ref() == Some(&page.path) => {}
                 Kind::Record => {
-                    let label = label(&name, id.as_ref(), &profile);
-                    let state = page.document.status().and_then(|status| profile.state_of(status));
+                    let label = label(&name, id.as_ref(), &policy);
+                    let state = page.document.status().and_then(|status| policy.state_of(status));
                     self.records.push(Record {
                         page,
-                        at: self.records.len(),
-                        log: self.logs.len(),
+                        at: self.records.next_key(),
+                        log: self.logs.next_key(),
                         name,
                         is_folder,
                         id,
@@ -95,7 +88,7 @@ impl Side {
                         state,
                     });
                 }
-                Kind::Index if matches!(profile.index, None | Some(IndexSetting::Generated)) => indexes.push(page),
+                Kind::Index if matches!(policy.index, None | Some(IndexSetting::Generated)) => indexes.push(page),
                 Kind::Index => {}
                 Kind::Template => templates.push(page),
                 Kind::Other(reason) => others.push((page.path, reason)),
@@ -109,19 +102,20 @@ impl Side {
         }
         others.sort();
         self.logs.push(Log {
+            at: self.logs.next_key(),
             dir: located.dir,
             found: located.how,
-            profile,
-            records: first..self.records.len(),
-            indexes: Vec::new(),
+            policy,
+            records: first..self.records.next_key(),
+            index_pages: indexes,
             templates,
             others,
         });
-        Ok(indexes)
+        Ok(())
     }
 
-    fn listed_indexes(&self, dir: &str, profile: &Profile) -> Vec<String> {
-        let Some(IndexSetting::Files(files)) = &profile.index else { return Vec::new() };
+    fn listed_indexes(&self, dir: &str, policy: &Policy) -> Vec<String> {
+        let Some(IndexSetting::Files(files)) = &policy.index else { return Vec::new() };
         files.iter().map(|file| self.in_log_or_root(dir, &file.text)).collect()
     }
 
@@ -138,11 +132,8 @@ impl Side {
         Ok(Some(Page::new(&self.snapshot, &path, document)))
     }
 
-    fn linked_documents<'a>(
-        &'a self,
-        indexes: impl Iterator<Item = &'a Page>,
-        library: &Library,
-    ) -> Result<HashMap<String, Arc<Document>>> {
+    fn linked_documents(&self, library: &Library) -> Result<HashMap<String, Arc<Document>>> {
+        let indexes = self.logs.iter().flat_map(|log| &log.index_pages);
         let links = self.records.iter().map(|record| &record.page).chain(indexes).flat_map(Page::links);
         let with_fragment = links.filter_map(|(link, destination)| match destination {
             Destination::Found(path) if link.destination.contains('#') && self.record_at(path).is_none() => {
@@ -169,9 +160,9 @@ fn keep_for(path: &str) -> Keep {
     if name::may_be_index(path) { Keep::All } else { Keep::Metadata }
 }
 
-fn label(name: &Name, id: Option<&Id>, profile: &Profile) -> String {
+fn label(name: &Name, id: Option<&Id>, policy: &Policy) -> String {
     let (Some(written), Some(id)) = (name.number(), id) else {
-        return if profile.warns_on_other_names() { words::slug(&name.stem) } else { name.stem.clone() };
+        return if policy.warns_on_other_names() { words::slug(&name.stem) } else { name.stem.clone() };
     };
     // `Operator` in `ODH-ADR-Operator-0007` keeps its spelling; `adr` is raised.
     let spelled = name.stem[..written.digits.start].trim_end_matches(['-', '_', ' ', '#']);
@@ -187,7 +178,7 @@ fn label(name: &Name, id: Option<&Id>, profile: &Profile) -> String {
 fn read_log(
     snapshot: &Snapshot,
     located: &Located,
-    profile: &Arc<Profile>,
+    policy: &Arc<Policy>,
     dirs: &[&str],
     library: &Library,
 ) -> Result<Loaded> {
@@ -212,10 +203,10 @@ fn read_log(
         };
         match (entry.kind, (entry.kind == snapshot::Kind::Symlink).then(|| snapshot.find(path))) {
             _ if Markup::of(path).is_none() || is_elsewhere => {}
-            _ if profile.exclude.iter().any(|glob| glob.covers(within)) => {
+            _ if policy.exclude.iter().any(|glob| glob.covers(within)) => {
                 others.push((path.to_owned(), "`exclude` leaves it out"))
             }
-            _ if profile.subfolders == Some(Subfolders::Skip) && within.contains('/') => {
+            _ if policy.subfolders == Subfolders::Skip && within.contains('/') => {
                 others.push((path.to_owned(), "the profile skips subfolders"))
             }
             _ if !could_be_record() => others.push((path.to_owned(), "it is not named like the log's records")),
@@ -235,12 +226,12 @@ fn read_log(
     snapshot.prefetch(files.iter().map(|(path, _)| *path));
     let read = |(path, real): &(&str, Option<String>)| {
         let document = library.document(snapshot, real.as_deref().unwrap_or(path), keep_for(path))?;
-        Ok(Candidate::new(Page::new(snapshot, path, document), dir, located.how, profile))
+        Ok(Candidate::new(Page::new(snapshot, path, document), dir, located.how, policy))
     };
     // An index sorts last and is the largest file, so it is started first.
     let mut read: Vec<Result<Candidate>> = files.par_iter().rev().with_max_len(16).map(read).collect();
     read.reverse();
     let mut candidates: Vec<Candidate> = read.into_iter().collect::<Result<_>>()?;
-    classify::settle(&mut candidates, dir, profile);
-    Ok(Loaded { located: located.clone(), profile: Arc::clone(profile), candidates, others })
+    classify::settle(&mut candidates, dir, policy);
+    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, others })
 }

@@ -1,6 +1,5 @@
-//! The decision logs of one side: their records, ids, indexes and relations.
+//! The decision logs of one side: their records, ids and relations.
 
-pub mod citation;
 mod classify;
 pub mod discover;
 pub mod graph;
@@ -9,6 +8,7 @@ mod ids;
 mod library;
 pub mod links;
 mod load;
+mod lookup;
 pub mod pairing;
 mod tip;
 
@@ -19,46 +19,48 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 pub use discover::Located;
-pub use ids::Resolved;
+pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use library::Library;
 pub use links::Destination;
 pub use load::LEAVES_THE_REPOSITORY;
+pub use lookup::Resolved;
 pub use tip::Tip;
 
 use crate::base::{Place, Span, paths, words};
-use crate::config::{OtherNames, Profile, Settings};
+use crate::config::{OtherNames, Policy, Settings};
 use crate::document::id::Id;
 use crate::document::name::Name;
 use crate::document::{Document, State};
-use crate::index::Index;
 use crate::markup::Link;
 use crate::snapshot::Snapshot;
 
 pub const MAX_RECORDS: usize = 100_000;
 pub const SUPERSEDED_FOLDER: &str = "_superseded";
 
-/// Everything that the rules may know of one side.
-pub struct Side {
+/// The logs of one side, with their records.
+pub struct Catalog {
     pub snapshot: Snapshot,
     /// The settings that judge it.
     pub settings: Arc<Settings>,
-    pub logs: Vec<Log>,
+    pub logs: TiVec<LogId, Log>,
     /// By log, then by path.
-    pub records: Vec<Record>,
+    pub records: TiVec<RecordId, Record>,
     pub graph: graph::Graph,
     /// Markdown files outside the logs whose headings are linked to.
     pub linked: HashMap<String, Arc<Document>>,
     /// Each `.adr-dir` that points out of the repository.
     pub skipped: Vec<String>,
-    lookup: ids::Lookup,
+    lookup: lookup::Lookup,
 }
 
 pub struct Log {
+    pub at: LogId,
     pub dir: String,
     pub found: discover::How,
-    pub profile: Arc<Profile>,
-    pub records: Range<usize>,
-    pub indexes: Vec<Index>,
+    pub policy: Arc<Policy>,
+    pub records: Range<RecordId>,
+    /// The files that may be its indexes.
+    pub index_pages: Vec<Page>,
     pub templates: Vec<Page>,
     /// Documents that are not records, each with the reason.
     pub others: Vec<(String, &'static str)>,
@@ -74,17 +76,17 @@ pub struct Page {
 
 pub struct Record {
     pub page: Page,
-    /// Its position in [`Side::records`].
-    pub at: usize,
-    pub log: usize,
+    /// Its position in [`Catalog::records`].
+    pub at: RecordId,
+    pub log: LogId,
     pub name: Name,
     /// Whether the record is the folder around its file.
     pub is_folder: bool,
     pub id: Option<Id>,
     /// The id as people write it: `ADR-0007`, or the stem of a record that has no number.
     pub label: String,
-    /// 0, unless its subfolder numbers records on its own.
-    pub sequence: usize,
+    /// The main one, unless its subfolder numbers records on its own.
+    pub sequence: SequenceId,
     pub state: Option<State>,
 }
 
@@ -157,12 +159,16 @@ impl Record {
     }
 
     /// Orders records by id, and those that have none by name.
-    pub fn order(&self) -> (usize, bool, Option<&Id>, &str) {
+    pub fn order(&self) -> (SequenceId, bool, Option<&Id>, &str) {
         (self.sequence, self.id.is_none(), self.id.as_ref(), &self.name.stem)
     }
 }
 
 impl Log {
+    pub fn record_count(&self) -> usize {
+        usize::from(self.records.end) - usize::from(self.records.start)
+    }
+
     /// The folder that a record is filed in, from the log's root.
     pub fn folder_of<'a>(&self, record: &'a Record) -> &'a str {
         paths::below(record.folder(), &self.dir).unwrap_or("")
@@ -170,13 +176,13 @@ impl Log {
 
     /// Whether the record is older than the log's style, whose rules on form then pass it over.
     pub fn predates_style(&self, record: &Record) -> bool {
-        self.profile.other_names == Some(OtherNames::ExemptNumbered) && record.name.number().is_some()
+        self.policy.other_names == OtherNames::ExemptNumbered && record.name.number().is_some()
     }
 
     /// Whether the title is in the profile's form. A form without a number allows no id.
     pub fn title_fits(&self, record: &Record) -> bool {
-        let (Some(pattern), Some(title)) = (&self.profile.title, &record.document.title) else { return true };
-        let prefix = record.id.as_ref().map_or(&self.profile.prefix, |id| &id.prefix);
+        let (Some(pattern), Some(title)) = (&self.policy.title, &record.document.title) else { return true };
+        let prefix = record.id.as_ref().map_or(&self.policy.prefix, |id| &id.prefix);
         // The pattern has no place for the letter of `ADR-0007a`.
         let plain = match title.claim.as_deref() {
             Some((id, _)) if !id.suffix.is_empty() => title.full.replacen(
@@ -193,12 +199,12 @@ impl Log {
     /// Whether a generated index can show its title.
     pub fn has_usable_title(&self, record: &Record) -> bool {
         record.title().is_some()
-            && (self.title_fits(record) || self.profile.title.as_ref().is_some_and(|pattern| !pattern.has_number()))
+            && (self.title_fits(record) || self.policy.title.as_ref().is_some_and(|pattern| !pattern.has_number()))
     }
 
     /// The folder that the profile files records in `state` in.
     pub fn home_of(&self, state: State) -> Option<String> {
-        Some(paths::join(&self.dir, self.profile.folders.as_ref()?.of(state)?))
+        Some(paths::join(&self.dir, self.policy.folders.of(state)?))
     }
 
     /// Where a record belongs, if it is not there.
@@ -207,9 +213,9 @@ impl Log {
     }
 }
 
-impl Side {
+impl Catalog {
     pub fn records_of(&self, log: &Log) -> &[Record] {
-        &self.records[log.records.clone()]
+        &self.records[log.records.clone()].raw
     }
 
     pub fn log_of(&self, record: &Record) -> &Log {
@@ -217,7 +223,7 @@ impl Side {
     }
 
     /// The innermost log that holds `path`.
-    pub fn log_at(&self, path: &str) -> Option<usize> {
+    pub fn log_at(&self, path: &str) -> Option<LogId> {
         std::iter::once(path)
             .chain(paths::ancestors(path))
             .find_map(|dir| self.logs.binary_search_by(|log| log.dir.as_str().cmp(dir)).ok())

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
-use super::{Log, Record, Side};
+use super::{Catalog, Log, LogId, Record, RecordId, TiVec};
 use crate::base::words;
 
 /// How many unpaired records with one key are compared by their text.
@@ -14,25 +14,25 @@ const MAX_COMPARED: usize = 16;
 #[derive(Debug, Clone)]
 pub struct Pairing {
     /// For each record of the after side, what it was.
-    pub earlier: Vec<Option<usize>>,
+    pub earlier: TiVec<RecordId, Option<RecordId>>,
     /// For each record of the before side, what it became.
-    pub later: Vec<Option<usize>>,
+    pub later: TiVec<RecordId, Option<RecordId>>,
     /// For each log of the after side, what it was.
-    pub earlier_logs: Vec<Option<usize>>,
+    pub earlier_logs: TiVec<LogId, Option<LogId>>,
 }
 
 impl Pairing {
     /// A side paired with itself.
-    pub fn identity(side: &Side) -> Pairing {
-        let same: Vec<Option<usize>> = (0..side.records.len()).map(Some).collect();
-        Pairing { earlier: same.clone(), later: same, earlier_logs: (0..side.logs.len()).map(Some).collect() }
+    pub fn identity(catalog: &Catalog) -> Pairing {
+        let same: TiVec<RecordId, Option<RecordId>> = catalog.records.keys().map(Some).collect();
+        Pairing { earlier: same.clone(), later: same, earlier_logs: catalog.logs.keys().map(Some).collect() }
     }
 
-    pub fn new(before: &Side, after: &Side) -> Pairing {
+    pub fn new(before: &Catalog, after: &Catalog) -> Pairing {
         let mut pairing = Pairing {
-            earlier: vec![None; after.records.len()],
-            later: vec![None; before.records.len()],
-            earlier_logs: Vec::new(),
+            earlier: vec![None; after.records.len()].into(),
+            later: vec![None; before.records.len()].into(),
+            earlier_logs: TiVec::new(),
         };
         let title = Record::title_key;
         let slug = |record: &Record| Some(words::fold(record.name.slug())).filter(|slug| !slug.is_empty());
@@ -57,7 +57,7 @@ impl Pairing {
             is_mostly_same,
         );
         let earlier_log = |log: &Log| {
-            let same_folder = before.logs.iter().position(|old| old.dir == log.dir && !old.records.is_empty());
+            let same_folder = before.logs.position(|old| old.dir == log.dir && !old.records.is_empty());
             // One record that moves to a new log does not bring its old log's habits along.
             let origin = pairing.earlier[log.records.clone()].iter().flatten().map(|&at| before.records[at].log).next();
             same_folder.or(origin.filter(|&old| {
@@ -69,8 +69,8 @@ impl Pairing {
 
     fn pair_by<'a, K: Eq + Hash>(
         &mut self,
-        before: &'a Side,
-        after: &'a Side,
+        before: &'a Catalog,
+        after: &'a Catalog,
         key: impl Fn(&'a Record) -> Option<K>,
         agrees: impl Fn(&Record, &Record) -> bool,
     ) {

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::document::Verb;
 use crate::document::digest::Digest;
-use crate::log::{Record, Side};
+use crate::log::{Record, RecordId};
+use crate::side::Side;
 
 /// When a record last changed, in seconds since 1970.
 pub type Modified<'a> = &'a (dyn Fn(&Record) -> Option<i64> + Sync);
@@ -61,7 +62,7 @@ pub fn json_lines(side: &Side, modified: Modified) -> String {
             .records
             .iter()
             .zip(&side.records)
-            .map(|(node, record)| (node, side.log_of(record).profile.prefix.to_lowercase()))
+            .map(|(node, record)| (node, side.log_of(record).policy.prefix.to_lowercase()))
     };
     let records = nodes().map(|(node, prefix)| Line::Record { path: format!("{prefix}/{}", node.id), value: node });
     let memories = nodes().map(|(node, prefix)| {
@@ -76,7 +77,7 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {
     let mut uses: HashMap<&str, usize> = HashMap::default();
     side.records.iter().for_each(|record| *uses.entry(&record.label).or_default() += 1);
     // An id that two records share would make one overwrite the other in a store, so their paths stand in.
-    let label = |at: usize| {
+    let label = |at: RecordId| {
         let record = &side.records[at];
         if uses[record.label.as_str()] == 1 { record.label.as_str() } else { record.path.as_str() }
     };
@@ -106,5 +107,5 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {
             Edge { from: label(edge.to), relation: inverse.name(), to: label(edge.from) },
         ]
     });
-    Graph { version: 1, records: side.records.par_iter().map(node).collect(), edges: edges.collect() }
+    Graph { version: 1, records: side.records.raw.par_iter().map(node).collect(), edges: edges.collect() }
 }

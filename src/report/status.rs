@@ -10,7 +10,8 @@ use crate::document::Verb;
 use crate::engine::gate::Run;
 use crate::finding::Finding;
 use crate::index::{Index, Row};
-use crate::log::{Log, Side};
+use crate::log::{Log, LogId, SequenceId};
+use crate::side::Side;
 
 const MAX_TAGS: usize = 10;
 
@@ -66,7 +67,7 @@ fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
 impl<'a> Status<'a> {
     pub fn of(run: &'a Run) -> Status<'a> {
         let side = &run.after;
-        let of_log = |(at, log): (usize, &'a Log)| {
+        let of_log = |(at, log): (LogId, &'a Log)| {
             let records = side.records_of(log);
             let edges = || side.graph.edges.iter().filter(|edge| log.records.contains(&edge.from));
             let mut tags: Vec<Tag> = tally(records.iter().flat_map(|record| record.document.tags()))
@@ -79,8 +80,8 @@ impl<'a> Status<'a> {
             let usual_prefix = tally(records.iter().filter_map(|record| Some(record.id.as_ref()?.prefix.as_str())))
                 .into_iter()
                 .max_by_key(|(_, count)| *count);
-            let indexes: Vec<IndexStatus> = log
-                .indexes
+            let indexes: Vec<IndexStatus> = side
+                .indexes_of(at)
                 .iter()
                 .filter_map(|index| Some(IndexStatus { path: &index.page.path, state: index_state(side, index)? }))
                 .collect();
@@ -90,7 +91,7 @@ impl<'a> Status<'a> {
             };
             LogStatus {
                 path: paths::display(&log.dir),
-                profile: log.profile.name,
+                profile: log.policy.profile,
                 found: log.found.describe(),
                 records: records.len(),
                 states: tally(records.iter().map(|record| record.state_name().unwrap_or("none"))),
@@ -100,8 +101,8 @@ impl<'a> Status<'a> {
                     .map(|edge| Dependency { from: &side.records[edge.from].label, to: &side.records[edge.to].label })
                     .collect(),
                 next_number: usual_prefix
-                    .filter(|_| !log.profile.filename.iter().any(|pattern| pattern.has_date()))
-                    .map(|(prefix, _)| side.next_free(at, 0, prefix, &[])),
+                    .filter(|_| !log.policy.filename.iter().any(|pattern| pattern.has_date()))
+                    .map(|(prefix, _)| side.next_free(at, SequenceId::MAIN, prefix, &[])),
                 index: ["invalid", "stale", "current"]
                     .into_iter()
                     .find(|state| indexes.iter().any(|index| index.state == *state))
@@ -116,7 +117,7 @@ impl<'a> Status<'a> {
                 warnings: found(Level::Warning),
             }
         };
-        Status { version: 1, logs: side.logs.iter().enumerate().map(of_log).collect() }
+        Status { version: 1, logs: side.logs.iter_enumerated().map(of_log).collect() }
     }
 
     pub fn text(&self) -> String {

@@ -47,14 +47,14 @@ impl Summary {
             details.push(format!(
                 "{}: {}, profile {}, {}",
                 paths::display(&log.dir),
-                count(log.records.len(), "record"),
-                log.profile.name,
+                count(log.record_count(), "record"),
+                log.policy.profile,
                 log.found.describe()
             ));
             let habits = habits.describe();
             details.extend((!habits.is_empty()).then(|| format!("  habits: {}", habits.join("; "))));
             details.extend(
-                log.indexes
+                side.indexes_of(log.at)
                     .iter()
                     .filter(|index| index.is_hand_kept || !index.regions.is_empty())
                     .map(|index| format!("  index: {}", index.page.path)),

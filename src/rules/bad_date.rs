@@ -30,10 +30,10 @@ Date: 2024-02-29
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let field = record.document.date_field().filter(|field| log.profile.filler.as_ref() != Some(&field.text))?;
+        let field = record.document.date_field().filter(|field| log.policy.filler.as_ref() != Some(&field.text))?;
         let date = date::read(&field.text);
-        let is_declared = !log.profile.learns() && log.profile.requires("date");
-        let is_exact = !is_declared || log.profile.bare_status != Some(true) || date.iso.as_ref() == Some(&field.text);
+        let is_declared = !log.policy.learns && log.policy.requires("date");
+        let is_exact = !is_declared || !log.policy.bare_status || date.iso.as_ref() == Some(&field.text);
         if date.kind == Kind::Iso && is_exact {
             return None;
         }

@@ -37,7 +37,7 @@ tags: [queues]
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let lists = record.document.valid_keys().iter().filter(|key| log.profile.lists.contains(&key.name));
+        let lists = record.document.valid_keys().iter().filter(|key| log.policy.lists.contains(&key.name));
         lists.flat_map(|key| {
             not_a_list(record, key).map_or_else(|| malformed_ids(record, log, key), |finding| vec![finding])
         })
@@ -67,11 +67,11 @@ fn not_a_list(record: &Record, key: &Key) -> Option<Finding> {
 }
 
 fn malformed_ids(record: &Record, log: &Log, key: &Key) -> Vec<Finding> {
-    let profile = &log.profile;
-    let is_relation = profile.has_typed_relations() && Verb::of_key(&words::fold(&key.name)).is_some();
-    let malformed = key.items.iter().filter(|(item, _)| is_relation && !profile.is_relation_id(item));
+    let policy = &log.policy;
+    let is_relation = policy.has_typed_relations() && Verb::of_key(&words::fold(&key.name)).is_some();
+    let malformed = key.items.iter().filter(|(item, _)| is_relation && !policy.is_relation_id(item));
     let finding = |(item, span): &(String, Option<Span>)| {
-        let forms = profile.relation_ids.iter().map(|pattern| pattern.describe(&profile.prefix));
+        let forms = policy.relation_ids.iter().map(|pattern| pattern.describe(&policy.prefix));
         Finding::on(
             record,
             span.clone().unwrap_or(key.value_span.clone()),

@@ -36,7 +36,7 @@ Orders get lost.
 
 fn check(cx: &Context) -> Vec<Finding> {
     let judge = |record: &Record| match cx.after.log_of(record) {
-        log if log.profile.filename.is_empty() => {
+        log if log.policy.filename.is_empty() => {
             learned(record, cx.habits[record.log].names_in(log.folder_of(record))?)
         }
         log => declared(record, log),
@@ -49,20 +49,20 @@ fn finding(record: &Record, problem: &str) -> Finding {
 }
 
 fn declared(record: &Record, log: &Log) -> Option<Finding> {
-    let (profile, stem) = (&log.profile, &record.name.stem);
-    let fits = |stem: &str| profile.filename.iter().any(|pattern| pattern.captures(stem, &profile.prefix).is_some());
+    let (policy, stem) = (&log.policy, &record.name.stem);
+    let fits = |stem: &str| policy.filename.iter().any(|pattern| pattern.captures(stem, &policy.prefix).is_some());
     if fits(stem) || log.predates_style(record) {
         return None;
     }
-    let prefixed = format!("{}-{stem}", profile.prefix);
-    let form = profile.filename[0].describe(&profile.prefix);
+    let prefixed = format!("{}-{stem}", policy.prefix);
+    let form = policy.filename[0].describe(&policy.prefix);
     Some(match fits(&prefixed) {
-        true => finding(record, &format!("is missing the prefix `{}-`", profile.prefix)).help(format!(
+        true => finding(record, &format!("is missing the prefix `{}-`", policy.prefix)).help(format!(
             "rename it to `{}`",
             phrasing::excerpt(&format!("{prefixed}.{}", paths::extension(&record.path)))
         )),
         false => finding(record, &format!("is not in the form `{form}`"))
-            .warning_if(profile.warns_on_other_names())
+            .warning_if(policy.warns_on_other_names())
             .help(format!("rename it to the form `{form}.md`, or leave it out with `exclude`")),
     })
 }

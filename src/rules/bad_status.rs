@@ -5,7 +5,7 @@ use crate::base::{RuleId, Splice, phrasing, words};
 use crate::config::Metadata;
 use crate::document::{Carrier, Reading, State, Status, Target, Verb, vocabulary};
 use crate::edit::Fix;
-use crate::log::{Log, Record};
+use crate::log::{Log, LogId, Record};
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadStatus,
@@ -34,7 +34,7 @@ Status: Accepted
 const OWN_WORD_USES: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut uses: HashMap<(usize, String), usize> = HashMap::default();
+    let mut uses: HashMap<(LogId, String), usize> = HashMap::default();
     for record in cx.after.records.iter().filter(|record| record.state.is_none()) {
         record
             .document
@@ -46,8 +46,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         let is_own_word = |status: &Status| {
             uses.get(&(record.log, status.word.to_lowercase())).is_some_and(|uses| *uses >= OWN_WORD_USES)
         };
-        record.document.statuses.iter().enumerate().find_map(|(at, status)| match log.profile.state_of(status) {
-            _ if log.profile.filler.as_ref() == Some(&status.word) => None,
+        record.document.statuses.iter().enumerate().find_map(|(at, status)| match log.policy.state_of(status) {
+            _ if log.policy.filler.as_ref() == Some(&status.word) => None,
             _ if status.reading == Reading::Template => Some(
                 finding(record, log, status, "the status is still the template's text".to_owned()).detail("template"),
             ),
@@ -60,7 +60,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn is_listed(log: &Log, status: &Status) -> bool {
-    log.profile.states.iter().any(|state| {
+    log.policy.states.iter().any(|state| {
         vocabulary::match_phrase(
             status.text.trim_start_matches(|c: char| !c.is_alphanumeric()),
             &state.to_lowercase().replace(['-', '_'], " "),
@@ -80,12 +80,12 @@ fn typo_of(word: &str) -> Option<&'static str> {
 }
 
 fn finding(record: &Record, log: &Log, status: &Status, message: String) -> Finding {
-    let states: Vec<&str> = if log.profile.states.is_empty() {
+    let states: Vec<&str> = if log.policy.states.is_empty() {
         State::ALL.map(State::name).to_vec()
     } else {
-        log.profile.states.iter().map(String::as_str).collect()
+        log.policy.states.iter().map(String::as_str).collect()
     };
-    let cased = states.into_iter().map(|state| log.profile.cased(state).unwrap_or(state.to_owned()));
+    let cased = states.into_iter().map(|state| log.policy.cased(state).unwrap_or(state.to_owned()));
     Finding::on(record, status.word_span.clone(), message)
         .detail(status.word.to_lowercase())
         .help(format!("write {}", phrasing::choices(cased)))
@@ -104,8 +104,8 @@ fn unknown(record: &Record, log: &Log, status: &Status, is_own_word: bool) -> Op
             "did you mean `{}`?",
             if status.word.starts_with(char::is_uppercase) { words::capitalise(state) } else { state.to_owned() }
         ))),
-        None if !log.profile.states.is_empty() => Some(found),
-        None if is_own_word || !log.profile.learns() => None,
+        None if !log.policy.states.is_empty() => Some(found),
+        None if is_own_word || !log.policy.learns => None,
         None => {
             let help = format!("{}, or give your word a meaning with `statuses` in .adrgate.yml", found.help);
             Some(found.warning().help(help))
@@ -114,8 +114,8 @@ fn unknown(record: &Record, log: &Log, status: &Status, is_own_word: bool) -> Op
 }
 
 fn against_declaration(record: &Record, log: &Log, status: &Status) -> Option<Finding> {
-    let profile = &log.profile;
-    let is_declared_place = match profile.carrier() {
+    let policy = &log.policy;
+    let is_declared_place = match policy.metadata {
         Metadata::Frontmatter => status.carrier == Carrier::Frontmatter,
         Metadata::Bold => status.carrier == Carrier::Bold,
         Metadata::Section => status.carrier == Carrier::Section,
@@ -133,25 +133,23 @@ fn against_declaration(record: &Record, log: &Log, status: &Status) -> Option<Fi
             })
     };
     let found = |message: String| Some(finding(record, log, status, message));
-    match profile.cased(&status.word).filter(|cased| *cased != status.word && !status.word.contains([' ', '-'])) {
+    match policy.cased(&status.word).filter(|cased| *cased != status.word && !status.word.contains([' ', '-'])) {
         _ if !is_declared_place => None,
-        _ if !(profile.states.is_empty()
+        _ if !(policy.states.is_empty()
             || is_listed(log, status)
             || is_old_spelling
-            || profile.own_state(&status.text).is_some()) =>
+            || policy.own_state(&status.text).is_some()) =>
         {
             found(format!("`{word}` is not one of this log's states"))
         }
-        _ if profile.bare_status == Some(true) && status.is_bulleted => {
-            found("the state is written as a bullet".to_owned())
-                .map(|found| found.help("write the state alone on its line, without the bullet"))
-        }
-        _ if profile.bare_status == Some(true)
+        _ if policy.bare_status && status.is_bulleted => found("the state is written as a bullet".to_owned())
+            .map(|found| found.help("write the state alone on its line, without the bullet")),
+        _ if policy.bare_status
             && status.text != status.word
-            && !profile.states.iter().any(|state| state.eq_ignore_ascii_case(&status.text))
+            && !policy.states.iter().any(|state| state.eq_ignore_ascii_case(&status.text))
             && !links_successor() =>
         {
-            let successor = if profile.has_typed_relations() {
+            let successor = if policy.has_typed_relations() {
                 "a successor lists this record under `supersedes`"
             } else {
                 "a successor is written `Superseded by [Title](path)`"

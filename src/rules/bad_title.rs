@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use crate::base::{RuleId, phrasing};
 use crate::config::Values;
 use crate::document::FALSE_HEADING_HELP;
+use crate::log::RecordId;
 use crate::markup::Markup;
 
 pub static RULE: Rule = Rule {
@@ -29,7 +30,7 @@ Status: Accepted
 fn check(cx: &Context) -> Vec<Finding> {
     let regions =
         cx.after.indexes().flat_map(|index| index.regions.iter().map(move |region| index.members(region, cx.after)));
-    let indexed: HashSet<usize> = regions.flatten().map(|record| record.at).collect();
+    let indexed: HashSet<RecordId> = regions.flatten().map(|record| record.at).collect();
     cx.each_record(|record, log| {
         let is_needed = indexed.contains(&record.at) && !log.has_usable_title(record);
         // A title key may be what is wrong with the frontmatter.
@@ -42,18 +43,18 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         let (number, date) = (record.id.as_ref().map(|id| id.number), record.date().unwrap_or_default());
         let title = phrasing::excerpt(record.title().unwrap_or("Title"));
-        let wanted = log.profile.title.as_ref().map_or(title.clone(), |pattern| {
-            pattern.fill(Values { prefix: &log.profile.prefix, number, date: &date, text: &title })
+        let wanted = log.policy.title.as_ref().map_or(title.clone(), |pattern| {
+            pattern.fill(Values { prefix: &log.policy.prefix, number, date: &date, text: &title })
         });
-        let message = match (record.title(), &log.profile.title) {
+        let message = match (record.title(), &log.policy.title) {
             (Some(_), Some(pattern)) if pattern.has_number() => {
-                format!("the title is not in the form `{}`", pattern.describe(&log.profile.prefix))
+                format!("the title is not in the form `{}`", pattern.describe(&log.policy.prefix))
             }
             (Some(_), _) => "the title has an id, which in this log only the file's name carries".to_owned(),
             (None, _) => "this record has no title".to_owned(),
         };
         let finding = Finding::on_file(record, message)
-            .warning_if(!is_needed && log.profile.title.is_none())
+            .warning_if(!is_needed && log.policy.title.is_none())
             .help(format!("write `# {wanted}` as the first heading"));
         let finding = match record.document.false_headings().next().filter(|_| record.title().is_none()) {
             Some(line) => Finding { place: record.place(line), ..finding.help(FALSE_HEADING_HELP) },

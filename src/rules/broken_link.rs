@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use crate::base::{RuleId, Splice, paths, phrasing, words};
 use crate::document::name::Name;
 use crate::edit::{Fix, number};
-use crate::log::{Destination, Page, Record, discover, links};
+use crate::log::{Destination, Page, Record, SequenceId, discover, links};
 use crate::markup::{Link, Markup};
 use crate::snapshot::Found;
 
@@ -119,8 +119,10 @@ impl<'a> Finder<'a> {
         }
         // After a renumber, the same number is a different decision: it is offered, never applied.
         let log = self.cx.after.log_at(target).filter(|_| self.cx.after.is_log_matter(target));
-        let same_number =
-            name.number().zip(log).and_then(|(id, log)| self.cx.after.candidates(id, log, 0, None)?.first().copied());
+        let same_number = name
+            .number()
+            .zip(log)
+            .and_then(|(id, log)| self.cx.after.candidates(id, log, SequenceId::MAIN, None)?.first().copied());
         let likely = same_number
             .map(|at| self.cx.after.records[at].path.as_str())
             .or_else(|| self.named(target).first().copied().filter(|_| self.named(target).len() == 1));

@@ -4,17 +4,18 @@ use super::Finding;
 use crate::base::{Level, Span};
 use crate::config::Metadata;
 use crate::index::Index;
-use crate::log::citation::Citation;
 use crate::log::habits::{Habit, Habits};
 use crate::log::pairing::Pairing;
-use crate::log::{Log, Page, Record, Side, Tip};
+use crate::log::{Log, LogId, Page, Record, TiSlice, Tip};
 use crate::markup::Markup;
+use crate::side::Side;
+use crate::side::citation::Citation;
 
 pub struct Context<'a> {
     pub after: &'a Side,
     pub before: Option<(&'a Side, &'a Pairing)>,
     /// For each log of the after side.
-    pub habits: &'a [Habits],
+    pub habits: &'a TiSlice<LogId, Habits>,
     /// The other branches that a new number must be free on.
     pub tips: &'a [Tip],
     pub citations: &'a [&'a Citation],
@@ -32,11 +33,8 @@ impl Demand {
     }
 
     pub fn declared(log: &Log) -> Demand {
-        let source = if log.profile.learns() {
-            ".adrgate.yml".to_owned()
-        } else {
-            format!("the `{}` profile", log.profile.name)
-        };
+        let source =
+            if log.policy.learns { ".adrgate.yml".to_owned() } else { format!("the `{}` profile", log.policy.profile) };
         Demand { level: Level::Error, reason: format!("{source} requires it") }
     }
 }
@@ -99,8 +97,10 @@ impl<'a> Context<'a> {
 
     pub fn earlier_index(&self, index: &Index) -> Option<&'a Index> {
         let (before, pairing) = self.before?;
-        let log = &before.logs[pairing.earlier_logs[index.log]?];
-        log.indexes.iter().find(|old| old.name(before) == index.name(self.after))
+        before
+            .indexes_of(pairing.earlier_logs[index.log]?)
+            .iter()
+            .find(|old| old.name(before) == index.name(self.after))
     }
 
     /// Whether the change adds, moves or edits the record. Line ends do not count.
@@ -123,7 +123,7 @@ impl<'a> Context<'a> {
     /// The demand for frontmatter that a record fails, which also explains its missing fields.
     pub fn lacks_frontmatter(&self, record: &Record) -> Option<Demand> {
         let log = self.after.log_of(record);
-        match log.profile.carrier() {
+        match log.policy.metadata {
             _ if record.document.frontmatter.is_some() || record.document.markup != Markup::Markdown => None,
             Metadata::Frontmatter => Some(Demand::declared(log)),
             Metadata::Any => self.habits[record.log].frontmatter.as_ref().map(Demand::learned),

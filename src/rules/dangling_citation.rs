@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, phrasing};
-use crate::log::citation::{Citation, Cited};
+use crate::side::citation::{Citation, Cited};
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingCitation,

@@ -34,9 +34,9 @@ fn check(cx: &Context) -> Vec<Finding> {
             cx.after.relations(record).filter(|(_, target)| *target == Resolved::Missing).map(|(relation, _)| relation);
         // A malformed id is `bad-field`'s finding.
         let is_malformed = |text: &str, carrier: Option<Carrier>| {
-            log.profile.has_typed_relations()
+            log.policy.has_typed_relations()
                 && carrier == Some(Carrier::Frontmatter)
-                && !log.profile.is_relation_id(text)
+                && !log.policy.is_relation_id(text)
         };
         dangling.filter(move |relation| !is_malformed(&relation.text, relation.carrier)).map(|relation| {
             let target = if let Target::Id(id) = &relation.target {

@@ -5,7 +5,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, words};
 use crate::document::Verb;
 use crate::finding::Identity;
-use crate::log::Record;
+use crate::log::{LogId, Record, SequenceId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::DuplicateTitle,
@@ -27,7 +27,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let live = cx.after.records.iter().filter(|record| !record.is_retired());
-    let mut holders: Vec<((usize, usize, CompactString), &Record)> =
+    let mut holders: Vec<((LogId, SequenceId, CompactString), &Record)> =
         live.filter_map(|record| Some(((record.log, record.sequence, record.title_key()?), record))).collect();
     holders.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     let mut findings = Vec::new();

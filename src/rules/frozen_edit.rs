@@ -8,7 +8,8 @@ use crate::base::{RuleId, Span, phrasing};
 use crate::config::Frozen;
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
-use crate::log::{Record, Side};
+use crate::log::Record;
+use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
@@ -63,7 +64,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         })?;
         let supersedes = |side: &Side, record: &Record| side.graph.from(record.at, Verb::Supersedes).len();
         let policy = Policy {
-            is_strict: log.profile.frozen == Some(Frozen::Strict),
+            is_strict: log.policy.frozen == Some(Frozen::Strict),
             has_moved_on: old.state != record.state || supersedes(before, old) != supersedes(cx.after, record),
             renumbered: &renumbered,
         };
@@ -83,7 +84,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                     .help(format!("restore it; {}", super::how_to_waive(RULE.id))),
             );
         }
-        let with_remarks = log.profile.frozen.is_some() && !policy.has_moved_on;
+        let with_remarks = log.policy.frozen.is_some() && !policy.has_moved_on;
         let (was, is) = (wording::words(&old.document, with_remarks), wording::words(&record.document, with_remarks));
         let (removed, added) = policy.first_edit((old, &was), (record, &is))?;
         let quote = |record: &Record, words: &[Word]| {

@@ -73,7 +73,7 @@ fn abandoned(cx: &Context) -> Vec<Finding> {
     let Some((before, pairing)) = cx.before else { return Vec::new() };
     let finding = |old: &Index| {
         let survivor = &cx.after.records[old.covered.iter().find_map(|&at| pairing.later[at])?];
-        let indexes = &cx.after.log_of(survivor).indexes;
+        let indexes = cx.after.indexes_of(survivor.log);
         let is_replaced = indexes.iter().any(|index| {
             (cx.is_hand_kept(index) || !index.regions.is_empty() || !index.marker_faults.is_empty())
                 && index.covered.contains(&survivor.at)

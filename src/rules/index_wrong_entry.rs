@@ -8,7 +8,7 @@ use crate::document::id::Written;
 use crate::document::{State, Verb};
 use crate::edit::Fix;
 use crate::index::{Index, Names, Row, Upkeep};
-use crate::log::Record;
+use crate::log::{Record, RecordId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexWrongEntry,
@@ -52,7 +52,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn wrong_rows(cx: &Context, index: &Index) -> Vec<Finding> {
     let (side, source) = (cx.after, &index.page.document.text);
     let upkeep = LazyCell::new(|| Upkeep::new(side, index));
-    let mut seen: HashMap<(Option<usize>, usize, usize), &Row> = HashMap::with_capacity(index.rows.len());
+    let mut seen: HashMap<(Option<usize>, usize, RecordId), &Row> = HashMap::with_capacity(index.rows.len());
     let mut findings = Vec::new();
     for row in index.rows.iter().filter(|row| !row.is_aside) {
         let found = |message: String| Finding::on_index(side, index, row.name_span.clone(), message);

@@ -44,15 +44,15 @@ fn check(cx: &Context) -> Vec<Finding> {
         let habits = &cx.habits[record.log];
         let learned = [("status", &habits.status), ("date", &habits.date)]
             .into_iter()
-            .filter(|(name, _)| !log.profile.requires(name));
+            .filter(|(name, _)| !log.policy.requires(name));
         let learned = learned
             .filter(|(name, _)| !has(record, name, Metadata::Any))
             .filter_map(|(name, habit)| Some((name, Demand::learned(habit.as_ref()?))));
         let declared = log
-            .profile
+            .policy
             .require
             .iter()
-            .filter(|name| !has(record, name, log.profile.carrier()))
+            .filter(|name| !has(record, name, log.policy.metadata))
             .map(|name| (name.as_str(), Demand::declared(log)));
         let missing =
             learned.chain(declared).filter(move |(name, _)| is_judged && !is_reported_otherwise(record, log, name));
@@ -70,7 +70,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 /// Notes are free text, so this only warns. Absent or empty Notes are `missing-section`'s finding.
 fn missing_from_notes(record: &Record, log: &Log) -> Option<Finding> {
     let document = &record.document;
-    let is_kept = log.profile.changelog == Some(true) && !log.predates_style(record);
+    let is_kept = log.policy.changelog && !log.predates_style(record);
     let notes = is_kept.then(|| document.section("Notes"))?.filter(|&at| !document.section_blocks(at).is_empty())?;
     let lines = document.text[document.section_span(notes)].split(['\n', '|', ';', '·']);
     let openings: Vec<_> = lines.map(words::fold).collect();
@@ -102,11 +102,11 @@ fn has(record: &Record, name: &str, metadata: Metadata) -> bool {
 /// A misspelt key and a missing declared section are findings of their own.
 fn is_reported_otherwise(record: &Record, log: &Log, name: &str) -> bool {
     let keys = record.document.valid_keys();
-    let is_section = log.profile.carrier() == Metadata::Section
+    let is_section = log.policy.metadata == Metadata::Section
         && !log.predates_style(record)
-        && log.profile.sections.iter().any(|section| section.eq_ignore_ascii_case(name));
+        && log.policy.sections.iter().any(|section| section.eq_ignore_ascii_case(name));
     is_section && record.document.section(name).is_none_or(|at| record.document.section_blocks(at).is_empty())
-        || keys.iter().any(|key| vocabulary::misspelt_key(key, keys, log.profile.declared_keys()) == Some(name))
+        || keys.iter().any(|key| vocabulary::misspelt_key(key, keys, log.policy.declared_keys()) == Some(name))
 }
 
 /// The field as the profile, or else a neighbour, writes it.
@@ -127,10 +127,10 @@ fn example(cx: &Context, record: &Record, name: &str) -> String {
             .map(|field| field.carrier)
     };
     let (label, shown) = (words::capitalise(name), words::capitalise(value));
-    match (log.profile.carrier(), neighbours()) {
+    match (log.policy.metadata, neighbours()) {
         (Metadata::Frontmatter, _) | (Metadata::Any, Some(Carrier::Frontmatter)) => format!(
             "`{name}: {}` to the frontmatter",
-            log.profile.cased(value).filter(|_| name == "status").unwrap_or(value.to_owned())
+            log.policy.cased(value).filter(|_| name == "status").unwrap_or(value.to_owned())
         ),
         (Metadata::Bold, _) | (Metadata::Any, Some(Carrier::Bold)) => {
             format!("a line `**{label}:** {shown}` under the title")

@@ -30,10 +30,10 @@ Orders get lost.
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let demand = cx.lacks_frontmatter(record)?;
-        let keys = if log.profile.require.is_empty() {
+        let keys = if log.policy.require.is_empty() {
             "its keys".to_owned()
         } else {
-            log.profile.require.iter().map(|key| format!("`{key}:`")).collect::<Vec<_>>().join(" and ")
+            log.policy.require.iter().map(|key| format!("`{key}:`")).collect::<Vec<_>>().join(" and ")
         };
         let elsewhere =
             if record.document.fields.is_empty() { "" } else { "; metadata below the title does not count" };

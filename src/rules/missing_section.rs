@@ -3,7 +3,7 @@ use compact_str::CompactString;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, phrasing};
 use crate::document::{FALSE_HEADING_HELP, vocabulary};
-use crate::log::{Record, habits};
+use crate::log::{LogId, Record, TiVec, habits};
 use crate::markup::BlockKind;
 
 pub static RULE: Rule = Rule {
@@ -36,31 +36,27 @@ Orders get lost.
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let learned_keys: Vec<Vec<CompactString>> = cx
+    let learned_keys: TiVec<LogId, Vec<CompactString>> = cx
         .habits
         .iter()
         .map(|habits| habits.sections.iter().map(|name| vocabulary::section_key(name)).collect())
         .collect();
     cx.each_record(|record, log| {
-        let (document, profile) = (&record.document, &log.profile);
+        let (document, policy) = (&record.document, &log.policy);
         if !document.is_read_in_full() || log.predates_style(record) {
             return Vec::new();
         }
         let by_name =
-            |name: &String| lacking(record, name, document.section(name), profile.prose_sections.contains(name));
-        let declared = profile.sections.iter().filter_map(by_name);
-        let expected = profile
+            |name: &String| lacking(record, name, document.section(name), policy.prose_sections.contains(name));
+        let declared = policy.sections.iter().filter_map(by_name);
+        let expected = policy
             .expected_sections
             .iter()
-            .filter(|name| !profile.sections.contains(name))
+            .filter(|name| !policy.sections.contains(name))
             .filter_map(by_name)
             .map(Finding::warning);
         let is_declared = |name: &str| {
-            profile
-                .sections
-                .iter()
-                .chain(&profile.expected_sections)
-                .any(|declared| declared.eq_ignore_ascii_case(name))
+            policy.sections.iter().chain(&policy.expected_sections).any(|declared| declared.eq_ignore_ascii_case(name))
         };
         let usual =
             cx.habits[record.log].sections.iter().zip(&learned_keys[record.log]).filter(|(name, _)| !is_declared(name));

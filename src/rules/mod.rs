@@ -134,7 +134,7 @@ pub fn find(name: &str) -> Option<&'static Rule> {
 
 /// The level of the three rules about settled records.
 fn frozen_level(log: &Log) -> Option<Level> {
-    match log.profile.frozen {
+    match log.policy.frozen {
         None => Some(Level::Warning),
         Some(Frozen::Amend | Frozen::Strict) => Some(Level::Error),
         Some(Frozen::Off) => None,

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use crate::base::phrasing::{self, one_line};
 use crate::base::{RuleId, Span, words};
 use crate::document::{Document, State};
-use crate::log::{Log, Record};
+use crate::log::{Log, LogId, Record, TiVec};
 use crate::markup::{Block, BlockKind};
 
 pub static RULE: Rule = Rule {
@@ -45,7 +45,8 @@ const KNOWN_PROMPTS: [&str; 8] = [
 const MIN_TEMPLATE_WORDS: usize = 4;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let prompts: Vec<HashMap<String, usize>> = cx.after.logs.iter().map(|log| template_text(cx, log)).collect();
+    let prompts: TiVec<LogId, HashMap<String, usize>> =
+        cx.after.logs.iter().map(|log| template_text(cx, log)).collect();
     cx.each_record(|record, _| {
         let document = &record.document;
         let prompts = &prompts[record.log];

@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, phrasing};
-use crate::log::citation::Citation;
+use crate::side::citation::Citation;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredCitation,

@@ -38,7 +38,7 @@ Kafka.
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let (document, order) = (&record.document, &log.profile.sections);
+        let (document, order) = (&record.document, &log.policy.sections);
         let found = |heading: &Heading, problem: String| {
             Finding::on(record, heading.span(), format!("`{}` {problem}", phrasing::excerpt(&heading.text)))
         };

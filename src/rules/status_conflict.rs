@@ -32,7 +32,7 @@ Accepted
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let mut states =
-            record.document.statuses.iter().filter_map(|status| Some((status, log.profile.state_of(status)?)));
+            record.document.statuses.iter().filter_map(|status| Some((status, log.policy.state_of(status)?)));
         let (first, state) = states.next()?;
         let (second, other) = states.find(|(_, other)| *other != state)?;
         let finding = Finding::on(record, second.word_span.clone(), format!("this record is both {state} and {other}"))

@@ -8,7 +8,8 @@ use crate::document::{State, Verb};
 use crate::edit::Fix;
 use crate::edit::status::Restatement;
 use crate::log::graph::Edge;
-use crate::log::{Record, Side};
+use crate::log::{Record, RecordId};
+use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::SupersessionMismatch,
@@ -44,7 +45,8 @@ Supersedes: ADR-0001
 fn check(cx: &Context) -> Vec<Finding> {
     let side = cx.after;
     // `relation-cycle` speaks for those.
-    let circular: HashSet<usize> = side.graph.cycles(Verb::Supersedes).iter().flatten().map(|edge| edge.to).collect();
+    let circular: HashSet<RecordId> =
+        side.graph.cycles(Verb::Supersedes).iter().flatten().map(|edge| edge.to).collect();
     cx.each_record(|old, _| {
         let edges: Vec<&Edge> = side.graph.to(old.at, Verb::Supersedes).collect();
         let in_force = |edge: &&Edge| {
@@ -78,7 +80,8 @@ fn still_live(side: &Side, old: &Record, edge: &Edge, is_only_successor: bool) -
         return None;
     }
     let state = old.state.map_or("not marked as superseded".to_owned(), |state| format!("still {state}"));
-    let restated = Restatement { side, record: old, state: State::Superseded, successor: Some(new), date: None };
+    let restated =
+        Restatement { catalog: side, record: old, state: State::Superseded, successor: Some(new), date: None };
     let fix = is_only_successor
         .then(|| restated.splices())
         .flatten()
@@ -86,7 +89,7 @@ fn still_live(side: &Side, old: &Record, edge: &Edge, is_only_successor: bool) -
     let (record, relation) = side.statement(edge);
     let finding =
         Finding::on(record, relation.span.clone(), format!("{} supersedes {}, which is {state}", new.label, old.label))
-            .involving([old.at + new.at - record.at])
+            .involving([edge.other_end(record.at)])
             .related(old.status_place(), state)
             .help(format!(
                 "run `adrgate supersede {} --by {}`; if only a part is replaced, write `Amends` instead",
@@ -129,8 +132,8 @@ fn other_successor(side: &Side, old: &Record, edge: &Edge, edges: &[&Edge]) -> O
 }
 
 fn no_successor(side: &Side, old: &Record, edges: &[&Edge]) -> Option<Finding> {
-    let profile = &side.log_of(old).profile;
-    let is_typed = profile.has_typed_relations();
+    let policy = &side.log_of(old).policy;
+    let is_typed = policy.has_typed_relations();
     let is_rejected = |edge: &&&Edge| side.records[edge.from].state == Some(State::Rejected);
     // A successor that cannot be resolved is another rule's finding, or lives elsewhere.
     let names_something_else = side

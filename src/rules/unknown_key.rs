@@ -33,16 +33,16 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let keys = record.document.valid_keys().iter();
         let judge = move |key: &Key| {
-            let intended = vocabulary::misspelt_key(key, record.document.valid_keys(), log.profile.declared_keys());
+            let intended = vocabulary::misspelt_key(key, record.document.valid_keys(), log.policy.declared_keys());
             let finding = || {
                 Finding::on(record, key.span.clone(), format!("unknown key `{}`", phrasing::excerpt(&key.name)))
                     .detail(&key.name)
             };
             match intended {
-                Some(intended) if log.profile.allows_key(intended) => Some(
-                    finding().warning_if(log.profile.allows_key(&key.name)).help(format!("did you mean `{intended}`?")),
+                Some(intended) if log.policy.allows_key(intended) => Some(
+                    finding().warning_if(log.policy.allows_key(&key.name)).help(format!("did you mean `{intended}`?")),
                 ),
-                _ if log.profile.allows_key(&key.name) || log.predates_style(record) => None,
+                _ if log.policy.allows_key(&key.name) || log.predates_style(record) => None,
                 _ => Some(finding().help(instead(key, record, log))),
             }
         };
@@ -53,7 +53,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 /// Where the content of a refused key belongs.
 fn instead(key: &Key, record: &Record, log: &Log) -> String {
     let folded = words::fold(&key.name);
-    let allowed: Vec<&str> = log.profile.declared_keys().collect();
+    let allowed: Vec<&str> = log.policy.declared_keys().collect();
     let respelled = allowed.iter().find(|allowed| words::fold(allowed) == folded);
     match (Verb::of_key(&folded).and_then(Verb::forward), respelled) {
         (_, Some(allowed)) => format!("write it as `{allowed}`"),

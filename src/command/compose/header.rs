@@ -43,7 +43,7 @@ impl Composer<'_> {
             splices.extend(comments.map(|(at, line)| Splice::new(at..at + line.len() + 1, "")));
             let is_absent = |name: &str| skeleton.fields.iter().all(|field| field.key != words::fold(name));
             let wanted =
-                self.request.keys.iter().filter(|(name, _)| is_absent(name) && self.log.profile.allows_key(name));
+                self.request.keys.iter().filter(|(name, _)| is_absent(name) && self.log.policy.allows_key(name));
             splices.extend(
                 wanted.map(|(name, value)| Splice::insert(frontmatter.end_of_keys, format!("{name}: {value}\n"))),
             );
@@ -73,7 +73,7 @@ impl Composer<'_> {
 
     /// `title` with the id in front, as the profile or the newest records have it.
     fn title(&self, title: &str) -> String {
-        if let Some(pattern) = &self.log.profile.title {
+        if let Some(pattern) = &self.log.policy.title {
             return pattern.fill(self.values(title));
         }
         let lead = |record: &&Record| {
@@ -152,7 +152,7 @@ impl Composer<'_> {
 
     /// The state as this log spells it.
     fn status(&self, field: &Field) -> String {
-        let (profile, state) = (&self.log.profile, self.request.state);
+        let (policy, state) = (&self.log.policy, self.request.state);
         let statuses = || {
             self.side.records_of(self.log).iter().rev().take(200).filter_map(|record| {
                 Some((
@@ -166,17 +166,17 @@ impl Composer<'_> {
             })
         };
         let alike = || statuses().filter(|(record, _)| record.state == Some(state));
-        let usual = commonest(alike().map(|(_, status)| status.word.as_str())).filter(|_| profile.states.is_empty());
+        let usual = commonest(alike().map(|(_, status)| status.word.as_str())).filter(|_| policy.states.is_empty());
         let is_lower = commonest(statuses().map(|(_, status)| status.word.starts_with(char::is_lowercase)))
             .unwrap_or(field.carrier == Carrier::Frontmatter);
         let word = usual.map_or_else(
-            || if is_lower { profile.word_for(state).to_owned() } else { words::capitalise(profile.word_for(state)) },
+            || if is_lower { policy.word_for(state).to_owned() } else { words::capitalise(policy.word_for(state)) },
             str::to_owned,
         );
-        let word = profile.cased(&word).unwrap_or(word);
+        let word = policy.cased(&word).unwrap_or(word);
         let sign =
             alike().next().and_then(|(record, status)| Some(&record.document.text[emoji(&record.document, status)?]));
-        match profile.status_line.as_ref().filter(|_| field.carrier == Carrier::Section) {
+        match policy.status_line.as_ref().filter(|_| field.carrier == Carrier::Section) {
             Some(line) => line.replace("{state}", &word).replace("{date}", &self.signature.date),
             None => format!("{}{word}", sign.unwrap_or("")),
         }
@@ -188,7 +188,7 @@ impl Composer<'_> {
         let is_constant = self.recent.len() > 1
             && !SIGN_OFFS.iter().any(|stem| field.key.contains(stem))
             && self.is_shared(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text));
-        let is_required = self.log.profile.requires(&field.key);
+        let is_required = self.log.policy.requires(&field.key);
         match Verb::of_key(&field.key) {
             Some(_) => vocabulary::is_nothing(&field.text),
             None if is_template => {

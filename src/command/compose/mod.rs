@@ -13,7 +13,8 @@ use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::config::Values;
 use crate::document::name::Scheme;
 use crate::document::{Document, State};
-use crate::log::{Log, Record, Side, Tip};
+use crate::log::{Log, LogId, Record, SequenceId, Tip};
+use crate::side::Side;
 
 const MAX_SLUG_BYTES: usize = 80;
 /// How many of the newest records show what is usual.
@@ -44,7 +45,7 @@ pub struct Composer<'a> {
 impl<'a> Composer<'a> {
     pub fn new(
         side: &'a Side,
-        log: usize,
+        log: LogId,
         cwd: &str,
         tips: &[Tip],
         request: &'a Request,
@@ -75,9 +76,10 @@ impl<'a> Composer<'a> {
         });
         recent.truncate(RECENT);
         let own_prefix =
-            recent.first().and_then(|record| record.id.as_ref()).filter(|_| log.profile.filename.is_empty());
-        let prefix = own_prefix.map_or(log.profile.prefix.as_str(), |id| &id.prefix);
-        let number = side.next_free(at, recent.first().map_or(0, |record| record.sequence), prefix, tips);
+            recent.first().and_then(|record| record.id.as_ref()).filter(|_| log.policy.filename.is_empty());
+        let prefix = own_prefix.map_or(log.policy.prefix.as_str(), |id| &id.prefix);
+        let number =
+            side.next_free(at, recent.first().map_or(SequenceId::MAIN, |record| record.sequence), prefix, tips);
         Composer {
             side,
             log,
@@ -107,7 +109,7 @@ impl<'a> Composer<'a> {
                 .help("give a title in words, as in `adrgate new \"Use a queue\"`"));
         }
         let model = self.recent.first();
-        let stem = match (self.log.profile.filename.first(), model) {
+        let stem = match (self.log.policy.filename.first(), model) {
             (Some(pattern), _) => pattern.fill(self.values(slug)),
             (None, Some(model)) => self.stem_like(model, slug),
             (None, None) => format!("{:04}-{slug}", self.number),

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use super::Composer;
 use crate::base::{Result, RuleId, Span, Splice, splice, words};
-use crate::config::profile;
+use crate::config::level_under;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Carrier, Document, State};
 use crate::edit::changelog;
@@ -42,7 +42,7 @@ struct Section {
 
 impl Composer<'_> {
     pub(super) fn fill_sections(&self, skeleton: &Document, is_template: bool) -> Result<String> {
-        let (source, content, profile) = (&skeleton.text, &self.request.content, &self.log.profile);
+        let (source, content, policy) = (&skeleton.text, &self.request.content, &self.log.policy);
         let title_end =
             skeleton.title.as_ref().filter(|title| title.heading.is_some()).map_or(0, |title| title.span.end);
         let headings: Vec<_> = skeleton
@@ -74,7 +74,7 @@ impl Composer<'_> {
         }
         let top = sections.iter().map(|section| section.level).min().unwrap_or(2);
 
-        let wants_bullets = profile::level_under(&profile.rules, RuleId::RecordShape, None).is_some();
+        let wants_bullets = level_under(&policy.rules, RuleId::RecordShape, None).is_some();
         let prose = |texts: &[String]| if wants_bullets { bullets(texts.iter()) } else { texts.join("\n\n") };
         for (topic, name, other_names, texts) in [
             (Topic::Context, "Context", ["why", "issue"], &content.context),
@@ -98,7 +98,7 @@ impl Composer<'_> {
                 .unwrap_or_else(|| insert(&mut sections, name, top, false));
             sections[at].add(&prose(std::slice::from_ref(text)));
         }
-        if profile.changelog == Some(true) {
+        if policy.changelog {
             let at = find(&sections, |key| Topic::of(key) == Some(Topic::Notes))
                 .unwrap_or_else(|| insert(&mut sections, "Notes", top, false));
             sections[at].add(&changelog::first(
@@ -116,8 +116,8 @@ impl Composer<'_> {
 
     /// With no text given, empty sections get prompts. With some, required ones say so and the others go.
     fn fill_the_rest(&self, sections: &mut Vec<Section>, top: u8, wants_bullets: bool) {
-        let profile = &self.log.profile;
-        let declared: Vec<&String> = profile.sections.iter().chain(&profile.expected_sections).collect();
+        let policy = &self.log.policy;
+        let declared: Vec<&String> = policy.sections.iter().chain(&policy.expected_sections).collect();
         for name in declared
             .iter()
             .filter(|name| find(sections, |key| key == vocabulary::section_key(name)).is_none())

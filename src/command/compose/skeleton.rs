@@ -27,7 +27,7 @@ impl Composer<'_> {
         let model = self
             .recent
             .iter()
-            .filter(|record| self.log.profile.learns() && record.document.is_read_in_full())
+            .filter(|record| self.log.policy.learns && record.document.is_read_in_full())
             .min_by_key(|record| record.document.status().is_none());
         let text = match (template, model) {
             (Some(template), _) => self.template_text(template, path),
@@ -137,16 +137,16 @@ impl Composer<'_> {
     }
 
     fn profile_text(&self) -> String {
-        let profile = &self.log.profile;
-        let has_status_section = profile.sections.iter().any(|name| name.eq_ignore_ascii_case("status"));
-        let mut fields: Vec<&str> = profile.require.iter().map(String::as_str).collect();
+        let policy = &self.log.policy;
+        let has_status_section = policy.sections.iter().any(|name| name.eq_ignore_ascii_case("status"));
+        let mut fields: Vec<&str> = policy.require.iter().map(String::as_str).collect();
         fields.extend(["status", "date"].into_iter().filter(|name| {
-            !profile.requires(name) && (profile.allows_key(name) || profile.carrier() != Metadata::Frontmatter)
+            !policy.requires(name) && (policy.allows_key(name) || policy.metadata != Metadata::Frontmatter)
         }));
         let value = |name: &str| if name.eq_ignore_ascii_case("version") { "1.0" } else { self.filler() };
         let lines = |line: &dyn Fn(&str) -> String| -> String { fields.iter().map(|name| line(name)).collect() };
         let label = |name: &str| words::capitalise(name);
-        let mut text = match profile.carrier() {
+        let mut text = match policy.metadata {
             Metadata::Frontmatter | Metadata::Any => format!(
                 "---\n{}---\n\n# Title\n",
                 lines(&|name| format!("{name}: {}\n", if name == "status" { "proposed" } else { value(name) }))
@@ -164,11 +164,11 @@ impl Composer<'_> {
             ),
         };
         let mut sections: Vec<&str> =
-            profile.sections.iter().chain(&profile.expected_sections).map(String::as_str).collect();
+            policy.sections.iter().chain(&policy.expected_sections).map(String::as_str).collect();
         if sections.is_empty() {
             sections.extend(USUAL_SECTIONS);
         }
-        if !has_status_section && profile.carrier() == Metadata::Section {
+        if !has_status_section && policy.metadata == Metadata::Section {
             sections.insert(0, "Status");
         }
         for name in sections {
@@ -181,6 +181,6 @@ impl Composer<'_> {
     }
 
     pub(super) fn filler(&self) -> &str {
-        self.log.profile.filler.as_deref().unwrap_or("None recorded.")
+        self.log.policy.filler.as_deref().unwrap_or("None recorded.")
     }
 }

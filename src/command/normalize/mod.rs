@@ -19,9 +19,10 @@ use crate::document::Document;
 use crate::document::id::Written;
 use crate::edit::Action;
 use crate::finding::Finding;
-use crate::log::{Record, Side};
+use crate::log::Record;
 use crate::markup::Markup;
 use crate::rules::broken_link;
+use crate::side::Side;
 use crate::snapshot::Content;
 use checklist::Checklist;
 
@@ -30,7 +31,7 @@ pub const USUAL_LOGS: &str = "docs/specs/**/adr";
 
 /// Refuses logs whose own settings forbid rewriting settled records.
 pub fn require_unfrozen(side: &Side) -> Outcome<()> {
-    match side.logs.iter().find(|log| matches!(log.profile.frozen, Some(Frozen::Amend | Frozen::Strict))) {
+    match side.logs.iter().find(|log| matches!(log.policy.frozen, Some(Frozen::Amend | Frozen::Strict))) {
         Some(log) => Err(Stop::refuse(
             format!("{} is frozen, so its records are not restructured", paths::display(&log.dir)),
             "set `frozen: off` for it while you normalize",
@@ -85,7 +86,7 @@ impl Survey {
         };
         let mut failures: Vec<Finding> = Vec::new();
         for record in self.batch.iter().filter_map(|path| side.record_at(path)) {
-            let sections = &side.log_of(record).profile.sections;
+            let sections = &side.log_of(record).policy.sections;
             let original =
                 Document::from_markdown(&record.document.text[record.document.text.start()..].replace("\r\n", "\n"));
             let id = eligible(record).unwrap_or_default();

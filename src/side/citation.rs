@@ -7,11 +7,12 @@ use foldhash::{HashMap, HashSet};
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
-use super::pairing::Pairing;
-use super::{Record, Side, discover};
+use super::Side;
 use crate::base::{Place, Result, Span, Text, paths, words};
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
+use crate::log::pairing::Pairing;
+use crate::log::{Record, SequenceId, discover};
 use crate::markup::Markup;
 use crate::snapshot::{Content, Kind, Snapshot};
 
@@ -65,7 +66,7 @@ impl<'a> Scanner<'a> {
             sides().flat_map(|side| &side.logs).map(|log| log.dir.as_str()).filter(|dir| !dir.is_empty()).collect();
         let prefixes = finders(
             sides()
-                .flat_map(Side::prefixes)
+                .flat_map(|side| side.prefixes())
                 .map(|prefix| prefix.split('-').next().unwrap_or(prefix).to_owned())
                 .collect(),
         );
@@ -83,7 +84,7 @@ impl<'a> Scanner<'a> {
             || is_prose && is_history(paths::stem(path))
             || paths::parent(path).split('/').any(is_data)
             || self.side.is_log_matter(path)
-            || self.side.logs.iter().any(|log| log.indexes.iter().any(|index| index.page.path == path))
+            || self.side.indexes().any(|index| index.page.path == path)
             || self.side.settings.citations.exclude.iter().any(|glob| glob.covers(path)))
     }
 
@@ -206,7 +207,7 @@ impl Side {
         let nearness = |record: &Record| {
             (
                 record.path.split('/').zip(citation.place.path.split('/')).take_while(|(a, b)| a == b).count(),
-                record.sequence == 0,
+                record.sequence == SequenceId::MAIN,
             )
         };
         let nearest = found.iter().map(|record| nearness(record)).max();

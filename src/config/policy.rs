@@ -1,0 +1,182 @@
+//! One log's conventions: its profile and its settings, resolved once into plain values.
+
+use std::collections::BTreeMap;
+
+use super::log::Folders;
+use super::{
+    Case, Frozen, Glob, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Pattern, Settings, Subfolders,
+    Switch, profile,
+};
+use crate::base::{Level, Result, RuleId, paths, words};
+use crate::document::id::DEFAULT_PREFIX;
+use crate::document::vocabulary::match_phrase;
+use crate::document::{Reading, State, Status};
+
+/// [`LogSettings`] documents each field. An `Option` here means that the team has declared nothing.
+#[derive(Debug, Clone)]
+pub struct Policy {
+    /// For showing to people. No behaviour depends on it.
+    pub profile: &'static str,
+    /// Upper case.
+    pub prefix: String,
+    pub rules: BTreeMap<RuleId, Switch>,
+    pub learns: bool,
+    pub frozen: Option<Frozen>,
+
+    // Files
+    pub exclude: Vec<Glob>,
+    pub subfolders: Subfolders,
+    pub folders: Folders,
+    pub filename: Vec<Pattern>,
+    pub other_names: OtherNames,
+    pub template: Option<Glob>,
+
+    // Indexes
+    pub index: Option<IndexSetting>,
+    pub create_index: Option<IndexForm>,
+    pub unindexed: Vec<Glob>,
+
+    // The header
+    pub title: Option<Pattern>,
+    pub metadata: Metadata,
+    pub require: Vec<String>,
+    pub keys: Vec<String>,
+    pub lists: Vec<String>,
+    pub closed_keys: bool,
+    pub relation_ids: Vec<Pattern>,
+
+    // The status
+    pub statuses: BTreeMap<String, State>,
+    pub states: Vec<String>,
+    pub state_case: Case,
+    pub bare_status: bool,
+    pub status_line: Option<String>,
+
+    // Sections
+    pub sections: Vec<String>,
+    pub expected_sections: Vec<String>,
+    pub prose_sections: Vec<String>,
+    pub changelog: bool,
+    pub filler: Option<String>,
+}
+
+impl Policy {
+    /// `forced` is the profile named on the command line.
+    pub fn resolve(
+        dir: &str,
+        entry: Option<&LogSettings>,
+        all: &Settings,
+        forced: Option<&'static str>,
+    ) -> Result<Policy> {
+        let declared = entry.and_then(|entry| entry.profile).map(|name| name.0);
+        let profile = forced.or(declared).unwrap_or(profile::DEFAULT);
+        let everywhere = LogSettings { rules: all.rules.clone(), ..LogSettings::default() };
+        let settings = profile::built_in(profile)?.overlaid(everywhere).overlaid(entry.cloned().unwrap_or_default());
+        let by_folder = if words::fold(paths::file_name(dir)) == "odr" { "ODR" } else { DEFAULT_PREFIX };
+        let prefix = settings.prefix.as_deref().unwrap_or(by_folder);
+        Ok(Policy {
+            profile,
+            prefix: prefix.trim_end_matches('-').to_ascii_uppercase().replace('_', "-"),
+            learns: settings.learn.unwrap_or(false),
+            subfolders: settings.subfolders.unwrap_or(Subfolders::Include),
+            folders: settings.folders.unwrap_or_default(),
+            other_names: settings.other_names.unwrap_or(OtherNames::Error),
+            metadata: settings.metadata.unwrap_or(Metadata::Any),
+            closed_keys: settings.closed_keys.unwrap_or(false),
+            state_case: settings.state_case.unwrap_or(Case::Any),
+            bare_status: settings.bare_status.unwrap_or(false),
+            changelog: settings.changelog.unwrap_or(false),
+            rules: settings.rules,
+            frozen: settings.frozen,
+            exclude: settings.exclude,
+            filename: settings.filename,
+            template: settings.template,
+            index: settings.index,
+            create_index: settings.create_index,
+            unindexed: settings.unindexed,
+            title: settings.title,
+            require: settings.require,
+            keys: settings.keys,
+            lists: settings.lists,
+            relation_ids: settings.relation_ids,
+            statuses: settings.statuses,
+            states: settings.states,
+            status_line: settings.status_line,
+            sections: settings.sections,
+            expected_sections: settings.expected_sections,
+            prose_sections: settings.prose_sections,
+            filler: settings.filler,
+        })
+    }
+
+    pub fn requires(&self, key: &str) -> bool {
+        self.require.iter().any(|required| words::fold(required) == key)
+    }
+
+    /// Whether only frontmatter keys give relations.
+    pub fn has_typed_relations(&self) -> bool {
+        !self.relation_ids.is_empty()
+    }
+
+    pub fn is_relation_id(&self, text: &str) -> bool {
+        self.relation_ids.iter().any(|pattern| pattern.captures(text, &self.prefix).is_some())
+    }
+
+    pub fn warns_on_other_names(&self) -> bool {
+        self.other_names == OtherNames::Warning
+    }
+
+    /// Whether a record may have this frontmatter key.
+    pub fn allows_key(&self, key: &str) -> bool {
+        !self.closed_keys || self.declared_keys().any(|declared| declared == key)
+    }
+
+    pub fn declared_keys(&self) -> impl Iterator<Item = &str> {
+        let required = self.require.iter().filter(|_| matches!(self.metadata, Metadata::Frontmatter | Metadata::Any));
+        required.chain(&self.lists).chain(&self.keys).map(String::as_str)
+    }
+
+    /// The state that a status gives, by the log's own words first.
+    pub fn state_of(&self, status: &Status) -> Option<State> {
+        self.own_state(&status.text).or(match status.reading {
+            Reading::State(state) => Some(state),
+            _ => None,
+        })
+    }
+
+    /// The state that `statuses` gives to the words that `text` opens with.
+    pub fn own_state(&self, text: &str) -> Option<State> {
+        let opening = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let matching = self.statuses.iter().filter_map(|(word, state)| {
+            Some((match_phrase(opening, &word.to_lowercase().replace(['-', '_'], " "))?, *state))
+        });
+        matching.max().map(|(_, state)| state)
+    }
+
+    /// The word that `states` has for a state, or else the state's own name.
+    pub fn word_for(&self, state: State) -> &str {
+        let means_it = |word: &&String| {
+            self.own_state(word).map_or(state.spellings().contains(&word.to_lowercase().as_str()), |own| own == state)
+        };
+        self.states.iter().find(means_it).map_or(state.name(), String::as_str)
+    }
+
+    /// `word` in the declared letter case, if one is declared.
+    pub fn cased(&self, word: &str) -> Option<String> {
+        match self.state_case {
+            Case::Lower => Some(word.to_lowercase()),
+            Case::Title => Some(words::capitalise(&word.to_lowercase())),
+            Case::Any => None,
+        }
+    }
+}
+
+/// What a rule's finding becomes under `levels`: its own level, another, or nothing.
+pub fn level_under(levels: &BTreeMap<RuleId, Switch>, rule: RuleId, own: Option<Level>) -> Option<Level> {
+    match levels.get(&rule) {
+        Some(Switch::Error) => Some(Level::Error),
+        Some(Switch::Warning) => Some(Level::Warning),
+        Some(Switch::Off) => None,
+        None => own,
+    }
+}
