@@ -50,7 +50,7 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Draft, Author)) {
         return;
     }
     let findings = report.shown().cloned().collect();
-    let draft = Draft::new(&gate, run.after);
+    let draft = gate.draft(run.after);
     let _ = fix::fix(&mut draft.clone(), findings, |_| Ok(Vec::new()));
     let signature = Signature { date: "2024-06-01".to_owned(), author: Some("A".to_owned()) };
     edits(&draft, Author { dir: "adr", cwd: "", tips: &[], signature: &signature });
@@ -69,7 +69,7 @@ pub fn record(bytes: &[u8]) {
         add_one(draft, author);
         let _ = lifecycle::settle(&mut draft.clone(), SUBJECT, State::Rejected, Some("No."), author.signature);
         let _ = lifecycle::supersede(&mut draft.clone(), "adr/0001-one.md", SUBJECT, author.signature);
-        if draft.gate.options.profile == Some(normalize::PROFILE) {
+        if draft.loader.scope.profile == Some(normalize::PROFILE) {
             let _ = Survey::new(draft, 3).map(|survey| survey.run(&mut draft.clone()));
         }
     });

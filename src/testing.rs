@@ -38,7 +38,7 @@ impl Tree {
 
     /// What `self` introduces over `before`.
     pub fn introduces(&self, before: &Tree) -> Vec<Finding> {
-        let (after, before) = Gate::default().sides(self.snapshot.clone(), before.snapshot.clone()).unwrap();
+        let (after, before) = Gate::default().loader.sides(self.snapshot.clone(), before.snapshot.clone()).unwrap();
         let pairing = Pairing::new(&before, &after);
         let scan = citation::scan(&after, Some((&before, &pairing)), false).unwrap();
         let tips = [Tip::new("main", &self.on_main, &[], &after)];
@@ -47,7 +47,7 @@ impl Tree {
     }
 
     pub fn findings(&self) -> Vec<Finding> {
-        Check::new(&Gate::default().side(self.snapshot.clone()).unwrap(), None).run().findings
+        Check::new(&Gate::default().loader.side(self.snapshot.clone()).unwrap(), None).run().findings
     }
 }
 

@@ -33,11 +33,11 @@ impl Args {
         session.conclude(self.patch(&session), terminal)
     }
 
-    fn patch(&self, session: &Session) -> Outcome<(Patch, Vec<String>)> {
+    fn patch(&self, session: &Session) -> Outcome<(Patch, Vec<crate::command::Event>)> {
         let mut draft = session.blank_draft()?;
         let plan = Plan::read(&draft, &session.workspace.path(&self.plan)?)?;
         if let Some(notice) = plan.notice() {
-            return Ok((Patch::default(), vec![notice]));
+            return Ok((Patch::default(), vec![crate::command::Event::Note(notice)]));
         }
         let profile = self.write.logs.profile.as_deref().unwrap_or(extract::DEFAULT_PROFILE);
         let dir = session.log_dir(&draft)?.map_or_else(|| init::usual_dir(profile), Ok)?;
@@ -45,9 +45,7 @@ impl Args {
             || draft.start.logs.iter().any(|log| log.dir == dir && !log.records.is_empty());
         if !is_established {
             init::declare(&mut draft, &dir, profile)?;
-            draft
-                .notes
-                .push(format!("There was no decision log, so one was started in {dir} with the `{profile}` profile."));
+            draft.note(format!("There was no decision log, so one was started in {dir} with the `{profile}` profile."));
         }
         let architecture = self.architecture_doc.as_ref().map(|file| session.workspace.path(file)).transpose()?;
         let (tips, signature) =

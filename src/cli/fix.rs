@@ -6,7 +6,7 @@ use super::options::GateArgs;
 use super::session::{self, Session};
 use super::{Exit, Terminal};
 use crate::base::{Result, RuleId, phrasing};
-use crate::command::{Draft, fix};
+use crate::command::fix;
 use crate::engine::comparison::{Comparison, Selection};
 use crate::engine::gate::Run;
 use crate::finding::Finding;
@@ -25,8 +25,8 @@ pub fn repair(
     let shown = |report: &Report| -> Vec<Finding> { report.shown().cloned().collect() };
     let mut report = Report::new(&run, filter);
     // Trusted settings judge; the work tree's own say what a repair would break.
-    let start = if args.trusted_config { session.gate.side(comparison.after.clone())? } else { run.after };
-    let mut draft = Draft::new(&session.gate, start);
+    let start = if args.trusted_config { session.gate.loader.side(comparison.after.clone())? } else { run.after };
+    let mut draft = session.gate.draft(start);
     let mut findings = shown(&report);
     if comparison.before.is_empty() {
         add_repairs_of_uncommitted_moves(session, &mut findings);

@@ -33,7 +33,7 @@ impl Args {
         session.conclude(self.patch(&session, profile.as_deref()), terminal)
     }
 
-    fn patch(&self, session: &Session, profile: Option<&str>) -> Outcome<(Patch, Vec<String>)> {
+    fn patch(&self, session: &Session, profile: Option<&str>) -> Outcome<(Patch, Vec<crate::command::Event>)> {
         let mut draft = session.blank_draft()?;
         let dir =
             session.log_dir(&draft)?.map_or_else(|| init::usual_dir(profile.unwrap_or(init::DEFAULT_PROFILE)), Ok)?;
@@ -44,7 +44,7 @@ impl Args {
         if let Some(guide) = &self.pointer {
             init::write_pointer(&mut draft, &session.workspace.path(guide)?, &dir)?;
         }
-        draft.notes.push(
+        draft.note(
             "Next: run `adrgate hook install` to check each commit, and `adrgate new \"Title\"` to propose a decision."
                 .to_owned(),
         );

@@ -74,7 +74,7 @@ impl Args {
         Ok(exit)
     }
 
-    fn patch(&self, session: &Session) -> Outcome<(String, (Patch, Vec<String>))> {
+    fn patch(&self, session: &Session) -> Outcome<(String, (Patch, Vec<crate::command::Event>))> {
         let signature = session.signature(&self.signature);
         let mut draft = session.blank_draft()?;
         let profile = self.write.logs.profile.as_deref();
@@ -82,7 +82,7 @@ impl Args {
             Some(dir) => dir,
             None => {
                 let dir = init::usual_dir(profile.unwrap_or(init::DEFAULT_PROFILE))?;
-                draft.notes.push("There was no decision log, so `adrgate init` ran first.".to_owned());
+                draft.note("There was no decision log, so `adrgate init` ran first.".to_owned());
                 init::start(&mut draft, &dir, profile, &signature)?;
                 dir
             }

@@ -6,7 +6,6 @@ use std::num::NonZeroUsize;
 use super::session::{self, Session, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
-use crate::command::Draft;
 use crate::command::normalize::{self, Survey};
 use crate::config::Glob;
 use crate::log::discover;
@@ -43,7 +42,7 @@ impl Args {
             return session::refuse(stop, terminal);
         }
         session.gate.options.profile = Some(normalize::PROFILE);
-        let mut draft = Draft::new(&session.gate, session.gate.side(snapshot)?);
+        let mut draft = session.gate.draft(session.gate.loader.side(snapshot)?);
         let survey = Survey::new(&draft, self.limit.get())?;
         let listing: String = survey.lines.iter().map(|line| phrasing::printable(line) + "\n").collect();
         if self.write.dry_run {

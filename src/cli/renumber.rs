@@ -3,7 +3,6 @@
 use super::session::{Session, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::command::Draft;
 use crate::command::renumber::Renumber;
 use crate::snapshot::{Branch, Commit, Repository};
 
@@ -33,12 +32,12 @@ impl Args {
         };
         let snapshot =
             if git.is_some() { session.workspace.work_tree_with_ids()? } else { session.workspace.work_tree()? };
-        let mut draft = Draft::new(&session.gate, session.gate.side_with_records(snapshot)?);
+        let mut draft = session.gate.draft(session.gate.side_with_records(snapshot)?);
         let path = session.find(&draft.start, &self.record)?;
         let (base, fork) = git.map(|git| self.base_and_fork(git)).transpose()?.unwrap_or_default();
         let fork = git
             .zip(fork)
-            .map(|(git, fork)| session.gate.side(git.tree_beside(Some(fork), &draft.snapshot)?))
+            .map(|(git, fork)| session.gate.loader.side(git.tree_beside(Some(fork), &draft.snapshot)?))
             .transpose()?;
         let tips = session.tips(&draft.start, base, &["refs/remotes/"])?;
         let renumber = Renumber { path: &path, to: self.to, tips: &tips, fork: fork.as_ref() };

@@ -7,7 +7,7 @@ use super::{Exit, Terminal};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, RuleId, phrasing};
 use crate::command::select::{self, Named};
-use crate::command::{Draft, Outcome, Signature, Stop};
+use crate::command::{Draft, Event, Outcome, Signature, Stop};
 use crate::document::date;
 use crate::engine::gate::{self, Gate, Options};
 use crate::log::Tip;
@@ -68,11 +68,11 @@ impl Session {
 
     /// A draft of a work tree that need not have a log.
     pub fn blank_draft(&self) -> Result<Draft<'_>> {
-        Ok(Draft::new(&self.gate, self.gate.side(self.workspace.work_tree()?)?))
+        Ok(self.gate.draft(self.gate.loader.side(self.workspace.work_tree()?)?))
     }
 
     pub fn draft(&self) -> Result<Draft<'_>> {
-        Ok(Draft::new(&self.gate, self.gate.side_with_records(self.workspace.work_tree()?)?))
+        Ok(self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?))
     }
 
     pub fn signature(&self, args: &SignatureArgs) -> Signature {
@@ -123,13 +123,12 @@ impl Session {
         Ok(patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect())
     }
 
-    pub fn conclude(&self, outcome: Outcome<(Patch, Vec<String>)>, terminal: &Terminal) -> Result<Exit> {
-        let (patch, notes) = match outcome {
+    pub fn conclude(&self, outcome: Outcome<(Patch, Vec<Event>)>, terminal: &Terminal) -> Result<Exit> {
+        let (patch, events) = match outcome {
             Ok(done) => done,
             Err(stop) => return refuse(stop, terminal),
         };
-        let notes: String =
-            notes.iter().flat_map(|note| note.lines()).map(|line| phrasing::printable(line) + "\n").collect();
+        let notes = report::advice::render(&events);
         terminal.print(&self.carry_out(&patch)?)?;
         match self.dry_run {
             // Standard output stays a diff that `git apply` takes.

@@ -3,24 +3,25 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Outcome, Stop};
+use super::{Event, Outcome, Stop};
 use crate::base::patch::{Change, Patch};
 use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing, splice};
 use crate::check::Check;
 use crate::config;
 use crate::document::name;
-use crate::engine::gate::Gate;
 use crate::finding::Finding;
 use crate::log::habits::Habits;
 use crate::log::pairing::Pairing;
 use crate::log::{LEAVES_THE_REPOSITORY, LogId, Page, Record, Tip};
 use crate::rules::{Context, Rule};
-use crate::side::Side;
+use crate::side::{Loader, Side};
 use crate::snapshot::{Content, Kind, Snapshot};
 
 #[derive(Clone)]
 pub struct Draft<'a> {
-    pub gate: &'a Gate,
+    pub loader: &'a Loader,
+    /// Rules that the result may break.
+    pub waived: &'a [RuleId],
     /// The work tree as it was read.
     pub start: Arc<Side>,
     pub snapshot: Snapshot,
@@ -31,20 +32,21 @@ pub struct Draft<'a> {
     /// Rules that a record may not break, whatever their level.
     demands: Vec<(&'static Rule, String)>,
     /// What to tell the user once the patch is written.
-    pub notes: Vec<String>,
+    pub events: Vec<Event>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(gate: &'a Gate, start: Side) -> Draft<'a> {
+    pub fn new(loader: &'a Loader, waived: &'a [RuleId], start: Side) -> Draft<'a> {
         let start = Arc::new(start);
         Draft {
-            gate,
+            loader,
+            waived,
             snapshot: start.snapshot.clone(),
             current: Some(Arc::clone(&start)),
             start,
             changes: BTreeMap::new(),
             demands: Vec::new(),
-            notes: Vec::new(),
+            events: Vec::new(),
         }
     }
 
@@ -52,7 +54,7 @@ impl<'a> Draft<'a> {
     pub fn side(&mut self) -> Result<Arc<Side>> {
         let side = match self.current.take() {
             Some(side) => side,
-            None => Arc::new(self.gate.side(self.snapshot.clone())?),
+            None => Arc::new(self.loader.side(self.snapshot.clone())?),
         };
         Ok(Arc::clone(self.current.insert(side)))
     }
@@ -144,6 +146,14 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    pub fn note(&mut self, words: String) {
+        self.events.push(Event::Note(words));
+    }
+
+    pub fn notes(&mut self, words: impl IntoIterator<Item = String>) {
+        self.events.extend(words.into_iter().map(Event::Note));
+    }
+
     /// Where the file that was at `path` is now.
     pub fn path_now<'p>(&'p self, path: &'p str) -> &'p str {
         self.changes.values().find(|change| change.from.as_deref() == Some(path)).map_or(path, |change| &change.to)
@@ -170,11 +180,11 @@ impl<'a> Draft<'a> {
         let rejudged = self
             .changes
             .contains_key(config::FILE)
-            .then(|| self.gate.sides(self.snapshot.clone(), before.snapshot.clone()))
+            .then(|| self.loader.sides(self.snapshot.clone(), before.snapshot.clone()))
             .transpose()?;
         let before = rejudged.as_ref().map_or(before, |(_, before)| before);
         let pairing = Pairing::new(before, &after);
-        let waived = [&self.gate.options.allow[..], &[RuleId::NumberingGap]].concat();
+        let waived = [self.waived, &[RuleId::NumberingGap]].concat();
         let mut findings =
             Check { tips, waived: &waived, is_partial: true, ..Check::new(&after, Some((before, &pairing))) }
                 .run()
@@ -184,7 +194,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The patch, if it introduces no error and meets the demands.
-    pub fn finish(mut self, tips: &[Tip]) -> Outcome<(Patch, Vec<String>)> {
+    pub fn finish(mut self, tips: &[Tip]) -> Outcome<(Patch, Vec<Event>)> {
         if self.changes.is_empty() {
             return Ok(self.into_patch()?);
         }
@@ -229,12 +239,8 @@ impl<'a> Draft<'a> {
             tips: &[],
             citations: &[],
         };
-        let mut rules: Vec<&Rule> = self
-            .demands
-            .iter()
-            .map(|(rule, _)| *rule)
-            .filter(|rule| !self.gate.options.allow.contains(&rule.id))
-            .collect();
+        let mut rules: Vec<&Rule> =
+            self.demands.iter().map(|(rule, _)| *rule).filter(|rule| !self.waived.contains(&rule.id)).collect();
         rules.dedup_by_key(|rule| rule.id);
         let findings = rules.into_iter().flat_map(|rule| {
             (rule.check)(&cx).into_iter().map(|finding| Finding {
@@ -252,7 +258,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The patch without a last check, for changes that were checked as they were made.
-    pub fn into_patch(mut self) -> Result<(Patch, Vec<String>)> {
+    pub fn into_patch(mut self) -> Result<(Patch, Vec<Event>)> {
         let side = self.side()?;
         let is_real = |change: &Change| {
             change.moves() || change.old.as_deref().map(|old| &**old) != change.new.as_deref().map(|new| &**new)
@@ -266,16 +272,16 @@ impl<'a> Draft<'a> {
         let misfiled: Vec<&Record> =
             side.records.iter().filter(|record| side.log_of(record).proper_folder(record).is_some()).collect();
         if let Some(first) = misfiled.first().filter(|_| !changes.is_empty()) {
-            self.notes.insert(
+            self.events.insert(
                 0,
-                format!(
+                Event::Note(format!(
                     "{} misfiled, such as {}; `adrgate check --fix` files them.",
                     phrasing::count(misfiled.len(), "record"),
                     first.path
-                ),
+                )),
             );
         }
-        Ok((Patch { changes }, self.notes))
+        Ok((Patch { changes }, self.events))
     }
 }
 

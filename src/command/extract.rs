@@ -6,10 +6,11 @@ use super::new::{Author, Content, Request};
 use super::{Draft, Outcome, Stop};
 use crate::base::{Error, Place, Result, Span, Splice, Text, paths, phrasing, splice, words};
 use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
-use crate::document::{Document, FALSE_HEADING_HELP, State, escape};
+use crate::document::{Document, FALSE_HEADING_HELP, State};
 use crate::finding::Finding;
 use crate::log::{Destination, links};
 use crate::markup::BlockKind;
+use crate::markup::markdown::escape;
 use crate::snapshot::Snapshot;
 use crate::yaml;
 
@@ -100,7 +101,7 @@ impl Plan {
             if let Some(same) =
                 side.records.iter().find(|record| side.log_of(record).dir == author.dir && record.title_key() == key)
             {
-                draft.notes.push(format!(
+                draft.note(format!(
                     "warning: skipped \"{}\", because {} ({}) has that title.",
                     phrasing::excerpt(&decision.title),
                     same.label,
@@ -136,7 +137,7 @@ impl Plan {
             // Text right below would run on into the quote.
             let is_followed = self.text[end..].lines().nth(1).is_some_and(|next| !next.trim().is_empty());
             back_links.push(Splice::insert(end, line + if is_followed { self.text.newline() } else { "" }));
-            draft.notes.push(format!("{label} ({}) is accepted and in force.", phrasing::excerpt(&decision.title)));
+            draft.note(format!("{label} ({}) is accepted and in force.", phrasing::excerpt(&decision.title)));
             made.push((label, path, &decision.title));
         }
         draft.splice(&self.path, &self.text, back_links);
@@ -149,7 +150,7 @@ impl Plan {
                 .collect();
             list_in_architecture(draft, file, &items)?;
         }
-        draft.notes.extend(
+        draft.notes(
             (!made.is_empty()).then(|| "Next: read the new records, then commit them with the plan.".to_owned()),
         );
         Ok(())

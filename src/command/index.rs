@@ -35,7 +35,7 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
         draft.edit(&index.page, splices.into_iter().flatten().collect())?;
     }
     let readme = side.logs.first().map(|log| paths::join(&log.dir, "README.md")).unwrap_or_default();
-    draft.notes.push(match regions {
+    draft.note(match regions {
         0 => format!(
             "There is no generated region. To have one, paste this pair into {readme} and run `adrgate index` again:\n\n{}\nThe names are {}. A hand-kept index is repaired by `adrgate check --fix`.",
             RegionKind::Current.markers(),

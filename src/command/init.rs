@@ -7,10 +7,9 @@ use crate::base::{Result, Splice, paths, phrasing};
 use crate::check::Check;
 use crate::config::{self, DIR_FILE, amend, profile};
 use crate::document::{Document, State};
-use crate::engine::gate::Gate;
 use crate::index::RegionKind;
 use crate::log::{Log, discover};
-use crate::side::Side;
+use crate::side::{Loader, Side};
 use crate::yaml;
 
 pub const DEFAULT_PROFILE: &str = "madr";
@@ -62,17 +61,17 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
             draft.write(&readme, None, front_page(side, log, &readme));
         }
         if side.indexes_of(log.at).iter().any(|index| index.rows.is_empty() && index.regions.is_empty()) {
-            draft.notes.push(format!(
+            draft.note(format!(
                 "{readme} was left as it is. For an index, paste this into it and run `adrgate index`:\n{}",
                 RegionKind::Current.markers()
             ));
         }
-        draft.notes.push(format!(
+        draft.note(format!(
             "Started a log in {} with the `{}` profile. Its first record is accepted and in force.",
             paths::display(dir),
             log.policy.profile
         ));
-        draft.notes.extend(warnings(side, log));
+        draft.notes(warnings(side, log));
         Ok(())
     })
 }
@@ -106,16 +105,16 @@ pub fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()>
         }
         draft.write(config::FILE, Some(&old), text);
     }
-    draft.notes.push(format!(
+    draft.note(format!(
         "Adopted the log in {} with the `{}` profile; no record was touched.",
         paths::display(dir),
         log.policy.profile
     ));
     let findings = Check::new(&side, None).run().findings.len();
-    draft.notes.extend((findings > 0).then(|| {
+    draft.notes((findings > 0).then(|| {
         format!("`adrgate check` shows {} from before; they block no change.", phrasing::count(findings, "finding"))
     }));
-    draft.notes.extend(warnings(&side, log));
+    draft.notes(warnings(&side, log));
     Ok(())
 }
 
@@ -124,7 +123,7 @@ fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
     let mut text = old.as_deref().map_or(String::new(), |old| old.to_string());
     // Once `logs:` names one log, the others are no longer searched for.
     if side.settings.logs.is_empty() {
-        let found = Gate::default().side(side.snapshot.clone())?;
+        let found = Loader::default().side(side.snapshot.clone())?;
         for other in found.logs.iter().rev().filter(|other| other.dir != dir && !other.records.is_empty()) {
             text = amend::with_log(&text, &other.dir, None)?;
         }

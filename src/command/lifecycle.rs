@@ -6,10 +6,11 @@ use super::follow::follow;
 use super::{Draft, Outcome, Signature, Stop, standing};
 use crate::base::{Error, Splice, paths, phrasing, words};
 use crate::config::Frozen;
-use crate::document::{Carrier, State, Verb};
+use crate::document::{State, Verb};
 use crate::edit::status::{Restatement, former_state, reference};
 use crate::edit::{changelog, relation};
 use crate::log::Record;
+use crate::markup::Carrier;
 use crate::rules;
 use crate::side::Side;
 
@@ -78,7 +79,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
                 State::Accepted if !old.is_retired() => restate(side, old, State::Superseded, Some(record), signature)?,
                 State::Rejected if old.state == Some(State::Superseded) && !has_other_successor() => {
                     if side.log_of(old).policy.bare_status {
-                        draft.notes.push(format!("{} does not say what it was before, so it comes back as accepted; if it was only proposed, correct its status.", old.label));
+                        draft.note(format!("{} does not say what it was before, so it comes back as accepted; if it was only proposed, correct its status.", old.label));
                     }
                     restate(side, old, former_state(&old.document).unwrap_or(State::Accepted), None, signature)?
                 }
@@ -173,7 +174,7 @@ fn report<'a>(draft: &mut Draft, others: impl Iterator<Item = &'a str>, path: &'
     for (path, lines) in others.map(|other| (other, 1)).chain([(path, usize::MAX)]) {
         let path = draft.path_now(path).to_owned();
         let notes = draft.with_record(&path, |_, _, record| Ok(standing(record)))?;
-        draft.notes.extend(notes.into_iter().take(lines));
+        draft.notes(notes.into_iter().take(lines));
     }
     Ok(())
 }

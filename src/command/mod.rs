@@ -2,6 +2,7 @@
 
 mod compose;
 mod draft;
+mod event;
 pub mod extract;
 pub mod fix;
 mod follow;
@@ -15,6 +16,7 @@ pub mod renumber;
 pub mod select;
 
 pub use draft::Draft;
+pub use event::Event;
 
 use crate::base::{Error, paths, phrasing};
 use crate::document::State;

@@ -50,7 +50,7 @@ impl Moves {
             let mut splices: Vec<Splice> =
                 page.links().flat_map(|(link, destination)| self.rewrite(side, &page, link, destination)).collect();
             if page.document.foreign_encoding.is_some() && !self.0.contains_key(&page.path) {
-                draft.notes.extend((!splices.is_empty()).then(|| {
+                draft.notes((!splices.is_empty()).then(|| {
                     format!(
                         "{} links to a moved record but is not UTF-8, so it was left for you to correct.",
                         page.path
@@ -94,7 +94,7 @@ impl Moves {
             let known =
                 side.indexes().find(|index| index.page.path == *path).map(|index| Ok(index.page.document.clone()));
             let document =
-                known.unwrap_or_else(|| draft.gate.library.document(&side.snapshot, path, Keep::Metadata))?;
+                known.unwrap_or_else(|| draft.loader.library.document(&side.snapshot, path, Keep::Metadata))?;
             Ok(Some(Page::new(&side.snapshot, path, document)).filter(is_concerned))
         };
         let markdown = side

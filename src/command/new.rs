@@ -77,16 +77,16 @@ impl Author<'_> {
                 Ok(draft.edit(record, relation::supersedes(side, record, old).into_iter().collect())?)
             })?;
             follow(draft, &before)?;
-            draft.notes.push(format!("{old} stays in force until this record is accepted."));
+            draft.note(format!("{old} stays in force until this record is accepted."));
         }
         let is_other_format = |record: &Record| record.document.markup != Markup::Markdown;
         if draft.start.records.iter().filter(|record| paths::is_within(&record.path, self.dir)).any(is_other_format) {
-            draft.notes.push(
+            draft.note(
                 "This log has reStructuredText or AsciiDoc records, but adrgate writes only Markdown.".to_owned(),
             );
         }
         let notes = draft.with_record(&path, |_, _, record| Ok(standing(record)))?;
-        draft.notes.extend(notes);
+        draft.notes(notes);
         Ok(path)
     }
 }

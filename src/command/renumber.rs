@@ -38,11 +38,11 @@ impl Renumber<'_> {
             let (id, written) = record.id.as_ref().zip(record.name.number()).ok_or_else(unnumbered)?;
             let number = self.to.unwrap_or_else(|| side.next_free(record.log, record.sequence, &id.prefix, self.tips));
             if number == id.number && written.suffix.is_empty() {
-                draft.notes.push(format!("{} has that number already.", record.label));
+                draft.note(format!("{} has that number already.", record.label));
                 return Ok(());
             }
             let taken = side.holders(&Id { number, suffix: String::new(), ..id.clone() }).iter().map(|&at| &side.records[at]).find(|other| (other.log, other.sequence) == (record.log, record.sequence));
-            if let Some(holder) = taken.filter(|_| !draft.gate.options.allow.contains(&RuleId::DuplicateId)) {
+            if let Some(holder) = taken.filter(|_| !draft.waived.contains(&RuleId::DuplicateId)) {
                 let help = format!("leave out `--to` for the next free number, which is {}", side.next_free(record.log, record.sequence, &id.prefix, self.tips));
                 return Err(Stop::refuse(format!("{} is taken by {}", holder.label, holder.path), help));
             }
@@ -63,14 +63,14 @@ impl Renumber<'_> {
 
             let path = draft.path_now(&record.path).to_owned();
             let label = draft.with_record(&path, |_, _, renumbered| Ok(renumbered.label.clone()))?;
-            draft.notes.push(format!("{} is now {label}.", record.label));
+            draft.note(format!("{} is now {label}.", record.label));
             if !left.is_empty() {
-                draft.notes.push(format!("{} could mean another record, so change those that mean this one yourself:", phrasing::count(left.len(), "citation")));
+                draft.note(format!("{} could mean another record, so change those that mean this one yourself:", phrasing::count(left.len(), "citation")));
                 let line = |citation: &Citation| format!("  {}:{}: {}", draft.path_now(&citation.place.path), citation.place.start().line, phrasing::excerpt(citation.place.surroundings()));
                 let lines: Vec<String> = left.iter().take(MAX_LISTED).map(line).collect();
- draft.notes.extend(lines.into_iter().chain((left.len() > MAX_LISTED).then(|| format!("  … and {} more", left.len() - MAX_LISTED))));
+ draft.notes(lines.into_iter().chain((left.len() > MAX_LISTED).then(|| format!("  … and {} more", left.len() - MAX_LISTED))));
             }
-            draft.notes.push("Next: stage the change with `git add -A`, and commit it.".to_owned());
+            draft.note("Next: stage the change with `git add -A`, and commit it.".to_owned());
             Ok(())
         })
     }
@@ -249,7 +249,7 @@ fn mentions(draft: &Draft, side: &Side, record: &Record, id: &Id, only: Option<&
     for in_file in found.chunk_by(|a, b| a.place.path == b.place.path) {
         let path = &in_file[0].place.path;
         let document = (Markup::of(path) == Some(Markup::Markdown))
-            .then(|| draft.gate.library.document(&side.snapshot, path, Keep::Metadata))
+            .then(|| draft.loader.library.document(&side.snapshot, path, Keep::Metadata))
             .transpose()?;
         // A link says by its target which record it means, and a record's relation never means itself.
         let is_settled = |document: &Document, at: usize| {

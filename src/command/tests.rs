@@ -8,7 +8,7 @@ use crate::testing::{Tree, seeded, text_of, tree};
 
 fn edited(tree: &Tree, edit: impl FnOnce(&mut Draft) -> Outcome<()>) -> Snapshot {
     let gate = Gate::default();
-    let mut draft = Draft::new(&gate, gate.side(tree.snapshot.clone()).unwrap());
+    let mut draft = gate.draft(gate.loader.side(tree.snapshot.clone()).unwrap());
     edit(&mut draft).unwrap();
     let snapshot = draft.snapshot.clone();
     draft.finish(&[]).unwrap();

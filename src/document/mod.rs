@@ -17,15 +17,15 @@ pub mod wording;
 use std::sync::Arc;
 
 pub use decode::{Unreadable, decode};
-pub use fields::{Carrier, Field};
+pub use fields::Field;
 pub use heading::Heading;
 pub use relation::{Relation, Target};
 pub use status::{Reading, Status, is_mixed, opening_state, read_state};
-pub use title::{Title, escape};
+pub use title::Title;
 pub use vocabulary::{State, Verb};
 
 use crate::base::{Span, Text, words};
-use crate::markup::{Block, BlockKind, Body, Frontmatter, Key, Markup, markdown, trim};
+use crate::markup::{Block, BlockKind, Body, Carrier, Frontmatter, Key, Markup, Syntax, markdown, trim};
 use vocabulary::Topic;
 
 pub const FALSE_HEADING_HELP: &str =
@@ -114,6 +114,11 @@ impl Document {
 
     pub fn from_markdown(text: &str) -> Document {
         Document::read(text.as_bytes().to_vec(), Markup::Markdown, Keep::All)
+    }
+
+    /// How to write in this document.
+    pub fn syntax(&self) -> &'static dyn Syntax {
+        self.markup.syntax()
     }
 
     /// Where the body starts: after the BOM and the frontmatter.

@@ -2,8 +2,7 @@
 
 use super::Document;
 use super::vocabulary::{self, Topic};
-use crate::base::Span;
-use crate::base::{span, words};
+use crate::base::{Span, span, words};
 use crate::markup::BlockKind;
 use crate::markup::passage::{Passage, Role};
 

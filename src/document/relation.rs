@@ -4,8 +4,7 @@ use super::Carrier;
 use super::id::Written;
 use super::name::Name;
 use super::vocabulary::{self, IN_PART, PART_NAMES, PARTIAL_WORDS, VERBS, Verb, WHOLE_OPENINGS, match_phrase};
-use crate::base::Span;
-use crate::base::words;
+use crate::base::{Span, words};
 use crate::markup::Markup;
 use crate::markup::passage::Phrase;
 

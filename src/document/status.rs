@@ -2,8 +2,7 @@
 
 use super::vocabulary::{PART_NAMES, State, Verb, match_phrase};
 use super::{Carrier, date, relation};
-use crate::base::Span;
-use crate::base::words;
+use crate::base::{Span, words};
 use crate::markup::passage::{Phrase, Role};
 
 #[derive(Debug, Clone)]

@@ -3,10 +3,9 @@
 use super::id::{Written, is_year};
 use super::vocabulary;
 use super::{Field, Heading};
-use crate::base::Span;
-use crate::base::text;
-use crate::markup::Body;
+use crate::base::{Span, text};
 use crate::markup::passage::{Passage, Phrase, Role};
+use crate::markup::{Body, Markup};
 
 #[derive(Debug, Clone)]
 pub struct Title {
@@ -82,7 +81,7 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     Some(Title {
         full: one_line(phrase),
         text: one_line(rest),
-        markdown: markdown(rest),
+        markdown: Markup::Markdown.syntax().phrase(rest),
         span,
         claim: claim.map(Box::new),
         lead,
@@ -128,32 +127,4 @@ fn claims_an_id(id: &Written, title: &str, is_labelled: bool) -> bool {
         }
         _ => id.has_record_prefix() || id.is_padded() || is_set_off && id.prefix == "DECISION",
     }
-}
-
-fn markdown(phrase: Phrase) -> String {
-    let mut source = String::new();
-    for (run, piece) in phrase.runs() {
-        let piece = piece.text().replace('\n', " ");
-        match run.code && !piece.contains('`') {
-            true => source.extend(["`", &piece, "`"]),
-            false => source.push_str(&escape(&piece)),
-        }
-    }
-    source
-}
-
-/// Plain text as Markdown that shows exactly that text.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
-        let rest = &text[at + c.len_utf8()..];
-        let is_special = match c {
-            '\\' | '[' | ']' | '*' | '`' | '<' | '~' => true,
-            '_' => !(text[..at].ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric)),
-            '&' => rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
-            _ => false,
-        };
-        escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
-    }
-    escaped
 }

@@ -1,12 +1,12 @@
 //! The places inside a record that state its own number.
 
 use crate::base::{Span, Splice};
+use crate::document::Document;
 use crate::document::id::{Written, is_year};
 use crate::document::name::Name;
 use crate::document::vocabulary::ID_LABELS;
-use crate::document::{Carrier, Document};
 use crate::log::Record;
-use crate::markup::Link;
+use crate::markup::{Carrier, Link};
 
 pub struct Claim {
     pub id: Written,

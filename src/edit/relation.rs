@@ -2,9 +2,9 @@
 
 use super::status::{fill, reference, whole};
 use crate::base::Splice;
-use crate::document::{Carrier, Field, Verb, vocabulary};
+use crate::document::{Field, Verb, vocabulary};
 use crate::log::{Catalog, Record};
-use crate::markup::Shape;
+use crate::markup::{Carrier, Shape};
 
 /// `None` where the record says so already, or has no place to say it.
 pub fn supersedes(catalog: &Catalog, new: &Record, old: &Record) -> Option<Splice> {

@@ -2,8 +2,10 @@
 
 use crate::base::{Span, Splice, paths, words};
 use crate::config::Metadata;
-use crate::document::{Carrier, Document, Reading, State, Status, Verb, date, escape, vocabulary};
+use crate::document::{Document, Reading, State, Status, Verb, date, vocabulary};
 use crate::log::{Catalog, Record};
+use crate::markup::Carrier;
+use crate::markup::markdown::escape;
 
 /// Joins a new status to an old one whose remark still holds.
 const FORMERLY: &str = "; was ";

@@ -1,18 +1,17 @@
 //! Loads the sides of a comparison and checks them. This is where loading ends and the pure part begins.
 
-use std::sync::Arc;
-
 use crate::base::{Error, Result, RuleId, paths};
 use crate::check::{self, Check, Verdict};
-use crate::config::{self, Policy, Settings};
+use crate::command::Draft;
+use crate::config;
 use crate::engine::comparison::Comparison;
-use crate::log::discover::{self, Discovery, How};
+use crate::log::Tip;
+use crate::log::discover::How;
 use crate::log::pairing::Pairing;
-use crate::log::{Catalog, Library, Located, Tip};
 use crate::rules::{self, Mode};
-use crate::side::Side;
 use crate::side::citation::{self, Scan};
-use crate::snapshot::{Branch, Commit, Content, Found, Kind, Repository, Snapshot};
+use crate::side::{Loader, Scope, Side};
+use crate::snapshot::{Branch, Commit, Content, Found, Repository, Snapshot};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -28,7 +27,7 @@ pub struct Options {
 #[derive(Default)]
 pub struct Gate {
     pub options: Options,
-    pub library: Library,
+    pub loader: Loader,
 }
 
 /// One comparison, checked.
@@ -41,27 +40,20 @@ pub struct Run {
     pub scan: Scan,
 }
 
-/// A side whose logs are located but not yet read.
-struct Outline {
-    snapshot: Snapshot,
-    settings: Arc<Settings>,
-    discovery: Discovery,
-}
-
 impl Gate {
     pub fn new(options: Options) -> Gate {
-        Gate { options, library: Library::default() }
+        let scope =
+            Scope { logs: options.logs.clone(), profile: options.profile, trusted_config: options.trusted_config };
+        Gate { options, loader: Loader { scope, ..Loader::default() } }
     }
 
-    /// One side, judged by its own settings.
-    pub fn side(&self, snapshot: Snapshot) -> Result<Side> {
-        let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
-        self.load(&outline, &outline)
+    pub fn draft(&self, start: Side) -> Draft<'_> {
+        Draft::new(&self.loader, &self.options.allow, start)
     }
 
     /// One side that has at least one record.
     pub fn side_with_records(&self, snapshot: Snapshot) -> Result<Side> {
-        let side = self.side(snapshot)?;
+        let side = self.loader.side(snapshot)?;
         self.require_logs(&[&side]).map(|()| side)
     }
 
@@ -87,10 +79,11 @@ impl Gate {
 
     fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, git: Option<&Repository>) -> Result<Run> {
         let (after, before) = match before {
-            Some(before) => {
-                self.sides(comparison.after.clone(), before.clone()).map(|(after, before)| (after, Some(before)))?
-            }
-            None => (self.side(comparison.after.clone())?, None),
+            Some(before) => self
+                .loader
+                .sides(comparison.after.clone(), before.clone())
+                .map(|(after, before)| (after, Some(before)))?,
+            None => (self.loader.side(comparison.after.clone())?, None),
         };
         let pairing = before.as_ref().map(|before| Pairing::new(before, &after));
         let paired = before.as_ref().zip(pairing.as_ref());
@@ -127,71 +120,6 @@ impl Gate {
         }
         .run();
         Ok(Run { after, before, verdict, description: comparison.description.clone(), settings_changed, scan })
-    }
-
-    /// The after and the before side. Each one's settings locate its logs, and one's judge both.
-    pub fn sides(&self, after: Snapshot, before: Snapshot) -> Result<(Side, Side)> {
-        let after_settings = Settings::load(&after)?;
-        let before_settings = match Settings::load(&before) {
-            Ok(settings) => settings,
-            Err(error) if self.options.trusted_config => {
-                return Err(
-                    error.help("`--trusted-config` reads the settings of the before side; repair them there first")
-                );
-            }
-            // The change that repairs the settings must be able to pass.
-            Err(_) => after_settings.clone(),
-        };
-        // Most changes touch only code, and then the logs are where they were.
-        let is_symlink = |path: &str| {
-            [&after, &before].iter().any(|side| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink))
-        };
-        let may_differ =
-            after.changed_paths(&before).into_iter().any(|path| discover::is_telling(path) || is_symlink(path));
-        let mut after = self.outline(after_settings, after)?;
-        let before = match may_differ {
-            true => self.outline(before_settings, before)?,
-            false => {
-                Outline { snapshot: before, settings: Arc::new(before_settings), discovery: after.discovery.clone() }
-            }
-        };
-        if self.options.trusted_config {
-            // Pointing the settings elsewhere must not take a log out of sight.
-            let trusted = discover::locate(&after.snapshot, &before.settings, &self.options.logs)?.logs;
-            after.discovery.logs.retain(|log| trusted.iter().all(|kept| !paths::is_within(&log.dir, &kept.dir)));
-            after.discovery.logs.extend(trusted);
-            after.discovery.logs.sort_by(|a, b| a.dir.cmp(&b.dir));
-        }
-        let judge = if self.options.trusted_config { &before } else { &after };
-        Ok((self.load(&after, judge)?, self.load(&before, judge)?))
-    }
-
-    fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {
-        let discovery = discover::locate(&snapshot, &settings, &self.options.logs)?;
-        Ok(Outline { snapshot, settings: Arc::new(settings), discovery })
-    }
-
-    fn load(&self, side: &Outline, judge: &Outline) -> Result<Side> {
-        let with_profile = |log: &Located| {
-            let counterpart = discover::counterpart(
-                log,
-                (&side.snapshot, &side.discovery.logs),
-                (&judge.snapshot, &judge.discovery.logs),
-            );
-            let entry = judge
-                .settings
-                .entry_for(&log.dir)
-                .or_else(|| judge.settings.entry_for(&judge.discovery.logs[counterpart?].dir));
-            // A log that the change deletes along with its entry is still judged by that entry.
-            let entry = entry.or_else(|| {
-                side.settings.entry_for(&log.dir).filter(|_| counterpart.is_none() && !self.options.trusted_config)
-            });
-            Ok((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, &judge.settings, self.options.profile)?)))
-        };
-        let logs = side.discovery.logs.iter().map(with_profile).collect::<Result<_>>()?;
-        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(&judge.settings), logs, &self.library)?;
-        loaded.skipped.clone_from(&side.discovery.skipped);
-        Ok(Side::new(loaded))
     }
 
     /// Refuses to pass on nothing: a log that is named must exist, and some log must hold a record.

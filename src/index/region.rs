@@ -4,9 +4,9 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::{Index, listable, mermaid};
 use crate::base::{Span, Splice, paths, phrasing, words};
-use crate::document::{Document, State, escape};
+use crate::document::{Document, State};
 use crate::log::{Catalog, Record, SUPERSEDED_FOLDER};
-use crate::markup::markdown;
+use crate::markup::markdown::{self, escape};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RegionKind {

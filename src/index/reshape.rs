@@ -8,8 +8,9 @@ use super::region::{self, cell};
 use super::row::Row;
 use crate::base::{Span, paths, phrasing, words};
 use crate::document::id::Written;
-use crate::document::{date, escape, vocabulary};
+use crate::document::{date, vocabulary};
 use crate::log::{Catalog, Record, links};
+use crate::markup::markdown::escape;
 use crate::markup::passage::Passage;
 use crate::markup::{Link, Markup};
 

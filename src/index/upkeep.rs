@@ -10,9 +10,9 @@ use super::reshape::Reshaper;
 use super::row::Row;
 use crate::base::{Span, Splice, Tie, paths, span, splice, text, words};
 use crate::config::IndexForm;
-use crate::document::escape;
 use crate::log::{Catalog, Record};
 use crate::markup::BlockKind;
+use crate::markup::markdown::escape;
 use crate::markup::passage::{Passage, Role};
 
 /// What to do where rows are grouped by topic, so that only a person knows the right group.

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::{Catalog, Destination, Record, RecordId, Resolved, TiVec, links};
 use crate::base::paths;
 use crate::document::name::Name;
-use crate::document::{Carrier, Relation, State, Target, Verb};
+use crate::document::{Relation, State, Target, Verb};
+use crate::markup::Carrier;
 
 #[derive(Default)]
 pub struct Graph {

@@ -1,12 +1,22 @@
 //! Text to a neutral [`Body`], and back to text. Nothing outside this module knows a syntax.
 
 mod body;
+pub mod fields;
 mod frontmatter;
+pub mod links;
 pub mod markdown;
 pub mod passage;
+mod read;
+pub mod rows;
+mod write;
 
 pub use body::{Block, BlockKind, Body, Headline, Link, trim};
+pub use fields::Fields;
 pub use frontmatter::{Frontmatter, Key, Shape};
+pub use links::Links;
+pub use read::Read;
+pub use rows::Rows;
+pub use write::{Carrier, Write};
 
 use crate::base::paths;
 
@@ -28,7 +38,16 @@ const EXTENSIONS: [(&str, Markup); 6] = [
     ("asciidoc", Markup::AsciiDoc),
 ];
 
+/// All that the rest of the program may ask of a markup.
+pub trait Syntax: Read + Write + Fields + Rows + Links {}
+
+impl<T: Read + Write + Fields + Rows + Links> Syntax for T {}
+
 impl Markup {
+    pub fn syntax(self) -> &'static dyn Syntax {
+        &markdown::Markdown
+    }
+
     /// The markup that a file's extension stands for.
     pub fn of(path: &str) -> Option<Markup> {
         let extension = paths::extension(path);

@@ -1,5 +1,6 @@
 //! The findings of a run, in each output format.
 
+pub mod advice;
 mod github;
 mod gitlab;
 pub mod graph;

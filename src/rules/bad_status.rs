@@ -3,9 +3,10 @@ use foldhash::HashMap;
 
 use crate::base::{RuleId, Splice, phrasing, words};
 use crate::config::Metadata;
-use crate::document::{Carrier, Reading, State, Status, Target, Verb, vocabulary};
+use crate::document::{Reading, State, Status, Target, Verb, vocabulary};
 use crate::edit::Fix;
 use crate::log::{Log, LogId, Record};
+use crate::markup::Carrier;
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadStatus,

@@ -1,7 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, phrasing};
-use crate::document::{Carrier, Target, Verb};
+use crate::document::{Target, Verb};
 use crate::log::Resolved;
+use crate::markup::Carrier;
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingRelation,

@@ -2,9 +2,9 @@ use super::Demand;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, words};
 use crate::config::Metadata;
-use crate::document::{Carrier, vocabulary};
+use crate::document::vocabulary;
 use crate::log::{Log, Record};
-use crate::markup::Markup;
+use crate::markup::{Carrier, Markup};
 
 pub static RULE: Rule = Rule {
     id: RuleId::MissingField,

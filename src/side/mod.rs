@@ -1,9 +1,11 @@
 //! Everything that the rules may know of one snapshot: its logs, their indexes, and what cites them.
 
 pub mod citation;
+mod load;
 
 use std::ops::Deref;
 
+pub use load::{Loader, Scope};
 use rayon::prelude::*;
 
 use crate::index::Index;

@@ -78,7 +78,7 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
         ))?;
     }
     let workspace = options::workspace()?;
-    if Gate::new(Options::default()).side(workspace.work_tree()?).is_ok_and(|side| side.records.is_empty()) {
+    if Gate::new(Options::default()).loader.side(workspace.work_tree()?).is_ok_and(|side| side.records.is_empty()) {
         terminal.print("No record was found, and the hooks fail until there is one: run `adrgate init` or `adrgate new \"Title\"`.\n")?;
     }
     Ok(Exit::Pass)

@@ -4,10 +4,11 @@ use super::{Composer, commonest};
 use crate::base::{Span, Splice, splice, text, words};
 use crate::document::id::{Id, Written};
 use crate::document::vocabulary::{self, DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
-use crate::document::{Carrier, Document, Field, Heading, Verb, escape};
+use crate::document::{Document, Field, Heading, Verb};
 use crate::edit::status::{emoji, fill, whole};
 use crate::log::Record;
-use crate::markup::Shape;
+use crate::markup::markdown::escape;
+use crate::markup::{Carrier, Shape};
 use crate::yaml;
 
 const AUTHOR_LABELS: [&str; 4] = ["author", "authors", "deciders", "decisionmakers"];

@@ -6,10 +6,10 @@ use super::Composer;
 use crate::base::{Result, RuleId, Span, Splice, splice, words};
 use crate::config::level_under;
 use crate::document::vocabulary::{self, Topic};
-use crate::document::{Carrier, Document, State};
+use crate::document::{Document, State};
 use crate::edit::changelog;
 use crate::log::habits;
-use crate::markup::BlockKind;
+use crate::markup::{BlockKind, Carrier};
 
 /// The text that was given for a new record's sections.
 #[derive(Debug, Clone, Default)]

@@ -3,10 +3,10 @@
 use super::Composer;
 use crate::base::{Span, Splice, paths, splice, text, words};
 use crate::config::Metadata;
+use crate::document::Document;
 use crate::document::vocabulary::{self, Topic};
-use crate::document::{Carrier, Document};
 use crate::log::{Destination, Page, Record, habits, links};
-use crate::markup::{BlockKind, Markup};
+use crate::markup::{BlockKind, Carrier, Markup};
 
 pub struct Skeleton {
     /// With LF line ends and no BOM.

@@ -2,9 +2,10 @@
 
 use crate::base::{Span, words};
 use crate::document::vocabulary::{self, DATE_LABELS, STATUS_LABELS};
-use crate::document::{Carrier, Document, Field, Reading, escape};
+use crate::document::{Document, Field, Reading};
 use crate::edit::status::whole;
-use crate::markup::BlockKind;
+use crate::markup::markdown::escape;
+use crate::markup::{BlockKind, Carrier};
 
 pub const FILLER: &str = "TBD";
 /// Further fields follow these, in the order that they had.

@@ -119,7 +119,7 @@ impl Survey {
         }
         self.checklist.tick(&self.batch);
         self.checklist.write(draft);
-        draft.notes.push(match (self.batch.len(), self.remaining) {
+        draft.note(match (self.batch.len(), self.remaining) {
             (0, _) => "Every record is ticked; nothing is left to do.".to_owned(),
             (done, 0) => format!("Restructured {} with every word kept; none remain. Next: give the log `profile: {PROFILE}` with `adrgate init --profile {PROFILE}`, and commit.", phrasing::count(done, "record")),
             (done, left) => format!("Restructured {} with every word kept; {left} remain. Next: review the diff, then run `adrgate normalize` again.", phrasing::count(done, "record")),

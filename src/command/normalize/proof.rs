@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use crate::base::{Span, Splice, phrasing, splice, words};
-use crate::document::{Carrier, Document, vocabulary};
-use crate::markup::BlockKind;
+use crate::document::{Document, vocabulary};
 use crate::markup::passage::Role;
+use crate::markup::{BlockKind, Carrier};
 
 type Pieces = fn(&Document) -> Vec<String>;
 

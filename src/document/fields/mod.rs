@@ -9,23 +9,10 @@ use super::Heading;
 use super::status::opening_state;
 use super::vocabulary::{self, OTHER_STATUS_LABELS, STATUS_LABELS, Verb};
 use super::{Relation, Status, relation};
-use crate::base::Span;
-use crate::base::words;
-use crate::markup::markdown;
+use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Phrase, Role};
-use crate::markup::{Body, Frontmatter, Link};
+use crate::markup::{Body, Carrier, Frontmatter, Link, markdown};
 use label::{continuation, field_starts, is_plainly_a_state, label};
-
-/// How a field is written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Carrier {
-    Frontmatter,
-    Bold,
-    Plain,
-    Bullet,
-    Table,
-    Section,
-}
 
 #[derive(Debug, Clone)]
 pub struct Field {

@@ -8,6 +8,11 @@ use crate::base::{Span, span};
 use crate::markup::passage::{Passage, Role, Run};
 use crate::markup::{Block, BlockKind, Body, Headline, Link};
 
+use super::Markdown;
+use crate::markup::Read;
+
+impl Read for Markdown {}
+
 pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::base::Text;
-use crate::command::{Draft, Signature, fix, lifecycle};
+use crate::command::{Signature, fix, lifecycle};
 use crate::engine::gate::Gate;
 use crate::testing::{Tree, rules_of, tree};
 
@@ -50,7 +50,7 @@ fn read_back(root: &Path) -> Tree {
 #[test]
 fn a_failure_at_any_step_loses_no_text_and_check_explains_what_is_left() {
     let gate = Gate::default();
-    let mut draft = Draft::new(&gate, gate.side(tree(FILED_LOG).snapshot).unwrap());
+    let mut draft = gate.draft(gate.loader.side(tree(FILED_LOG).snapshot).unwrap());
     let signature = Signature { date: "2024-05-01".to_owned(), author: None };
     lifecycle::settle(&mut draft, "adr/proposed/0002-queue.md", crate::document::State::Accepted, None, &signature)
         .unwrap();
@@ -77,7 +77,7 @@ fn a_failure_at_any_step_loses_no_text_and_check_explains_what_is_left() {
         let interrupted = read_back(root.path());
         assert_eq!(interrupted.findings().is_empty(), failing == 0, "step {failing}");
 
-        let mut repairs = Draft::new(&gate, gate.side(interrupted.snapshot.clone()).unwrap());
+        let mut repairs = gate.draft(gate.loader.side(interrupted.snapshot.clone()).unwrap());
         let recheck = |snapshot: &crate::snapshot::Snapshot| Ok(Tree::of(snapshot).findings());
         fix::fix(&mut repairs, interrupted.findings(), recheck).unwrap();
         assert_eq!(rules_of(&Tree::of(&repairs.snapshot).findings()), [""; 0], "step {failing}");

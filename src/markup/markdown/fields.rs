@@ -1,0 +1,6 @@
+//! Edits fields in Markdown.
+
+use super::Markdown;
+use crate::markup::Fields;
+
+impl Fields for Markdown {}

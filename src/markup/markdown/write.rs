@@ -1,0 +1,82 @@
+//! Writes Markdown.
+
+use super::Markdown;
+use crate::markup::{Carrier, Write};
+
+impl Write for Markdown {
+    fn escape(&self, text: &str) -> String {
+        escape(text)
+    }
+
+    fn code(&self, text: &str) -> String {
+        if text.contains('`') { escape(text) } else { format!("`{text}`") }
+    }
+
+    fn strong(&self, inline: &str) -> String {
+        format!("**{inline}**")
+    }
+
+    fn link(&self, inline: &str, destination: &str) -> String {
+        format!("[{inline}]({destination})")
+    }
+
+    fn heading(&self, level: u8, inline: &str, _document: &str) -> String {
+        let marks = "#".repeat(level.into());
+        // A `#` at the end would be read as the heading's closing mark.
+        match inline.strip_suffix(" #") {
+            Some(rest) => format!("{marks} {rest} \\#"),
+            None => format!("{marks} {inline}"),
+        }
+    }
+
+    fn list_item(&self, depth: u8, inline: &str) -> String {
+        let indent = "  ".repeat(depth.saturating_sub(1).into());
+        let mut item = format!("{indent}-");
+        for (at, line) in inline.split('\n').enumerate() {
+            match line {
+                _ if at == 0 => item.extend([" ", line]),
+                "" => item.push('\n'),
+                _ => item.extend(["\n  ", &indent, line]),
+            }
+        }
+        item
+    }
+
+    fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String {
+        match carrier {
+            Carrier::Bold => format!("**{label}:** {inline}"),
+            Carrier::Bullet => format!("- {label}: {inline}"),
+            Carrier::Table => format!("| {label} | {} |", inline.replace('|', "\\|")),
+            Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
+            Carrier::Plain | Carrier::Frontmatter => format!("{label}: {inline}"),
+        }
+    }
+
+    fn comment(&self, text: &str) -> String {
+        format!("<!-- {text} -->")
+    }
+
+    fn quote(&self, inline: &str) -> String {
+        format!("> {inline}")
+    }
+
+    fn code_block(&self, language: &str, text: &str) -> String {
+        format!("```{language}\n{}\n```", text.trim_end_matches('\n'))
+    }
+}
+
+/// Plain text as Markdown that shows exactly that text.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let rest = &text[at + c.len_utf8()..];
+        let is_special = match c {
+            '\\' | '[' | ']' | '*' | '`' | '<' | '~' => true,
+            '_' => !(text[..at].ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric)),
+            '&' => rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
+            _ => false,
+        };
+        escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
+    }
+    escaped
+}

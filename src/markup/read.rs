@@ -1,0 +1,3 @@
+//! How a markup is read.
+
+pub trait Read {}

@@ -1,0 +1,54 @@
+//! How a markup writes the parts of a document.
+
+use super::passage::Phrase;
+
+/// How a field is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Carrier {
+    Frontmatter,
+    Bold,
+    Plain,
+    Bullet,
+    Table,
+    Section,
+}
+
+/// Each result is source in the markup, with `\n` for line ends and none at its end. An argument that is called
+/// `text` is plain text. One that is called `inline` is source already, such as what [`Write::escape`] gave.
+pub trait Write {
+    /// Source that shows exactly `text`.
+    fn escape(&self, text: &str) -> String;
+
+    fn code(&self, text: &str) -> String;
+
+    fn strong(&self, inline: &str) -> String;
+
+    /// `destination` is a URL, or an encoded path from the file that is being written.
+    fn link(&self, inline: &str, destination: &str) -> String;
+
+    /// Level 1 is the title. `document` is the source that the heading joins, whose manner it follows.
+    fn heading(&self, level: u8, inline: &str, document: &str) -> String;
+
+    /// `depth` counts from 1. Further lines of `inline` stay in the item.
+    fn list_item(&self, depth: u8, inline: &str) -> String;
+
+    /// A field in the body. A table's is one row, and a section's is the whole section.
+    fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String;
+
+    /// A comment that stands on its own line.
+    fn comment(&self, text: &str) -> String;
+
+    fn quote(&self, inline: &str) -> String;
+
+    fn code_block(&self, language: &str, text: &str) -> String;
+
+    /// Words that were read in any markup, on one line. Only their code spans keep their style.
+    fn phrase(&self, phrase: Phrase) -> String {
+        let mut source = String::new();
+        for (run, piece) in phrase.runs() {
+            let text = piece.text().replace('\n', " ");
+            source.push_str(&if run.code { self.code(&text) } else { self.escape(&text) });
+        }
+        source
+    }
+}

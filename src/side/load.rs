@@ -1,0 +1,105 @@
+//! Reads snapshots into sides, under the right settings.
+
+use std::sync::Arc;
+
+use super::Side;
+use crate::base::{Result, paths};
+use crate::config::{Policy, Settings};
+use crate::log::discover::{self, Discovery};
+use crate::log::{Catalog, Library, Located};
+use crate::snapshot::{Kind, Snapshot};
+
+/// What the command line says about where the logs are and how to read them.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    /// The folders that `--log` names.
+    pub logs: Vec<String>,
+    pub profile: Option<&'static str>,
+    pub trusted_config: bool,
+}
+
+#[derive(Default)]
+pub struct Loader {
+    pub scope: Scope,
+    pub library: Library,
+}
+
+/// A side whose logs are located but not yet read.
+struct Outline {
+    snapshot: Snapshot,
+    settings: Arc<Settings>,
+    discovery: Discovery,
+}
+
+impl Loader {
+    /// One side, judged by its own settings.
+    pub fn side(&self, snapshot: Snapshot) -> Result<Side> {
+        let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
+        self.load(&outline, &outline)
+    }
+
+    /// The after and the before side. Each one's settings locate its logs, and one's judge both.
+    pub fn sides(&self, after: Snapshot, before: Snapshot) -> Result<(Side, Side)> {
+        let after_settings = Settings::load(&after)?;
+        let before_settings = match Settings::load(&before) {
+            Ok(settings) => settings,
+            Err(error) if self.scope.trusted_config => {
+                return Err(
+                    error.help("`--trusted-config` reads the settings of the before side; repair them there first")
+                );
+            }
+            // The change that repairs the settings must be able to pass.
+            Err(_) => after_settings.clone(),
+        };
+        // Most changes touch only code, and then the logs are where they were.
+        let is_symlink = |path: &str| {
+            [&after, &before].iter().any(|side| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink))
+        };
+        let may_differ =
+            after.changed_paths(&before).into_iter().any(|path| discover::is_telling(path) || is_symlink(path));
+        let mut after = self.outline(after_settings, after)?;
+        let before = match may_differ {
+            true => self.outline(before_settings, before)?,
+            false => {
+                Outline { snapshot: before, settings: Arc::new(before_settings), discovery: after.discovery.clone() }
+            }
+        };
+        if self.scope.trusted_config {
+            // Pointing the settings elsewhere must not take a log out of sight.
+            let trusted = discover::locate(&after.snapshot, &before.settings, &self.scope.logs)?.logs;
+            after.discovery.logs.retain(|log| trusted.iter().all(|kept| !paths::is_within(&log.dir, &kept.dir)));
+            after.discovery.logs.extend(trusted);
+            after.discovery.logs.sort_by(|a, b| a.dir.cmp(&b.dir));
+        }
+        let judge = if self.scope.trusted_config { &before } else { &after };
+        Ok((self.load(&after, judge)?, self.load(&before, judge)?))
+    }
+
+    fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {
+        let discovery = discover::locate(&snapshot, &settings, &self.scope.logs)?;
+        Ok(Outline { snapshot, settings: Arc::new(settings), discovery })
+    }
+
+    fn load(&self, side: &Outline, judge: &Outline) -> Result<Side> {
+        let with_profile = |log: &Located| {
+            let counterpart = discover::counterpart(
+                log,
+                (&side.snapshot, &side.discovery.logs),
+                (&judge.snapshot, &judge.discovery.logs),
+            );
+            let entry = judge
+                .settings
+                .entry_for(&log.dir)
+                .or_else(|| judge.settings.entry_for(&judge.discovery.logs[counterpart?].dir));
+            // A log that the change deletes along with its entry is still judged by that entry.
+            let entry = entry.or_else(|| {
+                side.settings.entry_for(&log.dir).filter(|_| counterpart.is_none() && !self.scope.trusted_config)
+            });
+            Ok((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, &judge.settings, self.scope.profile)?)))
+        };
+        let logs = side.discovery.logs.iter().map(with_profile).collect::<Result<_>>()?;
+        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(&judge.settings), logs, &self.library)?;
+        loaded.skipped.clone_from(&side.discovery.skipped);
+        Ok(Side::new(loaded))
+    }
+}
