@@ -1,6 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::RuleId;
 use crate::document::{State, Verb};
+use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IllegalTransition,
@@ -32,22 +33,18 @@ Status: Deprecated
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let Some((before, pairing)) = cx.before else { return Vec::new() };
     cx.each_record(|record, log| {
-        let (level, old) = (super::frozen_level(log)?, cx.earlier(record)?);
-        let (was, is) = old.state.zip(record.state).filter(|(was, is)| was != is)?;
-        let mut successors = before.graph.to(old.at, Verb::Supersedes).filter_map(|edge| pairing.later[edge.from]);
+        let level = super::frozen_level(log)?;
+        let old = cx.earlier(record)?;
+        let (was, is) = (old.state?, record.state?);
+        if !was.is_undone_by(is) {
+            return None;
+        }
         let instead = match was {
-            State::Accepted if matches!(is, State::Proposed | State::Rejected) => {
-                "deprecate it, or supersede it with a new record"
-            }
+            State::Proposed | State::Accepted => "deprecate it, or supersede it with a new record",
             State::Rejected => "propose the idea again in a new record",
-            State::Deprecated | State::Superseded
-                if !is.is_retired() && !successors.any(|at| cx.after.records[at].state == Some(State::Rejected)) =>
-            {
-                "bring the decision back in a new record"
-            }
-            _ => return None,
+            State::Deprecated | State::Superseded if has_rejected_successor(cx, old) => return None,
+            State::Deprecated | State::Superseded => "bring the decision back in a new record",
         };
         let finding =
             Finding::on(record, record.status_place().span, format!("{} went from {was} to {is}", record.label));
@@ -58,4 +55,11 @@ fn check(cx: &Context) -> Vec<Finding> {
                 .help(format!("{instead}; {}", super::how_to_waive(RULE.id))),
         )
     })
+}
+
+/// Whether a record that superseded `old` before the change is rejected after it.
+fn has_rejected_successor(cx: &Context, old: &Record) -> bool {
+    let Some((before, pairing)) = cx.before else { return false };
+    let mut successors = before.graph.to(old.at, Verb::Supersedes).filter_map(|edge| pairing.later[edge.from]);
+    successors.any(|at| cx.after.records[at].state == Some(State::Rejected))
 }

@@ -1,99 +1,21 @@
 //! The words that records use for states, labels, relations and sections.
 
-use std::sync::LazyLock;
+mod state;
 
 use compact_str::CompactString;
-use serde::Serialize;
+
+pub use state::State;
 
 use crate::base::words;
 use crate::markup::Key;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum State {
-    Proposed,
-    Accepted,
-    Rejected,
-    Deprecated,
-    Superseded,
-}
-
-impl State {
-    pub const ALL: [State; 5] =
-        [State::Proposed, State::Accepted, State::Rejected, State::Deprecated, State::Superseded];
-
-    pub fn name(self) -> &'static str {
-        self.spellings()[0]
-    }
-
-    pub fn named(name: &str) -> Option<State> {
-        State::ALL.into_iter().find(|state| state.name().eq_ignore_ascii_case(name))
-    }
-
-    /// The state whose spelling `text` opens with, and that spelling's length.
-    pub fn opening(text: &str) -> Option<(State, usize)> {
-        /// By first letter, with all other scripts under the last.
-        static SPELLINGS: LazyLock<[Vec<(State, &str)>; 27]> = LazyLock::new(|| {
-            let all = || {
-                State::ALL
-                    .into_iter()
-                    .flat_map(|state| state.spellings().iter().map(move |spelling| (state, *spelling)))
-            };
-            std::array::from_fn(|letter| all().filter(|(_, spelling)| initial(spelling) == letter).collect())
-        });
-        fn initial(text: &str) -> usize {
-            text.bytes()
-                .next()
-                .filter(u8::is_ascii_alphabetic)
-                .map_or(26, |letter| usize::from(letter.to_ascii_lowercase() - b'a'))
-        }
-        SPELLINGS[initial(text)].iter().find_map(|(state, spelling)| Some((*state, match_phrase(text, spelling)?)))
-    }
-
-    pub fn is_retired(self) -> bool {
-        matches!(self, State::Rejected | State::Deprecated | State::Superseded)
-    }
-
-    /// Lower case, the state's own name first. A space also matches `-` and `_`.
-    #[rustfmt::skip]
-    pub fn spellings(self) -> &'static [&'static str] {
-        match self {
-            State::Proposed => &[
-                "proposed", "draft", "pending", "in review", "provisional", "open", "under review", "review", "proposal",
-                "in discussion", "under discussion", "propuesto", "propuesta", "borrador", "pendiente", "proposé", "proposée",
-                "brouillon", "en attente", "vorgeschlagen", "entwurf", "vorschlag", "offen", "proposto", "proposta", "rascunho",
-                "pendente", "en revisión", "em revisão", "承認待ち", "提案", "下書き", "草案", "検討中", "レビュー中", "提议",
-            ],
-            State::Accepted => &[
-                "accepted", "approved", "implemented", "active", "adopted", "decided", "final", "implementable", "ratified",
-                "agreed", "amended", "vigente", "aceptado", "aceptada", "aprobado", "aprobada", "implementado", "implementada", "accepté",
-                "acceptée", "approuvé", "approuvée", "adopté", "adoptée", "validé", "validée", "akzeptiert", "angenommen",
-                "genehmigt", "beschlossen", "entschieden", "umgesetzt", "aceito", "aceita", "aceite", "aprovado", "aprovada",
-                "承認", "採用", "採択", "受理", "決定", "已接受", "已采纳",
-            ],
-            State::Rejected => &[
-                "rejected", "declined", "withdrawn", "abandoned", "rechazado", "rechazada", "descartado", "descartada", "rejeté", "rejetée", "refusé",
-                "refusée", "abgelehnt", "verworfen", "rejeitado", "rejeitada", "却下", "不採用", "棄却", "否決", "已拒绝",
-            ],
-            State::Deprecated => &[
-                "deprecated", "retired", "obsolete", "reverted", "obsoleted", "obsoleto", "obsoleta", "deprecado", "deprecada",
-                "déprécié", "dépréciée", "obsolète", "veraltet", "depreciado", "depreciada", "descontinuado", "descontinuada",
-                "非推奨", "廃止", "已弃用", "已废弃",
-            ],
-            State::Superseded => &[
-                "superseded", "superceded", "replaced", "reemplazado", "reemplazada", "sustituido", "sustituida", "remplacé",
-                "remplacée", "ersetzt", "abgelöst", "überholt", "supersedido", "superado", "substituído", "substituída", "substituido", "substituida", "置換",
-                "置き換え", "已取代",
-            ],
-        }
-    }
-}
-
-impl std::fmt::Display for State {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(self.name())
-    }
+/// How firmly a document says something. Only what is stated can be an error; an inference may excuse a finding or warn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Basis {
+    /// In a place that is meant for it: a field, a key, a Status section or a column.
+    Stated,
+    /// Read out of prose, as the successor is in "This was replaced by ADR-9".
+    Inferred,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
