@@ -29,12 +29,19 @@ pub struct Wording {
     /// The key of `Status` in `Status: Accepted`, and otherwise the key.
     pub label: CompactString,
     pub heads_metadata: bool,
+    /// The anchor that its writer gave it.
+    pub anchor: Option<CompactString>,
 }
 
 impl Heading {
     pub fn new(headline: &Headline) -> Heading {
-        let Headline { level, span, text } = headline;
-        let wording = if *level == 1 { Arc::new(Wording::new(text)) } else { Wording::shared(text) };
+        let Headline { level, span, text, anchor } = headline;
+        let is_unique = *level == 1 || anchor.is_some();
+        let wording = if is_unique {
+            Arc::new(Wording { anchor: anchor.clone(), ..Wording::new(text) })
+        } else {
+            Wording::shared(text)
+        };
         Heading { level: *level, bounds: span.clone().into(), wording }
     }
 
@@ -58,7 +65,14 @@ impl Wording {
         let key = vocabulary::section_key(&text);
         let label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
         let label = label.unwrap_or_else(|| key.clone());
-        Wording { topic: Topic::of(&key), heads_metadata: vocabulary::is_header_section(&label), text, key, label }
+        Wording {
+            topic: Topic::of(&key),
+            heads_metadata: vocabulary::is_header_section(&label),
+            text,
+            key,
+            label,
+            anchor: None,
+        }
     }
 
     /// A log repeats a dozen section names, so each is worked out and stored once for each thread.

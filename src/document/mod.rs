@@ -112,8 +112,13 @@ impl Document {
         }
     }
 
+    /// Reads text that is in memory, and keeps its passages.
+    pub fn parse(text: &str, markup: Markup) -> Document {
+        Document::read(text.as_bytes().to_vec(), markup, Keep::All)
+    }
+
     pub fn from_markdown(text: &str) -> Document {
-        Document::read(text.as_bytes().to_vec(), Markup::Markdown, Keep::All)
+        Document::parse(text, Markup::Markdown)
     }
 
     /// How to write in this document.
@@ -250,7 +255,20 @@ impl Document {
 
     /// A block's words without markup, on one line.
     pub fn plain(&self, span: &Span) -> String {
-        markdown::plain(&self.text[span.clone()])
+        self.syntax().plain(&self.text[span.clone()])
+    }
+
+    /// What one of the body's comments says, without its marks or the space around it.
+    pub fn comment_text(&self, comment: &Span) -> &str {
+        self.syntax().comment_text(&self.text[comment.clone()])
+    }
+
+    /// The words that a reader sees in a block, on one line. For HTML, those are what stands between the tags.
+    pub fn shown_text(&self, block: &Block) -> String {
+        match block.kind {
+            BlockKind::Html | BlockKind::Code => self.syntax().parse(&self.text, block.span()).literal_text(&self.text),
+            _ => self.plain(&block.span()),
+        }
     }
 
     /// Whether it has two of a state, a Context section and a Decision section.

@@ -5,7 +5,7 @@ use super::vocabulary;
 use super::{Field, Heading};
 use crate::base::{Span, text};
 use crate::markup::passage::{Passage, Phrase, Role};
-use crate::markup::{Body, Markup};
+use crate::markup::{Body, Markup, Syntax};
 
 #[derive(Debug, Clone)]
 pub struct Title {
@@ -15,12 +15,28 @@ pub struct Title {
     pub text: String,
     /// `text` as Markdown that is safe inside a link or a list item.
     pub markdown: String,
+    /// The stretches of `text` that are code.
+    code: Box<[Span]>,
     pub span: Span,
     /// The id, and where its digits stand in the file.
     pub claim: Option<Box<(Written, Span)>>,
     /// Where the id and its separator stand in the file.
     pub lead: Span,
     pub heading: Option<usize>,
+}
+
+impl Title {
+    /// `text` as source that is safe inside a link or a list item. Only its code spans keep their style.
+    pub fn inline(&self, syntax: &dyn Syntax) -> String {
+        let mut source = String::new();
+        let mut written = 0;
+        for code in &self.code {
+            source.push_str(&syntax.escape(&self.text[written..code.start]));
+            source.push_str(&syntax.code(&self.text[code.clone()]));
+            written = code.end;
+        }
+        source + &syntax.escape(&self.text[written..])
+    }
 }
 
 pub fn from_heading(body: &Body, headings: &[Heading], has_title_key: bool) -> Option<Title> {
@@ -82,11 +98,17 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
         full: one_line(phrase),
         text: one_line(rest),
         markdown: Markup::Markdown.syntax().phrase(rest),
+        code: code_spans(rest),
         span,
         claim: claim.map(Box::new),
         lead,
         heading,
     })
+}
+
+fn code_spans(phrase: Phrase) -> Box<[Span]> {
+    let code = phrase.runs().filter(|(run, piece)| run.code && !piece.is_empty());
+    code.map(|(_, piece)| piece.start - phrase.start..piece.end - phrase.start).collect()
 }
 
 /// Passes over an emoji or a bracket, and over a label such as "Decision Record", saying whether there was one.

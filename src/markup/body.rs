@@ -1,8 +1,8 @@
-//! What is noted of a document's Markdown.
+//! What is noted of a document's body, in terms that every markup shares.
 
 use compact_str::CompactString;
 
-use super::passage::Passage;
+use super::passage::{self, Passage};
 use crate::base::{Bounds, Span};
 
 #[derive(Debug, Default)]
@@ -11,9 +11,22 @@ pub struct Body {
     pub blocks: Vec<Block>,
     pub links: Vec<Link>,
     pub comments: Vec<Span>,
-    /// The `id` and `name` attributes of HTML.
+    /// Places that a link can point at, other than headings.
     pub anchors: Vec<String>,
     pub passages: Vec<Passage>,
+    /// Text that is shown but is in no passage, in order: code, what is struck out, and the words in an HTML block.
+    pub literals: Vec<Span>,
+    pub fields: Vec<NativeField>,
+    /// Opening words that are displayed as a title without being a heading, as in `<h1 align="center">`.
+    pub displayed_title: Option<Bounds>,
+}
+
+/// A field in a markup that has a syntax for fields, such as `:Status: Accepted`.
+#[derive(Debug, Clone)]
+pub struct NativeField {
+    pub label: CompactString,
+    pub label_span: Span,
+    pub value: Passage,
 }
 
 /// A heading as the markup has it.
@@ -22,6 +35,8 @@ pub struct Headline {
     pub level: u8,
     pub span: Span,
     pub text: CompactString,
+    /// The anchor that its writer gave it.
+    pub anchor: Option<CompactString>,
 }
 
 #[derive(Debug, Clone)]
@@ -53,6 +68,19 @@ pub struct Link {
     pub label_span: Span,
     /// A definition that no link uses is not shown to readers.
     pub is_shown: bool,
+    pub kind: LinkKind,
+    pub is_image: bool,
+}
+
+/// What a link's destination names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LinkKind {
+    /// A file or a URL.
+    Path,
+    /// A document, by its path without the extension.
+    DocumentId,
+    /// A label that any document may define.
+    Label,
 }
 
 impl Block {
@@ -68,9 +96,23 @@ impl Body {
         next.filter(|block| block.span().contains(&at))
     }
 
+    /// The words of its passages, on one line.
+    pub(super) fn into_prose(self) -> String {
+        let prose = on_one_line(self.passages.iter().map(|passage| passage.text.as_str()));
+        passage::recycle(self.passages);
+        prose
+    }
+
+    /// The words of its literals, on one line.
+    pub fn literal_text(&self, text: &str) -> String {
+        on_one_line(self.literals.iter().map(|span| &text[span.clone()]))
+    }
+
     /// Frees what only reading the metadata needed.
     pub fn shrink(&mut self) {
-        self.passages = Vec::new();
+        passage::recycle(std::mem::take(&mut self.passages));
+        self.literals = Vec::new();
+        self.fields = Vec::new();
         trim(&mut self.blocks);
         trim(&mut self.links);
     }
@@ -87,8 +129,25 @@ impl Link {
             label: CompactString::default(),
             label_span,
             is_shown: true,
+            kind: LinkKind::Path,
+            is_image: false,
         }
     }
+}
+
+/// The words of `texts`, with one space between each two.
+pub(super) fn on_one_line<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    let mut line = String::new();
+    for text in texts {
+        line.reserve(text.len());
+        for word in text.split_whitespace() {
+            if !line.is_empty() {
+                line.push(' ');
+            }
+            line.push_str(word);
+        }
+    }
+    line
 }
 
 /// Frees a list's spare room. `shrink_to_fit` would not: the allocator keeps a block that is half full.

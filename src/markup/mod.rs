@@ -10,7 +10,7 @@ mod read;
 pub mod rows;
 mod write;
 
-pub use body::{Block, BlockKind, Body, Headline, Link, trim};
+pub use body::{Block, BlockKind, Body, Headline, Link, LinkKind, NativeField, trim};
 pub use fields::Fields;
 pub use frontmatter::{Frontmatter, Key, Shape};
 pub use links::Links;

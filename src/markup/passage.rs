@@ -1,6 +1,26 @@
 //! A paragraph, list item, cell or heading without its markup, which remembers where each word came from.
 
+use std::cell::Cell;
+
 use crate::base::Span;
+
+/// The passages of a larger document are freed rather than kept for the next one.
+const MAX_SPARE_PASSAGES: usize = 1024;
+
+thread_local!(static SPARE: Cell<Vec<Passage>> = const { Cell::new(Vec::new()) });
+
+/// Hands over passages that are no longer needed. Most are dropped as soon as their record is read, so a reader
+/// that writes over them allocates next to nothing.
+pub(super) fn recycle(passages: Vec<Passage>) {
+    if passages.len() <= MAX_SPARE_PASSAGES {
+        SPARE.set(passages);
+    }
+}
+
+/// The passages that this thread last recycled, to be written over.
+pub(super) fn spare() -> Vec<Passage> {
+    SPARE.take()
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Passage {
@@ -38,6 +58,8 @@ pub struct Run {
     /// Its offset in the passage's text.
     pub at: usize,
     pub source: Span,
+    /// The outermost emphasis, code span or link that holds it, marks included. Without one, the same as `source`.
+    pub outer: Span,
     pub strong: bool,
     pub code: bool,
     /// The position of the link that holds it, among the document's links.
@@ -55,7 +77,7 @@ pub struct Phrase<'a> {
 impl Passage {
     /// Text with no markup, that stands at `source`.
     pub fn verbatim(text: &str, source: Span) -> Passage {
-        let run = Run { at: 0, source: source.clone(), strong: false, code: false, link: None };
+        let run = Run { at: 0, source: source.clone(), outer: source.clone(), strong: false, code: false, link: None };
         Passage { text: text.to_owned(), runs: vec![run], span: source, ..Passage::default() }
     }
 
@@ -99,12 +121,11 @@ impl<'a> Phrase<'a> {
     pub fn span(&self) -> Span {
         let passage = self.passage;
         let start = passage.source_offset(passage.run_index(self.start), self.start, |span| span.start);
-        match self.is_empty() {
-            true => start..start,
-            false => {
-                start..passage.source_offset(passage.run_index(self.end - 1), self.end, |span| span.end).max(start)
-            }
+        if self.is_empty() {
+            return start..start;
         }
+        let end = passage.source_offset(passage.run_index(self.end - 1), self.end, |span| span.end);
+        start..end.max(start)
     }
 
     pub fn take(self, length: usize) -> Phrase<'a> {
@@ -142,7 +163,10 @@ impl<'a> Phrase<'a> {
 
     /// The run that it starts in.
     pub fn run(&self) -> Option<&'a Run> {
-        self.passage.runs.get(self.passage.run_index(self.start)).filter(|_| !self.is_empty())
+        if self.is_empty() {
+            return None;
+        }
+        self.passage.runs.get(self.passage.run_index(self.start))
     }
 
     /// Its runs, each with its own stretch of this phrase.

@@ -1,3 +1,29 @@
 //! How a markup is read.
 
-pub trait Read {}
+use super::Body;
+use crate::base::Span;
+
+pub trait Read {
+    /// Reads `text[within]`. Spans in the result are offsets into `text`.
+    fn parse(&self, text: &str, within: Span) -> Body;
+
+    /// The words of some prose without its markup, on one line.
+    fn plain(&self, source: &str) -> String {
+        self.parse(source, 0..source.len()).into_prose()
+    }
+
+    /// What one of [`Body::comments`] says, without its marks or the space around it.
+    fn comment_text<'a>(&self, comment: &'a str) -> &'a str {
+        comment.trim()
+    }
+
+    /// The length of the comment that `source` opens with, if it opens with one.
+    fn comment_length(&self, _source: &str) -> Option<usize> {
+        None
+    }
+
+    /// The level of the heading that a line is, or was meant to be, judging by that line alone.
+    fn heading_level(&self, _line: &str) -> Option<usize> {
+        None
+    }
+}

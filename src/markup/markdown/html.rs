@@ -3,6 +3,9 @@
 use crate::base::Span;
 use crate::markup::{Body, Link};
 
+pub const COMMENT_START: &str = "<!--";
+pub const COMMENT_END: &str = "-->";
+
 /// What an inline tag does to the text around it.
 pub enum Effect {
     Break,
@@ -32,30 +35,56 @@ pub fn effect(tag: &str) -> Effect {
     }
 }
 
-/// Notes the comments, links and anchors in `text[span]`. Returns whether it holds more than comments.
+/// Notes the comments, links, anchors and words in `text[span]`. Returns whether it holds more than comments.
 pub fn scan(text: &str, span: Span, body: &mut Body) -> bool {
     let mut at = span.start;
     let mut has_content = false;
-    while let Some(offset) = text[at..span.end].find('<') {
-        has_content |= !text[at..at + offset].trim().is_empty();
-        let start = at + offset;
-        let rest = &text[start..span.end];
-        let closer = if rest.starts_with("<!--") { "-->" } else { ">" };
-        at = rest.find(closer).map_or(span.end, |end| start + end + closer.len());
-        if closer == "-->" {
+    while at < span.end {
+        let rest = &text[at..span.end];
+        let start = at;
+        if rest.starts_with(COMMENT_START) {
+            at += length_through(rest, COMMENT_END);
             body.comments.push(start..at);
-            continue;
-        }
-        has_content = true;
-        for (name, value) in attributes(text, start..at) {
-            match name.to_ascii_lowercase().as_str() {
-                "href" | "src" => body.links.push(Link::bare(&text[value.clone()].replace("&amp;", "&"), value)),
-                "id" | "name" => body.anchors.push(text[value].to_owned()),
-                _ => {}
+        } else if rest.starts_with('<') {
+            at += length_through(rest, ">");
+            note_attributes(text, start..at, body);
+            has_content = true;
+        } else {
+            at += rest.find('<').unwrap_or(rest.len());
+            if !text[start..at].trim().is_empty() {
+                body.literals.push(start..at);
+                has_content = true;
             }
         }
     }
-    has_content || !text[at..span.end].trim().is_empty()
+    has_content
+}
+
+/// The words of a block such as `<h1 align="center">Title</h1>`, as READMEs write it.
+pub fn title(text: &str, block: Span) -> Option<Span> {
+    let (_, rest) = text[block.clone()].strip_prefix("<h1")?.split_once('>')?;
+    let (words, _) = rest.split_once("</h1>")?;
+    let start = block.end - rest.len();
+    (!words.contains('<')).then(|| start..start + words.len())
+}
+
+/// What is never closed runs to the end.
+fn length_through(source: &str, closer: &str) -> usize {
+    source.find(closer).map_or(source.len(), |at| at + closer.len())
+}
+
+fn note_attributes(text: &str, tag: Span, body: &mut Body) {
+    let is_image = text[tag.clone()].get(..4).is_some_and(|opening| opening.eq_ignore_ascii_case("<img"));
+    for (name, value) in attributes(text, tag) {
+        match name.to_ascii_lowercase().as_str() {
+            "href" | "src" => {
+                let destination = text[value.clone()].replace("&amp;", "&");
+                body.links.push(Link { is_image, ..Link::bare(&destination, value) });
+            }
+            "id" | "name" => body.anchors.push(text[value].to_owned()),
+            _ => {}
+        }
+    }
 }
 
 fn attributes(text: &str, tag: Span) -> impl Iterator<Item = (&str, Span)> {

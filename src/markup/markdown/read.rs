@@ -3,15 +3,35 @@
 use compact_str::CompactString;
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
-use super::html;
+use super::{Markdown, html};
 use crate::base::{Span, span};
-use crate::markup::passage::{Passage, Role, Run};
-use crate::markup::{Block, BlockKind, Body, Headline, Link};
+use crate::markup::body::on_one_line;
+use crate::markup::passage::{self, Passage, Role, Run};
+use crate::markup::{Block, BlockKind, Body, Headline, Link, LinkKind, Read};
 
-use super::Markdown;
-use crate::markup::Read;
+impl Read for Markdown {
+    fn parse(&self, text: &str, within: Span) -> Body {
+        parse(text, within)
+    }
 
-impl Read for Markdown {}
+    fn plain(&self, source: &str) -> String {
+        plain(source)
+    }
+
+    fn comment_text<'a>(&self, comment: &'a str) -> &'a str {
+        comment.trim_start_matches(html::COMMENT_START).trim_end_matches(html::COMMENT_END).trim()
+    }
+
+    fn comment_length(&self, source: &str) -> Option<usize> {
+        let (_, after) = source.strip_prefix(html::COMMENT_START)?.split_once(html::COMMENT_END)?;
+        Some(source.len() - after.len())
+    }
+
+    fn heading_level(&self, line: &str) -> Option<usize> {
+        let level = line.len() - line.trim_start_matches('#').len();
+        (level > 0).then_some(level)
+    }
+}
 
 pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -21,26 +41,22 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
 pub fn parse(text: &str, within: Span) -> Body {
     let mut events = Parser::new_ext(&text[within.clone()], OPTIONS).into_offset_iter();
     let mut reader = Reader { text, base: within.start, ..Reader::default() };
+    reader.body.passages = passage::spare();
     while let Some((event, span)) = events.next() {
         reader.read(event, span.start + within.start..span.end + within.start, events.reference_definitions());
     }
     reader.note_unused(events.reference_definitions());
+    reader.body.passages.truncate(reader.finished);
     reader.body
 }
 
 /// A piece of Markdown without its markup, on one line.
 pub fn plain(source: &str) -> String {
-    let mut joined = String::with_capacity(source.len());
-    let mut add = |text: &str| {
-        for word in text.split_whitespace() {
-            joined.extend([if joined.is_empty() { "" } else { " " }, word]);
-        }
-    };
-    match source.contains(['*', '_', '`', '[', '<', '>', '&', '\\', '~']) {
-        true => parse(source, 0..source.len()).passages.iter().for_each(|passage| add(&passage.text)),
-        false => add(source),
+    if source.contains(['*', '_', '`', '[', '<', '>', '&', '\\', '~']) {
+        parse(source, 0..source.len()).into_prose()
+    } else {
+        on_one_line([source])
     }
-    joined
 }
 
 #[derive(Default)]
@@ -51,25 +67,46 @@ struct Reader<'a> {
     /// The passage being read, if `is_open`.
     passage: Passage,
     is_open: bool,
+    /// How many of the body's passages are this document's. The rest are spare, and are written over.
+    finished: usize,
+    /// The latest emphasis, code span or link that no other holds.
+    marked: Span,
     next_role: Role,
     list_depth: usize,
     quote_depth: usize,
-    row: (Span, usize, bool),
-    in_verbatim_block: bool,
+    row: Row,
+    in_code_block: bool,
+    in_html_block: bool,
     strong: usize,
     struck: usize,
     open_links: Vec<usize>,
-    /// An open `<a href>`, and where it starts.
-    html_link: Option<(usize, usize)>,
+    html_link: Option<HtmlLink>,
+}
+
+/// The table row being read.
+#[derive(Default)]
+struct Row {
+    span: Span,
+    next_column: usize,
+    is_header: bool,
+}
+
+/// An `<a href>` that is not closed yet.
+#[derive(Clone, Copy)]
+struct HtmlLink {
+    /// Its position among the body's links.
+    link: usize,
+    start: usize,
 }
 
 impl Reader<'_> {
     fn read(&mut self, event: Event, span: Span, definitions: &RefDefs) {
         match event {
-            Event::Text(_) | Event::Html(_) if self.in_verbatim_block => {}
+            Event::Text(_) if self.in_code_block => self.add_literal(span),
+            Event::Text(_) | Event::Html(_) if self.in_html_block => {}
             Event::Text(text) => self.add(&text, span, false),
             Event::Code(code) => {
-                self.extend(&span);
+                self.open_marks(&span);
                 let at = self.text[span.clone()].find(&*code).map(|at| span.start + at);
                 self.add(&code, at.map_or(span, |at| at..at + code.len()), true);
             }
@@ -90,16 +127,21 @@ impl Reader<'_> {
     fn start(&mut self, tag: Tag, span: Span, definitions: &RefDefs) {
         match tag {
             Tag::Emphasis | Tag::Strong | Tag::Strikethrough => {
-                self.extend(&span);
-                self.strong += usize::from(tag == Tag::Strong);
-                self.struck += usize::from(tag == Tag::Strikethrough);
+                self.open_marks(&span);
+                self.strong += usize::from(matches!(tag, Tag::Strong));
+                if matches!(tag, Tag::Strikethrough) {
+                    self.struck += 1;
+                    // Striking text out withdraws it, so the mark counts as a word.
+                    self.add_literal(span.start..span.start + 1);
+                }
             }
             Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. } => {
-                self.extend(&span);
-                let definition = definitions.get(&id).filter(|_| !id.is_empty());
+                self.open_marks(&span);
+                let definition = if id.is_empty() { None } else { definitions.get(&id) };
                 let destination_span = definition.map_or(0..0, |definition| self.defined_destination(&definition.span));
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
-                let label_start = span.start + if self.text[span.clone()].starts_with('!') { 2 } else { 1 };
+                let is_image = self.text[span.clone()].starts_with('!');
+                let label_start = span.start + usize::from(is_image) + 1;
                 self.open_links.push(self.body.links.len());
                 let (destination, label_span) = ([scheme, &dest_url].concat(), label_start..label_start);
                 self.body.links.push(Link {
@@ -109,6 +151,8 @@ impl Reader<'_> {
                     label: CompactString::default(),
                     label_span,
                     is_shown: true,
+                    kind: LinkKind::Path,
+                    is_image,
                 });
             }
             Tag::Paragraph if !self.is_open => {}
@@ -130,20 +174,29 @@ impl Reader<'_> {
             Tag::Item => self.next_role = Role::Item { depth: self.list_depth, checked: None, whole: span },
             Tag::BlockQuote(_) => self.quote_depth += 1,
             Tag::CodeBlock(_) => {
-                self.in_verbatim_block = true;
+                self.in_code_block = true;
                 self.push_block(BlockKind::Code, span);
             }
             Tag::HtmlBlock => {
-                self.in_verbatim_block = true;
+                self.in_html_block = true;
                 if html::scan(self.text, span.clone(), &mut self.body) {
+                    if self.body.blocks.is_empty() {
+                        self.body.displayed_title = html::title(self.text, span.clone()).map(Into::into);
+                    }
                     self.push_block(BlockKind::Html, span);
                 }
             }
             Tag::Table(_) => self.push_block(BlockKind::Table, span),
-            Tag::TableHead | Tag::TableRow => self.row = (span, 0, *tag == Tag::TableHead),
+            Tag::TableHead | Tag::TableRow => {
+                self.row = Row { span, next_column: 0, is_header: matches!(tag, Tag::TableHead) }
+            }
             Tag::TableCell => {
-                self.next_role = Role::Cell { row: self.row.0.clone(), column: self.row.1, is_header: self.row.2 };
-                self.row.1 += 1;
+                self.next_role = Role::Cell {
+                    row: self.row.span.clone(),
+                    column: self.row.next_column,
+                    is_header: self.row.is_header,
+                };
+                self.row.next_column += 1;
                 self.extend(&span::trim(self.text, span));
             }
             _ => {}
@@ -159,7 +212,8 @@ impl Reader<'_> {
             TagEnd::Heading(level) => self.end_heading(level as u8, span),
             _ => {
                 self.close();
-                self.in_verbatim_block = false;
+                self.in_code_block = false;
+                self.in_html_block = false;
                 self.list_depth -= usize::from(matches!(tag, TagEnd::List(_)));
                 self.quote_depth -= usize::from(matches!(tag, TagEnd::BlockQuote(_)));
                 self.next_role = Role::Paragraph;
@@ -187,9 +241,9 @@ impl Reader<'_> {
             level,
             span: span::trim(self.text, span),
             text: self.passage.text.trim().into(),
+            anchor: None,
         });
-        self.body.passages.push(self.passage.clone());
-        self.is_open = false;
+        self.finish_passage();
     }
 
     fn inline_html(&mut self, span: Span) {
@@ -197,12 +251,12 @@ impl Reader<'_> {
         let next_link = self.body.links.len();
         html::scan(self.text, span.clone(), &mut self.body);
         let source = &self.text[span.clone()];
-        match self.body.links.get(next_link) {
-            Some(_) if source.starts_with("<a ") => self.html_link = Some((next_link, span.start)),
-            _ if source == "</a>" => {
-                self.html_link.take().into_iter().for_each(|(at, start)| self.body.links[at].span = start..span.end)
-            }
-            _ => {}
+        if source.starts_with("<a ") && self.body.links.len() > next_link {
+            self.html_link = Some(HtmlLink { link: next_link, start: span.start });
+        } else if source == "</a>"
+            && let Some(open) = self.html_link.take()
+        {
+            self.body.links[open.link].span = open.start..span.end;
         }
         let step = |depth: usize| if source.starts_with("</") { depth.saturating_sub(1) } else { depth + 1 };
         match html::effect(source) {
@@ -211,6 +265,14 @@ impl Reader<'_> {
             html::Effect::Strike => self.struck = step(self.struck),
             html::Effect::Text => self.add(source, span, false),
             html::Effect::None => {}
+        }
+    }
+
+    /// Notes the start of an emphasis, a code span or a link.
+    fn open_marks(&mut self, span: &Span) {
+        self.extend(span);
+        if span.start >= self.marked.end {
+            self.marked = span.clone();
         }
     }
 
@@ -237,15 +299,26 @@ impl Reader<'_> {
         if let Some(link) = self.open_links.last().and_then(|at| self.body.links.get_mut(*at)) {
             link.label.push_str(text);
         }
-        if self.struck == 0 && !text.is_empty() {
-            let link = self.open_links.first().copied().or(self.html_link.map(|(at, _)| at));
-            self.passage.runs.push(Run { at: self.passage.text.len(), source, strong: self.strong > 0, code, link });
+        if self.struck > 0 {
+            self.add_literal(source);
+        } else if !text.is_empty() {
+            let link = self.open_links.first().copied().or(self.html_link.map(|open| open.link));
+            let outer = if self.marked.contains(&source.start) { self.marked.clone() } else { source.clone() };
+            let at = self.passage.text.len();
+            self.passage.runs.push(Run { at, source, outer, strong: self.strong > 0, code, link });
             self.passage.text.push_str(text);
         }
     }
 
+    fn add_literal(&mut self, span: Span) {
+        match self.body.literals.last_mut() {
+            Some(last) if last.end == span.start => last.end = span.end,
+            _ => self.body.literals.push(span),
+        }
+    }
+
     fn close(&mut self) {
-        if !std::mem::take(&mut self.is_open) {
+        if !self.is_open {
             return;
         }
         match self.passage.role {
@@ -253,7 +326,17 @@ impl Reader<'_> {
             Role::Paragraph => self.push_block(BlockKind::Paragraph, self.passage.span.clone()),
             _ => {}
         }
-        self.body.passages.push(self.passage.clone());
+        self.finish_passage();
+    }
+
+    /// Moves the open passage into the body, in exchange for a spare one's buffers if there is one.
+    fn finish_passage(&mut self) {
+        match self.body.passages.get_mut(self.finished) {
+            Some(spare) => std::mem::swap(spare, &mut self.passage),
+            None => self.body.passages.push(self.passage.clone()),
+        }
+        self.finished += 1;
+        self.is_open = false;
     }
 
     fn push_block(&mut self, kind: BlockKind, span: Span) {
@@ -285,15 +368,15 @@ impl Reader<'_> {
 
 /// The destination in `dest "title"` or `<dest> "title"`.
 fn destination_in(text: &str, span: Span) -> Span {
-    let Some(span) = text.get(span.clone()).map(|_| span::trim(text, span.clone())) else {
+    if text.get(span.clone()).is_none() {
         return span.start..span.start;
-    };
+    }
+    let span = span::trim(text, span);
     match text[span.clone()].strip_prefix('<') {
         Some(rest) => span.start + 1..span.start + 1 + rest.find('>').unwrap_or(rest.len()),
         None => {
-            span.start
-                ..span.start
-                    + text[span.clone()].bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(span.len())
+            let length = text[span.clone()].bytes().position(|byte| byte.is_ascii_whitespace());
+            span.start..span.start + length.unwrap_or(span.len())
         }
     }
 }
