@@ -2,6 +2,7 @@
 
 mod error;
 mod level;
+pub mod matching;
 pub mod patch;
 pub mod paths;
 pub mod phrasing;

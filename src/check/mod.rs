@@ -1,10 +1,12 @@
 //! Runs the rules on two sides, applies levels and allowances, and marks what the change introduced.
 
 mod allow;
+mod run;
 mod subtract;
 
 use rayon::prelude::*;
 
+pub use run::Run;
 pub use subtract::against_other_parent;
 
 use crate::base::RuleId;

@@ -2,58 +2,107 @@
 
 use foldhash::HashMap;
 
-use crate::base::{Level, Span};
+use crate::base::matching::Matching;
+use crate::base::{Level, RuleId, Span};
 use crate::finding::{Finding, Identity};
 use crate::log::pairing::Pairing;
+use crate::log::{LogId, RecordId};
+
+/// What two findings must share to be one fault. Logs and records are named as on the before side.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key<'a> {
+    rule: Option<RuleId>,
+    level: Level,
+    log: Option<LogId>,
+    records: Vec<RecordId>,
+    index: &'a str,
+    detail: &'a str,
+    line: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+enum Likeness {
+    SameLine,
+    AnyLine,
+}
 
 /// Marks each finding that the before side has too, at the same level or higher.
 pub fn mark_old(findings: &mut [Finding], old: &[Finding], pairing: &Pairing) {
-    let as_before = |finding: &Finding| -> Option<Identity> {
-        let records = finding.identity.records.iter().map(|&at| pairing.earlier[at]).collect::<Option<_>>()?;
-        let log = finding.identity.log.and_then(|log| pairing.earlier_logs[log]);
-        Some(comparable(Identity { log, records, ..finding.identity.clone() }))
-    };
-    let mut is_used = vec![false; old.len()];
+    let mut matching = Matching::new(old, findings);
     // Among alike findings, those on an unchanged line are matched first, so that the new one is the one reported.
-    for by_line in [true, false] {
-        let line = |finding: &'_ Finding| if by_line { finding.place.surroundings().to_owned() } else { String::new() };
-        let mut waiting: HashMap<(&str, Identity, String), [Vec<usize>; 2]> = HashMap::default();
-        for (at, finding) in old.iter().enumerate().filter(|(at, _)| !is_used[*at]) {
-            waiting.entry((finding.rule_name(), comparable(finding.identity.clone()), line(finding))).or_default()
-                [finding.level as usize]
-                .push(at);
-        }
-        for finding in findings.iter_mut().filter(|finding| !finding.is_old) {
-            let alike = as_before(finding)
-                .and_then(|identity| waiting.get_mut(&(finding.rule_name(), identity, line(finding))));
-            if let Some(at) =
-                alike.and_then(|by_level| by_level[finding.level as usize..].iter_mut().find_map(Vec::pop))
-            {
-                (finding.is_old, is_used[at]) = (true, true);
-            }
-        }
+    for likeness in [Likeness::SameLine, Likeness::AnyLine] {
+        matching.pair_by_any(
+            |old| Key::new(old, old.identity.log, old.identity.records.clone(), likeness),
+            |new| excusing_keys(new, pairing, likeness),
+        );
+    }
+    let matched = matching.matched();
+    for (finding, is_matched) in findings.iter_mut().zip(matched) {
+        finding.is_old |= is_matched;
     }
 }
 
-/// Records carry their identity from log to log, in any order.
-fn comparable(mut identity: Identity) -> Identity {
-    identity.records.sort_unstable();
-    Identity { log: identity.log.filter(|_| identity.records.is_empty() || !identity.index.is_empty()), ..identity }
+/// The keys of the old findings that would make `finding` an old one.
+fn excusing_keys<'a>(finding: &'a Finding, pairing: &Pairing, likeness: Likeness) -> Vec<Key<'a>> {
+    let Identity { log, records, .. } = &finding.identity;
+    let Some(records) = records.iter().map(|&record| pairing.earlier[record]).collect() else {
+        // A fault that involves a new record cannot be old.
+        return Vec::new();
+    };
+    let key = Key::new(finding, log.and_then(|log| pairing.earlier_logs[log]), records, likeness);
+    match finding.level {
+        Level::Error => vec![key],
+        Level::Warning => vec![key.clone(), Key { level: Level::Error, ..key }],
+    }
+}
+
+impl<'a> Key<'a> {
+    fn new(finding: &'a Finding, log: Option<LogId>, mut records: Vec<RecordId>, likeness: Likeness) -> Key<'a> {
+        let Identity { index, detail, .. } = &finding.identity;
+        records.sort_unstable();
+        // A record takes its faults along when it moves to another log.
+        let is_tied_to_log = records.is_empty() || !index.is_empty();
+        let log = if is_tied_to_log { log } else { None };
+        let line = match likeness {
+            Likeness::SameLine => Some(finding.place.surroundings()),
+            Likeness::AnyLine => None,
+        };
+        Key { rule: finding.rule, level: finding.level, log, records, index, detail, line }
+    }
+}
+
+/// A rule at a place. Every parent of a merge is compared with the same after side, so places agree.
+#[derive(PartialEq, Eq, Hash)]
+struct Spot {
+    rule: Option<RuleId>,
+    path: String,
+    span: Span,
+}
+
+impl Spot {
+    fn of(finding: &Finding) -> Spot {
+        Spot { rule: finding.rule, path: finding.place.path.clone(), span: finding.place.span.clone() }
+    }
+}
+
+/// The worst that the comparison with one parent says of a spot.
+struct Judgement {
+    is_old: bool,
+    level: Level,
 }
 
 /// For a merge: a finding stays new only if it is new against the other parent too.
 pub fn against_other_parent(findings: &mut Vec<Finding>, other: &[Finding]) {
-    let key = |finding: &Finding| (finding.rule_name(), finding.place.path.clone(), finding.place.span.clone());
-    let mut verdicts: HashMap<(&str, String, Span), (bool, Level)> = HashMap::default();
+    let mut judgements: HashMap<Spot, Judgement> = HashMap::default();
     for finding in other {
-        let (is_old, level) = verdicts.entry(key(finding)).or_insert((true, finding.level));
-        (*is_old, *level) = (*is_old && finding.is_old, finding.level.max(*level));
+        let judgement = judgements.entry(Spot::of(finding)).or_insert(Judgement { is_old: true, level: finding.level });
+        judgement.is_old &= finding.is_old;
+        judgement.level = judgement.level.max(finding.level);
     }
-    findings.retain_mut(|finding| match verdicts.get(&key(finding)) {
-        Some(&(is_old, level)) => {
-            (finding.is_old, finding.level) = (finding.is_old || is_old, finding.level.min(level));
-            true
-        }
-        None => finding.is_old,
+    findings.retain_mut(|finding| {
+        let Some(judgement) = judgements.get(&Spot::of(finding)) else { return finding.is_old };
+        finding.is_old |= judgement.is_old;
+        finding.level = finding.level.min(judgement.level);
+        true
     });
 }

@@ -45,7 +45,7 @@ pub fn repair(
     if repaired > 0 {
         done.push_str(&format!(
             "{} {}.\n",
-            if session.dry_run { "Would repair" } else { "Repaired" },
+            if session.mode == crate::engine::Mode::DryRun { "Would repair" } else { "Repaired" },
             phrasing::count(repaired, "finding")
         ));
     }

@@ -14,7 +14,6 @@ pub struct Args {
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
-        let mut draft = session.draft()?;
-        session.conclude(command::index::index(&mut draft).and_then(|()| draft.finish(&[])), terminal)
+        session.conclude(session.plan(command::index::index), terminal)
     }
 }

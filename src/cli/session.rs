@@ -1,20 +1,16 @@
-//! What every writing command does before and after its own work.
+//! The arguments that writing commands share, and how their results are printed.
 
-use std::fs::File;
+use std::ops::{Deref, DerefMut};
 
 use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
 use crate::base::patch::Patch;
-use crate::base::{Error, Result, RuleId, phrasing};
-use crate::command::select::{self, Named};
-use crate::command::{Draft, Event, Outcome, Signature, Stop};
+use crate::base::{Result, RuleId, phrasing};
+use crate::command::{Outcome, Signature, Stop};
 use crate::document::date;
-use crate::engine::gate::{self, Gate, Options};
-use crate::log::Tip;
-use crate::markup::Markup;
-use crate::side::Side;
-use crate::snapshot::{Branch, Workspace};
-use crate::{report, write};
+use crate::engine::{self, Gate, Mode, Options, Plan};
+use crate::report;
+use crate::snapshot::Workspace;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct WriteArgs {
@@ -46,11 +42,21 @@ fn parse_date(text: &str) -> std::result::Result<String, String> {
         .ok_or_else(|| "write a real date as YYYY-MM-DD".to_owned())
 }
 
-pub struct Session {
-    pub workspace: Workspace,
-    pub gate: Gate,
-    pub dry_run: bool,
-    _lock: Option<File>,
+/// The engine's session, with the printing that goes with it.
+pub struct Session(engine::Session);
+
+impl Deref for Session {
+    type Target = engine::Session;
+
+    fn deref(&self) -> &engine::Session {
+        &self.0
+    }
+}
+
+impl DerefMut for Session {
+    fn deref_mut(&mut self) -> &mut engine::Session {
+        &mut self.0
+    }
 }
 
 impl Session {
@@ -60,80 +66,35 @@ impl Session {
         Session::new(workspace, gate, args.dry_run)
     }
 
-    /// Takes the lock, so nothing may have been read from the work tree yet.
     pub fn new(workspace: Workspace, gate: Gate, dry_run: bool) -> Result<Session> {
-        let lock = (!dry_run).then(|| write::lock(&workspace)).transpose()?;
-        Ok(Session { workspace, gate, dry_run, _lock: lock })
-    }
-
-    /// A draft of a work tree that need not have a log.
-    pub fn blank_draft(&self) -> Result<Draft<'_>> {
-        Ok(self.gate.draft(self.gate.loader.side(self.workspace.work_tree()?)?))
-    }
-
-    pub fn draft(&self) -> Result<Draft<'_>> {
-        Ok(self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?))
+        let mode = if dry_run { Mode::DryRun } else { Mode::Write };
+        engine::Session::new(workspace, gate, mode).map(Session)
     }
 
     pub fn signature(&self, args: &SignatureArgs) -> Signature {
-        let author = args.author.clone().or_else(|| self.workspace.git.as_ref()?.config("user.name"));
-        let author = author.map(|name| phrasing::one_line(&name)).filter(|name| !name.is_empty());
-        Signature { date: args.date.clone().unwrap_or_else(|| jiff::ZonedDateTime::now().date().to_string()), author }
+        self.sign(args.date.clone(), args.author.clone())
     }
 
-    /// The path of the record that the user means.
-    pub fn find(&self, side: &Side, typed: &str) -> Result<String> {
-        let named = Named {
-            typed: typed.to_owned(),
-            path: self.workspace.path(typed.as_ref()).ok(),
-            cwd: self.workspace.cwd.clone(),
-        };
-        Ok(named.find(side)?.path.clone())
-    }
-
-    /// The folder of the log that the user means, if there is any log.
-    pub fn log_dir(&self, draft: &Draft) -> Result<Option<String>> {
-        let log = select::log(&draft.start, &self.workspace.cwd)?;
-        log.map(|log| draft.require_reachable_index(log).map(|()| draft.start.logs[log].dir.clone())).transpose()
-    }
-
-    /// The numbers on `first` and on the branches under each of `prefixes`.
-    pub fn tips(&self, side: &Side, first: Option<Branch>, prefixes: &[&str]) -> Result<Vec<Tip>> {
-        let Some(git) = &self.workspace.git else { return Ok(Vec::new()) };
-        let branches: Vec<Branch> =
-            first.into_iter().chain(prefixes.iter().flat_map(|prefix| git.branches(prefix))).collect();
-        gate::tips(git, side, &branches, &git.head()?.into_iter().chain(git.merge_heads()).collect::<Vec<_>>())
-    }
-
-    /// Writes the patch, or with `--dry-run` shows it. Returns what to tell the user.
+    /// Applies the patch. Returns what to show for it: the files that changed, or in a dry run the diff.
     pub fn carry_out(&self, patch: &Patch) -> Result<String> {
-        // A record that no later command sees would lose its number to the next one.
-        let mut placed = patch
-            .changes
-            .iter()
-            .filter(|change| (change.from.is_none() || change.moves()) && Markup::of(&change.to).is_some());
-        if let Some(change) = placed.find(|change| self.workspace.ignores(&change.to)) {
-            return Err(Error::new(format!("git ignores {}, so no file was changed", change.to))
-                .help("correct the .gitignore that matches it"));
-        }
-        if self.dry_run {
-            return Ok(patch.diff());
-        }
-        write::apply(&self.workspace.root, patch)?;
-        Ok(patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect())
+        self.apply(patch)?;
+        Ok(match self.mode {
+            Mode::Write => patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect(),
+            Mode::DryRun => patch.diff(),
+        })
     }
 
-    pub fn conclude(&self, outcome: Outcome<(Patch, Vec<Event>)>, terminal: &Terminal) -> Result<Exit> {
+    pub fn conclude(&self, outcome: Outcome<Plan>, terminal: &Terminal) -> Result<Exit> {
         let (patch, events) = match outcome {
             Ok(done) => done,
             Err(stop) => return refuse(stop, terminal),
         };
         let notes = report::advice::render(&events);
         terminal.print(&self.carry_out(&patch)?)?;
-        match self.dry_run {
+        match self.mode {
             // Standard output stays a diff that `git apply` takes.
-            true => terminal.tell(&format!("Nothing was written. Without `--dry-run`:\n{notes}")),
-            false => terminal.print(&notes)?,
+            Mode::DryRun => terminal.tell(&format!("Nothing was written. Without `--dry-run`:\n{notes}")),
+            Mode::Write => terminal.print(&notes)?,
         }
         Ok(Exit::Pass)
     }

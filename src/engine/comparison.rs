@@ -211,3 +211,8 @@ fn matching_refs(git: &Repository, pattern: &str) -> Result<Vec<Branch>> {
         .filter(|name| !name.ends_with("/HEAD") && (glob.is_match(name) || glob.is_match(short(name))));
     Ok(names.filter_map(|name| Some((short(&name), git.try_commit(&name)?))).collect())
 }
+
+/// The commits that the next commit will follow: HEAD, and what is being merged into it.
+pub fn heads(git: &Repository) -> Result<Vec<Commit>> {
+    Ok(git.head()?.into_iter().chain(git.merge_heads()).collect())
+}

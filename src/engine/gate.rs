@@ -1,7 +1,8 @@
 //! Loads the sides of a comparison and checks them. This is where loading ends and the pure part begins.
 
 use crate::base::{Error, Result, RuleId, paths};
-use crate::check::{self, Check, Verdict};
+pub use crate::check::Run;
+use crate::check::{self, Check};
 use crate::command::Draft;
 use crate::config;
 use crate::engine::comparison::Comparison;
@@ -9,7 +10,7 @@ use crate::log::Tip;
 use crate::log::discover::How;
 use crate::log::pairing::Pairing;
 use crate::rules::{self, Mode};
-use crate::side::citation::{self, Scan};
+use crate::side::citation;
 use crate::side::{Loader, Scope, Side};
 use crate::snapshot::{Branch, Commit, Content, Found, Repository, Snapshot};
 
@@ -30,21 +31,19 @@ pub struct Gate {
     pub loader: Loader,
 }
 
-/// One comparison, checked.
-pub struct Run {
-    pub after: Side,
-    pub before: Option<Side>,
-    pub verdict: Verdict,
-    pub description: String,
-    pub settings_changed: bool,
-    pub scan: Scan,
-}
-
 impl Gate {
     pub fn new(options: Options) -> Gate {
         let scope =
             Scope { logs: options.logs.clone(), profile: options.profile, trusted_config: options.trusted_config };
         Gate { options, loader: Loader { scope, ..Loader::default() } }
+    }
+
+    /// Reads other logs, or reads them under another profile, from here on.
+    pub fn rescope(&mut self, logs: Vec<String>, profile: Option<&'static str>) {
+        self.loader.scope.logs.clone_from(&logs);
+        self.loader.scope.profile = profile;
+        self.options.logs = logs;
+        self.options.profile = profile;
     }
 
     pub fn draft(&self, start: Side) -> Draft<'_> {

@@ -18,7 +18,7 @@ pub use markdown::job_summary;
 pub use summary::Summary;
 
 use crate::base::{Level, paths};
-use crate::engine::gate::Run;
+use crate::check::Run;
 use crate::finding::Finding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, ValueEnum)]

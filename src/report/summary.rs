@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::base::paths;
 use crate::base::phrasing::{count, printable};
-use crate::engine::gate::Run;
+use crate::check::Run;
 use crate::log::LEAVES_THE_REPOSITORY;
 use crate::markup::Markup;
 

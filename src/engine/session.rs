@@ -1,0 +1,112 @@
+//! What every writing command does before and after its own work: lock, plan and apply.
+
+use std::fs::File;
+
+use super::gate::{self, Gate};
+use crate::base::patch::Patch;
+use crate::base::{Error, Result, phrasing};
+use crate::command::select::{self, Named};
+use crate::command::{Draft, Event, Outcome, Signature};
+use crate::log::Tip;
+use crate::markup::Markup;
+use crate::side::Side;
+use crate::snapshot::{Branch, Workspace};
+use crate::write;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Write,
+    DryRun,
+}
+
+/// A checked patch, and what to tell the user once it is written.
+pub type Plan = (Patch, Vec<Event>);
+
+pub struct Session {
+    pub workspace: Workspace,
+    pub gate: Gate,
+    pub mode: Mode,
+    _lock: Option<File>,
+}
+
+impl Session {
+    /// Takes the lock, so nothing may have been read from the work tree yet.
+    pub fn new(workspace: Workspace, gate: Gate, mode: Mode) -> Result<Session> {
+        let lock = match mode {
+            Mode::Write => Some(write::lock(&workspace)?),
+            Mode::DryRun => None,
+        };
+        Ok(Session { workspace, gate, mode, _lock: lock })
+    }
+
+    /// A draft of a work tree that need not have a log.
+    pub fn blank_draft(&self) -> Result<Draft<'_>> {
+        Ok(self.gate.draft(self.gate.loader.side(self.workspace.work_tree()?)?))
+    }
+
+    pub fn draft(&self) -> Result<Draft<'_>> {
+        Ok(self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?))
+    }
+
+    /// Runs `command` on a draft of the work tree, and checks the result. Nothing is written.
+    pub fn plan(&self, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Outcome<Plan> {
+        let mut draft = self.draft()?;
+        command(&mut draft)?;
+        draft.finish(&[])
+    }
+
+    /// Writes the patch. A dry run stops short of that, but refuses the same ignored files.
+    pub fn apply(&self, patch: &Patch) -> Result<()> {
+        self.require_visible(patch)?;
+        match self.mode {
+            Mode::Write => write::apply(&self.workspace.root, patch),
+            Mode::DryRun => Ok(()),
+        }
+    }
+
+    /// A record that no later command sees would lose its number to the next one.
+    fn require_visible(&self, patch: &Patch) -> Result<()> {
+        for change in &patch.changes {
+            let is_placed = change.from.is_none() || change.moves();
+            if is_placed && Markup::of(&change.to).is_some() && self.workspace.ignores(&change.to) {
+                return Err(Error::new(format!("git ignores {}, so no file was changed", change.to))
+                    .help("correct the .gitignore that matches it"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The given date and author, or else today and git's user.
+    pub fn sign(&self, date: Option<String>, author: Option<String>) -> Signature {
+        let author = author.or_else(|| self.workspace.git.as_ref()?.config("user.name"));
+        let author = author.map(|name| phrasing::one_line(&name)).filter(|name| !name.is_empty());
+        Signature { date: date.unwrap_or_else(|| jiff::ZonedDateTime::now().date().to_string()), author }
+    }
+
+    /// The path of the record that the user means.
+    pub fn find(&self, side: &Side, typed: &str) -> Result<String> {
+        let named = Named {
+            typed: typed.to_owned(),
+            path: self.workspace.path(typed.as_ref()).ok(),
+            cwd: self.workspace.cwd.clone(),
+        };
+        Ok(named.find(side)?.path.clone())
+    }
+
+    /// The folder of the log that the user means, if there is any log.
+    pub fn log_dir(&self, draft: &Draft) -> Result<Option<String>> {
+        let Some(log) = select::log(&draft.start, &self.workspace.cwd)? else { return Ok(None) };
+        draft.require_reachable_index(log)?;
+        Ok(Some(draft.start.logs[log].dir.clone()))
+    }
+
+    /// The numbers on `first` and on the branches under each of `prefixes`.
+    pub fn tips(&self, side: &Side, first: Option<Branch>, prefixes: &[&str]) -> Result<Vec<Tip>> {
+        let Some(git) = &self.workspace.git else { return Ok(Vec::new()) };
+        let mut branches = Vec::from_iter(first);
+        for prefix in prefixes {
+            branches.extend(git.branches(prefix));
+        }
+        gate::tips(git, side, &branches, &super::comparison::heads(git)?)
+    }
+}
