@@ -74,6 +74,11 @@ impl Finding {
         self.rule == Some(rule)
     }
 
+    /// The log that it is about, or else the one that its file lies in.
+    pub fn log(&self, side: &Side) -> Option<LogId> {
+        self.identity.log.or_else(|| side.log_at(&self.place.path))
+    }
+
     pub fn rule_name(&self) -> &'static str {
         self.rule.map_or("", RuleId::name)
     }

@@ -1,16 +1,18 @@
 //! Entry points for the fuzz targets and the property tests. Each reads arbitrary bytes as one kind of
-//! file, and takes the result through the rules, every renderer and the edits.
+//! file, and takes the result through the rules, every renderer and the edits, whose patches must be sound.
 
+use crate::base::patch::Patch;
+use crate::base::{Level, RuleId};
 use crate::command::extract::Plan;
 use crate::command::new::{Author, Content, Request};
 use crate::command::normalize::{self, Survey};
 use crate::command::renumber::Renumber;
-use crate::command::{Draft, Signature, Stop, fix, index, lifecycle};
+use crate::command::{Draft, Outcome, Signature, Stop, index, lifecycle};
 use crate::document::State;
-use crate::engine::comparison::Comparison;
-use crate::engine::gate::{Gate, Options};
-use crate::report::{self, Filter, Format, Report, Style};
-use crate::snapshot::Snapshot;
+use crate::engine::{Comparison, Gate, Options};
+use crate::report::{self, Appearance, Filter, FindingFormat, Report};
+use crate::rules::Mode;
+use crate::snapshot::{self, Snapshot};
 
 const SUBJECT: &str = "adr/0003-three.md";
 
@@ -32,61 +34,145 @@ fn log() -> Snapshot {
 /// The edits cost ten times as much as the check, so they run only where the first byte has these bits.
 const WITH_EDITS: u8 = 0b1110_0000;
 
+/// Where the first byte has this bit, the input ends with prose that no edit has a reason to touch.
+const WITH_PROSE: u8 = 0b0001_0000;
+const PROSE: &str = "Nobody may lose these words.";
+
 /// The first byte also chooses the profile.
-fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Draft, Author)) {
+fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
     let profiles = crate::config::profile::names();
     let Some((choice, bytes)) = bytes.split_first() else { return };
-    let gate = Gate::new(Options { profile: profiles.get(usize::from(choice % 16)).copied(), ..Options::default() });
+    let profile = profiles.get(usize::from(choice % 16)).copied();
+    let gate = Gate::new(Options { profile, allow_empty: true, ..Options::default() });
+    let ending = if choice & WITH_PROSE == 0 { String::new() } else { format!("\n\n## Remarks\n\n{PROSE}\n") };
     let mut after = log();
-    after.put(path, bytes);
-    let Ok(run) = gate.run(&Comparison { after, before: vec![log()], ..Comparison::default() }, None) else { return };
-    let report = Report::new(&run, &Filter { all: true, paths: Vec::new() });
-    for format in [Format::Text, Format::Json, Format::Github] {
-        let (out, _) = report.render(format, Style::default());
-        assert!(!out.contains('\x1b'), "an escape character reached the output");
+    after.put(path, &[bytes, ending.as_bytes()].concat());
+    let comparison = Comparison { after, before: vec![log()], ..Comparison::default() };
+    let Ok(run) = gate.run(&comparison, None) else { return };
+    let everything = Filter { all: true, paths: Vec::new() };
+    let report = Report::new(&run, &everything);
+    for format in [FindingFormat::Text, FindingFormat::Json, FindingFormat::Github] {
+        assert_printable(&report.render(format, Appearance::default()).output);
     }
-    report::graph::json(&run.after, &|_| None);
+    assert_printable(&report::graph::json(&run.after, &|_| None));
     if choice & WITH_EDITS != WITH_EDITS {
         return;
     }
-    let findings = report.shown().cloned().collect();
-    let draft = gate.draft(run.after);
-    let _ = fix::fix(&mut draft.clone(), findings, |_| Ok(Vec::new()));
+    let trial = Trial { gate: &gate, draft: gate.draft(run.after) };
+    if let Some(repairs) = unless_stopped(gate.fix(comparison, None, &everything)) {
+        assert!(repairs.count > 0 || repairs.patch.changes.is_empty(), "files changed, but nothing was repaired");
+        trial.assert_no_new_error(trial.apply(&repairs.patch));
+    }
     let signature = Signature { date: "2024-06-01".to_owned(), author: Some("A".to_owned()) };
-    edits(&draft, Author { dir: "adr", cwd: "", tips: &[], signature: &signature });
+    edits(&trial, Author { dir: "adr", cwd: "", tips: &[], signature: &signature });
 }
 
-fn add_one(draft: &Draft, author: Author) {
+/// A work tree that edits are tried on, each from the same start.
+struct Trial<'a> {
+    gate: &'a Gate,
+    draft: Draft<'a>,
+}
+
+impl Trial<'_> {
+    fn edit<T>(&self, command: impl FnOnce(&mut Draft) -> Outcome<T>) {
+        let mut draft = self.draft.clone();
+        if let Some((patch, _)) = unless_stopped(command(&mut draft).and_then(|_| draft.finish(&[]))) {
+            self.assert_no_new_error(self.apply(&patch));
+        }
+    }
+
+    /// The files after `patch`, which must fit the text that was read and keep the prose.
+    fn apply(&self, patch: &Patch) -> Snapshot {
+        let start = &self.draft.snapshot;
+        let mut files = start.clone();
+        for change in &patch.changes {
+            let was = change.from.as_ref().map(|from| bytes_of(start, from));
+            if let Some(from) = &change.from {
+                files.remove(from);
+            }
+            assert!(files.entry(&change.to).is_none(), "{} would be overwritten", change.to);
+            let Some(new) = &change.new else {
+                files.put(&change.to, &was.expect("a change with no text is a move"));
+                continue;
+            };
+            let old = change.old.as_ref();
+            assert_eq!(old.map(|old| old.as_bytes()), was.as_deref(), "{} is not as it was read", change.to);
+            assert!(old.is_none_or(|old| !old.contains(PROSE) || new.contains(PROSE)), "{} lost words", change.to);
+            files.put(&change.to, new.as_bytes());
+        }
+        files
+    }
+
+    /// A command leaves numbers free for other branches, and does not answer for citations outside the log.
+    fn assert_no_new_error(&self, after: Snapshot) {
+        let comparison = Comparison { after, before: vec![self.draft.snapshot.clone()], ..Comparison::default() };
+        let run = self.gate.run(&comparison, None).expect("the edited files can be checked");
+        for finding in run.verdict.findings.iter().filter(|finding| !finding.is_old && finding.level == Level::Error) {
+            let is_citation = finding.rule.map(crate::check::mode_of) == Some(Mode::Citation);
+            assert!(is_citation || finding.is(RuleId::NumberingGap), "an edit broke something: {}", finding.message);
+        }
+    }
+}
+
+/// A command may refuse any input, as long as it says why.
+fn unless_stopped<T>(outcome: Outcome<T>) -> Option<T> {
+    let (error, findings) = match outcome {
+        Ok(done) => return Some(done),
+        Err(Stop::Failed(error)) => (error, Vec::new()),
+        Err(Stop::Refused(error, findings)) => (error, findings),
+    };
+    assert!(!error.message.is_empty(), "a command stopped without a reason");
+    assert_printable(&report::text::error(&error, Appearance::default()));
+    assert_printable(&report::text::findings(findings.iter(), Appearance::default()));
+    None
+}
+
+fn assert_printable(output: &str) {
+    assert!(!output.contains('\x1b'), "an escape character reached the output");
+}
+
+fn bytes_of(files: &Snapshot, path: &str) -> Vec<u8> {
+    let Ok(Some(snapshot::Content::Bytes(bytes))) = files.read(path) else { panic!("there is no {path}") };
+    bytes
+}
+
+fn add_one(trial: &Trial, author: Author) {
     let content = Content { context: vec!["Why.".to_owned()], ..Content::default() };
     let request = Request { title: "Four".to_owned(), state: State::Proposed, content, keys: Vec::new() };
-    let _ = author.propose(&mut draft.clone(), &request, &["adr/0001-one.md".to_owned()]);
-    let _ = lifecycle::supersede(&mut draft.clone(), SUBJECT, "adr/0001-one.md", author.signature);
-    let _ = Renumber { path: SUBJECT, to: None, tips: &[], fork: None }.run(&mut draft.clone());
+    trial.edit(|draft| author.propose(draft, &request, &["adr/0001-one.md".to_owned()]));
+    trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", author.signature));
+    trial.edit(|draft| Renumber { path: SUBJECT, to: None, tips: &[], fork: None }.run(draft));
+}
+
+/// Its patch is proved word by word instead of being checked, so it may leave errors for a person to correct.
+fn restructure(mut draft: Draft) -> Outcome<Patch> {
+    Survey::new(&draft, 3)?.run(&mut draft)?;
+    Ok(draft.into_patch()?.0)
 }
 
 pub fn record(bytes: &[u8]) {
-    exercise(SUBJECT, bytes, |draft, author| {
-        add_one(draft, author);
-        let _ = lifecycle::settle(&mut draft.clone(), SUBJECT, State::Rejected, Some("No."), author.signature);
-        let _ = lifecycle::supersede(&mut draft.clone(), "adr/0001-one.md", SUBJECT, author.signature);
-        if draft.loader.scope.profile == Some(normalize::PROFILE) {
-            let _ = Survey::new(draft, 3).map(|survey| survey.run(&mut draft.clone()));
+    exercise(SUBJECT, bytes, |trial, author| {
+        add_one(trial, author);
+        trial.edit(|draft| lifecycle::settle(draft, SUBJECT, State::Rejected, Some("No."), author.signature));
+        trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", SUBJECT, author.signature));
+        if trial.gate.options.profile == Some(normalize::PROFILE)
+            && let Some(patch) = unless_stopped(restructure(trial.draft.clone()))
+        {
+            trial.apply(&patch);
         }
     });
 }
 
 pub fn index(bytes: &[u8]) {
-    exercise("adr/README.md", bytes, |draft, author| {
-        add_one(draft, author);
-        let _ = index::index(&mut draft.clone());
+    exercise("adr/README.md", bytes, |trial, author| {
+        add_one(trial, author);
+        trial.edit(index::index);
     });
 }
 
 pub fn plan(bytes: &[u8]) {
-    exercise("plan.md", bytes, |draft, author| match Plan::read(draft, "plan.md") {
-        Ok(plan) => drop(plan.extract(&mut draft.clone(), author, "story", Some("plan.md"))),
-        Err(Stop::Refused(_, findings)) => drop(report::text::findings(findings.iter(), Style::default())),
-        Err(_) => {}
+    exercise("plan.md", bytes, |trial, author| {
+        trial.edit(|draft| Plan::read(draft, "plan.md")?.extract(draft, author, "story", Some("plan.md")));
     });
 }
 
@@ -108,7 +194,7 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn no_text_makes_a_reader_or_a_renderer_panic(profile: u8, parts in prop::collection::vec(prop::sample::select(pieces()), 0..40)) {
+        fn no_text_causes_a_panic_or_an_unsound_patch(profile: u8, parts in prop::collection::vec(prop::sample::select(pieces()), 0..40)) {
             let bytes = [&[profile | super::WITH_EDITS], parts.concat().as_bytes()].concat();
             super::record(&bytes);
             super::index(&bytes);

@@ -2,12 +2,9 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::check::Check;
-use crate::engine::gate::Gate;
+use crate::engine::{Comparison, Gate, Options};
 use crate::finding::Finding;
 use crate::log::Tip;
-use crate::log::pairing::Pairing;
-use crate::side::citation;
 use crate::snapshot::{Content, Snapshot};
 
 /// Files in memory, and the paths that another branch holds.
@@ -38,16 +35,20 @@ impl Tree {
 
     /// What `self` introduces over `before`.
     pub fn introduces(&self, before: &Tree) -> Vec<Finding> {
-        let (after, before) = Gate::default().loader.sides(self.snapshot.clone(), before.snapshot.clone()).unwrap();
-        let pairing = Pairing::new(&before, &after);
-        let scan = citation::scan(&after, Some((&before, &pairing)), false).unwrap();
-        let tips = [Tip::new("main", &self.on_main, &[], &after)];
-        let check = Check { tips: &tips, scan: Some(&scan), ..Check::new(&after, Some((&before, &pairing))) };
-        check.run().findings.into_iter().filter(|finding| !finding.is_old && !finding.is_bystander).collect()
+        let mut findings = self.check_against(vec![before.snapshot.clone()]);
+        findings.retain(|finding| !finding.is_old);
+        findings
     }
 
     pub fn findings(&self) -> Vec<Finding> {
-        Check::new(&Gate::default().loader.side(self.snapshot.clone()).unwrap(), None).run().findings
+        self.check_against(Vec::new())
+    }
+
+    fn check_against(&self, before: Vec<Snapshot>) -> Vec<Finding> {
+        let gate = Gate::new(Options { allow_empty: true, ..Options::default() });
+        let comparison = Comparison { after: self.snapshot.clone(), before, ..Comparison::default() };
+        let run = gate.run_with_tips(&comparison, &|side| Ok(vec![Tip::new("main", &self.on_main, &[], side)]));
+        run.unwrap().verdict.findings
     }
 }
 

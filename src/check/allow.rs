@@ -2,12 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Check, with_level};
+use super::{Check, mode_of, with_level};
 use crate::base::{RuleId, phrasing};
-use crate::config::Allowance;
 use crate::finding::Finding;
 use crate::log::{Record, RecordId};
-use crate::rules::{self, Mode, unused_allow};
+use crate::rules::{Mode, unused_allow};
 use crate::side::Side;
 
 pub fn any(check: &Check) -> bool {
@@ -15,121 +14,182 @@ pub fn any(check: &Check) -> bool {
         || check.after.records.iter().any(|record| record.document.allowances().next().is_some())
 }
 
-/// The allowances that a side's findings used.
+/// Findings, parted by whether something allows them.
 #[derive(Default)]
-struct Used {
-    settings: HashSet<usize>,
-    /// A record and a rule.
-    inline: HashSet<(RecordId, &'static str)>,
+pub struct Sorted {
+    pub standing: Vec<Finding>,
+    pub allowed: Vec<Finding>,
 }
 
-struct Matcher<'a> {
-    side: &'a Side,
-    /// The positions of the settings' allowances, by rule.
-    by_rule: HashMap<&'static str, Vec<usize>>,
-    inline: HashSet<(RecordId, &'a str)>,
-    used: Used,
-}
-
-impl<'a> Matcher<'a> {
-    /// `speaker` gives the version of a record whose comments count.
-    fn new(side: &'a Side, speaker: impl Fn(&'a Record) -> Option<&'a Record>) -> Matcher<'a> {
-        let mut by_rule: HashMap<&'static str, Vec<usize>> = HashMap::default();
-        side.settings
-            .allow
-            .iter()
-            .enumerate()
-            .for_each(|(at, allowance)| by_rule.entry(allowance.rule.name()).or_default().push(at));
-        let comments = |record: &'a Record| {
-            speaker(record)
-                .into_iter()
-                .flat_map(|speaker| speaker.document.allowances())
-                .map(|(rule, _)| (record.at, rule))
-        };
-        Matcher { side, by_rule, inline: side.records.iter().flat_map(comments).collect(), used: Used::default() }
+/// `old` are the before side's findings, which tell whether an idle allowance was idle already.
+pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> Sorted {
+    let mut now = Allowances::in_force(check);
+    let mut sorted = Sorted::default();
+    for finding in findings {
+        now.sort(finding, &mut sorted);
     }
 
-    fn allows(&mut self, finding: &Finding) -> bool {
-        if self.by_rule.is_empty() && self.inline.is_empty() {
+    let before = check.before.map(|(before, _)| Allowances::used_by(before, old));
+    let mut idle = idle_entries(check, &now, before.as_ref());
+    idle.extend(idle_comments(check, &now, before.as_ref()));
+    for finding in idle {
+        if let Some(finding) = with_level(check.after, &unused_allow::RULE, finding.warning()) {
+            now.sort(finding, &mut sorted);
+        }
+    }
+
+    // Waivers come last, so that an allowance for a waived rule still counts as used.
+    let is_waived = |finding: &mut Finding| check.waived.iter().any(|rule| finding.is(*rule));
+    sorted.allowed.extend(sorted.standing.extract_if(.., is_waived));
+    sorted
+}
+
+/// An allowance in a record's text.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Comment<'a> {
+    record: RecordId,
+    /// As it is written, which may be no rule's name.
+    name: &'a str,
+}
+
+/// One side's allowances, and which of them a finding has used. An entry is a position in the settings' `allow`.
+struct Allowances<'a> {
+    side: &'a Side,
+    entries: HashMap<RuleId, Vec<usize>>,
+    comments: HashSet<Comment<'a>>,
+    used_entries: HashSet<usize>,
+    used_comments: HashSet<Comment<'a>>,
+}
+
+impl<'a> Allowances<'a> {
+    fn from_settings(side: &'a Side) -> Allowances<'a> {
+        let mut entries: HashMap<RuleId, Vec<usize>> = HashMap::default();
+        for (at, allowance) in side.settings.allow.iter().enumerate() {
+            entries.entry(allowance.rule).or_default().push(at);
+        }
+        Allowances {
+            side,
+            entries,
+            comments: HashSet::default(),
+            used_entries: HashSet::default(),
+            used_comments: HashSet::default(),
+        }
+    }
+
+    /// Those that count for the after side. Under trusted settings, a change cannot add a comment of its own.
+    fn in_force(check: &Check<'a>) -> Allowances<'a> {
+        let mut allowances = Allowances::from_settings(check.after);
+        for record in &check.after.records {
+            let version = if check.is_trusted { check.earlier(record) } else { Some(record) };
+            if let Some(version) = version {
+                allowances.read_comments(record.at, version);
+            }
+        }
+        allowances
+    }
+
+    /// Those of `side`, once `findings` have used them.
+    fn used_by(side: &'a Side, findings: &[Finding]) -> Allowances<'a> {
+        let mut allowances = Allowances::from_settings(side);
+        for record in &side.records {
+            allowances.read_comments(record.at, record);
+        }
+        for finding in findings {
+            allowances.use_on(finding);
+        }
+        allowances
+    }
+
+    fn read_comments(&mut self, record: RecordId, version: &'a Record) {
+        self.comments.extend(version.document.allowances().map(|(name, _)| Comment { record, name }));
+    }
+
+    fn sort(&mut self, finding: Finding, sorted: &mut Sorted) {
+        if self.use_on(&finding) { sorted.allowed.push(finding) } else { sorted.standing.push(finding) }
+    }
+
+    /// Marks every allowance that covers `finding` as used, and says whether there was one.
+    fn use_on(&mut self, finding: &Finding) -> bool {
+        let Some(rule) = finding.rule else { return false };
+        let by_entry = self.use_entries(rule, &finding.place.path);
+        let by_comment = self.use_comment(rule, &finding.place.path);
+        by_entry || by_comment
+    }
+
+    fn use_entries(&mut self, rule: RuleId, path: &str) -> bool {
+        let mut is_covered = false;
+        for &at in self.entries.get(&rule).into_iter().flatten() {
+            if self.side.settings.allow[at].path.as_ref().is_none_or(|glob| glob.covers(path)) {
+                self.used_entries.insert(at);
+                is_covered = true;
+            }
+        }
+        is_covered
+    }
+
+    fn use_comment(&mut self, rule: RuleId, path: &str) -> bool {
+        // An edit to a settled record must not be able to excuse itself.
+        if self.comments.is_empty() || mode_of(rule) == Mode::Change {
             return false;
         }
-        let path = finding.place.path.as_str();
-        let covers = |at: &&usize| self.side.settings.allow[**at].path.as_ref().is_none_or(|glob| glob.covers(path));
-        let by_settings: Vec<usize> =
-            self.by_rule.get(finding.rule_name()).into_iter().flatten().filter(covers).copied().collect();
-        let is_change_rule = rules::find(finding.rule_name()).is_some_and(|rule| rule.mode == Mode::Change);
-        let by_comment = self
-            .side
-            .record_at(path)
-            .map(|record| (record.at, finding.rule_name()))
-            .filter(|key| !is_change_rule && self.inline.contains(key));
-        self.used.settings.extend(&by_settings);
-        self.used.inline.extend(by_comment);
-        !by_settings.is_empty() || by_comment.is_some()
+        let Some(record) = self.side.record_at(path) else { return false };
+        let comment = Comment { record: record.at, name: rule.name() };
+        if !self.comments.contains(&comment) {
+            return false;
+        }
+        self.used_comments.insert(comment);
+        true
+    }
+
+    fn has_idle_comment(&self, record: &Record, name: &str) -> bool {
+        let comment = Comment { record: record.at, name };
+        self.comments.contains(&comment) && !self.used_comments.contains(&comment)
     }
 }
 
-/// Splits findings into those that stand and those that are allowed. `old` are the before side's.
-pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> (Vec<Finding>, Vec<Finding>) {
-    let earlier = |record: &Record| {
-        check.before.and_then(|(before, pairing)| pairing.earlier[record.at].map(|at| &before.records[at]))
-    };
-    let mut matcher = Matcher::new(check.after, |record| if check.is_trusted { earlier(record) } else { Some(record) });
-    let (mut allowed, mut standing): (Vec<Finding>, Vec<Finding>) =
-        findings.into_iter().partition(|finding| matcher.allows(finding));
-    let used_before = check.before.map(|(before, _)| {
-        let mut matcher = Matcher::new(before, Some);
-        for finding in old {
-            matcher.allows(finding);
-        }
-        matcher.used
-    });
+/// Whether silence from the rule proves an allowance idle. A rule about changes or citations is silent in most runs.
+fn can_be_idle(rule: RuleId) -> bool {
+    matches!(mode_of(rule), Mode::Always | Mode::OptIn) && rule != RuleId::UnusedAllow
+}
 
-    let is_judged = |rule: &str| {
-        rules::find(rule)
-            .is_none_or(|rule| matches!(rule.mode, Mode::Always | Mode::OptIn) && rule.id != RuleId::UnusedAllow)
-    };
-    let mut idle: Vec<Finding> = Vec::new();
-    let settings = &check.after.settings;
-    let is_idle = |(at, allowance): &(usize, &Allowance)| {
-        !check.is_partial && is_judged(allowance.rule.name()) && !matcher.used.settings.contains(at)
-    };
-    for (at, allowance) in settings.allow.iter().enumerate().filter(is_idle) {
-        let is_old = used_before.as_ref().is_some_and(|used| !check.settings_changed && !used.settings.contains(&at));
-        let finding = Finding::new(
-            settings.place_of("allow", at),
-            format!("this allowance for `{}` matches no finding", allowance.rule),
-        );
-        idle.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
+fn idle_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
+    if check.is_partial {
+        return Vec::new();
     }
-    for (record, (name, span)) in check
-        .after
-        .records
-        .iter()
-        .flat_map(|record| record.document.allowances().map(move |allowance| (record, allowance)))
-    {
-        let rule = RuleId::parse(name);
-        let was_used = |used: &Used, record: &Record| {
-            rule.as_ref().is_ok_and(|rule| used.inline.contains(&(record.at, rule.name())))
-        };
-        if is_judged(name) && matcher.inline.contains(&(record.at, name)) && !was_used(&matcher.used, record) {
-            let was_idle = |(old, used): (&Record, &Used)| {
-                old.document.allowances().any(|(old, _)| old == name) && !was_used(used, old)
+    let settings = &check.after.settings;
+    let mut findings = Vec::new();
+    for (at, allowance) in settings.allow.iter().enumerate() {
+        if !can_be_idle(allowance.rule) || now.used_entries.contains(&at) {
+            continue;
+        }
+        let is_old = !check.settings_changed && before.is_some_and(|before| !before.used_entries.contains(&at));
+        let finding = Finding::new(settings.place_of("allow", at), idle_message(allowance.rule.name()));
+        findings.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
+    }
+    findings
+}
+
+fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for record in &check.after.records {
+        for (name, span) in record.document.allowances() {
+            if !now.has_idle_comment(record, name) {
+                continue;
+            }
+            let help = match RuleId::parse(name) {
+                Ok(rule) if can_be_idle(rule) => "delete it".to_owned(),
+                Ok(_) => continue,
+                Err(suggestion) => suggestion,
             };
-            let is_old = earlier(record).zip(used_before.as_ref()).is_some_and(was_idle);
-            let finding = Finding::on(
-                record,
-                span,
-                format!("this allowance for `{}` matches no finding", phrasing::excerpt(name)),
-            );
-            idle.push(Finding { is_old, ..finding.help(rule.as_ref().err().map_or("delete it", String::as_str)) });
+            let is_old =
+                before.zip(check.earlier(record)).is_some_and(|(before, old)| before.has_idle_comment(old, name));
+            let finding = Finding::on(record, span, idle_message(&phrasing::excerpt(name)));
+            findings.push(Finding { is_old, ..finding.help(help) });
         }
     }
-    for finding in
-        idle.into_iter().filter_map(|finding| with_level(check.after, &unused_allow::RULE, finding.warning()))
-    {
-        if matcher.allows(&finding) { allowed.push(finding) } else { standing.push(finding) }
-    }
-    allowed.extend(standing.extract_if(.., |finding| check.waived.iter().any(|rule| finding.is(*rule))));
-    (standing, allowed)
+    findings
+}
+
+fn idle_message(name: &str) -> String {
+    format!("this allowance for `{name}` matches no finding")
 }

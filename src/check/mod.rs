@@ -14,7 +14,7 @@ use crate::config::level_under;
 use crate::finding::Finding;
 use crate::log::habits::{Habits, Sample};
 use crate::log::pairing::Pairing;
-use crate::log::{LogId, TiVec, Tip};
+use crate::log::{LogId, Record, TiVec, Tip};
 use crate::rules::{self, Context, Mode, Rule};
 use crate::side::Side;
 use crate::side::citation::{Citation, Scan};
@@ -90,9 +90,23 @@ impl<'a> Check<'a> {
             });
             subtract::mark_old(&mut findings, &old, pairing);
         }
-        let (mut findings, allowed) = allow::apply(&self, findings, &old);
+        let allow::Sorted { standing: mut findings, allowed } = allow::apply(&self, findings, &old);
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
         Verdict { findings, allowed, habits }
+    }
+
+    /// What a record was on the before side.
+    fn earlier(&self, record: &Record) -> Option<&'a Record> {
+        let (before, pairing) = self.before?;
+        pairing.earlier[record.at].map(|at| &before.records[at])
+    }
+
+    /// All that one rule finds, for a command that cannot go on with any of it.
+    /// Levels, allowances and the log's habits play no part, and nothing is subtracted.
+    pub fn ask(self, rule: &Rule) -> Vec<Finding> {
+        let habits: TiVec<LogId, Habits> = self.after.logs.iter().map(|_| Habits::default()).collect();
+        let cx = Context { after: self.after, before: self.before, habits: &habits, tips: self.tips, citations: &[] };
+        (rule.check)(&cx).into_iter().map(|finding| Finding { rule: Some(rule.id), ..finding }).collect()
     }
 
     /// A log's habits, from the before side where it exists there.
@@ -126,24 +140,30 @@ fn order(finding: &Finding) -> (&str, usize, &str, &str) {
     (&finding.place.path, finding.place.span.start, finding.rule_name(), &finding.message)
 }
 
+pub fn mode_of(rule: RuleId) -> Mode {
+    rules::ALL.iter().find(|known| known.id == rule).map_or(Mode::Always, |known| known.mode)
+}
+
 fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Finding> {
-    let is_switched_on =
-        |rule: &Rule| cx.after.logs.iter().any(|log| level_under(&log.policy.rules, rule.id, None).is_some());
-    let run = |rule: &&Rule| -> Vec<Finding> {
-        let found = if is_wanted(rule) && (rule.mode != Mode::OptIn || is_switched_on(rule)) {
-            (rule.check)(cx)
-        } else {
-            Vec::new()
-        };
-        found.into_iter().filter_map(|finding| with_level(cx.after, rule, finding)).collect()
-    };
-    rules::ALL.par_iter().with_max_len(1).map(run).collect::<Vec<_>>().into_iter().flatten().collect()
+    let run = |rule: &&Rule| if is_wanted(rule) { run_rule(cx, rule) } else { Vec::new() };
+    let by_rule: Vec<Vec<Finding>> = rules::ALL.par_iter().with_max_len(1).map(run).collect();
+    by_rule.into_iter().flatten().collect()
+}
+
+fn run_rule(cx: &Context, rule: &Rule) -> Vec<Finding> {
+    if rule.mode == Mode::OptIn && !is_switched_on(cx.after, rule.id) {
+        return Vec::new();
+    }
+    (rule.check)(cx).into_iter().filter_map(|finding| with_level(cx.after, rule, finding)).collect()
+}
+
+fn is_switched_on(side: &Side, rule: RuleId) -> bool {
+    side.logs.iter().any(|log| level_under(&log.policy.rules, rule, None).is_some())
 }
 
 /// The finding at the level that its log's settings give the rule.
 fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
-    let log = finding.identity.log.or_else(|| side.log_at(&finding.place.path));
-    let levels = log.map_or(&side.settings.rules, |log| &side.logs[log].policy.rules);
+    let levels = finding.log(side).map_or(&side.settings.rules, |log| &side.logs[log].policy.rules);
     let level = level_under(levels, rule.id, (rule.mode != Mode::OptIn).then_some(finding.level))?;
     Some(Finding { rule: Some(rule.id), level, ..finding })
 }

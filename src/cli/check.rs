@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use super::options::{self, GateArgs};
 use super::session::Session;
 use super::{Exit, Terminal, fix};
-use crate::base::{Error, Result, paths};
-use crate::engine::comparison::{Comparison, Selection};
-use crate::engine::gate::{Gate, Run};
+use crate::base::{Error, Result};
+use crate::engine::{self, Comparison, Selection};
 use crate::report::{Filter, Report};
-use crate::snapshot::{Found, Workspace};
+use crate::snapshot::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,14 +44,8 @@ pub struct WithRepairs {
 
 impl WithRepairs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let (args, workspace) = (&self.check, options::workspace()?);
-        let needs_before = [(args.gate.trusted_config, "--trusted-config"), (!args.against.is_empty(), "--against")];
-        if let Some((_, flag)) =
-            needs_before.iter().find(|(is_given, _)| *is_given && !args.staged && args.base.is_none())
-        {
-            return Err(Error::new(format!("`{flag}` is about a change, and no change is being checked"))
-                .help("add `--base REF` or `--staged`"));
-        }
+        let (args, workspace) = (&self.check, engine::workspace()?);
+        args.require_change()?;
         if !self.fix {
             let comparison = Comparison::select(&workspace, &args.selection())?;
             let exit = args.gate.publish(&args.report(&workspace, &comparison)?, terminal);
@@ -62,8 +55,8 @@ impl WithRepairs {
         let gate = args.gate.gate(&workspace)?;
         let session = Session::new(workspace, gate, self.dry_run)?;
         let comparison = Comparison::select(&session.workspace, &args.selection())?;
-        let (run, filter) = args.run(&session.workspace, &session.gate, &comparison)?;
-        Ok(fix::repair(&session, comparison, run, &filter, &args.gate, terminal)?.0)
+        let filter = args.filter(&session.workspace)?;
+        Ok(fix::repair(&session, comparison, &filter, &args.gate, terminal)?.exit)
     }
 }
 
@@ -79,40 +72,26 @@ impl Args {
 
     pub fn report(&self, workspace: &Workspace, comparison: &Comparison) -> Result<Report> {
         let gate = self.gate.gate(workspace)?;
-        let (run, filter) = self.run(workspace, &gate, comparison)?;
+        let filter = self.filter(workspace)?;
+        let run = gate.check(comparison, workspace.git.as_ref(), &filter)?;
         let report = Report::new(&run, &filter);
         options::leave((gate, run));
         Ok(report)
     }
 
-    fn run(&self, workspace: &Workspace, gate: &Gate, comparison: &Comparison) -> Result<(Run, Filter)> {
-        let filter = Filter {
-            all: self.gate.all,
-            paths: self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?,
-        };
-        let run = gate.run(comparison, workspace.git.as_ref())?;
-        if !self.gate.allow_empty {
-            require_checked(&filter.paths, &run)?;
-        }
-        Ok((run, filter))
+    fn filter(&self, workspace: &Workspace) -> Result<Filter> {
+        let paths = self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?;
+        Ok(Filter { paths, ..self.gate.filter() })
     }
-}
 
-/// Refuses paths in which nothing was looked at, since they would pass whatever they hold.
-fn require_checked(paths: &[String], run: &Run) -> Result<()> {
-    let sides = || std::iter::once(&run.after).chain(&run.before);
-    if let Some(path) = paths.iter().find(|path| sides().all(|side| side.snapshot.find(path) == Found::Nothing)) {
-        return Err(Error::new(format!("there is no {path} in {}", run.description))
-            .help("check the path; files that git ignores are not read"));
-    }
-    let is_in_a_log = |path: &String| {
-        sides().any(|side| side.log_at(path).is_some() || side.logs.iter().any(|log| paths::is_within(&log.dir, path)))
-    };
-    match paths.first() {
-        Some(path) if run.before.is_none() && run.scan.scanned == 0 && !paths.iter().any(is_in_a_log) => {
-            Err(Error::new(format!("{path} is in no decision log, so nothing was checked"))
-                .help("name a log with `--log DIR`, or add `--citations` to check what the file cites"))
+    /// Refuses the flags that mean nothing without a before side.
+    fn require_change(&self) -> Result<()> {
+        let has_flag = self.gate.trusted_config || !self.against.is_empty();
+        if !has_flag || self.staged || self.base.is_some() {
+            return Ok(());
         }
-        _ => Ok(()),
+        let flag = if self.gate.trusted_config { "--trusted-config" } else { "--against" };
+        Err(Error::new(format!("`{flag}` is about a change, and no change is being checked"))
+            .help("add `--base REF` or `--staged`"))
     }
 }

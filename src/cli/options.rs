@@ -2,24 +2,19 @@
 
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
+use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::{Exit, Terminal, terminal};
 use crate::base::{Error, Result, RuleId};
-use crate::config::{self, profile};
-use crate::engine::comparison::{Comparison, Selection};
-use crate::engine::gate::{Gate, Options};
-use crate::log::discover;
-use crate::report::{Format, Report};
+use crate::config::profile;
+use crate::engine::{Comparison, Gate, Options, Selection};
+use crate::report::{Filter, FindingFormat, Rendered, Report};
 use crate::side::Side;
 use crate::snapshot::Workspace;
 use crate::write;
 
 const ALLOW_VARIABLE: &str = "ADRGATE_ALLOW";
-
-pub fn workspace() -> Result<Workspace> {
-    Workspace::open(&[config::FILE, config::DIR_FILE])
-}
 
 /// Leaves what was loaded for the process's end to free, which would otherwise be a tenth of a run.
 pub fn leave<T>(loaded: T) {
@@ -39,14 +34,7 @@ pub struct LogArgs {
 
 impl LogArgs {
     pub fn options(&self, workspace: &Workspace) -> Result<Options> {
-        let mut logs: Vec<String> = self.log.iter().map(|dir| workspace.path(dir)).collect::<Result<_>>()?;
-        // Outside git, the folder that one stands in may be the log itself.
-        let is_log = workspace.root.file_name().is_some_and(|name| discover::is_log_name(&name.to_string_lossy()));
-        if logs.is_empty() && workspace.git.is_none() && is_log && !workspace.root.join(config::FILE).exists() {
-            logs.push(String::new());
-        }
-        let profile = profile::names().into_iter().find(|name| Some(*name) == self.profile.as_deref());
-        Ok(Options { logs, profile, ..Options::default() })
+        Options::for_logs(workspace, &self.log, self.profile.as_deref())
     }
 }
 
@@ -87,6 +75,30 @@ pub fn waivers(flags: &[RuleId]) -> Result<Vec<RuleId>> {
     names.collect()
 }
 
+impl ValueEnum for FindingFormat {
+    fn value_variants<'a>() -> &'a [FindingFormat] {
+        &[
+            FindingFormat::Text,
+            FindingFormat::Short,
+            FindingFormat::Json,
+            FindingFormat::Sarif,
+            FindingFormat::Github,
+            FindingFormat::Gitlab,
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            FindingFormat::Text => PossibleValue::new("text").help("In the style of rustc"),
+            FindingFormat::Short => PossibleValue::new("short").help("One line for each finding"),
+            FindingFormat::Json => PossibleValue::new("json"),
+            FindingFormat::Sarif => PossibleValue::new("sarif").help("SARIF 2.1.0, for code scanning"),
+            FindingFormat::Github => PossibleValue::new("github").help("Annotations for GitHub Actions"),
+            FindingFormat::Gitlab => PossibleValue::new("gitlab").help("A GitLab Code Quality report"),
+        })
+    }
+}
+
 /// How the gate judges, wherever it is run from.
 #[derive(clap::Args, Clone, Default)]
 pub struct GateArgs {
@@ -112,7 +124,7 @@ pub struct GateArgs {
     logs: LogArgs,
     /// How to print the findings [default: text]
     #[arg(long, value_enum, help_heading = "Output")]
-    pub format: Option<Format>,
+    pub format: Option<FindingFormat>,
     /// Also write SARIF to this file
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub sarif: Option<PathBuf>,
@@ -133,13 +145,17 @@ impl GateArgs {
         }))
     }
 
+    pub fn filter(&self) -> Filter {
+        Filter { all: self.all, paths: Vec::new() }
+    }
+
     pub fn publish(&self, report: &Report, terminal: &Terminal) -> Result<Exit> {
-        let (format, style) = (self.format.unwrap_or_default(), terminal.style(self.verbose));
+        let (format, appearance) = (self.format.unwrap_or_default(), terminal.appearance(self.verbose));
         if let Some(path) = &self.sarif {
-            write::report(path, &report.render(Format::Sarif, style).0)?;
+            write::report(path, &report.render(FindingFormat::Sarif, appearance).output)?;
         }
-        let (out, aside) = report.render(format, style);
-        terminal.print(&if matches!(format, Format::Text | Format::Short) { terminal::inert(out) } else { out })?;
+        let Rendered { output, aside } = report.render(format, appearance);
+        terminal.print(&if format.is_for_people() { terminal::inert(output) } else { output })?;
         terminal.tell(&terminal::inert(aside));
         Ok(Exit::failing_if(report.fails(self.deny_warnings)))
     }

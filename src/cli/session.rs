@@ -61,7 +61,7 @@ impl DerefMut for Session {
 
 impl Session {
     pub fn open(args: &WriteArgs) -> Result<Session> {
-        let workspace = options::workspace()?;
+        let workspace = engine::workspace()?;
         let gate = Gate::new(Options { allow: options::waivers(&args.allow)?, ..args.logs.options(&workspace)? });
         Session::new(workspace, gate, args.dry_run)
     }
@@ -104,7 +104,7 @@ pub fn refuse(stop: Stop, terminal: &Terminal) -> Result<Exit> {
     match stop {
         Stop::Failed(error) => Err(error),
         Stop::Refused(error, findings) => {
-            terminal.print(&report::text::findings(findings.iter(), terminal.style(false)))?;
+            terminal.print(&report::text::findings(findings.iter(), terminal.appearance(false)))?;
             terminal.error(&error);
             Ok(Exit::Fail)
         }

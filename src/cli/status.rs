@@ -1,29 +1,29 @@
 //! `adrgate status`
 
-use super::list::Format;
-use super::options::{self, SideArgs};
+use super::list::ListingFormat;
+use super::options::SideArgs;
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::report;
 use crate::report::status::Status;
+use crate::{engine, report};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How to print the overview
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: ListingFormat,
     #[command(flatten)]
     side: SideArgs,
 }
 
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = options::workspace()?;
+        let workspace = engine::workspace()?;
         let (mut gate, comparison) = self.side.open(&workspace)?;
         gate.options.allow_empty = true;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
         let status = Status::of(&run);
-        terminal.print(&if self.format == Format::Json { report::to_json(&status) } else { status.text() })?;
+        terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
         Ok(Exit::Pass)
     }
 }

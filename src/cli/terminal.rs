@@ -6,7 +6,7 @@ use anstream::AutoStream;
 use clap::ColorChoice;
 
 use crate::base::{Error, Result};
-use crate::report::{self, Style};
+use crate::report::{self, Appearance};
 
 pub struct Terminal {
     colours_output: bool,
@@ -24,8 +24,8 @@ impl Terminal {
         }
     }
 
-    pub fn style(&self, verbose: bool) -> Style {
-        Style { colour: self.colours_output, verbose }
+    pub fn appearance(&self, verbose: bool) -> Appearance {
+        Appearance { colour: self.colours_output, verbose }
     }
 
     /// A reader that has stopped listening, as `head` does, is no failure.
@@ -43,7 +43,7 @@ impl Terminal {
     }
 
     pub fn error(&self, error: &Error) {
-        self.tell(&inert(report::text::error(error, Style { colour: self.colours_errors, verbose: false })));
+        self.tell(&inert(report::text::error(error, Appearance { colour: self.colours_errors, verbose: false })));
     }
 }
 

@@ -10,10 +10,9 @@ use crate::check::Check;
 use crate::config;
 use crate::document::name;
 use crate::finding::Finding;
-use crate::log::habits::Habits;
 use crate::log::pairing::Pairing;
 use crate::log::{LEAVES_THE_REPOSITORY, LogId, Page, Record, Tip};
-use crate::rules::{Context, Rule};
+use crate::rules::Rule;
 use crate::side::{Loader, Side};
 use crate::snapshot::{Content, Kind, Snapshot};
 
@@ -29,10 +28,22 @@ pub struct Draft<'a> {
     current: Option<Arc<Side>>,
     /// By the path that each file will have.
     changes: BTreeMap<String, Change>,
-    /// Rules that a record may not break, whatever their level.
-    demands: Vec<(&'static Rule, String)>,
+    demands: Vec<Demand>,
     /// What to tell the user once the patch is written.
     pub events: Vec<Event>,
+}
+
+/// A rule that one record may not break, whatever the rule's level.
+#[derive(Clone)]
+struct Demand {
+    rule: &'static Rule,
+    path: String,
+}
+
+impl Demand {
+    fn is_broken_by(&self, finding: &Finding) -> bool {
+        finding.is(self.rule.id) && finding.place.path == self.path
+    }
 }
 
 impl<'a> Draft<'a> {
@@ -142,7 +153,9 @@ impl<'a> Draft<'a> {
             new: None,
         });
         self.changes.insert(to.to_owned(), Change { to: to.to_owned(), ..change });
-        self.demands.iter_mut().filter(|(_, path)| path == from).for_each(|(_, path)| *path = to.to_owned());
+        for demand in self.demands.iter_mut().filter(|demand| demand.path == from) {
+            demand.path = to.to_owned();
+        }
         Ok(())
     }
 
@@ -161,7 +174,7 @@ impl<'a> Draft<'a> {
 
     /// Has the change refused if the record at `path` breaks `rule`.
     pub fn demand(&mut self, rule: &'static Rule, path: &str) {
-        self.demands.push((rule, path.to_owned()));
+        self.demands.push(Demand { rule, path: path.to_owned() });
     }
 
     /// Refuses to go on in a log whose index is a symlink out of the repository, since it could not be kept current.
@@ -204,57 +217,38 @@ impl<'a> Draft<'a> {
             errors =
                 self.introduced(&start, tips)?.into_iter().filter(|finding| finding.level == Level::Error).collect();
         }
+        let Some(first) = errors.first() else { return Ok(self.into_patch()?) };
+        let count = phrasing::count(errors.len(), "finding");
+        let refusal = Error::new(format!("refused, because of {count} above; no file was changed"))
+            .help(format!("correct that and run the command again, or pass `--allow {}`", first.rule_name()));
         // Nothing moves after all, so a finding names the file where it still is.
         for error in &mut errors {
-            error.place.path = self
-                .changes
-                .get(&error.place.path)
-                .and_then(|change| change.from.clone())
-                .unwrap_or(error.place.path.clone());
+            if let Some(Change { from: Some(from), .. }) = self.changes.get(&error.place.path) {
+                error.place.path.clone_from(from);
+            }
         }
-        let help = format!(
-            "correct that and run the command again, or pass `--allow {}`",
-            errors.first().map_or("", |error| error.rule_name())
-        );
-        match errors.len() {
-            0 => Ok(self.into_patch()?),
-            count => Err(Stop::Refused(
-                Error::new(format!(
-                    "refused, because of {} above; no file was changed",
-                    phrasing::count(count, "finding")
-                ))
-                .help(help),
-                errors,
-            )),
-        }
+        Err(Stop::Refused(refusal, errors))
     }
 
     fn broken_demands(&mut self) -> Result<Vec<Finding>> {
         let after = self.side()?;
-        let (pairing, habits) = (Pairing::new(&self.start, &after), vec![Habits::default(); after.logs.len()]);
-        let cx = Context {
-            after: &after,
-            before: Some((&self.start, &pairing)),
-            habits: habits.as_slice().as_ref(),
-            tips: &[],
-            citations: &[],
-        };
-        let mut rules: Vec<&Rule> =
-            self.demands.iter().map(|(rule, _)| *rule).filter(|rule| !self.waived.contains(&rule.id)).collect();
-        rules.dedup_by_key(|rule| rule.id);
-        let findings = rules.into_iter().flat_map(|rule| {
-            (rule.check)(&cx).into_iter().map(|finding| Finding {
-                rule: Some(rule.id),
-                level: Level::Error,
-                fix: None,
-                ..finding
-            })
-        });
-        Ok(findings
-            .filter(|finding| {
-                self.demands.iter().any(|(rule, path)| finding.is(rule.id) && *path == finding.place.path)
-            })
-            .collect())
+        let pairing = Pairing::new(&self.start, &after);
+        let check = Check::new(&after, Some((&self.start, &pairing)));
+        let mut settled = self.waived.to_vec();
+        let mut broken = Vec::new();
+        for demand in &self.demands {
+            // One run of a rule answers all the demands that name it.
+            if settled.contains(&demand.rule.id) {
+                continue;
+            }
+            settled.push(demand.rule.id);
+            for finding in check.ask(demand.rule) {
+                if self.demands.iter().any(|demand| demand.is_broken_by(&finding)) {
+                    broken.push(Finding { level: Level::Error, fix: None, ..finding });
+                }
+            }
+        }
+        Ok(broken)
     }
 
     /// The patch without a last check, for changes that were checked as they were made.
@@ -271,15 +265,10 @@ impl<'a> Draft<'a> {
         });
         let misfiled: Vec<&Record> =
             side.records.iter().filter(|record| side.log_of(record).proper_folder(record).is_some()).collect();
-        if let Some(first) = misfiled.first().filter(|_| !changes.is_empty()) {
-            self.events.insert(
-                0,
-                Event::Note(format!(
-                    "{} misfiled, such as {}; `adrgate check --fix` files them.",
-                    phrasing::count(misfiled.len(), "record"),
-                    first.path
-                )),
-            );
+        if let Some(first) = misfiled.first()
+            && !changes.is_empty()
+        {
+            self.events.insert(0, Event::Misfiled { count: misfiled.len(), first: first.path.clone() });
         }
         Ok((Patch { changes }, self.events))
     }

@@ -1,47 +1,48 @@
 //! `adrgate index`: rewrites generated regions, and no byte outside them.
 
-use super::{Draft, Outcome, Stop};
-use crate::base::{Error, paths, phrasing};
-use crate::finding::Finding;
-use crate::index::RegionKind;
-use crate::rules::{self, Context, Rule};
+use super::{Draft, Event, Outcome, Stop};
+use crate::base::{Error, paths};
+use crate::check::Check;
+use crate::rules::{self, Rule};
+use crate::side::Side;
 
 pub fn index(draft: &mut Draft) -> Outcome<()> {
     let side = draft.side()?;
-    side.logs.keys().try_for_each(|log| draft.require_reachable_index(log))?;
-    let refuse = |rule: &Rule, path: &str, why: &str| {
-        let findings = (rule.check)(&Context {
-            after: &side,
-            before: None,
-            habits: Default::default(),
-            tips: &[],
-            citations: &[],
-        });
-        let findings = findings
-            .into_iter()
-            .filter(|finding| finding.place.path == path)
-            .map(|finding| Finding { rule: Some(rule.id), ..finding });
-        Stop::Refused(Error::new(format!("refused, because {path} {why}; no file was changed")), findings.collect())
-    };
-    let mut regions = 0;
+    for log in side.logs.keys() {
+        draft.require_reachable_index(log)?;
+    }
+    let mut count = 0;
     for index in side.indexes() {
         if !index.marker_faults.is_empty() {
-            return Err(refuse(&rules::index_markers::RULE, &index.page.path, "has markers that do not pair up"));
+            return Err(refuse(
+                &side,
+                &rules::index_markers::RULE,
+                &index.page.path,
+                "has markers that do not pair up",
+            ));
         }
-        let refreshed: Result<Vec<_>, _> = index.regions.iter().map(|region| index.refresh(region, &side)).collect();
-        let splices =
-            refreshed.map_err(|record| refuse(&rules::bad_title::RULE, &record.path, "has no usable title"))?;
-        regions += splices.len();
-        draft.edit(&index.page, splices.into_iter().flatten().collect())?;
+        let mut splices = Vec::new();
+        for region in &index.regions {
+            match index.refresh(region, &side) {
+                Ok(splice) => splices.extend(splice),
+                Err(record) => return Err(refuse(&side, &rules::bad_title::RULE, &record.path, "has no usable title")),
+            }
+        }
+        count += index.regions.len();
+        draft.edit(&index.page, splices)?;
     }
-    let readme = side.logs.first().map(|log| paths::join(&log.dir, "README.md")).unwrap_or_default();
-    draft.note(match regions {
-        0 => format!(
-            "There is no generated region. To have one, paste this pair into {readme} and run `adrgate index` again:\n\n{}\nThe names are {}. A hand-kept index is repaired by `adrgate check --fix`.",
-            RegionKind::Current.markers(),
-            phrasing::choices(RegionKind::ALL.map(RegionKind::name))
-        ),
-        _ => format!("{} up to date.", phrasing::count(regions, "generated region")),
-    });
+    if count == 0 {
+        let readme = side.logs.first().map(|log| paths::join(&log.dir, "README.md")).unwrap_or_default();
+        draft.events.push(Event::NoRegion { readme });
+    } else {
+        draft.events.push(Event::RegionsCurrent { count });
+    }
     Ok(())
+}
+
+/// A refusal that shows what `rule` finds at `path`.
+fn refuse(side: &Side, rule: &Rule, path: &str, why: &str) -> Stop {
+    let mut findings = Check::new(side, None).ask(rule);
+    findings.retain(|finding| finding.place.path == path);
+    Stop::Refused(Error::new(format!("refused, because {path} {why}; no file was changed")), findings)
 }

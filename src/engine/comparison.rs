@@ -14,6 +14,17 @@ pub struct Selection {
     pub against: Vec<String>,
 }
 
+impl Selection {
+    fn flag_that_needs_git(&self) -> Option<&'static str> {
+        match self {
+            Selection { staged: true, .. } => Some("`--staged`"),
+            Selection { base: Some(_), .. } => Some("`--base`"),
+            Selection { head: Some(_), .. } => Some("`--head`"),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Comparison {
     pub after: Snapshot,
@@ -35,46 +46,42 @@ impl Comparison {
     }
 
     pub fn select(workspace: &Workspace, selection: &Selection) -> Result<Comparison> {
-        let Selection { staged, base, head, against } = selection;
-        let flag = [(*staged, "`--staged`"), (base.is_some(), "`--base`"), (head.is_some(), "`--head`")]
-            .into_iter()
-            .find(|(is_given, _)| *is_given);
-        let Some((_, flag)) = flag else { return Ok(Comparison::whole(workspace.work_tree()?, "the work tree")) };
-        let git = workspace.repository(flag)?;
-        let (mut comparison, what) = match head {
-            Some(head) => {
-                let commit = git.commit(head)?;
-                (
-                    Comparison { after: git.tree_of(commit)?, heads: vec![commit], ..Comparison::default() },
-                    head.as_str(),
-                )
-            }
-            None => {
-                let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
-                let (after, what) = if *staged {
-                    (git.staged()?, "staged changes")
-                } else {
-                    (workspace.work_tree_with_ids()?, "the work tree")
-                };
-                (Comparison { after, heads, ..Comparison::default() }, what)
-            }
+        let Some(flag) = selection.flag_that_needs_git() else {
+            return Ok(Comparison::whole(workspace.work_tree()?, "the work tree"));
         };
-        match base {
-            Some(base) => comparison.since_fork(git, base, what)?,
-            None if *staged => comparison.since_head(git, what)?,
-            None => comparison.description = what.to_owned(),
+        let git = workspace.repository(flag)?;
+        let mut comparison = Comparison::after_side(workspace, git, selection)?;
+        let what = comparison.description.clone();
+        if let Some(base) = &selection.base {
+            comparison.since_fork(git, base, &what)?;
+        } else if selection.staged {
+            comparison.since_head(git, &what)?;
         }
-        comparison.rivals.extend(git.default_branch(None).filter(|_| *staged));
-        comparison.add_rivals(git, against)?;
+        if selection.staged {
+            comparison.rivals.extend(git.default_branch(None));
+        }
+        comparison.add_rivals(git, &selection.against)?;
         Ok(comparison)
+    }
+
+    /// The side that is checked, with nothing to compare it with yet.
+    fn after_side(workspace: &Workspace, git: &Repository, selection: &Selection) -> Result<Comparison> {
+        if let Some(head) = &selection.head {
+            let commit = git.commit(head)?;
+            return Ok(Comparison { heads: vec![commit], ..Comparison::whole(git.tree_of(commit)?, head) });
+        }
+        let heads = heads(git)?;
+        if selection.staged {
+            return Ok(Comparison { heads, ..Comparison::whole(git.staged()?, "staged changes") });
+        }
+        Ok(Comparison { heads, ..Comparison::whole(workspace.work_tree_with_ids()?, "the work tree") })
     }
 
     /// `after` against the commit, or the merge, that it would follow.
     pub fn uncommitted(git: &Repository, after: Snapshot, what: &str) -> Result<Comparison> {
-        let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
         let mut comparison = Comparison {
             after,
-            heads,
+            heads: heads(git)?,
             rivals: git.default_branch(None).into_iter().collect(),
             ..Comparison::default()
         };
@@ -83,39 +90,25 @@ impl Comparison {
     }
 
     /// A pushed commit against the remote's `old` one, or else against where it leaves the remote's known branches.
-    pub fn pushed(
-        git: &Repository,
-        remote: &str,
-        (name, head): (&str, Commit),
-        old: Option<&str>,
-    ) -> Result<Comparison> {
-        let old = old.and_then(|id| git.try_commit(id)).filter(|old| git.try_merge_base(*old, &[head]) == Some(*old));
-        let known = || {
-            // A remote that is new, or named by its address, has no branches here; the other remotes' stand in.
-            let own = git.branches(&format!("refs/remotes/{remote}/"));
-            if own.is_empty() { git.branches("refs/remotes/") } else { own }
-                .into_iter()
-                .map(|(_, commit)| commit)
-                .collect()
+    pub fn pushed(git: &Repository, remote: &str, name: &str, head: Commit, old: Option<&str>) -> Result<Comparison> {
+        let known = match old.and_then(|id| git.try_commit(id)) {
+            Some(old) if is_ancestor(git, old, head) => vec![old],
+            _ => remote_tips(git, remote),
         };
-        Comparison::departing(
-            git,
-            (name, head),
-            &old.map_or_else(known, |old| vec![old]),
-            git.default_branch(Some(remote)),
-        )
+        Comparison::departing(git, name, head, &known, git.default_branch(Some(remote)))
     }
 
     /// A commit against where it leaves `known`. What it merged in from `trunk` is not its doing either.
     pub fn departing(
         git: &Repository,
-        (name, head): (&str, Commit),
+        name: &str,
+        head: Commit,
         known: &[Commit],
         trunk: Option<Branch>,
     ) -> Result<Comparison> {
         let fork = git.try_merge_base(head, known);
         let from_trunk = trunk.as_ref().and_then(|(_, tip)| git.try_merge_base(head, &[*tip]));
-        let is_news = |merged: &Commit| fork.is_none_or(|fork| git.try_merge_base(*merged, &[fork]) != Some(*merged));
+        let is_news = |merged: &Commit| fork.is_none_or(|fork| !is_ancestor(git, *merged, fork));
         let bases: Vec<Commit> = from_trunk.filter(is_news).into_iter().chain(fork).collect();
         let against = bases.iter().map(Commit::short).collect::<Vec<_>>().join(" and ");
         let description = if bases.is_empty() {
@@ -144,16 +137,13 @@ impl Comparison {
 
     fn start_from(&mut self, git: &Repository, bases: &[Commit]) -> Result<()> {
         self.before = bases.iter().map(|base| git.tree_beside(Some(*base), &self.after)).collect::<Result<_>>()?;
-        let values = self
-            .heads
-            .iter()
-            .take(1)
-            .filter(|_| !bases.is_empty())
-            .flat_map(|head| git.trailers(TRAILER, *head, bases));
-        let named = |value: String| -> Vec<RuleId> {
-            value.split([',', ' ']).filter_map(|name| RuleId::parse(name).ok()).collect()
-        };
-        self.trailers = values.flat_map(named).collect();
+        if let Some(head) = self.heads.first()
+            && !bases.is_empty()
+        {
+            for value in git.trailers(TRAILER, *head, bases) {
+                self.trailers.extend(value.split([',', ' ']).filter_map(|name| RuleId::parse(name).ok()));
+            }
+        }
         Ok(())
     }
 
@@ -176,24 +166,41 @@ impl Comparison {
     fn since_head(&mut self, git: &Repository, what: &str) -> Result<()> {
         let mut parents = self.heads.clone();
         // Of two records with one number, the one to change is the one that the trunk does not have.
-        if let [_, merged] = parents[..] {
-            let mut trunks = git
-                .default_branch(None)
-                .map(|(_, commit)| commit)
-                .into_iter()
-                .chain(["main", "master"].iter().filter_map(|name| git.try_commit(name)));
-            if trunks.any(|trunk| trunk == merged) {
-                parents.reverse();
-            }
+        if let [_, merged] = parents[..]
+            && is_trunk(git, merged)
+        {
+            parents.reverse();
         }
-        self.before = match parents.is_empty() {
-            true => vec![git.tree_beside(None, &self.after)?],
-            false => parents.iter().map(|parent| git.tree_beside(Some(*parent), &self.after)).collect::<Result<_>>()?,
+        self.before = if parents.is_empty() {
+            vec![git.tree_beside(None, &self.after)?]
+        } else {
+            parents.iter().map(|parent| git.tree_beside(Some(*parent), &self.after)).collect::<Result<_>>()?
         };
-        let against = ["as the first commit", "against HEAD", "against each parent of the merge"];
-        self.description = format!("{what} {}", against[parents.len().min(2)]);
+        self.description = match parents.len() {
+            0 => format!("{what} as the first commit"),
+            1 => format!("{what} against HEAD"),
+            _ => format!("{what} against each parent of the merge"),
+        };
         Ok(())
     }
+}
+
+fn is_ancestor(git: &Repository, ancestor: Commit, of: Commit) -> bool {
+    git.try_merge_base(ancestor, &[of]) == Some(ancestor)
+}
+
+fn is_trunk(git: &Repository, commit: Commit) -> bool {
+    git.default_branch(None).is_some_and(|(_, tip)| tip == commit)
+        || ["main", "master"].iter().any(|name| git.try_commit(name) == Some(commit))
+}
+
+fn remote_tips(git: &Repository, remote: &str) -> Vec<Commit> {
+    let mut branches = git.branches(&format!("refs/remotes/{remote}/"));
+    // A remote that is new, or named by its address, has no branches here; the other remotes' stand in.
+    if branches.is_empty() {
+        branches = git.branches("refs/remotes/");
+    }
+    branches.into_iter().map(|(_, commit)| commit).collect()
 }
 
 /// The branches that a name or a glob such as `origin/*` stands for.

@@ -1,18 +1,22 @@
 //! Loads the sides of a comparison and checks them. This is where loading ends and the pure part begins.
 
-use crate::base::{Error, Result, RuleId, paths};
+use std::path::PathBuf;
+
+use foldhash::HashSet;
+
+use super::{Comparison, require};
+use crate::base::{Level, Result, RuleId};
 pub use crate::check::Run;
 use crate::check::{self, Check};
 use crate::command::Draft;
-use crate::config;
-use crate::engine::comparison::Comparison;
-use crate::log::Tip;
-use crate::log::discover::How;
+use crate::config::{self, profile};
+use crate::finding::Finding;
 use crate::log::pairing::Pairing;
-use crate::rules::{self, Mode};
-use crate::side::citation;
-use crate::side::{Loader, Scope, Side};
-use crate::snapshot::{Branch, Commit, Content, Found, Repository, Snapshot};
+use crate::log::{Tip, discover};
+use crate::report::Filter;
+use crate::rules::Mode;
+use crate::side::{Loader, Scope, Side, citation};
+use crate::snapshot::{Branch, Commit, Content, Repository, Snapshot, Workspace};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -25,11 +29,33 @@ pub struct Options {
     pub citations: bool,
 }
 
+impl Options {
+    /// For the logs and the profile as the user typed them.
+    pub fn for_logs(workspace: &Workspace, dirs: &[PathBuf], profile: Option<&str>) -> Result<Options> {
+        let mut logs: Vec<String> = dirs.iter().map(|dir| workspace.path(dir)).collect::<Result<_>>()?;
+        if logs.is_empty() && is_itself_a_log(workspace) {
+            logs.push(String::new());
+        }
+        let profile = profile::names().into_iter().find(|name| Some(*name) == profile);
+        Ok(Options { logs, profile, ..Options::default() })
+    }
+}
+
+/// Outside git, the folder that one stands in may be the log.
+fn is_itself_a_log(workspace: &Workspace) -> bool {
+    workspace.git.is_none()
+        && workspace.root.file_name().is_some_and(|name| discover::is_log_name(&name.to_string_lossy()))
+        && !workspace.root.join(config::FILE).exists()
+}
+
 #[derive(Default)]
 pub struct Gate {
     pub options: Options,
     pub loader: Loader,
 }
+
+/// Reads the numbers that other branches hold in the logs of a side.
+pub type ReadTips<'a> = &'a dyn Fn(&Side) -> Result<Vec<Tip>>;
 
 impl Gate {
     pub fn new(options: Options) -> Gate {
@@ -53,122 +79,122 @@ impl Gate {
     /// One side that has at least one record.
     pub fn side_with_records(&self, snapshot: Snapshot) -> Result<Side> {
         let side = self.loader.side(snapshot)?;
-        self.require_logs(&[&side]).map(|()| side)
+        self.require_logs(&[&side])?;
+        Ok(side)
+    }
+
+    /// A run that looked at each of the filter's paths.
+    pub fn check(&self, comparison: &Comparison, git: Option<&Repository>, filter: &Filter) -> Result<Run> {
+        let run = self.run(comparison, git)?;
+        if !self.options.allow_empty {
+            require::checked(&filter.paths, &run)?;
+        }
+        Ok(run)
     }
 
     pub fn run(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
-        let mut runs: Vec<Run> = match comparison.before.is_empty() {
-            true => vec![self.run_against(comparison, None, git)?],
-            false => comparison
-                .before
-                .iter()
-                .map(|before| self.run_against(comparison, Some(before), git))
-                .collect::<Result<_>>()?,
-        };
-        self.require_logs(
-            &runs.iter().flat_map(|run| std::iter::once(&run.after).chain(&run.before)).collect::<Vec<_>>(),
-        )?;
-        let mut run = runs.remove(0);
-        for other in runs {
+        self.run_with_tips(comparison, &|side| match git {
+            Some(git) => tips(git, side, &comparison.rivals, &comparison.heads),
+            None => Ok(Vec::new()),
+        })
+    }
+
+    pub fn run_with_tips(&self, comparison: &Comparison, read_tips: ReadTips) -> Result<Run> {
+        let mut run = self.run_against(comparison, comparison.before.first(), read_tips)?;
+        let mut other_parents = Vec::new();
+        for parent in comparison.before.iter().skip(1) {
+            other_parents.push(self.run_against(comparison, Some(parent), read_tips)?);
+        }
+        let sides: Vec<&Side> = run.sides().chain(other_parents.iter().flat_map(Run::sides)).collect();
+        self.require_logs(&sides)?;
+        for other in other_parents {
             check::against_other_parent(&mut run.verdict.findings, &other.verdict.findings);
         }
         run.verdict.findings.retain(|finding| !finding.is_bystander);
         Ok(run)
     }
 
-    fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, git: Option<&Repository>) -> Result<Run> {
-        let (after, before) = match before {
-            Some(before) => self
-                .loader
-                .sides(comparison.after.clone(), before.clone())
-                .map(|(after, before)| (after, Some(before)))?,
-            None => (self.loader.side(comparison.after.clone())?, None),
-        };
+    /// The errors that forbid a graph of `side`. A declared profile promises its readers a sound graph,
+    /// while `auto` promises only what is there.
+    pub fn graph_errors(&self, side: &Side) -> Vec<Finding> {
+        if side.logs.iter().all(|log| log.policy.learns) {
+            return Vec::new();
+        }
+        let mut findings = Check { waived: &self.options.allow, ..Check::new(side, None) }.run().findings;
+        findings.retain(|finding| {
+            finding.level == Level::Error && finding.log(side).is_some_and(|log| !side.logs[log].policy.learns)
+        });
+        findings
+    }
+
+    fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, read_tips: ReadTips) -> Result<Run> {
+        let (after, before) = self.load(&comparison.after, before)?;
         let pairing = before.as_ref().map(|before| Pairing::new(before, &after));
         let paired = before.as_ref().zip(pairing.as_ref());
-        let takes_a_number = paired.is_some_and(|(before, pairing)| {
-            after.records.iter().any(|record| {
-                record.id.is_some() && pairing.earlier[record.at].is_none_or(|old| before.records[old].id != record.id)
-            })
-        });
-        let tips = git
-            .filter(|_| takes_a_number)
-            .map(|git| tips(git, &after, &comparison.rivals, &comparison.heads))
-            .transpose()?
-            .unwrap_or_default();
+        // Reading other branches is slow, and only a new number can collide with theirs.
+        let tips = match paired {
+            Some((before, pairing)) if takes_a_number(&after, before, pairing) => read_tips(&after)?,
+            _ => Vec::new(),
+        };
         let scan = citation::scan(&after, paired, self.options.citations)?;
         let settings_changed =
             before.as_ref().is_some_and(|before| settings_text(&before.snapshot) != settings_text(&after.snapshot));
         let is_trusted = self.options.trusted_config && before.is_some();
-        let by_trailer = comparison
-            .trailers
-            .iter()
-            .filter(|rule| !is_trusted && rules::find(rule.name()).is_some_and(|rule| rule.mode == Mode::Change));
-        let waived: Vec<RuleId> = self.options.allow.iter().chain(by_trailer).copied().collect();
-        let is_partial = !self.options.logs.is_empty();
-        let verdict = Check {
-            after: &after,
-            before: paired,
+        let mut waived = self.options.allow.clone();
+        if !is_trusted {
+            waived.extend(comparison.trailers.iter().filter(|rule| check::mode_of(**rule) == Mode::Change));
+        }
+        let check = Check {
             tips: &tips,
             scan: Some(&scan),
             waived: &waived,
             is_trusted,
-            is_partial,
+            is_partial: !self.options.logs.is_empty(),
             settings_changed,
-            only: None,
-        }
-        .run();
+            ..Check::new(&after, paired)
+        };
+        let verdict = check.run();
         Ok(Run { after, before, verdict, description: comparison.description.clone(), settings_changed, scan })
     }
 
-    /// Refuses to pass on nothing: a log that is named must exist, and some log must hold a record.
-    fn require_logs(&self, sides: &[&Side]) -> Result<()> {
-        if self.options.allow_empty {
-            return Ok(());
-        }
-        let logs = || sides.iter().flat_map(|side| &side.logs);
-        let exists = |dir: &str| sides.iter().any(|side| matches!(side.snapshot.find(dir), Found::Folder(_)));
-        if let Some(dir) = self.options.logs.iter().find(|dir| !exists(dir)) {
-            return Err(Error::new(format!(
-                "`--log` names {}, which is not a folder with files in it",
-                paths::display(dir)
-            ))
-            .help("check the path; it is read from the current folder"));
-        }
-        let settings = &sides[0].settings;
-        let is_absent = |entry: &config::LogSettings| {
-            entry.path.as_ref().is_some_and(|path| path.is_literal() && !exists(&path.text))
-        };
-        if let Some(at) = settings.logs.iter().position(is_absent).filter(|_| self.options.logs.is_empty()) {
-            let error = Error::new(format!("{} names a log that does not exist", config::FILE))
-                .at(settings.place_of("logs", at));
-            return Err(error.help(
-                "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
-            ));
-        }
-        match logs().find(|log| log.found != How::FolderName) {
-            _ if sides.iter().any(|side| !side.records.is_empty()) => Ok(()),
-            Some(log) => Err(Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
-                .help("add one with `adrgate new \"Title\"`, or give adrgate `--allow-empty`")),
-            None => Err(Error::new("no decision log was found, so nothing was checked")
-                .help("name its folder with `--log DIR` or under `logs:` in .adrgate.yml, start one with `adrgate init`, or give adrgate `--allow-empty`")),
-        }
+    fn load(&self, after: &Snapshot, before: Option<&Snapshot>) -> Result<(Side, Option<Side>)> {
+        let Some(before) = before else { return Ok((self.loader.side(after.clone())?, None)) };
+        let (after, before) = self.loader.sides(after.clone(), before.clone())?;
+        Ok((after, Some(before)))
     }
+
+    fn require_logs(&self, sides: &[&Side]) -> Result<()> {
+        if self.options.allow_empty { Ok(()) } else { require::logs(&self.options.logs, sides) }
+    }
+}
+
+/// Whether some record has a number that it did not have before.
+fn takes_a_number(after: &Side, before: &Side, pairing: &Pairing) -> bool {
+    after.records.iter().any(|record| {
+        record.id.is_some() && pairing.earlier[record.at].is_none_or(|old| before.records[old].id != record.id)
+    })
 }
 
 /// The numbers that `branches` hold in the logs of `side`, which continues `heads`.
 pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]) -> Result<Vec<Tip>> {
     let dirs: Vec<&str> = side.logs.iter().map(|log| log.dir.as_str()).collect();
-    let mut seen: foldhash::HashSet<Commit> = foldhash::HashSet::default();
-    let tip = |(name, commit): &Branch| {
+    let mut seen: HashSet<Commit> = HashSet::default();
+    let mut tips = Vec::new();
+    for (name, commit) in branches {
+        if !seen.insert(*commit) {
+            continue;
+        }
         // Where a shallow clone hides the fork, what our own last commit holds is the best that is known.
-        let fork = git.try_merge_base(*commit, heads).or(heads.first().copied());
-        let at_fork = fork.map(|fork| git.paths_in(fork, &dirs)).transpose()?.unwrap_or_default();
-        Ok(Tip::new(name, &git.paths_in(*commit, &dirs)?, &at_fork, side))
-    };
-    branches.iter().filter(|(_, commit)| seen.insert(*commit)).map(tip).collect()
+        let at_fork = match git.try_merge_base(*commit, heads).or(heads.first().copied()) {
+            Some(fork) => git.paths_in(fork, &dirs)?,
+            None => Vec::new(),
+        };
+        tips.push(Tip::new(name, &git.paths_in(*commit, &dirs)?, &at_fork, side));
+    }
+    Ok(tips)
 }
 
+/// Without CRs, since a change of line ends changes no setting.
 fn settings_text(snapshot: &Snapshot) -> Vec<u8> {
     let Ok(Some(Content::Bytes(mut bytes))) = snapshot.read_followed(config::FILE) else { return Vec::new() };
     bytes.retain(|byte| *byte != b'\r');

@@ -5,13 +5,13 @@ mod github;
 mod gitlab;
 pub mod graph;
 mod json;
+pub mod list;
 mod markdown;
 mod sarif;
 pub mod status;
 mod summary;
 pub mod text;
 
-use clap::ValueEnum;
 use foldhash::HashMap;
 
 pub use markdown::job_summary;
@@ -21,20 +21,29 @@ use crate::base::{Level, paths};
 use crate::check::Run;
 use crate::finding::Finding;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
-pub enum Format {
-    /// In the style of rustc
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum FindingFormat {
     #[default]
     Text,
-    /// One line for each finding
     Short,
     Json,
-    /// SARIF 2.1.0, for code scanning
     Sarif,
-    /// Annotations for GitHub Actions
     Github,
-    /// A GitLab Code Quality report
     Gitlab,
+}
+
+impl FindingFormat {
+    /// Whether other messages may share standard output with it.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, FindingFormat::Text | FindingFormat::Short)
+    }
+}
+
+pub struct Rendered {
+    /// For standard output.
+    pub output: String,
+    /// For standard error.
+    pub aside: String,
 }
 
 /// What to report of a run.
@@ -46,8 +55,9 @@ pub struct Filter {
     pub paths: Vec<String>,
 }
 
+/// How text for people is printed.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Style {
+pub struct Appearance {
     pub colour: bool,
     pub verbose: bool,
 }
@@ -98,17 +108,17 @@ impl Report {
         self.summary.errors > 0 || deny_warnings && self.summary.warnings > 0
     }
 
-    /// What goes to standard output, and what goes to standard error.
-    pub fn render(&self, format: Format, style: Style) -> (String, String) {
-        let summary = self.summary.text(style.verbose);
-        match format {
-            Format::Text => (text::findings(self.shown(), style) + &summary, String::new()),
-            Format::Short => (self.shown().map(text::short).chain([summary]).collect(), String::new()),
-            Format::Json => (json::render(self), if style.verbose { summary } else { String::new() }),
-            Format::Sarif => (sarif::render(self), summary),
-            Format::Github => (github::render(self, &summary), String::new()),
-            Format::Gitlab => (gitlab::render(self), summary),
-        }
+    pub fn render(&self, format: FindingFormat, appearance: Appearance) -> Rendered {
+        let summary = self.summary.text(appearance.verbose);
+        let (output, aside) = match format {
+            FindingFormat::Text => (text::findings(self.shown(), appearance) + &summary, String::new()),
+            FindingFormat::Short => (self.shown().map(text::short).chain([summary]).collect(), String::new()),
+            FindingFormat::Json => (json::render(self), if appearance.verbose { summary } else { String::new() }),
+            FindingFormat::Sarif => (sarif::render(self), summary),
+            FindingFormat::Github => (github::render(self, &summary), String::new()),
+            FindingFormat::Gitlab => (gitlab::render(self), summary),
+        };
+        Rendered { output, aside }
     }
 }
 

@@ -118,12 +118,7 @@ impl Summary {
     }
 
     pub fn text(&self, verbose: bool) -> String {
-        self.details
-            .iter()
-            .filter(|_| verbose)
-            .map(|line| printable(line))
-            .chain([self.line()])
-            .map(|line| line + "\n")
-            .collect()
+        let details = if verbose { self.details.as_slice() } else { &[] };
+        details.iter().map(|line| printable(line)).chain([self.line()]).map(|line| line + "\n").collect()
     }
 }

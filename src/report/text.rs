@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level as Severity, Origin, Patch, Renderer, Snippet};
 
-use super::Style;
+use super::Appearance;
 use crate::base::phrasing::{count, printable};
 use crate::base::{Error, Level, Place, Splice};
 use crate::edit::{Action, Fix};
@@ -15,15 +15,18 @@ const MAX_PER_RULE: usize = 20;
 const WIDTH: usize = 140;
 const MAX_SUGGESTION_BYTES: usize = 600;
 
-pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, style: Style) -> String {
+pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, appearance: Appearance) -> String {
     let mut counts: BTreeMap<(&str, Level), usize> = BTreeMap::new();
-    let is_within_cap = |finding: &&'a Finding| {
-        *counts.entry((finding.rule_name(), finding.level)).and_modify(|seen| *seen += 1).or_insert(1) <= MAX_PER_RULE
-            || style.verbose
-    };
-    let mut out: String =
-        findings.filter(is_within_cap).map(|finding| render(&groups(finding), style) + "\n\n").collect();
-    for ((rule, level), seen) in counts.into_iter().filter(|(_, seen)| *seen > MAX_PER_RULE && !style.verbose) {
+    let mut out = String::new();
+    for finding in findings {
+        let seen = counts.entry((finding.rule_name(), finding.level)).or_default();
+        *seen += 1;
+        if *seen <= MAX_PER_RULE || appearance.verbose {
+            out.push_str(&render(&groups(finding), appearance));
+            out.push_str("\n\n");
+        }
+    }
+    for ((rule, level), seen) in counts.into_iter().filter(|(_, seen)| *seen > MAX_PER_RULE && !appearance.verbose) {
         let hidden = count(seen - MAX_PER_RULE, &format!("more `{rule}` {}", level.name()));
         out.push_str(&format!("… and {hidden}; `--verbose` or `--format short` shows them all.\n\n"));
     }
@@ -43,7 +46,7 @@ pub fn short(finding: &Finding) -> String {
     )) + "\n"
 }
 
-pub fn error(error: &Error, style: Style) -> String {
+pub fn error(error: &Error, appearance: Appearance) -> String {
     let mut lines = error.message.lines();
     let title = Severity::ERROR.primary_title(printable(lines.next().unwrap_or("")));
     let list: Vec<String> = lines.map(printable).collect();
@@ -51,11 +54,11 @@ pub fn error(error: &Error, style: Style) -> String {
         .elements(error.place.iter().map(|place| quote(place, AnnotationKind::Primary, "")))
         .elements((!list.is_empty()).then(|| Severity::NOTE.message(list.join("\n"))))
         .elements(error.help.iter().map(|help| Severity::HELP.message(lines_of(help))));
-    render(&[group], style) + "\n"
+    render(&[group], appearance) + "\n"
 }
 
-fn render(groups: &[Group], style: Style) -> String {
-    if style.colour { Renderer::styled() } else { Renderer::plain() }.term_width(WIDTH).render(groups)
+fn render(groups: &[Group], appearance: Appearance) -> String {
+    if appearance.colour { Renderer::styled() } else { Renderer::plain() }.term_width(WIDTH).render(groups)
 }
 
 fn lines_of(text: &str) -> String {

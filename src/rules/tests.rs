@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::report::{Style, text};
+use crate::report::{Appearance, text};
 use crate::testing::{Tree, assert_generated, rules_of, seeded, tree};
 
 #[test]
@@ -10,13 +10,13 @@ fn each_bad_example_is_reported_by_its_rule_alone() {
         let given = tree(rule.given);
         let findings = given.with(rule.bad).introduces(&given);
         assert!(
-            !findings.is_empty() && findings.iter().all(|finding| finding.rule_name() == rule.id.name()),
+            !findings.is_empty() && findings.iter().all(|finding| finding.is(rule.id)),
             "{}: {:?}",
             rule.id.name(),
             rules_of(&findings)
         );
         assert!(findings.iter().all(|finding| !finding.help.is_empty()), "{} does not say what to do", rule.id.name());
-        insta::assert_snapshot!(rule.id.name(), text::findings(findings.iter(), Style::default()));
+        insta::assert_snapshot!(rule.id.name(), text::findings(findings.iter(), Appearance::default()));
     }
 }
 

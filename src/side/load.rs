@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Side;
 use crate::base::{Result, paths};
-use crate::config::{Policy, Settings};
+use crate::config::{LogSettings, Policy, Settings};
 use crate::log::discover::{self, Discovery};
 use crate::log::{Catalog, Library, Located};
 use crate::snapshot::{Kind, Snapshot};
@@ -51,18 +51,12 @@ impl Loader {
             // The change that repairs the settings must be able to pass.
             Err(_) => after_settings.clone(),
         };
-        // Most changes touch only code, and then the logs are where they were.
-        let is_symlink = |path: &str| {
-            [&after, &before].iter().any(|side| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink))
-        };
-        let may_differ =
-            after.changed_paths(&before).into_iter().any(|path| discover::is_telling(path) || is_symlink(path));
+        let logs_may_differ = may_move_a_log(&after, &before);
         let mut after = self.outline(after_settings, after)?;
-        let before = match may_differ {
-            true => self.outline(before_settings, before)?,
-            false => {
-                Outline { snapshot: before, settings: Arc::new(before_settings), discovery: after.discovery.clone() }
-            }
+        let before = if logs_may_differ {
+            self.outline(before_settings, before)?
+        } else {
+            Outline { snapshot: before, settings: Arc::new(before_settings), discovery: after.discovery.clone() }
         };
         if self.scope.trusted_config {
             // Pointing the settings elsewhere must not take a log out of sight.
@@ -81,25 +75,38 @@ impl Loader {
     }
 
     fn load(&self, side: &Outline, judge: &Outline) -> Result<Side> {
-        let with_profile = |log: &Located| {
-            let counterpart = discover::counterpart(
-                log,
-                (&side.snapshot, &side.discovery.logs),
-                (&judge.snapshot, &judge.discovery.logs),
-            );
-            let entry = judge
-                .settings
-                .entry_for(&log.dir)
-                .or_else(|| judge.settings.entry_for(&judge.discovery.logs[counterpart?].dir));
-            // A log that the change deletes along with its entry is still judged by that entry.
-            let entry = entry.or_else(|| {
-                side.settings.entry_for(&log.dir).filter(|_| counterpart.is_none() && !self.scope.trusted_config)
-            });
-            Ok((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, &judge.settings, self.scope.profile)?)))
-        };
-        let logs = side.discovery.logs.iter().map(with_profile).collect::<Result<_>>()?;
+        let mut logs = Vec::new();
+        for log in &side.discovery.logs {
+            let entry = self.entry_for(log, side, judge);
+            let policy = Policy::resolve(&log.dir, entry, &judge.settings, self.scope.profile)?;
+            logs.push((log.clone(), Arc::new(policy)));
+        }
         let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(&judge.settings), logs, &self.library)?;
         loaded.skipped.clone_from(&side.discovery.skipped);
         Ok(Side::new(loaded))
     }
+
+    /// The entry in the settings that a log of `side` is judged by.
+    fn entry_for<'a>(&self, log: &Located, side: &'a Outline, judge: &'a Outline) -> Option<&'a LogSettings> {
+        if let Some(entry) = judge.settings.entry_for(&log.dir) {
+            return Some(entry);
+        }
+        let (here, there) = (&side.discovery.logs, &judge.discovery.logs);
+        match discover::counterpart(log, (&side.snapshot, here), (&judge.snapshot, there)) {
+            Some(moved) => judge.settings.entry_for(&there[moved].dir),
+            None if self.scope.trusted_config => None,
+            // A log that the change deletes along with its entry is still judged by that entry.
+            None => side.settings.entry_for(&log.dir),
+        }
+    }
+}
+
+/// Most changes touch only code, and then the logs are where they were.
+fn may_move_a_log(after: &Snapshot, before: &Snapshot) -> bool {
+    let mut changed = after.changed_paths(before).into_iter();
+    changed.any(|path| discover::is_telling(path) || is_symlink(after, path) || is_symlink(before, path))
+}
+
+fn is_symlink(snapshot: &Snapshot, path: &str) -> bool {
+    snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink)
 }

@@ -10,6 +10,7 @@ mod extract;
 mod hooks;
 mod indexes;
 mod input;
+mod layers;
 mod normalize;
 #[cfg(unix)]
 mod odd_repositories;

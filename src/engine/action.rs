@@ -1,0 +1,151 @@
+//! The sides that a GitHub Actions event calls for.
+
+use serde_json::Value;
+
+use super::fetch::History;
+use super::{Comparison, Selection};
+use crate::base::{Error, Result};
+use crate::snapshot::{Commit, Repository, Workspace, is_null_id};
+
+const REMEDY: &str =
+    "give actions/checkout `fetch-depth: 0`, or leave its `persist-credentials` on so that the base can be fetched";
+
+/// What started the workflow.
+pub struct Event {
+    pub name: String,
+    pub payload: Value,
+}
+
+/// What a run is compared with.
+enum Base {
+    /// The merge base with a ref or a commit.
+    Fork(String),
+    /// The first parent of GitHub's test merge. The event's own `base.sha` can be stale.
+    MergeParent {
+        base: String,
+        tip: String,
+    },
+    Push(Push),
+    WholeLog,
+}
+
+struct Push {
+    branch: String,
+    before: Option<String>,
+    /// The default branch, unless that is the one pushed.
+    trunk: Option<String>,
+}
+
+/// Fetches what it takes. The event is read only where `selection` names no base.
+pub fn comparison(
+    workspace: &Workspace,
+    selection: &Selection,
+    read_event: impl FnOnce() -> Result<Event>,
+) -> Result<Comparison> {
+    let git = workspace
+        .repository("`adrgate hook github`")
+        .map_err(|error| error.help("run actions/checkout before this step"))?;
+    let name = selection.head.as_deref().unwrap_or("HEAD");
+    let head = git.commit(name)?;
+    let base = match &selection.base {
+        Some(base) => Base::Fork(base.clone()),
+        None => read_event()?.base(git, head)?,
+    };
+    let history = History { git, head };
+    let mut comparison = match base {
+        Base::WholeLog => Comparison::between(git, &[], head, head.short())?,
+        Base::MergeParent { base, tip } => {
+            // The pull request's own commits are fetched too where they can be, for their trailers.
+            history.join(&base, &tip);
+            let parent = git.try_commit(&base).ok_or_else(|| unreachable_base("the pull request's base"))?;
+            Comparison::between(git, &[parent], head, format!("the pull request against {}", parent.short()))?
+        }
+        Base::Fork(base) => {
+            let base = history.connect(&base).ok_or_else(|| unreachable_base(&format!("`{base}`")))?;
+            let selection = Selection { base: Some(base), head: Some(name.to_owned()), ..Selection::default() };
+            Comparison::select(workspace, &selection)?
+        }
+        Base::Push(push) => push.comparison(&history)?,
+    };
+    comparison.add_rivals(git, &selection.against)?;
+    Ok(comparison)
+}
+
+impl Event {
+    /// `head` is the commit that is checked out.
+    fn base(&self, git: &Repository, head: Commit) -> Result<Base> {
+        if self.payload["pull_request"].is_object() {
+            return self.pull_request_base(git, head);
+        }
+        match self.name.as_str() {
+            "merge_group" => Ok(Base::Fork(self.required("/merge_group/base_sha")?.to_owned())),
+            "push" => Ok(self.push().map_or(Base::WholeLog, Base::Push)),
+            _ => Ok(Base::WholeLog),
+        }
+    }
+
+    fn pull_request_base(&self, git: &Repository, head: Commit) -> Result<Base> {
+        let tip = self.required("/pull_request/head/sha")?;
+        if let [first, second] = &git.parent_ids(head)[..]
+            && second == tip
+        {
+            return Ok(Base::MergeParent { base: first.clone(), tip: second.clone() });
+        }
+        if self.name == "pull_request_target" && head.id() != tip {
+            return Err(Error::new("the checkout is not the pull request, so its change cannot be checked").help(
+                "run on `pull_request`, or check out the pull request's merge ref; adrgate runs nothing from the repository",
+            ));
+        }
+        Ok(Base::Fork(self.required("/pull_request/base/ref")?.to_owned()))
+    }
+
+    /// `None` for a tag or a deletion.
+    fn push(&self) -> Option<Push> {
+        if self.payload["deleted"] == true {
+            return None;
+        }
+        let branch = self.text("/ref")?.strip_prefix("refs/heads/")?;
+        Some(Push {
+            branch: branch.to_owned(),
+            before: self.text("/before").filter(|id| !is_null_id(id)).map(str::to_owned),
+            trunk: self.text("/repository/default_branch").filter(|name| *name != branch).map(str::to_owned),
+        })
+    }
+
+    fn text(&self, pointer: &str) -> Option<&str> {
+        self.payload.pointer(pointer).and_then(Value::as_str).filter(|text| !text.is_empty())
+    }
+
+    fn required(&self, pointer: &str) -> Result<&str> {
+        self.text(pointer).ok_or_else(|| {
+            Error::new(format!("the {} event has no `{pointer}`", self.name))
+                .help("name the base with the `base` input")
+        })
+    }
+}
+
+impl Push {
+    fn comparison(&self, history: &History) -> Result<Comparison> {
+        let git = history.git;
+        let trunk = self.trunk.as_deref().and_then(|name| history.connect(name));
+        // After a forced push the old commit may be gone for good.
+        let before = self.before.as_deref().and_then(|id| history.connect(id));
+        // Either will do. With neither, only a full clone proves that there is nothing to compare with.
+        if trunk.is_none() && before.is_none() && git.is_shallow() {
+            if self.before.is_some() {
+                return Err(unreachable_base("the commit before the push"));
+            }
+            if let Some(name) = &self.trunk {
+                return Err(unreachable_base(&format!("`{name}`")));
+            }
+        }
+        let trunk = trunk.map(|name| git.commit(&name).map(|commit| (name, commit))).transpose()?;
+        let before = before.and_then(|id| git.try_commit(&id));
+        Comparison::departing(git, &self.branch, history.head, before.as_slice(), trunk)
+    }
+}
+
+fn unreachable_base(what: &str) -> Error {
+    Error::new(format!("{what} is not in this clone's history, and could not be fetched"))
+        .help(format!("if the name is right, {REMEDY}"))
+}

@@ -1,0 +1,74 @@
+//! Refuses a run that would pass only because it looked at nothing.
+
+use crate::base::{Error, Result, paths};
+use crate::check::Run;
+use crate::config;
+use crate::log::discover::How;
+use crate::side::Side;
+use crate::snapshot::Found;
+
+/// A log that is named must exist, and some log must hold a record. `named` are the folders of `--log`,
+/// and the after side comes first in `sides`.
+pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
+    if let Some(dir) = named.iter().find(|dir| !is_folder(dir, sides)) {
+        let message = format!("`--log` names {}, which is not a folder with files in it", paths::display(dir));
+        return Err(Error::new(message).help("check the path; it is read from the current folder"));
+    }
+    if named.is_empty() {
+        configured_logs(sides)?;
+    }
+    if sides.iter().any(|side| !side.records.is_empty()) {
+        return Ok(());
+    }
+    // An empty folder that only has a likely name is no sign that a log was meant.
+    let meant = sides.iter().flat_map(|side| &side.logs).find(|log| log.found != How::FolderName);
+    Err(match meant {
+        Some(log) => {
+            Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
+                .help("add one with `adrgate new \"Title\"`, or give adrgate `--allow-empty`")
+        }
+        None => Error::new("no decision log was found, so nothing was checked").help(
+            "name its folder with `--log DIR` or under `logs:` in .adrgate.yml, start one with `adrgate init`, \
+             or give adrgate `--allow-empty`",
+        ),
+    })
+}
+
+fn configured_logs(sides: &[&Side]) -> Result<()> {
+    let Some(after) = sides.first() else { return Ok(()) };
+    for (at, entry) in after.settings.logs.iter().enumerate() {
+        let Some(path) = &entry.path else { continue };
+        if path.is_literal() && !is_folder(&path.text, sides) {
+            return Err(Error::new(format!("{} names a log that does not exist", config::FILE))
+                .at(after.settings.place_of("logs", at))
+                .help(
+                    "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
+                ));
+        }
+    }
+    Ok(())
+}
+
+fn is_folder(dir: &str, sides: &[&Side]) -> bool {
+    sides.iter().any(|side| matches!(side.snapshot.find(dir), Found::Folder(_)))
+}
+
+/// Paths in which nothing was looked at would pass whatever they hold.
+pub fn checked(paths: &[String], run: &Run) -> Result<()> {
+    for path in paths {
+        if run.sides().all(|side| side.snapshot.find(path) == Found::Nothing) {
+            return Err(Error::new(format!("there is no {path} in {}", run.description))
+                .help("check the path; files that git ignores are not read"));
+        }
+    }
+    let Some(first) = paths.first() else { return Ok(()) };
+    if run.before.is_some() || run.scan.scanned > 0 || paths.iter().any(|path| overlaps_a_log(&run.after, path)) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{first} is in no decision log, so nothing was checked"))
+        .help("name a log with `--log DIR`, or add `--citations` to check what the file cites"))
+}
+
+fn overlaps_a_log(side: &Side, path: &str) -> bool {
+    side.log_at(path).is_some() || side.logs.iter().any(|log| paths::is_within(&log.dir, path))
+}
