@@ -1,7 +1,15 @@
 //! Reads the date that a value opens with.
 
 use super::id::count_digits;
+use super::vocabulary::calendar::{JOINERS, MONTHS, PLACEHOLDER_VALUES, PLACEHOLDER_WORDS, WEEKDAYS};
+use super::vocabulary::prose::is_one_of;
 use crate::base::words;
+
+/// The length of `YYYY-MM-DD`.
+pub const ISO_LENGTH: usize = 10;
+const MAX_DATE_BYTES: usize = 200;
+const MAX_DATE_WORDS: usize = 6;
+const SEPARATORS: [char; 7] = ['-', '/', '.', '年', '月', '\u{2011}', '–'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -24,145 +32,187 @@ pub struct Date {
     pub length: usize,
 }
 
-#[rustfmt::skip]
-const MONTHS: [&[&str]; 12] = [
-    &["january", "enero", "janvier", "januar", "janeiro"], &["february", "febrero", "février", "februar", "fevereiro"],
-    &["march", "marzo", "mars", "märz", "março"], &["april", "abril", "avril"], &["may", "mayo", "mai", "maio"],
-    &["june", "junio", "juin", "juni", "junho"], &["july", "julio", "juillet", "juli", "julho"], &["august", "agosto", "août"],
-    &["september", "septiembre", "septembre", "setembro"], &["october", "octubre", "octobre", "oktober", "outubro"],
-    &["november", "noviembre", "novembre", "novembro"], &["december", "diciembre", "décembre", "dezember", "dezembro"],
-];
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
-const PLACEHOLDER_WORDS: [&str; 9] = ["todo", "yyyy", "yyyymmdd", "mm", "dd", "xx", "xxxx", "insert", "aaaa"];
+impl Date {
+    fn without_day(kind: Kind, length: usize) -> Date {
+        Date { kind, iso: None, length }
+    }
+}
 
 pub fn read(value: &str) -> Date {
-    if let [_, _, _, _, b'-', _, _, b'-', _, _] = value.as_bytes()
-        && value.starts_with(['1', '2'])
+    // Most values are just `2024-05-01`.
+    if let [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _] = value.as_bytes()
         && value.parse::<jiff::civil::Date>().is_ok()
     {
         return Date { kind: Kind::Iso, iso: Some(value.to_owned()), length: value.len() };
     }
-    let value = &value[..value.floor_char_boundary(200)];
-    // Writers keep a template's brackets around a real date.
+    let value = &value[..value.floor_char_boundary(MAX_DATE_BYTES)];
+    // Writers keep a template's brackets around a real date: `{ 2024-05-01 }`.
     let inner = value.trim_start_matches(['{', '[', '<', '(', ' ', '"', '\'']);
-    let found = numeric(inner).or_else(|| spelled(inner));
-    let is_bracketed = value.starts_with(['{', '[', '<', '$']);
-    let has_placeholder =
-        |text: &str| words::split(text).take(4).any(|word| PLACEHOLDER_WORDS.contains(&word.to_lowercase().as_str()));
-    match found {
-        Some(date) if has_placeholder(inner.split(' ').next().unwrap_or("")) && date.kind != Kind::Iso => {
-            unread(Kind::Placeholder, value)
-        }
-        Some(date) if inner.len() == value.len() => date,
-        Some(date) => Date {
-            length: value.len() - inner.len() + date.length,
-            iso: date.iso.filter(|_| date.kind == Kind::Iso),
-            ..date
-        },
-        None if is_bracketed || has_placeholder(value) || value.eq_ignore_ascii_case("date") => {
-            unread(Kind::Placeholder, value)
-        }
-        None => match find_iso(value) {
-            Some(iso) => Date { kind: Kind::Iso, iso: Some(iso.to_owned()), length: value.len() },
-            None => unread(Kind::Unreadable, value),
-        },
+    let Some(mut date) = in_digits(inner).or_else(|| in_words(inner)) else {
+        return read_text(value);
+    };
+    // `2024-05-XX` opens like a month.
+    if date.kind != Kind::Iso && has_placeholder(inner.split(' ').next().unwrap_or("")) {
+        return Date::without_day(Kind::Placeholder, value.len());
     }
+    let skipped = value.len() - inner.len();
+    date.length += skipped;
+    // Rewriting `{May 1, 2024}` as its day would leave half of the brackets.
+    if skipped > 0 && date.kind != Kind::Iso {
+        date.iso = None;
+    }
+    date
+}
+
+/// A value that opens with no date: `{date}`, `decided on 2024-05-01` or `soon`.
+fn read_text(value: &str) -> Date {
+    if value.starts_with(['{', '[', '<', '$']) || has_placeholder(value) || is_one_of(value, PLACEHOLDER_VALUES) {
+        return Date::without_day(Kind::Placeholder, value.len());
+    }
+    match find_iso(value) {
+        Some(iso) => Date { kind: Kind::Iso, iso: Some(iso.to_owned()), length: value.len() },
+        None => Date::without_day(Kind::Unreadable, value.len()),
+    }
+}
+
+fn has_placeholder(text: &str) -> bool {
+    words::split(text).take(4).any(|word| PLACEHOLDER_WORDS.contains(&word.to_lowercase().as_str()))
 }
 
 /// The first `YYYY-MM-DD` anywhere in `text` that is a real date.
 pub fn find_iso(text: &str) -> Option<&str> {
-    let starts = text
-        .match_indices(['1', '2'])
-        .map(|(at, _)| at)
-        .filter(|&at| !text[..at].ends_with(|c: char| c.is_ascii_digit()));
-    starts
-        .map(|at| &text[at..])
-        .find(|rest| numeric(rest).is_some_and(|date| date.kind == Kind::Iso))
-        .map(|rest| &rest[..10])
+    for (at, _) in text.match_indices(['1', '2']) {
+        let starts_a_number = !text[..at].ends_with(|c: char| c.is_ascii_digit());
+        let head = &text[at..text.floor_char_boundary(at + 2 * ISO_LENGTH)];
+        if starts_a_number && in_digits(head).is_some_and(|date| date.kind == Kind::Iso) {
+            return Some(&text[at..at + ISO_LENGTH]);
+        }
+    }
+    None
 }
 
-fn unread(kind: Kind, value: &str) -> Date {
-    Date { kind, iso: None, length: value.len() }
-}
-
-fn day(year: &str, month: &str, day: &str) -> Option<String> {
+/// The day as `YYYY-MM-DD`, if the calendar has it.
+fn iso_day(year: &str, month: &str, day: &str) -> Option<String> {
     let date = jiff::civil::Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
     (date.year() >= 1000).then(|| date.to_string())
 }
 
+/// Up to three numbers at the start of a value, with a separator between each two.
+struct Numbers<'a> {
+    /// Those that are missing are empty.
+    parts: [&'a str; 3],
+    /// How much of the value they take up.
+    length: usize,
+}
+
+impl Numbers<'_> {
+    fn read(value: &str) -> Numbers<'_> {
+        let mut numbers = Numbers { parts: [""; 3], length: 0 };
+        let mut rest = value;
+        for part in &mut numbers.parts {
+            (*part, rest) = rest.split_at(count_digits(rest));
+            if part.is_empty() {
+                break;
+            }
+            numbers.length = value.len() - rest.len();
+            let Some(next) = rest.strip_prefix(SEPARATORS) else { break };
+            rest = next;
+        }
+        numbers
+    }
+
+    /// Whether the `token` that they were read from is an ISO date with a slip of the finger.
+    fn is_mistyped(&self, token: &str) -> bool {
+        match self.parts.map(str::len) {
+            // `2024--05-01`
+            [4, _, 0] => token.matches('-').count() >= 2,
+            // `202405-01`
+            [6, day, 0] => day > 0,
+            // `2024-05-1O`, though `T` starts a time and `Z` is a zone.
+            [4, _, _] => token[self.length..].starts_with(|c: char| c.is_ascii_alphabetic() && !"TtZ".contains(c)),
+            _ => false,
+        }
+    }
+}
+
 /// Dates in digits: `2024-05-01`, `2024/5/1`, `20240501`, `2024年5月1日`, `2024-05`, `05/01/2024`.
-fn numeric(value: &str) -> Option<Date> {
-    let mut parts: [&str; 3] = [""; 3];
-    let mut length = 0;
-    for (at, part) in parts.iter_mut().enumerate() {
-        let rest = if at == 0 {
-            Some(value)
-        } else {
-            value[length..].strip_prefix(['-', '/', '.', '年', '月', '\u{2011}', '–'])
-        };
-        let Some(rest) = rest.filter(|rest| count_digits(rest) > 0) else { break };
-        *part = &rest[..count_digits(rest)];
-        length = value.len() - rest.len() + part.len();
+fn in_digits(value: &str) -> Option<Date> {
+    let numbers = Numbers::read(value);
+    let token = &value[..value.find(|c| " ,)}]".contains(c)).unwrap_or(value.len())];
+    if numbers.is_mistyped(token) {
+        return Some(Date::without_day(Kind::Impossible, token.len()));
     }
-    let spelled = |iso: Option<String>| {
-        Some(Date {
-            kind: Kind::Spelled,
-            iso,
-            length: length + value[length..].strip_prefix('日').map_or(0, |_| '日'.len_utf8()),
-        })
-    };
-    let impossible = Some(Date { kind: Kind::Impossible, iso: None, length });
-    // A letter, or one more dash, straight after the digits is a slip of the finger. `T` starts a time.
-    let token = value.split([' ', ',', ')', '}', ']']).next().unwrap_or(value);
-    let is_cut_short = parts[2].is_empty()
-        && (parts[0].len() == 4 && token.matches('-').count() >= 2 || parts[0].len() == 6 && !parts[1].is_empty());
-    if is_cut_short
-        || parts[0].len() == 4
-            && !parts[2].is_empty()
-            && value[length..].starts_with(|c: char| c.is_ascii_alphabetic() && !"TtZ".contains(c))
-    {
-        return Some(Date { kind: Kind::Impossible, iso: None, length: token.len() });
-    }
-    match parts.map(str::len) {
-        [4, 1..=2, 1..=2] => match day(parts[0], parts[1], parts[2]) {
-            Some(iso) if value.starts_with(&iso) => Some(Date { kind: Kind::Iso, iso: Some(iso), length }),
-            Some(iso) => spelled(Some(iso)),
-            None => impossible,
+    let Numbers { parts, length } = numbers;
+    let [year, month, day] = parts;
+    let impossible = Some(Date::without_day(Kind::Impossible, length));
+    let iso = match parts.map(str::len) {
+        [4, 1..=2, 1..=2] => match iso_day(year, month, day) {
+            Some(iso) if value.starts_with(&iso) => return Some(Date { kind: Kind::Iso, iso: Some(iso), length }),
+            Some(iso) => Some(iso),
+            None => return impossible,
         },
-        [3..=99, 1..=99, 1..=99] | [4, 3..=99, 0] => impossible,
-        [4, 1..=2, 0] => day(parts[0], parts[1], "1").map_or(impossible, |_| spelled(None)),
-        [8, 0, 0] => day(&value[..4], &value[4..6], &value[6..8]).and_then(|iso| spelled(Some(iso))),
-        [1..=2, 1..=2, 2 | 4] | [1..=2, 4, 0] => spelled(None),
-        _ => None,
+        [3..=99, 1..=99, 1..=99] | [4, 3..=99, 0] => return impossible,
+        [4, 1..=2, 0] if iso_day(year, month, "1").is_none() => return impossible,
+        [8, 0, 0] => Some(iso_day(&value[..4], &value[4..6], &value[6..8])?),
+        // A month has no day, and `05/01/2024` may be in May or in January.
+        [4, 1..=2, 0] | [1..=2, 4, 0] | [1..=2, 1..=2, 2 | 4] => None,
+        _ => return None,
+    };
+    let day_sign = if value[length..].starts_with('日') { '日'.len_utf8() } else { 0 };
+    Some(Date { kind: Kind::Spelled, iso, length: length + day_sign })
+}
+
+/// What one word of a date is.
+enum Word<'a> {
+    Year,
+    Month(usize),
+    /// The digits of `1` or `1st`.
+    Day(&'a str),
+    /// A weekday, or the `of` in `1st of May`.
+    Filler,
+}
+
+impl Word<'_> {
+    fn read(word: &str) -> Option<Word<'_>> {
+        match count_digits(word) {
+            0 => Word::read_name(&word.to_lowercase()),
+            4 if word.len() == 4 => Some(Word::Year),
+            digits @ (1 | 2) if word.len() <= digits + 2 => Some(Word::Day(&word[..digits])),
+            _ => None,
+        }
+    }
+
+    fn read_name(word: &str) -> Option<Word<'static>> {
+        let is_short_for = |name: &&str| word.len() >= 3 && name.starts_with(word);
+        if let Some(index) = MONTHS.iter().position(|names| names.iter().any(is_short_for)) {
+            return Some(Word::Month(index + 1));
+        }
+        (JOINERS.contains(&word) || WEEKDAYS.iter().any(is_short_for)).then_some(Word::Filler)
     }
 }
 
 /// Dates with the month in words: `May 1, 2024`, `1st May 2024`, `11-April-2024`, `May 2024`.
-fn spelled(value: &str) -> Option<Date> {
-    let (mut year, mut month, mut day_of_month) = (None, None, None);
-    for word in words::split(value).take(6) {
-        let lower = word.to_lowercase();
-        let abbreviates = |name: &&str| lower.len() >= 3 && name.starts_with(&lower);
-        match (count_digits(word), MONTHS.iter().position(|names| names.iter().any(abbreviates))) {
-            (4, _) if word.len() == 4 && year.is_none() => year = Some(word),
-            (digits @ (1 | 2), _) if day_of_month.is_none() && word.len() <= digits + 2 => {
-                day_of_month = Some(&word[..digits])
-            }
-            (0, Some(index)) if month.is_none() => month = Some((index + 1).to_string()),
-            _ if ["of", "de"].contains(&lower.as_str()) || WEEKDAYS.iter().any(abbreviates) => continue,
-            _ => break,
+fn in_words(value: &str) -> Option<Date> {
+    let (mut year, mut month, mut day) = (None, None, None);
+    for word in words::split(value).take(MAX_DATE_WORDS) {
+        match Word::read(word)? {
+            Word::Year if year.is_none() => year = Some(word),
+            Word::Month(number) if month.is_none() => month = Some(number),
+            Word::Day(digits) if day.is_none() => day = Some(digits),
+            Word::Filler => continue,
+            _ => return None,
         }
+        let (Some(year), Some(month)) = (year, month) else { continue };
         let length = word.as_ptr().addr() - value.as_ptr().addr() + word.len();
-        if let (Some(year), Some(month)) = (year, &month)
-            && (day_of_month.is_some() || !value.starts_with(year))
-        {
-            return match day_of_month.map(|day_of_month| day(year, month, day_of_month)) {
-                Some(None) => None,
-                // A gap before the comma is where the day was to go.
-                None if value[..length].contains(" ,") => None,
-                iso => Some(Date { kind: Kind::Spelled, iso: iso.flatten(), length }),
-            };
-        }
+        let iso = match day {
+            Some(day) => Some(iso_day(year, &month.to_string(), day)?),
+            // After `2024 May` the day is still to come.
+            None if value.starts_with(year) => continue,
+            // `May , 2024` is a template whose day was never filled in.
+            None if value[..length].contains(" ,") => return None,
+            None => None,
+        };
+        return Some(Date { kind: Kind::Spelled, iso, length });
     }
     None
 }

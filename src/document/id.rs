@@ -1,9 +1,12 @@
 //! Record numbers as they are written in names, titles and references.
 
+use super::vocabulary::naming::RECORD_PREFIXES;
 use crate::base::Span;
 
 pub const DEFAULT_PREFIX: &str = "ADR";
 const MAX_DIGITS: usize = 9;
+/// What may stand between a prefix and its number.
+const JOINERS: &str = "-_ #\u{a0}\u{2010}\u{2011}\u{2013}";
 
 /// What makes two ids the same: `adr-012` and `ADR-0012` have one `Id`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,20 +33,8 @@ impl Written {
     /// Reads `7`, `0007a`, `0007-B`, `ADR 7`, `ADR#7` or `ODH-ADR-Operator-0007` from the start of `text`.
     pub fn read(text: &str) -> Option<Written> {
         let text = &text[..text.floor_char_boundary(80)];
-        let start =
-            text.find(|c: char| !c.is_ascii_alphabetic() && !"-_ #\u{a0}\u{2010}\u{2011}\u{2013}".contains(c))?;
-        let prefix = text[..start].trim_end_matches(|c: char| !c.is_ascii_alphabetic());
-        let gap = text[prefix.len()..start].chars().count();
-        let is_prefix = prefix.starts_with(|c: char| c.is_ascii_alphabetic())
-            && prefix.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
-        if start > 0 && !(is_prefix && gap <= 3) {
-            return None;
-        }
-        let mut prefix =
-            prefix.strip_suffix('s').filter(|rest| *rest == DEFAULT_PREFIX).unwrap_or(prefix).to_ascii_uppercase();
-        if prefix.contains('_') {
-            prefix = prefix.replace('_', "-");
-        }
+        let start = text.find(|c: char| !c.is_ascii_alphabetic() && !JOINERS.contains(c))?;
+        let mut prefix = read_prefix(&text[..start])?;
         let mut digits = start..start + count_digits(&text[start..]);
         // In `ADR-2024-007` the year is part of the prefix.
         if let Some(rest) = text[digits.end..].strip_prefix('-')
@@ -54,7 +45,10 @@ impl Written {
             prefix = format!("{}-{}", if prefix.is_empty() { DEFAULT_PREFIX } else { &prefix }, &text[digits.clone()]);
             digits = digits.end + 1..digits.end + 1 + count_digits(rest);
         }
-        let number = text[digits.clone()].parse().ok().filter(|_| digits.len() <= MAX_DIGITS)?;
+        if digits.len() > MAX_DIGITS {
+            return None;
+        }
+        let number = text[digits.clone()].parse().ok()?;
         let length = suffix_length(&text[digits.end..])?;
         let suffix = text[digits.end..digits.end + length].trim_start_matches('-').to_ascii_lowercase();
         Some(Written { prefix, number, suffix, end: digits.end + length, digits })
@@ -62,7 +56,7 @@ impl Written {
 
     /// Whether the prefix says "decision record" by itself.
     pub fn has_record_prefix(&self) -> bool {
-        self.prefix.split('-').any(|word| ["ADR", "ODR", "MADR"].contains(&word))
+        self.prefix.split('-').any(|word| RECORD_PREFIXES.contains(&word))
     }
 
     pub fn is_padded(&self) -> bool {
@@ -73,6 +67,26 @@ impl Written {
         let prefix = if self.prefix.is_empty() { default_prefix } else { &self.prefix };
         Id { prefix: prefix.to_owned(), number: self.number, suffix: self.suffix.clone() }
     }
+}
+
+/// The prefix in all that stands before the digits: `ADR` in `adr-`, but none in `see ADR-`.
+fn read_prefix(lead: &str) -> Option<String> {
+    if lead.is_empty() {
+        return Some(String::new());
+    }
+    let written = lead.trim_end_matches(|c: char| !c.is_ascii_alphabetic());
+    let is_one_word = written.starts_with(|c: char| c.is_ascii_alphabetic())
+        && written.chars().all(|c| c.is_ascii_alphabetic() || "-_".contains(c));
+    if !is_one_word || lead[written.len()..].chars().count() > 3 {
+        return None;
+    }
+    // `ADRs 3 and 4`
+    if written.strip_suffix('s') == Some(DEFAULT_PREFIX) {
+        return Some(DEFAULT_PREFIX.to_owned());
+    }
+    let mut prefix = written.replace('_', "-");
+    prefix.make_ascii_uppercase();
+    Some(prefix)
 }
 
 pub fn count_digits(text: &str) -> usize {
@@ -88,8 +102,12 @@ fn suffix_length(rest: &str) -> Option<usize> {
     let ends_word = |at: usize| !rest.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
     match rest.as_bytes() {
         [letter, ..] if letter.is_ascii_alphabetic() => ends_word(1).then_some(1),
+        // `0007-B-x` has a suffix, and `0007-C++` is about a language.
         [b'-', b'A'..=b'Z', ..] if ends_word(2) && !rest[2..].starts_with(['+', '#', '\'']) => Some(2),
-        [b'.', b'0'..=b'9', ..] => Some(1 + count_digits(&rest[1..])).filter(|&end| ends_word(end)).or(Some(0)),
+        [b'.', b'0'..=b'9', ..] => {
+            let end = 1 + count_digits(&rest[1..]);
+            Some(if ends_word(end) { end } else { 0 })
+        }
         _ => Some(0),
     }
 }

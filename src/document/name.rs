@@ -1,6 +1,8 @@
 //! What a file's name says: a number or a date, and a slug.
 
 use super::id::{Written, count_digits, is_year};
+use super::vocabulary::naming::{FRONT_PAGES, OTHER_RECORD_PREFIXES, TEMPLATE_NAMES, TEMPLATE_WORDS};
+use super::vocabulary::prose::is_one_of;
 use crate::base::{Span, paths, words};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,16 +22,6 @@ pub enum Scheme {
 }
 
 const SEPARATORS: [char; 6] = ['-', '_', ' ', '.', '–', '—'];
-const OTHER_RECORD_PREFIXES: [&str; 6] = ["DECISION", "DEC", "DR", "AD", "RECORD", "RFC"];
-
-/// Words that a template's name has besides "template".
-#[rustfmt::skip]
-const TEMPLATE_WORDS: &[&str] = &[
-    "adr", "adrs", "odr", "madr", "nygard", "architecture", "architectural", "decision", "decisions", "record", "short", "long",
-    "full", "minimal", "bare", "new", "default", "blank", "example", "md",
-];
-const TEMPLATE_NAMES: &[&str] =
-    &["template", "templates", "plantilla", "vorlage", "modèle", "modele", "modelo", "skeleton"];
 
 impl Name {
     /// The name of the record at `path`, which is its folder's if the file is a `README` or an `index`.
@@ -38,9 +30,15 @@ impl Name {
     }
 
     pub fn read(stem: &str) -> Name {
-        let numbered = || Written::read(stem).filter(|id| is_scheme(id, stem)).map(|id| (id.end, Scheme::Numbered(id)));
-        let (end, scheme) =
-            date_in(stem).map(|date| (date.end, Scheme::Dated(date))).or_else(numbered).unwrap_or((0, Scheme::Plain));
+        let (end, scheme) = if let Some(date) = date_in(stem) {
+            (date.end, Scheme::Dated(date))
+        } else if let Some(id) = Written::read(stem)
+            && is_scheme(&id, stem)
+        {
+            (id.end, Scheme::Numbered(id))
+        } else {
+            (0, Scheme::Plain)
+        };
         Name {
             stem: stem.to_owned(),
             scheme,
@@ -92,19 +90,18 @@ impl Name {
 
     /// Whether the slug says "template" and nothing of a decision, or the number is a placeholder.
     pub fn suggests_template(&self) -> bool {
-        let is_blank = |word: &str| {
-            word.len() >= 3
-                && ["x", "n", "y"]
-                    .iter()
-                    .any(|letter| word.trim_matches(|c: char| c.to_ascii_lowercase().to_string() == *letter).is_empty())
-        };
-        (!self.follows_a_scheme() && words::split(&self.stem).take(2).any(is_blank)) || names_a_template(self.slug())
+        (!self.follows_a_scheme() && words::split(&self.stem).take(2).any(is_blank_number))
+            || names_a_template(self.slug())
     }
+}
+
+/// `NNNN`, `xxx` or `YYYY`.
+fn is_blank_number(word: &str) -> bool {
+    word.len() >= 3 && ['x', 'n', 'y'].iter().any(|letter| word.chars().all(|c| c.eq_ignore_ascii_case(letter)))
 }
 
 /// Whether a slug or a title is only a way of saying "template".
 pub fn names_a_template(name: &str) -> bool {
-    let is_one_of = |word: &str, known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(word));
     words::split(name).any(|word| is_one_of(word, TEMPLATE_NAMES))
         && words::split(name).all(|word| is_one_of(word, TEMPLATE_NAMES) || is_one_of(word, TEMPLATE_WORDS))
 }
@@ -112,7 +109,7 @@ pub fn names_a_template(name: &str) -> bool {
 /// A `README` or an `index`, in any language.
 pub fn is_front_page(path: &str) -> bool {
     let stem = paths::file_name(path).split('.').next().unwrap_or("");
-    ["readme", "index", "_index"].iter().any(|name| name.eq_ignore_ascii_case(stem))
+    is_one_of(stem, FRONT_PAGES)
 }
 
 /// A front page, or one that is numbered zero so that it sorts first.
@@ -124,47 +121,56 @@ pub fn may_be_index(path: &str) -> bool {
 
 /// Tells `ARCH-007-x` from `use-java-11-x`.
 fn is_scheme(id: &Written, stem: &str) -> bool {
-    let written_prefix = &stem[..id.digits.start];
-    let is_acronym = !written_prefix.chars().any(|c| c.is_ascii_lowercase());
-    let is_short = id.prefix.matches('-').count() < 2;
-    id.prefix.is_empty()
-        || id.has_record_prefix()
-        || OTHER_RECORD_PREFIXES.contains(&id.prefix.as_str())
-        || (is_short && (id.is_padded() || id.digits.len() == 3 && is_acronym) && (is_acronym || id.digits.len() >= 3))
+    if id.prefix.is_empty() || id.has_record_prefix() || OTHER_RECORD_PREFIXES.contains(&id.prefix.as_str()) {
+        return true;
+    }
+    // Three words or more are the start of a slug.
+    if id.prefix.matches('-').count() >= 2 {
+        return false;
+    }
+    let is_acronym = !stem[..id.digits.start].contains(|c: char| c.is_ascii_lowercase());
+    if is_acronym { id.is_padded() || id.digits.len() == 3 } else { id.is_padded() && id.digits.len() >= 3 }
 }
 
-/// `2024-05-01`, `20240501`, `2024-05` or a timestamp, at the start or after `ADR-`.
+/// The date at the start of `stem`, or after `ADR-`.
 fn date_in(stem: &str) -> Option<Span> {
-    let start = words::strip_prefix_ignore_case(stem, "adr")
-        .map_or(0, |rest| stem.len() - rest.trim_start_matches(SEPARATORS).len());
-    let rest = &stem[start..];
-    let digits = count_digits(rest);
-    let is_day = |month: &str, day: &str| {
-        month.parse().is_ok_and(|month: u8| (1..=12).contains(&month))
-            && day.parse().is_ok_and(|day: u8| (1..=31).contains(&day))
-    };
-    let is_short_year = digits == 6 && ("15".."40").contains(&&rest[..2]) && is_day(&rest[2..4], &rest[4..6]);
-    let is_year_last = digits == 2
-        && rest.get(2..10).is_some_and(|tail| {
-            tail.is_ascii() && tail.starts_with('-') && count_digits(&tail[1..]) == 2 && is_year(&tail[4..])
-        });
-    if is_short_year || is_year_last {
-        return Some(start..start + if is_short_year { 6 } else { 10 });
-    }
-    if digits < 4 || !is_year(&rest[..4]) {
-        return None;
-    }
-    let part = |at: usize| {
-        rest[at..].strip_prefix(['-', '_', '.']).map(count_digits).filter(|length| (1..=2).contains(length))
-    };
-    let length = match digits {
-        8 | 10 | 12 | 14 => digits,
-        4 => match part(4).map(|month| (month, part(5 + month)))? {
-            (month, Some(day)) => 6 + month + day,
-            (2, None) => 7,
-            _ => return None,
-        },
+    let rest = words::strip_prefix_ignore_case(stem, "adr").map_or(stem, |rest| rest.trim_start_matches(SEPARATORS));
+    let length = match count_digits(rest) {
+        2 if is_year_last(rest) => "01-05-2024".len(),
+        6 if is_short_date(rest) => "240501".len(),
+        4 if is_year(&rest[..4]) => 4 + month_and_day_length(&rest[4..])?,
+        // `20240501`, perhaps with hours, minutes and seconds.
+        digits @ (8 | 10 | 12 | 14) if is_year(&rest[..4]) => digits,
         _ => return None,
     };
+    let start = stem.len() - rest.len();
     Some(start..start + length)
+}
+
+/// `01-05-2024`
+fn is_year_last(text: &str) -> bool {
+    let Some(tail) = text.get(2..10) else { return false };
+    tail.is_ascii() && tail.starts_with('-') && count_digits(&tail[1..]) == 2 && is_year(&tail[4..])
+}
+
+/// Whether six digits are a day such as `240501`, rather than a number such as `000112`.
+fn is_short_date(digits: &str) -> bool {
+    ("15".."40").contains(&&digits[..2])
+        && ("01"..="12").contains(&&digits[2..4])
+        && ("01"..="31").contains(&&digits[4..6])
+}
+
+/// The length of `-05-01`, `.5.1` or `-05` after a year.
+fn month_and_day_length(text: &str) -> Option<usize> {
+    let month = date_part_length(text)?;
+    match date_part_length(&text[month..]) {
+        Some(day) => Some(month + day),
+        None => (month == "-05".len()).then_some(month),
+    }
+}
+
+/// The length of a separator and one or two digits.
+fn date_part_length(text: &str) -> Option<usize> {
+    let digits = count_digits(text.strip_prefix(['-', '_', '.'])?);
+    (1..=2).contains(&digits).then_some(1 + digits)
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{Catalog, Destination, Record, RecordId, Resolved, TiVec, links};
 use crate::base::paths;
 use crate::document::name::Name;
+use crate::document::vocabulary::Basis;
 use crate::document::{Relation, State, Target, Verb};
 use crate::markup::Carrier;
 
@@ -32,38 +33,49 @@ pub struct Edge {
 }
 
 impl Edge {
+    /// The edge that `record` gives by its relation at `position`, which names `other`.
+    fn new(record: RecordId, position: usize, verb: Verb, other: RecordId) -> Edge {
+        match verb.forward() {
+            Some(verb) => Edge { from: other, verb, to: record, on_from: None, on_to: Some(position) },
+            None => Edge { from: record, verb, to: other, on_from: Some(position), on_to: None },
+        }
+    }
+
     pub fn other_end(&self, end: RecordId) -> RecordId {
         if end == self.from { self.to } else { self.from }
     }
 }
 
+/// Sorts the edges, and makes one of each that both ends give.
+fn merge(edges: &mut Vec<Edge>) {
+    edges.sort_unstable();
+    edges.dedup_by(|later, kept| {
+        let is_same = (later.from, later.verb, later.to) == (kept.from, kept.verb, kept.to);
+        if is_same {
+            kept.on_from = kept.on_from.or(later.on_from);
+            kept.on_to = kept.on_to.or(later.on_to);
+        }
+        is_same
+    });
+}
+
 impl Graph {
     pub fn new(catalog: &Catalog) -> Graph {
-        let of_record = |record: &Record| -> Vec<Resolved> {
-            record.document.relations.iter().map(|relation| resolve(catalog, record, relation)).collect()
-        };
-        let targets: Vec<Vec<Resolved>> = catalog.records.raw.par_iter().with_min_len(256).map(of_record).collect();
+        let records = catalog.records.raw.par_iter().with_min_len(256);
+        let targets: Vec<Vec<Resolved>> = records.map(|record| resolve_all(catalog, record)).collect();
         let mut edges: Vec<Edge> = Vec::new();
         for (record, targets) in catalog.records.iter().zip(&targets) {
             for (position, (relation, target)) in record.document.relations.iter().zip(targets).enumerate() {
-                let Some(other) = target.record().filter(|other| *other != record.at) else { continue };
-                edges.push(match relation.verb.forward() {
-                    Some(verb) => Edge { from: other, verb, to: record.at, on_from: None, on_to: Some(position) },
-                    None => {
-                        Edge { from: record.at, verb: relation.verb, to: other, on_from: Some(position), on_to: None }
-                    }
-                });
+                if let Some(other) = target.record()
+                    && other != record.at
+                {
+                    edges.push(Edge::new(record.at, position, relation.verb, other));
+                }
             }
         }
+        // `related` and `extends` oblige neither end to anything.
         edges.retain(|edge| Verb::INVERSES.iter().any(|(verb, _)| *verb == edge.verb));
-        edges.sort_unstable();
-        edges.dedup_by(|later, kept| {
-            let is_same = (later.from, later.verb, later.to) == (kept.from, kept.verb, kept.to);
-            if is_same {
-                (kept.on_from, kept.on_to) = (kept.on_from.or(later.on_from), kept.on_to.or(later.on_to));
-            }
-            is_same
-        });
+        merge(&mut edges);
         let mut incoming: Vec<usize> = (0..edges.len()).collect();
         incoming.sort_by_key(|&at| edges[at].to);
         Graph { targets: targets.into(), edges, incoming, live_ends: OnceLock::new() }
@@ -95,44 +107,60 @@ impl Graph {
 
     /// One cycle from each knot of `verb` edges, as the edges in order.
     pub fn cycles(&self, verb: Verb) -> Vec<Vec<Edge>> {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Mark {
-            New,
-            /// On the path, at this depth.
-            Open(usize),
-            Done,
-        }
         let mut marks: TiVec<RecordId, Mark> = vec![Mark::New; self.targets.len()].into();
         let mut cycles = Vec::new();
         for start in self.targets.keys() {
-            // Each step of the path is a record and how many of its edges were tried. A long chain must not use the call stack.
-            let mut path: Vec<(RecordId, usize)> =
-                if marks[start] == Mark::New { vec![(start, 0)] } else { Vec::new() };
-            // Steps below this depth are on a cycle that is already reported.
-            let mut reported = 0;
-            while let Some(&(record, tried)) = path.last() {
-                let depth = path.len() - 1;
-                marks[record] = Mark::Open(depth);
-                path[depth].1 += 1;
-                match self.from(record, verb).get(tried).map(|edge| (edge.to, marks[edge.to])) {
-                    Some((next, Mark::New)) => path.push((next, 0)),
-                    Some((_, Mark::Open(first))) if first >= reported => {
-                        cycles.push(
-                            path[first..].iter().map(|&(record, tried)| self.from(record, verb)[tried - 1]).collect(),
-                        );
-                        reported = path.len();
-                    }
-                    Some(_) => {}
-                    None => {
-                        marks[record] = Mark::Done;
-                        path.pop();
-                        reported = reported.min(path.len());
-                    }
-                }
+            if marks[start] == Mark::New && !self.from(start, verb).is_empty() {
+                self.find_cycles(start, verb, &mut marks, &mut cycles);
             }
         }
         cycles
     }
+
+    /// Searches depth first from `start`. A long chain must not use the call stack, so the path is a list.
+    fn find_cycles(&self, start: RecordId, verb: Verb, marks: &mut TiVec<RecordId, Mark>, cycles: &mut Vec<Vec<Edge>>) {
+        let mut path = vec![Step { record: start, tried: 0 }];
+        // Steps below this depth are on a cycle that is already reported.
+        let mut reported = 0;
+        while let Some(&Step { record, tried }) = path.last() {
+            let depth = path.len() - 1;
+            let Some(edge) = self.from(record, verb).get(tried) else {
+                marks[record] = Mark::Done;
+                path.pop();
+                reported = reported.min(depth);
+                continue;
+            };
+            marks[record] = Mark::Open { depth };
+            path[depth].tried += 1;
+            match marks[edge.to] {
+                Mark::New => path.push(Step { record: edge.to, tried: 0 }),
+                Mark::Open { depth: first } if first >= reported => {
+                    cycles
+                        .push(path[first..].iter().map(|step| self.from(step.record, verb)[step.tried - 1]).collect());
+                    reported = path.len();
+                }
+                Mark::Open { .. } | Mark::Done => {}
+            }
+        }
+    }
+}
+
+/// How far the search for cycles has come with a record.
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    New,
+    /// On the path.
+    Open {
+        depth: usize,
+    },
+    Done,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    record: RecordId,
+    /// How many of its edges were followed.
+    tried: usize,
 }
 
 impl Catalog {
@@ -148,81 +176,118 @@ impl Catalog {
         (&self.records[record], &self.records[record].document.relations[position])
     }
 
+    /// An edge is stated if either end states it.
+    pub fn basis(&self, edge: &Edge) -> Basis {
+        let states = |record: RecordId, position: Option<usize>| {
+            position.is_some_and(|at| self.records[record].document.relations[at].basis == Basis::Stated)
+        };
+        if states(edge.from, edge.on_from) || states(edge.to, edge.on_to) { Basis::Stated } else { Basis::Inferred }
+    }
+
     /// The live record that a chain of supersessions from `record` ends at.
     pub fn live_end(&self, record: &Record) -> Option<&Record> {
-        let ends = self.graph.live_ends.get_or_init(|| {
-            let mut ends: TiVec<RecordId, Option<RecordId>> =
-                self.records.iter().map(|record| (!record.is_retired()).then_some(record.at)).collect();
-            let mut pending: Vec<RecordId> = ends.iter().flatten().copied().collect();
-            // Accepted successors claim their predecessors before proposed ones do.
-            pending.sort_by_key(|&at| self.records[at].state == Some(State::Accepted));
-            while let Some(successor) = pending.pop() {
-                for edge in self.graph.from(successor, Verb::Supersedes) {
-                    if ends[edge.to].is_none() {
-                        ends[edge.to] = ends[successor];
-                        pending.push(edge.to);
-                    }
-                }
-            }
-            ends
-        });
+        let ends = self.graph.live_ends.get_or_init(|| self.find_live_ends());
         ends[record.at].map(|at| &self.records[at])
     }
+
+    /// Walks back from each live record through all that it supersedes.
+    fn find_live_ends(&self) -> TiVec<RecordId, Option<RecordId>> {
+        let mut ends: TiVec<RecordId, Option<RecordId>> =
+            self.records.iter().map(|record| (!record.is_retired()).then_some(record.at)).collect();
+        let mut pending: Vec<RecordId> = ends.iter().flatten().copied().collect();
+        // Accepted successors claim their predecessors before proposed ones do.
+        pending.sort_by_key(|&at| self.records[at].state == Some(State::Accepted));
+        while let Some(successor) = pending.pop() {
+            for edge in self.graph.from(successor, Verb::Supersedes) {
+                if ends[edge.to].is_none() {
+                    ends[edge.to] = ends[successor];
+                    pending.push(edge.to);
+                }
+            }
+        }
+        ends
+    }
+}
+
+fn resolve_all(catalog: &Catalog, record: &Record) -> Vec<Resolved> {
+    record.document.relations.iter().map(|relation| resolve(catalog, record, relation)).collect()
 }
 
 fn resolve(catalog: &Catalog, record: &Record, relation: &Relation) -> Resolved {
     let policy = &catalog.log_of(record).policy;
-    let is_typed = relation.carrier == Some(Carrier::Frontmatter) && policy.allows_key(relation.verb.name());
-    // What implements a record, or what it implements, is usually a ticket or a specification.
-    let is_about_work = matches!(relation.verb, Verb::Implements | Verb::ImplementedBy)
-        && relation.carrier != Some(Carrier::Frontmatter)
-        || relation.verb == Verb::ImplementedBy;
-    let is_bare = matches!(&relation.target, Target::Id(id) if id.prefix.is_empty())
-        || matches!(&relation.target, Target::File(file) if catalog.with_stem(&Name::of(file).stem).is_empty());
-    if policy.has_typed_relations() && !is_typed || is_about_work && is_bare {
+    let is_typed = relation.carrier == Carrier::Frontmatter && policy.allows_key(relation.verb.name());
+    if (policy.has_typed_relations() && !is_typed) || names_work(catalog, relation) {
         return Resolved::Unknown;
     }
-    let candidates = match &relation.target {
-        Target::Id(id) => {
-            catalog.candidates(id, record.log, record.sequence, record.id.as_ref().map(|id| id.prefix.as_str()))
-        }
-        Target::File(file) => catalog.candidates_by_name(file, record),
-        Target::Link(link) => {
-            match (&record.destinations[*link], record.document.body.links[*link].destination.as_str()) {
-                (Destination::Found(path), written) if !written.starts_with('#') => {
-                    catalog.record_at(path).map(|target| vec![target.at])
-                }
-                // A forge's address for a record of this very log.
-                (Destination::Unchecked, url) => {
-                    let path = links::path_part(url);
-                    let same_name = catalog.with_stem(&Name::of(path).stem).iter().copied();
-                    Some(
-                        same_name
-                            .filter(|&at| {
-                                at != record.at
-                                    && paths::file_name(path) != path
-                                    && path.ends_with(&catalog.records[at].path)
-                            })
-                            .collect::<Vec<_>>(),
-                    )
-                    .filter(|found| !found.is_empty())
-                }
-                _ => None,
-            }
-        }
-        Target::Other => match catalog.with_stem(&relation.text) {
-            [] => Some(catalog.with_lead(&relation.text)).filter(|found| !found.is_empty()),
-            found => Some(found),
-        }
-        .map(|found| found.iter().take(2).copied().collect()),
-    };
-    let Some(mut candidates) = candidates else { return Resolved::Unknown };
-    if candidates.len() > 1 {
-        // Of two records with one number, a supersession means the one that is superseded.
-        candidates.retain(|&at| {
-            at != record.at && relation.verb == Verb::Supersedes && catalog.records[at].state == Some(State::Superseded)
-        });
-        return if let [only] = candidates[..] { Resolved::Record(only) } else { Resolved::Unknown };
+    let Some(candidates) = candidates(catalog, record, relation) else { return Resolved::Unknown };
+    match candidates[..] {
+        [] => Resolved::Missing,
+        [only] => Resolved::Record(only),
+        _ if relation.verb == Verb::Supersedes => the_superseded_one(catalog, record, candidates),
+        _ => Resolved::Unknown,
     }
-    candidates.first().map_or(Resolved::Missing, |&at| Resolved::Record(at))
+}
+
+/// `Implements: 4711` and `Implemented by: plan.md` name a ticket or a specification, not a record.
+fn names_work(catalog: &Catalog, relation: &Relation) -> bool {
+    let may_name_work = match relation.verb {
+        Verb::Implements => relation.carrier != Carrier::Frontmatter,
+        Verb::ImplementedBy => true,
+        _ => false,
+    };
+    may_name_work
+        && match &relation.target {
+            Target::Id(id) => id.prefix.is_empty(),
+            Target::File(file) => catalog.with_stem(&Name::of(file).stem).is_empty(),
+            Target::Link(_) | Target::Other => false,
+        }
+}
+
+/// The records that a relation may mean. `None` where it names no record of ours at all.
+fn candidates(catalog: &Catalog, record: &Record, relation: &Relation) -> Option<Vec<RecordId>> {
+    let found = match &relation.target {
+        Target::Id(id) => {
+            let own_prefix = record.id.as_ref().map(|id| id.prefix.as_str());
+            return catalog.candidates(id, record.log, record.sequence, own_prefix);
+        }
+        Target::File(file) => return catalog.candidates_by_name(file, record),
+        Target::Link(link) => linked(catalog, record, *link),
+        Target::Other => named_in_words(catalog, &relation.text),
+    };
+    // Neither a link nor free text claims to name a record, so neither can dangle.
+    (!found.is_empty()).then_some(found)
+}
+
+fn linked(catalog: &Catalog, record: &Record, link: usize) -> Vec<RecordId> {
+    let written = record.document.body.links[link].destination.as_str();
+    match &record.destinations[link] {
+        Destination::Found(path) if !written.starts_with('#') => {
+            catalog.record_at(path).map(|target| target.at).into_iter().collect()
+        }
+        // A forge's address for a record of this very log: `https://host/org/repo/blob/main/adr/0001-x.md`.
+        Destination::Unchecked => {
+            let path = links::path_part(written);
+            if paths::file_name(path) == path {
+                return Vec::new();
+            }
+            let same_name = catalog.with_stem(&Name::of(path).stem).iter().copied();
+            same_name.filter(|&at| at != record.at && path.ends_with(&catalog.records[at].path)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Free text may be a plain stem such as `use-kafka`, or the start of a dated name. Two records show that it is unclear.
+fn named_in_words(catalog: &Catalog, text: &str) -> Vec<RecordId> {
+    let found = match catalog.with_stem(text) {
+        [] => catalog.with_lead(text),
+        found => found,
+    };
+    found.iter().take(2).copied().collect()
+}
+
+/// Of two records with one number, a supersession means the one that is superseded.
+fn the_superseded_one(catalog: &Catalog, successor: &Record, mut candidates: Vec<RecordId>) -> Resolved {
+    candidates.retain(|&at| at != successor.at && catalog.records[at].state == Some(State::Superseded));
+    if let [only] = candidates[..] { Resolved::Record(only) } else { Resolved::Unknown }
 }

@@ -1,6 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, paths};
-use crate::document::Verb;
+use crate::document::{Relation, Verb};
+use crate::log::{Record, Resolved};
+use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::CrossLogRelation,
@@ -33,30 +35,23 @@ Depends on: ODR-0001
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
+    let side = cx.after;
     cx.each_record(|record, _| {
-        cx.after.relations(record).filter_map(|(relation, target)| {
-            let stays_home =
-                matches!(relation.verb.forward().unwrap_or(relation.verb), Verb::Supersedes | Verb::Implements);
-            let target = target
-                .record()
-                .map(|at| &cx.after.records[at])
-                .filter(|target| stays_home && target.log != record.log)?;
-            let verb = relation.verb.name();
-            let finding = Finding::on(
-                record,
-                relation.span.clone(),
-                format!(
-                    "`{verb}` may not cross logs, and {} is in {}",
-                    target.label,
-                    paths::display(&cx.after.log_of(target).dir)
-                ),
-            );
-            Some(
-                finding
-                    .detail(verb)
-                    .involving([target.at])
-                    .help(format!("write `depends-on: [{}]` instead", target.label)),
-            )
-        })
+        side.relations(record).filter_map(|(relation, target)| judge(side, record, relation, target))
     })
+}
+
+fn judge(side: &Side, record: &Record, relation: &Relation, target: Resolved) -> Option<Finding> {
+    let target = &side.records[target.record()?];
+    let forward = relation.verb.forward().unwrap_or(relation.verb);
+    if target.log == record.log || !matches!(forward, Verb::Supersedes | Verb::Implements) {
+        return None;
+    }
+    let (verb, dir) = (relation.verb.name(), paths::display(&side.log_of(target).dir));
+    let message = format!("`{verb}` may not cross logs, and {} is in {dir}", target.label);
+    let finding = Finding::on(record, relation.span.clone(), message)
+        .warning_if(relation.is_inferred())
+        .detail(verb)
+        .involving([target.at]);
+    Some(finding.help(format!("write `depends-on: [{}]` instead", target.label)))
 }

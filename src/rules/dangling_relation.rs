@@ -1,13 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, phrasing};
-use crate::document::{Target, Verb};
-use crate::log::Resolved;
+use crate::document::{Relation, Target, Verb};
+use crate::log::{Log, Record, Resolved};
 use crate::markup::Carrier;
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingRelation,
     mode: Mode::Always,
-    level: "error; a warning for `related`",
+    level: "error; a warning for `related`, and for a relation that is inferred from prose",
     finds: "A relation names a record that does not exist.",
     why: "The trail of decisions ends there. `related` only warns, because it often means another project's \
         record.",
@@ -31,28 +31,48 @@ Depends on: ADR-0001
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let dangling =
-            cx.after.relations(record).filter(|(_, target)| *target == Resolved::Missing).map(|(relation, _)| relation);
-        // A malformed id is `bad-field`'s finding.
-        let is_malformed = |text: &str, carrier: Option<Carrier>| {
-            log.policy.has_typed_relations()
-                && carrier == Some(Carrier::Frontmatter)
-                && !log.policy.is_relation_id(text)
-        };
-        dangling.filter(move |relation| !is_malformed(&relation.text, relation.carrier)).map(|relation| {
-            let target = if let Target::Id(id) = &relation.target {
-                format!("{}{}", id.number, id.suffix)
-            } else {
-                relation.text.clone()
-            };
-            Finding::on(
-                record,
-                relation.span.clone(),
-                format!("this relation names `{}`, but there is no such record", phrasing::excerpt(&relation.text)),
-            )
-            .warning_if(relation.verb == Verb::Related)
-            .detail(format!("{} {target}", relation.verb.name()))
-            .help("correct it (`adrgate list` shows the ids); name another project's record by its URL")
-        })
+        cx.after
+            .relations(record)
+            .filter(move |(relation, target)| *target == Resolved::Missing && !is_malformed(relation, log))
+            .map(|(relation, _)| finding(record, relation))
     })
+}
+
+/// A malformed id is `bad-field`'s finding.
+fn is_malformed(relation: &Relation, log: &Log) -> bool {
+    log.policy.has_typed_relations()
+        && relation.carrier == Carrier::Frontmatter
+        && !log.policy.is_relation_id(&relation.text)
+}
+
+fn finding(record: &Record, relation: &Relation) -> Finding {
+    // Respelling `ADR-7` as `ADR-0007` makes no new finding.
+    let target = match &relation.target {
+        Target::Id(id) => format!("{}{}", id.number, id.suffix),
+        _ => relation.text.clone(),
+    };
+    let message = format!("this relation names `{}`, but there is no such record", phrasing::excerpt(&relation.text));
+    Finding::on(record, relation.span.clone(), message)
+        .warning_if(relation.verb == Verb::Related || relation.is_inferred())
+        .detail(format!("{} {target}", relation.verb.name()))
+        .help("correct it (`adrgate list` shows the ids); name another project's record by its URL")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::base::{Level, RuleId};
+    use crate::testing::tree;
+
+    #[test]
+    fn only_a_stated_relation_dangles_as_an_error() {
+        for (status, level) in [
+            ("Superseded by ADR-0007", Level::Error),
+            ("Superseded\n\nIt was replaced after the outage; ADR-0007 has the details.", Level::Warning),
+        ] {
+            let log = tree(super::RULE.given).with(&format!("==> adr/0002-b.md <==\n# B\n\nStatus: {status}\n"));
+            let findings = log.findings();
+            let dangling = findings.iter().find(|finding| finding.is(RuleId::DanglingRelation)).unwrap();
+            assert_eq!(dangling.level, level, "{status}");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::RuleId;
-use crate::document::{State, Verb};
+use crate::document::{State, Status, Verb};
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
@@ -46,11 +46,13 @@ fn check(cx: &Context) -> Vec<Finding> {
             State::Deprecated | State::Superseded if has_rejected_successor(cx, old) => return None,
             State::Deprecated | State::Superseded => "bring the decision back in a new record",
         };
+        let is_inferred = [old, record].iter().any(|end| end.document.status().is_some_and(Status::is_inferred));
         let finding =
             Finding::on(record, record.status_place().span, format!("{} went from {was} to {is}", record.label));
         Some(
             finding
                 .level(level)
+                .warning_if(is_inferred)
                 .label(format!("this was {was}"))
                 .help(format!("{instead}; {}", super::how_to_waive(RULE.id))),
         )

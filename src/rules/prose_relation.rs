@@ -1,8 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, span, text};
+use crate::base::{RuleId, Span};
 use crate::document::id::Written;
 use crate::document::name::Name;
-use crate::markup::BlockKind;
+use crate::log::{Record, links};
+use crate::markup::passage::{Phrase, Role};
+use crate::markup::{Link, Markup};
 
 pub static RULE: Rule = Rule {
     id: RuleId::ProseRelation,
@@ -37,50 +39,96 @@ depends-on: [ADR-0001]
     check,
 };
 
-/// Each opening, and the key that takes its place.
-const OPENINGS: [(&str, &str); 5] = [
-    ("Supersedes:", "supersedes"),
-    ("Depends on:", "depends-on"),
-    ("Related:", "depends-on"),
-    ("Amends", "depends-on"),
-    ("Builds on", "depends-on"),
+/// Words that open a relation in prose.
+struct Opening {
+    /// With a colon where they need one, because a sentence may well start with `Related`.
+    words: &'static str,
+    /// The frontmatter key that takes their place.
+    key: &'static str,
+}
+
+const OPENINGS: [Opening; 5] = [
+    Opening { words: "Supersedes:", key: "supersedes" },
+    Opening { words: "Depends on:", key: "depends-on" },
+    Opening { words: "Related:", key: "depends-on" },
+    Opening { words: "Amends", key: "depends-on" },
+    Opening { words: "Builds on", key: "depends-on" },
 ];
+const MAX_IDS_TRIED: usize = 200;
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
-        let source = &record.document.text;
-        let prose = record
-            .document
-            .body
-            .blocks
-            .iter()
-            .filter(|block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Item));
-        prose.flat_map(|block| text::lines_from(&source[..block.span().end], block.span().start)).filter_map(
-            |(at, line)| {
-                let opening = line.trim_start_matches([' ', '>', '*', '_']);
-                let (words, key) =
-                    OPENINGS.iter().find(|(words, _)| opening.starts_with(words.trim_end_matches(':')))?;
-                let rest = opening[words.trim_end_matches(':').len()..].trim_start_matches(['*', '_']);
-                let is_opening =
-                    if words.ends_with(':') { rest.starts_with(':') } else { rest.starts_with([':', ' ']) };
-                let named = named_record(rest).filter(|_| is_opening)?;
-                let finding = Finding::on(
-                    record,
-                    span::trim(source, at..at + line.len()),
-                    format!("the relation to {named} is written in prose, where no tool reads it"),
-                );
-                Some(finding.detail(format!("{words} {named}")).help(format!(
-                    "put `{key}: [{named}]` in the frontmatter; a mere mention can stay, reworded as a sentence"
-                )))
-            },
-        )
+        let document = &record.document;
+        let span = document.body_start()..document.text.len();
+        // A record keeps no passages, and few are worth reading again.
+        if !OPENINGS.iter().any(|opening| document.text[span.clone()].contains(opening.words.trim_end_matches(':'))) {
+            return Vec::new();
+        }
+        let body = document.syntax().parse(&document.text, span);
+        let prose = body.passages.iter().filter(|passage| matches!(passage.role, Role::Paragraph | Role::Item { .. }));
+        prose.flat_map(|passage| passage.whole().lines()).filter_map(|line| judge(record, line, &body.links)).collect()
     })
 }
 
-fn named_record(line: &str) -> Option<&str> {
-    line.match_indices(['A', 'O', '(']).take(200).find_map(|(at, mark)| match mark {
-        "(" => Some(line[at + 1..].split(['.', ')']).next()?)
-            .filter(|stem| line[..at].ends_with(']') && Name::read(stem).number().is_some()),
-        _ => Written::read(&line[at..]).filter(Written::has_record_prefix).map(|id| &line[at..at + id.end]),
-    })
+fn judge(record: &Record, line: Phrase, links: &[Link]) -> Option<Finding> {
+    let Opening { words, key } = OPENINGS.iter().find(|opening| line.text().starts_with(opening.words))?;
+    let rest = line.skip(words.len());
+    let ends_the_words = words.ends_with(':') || rest.text().starts_with([':', ' ']);
+    let first = line.run()?;
+    if !ends_the_words || first.code || first.link.is_some() {
+        return None;
+    }
+    let named = named_record(rest, links)?;
+    let message = format!("the relation to {named} is written in prose, where no tool reads it");
+    let help = format!("put `{key}: [{named}]` in the frontmatter; a mere mention can stay, reworded as a sentence");
+    Some(Finding::on(record, with_markup(line), message).detail(format!("{words} {named}")).help(help))
+}
+
+/// The place of a line, with the marks of any emphasis or link at its ends.
+fn with_markup(line: Phrase) -> Span {
+    line.runs().fold(line.span(), |span, (run, _)| span.start.min(run.outer.start)..span.end.max(run.outer.end))
+}
+
+/// The first id in `line`, or else the first record that it links to.
+fn named_record(line: Phrase, links: &[Link]) -> Option<String> {
+    let text = line.text();
+    for (at, _) in text.match_indices(['A', 'O']).take(MAX_IDS_TRIED) {
+        if let Some(id) = Written::read(&text[at..]).filter(Written::has_record_prefix) {
+            return Some(text[at..at + id.end].to_owned());
+        }
+    }
+    line.runs().find_map(|(run, _)| linked_record(&links[run.link?]))
+}
+
+/// `ADR-0001` for `../adr/ADR-0001-x.md`, and `0001-x` for `0001-x.md`. A ticket's URL ends in a number too.
+fn linked_record(link: &Link) -> Option<String> {
+    let path = links::path_part(&link.destination);
+    let name = Name::of(path);
+    let id = name.number()?;
+    if id.has_record_prefix() {
+        return Some(name.stem[..id.end].to_owned());
+    }
+    let is_sibling = !path.trim_start_matches("./").contains('/');
+    (is_sibling && Markup::of(path).is_some()).then_some(name.stem)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::base::RuleId;
+    use crate::testing::tree;
+
+    #[test]
+    fn a_relation_is_found_through_markup_but_not_in_code() {
+        for (line, is_found) in [
+            ("**Depends on:** [the store](./0001-use-postgresql.md)", true),
+            ("> _Builds on_ ADR-0001", true),
+            ("`Depends on: ADR-0001`", false),
+            ("Related: [the ticket](https://example.com/issues/12)", false),
+        ] {
+            let log = tree(super::RULE.given).with(&format!("==> adr/0002-b.md <==\n# B\n## Context\n{line}\n"));
+            let findings = log.findings();
+            let found = findings.iter().find(|finding| finding.is(RuleId::ProseRelation));
+            assert_eq!(found.map(|found| found.place.quoted()), is_found.then(|| line.trim_start_matches("> ")));
+        }
+    }
 }

@@ -1,6 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Place, RuleId};
+use crate::document::Status;
 use crate::log::Record;
+use crate::side::Side;
 use crate::snapshot::Found;
 
 pub static RULE: Rule = Rule {
@@ -33,26 +35,23 @@ Status: Deprecated
 
 fn check(cx: &Context) -> Vec<Finding> {
     let Some((before, pairing)) = cx.before else { return Vec::new() };
-    let finding = |old: &Record| {
-        let (level, state) = (super::frozen_level(before.log_of(old))?, old.state?);
-        // A file that is still there has only stopped counting as a record.
-        let is_gone = cx.after.snapshot.find(&old.path) == Found::Nothing;
-        let mut finding =
-            Finding::new(Place::file(&old.path), format!("{} was {state}, and this change deletes it", old.label))
-                .level(level)
-                .detail(&old.path);
-        finding.identity.log = cx.after.log_at(&old.path);
-        is_gone.then(|| {
-            finding.help(format!(
-                "keep it, as deprecated or superseded if it no longer holds; {}",
-                super::how_to_waive(RULE.id)
-            ))
-        })
-    };
-    before
-        .records
-        .iter()
-        .filter(|old| old.is_settled() && pairing.later[old.at].is_none())
-        .filter_map(finding)
-        .collect()
+    let unpaired = before.records.iter().filter(|old| old.is_settled() && pairing.later[old.at].is_none());
+    unpaired.filter_map(|old| judge(before, cx.after, old)).collect()
+}
+
+fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
+    let level = super::frozen_level(before.log_of(old))?;
+    let state = old.state?;
+    // A file that is still there has only stopped counting as a record.
+    if after.snapshot.find(&old.path) != Found::Nothing {
+        return None;
+    }
+    let message = format!("{} was {state}, and this change deletes it", old.label);
+    let mut finding = Finding::new(Place::file(&old.path), message)
+        .level(level)
+        .warning_if(old.document.status().is_some_and(Status::is_inferred))
+        .detail(&old.path)
+        .help(format!("keep it, as deprecated or superseded if it no longer holds; {}", super::how_to_waive(RULE.id)));
+    finding.identity.log = after.log_at(&old.path);
+    Some(finding)
 }

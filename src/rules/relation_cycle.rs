@@ -1,13 +1,14 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::RuleId;
 use crate::document::Verb;
+use crate::document::vocabulary::Basis;
 use crate::finding::Identity;
 use crate::log::graph::Edge;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RelationCycle,
     mode: Mode::Always,
-    level: "error for `supersedes`; warning for `depends-on`",
+    level: "error for `supersedes`; warning for `depends-on`, or where a step is inferred from prose",
     finds: "Records that supersede, or depend on, each other in a circle.",
     why: "In a circle of supersessions no decision is in force.",
     given: "\
@@ -61,20 +62,19 @@ fn finding(cx: &Context, mut cycle: Vec<Edge>) -> Finding {
         names.splice(MAX_NAMED / 2..names.len() - MAX_NAMED / 2, ["…"]);
     }
     let (record, relation) = side.statement(&cycle[0]);
-    let finding = Finding::on(
-        record,
-        relation.span.clone(),
-        format!("`{}` runs in a circle: {}", verb.name(), names.join(" → ")),
-    )
-    .warning_if(verb != Verb::Supersedes)
-    .help("delete the relation that points the wrong way");
-    let identity = Identity {
+    let message = format!("`{}` runs in a circle: {}", verb.name(), names.join(" → "));
+    let is_inferred = cycle.iter().any(|edge| side.basis(edge) == Basis::Inferred);
+    let mut finding = Finding::on(record, relation.span.clone(), message)
+        .warning_if(verb != Verb::Supersedes || is_inferred)
+        .help("delete the relation that points the wrong way");
+    finding.identity = Identity {
         records: cycle.iter().map(|edge| edge.from).collect(),
         detail: verb.name().to_owned(),
         ..Identity::default()
     };
-    let others = cycle[1..].iter().take(MAX_QUOTED).map(|edge| side.statement(edge));
-    others.fold(Finding { identity, ..finding }, |finding, (record, relation)| {
-        finding.related(record.place(relation.span.clone()), "it goes on here")
-    })
+    for edge in cycle[1..].iter().take(MAX_QUOTED) {
+        let (record, relation) = side.statement(edge);
+        finding = finding.related(record.place(relation.span.clone()), "it goes on here");
+    }
+    finding
 }

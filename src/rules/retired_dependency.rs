@@ -1,6 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::RuleId;
 use crate::document::{State, Verb};
+use crate::log::graph::Edge;
+use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredDependency,
@@ -32,26 +34,23 @@ Status: Accepted
 
 fn check(cx: &Context) -> Vec<Finding> {
     let side = cx.after;
-    cx.each_record(|record, _| {
-        side.graph.from(record.at, Verb::DependsOn).iter().filter_map(|edge| {
-            let target = &side.records[edge.to];
-            let state = target.state.filter(|state| state.is_retired() && record.state == Some(State::Accepted))?;
-            let span = edge.on_from.map_or(record.document.headline(), |at| record.document.relations[at].span.clone());
-            let help = side
-                .live_end(target)
-                .filter(|end| end.at != record.at)
-                .map_or("check that this decision still holds, and drop the relation".to_owned(), |end| {
-                    format!("depend on {} instead, if this decision still holds", end.label)
-                });
-            let finding =
-                Finding::on(record, span, format!("{} depends on {}, which is {state}", record.label, target.label));
-            Some(
-                finding
-                    .warning()
-                    .involving([target.at])
-                    .related(target.status_place(), format!("{state} here"))
-                    .help(help),
-            )
-        })
-    })
+    cx.each_record(|record, _| side.graph.from(record.at, Verb::DependsOn).iter().filter_map(|edge| judge(side, edge)))
+}
+
+fn judge(side: &Side, edge: &Edge) -> Option<Finding> {
+    let (record, target) = (&side.records[edge.from], &side.records[edge.to]);
+    let state = target.state?;
+    if record.state != Some(State::Accepted) || !state.is_retired() {
+        return None;
+    }
+    let span = edge.on_from.map_or(record.document.headline(), |at| record.document.relations[at].span.clone());
+    let help = match side.live_end(target) {
+        Some(end) if end.at != record.at => format!("depend on {} instead, if this decision still holds", end.label),
+        _ => "check that this decision still holds, and drop the relation".to_owned(),
+    };
+    let finding = Finding::on(record, span, format!("{} depends on {}, which is {state}", record.label, target.label))
+        .warning()
+        .involving([target.at])
+        .related(target.status_place(), format!("{state} here"));
+    Some(finding.help(help))
 }

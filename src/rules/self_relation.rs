@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::RuleId;
-use crate::document::Target;
+use crate::document::{Relation, Target};
+use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::SelfRelation,
     mode: Mode::Always,
-    level: "error",
+    level: "error; a warning for a relation that is inferred from prose",
     finds: "A record that names itself in a relation.",
     why: "It is a slip for another record's number, usually after a copy or a renumber.",
     given: super::ONE_RECORD,
@@ -28,12 +29,23 @@ Depends on: ADR-0001
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
-        // `ADR-7.2` is a part of this record, not the record.
-        let is_whole = |target: &Target| !matches!((target, &record.id), (Target::Id(written), Some(own)) if written.suffix != own.suffix);
-        let own = cx.after.relations(record).filter(move |(relation, target)| target.record() == Some(record.at) && is_whole(&relation.target));
-        own.map(|(relation, _)| {
-            let verb = relation.verb.name();
-            Finding::on(record, relation.span.clone(), format!("{} names itself under `{verb}`", record.label)).detail(verb).help("name the record that was meant, or delete the relation")
-        })
+        cx.after
+            .relations(record)
+            .filter(|(relation, target)| target.record() == Some(record.at) && !names_a_part(record, relation))
+            .map(|(relation, _)| finding(record, relation))
     })
+}
+
+/// `ADR-7.2` is a part of ADR-7, not the record.
+fn names_a_part(record: &Record, relation: &Relation) -> bool {
+    let (Target::Id(written), Some(own)) = (&relation.target, &record.id) else { return false };
+    written.suffix != own.suffix
+}
+
+fn finding(record: &Record, relation: &Relation) -> Finding {
+    let verb = relation.verb.name();
+    Finding::on(record, relation.span.clone(), format!("{} names itself under `{verb}`", record.label))
+        .warning_if(relation.is_inferred())
+        .detail(verb)
+        .help("name the record that was meant, or delete the relation")
 }

@@ -1,131 +1,161 @@
 //! Reads a status from all of its lines, with the successor that it names.
 
-use super::label::label;
-use super::{Carrier, MAX_HEADER_PASSAGES, Metadata};
-use crate::base::{Span, words};
-use crate::document::{Reading, Relation, State, Status, Target, Verb, opening_state, relation, status, vocabulary};
+use super::label::Labelled;
+use super::{MAX_HEADER_PASSAGES, Metadata};
+use crate::base::Span;
+use crate::document::relation::{self, Reference};
+use crate::document::vocabulary::{self, Basis, STATUS_LABELS};
+use crate::document::{Reading, Relation, State, Status, Verb, opening_state, status};
+use crate::markup::Carrier;
 use crate::markup::passage::{Passage, Phrase, Role};
 
+/// How long a lead-in such as `Update 2024-05-01: ` may be.
+const MAX_LEAD_IN_BYTES: usize = 25;
+/// A longer paragraph is not searched for a successor.
+const MAX_PROSE_BYTES: usize = 2000;
+
 impl Metadata {
-    pub(super) fn read_status<'p>(&mut self, values: &[Phrase<'p>], is_certain: bool, carrier: Carrier, extent: Span) {
-        let is_field = |line: &Phrase| {
-            label(*line).is_some_and(|(label, _)| {
-                opening_state(label).is_none() && vocabulary::is_label(&words::fold(label.text()))
-            })
-        };
-        let states_a_relation =
-            |line: &Phrase| opening_state(*line).is_none() && relation::opening_verb(*line).is_some();
-        let lines: Vec<Phrase> = values
-            .iter()
-            .flat_map(|value| value.lines())
-            .filter(|line| !line.is_empty() && !is_field(line) && !states_a_relation(line))
-            .take(MAX_HEADER_PASSAGES)
-            .collect();
-        let mut found: Vec<Relation> = Vec::new();
-        for (at, value) in values.iter().filter(|value| !value.is_empty()).enumerate() {
-            let is_instruction = status::read_state(value.first_line()).0 == Reading::Template;
-            if !is_instruction {
-                found.extend(relation::read_clauses(*value, at == 0, carrier));
-            }
-        }
+    /// Reads the `values` of the field whose folded label is `key`.
+    pub(super) fn read_status(&mut self, key: &str, values: &[Phrase], carrier: Carrier, extent: Span) {
+        let mut relations = relations_in(values, carrier);
+        let all_lines = values.iter().flat_map(|value| value.lines());
+        let lines: Vec<Phrase> = all_lines.filter(|line| may_give_state(*line)).take(MAX_HEADER_PASSAGES).collect();
         if let Some(line) = status::deciding_line(&lines) {
-            let mut status = Status::read(line, carrier, extent.clone());
-            // The clause "Superseded by …" that opens a line, perhaps after a date or "Update:".
-            let successor_in = |line: &Phrase<'p>| {
-                let start = line
-                    .text()
-                    .find(": ")
-                    .filter(|at| *at < 25 && opening_state(*line).is_none())
-                    .map_or(0, |at| at + 2);
-                let clause = if opening_state(*line).is_some() && relation::opening_verb(*line).is_none() {
-                    line.skip_while(|c| !c.is_alphabetic())
-                } else {
-                    line.skip(start)
-                };
-                found
-                    .iter()
-                    .any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == clause.span().start)
-                    .then_some(clause)
-            };
-            let override_line = match status.reading {
-                // adr-tools adds the line and leaves the old state above it.
-                Reading::State(State::Accepted | State::Proposed)
-                    if lines.iter().any(|line| matches!(opening_state(*line), Some((State::Accepted, _)))) =>
-                {
-                    lines.iter().skip(1).find_map(successor_in)
-                }
-                // An instruction that was left in place may still have been followed.
-                Reading::Template => lines.iter().copied().find(|later| {
-                    !later.passage.quoted
-                        && line.passage.quoted
-                        && matches!(status::read_state(*later).0, Reading::State(_))
-                }),
+            let mut status = Status::read(line, Basis::Stated, carrier, extent.clone());
+            let overriding = match status.reading {
+                Reading::State(State::Accepted | State::Proposed) => added_successor(&lines, &relations),
+                Reading::Template if line.passage.quoted => answer_to_instruction(&lines),
                 _ => None,
             };
-            if let Some(line) = override_line {
-                status = Status::read(line, carrier, extent.clone());
+            if let Some(line) = overriding {
+                status = Status::read(line, Basis::Stated, carrier, extent.clone());
             }
             if status.reading == Reading::State(State::Superseded)
-                && !found.iter().any(|relation| relation.verb == Verb::SupersededBy && relation.target != Target::Other)
+                && let Some(successor) = mentioned_successor(values, &relations)
             {
-                // "Superseded; see ADR-0012" names a successor without the verb.
-                let named = values.iter().find_map(|value| relation::mention(*value));
-                let unclaimed = named.filter(|(_, written)| {
-                    !found.iter().any(|relation| relation.span == written.span() && relation.verb != Verb::AmendedBy)
-                });
-                found.extend(
-                    unclaimed
-                        .into_iter()
-                        .flat_map(|(_, written)| relation::read(Verb::SupersededBy, written, Some(carrier), &extent)),
-                );
+                let named = relation::read(Verb::SupersededBy, successor.written, carrier, &extent);
+                relations.extend(named.into_iter().map(|relation| Relation { basis: Basis::Inferred, ..relation }));
             }
-            if is_certain || matches!(status.reading, Reading::State(_)) {
+            // `State: California` is no status.
+            if STATUS_LABELS.contains(&key) || matches!(status.reading, Reading::State(_)) {
                 self.statuses.push(status);
             }
         }
-        self.add_relations(found);
+        self.add_relations(relations);
     }
 
-    /// "Superseded by" in the opening prose names the successor of a superseded record, and alone is a status.
-    pub(super) fn find_successor(&mut self, opening_prose: &[&Passage]) {
-        let is_named = self
-            .relations
-            .iter()
-            .any(|relation| relation.verb == Verb::SupersededBy && relation.target != Target::Other);
+    /// Looks in the opening prose for what the fields leave out of a supersession.
+    pub(super) fn infer_supersession(&mut self, opening_prose: &[&Passage]) {
+        if self.relations.iter().any(Relation::names_successor) {
+            return;
+        }
         let is_superseded = self.statuses.iter().any(|status| status.reading == Reading::State(State::Superseded));
-        if is_named || !(is_superseded || self.statuses.is_empty()) {
+        if !is_superseded && !self.statuses.is_empty() {
             return;
         }
         for passage in opening_prose.iter().filter(|passage| passage.role != Role::Heading) {
-            let whole = passage.whole();
-            let opens = opening_state(whole.first_line()).is_some_and(|(state, _)| state == State::Superseded);
-            let verb_at = || {
-                whole.text().to_ascii_lowercase().match_indices(['s', 'r']).map(|(at, _)| at).find(|&at| {
-                    opening_state(whole.skip(at).first_line()).is_some_and(|(state, _)| state == State::Superseded)
-                })
-            };
-            let Some(start) =
-                opens.then_some(0).or_else(|| (is_superseded && whole.text().len() < 2000).then(verb_at).flatten())
-            else {
-                continue;
-            };
-            let Some((target, written)) = relation::mention(whole.skip(start)) else { continue };
+            let text = passage.whole();
+            let found = if is_superseded { successor_in_prose(text) } else { successor_in_notice(text) };
+            let Some(successor) = found else { continue };
+            let (basis, carrier) = (Basis::Inferred, Carrier::Plain);
             if !is_superseded {
-                if !matches!(relation::opening_verb(whole), Some((Verb::SupersededBy, _))) {
-                    continue;
-                }
-                self.statuses.push(Status::read(whole.first_line(), Carrier::Plain, passage.span.clone()));
+                self.statuses.push(Status::read(text.first_line(), basis, carrier, passage.span.clone()));
             }
-            let (text, span) = (written.text().to_owned(), written.span());
-            self.relations.push(Relation {
-                verb: Verb::SupersededBy,
-                target,
-                text,
-                span,
-                carrier: None,
-                extent: passage.span.clone(),
-            });
+            self.relations.push(Relation::new(Verb::SupersededBy, successor, basis, carrier, &passage.span));
             return;
         }
+    }
+}
+
+/// The relations in a status, except for the examples in a template's text.
+fn relations_in(values: &[Phrase], carrier: Carrier) -> Vec<Relation> {
+    let mut relations = Vec::new();
+    for (at, value) in values.iter().filter(|value| !value.is_empty()).enumerate() {
+        let (reading, _) = status::read_state(value.first_line());
+        if reading != Reading::Template {
+            relations.extend(relation::read_clauses(*value, at == 0, carrier));
+        }
+    }
+    relations
+}
+
+/// Not so for `Date: 2024-05-01` or `Supersedes ADR-1`, which a Status section may also hold.
+fn may_give_state(line: Phrase) -> bool {
+    let is_other_field = Labelled::read(line)
+        .is_some_and(|field| opening_state(field.label).is_none() && vocabulary::is_label(&field.key()));
+    if line.is_empty() || is_other_field {
+        return false;
+    }
+    opening_state(line).is_some() || relation::opening_verb(line).is_none()
+}
+
+fn opens_with(line: Phrase, state: State) -> bool {
+    opening_state(line).is_some_and(|(found, _)| found == state)
+}
+
+/// A later line `Superseded by ADR-2`. adr-tools adds one, and leaves `Accepted` above it.
+fn added_successor<'a>(lines: &[Phrase<'a>], relations: &[Relation]) -> Option<Phrase<'a>> {
+    if lines.len() < 2 || !lines.iter().any(|line| opens_with(*line, State::Accepted)) {
+        return None;
+    }
+    lines[1..].iter().map(|line| skip_lead_in(*line)).find(|clause| {
+        let start = clause.span().start;
+        relations.iter().any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == start)
+    })
+}
+
+/// Passes over `2024-05-01: ` or `Update: `.
+fn skip_lead_in(line: Phrase) -> Phrase {
+    if opening_state(line).is_none() {
+        let colon = line.text().find(": ").filter(|at| *at < MAX_LEAD_IN_BYTES);
+        return colon.map_or(line, |at| line.skip(at + 2));
+    }
+    if relation::opening_verb(line).is_some() {
+        return line;
+    }
+    line.skip_while(|c| !c.is_alphabetic())
+}
+
+/// A quoted instruction that was left in place may still have been followed, on a line of its own.
+fn answer_to_instruction<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
+    lines
+        .iter()
+        .copied()
+        .find(|line| !line.passage.quoted && matches!(status::read_state(*line), (Reading::State(_), _)))
+}
+
+/// `Superseded; see ADR-0012` names a successor without the verb.
+fn mentioned_successor<'a>(values: &[Phrase<'a>], relations: &[Relation]) -> Option<Reference<'a>> {
+    if relations.iter().any(Relation::names_successor) {
+        return None;
+    }
+    let mentioned = values.iter().find_map(|value| relation::mention(*value))?;
+    // In `Superseded. Depends on ADR-3` the record has another role already.
+    let span = mentioned.written.span();
+    let has_role = relations.iter().any(|relation| relation.span == span && relation.verb != Verb::AmendedBy);
+    (!has_role).then_some(mentioned)
+}
+
+/// `This was replaced by ADR-9`, in a record that is known to be superseded.
+fn successor_in_prose(text: Phrase) -> Option<Reference> {
+    if opens_with(text.first_line(), State::Superseded) {
+        return relation::mention(text);
+    }
+    if text.text().len() >= MAX_PROSE_BYTES {
+        return None;
+    }
+    // The initials of "superseded" and "replaced".
+    let mut rests = text.text().match_indices(['s', 'S', 'r', 'R']).map(|(at, _)| text.skip(at));
+    relation::mention(rests.find(|rest| opens_with(rest.first_line(), State::Superseded))?)
+}
+
+/// A paragraph that opens with `Superseded by ADR-9`, which is enough even in a record with no status.
+fn successor_in_notice(text: Phrase) -> Option<Reference> {
+    if !opens_with(text.first_line(), State::Superseded) {
+        return None;
+    }
+    match relation::opening_verb(text) {
+        Some((Verb::SupersededBy, _)) => relation::mention(text),
+        _ => None,
     }
 }

@@ -1,10 +1,15 @@
 //! The words that records use for states, labels, relations and sections.
 
+pub mod calendar;
+pub mod naming;
+pub mod prose;
 mod state;
+mod verb;
 
 use compact_str::CompactString;
 
 pub use state::State;
+pub use verb::Verb;
 
 use crate::base::words;
 use crate::markup::Key;
@@ -16,79 +21,6 @@ pub enum Basis {
     Stated,
     /// Read out of prose, as the successor is in "This was replaced by ADR-9".
     Inferred,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Verb {
-    Supersedes,
-    SupersededBy,
-    Amends,
-    AmendedBy,
-    DependsOn,
-    DependedOnBy,
-    Implements,
-    ImplementedBy,
-    Extends,
-    Related,
-}
-
-/// Longer phrases stand before the shorter ones that they start with.
-#[rustfmt::skip]
-pub const VERBS: &[(Verb, &[&str])] = &[
-    (Verb::AmendedBy, &[
-        "amended by", "amended in part by", "superseded in part by", "superceded in part by", "partly superseded by",
-        "partially superseded by", "partially superceded by", "superseded partially by", "partially replaced by",
-        "parcialmente reemplazado por", "partiellement remplacé par", "teilweise ersetzt durch",
-    ]),
-    (Verb::Amends, &["amends in part", "amends", "supersedes in part", "partly supersedes", "partially supersedes"]),
-    (Verb::SupersededBy, &[
-        "superseded by", "superceded by", "replaced by", "reemplazado por", "reemplazada por", "sustituido por", "sustituida por",
-        "remplacé par", "remplacée par", "ersetzt durch", "abgelöst durch", "substituído por", "substituída por", "supersedido por",
-        "superado por",
-    ]),
-    (Verb::Supersedes, &["supersedes", "supercedes", "replaces", "reemplaza a", "sustituye a", "remplace", "substitui"]),
-    (Verb::DependsOn, &["depends on"]),
-    (Verb::DependedOnBy, &["depended on by"]),
-    (Verb::Implements, &["implements"]),
-    (Verb::ImplementedBy, &["implemented by"]),
-    (Verb::Extends, &["extends", "builds on"]),
-    (Verb::Related, &["related adrs", "related adr", "related decisions", "related to", "relates to", "related"]),
-];
-
-impl Verb {
-    /// As a frontmatter key or an edge of the graph.
-    pub fn name(self) -> &'static str {
-        match self {
-            Verb::Supersedes => "supersedes",
-            Verb::SupersededBy => "superseded-by",
-            Verb::Amends => "amends",
-            Verb::AmendedBy => "amended-by",
-            Verb::DependsOn => "depends-on",
-            Verb::DependedOnBy => "depended-on-by",
-            Verb::Implements => "implements",
-            Verb::ImplementedBy => "implemented-by",
-            Verb::Extends => "extends",
-            Verb::Related => "related",
-        }
-    }
-
-    pub const INVERSES: [(Verb, Verb); 4] = [
-        (Verb::Supersedes, Verb::SupersededBy),
-        (Verb::DependsOn, Verb::DependedOnBy),
-        (Verb::Implements, Verb::ImplementedBy),
-        (Verb::Amends, Verb::AmendedBy),
-    ];
-
-    /// For `superseded-by`, `supersedes`; for a verb that is already forward, nothing.
-    pub fn forward(self) -> Option<Verb> {
-        Verb::INVERSES.iter().find(|(_, inverse)| *inverse == self).map(|(forward, _)| *forward)
-    }
-
-    /// The verb that a folded field key stands for.
-    pub fn of_key(key: &str) -> Option<Verb> {
-        let spells = |phrase: &&str| phrase.bytes().filter(|byte| *byte != b' ').eq(key.bytes());
-        VERBS.iter().find(|(_, phrases)| phrases.iter().any(spells)).map(|(verb, _)| *verb)
-    }
 }
 
 // Labels and section names are folded: lower case, letters and digits only.
@@ -168,40 +100,34 @@ pub fn misspelt_key<'a>(key: &Key, all: &[Key], declared: impl Iterator<Item = &
     let folded = words::fold(&key.name);
     let known: Vec<(&str, CompactString)> =
         KNOWN_KEYS.iter().copied().chain(declared).map(|known| (known, words::fold(known))).collect();
-    let is_honest = LOOKALIKE_KEYS.contains(&folded.as_str())
-        || known.iter().any(|(_, known)| {
-            known.trim_end_matches('s') == folded.trim_end_matches('s') && known != "status" || *known == folded
-        });
-    let is_meant = |known: &str| {
-        known.len() > 3
-            && words::is_near_miss(&folded, known)
-            && !all.iter().any(|other| words::fold(&other.name) == known)
+    // `tag` for `tags` is a choice, but `statu` is a slip.
+    let is_variant = |known: &str| {
+        known == folded || (known != "status" && known.trim_end_matches('s') == folded.trim_end_matches('s'))
     };
-    known.into_iter().find(|(_, known)| !is_honest && is_meant(known)).map(|(name, _)| name)
+    if LOOKALIKE_KEYS.contains(&folded.as_str()) || known.iter().any(|(_, known)| is_variant(known)) {
+        return None;
+    }
+    for (name, known) in known {
+        let is_near = known.len() > 3 && words::is_near_miss(&folded, &known);
+        if is_near && !all.iter().any(|other| words::fold(&other.name) == known) {
+            return Some(name);
+        }
+    }
+    None
 }
+
+/// Whole values, folded.
+const NOTHING_VALUES: &[&str] =
+    &["", "adrxxxx", "adrxxx", "adrnnnn", "adrnnn", "xxxx", "na", "null", "nil", "tbd", "no", "notapplicable"];
+/// First words, as in `None so far`.
+const NOTHING_OPENINGS: &[&str] = &["none", "nothing"];
 
 /// Values that say "there is none".
 pub fn is_nothing(value: &str) -> bool {
     let folded = words::fold(&value[..value.floor_char_boundary(40)]);
-    let first = words::split(value).next().map(words::fold).unwrap_or_default();
-    ["", "adrxxxx", "adrxxx", "adrnnnn", "adrnnn", "xxxx", "na", "null", "nil", "tbd", "no", "notapplicable"]
-        .contains(&folded.as_str())
-        || ["none", "nothing"].contains(&first.as_str())
+    NOTHING_VALUES.contains(&folded.as_str())
+        || words::split(value).next().is_some_and(|first| prose::is_one_of(first, NOTHING_OPENINGS))
 }
-
-/// Words after a target that narrow a supersession to part of a record.
-#[rustfmt::skip]
-pub const PARTIAL_WORDS: &[&str] = &[
-    "part", "parts", "partly", "partial", "partially", "only", "section", "sections", "portion", "portions", "aspect", "aspects",
-    "half", "clause", "except", "insofar", "regarding", "rest", "remainder",
-];
-/// These say so even in what looks like a title.
-pub const IN_PART: &[&str] = &["in part", "partly", "partially", "parcialmente", "partiellement", "teilweise", "一部"];
-/// With a number, these name a part of a record.
-pub const PART_NAMES: &[&str] = &["section", "decision", "point", "item", "rule", "step", "part", "clause", "phase"];
-/// Words that may run on from a target without narrowing the relation.
-pub const WHOLE_OPENINGS: &[&str] =
-    &["and", "entirely", "completely", "fully", "wholly", "as", "since", "because", "due", "which", "see"];
 
 /// Headings under which a settled record may grow.
 #[rustfmt::skip]
@@ -260,27 +186,21 @@ pub fn section_key(heading: &str) -> CompactString {
 
 /// Where the label of a heading such as `Status: Accepted` or `Status (Accepted)` ends and its value starts.
 pub fn inline_value(heading: &str) -> Option<(usize, usize)> {
-    let at = heading
-        .bytes()
-        .position(|byte| matches!(byte, b':' | b'(' | b'-' | 0xE2))
-        .filter(|at| heading[..*at].contains(char::is_alphabetic))?;
-    let mark = heading[at..]
-        .chars()
-        .next()
-        .filter(|mark| *mark == ':' || heading[..at].ends_with(' ') && "(-–—".contains(*mark))?;
-    Some((at, at + mark.len_utf8()))
+    // Searching bytes is faster, and both long dashes start with 0xE2.
+    let at = heading.bytes().position(|byte| matches!(byte, b':' | b'(' | b'-' | 0xE2))?;
+    let (label, rest) = heading.split_at(at);
+    let mark = rest.chars().next()?;
+    // The hyphen in `Trade-offs` ends no label.
+    let ends_label = mark == ':' || (label.ends_with(' ') && "(-–—".contains(mark));
+    (ends_label && label.contains(char::is_alphabetic)).then_some((at, at + mark.len_utf8()))
 }
 
 /// The length of `phrase` at the start of `text`, ignoring case, where it ends with a word.
 #[inline]
 pub fn match_phrase(text: &str, phrase: &str) -> Option<usize> {
     // Nearly every call ends here.
-    if text
-        .as_bytes()
-        .first()
-        .zip(phrase.as_bytes().first())
-        .is_none_or(|(found, wanted)| found.is_ascii() && found.to_ascii_lowercase() != *wanted)
-    {
+    let (first, wanted) = (text.as_bytes().first()?, phrase.as_bytes().first()?);
+    if first.is_ascii() && first.to_ascii_lowercase() != *wanted {
         return None;
     }
     let mut chars = text.char_indices();

@@ -33,12 +33,13 @@ impl State {
     pub fn opening(text: &str) -> Option<(State, usize)> {
         /// By first letter, with all other scripts under the last.
         static SPELLINGS: LazyLock<[Vec<(State, &str)>; 27]> = LazyLock::new(|| {
-            let all = || {
-                State::ALL
-                    .into_iter()
-                    .flat_map(|state| state.spellings().iter().map(move |spelling| (state, *spelling)))
-            };
-            std::array::from_fn(|letter| all().filter(|(_, spelling)| initial(spelling) == letter).collect())
+            let mut by_initial = [const { Vec::new() }; 27];
+            for state in State::ALL {
+                for spelling in state.spellings() {
+                    by_initial[initial(spelling)].push((state, *spelling));
+                }
+            }
+            by_initial
         });
         fn initial(text: &str) -> usize {
             text.bytes()

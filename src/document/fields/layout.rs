@@ -1,0 +1,134 @@
+//! Tells the parts of a body that hold metadata from its content.
+
+use super::label::{Labelled, is_plainly_a_state};
+use super::{MAX_HEADER_PASSAGES, Metadata, is_status_label};
+use crate::document::{Heading, Verb, vocabulary};
+use crate::markup::Body;
+use crate::markup::passage::{Passage, Role};
+
+const MAX_PASSAGES_UNDER_SUBTITLE: usize = 8;
+
+/// Where the header of a body ends. Headings are known by their positions.
+struct Layout<'a> {
+    headings: &'a [Heading],
+    title: Option<usize>,
+    /// The first heading after the title that is not about metadata. Past the last heading, if there is none.
+    first_content: usize,
+    /// The level of the main sections.
+    top_level: u8,
+}
+
+/// What the passages under one heading are.
+enum Part<'a> {
+    /// Under the title, or above it.
+    Preamble,
+    /// A section of the header, such as Status or Metadata.
+    HeaderSection(&'a Heading),
+    /// A Status section among the content, which may be about something else.
+    LateStatus(&'a Heading),
+    /// A Date or Superseded By section among the content.
+    LateField(&'a Heading),
+    FirstContent,
+    Content,
+}
+
+impl<'a> Layout<'a> {
+    fn new(headings: &'a [Heading], title: Option<usize>) -> Layout<'a> {
+        let after_title = title.map_or(0, |title| title + 1);
+        let first_content =
+            (after_title..headings.len()).find(|&at| !headings[at].heads_metadata).unwrap_or(headings.len());
+        let top_level = headings.get(first_content).map_or(u8::MAX, |heading| heading.level.max(2));
+        Layout { headings, title, first_content, top_level }
+    }
+
+    fn part_under(&self, heading: Option<usize>) -> Part<'a> {
+        let at = match heading {
+            Some(at) if self.title.is_none_or(|title| at > title) => at,
+            _ => return Part::Preamble,
+        };
+        let heading = &self.headings[at];
+        if at < self.first_content {
+            Part::HeaderSection(heading)
+        } else if is_status_label(&heading.label) {
+            Part::LateStatus(heading)
+        } else if at == self.first_content {
+            Part::FirstContent
+        } else if heading.level <= self.top_level && is_late_field(&heading.key) {
+            Part::LateField(heading)
+        } else {
+            Part::Content
+        }
+    }
+
+    /// The opening passages under the first content heading, if that is only a subtitle with the fields below it.
+    fn under_subtitle<'b>(&self, body: &'b Body) -> Option<&'b [Passage]> {
+        let heading = self.headings.get(self.first_content)?;
+        let is_subtitle = heading.topic.is_none()
+            && heading.text.split(' ').count() > 2
+            && body.blocks.first()?.span().start > heading.span().start;
+        if !is_subtitle {
+            return None;
+        }
+        let section = sections(body).find(|section| section[0].heading == Some(self.first_content))?;
+        let content = &section[1..section.len().min(1 + MAX_PASSAGES_UNDER_SUBTITLE)];
+        let first = Labelled::read(content.first()?.whole())?;
+        vocabulary::is_header_section(&first.key()).then_some(content)
+    }
+}
+
+fn is_late_field(key: &str) -> bool {
+    vocabulary::DATE_LABELS.contains(&key) || Verb::of_key(key) == Some(Verb::SupersededBy)
+}
+
+/// The passages above the first heading, and then each heading with those under it. None is empty.
+fn sections(body: &Body) -> impl Iterator<Item = &[Passage]> {
+    let sections = body.passages.chunk_by(|a, b| a.heading == b.heading);
+    sections.map(|section| &section[..section.len().min(MAX_HEADER_PASSAGES)])
+}
+
+impl Metadata {
+    /// `title` is the position of the title among the `headings`.
+    pub fn read_body(&mut self, body: &Body, headings: &[Heading], title: Option<usize>) {
+        let layout = Layout::new(headings, title);
+        let mut opening_prose: Vec<&Passage> = Vec::new();
+        let mut late_statuses: Vec<(&Heading, &[Passage])> = Vec::new();
+        let header_end = headings.get(layout.first_content).map_or(usize::MAX, |heading| heading.span().start);
+        for field in body.fields.iter().filter(|field| field.label_span.start < header_end) {
+            self.read_native(field);
+        }
+        for section in sections(body) {
+            match layout.part_under(section[0].heading) {
+                Part::Preamble => {
+                    self.read_header(section);
+                    opening_prose.extend(section);
+                }
+                Part::HeaderSection(heading) => {
+                    self.read_section(heading, section);
+                    opening_prose.extend(section);
+                }
+                Part::LateStatus(heading) => late_statuses.push((heading, section)),
+                Part::LateField(heading) => self.read_section(heading, section),
+                Part::FirstContent => opening_prose.extend(section.iter().find(|first| first.role != Role::Heading)),
+                Part::Content => {}
+            }
+        }
+        if let Some((heading, section)) = late_statuses.into_iter().min_by_key(|(heading, _)| heading.level)
+            && self.trusts_late_status(&layout, heading, section)
+        {
+            self.read_section(heading, section);
+        }
+        if self.statuses.is_empty()
+            && let Some(passages) = layout.under_subtitle(body)
+        {
+            self.read_header(passages);
+        }
+        self.infer_supersession(&opening_prose);
+    }
+
+    /// A late Status section may be an option's or a rollout's. To stand beside another status, it needs both signs.
+    fn trusts_late_status(&self, layout: &Layout, heading: &Heading, section: &[Passage]) -> bool {
+        let is_main_section = heading.level <= layout.top_level;
+        let gives_state = section.get(1).is_some_and(|first| is_plainly_a_state(first.whole().first_line()));
+        if self.statuses.is_empty() { is_main_section || gives_state } else { is_main_section && gives_state }
+    }
+}

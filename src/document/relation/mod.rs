@@ -1,0 +1,127 @@
+//! Reads relations: a verb, and the records that it names.
+
+mod clause;
+mod scope;
+mod target;
+
+pub use clause::{opening_verb, read_clauses};
+pub use scope::{is_partial, says_in_part};
+pub use target::{Reference, Target, mention};
+
+use super::Carrier;
+use super::id::DEFAULT_PREFIX;
+use super::vocabulary::{self, Basis, Verb};
+use crate::base::Span;
+use crate::markup::passage::Phrase;
+use scope::Scope;
+
+#[derive(Debug, Clone)]
+pub struct Relation {
+    pub verb: Verb,
+    pub target: Target,
+    /// The target as written, and its place.
+    pub text: String,
+    pub span: Span,
+    /// Inferred where the target was picked out of a sentence, rather than listed after its verb.
+    pub basis: Basis,
+    pub carrier: Carrier,
+    /// The clause or field that holds it.
+    pub extent: Span,
+}
+
+impl Relation {
+    pub(super) fn new(verb: Verb, reference: Reference, basis: Basis, carrier: Carrier, extent: &Span) -> Relation {
+        let Reference { target, written } = reference;
+        let (text, span) = (written.text().to_owned(), written.span());
+        Relation { verb, target, text, span, basis, carrier, extent: extent.clone() }
+    }
+
+    pub fn is_inferred(&self) -> bool {
+        self.basis == Basis::Inferred
+    }
+
+    /// Whether it gives a successor that may be a record.
+    pub(super) fn names_successor(&self) -> bool {
+        self.verb == Verb::SupersededBy && self.target != Target::Other
+    }
+}
+
+/// How far past a target its qualifiers are looked for.
+const TAIL_BYTES: usize = 200;
+
+/// The relations in `value`, which follows `verb`.
+pub fn read(verb: Verb, value: Phrase, carrier: Carrier, extent: &Span) -> Vec<Relation> {
+    let start = target::skip_separators(value);
+    if let Some(first) = target::opening(start) {
+        let listed = read_list(first, value);
+        // In "ADR-1 and ADR-2, both in part" the last remark is about them all.
+        let shared_scope = listed.last().and_then(|last| last.scope).unwrap_or(Scope::Whole);
+        let mut relations = Vec::with_capacity(listed.len());
+        for Listed { reference, scope } in listed {
+            let verb = scope.unwrap_or(shared_scope).apply(verb);
+            relations.push(Relation::new(verb, reference, Basis::Stated, carrier, extent));
+        }
+        return relations;
+    }
+    if vocabulary::is_nothing(start.first_line().text()) {
+        return Vec::new();
+    }
+    // "Supersedes the transport part of ADR-0024" is an amendment.
+    let (sentence, narrowed) = (sentence(start), Scope::Part.apply(verb));
+    if narrowed != verb
+        && is_partial(sentence.text())
+        && let Some(reference) = mention(sentence)
+    {
+        return vec![Relation::new(narrowed, reference, Basis::Inferred, carrier, extent)];
+    }
+    let free_text = Reference { target: Target::Other, written: start.first_line() };
+    vec![Relation::new(verb, free_text, Basis::Stated, carrier, extent)]
+}
+
+/// One target of a list.
+struct Listed<'a> {
+    reference: Reference<'a>,
+    /// `None` where no remark follows it.
+    scope: Option<Scope>,
+}
+
+/// The targets in `value` from `first` on, as in `ADR-1 (the store), ADR-2 and 3`.
+fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<Listed<'a>> {
+    let mut listed = Vec::new();
+    let mut next = Some(first);
+    while let Some(mut reference) = next {
+        let rest = Phrase { start: reference.written.end, ..value };
+        next = target::next_in_list(rest);
+        let end = next.as_ref().map_or(rest.end, |next| next.written.start);
+        let remark = sentence(Phrase { end, ..rest }).text();
+        if matches!(reference.target, Target::Id(_)) && target::is_elsewhere(remark) {
+            reference.target = Target::Other;
+        }
+        let scope = Scope::read(reference.written.text(), remark);
+        listed.push(Listed { reference, scope });
+    }
+    listed
+}
+
+/// Up to the end of the sentence, or of the line where the next one starts anew.
+fn sentence(phrase: Phrase) -> Phrase {
+    let text = head(phrase.text(), TAIL_BYTES);
+    for (at, mark) in text.match_indices(['.', ';', '\n']) {
+        let after = &text[at + 1..];
+        let is_end = match mark {
+            // A line that wraps onto an id has a capital too.
+            "\n" => after.starts_with(char::is_uppercase) && !after.starts_with(DEFAULT_PREFIX),
+            // The dot in `0002-x.md` ends nothing.
+            _ => after.is_empty() || after.starts_with(char::is_whitespace),
+        };
+        if is_end {
+            return phrase.take(at);
+        }
+    }
+    phrase.take(text.len())
+}
+
+/// At most `bytes` of `text`, so that a long paragraph costs no more than a short one.
+fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}

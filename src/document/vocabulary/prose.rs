@@ -1,0 +1,74 @@
+//! The small words around a state or a relation, which change what it means. Lower case unless noted.
+
+/// Words after a target that narrow a supersession to part of a record.
+#[rustfmt::skip]
+pub const PARTIAL_WORDS: &[&str] = &[
+    "part", "parts", "partly", "partial", "partially", "only", "section", "sections", "portion", "portions", "aspect", "aspects",
+    "half", "clause", "except", "insofar", "regarding", "rest", "remainder",
+];
+/// These say so even in what looks like a title.
+pub const IN_PART: &[&str] = &["in part", "partly", "partially", "parcialmente", "partiellement", "teilweise", "一部"];
+/// Before a state: `Partly superseded`.
+pub const PARTIAL_ADVERBS: &[&str] =
+    &["partly", "partially", "mostly", "largely", "parcialmente", "partiellement", "teilweise"];
+/// After a state: `Superseded in part`.
+pub const PARTIAL_TAILS: &[&str] = &["in part", "partly", "partially", "partial", "in parts"];
+/// At the very end of a line: `Superseded by ADR-2 in part`.
+pub const PARTIAL_ENDINGS: &[&str] = &["in part"];
+/// After the number of a part: `(§3 only)`.
+pub const ONLY: &[&str] = &["only"];
+/// With a number, these name a part of a record.
+pub const PART_NAMES: &[&str] = &["section", "decision", "point", "item", "rule", "step", "part", "clause", "phase"];
+
+/// Words that may run on from a target without narrowing the relation.
+pub const WHOLE_OPENINGS: &[&str] =
+    &["and", "entirely", "completely", "fully", "wholly", "as", "since", "because", "due", "which", "see"];
+/// The starts of phrases that do the same. `in favo` covers both spellings.
+pub const WHOLE_PHRASES: &[&str] = &["in full", "in its entirety", "in favo"];
+
+/// Soon after an id, these put it in another log: `ADR-4 in the platform repo`.
+pub const ELSEWHERE: &[&str] = &["repo", "repository", "draft"];
+/// Before the place where a record is kept: `ADR-4 in acme/platform`.
+pub const IN: &str = "in";
+/// Joins the targets of a list, or two clauses.
+pub const AND: &str = "and";
+/// The two halves of `Superseded on 2024-05-01 by ADR-2`.
+pub const SUPERSEDED_ON: &str = "superseded on";
+pub const BY: &str = "by";
+/// The spellings of superseded that mean nothing else in a remark, as `replaced` may.
+pub const SUPERSEDED: &[&str] = &["superseded", "superceded"];
+/// How a past participle such as `amended` ends.
+pub const PARTICIPLE_ENDING: &str = "ed";
+/// Words that send a reader on: `Superseded in favour of the new platform`.
+pub const POINTERS: &[&str] = &["by", "see", "into", "favor", "favour"];
+/// Joins the ends of a range: `ADR-0004 through ADR-0009`.
+pub const THROUGH: &str = "through";
+
+/// What a prompt such as `{status}` asks for.
+pub const STATUS_PROMPTS: &[&str] = &["status", "state"];
+/// What some tools' templates leave for the state, in this case.
+pub const STATUS_PLACEHOLDER: &str = "STATUS";
+/// Labels that start a field in the middle of a plain line, in this case.
+pub const MID_LINE_LABELS: &[&str] = &["Date:", "Status:"];
+/// The ways to tick a box by hand within a line: `☐ Proposed ☑ Accepted`.
+pub const TICKS: &[&str] = &["[x]", "[X]", "☑", "☒"];
+
+/// Whether `word` is among `known`, ignoring ASCII case.
+pub fn is_one_of(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// The length of the first of `phrases` that `text` opens with.
+pub fn match_any(text: &str, phrases: &[&str]) -> Option<usize> {
+    phrases.iter().find_map(|phrase| super::match_phrase(text, phrase))
+}
+
+/// Whether `text` ends with one of `phrases`, after a space.
+pub fn ends_with_any(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.strip_suffix(phrase).is_some_and(|rest| rest.ends_with(' ')))
+}
+
+/// Where `word` first stands in `text` after a space.
+pub fn find_after_space(text: &str, word: &str) -> Option<usize> {
+    text.match_indices(word).map(|(at, _)| at).find(|&at| text[..at].ends_with(' '))
+}
