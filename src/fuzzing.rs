@@ -3,11 +3,12 @@
 
 use crate::base::patch::Patch;
 use crate::base::{Level, RuleId};
-use crate::command::extract::Plan;
-use crate::command::new::{Author, Content, Request};
+use crate::command::extract::Extract;
+use crate::command::new::{Author, Content, Proposal, Request};
 use crate::command::normalize::{self, Survey};
 use crate::command::renumber::Renumber;
-use crate::command::{Draft, Outcome, Signature, Stop, index, lifecycle};
+use crate::command::select::Named;
+use crate::command::{Caller, Draft, Outcome, Signature, Stop, index, lifecycle};
 use crate::document::State;
 use crate::engine::{Comparison, Gate, Options};
 use crate::report::{self, Appearance, Filter, FindingFormat, Report};
@@ -136,10 +137,16 @@ fn bytes_of(files: &Snapshot, path: &str) -> Vec<u8> {
     bytes
 }
 
+fn caller(author: Author) -> Caller {
+    Caller { cwd: author.dir, signature: author.signature, read_tips: &|_| Ok(Vec::new()) }
+}
+
 fn add_one(trial: &Trial, author: Author) {
     let content = Content { context: vec!["Why.".to_owned()], ..Content::default() };
     let request = Request { title: "Four".to_owned(), state: State::Proposed, content, keys: Vec::new() };
-    trial.edit(|draft| author.propose(draft, &request, &["adr/0001-one.md".to_owned()]));
+    let old = Named { typed: "adr/0001-one.md".to_owned(), path: None, cwd: String::new() };
+    let proposal = Proposal { request, supersedes: vec![old], profile: None };
+    trial.edit(|draft| proposal.run(draft, caller(author)));
     trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", author.signature));
     trial.edit(|draft| Renumber { path: SUBJECT, to: None, tips: &[], fork: None }.run(draft));
 }
@@ -172,7 +179,8 @@ pub fn index(bytes: &[u8]) {
 
 pub fn plan(bytes: &[u8]) {
     exercise("plan.md", bytes, |trial, author| {
-        trial.edit(|draft| Plan::read(draft, "plan.md")?.extract(draft, author, "story", Some("plan.md")));
+        let extract = Extract { plan: "plan.md", story: "story", architecture: Some("plan.md"), profile: None };
+        trial.edit(|draft| extract.run(draft, caller(author)));
     });
 }
 

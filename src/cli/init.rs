@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::base::patch::Patch;
-use crate::command::{Outcome, init};
+use crate::command::init::Init;
 
 #[derive(clap::Args)]
 #[command(mut_arg("profile", |arg| arg.help("The house style [default: madr for a new log; an existing one keeps its own]")))]
@@ -30,24 +29,10 @@ impl Args {
         // The profile is what init writes into the settings, so it must not also override them.
         let profile = self.write.logs.profile.take();
         let session = Session::open(&self.write)?;
-        session.conclude(self.patch(&session, profile.as_deref()), terminal)
-    }
-
-    fn patch(&self, session: &Session, profile: Option<&str>) -> Outcome<(Patch, Vec<crate::command::Event>)> {
+        let guide = self.pointer.map(|file| session.workspace.path(&file)).transpose()?;
+        let init = Init { profile: profile.as_deref(), guide: guide.as_deref() };
         let mut draft = session.blank_draft()?;
-        let dir =
-            session.log_dir(&draft)?.map_or_else(|| init::usual_dir(profile.unwrap_or(init::DEFAULT_PROFILE)), Ok)?;
-        match draft.start.logs.iter().any(|log| log.dir == dir && !log.records.is_empty()) {
-            true => init::adopt(&mut draft, &dir, profile)?,
-            false => init::start(&mut draft, &dir, profile, &session.signature(&self.signature))?,
-        }
-        if let Some(guide) = &self.pointer {
-            init::write_pointer(&mut draft, &session.workspace.path(guide)?, &dir)?;
-        }
-        draft.note(
-            "Next: run `adrgate hook install` to check each commit, and `adrgate new \"Title\"` to propose a decision."
-                .to_owned(),
-        );
-        draft.finish(&[])
+        let outcome = init.run(&mut draft, &session.workspace.cwd, &session.signature(&self.signature));
+        session.conclude(outcome.and_then(|()| draft.finish(&[])), terminal)
     }
 }

@@ -24,7 +24,7 @@ impl Args {
         let session = Session::open(&self.write)?;
         let mut draft = session.draft()?;
         let path = session.find(&draft.start, &self.record)?;
-        let reason = self.reason.as_deref().filter(|reason| !reason.trim().is_empty());
+        let reason = self.reason.as_deref();
         let outcome = lifecycle::settle(&mut draft, &path, to, reason, &session.signature(&self.signature));
         session.conclude(outcome.and_then(|()| draft.finish(&[])), terminal)
     }

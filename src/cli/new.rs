@@ -1,13 +1,14 @@
 //! `adrgate new`
 
+use std::path::Path;
 use std::process::Command;
 
 use super::session::{self, Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
-use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
-use crate::command::new::{Author, Content, Request};
-use crate::command::{Outcome, init};
+use crate::command::Caller;
+use crate::command::new::{Content, Proposal, Request};
+use crate::command::select::Named;
 use crate::document::State;
 
 pub const ALL_BRANCHES: [&str; 2] = ["refs/heads/", "refs/remotes/"];
@@ -52,65 +53,53 @@ impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let editor = self.edit.then(editor).transpose()?;
         let session = Session::open(&self.write)?;
-        let (path, done) = match self.patch(&session) {
-            Ok(made) => made,
+        let proposal = Proposal {
+            request: self.request(),
+            supersedes: self.supersedes.iter().map(|typed| Named::new(&session.workspace, typed)).collect(),
+            profile: self.write.logs.profile.as_deref(),
+        };
+        let caller = Caller {
+            cwd: &session.workspace.cwd,
+            signature: &session.signature(&self.signature),
+            read_tips: &|side| session.tips(side, None, &ALL_BRANCHES),
+        };
+        let mut draft = session.blank_draft()?;
+        let file = match proposal.run(&mut draft, caller) {
+            Ok(path) => session.workspace.root.join(path),
             Err(stop) => return session::refuse(stop, terminal),
         };
-        let exit = session.conclude(Ok(done), terminal)?;
-        let file = session.workspace.root.join(path);
+        let exit = session.conclude(draft.finish(&[]), terminal)?;
         // Other runs need not wait for someone's editing.
         drop(session);
-        if let Some(editor) = editor {
-            // As for git, the setting is a piece of shell, such as `code --wait`.
-            let (shell, flag, line) =
-                if cfg!(windows) { ("cmd", "/C", editor.clone()) } else { ("sh", "-c", format!("{editor} \"$0\"")) };
-            let failed =
-                Command::new(shell).args([flag, &line]).arg(file).status().map_or(true, |status| !status.success());
-            if failed {
-                return Err(Error::new(format!("the editor `{editor}` failed"))
-                    .help("the record was written all the same; open it by hand"));
-            }
+        if let (Some(editor), Exit::Pass) = (editor, &exit) {
+            open_in(&editor, &file)?;
         }
         Ok(exit)
     }
 
-    fn patch(&self, session: &Session) -> Outcome<(String, (Patch, Vec<crate::command::Event>))> {
-        let signature = session.signature(&self.signature);
-        let mut draft = session.blank_draft()?;
-        let profile = self.write.logs.profile.as_deref();
-        let dir = match session.log_dir(&draft)? {
-            Some(dir) => dir,
-            None => {
-                let dir = init::usual_dir(profile.unwrap_or(init::DEFAULT_PROFILE))?;
-                draft.note("There was no decision log, so `adrgate init` ran first.".to_owned());
-                init::start(&mut draft, &dir, profile, &signature)?;
-                dir
-            }
-        };
-        let side = draft.side()?;
-        let tips = session.tips(&side, None, &ALL_BRANCHES)?;
-        let supersedes: Vec<String> =
-            self.supersedes.iter().map(|typed| session.find(&side, typed)).collect::<Result<_>>()?;
-        let consequences = self.consequence.iter().map(|text| (None, text.clone())).collect();
+    fn request(&self) -> Request {
         let content = Content {
             context: self.context.clone(),
             decision: self.decision.clone(),
-            consequences,
+            consequences: self.consequence.iter().map(|text| (None, text.clone())).collect(),
             sections: self.section.clone(),
         };
-        let request = Request {
-            title: phrasing::one_line(&self.title.join(" ")),
-            state: State::Proposed,
-            content,
-            keys: Vec::new(),
-        };
-        let path = Author { dir: &dir, cwd: &session.workspace.cwd, tips: &tips, signature: &signature }.propose(
-            &mut draft,
-            &request,
-            &supersedes,
-        )?;
-        Ok((path, draft.finish(&[])?))
+        Request { title: phrasing::one_line(&self.title.join(" ")), state: State::Proposed, content, keys: Vec::new() }
     }
+}
+
+/// As for git, `editor` is a piece of shell, such as `code --wait`.
+fn open_in(editor: &str, file: &Path) -> Result<()> {
+    let status = if cfg!(windows) {
+        Command::new("cmd").args(["/C", editor]).arg(file).status()
+    } else {
+        Command::new("sh").args(["-c", &format!("{editor} \"$0\"")]).arg(file).status()
+    };
+    if status.is_ok_and(|status| status.success()) {
+        return Ok(());
+    }
+    Err(Error::new(format!("the editor `{editor}` failed"))
+        .help("the record was written all the same; open it by hand"))
 }
 
 fn editor() -> Result<String> {

@@ -7,8 +7,7 @@ use super::session::{self, Session, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
 use crate::command::normalize::{self, Survey};
-use crate::config::Glob;
-use crate::log::discover;
+use crate::report::advice;
 
 #[derive(clap::Args)]
 #[command(mut_arg("profile", |arg| arg.hide(true)))]
@@ -29,14 +28,9 @@ impl Args {
         let mut session = Session::open(&self.write)?;
         let snapshot = session.workspace.work_tree()?;
         if session.gate.options.logs.is_empty() {
-            session.gate.options.logs =
-                discover::folders_matching(&snapshot, &Glob::new(normalize::USUAL_LOGS).map_err(Error::new)?);
+            session.gate.options.logs = normalize::usual_logs(&snapshot)?;
         }
-        if session.gate.options.logs.is_empty() {
-            return Err(
-                Error::new(format!("there is no log at {}", normalize::USUAL_LOGS)).help("name one with `--log DIR`")
-            );
-        }
+        // The logs' own settings say whether they are frozen.
         session.gate.options.profile = None;
         if let Err(stop) = normalize::require_unfrozen(&session.gate.side_with_records(snapshot.clone())?) {
             return session::refuse(stop, terminal);
@@ -44,7 +38,7 @@ impl Args {
         session.gate.options.profile = Some(normalize::PROFILE);
         let mut draft = session.gate.draft(session.gate.loader.side(snapshot)?);
         let survey = Survey::new(&draft, self.limit.get())?;
-        let listing: String = survey.lines.iter().map(|line| phrasing::printable(line) + "\n").collect();
+        let listing = advice::survey(&survey);
         if self.write.dry_run {
             terminal.tell(&listing)
         } else {

@@ -3,8 +3,7 @@
 use super::session::{Session, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::command::renumber::Renumber;
-use crate::snapshot::{Branch, Commit, Repository};
+use crate::command::renumber::{Base, Renumber};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,33 +24,15 @@ pub struct Args {
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
-        let git = if self.base.is_some() {
-            Some(session.workspace.repository("`--base`")?)
-        } else {
-            session.workspace.git.as_ref()
-        };
-        let snapshot =
-            if git.is_some() { session.workspace.work_tree_with_ids()? } else { session.workspace.work_tree()? };
+        let workspace = &session.workspace;
+        let base = Base::find(workspace, self.base.as_deref())?;
+        // Comparing with the fork needs each file's id.
+        let snapshot = if workspace.git.is_some() { workspace.work_tree_with_ids()? } else { workspace.work_tree()? };
         let mut draft = session.gate.draft(session.gate.side_with_records(snapshot)?);
         let path = session.find(&draft.start, &self.record)?;
-        let (base, fork) = git.map(|git| self.base_and_fork(git)).transpose()?.unwrap_or_default();
-        let fork = git
-            .zip(fork)
-            .map(|(git, fork)| session.gate.loader.side(git.tree_beside(Some(fork), &draft.snapshot)?))
-            .transpose()?;
-        let tips = session.tips(&draft.start, base, &["refs/remotes/"])?;
+        let fork = base.fork_side(workspace, &draft)?;
+        let tips = session.tips(&draft.start, base.branch, &["refs/remotes/"])?;
         let renumber = Renumber { path: &path, to: self.to, tips: &tips, fork: fork.as_ref() };
         session.conclude(renumber.run(&mut draft).and_then(|()| draft.finish(&tips)), terminal)
-    }
-
-    fn base_and_fork(&self, git: &Repository) -> Result<(Option<Branch>, Option<Commit>)> {
-        let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
-        let Some(name) = &self.base else {
-            let base = git.default_branch(None);
-            let fork = base.as_ref().and_then(|(_, tip)| git.try_merge_base(*tip, &heads));
-            return Ok((base, fork.or(heads.last().copied())));
-        };
-        let tip = git.commit(name)?;
-        Ok((Some((name.clone(), tip)), Some(git.merge_base(tip, &heads, name)?)))
     }
 }

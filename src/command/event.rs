@@ -1,5 +1,8 @@
 //! What a command did, or left for its user to do. `report::advice` puts it into words.
 
+use crate::document::State;
+use crate::log::Record;
+
 #[derive(Debug, Clone)]
 pub enum Event {
     Note(String),
@@ -15,4 +18,128 @@ pub enum Event {
     RegionsCurrent {
         count: usize,
     },
+
+    /// A record whose state changed along with that of the one that was asked for.
+    Settled {
+        record: Subject,
+    },
+    /// Where the record that was asked for stands now. `unconfirmed` are its claims that are marked as inferred.
+    Standing {
+        record: Subject,
+        unconfirmed: Vec<String>,
+    },
+    /// Its successor was rejected, and it does not say what its state was before.
+    RestoredAsAccepted {
+        record: Subject,
+    },
+    /// Its successor is only proposed so far.
+    StaysInForce {
+        record: Subject,
+    },
+    /// The new record's markup differs from that of some of its neighbours.
+    WrittenInOtherMarkup,
+    /// A file that cannot be edited links to a record that moved.
+    LinksLeft {
+        path: String,
+    },
+
+    NumberUnchanged {
+        record: Subject,
+    },
+    Renumbered {
+        old: Subject,
+        new: Subject,
+        left: Vec<LeftCitation>,
+    },
+
+    /// `new` found no log, and started one.
+    InitRanFirst,
+    /// `extract` found no log, and wrote the settings for one.
+    LogDeclared {
+        dir: String,
+        profile: String,
+    },
+    LogStarted {
+        dir: String,
+        profile: String,
+    },
+    LogAdopted {
+        dir: String,
+        profile: String,
+    },
+    /// A new log has a front page already, which lists no record.
+    ReadmeKept {
+        readme: String,
+    },
+    /// What an adopted log had wrong before.
+    OldFindings {
+        count: usize,
+    },
+    /// A site builder, such as MkDocs, publishes the log's folder.
+    InsideSite {
+        builder: &'static str,
+    },
+    NamedByDate,
+    /// `init` is through.
+    Initialised,
+
+    NoDecisions {
+        plan: String,
+    },
+    ExtractedAlready {
+        plan: String,
+    },
+    /// A plan's decision was skipped.
+    TitleTaken {
+        title: String,
+        holder: Subject,
+    },
+    /// `title` is the decision's title in the plan.
+    Extracted {
+        record: Subject,
+        title: String,
+    },
+    /// `extract` is through, and made at least one record.
+    PlanExtracted,
+
+    Normalized {
+        done: usize,
+        remaining: usize,
+    },
+}
+
+/// The record that an event is about.
+#[derive(Debug, Clone)]
+pub struct Subject {
+    pub label: String,
+    pub path: String,
+    pub title: Option<String>,
+    pub state: Option<State>,
+}
+
+impl Subject {
+    pub fn of(record: &Record) -> Subject {
+        Subject {
+            label: record.label.clone(),
+            path: record.path.clone(),
+            title: record.title().map(str::to_owned),
+            state: record.state,
+        }
+    }
+}
+
+impl Event {
+    pub(super) fn standing(record: &Record) -> Event {
+        let document = &record.document;
+        let unconfirmed = document.inferred_bullets().map(|span| document.text[span].to_owned()).collect();
+        Event::Standing { record: Subject::of(record), unconfirmed }
+    }
+}
+
+/// A citation of a renumbered record's old id that could mean another record.
+#[derive(Debug, Clone)]
+pub struct LeftCitation {
+    pub path: String,
+    pub line: usize,
+    pub excerpt: String,
 }

@@ -16,13 +16,13 @@ pub mod renumber;
 pub mod select;
 
 pub use draft::Draft;
-pub use event::Event;
+pub use event::{Event, LeftCitation, Subject};
 
-use crate::base::{Error, paths, phrasing};
-use crate::document::State;
+use crate::base::Error;
 use crate::edit::changelog::Stamp;
 use crate::finding::Finding;
-use crate::log::Record;
+use crate::log::Tip;
+use crate::side::Side;
 
 pub type Outcome<T> = Result<T, Stop>;
 
@@ -65,31 +65,14 @@ impl Signature {
     }
 }
 
-/// A record's state, whether it is in force, and what to do next.
-fn standing(record: &Record) -> Vec<String> {
-    let name = paths::shell_word(&record.path);
-    let (state, next) = match record.state {
-        Some(State::Accepted) => {
-            ("accepted and in force".to_owned(), "commit it; `adrgate check --staged` checks what you stage".to_owned())
-        }
-        Some(state) if state.is_retired() => (
-            format!("{state} and not in force"),
-            "commit it; `adrgate check --citations` finds code that still cites it".to_owned(),
-        ),
-        _ => (
-            "proposed and not in force yet".to_owned(),
-            format!(
-                "once it is written and agreed, run `adrgate accept {name}`, or `adrgate reject {name} --reason \"…\"`"
-            ),
-        ),
-    };
-    let inferred = record
-        .document
-        .inferred_bullets()
-        .map(|span| format!("Still to confirm: {}", phrasing::excerpt(&record.document.text[span])));
-    let headline =
-        format!("{} ({}) is {state}.", record.label, phrasing::excerpt(record.title().unwrap_or("untitled")));
-    std::iter::once(headline).chain(inferred).chain([format!("Next: {next}.")]).collect()
+/// Who runs a command that adds records, and from where.
+#[derive(Clone, Copy)]
+pub struct Caller<'a> {
+    /// The current folder, from the repository's root.
+    pub cwd: &'a str,
+    pub signature: &'a Signature,
+    /// Reads the numbers that other branches have taken in a side's logs.
+    pub read_tips: &'a dyn Fn(&Side) -> Result<Vec<Tip>, Error>,
 }
 
 #[cfg(test)]

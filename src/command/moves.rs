@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Draft, Outcome};
+use super::{Draft, Event, Outcome};
 use crate::base::{Result, Span, Splice, paths};
 use crate::document::Keep;
 use crate::document::name::Name;
@@ -13,6 +13,9 @@ use crate::log::{Destination, Page, Record, links};
 use crate::markup::{Link, Markup};
 use crate::side::Side;
 use crate::snapshot::{Content, Found, Kind};
+
+/// Splices, by the present path of the file that they are for.
+pub type Edits = BTreeMap<String, Vec<Splice>>;
 
 /// Old and new paths of files, and of the folders that move whole.
 #[derive(Default)]
@@ -44,130 +47,139 @@ impl Moves {
         self.0.get(path).map_or(path, String::as_str)
     }
 
-    /// Carries the moves out. `other_edits` are splices for the same texts, by their present paths.
-    pub fn apply(&self, draft: &mut Draft, side: &Side, mut other_edits: BTreeMap<String, Vec<Splice>>) -> Outcome<()> {
+    /// Carries the moves out, together with `other_edits` to the same texts.
+    pub fn apply(&self, draft: &mut Draft, side: &Side, mut other_edits: Edits) -> Outcome<()> {
         for page in self.pages(draft, side)? {
             let mut splices: Vec<Splice> =
                 page.links().flat_map(|(link, destination)| self.rewrite(side, &page, link, destination)).collect();
-            if page.document.foreign_encoding.is_some() && !self.0.contains_key(&page.path) {
-                draft.notes((!splices.is_empty()).then(|| {
-                    format!(
-                        "{} links to a moved record but is not UTF-8, so it was left for you to correct.",
-                        page.path
-                    )
-                }));
+            if page.document.foreign_encoding.is_some() && !self.moves(&page.path) {
+                if !splices.is_empty() {
+                    draft.events.push(Event::LinksLeft { path: page.path.clone() });
+                }
                 continue;
             }
             splices.extend(other_edits.remove(&page.path).unwrap_or_default());
             draft.edit(&page, splices)?;
         }
         for (path, splices) in other_edits {
-            draft.text(&path)?.into_iter().for_each(|text| draft.splice(&path, &text, splices.clone()));
+            if let Some(text) = draft.text(&path)? {
+                draft.splice(&path, &text, splices);
+            }
         }
-        self.0
-            .iter()
-            .filter(|(from, _)| side.snapshot.entry(from).is_some())
-            .try_for_each(|(from, to)| draft.rename(from, to))
+        for (from, to) in &self.0 {
+            // A folder has no entry: it moves with its files.
+            if side.snapshot.entry(from).is_some() {
+                draft.rename(from, to)?;
+            }
+        }
+        Ok(())
     }
 
-    /// The Markdown files that move, or that may link to one that does.
+    fn moves(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
+    /// The documents that move, or that link to a file that does.
     fn pages(&self, draft: &Draft, side: &Side) -> Result<Vec<Page>> {
-        // However a link spells a name, the letters and digits that it opens with stay as they are.
-        let opening = |path: &String| -> String {
-            Name::of(path).stem.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
+        let needles: Vec<String> = self.0.keys().map(|path| opening_of_name(path)).collect();
+        let files =
+            side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path).is_some());
+        let paths: Vec<&str> = files.map(|(path, _)| path).collect();
+        paths.par_iter().map(|path| self.page(draft, side, path, &needles)).filter_map(Result::transpose).collect()
+    }
+
+    /// The document at `path`, if the moves concern it. One that holds none of `needles` need not be parsed.
+    fn page(&self, draft: &Draft, side: &Side, path: &str, needles: &[String]) -> Result<Option<Page>> {
+        if let Some(record) = side.record_at(path) {
+            return Ok(self.concerns(record).then(|| record.page.clone()));
+        }
+        let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? else { return Ok(None) };
+        if !self.moves(path) && !needles.iter().any(|needle| memchr::memmem::find(&bytes, needle.as_bytes()).is_some())
+        {
+            return Ok(None);
+        }
+        let document = match side.indexes().find(|index| index.page.path == path) {
+            Some(index) => index.page.document.clone(),
+            None => draft.loader.library.document(&side.snapshot, path, Keep::Metadata)?,
         };
-        let needles: Vec<String> = self.0.keys().map(opening).collect();
-        let is_concerned = |page: &Page| {
-            self.0.contains_key(&page.path)
-                || page.destinations.iter().filter_map(Destination::found).any(|path| self.0.contains_key(path))
-        };
-        let page = |path: &&str| -> Result<Option<Page>> {
-            if let Some(record) = side.record_at(path) {
-                return Ok(is_concerned(record).then(|| record.page.clone()));
-            }
-            let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? else { return Ok(None) };
-            if !self.0.contains_key(*path)
-                && !needles.iter().any(|needle| memchr::memmem::find(&bytes, needle.as_bytes()).is_some())
-            {
-                return Ok(None);
-            }
-            let known =
-                side.indexes().find(|index| index.page.path == *path).map(|index| Ok(index.page.document.clone()));
-            let document =
-                known.unwrap_or_else(|| draft.loader.library.document(&side.snapshot, path, Keep::Metadata))?;
-            Ok(Some(Page::new(&side.snapshot, path, document)).filter(is_concerned))
-        };
-        let markdown = side
-            .snapshot
-            .files("")
-            .filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path) == Some(Markup::Markdown));
-        let pages: Vec<Option<Page>> =
-            markdown.map(|(path, _)| path).collect::<Vec<_>>().par_iter().map(page).collect::<Result<_>>()?;
-        Ok(pages.into_iter().flatten().collect())
+        let page = Page::new(&side.snapshot, path, document);
+        Ok(self.concerns(&page).then_some(page))
+    }
+
+    fn concerns(&self, page: &Page) -> bool {
+        self.moves(&page.path) || page.destinations.iter().filter_map(Destination::found).any(|path| self.moves(path))
+    }
+
+    /// The present path of the file that `link` must still lead to after the moves.
+    fn linked_path(&self, side: &Side, page: &Page, link: &Link, destination: &Destination) -> Option<String> {
+        if let Some(found) = destination.found().filter(|path| self.moves(path)) {
+            return Some(found.to_owned());
+        }
+        // As written, not through symlinks; this also reaches into submodules.
+        let written = links::path_part(&link.destination);
+        let is_relative = !written.is_empty() && !written.starts_with('/') && !links::is_url(written);
+        if is_relative
+            && let Some(literal) = paths::resolve(paths::parent(&page.path), &links::decode(written))
+            && side.snapshot.find(&literal) != Found::Nothing
+        {
+            return Some(literal);
+        }
+        // A target that is ignored or gone keeps its place too, unless an interrupted run has rebased the link already.
+        if let Destination::Missing(target) = destination {
+            let is_rebased =
+                links::resolve(&side.snapshot, self.target(&page.path), &link.destination).found().is_some();
+            return (!is_rebased).then(|| target.clone());
+        }
+        destination.found().map(str::to_owned)
     }
 
     fn rewrite(&self, side: &Side, page: &Page, link: &Link, destination: &Destination) -> Vec<Splice> {
-        let (source, from) = (&page.document.text, self.target(&page.path));
+        let Some(old) = self.linked_path(side, page, link, destination) else { return Vec::new() };
+        let (source, from, new) = (&page.document.text, self.target(&page.path), self.target(&old));
         let written = links::path_part(&link.destination);
-        // As written, not through symlinks; this also reaches into submodules.
-        let literal = paths::resolve(paths::parent(&page.path), &links::decode(written)).filter(|path| {
-            !written.is_empty() && !links::is_url(written) && side.snapshot.find(path) != Found::Nothing
-        });
-        // A target that is ignored or gone keeps its place too, unless an interrupted run has rebased the link already.
-        let unseen = match destination {
-            Destination::Missing(target)
-                if links::resolve(&side.snapshot, from, &link.destination).found().is_none() =>
-            {
-                Some(target.as_str())
-            }
-            _ => None,
-        };
-        let Some(old) = destination
-            .found()
-            .filter(|path| self.0.contains_key(*path))
-            .or(literal.as_deref().filter(|_| !written.starts_with('/')))
-            .or(destination.found())
-            .or(unseen)
-        else {
-            return Vec::new();
-        };
-        let new = self.target(old);
         if old == new && (paths::parent(from) == paths::parent(&page.path) || written.starts_with('/')) {
             return Vec::new();
         }
-        let mut splices = Vec::new();
-        let record = side.record_at(old).or_else(|| paths::ancestors(old).find_map(|folder| side.record_at(folder)));
-        let renamed = record
-            .map(|record| (record, Name::of(self.target(&record.path))))
-            .filter(|(record, name)| name.stem != record.name.stem);
-        if let Some((record, name)) = &renamed {
-            let swap = |span: &Span| {
-                source
-                    .get(span.clone())?
-                    .rfind(&record.name.stem)
-                    .map(|at| Splice::new(span.start + at..span.start + at + record.name.stem.len(), &name.stem))
-            };
-            let relabelled =
-                || number::relabel(&page.document, link, record.name.number()?.number, name.number()?.number, record);
-            splices.extend(swap(&link.label_span).or_else(relabelled));
-            // Only the name changes, so the link keeps its own way of getting there.
-            if let Some(swapped) = swap(&link.destination_span)
-                .filter(|_| paths::parent(self.target(record.location())) == record.folder())
-            {
-                splices.push(swapped);
-                return splices;
+        let mut label = None;
+        if let Some((record, name)) = self.renamed_record(side, &old) {
+            label = swap_stem(source, &link.label_span, record, &name).or_else(|| {
+                number::relabel(&page.document, link, record.name.number()?.number, name.number()?.number, record)
+            });
+            // Where only the name changes, the link keeps its own way of getting there.
+            let stays_in_folder = paths::parent(self.target(record.location())) == record.folder();
+            if stays_in_folder && let Some(swapped) = swap_stem(source, &link.destination_span, record, &name) {
+                return label.into_iter().chain([swapped]).collect();
             }
         }
-        let repointed = links::repoint(source, link, from, new);
-        // A label that spells out the path follows it.
-        let spelled = source
-            .get(link.label_span.clone())
-            .and_then(|label| label.find(written))
-            .filter(|_| splices.is_empty() && written.contains('/'));
-        splices.extend(spelled.zip(repointed.as_ref()).map(|(at, path)| {
-            Splice::new(link.label_span.start + at..link.label_span.start + at + written.len(), &path.text)
-        }));
-        splices.extend(repointed);
-        splices
+        let Some(repointed) = links::repoint(source, link, from, new) else { return Vec::from_iter(label) };
+        let label = label.or_else(|| follow_spelled_path(source, link, written, &repointed.text));
+        label.into_iter().chain([repointed]).collect()
     }
+
+    /// The record that `path` is or lies in, with its new name, if that differs.
+    fn renamed_record<'a>(&self, side: &'a Side, path: &str) -> Option<(&'a Record, Name)> {
+        let record =
+            side.record_at(path).or_else(|| paths::ancestors(path).find_map(|folder| side.record_at(folder)))?;
+        let name = Name::of(self.target(&record.path));
+        (name.stem != record.name.stem).then_some((record, name))
+    }
+}
+
+/// However a link spells a name, the letters and digits that it opens with stay as they are.
+fn opening_of_name(path: &str) -> String {
+    Name::of(path).stem.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
+}
+
+fn swap_stem(source: &str, within: &Span, record: &Record, name: &Name) -> Option<Splice> {
+    let start = within.start + source.get(within.clone())?.rfind(&record.name.stem)?;
+    Some(Splice::new(start..start + record.name.stem.len(), &name.stem))
+}
+
+/// A label that spells out the link's path changes with it.
+fn follow_spelled_path(source: &str, link: &Link, old: &str, new: &str) -> Option<Splice> {
+    if !old.contains('/') {
+        return None;
+    }
+    let start = link.label_span.start + source.get(link.label_span.clone())?.find(old)?;
+    Some(Splice::new(start..start + old.len(), new))
 }

@@ -4,13 +4,76 @@ pub use super::compose::{Content, Request};
 
 use super::compose::Composer;
 use super::follow::follow;
-use super::{Draft, Outcome, Signature, Stop, standing};
+use super::select::{self, Named};
+use super::{Caller, Draft, Event, Outcome, Signature, Stop, Subject, init};
 use crate::base::{Error, paths};
 use crate::edit::relation;
 use crate::edit::status::Restatement;
-use crate::log::{Record, Tip};
+use crate::log::Tip;
 use crate::markup::Markup;
 use crate::rules;
+
+/// A record to propose.
+pub struct Proposal<'a> {
+    pub request: Request,
+    /// Records that stay as they are until this one is accepted.
+    pub supersedes: Vec<Named>,
+    /// For the log that is started where there is none.
+    pub profile: Option<&'a str>,
+}
+
+impl Proposal<'_> {
+    /// Returns the new record's path.
+    pub fn run(&self, draft: &mut Draft, caller: Caller) -> Outcome<String> {
+        let dir = self.log_dir(draft, caller)?;
+        let side = draft.side()?;
+        let tips = (caller.read_tips)(&side)?;
+        let mut predecessors = Vec::new();
+        for named in &self.supersedes {
+            predecessors.push(&named.find(&side)?.path);
+        }
+        let author = Author { dir: &dir, cwd: caller.cwd, tips: &tips, signature: caller.signature };
+        let path = author.add(draft, &self.request)?;
+        for old in predecessors {
+            name_predecessor(draft, &path, old)?;
+        }
+        let mut neighbours = side.records.iter().filter(|record| paths::is_within(&record.path, &dir));
+        if neighbours.any(|record| Some(record.document.markup) != Markup::of(&path)) {
+            draft.events.push(Event::WrittenInOtherMarkup);
+        }
+        let standing = draft.with_record(&path, |_, _, record| Ok(Event::standing(record)))?;
+        draft.events.push(standing);
+        Ok(path)
+    }
+
+    /// The folder of the log to add to, which is started if there is none.
+    fn log_dir(&self, draft: &mut Draft, caller: Caller) -> Outcome<String> {
+        if let Some(dir) = select::log_dir(draft, caller.cwd)? {
+            return Ok(dir);
+        }
+        let dir = init::usual_dir(self.profile.unwrap_or(init::DEFAULT_PROFILE))?;
+        draft.events.push(Event::InitRanFirst);
+        init::start(draft, &dir, self.profile, caller.signature)?;
+        Ok(dir)
+    }
+}
+
+/// Has the record at `path` say that it supersedes the one at `old`.
+fn name_predecessor(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
+    draft.with_record(path, |draft, side, record| {
+        let Some(old) = side.record_at(old) else { return Ok(()) };
+        if let Some(state) = old.state.filter(|state| state.is_retired()) {
+            return Err(Stop::refuse(
+                format!("{} is {state} already", old.label),
+                "supersede the record that is in force instead",
+            ));
+        }
+        draft.edit(record, relation::supersedes(side, record, old).into_iter().collect())?;
+        follow(draft, side)?;
+        draft.events.push(Event::StaysInForce { record: Subject::of(old) });
+        Ok(())
+    })
+}
 
 /// Where and by whom records are added.
 #[derive(Clone, Copy)]
@@ -49,44 +112,15 @@ impl Author<'_> {
         let request = relative_to(&path, request);
         draft.write(&path, None, Composer::new(&side, log, self.cwd, self.tips, &request, self.signature).text(&path)?);
         draft.with_record(&path, |draft, side, record| {
+            if !record.document.statuses.is_empty() {
+                return Ok(());
+            }
             // A log that keeps no statuses still needs to know that this record is only proposed.
             let restatement = Restatement { catalog: side, record, state: request.state, successor: None, date: None };
-            Ok(draft.edit(
-                record,
-                record.document.statuses.is_empty().then(|| restatement.splices()).flatten().unwrap_or_default(),
-            )?)
+            Ok(draft.edit(record, restatement.splices().unwrap_or_default())?)
         })?;
         draft.demand(&rules::duplicate_title::RULE, &path);
         follow(draft, &side)?;
-        Ok(path)
-    }
-
-    /// `adrgate new`. `supersedes` are paths of records, which stay as they are until this one is accepted.
-    pub fn propose(&self, draft: &mut Draft, request: &Request, supersedes: &[String]) -> Outcome<String> {
-        let path = self.add(draft, request)?;
-        for old in supersedes {
-            let before = draft.side()?;
-            draft.with_record(&path, |draft, side, record| {
-                let Some(old) = side.record_at(old) else { return Ok(()) };
-                if let Some(state) = old.state.filter(|state| state.is_retired()) {
-                    return Err(Stop::refuse(
-                        format!("{} is {state} already", old.label),
-                        "supersede the record that is in force instead",
-                    ));
-                }
-                Ok(draft.edit(record, relation::supersedes(side, record, old).into_iter().collect())?)
-            })?;
-            follow(draft, &before)?;
-            draft.note(format!("{old} stays in force until this record is accepted."));
-        }
-        let is_other_format = |record: &Record| record.document.markup != Markup::Markdown;
-        if draft.start.records.iter().filter(|record| paths::is_within(&record.path, self.dir)).any(is_other_format) {
-            draft.note(
-                "This log has reStructuredText or AsciiDoc records, but adrgate writes only Markdown.".to_owned(),
-            );
-        }
-        let notes = draft.with_record(&path, |_, _, record| Ok(standing(record)))?;
-        draft.notes(notes);
         Ok(path)
     }
 }

@@ -1,5 +1,6 @@
 //! Chooses the log and the record that a command is about. It never guesses.
 
+use super::Draft;
 use crate::base::{Error, Result, paths, phrasing, words};
 use crate::config::DIR_FILE;
 use crate::document::State;
@@ -7,6 +8,7 @@ use crate::document::id::Written;
 use crate::document::name::Name;
 use crate::log::{LogId, Record, discover};
 use crate::side::Side;
+use crate::snapshot::Workspace;
 
 const MAX_LISTED: usize = 20;
 
@@ -20,9 +22,9 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
                 .help("correct it, or name a log with `--log DIR`"));
         }
         let pointed = discover::read_pointer(&side.snapshot, &pointer)?.and_then(|dir| position(&dir));
-        if let Some(found) =
-            position(dir).filter(|_| !dir.is_empty()).or(pointed).or(position(&paths::join(dir, "doc/adr")))
-        {
+        // Every folder lies in a log at the root, so lying in that one says nothing.
+        let here = if dir.is_empty() { None } else { position(dir) };
+        if let Some(found) = here.or(pointed).or(position(&paths::join(dir, "doc/adr"))) {
             return Ok(Some(found));
         }
     }
@@ -40,6 +42,13 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
     }
 }
 
+/// The folder of the log to add to, if there is any log.
+pub fn log_dir(draft: &Draft, cwd: &str) -> Result<Option<String>> {
+    let Some(log) = log(&draft.start, cwd)? else { return Ok(None) };
+    draft.require_reachable_index(log)?;
+    Ok(Some(draft.start.logs[log].dir.clone()))
+}
+
 /// A record as the user names it.
 #[derive(Debug, Clone)]
 pub struct Named {
@@ -50,6 +59,10 @@ pub struct Named {
 }
 
 impl Named {
+    pub fn new(workspace: &Workspace, typed: &str) -> Named {
+        Named { typed: typed.to_owned(), path: workspace.path(typed.as_ref()).ok(), cwd: workspace.cwd.clone() }
+    }
+
     /// By path, else by id or number, else by words of the slug or the title.
     pub fn find<'a>(&self, side: &'a Side) -> Result<&'a Record> {
         if let Some(record) = self.path.iter().chain([&self.typed]).find_map(|path| side.record_at(path)) {
@@ -61,33 +74,7 @@ impl Named {
         })?;
         let records = side.records_of(&side.logs[log]);
         let typed = self.typed.trim();
-        let id = Written::read(typed).filter(|id| id.end == typed.len());
-        let has_id = |record: &Record| {
-            id.as_ref().zip(record.id.as_ref()).is_some_and(|(written, own)| written.id(&own.prefix) == *own)
-        };
-        let wanted: Vec<String> = words::split(typed).map(str::to_lowercase).collect();
-        let has_words = |record: &Record| {
-            let haystack = format!("{} {}", record.name.slug(), record.title().unwrap_or("")).to_lowercase();
-            !wanted.is_empty()
-                && wanted.iter().all(|word| {
-                    words::split(&haystack).any(|own| own.starts_with(word) || !word.is_ascii() && own.contains(word))
-                })
-        };
-        // A number that no record has is not looked for among the words of titles.
-        let is_number = id.as_ref().is_some_and(|id| id.prefix.is_empty() || id.has_record_prefix());
-        let kinds: [&dyn Fn(&Record) -> bool; 3] = [
-            &|record| {
-                record.name.stem.eq_ignore_ascii_case(typed) && !is_number
-                    || typed.contains('.') && record.name == Name::of(typed)
-            },
-            &|record| has_id(record) || record.label.eq_ignore_ascii_case(typed),
-            &|record| !is_number && has_words(record),
-        ];
-        let found: Vec<&Record> = kinds
-            .iter()
-            .map(|matches| records.iter().filter(|record| matches(record)).collect::<Vec<_>>())
-            .find(|found| !found.is_empty())
-            .unwrap_or_default();
+        let found = matching(records, typed);
         let typed = phrasing::excerpt(typed);
         match found[..] {
             [only] => Ok(only),
@@ -111,20 +98,54 @@ impl Named {
     }
 }
 
+/// The records that `typed` names by file name, else by id, else by words.
+fn matching<'a>(records: &'a [Record], typed: &str) -> Vec<&'a Record> {
+    let id = Written::read(typed).filter(|id| id.end == typed.len());
+    let is_number = id.as_ref().is_some_and(|id| id.prefix.is_empty() || id.has_record_prefix());
+    let by_name: Vec<&Record> = records
+        .iter()
+        .filter(|record| {
+            let is_stem = !is_number && record.name.stem.eq_ignore_ascii_case(typed);
+            is_stem || typed.contains('.') && record.name == Name::of(typed)
+        })
+        .collect();
+    if !by_name.is_empty() {
+        return by_name;
+    }
+    let by_id: Vec<&Record> = records
+        .iter()
+        .filter(|record| has_id(record, id.as_ref()) || record.label.eq_ignore_ascii_case(typed))
+        .collect();
+    // A number that no record has is not looked for among the words of titles.
+    if !by_id.is_empty() || is_number {
+        return by_id;
+    }
+    let wanted: Vec<String> = words::split(typed).map(str::to_lowercase).collect();
+    records.iter().filter(|record| has_words(record, &wanted)).collect()
+}
+
+fn has_id(record: &Record, written: Option<&Written>) -> bool {
+    let (Some(written), Some(own)) = (written, &record.id) else { return false };
+    written.id(&own.prefix) == *own
+}
+
+fn has_words(record: &Record, wanted: &[String]) -> bool {
+    let own = format!("{} {}", record.name.slug(), record.title().unwrap_or("")).to_lowercase();
+    // Some scripts have no spaces, so their words are looked for anywhere.
+    let has =
+        |word: &String| words::split(&own).any(|own| own.starts_with(word) || !word.is_ascii() && own.contains(word));
+    !wanted.is_empty() && wanted.iter().all(has)
+}
+
 fn listing(records: &[&Record]) -> String {
-    let line = |record: &&Record| {
-        let date = phrasing::excerpt(&record.date().unwrap_or_else(|| "no date".to_owned()));
-        format!(
-            "\n{}: {} ({date}, {})",
-            record.path,
-            phrasing::excerpt(record.title().unwrap_or("untitled")),
-            record.state_name().unwrap_or("no status")
-        )
-    };
-    let more = if records.len() > MAX_LISTED {
-        format!("\n… and {} more", records.len() - MAX_LISTED)
-    } else {
-        String::new()
-    };
-    records.iter().take(MAX_LISTED).map(line).collect::<String>() + &more
+    let mut listed = String::new();
+    for record in records.iter().take(MAX_LISTED) {
+        let title = phrasing::excerpt(record.title().unwrap_or("untitled"));
+        let date = phrasing::excerpt(record.date().as_deref().unwrap_or("no date"));
+        listed += &format!("\n{}: {title} ({date}, {})", record.path, record.state_name().unwrap_or("no status"));
+    }
+    if records.len() > MAX_LISTED {
+        listed += &format!("\n… and {} more", records.len() - MAX_LISTED);
+    }
+    listed
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::renumber::Renumber;
 use super::*;
+use crate::document::State;
 use crate::engine::gate::Gate;
 use crate::snapshot::Snapshot;
 use crate::testing::{Tree, seeded, text_of, tree};

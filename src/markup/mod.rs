@@ -7,6 +7,7 @@ pub mod links;
 pub mod markdown;
 pub mod passage;
 mod read;
+mod reflow;
 pub mod rows;
 mod write;
 
@@ -15,6 +16,7 @@ pub use fields::Fields;
 pub use frontmatter::{Frontmatter, Key, Shape};
 pub use links::Links;
 pub use read::Read;
+pub use reflow::Reflow;
 pub use rows::Rows;
 pub use write::{Carrier, Write};
 
@@ -39,9 +41,9 @@ const EXTENSIONS: [(&str, Markup); 6] = [
 ];
 
 /// All that the rest of the program may ask of a markup.
-pub trait Syntax: Read + Write + Fields + Rows + Links {}
+pub trait Syntax: Read + Write + Fields + Rows + Links + Reflow {}
 
-impl<T: Read + Write + Fields + Rows + Links> Syntax for T {}
+impl<T: Read + Write + Fields + Rows + Links + Reflow> Syntax for T {}
 
 impl Markup {
     pub fn syntax(self) -> &'static dyn Syntax {

@@ -1,8 +1,12 @@
 //! Tells the user what a writing command did, and what comes next.
 
-use crate::base::phrasing;
-use crate::command::Event;
+use crate::base::{paths, phrasing};
+use crate::command::normalize::{self, Entry, Survey};
+use crate::command::{Event, LeftCitation, Subject};
+use crate::document::State;
 use crate::index::RegionKind;
+
+const MAX_LISTED: usize = 50;
 
 pub fn render(events: &[Event]) -> String {
     let mut out = String::new();
@@ -30,5 +34,137 @@ fn words(event: &Event) -> String {
             phrasing::choices(RegionKind::ALL.map(RegionKind::name))
         ),
         Event::RegionsCurrent { count } => format!("{} up to date.", phrasing::count(*count, "generated region")),
+        Event::Settled { record } => headline(record),
+        Event::Standing { record, unconfirmed } => standing(record, unconfirmed),
+        Event::RestoredAsAccepted { record } => format!(
+            "{} does not say what it was before, so it comes back as accepted; if it was only proposed, correct its status.",
+            record.label
+        ),
+        Event::StaysInForce { record } => format!("{} stays in force until this record is accepted.", record.path),
+        Event::WrittenInOtherMarkup => {
+            "This log has reStructuredText or AsciiDoc records, but adrgate writes only Markdown.".to_owned()
+        }
+        Event::LinksLeft { path } => {
+            format!("{path} links to a moved record but is not UTF-8, so it was left for you to correct.")
+        }
+
+        Event::NumberUnchanged { record } => format!("{} has that number already.", record.label),
+        Event::Renumbered { old, new, left } => renumbered(old, new, left),
+
+        Event::InitRanFirst => "There was no decision log, so `adrgate init` ran first.".to_owned(),
+        Event::LogDeclared { dir, profile } => {
+            format!("There was no decision log, so one was started in {dir} with the `{profile}` profile.")
+        }
+        Event::LogStarted { dir, profile } => format!(
+            "Started a log in {} with the `{profile}` profile. Its first record is accepted and in force.",
+            paths::display(dir)
+        ),
+        Event::LogAdopted { dir, profile } => {
+            format!("Adopted the log in {} with the `{profile}` profile; no record was touched.", paths::display(dir))
+        }
+        Event::ReadmeKept { readme } => format!(
+            "{readme} was left as it is. For an index, paste this into it and run `adrgate index`:\n{}",
+            RegionKind::Current.markers()
+        ),
+        Event::OldFindings { count } => {
+            format!("`adrgate check` shows {} from before; they block no change.", phrasing::count(*count, "finding"))
+        }
+        Event::InsideSite { builder } => {
+            format!("The log lies inside a {builder} site, so its records, proposals included, will be published.")
+        }
+        Event::NamedByDate => "New records are named by date; adr-tools' `adr new` would take the year for a number, so use `adrgate new`.".to_owned(),
+        Event::Initialised => "Next: run `adrgate hook install` to check each commit, and `adrgate new \"Title\"` to propose a decision.".to_owned(),
+
+        Event::NoDecisions { plan } => format!("{plan} has no `### ADR: Title` heading, so there is nothing to extract."),
+        Event::ExtractedAlready { plan } => format!("Each decision in {plan} has its record already."),
+        Event::TitleTaken { title, holder } => format!(
+            "warning: skipped \"{}\", because {} ({}) has that title.",
+            phrasing::excerpt(title),
+            holder.label,
+            holder.path
+        ),
+        Event::Extracted { record, title } => {
+            format!("{} ({}) is accepted and in force.", record.label, phrasing::excerpt(title))
+        }
+        Event::PlanExtracted => "Next: read the new records, then commit them with the plan.".to_owned(),
+
+        Event::Normalized { done, remaining } => normalized(*done, *remaining),
     }
+}
+
+fn headline(record: &Subject) -> String {
+    let state = match record.state {
+        Some(State::Accepted) => "accepted and in force".to_owned(),
+        Some(state) if state.is_retired() => format!("{state} and not in force"),
+        _ => "proposed and not in force yet".to_owned(),
+    };
+    format!("{} ({}) is {state}.", record.label, phrasing::excerpt(record.title.as_deref().unwrap_or("untitled")))
+}
+
+fn standing(record: &Subject, unconfirmed: &[String]) -> String {
+    let mut lines = vec![headline(record)];
+    for claim in unconfirmed {
+        lines.push(format!("Still to confirm: {}", phrasing::excerpt(claim)));
+    }
+    let name = paths::shell_word(&record.path);
+    let next = match record.state {
+        Some(State::Accepted) => "commit it; `adrgate check --staged` checks what you stage".to_owned(),
+        Some(state) if state.is_retired() => {
+            "commit it; `adrgate check --citations` finds code that still cites it".to_owned()
+        }
+        _ => format!(
+            "once it is written and agreed, run `adrgate accept {name}`, or `adrgate reject {name} --reason \"…\"`"
+        ),
+    };
+    lines.push(format!("Next: {next}."));
+    lines.join("\n")
+}
+
+fn renumbered(old: &Subject, new: &Subject, left: &[LeftCitation]) -> String {
+    let mut lines = vec![format!("{} is now {}.", old.label, new.label)];
+    if !left.is_empty() {
+        let count = phrasing::count(left.len(), "citation");
+        lines.push(format!("{count} could mean another record, so change those that mean this one yourself:"));
+    }
+    for citation in left.iter().take(MAX_LISTED) {
+        lines.push(format!("  {}:{}: {}", citation.path, citation.line, citation.excerpt));
+    }
+    if left.len() > MAX_LISTED {
+        lines.push(format!("  … and {} more", left.len() - MAX_LISTED));
+    }
+    lines.push("Next: stage the change with `git add -A`, and commit it.".to_owned());
+    lines.join("\n")
+}
+
+fn normalized(done: usize, remaining: usize) -> String {
+    if done == 0 {
+        return "Every record is ticked; nothing is left to do.".to_owned();
+    }
+    let profile = normalize::PROFILE;
+    let rest = match remaining {
+        0 => format!(
+            "none remain. Next: give the log `profile: {profile}` with `adrgate init --profile {profile}`, and commit"
+        ),
+        _ => format!("{remaining} remain. Next: review the diff, then run `adrgate normalize` again"),
+    };
+    format!("Restructured {} with every word kept; {rest}.", phrasing::count(done, "record"))
+}
+
+/// What `adrgate normalize` found, and what it is about to do.
+pub fn survey(survey: &Survey) -> String {
+    let mut lines = Vec::new();
+    for entry in &survey.entries {
+        lines.push(match entry {
+            Entry::Skipped { path, reason } => format!("skipped {path}: {reason}"),
+            Entry::Done(task) => format!("[x] {} ({})", task.name, task.path),
+            Entry::Waiting(task) => format!("[ ] {} ({})", task.name, task.path),
+        });
+    }
+    if !survey.batch.is_empty() {
+        lines.push("This batch:".to_owned());
+    }
+    for task in &survey.batch {
+        lines.push(format!("  {} ({})", task.name, task.path));
+    }
+    lines.iter().map(|line| phrasing::printable(line) + "\n").collect()
 }

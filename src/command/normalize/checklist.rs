@@ -1,4 +1,6 @@
 //! The list of records to normalize. Lines are only ever added or ticked.
+//!
+//! It is adrgate's own file, and has this one format whatever the records are written in.
 
 use std::sync::Arc;
 
@@ -45,7 +47,11 @@ impl Checklist {
             return !self.lines[line][mark..].starts_with(' ');
         }
         let newline = self.old.as_ref().map_or("\n", |old| old.newline());
-        self.lines.last_mut().filter(|last| !last.ends_with('\n')).into_iter().for_each(|last| last.push_str(newline));
+        if let Some(last) = self.lines.last_mut()
+            && !last.ends_with('\n')
+        {
+            last.push_str(newline);
+        }
         self.entries.insert(path.to_owned(), (self.lines.len(), "- [".len()));
         self.lines.push(format!("- [ ] {entry} ({path}){newline}"));
         false

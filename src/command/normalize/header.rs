@@ -4,8 +4,7 @@ use crate::base::{Span, words};
 use crate::document::vocabulary::{self, DATE_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Reading};
 use crate::edit::status::whole;
-use crate::markup::markdown::escape;
-use crate::markup::{BlockKind, Carrier};
+use crate::markup::{Block, BlockKind, Carrier};
 
 pub const FILLER: &str = "TBD";
 /// Further fields follow these, in the order that they had.
@@ -13,10 +12,21 @@ const ORDER: [&str; 6] = ["status", "version", "date", "supersedes", "relatedadr
 const MAX_LABEL_WORDS: usize = 3;
 
 pub struct Header {
-    /// Each line's label and its value, as Markdown.
-    lines: Vec<(String, String)>,
+    lines: Vec<Line>,
     /// The text that the lines replace.
     pub lifted: Vec<Span>,
+}
+
+/// Both parts are inline source.
+struct Line {
+    label: String,
+    value: String,
+}
+
+impl Line {
+    fn key(&self) -> String {
+        words::fold(&self.label).to_string()
+    }
 }
 
 impl Header {
@@ -27,145 +37,137 @@ impl Header {
         if !keeps_sections {
             header.lift_sections(document);
         }
-        let stated = document.status().map(|status| match status.carrier {
-            Carrier::Frontmatter if !document.text[status.span.clone()].contains("](") => escape(&status.text),
-            // A line that wraps, or holds markup that opens elsewhere, stays where it is, and only its first word is repeated.
-            _ if status.extent.end > document.text.line_at(status.span.end).end
-                || status.reading == Reading::Template =>
-            {
-                escape(&status.word)
-            }
-            _ => document.text[whole(document, &status.span)].to_owned(),
-        });
-        let status = header
-            .take(STATUS_LABELS)
-            .or(stated.filter(|_| document.status().is_some_and(|status| matches!(status.reading, Reading::State(_)))));
-        let version = header.take(&["version"]).or_else(|| document.field("version").map(|field| escape(&field.text)));
-        let date = header
-            .take(DATE_LABELS)
-            .or_else(|| document.date_field().map(|field| escape(&field.text)))
-            .or_else(|| document.date());
+        let escaped = |field: &Field| document.syntax().escape(&field.text);
+        let status = header.take(STATUS_LABELS).or_else(|| status_elsewhere(document));
+        let version = header.take(&["version"]).or_else(|| document.field("version").map(escaped));
+        let date = header.take(DATE_LABELS).or_else(|| document.date_field().map(escaped)).or_else(|| document.date());
         let required = [
-            ("Status", in_state_form(status)),
+            ("Status", status.map_or(FILLER.to_owned(), |status| in_state_form(document, status))),
             ("Version", version.unwrap_or_else(|| "1.0".to_owned())),
             ("Date", date.unwrap_or_else(|| FILLER.to_owned())),
         ];
-        header.lines.splice(0..0, required.map(|(label, value)| (label.to_owned(), value)));
-        header
-            .lines
-            .sort_by_key(|(label, _)| ORDER.iter().position(|key| *key == words::fold(label)).unwrap_or(ORDER.len()));
+        header.lines.splice(0..0, required.map(|(label, value)| Line { label: label.to_owned(), value }));
+        header.lines.sort_by_key(|line| ORDER.iter().position(|key| *key == line.key()).unwrap_or(ORDER.len()));
         header
     }
 
-    pub fn render(&self) -> String {
-        self.lines
+    /// The lines, and a rule under them.
+    pub fn render(&self, document: &Document) -> String {
+        let syntax = document.syntax();
+        let fields: Vec<String> = self
+            .lines
             .iter()
-            .map(|(label, value)| format!("{}  \n", format!("**{label}:** {value}").trim_end()))
-            .collect::<String>()
-            + "\n---"
+            .map(|line| syntax.field(Carrier::Bold, &line.label, &line.value, &document.text))
+            .collect();
+        format!("{}\n{}", syntax.stack(&fields), syntax.divider())
     }
 
     /// Takes out the line with one of these labels. One in another language stays too, since its label is a word.
     fn take(&mut self, keys: &[&str]) -> Option<String> {
-        let at = self.lines.iter().position(|(label, _)| keys.contains(&words::fold(label).as_str()))?;
-        let value =
-            if words::fold(&self.lines[at].0) == keys[0] { self.lines.remove(at).1 } else { self.lines[at].1.clone() };
-        Some(value).filter(|value| !value.is_empty())
+        let at = self.lines.iter().position(|line| keys.contains(&line.key().as_str()))?;
+        let value = self.lines[at].value.clone();
+        if self.lines[at].key() == keys[0] {
+            self.lines.remove(at);
+        }
+        (!value.is_empty()).then_some(value)
     }
 
     /// Paragraphs and list items that are nothing but `Label: value` fields.
     fn lift_lines(&mut self, document: &Document, within: &Span) {
         let (source, blocks) = (&document.text, &document.body.blocks);
-        for (at, block) in
-            blocks.iter().enumerate().filter(|(_, block)| within.contains(&block.span().start) && !block.quoted)
-        {
-            let fields: Vec<&Field> =
-                document.fields.iter().filter(|field| block.span().contains(&field.label_span.start)).collect();
-            let opens_block = fields.first().is_some_and(|first| {
-                source[block.span().start..first.label_span.start].chars().all(|c| "*_".contains(c))
-            });
-            let has_children = blocks.get(at + 1).is_some_and(|next| {
-                next.depth > block.depth || next.depth == block.depth && block.depth > 0 && next.kind != BlockKind::Item
-            });
-            let is_plain = matches!((block.kind, block.depth), (BlockKind::Paragraph, 0) | (BlockKind::Item, 1))
-                && !source[source.line_at(block.span().start).start..block.span().start]
-                    .contains(|c: char| c.is_ascii_digit() || c == '[');
-            let is_metadata = fields.iter().any(|field| {
-                vocabulary::is_label(&field.key)
-                    || field.carrier != Carrier::Plain
-                        && words::split(&source[field.label_span.clone()]).count() <= MAX_LABEL_WORDS
-            });
-            if !(opens_block && is_plain && is_metadata) || has_children {
+        for (at, block) in blocks.iter().enumerate() {
+            let span = block.span();
+            if !within.contains(&span.start) || !stands_alone(block, blocks.get(at + 1)) {
                 continue;
             }
-            let ends = fields
-                .iter()
-                .skip(1)
-                .map(|next| source[..next.label_span.start].trim_end_matches(['*', '_']).len())
-                .chain([block.span().end]);
-            for (field, end) in fields.iter().zip(ends) {
-                let label = &source[field.label_span.clone()];
-                let value = source[field.label_span.end..end.max(field.label_span.end)]
-                    .trim_start_matches(['*', '_'])
-                    .trim_start_matches([':', '：']);
-                let value = value
-                    .strip_prefix("**")
-                    .filter(|rest| rest.starts_with(char::is_whitespace) || rest.is_empty())
-                    .unwrap_or(value);
-                let value = value.trim_end_matches(|c: char| c.is_whitespace() || "|·•\\".contains(c)).trim();
-                // In `**Status: Accepted**` the emphasis closes after the value.
-                let value =
-                    if value.matches("**").count() % 2 == 1 { value.replacen("**", "", 1) } else { value.to_owned() };
-                self.lines.push((label.to_owned(), value.lines().map(str::trim).collect::<Vec<_>>().join(" ")));
+            let fields: Vec<&Field> =
+                document.fields.iter().filter(|field| span.contains(&field.label_span.start)).collect();
+            if !fields.iter().any(|field| is_metadata(source, field)) {
+                continue;
             }
-            self.lifted.push(source.whole_lines(&block.span()));
+            let labels: Vec<Span> = fields.iter().map(|field| field.label_span.clone()).collect();
+            let Some(values) = document.syntax().field_values(source, block, &labels) else { continue };
+            for (label, value) in labels.into_iter().zip(values) {
+                self.lines.push(Line { label: source[label].to_owned(), value });
+            }
+            self.lifted.push(source.whole_lines(&span));
         }
     }
 
-    /// A Status or Date section that holds a single paragraph.
+    /// A Status or Date section that holds a single line.
     fn lift_sections(&mut self, document: &Document) {
-        for (at, heading) in document
-            .sections()
-            .filter(|(_, heading)| ["status", "date"].contains(&heading.text.to_lowercase().as_str()))
-        {
-            let (span, is_taken) =
-                (document.section_span(at), self.lines.iter().any(|(label, _)| words::fold(label) == heading.key));
-            let content = document.text[span.clone()].trim().trim_end_matches("---").trim_end();
-            let is_read = document.fields.iter().any(|field| heading.span().contains(&field.label_span.start))
-                && (heading.key == "date"
-                    || document.statuses.iter().any(|status| {
-                        matches!(status.reading, Reading::State(_)) && span.contains(&status.span.start)
-                    }));
-            if let [only] = document.section_blocks(at)
-                && only.kind == BlockKind::Paragraph
-                && document.text[only.span()] == *content
-                && !content.contains('\n')
-                && is_read
-                && !is_taken
+        for (at, heading) in document.sections() {
+            let is_wanted = ["status", "date"].contains(&heading.text.to_lowercase().as_str());
+            if !is_wanted || self.lines.iter().any(|line| line.key() == heading.key.as_str()) {
+                continue;
+            }
+            let span = document.section_span(at);
+            let is_field = document.fields.iter().any(|field| heading.span().contains(&field.label_span.start));
+            let mut statuses = document.statuses.iter().filter(|status| span.contains(&status.span.start));
+            let is_understood =
+                heading.key == "date" || statuses.any(|status| matches!(status.reading, Reading::State(_)));
+            if is_field
+                && is_understood
+                && let Some(value) = only_line(document, at)
             {
-                self.lines.push((words::capitalise(&heading.key), content.to_owned()));
+                self.lines.push(Line { label: words::capitalise(&heading.key), value: value.to_owned() });
                 self.lifted.push(heading.span().start..span.end);
             }
         }
     }
 }
 
-/// A status that opens with one of the five states, capitalised. Other wording follows in brackets.
-fn in_state_form(status: Option<String>) -> String {
-    let Some(written) = status else { return FILLER.to_owned() };
-    let document = Document::from_markdown(&format!("**Status:** {written}"));
-    match document.status() {
-        Some(status) if status.word == FILLER => written,
-        Some(status) => match status.reading {
-            Reading::State(state)
-                if status.word.eq_ignore_ascii_case(state.name())
-                    && status.text.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(&status.word) =>
-            {
-                written.replacen(&status.word, &words::capitalise(state.name()), 1)
-            }
-            Reading::State(state) => format!("{} ({written})", words::capitalise(state.name())),
-            _ => format!("{FILLER} ({written})"),
-        },
-        None => format!("{FILLER} ({written})"),
+/// Whether `block` is a top paragraph or item, with nothing nested in it.
+fn stands_alone(block: &Block, next: Option<&Block>) -> bool {
+    let has_children = next.is_some_and(|next| {
+        next.depth > block.depth || next.depth == block.depth && block.depth > 0 && next.kind != BlockKind::Item
+    });
+    let is_top = matches!((block.kind, block.depth), (BlockKind::Paragraph, 0) | (BlockKind::Item, 1));
+    is_top && !block.quoted && !has_children
+}
+
+fn is_metadata(source: &str, field: &Field) -> bool {
+    let is_short = words::split(&source[field.label_span.clone()]).count() <= MAX_LABEL_WORDS;
+    vocabulary::is_label(&field.key) || field.carrier != Carrier::Plain && is_short
+}
+
+/// A section's content, if that is one line of prose and perhaps a rule.
+fn only_line(document: &Document, heading: usize) -> Option<&str> {
+    let [only] = document.section_blocks(heading) else { return None };
+    let content = document.text[document.section_span(heading)].trim();
+    let content = content.trim_end_matches(document.syntax().divider()).trim_end();
+    let is_line =
+        only.kind == BlockKind::Paragraph && document.text[only.span()] == *content && !content.contains('\n');
+    is_line.then_some(content)
+}
+
+/// The state that is given in a place which stays, such as the frontmatter or a table.
+fn status_elsewhere(document: &Document) -> Option<String> {
+    let status = document.status().filter(|status| matches!(status.reading, Reading::State(_)))?;
+    let syntax = document.syntax();
+    let has_link = document.body.links.iter().any(|link| status.span.contains(&link.span.start));
+    if status.carrier == Carrier::Frontmatter && !has_link {
+        return Some(syntax.escape(&status.text));
     }
+    // A line that wraps stays where it is, and only its first word is repeated.
+    if status.extent.end > document.text.line_at(status.span.end).end {
+        return Some(syntax.escape(&status.word));
+    }
+    Some(document.text[whole(document, &status.span)].to_owned())
+}
+
+/// A status that opens with one of the five states, capitalised. Other wording follows in brackets.
+fn in_state_form(document: &Document, written: String) -> String {
+    let line = Document::parse(&document.syntax().field(Carrier::Bold, "Status", &written, ""), document.markup);
+    let Some(status) = line.status() else { return format!("{FILLER} ({written})") };
+    if status.word == FILLER {
+        return written;
+    }
+    let Reading::State(state) = status.reading else { return format!("{FILLER} ({written})") };
+    let name = words::capitalise(state.name());
+    let opens_with_word = status.text.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(&*status.word);
+    if opens_with_word && status.word.eq_ignore_ascii_case(&name) {
+        return written.replacen(&*status.word, &name, 1);
+    }
+    format!("{name} ({written})")
 }

@@ -4,6 +4,7 @@ mod checklist;
 mod header;
 mod proof;
 mod restructure;
+mod sections;
 
 use std::sync::Arc;
 
@@ -11,23 +12,32 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::follow::{Batch, follow};
-use super::{Draft, Outcome, Stop};
+use super::{Draft, Event, Outcome, Stop};
 use crate::base::{Error, Level, Result, RuleId, Splice, paths, phrasing};
 use crate::check::Check;
-use crate::config::Frozen;
+use crate::config::{Frozen, Glob};
 use crate::document::Document;
 use crate::document::id::Written;
 use crate::edit::Action;
 use crate::finding::Finding;
-use crate::log::Record;
+use crate::log::{Record, discover};
 use crate::markup::Markup;
 use crate::rules::broken_link;
 use crate::side::Side;
-use crate::snapshot::Content;
+use crate::snapshot::{Content, Snapshot};
 use checklist::Checklist;
 
 pub const PROFILE: &str = "spec";
-pub const USUAL_LOGS: &str = "docs/specs/**/adr";
+const USUAL_LOGS: &str = "docs/specs/**/adr";
+
+/// The logs to work on where none is named.
+pub fn usual_logs(snapshot: &Snapshot) -> Result<Vec<String>> {
+    let logs = discover::folders_matching(snapshot, &Glob::new(USUAL_LOGS).map_err(Error::new)?);
+    if logs.is_empty() {
+        return Err(Error::new(format!("there is no log at {USUAL_LOGS}")).help("name one with `--log DIR`"));
+    }
+    Ok(logs)
+}
 
 /// Refuses logs whose own settings forbid rewriting settled records.
 pub fn require_unfrozen(side: &Side) -> Outcome<()> {
@@ -42,108 +52,118 @@ pub fn require_unfrozen(side: &Side) -> Outcome<()> {
 
 /// The records to do next, and what there is to say about the others.
 pub struct Survey {
-    pub lines: Vec<String>,
-    pub batch: Vec<String>,
+    pub entries: Vec<Entry>,
+    pub batch: Vec<Task>,
     remaining: usize,
     checklist: Checklist,
+}
+
+/// A file in one of the logs.
+pub enum Entry {
+    Skipped { path: String, reason: String },
+    Done(Task),
+    Waiting(Task),
+}
+
+/// A record on the checklist.
+#[derive(Clone)]
+pub struct Task {
+    /// Its id and title.
+    pub name: String,
+    pub path: String,
 }
 
 impl Survey {
     pub fn new(draft: &Draft, limit: usize) -> Result<Survey> {
         let side = &draft.start;
         let mut checklist = Checklist::read(draft)?;
-        let mut lines: Vec<String> = side
-            .logs
-            .iter()
-            .flat_map(|log| &log.others)
-            .map(|(path, reason)| format!("skipped {path}: {reason}"))
-            .collect();
-        let mut waiting: Vec<(String, String)> = Vec::new();
+        let mut entries = Vec::new();
+        for (path, reason) in side.logs.iter().flat_map(|log| &log.others) {
+            entries.push(Entry::Skipped { path: path.clone(), reason: reason.to_string() });
+        }
+        let mut batch = Vec::new();
         for record in &side.records {
-            match eligible(record) {
-                Ok(id) => {
-                    let entry = format!("{id}: {}", phrasing::excerpt(record.title().unwrap_or("")));
-                    let is_done = checklist.enter(&entry, &record.path);
-                    lines.push(format!("[{}] {entry} ({})", if is_done { 'x' } else { ' ' }, record.path));
-                    waiting.extend((!is_done).then(|| (entry, record.path.clone())));
+            let path = record.path.clone();
+            let task = match eligible(record) {
+                Ok(id) => Task { name: format!("{id}: {}", phrasing::excerpt(record.title().unwrap_or(""))), path },
+                Err(reason) => {
+                    entries.push(Entry::Skipped { path, reason: reason.to_owned() });
+                    continue;
                 }
-                Err(reason) => lines.push(format!("skipped {}: {reason}", record.path)),
+            };
+            if checklist.enter(&task.name, &task.path) {
+                entries.push(Entry::Done(task));
+            } else {
+                batch.push(task.clone());
+                entries.push(Entry::Waiting(task));
             }
         }
-        let remaining = waiting.split_off(limit.min(waiting.len())).len();
-        lines.extend((!waiting.is_empty()).then(|| "This batch:".to_owned()));
-        lines.extend(waiting.iter().map(|(entry, path)| format!("  {entry} ({path})")));
-        Ok(Survey { lines, batch: waiting.into_iter().map(|(_, path)| path).collect(), remaining, checklist })
+        let remaining = batch.len().saturating_sub(limit);
+        batch.truncate(limit);
+        Ok(Survey { entries, batch, remaining, checklist })
     }
 
     pub fn run(mut self, draft: &mut Draft) -> Outcome<()> {
         let start = Arc::clone(&draft.start);
-        repair_links(draft, &self.batch)?;
+        let batch: Vec<String> = self.batch.into_iter().map(|task| task.path).collect();
+        repair_links(draft, &batch)?;
         let side = draft.side()?;
         let anchored = with_metadata_anchors(&side)?;
-        let links_to_metadata = |record: &Record| {
-            anchored.iter().any(|(path, text)| *path == record.path || text.contains(&record.name.stem))
-        };
-        let mut failures: Vec<Finding> = Vec::new();
-        for record in self.batch.iter().filter_map(|path| side.record_at(path)) {
-            let sections = &side.log_of(record).policy.sections;
-            let original =
-                Document::from_markdown(&record.document.text[record.document.text.start()..].replace("\r\n", "\n"));
+        let mut failures = Vec::new();
+        for record in batch.iter().filter_map(|path| side.record_at(path)) {
+            let keeps_anchors =
+                anchored.iter().any(|(path, text)| *path == record.path || text.contains(&record.name.stem));
             let id = eligible(record).unwrap_or_default();
-            let result = restructure::restructure(
-                &restructure::tidy(&original, &record.path, &side.snapshot),
-                &id,
-                sections,
-                links_to_metadata(record),
-            );
-            match proof::verify(&original, &Document::from_markdown(&result), sections) {
-                Ok(()) => draft.write(&record.path, Some(&record.document.text), result),
+            match restructured(&side, record, &id, keeps_anchors) {
+                Ok(result) => draft.write(&record.path, Some(&record.document.text), result),
                 Err(reason) => {
-                    failures.push(Finding::on_file(record, format!("{id} cannot be restructured safely: {reason}")))
+                    failures.push(Finding::on_file(record, format!("{id} cannot be restructured safely: {reason}")));
                 }
             }
         }
         follow(draft, &side)?;
-        let is_harm = |finding: &Finding| {
-            finding.level == Level::Error
-                || [RuleId::BrokenLink, RuleId::BrokenAnchor].iter().any(|rule| finding.is(*rule))
-        };
         failures.extend(draft.introduced(&start, &[])?.into_iter().filter(is_harm));
-        if !failures.is_empty() {
+        if let Some(first) = failures.first() {
             let help = format!(
                 "mend what is named above, or pass it over with a line `- [x] ({})` in {}",
-                failures[0].place.path,
+                first.place.path,
                 checklist::PATH
             );
             return Err(Stop::Refused(Error::new("the batch was not written").help(help), failures));
         }
-        self.checklist.tick(&self.batch);
+        self.checklist.tick(&batch);
         self.checklist.write(draft);
-        draft.note(match (self.batch.len(), self.remaining) {
-            (0, _) => "Every record is ticked; nothing is left to do.".to_owned(),
-            (done, 0) => format!("Restructured {} with every word kept; none remain. Next: give the log `profile: {PROFILE}` with `adrgate init --profile {PROFILE}`, and commit.", phrasing::count(done, "record")),
-            (done, left) => format!("Restructured {} with every word kept; {left} remain. Next: review the diff, then run `adrgate normalize` again.", phrasing::count(done, "record")),
-        });
+        draft.events.push(Event::Normalized { done: batch.len(), remaining: self.remaining });
         Ok(())
     }
 }
 
-/// The Markdown files that link to some `#status` or `#date` heading, which must then stay a heading.
+/// The record's new text, or why it would not be faithful.
+fn restructured(side: &Side, record: &Record, id: &str, keeps_anchors: bool) -> std::result::Result<String, String> {
+    let Document { text, markup, .. } = &*record.document;
+    let order = &side.log_of(record).policy.sections;
+    let original = Document::parse(&text[text.start()..].replace("\r\n", "\n"), *markup);
+    let tidied = restructure::tidy(&original, &record.path, &side.snapshot);
+    let result = restructure::restructure(&tidied, id, order, keeps_anchors);
+    proof::verify(&original, &Document::parse(&result, *markup), order)?;
+    Ok(result)
+}
+
+fn is_harm(finding: &Finding) -> bool {
+    finding.level == Level::Error || finding.is(RuleId::BrokenLink) || finding.is(RuleId::BrokenAnchor)
+}
+
+/// The paths and texts of the documents that link to some Status or Date heading, which must then stay a heading.
 fn with_metadata_anchors(side: &Side) -> Result<Vec<(&str, String)>> {
-    let markdown: Vec<&str> = side
-        .snapshot
-        .files("")
-        .map(|(path, _)| path)
-        .filter(|path| Markup::of(path) == Some(Markup::Markdown))
-        .collect();
-    let anchored = |path| match side.snapshot.read(path) {
-        Ok(Some(Content::Bytes(bytes))) => ["#status", "#Status", "#date"]
-            .iter()
-            .any(|anchor| memmem::find(&bytes, anchor.as_bytes()).is_some())
-            .then(|| Ok((path, String::from_utf8_lossy(&bytes).into_owned()))),
-        other => other.err().map(Err),
+    const FRAGMENTS: [&str; 3] = ["#status", "#Status", "#date"];
+    let paths: Vec<&str> =
+        side.snapshot.files("").map(|(path, _)| path).filter(|path| Markup::of(path).is_some()).collect();
+    let read = |path| {
+        let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? else { return Ok(None) };
+        let has_one = FRAGMENTS.iter().any(|fragment| memmem::find(&bytes, fragment.as_bytes()).is_some());
+        Ok(has_one.then(|| (path, String::from_utf8_lossy(&bytes).into_owned())))
     };
-    markdown.into_par_iter().filter_map(anchored).collect()
+    paths.into_par_iter().map(read).filter_map(Result::transpose).collect()
 }
 
 /// The record's id as its new title gives it, or why it is passed over.
@@ -167,11 +187,9 @@ fn eligible(record: &Record) -> std::result::Result<String, &'static str> {
     let id = id.ok_or("it has no ADR-NNN id in its title or text")?;
     // An id that is cited as `0007` stays `0007`.
     let width = id.digits.len().max(3);
-    Ok(format!(
-        "ADR-{:0width$}{}",
-        id.number,
-        if id.end - id.digits.end > id.suffix.len() { format!("-{}", id.suffix.to_uppercase()) } else { id.suffix }
-    ))
+    let has_separator = id.end - id.digits.end > id.suffix.len();
+    let suffix = if has_separator { format!("-{}", id.suffix.to_uppercase()) } else { id.suffix };
+    Ok(format!("ADR-{:0width$}{suffix}", id.number))
 }
 
 /// Gives the batch's broken links the repairs that `--fix` would, except in tables, which stay verbatim.

@@ -7,47 +7,46 @@ use crate::document::{Document, vocabulary};
 use crate::markup::passage::Role;
 use crate::markup::{BlockKind, Carrier};
 
-type Pieces = fn(&Document) -> Vec<String>;
+const HEADER: [&str; 3] = ["status", "version", "date"];
 
 /// The reason, if `result` is not a faithful restructuring of `original`.
 pub fn verify(original: &Document, result: &Document, order: &[String]) -> Result<(), String> {
-    let kinds: [(&str, Pieces); 4] =
-        [("word", words), ("passage", passages), ("code block, table or comment", verbatim), ("link", link_labels)];
-    for (kind, pieces) in kinds {
-        let mut kept: HashMap<String, usize> = HashMap::default();
-        // A passage may have become a field's value, so the result's fields count as passages too.
-        let available = if kind == "passage" { all_passages(result) } else { pieces(result) };
-        available.into_iter().for_each(|piece| *kept.entry(piece).or_default() += 1);
-        let is_lost = |piece: &String| {
-            kept.get_mut(piece).and_then(|count| count.checked_sub(1).map(|left| *count = left)).is_none()
-        };
-        if let Some(lost) = pieces(original).into_iter().find(is_lost) {
-            return Err(format!("the {kind} `{}` would be lost or changed", phrasing::excerpt(&lost)));
+    require_kept("word", words(original), words(result))?;
+    // A passage may have become a field's value, so the result's fields count as passages too.
+    require_kept("passage", passages(original), all_passages(result))?;
+    require_kept("code block, table or comment", verbatim(original), verbatim(result))?;
+    require_kept("link", link_labels(original), link_labels(result))?;
+    if frontmatter(original) != frontmatter(result) {
+        return Err("its frontmatter would change".to_owned());
+    }
+    let bold = result.fields.iter().filter(|field| field.carrier == Carrier::Bold).map(|field| field.key.as_str());
+    if !bold.filter(|key| HEADER.contains(key)).take(HEADER.len()).eq(HEADER) {
+        return Err("its header would not read as Status, Version and Date".to_owned());
+    }
+    let sections = result.top_sections().map(|(_, heading)| heading.key.as_str()).take(order.len());
+    if !sections.eq(order.iter().map(|name| vocabulary::section_key(name))) {
+        return Err("its sections would not come out in order".to_owned());
+    }
+    Ok(())
+}
+
+/// Each piece must be in `after` at least as often as in `before`.
+fn require_kept(kind: &str, before: Vec<String>, after: Vec<String>) -> Result<(), String> {
+    let mut available: HashMap<String, usize> = HashMap::default();
+    for piece in after {
+        *available.entry(piece).or_default() += 1;
+    }
+    for piece in before {
+        match available.get_mut(&piece) {
+            Some(count) if *count > 0 => *count -= 1,
+            _ => return Err(format!("the {kind} `{}` would be lost or changed", phrasing::excerpt(&piece))),
         }
     }
-    let frontmatter = |document: &Document| {
-        document.frontmatter.as_ref().map(|frontmatter| document.text[frontmatter.span.clone()].trim_end().to_owned())
-    };
-    let bold: Vec<&str> = result
-        .fields
-        .iter()
-        .filter(|field| field.carrier == Carrier::Bold)
-        .map(|field| field.key.as_str())
-        .filter(|key| ["status", "version", "date"].contains(key))
-        .take(3)
-        .collect();
-    let sections: Vec<&str> =
-        result.top_sections().map(|(_, heading)| heading.key.as_str()).take(order.len()).collect();
-    match () {
-        () if frontmatter(original) != frontmatter(result) => Err("its frontmatter would change".to_owned()),
-        () if bold != ["status", "version", "date"] => {
-            Err("its header would not read as Status, Version and Date".to_owned())
-        }
-        () if !sections.into_iter().eq(order.iter().map(|name| vocabulary::section_key(name))) => {
-            Err("its sections would not come out in order".to_owned())
-        }
-        () => Ok(()),
-    }
+    Ok(())
+}
+
+fn frontmatter(document: &Document) -> Option<&str> {
+    document.frontmatter.as_ref().map(|frontmatter| document.text[frontmatter.span.clone()].trim_end())
 }
 
 /// Every word of the source but for the title's id and the links' targets, which are respelled.

@@ -56,9 +56,9 @@ proptest! {
 
     #[test]
     fn generated_documents_keep_every_word(text in documents()) {
-        let original = Document::from_markdown(&text);
+        let original = Document::parse(&text, Markup::Markdown);
         let (result, order) = restructured(&original);
-        prop_assert_eq!(proof::verify(&original, &Document::from_markdown(&result), &order), Ok(()), "{}", result);
+        prop_assert_eq!(proof::verify(&original, &Document::parse(&result, Markup::Markdown), &order), Ok(()), "{}", result);
         for word in words::split(&text).filter(|word| *word != "1") {
             prop_assert!(result.to_lowercase().contains(&word.to_lowercase()), "{} is gone", word);
         }
@@ -68,7 +68,7 @@ proptest! {
 #[test]
 fn the_proof_catches_a_lossy_rewrite() {
     let text = "# ADR-001: X\n\nStatus: Accepted\n\n## Context\n\nWe do not shard.\n\n```\na  b\n```\n\nSee [it](https://a.example).\n";
-    let original = Document::from_markdown(text);
+    let original = Document::parse(text, Markup::Markdown);
     let (faithful, order) = restructured(&original);
     for (kept, lossy, reason) in [
         ("do not shard", "do shard", "the word `not`"),
@@ -78,7 +78,8 @@ fn the_proof_catches_a_lossy_rewrite() {
         ("## Rationale", "## Reasons", "in order"),
         ("**Version:** 1.0", "Version 1.0", "header"),
     ] {
-        let verdict = proof::verify(&original, &Document::from_markdown(&faithful.replace(kept, lossy)), &order);
+        let verdict =
+            proof::verify(&original, &Document::parse(&faithful.replace(kept, lossy), Markup::Markdown), &order);
         assert!(verdict.as_ref().is_err_and(|why| why.contains(reason)), "{lossy}: {verdict:?}");
     }
 }

@@ -4,6 +4,7 @@ mod fields;
 mod html;
 mod links;
 mod read;
+mod reflow;
 mod rows;
 mod write;
 

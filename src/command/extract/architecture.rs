@@ -1,0 +1,61 @@
+//! Lists new records in an architecture document.
+
+use super::{Made, markup_of};
+use crate::base::{Error, Result, Splice, paths, words};
+use crate::command::Draft;
+use crate::document::{Document, Heading};
+
+/// How well a section suits the list, best first. Templates for such documents keep section 7 for decisions.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    SeventhOnDecisions,
+    Seventh,
+    OnDecisions,
+}
+
+pub fn list(draft: &mut Draft, file: &str, made: &[Made]) -> Result<()> {
+    let Some(source) = draft.text(file)? else {
+        let error = Error::new(format!("cannot read {file}: there is no such file"));
+        return Err(error.help("check the path given to `--architecture-doc`"));
+    };
+    let document = Document::parse(&source, markup_of(file));
+    let syntax = document.syntax();
+    let ranked = document.sections().filter_map(|(at, heading)| Some((fit(heading)?, heading.level, at)));
+    let Some((_, _, section)) = ranked.min() else {
+        let help = format!("add a heading such as `{}` to it", syntax.heading(2, "Decisions", &source));
+        return Err(Error::new(format!("{file} has no section 7 and no section on decisions")).help(help));
+    };
+    let last_line = source.line_at(source[..document.section_span(section).end].trim_end().len());
+    let mut addition = String::new();
+    if !syntax.continues_list(&source[last_line.clone()]) {
+        addition.push('\n');
+    }
+    for Made { record, title } in made {
+        let label = format!("{}: {}", syntax.escape(&record.label), syntax.escape(title));
+        addition.push('\n');
+        addition += &syntax.list_item(1, &syntax.link(&label, &paths::link(file, &record.path)));
+    }
+    draft.splice(file, &source, vec![Splice::insert(last_line.end, addition.replace('\n', source.newline()))]);
+    Ok(())
+}
+
+fn fit(heading: &Heading) -> Option<Fit> {
+    match (is_seventh(&heading.text), is_on_decisions(&heading.text)) {
+        (true, true) => Some(Fit::SeventhOnDecisions),
+        (true, false) => Some(Fit::Seventh),
+        (false, true) => Some(Fit::OnDecisions),
+        (false, false) => None,
+    }
+}
+
+/// `7. Title` or `Section 7`, but neither `7.1` nor `70`.
+fn is_seventh(heading: &str) -> bool {
+    let numbered = words::strip_prefix_ignore_case(heading, "section ").unwrap_or(heading);
+    let Some(rest) = numbered.strip_prefix('7') else { return false };
+    !rest.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_on_decisions(heading: &str) -> bool {
+    const WORDS: [&str; 4] = ["decision", "decisions", "adr", "adrs"];
+    !heading.starts_with("ADR:") && words::split(heading).any(|word| WORDS.contains(&word.to_lowercase().as_str()))
+}

@@ -1,0 +1,74 @@
+//! Sorts the sentences of a rationale into good, bad and neutral consequences.
+
+use crate::base::words;
+use crate::document::Document;
+use crate::markup::{BlockKind, Markup, Syntax};
+
+#[rustfmt::skip]
+const CUES: [(&str, &[&str]); 2] = [
+    ("Negative", &["but", "however", "at the cost of", "although", "though", "downside", "drawback", "trade off", "tradeoff", "unfortunately", "at the expense of"]),
+    ("Neutral", &["neutral", "no impact", "no effect", "unchanged", "unaffected", "either way", "note that"]),
+];
+const GROUPS: [&str; 3] = ["Positive", "Negative", "Neutral"];
+
+const ABBREVIATIONS: [&str; 10] = ["e.g.", "i.e.", "vs.", "cf.", "Dr.", "Mr.", "Ms.", "Mrs.", "approx.", "No."];
+
+/// Each sentence with its group, in the order of the groups.
+pub fn sort(rationale: &str, markup: Markup) -> Vec<(Option<&'static str>, String)> {
+    let mut grouped: Vec<_> =
+        sentences(rationale, markup).into_iter().map(|sentence| (Some(group_of(&sentence)), sentence)).collect();
+    grouped.sort_by_key(|(group, _)| GROUPS.iter().position(|known| Some(*known) == *group));
+    grouped
+}
+
+/// Splits at the ends of sentences and of list items. Code and tables stay with the sentence before them.
+fn sentences(source: &str, markup: Markup) -> Vec<String> {
+    let document = Document::parse(source, markup);
+    // These lie outside the blocks, so splitting would lose them.
+    if !document.headings.is_empty() || !document.body.comments.is_empty() || document.frontmatter.is_some() {
+        return vec![source.to_owned()];
+    }
+    let mut sentences = Vec::new();
+    for block in &document.body.blocks {
+        let written = source[block.span()].trim_end();
+        if matches!(block.kind, BlockKind::Paragraph | BlockKind::Item) {
+            sentences.extend(split(written, document.syntax()));
+        } else if let Some(introduction) = sentences.last_mut() {
+            *introduction += &format!("\n\n{written}");
+        } else {
+            sentences.push(written.to_owned());
+        }
+    }
+    sentences
+}
+
+fn split(prose: &str, syntax: &dyn Syntax) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let mut sentence = String::new();
+    let mut words = prose.split_whitespace().peekable();
+    while let Some(word) = words.next() {
+        if !sentence.is_empty() {
+            sentence.push(' ');
+        }
+        sentence.push_str(word);
+        let has_stop = word.ends_with(['.', '!', '?']) && !ABBREVIATIONS.contains(&word);
+        let ends = match words.peek() {
+            Some(next) => has_stop && !next.starts_with(char::is_lowercase) && syntax.is_closed(&sentence),
+            None => true,
+        };
+        if ends {
+            sentences.push(std::mem::take(&mut sentence));
+        }
+    }
+    sentences
+}
+
+fn group_of(sentence: &str) -> &'static str {
+    let spaced = format!(
+        " {} ",
+        words::split(sentence.lines().next().unwrap_or("")).collect::<Vec<_>>().join(" ").to_lowercase()
+    );
+    CUES.iter()
+        .find(|(_, cues)| cues.iter().any(|cue| spaced.contains(&format!(" {cue} "))))
+        .map_or(GROUPS[0], |(group, _)| group)
+}

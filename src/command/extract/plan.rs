@@ -1,0 +1,135 @@
+//! The plan that decisions are taken from, and the text that each gives its record.
+
+use std::sync::Arc;
+
+use super::{consequences, markup_of};
+use crate::base::{Error, Place, Span, Splice, Text, paths, phrasing, splice, words};
+use crate::command::new::Content;
+use crate::command::{Draft, Outcome, Stop, Subject};
+use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
+use crate::document::{Document, FALSE_HEADING_HELP};
+use crate::finding::Finding;
+use crate::log::{Destination, links};
+use crate::markup::{Carrier, Link};
+use crate::snapshot::Snapshot;
+
+pub struct Plan {
+    pub path: String,
+    pub text: Arc<Text>,
+    document: Document,
+    pub decisions: Vec<ShortDecision>,
+}
+
+impl Plan {
+    /// Refuses a plan in which a decision lacks a part.
+    pub fn read(draft: &Draft, path: &str) -> Outcome<Plan> {
+        let Some(text) = draft.text(path)? else {
+            let error = Error::new(format!("cannot read {path}: there is no such file"));
+            return Err(error.help("check the path; files that git ignores are not read").into());
+        };
+        let document = Document::parse(&text, markup_of(path));
+        if document.foreign_encoding.is_some() {
+            let error = Error::new(format!("{path} has CR line ends, so it is not edited"));
+            return Err(error.help("save it with LF or CRLF line ends").into());
+        }
+        let plan = Plan { path: path.to_owned(), text, decisions: plan::decisions(&document), document };
+        let faults = plan.faults();
+        if faults.is_empty() {
+            return Ok(plan);
+        }
+        let count = phrasing::count(faults.len(), "incomplete decision");
+        Err(Stop::Refused(Error::new(format!("{path} has {count}; no file was changed")), faults))
+    }
+
+    /// The decisions that have no record yet.
+    pub fn pending(&self) -> impl Iterator<Item = &ShortDecision> {
+        self.decisions.iter().filter(|decision| !decision.is_generated)
+    }
+
+    fn faults(&self) -> Vec<Finding> {
+        let mut faults: Vec<Finding> = self.pending().filter_map(|decision| self.missing_parts(decision)).collect();
+        for line in self.document.false_headings() {
+            if self.text[line.clone()].contains("ADR:") {
+                let place = Place::new(&self.path, &self.text, line);
+                faults.push(Finding::new(place, "this decision cannot be read").help(FALSE_HEADING_HELP));
+            }
+        }
+        faults
+    }
+
+    fn missing_parts(&self, decision: &ShortDecision) -> Option<Finding> {
+        let syntax = self.document.syntax();
+        let parts = PARTS.into_iter().zip(&decision.parts);
+        let mut absent: Vec<&str> = parts.filter(|(_, span)| span.is_none()).map(|(name, _)| name).collect();
+        let help = if words::slug(&decision.title).is_empty() {
+            absent.insert(0, "title");
+            format!("write it as `{}`", syntax.heading(3, "ADR: Title", &self.text))
+        } else {
+            let bullet = syntax.list_item(1, &syntax.field(Carrier::Bold, absent.first()?, "…", &self.text));
+            format!("add a bullet `{bullet}` under the heading")
+        };
+        let place = Place::new(&self.path, &self.text, decision.heading.clone());
+        Some(Finding::new(place, format!("this decision has no {}", absent.join(" and no "))).help(help))
+    }
+
+    /// The line under a decision that says which record was made of it.
+    pub fn back_link(&self, decision: &ShortDecision, record: &Subject) -> Splice {
+        let syntax = self.document.syntax();
+        let link = syntax.link(&syntax.escape(&record.label), &paths::link(&self.path, &record.path));
+        let mut addition = format!("\n\n{}", syntax.quote(&format!("{GENERATED} {link}")));
+        let end = self.text.line_at(decision.end).end;
+        // Text right below would run on into the quote.
+        if self.text[end..].lines().nth(1).is_some_and(|next| !next.trim().is_empty()) {
+            addition.push('\n');
+        }
+        Splice::insert(end, addition.replace('\n', self.text.newline()))
+    }
+
+    /// What the record at `path` is to say.
+    pub fn content(&self, snapshot: &Snapshot, decision: &ShortDecision, story: &str, path: &str) -> Content {
+        let [context, chosen, rationale] =
+            decision.parts.clone().map(|span| self.part(snapshot, span.unwrap_or_default(), path));
+        let syntax = markup_of(path).syntax();
+        let link = syntax.link("the plan", &paths::link(path, &self.path));
+        Content {
+            context: vec![context, format!("This decision comes from {} in {link}.", syntax.escape(story))],
+            decision: vec![chosen],
+            consequences: consequences::sort(&rationale, self.document.markup),
+            sections: Vec::new(),
+        }
+    }
+
+    /// A part's text without its indentation, and with links that work from the record at `path`.
+    fn part(&self, snapshot: &Snapshot, span: Span, path: &str) -> String {
+        let mut splices = Vec::new();
+        for link in &self.document.body.links {
+            let is_inside = span.contains(&link.span.start) && link.span.end <= span.end;
+            let works_anywhere = links::is_url(&link.destination) && link.span.contains(&link.destination_span.start);
+            if !link.is_shown || !is_inside || works_anywhere {
+                continue;
+            }
+            let mut splice = self.document.syntax().carry_link(link, &self.destination_from(path, snapshot, link));
+            splice.span = splice.span.start - span.start..splice.span.end - span.start;
+            splices.push(splice);
+        }
+        unindent(&splice::apply(&self.text[span], splices))
+    }
+
+    fn destination_from(&self, path: &str, snapshot: &Snapshot, link: &Link) -> String {
+        let written = &link.destination;
+        match links::resolve(snapshot, &self.path, written) {
+            Destination::Found(target) | Destination::Missing(target) if !written.starts_with('/') => {
+                let fragment = &written[links::path_part(written).len()..];
+                paths::link(path, &target) + fragment
+            }
+            _ => written.replace(' ', "%20"),
+        }
+    }
+}
+
+/// Takes off the indentation that all lines after the first share.
+fn unindent(source: &str) -> String {
+    let indent_of = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let indent = source.lines().skip(1).filter(|line| !line.trim().is_empty()).map(indent_of).min().unwrap_or(0);
+    source.lines().map(|line| &line[indent.min(indent_of(line))..]).collect::<Vec<_>>().join("\n")
+}

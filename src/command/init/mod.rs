@@ -1,0 +1,160 @@
+//! `adrgate init`: starts a log, or adopts one that is there.
+
+mod guide;
+mod settings;
+
+use super::follow::front_page;
+use super::new::{Author, Content, Request};
+use super::{Draft, Event, Outcome, Signature, select};
+use crate::base::{Result, paths};
+use crate::check::Check;
+use crate::config::{self, IndexSetting, profile};
+use crate::document::State;
+use crate::log::Log;
+use crate::side::Side;
+use settings::{point_to, set_profile};
+
+pub const DEFAULT_PROFILE: &str = "madr";
+const DEFAULT_DIR: &str = "docs/adr";
+
+/// A site builder, its settings file, and the folder beside that file which it publishes.
+struct Site {
+    builder: &'static str,
+    settings: &'static str,
+    folder: &'static str,
+}
+
+const SITES: [Site; 6] = [
+    Site { builder: "MkDocs", settings: "mkdocs.yml", folder: "docs" },
+    Site { builder: "MkDocs", settings: "mkdocs.yaml", folder: "docs" },
+    Site { builder: "Docusaurus", settings: "docusaurus.config.js", folder: "docs" },
+    Site { builder: "Docusaurus", settings: "docusaurus.config.ts", folder: "docs" },
+    Site { builder: "Jekyll", settings: "_config.yml", folder: "" },
+    Site { builder: "mdBook", settings: "book.toml", folder: "src" },
+];
+
+pub struct Init<'a> {
+    pub profile: Option<&'a str>,
+    /// A contributor's or an agent's guide that is to say where the log is.
+    pub guide: Option<&'a str>,
+}
+
+impl Init<'_> {
+    pub fn run(&self, draft: &mut Draft, cwd: &str, signature: &Signature) -> Outcome<()> {
+        let dir = match select::log_dir(draft, cwd)? {
+            Some(dir) => dir,
+            None => usual_dir(self.profile.unwrap_or(DEFAULT_PROFILE))?,
+        };
+        if has_records(&draft.start, &dir) {
+            adopt(draft, &dir, self.profile)?;
+        } else {
+            start(draft, &dir, self.profile, signature)?;
+        }
+        if let Some(guide) = self.guide {
+            guide::write_pointer(draft, guide, &dir)?;
+        }
+        draft.events.push(Event::Initialised);
+        Ok(())
+    }
+}
+
+pub(super) fn has_records(side: &Side, dir: &str) -> bool {
+    side.logs.iter().any(|log| log.dir == dir && !log.records.is_empty())
+}
+
+/// The folder where a profile's logs usually are.
+pub fn usual_dir(profile: &str) -> Result<String> {
+    Ok(profile::built_in(profile)?.path.map_or(DEFAULT_DIR.to_owned(), |path| path.text))
+}
+
+/// Writes the settings and the pointer of a log that has no record yet.
+pub fn declare(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
+    set_profile(draft, dir, profile)?;
+    point_to(draft, dir)
+}
+
+/// A new log with an index and a first record. A folder that the settings already name keeps their profile.
+pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Signature) -> Outcome<()> {
+    match profile {
+        None if draft.side()?.settings.entry_for(dir).is_some() => point_to(draft, dir)?,
+        _ => declare(draft, dir, profile.unwrap_or(DEFAULT_PROFILE))?,
+    }
+    let first = Author { dir, cwd: "", tips: &[], signature }.add(draft, &first_record())?;
+    draft.with_record(&first, |draft, side, record| {
+        let log = side.log_of(record);
+        let indexes = side.indexes_of(log.at);
+        let readme = paths::join(dir, "README.md");
+        let wants_index = matches!(log.policy.index, None | Some(IndexSetting::Generated));
+        if wants_index && indexes.is_empty() && draft.snapshot.entry(&readme).is_none() {
+            draft.write(&readme, None, front_page(side, log, &readme));
+        }
+        if indexes.iter().any(|index| index.rows.is_empty() && index.regions.is_empty()) {
+            draft.events.push(Event::ReadmeKept { readme });
+        }
+        draft.events.push(Event::LogStarted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
+        warn(draft, side, log);
+        Ok(())
+    })
+}
+
+fn first_record() -> Request {
+    let context = "The reasons for a design fade faster than its code, and people who join later cannot tell intent \
+        from accident.";
+    let decision = "We record each significant decision in this log, and replace a settled record with a new one \
+        instead of rewriting it.";
+    let consequences = [
+        "Positive: the reasons are kept beside the code and reviewed with it.",
+        "Negative, accepted: each significant change takes some writing.",
+    ];
+    let content = Content {
+        context: vec![context.to_owned()],
+        decision: vec![decision.to_owned()],
+        consequences: consequences.map(|text| (None, text.to_owned())).to_vec(),
+        sections: Vec::new(),
+    };
+    Request { title: "Keep a decision log".to_owned(), state: State::Accepted, content, keys: Vec::new() }
+}
+
+/// Takes an existing log as it is. Nothing moves: records that the profile would refile are allowed to stay.
+fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
+    if let Some(profile) = profile {
+        set_profile(draft, dir, profile)?;
+    }
+    point_to(draft, dir)?;
+    let side = draft.side()?;
+    let Some(log) = side.log_at(dir).map(|at| &side.logs[at]) else { return Ok(()) };
+    if profile.is_some() {
+        settings::allow_misfiled(draft, &side, log)?;
+    }
+    draft.events.push(Event::LogAdopted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
+    let count = Check::new(&side, None).run().findings.len();
+    if count > 0 {
+        draft.events.push(Event::OldFindings { count });
+    }
+    warn(draft, &side, log);
+    Ok(())
+}
+
+/// Tells what may surprise someone who is new to the log.
+fn warn(draft: &mut Draft, side: &Side, log: &Log) {
+    if let Some(site) = site_around(side, &log.dir) {
+        draft.events.push(Event::InsideSite { builder: site.builder });
+    }
+    let is_dated = log.policy.filename.iter().any(config::Pattern::has_date)
+        || side.records_of(log).iter().any(|record| record.name.date().is_some());
+    if is_dated {
+        draft.events.push(Event::NamedByDate);
+    }
+}
+
+fn site_around(side: &Side, dir: &str) -> Option<&'static Site> {
+    for root in paths::ancestors(dir) {
+        for site in &SITES {
+            let is_there = side.snapshot.entry(&paths::join(root, site.settings)).is_some();
+            if is_there && paths::is_within(dir, &paths::join(root, site.folder)) {
+                return Some(site);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,60 @@
+//! What `adrgate init` writes into the settings and into `.adr-dir`.
+
+use crate::base::{RuleId, paths};
+use crate::command::{Draft, Outcome};
+use crate::config::{self, DIR_FILE, amend};
+use crate::log::{Log, discover};
+use crate::side::{Loader, Side};
+use crate::yaml;
+
+pub fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
+    let (side, old) = (draft.side()?, draft.text(config::FILE)?);
+    let mut text = old.as_deref().map_or(String::new(), |old| old.to_string());
+    // Once `logs:` names one log, the others are no longer searched for.
+    if side.settings.logs.is_empty() {
+        let found = Loader::default().side(side.snapshot.clone())?;
+        for other in found.logs.iter().rev().filter(|other| other.dir != dir && !other.records.is_empty()) {
+            text = amend::with_log(&text, &other.dir, None)?;
+        }
+    }
+    draft.write(config::FILE, old.as_ref(), amend::with_log(&text, dir, Some(profile))?);
+    Ok(())
+}
+
+/// Writes `.adr-dir`, which adr-tools reads too, unless there is one.
+pub fn point_to(draft: &mut Draft, dir: &str) -> Outcome<()> {
+    let is_pointed_to = |above: &str| {
+        discover::read_pointer(&draft.snapshot, &paths::join(above, DIR_FILE))
+            .is_ok_and(|pointed| pointed.as_deref() == Some(dir))
+    };
+    if draft.snapshot.entry(DIR_FILE).is_none() && !paths::ancestors(dir).any(is_pointed_to) {
+        draft.write(DIR_FILE, None, format!("{}\n", paths::display(dir)));
+    }
+    Ok(())
+}
+
+/// Allows each record that the log's profile would refile to stay where it is.
+pub fn allow_misfiled(draft: &mut Draft, side: &Side, log: &Log) -> Outcome<()> {
+    let Some(old) = draft.text(config::FILE)? else { return Ok(()) };
+    let mut text = old.to_string();
+    // Each item goes in at the top of the list.
+    for record in side.records_of(log).iter().rev() {
+        if log.proper_folder(record).is_none() || is_allowed_to_stay(side, &record.path) {
+            continue;
+        }
+        let lines = [
+            format!("rule: {}", RuleId::MisfiledRecord.name()),
+            format!("path: {}", yaml::scalar(&globset::escape(&record.path))),
+            "reason: It was filed here before the log took this profile.".to_owned(),
+        ];
+        text = amend::with_item(&text, "allow", &lines)?;
+    }
+    draft.write(config::FILE, Some(&old), text);
+    Ok(())
+}
+
+fn is_allowed_to_stay(side: &Side, path: &str) -> bool {
+    side.settings.allow.iter().any(|allowance| {
+        allowance.rule == RuleId::MisfiledRecord && allowance.path.as_ref().is_none_or(|glob| glob.covers(path))
+    })
+}

@@ -1,0 +1,36 @@
+//! Finds the branch that this one will merge into, and where the two parted.
+
+use crate::base::Result;
+use crate::command::Draft;
+use crate::side::Side;
+use crate::snapshot::{Branch, Commit, Workspace};
+
+#[derive(Default)]
+pub struct Base {
+    pub branch: Option<Branch>,
+    fork: Option<Commit>,
+}
+
+impl Base {
+    /// The branch called `name`, else the remote's default branch. With neither, the fork is the last commit.
+    pub fn find(workspace: &Workspace, name: Option<&str>) -> Result<Base> {
+        if name.is_none() && workspace.git.is_none() {
+            return Ok(Base::default());
+        }
+        let git = workspace.repository("`--base`")?;
+        let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
+        let Some(name) = name else {
+            let branch = git.default_branch(None);
+            let fork = branch.as_ref().and_then(|(_, tip)| git.try_merge_base(*tip, &heads));
+            return Ok(Base { branch, fork: fork.or(heads.last().copied()) });
+        };
+        let tip = git.commit(name)?;
+        Ok(Base { branch: Some((name.to_owned(), tip)), fork: Some(git.merge_base(tip, &heads, name)?) })
+    }
+
+    /// The logs as they were at the fork.
+    pub fn fork_side(&self, workspace: &Workspace, draft: &Draft) -> Result<Option<Side>> {
+        let (Some(git), Some(fork)) = (&workspace.git, self.fork) else { return Ok(None) };
+        draft.loader.side(git.tree_beside(Some(fork), &draft.snapshot)?).map(Some)
+    }
+}

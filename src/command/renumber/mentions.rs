@@ -1,0 +1,116 @@
+//! Finds every mention of a record's id or file outside links.
+
+use std::cmp::Ordering;
+
+use memchr::memmem;
+use rayon::prelude::*;
+
+use super::Renaming;
+use crate::base::{Place, Result, Text};
+use crate::command::Draft;
+use crate::document::{Document, Keep, Target};
+use crate::log::Record;
+use crate::markup::Markup;
+use crate::side::Side;
+use crate::side::citation::{Citation, Cited, Scanner};
+use crate::snapshot::{Content, Kind};
+
+/// The mentions in `side`, in order. `only` is a sorted list of the files to look in, where that is not all.
+pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&[&str]>) -> Result<Vec<Citation>> {
+    let record = renaming.record;
+    let scanner = Scanner::new(side, Some(&draft.start));
+    let is_read = |path: &str| {
+        only.is_none_or(|only| only.binary_search(&path).is_ok())
+            && (scanner.wants(path) || side.is_log_matter(path) || side.indexes().any(|index| index.page.path == path))
+    };
+    let files = side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && is_read(path));
+    let paths: Vec<&str> = files.map(|(path, _)| path).collect();
+
+    let wanted = [Cited::Id(renaming.old_id.clone()), Cited::Path(record.path.clone())];
+    let mut found = scanner.scan_all(&side.snapshot, &paths)?.added;
+    found.retain(|citation| wanted.contains(&citation.cited));
+    // A site's navigation or a wiki link names the file in its own way, and the whole name can mean nothing else.
+    if !record.name.slug().is_empty() && side.with_stem(&record.name.stem).len() == 1 {
+        let by_file = paths.par_iter().map(|path| by_stem(side, record, path)).collect::<Result<Vec<_>>>()?;
+        found.extend(by_file.into_iter().flatten());
+    }
+    for other in side.records.iter().filter(|other| other.log == record.log && is_read(&other.path)) {
+        found.extend(in_relations(renaming, other));
+    }
+    found.sort_by(by_position);
+    found.dedup_by(|next, kept| next.place.path == kept.place.path && next.place.span.start < kept.place.span.end);
+    outside_links(draft, side, record, &found)
+}
+
+pub fn by_position(a: &Citation, b: &Citation) -> Ordering {
+    (&a.place.path, a.place.span.start).cmp(&(&b.place.path, b.place.span.start))
+}
+
+fn by_stem(side: &Side, record: &Record, path: &str) -> Result<Vec<Citation>> {
+    let stem = &record.name.stem;
+    let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? else { return Ok(Vec::new()) };
+    if memmem::find(&bytes, stem.as_bytes()).is_none() {
+        return Ok(Vec::new());
+    }
+    let Ok(text) = String::from_utf8(bytes).map(Text::new) else { return Ok(Vec::new()) };
+    let in_name = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    let mut found = Vec::new();
+    for (at, _) in text.match_indices(stem) {
+        let span = at..at + stem.len();
+        let is_whole = !text[..at].ends_with(in_name) && !text[span.end..].starts_with(in_name);
+        let is_in_url = text[text.line_at(at).start..at].rsplit(' ').next().is_some_and(|word| word.contains("://"));
+        if is_whole && !is_in_url {
+            let place = Place::new(path, &text, span.clone());
+            found.push(Citation { place, digits: span, cited: Cited::Path(record.path.clone()) });
+        }
+    }
+    Ok(found)
+}
+
+/// A relation may give a bare number or a file's name, which no scan for a prefix finds.
+fn in_relations(renaming: &Renaming, other: &Record) -> Vec<Citation> {
+    let mut found = Vec::new();
+    for relation in &other.document.relations {
+        let span = &relation.span;
+        if other.document.text[span.clone()] != relation.text {
+            continue;
+        }
+        let (cited, start) = match &relation.target {
+            Target::Id(written) if renaming.is_old_id(written) => {
+                (Cited::Id(renaming.old_id.clone()), span.start + written.digits.start)
+            }
+            Target::File(file) if file.contains(&renaming.record.name.stem) => {
+                (Cited::Path(renaming.record.path.clone()), span.start)
+            }
+            _ => continue,
+        };
+        found.push(Citation { place: other.place(span.clone()), cited, digits: start..span.end });
+    }
+    found
+}
+
+/// A link says by its target which record it means, and a record's own relation never means itself.
+fn outside_links(draft: &Draft, side: &Side, record: &Record, found: &[Citation]) -> Result<Vec<Citation>> {
+    let mut bare = Vec::new();
+    for in_file in found.chunk_by(|a, b| a.place.path == b.place.path) {
+        let path = &in_file[0].place.path;
+        if Markup::of(path).is_none() {
+            bare.extend_from_slice(in_file);
+            continue;
+        }
+        let document = draft.loader.library.document(&side.snapshot, path, Keep::Metadata)?;
+        for citation in in_file {
+            let at = citation.place.span.start;
+            let is_own_relation =
+                *path == record.path && document.relations.iter().any(|relation| relation.span.contains(&at));
+            if !is_own_relation && !is_in_link(&document, at) {
+                bare.push(citation.clone());
+            }
+        }
+    }
+    Ok(bare)
+}
+
+fn is_in_link(document: &Document, at: usize) -> bool {
+    document.body.links.iter().any(|link| link.span.contains(&at) || link.destination_span.contains(&at))
+}

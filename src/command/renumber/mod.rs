@@ -1,0 +1,125 @@
+//! `adrgate renumber`: gives a record another number, and changes only the citations that must mean it.
+
+mod base;
+mod citations;
+mod mentions;
+mod rows;
+
+pub use base::Base;
+
+use super::follow::follow;
+use super::moves::{Edits, Moves};
+use super::{Draft, Event, LeftCitation, Outcome, Stop, Subject};
+use crate::base::{Error, RuleId, Splice, paths, phrasing, splice};
+use crate::document::id::{Id, Written};
+use crate::edit::number;
+use crate::log::{Record, Tip};
+use crate::side::Side;
+use crate::side::citation::Citation;
+
+pub struct Renumber<'a> {
+    pub path: &'a str,
+    pub to: Option<u64>,
+    pub tips: &'a [Tip],
+    /// Where this branch left its base.
+    pub fork: Option<&'a Side>,
+}
+
+/// A record, and what it is about to be called.
+struct Renaming<'a> {
+    side: &'a Side,
+    record: &'a Record,
+    old_id: &'a Id,
+    number: u64,
+    stem: String,
+}
+
+impl Renumber<'_> {
+    pub fn run(&self, draft: &mut Draft) -> Outcome<()> {
+        draft.with_record(self.path, |draft, side, record| self.renumber(draft, side, record))
+    }
+
+    fn renumber(&self, draft: &mut Draft, side: &Side, record: &Record) -> Outcome<()> {
+        draft.require_reachable_index(record.log)?;
+        let (Some(id), Some(written)) = (&record.id, record.name.number()) else {
+            let help =
+                "only a numbered record can be renumbered; rename others with `git mv` and run `adrgate check --fix`";
+            return Err(Error::new(format!("{} has no number to change", record.path)).help(help).into());
+        };
+        let next_free = side.next_free(record.log, record.sequence, &id.prefix, self.tips);
+        let number = self.to.unwrap_or(next_free);
+        if number == id.number && written.suffix.is_empty() {
+            draft.events.push(Event::NumberUnchanged { record: Subject::of(record) });
+            return Ok(());
+        }
+        let renaming = Renaming { side, record, old_id: id, number, stem: new_stem(side, record, written, number) };
+        if let Some(holder) = renaming.holder_of_new_id()
+            && !draft.waived.contains(&RuleId::DuplicateId)
+        {
+            let help = format!("leave out `--to` for the next free number, which is {next_free}");
+            return Err(Stop::refuse(format!("{} is taken by {}", holder.label, holder.path), help));
+        }
+
+        let mut edits = Edits::from([(record.path.clone(), renaming.own_claims())]);
+        rows::renumber(&renaming, &mut edits);
+        let left = citations::renumber(draft, &renaming, self, &mut edits)?;
+        edits.retain(|_, splices| !splices.is_empty());
+        let mut moves = Moves::default();
+        moves.add(side, record, &renaming.location());
+        moves.apply(draft, side, edits)?;
+        follow(draft, side)?;
+
+        let path = draft.path_now(&record.path).to_owned();
+        let new = draft.with_record(&path, |_, _, renumbered| Ok(Subject::of(renumbered)))?;
+        let left = left.iter().map(|citation| left_citation(draft, citation)).collect();
+        draft.events.push(Event::Renumbered { old: Subject::of(record), new, left });
+        Ok(())
+    }
+}
+
+impl Renaming<'_> {
+    fn holder_of_new_id(&self) -> Option<&Record> {
+        let id = Id { number: self.number, suffix: String::new(), ..self.old_id.clone() };
+        let mut holders = self.side.holders(&id).iter().map(|&at| &self.side.records[at]);
+        holders.find(|other| other.log == self.record.log && other.sequence == self.record.sequence)
+    }
+
+    /// The record's new file or folder.
+    fn location(&self) -> String {
+        let name = paths::file_name(self.record.location()).replacen(&self.record.name.stem, &self.stem, 1);
+        paths::join(self.record.folder(), &name)
+    }
+
+    /// Respells the places where the record gives its own id.
+    fn own_claims(&self) -> Vec<Splice> {
+        let mut splices = Vec::new();
+        for claim in number::claims(self.record) {
+            // A suffix, such as the `a` of `7a`, goes with the old number.
+            let suffix_length = claim.id.end - claim.id.digits.end;
+            let span = claim.digits.start..claim.digits.end + suffix_length;
+            splices.push(number::respell(&claim.id, span, self.number, self.record));
+        }
+        splices
+    }
+
+    fn is_old_id(&self, written: &Written) -> bool {
+        written.id(&self.old_id.prefix) == *self.old_id
+    }
+}
+
+/// The record's stem with `number` in place of `written`, padded if the log pads.
+fn new_stem(side: &Side, record: &Record, written: &Written, number: u64) -> String {
+    let neighbours = side.records_of(side.log_of(record));
+    let pads = neighbours.iter().any(|other| other.name.number().is_some_and(Written::is_padded));
+    let width = if pads { written.digits.len() } else { 1 };
+    splice::apply(&record.name.stem, vec![Splice::new(written.digits.start..written.end, format!("{number:0width$}"))])
+}
+
+fn left_citation(draft: &Draft, citation: &Citation) -> LeftCitation {
+    let place = &citation.place;
+    LeftCitation {
+        path: draft.path_now(&place.path).to_owned(),
+        line: place.start().line,
+        excerpt: phrasing::excerpt(place.surroundings()),
+    }
+}
