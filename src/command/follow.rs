@@ -7,12 +7,13 @@ use foldhash::HashSet;
 
 use super::moves::Moves;
 use super::{Draft, Outcome};
-use crate::base::{Span, Splice, Text, Tie, paths};
+use crate::base::{Splice, Text, Tie, paths};
 use crate::config::{IndexForm, IndexSetting};
 use crate::document::State;
-use crate::index::{Index, Placement, RegionKind, Upkeep, region};
+use crate::index::{Index, Placement, RegionKind, Renderer, Upkeep};
 use crate::log::pairing::Pairing;
 use crate::log::{Log, Record, SUPERSEDED_FOLDER};
+use crate::markup::Markup;
 use crate::side::Side;
 
 /// Each round settles all that does not collide, so a few are plenty.
@@ -21,26 +22,38 @@ const MAX_ROUNDS: usize = 8;
 /// Splices that can be made together, by file.
 #[derive(Default)]
 pub struct Batch {
-    files: BTreeMap<String, (Arc<Text>, Vec<Splice>)>,
+    files: BTreeMap<String, FileEdits>,
+}
+
+struct FileEdits {
+    text: Arc<Text>,
+    splices: Vec<Splice>,
 }
 
 impl Batch {
     /// Takes all of `splices`, or none where one collides with a splice that it has.
     pub fn offer(&mut self, path: &str, text: &Arc<Text>, splices: &[Splice]) -> bool {
-        let taken = &mut self.files.entry(path.to_owned()).or_insert_with(|| (Arc::clone(text), Vec::new())).1;
-        let touch = |a: &Span, b: &Span| a.start <= b.end && b.start <= a.end;
-        let collide = |a: &Splice, b: &Splice| {
-            a.span.start < b.span.end && b.span.start < a.span.end
-                || (a.tie == Tie::Alone || b.tie == Tie::Alone) && touch(&a.span, &b.span)
-        };
-        let fits = !splices.iter().any(|new| taken.iter().any(|old| collide(new, old)));
-        taken.extend(splices.iter().filter(|_| fits).cloned());
-        fits
+        let file = self.files.entry(path.to_owned());
+        let taken = &mut file.or_insert_with(|| FileEdits { text: Arc::clone(text), splices: Vec::new() }).splices;
+        if splices.iter().any(|new| taken.iter().any(|old| collide(new, old))) {
+            return false;
+        }
+        taken.extend_from_slice(splices);
+        true
     }
 
     pub fn apply(self, draft: &mut Draft) {
-        self.files.into_iter().for_each(|(path, (text, splices))| draft.splice(&path, &text, splices));
+        for (path, file) in self.files {
+            draft.splice(&path, &file.text, file.splices);
+        }
     }
+}
+
+fn collide(a: &Splice, b: &Splice) -> bool {
+    if a.tie == Tie::Alone || b.tie == Tie::Alone {
+        return a.span.start <= b.span.end && b.span.start <= a.span.end;
+    }
+    a.span.start < b.span.end && b.span.start < a.span.end
 }
 
 /// Files each record whose state changed since `before`, then updates the indexes of the logs that changed.
@@ -48,26 +61,13 @@ pub fn follow(draft: &mut Draft, before: &Side) -> Outcome<()> {
     refile(draft, before)?;
     for _ in 0..MAX_ROUNDS {
         let side = draft.side()?;
-        let pairing = Pairing::new(before, &side);
-        let earlier = |record: &Record| pairing.earlier[record.at].map(|at| &before.records[at]);
-        let is_touched = |record: &Record| {
-            earlier(record).is_none_or(|old| old.path != record.path || !Arc::ptr_eq(&old.document, &record.document))
-        };
+        let change = Change { before, after: &side, pairing: Pairing::new(before, &side) };
         let mut batch = Batch::default();
         let mut is_complete = true;
-        for log in side.logs.iter().filter(|log| side.records_of(log).iter().any(is_touched)) {
+        for log in side.logs.iter().filter(|log| change.touches(log)) {
             create_index(draft, &side, log);
-            for index in side.indexes_of(log.at).iter().filter(|index| {
-                index.page.document.foreign_encoding.is_none() && index.page.document.unreadable.is_none()
-            }) {
-                let was_hand_kept = before.indexes().any(|old| old.page.path == index.page.path && old.is_hand_kept);
-                let regions = index
-                    .regions
-                    .iter()
-                    .filter_map(|region| index.refresh(region, &side).ok().flatten())
-                    .map(|splice| vec![splice]);
-                let rows = row_edits(&side, index, was_hand_kept, &|record| earlier(record).map(|old| old.state));
-                for splices in regions.chain(rows) {
+            for index in side.indexes_of(log.at) {
+                for splices in change.edits_to(index) {
                     is_complete &= batch.offer(&index.page.path, &index.page.document.text, &splices);
                 }
             }
@@ -80,65 +80,102 @@ pub fn follow(draft: &mut Draft, before: &Side) -> Outcome<()> {
     Ok(())
 }
 
-/// `earlier_state` gives `None` for a new record.
-fn row_edits(
-    side: &Side,
-    index: &Index,
-    was_hand_kept: bool,
-    earlier_state: &dyn Fn(&Record) -> Option<Option<State>>,
-) -> Vec<Vec<Splice>> {
-    let is_waiting = index.rows.is_empty()
-        && index.regions.is_empty()
-        && !matches!(side.logs[index.log].policy.index, Some(IndexSetting::Generated));
-    if !(index.is_hand_kept || was_hand_kept || is_waiting) {
-        return Vec::new();
+/// What the command has done so far.
+struct Change<'a> {
+    before: &'a Side,
+    after: &'a Side,
+    pairing: Pairing,
+}
+
+impl Change<'_> {
+    fn earlier(&self, record: &Record) -> Option<&Record> {
+        self.pairing.earlier[record.at].map(|at| &self.before.records[at])
     }
-    let upkeep = Upkeep::new(side, index);
-    let new = index.missing(side).into_iter().filter(|record| earlier_state(record).is_none());
-    let added = new.filter_map(|record| upkeep.add(record, Placement::ElseLast)).map(|splice| vec![splice]);
-    let mut moved: HashSet<&str> = HashSet::default();
-    let corrected = index.rows.iter().filter(|row| !row.is_aside).filter_map(|row| {
-        let record = row
-            .record()
-            .map(|at| &side.records[at])
-            .filter(|record| earlier_state(record).is_some_and(|state| state != record.state))?;
-        match record.state.filter(|state| !row.agrees_with(*state) || !row.is_in_group_for(*state)) {
-            // A record that was listed in two groups gets one row in its new group.
-            Some(state)
-                if !row.is_in_group_for(state) && !moved.insert(&index.page.document.text[row.span.clone()]) =>
-            {
-                Some(vec![upkeep.remove(row)])
-            }
-            Some(_) => upkeep.correct(row, record),
-            None => None,
+
+    fn touches(&self, log: &Log) -> bool {
+        self.after.records_of(log).iter().any(|record| match self.earlier(record) {
+            Some(old) => old.path != record.path || !Arc::ptr_eq(&old.document, &record.document),
+            None => true,
+        })
+    }
+
+    /// Each edit is made whole or not at all. Rows that were wrong before the command are left alone.
+    fn edits_to(&self, index: &Index) -> Vec<Vec<Splice>> {
+        let mut edits = Vec::new();
+        if index.page.document.foreign_encoding.is_some() || index.page.document.unreadable.is_some() {
+            return edits;
         }
-    });
-    added.chain(corrected).collect()
+        for region in &index.regions {
+            if let Ok(Some(splice)) = index.refresh(region, self.after) {
+                edits.push(vec![splice]);
+            }
+        }
+        if !self.takes_rows(index) {
+            return edits;
+        }
+        let upkeep = Upkeep::new(self.after, index);
+        for record in index.missing(self.after) {
+            if self.earlier(record).is_none() {
+                edits.extend(upkeep.add(record, Placement::ElseLast).map(|splice| vec![splice]));
+            }
+        }
+        edits.extend(self.corrections(index, &upkeep));
+        edits
+    }
+
+    fn takes_rows(&self, index: &Index) -> bool {
+        let is_generated = matches!(self.after.logs[index.log].policy.index, Some(IndexSetting::Generated));
+        let awaits_first_row = index.rows.is_empty() && index.regions.is_empty() && !is_generated;
+        index.is_hand_kept
+            || awaits_first_row
+            || self.before.indexes().any(|old| old.page.path == index.page.path && old.is_hand_kept)
+    }
+
+    /// The edits to the rows of records whose state has changed.
+    fn corrections(&self, index: &Index, upkeep: &Upkeep) -> Vec<Vec<Splice>> {
+        let mut edits = Vec::new();
+        let mut moved: HashSet<&str> = HashSet::default();
+        for row in index.listing_rows() {
+            let Some(record) = row.record().map(|at| &self.after.records[at]) else { continue };
+            let (Some(old), Some(state)) = (self.earlier(record), record.state) else { continue };
+            if old.state == record.state {
+                continue;
+            }
+            // A record that was listed in two groups gets one row in its new group.
+            if !row.is_in_group_for(state) && !moved.insert(&index.page.document.text[row.span.clone()]) {
+                edits.push(vec![upkeep.remove(row)]);
+            } else {
+                edits.push(upkeep.correct(row, record, old.state));
+            }
+        }
+        edits.retain(|splices| !splices.is_empty());
+        edits
+    }
 }
 
 fn refile(draft: &mut Draft, before: &Side) -> Outcome<()> {
     let side = draft.side()?;
     let mut moves = Moves::default();
-    for record in
-        side.records.iter().filter(|record| before.record_at(&record.path).is_some_and(|old| old.state != record.state))
-    {
-        let log = side.log_of(record);
-        let archive = paths::join(&log.dir, SUPERSEDED_FOLDER);
-        let by_archive = || match (record.state == Some(State::Superseded), record.folder()) {
-            (true, folder)
-                if folder == log.dir
-                    && (side.snapshot.has_folder(&archive) || side.snapshot.has_folder_on_disk(&archive)) =>
-            {
-                Some(archive.clone())
-            }
-            (false, folder) if folder == archive && !record.is_retired() => Some(log.dir.clone()),
-            _ => None,
-        };
-        if let Some(folder) = log.proper_folder(record).or_else(by_archive) {
+    for record in &side.records {
+        if before.record_at(&record.path).is_none_or(|old| old.state == record.state) {
+            continue;
+        }
+        if let Some(folder) = side.log_of(record).proper_folder(record).or_else(|| archive_move(&side, record)) {
             moves.add(&side, record, &paths::join(&folder, paths::file_name(record.location())));
         }
     }
     if moves.is_empty() { Ok(()) } else { moves.apply(draft, &side, BTreeMap::new()) }
+}
+
+/// The folder that a record goes to as it enters or leaves the log's folder of superseded records.
+fn archive_move(side: &Side, record: &Record) -> Option<String> {
+    let dir = &side.log_of(record).dir;
+    let archive = paths::join(dir, SUPERSEDED_FOLDER);
+    if record.state == Some(State::Superseded) && record.folder() == dir {
+        let has_archive = side.snapshot.has_folder(&archive) || side.snapshot.has_folder_on_disk(&archive);
+        return has_archive.then_some(archive);
+    }
+    (record.folder() == archive && !record.is_retired()).then(|| dir.clone())
 }
 
 /// Starts the index that the profile asks for, where the log has no front page.
@@ -157,14 +194,14 @@ fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
 pub fn front_page(side: &Side, log: &Log, path: &str) -> String {
     let mut records: Vec<&Record> = side.records_of(log).iter().collect();
     records.sort_by(|a, b| a.order().cmp(&b.order()));
+    let syntax = Markup::of(path).unwrap_or(Markup::Markdown).syntax();
+    let renderer = Renderer { catalog: side, syntax, path, source: "" };
     let index = match log.policy.create_index {
-        Some(IndexForm::Table) => region::render(RegionKind::Table, &records, path, side),
-        form => {
-            let kind = if form.is_some() { RegionKind::ByStatus } else { RegionKind::Current };
-            kind.markers().replacen("\n\n", &format!("\n\n{}\n", region::render(kind, &records, path, side)), 1)
-        }
+        Some(IndexForm::Table) => renderer.content(RegionKind::Table, &records),
+        Some(_) => renderer.region(RegionKind::ByStatus, &records),
+        None => renderer.region(RegionKind::Current, &records),
     };
-    format!(
-        "# Architecture decision records\n\nOnly accepted records are in force. Add one with `adrgate new \"Title\"`.\n\n{index}"
-    )
+    let title = syntax.heading(1, "Architecture decision records", "");
+    let command = syntax.code("adrgate new \"Title\"");
+    format!("{title}\n\nOnly accepted records are in force. Add one with {command}.\n\n{index}\n")
 }

@@ -1,11 +1,22 @@
 //! What the headings and the column titles of an index say about the rows under them.
 
+use super::Row;
 use crate::base::words;
 use crate::config::Policy;
-use crate::document::State;
 use crate::document::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
-use crate::log::Page;
+use crate::document::{Document, State};
+use crate::markup::passage::Passage;
 use crate::markup::{Block, BlockKind};
+
+const RELATION_STEMS: [&str; 7] = ["super", "replac", "relat", "depend", "amend", "see", "note"];
+
+/// Words in a heading that say nothing about a state.
+#[rustfmt::skip]
+const FILLERS: [&str; 11] = [
+    "adr", "adrs", "decision", "decisions", "record", "records", "and", "or", "architecture", "architectural", "status",
+];
+
+const MAX_LABEL_BYTES: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Column {
@@ -29,14 +40,18 @@ impl Column {
             }
             key if STATUS_LABELS.contains(&key) || OTHER_STATUS_LABELS.contains(&key) => Column::Status,
             key if DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key) => Column::Date,
-            key if ["super", "replac", "relat", "depend", "amend", "see", "note"]
-                .iter()
-                .any(|verb| key.starts_with(verb)) =>
-            {
-                Column::Relation
-            }
+            key if RELATION_STEMS.iter().any(|stem| key.starts_with(stem)) => Column::Relation,
             _ => Column::Other,
         }
+    }
+
+    pub fn all(header: &[Passage]) -> Vec<Column> {
+        header.iter().map(|cell| Column::of(&cell.text)).collect()
+    }
+
+    /// Whether its cells hold what people wrote, rather than what the record gives.
+    pub fn holds_remarks(self) -> bool {
+        matches!(self, Column::Other | Column::Relation)
     }
 }
 
@@ -49,82 +64,116 @@ pub struct Group {
     pub is_live_list: bool,
 }
 
-/// For each heading, the group that it opens or lies in.
-pub fn groups(page: &Page, policy: &Policy) -> Vec<Option<Group>> {
-    let mut open: Vec<(u8, Option<Group>)> = Vec::new();
-    let headings = &page.document.headings;
-    let mut found: Vec<Option<Group>> = Vec::with_capacity(headings.len());
-    for (at, heading) in headings.iter().enumerate() {
-        open.retain(|(level, _)| *level < heading.level);
-        found.push(group(at, &heading.text, policy).or_else(|| open.last().and_then(|(_, group)| group.clone())));
-        open.push((heading.level, found[at].clone()));
-    }
-    // Beside a group of proposals, "Active" means accepted.
-    if found.iter().flatten().any(|group| group.states == [State::Proposed]) {
-        found
-            .iter_mut()
-            .flatten()
-            .filter(|group| group.is_live_list)
-            .for_each(|group| group.states = vec![State::Accepted]);
-    }
-    found
+/// The groups of one index.
+pub struct Groups<'a> {
+    document: &'a Document,
+    /// For each heading, the group that it opens or lies in.
+    by_heading: Vec<Option<Group>>,
 }
 
-/// Where each line starts that names a group without being a heading: a bold line, or a `<summary>`.
-pub fn labels(page: &Page, policy: &Policy) -> Vec<usize> {
-    let document = &page.document;
-    let is_label = |block: &&Block| {
-        let source = &document.text[block.span()];
-        let shown = || source.split('<').filter_map(|piece| piece.rsplit('>').next()).collect::<String>();
+impl<'a> Groups<'a> {
+    pub fn read(document: &'a Document, policy: &Policy) -> Groups<'a> {
+        let headings = &document.headings;
+        let mut by_heading: Vec<Option<Group>> = Vec::with_capacity(headings.len());
+        let mut enclosing: Vec<usize> = Vec::new();
+        for (at, heading) in headings.iter().enumerate() {
+            enclosing.retain(|&outer| headings[outer].level < heading.level);
+            let group = named_group(at, &heading.text, policy).or_else(|| by_heading[*enclosing.last()?].clone());
+            by_heading.push(group);
+            enclosing.push(at);
+        }
+        // Beside a group of proposals, "Active" means accepted.
+        if by_heading.iter().flatten().any(|group| group.states == [State::Proposed]) {
+            for group in by_heading.iter_mut().flatten().filter(|group| group.is_live_list) {
+                group.states = vec![State::Accepted];
+            }
+        }
+        Groups { document, by_heading }
+    }
+
+    pub fn first_for(&self, state: State) -> Option<&Group> {
+        self.by_heading.iter().flatten().find(|group| group.states.contains(&state))
+    }
+
+    pub fn last(&self) -> Option<&Group> {
+        self.by_heading.iter().flatten().next_back()
+    }
+
+    /// Gives each row the group that it stands in.
+    pub fn assign(&self, rows: &mut [Row], policy: &Policy) {
+        if self.last().is_none() {
+            return;
+        }
+        let blocks = self.document.body.blocks.iter();
+        let labels: Vec<&Block> = blocks.filter(|block| self.is_label(block, policy)).collect();
+        for row in rows.iter_mut() {
+            row.group = self.group_of(row, &labels).cloned();
+        }
+        // "Current ADRs" heads the whole list, unless another group has rows or one for the retired follows it.
+        let has_other_group = rows.iter().filter_map(|row| row.group.as_ref()).any(|group| !group.is_live_list);
+        if !has_other_group && !self.has_place_for_retired() {
+            for group in rows.iter_mut().filter_map(|row| row.group.as_mut()) {
+                group.states = State::ALL.to_vec();
+            }
+        }
+    }
+
+    fn group_of(&self, row: &Row, labels: &[&Block]) -> Option<&Group> {
+        let group = self.by_heading[row.heading?].as_ref()?;
+        let heading_start = self.document.headings[group.heading].span().start;
+        let labels_above = &labels[..labels.partition_point(|label| label.span().start < row.span.start)];
+        // A label ends what the heading above it says.
+        let is_ended = labels_above.last().is_some_and(|label| label.span().start >= heading_start);
+        (!is_ended).then_some(group)
+    }
+
+    /// Whether the block names a group without being a heading, as a line with "Superseded" in bold does.
+    fn is_label(&self, block: &Block, policy: &Policy) -> bool {
         matches!(block.kind, BlockKind::Paragraph | BlockKind::Html)
             && block.depth == 0
-            && source.len() < 200
-            && group(0, &shown(), policy).is_some()
-    };
-    document.body.blocks.iter().filter(is_label).map(|block| block.span().start).collect()
+            && block.span().len() < MAX_LABEL_BYTES
+            && named_group(0, &self.document.shown_text(block), policy).is_some()
+    }
+
+    fn has_place_for_retired(&self) -> bool {
+        let headings = &self.document.headings;
+        let mut groups = self.by_heading.iter().flatten();
+        let Some(live) = groups.find(|group| group.is_live_list) else { return false };
+        let level = headings[live.heading].level;
+        groups.any(|group| group.states.contains(&State::Superseded) && headings[group.heading].level == level)
+    }
 }
 
-fn group(heading: usize, title: &str, policy: &Policy) -> Option<Group> {
-    const FILLERS: [&str; 11] = [
-        "adr",
-        "adrs",
-        "decision",
-        "decisions",
-        "record",
-        "records",
-        "and",
-        "or",
-        "architecture",
-        "architectural",
-        "status",
-    ];
-    let named = title
-        .split(['(', ':'])
-        .find(|part| !FILLERS.contains(&words::fold(part).as_str()))?
-        .split(" but ")
-        .next()?
-        .to_lowercase();
+/// The group that a title names, if each of its words is a state or a filler.
+fn named_group(heading: usize, title: &str, policy: &Policy) -> Option<Group> {
+    let part = title.split(['(', ':']).find(|part| !FILLERS.contains(&words::fold(part).as_str()))?;
+    let name = part.split(" but ").next()?.to_lowercase();
     let mut group = Group { heading, states: Vec::new(), is_live_list: false };
-    for word in words::split(&named).filter(|word| {
-        !FILLERS.contains(word) && !["in", "under"].contains(word) && !word.starts_with(char::is_numeric)
-    }) {
+    for word in words::split(&name) {
+        if FILLERS.contains(&word) || word.starts_with(char::is_numeric) {
+            continue;
+        }
         match word {
+            "in" | "under" => {}
             "retired" | "archived" | "archive" | "inactive" | "historical" => {
                 group.states.extend(State::ALL.into_iter().filter(|state| state.is_retired()))
             }
             "active" | "current" => {
-                group = Group { states: vec![State::Accepted, State::Proposed], is_live_list: true, ..group }
+                group.states = vec![State::Accepted, State::Proposed];
+                group.is_live_list = true;
             }
             // "Open decisions" are questions, as often as proposals.
             "open" | "final" => return None,
-            "review" if !named.contains(' ') => return None,
+            "review" if !name.contains(' ') => return None,
             _ => {
-                let named = |word: &str| State::ALL.into_iter().find(|state| state.spellings().contains(&word));
-                group
-                    .states
-                    .push(policy.own_state(word).or_else(|| named(word)).or_else(|| named(word.strip_suffix('s')?))?);
+                let state = policy.own_state(word).or_else(|| state_spelled(word));
+                group.states.push(state.or_else(|| state_spelled(word.strip_suffix('s')?))?);
             }
         }
     }
     (!group.states.is_empty()).then_some(group)
+}
+
+fn state_spelled(word: &str) -> Option<State> {
+    State::ALL.into_iter().find(|state| state.spellings().contains(&word))
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::base::phrasing;
 use crate::document::Verb;
@@ -22,26 +22,15 @@ pub fn diagram(catalog: &Catalog, records: &[&Record]) -> String {
     shown.sort_by(|a, b| (a.log, a.order(), a.at).cmp(&(b.log, b.order(), b.at)));
     shown.dedup_by_key(|record| record.at);
 
-    // A node is named after its id, so that a new record leaves the other lines alone.
     let mut names: TiVec<RecordId, String> = vec![String::new(); catalog.records.len()].into();
-    let mut uses: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
+    let mut uses: HashMap<String, usize> = HashMap::default();
     let mut out = String::from("flowchart LR\n");
     for record in &shown {
-        let name: String = record.label.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-        let name = if record.id.is_some() { name } else { format!("r_{name}") };
+        let name = node_name(record);
         let earlier = uses.entry(name.clone()).and_modify(|count| *count += 1).or_default();
         names[record.at] = if *earlier == 0 { name } else { format!("{name}__{earlier}") };
-        let caption = match (record.id.is_some(), record.title()) {
-            (true, Some(title)) => format!("{}: {title}", record.label),
-            (_, title) => title.unwrap_or(&record.label).to_owned(),
-        };
-        let _ = writeln!(
-            out,
-            "  {}[\"{}\"]{}",
-            names[record.at],
-            escape(&caption),
-            if record.is_retired() { ":::retired" } else { "" }
-        );
+        let class = if record.is_retired() { ":::retired" } else { "" };
+        let _ = writeln!(out, "  {}[\"{}\"]{class}", names[record.at], escape(&caption(record)));
     }
     for edge in edges {
         let arrow = if edge.verb == Verb::Supersedes { "-->" } else { "-.->" };
@@ -52,6 +41,20 @@ pub fn diagram(catalog: &Catalog, records: &[&Record]) -> String {
         out.push_str("  classDef retired stroke-dasharray: 4 4\n");
     }
     out
+}
+
+/// A node is named after its id, so that a new record leaves the other lines alone.
+fn node_name(record: &Record) -> String {
+    let name: String = record.label.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+    if record.id.is_some() { name } else { format!("r_{name}") }
+}
+
+fn caption(record: &Record) -> String {
+    match record.title() {
+        Some(title) if record.id.is_some() => format!("{}: {title}", record.label),
+        Some(title) => title.to_owned(),
+        None => record.label.clone(),
+    }
 }
 
 /// Mermaid's own entities stand in for all that it would read as syntax or markup.

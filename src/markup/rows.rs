@@ -1,3 +1,124 @@
-//! How a markup writes and edits the rows of tables and lists.
+//! How a markup writes and edits the rows of tables and the items of lists.
 
-pub trait Rows {}
+use super::Markup;
+use super::passage::{Passage, Role};
+use crate::base::{Span, Splice, Text, span, text};
+
+/// What every markup puts around emphasised words.
+pub const EMPHASIS_MARKS: [char; 2] = ['*', '_'];
+/// What every markup puts around code.
+pub const CODE_MARK: char = '`';
+
+/// A table's row, a list's item or a line of a table of contents, as it stands in a file.
+#[derive(Clone)]
+pub struct Entry<'a> {
+    pub text: &'a Text,
+    /// Its source, with all that is nested in it.
+    pub span: Span,
+    /// A row's cells, or an item's opening text. A line of a table of contents has none.
+    pub parts: &'a [Passage],
+    /// The header cells of its table.
+    pub header: &'a [Passage],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Beside {
+    Before,
+    After,
+}
+
+/// Whether blank lines part the entries of a list or table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spacing {
+    Tight,
+    Loose,
+}
+
+/// Results follow the conventions of [`super::Write`]. A cell's content is what [`Rows::cell`] gave, or the source of
+/// another cell.
+pub trait Rows {
+    /// `inline` as the content of a cell.
+    fn cell(&self, inline: &str) -> String;
+
+    fn table(&self, header: &[&str], rows: &[Vec<String>]) -> String;
+
+    /// A table with the header of `model`'s table, and `row` as its only row.
+    fn table_like(&self, model: &Entry, row: &str) -> String;
+
+    /// A row that is laid out as `model` is. For a table without rows, the model is its header.
+    fn row_like(&self, model: &Entry, cells: &[String]) -> String;
+
+    /// An item with the marker of `model`. In a numbered list, `renumber` turns the model's number into the item's.
+    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String;
+
+    /// Replaces `span`, which lies in a cell of `row`, and keeps the columns aligned if they are.
+    fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice;
+
+    /// What a reader sees of `source`. Two sources give the same result if only a formatter's work parts them.
+    fn meaning(&self, source: &str) -> String;
+
+    /// The source that goes when the entry is deleted: its lines, and any border that belongs to it.
+    fn footprint(&self, entry: &Entry) -> Span {
+        entry.text.whole_lines(&entry.span)
+    }
+
+    /// Puts the entry `source` next to `neighbour`, at the same indentation.
+    fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
+        let text = neighbour.text;
+        let lines = self.footprint(neighbour);
+        let indent = &text[text.line_at(neighbour.span.start).start..neighbour.span.start];
+        let newline = text.newline();
+        let gap = if spacing == Spacing::Loose { newline } else { "" };
+        let source = source.replace("\r\n", "\n").replace('\n', newline);
+        match beside {
+            Beside::Before => Splice::insert(lines.start, [indent, &source, newline, gap].concat()),
+            Beside::After if text[..lines.end].ends_with('\n') => {
+                Splice::insert(lines.end, [gap, indent, &source, newline].concat())
+            }
+            Beside::After => Splice::insert(lines.end, [newline, gap, indent, &source].concat()),
+        }
+    }
+}
+
+impl<'a> Entry<'a> {
+    /// The entry that `parts` make up, if they are a row's cells or an item's text.
+    pub fn of(text: &'a Text, parts: &'a [Passage], header: &'a [Passage]) -> Option<Entry<'a>> {
+        let (Role::Cell { row: whole, .. } | Role::Item { whole, .. }) = &parts.first()?.role else { return None };
+        Some(Entry { text, span: span::trim(text, whole.clone()), parts, header })
+    }
+
+    pub fn is_header(&self) -> bool {
+        self.parts.first().is_some_and(|cell| matches!(cell.role, Role::Cell { is_header: true, .. }))
+    }
+}
+
+/// The passages one by one, except that the cells of a row come together.
+pub fn by_row(passages: &[Passage]) -> impl Iterator<Item = &[Passage]> {
+    passages.chunk_by(|_, next| matches!(next.role, Role::Cell { column: 1.., .. }))
+}
+
+/// A line of a table of contents, which names a document without a link.
+pub struct ContentsLine {
+    pub span: Span,
+    /// The document's path, often without its extension.
+    pub name: Span,
+}
+
+/// The lines that may belong to a Sphinx `toctree`: indented, and either `name` or `Title <name>`.
+pub fn contents(markup: Markup, source: &Text) -> Vec<ContentsLine> {
+    // With `:glob:` the lines are patterns, and the list keeps itself.
+    if markup == Markup::Markdown || source.contains(":glob:") {
+        return Vec::new();
+    }
+    let mut lines = Vec::new();
+    for (at, line) in text::lines_from(source, source.start()) {
+        if !line.starts_with([' ', '\t']) {
+            continue;
+        }
+        let start = line.rfind('<').map_or(0, |bracket| bracket + 1);
+        let end = start + line[start..].trim_end().trim_end_matches('>').len();
+        let name = span::trim(source, at + start..at + end);
+        lines.push(ContentsLine { span: span::trim(source, at..at + line.len()), name });
+    }
+    lines
+}

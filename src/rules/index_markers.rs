@@ -1,6 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::RuleId;
-use crate::index::{Index, MarkerFault};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexMarkers,
@@ -31,18 +30,16 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |index: &Index, fault: &MarkerFault| {
-        let name = fault.kind.name();
-        Finding::on_index(
-            cx.after,
-            index,
-            fault.span.clone(),
-            format!("the generated region `{name}` {}", fault.problem),
-        )
-        .detail(name)
-        .help(format!(
-            "give each region one `<!-- BEGIN GENERATED: {name} -->` and then one `<!-- END GENERATED: {name} -->`"
-        ))
-    };
-    cx.after.indexes().flat_map(|index| index.marker_faults.iter().map(|fault| finding(index, fault))).collect()
+    let mut findings = Vec::new();
+    for index in cx.after.indexes() {
+        let syntax = index.page.document.syntax();
+        for fault in &index.marker_faults {
+            let name = fault.kind.name();
+            let message = format!("the generated region `{name}` {}", fault.problem);
+            let (begin, end) = (fault.kind.begin_marker(syntax), fault.kind.end_marker(syntax));
+            let finding = Finding::on_index(cx.after, index, fault.span.clone(), message);
+            findings.push(finding.detail(name).help(format!("give each region one `{begin}` and then one `{end}`")));
+        }
+    }
+    findings
 }

@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Place, RuleId};
 use crate::edit::Fix;
@@ -43,50 +45,53 @@ Status: Accepted
 const IF_GENERATED: &str = "if the index is built after merging, set `index: none` in .adrgate.yml";
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.after
-        .indexes()
-        .filter(|index| cx.is_hand_kept(index))
-        .flat_map(|index| missing(cx, index))
-        .chain(abandoned(cx))
-        .collect()
+    let mut findings = Vec::new();
+    for index in cx.after.indexes().filter(|index| cx.is_hand_kept(index)) {
+        findings.extend(missing(cx, index));
+    }
+    if let Some((before, _)) = cx.before {
+        findings.extend(before.indexes().filter(|old| old.is_hand_kept).filter_map(|old| abandoned(cx, old)));
+    }
+    findings
 }
 
 fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
-    let records = index.missing(cx.after);
-    let Some(last_row) = index.rows.last().filter(|_| !records.is_empty()) else { return Vec::new() };
-    let upkeep = Upkeep::new(cx.after, index);
+    let Some(last_row) = index.rows.last() else { return Vec::new() };
+    let upkeep = LazyCell::new(|| Upkeep::new(cx.after, index));
     // A short list that has just grown into an index did not lose the older records.
     let was_selection = cx.earlier_index(index).is_some_and(|old| !old.is_hand_kept && !old.rows.is_empty());
-    let findings = records.into_iter().map(|record| {
-        Finding::on_file(record, format!("{} is not listed in {}", record.label, index.page.path))
+    let mut findings = Vec::new();
+    for record in index.missing(cx.after) {
+        let finding = Finding::on_file(record, format!("{} is not listed in {}", record.label, index.page.path))
             .warning_if(was_selection && cx.earlier(record).is_some())
             .detail(index.name(cx.after))
             .related(index.page.place(last_row.name_span.clone()), "the index ends here")
             .help(format!("add its row; {IF_GENERATED}"))
-            .fix(Fix::edit("add the row", &index.page, upkeep.add(record, Placement::OnlyIfCertain)))
-    });
-    findings.collect()
+            .fix(Fix::edit("add the row", &index.page, upkeep.add(record, Placement::OnlyIfCertain)));
+        findings.push(finding);
+    }
+    findings
 }
 
-/// The indexes that the change empties or removes, with nothing in their place.
-fn abandoned(cx: &Context) -> Vec<Finding> {
-    let Some((before, pairing)) = cx.before else { return Vec::new() };
-    let finding = |old: &Index| {
-        let survivor = &cx.after.records[old.covered.iter().find_map(|&at| pairing.later[at])?];
-        let indexes = cx.after.indexes_of(survivor.log);
-        let is_replaced = indexes.iter().any(|index| {
-            (cx.is_hand_kept(index) || !index.regions.is_empty() || !index.marker_faults.is_empty())
-                && index.covered.contains(&survivor.at)
-        });
-        let now = indexes.iter().find(|index| index.name(cx.after) == old.name(before));
-        let mut finding = Finding::new(
-            now.map_or_else(|| Place::file(&old.page.path), |index| index.page.headline()),
-            format!("{} no longer lists the log's records", old.page.path),
-        );
-        finding.identity.log = Some(survivor.log);
-        (!is_replaced
-            && now.is_none_or(|index| index.page.document.unreadable.is_none() || index.page.document.text.is_empty()))
-        .then(|| finding.warning().help("restore it if that was a slip; a log needs no index"))
+/// Warns where the change empties or removes `old`, with nothing in its place.
+fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
+    let (before, pairing) = cx.before?;
+    let survivor = &cx.after.records[old.covered.iter().find_map(|&at| pairing.later[at])?];
+    let indexes = cx.after.indexes_of(survivor.log);
+    if indexes.iter().any(|index| is_meant_as_index(cx, index) && index.covered.contains(&survivor.at)) {
+        return None;
+    }
+    let place = match indexes.iter().find(|index| index.name(cx.after) == old.name(before)) {
+        // Its rows may all be there still, and `unreadable-record` reports it.
+        Some(now) if now.page.document.unreadable.is_some() && !now.page.document.text.is_empty() => return None,
+        Some(now) => now.page.headline(),
+        None => Place::file(&old.page.path),
     };
-    before.indexes().filter(|index| index.is_hand_kept).filter_map(finding).collect()
+    let mut finding = Finding::new(place, format!("{} no longer lists the log's records", old.page.path));
+    finding.identity.log = Some(survivor.log);
+    Some(finding.warning().help("restore it if that was a slip; a log needs no index"))
+}
+
+fn is_meant_as_index(cx: &Context, index: &Index) -> bool {
+    cx.is_hand_kept(index) || !index.regions.is_empty() || !index.marker_faults.is_empty()
 }

@@ -1,9 +1,9 @@
-use super::{Context, Finding, Mode, Rule};
-use foldhash::HashSet;
+use similar::{Algorithm, DiffTag};
 
-use crate::base::{RuleId, phrasing};
+use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, phrasing, words};
 use crate::edit::Fix;
-use crate::index::Index;
+use crate::index::{Index, Region};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexStale,
@@ -50,53 +50,59 @@ const MAX_DIFF_LINES: usize = 10;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (index, region) in cx.after.indexes().flat_map(|index| index.regions.iter().map(move |region| (index, region)))
-    {
-        let Ok(Some(splice)) = index.refresh(region, cx.after) else { continue };
-        let name = region.kind.name();
-        let finding = Finding::on_index(
-            cx.after,
-            index,
-            region.begin.clone(),
-            format!("the generated region `{name}` is out of date"),
-        )
-        .detail(if touches_log(cx, index) { format!("{name}, touched") } else { name.to_owned() })
-        .note(difference(&index.page.document.text[region.content.clone()], &splice.text))
-        .help("run `adrgate index`");
-        findings.push(finding.fix(Fix::edit("regenerate it", &index.page, [splice])));
+    for index in cx.after.indexes() {
+        findings.extend(index.regions.iter().filter_map(|region| stale(cx, index, region)));
     }
     findings
 }
 
-fn touches_log(cx: &Context, index: &Index) -> bool {
-    let Some((before, pairing)) = cx.before else { return false };
-    let log = &cx.after.logs[index.log];
-    let lost_a_record =
-        || before.records.iter().any(|old| pairing.later[old.at].is_none() && before.log_of(old).dir == log.dir);
-    let is_edited = |old: &Index| !old.page.document.text.lines().eq(index.page.document.text.lines());
-    cx.after.records_of(log).iter().any(|record| cx.is_changed(record))
-        || lost_a_record()
-        || cx.earlier_index(index).is_none_or(is_edited)
+fn stale(cx: &Context, index: &Index, region: &Region) -> Option<Finding> {
+    let Ok(Some(splice)) = index.refresh(region, cx.after) else { return None };
+    let name = region.kind.name();
+    let message = format!("the generated region `{name}` is out of date");
+    let finding = Finding::on_index(cx.after, index, region.begin.clone(), message)
+        .detail(if touches_log(cx, index) { format!("{name}, touched") } else { name.to_owned() })
+        .note(difference(&index.page.document.text[region.content.clone()], &splice.text))
+        .help("run `adrgate index`");
+    Some(finding.fix(Fix::edit("regenerate it", &index.page, [splice])))
 }
 
-/// The lines to remove and to add, however the table is padded.
+fn touches_log(cx: &Context, index: &Index) -> bool {
+    let Some((before, pairing)) = cx.before else { return false };
+    let Some(old_index) = cx.earlier_index(index) else { return true };
+    let log = &cx.after.logs[index.log];
+    let mut lost = before.records.iter().filter(|old| pairing.later[old.at].is_none());
+    cx.after.records_of(log).iter().any(|record| cx.is_changed(record))
+        || lost.any(|old| before.log_of(old).dir == log.dir)
+        || !old_index.page.document.text.lines().eq(index.page.document.text.lines())
+}
+
+/// The lines to remove and to add.
 fn difference(written: &str, wanted: &str) -> String {
-    let key = |line: &str| line.replace([' ', '-', '*', '+'], "");
-    let only_in = |text: &str, other: &str, sign: char| -> Vec<String> {
-        let others: HashSet<String> = other.lines().map(key).chain([String::new()]).collect();
-        text.lines()
-            .filter(|line| !others.contains(&key(line)))
-            .map(|line| format!("{sign} {}", phrasing::excerpt(line)))
-            .collect()
-    };
-    let mut lines = [only_in(written, wanted, '-'), only_in(wanted, written, '+')].concat();
+    let (old, new) = (worded_lines(written), worded_lines(wanted));
+    let old_keys: Vec<_> = old.iter().map(|line| words::fold(line)).collect();
+    let new_keys: Vec<_> = new.iter().map(|line| words::fold(line)).collect();
+    // The words alone are compared first, so that a formatter's padding does not drown the real change.
+    let mut changes = similar::capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys);
+    if old_keys == new_keys {
+        changes = similar::capture_diff_slices(Algorithm::Patience, &old, &new);
+    }
+    let mut lines = Vec::new();
+    for change in changes.iter().filter(|change| change.tag() != DiffTag::Equal) {
+        lines.extend(old[change.old_range()].iter().map(|line| format!("- {}", phrasing::excerpt(line))));
+        lines.extend(new[change.new_range()].iter().map(|line| format!("+ {}", phrasing::excerpt(line))));
+    }
+    if lines.is_empty() {
+        return "it differs only in lines without words".to_owned();
+    }
     if lines.len() > MAX_DIFF_LINES {
         let hidden = lines.drain(MAX_DIFF_LINES..).count();
         lines.push(format!("… and {hidden} more"));
     }
-    if lines.is_empty() {
-        "its lines are in another order".to_owned()
-    } else {
-        format!("it should change like this:\n{}", lines.join("\n"))
-    }
+    format!("it should change like this:\n{}", lines.join("\n"))
+}
+
+/// Leaves out blank lines and the borders of tables.
+fn worded_lines(source: &str) -> Vec<&str> {
+    source.lines().filter(|line| line.contains(char::is_alphanumeric)).collect()
 }

@@ -32,6 +32,48 @@ fn a_short_list_is_a_selection_and_a_lost_index_warns_once() {
     repo.add("0004-add-a-cache").write(README, "Start with:\n\n- [Postgres](0001-use-postgres.md)\n").finds("", &[]);
 }
 
+const LIST: &str = "- [1](0001-use-postgres.md)\n- [2](0002-use-a-queue.md) - REMARK\n- [3](0003-use-rust.md)\n";
+
+#[test]
+fn a_state_in_one_items_prose_warns_and_is_not_rewritten() {
+    let repo = Repo::with_log();
+    let list = LIST.replace("REMARK", "replaces the cron jobs (deprecated)");
+    repo.write(README, &list).finds("", &["warning index-wrong-entry README.md"]);
+    repo.run("check --fix");
+    assert_eq!(repo.read(README), list);
+    repo.write(README, format!("## Accepted\n\n{list}")).finds("", &[]);
+    let column = LIST.replace(".md)\n", ".md) - Accepted\n").replace("REMARK", "Deprecated");
+    repo.write(README, column).finds("", &["error index-wrong-entry README.md"]);
+}
+
+#[test]
+fn a_state_in_one_items_prose_follows_its_record() {
+    let repo = Repo::with_log();
+    repo.replace(TWO, "accepted", "proposed").write(README, LIST.replace("REMARK", "proposed")).ok("accept 2");
+    assert_eq!(repo.read(README), LIST.replace("REMARK", "accepted"));
+}
+
+#[test]
+fn status_calls_an_index_stale_when_check_has_an_error_for_it() {
+    let repo = Repo::with_log();
+    for (readme, health, errors) in [
+        (format!("{TABLE}| [0003](0003-use-rust.md) | Use rust | Accepted |\n"), "stale", 1),
+        (TABLE.replace("Approved", "Proposed"), "stale", 1),
+        (LIST.replace("REMARK", "replaces the cron jobs (deprecated)"), "current", 0),
+    ] {
+        let status = repo.write(README, &readme).ok("status --format json").json();
+        assert_eq!([&status["logs"][0]["index"], &status["logs"][0]["errors"]], [&json!(health), &json!(errors)]);
+    }
+}
+
+#[test]
+fn a_stale_region_shows_only_the_lines_that_change() {
+    let repo = Repo::with_log();
+    repo.write(README, markers("ADR table")).ok("index");
+    repo.write(README, repo.read(README).replace(" | ", "   | ")).add("0004-add-a-cache");
+    repo.run("check").says("+ | [ADR-0004]").omits("[ADR-0003]");
+}
+
 /// 2 supersedes 1, and 3 is proposed.
 fn varied() -> Repo {
     let repo = Repo::with_log();

@@ -1,0 +1,209 @@
+//! The one answer to whether an index is current.
+//!
+//! [`Index::health`] sums up four kinds of fault, each of which a rule reports: `marker_faults`,
+//! [`Index::refresh`], [`Index::missing`] and [`Index::row_faults`].
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::row_status::RowStatus;
+use super::{Index, Names, Row};
+use crate::document::id::Written;
+use crate::document::vocabulary::Basis;
+use crate::document::{State, Verb};
+use crate::log::{Catalog, Record, RecordId};
+use crate::markup::passage::Passage;
+
+/// From the best to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Health {
+    Current,
+    Stale,
+    /// No command can repair it.
+    Invalid,
+}
+
+pub struct RowFault<'a> {
+    pub row: &'a Row,
+    pub fault: Fault<'a>,
+}
+
+pub enum Fault<'a> {
+    UnknownId(&'a str),
+    BrokenLink,
+    Repeat {
+        record: &'a Record,
+        first: &'a Row,
+    },
+    WrongState {
+        record: &'a Record,
+        state: State,
+        claim: Claim<'a>,
+    },
+    /// The row's number is not that of the record that it links to.
+    WrongNumber {
+        record: &'a Record,
+        cell: &'a Passage,
+    },
+}
+
+/// What gives a row's record a state.
+pub enum Claim<'a> {
+    Status(&'a RowStatus),
+    Heading(usize),
+}
+
+/// A record's place in one list.
+#[derive(PartialEq, Eq, Hash)]
+struct Slot {
+    heading: Option<usize>,
+    table: usize,
+    record: RecordId,
+}
+
+impl Health {
+    pub fn name(self) -> &'static str {
+        match self {
+            Health::Current => "current",
+            Health::Stale => "stale",
+            Health::Invalid => "invalid",
+        }
+    }
+}
+
+impl Fault<'_> {
+    /// Only a stated fault is an error, and makes the index stale.
+    pub fn basis(&self) -> Basis {
+        match self {
+            Fault::WrongState { claim: Claim::Status(status), .. } => status.basis,
+            // Nothing says that the column holds the records' numbers.
+            Fault::WrongNumber { .. } => Basis::Inferred,
+            _ => Basis::Stated,
+        }
+    }
+}
+
+impl Row {
+    /// What in the row speaks against `state`. Its own status counts before its group, unless it is only inferred.
+    pub fn contradiction(&self, state: State) -> Option<Claim<'_>> {
+        match (&self.status, &self.group) {
+            (Some(status), _) if status.state == state => None,
+            (Some(status), _) if status.basis == Basis::Stated => Some(Claim::Status(status)),
+            (_, Some(group)) if !group.states.contains(&state) => Some(Claim::Heading(group.heading)),
+            (_, Some(group)) if group.states == [state] => None,
+            (status, _) => status.as_ref().map(Claim::Status),
+        }
+    }
+}
+
+impl Index {
+    /// `None` for a front page that is no index.
+    pub fn health(&self, catalog: &Catalog) -> Option<Health> {
+        if !self.marker_faults.is_empty() {
+            return Some(Health::Invalid);
+        }
+        if !self.lists_records() {
+            return None;
+        }
+        if self.page.document.unreadable.is_some() {
+            return Some(Health::Invalid);
+        }
+        let mut is_stale = false;
+        for region in &self.regions {
+            match self.refresh(region, catalog) {
+                Ok(splice) => is_stale |= splice.is_some(),
+                Err(_) => return Some(Health::Invalid),
+            }
+        }
+        if self.is_hand_kept {
+            is_stale |= !self.missing(catalog).is_empty();
+            is_stale |= self.row_faults(catalog).iter().any(|found| found.fault.basis() == Basis::Stated);
+        }
+        Some(if is_stale { Health::Stale } else { Health::Current })
+    }
+
+    pub fn row_faults<'a>(&'a self, catalog: &'a Catalog) -> Vec<RowFault<'a>> {
+        let mut faults = Vec::new();
+        let mut seen: HashMap<Slot, &Row> = HashMap::with_capacity(self.rows.len());
+        for row in self.listing_rows() {
+            let fault = match &row.names {
+                Names::Nothing(id) => Some(Fault::UnknownId(id)),
+                Names::BrokenLink => Some(Fault::BrokenLink),
+                Names::Record(at) => {
+                    let earlier = seen.insert(Slot { heading: row.heading, table: row.header.start, record: *at }, row);
+                    self.fault_of(row, earlier, &catalog.records[*at], catalog)
+                }
+            };
+            faults.extend(fault.map(|fault| RowFault { row, fault }));
+        }
+        let wrong_numbers: Vec<_> = self.listing_rows().filter_map(|row| self.wrong_number(row, catalog)).collect();
+        // Where many differ, the column counts something else.
+        if wrong_numbers.len() * 3 <= self.rows.len() {
+            faults.extend(wrong_numbers);
+        }
+        faults
+    }
+
+    fn fault_of<'a>(
+        &self,
+        row: &'a Row,
+        earlier: Option<&'a Row>,
+        record: &'a Record,
+        catalog: &Catalog,
+    ) -> Option<Fault<'a>> {
+        if row.basis == Basis::Inferred {
+            return None;
+        }
+        if let Some(first) = earlier.filter(|first| self.is_one_list(first, row)) {
+            return Some(Fault::Repeat { record, first });
+        }
+        let state = record.state?;
+        let claim = row.contradiction(state)?;
+        if is_partly_superseded(row, record) || self.opens_with_successor(row, record, catalog) {
+            return None;
+        }
+        Some(Fault::WrongState { record, state, claim })
+    }
+
+    /// Prose or a label between two items starts another list.
+    fn is_one_list(&self, first: &Row, second: &Row) -> bool {
+        if second.is_in_table || second.passages.is_empty() {
+            return true;
+        }
+        let passages = &self.page.document.body.passages;
+        let depth = passages[second.passages.start].list_depth();
+        let between = &passages[first.passages.end..second.passages.start];
+        passages[first.passages.start].list_depth() == depth && between.iter().all(|it| it.list_depth() >= depth)
+    }
+
+    /// Under "Superseded", a row may open with the successor and go on to what it replaced.
+    fn opens_with_successor(&self, row: &Row, record: &Record, catalog: &Catalog) -> bool {
+        if row.status.is_some() || !row.is_in_group_for(State::Superseded) {
+            return false;
+        }
+        let source = &self.page.document.text[row.span.clone()];
+        let mut replaced = catalog.graph.from(record.at, Verb::Supersedes).iter().map(|edge| &catalog.records[edge.to]);
+        replaced.any(|old| source.contains(&old.name.stem) || source.contains(&old.label))
+    }
+
+    fn wrong_number<'a>(&'a self, row: &'a Row, catalog: &'a Catalog) -> Option<RowFault<'a>> {
+        let cell = self.page.document.body.passages[row.passages.clone()].first()?;
+        if !row.is_in_table || cell.span.end > row.name_span.start {
+            return None;
+        }
+        let record = &catalog.records[row.record()?];
+        let written = Written::read(&cell.text)?;
+        let is_id = written.end == cell.text.len() && (written.is_padded() || written.has_record_prefix());
+        let differs = written.number != record.id.as_ref()?.number;
+        (is_id && differs).then_some(RowFault { row, fault: Fault::WrongNumber { record, cell } })
+    }
+}
+
+/// "Accepted (superseded by 7)", in the record or in the row, agrees with either state.
+fn is_partly_superseded(row: &Row, record: &Record) -> bool {
+    let either = [State::Accepted, State::Superseded];
+    let is_mixed = record.document.status().is_some_and(|status| status.is_mixed)
+        || row.status.as_ref().is_some_and(|status| status.is_mixed);
+    is_mixed
+        && record.state.is_some_and(|state| either.contains(&state))
+        && either.into_iter().any(|state| row.contradiction(state).is_none())
+}

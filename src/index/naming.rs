@@ -1,0 +1,184 @@
+//! Works out which record a row names.
+
+use super::layout::Column;
+use crate::base::{Span, paths, words};
+use crate::config::Policy;
+use crate::document::id::{Written, count_digits};
+use crate::document::name::Name;
+use crate::document::opening_state;
+use crate::log::{Catalog, Destination, LogId, Page, RecordId, SequenceId, links};
+use crate::markup::Markup;
+use crate::markup::passage::{Passage, Phrase};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Names {
+    Record(RecordId),
+    /// An id that no record has.
+    Nothing(String),
+    /// A link to a record that is gone, which `broken-link` reports.
+    BrokenLink,
+}
+
+/// What a row names, and the link or id that does so.
+pub struct Naming {
+    pub names: Names,
+    pub span: Span,
+    pub is_linked: bool,
+}
+
+pub struct Resolver<'a> {
+    pub catalog: &'a Catalog,
+    pub page: &'a Page,
+    log: LogId,
+    /// The sequence of the index's own folder, in which its bare numbers count.
+    sequence: SequenceId,
+    usual_prefix: Option<&'a str>,
+}
+
+impl Names {
+    pub fn record(&self) -> Option<RecordId> {
+        match self {
+            Names::Record(at) => Some(*at),
+            Names::Nothing(_) | Names::BrokenLink => None,
+        }
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(catalog: &'a Catalog, log: LogId, page: &'a Page) -> Resolver<'a> {
+        let folder = paths::parent(&page.path);
+        let neighbour = super::listable(catalog, log, folder).find(|record| record.folder() == folder);
+        let sequence = neighbour.map_or(SequenceId::MAIN, |record| record.sequence);
+        Resolver { catalog, page, log, sequence, usual_prefix: usual_prefix(catalog, log) }
+    }
+
+    pub fn policy(&self) -> &'a Policy {
+        &self.catalog.logs[self.log].policy
+    }
+
+    /// A link in any cell that may name the record counts before an id.
+    pub fn in_cells(&self, cells: &[Passage], columns: &[Column]) -> Option<Naming> {
+        let mut candidates = (0..cells.len().min(columns.len())).filter(|&at| may_name_record(columns, at));
+        if let Some(naming) = candidates.clone().find_map(|at| self.by_link(cells[at].whole())) {
+            return Some(naming);
+        }
+        candidates.find_map(|at| match columns[at] {
+            Column::Id => self.by_id(cells[at].whole(), Column::Id),
+            column if at == 0 => self.by_id(cells[at].whole(), column),
+            _ => None,
+        })
+    }
+
+    pub fn in_item(&self, item: Phrase) -> Option<Naming> {
+        self.by_link(item).or_else(|| self.by_id(item, Column::Other)).or_else(|| self.by_link_after_title(item))
+    }
+
+    pub fn in_contents(&self, span: Span) -> Option<Naming> {
+        let name = &self.page.document.text[span.clone()];
+        let stem = if Markup::of(name).is_some() { paths::stem(name) } else { paths::file_name(name) };
+        Some(Naming { names: self.with_stem(stem)?, span, is_linked: true })
+    }
+
+    /// As in "Use Kafka (0002)", where the number is a link.
+    fn by_link_after_title(&self, item: Phrase) -> Option<Naming> {
+        let lead = item.length_while(|run| run.link.is_none());
+        let naming = self.by_link(item.skip(lead))?;
+        let record = &self.catalog.records[naming.names.record()?];
+        (record.title_key() == Some(words::title_key(item.take(lead).text()))).then_some(naming)
+    }
+
+    /// A link to a record that opens the phrase, or follows only an id, a date or a state.
+    fn by_link(&self, phrase: Phrase) -> Option<Naming> {
+        let (at, label) = phrase.runs().find_map(|(run, label)| Some((run.link?, label)))?;
+        let lead = phrase.take(label.start - phrase.start).skip_while(|c| !c.is_alphanumeric());
+        if !may_precede_link(lead) {
+            return None;
+        }
+        // "ADR-0003: superseded by ADR-0007" is the row of 3, though only 7 is a link.
+        if lead.text().trim_end().ends_with(char::is_alphabetic)
+            && let Some(naming) = self.by_id(lead, Column::Other)
+        {
+            return Some(naming);
+        }
+        let link = &self.page.document.body.links[at];
+        let names = match &self.page.destinations[at] {
+            Destination::Found(path) => {
+                Names::Record(self.catalog.record_at(path).filter(|record| record.log == self.log)?.at)
+            }
+            Destination::Missing(path) => self.meant_by_broken_link(path)?,
+            Destination::Unchecked => self.with_stem(&Name::of(links::path_part(&link.destination)).stem)?,
+        };
+        Some(Naming { names, span: link.span.clone(), is_linked: true })
+    }
+
+    fn meant_by_broken_link(&self, path: &str) -> Option<Names> {
+        let name = if Markup::of(path).is_some() { Name::of(path) } else { Name::read(paths::file_name(path)) };
+        let by_slug = self.catalog.with_slug(name.slug()).first().copied();
+        match by_slug.or_else(|| self.holder(name.number()?, "")?.record()) {
+            Some(at) => Some(Names::Record(at)),
+            None => name.follows_a_scheme().then_some(Names::BrokenLink),
+        }
+    }
+
+    /// A file name or an id that opens the phrase. A bare `7` is an id only in a column of ids.
+    fn by_id(&self, phrase: Phrase, column: Column) -> Option<Naming> {
+        let phrase = phrase.skip_while(|c| !c.is_alphanumeric());
+        let text = phrase.text();
+        let token = phrase.take(text.find(char::is_whitespace).unwrap_or(text.len()));
+        let stem = if Markup::of(token.text()).is_some() { paths::stem(token.text()) } else { token.text() };
+        if stem.contains('-')
+            && let Some(names) = self.with_stem(stem)
+        {
+            return Some(Naming { names, span: token.span(), is_linked: false });
+        }
+        let id = Written::read(text)?;
+        let is_id = !id.prefix.is_empty() || id.is_padded() || (column == Column::Id && id.end == text.len());
+        let after_dash = text[id.end..].strip_prefix(['-', '–']);
+        let is_range = after_dash.is_some_and(|rest| count_digits(rest) == id.digits.len());
+        if !is_id || is_range || Name::read(stem).date().is_some() {
+            return None;
+        }
+        let names = self.holder(&id, &text[..id.end])?;
+        // An unknown id with a link that leads elsewhere is another project's record.
+        if names.record().is_none() && phrase.link().is_some() {
+            return None;
+        }
+        Some(Naming { names, span: phrase.take(id.end).span(), is_linked: false })
+    }
+
+    /// `None` where the id is not one of this log's.
+    fn holder(&self, id: &Written, spelling: &str) -> Option<Names> {
+        match self.catalog.candidates(id, self.log, self.sequence, self.usual_prefix)?[..] {
+            [] => Some(Names::Nothing(spelling.to_owned())),
+            [at, ..] => (self.catalog.records[at].log == self.log).then_some(Names::Record(at)),
+        }
+    }
+
+    fn with_stem(&self, stem: &str) -> Option<Names> {
+        self.catalog.with_stem(stem).first().map(|&at| Names::Record(at))
+    }
+}
+
+fn usual_prefix(catalog: &Catalog, log: LogId) -> Option<&str> {
+    catalog.records_of(&catalog.logs[log]).iter().take(10).find_map(|record| Some(record.id.as_ref()?.prefix.as_str()))
+}
+
+fn may_name_record(columns: &[Column], at: usize) -> bool {
+    if matches!(columns[at], Column::Status | Column::Relation | Column::Date) {
+        return false;
+    }
+    if !columns[..at].contains(&Column::Other) {
+        return true;
+    }
+    // A table that is about something else may have a column of records further along.
+    let is_an_index = columns.iter().any(|column| matches!(column, Column::Status | Column::Title));
+    is_an_index && (columns[at] != Column::Other || at == 1)
+}
+
+fn may_precede_link(lead: Phrase) -> bool {
+    let text = lead.text();
+    !text.contains(char::is_alphabetic)
+        || text.trim() == "ADR"
+        || Written::read(text).is_some_and(|id| id.has_record_prefix() || id.is_padded())
+        || opening_state(lead).is_some_and(|(_, word)| word.end + 3 >= lead.end)
+}

@@ -1,0 +1,147 @@
+//! Writes records as the lists and tables of an index. Checking and writing share it.
+
+use super::layout::Column;
+use super::{RegionKind, mermaid};
+use crate::base::{paths, phrasing, words};
+use crate::document::State;
+use crate::log::{Catalog, Record};
+use crate::markup::Syntax;
+
+pub struct Renderer<'a> {
+    pub catalog: &'a Catalog,
+    pub syntax: &'a dyn Syntax,
+    /// The file that is being written, and its text so far.
+    pub path: &'a str,
+    pub source: &'a str,
+}
+
+/// A section of `ADR records by status`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Section {
+    Accepted,
+    Proposed,
+    Retired,
+}
+
+impl Section {
+    /// A record with no known state is not in force, so it stands with the proposals.
+    pub fn of(record: &Record) -> Section {
+        match record.state {
+            Some(State::Accepted) => Section::Accepted,
+            _ if record.is_retired() => Section::Retired,
+            _ => Section::Proposed,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Section::Accepted => "Accepted",
+            Section::Proposed => "Proposed",
+            Section::Retired => "Retired",
+        }
+    }
+
+    fn header(self) -> &'static [&'static str] {
+        match self {
+            Section::Accepted | Section::Proposed => &["Date", "Decision"],
+            Section::Retired => &["Date", "Decision", "Status"],
+        }
+    }
+}
+
+impl Renderer<'_> {
+    /// A whole region, with its markers.
+    pub fn region(&self, kind: RegionKind, records: &[&Record]) -> String {
+        [kind.begin_marker(self.syntax), self.between_markers(kind, records), kind.end_marker(self.syntax)].concat()
+    }
+
+    pub(super) fn between_markers(&self, kind: RegionKind, records: &[&Record]) -> String {
+        let content = self.content(kind, records);
+        if content.is_empty() { "\n\n".to_owned() } else { format!("\n\n{content}\n\n") }
+    }
+
+    pub fn content(&self, kind: RegionKind, records: &[&Record]) -> String {
+        match kind {
+            RegionKind::Current | RegionKind::Superseded => {
+                records.iter().map(|record| self.list_item(record)).collect::<Vec<_>>().join("\n")
+            }
+            RegionKind::Table => self.table(&["ADR", "Title", "Status", "Date"], records),
+            RegionKind::ByStatus => self.sections(records),
+            RegionKind::Graph if records.is_empty() => String::new(),
+            RegionKind::Graph => self.syntax.code_block("mermaid", &mermaid::diagram(self.catalog, records)),
+        }
+    }
+
+    fn sections(&self, records: &[&Record]) -> String {
+        let mut blocks = Vec::new();
+        for section in [Section::Accepted, Section::Proposed, Section::Retired] {
+            let members: Vec<&Record> = records.iter().copied().filter(|it| Section::of(it) == section).collect();
+            if !members.is_empty() {
+                blocks.push(self.syntax.heading(2, section.name(), self.source));
+                blocks.push(self.section_table(section, &members));
+            }
+        }
+        blocks.join("\n\n")
+    }
+
+    pub(super) fn section_table(&self, section: Section, records: &[&Record]) -> String {
+        self.table(section.header(), records)
+    }
+
+    fn table(&self, header: &[&str], records: &[&Record]) -> String {
+        let columns: Vec<Column> = header.iter().map(|title| Column::of(title)).collect();
+        let rows: Vec<Vec<String>> = records.iter().map(|record| self.cells(&columns, record)).collect();
+        self.syntax.table(header, &rows)
+    }
+
+    /// The id carries the link, or the title where there is no column of ids.
+    pub(super) fn cells(&self, columns: &[Column], record: &Record) -> Vec<String> {
+        let mut cells = Vec::with_capacity(columns.len());
+        for column in columns {
+            cells.push(match column {
+                Column::Id => self.syntax.cell(&self.link(&self.syntax.escape(&record.label), record)),
+                Column::Title if columns.contains(&Column::Id) => self.syntax.cell(&self.title(record)),
+                Column::Title => self.syntax.cell(&self.link(&self.title(record), record)),
+                Column::Status => self.state_cell(record),
+                Column::Date => self.date_cell(record),
+                Column::Relation | Column::Other => String::new(),
+            });
+        }
+        cells
+    }
+
+    fn list_item(&self, record: &Record) -> String {
+        let number = record.id.as_ref().and_then(|id| record.label.get(id.prefix.len() + 1..));
+        let label = match number.map(str::to_owned).or_else(|| record.name.date()) {
+            Some(lead) => format!("{lead} — {}", self.title(record)),
+            None => self.title(record),
+        };
+        self.syntax.list_item(1, &self.link(&label, record))
+    }
+
+    fn link(&self, inline: &str, record: &Record) -> String {
+        self.syntax.link(inline, &paths::link(self.path, &record.path))
+    }
+
+    /// The record's title, or its name where it has none.
+    pub(super) fn title(&self, record: &Record) -> String {
+        let title = record.document.title.as_ref().map(|title| title.inline(self.syntax));
+        title.filter(|title| !title.is_empty()).unwrap_or_else(|| self.syntax.escape(&record.name.stem))
+    }
+
+    pub(super) fn state_cell(&self, record: &Record) -> String {
+        match (record.state, record.document.status()) {
+            (Some(state), _) => words::capitalise(state.name()),
+            (None, Some(status)) => self.text_cell(&phrasing::excerpt(&status.text)),
+            (None, None) => String::new(),
+        }
+    }
+
+    pub(super) fn date_cell(&self, record: &Record) -> String {
+        self.text_cell(&record.date().unwrap_or_default())
+    }
+
+    pub(super) fn text_cell(&self, text: &str) -> String {
+        self.syntax.cell(&self.syntax.escape(text))
+    }
+}
