@@ -1,5 +1,6 @@
 //! What every layer uses: spans, splices, paths, words and errors. It knows nothing of decision records.
 
+mod decode;
 mod error;
 mod level;
 pub mod matching;
@@ -13,6 +14,7 @@ pub mod splice;
 pub mod text;
 pub mod words;
 
+pub use decode::{Decoded, ForeignEncoding, decode};
 pub use error::{Error, Result};
 pub use level::Level;
 pub use place::Place;

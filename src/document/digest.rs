@@ -27,111 +27,135 @@ struct Consequences {
     other: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
+enum Leaning {
+    Good,
+    Bad,
+    Neutral,
+}
+
+/// A paragraph above a list, such as "Positive:".
+struct Caption {
+    /// The heading that it stands under, beyond which it says nothing.
+    heading: usize,
+    leaning: Option<Leaning>,
+}
+
 impl Digest {
     pub fn of(document: &Document) -> Digest {
-        let blocks = |topic: Topic| document.section_on(topic).map_or(&[][..], |at| document.section_blocks(at));
-        let is_paragraph = |block: &&Block| block.kind == BlockKind::Paragraph && block.depth == 0;
-        // A section of nothing but bullets has those for its gist.
-        let gist = |topic: Topic| match blocks(topic).iter().find(is_paragraph) {
-            Some(paragraph) => Some(cut(document.plain(&paragraph.span()))),
-            None => Some(cut(bullets(document, blocks(topic)).join(" "))).filter(|gist| !gist.is_empty()),
-        };
         Digest {
-            context: gist(Topic::Context),
-            decision_summary: gist(Topic::Decision),
+            context: gist(document, Topic::Context),
+            decision_summary: gist(document, Topic::Decision),
             considered_options: options(document),
             consequences: consequences(document),
-            confirmation: gist(Topic::Confirmation),
-            constraints: bullets(document, blocks(Topic::Constraints)),
+            confirmation: gist(document, Topic::Confirmation),
+            constraints: bullets(document, blocks_on(document, Topic::Constraints)),
         }
     }
 }
 
-fn is_bullet(block: &&Block) -> bool {
+impl Consequences {
+    fn add(&mut self, leaning: Option<Leaning>, text: String) {
+        match leaning {
+            Some(Leaning::Good) => self.good.push(text),
+            Some(Leaning::Bad) => self.bad.push(text),
+            Some(Leaning::Neutral) => self.neutral.push(text),
+            None => self.other.push(text),
+        }
+    }
+}
+
+fn blocks_on(document: &Document, topic: Topic) -> &[Block] {
+    document.section_on(topic).map_or(&[], |at| document.section_blocks(at))
+}
+
+fn is_paragraph(block: &Block) -> bool {
+    block.kind == BlockKind::Paragraph && block.depth == 0
+}
+
+fn is_bullet(block: &Block) -> bool {
     block.kind == BlockKind::Item && block.depth == 1
 }
 
 fn bullets(document: &Document, blocks: &[Block]) -> Vec<String> {
-    blocks.iter().filter(is_bullet).map(|block| document.plain(&block.span())).collect()
+    blocks.iter().filter(|block| is_bullet(block)).map(|block| document.plain(&block.span())).collect()
+}
+
+/// A section's first paragraph, or else its bullets.
+fn gist(document: &Document, topic: Topic) -> Option<String> {
+    let blocks = blocks_on(document, topic);
+    if let Some(paragraph) = blocks.iter().find(|block| is_paragraph(block)) {
+        return Some(cut(document.plain(&paragraph.span())));
+    }
+    let joined = bullets(document, blocks).join(" ");
+    (!joined.is_empty()).then(|| cut(joined))
 }
 
 fn cut(text: String) -> String {
-    match text.char_indices().nth(GIST_CHARS) {
-        Some((at, _)) => {
-            format!("{}…", text[..at].rsplit_once(' ').map_or(&text[..at], |(whole_words, _)| whole_words))
-        }
-        None => text,
-    }
+    let Some((limit, _)) = text.char_indices().nth(GIST_CHARS) else { return text };
+    let end = text[..limit].rfind(' ').unwrap_or(limit);
+    format!("{}…", &text[..end])
 }
 
 /// The section's own bullets, or else its subheadings.
 fn options(document: &Document) -> Vec<String> {
     let Some(at) = document.section_on(Topic::Options) else { return Vec::new() };
     let (headings, blocks) = (&document.headings, document.section_blocks(at));
-    let subheadings: Vec<_> =
-        headings[at + 1..].iter().take_while(|heading| heading.level > headings[at].level).collect();
-    let own =
-        blocks.partition_point(|block| subheadings.first().is_none_or(|first| block.span().start < first.span().start));
-    let listed = bullets(document, &blocks[..own]);
-    if listed.is_empty() {
-        subheadings
-            .iter()
-            .filter(|heading| heading.level == subheadings[0].level)
-            .map(|heading| heading.text.to_string())
-            .collect()
-    } else {
-        listed
+    let subheadings = headings[at + 1..].iter().take_while(|heading| heading.level > headings[at].level);
+    let Some(first) = subheadings.clone().next() else { return bullets(document, blocks) };
+    let own = &blocks[..blocks.partition_point(|block| block.span().start < first.span().start)];
+    let listed = bullets(document, own);
+    if !listed.is_empty() {
+        return listed;
     }
+    subheadings.filter(|heading| heading.level == first.level).map(|heading| heading.text.to_string()).collect()
 }
 
 fn consequences(document: &Document) -> Consequences {
-    let headings = &document.headings;
-    // Older MADR has only `Positive Consequences` and `Negative Consequences`.
-    let sections: Vec<usize> = match document.section_on(Topic::Consequences) {
-        Some(at) => vec![at],
-        None => {
-            document.sections().filter(|(_, heading)| heading.key.ends_with("consequences")).map(|(at, _)| at).collect()
-        }
-    };
     let mut sorted = Consequences::default();
-    for blocks in sections.into_iter().map(|at| document.section_blocks(at)) {
-        let has_bullets = blocks.iter().any(|block| is_bullet(&block));
-        let mut label: Option<(usize, String)> = None;
-        for block in
-            blocks.iter().filter(|block| is_bullet(block) || block.kind == BlockKind::Paragraph && block.depth == 0)
-        {
-            let (text, heading) = (
-                document.plain(&block.span()),
-                headings.partition_point(|heading| heading.span().start < block.span().start) - 1,
-            );
-            if has_bullets && block.kind == BlockKind::Paragraph {
-                // As in `**Positive:**` above a list.
-                label = Some((heading, text));
-                continue;
-            }
-            let group = label.as_ref().filter(|(under, _)| *under == heading).map_or("", |(_, label)| label);
-            let list = match [&text, group, &headings[heading].text].into_iter().find_map(leaning) {
-                Some(1) => &mut sorted.good,
-                Some(-1) => &mut sorted.bad,
-                Some(_) => &mut sorted.neutral,
-                None => &mut sorted.other,
-            };
-            list.push(text);
+    if let Some(at) = document.section_on(Topic::Consequences) {
+        sort_section(document, at, &mut sorted);
+        return sorted;
+    }
+    // Older MADR has only `Positive Consequences` and `Negative Consequences`.
+    for (at, heading) in document.sections() {
+        if heading.key.ends_with("consequences") {
+            sort_section(document, at, &mut sorted);
         }
     }
     sorted
 }
 
-/// 1, -1 or 0 where the text opens with a word for good, bad or neutral that is set off as a label.
-fn leaning(text: &str) -> Option<i8> {
+/// Each consequence leans as its own first word does, or else its caption, or else its heading.
+fn sort_section(document: &Document, section: usize, sorted: &mut Consequences) {
+    let blocks = document.section_blocks(section);
+    let has_bullets = blocks.iter().any(is_bullet);
+    let mut caption: Option<Caption> = None;
+    for block in blocks.iter().filter(|block| is_bullet(block) || is_paragraph(block)) {
+        let text = document.plain(&block.span());
+        let heading = document.headings.partition_point(|heading| heading.span().start < block.span().start) - 1;
+        if has_bullets && is_paragraph(block) {
+            caption = Some(Caption { heading, leaning: leaning(&text) });
+            continue;
+        }
+        caption.take_if(|caption| caption.heading != heading);
+        let leaning =
+            leaning(&text).or_else(|| caption.as_ref()?.leaning).or_else(|| leaning(&document.headings[heading].text));
+        sorted.add(leaning, text);
+    }
+}
+
+/// What the opening word says, where it is set off as a label: "Good, because" but not "Good tools cost more".
+fn leaning(text: &str) -> Option<Leaning> {
     let word = words::split(text).next()?;
+    let leaning = match word.to_lowercase().as_str() {
+        "good" | "positive" | "pros" | "benefits" => Leaning::Good,
+        "bad" | "negative" | "cons" | "drawbacks" => Leaning::Bad,
+        "neutral" => Leaning::Neutral,
+        _ => return None,
+    };
     let rest = text.split_once(word)?.1.trim_start().to_lowercase();
     let is_label =
         !rest.starts_with(char::is_alphabetic) || rest.starts_with("consequences") || rest.starts_with("because");
-    match word.to_lowercase().as_str() {
-        "good" | "positive" | "pros" | "benefits" if is_label => Some(1),
-        "bad" | "negative" | "cons" | "drawbacks" if is_label => Some(-1),
-        "neutral" if is_label => Some(0),
-        _ => None,
-    }
+    is_label.then_some(leaning)
 }

@@ -4,12 +4,12 @@ use super::Document;
 use super::vocabulary::{self, Topic};
 use crate::base::{Span, span, words};
 use crate::markup::BlockKind;
-use crate::markup::passage::{Passage, Role};
+use crate::markup::passage::{Passage, Phrase, Role};
 
 pub const PARTS: [&str; 3] = ["Context", "Decision", "Rationale"];
 pub const GENERATED: &str = "Generated:";
 
-/// A `### ADR: Title` heading and what stands under it.
+/// An `ADR: Title` heading and what stands under it.
 #[derive(Debug)]
 pub struct ShortDecision {
     pub title: String,
@@ -21,68 +21,116 @@ pub struct ShortDecision {
     pub is_generated: bool,
 }
 
+/// A line that opens with a label and a colon. It ends the text of the label above it.
+struct Label {
+    kind: LabelKind,
+    line_start: usize,
+    /// From the colon to as far as its text may run.
+    reach: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum LabelKind {
+    /// By its position in [`PARTS`].
+    Part(usize),
+    Generated,
+    /// A status or the alternatives, listed after the parts.
+    OtherField,
+}
+
 /// `plan` must have been read with all its passages.
 pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
-    let headings = &plan.headings;
     let sections = plan.body.passages.chunk_by(|a, b| a.heading == b.heading);
-    let read = |passages: &[Passage]| {
-        let at = passages[0].heading?;
-        let title = headings[at].text.strip_prefix("ADR")?.trim_start().strip_prefix(':')?.trim().to_owned();
-        let end = headings.get(at + 1).map_or(plan.text.len(), |next| next.span().start);
-        let mut decision = ShortDecision {
-            title,
-            heading: headings[at].span(),
-            parts: [None, None, None],
-            end: headings[at].span().end,
-            is_generated: false,
-        };
-        // Each label, where its line starts, and how far its text may run.
-        let mut labels: Vec<(Option<usize>, usize, Span)> = Vec::new();
-        for passage in passages.iter().filter(|passage| passage.role != Role::Heading && passage.list_depth() <= 1) {
-            for line in passage.whole().lines().filter(|line| line.run().is_some_and(|run| !run.code)) {
-                let label = line.text().split(':').next().filter(|label| label.len() < line.text().len()).unwrap_or("");
-                let part = PARTS.iter().position(|part| part.eq_ignore_ascii_case(label.trim()));
-                let is_generated = passage.quoted && line.text().starts_with(GENERATED);
-                decision.is_generated |= is_generated;
-                // A status or the alternatives, listed after the parts, are none of them.
-                let key = words::fold(label);
-                let is_other_field = passage.list_depth() == 1
-                    && line.start == passage.whole().start
-                    && labels.iter().filter(|(part, ..)| part.is_some()).count() == PARTS.len()
-                    && (vocabulary::is_label(&key) || Topic::of(&key) == Some(Topic::Options));
-                if is_other_field {
-                    decision.end = prose_end(plan, passage.span.end, end);
-                }
-                // A label that comes again continues the part above it.
-                if part.is_some_and(|part| labels.iter().all(|(seen, ..)| *seen != Some(part)))
-                    || is_generated
-                    || is_other_field
-                {
-                    let limit = prose_end(plan, passage.span.end, end);
-                    let colon = line.take(label.len() + 1).span().end;
-                    let start = colon + plan.text[colon..].chars().take_while(|c| "*_".contains(*c)).count();
-                    labels.push((part, plan.text.line_at(line.span().start).start, start..limit.max(start)));
-                }
-            }
-        }
-        for (at, (part, _, span)) in labels.iter().enumerate() {
-            let limit = labels.get(at + 1).map_or(span.end, |(_, next, _)| span.end.min(*next)).max(span.start);
-            let span = span::trim(&plan.text, span.start..limit);
-            if let Some(part) = part.filter(|part| !span.is_empty() && decision.parts[*part].is_none()) {
-                decision.end = decision.end.max(span.end);
-                decision.parts[part] = Some(span);
-            }
-        }
-        Some(decision)
+    sections.filter_map(|section| decision_in(plan, section)).collect()
+}
+
+fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
+    let at = section.first()?.heading?;
+    let heading = &plan.headings[at];
+    let title = heading.text.strip_prefix("ADR")?.trim_start().strip_prefix(':')?.trim();
+    let section_end = plan.headings.get(at + 1).map_or(plan.text.len(), |next| next.span().start);
+    let labels = labels_in(plan, section, section_end);
+    let mut decision = ShortDecision {
+        title: title.to_owned(),
+        heading: heading.span(),
+        parts: [None, None, None],
+        end: heading.span().end,
+        is_generated: false,
     };
-    sections.filter_map(read).collect()
+    for (at, label) in labels.iter().enumerate() {
+        match label.kind {
+            LabelKind::Generated => decision.is_generated = true,
+            LabelKind::OtherField => decision.end = decision.end.max(label.reach.end),
+            LabelKind::Part(part) => {
+                let next = labels.get(at + 1).map_or(usize::MAX, |next| next.line_start);
+                let text = span::trim(&plan.text, label.reach.start..next.clamp(label.reach.start, label.reach.end));
+                if !text.is_empty() {
+                    decision.end = decision.end.max(text.end);
+                    decision.parts[part] = Some(text);
+                }
+            }
+        }
+    }
+    Some(decision)
+}
+
+fn labels_in(plan: &Document, section: &[Passage], section_end: usize) -> Vec<Label> {
+    let mut labels = Vec::new();
+    let mut has_part = [false; PARTS.len()];
+    for passage in section.iter().filter(|passage| passage.role != Role::Heading && passage.list_depth() <= 1) {
+        for line in passage.whole().lines() {
+            let Some(colon) = line.text().find(':') else { continue };
+            let label = line.take(colon + 1);
+            let Some(kind) = kind_of(label, has_part) else { continue };
+            if let LabelKind::Part(part) = kind {
+                has_part[part] = true;
+            }
+            let start = end_with_marks(label);
+            let end = prose_end(plan, passage.span.end, section_end).max(start);
+            labels.push(Label { kind, line_start: plan.text.line_at(line.span().start).start, reach: start..end });
+        }
+    }
+    labels
+}
+
+/// `label` ends in its colon.
+fn kind_of(label: Phrase, has_part: [bool; PARTS.len()]) -> Option<LabelKind> {
+    if label.run()?.code {
+        return None;
+    }
+    let passage = label.passage;
+    if passage.quoted && label.text() == GENERATED {
+        return Some(LabelKind::Generated);
+    }
+    let name = label.text().trim_end_matches(':').trim();
+    if let Some(part) = PARTS.iter().position(|part| part.eq_ignore_ascii_case(name)) {
+        // A label that comes again continues the part above it.
+        return (!has_part[part]).then_some(LabelKind::Part(part));
+    }
+    let opens_item = passage.list_depth() == 1 && label.start == passage.whole().start;
+    let key = words::fold(name);
+    let names_field = vocabulary::is_label(&key) || Topic::of(&key) == Some(Topic::Options);
+    (opens_item && names_field && !has_part.contains(&false)).then_some(LabelKind::OtherField)
+}
+
+/// Where a label ends in the file: after the emphasis that closes with it, if any does.
+fn end_with_marks(label: Phrase) -> usize {
+    let end = label.span().end;
+    let Some((run, _)) = label.runs().last() else { return end };
+    let after = Phrase { start: label.end, end: label.passage.text.len(), ..label };
+    let marks_go_on = after.run().is_some_and(|next| next.outer == run.outer);
+    if marks_go_on { end } else { run.outer.end }
 }
 
 /// A part takes the list items and code that follow it, but not the next paragraph.
 fn prose_end(plan: &Document, from: usize, limit: usize) -> usize {
-    let following = plan.body.blocks[plan.body.blocks.partition_point(|block| block.span().start < from)..].iter();
-    following
-        .take_while(|block| block.span().end <= limit && (block.kind != BlockKind::Paragraph || block.depth > 0))
-        .last()
-        .map_or(from, |block| block.span().end)
+    let blocks = &plan.body.blocks;
+    let mut end = from;
+    for block in &blocks[blocks.partition_point(|block| block.span().start < from)..] {
+        if block.span().end > limit || block.kind == BlockKind::Paragraph && block.depth == 0 {
+            break;
+        }
+        end = block.span().end;
+    }
+    end
 }

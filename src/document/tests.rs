@@ -230,3 +230,71 @@ fn link_destinations_have_exact_spans() {
     let spans: Vec<_> = document.body.links.iter().map(|link| &text[link.destination_span.clone()]).collect();
     assert_eq!(spans, ["x y.md", "z.md", "i.png", "r.md", "h.png", "u.md"]);
 }
+
+#[test]
+fn toml_keys_have_exact_spans() {
+    let text = "+++\n'id' = 7 # seven\ntags = [\n  \"a\",\n  'b',\n]\nnote = \"x\\ty\"\n[extra]\nid = 8\nstatus = \"\"\"done\"\"\"\n+++\n";
+    let document = Document::from_markdown(text);
+    let keys: Vec<_> =
+        document.valid_keys().iter().map(|key| (&text[key.span.clone()], &text[key.value_span.clone()])).collect();
+    assert_eq!(keys, [("id", "7"), ("tags", "[\n  \"a\",\n  'b',\n]"), ("note", "x\\ty"), ("status", "done")]);
+    assert_eq!(document.tags(), ["a", "b"]);
+    assert_eq!(document.field("note").unwrap().text, "x\ty");
+
+    let broken = Document::from_markdown("+++\nstatus = \"accepted\"\nowner = \"é\n+++\n");
+    assert!(broken.has_invalid_frontmatter());
+    assert_eq!(reading(&broken), "accepted");
+}
+
+#[test]
+fn titles_in_each_markup() {
+    for (markup, text) in [
+        (Markup::Markdown, "<h1 align=\"center\">7. Use it</h1>\n"),
+        (Markup::RestructuredText, ".. _label:\n\n=========\n7. Use it\n=========\n"),
+        (Markup::AsciiDoc, ":toc:\n= 7. Use it\n"),
+        (Markup::AsciiDoc, "7. Use it\n=========\n"),
+    ] {
+        let title = Document::parse(text, markup).title.unwrap();
+        assert_eq!((title.text.as_str(), &text[title.span], title.heading), ("Use it", "7. Use it", None), "{text}");
+    }
+}
+
+#[test]
+fn a_title_is_written_with_only_its_code_spans() {
+    let document = Document::from_markdown("# 7. Use `a_b` **for** \\[c\\]\n");
+    assert_eq!(document.title.as_ref().unwrap().inline(document.syntax()), "Use `a_b` for \\[c\\]");
+}
+
+#[test]
+fn a_run_knows_the_marks_around_it() {
+    let text = "a **b *c*** `d` [e](f.md)";
+    let document = Document::from_markdown(text);
+    let outer: Vec<_> = document.body.passages[0].runs.iter().map(|run| &text[run.outer.clone()]).collect();
+    assert_eq!(outer, ["a ", "**b *c***", "**b *c***", " ", "`d`", " ", "[e](f.md)"]);
+}
+
+#[test]
+fn nothing_of_one_document_shows_in_the_next() {
+    let text = "# Short\n\n- one\n";
+    let fresh = format!("{:?}", Document::from_markdown(text).body);
+    Document::read(format!("# Long{BODY}> **Quoted** [a](b)\n").into_bytes(), Markup::Markdown, Keep::Metadata);
+    assert_eq!(format!("{:?}", Document::from_markdown(text).body), fresh);
+}
+
+#[test]
+fn wording_is_all_that_a_reader_sees() {
+    let text =
+        "un**believ**able<br>List<T> ~~old~~ <!-- no -->\n\n```sh\nrun it\n```\n\n> <p id=\"x\">in\n> html</p>\n";
+    let words: Vec<_> =
+        wording::words(&Document::from_markdown(text), false).into_iter().map(|word| word.text).collect();
+    assert_eq!(words.join(" "), "unbelievable List < T > ~ old run it in html");
+}
+
+#[test]
+fn only_an_emphasised_last_word_marks_a_bullet_as_inferred() {
+    let text =
+        "- a *(inferred)*\n- b _(inferred)_\n- c (inferred)\n- d `(inferred)`\n- *(inferred)* e\n\nf *(inferred)*\n";
+    let document = Document::from_markdown(text);
+    let marked: Vec<_> = document.inferred_bullets().map(|span| &text[span]).collect();
+    assert_eq!(marked, ["a *(inferred)*", "b _(inferred)_"]);
+}

@@ -3,7 +3,7 @@
 use super::id::{Written, is_year};
 use super::vocabulary;
 use super::{Field, Heading};
-use crate::base::{Span, text};
+use crate::base::Span;
 use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::{Body, Markup, Syntax};
 
@@ -40,15 +40,28 @@ impl Title {
 }
 
 pub fn from_heading(body: &Body, headings: &[Heading], has_title_key: bool) -> Option<Title> {
-    let is_section = |heading: &Heading| heading.topic.is_some() || vocabulary::is_header_section(&heading.key);
-    let mut opening = headings.iter().enumerate().take_while(|(_, heading)| heading.topic.is_none());
-    let top_level = opening.find(|(_, heading)| heading.level == 1 && !is_section(heading));
-    // A first H1 that is called "Motivation" or "Validation" is still the title where it is the only H1.
-    let stands_alone = |level: u8| level == 1 && headings.iter().filter(|heading| heading.level == 1).count() == 1;
-    let first = headings.first().filter(|first| !has_title_key && (!is_section(first) || stands_alone(first.level)));
-    let (at, heading) = top_level.or(first.map(|first| (0, first)))?;
+    let at = title_heading(headings, has_title_key)?;
     let passage = body.passages.iter().find(|passage| passage.role == Role::Heading && passage.heading == Some(at))?;
-    read(passage.whole(), heading.span(), Some(at))
+    read(passage.whole(), headings[at].span(), Some(at))
+}
+
+/// The first level-1 heading above the sections, or else the first heading of any level.
+fn title_heading(headings: &[Heading], has_title_key: bool) -> Option<usize> {
+    let mut opening = headings.iter().take_while(|heading| heading.topic.is_none());
+    if let Some(at) = opening.position(|heading| heading.level == 1 && !names_section(heading)) {
+        return Some(at);
+    }
+    if has_title_key {
+        return None;
+    }
+    let (first, others) = headings.split_first()?;
+    // A heading such as "Motivation" or "Validation" is still the title where no other has level 1.
+    let stands_alone = first.level == 1 && others.iter().all(|heading| heading.level != 1);
+    (stands_alone || !names_section(first)).then_some(0)
+}
+
+fn names_section(heading: &Heading) -> bool {
+    heading.topic.is_some() || vocabulary::is_header_section(&heading.key)
 }
 
 pub fn from_fields(fields: &[Field]) -> Option<Title> {
@@ -56,26 +69,9 @@ pub fn from_fields(fields: &[Field]) -> Option<Title> {
     read(Passage::verbatim(&field.text, field.span.clone()).whole(), field.span.clone(), None)
 }
 
-/// `<h1 align="center">Title</h1>`, as READMEs write it.
-pub fn from_html(text: &str, body: &Body) -> Option<Title> {
-    let block = body.blocks.first().filter(|block| text[block.span()].starts_with("<h1"))?;
-    let (opening, rest) = text[block.span()].split_once('>')?;
-    let words = rest.split_once("</h1>").map(|(words, _)| words).filter(|words| !words.contains('<'))?;
-    let start = block.span().start + opening.len() + 1;
-    read(Passage::verbatim(words, start..start + words.len()).whole(), start..start + words.len(), None)
-}
-
-/// AsciiDoc's `= Title`, or reStructuredText's first underlined line.
-pub fn from_markup(text: &str, start: usize) -> Option<Title> {
-    let lines: Vec<(usize, &str)> = text::lines_from(text, start).take(40).collect();
-    let is_underline = |line: &str| {
-        line.len() >= 3 && ['=', '#', '*', '~', '^'].iter().any(|mark| line.trim_end().chars().all(|c| c == *mark))
-    };
-    let span =
-        lines.iter().zip(lines.iter().skip(1)).find_map(|((at, line), (_, next))| match line.strip_prefix("= ") {
-            Some(title) => Some(at + 2..at + 2 + title.len()),
-            None => (is_underline(next) && line.contains(char::is_alphanumeric)).then(|| *at..at + line.len()),
-        })?;
+/// Words that are displayed as a title without being a heading.
+pub fn displayed(text: &str, body: &Body) -> Option<Title> {
+    let span = Span::from(body.displayed_title?);
     read(Passage::verbatim(&text[span.clone()], span.clone()).whole(), span, None)
 }
 
@@ -125,28 +121,39 @@ fn skip_label(phrase: Phrase) -> (Phrase, bool) {
         .iter()
         .find(|label| rest.text().starts_with(*label))
         .map(|label| rest.skip(label.trim_end_matches('0').len()));
-    let is_set_off = |rest: &Phrase| {
-        Written::read(rest.text()).is_some_and(|id| {
-            !id.prefix.is_empty() || id.is_padded() || !phrase.take(rest.start - phrase.start).text().contains(':')
-        })
-    };
-    short.or(labelled).filter(is_set_off).map_or((start, false), |rest| (rest, true))
+    match short.or(labelled) {
+        Some(rest) if id_follows(phrase.take(rest.start - phrase.start).text(), rest.text()) => (rest, true),
+        _ => (start, false),
+    }
+}
+
+/// After a label with a colon, a bare number is part of the title, as in "Decision Record: 3 tiers".
+fn id_follows(label: &str, rest: &str) -> bool {
+    Written::read(rest).is_some_and(|id| !id.prefix.is_empty() || id.is_padded() || !label.contains(':'))
 }
 
 /// Tells `7. Title` and `ADR-7 Title` from `12-factor config`, `2024 roadmap` and `Java 11: why`.
 fn claims_an_id(id: &Written, title: &str, is_labelled: bool) -> bool {
+    const SEPARATORS: [&str; 10] = [". ", ":", ")", "]", " - ", " – ", " — ", "—", " | ", "："];
     let rest = &title[id.end..];
-    let is_date = rest.starts_with('-') && rest[1..].starts_with(|c: char| c.is_ascii_digit());
-    let is_set_off = rest.is_empty()
-        || [". ", ":", ")", "]", " - ", " – ", " — ", "—", " | ", "："].iter().any(|mark| rest.starts_with(mark));
-    match id.prefix.as_str() {
-        // "ADR-2 revisited" is about another record.
-        _ if is_date || rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase)) => false,
-        "" if is_labelled || id.is_padded() => true,
-        "" => {
-            is_set_off && !is_year(&title[id.digits.clone()]) && !id.suffix.starts_with('.') && !rest.starts_with(':')
-                || rest.starts_with(": ") && id.suffix.is_empty() && id.number < 1990
-        }
-        _ => id.has_record_prefix() || id.is_padded() || is_set_off && id.prefix == "DECISION",
+    let is_date = rest.strip_prefix('-').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    // "ADR-2 revisited" is about another record.
+    let sentence_goes_on = rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase));
+    if is_date || sentence_goes_on {
+        return false;
     }
+    if id.is_padded() {
+        return true;
+    }
+    let is_set_off = rest.is_empty() || SEPARATORS.iter().any(|mark| rest.starts_with(mark));
+    if !id.prefix.is_empty() {
+        return id.has_record_prefix() || is_set_off && id.prefix == "DECISION";
+    }
+    if is_labelled {
+        return true;
+    }
+    if rest.starts_with(':') {
+        return rest.starts_with(": ") && id.suffix.is_empty() && id.number < 1990;
+    }
+    is_set_off && !is_year(&title[id.digits.clone()]) && !id.suffix.starts_with('.')
 }

@@ -1,5 +1,6 @@
 //! Text to a neutral [`Body`], and back to text. Nothing outside this module knows a syntax.
 
+mod asciidoc;
 mod body;
 pub mod fields;
 mod frontmatter;
@@ -9,6 +10,7 @@ pub mod passage;
 mod read;
 mod reflow;
 pub mod rows;
+mod rst;
 mod write;
 
 pub use body::{Block, BlockKind, Body, Headline, Link, LinkKind, NativeField, trim};
@@ -48,6 +50,20 @@ impl<T: Read + Write + Fields + Rows + Links + Reflow> Syntax for T {}
 impl Markup {
     pub fn syntax(self) -> &'static dyn Syntax {
         &markdown::Markdown
+    }
+
+    /// What reads a file in this markup.
+    pub fn reader(self) -> &'static dyn Read {
+        match self {
+            Markup::Markdown => &markdown::Markdown,
+            Markup::RestructuredText => &rst::RestructuredText,
+            Markup::AsciiDoc => &asciidoc::AsciiDoc,
+        }
+    }
+
+    /// Whether its reader finds more than the title.
+    pub fn is_read_in_full(self) -> bool {
+        self == Markup::Markdown
     }
 
     /// The markup that a file's extension stands for.

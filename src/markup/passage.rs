@@ -66,6 +66,13 @@ pub struct Run {
     pub link: Option<usize>,
 }
 
+impl Run {
+    /// Whether it is bold or italic, and neither code nor a link.
+    pub fn is_emphasised(&self) -> bool {
+        (self.strong || self.outer != self.source) && !self.code && self.link.is_none()
+    }
+}
+
 /// A stretch of a passage's text.
 #[derive(Debug, Clone, Copy)]
 pub struct Phrase<'a> {

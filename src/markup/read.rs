@@ -22,8 +22,13 @@ pub trait Read {
         None
     }
 
-    /// The level of the heading that a line is, or was meant to be, judging by that line alone.
+    /// The level of the heading that a line is, judging by that line alone.
     fn heading_level(&self, _line: &str) -> Option<usize> {
         None
+    }
+
+    /// Whether text that is no heading opens as though it was meant to be one.
+    fn is_false_heading(&self, _source: &str) -> bool {
+        false
     }
 }

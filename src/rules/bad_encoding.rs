@@ -1,12 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{ForeignEncoding, RuleId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadEncoding,
     mode: Mode::Always,
     level: "warning",
-    finds: "A record in UTF-16 or Windows-1252 rather than UTF-8.",
-    why: "Forges and site builders show such a file garbled or not at all. It is decoded and checked, but no \
+    finds: "A record that is not UTF-8.",
+    why: "Forges and site builders show such a file garbled or not at all. It is still checked, but no \
         command edits it.",
     given: super::ONE_RECORD,
     bad: "\
@@ -26,11 +26,13 @@ The café orders go there.
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
-        let encoding = record.document.foreign_encoding?;
-        Some(
-            Finding::on_file(record, format!("this record is {encoding}, not UTF-8"))
-                .warning()
-                .help("save it as UTF-8 with LF or CRLF line ends; until then no adrgate command edits it"),
-        )
+        let finding = match record.document.foreign_encoding? {
+            ForeignEncoding::Utf16 => Finding::on_file(record, "this record is UTF-16, not UTF-8".to_owned()),
+            ForeignEncoding::BadByte(at) => {
+                let span = at..at + char::REPLACEMENT_CHARACTER.len_utf8();
+                Finding::on(record, span, "this record is not UTF-8".to_owned()).label("the first bad byte".to_owned())
+            }
+        };
+        Some(finding.warning().help("save it as UTF-8; until then no adrgate command edits it"))
     })
 }

@@ -1,15 +1,14 @@
-use super::{Context, Finding, Mode, Rule};
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 use similar::{Algorithm, DiffTag};
 
+use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, Span, phrasing};
 use crate::config::Frozen;
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
-use crate::log::Record;
-use crate::side::Side;
+use crate::log::{Log, Record};
 
 pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
@@ -48,147 +47,182 @@ There are three now.
     check,
 };
 
+/// Past this the diff is coarser, but an edit is still an edit.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
 fn check(cx: &Context) -> Vec<Finding> {
-    let Some((before, pairing)) = cx.before else { return Vec::new() };
-    let pairs = before.records.iter().filter_map(|old| {
-        Some((old.id.as_ref()?.number, cx.after.records[pairing.later[old.at]?].id.as_ref()?.number))
-    });
-    let renumbered: HashSet<(u64, u64)> = pairs.filter(|(old, new)| old != new).collect();
+    let Some((before, _)) = cx.before else { return Vec::new() };
+    let renumbered = renumberings(cx);
     cx.each_record(|record, log| {
         let level = super::frozen_level(log)?;
-        let old = cx.earlier(record).filter(|old| {
-            old.is_settled()
-                && cx.is_changed(record)
-                && old.document.is_read_in_full()
-                && record.document.is_read_in_full()
-        })?;
-        let supersedes = |side: &Side, record: &Record| side.graph.from(record.at, Verb::Supersedes).len();
-        let policy = Policy {
+        let old = cx.earlier(record)?;
+        let is_readable = old.document.is_read_in_full() && record.document.is_read_in_full();
+        if !old.is_settled() || !cx.is_changed(record) || !is_readable {
+            return None;
+        }
+        let superseded_before = before.graph.from(old.at, Verb::Supersedes).len();
+        let superseded_now = cx.after.graph.from(record.at, Verb::Supersedes).len();
+        let change = Change {
+            old,
+            new: record,
             is_strict: log.policy.frozen == Some(Frozen::Strict),
-            has_moved_on: old.state != record.state || supersedes(before, old) != supersedes(cx.after, record),
+            has_moved_on: old.state != record.state || superseded_before != superseded_now,
             renumbered: &renumbered,
         };
-        let day = |record: &Record| date::read(&record.document.date_field()?.text).iso;
-        if let Some((was, _)) =
-            day(old).zip(day(record)).filter(|(was, is)| was != is && policy.is_strict && !policy.has_moved_on)
-        {
-            let finding = Finding::on(
-                record,
-                record.document.date_field()?.span.clone(),
-                format!("the date of {} changed after it was {}", record.label, old.state?),
-            );
-            return Some(
-                finding
-                    .level(level)
-                    .label(format!("this was `{was}`"))
-                    .help(format!("restore it; {}", super::how_to_waive(RULE.id))),
-            );
-        }
-        let with_remarks = log.policy.frozen.is_some() && !policy.has_moved_on;
-        let (was, is) = (wording::words(&old.document, with_remarks), wording::words(&record.document, with_remarks));
-        let (removed, added) = policy.first_edit((old, &was), (record, &is))?;
-        let quote = |record: &Record, words: &[Word]| {
-            let plain = Some(record.document.plain(&span_of(words))).filter(|plain| !plain.is_empty());
-            // Words inside HTML have no plain form.
-            phrasing::excerpt(
-                &plain.unwrap_or_else(|| words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ")),
-            )
-        };
-        let (span, label) = match (&was[removed], &is[added.clone()]) {
-            ([], added) => (span_of(added), "this was added".to_owned()),
-            (removed, []) => (
-                is.get(added.start).or(is.last()).map_or(0..0, |word| word.span.clone()),
-                format!("`{}` was removed here", quote(old, removed)),
-            ),
-            (removed, added) => (span_of(added), format!("this was `{}`", quote(old, removed))),
-        };
-        let amend = if policy.is_strict { "" } else { ", or add an `## Amendment` section" };
-        let finding =
-            Finding::on(record, span, format!("the wording of {} changed after it was {}", record.label, old.state?))
-                .level(level)
-                .label(label);
-        Some(finding.help(format!("supersede it with a new record{amend}; {}", super::how_to_waive(RULE.id))))
+        let finding = change.edited_date().or_else(|| change.edited_wording(log))?;
+        Some(finding.level(level))
     })
 }
 
-fn span_of(words: &[Word]) -> Span {
+#[derive(PartialEq, Eq, Hash)]
+struct Renumbering {
+    from: u64,
+    to: u64,
+}
+
+fn renumberings(cx: &Context) -> HashSet<Renumbering> {
+    let mut found = HashSet::default();
+    for record in cx.after.records.iter() {
+        if let Some(new) = &record.id
+            && let Some(old) = cx.earlier(record).and_then(|old| old.id.as_ref())
+            && old.number != new.number
+        {
+            found.insert(Renumbering { from: old.number, to: new.number });
+        }
+    }
+    found
+}
+
+/// A settled record, before and after.
+struct Change<'a> {
+    old: &'a Record,
+    new: &'a Record,
+    is_strict: bool,
+    /// Whether the status changed or a supersession was recorded, which earns a changelog row.
+    has_moved_on: bool,
+    renumbered: &'a HashSet<Renumbering>,
+}
+
+/// Words that were taken out, and those put in their place.
+struct Edit<'a> {
+    removed: Vec<&'a Word>,
+    added: Vec<&'a Word>,
+    /// The word of the new text that stands where the edit starts.
+    place: Option<&'a Word>,
+}
+
+impl Change<'_> {
+    fn edited_date(&self) -> Option<Finding> {
+        if !self.is_strict || self.has_moved_on {
+            return None;
+        }
+        let was = date::read(&self.old.document.date_field()?.text).iso?;
+        let field = self.new.document.date_field()?;
+        if date::read(&field.text).iso? == was {
+            return None;
+        }
+        let message = format!("the date of {} changed after it was {}", self.new.label, self.old.state?);
+        let finding = Finding::on(self.new, field.span.clone(), message).label(format!("this was `{was}`"));
+        Some(finding.help(format!("restore it; {}", super::how_to_waive(RULE.id))))
+    }
+
+    fn edited_wording(&self, log: &Log) -> Option<Finding> {
+        let with_remarks = log.policy.frozen.is_some() && !self.has_moved_on;
+        let was = wording::words(&self.old.document, with_remarks);
+        let is = wording::words(&self.new.document, with_remarks);
+        let edit = self.first_edit(&was, &is)?;
+        let (span, label) = if edit.removed.is_empty() {
+            (span_of(&edit.added), "this was added".to_owned())
+        } else if edit.added.is_empty() {
+            let span = edit.place.map_or(0..0, |word| word.span.clone());
+            (span, format!("`{}` was removed here", quote(self.old, &edit.removed)))
+        } else {
+            (span_of(&edit.added), format!("this was `{}`", quote(self.old, &edit.removed)))
+        };
+        let message = format!("the wording of {} changed after it was {}", self.new.label, self.old.state?);
+        let amend = if self.is_strict { "" } else { ", or add an `## Amendment` section" };
+        let help = format!("supersede it with a new record{amend}; {}", super::how_to_waive(RULE.id));
+        Some(Finding::on(self.new, span, message).label(label).help(help))
+    }
+
+    fn first_edit<'a>(&self, was: &'a [Word], is: &'a [Word]) -> Option<Edit<'a>> {
+        let edit = self.first_edit_among(was, is, |_| true)?;
+        if was.iter().chain(is).all(|word| word.zone == Zone::Body) {
+            return Some(edit);
+        }
+        // The diff may have aligned a new amendment with the body, so the edit must also show with the two apart.
+        self.first_edit_among(was, is, |word| word.zone == Zone::Body)
+            .or_else(|| self.first_edit_among(was, is, |word| word.zone != Zone::Body))
+    }
+
+    fn first_edit_among<'a>(&self, was: &'a [Word], is: &'a [Word], counts: fn(&Word) -> bool) -> Option<Edit<'a>> {
+        let old: Vec<&Word> = was.iter().filter(|word| counts(word)).collect();
+        let new: Vec<&Word> = is.iter().filter(|word| counts(word)).collect();
+        let deadline = Some(Instant::now() + DIFF_TIME);
+        for step in similar::capture_diff_slices_deadline(Algorithm::Myers, &texts(&old), &texts(&new), deadline) {
+            let (removed, added) = (&old[step.old_range()], &new[step.new_range()]);
+            if step.tag() != DiffTag::Equal && !self.allows(removed, added) {
+                let place = new.get(step.new_range().start).or(new.last()).copied().or(is.last());
+                return Some(Edit { removed: removed.to_vec(), added: added.to_vec(), place });
+            }
+        }
+        None
+    }
+
+    fn allows(&self, removed: &[&Word], added: &[&Word]) -> bool {
+        let is_amendment = !self.is_strict && removed.is_empty() && added.iter().all(|word| word.zone != Zone::Body);
+        is_amendment
+            || self.is_changelog_row(removed, added)
+            || self.follows_renumbering(removed, added)
+            || self.is_link_repair(removed, added)
+    }
+
+    /// A new row may also raise a version number.
+    fn is_changelog_row(&self, removed: &[&Word], added: &[&Word]) -> bool {
+        self.has_moved_on
+            && removed.iter().chain(added).all(|word| word.zone == Zone::Notes)
+            && removed.iter().all(|word| word.text == "." || word.text.bytes().all(|byte| byte.is_ascii_digit()))
+    }
+
+    fn follows_renumbering(&self, removed: &[&Word], added: &[&Word]) -> bool {
+        removed.len() == added.len()
+            && removed.iter().zip(added).all(|(was, is)| match (number(was), number(is)) {
+                (Some(from), Some(to)) => self.renumbered.contains(&Renumbering { from, to }),
+                _ => false,
+            })
+    }
+
+    /// A label that spells out its target, or gives its number, changes when the link is repaired.
+    fn is_link_repair(&self, removed: &[&Word], added: &[&Word]) -> bool {
+        self.old.document.body.links.len() == self.new.document.body.links.len()
+            && removed.iter().all(|word| word.link.is_some() && number(word).is_some() || spells_target(self.old, word))
+            && added.iter().all(|word| spells_target(self.new, word))
+    }
+}
+
+fn texts<'a>(words: &[&'a Word]) -> Vec<&'a str> {
+    words.iter().map(|word| word.text.as_str()).collect()
+}
+
+fn number(word: &Word) -> Option<u64> {
+    word.text.parse().ok()
+}
+
+fn spells_target(record: &Record, word: &Word) -> bool {
+    let Some(start) = word.link else { return false };
+    let Some(link) = record.document.body.links.iter().find(|link| link.span.start == start) else { return false };
+    let mut numbers = link.destination.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    link.destination.contains(link.label.trim_matches(['.', '/']))
+        || number(word).is_some_and(|own| numbers.any(|other: u64| other == own))
+}
+
+fn span_of(words: &[&Word]) -> Span {
     let start = words.first().map_or(0, |word| word.span.start);
     start..words.last().map_or(0, |word| word.span.end).max(start)
 }
 
-struct Policy<'a> {
-    is_strict: bool,
-    /// Whether the status changed or a supersession was recorded, which earns a changelog row.
-    has_moved_on: bool,
-    renumbered: &'a HashSet<(u64, u64)>,
-}
-
-type Wording<'a> = (&'a Record, &'a [Word]);
-
-impl Policy<'_> {
-    /// The first words that were taken out and put in, by their positions.
-    fn first_edit(&self, (old, was): Wording, (new, is): Wording) -> Option<(Span, Span)> {
-        let first_among = |is_compared: &dyn Fn(&Word) -> bool| {
-            let part =
-                |words: &[Word]| -> Vec<usize> { (0..words.len()).filter(|&at| is_compared(&words[at])).collect() };
-            let (was_at, is_at) = (part(was), part(is));
-            let texts = |words: &'_ [Word], positions: &[usize]| -> Vec<String> {
-                positions.iter().map(|&at| words[at].text.clone()).collect()
-            };
-            // Past the deadline the diff is coarser, but an edit is still an edit.
-            let deadline = Some(Instant::now() + Duration::from_secs(2));
-            let changes = similar::capture_diff_slices_deadline(
-                Algorithm::Myers,
-                &texts(was, &was_at),
-                &texts(is, &is_at),
-                deadline,
-            );
-            let range = |positions: &[usize], range: Span, length: usize| {
-                let start =
-                    positions.get(range.start).copied().unwrap_or(positions.last().map_or(length, |last| last + 1));
-                start..if range.is_empty() { start } else { positions[range.end - 1] + 1 }
-            };
-            let mut edits = changes.iter().filter(|change| change.tag() != DiffTag::Equal).map(|change| {
-                (range(&was_at, change.old_range(), was.len()), range(&is_at, change.new_range(), is.len()))
-            });
-            edits.find(|(removed, added)| !self.allows((old, &was[removed.clone()]), (new, &is[added.clone()])))
-        };
-        // The body is compared apart from the amendments, so that a new amendment cannot be aligned with it.
-        let edit =
-            first_among(&|word| word.zone == Zone::Body).or_else(|| first_among(&|word| word.zone != Zone::Body));
-        // But an amendment that is put above a subsection only seems to take that out of the body.
-        edit.filter(|_| first_among(&|_| true).is_some())
-    }
-
-    fn allows(&self, (old, removed): Wording, (new, added): Wording) -> bool {
-        let all = || removed.iter().chain(added);
-        let is_version = |word: &Word| word.text == "." || word.text.bytes().all(|byte| byte.is_ascii_digit());
-        let is_changelog_row =
-            self.has_moved_on && all().all(|word| word.zone == Zone::Notes) && removed.iter().all(is_version);
-        let is_amendment = !self.is_strict && removed.is_empty() && added.iter().all(|word| word.zone != Zone::Body);
-        let follows_renumber = |(was, is): (&Word, &Word)| {
-            was.text.parse().ok().zip(is.text.parse().ok()).is_some_and(|numbers| self.renumbered.contains(&numbers))
-        };
-        // A label that spells out its target, or gives its number, changes when the link is repaired.
-        let spells_target = |record: &Record, word: &Word| {
-            let link = record.document.body.links.iter().find(|link| Some(link.span.start) == word.link);
-            link.is_some_and(|link| {
-                let numbers = link
-                    .destination
-                    .split(|c: char| !c.is_ascii_digit())
-                    .filter_map(|digits| digits.parse::<u64>().ok());
-                let is_its_number = |number: u64| numbers.clone().any(|other| other == number);
-                link.destination.contains(link.label.trim_matches(['.', '/']))
-                    || word.text.parse().is_ok_and(is_its_number)
-            })
-        };
-        is_changelog_row
-            || is_amendment
-            || removed.len() == added.len() && removed.iter().zip(added).all(follows_renumber)
-            || removed
-                .iter()
-                .all(|word| spells_target(old, word) || word.link.is_some() && word.text.parse::<u64>().is_ok())
-                && added.iter().all(|word| spells_target(new, word))
-                && old.document.body.links.len() == new.document.body.links.len()
-    }
+fn quote(record: &Record, words: &[&Word]) -> String {
+    let plain = record.document.plain(&span_of(words));
+    // Words inside HTML have no plain form.
+    phrasing::excerpt(&if plain.is_empty() { texts(words).join(" ") } else { plain })
 }

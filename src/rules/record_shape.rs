@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, Span, words};
 use crate::document::State;
 use crate::log::Record;
-use crate::markup::BlockKind;
+use crate::markup::{Block, BlockKind};
 
 pub static RULE: Rule = Rule {
     id: RuleId::RecordShape,
@@ -56,82 +56,111 @@ fn check(cx: &Context) -> Vec<Finding> {
     })
 }
 
+/// One of the four main sections.
+struct Section<'a> {
+    name: &'static str,
+    max_bullets: usize,
+    heading: Span,
+    prose: Vec<Prose<'a>>,
+}
+
+/// A paragraph or a list item, with its plain text.
+struct Prose<'a> {
+    block: &'a Block,
+    text: String,
+}
+
+impl<'a> Section<'a> {
+    fn read(record: &'a Record, name: &'static str, max_bullets: usize) -> Option<Section<'a>> {
+        let document = &record.document;
+        let at = document.section(name)?;
+        let mut prose = Vec::new();
+        for block in document.section_blocks(at) {
+            if matches!(block.kind, BlockKind::Item | BlockKind::Paragraph) {
+                prose.push(Prose { block, text: document.plain(&block.span()) });
+            }
+        }
+        Some(Section { name, max_bullets, heading: document.headings[at].span(), prose })
+    }
+
+    fn bullets(&self) -> impl Iterator<Item = &Prose<'a>> {
+        self.prose.iter().filter(|prose| prose.block.kind == BlockKind::Item && prose.block.depth == 1)
+    }
+}
+
+impl Prose<'_> {
+    fn word_count(&self) -> usize {
+        self.text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
+    }
+
+    fn is_hedged(&self) -> bool {
+        words::split(&self.text).next() != Some("We")
+            || words::split(&self.text).any(|word| word.eq_ignore_ascii_case("should"))
+    }
+}
+
 fn faults(record: &Record) -> Vec<Finding> {
-    let document = &record.document;
     let mut findings = Vec::new();
-    let mut report = |span: &Span, detail: String, message: String, help: &str| {
-        findings.push(Finding::on(record, span.clone(), message).warning().detail(detail).help(help))
-    };
     let mut total = 0;
-    for (name, cap, at) in BULLET_CAPS.into_iter().filter_map(|(name, cap)| Some((name, cap, document.section(name)?)))
-    {
-        let heading = &document.headings[at].span();
-        let prose = document
-            .section_blocks(at)
-            .iter()
-            .filter(|block| matches!(block.kind, BlockKind::Item | BlockKind::Paragraph));
-        let blocks: Vec<_> = prose.map(|block| (block, document.plain(&block.span()))).collect();
-        let bullets: Vec<_> =
-            blocks.iter().filter(|(block, _)| block.kind == BlockKind::Item && block.depth == 1).collect();
-        if bullets.len() > cap {
-            report(
-                heading,
-                format!("bullets {name}"),
-                format!("{name} has {} bullets; the cap is {cap}", bullets.len()),
-                "merge or cut some, or split the decision in two",
-            );
-        }
-        for (block, text) in &blocks {
-            let words = text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count();
-            total += words;
-            if block.kind == BlockKind::Item && words > WORDS_PER_BULLET {
-                report(
-                    &block.span(),
-                    format!("words {name}"),
-                    format!("this bullet has {words} words; the cap is {WORDS_PER_BULLET}"),
-                    "keep one claim to a bullet",
-                );
-            }
-            if name != "Compliance" && text.contains(UNDEFINED) {
-                report(
-                    &block.span(),
-                    format!("undefined {name}"),
-                    format!("`{UNDEFINED}` belongs only in Compliance"),
-                    "state what is known, and move the open point to Compliance",
-                );
-            }
-        }
-        let is_hedged = |text: &str| {
-            words::split(text).next() != Some("We")
-                || words::split(text).any(|word| word.eq_ignore_ascii_case("should"))
-        };
-        for (block, _) in bullets.iter().filter(|(_, text)| name == "Decision" && is_hedged(text)) {
-            report(
-                &block.span(),
-                "voice".to_owned(),
-                "a Decision bullet opens with \"We\" and never says \"should\"".to_owned(),
-                "state it as a fact, as in \"We use …\"",
-            );
-        }
-        for opening in CONSEQUENCE_OPENINGS
-            .iter()
-            .filter(|opening| name == "Consequences" && !bullets.iter().any(|(_, text)| text.starts_with(*opening)))
-        {
-            report(
-                heading,
-                (*opening).to_owned(),
-                format!("Consequences has no `{opening}` bullet"),
-                "name both what is gained and what it costs",
-            );
-        }
+    for (name, max_bullets) in BULLET_CAPS {
+        let Some(section) = Section::read(record, name, max_bullets) else { continue };
+        total += section.prose.iter().map(Prose::word_count).sum::<usize>();
+        check_size(record, &section, &mut findings);
+        check_wording(record, &section, &mut findings);
     }
     if total > WORDS_IN_ALL {
-        report(
-            &document.headline(),
-            "total".to_owned(),
-            format!("the four main sections have {total} words; the cap is {WORDS_IN_ALL}"),
-            "cut it down, and link to longer material",
-        );
+        let message = format!("the four main sections have {total} words; the cap is {WORDS_IN_ALL}");
+        let finding = fault(record, record.document.headline(), "total", message);
+        findings.push(finding.help("cut it down, and link to longer material"));
     }
     findings
+}
+
+fn check_size(record: &Record, section: &Section, findings: &mut Vec<Finding>) {
+    let name = section.name;
+    let bullets = section.bullets().count();
+    if bullets > section.max_bullets {
+        let message = format!("{name} has {bullets} bullets; the cap is {}", section.max_bullets);
+        let finding = fault(record, section.heading.clone(), &format!("bullets {name}"), message);
+        findings.push(finding.help("merge or cut some, or split the decision in two"));
+    }
+    for prose in &section.prose {
+        let words = prose.word_count();
+        if prose.block.kind == BlockKind::Item && words > WORDS_PER_BULLET {
+            let message = format!("this bullet has {words} words; the cap is {WORDS_PER_BULLET}");
+            let finding = fault(record, prose.block.span(), &format!("words {name}"), message);
+            findings.push(finding.help("keep one claim to a bullet"));
+        }
+    }
+}
+
+fn check_wording(record: &Record, section: &Section, findings: &mut Vec<Finding>) {
+    let name = section.name;
+    if name != "Compliance" {
+        for prose in section.prose.iter().filter(|prose| prose.text.contains(UNDEFINED)) {
+            let message = format!("`{UNDEFINED}` belongs only in Compliance");
+            let finding = fault(record, prose.block.span(), &format!("undefined {name}"), message);
+            findings.push(finding.help("state what is known, and move the open point to Compliance"));
+        }
+    }
+    if name == "Decision" {
+        for bullet in section.bullets().filter(|bullet| bullet.is_hedged()) {
+            let message = "a Decision bullet opens with \"We\" and never says \"should\"".to_owned();
+            let finding = fault(record, bullet.block.span(), "voice", message);
+            findings.push(finding.help("state it as a fact, as in \"We use …\""));
+        }
+    }
+    if name == "Consequences" {
+        for opening in CONSEQUENCE_OPENINGS {
+            if !section.bullets().any(|bullet| bullet.text.starts_with(opening)) {
+                let message = format!("Consequences has no `{opening}` bullet");
+                let finding = fault(record, section.heading.clone(), opening, message);
+                findings.push(finding.help("name both what is gained and what it costs"));
+            }
+        }
+    }
+}
+
+fn fault(record: &Record, span: Span, detail: &str, message: String) -> Finding {
+    Finding::on(record, span, message).warning().detail(detail.to_owned())
 }

@@ -35,12 +35,15 @@ Status: Accepted
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
-        let is_judged = record.state.is_some_and(|state| state != State::Proposed);
-        record.document.inferred_bullets().filter(move |_| is_judged).map(|span| {
+        let mut findings = Vec::new();
+        if record.state.is_none_or(|state| state == State::Proposed) {
+            return findings;
+        }
+        for span in record.document.inferred_bullets() {
             let claim = phrasing::excerpt(&record.document.text[span.clone()]);
-            Finding::on(record, span, format!("nobody has confirmed this claim: {claim}"))
-                .detail(claim)
-                .help("confirm it and delete `— *(inferred)*`, or delete the bullet")
-        })
+            let finding = Finding::on(record, span, format!("nobody has confirmed this claim: {claim}"));
+            findings.push(finding.detail(claim).help("confirm it and delete `— *(inferred)*`, or delete the bullet"));
+        }
+        findings
     })
 }

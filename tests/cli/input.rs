@@ -77,6 +77,8 @@ fn a_damaged_record_gives_one_finding_and_keeps_its_number() {
         (Vec::new(), "error unreadable-record"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR".to_vec(), "error unreadable-record"),
         (vec![b'a'; (4 << 20) + 1], "error unreadable-record"),
+        (good.replace('\n', "\r").into_bytes(), "error unreadable-record"),
+        (good.replace("---", "+++").replace(": ", " = ").into_bytes(), "error invalid-frontmatter"),
         (utf16, "warning bad-encoding"),
         ([good.as_bytes(), b"Caf\xe9.\n"].concat(), "warning bad-encoding"),
         (with_keys("tags: [open"), "error invalid-frontmatter"),

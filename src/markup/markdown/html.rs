@@ -1,6 +1,7 @@
 //! The little that matters in HTML inside Markdown: comments, links, anchors and a few styles.
 
 use crate::base::Span;
+use crate::base::text::lines_from;
 use crate::markup::{Body, Link};
 
 pub const COMMENT_START: &str = "<!--";
@@ -51,10 +52,8 @@ pub fn scan(text: &str, span: Span, body: &mut Body) -> bool {
             has_content = true;
         } else {
             at += rest.find('<').unwrap_or(rest.len());
-            if !text[start..at].trim().is_empty() {
-                body.literals.push(start..at);
-                has_content = true;
-            }
+            has_content |= !text[start..at].trim().is_empty();
+            note_words(text, start..at, body);
         }
     }
     has_content
@@ -71,6 +70,16 @@ pub fn title(text: &str, block: Span) -> Option<Span> {
 /// What is never closed runs to the end.
 fn length_through(source: &str, closer: &str) -> usize {
     source.find(closer).map_or(source.len(), |at| at + closer.len())
+}
+
+fn note_words(text: &str, between_tags: Span, body: &mut Body) {
+    for (at, line) in lines_from(&text[..between_tags.end], between_tags.start) {
+        // In a block quote, each line opens with the quote's mark.
+        let words = line.trim_start_matches(['>', ' ', '\t']);
+        if !words.is_empty() {
+            body.literals.push(at + line.len() - words.len()..at + line.len());
+        }
+    }
 }
 
 fn note_attributes(text: &str, tag: Span, body: &mut Body) {

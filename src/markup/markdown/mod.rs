@@ -1,5 +1,7 @@
 //! Markdown, as GitHub reads it.
 
+#![allow(clippy::disallowed_types, reason = "this is the one home of the Markdown parser")]
+
 mod fields;
 mod html;
 mod links;
@@ -8,7 +10,7 @@ mod reflow;
 mod rows;
 mod write;
 
-pub use read::{OPTIONS, parse, plain};
+pub use read::{FALSE_HEADING_HELP, OPTIONS, parse, plain};
 pub use write::escape;
 
 pub struct Markdown;

@@ -29,9 +29,16 @@ impl Read for Markdown {
 
     fn heading_level(&self, line: &str) -> Option<usize> {
         let level = line.len() - line.trim_start_matches('#').len();
-        (level > 0).then_some(level)
+        (level > 0 && line[level..].starts_with(' ')).then_some(level)
+    }
+
+    fn is_false_heading(&self, source: &str) -> bool {
+        source.starts_with('#')
     }
 }
+
+pub const FALSE_HEADING_HELP: &str =
+    "this is no heading: put an ordinary space after the `#`, not a no-break space or none";
 
 pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)

@@ -4,6 +4,9 @@
 //! gives its offset. Numbers, booleans and nulls are lent only when asked for as strings, so a document
 //! that has any is read a second time, guided by the shape that the first pass found.
 
+mod problem;
+mod shortcut;
+
 use std::cell::Cell;
 use std::fmt;
 
@@ -13,7 +16,7 @@ use serde::de::{
 
 use crate::base::Span;
 use crate::base::phrasing::excerpt;
-use crate::base::text::lines_from;
+pub use problem::{Cause, Problem};
 
 pub const MAX_BYTES: usize = 64 << 10;
 pub const MAX_NODES: usize = 10_000;
@@ -21,25 +24,19 @@ const MAX_DEPTH: usize = 128;
 /// Aliases can repeat a long scalar, so text counts against the node budget too.
 const BYTES_PER_NODE: usize = 256;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Node {
     pub value: Value,
     /// Absent for collections, and for scalars with escapes or several lines.
     pub span: Option<Span>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Value {
     Null,
     Scalar(String),
     List(Vec<Node>),
     Map(Vec<(Node, Node)>),
-}
-
-#[derive(Debug, Clone)]
-pub struct Problem {
-    pub message: String,
-    pub span: Span,
 }
 
 impl Node {
@@ -66,39 +63,25 @@ impl Node {
 
 /// Parses `text[span]`. Spans in the result are offsets into `text`.
 pub fn parse(text: &str, span: Span) -> Result<Node, Problem> {
-    let source = &text[span.clone()];
-    let refuse = |message: String| Problem { message, span: span.start..span.start };
-    if source.len() > MAX_BYTES {
-        return Err(refuse(format!("it is larger than the limit of {} KiB", MAX_BYTES >> 10)));
+    refuse_if_large(&span)?;
+    if let Some(node) = shortcut::plain_mapping(text, span.clone()) {
+        return Ok(node);
     }
-    if bracket_depth(source) > MAX_DEPTH {
-        return Err(refuse(format!("it nests deeper than the limit of {MAX_DEPTH} levels")));
+    if bracket_depth(&text[span.clone()]) > MAX_DEPTH {
+        return Err(over_limit(format!("it nests deeper than the limit of {MAX_DEPTH} levels"), &span));
     }
-    plain_mapping(source, span.start).map_or_else(|| parse_fully(text, span.clone()), Ok)
+    parse_fully(text, span)
 }
 
-/// A few lines of `key: plain words`, as most frontmatter is. Starting the YAML parser would cost a tenth of reading the record.
-fn plain_mapping(source: &str, offset: usize) -> Option<Node> {
-    let is_plain = |text: &str| {
-        let is_harmless = |byte: u8| byte.is_ascii_alphanumeric() || b" -_.,/()".contains(&byte);
-        text.starts_with(|c: char| c.is_ascii_alphanumeric())
-            && text.len() < 128
-            && !text.ends_with(' ')
-            && text.bytes().all(is_harmless)
-            && !text.eq_ignore_ascii_case("null")
-    };
-    let scalar = |text: &str, at: usize| {
-        is_plain(text)
-            .then(|| Node { value: Value::Scalar(text.to_owned()), span: Some(offset + at..offset + at + text.len()) })
-    };
-    let mut entries: Vec<(Node, Node)> = Vec::new();
-    for (at, line) in lines_from(source, 0) {
-        let (key, value) = line
-            .split_once(':')
-            .filter(|(key, _)| entries.len() < 16 && entries.iter().all(|(known, _)| known.text() != Some(key)))?;
-        entries.push((scalar(key, at)?, scalar(value.strip_prefix(' ')?, at + key.len() + 2)?));
+pub fn refuse_if_large(source: &Span) -> Result<(), Problem> {
+    if source.len() > MAX_BYTES {
+        return Err(over_limit(format!("it is larger than the limit of {} KiB", MAX_BYTES >> 10), source));
     }
-    (!entries.is_empty()).then_some(Node { value: Value::Map(entries), span: None })
+    Ok(())
+}
+
+fn over_limit(message: String, source: &Span) -> Problem {
+    Problem { message, span: source.start..source.start, cause: Cause::OverLimit }
 }
 
 fn parse_fully(text: &str, span: Span) -> Result<Node, Problem> {
@@ -107,7 +90,7 @@ fn parse_fully(text: &str, span: Span) -> Result<Node, Problem> {
     let read = |shape: Option<&Node>| {
         pass.budget.set(MAX_NODES);
         let result = Seed { pass: &pass, shape }.deserialize(serde_yaml::Deserializer::from_str(source));
-        result.map_err(|error| problem(&error, text, &span))
+        result.map_err(|error| Problem::of(&error, text, &span))
     };
     let mut node = read(None)?;
     if pass.met_typed_scalar.get() {
@@ -117,6 +100,7 @@ fn parse_fully(text: &str, span: Span) -> Result<Node, Problem> {
         Some(key) => Err(Problem {
             message: format!("the key `{}` is given twice", excerpt(key.text().unwrap_or_default())),
             span: key.span.clone().unwrap_or(span.start..span.start),
+            cause: Cause::RepeatedKey,
         }),
         None => Ok(node),
     }
@@ -126,7 +110,7 @@ fn parse_fully(text: &str, span: Span) -> Result<Node, Problem> {
 pub fn typed<T: DeserializeOwned + Default>(text: &str, span: Span) -> Result<T, Problem> {
     match parse(text, span.clone())?.value {
         Value::Null => Ok(T::default()),
-        _ => serde_yaml::from_str(&text[span.clone()]).map_err(|error| problem(&error, text, &span)),
+        _ => serde_yaml::from_str(&text[span.clone()]).map_err(|error| Problem::of(&error, text, &span)),
     }
 }
 
@@ -149,34 +133,6 @@ fn bracket_depth(source: &str) -> usize {
         Some(*depth)
     });
     depths.max().unwrap_or(0)
-}
-
-fn problem(error: &serde_yaml::Error, text: &str, within: &Span) -> Problem {
-    let mut message = error.to_string();
-    // Its positions count from the start of the YAML, not of the file.
-    while let Some(at) = message.find(" at line ").or_else(|| message.find(" at position ")) {
-        let end = message[at..].find(',').map_or(message.len(), |length| at + length);
-        message.replace_range(at..end, "");
-    }
-    let last = within.start + text[within.clone()].trim_end().len();
-    let start = text.floor_char_boundary((within.start + error.location().map_or(0, |place| place.index())).min(last));
-    // Neither shows on the screen, and the parser's own words do not name them.
-    let nearby = &text[text[..start]
-        .trim_end_matches(|c| c != '\n')
-        .trim_end()
-        .rfind('\n')
-        .map_or(0, |at| at + 1)
-        .max(within.start)..];
-    match nearby.lines().take(2).find_map(|line| {
-        line.contains(":\u{a0}")
-            .then_some("a no-break space follows a colon")
-            .or(line.trim_start_matches(' ').starts_with('\t').then_some("a tab is used to indent"))
-    }) {
-        Some(cause) if !message.contains("expected") => message = format!("{cause}, where YAML needs ordinary spaces"),
-        _ => {}
-    }
-    let length = text[start..last].find([':', ',', ']', '}', '\r', '\n']).unwrap_or(last - start);
-    Problem { message, span: start..start + length }
 }
 
 struct Pass<'a> {
@@ -298,17 +254,6 @@ mod tests {
         let nodes = std::iter::once(&entries[0].1).chain(items);
         let spelled: Vec<_> = nodes.map(|node| &text[node.span.clone().unwrap()]).collect();
         assert_eq!(spelled, ["1.10", "0012", "x", "true"]);
-    }
-
-    proptest::proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn the_shortcut_agrees_with_the_parser(text in "((a|b|no|1|x-y): (null|true|0x1|1e3|[a-b0-2][ab01 .,/()_#:-]{0,6})\r?\n){1,3}") {
-            if let Some(node) = plain_mapping(&text, 0) {
-                proptest::prop_assert_eq!(format!("{node:?}"), format!("{:?}", parse_fully(&text, 0..text.len()).unwrap()));
-            }
-        }
     }
 
     #[test]

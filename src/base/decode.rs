@@ -1,0 +1,65 @@
+//! Turns a file's bytes into text.
+
+use std::sync::Arc;
+
+use encoding_rs::UTF_8;
+
+use super::text::{BOM, Text};
+
+/// How a file's bytes differ from UTF-8. Its text cannot be spliced back into it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ForeignEncoding {
+    Utf16,
+    /// Each byte that is not UTF-8 reads as U+FFFD. The first of them is at this offset in the text.
+    BadByte(usize),
+}
+
+#[derive(Debug)]
+pub struct Decoded {
+    /// For UTF-8, exactly the file's bytes.
+    pub text: Arc<Text>,
+    pub foreign_encoding: Option<ForeignEncoding>,
+}
+
+impl Decoded {
+    pub fn is_binary(&self) -> bool {
+        memchr::memchr(0, self.text.as_bytes()).is_some()
+    }
+}
+
+/// Reads UTF-8, or UTF-16 that opens with a BOM.
+pub fn decode(bytes: Vec<u8>) -> Decoded {
+    let invalid = match String::from_utf8(bytes) {
+        Ok(text) => return Decoded { text: Text::new(text), foreign_encoding: None },
+        Err(invalid) => invalid,
+    };
+    let (text, encoding, _) = UTF_8.decode(invalid.as_bytes());
+    let foreign = if encoding == UTF_8 {
+        let dropped_bom = if invalid.as_bytes().starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
+        ForeignEncoding::BadByte(invalid.utf8_error().valid_up_to() - dropped_bom)
+    } else {
+        ForeignEncoding::Utf16
+    };
+    Decoded { text: Text::new(text), foreign_encoding: Some(foreign) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bad_byte_spoils_one_character() {
+        for bom in ["", BOM] {
+            let decoded = decode([bom.as_bytes(), "Größe ".as_bytes(), b"\x92!"].concat());
+            assert_eq!(&**decoded.text, "Größe \u{fffd}!");
+            assert_eq!(decoded.foreign_encoding, Some(ForeignEncoding::BadByte("Größe ".len())));
+        }
+    }
+
+    #[test]
+    fn utf8_keeps_every_byte() {
+        let text = format!("{BOM}a\r\nb\r");
+        let decoded = decode(text.clone().into_bytes());
+        assert_eq!((&**decoded.text, decoded.foreign_encoding), (text.as_str(), None));
+    }
+}

@@ -1,0 +1,93 @@
+//! The steps from a file's bytes to a [`Document`].
+
+use super::{Document, Heading, Keep, Title, Unreadable, fields, title, unreadable};
+use crate::base::{self, Decoded, Text};
+use crate::markup::{Body, Frontmatter, Markup, trim};
+
+impl Document {
+    pub fn read(bytes: Vec<u8>, markup: Markup, keep: Keep) -> Document {
+        let decoded = base::decode(bytes);
+        match unreadable::in_text(&decoded) {
+            Some(why @ (Unreadable::Binary | Unreadable::CarriageReturns)) => Document::unread(markup, why),
+            unreadable => Document::from_text(decoded, unreadable, markup, keep),
+        }
+    }
+
+    /// Reads text that is in memory, and keeps its passages.
+    pub fn parse(text: &str, markup: Markup) -> Document {
+        Document::read(text.as_bytes().to_vec(), markup, Keep::All)
+    }
+
+    pub fn from_markdown(text: &str) -> Document {
+        Document::parse(text, Markup::Markdown)
+    }
+
+    pub fn too_large(markup: Markup) -> Document {
+        Document::unread(markup, Unreadable::TooLarge)
+    }
+
+    /// A document with no text, since any reading of the file would be a misreading.
+    fn unread(markup: Markup, why: Unreadable) -> Document {
+        let nothing = Decoded { text: Text::new(""), foreign_encoding: None };
+        Document::from_text(nothing, Some(why), markup, Keep::Metadata)
+    }
+
+    fn from_text(decoded: Decoded, mut unreadable: Option<Unreadable>, markup: Markup, keep: Keep) -> Document {
+        let Decoded { text, foreign_encoding } = decoded;
+        let frontmatter = Frontmatter::read(&text, markup.syntax());
+        let start = frontmatter.as_ref().map_or(text.start(), |frontmatter| frontmatter.span.end);
+        let mut body = markup.reader().parse(&text, start..text.len());
+        let mut title = None;
+        if markup.is_read_in_full() {
+            unreadable = unreadable.or_else(|| unreadable::conflict(&text, &body));
+        } else {
+            title = title_alone(std::mem::take(&mut body));
+        }
+        let headings = take_headings(&mut body);
+
+        let mut metadata = fields::Metadata::default();
+        if let Some(frontmatter) = &frontmatter {
+            metadata.read_frontmatter(&text, frontmatter, &mut body.links);
+        }
+        let has_title_key = metadata.fields.iter().any(|field| field.key == "title");
+        let title = title
+            .or_else(|| title::from_heading(&body, &headings, has_title_key))
+            .or_else(|| title::from_fields(&metadata.fields));
+        metadata.read_body(&body, &headings, title.as_ref().and_then(|title| title.heading));
+        // Some templates have a Title section or a `Title:` line.
+        let title = title.or_else(|| title::from_fields(&metadata.fields)).or_else(|| title::displayed(&text, &body));
+
+        if keep == Keep::Metadata {
+            body.shrink();
+        }
+        let fields::Metadata { mut fields, mut statuses, mut relations } = metadata;
+        trim(&mut fields);
+        trim(&mut statuses);
+        trim(&mut relations);
+        Document {
+            text,
+            markup,
+            foreign_encoding,
+            unreadable,
+            frontmatter,
+            body,
+            headings,
+            title,
+            fields,
+            statuses,
+            relations,
+        }
+    }
+}
+
+fn take_headings(body: &mut Body) -> Vec<Heading> {
+    std::mem::take(&mut body.headlines).iter().map(Heading::new).collect()
+}
+
+/// Where nothing but the title is read, it is given no heading: an edit would take that for the whole outline.
+fn title_alone(mut body: Body) -> Option<Title> {
+    let headings = take_headings(&mut body);
+    let mut title = title::from_heading(&body, &headings, false)?;
+    title.heading = None;
+    Some(title)
+}

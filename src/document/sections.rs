@@ -1,0 +1,53 @@
+//! Finds a document's sections, and what stands in them.
+
+use super::vocabulary::{self, Topic};
+use super::{Document, Heading};
+use crate::base::Span;
+use crate::markup::Block;
+
+impl Document {
+    /// The headings other than the title, by position.
+    pub fn sections(&self) -> impl Iterator<Item = (usize, &Heading)> {
+        let title = self.title.as_ref().and_then(|title| title.heading);
+        self.headings.iter().enumerate().filter(move |(at, _)| Some(*at) != title)
+    }
+
+    /// The sections that no other section holds.
+    pub fn top_sections(&self) -> impl Iterator<Item = (usize, &Heading)> {
+        let mut shallowest = u8::MAX;
+        self.sections().filter(move |(_, heading)| {
+            // A stray second H1 does not turn the sections after it into subsections.
+            shallowest = shallowest.min(heading.level.max(2));
+            heading.level <= shallowest
+        })
+    }
+
+    /// The shallowest section called `name`, ignoring case, numbering and punctuation.
+    pub fn section(&self, name: &str) -> Option<usize> {
+        let key = vocabulary::section_key(name);
+        self.sections()
+            .filter(|(_, heading)| heading.key == key)
+            .min_by_key(|(_, heading)| heading.level)
+            .map(|(at, _)| at)
+    }
+
+    /// The shallowest section on `topic`, under any of its names.
+    pub fn section_on(&self, topic: Topic) -> Option<usize> {
+        let on_topic = self.sections().filter(|(_, heading)| heading.topic == Some(topic));
+        on_topic.min_by_key(|(_, heading)| heading.level).map(|(at, _)| at)
+    }
+
+    /// What stands under a heading, subsections included.
+    pub fn section_span(&self, heading: usize) -> Span {
+        let this = &self.headings[heading];
+        let next = self.headings[heading + 1..].iter().find(|next| next.level <= this.level);
+        this.span().end..next.map_or(self.text.len(), |next| next.span().start)
+    }
+
+    pub fn section_blocks(&self, heading: usize) -> &[Block] {
+        let span = self.section_span(heading);
+        let blocks = &self.body.blocks;
+        &blocks[blocks.partition_point(|block| block.span().start < span.start)
+            ..blocks.partition_point(|block| block.span().start < span.end)]
+    }
+}

@@ -1,0 +1,76 @@
+//! The keys of TOML frontmatter.
+
+use toml_edit::{Document, Table, Value};
+
+use super::{Key, Shape};
+use crate::base::Span;
+use crate::yaml::{self, Cause, Problem};
+
+/// Zola and Hugo have a page's own keys go in these tables.
+const TABLES_OF_KEYS: [&str; 3] = ["extra", "params", "taxonomies"];
+
+pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
+    yaml::refuse_if_large(&inside)?;
+    let source = Source { text, inside };
+    let document = Document::parse(&text[source.inside.clone()]).map_err(|error| Problem {
+        message: error.message().to_owned(),
+        span: source.place(error.span()),
+        cause: Cause::NotToml,
+    })?;
+    let root = document.as_table();
+    let mut keys: Vec<Key> = source.keys_in(root).collect();
+    for name in TABLES_OF_KEYS {
+        if let Some(table) = root.get(name).and_then(|item| item.as_table()) {
+            keys.extend(source.keys_in(table).filter(|key| !root.contains_key(&key.name)));
+        }
+    }
+    keys.sort_by_key(|key| key.span.start);
+    Ok(keys)
+}
+
+struct Source<'a> {
+    text: &'a str,
+    inside: Span,
+}
+
+impl Source<'_> {
+    /// A span of the parser's, as a span of the file.
+    fn place(&self, span: Option<Span>) -> Span {
+        let span = span.unwrap_or_default();
+        let offset = |at: usize| self.text.floor_char_boundary((self.inside.start + at).min(self.inside.end));
+        offset(span.start)..offset(span.end)
+    }
+
+    fn keys_in(&self, table: &Table) -> impl Iterator<Item = Key> {
+        table.iter().filter_map(|(name, item)| Some(self.key(table.key(name)?, item.as_value()?)))
+    }
+
+    fn key(&self, key: &toml_edit::Key, value: &Value) -> Key {
+        let (shape, items) = match value {
+            Value::Array(values) => (Shape::List, values.iter().filter_map(|value| self.scalar(value)).collect()),
+            Value::InlineTable(_) => (Shape::Map, Vec::new()),
+            _ => (Shape::Scalar, self.scalar(value).into_iter().collect()),
+        };
+        let (span, value_span) = (self.unquoted(key.span()), self.unquoted(value.span()));
+        Key { name: key.get().to_owned(), span, value_span, shape, items }
+    }
+
+    /// Numbers and dates keep their spelling.
+    fn scalar(&self, value: &Value) -> Option<(String, Option<Span>)> {
+        if value.is_array() || value.is_inline_table() {
+            return None;
+        }
+        let span = self.unquoted(value.span());
+        let written = &self.text[span.clone()];
+        let read = value.as_str().unwrap_or(written);
+        Some((read.to_owned(), (read == written).then_some(span)))
+    }
+
+    fn unquoted(&self, span: Option<Span>) -> Span {
+        let span = self.place(span);
+        let written = &self.text[span.clone()];
+        let quotes = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quotes| written.starts_with(quotes));
+        let length = quotes.map_or(0, str::len);
+        span.start + length..span.end - length
+    }
+}

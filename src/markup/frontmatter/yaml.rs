@@ -1,0 +1,57 @@
+//! The keys of YAML frontmatter.
+
+use super::{Key, Shape};
+use crate::base::text::lines_from;
+use crate::base::{Span, span};
+use crate::yaml::{self, Cause, Problem, Value};
+
+pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
+    let entries = match yaml::parse(text, inside.clone())?.value {
+        Value::Map(entries) => entries,
+        Value::Null => Vec::new(),
+        _ => {
+            return Err(Problem {
+                message: "it is not a mapping of keys to values".to_owned(),
+                span: span::trim(text, inside),
+                cause: Cause::Other,
+            });
+        }
+    };
+    // A value ends where the next key starts, so the keys are taken from the last to the first.
+    let mut limit = inside.end;
+    let mut keys = Vec::with_capacity(entries.len());
+    for (key, value) in entries.into_iter().rev() {
+        let Value::Scalar(name) = key.value else { continue };
+        let span = key.span.filter(|span| span.end <= limit).unwrap_or(inside.start..inside.start);
+        let written = || written_value(text, span.end..limit);
+        let value_span = value.span.clone().filter(|value| value.start >= span.end).unwrap_or_else(written);
+        let (shape, items) = match value.value {
+            Value::Null => (Shape::Empty, Vec::new()),
+            Value::Scalar(scalar) => (Shape::Scalar, vec![(scalar, value.span)]),
+            Value::List(items) => {
+                (Shape::List, items.into_iter().filter_map(|item| Some((item.text()?.to_owned(), item.span))).collect())
+            }
+            // A template's `{ accepted }` is a mapping to YAML, and a word in braces to its writer.
+            Value::Map(_) if text[value_span.clone()].starts_with('{') => {
+                (Shape::Map, vec![(text[value_span.clone()].to_owned(), Some(value_span.clone()))])
+            }
+            Value::Map(_) => (Shape::Map, Vec::new()),
+        };
+        if !span.is_empty() {
+            limit = text[..span.start].trim_end_matches(['"', '\'']).len().max(inside.start);
+        }
+        keys.push(Key { name, span, value_span, shape, items });
+    }
+    keys.reverse();
+    Ok(keys)
+}
+
+/// What stands between a key's colon and the next key, without trailing comments.
+fn written_value(text: &str, after_key: Span) -> Span {
+    let start = text[after_key.clone()].find(':').map_or(after_key.start, |colon| after_key.start + colon + 1);
+    let lines = lines_from(&text[..after_key.end], start).filter(|(_, line)| !line.trim_start().starts_with('#'));
+    let ends = lines
+        .map(|(at, line)| (at, line.split(" #").next().unwrap_or("").trim_end()))
+        .filter(|(_, line)| !line.is_empty());
+    ends.last().map_or(start..start, |(at, line)| span::trim(text, start..at + line.len()))
+}
