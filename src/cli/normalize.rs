@@ -27,15 +27,16 @@ impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let mut session = Session::open(&self.write)?;
         let snapshot = session.workspace.work_tree()?;
-        if session.gate.options.logs.is_empty() {
-            session.gate.options.logs = normalize::usual_logs(&snapshot)?;
+        let mut logs = session.gate.options.logs.clone();
+        if logs.is_empty() {
+            logs = normalize::usual_logs(&snapshot)?;
         }
         // The logs' own settings say whether they are frozen.
-        session.gate.options.profile = None;
+        session.gate.rescope(logs.clone(), None);
         if let Err(stop) = normalize::require_unfrozen(&session.gate.side_with_records(snapshot.clone())?) {
             return session::refuse(stop, terminal);
         }
-        session.gate.options.profile = Some(normalize::PROFILE);
+        session.gate.rescope(logs, Some(normalize::PROFILE));
         let mut draft = session.gate.draft(session.gate.loader.side(snapshot)?);
         let survey = Survey::new(&draft, self.limit.get())?;
         let listing = advice::survey(&survey);
