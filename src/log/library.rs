@@ -17,7 +17,7 @@ pub struct Library {
 impl Library {
     /// The document at `path`, which is not a symlink.
     pub fn document(&self, snapshot: &Snapshot, path: &str, keep: Keep) -> Result<Arc<Document>> {
-        let markup = Markup::of(path).unwrap_or(Markup::Markdown);
+        let markup = Markup::assumed(path);
         let key = snapshot.content_key(path).map(|key| (key, markup, keep));
         let parsed = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(document) = key.as_ref().and_then(|key| parsed().get(key).cloned()) {

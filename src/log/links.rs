@@ -1,14 +1,15 @@
-//! Works out where a link leads.
-
-use std::borrow::Cow;
-
-use percent_encoding::percent_decode_str;
+//! Looks up where a link leads, among the paths that its markup says it may stand for.
 
 use crate::base::{Splice, paths};
 use crate::document::Document;
 use crate::document::name::Name;
-use crate::markup::{Link, Markup};
+use crate::markup::links::{Aim, Alternative};
+pub use crate::markup::links::{decode, is_url};
+use crate::markup::{Link, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
+
+/// How many files of a folder are searched for a name without its number.
+const MAX_SIBLINGS: usize = 2000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
@@ -23,136 +24,93 @@ impl Destination {
     pub fn found(&self) -> Option<&str> {
         if let Destination::Found(path) = self { Some(path) } else { None }
     }
+
+    pub fn missing(&self) -> Option<&str> {
+        if let Destination::Missing(path) = self { Some(path) } else { None }
+    }
 }
 
-const SOURCE_EXTENSIONS: [&str; 6] = ["md", "mdx", "markdown", "rst", "adoc", "asciidoc"];
-
+/// Where each link of the document at `from` leads.
 pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<Destination> {
     // A symlinked document's links were written for where it really is.
-    let real = snapshot.entry(from).filter(|entry| entry.kind == Kind::Symlink).map(|_| snapshot.find(from));
-    let from = if let Some(Found::File(real)) = &real { real } else { from };
-    document
-        .body
-        .links
-        .iter()
-        .map(|link| {
-            if is_in_other_syntax(document, link) {
-                Destination::Unchecked
-            } else {
-                resolve(snapshot, from, &link.destination)
-            }
-        })
-        .collect()
+    let real = symlink_target(snapshot, from);
+    let from = real.as_deref().unwrap_or(from);
+    let syntax = document.syntax();
+    let mut destinations = Vec::with_capacity(document.body.links.len());
+    for link in &document.body.links {
+        if syntax.only_looks_like_a_link(&document.text, &document.body, link) {
+            destinations.push(Destination::Unchecked);
+        } else {
+            destinations.push(follow(snapshot, syntax, from, &link.destination));
+        }
+    }
+    destinations
 }
 
-/// Whether what looks like a link stands in an MDX comment or a formula.
-fn is_in_other_syntax(document: &Document, link: &Link) -> bool {
-    let block = document.body.block_at(link.span.start);
-    block.is_some_and(|block| ["{/*", "$$"].iter().any(|opening| document.text[block.span()].starts_with(opening)))
+fn symlink_target(snapshot: &Snapshot, path: &str) -> Option<String> {
+    if snapshot.entry(path)?.kind != Kind::Symlink {
+        return None;
+    }
+    if let Found::File(real) = snapshot.find(path) { Some(real) } else { None }
 }
 
-/// The path of a destination, without its query and fragment.
-pub fn path_part(destination: &str) -> &str {
-    &destination[..memchr::memchr2(b'#', b'?', destination.as_bytes()).unwrap_or(destination.len())]
-}
-
-pub fn decode(text: &str) -> Cow<'_, str> {
-    if text.as_bytes().contains(&b'%') { percent_decode_str(text).decode_utf8_lossy() } else { Cow::Borrowed(text) }
-}
-
-pub fn is_url(destination: &str) -> bool {
-    let is_scheme = |scheme: &str| {
-        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-    };
-    destination.starts_with("//") || destination.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
-}
-
+/// Where a destination would lead from the file `from`.
 pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destination {
-    let written = path_part(destination.trim());
-    let path = decode(written);
-    let is_address = path.starts_with('@')
-        || path.contains('@') && !path.contains('/') && !path.contains("@2x") && Markup::of(&path).is_none();
-    if is_url(destination)
-        || is_address
-        || memchr::memchr3(b'{', b'<', b'$', path.as_bytes()).is_some()
-        || path.starts_with('~')
-    {
-        return Destination::Unchecked;
-    }
-    if path.is_empty() {
-        return if destination.starts_with('#') { Destination::Found(from.to_owned()) } else { Destination::Unchecked };
-    }
-    let is_absolute = path.starts_with('/');
-    let Some(target) = paths::resolve(if is_absolute { "" } else { paths::parent(from) }, &path) else {
-        return Destination::Unchecked;
-    };
-    // On a static site a page is a folder, and any folder above may be the root.
-    let on_site = || match is_absolute {
-        true => paths::ancestors(from).find_map(|root| look_up(snapshot, &paths::resolve(root, &path)?)),
-        false if Markup::of(&target).is_none() => look_up(snapshot, &paths::resolve(from, &path)?),
-        false => None,
-    };
-    // Docusaurus drops a file's number from its address.
-    let by_slug = || {
-        let mut siblings = snapshot.files(paths::parent(&target)).take(2000);
-        let ending = format!("-{}.md", paths::file_name(&target));
-        siblings
-            .find(|(path, _)| path.ends_with(&ending) && Name::of(path).slug() == paths::file_name(&target))
-            .map(|(path, _)| Destination::Found(path.to_owned()))
-    };
-    look_up(snapshot, &target)
-        .or_else(on_site)
-        .or_else(|| paths::extension(&target).is_empty().then(by_slug).flatten())
-        .unwrap_or_else(|| {
-            let is_site_path = is_absolute && snapshot.find(target.split('/').next().unwrap_or("")) == Found::Nothing;
-            if is_site_path { Destination::Unchecked } else { Destination::Missing(target) }
-        })
+    follow(snapshot, Markup::assumed(from).syntax(), from, destination)
 }
 
-/// `target`, or the source that a site would build it from.
-fn look_up(snapshot: &Snapshot, target: &str) -> Option<Destination> {
-    let find = |path: &str| match snapshot.find(path) {
+fn follow(snapshot: &Snapshot, syntax: &dyn Syntax, from: &str, destination: &str) -> Destination {
+    let aim = syntax.aim(from, destination);
+    let is_rooted = matches!(aim, Aim::RootedPath(_));
+    let target = match aim {
+        Aim::Outside => return Destination::Unchecked,
+        Aim::ThisPage => return Destination::Found(from.to_owned()),
+        Aim::Path(path) | Aim::RootedPath(path) => path,
+    };
+    if let Some(found) = look_up(snapshot, &target) {
+        return found;
+    }
+    for alternative in syntax.alternatives(from, destination, &target) {
+        let found = match alternative {
+            Alternative::Path(path) => look_up(snapshot, &path),
+            Alternative::Unnumbered(path) => look_up_unnumbered(snapshot, &path),
+        };
+        if let Some(found) = found {
+            return found;
+        }
+    }
+    // `/blog/post` is a page of some site, unless the repository has a `blog`.
+    let top = target.split('/').next().unwrap_or("");
+    if is_rooted && snapshot.find(top) == Found::Nothing {
+        return Destination::Unchecked;
+    }
+    Destination::Missing(target)
+}
+
+fn look_up(snapshot: &Snapshot, path: &str) -> Option<Destination> {
+    match snapshot.find(path) {
         Found::File(path) | Found::Folder(path) => Some(Destination::Found(path)),
         Found::Beyond => Some(Destination::Unchecked),
         Found::Nothing => None,
-    };
-    let source = || {
-        let page = target
-            .strip_suffix(".html")
-            .or(target.strip_suffix(".htm"))
-            .or(Markup::of(target).is_none().then_some(target))?;
-        let by_extension = SOURCE_EXTENSIONS.iter().find_map(|extension| find(&format!("{page}.{extension}")));
-        by_extension.or_else(|| find(page.strip_suffix("/index")?))
-    };
-    // Editors open `file.rs:42` at that line.
-    let without_line = || {
-        find(
-            target
-                .rsplit_once(':')
-                .filter(|(_, line)| line.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))?
-                .0,
-        )
-    };
-    find(target).or_else(source).or_else(without_line)
+    }
+}
+
+fn look_up_unnumbered(snapshot: &Snapshot, path: &str) -> Option<Destination> {
+    let ending = format!("-{}", paths::file_name(path));
+    for (sibling, _) in snapshot.files(paths::parent(path)).take(MAX_SIBLINGS) {
+        if sibling.ends_with(&ending) && Name::of(sibling).slug() == paths::stem(path) {
+            return Some(Destination::Found(sibling.to_owned()));
+        }
+    }
+    None
+}
+
+/// The path of a Markdown destination. Where the document is at hand, ask its syntax instead.
+pub fn path_part(destination: &str) -> &str {
+    Markup::Markdown.syntax().path_part(destination)
 }
 
 /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
 pub fn repoint(text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {
-    let written = path_part(text.get(link.destination_span.clone())?);
-    let mut path =
-        if written.starts_with('/') { format!("/{}", paths::encode(target)) } else { paths::link(from, target) };
-    let written_extension = paths::extension(written.trim_end_matches('/'));
-    if Markup::of(target).is_some() && Markup::of(written).is_none() {
-        path.truncate(path.len() - paths::extension(&path).len() - 1);
-        path.push_str(if written_extension == "html" { ".html" } else { "" });
-    }
-    if written.starts_with("./") && !path.starts_with('.') {
-        path.insert_str(0, "./");
-    }
-    if written.ends_with('/') && !path.ends_with('/') {
-        path.push('/');
-    }
-    let start = link.destination_span.start;
-    (!written.is_empty() && path != written).then(|| Splice::new(start..start + written.len(), path))
+    Markup::assumed(from).syntax().repoint(text, link, from, target)
 }

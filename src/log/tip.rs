@@ -2,54 +2,53 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::discover::How;
+use super::discover::Membership;
 use super::{Catalog, LogId, SequenceId};
 use crate::base::paths;
-use crate::config::Subfolders;
 use crate::document::id::Id;
-use crate::document::name::{self, Name};
 use crate::markup::Markup;
 
-/// A log, a sequence in it, and an id.
-type Slot = (LogId, SequenceId, Id);
+/// An id, and where it is held.
+#[derive(PartialEq, Eq, Hash)]
+struct Slot {
+    log: LogId,
+    sequence: SequenceId,
+    id: Id,
+}
+
+/// The ids that count on from one another.
+#[derive(PartialEq, Eq, Hash)]
+struct Series {
+    log: LogId,
+    sequence: SequenceId,
+    prefix: String,
+}
+
+impl Series {
+    fn new(log: LogId, sequence: SequenceId, prefix: &str) -> Series {
+        Series { log, sequence, prefix: prefix.to_owned() }
+    }
+}
 
 pub struct Tip {
     /// The ref, as people write it.
     pub name: String,
     /// The records that the branch added since it left ours.
     added: HashMap<Slot, Vec<String>>,
-    highest: HashMap<(LogId, SequenceId, String), u64>,
+    highest: HashMap<Series, u64>,
 }
 
 impl Tip {
     /// `at_fork` are the files where the branch and the checked commit parted.
     pub fn new(name: &str, files: &[String], at_fork: &[String], catalog: &Catalog) -> Tip {
-        let sequences: HashMap<&str, SequenceId> = catalog
-            .records
-            .iter()
-            .filter(|record| record.sequence != SequenceId::MAIN)
-            .map(|record| (record.folder(), record.sequence))
-            .collect();
-        let slot = |path: &str| -> Option<Slot> {
-            let log = catalog.log_at(path).filter(|_| Markup::of(path).is_some())?;
-            let (name, known) = (Name::of(path), &catalog.logs[log]);
-            let within = paths::below(path, &known.dir)?;
-            let is_left_out = known.policy.exclude.iter().any(|glob| glob.covers(within))
-                || known.policy.subfolders == Subfolders::Skip && within.contains('/')
-                || known.found == How::RecordNames && !name.says_record()
-                || name.suggests_template();
-            let folder = paths::parent(if name::is_front_page(path) { paths::parent(path) } else { path });
-            let id = name
-                .number()
-                .filter(|_| !is_left_out && paths::is_within(folder, &known.dir))?
-                .id(&known.policy.prefix);
-            Some((log, sequences.get(folder).copied().unwrap_or(SequenceId::MAIN), id))
-        };
-        let held_at_fork: HashSet<Slot> = at_fork.iter().filter_map(|path| slot(path)).collect();
+        let sequences = own_sequences(catalog);
+        let held_at_fork: HashSet<Slot> =
+            at_fork.iter().filter_map(|path| slot_of(path, catalog, &sequences)).collect();
         let mut tip = Tip { name: name.to_owned(), added: HashMap::default(), highest: HashMap::default() };
-        for (path, slot) in files.iter().filter_map(|path| Some((path, slot(path)?))) {
-            let highest = tip.highest.entry((slot.0, slot.1, slot.2.prefix.clone())).or_default();
-            *highest = slot.2.number.max(*highest);
+        for path in files {
+            let Some(slot) = slot_of(path, catalog, &sequences) else { continue };
+            let highest = tip.highest.entry(Series::new(slot.log, slot.sequence, &slot.id.prefix)).or_default();
+            *highest = slot.id.number.max(*highest);
             if !held_at_fork.contains(&slot) {
                 tip.added.entry(slot).or_default().push(path.clone());
             }
@@ -59,15 +58,38 @@ impl Tip {
 
     /// The files that the branch added under this id.
     pub fn holders(&self, log: LogId, sequence: SequenceId, id: &Id) -> &[String] {
-        self.added.get(&(log, sequence, id.clone())).map_or(&[], Vec::as_slice)
+        self.added.get(&Slot { log, sequence, id: id.clone() }).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The folders that number their records on their own.
+fn own_sequences(catalog: &Catalog) -> HashMap<&str, SequenceId> {
+    let apart = catalog.records.iter().filter(|record| record.sequence != SequenceId::MAIN);
+    apart.map(|record| (record.folder(), record.sequence)).collect()
+}
+
+/// The id that a file at `path` would hold if it were on our side.
+fn slot_of(path: &str, catalog: &Catalog, sequences: &HashMap<&str, SequenceId>) -> Option<Slot> {
+    Markup::of(path)?;
+    let log = &catalog.logs[catalog.log_at(path)?];
+    let membership = Membership { dir: &log.dir, how: log.found, policy: &log.policy };
+    if !membership.reaches(path) || membership.leaves_out(path).is_some() {
+        return None;
+    }
+    let name = membership.name_of(path);
+    if !membership.is_record_name(&name) || name.suggests_template() {
+        return None;
+    }
+    let location = if membership.fronts_a_folder(path) { paths::parent(path) } else { path };
+    let sequence = sequences.get(paths::parent(location)).copied().unwrap_or(SequenceId::MAIN);
+    Some(Slot { log: log.at, sequence, id: name.number()?.id(&log.policy.prefix) })
 }
 
 impl Catalog {
     /// The number after the highest one here and on `tips`.
     pub fn next_free(&self, log: LogId, sequence: SequenceId, prefix: &str, tips: &[Tip]) -> u64 {
-        let key = (log, sequence, prefix.to_owned());
-        let elsewhere = tips.iter().filter_map(|tip| tip.highest.get(&key).copied());
+        let series = Series::new(log, sequence, prefix);
+        let elsewhere = tips.iter().filter_map(|tip| tip.highest.get(&series).copied());
         elsewhere.chain(self.highest_number(log, sequence, prefix)).max().map_or(1, |highest| highest + 1)
     }
 }

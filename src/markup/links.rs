@@ -1,3 +1,92 @@
 //! How a markup's links lead to files, and how one is pointed elsewhere.
+//!
+//! A markup only says what a link may stand for. It never sees the repository: `log::links` does the looking up.
 
-pub trait Links {}
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+use percent_encoding::percent_decode_str;
+
+use super::{Body, EXTENSIONS, Link, Markup};
+use crate::base::Splice;
+
+pub trait Links {
+    /// Whether something that was read as a link is none, because it stands in a formula or the like.
+    fn only_looks_like_a_link(&self, text: &str, body: &Body, link: &Link) -> bool;
+
+    /// The part of a destination that names a file, as it is written.
+    fn path_part<'a>(&self, destination: &'a str) -> &'a str;
+
+    /// The part of a destination that names a place in the file, as it is written.
+    fn fragment<'a>(&self, destination: &'a str) -> Option<&'a str>;
+
+    /// What a destination in the file `from` plainly stands for.
+    fn aim(&self, from: &str, destination: &str) -> Aim;
+
+    /// What else it may stand for, likeliest first. Asked only when nothing is at `target`, the path that it aims at.
+    fn alternatives(&self, from: &str, destination: &str, target: &str) -> Vec<Alternative>;
+
+    /// The destination of a new link from the file `from` to `target`.
+    fn destination(&self, from: &str, target: &str) -> String;
+
+    /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
+    /// `None` where there is nothing to change.
+    fn repoint(&self, text: &str, link: &Link, from: &str, target: &str) -> Option<Splice>;
+
+    /// The anchors that a document offers, given the texts of its headings in order.
+    fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String>;
+
+    /// The member of [`Links::anchors`] that a fragment asks for. `None` where it needs none, as the top of a page does.
+    fn anchor_asked_for(&self, fragment: &str) -> Option<String>;
+
+    /// Whether a fragment is plainly this heading's anchor. It saves listing the anchors, so `false` is always safe.
+    fn plainly_names(&self, fragment: &str, heading: &str) -> bool;
+
+    /// Whether the point between `before` and `after`, in text that was not parsed, is in the label of a link to a URL.
+    fn labels_a_url(&self, before: &str, after: &str) -> bool;
+}
+
+/// What a link plainly stands for. Paths are from the repository's root.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Aim {
+    /// A URL, template syntax, or a place outside the repository.
+    Outside,
+    ThisPage,
+    Path(String),
+    /// Written from a root, which may be that of a site rather than the repository's.
+    RootedPath(String),
+}
+
+/// Something else that a link may stand for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Alternative {
+    Path(String),
+    /// A file that has this path once its number is dropped: `adr/kafka.md` stands for `adr/0002-kafka.md`.
+    Unnumbered(String),
+}
+
+impl Markup {
+    /// The extensions of all markups.
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
+        EXTENSIONS.iter().map(|(extension, _)| *extension)
+    }
+
+    /// The markup to read any file by. Comments in code and plain text mostly follow Markdown.
+    pub fn assumed(path: &str) -> Markup {
+        Markup::of(path).unwrap_or(Markup::Markdown)
+    }
+}
+
+/// Undoes a URL's percent-encoding.
+pub fn decode(text: &str) -> Cow<'_, str> {
+    if text.as_bytes().contains(&b'%') { percent_decode_str(text).decode_utf8_lossy() } else { Cow::Borrowed(text) }
+}
+
+pub fn is_url(destination: &str) -> bool {
+    destination.starts_with("//") || destination.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+}
+
+fn is_scheme(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphabetic())
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+}

@@ -3,7 +3,6 @@ use foldhash::{HashMap, HashSet};
 
 use crate::base::{RuleId, phrasing, words};
 use crate::document::Document;
-use crate::log::links;
 
 pub static RULE: Rule = Rule {
     id: RuleId::BrokenAnchor,
@@ -38,80 +37,61 @@ See [why](0001-use-postgresql.md#context).
     check,
 };
 
+/// How many headings are tried before all anchors are listed.
+const MAX_GLANCED: usize = 16;
+/// With more anchors than this, none is suggested.
+const MAX_COMPARED: usize = 200;
+
 fn check(cx: &Context) -> Vec<Finding> {
     let mut anchors_of: HashMap<&str, HashSet<String>> = HashMap::default();
     let mut findings = Vec::new();
     for holder in cx.pages() {
+        let syntax = holder.page.document.syntax();
         for (link, destination) in holder.page.links().filter(|(link, _)| link.is_shown) {
-            let (Some((_, fragment)), Some(path)) = (link.destination.split_once('#'), destination.found()) else {
-                continue;
-            };
-            let target = cx.after.record_at(path).map(|record| &record.document).or(cx.after.linked.get(path));
-            let Some(target) = target.filter(|target| target.is_read_in_full()) else { continue };
-            // Most links name a plain heading of a short record, which needs no table of anchors.
-            let spells = |heading: &str| {
-                let same = |(own, asked): (u8, u8)| {
-                    own.is_ascii_alphanumeric() && own.to_ascii_lowercase() == asked || (own, asked) == (b' ', b'-')
-                };
-                heading.len() == fragment.len() && heading.bytes().zip(fragment.bytes()).all(same)
-            };
-            if target.headings.iter().take(16).any(|heading| spells(&heading.text)) {
+            let Some(fragment) = syntax.fragment(&link.destination) else { continue };
+            let Some(path) = destination.found() else { continue };
+            let Some(target) = document_at(cx, path) else { continue };
+            if names_an_early_heading(fragment, target) {
                 continue;
             }
-            let fragment = links::decode(fragment).to_lowercase();
-            let fragment = fragment.strip_prefix("user-content-").unwrap_or(&fragment);
-            if is_browser_fragment(fragment) {
+            let Some(anchor) = target.syntax().anchor_asked_for(fragment) else { continue };
+            let known = anchors_of.entry(path).or_insert_with(|| anchors(target));
+            if known.contains(&anchor) {
                 continue;
             }
-            let anchors = anchors_of.entry(path).or_insert_with(|| anchors(target));
-            if !anchors.contains(fragment) {
-                let nearest =
-                    words::nearest(fragment, anchors.iter().map(String::as_str).filter(|_| anchors.len() <= 200));
-                let help = nearest
-                    .map_or("link to a heading that the file has, or drop the fragment".to_owned(), |anchor| {
-                        format!("did you mean `#{}`?", phrasing::excerpt(anchor))
-                    });
-                let message = format!(
-                    "{} has no heading or id `#{}`",
-                    if path == holder.page.path { "this file" } else { path },
-                    phrasing::excerpt(fragment)
-                );
-                findings.push(
-                    holder.finding(cx, link.destination_span.clone(), message).warning().detail(fragment).help(help),
-                );
-            }
+            let file = if path == holder.page.path { "this file" } else { path };
+            let message = format!("{file} has no heading or id `#{}`", phrasing::excerpt(&anchor));
+            let finding = holder.finding(cx, link.destination_span.clone(), message);
+            findings.push(finding.warning().help(help(&anchor, known)).detail(anchor));
         }
     }
     findings
 }
 
-/// The top of the page, a line such as `#L10-L12`, a footnote, or a text fragment.
-fn is_browser_fragment(fragment: &str) -> bool {
-    let is_line =
-        |part: &str| part.strip_prefix('l').is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
-    ["", "top", "readme"].contains(&fragment)
-        || fragment.split('-').all(is_line)
-        || fragment.starts_with("fn")
-        || fragment.starts_with(":~:")
+/// The document at `path`, if all of its headings are known.
+fn document_at<'a>(cx: &Context<'a>, path: &str) -> Option<&'a Document> {
+    let document = match cx.after.record_at(path) {
+        Some(record) => &record.document,
+        None => cx.after.linked.get(path)?,
+    };
+    document.is_read_in_full().then_some(document)
 }
 
-fn slug(heading: &str) -> impl Iterator<Item = char> {
-    let is_kept =
-        |c: &char| c.is_alphanumeric() || matches!(c, '-' | '_' | ' ' | '\u{300}'..='\u{36f}' | '\u{900}'..='\u{963}');
-    heading.chars().filter(is_kept).flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c })
+/// Most links name a plain heading of a short record, which needs no table of anchors.
+fn names_an_early_heading(fragment: &str, target: &Document) -> bool {
+    target.headings.iter().take(MAX_GLANCED).any(|heading| target.syntax().plainly_names(fragment, &heading.text))
 }
 
 fn anchors(document: &Document) -> HashSet<String> {
-    let mut anchors: HashSet<String> = document.body.anchors.iter().map(|anchor| anchor.to_lowercase()).collect();
-    let mut repeats: HashMap<String, usize> = HashMap::default();
-    for heading in &document.headings {
-        // Site builders take `## Heading {#id}` as its id.
-        anchors.extend(
-            heading.text.rsplit_once("{#").and_then(|(_, id)| id.split(['}', ' ']).next()).map(str::to_lowercase),
-        );
-        let slug: String = slug(&heading.text).collect();
-        let earlier = repeats.entry(slug.clone()).and_modify(|count| *count += 1).or_default();
-        anchors.insert(if *earlier == 0 { slug } else { format!("{slug}-{earlier}") });
+    let headings: Vec<&str> = document.headings.iter().map(|heading| heading.text.as_str()).collect();
+    document.syntax().anchors(&document.body, &headings)
+}
+
+fn help(anchor: &str, known: &HashSet<String>) -> String {
+    if known.len() <= MAX_COMPARED
+        && let Some(nearest) = words::nearest(anchor, known.iter().map(String::as_str))
+    {
+        return format!("did you mean `#{}`?", phrasing::excerpt(nearest));
     }
-    anchors
+    "link to a heading that the file has, or drop the fragment".to_owned()
 }

@@ -47,9 +47,7 @@ const COMMON_NAMES: &[&str] = &[
 fn check(cx: &Context) -> Vec<Finding> {
     let finder = Finder { cx, by_name: OnceLock::new() };
     let mut findings = Vec::new();
-    for holder in
-        cx.pages().filter(|holder| holder.page.destinations.iter().any(|to| matches!(to, Destination::Missing(_))))
-    {
+    for holder in cx.pages().filter(|holder| holder.page.destinations.iter().any(|to| to.missing().is_some())) {
         let earlier = holder.earlier(cx);
         let mut seen: HashSet<usize> = HashSet::default();
         let by = |key: fn(&Link) -> &str| -> HashMap<&str, &Destination> {
@@ -106,7 +104,7 @@ impl<'a> Finder<'a> {
             .moved(was_found.unwrap_or(target))
             .or_else(|| self.same_slug(&name, target))
             .or_else(|| self.same_file(link, target));
-        let way = |path: &str| phrasing::excerpt(&paths::link(&page.path, path));
+        let way = |path: &str| phrasing::excerpt(&page.document.syntax().destination(&page.path, path));
         if let Some(path) = certain {
             let splices = links::repoint(&page.document.text, link, &page.path, &path)
                 .into_iter()
@@ -191,11 +189,7 @@ impl<'a> Finder<'a> {
 
     fn named(&self, target: &str) -> &[&'a str] {
         let by_name = self.by_name.get_or_init(|| {
-            let missing = self
-                .cx
-                .pages()
-                .flat_map(|holder| &holder.page.destinations)
-                .filter_map(|to| if let Destination::Missing(path) = to { Some(path) } else { None });
+            let missing = self.cx.pages().flat_map(|holder| &holder.page.destinations).filter_map(Destination::missing);
             let mut by_name: HashMap<String, Vec<&str>> =
                 missing.map(|path| (paths::file_name(path).to_ascii_lowercase(), Vec::new())).collect();
             let mut name = String::new();

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::Side;
+use crate::base::matching::Matching;
 use crate::base::{Place, Result, Span, Text, paths, words};
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
@@ -126,7 +127,7 @@ impl<'a> Scanner<'a> {
         let by_path = hits(&self.folders).into_iter().filter_map(|at| self.path_at(path, text, at));
         let by_id = hits(&self.prefixes).into_iter().filter_map(|at| self.id_at(text, at));
         let mut found: Vec<(Span, Cited, Span)> =
-            by_path.chain(by_id).filter(|(span, ..)| !self.is_foreign(text, span.start)).collect();
+            by_path.chain(by_id).filter(|(span, ..)| !self.is_foreign(path, text, span.start)).collect();
         found.sort_by_key(|(span, ..)| span.start);
         found.dedup_by(|later, earlier| later.0.start < earlier.0.end);
         found
@@ -169,15 +170,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// Whether the citation sits in a URL or follows another project's name.
-    fn is_foreign(&self, text: &str, at: usize) -> bool {
+    fn is_foreign(&self, path: &str, text: &str, at: usize) -> bool {
         let before =
             text[text.ceil_char_boundary(at.saturating_sub(LOOK_BEHIND))..at].rsplit('\n').next().unwrap_or("");
         let token = before.rsplit(|c: char| c.is_whitespace() || "\"'<[".contains(c)).next().unwrap_or("");
         let after = &text[at..text.floor_char_boundary(at + LOOK_BEHIND)];
-        let labels_a_url = before.contains('[')
-            && after
-                .split_once(']')
-                .is_some_and(|(label, rest)| !label.contains(['[', '\n']) && rest.starts_with("(http"));
+        let labels_a_url = Markup::assumed(path).syntax().labels_a_url(before, after);
         let lead = before
             .trim_end_matches(|c: char| !c.is_alphanumeric())
             .trim_end_matches("'s")
@@ -249,24 +247,18 @@ pub fn scan(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -
 
 /// Splits `now` into the citations that are new and those that `earlier` had, perhaps in another file.
 pub fn subtract(now: Vec<Citation>, earlier: &[Citation]) -> (Vec<Citation>, Vec<Citation>) {
-    type Key<'a> = (&'a Cited, Option<&'a str>, Option<&'a str>);
-    fn keys(citation: &Citation) -> [Key<'_>; 3] {
-        let (path, line) = (Some(citation.place.path.as_str()), Some(citation.place.surroundings()));
-        [(&citation.cited, path, line), (&citation.cited, None, line), (&citation.cited, path, None)]
-    }
-    let mut is_old = vec![false; now.len()];
-    let mut is_used = vec![false; earlier.len()];
-    for closeness in 0..3 {
-        let mut waiting: HashMap<Key, Vec<usize>> = HashMap::default();
-        for (at, citation) in earlier.iter().enumerate().filter(|(at, _)| !is_used[*at]) {
-            waiting.entry(keys(citation)[closeness]).or_default().push(at);
-        }
-        for (citation, is_old) in now.iter().zip(&mut is_old).filter(|(_, is_old)| !**is_old) {
-            if let Some(at) = waiting.get_mut(&keys(citation)[closeness]).and_then(Vec::pop) {
-                (*is_old, is_used[at]) = (true, true);
-            }
+    let mut matching = Matching::new(earlier, &now);
+    matching.pair_by(|citation| (&citation.cited, &citation.place.path, citation.place.surroundings()));
+    matching.pair_by(|citation| (&citation.cited, citation.place.surroundings()));
+    matching.pair_by(|citation| (&citation.cited, &citation.place.path));
+    let matched = matching.matched();
+    let (mut added, mut kept) = (Vec::new(), Vec::new());
+    for (citation, is_old) in now.into_iter().zip(matched) {
+        if is_old {
+            kept.push(citation);
+        } else {
+            added.push(citation);
         }
     }
-    let mut is_old = is_old.into_iter();
-    now.into_iter().partition(|_| is_old.next() == Some(false))
+    (added, kept)
 }

@@ -1,30 +1,25 @@
 //! Reads located logs into a [`Catalog`].
 
+mod files;
+
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::classify::{self, Candidate, Kind};
-use super::discover::{self, How};
+use self::files::{Loaded, read_log};
+use super::classify::{Candidate, Kind};
+use super::discover::LeftOut;
 use super::{Catalog, Destination, Library, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, lookup};
 use crate::base::{Error, Result, paths, words};
-use crate::config::{IndexSetting, Policy, Settings, Subfolders};
+use crate::config::{IndexSetting, Policy, Settings};
 use crate::document::id::Id;
 use crate::document::name::{self, Name};
 use crate::document::{Document, Keep};
 use crate::markup::Markup;
-use crate::snapshot::{self, Found, Snapshot};
+use crate::snapshot::{Found, Snapshot};
 
-pub const LEAVES_THE_REPOSITORY: &str = "it is a symlink that leaves the repository";
-
-/// One log's documents, sorted by kind but not yet tied to the others.
-struct Loaded {
-    located: Located,
-    policy: Arc<Policy>,
-    candidates: Vec<Candidate>,
-    others: Vec<(String, &'static str)>,
-}
+pub const LEAVES_THE_REPOSITORY: &str = LeftOut::LeavesTheRepository.describe();
 
 impl Catalog {
     /// `logs` are in order of their folders.
@@ -49,7 +44,7 @@ impl Catalog {
         };
         for log in loaded {
             let log = log?;
-            if log.located.how.is_named() || log.candidates.iter().any(|candidate| candidate.kind == Kind::Record) {
+            if log.located.how.is_named() || log.candidates.iter().any(Candidate::is_record) {
                 catalog.add(log, library)?;
             }
         }
@@ -71,8 +66,11 @@ impl Catalog {
         let declared_template = policy.template.as_ref().map(|file| self.in_log_or_root(&located.dir, &file.text));
         self.records.reserve(candidates.len());
         for Candidate { page, name, is_folder, id, sequence, kind } in candidates {
+            // What the settings name is added below, whatever it seemed to be.
+            if listed.contains(&page.path) || declared_template.as_ref() == Some(&page.path) {
+                continue;
+            }
             match kind {
-                _ if listed.contains(&page.path) || declared_template.as_ref() == Some(&page.path) => {}
                 Kind::Record => {
                     let label = label(&name, id.as_ref(), &policy);
                     let state = page.document.status().and_then(|status| policy.state_of(status));
@@ -100,7 +98,7 @@ impl Catalog {
         if let Some(path) = declared_template {
             templates = self.page(&path, Keep::Metadata, library)?.into_iter().collect();
         }
-        others.sort();
+        others.sort_by(|(a, _), (b, _)| a.cmp(b));
         self.logs.push(Log {
             at: self.logs.next_key(),
             dir: located.dir,
@@ -109,7 +107,7 @@ impl Catalog {
             records: first..self.records.next_key(),
             index_pages: indexes,
             templates,
-            others,
+            others: others.into_iter().map(|(path, reason)| (path, reason.describe())).collect(),
         });
         Ok(())
     }
@@ -121,9 +119,8 @@ impl Catalog {
 
     /// A file that the settings name: in the log if it is there, else from the root.
     pub fn in_log_or_root(&self, dir: &str, file: &str) -> String {
-        Some(paths::join(dir, file))
-            .filter(|path| self.snapshot.entry(path).is_some())
-            .unwrap_or_else(|| file.to_owned())
+        let in_log = paths::join(dir, file);
+        if self.snapshot.entry(&in_log).is_some() { in_log } else { file.to_owned() }
     }
 
     fn page(&self, path: &str, keep: Keep, library: &Library) -> Result<Option<Page>> {
@@ -132,16 +129,22 @@ impl Catalog {
         Ok(Some(Page::new(&self.snapshot, &path, document)))
     }
 
+    /// The documents that are no records, and that a link names a place in.
     fn linked_documents(&self, library: &Library) -> Result<HashMap<String, Arc<Document>>> {
         let indexes = self.logs.iter().flat_map(|log| &log.index_pages);
-        let links = self.records.iter().map(|record| &record.page).chain(indexes).flat_map(Page::links);
-        let with_fragment = links.filter_map(|(link, destination)| match destination {
-            Destination::Found(path) if link.destination.contains('#') && self.record_at(path).is_none() => {
-                Some(path.as_str())
+        let mut paths: Vec<&str> = Vec::new();
+        for page in self.records.iter().map(|record| &record.page).chain(indexes) {
+            let syntax = page.document.syntax();
+            for (link, destination) in page.links() {
+                if let Destination::Found(path) = destination
+                    && syntax.fragment(&link.destination).is_some()
+                    && Markup::of(path).is_some()
+                    && self.record_at(path).is_none()
+                {
+                    paths.push(path);
+                }
             }
-            _ => None,
-        });
-        let mut paths: Vec<&str> = with_fragment.filter(|path| Markup::of(path) == Some(Markup::Markdown)).collect();
+        }
         paths.sort_unstable();
         paths.dedup();
         paths
@@ -173,65 +176,4 @@ fn label(name: &Name, id: Option<&Id>, policy: &Policy) -> String {
     };
     [prefix, "-", &name.stem[written.digits.start..written.end], id.suffix.strip_prefix(&written.suffix).unwrap_or("")]
         .concat()
-}
-
-fn read_log(
-    snapshot: &Snapshot,
-    located: &Located,
-    policy: &Arc<Policy>,
-    dirs: &[&str],
-    library: &Library,
-) -> Result<Loaded> {
-    let dir = located.dir.as_str();
-    let inner: Vec<&str> = dirs.iter().copied().filter(|other| *other != dir && paths::is_within(other, dir)).collect();
-    let mut others: Vec<(String, &'static str)> = Vec::new();
-    // Each file to read, with the file that its content is in.
-    let mut files: Vec<(&str, Option<String>)> = Vec::new();
-    for (path, entry) in snapshot.files(dir) {
-        let within = paths::below(path, dir).unwrap_or(path);
-        let is_elsewhere = inner.iter().any(|log| paths::is_within(path, log))
-            || dir.is_empty() && paths::parent(path).split('/').any(discover::is_foreign);
-        if entry.is_unmerged() && !is_elsewhere && (Markup::of(path).is_some() || !dir.is_empty()) {
-            return Err(Error::new(format!("{path} has a merge conflict that is not resolved"))
-                .help("resolve it, run `git add` on it, and check again"));
-        }
-        let could_be_record = || {
-            located.how != How::RecordNames
-                || name::is_front_page(path)
-                || Name::of(path).says_record()
-                || Name::of(path).suggests_template()
-        };
-        match (entry.kind, (entry.kind == snapshot::Kind::Symlink).then(|| snapshot.find(path))) {
-            _ if Markup::of(path).is_none() || is_elsewhere => {}
-            _ if policy.exclude.iter().any(|glob| glob.covers(within)) => {
-                others.push((path.to_owned(), "`exclude` leaves it out"))
-            }
-            _ if policy.subfolders == Subfolders::Skip && within.contains('/') => {
-                others.push((path.to_owned(), "the profile skips subfolders"))
-            }
-            _ if !could_be_record() => others.push((path.to_owned(), "it is not named like the log's records")),
-            (snapshot::Kind::File, _) => files.push((path, None)),
-            (_, Some(Found::File(real))) if !dirs.iter().any(|log| paths::is_within(&real, log)) => {
-                files.push((path, Some(real)))
-            }
-            (_, Some(Found::Beyond)) => others.push((path.to_owned(), LEAVES_THE_REPOSITORY)),
-            _ => others.push((path.to_owned(), "it is a symlink to another document, or to nothing")),
-        }
-    }
-    if files.iter().filter(|(path, _)| files.len() > MAX_RECORDS && Name::of(path).follows_a_scheme()).count()
-        > MAX_RECORDS
-    {
-        return Err(too_many());
-    }
-    snapshot.prefetch(files.iter().map(|(path, _)| *path));
-    let read = |(path, real): &(&str, Option<String>)| {
-        let document = library.document(snapshot, real.as_deref().unwrap_or(path), keep_for(path))?;
-        Ok(Candidate::new(Page::new(snapshot, path, document), dir, located.how, policy))
-    };
-    // An index sorts last and is the largest file, so it is started first.
-    let mut read: Vec<Result<Candidate>> = files.par_iter().rev().with_max_len(16).map(read).collect();
-    read.reverse();
-    let mut candidates: Vec<Candidate> = read.into_iter().collect::<Result<_>>()?;
-    classify::settle(&mut candidates, dir, policy);
-    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, others })
 }

@@ -1,0 +1,86 @@
+//! A translation, an appendix or an assets folder shares its record's number and is no rival for it.
+
+use foldhash::HashMap;
+
+use super::{Candidate, Kind};
+use crate::base::words;
+use crate::document::id::Id;
+use crate::log::discover::LeftOut;
+
+const ATTACHMENT_WORDS: [&str; 9] =
+    ["appendix", "annex", "addendum", "attachment", "attachments", "notes", "diagram", "diagrams", "supplement"];
+const LANGUAGES: [&str; 12] = ["en", "de", "es", "fr", "ja", "jp", "ko", "pt", "ru", "zh", "cn", "nl"];
+/// As long as `zh-Hans`.
+const MAX_LANGUAGE_TAG: usize = 7;
+
+/// What a record and its attachments have in common.
+#[derive(PartialEq, Eq, Hash)]
+enum Family<'a> {
+    Numbered { folder: &'a str, id: &'a Id },
+    Named { folder: &'a str, stem: &'a str },
+}
+
+impl Family<'_> {
+    fn of(record: &Candidate) -> Family<'_> {
+        let folder = record.folder();
+        match &record.id {
+            Some(id) => Family::Numbered { folder, id },
+            None => Family::Named { folder, stem: without_language(&record.name.stem) },
+        }
+    }
+}
+
+pub fn leave_out(candidates: &mut [Candidate]) {
+    let mut families: HashMap<Family, Vec<usize>> = HashMap::default();
+    for (at, candidate) in candidates.iter().enumerate() {
+        if candidate.is_record() {
+            families.entry(Family::of(candidate)).or_default().push(at);
+        }
+    }
+    let mut attachments = Vec::new();
+    for mut family in families.into_values().filter(|family| family.len() > 1) {
+        // The main document reads as a record, has the shortest name, and is a file.
+        family.sort_by_key(|&at| {
+            let member = &candidates[at];
+            (!member.document.reads_as_record(), member.name.stem.len(), member.is_folder)
+        });
+        let main_stem = without_language(&candidates[family[0]].name.stem);
+        for &at in &family[1..] {
+            let member = &candidates[at];
+            if is_translation(&member.name.stem, main_stem) || is_appendix(member, main_stem) {
+                attachments.push(at);
+            }
+        }
+    }
+    for at in attachments {
+        candidates[at].kind = Kind::Other(LeftOut::Attachment);
+    }
+}
+
+/// `0007-slug.ja` or `0007-slug-ja`, beside `0007-slug`.
+fn is_translation(stem: &str, main_stem: &str) -> bool {
+    if without_language(stem) == main_stem {
+        return true;
+    }
+    let Some(rest) = stem.strip_prefix(main_stem) else { return false };
+    rest.len() <= MAX_LANGUAGE_TAG && words::split(rest).next().is_some_and(|code| LANGUAGES.contains(&code))
+}
+
+fn is_appendix(candidate: &Candidate, main_stem: &str) -> bool {
+    let first_word = words::split(candidate.name.slug()).next().unwrap_or("").to_lowercase();
+    let is_named_so = candidate.name.stem.starts_with(main_stem) || ATTACHMENT_WORDS.contains(&first_word.as_str());
+    is_named_so && candidate.is_plain_prose()
+}
+
+fn without_language(stem: &str) -> &str {
+    match stem.rsplit_once('.') {
+        Some((base, tag)) if is_language_tag(tag) => base,
+        _ => stem,
+    }
+}
+
+/// `ja`, `pt-BR` or `zh_Hans`.
+fn is_language_tag(tag: &str) -> bool {
+    let language = tag.split(['-', '_']).next().unwrap_or("");
+    tag.len() <= MAX_LANGUAGE_TAG && language.len() == 2 && language.bytes().all(|byte| byte.is_ascii_lowercase())
+}

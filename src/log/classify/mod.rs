@@ -1,0 +1,91 @@
+//! Tells a log's records from its indexes, templates and other documents.
+//!
+//! Each document gets a first guess on its own. [`settle`] then corrects the guesses with the whole log in view.
+
+mod attachments;
+mod folders;
+mod guess;
+mod ids;
+mod sequences;
+mod strays;
+
+use std::ops::Deref;
+
+use super::discover::{LeftOut, Membership};
+use super::{Page, SequenceId};
+use crate::base::paths;
+use crate::document::Reading;
+use crate::document::id::Id;
+use crate::document::name::Name;
+
+/// A document of a log, while it is being decided what it is.
+pub struct Candidate {
+    pub page: Page,
+    pub name: Name,
+    pub is_folder: bool,
+    pub id: Option<Id>,
+    pub sequence: SequenceId,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Record,
+    Index,
+    Template,
+    Other(LeftOut),
+}
+
+impl Deref for Candidate {
+    type Target = Page;
+
+    fn deref(&self) -> &Page {
+        &self.page
+    }
+}
+
+impl Candidate {
+    pub fn new(page: Page, log: Membership) -> Candidate {
+        let is_folder = log.fronts_a_folder(&page.path);
+        let name = log.name_of(&page.path);
+        let mut candidate =
+            Candidate { page, name, is_folder, id: None, sequence: SequenceId::MAIN, kind: Kind::Record };
+        candidate.kind = guess::kind_of(&candidate, log);
+        candidate
+    }
+
+    pub fn is_record(&self) -> bool {
+        self.kind == Kind::Record
+    }
+
+    /// The folder that it is filed in.
+    fn folder(&self) -> &str {
+        paths::parent(if self.is_folder { paths::parent(&self.path) } else { &self.path })
+    }
+
+    fn has_state(&self) -> bool {
+        self.document.status().is_some_and(|status| matches!(status.reading, Reading::State(_)))
+    }
+
+    /// Whether all of it was read, and nothing in it is like a record.
+    fn is_plain_prose(&self) -> bool {
+        self.document.is_read_in_full() && !self.document.reads_as_record() && !self.has_state()
+    }
+}
+
+/// Settles what could not be told from one document alone, and gives each record its id.
+pub fn settle(candidates: &mut [Candidate], log: Membership) {
+    folders::settle(candidates, log.dir);
+    strays::leave_out(candidates, log);
+    ids::assign(candidates, log);
+    attachments::leave_out(candidates);
+    sequences::assign(candidates, log.dir);
+}
+
+fn records(candidates: &[Candidate]) -> impl Iterator<Item = &Candidate> {
+    candidates.iter().filter(|candidate| candidate.is_record())
+}
+
+fn records_mut(candidates: &mut [Candidate]) -> impl Iterator<Item = &mut Candidate> {
+    candidates.iter_mut().filter(|candidate| candidate.is_record())
+}

@@ -1,0 +1,61 @@
+//! Leaves out documents that are named by some scheme, but not the log's: dated minutes among numbered records.
+
+use std::mem::{self, Discriminant};
+
+use foldhash::HashMap;
+
+use super::{Candidate, Kind, records, records_mut};
+use crate::document::name::{Name, Scheme};
+use crate::document::vocabulary::Topic;
+use crate::log::discover::{LeftOut, Membership};
+
+/// A way of naming documents.
+#[derive(PartialEq, Eq, Hash)]
+struct Naming {
+    scheme: Discriminant<Scheme>,
+    /// A prefix such as `PRD`, which does not say "decision record".
+    has_other_prefix: bool,
+}
+
+impl Naming {
+    fn of(name: &Name) -> Naming {
+        let has_other_prefix = name.number().is_some_and(|id| !id.prefix.is_empty() && !id.has_record_prefix());
+        Naming { scheme: mem::discriminant(&name.scheme), has_other_prefix }
+    }
+}
+
+pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
+    // Such a profile takes every document for a record, and reports its name instead.
+    if log.policy.warns_on_other_names() {
+        return;
+    }
+    let mut counts: HashMap<Naming, usize> = HashMap::default();
+    for record in records(candidates) {
+        *counts.entry(Naming::of(&record.name)).or_default() += 1;
+    }
+    let total: usize = counts.values().sum();
+    let names_say_record = records(candidates).filter(|record| record.name.says_record()).count() >= 2;
+
+    for record in records_mut(candidates) {
+        let naming = Naming::of(&record.name);
+        // Beside `ADR-001`, a `PRD-001` is another kind of document unless it records a decision.
+        let is_other_kind = names_say_record && naming.has_other_prefix && !has_decision_section(record);
+        let is_rare = counts[&naming] * 4 <= total;
+        let is_stray = is_other_kind || (is_rare && !has_any_sign_of_a_record(record));
+        if is_stray && record.document.is_read_in_full() && !log.declares(&record.name) {
+            record.kind = Kind::Other(LeftOut::NotARecord);
+        }
+    }
+}
+
+fn has_decision_section(candidate: &Candidate) -> bool {
+    candidate.document.top_sections().any(|(_, heading)| heading.topic == Some(Topic::Decision))
+}
+
+fn has_any_sign_of_a_record(candidate: &Candidate) -> bool {
+    let document = &candidate.document;
+    document.reads_as_record()
+        || document.status().is_some()
+        || candidate.name.says_record()
+        || document.top_sections().any(|(_, heading)| heading.key.starts_with("decision"))
+}

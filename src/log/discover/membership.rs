@@ -1,0 +1,106 @@
+//! Which files belong to a log, and what their names say. The side that is read and other branches both ask here.
+
+use super::{How, folders};
+use crate::base::paths;
+use crate::config::{Policy, Subfolders};
+use crate::document::id::Written;
+use crate::document::name::{self, Name};
+
+/// A log, as far as it is known before any file is read.
+#[derive(Clone, Copy)]
+pub struct Membership<'a> {
+    pub dir: &'a str,
+    pub how: How,
+    pub policy: &'a Policy,
+}
+
+/// Why a document in a log's folder is not one of its records.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LeftOut {
+    Excluded,
+    InSubfolder,
+    NamedOtherwise,
+    LeavesTheRepository,
+    Alias,
+    NotARecord,
+    Attachment,
+    RepeatsNumbers,
+}
+
+impl LeftOut {
+    pub const fn describe(self) -> &'static str {
+        match self {
+            LeftOut::Excluded => "`exclude` leaves it out",
+            LeftOut::InSubfolder => "the profile skips subfolders",
+            LeftOut::NamedOtherwise => "it is not named like the log's records",
+            LeftOut::LeavesTheRepository => "it is a symlink that leaves the repository",
+            LeftOut::Alias => "it is a symlink to another document, or to nothing",
+            LeftOut::NotARecord => "it is not named like a record and does not read as one",
+            LeftOut::Attachment => "it accompanies a record",
+            LeftOut::RepeatsNumbers => "its folder repeats the log's numbers, and it does not read as a record",
+        }
+    }
+}
+
+impl Membership<'_> {
+    /// Whether a file below the log's folder is its concern at all. A log at the root has no say in vendored trees.
+    pub fn reaches(&self, path: &str) -> bool {
+        !(self.dir.is_empty() && folders::is_in_foreign_folder(path))
+    }
+
+    /// Why a document within the log's reach is not even read.
+    pub fn leaves_out(&self, path: &str) -> Option<LeftOut> {
+        let within = paths::below(path, self.dir).unwrap_or(path);
+        if self.policy.exclude.iter().any(|glob| glob.covers(within)) {
+            return Some(LeftOut::Excluded);
+        }
+        if self.policy.subfolders == Subfolders::Skip && within.contains('/') {
+            return Some(LeftOut::InSubfolder);
+        }
+        if self.shares_its_folder() && !name::is_front_page(path) {
+            let name = Name::of(path);
+            if !name.says_record() && !name.suggests_template() {
+                return Some(LeftOut::NamedOtherwise);
+            }
+        }
+        None
+    }
+
+    /// Whether the folder holds other things too, so that only a name like `ADR-7-…` makes a record.
+    pub fn shares_its_folder(&self) -> bool {
+        self.how == How::RecordNames
+    }
+
+    /// Whether the document stands for the subfolder around it, as `0007-slug/README.md` does.
+    pub fn fronts_a_folder(&self, path: &str) -> bool {
+        name::is_front_page(path) && paths::parent(path) != self.dir
+    }
+
+    /// The name that a document goes by. A declared pattern may say where the number is, in a name of no usual shape.
+    pub fn name_of(&self, path: &str) -> Name {
+        let name = if self.fronts_a_folder(path) { Name::of(path) } else { Name::read(paths::stem(path)) };
+        self.as_declared(&name).unwrap_or(name)
+    }
+
+    fn as_declared(&self, name: &Name) -> Option<Name> {
+        let policy = self.policy;
+        let captures = policy.filename.iter().find_map(|pattern| pattern.captures(&name.stem, &policy.prefix))?;
+        let digits = captures.number?;
+        if name.number().is_some_and(|id| id.digits == digits) {
+            return None;
+        }
+        let number = name.stem[digits.clone()].parse().ok()?;
+        let id = Written { prefix: String::new(), number, suffix: String::new(), end: digits.end, digits };
+        let slug_start = captures.text.map_or(name.stem.len(), |slug| slug.start);
+        Some(Name::declared(&name.stem, id, slug_start))
+    }
+
+    /// Whether the name fits one of the patterns that the settings declare.
+    pub fn declares(&self, name: &Name) -> bool {
+        self.policy.filename.iter().any(|pattern| pattern.captures(&name.stem, &self.policy.prefix).is_some())
+    }
+
+    pub fn is_record_name(&self, name: &Name) -> bool {
+        if self.shares_its_folder() { name.says_record() } else { name.follows_a_scheme() || self.declares(name) }
+    }
+}

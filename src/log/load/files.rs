@@ -1,0 +1,118 @@
+//! Reads the files of one log, and sorts them by kind.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{keep_for, too_many};
+use crate::base::{Error, Result, paths};
+use crate::config::Policy;
+use crate::document::name::Name;
+use crate::log::classify::{self, Candidate};
+use crate::log::discover::{LeftOut, Membership};
+use crate::log::{Library, Located, MAX_RECORDS, Page};
+use crate::markup::Markup;
+use crate::snapshot::{Found, Kind, Snapshot};
+
+/// One log's documents, sorted by kind but not yet tied to the others.
+pub struct Loaded {
+    pub located: Located,
+    pub policy: Arc<Policy>,
+    pub candidates: Vec<Candidate>,
+    pub others: Vec<(String, LeftOut)>,
+}
+
+#[derive(Default)]
+struct Listing<'a> {
+    files: Vec<File<'a>>,
+    others: Vec<(String, LeftOut)>,
+}
+
+struct File<'a> {
+    path: &'a str,
+    /// For a symlink, the file that its content is in.
+    real: Option<String>,
+}
+
+/// `dirs` are the folders of all logs.
+pub fn read_log(
+    snapshot: &Snapshot,
+    located: &Located,
+    policy: &Arc<Policy>,
+    dirs: &[&str],
+    library: &Library,
+) -> Result<Loaded> {
+    let log = Membership { dir: &located.dir, how: located.how, policy };
+    let Listing { files, others } = list(snapshot, log, dirs)?;
+    if holds_too_many(&files) {
+        return Err(too_many());
+    }
+    snapshot.prefetch(files.iter().map(|file| file.path));
+    // An index sorts last and is the largest file, so it is started first.
+    let last_first = files.par_iter().rev().with_max_len(16);
+    let read: Vec<Result<Candidate>> = last_first.map(|file| read_file(snapshot, file, log, library)).collect();
+    let mut candidates: Vec<Candidate> = read.into_iter().rev().collect::<Result<_>>()?;
+    classify::settle(&mut candidates, log);
+    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, others })
+}
+
+fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, dirs: &[&str]) -> Result<Listing<'a>> {
+    let inner: Vec<&str> =
+        dirs.iter().copied().filter(|dir| *dir != log.dir && paths::is_within(dir, log.dir)).collect();
+    let mut listing = Listing::default();
+    for (path, entry) in snapshot.files(log.dir) {
+        if !log.reaches(path) || inner.iter().any(|dir| paths::is_within(path, dir)) {
+            continue;
+        }
+        let is_document = Markup::of(path).is_some();
+        // A conflict in code is no concern of a log at the root.
+        if entry.is_unmerged() && (is_document || !log.dir.is_empty()) {
+            return Err(Error::new(format!("{path} has a merge conflict that is not resolved"))
+                .help("resolve it, run `git add` on it, and check again"));
+        }
+        if !is_document {
+            continue;
+        }
+        match admit(snapshot, path, entry.kind, log, dirs) {
+            Ok(file) => listing.files.push(file),
+            Err(reason) => listing.others.push((path.to_owned(), reason)),
+        }
+    }
+    Ok(listing)
+}
+
+fn admit<'a>(
+    snapshot: &Snapshot,
+    path: &'a str,
+    kind: Kind,
+    log: Membership,
+    dirs: &[&str],
+) -> std::result::Result<File<'a>, LeftOut> {
+    if let Some(reason) = log.leaves_out(path) {
+        return Err(reason);
+    }
+    if kind == Kind::File {
+        return Ok(File { path, real: None });
+    }
+    if kind != Kind::Symlink {
+        return Err(LeftOut::Alias);
+    }
+    match snapshot.find(path) {
+        Found::File(real) if !dirs.iter().any(|dir| paths::is_within(&real, dir)) => {
+            Ok(File { path, real: Some(real) })
+        }
+        Found::Beyond => Err(LeftOut::LeavesTheRepository),
+        _ => Err(LeftOut::Alias),
+    }
+}
+
+/// Told from the names, so that nothing is read in vain.
+fn holds_too_many(files: &[File]) -> bool {
+    files.len() > MAX_RECORDS
+        && files.iter().filter(|file| Name::of(file.path).follows_a_scheme()).count() > MAX_RECORDS
+}
+
+fn read_file(snapshot: &Snapshot, file: &File, log: Membership, library: &Library) -> Result<Candidate> {
+    let document = library.document(snapshot, file.real.as_deref().unwrap_or(file.path), keep_for(file.path))?;
+    Ok(Candidate::new(Page::new(snapshot, file.path, document), log))
+}

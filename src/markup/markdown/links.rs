@@ -1,6 +1,0 @@
-//! Markdown's links.
-
-use super::Markdown;
-use crate::markup::Links;
-
-impl Links for Markdown {}
