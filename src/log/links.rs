@@ -5,7 +5,7 @@ use crate::document::Document;
 use crate::document::name::Name;
 use crate::markup::links::{Aim, Alternative};
 pub use crate::markup::links::{decode, is_url};
-use crate::markup::{Link, Markup, Syntax};
+use crate::markup::{Link, LinkKind, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
 
 /// How many files of a folder are searched for a name without its number.
@@ -41,7 +41,7 @@ pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<
         if syntax.only_looks_like_a_link(&document.text, &document.body, link) {
             destinations.push(Destination::Unchecked);
         } else {
-            destinations.push(follow(snapshot, syntax, from, &link.destination));
+            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind));
         }
     }
     destinations
@@ -54,13 +54,13 @@ fn symlink_target(snapshot: &Snapshot, path: &str) -> Option<String> {
     if let Found::File(real) = snapshot.find(path) { Some(real) } else { None }
 }
 
-/// Where a destination would lead from the file `from`.
+/// Where a path, written as a destination, would lead from the file `from`.
 pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destination {
-    follow(snapshot, Markup::assumed(from).syntax(), from, destination)
+    follow(snapshot, Markup::assumed(from).syntax(), from, destination, LinkKind::Path)
 }
 
-fn follow(snapshot: &Snapshot, syntax: &dyn Syntax, from: &str, destination: &str) -> Destination {
-    let aim = syntax.aim(from, destination);
+fn follow(snapshot: &Snapshot, syntax: &dyn Syntax, from: &str, destination: &str, kind: LinkKind) -> Destination {
+    let aim = syntax.aim(from, destination, kind);
     let is_rooted = matches!(aim, Aim::RootedPath(_));
     let target = match aim {
         Aim::Outside => return Destination::Unchecked,
@@ -70,7 +70,7 @@ fn follow(snapshot: &Snapshot, syntax: &dyn Syntax, from: &str, destination: &st
     if let Some(found) = look_up(snapshot, &target) {
         return found;
     }
-    for alternative in syntax.alternatives(from, destination, &target) {
+    for alternative in syntax.alternatives(from, destination, kind, &target) {
         let found = match alternative {
             Alternative::Path(path) => look_up(snapshot, &path),
             Alternative::Unnumbered(path) => look_up_unnumbered(snapshot, &path),

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 use percent_encoding::percent_decode_str;
 
-use super::{Body, EXTENSIONS, Link, Markup};
+use super::{Body, EXTENSIONS, Link, LinkKind, Markup};
 use crate::base::Splice;
 
 pub trait Links {
@@ -21,10 +21,10 @@ pub trait Links {
     fn fragment<'a>(&self, destination: &'a str) -> Option<&'a str>;
 
     /// What a destination in the file `from` plainly stands for.
-    fn aim(&self, from: &str, destination: &str) -> Aim;
+    fn aim(&self, from: &str, destination: &str, kind: LinkKind) -> Aim;
 
     /// What else it may stand for, likeliest first. Asked only when nothing is at `target`, the path that it aims at.
-    fn alternatives(&self, from: &str, destination: &str, target: &str) -> Vec<Alternative>;
+    fn alternatives(&self, from: &str, destination: &str, kind: LinkKind, target: &str) -> Vec<Alternative>;
 
     /// The destination of a new link from the file `from` to `target`.
     fn destination(&self, from: &str, target: &str) -> String;

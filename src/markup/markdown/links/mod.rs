@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::Markdown;
 use crate::base::{Splice, paths};
 use crate::markup::links::{Aim, Alternative};
-use crate::markup::{Body, Link, Links, Markup};
+use crate::markup::{Body, Link, LinkKind, Links, Markup};
 
 /// How an MDX comment and a formula open. The parser takes both for paragraphs.
 const OTHER_SYNTAXES: [&str; 2] = ["{/*", "$$"];
@@ -27,11 +27,11 @@ impl Links for Markdown {
         destination.split_once('#').map(|(_, fragment)| fragment)
     }
 
-    fn aim(&self, from: &str, destination: &str) -> Aim {
+    fn aim(&self, from: &str, destination: &str, _: LinkKind) -> Aim {
         target::aim(from, destination)
     }
 
-    fn alternatives(&self, from: &str, destination: &str, target: &str) -> Vec<Alternative> {
+    fn alternatives(&self, from: &str, destination: &str, _: LinkKind, target: &str) -> Vec<Alternative> {
         target::alternatives(from, destination, target)
     }
 
