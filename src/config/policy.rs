@@ -11,6 +11,7 @@ use crate::base::{Level, Result, RuleId, paths, words};
 use crate::document::id::DEFAULT_PREFIX;
 use crate::document::vocabulary::match_phrase;
 use crate::document::{Reading, State, Status};
+use crate::markup::Carrier;
 
 /// [`LogSettings`] documents each field. An `Option` here means that the team has declared nothing.
 #[derive(Debug, Clone)]
@@ -167,6 +168,18 @@ impl Policy {
             Case::Lower => Some(word.to_lowercase()),
             Case::Title => Some(words::capitalise(&word.to_lowercase())),
             Case::Any => None,
+        }
+    }
+}
+
+impl Metadata {
+    /// Whether a status in `carrier` is where the team declared it.
+    pub fn admits(self, carrier: Carrier) -> bool {
+        match self {
+            Metadata::Frontmatter => carrier == Carrier::Frontmatter,
+            Metadata::Bold => carrier == Carrier::Bold,
+            Metadata::Section => carrier == Carrier::Section,
+            Metadata::Any => true,
         }
     }
 }

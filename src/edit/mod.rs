@@ -1,6 +1,7 @@
 //! Edits to a record as byte splices, shared by the rules that suggest them and the commands that make them.
 
 pub mod changelog;
+pub mod field;
 pub mod number;
 pub mod relation;
 pub mod status;

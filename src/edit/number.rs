@@ -1,10 +1,10 @@
 //! The places inside a record that state its own number.
 
 use crate::base::{Span, Splice};
-use crate::document::Document;
 use crate::document::id::{Written, is_year};
 use crate::document::name::Name;
 use crate::document::vocabulary::ID_LABELS;
+use crate::document::{Document, Field};
 use crate::log::Record;
 use crate::markup::{Carrier, Link};
 
@@ -18,35 +18,42 @@ pub struct Claim {
 /// The numbers in the title and in id keys. An id of another kind, such as a ticket's, is not one.
 pub fn claims(record: &Record) -> Vec<Claim> {
     let document = &record.document;
-    let own_prefix = record.id.as_ref().map_or("", |id| &id.prefix);
-    let is_ours = |id: &Written| {
-        id.prefix.is_empty() || id.prefix == own_prefix || id.has_record_prefix() || id.prefix == "DECISION"
-    };
-    let in_title = document
-        .title
-        .iter()
-        .filter_map(|title| title.claim.as_deref().cloned())
-        .map(|(id, digits)| Claim { id, digits, source: "the title".to_owned() });
+    let mut claims = Vec::new();
+    if let Some((id, digits)) = document.title.as_ref().and_then(|title| title.claim.as_deref()) {
+        claims.push(Claim { id: id.clone(), digits: digits.clone(), source: "the title".to_owned() });
+    }
+    // A `title` key that is the only title was read as such above.
     let has_heading = document.title.as_ref().is_some_and(|title| title.heading.is_some());
-    let keys = document
-        .fields
-        .iter()
-        .filter(|field| ID_LABELS.contains(&field.key.as_str()) || field.key == "title" && has_heading);
-    let in_keys = keys.filter_map(|field| {
-        let id = Written::read(&field.text).filter(|_| Name::read(&field.text).date().is_none())?;
-        let rest = &field.text[id.end..];
-        let is_slug = rest.starts_with('-') && (id.has_record_prefix() || id.digits.len() <= 5 && id.is_padded());
-        let is_whole = if field.key == "title" {
-            field.carrier == Carrier::Frontmatter
-                && (id.has_record_prefix() || id.is_padded() || rest.starts_with(". "))
-        } else {
-            rest.is_empty() || is_slug
-        };
-        let written = document.text.get(field.span.clone())?.find(&field.text[..id.end])?;
-        let digits = field.span.start + written + id.digits.start..field.span.start + written + id.digits.end;
-        is_whole.then(|| Claim { id, digits, source: format!("`{}`", &document.text[field.label_span.clone()]) })
+    for field in &document.fields {
+        if ID_LABELS.contains(&field.key.as_str()) || field.key == "title" && has_heading {
+            claims.extend(in_field(document, field));
+        }
+    }
+    let own_prefix = record.id.as_ref().map_or("", |id| &id.prefix);
+    claims.retain(|Claim { id, .. }| {
+        ["", own_prefix, "DECISION"].contains(&id.prefix.as_str()) || id.has_record_prefix()
     });
-    in_title.chain(in_keys).filter(|claim| is_ours(&claim.id)).collect()
+    claims
+}
+
+fn in_field(document: &Document, field: &Field) -> Option<Claim> {
+    let id = Written::read(&field.text)?;
+    if Name::read(&field.text).date().is_some() || !is_stated_as_id(&id, field) {
+        return None;
+    }
+    let start = field.span.start + document.text.get(field.span.clone())?.find(&field.text[..id.end])?;
+    let digits = start + id.digits.start..start + id.digits.end;
+    Some(Claim { id, digits, source: format!("`{}`", &document.text[field.label_span.clone()]) })
+}
+
+/// Tells `id: 0007-use-kafka` and `title: 7. Use Kafka` from `id: 7f3a-…` and `title: 3 tiers`.
+fn is_stated_as_id(id: &Written, field: &Field) -> bool {
+    let rest = &field.text[id.end..];
+    if field.key == "title" {
+        return field.carrier == Carrier::Frontmatter
+            && (id.has_record_prefix() || id.is_padded() || rest.starts_with(". "));
+    }
+    rest.is_empty() || rest.starts_with('-') && (id.has_record_prefix() || id.digits.len() <= 5 && id.is_padded())
 }
 
 /// Writes `number` over `digits`, padded as `old` was or as the record's name is.
@@ -59,39 +66,41 @@ pub fn respell(old: &Written, digits: Span, number: u64, record: &Record) -> Spl
 /// The id that a link's label opens with, where it is one that `target` could have, and its digits' place.
 pub fn in_label(document: &Document, link: &Link, target: &Record) -> Option<(Written, Span)> {
     let label = link.label.trim_start_matches(['[', '`']);
-    let id = Written::read(label).filter(|id| {
-        !is_year(&label[id.digits.clone()]) && id.digits.len() < 8 || Name::read(label).date().is_none()
-    })?;
+    let id = Written::read(label)?;
+    let digits = &label[id.digits.clone()];
+    let is_date = (is_year(digits) || digits.len() >= 8) && Name::read(label).date().is_some();
     let is_id = match id.prefix.as_str() {
         "" => id.is_padded() || label[id.end..].starts_with(". "),
         prefix => id.has_record_prefix() || target.id.as_ref().is_some_and(|own| own.prefix == prefix),
     };
-    let start = link.label_span.start
-        + memchr::memmem::find(
-            document.text.get(link.label_span.clone()).filter(|_| is_id)?.as_bytes(),
-            label[id.digits.clone()].as_bytes(),
-        )?;
-    let digits = start..start + id.digits.len();
-    Some((id, digits))
+    if is_date || !is_id {
+        return None;
+    }
+    let source = document.text.get(link.label_span.clone())?;
+    let start = link.label_span.start + memchr::memmem::find(source.as_bytes(), digits.as_bytes())?;
+    Some((id, start..start + digits.len()))
 }
 
 /// Changes the number in a link's label from `old` to `new`.
 pub fn relabel(document: &Document, link: &Link, old: u64, new: u64, target: &Record) -> Option<Splice> {
-    let bare = || {
-        Written::read(&link.label)
-            .filter(|id| id.end == link.label.len() && link.label_span.len() == id.end)
-            .map(|id| (id, link.label_span.clone()))
-    };
+    let (id, digits) =
+        in_label(document, link, target).or_else(|| whole_label(link)).or_else(|| inside_label(document, link, old))?;
+    (id.number == old && old != new).then(|| respell(&id, digits, new, target))
+}
+
+/// A label that is only a number, such as `7`.
+fn whole_label(link: &Link) -> Option<(Written, Span)> {
+    let id = Written::read(&link.label)?;
+    (id.end == link.label.len() && link.label_span.len() == id.end).then(|| (id, link.label_span.clone()))
+}
+
+/// As in `the queue (ADR-7)`.
+fn inside_label(document: &Document, link: &Link, number: u64) -> Option<(Written, Span)> {
     let label = document.text.get(link.label_span.clone())?;
-    let inside = || {
-        let mut ids = label
-            .match_indices("ADR")
-            .filter_map(|(at, _)| Some((link.label_span.start + at, Written::read(&label[at..])?)));
-        ids.find(|(_, id)| id.number == old).map(|(at, id)| (id.clone(), at + id.digits.start..at + id.digits.end))
-    };
-    let (id, digits) = in_label(document, link, target)
-        .or_else(bare)
-        .or_else(inside)
-        .filter(|(id, _)| id.number == old && old != new)?;
-    Some(respell(&id, digits, new, target))
+    label.match_indices("ADR").find_map(|(at, _)| {
+        let id = Written::read(&label[at..]).filter(|id| id.number == number)?;
+        let start = link.label_span.start + at;
+        let digits = start + id.digits.start..start + id.digits.end;
+        Some((id, digits))
+    })
 }

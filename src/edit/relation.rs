@@ -1,111 +1,95 @@
-//! Writes "supersedes" on the newer record, in the form that the record and its profile have room for.
+//! Writes how one record names another, in the form that the record and its policy have room for.
 
-use super::status::{fill, reference, whole};
-use crate::base::Splice;
-use crate::document::{Field, Verb, vocabulary};
+use super::field;
+use crate::base::{Splice, paths};
+use crate::document::{Document, Field, Status, Verb, vocabulary};
 use crate::log::{Catalog, Record};
-use crate::markup::{Carrier, Shape};
+use crate::markup::Carrier;
+use crate::markup::fields::keys;
 
-/// `None` where the record says so already, or has no place to say it.
-pub fn supersedes(catalog: &Catalog, new: &Record, old: &Record) -> Option<Splice> {
-    let (document, policy) = (&new.document, &catalog.log_of(new).policy);
-    if catalog
-        .relations(new)
-        .any(|(relation, target)| relation.verb == Verb::Supersedes && target.record() == Some(old.at))
-    {
-        return None;
+const LABEL: &str = "Supersedes";
+
+/// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
+pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carrier) -> String {
+    let (syntax, destination) = (from.document.syntax(), paths::link(&from.path, &other.path));
+    if carrier == Carrier::Frontmatter {
+        let is_clear = is_unique(catalog, from, other) && !other.label.contains(' ');
+        return if is_clear { other.label.clone() } else { destination };
     }
-    let (source, newline) = (&document.text, document.text.newline());
-    let name = |carrier: Carrier| reference(catalog, new, old, carrier);
-    let is_usable = |field: &&Field| {
-        Verb::of_key(&field.key) == Some(Verb::Supersedes)
-            && (field.carrier == Carrier::Frontmatter || !policy.has_typed_relations())
+    let label = match &other.document.title {
+        Some(title) if other.id.is_none() => title.inline(syntax),
+        // adr-tools links to `7. Use Kafka`.
+        Some(title) if carrier == Carrier::Section && opens_with_bare_number(other) => syntax.escape(&title.full),
+        _ => syntax.escape(&other.label),
     };
-    match document.fields.iter().find(is_usable) {
-        Some(field) if field.carrier == Carrier::Frontmatter => {
-            return extend_key(new, field, &name(Carrier::Frontmatter));
-        }
-        Some(field) if vocabulary::is_nothing(&field.text) => {
-            return Some(fill(document, &field.span, &name(field.carrier)));
-        }
-        // In front, where no remark about an earlier target can seem to qualify it.
-        Some(field) => {
-            return Some(Splice::insert(whole(document, &field.span).start, format!("{}, ", name(field.carrier))));
-        }
-        None => {}
-    }
-    let status = if policy.has_typed_relations() { document.statuses.first() } else { document.statuses.last() }?;
-    match status.carrier {
-        Carrier::Frontmatter => {
-            let frontmatter = document
-                .frontmatter
-                .as_ref()
-                .filter(|frontmatter| !frontmatter.is_toml && policy.allows_key("supersedes"))?;
-            Some(Splice::insert(
-                frontmatter.end_of_keys,
-                format!("supersedes: [{}]{newline}", name(Carrier::Frontmatter)),
-            ))
-        }
-        Carrier::Section => Some(Splice::insert(
-            source.line_at(status.extent.end.saturating_sub(1)).end,
-            format!("{newline}{newline}Supersedes {}", name(Carrier::Section)),
-        )),
-        carrier => {
-            // A new line in the shape of the status's own, after the date where that follows.
-            let label = &document.fields.iter().find(|field| field.span == status.span)?.label_span;
-            let line = source.line_at(label.start);
-            let closing: String = source[label.end..].chars().take_while(|c| ":*_ ".contains(*c)).collect();
-            let opening =
-                source.get(line.start..label.start).filter(|opening| !opening.contains(char::is_alphanumeric))?;
-            let anchor = document
-                .date_field()
-                .filter(|date| date.carrier == carrier && date.span.start > label.start)
-                .map_or(status.extent.end, |date| date.span.end);
-            let last = source.line_at(anchor.saturating_sub(1));
-            let hard_break = ["  ", "\\"].into_iter().find(|mark| source[line.clone()].ends_with(mark)).unwrap_or("");
-            let is_own_paragraph = hard_break.is_empty()
-                && matches!(carrier, Carrier::Bold | Carrier::Plain)
-                && source[line.end..].starts_with(&newline.repeat(2));
-            let joint = if source[last.clone()].ends_with(hard_break) { "" } else { hard_break };
-            let ending = if source[last.clone()].ends_with(hard_break) { hard_break } else { "" };
-            let row = match carrier {
-                // Only a table with a label and its value in each row has room for another.
-                Carrier::Table if line.contains(&status.span.start) && source[line].matches('|').count() <= 3 => {
-                    format!("| Supersedes | {} |", name(carrier))
-                }
-                Carrier::Table => return None,
-                _ if closing.contains(':') && opening.matches('*').count() / 2 == closing.matches('*').count() / 2 => {
-                    format!("{opening}Supersedes{closing}{}{ending}", name(carrier))
-                }
-                _ => format!("{}**Supersedes:** {}{ending}", opening.trim_end_matches(['*', '_']), name(carrier)),
-            };
-            Some(Splice::insert(last.end, format!("{joint}{}{row}", newline.repeat(1 + usize::from(is_own_paragraph)))))
-        }
-    }
+    let link = syntax.link(&label, &destination);
+    if carrier == Carrier::Table { syntax.in_cell(&link) } else { link }
 }
 
-/// Adds an item to a frontmatter key, however its value is written.
-fn extend_key(record: &Record, field: &Field, item: &str) -> Option<Splice> {
-    let source = &record.document.text;
-    let key = record.document.valid_keys().iter().find(|key| key.span == field.label_span)?;
-    let (span, written) = (key.value_span.clone(), &source[key.value_span.clone()]);
-    let quotes = usize::from(source[..span.start].ends_with(['"', '\'']));
-    let quoted = span.start - quotes..span.end + quotes;
-    match key.shape {
-        Shape::List if written.starts_with('[') => Some(Splice::insert(
-            span.start + 1,
-            if key.items.is_empty() { item.to_owned() } else { format!("{item}, ") },
-        )),
-        Shape::List => {
-            let indent = &source[source.line_at(span.start).start..span.start];
-            Some(Splice::insert(source.line_at(span.end).end, format!("{}{indent}- {item}", source.newline())))
+/// Whether the id of `other`, written in `from`, can mean no other record.
+fn is_unique(catalog: &Catalog, from: &Record, other: &Record) -> bool {
+    let is_neighbour = other.log == from.log && other.sequence == from.sequence;
+    is_neighbour && catalog.rivals(other).nth(1).is_none()
+        || other.id.as_ref().is_some_and(|id| catalog.holders(id).len() == 1)
+}
+
+fn opens_with_bare_number(record: &Record) -> bool {
+    let claim = record.document.title.as_ref().and_then(|title| title.claim.as_deref());
+    claim
+        .zip(record.id.as_ref())
+        .is_some_and(|((claimed, _), id)| claimed.prefix.is_empty() && claimed.number == id.number)
+}
+
+/// Whether `record` has a relation of this kind to `other`.
+pub fn is_written(catalog: &Catalog, record: &Record, verb: Verb, other: &Record) -> bool {
+    catalog.relations(record).any(|(relation, target)| relation.verb == verb && target.record() == Some(other.at))
+}
+
+/// Writes "supersedes" on the newer record. `None` where it says so already, or has no place to say it.
+pub fn supersedes(catalog: &Catalog, new: &Record, old: &Record) -> Option<Splice> {
+    if is_written(catalog, new, Verb::Supersedes, old) {
+        return None;
+    }
+    let (document, policy) = (&new.document, &catalog.log_of(new).policy);
+    let is_typed = policy.has_typed_relations();
+    let mut fields = document.fields.iter().filter(|field| Verb::of_key(&field.key) == Some(Verb::Supersedes));
+    if let Some(field) = fields.find(|field| field.carrier == Carrier::Frontmatter || !is_typed) {
+        return extend(document, field, &reference(catalog, new, old, field.carrier));
+    }
+    let status = if is_typed { document.statuses.first() } else { document.statuses.last() }?;
+    if status.carrier == Carrier::Frontmatter && !policy.allows_key(Verb::Supersedes.name()) {
+        return None;
+    }
+    beside_status(document, status, &reference(catalog, new, old, status.carrier))
+}
+
+fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {
+    let is_vacant = vocabulary::is_nothing(&field.text);
+    if field.carrier == Carrier::Frontmatter {
+        return field::key_of(document, field)?.add_item(&document.text, name, is_vacant);
+    }
+    if is_vacant {
+        return Some(field::fill(document, field, name));
+    }
+    // In front, where no remark about an earlier target can seem to qualify it.
+    Some(Splice::insert(field::whole(document, &field.span).start, format!("{name}, ")))
+}
+
+fn beside_status(document: &Document, status: &Status, name: &str) -> Option<Splice> {
+    let (text, status_end) = (&document.text, status.extent.end.saturating_sub(1));
+    match status.carrier {
+        Carrier::Frontmatter => field::add(document, Carrier::Frontmatter, Verb::Supersedes.name(), &keys::list(name)),
+        Carrier::Section => {
+            Some(Splice::insert(text.line_at(status_end).end, format!("{}{LABEL} {name}", text.newline().repeat(2))))
         }
-        _ if vocabulary::is_nothing(&field.text) => {
-            Some(Splice::new(quoted, format!("{}[{item}]", if span.is_empty() && quotes == 0 { " " } else { "" })))
+        carrier => {
+            let model = document.fields.iter().find(|field| field.span == status.span)?;
+            // The status and the date that follows it stay together.
+            let date = document
+                .date_field()
+                .filter(|date| date.carrier == carrier && date.span.start > model.label_span.start);
+            let below = date.map_or(status_end, |date| date.span.end.saturating_sub(1));
+            field::add_like(document, model, below, LABEL, name)
         }
-        Shape::Scalar if quotes == 1 || !written.contains(['[', '\n']) => {
-            Some(Splice::new(quoted.clone(), format!("[{}, {item}]", &source[quoted])))
-        }
-        _ => None,
     }
 }

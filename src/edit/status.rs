@@ -1,11 +1,15 @@
 //! Changes a record's state in each place that gives it, in the record's own manner.
 
-use crate::base::{Span, Splice, paths, words};
-use crate::config::Metadata;
-use crate::document::{Document, Reading, State, Status, Verb, date, vocabulary};
+pub use super::field::whole;
+pub use super::relation::reference;
+use super::{field, relation};
+use crate::base::{Span, Splice, words};
+use crate::config::Policy;
+use crate::document::{Document, Field, Reading, State, Status, Verb, date, vocabulary};
+use crate::log::style::Manner;
 use crate::log::{Catalog, Record};
 use crate::markup::Carrier;
-use crate::markup::markdown::escape;
+use crate::markup::fields::keys;
 
 /// Joins a new status to an old one whose remark still holds.
 const FORMERLY: &str = "; was ";
@@ -27,284 +31,182 @@ pub fn former_state(document: &Document) -> Option<State> {
 impl Restatement<'_> {
     /// `None` where a status is written in a way that cannot be edited in place.
     pub fn splices(&self) -> Option<Vec<Splice>> {
-        let document = &self.record.document;
-        let is_named = |successor: &Record| {
-            self.catalog
-                .relations(self.record)
-                .any(|(relation, target)| relation.verb == Verb::SupersededBy && target.record() == Some(successor.at))
-        };
-        let successor = self.successor.filter(|successor| !is_named(successor));
+        let document = self.document();
         let mut splices: Vec<Splice> = Vec::new();
-        let vacant = document
-            .fields
-            .iter()
-            .find(|field| Verb::of_key(&field.key) == Some(Verb::SupersededBy) && vocabulary::is_nothing(&field.text));
-        let pointer = successor.filter(|_| vacant.is_none());
-        if let (Some(field), Some(successor)) = (vacant, successor) {
-            splices.push(fill(document, &field.span, &self.reference(successor, field.carrier)));
+        let mut unnamed =
+            self.successor.filter(|new| !relation::is_written(self.catalog, self.record, Verb::SupersededBy, new));
+        if let Some(vacant) = successor_fields(document).find(|field| vocabulary::is_nothing(&field.text))
+            && let Some(successor) = unnamed.take()
+        {
+            splices.push(field::fill(document, vacant, &self.reference(successor, vacant.carrier)));
         }
-        if document.statuses.is_empty() {
-            splices.push(self.first_status(pointer)?);
-        }
-        for (at, status) in document.statuses.iter().enumerate() {
+        match document.statuses.split_last() {
+            None => splices.push(self.first_status(unnamed)?),
             // Frontmatter stays a bare word where a section below can hold the link.
-            splices.extend(self.replace(status, pointer.filter(|_| at + 1 == document.statuses.len()))?);
+            Some((last, earlier)) => {
+                for status in earlier {
+                    splices.extend(self.replace(status, None)?);
+                }
+                splices.extend(self.replace(last, unnamed)?);
+            }
         }
         if self.record.state == Some(State::Superseded) && self.state != State::Superseded {
-            let pointers = document.fields.iter().filter(|field| {
-                Verb::of_key(&field.key) == Some(Verb::SupersededBy) && !vocabulary::is_nothing(&field.text)
-            });
-            splices.extend(pointers.map(|field| {
-                Splice::new(
-                    whole(document, &field.span),
-                    if field.carrier == Carrier::Frontmatter { "[]" } else { "N/A" },
-                )
-            }));
+            let filled = successor_fields(document).filter(|field| !vocabulary::is_nothing(&field.text));
+            splices.extend(filled.map(|field| field::vacate(document, field)));
         }
         Some(splices)
     }
 
-    fn replace(&self, status: &Status, pointer: Option<&Record>) -> Option<Vec<Splice>> {
-        let document = &self.record.document;
-        let text = &document.text;
-        let new = self.wording(&status.word, status.carrier, pointer);
-        let line = whole(document, &status.span);
-        let is_menu = status.text.split('|').filter(|option| State::named(option.trim()).is_some()).count() >= 2;
-        if status.reading == Reading::Template || is_menu {
+    fn replace(&self, status: &Status, successor: Option<&Record>) -> Option<Vec<Splice>> {
+        let text = &self.document().text;
+        let new = self.wording(Some(&status.word), status.carrier, successor);
+        let line = whole(self.document(), &status.span);
+        if status.reading == Reading::Template || is_menu(status) {
             return Some(vec![Splice::new(line, new)]);
         }
         if status.reading == Reading::State(State::Superseded) && self.state != State::Superseded {
             return Some(vec![self.restore(status, line, new)]);
         }
+        // The word is spelled otherwise in the source, as with an escape, so its place is not exact.
         if words::fold(&text[status.word_span.clone()]) != words::fold(&status.word) {
             return None;
         }
-        let day = date::find_iso(&text[line.clone()])
-            .and_then(|day| text[line.clone()].rfind(day).map(|at| line.start + at..line.start + at + day.len()));
+        let day = day_in(text, &line);
         if let (true, Some(_), Some(today)) = (status.is_bulleted, &day, self.date) {
-            // A dated history gains an entry.
-            let entry = if status.text.starts_with(char::is_numeric) {
-                format!("{today}: {new}")
-            } else {
-                format!("{new} ({today})")
-            };
-            let own_line = text.line_at(line.start);
-            return Some(vec![Splice::insert(
-                own_line.end,
-                format!("{}{}{entry}", text.newline(), &text[own_line.start..line.start]),
-            )]);
+            return Some(vec![self.history_entry(status, &line, &new, today)]);
         }
-        if self.is_worth_keeping(status, &line, pointer.is_some()) {
-            // The marker of a YAML block must not become part of the value.
-            return Some(vec![
-                match status.carrier == Carrier::Frontmatter && text[line.clone()].starts_with(['>', '|']) {
-                    true => Splice::new(line, format!("{new}{FORMERLY}{}", status.text)),
-                    false => Splice::insert(line.start, format!("{new}{FORMERLY}")),
-                },
-            ]);
+        if self.is_worth_keeping(status, &line, successor.is_some()) {
+            let splice = if status.carrier == Carrier::Frontmatter && keys::is_block_scalar(&text[line.clone()]) {
+                Splice::new(line, format!("{new}{FORMERLY}{}", status.text))
+            } else {
+                Splice::insert(line.start, format!("{new}{FORMERLY}"))
+            };
+            return Some(vec![splice]);
         }
         let mut splices = vec![Splice::new(status.word_span.clone(), new)];
-        let others = self.neighbours().filter(|other| other.state == Some(self.state));
-        let usual = others
-            .filter_map(|other| Some((&other.document, other.document.status()?)))
-            .next()
-            .and_then(|(other, status)| Some(&other.text[emoji(other, status)?]));
-        splices.extend(
-            emoji(document, status)
-                .or(usual.map(|_| line.start..line.start))
-                .map(|sign| Splice::new(sign, usual.unwrap_or(""))),
-        );
-        splices.extend(day.zip(self.date).map(|(day, today)| Splice::new(day, today)).filter(|_| {
-            self.catalog.log_of(self.record).policy.status_line.is_some() || self.state == State::Accepted
-        }));
+        let (old_sign, new_sign) = (self.document().sign_of(status), self.manner().sign(self.state));
+        if old_sign.is_some() || !new_sign.is_empty() {
+            splices.push(Splice::new(old_sign.unwrap_or(line.start..line.start), new_sign));
+        }
+        if let (Some(day), Some(today), true) = (day, self.date, self.is_redated()) {
+            splices.push(Splice::new(day, today));
+        }
         Some(splices)
     }
 
+    /// A dated history gains an entry in the form of its latest.
+    fn history_entry(&self, latest: &Status, span: &Span, new: &str, today: &str) -> Splice {
+        let text = &self.document().text;
+        let entry = if latest.text.starts_with(char::is_numeric) {
+            format!("{today}: {new}")
+        } else {
+            format!("{new} ({today})")
+        };
+        let line = text.line_at(span.start);
+        Splice::insert(line.end, format!("{}{}{entry}", text.newline(), &text[line.start..span.start]))
+    }
+
+    /// Whether a date beside the state is the day of this change from now on.
+    fn is_redated(&self) -> bool {
+        self.policy().status_line.is_some() || self.state == State::Accepted
+    }
+
     /// Whether the old status says more than its state, so that swapping one word would lose or falsify it.
-    fn is_worth_keeping(&self, status: &Status, line: &Span, has_pointer: bool) -> bool {
-        let (text, policy) = (&self.record.document.text, &self.catalog.log_of(self.record).policy);
-        let remark = status.text.split_once(&status.word).map_or("", |(_, remark)| remark);
-        let is_redated = policy.status_line.is_some() || self.state == State::Accepted;
-        let remark =
-            date::find_iso(remark).filter(|_| is_redated).map_or(remark.to_owned(), |day| remark.replace(day, ""));
-        let wraps = status.extent.end > line.end
-            && text[line.end..].lines().nth(1).is_some_and(|next| next.starts_with(char::is_lowercase));
+    fn is_worth_keeping(&self, status: &Status, line: &Span, names_successor: bool) -> bool {
+        let (document, policy) = (self.document(), self.policy());
+        if status.reading == Reading::State(self.state)
+            || policy.bare_status
+            || policy.filler.as_deref() == Some(&status.text)
+        {
+            return false;
+        }
+        let next_line = document.text[line.end..].lines().nth(1).unwrap_or("");
+        let wraps = status.extent.end > line.end && next_line.starts_with(char::is_lowercase);
         let is_partial = status.word.contains([' ', '-']) && status.reading == Reading::State(State::Accepted);
-        let is_marked_up = text[line.start..status.word_span.start].contains(['[', '`']);
+        let is_marked_up = document.syntax().opens_inline(&document.text[line.start..status.word_span.start]);
         // If its successor is rejected, a proposal must come back as a proposal.
-        let may_return = has_pointer
+        let may_return = names_successor
             && self.record.state != Some(State::Accepted)
             && self.successor.is_some_and(|new| new.state != Some(State::Accepted));
-        let says_more = remark.contains(char::is_alphanumeric) && !remark.starts_with(';')
-            || wraps
-            || is_partial
-            || is_marked_up
-            || may_return;
-        says_more
-            && status.reading != Reading::State(self.state)
-            && !policy.bare_status
-            && policy.filler.as_ref() != Some(&status.text)
+        self.has_remark(status) || wraps || is_partial || is_marked_up || may_return
+    }
+
+    fn has_remark(&self, status: &Status) -> bool {
+        let mut remark = status.text.split_once(&*status.word).map_or("", |(_, remark)| remark).to_owned();
+        if let (Some(day), true) = (date::find_iso(&remark), self.is_redated()) {
+            remark = remark.replace(day, "");
+        }
+        remark.contains(char::is_alphanumeric) && !remark.starts_with(';')
     }
 
     /// Takes "Superseded by …" back, and leaves the rest of the line.
     fn restore(&self, status: &Status, line: Span, new: String) -> Splice {
-        let document = &self.record.document;
+        let document = self.document();
         if let Some(at) = document.text[line.clone()].find(FORMERLY) {
             return Splice::new(line.start..line.start + at + FORMERLY.len(), "");
         }
-        let pointers = document
-            .relations
-            .iter()
-            .filter(|relation| relation.verb == Verb::SupersededBy && line.contains(&relation.span.start));
-        let end = pointers.map(|relation| whole(document, &relation.span).end).max().unwrap_or(status.word_span.end);
-        Splice::new(whole(document, &(status.word_span.start..end.max(status.word_span.end))), new)
+        let mut end = status.word_span.end;
+        for relation in &document.relations {
+            if relation.verb == Verb::SupersededBy && line.contains(&relation.span.start) {
+                end = end.max(whole(document, &relation.span).end);
+            }
+        }
+        Splice::new(whole(document, &(status.word_span.start..end)), new)
     }
 
-    /// The state in the case of the word that it replaces, with its successor where the profile has room for one.
-    fn wording(&self, old_word: &str, carrier: Carrier, successor: Option<&Record>) -> String {
-        let log = self.catalog.log_of(self.record);
-        // A log that says "Approved" or "Active" keeps saying it.
-        let recent = self.neighbours().filter(|other| other.state == Some(self.state)).take(9);
-        let words: Vec<String> =
-            recent.filter_map(|other| other.document.status()).map(|status| status.word.to_lowercase()).collect();
-        let is_usual = |word: &&String| {
-            words.len() >= 2
-                && words.iter().filter(|other| other == word).count() * 2 > words.len()
-                && !word.contains([' ', '-'])
-        };
-        let usual =
-            words.iter().find(is_usual).filter(|_| self.state != State::Superseded && log.policy.states.is_empty());
-        let name = usual.map_or(log.policy.word_for(self.state), String::as_str);
-        let word = log.policy.cased(name).unwrap_or_else(|| match old_word {
-            old if old.len() > 3 && !old.contains(char::is_lowercase) && old.contains(char::is_uppercase) => {
-                name.to_uppercase()
+    /// The state, with its successor where the policy has room for one.
+    fn wording(&self, old_word: Option<&str>, carrier: Carrier, successor: Option<&Record>) -> String {
+        let word = self.manner().word(self.state, self.policy(), carrier, old_word);
+        match successor {
+            Some(successor) if !self.policy().bare_status || carrier == Carrier::Section => {
+                format!("{word} by {}", self.reference(successor, carrier))
             }
-            old if old.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_lowercase) => {
-                name.to_owned()
-            }
-            _ => words::capitalise(name),
-        });
-        let has_room = !(log.policy.bare_status && carrier != Carrier::Section);
-        successor
-            .filter(|_| has_room)
-            .map_or(word.clone(), |successor| format!("{word} by {}", self.reference(successor, carrier)))
+            _ => word,
+        }
     }
 
-    /// The log's latest records, whose manner is followed.
-    fn neighbours(&self) -> impl Iterator<Item = &Record> {
-        self.catalog.records_of(self.catalog.log_of(self.record)).iter().rev().take(100)
+    /// Gives a record that has no status one, where the log keeps them.
+    fn first_status(&self, successor: Option<&Record>) -> Option<Splice> {
+        let document = self.document();
+        let mut empty = document.fields.iter().filter(|field| field.text.is_empty());
+        if let Some(empty) = empty.find(|field| vocabulary::STATUS_LABELS.contains(&field.key.as_str())) {
+            return Some(field::fill(document, empty, &self.wording(None, empty.carrier, successor)));
+        }
+        let at_hand = if document.frontmatter.is_some() { Carrier::Frontmatter } else { Carrier::Plain };
+        let carrier = self.manner().carrier("status", self.policy()).unwrap_or(at_hand);
+        let add = |carrier: Carrier| field::add(document, carrier, "status", &self.wording(None, carrier, successor));
+        add(carrier).or_else(|| add(Carrier::Plain))
     }
 
     fn reference(&self, other: &Record, carrier: Carrier) -> String {
         reference(self.catalog, self.record, other, carrier)
     }
 
-    /// Gives a record that has no status one, where its neighbours keep theirs.
-    fn first_status(&self, successor: Option<&Record>) -> Option<Splice> {
-        let (document, log) = (&self.record.document, self.catalog.log_of(self.record));
-        let newline = document.text.newline();
-        let usual = self.neighbours().find_map(|other| other.document.status());
-        let wording = |carrier: Carrier| {
-            self.wording(
-                usual.map_or(if carrier == Carrier::Frontmatter { "a" } else { "A" }, |status| &status.word),
-                carrier,
-                successor,
-            )
-        };
-        if let Some(field) = document
-            .fields
-            .iter()
-            .find(|field| vocabulary::STATUS_LABELS.contains(&field.key.as_str()) && field.text.is_empty())
-        {
-            let gap = if field.carrier == Carrier::Section { newline.repeat(2) } else { String::new() };
-            return Some(if gap.is_empty() {
-                fill(document, &field.span, &wording(field.carrier))
-            } else {
-                Splice::insert(document.text.line_at(field.span.start).end, gap + &wording(field.carrier))
-            });
-        }
-        let carrier = match log.policy.metadata {
-            Metadata::Frontmatter => Carrier::Frontmatter,
-            Metadata::Bold => Carrier::Bold,
-            Metadata::Section => Carrier::Section,
-            Metadata::Any => usual
-                .map_or(if document.frontmatter.is_some() { Carrier::Frontmatter } else { Carrier::Plain }, |status| {
-                    status.carrier
-                }),
-        };
-        let word = wording(carrier);
-        let after_title = document.title.as_ref().filter(|title| title.heading.is_some()).map(|title| title.span.end);
-        let (at, text) = match (carrier, &document.frontmatter) {
-            (Carrier::Frontmatter, Some(frontmatter)) if !frontmatter.is_toml => {
-                (frontmatter.end_of_keys, format!("status: {word}\n"))
-            }
-            (Carrier::Frontmatter, None) => (document.text.start(), format!("---\nstatus: {word}\n---\n\n")),
-            (Carrier::Section, _) => (document.sections().next()?.1.span().start, format!("## Status\n\n{word}\n\n")),
-            (Carrier::Bold, _) => (after_title?, format!("\n\n**Status:** {word}")),
-            _ => (after_title?, format!("\n\nStatus: {word}")),
-        };
-        Some(Splice::insert(at, text.replace('\n', newline)))
+    fn document(&self) -> &Document {
+        &self.record.document
+    }
+
+    fn policy(&self) -> &Policy {
+        &self.catalog.log_of(self.record).policy
+    }
+
+    fn manner(&self) -> &Manner {
+        self.catalog.style(self.record.log).manner()
     }
 }
 
-/// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
-pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carrier) -> String {
-    let link = paths::link(&from.path, &other.path);
-    let is_unique = other.log == from.log && other.sequence == from.sequence && catalog.rivals(other).nth(1).is_none()
-        || other.id.as_ref().is_some_and(|id| catalog.holders(id).len() == 1);
-    let title = other.document.title.as_ref();
-    let label = match title {
-        _ if carrier == Carrier::Frontmatter => {
-            return if is_unique && !other.label.contains(' ') { other.label.clone() } else { link };
-        }
-        Some(title) if other.id.is_none() => title.markdown.clone(),
-        Some(title)
-            if carrier == Carrier::Section
-                && title.claim.as_deref().is_some_and(|(id, _)| {
-                    id.prefix.is_empty() && Some(id.number) == other.id.as_ref().map(|id| id.number)
-                }) =>
-        {
-            escape(&title.full)
-        }
-        _ => escape(&other.label),
-    };
-    format!("[{}]({link})", if carrier == Carrier::Table { label.replace('|', "\\|") } else { label })
+fn successor_fields(document: &Document) -> impl Iterator<Item = &Field> {
+    document.fields.iter().filter(|field| Verb::of_key(&field.key) == Some(Verb::SupersededBy))
 }
 
-/// Puts `value` in a field that is empty or says `N/A`.
-pub fn fill(document: &Document, span: &Span, value: &str) -> Splice {
-    let text = &document.text;
-    if !span.is_empty() {
-        return Splice::new(
-            whole(document, span),
-            if text[span.clone()].starts_with("[]") { format!("[{value}]") } else { value.to_owned() },
-        );
-    }
-    let at = span.start + text[span.start..].len() - text[span.start..].trim_start_matches([':', '*', '_']).len();
-    let is_quoted = text[..at].ends_with(['"', '\'']);
-    Splice::insert(at, format!("{}{value}", if text[..at].ends_with(' ') || is_quoted { "" } else { " " }))
+/// As in `Proposed | **Accepted** | Rejected`.
+fn is_menu(status: &Status) -> bool {
+    status.text.split('|').filter(|option| State::named(option.trim()).is_some()).count() >= 2
 }
 
-/// A value's span grown over the link and the emphasis that it starts or ends inside.
-pub fn whole(document: &Document, span: &Span) -> Span {
-    let mut span = span.clone();
-    for link in &document.body.links {
-        if link.span.start < span.end && span.start < link.span.end {
-            span = span.start.min(link.span.start)..span.end.max(link.span.end);
-        }
-    }
-    let text = &document.text;
-    let marks = |text: &mut dyn Iterator<Item = char>| text.take_while(|c| "*_`".contains(*c)).count();
-    let (before, after) = (marks(&mut text[..span.start].chars().rev()), marks(&mut text[span.end..].chars()));
-    match text[span.clone()].contains(['*', '`']) || before == after {
-        true => span.start - before..span.end + after,
-        false => span,
-    }
-}
-
-/// The emoji before a state's word, with the space after it.
-pub fn emoji(document: &Document, status: &Status) -> Option<Span> {
-    let lead = document.text.get(status.span.start..status.word_span.start)?.trim_end_matches(['*', '_']);
-    (!lead.is_ascii() && !lead.contains(char::is_alphanumeric))
-        .then(|| status.span.start..status.span.start + lead.len())
+/// Where the ISO date in `line` stands.
+fn day_in(text: &str, line: &Span) -> Option<Span> {
+    let day = date::find_iso(&text[line.clone()])?;
+    let start = line.start + text[line.clone()].rfind(day)?;
+    Some(start..start + day.len())
 }

@@ -3,13 +3,13 @@
 mod classify;
 pub mod discover;
 pub mod graph;
-pub mod habits;
 mod ids;
 mod library;
 pub mod links;
 mod load;
 mod lookup;
 pub mod pairing;
+pub mod style;
 mod tip;
 
 use std::ops::{Deref, Range};
@@ -24,6 +24,7 @@ pub use library::Library;
 pub use links::Destination;
 pub use load::LEAVES_THE_REPOSITORY;
 pub use lookup::Resolved;
+pub use style::habits;
 pub use tip::Tip;
 
 use crate::base::{Place, Span, paths, words};
@@ -62,6 +63,8 @@ pub struct Log {
     /// The files that may be its indexes.
     pub index_pages: Vec<Page>,
     pub templates: Vec<Page>,
+    /// See [`Catalog::style`].
+    learned: style::Learned,
     /// Documents that are not records, each with the reason.
     pub others: Vec<(String, &'static str)>,
 }

@@ -32,7 +32,7 @@ pub trait Write {
     /// `depth` counts from 1. Further lines of `inline` stay in the item.
     fn list_item(&self, depth: u8, inline: &str) -> String;
 
-    /// A field in the body. A table's is one row, and a section's is the whole section.
+    /// A field in the body. A table's is one row, with `inline` from [`Write::in_cell`], and a section's is the whole section.
     fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String;
 
     /// A comment that stands on its own line.
@@ -41,6 +41,26 @@ pub trait Write {
     fn quote(&self, inline: &str) -> String;
 
     fn code_block(&self, language: &str, text: &str) -> String;
+
+    /// A line across the page.
+    fn rule(&self) -> &'static str;
+
+    /// What parts an item from a list that is nested in it.
+    fn gap_above_sublist(&self) -> &'static str {
+        "\n"
+    }
+
+    /// `inline`, made safe inside a table's cell.
+    fn in_cell(&self, inline: &str) -> String;
+
+    /// What someone typed on the command line. Pairs of backticks mark code, and all else is text.
+    fn typed(&self, text: &str) -> String {
+        if text.matches('`').count() % 2 == 1 {
+            return self.escape(text);
+        }
+        let pieces = text.split('`').enumerate();
+        pieces.map(|(at, piece)| if at % 2 == 1 { self.code(piece) } else { self.escape(piece) }).collect()
+    }
 
     /// Words that were read in any markup, on one line. Only their code spans keep their style.
     fn phrase(&self, phrase: Phrase) -> String {

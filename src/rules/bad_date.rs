@@ -1,8 +1,8 @@
-use super::Demand;
-use super::{Context, Finding, Mode, Rule};
+use super::{Context, Demand, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, phrasing};
 use crate::document::date::{self, Kind};
 use crate::edit::Fix;
+use crate::log::{Log, Record};
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadDate,
@@ -29,39 +29,40 @@ Date: 2024-02-29
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.each_record(|record, log| {
-        let field = record.document.date_field().filter(|field| log.policy.filler.as_ref() != Some(&field.text))?;
-        let date = date::read(&field.text);
-        let is_declared = !log.policy.learns && log.policy.requires("date");
-        let is_exact = !is_declared || !log.policy.bare_status || date.iso.as_ref() == Some(&field.text);
-        if date.kind == Kind::Iso && is_exact {
-            return None;
+    cx.each_record(|record, log| judge(cx, record, log))
+}
+
+fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
+    let (field, policy) = (record.document.date_field()?, &log.policy);
+    let date = date::read(&field.text);
+    let is_declared = !policy.learns && policy.requires("date");
+    // Where the status must be bare, so must the date.
+    let has_excess = is_declared && policy.bare_status && date.iso.as_ref() != Some(&field.text);
+    if date.kind == Kind::Iso && !has_excess || policy.filler.as_ref() == Some(&field.text) {
+        return None;
+    }
+    let habit = cx.habits[record.log].iso_dates.as_ref();
+    let demand = if is_declared { Some(Demand::declared(log)) } else { habit.map(Demand::learned) };
+    let written = if date.kind == Kind::Iso { &field.text[..] } else { &field.text[..date.length] };
+    let is_verbatim = record.document.text[field.span.clone()].starts_with(written);
+    let span = if is_verbatim { field.span.start..field.span.start + written.len() } else { field.span.clone() };
+    let finding = |problem: &str| {
+        Finding::on(record, span.clone(), format!("`{}` {problem}", phrasing::excerpt(written)))
+            .help("write the date as YYYY-MM-DD")
+    };
+    match date.kind {
+        Kind::Placeholder => Some(finding("is a placeholder, not a date")),
+        Kind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
+        Kind::Unreadable => Some(finding("is not a date").level(demand.map_or(Level::Warning, |demand| demand.level))),
+        Kind::Spelled | Kind::Iso => {
+            let demand = demand?;
+            let fix = match date.iso {
+                Some(iso) if is_verbatim && date.kind == Kind::Spelled => {
+                    Fix::edit(format!("write `{iso}`"), record, [Splice::new(span.clone(), &iso)])
+                }
+                _ => None,
+            };
+            Some(finding("is not written as YYYY-MM-DD").level(demand.level).note(demand.reason).fix(fix))
         }
-        let demand = if is_declared {
-            Some(Demand::declared(log))
-        } else {
-            cx.habits[record.log].iso_dates.as_ref().map(Demand::learned)
-        };
-        let written = &field.text[..if date.kind == Kind::Iso { field.text.len() } else { date.length }];
-        let is_verbatim = record.document.text[field.span.clone()].starts_with(written);
-        let span = if is_verbatim { field.span.start..field.span.start + written.len() } else { field.span.clone() };
-        let finding = |problem: &str| {
-            Finding::on(record, span.clone(), format!("`{}` {problem}", phrasing::excerpt(written)))
-                .help("write the date as YYYY-MM-DD")
-        };
-        match date.kind {
-            Kind::Placeholder => Some(finding("is a placeholder, not a date")),
-            Kind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
-            Kind::Unreadable => {
-                Some(finding("is not a date").level(demand.map_or(Level::Warning, |demand| demand.level)))
-            }
-            Kind::Spelled | Kind::Iso => {
-                let demand = demand?;
-                let iso = date.iso.filter(|_| is_verbatim && date.kind == Kind::Spelled);
-                let fix =
-                    iso.and_then(|iso| Fix::edit(format!("write `{iso}`"), record, [Splice::new(span.clone(), &iso)]));
-                Some(finding("is not written as YYYY-MM-DD").level(demand.level).note(demand.reason).fix(fix))
-            }
-        }
-    })
+    }
 }

@@ -1,9 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span, Splice, phrasing, words};
+use crate::base::{RuleId, Splice, phrasing, words};
+use crate::config::Policy;
 use crate::document::Verb;
 use crate::document::id::Written;
 use crate::edit::Fix;
-use crate::log::{Log, Record};
+use crate::log::Record;
+use crate::markup::fields::keys;
 use crate::markup::{Key, Shape};
 
 pub static RULE: Rule = Rule {
@@ -37,48 +39,49 @@ tags: [queues]
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let lists = record.document.valid_keys().iter().filter(|key| log.policy.lists.contains(&key.name));
-        lists.flat_map(|key| {
-            not_a_list(record, key).map_or_else(|| malformed_ids(record, log, key), |finding| vec![finding])
-        })
+        let mut findings = Vec::new();
+        for key in record.document.valid_keys().iter().filter(|key| log.policy.lists.contains(&key.name)) {
+            match key.shape {
+                Shape::Scalar | Shape::Map => findings.extend(not_a_list(record, key)),
+                Shape::List | Shape::Empty => findings.extend(malformed_ids(record, &log.policy, key)),
+            }
+        }
+        findings
     })
 }
 
 fn not_a_list(record: &Record, key: &Key) -> Option<Finding> {
     let text = &record.document.text;
-    let quotes = usize::from(text[..key.value_span.start].ends_with(['"', '\'']));
-    let span = key.value_span.start - quotes..key.value_span.end + quotes;
+    let span = key.quoted_span(text);
     let written = text.get(span.clone())?;
-    // Between brackets these characters would mean something else, and a comma may or may not part two items.
-    let is_one_item = key.shape == Shape::Scalar
-        && !written.contains(['\n', ','])
-        && (quotes == 1 || !written.contains(['[', ']', '{', '}', '#', ':']));
-    let ids_only = key.shape == Shape::Scalar
-        && written.split(',').all(|item| Written::read(item.trim()).is_some_and(|id| id.end == item.trim().len()));
-    let fix = Fix::edit(
-        "make it a list",
-        record,
-        (is_one_item || ids_only).then(|| Splice::new(span, format!("[{written}]"))),
-    );
-    let finding =
-        Finding::on(record, key.value_span.clone(), format!("`{}` must be a list", key.name)).detail(&key.name);
-    matches!(key.shape, Shape::Scalar | Shape::Map)
-        .then(|| finding.help(format!("write `{}: [{}]`", key.name, phrasing::excerpt(written))).fix(fix))
+    let help = format!("write `{}: {}`", key.name, keys::list(&phrasing::excerpt(written)));
+    let finding = Finding::on(record, key.value_span.clone(), format!("`{}` must be a list", key.name))
+        .detail(&key.name)
+        .help(help);
+    // A comma may or may not part two items, unless each is an id.
+    let is_only_ids = key.shape == Shape::Scalar && written.split(',').all(|item| is_id(item.trim()));
+    if key.is_one_item(text) || is_only_ids {
+        return Some(finding.fix(Fix::edit("make it a list", record, [Splice::new(span, keys::list(written))])));
+    }
+    Some(finding)
 }
 
-fn malformed_ids(record: &Record, log: &Log, key: &Key) -> Vec<Finding> {
-    let policy = &log.policy;
-    let is_relation = policy.has_typed_relations() && Verb::of_key(&words::fold(&key.name)).is_some();
-    let malformed = key.items.iter().filter(|(item, _)| is_relation && !policy.is_relation_id(item));
-    let finding = |(item, span): &(String, Option<Span>)| {
+fn is_id(text: &str) -> bool {
+    Written::read(text).is_some_and(|id| id.end == text.len())
+}
+
+fn malformed_ids(record: &Record, policy: &Policy, key: &Key) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if !policy.has_typed_relations() || Verb::of_key(&words::fold(&key.name)).is_none() {
+        return findings;
+    }
+    for (item, span) in key.items.iter().filter(|(item, _)| !policy.is_relation_id(item)) {
         let forms = policy.relation_ids.iter().map(|pattern| pattern.describe(&policy.prefix));
-        Finding::on(
-            record,
-            span.clone().unwrap_or(key.value_span.clone()),
-            format!("`{}` is not a record's id", phrasing::excerpt(item)),
-        )
-        .detail(format!("{} {item}", key.name))
-        .help(format!("write it as {}", phrasing::choices(forms)))
-    };
-    malformed.map(finding).collect()
+        let span = span.clone().unwrap_or(key.value_span.clone());
+        let finding = Finding::on(record, span, format!("`{}` is not a record's id", phrasing::excerpt(item)));
+        findings.push(
+            finding.detail(format!("{} {item}", key.name)).help(format!("write it as {}", phrasing::choices(forms))),
+        );
+    }
+    findings
 }

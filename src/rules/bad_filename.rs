@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing, words};
-use crate::log::habits::{self, NameHabits};
+use crate::log::style::names::{self, NameHabits};
 use crate::log::{Log, Record};
 
 pub static RULE: Rule = Rule {
@@ -35,13 +35,13 @@ Orders get lost.
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let judge = |record: &Record| match cx.after.log_of(record) {
-        log if log.policy.filename.is_empty() => {
-            learned(record, cx.habits[record.log].names_in(log.folder_of(record))?)
-        }
-        log => declared(record, log),
-    };
-    cx.after.records.iter().filter_map(judge).collect()
+    let mut findings = Vec::new();
+    for record in &cx.after.records {
+        let log = cx.after.log_of(record);
+        let habits = cx.habits[record.log].names_in(log.folder_of(record));
+        findings.extend(if log.policy.filename.is_empty() { learned(record, habits) } else { declared(record, log) });
+    }
+    findings
 }
 
 fn finding(record: &Record, problem: &str) -> Finding {
@@ -63,47 +63,54 @@ fn declared(record: &Record, log: &Log) -> Option<Finding> {
         )),
         false => finding(record, &format!("is not in the form `{form}`"))
             .warning_if(policy.warns_on_other_names())
-            .help(format!("rename it to the form `{form}.md`, or leave it out with `exclude`")),
+            .help(format!(
+                "rename it to the form `{form}.{}`, or leave it out with `exclude`",
+                paths::extension(&record.path)
+            )),
     })
 }
 
+/// The first point on which the name departs from the log's.
 fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
-    let (kind, name) = (habits.kind.as_ref()?, &record.name);
-    let shape = habits.shape()?;
-    let report = |problem: &str, level: Level, detail: &str| {
+    let (kind, name, shape) = (habits.kind.as_ref()?, &record.name, habits.shape()?);
+    let report = |problem: String, level: Level, detail: &str| {
         let help = format!(
             "rename it to the form `{shape}`; if it is not a record, leave it out with `exclude` in .adrgate.yml"
         );
-        Some(finding(record, problem).level(level).detail(detail).help(help))
+        Some(finding(record, &problem).level(level).detail(detail).help(help))
     };
-    if habits::name_kind(name) != Some(kind.value) {
-        return report(&format!("is not in the form `{shape}`, which {} use", kind.keepers()), kind.level, "scheme");
+    if names::name_kind(name) != Some(kind.value) {
+        return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), kind.level, "scheme");
     }
-    let prefix = habits::written_prefix(name).unwrap_or("");
-    if let Some(usual) = habits.prefix.as_ref().filter(|usual| {
-        usual.value != prefix && (usual.value.is_empty() || prefix.is_empty() || !habits.has_own_sequence(prefix))
-    }) {
+    let prefix = names::written_prefix(name).unwrap_or("");
+    if let Some(usual) = &habits.prefix
+        && usual.value != prefix
+        && (usual.value.is_empty() || prefix.is_empty() || !habits.is_series(prefix))
+    {
         let is_respelling = prefix.is_empty() || words::fold(prefix) == words::fold(&usual.value);
         let level = if is_respelling { usual.level } else { Level::Warning };
-        return report(&format!("does not start like `{shape}`, as {} do", usual.keepers()), level, "prefix");
+        return report(format!("does not start like `{shape}`, as {} do", usual.keepers()), level, "prefix");
     }
-    let is_other_width = |width: usize| {
-        name.number().is_some_and(|id| id.digits.len() < width || id.digits.len() > width && id.is_padded())
-    };
-    if let Some(digits) = habits.digits.as_ref().filter(|digits| is_other_width(digits.value)) {
+    if let (Some(width), Some(id)) = (&habits.digits, name.number())
+        && (id.digits.len() < width.value || id.digits.len() > width.value && id.is_padded())
+    {
+        // A new prefix starts a series, which may have a width of its own.
+        let level = if prefix.is_empty() || habits.is_series(prefix) { width.level } else { Level::Warning };
         return report(
-            &format!("does not have the {} digits that {} have", digits.value, digits.keepers()),
-            // A new prefix starts a series, which may have a width of its own.
-            if prefix.is_empty() || habits.has_own_sequence(prefix) { digits.level } else { Level::Warning },
+            format!("does not have the {} digits that {} have", width.value, width.keepers()),
+            level,
             "digits",
         );
     }
-    let slugs = habits.plain_slugs.as_ref().filter(|_| !habits::is_plain_slug(name.slug()))?;
+    odd_slug(record, habits)
+}
+
+fn odd_slug(record: &Record, habits: &NameHabits) -> Option<Finding> {
+    let (habit, name) = (habits.plain_slugs.as_ref()?, &record.name);
+    if names::is_plain_slug(name.slug()) {
+        return None;
+    }
+    let problem = format!("is not in lower case with hyphens, as those of {} are", habit.keepers());
     let help = format!("rename it to `{}{}`", name.lead(), phrasing::excerpt(&words::slug(name.slug())));
-    Some(
-        finding(record, &format!("is not in lower case with hyphens, as those of {} are", slugs.keepers()))
-            .warning()
-            .detail("slug")
-            .help(help),
-    )
+    Some(finding(record, &problem).warning().detail("slug").help(help))
 }

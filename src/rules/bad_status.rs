@@ -1,11 +1,10 @@
 use super::{Context, Finding, Mode, Rule};
-use foldhash::HashMap;
-
 use crate::base::{RuleId, Splice, phrasing, words};
-use crate::config::Metadata;
+use crate::config::Policy;
 use crate::document::{Reading, State, Status, Target, Verb, vocabulary};
 use crate::edit::Fix;
-use crate::log::{Log, LogId, Record};
+use crate::log::Record;
+use crate::log::style::Style;
 use crate::markup::Carrier;
 
 pub static RULE: Rule = Rule {
@@ -31,43 +30,141 @@ Status: Accepted
     check,
 };
 
-/// A word is a log's own once this many records use it.
-const OWN_WORD_USES: usize = 3;
-
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut uses: HashMap<(LogId, String), usize> = HashMap::default();
-    for record in cx.after.records.iter().filter(|record| record.state.is_none()) {
-        record
-            .document
-            .status()
-            .into_iter()
-            .for_each(|status| *uses.entry((record.log, status.word.to_lowercase())).or_default() += 1);
-    }
     cx.each_record(|record, log| {
-        let is_own_word = |status: &Status| {
-            uses.get(&(record.log, status.word.to_lowercase())).is_some_and(|uses| *uses >= OWN_WORD_USES)
-        };
-        record.document.statuses.iter().enumerate().find_map(|(at, status)| match log.policy.state_of(status) {
-            _ if log.policy.filler.as_ref() == Some(&status.word) => None,
-            _ if status.reading == Reading::Template => Some(
-                finding(record, log, status, "the status is still the template's text".to_owned()).detail("template"),
-            ),
-            // Prose in a later place is not a second status.
-            None if at > 0 && typo_of(&status.word).is_none() => None,
-            None if !is_listed(log, status) => unknown(record, log, status, is_own_word(status)),
-            _ => against_declaration(record, log, status),
+        let mut statuses = record.document.statuses.iter().enumerate();
+        statuses.find_map(|(at, status)| {
+            Judge { record, policy: &log.policy, status }.judge(at == 0, cx.after.style(log.at))
         })
     })
 }
 
-fn is_listed(log: &Log, status: &Status) -> bool {
-    log.policy.states.iter().any(|state| {
-        vocabulary::match_phrase(
-            status.text.trim_start_matches(|c: char| !c.is_alphanumeric()),
-            &state.to_lowercase().replace(['-', '_'], " "),
-        )
-        .is_some()
-    })
+struct Judge<'a> {
+    record: &'a Record,
+    policy: &'a Policy,
+    status: &'a Status,
+}
+
+impl Judge<'_> {
+    fn judge(&self, is_first: bool, style: Style) -> Option<Finding> {
+        let status = self.status;
+        if self.policy.filler.as_deref() == Some(&status.word) {
+            return None;
+        }
+        if status.reading == Reading::Template {
+            return Some(self.finding("the status is still the template's text").detail("template"));
+        }
+        match self.policy.state_of(status) {
+            // Prose in a later place is not a second status.
+            None if !is_first && typo_of(&status.word).is_none() => None,
+            None if !self.is_listed() => self.unknown(style),
+            _ if self.policy.metadata.admits(status.carrier) => {
+                self.unlisted().or_else(|| self.not_bare()).or_else(|| self.wrong_case())
+            }
+            _ => None,
+        }
+    }
+
+    fn finding(&self, message: impl Into<String>) -> Finding {
+        let mut states: Vec<&str> = self.policy.states.iter().map(String::as_str).collect();
+        if states.is_empty() {
+            states.extend(State::ALL.map(State::name));
+        }
+        let cased = states.into_iter().map(|state| self.policy.cased(state).unwrap_or(state.to_owned()));
+        Finding::on(self.record, self.status.word_span.clone(), message)
+            .detail(self.status.word.to_lowercase())
+            .help(format!("write {}", phrasing::choices(cased)))
+    }
+
+    fn word(&self) -> String {
+        phrasing::excerpt(&self.status.word)
+    }
+
+    /// Whether it opens with one of the words under `states`.
+    fn is_listed(&self) -> bool {
+        let opening = self.status.text.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let mut phrases = self.policy.states.iter().map(|state| state.to_lowercase().replace(['-', '_'], " "));
+        phrases.any(|phrase| vocabulary::match_phrase(opening, &phrase).is_some())
+    }
+
+    fn unknown(&self, style: Style) -> Option<Finding> {
+        let status = self.status;
+        let found = if status.text.len() < 30 && status.text.starts_with(&*status.word) {
+            self.finding(format!("`{}` is not a state", phrasing::excerpt(&status.text)))
+        } else {
+            self.finding(format!("the status opens with `{}`, which is not a state", self.word()))
+        };
+        if let Some(state) = typo_of(&status.word) {
+            let meant =
+                if status.word.starts_with(char::is_uppercase) { words::capitalise(state) } else { state.to_owned() };
+            return Some(found.help(format!("did you mean `{meant}`?")));
+        }
+        if !self.policy.states.is_empty() {
+            return Some(found);
+        }
+        if !self.policy.learns || style.is_own_word(status) {
+            return None;
+        }
+        let help = format!("{}, or give your word a meaning with `statuses` in .adrgate.yml", found.help);
+        Some(found.warning().help(help))
+    }
+
+    fn unlisted(&self) -> Option<Finding> {
+        let (status, policy) = (self.status, self.policy);
+        // adr-tools wrote it so for years.
+        let is_old_spelling = status.carrier == Carrier::Section && status.word.eq_ignore_ascii_case("superceded");
+        if policy.states.is_empty() || self.is_listed() || is_old_spelling || policy.own_state(&status.text).is_some() {
+            return None;
+        }
+        Some(self.finding(format!("`{}` is not one of this log's states", self.word())))
+    }
+
+    fn not_bare(&self) -> Option<Finding> {
+        let (status, policy) = (self.status, self.policy);
+        if !policy.bare_status {
+            return None;
+        }
+        if status.is_bulleted {
+            return Some(
+                self.finding("the state is written as a bullet")
+                    .help("write the state alone on its line, without the bullet"),
+            );
+        }
+        let is_only_a_state =
+            status.text == status.word || policy.states.iter().any(|state| state.eq_ignore_ascii_case(&status.text));
+        if is_only_a_state || self.links_its_successor() {
+            return None;
+        }
+        let successor = if policy.has_typed_relations() {
+            "a successor lists this record under `supersedes`".to_owned()
+        } else {
+            format!("a successor is written `Superseded by {}`", self.record.document.syntax().link("Title", "path"))
+        };
+        let found = Finding {
+            place: self.record.place(status.span.clone()),
+            ..self.finding("the status holds more than the state")
+        };
+        Some(found.help(format!("write only `{}`; remarks belong in the body, and {successor}", self.word())))
+    }
+
+    fn links_its_successor(&self) -> bool {
+        let mut own =
+            self.record.document.relations.iter().filter(|relation| self.status.span.contains(&relation.span.start));
+        self.status.carrier == Carrier::Section
+            && own.any(|relation| relation.verb == Verb::SupersededBy && matches!(relation.target, Target::Link(_)))
+    }
+
+    fn wrong_case(&self) -> Option<Finding> {
+        let status = self.status;
+        let cased = self.policy.cased(&status.word)?;
+        if cased == status.word || status.word.contains([' ', '-']) {
+            return None;
+        }
+        let is_verbatim = self.record.document.text[status.word_span.clone()] == *status.word;
+        let splice = is_verbatim.then(|| Splice::new(status.word_span.clone(), &cased));
+        let found = self.finding(format!("the state `{}` is in the wrong letter case", self.word()));
+        Some(found.help(format!("write `{cased}`")).fix(Fix::edit(format!("write `{cased}`"), self.record, splice)))
+    }
 }
 
 fn typo_of(word: &str) -> Option<&'static str> {
@@ -78,99 +175,4 @@ fn typo_of(word: &str) -> Option<&'static str> {
         .flat_map(|state| state.spellings().iter().take(4))
         .filter(|known| known.len() >= 7 && known.is_ascii() && known.ends_with("ed"));
     spellings.copied().chain(["draft"]).find(|known| words::is_near_miss(&word, known))
-}
-
-fn finding(record: &Record, log: &Log, status: &Status, message: String) -> Finding {
-    let states: Vec<&str> = if log.policy.states.is_empty() {
-        State::ALL.map(State::name).to_vec()
-    } else {
-        log.policy.states.iter().map(String::as_str).collect()
-    };
-    let cased = states.into_iter().map(|state| log.policy.cased(state).unwrap_or(state.to_owned()));
-    Finding::on(record, status.word_span.clone(), message)
-        .detail(status.word.to_lowercase())
-        .help(format!("write {}", phrasing::choices(cased)))
-}
-
-fn unknown(record: &Record, log: &Log, status: &Status, is_own_word: bool) -> Option<Finding> {
-    let is_phrase = status.text.len() < 30 && status.text.starts_with(&status.word);
-    let message = if is_phrase {
-        format!("`{}` is not a state", phrasing::excerpt(&status.text))
-    } else {
-        format!("the status opens with `{}`, which is not a state", phrasing::excerpt(&status.word))
-    };
-    let found = finding(record, log, status, message);
-    match typo_of(&status.word) {
-        Some(state) => Some(found.help(format!(
-            "did you mean `{}`?",
-            if status.word.starts_with(char::is_uppercase) { words::capitalise(state) } else { state.to_owned() }
-        ))),
-        None if !log.policy.states.is_empty() => Some(found),
-        None if is_own_word || !log.policy.learns => None,
-        None => {
-            let help = format!("{}, or give your word a meaning with `statuses` in .adrgate.yml", found.help);
-            Some(found.warning().help(help))
-        }
-    }
-}
-
-fn against_declaration(record: &Record, log: &Log, status: &Status) -> Option<Finding> {
-    let policy = &log.policy;
-    let is_declared_place = match policy.metadata {
-        Metadata::Frontmatter => status.carrier == Carrier::Frontmatter,
-        Metadata::Bold => status.carrier == Carrier::Bold,
-        Metadata::Section => status.carrier == Carrier::Section,
-        Metadata::Any => true,
-    };
-    let word = phrasing::excerpt(&status.word);
-    let is_old_spelling = status.carrier == Carrier::Section && word.eq_ignore_ascii_case("superceded");
-    let links_successor = || {
-        let mut relations = record.document.relations.iter();
-        status.carrier == Carrier::Section
-            && relations.any(|relation| {
-                relation.verb == Verb::SupersededBy
-                    && matches!(relation.target, Target::Link(_))
-                    && status.span.contains(&relation.span.start)
-            })
-    };
-    let found = |message: String| Some(finding(record, log, status, message));
-    match policy.cased(&status.word).filter(|cased| *cased != status.word && !status.word.contains([' ', '-'])) {
-        _ if !is_declared_place => None,
-        _ if !(policy.states.is_empty()
-            || is_listed(log, status)
-            || is_old_spelling
-            || policy.own_state(&status.text).is_some()) =>
-        {
-            found(format!("`{word}` is not one of this log's states"))
-        }
-        _ if policy.bare_status && status.is_bulleted => found("the state is written as a bullet".to_owned())
-            .map(|found| found.help("write the state alone on its line, without the bullet")),
-        _ if policy.bare_status
-            && status.text != status.word
-            && !policy.states.iter().any(|state| state.eq_ignore_ascii_case(&status.text))
-            && !links_successor() =>
-        {
-            let successor = if policy.has_typed_relations() {
-                "a successor lists this record under `supersedes`"
-            } else {
-                "a successor is written `Superseded by [Title](path)`"
-            };
-            let found = Finding {
-                place: record.place(status.span.clone()),
-                ..found("the status holds more than the state".to_owned())?
-            };
-            Some(found.help(format!("write only `{word}`; remarks belong in the body, and {successor}")))
-        }
-        Some(cased) => {
-            let fix = Fix::edit(
-                format!("write `{cased}`"),
-                record,
-                (record.document.text[status.word_span.clone()] == status.word)
-                    .then(|| Splice::new(status.word_span.clone(), &cased)),
-            );
-            found(format!("the state `{word}` is in the wrong letter case"))
-                .map(|found| found.help(format!("write `{cased}`")).fix(fix))
-        }
-        None => None,
-    }
 }

@@ -1,11 +1,10 @@
-use super::{Context, Finding, Mode, Rule};
 use foldhash::HashSet;
 
+use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, phrasing};
 use crate::config::Values;
 use crate::document::FALSE_HEADING_HELP;
-use crate::log::RecordId;
-use crate::markup::Markup;
+use crate::log::{Log, Record, RecordId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadTitle,
@@ -28,38 +27,42 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let regions =
-        cx.after.indexes().flat_map(|index| index.regions.iter().map(move |region| index.members(region, cx.after)));
-    let indexed: HashSet<RecordId> = regions.flatten().map(|record| record.at).collect();
+    let mut indexed: HashSet<RecordId> = HashSet::default();
+    for index in cx.after.indexes() {
+        indexed.extend(index.regions.iter().flat_map(|region| index.members(region, cx.after)).map(|record| record.at));
+    }
     cx.each_record(|record, log| {
-        let is_needed = indexed.contains(&record.at) && !log.has_usable_title(record);
+        if indexed.contains(&record.at) && !log.has_usable_title(record) {
+            return Some(finding(record, log).note("a generated index needs it"));
+        }
+        let document = &record.document;
         // A title key may be what is wrong with the frontmatter.
-        let is_judged = is_needed
-            || record.document.markup == Markup::Markdown
-                && !log.predates_style(record)
-                && !record.document.has_invalid_frontmatter();
+        let is_judged =
+            document.is_read_in_full() && !log.predates_style(record) && !document.has_invalid_frontmatter();
         if !is_judged || record.title().is_some() && log.title_fits(record) {
             return None;
         }
-        let (number, date) = (record.id.as_ref().map(|id| id.number), record.date().unwrap_or_default());
-        let title = phrasing::excerpt(record.title().unwrap_or("Title"));
-        let wanted = log.policy.title.as_ref().map_or(title.clone(), |pattern| {
-            pattern.fill(Values { prefix: &log.policy.prefix, number, date: &date, text: &title })
-        });
-        let message = match (record.title(), &log.policy.title) {
-            (Some(_), Some(pattern)) if pattern.has_number() => {
-                format!("the title is not in the form `{}`", pattern.describe(&log.policy.prefix))
-            }
-            (Some(_), _) => "the title has an id, which in this log only the file's name carries".to_owned(),
-            (None, _) => "this record has no title".to_owned(),
-        };
-        let finding = Finding::on_file(record, message)
-            .warning_if(!is_needed && log.policy.title.is_none())
-            .help(format!("write `# {wanted}` as the first heading"));
-        let finding = match record.document.false_headings().next().filter(|_| record.title().is_none()) {
-            Some(line) => Finding { place: record.place(line), ..finding.help(FALSE_HEADING_HELP) },
-            None => finding,
-        };
-        Some(if is_needed { finding.note("a generated index needs it") } else { finding })
+        Some(finding(record, log).warning_if(log.policy.title.is_none()))
     })
+}
+
+fn finding(record: &Record, log: &Log) -> Finding {
+    let (document, policy) = (&record.document, &log.policy);
+    let message = match (record.title(), &policy.title) {
+        (Some(_), Some(pattern)) if pattern.has_number() => {
+            format!("the title is not in the form `{}`", pattern.describe(&policy.prefix))
+        }
+        (Some(_), _) => "the title has an id, which in this log only the file's name carries".to_owned(),
+        (None, _) => "this record has no title".to_owned(),
+    };
+    if let (None, Some(line)) = (record.title(), document.false_headings().next()) {
+        return Finding::on(record, line, message).help(FALSE_HEADING_HELP);
+    }
+    let mut wanted = phrasing::excerpt(record.title().unwrap_or("Title"));
+    if let Some(pattern) = &policy.title {
+        let (number, date) = (record.id.as_ref().map(|id| id.number), record.date().unwrap_or_default());
+        wanted = pattern.fill(Values { prefix: &policy.prefix, number, date: &date, text: &wanted });
+    }
+    Finding::on_file(record, message)
+        .help(format!("write {} as the first heading", super::heading_sample(document, 1, &wanted)))
 }

@@ -1,10 +1,9 @@
-use super::Demand;
-use super::{Context, Finding, Mode, Rule};
+use super::{Context, Demand, Finding, Mode, Rule};
 use crate::base::{RuleId, words};
 use crate::config::Metadata;
-use crate::document::vocabulary;
+use crate::document::{Document, vocabulary};
 use crate::log::{Log, Record};
-use crate::markup::{Carrier, Markup};
+use crate::markup::Carrier;
 
 pub static RULE: Rule = Rule {
     id: RuleId::MissingField,
@@ -37,65 +36,49 @@ Orders get lost.
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let document = &record.document;
-        let is_judged = (document.markup == Markup::Markdown || document.frontmatter.is_some())
-            && !document.has_invalid_frontmatter()
-            && cx.lacks_frontmatter(record).is_none();
-        let habits = &cx.habits[record.log];
-        let learned = [("status", &habits.status), ("date", &habits.date)]
-            .into_iter()
-            .filter(|(name, _)| !log.policy.requires(name));
-        let learned = learned
-            .filter(|(name, _)| !has(record, name, Metadata::Any))
-            .filter_map(|(name, habit)| Some((name, Demand::learned(habit.as_ref()?))));
-        let declared = log
-            .policy
-            .require
-            .iter()
-            .filter(|name| !has(record, name, log.policy.metadata))
-            .map(|name| (name.as_str(), Demand::declared(log)));
-        let missing =
-            learned.chain(declared).filter(move |(name, _)| is_judged && !is_reported_otherwise(record, log, name));
-        let findings = missing.map(|(name, demand)| {
-            Finding::on_file(record, format!("this record has no {name}"))
-                .level(demand.level)
-                .detail(name)
-                .note(demand.reason)
-                .help(format!("add {}", example(cx, record, name)))
-        });
-        findings.chain(missing_from_notes(record, log))
+        let mut findings = Vec::new();
+        for (name, demand) in missing(cx, record, log) {
+            if !is_reported_otherwise(record, log, name) {
+                let finding = Finding::on_file(record, format!("this record has no {name}")).level(demand.level);
+                findings
+                    .push(finding.detail(name).note(demand.reason).help(format!("add {}", example(cx, record, name))));
+            }
+        }
+        findings.extend(missing_from_notes(record, log));
+        findings
     })
 }
 
-/// Notes are free text, so this only warns. Absent or empty Notes are `missing-section`'s finding.
-fn missing_from_notes(record: &Record, log: &Log) -> Option<Finding> {
-    let document = &record.document;
-    let is_kept = log.policy.changelog && !log.predates_style(record);
-    let notes = is_kept.then(|| document.section("Notes"))?.filter(|&at| !document.section_blocks(at).is_empty())?;
-    let lines = document.text[document.section_span(notes)].split(['\n', '|', ';', '·']);
-    let openings: Vec<_> = lines.map(words::fold).collect();
-    let is_missing = |label: &&str| !openings.iter().any(|opening| opening.starts_with(words::fold(label).as_str()));
-    let missing = ["Author", "Version", "Changelog"].into_iter().filter(is_missing).collect::<Vec<_>>().join(" or ");
-    (!missing.is_empty()).then(|| {
-        Finding::on(record, document.headings[notes].span(), format!("the Notes give no {missing}"))
-            .warning()
-            .detail("notes")
-            .help("Notes hold `- Author: NAME`, `- Version: 0.1`, and `- Changelog:` with rows like `0.1: what changed — date, author`")
-    })
+fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Demand)> {
+    let (document, policy, habits) = (&record.document, &log.policy, &cx.habits[record.log]);
+    let mut missing = Vec::new();
+    let is_read = document.is_read_in_full() || document.frontmatter.is_some();
+    if !is_read || document.has_invalid_frontmatter() || cx.lacks_frontmatter(record).is_some() {
+        return missing;
+    }
+    for (name, habit) in [("status", &habits.status), ("date", &habits.date)] {
+        if let Some(habit) = habit
+            && !policy.requires(name)
+            && !has(document, name, Metadata::Any)
+        {
+            missing.push((name, Demand::learned(habit)));
+        }
+    }
+    for name in policy.require.iter().filter(|name| !has(document, name, policy.metadata)) {
+        missing.push((name.as_str(), Demand::declared(log)));
+    }
+    missing
 }
 
-fn has(record: &Record, name: &str, metadata: Metadata) -> bool {
-    let (document, key) = (&record.document, words::fold(name));
-    let counts = |carrier: Carrier| match metadata {
-        Metadata::Frontmatter => carrier == Carrier::Frontmatter,
-        Metadata::Bold => carrier == Carrier::Bold,
-        Metadata::Section => carrier != Carrier::Frontmatter && (key != "status" || carrier == Carrier::Section),
-        Metadata::Any => true,
-    };
-    match key.as_str() {
-        "status" => document.statuses.iter().any(|status| counts(status.carrier)),
-        "date" if metadata == Metadata::Any => document.has_date(),
-        _ => document.fields.iter().any(|field| field.key == key && !field.text.is_empty() && counts(field.carrier)),
+fn has(document: &Document, name: &str, metadata: Metadata) -> bool {
+    let key = words::fold(name);
+    let mut filled = document.fields.iter().filter(|field| field.key == key && !field.text.is_empty());
+    match (key.as_str(), metadata) {
+        ("status", _) => document.statuses.iter().any(|status| metadata.admits(status.carrier)),
+        ("date", Metadata::Any) => document.has_date(),
+        // Only the status must be a section. The others may be lines under the title.
+        (_, Metadata::Section) => filled.any(|field| field.carrier != Carrier::Frontmatter),
+        _ => filled.any(|field| metadata.admits(field.carrier)),
     }
 }
 
@@ -109,36 +92,44 @@ fn is_reported_otherwise(record: &Record, log: &Log, name: &str) -> bool {
         || keys.iter().any(|key| vocabulary::misspelt_key(key, keys, log.policy.declared_keys()) == Some(name))
 }
 
-/// The field as the profile, or else a neighbour, writes it.
+/// The field as the log writes it.
 fn example(cx: &Context, record: &Record, name: &str) -> String {
-    let log = cx.after.log_of(record);
+    let policy = &cx.after.log_of(record).policy;
     let value = match name {
         "status" => "proposed",
         "date" => "YYYY-MM-DD",
         _ => "…",
     };
-    let neighbours = || {
-        cx.after
-            .records_of(log)
-            .iter()
-            .rev()
-            .take(20)
-            .find_map(|other| other.document.field(name))
-            .map(|field| field.carrier)
-    };
+    let carrier = cx.after.style(record.log).manner().carrier(&words::fold(name), policy).unwrap_or(Carrier::Plain);
     let (label, shown) = (words::capitalise(name), words::capitalise(value));
-    match (log.policy.metadata, neighbours()) {
-        (Metadata::Frontmatter, _) | (Metadata::Any, Some(Carrier::Frontmatter)) => format!(
-            "`{name}: {}` to the frontmatter",
-            log.policy.cased(value).filter(|_| name == "status").unwrap_or(value.to_owned())
-        ),
-        (Metadata::Bold, _) | (Metadata::Any, Some(Carrier::Bold)) => {
-            format!("a line `**{label}:** {shown}` under the title")
+    let written = record.document.syntax().field(carrier, &label, &shown, &record.document.text);
+    match (carrier, policy.cased(value)) {
+        (Carrier::Frontmatter, Some(cased)) if name == "status" => format!("`{name}: {cased}` to the frontmatter"),
+        (Carrier::Frontmatter, _) => format!("`{name}: {value}` to the frontmatter"),
+        (Carrier::Section, _) => {
+            format!("a {} section that says `{shown}`", super::heading_sample(&record.document, 2, &label))
         }
-        (Metadata::Section, _) if name == "status" => format!("a `## {label}` section that says `{shown}`"),
-        (Metadata::Any, Some(Carrier::Section)) => format!("a `## {label}` section that says `{shown}`"),
-        (Metadata::Any, Some(Carrier::Bullet)) => format!("a bullet `- {label}: {shown}` under the title"),
-        (Metadata::Any, Some(Carrier::Table)) => format!("a row `| {label} | {shown} |` to the table under the title"),
-        _ => format!("a line `{label}: {shown}` under the title"),
+        (Carrier::Bullet, _) => format!("a bullet `{written}` under the title"),
+        (Carrier::Table, _) => format!("a row `{written}` to the table under the title"),
+        _ => format!("a line `{written}` under the title"),
     }
+}
+
+/// Notes are free text, so this only warns. Absent or empty Notes are `missing-section`'s finding.
+fn missing_from_notes(record: &Record, log: &Log) -> Option<Finding> {
+    let document = &record.document;
+    if !log.policy.changelog || log.predates_style(record) {
+        return None;
+    }
+    let notes = document.section("Notes").filter(|&at| !document.section_blocks(at).is_empty())?;
+    let lines: Vec<_> =
+        document.text[document.section_span(notes)].split(['\n', '|', ';', '·']).map(words::fold).collect();
+    let mut missing = vec!["Author", "Version", "Changelog"];
+    missing.retain(|label| !lines.iter().any(|line| line.starts_with(words::fold(label).as_str())));
+    if missing.is_empty() {
+        return None;
+    }
+    let help = "Notes hold `- Author: NAME`, `- Version: 0.1`, and `- Changelog:` with rows like `0.1: what changed — date, author`";
+    let message = format!("the Notes give no {}", missing.join(" or "));
+    Some(Finding::on(record, document.headings[notes].span(), message).warning().detail("notes").help(help))
 }

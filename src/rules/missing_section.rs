@@ -1,9 +1,8 @@
-use compact_str::CompactString;
-
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{RuleId, phrasing};
 use crate::document::{FALSE_HEADING_HELP, vocabulary};
-use crate::log::{LogId, Record, TiVec, habits};
+use crate::log::style::sections;
+use crate::log::{Log, Record};
 use crate::markup::BlockKind;
 
 pub static RULE: Rule = Rule {
@@ -36,64 +35,89 @@ Orders get lost.
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let learned_keys: TiVec<LogId, Vec<CompactString>> = cx
-        .habits
-        .iter()
-        .map(|habits| habits.sections.iter().map(|name| vocabulary::section_key(name)).collect())
-        .collect();
     cx.each_record(|record, log| {
-        let (document, policy) = (&record.document, &log.policy);
-        if !document.is_read_in_full() || log.predates_style(record) {
+        if !record.document.is_read_in_full() || log.predates_style(record) {
             return Vec::new();
         }
-        let by_name =
-            |name: &String| lacking(record, name, document.section(name), policy.prose_sections.contains(name));
-        let declared = policy.sections.iter().filter_map(by_name);
-        let expected = policy
-            .expected_sections
-            .iter()
-            .filter(|name| !policy.sections.contains(name))
-            .filter_map(by_name)
-            .map(Finding::warning);
-        let is_declared = |name: &str| {
-            policy.sections.iter().chain(&policy.expected_sections).any(|declared| declared.eq_ignore_ascii_case(name))
-        };
-        let usual =
-            cx.habits[record.log].sections.iter().zip(&learned_keys[record.log]).filter(|(name, _)| !is_declared(name));
-        let learned =
-            usual.filter_map(|(name, key)| lacking(record, name, habits::kindred_section(document, key), false));
-        declared
-            .chain(expected)
-            .chain(learned.map(|finding| finding.warning().note("nearly all of this log's records have that section")))
-            .collect()
+        let mut findings = declared(record, log);
+        findings.extend(learned(cx, record, log));
+        findings
     })
 }
 
-fn lacking(record: &Record, name: &str, section: Option<usize>, needs_prose: bool) -> Option<Finding> {
-    let document = &record.document;
-    let finding = match section.map(|at| (&document.headings[at], document.section_blocks(at))) {
-        None => Finding::on_file(record, format!("this record has no `{}` section", phrasing::excerpt(name)))
-            .help(format!("add `## {}`", phrasing::excerpt(name))),
-        // As in `## Decision: use Kafka`.
-        Some((heading, [])) if heading.text.split_once(':').is_some_and(|(_, rest)| !rest.is_empty()) => return None,
-        Some((heading, [])) => {
-            Finding::on(record, heading.span(), format!("the `{}` section is empty", phrasing::excerpt(name)))
-                .help("fill it in, if only to say that there is nothing to record")
+fn declared(record: &Record, log: &Log) -> Vec<Finding> {
+    let policy = &log.policy;
+    let expected = policy.expected_sections.iter().filter(|name| !policy.sections.contains(name));
+    let mut findings = Vec::new();
+    for name in policy.sections.iter().chain(expected) {
+        let finding = match record.document.section(name) {
+            None => Some(absent(record, name)),
+            Some(at) if policy.prose_sections.contains(name) => {
+                empty(record, name, at).or_else(|| without_prose(record, name, at))
+            }
+            Some(at) => empty(record, name, at),
+        };
+        findings.extend(finding.map(|finding| finding.warning_if(!policy.sections.contains(name))));
+    }
+    findings
+}
+
+fn learned(cx: &Context, record: &Record, log: &Log) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for usual in &cx.habits[record.log].sections {
+        let mut declared = log.policy.sections.iter().chain(&log.policy.expected_sections);
+        if declared.any(|name| name.eq_ignore_ascii_case(&usual.name)) {
+            continue;
         }
-        Some((heading, blocks))
-            if needs_prose && !blocks.iter().any(|block| block.kind == BlockKind::Paragraph && block.depth == 0) =>
-        {
-            Finding::on(record, heading.span(), format!("the `{}` section has no paragraph", phrasing::excerpt(name)))
-                .help("open it with a few sentences; lists and tables may follow")
-        }
-        Some(_) => return None,
-    };
-    let key = vocabulary::section_key(name);
-    let meant = document
+        let finding = match sections::kindred(&record.document, &usual.key) {
+            None => Some(absent(record, &usual.name)),
+            Some(at) => empty(record, &usual.name, at),
+        };
+        findings.extend(
+            finding.map(|finding| finding.warning().note("nearly all of this log's records have that section")),
+        );
+    }
+    findings
+}
+
+fn absent(record: &Record, name: &str) -> Finding {
+    let (document, key, name) = (&record.document, vocabulary::section_key(name), phrasing::excerpt(name));
+    let message = format!("this record has no `{name}` section");
+    let finding = match document
         .false_headings()
-        .find(|line| section.is_none() && vocabulary::section_key(&document.text[line.clone()]) == key);
-    Some(meant.into_iter().fold(finding.detail(key), |finding, line| Finding {
-        place: record.place(line),
-        ..finding.help(FALSE_HEADING_HELP)
-    }))
+        .find(|line| vocabulary::section_key(&document.text[line.clone()]) == key)
+    {
+        Some(line) => Finding::on(record, line, message).help(FALSE_HEADING_HELP),
+        None => Finding::on_file(record, message).help(format!("add {}", super::heading_sample(document, 2, &name))),
+    };
+    finding.detail(key)
+}
+
+fn empty(record: &Record, name: &str, section: usize) -> Option<Finding> {
+    let heading = &record.document.headings[section];
+    // As in `Decision: use Kafka`.
+    let says_it_all = heading.text.split_once(':').is_some_and(|(_, rest)| !rest.is_empty());
+    if says_it_all || !record.document.section_blocks(section).is_empty() {
+        return None;
+    }
+    Some(
+        on_section(record, name, section, "is empty")
+            .help("fill it in, if only to say that there is nothing to record"),
+    )
+}
+
+fn without_prose(record: &Record, name: &str, section: usize) -> Option<Finding> {
+    let blocks = record.document.section_blocks(section);
+    if blocks.is_empty() || blocks.iter().any(|block| block.kind == BlockKind::Paragraph && block.depth == 0) {
+        return None;
+    }
+    Some(
+        on_section(record, name, section, "has no paragraph")
+            .help("open it with a few sentences; lists and tables may follow"),
+    )
+}
+
+fn on_section(record: &Record, name: &str, section: usize, problem: &str) -> Finding {
+    let message = format!("the `{}` section {problem}", phrasing::excerpt(name));
+    Finding::on(record, record.document.headings[section].span(), message).detail(vocabulary::section_key(name))
 }

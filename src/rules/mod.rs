@@ -51,6 +51,7 @@ pub use context::Context;
 
 use crate::base::{Level, RuleId};
 use crate::config::Frozen;
+use crate::document::Document;
 use crate::finding::Finding;
 use crate::log::Log;
 use context::Demand;
@@ -139,6 +140,11 @@ fn frozen_level(log: &Log) -> Option<Level> {
         Some(Frozen::Amend | Frozen::Strict) => Some(Level::Error),
         Some(Frozen::Off) => None,
     }
+}
+
+/// A heading for a message, as the document's markup writes it.
+fn heading_sample(document: &Document, level: u8, text: &str) -> String {
+    format!("`{}`", document.syntax().heading(level, text, &document.text))
 }
 
 fn how_to_waive(rule: RuleId) -> String {

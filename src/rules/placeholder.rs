@@ -1,10 +1,9 @@
-use super::{Context, Finding, Mode, Rule};
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use crate::base::phrasing::{self, one_line};
-use crate::base::{RuleId, Span, words};
-use crate::document::{Document, State};
-use crate::log::{Log, LogId, Record, TiVec};
+use super::{Context, Finding, Mode, Rule};
+use crate::base::{RuleId, Span, phrasing};
+use crate::document::Document;
+use crate::log::{Record, style};
 use crate::markup::{Block, BlockKind};
 
 pub static RULE: Rule = Rule {
@@ -42,33 +41,33 @@ const KNOWN_PROMPTS: [&str; 8] = [
     "Chosen option: \"{title of option 1}\"",
     "Chosen option: \"[option 1]\"",
 ];
-const MIN_TEMPLATE_WORDS: usize = 4;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let prompts: TiVec<LogId, HashMap<String, usize>> =
-        cx.after.logs.iter().map(|log| template_text(cx, log)).collect();
-    cx.each_record(|record, _| {
-        let document = &record.document;
-        let prompts = &prompts[record.log];
-        let is_left_over = |block: &&Block| {
-            let source = &document.text[block.span()];
-            let opening = source.trim_start_matches(['{', '[', '\\', '*', '_']);
-            KNOWN_PROMPTS.iter().any(|prompt| opening.starts_with(prompt)) && !block.quoted
-                || !prompts.is_empty() && prompts.contains_key(&one_line(source))
-        };
-        let mut spans: Vec<Span> = prose(document).filter(is_left_over).map(|block| block.span()).collect();
+    cx.each_record(|record, log| {
+        let (document, prompts) = (&record.document, cx.after.style(log.at).prompts());
+        let mut spans: Vec<Span> =
+            style::prose(document).filter(|block| is_left_over(document, block, prompts)).map(Block::span).collect();
         if memchr::memchr(b'{', document.text.as_bytes()).is_some() {
             spans.extend(document.sections().filter_map(|(at, _)| whole_section_prompt(document, at)));
         }
-        // `bad-status` and `bad-date` speak for those fields.
-        spans.retain(|span| {
-            !document.statuses.iter().any(|status| status.extent.contains(&span.start))
-                && !document.date_field().is_some_and(|date| span.contains(&date.span.start))
-        });
+        spans.retain(|span| !is_status_or_date(document, span));
         spans.sort_by_key(|span| span.start);
         spans.dedup();
         spans.into_iter().map(|span| finding(record, span))
     })
+}
+
+fn is_left_over(document: &Document, block: &Block, prompts: &HashSet<String>) -> bool {
+    let source = &document.text[block.span()];
+    let opening = source.trim_start_matches(|c: char| c.is_ascii_punctuation() && c != '"');
+    let is_well_known = !block.quoted && KNOWN_PROMPTS.iter().any(|prompt| opening.starts_with(prompt));
+    is_well_known || !prompts.is_empty() && prompts.contains(&phrasing::one_line(source))
+}
+
+/// `bad-status` and `bad-date` speak for those fields.
+fn is_status_or_date(document: &Document, span: &Span) -> bool {
+    document.statuses.iter().any(|status| status.extent.contains(&span.start))
+        || document.date_field().is_some_and(|date| span.contains(&date.span.start))
 }
 
 fn finding(record: &Record, span: Span) -> Finding {
@@ -79,14 +78,6 @@ fn finding(record: &Record, span: Span) -> Finding {
         .help("replace it with your own words, or delete it")
 }
 
-fn prose(document: &Document) -> impl Iterator<Item = &Block> {
-    document.body.blocks.iter().filter(|block| match block.kind {
-        // `<Say why>` is HTML to Markdown.
-        BlockKind::Html => !document.text[block.span()].contains(['/', '=']),
-        kind => matches!(kind, BlockKind::Paragraph | BlockKind::Item),
-    })
-}
-
 /// A section that opens with a prompt in braces and has nothing else before its first subsection.
 fn whole_section_prompt(document: &Document, at: usize) -> Option<Span> {
     let end = document.headings.get(at + 1).map_or(usize::MAX, |next| next.span().start);
@@ -94,42 +85,8 @@ fn whole_section_prompt(document: &Document, at: usize) -> Option<Span> {
         document.section_blocks(at).iter().take_while(|block| block.span().start < end).take(2).collect();
     let [only] = own[..] else { return None };
     let source = &document.text[only.span()];
-    let is_site_syntax = source.starts_with("{{<")
-        || source.starts_with("{{%")
-        || source.starts_with("{%")
-        || source.starts_with("{:")
-        || source.contains("\":");
+    // Tags of Hugo, Liquid and kramdown, and JSON.
+    let is_site_syntax = ["{{<", "{{%", "{%", "{:"].iter().any(|tag| source.starts_with(tag)) || source.contains("\":");
     (only.kind != BlockKind::Code && source.starts_with('{') && source.ends_with('}') && !is_site_syntax)
         .then(|| only.span())
-}
-
-/// The templates' paragraphs, but for those that most settled records keep on purpose.
-fn template_text(cx: &Context, log: &Log) -> HashMap<String, usize> {
-    let texts = |document: &Document| -> Vec<String> {
-        prose(document).map(|block| one_line(&document.text[block.span()])).collect()
-    };
-    let is_prompt = |text: &String| {
-        words::split(text).count() >= MIN_TEMPLATE_WORDS && !text.ends_with(':')
-            || text.starts_with(['{', '<']) && text.contains(' ')
-    };
-    let mut kept_by: HashMap<String, usize> = log
-        .templates
-        .iter()
-        .flat_map(|template| texts(&template.document))
-        .filter(is_prompt)
-        .map(|text| (text, 0))
-        .collect();
-    let settled: Vec<&Record> = cx
-        .after
-        .records_of(log)
-        .iter()
-        .rev()
-        .filter(|record| !kept_by.is_empty() && record.state != Some(State::Proposed))
-        .take(50)
-        .collect();
-    for text in settled.iter().flat_map(|record| texts(&record.document)) {
-        kept_by.entry(text).and_modify(|count| *count += 1);
-    }
-    kept_by.retain(|text, count| *count < 3 || *count * 2 <= settled.len() || text.starts_with('{'));
-    kept_by
 }

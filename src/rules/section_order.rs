@@ -43,11 +43,10 @@ fn check(cx: &Context) -> Vec<Finding> {
             Finding::on(record, heading.span(), format!("`{}` {problem}", phrasing::excerpt(&heading.text)))
         };
         if let Some((_, second)) = document.sections().find(|(_, heading)| heading.level == 1) {
-            return Some(
-                found(second, "is a second H1".to_owned())
-                    .detail("h1")
-                    .help("only the title is an H1; write `##` here"),
-            );
+            return Some(found(second, "is a second H1".to_owned()).detail("h1").help(format!(
+                "only the title is an H1; write {} here",
+                super::heading_sample(document, 2, &phrasing::excerpt(&second.text))
+            )));
         }
         let keys: Vec<CompactString> = order.iter().map(|name| vocabulary::section_key(name)).collect();
         let rank = |heading: &Heading| keys.iter().position(|key| *key == heading.key).unwrap_or(keys.len());

@@ -30,30 +30,26 @@ status: accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.each_record(|record, log| {
-        let keys = record.document.valid_keys().iter();
-        let judge = move |key: &Key| {
-            let intended = vocabulary::misspelt_key(key, record.document.valid_keys(), log.policy.declared_keys());
-            let finding = || {
-                Finding::on(record, key.span.clone(), format!("unknown key `{}`", phrasing::excerpt(&key.name)))
-                    .detail(&key.name)
-            };
-            match intended {
-                Some(intended) if log.policy.allows_key(intended) => Some(
-                    finding().warning_if(log.policy.allows_key(&key.name)).help(format!("did you mean `{intended}`?")),
-                ),
-                _ if log.policy.allows_key(&key.name) || log.predates_style(record) => None,
-                _ => Some(finding().help(instead(key, record, log))),
-            }
-        };
-        keys.filter_map(judge)
-    })
+    cx.each_record(|record, log| record.document.valid_keys().iter().filter_map(|key| judge(key, record, log)))
+}
+
+fn judge(key: &Key, record: &Record, log: &Log) -> Option<Finding> {
+    let policy = &log.policy;
+    let is_allowed = policy.allows_key(&key.name);
+    let help = match vocabulary::misspelt_key(key, record.document.valid_keys(), policy.declared_keys()) {
+        Some(intended) if policy.allows_key(intended) => format!("did you mean `{intended}`?"),
+        _ if is_allowed || log.predates_style(record) => return None,
+        _ => instead(key, record, log),
+    };
+    let finding = Finding::on(record, key.span.clone(), format!("unknown key `{}`", phrasing::excerpt(&key.name)));
+    Some(finding.detail(&key.name).warning_if(is_allowed).help(help))
 }
 
 /// Where the content of a refused key belongs.
 fn instead(key: &Key, record: &Record, log: &Log) -> String {
     let folded = words::fold(&key.name);
     let allowed: Vec<&str> = log.policy.declared_keys().collect();
+    let section = |name: &str| super::heading_sample(&record.document, 2, name);
     let respelled = allowed.iter().find(|allowed| words::fold(allowed) == folded);
     match (Verb::of_key(&folded).and_then(Verb::forward), respelled) {
         (_, Some(allowed)) => format!("write it as `{allowed}`"),
@@ -66,10 +62,10 @@ fn instead(key: &Key, record: &Record, log: &Log) -> String {
             )
         }
         _ if PEOPLE_LABELS.contains(&folded.as_str()) => {
-            "people belong in the body, for example under `## More Information`".to_owned()
+            format!("people belong in the body, for example under {}", section("More Information"))
         }
         _ if folded == "chosenoption" => {
-            "the chosen option belongs in the body, under `## Decision Outcome`".to_owned()
+            format!("the chosen option belongs in the body, under {}", section("Decision Outcome"))
         }
         _ if allowed.is_empty() => {
             "this log's records have no frontmatter; move it into the body, or allow it with `keys` in .adrgate.yml"

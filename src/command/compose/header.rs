@@ -1,13 +1,14 @@
 //! Fills in a new record's title and fields, and clears the values that were another record's.
 
-use super::{Composer, commonest};
-use crate::base::{Span, Splice, splice, text, words};
-use crate::document::id::{Id, Written};
+use super::Composer;
+use super::skeleton::Origin;
+use crate::base::{Splice, splice, words};
+use crate::document::id::Written;
 use crate::document::vocabulary::{self, DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
-use crate::document::{Document, Field, Heading, Verb};
-use crate::edit::status::{emoji, fill, whole};
-use crate::log::Record;
-use crate::markup::markdown::escape;
+use crate::document::{Document, Field, Verb};
+use crate::edit::field;
+use crate::log::style::DatePlace;
+use crate::markup::fields::keys;
 use crate::markup::{Carrier, Shape};
 use crate::yaml;
 
@@ -16,250 +17,162 @@ const AUTHOR_LABELS: [&str; 4] = ["author", "authors", "deciders", "decisionmake
 const SIGN_OFFS: [&str; 6] = ["approved", "reviewed", "accepted", "ratified", "signedoff", "signoff"];
 
 impl Composer<'_> {
-    pub(super) fn fill_header(&self, skeleton: &Document, is_template: bool) -> String {
-        let source = &skeleton.text;
-        let mut splices: Vec<Splice> = Vec::new();
-        let heading = skeleton.title.as_ref().and_then(|title| title.heading).map(|at| &skeleton.headings[at]);
-        let title = format!(
-            "{} {}",
-            "#".repeat(heading.map_or(1, |heading| heading.level.into())),
-            self.title(&title_markdown(&self.request.title))
-        );
-        match heading {
-            Some(heading) => splices.push(Splice::new(heading.span(), title)),
-            None if skeleton.field("title").is_some() => {}
-            None => splices.push(Splice::insert(skeleton.body_start(), format!("\n{title}\n\n"))),
-        }
+    pub(super) fn fill_header(&self, skeleton: &Document, origin: Origin) -> String {
+        let mut splices: Vec<Splice> = self.title_heading(skeleton).into_iter().collect();
         for field in &skeleton.fields {
-            splices.extend(match self.own_value(skeleton, field) {
-                Some(value) => Some(set(skeleton, field, &value)),
-                None if field.carrier == Carrier::Section || self.keeps(field, is_template) => None,
-                None => Some(clear(skeleton, field)),
-            });
-        }
-        if let Some(frontmatter) = skeleton.frontmatter.as_ref().filter(|frontmatter| !frontmatter.is_toml) {
-            // A template's comments are instructions for its user.
-            let comments = text::lines_from(&source[..frontmatter.end_of_keys], frontmatter.span.start)
-                .filter(|(_, line)| line.starts_with('#'));
-            splices.extend(comments.map(|(at, line)| Splice::new(at..at + line.len() + 1, "")));
-            let is_absent = |name: &str| skeleton.fields.iter().all(|field| field.key != words::fold(name));
-            let wanted =
-                self.request.keys.iter().filter(|(name, _)| is_absent(name) && self.log.policy.allows_key(name));
-            splices.extend(
-                wanted.map(|(name, value)| Splice::insert(frontmatter.end_of_keys, format!("{name}: {value}\n"))),
-            );
-        }
-        let text = splice::apply(source, splices);
-        self.with_date(&Document::from_markdown(&text)).unwrap_or(text)
-    }
-
-    /// A template may lack the date that the log's records all have.
-    fn with_date(&self, document: &Document) -> Option<String> {
-        let usual = self
-            .recent
-            .iter()
-            .find_map(|record| record.document.date_field())
-            .filter(|_| !document.has_date() && self.is_shared(Document::has_date))?;
-        let date = &self.signature.date;
-        let splice = match (usual.carrier, &document.frontmatter) {
-            (Carrier::Frontmatter, Some(frontmatter)) => {
-                Splice::insert(frontmatter.end_of_keys, format!("date: {date}\n"))
+            if let Some(value) = self.own_value(skeleton, field) {
+                splices.push(field::replace(skeleton, field, &value));
+            } else if field.carrier != Carrier::Section && !self.keeps(field, origin) {
+                splices.push(field::clear(skeleton, field));
             }
-            (Carrier::Frontmatter, None) => Splice::insert(0, format!("---\ndate: {date}\n---\n\n")),
-            (Carrier::Bold, _) => Splice::insert(document.headline().end, format!("\n\n**Date:** {date}")),
-            _ => Splice::insert(document.headline().end, format!("\n\nDate: {date}")),
-        };
-        Some(splice::apply(&document.text, vec![splice]))
-    }
-
-    /// `title` with the id in front, as the profile or the newest records have it.
-    fn title(&self, title: &str) -> String {
-        if let Some(pattern) = &self.log.policy.title {
-            return pattern.fill(self.values(title));
         }
-        let lead = |record: &&Record| {
-            let own = record.document.title.as_ref()?;
-            let Some((id, _)) = own.claim.as_deref() else { return Some(String::new()) };
-            let lead = own.full.strip_suffix(&own.text)?;
-            let digits = lead.find(&format!("{:01$}", id.number, id.digits.len()))?;
-            Some(format!(
-                "{}{}{}",
-                &lead[..digits],
-                self.number_like(id),
-                lead.get(digits + id.end - id.digits.start..)?
-            ))
-        };
-        commonest(self.recent.iter().filter_map(lead)).unwrap_or_default() + title
+        if let Some(frontmatter) = &skeleton.frontmatter {
+            // A template's comments are instructions for its user.
+            splices.extend(frontmatter.comment_lines(&skeleton.text).into_iter().map(|line| Splice::new(line, "")));
+            for (name, value) in &self.request.keys {
+                let is_absent = skeleton.fields.iter().all(|field| field.key != words::fold(name));
+                if is_absent && self.log.policy.allows_key(name) {
+                    splices.extend(field::add(skeleton, Carrier::Frontmatter, name, value));
+                }
+            }
+        }
+        let headed = self.parse(&splice::apply(&skeleton.text, splices));
+        splice::apply(&headed.text, self.missing_date(&headed).into_iter().collect())
     }
 
-    fn number_like(&self, model: &Written) -> String {
-        format!("{:01$}", self.number, if model.is_padded() { model.digits.len() } else { 1 })
+    /// Nothing where the skeleton has its title only in a field.
+    fn title_heading(&self, skeleton: &Document) -> Option<Splice> {
+        let syntax = skeleton.syntax();
+        let title = self.with_id(&syntax.typed(&self.request.title));
+        match skeleton.title.as_ref().and_then(|title| title.heading).map(|at| &skeleton.headings[at]) {
+            Some(old) => Some(Splice::new(old.span(), syntax.heading(old.level, &title, &skeleton.text))),
+            None if skeleton.field("title").is_some() => None,
+            None => Some(Splice::insert(skeleton.body_start(), format!("\n{}\n\n", syntax.heading(1, &title, "")))),
+        }
+    }
+
+    /// `title` with the id in front, as the policy or the newest records have it.
+    fn with_id(&self, title: &str) -> String {
+        match &self.log.policy.title {
+            Some(pattern) => pattern.fill(self.values(title)),
+            None => self.series.title_lead(self.number) + title,
+        }
+    }
+
+    /// The skeleton may lack the date that the log's records have.
+    fn missing_date(&self, document: &Document) -> Option<Splice> {
+        if document.has_date() || !self.series.has_dates() {
+            return None;
+        }
+        let today = &self.signature.date;
+        if let (Some(DatePlace::Status { before, after }), Some(status)) = (&self.manner.date, document.status()) {
+            let end = field::whole(document, &status.word_span).end;
+            return Some(Splice::insert(end, format!("{before}{today}{after}")));
+        }
+        let carrier = self.manner.carrier("date", &self.log.policy).unwrap_or(Carrier::Plain);
+        field::add(document, carrier, "date", today).or_else(|| field::add(document, Carrier::Plain, "date", today))
     }
 
     /// The value that the new record has of its own for a field.
     fn own_value(&self, skeleton: &Document, field: &Field) -> Option<String> {
         let key = field.key.as_str();
-        let is_yaml = field.carrier == Carrier::Frontmatter;
-        let quoted = |text: &str| if is_yaml { yaml::scalar(text) } else { escape(text) };
-        let usual = self.recent.iter().find_map(|record| Some((record, record.document.field(key)?)));
-        // Such as `id`, or a site's `nav_order`.
-        let numbered = usual.and_then(|(record, field)| {
-            Written::read(&field.text)
-                .filter(|id| {
-                    let is_own = |own: &Id| {
-                        own.number == id.number
-                            && (id.prefix.is_empty() || id.prefix == own.prefix || ID_LABELS.contains(&key))
-                    };
-                    id.end == field.text.len() && record.id.as_ref().is_some_and(is_own)
-                })
-                .map(|id| (id, field))
-        });
-        let is_date = DATE_LABELS.contains(&key)
-            || OTHER_DATE_LABELS.contains(&key)
-                && key != "data"
-                && (key != "decided" || skeleton.date_field().is_some_and(|date| date.key == key));
-        match numbered {
-            _ if STATUS_LABELS.contains(&key) || skeleton.statuses.iter().any(|status| status.span == field.span) => {
-                Some(self.status(field))
-            }
-            _ if is_date => Some(self.signature.date.clone()),
-            _ if key == "title" => {
-                let has_id = usual.is_some_and(|(_, field)| {
-                    Written::read(&field.text).is_some_and(|id| id.has_record_prefix() || id.is_padded())
-                }) || skeleton.title.as_ref().is_some_and(|title| title.heading.is_none());
-                Some(quoted(&if has_id { self.title(&self.request.title) } else { self.request.title.clone() }))
-            }
-            Some((id, field)) if ID_LABELS.contains(&key) || id.number > 1 => {
-                Some(format!("{}{}", &field.text[..id.digits.start], self.number_like(&id)))
-            }
-            _ if ID_LABELS.contains(&key) => Some(self.number.to_string()),
-            _ => match self.request.keys.iter().find(|(name, _)| words::fold(name) == key && is_yaml) {
-                Some((_, value)) => Some(value.clone()),
-                None => {
-                    let author = quoted(self.signature.author.as_ref().filter(|_| AUTHOR_LABELS.contains(&key))?);
-                    let is_list = skeleton
-                        .valid_keys()
-                        .iter()
-                        .any(|known| known.span == field.label_span && known.shape == Shape::List);
-                    Some(if is_list {
-                        format!("[{}]", serde_json::Value::from(self.signature.author.clone()))
-                    } else {
-                        author
-                    })
-                }
-            },
+        if STATUS_LABELS.contains(&key) || skeleton.statuses.iter().any(|status| status.span == field.span) {
+            return Some(self.status(field.carrier));
+        }
+        if is_date(skeleton, key) {
+            return Some(self.signature.date.clone());
+        }
+        if key == "title" {
+            return Some(as_value(skeleton, field, &self.title_value(skeleton)));
+        }
+        if let Some(number) = self.number_value(key) {
+            return Some(number);
+        }
+        let mut requested = self.request.keys.iter().filter(|(name, _)| words::fold(name) == key);
+        if let (Some((_, value)), Carrier::Frontmatter) = (requested.next(), field.carrier) {
+            return Some(value.clone());
+        }
+        if !AUTHOR_LABELS.contains(&key) {
+            return None;
+        }
+        let author = self.signature.author.as_ref()?;
+        let is_list = field::key_of(skeleton, field).is_some_and(|key| key.shape == Shape::List);
+        Some(if is_list { keys::list_of_text(author) } else { as_value(skeleton, field, author) })
+    }
+
+    /// A `title` field has the id where the log's others do, or where no heading does.
+    fn title_value(&self, skeleton: &Document) -> String {
+        let usual = self.series.models.iter().find_map(|record| record.document.field("title"));
+        let usual_id = usual.and_then(|field| Written::read(&field.text));
+        let is_only_title = skeleton.title.as_ref().is_some_and(|title| title.heading.is_none());
+        if is_only_title || usual_id.is_some_and(|id| id.has_record_prefix() || id.is_padded()) {
+            self.with_id(&self.request.title)
+        } else {
+            self.request.title.clone()
         }
     }
 
-    /// The state as this log spells it.
-    fn status(&self, field: &Field) -> String {
+    /// The number, for a field such as `id` or a site's `nav_order` in which records repeat their own.
+    fn number_value(&self, key: &str) -> Option<String> {
+        let is_id_field = ID_LABELS.contains(&key);
+        let usual =
+            self.series.models.iter().find_map(|record| Some((record.id.as_ref(), record.document.field(key)?)));
+        if let Some((Some(own), field)) = usual
+            && let Some(id) = Written::read(&field.text)
+            && id.end == field.text.len()
+            && id.number == own.number
+            // In the first record, a 1 is as likely to be a version.
+            && (is_id_field || id.number > 1 && (id.prefix.is_empty() || id.prefix == own.prefix))
+        {
+            return Some(format!("{}{}", &field.text[..id.digits.start], id.respell(self.number)));
+        }
+        is_id_field.then(|| self.number.to_string())
+    }
+
+    fn status(&self, carrier: Carrier) -> String {
         let (policy, state) = (&self.log.policy, self.request.state);
-        let statuses = || {
-            self.side.records_of(self.log).iter().rev().take(200).filter_map(|record| {
-                Some((
-                    record,
-                    record
-                        .document
-                        .statuses
-                        .iter()
-                        .find(|status| status.carrier == field.carrier || field.carrier != Carrier::Frontmatter)?,
-                ))
-            })
-        };
-        let alike = || statuses().filter(|(record, _)| record.state == Some(state));
-        let usual = commonest(alike().map(|(_, status)| status.word.as_str())).filter(|_| policy.states.is_empty());
-        let is_lower = commonest(statuses().map(|(_, status)| status.word.starts_with(char::is_lowercase)))
-            .unwrap_or(field.carrier == Carrier::Frontmatter);
-        let word = usual.map_or_else(
-            || if is_lower { policy.word_for(state).to_owned() } else { words::capitalise(policy.word_for(state)) },
-            str::to_owned,
-        );
-        let word = policy.cased(&word).unwrap_or(word);
-        let sign =
-            alike().next().and_then(|(record, status)| Some(&record.document.text[emoji(&record.document, status)?]));
-        match policy.status_line.as_ref().filter(|_| field.carrier == Carrier::Section) {
-            Some(line) => line.replace("{state}", &word).replace("{date}", &self.signature.date),
-            None => format!("{}{word}", sign.unwrap_or("")),
+        let word = self.manner.word(state, policy, carrier, None);
+        match &policy.status_line {
+            Some(line) if carrier == Carrier::Section => {
+                line.replace("{state}", &word).replace("{date}", &self.signature.date)
+            }
+            _ => format!("{}{word}", self.manner.sign(state)),
         }
     }
 
     /// Whether a value is the log's rather than one record's, or a prompt that is still wanted.
-    fn keeps(&self, field: &Field, is_template: bool) -> bool {
-        let is_prompt = field.text.contains(['{', '[', '<']);
-        let is_constant = self.recent.len() > 1
+    fn keeps(&self, field: &Field, origin: Origin) -> bool {
+        let is_vacant = vocabulary::is_nothing(&field.text);
+        if Verb::of_key(&field.key).is_some() {
+            return is_vacant;
+        }
+        if self.log.policy.requires(&field.key) {
+            return true;
+        }
+        let has_models = self.series.models.len() > 1;
+        let is_constant = has_models
             && !SIGN_OFFS.iter().any(|stem| field.key.contains(stem))
-            && self.is_shared(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text));
-        let is_required = self.log.policy.requires(&field.key);
-        match Verb::of_key(&field.key) {
-            Some(_) => vocabulary::is_nothing(&field.text),
-            None if is_template => {
-                !is_prompt && (vocabulary::is_nothing(&field.text) || is_constant || self.recent.len() < 2)
-                    || is_required
-                    || self.request.content.is_empty() && field.carrier != Carrier::Frontmatter
-            }
-            None => is_constant || is_required || vocabulary::is_nothing(&field.text),
+            && self
+                .series
+                .shares(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text));
+        if origin != Origin::Template {
+            return is_constant || is_vacant;
         }
+        let is_prompt = field.text.contains(['{', '[', '<']);
+        let is_left_to_fill = self.request.content.is_empty() && field.carrier != Carrier::Frontmatter;
+        is_left_to_fill || !is_prompt && (is_vacant || is_constant || !has_models)
     }
 }
 
-/// A title keeps the code spans that it was typed with; other markup is taken as text.
-fn title_markdown(title: &str) -> String {
-    let pieces: Vec<&str> = title.split('`').collect();
-    let escaped = match pieces.len() % 2 {
-        1 => pieces
-            .iter()
-            .enumerate()
-            .map(|(at, piece)| if at % 2 == 0 { escape(piece) } else { (*piece).to_owned() })
-            .collect::<Vec<_>>()
-            .join("`"),
-        _ => escape(title),
-    };
-    escaped.strip_suffix(" #").map_or(escaped.clone(), |rest| format!("{rest} \\#"))
-}
-
-fn set(skeleton: &Document, field: &Field, value: &str) -> Splice {
-    let source = &skeleton.text;
-    // In `## Status: Accepted` the value is part of the heading.
-    let is_own_section = |heading: &Heading| {
-        heading.span().contains(&field.label_span.start)
-            && (field.text.is_empty() || field.span.start > heading.span().end)
-    };
-    let section = skeleton.sections().find(|(_, heading)| field.carrier == Carrier::Section && is_own_section(heading));
-    match (field.carrier, section) {
-        (Carrier::Frontmatter, _) => {
-            let is_toml = skeleton.frontmatter.as_ref().is_some_and(|frontmatter| frontmatter.is_toml);
-            let value = if is_toml && !value.starts_with(['"', '[']) {
-                format!(" = \"{value}\"")
-            } else {
-                format!("{} {value}", if is_toml { " =" } else { ":" })
-            };
-            Splice::new(field.label_span.end..source.line_at(field.span.end.max(field.label_span.end)).end, value)
-        }
-        (_, Some((at, heading))) => {
-            let next = skeleton.headings.get(at + 1).map_or(source.len(), |next| next.span().start);
-            Splice::new(heading.span().end..next, format!("\n\n{value}\n\n"))
-        }
-        _ => fill(skeleton, &value_span(skeleton, field), value),
+fn is_date(skeleton: &Document, key: &str) -> bool {
+    match key {
+        // Portuguese for "date", but more often just data.
+        "data" => false,
+        "decided" => skeleton.date_field().is_some_and(|date| date.key == key),
+        _ => DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key),
     }
 }
 
-/// A value with the escapes and marks around it, which its text does not show.
-fn value_span(skeleton: &Document, field: &Field) -> Span {
-    let span = whole(skeleton, &field.span);
-    span.start - usize::from(skeleton.text[..span.start].ends_with('\\'))..span.end
-}
-
-fn clear(skeleton: &Document, field: &Field) -> Splice {
-    let lines = skeleton.text.whole_lines(&(field.label_span.start..field.span.end.max(field.label_span.end)));
-    let shares_its_line = skeleton
-        .fields
-        .iter()
-        .any(|other| other.label_span != field.label_span && lines.contains(&other.label_span.start));
-    let is_list = skeleton.valid_keys().iter().any(|key| key.span == field.label_span && key.shape == Shape::List);
-    match field.carrier {
-        Carrier::Frontmatter if is_list => set(skeleton, field, "[]"),
-        Carrier::Table => Splice::new(value_span(skeleton, field), ""),
-        _ if shares_its_line => Splice::new(value_span(skeleton, field), ""),
-        _ => Splice::new(lines, ""),
-    }
+fn as_value(skeleton: &Document, field: &Field, text: &str) -> String {
+    if field.carrier == Carrier::Frontmatter { yaml::scalar(text) } else { skeleton.syntax().escape(text) }
 }

@@ -2,9 +2,8 @@
 
 mod header;
 mod outline;
+mod sections;
 mod skeleton;
-
-use foldhash::HashMap;
 
 pub use outline::Content;
 
@@ -13,12 +12,12 @@ use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::config::Values;
 use crate::document::name::Scheme;
 use crate::document::{Document, State};
-use crate::log::{Log, LogId, Record, SequenceId, Tip};
+use crate::log::style::{Manner, Series};
+use crate::log::{Log, LogId, Record, Tip};
+use crate::markup::Markup;
 use crate::side::Side;
 
 const MAX_SLUG_BYTES: usize = 80;
-/// How many of the newest records show what is usual.
-const RECENT: usize = 5;
 
 /// What a new record is to say.
 #[derive(Debug, Clone)]
@@ -31,15 +30,13 @@ pub struct Request {
 }
 
 pub struct Composer<'a> {
-    side: &'a Side,
     log: &'a Log,
     request: &'a Request,
     signature: &'a Signature,
-    folder: String,
-    /// The newest readable records of the series that the new one joins, newest first.
-    recent: Vec<&'a Record>,
-    prefix: &'a str,
+    manner: &'a Manner,
+    series: Series<'a>,
     number: u64,
+    extension: &'a str,
 }
 
 impl<'a> Composer<'a> {
@@ -51,119 +48,77 @@ impl<'a> Composer<'a> {
         request: &'a Request,
         signature: &'a Signature,
     ) -> Composer<'a> {
-        let (at, log) = (log, &side.logs[log]);
-        let records = side.records_of(log);
-        let holds_records = |folder: &&str| records.iter().any(|record| record.folder() == *folder);
-        let usual_folder = || commonest(records.iter().map(Record::folder)).unwrap_or(&log.dir);
-        let series = [cwd, log.dir.as_str()].into_iter().find(holds_records).unwrap_or_else(usual_folder);
-        let filed = log.home_of(request.state);
-        let mut recent: Vec<&Record> = records
-            .iter()
-            .filter(|record| (filed.is_some() || record.folder() == series) && !log.predates_style(record))
-            .collect();
-        let kind = |record: &'a Record| {
-            (
-                record.name.follows_a_scheme(),
-                record.id.as_ref().map(|id| id.prefix.as_str()),
-                record.name.number().map(|id| id.digits.start),
-            )
-        };
-        let usual_kind = commonest(recent.iter().map(|record| kind(record)));
-        recent.retain(|record| Some(kind(record)) == usual_kind);
-        recent.sort_by(|a, b| b.order().cmp(&a.order()));
-        recent.sort_by_key(|record| {
-            !record.document.is_read_in_full() || record.document.has_invalid_frontmatter() || record.title().is_none()
-        });
-        recent.truncate(RECENT);
-        let own_prefix =
-            recent.first().and_then(|record| record.id.as_ref()).filter(|_| log.policy.filename.is_empty());
-        let prefix = own_prefix.map_or(log.policy.prefix.as_str(), |id| &id.prefix);
-        let number =
-            side.next_free(at, recent.first().map_or(SequenceId::MAIN, |record| record.sequence), prefix, tips);
-        Composer {
-            side,
-            log,
-            request,
-            signature,
-            folder: filed.unwrap_or_else(|| series.to_owned()),
-            recent,
-            prefix,
-            number,
-        }
+        let style = side.style(log);
+        let series = style.series(cwd, request.state);
+        let number = side.next_free(log, series.sequence(), series.prefix(), tips);
+        let model = series.newest().filter(|model| model.document.is_read_in_full());
+        let extension = model.map_or("md", |model| paths::extension(&model.path));
+        Composer { log: &side.logs[log], request, signature, manner: style.manner(), series, number, extension }
+    }
+
+    fn markup(&self) -> Markup {
+        Markup::of(&format!(".{}", self.extension)).unwrap_or(Markup::Markdown)
     }
 
     fn values<'v>(&'v self, text: &'v str) -> Values<'v> {
-        Values { prefix: self.prefix, number: Some(self.number), date: &self.signature.date, text }
+        Values { prefix: self.series.prefix(), number: Some(self.number), date: &self.signature.date, text }
     }
 
     pub fn path(&self) -> Result<String> {
-        let slug = words::slug(&self.request.title);
-        let cut = slug.floor_char_boundary(MAX_SLUG_BYTES);
-        let slug = if cut < slug.len() {
-            slug[..cut].rsplit_once('-').map_or(&slug[..cut], |(whole_words, _)| whole_words)
-        } else {
-            &slug
-        };
+        let slug = short_slug(&self.request.title);
         if slug.is_empty() {
             return Err(Error::new("the title has no letter or digit to name a file after")
                 .help("give a title in words, as in `adrgate new \"Use a queue\"`"));
         }
-        let model = self.recent.first();
+        let model = self.series.newest();
         let stem = match (self.log.policy.filename.first(), model) {
-            (Some(pattern), _) => pattern.fill(self.values(slug)),
-            (None, Some(model)) => self.stem_like(model, slug),
+            (Some(pattern), _) => pattern.fill(self.values(&slug)),
+            (None, Some(model)) => self.stem_like(model, &slug),
             (None, None) => format!("{:04}-{slug}", self.number),
         };
-        let extension =
-            model.filter(|model| model.document.is_read_in_full()).map_or("md", |model| paths::extension(&model.path));
-        Ok(paths::join(
-            &self.folder,
-            &match model.filter(|model| model.is_folder) {
-                Some(model) => format!("{stem}/{}.{extension}", paths::stem(&model.path)),
-                None => format!("{stem}.{extension}"),
-            },
-        ))
+        let name = match model {
+            Some(model) if model.is_folder => format!("{stem}/{}", paths::stem(&model.path)),
+            _ => stem,
+        };
+        Ok(paths::join(&self.series.folder, &format!("{name}.{}", self.extension)))
     }
 
     fn stem_like(&self, model: &Record, slug: &str) -> String {
         let name = &model.name;
-        let joiner =
-            commonest(self.recent.iter().flat_map(|record| record.name.slug().chars()).filter(|c| "-_ ".contains(*c)))
-                .unwrap_or('-');
-        let slug = if self.recent.iter().all(|record| record.name.slug().is_empty()) {
-            String::new()
-        } else {
-            slug.replace('-', &joiner.to_string())
-        };
-        let (span, text) = match &name.scheme {
+        let slug = self.series.joiner().map_or(String::new(), |joiner| slug.replace('-', &joiner.to_string()));
+        let own = match &name.scheme {
             Scheme::Numbered(id) => {
-                let width = commonest(self.recent.iter().filter_map(|record| Some(record.name.number()?.digits.len())))
-                    .unwrap_or(1);
-                (id.digits.start..id.end, format!("{:0width$}", self.number))
+                Splice::new(id.digits.start..id.end, format!("{:0width$}", self.number, width = self.series.digits()))
             }
             Scheme::Dated(span) => {
-                let separator =
-                    name.stem[span.clone()].chars().find(|c| !c.is_ascii_digit()).map(String::from).unwrap_or_default();
-                (span.clone(), self.signature.date.replace('-', &separator))
+                let separator: String =
+                    name.stem[span.clone()].chars().filter(|c| !c.is_ascii_digit()).take(1).collect();
+                Splice::new(span.clone(), self.signature.date.replace('-', &separator))
             }
             Scheme::Plain => return slug,
         };
-        let lead = splice::apply(name.lead(), vec![Splice::new(span, text)]);
         let gap = if name.slug().is_empty() && !slug.is_empty() { "-" } else { "" };
-        [&lead, gap, &slug].concat()
+        [&splice::apply(name.lead(), vec![own]), gap, &slug].concat()
     }
 
     pub fn text(&self, path: &str) -> Result<String> {
         let skeleton = self.skeleton(path);
-        let headed = self.fill_header(&Document::from_markdown(&skeleton.text), skeleton.is_template);
-        let text = self.fill_sections(&Document::from_markdown(&headed), skeleton.is_template)?;
-        Ok(text.replace('\n', self.recent.first().map_or("\n", |record| record.document.text.newline())))
+        let headed = self.fill_header(&self.parse(&skeleton.text), skeleton.origin);
+        let text = self.fill_sections(&self.parse(&headed), skeleton.origin)?;
+        Ok(text.replace('\n', self.series.newest().map_or("\n", |record| record.document.text.newline())))
+    }
+
+    fn parse(&self, text: &str) -> Document {
+        Document::parse(text, self.markup())
     }
 }
 
-/// The value that occurs most often, the first of them in a tie.
-fn commonest<T: Eq + std::hash::Hash>(values: impl Iterator<Item = T>) -> Option<T> {
-    let mut counts: HashMap<T, (usize, std::cmp::Reverse<usize>)> = HashMap::default();
-    values.enumerate().for_each(|(at, value)| counts.entry(value).or_insert((0, std::cmp::Reverse(at))).0 += 1);
-    counts.into_iter().max_by_key(|(_, rank)| *rank).map(|(value, _)| value)
+/// The title's slug, cut after a whole word where it is long.
+fn short_slug(title: &str) -> String {
+    let mut slug = words::slug(title);
+    if slug.len() > MAX_SLUG_BYTES {
+        slug.truncate(slug.floor_char_boundary(MAX_SLUG_BYTES));
+        slug.truncate(slug.rfind('-').unwrap_or(slug.len()));
+    }
+    slug
 }

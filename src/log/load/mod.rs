@@ -107,7 +107,8 @@ impl Catalog {
             records: first..self.records.next_key(),
             index_pages: indexes,
             templates,
-            others: others.into_iter().map(|(path, reason)| (path, reason.describe())).collect(),
+            learned: Default::default(),
+            others,
         });
         Ok(())
     }

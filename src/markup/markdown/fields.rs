@@ -1,6 +1,26 @@
 //! Edits fields in Markdown.
 
 use super::Markdown;
-use crate::markup::Fields;
+use crate::base::{Splice, Text};
+use crate::markup::fields::FieldLine;
+use crate::markup::{Carrier, Fields, Write};
 
-impl Fields for Markdown {}
+impl Fields for Markdown {
+    fn emphasis_marks(&self) -> &'static [char] {
+        &['*', '_']
+    }
+
+    fn line_breaks(&self) -> &'static [&'static str] {
+        &["  ", "\\"]
+    }
+
+    fn field_row(&self, text: &Text, model: &FieldLine, below: usize, label: &str, inline: &str) -> Option<Splice> {
+        let line = text.line_at(model.label.start);
+        // Only a table with a label and its value in each row has room for another.
+        if !line.contains(&model.value.start) || text[line].matches('|').count() > 3 {
+            return None;
+        }
+        let row = self.field(Carrier::Table, label, inline, text);
+        Some(Splice::insert(text.line_at(below).end, format!("{}{row}", text.newline())))
+    }
+}

@@ -46,10 +46,18 @@ impl Write for Markdown {
         match carrier {
             Carrier::Bold => format!("**{label}:** {inline}"),
             Carrier::Bullet => format!("- {label}: {inline}"),
-            Carrier::Table => format!("| {label} | {} |", inline.replace('|', "\\|")),
+            Carrier::Table => format!("| {label} | {inline} |"),
             Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
             Carrier::Plain | Carrier::Frontmatter => format!("{label}: {inline}"),
         }
+    }
+
+    fn rule(&self) -> &'static str {
+        "---"
+    }
+
+    fn in_cell(&self, inline: &str) -> String {
+        inline.replace('|', "\\|")
     }
 
     fn comment(&self, text: &str) -> String {

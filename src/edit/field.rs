@@ -1,0 +1,115 @@
+//! The one place where a field is added, filled, replaced or cleared, whatever carries it.
+//!
+//! A value is YAML for a field in frontmatter, and otherwise inline source in the document's markup.
+
+use crate::base::{Span, Splice, words};
+use crate::document::{Document, Field};
+use crate::markup::fields::{FieldLine, keys};
+use crate::markup::{Carrier, Key, Shape};
+
+/// Adds the field `name`, which is in lower case. `None` where the document has no place for it.
+pub fn add(document: &Document, carrier: Carrier, name: &str, value: &str) -> Option<Splice> {
+    let (text, syntax, label) = (&document.text, document.syntax(), words::capitalise(name));
+    let (at, addition) = match (carrier, &document.frontmatter) {
+        (Carrier::Frontmatter, Some(frontmatter)) => return frontmatter.add_key(text, name, value),
+        (Carrier::Frontmatter, None) => (text.start(), keys::block([(name, value)]) + "\n\n"),
+        (Carrier::Section, _) => {
+            let (_, first) = document.sections().next()?;
+            (first.span().start, syntax.field(carrier, &label, value, text) + "\n\n")
+        }
+        _ => {
+            // One row is no table.
+            let carrier = if carrier == Carrier::Table { Carrier::Plain } else { carrier };
+            let title = document.title.as_ref().filter(|title| title.heading.is_some())?;
+            (title.span.end, syntax.gap_under_title(carrier).to_owned() + &syntax.field(carrier, &label, value, text))
+        }
+    };
+    Some(Splice::insert(at, addition.replace('\n', text.newline())))
+}
+
+/// Adds a field in the shape of `model`, under the line that holds the byte at `below`.
+pub fn add_like(document: &Document, model: &Field, below: usize, label: &str, value: &str) -> Option<Splice> {
+    let line = FieldLine { carrier: model.carrier, label: model.label_span.clone(), value: model.span.clone() };
+    document.syntax().field_like(&document.text, &line, below, label, value)
+}
+
+/// Puts `value` in a field that is empty or says something like `N/A`. The rest of its line stays.
+pub fn fill(document: &Document, field: &Field, value: &str) -> Splice {
+    let text = &document.text;
+    if field.span.is_empty() && field.carrier == Carrier::Section {
+        return Splice::insert(heading_end(document, field), text.newline().repeat(2) + value);
+    }
+    if field.span.is_empty() {
+        return document.syntax().fill_empty(text, field.span.start, value);
+    }
+    let is_empty_list = text[field.span.clone()].starts_with(&keys::list(""));
+    Splice::new(whole(document, &field.span), if is_empty_list { keys::list(value) } else { value.to_owned() })
+}
+
+/// Replaces all that a field says. That loses text, so it is for skeletons and never for records.
+pub fn replace(document: &Document, field: &Field, value: &str) -> Splice {
+    let text = &document.text;
+    if let (Carrier::Frontmatter, Some(frontmatter)) = (field.carrier, &document.frontmatter) {
+        return frontmatter.set_key(text, &field.label_span, &field.span, value);
+    }
+    if let Some(at) = own_section(document, field) {
+        let end = document.headings.get(at + 1).map_or(text.len(), |next| next.span().start);
+        return Splice::new(document.headings[at].span().end..end, format!("\n\n{value}\n\n"));
+    }
+    let mut splice = fill(document, field, value);
+    splice.span.start = with_escape(text, splice.span.start);
+    splice
+}
+
+/// Empties a field of a skeleton, and removes its line where it has that to itself.
+pub fn clear(document: &Document, field: &Field) -> Splice {
+    if key_of(document, field).is_some_and(|key| key.shape == Shape::List) {
+        return replace(document, field, &keys::list(""));
+    }
+    let lines = document.text.whole_lines(&(field.label_span.start..field.span.end.max(field.label_span.end)));
+    let mut others = document.fields.iter().filter(|other| other.label_span != field.label_span);
+    if field.carrier == Carrier::Table || others.any(|other| lines.contains(&other.label_span.start)) {
+        let value = whole(document, &field.span);
+        return Splice::new(with_escape(&document.text, value.start)..value.end, "");
+    }
+    Splice::new(lines, "")
+}
+
+/// Makes a field of a record say that there is nothing.
+pub fn vacate(document: &Document, field: &Field) -> Splice {
+    let nothing = if field.carrier == Carrier::Frontmatter { keys::list("") } else { "N/A".to_owned() };
+    Splice::new(whole(document, &field.span), nothing)
+}
+
+/// The frontmatter key that a field was read from.
+pub fn key_of<'a>(document: &'a Document, field: &Field) -> Option<&'a Key> {
+    document.valid_keys().iter().find(|key| key.span == field.label_span)
+}
+
+/// A value's span grown over the link and the emphasis that it starts or ends inside.
+pub fn whole(document: &Document, span: &Span) -> Span {
+    let mut span = span.clone();
+    for link in &document.body.links {
+        if link.span.start < span.end && span.start < link.span.end {
+            span = span.start.min(link.span.start)..span.end.max(link.span.end);
+        }
+    }
+    document.syntax().with_marks(&document.text, span)
+}
+
+/// A prompt such as `\[date]` starts with an escape that its text does not show.
+fn with_escape(text: &str, start: usize) -> usize {
+    start - usize::from(text[..start].ends_with('\\'))
+}
+
+/// The section whose content is the field's value. In `Status: Accepted` as a heading there is none.
+fn own_section(document: &Document, field: &Field) -> Option<usize> {
+    let (at, heading) = document.sections().find(|(_, heading)| heading.span().contains(&field.label_span.start))?;
+    let is_below = field.text.is_empty() || field.span.start > heading.span().end;
+    (field.carrier == Carrier::Section && is_below).then_some(at)
+}
+
+fn heading_end(document: &Document, field: &Field) -> usize {
+    let end = own_section(document, field).map_or(field.span.start, |at| document.headings[at].span().end);
+    document.text.line_at(end).end
+}

@@ -1,0 +1,156 @@
+//! How most of a log's records write their status and their fields.
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+
+use super::vote::{self, commonest};
+use crate::base::words;
+use crate::config::{Metadata, Policy};
+use crate::document::{Document, State, Status, date};
+use crate::log::Record;
+use crate::markup::Carrier;
+
+/// A log's manner drifts, so only its latest records count.
+const SAMPLED_RECORDS: usize = 200;
+/// A word is in use for a state if one record in this many with that state has it.
+const RAREST_WORD: usize = 5;
+
+#[derive(Debug, Default)]
+pub struct Manner {
+    /// As the records spell it.
+    words: HashMap<State, String>,
+    /// The emoji before each state's word, with its space.
+    signs: HashMap<State, String>,
+    /// Whether states are in lower case, by whether they stand in frontmatter.
+    is_lower: HashMap<bool, bool>,
+    /// By folded label.
+    carriers: HashMap<CompactString, Carrier>,
+    status_carrier: Option<Carrier>,
+    pub date: Option<DatePlace>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum DatePlace {
+    Field(Carrier),
+    /// After the state's word, as in `Accepted (2024-05-01)`, with the marks around it.
+    Status {
+        before: String,
+        after: String,
+    },
+}
+
+impl Manner {
+    pub(super) fn learn(records: &[Record], policy: &Policy) -> Manner {
+        let latest: Vec<&Record> = records.iter().rev().take(SAMPLED_RECORDS).collect();
+        let documents = || latest.iter().map(|record| &*record.document);
+        let mut manner = Manner {
+            status_carrier: commonest(documents().filter_map(Document::status).map(|status| status.carrier)),
+            date: commonest(documents().filter_map(date_place)),
+            ..Manner::default()
+        };
+        for state in State::ALL {
+            let alike: Vec<&Document> =
+                latest.iter().filter(|record| record.state == Some(state)).map(|record| &*record.document).collect();
+            manner.words.extend(plainest_word(&alike, state, policy).map(|word| (state, word.to_owned())));
+            let sign = commonest(alike.iter().filter_map(|document| Some(sign(document, document.status()?))));
+            manner.signs.extend(sign.map(|sign| (state, sign.to_owned())));
+        }
+        let statuses = documents().flat_map(|document| &document.statuses);
+        let cases = statuses
+            .map(|status| (status.carrier == Carrier::Frontmatter, status.word.starts_with(char::is_lowercase)));
+        for vote in vote::tally(cases) {
+            let (is_in_frontmatter, is_lower) = vote.value;
+            manner.is_lower.entry(is_in_frontmatter).or_insert(is_lower);
+        }
+        let fields = documents().flat_map(|document| &document.fields).filter(|field| !field.text.is_empty());
+        for vote in vote::tally(fields.map(|field| (&field.key, field.carrier))) {
+            let (key, carrier) = vote.value;
+            manner.carriers.entry(key.clone()).or_insert(carrier);
+        }
+        manner
+    }
+
+    /// The word for `state`. It is in the letter case of the word that it `replaces`, else in the log's.
+    pub fn word(&self, state: State, policy: &Policy, carrier: Carrier, replaces: Option<&str>) -> String {
+        let usual = self.words.get(&state).filter(|_| policy.states.is_empty());
+        let word = usual.map_or(policy.word_for(state), String::as_str);
+        if let Some(declared) = policy.cased(word) {
+            return declared;
+        }
+        let is_in_frontmatter = carrier == Carrier::Frontmatter;
+        let is_lower = match replaces {
+            Some(old) if is_capitals(old) => return word.to_uppercase(),
+            Some(old) => old.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_lowercase),
+            None => self.is_lower.get(&is_in_frontmatter).copied().unwrap_or(is_in_frontmatter),
+        };
+        if is_lower {
+            word.to_lowercase()
+        } else if replaces.is_some() && is_capitals(word) {
+            words::capitalise(&word.to_lowercase())
+        } else {
+            words::capitalise(word)
+        }
+    }
+
+    /// The emoji that goes before the word for `state`, or nothing.
+    pub fn sign(&self, state: State) -> &str {
+        self.signs.get(&state).map_or("", String::as_str)
+    }
+
+    /// Where the field with this folded label goes: where the policy says, else where most records have it.
+    pub fn carrier(&self, key: &str, policy: &Policy) -> Option<Carrier> {
+        match (policy.metadata, key, &self.date) {
+            (Metadata::Frontmatter, ..) => Some(Carrier::Frontmatter),
+            (Metadata::Bold, ..) => Some(Carrier::Bold),
+            (Metadata::Section, "status", _) => Some(Carrier::Section),
+            (Metadata::Section, ..) => Some(Carrier::Plain),
+            (Metadata::Any, "status", _) => self.status_carrier,
+            (Metadata::Any, "date", Some(DatePlace::Field(carrier))) => Some(*carrier),
+            (Metadata::Any, ..) => self.carriers.get(key).copied(),
+        }
+    }
+}
+
+fn is_capitals(word: &str) -> bool {
+    word.len() > 3 && !word.contains(char::is_lowercase) && word.contains(char::is_uppercase)
+}
+
+/// Of the words in use for a state, the one that claims least: "Accepted" rather than "Implemented". A log that only
+/// ever says "Approved" keeps saying it.
+fn plainest_word<'a>(documents: &[&'a Document], state: State, policy: &Policy) -> Option<&'a str> {
+    let rank = |word: &str| match state.spellings().iter().position(|known| words::fold(known) == words::fold(word)) {
+        None if policy.own_state(word) == Some(state) => Some(usize::MAX),
+        rank => rank,
+    };
+    let used: Vec<&str> =
+        documents.iter().filter_map(|document| document.status()).map(|status| &*status.word).collect();
+    let in_use = vote::tally(used.iter().map(|word| words::fold(word)))
+        .into_iter()
+        .filter(|vote| vote.count * RAREST_WORD >= used.len())
+        .filter_map(|vote| commonest(used.iter().copied().filter(|word| words::fold(word) == vote.value)));
+    in_use.filter(|word| rank(word).is_some()).min_by_key(|word| rank(word))
+}
+
+fn sign<'a>(document: &'a Document, status: &Status) -> &'a str {
+    document.sign_of(status).map_or("", |span| &document.text[span])
+}
+
+fn date_place(document: &Document) -> Option<DatePlace> {
+    if let Some(field) = document.date_field() {
+        return Some(DatePlace::Field(field.carrier));
+    }
+    let status = document.status()?;
+    let (_, remark) = status.text.split_once(&*status.word)?;
+    let (before, after) = remark.split_once(date::find_iso(remark)?)?;
+    let is_only_a_date = words::split(before).all(|word| word == "on") && !after.contains(char::is_alphanumeric);
+    is_only_a_date.then(|| DatePlace::Status { before: before.to_owned(), after: after.to_owned() })
+}
+
+impl Document {
+    /// The emoji before a state's word, with the space after it.
+    pub fn sign_of(&self, status: &Status) -> Option<crate::base::Span> {
+        let word = self.syntax().before_marks(&self.text, status.word_span.start);
+        let lead = self.text.get(status.span.start..word)?;
+        (!lead.is_ascii() && !lead.contains(char::is_alphanumeric)).then_some(status.span.start..word)
+    }
+}

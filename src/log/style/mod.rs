@@ -1,0 +1,87 @@
+//! What is usual in a log. It is learned once, and both the rules and the writing commands ask it, so that a
+//! command never writes what a rule then refuses.
+
+pub mod habits;
+mod manner;
+pub mod names;
+pub mod sections;
+mod series;
+mod template;
+mod vote;
+
+use std::sync::OnceLock;
+
+use foldhash::HashSet;
+
+pub use habits::{Habit, Habits, Sample};
+pub use manner::{DatePlace, Manner};
+pub use series::Series;
+pub use template::prose;
+pub use vote::commonest;
+
+use super::{Catalog, Log, LogId, Record};
+use crate::document::Status;
+
+/// A word is a log's own once this many records use it.
+const OWN_WORD_USES: usize = 3;
+
+/// What has been learned of a log so far. A check needs only some of it, so each part waits until it is asked for.
+#[derive(Default)]
+pub struct Learned {
+    habits: OnceLock<Habits>,
+    manner: OnceLock<Manner>,
+    prefix: OnceLock<Option<String>>,
+    own_words: OnceLock<HashSet<String>>,
+    prompts: OnceLock<HashSet<String>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    log: &'a Log,
+    records: &'a [Record],
+}
+
+impl Catalog {
+    pub fn style(&self, log: LogId) -> Style<'_> {
+        let log = &self.logs[log];
+        Style { log, records: self.records_of(log) }
+    }
+}
+
+impl<'a> Style<'a> {
+    /// What nearly all records do, and so what the next one must.
+    pub fn habits(self) -> &'a Habits {
+        self.log.learned.habits.get_or_init(|| Habits::learn(&Sample::of(self.records), self.log, self.log))
+    }
+
+    /// How most records write their status and their fields.
+    pub fn manner(self) -> &'a Manner {
+        self.log.learned.manner.get_or_init(|| Manner::learn(self.records, &self.log.policy))
+    }
+
+    /// The prefix of most ids. `None` in a log without numbers.
+    pub fn prefix(self) -> Option<&'a str> {
+        let learn = || {
+            let ids = self.records.iter().filter_map(|record| record.id.as_ref());
+            commonest(ids.map(|id| id.prefix.as_str())).map(str::to_owned)
+        };
+        self.log.learned.prefix.get_or_init(learn).as_deref()
+    }
+
+    /// Whether a status that gives no known state opens with a word that several records use.
+    pub fn is_own_word(self, status: &Status) -> bool {
+        let learn = || {
+            let stateless = self.records.iter().filter(|record| record.state.is_none());
+            let words =
+                stateless.filter_map(|record| record.document.status()).map(|status| status.word.to_lowercase());
+            let votes = vote::tally(words).into_iter();
+            votes.filter(|vote| vote.count >= OWN_WORD_USES).map(|vote| vote.value).collect()
+        };
+        self.log.learned.own_words.get_or_init(learn).contains(&status.word.to_lowercase())
+    }
+
+    /// The paragraphs of the log's templates that are there to be replaced, each on one line.
+    pub fn prompts(self) -> &'a HashSet<String> {
+        self.log.learned.prompts.get_or_init(|| template::prompts(&self.log.templates, self.records))
+    }
+}

@@ -1,0 +1,80 @@
+//! How a log names its files.
+
+use super::habits::{Habit, Sample, Stance};
+use super::vote;
+use crate::document::name::{Name, Scheme};
+
+#[derive(Debug, Clone, Default)]
+pub struct NameHabits {
+    pub kind: Option<Habit<NameKind>>,
+    /// What stands before the number, as written.
+    pub prefix: Option<Habit<String>>,
+    pub digits: Option<Habit<usize>>,
+    pub plain_slugs: Option<Habit<()>>,
+    /// The prefixes that several records have, which makes each a series and not a slip.
+    series: foldhash::HashSet<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum NameKind {
+    Numbered,
+    Dated,
+}
+
+impl NameHabits {
+    pub(super) fn learn(sample: &Sample) -> NameHabits {
+        let prefixes = vote::tally(sample.records.iter().filter_map(|record| written_prefix(&record.name)));
+        let prefix = sample.habit(|record| written_prefix(&record.name).map_or(Stance::NoSay, Stance::Has));
+        NameHabits {
+            kind: sample.habit(|record| name_kind(&record.name).map_or(Stance::Lacks, Stance::Has)),
+            prefix: prefix.map(|Habit { value, kept_by, of, level }| Habit {
+                value: value.to_owned(),
+                kept_by,
+                of,
+                level,
+            }),
+            digits: digits(sample),
+            plain_slugs: sample
+                .habit(|record| if is_plain_slug(record.name.slug()) { Stance::Has(()) } else { Stance::Lacks }),
+            series: prefixes.iter().filter(|vote| vote.count > 1).map(|vote| vote.value.to_owned()).collect(),
+        }
+    }
+
+    pub fn is_series(&self, prefix: &str) -> bool {
+        self.series.contains(prefix)
+    }
+
+    /// Such as `ADR-NNNN-slug`.
+    pub fn shape(&self) -> Option<String> {
+        let prefix = self.prefix.as_ref().map_or("", |habit| &habit.value);
+        let width = self.digits.as_ref().map_or(1, |habit| habit.value);
+        Some(match self.kind.as_ref()?.value {
+            NameKind::Numbered => format!("{prefix}{}-slug", "N".repeat(width)),
+            NameKind::Dated => "DATE-slug".to_owned(),
+        })
+    }
+}
+
+/// Only a log that pads its numbers has a width: `7` and `12` are one habit.
+fn digits(sample: &Sample) -> Option<Habit<usize>> {
+    let habit = sample.habit(|record| record.name.number().map_or(Stance::NoSay, |id| Stance::Has(id.digits.len())))?;
+    let mut numbers = sample.records.iter().filter_map(|record| record.name.number());
+    numbers.any(|id| id.is_padded() && id.digits.len() == habit.value).then_some(habit)
+}
+
+pub fn name_kind(name: &Name) -> Option<NameKind> {
+    match name.scheme {
+        Scheme::Numbered(_) => Some(NameKind::Numbered),
+        Scheme::Dated(_) => Some(NameKind::Dated),
+        Scheme::Plain => None,
+    }
+}
+
+/// What stands before the number, as written.
+pub fn written_prefix(name: &Name) -> Option<&str> {
+    name.number().map(|id| &name.stem[..id.digits.start])
+}
+
+pub fn is_plain_slug(slug: &str) -> bool {
+    !slug.contains(|c: char| c.is_uppercase() || c.is_whitespace() || c == '_')
+}

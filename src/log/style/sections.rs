@@ -1,0 +1,66 @@
+//! The sections that nearly all of a log's records have.
+
+use compact_str::CompactString;
+
+use super::habits::Sample;
+use crate::base::words;
+use crate::document::vocabulary::{self, Topic};
+use crate::document::{Document, Heading};
+
+/// A record has these only when there is something to put in them, however common they are.
+const OPTIONAL: [&str; 9] =
+    ["references", "links", "moreinformation", "notes", "related", "seealso", "changelog", "reviews", "openquestions"];
+/// A section that nearly all records have is in one of any few, so only these are searched for candidates.
+const SEARCHED_RECORDS: usize = 8;
+const SEARCHED_SECTIONS: usize = 30;
+
+#[derive(Debug, Clone)]
+pub struct UsualSection {
+    /// Its usual heading.
+    pub name: String,
+    pub key: CompactString,
+}
+
+pub(super) fn learn(sample: &Sample) -> Vec<UsualSection> {
+    let documents = sample.records.iter().map(|record| &*record.document);
+    let read: Vec<&Document> = documents.filter(|document| document.is_read_in_full()).collect();
+    let mut usual: Vec<UsualSection> = Vec::new();
+    for document in read.iter().step_by(read.len().div_ceil(SEARCHED_RECORDS).max(1)) {
+        for (_, heading) in document.top_sections().take(SEARCHED_SECTIONS) {
+            let is_content = !vocabulary::is_header_section(&heading.key) && !OPTIONAL.contains(&heading.key.as_str());
+            if is_content && !usual.iter().any(|known| is_same(&known.key, &heading.key)) {
+                usual.push(UsualSection { name: heading.text.to_string(), key: heading.key.clone() });
+            }
+        }
+    }
+    usual.retain(|section| sample.having(|document| has_filled(document, &section.key)).is_some());
+    usual
+}
+
+/// `None` where the document's body could not be read.
+fn has_filled(document: &Document, key: &str) -> Option<bool> {
+    if !document.is_read_in_full() {
+        return None;
+    }
+    Some(kindred(document, key).is_some_and(|at| !document.section_blocks(at).is_empty()))
+}
+
+/// Whether two keys name one section, but for a plural or a synonym.
+pub fn is_same(a: &str, b: &str) -> bool {
+    a.trim_end_matches('s') == b.trim_end_matches('s') || Topic::of(a).is_some_and(|topic| Topic::of(b) == Some(topic))
+}
+
+/// The section with this key, else one on the same topic, else one whose heading goes on from it or holds it as a word.
+pub fn kindred(document: &Document, key: &str) -> Option<usize> {
+    first(document, |heading| heading.key == key)
+        .or_else(|| first(document, |heading| is_same(&heading.key, key)))
+        .or_else(|| first(document, |heading| mentions(heading, key)))
+}
+
+fn first(document: &Document, is_it: impl Fn(&Heading) -> bool) -> Option<usize> {
+    document.sections().find(|(_, heading)| is_it(heading)).map(|(at, _)| at)
+}
+
+fn mentions(heading: &Heading, key: &str) -> bool {
+    heading.key.starts_with(key) || words::split(&heading.text).any(|word| word.eq_ignore_ascii_case(key))
+}

@@ -1,0 +1,136 @@
+//! The records that a new one joins, and what it takes after them.
+
+use super::names::NameHabits;
+use super::{Style, commonest, sections};
+use crate::document::id::Written;
+use crate::document::{Document, State};
+use crate::log::{Record, SequenceId};
+
+/// How many of the newest records are models.
+const MODELS: usize = 5;
+
+/// A new record takes after the newest of its series, but on any point where the log has a habit, the habit wins.
+pub struct Series<'a> {
+    style: Style<'a>,
+    /// Where a new record goes.
+    pub folder: String,
+    /// The newest readable records, newest first.
+    pub models: Vec<&'a Record>,
+}
+
+impl<'a> Style<'a> {
+    /// The series of a new record in `state`, for someone who works in the folder `cwd`.
+    pub fn series(self, cwd: &str, state: State) -> Series<'a> {
+        let log = self.log;
+        let near =
+            [cwd, &log.dir].into_iter().find(|folder| self.records.iter().any(|record| record.folder() == *folder));
+        let folder = near.or_else(|| commonest(self.records.iter().map(Record::folder))).unwrap_or(&log.dir);
+        // A log that files by state has one series across its folders.
+        let home = log.home_of(state);
+        let mut models: Vec<&Record> = self.records.iter().filter(|record| !log.predates_style(record)).collect();
+        models.retain(|record| home.is_some() || record.folder() == folder);
+        let usual = commonest(models.iter().map(|record| NameForm::of(record)));
+        models.retain(|record| Some(NameForm::of(record)) == usual);
+        models.sort_by(|a, b| b.order().cmp(&a.order()));
+        models.sort_by_key(|record| !is_sound(record));
+        models.truncate(MODELS);
+        Series { style: self, folder: home.unwrap_or_else(|| folder.to_owned()), models }
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct NameForm<'a> {
+    follows_a_scheme: bool,
+    prefix: Option<&'a str>,
+    number_starts_at: Option<usize>,
+}
+
+impl NameForm<'_> {
+    fn of(record: &Record) -> NameForm<'_> {
+        NameForm {
+            follows_a_scheme: record.name.follows_a_scheme(),
+            prefix: record.id.as_ref().map(|id| id.prefix.as_str()),
+            number_starts_at: record.name.number().map(|id| id.digits.start),
+        }
+    }
+}
+
+fn is_sound(record: &Record) -> bool {
+    record.document.is_read_in_full() && !record.document.has_invalid_frontmatter() && record.title().is_some()
+}
+
+impl<'a> Series<'a> {
+    pub fn newest(&self) -> Option<&'a Record> {
+        self.models.first().copied()
+    }
+
+    pub fn sequence(&self) -> SequenceId {
+        self.newest().map_or(SequenceId::MAIN, |record| record.sequence)
+    }
+
+    pub fn prefix(&self) -> &'a str {
+        let policy = &self.style.log.policy;
+        match self.newest().and_then(|record| record.id.as_ref()) {
+            Some(id) if policy.filename.is_empty() => &id.prefix,
+            _ => &policy.prefix,
+        }
+    }
+
+    /// How many digits the number in a name has.
+    pub fn digits(&self) -> usize {
+        let habit = self.names().and_then(|names| names.digits.as_ref()).map(|habit| habit.value);
+        let widths = self.models.iter().filter_map(|record| record.name.number()).map(|id| id.digits.len());
+        habit.or_else(|| commonest(widths)).unwrap_or(1)
+    }
+
+    /// What joins the words of a slug. `None` where names have no slug.
+    pub fn joiner(&self) -> Option<char> {
+        let slugs = || self.models.iter().map(|record| record.name.slug());
+        if slugs().all(str::is_empty) {
+            return None;
+        }
+        if self.names().is_some_and(|names| names.plain_slugs.is_some()) {
+            return Some('-');
+        }
+        Some(commonest(slugs().flat_map(str::chars).filter(|c| "-_ ".contains(*c))).unwrap_or('-'))
+    }
+
+    fn names(&self) -> Option<&'a NameHabits> {
+        Some(self.style.habits().names_in(self.style.log.folder_of(self.newest()?)))
+    }
+
+    /// What stands before the words of the title of record `number`, such as `ADR-0007: `.
+    pub fn title_lead(&self, number: u64) -> String {
+        commonest(self.models.iter().filter_map(|record| title_lead(record, number))).unwrap_or_default()
+    }
+
+    /// Whether most of the models have something.
+    pub fn shares(&self, has: impl Fn(&Document) -> bool) -> bool {
+        self.models.iter().filter(|record| has(&record.document)).count() * 2 > self.models.len()
+    }
+
+    pub fn has_dates(&self) -> bool {
+        self.style.habits().date.is_some() || self.shares(Document::has_date)
+    }
+
+    pub fn has_section(&self, key: &str) -> bool {
+        self.style.habits().sections.iter().any(|usual| sections::is_same(&usual.key, key))
+            || self.shares(|document| sections::kindred(document, key).is_some())
+    }
+}
+
+fn title_lead(model: &Record, number: u64) -> Option<String> {
+    let title = model.document.title.as_ref()?;
+    let Some((id, _)) = title.claim.as_deref() else { return Some(String::new()) };
+    let lead = title.full.strip_suffix(&title.text)?;
+    let digits = lead.find(&format!("{:01$}", id.number, id.digits.len()))?;
+    let after_id = lead.get(digits + id.end - id.digits.start..)?;
+    Some(format!("{}{}{after_id}", &lead[..digits], id.respell(number)))
+}
+
+impl Written {
+    /// `number`, padded if this id is.
+    pub fn respell(&self, number: u64) -> String {
+        format!("{number:0width$}", width = if self.is_padded() { self.digits.len() } else { 1 })
+    }
+}

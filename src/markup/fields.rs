@@ -1,3 +1,0 @@
-//! How a markup edits the fields of a header in place.
-
-pub trait Fields {}
