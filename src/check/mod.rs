@@ -12,9 +12,9 @@ pub use subtract::against_other_parent;
 use crate::base::RuleId;
 use crate::config::level_under;
 use crate::finding::Finding;
-use crate::log::habits::{Habits, Sample};
 use crate::log::pairing::Pairing;
-use crate::log::{LogId, Record, TiVec, Tip};
+use crate::log::style::{Habits, Sample};
+use crate::log::{Log, LogId, Record, TiVec, Tip};
 use crate::rules::{self, Context, Mode, Rule};
 use crate::side::Side;
 use crate::side::citation::{Citation, Scan};
@@ -61,38 +61,38 @@ impl<'a> Check<'a> {
     /// New findings are `check(before, after) − check(before, before)`.
     pub fn run(self) -> Verdict {
         let habits: TiVec<LogId, Habits> =
-            self.after.logs.raw.par_iter().map(|log| self.habits(log.at)).collect::<Vec<_>>().into();
+            self.after.logs.raw.par_iter().map(|log| self.habits(log)).collect::<Vec<_>>().into();
         let standing: Vec<&Citation> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
         let citations: Vec<&Citation> =
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
         let cx =
             Context { after: self.after, before: self.before, habits: &habits, tips: self.tips, citations: &citations };
         let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
-        let mut old: Vec<Finding> = Vec::new();
-        if let Some((before, pairing)) = self.before {
-            let habits_of = |log: LogId| {
-                pairing.earlier_logs.position(|earlier| *earlier == Some(log)).map(|at| habits[at].clone())
-            };
-            let habits: TiVec<LogId, Habits> =
-                before.logs.keys().map(|log| habits_of(log).unwrap_or_default()).collect();
-            let same = Pairing::identity(before);
-            let cx = Context {
-                after: before,
-                before: Some((before, &same)),
-                habits: &habits,
-                tips: &[],
-                citations: &standing,
-            };
-            // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
-            let has_allowances = allow::any(&self);
-            old = run_rules(&cx, |rule| {
-                rule.mode != Mode::Change && (has_allowances || findings.iter().any(|finding| finding.is(rule.id)))
-            });
+        let old = self.old_findings(&findings, &habits, &standing);
+        if let Some((_, pairing)) = self.before {
             subtract::mark_old(&mut findings, &old, pairing);
         }
         let allow::Sorted { standing: mut findings, allowed } = allow::apply(&self, findings, &old);
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
         Verdict { findings, allowed, habits }
+    }
+
+    /// What the before side finds in itself, under the same habits.
+    fn old_findings(&self, now: &[Finding], habits: &TiVec<LogId, Habits>, citations: &[&Citation]) -> Vec<Finding> {
+        let Some((before, pairing)) = self.before else { return Vec::new() };
+        let mut old_habits: TiVec<LogId, Habits> = before.logs.iter().map(|_| Habits::default()).collect();
+        for (log, earlier) in pairing.earlier_logs.iter_enumerated().rev() {
+            if let Some(earlier) = *earlier {
+                old_habits[earlier] = habits[log].clone();
+            }
+        }
+        let same = Pairing::identity(before);
+        let cx = Context { after: before, before: Some((before, &same)), habits: &old_habits, tips: &[], citations };
+        // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
+        let has_allowances = allow::any(self);
+        run_rules(&cx, |rule| {
+            rule.mode != Mode::Change && (has_allowances || now.iter().any(|finding| finding.is(rule.id)))
+        })
     }
 
     /// What a record was on the before side.
@@ -109,30 +109,15 @@ impl<'a> Check<'a> {
         (rule.check)(&cx).into_iter().map(|finding| Finding { rule: Some(rule.id), ..finding }).collect()
     }
 
-    /// A log's habits, from the before side where it exists there.
-    fn habits(&self, log: LogId) -> Habits {
-        let now = &self.after.logs[log];
-        if !now.policy.learns {
-            return Habits::default();
-        }
-        match self
-            .before
-            .and_then(|(before, pairing)| Some((before, pairing, &before.logs[pairing.earlier_logs[log]?])))
-        {
-            Some((before, pairing, old)) => {
-                let survivors = pairing.later[old.records.clone()].iter().flatten().map(|&at| &self.after.records[at]);
-                Habits::learn(
-                    &Sample { records: before.records_of(old).iter().collect(), afterwards: Some(survivors.collect()) },
-                    old,
-                    now,
-                )
-            }
-            None => Habits::learn(
-                &Sample { records: self.after.records_of(now).iter().collect(), afterwards: None },
-                now,
-                now,
-            ),
-        }
+    /// A log's habits. Where it exists on the before side they are learned there, so a change cannot set its own.
+    fn habits(&self, log: &Log) -> Habits {
+        let Some((before, pairing)) = self.before else { return self.after.style(log.at).habits().clone() };
+        let Some(old) = pairing.earlier_logs[log.at].map(|old| &before.logs[old]) else {
+            return self.after.style(log.at).habits().clone();
+        };
+        let survivors = pairing.later[old.records.clone()].iter().flatten().map(|&at| &self.after.records[at]);
+        let sample = Sample { afterwards: Some(survivors.collect()), ..Sample::of(before.records_of(old)) };
+        Habits::learn(&sample, old, log)
     }
 }
 

@@ -6,7 +6,7 @@ use std::num::NonZeroUsize;
 use super::session::{self, Session, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
-use crate::command::normalize::{self, Survey};
+use crate::command::normalize::Survey;
 use crate::report::advice;
 
 #[derive(clap::Args)]
@@ -26,18 +26,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let mut session = Session::open(&self.write)?;
-        let snapshot = session.workspace.work_tree()?;
-        let mut logs = session.gate.options.logs.clone();
-        if logs.is_empty() {
-            logs = normalize::usual_logs(&snapshot)?;
-        }
-        // The logs' own settings say whether they are frozen.
-        session.gate.rescope(logs.clone(), None);
-        if let Err(stop) = normalize::require_unfrozen(&session.gate.side_with_records(snapshot.clone())?) {
-            return session::refuse(stop, terminal);
-        }
-        session.gate.rescope(logs, Some(normalize::PROFILE));
-        let mut draft = session.gate.draft(session.gate.loader.side(snapshot)?);
+        let mut draft = match session.side_to_normalize() {
+            Ok(side) => session.gate.draft(side),
+            Err(stop) => return session::refuse(stop, terminal),
+        };
         let survey = Survey::new(&draft, self.limit.get())?;
         let listing = advice::survey(&survey);
         if self.write.dry_run {

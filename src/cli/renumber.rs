@@ -3,7 +3,6 @@
 use super::session::{Session, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::command::renumber::{Base, Renumber};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,15 +23,6 @@ pub struct Args {
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
-        let workspace = &session.workspace;
-        let base = Base::find(workspace, self.base.as_deref())?;
-        // Comparing with the fork needs each file's id.
-        let snapshot = if workspace.git.is_some() { workspace.work_tree_with_ids()? } else { workspace.work_tree()? };
-        let mut draft = session.gate.draft(session.gate.side_with_records(snapshot)?);
-        let path = session.find(&draft.start, &self.record)?;
-        let fork = base.fork_side(workspace, &draft)?;
-        let tips = session.tips(&draft.start, base.branch, &["refs/remotes/"])?;
-        let renumber = Renumber { path: &path, to: self.to, tips: &tips, fork: fork.as_ref() };
-        session.conclude(renumber.run(&mut draft).and_then(|()| draft.finish(&tips)), terminal)
+        session.conclude(session.plan_renumber(&self.record, self.to, self.base.as_deref()), terminal)
     }
 }

@@ -159,14 +159,6 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    pub fn note(&mut self, words: String) {
-        self.events.push(Event::Note(words));
-    }
-
-    pub fn notes(&mut self, words: impl IntoIterator<Item = String>) {
-        self.events.extend(words.into_iter().map(Event::Note));
-    }
-
     /// Where the file that was at `path` is now.
     pub fn path_now<'p>(&'p self, path: &'p str) -> &'p str {
         self.changes.values().find(|change| change.from.as_deref() == Some(path)).map_or(path, |change| &change.to)

@@ -5,7 +5,6 @@ use crate::log::Record;
 
 #[derive(Debug, Clone)]
 pub enum Event {
-    Note(String),
     /// Records lie in another folder than their state calls for. `first` is the path of one.
     Misfiled {
         count: usize,

@@ -59,6 +59,11 @@ impl Written {
         self.prefix.split('-').any(|word| RECORD_PREFIXES.contains(&word))
     }
 
+    /// `number`, padded if this id is.
+    pub fn respell(&self, number: u64) -> String {
+        format!("{number:0width$}", width = if self.is_padded() { self.digits.len() } else { 1 })
+    }
+
     pub fn is_padded(&self) -> bool {
         self.digits.len() > self.number.max(1).ilog10() as usize + 1
     }

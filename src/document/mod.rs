@@ -86,6 +86,13 @@ impl Document {
             .map_or(&[], |frontmatter| &frontmatter.keys)
     }
 
+    /// The emoji before a state's word, with the space after it.
+    pub fn sign_of(&self, status: &Status) -> Option<Span> {
+        let word = self.syntax().before_marks(&self.text, status.word_span.start);
+        let lead = self.text.get(status.span.start..word)?;
+        (!lead.is_ascii() && !lead.contains(char::is_alphanumeric)).then_some(status.span.start..word)
+    }
+
     pub fn status(&self) -> Option<&Status> {
         self.statuses.first()
     }

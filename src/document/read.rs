@@ -18,10 +18,6 @@ impl Document {
         Document::read(text.as_bytes().to_vec(), markup, Keep::All)
     }
 
-    pub fn from_markdown(text: &str) -> Document {
-        Document::parse(text, Markup::Markdown)
-    }
-
     pub fn too_large(markup: Markup) -> Document {
         Document::unread(markup, Unreadable::TooLarge)
     }

@@ -4,8 +4,12 @@ use super::*;
 
 const BODY: &str = "\n\n## Context\n\nWhy.\n\n## Decision\n\nWhat.\n";
 
+fn markdown(text: &str) -> Document {
+    Document::parse(text, Markup::Markdown)
+}
+
 fn with_header(header: &str) -> Document {
-    Document::from_markdown(&format!("# Title\n\n{header}{BODY}"))
+    markdown(&format!("# Title\n\n{header}{BODY}"))
 }
 
 fn reading(document: &Document) -> &'static str {
@@ -104,11 +108,7 @@ fn frontmatter_status_survives_braces_bad_yaml_and_toml() {
     for frontmatter in
         ["---\nstatus: { accepted }\n---", "---\ntitle: a: b\nstatus: accepted\n---", "+++\nstatus = \"accepted\"\n+++"]
     {
-        assert_eq!(
-            reading(&Document::from_markdown(&format!("{frontmatter}\n# T{BODY}"))),
-            "accepted",
-            "{frontmatter}"
-        );
+        assert_eq!(reading(&markdown(&format!("{frontmatter}\n# T{BODY}"))), "accepted", "{frontmatter}");
     }
 }
 
@@ -163,7 +163,7 @@ fn titles_and_the_numbers_they_claim() {
         ("# 3 tiers", None, "3 tiers"),
         ("# Java 11: why", None, "Java 11: why"),
     ] {
-        let title = Document::from_markdown(heading).title.unwrap();
+        let title = markdown(heading).title.unwrap();
         assert_eq!((title.claim.map(|claim| claim.0.number), title.text.as_str()), (number, text), "{heading}");
     }
 }
@@ -226,7 +226,7 @@ fn dates() {
 #[test]
 fn link_destinations_have_exact_spans() {
     let text = "[a `b`](<x y.md> \"t\") [![i](i.png)](z.md) [r] <img src=\"h.png\"> `[no](no.md)`\n\n[r]: r.md\n[unused]: u.md\n";
-    let document = Document::from_markdown(text);
+    let document = markdown(text);
     let spans: Vec<_> = document.body.links.iter().map(|link| &text[link.destination_span.clone()]).collect();
     assert_eq!(spans, ["x y.md", "z.md", "i.png", "r.md", "h.png", "u.md"]);
 }
@@ -234,14 +234,14 @@ fn link_destinations_have_exact_spans() {
 #[test]
 fn toml_keys_have_exact_spans() {
     let text = "+++\n'id' = 7 # seven\ntags = [\n  \"a\",\n  'b',\n]\nnote = \"x\\ty\"\n[extra]\nid = 8\nstatus = \"\"\"done\"\"\"\n+++\n";
-    let document = Document::from_markdown(text);
+    let document = markdown(text);
     let keys: Vec<_> =
         document.valid_keys().iter().map(|key| (&text[key.span.clone()], &text[key.value_span.clone()])).collect();
     assert_eq!(keys, [("id", "7"), ("tags", "[\n  \"a\",\n  'b',\n]"), ("note", "x\\ty"), ("status", "done")]);
     assert_eq!(document.tags(), ["a", "b"]);
     assert_eq!(document.field("note").unwrap().text, "x\ty");
 
-    let broken = Document::from_markdown("+++\nstatus = \"accepted\"\nowner = \"é\n+++\n");
+    let broken = markdown("+++\nstatus = \"accepted\"\nowner = \"é\n+++\n");
     assert!(broken.has_invalid_frontmatter());
     assert_eq!(reading(&broken), "accepted");
 }
@@ -261,14 +261,14 @@ fn titles_in_each_markup() {
 
 #[test]
 fn a_title_is_written_with_only_its_code_spans() {
-    let document = Document::from_markdown("# 7. Use `a_b` **for** \\[c\\]\n");
+    let document = markdown("# 7. Use `a_b` **for** \\[c\\]\n");
     assert_eq!(document.title.as_ref().unwrap().inline(document.syntax()), "Use `a_b` for \\[c\\]");
 }
 
 #[test]
 fn a_run_knows_the_marks_around_it() {
     let text = "a **b *c*** `d` [e](f.md)";
-    let document = Document::from_markdown(text);
+    let document = markdown(text);
     let outer: Vec<_> = document.body.passages[0].runs.iter().map(|run| &text[run.outer.clone()]).collect();
     assert_eq!(outer, ["a ", "**b *c***", "**b *c***", " ", "`d`", " ", "[e](f.md)"]);
 }
@@ -276,17 +276,16 @@ fn a_run_knows_the_marks_around_it() {
 #[test]
 fn nothing_of_one_document_shows_in_the_next() {
     let text = "# Short\n\n- one\n";
-    let fresh = format!("{:?}", Document::from_markdown(text).body);
+    let fresh = format!("{:?}", markdown(text).body);
     Document::read(format!("# Long{BODY}> **Quoted** [a](b)\n").into_bytes(), Markup::Markdown, Keep::Metadata);
-    assert_eq!(format!("{:?}", Document::from_markdown(text).body), fresh);
+    assert_eq!(format!("{:?}", markdown(text).body), fresh);
 }
 
 #[test]
 fn wording_is_all_that_a_reader_sees() {
     let text =
         "un**believ**able<br>List<T> ~~old~~ <!-- no -->\n\n```sh\nrun it\n```\n\n> <p id=\"x\">in\n> html</p>\n";
-    let words: Vec<_> =
-        wording::words(&Document::from_markdown(text), false).into_iter().map(|word| word.text).collect();
+    let words: Vec<_> = wording::words(&markdown(text), false).into_iter().map(|word| word.text).collect();
     assert_eq!(words.join(" "), "unbelievable List < T > ~ old run it in html");
 }
 
@@ -294,7 +293,7 @@ fn wording_is_all_that_a_reader_sees() {
 fn only_an_emphasised_last_word_marks_a_bullet_as_inferred() {
     let text =
         "- a *(inferred)*\n- b _(inferred)_\n- c (inferred)\n- d `(inferred)`\n- *(inferred)* e\n\nf *(inferred)*\n";
-    let document = Document::from_markdown(text);
+    let document = markdown(text);
     let marked: Vec<_> = document.inferred_bullets().map(|span| &text[span]).collect();
     assert_eq!(marked, ["a *(inferred)*", "b _(inferred)_"]);
 }

@@ -5,7 +5,7 @@ use super::vocabulary;
 use super::{Field, Heading};
 use crate::base::Span;
 use crate::markup::passage::{Passage, Phrase, Role};
-use crate::markup::{Body, Markup, Syntax};
+use crate::markup::{Body, Syntax};
 
 #[derive(Debug, Clone)]
 pub struct Title {
@@ -13,8 +13,6 @@ pub struct Title {
     pub full: String,
     /// Without the id.
     pub text: String,
-    /// `text` as Markdown that is safe inside a link or a list item.
-    pub markdown: String,
     /// The stretches of `text` that are code.
     code: Box<[Span]>,
     pub span: Span,
@@ -93,7 +91,6 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     Some(Title {
         full: one_line(phrase),
         text: one_line(rest),
-        markdown: Markup::Markdown.syntax().phrase(rest),
         code: code_spans(rest),
         span,
         claim: claim.map(Box::new),

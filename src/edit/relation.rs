@@ -23,7 +23,7 @@ pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carr
         _ => syntax.escape(&other.label),
     };
     let link = syntax.link(&label, &destination);
-    if carrier == Carrier::Table { syntax.in_cell(&link) } else { link }
+    if carrier == Carrier::Table { syntax.cell(&link) } else { link }
 }
 
 /// Whether the id of `other`, written in `from`, can mean no other record.

@@ -1,8 +1,7 @@
 //! Changes a record's state in each place that gives it, in the record's own manner.
 
-pub use super::field::whole;
-pub use super::relation::reference;
-use super::{field, relation};
+use super::field::{self, whole};
+use super::relation::{self, reference};
 use crate::base::{Span, Splice, words};
 use crate::config::Policy;
 use crate::document::{Document, Field, Reading, State, Status, Verb, date, vocabulary};

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::{Comparison, require};
 use crate::base::{Level, Result, RuleId};
-pub use crate::check::Run;
+use crate::check::Run;
 use crate::check::{self, Check};
 use crate::command::Draft;
 use crate::config::{self, profile};

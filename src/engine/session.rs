@@ -5,8 +5,9 @@ use std::fs::File;
 use super::gate::{self, Gate};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
-use crate::command::select::{self, Named};
-use crate::command::{Draft, Event, Outcome, Signature};
+use crate::command::renumber::{Base, Renumber};
+use crate::command::select::Named;
+use crate::command::{Draft, Event, Outcome, Signature, normalize};
 use crate::log::Tip;
 use crate::markup::Markup;
 use crate::side::Side;
@@ -93,11 +94,32 @@ impl Session {
         Ok(named.find(side)?.path.clone())
     }
 
-    /// The folder of the log that the user means, if there is any log.
-    pub fn log_dir(&self, draft: &Draft) -> Result<Option<String>> {
-        let Some(log) = select::log(&draft.start, &self.workspace.cwd)? else { return Ok(None) };
-        draft.require_reachable_index(log)?;
-        Ok(Some(draft.start.logs[log].dir.clone()))
+    /// The logs that `normalize` may restructure, read under the profile that it gives them.
+    pub fn side_to_normalize(&mut self) -> Outcome<Side> {
+        let snapshot = self.workspace.work_tree()?;
+        let mut logs = self.gate.options.logs.clone();
+        if logs.is_empty() {
+            logs = normalize::usual_logs(&snapshot)?;
+        }
+        // The logs' own settings say whether they are frozen.
+        self.gate.rescope(logs.clone(), None);
+        normalize::require_unfrozen(&self.gate.side_with_records(snapshot.clone())?)?;
+        self.gate.rescope(logs, Some(normalize::PROFILE));
+        Ok(self.gate.loader.side(snapshot)?)
+    }
+
+    /// Gives the record that was `typed` the number `to`, or one that is free here, on `base` and on the remotes.
+    pub fn plan_renumber(&self, typed: &str, to: Option<u64>, base: Option<&str>) -> Outcome<Plan> {
+        let workspace = &self.workspace;
+        let base = Base::find(workspace, base)?;
+        // Comparing with the fork needs each file's id.
+        let snapshot = if workspace.git.is_some() { workspace.work_tree_with_ids()? } else { workspace.work_tree()? };
+        let mut draft = self.gate.draft(self.gate.side_with_records(snapshot)?);
+        let path = self.find(&draft.start, typed)?;
+        let fork = base.fork_side(workspace, &draft)?;
+        let tips = self.tips(&draft.start, base.branch, &["refs/remotes/"])?;
+        Renumber { path: &path, to, tips: &tips, fork: fork.as_ref() }.run(&mut draft)?;
+        draft.finish(&tips)
     }
 
     /// The numbers on `first` and on the branches under each of `prefixes`.

@@ -49,7 +49,7 @@ impl<'a> Resolver<'a> {
         let folder = paths::parent(&page.path);
         let neighbour = super::listable(catalog, log, folder).find(|record| record.folder() == folder);
         let sequence = neighbour.map_or(SequenceId::MAIN, |record| record.sequence);
-        Resolver { catalog, page, log, sequence, usual_prefix: usual_prefix(catalog, log) }
+        Resolver { catalog, page, log, sequence, usual_prefix: catalog.style(log).prefix() }
     }
 
     pub fn policy(&self) -> &'a Policy {
@@ -157,10 +157,6 @@ impl<'a> Resolver<'a> {
     fn with_stem(&self, stem: &str) -> Option<Names> {
         self.catalog.with_stem(stem).first().map(|&at| Names::Record(at))
     }
-}
-
-fn usual_prefix(catalog: &Catalog, log: LogId) -> Option<&str> {
-    catalog.records_of(&catalog.logs[log]).iter().take(10).find_map(|record| Some(record.id.as_ref()?.prefix.as_str()))
 }
 
 fn may_name_record(columns: &[Column], at: usize) -> bool {

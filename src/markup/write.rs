@@ -21,8 +21,6 @@ pub trait Write {
 
     fn code(&self, text: &str) -> String;
 
-    fn strong(&self, inline: &str) -> String;
-
     /// `destination` is a URL, or an encoded path from the file that is being written.
     fn link(&self, inline: &str, destination: &str) -> String;
 
@@ -32,7 +30,7 @@ pub trait Write {
     /// `depth` counts from 1. Further lines of `inline` stay in the item.
     fn list_item(&self, depth: u8, inline: &str) -> String;
 
-    /// A field in the body. A table's is one row, with `inline` from [`Write::in_cell`], and a section's is the whole section.
+    /// A field in the body. A table's is one row, with `inline` from [`super::Rows::cell`], and a section's is the whole section.
     fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String;
 
     /// A comment that stands on its own line.
@@ -42,16 +40,10 @@ pub trait Write {
 
     fn code_block(&self, language: &str, text: &str) -> String;
 
-    /// A line across the page.
-    fn rule(&self) -> &'static str;
-
     /// What parts an item from a list that is nested in it.
     fn gap_above_sublist(&self) -> &'static str {
         "\n"
     }
-
-    /// `inline`, made safe inside a table's cell.
-    fn in_cell(&self, inline: &str) -> String;
 
     /// What someone typed on the command line. Pairs of backticks mark code, and all else is text.
     fn typed(&self, text: &str) -> String {

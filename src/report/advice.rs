@@ -21,7 +21,6 @@ pub fn render(events: &[Event]) -> String {
 
 fn words(event: &Event) -> String {
     match event {
-        Event::Note(words) => words.clone(),
         Event::Misfiled { count, first } => {
             format!(
                 "{} misfiled, such as {first}; `adrgate check --fix` files them.",

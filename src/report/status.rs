@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::base::phrasing::{self, count};
 use crate::base::{Level, paths};
+use crate::check::Run;
 use crate::document::Verb;
-use crate::engine::gate::Run;
 use crate::index::Health;
 use crate::log::{Log, Record, SequenceId};
 use crate::side::Side;
@@ -147,12 +147,7 @@ fn next_number(side: &Side, log: &Log) -> Option<u64> {
     if log.policy.filename.iter().any(|pattern| pattern.has_date()) {
         return None;
     }
-    Some(side.next_free(log.at, SequenceId::MAIN, usual_prefix(side, log)?, &[]))
-}
-
-fn usual_prefix<'a>(side: &'a Side, log: &Log) -> Option<&'a str> {
-    let prefixes = side.records_of(log).iter().filter_map(|record| Some(record.id.as_ref()?.prefix.as_str()));
-    tally(prefixes).into_iter().max_by_key(|(_, count)| *count).map(|(prefix, _)| prefix)
+    Some(side.next_free(log.at, SequenceId::MAIN, side.style(log.at).prefix()?, &[]))
 }
 
 fn count_findings(run: &Run, log: &Log, level: Level) -> usize {

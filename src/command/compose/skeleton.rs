@@ -145,9 +145,8 @@ impl Composer<'_> {
                 parts.insert(0, keys::block(names.iter().map(|name| (*name, self.first_value(name)))));
             }
             Metadata::Bold => {
-                let line_break = syntax.line_breaks().first().unwrap_or(&"");
-                let lines: Vec<String> = names.iter().map(|name| field(Carrier::Bold, name) + line_break).collect();
-                parts.extend([lines.join("\n"), syntax.rule().to_owned()]);
+                let lines: Vec<String> = names.iter().map(|name| field(Carrier::Bold, name)).collect();
+                parts.push(format!("{}\n{}", syntax.stack(&lines), syntax.divider()));
             }
             Metadata::Section => {
                 parts.extend(names.iter().filter(|name| **name != "status").map(|name| field(Carrier::Plain, name)));

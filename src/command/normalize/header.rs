@@ -3,7 +3,7 @@
 use crate::base::{Span, words};
 use crate::document::vocabulary::{self, DATE_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Reading};
-use crate::edit::status::whole;
+use crate::edit::field::whole;
 use crate::markup::{Block, BlockKind, Carrier};
 
 pub const FILLER: &str = "TBD";

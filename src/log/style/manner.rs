@@ -145,12 +145,3 @@ fn date_place(document: &Document) -> Option<DatePlace> {
     let is_only_a_date = words::split(before).all(|word| word == "on") && !after.contains(char::is_alphanumeric);
     is_only_a_date.then(|| DatePlace::Status { before: before.to_owned(), after: after.to_owned() })
 }
-
-impl Document {
-    /// The emoji before a state's word, with the space after it.
-    pub fn sign_of(&self, status: &Status) -> Option<crate::base::Span> {
-        let word = self.syntax().before_marks(&self.text, status.word_span.start);
-        let lead = self.text.get(status.span.start..word)?;
-        (!lead.is_ascii() && !lead.contains(char::is_alphanumeric)).then_some(status.span.start..word)
-    }
-}

@@ -2,7 +2,6 @@
 
 use super::names::NameHabits;
 use super::{Style, commonest, sections};
-use crate::document::id::Written;
 use crate::document::{Document, State};
 use crate::log::{Record, SequenceId};
 
@@ -126,11 +125,4 @@ fn title_lead(model: &Record, number: u64) -> Option<String> {
     let digits = lead.find(&format!("{:01$}", id.number, id.digits.len()))?;
     let after_id = lead.get(digits + id.end - id.digits.start..)?;
     Some(format!("{}{}{after_id}", &lead[..digits], id.respell(number)))
-}
-
-impl Written {
-    /// `number`, padded if this id is.
-    pub fn respell(&self, number: u64) -> String {
-        format!("{number:0width$}", width = if self.is_padded() { self.digits.len() } else { 1 })
-    }
 }

@@ -10,7 +10,6 @@ mod reflow;
 mod rows;
 mod write;
 
-pub use read::{FALSE_HEADING_HELP, OPTIONS, parse, plain};
-pub use write::escape;
+pub use read::FALSE_HEADING_HELP;
 
 pub struct Markdown;

@@ -12,10 +12,6 @@ impl Write for Markdown {
         if text.contains('`') { escape(text) } else { format!("`{text}`") }
     }
 
-    fn strong(&self, inline: &str) -> String {
-        format!("**{inline}**")
-    }
-
     fn link(&self, inline: &str, destination: &str) -> String {
         format!("[{inline}]({destination})")
     }
@@ -50,14 +46,6 @@ impl Write for Markdown {
             Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
             Carrier::Plain | Carrier::Frontmatter => format!("{label}: {inline}"),
         }
-    }
-
-    fn rule(&self) -> &'static str {
-        "---"
-    }
-
-    fn in_cell(&self, inline: &str) -> String {
-        inline.replace('|', "\\|")
     }
 
     fn comment(&self, text: &str) -> String {
