@@ -1,7 +1,5 @@
 //! How a markup writes the parts of a document.
 
-use super::passage::Phrase;
-
 /// How a field is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Carrier {
@@ -52,15 +50,5 @@ pub trait Write {
         }
         let pieces = text.split('`').enumerate();
         pieces.map(|(at, piece)| if at % 2 == 1 { self.code(piece) } else { self.escape(piece) }).collect()
-    }
-
-    /// Words that were read in any markup, on one line. Only their code spans keep their style.
-    fn phrase(&self, phrase: Phrase) -> String {
-        let mut source = String::new();
-        for (run, piece) in phrase.runs() {
-            let text = piece.text().replace('\n', " ");
-            source.push_str(&if run.code { self.code(&text) } else { self.escape(&text) });
-        }
-        source
     }
 }
