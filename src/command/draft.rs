@@ -11,7 +11,7 @@ use crate::config;
 use crate::document::name;
 use crate::finding::Finding;
 use crate::log::pairing::Pairing;
-use crate::log::{LEAVES_THE_REPOSITORY, LogId, Page, Record, Tip};
+use crate::log::{LeftOut, LogId, Page, Record, Tip};
 use crate::rules::Rule;
 use crate::side::{Loader, Side};
 use crate::snapshot::{Content, Kind, Snapshot};
@@ -174,7 +174,7 @@ impl<'a> Draft<'a> {
         let escaping = self.start.logs[log]
             .others
             .iter()
-            .find(|(path, reason)| *reason == LEAVES_THE_REPOSITORY && name::is_front_page(path));
+            .find(|(path, reason)| *reason == LeftOut::LeavesTheRepository && name::is_front_page(path));
         escaping.map_or(Ok(()), |(path, _)| Err(symlink(path)))
     }
 

@@ -17,8 +17,7 @@ pub use pattern::{Pattern, Values};
 pub use policy::{Policy, level_under};
 pub use values::{Glob, Switch};
 
-use crate::base::{Error, Place, Result, RuleId, Text, phrasing, words};
-use crate::document::{self, Unreadable};
+use crate::base::{self, Error, Place, Result, RuleId, Text, phrasing, words};
 use crate::snapshot::{Content, Found, Snapshot};
 use crate::yaml;
 
@@ -69,11 +68,11 @@ pub struct Citations {
 impl Settings {
     pub fn load(snapshot: &Snapshot) -> Result<Settings> {
         match snapshot.read_followed(FILE)? {
-            Some(Content::Bytes(bytes)) => match document::decode(bytes) {
-                (_, _, Some(Unreadable::Binary)) => {
+            Some(Content::Bytes(bytes)) => match base::decode(bytes) {
+                decoded if decoded.is_binary() => {
                     Err(Error::new(format!("{FILE} is not text")).help("save it as UTF-8"))
                 }
-                (text, ..) => Settings::parse(text),
+                decoded => Settings::parse(decoded.text),
             },
             Some(Content::TooLarge) => {
                 Err(Error::new(format!("{FILE} is larger than the limit of {} KiB", yaml::MAX_BYTES >> 10)))

@@ -25,7 +25,7 @@ pub use heading::Heading;
 pub use relation::{Relation, Target};
 pub use status::{Reading, Status, is_mixed, opening_state, read_state};
 pub use title::Title;
-pub use unreadable::{Unreadable, decode};
+pub use unreadable::Unreadable;
 pub use vocabulary::{State, Verb};
 
 use crate::base::{ForeignEncoding, Span, Text};

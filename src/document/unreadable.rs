@@ -1,10 +1,8 @@
 //! Notices files that cannot be a document.
 
-use std::sync::Arc;
-
 use memchr::memmem;
 
-use crate::base::{self, Decoded, ForeignEncoding, Span, Text};
+use crate::base::{Decoded, Span, Text};
 use crate::markup::{BlockKind, Body};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -15,15 +13,6 @@ pub enum Unreadable {
     /// Its lines end in a CR alone, so that git and this program see one long line.
     CarriageReturns,
     Conflict(Span),
-}
-
-/// The text, how it differs from UTF-8, and what makes it unreadable.
-pub fn decode(bytes: Vec<u8>) -> (Arc<Text>, Option<ForeignEncoding>, Option<Unreadable>) {
-    let decoded = base::decode(bytes);
-    match in_text(&decoded) {
-        Some(Unreadable::Binary) => (Text::new(""), None, Some(Unreadable::Binary)),
-        unreadable => (decoded.text, decoded.foreign_encoding, unreadable),
-    }
 }
 
 /// What can be told without reading the markup.

@@ -1,9 +1,9 @@
 //! Writes how one record names another, in the form that the record and its policy have room for.
 
 use super::field;
-use crate::base::{Splice, paths};
+use crate::base::Splice;
 use crate::document::{Document, Field, Status, Verb, vocabulary};
-use crate::log::{Catalog, Record};
+use crate::log::{Catalog, Record, links};
 use crate::markup::Carrier;
 use crate::markup::fields::keys;
 
@@ -11,7 +11,7 @@ const LABEL: &str = "Supersedes";
 
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carrier) -> String {
-    let (syntax, destination) = (from.document.syntax(), paths::link(&from.path, &other.path));
+    let (syntax, destination) = (from.document.syntax(), links::destination(&from.path, &other.path));
     if carrier == Carrier::Frontmatter {
         let is_clear = is_unique(catalog, from, other) && !other.label.contains(' ');
         return if is_clear { other.label.clone() } else { destination };

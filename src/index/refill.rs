@@ -58,7 +58,7 @@ impl Reshaper<'_> {
         let names_folder = self.record.is_folder && Markup::of(links::path_part(&model.destination)).is_none();
         let target = if names_folder { self.record.location() } else { &self.record.path };
         links::repoint(&page.document.text, model, &page.path, target)
-            .map_or_else(|| paths::link(&page.path, target), |splice| splice.text)
+            .map_or_else(|| links::destination(&page.path, target), |splice| splice.text)
     }
 
     /// Keeps the separators and the leading id or date of `part`, and puts the title where its words were.

@@ -2,9 +2,9 @@
 
 use super::layout::Column;
 use super::{RegionKind, mermaid};
-use crate::base::{paths, phrasing, words};
+use crate::base::{phrasing, words};
 use crate::document::State;
-use crate::log::{Catalog, Record};
+use crate::log::{Catalog, Record, links};
 use crate::markup::Syntax;
 
 pub struct Renderer<'a> {
@@ -120,7 +120,7 @@ impl Renderer<'_> {
     }
 
     fn link(&self, inline: &str, record: &Record) -> String {
-        self.syntax.link(inline, &paths::link(self.path, &record.path))
+        self.syntax.link(inline, &links::destination(self.path, &record.path))
     }
 
     /// The record's title, or its name where it has none.

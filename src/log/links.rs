@@ -110,6 +110,11 @@ pub fn path_part(destination: &str) -> &str {
     Markup::Markdown.syntax().path_part(destination)
 }
 
+/// The destination of a new link from the file `from` to `target`.
+pub fn destination(from: &str, target: &str) -> String {
+    Markup::assumed(from).syntax().destination(from, target)
+}
+
 /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
 pub fn repoint(text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {
     Markup::assumed(from).syntax().repoint(text, link, from, target)

@@ -18,13 +18,11 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-pub use discover::Located;
+pub use discover::{LeftOut, Located};
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use library::Library;
 pub use links::Destination;
-pub use load::LEAVES_THE_REPOSITORY;
 pub use lookup::Resolved;
-pub use style::habits;
 pub use tip::Tip;
 
 use crate::base::{Place, Span, paths, words};
@@ -66,7 +64,7 @@ pub struct Log {
     /// See [`Catalog::style`].
     learned: style::Learned,
     /// Documents that are not records, each with the reason.
-    pub others: Vec<(String, &'static str)>,
+    pub others: Vec<(String, LeftOut)>,
 }
 
 /// A document at a path, with where each of its links leads.

@@ -35,7 +35,7 @@ pub fn render(report: &Report) -> String {
 
 fn descriptor(rule: &Rule) -> sarif::ReportingDescriptor {
     let text = |text: String| sarif::MultiformatMessageString::builder().text(text).build();
-    let level = if rule.level.starts_with("error") { "error" } else { "warning" };
+    let level = rule.level.name();
     sarif::ReportingDescriptor::builder()
         .id(rule.id.name())
         .name(rule.id.name())

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::base::paths;
 use crate::base::phrasing::{count, printable};
 use crate::check::Run;
-use crate::log::LEAVES_THE_REPOSITORY;
+use crate::log::LeftOut;
 use crate::markup::Markup;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -60,10 +60,12 @@ impl Summary {
                     .map(|index| format!("  index: {}", index.page.path)),
             );
             details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
-            details.extend(log.others.iter().map(|(path, reason)| format!("  not a record: {path} ({reason})")));
+            details.extend(
+                log.others.iter().map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
+            );
         }
         let others = || side.logs.iter().flat_map(|log| &log.others);
-        let escaping = others().filter(|(_, reason)| *reason == LEAVES_THE_REPOSITORY).count();
+        let escaping = others().filter(|(_, reason)| *reason == LeftOut::LeavesTheRepository).count();
         Summary {
             logs: side.logs.len(),
             records: side.records.len(),

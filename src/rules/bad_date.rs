@@ -7,7 +7,8 @@ use crate::log::{Log, Record};
 pub static RULE: Rule = Rule {
     id: RuleId::BadDate,
     mode: Mode::Always,
-    level: "error for a placeholder or an impossible date; otherwise as `missing-field`",
+    level: Level::Error,
+    levels: "error for a placeholder or an impossible date; otherwise as `missing-field`",
     finds: "A date that is a placeholder, is impossible, or is not written `YYYY-MM-DD` in a log that writes it so.",
     why: "Dates order a log's history. In `05/01/2024` the day and the month are never guessed.",
     given: super::ONE_RECORD,

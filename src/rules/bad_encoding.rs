@@ -1,10 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{ForeignEncoding, RuleId};
+use crate::base::{ForeignEncoding, Level, RuleId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadEncoding,
     mode: Mode::Always,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "A record that is not UTF-8.",
     why: "Forges and site builders show such a file garbled or not at all. It is still checked, but no \
         command edits it.",

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Splice, phrasing, words};
+use crate::base::{Level, RuleId, Splice, phrasing, words};
 use crate::config::Policy;
 use crate::document::Verb;
 use crate::document::id::Written;
@@ -11,7 +11,8 @@ use crate::markup::{Key, Shape};
 pub static RULE: Rule = Rule {
     id: RuleId::BadField,
     mode: Mode::Always,
-    level: "error, where `lists` or `relation-ids` is declared",
+    level: Level::Error,
+    levels: "error, where `lists` or `relation-ids` is declared",
     finds: "A frontmatter value of the wrong shape: a scalar for a list, or a malformed id.",
     why: "Programs that load the log rely on each key having one type.",
     given: "\

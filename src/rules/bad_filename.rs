@@ -6,7 +6,8 @@ use crate::log::{Log, Record};
 pub static RULE: Rule = Rule {
     id: RuleId::BadFilename,
     mode: Mode::Always,
-    level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
+    level: Level::Warning,
+    levels: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "A file name outside the log's scheme.",
     why: "A record that is named differently sorts out of place, and tools that look records up by number miss it. \
         A new prefix and the style of a slug only ever warn.",

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Splice, phrasing, words};
+use crate::base::{Level, RuleId, Splice, phrasing, words};
 use crate::config::Policy;
 use crate::document::{Reading, State, Status, Target, Verb, vocabulary};
 use crate::edit::Fix;
@@ -10,7 +10,8 @@ use crate::markup::Carrier;
 pub static RULE: Rule = Rule {
     id: RuleId::BadStatus,
     mode: Mode::Always,
-    level: "error for a typo, template text or a word outside `states`; otherwise warning",
+    level: Level::Error,
+    levels: "error for a typo, template text or a word outside `states`; otherwise warning",
     finds: "A status that is a typo of a state, a template's text, or a word that hardly any other record uses.",
     why: "Indexes, filters and the other rules go by the state. A log's own words are fine once three records use \
         them, or `statuses` maps them.",

@@ -1,7 +1,7 @@
 use foldhash::HashSet;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::config::Values;
 use crate::document::FALSE_HEADING_HELP;
 use crate::log::{Log, Record, RecordId};
@@ -9,7 +9,8 @@ use crate::log::{Log, Record, RecordId};
 pub static RULE: Rule = Rule {
     id: RuleId::BadTitle,
     mode: Mode::Always,
-    level: "warning; an error where the form is declared or a generated index needs the title",
+    level: Level::Warning,
+    levels: "warning; an error where the form is declared or a generated index needs the title",
     finds: "No title, or one that is not in the profile's form.",
     why: "The title is all that an index or a search result shows of a decision.",
     given: super::ONE_RECORD,

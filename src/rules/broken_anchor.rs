@@ -1,13 +1,14 @@
 use super::{Context, Finding, Mode, Rule};
 use foldhash::{HashMap, HashSet};
 
-use crate::base::{RuleId, phrasing, words};
+use crate::base::{Level, RuleId, phrasing, words};
 use crate::document::Document;
 
 pub static RULE: Rule = Rule {
     id: RuleId::BrokenAnchor,
     mode: Mode::Always,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "A `#fragment` that no heading or HTML id in the target Markdown file gives, by GitHub's rules for slugs.",
     why: "The link opens the top of the page instead of the passage that it cites.",
     given: "\

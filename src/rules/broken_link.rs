@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::base::{RuleId, Splice, paths, phrasing, words};
+use crate::base::{Level, RuleId, Splice, paths, phrasing, words};
 use crate::document::name::Name;
 use crate::edit::{Fix, number};
 use crate::log::{Destination, Page, Record, SequenceId, discover, links};
@@ -13,7 +13,8 @@ use crate::snapshot::Found;
 pub static RULE: Rule = Rule {
     id: RuleId::BrokenLink,
     mode: Mode::Always,
-    level: "error where the target would lie in a log or the change adds the link; otherwise warning",
+    level: Level::Error,
+    levels: "error where the target would lie in a log or the change adds the link; otherwise warning",
     finds: "A relative link or image whose target is not on the same side.",
     why: "Readers follow links between decisions. A link to code that has since moved only warns, because code \
         moves on and settled records do not.",

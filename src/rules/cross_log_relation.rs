@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, paths};
+use crate::base::{Level, RuleId, paths};
 use crate::document::{Relation, Verb};
 use crate::log::{Record, Resolved};
 use crate::side::Side;
@@ -7,7 +7,8 @@ use crate::side::Side;
 pub static RULE: Rule = Rule {
     id: RuleId::CrossLogRelation,
     mode: Mode::OptIn,
-    level: "off unless a profile or `rules:` turns it on",
+    level: Level::Warning,
+    levels: "off unless a profile or `rules:` turns it on",
     finds: "`supersedes` or `implements` names a record in another log.",
     why: "Each log answers for its own decisions. Only `depends-on` may cross from one to another.",
     given: "\

@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::side::citation::{Citation, Cited};
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingCitation,
     mode: Mode::Citation,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "`ADR-0042`, `ADR 42` or a record's path in tracked text outside the logs, with no such record.",
     why: "The comment sends its reader to a reason that cannot be found.",
     given: super::ONE_RECORD,

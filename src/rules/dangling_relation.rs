@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::document::{Relation, Target, Verb};
 use crate::log::{Log, Record, Resolved};
 use crate::markup::Carrier;
@@ -7,7 +7,8 @@ use crate::markup::Carrier;
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingRelation,
     mode: Mode::Always,
-    level: "error; a warning for `related`, and for a relation that is inferred from prose",
+    level: Level::Error,
+    levels: "error; a warning for `related`, and for a relation that is inferred from prose",
     finds: "A relation names a record that does not exist.",
     why: "The trail of decisions ends there. `related` only warns, because it often means another project's \
         record.",

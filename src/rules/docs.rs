@@ -10,7 +10,7 @@ impl Rule {
             block("This change is reported:", self.bad),
             block("This one is not:", self.good),
         ];
-        format!("{}\n\n{}\n\nLevel: {}.\n{}", self.finds, self.why, self.level, examples.concat())
+        format!("{}\n\n{}\n\nLevel: {}.\n{}", self.finds, self.why, self.levels, examples.concat())
     }
 
     pub fn text(&self) -> String {
@@ -18,6 +18,6 @@ impl Rule {
             files.lines().fold(format!("\n{lead}\n\n"), |block, line| block + format!("    {line}").trim_end() + "\n")
         };
         let examples = [block("Given:", self.given), block("Bad:", self.bad), block("Good:", self.good)];
-        format!("{}\n\n{}\n\n{}\n\nLevel: {}.\n{}", self.id, self.finds, self.why, self.level, examples.concat())
+        format!("{}\n\n{}\n\n{}\n\nLevel: {}.\n{}", self.id, self.finds, self.why, self.levels, examples.concat())
     }
 }

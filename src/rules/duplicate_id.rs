@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, paths};
+use crate::base::{Level, RuleId, paths};
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::DuplicateId,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "Two records with one id. `012` equals `0012`; `20a` is not `20`.",
     why: "Git merges two branches that each add the next number without a conflict, and from then on every \
         citation of that number is ambiguous. A record that held the number alone before the change is not \

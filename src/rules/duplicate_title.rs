@@ -2,7 +2,7 @@ use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
 
-use crate::base::{RuleId, words};
+use crate::base::{Level, RuleId, words};
 use crate::document::Verb;
 use crate::finding::Identity;
 use crate::log::{LogId, Record, SequenceId};
@@ -10,7 +10,8 @@ use crate::log::{LogId, Record, SequenceId};
 pub static RULE: Rule = Rule {
     id: RuleId::DuplicateTitle,
     mode: Mode::Always,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "Two live records whose titles match, ignoring a leading id, case, punctuation and spacing.",
     why: "Either the decision was recorded twice, or a copied record kept its old title.",
     given: super::ONE_RECORD,

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use similar::{Algorithm, DiffTag};
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span, phrasing};
+use crate::base::{Level, RuleId, Span, phrasing};
 use crate::config::Frozen;
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
@@ -13,7 +13,8 @@ use crate::log::{Log, Record};
 pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
     mode: Mode::Change,
-    level: "warning; an error with `frozen: amend` or `strict`",
+    level: Level::Warning,
+    levels: "warning; an error with `frozen: amend` or `strict`",
     finds: "The wording of a settled record changed.",
     why: "A settled record says what was decided at the time; a new decision gets a new record. Its status, \
         relations, link targets, number, comments and formatting may always change. Unless `frozen` is `strict`, \

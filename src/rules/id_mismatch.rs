@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 use crate::edit::{Fix, number};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IdMismatch,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "The number in the title, or in an `id`, `number`, `num` or `adr` key, is not the file's.",
     why: "It is what a copied record or a half-finished renumber leaves behind, and readers then cite the wrong \
         number.",

@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, paths, phrasing};
+use crate::base::{Level, RuleId, paths, phrasing};
 use crate::document::name::Name;
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IdTaken,
     mode: Mode::Change,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "The change adds a number that a different record holds on the target branch, on a ref given by \
         `--against`, or on the remote's default branch.",
     why: "Git will merge both without a conflict. A renumber is cheapest now, before anything cites the number.",

@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 use crate::document::{State, Status, Verb};
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IllegalTransition,
     mode: Mode::Change,
-    level: "warning; an error with `frozen: amend` or `strict`",
+    level: Level::Warning,
+    levels: "warning; an error with `frozen: amend` or `strict`",
     finds: "A state moves backwards: accepted to proposed or rejected, rejected to anything, or deprecated or \
         superseded back to live.",
     why: "People have acted on the settled state. A superseded record may come back when its successor is \

@@ -1,10 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexMarkers,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "A marker of a generated region without its partner, out of order, or nested.",
     why: "Without a clean pair there is no telling which text is generated and which is someone's writing, so no \
         region of the file is rewritten.",

@@ -1,14 +1,15 @@
 use std::cell::LazyCell;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Place, RuleId};
+use crate::base::{Level, Place, RuleId};
 use crate::edit::Fix;
 use crate::index::{Index, Placement, Upkeep};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexMissingEntry,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "A hand-kept index lacks a record.",
     why: "People find decisions through the index, so a record that is not in it goes unread. An index that a \
         change empties or removes gives one warning instead.",

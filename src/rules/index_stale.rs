@@ -1,14 +1,15 @@
 use similar::{Algorithm, DiffTag};
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing, words};
+use crate::base::{Level, RuleId, phrasing, words};
 use crate::edit::Fix;
 use crate::index::{Index, Region};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexStale,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "A generated region differs from what `adrgate index` would write.",
     why: "The region is what people read. A stale one is never old debt for a change that touches its log, since \
         one command repairs it. Differences that a formatter would make do not count.",

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span, phrasing};
+use crate::base::{Level, RuleId, Span, phrasing};
 use crate::document::State;
 use crate::document::vocabulary::Basis;
 use crate::edit::Fix;
@@ -10,7 +10,8 @@ use crate::side::Side;
 pub static RULE: Rule = Rule {
     id: RuleId::IndexWrongEntry,
     mode: Mode::Always,
-    level: "error; a warning for a number that differs from the link, or a state in a list whose other items mostly give none",
+    level: Level::Error,
+    levels: "error; a warning for a number that differs from the link, or a state in a list whose other items mostly give none",
     finds: "A row of a hand-kept index has the wrong state, repeats under one heading, or names no record.",
     why: "People trust the index and do not open the record. Rows are compared by meaning, so synonyms agree.",
     given: "\

@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::yaml::Cause;
 
 pub static RULE: Rule = Rule {
     id: RuleId::InvalidFrontmatter,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "Frontmatter that is not valid YAML or TOML, is never closed, is not a mapping, or gives a key twice.",
     why: "Forges and site builders reject it or show it as text. The record keeps its number and its `status:` \
         line is still read. The limits are 64 KiB and 10,000 nodes.",

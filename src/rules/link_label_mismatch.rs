@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, paths};
+use crate::base::{Level, RuleId, paths};
 use crate::document::id::count_digits;
 use crate::edit::number;
 
 pub static RULE: Rule = Rule {
     id: RuleId::LinkLabelMismatch,
     mode: Mode::Always,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "A link whose label gives one record's id while it leads to another.",
     why: "One of the two was missed in a renumber, and a reader cannot tell which.",
     given: super::ONE_RECORD,

@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, paths};
+use crate::base::{Level, RuleId, paths};
 use crate::edit::{Action, Fix};
 
 pub static RULE: Rule = Rule {
     id: RuleId::MisfiledRecord,
     mode: Mode::Always,
-    level: "error, where `folders` is declared",
+    level: Level::Error,
+    levels: "error, where `folders` is declared",
     finds: "A record whose folder disagrees with its status.",
     why: "In a log filed by status, people read the folder to learn what is in force. The status is taken to be \
         right.",

@@ -1,5 +1,5 @@
 use super::{Context, Demand, Finding, Mode, Rule};
-use crate::base::{RuleId, words};
+use crate::base::{Level, RuleId, words};
 use crate::config::Metadata;
 use crate::document::{Document, vocabulary};
 use crate::log::{Log, Record};
@@ -8,7 +8,8 @@ use crate::markup::Carrier;
 pub static RULE: Rule = Rule {
     id: RuleId::MissingField,
     mode: Mode::Always,
-    level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
+    level: Level::Warning,
+    levels: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "No status, no date, or no other required field.",
     why: "A reader cannot tell whether a record without a status is in force. A missing status is never defaulted.",
     given: super::THREE_RECORDS,

@@ -1,10 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::MissingFrontmatter,
     mode: Mode::Always,
-    level: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
+    level: Level::Warning,
+    levels: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "A record without frontmatter, in a log whose records have it.",
     why: "Site builders and scripts read a record's state from its frontmatter, and pass over one that has none.",
     given: super::THREE_RECORDS,

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::document::{FALSE_HEADING_HELP, vocabulary};
 use crate::log::style::sections;
 use crate::log::{Log, Record};
@@ -8,7 +8,8 @@ use crate::markup::BlockKind;
 pub static RULE: Rule = Rule {
     id: RuleId::MissingSection,
     mode: Mode::Always,
-    level: "warning; an error where `sections` declares it",
+    level: Level::Warning,
+    levels: "warning; an error where `sections` declares it",
     finds: "An expected section is absent, or it and its subsections are empty.",
     why: "A decision without its context or its consequences cannot be judged by the next reader.",
     given: super::THREE_RECORDS,

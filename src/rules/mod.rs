@@ -59,8 +59,10 @@ use context::Demand;
 pub struct Rule {
     pub id: RuleId,
     pub mode: Mode,
-    /// Its level without settings, in words.
-    pub level: &'static str,
+    /// The usual level of its findings, for tools that want one for the whole rule.
+    pub level: Level,
+    /// Its levels without settings, in words.
+    pub levels: &'static str,
     pub finds: &'static str,
     pub why: &'static str,
     /// The files before the change in its examples, each under a `==> path <==` line.

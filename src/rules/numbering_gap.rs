@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, paths};
+use crate::base::{Level, RuleId, paths};
 use crate::document::id::Id;
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::NumberingGap,
     mode: Mode::OptIn,
-    level: "off unless `rules:` turns it on",
+    level: Level::Warning,
+    levels: "off unless `rules:` turns it on",
     finds: "A skipped number.",
     why: "In a log that numbers strictly in order, a gap means a lost record or a slip of the finger. Writing \
         commands ignore this rule, since they skip numbers that other branches hold.",

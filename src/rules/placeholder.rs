@@ -1,7 +1,7 @@
 use foldhash::HashSet;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span, phrasing};
+use crate::base::{Level, RuleId, Span, phrasing};
 use crate::document::Document;
 use crate::log::{Record, style};
 use crate::markup::{Block, BlockKind};
@@ -9,7 +9,8 @@ use crate::markup::{Block, BlockKind};
 pub static RULE: Rule = Rule {
     id: RuleId::Placeholder,
     mode: Mode::Always,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "Text left verbatim from the log's template or a well-known one, or a `{…}` prompt that is a section's \
         whole content.",
     why: "It looks like content in an index or a review, and says nothing. Text that most of the log's records \

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span};
+use crate::base::{Level, RuleId, Span};
 use crate::document::id::Written;
 use crate::document::name::Name;
 use crate::log::{Record, links};
@@ -9,7 +9,8 @@ use crate::markup::{Link, Markup};
 pub static RULE: Rule = Rule {
     id: RuleId::ProseRelation,
     mode: Mode::OptIn,
-    level: "off unless a profile or `rules:` turns it on",
+    level: Level::Warning,
+    levels: "off unless a profile or `rules:` turns it on",
     finds: "A body line that opens with `Supersedes:`, `Depends on:`, `Related:`, `Amends` or `Builds on` and names \
         a record.",
     why: "Where the graph is built from frontmatter alone, a relation in prose is missing from it.",

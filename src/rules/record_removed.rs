@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Place, RuleId};
+use crate::base::{Level, Place, RuleId};
 use crate::document::Status;
 use crate::log::Record;
 use crate::side::Side;
@@ -8,7 +8,8 @@ use crate::snapshot::Found;
 pub static RULE: Rule = Rule {
     id: RuleId::RecordRemoved,
     mode: Mode::Change,
-    level: "warning; an error with `frozen: amend` or `strict`",
+    level: Level::Warning,
+    levels: "warning; an error with `frozen: amend` or `strict`",
     finds: "A settled record was deleted, not moved or renumbered.",
     why: "The reason for a past decision goes with it, and its number is free to mean something else.",
     given: "\

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span, words};
+use crate::base::{Level, RuleId, Span, words};
 use crate::document::State;
 use crate::log::Record;
 use crate::markup::{Block, BlockKind};
@@ -7,7 +7,8 @@ use crate::markup::{Block, BlockKind};
 pub static RULE: Rule = Rule {
     id: RuleId::RecordShape,
     mode: Mode::OptIn,
-    level: "off unless a profile or `rules:` turns it on",
+    level: Level::Warning,
+    levels: "off unless a profile or `rules:` turns it on",
     finds: "A proposed record that outgrows the short form of the `dated` profile.",
     why: "Short records get read. The caps are 6 bullets in Context, 5 in Decision, 6 in Consequences and 4 in \
         Compliance; 30 words a bullet; and 450 words over those four. Decision bullets open with \"We\" and \

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 use crate::document::Verb;
 use crate::document::vocabulary::Basis;
 use crate::finding::Identity;
@@ -8,7 +8,8 @@ use crate::log::graph::Edge;
 pub static RULE: Rule = Rule {
     id: RuleId::RelationCycle,
     mode: Mode::Always,
-    level: "error for `supersedes`; warning for `depends-on`, or where a step is inferred from prose",
+    level: Level::Error,
+    levels: "error for `supersedes`; warning for `depends-on`, or where a step is inferred from prose",
     finds: "Records that supersede, or depend on, each other in a circle.",
     why: "In a circle of supersessions no decision is in force.",
     given: "\

@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::side::citation::Citation;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredCitation,
     mode: Mode::Citation,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "Tracked text outside the logs cites a superseded, deprecated or rejected record.",
     why: "The code claims a reason that no longer holds. The finding names the live end of the chain.",
     given: "\

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 use crate::document::{State, Verb};
 use crate::log::graph::Edge;
 use crate::side::Side;
@@ -7,7 +7,8 @@ use crate::side::Side;
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredDependency,
     mode: Mode::Always,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "An accepted record depends on a retired one.",
     why: "What it was built on no longer holds, so it may not hold either.",
     given: "\

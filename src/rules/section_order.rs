@@ -1,13 +1,14 @@
 use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::document::{Heading, vocabulary};
 
 pub static RULE: Rule = Rule {
     id: RuleId::SectionOrder,
     mode: Mode::OptIn,
-    level: "off unless a profile or `rules:` turns it on",
+    level: Level::Warning,
+    levels: "off unless a profile or `rules:` turns it on",
     finds: "Declared sections out of their order, another section before the last of them, or a second H1.",
     why: "Tools that read a record by position need each one laid out alike.",
     given: "\

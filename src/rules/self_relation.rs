@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 use crate::document::{Relation, Target};
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::SelfRelation,
     mode: Mode::Always,
-    level: "error; a warning for a relation that is inferred from prose",
+    level: Level::Error,
+    levels: "error; a warning for a relation that is inferred from prose",
     finds: "A record that names itself in a relation.",
     why: "It is a slip for another record's number, usually after a copy or a renumber.",
     given: super::ONE_RECORD,

@@ -1,10 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::StatusConflict,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "Two places in one record give different states.",
     why: "One of them was forgotten, and readers and tools each believe a different one.",
     given: super::ONE_RECORD,

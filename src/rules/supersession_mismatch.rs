@@ -1,7 +1,7 @@
 use foldhash::HashSet;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span, paths, words};
+use crate::base::{Level, RuleId, Span, paths, words};
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::vocabulary::prose::{POINTERS, THROUGH};
 use crate::document::vocabulary::{Basis, Topic};
@@ -15,7 +15,8 @@ use crate::side::Side;
 pub static RULE: Rule = Rule {
     id: RuleId::SupersessionMismatch,
     mode: Mode::Always,
-    level: "error; a warning where the successor is only inferred from prose",
+    level: Level::Error,
+    levels: "error; a warning where the successor is only inferred from prose",
     finds: "An accepted record supersedes one that is still live or that names only another successor; or a \
         superseded record has no successor on either end.",
     why: "Someone who opens the old record must learn that it no longer holds, and what does. A proposed successor \

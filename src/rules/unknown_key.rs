@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing, words};
+use crate::base::{Level, RuleId, phrasing, words};
 use crate::document::Verb;
 use crate::document::vocabulary::{self, PEOPLE_LABELS};
 use crate::log::{Log, Record};
@@ -8,7 +8,8 @@ use crate::markup::Key;
 pub static RULE: Rule = Rule {
     id: RuleId::UnknownKey,
     mode: Mode::Always,
-    level: "warning; an error with `closed-keys`",
+    level: Level::Warning,
+    levels: "warning; an error with `closed-keys`",
     finds: "A frontmatter key one edit or swap from a known one. With `closed-keys`, any key that is not declared.",
     why: "A misspelt key is silently ignored by every tool that looks for the right one.",
     given: super::ONE_RECORD,

@@ -1,12 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, Span};
+use crate::base::{Level, RuleId, Span};
 use crate::document::Unreadable;
 use crate::snapshot::MAX_FILE_BYTES;
 
 pub static RULE: Rule = Rule {
     id: RuleId::UnreadableRecord,
     mode: Mode::Always,
-    level: "error",
+    level: Level::Error,
+    levels: "error",
     finds: "A record that is empty, binary, larger than 4 MiB, ends its lines in CR alone, or holds git conflict \
         markers outside code.",
     why: "Nothing else can be checked in such a file, and a reader finds no decision in it.",

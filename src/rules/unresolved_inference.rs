@@ -1,11 +1,12 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{RuleId, phrasing};
+use crate::base::{Level, RuleId, phrasing};
 use crate::document::State;
 
 pub static RULE: Rule = Rule {
     id: RuleId::UnresolvedInference,
     mode: Mode::OptIn,
-    level: "off unless a profile or `rules:` turns it on",
+    level: Level::Warning,
+    levels: "off unless a profile or `rules:` turns it on",
     finds: "A bullet that ends in `— *(inferred)*`, in a record that is not proposed.",
     why: "The mark says that nobody has confirmed the claim, so the record is not ready to be settled.",
     given: "\

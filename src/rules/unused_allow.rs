@@ -1,10 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 
 pub static RULE: Rule = Rule {
     id: RuleId::UnusedAllow,
     mode: Mode::Always,
-    level: "warning",
+    level: Level::Warning,
+    levels: "warning",
     finds: "An allowance that matches no finding, old or new.",
     why: "It would silently let the next such fault through. Allowances for rules about a change or about \
         citations are not judged.",

@@ -1,9 +1,10 @@
 //! Lists new records in an architecture document.
 
 use super::{Made, markup_of};
-use crate::base::{Error, Result, Splice, paths, words};
+use crate::base::{Error, Result, Splice, words};
 use crate::command::Draft;
 use crate::document::{Document, Heading};
+use crate::log::links;
 
 /// How well a section suits the list, best first. Templates for such documents keep section 7 for decisions.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +34,7 @@ pub fn list(draft: &mut Draft, file: &str, made: &[Made]) -> Result<()> {
     for Made { record, title } in made {
         let label = format!("{}: {}", syntax.escape(&record.label), syntax.escape(title));
         addition.push('\n');
-        addition += &syntax.list_item(1, &syntax.link(&label, &paths::link(file, &record.path)));
+        addition += &syntax.list_item(1, &syntax.link(&label, &links::destination(file, &record.path)));
     }
     draft.splice(file, &source, vec![Splice::insert(last_line.end, addition.replace('\n', source.newline()))]);
     Ok(())

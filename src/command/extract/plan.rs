@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{consequences, markup_of};
-use crate::base::{Error, Place, Span, Splice, Text, paths, phrasing, splice, words};
+use crate::base::{Error, Place, Span, Splice, Text, phrasing, splice, words};
 use crate::command::new::Content;
 use crate::command::{Draft, Outcome, Stop, Subject};
 use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
@@ -75,7 +75,7 @@ impl Plan {
     /// The line under a decision that says which record was made of it.
     pub fn back_link(&self, decision: &ShortDecision, record: &Subject) -> Splice {
         let syntax = self.document.syntax();
-        let link = syntax.link(&syntax.escape(&record.label), &paths::link(&self.path, &record.path));
+        let link = syntax.link(&syntax.escape(&record.label), &links::destination(&self.path, &record.path));
         let mut addition = format!("\n\n{}", syntax.quote(&format!("{GENERATED} {link}")));
         let end = self.text.line_at(decision.end).end;
         // Text right below would run on into the quote.
@@ -90,7 +90,7 @@ impl Plan {
         let [context, chosen, rationale] =
             decision.parts.clone().map(|span| self.part(snapshot, span.unwrap_or_default(), path));
         let syntax = markup_of(path).syntax();
-        let link = syntax.link("the plan", &paths::link(path, &self.path));
+        let link = syntax.link("the plan", &links::destination(path, &self.path));
         Content {
             context: vec![context, format!("This decision comes from {} in {link}.", syntax.escape(story))],
             decision: vec![chosen],
@@ -120,7 +120,7 @@ impl Plan {
         match links::resolve(snapshot, &self.path, written) {
             Destination::Found(target) | Destination::Missing(target) if !written.starts_with('/') => {
                 let fragment = &written[links::path_part(written).len()..];
-                paths::link(path, &target) + fragment
+                links::destination(path, &target) + fragment
             }
             _ => written.replace(' ', "%20"),
         }

@@ -3,6 +3,7 @@
 use crate::base::{Splice, paths};
 use crate::command::{Draft, Outcome, Stop};
 use crate::document::Document;
+use crate::log::links;
 use crate::markup::{Markup, Syntax};
 use crate::side::Side;
 
@@ -41,7 +42,7 @@ pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
 fn wording(side: &Side, syntax: &dyn Syntax, guide: &str, dir: &str) -> String {
     let log = side.logs.iter().find(|log| log.dir == dir);
     let start = match log.and_then(|log| side.indexes_of(log.at).iter().find(|index| index.folder == dir)) {
-        Some(index) => syntax.link("its index", &paths::link(guide, &index.page.path)),
+        Some(index) => syntax.link("its index", &links::destination(guide, &index.page.path)),
         None => "the list of its files".to_owned(),
     };
     let way = paths::relative(paths::parent(guide), dir);

@@ -79,7 +79,7 @@ impl Survey {
         let mut checklist = Checklist::read(draft)?;
         let mut entries = Vec::new();
         for (path, reason) in side.logs.iter().flat_map(|log| &log.others) {
-            entries.push(Entry::Skipped { path: path.clone(), reason: reason.to_string() });
+            entries.push(Entry::Skipped { path: path.clone(), reason: reason.describe().to_owned() });
         }
         let mut batch = Vec::new();
         for record in &side.records {

@@ -9,9 +9,8 @@ use std::collections::BTreeSet;
 pub use folders::{is_foreign, is_log_name, is_unwritten};
 pub use membership::{LeftOut, Membership};
 
-use crate::base::{Result, paths};
+use crate::base::{self, Result, paths};
 use crate::config::{self, DIR_FILE, Glob, Settings};
-use crate::document;
 use crate::document::name::Name;
 use crate::markup::Markup;
 use crate::snapshot::{Content, Found, Snapshot};
@@ -136,7 +135,7 @@ pub fn folders_matching(snapshot: &Snapshot, glob: &Glob) -> Vec<String> {
 /// The folder that an `.adr-dir` names, unless it is outside the repository.
 pub fn read_pointer(snapshot: &Snapshot, pointer: &str) -> Result<Option<String>> {
     let Some(Content::Bytes(bytes)) = snapshot.read_followed(pointer)? else { return Ok(None) };
-    let (text, ..) = document::decode(bytes);
+    let text = base::decode(bytes).text;
     let line = text[text.start()..].trim().lines().next().unwrap_or("doc/adr").trim().replace('\\', "/");
     let is_absolute = line.starts_with('/') || line.contains(':');
     if is_absolute {

@@ -9,8 +9,7 @@ use rayon::prelude::*;
 
 use self::files::{Loaded, read_log};
 use super::classify::{Candidate, Kind};
-use super::discover::LeftOut;
-use super::{Catalog, Destination, Library, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, lookup};
+use super::{Catalog, Destination, Library, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, lookup, style};
 use crate::base::{Error, Result, paths, words};
 use crate::config::{IndexSetting, Policy, Settings};
 use crate::document::id::Id;
@@ -18,8 +17,6 @@ use crate::document::name::{self, Name};
 use crate::document::{Document, Keep};
 use crate::markup::Markup;
 use crate::snapshot::{Found, Snapshot};
-
-pub const LEAVES_THE_REPOSITORY: &str = LeftOut::LeavesTheRepository.describe();
 
 impl Catalog {
     /// `logs` are in order of their folders.
@@ -107,7 +104,7 @@ impl Catalog {
             records: first..self.records.next_key(),
             index_pages: indexes,
             templates,
-            learned: Default::default(),
+            learned: style::Learned::default(),
             others,
         });
         Ok(())

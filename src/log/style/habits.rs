@@ -5,7 +5,6 @@ use std::hash::Hash;
 use foldhash::HashMap;
 
 use super::names::NameHabits;
-pub use super::names::name_kind;
 use super::sections::{self, UsualSection};
 use super::vote;
 use crate::base::Level;
