@@ -30,6 +30,8 @@ pub struct LogSettings {
     pub index: Option<IndexSetting>,
     /// The log's own words for states.
     pub statuses: BTreeMap<String, State>,
+    /// The state of a record that gives none.
+    pub default_state: Option<State>,
     /// Further allowed frontmatter keys.
     pub keys: Vec<String>,
     /// Required fields.
@@ -219,7 +221,7 @@ impl LogSettings {
         }
         merge!(
             replace: path profile prefix frozen index template title metadata closed_keys state_case subfolders folders learn
-                bare_status status_line other_names create_index changelog filler;
+                bare_status status_line other_names create_index changelog filler default_state;
             extend: exclude statuses keys require sections rules filename lists states expected_sections relation_ids
                 prose_sections unindexed
         );

@@ -49,6 +49,7 @@ pub struct Policy {
     // The status
     pub statuses: BTreeMap<String, State>,
     pub states: Vec<String>,
+    pub default_state: Option<State>,
     pub state_case: Case,
     pub bare_status: bool,
     pub status_line: Option<String>,
@@ -102,6 +103,7 @@ impl Policy {
             relation_ids: settings.relation_ids,
             statuses: settings.statuses,
             states: settings.states,
+            default_state: settings.default_state,
             status_line: settings.status_line,
             sections: settings.sections,
             expected_sections: settings.expected_sections,

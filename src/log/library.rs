@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use crate::base::Result;
+use crate::config::Policy;
 use crate::document::{Document, Keep};
 use crate::markup::Markup;
 use crate::snapshot::{Content, ContentKey, Snapshot};
@@ -15,6 +16,11 @@ pub struct Library {
 }
 
 impl Library {
+    /// A document of a log with this policy.
+    pub fn of_log(&self, snapshot: &Snapshot, path: &str, keep: Keep, _policy: &Policy) -> Result<Arc<Document>> {
+        self.document(snapshot, path, keep)
+    }
+
     /// The document at `path`, which is not a symlink.
     pub fn document(&self, snapshot: &Snapshot, path: &str, keep: Keep) -> Result<Arc<Document>> {
         let markup = Markup::assumed(path);

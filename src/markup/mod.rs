@@ -2,6 +2,7 @@
 
 mod asciidoc;
 mod body;
+mod build;
 pub mod fields;
 mod frontmatter;
 pub mod links;
@@ -49,7 +50,11 @@ impl<T: Read + Write + Fields + Rows + Links + Reflow> Syntax for T {}
 
 impl Markup {
     pub fn syntax(self) -> &'static dyn Syntax {
-        &markdown::Markdown
+        match self {
+            Markup::Markdown => &markdown::Markdown,
+            Markup::RestructuredText => rst::SYNTAX,
+            Markup::AsciiDoc => asciidoc::SYNTAX,
+        }
     }
 
     /// What reads a file in this markup.
@@ -63,7 +68,11 @@ impl Markup {
 
     /// Whether its reader finds more than the title.
     pub fn is_read_in_full(self) -> bool {
-        self == Markup::Markdown
+        match self {
+            Markup::Markdown => true,
+            Markup::RestructuredText => rst::IS_READ_IN_FULL,
+            Markup::AsciiDoc => asciidoc::IS_READ_IN_FULL,
+        }
     }
 
     /// The markup that a file's extension stands for.

@@ -1,8 +1,8 @@
 //! How a markup writes and edits the rows of tables and the items of lists.
 
-use super::Markup;
 use super::passage::{Passage, Role};
-use crate::base::{Span, Splice, Text, span, text};
+use super::{Markup, Read};
+use crate::base::{Span, Splice, Text, phrasing, span, text};
 
 /// What every markup puts around emphasised words.
 pub const EMPHASIS_MARKS: [char; 2] = ['*', '_'];
@@ -36,7 +36,7 @@ pub enum Spacing {
 
 /// Results follow the conventions of [`super::Write`]. A cell's content is what [`Rows::cell`] gave, or the source of
 /// another cell.
-pub trait Rows {
+pub trait Rows: Read {
     /// `inline` as the content of a cell.
     fn cell(&self, inline: &str) -> String;
 
@@ -55,7 +55,13 @@ pub trait Rows {
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice;
 
     /// What a reader sees of `source`. Two sources give the same result if only a formatter's work parts them.
-    fn meaning(&self, source: &str) -> String;
+    fn meaning(&self, source: &str) -> String {
+        let body = self.parse(source, 0..source.len());
+        let mut seen: Vec<String> = body.passages.iter().map(|passage| phrasing::one_line(&passage.text)).collect();
+        seen.push(body.literal_text(source));
+        seen.extend(body.links.into_iter().map(|link| link.destination));
+        seen.join("\0")
+    }
 
     /// The source that goes when the entry is deleted: its lines, and any border that belongs to it.
     fn footprint(&self, entry: &Entry) -> Span {

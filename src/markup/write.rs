@@ -4,6 +4,8 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Carrier {
     Frontmatter,
+    /// The markup's own syntax for a field, such as `:Status: Accepted`.
+    Native,
     Bold,
     Plain,
     Bullet,

@@ -6,7 +6,6 @@ use crate::base::paths;
 use crate::base::phrasing::{count, printable};
 use crate::check::Run;
 use crate::log::LeftOut;
-use crate::markup::Markup;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Summary {
@@ -72,7 +71,7 @@ impl Summary {
             compared: run.description.clone(),
             settings_changed: run.settings_changed,
             other_documents: others().count() - escaping,
-            unread_bodies: side.records.iter().filter(|record| record.document.markup != Markup::Markdown).count(),
+            unread_bodies: side.records.iter().filter(|record| !record.document.markup.is_read_in_full()).count(),
             skipped: escaping + side.skipped.len() + run.scan.skipped,
             scanned: run.scan.scanned,
             details,

@@ -76,7 +76,7 @@ impl Metadata {
     fn read_native(&mut self, field: &NativeField) {
         let label = Passage::verbatim(&field.label, field.label_span.clone());
         let extent = field.label_span.start..field.value.span.end.max(field.label_span.end);
-        self.add(words::fold(&field.label), label.whole(), &[field.value.whole()], Carrier::Plain, extent);
+        self.add(words::fold(&field.label), label.whole(), &[field.value.whole()], Carrier::Native, extent);
     }
 
     fn read_table(&mut self, cells: &[Passage]) {

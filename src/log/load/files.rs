@@ -113,6 +113,7 @@ fn holds_too_many(files: &[File]) -> bool {
 }
 
 fn read_file(snapshot: &Snapshot, file: &File, log: Membership, library: &Library) -> Result<Candidate> {
-    let document = library.document(snapshot, file.real.as_deref().unwrap_or(file.path), keep_for(file.path))?;
+    let document =
+        library.of_log(snapshot, file.real.as_deref().unwrap_or(file.path), keep_for(file.path), log.policy)?;
     Ok(Candidate::new(Page::new(snapshot, file.path, document), log))
 }

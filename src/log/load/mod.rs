@@ -70,7 +70,7 @@ impl Catalog {
             match kind {
                 Kind::Record => {
                     let label = label(&name, id.as_ref(), &policy);
-                    let state = page.document.status().and_then(|status| policy.state_of(status));
+                    let state = page.document.status().map_or(policy.default_state, |status| policy.state_of(status));
                     self.records.push(Record {
                         page,
                         at: self.records.next_key(),

@@ -10,7 +10,6 @@ use super::vote;
 use crate::base::Level;
 use crate::document::{Document, Reading, date};
 use crate::log::{Log, Record};
-use crate::markup::Markup;
 
 const MIN_RECORDS: usize = 3;
 const MIN_PERCENT: usize = 80;
@@ -103,7 +102,7 @@ impl<'a> Sample<'a> {
     /// The habit of having something. `holds` gives `None` for a document that has no say.
     pub(super) fn having(&self, holds: impl Fn(&Document) -> Option<bool>) -> Option<Habit<()>> {
         self.habit(|record| match holds(&record.document) {
-            _ if record.document.markup != Markup::Markdown => Stance::NoSay,
+            _ if !record.document.markup.is_read_in_full() => Stance::NoSay,
             None => Stance::NoSay,
             Some(false) => Stance::Lacks,
             Some(true) => Stance::Has(()),

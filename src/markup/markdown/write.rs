@@ -44,7 +44,7 @@ impl Write for Markdown {
             Carrier::Bullet => format!("- {label}: {inline}"),
             Carrier::Table => format!("| {label} | {inline} |"),
             Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
-            Carrier::Plain | Carrier::Frontmatter => format!("{label}: {inline}"),
+            Carrier::Plain | Carrier::Native | Carrier::Frontmatter => format!("{label}: {inline}"),
         }
     }
 

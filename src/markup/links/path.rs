@@ -1,8 +1,8 @@
 //! The files that a destination may stand for.
 
-use crate::base::paths;
-use crate::markup::Markup;
+use crate::base::{Splice, paths};
 use crate::markup::links::{Aim, Alternative, decode, is_url};
+use crate::markup::{Link, Markup};
 
 /// The path of a destination, without its query and fragment.
 pub fn path_part(destination: &str) -> &str {
@@ -82,6 +82,37 @@ fn add_sources(address: &str, found: &mut Vec<Alternative>) {
     }
 }
 
+/// See [`super::Links::repoint`].
+pub fn repoint(text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {
+    let written = path_part(text.get(link.destination_span.clone())?);
+    if written.is_empty() {
+        return None;
+    }
+    let path = spell_like(written, from, target);
+    let start = link.destination_span.start;
+    (path != written).then(|| Splice::new(start..start + written.len(), path))
+}
+
+/// The way from `from` to `target`, with the root, extension, leading `./` and closing `/` that `model` has.
+fn spell_like(model: &str, from: &str, target: &str) -> String {
+    let mut path =
+        if model.starts_with('/') { format!("/{}", paths::encode(target)) } else { paths::link(from, target) };
+    let names_built_page = Markup::of(target).is_some() && Markup::of(model).is_none();
+    if names_built_page {
+        path.truncate(path.len() - paths::extension(&path).len() - 1);
+        if paths::extension(model.trim_end_matches('/')) == "html" {
+            path.push_str(".html");
+        }
+    }
+    if model.starts_with("./") && !path.starts_with('.') {
+        path.insert_str(0, "./");
+    }
+    if model.ends_with('/') && !path.ends_with('/') {
+        path.push('/');
+    }
+    path
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,5 +131,17 @@ mod tests {
     fn a_built_page_stands_for_its_source() {
         assert_eq!(alternatives("adr/a.md", "b.html", "adr/b.html")[0], Alternative::Path("adr/b.md".to_owned()));
         assert_eq!(alternatives("adr/a.md", "b.md", "adr/b.md"), []);
+    }
+    #[test]
+    fn a_repointed_link_keeps_its_spelling() {
+        for (model, expected) in [
+            ("old.md", "new%20one.md"),
+            ("./old.md", "./new%20one.md"),
+            ("/adr/old.md", "/adr/new%20one.md"),
+            ("old.html", "new%20one.html"),
+            ("old/", "new%20one/"),
+        ] {
+            assert_eq!(spell_like(model, "adr/from.md", "adr/new one.md"), expected);
+        }
     }
 }

@@ -7,6 +7,9 @@ use crate::base::text::lines_from;
 /// How far down a title may stand.
 const MAX_LINES: usize = 40;
 
+pub const SYNTAX: &dyn super::Syntax = &super::markdown::Markdown;
+pub const IS_READ_IN_FULL: bool = false;
+
 pub struct RestructuredText;
 
 impl Read for RestructuredText {

@@ -2,36 +2,53 @@
 //!
 //! A markup only says what a link may stand for. It never sees the repository: `log::links` does the looking up.
 
+pub mod path;
+
 use std::borrow::Cow;
 
 use foldhash::HashSet;
 use percent_encoding::percent_decode_str;
 
 use super::{Body, EXTENSIONS, Link, LinkKind, Markup};
-use crate::base::Splice;
+use crate::base::{Splice, paths};
 
+/// The defaults are those of a link that is a relative URL, as in HTML.
 pub trait Links {
     /// Whether something that was read as a link is none, because it stands in a formula or the like.
-    fn only_looks_like_a_link(&self, text: &str, body: &Body, link: &Link) -> bool;
+    fn only_looks_like_a_link(&self, _text: &str, _body: &Body, _link: &Link) -> bool {
+        false
+    }
 
     /// The part of a destination that names a file, as it is written.
-    fn path_part<'a>(&self, destination: &'a str) -> &'a str;
+    fn path_part<'a>(&self, destination: &'a str) -> &'a str {
+        path::path_part(destination)
+    }
 
     /// The part of a destination that names a place in the file, as it is written.
-    fn fragment<'a>(&self, destination: &'a str) -> Option<&'a str>;
+    fn fragment<'a>(&self, destination: &'a str) -> Option<&'a str> {
+        destination.split_once('#').map(|(_, fragment)| fragment)
+    }
 
     /// What a destination in the file `from` plainly stands for.
-    fn aim(&self, from: &str, destination: &str, kind: LinkKind) -> Aim;
+    fn aim(&self, from: &str, destination: &str, _kind: LinkKind) -> Aim {
+        path::aim(from, destination)
+    }
 
     /// What else it may stand for, likeliest first. Asked only when nothing is at `target`, the path that it aims at.
-    fn alternatives(&self, from: &str, destination: &str, kind: LinkKind, target: &str) -> Vec<Alternative>;
+    fn alternatives(&self, from: &str, destination: &str, _kind: LinkKind, target: &str) -> Vec<Alternative> {
+        path::alternatives(from, destination, target)
+    }
 
     /// The destination of a new link from the file `from` to `target`.
-    fn destination(&self, from: &str, target: &str) -> String;
+    fn destination(&self, from: &str, target: &str) -> String {
+        paths::link(from, target)
+    }
 
     /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
     /// `None` where there is nothing to change.
-    fn repoint(&self, text: &str, link: &Link, from: &str, target: &str) -> Option<Splice>;
+    fn repoint(&self, text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {
+        path::repoint(text, link, from, target)
+    }
 
     /// The anchors that a document offers, given the texts of its headings in order.
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String>;

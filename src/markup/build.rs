@@ -1,0 +1,95 @@
+//! Collects a [`Body`] for a reader that goes through its source line by line.
+
+use compact_str::CompactString;
+
+use super::passage::{self, Passage, Role, Run};
+use super::{Block, BlockKind, Body, Headline, NativeField};
+use crate::base::Span;
+
+/// How a stretch of words is shown.
+#[derive(Clone, Default)]
+pub struct Look {
+    pub strong: bool,
+    pub code: bool,
+    /// The position of its link in [`Body::links`].
+    pub link: Option<usize>,
+    /// The outermost emphasis, code span or link around it, marks included.
+    pub outer: Option<Span>,
+}
+
+/// Everything is added in the order of the source. A passage is opened, given its words, and closed.
+pub struct Builder {
+    /// Links, comments, anchors and literals are pushed here directly.
+    pub body: Body,
+    /// How many lists hold what is added next.
+    pub list_depth: usize,
+    /// How many quotations and admonitions do.
+    pub quote_depth: usize,
+    open: Passage,
+    /// Passages of an earlier document, whose buffers are used again.
+    spare: Vec<Passage>,
+}
+
+impl Builder {
+    pub fn new() -> Builder {
+        Builder {
+            body: Body::default(),
+            list_depth: 0,
+            quote_depth: 0,
+            open: Passage::default(),
+            spare: passage::spare(),
+        }
+    }
+
+    pub fn open(&mut self, role: Role, span: Span) {
+        self.open.text.clear();
+        self.open.runs.clear();
+        self.open.role = role;
+        self.open.span = span;
+        self.open.quoted = self.quote_depth > 0;
+        self.open.heading = self.body.headlines.len().checked_sub(1);
+    }
+
+    /// Adds `text`, which is written at `source`, to the open passage. A line break is the text `\n`.
+    pub fn words(&mut self, text: &str, source: Span, look: &Look) {
+        if text.is_empty() {
+            return;
+        }
+        let outer = look.outer.clone().unwrap_or(source.clone());
+        let at = self.open.text.len();
+        self.open.runs.push(Run { at, source, outer, strong: look.strong, code: look.code, link: look.link });
+        self.open.text.push_str(text);
+    }
+
+    /// Ends a paragraph, an item or a cell. A cell's table is a block of its own.
+    pub fn close(&mut self) {
+        match self.open.role {
+            Role::Paragraph => self.block(BlockKind::Paragraph, self.open.span.clone()),
+            Role::Item { .. } => self.block(BlockKind::Item, self.open.span.clone()),
+            Role::Heading | Role::Cell { .. } => {}
+        }
+        let next = self.spare.pop().unwrap_or_default();
+        self.body.passages.push(std::mem::replace(&mut self.open, next));
+    }
+
+    /// Ends a heading. `span` takes in its marks and its underline, and level 1 is the title.
+    pub fn close_heading(&mut self, level: u8, span: Span, anchor: Option<CompactString>) {
+        self.open.heading = Some(self.body.headlines.len());
+        self.body.headlines.push(Headline { level, span, text: self.open.text.trim().into(), anchor });
+        self.close();
+    }
+
+    /// Ends the value of a native field, which is no passage of the body.
+    pub fn close_field(&mut self, label: &str, label_span: Span) {
+        self.body.fields.push(NativeField { label: label.into(), label_span, value: self.open.clone() });
+    }
+
+    pub fn block(&mut self, kind: BlockKind, span: Span) {
+        let depth = u8::try_from(self.list_depth).unwrap_or(u8::MAX);
+        self.body.blocks.push(Block { kind, bounds: span.into(), depth, quoted: self.quote_depth > 0 });
+    }
+
+    pub fn finish(self) -> Body {
+        self.body
+    }
+}
