@@ -7,6 +7,8 @@ pub mod fields;
 mod frontmatter;
 pub mod links;
 pub mod markdown;
+#[cfg(test)]
+mod outline;
 pub mod passage;
 mod read;
 mod reflow;
