@@ -8,11 +8,12 @@ import shutil
 import tarfile
 from pathlib import Path
 
-import yaml
 from scratch import BINARY, FIRST, ROOT, Scratch, record
 
+import yaml
+
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-TAG = "v" + re.search(r'^version = "(.+)"', (ROOT / "Cargo.toml").read_text(), re.M)[1]
+TAG = "v" + re.search(r'^version = "(.+)"', (ROOT / "Cargo.toml").read_text(), re.MULTILINE)[1]
 NO_COMMIT = "0" * 40
 GOOD = {"docs/adr/0004-fourth.md": record("Fourth")}
 REWORDED = {FIRST: record("First", "It was never wanted by anyone at all.")}
@@ -102,7 +103,7 @@ class Events(Runner):
         self.internal = self.step("check", status)
         outputs = {name: self.expand(spec["value"]) for name, spec in ACTION["outputs"].items()}
         if errors is not None:
-            self.assertEqual(re.findall(r"^::error .*?title=([a-z-]+)::", self.log, re.M), errors, self.log)
+            self.assertEqual(re.findall(r"^::error .*?title=([a-z-]+)::", self.log, re.MULTILINE), errors, self.log)
             self.assertEqual(outputs["errors"], str(len(errors)))
         return outputs
 
@@ -263,7 +264,7 @@ class Install(Runner):
         # Only the programs that the scripts need, so that neither an installed adrgate nor cargo is found.
         self.path = self.dir / "path"
         self.path.mkdir()
-        for name in "awk bash cat curl cut find gzip mkdir sed sha256sum shasum sort tar tr xargs".split():
+        for name in ["awk", "bash", "cat", "curl", "cut", "find", "gzip", "mkdir", "sed", "sha256sum", "shasum", "sort", "tar", "tr", "xargs"]:
             if found := shutil.which(name):
                 (self.path / name).symlink_to(found)
         self.env["PATH"] = str(self.path)

@@ -12,7 +12,7 @@ from scratch import FIRST, ROOT, Scratch, record
 
 def schema():
     about = subprocess.check_output(["rustc", "-vV"], cwd=ROOT, text=True)
-    host = re.search(r"^host: (.+)$", about, re.M)[1]
+    host = re.search(r"^host: (.+)$", about, re.MULTILINE)[1]
     command = ["cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={host}"]
     packages = json.loads(subprocess.check_output(command, cwd=ROOT))["packages"]
     manifest = next(package["manifest_path"] for package in packages if package["name"] == "serde-sarif")

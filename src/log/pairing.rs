@@ -1,5 +1,6 @@
 //! Matches the records of two sides, so that a record keeps its identity through a move, a rename and a renumber.
 
+use std::collections::VecDeque;
 use std::hash::Hash;
 
 use compact_str::CompactString;
@@ -34,39 +35,41 @@ impl Pairing {
             later: vec![None; before.records.len()].into(),
             earlier_logs: TiVec::new(),
         };
-        let title = Record::title_key;
-        let slug = |record: &Record| Some(words::fold(record.name.slug())).filter(|slug| !slug.is_empty());
-        let always = |_: &Record, _: &Record| true;
         // Where names are only numbers, a renumber leaves another record at the old path.
-        let moved_on: HashSet<CompactString> =
-            after.records.iter().filter(|record| record.name.slug().is_empty()).filter_map(title).collect();
+        let slugless = after.records.iter().filter(|record| record.name.slug().is_empty());
+        let titles_now: HashSet<CompactString> = slugless.filter_map(Record::title_key).collect();
         let stayed = |old: &Record, new: &Record| {
-            !old.name.slug().is_empty()
-                || old.title() == new.title()
-                || !title(old).is_some_and(|title| moved_on.contains(&title))
+            let has_moved_on =
+                old.name.slug().is_empty() && old.title_key().is_some_and(|title| titles_now.contains(&title));
+            old.title() == new.title() || !has_moved_on
         };
+        let always = |_: &Record, _: &Record| true;
+        // From the surest sign of being the same record to the weakest.
         pairing.pair_by(before, after, |record| Some(record.path.as_str()), stayed);
         pairing.pair_by(before, after, |record| Some(&**record.document.text), always);
-        pairing.pair_by(before, after, |record| Some((slug(record)?, title(record))), always);
-        pairing.pair_by(before, after, slug, always);
-        pairing.pair_by(before, after, title, always);
-        pairing.pair_by(
-            before,
-            after,
-            |record| record.id.clone().map(Ok).or(record.name.date().map(Err)),
-            is_mostly_same,
-        );
-        let earlier_log = |log: &Log| {
-            let same_folder = before.logs.position(|old| old.dir == log.dir && !old.records.is_empty());
-            // One record that moves to a new log does not bring its old log's habits along.
-            let origin = pairing.earlier[log.records.clone()].iter().flatten().map(|&at| before.records[at].log).next();
-            same_folder.or(origin.filter(|&old| {
-                after.logs.iter().all(|other| other.dir != before.logs[old].dir || other.records.is_empty())
-            }))
-        };
-        Pairing { earlier_logs: after.logs.iter().map(earlier_log).collect(), ..pairing }
+        pairing.pair_by(before, after, |record| Some((slug_key(record)?, record.title_key())), always);
+        pairing.pair_by(before, after, slug_key, always);
+        pairing.pair_by(before, after, Record::title_key, always);
+        pairing.pair_by(before, after, |record| record.id.as_ref(), is_mostly_same);
+        pairing.pair_by(before, after, |record| record.name.date(), is_mostly_same);
+        pairing.earlier_logs = after.logs.iter().map(|log| pairing.earlier_log(log, before, after)).collect();
+        pairing
     }
 
+    /// The log in the same folder, else the one that its records came from.
+    fn earlier_log(&self, log: &Log, before: &Catalog, after: &Catalog) -> Option<LogId> {
+        let in_folder =
+            |catalog: &Catalog, dir: &str| catalog.logs.position(|log| log.dir == dir && !log.records.is_empty());
+        if let Some(same) = in_folder(before, &log.dir) {
+            return Some(same);
+        }
+        let first_moved = self.earlier[log.records.clone()].iter().flatten().next()?;
+        let origin = before.log_of(&before.records[*first_moved]);
+        // One record that moves to a new log does not bring its old log's habits along.
+        in_folder(after, &origin.dir).is_none().then_some(origin.at)
+    }
+
+    /// Pairs the records that are still single and have one `key`, in order, where `agrees` allows it.
     fn pair_by<'a, K: Eq + Hash>(
         &mut self,
         before: &'a Catalog,
@@ -74,22 +77,31 @@ impl Pairing {
         key: impl Fn(&'a Record) -> Option<K>,
         agrees: impl Fn(&Record, &Record) -> bool,
     ) {
-        let mut waiting: HashMap<K, Vec<&Record>> = HashMap::default();
-        for old in before.records.iter().rev().filter(|old| self.later[old.at].is_none()) {
-            key(old).into_iter().for_each(|key| waiting.entry(key).or_default().push(old));
+        let mut waiting: HashMap<K, VecDeque<&Record>> = HashMap::default();
+        for old in before.records.iter().filter(|old| self.later[old.at].is_none()) {
+            if let Some(key) = key(old) {
+                waiting.entry(key).or_default().push_back(old);
+            }
         }
-        for new in after.records.iter().take_while(|_| !waiting.is_empty()).collect::<Vec<_>>() {
-            let Some(olds) =
-                self.earlier[new.at].is_none().then(|| key(new)).flatten().and_then(|key| waiting.get_mut(&key))
-            else {
+        if waiting.is_empty() {
+            return;
+        }
+        for new in &after.records {
+            if self.earlier[new.at].is_some() {
                 continue;
-            };
-            if let Some(from_end) = olds.iter().rev().take(MAX_COMPARED).position(|old| agrees(old, new)) {
-                let old = olds.remove(olds.len() - 1 - from_end);
-                (self.earlier[new.at], self.later[old.at]) = (Some(old.at), Some(new.at));
+            }
+            let Some(olds) = key(new).and_then(|key| waiting.get_mut(&key)) else { continue };
+            let position = olds.iter().take(MAX_COMPARED).position(|old| agrees(old, new));
+            if let Some(old) = position.and_then(|position| olds.remove(position)) {
+                self.earlier[new.at] = Some(old.at);
+                self.later[old.at] = Some(new.at);
             }
         }
     }
+}
+
+fn slug_key(record: &Record) -> Option<CompactString> {
+    Some(words::fold(record.name.slug())).filter(|slug| !slug.is_empty())
 }
 
 /// Whether most pairs of neighbouring words are in both texts.

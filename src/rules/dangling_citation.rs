@@ -22,27 +22,28 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |citation: &&Citation| {
-        let exists = matches!(&citation.cited, Cited::Path(path) if cx.after.snapshot.entry(path).is_some());
-        if exists || !cx.after.cited(citation).is_empty() {
-            return None;
-        }
-        let now = cx
-            .before
-            .and_then(|(before, pairing)| pairing.later[before.cited(citation).first()?.at])
-            .map(|at| &cx.after.records[at]);
-        let help = match (now, &citation.cited) {
+    cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
+}
+
+fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
+    let exists = matches!(&citation.cited, Cited::Path(path) if cx.after.snapshot.entry(path).is_some());
+    if exists || !cx.after.cited(citation).is_empty() {
+        return None;
+    }
+    let now = cx
+        .before
+        .and_then(|(before, pairing)| pairing.later[before.cited(citation).first()?.at])
+        .map(|at| &cx.after.records[at]);
+    let help = match (now, &citation.cited) {
             (Some(record), Cited::Id(_)) => format!("that record is now {}", record.label),
             (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
             (None, _) => "correct it; if it is another project's record, put that project's name before it and list the name under `citations.external`".to_owned(),
         };
-        let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(citation.place.quoted()));
-        Some(
-            Finding::new(citation.place.clone(), message)
-                .warning()
-                .detail(format!("{} {}", citation.place.path, citation.place.quoted()))
-                .help(help),
-        )
-    };
-    cx.citations.iter().filter_map(finding).collect()
+    let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(citation.place.quoted()));
+    Some(
+        Finding::new(citation.place.clone(), message)
+            .warning()
+            .detail(format!("{} {}", citation.place.path, citation.place.quoted()))
+            .help(help),
+    )
 }

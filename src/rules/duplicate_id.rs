@@ -30,28 +30,31 @@ Status: Accepted
 const MAX_SHOWN: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |record: &Record| {
-        let id = record.id.as_ref()?;
-        let others: Vec<&Record> =
-            cx.after.rivals(record).filter(|other| other.at != record.at).take(MAX_SHOWN).collect();
-        let first = others.first()?;
-        let next = cx.after.next_free(record.log, record.sequence, &id.prefix, cx.tips);
-        let finding = Finding::on_file(
-            record,
-            format!("{} is already taken by {}", record.label, paths::relative(record.folder(), first.location())),
-        )
+    cx.after.records.iter().filter_map(|record| judge(cx, record)).collect()
+}
+
+fn judge(cx: &Context, record: &Record) -> Option<Finding> {
+    let id = record.id.as_ref()?;
+    let others: Vec<&Record> = cx.after.rivals(record).filter(|other| other.at != record.at).take(MAX_SHOWN).collect();
+    let first = paths::relative(record.folder(), others.first()?.location());
+    let next = cx.after.next_free(record.log, record.sequence, &id.prefix, cx.tips);
+    let mut finding = Finding::on_file(record, format!("{} is already taken by {first}", record.label))
         .label(format!("this record is numbered {}", id.number))
         .detail(format!("{}{}", id.number, id.suffix))
         .help(format!("the next free number is {next}; run `adrgate renumber {}`", paths::shell_word(&record.path)));
-        let finding =
-            others.iter().fold(finding, |finding, other| finding.related(other.headline(), "and so is this one"));
-        let held_it_alone = cx
-            .before
-            .zip(cx.earlier(record))
-            .is_some_and(|((before, _), old)| old.id == record.id && before.rivals(old).nth(1).is_none());
-        // Where two logs become one, both holders had the number alone, and someone must be told.
-        let has_newcomer = || others.iter().any(|other| cx.earlier(other).is_none_or(|old| old.id != other.id));
-        Some(Finding { is_bystander: held_it_alone && has_newcomer(), ..finding })
-    };
-    cx.after.records.iter().filter_map(finding).collect()
+    for other in &others {
+        finding = finding.related(other.headline(), "and so is this one");
+    }
+    // Where two logs become one, both holders had the number alone, and someone must be told.
+    finding.is_bystander = held_it_alone(cx, record) && others.iter().any(|other| is_newcomer(cx, other));
+    Some(finding)
+}
+
+fn held_it_alone(cx: &Context, record: &Record) -> bool {
+    let (Some((before, _)), Some(old)) = (cx.before, cx.earlier(record)) else { return false };
+    old.id == record.id && before.rivals(old).nth(1).is_none()
+}
+
+fn is_newcomer(cx: &Context, record: &Record) -> bool {
+    cx.earlier(record).is_none_or(|old| old.id != record.id)
 }

@@ -1,10 +1,8 @@
 use compact_str::CompactString;
 
 use super::{Context, Finding, Mode, Rule};
-
 use crate::base::{Level, RuleId, words};
 use crate::document::Verb;
-use crate::finding::Identity;
 use crate::log::{LogId, Record, SequenceId};
 
 pub static RULE: Rule = Rule {
@@ -26,30 +24,47 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// Titles compete only within one run of numbers.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Claim {
+    log: LogId,
+    sequence: SequenceId,
+    title: CompactString,
+}
+
 fn check(cx: &Context) -> Vec<Finding> {
-    let live = cx.after.records.iter().filter(|record| !record.is_retired());
-    let mut holders: Vec<((LogId, SequenceId, CompactString), &Record)> =
-        live.filter_map(|record| Some(((record.log, record.sequence, record.title_key()?), record))).collect();
-    holders.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let mut claims: Vec<(Claim, &Record)> = Vec::new();
+    for record in cx.after.records.iter().filter(|record| !record.is_retired()) {
+        claims.extend(
+            record.title_key().map(|title| (Claim { log: record.log, sequence: record.sequence, title }, record)),
+        );
+    }
+    claims.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
     let mut findings = Vec::new();
-    for group in holders.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
-        let mut group: Vec<&Record> = group.iter().map(|(_, record)| *record).collect();
+    for group in claims.chunk_by(|(a, _), (b, _)| a == b).filter(|group| group.len() > 1) {
+        let mut holders: Vec<&Record> = group.iter().map(|(_, record)| *record).collect();
         // The record that had the title first is the original.
-        group.sort_by_key(|record| {
+        holders.sort_by_key(|record| {
             (cx.earlier(record).is_none_or(|old| old.title_key() != record.title_key()), record.at)
         });
-        let first = group[0];
-        // A successor may share the title of the record that it is about to replace.
-        let copies = group[1..].iter().filter(|record| !cx.after.graph.has(record.at, Verb::Supersedes, first.at));
-        findings.extend(copies.map(|record| {
-            let finding = Finding::on_file(record, format!("{} has the same title as {}", record.label, first.label));
-            let finding = Finding { identity: Identity { records: Vec::new(), ..finding.identity }, ..finding };
-            finding
-                .warning()
-                .detail(words::fold(record.title().unwrap_or("")))
-                .related(first.headline(), "first used here")
-                .help("retitle one of them, or supersede the older one")
-        }));
+        let original = holders[0];
+        for copy in &holders[1..] {
+            // A successor may share the title of the record that it is about to replace.
+            if !cx.after.graph.has(copy.at, Verb::Supersedes, original.at) {
+                findings.push(finding(copy, original));
+            }
+        }
     }
     findings
+}
+
+fn finding(copy: &Record, original: &Record) -> Finding {
+    let mut finding = Finding::on_file(copy, format!("{} has the same title as {}", copy.label, original.label))
+        .warning()
+        .detail(words::fold(copy.title().unwrap_or("")))
+        .related(original.headline(), "first used here")
+        .help("retitle one of them, or supersede the older one");
+    // The fault is the title's, whichever of its holders comes to be reported.
+    finding.identity.records.clear();
+    finding
 }

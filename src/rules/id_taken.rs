@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing};
 use crate::document::name::Name;
-use crate::log::Record;
+use crate::log::{Record, Tip};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IdTaken,
@@ -30,29 +30,32 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |record: &Record| {
-        let id = record.id.as_ref().filter(|_| cx.earlier(record).is_none_or(|old| old.id != record.id))?;
-        // The same name in another folder or language is this record; a holder that is here too is `duplicate-id`'s finding.
-        let is_ours = |path: &String| {
-            Name::of(path).stem.eq_ignore_ascii_case(&record.name.stem) || cx.after.snapshot.entry(path).is_some()
-        };
-        let mut holders = cx.tips.iter().map(|tip| (tip, tip.holders(record.log, record.sequence, id)));
-        let (tip, holders) = holders.find(|(_, holders)| !holders.is_empty() && !holders.iter().any(is_ours))?;
-        let next = cx.after.next_free(record.log, record.sequence, &id.prefix, cx.tips);
-        let finding = Finding::on_file(
-            record,
-            format!(
-                "{} is already taken on {} by {}",
-                record.label,
-                tip.name,
-                phrasing::excerpt(paths::file_name(&holders[0]))
-            ),
-        );
-        let help = format!(
-            "the next free number is {next}; run `adrgate renumber {} --to {next}`",
-            paths::shell_word(&record.path)
-        );
-        Some(finding.label(format!("this record is numbered {}", id.number)).help(help))
-    };
-    cx.after.records.iter().filter(|_| !cx.tips.is_empty()).filter_map(finding).collect()
+    let mut findings = Vec::new();
+    for record in &cx.after.records {
+        if cx.earlier(record).is_none_or(|old| old.id != record.id) {
+            findings.extend(cx.tips.iter().find_map(|tip| judge(cx, record, tip)));
+        }
+    }
+    findings
+}
+
+fn judge(cx: &Context, record: &Record, tip: &Tip) -> Option<Finding> {
+    let id = record.id.as_ref()?;
+    let holders = tip.holders(record.log, record.sequence, id);
+    let holder = phrasing::excerpt(paths::file_name(holders.first()?));
+    if holders.iter().any(|path| is_ours(cx, record, path)) {
+        return None;
+    }
+    let next = cx.after.next_free(record.log, record.sequence, &id.prefix, cx.tips);
+    let help = format!(
+        "the next free number is {next}; run `adrgate renumber {} --to {next}`",
+        paths::shell_word(&record.path)
+    );
+    let finding = Finding::on_file(record, format!("{} is already taken on {} by {holder}", record.label, tip.name));
+    Some(finding.label(format!("this record is numbered {}", id.number)).help(help))
+}
+
+/// The same name in another folder or language is this record. A holder that is here too is `duplicate-id`'s finding.
+fn is_ours(cx: &Context, record: &Record, path: &str) -> bool {
+    Name::of(path).stem.eq_ignore_ascii_case(&record.name.stem) || cx.after.snapshot.entry(path).is_some()
 }

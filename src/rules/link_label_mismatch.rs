@@ -1,7 +1,9 @@
+use super::context::Holder;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::id::count_digits;
 use crate::edit::number;
+use crate::markup::Link;
 
 pub static RULE: Rule = Rule {
     id: RuleId::LinkLabelMismatch,
@@ -33,33 +35,30 @@ See [ADR-0001](0001-use-postgresql.md).
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for holder in cx.pages() {
-        findings.extend(holder.page.links().filter_map(|(link, destination)| {
-            // Most labels repeat the digits that the file's name opens with.
-            let digits = link.label.trim_start_matches(|c: char| !c.is_ascii_digit());
-            let digits = &digits[..count_digits(digits)];
-            if paths::file_name(destination.found()?).strip_prefix(digits).is_some_and(|rest| count_digits(rest) == 0) {
-                return None;
-            }
-            let target = cx
-                .after
-                .record_at(destination.found()?)
-                .filter(|_| !link.destination.starts_with('#') && !holder.is_generated(link.span.start))?;
-            let id = target.id.as_ref()?;
-            let (written, _) = number::in_label(&holder.page.document, link, target)
-                .filter(|(written, _)| written.number != id.number)?;
-            let finding = holder.finding(
-                cx,
-                link.span.clone(),
-                format!("this link's label says {}, but it leads to {}", written.number, target.label),
-            );
-            Some(
-                finding
-                    .warning()
-                    .involving([target.at])
-                    .detail(written.number.to_string())
-                    .help("correct whichever of the label and the target is wrong"),
-            )
-        }));
+        for (link, destination) in holder.page.links() {
+            findings.extend(destination.found().and_then(|path| judge(cx, holder, link, path)));
+        }
     }
     findings
+}
+
+fn judge(cx: &Context, holder: Holder, link: &Link, path: &str) -> Option<Finding> {
+    if repeats_the_name(&link.label, path) || path == holder.page.path && link.destination.starts_with('#') {
+        return None;
+    }
+    let target = cx.after.record_at(path)?;
+    let (written, _) = number::in_label(&holder.page.document, link, target)?;
+    if written.number == target.id.as_ref()?.number || holder.is_generated(link.span.start) {
+        return None;
+    }
+    let message = format!("this link's label says {}, but it leads to {}", written.number, target.label);
+    let finding = holder.finding(cx, link.span.clone(), message).warning().involving([target.at]);
+    Some(finding.detail(written.number.to_string()).help("correct whichever of the label and the target is wrong"))
+}
+
+/// Most labels have the very digits that the file's name opens with, which settles it cheaply.
+fn repeats_the_name(label: &str, path: &str) -> bool {
+    let digits = label.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let digits = &digits[..count_digits(digits)];
+    paths::file_name(path).strip_prefix(digits).is_some_and(|rest| count_digits(rest) == 0)
 }

@@ -1,6 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
-use crate::document::id::Id;
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
@@ -36,24 +35,23 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut numbered: Vec<(&Record, &Id)> =
-        cx.after.records.iter().filter_map(|record| Some((record, record.id.as_ref()?))).collect();
-    numbered.sort_by_key(|(record, id)| (record.log, record.sequence, *id));
-    let gap = |pair: &[(&Record, &Id)]| {
-        let [(previous, low), (record, high)] = pair else { return None };
-        let is_gap = (previous.log, previous.sequence, &low.prefix) == (record.log, record.sequence, &high.prefix)
-            && high.number > low.number + 1;
-        let skipped = if high.number == low.number + 2 {
-            format!("number {} is", low.number + 1)
-        } else {
-            format!("numbers {} to {} are", low.number + 1, high.number.saturating_sub(1))
-        };
-        let help = format!(
-            "run `adrgate renumber {} --to {}`, or restore what is missing",
-            paths::shell_word(&record.path),
-            low.number + 1
-        );
-        is_gap.then(|| Finding::on_file(record, format!("{skipped} skipped before {}", record.label)).help(help))
+    let mut records: Vec<&Record> = cx.after.records.iter().collect();
+    records.sort_by_key(|record| (record.log, record.sequence, record.id.as_ref()));
+    records.windows(2).filter_map(|pair| gap_between(pair[0], pair[1])).collect()
+}
+
+fn gap_between(previous: &Record, record: &Record) -> Option<Finding> {
+    let (low, high) = (previous.id.as_ref()?, record.id.as_ref()?);
+    if (previous.log, previous.sequence, &low.prefix) != (record.log, record.sequence, &high.prefix) {
+        return None;
+    }
+    let first = low.number + 1;
+    let skipped = match high.number.saturating_sub(first) {
+        0 => return None,
+        1 => format!("number {first} is"),
+        _ => format!("numbers {first} to {} are", high.number - 1),
     };
-    numbered.windows(2).filter_map(gap).collect()
+    let help =
+        format!("run `adrgate renumber {} --to {first}`, or restore what is missing", paths::shell_word(&record.path));
+    Some(Finding::on_file(record, format!("{skipped} skipped before {}", record.label)).help(help))
 }

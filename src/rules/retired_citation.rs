@@ -34,29 +34,30 @@ Status: Accepted
 const AWARE_WORDS: [&str; 6] = ["supersed", "superced", "deprecat", "reject", "retired", "replac"];
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finding = |citation: &&Citation| {
-        let cited = cx.after.cited(citation);
-        let record = cited.first().filter(|_| cited.iter().all(|record| record.is_retired()))?;
-        let (state, line) = (record.state?, citation.place.surroundings().to_lowercase());
-        if AWARE_WORDS.iter().any(|word| line.contains(word)) {
-            return None;
-        }
-        let help = match cx.after.live_end(record) {
-            Some(end) => format!(
-                "cite {} ({}) instead, if this still follows it",
-                end.label,
-                phrasing::excerpt(end.title().unwrap_or(&end.path))
-            ),
-            None => "nothing replaces it; check that this text still has a reason".to_owned(),
-        };
-        let finding =
-            Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
-        Some(
-            finding
-                .detail(format!("{} {}", citation.place.path, citation.place.quoted()))
-                .related(record.status_place(), format!("{state} here"))
-                .help(help),
-        )
+    cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
+}
+
+fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
+    let cited = cx.after.cited(citation);
+    let record = cited.first()?;
+    let (state, line) = (record.state?, citation.place.surroundings().to_lowercase());
+    if !cited.iter().all(|record| record.is_retired()) || AWARE_WORDS.iter().any(|word| line.contains(word)) {
+        return None;
+    }
+    let help = match cx.after.live_end(record) {
+        Some(end) => format!(
+            "cite {} ({}) instead, if this still follows it",
+            end.label,
+            phrasing::excerpt(end.title().unwrap_or(&end.path))
+        ),
+        None => "nothing replaces it; check that this text still has a reason".to_owned(),
     };
-    cx.citations.iter().filter_map(finding).collect()
+    let finding =
+        Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
+    Some(
+        finding
+            .detail(format!("{} {}", citation.place.path, citation.place.quoted()))
+            .related(record.status_place(), format!("{state} here"))
+            .help(help),
+    )
 }

@@ -1,46 +1,19 @@
-//! Finds citations of records in files outside the logs.
+//! Picks the citations out of a file's text.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use foldhash::HashSet;
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
-use super::Side;
-use crate::base::matching::Matching;
+use super::{Citation, Cited, Scan};
 use crate::base::{Place, Result, Span, Text, paths, words};
-use crate::document::id::{Id, Written};
+use crate::document::id::Written;
 use crate::document::name::Name;
-use crate::log::pairing::Pairing;
-use crate::log::{Record, SequenceId, discover};
+use crate::log::discover;
 use crate::markup::Markup;
+use crate::side::Side;
 use crate::snapshot::{Content, Kind, Snapshot};
-
-#[derive(Debug, Clone)]
-pub struct Citation {
-    pub place: Place,
-    pub cited: Cited,
-    /// Where the number stands, for an id.
-    pub digits: Span,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Cited {
-    Id(Id),
-    Path(String),
-}
-
-#[derive(Debug, Default)]
-pub struct Scan {
-    /// Citations that the change adds, or all of them where there is no before side.
-    pub added: Vec<Citation>,
-    /// Citations that were there before and are looked at all the same.
-    pub standing: Vec<Citation>,
-    pub scanned: usize,
-    /// Binary and oversized files.
-    pub skipped: usize,
-}
 
 /// How far before a citation its line is read, for a URL or another project's name.
 const LOOK_BEHIND: usize = 300;
@@ -55,6 +28,13 @@ pub struct Scanner<'a> {
     /// Each log's own folder name with a slash.
     folders: Vec<Finder<'static>>,
     dirs: BTreeSet<&'a str>,
+}
+
+/// What looks like a citation, before its surroundings are read.
+struct Hit {
+    span: Span,
+    cited: Cited,
+    digits: Span,
 }
 
 impl<'a> Scanner<'a> {
@@ -90,7 +70,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The citations in the tracked files among `paths`, all of them as `added`.
-    fn scan(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<Scan> {
+    pub(super) fn scan(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<Scan> {
         let is_text = |path: &&str| {
             snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File && entry.is_tracked()) && self.wants(path)
         };
@@ -126,31 +106,35 @@ impl<'a> Scanner<'a> {
         };
         let by_path = hits(&self.folders).into_iter().filter_map(|at| self.path_at(path, text, at));
         let by_id = hits(&self.prefixes).into_iter().filter_map(|at| self.id_at(text, at));
-        let mut found: Vec<(Span, Cited, Span)> =
-            by_path.chain(by_id).filter(|(span, ..)| !self.is_foreign(path, text, span.start)).collect();
-        found.sort_by_key(|(span, ..)| span.start);
-        found.dedup_by(|later, earlier| later.0.start < earlier.0.end);
+        let mut found: Vec<Hit> =
+            by_path.chain(by_id).filter(|hit| !self.is_foreign(path, text, hit.span.start)).collect();
+        found.sort_by_key(|hit| hit.span.start);
+        found.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         found
             .into_iter()
-            .map(|(span, cited, digits)| Citation { place: Place::new(path, text, span), cited, digits })
+            .map(|Hit { span, cited, digits }| Citation { place: Place::new(path, text, span), cited, digits })
             .collect()
     }
 
-    fn id_at(&self, text: &str, at: usize) -> Option<(Span, Cited, Span)> {
+    fn id_at(&self, text: &str, at: usize) -> Option<Hit> {
         let (before, rest) = text.split_at(at);
         let continues_a_word = before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
             || before.strip_suffix('-').is_some_and(|word| word.ends_with(|c: char| c.is_ascii_uppercase()));
-        let written = Written::read(rest)
-            .filter(|_| !continues_a_word && Name::read(&rest[..rest.floor_char_boundary(20)]).date().is_none())?;
+        let written = Written::read(rest)?;
+        if continues_a_word || Name::read(&rest[..rest.floor_char_boundary(20)]).date().is_some() {
+            return None;
+        }
         let is_plainly_written = rest[..written.digits.start].ends_with(['-', ' '])
             && rest[..written.digits.start].len() == written.prefix.len() + 1;
         let is_ours = self.side.prefixes().any(|prefix| prefix == written.prefix) || !written.prefix.contains('-');
-        (is_plainly_written && is_ours).then(|| {
-            (at..at + written.end, Cited::Id(written.id("")), at + written.digits.start..at + written.digits.end)
-        })
+        if !is_plainly_written || !is_ours {
+            return None;
+        }
+        let digits = at + written.digits.start..at + written.digits.end;
+        Some(Hit { span: at..at + written.end, cited: Cited::Id(written.id("")), digits })
     }
 
-    fn path_at(&self, file: &str, text: &str, at: usize) -> Option<(Span, Cited, Span)> {
+    fn path_at(&self, file: &str, text: &str, at: usize) -> Option<Hit> {
         memchr::memchr(b'.', &text.as_bytes()[at..text.len().min(at + LOOK_BEHIND)])?;
         let in_path = |c: char| c.is_alphanumeric() || "-_./+".contains(c);
         let start = at
@@ -166,7 +150,7 @@ impl<'a> Scanner<'a> {
             .into_iter()
             .next()
             .filter(|path| Markup::of(path).is_some() && Name::of(path).follows_a_scheme())?;
-        Some((start..start + written.len(), Cited::Path(path), start..start))
+        Some(Hit { span: start..start + written.len(), cited: Cited::Path(path), digits: start..start })
     }
 
     /// Whether the citation sits in a URL or follows another project's name.
@@ -190,75 +174,4 @@ impl<'a> Scanner<'a> {
             || labels_a_url
             || self.side.settings.citations.external.iter().any(follows)
     }
-}
-
-impl Side {
-    /// The records that a citation may mean: those of the log nearest to the citing file that has any.
-    pub fn cited(&self, citation: &Citation) -> Vec<&Record> {
-        let holders =
-            |id: &Id| -> Vec<&Record> { self.holders(id).iter().take(64).map(|&at| &self.records[at]).collect() };
-        let mut found = match &citation.cited {
-            Cited::Path(path) => self.record_at(path).into_iter().collect(),
-            Cited::Id(id) if self.holders(id).is_empty() => holders(&Id { suffix: String::new(), ..id.clone() }),
-            Cited::Id(id) => holders(id),
-        };
-        let nearness = |record: &Record| {
-            (
-                record.path.split('/').zip(citation.place.path.split('/')).take_while(|(a, b)| a == b).count(),
-                record.sequence == SequenceId::MAIN,
-            )
-        };
-        let nearest = found.iter().map(|record| nearness(record)).max();
-        found.retain(|record| Some(nearness(record)) == nearest);
-        found
-    }
-}
-
-/// Scans what a run must: the files that the change touches, and all tracked text where
-/// `everything` is asked for or a record has gone from its path or its number.
-pub fn scan(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -> Result<Scan> {
-    let scanner = Scanner::new(after, before.map(|(side, _)| side));
-    let all_paths = || -> Vec<&str> { after.snapshot.files("").map(|(path, _)| path).collect() };
-    let Some((before, pairing)) = before else {
-        return if everything { scanner.scan(&after.snapshot, &all_paths()) } else { Ok(Scan::default()) };
-    };
-
-    let mut gone: HashSet<Cited> = HashSet::default();
-    for (old, new) in before.records.iter().zip(&pairing.later) {
-        let new = new.map(|at| &after.records[at]);
-        gone.extend(old.id.clone().filter(|_| new.is_none_or(|new| new.id != old.id)).map(Cited::Id));
-        gone.extend(new.is_none_or(|new| new.path != old.path).then(|| Cited::Path(old.path.clone())));
-    }
-    let changed = after.snapshot.changed_paths(&before.snapshot);
-    let mut scan = if everything || !gone.is_empty() {
-        scanner.scan(&after.snapshot, &all_paths())?
-    } else {
-        scanner.scan(&after.snapshot, &changed)?
-    };
-    let is_touched = |citation: &Citation| changed.binary_search(&citation.place.path.as_str()).is_ok();
-    let (touched, mut standing): (Vec<Citation>, Vec<Citation>) =
-        std::mem::take(&mut scan.added).into_iter().partition(is_touched);
-    let earlier = if touched.is_empty() { Vec::new() } else { scanner.scan(&before.snapshot, &changed)?.added };
-    let (added, kept) = subtract(touched, &earlier);
-    standing.extend(kept);
-    standing.retain(|citation| everything || gone.contains(&citation.cited));
-    Ok(Scan { added, standing, ..scan })
-}
-
-/// Splits `now` into the citations that are new and those that `earlier` had, perhaps in another file.
-pub fn subtract(now: Vec<Citation>, earlier: &[Citation]) -> (Vec<Citation>, Vec<Citation>) {
-    let mut matching = Matching::new(earlier, &now);
-    matching.pair_by(|citation| (&citation.cited, &citation.place.path, citation.place.surroundings()));
-    matching.pair_by(|citation| (&citation.cited, citation.place.surroundings()));
-    matching.pair_by(|citation| (&citation.cited, &citation.place.path));
-    let matched = matching.matched();
-    let (mut added, mut kept) = (Vec::new(), Vec::new());
-    for (citation, is_old) in now.into_iter().zip(matched) {
-        if is_old {
-            kept.push(citation);
-        } else {
-            added.push(citation);
-        }
-    }
-    (added, kept)
 }

@@ -1,0 +1,110 @@
+//! Citations of records in files outside the logs: which files a run scans, and which citations are new.
+
+mod scanner;
+
+use foldhash::HashSet;
+
+pub use scanner::Scanner;
+
+use super::Side;
+use crate::base::matching::Matching;
+use crate::base::{Place, Result, Span};
+use crate::document::id::Id;
+use crate::log::pairing::Pairing;
+use crate::log::{Record, SequenceId};
+
+#[derive(Debug, Clone)]
+pub struct Citation {
+    pub place: Place,
+    pub cited: Cited,
+    /// Where the number stands, for an id.
+    pub digits: Span,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Cited {
+    Id(Id),
+    Path(String),
+}
+
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// Citations that the change adds, or all of them where there is no before side.
+    pub added: Vec<Citation>,
+    /// Citations that were there before and are looked at all the same.
+    pub standing: Vec<Citation>,
+    pub scanned: usize,
+    /// Binary and oversized files.
+    pub skipped: usize,
+}
+
+impl Side {
+    /// The records that a citation may mean: those of the log nearest to the citing file that has any.
+    pub fn cited(&self, citation: &Citation) -> Vec<&Record> {
+        let holders =
+            |id: &Id| -> Vec<&Record> { self.holders(id).iter().take(64).map(|&at| &self.records[at]).collect() };
+        let mut found = match &citation.cited {
+            Cited::Path(path) => self.record_at(path).into_iter().collect(),
+            Cited::Id(id) if self.holders(id).is_empty() => holders(&Id { suffix: String::new(), ..id.clone() }),
+            Cited::Id(id) => holders(id),
+        };
+        let nearness = |record: &Record| {
+            (
+                record.path.split('/').zip(citation.place.path.split('/')).take_while(|(a, b)| a == b).count(),
+                record.sequence == SequenceId::MAIN,
+            )
+        };
+        let nearest = found.iter().map(|record| nearness(record)).max();
+        found.retain(|record| Some(nearness(record)) == nearest);
+        found
+    }
+}
+
+/// Scans what a run must: the files that the change touches, and all tracked text where
+/// `everything` is asked for or a record has gone from its path or its number.
+pub fn scan(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -> Result<Scan> {
+    let scanner = Scanner::new(after, before.map(|(side, _)| side));
+    let all_paths = || -> Vec<&str> { after.snapshot.files("").map(|(path, _)| path).collect() };
+    let Some((before, pairing)) = before else {
+        return if everything { scanner.scan(&after.snapshot, &all_paths()) } else { Ok(Scan::default()) };
+    };
+
+    let mut gone: HashSet<Cited> = HashSet::default();
+    for (old, new) in before.records.iter().zip(&pairing.later) {
+        let new = new.map(|at| &after.records[at]);
+        gone.extend(old.id.clone().filter(|_| new.is_none_or(|new| new.id != old.id)).map(Cited::Id));
+        gone.extend(new.is_none_or(|new| new.path != old.path).then(|| Cited::Path(old.path.clone())));
+    }
+    let changed = after.snapshot.changed_paths(&before.snapshot);
+    let mut scan = if everything || !gone.is_empty() {
+        scanner.scan(&after.snapshot, &all_paths())?
+    } else {
+        scanner.scan(&after.snapshot, &changed)?
+    };
+    let is_touched = |citation: &Citation| changed.binary_search(&citation.place.path.as_str()).is_ok();
+    let (touched, mut standing): (Vec<Citation>, Vec<Citation>) =
+        std::mem::take(&mut scan.added).into_iter().partition(is_touched);
+    let earlier = if touched.is_empty() { Vec::new() } else { scanner.scan(&before.snapshot, &changed)?.added };
+    let (added, kept) = subtract(touched, &earlier);
+    standing.extend(kept);
+    standing.retain(|citation| everything || gone.contains(&citation.cited));
+    Ok(Scan { added, standing, ..scan })
+}
+
+/// Splits `now` into the citations that are new and those that `earlier` had, perhaps in another file.
+pub fn subtract(now: Vec<Citation>, earlier: &[Citation]) -> (Vec<Citation>, Vec<Citation>) {
+    let mut matching = Matching::new(earlier, &now);
+    matching.pair_by(|citation| (&citation.cited, &citation.place.path, citation.place.surroundings()));
+    matching.pair_by(|citation| (&citation.cited, citation.place.surroundings()));
+    matching.pair_by(|citation| (&citation.cited, &citation.place.path));
+    let matched = matching.matched();
+    let (mut added, mut kept) = (Vec::new(), Vec::new());
+    for (citation, is_old) in now.into_iter().zip(matched) {
+        if is_old {
+            kept.push(citation);
+        } else {
+            added.push(citation);
+        }
+    }
+    (added, kept)
+}
