@@ -2,7 +2,7 @@
 //! file, and takes the result through the rules, every renderer and the edits, whose patches must be sound.
 
 use crate::base::patch::Patch;
-use crate::base::{Level, RuleId};
+use crate::base::{Level, RuleId, Span};
 use crate::command::extract::Extract;
 use crate::command::new::{Author, Content, Proposal, Request};
 use crate::command::normalize::{self, Survey};
@@ -11,6 +11,7 @@ use crate::command::select::Named;
 use crate::command::{Caller, Draft, Outcome, Signature, Stop, index, lifecycle};
 use crate::document::State;
 use crate::engine::{Comparison, Gate, Options};
+use crate::markup::{Block, Markup};
 use crate::report::{self, Appearance, Filter, FindingFormat, Report};
 use crate::rules::Mode;
 use crate::snapshot::{self, Snapshot};
@@ -170,6 +171,50 @@ pub fn record(bytes: &[u8]) {
     });
 }
 
+pub fn rst(bytes: &[u8]) {
+    in_markup("adr/0004-four.rst", "adr/index.rst", bytes);
+}
+
+pub fn asciidoc(bytes: &[u8]) {
+    in_markup("adr/0004-four.adoc", "adr/README.adoc", bytes);
+}
+
+/// The first byte says whether the rest is the record or the index.
+fn in_markup(record: &str, front_page: &str, bytes: &[u8]) {
+    let Some((role, bytes)) = bytes.split_first() else { return };
+    assert_exact_spans(Markup::assumed(record), &String::from_utf8_lossy(bytes.get(1..).unwrap_or_default()));
+    if role % 4 == 0 {
+        return exercise(front_page, bytes, |trial, author| {
+            add_one(trial, author);
+            trial.edit(index::index);
+        });
+    }
+    exercise(record, bytes, |trial, author| {
+        add_one(trial, author);
+        trial.edit(|draft| lifecycle::settle(draft, record, State::Rejected, Some("No."), author.signature));
+        trial.edit(|draft| lifecycle::supersede(draft, record, "adr/0001-one.md", author.signature));
+        trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", record, author.signature));
+        trial.edit(|draft| Renumber { path: record, to: Some(10), tips: &[], fork: None }.run(draft));
+    });
+}
+
+/// All that follows a reader slices the text by its spans, and searches its blocks as a sorted list.
+fn assert_exact_spans(markup: Markup, text: &str) {
+    let body = markup.syntax().parse(text, 0..text.len());
+    let mut spans: Vec<Span> = body.blocks.iter().map(Block::span).collect();
+    assert!(spans.is_sorted_by_key(|span| span.start), "the blocks are out of order");
+    spans.extend(body.headlines.iter().map(|heading| heading.span.clone()));
+    spans.extend(body.comments.iter().chain(&body.literals).cloned());
+    spans.extend(body.links.iter().flat_map(|link| [&link.span, &link.label_span, &link.destination_span]).cloned());
+    for passage in body.passages.iter().chain(body.fields.iter().map(|field| &field.value)) {
+        spans.push(passage.span.clone());
+        spans.extend(passage.runs.iter().flat_map(|run| [run.source.clone(), run.outer.clone()]));
+    }
+    for span in spans {
+        assert!(text.get(span.clone()).is_some(), "{span:?} is no part of the text");
+    }
+}
+
 pub fn index(bytes: &[u8]) {
     exercise("adr/README.md", bytes, |trial, author| {
         add_one(trial, author);
@@ -192,7 +237,7 @@ mod tests {
 
     /// The fuzzers' dictionary, whose entries are quoted and spell other bytes as `\xNN`.
     fn pieces() -> Vec<String> {
-        let entries = include_str!("../.fuzz/markdown.dict").lines().filter(|line| line.starts_with('"'));
+        let entries = include_str!("../.fuzz/pieces.dict").lines().filter(|line| line.starts_with('"'));
         let unescaped = entries
             .map(|entry| entry[1..entry.len() - 1].replace("\\x", "%").replace("\\\"", "\"").replace("\\\\", "\\"));
         unescaped.map(|entry| crate::log::links::decode(&entry).into_owned()).collect()
@@ -202,11 +247,14 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn no_text_causes_a_panic_or_an_unsound_patch(profile: u8, parts in prop::collection::vec(prop::sample::select(pieces()), 0..40)) {
+        fn no_text_causes_a_panic_or_an_unsound_patch(profile: u8, role: u8, parts in prop::collection::vec(prop::sample::select(pieces()), 0..40)) {
             let bytes = [&[profile | super::WITH_EDITS], parts.concat().as_bytes()].concat();
             super::record(&bytes);
             super::index(&bytes);
             super::plan(&bytes);
+            let with_role = [&[role], &bytes[..]].concat();
+            super::rst(&with_role);
+            super::asciidoc(&with_role);
         }
     }
 }

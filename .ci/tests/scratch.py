@@ -58,6 +58,7 @@ class Scratch(unittest.TestCase):
             [str(word) for word in command],
             cwd=cwd or self.repo,
             env={**self.env, **(env or {})},
+            check=False,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
