@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
-use super::values::{Glob, ProfileName, Switch};
+use super::values::{FieldName, Glob, Label, ProfileName, Switch};
 use crate::base::RuleId;
 use crate::config::Pattern;
 use crate::document::State;
@@ -30,6 +30,9 @@ pub struct LogSettings {
     pub index: Option<IndexSetting>,
     /// The log's own words for states.
     pub statuses: BTreeMap<String, State>,
+    /// The log's own labels, each with the field that it stands for, such as `status` or `superseded-by`.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, String>"))]
+    pub labels: BTreeMap<Label, FieldName>,
     /// The state of a record that gives none.
     pub default_state: Option<State>,
     /// Further allowed frontmatter keys.
@@ -222,7 +225,7 @@ impl LogSettings {
         merge!(
             replace: path profile prefix frozen index template title metadata closed_keys state_case subfolders folders learn
                 bare_status status_line other_names create_index changelog filler default_state;
-            extend: exclude statuses keys require sections rules filename lists states expected_sections relation_ids
+            extend: exclude statuses labels keys require sections rules filename lists states expected_sections relation_ids
                 prose_sections unindexed
         );
         self

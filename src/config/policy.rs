@@ -9,7 +9,7 @@ use super::{
 };
 use crate::base::{Level, Result, RuleId, paths, words};
 use crate::document::id::DEFAULT_PREFIX;
-use crate::document::vocabulary::match_phrase;
+use crate::document::vocabulary::Dialect;
 use crate::document::{Reading, State, Status};
 use crate::markup::Carrier;
 
@@ -38,6 +38,8 @@ pub struct Policy {
     pub unindexed: Vec<Glob>,
 
     // The header
+    /// `labels` and `statuses`, as the reader takes them.
+    pub dialect: Dialect,
     pub title: Option<Pattern>,
     pub metadata: Metadata,
     pub require: Vec<String>,
@@ -47,7 +49,6 @@ pub struct Policy {
     pub relation_ids: Vec<Pattern>,
 
     // The status
-    pub statuses: BTreeMap<String, State>,
     pub states: Vec<String>,
     pub default_state: Option<State>,
     pub state_case: Case,
@@ -76,7 +77,10 @@ impl Policy {
         let settings = profile::built_in(profile)?.overlaid(everywhere).overlaid(entry.cloned().unwrap_or_default());
         let by_folder = if words::fold(paths::file_name(dir)) == "odr" { "ODR" } else { DEFAULT_PREFIX };
         let prefix = settings.prefix.as_deref().unwrap_or(by_folder);
+        let labels = settings.labels.iter().map(|(label, field)| (label.0.as_str(), field.0.as_str()));
+        let dialect = Dialect::new(labels, settings.statuses.iter().map(|(word, state)| (word.as_str(), *state)));
         Ok(Policy {
+            dialect,
             profile,
             prefix: prefix.trim_end_matches('-').to_ascii_uppercase().replace('_', "-"),
             learns: settings.learn.unwrap_or(false),
@@ -101,7 +105,6 @@ impl Policy {
             keys: settings.keys,
             lists: settings.lists,
             relation_ids: settings.relation_ids,
-            statuses: settings.statuses,
             states: settings.states,
             default_state: settings.default_state,
             status_line: settings.status_line,
@@ -113,7 +116,10 @@ impl Policy {
     }
 
     pub fn requires(&self, key: &str) -> bool {
-        self.require.iter().any(|required| words::fold(required) == key)
+        self.require
+            .iter()
+            .map(|name| words::fold(name))
+            .any(|name| name == key || self.dialect.field(&name) == Some(key))
     }
 
     /// Whether only frontmatter keys give relations.
@@ -136,7 +142,7 @@ impl Policy {
 
     pub fn declared_keys(&self) -> impl Iterator<Item = &str> {
         let required = self.require.iter().filter(|_| matches!(self.metadata, Metadata::Frontmatter | Metadata::Any));
-        required.chain(&self.lists).chain(&self.keys).map(String::as_str)
+        required.chain(&self.lists).chain(&self.keys).map(String::as_str).chain(self.dialect.labels())
     }
 
     /// The state that a status gives, by the log's own words first.
@@ -150,10 +156,7 @@ impl Policy {
     /// The state that `statuses` gives to the words that `text` opens with.
     pub fn own_state(&self, text: &str) -> Option<State> {
         let opening = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-        let matching = self.statuses.iter().filter_map(|(word, state)| {
-            Some((match_phrase(opening, &word.to_lowercase().replace(['-', '_'], " "))?, *state))
-        });
-        matching.max().map(|(_, state)| state)
+        self.dialect.opening_state(opening).map(|(state, _)| state)
     }
 
     /// The word that `states` has for a state, or else the state's own name.

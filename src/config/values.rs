@@ -6,9 +6,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
 
-use crate::base::{RuleId, paths, phrasing};
+use crate::base::{RuleId, paths, phrasing, words};
 use crate::config::{Pattern, profile};
-use crate::document::State;
+use crate::document::{State, vocabulary};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -21,6 +21,14 @@ pub enum Switch {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ProfileName(pub &'static str);
+
+/// A team's own word for a field.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label(pub String);
+
+/// Any field's name, unless it is a slip for one that has a meaning.
+#[derive(Debug, Clone)]
+pub struct FieldName(pub String);
 
 /// A folder, a file or a glob. `*` stays within one folder and `**` crosses folders.
 #[derive(Debug, Clone)]
@@ -112,6 +120,31 @@ impl<'de> Deserialize<'de> for State {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = one_of(deserializer, "state", &State::ALL.map(State::name))?;
         State::named(name).ok_or_else(|| de::Error::custom("unknown state"))
+    }
+}
+
+impl<'de> Deserialize<'de> for Label {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        checked(deserializer, "a label", |label| {
+            if !label.contains(char::is_alphabetic) {
+                return Err(format!("the label `{}` has no letter, expected a word", phrasing::excerpt(label)));
+            }
+            Ok(Label(label.trim().trim_end_matches([':', '：']).to_owned()))
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for FieldName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        checked(deserializer, "a field's name, such as `status`", |name| {
+            if !name.contains(char::is_alphabetic) {
+                return Err("the label stands for no field, expected a name such as `status` or `date`".to_owned());
+            }
+            if let Some(known) = vocabulary::misspelt_field(&words::fold(name)) {
+                return Err(format!("unknown field `{}`, expected `{known}`", phrasing::excerpt(name)));
+            }
+            Ok(FieldName(name.to_owned()))
+        })
     }
 }
 

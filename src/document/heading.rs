@@ -7,7 +7,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::vocabulary::{self, Topic};
+use super::vocabulary::{self, Dialect, Topic};
 use crate::base::{Bounds, Span};
 use crate::markup::Headline;
 
@@ -20,13 +20,13 @@ pub struct Heading {
     wording: Arc<Wording>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Wording {
     pub text: CompactString,
     /// See [`vocabulary::section_key`].
     pub key: CompactString,
     pub topic: Option<Topic>,
-    /// The key of `Status` in `Status: Accepted`, and otherwise the key.
+    /// The key of `Status` in `Status: Accepted`, and otherwise the key. For a team's own label, its field's.
     pub label: CompactString,
     pub heads_metadata: bool,
     /// The anchor that its writer gave it.
@@ -34,14 +34,18 @@ pub struct Wording {
 }
 
 impl Heading {
-    pub fn new(headline: &Headline) -> Heading {
+    pub fn new(headline: &Headline, dialect: &Dialect) -> Heading {
         let Headline { level, span, text, anchor } = headline;
         let is_unique = *level == 1 || anchor.is_some();
-        let wording = if is_unique {
+        let mut wording = if is_unique {
             Arc::new(Wording { anchor: anchor.clone(), ..Wording::new(text) })
         } else {
             Wording::shared(text)
         };
+        if let Some(field) = dialect.field(&wording.label) {
+            let own = Wording { label: field.into(), heads_metadata: true, ..Wording::clone(&wording) };
+            wording = Arc::new(own);
+        }
         Heading { level: *level, bounds: span.clone().into(), wording }
     }
 

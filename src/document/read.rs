@@ -1,21 +1,32 @@
 //! The steps from a file's bytes to a [`Document`].
 
+use super::vocabulary::Dialect;
 use super::{Document, Heading, Keep, Title, Unreadable, fields, title, unreadable};
-use crate::base::{self, Decoded, Text};
-use crate::markup::{Body, Frontmatter, Markup, trim};
+use crate::base::{self, Decoded, Text, words};
+use crate::markup::{Body, Frontmatter, Link, Markup, trim};
 
 impl Document {
     pub fn read(bytes: Vec<u8>, markup: Markup, keep: Keep) -> Document {
+        Document::read_in(bytes, markup, keep, &Dialect::default())
+    }
+
+    /// As [`Document::read`], for a log that may have words of its own.
+    pub fn read_in(bytes: Vec<u8>, markup: Markup, keep: Keep, dialect: &Dialect) -> Document {
         let decoded = base::decode(bytes);
         match unreadable::in_text(&decoded) {
             Some(why @ (Unreadable::Binary | Unreadable::CarriageReturns)) => Document::unread(markup, why),
-            unreadable => Document::from_text(decoded, unreadable, markup, keep),
+            unreadable => Document::from_text(decoded, unreadable, markup, keep, dialect),
         }
     }
 
     /// Reads text that is in memory, and keeps its passages.
     pub fn parse(text: &str, markup: Markup) -> Document {
         Document::read(text.as_bytes().to_vec(), markup, Keep::All)
+    }
+
+    /// As [`Document::parse`], for a log that may have words of its own.
+    pub fn parse_in(text: &str, markup: Markup, dialect: &Dialect) -> Document {
+        Document::read_in(text.as_bytes().to_vec(), markup, Keep::All, dialect)
     }
 
     pub fn too_large(markup: Markup) -> Document {
@@ -25,12 +36,18 @@ impl Document {
     /// A document with no text, since any reading of the file would be a misreading.
     fn unread(markup: Markup, why: Unreadable) -> Document {
         let nothing = Decoded { text: Text::new(""), foreign_encoding: None };
-        Document::from_text(nothing, Some(why), markup, Keep::Metadata)
+        Document::from_text(nothing, Some(why), markup, Keep::Metadata, &Dialect::default())
     }
 
-    fn from_text(decoded: Decoded, mut unreadable: Option<Unreadable>, markup: Markup, keep: Keep) -> Document {
+    fn from_text(
+        decoded: Decoded,
+        mut unreadable: Option<Unreadable>,
+        markup: Markup,
+        keep: Keep,
+        dialect: &Dialect,
+    ) -> Document {
         let Decoded { text, foreign_encoding } = decoded;
-        let frontmatter = Frontmatter::read(&text, markup.syntax());
+        let mut frontmatter = Frontmatter::read(&text, markup.syntax());
         let start = frontmatter.as_ref().map_or(text.start(), |frontmatter| frontmatter.span.end);
         let mut body = markup.reader().parse(&text, start..text.len());
         let mut title = None;
@@ -39,11 +56,11 @@ impl Document {
         } else {
             title = title_alone(std::mem::take(&mut body));
         }
-        let headings = take_headings(&mut body);
+        let headings = take_headings(&mut body, dialect);
 
-        let mut metadata = fields::Metadata::default();
-        if let Some(frontmatter) = &frontmatter {
-            metadata.read_frontmatter(&text, frontmatter, &mut body.links);
+        let mut metadata = fields::Metadata { dialect: dialect.clone(), ..fields::Metadata::default() };
+        if let Some(frontmatter) = &mut frontmatter {
+            read_keys(&mut metadata, &text, frontmatter, &mut body.links);
         }
         let has_title_key = metadata.fields.iter().any(|field| field.key == "title");
         let title = title
@@ -56,7 +73,7 @@ impl Document {
         if keep == Keep::Metadata {
             body.shrink();
         }
-        let fields::Metadata { mut fields, mut statuses, mut relations } = metadata;
+        let fields::Metadata { mut fields, mut statuses, mut relations, .. } = metadata;
         trim(&mut fields);
         trim(&mut statuses);
         trim(&mut relations);
@@ -76,13 +93,29 @@ impl Document {
     }
 }
 
-fn take_headings(body: &mut Body) -> Vec<Heading> {
-    std::mem::take(&mut body.headlines).iter().map(Heading::new).collect()
+/// Reads each of the team's own keys under its field's name. The frontmatter is left as it is written.
+fn read_keys(metadata: &mut fields::Metadata, text: &str, frontmatter: &mut Frontmatter, links: &mut Vec<Link>) {
+    let mut renamed = Vec::new();
+    if metadata.dialect.has_labels() {
+        for (at, key) in frontmatter.keys.iter_mut().enumerate() {
+            if let Some(field) = metadata.dialect.field(&words::fold(&key.name)) {
+                renamed.push((at, std::mem::replace(&mut key.name, field.to_owned())));
+            }
+        }
+    }
+    metadata.read_frontmatter(text, frontmatter, links);
+    for (at, name) in renamed {
+        frontmatter.keys[at].name = name;
+    }
+}
+
+fn take_headings(body: &mut Body, dialect: &Dialect) -> Vec<Heading> {
+    std::mem::take(&mut body.headlines).iter().map(|headline| Heading::new(headline, dialect)).collect()
 }
 
 /// Where nothing but the title is read, it is given no heading: an edit would take that for the whole outline.
 fn title_alone(mut body: Body) -> Option<Title> {
-    let headings = take_headings(&mut body);
+    let headings = take_headings(&mut body, &Dialect::default());
     let mut title = title::from_heading(&body, &headings, false)?;
     title.heading = None;
     Some(title)

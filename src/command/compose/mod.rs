@@ -109,7 +109,7 @@ impl<'a> Composer<'a> {
     }
 
     fn parse(&self, text: &str) -> Document {
-        Document::parse(text, self.markup())
+        Document::parse_in(text, self.markup(), &self.log.policy.dialect)
     }
 }
 

@@ -21,14 +21,14 @@ impl Metadata {
         let all_lines = values.iter().flat_map(|value| value.lines());
         let lines: Vec<Phrase> = all_lines.filter(|line| may_give_state(*line)).take(MAX_HEADER_PASSAGES).collect();
         if let Some(line) = status::deciding_line(&lines) {
-            let mut status = Status::read(line, Basis::Stated, carrier, extent.clone());
+            let mut status = self.stated_status(line, carrier, &extent);
             let overriding = match status.reading {
                 Reading::State(State::Accepted | State::Proposed) => added_successor(&lines, &relations),
                 Reading::Template if line.passage.quoted => answer_to_instruction(&lines),
                 _ => None,
             };
             if let Some(line) = overriding {
-                status = Status::read(line, Basis::Stated, carrier, extent.clone());
+                status = self.stated_status(line, carrier, &extent);
             }
             if status.reading == Reading::State(State::Superseded)
                 && let Some(successor) = mentioned_successor(values, &relations)
@@ -42,6 +42,22 @@ impl Metadata {
             }
         }
         self.add_relations(relations);
+    }
+
+    /// The status on `line`, by the team's own words first.
+    fn stated_status(&self, line: Phrase, carrier: Carrier, extent: &Span) -> Status {
+        let mut status = Status::read(line, Basis::Stated, carrier, extent.clone());
+        let opening = line.skip_while(|c| !c.is_alphanumeric());
+        if let Some((state, length)) = self.dialect.opening_state(opening.text())
+            && status.reading != Reading::Template
+            && status.reading != Reading::State(state)
+        {
+            let word = opening.take(length);
+            status.reading = Reading::State(state);
+            status.is_mixed = status::is_mixed(line, status.reading, word);
+            (status.word, status.word_span) = (word.text().to_owned(), word.span());
+        }
+        status
     }
 
     /// Looks in the opening prose for what the fields leave out of a supersession.

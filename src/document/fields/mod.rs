@@ -11,7 +11,7 @@ mod tests;
 use compact_str::CompactString;
 
 use super::status::opening_state;
-use super::vocabulary::{self, OTHER_STATUS_LABELS, STATUS_LABELS, Verb};
+use super::vocabulary::{self, Dialect, OTHER_STATUS_LABELS, STATUS_LABELS, Verb};
 use super::{Heading, Relation, Status, relation};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Phrase, Role};
@@ -20,7 +20,7 @@ use label::Labelled;
 
 #[derive(Debug, Clone)]
 pub struct Field {
-    /// The label, folded.
+    /// The label, folded. For a team's own label, the folded name of the field that it stands for.
     pub key: CompactString,
     pub label_span: Span,
     /// The value's first line without markup; a list is joined by commas.
@@ -31,6 +31,7 @@ pub struct Field {
 
 #[derive(Default)]
 pub struct Metadata {
+    pub dialect: Dialect,
     pub fields: Vec<Field>,
     pub statuses: Vec<Status>,
     pub relations: Vec<Relation>,
@@ -80,10 +81,26 @@ impl Metadata {
     }
 
     fn read_table(&mut self, cells: &[Passage]) {
-        for table::Pair { label, value } in table::fields(cells) {
+        let translated = self.translated(cells);
+        for table::Pair { label, value } in table::fields(translated.as_deref().unwrap_or(cells)) {
             let extent = label.span.start..value.span.end;
             self.add(words::fold(&label.text), label.whole(), &[value.whole()], Carrier::Table, extent);
         }
+    }
+
+    /// A table's shape is told by where its labels stand, so the team's own are first given their usual names.
+    fn translated(&self, cells: &[Passage]) -> Option<Vec<Passage>> {
+        if !self.dialect.has_labels() {
+            return None;
+        }
+        let mut cells = cells.to_vec();
+        for cell in &mut cells {
+            if let Some(field) = self.dialect.field(&words::fold(&cell.text)) {
+                let Passage { text, runs, .. } = Passage::verbatim(field, cell.whole().span());
+                (cell.text, cell.runs) = (text, runs);
+            }
+        }
+        Some(cells)
     }
 
     /// The `Label: value` fields of a paragraph or list item.
@@ -107,6 +124,7 @@ impl Metadata {
 
     /// Notes a field of the body. `extent` runs from its label through its last value.
     fn add(&mut self, key: CompactString, label: Phrase, values: &[Phrase], carrier: Carrier, extent: Span) {
+        let key = self.dialect.field(&key).map_or(key, CompactString::from);
         self.interpret(&key, values, carrier, extent);
         let label_span = label.span();
         let (text, span) = match values.iter().find(|value| !value.is_empty()).or(values.first()) {

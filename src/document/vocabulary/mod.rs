@@ -1,6 +1,7 @@
 //! The words that records use for states, labels, relations and sections.
 
 pub mod calendar;
+mod dialect;
 pub mod naming;
 pub mod prose;
 mod state;
@@ -8,6 +9,7 @@ mod verb;
 
 use compact_str::CompactString;
 
+pub use dialect::Dialect;
 pub use state::State;
 pub use verb::Verb;
 
@@ -91,6 +93,14 @@ const KNOWN_KEYS: &[&str] = &[
 /// Honest keys that happen to lie one edit from a known one.
 const LOOKALIKE_KEYS: &[&str] =
     &["data", "rate", "gate", "due", "tabs", "tasks", "stats", "relates", "superseded", "decides", "tile", "tier"];
+
+/// The known field that a folded name misspells.
+pub fn misspelt_field(key: &str) -> Option<&'static str> {
+    if is_label(key) || LOOKALIKE_KEYS.contains(&key) {
+        return None;
+    }
+    KNOWN_KEYS.iter().copied().find(|known| words::is_near_miss(key, &words::fold(known)))
+}
 
 /// The known key that `key` misspells, unless the record has that one too.
 pub fn misspelt_key<'a>(key: &Key, all: &[Key], declared: impl Iterator<Item = &'a str>) -> Option<&'a str> {
