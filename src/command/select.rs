@@ -6,7 +6,7 @@ use crate::config::DIR_FILE;
 use crate::document::State;
 use crate::document::id::Written;
 use crate::document::name::Name;
-use crate::log::{LogId, Record, discover};
+use crate::log::{Log, LogId, Record, discover};
 use crate::side::Side;
 use crate::snapshot::Workspace;
 
@@ -24,9 +24,16 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
         let pointed = discover::read_pointer(&side.snapshot, &pointer)?.and_then(|dir| position(&dir));
         // Every folder lies in a log at the root, so lying in that one says nothing.
         let here = if dir.is_empty() { None } else { position(dir) };
-        if let Some(found) = here.or(pointed).or(position(&paths::join(dir, "doc/adr"))) {
+        let by_topic = side.log_at(dir).filter(|&at| is_topic_of(&side.logs[at], dir));
+        if let Some(found) = here.or(by_topic).or(pointed).or(position(&paths::join(dir, "doc/adr"))) {
             return Ok(Some(found));
         }
+    }
+    // A folder that is called a log comes before those that only read like one.
+    let called_logs: Vec<LogId> =
+        side.logs.iter().filter(|log| !log.found.is_by_contents()).map(|log| log.at).collect();
+    if let [only] = called_logs[..] {
+        return Ok(Some(only));
     }
     let listed: String = side
         .logs
@@ -40,6 +47,10 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
         count => Err(Error::new(format!("there are {count} logs, and nothing says which one is meant{listed}"))
             .help("name it with `--log DIR`")),
     }
+}
+
+fn is_topic_of(log: &Log, dir: &str) -> bool {
+    !dir.is_empty() && log.found.is_by_contents() && log.found.spans(dir)
 }
 
 /// The folder of the log to add to, if there is any log.

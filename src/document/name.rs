@@ -1,7 +1,7 @@
 //! What a file's name says: a number or a date, and a slug.
 
 use super::id::{Written, count_digits, is_year};
-use super::vocabulary::naming::{FRONT_PAGES, OTHER_RECORD_PREFIXES, TEMPLATE_NAMES, TEMPLATE_WORDS};
+use super::vocabulary::naming::{FRONT_PAGES, OTHER_RECORD_PREFIXES, RECORD_PREFIXES, TEMPLATE_NAMES, TEMPLATE_WORDS};
 use super::vocabulary::prose::is_one_of;
 use crate::base::{Span, paths, words};
 
@@ -22,6 +22,8 @@ pub enum Scheme {
 }
 
 const SEPARATORS: [char; 6] = ['-', '_', ' ', '.', '–', '—'];
+/// What a template's name has in place of a subject, as in `ADR-XXXX-short-title`.
+const STAND_INS: [&str; 5] = ["title", "name", "slug", "description", "topic"];
 
 impl Name {
     /// The name of the record at `path`, which is its folder's if the file is a `README` or an `index`.
@@ -86,6 +88,19 @@ impl Name {
             Scheme::Dated(span) => span.start > 0,
             Scheme::Plain => false,
         }
+    }
+
+    /// Whether it has a record's prefix and a subject but no number, as `adr-draft-queues` and `ADRx-queues` do.
+    pub fn is_draft(&self) -> bool {
+        let mut parts = words::split(&self.stem);
+        let prefix = parts.next().unwrap_or("").trim_end_matches(['x', 'X']);
+        if self.follows_a_scheme() || !RECORD_PREFIXES.iter().any(|known| known.eq_ignore_ascii_case(prefix)) {
+            return false;
+        }
+        let subject: Vec<&str> =
+            parts.filter(|word| !is_blank_number(word) && !is_one_of(word, TEMPLATE_WORDS)).collect();
+        let (Some(first), Some(last)) = (subject.first(), subject.last()) else { return false };
+        !is_one_of(first, TEMPLATE_NAMES) && !is_one_of(last, TEMPLATE_NAMES) && !is_one_of(last, &STAND_INS)
     }
 
     /// Whether the slug says "template" and nothing of a decision, or the number is a placeholder.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::{Comparison, require};
-use crate::base::{Level, Result, RuleId};
+use crate::base::{Error, Level, Result, RuleId, phrasing};
 use crate::check::Run;
 use crate::check::{self, Check};
 use crate::command::Draft;
@@ -61,7 +61,7 @@ impl Gate {
     pub fn new(options: Options) -> Gate {
         let scope =
             Scope { logs: options.logs.clone(), profile: options.profile, trusted_config: options.trusted_config };
-        Gate { options, loader: Loader { scope, ..Loader::default() } }
+        Gate { options, loader: Loader::new(scope) }
     }
 
     /// Reads other logs, or reads them under another profile, from here on.
@@ -154,7 +154,17 @@ impl Gate {
             ..Check::new(&after, paired)
         };
         let verdict = check.run();
-        Ok(Run { after, before, verdict, description: comparison.description.clone(), settings_changed, scan })
+        let description = match self.unsearched() {
+            Some(note) => format!("{}; {note}", comparison.description),
+            None => comparison.description.clone(),
+        };
+        Ok(Run { after, before, verdict, description, settings_changed, scan })
+    }
+
+    /// Says so where the search for logs left folders unread.
+    fn unsearched(&self) -> Option<String> {
+        let count = self.loader.unsearched();
+        (count > 0).then(|| format!("the search for logs left {} unread", phrasing::count(count, "folder")))
     }
 
     fn load(&self, after: &Snapshot, before: Option<&Snapshot>) -> Result<(Side, Option<Side>)> {
@@ -164,7 +174,16 @@ impl Gate {
     }
 
     fn require_logs(&self, sides: &[&Side]) -> Result<()> {
-        if self.options.allow_empty { Ok(()) } else { require::logs(&self.options.logs, sides) }
+        if self.options.allow_empty {
+            return Ok(());
+        }
+        if let Some(note) = self.unsearched()
+            && sides.iter().all(|side| side.logs.is_empty())
+        {
+            return Err(Error::new(format!("no decision log was found, and {note}"))
+                .help("name its folder with `--log DIR` or under `logs:` in .adrgate.yml"));
+        }
+        require::logs(&self.options.logs, sides)
     }
 }
 

@@ -72,7 +72,7 @@ fn own_sequences(catalog: &Catalog) -> HashMap<&str, SequenceId> {
 fn slot_of(path: &str, catalog: &Catalog, sequences: &HashMap<&str, SequenceId>) -> Option<Slot> {
     Markup::of(path)?;
     let log = &catalog.logs[catalog.log_at(path)?];
-    let membership = Membership { dir: &log.dir, how: log.found, policy: &log.policy };
+    let membership = Membership { dir: &log.dir, how: &log.found, policy: &log.policy };
     if !membership.reaches(path) || membership.leaves_out(path).is_some() {
         return None;
     }

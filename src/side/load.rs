@@ -1,9 +1,10 @@
 //! Reads snapshots into sides, under the right settings.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Side;
-use crate::base::{Result, paths};
+use crate::base::Result;
 use crate::config::{LogSettings, Policy, Settings};
 use crate::log::discover::{self, Discovery};
 use crate::log::{Catalog, Library, Located};
@@ -22,6 +23,7 @@ pub struct Scope {
 pub struct Loader {
     pub scope: Scope,
     pub library: Library,
+    unsearched: AtomicUsize,
 }
 
 /// A side whose logs are located but not yet read.
@@ -32,9 +34,19 @@ struct Outline {
 }
 
 impl Loader {
+    pub fn new(scope: Scope) -> Loader {
+        Loader { scope, ..Loader::default() }
+    }
+
+    /// How many folders the last search for logs left unread.
+    pub fn unsearched(&self) -> usize {
+        self.unsearched.load(Ordering::Relaxed)
+    }
+
     /// One side, judged by its own settings.
     pub fn side(&self, snapshot: Snapshot) -> Result<Side> {
         let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
+        self.unsearched.store(outline.discovery.unsearched, Ordering::Relaxed);
         self.load(&outline, &outline)
     }
 
@@ -53,16 +65,24 @@ impl Loader {
         };
         let logs_may_differ = may_move_a_log(&after, &before);
         let mut after = self.outline(after_settings, after)?;
-        let before = if logs_may_differ {
+        let mut before = if logs_may_differ {
             self.outline(before_settings, before)?
         } else {
             Outline { snapshot: before, settings: Arc::new(before_settings), discovery: after.discovery.clone() }
         };
+        self.unsearched.store(after.discovery.unsearched, Ordering::Relaxed);
+        before.discovery.agree_with(&after.discovery, &before.snapshot);
+        after.discovery.agree_with(&before.discovery, &after.snapshot);
         if self.scope.trusted_config {
             // Pointing the settings elsewhere must not take a log out of sight.
-            let trusted = discover::locate(&after.snapshot, &before.settings, &self.scope.logs)?.logs;
-            after.discovery.logs.retain(|log| trusted.iter().all(|kept| !paths::is_within(&log.dir, &kept.dir)));
-            after.discovery.logs.extend(trusted);
+            let mut trusted = discover::locate(&after.snapshot, &before.settings, &self.scope.logs, &self.library)?;
+            before.discovery.agree_with(&trusted, &before.snapshot);
+            trusted.agree_with(&before.discovery, &after.snapshot);
+            after
+                .discovery
+                .logs
+                .retain(|log| trusted.logs.iter().all(|kept| kept.dir != log.dir && !kept.spans(&log.dir)));
+            after.discovery.logs.extend(trusted.logs);
             after.discovery.logs.sort_by(|a, b| a.dir.cmp(&b.dir));
         }
         let judge = if self.scope.trusted_config { &before } else { &after };
@@ -70,7 +90,7 @@ impl Loader {
     }
 
     fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {
-        let discovery = discover::locate(&snapshot, &settings, &self.scope.logs)?;
+        let discovery = discover::locate(&snapshot, &settings, &self.scope.logs, &self.library)?;
         Ok(Outline { snapshot, settings: Arc::new(settings), discovery })
     }
 

@@ -4,6 +4,7 @@
 
 mod author;
 mod change;
+mod discovery;
 mod docs;
 mod extract;
 #[cfg(unix)]

@@ -120,7 +120,9 @@ fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
     if let Some(profile) = profile {
         set_profile(draft, dir, profile)?;
     }
-    point_to(draft, dir)?;
+    if !is_better_unnamed(&draft.start, dir) {
+        point_to(draft, dir)?;
+    }
     let side = draft.side()?;
     let Some(log) = side.log_at(dir).map(|at| &side.logs[at]) else { return Ok(()) };
     if profile.is_some() {
@@ -133,6 +135,12 @@ fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
     }
     warn(draft, &side, log);
     Ok(())
+}
+
+/// Whether a pointer would make the log more than the folders that its records were found in.
+fn is_better_unnamed(side: &Side, dir: &str) -> bool {
+    let Some(log) = side.logs.iter().find(|log| log.dir == dir && log.found.is_by_contents()) else { return false };
+    dir.is_empty() || !log.found.spans(dir) || settings::would_grow_if_named(side, log)
 }
 
 /// Tells what may surprise someone who is new to the log.

@@ -1,9 +1,12 @@
 //! What `adrgate init` writes into the settings and into `.adr-dir`.
 
 use crate::base::{RuleId, paths};
-use crate::command::{Draft, Outcome};
+use crate::command::{Draft, Outcome, Stop};
 use crate::config::{self, DIR_FILE, amend};
-use crate::log::{Log, discover};
+use crate::document::name::Name;
+use crate::log::Log;
+use crate::log::discover::{self, How, Membership};
+use crate::markup::Markup;
 use crate::side::{Loader, Side};
 use crate::yaml;
 
@@ -13,12 +16,34 @@ pub fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
     // Once `logs:` names one log, the others are no longer searched for.
     if side.settings.logs.is_empty() {
         let found = Loader::default().side(side.snapshot.clone())?;
+        if let Some(log) = found.logs.iter().find(|log| would_grow_if_named(&found, log)) {
+            return Err(Stop::refuse(
+                format!(
+                    "naming {} in {} would add other documents to that log",
+                    paths::display(&log.dir),
+                    config::FILE
+                ),
+                "list it under `logs:` yourself, with `exclude` for the folders that hold no records",
+            ));
+        }
         for other in found.logs.iter().rev().filter(|other| other.dir != dir && !other.records.is_empty()) {
             text = amend::with_log(&text, &other.dir, None)?;
         }
     }
     draft.write(config::FILE, old.as_ref(), amend::with_log(&text, dir, Some(profile))?);
     Ok(())
+}
+
+/// A named log takes in all its subfolders, while one that was found by its contents has only some.
+pub fn would_grow_if_named(side: &Side, log: &Log) -> bool {
+    if !log.found.is_by_contents() {
+        return false;
+    }
+    let named = Membership { dir: &log.dir, how: &How::Settings, policy: &log.policy };
+    let found = Membership { how: &log.found, ..named };
+    side.snapshot.files(&log.dir).any(|(path, _)| {
+        Markup::of(path).is_some() && !found.reaches(path) && named.reaches(path) && Name::of(path).follows_a_scheme()
+    })
 }
 
 /// Writes `.adr-dir`, which adr-tools reads too, unless there is one.

@@ -4,7 +4,7 @@ use super::{Candidate, Kind};
 use crate::base::{paths, words};
 use crate::document::name::{self, Name};
 use crate::document::{Document, Reading, State, date};
-use crate::log::discover::{LeftOut, Membership};
+use crate::log::discover::{LeftOut, Membership, is_surely_a_decision};
 
 const GUIDES: [&str; 9] =
     ["agents", "claude", "contributing", "changelog", "summary", "license", "glossary", "guidelines", "process"];
@@ -12,6 +12,9 @@ const GUIDES: [&str; 9] =
 pub fn kind_of(candidate: &Candidate, log: Membership) -> Kind {
     if name::may_be_index(&candidate.path) && !candidate.is_folder {
         return Kind::Index;
+    }
+    if is_draft(candidate, log.dir) {
+        return Kind::Record;
     }
     if is_template(candidate, log.dir) {
         return Kind::Template;
@@ -24,10 +27,24 @@ pub fn kind_of(candidate: &Candidate, log: Membership) -> Kind {
     if name::is_front_page(&candidate.path) && !(reads_as_record && candidate.has_state()) {
         return Kind::Index;
     }
-    if !is_guide && !log.shares_its_folder() && (reads_as_record || log.policy.warns_on_other_names()) {
-        return Kind::Record;
+    let is_record = if log.how.is_by_contents() {
+        is_surely_a_decision(&candidate.document, &candidate.path)
+    } else {
+        !log.goes_by_names() && (reads_as_record || log.policy.warns_on_other_names())
+    };
+    if is_record && !is_guide { Kind::Record } else { Kind::Other(LeftOut::NotARecord) }
+}
+
+/// Whether it is a record that waits for its number.
+fn is_draft(candidate: &Candidate, dir: &str) -> bool {
+    let (name, document) = (&candidate.name, &*candidate.document);
+    if !name.is_draft() || !candidate.has_state() || !document.reads_as_record() {
+        return false;
     }
-    Kind::Other(LeftOut::NotARecord)
+    let is_about_the_log = words::split(&name.stem).nth(1).is_some_and(|word| GUIDES.contains(&&*words::fold(word)));
+    // With `XXXX` for a number, only what is filled in tells a draft from the template that it was copied from.
+    let is_unfilled = name.suggests_template() && is_blank(document);
+    !is_about_the_log && !is_unfilled && !is_in_template_folder(&candidate.path, dir)
 }
 
 fn is_guide(name: &Name) -> bool {

@@ -7,11 +7,9 @@ use foldhash::{HashMap, HashSet};
 use super::{Candidate, Kind, records, records_mut};
 use crate::base::paths;
 use crate::document::id::Id;
-use crate::document::{State, vocabulary};
-use crate::log::discover::LeftOut;
+use crate::log::discover::{LeftOut, is_lifecycle_folder};
 use crate::log::{SUPERSEDED_FOLDER, SequenceId};
 
-const LIFECYCLE_FOLDERS: [&str; 5] = ["archive", "archived", "drafts", "old", "proposals"];
 /// Fewer repeats than this, in a folder such as `archive`, are clashes.
 const MIN_FILED_REPEATS: usize = 3;
 
@@ -83,10 +81,4 @@ fn starts_again(ids: &[&Id], shared_firsts: &HashSet<&Id>) -> bool {
     numbers.sort_unstable();
     let counts_on = numbers.get(1).is_none_or(|second| *second <= 3);
     counts_on && ids.iter().any(|id| shared_firsts.contains(id))
-}
-
-fn is_lifecycle_folder(name: &str) -> bool {
-    let folded = vocabulary::section_key(name);
-    LIFECYCLE_FOLDERS.contains(&folded.as_str())
-        || State::ALL.iter().any(|state| state.spellings().contains(&folded.as_str()))
 }

@@ -1,6 +1,7 @@
 //! What a folder's name says about the things in it.
 
 use crate::base::{paths, words};
+use crate::document::{State, vocabulary};
 
 const LOG_NAMES: [&str; 11] = [
     "adr",
@@ -24,6 +25,14 @@ const UNWRITTEN_FOLDERS: &[&str] = &[
     "target", "dist", "build",
 ];
 const TEST_DATA_WORDS: [&str; 5] = ["testdata", "fixture", "fixtures", "golden", "goldens"];
+const LIFECYCLE_FOLDERS: [&str; 5] = ["archive", "archived", "drafts", "old", "proposals"];
+
+/// Whether records are filed here for their state, rather than their topic.
+pub fn is_lifecycle_folder(name: &str) -> bool {
+    let folded = vocabulary::section_key(name);
+    LIFECYCLE_FOLDERS.contains(&folded.as_str())
+        || State::ALL.iter().any(|state| state.spellings().contains(&folded.as_str()))
+}
 
 pub fn is_log_name(folder: &str) -> bool {
     LOG_NAMES.contains(&words::fold(folder).trim_start_matches(|c: char| c.is_ascii_digit()))

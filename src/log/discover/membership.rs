@@ -10,7 +10,7 @@ use crate::document::name::{self, Name};
 #[derive(Clone, Copy)]
 pub struct Membership<'a> {
     pub dir: &'a str,
-    pub how: How,
+    pub how: &'a How,
     pub policy: &'a Policy,
 }
 
@@ -45,7 +45,21 @@ impl LeftOut {
 impl Membership<'_> {
     /// Whether a file below the log's folder is its concern at all. A log at the root has no say in vendored trees.
     pub fn reaches(&self, path: &str) -> bool {
-        !(self.dir.is_empty() && folders::is_in_foreign_folder(path))
+        if self.dir.is_empty() && folders::is_in_foreign_folder(path) {
+            return false;
+        }
+        let folder = paths::parent(path);
+        if self.how.spans(folder) {
+            return true;
+        }
+        if !name::is_front_page(path) {
+            return false;
+        }
+        // Above the topics stands their index, except at the root, where the front page is the repository's.
+        if folder == self.dir {
+            return !folder.is_empty();
+        }
+        self.how.spans(paths::parent(folder)) && Name::of(path).follows_a_scheme()
     }
 
     /// Why a document within the log's reach is not even read.
@@ -57,9 +71,9 @@ impl Membership<'_> {
         if self.policy.subfolders == Subfolders::Skip && within.contains('/') {
             return Some(LeftOut::InSubfolder);
         }
-        if self.shares_its_folder() && !name::is_front_page(path) {
+        if self.goes_by_names() && !name::is_front_page(path) {
             let name = Name::of(path);
-            if !name.says_record() && !name.suggests_template() {
+            if !name.says_record() && !name.is_draft() && !name.suggests_template() {
                 return Some(LeftOut::NamedOtherwise);
             }
         }
@@ -67,8 +81,8 @@ impl Membership<'_> {
     }
 
     /// Whether the folder holds other things too, so that only a name like `ADR-7-…` makes a record.
-    pub fn shares_its_folder(&self) -> bool {
-        self.how == How::RecordNames
+    pub fn goes_by_names(&self) -> bool {
+        *self.how == How::RecordNames
     }
 
     /// Whether the document stands for the subfolder around it, as `0007-slug/README.md` does.
@@ -101,6 +115,6 @@ impl Membership<'_> {
     }
 
     pub fn is_record_name(&self, name: &Name) -> bool {
-        if self.shares_its_folder() { name.says_record() } else { name.follows_a_scheme() || self.declares(name) }
+        if self.goes_by_names() { name.says_record() } else { name.follows_a_scheme() || self.declares(name) }
     }
 }

@@ -1,21 +1,27 @@
-//! Finds the folders that may be decision logs, and the files that belong to each, from paths alone.
+//! Finds the folders that may be decision logs, and the files that belong to each.
 
+mod agreement;
+mod evidence;
 mod folders;
 mod membership;
 mod search;
+mod topics;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-pub use folders::{is_foreign, is_log_name, is_unwritten};
+pub use evidence::is_surely_a_decision;
+pub use folders::{is_foreign, is_lifecycle_folder, is_log_name, is_unwritten};
 pub use membership::{LeftOut, Membership};
 
+use super::Library;
 use crate::base::{self, Result, paths};
 use crate::config::{self, DIR_FILE, Glob, Settings};
 use crate::document::name::Name;
 use crate::markup::Markup;
 use crate::snapshot::{Content, Found, Snapshot};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum How {
     Flag,
     Settings,
@@ -23,6 +29,8 @@ pub enum How {
     FolderName,
     /// By documents named like `ADR-7-…`, in a folder that may hold other things.
     RecordNames,
+    /// By what the documents in these folders say. Whatever else lies below the log's folder is no part of it.
+    Contents(Arc<BTreeSet<String>>),
 }
 
 #[derive(Debug, Clone)]
@@ -37,22 +45,55 @@ pub struct Discovery {
     pub logs: Vec<Located>,
     /// Each `.adr-dir` that points out of the repository.
     pub skipped: Vec<String>,
+    /// How many folders of numbered or dated documents were not read, though they may be logs.
+    pub unsearched: usize,
+    /// Whether the logs were searched for, since nobody listed them.
+    is_searched: bool,
+}
+
+impl Located {
+    /// Whether `folder` is part of the log.
+    pub fn spans(&self, folder: &str) -> bool {
+        paths::is_within(folder, &self.dir) && self.how.spans(folder)
+    }
 }
 
 impl How {
-    pub fn describe(self) -> &'static str {
+    fn contents<'a>(folders: impl IntoIterator<Item = &'a str>) -> How {
+        How::Contents(Arc::new(folders.into_iter().map(str::to_owned).collect()))
+    }
+
+    pub fn describe(&self) -> &'static str {
         match self {
             How::Flag => "named by --log",
             How::Settings => "named in .adrgate.yml",
             How::AdrDir => "named by .adr-dir",
             How::FolderName => "found by its folder's name",
             How::RecordNames => "found by its records' names",
+            How::Contents(_) => "found by what its records say",
         }
     }
 
     /// Whether someone said that it is a log, so that it is one even while it is empty.
-    pub fn is_named(self) -> bool {
-        !matches!(self, How::FolderName | How::RecordNames)
+    pub fn is_named(&self) -> bool {
+        matches!(self, How::Flag | How::Settings | How::AdrDir)
+    }
+
+    pub fn is_by_contents(&self) -> bool {
+        matches!(self, How::Contents(_))
+    }
+
+    /// Whether only its documents gave the log away, so that its folder may hold other things too.
+    pub fn shares_its_folder(&self) -> bool {
+        matches!(self, How::RecordNames | How::Contents(_))
+    }
+
+    /// Whether `folder`, which is the log's own or lies below it, is part of the log.
+    pub fn spans(&self, folder: &str) -> bool {
+        match self {
+            How::Contents(folders) => folders.contains(folder),
+            _ => true,
+        }
     }
 }
 
@@ -62,30 +103,30 @@ pub fn is_telling(path: &str) -> bool {
 }
 
 /// The logs that `named` gives, else those that the settings give, else those that can be found.
-pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String]) -> Result<Discovery> {
+pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String], library: &Library) -> Result<Discovery> {
     let mut discovery = Discovery::default();
     if !named.is_empty() {
-        discovery.add(named, How::Flag);
+        discovery.add(named, &How::Flag);
     } else if !settings.logs.is_empty() {
         for glob in settings.logs.iter().filter_map(|log| log.path.as_ref()) {
-            discovery.add(&folders_matching(snapshot, glob), How::Settings);
+            discovery.add(&folders_matching(snapshot, glob), &How::Settings);
         }
     } else {
-        discovery = find_unaided(snapshot)?;
+        discovery = find_unaided(snapshot, library)?;
     }
-    discovery.logs = real_folders(snapshot, discovery.logs);
+    discovery.logs = agreement::without_overlaps(real_folders(snapshot, discovery.logs));
     Ok(discovery)
 }
 
 impl Discovery {
-    fn add(&mut self, dirs: &[impl AsRef<str>], how: How) {
-        self.logs.extend(dirs.iter().map(|dir| Located { dir: dir.as_ref().to_owned(), how }));
+    fn add(&mut self, dirs: &[impl AsRef<str>], how: &How) {
+        self.logs.extend(dirs.iter().map(|dir| Located { dir: dir.as_ref().to_owned(), how: how.clone() }));
     }
 }
 
-/// The logs that an `.adr-dir` points at, then those that names give away.
-fn find_unaided(snapshot: &Snapshot) -> Result<Discovery> {
-    let mut discovery = Discovery::default();
+/// The logs that an `.adr-dir` points at, then those that names give away, then those that contents do.
+fn find_unaided(snapshot: &Snapshot, library: &Library) -> Result<Discovery> {
+    let mut discovery = Discovery { is_searched: true, ..Discovery::default() };
     let mut pointed = Vec::new();
     let mut documents = Vec::new();
     for path in snapshot.select(is_telling) {
@@ -98,14 +139,16 @@ fn find_unaided(snapshot: &Snapshot) -> Result<Discovery> {
             }
         }
     }
-    let found = search::by_names(&documents, &pointed);
-    discovery.add(&pointed, How::AdrDir);
-    discovery.add(&found.named_like_logs, How::FolderName);
-    discovery.add(&found.holding_records, How::RecordNames);
+    let mut found = search::by_names(&documents, &pointed);
+    discovery.add(&pointed, &How::AdrDir);
+    discovery.add(&found.named_like_logs, &How::FolderName);
+    discovery.add(&found.holding_records, &How::RecordNames);
+    discovery.unsearched = evidence::weigh(&mut found.candidates, snapshot, library);
+    discovery.logs.extend(topics::logs_among(&found.candidates));
     Ok(discovery)
 }
 
-/// Follows symlinks, and puts the logs in order. Of two ways to one folder, the first counts.
+/// Follows symlinks.
 fn real_folders(snapshot: &Snapshot, logs: Vec<Located>) -> Vec<Located> {
     let mut real = Vec::new();
     for log in logs {
@@ -116,8 +159,6 @@ fn real_folders(snapshot: &Snapshot, logs: Vec<Located>) -> Vec<Located> {
             Found::File(_) | Found::Beyond => {}
         }
     }
-    real.sort_by(|a, b| a.dir.cmp(&b.dir));
-    real.dedup_by(|later, earlier| later.dir == earlier.dir);
     real
 }
 

@@ -2,17 +2,33 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
+
 use super::folders;
 use crate::base::paths;
 use crate::document::name::{self, Name};
 
 /// One document named like a record does not make its folder a log.
-const MIN_RECORDS: usize = 2;
+pub const MIN_RECORDS: usize = 2;
 
 pub struct Folders<'a> {
     pub named_like_logs: Vec<&'a str>,
     /// Other folders, whose documents are named like records.
     pub holding_records: Vec<&'a str>,
+    /// Folders that only their contents can tell from chapters or posts.
+    pub candidates: Vec<Folder<'a>>,
+}
+
+/// The numbered or dated documents that are filed in one folder.
+#[derive(Default)]
+pub struct Folder<'a> {
+    pub dir: &'a str,
+    pub documents: Vec<&'a str>,
+    pub numbers: Vec<u64>,
+    /// How many are named like `ADR-7-…`.
+    record_names: usize,
+    /// False until some of the documents are read.
+    pub holds_decisions: bool,
 }
 
 enum Position<'a> {
@@ -25,7 +41,7 @@ enum Position<'a> {
 /// Searches `documents`, which are in order, leaving out those within the `known` logs.
 pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> Folders<'a> {
     let mut named_like_logs = BTreeSet::new();
-    let mut record_counts: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut others: BTreeMap<&str, Folder> = BTreeMap::new();
     for siblings in documents.chunk_by(|a, b| paths::parent(a) == paths::parent(b)) {
         if known.iter().any(|dir| paths::is_within(paths::parent(siblings[0]), dir)) {
             continue;
@@ -35,10 +51,12 @@ pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> Folders<'a> {
                 named_like_logs.insert(dir);
             }
             Position::Foreign => {}
-            Position::Elsewhere => count_records(siblings, &mut record_counts),
+            Position::Elsewhere => file_documents(siblings, &mut others),
         }
     }
-    Folders { named_like_logs: named_like_logs.into_iter().collect(), holding_records: outermost(record_counts) }
+    let holding_records = holding_records(&others);
+    let candidates = candidates(others, &holding_records);
+    Folders { named_like_logs: named_like_logs.into_iter().collect(), holding_records, candidates }
 }
 
 fn position_of(path: &str) -> Position<'_> {
@@ -55,23 +73,47 @@ fn position_of(path: &str) -> Position<'_> {
     Position::Elsewhere
 }
 
-fn count_records<'a>(documents: &[&'a str], counts: &mut BTreeMap<&'a str, usize>) {
+fn file_documents<'a>(documents: &[&'a str], folders: &mut BTreeMap<&'a str, Folder<'a>>) {
     for path in documents {
         let name = Name::of(path);
-        if name.says_record() && !name.suggests_template() {
-            let location = if name::is_front_page(path) { paths::parent(path) } else { path };
-            *counts.entry(paths::parent(location)).or_default() += 1;
+        if !name.follows_a_scheme() || name.suggests_template() {
+            continue;
         }
+        let location = if name::is_front_page(path) { paths::parent(path) } else { path };
+        let dir = paths::parent(location);
+        let folder = folders.entry(dir).or_insert_with(|| Folder { dir, ..Folder::default() });
+        folder.documents.push(path);
+        folder.numbers.extend(name.number().map(|id| id.number));
+        folder.record_names += usize::from(name.says_record());
     }
 }
 
-/// The folders with enough records, but for those within another such folder.
-fn outermost(record_counts: BTreeMap<&str, usize>) -> Vec<&str> {
+/// The folders with enough documents named like records, but for those within another such folder.
+fn holding_records<'a>(folders: &BTreeMap<&'a str, Folder>) -> Vec<&'a str> {
     let mut outer: Vec<&str> = Vec::new();
-    for (dir, count) in record_counts {
-        if count >= MIN_RECORDS && !paths::ancestors(dir).any(|above| outer.binary_search(&above).is_ok()) {
+    for (dir, folder) in folders {
+        if folder.record_names >= MIN_RECORDS && !is_below_any(dir, &outer) {
             outer.push(dir);
         }
     }
     outer
+}
+
+fn is_below_any(dir: &str, sorted: &[&str]) -> bool {
+    paths::ancestors(dir).any(|above| sorted.binary_search(&above).is_ok())
+}
+
+/// The folders that are worth reading. One document alone is no log, though it may be a topic of one.
+fn candidates<'a>(folders: BTreeMap<&'a str, Folder<'a>>, holding_records: &[&str]) -> Vec<Folder<'a>> {
+    let mut families: HashMap<&str, usize> = HashMap::default();
+    for dir in folders.keys() {
+        *families.entry(dir).or_default() += 1;
+        *families.entry(paths::parent(dir)).or_default() += 1;
+    }
+    let mut candidates: Vec<Folder> = folders.into_values().collect();
+    candidates.retain(|folder| {
+        let has_neighbours = families[paths::parent(folder.dir)] > 1;
+        (folder.documents.len() >= MIN_RECORDS || has_neighbours) && !is_below_any(folder.dir, holding_records)
+    });
+    candidates
 }

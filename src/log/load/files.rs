@@ -34,16 +34,15 @@ struct File<'a> {
     real: Option<String>,
 }
 
-/// `dirs` are the folders of all logs.
 pub fn read_log(
     snapshot: &Snapshot,
     located: &Located,
     policy: &Arc<Policy>,
-    dirs: &[&str],
+    all: &[&Located],
     library: &Library,
 ) -> Result<Loaded> {
-    let log = Membership { dir: &located.dir, how: located.how, policy };
-    let Listing { files, others } = list(snapshot, log, dirs)?;
+    let log = Membership { dir: &located.dir, how: &located.how, policy };
+    let Listing { files, others } = list(snapshot, log, all)?;
     if holds_too_many(&files) {
         return Err(too_many());
     }
@@ -56,24 +55,24 @@ pub fn read_log(
     Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, others })
 }
 
-fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, dirs: &[&str]) -> Result<Listing<'a>> {
-    let inner: Vec<&str> =
-        dirs.iter().copied().filter(|dir| *dir != log.dir && paths::is_within(dir, log.dir)).collect();
+fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -> Result<Listing<'a>> {
+    let inner: Vec<&Located> =
+        all.iter().copied().filter(|other| other.dir != log.dir && paths::is_within(&other.dir, log.dir)).collect();
     let mut listing = Listing::default();
     for (path, entry) in snapshot.files(log.dir) {
-        if !log.reaches(path) || inner.iter().any(|dir| paths::is_within(path, dir)) {
+        if !log.reaches(path) || inner.iter().any(|other| paths::is_within(path, &other.dir)) {
             continue;
         }
         let is_document = Markup::of(path).is_some();
-        // A conflict in code is no concern of a log at the root.
-        if entry.is_unmerged() && (is_document || !log.dir.is_empty()) {
+        // A conflict in code is no concern of a log at the root, or of one that was found among the code.
+        if entry.is_unmerged() && (is_document || !(log.dir.is_empty() || log.how.is_by_contents())) {
             return Err(Error::new(format!("{path} has a merge conflict that is not resolved"))
                 .help("resolve it, run `git add` on it, and check again"));
         }
         if !is_document {
             continue;
         }
-        match admit(snapshot, path, entry.kind, log, dirs) {
+        match admit(snapshot, path, entry.kind, log, all) {
             Ok(file) => listing.files.push(file),
             Err(reason) => listing.others.push((path.to_owned(), reason)),
         }
@@ -86,7 +85,7 @@ fn admit<'a>(
     path: &'a str,
     kind: Kind,
     log: Membership,
-    dirs: &[&str],
+    all: &[&Located],
 ) -> std::result::Result<File<'a>, LeftOut> {
     if let Some(reason) = log.leaves_out(path) {
         return Err(reason);
@@ -98,7 +97,7 @@ fn admit<'a>(
         return Err(LeftOut::Alias);
     }
     match snapshot.find(path) {
-        Found::File(real) if !dirs.iter().any(|dir| paths::is_within(&real, dir)) => {
+        Found::File(real) if !all.iter().any(|other| other.spans(paths::parent(&real))) => {
             Ok(File { path, real: Some(real) })
         }
         Found::Beyond => Err(LeftOut::LeavesTheRepository),

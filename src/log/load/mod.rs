@@ -26,9 +26,9 @@ impl Catalog {
         logs: Vec<(Located, Arc<Policy>)>,
         library: &Library,
     ) -> Result<Catalog> {
-        let dirs: Vec<&str> = logs.iter().map(|(located, _)| located.dir.as_str()).collect();
+        let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
         let loaded: Vec<Result<Loaded>> =
-            logs.par_iter().map(|(located, policy)| read_log(&snapshot, located, policy, &dirs, library)).collect();
+            logs.par_iter().map(|(located, policy)| read_log(&snapshot, located, policy, &all, library)).collect();
         let mut catalog = Catalog {
             snapshot,
             settings,
@@ -157,7 +157,7 @@ fn too_many() -> Error {
         .help("name the real logs with `--log` or `logs:`, and leave the rest out with `exclude`")
 }
 
-fn keep_for(path: &str) -> Keep {
+pub(super) fn keep_for(path: &str) -> Keep {
     if name::may_be_index(path) { Keep::All } else { Keep::Metadata }
 }
 
