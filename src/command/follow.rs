@@ -126,9 +126,11 @@ impl Change<'_> {
     fn takes_rows(&self, index: &Index) -> bool {
         let is_generated = matches!(self.after.logs[index.log].policy.index, Some(IndexSetting::Generated));
         let awaits_first_row = index.rows.is_empty() && index.regions.is_empty() && !is_generated;
-        index.is_hand_kept
-            || awaits_first_row
-            || self.before.indexes().any(|old| old.page.path == index.page.path && old.is_hand_kept)
+        let old = self.before.indexes().find(|old| old.page.path == index.page.path);
+        if old.is_some_and(|old| old.is_sparse) {
+            return false;
+        }
+        index.is_hand_kept || awaits_first_row || old.is_some_and(|old| old.is_hand_kept)
     }
 
     /// The edits to the rows of records whose state has changed.

@@ -1,7 +1,9 @@
 //! Reads the date that a value opens with.
 
 use super::id::count_digits;
-use super::vocabulary::calendar::{JOINERS, MONTHS, PLACEHOLDER_VALUES, PLACEHOLDER_WORDS, WEEKDAYS};
+use super::vocabulary::calendar::{
+    CLOSERS, JOINERS, MONTHS, PLACEHOLDER_VALUES, PLACEHOLDER_WORDS, UNIT_SIGNS, WEEKDAYS,
+};
 use super::vocabulary::prose::is_one_of;
 use crate::base::words;
 
@@ -9,7 +11,7 @@ use crate::base::words;
 pub const ISO_LENGTH: usize = 10;
 const MAX_DATE_BYTES: usize = 200;
 const MAX_DATE_WORDS: usize = 6;
-const SEPARATORS: [char; 7] = ['-', '/', '.', '年', '月', '\u{2011}', '–'];
+const SEPARATORS: [char; 5] = ['-', '/', '.', '\u{2011}', '–'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -48,9 +50,13 @@ pub fn read(value: &str) -> Date {
     let value = &value[..value.floor_char_boundary(MAX_DATE_BYTES)];
     // Writers keep a template's brackets around a real date: `{ 2024-05-01 }`.
     let inner = value.trim_start_matches(['{', '[', '<', '(', ' ', '"', '\'']);
-    let Some(mut date) = in_digits(inner).or_else(|| in_words(inner)) else {
+    // Words come first, since `2020-Nov-09` would be a slip in digits.
+    let Some(mut date) = in_words(inner).or_else(|| in_digits(inner)) else {
         return read_text(value);
     };
+    if date.kind == Kind::Spelled {
+        date.length += closer_length(&inner[date.length..]);
+    }
     // `2024-05-XX` opens like a month.
     if date.kind != Kind::Iso && has_placeholder(inner.split(' ').next().unwrap_or("")) {
         return Date::without_day(Kind::Placeholder, value.len());
@@ -62,6 +68,12 @@ pub fn read(value: &str) -> Date {
         date.iso = None;
     }
     date
+}
+
+fn closer_length(rest: &str) -> usize {
+    let word = rest.trim_start_matches(' ');
+    let closer = CLOSERS.iter().find(|closer| word.starts_with(*closer));
+    closer.map_or(0, |closer| rest.len() - word.len() + closer.len())
 }
 
 /// A value that opens with no date: `{date}`, `decided on 2024-05-01` or `soon`.
@@ -109,13 +121,15 @@ impl Numbers<'_> {
     fn read(value: &str) -> Numbers<'_> {
         let mut numbers = Numbers { parts: [""; 3], length: 0 };
         let mut rest = value;
+        // `2024. 5. 1.` and `1. 5. 2024`
+        let is_spaced = value[count_digits(value)..].starts_with(". ");
         for part in &mut numbers.parts {
             (*part, rest) = rest.split_at(count_digits(rest));
             if part.is_empty() {
                 break;
             }
             numbers.length = value.len() - rest.len();
-            let Some(next) = rest.strip_prefix(SEPARATORS) else { break };
+            let Some(next) = after_separator(rest, is_spaced) else { break };
             rest = next;
         }
         numbers
@@ -133,6 +147,13 @@ impl Numbers<'_> {
             _ => false,
         }
     }
+}
+
+fn after_separator(rest: &str, is_spaced: bool) -> Option<&str> {
+    if let Some(next) = rest.trim_start_matches(' ').strip_prefix(UNIT_SIGNS) {
+        return Some(next.trim_start_matches(' '));
+    }
+    if is_spaced { rest.strip_prefix(". ") } else { rest.strip_prefix(SEPARATORS) }
 }
 
 /// Dates in digits: `2024-05-01`, `2024/5/1`, `20240501`, `2024年5月1日`, `2024-05`, `05/01/2024`.
@@ -158,8 +179,7 @@ fn in_digits(value: &str) -> Option<Date> {
         [4, 1..=2, 0] | [1..=2, 4, 0] | [1..=2, 1..=2, 2 | 4] => None,
         _ => return None,
     };
-    let day_sign = if value[length..].starts_with('日') { '日'.len_utf8() } else { 0 };
-    Some(Date { kind: Kind::Spelled, iso, length: length + day_sign })
+    Some(Date { kind: Kind::Spelled, iso, length })
 }
 
 /// What one word of a date is.
@@ -183,12 +203,25 @@ impl Word<'_> {
     }
 
     fn read_name(word: &str) -> Option<Word<'static>> {
-        let is_short_for = |name: &&str| word.len() >= 3 && name.starts_with(word);
-        if let Some(index) = MONTHS.iter().position(|names| names.iter().any(is_short_for)) {
-            return Some(Word::Month(index + 1));
+        if JOINERS.contains(&word) || WEEKDAYS.iter().any(|name| is_short_for(word, name)) {
+            return Some(Word::Filler);
         }
-        (JOINERS.contains(&word) || WEEKDAYS.iter().any(is_short_for)).then_some(Word::Filler)
+        month_named(word).map(|index| Word::Month(index + 1))
     }
+}
+
+/// The position of a month by its name, its English abbreviation, or another that fits no second month.
+fn month_named(word: &str) -> Option<usize> {
+    if let Some(index) = MONTHS.iter().position(|names| names.contains(&word) || is_short_for(word, names[0])) {
+        return Some(index);
+    }
+    let mut fitting = (0..MONTHS.len()).filter(|&index| MONTHS[index].iter().any(|name| is_short_for(word, name)));
+    let first = fitting.next()?;
+    fitting.next().is_none().then_some(first)
+}
+
+fn is_short_for(word: &str, name: &str) -> bool {
+    name.starts_with(word) && word.chars().count() >= 3
 }
 
 /// Dates with the month in words: `May 1, 2024`, `1st May 2024`, `11-April-2024`, `May 2024`.

@@ -98,6 +98,20 @@ fn status_wordings() {
         ("{status}", "template"),
         ("> Say \"proposed\", then \"accepted\" or \"rejected\".", "template"),
         ("On hold", "unknown"),
+        ("Implemented. Superseded by ADR-2.", "superseded"),
+        ("Implemented. Superseded by ADR-2 for storage only.", "accepted"),
+        ("Accepted\n\nSuperseded by [two](0002-two.md#retries)", "accepted"),
+        ("已被 ADR-2 部分取代", "accepted"),
+        ("Supersedes:\n\n- ADR-1\n\nAccepted", "accepted"),
+        ("2024-01-10 proposed\n\n2024-03-01 on hold", "unknown"),
+        ("2024-01-10 sketched\n\n2024-03-01 accepted", "accepted"),
+        ("2024-01-10 accepted\n\n2024-03-01 updated", "accepted"),
+        ("2024-01-10 accepted\n\n2024-03-01 redrew the diagram", "accepted"),
+        ("<record-state value='rejected'></record-state>", "rejected"),
+        ("<Badge type=\"tip\" text=\"Accepted\" />", "accepted"),
+        ("<Badge status=\"parked\" />", "unknown"),
+        ("<Badge text=\"Open questions\" />", "none"),
+        ("<img alt=\"draft\" />", "none"),
     ] {
         assert_eq!(reading(&with_header(&format!("## Status\n\n{status}"))), expected, "{status}");
     }
@@ -129,6 +143,14 @@ fn relations() {
         ("Supersedes: [ADR-1 decision 4](0001-x.md)", "amends ADR-1 decision 4"),
         ("Status: Superseded\n\n## Why\n\nAge.\n\n## Superseded By\n\nADR-9", "superseded-by ADR-9"),
         ("Supersedes: ADR-1 (Read-only replicas)", "supersedes ADR-1"),
+        ("Supersedes: ADR-1#3, ADR-2", "amends ADR-1, supersedes ADR-2"),
+        ("Supersedes: 0001-use-x.md#retries", "amends 0001-use-x.md"),
+        ("Supersedes: [one](0001-x.md#retries)", "amends one"),
+        (
+            "## Status\n\nSuperseded\n\nSupersedes:\n\n- ADR-1\n\nSuperseded by:\n\n- ADR-3",
+            "supersedes ADR-1, superseded-by ADR-3",
+        ),
+        ("## Status\n\nSuperseded\n\nReviewed with:\n\n- ADR-1", ""),
         ("Supersedes: N/A\n\nSuperseded by: —", ""),
         ("Supersedes ADR-0001 in spirit.", ""),
     ] {
@@ -142,6 +164,27 @@ fn relations() {
     {
         assert_eq!(with_header(&format!("Supersedes: {free_text}")).relations[0].target, Target::Other, "{free_text}");
     }
+}
+
+#[test]
+fn a_superseded_status_names_its_successor_in_any_order() {
+    for status in [
+        "Superseded-by-0005",
+        "superseded_by_ADR-0005",
+        "已被ADR-0005取代",
+        "已被 [ADR-0005](0005-x.md) 覆盖（2024-05-01）",
+        "ADR-0005 により置換",
+        "ADR-0005로 대체됨",
+        "ADR-0005 tarafından değiştirildi",
+        "Durch ADR-0005 ersetzt",
+    ] {
+        let document = with_header(&format!("Status: {status}"));
+        assert_eq!(reading(&document), "superseded", "{status}");
+        let successors: Vec<_> = document.relations.iter().filter(|it| it.verb == Verb::SupersededBy).collect();
+        assert!(matches!(successors[..], [only] if only.text.ends_with("0005")), "{status}: {successors:?}");
+    }
+    // Here the other record is the one that is replaced.
+    assert_ne!(reading(&with_header("Status: ADR-0005 を置き換え")), "superseded");
 }
 
 #[test]
@@ -209,6 +252,16 @@ fn dates() {
         ("2024/05/01", Kind::Spelled, Some("2024-05-01")),
         ("May 1, 2024", Kind::Spelled, Some("2024-05-01")),
         ("1st May 2024", Kind::Spelled, Some("2024-05-01")),
+        ("2020-Nov-09", Kind::Spelled, Some("2020-11-09")),
+        ("2024년 5월 1일", Kind::Spelled, Some("2024-05-01")),
+        ("2024 年 5 月 1 日", Kind::Spelled, Some("2024-05-01")),
+        ("2024. 5. 1.", Kind::Spelled, Some("2024-05-01")),
+        ("1 мая 2024 г.", Kind::Spelled, Some("2024-05-01")),
+        ("1. června 2024", Kind::Spelled, Some("2024-06-01")),
+        ("1. července 2024", Kind::Spelled, Some("2024-07-01")),
+        ("1 jui 2024", Kind::Unreadable, None),
+        ("01.05.2024 г.", Kind::Spelled, None),
+        ("2020-Nov-31", Kind::Impossible, None),
         ("May 2024", Kind::Spelled, None),
         ("05/01/2024", Kind::Spelled, None),
         ("2024-02-30", Kind::Impossible, None),

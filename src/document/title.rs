@@ -24,6 +24,18 @@ pub struct Title {
 }
 
 impl Title {
+    /// The `5` of `5 Add a cache`, within `text`. Only the record's name or its log can tell whether that is an id.
+    pub fn bare_number(&self) -> Option<Written> {
+        if self.claim.is_some() || !self.text.starts_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        let id = Written::read(&self.text)?;
+        let words = self.text[id.end..].strip_prefix(' ')?;
+        // "3 tiers" counts something.
+        let is_apart = !words.starts_with(char::is_lowercase) && id.suffix.is_empty();
+        (is_apart && !is_year(&self.text[id.digits.clone()])).then_some(id)
+    }
+
     /// `text` as source that is safe inside a link or a list item. Only its code spans keep their style.
     pub fn inline(&self, syntax: &dyn Syntax) -> String {
         let mut source = String::new();

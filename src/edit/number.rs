@@ -22,6 +22,8 @@ pub fn claims(record: &Record) -> Vec<Claim> {
     if let Some((id, digits)) = document.title.as_ref().and_then(|title| title.claim.as_deref()) {
         claims.push(Claim { id: id.clone(), digits: digits.clone(), source: "the title".to_owned() });
     }
+    claims
+        .extend(bare_claim(document).filter(|claim| record.id.as_ref().is_some_and(|id| id.number == claim.id.number)));
     // A `title` key that is the only title was read as such above.
     let has_heading = document.title.as_ref().is_some_and(|title| title.heading.is_some());
     for field in &document.fields {
@@ -34,6 +36,14 @@ pub fn claims(record: &Record) -> Vec<Claim> {
         ["", own_prefix, "DECISION"].contains(&id.prefix.as_str()) || id.has_record_prefix()
     });
     claims
+}
+
+/// The number of a title such as `5 Add a cache`, which may or may not be an id.
+pub fn bare_claim(document: &Document) -> Option<Claim> {
+    let title = document.title.as_ref()?;
+    let id = title.bare_number()?;
+    let start = title.span.start + document.text.get(title.span.clone())?.find(&title.text[..id.end])?;
+    Some(Claim { digits: start..start + id.end, id, source: "the title".to_owned() })
 }
 
 fn in_field(document: &Document, field: &Field) -> Option<Claim> {

@@ -57,6 +57,9 @@ impl Restatement<'_> {
     }
 
     fn replace(&self, status: &Status, successor: Option<&Record>) -> Option<Vec<Splice>> {
+        if status.is_attribute {
+            return Some(self.replace_attribute(status, successor));
+        }
         let text = &self.document().text;
         let new = self.wording(Some(&status.word), status.carrier, successor);
         let line = whole(self.document(), &status.span);
@@ -91,6 +94,19 @@ impl Restatement<'_> {
             splices.push(Splice::new(day, today));
         }
         Some(splices)
+    }
+
+    /// The attribute takes the state alone, so a successor is named in a paragraph under its component.
+    fn replace_attribute(&self, status: &Status, successor: Option<&Record>) -> Vec<Splice> {
+        let text = &self.document().text;
+        let mut splices =
+            vec![Splice::new(status.span.clone(), self.wording(Some(&status.word), status.carrier, None))];
+        if successor.is_some() {
+            let sentence = words::capitalise(&self.wording(None, status.carrier, successor));
+            let end = text.line_at(status.extent.end.saturating_sub(1)).end;
+            splices.push(Splice::insert(end, format!("{0}{0}{sentence}", text.newline())));
+        }
+        splices
     }
 
     /// A dated history gains an entry in the form of its latest.

@@ -156,6 +156,8 @@ impl Index {
         if let Some(first) = earlier.filter(|first| self.is_one_list(first, row)) {
             return Some(Fault::Repeat { record, first });
         }
+        // A row may know better than `default-state`.
+        record.document.status()?;
         let state = record.state?;
         let claim = row.contradiction(state)?;
         if is_partly_superseded(row, record) || self.opens_with_successor(row, record, catalog) {

@@ -44,6 +44,8 @@ pub struct Index {
     /// The rows outside generated regions that name a record.
     pub rows: Vec<Row>,
     pub is_hand_kept: bool,
+    /// Whether it is undeclared and lacks over half of its records, and so is a selection or is abandoned.
+    pub is_sparse: bool,
     /// The records that it would have to list by hand.
     pub covered: Vec<RecordId>,
     pub regions: Vec<Region>,
@@ -66,6 +68,9 @@ impl Index {
         }
         if !is_declared(catalog, log) {
             demote_selections(&mut indexes);
+            for index in &mut indexes {
+                index.is_sparse = index.is_hand_kept && index.lacks_most(catalog);
+            }
         }
         indexes.sort_by(|a, b| a.page.path.cmp(&b.page.path));
         indexes
@@ -98,7 +103,7 @@ impl Index {
         let listed = covered.iter().filter(|at| named.contains(at)).count();
         let lists_enough = listed > 0 && (is_declared(catalog, log) || listed * 3 >= covered.len());
         let is_hand_kept = table_rows >= MIN_TABLE_ROWS || lists_enough;
-        Index { page, log, folder, rows, is_hand_kept, covered, regions, marker_faults }
+        Index { page, log, folder, rows, is_hand_kept, is_sparse: false, covered, regions, marker_faults }
     }
 
     /// False for a front page that only introduces the log.

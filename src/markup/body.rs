@@ -17,6 +17,8 @@ pub struct Body {
     /// Text that is shown but is in no passage, in order: code, what is struck out, and the words in an HTML block.
     pub literals: Vec<Span>,
     pub fields: Vec<NativeField>,
+    /// The attributes of each site component that stands alone, as in `<Badge text="Accepted" />`.
+    pub attributes: Vec<NativeField>,
     /// Opening words that are displayed as a title without being a heading, as in `<h1 align="center">`.
     pub displayed_title: Option<Bounds>,
 }
@@ -121,6 +123,7 @@ impl Body {
         passage::recycle(std::mem::take(&mut self.passages));
         self.literals = Vec::new();
         self.fields = Vec::new();
+        self.attributes = Vec::new();
         trim(&mut self.blocks);
         trim(&mut self.links);
     }

@@ -3,9 +3,10 @@
 use serde::Serialize;
 
 use crate::base::paths;
-use crate::base::phrasing::{count, printable};
+use crate::base::phrasing::{count, excerpt, printable};
 use crate::check::Run;
-use crate::log::LeftOut;
+use crate::config::Frozen;
+use crate::log::{LeftOut, Record};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Summary {
@@ -24,6 +25,11 @@ pub struct Summary {
     pub unread_bodies: usize,
     /// Symlinks and pointers that leave the repository, and binary or oversized files.
     pub skipped: usize,
+    /// Records with no status, or with one that means no known state.
+    pub without_state: usize,
+    /// Those of them in logs whose settled records are guarded.
+    #[serde(skip)]
+    pub unguarded: usize,
     #[serde(skip)]
     pub scanned: usize,
     #[serde(skip)]
@@ -58,6 +64,7 @@ impl Summary {
                     .filter(|index| index.is_hand_kept || !index.regions.is_empty())
                     .map(|index| format!("  index: {}", index.page.path)),
             );
+            details.extend(side.records_of(log).iter().filter(|record| record.state.is_none()).map(why_stateless));
             details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
             details.extend(
                 log.others.iter().map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
@@ -65,7 +72,10 @@ impl Summary {
         }
         let others = || side.logs.iter().flat_map(|log| &log.others);
         let escaping = others().filter(|(_, reason)| *reason == LeftOut::LeavesTheRepository).count();
+        let stateless = side.records.iter().filter(|record| record.state.is_none());
         Summary {
+            without_state: stateless.clone().count(),
+            unguarded: stateless.filter(|record| side.log_of(record).policy.frozen != Some(Frozen::Off)).count(),
             logs: side.logs.len(),
             records: side.records.len(),
             compared: run.description.clone(),
@@ -104,6 +114,7 @@ impl Summary {
                     count(self.unread_bodies, "reStructuredText or AsciiDoc record")
                 ),
             ),
+            (self.unguarded, format!("{} without a state (`--verbose` says why)", count(self.unguarded, "record"))),
             (self.scanned, format!("{} scanned for citations", count(self.scanned, "file"))),
             (self.skipped, format!("{} skipped", count(self.skipped, "file"))),
             (usize::from(self.settings_changed), "the settings changed".to_owned()),
@@ -122,4 +133,12 @@ impl Summary {
         let details = if verbose { self.details.as_slice() } else { &[] };
         details.iter().map(|line| printable(line)).chain([self.line()]).map(|line| line + "\n").collect()
     }
+}
+
+fn why_stateless(record: &Record) -> String {
+    let why = match record.document.status() {
+        Some(status) => format!("`statuses` can give `{}` a meaning", excerpt(&status.word)),
+        None => "it has no status; `default-state` can stand in".to_owned(),
+    };
+    format!("  no state, so edits are not guarded: {} ({why})", record.path)
 }

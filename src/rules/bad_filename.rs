@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     levels: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "A file name outside the log's scheme.",
     why: "A record that is named differently sorts out of place, and tools that look records up by number miss it. \
-        A new prefix and the style of a slug only ever warn.",
+        A new prefix and the style of a slug only ever warn, the slug only in a proposal or a new name.",
     given: super::THREE_RECORDS,
     bad: "\
 ==> adr/004-use-kafka.md <==
@@ -40,7 +40,11 @@ fn check(cx: &Context) -> Vec<Finding> {
     for record in &cx.after.records {
         let log = cx.after.log_of(record);
         let habits = cx.habits[record.log].names_in(log.folder_of(record));
-        findings.extend(if log.policy.filename.is_empty() { learned(record, habits) } else { declared(record, log) });
+        findings.extend(if log.policy.filename.is_empty() {
+            learned(cx, record, habits)
+        } else {
+            declared(record, log)
+        });
     }
     findings
 }
@@ -72,7 +76,7 @@ fn declared(record: &Record, log: &Log) -> Option<Finding> {
 }
 
 /// The first point on which the name departs from the log's.
-fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
+fn learned(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding> {
     let (kind, name, shape) = (habits.kind.as_ref()?, &record.name, habits.shape()?);
     let report = |problem: String, level: Level, detail: &str| {
         let help = format!(
@@ -103,12 +107,15 @@ fn learned(record: &Record, habits: &NameHabits) -> Option<Finding> {
             "digits",
         );
     }
-    odd_slug(record, habits)
+    // Renaming a settled record breaks the links to it, which the style of a slug is not worth.
+    let is_renamed = cx.earlier(record).is_some_and(|old| old.name.stem != name.stem);
+    if is_renamed || cx.is_taking_shape(record) { odd_slug(record, habits) } else { None }
 }
 
 fn odd_slug(record: &Record, habits: &NameHabits) -> Option<Finding> {
     let (habit, name) = (habits.plain_slugs.as_ref()?, &record.name);
-    if names::is_plain_slug(name.slug()) {
+    let is_identifier = name.slug().contains('_') && record.title().is_some_and(|title| title.contains(name.slug()));
+    if is_identifier || names::is_plain_slug(name.slug()) {
         return None;
     }
     let problem = format!("is not in lower case with hyphens, as those of {} are", habit.keepers());

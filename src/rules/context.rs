@@ -2,7 +2,8 @@
 
 use super::Finding;
 use crate::base::{Level, Span};
-use crate::config::Metadata;
+use crate::config::{Frozen, Metadata};
+use crate::document::State;
 use crate::index::Index;
 use crate::log::pairing::Pairing;
 use crate::log::style::{Habit, Habits};
@@ -36,6 +37,34 @@ impl Demand {
         let source =
             if log.policy.learns { ".adrgate.yml".to_owned() } else { format!("the `{}` profile", log.policy.profile) };
         Demand { level: Level::Error, reason: format!("{source} requires it") }
+    }
+}
+
+/// Why `frozen` cannot guard a record, though the settings ask for it.
+#[derive(Clone, Copy)]
+pub enum Unguarded {
+    NoStatus,
+    UnknownStatus,
+}
+
+impl Unguarded {
+    pub fn of(record: &Record, log: &Log) -> Option<Unguarded> {
+        if record.state.is_some() || !matches!(log.policy.frozen, Some(Frozen::Amend | Frozen::Strict)) {
+            return None;
+        }
+        Some(if record.document.status().is_some() { Unguarded::UnknownStatus } else { Unguarded::NoStatus })
+    }
+
+    pub fn help(self) -> &'static str {
+        match self {
+            Unguarded::NoStatus => {
+                "`frozen` guards only settled records: write a status, or set `default-state: accepted` in .adrgate.yml"
+            }
+            Unguarded::UnknownStatus => {
+                "`frozen` guards only settled records: give its status a meaning with `statuses` in .adrgate.yml; \
+                 `default-state` covers only records that have no status"
+            }
+        }
     }
 }
 
@@ -113,10 +142,25 @@ impl<'a> Context<'a> {
         self.before.is_some() && !self.earlier(record).is_some_and(is_same)
     }
 
+    /// Whether the record is a proposal or the change adds it, so that its form can still be put right.
+    pub fn is_taking_shape(&self, record: &Record) -> bool {
+        record.state == Some(State::Proposed) || (self.before.is_some() && self.earlier(record).is_none())
+    }
+
+    /// Whether an index is only a selection, or is abandoned. A change cannot make it so by adding records.
+    pub fn is_sparse(&self, index: &Index) -> bool {
+        match self.earlier_index(index) {
+            Some(old) if old.is_hand_kept => old.is_sparse,
+            _ => index.is_sparse,
+        }
+    }
+
+    /// Whether its rows are held against the records.
     /// An index stays one while it has rows, though a batch of new records leaves it listing few.
     pub fn is_hand_kept(&self, index: &Index) -> bool {
         let kept_its_rows = |old: &Index| old.is_hand_kept && index.rows.len() * 2 >= old.rows.len();
         index.page.document.unreadable.is_none()
+            && !self.is_sparse(index)
             && (index.is_hand_kept || self.earlier_index(index).is_some_and(kept_its_rows))
     }
 

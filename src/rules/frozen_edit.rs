@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 use similar::{Algorithm, DiffTag};
 
+use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, phrasing};
 use crate::config::Frozen;
@@ -14,7 +15,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
     mode: Mode::Change,
     level: Level::Warning,
-    levels: "warning; an error with `frozen: amend` or `strict`",
+    levels: "warning; an error with `frozen: amend` or `strict`, where a record with no state warns",
     finds: "The wording of a settled record changed.",
     why: "A settled record says what was decided at the time; a new decision gets a new record. Its status, \
         relations, link targets, number, comments and formatting may always change. Unless `frozen` is `strict`, \
@@ -58,7 +59,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         let level = super::frozen_level(log)?;
         let old = cx.earlier(record)?;
         let is_readable = old.document.is_read_in_full() && record.document.is_read_in_full();
-        if !old.is_settled() || !cx.is_changed(record) || !is_readable {
+        let unguarded = Unguarded::of(old, log);
+        if !(old.is_settled() || unguarded.is_some()) || !cx.is_changed(record) || !is_readable {
             return None;
         }
         let superseded_before = before.graph.from(old.at, Verb::Supersedes).len();
@@ -70,6 +72,9 @@ fn check(cx: &Context) -> Vec<Finding> {
             has_moved_on: old.state != record.state || superseded_before != superseded_now,
             renumbered: &renumbered,
         };
+        if let Some(unguarded) = unguarded {
+            return Some(change.edited_wording(log)?.warning().help(unguarded.help()));
+        }
         let finding = change.edited_date().or_else(|| change.edited_wording(log))?;
         Some(finding.level(level))
     })
@@ -140,7 +145,10 @@ impl Change<'_> {
         } else {
             (span_of(&edit.added), format!("this was `{}`", quote(self.old, &edit.removed)))
         };
-        let message = format!("the wording of {} changed after it was {}", self.new.label, self.old.state?);
+        let message = match self.old.state {
+            Some(state) => format!("the wording of {} changed after it was {state}", self.new.label),
+            None => format!("the wording of {} changed, and it has no state to tell whether it may", self.new.label),
+        };
         let amend = if self.is_strict { "" } else { ", or add an `## Amendment` section" };
         let help = format!("supersede it with a new record{amend}; {}", super::how_to_waive(RULE.id));
         Some(Finding::on(self.new, span, message).label(label).help(help))

@@ -1,6 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
 use crate::edit::{Fix, number};
+use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IdMismatch,
@@ -22,38 +23,43 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+/// In "404 - pages are static" the number lies at least this far beyond the record's, and is no id.
+const FAR_BEYOND: u64 = 100;
+
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.each_record(|record, _| {
-        let own = record.id.as_ref()?.number;
-        // In "404 - pages are static" the number is far beyond the log's, and is no id.
-        let is_beyond = |claim: &number::Claim| {
-            claim.id.prefix.is_empty()
-                && !claim.id.is_padded()
-                && claim.source == "the title"
-                && claim.id.number > own + 100
-                && !record.document.text[claim.digits.end..].starts_with('.')
-        };
-        let is_wrong = |claim: &number::Claim| claim.id.number != own && !is_beyond(claim);
-        let wrong: Vec<number::Claim> = number::claims(record).into_iter().filter(is_wrong).collect();
-        let first = wrong.first()?;
-        // Where the file's number is taken too, the title may be the one that is right.
-        let is_certain = cx.after.rivals(record).nth(1).is_none();
-        let splices = wrong
-            .iter()
-            .filter(|_| is_certain)
-            .map(|claim| number::respell(&claim.id, claim.digits.clone(), own, record));
-        let finding = Finding::on(
-            record,
-            first.digits.clone(),
-            format!("{} gives the number {}, but the file is {}", first.source, first.id.number, record.label),
-        )
+    cx.each_record(|record, _| judge(cx, record))
+}
+
+fn judge(cx: &Context, record: &Record) -> Option<Finding> {
+    let own = record.id.as_ref()?.number;
+    let mut wrong = number::claims(record);
+    wrong.retain(|claim| is_wrong(record, claim, own));
+    // Where the file's number is taken too, the title may be the one that is right.
+    let mut splices = Vec::new();
+    if !wrong.is_empty() && cx.after.rivals(record).nth(1).is_none() {
+        splices.extend(wrong.iter().map(|claim| number::respell(&claim.id, claim.digits.clone(), own, record)));
+    }
+    // A bare number is never rewritten, since `12 Factor Apps` may only lack its id.
+    if cx.habits[record.log].numbered_titles.is_some() {
+        wrong.extend(number::bare_claim(&record.document).filter(|claim| is_wrong(record, claim, own)));
+    }
+    let (first, others) = wrong.split_first()?;
+    let message = format!("{} gives the number {}, but the file is {}", first.source, first.id.number, record.label);
+    let mut finding = Finding::on(record, first.digits.clone(), message)
         .label(format!("the file's name says {own}"))
         .help(format!("write {own} here, or rename the file"))
         .fix(Fix::edit("use the file's number", record, splices));
-        Some(
-            wrong[1..]
-                .iter()
-                .fold(finding, |finding, claim| finding.related(record.place(claim.digits.clone()), "and here")),
-        )
-    })
+    for claim in others {
+        finding = finding.related(record.place(claim.digits.clone()), "and here");
+    }
+    Some(finding)
+}
+
+fn is_wrong(record: &Record, claim: &number::Claim, own: u64) -> bool {
+    let is_no_id = claim.id.prefix.is_empty()
+        && !claim.id.is_padded()
+        && claim.source == "the title"
+        && claim.id.number > own + FAR_BEYOND
+        && !record.document.text[claim.digits.end..].starts_with('.');
+    claim.id.number != own && !is_no_id
 }

@@ -48,13 +48,14 @@ fn check(cx: &Context) -> Vec<Finding> {
             State::Deprecated | State::Superseded => "bring the decision back in a new record",
         };
         let is_inferred = [old, record].iter().any(|end| end.document.status().is_some_and(Status::is_inferred));
+        let source = if old.document.status().is_none() { ", by `default-state`" } else { "" };
         let finding =
             Finding::on(record, record.status_place().span, format!("{} went from {was} to {is}", record.label));
         Some(
             finding
                 .level(level)
                 .warning_if(is_inferred)
-                .label(format!("this was {was}"))
+                .label(format!("this was {was}{source}"))
                 .help(format!("{instead}; {}", super::how_to_waive(RULE.id))),
         )
     })

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::IndexMissingEntry,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error",
+    levels: "error; one warning for an undeclared index that already lacked over half of its records",
     finds: "A hand-kept index lacks a record.",
     why: "People find decisions through the index, so a record that is not in it goes unread. An index that a \
         change empties or removes gives one warning instead.",
@@ -47,11 +47,16 @@ const IF_GENERATED: &str = "if the index is built after merging, set `index: non
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for index in cx.after.indexes().filter(|index| cx.is_hand_kept(index)) {
-        findings.extend(missing(cx, index));
+    for index in cx.after.indexes() {
+        if cx.is_hand_kept(index) {
+            findings.extend(missing(cx, index));
+        } else if index.is_hand_kept && cx.is_sparse(index) {
+            findings.extend(sparse(cx, index));
+        }
     }
     if let Some((before, _)) = cx.before {
-        findings.extend(before.indexes().filter(|old| old.is_hand_kept).filter_map(|old| abandoned(cx, old)));
+        let kept = before.indexes().filter(|old| old.is_hand_kept && !old.is_sparse);
+        findings.extend(kept.filter_map(|old| abandoned(cx, old)));
     }
     findings
 }
@@ -74,6 +79,22 @@ fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
     findings
 }
 
+/// The one warning that stands for all that a selection, or an abandoned index, leaves out.
+fn sparse(cx: &Context, index: &Index) -> Option<Finding> {
+    let missing = index.missing(cx.after).len();
+    if missing == 0 || index.page.document.unreadable.is_some() {
+        return None;
+    }
+    let message = format!("this index lacks {missing} of {} records, so its rows are not checked", index.covered.len());
+    let help = format!(
+        "to keep it complete, set `index: [{}]` in .adrgate.yml and run `adrgate check --fix`; \
+         if it is only a selection, set `index: none`",
+        index.page.path
+    );
+    let finding = Finding::on_index(cx.after, index, index.page.document.headline(), message);
+    Some(finding.warning().detail("sparse").help(help))
+}
+
 /// Warns where the change empties or removes `old`, with nothing in its place.
 fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
     let (before, pairing) = cx.before?;
@@ -94,5 +115,5 @@ fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
 }
 
 fn is_meant_as_index(cx: &Context, index: &Index) -> bool {
-    cx.is_hand_kept(index) || !index.regions.is_empty() || !index.marker_faults.is_empty()
+    index.is_hand_kept || cx.is_hand_kept(index) || !index.regions.is_empty() || !index.marker_faults.is_empty()
 }

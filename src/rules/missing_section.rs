@@ -11,12 +11,14 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     levels: "warning; an error where `sections` declares it",
     finds: "An expected section is absent, or it and its subsections are empty.",
-    why: "A decision without its context or its consequences cannot be judged by the next reader.",
+    why: "A decision without its context or its consequences cannot be judged by the next reader. \
+        Sections that are only a habit of the log are asked of proposals and of added records, and only for the \
+        context, the decision and the consequences.",
     given: super::THREE_RECORDS,
     bad: "\
 ==> adr/0004-use-kafka.md <==
 ---
-status: accepted
+status: proposed
 date: 2024-05-01
 ---
 # Use Kafka
@@ -25,7 +27,7 @@ date: 2024-05-01
     good: "\
 ==> adr/0004-use-kafka.md <==
 ---
-status: accepted
+status: proposed
 date: 2024-05-01
 ---
 # Use Kafka
@@ -63,9 +65,14 @@ fn declared(record: &Record, log: &Log) -> Vec<Finding> {
     findings
 }
 
-fn learned(cx: &Context, record: &Record, log: &Log) -> Vec<Finding> {
+/// One finding for all the usual sections that the record lacks or leaves empty.
+fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
+    if !cx.is_taking_shape(record) {
+        return None;
+    }
     let mut findings = Vec::new();
-    for usual in &cx.habits[record.log].sections {
+    let mut names = Vec::new();
+    for usual in cx.habits[record.log].sections.iter().filter(|usual| usual.is_essential()) {
         let mut declared = log.policy.sections.iter().chain(&log.policy.expected_sections);
         if declared.any(|name| name.eq_ignore_ascii_case(&usual.name)) {
             continue;
@@ -74,11 +81,21 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Vec<Finding> {
             None => Some(absent(record, &usual.name)),
             Some(at) => empty(record, &usual.name, at),
         };
-        findings.extend(
-            finding.map(|finding| finding.warning().note("nearly all of this log's records have that section")),
-        );
+        if let Some(finding) = finding {
+            findings.push(finding);
+            names.push(format!("`{}`", phrasing::excerpt(&usual.name)));
+        }
     }
-    findings
+    let finding = match names.as_slice() {
+        [] | [_] => findings.pop()?.note("nearly all of this log's records have that section"),
+        [others @ .., last] => {
+            Finding::on_file(record, format!("this record has nothing under {} or {last}", others.join(", ")))
+                .note("nearly all of this log's records have those sections")
+                .help("add each of them, if only to say that there is nothing to record")
+        }
+    };
+    // The detail names no section, so that filling in one of several leaves the finding an old one.
+    Some(finding.warning().detail("usual sections"))
 }
 
 fn absent(record: &Record, name: &str) -> Finding {

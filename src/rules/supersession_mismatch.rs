@@ -5,7 +5,7 @@ use crate::base::{Level, RuleId, Span, paths, words};
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::vocabulary::prose::{POINTERS, THROUGH};
 use crate::document::vocabulary::{Basis, Topic};
-use crate::document::{Document, State, Verb};
+use crate::document::{Document, State, Target, Verb};
 use crate::edit::Fix;
 use crate::edit::status::Restatement;
 use crate::log::graph::Edge;
@@ -83,7 +83,7 @@ fn is_in_force(side: &Side, edge: &Edge) -> bool {
 fn looks_live(old: &Record, edge: &Edge) -> bool {
     let document = &old.document;
     let pointer = edge.on_to.map(|at| &document.relations[at]);
-    if old.state.is_none() {
+    if old.state.is_none() || document.status().is_none() {
         // A status that is not understood, or a part that is not read, may say so.
         return pointer.is_none() && document.status().is_none() && document.is_read_in_full();
     }
@@ -185,7 +185,9 @@ fn may_name_one_unseen(side: &Side, old: &Record) -> bool {
         (!document.is_read_in_full() && document.frontmatter.is_none()) || document.has_invalid_frontmatter();
     is_unread
         || side.relations(old).any(|(relation, target)| {
-            relation.verb == Verb::SupersededBy && target.record().is_none_or(|at| at == old.at)
+            // A link to a place in a document reads as partial, though that document may be no record.
+            let is_link_to_part = relation.verb == Verb::AmendedBy && matches!(relation.target, Target::Link(_));
+            (relation.verb == Verb::SupersededBy || is_link_to_part) && target.record().is_none_or(|at| at == old.at)
         })
 }
 

@@ -20,3 +20,4 @@ mod profiles;
 mod repair;
 mod sides;
 mod support;
+mod unread;

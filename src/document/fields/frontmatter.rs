@@ -14,7 +14,9 @@ impl Metadata {
             let folded = words::fold(&key.name);
             let is_status = is_status_label(&folded);
             if is_status || Verb::of_key(&folded).is_some() {
+                let known_links = links.len();
                 let passages = passages_of(text, key, links);
+                self.note_links(links, known_links, Markup::Markdown.syntax());
                 // What broken YAML says of other records cannot be trusted.
                 if is_status || frontmatter.problem.is_none() {
                     let values: Vec<Phrase> = passages.iter().map(Passage::whole).collect();

@@ -96,6 +96,18 @@ impl Metadata {
         for field in body.fields.iter().filter(|field| field.label_span.start < header_end) {
             self.read_native(field);
         }
+        for attribute in &body.attributes {
+            let above = headings.partition_point(|heading| heading.span().start < attribute.label_span.start);
+            match layout.part_under(above.checked_sub(1)) {
+                Part::Preamble => self.read_attribute(attribute, Carrier::Plain),
+                Part::HeaderSection(heading) | Part::LateStatus(heading)
+                    if is_status_label(&heading.label) && heading.level <= layout.top_level =>
+                {
+                    self.read_attribute(attribute, Carrier::Section);
+                }
+                _ => {}
+            }
+        }
         for section in sections(body) {
             match layout.part_under(section[0].heading) {
                 Part::Preamble => {

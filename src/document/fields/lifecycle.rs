@@ -1,13 +1,13 @@
 //! Reads a status from all of its lines, with the successor that it names.
 
 use super::label::Labelled;
-use super::{MAX_HEADER_PASSAGES, Metadata};
-use crate::base::Span;
+use super::{MAX_HEADER_PASSAGES, Metadata, is_status_label, lists};
+use crate::base::{Span, words};
 use crate::document::relation::{self, Reference};
 use crate::document::vocabulary::{self, Basis, STATUS_LABELS};
 use crate::document::{Reading, Relation, State, Status, Verb, opening_state, status};
-use crate::markup::Carrier;
 use crate::markup::passage::{Passage, Phrase, Role};
+use crate::markup::{Carrier, NativeField};
 
 /// How long a lead-in such as `Update 2024-05-01: ` may be.
 const MAX_LEAD_IN_BYTES: usize = 25;
@@ -17,7 +17,11 @@ const MAX_PROSE_BYTES: usize = 2000;
 impl Metadata {
     /// Reads the `values` of the field whose folded label is `key`.
     pub(super) fn read_status(&mut self, key: &str, values: &[Phrase], carrier: Carrier, extent: Span) {
+        let lists::Sorted { own, relations: listed } = lists::sort(values, carrier);
+        let values = own.as_slice();
         let mut relations = relations_in(values, carrier);
+        relations.extend(listed);
+        self.narrow_by_links(&mut relations);
         let all_lines = values.iter().flat_map(|value| value.lines());
         let lines: Vec<Phrase> = all_lines.filter(|line| may_give_state(*line)).take(MAX_HEADER_PASSAGES).collect();
         if let Some(line) = status::deciding_line(&lines) {
@@ -29,7 +33,13 @@ impl Metadata {
             };
             if let Some(line) = overriding {
                 status = self.stated_status(line, carrier, &extent);
+            } else if status.reading == Reading::State(State::Accepted)
+                && let Some(word) = superseded_in_next_sentence(line, &relations)
+            {
+                status.reading = Reading::State(State::Superseded);
+                (status.word, status.word_span, status.is_mixed) = (word.text().to_owned(), word.span(), true);
             }
+            status.is_mixed |= status.reading == Reading::State(State::Superseded) && is_only_amended(&relations);
             if status.reading == Reading::State(State::Superseded)
                 && let Some(successor) = mentioned_successor(values, &relations)
             {
@@ -42,6 +52,17 @@ impl Metadata {
             }
         }
         self.add_relations(relations);
+    }
+
+    /// A site component that stands for the status. Its attribute may have any name, so the value has to tell.
+    pub(super) fn read_attribute(&mut self, attribute: &NativeField, carrier: Carrier) {
+        let extent = attribute.label_span.clone();
+        let status = self.stated_status(attribute.value.whole(), carrier, &extent);
+        let is_state = matches!(status.reading, Reading::State(_)) && status.word == status.text;
+        let is_known = self.statuses.last().is_some_and(|last| last.extent == extent);
+        if !status.text.is_empty() && !is_known && (is_state || is_status_label(&words::fold(&attribute.label))) {
+            self.statuses.push(Status { is_attribute: true, ..status });
+        }
     }
 
     /// The status on `line`, by the team's own words first.
@@ -120,6 +141,20 @@ fn added_successor<'a>(lines: &[Phrase<'a>], relations: &[Relation]) -> Option<P
     })
 }
 
+/// The word that retires a record in `Implemented. Superseded by ADR-2.`
+fn superseded_in_next_sentence<'a>(line: Phrase<'a>, relations: &[Relation]) -> Option<Phrase<'a>> {
+    let next = line.skip(line.text().find(". ")? + 2);
+    let (State::Superseded, word) = opening_state(next)? else { return None };
+    let start = next.span().start;
+    relations.iter().any(|relation| relation.names_successor() && relation.extent.start == start).then_some(word)
+}
+
+/// Whether each successor replaces only a part.
+fn is_only_amended(relations: &[Relation]) -> bool {
+    relations.iter().any(|relation| relation.verb == Verb::AmendedBy)
+        && !relations.iter().any(Relation::names_successor)
+}
+
 /// Passes over `2024-05-01: ` or `Update: `.
 fn skip_lead_in(line: Phrase) -> Phrase {
     if opening_state(line).is_none() {
@@ -145,11 +180,11 @@ fn mentioned_successor<'a>(values: &[Phrase<'a>], relations: &[Relation]) -> Opt
     if relations.iter().any(Relation::names_successor) {
         return None;
     }
-    let mentioned = values.iter().find_map(|value| relation::mention(*value))?;
     // In `Superseded. Depends on ADR-3` the record has another role already.
-    let span = mentioned.written.span();
-    let has_role = relations.iter().any(|relation| relation.span == span && relation.verb != Verb::AmendedBy);
-    (!has_role).then_some(mentioned)
+    let others = relations.iter().filter(|relation| relation.verb != Verb::AmendedBy);
+    let taken: foldhash::HashSet<Span> = others.map(|relation| relation.span.clone()).collect();
+    let mut mentioned = values.iter().filter_map(|value| relation::mention(*value));
+    mentioned.find(|reference| !taken.contains(&reference.written.span()))
 }
 
 /// `This was replaced by ADR-9`, in a record that is known to be superseded.

@@ -4,6 +4,7 @@ mod frontmatter;
 mod label;
 mod layout;
 mod lifecycle;
+mod lists;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -12,10 +13,10 @@ use compact_str::CompactString;
 
 use super::status::opening_state;
 use super::vocabulary::{self, Dialect, OTHER_STATUS_LABELS, STATUS_LABELS, Verb};
-use super::{Heading, Relation, Status, relation};
+use super::{Heading, Relation, Status, Target, relation};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Phrase, Role};
-use crate::markup::{Carrier, NativeField};
+use crate::markup::{Carrier, Link, NativeField, Syntax};
 use label::Labelled;
 
 #[derive(Debug, Clone)]
@@ -35,12 +36,32 @@ pub struct Metadata {
     pub fields: Vec<Field>,
     pub statuses: Vec<Status>,
     pub relations: Vec<Relation>,
+    /// The positions of the links that lead to a place inside a file, in order.
+    pub links_to_parts: Vec<usize>,
 }
 
 /// No real header is longer, and a document with no headings is all header.
 const MAX_HEADER_PASSAGES: usize = 400;
 
 impl Metadata {
+    /// Notes which of the document's `links`, from position `first` on, have a fragment.
+    pub fn note_links(&mut self, links: &[Link], first: usize, syntax: &dyn Syntax) {
+        for (at, link) in links.iter().enumerate().skip(first) {
+            if syntax.fragment(&link.destination).is_some_and(|fragment| !fragment.is_empty()) {
+                self.links_to_parts.push(at);
+            }
+        }
+    }
+
+    /// To supersede `0002-x.md#retries` is to supersede a part of that record.
+    fn narrow_by_links(&self, relations: &mut [Relation]) {
+        for relation in relations {
+            if matches!(relation.target, Target::Link(link) if self.links_to_parts.binary_search(&link).is_ok()) {
+                relation.narrow();
+            }
+        }
+    }
+
     /// A section headed `Status`, `Date: 2024-05-01` or `Metadata`. It may be one field, hold several, or both.
     fn read_section(&mut self, heading: &Heading, section: &[Passage]) {
         let [first, content @ ..] = section else { return };
@@ -138,7 +159,9 @@ impl Metadata {
     fn interpret(&mut self, key: &str, values: &[Phrase], carrier: Carrier, extent: Span) {
         if let Some(verb) = Verb::of_key(key) {
             let found = values.iter().flat_map(|value| relation::read(verb, *value, carrier, &extent));
-            self.add_relations(found.collect());
+            let mut found: Vec<Relation> = found.collect();
+            self.narrow_by_links(&mut found);
+            self.add_relations(found);
         } else if is_status_label(key) {
             self.read_status(key, values, carrier, extent);
         }

@@ -36,7 +36,7 @@ pub fn read_clauses(text: Phrase, opens_status: bool, carrier: Carrier) -> Vec<R
     let mut previous = "";
     for line in text.lines() {
         // Most statuses are one word.
-        if previous.is_empty() && line.end == text.end && !line.text().contains(' ') {
+        if previous.is_empty() && line.end == text.end && !line.text().contains([' ', '-', '_']) {
             break;
         }
         let is_status_line = opens_status && previous.is_empty();

@@ -40,6 +40,11 @@ impl Relation {
         self.basis == Basis::Inferred
     }
 
+    /// Limits it to a part of its target.
+    pub(super) fn narrow(&mut self) {
+        self.verb = Scope::Part.apply(self.verb);
+    }
+
     /// Whether it gives a successor that may be a record.
     pub(super) fn names_successor(&self) -> bool {
         self.verb == Verb::SupersededBy && self.target != Target::Other
@@ -51,7 +56,8 @@ const TAIL_BYTES: usize = 200;
 
 /// The relations in `value`, which follows `verb`.
 pub fn read(verb: Verb, value: Phrase, carrier: Carrier, extent: &Span) -> Vec<Relation> {
-    let start = target::skip_separators(value);
+    // The words of `superseded-by-0005` are joined up to the target.
+    let start = target::skip_separators(value.skip_while(|c| c == '-' || c == '_'));
     if let Some(first) = target::opening(start) {
         let listed = read_list(first, value);
         // In "ADR-1 and ADR-2, both in part" the last remark is about them all.

@@ -50,6 +50,8 @@ pub fn opening(phrase: Phrase) -> Option<Reference> {
     if token.contains("://") {
         return Some(Reference { target: Target::Other, written: phrase.take(token.len()) });
     }
+    // A fragment is a remark on the file that stands before it.
+    let token = token.split_once('#').map_or(token, |(file, _)| file);
     let name = Name::read(token);
     if Markup::of(token).is_some() || is_record_stem(&name) {
         return Some(Reference { target: Target::File(token.to_owned()), written: phrase.take(token.len()) });
@@ -98,7 +100,7 @@ pub fn mention(phrase: Phrase) -> Option<Reference> {
     let text = head(phrase.text(), TAIL_BYTES * 2);
     for (at, c) in text.char_indices() {
         // The digits in `RFC-0007`, `#0007` and `pull/0007` start no word.
-        let is_inside_word = text[..at].ends_with(|c: char| c.is_alphanumeric() || "-#/".contains(c));
+        let is_inside_word = text[..at].ends_with(|c: char| is_spaced_letter(c) || "-#/".contains(c));
         if c.is_alphanumeric()
             && !is_inside_word
             && let Some(found) = opening(phrase.skip(at))
@@ -108,6 +110,11 @@ pub fn mention(phrase: Phrase) -> Option<Reference> {
         }
     }
     None
+}
+
+/// Not so for Chinese, Japanese and Korean, where an id follows a word directly: `已被ADR-5取代`.
+fn is_spaced_letter(c: char) -> bool {
+    c.is_alphanumeric() && c < '\u{3000}'
 }
 
 /// Passes over what stands between a verb and its target, or between two targets.

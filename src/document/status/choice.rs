@@ -4,12 +4,15 @@ use super::{Reading, opening_state};
 use crate::base::words;
 use crate::document::date;
 use crate::document::vocabulary::State;
-use crate::document::vocabulary::prose::TICKS;
+use crate::document::vocabulary::prose::{NOTE_WORDS, TICKS, is_one_of};
 use crate::markup::passage::{Phrase, Role};
 
 /// Between the options of a menu, this always means "or". A slash or a comma may not.
 const OR: char = '|';
 const OPTION_SEPARATORS: [char; 3] = [OR, '/', ','];
+
+/// A longer entry of a history is a remark, unless it opens with a known state.
+const MAX_STATE_WORDS: usize = 2;
 
 /// `Proposed | Accepted | Rejected` gives its one bold choice, and without one is template text.
 pub fn read_menu(line: Phrase) -> Option<(Reading, Phrase)> {
@@ -95,8 +98,17 @@ fn latest_entry<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
 }
 
 fn entry_date<'a>(line: Phrase<'a>) -> Option<&'a str> {
-    opening_state(line)?;
-    date::find_iso(line.text())
+    let date = date::find_iso(line.text())?;
+    (opening_state(line).is_some() || may_be_unknown_state(line)).then_some(date)
+}
+
+/// Tells `2024-03-01 on hold` from a note such as `2024-03-01 updated` or `2024-03-01 fixed the diagram`.
+fn may_be_unknown_state(entry: Phrase) -> bool {
+    let said = words::split(entry.text()).filter(|word| !word.starts_with(char::is_numeric));
+    let said: Vec<&str> = said.take(MAX_STATE_WORDS + 1).collect();
+    (1..=MAX_STATE_WORDS).contains(&said.len())
+        && !said.iter().any(|word| is_one_of(word, NOTE_WORDS))
+        && entry.runs().all(|(run, _)| run.link.is_none())
 }
 
 fn is_bold(phrase: Phrase) -> bool {

@@ -25,6 +25,8 @@ pub struct Status {
     pub word_span: Span,
     pub carrier: Carrier,
     pub is_bulleted: bool,
+    /// Whether it is the value of a site component's attribute, which has room for the state alone.
+    pub is_attribute: bool,
     /// See [`is_mixed`].
     pub is_mixed: bool,
     /// The field or the whole section that holds it.
@@ -52,6 +54,7 @@ impl Status {
             word_span: word.span(),
             carrier,
             is_bulleted: carrier == Carrier::Section && matches!(line.passage.role, Role::Item { .. }),
+            is_attribute: false,
             is_mixed: is_mixed(line, reading, word),
             extent,
         }

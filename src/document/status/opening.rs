@@ -1,20 +1,24 @@
 //! Reads the state that a line opens with.
 
-use crate::document::date;
 use crate::document::vocabulary::State;
 use crate::document::vocabulary::prose::{
-    self, ONLY, PART_NAMES, PARTIAL_ADVERBS, PARTIAL_ENDINGS, PARTIAL_TAILS, PARTICIPLE_ENDING,
+    self, AGENT_AFTER, AGENT_BEFORE, ONLY, PART_NAMES, PARTIAL_ADVERBS, PARTIAL_ENDINGS, PARTIAL_TAILS,
+    PARTICIPLE_ENDING, REPLACED_AFTER_AGENT,
 };
+use crate::document::{date, relation};
 use crate::markup::passage::Phrase;
 
 /// How long the name of a part may be, in `Section 3 on retries superseded by ADR-2`.
 const MAX_PART_BYTES: usize = 40;
 
+/// How much may stand on either side of the successor, in `已被 ADR-5 部分取代`.
+const MAX_AGENT_BYTES: usize = 24;
+
 /// The state that a line opens with, and the words that give it. What is replaced only in part is still accepted.
 pub fn opening_state(line: Phrase) -> Option<(State, Phrase)> {
     let line = skip_ornament(line);
     let Some((state, word)) = state_word(line) else {
-        return partly_replaced(line).map(|words| (State::Accepted, words));
+        return partly_replaced(line).map(|words| (State::Accepted, words)).or_else(|| replaced_after_agent(line));
     };
     if state.is_retired()
         && let Some(words) = narrowed(line, word)
@@ -97,4 +101,34 @@ fn partly_replaced(line: Phrase) -> Option<Phrase> {
     let superseded = State::Superseded.name();
     let at = prose::find_after_space(line.text(), superseded).filter(|at| *at <= MAX_PART_BYTES)?;
     Some(line.take(at + superseded.len()))
+}
+
+/// Many languages name the successor first and the state last: `已被 ADR-5 取代`, `Durch ADR-5 ersetzt`.
+fn replaced_after_agent(line: Phrase) -> Option<(State, Phrase)> {
+    // Most lines are English prose, which is not worth a search.
+    if line.text().is_ascii() && prose::match_any(line.text(), AGENT_BEFORE).is_none() && !line.text().contains(" ile ")
+    {
+        return None;
+    }
+    let successor = relation::mention(line)?.written;
+    let before = line.text().get(..successor.start - line.start).filter(|text| text.len() <= MAX_AGENT_BYTES)?;
+    let before = before.trim().to_lowercase();
+    let after = Phrase { start: successor.end.min(line.end), ..line }.trim();
+    let is_agent = AGENT_BEFORE.iter().any(|mark| before.ends_with(mark))
+        || (before.is_empty() && AGENT_AFTER.iter().any(|mark| after.text().starts_with(mark)));
+    if !is_agent {
+        return None;
+    }
+    let starts = after.text().char_indices().map(|(at, _)| at).take_while(|at| *at <= MAX_AGENT_BYTES);
+    let word = starts.map(|at| after.skip(at)).find_map(replaced_word)?;
+    let gap = &after.text()[..word.start - after.start];
+    let is_in_part = relation::says_in_part(&before) || relation::says_in_part(gap);
+    Some((if is_in_part { State::Accepted } else { State::Superseded }, through(line, word)))
+}
+
+fn replaced_word(phrase: Phrase) -> Option<Phrase> {
+    match state_word(phrase) {
+        Some((State::Superseded, word)) => Some(word),
+        _ => prose::match_any(phrase.text(), REPLACED_AFTER_AGENT).map(|length| phrase.take(length)),
+    }
 }

@@ -7,10 +7,17 @@ pub const PARTIAL_WORDS: &[&str] = &[
     "half", "clause", "except", "insofar", "regarding", "rest", "remainder",
 ];
 /// These say so even in what looks like a title.
-pub const IN_PART: &[&str] = &["in part", "partly", "partially", "parcialmente", "partiellement", "teilweise", "一部"];
+#[rustfmt::skip]
+pub const IN_PART: &[&str] = &[
+    "in part", "partly", "partially", "parcialmente", "partiellement", "teilweise", "parzialmente", "gedeeltelijk", "deels", "delvis",
+    "osittain", "częściowo", "částečně", "kısmen", "частично", "частково", "一部", "部分", "일부", "부분",
+];
 /// Before a state: `Partly superseded`.
-pub const PARTIAL_ADVERBS: &[&str] =
-    &["partly", "partially", "mostly", "largely", "parcialmente", "partiellement", "teilweise"];
+#[rustfmt::skip]
+pub const PARTIAL_ADVERBS: &[&str] = &[
+    "partly", "partially", "mostly", "largely", "parcialmente", "partiellement", "teilweise", "parzialmente", "gedeeltelijk", "deels",
+    "delvis", "osittain", "częściowo", "částečně", "kısmen", "частично", "частково",
+];
 /// After a state: `Superseded in part`.
 pub const PARTIAL_TAILS: &[&str] = &["in part", "partly", "partially", "partial", "in parts"];
 /// At the very end of a line: `Superseded by ADR-2 in part`.
@@ -37,12 +44,28 @@ pub const SUPERSEDED_ON: &str = "superseded on";
 pub const BY: &str = "by";
 /// The spellings of superseded that mean nothing else in a remark, as `replaced` may.
 pub const SUPERSEDED: &[&str] = &["superseded", "superceded"];
+/// Before a record, these make it the one that acts: `Durch ADR-5 ersetzt`.
+pub const AGENT_BEFORE: &[&str] = &["被", "由", "durch", "von", "door"];
+/// After a record, these do the same: `ADR-5 により置換`.
+pub const AGENT_AFTER: &[&str] = &["に", "で", "로", "으로", "에 의해", "tarafından", "ile"];
+/// These mean superseded only after such an agent. Alone, they may say that this record replaces another.
+#[rustfmt::skip]
+pub const REPLACED_AFTER_AGENT: &[&str] = &[
+    "取代", "替代", "代替", "替换", "替換", "覆盖", "覆蓋", "置き換え", "置換", "대체", "değiştirildi", "değiştirilmiştir", "vervangen",
+];
 /// How a past participle such as `amended` ends.
 pub const PARTICIPLE_ENDING: &str = "ed";
 /// Words that send a reader on: `Superseded in favour of the new platform`.
 pub const POINTERS: &[&str] = &["by", "see", "into", "favor", "favour"];
 /// Joins the ends of a range: `ADR-0004 through ADR-0009`.
 pub const THROUGH: &str = "through";
+
+/// In a history, these tell of work on the text and leave the state as it was.
+#[rustfmt::skip]
+pub const NOTE_WORDS: &[&str] = &[
+    "updated", "update", "revised", "edited", "reviewed", "modified", "changed", "corrected", "clarified", "extended", "added", "fixed",
+    "reaffirmed", "confirmed", "amendment", "addendum", "typo",
+];
 
 /// What a prompt such as `{status}` asks for.
 pub const STATUS_PROMPTS: &[&str] = &["status", "state"];

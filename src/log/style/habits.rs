@@ -23,6 +23,8 @@ pub struct Habits {
     pub status: Option<Habit<()>>,
     pub date: Option<Habit<()>>,
     pub iso_dates: Option<Habit<()>>,
+    /// Titles open with the record's number, and no prefix.
+    pub numbered_titles: Option<Habit<()>>,
     pub sections: Vec<UsualSection>,
 }
 
@@ -143,11 +145,17 @@ impl Habits {
                 names_by_folder.insert((*folder).to_owned(), NameHabits::learn(own));
             }
         }
+        // `default-state` says that a record may go without a status.
+        let status = match now.policy.default_state {
+            Some(_) => None,
+            None => sample.having(|document| Some(has_status(document))),
+        };
         Habits {
             names: NameHabits::learn(sample),
             names_by_folder,
             frontmatter: sample.having(|document| Some(has_frontmatter(document))),
-            status: sample.having(|document| Some(has_status(document))),
+            status,
+            numbered_titles: sample.habit(title_numbering),
             date: sample.having(|document| Some(document.has_date())),
             iso_dates: sample.having(|document| Some(date::read(&document.date_field()?.text).kind == date::Kind::Iso)),
             sections: Vec::new(),
@@ -179,6 +187,15 @@ impl Habits {
         }
         described
     }
+}
+
+fn title_numbering(record: &Record) -> Stance<()> {
+    let (Some(id), Some(title)) = (&record.id, &record.document.title) else { return Stance::NoSay };
+    let number = match title.claim.as_deref() {
+        Some((written, _)) => written.prefix.is_empty().then_some(written.number),
+        None => title.bare_number().map(|written| written.number),
+    };
+    if number == Some(id.number) { Stance::Has(()) } else { Stance::Lacks }
 }
 
 fn has_frontmatter(document: &Document) -> bool {

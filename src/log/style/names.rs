@@ -75,6 +75,14 @@ pub fn written_prefix(name: &Name) -> Option<&str> {
     name.number().map(|id| &name.stem[..id.digits.start])
 }
 
+/// Whether it is words in lower case with hyphens. Among those, `user_id`, `gRPC` and `TLS` keep their own spelling.
 pub fn is_plain_slug(slug: &str) -> bool {
-    !slug.contains(|c: char| c.is_uppercase() || c.is_whitespace() || c == '_')
+    let is_joined_otherwise = slug.contains(char::is_whitespace) || (slug.contains('_') && !slug.contains('-'));
+    let is_in_capitals = slug.contains(char::is_uppercase) && !slug.contains(char::is_lowercase);
+    !is_joined_otherwise && !is_in_capitals && !slug.split('-').next().is_some_and(is_capitalised)
+}
+
+fn is_capitalised(word: &str) -> bool {
+    let mut letters = word.chars();
+    letters.next().is_some_and(char::is_uppercase) && letters.all(char::is_lowercase)
 }

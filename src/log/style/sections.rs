@@ -21,6 +21,13 @@ pub struct UsualSection {
     pub key: CompactString,
 }
 
+impl UsualSection {
+    /// Whether a decision cannot be judged without it.
+    pub fn is_essential(&self) -> bool {
+        matches!(Topic::of(&self.key), Some(Topic::Context | Topic::Decision | Topic::Consequences))
+    }
+}
+
 pub(super) fn learn(sample: &Sample) -> Vec<UsualSection> {
     let documents = sample.records.iter().map(|record| &*record.document);
     let read: Vec<&Document> = documents.filter(|document| document.is_read_in_full()).collect();

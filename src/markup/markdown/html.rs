@@ -2,7 +2,8 @@
 
 use crate::base::Span;
 use crate::base::text::lines_from;
-use crate::markup::{Body, Link};
+use crate::markup::passage::Passage;
+use crate::markup::{Body, Link, NativeField};
 
 pub const COMMENT_START: &str = "<!--";
 pub const COMMENT_END: &str = "-->";
@@ -84,7 +85,12 @@ fn note_words(text: &str, between_tags: Span, body: &mut Body) {
 
 fn note_attributes(text: &str, tag: Span, body: &mut Body) {
     let is_image = text[tag.clone()].get(..4).is_some_and(|opening| opening.eq_ignore_ascii_case("<img"));
-    for (name, value) in attributes(text, tag) {
+    let is_component = is_lone_component(text, &tag);
+    for (name, value) in attributes(text, tag.clone()) {
+        if is_component {
+            let value = Passage::verbatim(&text[value.clone()], value.clone());
+            body.attributes.push(NativeField { label: name.into(), label_span: tag.clone(), value });
+        }
         match name.to_ascii_lowercase().as_str() {
             "href" | "src" => {
                 let destination = text[value.clone()].replace("&amp;", "&");
@@ -94,6 +100,21 @@ fn note_attributes(text: &str, tag: Span, body: &mut Body) {
             _ => {}
         }
     }
+}
+
+/// Whether `tag` is a site's own, as `<adr-status>` and `<Badge>` are, holds nothing, and has its line to itself.
+fn is_lone_component(text: &str, tag: &Span) -> bool {
+    let source = &text[tag.start + 1..tag.end];
+    let name = source.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or("");
+    let is_capitalised = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    if !is_capitalised && !name.contains('-') {
+        return false;
+    }
+    let after = &text[tag.end..];
+    let closed = after.trim_start().strip_prefix("</").and_then(|rest| rest.strip_prefix(name)?.strip_prefix('>'));
+    let Some(after) = closed.or(source.ends_with("/>").then_some(after)) else { return false };
+    let (before, after) = (text[..tag.start].trim_end_matches([' ', '\t']), after.trim_start_matches([' ', '\t']));
+    before.ends_with('\n') && (after.is_empty() || after.starts_with(['\r', '\n']))
 }
 
 fn attributes(text: &str, tag: Span) -> impl Iterator<Item = (&str, Span)> {

@@ -1,0 +1,50 @@
+//! Gives each list in a status to the label above it.
+
+use crate::document::relation;
+use crate::document::{Relation, State, Verb, opening_state};
+use crate::markup::Carrier;
+use crate::markup::passage::Phrase;
+
+/// The values of a status, sorted by whom they speak for.
+pub struct Sorted<'a> {
+    /// All but the items under a label.
+    pub own: Vec<Phrase<'a>>,
+    /// What the lists under `Supersedes:` and the like say.
+    pub relations: Vec<Relation>,
+}
+
+pub fn sort<'a>(mut values: &[Phrase<'a>], carrier: Carrier) -> Sorted<'a> {
+    let mut sorted = Sorted { own: Vec::with_capacity(values.len()), relations: Vec::new() };
+    while let [value, following @ ..] = values {
+        sorted.own.push(*value);
+        values = following;
+        let is_nested = |item: &Phrase| item.passage.list_depth() > value.passage.list_depth();
+        if !following.first().is_some_and(is_nested) {
+            continue;
+        }
+        let Some(label) = value.lines().last() else { continue };
+        let (items, rest) = following.split_at(following.iter().take_while(|item| is_nested(item)).count());
+        if let Some(verb) = lone_verb(label) {
+            for item in items {
+                sorted.relations.extend(relation::read(verb, *item, carrier, &(label.span().start..item.span().end)));
+            }
+            values = rest;
+        } else if heads_other_matter(label, items) {
+            values = rest;
+        }
+    }
+    sorted
+}
+
+/// The verb of a line that says nothing else.
+fn lone_verb(label: Phrase) -> Option<Verb> {
+    let (verb, rest) = relation::opening_verb(label)?;
+    (!rest.text().contains(char::is_alphanumeric)).then_some(verb)
+}
+
+/// As `Reviewed in:` does. `History:` heads states, and `Superseded; see:` heads a successor.
+fn heads_other_matter(label: Phrase, items: &[Phrase]) -> bool {
+    let is_superseded = opening_state(label).is_some_and(|(state, _)| state == State::Superseded);
+    let is_about_status = |item: &Phrase| opening_state(*item).is_some() || relation::opening_verb(*item).is_some();
+    label.text().ends_with([':', '：']) && !is_superseded && !items.iter().any(is_about_status)
+}
