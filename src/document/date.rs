@@ -143,7 +143,10 @@ impl Numbers<'_> {
             // `202405-01`
             [6, day, 0] => day > 0,
             // `2024-05-1O`, though `T` starts a time and `Z` is a zone.
-            [4, _, _] => token[self.length..].starts_with(|c: char| c.is_ascii_alphabetic() && !"TtZ".contains(c)),
+            [4, _, _] => {
+                let rest = token.get(self.length..).unwrap_or("");
+                rest.starts_with(|c: char| c.is_ascii_alphabetic() && !"TtZ".contains(c))
+            }
             _ => false,
         }
     }

@@ -144,6 +144,7 @@ fn relations() {
         ("Status: Superseded\n\n## Why\n\nAge.\n\n## Superseded By\n\nADR-9", "superseded-by ADR-9"),
         ("Supersedes: ADR-1 (Read-only replicas)", "supersedes ADR-1"),
         ("Supersedes: ADR-1#3, ADR-2", "amends ADR-1, supersedes ADR-2"),
+        ("Supersedes: ADR-1, ADR-2#3", "supersedes ADR-1, amends ADR-2"),
         ("Supersedes: 0001-use-x.md#retries", "amends 0001-use-x.md"),
         ("Supersedes: [one](0001-x.md#retries)", "amends one"),
         (

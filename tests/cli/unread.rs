@@ -31,14 +31,14 @@ fn frozen_warns_of_what_it_cannot_guard() {
     let report =
         repo.configure("frozen: strict").finds("--base main", &["warning frozen-edit", "warning record-removed"]);
     assert!(column(&report["findings"], "help").iter().all(|help| help.contains("default-state")));
-    repo.configure("frozen: strict\ndefault-state: accepted");
+    repo.configure("frozen: strict, default-state: accepted");
     repo.finds("--base main", &["error frozen-edit", "error record-removed"]);
 }
 
 #[test]
 fn commands_write_a_status_where_the_default_is_not_meant() {
     let repo = log_with("");
-    repo.configure("frozen: strict\ndefault-state: accepted").commit();
+    repo.configure("frozen: strict, default-state: accepted").commit();
     repo.ok("new Cache --context Slow. --decision Cached.");
     repo.ok("deprecate 1");
     repo.ok("supersede 2 --by 3");

@@ -3,8 +3,8 @@
 use super::label::{Labelled, is_plainly_a_state};
 use super::{MAX_HEADER_PASSAGES, Metadata, is_status_label};
 use crate::document::{Heading, Verb, vocabulary};
-use crate::markup::Body;
 use crate::markup::passage::{Passage, Role};
+use crate::markup::{Body, Carrier};
 
 const MAX_PASSAGES_UNDER_SUBTITLE: usize = 8;
 

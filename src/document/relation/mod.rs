@@ -63,8 +63,9 @@ pub fn read(verb: Verb, value: Phrase, carrier: Carrier, extent: &Span) -> Vec<R
         // In "ADR-1 and ADR-2, both in part" the last remark is about them all.
         let shared_scope = listed.last().and_then(|last| last.scope).unwrap_or(Scope::Whole);
         let mut relations = Vec::with_capacity(listed.len());
-        for Listed { reference, scope } in listed {
-            let verb = scope.unwrap_or(shared_scope).apply(verb);
+        for Listed { reference, scope, has_fragment } in listed {
+            let scope = if has_fragment { Scope::Part } else { scope.unwrap_or(shared_scope) };
+            let verb = scope.apply(verb);
             relations.push(Relation::new(verb, reference, Basis::Stated, carrier, extent));
         }
         return relations;
@@ -89,6 +90,8 @@ struct Listed<'a> {
     reference: Reference<'a>,
     /// `None` where no remark follows it.
     scope: Option<Scope>,
+    /// As `ADR-2#3` has. That narrows this target alone.
+    has_fragment: bool,
 }
 
 /// The targets in `value` from `first` on, as in `ADR-1 (the store), ADR-2 and 3`.
@@ -96,7 +99,8 @@ fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<Listed<'a>> {
     let mut listed = Vec::new();
     let mut next = Some(first);
     while let Some(mut reference) = next {
-        let rest = Phrase { start: reference.written.end, ..value };
+        let after = Phrase { start: reference.written.end, ..value };
+        let rest = skip_fragment(after);
         next = target::next_in_list(rest);
         let end = next.as_ref().map_or(rest.end, |next| next.written.start);
         let remark = sentence(Phrase { end, ..rest }).text();
@@ -104,9 +108,18 @@ fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<Listed<'a>> {
             reference.target = Target::Other;
         }
         let scope = Scope::read(reference.written.text(), remark);
-        listed.push(Listed { reference, scope });
+        listed.push(Listed { reference, scope, has_fragment: rest.start > after.start });
     }
     listed
+}
+
+fn skip_fragment(rest: Phrase) -> Phrase {
+    match rest.text().strip_prefix('#') {
+        Some(name) if name.starts_with(char::is_alphanumeric) => {
+            rest.skip(1).skip_while(|c| c.is_alphanumeric() || c == '-' || c == '_')
+        }
+        _ => rest,
+    }
 }
 
 /// Up to the end of the sentence, or of the line where the next one starts anew.

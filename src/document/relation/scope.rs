@@ -16,9 +16,7 @@ pub enum Scope {
 impl Scope {
     /// What a target as it is `written`, and the `remark` after it, say. `None` where they say nothing.
     pub fn read(written: &str, remark: &str) -> Option<Scope> {
-        // `ADR-2#3`
-        let has_fragment = remark.strip_prefix('#').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-        if has_fragment || labels_a_part(written) {
+        if labels_a_part(written) {
             return Some(Scope::Part);
         }
         if words::split(remark).all(|word| word == AND) && !remark.contains('§') {
