@@ -98,6 +98,7 @@ fn status_wordings() {
         ("{status}", "template"),
         ("> Say \"proposed\", then \"accepted\" or \"rejected\".", "template"),
         ("On hold", "unknown"),
+        ("Accepted 2024-01-10\nAnn 2024-03-01", "accepted"),
         ("Implemented. Superseded by ADR-2.", "superseded"),
         ("Implemented. Superseded by ADR-2 for storage only.", "accepted"),
         ("Accepted\n\nSuperseded by [two](0002-two.md#retries)", "accepted"),
@@ -152,6 +153,8 @@ fn relations() {
             "supersedes ADR-1, superseded-by ADR-3",
         ),
         ("## Status\n\nSuperseded\n\nReviewed with:\n\n- ADR-1", ""),
+        ("## Status\n\nSuperseded\n\nSee:\n\n- ADR-3", "superseded-by ADR-3"),
+        ("## Status\n\nSuperseded\n\nIt was replaced by these:\n\n- ADR-3", "superseded-by ADR-3"),
         ("Supersedes: N/A\n\nSuperseded by: —", ""),
         ("Supersedes ADR-0001 in spirit.", ""),
     ] {

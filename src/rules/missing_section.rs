@@ -1,7 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing};
 use crate::document::{FALSE_HEADING_HELP, vocabulary};
-use crate::log::style::sections;
 use crate::log::{Log, Record};
 use crate::markup::BlockKind;
 
@@ -77,7 +76,7 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
         if declared.any(|name| name.eq_ignore_ascii_case(&usual.name)) {
             continue;
         }
-        let finding = match sections::kindred(&record.document, &usual.key) {
+        let finding = match usual.find_in(&record.document) {
             None => Some(absent(record, &usual.name)),
             Some(at) => empty(record, &usual.name, at),
         };

@@ -70,6 +70,7 @@ fn usual_sections_are_asked_once_and_only_while_a_record_takes_shape() {
     repo.add("0005-add-logs").commit().finds("", &[]);
     repo.write(FOUR, bare("proposed")).commit().finds("", &["warning missing-section"]);
     repo.append(FOUR, "\n## Context\n\nPages are slow.\n").finds("--base main", &[]);
+    repo.append(FOUR, "\n## Proposal\n\nCache them.\n\n## Consequences\n\nSome go stale.\n").finds("", &[]);
 }
 
 #[test]

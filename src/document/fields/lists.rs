@@ -1,6 +1,8 @@
 //! Gives each list in a status to the label above it.
 
+use crate::base::words;
 use crate::document::relation;
+use crate::document::vocabulary::prose::{SUCCESSOR_LABELS, is_one_of};
 use crate::document::{Relation, State, Verb, opening_state};
 use crate::markup::Carrier;
 use crate::markup::passage::Phrase;
@@ -42,9 +44,14 @@ fn lone_verb(label: Phrase) -> Option<Verb> {
     (!rest.text().contains(char::is_alphanumeric)).then_some(verb)
 }
 
-/// As `Reviewed in:` does. `History:` heads states, and `Superseded; see:` heads a successor.
+/// As `Reviewed with:` does. `History:` heads states, and `It was replaced by these:` heads successors.
 fn heads_other_matter(label: Phrase, items: &[Phrase]) -> bool {
-    let is_superseded = opening_state(label).is_some_and(|(state, _)| state == State::Superseded);
     let is_about_status = |item: &Phrase| opening_state(*item).is_some() || relation::opening_verb(*item).is_some();
-    label.text().ends_with([':', '：']) && !is_superseded && !items.iter().any(is_about_status)
+    label.text().ends_with([':', '：']) && !points_to_successor(label.text()) && !items.iter().any(is_about_status)
+}
+
+fn points_to_successor(label: &str) -> bool {
+    let says_superseded = |word: &str| matches!(State::opening(word), Some((State::Superseded, _)));
+    words::split(label).any(says_superseded)
+        || words::split(label).last().is_some_and(|word| is_one_of(word, SUCCESSOR_LABELS))
 }

@@ -106,7 +106,10 @@ fn entry_date<'a>(line: Phrase<'a>) -> Option<&'a str> {
 fn may_be_unknown_state(entry: Phrase) -> bool {
     let said = words::split(entry.text()).filter(|word| !word.starts_with(char::is_numeric));
     let said: Vec<&str> = said.take(MAX_STATE_WORDS + 1).collect();
-    (1..=MAX_STATE_WORDS).contains(&said.len())
+    // A second line `Ann 2024-03-01` signs the first.
+    let stands_apart = entry.text().starts_with(char::is_numeric) || entry.start == entry.passage.whole().start;
+    stands_apart
+        && (1..=MAX_STATE_WORDS).contains(&said.len())
         && !said.iter().any(|word| is_one_of(word, NOTE_WORDS))
         && entry.runs().all(|(run, _)| run.link.is_none())
 }

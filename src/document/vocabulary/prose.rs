@@ -57,6 +57,8 @@ pub const REPLACED_AFTER_AGENT: &[&str] = &[
 pub const PARTICIPLE_ENDING: &str = "ed";
 /// Words that send a reader on: `Superseded in favour of the new platform`.
 pub const POINTERS: &[&str] = &["by", "see", "into", "favor", "favour"];
+/// The last word of a label over a list of successors: `See:`.
+pub const SUCCESSOR_LABELS: &[&str] = &["see", "instead", "successor", "successors", "replacement", "replacements"];
 /// Joins the ends of a range: `ADR-0004 through ADR-0009`.
 pub const THROUGH: &str = "through";
 

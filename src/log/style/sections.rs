@@ -10,6 +10,7 @@ use crate::document::{Document, Heading};
 /// A record has these only when there is something to put in them, however common they are.
 const OPTIONAL: [&str; 9] =
     ["references", "links", "moreinformation", "notes", "related", "seealso", "changelog", "reviews", "openquestions"];
+const PROPOSAL: &str = "proposal";
 /// A section that nearly all records have is in one of any few, so only these are searched for candidates.
 const SEARCHED_RECORDS: usize = 8;
 const SEARCHED_SECTIONS: usize = 30;
@@ -22,6 +23,15 @@ pub struct UsualSection {
 }
 
 impl UsualSection {
+    /// The section of `document` that plays its role. Until there is a decision, a proposal stands in for it.
+    pub fn find_in(&self, document: &Document) -> Option<usize> {
+        let found = kindred(document, &self.key);
+        if found.is_none() && Topic::of(&self.key) == Some(Topic::Decision) {
+            return kindred(document, PROPOSAL);
+        }
+        found
+    }
+
     /// Whether a decision cannot be judged without it.
     pub fn is_essential(&self) -> bool {
         matches!(Topic::of(&self.key), Some(Topic::Context | Topic::Decision | Topic::Consequences))
