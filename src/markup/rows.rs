@@ -2,7 +2,7 @@
 
 use super::passage::{Passage, Role};
 use super::{Markup, Read};
-use crate::base::{Span, Splice, Text, phrasing, span, text};
+use crate::base::{Span, Splice, Text, phrasing, span};
 
 /// What every markup puts around emphasised words.
 pub const EMPHASIS_MARKS: [char; 2] = ['*', '_'];
@@ -70,19 +70,28 @@ pub trait Rows: Read {
 
     /// Puts the entry `source` next to `neighbour`, at the same indentation.
     fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
-        let text = neighbour.text;
-        let lines = self.footprint(neighbour);
-        let indent = &text[text.line_at(neighbour.span.start).start..neighbour.span.start];
-        let newline = text.newline();
-        let gap = if spacing == Spacing::Loose { newline } else { "" };
-        let source = source.replace("\r\n", "\n").replace('\n', newline);
-        match beside {
-            Beside::Before => Splice::insert(lines.start, [indent, &source, newline, gap].concat()),
-            Beside::After if text[..lines.end].ends_with('\n') => {
-                Splice::insert(lines.end, [gap, indent, &source, newline].concat())
-            }
-            Beside::After => Splice::insert(lines.end, [newline, gap, indent, &source].concat()),
+        insert_lines(source, beside, neighbour, &self.footprint(neighbour), spacing)
+    }
+
+    /// The lines of the document's tables of contents, such as a Sphinx `toctree`.
+    fn contents(&self, _text: &Text) -> Vec<ContentsLine> {
+        Vec::new()
+    }
+}
+
+/// Puts `source` next to `lines`, which are the footprint of `neighbour`.
+pub(super) fn insert_lines(source: &str, beside: Beside, neighbour: &Entry, lines: &Span, spacing: Spacing) -> Splice {
+    let text = neighbour.text;
+    let indent = &text[text.line_at(neighbour.span.start).start..neighbour.span.start];
+    let newline = text.newline();
+    let gap = if spacing == Spacing::Loose { newline } else { "" };
+    let source = source.replace("\r\n", "\n").replace('\n', newline);
+    match beside {
+        Beside::Before => Splice::insert(lines.start, [indent, &source, newline, gap].concat()),
+        Beside::After if text[..lines.end].ends_with('\n') => {
+            Splice::insert(lines.end, [gap, indent, &source, newline].concat())
         }
+        Beside::After => Splice::insert(lines.end, [newline, gap, indent, &source].concat()),
     }
 }
 
@@ -110,21 +119,7 @@ pub struct ContentsLine {
     pub name: Span,
 }
 
-/// The lines that may belong to a Sphinx `toctree`: indented, and either `name` or `Title <name>`.
+/// See [`Rows::contents`].
 pub fn contents(markup: Markup, source: &Text) -> Vec<ContentsLine> {
-    // With `:glob:` the lines are patterns, and the list keeps itself.
-    if markup == Markup::Markdown || source.contains(":glob:") {
-        return Vec::new();
-    }
-    let mut lines = Vec::new();
-    for (at, line) in text::lines_from(source, source.start()) {
-        if !line.starts_with([' ', '\t']) {
-            continue;
-        }
-        let start = line.rfind('<').map_or(0, |bracket| bracket + 1);
-        let end = start + line[start..].trim_end().trim_end_matches('>').len();
-        let name = span::trim(source, at + start..at + end);
-        lines.push(ContentsLine { span: span::trim(source, at..at + line.len()), name });
-    }
-    lines
+    markup.syntax().contents(source)
 }

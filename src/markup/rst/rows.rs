@@ -1,0 +1,132 @@
+//! The tables, lists and tables of contents of reStructuredText.
+//!
+//! How a row is laid out depends on the table that it joins. Until then, it is its cells with a tab between each two.
+
+use super::drawing::Drawing;
+use super::read::Reader;
+use super::{RestructuredText, lines, tables};
+use crate::base::{Span, Splice, Text};
+use crate::markup::Rows;
+use crate::markup::body::on_one_line;
+use crate::markup::passage::Role;
+use crate::markup::rows::{self, Beside, ContentsLine, Entry, Spacing};
+
+const INDENT: &str = "   ";
+
+impl Rows for RestructuredText {
+    fn cell(&self, inline: &str) -> String {
+        inline.to_owned()
+    }
+
+    fn table(&self, header: &[&str], rows: &[Vec<String>]) -> String {
+        // A table must have a row besides its header.
+        let option = if rows.is_empty() { "" } else { "\n   :header-rows: 1" };
+        let header: Vec<String> = header.iter().map(|title| (*title).to_owned()).collect();
+        let mut table = format!(".. list-table::{option}\n");
+        for cells in [&header].into_iter().chain(rows) {
+            table.extend(["\n", INDENT, &list_row(cells, INDENT, "*", "-")]);
+        }
+        table
+    }
+
+    fn table_like(&self, model: &Entry, row: &str) -> String {
+        let header: Vec<String> =
+            model.header.iter().map(|cell| crate::markup::Write::escape(self, &cell.text)).collect();
+        if header.is_empty() {
+            return format!(".. list-table::\n\n{INDENT}{}", list_row(&cells_in(row), INDENT, "*", "-"));
+        }
+        let mut cells = cells_in(row);
+        cells.resize(header.len().max(cells.len()), String::new());
+        self.table(&header.iter().map(String::as_str).collect::<Vec<_>>(), &[cells])
+    }
+
+    fn row_like(&self, _model: &Entry, cells: &[String]) -> String {
+        cells.iter().map(|cell| on_one_line([cell.as_str()]) + "\t").collect()
+    }
+
+    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String {
+        let start = model.span.start;
+        let marker = &model.text[start..model.parts.first().map_or(start, |item| item.span.start.max(start))];
+        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
+        match marker[..marker.len() - after_digits.len()].parse() {
+            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
+            Err(_) => format!("{marker}{inline}"),
+        }
+    }
+
+    fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {
+        match Drawing::around(row) {
+            Some(drawing) => drawing.replace(span, content),
+            None => Splice::new(span, content),
+        }
+    }
+
+    fn footprint(&self, entry: &Entry) -> Span {
+        let text = entry.text;
+        let lines = text.whole_lines(&entry.span);
+        let below = text.whole_lines(&(lines.end..lines.end));
+        let border = text[below.clone()].trim();
+        let has_border = tables::is_grid_rule(border) || entry.is_header() && tables::is_border(border);
+        if has_border && below.start == lines.end { lines.start..below.end } else { lines }
+    }
+
+    fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
+        let footprint = self.footprint(neighbour);
+        let Some(first) = neighbour.parts.first().filter(|part| matches!(part.role, Role::Cell { .. })) else {
+            return rows::insert_lines(source, beside, neighbour, &footprint, spacing);
+        };
+        let mut cells = cells_in(source);
+        if let Some(drawing) = Drawing::around(neighbour) {
+            return drawing.insert(&cells, beside, &footprint);
+        }
+        let (text, start) = (neighbour.text, neighbour.span.start);
+        let indent = &text[text.line_at(start).start..start];
+        let mut bullets = text[start..first.span.start.max(start)].split_whitespace();
+        let (outer, inner) = (bullets.next().unwrap_or("*"), bullets.next().unwrap_or("-"));
+        cells.resize(neighbour.parts.len().max(cells.len()), String::new());
+        rows::insert_lines(&list_row(&cells, indent, outer, inner), beside, neighbour, &footprint, spacing)
+    }
+
+    fn contents(&self, text: &Text) -> Vec<ContentsLine> {
+        if !text.contains("toctree") {
+            return Vec::new();
+        }
+        let reader = Reader::read_all(text);
+        // With `:glob:` the lines are patterns, and the list keeps itself.
+        if reader.has_glob { Vec::new() } else { reader.contents }
+    }
+}
+
+/// A row of a `list-table`. Its first line is not indented.
+fn list_row(cells: &[String], indent: &str, outer: &str, inner: &str) -> String {
+    let items: Vec<String> = cells.iter().map(|cell| format!("{inner} {cell}").trim_end().to_owned()).collect();
+    format!("{outer} {}", items.join(&format!("\n{indent}  ")))
+}
+
+/// The cells of a new row, or of the source of one that moves from any kind of table.
+fn cells_in(row: &str) -> Vec<String> {
+    if let Some(cells) = row.strip_suffix('\t') {
+        return cells.split('\t').map(str::to_owned).collect();
+    }
+    let mut cells: Vec<String> = Vec::new();
+    if let Some(bullet) = lines::bullet(row) {
+        for line in row[bullet..].lines().map(str::trim) {
+            match (lines::bullet(line), cells.last_mut()) {
+                (None, Some(cell)) => cell.extend([" ", line]),
+                (bullet, _) => cells.push(line[bullet.unwrap_or(0)..].to_owned()),
+            }
+        }
+    } else if row.starts_with('|') {
+        for line in row.lines() {
+            let line = line.trim().replace("\\|", "\0");
+            let inner = line.strip_prefix('|').and_then(|line| line.strip_suffix('|')).unwrap_or(&line);
+            for (column, piece) in inner.split('|').enumerate() {
+                cells.resize(cells.len().max(column + 1), String::new());
+                cells[column].extend([" ", &piece.replace('\0', "\\|")]);
+            }
+        }
+    } else {
+        cells.extend(row.split("  ").filter(|cell| !cell.trim().is_empty()).map(str::to_owned));
+    }
+    cells.iter().map(|cell| on_one_line([cell.as_str()])).collect()
+}

@@ -1,0 +1,137 @@
+//! Writes reStructuredText.
+
+use super::adornment::Style;
+use super::read::Reader;
+use super::{RestructuredText, lines, marks};
+use crate::base::paths;
+use crate::markup::links::{decode, is_url};
+use crate::markup::{Carrier, Read, Write};
+
+/// The underlines for levels that a document does not have yet.
+const MARKS: [char; 8] = ['=', '-', '~', '^', '"', '\'', '+', '.'];
+/// Shows as nothing, and lets inline markup touch a word.
+const JOINT: &str = "\\ ";
+
+impl Write for RestructuredText {
+    fn escape(&self, text: &str) -> String {
+        let mut escaped = String::with_capacity(text.len());
+        if lines::bullet(text).is_some() && text.len() > 1 && !text.starts_with('*') || opens_block(text) {
+            escaped.push('\\');
+        }
+        for (at, c) in text.char_indices() {
+            let rest = &text[at + c.len_utf8()..];
+            let is_special = match c {
+                '\\' | '*' | '`' | '|' => true,
+                '_' => !rest.starts_with(char::is_alphanumeric),
+                ':' => rest == ":",
+                _ => false,
+            };
+            escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
+        }
+        escaped
+    }
+
+    fn code(&self, text: &str) -> String {
+        if text.contains("``") || text.is_empty() || text.trim() != text {
+            return self.escape(text);
+        }
+        format!("``{text}``")
+    }
+
+    /// A destination without an extension names a document, as Sphinx does. Any other link is anonymous, because two
+    /// named links with one label clash.
+    fn link(&self, inline: &str, destination: &str) -> String {
+        // Markup does not nest.
+        let label = self.plain(inline).replace('\\', "\\\\").replace('`', "\\`").replace('<', "\\<");
+        if names_document(destination) {
+            return format!(":doc:`{label} <{}>`", decode(destination));
+        }
+        match destination.strip_suffix('_') {
+            Some(rest) => format!("`{label} <{rest}\\_>`__"),
+            None => format!("`{label} <{destination}>`__"),
+        }
+    }
+
+    fn heading(&self, level: u8, inline: &str, document: &str) -> String {
+        let mut styles = Reader::read_all(document).styles;
+        for mark in MARKS {
+            if styles.iter().all(|style| style.mark != mark) {
+                styles.push(Style { mark, has_overline: false });
+            }
+        }
+        styles[usize::from(level).clamp(1, styles.len()) - 1].adorn(inline)
+    }
+
+    fn list_item(&self, depth: u8, inline: &str) -> String {
+        let indent = "  ".repeat(depth.saturating_sub(1).into());
+        format!("{indent}- {}", hang(inline, &format!("{indent}  ")))
+    }
+
+    fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String {
+        match carrier {
+            Carrier::Native => format!(":{label}: {}", hang(inline, "   ")),
+            Carrier::Bold => format!("**{label}:** {inline}"),
+            Carrier::Bullet => self.list_item(1, &format!("{label}: {inline}")),
+            Carrier::Table => format!("* - {label}\n  - {inline}"),
+            Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
+            Carrier::Plain | Carrier::Frontmatter => format!("{label}: {inline}"),
+        }
+    }
+
+    fn comment(&self, text: &str) -> String {
+        format!(".. {}", hang(text, "   "))
+    }
+
+    fn quote(&self, inline: &str) -> String {
+        format!(".. note:: {}", hang(inline, "   "))
+    }
+
+    /// A literal block, since docutils warns of a language that it cannot highlight.
+    fn code_block(&self, _language: &str, text: &str) -> String {
+        format!("::\n\n   {}", hang(text.trim_end_matches('\n'), "   "))
+    }
+
+    fn gap_above_sublist(&self) -> &'static str {
+        "\n\n"
+    }
+
+    fn typed(&self, text: &str) -> String {
+        if text.matches('`').count() % 2 == 1 {
+            return self.escape(text);
+        }
+        let mut source = String::new();
+        for (at, piece) in text.split('`').enumerate() {
+            let is_code = at % 2 == 1;
+            let touches = match is_code {
+                true => source.ends_with(|c| !marks::may_precede(c)),
+                false => at > 0 && piece.starts_with(|c| !marks::may_follow(c)),
+            };
+            source.push_str(if touches { JOINT } else { "" });
+            source.push_str(&if is_code { self.code(piece) } else { self.escape(piece) });
+        }
+        source
+    }
+}
+
+fn opens_block(text: &str) -> bool {
+    lines::opens_with(text, "..") || lines::opens_with(text, ">>>") || lines::field_name(text).is_some()
+}
+
+fn names_document(destination: &str) -> bool {
+    let has_extension = paths::extension(destination).starts_with(|c: char| c.is_ascii_alphabetic())
+        && !paths::extension(destination).contains('-');
+    !has_extension && !is_url(destination) && !destination.contains(['#', '?']) && !destination.ends_with(['/', '.'])
+}
+
+/// `text` with each line but the first indented.
+fn hang(text: &str, indent: &str) -> String {
+    let mut hung = String::with_capacity(text.len());
+    for (at, line) in text.split('\n').enumerate() {
+        match line {
+            _ if at == 0 => hung.push_str(line),
+            "" => hung.push('\n'),
+            _ => hung.extend(["\n", indent, line]),
+        }
+    }
+    hung
+}
