@@ -18,6 +18,7 @@ mod odd_repositories;
 mod output;
 mod profiles;
 mod repair;
+mod rst;
 mod sides;
 mod support;
 mod unread;

@@ -145,7 +145,7 @@ pub fn enumerator(text: &str) -> Option<usize> {
 
 /// The name in `:name: value`. A role, as in `` :doc:`a` ``, is none.
 pub fn field_name(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix(':').filter(|rest| !rest.starts_with([' ', ':']))?;
+    let rest = text.strip_prefix(':').filter(|rest| !rest.starts_with([' ', '\t', ':']))?;
     for (at, _) in rest.match_indices(':') {
         let (name, after) = (&rest[..at], &rest[at + 1..]);
         if after.starts_with('`') {
