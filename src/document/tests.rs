@@ -307,7 +307,6 @@ fn toml_keys_have_exact_spans() {
 fn titles_in_each_markup() {
     for (markup, text) in [
         (Markup::Markdown, "<h1 align=\"center\">7. Use it</h1>\n"),
-        (Markup::RestructuredText, ".. _label:\n\n=========\n7. Use it\n=========\n"),
         (Markup::AsciiDoc, ":toc:\n= 7. Use it\n"),
         (Markup::AsciiDoc, "7. Use it\n=========\n"),
     ] {

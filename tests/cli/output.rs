@@ -159,7 +159,7 @@ fn a_closed_pipe_keeps_the_verdict() {
 fn what_was_not_checked_is_owned_up_to() {
     let repo = Repo::with_log();
     repo.write("docs/adr/notes.md", "# Notes\n").write("docs/adr/0004-use-sphinx.rst", "Use Sphinx\n==========\n");
-    repo.ok("check").says("1 document not taken").says("reStructuredText").omits("notes.md");
+    repo.ok("check").says("1 document not taken").says("1 record without a state").omits("notes.md");
     repo.ok("check --verbose").says("docs/adr/notes.md").says("profile auto").says("habits:");
 }
 

@@ -134,6 +134,9 @@ impl<'a> Marks<'a> {
             return None;
         }
         let before = &self.text[self.done..end];
+        if before.ends_with('|') {
+            return self.substitution(end, count);
+        }
         let (kind, length) = match before.strip_suffix(']') {
             Some(label) => {
                 let opening = label.trim_end_matches(|c: char| c.is_alphanumeric() || "#*-.".contains(c));
@@ -144,6 +147,13 @@ impl<'a> Marks<'a> {
         let start = end - length;
         let is_whole = length > 0 && self.text[..start].chars().next_back().is_none_or(may_precede);
         is_whole.then_some(Marked { kind, outer: start..end + count, inner: start..end })
+    }
+
+    /// `|name|_`, which links whatever stands for the name.
+    fn substitution(&self, end: usize, count: usize) -> Option<Marked> {
+        let start = self.done + self.text[self.done..end - 1].rfind('|')?;
+        let marked = Marked { kind: reference(count), outer: start..end + count, inner: start + 1..end - 1 };
+        (!marked.inner.is_empty() && self.opens(&(start..start + 1))).then_some(marked)
     }
 }
 
