@@ -10,7 +10,7 @@ use crate::document::Keep;
 use crate::document::name::Name;
 use crate::edit::number;
 use crate::log::{Destination, Page, Record, links};
-use crate::markup::{Link, Markup};
+use crate::markup::{Link, LinkKind, Markup};
 use crate::side::Side;
 use crate::snapshot::{Content, Found, Kind};
 
@@ -119,6 +119,7 @@ impl Moves {
         let written = links::path_part(&link.destination);
         let is_relative = !written.is_empty() && !written.starts_with('/') && !links::is_url(written);
         if is_relative
+            && link.kind == LinkKind::Path
             && let Some(literal) = paths::resolve(paths::parent(&page.path), &links::decode(written))
             && side.snapshot.find(&literal) != Found::Nothing
         {
@@ -126,8 +127,9 @@ impl Moves {
         }
         // A target that is ignored or gone keeps its place too, unless an interrupted run has rebased the link already.
         if let Destination::Missing(target) = destination {
-            let is_rebased =
-                links::resolve(&side.snapshot, self.target(&page.path), &link.destination).found().is_some();
+            let is_rebased = links::resolve_as(&side.snapshot, self.target(&page.path), &link.destination, link.kind)
+                .found()
+                .is_some();
             return (!is_rebased).then(|| target.clone());
         }
         destination.found().map(str::to_owned)
@@ -147,7 +149,11 @@ impl Moves {
             });
             // Where only the name changes, the link keeps its own way of getting there.
             let stays_in_folder = paths::parent(self.target(record.location())) == record.folder();
-            if stays_in_folder && let Some(swapped) = swap_stem(source, &link.destination_span, record, &name) {
+            // An id need not spell the path: it may be an alias.
+            if stays_in_folder
+                && link.kind == LinkKind::Path
+                && let Some(swapped) = swap_stem(source, &link.destination_span, record, &name)
+            {
                 return label.into_iter().chain([swapped]).collect();
             }
         }

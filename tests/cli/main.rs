@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods)]
 
+mod asciidoc;
 mod author;
 mod change;
 mod discovery;

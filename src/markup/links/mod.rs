@@ -39,6 +39,11 @@ pub trait Links {
         path::alternatives(from, destination, target)
     }
 
+    /// The other names that a document answers to, each as the destination of a [`LinkKind::DocumentId`] in it.
+    fn aliases(&self, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The destination of a new link from the file `from` to `target`.
     fn destination(&self, from: &str, target: &str) -> String {
         paths::link(from, target)
@@ -80,6 +85,19 @@ pub enum Alternative {
     Path(String),
     /// A file that has this path once its number is dropped: `adr/kafka.md` stands for `adr/0002-kafka.md`.
     Unnumbered(String),
+    /// A path that counts only where there is no file `marker`, whose presence would mean other rules.
+    PathWithout {
+        marker: String,
+        path: String,
+    },
+    /// A file of another repository, if this one has no `folder`.
+    ElsewhereWithout {
+        folder: String,
+    },
+    /// A document in or below `folder` that has the missing path among its [`Links::aliases`].
+    Alias {
+        folder: String,
+    },
 }
 
 impl Markup {

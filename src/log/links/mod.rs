@@ -1,5 +1,7 @@
 //! Looks up where a link leads, among the paths that its markup says it may stand for.
 
+mod aliases;
+
 use crate::base::{Splice, paths};
 use crate::document::Document;
 use crate::document::name::Name;
@@ -7,6 +9,7 @@ use crate::markup::links::{Aim, Alternative};
 pub use crate::markup::links::{decode, is_url};
 use crate::markup::{Link, LinkKind, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
+use aliases::Aliases;
 
 /// How many files of a folder are searched for a name without its number.
 const MAX_SIBLINGS: usize = 2000;
@@ -36,12 +39,13 @@ pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<
     let real = symlink_target(snapshot, from);
     let from = real.as_deref().unwrap_or(from);
     let syntax = document.syntax();
+    let mut aliases = Aliases::default();
     let mut destinations = Vec::with_capacity(document.body.links.len());
     for link in &document.body.links {
         if syntax.only_looks_like_a_link(&document.text, &document.body, link) {
             destinations.push(Destination::Unchecked);
         } else {
-            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind));
+            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind, &mut aliases));
         }
     }
     destinations
@@ -56,10 +60,22 @@ fn symlink_target(snapshot: &Snapshot, path: &str) -> Option<String> {
 
 /// Where a path, written as a destination, would lead from the file `from`.
 pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destination {
-    follow(snapshot, Markup::assumed(from).syntax(), from, destination, LinkKind::Path)
+    resolve_as(snapshot, from, destination, LinkKind::Path)
 }
 
-fn follow(snapshot: &Snapshot, syntax: &dyn Syntax, from: &str, destination: &str, kind: LinkKind) -> Destination {
+/// Where a destination of this kind would lead from the file `from`.
+pub fn resolve_as(snapshot: &Snapshot, from: &str, destination: &str, kind: LinkKind) -> Destination {
+    follow(snapshot, Markup::assumed(from).syntax(), from, destination, kind, &mut Aliases::default())
+}
+
+fn follow(
+    snapshot: &Snapshot,
+    syntax: &dyn Syntax,
+    from: &str,
+    destination: &str,
+    kind: LinkKind,
+    aliases: &mut Aliases,
+) -> Destination {
     let aim = syntax.aim(from, destination, kind);
     let is_rooted = matches!(aim, Aim::RootedPath(_));
     let target = match aim {
@@ -74,6 +90,12 @@ fn follow(snapshot: &Snapshot, syntax: &dyn Syntax, from: &str, destination: &st
         let found = match alternative {
             Alternative::Path(path) => look_up(snapshot, &path),
             Alternative::Unnumbered(path) => look_up_unnumbered(snapshot, &path),
+            Alternative::PathWithout { marker, .. } if snapshot.entry(&marker).is_some() => None,
+            Alternative::PathWithout { path, .. } => look_up(snapshot, &path),
+            Alternative::ElsewhereWithout { folder } => {
+                (!snapshot.has_folder(&folder)).then_some(Destination::Unchecked)
+            }
+            Alternative::Alias { folder } => aliases.owner(snapshot, &folder, &target).map(Destination::Found),
         };
         if let Some(found) = found {
             return found;

@@ -1,0 +1,113 @@
+//! AsciiDoc's tables and lists.
+
+use super::{AsciiDoc, line};
+use crate::base::{Span, Splice, Text};
+use crate::markup::Rows;
+use crate::markup::passage::Role;
+use crate::markup::rows::{Beside, Entry, Spacing};
+
+const BORDER: &str = "|===";
+
+impl Rows for AsciiDoc {
+    fn cell(&self, inline: &str) -> String {
+        inline.replace('|', "\\|")
+    }
+
+    fn table(&self, header: &[&str], rows: &[Vec<String>]) -> String {
+        let mut table = format!("[%header]\n{BORDER}\n| {}\n", header.join(" | "));
+        for cells in rows {
+            table.extend([&plain_row(cells), "\n"]);
+        }
+        table + BORDER
+    }
+
+    fn table_like(&self, model: &Entry, row: &str) -> String {
+        let titles: Vec<&str> = model.header.iter().map(|cell| &model.text[cell.span.clone()]).collect();
+        if titles.is_empty() {
+            return format!("[cols=\"{}*\"]\n{BORDER}\n{row}\n{BORDER}", model.parts.len());
+        }
+        format!("{BORDER}\n| {}\n\n{row}\n{BORDER}", titles.join(" | "))
+    }
+
+    fn row_like(&self, model: &Entry, cells: &[String]) -> String {
+        if model.is_header() {
+            return plain_row(cells);
+        }
+        let mut row = String::new();
+        let mut done = model.span.start;
+        for (old, content) in model.parts.iter().zip(cells) {
+            let between = model.text.get(done..old.span.start).unwrap_or(" |");
+            // Straight before a bar, the end of a cell could be read as the style of the next.
+            if !row.is_empty() && !between.starts_with(char::is_whitespace) {
+                row.push(' ');
+            }
+            row.extend([between, content]);
+            done = old.span.end;
+        }
+        row.trim_end().to_owned()
+    }
+
+    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String {
+        let start = model.span.start;
+        let marker = &model.text[start..model.parts.first().map_or(start, |item| item.span.start.max(start))];
+        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
+        match marker[..marker.len() - after_digits.len()].parse() {
+            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
+            Err(_) => format!("{marker}{inline}"),
+        }
+    }
+
+    fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {
+        let after = row.text[span.end..].trim_start_matches(' ');
+        let end = row.text.len() - after.len();
+        if end - span.end < 2 || !after.starts_with('|') {
+            return Splice::new(span, content);
+        }
+        let width = row.text[span.start..end].chars().count() - 1;
+        Splice::new(span.start..end, format!("{content:width$} "))
+    }
+
+    fn footprint(&self, entry: &Entry) -> Span {
+        let lines = entry.text.whole_lines(&entry.span);
+        // The blank line under a header is what makes it one, so a row takes only the one below itself.
+        let below = line_from(entry.text, lines.end);
+        if is_row(entry) && !entry.is_header() && entry.text[below.clone()].trim().is_empty() {
+            return lines.start..below.end;
+        }
+        lines
+    }
+
+    fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
+        let text = neighbour.text;
+        let lines = text.whole_lines(&neighbour.span);
+        let mut indent = &text[lines.start..neighbour.span.start.max(lines.start)];
+        let mut is_loose = spacing == Spacing::Loose;
+        if is_row(neighbour) {
+            indent = "";
+            is_loose |= neighbour.is_header() || source.contains('\n');
+        }
+        let newline = text.newline();
+        let gap = if is_loose { newline } else { "" };
+        let source = source.replace("\r\n", "\n").replace('\n', newline);
+        match beside {
+            Beside::Before => Splice::insert(lines.start, [indent, &source, newline, gap].concat()),
+            Beside::After if text[..lines.end].ends_with('\n') => {
+                Splice::insert(lines.end, [gap, indent, &source, newline].concat())
+            }
+            Beside::After => Splice::insert(lines.end, [newline, gap, indent, &source].concat()),
+        }
+    }
+}
+
+fn plain_row(cells: &[String]) -> String {
+    format!("| {}", cells.join(" | ")).trim_end().to_owned()
+}
+
+fn is_row(entry: &Entry) -> bool {
+    entry.parts.first().is_some_and(|part| matches!(part.role, Role::Cell { .. }))
+}
+
+/// The line that starts at `start`, with its ending.
+fn line_from(text: &Text, start: usize) -> Span {
+    start..line::Line::at(text, start, text.len()).map_or(start, |line| line.next)
+}
