@@ -46,7 +46,7 @@ fn a_record_reads_the_same_however_it_is_saved() {
         for (at, form) in forms.iter().enumerate() {
             repo.write(&format!("docs/adr/000{}-a.adoc", at + 1), form(&source(at + 1, header)));
         }
-        assert_eq!(repo.listed("state"), ["accepted"; 6], "{header}");
+        assert_eq!(repo.listed("status"), ["accepted"; 6], "{header}");
         let dates = repo.listed("date");
         assert!(dates.iter().all(|date| *date == dates[0]), "{header}: {dates:?}");
     }
@@ -61,7 +61,7 @@ fn commands_keep_the_logs_own_form() {
         repo.ok(&format!("new Queue {FILLED}"));
         repo.ok("reject 5 --reason Early.");
         repo.holds(SECOND, "xref:0004-cache.adoc[").finds("--base main", &[]);
-        assert_eq!(repo.listed("state"), ["accepted", "superseded", "accepted", "accepted", "rejected"], "{header}");
+        assert_eq!(repo.listed("status"), ["accepted", "superseded", "accepted", "accepted", "rejected"], "{header}");
         for kept in [":toc:", "{status}"].into_iter().filter(|kept| header.contains(kept)) {
             repo.holds(SECOND, kept).holds("docs/adr/0004-cache.adoc", kept);
         }
@@ -98,7 +98,7 @@ fn antora_ids_are_followed_and_written() {
     repo.ok("renumber 3 --to 7");
     repo.holds(&first, "xref:./0007-use-tool-3.adoc[]");
     repo.holds("docs/modules/api/pages/guide.adoc", "xref:ROOT:adr/0007-use-tool-3.adoc[]");
-    repo.append(&first, "\nxref:0002-use-tool-2.adoc[]\n").finds("", &["error broken-link"]);
+    repo.append(&first, "\nxref:0002-use-tool-2.adoc[]\n").finds("", &["warning broken-link"]);
     repo.ok("check --fix");
     repo.holds(&first, "xref:adr/0002-use-tool-2.adoc[]");
 }

@@ -25,9 +25,12 @@ const BUILT_IN: [(&str, &str); 24] = [
     ("two-semicolons", ";;"), ("cpp", "C++"), ("pp", "++"),
 ];
 
+#[derive(Default)]
 pub struct Attributes {
     /// By lower-case name. `None` for one whose value depends on how the document is built.
     values: HashMap<CompactString, Option<CompactString>>,
+    /// The words of each value that has markup of its own.
+    words: HashMap<CompactString, String>,
     /// How many more bytes references may stand for.
     budget: usize,
     /// How many `ifdef` directives are open.
@@ -70,7 +73,7 @@ fn key(name: &str) -> CompactString {
 
 impl Attributes {
     pub fn new(document_length: usize) -> Attributes {
-        Attributes { values: HashMap::default(), budget: document_length.max(MIN_BUDGET), conditions: 0 }
+        Attributes { budget: document_length.max(MIN_BUDGET), ..Attributes::default() }
     }
 
     pub fn is_mentioned(&self, name: &str) -> bool {
@@ -84,6 +87,12 @@ impl Attributes {
         };
         self.budget = self.budget.checked_sub(value.len())?;
         Some(value.into())
+    }
+
+    /// What a reference to `name` shows in prose.
+    pub fn shown(&mut self, name: &str) -> Option<CompactString> {
+        let value = self.value(name)?;
+        Some(self.words.get(&key(name)).map_or(value, CompactString::from))
     }
 
     /// `source` with each known reference replaced.
@@ -100,7 +109,12 @@ impl Attributes {
         expanded + rest
     }
 
-    fn set(&mut self, name: &str, value: &str) {
+    fn set(&mut self, name: &str, value: &str, words: &str) {
+        if value.ends_with(']') || value.contains('\n') {
+            self.words.insert(key(name), words.to_owned());
+        } else if !self.words.is_empty() {
+            self.words.remove(&key(name));
+        }
         if name.starts_with('!') || name.ends_with('!') {
             self.values.remove(&key(name.trim_matches('!')));
         } else if self.conditions > 0 {
@@ -169,7 +183,8 @@ impl<'a> Reader<'a> {
         let name_end = line.start + 1 + entry.name.len();
         let label = if name.eq_ignore_ascii_case("revdate") { REVISED } else { name };
         self.native_field(label, name_end - name.len()..name_end, value.clone());
-        self.attributes.set(entry.name, &self.text[value]);
+        let words = self.out.body.fields.last().map_or("", |field| &field.value.text);
+        self.attributes.set(entry.name, &self.text[value], words);
         last.next
     }
 

@@ -158,7 +158,7 @@ impl Reader<'_> {
         let span = at..at + name.len() + 2;
         if self.repeats_a_field(name, &span) {
             self.take(scan, span);
-        } else if let Some(value) = self.attributes.value(name) {
+        } else if let Some(value) = self.attributes.shown(name) {
             if value.starts_with("http") && value.contains("://") {
                 return self.url(scan, at);
             }

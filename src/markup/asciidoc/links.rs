@@ -34,6 +34,11 @@ impl Links for AsciiDoc {
 
     fn alternatives(&self, from: &str, destination: &str, kind: LinkKind, target: &str) -> Vec<Alternative> {
         let mut found = path::alternatives(from, destination, target);
+        // A cross reference leads to the built page, whichever extension its source has.
+        if kind == LinkKind::DocumentId && is_asciidoc(target) {
+            let page = &target[..target.len() - paths::extension(target).len()];
+            found.extend(["adoc", "asciidoc"].map(|extension| Alternative::Path(format!("{page}{extension}"))));
+        }
         let Some(place) = Place::of(from) else { return found };
         let written = decode(path::path_part(destination));
         if kind == LinkKind::Path {

@@ -100,7 +100,9 @@ impl Reader<'_> {
             return self.add_link(scan, link, shown_label(self.text, call.label));
         }
         let rest = &self.text[start..scan.span.end];
-        let address = rest.split(|c: char| c.is_whitespace() || "[]<>".contains(c)).next().unwrap_or(rest);
+        let is_end =
+            |(at, c): &(usize, char)| c.is_whitespace() || "[]<>".contains(*c) || rest[*at..].starts_with("&#");
+        let address = &rest[..rest.char_indices().find(is_end).map_or(rest.len(), |(at, _)| at)];
         let span = start..start + address.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']).len();
         let link = self.link_to(span.clone(), span.clone());
         self.take(scan, span.clone());

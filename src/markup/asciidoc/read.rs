@@ -206,11 +206,13 @@ impl<'a> Reader<'a> {
         if let Some(content) = line::delimiter(line.text) {
             return self.delimited(line, flow.content(content), flow);
         }
-        if line::is_break(line.text) || self.block_macro(line) {
+        let content = if line.text.starts_with(BLANKS) { Content::Code } else { flow.content(Content::Blocks) };
+        if content != Content::Code && (line::is_break(line.text) || self.block_macro(line)) {
             return line.next;
         }
-        let content = if line.text.starts_with(BLANKS) { Content::Code } else { flow.content(Content::Blocks) };
-        let last = self.last_line_of_text(line, flow, !flow.items.is_empty());
+        // Lines of code that look like list items stay in it.
+        let is_in_list = !flow.items.is_empty() && flow.content(Content::Blocks) != Content::Code;
+        let last = self.last_line_of_text(line, flow, is_in_list);
         let whole = line.start..last.end();
         if !matches!(content, Content::Blocks | Content::Quotation) {
             self.verbatim(content, whole.clone(), whole);
@@ -235,7 +237,7 @@ impl<'a> Reader<'a> {
             let opens_block = line::delimiter(line.text).is_some()
                 || line::block_attributes(line.text).is_some()
                 || line::directive(line.text).is_some();
-            let leaves_item = is_in_list && (line.text == "+" || line::marker(line.text).is_some());
+            let leaves_item = line.text == "+" || (is_in_list && line::marker(line.text).is_some());
             if line.text.is_empty() || opens_block || leaves_item {
                 break;
             }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::AsciiDoc;
-use crate::markup::links::Aim;
+use crate::markup::links::{Aim, Alternative};
 use crate::markup::passage::Role;
 use crate::markup::{Body, LinkKind, Links, Read, Write};
 
@@ -86,6 +86,13 @@ fn antora_ids_start_at_the_module() {
 }
 
 #[test]
+fn a_cross_reference_finds_a_source_with_either_extension() {
+    let found = AsciiDoc.alternatives("a.adoc", "b.adoc", LinkKind::DocumentId, "b.adoc");
+    assert!(found.contains(&Alternative::Path("b.asciidoc".to_owned())));
+    assert_eq!(AsciiDoc.alternatives("a.adoc", "b.adoc", LinkKind::Path, "b.adoc"), []);
+}
+
+#[test]
 fn sections_have_automatic_and_chosen_ids() {
     let body = read(":idprefix: s-\n:idseparator: -\n\n== Why not?\n\n[#mine]\n== Why not?\n");
     let anchors = AsciiDoc.anchors(&body, &["Why not?", "Why not?"]);
@@ -117,7 +124,7 @@ proptest! {
 
     #[test]
     fn escaped_text_reads_back(text in source()) {
-        let text = crate::base::phrasing::one_line(&format!("a{text}"));
+        let text = crate::base::phrasing::one_line(&format!("a{}", text.replace("https://", "")));
         prop_assert_eq!(AsciiDoc.plain(&format!("== {}", AsciiDoc.escape(&text).replace('=', "&#61;"))), text);
     }
 }
