@@ -63,7 +63,13 @@ fn settle_predecessors(
                 if side.log_of(old).policy.bare_status {
                     draft.events.push(Event::RestoredAsAccepted { record: Subject::of(old) });
                 }
-                restate(side, old, former_state(&old.document).unwrap_or(State::Accepted), None, signature)?
+                restate(
+                    side,
+                    old,
+                    former_state(&old.document, &side.log_of(old).policy).unwrap_or(State::Accepted),
+                    None,
+                    signature,
+                )?
             }
             _ => continue,
         };
@@ -172,18 +178,22 @@ fn keep_reason(side: &Side, record: &Record, state: State, reason: &str) -> Spli
     let (source, syntax) = (&document.text, document.syntax());
     let is_frozen = record.is_settled() && side.log_of(record).policy.frozen == Some(Frozen::Strict);
     let has_title_heading = document.title.as_ref().is_some_and(|title| title.heading.is_some());
+    let manner = side.style(record.log).manner();
+    let label = words::capitalise(&manner.label("reason", &side.log_of(record).policy, Carrier::Plain));
     let (at, text) = match document.statuses.iter().find(|status| status.carrier == Carrier::Section) {
         Some(status) => {
             let end = source.line_at(status.extent.end.saturating_sub(1)).end;
-            (end, syntax.field(Carrier::Plain, "Reason", reason.trim(), source))
+            (end, syntax.field(Carrier::Plain, &label, reason.trim(), source))
         }
         // In a frozen record a new section would count as an edit, and a header field does not.
         None if is_frozen && has_title_heading => {
-            (document.headline().end, syntax.field(Carrier::Bold, "Reason", &phrasing::one_line(reason), source))
+            (document.headline().end, syntax.field(Carrier::Bold, &label, &phrasing::one_line(reason), source))
         }
         None => {
             let end = source.trim_end_matches(['\r', '\n']).len();
-            (end, syntax.field(Carrier::Section, &format!("Update: {state}"), reason.trim(), source))
+            let word = manner.speech.states.spellings(state).first();
+            let heading = format!("{}: {word}", manner.speech.sections.amendment.first());
+            (end, syntax.field(Carrier::Section, &heading, reason.trim(), source))
         }
     };
     Splice::insert(at, format!("\n\n{text}").replace('\n', source.newline()))

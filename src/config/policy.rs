@@ -159,12 +159,10 @@ impl Policy {
         self.dialect.opening_state(opening).map(|(state, _)| state)
     }
 
-    /// The word that `states` has for a state, or else the state's own name.
-    pub fn word_for(&self, state: State) -> &str {
-        let means_it = |word: &&String| {
-            self.own_state(word).map_or(state.spellings().contains(&word.to_lowercase().as_str()), |own| own == state)
-        };
-        self.states.iter().find(means_it).map_or(state.name(), String::as_str)
+    /// The word that `states` has for a state.
+    pub fn word_for(&self, state: State) -> Option<&str> {
+        let means_it = |word: &&String| self.own_state(word).or_else(|| State::spelled(word)) == Some(state);
+        self.states.iter().find(means_it).map(String::as_str)
     }
 
     /// `word` in the declared letter case, if one is declared.

@@ -1,13 +1,11 @@
 //! Writes how one record names another, in the form that the record and its policy have room for.
 
 use super::field;
-use crate::base::Splice;
-use crate::document::{Document, Field, Status, Verb, vocabulary};
+use crate::base::{Splice, words};
+use crate::document::{Document, Field, State, Status, Verb, vocabulary};
 use crate::log::{Catalog, Record, links};
 use crate::markup::Carrier;
 use crate::markup::fields::keys;
-
-const LABEL: &str = "Supersedes";
 
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carrier) -> String {
@@ -57,10 +55,11 @@ pub fn supersedes(catalog: &Catalog, new: &Record, old: &Record) -> Option<Splic
         return extend(document, field, &reference(catalog, new, old, field.carrier));
     }
     let status = if is_typed { document.statuses.first() } else { document.statuses.last() }?;
-    if status.carrier == Carrier::Frontmatter && !policy.allows_key(Verb::Supersedes.name()) {
+    let label = catalog.style(new.log).manner().label(Verb::Supersedes.name(), policy, status.carrier);
+    if status.carrier == Carrier::Frontmatter && !policy.allows_key(&label) {
         return None;
     }
-    beside_status(document, status, &reference(catalog, new, old, status.carrier))
+    beside_status(document, status, &label, &reference(catalog, new, old, status.carrier))
 }
 
 fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {
@@ -75,12 +74,19 @@ fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {
     Some(Splice::insert(field::whole(document, &field.span).start, format!("{name}, ")))
 }
 
-fn beside_status(document: &Document, status: &Status, name: &str) -> Option<Splice> {
+fn beside_status(document: &Document, status: &Status, key: &str, name: &str) -> Option<Splice> {
     let (text, status_end) = (&document.text, status.extent.end.saturating_sub(1));
+    let label = words::capitalise(key);
     match status.carrier {
-        Carrier::Frontmatter => field::add(document, Carrier::Frontmatter, Verb::Supersedes.name(), &keys::list(name)),
+        Carrier::Frontmatter => field::add(document, Carrier::Frontmatter, key, &keys::list(name)),
         Carrier::Section => {
-            Some(Splice::insert(text.line_at(status_end).end, format!("{}{LABEL} {name}", text.newline().repeat(2))))
+            // Only a known verb that is no state, as the German `Ersetzt` is, can do without a colon.
+            let is_plain_verb = Verb::opening(key).is_some() && State::spelled(key).is_none();
+            let colon = if is_plain_verb { "" } else { ":" };
+            Some(Splice::insert(
+                text.line_at(status_end).end,
+                format!("{}{label}{colon} {name}", text.newline().repeat(2)),
+            ))
         }
         carrier => {
             let model = document.fields.iter().find(|field| field.span == status.span)?;
@@ -89,7 +95,7 @@ fn beside_status(document: &Document, status: &Status, name: &str) -> Option<Spl
                 .date_field()
                 .filter(|date| date.carrier == carrier && date.span.start > model.label_span.start);
             let below = date.map_or(status_end, |date| date.span.end.saturating_sub(1));
-            field::add_like(document, model, below, LABEL, name)
+            field::add_like(document, model, below, &label, name)
         }
     }
 }

@@ -4,14 +4,12 @@ use super::field::{self, whole};
 use super::relation::{self, reference};
 use crate::base::{Span, Splice, words};
 use crate::config::Policy;
+use crate::document::vocabulary::{Language, languages};
 use crate::document::{Document, Field, Reading, State, Status, Verb, date, vocabulary};
 use crate::log::style::Manner;
 use crate::log::{Catalog, Record};
 use crate::markup::Carrier;
 use crate::markup::fields::keys;
-
-/// Joins a new status to an old one whose remark still holds.
-const FORMERLY: &str = "; was ";
 
 pub struct Restatement<'a> {
     pub catalog: &'a Catalog,
@@ -23,8 +21,22 @@ pub struct Restatement<'a> {
 }
 
 /// The state that a superseded record had before, where its status still tells.
-pub fn former_state(document: &Document) -> Option<State> {
-    document.statuses.iter().find_map(|status| Some(State::opening(status.text.split_once(FORMERLY)?.1)?.0))
+pub fn former_state(document: &Document, policy: &Policy) -> Option<State> {
+    document.statuses.iter().find_map(|status| {
+        let former = &status.text[after_joiner(&status.text)?..];
+        policy.own_state(former).or_else(|| Some(State::opening(former)?.0))
+    })
+}
+
+/// Joins a new status to an old one whose remark still holds: in English, `; was `.
+fn joiner(language: &Language) -> String {
+    format!("; {} ", language.formerly)
+}
+
+/// Where the old status starts, after the first joiner of any language.
+fn after_joiner(line: &str) -> Option<usize> {
+    let joiners = languages::ALL.iter().chain([&languages::UNLISTED]).map(joiner);
+    joiners.filter_map(|joiner| Some(line.find(&joiner)? + joiner.len())).min()
 }
 
 impl Restatement<'_> {
@@ -78,10 +90,11 @@ impl Restatement<'_> {
             return Some(vec![self.history_entry(status, &line, &new, today)]);
         }
         if self.is_worth_keeping(status, &line, successor.is_some()) {
+            let joiner = joiner(self.manner().speech.states);
             let splice = if status.carrier == Carrier::Frontmatter && keys::is_block_scalar(&text[line.clone()]) {
-                Splice::new(line, format!("{new}{FORMERLY}{}", status.text))
+                Splice::new(line, format!("{new}{joiner}{}", status.text))
             } else {
-                Splice::insert(line.start, format!("{new}{FORMERLY}"))
+                Splice::insert(line.start, format!("{new}{joiner}"))
             };
             return Some(vec![splice]);
         }
@@ -137,7 +150,8 @@ impl Restatement<'_> {
         }
         let next_line = document.text[line.end..].lines().nth(1).unwrap_or("");
         let wraps = status.extent.end > line.end && next_line.starts_with(char::is_lowercase);
-        let is_partial = status.word.contains([' ', '-']) && status.reading == Reading::State(State::Accepted);
+        let is_one_state = State::spelled(&status.word).or_else(|| policy.own_state(&status.word)).is_some();
+        let is_partial = !is_one_state && status.reading == Reading::State(State::Accepted);
         let is_marked_up = document.syntax().opens_inline(&document.text[line.start..status.word_span.start]);
         // If its successor is rejected, a proposal must come back as a proposal.
         let may_return = names_successor
@@ -157,8 +171,8 @@ impl Restatement<'_> {
     /// Takes "Superseded by …" back, and leaves the rest of the line.
     fn restore(&self, status: &Status, line: Span, new: String) -> Splice {
         let document = self.document();
-        if let Some(at) = document.text[line.clone()].find(FORMERLY) {
-            return Splice::new(line.start..line.start + at + FORMERLY.len(), "");
+        if let Some(at) = after_joiner(&document.text[line.clone()]) {
+            return Splice::new(line.start..line.start + at, "");
         }
         let mut end = status.word_span.end;
         for relation in &document.relations {
@@ -174,7 +188,7 @@ impl Restatement<'_> {
         let word = self.manner().word(self.state, self.policy(), carrier, old_word);
         match successor {
             Some(successor) if !self.policy().bare_status || carrier == Carrier::Section => {
-                format!("{word} by {}", self.reference(successor, carrier))
+                self.manner().language_of(&word).naming_successor(&word, &self.reference(successor, carrier))
             }
             _ => word,
         }
@@ -189,7 +203,10 @@ impl Restatement<'_> {
         }
         let at_hand = if document.frontmatter.is_some() { Carrier::Frontmatter } else { Carrier::Plain };
         let carrier = self.manner().carrier("status", self.policy()).unwrap_or(at_hand);
-        let add = |carrier: Carrier| field::add(document, carrier, "status", &self.wording(None, carrier, successor));
+        let add = |carrier: Carrier| {
+            let label = self.manner().label("status", self.policy(), carrier);
+            field::add(document, carrier, &label, &self.wording(None, carrier, successor))
+        };
         add(carrier).or_else(|| add(Carrier::Plain))
     }
 
@@ -216,7 +233,7 @@ fn successor_fields(document: &Document) -> impl Iterator<Item = &Field> {
 
 /// As in `Proposed | **Accepted** | Rejected`.
 fn is_menu(status: &Status) -> bool {
-    status.text.split('|').filter(|option| State::named(option.trim()).is_some()).count() >= 2
+    status.text.split('|').filter(|option| State::spelled(option.trim()).is_some()).count() >= 2
 }
 
 /// Where the ISO date in `line` stands.

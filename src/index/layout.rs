@@ -3,7 +3,7 @@
 use super::Row;
 use crate::base::words;
 use crate::config::Policy;
-use crate::document::vocabulary::{DATE_LABELS, OTHER_DATE_LABELS, OTHER_STATUS_LABELS, STATUS_LABELS};
+use crate::document::vocabulary::{self, Label};
 use crate::document::{Document, State};
 use crate::markup::passage::Passage;
 use crate::markup::{Block, BlockKind};
@@ -32,16 +32,19 @@ pub enum Column {
 impl Column {
     pub fn of(header: &str) -> Column {
         let key = words::fold(header.split('(').next().unwrap_or(header));
-        match key.as_str() {
-            "" | "index" | "番号" | "id" | "adr" | "adrs" | "no" | "nr" | "num" | "number" | "adrid" | "adrno"
-            | "adrnumber" | "record" | "document" | "file" | "link" => Column::Id,
-            "title" | "decision" | "name" | "topic" | "subject" | "título" | "titre" | "titel" | "タイトル" => {
-                Column::Title
-            }
-            key if STATUS_LABELS.contains(&key) || OTHER_STATUS_LABELS.contains(&key) => Column::Status,
-            key if DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key) => Column::Date,
-            key if RELATION_STEMS.iter().any(|stem| key.starts_with(stem)) => Column::Relation,
-            _ => Column::Other,
+        let meaning = vocabulary::meaning(&key);
+        if key.is_empty() || meaning.is(Label::IdColumn) {
+            Column::Id
+        } else if meaning.is(Label::TitleColumn) {
+            Column::Title
+        } else if meaning.is_any(&[Label::Status, Label::OtherStatus]) {
+            Column::Status
+        } else if meaning.is_any(&[Label::Date, Label::OtherDate]) {
+            Column::Date
+        } else if meaning.verb.is_some() || RELATION_STEMS.iter().any(|stem| key.starts_with(stem)) {
+            Column::Relation
+        } else {
+            Column::Other
         }
     }
 
@@ -164,16 +167,15 @@ fn named_group(heading: usize, title: &str, policy: &Policy) -> Option<Group> {
             }
             // "Open decisions" are questions, as often as proposals.
             "open" | "final" => return None,
+            // These are more often topics, as `決定` is also the word for a decision.
+            "concept" | "concepts" | "proposition" | "propositions" => return None,
+            _ if vocabulary::Topic::of(word).is_some() => return None,
             "review" if !name.contains(' ') => return None,
             _ => {
-                let state = policy.own_state(word).or_else(|| state_spelled(word));
-                group.states.push(state.or_else(|| state_spelled(word.strip_suffix('s')?))?);
+                let state = policy.own_state(word).or_else(|| State::spelled(word));
+                group.states.push(state.or_else(|| State::spelled(word.strip_suffix('s')?))?);
             }
         }
     }
     (!group.states.is_empty()).then_some(group)
-}
-
-fn state_spelled(word: &str) -> Option<State> {
-    State::ALL.into_iter().find(|state| state.spellings().contains(&word))
 }

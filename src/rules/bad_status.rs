@@ -173,7 +173,7 @@ fn typo_of(word: &str) -> Option<&'static str> {
     // Short and foreign words lie one edit from too many honest ones.
     let spellings = State::ALL
         .iter()
-        .flat_map(|state| state.spellings().iter().take(4))
-        .filter(|known| known.len() >= 7 && known.is_ascii() && known.ends_with("ed"));
-    spellings.copied().chain(["draft"]).find(|known| words::is_near_miss(&word, known))
+        .flat_map(|state| vocabulary::Language::english().spellings(*state).iter().take(4))
+        .filter(|known| known.len() >= 7 && known.ends_with("ed"));
+    spellings.chain(["draft"]).find(|known| words::is_near_miss(&word, known))
 }

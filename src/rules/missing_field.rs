@@ -60,21 +60,22 @@ fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Dem
     for (name, habit) in [("status", &habits.status), ("date", &habits.date)] {
         if let Some(habit) = habit
             && !policy.requires(name)
-            && !has(document, name, Metadata::Any)
+            && !has(document, name, Metadata::Any, &policy.dialect)
         {
             missing.push((name, Demand::learned(habit)));
         }
     }
-    for name in policy.require.iter().filter(|name| !has(document, name, policy.metadata)) {
+    for name in policy.require.iter().filter(|name| !has(document, name, policy.metadata, &policy.dialect)) {
         missing.push((name.as_str(), Demand::declared(log)));
     }
     missing
 }
 
-fn has(document: &Document, name: &str, metadata: Metadata) -> bool {
-    let key = words::fold(name);
+fn has(document: &Document, name: &str, metadata: Metadata, dialect: &vocabulary::Dialect) -> bool {
+    let folded = words::fold(name);
+    let key = dialect.field(&folded).unwrap_or(&folded);
     let mut filled = document.fields.iter().filter(|field| field.key == key && !field.text.is_empty());
-    match (key.as_str(), metadata) {
+    match (key, metadata) {
         ("status", _) => document.statuses.iter().any(|status| metadata.admits(status.carrier)),
         ("date", Metadata::Any) => document.has_date(),
         // Only the status must be a section. The others may be lines under the title.
@@ -97,16 +98,18 @@ fn is_reported_otherwise(record: &Record, log: &Log, name: &str) -> bool {
 fn example(cx: &Context, record: &Record, name: &str) -> String {
     let policy = &cx.after.log_of(record).policy;
     let value = match name {
-        "status" => "proposed",
+        "status" => cx.after.style(record.log).manner().speech.states.proposed.first(),
         "date" => "YYYY-MM-DD",
         _ => "…",
     };
-    let carrier = cx.after.style(record.log).manner().carrier(&words::fold(name), policy).unwrap_or(Carrier::Plain);
-    let (label, shown) = (words::capitalise(name), words::capitalise(value));
+    let manner = cx.after.style(record.log).manner();
+    let carrier = manner.carrier(&words::fold(name), policy).unwrap_or(Carrier::Plain);
+    let key = manner.label(name, policy, carrier);
+    let (label, shown) = (words::capitalise(&key), words::capitalise(value));
     let written = record.document.syntax().field(carrier, &label, &shown, &record.document.text);
     match (carrier, policy.cased(value)) {
-        (Carrier::Frontmatter, Some(cased)) if name == "status" => format!("`{name}: {cased}` to the frontmatter"),
-        (Carrier::Frontmatter, _) => format!("`{name}: {value}` to the frontmatter"),
+        (Carrier::Frontmatter, Some(cased)) if name == "status" => format!("`{key}: {cased}` to the frontmatter"),
+        (Carrier::Frontmatter, _) => format!("`{key}: {value}` to the frontmatter"),
         (Carrier::Section, _) => {
             format!("a {} section that says `{shown}`", super::heading_sample(&record.document, 2, &label))
         }

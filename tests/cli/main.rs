@@ -12,6 +12,7 @@ mod extract;
 mod hooks;
 mod indexes;
 mod input;
+mod languages;
 mod layers;
 mod normalize;
 #[cfg(unix)]

@@ -70,7 +70,8 @@ impl Composer<'_> {
             return Some(Splice::insert(end, format!("{before}{today}{after}")));
         }
         let carrier = self.manner.carrier("date", &self.log.policy).unwrap_or(Carrier::Plain);
-        field::add(document, carrier, "date", today).or_else(|| field::add(document, Carrier::Plain, "date", today))
+        let add = |carrier| field::add(document, carrier, &self.manner.label("date", &self.log.policy, carrier), today);
+        add(carrier).or_else(|| add(Carrier::Plain))
     }
 
     /// The value that the new record has of its own for a field.
@@ -79,7 +80,7 @@ impl Composer<'_> {
         if STATUS_LABELS.contains(&key) || skeleton.statuses.iter().any(|status| status.span == field.span) {
             return Some(self.status(field.carrier));
         }
-        if is_date(skeleton, key) {
+        if self.is_date(skeleton, key) {
             return Some(self.signature.date.clone());
         }
         if key == "title" {
@@ -92,12 +93,26 @@ impl Composer<'_> {
         if let (Some((_, value)), Carrier::Frontmatter) = (requested.next(), field.carrier) {
             return Some(value.clone());
         }
-        if !AUTHOR_LABELS.contains(&key) {
+        if !self.is_author(key) {
             return None;
         }
         let author = self.signature.author.as_ref()?;
         let is_list = field::key_of(skeleton, field).is_some_and(|key| key.shape == Shape::List);
         Some(if is_list { keys::list_of_text(author) } else { as_value(skeleton, field, author) })
+    }
+
+    fn is_date(&self, skeleton: &Document, key: &str) -> bool {
+        match key {
+            // "Date" in several languages, but in English just data.
+            "data" => self.manner.speech.sections.date_label() == "Data" || is_dated_by(skeleton, key),
+            "decided" | "stand" => is_dated_by(skeleton, key),
+            _ => DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key),
+        }
+    }
+
+    /// Each language lists its deciders or its author first.
+    fn is_author(&self, key: &str) -> bool {
+        AUTHOR_LABELS.contains(&key) || words::fold(self.manner.speech.sections.people.first()) == key
     }
 
     /// A `title` field has the id where the log's others do, or where no heading does.
@@ -164,13 +179,8 @@ impl Composer<'_> {
     }
 }
 
-fn is_date(skeleton: &Document, key: &str) -> bool {
-    match key {
-        // Portuguese for "date", but more often just data.
-        "data" => false,
-        "decided" => skeleton.date_field().is_some_and(|date| date.key == key),
-        _ => DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key),
-    }
+fn is_dated_by(skeleton: &Document, key: &str) -> bool {
+    skeleton.date_field().is_some_and(|date| date.key == key)
 }
 
 fn as_value(skeleton: &Document, field: &Field, text: &str) -> String {

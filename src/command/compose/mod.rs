@@ -11,6 +11,7 @@ use super::Signature;
 use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::config::Values;
 use crate::document::name::Scheme;
+use crate::document::vocabulary::Topic;
 use crate::document::{Document, State};
 use crate::log::style::{Manner, Series};
 use crate::log::{Log, LogId, Record, Tip};
@@ -54,6 +55,11 @@ impl<'a> Composer<'a> {
         let model = series.newest().filter(|model| model.document.is_read_in_full());
         let extension = model.map_or("md", |model| paths::extension(&model.path));
         Composer { log: &side.logs[log], request, signature, manner: style.manner(), series, number, extension }
+    }
+
+    /// The usual name of a section, in the language of the log's headings.
+    fn section_name(&self, topic: Topic) -> &'static str {
+        self.manner.speech.sections.sections(topic).first()
     }
 
     fn markup(&self) -> Markup {

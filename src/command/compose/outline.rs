@@ -5,7 +5,7 @@ use super::sections::{Section, Sections};
 use super::skeleton::Origin;
 use crate::base::{Result, RuleId, Splice, splice};
 use crate::config::level_under;
-use crate::document::vocabulary::{self, Topic};
+use crate::document::vocabulary::{self, Language, Topic};
 use crate::document::{Document, State};
 use crate::edit::changelog;
 use crate::markup::BlockKind;
@@ -32,13 +32,22 @@ impl Composer<'_> {
         let (content, policy) = (&self.request.content, &self.log.policy);
         let mut sections = Sections::read(skeleton, origin, content.is_empty());
         if !content.context.is_empty() {
-            self.add_prose(sections.on(Topic::Context, &["why", "issue"], "Context"), &content.context);
+            self.add_prose(
+                sections.on(Topic::Context, &["why", "issue"], self.section_name(Topic::Context)),
+                &content.context,
+            );
         }
         if !content.decision.is_empty() {
-            self.add_prose(sections.on(Topic::Decision, &["what", "proposal"], "Decision"), &content.decision);
+            self.add_prose(
+                sections.on(Topic::Decision, &["what", "proposal"], self.section_name(Topic::Decision)),
+                &content.decision,
+            );
         }
         if !content.consequences.is_empty() {
-            self.add_consequences(sections.on(Topic::Consequences, &[], "Consequences"), skeleton);
+            self.add_consequences(
+                sections.on(Topic::Consequences, &[], self.section_name(Topic::Consequences)),
+                skeleton,
+            );
         }
         for (name, text) in &content.sections {
             self.add_prose(sections.named(name), std::slice::from_ref(text));
@@ -105,17 +114,15 @@ impl Composer<'_> {
                 // It has its text.
             } else if self.request.content.is_empty() {
                 if section.body.is_empty() && !has_subsection {
-                    section.body = prompt(&section).to_owned();
+                    section.body = prompt(&section, self.manner.speech.sections);
                 }
             } else if has_subsection && Topic::of(&section.key) != Some(Topic::Decision) {
                 section.body.clear();
             } else if self.is_required(&section, sections.top) {
+                let filler = self.filler();
                 let is_compliance = section.key == "compliance";
-                section.body = self.paragraph(if is_compliance {
-                    "Not yet defined: no check is recorded."
-                } else {
-                    self.filler()
-                });
+                section.body =
+                    self.paragraph(if is_compliance { "Not yet defined: no check is recorded." } else { &filler });
             } else {
                 continue;
             }
@@ -161,13 +168,15 @@ impl Composer<'_> {
 }
 
 /// In braces, so that `placeholder` reports it and `accept` waits for it.
-fn prompt(section: &Section) -> &'static str {
-    match Topic::of(&section.key) {
-        Some(Topic::Context) => "{What situation calls for a decision?}",
-        Some(Topic::Decision) => "{What was decided, and why?}",
-        Some(Topic::Options) => "{Which options were weighed?}",
-        Some(Topic::Consequences) => "{What is gained, and what does it cost?}",
-        Some(Topic::Confirmation) => "{How will anyone know that it is followed?}",
-        _ => "{Fill this in, or say that there is nothing to record.}",
-    }
+fn prompt(section: &Section, language: &Language) -> String {
+    let topic = if language.is_english() { Topic::of(&section.key) } else { None };
+    let question = match topic {
+        Some(Topic::Context) => "What situation calls for a decision?",
+        Some(Topic::Decision) => "What was decided, and why?",
+        Some(Topic::Options) => "Which options were weighed?",
+        Some(Topic::Consequences) => "What is gained, and what does it cost?",
+        Some(Topic::Confirmation) => "How will anyone know that it is followed?",
+        _ => language.prompt,
+    };
+    format!("{{{question}}}")
 }

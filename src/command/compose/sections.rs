@@ -84,13 +84,13 @@ impl<'a> Sections<'a> {
         let before = |topics: &[Topic]| {
             self.find(|key| Topic::of(key).is_some_and(|topic| topics.contains(&topic))).unwrap_or(self.list.len())
         };
-        let (at, level) = match (name, self.find(|key| key == "decisionoutcome")) {
+        let (at, level) = match (Topic::of(&vocabulary::section_key(name)), self.find(|key| key == "decisionoutcome")) {
             // MADR keeps it inside Decision Outcome.
-            ("Consequences", Some(outcome)) => (outcome + 1, self.list[outcome].level + 1),
-            ("Context", _) => {
+            (Some(Topic::Consequences), Some(outcome)) => (outcome + 1, self.list[outcome].level + 1),
+            (Some(Topic::Context), _) => {
                 (self.list.iter().take_while(|section| vocabulary::is_header_section(&section.key)).count(), self.top)
             }
-            ("Decision", _) => (before(&[Topic::Consequences, Topic::Notes]), self.top),
+            (Some(Topic::Decision), _) => (before(&[Topic::Consequences, Topic::Notes]), self.top),
             _ => (before(&[Topic::Notes]), self.top),
         };
         let heading = self.skeleton.syntax().heading(level, name, &self.skeleton.text);

@@ -22,7 +22,7 @@ pub enum Origin {
     Policy,
 }
 
-const USUAL_SECTIONS: [&str; 3] = ["Context", "Decision", "Consequences"];
+const USUAL_SECTIONS: [Topic; 3] = [Topic::Context, Topic::Decision, Topic::Consequences];
 
 impl Composer<'_> {
     pub(super) fn skeleton(&self, path: &str) -> Skeleton {
@@ -85,8 +85,8 @@ impl Composer<'_> {
                 parts.push(source[source.line_at(block.span().start)].to_owned());
             }
         }
-        if keys.iter().all(|key| vocabulary::is_header_section(key)) {
-            parts.extend(USUAL_SECTIONS.map(|name| model.syntax().heading(2, name, source)));
+        if keys.iter().all(|key| vocabulary::is_header_section(key) || self.log.policy.dialect.field(key).is_some()) {
+            parts.extend(USUAL_SECTIONS.map(|topic| model.syntax().heading(2, self.section_name(topic), source)));
         }
         parts.join("\n\n") + "\n"
     }
@@ -124,6 +124,7 @@ impl Composer<'_> {
 
     fn is_usual(&self, field: &Field) -> bool {
         vocabulary::is_label(&field.key)
+            || self.log.policy.dialect.label(&field.key).is_some()
             || self.series.shares(|other| other.fields.iter().any(|same| same.key == field.key))
     }
 
@@ -137,12 +138,16 @@ impl Composer<'_> {
         }
         let title = syntax.heading(1, "Title", "");
         let field = |carrier: Carrier, name: &str| {
-            syntax.field(carrier, &words::capitalise(name), self.first_value(name), &title)
+            let label = words::capitalise(&self.manner.label(name, policy, carrier));
+            syntax.field(carrier, &label, &self.first_value(name), &title)
         };
         let mut parts = vec![title.clone()];
         match policy.metadata {
             Metadata::Frontmatter | Metadata::Any => {
-                parts.insert(0, keys::block(names.iter().map(|name| (*name, self.first_value(name)))));
+                let label = |name| self.manner.label(name, policy, Carrier::Frontmatter);
+                let pairs: Vec<(String, String)> =
+                    names.iter().map(|name| (label(name), self.first_value(name))).collect();
+                parts.insert(0, keys::block(pairs.iter().map(|(key, value)| (key.as_str(), value.as_str()))));
             }
             Metadata::Bold => {
                 let lines: Vec<String> = names.iter().map(|name| field(Carrier::Bold, name)).collect();
@@ -153,9 +158,12 @@ impl Composer<'_> {
             }
         }
         for name in self.policy_sections() {
-            parts.push(syntax.heading(2, name, &title));
-            if name.eq_ignore_ascii_case("status") {
-                parts.push("Proposed".to_owned());
+            if !self.is_status_section(name) {
+                parts.push(syntax.heading(2, name, &title));
+            } else if policy.sections.iter().any(|declared| declared == name) {
+                parts.extend([syntax.heading(2, name, &title), "Proposed".to_owned()]);
+            } else {
+                parts.push(field(Carrier::Section, "status"));
             }
         }
         parts.join("\n\n") + "\n"
@@ -166,26 +174,31 @@ impl Composer<'_> {
         let mut names: Vec<&str> =
             policy.sections.iter().chain(&policy.expected_sections).map(String::as_str).collect();
         if names.is_empty() {
-            names.extend(USUAL_SECTIONS);
+            names.extend(USUAL_SECTIONS.map(|topic| self.section_name(topic)));
         }
-        if policy.metadata == Metadata::Section
-            && !policy.sections.iter().any(|name| name.eq_ignore_ascii_case("status"))
-        {
+        if policy.metadata == Metadata::Section && !policy.sections.iter().any(|name| self.is_status_section(name)) {
             names.insert(0, "Status");
         }
         names
     }
 
-    fn first_value(&self, field: &str) -> &str {
+    fn is_status_section(&self, name: &str) -> bool {
+        let key = vocabulary::section_key(name);
+        vocabulary::STATUS_LABELS.contains(&self.log.policy.dialect.field(&key).unwrap_or(&key))
+    }
+
+    fn first_value(&self, field: &str) -> String {
         match field.to_lowercase().as_str() {
-            "status" => "proposed",
-            "version" => "1.0",
+            "status" => "proposed".to_owned(),
+            "version" => "1.0".to_owned(),
             _ => self.filler(),
         }
     }
 
-    pub(super) fn filler(&self) -> &str {
-        self.log.policy.filler.as_deref().unwrap_or("None recorded.")
+    pub(super) fn filler(&self) -> String {
+        let nothing = self.manner.speech.sections.nothing.first();
+        let stop = if nothing.starts_with(|c: char| c >= '\u{3000}') { "" } else { "." };
+        self.log.policy.filler.clone().unwrap_or_else(|| format!("{nothing}{stop}"))
     }
 }
 

@@ -66,6 +66,11 @@ impl Dialect {
         self.own_labels().iter().find(|label| label.field == field).map(|label| label.written.as_str())
     }
 
+    /// One of the team's words for `state`, in lower case.
+    pub fn word(&self, state: State) -> Option<&str> {
+        self.0.as_ref()?.states.iter().find(|(_, own)| *own == state).map(|(word, _)| word.as_str())
+    }
+
     /// The state whose longest word of the team's `text` opens with, and that word's length.
     pub fn opening_state(&self, text: &str) -> Option<(State, usize)> {
         let states = &self.0.as_ref()?.states;

@@ -2,14 +2,25 @@
 
 pub mod calendar;
 mod dialect;
+mod keys;
+mod language;
+pub mod languages;
 pub mod naming;
+mod phrases;
 pub mod prose;
 mod state;
+#[cfg(test)]
+mod tests;
 mod verb;
+
+use std::sync::LazyLock;
 
 use compact_str::CompactString;
 
 pub use dialect::Dialect;
+pub use keys::{Label, Labels, meaning};
+pub use language::Languages;
+pub use languages::Language;
 pub use state::State;
 pub use verb::Verb;
 
@@ -27,62 +38,28 @@ pub enum Basis {
 
 // Labels and section names are folded: lower case, letters and digits only.
 
-pub const STATUS_LABELS: &[&str] = &[
-    "status",
-    "estado",
-    "statut",
-    "ステータス",
-    "状態",
-    "状态",
-    "adrstatus",
-    "decisionstatus",
-    "currentstatus",
-    "état",
-    "estatus",
-    "situação",
-];
+pub const STATUS_LABELS: &Labels = &Labels(Label::Status);
 /// These mean the status only where the value opens with a state.
-pub const OTHER_STATUS_LABELS: &[&str] = &["state", "statusdate", "statusanddate"];
-pub const DATE_LABELS: &[&str] = &["date", "fecha", "datum", "日付", "日期", "decisiondate"];
+pub const OTHER_STATUS_LABELS: &Labels = &Labels(Label::OtherStatus);
+pub const DATE_LABELS: &Labels = &Labels(Label::Date);
 /// These date a record only where it has no plain date and the value reads as one.
-#[rustfmt::skip]
-pub const OTHER_DATE_LABELS: &[&str] = &[
-    "datedecided", "decided", "decidedon", "dateaccepted", "data", "created", "createdat", "createdon", "datecreated",
-    "creationdate", "lastmodified", "lastupdated", "updated",
-];
+pub const OTHER_DATE_LABELS: &Labels = &Labels(Label::OtherDate);
+pub const PEOPLE_LABELS: &Labels = &Labels(Label::People);
 pub const ID_LABELS: &[&str] = &["id", "number", "num", "adr"];
-#[rustfmt::skip]
-pub const PEOPLE_LABELS: &[&str] = &[
-    "deciders", "decisionmakers", "consulted", "informed", "author", "authors", "owner", "owners", "reviewers", "approvers",
-    "stakeholders", "participants",
-];
-const HEADER_SECTIONS: &[&str] = &[
-    "metadata",
-    "meta",
-    "header",
-    "documentinformation",
-    "tags",
-    "version",
-    "title",
-    "technicalstory",
-    "tableofcontents",
-    "contents",
-    "supersedes",
-    "supersededby",
-];
+
+const HEADER_SECTIONS: &[Label] = &[Label::Status, Label::Date, Label::People, Label::Header];
 
 /// Whether a heading's section is part of the header rather than content.
 pub fn is_header_section(key: &str) -> bool {
-    [STATUS_LABELS, DATE_LABELS, PEOPLE_LABELS, HEADER_SECTIONS, &OTHER_STATUS_LABELS[1..]]
-        .iter()
-        .any(|labels| labels.contains(&key))
+    meaning(key).is_any(HEADER_SECTIONS)
 }
 
 /// Whether a folded key is one that a header gives a value for.
 pub fn is_label(key: &str) -> bool {
-    is_header_section(key)
-        || [OTHER_STATUS_LABELS, OTHER_DATE_LABELS].iter().any(|labels| labels.contains(&key))
-        || Verb::of_key(key).is_some()
+    let meaning = meaning(key);
+    meaning.is_any(HEADER_SECTIONS)
+        || meaning.is_any(&[Label::OtherStatus, Label::OtherDate, Label::Reason])
+        || meaning.verb.is_some()
 }
 
 #[rustfmt::skip]
@@ -136,15 +113,13 @@ const NOTHING_OPENINGS: &[&str] = &["none", "nothing"];
 pub fn is_nothing(value: &str) -> bool {
     let folded = words::fold(&value[..value.floor_char_boundary(40)]);
     NOTHING_VALUES.contains(&folded.as_str())
+        || meaning(&folded).is(Label::Nothing)
         || words::split(value).next().is_some_and(|first| prose::is_one_of(first, NOTHING_OPENINGS))
 }
 
 /// Headings under which a settled record may grow.
-#[rustfmt::skip]
-pub const AMENDMENT_WORDS: &[&str] = &[
-    "amendment", "amendments", "amended", "addendum", "addenda", "update", "updates", "updated", "changelog", "notes", "note",
-    "history", "revision", "revisions", "errata", "erratum", "postscript", "correction", "clarification",
-];
+pub static AMENDMENT_WORDS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| languages::ALL.iter().flat_map(|language| language.amendment.iter()).collect());
 
 /// What a section is about, whatever it is called.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -159,31 +134,15 @@ pub enum Topic {
     Notes,
 }
 
-#[rustfmt::skip]
-const TOPICS: &[(Topic, &[&str])] = &[
-    (Topic::Context, &[
-        "context", "contextandproblemstatement", "contextproblemstatement", "contextandproblem", "background", "problem",
-        "problemstatement", "motivation", "contexto", "contexte", "kontext", "コンテキスト", "背景",
-    ]),
-    (Topic::Decision, &[
-        "decision", "decisionoutcome", "decisions", "thedecision", "solution", "proposedsolution", "proposeddecision", "decisión", "décision",
-        "entscheidung", "decisão", "決定", "決定事項", "决策",
-    ]),
-    (Topic::Options, &[
-        "consideredoptions", "optionsconsidered", "options", "alternatives", "alternativesconsidered", "consideredalternatives",
-    ]),
-    (Topic::Rationale, &["rationale", "justification", "reasoning"]),
-    (Topic::Consequences, &[
-        "consequences", "tradeoffs", "implications", "consecuencias", "conséquences", "konsequenzen", "consequências", "結果", "影響",
-    ]),
-    (Topic::Confirmation, &["confirmation", "validation", "compliance"]),
-    (Topic::Constraints, &["constraints"]),
-    (Topic::Notes, &["notes"]),
-];
-
 impl Topic {
+    #[rustfmt::skip]
+    const ALL: [Topic; 8] = [
+        Topic::Context, Topic::Decision, Topic::Options, Topic::Rationale, Topic::Consequences, Topic::Confirmation,
+        Topic::Constraints, Topic::Notes,
+    ];
+
     pub fn of(key: &str) -> Option<Topic> {
-        TOPICS.iter().find(|(_, keys)| keys.contains(&key)).map(|(topic, _)| *topic)
+        meaning(key).topic
     }
 }
 
@@ -196,13 +155,29 @@ pub fn section_key(heading: &str) -> CompactString {
 
 /// Where the label of a heading such as `Status: Accepted` or `Status (Accepted)` ends and its value starts.
 pub fn inline_value(heading: &str) -> Option<(usize, usize)> {
-    // Searching bytes is faster, and both long dashes start with 0xE2.
-    let at = heading.bytes().position(|byte| matches!(byte, b':' | b'(' | b'-' | 0xE2))?;
+    // Searching bytes is faster. Both long dashes start with 0xE2, and the full-width colon with 0xEF.
+    let at = heading.bytes().position(|byte| matches!(byte, b':' | b'(' | b'-' | 0xE2 | 0xEF))?;
     let (label, rest) = heading.split_at(at);
     let mark = rest.chars().next()?;
     // The hyphen in `Trade-offs` ends no label.
-    let ends_label = mark == ':' || (label.ends_with(' ') && "(-–—".contains(mark));
+    let ends_label = matches!(mark, ':' | '：') || (label.ends_with(' ') && "(-–—".contains(mark));
     (ends_label && label.contains(char::is_alphabetic)).then_some((at, at + mark.len_utf8()))
+}
+
+/// Whether a word that starts with this letter needs no space after it, as in Chinese, Japanese and Korean.
+fn is_unspaced(letter: char) -> bool {
+    letter >= '\u{3000}'
+}
+
+/// A letter in lower case. Turkish pairs `i` with `İ` and `ı` with `I`, so all four are one; and `ё` is often typed `е`.
+#[inline]
+fn plain_letter(letter: char) -> char {
+    match letter {
+        _ if letter.is_ascii() => letter.to_ascii_lowercase(),
+        'İ' | 'ı' => 'i',
+        'ё' | 'Ё' => 'е',
+        _ => letter.to_lowercase().next().unwrap_or(letter),
+    }
 }
 
 /// The length of `phrase` at the start of `text`, ignoring case, where it ends with a word.
@@ -210,7 +185,7 @@ pub fn inline_value(heading: &str) -> Option<(usize, usize)> {
 pub fn match_phrase(text: &str, phrase: &str) -> Option<usize> {
     // Nearly every call ends here.
     let (first, wanted) = (text.as_bytes().first()?, phrase.as_bytes().first()?);
-    if first.is_ascii() && first.to_ascii_lowercase() != *wanted {
+    if first.is_ascii() && wanted.is_ascii() && first.to_ascii_lowercase() != *wanted {
         return None;
     }
     let mut chars = text.char_indices();
@@ -218,17 +193,14 @@ pub fn match_phrase(text: &str, phrase: &str) -> Option<usize> {
         let (_, found) = chars.next()?;
         let same = match wanted {
             ' ' => found.is_whitespace() || found == '-' || found == '_',
-            _ if found.is_ascii() => found.to_ascii_lowercase() == wanted,
-            _ => found.to_lowercase().eq([wanted]),
+            _ => plain_letter(found) == plain_letter(wanted),
         };
         if !same {
             return None;
         }
     }
-    // Japanese and Chinese put no space after a word.
-    let is_unspaced = phrase.chars().next().is_some_and(|c| c >= '\u{3000}');
     match chars.next() {
-        Some((_, next)) if next.is_alphanumeric() && !is_unspaced => None,
+        Some((_, next)) if next.is_alphanumeric() && !phrase.starts_with(is_unspaced) => None,
         next => Some(next.map_or(text.len(), |(at, _)| at)),
     }
 }

@@ -1,10 +1,8 @@
 //! The states of a record, their spellings, and the moves between them.
 
-use std::sync::LazyLock;
-
 use serde::Serialize;
 
-use super::match_phrase;
+use super::phrases;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,7 +20,13 @@ impl State {
         [State::Proposed, State::Accepted, State::Rejected, State::Deprecated, State::Superseded];
 
     pub fn name(self) -> &'static str {
-        self.spellings()[0]
+        match self {
+            State::Proposed => "proposed",
+            State::Accepted => "accepted",
+            State::Rejected => "rejected",
+            State::Deprecated => "deprecated",
+            State::Superseded => "superseded",
+        }
     }
 
     pub fn named(name: &str) -> Option<State> {
@@ -31,23 +35,12 @@ impl State {
 
     /// The state whose spelling `text` opens with, and that spelling's length.
     pub fn opening(text: &str) -> Option<(State, usize)> {
-        /// By first letter, with all other scripts under the last.
-        static SPELLINGS: LazyLock<[Vec<(State, &str)>; 27]> = LazyLock::new(|| {
-            let mut by_initial = [const { Vec::new() }; 27];
-            for state in State::ALL {
-                for spelling in state.spellings() {
-                    by_initial[initial(spelling)].push((state, *spelling));
-                }
-            }
-            by_initial
-        });
-        fn initial(text: &str) -> usize {
-            text.bytes()
-                .next()
-                .filter(u8::is_ascii_alphabetic)
-                .map_or(26, |letter| usize::from(letter.to_ascii_lowercase() - b'a'))
-        }
-        SPELLINGS[initial(text)].iter().find_map(|(state, spelling)| Some((*state, match_phrase(text, spelling)?)))
+        phrases::opening_state(text)
+    }
+
+    /// The state that the whole of `word` spells, in any language.
+    pub fn spelled(word: &str) -> Option<State> {
+        phrases::spellings_of(word).next().map(|spelling| spelling.meaning)
     }
 
     pub fn is_retired(self) -> bool {
@@ -78,38 +71,17 @@ impl State {
         }
     }
 
-    /// Lower case, the state's own name first. A space also matches `-` and `_`.
-    #[rustfmt::skip]
-    pub fn spellings(self) -> &'static [&'static str] {
-        match self {
-            State::Proposed => &[
-                "proposed", "draft", "pending", "in review", "provisional", "open", "under review", "review", "proposal",
-                "in discussion", "under discussion", "propuesto", "propuesta", "borrador", "pendiente", "proposé", "proposée",
-                "brouillon", "en attente", "vorgeschlagen", "entwurf", "vorschlag", "offen", "proposto", "proposta", "rascunho",
-                "pendente", "en revisión", "em revisão", "承認待ち", "提案", "下書き", "草案", "検討中", "レビュー中", "提议",
-            ],
-            State::Accepted => &[
-                "accepted", "approved", "implemented", "active", "adopted", "decided", "final", "implementable", "ratified",
-                "agreed", "amended", "vigente", "aceptado", "aceptada", "aprobado", "aprobada", "implementado", "implementada", "accepté",
-                "acceptée", "approuvé", "approuvée", "adopté", "adoptée", "validé", "validée", "akzeptiert", "angenommen",
-                "genehmigt", "beschlossen", "entschieden", "umgesetzt", "aceito", "aceita", "aceite", "aprovado", "aprovada",
-                "承認", "採用", "採択", "受理", "決定", "已接受", "已采纳",
-            ],
-            State::Rejected => &[
-                "rejected", "declined", "withdrawn", "abandoned", "rechazado", "rechazada", "descartado", "descartada", "rejeté", "rejetée", "refusé",
-                "refusée", "abgelehnt", "verworfen", "rejeitado", "rejeitada", "却下", "不採用", "棄却", "否決", "已拒绝",
-            ],
-            State::Deprecated => &[
-                "deprecated", "retired", "obsolete", "reverted", "obsoleted", "obsoleto", "obsoleta", "deprecado", "deprecada",
-                "déprécié", "dépréciée", "obsolète", "veraltet", "depreciado", "depreciada", "descontinuado", "descontinuada",
-                "非推奨", "廃止", "已弃用", "已废弃",
-            ],
-            State::Superseded => &[
-                "superseded", "superceded", "replaced", "reemplazado", "reemplazada", "sustituido", "sustituida", "remplacé",
-                "remplacée", "ersetzt", "abgelöst", "überholt", "supersedido", "superado", "substituído", "substituída", "substituido", "substituida", "置換",
-                "置き換え", "已取代",
-            ],
-        }
+    pub fn spellings(self) -> Spellings {
+        Spellings(self)
+    }
+}
+
+/// The words for one state, in all languages.
+pub struct Spellings(State);
+
+impl Spellings {
+    pub fn contains(&self, word: &&str) -> bool {
+        State::spelled(word) == Some(self.0)
     }
 }
 

@@ -3,9 +3,12 @@
 use compact_str::CompactString;
 use foldhash::HashMap;
 
+use super::speech::Speech;
 use super::vote::{self, commonest};
 use crate::base::words;
 use crate::config::{Metadata, Policy};
+use crate::document::vocabulary::languages::UNLISTED;
+use crate::document::vocabulary::{Language, Languages, STATUS_LABELS};
 use crate::document::{Document, State, Status, date};
 use crate::log::Record;
 use crate::markup::Carrier;
@@ -27,6 +30,10 @@ pub struct Manner {
     carriers: HashMap<CompactString, Carrier>,
     status_carrier: Option<Carrier>,
     pub date: Option<DatePlace>,
+    pub speech: Speech,
+    /// The languages of the usual labels, where records have them.
+    status_label: Option<&'static Language>,
+    date_label: Option<&'static Language>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -43,7 +50,14 @@ impl Manner {
     pub(super) fn learn(records: &[Record], policy: &Policy) -> Manner {
         let latest: Vec<&Record> = records.iter().rev().take(SAMPLED_RECORDS).collect();
         let documents = || latest.iter().map(|record| &*record.document);
+        let speech = Speech::learn(&documents().collect::<Vec<_>>(), policy);
+        let keys = documents().flat_map(|document| &document.fields).map(|field| field.key.as_str());
+        let status_key = commonest(keys.filter(|key| STATUS_LABELS.contains(key)));
+        let date_key = commonest(documents().filter_map(Document::date_field).map(|field| field.key.as_str()));
         let mut manner = Manner {
+            speech,
+            status_label: status_key.and_then(|key| Languages::of_key(key).nearest(speech.sections)),
+            date_label: date_key.and_then(|key| Languages::of_key(key).nearest(speech.sections)),
             status_carrier: commonest(documents().filter_map(Document::status).map(|status| status.carrier)),
             date: commonest(documents().filter_map(date_place)),
             ..Manner::default()
@@ -51,7 +65,9 @@ impl Manner {
         for state in State::ALL {
             let alike: Vec<&Document> =
                 latest.iter().filter(|record| record.state == Some(state)).map(|record| &*record.document).collect();
-            manner.words.extend(plainest_word(&alike, state, policy).map(|word| (state, word.to_owned())));
+            manner
+                .words
+                .extend(plainest_word(&alike, state, policy, speech.states).map(|word| (state, word.to_owned())));
             let sign = commonest(alike.iter().filter_map(|document| Some(sign(document, document.status()?))));
             manner.signs.extend(sign.map(|sign| (state, sign.to_owned())));
         }
@@ -72,23 +88,64 @@ impl Manner {
 
     /// The word for `state`. It is in the letter case of the word that it `replaces`, else in the log's.
     pub fn word(&self, state: State, policy: &Policy, carrier: Carrier, replaces: Option<&str>) -> String {
-        let usual = self.words.get(&state).filter(|_| policy.states.is_empty());
-        let word = usual.map_or(policy.word_for(state), String::as_str);
+        let word = self.uncased_word(state, policy);
+        let language = self.language_of(word);
         if let Some(declared) = policy.cased(word) {
             return declared;
         }
         let is_in_frontmatter = carrier == Carrier::Frontmatter;
         let is_lower = match replaces {
-            Some(old) if is_capitals(old) => return word.to_uppercase(),
+            Some(old) if is_capitals(old) => return language.upper(word),
             Some(old) => old.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_lowercase),
             None => self.is_lower.get(&is_in_frontmatter).copied().unwrap_or(is_in_frontmatter),
         };
         if is_lower {
-            word.to_lowercase()
+            language.lower(word)
         } else if replaces.is_some() && is_capitals(word) {
-            words::capitalise(&word.to_lowercase())
+            language.capitalise(&language.lower(word))
         } else {
-            words::capitalise(word)
+            language.capitalise(word)
+        }
+    }
+
+    /// The declared word, else the one in use, else that of the log's language.
+    fn uncased_word<'a>(&'a self, state: State, policy: &'a Policy) -> &'a str {
+        let known =
+            if policy.states.is_empty() { self.words.get(&state).map(String::as_str) } else { policy.word_for(state) };
+        if let Some(word) = known {
+            return word;
+        }
+        let model = self.words.get(&State::Accepted).or(self.words.get(&State::Proposed)).map_or("", String::as_str);
+        let speaks_own_words =
+            !self.speech.states.is_listed() || (!model.is_empty() && State::spelled(model).is_none());
+        match policy.dialect.word(state) {
+            Some(own) if speaks_own_words => own,
+            _ => self.speech.states.word_like(state, model),
+        }
+    }
+
+    /// The language of a word for a state, which for a team's own word is none of those listed.
+    pub fn language_of(&self, word: &str) -> &'static Language {
+        Languages::of_state(word).nearest(self.speech.states).unwrap_or(&UNLISTED)
+    }
+
+    /// What the log calls the field `name`. It is in lower case, unless it is the team's own label.
+    pub fn label(&self, name: &str, policy: &Policy, carrier: Carrier) -> String {
+        if let Some(own) = policy.dialect.label(&words::fold(name)) {
+            return own.to_owned();
+        }
+        // Sites and other tools read the frontmatter, so its keys are English until the log shows otherwise.
+        let unseen = if carrier == Carrier::Frontmatter { Language::english() } else { self.speech.states };
+        match name {
+            "status" => self.status_label.unwrap_or(unseen).status.first().to_lowercase(),
+            "date" => self.date_label.unwrap_or(unseen).date_label().to_lowercase(),
+            "reason" => unseen.reason.first().to_lowercase(),
+            "supersedes" if carrier == Carrier::Frontmatter => self
+                .status_label
+                .filter(|language| language.status.first() != "Status")
+                .map_or(name.to_owned(), |language| language.supersedes.first().replace(' ', "-")),
+            "supersedes" => unseen.supersedes.first().to_owned(),
+            _ => name.to_owned(),
         }
     }
 
@@ -117,10 +174,18 @@ fn is_capitals(word: &str) -> bool {
 
 /// Of the words in use for a state, the one that claims least: "Accepted" rather than "Implemented". A log that only
 /// ever says "Approved" keeps saying it.
-fn plainest_word<'a>(documents: &[&'a Document], state: State, policy: &Policy) -> Option<&'a str> {
-    let rank = |word: &str| match state.spellings().iter().position(|known| words::fold(known) == words::fold(word)) {
-        None if policy.own_state(word) == Some(state) => Some(usize::MAX),
-        rank => rank,
+fn plainest_word<'a>(
+    documents: &[&'a Document],
+    state: State,
+    policy: &Policy,
+    language: &Language,
+) -> Option<&'a str> {
+    let rank = |word: &str| {
+        let key = words::fold(&language.lower(word));
+        match language.spellings(state).iter().position(|known| words::fold(known) == key) {
+            None if policy.own_state(word).or_else(|| State::spelled(word)) == Some(state) => Some(usize::MAX),
+            rank => rank,
+        }
     };
     let used: Vec<&str> =
         documents.iter().filter_map(|document| document.status()).map(|status| &*status.word).collect();

@@ -6,6 +6,7 @@ mod manner;
 pub mod names;
 pub mod sections;
 mod series;
+mod speech;
 mod template;
 mod vote;
 

@@ -1,0 +1,163 @@
+//! Finds the state or the verb that a text opens with, in any language.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use super::languages::{ALL, Language};
+use super::{State, Verb, is_label, is_unspaced, match_phrase, plain_letter};
+use crate::base::words;
+
+/// How far into a status its verb may stand, after the successor's title.
+const MAX_STATUS_BYTES: usize = 300;
+/// How far past a state a denial may stand, as in `承認されていない`.
+const MAX_ENDING_BYTES: usize = 30;
+
+pub struct Spelling<T> {
+    text: Cow<'static, str>,
+    pub meaning: T,
+    /// Its language's place in [`ALL`].
+    pub language: usize,
+}
+
+/// Spellings by their first two letters.
+struct Table<T>(HashMap<[char; 2], Vec<Spelling<T>>>);
+
+fn initials(text: &str) -> Option<[char; 2]> {
+    let mut letters = text.chars().map(|c| if c.is_alphanumeric() { plain_letter(c) } else { ' ' });
+    Some([letters.next()?, letters.next()?])
+}
+
+impl<T> Table<T> {
+    fn of(phrases: fn(&'static Language) -> Vec<(T, Cow<'static, str>)>) -> Table<T> {
+        let mut by_initials: HashMap<[char; 2], Vec<Spelling<T>>> = HashMap::default();
+        for (language, table) in ALL.iter().enumerate() {
+            for (meaning, text) in phrases(table) {
+                if let Some(initials) = initials(&text) {
+                    by_initials.entry(initials).or_default().push(Spelling { text, meaning, language });
+                }
+            }
+        }
+        Table(by_initials)
+    }
+
+    /// The spellings that `text` opens with, each with its length there.
+    fn matches<'a>(&'a self, text: &str) -> impl Iterator<Item = (&'a Spelling<T>, usize)> {
+        let candidates = initials(text).and_then(|initials| self.0.get(&initials)).map_or(&[][..], Vec::as_slice);
+        candidates.iter().filter_map(move |spelling| Some((spelling, match_phrase(text, &spelling.text)?)))
+    }
+
+    fn longest(&self, text: &str) -> Option<(&Spelling<T>, usize)> {
+        self.matches(text).max_by_key(|(_, length)| *length)
+    }
+}
+
+static STATES: LazyLock<Table<State>> = LazyLock::new(|| Table::of(states_of));
+static VERBS: LazyLock<Table<Verb>> = LazyLock::new(|| Table::of(verbs_of));
+
+fn states_of(language: &Language) -> Vec<(State, Cow<'static, str>)> {
+    let mut phrases = Vec::with_capacity(64);
+    for state in State::ALL {
+        phrases.extend(language.spellings(state).iter().map(|word| (state, word.into())));
+    }
+    phrases
+}
+
+pub fn verbs_of(language: &Language) -> Vec<(Verb, Cow<'static, str>)> {
+    let mut phrases = Vec::with_capacity(64);
+    for verb in Verb::ALL {
+        phrases.extend(language.verbs(verb).iter().map(|phrase| (verb, phrase.into())));
+    }
+    for word in language.superseded.iter() {
+        phrases.extend(language.by.iter().map(|by| (Verb::SupersededBy, [word, " ", by].concat().into())));
+    }
+    phrases
+}
+
+/// The entries that spell exactly `word` as a state.
+pub fn spellings_of(word: &str) -> impl Iterator<Item = &'static Spelling<State>> {
+    STATES.matches(word).filter(|(_, length)| *length == word.len()).map(|(spelling, _)| spelling)
+}
+
+pub fn opening_verb(text: &str) -> Option<(Verb, usize)> {
+    let (spelling, length) = VERBS.longest(text)?;
+    // The German `Ersetzt` is a state too, unless a record follows.
+    if spelling.language != 0 && spellings_of(&text[..length]).next().is_some() && !names_record(&text[length..]) {
+        return None;
+    }
+    Some((spelling.meaning, length))
+}
+
+/// Whether what follows a word is its object: anything after a colon, or else an id or a number that is no date.
+fn names_record(rest: &str) -> bool {
+    let rest = rest.trim_start();
+    if let Some(value) = rest.strip_prefix([':', '：']) {
+        return !value.trim().is_empty();
+    }
+    let Some(first) = rest.split_whitespace().next() else { return false };
+    let is_date = first.split(['-', '.', '/']).filter(|part| part.starts_with(char::is_numeric)).count() >= 3;
+    words::strip_prefix_ignore_case(first, "adr").is_some() || (first.starts_with(char::is_numeric) && !is_date)
+}
+
+pub fn opening_state(text: &str) -> Option<(State, usize)> {
+    let found = STATES.longest(text);
+    if let Some((spelling, length)) = found
+        && (length == text.len() || spelling.language == 0)
+    {
+        return Some((spelling.meaning, length));
+    }
+    if let Some((verb, length)) = VERBS.longest(text)
+        && is_partial_supersession(verb)
+    {
+        return Some((State::Accepted, length));
+    }
+    let Some((spelling, length)) = found else {
+        return around_successor(text).map(|length| (State::Superseded, length));
+    };
+    let supersedes = opening_verb(text).is_some_and(|(verb, end)| verb == Verb::Supersedes && end >= length);
+    let is_other_word = text.starts_with(is_unspaced) && is_changed_by_ending(text, length);
+    (!supersedes && !is_other_word).then_some((spelling.meaning, length))
+}
+
+/// As `delvis ersatt av` is, which leaves a record accepted. English has a grammar of its own for this.
+fn is_partial_supersession(verb: &Spelling<Verb>) -> bool {
+    verb.language != 0
+        && verb.meaning == Verb::AmendedBy
+        && ALL[verb.language].superseded.iter().any(|word| verb.text.contains(word))
+}
+
+/// Where words run on without spaces, a state may be the start of its denial, or of a label such as `承認者`.
+fn is_changed_by_ending(text: &str, length: usize) -> bool {
+    let rest = &text[length..];
+    let rest = &rest[..rest.floor_char_boundary(MAX_ENDING_BYTES)];
+    let ending = rest.split(|c: char| !c.is_alphabetic() && c != ' ').next().unwrap_or("").trim_end();
+    if ending.is_empty() {
+        return false;
+    }
+    let joined = ending.split(' ').next().unwrap_or("");
+    let mut denials = ALL.iter().flat_map(|language| language.denials.iter());
+    denials.any(|denial| joined.contains(denial) || ending.trim_start().starts_with(denial))
+        || is_label(&words::fold(&text[..length + ending.len()]))
+}
+
+/// The length of a status such as `已被 ADR-5 取代`, whose verb follows the successor.
+fn around_successor(text: &str) -> Option<usize> {
+    let text = &text[..text.floor_char_boundary(MAX_STATUS_BYTES)];
+    if text.is_ascii() || !text.contains(|c: char| !c.is_ascii() && c.is_alphabetic()) {
+        return None;
+    }
+    let sentence = text.split(['。', '\n']).next()?;
+    ALL.iter().find_map(|language| language.around.iter().find_map(|form| match_around(sentence, form, language)))
+}
+
+fn match_around(text: &str, form: &str, language: &Language) -> Option<usize> {
+    let (before, after) = form.split_once("{}")?;
+    let (successor, rest) = text.strip_prefix(before.trim_end())?.split_once(after.trim_start())?;
+    let successor = successor.trim();
+    let is_partial = |word: &str| successor.starts_with(word) || successor.ends_with(word) || rest.contains(word);
+    if successor.is_empty() || rest.starts_with(char::is_alphabetic) || language.in_part.iter().any(is_partial) {
+        return None;
+    }
+    Some(text.len() - rest.len())
+}
