@@ -124,5 +124,5 @@ fn a_teams_own_words_work_in_every_carrier() {
 fn a_mistake_under_labels_is_shown_at_its_line() {
     let repo = Repo::with_log();
     repo.configure("labels: {hali: staus}");
-    repo.run("check").exits(2).says("expected `status`").says(".adrgate.yml:2");
+    repo.run("check").exits(2).says("did you mean `status`").says(".adrgate.yml:2");
 }

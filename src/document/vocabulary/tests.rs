@@ -32,7 +32,7 @@ fn each_section_and_verb_has_one_meaning() {
         }
         for (verb, phrase) in phrases::verbs_of(language) {
             assert_eq!(Verb::of_key(&words::fold(&phrase)), Some(verb), "{phrase}");
-            assert_eq!(Verb::opening(&format!("{phrase} ADR-2")), Some((verb, phrase.len())), "{phrase}");
+            assert_eq!(Verb::opening(&format!("{phrase} 2")), Some((verb, phrase.len())), "{phrase}");
         }
     }
 }

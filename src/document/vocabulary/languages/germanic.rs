@@ -13,7 +13,7 @@ pub const GERMAN: Language = Language {
         aktiv, implementiert, bestätigt",
     ),
     rejected: Words("abgelehnt, verworfen, zurückgezogen, zurückgewiesen"),
-    deprecated: Words("veraltet, obsolet, abgekündigt, hinfällig, außer kraft"),
+    deprecated: Words("veraltet, obsolet, abgekündigt, hinfällig, außer kraft, ausser kraft"),
     superseded: Words("ersetzt, abgelöst, überholt, abgeloest, ueberholt"),
     by: Words("durch, von"),
     formerly: "zuvor",
