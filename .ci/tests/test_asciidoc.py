@@ -114,7 +114,7 @@ class Written(Scratch):
         self.call("adrgate", "index")
         self.call("adrgate", "new", TITLE, "--supersedes", "2", *filled)
         self.call("adrgate", "accept", "4")
-        self.call("adrgate", "new", "Run `a -> b`", *filled)
+        self.call("adrgate", "new", "Run `a -> b` on `Vec`s", *filled)
         self.call("adrgate", "reject", "5", "--reason", "Too early.")
         self.call("adrgate", "supersede", "1", "--by", "3")
         self.call("adrgate", "renumber", "4", "--to", "6")

@@ -8,8 +8,9 @@ use crate::markup::build::Look;
 
 /// Marks that lie inside this many others are text.
 const MAX_DEPTH: usize = 8;
-/// The longest `[.role]`, `[[id]]` or `&entity;` that is looked for.
+/// The longest `[.role]` or `[[id]]` that is looked for.
 const MAX_SHORT_BYTES: usize = 120;
+const MAX_ENTITY_BYTES: usize = 10;
 const MARKS: &[u8; 5] = b"*_`#+";
 
 /// The bytes at which something other than plain text may stand.
@@ -169,7 +170,7 @@ impl Reader<'_> {
 
     fn entity(&mut self, scan: &mut Scan, at: usize) {
         let rest = &self.text[at + 1..scan.span.end];
-        let Some(length) = short_length(rest, b';') else { return };
+        let Some(length) = rest.bytes().take(MAX_ENTITY_BYTES).position(|byte| byte == b';') else { return };
         let Some(c) = character(&rest[..length]) else { return };
         let span = at..at + length + 2;
         self.take(scan, span.clone());

@@ -93,6 +93,11 @@ fn a_cross_reference_finds_a_source_with_either_extension() {
 }
 
 #[test]
+fn typed_code_may_touch_a_word() {
+    assert_eq!(AsciiDoc.typed("Use `Vec`s and `a->b`: all"), "Use ``Vec``s and `+a->b+`: all");
+}
+
+#[test]
 fn sections_have_automatic_and_chosen_ids() {
     let body = read(":idprefix: s-\n:idseparator: -\n\n== Why not?\n\n[#mine]\n== Why not?\n");
     let anchors = AsciiDoc.anchors(&body, &["Why not?", "Why not?"]);

@@ -29,6 +29,23 @@ impl Write for AsciiDoc {
         format!("`{escaped}`")
     }
 
+    fn typed(&self, text: &str) -> String {
+        let pieces: Vec<&str> = text.split('`').collect();
+        if pieces.len().is_multiple_of(2) {
+            return escape(text);
+        }
+        let mut source = escape(pieces[0]);
+        for pair in pieces[1..].chunks(2) {
+            let (code, after) = (self.code(pair[0]), escape(pair[1]));
+            // Single backticks mark code only at the edges of words.
+            let touches = |c: char| line::is_word(c) || ";:}\"'".contains(c);
+            let is_joined = source.ends_with(touches) || after.starts_with(|c| touches(c) && !";:".contains(c));
+            let mark = if is_joined && code.starts_with('`') { "`" } else { "" };
+            source.extend([mark, &code, mark, &after]);
+        }
+        source
+    }
+
     fn link(&self, inline: &str, destination: &str) -> String {
         // With `=` in it, a label is read as a list of attributes.
         let label = if inline.contains("`+") { inline.to_owned() } else { inline.replace('=', "&#61;") };
