@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::passage::{self, Passage, Role};
+use super::passage::{self, Passage};
 use crate::base::{Bounds, Span};
 
 #[derive(Debug, Default)]
@@ -92,14 +92,6 @@ impl Block {
 }
 
 impl Body {
-    /// A body that is one level-1 heading, whose words are `text[words]`.
-    pub(super) fn of_title(text: &str, words: Span) -> Body {
-        let title = &text[words.clone()];
-        let passage = Passage { role: Role::Heading, heading: Some(0), ..Passage::verbatim(title, words.clone()) };
-        let headline = Headline { level: 1, span: words, text: title.trim().into(), anchor: None };
-        Body { headlines: vec![headline], passages: vec![passage], ..Body::default() }
-    }
-
     /// The block that holds the byte at `at`.
     pub fn block_at(&self, at: usize) -> Option<&Block> {
         let next = self.blocks.get(self.blocks.partition_point(|block| block.span().end <= at));
