@@ -234,7 +234,7 @@ impl Catalog {
     pub fn is_log_matter(&self, path: &str) -> bool {
         let is_record_like = || self.record_at(path).is_some() || Name::of(path).says_record();
         self.log_at(path).is_some_and(|log| {
-            !self.logs[log].dir.is_empty() && self.logs[log].found != discover::How::RecordNames || is_record_like()
+            !self.logs[log].dir.is_empty() && !self.logs[log].found.shares_its_folder() || is_record_like()
         })
     }
 }
