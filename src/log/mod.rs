@@ -27,7 +27,7 @@ pub use tip::Tip;
 
 use crate::base::{Place, Span, paths, words};
 use crate::config::{OtherNames, Policy, Settings};
-use crate::document::id::Id;
+use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::document::{Document, State};
 use crate::markup::Link;
@@ -130,7 +130,15 @@ impl Record {
 
     /// Its title without its id, where it has one.
     pub fn title(&self) -> Option<&str> {
-        self.document.title.as_ref().map(|title| title.text.as_str()).filter(|title| !title.is_empty())
+        let title = self.document.title.as_ref()?;
+        let words = title.text[self.bare_title_number().map_or(0, |number| number.end)..].trim_start();
+        (!words.is_empty()).then_some(words)
+    }
+
+    /// The `5` of the title `5 Add a cache`, if this is record 5.
+    pub fn bare_title_number(&self) -> Option<Written> {
+        let written = self.document.title.as_ref()?.bare_number()?;
+        (written.number == self.id.as_ref()?.number).then_some(written)
     }
 
     pub fn title_key(&self) -> Option<CompactString> {

@@ -85,7 +85,9 @@ fn learned(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding
         Some(finding(record, &problem).level(level).detail(detail).help(help))
     };
     if names::name_kind(name) != Some(kind.value) {
-        return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), kind.level, "scheme");
+        // A draft has no number yet, on purpose.
+        let level = if name.is_draft() { Level::Warning } else { kind.level };
+        return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), level, "scheme");
     }
     let prefix = names::written_prefix(name).unwrap_or("");
     if let Some(usual) = &habits.prefix

@@ -100,3 +100,18 @@ fn commands_edit_the_state_in_a_site_component() {
     assert_eq!(repo.listed("status"), ["superseded", "accepted", "proposed"]);
     repo.finds("--base main", &[]);
 }
+
+#[test]
+fn a_new_title_opens_with_a_bare_number_as_the_others_do() {
+    let repo = log_with("Status: Accepted\n\n");
+    repo.ok("new 'Add a cache'");
+    repo.holds(FOUR, "# 4 Add a cache\n");
+    assert_eq!(repo.listed("title"), ["Use postgres", "Use a queue", "Use rust", "Add a cache"]);
+}
+
+#[test]
+fn the_name_of_a_draft_only_warns() {
+    let repo = Repo::with_log();
+    repo.write("docs/adr/adr-draft-caches.md", record("Add caches", "proposed")).stage();
+    repo.ok("check --staged").says("warning[bad-filename]");
+}

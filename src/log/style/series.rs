@@ -120,6 +120,9 @@ impl<'a> Series<'a> {
 
 fn title_lead(model: &Record, number: u64) -> Option<String> {
     let title = model.document.title.as_ref()?;
+    if let Some(bare) = model.bare_title_number() {
+        return Some(bare.respell(number) + " ");
+    }
     let Some((id, _)) = title.claim.as_deref() else { return Some(String::new()) };
     let lead = title.full.strip_suffix(&title.text)?;
     let digits = lead.find(&format!("{:01$}", id.number, id.digits.len()))?;
