@@ -104,11 +104,15 @@ impl Document {
 
     /// The field that dates the record.
     pub fn date_field(&self) -> Option<&Field> {
-        let dated = |key: &&str| self.field(key).filter(|field| date::read(&field.text).kind != date::Kind::Unreadable);
-        vocabulary::DATE_LABELS
-            .iter()
-            .find_map(|key| self.field(key))
-            .or_else(|| vocabulary::OTHER_DATE_LABELS.iter().find_map(dated))
+        let filled = || self.fields.iter().filter(|field| !field.text.is_empty());
+        if let Some(plain) = filled().find(|field| vocabulary::DATE_LABELS.contains(&field.key.as_str())) {
+            return Some(plain);
+        }
+        // The labels are listed with the day of the decision before that of the last update.
+        let others = filled().filter(|field| vocabulary::OTHER_DATE_LABELS.contains(&field.key.as_str()));
+        others.filter(|field| date::read(&field.text).kind != date::Kind::Unreadable).min_by_key(|field| {
+            vocabulary::OTHER_DATE_LABELS.iter().position(|key| *key == field.key).unwrap_or(usize::MAX)
+        })
     }
 
     pub fn has_date(&self) -> bool {

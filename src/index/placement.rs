@@ -104,7 +104,8 @@ impl<'a> Upkeep<'a> {
         let Some(group) = self.groups.first_for(state) else {
             let last = self.groups.last()?.heading;
             let name = if self.has_status_form() { Section::of(record).name() } else { state.name() };
-            let heading = syntax.heading(document.headings[last].level, &words::capitalise(name), &document.text);
+            let name = self.own_word(record, &document.headings[last].text).unwrap_or_else(|| words::capitalise(name));
+            let heading = syntax.heading(document.headings[last].level, &name, &document.text);
             return Some(self.append(last, &format!("{heading}\n\n{}", self.new_list(record, model, moved))));
         };
         let last_block = document.section_blocks(group.heading).last();

@@ -10,6 +10,7 @@ use crate::config::IndexForm;
 use crate::document::vocabulary::Basis;
 use crate::document::{Document, State};
 use crate::log::{Catalog, Record};
+use crate::markup::Carrier;
 
 pub struct Upkeep<'a> {
     pub(super) catalog: &'a Catalog,
@@ -119,9 +120,19 @@ impl<'a> Upkeep<'a> {
         if let Some(spelling) = known {
             return (*spelling).to_owned();
         }
-        let state = self.index.renderer(self.catalog).state_cell(record);
         let model_word = model.status.as_ref().map_or("", |status| &self.document.text[status.word_span.clone()]);
+        let state =
+            self.own_word(record, model_word).unwrap_or_else(|| self.index.renderer(self.catalog).state_cell(record));
         if model_word.starts_with(char::is_lowercase) { state.to_lowercase() } else { state }
+    }
+
+    /// The log's word for the record's state, unless the index gives states in English, as `sample` shows.
+    pub(super) fn own_word(&self, record: &Record, sample: &str) -> Option<String> {
+        let manner = self.catalog.style(record.log).manner();
+        if !sample.contains(char::is_alphabetic) || manner.language_of(sample).is_english() {
+            return None;
+        }
+        Some(manner.word(record.state?, &self.catalog.log_of(record).policy, Carrier::Table, Some(sample)))
     }
 
     /// Changes the state in a row and keeps any remark after it.

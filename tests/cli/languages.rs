@@ -126,3 +126,16 @@ fn a_mistake_under_labels_is_shown_at_its_line() {
     repo.configure("labels: {hali: staus}");
     repo.run("check").exits(2).says("did you mean `status`").says(".adrgate.yml:2");
 }
+
+#[test]
+fn a_hand_kept_index_stays_in_its_language() {
+    let repo = Repo::new();
+    for (path, title) in [(ONE, "Uno"), (TWO, "Dos"), (THREE, "Tres")] {
+        repo.write(path, format!("# {title}\n\n| Estado | Aceptada |\n|---|---|\n\n## Contexto\n\nPor {title}.\n"));
+    }
+    let row = |path: &str| format!("| [{0}]({0}) | Aceptada |\n", path.trim_start_matches("docs/adr/"));
+    repo.write("docs/adr/README.md", format!("| ADR | Estado |\n|---|---|\n{}", [ONE, TWO, THREE].map(row).concat()));
+    repo.commit().ok("supersede 1 --by 2");
+    repo.holds("docs/adr/README.md", "| Reemplazada |");
+    assert_eq!(repo.listed("status"), ["superseded", "accepted", "accepted"]);
+}

@@ -21,6 +21,12 @@ impl Fields for Markdown {
             return None;
         }
         let row = self.field(Carrier::Table, label, inline, text);
-        Some(Splice::insert(text.line_at(below).end, format!("{}{row}", text.newline())))
+        // Under a header row stands the line of dashes, which must stay there.
+        let mut above = text.line_at(below);
+        let next = text.line_at(text.whole_lines(&above).end);
+        if text[next.clone()].contains('-') && text[next.clone()].trim_matches(['|', '-', ':', ' ']).is_empty() {
+            above = next;
+        }
+        Some(Splice::insert(above.end, format!("{}{row}", text.newline())))
     }
 }
