@@ -89,9 +89,11 @@ def title(words, mark):
 
 
 HEADERS = {
-    "section": title("Status", "*") + "\n{}\n",
+    "section": title("Status", "*") + "\n**{}**\n",
     "fields": ":Status: {}\n:Date: 2024-03-01\n",
     "bullets": "* Status: {}\n* Date: 2024-03-01\n",
+    "simple": "======  ========\nStatus  {}\nAuthor  Ada\n======  ========\n",
+    "grid": "+--------+----------+\n| Status | {} |\n+--------+----------+\n| Author | Ada      |\n+--------+----------+\n",
 }
 LINKS = [f"`{n} <000{n}-tool-{n}.rst>`__" for n in (1, 2, 3)]
 GRID = f"+{'-' * 25}+----------+\n"
@@ -137,11 +139,12 @@ class Docutils(Scratch):
         self.stage(files)
         self.call("adrgate", "index")
         self.commit({})
-        self.call("adrgate", "new", "Cache `pages`, *all* of them_", "--supersedes", "2", *FILLED)
+        self.call("adrgate", "new", "Cache `page`s, *all* of them_", "--supersedes", "2", *FILLED)
         self.call("adrgate", "accept", "4")
         self.call("adrgate", "new", "Add a queue", *FILLED)
         self.call("adrgate", "reject", "5", "--reason", "Too early.")
         self.call("adrgate", "supersede", "1", "--by", "3")
+        self.call("adrgate", "renumber", "5", "--to", "100")
         self.call("adrgate", "check")
         return (self.repo / LOG).glob("*.rst")
 

@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::{Event, Outcome, Stop};
 use crate::base::patch::{Change, Patch};
-use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing, splice};
+use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing};
 use crate::check::Check;
 use crate::config;
 use crate::document::name;
 use crate::finding::Finding;
 use crate::log::pairing::Pairing;
 use crate::log::{LeftOut, LogId, Page, Record, Tip};
+use crate::markup::Markup;
 use crate::rules::Rule;
 use crate::side::{Loader, Side};
 use crate::snapshot::{Content, Kind, Snapshot};
@@ -114,7 +115,7 @@ impl<'a> Draft<'a> {
 
     /// `text` is the file as the splices were worked out on it.
     pub fn splice(&mut self, path: &str, text: &Arc<Text>, splices: Vec<Splice>) {
-        self.write(path, Some(text), splice::apply(text, splices));
+        self.write(path, Some(text), Markup::assumed(path).syntax().apply(text, splices));
     }
 
     /// Replaces `old`, or creates the file where there is none.

@@ -41,11 +41,12 @@ impl Title {
         let mut source = String::new();
         let mut written = 0;
         for code in &self.code {
-            source.push_str(&syntax.escape(&self.text[written..code.start]));
-            source.push_str(&syntax.code(&self.text[code.clone()]));
+            syntax.append(&mut source, &syntax.escape(&self.text[written..code.start]));
+            syntax.append(&mut source, &syntax.code(&self.text[code.clone()]));
             written = code.end;
         }
-        source + &syntax.escape(&self.text[written..])
+        syntax.append(&mut source, &syntax.escape(&self.text[written..]));
+        source
     }
 }
 

@@ -21,7 +21,10 @@ pub fn add(document: &Document, carrier: Carrier, name: &str, value: &str) -> Op
             // One row is no table.
             let carrier = if carrier == Carrier::Table { Carrier::Plain } else { carrier };
             let title = document.title.as_ref().filter(|title| title.heading.is_some())?;
-            (title.span.end, syntax.gap_under_title(carrier).to_owned() + &syntax.field(carrier, &label, value, text))
+            let field = syntax.gap_under_title(carrier).to_owned() + &syntax.field(carrier, &label, value, text);
+            let next_line = text[title.span.end..].lines().nth(1).unwrap_or("");
+            let touches_prose = carrier == Carrier::Native && next_line.starts_with(char::is_alphanumeric);
+            (title.span.end, if touches_prose { field + "\n" } else { field })
         }
     };
     Some(Splice::insert(at, addition.replace('\n', text.newline())))

@@ -9,10 +9,10 @@ use crate::markup::fields::keys;
 
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carrier) -> String {
-    let (syntax, destination) = (from.document.syntax(), links::destination(&from.path, &other.path));
+    let syntax = from.document.syntax();
     if carrier == Carrier::Frontmatter {
         let is_clear = is_unique(catalog, from, other) && !other.label.contains(' ');
-        return if is_clear { other.label.clone() } else { destination };
+        return if is_clear { other.label.clone() } else { links::destination(&from.path, &other.path) };
     }
     let label = match &other.document.title {
         Some(title) if other.id.is_none() => title.inline(syntax),
@@ -20,7 +20,7 @@ pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carr
         Some(title) if carrier == Carrier::Section && opens_with_bare_number(other) => syntax.escape(&title.full),
         _ => syntax.escape(&other.label),
     };
-    let link = syntax.link(&label, &destination);
+    let link = syntax.link(&label, &links::destination_of_page(&catalog.snapshot, &from.path, &other.path));
     if carrier == Carrier::Table { syntax.cell(&link) } else { link }
 }
 

@@ -120,7 +120,7 @@ impl Renderer<'_> {
     }
 
     fn link(&self, inline: &str, record: &Record) -> String {
-        self.syntax.link(inline, &links::destination(self.path, &record.path))
+        self.syntax.link(inline, &links::destination_of_page(&self.catalog.snapshot, self.path, &record.path))
     }
 
     /// The record's title, or its name where it has none.

@@ -45,12 +45,20 @@ pub trait Write {
         "\n"
     }
 
+    /// Adds `inline` to `source`, so that marks at the seam still count.
+    fn append(&self, source: &mut String, inline: &str) {
+        source.push_str(inline);
+    }
+
     /// What someone typed on the command line. Pairs of backticks mark code, and all else is text.
     fn typed(&self, text: &str) -> String {
         if text.matches('`').count() % 2 == 1 {
             return self.escape(text);
         }
-        let pieces = text.split('`').enumerate();
-        pieces.map(|(at, piece)| if at % 2 == 1 { self.code(piece) } else { self.escape(piece) }).collect()
+        let mut source = String::new();
+        for (at, piece) in text.split('`').enumerate() {
+            self.append(&mut source, &if at % 2 == 1 { self.code(piece) } else { self.escape(piece) });
+        }
+        source
     }
 }

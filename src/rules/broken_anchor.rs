@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Warning,
     levels: "warning",
-    finds: "A `#fragment` that no heading or HTML id in the target Markdown file gives, by GitHub's rules for slugs.",
+    finds: "A `#fragment` that no heading, label or id in the target document gives, by the rules of its markup.",
     why: "The link opens the top of the page instead of the passage that it cites.",
     given: "\
 ==> adr/0001-use-postgresql.md <==

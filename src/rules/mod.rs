@@ -146,7 +146,9 @@ fn frozen_level(log: &Log) -> Option<Level> {
 
 /// A heading for a message, as the document's markup writes it.
 fn heading_sample(document: &Document, level: u8, text: &str) -> String {
-    format!("`{}`", document.syntax().heading(level, text, &document.text))
+    let heading = document.syntax().heading(level, text, &document.text);
+    // An underline does not fit in a sentence.
+    format!("`{}`", if heading.contains('\n') { text } else { &heading })
 }
 
 fn how_to_waive(rule: RuleId) -> String {

@@ -80,3 +80,18 @@ fn commands_follow_the_logs_own_manner() {
     repo.holds(new, "4. Add a cache\n##############\n").holds(new, "\n:Supersedes: `ADR-0002 <0002-tool-2.rst>`__\n");
     repo.holds(&path(2), ":Status: Superseded by `ADR-0004 <0004-add-a-cache.rst>`__\n");
 }
+
+#[test]
+fn links_in_a_sphinx_site_name_documents() {
+    let repo = log();
+    repo.write("docs/conf.py", "").replace(&path(1), "Accepted", "**Accepted**").commit();
+    repo.ok("supersede 1 --by 3");
+    repo.holds(&path(1), ":Status: Superseded by :doc:`ADR-0003 <0003-tool-3>`\n").stage().finds("--staged", &[]);
+}
+
+#[test]
+fn a_longer_title_gets_a_longer_underline() {
+    let repo = log();
+    repo.write(&path(4), record(4)).ok("renumber 4 --to 100");
+    repo.holds("docs/adr/0100-tool-4.rst", "100. Tool 4\n###########\n\n");
+}

@@ -36,7 +36,7 @@ impl Composer<'_> {
                 }
             }
         }
-        let headed = self.parse(&splice::apply(&skeleton.text, splices));
+        let headed = self.parse(&skeleton.syntax().apply(&skeleton.text, splices));
         splice::apply(&headed.text, self.missing_date(&headed).into_iter().collect())
     }
 

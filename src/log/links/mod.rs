@@ -137,6 +137,17 @@ pub fn destination(from: &str, target: &str) -> String {
     Markup::assumed(from).syntax().destination(from, target)
 }
 
+/// The destination of a new link between two documents, which also works in a site that is built from both.
+pub fn destination_of_page(snapshot: &Snapshot, from: &str, target: &str) -> String {
+    let syntax = Markup::assumed(from).syntax();
+    let Some(settings) = syntax.site_settings() else { return destination(from, target) };
+    let mut shared = paths::ancestors(from).filter(|folder| paths::is_within(target, folder));
+    if shared.any(|folder| snapshot.entry(&paths::join(folder, settings)).is_some()) {
+        return syntax.destination_in_site(from, target);
+    }
+    destination(from, target)
+}
+
 /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
 pub fn repoint(text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {
     Markup::assumed(from).syntax().repoint(text, link, from, target)

@@ -3,7 +3,7 @@
 pub mod keys;
 
 use super::{Carrier, Write};
-use crate::base::{Span, Splice, Text};
+use crate::base::{Span, Splice, Text, splice};
 
 /// A field that stands on a line, as `**Status:** Accepted` does.
 pub struct FieldLine {
@@ -22,6 +22,11 @@ pub trait Fields: Write {
 
     /// A field for the table that has `model`, to go under the row at `below`.
     fn field_row(&self, text: &Text, model: &FieldLine, below: usize, label: &str, inline: &str) -> Option<Splice>;
+
+    /// Applies edits, with whatever the markup needs to stay valid after them, such as a longer underline.
+    fn apply(&self, text: &Text, splices: Vec<Splice>) -> String {
+        splice::apply(text, splices)
+    }
 
     /// What parts the title from a new field under it.
     fn gap_under_title(&self, _carrier: Carrier) -> &'static str {

@@ -49,6 +49,16 @@ pub trait Links {
         paths::link(from, target)
     }
 
+    /// The file at the root of a site in which a link to another document is written in a way of its own.
+    fn site_settings(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// [`Links::destination`], for two documents of such a site.
+    fn destination_in_site(&self, from: &str, target: &str) -> String {
+        self.destination(from, target)
+    }
+
     /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
     /// `None` where there is nothing to change.
     fn repoint(&self, text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {

@@ -1,7 +1,7 @@
 //! Edits a table that is drawn. Its columns must line up, so a cell that outgrows one widens every line.
 
 use super::lines::{self, Line, next_column, width};
-use super::tables;
+use super::{mend, tables};
 use crate::base::splice::Tie;
 use crate::base::{Span, Splice, Text};
 use crate::markup::rows::{Beside, Entry};
@@ -31,7 +31,11 @@ impl<'a> Drawing<'a> {
             return None;
         }
         let body = super::RestructuredText.parse(text, text.start()..text.len());
-        let table = body.block_at(row.span.start).filter(|block| block.kind == BlockKind::Table)?.span();
+        let table = body.block_at(row.span.start).filter(|block| block.kind == BlockKind::Table)?;
+        Drawing::at(text, table.span())
+    }
+
+    pub fn at(text: &'a Text, table: Span) -> Option<Drawing<'a>> {
         let first = text.line_at(table.start);
         let top = *lines::split(text, first.clone()).first().filter(|top| tables::is_border(top.text))?;
         let is_grid = top.text.starts_with('+');
@@ -44,11 +48,11 @@ impl<'a> Drawing<'a> {
         Some(Drawing { text, span: first.start..table.end, top, is_grid, columns })
     }
 
-    /// Makes a column hold `needed`. The last column of a simple table has no end.
-    fn make_room(&mut self, at: usize, needed: usize) {
-        let is_endless = !self.is_grid && at + 1 == self.columns.len();
-        if let Some(column) = self.columns.get_mut(at).filter(|_| !is_endless) {
-            column.growth = needed.saturating_sub(column.room);
+    /// Makes the columns hold `cells`. The last column of a simple table has no end.
+    fn make_room(&mut self, cells: &[String]) {
+        let bounded = self.columns.len().saturating_sub(usize::from(!self.is_grid));
+        for (column, cell) in self.columns[..bounded].iter_mut().zip(cells) {
+            column.growth = column.growth.max(width(cell).saturating_sub(column.room));
         }
     }
 
@@ -83,8 +87,7 @@ impl<'a> Drawing<'a> {
         for (at, column) in self.columns.iter().enumerate() {
             let cell = cells.get(at).map_or("", String::as_str);
             self.open_cell(&mut line, column.start + shift);
-            // An empty first cell would continue the row above.
-            line.push_str(if cell.is_empty() && at == 0 && !self.is_grid { "\\" } else { cell });
+            line.push_str(cell);
             shift += column.growth;
         }
         if self.is_grid {
@@ -100,13 +103,15 @@ impl<'a> Drawing<'a> {
     }
 
     /// Puts a row next to the one whose lines, with its border, are `footprint`.
-    pub fn insert(mut self, cells: &[String], beside: Beside, footprint: &Span) -> Splice {
-        for (at, cell) in cells.iter().enumerate() {
-            self.make_room(at, width(cell));
+    pub fn insert(mut self, mut cells: Vec<String>, beside: Beside, footprint: &Span) -> Splice {
+        // In a simple table, a line whose first cell is empty would continue the row above.
+        if let Some(first) = cells.first_mut().filter(|first| first.is_empty() && !self.is_grid) {
+            first.push('\\');
         }
+        self.make_room(&cells);
         let (text, newline) = (self.text, self.text.newline());
         let border = self.widened(&text[text.line_at(self.top.start)]);
-        let mut row = self.line(cells);
+        let mut row = self.line(&cells);
         if self.is_grid {
             row.extend([newline, &border]);
         }
@@ -122,33 +127,42 @@ impl<'a> Drawing<'a> {
         Splice { tie: Tie::Alone, ..Splice::new(self.span, [above, row, below].concat()) }
     }
 
-    /// Replaces `span`, which lies in one line of a cell.
-    pub fn replace(mut self, span: Span, content: &str) -> Splice {
-        let (text, line) = (self.text, self.text.line_at(span.start));
-        let start = width(&text[line.start..span.start]);
-        let at = self.columns.partition_point(|column| column.start <= start).saturating_sub(1);
-        let is_last = at + 1 >= self.columns.len();
-        if span.end > line.end || is_last && !self.is_grid {
-            return Splice::new(span, content);
+    /// Splices that line the columns up again after `edits`, which are sorted. Each replaces a whole line, and so
+    /// takes the place of the edits in it. Rows that `edits` add are widened where they are.
+    pub fn realign(mut self, edits: &mut [Splice]) -> Vec<Splice> {
+        let (text, starts) = (self.text, tables::column_starts(&self.top));
+        let lines = lines::split(text, self.span.clone());
+        let rows: Vec<Option<Vec<String>>> = lines.iter().map(|line| self.edited_cells(line, &starts, edits)).collect();
+        for cells in rows.iter().flatten() {
+            self.make_room(cells);
         }
-        let Some(&Column { start: left, room, .. }) = self.columns.get(at) else { return Splice::new(span, content) };
-        // What the cell has after the span moves along with it.
-        let mut end = span.end;
-        let mut column = width(&text[line.start..end]);
-        for c in text[span.end..line.end].chars() {
-            if column >= left + room {
-                break;
+        let mut splices = Vec::new();
+        for (line, cells) in lines.iter().zip(rows) {
+            let whole = text.line_at(line.start).start..line.end();
+            let is_edited = edits[mend::starting_in(edits, &whole)].iter().any(|edit| !edit.span.is_empty());
+            match cells {
+                Some(cells) => splices.push(Splice::new(whole, self.line(&cells))),
+                None if self.has_grown() && !is_edited => {
+                    splices.push(Splice::new(whole.clone(), self.widened(&text[whole])))
+                }
+                None => {}
             }
-            (end, column) = (end + c.len_utf8(), next_column(column, c));
         }
-        let mut cell = [content, text[span.end..end].trim_end()].concat();
-        self.make_room(at, (start + width(&cell)).saturating_sub(left));
-        cell.push_str(&" ".repeat(column.saturating_sub(start + width(&cell))));
-        if !self.has_grown() {
-            return Splice::new(span.start..end, cell);
+        for edit in edits.iter_mut().filter(|edit| edit.span.is_empty() && edit.text.contains('\n')) {
+            edit.text = self.widened(&edit.text);
         }
-        let above = self.widened(&text[self.span.start..line.start]);
-        let below = self.widened(&text[line.end.min(self.span.end)..self.span.end]);
-        Splice::new(self.span, [&above, &text[line.start..span.start], &cell, &text[end..line.end], &below].concat())
+        splices
+    }
+
+    /// The cells of a line once it is edited. `None` where no cell is, or the whole line goes.
+    fn edited_cells(&self, line: &Line, starts: &[usize], edits: &[Splice]) -> Option<Vec<String>> {
+        let mut cells = Vec::new();
+        let mut has_changed = false;
+        for cell in tables::cut(line, starts, self.is_grid) {
+            let words = mend::edited(self.text, &cell.span(), edits)?;
+            has_changed |= words != cell.text;
+            cells.push(words.trim().to_owned());
+        }
+        has_changed.then_some(cells)
     }
 }

@@ -1,7 +1,7 @@
 //! Edits fields in reStructuredText.
 
-use super::RestructuredText;
-use crate::base::{Splice, Text};
+use super::{RestructuredText, mend};
+use crate::base::{Splice, Text, splice};
 use crate::markup::fields::FieldLine;
 use crate::markup::rows::{self, Beside, Entry, Spacing};
 use crate::markup::{Fields, Read, Rows};
@@ -25,6 +25,10 @@ impl Fields for RestructuredText {
         }
         let row = self.row_like(&above, &[label.to_owned(), inline.to_owned()]);
         Some(self.insert(&row, Beside::After, &above, Spacing::Tight))
+    }
+
+    fn apply(&self, text: &Text, splices: Vec<Splice>) -> String {
+        splice::apply(text, mend::complete(text, splices))
     }
 
     fn opens_inline(&self, source: &str) -> bool {

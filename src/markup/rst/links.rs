@@ -43,6 +43,16 @@ impl Links for RestructuredText {
         found
     }
 
+    fn site_settings(&self) -> Option<&'static str> {
+        Some("conf.py")
+    }
+
+    /// Sphinx leaves a link to a source file as it is, and the built site has no such file.
+    fn destination_in_site(&self, from: &str, target: &str) -> String {
+        let way = paths::link(from, target);
+        way.strip_suffix(".rst").unwrap_or(&way).to_owned()
+    }
+
     fn repoint(&self, text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {
         let written = text.get(link.destination_span.clone())?;
         if link.kind == LinkKind::Label || written.contains('\n') {

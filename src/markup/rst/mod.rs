@@ -8,6 +8,7 @@ mod inline;
 mod lines;
 mod links;
 mod marks;
+mod mend;
 mod read;
 mod reflow;
 mod rows;

@@ -54,11 +54,9 @@ impl Rows for RestructuredText {
         }
     }
 
-    fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {
-        match Drawing::around(row) {
-            Some(drawing) => drawing.replace(span, content),
-            None => Splice::new(span, content),
-        }
+    /// The columns are lined up when the edits are applied.
+    fn replace_in_cell(&self, _row: &Entry, span: Span, content: &str) -> Splice {
+        Splice::new(span, content)
     }
 
     fn footprint(&self, entry: &Entry) -> Span {
@@ -77,7 +75,7 @@ impl Rows for RestructuredText {
         };
         let mut cells = cells_in(source);
         if let Some(drawing) = Drawing::around(neighbour) {
-            return drawing.insert(&cells, beside, &footprint);
+            return drawing.insert(cells, beside, &footprint);
         }
         let (text, start) = (neighbour.text, neighbour.span.start);
         let indent = &text[text.line_at(start).start..start];

@@ -56,7 +56,7 @@ pub fn column_starts(top: &Line) -> Vec<usize> {
 }
 
 /// What a line has in each column that it reaches. A cell that spans columns is in the first of them.
-fn cut<'a>(line: &Line<'a>, starts: &[usize], is_grid: bool) -> Vec<Line<'a>> {
+pub fn cut<'a>(line: &Line<'a>, starts: &[usize], is_grid: bool) -> Vec<Line<'a>> {
     let content = if is_grid { line.text.strip_suffix('|').unwrap_or(line.text) } else { line.text };
     let mut cells: Vec<Line> = Vec::new();
     let (mut column, mut next, mut open, mut previous) = (line.indent, 1, 0, ' ');

@@ -95,21 +95,10 @@ impl Write for RestructuredText {
         "\n\n"
     }
 
-    fn typed(&self, text: &str) -> String {
-        if text.matches('`').count() % 2 == 1 {
-            return self.escape(text);
-        }
-        let mut source = String::new();
-        for (at, piece) in text.split('`').enumerate() {
-            let is_code = at % 2 == 1;
-            let touches = match is_code {
-                true => source.ends_with(|c| !marks::may_precede(c)),
-                false => at > 0 && piece.starts_with(|c| !marks::may_follow(c)),
-            };
-            source.push_str(if touches { JOINT } else { "" });
-            source.push_str(&if is_code { self.code(piece) } else { self.escape(piece) });
-        }
-        source
+    fn append(&self, source: &mut String, inline: &str) {
+        let opens_in_word = inline.starts_with("``") && source.ends_with(|c| !marks::may_precede(c));
+        let closes_in_word = source.ends_with("``") && inline.starts_with(|c| !marks::may_follow(c));
+        source.extend([if opens_in_word || closes_in_word { JOINT } else { "" }, inline]);
     }
 }
 
