@@ -35,8 +35,6 @@ pub enum Event {
     StaysInForce {
         record: Subject,
     },
-    /// The new record's markup differs from that of some of its neighbours.
-    WrittenInOtherMarkup,
     /// A file that cannot be edited links to a record that moved.
     LinksLeft {
         path: String,

@@ -196,7 +196,7 @@ fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
 pub fn front_page(side: &Side, log: &Log, path: &str) -> String {
     let mut records: Vec<&Record> = side.records_of(log).iter().collect();
     records.sort_by(|a, b| a.order().cmp(&b.order()));
-    let syntax = Markup::of(path).unwrap_or(Markup::Markdown).syntax();
+    let syntax = Markup::assumed(path).syntax();
     let renderer = Renderer { catalog: side, syntax, path, source: "" };
     let index = match log.policy.create_index {
         Some(IndexForm::Table) => renderer.content(RegionKind::Table, &records),

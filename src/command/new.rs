@@ -6,11 +6,10 @@ use super::compose::Composer;
 use super::follow::follow;
 use super::select::{self, Named};
 use super::{Caller, Draft, Event, Outcome, Signature, Stop, Subject, init};
-use crate::base::{Error, paths};
+use crate::base::Error;
 use crate::edit::relation;
 use crate::edit::status::Restatement;
 use crate::log::Tip;
-use crate::markup::Markup;
 use crate::rules;
 
 /// A record to propose.
@@ -36,10 +35,6 @@ impl Proposal<'_> {
         let path = author.add(draft, &self.request)?;
         for old in predecessors {
             name_predecessor(draft, &path, old)?;
-        }
-        let mut neighbours = side.records.iter().filter(|record| paths::is_within(&record.path, &dir));
-        if neighbours.any(|record| Some(record.document.markup) != Markup::of(&path)) {
-            draft.events.push(Event::WrittenInOtherMarkup);
         }
         let standing = draft.with_record(&path, |_, _, record| Ok(Event::standing(record)))?;
         draft.events.push(standing);

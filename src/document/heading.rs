@@ -29,19 +29,12 @@ pub struct Wording {
     /// The key of `Status` in `Status: Accepted`, and otherwise the key. For a team's own label, its field's.
     pub label: CompactString,
     pub heads_metadata: bool,
-    /// The anchor that its writer gave it.
-    pub anchor: Option<CompactString>,
 }
 
 impl Heading {
     pub fn new(headline: &Headline, dialect: &Dialect) -> Heading {
-        let Headline { level, span, text, anchor } = headline;
-        let is_unique = *level == 1 || anchor.is_some();
-        let mut wording = if is_unique {
-            Arc::new(Wording { anchor: anchor.clone(), ..Wording::new(text) })
-        } else {
-            Wording::shared(text)
-        };
+        let Headline { level, span, text, .. } = headline;
+        let mut wording = if *level == 1 { Arc::new(Wording::new(text)) } else { Wording::shared(text) };
         if let Some(field) = dialect.field(&wording.label) {
             let own = Wording { label: field.into(), heads_metadata: true, ..Wording::clone(&wording) };
             wording = Arc::new(own);
@@ -69,14 +62,7 @@ impl Wording {
         let key = vocabulary::section_key(&text);
         let label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
         let label = label.unwrap_or_else(|| key.clone());
-        Wording {
-            topic: Topic::of(&key),
-            heads_metadata: vocabulary::is_header_section(&label),
-            text,
-            key,
-            label,
-            anchor: None,
-        }
+        Wording { topic: Topic::of(&key), heads_metadata: vocabulary::is_header_section(&label), text, key, label }
     }
 
     /// A log repeats a dozen section names, so each is worked out and stored once for each thread.

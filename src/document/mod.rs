@@ -71,7 +71,7 @@ impl Document {
 
     /// Whether the body was read, so that something missing from it is really missing.
     pub fn is_read_in_full(&self) -> bool {
-        self.markup.is_read_in_full() && self.unreadable.is_none()
+        self.unreadable.is_none()
     }
 
     pub fn has_invalid_frontmatter(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The steps from a file's bytes to a [`Document`].
 
 use super::vocabulary::Dialect;
-use super::{Document, Heading, Keep, Title, Unreadable, fields, title, unreadable};
+use super::{Document, Heading, Keep, Unreadable, fields, title, unreadable};
 use crate::base::{self, Decoded, Text, words};
 use crate::markup::{Body, Frontmatter, Link, Markup, trim};
 
@@ -41,7 +41,7 @@ impl Document {
 
     fn from_text(
         decoded: Decoded,
-        mut unreadable: Option<Unreadable>,
+        unreadable: Option<Unreadable>,
         markup: Markup,
         keep: Keep,
         dialect: &Dialect,
@@ -49,13 +49,8 @@ impl Document {
         let Decoded { text, foreign_encoding } = decoded;
         let mut frontmatter = Frontmatter::read(&text, markup.syntax());
         let start = frontmatter.as_ref().map_or(text.start(), |frontmatter| frontmatter.span.end);
-        let mut body = markup.reader().parse(&text, start..text.len());
-        let mut title = None;
-        if markup.is_read_in_full() {
-            unreadable = unreadable.or_else(|| unreadable::conflict(&text, &body));
-        } else {
-            title = title_alone(std::mem::take(&mut body));
-        }
+        let mut body = markup.syntax().parse(&text, start..text.len());
+        let unreadable = unreadable.or_else(|| unreadable::conflict(&text, &body));
         let headings = take_headings(&mut body, dialect);
 
         let mut metadata = fields::Metadata { dialect: dialect.clone(), ..fields::Metadata::default() };
@@ -64,9 +59,8 @@ impl Document {
             read_keys(&mut metadata, &text, frontmatter, &mut body.links);
         }
         let has_title_key = metadata.fields.iter().any(|field| field.key == "title");
-        let title = title
-            .or_else(|| title::from_heading(&body, &headings, has_title_key))
-            .or_else(|| title::from_fields(&metadata.fields));
+        let title =
+            title::from_heading(&body, &headings, has_title_key).or_else(|| title::from_fields(&metadata.fields));
         metadata.read_body(&body, &headings, title.as_ref().and_then(|title| title.heading));
         // Some templates have a Title section or a `Title:` line.
         let title = title.or_else(|| title::from_fields(&metadata.fields)).or_else(|| title::displayed(&text, &body));
@@ -112,12 +106,4 @@ fn read_keys(metadata: &mut fields::Metadata, text: &str, frontmatter: &mut Fron
 
 fn take_headings(body: &mut Body, dialect: &Dialect) -> Vec<Heading> {
     std::mem::take(&mut body.headlines).iter().map(|headline| Heading::new(headline, dialect)).collect()
-}
-
-/// Where nothing but the title is read, it is given no heading: an edit would take that for the whole outline.
-fn title_alone(mut body: Body) -> Option<Title> {
-    let headings = take_headings(&mut body, &Dialect::default());
-    let mut title = title::from_heading(&body, &headings, false)?;
-    title.heading = None;
-    Some(title)
 }

@@ -305,13 +305,14 @@ fn toml_keys_have_exact_spans() {
 
 #[test]
 fn titles_in_each_markup() {
-    for (markup, text) in [
-        (Markup::Markdown, "<h1 align=\"center\">7. Use it</h1>\n"),
-        (Markup::AsciiDoc, ":toc:\n= 7. Use it\n"),
-        (Markup::AsciiDoc, "7. Use it\n=========\n"),
+    for (markup, text, written) in [
+        (Markup::Markdown, "<h1 align=\"center\">7. Use it</h1>\n", "7. Use it"),
+        (Markup::RestructuredText, "7. Use it\n#########\n", "7. Use it\n#########"),
+        (Markup::AsciiDoc, ":toc:\n= 7. Use it\n", "= 7. Use it"),
+        (Markup::AsciiDoc, "7. Use it\n=========\n", "7. Use it\n========="),
     ] {
         let title = Document::parse(text, markup).title.unwrap();
-        assert_eq!((title.text.as_str(), &text[title.span], title.heading), ("Use it", "7. Use it", None), "{text}");
+        assert_eq!((title.text.as_str(), &text[title.span]), ("Use it", written), "{text}");
     }
 }
 

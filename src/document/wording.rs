@@ -32,7 +32,7 @@ pub enum Zone {
 /// `with_remarks` also takes the paragraphs that a Status section has after the state's own.
 pub fn words(document: &Document, with_remarks: bool) -> Vec<Word> {
     // A record does not keep its passages, and few records are ever compared.
-    let body = document.markup.reader().parse(&document.text, document.body_start()..document.text.len());
+    let body = document.syntax().parse(&document.text, document.body_start()..document.text.len());
     let mut metadata = Sweep::new(metadata_spans(document, with_remarks).into_iter().map(|span| (span, ())));
     let mut zones = Sweep::new(zones(document, &body));
     let labelled = body.links.iter().filter(|link| !link.is_image && !link.label.is_empty());

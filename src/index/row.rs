@@ -87,7 +87,7 @@ pub fn read(catalog: &Catalog, log: LogId, page: &Page, regions: &[Region]) -> V
     let (document, policy) = (&*page.document, &catalog.logs[log].policy);
     let resolver = Resolver::new(catalog, log, page);
     let mut rows = rows_and_items(&resolver, regions);
-    for line in rows::contents(document.markup, &document.text) {
+    for line in document.syntax().contents(&document.text) {
         if !is_generated(regions, &line.span) {
             rows.extend(resolver.in_contents(line.name).map(|naming| Row::new(line.span, naming)));
         }

@@ -30,9 +30,7 @@ use crate::base::paths;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Markup {
     Markdown,
-    /// Only the frontmatter and the title are read.
     RestructuredText,
-    /// Only the frontmatter and the title are read.
     AsciiDoc,
 }
 
@@ -54,26 +52,8 @@ impl Markup {
     pub fn syntax(self) -> &'static dyn Syntax {
         match self {
             Markup::Markdown => &markdown::Markdown,
-            Markup::RestructuredText => rst::SYNTAX,
-            Markup::AsciiDoc => asciidoc::SYNTAX,
-        }
-    }
-
-    /// What reads a file in this markup.
-    pub fn reader(self) -> &'static dyn Read {
-        match self {
-            Markup::Markdown => &markdown::Markdown,
             Markup::RestructuredText => &rst::RestructuredText,
             Markup::AsciiDoc => &asciidoc::AsciiDoc,
-        }
-    }
-
-    /// Whether its reader finds more than the title.
-    pub fn is_read_in_full(self) -> bool {
-        match self {
-            Markup::Markdown => true,
-            Markup::RestructuredText => rst::IS_READ_IN_FULL,
-            Markup::AsciiDoc => asciidoc::IS_READ_IN_FULL,
         }
     }
 

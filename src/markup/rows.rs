@@ -1,7 +1,7 @@
 //! How a markup writes and edits the rows of tables and the items of lists.
 
+use super::Read;
 use super::passage::{Passage, Role};
-use super::{Markup, Read};
 use crate::base::{Span, Splice, Text, phrasing, span};
 
 /// What every markup puts around emphasised words.
@@ -117,9 +117,4 @@ pub struct ContentsLine {
     pub span: Span,
     /// The document's path, often without its extension.
     pub name: Span,
-}
-
-/// See [`Rows::contents`].
-pub fn contents(markup: Markup, source: &Text) -> Vec<ContentsLine> {
-    markup.syntax().contents(source)
 }

@@ -40,9 +40,6 @@ fn words(event: &Event) -> String {
             record.label
         ),
         Event::StaysInForce { record } => format!("{} stays in force until this record is accepted.", record.path),
-        Event::WrittenInOtherMarkup => {
-            "This log has reStructuredText or AsciiDoc records, but adrgate writes only Markdown.".to_owned()
-        }
         Event::LinksLeft { path } => {
             format!("{path} links to a moved record but is not UTF-8, so it was left for you to correct.")
         }

@@ -21,7 +21,7 @@ pub struct Summary {
     pub settings_changed: bool,
     /// Documents in a log that were not taken as records.
     pub other_documents: usize,
-    /// reStructuredText and AsciiDoc records.
+    /// Always 0. It stays for the programs that read it.
     pub unread_bodies: usize,
     /// Symlinks and pointers that leave the repository, and binary or oversized files.
     pub skipped: usize,
@@ -81,7 +81,6 @@ impl Summary {
             compared: run.description.clone(),
             settings_changed: run.settings_changed,
             other_documents: others().count() - escaping,
-            unread_bodies: side.records.iter().filter(|record| !record.document.markup.is_read_in_full()).count(),
             skipped: escaping + side.skipped.len() + run.scan.skipped,
             scanned: run.scan.scanned,
             details,
@@ -106,13 +105,6 @@ impl Summary {
             (
                 self.other_documents,
                 format!("{} not taken as records (`--verbose` names them)", count(self.other_documents, "document")),
-            ),
-            (
-                self.unread_bodies,
-                format!(
-                    "the bodies of {} not checked",
-                    count(self.unread_bodies, "reStructuredText or AsciiDoc record")
-                ),
             ),
             (self.unguarded, format!("{} without a state (`--verbose` says why)", count(self.unguarded, "record"))),
             (self.scanned, format!("{} scanned for citations", count(self.scanned, "file"))),

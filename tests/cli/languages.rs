@@ -1,6 +1,6 @@
 //! Logs in other languages, and in a team's own words.
 
-use crate::support::Repo;
+use crate::support::*;
 
 const OLD: &str = "docs/adr/0001-a.md";
 const NEW: &str = "docs/adr/0002-b.md";

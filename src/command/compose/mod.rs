@@ -63,7 +63,7 @@ impl<'a> Composer<'a> {
     }
 
     fn markup(&self) -> Markup {
-        Markup::of(&format!(".{}", self.extension)).unwrap_or(Markup::Markdown)
+        Markup::assumed(&format!(".{}", self.extension))
     }
 
     fn values<'v>(&'v self, text: &'v str) -> Values<'v> {

@@ -116,5 +116,5 @@ impl Extract<'_> {
 
 /// A file that the user names is read whatever its extension.
 fn markup_of(path: &str) -> Markup {
-    Markup::of(path).unwrap_or(Markup::Markdown)
+    Markup::assumed(path)
 }

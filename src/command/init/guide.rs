@@ -11,7 +11,7 @@ const MARKERS: [&str; 2] = ["adrgate:log", "/adrgate:log"];
 
 /// Adds the block to the file `guide`, or replaces the one that it has.
 pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
-    let markup = Markup::of(guide).unwrap_or(Markup::Markdown);
+    let markup = Markup::assumed(guide);
     let syntax = markup.syntax();
     let [open, close] = MARKERS.map(|marker| syntax.comment(marker));
     let block = format!("{open}\n{}\n{close}", wording(&*draft.side()?, syntax, guide, dir));

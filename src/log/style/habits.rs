@@ -104,7 +104,6 @@ impl<'a> Sample<'a> {
     /// The habit of having something. `holds` gives `None` for a document that has no say.
     pub(super) fn having(&self, holds: impl Fn(&Document) -> Option<bool>) -> Option<Habit<()>> {
         self.habit(|record| match holds(&record.document) {
-            _ if !record.document.markup.is_read_in_full() => Stance::NoSay,
             None => Stance::NoSay,
             Some(false) => Stance::Lacks,
             Some(true) => Stance::Has(()),

@@ -17,7 +17,4 @@ mod table;
 mod tests;
 mod write;
 
-pub const SYNTAX: &dyn super::Syntax = &AsciiDoc;
-pub const IS_READ_IN_FULL: bool = true;
-
 pub struct AsciiDoc;

@@ -18,7 +18,4 @@ mod targets;
 mod tests;
 mod write;
 
-pub const SYNTAX: &dyn super::Syntax = &RestructuredText;
-pub const IS_READ_IN_FULL: bool = true;
-
 pub struct RestructuredText;
