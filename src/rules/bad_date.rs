@@ -54,6 +54,8 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
     match date.kind {
         Kind::Placeholder => Some(finding("is a placeholder, not a date")),
         Kind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
+        // `n/a` says that there is no date, and nobody mistakes it for one.
+        Kind::Unreadable if !is_declared && field.text.eq_ignore_ascii_case("n/a") => None,
         Kind::Unreadable => Some(finding("is not a date").level(demand.map_or(Level::Warning, |demand| demand.level))),
         Kind::Spelled | Kind::Iso => {
             let demand = demand?;

@@ -43,6 +43,9 @@ const KNOWN_PROMPTS: [&str; 8] = [
     "Chosen option: \"[option 1]\"",
 ];
 
+/// A record with more is simply not written yet, which is one thing to say.
+const MAX_APART: usize = 3;
+
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let (document, prompts) = (&record.document, cx.after.style(log.at).prompts());
@@ -54,7 +57,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         spans.retain(|span| !is_status_or_date(document, span));
         spans.sort_by_key(|span| span.start);
         spans.dedup();
-        spans.into_iter().map(|span| finding(record, span))
+        if spans.len() > MAX_APART {
+            return vec![all_in_one(record, &spans)];
+        }
+        spans.into_iter().map(|span| finding(record, span)).collect()
     })
 }
 
@@ -77,6 +83,18 @@ fn finding(record: &Record, span: Span) -> Finding {
         .warning()
         .detail(quoted)
         .help("replace it with your own words, or delete it")
+}
+
+fn all_in_one(record: &Record, spans: &[Span]) -> Finding {
+    let mut finding =
+        Finding::on(record, spans[0].clone(), format!("{} passages are still the template's text", spans.len()))
+            .warning()
+            .label("this is the first")
+            .help("replace each with your own words, or delete it");
+    for span in &spans[1..MAX_APART] {
+        finding = finding.related(record.place(span.clone()), "and this");
+    }
+    finding
 }
 
 /// A section that opens with a prompt in braces and has nothing else before its first subsection.

@@ -115,3 +115,12 @@ fn the_name_of_a_draft_only_warns() {
     repo.write("docs/adr/adr-draft-caches.md", record("Add caches", "proposed")).stage();
     repo.ok("check --staged").says("warning[bad-filename]");
 }
+
+#[test]
+fn an_unwritten_record_is_one_warning() {
+    let repo = Repo::new();
+    let prompts =
+        ["Context", "Decision", "Options", "Consequences"].map(|name| format!("## {name}\n\n{{Say more.}}\n\n"));
+    repo.write(ONE, format!("# One\n\nStatus: Proposed\nDate: n/a\n\n{}", prompts.concat()));
+    repo.ok("check").says("4 passages are still").says("1 warning");
+}
