@@ -187,7 +187,8 @@ fn keep_reason(side: &Side, record: &Record, state: State, reason: &str) -> Spli
         }
         // In a frozen record a new section would count as an edit, and a header field does not.
         None if is_frozen && has_title_heading => {
-            (document.headline().end, syntax.field(Carrier::Bold, &label, &phrasing::one_line(reason), source))
+            let end = document.body.under_title(document.headline().end);
+            (end, syntax.field(Carrier::Bold, &label, &phrasing::one_line(reason), source))
         }
         None => {
             let end = source.trim_end_matches(['\r', '\n']).len();

@@ -17,6 +17,8 @@ pub struct Body {
     /// Text that is shown but is in no passage, in order: code, what is struck out, and the words in an HTML block.
     pub literals: Vec<Span>,
     pub fields: Vec<NativeField>,
+    /// The end of the lines that must stay straight under the first heading, in a markup that has such.
+    pub(super) header_end: usize,
     /// The attributes of each site component that stands alone, as in `<Badge text="Accepted" />`.
     pub attributes: Vec<NativeField>,
     /// Opening words that are displayed as a title without being a heading, as in `<h1 align="center">`.
@@ -37,8 +39,6 @@ pub struct Headline {
     pub level: u8,
     pub span: Span,
     pub text: CompactString,
-    /// The anchor that its writer gave it.
-    pub anchor: Option<CompactString>,
 }
 
 #[derive(Debug, Clone)]
@@ -92,6 +92,11 @@ impl Block {
 }
 
 impl Body {
+    /// Where a block may be added under the title that ends at `title_end`.
+    pub fn under_title(&self, title_end: usize) -> usize {
+        title_end.max(self.header_end)
+    }
+
     /// The block that holds the byte at `at`.
     pub fn block_at(&self, at: usize) -> Option<&Block> {
         let next = self.blocks.get(self.blocks.partition_point(|block| block.span().end <= at));

@@ -1,6 +1,5 @@
 //! Collects a [`Body`] for a reader that goes through its source line by line.
 
-use compact_str::CompactString;
 
 use super::passage::{self, Passage, Role, Run};
 use super::{Block, BlockKind, Body, Headline, NativeField};
@@ -73,9 +72,9 @@ impl Builder {
     }
 
     /// Ends a heading. `span` takes in its marks and its underline, and level 1 is the title.
-    pub fn close_heading(&mut self, level: u8, span: Span, anchor: Option<CompactString>) {
+    pub fn close_heading(&mut self, level: u8, span: Span) {
         self.open.heading = Some(self.body.headlines.len());
-        self.body.headlines.push(Headline { level, span, text: self.open.text.trim().into(), anchor });
+        self.body.headlines.push(Headline { level, span, text: self.open.text.trim().into() });
         self.close();
     }
 

@@ -121,3 +121,13 @@ fn a_generated_region_is_filled() {
     repo.write(index, "= Log\n\n// BEGIN GENERATED: ADR table\n// END GENERATED: ADR table\n").ok("index");
     repo.holds(index, "|===\n").holds(index, "xref:0002-use-tool-2.adoc[").finds("", &[]);
 }
+
+#[test]
+fn nothing_parts_the_header_from_its_title() {
+    let repo = log_in("docs/adr", HEADERS[0]);
+    repo.configure("frozen: strict").commit().ok("deprecate 1 --reason Old.");
+    repo.holds(FIRST, "1\n:status: deprecated\n:date: 2024-03-01\n:toc:\n\n*Reason:* Old.\n");
+    let repo = log_in("docs/adr", HEADERS[4]);
+    repo.write(FIRST, source(1, ":toc:")).ok("accept 1");
+    repo.holds(FIRST, "1\n:toc:\n\n*Status:* Accepted\n");
+}

@@ -128,7 +128,7 @@ impl Attributes {
 
 impl<'a> Reader<'a> {
     /// Reads the lines straight under the title, and returns where to go on.
-    pub fn header(&mut self, mut at: usize, end: usize) -> usize {
+    pub fn header(&mut self, level: usize, mut at: usize, end: usize) -> usize {
         let mut plain_lines = 0;
         while let Some(line) = Line::at(self.text, at, end) {
             if let Some(next) = self.unshown_line(line, end) {
@@ -143,7 +143,9 @@ impl<'a> Reader<'a> {
                 continue;
             }
             match plain_lines {
-                0 if is_author(line.text) => self.native_field("author", line.start..line.start, line.span()),
+                0 if level == 1 && is_author(line.text) => {
+                    self.native_field("author", line.start..line.start, line.span())
+                }
                 1 if is_revision(line.text) => self.revision(line),
                 _ => break,
             }

@@ -1,6 +1,5 @@
 //! One pass over the lines that notes headings, blocks and lists.
 
-use compact_str::CompactString;
 
 use super::AsciiDoc;
 use super::attributes::{self, Attributes};
@@ -61,7 +60,6 @@ struct Flow<'a> {
     follows_blank: bool,
     /// The attributes that were given for the next block.
     attributes: &'a str,
-    anchor: Option<&'a str>,
 }
 
 struct OpenItem<'a> {
@@ -170,7 +168,6 @@ impl<'a> Reader<'a> {
         };
         if let Some(id) = id {
             self.out.body.anchors.push(id.to_owned());
-            flow.anchor = Some(id);
         }
     }
 
@@ -198,7 +195,7 @@ impl<'a> Reader<'a> {
             self.leaf(line, flow)
         };
         flow.written_to = line.start + self.text[line.start..next].trim_ascii_end().len();
-        (flow.is_attached, flow.attributes, flow.anchor) = (false, "", None);
+        (flow.is_attached, flow.attributes) = (false, "");
         next
     }
 
@@ -262,12 +259,17 @@ impl<'a> Reader<'a> {
             }
         };
         self.close_items(flow, 0);
-        let is_title = level == 1 && self.out.body.passages.is_empty();
+        let is_first = self.out.body.passages.is_empty();
         self.out.open(Role::Heading, line.start..words.end);
         self.inline(words);
-        self.out.close_heading(level as u8, line.start..last.end(), flow.anchor.map(CompactString::from));
+        self.out.close_heading(level as u8, line.start..last.end());
         self.note_custom_id();
-        Some(if is_title { self.header(last.next, flow.end) } else { last.next })
+        if !is_first {
+            return Some(last.next);
+        }
+        let next = self.header(level, last.next, flow.end);
+        self.out.body.header_end = self.text[..next].trim_ascii_end().len();
+        Some(next)
     }
 
     fn item(&mut self, line: Line<'a>, marker: Marker<'a>, flow: &mut Flow<'a>) -> usize {

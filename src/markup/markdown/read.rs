@@ -248,7 +248,6 @@ impl Reader<'_> {
             level,
             span: span::trim(self.text, span),
             text: self.passage.text.trim().into(),
-            anchor: None,
         });
         self.finish_passage();
     }

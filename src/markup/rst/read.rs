@@ -162,7 +162,7 @@ impl Reader {
         let length = title.style.height();
         self.out.open(Role::Heading, title.words.span());
         self.inline(&[title.words], &Look::default());
-        self.out.close_heading(u8::try_from(above + 1).unwrap_or(u8::MAX), lines::span_of(&lines[..length]), None);
+        self.out.close_heading(u8::try_from(above + 1).unwrap_or(u8::MAX), lines::span_of(&lines[..length]));
         length
     }
 
