@@ -63,6 +63,7 @@ rule_ids! {
     FrozenEdit = "frozen-edit",
     IllegalTransition = "illegal-transition",
     RecordRemoved = "record-removed",
+    MissingDecision = "missing-decision",
     DanglingCitation = "dangling-citation",
     RetiredCitation = "retired-citation",
     UnusedAllow = "unused-allow",

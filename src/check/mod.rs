@@ -15,7 +15,7 @@ use crate::finding::Finding;
 use crate::log::pairing::Pairing;
 use crate::log::style::{Habits, Sample};
 use crate::log::{Log, LogId, Record, TiVec, Tip};
-use crate::rules::{self, Context, Mode, Rule};
+use crate::rules::{self, Context, Mode, Remarks, Rule};
 use crate::side::Side;
 use crate::side::citation::{Citation, Scan};
 
@@ -25,6 +25,7 @@ pub struct Check<'a> {
     pub before: Option<(&'a Side, &'a Pairing)>,
     pub tips: &'a [Tip],
     pub scan: Option<&'a Scan>,
+    pub remarks: Option<&'a Remarks>,
     /// Rules that are waived for this run.
     pub waived: &'a [RuleId],
     /// Whether only the before side's allowances count.
@@ -50,6 +51,7 @@ impl<'a> Check<'a> {
             before,
             tips: &[],
             scan: None,
+            remarks: None,
             waived: &[],
             is_trusted: false,
             is_partial: false,
@@ -65,8 +67,12 @@ impl<'a> Check<'a> {
         let standing: Vec<&Citation> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
         let citations: Vec<&Citation> =
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
-        let cx =
-            Context { after: self.after, before: self.before, habits: &habits, tips: self.tips, citations: &citations };
+        let cx = Context {
+            citations: &citations,
+            added_citations: self.scan.map_or(&[], |scan| &scan.added),
+            remarks: self.remarks,
+            ..self.context(&habits)
+        };
         let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
         let old = self.old_findings(&findings, &habits, &standing);
         if let Some((_, pairing)) = self.before {
@@ -75,6 +81,18 @@ impl<'a> Check<'a> {
         let allow::Sorted { standing: mut findings, allowed } = allow::apply(&self, findings, &old);
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
         Verdict { findings, allowed, habits }
+    }
+
+    fn context(&self, habits: &'a TiVec<LogId, Habits>) -> Context<'a> {
+        Context {
+            after: self.after,
+            before: self.before,
+            habits,
+            tips: self.tips,
+            citations: &[],
+            added_citations: &[],
+            remarks: None,
+        }
     }
 
     /// What the before side finds in itself, under the same habits.
@@ -87,7 +105,8 @@ impl<'a> Check<'a> {
             }
         }
         let same = Pairing::identity(before);
-        let cx = Context { after: before, before: Some((before, &same)), habits: &old_habits, tips: &[], citations };
+        let cx =
+            Context { after: before, before: Some((before, &same)), tips: &[], citations, ..self.context(&old_habits) };
         // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
         let has_allowances = allow::any(self);
         run_rules(&cx, |rule| {
@@ -105,7 +124,7 @@ impl<'a> Check<'a> {
     /// Levels, allowances and the log's habits play no part, and nothing is subtracted.
     pub fn ask(self, rule: &Rule) -> Vec<Finding> {
         let habits: TiVec<LogId, Habits> = self.after.logs.iter().map(|_| Habits::default()).collect();
-        let cx = Context { after: self.after, before: self.before, habits: &habits, tips: self.tips, citations: &[] };
+        let cx = self.context(&habits);
         (rule.check)(&cx).into_iter().map(|finding| Finding { rule: Some(rule.id), ..finding }).collect()
     }
 

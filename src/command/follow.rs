@@ -77,7 +77,7 @@ pub fn follow(draft: &mut Draft, before: &Side) -> Outcome<()> {
             break;
         }
     }
-    Ok(())
+    super::views::refresh(draft)
 }
 
 /// What the command has done so far.

@@ -14,6 +14,7 @@ pub mod new;
 pub mod normalize;
 pub mod renumber;
 pub mod select;
+mod views;
 
 pub use draft::Draft;
 pub use event::{Event, LeftCitation, Subject};

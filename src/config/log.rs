@@ -6,7 +6,9 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
+use super::checks::CheckSettings;
 use super::values::{FieldName, Glob, Label, ProfileName, Switch};
+use super::views::ViewSettings;
 use crate::base::RuleId;
 use crate::config::Pattern;
 use crate::document::State;
@@ -43,6 +45,10 @@ pub struct LogSettings {
     pub sections: Vec<String>,
     /// The file that new records start from, from the repository root.
     pub template: Option<Glob>,
+    /// A team's own checks.
+    pub checks: Vec<CheckSettings>,
+    /// A team's own generated indexes.
+    pub views: Vec<ViewSettings>,
     /// A level for each rule named, in this log.
     pub rules: BTreeMap<RuleId, Switch>,
     /// Patterns for a file's name without its extension. New records take the first.
@@ -225,7 +231,7 @@ impl LogSettings {
         merge!(
             replace: path profile prefix frozen index template title metadata closed_keys state_case subfolders folders learn
                 bare_status status_line other_names create_index changelog filler default_state;
-            extend: exclude statuses labels keys require sections rules filename lists states expected_sections relation_ids
+            extend: views exclude checks statuses labels keys require sections rules filename lists states expected_sections relation_ids
                 prose_sections unindexed
         );
         self

@@ -1,11 +1,13 @@
 //! `.adrgate.yml`: its schema, and reading it from a side.
 
 pub mod amend;
+pub mod checks;
 mod log;
 mod pattern;
 mod policy;
 pub mod profile;
 mod values;
+pub mod views;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -27,7 +29,7 @@ const MISSPELLED_FILES: [&str; 3] = [".adrgate.yaml", "adrgate.yml", "adrgate.ya
 
 /// Settings for adrgate, read from `.adrgate.yml` at the root of the repository.
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "settings such as `logs:` or `rules:`")]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "settings such as `logs:` or `rules:`")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Settings {
     /// The decision logs. Without this key they are discovered.
@@ -36,6 +38,8 @@ pub struct Settings {
     pub rules: BTreeMap<RuleId, Switch>,
     /// Findings to let through.
     pub allow: Vec<Allowance>,
+    /// Globs of the paths whose change needs a decision.
+    pub needs_record: Vec<Glob>,
     /// How citations of records in other files are scanned.
     pub citations: Citations,
     #[serde(skip)]

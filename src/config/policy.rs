@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::checks::CheckSettings;
 use super::log::Folders;
+use super::views::ViewSettings;
 use super::{
     Case, Frozen, Glob, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Pattern, Settings, Subfolders,
     Switch, profile,
@@ -22,6 +24,8 @@ pub struct Policy {
     pub prefix: String,
     pub rules: BTreeMap<RuleId, Switch>,
     pub learns: bool,
+    pub views: Vec<ViewSettings>,
+    pub checks: Vec<CheckSettings>,
     pub frozen: Option<Frozen>,
 
     // Files
@@ -94,6 +98,8 @@ impl Policy {
             changelog: settings.changelog.unwrap_or(false),
             rules: settings.rules,
             frozen: settings.frozen,
+            views: settings.views,
+            checks: settings.checks,
             exclude: settings.exclude,
             filename: settings.filename,
             template: settings.template,

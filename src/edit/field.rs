@@ -24,7 +24,8 @@ pub fn add(document: &Document, carrier: Carrier, name: &str, value: &str) -> Op
             let field = syntax.gap_under_title(carrier).to_owned() + &syntax.field(carrier, &label, value, text);
             let next_line = text[title.span.end..].lines().nth(1).unwrap_or("");
             let touches_prose = carrier == Carrier::Native && next_line.starts_with(char::is_alphanumeric);
-            let at = if carrier == Carrier::Native { title.span.end } else { document.body.under_title(title.span.end) };
+            let at =
+                if carrier == Carrier::Native { title.span.end } else { document.body.under_title(title.span.end) };
             (at, if touches_prose { field + "\n" } else { field })
         }
     };

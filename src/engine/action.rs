@@ -36,7 +36,7 @@ struct Push {
     trunk: Option<String>,
 }
 
-/// Fetches what it takes. The event is read only where `selection` names no base.
+/// Fetches what it takes. Where `selection` names a base, it can do without the event.
 pub fn comparison(
     workspace: &Workspace,
     selection: &Selection,
@@ -47,9 +47,11 @@ pub fn comparison(
         .map_err(|error| error.help("run actions/checkout before this step"))?;
     let name = selection.head.as_deref().unwrap_or("HEAD");
     let head = git.commit(name)?;
+    let event = read_event();
+    let said = event.as_ref().map(Event::remarks).unwrap_or_default();
     let base = match &selection.base {
         Some(base) => Base::Fork(base.clone()),
-        None => read_event()?.base(git, head)?,
+        None => event?.base(git, head)?,
     };
     let history = History { git, head };
     let mut comparison = match base {
@@ -67,11 +69,21 @@ pub fn comparison(
         }
         Base::Push(push) => push.comparison(&history)?,
     };
+    comparison.remarks.texts.extend(said);
     comparison.add_rivals(git, &selection.against)?;
     Ok(comparison)
 }
 
 impl Event {
+    /// The title and the description, if this is a pull request.
+    fn remarks(&self) -> Vec<String> {
+        ["/pull_request/title", "/pull_request/body"]
+            .iter()
+            .filter_map(|pointer| self.text(pointer))
+            .map(str::to_owned)
+            .collect()
+    }
+
     /// `head` is the commit that is checked out.
     fn base(&self, git: &Repository, head: Commit) -> Result<Base> {
         if self.payload["pull_request"].is_object() {

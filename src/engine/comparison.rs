@@ -1,6 +1,7 @@
 //! Chooses the sides that a run compares.
 
 use crate::base::{Error, Result, RuleId};
+use crate::rules::Remarks;
 use crate::snapshot::{Branch, Commit, Repository, Snapshot, Workspace};
 
 const TRAILER: &str = "Adrgate-Allow";
@@ -36,6 +37,7 @@ pub struct Comparison {
     pub rivals: Vec<Branch>,
     /// The rules that trailers between the sides waive.
     pub trailers: Vec<RuleId>,
+    pub remarks: Remarks,
     /// What is compared, in words.
     pub description: String,
 }
@@ -58,6 +60,7 @@ impl Comparison {
             comparison.since_head(git, &what)?;
         }
         if selection.staged {
+            comparison.remarks.awaits_message = true;
             comparison.rivals.extend(git.default_branch(None));
         }
         comparison.add_rivals(git, &selection.against)?;
@@ -83,6 +86,7 @@ impl Comparison {
             after,
             heads: heads(git)?,
             rivals: git.default_branch(None).into_iter().collect(),
+            remarks: Remarks { texts: Vec::new(), awaits_message: true },
             ..Comparison::default()
         };
         comparison.since_head(git, what)?;
@@ -140,9 +144,8 @@ impl Comparison {
         if let Some(head) = self.heads.first()
             && !bases.is_empty()
         {
-            for value in git.trailers(TRAILER, *head, bases) {
-                self.trailers.extend(value.split([',', ' ']).filter_map(|name| RuleId::parse(name).ok()));
-            }
+            self.remarks.texts = git.messages(*head, bases);
+            self.trailers = self.remarks.texts.iter().flat_map(|message| waived_by(message)).collect();
         }
         Ok(())
     }
@@ -183,6 +186,13 @@ impl Comparison {
         };
         Ok(())
     }
+}
+
+/// The rules that a message's trailers name. Any line counts, because a squash merge buries trailers in the middle.
+fn waived_by(message: &str) -> Vec<RuleId> {
+    let fields = message.lines().skip(1).filter_map(|line| line.split_once(':'));
+    let values = fields.filter(|(key, _)| key.eq_ignore_ascii_case(TRAILER)).map(|(_, value)| value.trim());
+    values.flat_map(|value| value.split([',', ' '])).filter_map(|name| RuleId::parse(name).ok()).collect()
 }
 
 fn is_ancestor(git: &Repository, ancestor: Commit, of: Commit) -> bool {

@@ -147,6 +147,7 @@ impl Gate {
         let check = Check {
             tips: &tips,
             scan: Some(&scan),
+            remarks: Some(&comparison.remarks),
             waived: &waived,
             is_trusted,
             is_partial: !self.options.logs.is_empty(),

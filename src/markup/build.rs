@@ -1,6 +1,5 @@
 //! Collects a [`Body`] for a reader that goes through its source line by line.
 
-
 use super::passage::{self, Passage, Role, Run};
 use super::{Block, BlockKind, Body, Headline, NativeField};
 use crate::base::Span;

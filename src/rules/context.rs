@@ -20,6 +20,19 @@ pub struct Context<'a> {
     /// The other branches that a new number must be free on.
     pub tips: &'a [Tip],
     pub citations: &'a [&'a Citation],
+    /// Those of them that the change adds.
+    pub added_citations: &'a [Citation],
+    /// `None` for a command's draft, which is nobody's change yet.
+    pub remarks: Option<&'a Remarks>,
+}
+
+/// What its authors say about a change.
+#[derive(Debug, Default)]
+pub struct Remarks {
+    /// The commit messages of the range, and a pull request's title and description.
+    pub texts: Vec<String>,
+    /// Whether the change is about to be committed, so that its message is still to come.
+    pub awaits_message: bool,
 }
 
 /// Why a record must do something, and how much it matters.

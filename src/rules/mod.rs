@@ -27,6 +27,7 @@ mod index_wrong_entry;
 mod invalid_frontmatter;
 mod link_label_mismatch;
 mod misfiled_record;
+mod missing_decision;
 mod missing_field;
 mod missing_frontmatter;
 mod missing_section;
@@ -47,7 +48,7 @@ mod unreadable_record;
 pub mod unresolved_inference;
 pub mod unused_allow;
 
-pub use context::Context;
+pub use context::{Context, Remarks};
 
 use crate::base::{Level, RuleId};
 use crate::config::Frozen;
@@ -126,6 +127,7 @@ pub static ALL: &[&Rule] = &[
     &frozen_edit::RULE,
     &illegal_transition::RULE,
     &record_removed::RULE,
+    &missing_decision::RULE,
     &dangling_citation::RULE,
     &retired_citation::RULE,
     &unused_allow::RULE,

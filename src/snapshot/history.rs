@@ -186,20 +186,11 @@ impl Repository {
         candidates.find_map(|name| Some((name.strip_prefix("refs/remotes/")?.to_owned(), self.try_commit(&name)?)))
     }
 
-    /// The values of the trailer `name` on the commits that `head` has and `bases` lack.
-    pub fn trailers(&self, name: &str, head: Commit, bases: &[Commit]) -> Vec<String> {
+    /// The messages of the commits that `head` has and `bases` do not.
+    pub fn messages(&self, head: Commit, bases: &[Commit]) -> Vec<String> {
         let walk = self.git.rev_walk([head.id]).with_hidden(bases.iter().map(|base| base.id)).all();
-        let messages = walk
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|info| Some(info.object().ok()?.message_raw_sloppy().to_string()));
-        // Any line counts, because a squash merge buries trailers in the middle of its message.
-        let values = |message: String| -> Vec<String> {
-            let fields = message.lines().skip(1).filter_map(|line| line.split_once(':'));
-            fields.filter(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim().to_owned()).collect()
-        };
-        messages.flat_map(values).collect()
+        let commits = walk.into_iter().flatten().flatten();
+        commits.filter_map(|info| Some(info.object().ok()?.message_raw_sloppy().to_string())).collect()
     }
 
     /// Runs `git fetch`, which only the GitHub entry point does. Returns whether it worked.

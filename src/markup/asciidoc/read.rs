@@ -1,6 +1,5 @@
 //! One pass over the lines that notes headings, blocks and lists.
 
-
 use super::AsciiDoc;
 use super::attributes::{self, Attributes};
 use super::line::{self, BLANKS, Content, Directive, Line, Marker};

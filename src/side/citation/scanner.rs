@@ -100,7 +100,8 @@ impl<'a> Scanner<'a> {
         self.in_text(path, &Text::new(String::from_utf8_lossy(bytes)))
     }
 
-    fn in_text(&self, path: &str, text: &Arc<Text>) -> Vec<Citation> {
+    /// The citations in `text`, which is or stands in for the file at `path`.
+    pub fn in_text(&self, path: &str, text: &Arc<Text>) -> Vec<Citation> {
         let hits = |finders: &[Finder]| -> Vec<usize> {
             finders.iter().flat_map(|finder| finder.find_iter(text.as_bytes())).collect()
         };

@@ -1,0 +1,91 @@
+use super::{Context, Finding, Mode, Remarks, Rule};
+use crate::base::{Level, Place, RuleId, Text, phrasing};
+use crate::config;
+use crate::log::Record;
+use crate::side::citation::{Citation, Scanner};
+
+pub static RULE: Rule = Rule {
+    id: RuleId::MissingDecision,
+    mode: Mode::Change,
+    level: Level::Error,
+    levels: "error; a warning at commit time, when the message is not written yet",
+    finds: "A change to a path under `needs-record` that neither writes a record nor cites one.",
+    why: "The team has said that these paths change only by decision. Adding or editing a record meets that. So does \
+        citing a live one in an added line, in a commit message or, in the action, in the pull request's title or \
+        description.",
+    given: "\
+==> .adrgate.yml <==
+needs-record: ['infra/**']
+==> adr/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Accepted
+",
+    bad: "\
+==> infra/database.tf <==
+replicas = 2
+",
+    good: "\
+==> infra/database.tf <==
+# As ADR-0001 asks.
+replicas = 2
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let (Some(remarks), paths) = (cx.remarks, guarded_changes(cx)) else { return Vec::new() };
+    let Some((first, others)) = paths.split_first() else { return Vec::new() };
+    if cx.after.records.iter().any(|record| is_written(cx, record)) {
+        return Vec::new();
+    }
+    let said = citations_in(cx, remarks);
+    let citations: Vec<&Citation> = cx.added_citations.iter().chain(&said).collect();
+    if citations.iter().any(|citation| cx.after.cited(citation).iter().any(|record| !record.is_retired())) {
+        return Vec::new();
+    }
+    let what = match others.len() {
+        0 => (*first).to_owned(),
+        count => format!("{first} and {}", phrasing::count(count, "other file")),
+    };
+    let mut note = format!("`needs-record` in {} asks for one", config::FILE);
+    if let Some(citation) = citations.first() {
+        note += &format!("; `{}` is cited, but is no live record", phrasing::excerpt(citation.place.quoted()));
+    }
+    let example = cx
+        .after
+        .records
+        .iter()
+        .rfind(|record| !record.is_retired())
+        .map_or("ADR-0001", |record| if record.id.is_some() { &record.label } else { &record.path });
+    let help = format!(
+        "cite the record that this follows in a commit message, in the form `{example}`, or add one with `adrgate new \"Title\"`; \
+         if none is called for, commit with the trailer `Adrgate-Allow: {}`",
+        RULE.id
+    );
+    let finding = Finding::new(Place::file(first), format!("the change to {what} comes with no decision"));
+    vec![finding.warning_if(remarks.awaits_message).note(note).help(help)]
+}
+
+/// The changed paths that need a decision, in order. A log's own files never do.
+fn guarded_changes<'a>(cx: &Context<'a>) -> Vec<&'a str> {
+    let globs = &cx.after.settings.needs_record;
+    let (Some((before, _)), false) = (cx.before, globs.is_empty()) else { return Vec::new() };
+    let mut paths = cx.after.snapshot.changed_paths(&before.snapshot);
+    paths.retain(|path| {
+        globs.iter().any(|glob| glob.covers(path)) && !cx.after.is_log_matter(path) && !before.is_log_matter(path)
+    });
+    paths
+}
+
+/// Moving a record, or changing its line ends, decides nothing.
+fn is_written(cx: &Context, record: &Record) -> bool {
+    cx.is_changed(record)
+        && cx.earlier(record).is_none_or(|old| old.document.text.lines().ne(record.document.text.lines()))
+}
+
+fn citations_in(cx: &Context, remarks: &Remarks) -> Vec<Citation> {
+    let scanner = Scanner::new(cx.after, None);
+    // They are read as a file at the root would be, so that a path starts there.
+    remarks.texts.iter().flat_map(|text| scanner.in_text("message", &Text::new(text.as_str()))).collect()
+}
