@@ -125,6 +125,13 @@ class Events(Runner):
         self.assertEqual(self.check(0, [])["sarif-file"], "")
         self.assertTrue((self.dir / "summary").read_text())
 
+    def test_a_pull_request_may_cite_its_decision_in_its_text(self) -> None:
+        self.pull_request({".adrgate.yml": "needs-record: [infra]\n", "infra/db.tf": "replicas = 2\n"})
+        self.check(1, ["missing-decision"])
+        payload = json.loads((self.dir / "event.json").read_text())["pull_request"]
+        self.event("pull_request", pull_request={**payload, "body": "This follows ADR-0001."})
+        self.check(0, [])
+
     def test_a_bad_pull_request(self):
         self.pull_request(REWORDED)
         self.check(1, ["frozen-edit"])

@@ -224,11 +224,19 @@ fn a_record_without_a_number_is_named_by_its_date_or_timestamp() {
 #[test]
 fn some_paths_change_only_by_decision() {
     let repo = Repo::with_log();
-    repo.add_as("0004-use-ftp", "rejected").write(".adrgate.yml", "needs-record: [infra]\n").commit().git("switch -c work");
+    repo.add_as("0004-use-ftp", "rejected")
+        .write(".adrgate.yml", "needs-record: [infra]\n")
+        .commit()
+        .git("switch -c work");
     repo.write("src/a.c", "int a;\n").commit().finds("--base main", &[]);
     repo.write("infra/db.tf", "replicas = 2\n").stage().ok("check --staged").says("warning[missing-decision]");
     repo.commit().run("check --base main").exits(1).says("the change to infra/db.tf comes with no decision");
-    for (message, code) in [("'Follow ADR-0002'", 0), ("'Follow ADR-0004'", 1), ("Tidy -m 'Adrgate-Allow: missing-decision'", 0), ("Tidy", 1)] {
+    for (message, code) in [
+        ("'Follow ADR-0002'", 0),
+        ("'Follow ADR-0004'", 1),
+        ("Tidy -m 'Adrgate-Allow: missing-decision'", 0),
+        ("Tidy", 1),
+    ] {
         repo.git(&format!("commit --amend -m {message}"));
         repo.run("check --base main").exits(code);
     }
