@@ -7,10 +7,10 @@ use foldhash::HashSet;
 
 use super::moves::Moves;
 use super::{Draft, Outcome};
-use crate::base::{Splice, Text, Tie, paths};
+use crate::base::{Splice, Text, Tie, paths, splice};
 use crate::config::{IndexForm, IndexSetting};
 use crate::document::State;
-use crate::index::{Index, Placement, RegionKind, Renderer, Upkeep};
+use crate::index::{AbsentIndex, Index, Placement, RegionKind, Renderer, Upkeep};
 use crate::log::pairing::Pairing;
 use crate::log::{Log, Record, SUPERSEDED_FOLDER};
 use crate::markup::Markup;
@@ -44,7 +44,11 @@ impl Batch {
 
     pub fn apply(self, draft: &mut Draft) {
         for (path, file) in self.files {
-            draft.splice(&path, &file.text, file.splices);
+            if file.text.is_empty() && draft.snapshot.entry(&path).is_none() {
+                draft.write(&path, None, splice::apply("", file.splices));
+            } else {
+                draft.splice(&path, &file.text, file.splices);
+            }
         }
     }
 }
@@ -180,8 +184,13 @@ fn archive_move(side: &Side, record: &Record) -> Option<String> {
     (record.folder() == archive && !record.is_retired()).then(|| dir.clone())
 }
 
-/// Starts the index that the profile asks for, where the log has no front page.
+/// Starts each declared index that is absent, or the one that the profile asks for where the log has no front page.
 fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
+    for AbsentIndex { path, text } in AbsentIndex::all(side, log) {
+        if let Some(text) = text {
+            draft.write(&path, None, text);
+        }
+    }
     let path = paths::join(&log.dir, "README.md");
     if log.policy.create_index.is_some()
         && log.policy.index.is_none()

@@ -10,7 +10,7 @@ use super::checks::CheckSettings;
 use super::values::{FieldName, Glob, Label, ProfileName, Switch};
 use super::views::ViewSettings;
 use crate::base::RuleId;
-use crate::config::Pattern;
+use crate::config::{Pattern, SectionName};
 use crate::document::State;
 
 /// One decision log. Lists extend the profile's; other values replace it.
@@ -41,8 +41,8 @@ pub struct LogSettings {
     pub keys: Vec<String>,
     /// Required fields.
     pub require: Vec<String>,
-    /// Required sections, in order.
-    pub sections: Vec<String>,
+    /// Required sections, in order. Each is a heading, or a list of its spellings.
+    pub sections: Vec<SectionName>,
     /// The file that new records start from, from the repository root.
     pub template: Option<Glob>,
     /// A team's own checks.
@@ -66,7 +66,7 @@ pub struct LogSettings {
     /// The letter case of a state.
     pub state_case: Option<Case>,
     /// Sections whose absence is a warning.
-    pub expected_sections: Vec<String>,
+    pub expected_sections: Vec<SectionName>,
     /// Whether files in subfolders are records.
     pub subfolders: Option<Subfolders>,
     /// The folder, relative to the log, for records in each state.

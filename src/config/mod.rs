@@ -6,6 +6,7 @@ mod log;
 mod pattern;
 mod policy;
 pub mod profile;
+mod section;
 mod values;
 pub mod views;
 
@@ -17,6 +18,7 @@ use serde::Deserialize;
 pub use log::{Case, Frozen, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Subfolders};
 pub use pattern::{Pattern, Values};
 pub use policy::{Policy, level_under};
+pub use section::SectionName;
 pub use values::{Glob, Switch};
 
 use crate::base::{self, Error, Place, Result, RuleId, Text, phrasing, words};

@@ -6,8 +6,8 @@ use super::checks::CheckSettings;
 use super::log::Folders;
 use super::views::ViewSettings;
 use super::{
-    Case, Frozen, Glob, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Pattern, Settings, Subfolders,
-    Switch, profile,
+    Case, Frozen, Glob, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Pattern, SectionName, Settings,
+    Subfolders, Switch, profile,
 };
 use crate::base::{Level, Result, RuleId, paths, words};
 use crate::document::id::DEFAULT_PREFIX;
@@ -60,8 +60,8 @@ pub struct Policy {
     pub status_line: Option<String>,
 
     // Sections
-    pub sections: Vec<String>,
-    pub expected_sections: Vec<String>,
+    pub sections: Vec<SectionName>,
+    pub expected_sections: Vec<SectionName>,
     pub prose_sections: Vec<String>,
     pub changelog: bool,
     pub filler: Option<String>,
@@ -126,6 +126,11 @@ impl Policy {
             .iter()
             .map(|name| words::fold(name))
             .any(|name| name == key || self.dialect.field(&name) == Some(key))
+    }
+
+    /// The required sections, then the expected ones.
+    pub fn declared_sections(&self) -> impl Iterator<Item = &SectionName> {
+        self.sections.iter().chain(&self.expected_sections)
     }
 
     /// Whether only frontmatter keys give relations.

@@ -26,6 +26,7 @@ schemas! {
     RuleName => {"type": "string", "enum": RuleName::names()},
     ProfileName => {"type": "string", "enum": profile::names()},
     Glob => {"type": "string"},
+    SectionName => {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 1}]},
     Pattern => {"type": "string"},
     IndexSetting => {"anyOf": [{"enum": ["none", "generated"]}, {"type": "string", "pattern": "\\."}, {"type": "array", "items": {"type": "string"}}]}
 }

@@ -7,9 +7,10 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::row_status::RowStatus;
 use super::{Index, Names, Row};
+use crate::base::words;
 use crate::document::id::Written;
-use crate::document::vocabulary::Basis;
-use crate::document::{State, Verb};
+use crate::document::vocabulary::{self, Basis, Label};
+use crate::document::{Reading, State, Verb, read_state};
 use crate::log::{Catalog, Record, RecordId};
 use crate::markup::passage::Passage;
 
@@ -38,6 +39,11 @@ pub enum Fault<'a> {
         record: &'a Record,
         state: State,
         claim: Claim<'a>,
+    },
+    /// The status cell of a declared index gives neither a state nor the record's own word.
+    UnknownState {
+        record: &'a Record,
+        cell: &'a Passage,
     },
     /// The row's number is not that of the record that it links to.
     WrongNumber {
@@ -144,7 +150,7 @@ impl Index {
     }
 
     fn fault_of<'a>(
-        &self,
+        &'a self,
         row: &'a Row,
         earlier: Option<&'a Row>,
         record: &'a Record,
@@ -156,6 +162,9 @@ impl Index {
         if let Some(first) = earlier.filter(|first| self.is_one_list(first, row)) {
             return Some(Fault::Repeat { record, first });
         }
+        if let Some(cell) = self.unknown_state(row, record) {
+            return Some(Fault::UnknownState { record, cell });
+        }
         // A row may know better than `default-state`.
         record.document.status()?;
         let state = record.state?;
@@ -164,6 +173,22 @@ impl Index {
             return None;
         }
         Some(Fault::WrongState { record, state, claim })
+    }
+
+    pub(super) fn unknown_state(&self, row: &Row, record: &Record) -> Option<&Passage> {
+        if !self.is_declared || row.status.is_some() {
+            return None;
+        }
+        let passages = &self.page.document.body.passages;
+        let mut cells = passages[row.passages.clone()].iter().zip(&passages[row.header.clone()]);
+        let (cell, _) = cells.find(|(_, title)| vocabulary::meaning(&words::fold(&title.text)).is(Label::Status))?;
+        let word = words::fold(words::split(&cell.text).find(|word| word.contains(char::is_alphabetic))?);
+        let is_own_word = record
+            .document
+            .status()
+            .is_some_and(|status| words::split(&status.text).any(|own| words::fold(own) == word));
+        let is_state = matches!(read_state(cell.whole().first_line()).0, Reading::State(_));
+        (!is_own_word && !is_state && !vocabulary::is_nothing(&cell.text)).then_some(cell)
     }
 
     /// Prose or a label between two items starts another list.

@@ -42,7 +42,8 @@ impl Index {
         ranges.truncate(MAX_RANGES);
 
         // A list of "Active decisions" alone leaves the retired ones out on purpose.
-        let lists_live_only = self.rows.iter().all(|row| row.group.as_ref().is_some_and(|group| group.is_live_list));
+        let lists_live_only = !self.rows.is_empty()
+            && self.rows.iter().all(|row| row.group.as_ref().is_some_and(|group| group.is_live_list));
         let mut missing = Vec::new();
         for record in self.covered.iter().filter(|at| !listed.contains(at)).map(|&at| &catalog.records[at]) {
             let is_in_range = record.id.as_ref().is_some_and(|id| ranges.iter().any(|it| it.contains(&id.number)));

@@ -3,6 +3,7 @@
 //! An index has generated regions (`region`, `render`), rows that people keep by hand (`row`), or both. `health`
 //! decides whether it is current, and `upkeep` repairs the rows.
 
+mod first_row;
 mod health;
 mod layout;
 pub mod mermaid;
@@ -15,12 +16,14 @@ mod render;
 mod reshape;
 mod row;
 mod row_status;
+mod titles;
 mod upkeep;
 
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
+pub use first_row::AbsentIndex;
 pub use health::{Claim, Fault, Health, RowFault};
 pub use naming::Names;
 pub use placement::Placement;
@@ -43,6 +46,8 @@ pub struct Index {
     pub folder: String,
     /// The rows outside generated regions that name a record.
     pub rows: Vec<Row>,
+    /// Whether the `index` setting names it.
+    pub is_declared: bool,
     pub is_hand_kept: bool,
     /// Whether it is undeclared and lacks over half of its records, and so is a selection or is abandoned.
     pub is_sparse: bool,
@@ -101,9 +106,11 @@ impl Index {
 
         let table_rows = rows.iter().filter(|row| row.is_in_table && row.record().is_some() && !row.is_aside).count();
         let listed = covered.iter().filter(|at| named.contains(at)).count();
-        let lists_enough = listed > 0 && (is_declared(catalog, log) || listed * 3 >= covered.len());
-        let is_hand_kept = table_rows >= MIN_TABLE_ROWS || lists_enough;
-        Index { page, log, folder, rows, is_hand_kept, is_sparse: false, covered, regions, marker_faults }
+        let is_declared = is_declared(catalog, log);
+        let lists_enough = listed > 0 && (is_declared || listed * 3 >= covered.len());
+        let awaits_rows = is_declared && has_rows && regions.is_empty() && !is_filled_by_site(&page);
+        let is_hand_kept = table_rows >= MIN_TABLE_ROWS || lists_enough || awaits_rows;
+        Index { page, log, folder, rows, is_declared, is_hand_kept, is_sparse: false, covered, regions, marker_faults }
     }
 
     /// False for a front page that only introduces the log.
@@ -130,6 +137,11 @@ impl Index {
 /// Whether the settings name the log's index files.
 fn is_declared(catalog: &Catalog, log: LogId) -> bool {
     matches!(catalog.logs[log].policy.index, Some(IndexSetting::Files(_)))
+}
+
+/// Whether a site generator lists the records when it builds the page.
+fn is_filled_by_site(page: &Page) -> bool {
+    [":glob:", "{% for ", "{%- for ", "{{<", "{{%"].iter().any(|sign| page.document.text.contains(sign))
 }
 
 /// Beside a fuller index of the same folder, a short list is only a selection.

@@ -20,7 +20,7 @@ pub enum Placement {
 impl<'a> Upkeep<'a> {
     pub(super) fn place(&self, record: &Record, placement: Placement, moved: Option<&Moved>) -> Option<Splice> {
         if self.lists.is_empty() {
-            return self.fill_first_empty_table(record);
+            return self.first_row(record);
         }
         let candidates = self.lists_for(record);
         let list = match candidates[..] {
@@ -133,32 +133,29 @@ impl<'a> Upkeep<'a> {
     }
 
     /// Adds blocks at the end of a heading's section.
-    fn append(&self, heading: usize, blocks: &str) -> Splice {
+    pub(super) fn append(&self, heading: usize, blocks: &str) -> Splice {
+        self.append_at(self.document.section_span(heading).end, blocks)
+    }
+
+    /// Adds blocks after the last line that has text before `end`.
+    pub(super) fn append_at(&self, end: usize, blocks: &str) -> Splice {
         let text = &self.document.text;
-        let end = text[..self.document.section_span(heading).end].trim_end().len();
+        let end = text[..end].trim_end().len();
         let at = text.whole_lines(&(end.saturating_sub(1)..end)).end;
         let blocks = blocks.trim_end().replace("\r\n", "\n");
         let addition = if text[..at].ends_with('\n') { format!("\n{blocks}\n") } else { format!("\n\n{blocks}") };
         Splice::insert(at, addition.replace('\n', text.newline()))
     }
 
-    /// Starts the first table that has a column of titles and, so far, only its header.
-    fn fill_first_empty_table(&self, record: &Record) -> Option<Splice> {
-        let tables = self.document.body.blocks.iter().filter(|block| block.kind == BlockKind::Table);
-        let mut last_rows = tables.filter_map(|table| self.last_row_of(&table.span()));
-        let header = last_rows.find(|row| row.is_header() && Column::all(row.header).contains(&Column::Title))?;
-        Some(self.add_plain_row(&header, record))
-    }
-
     /// A row that is filled in by the titles of the columns alone.
-    fn add_plain_row(&self, after: &Entry, record: &Record) -> Splice {
+    pub(super) fn add_plain_row(&self, after: &Entry, record: &Record) -> Splice {
         let syntax = self.document.syntax();
         let cells = self.index.renderer(self.catalog).cells(&Column::all(after.header), record);
         syntax.insert(&syntax.row_like(after, &cells), Beside::After, after, Spacing::Tight)
     }
 
     /// The header, in a table without rows.
-    fn last_row_of(&self, table: &Span) -> Option<Entry<'a>> {
+    pub(super) fn last_row_of(&self, table: &Span) -> Option<Entry<'a>> {
         let passages = &self.document.body.passages;
         let from_table = &passages[passages.partition_point(|passage| passage.span.start < table.start)..];
         let mut rows = by_row(from_table).take_while(|cells| cells[0].span.start < table.end);

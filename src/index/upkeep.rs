@@ -137,6 +137,13 @@ impl<'a> Upkeep<'a> {
 
     /// Changes the state in a row and keeps any remark after it.
     fn restate(&self, row: &Row, record: &Record, former: Option<State>) -> Option<Splice> {
+        if let Some(cell) = self.index.unknown_state(row, record) {
+            // More than a word or two is a remark, which only its author can restate.
+            let is_bare =
+                cell.text.chars().all(|c| c.is_alphabetic() || c == ' ') && words::split(&cell.text).count() <= 2;
+            let (entry, state) = (row.entry(self.document), self.spell(record, row));
+            return is_bare.then(|| self.document.syntax().replace_in_cell(&entry, cell.span.clone(), &state));
+        }
         let status = row.status.as_ref().filter(|status| Some(status.state) != record.state)?;
         // An inferred state may be part of a description, unless it is the very state that the record had.
         if status.basis == Basis::Inferred && Some(status.state) != former {

@@ -43,7 +43,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         findings.extend(if log.policy.filename.is_empty() {
             learned(cx, record, habits)
         } else {
-            declared(record, log)
+            declared(record, log).or_else(|| declared_slug(cx, record, log, habits))
         });
     }
     findings
@@ -109,13 +109,21 @@ fn learned(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding
             "digits",
         );
     }
-    // Renaming a settled record breaks the links to it, which the style of a slug is not worth.
-    let is_renamed = cx.earlier(record).is_some_and(|old| old.name.stem != name.stem);
-    if is_renamed || cx.is_taking_shape(record) { odd_slug(record, habits) } else { None }
+    odd_slug(cx, record, habits)
 }
 
-fn odd_slug(record: &Record, habits: &NameHabits) -> Option<Finding> {
+/// A pattern's `{slug}` takes any text, so its style is still a matter of habit.
+fn declared_slug(cx: &Context, record: &Record, log: &Log, habits: &NameHabits) -> Option<Finding> {
+    if log.predates_style(record) { None } else { odd_slug(cx, record, habits) }
+}
+
+fn odd_slug(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding> {
     let (habit, name) = (habits.plain_slugs.as_ref()?, &record.name);
+    // Renaming a settled record breaks the links to it, which the style of a slug is not worth.
+    let is_renamed = cx.earlier(record).is_some_and(|old| old.name.stem != name.stem);
+    if !is_renamed && !cx.is_taking_shape(record) {
+        return None;
+    }
     let is_identifier = name.slug().contains('_') && record.title().is_some_and(|title| title.contains(name.slug()));
     if is_identifier || names::is_plain_slug(name.slug()) {
         return None;

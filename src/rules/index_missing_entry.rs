@@ -1,18 +1,19 @@
 use std::cell::LazyCell;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, Place, RuleId};
-use crate::edit::Fix;
-use crate::index::{Index, Placement, Upkeep};
+use crate::base::{Level, Place, RuleId, Splice, paths};
+use crate::edit::{Action, Fix};
+use crate::index::{AbsentIndex, Index, Placement, Upkeep};
+use crate::log::Log;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexMissingEntry,
     mode: Mode::Always,
     level: Level::Error,
     levels: "error; one warning for an undeclared index that already lacked over half of its records",
-    finds: "A hand-kept index lacks a record.",
-    why: "People find decisions through the index, so a record that is not in it goes unread. An index that a \
-        change empties or removes gives one warning instead.",
+    finds: "A hand-kept index lacks a record, or a file that `index` names is absent.",
+    why: "People find decisions through the index, so a record that is not in it goes unread. An undeclared index \
+        that a change empties or removes gives one warning instead.",
     given: "\
 ==> adr/README.md <==
 | ADR | Status |
@@ -54,29 +55,51 @@ fn check(cx: &Context) -> Vec<Finding> {
             findings.extend(sparse(cx, index));
         }
     }
+    for log in &cx.after.logs {
+        findings.extend(AbsentIndex::all(cx.after, log).into_iter().map(|index| absent(log, index)));
+    }
     if let Some((before, _)) = cx.before {
-        let kept = before.indexes().filter(|old| old.is_hand_kept && !old.is_sparse);
+        let kept = before.indexes().filter(|old| old.is_hand_kept && !old.is_sparse && !old.is_declared);
         findings.extend(kept.filter_map(|old| abandoned(cx, old)));
     }
     findings
 }
 
 fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
-    let Some(last_row) = index.rows.last() else { return Vec::new() };
+    let (end, remark) = match index.rows.last() {
+        Some(row) => (row.name_span.clone(), "the index ends here"),
+        None if index.is_declared => (index.page.document.headline(), "the index lists no record"),
+        None => return Vec::new(),
+    };
     let upkeep = LazyCell::new(|| Upkeep::new(cx.after, index));
     // A short list that has just grown into an index did not lose the older records.
-    let was_selection = cx.earlier_index(index).is_some_and(|old| !old.is_hand_kept && !old.rows.is_empty());
+    // Nor did a declared index that was absent.
+    let was_selection =
+        cx.earlier_index(index).map_or(index.is_declared, |old| !old.is_hand_kept && !old.rows.is_empty());
     let mut findings = Vec::new();
     for record in index.missing(cx.after) {
         let finding = Finding::on_file(record, format!("{} is not listed in {}", record.label, index.page.path))
             .warning_if(was_selection && cx.earlier(record).is_some())
             .detail(index.name(cx.after))
-            .related(index.page.place(last_row.name_span.clone()), "the index ends here")
+            .related(index.page.place(end.clone()), remark)
             .help(format!("add its row; {IF_GENERATED}"))
             .fix(Fix::edit("add the row", &index.page, upkeep.add(record, Placement::OnlyIfCertain)));
         findings.push(finding);
     }
     findings
+}
+
+fn absent(log: &Log, AbsentIndex { path, text }: AbsentIndex) -> Finding {
+    let fix = text.map(|text| Fix {
+        title: "create the index".to_owned(),
+        action: Action::Edit { file: Place::file(&path), splices: vec![Splice::insert(0, text)] },
+    });
+    let mut finding = Finding::new(Place::file(&path), format!("the index {path} does not exist"));
+    finding.identity.log = Some(log.at);
+    finding
+        .detail(paths::below(&path, &log.dir).unwrap_or(&path))
+        .help("create it, or correct `index` in .adrgate.yml")
+        .fix(fix)
 }
 
 /// The one warning that stands for all that a selection, or an abandoned index, leaves out.

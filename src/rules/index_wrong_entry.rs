@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, phrasing};
 use crate::document::State;
@@ -11,8 +13,9 @@ pub static RULE: Rule = Rule {
     id: RuleId::IndexWrongEntry,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error; a warning for a number that differs from the link, or a state in a list whose other items mostly give none",
-    finds: "A row of a hand-kept index has the wrong state, repeats under one heading, or names no record.",
+    levels: "error; a warning for a former title, a number that differs from the link, or a state in a list whose other items mostly give none",
+    finds: "A row of a hand-kept index has the wrong state, repeats under one heading, names no record, or keeps a \
+        title that it had copied. In a declared index, a word that is no state is wrong too.",
     why: "People trust the index and do not open the record. Rows are compared by meaning, so synonyms agree.",
     given: "\
 ==> adr/README.md <==
@@ -46,12 +49,43 @@ Status: Deprecated
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for index in cx.after.indexes().filter(|index| cx.is_hand_kept(index)) {
+        findings.extend(former_titles(cx, index));
         let faults = index.row_faults(cx.after);
         if faults.is_empty() {
             continue;
         }
         let reporter = Reporter { side: cx.after, index, upkeep: Upkeep::new(cx.after, index) };
         findings.extend(faults.iter().filter_map(|fault| reporter.finding(fault)));
+    }
+    findings
+}
+
+/// The rows that copied a title which their record no longer has.
+fn former_titles(cx: &Context, index: &Index) -> Vec<Finding> {
+    let copies_titles = LazyCell::new(|| index.copies_titles(cx.after));
+    let mut findings = Vec::new();
+    for row in index.listing_rows().filter(|row| row.basis == Basis::Stated) {
+        let Some(record) = row.record().map(|at| &cx.after.records[at]) else { continue };
+        let Some(title) = record.title() else { continue };
+        let former = cx.earlier(record).and_then(Record::title).filter(|former| *former != title);
+        let copy = match former {
+            Some(former) => index.copy_of(row, former),
+            // With no earlier title to go by, the file's name tells what it was.
+            None => index.title_in_name(row, record),
+        };
+        let Some(copy) = copy else { continue };
+        if index.copy_of(row, title).is_some() || (former.is_none() && !*copies_titles) {
+            continue;
+        }
+        let message =
+            format!("this row has a former title of {}, which is now `{}`", record.label, phrasing::excerpt(title));
+        let finding = Finding::on_index(cx.after, index, copy.span(), message)
+            .warning()
+            .involving([record.at])
+            .detail("title")
+            .help("bring the row up to date")
+            .fix(Fix::edit("copy the title", &index.page, index.retitle(cx.after, row, copy, record)));
+        findings.push(finding);
     }
     findings
 }
@@ -73,6 +107,14 @@ impl Reporter<'_> {
             }
             Fault::Repeat { record, first } => self.repeat(row, first, record),
             Fault::WrongState { record, state, claim } => self.wrong_state(row, record, *state, claim),
+            Fault::UnknownState { record, cell } => {
+                let word = phrasing::excerpt(&cell.text);
+                self.at(&cell.span, format!("the index lists {} as `{word}`, which is no state", record.label))
+                    .involving([record.at])
+                    .detail("state")
+                    .help("write the record's state, or give the word a meaning with `statuses` in .adrgate.yml")
+                    .fix(Fix::edit("correct the row", &self.index.page, self.upkeep.correct(row, record, None)))
+            }
             Fault::WrongNumber { record, cell } => {
                 let number = phrasing::excerpt(&cell.text);
                 self.at(&cell.span, format!("this row is numbered {number}, but it links to {}", record.label))

@@ -89,7 +89,7 @@ fn is_reported_otherwise(record: &Record, log: &Log, name: &str) -> bool {
     let keys = record.document.valid_keys();
     let is_section = log.policy.metadata == Metadata::Section
         && !log.predates_style(record)
-        && log.policy.sections.iter().any(|section| section.eq_ignore_ascii_case(name));
+        && log.policy.sections.iter().any(|section| section.is_called(name));
     is_section && record.document.section(name).is_none_or(|at| record.document.section_blocks(at).is_empty())
         || keys.iter().any(|key| vocabulary::misspelt_key(key, keys, log.policy.declared_keys()) == Some(name))
 }

@@ -1,5 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing};
+use crate::config::SectionName;
 use crate::document::{FALSE_HEADING_HELP, vocabulary};
 use crate::log::{Log, Record};
 use crate::markup::BlockKind;
@@ -49,19 +50,31 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn declared(record: &Record, log: &Log) -> Vec<Finding> {
     let policy = &log.policy;
-    let expected = policy.expected_sections.iter().filter(|name| !policy.sections.contains(name));
     let mut findings = Vec::new();
-    for name in policy.sections.iter().chain(expected) {
+    for (position, section) in policy.declared_sections().enumerate() {
+        let is_required = position < policy.sections.len();
+        if !is_required && policy.sections.iter().any(|required| required.is_called(section.first())) {
+            continue;
+        }
+        let name = section.spelling_in(&record.document);
         let finding = match record.document.section(name) {
-            None => Some(absent(record, name)),
-            Some(at) if policy.prose_sections.contains(name) => {
+            None => Some(with_other_spellings(absent(record, name), section)),
+            Some(at) if policy.prose_sections.iter().any(|prose| section.is_called(prose)) => {
                 empty(record, name, at).or_else(|| without_prose(record, name, at))
             }
             Some(at) => empty(record, name, at),
         };
-        findings.extend(finding.map(|finding| finding.warning_if(!policy.sections.contains(name))));
+        findings.extend(
+            finding.map(|finding| finding.warning_if(!is_required).detail(vocabulary::section_key(section.first()))),
+        );
     }
     findings
+}
+
+fn with_other_spellings(finding: Finding, section: &SectionName) -> Finding {
+    let others: Vec<String> =
+        section.spellings().skip(1).map(|name| format!("`{}`", phrasing::excerpt(name))).collect();
+    if others.is_empty() { finding } else { finding.note(format!("it may also be called {}", others.join(" or "))) }
 }
 
 /// One finding for all the usual sections that the record lacks or leaves empty.
@@ -72,8 +85,7 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
     let mut findings = Vec::new();
     let mut names = Vec::new();
     for usual in cx.habits[record.log].sections.iter().filter(|usual| usual.is_essential()) {
-        let mut declared = log.policy.sections.iter().chain(&log.policy.expected_sections);
-        if declared.any(|name| name.eq_ignore_ascii_case(&usual.name)) {
+        if log.policy.declared_sections().any(|section| section.is_called(&usual.name)) {
             continue;
         }
         let finding = match usual.find_in(&record.document) {

@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+
 use foldhash::HashSet;
 
 use super::{Context, Finding, Mode, Rule};
@@ -11,8 +13,8 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Warning,
     levels: "warning",
-    finds: "Text left verbatim from the log's template or a well-known one, or a `{…}` prompt that is a section's \
-        whole content.",
+    finds: "Text or a marker such as `{{TITLE}}` left from the log's template, text from a well-known one, or a \
+        section that is only a `{…}` prompt, `TODO`, `TBD`, `FIXME` or `...`. The log's `filler` is allowed.",
     why: "It looks like content in an index or a review, and says nothing. Text that most of the log's records \
         keep is taken to be meant.",
     given: super::ONE_RECORD,
@@ -43,6 +45,9 @@ const KNOWN_PROMPTS: [&str; 8] = [
     "Chosen option: \"[option 1]\"",
 ];
 
+const STUBS: [&str; 5] = ["TODO", "TBD", "FIXME", "...", "…"];
+const MAX_STUB_BYTES: usize = 16;
+
 /// A record with more is simply not written yet, which is one thing to say.
 const MAX_APART: usize = 3;
 
@@ -51,12 +56,15 @@ fn check(cx: &Context) -> Vec<Finding> {
         let (document, prompts) = (&record.document, cx.after.style(log.at).prompts());
         let mut spans: Vec<Span> =
             style::prose(document).filter(|block| is_left_over(document, block, prompts)).map(Block::span).collect();
-        if memchr::memchr(b'{', document.text.as_bytes()).is_some() {
-            spans.extend(document.sections().filter_map(|(at, _)| whole_section_prompt(document, at)));
+        for only in document.sections().filter_map(|(at, _)| only_block(document, at)) {
+            if is_prompt(&document.text[only.span()]) || is_stub(document, only, log.policy.filler.as_deref()) {
+                spans.push(only.span());
+            }
         }
+        spans.extend(cx.after.style(log.at).markers().left_in(document));
         spans.retain(|span| !is_status_or_date(document, span));
-        spans.sort_by_key(|span| span.start);
-        spans.dedup();
+        spans.sort_by_key(|span| (span.start, Reverse(span.end)));
+        spans.dedup_by(|inner, outer| inner.end <= outer.end);
         if spans.len() > MAX_APART {
             return vec![all_in_one(record, &spans)];
         }
@@ -74,15 +82,20 @@ fn is_left_over(document: &Document, block: &Block, prompts: &HashSet<String>) -
 /// `bad-status` and `bad-date` speak for those fields.
 fn is_status_or_date(document: &Document, span: &Span) -> bool {
     document.statuses.iter().any(|status| status.extent.contains(&span.start))
-        || document.date_field().is_some_and(|date| span.contains(&date.span.start))
+        || document.date_field().is_some_and(|date| span.contains(&date.span.start) || date.span.contains(&span.start))
 }
 
 fn finding(record: &Record, span: Span) -> Finding {
     let quoted = phrasing::excerpt(&record.document.text[span.clone()]);
-    Finding::on(record, span, "this is still the template's text")
-        .warning()
-        .detail(quoted)
-        .help("replace it with your own words, or delete it")
+    let is_stub = stub_word(&record.document.text[span.clone()]).is_some();
+    Finding::on(
+        record,
+        span,
+        if is_stub { "this section is not written yet" } else { "this is still the template's text" },
+    )
+    .warning()
+    .detail(quoted)
+    .help("replace it with your own words, or delete it")
 }
 
 fn all_in_one(record: &Record, spans: &[Span]) -> Finding {
@@ -97,15 +110,36 @@ fn all_in_one(record: &Record, spans: &[Span]) -> Finding {
     finding
 }
 
-/// A section that opens with a prompt in braces and has nothing else before its first subsection.
-fn whole_section_prompt(document: &Document, at: usize) -> Option<Span> {
+/// All that a section has before its first subsection, if that is one block and not code.
+fn only_block(document: &Document, at: usize) -> Option<&Block> {
+    let start = document.headings[at].span().end;
     let end = document.headings.get(at + 1).map_or(usize::MAX, |next| next.span().start);
-    let own: Vec<&Block> =
-        document.section_blocks(at).iter().take_while(|block| block.span().start < end).take(2).collect();
-    let [only] = own[..] else { return None };
-    let source = &document.text[only.span()];
+    let blocks = &document.body.blocks;
+    let mut own = blocks[blocks.partition_point(|block| block.span().start < start)..]
+        .iter()
+        .take_while(|block| block.span().start < end);
+    let only = own.next()?;
+    (own.next().is_none() && only.kind != BlockKind::Code).then_some(only)
+}
+
+fn is_prompt(source: &str) -> bool {
+    if !source.starts_with('{') || !source.ends_with('}') {
+        return false;
+    }
     // Tags of Hugo, Liquid and kramdown, and JSON.
-    let is_site_syntax = ["{{<", "{{%", "{%", "{:"].iter().any(|tag| source.starts_with(tag)) || source.contains("\":");
-    (only.kind != BlockKind::Code && source.starts_with('{') && source.ends_with('}') && !is_site_syntax)
-        .then(|| only.span())
+    !["{{<", "{{%", "{%", "{:"].iter().any(|tag| source.starts_with(tag)) && !source.contains("\":")
+}
+
+fn is_stub(document: &Document, block: &Block, filler: Option<&str>) -> bool {
+    stub_word(&document.text[block.span()]).is_some_and(|word| filler.and_then(stub_word) != Some(word))
+}
+
+/// The word for "still to write" that `source` is, apart from punctuation.
+fn stub_word(source: &str) -> Option<&'static str> {
+    if source.len() > MAX_STUB_BYTES {
+        return None;
+    }
+    let word = source.trim_matches(|c: char| !c.is_alphanumeric());
+    let word = if word.is_empty() { source.trim() } else { word };
+    STUBS.into_iter().find(|stub| stub.eq_ignore_ascii_case(word))
 }

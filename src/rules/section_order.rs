@@ -1,8 +1,7 @@
-use compact_str::CompactString;
-
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing};
-use crate::document::{Heading, vocabulary};
+use crate::config::SectionName;
+use crate::document::Heading;
 
 pub static RULE: Rule = Rule {
     id: RuleId::SectionOrder,
@@ -49,12 +48,12 @@ fn check(cx: &Context) -> Vec<Finding> {
                 super::heading_sample(document, 2, &phrasing::excerpt(&second.text))
             )));
         }
-        let keys: Vec<CompactString> = order.iter().map(|name| vocabulary::section_key(name)).collect();
-        let rank = |heading: &Heading| keys.iter().position(|key| *key == heading.key).unwrap_or(keys.len());
+        let rank = |heading: &Heading| order.iter().position(|name| name.has_key(&heading.key)).unwrap_or(order.len());
         let sections: Vec<&Heading> = document.top_sections().map(|(_, heading)| heading).collect();
         let pair = sections.windows(2).find(|pair| rank(pair[0]) > rank(pair[1]))?;
         let finding = found(pair[1], format!("must come before `{}`", phrasing::excerpt(&pair[0].text)))
             .related(record.place(pair[0].span()), "which is here");
-        Some(finding.help(format!("the order is {}; other sections follow those", order.join(", "))))
+        let names: Vec<&str> = order.iter().map(SectionName::first).collect();
+        Some(finding.help(format!("the order is {}; other sections follow those", names.join(", "))))
     })
 }

@@ -233,3 +233,72 @@ fn status_advises_and_never_fails() {
     assert_eq!(log()["index"], "current");
     repo.replace(README, "<!-- END", "<!-- FIN").ok("status").says("README.md is invalid");
 }
+
+#[test]
+fn a_declared_index_is_created_in_any_markup() {
+    for name in ["list.md", "list.rst", "list.adoc"] {
+        let (repo, path) = (Repo::with_log(), README.replace("README.md", name));
+        repo.configure(&format!("index: [{name}]")).finds("", &["error index-missing-entry"]);
+        repo.commit().write("a.txt", "a\n").stage().finds("--staged", &[]);
+        repo.ok("check --fix");
+        repo.holds(&path, "0003-use-rust").finds("", &[]);
+        repo.write(&path, "Our decisions.\n").finds("", &["error index-missing-entry"; 3]);
+        repo.ok("check --fix");
+        repo.holds(&path, "Our decisions.\n\n").finds("", &[]);
+        repo.remove(&path).ok("new Cache");
+        repo.holds(&path, "0004-cache");
+    }
+}
+
+#[test]
+fn a_first_row_replaces_only_a_row_that_says_nothing_else() {
+    let head = "| ADR | Title | Status |\n|---|---|---|\n";
+    for (page, stays) in [
+        (format!("{head}| _none yet_ | | |\n"), false),
+        (format!("{head}| none yet | Ask Ann | |\n"), true),
+        ("- none yet\n".to_owned(), false),
+        (
+            ".. list-table::\n   :header-rows: 1\n\n   * - ADR\n     - Title\n   * - none yet\n     -\n".to_owned(),
+            false,
+        ),
+        ("|===\n|ADR |Title\n\n|none yet |\n|===\n".to_owned(), false),
+    ] {
+        let name = if page.starts_with("..") {
+            "list.rst"
+        } else if page.starts_with("|=") {
+            "list.adoc"
+        } else {
+            "list.md"
+        };
+        let (repo, path) = (Repo::with_log(), README.replace("README.md", name));
+        repo.configure(&format!("index: [{name}]")).write(&path, &page).ok("check --fix");
+        assert_eq!(repo.read(&path).contains("none yet"), stays, "{}", repo.read(&path));
+        repo.finds("", &[]);
+    }
+}
+
+#[test]
+fn a_word_that_is_no_state_is_wrong_only_in_a_declared_index() {
+    let repo = Repo::with_log();
+    repo.write(README, TABLE.replace("Approved", "Banana")).finds("", &[]);
+    repo.configure("index: [README.md]").finds("", &["error index-wrong-entry"]);
+    repo.ok("check --fix");
+    repo.holds(README, "| Use a queue | Accepted |");
+}
+
+#[test]
+fn a_copied_title_follows_its_record_and_own_wording_stays() {
+    let path = README.replace("README", "0004-cache");
+    for (row, follows) in [
+        ("| [0004](0004-cache.md) | Add a cache | Proposed |\n", true),
+        ("| [4. Add a cache](0004-cache.md) | | Proposed |\n", true),
+        ("| [0004](0004-cache.md) | Why we Add a cache | Proposed |\n", false),
+    ] {
+        let repo = Repo::with_log();
+        repo.write(&path, record("Add a cache", "proposed")).write(README, format!("{TABLE}{row}")).commit();
+        repo.replace(&path, "# Add a cache", "# Add `a` | b");
+        repo.finds("--base main", if follows { &["warning index-wrong-entry"] } else { &[] });
+        repo.ok("check --base main --fix");
+        repo.holds(README, &if follows { row.replace("Add a cache", "Add `a` \\| b") } else { row.to_owned() });
+    }
+}

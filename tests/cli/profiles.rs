@@ -193,3 +193,43 @@ fn the_lifecycle_writes_a_logs_own_words() {
         repo.holds(ONE, status);
     }
 }
+
+#[test]
+fn a_declared_section_may_have_several_spellings() {
+    let repo = Repo::with_log();
+    repo.configure("sections: [[Background, Context], Decision]").finds("", &[]);
+    repo.ok("new Cache");
+    let written = repo.read(&README.replace("README", "0004-cache"));
+    assert!(written.contains("## Background") && !written.contains("## Context"), "{written}");
+    for wrong in ["[[]]", "[[[A]]]", "[{a: b}]", "['']"] {
+        repo.configure(&format!("sections: {wrong}")).run("check").exits(2).says(".adrgate.yml:");
+    }
+}
+
+#[test]
+fn a_declared_name_keeps_the_warning_on_its_slug() {
+    let repo = Repo::with_log();
+    repo.configure("filename: ['{NNNN}-{slug}']").commit().add("0004-Use-Kafka");
+    repo.finds("--base main", &["warning bad-filename"]);
+}
+
+#[test]
+fn stubs_and_the_templates_markers_are_placeholders() {
+    let (repo, path) = (Repo::with_log(), README.replace("README", "0004-cache"));
+    let template = "# {{TITLE}}\n\n## Context\n\nAsk <owner> about [the topic] in ${team}.<br>\n";
+    repo.write(&README.replace("README", "template"), template);
+    let with = |text: &str| record("Cache", "proposed").replace("We will Cache from now on.", text);
+    for left in ["TODO", "_tbd._", "...", "Call it {{TITLE}}.", "Ask <owner>.", "On [the topic].", "For ${team}."] {
+        repo.write(&path, with(left)).finds("", &["warning placeholder"]);
+    }
+    for honest in [
+        "A TODO list.",
+        "Write `{{TITLE}}`.",
+        "A Map<owner>.<br>",
+        "See [the topic](https://example.com).",
+        "On [this].",
+    ] {
+        repo.write(&path, with(honest)).finds("", &[]);
+    }
+    repo.write(&path, with("TBD")).configure("filler: TBD").finds("", &[]);
+}

@@ -5,7 +5,7 @@ use super::sections::{Section, Sections};
 use super::skeleton::Origin;
 use crate::base::{Result, RuleId, Splice, splice};
 use crate::config::level_under;
-use crate::document::vocabulary::{self, Language, Topic};
+use crate::document::vocabulary::{Language, Topic};
 use crate::document::{Document, State};
 use crate::edit::changelog;
 use crate::markup::BlockKind;
@@ -57,8 +57,8 @@ impl Composer<'_> {
             let notes = changelog::first(skeleton.syntax(), version, self.signature.stamp()?);
             sections.on(Topic::Notes, &[], "Notes").add(&notes, self.gap());
         }
-        for name in policy.sections.iter().chain(&policy.expected_sections) {
-            sections.named(name);
+        for name in policy.declared_sections() {
+            sections.declare(name);
         }
         let mut parts = vec![self.header(skeleton, sections.start)];
         parts.extend(self.fill_the_rest(sections).into_iter().flat_map(|section| [section.heading, section.body]));
@@ -133,9 +133,9 @@ impl Composer<'_> {
     }
 
     fn is_required(&self, section: &Section, top: u8) -> bool {
-        let mut declared = self.log.policy.sections.iter().chain(&self.log.policy.expected_sections);
+        let mut declared = self.log.policy.declared_sections();
         let is_core = matches!(Topic::of(&section.key), Some(Topic::Context | Topic::Decision));
-        declared.any(|name| vocabulary::section_key(name) == section.key)
+        declared.any(|name| name.has_key(&section.key))
             || section.level == top && (section.is_prescribed || is_core || self.series.has_section(&section.key))
     }
 

@@ -4,6 +4,7 @@ use compact_str::CompactString;
 
 use super::skeleton::{Origin, section_field};
 use crate::base::{Span, words};
+use crate::config::SectionName;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, Heading};
 
@@ -77,6 +78,18 @@ impl<'a> Sections<'a> {
         let wanted = vocabulary::section_key(name);
         let at = self.find(|key| key == wanted).unwrap_or_else(|| self.insert(name));
         &mut self.list[at]
+    }
+
+    /// Makes sure of a declared section. It takes its first spelling, unless the log's template prescribes another.
+    pub fn declare(&mut self, name: &SectionName) {
+        let first = vocabulary::section_key(name.first());
+        let found = self.find(|key| key == first).or_else(|| self.find(|key| name.has_key(key)));
+        let at = found.unwrap_or_else(|| self.insert(name.first()));
+        let section = &mut self.list[at];
+        if section.key != first && !section.is_prescribed {
+            section.heading = self.skeleton.syntax().heading(section.level, name.first(), &self.skeleton.text);
+            section.key = first;
+        }
     }
 
     /// Adds a section where readers expect it, and returns its position.

@@ -160,7 +160,7 @@ impl Composer<'_> {
         for name in self.policy_sections() {
             if !self.is_status_section(name) {
                 parts.push(syntax.heading(2, name, &title));
-            } else if policy.sections.iter().any(|declared| declared == name) {
+            } else if policy.sections.iter().any(|declared| declared.first() == name) {
                 parts.extend([syntax.heading(2, name, &title), "Proposed".to_owned()]);
             } else {
                 parts.push(field(Carrier::Section, "status"));
@@ -171,12 +171,13 @@ impl Composer<'_> {
 
     fn policy_sections(&self) -> Vec<&str> {
         let policy = &self.log.policy;
-        let mut names: Vec<&str> =
-            policy.sections.iter().chain(&policy.expected_sections).map(String::as_str).collect();
+        let mut names: Vec<&str> = policy.declared_sections().map(|name| name.first()).collect();
         if names.is_empty() {
             names.extend(USUAL_SECTIONS.map(|topic| self.section_name(topic)));
         }
-        if policy.metadata == Metadata::Section && !policy.sections.iter().any(|name| self.is_status_section(name)) {
+        if policy.metadata == Metadata::Section
+            && !policy.sections.iter().any(|name| self.is_status_section(name.first()))
+        {
             names.insert(0, "Status");
         }
         names

@@ -141,7 +141,8 @@ impl Survey {
 /// The record's new text, or why it would not be faithful.
 fn restructured(side: &Side, record: &Record, id: &str, keeps_anchors: bool) -> std::result::Result<String, String> {
     let Document { text, markup, .. } = &*record.document;
-    let order = &side.log_of(record).policy.sections;
+    let sections = side.log_of(record).policy.sections.iter();
+    let order: &Vec<String> = &sections.map(|name| name.spelling_in(&record.document).to_owned()).collect();
     let original = Document::parse(&text[text.start()..].replace("\r\n", "\n"), *markup);
     let tidied = restructure::tidy(&original, &record.path, &side.snapshot);
     let result = restructure::restructure(&tidied, id, order, keeps_anchors);

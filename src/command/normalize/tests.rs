@@ -6,7 +6,8 @@ use crate::config::profile;
 use crate::testing::seeded;
 
 fn restructured(original: &Document) -> (String, Vec<String>) {
-    let order = profile::built_in(PROFILE).unwrap().sections;
+    let order: Vec<String> =
+        profile::built_in(PROFILE).unwrap().sections.iter().map(|name| name.first().to_owned()).collect();
     (
         restructure::restructure(
             &restructure::tidy(original, "adr/001-x.md", &Default::default()),

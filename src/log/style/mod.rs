@@ -3,6 +3,7 @@
 
 pub mod habits;
 mod manner;
+mod markers;
 pub mod names;
 pub mod sections;
 mod series;
@@ -16,6 +17,7 @@ use foldhash::HashSet;
 
 pub use habits::{Habit, Habits, Sample};
 pub use manner::{DatePlace, Manner};
+pub use markers::Markers;
 pub use series::Series;
 pub use template::prose;
 pub use vote::commonest;
@@ -33,6 +35,7 @@ pub struct Learned {
     manner: OnceLock<Manner>,
     prefix: OnceLock<Option<String>>,
     own_words: OnceLock<HashSet<String>>,
+    markers: OnceLock<Markers>,
     prompts: OnceLock<HashSet<String>>,
 }
 
@@ -79,6 +82,10 @@ impl<'a> Style<'a> {
             votes.filter(|vote| vote.count >= OWN_WORD_USES).map(|vote| vote.value).collect()
         };
         self.log.learned.own_words.get_or_init(learn).contains(&status.word.to_lowercase())
+    }
+
+    pub fn markers(self) -> &'a Markers {
+        self.log.learned.markers.get_or_init(|| Markers::learn(&self.log.templates, self.records))
     }
 
     /// The paragraphs of the log's templates that are there to be replaced, each on one line.

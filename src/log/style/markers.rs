@@ -1,0 +1,125 @@
+//! The markers that a template has for filling in, such as `{{TITLE}}`, `<title>` or `[short title]`.
+
+use foldhash::HashSet;
+
+use super::vote;
+use crate::base::Span;
+use crate::document::{Document, State};
+use crate::log::{Page, Record};
+use crate::markup::BlockKind;
+
+const MAX_BYTES: usize = 120;
+const SAMPLED_RECORDS: usize = 50;
+const MIN_KEEPERS: usize = 3;
+/// Tags that are never closed, and remarks that are not there to be replaced.
+const NO_MARKERS: [&str; 6] = ["br", "hr", "p", "li", "x", "optional"];
+
+#[derive(Default)]
+pub struct Markers(HashSet<String>);
+
+impl Markers {
+    /// The templates' markers, but for those that several settled records use as words of their own.
+    pub(super) fn learn(templates: &[Page], records: &[Record]) -> Markers {
+        let mut markers = Markers::default();
+        for Page { document, .. } in templates {
+            let spans = shown(document, candidates(&document.text).collect());
+            let texts = spans.into_iter().map(|span| &document.text[span]);
+            markers.0.extend(texts.filter(|text| !is_closed_tag(text, &document.text)).map(str::to_owned));
+        }
+        let mut kept = Vec::new();
+        let settled = records.iter().rev().filter(|record| record.state != Some(State::Proposed));
+        for record in settled.take(SAMPLED_RECORDS) {
+            let spans = markers.left_in(&record.document).into_iter();
+            kept.extend(spans.map(|span| &record.document.text[span]).collect::<HashSet<&str>>());
+        }
+        for vote in vote::tally(kept) {
+            if vote.count >= MIN_KEEPERS && !vote.value.starts_with(['{', '$']) {
+                markers.0.remove(vote.value);
+            }
+        }
+        markers
+    }
+
+    pub fn left_in(&self, document: &Document) -> Vec<Span> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let text = &document.text;
+        let is_marker = |span: &Span| self.0.contains(&text[span.clone()]);
+        shown(document, candidates(text).filter(is_marker).collect())
+    }
+}
+
+fn candidates(text: &str) -> impl Iterator<Item = Span> {
+    memchr::memchr3_iter(b'{', b'<', b'[', text.as_bytes()).filter_map(|at| candidate(text, at))
+}
+
+/// Words in brackets that stand by themselves, unlike those in `List<Item>` or `/orders/{id}`.
+fn candidate(text: &str, at: usize) -> Option<Span> {
+    let rest = &text[at..text.floor_char_boundary(at + MAX_BYTES)];
+    let pairs = [("{{", "}}"), ("{", "}"), ("<", ">"), ("[", "]")];
+    let (open, close) = pairs.into_iter().find(|(open, _)| rest.starts_with(open))?;
+    let (inside, _) = rest[open.len()..].split_once(close)?;
+    let start = if text[..at].ends_with('$') { at - 1 } else { at };
+    let end = at + open.len() + inside.len() + close.len();
+    let joins = |c: char| c.is_ascii_alphanumeric() || "/\\{}[]<>".contains(c);
+    let name = inside.trim();
+    let is_site_variable = name.contains('.') && !name.contains(' ');
+    let is_name = name.starts_with(char::is_alphabetic)
+        && !name.contains(['\n', '=', ':', '@', '{', '<', '['])
+        && !name.ends_with('/')
+        && (start < at || !NO_MARKERS.iter().any(|word| word.eq_ignore_ascii_case(name)));
+    let stands_alone = !text[..start].ends_with(joins) && !text[end..].starts_with(joins);
+    (is_name && !is_site_variable && stands_alone).then_some(start..end)
+}
+
+fn is_closed_tag(marker: &str, text: &str) -> bool {
+    let name = marker.strip_prefix('<').and_then(|rest| rest.split([' ', '>']).next());
+    name.is_some_and(|name| text.contains(&format!("</{name}>")))
+}
+
+/// Those of `spans` that are in a field, a heading or prose, and not in code, a comment or a link.
+fn shown(document: &Document, mut spans: Vec<Span>) -> Vec<Span> {
+    if spans.is_empty() {
+        return spans;
+    }
+    // A record does not keep its passages.
+    let (text, body_start) = (&document.text, document.body_start());
+    let body = document.syntax().parse(text, body_start..text.len());
+    let runs = || body.passages.iter().flat_map(|passage| &passage.runs);
+    let mut hidden: Vec<Span> = body.comments.clone();
+    hidden.extend(body.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(|block| block.span()));
+    hidden.extend(runs().filter(|run| run.code).map(|run| run.source.clone()));
+    hidden.extend(body.links.iter().map(|link| link.span.clone()));
+    let hidden = merged(hidden);
+    let prose = merged(runs().map(|run| run.source.clone()).collect());
+    let fields = merged(document.fields.iter().map(|field| field.span.clone()).collect());
+    spans.retain(|span| {
+        let marker = &text[span.clone()];
+        if span.start < body_start {
+            // Square brackets there make a list, unless they are quoted.
+            let is_list = marker.starts_with('[') && !text[..span.start].ends_with(['"', '\'']);
+            return !is_list && holds(&fields, span.start + 1);
+        }
+        // A reader takes `<title>` for a tag, so it is in no passage.
+        let is_read = marker.starts_with('<') || holds(&prose, span.start + 1) || holds(&fields, span.start + 1);
+        is_read && !holds(&hidden, span.start)
+    });
+    spans
+}
+
+fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start <= kept.end;
+        if overlaps {
+            kept.end = kept.end.max(next.end);
+        }
+        overlaps
+    });
+    spans
+}
+
+fn holds(merged: &[Span], at: usize) -> bool {
+    merged.get(merged.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
+}
