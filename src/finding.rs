@@ -1,6 +1,9 @@
 //! What a rule reports. One type feeds every output format.
 
+use std::borrow::Cow;
+
 use crate::base::{Level, Place, RuleId, Span};
+use crate::config::Waiver;
 use crate::edit::Fix;
 use crate::index::Index;
 use crate::log::{LogId, Record, RecordId};
@@ -10,6 +13,8 @@ use crate::side::Side;
 pub struct Finding {
     /// Filled in by the checker. A fault in a command's input has none.
     pub rule: Option<RuleId>,
+    /// For `house-rule`, the name of the team's check.
+    pub check: Option<String>,
     pub level: Level,
     pub message: String,
     pub place: Place,
@@ -41,6 +46,7 @@ impl Finding {
     pub fn new(place: Place, message: impl Into<String>) -> Finding {
         Finding {
             rule: None,
+            check: None,
             level: Level::Error,
             message: message.into(),
             place,
@@ -81,6 +87,18 @@ impl Finding {
 
     pub fn rule_name(&self) -> &'static str {
         self.rule.map_or("", RuleId::name)
+    }
+
+    /// The name that waives it and the least else: its rule's, or `house-rule/NAME`.
+    pub fn full_name(&self) -> Cow<'static, str> {
+        match &self.check {
+            Some(check) => format!("{}/{check}", self.rule_name()).into(),
+            None => self.rule_name().into(),
+        }
+    }
+
+    pub fn is_waived_by(&self, waiver: &Waiver) -> bool {
+        waiver.covers(self.rule, self.check.as_deref())
     }
 
     pub fn level(self, level: Level) -> Finding {

@@ -44,6 +44,7 @@ rule_ids! {
     SectionOrder = "section-order",
     Placeholder = "placeholder",
     RecordShape = "record-shape",
+    HouseRule = "house-rule",
     UnresolvedInference = "unresolved-inference",
     DanglingRelation = "dangling-relation",
     SelfRelation = "self-relation",

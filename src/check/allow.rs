@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Check, mode_of, with_level};
 use crate::base::{RuleId, phrasing};
+use crate::config::Waiver;
 use crate::finding::Finding;
 use crate::log::{Record, RecordId};
 use crate::rules::{Mode, unused_allow};
@@ -39,7 +40,7 @@ pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> Sorted {
     }
 
     // Waivers come last, so that an allowance for a waived rule still counts as used.
-    let is_waived = |finding: &mut Finding| check.waived.iter().any(|rule| finding.is(*rule));
+    let is_waived = |finding: &mut Finding| check.waived.iter().any(|waiver| finding.is_waived_by(waiver));
     sorted.allowed.extend(sorted.standing.extract_if(.., is_waived));
     sorted
 }
@@ -57,6 +58,8 @@ struct Allowances<'a> {
     side: &'a Side,
     entries: HashMap<RuleId, Vec<usize>>,
     comments: HashSet<Comment<'a>>,
+    /// Every name that one of the comments gives.
+    names: HashSet<&'a str>,
     used_entries: HashSet<usize>,
     used_comments: HashSet<Comment<'a>>,
 }
@@ -65,12 +68,13 @@ impl<'a> Allowances<'a> {
     fn from_settings(side: &'a Side) -> Allowances<'a> {
         let mut entries: HashMap<RuleId, Vec<usize>> = HashMap::default();
         for (at, allowance) in side.settings.allow.iter().enumerate() {
-            entries.entry(allowance.rule).or_default().push(at);
+            entries.entry(allowance.rule.rule).or_default().push(at);
         }
         Allowances {
             side,
             entries,
             comments: HashSet::default(),
+            names: HashSet::default(),
             used_entries: HashSet::default(),
             used_comments: HashSet::default(),
         }
@@ -101,7 +105,10 @@ impl<'a> Allowances<'a> {
     }
 
     fn read_comments(&mut self, record: RecordId, version: &'a Record) {
-        self.comments.extend(version.document.allowances().map(|(name, _)| Comment { record, name }));
+        for (name, _) in version.document.allowances() {
+            self.names.insert(name);
+            self.comments.insert(Comment { record, name });
+        }
     }
 
     fn sort(&mut self, finding: Finding, sorted: &mut Sorted) {
@@ -111,15 +118,18 @@ impl<'a> Allowances<'a> {
     /// Marks every allowance that covers `finding` as used, and says whether there was one.
     fn use_on(&mut self, finding: &Finding) -> bool {
         let Some(rule) = finding.rule else { return false };
-        let by_entry = self.use_entries(rule, &finding.place.path);
-        let by_comment = self.use_comment(rule, &finding.place.path);
+        let by_entry = self.use_entries(rule, finding);
+        let by_comment = self.use_comments(rule, finding);
         by_entry || by_comment
     }
 
-    fn use_entries(&mut self, rule: RuleId, path: &str) -> bool {
+    fn use_entries(&mut self, rule: RuleId, finding: &Finding) -> bool {
         let mut is_covered = false;
         for &at in self.entries.get(&rule).into_iter().flatten() {
-            if self.side.settings.allow[at].path.as_ref().is_none_or(|glob| glob.covers(path)) {
+            let entry = &self.side.settings.allow[at];
+            if finding.is_waived_by(&entry.rule)
+                && entry.path.as_ref().is_none_or(|glob| glob.covers(&finding.place.path))
+            {
                 self.used_entries.insert(at);
                 is_covered = true;
             }
@@ -127,18 +137,22 @@ impl<'a> Allowances<'a> {
         is_covered
     }
 
-    fn use_comment(&mut self, rule: RuleId, path: &str) -> bool {
+    fn use_comments(&mut self, rule: RuleId, finding: &Finding) -> bool {
         // An edit to a settled record must not be able to excuse itself.
         if self.comments.is_empty() || mode_of(rule) == Mode::Change {
             return false;
         }
-        let Some(record) = self.side.record_at(path) else { return false };
-        let comment = Comment { record: record.at, name: rule.name() };
-        if !self.comments.contains(&comment) {
-            return false;
+        let Some(record) = self.side.record_at(&finding.place.path) else { return false };
+        let mut is_covered = false;
+        for name in [rule.name(), &finding.full_name()] {
+            if let Some(name) = self.names.get(name)
+                && let Some(comment) = self.comments.get(&Comment { record: record.at, name })
+            {
+                self.used_comments.insert(*comment);
+                is_covered = true;
+            }
         }
-        self.used_comments.insert(comment);
-        true
+        is_covered
     }
 
     fn has_idle_comment(&self, record: &Record, name: &str) -> bool {
@@ -159,11 +173,11 @@ fn idle_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) ->
     let settings = &check.after.settings;
     let mut findings = Vec::new();
     for (at, allowance) in settings.allow.iter().enumerate() {
-        if !can_be_idle(allowance.rule) || now.used_entries.contains(&at) {
+        if !can_be_idle(allowance.rule.rule) || now.used_entries.contains(&at) {
             continue;
         }
         let is_old = !check.settings_changed && before.is_some_and(|before| !before.used_entries.contains(&at));
-        let finding = Finding::new(settings.place_of("allow", at), idle_message(allowance.rule.name()));
+        let finding = Finding::new(settings.place_of("allow", at), idle_message(&allowance.rule.to_string()));
         findings.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
     }
     findings
@@ -176,8 +190,10 @@ fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -
             if !now.has_idle_comment(record, name) {
                 continue;
             }
-            let help = match RuleId::parse(name) {
-                Ok(rule) if can_be_idle(rule) => "delete it".to_owned(),
+            let help = match Waiver::parse(name) {
+                Ok(waiver) if can_be_idle(waiver.rule) => {
+                    check.after.settings.lacks_check(&waiver).unwrap_or_else(|| "delete it".to_owned())
+                }
                 Ok(_) => continue,
                 Err(suggestion) => suggestion,
             };

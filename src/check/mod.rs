@@ -4,13 +4,14 @@ mod allow;
 mod run;
 mod subtract;
 
+use jiff::civil::Date;
 use rayon::prelude::*;
 
 pub use run::Run;
 pub use subtract::against_other_parent;
 
 use crate::base::RuleId;
-use crate::config::level_under;
+use crate::config::{Waiver, level_under};
 use crate::finding::Finding;
 use crate::log::pairing::Pairing;
 use crate::log::style::{Habits, Sample};
@@ -27,7 +28,9 @@ pub struct Check<'a> {
     pub scan: Option<&'a Scan>,
     pub remarks: Option<&'a Remarks>,
     /// Rules that are waived for this run.
-    pub waived: &'a [RuleId],
+    pub waived: &'a [Waiver],
+    /// The day that both sides are judged on.
+    pub today: Option<Date>,
     /// Whether only the before side's allowances count.
     pub is_trusted: bool,
     /// Whether only some logs were read, so that an allowance may be for another.
@@ -53,6 +56,7 @@ impl<'a> Check<'a> {
             scan: None,
             remarks: None,
             waived: &[],
+            today: None,
             is_trusted: false,
             is_partial: false,
             settings_changed: false,
@@ -91,6 +95,7 @@ impl<'a> Check<'a> {
             tips: self.tips,
             citations: &[],
             added_citations: &[],
+            today: self.today,
             remarks: None,
         }
     }

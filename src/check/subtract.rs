@@ -75,13 +75,19 @@ impl<'a> Key<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct Spot {
     rule: Option<RuleId>,
+    check: Option<String>,
     path: String,
     span: Span,
 }
 
 impl Spot {
     fn of(finding: &Finding) -> Spot {
-        Spot { rule: finding.rule, path: finding.place.path.clone(), span: finding.place.span.clone() }
+        Spot {
+            rule: finding.rule,
+            check: finding.check.clone(),
+            path: finding.place.path.clone(),
+            span: finding.place.span.clone(),
+        }
     }
 }
 

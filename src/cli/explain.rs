@@ -2,7 +2,7 @@
 
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, RuleId, phrasing, words};
-use crate::config::profile;
+use crate::config::{Waiver, profile};
 use crate::rules;
 
 #[derive(clap::Args)]
@@ -23,7 +23,8 @@ impl Args {
             ))?;
             return Ok(Exit::Pass);
         };
-        let text = rules::find(&name).map(|rule| rule.text()).or_else(|| profile::source(&name).map(str::to_owned));
+        let rule = Waiver::parse(&name).ok().and_then(|waiver| rules::find(waiver.rule.name()));
+        let text = rule.map(|rule| rule.text()).or_else(|| profile::source(&name).map(str::to_owned));
         let help = || words::suggestion(&name, &[RuleId::names(), profile::names()].concat());
         terminal.print(&text.ok_or_else(|| {
             Error::new(format!("`{}` is neither a rule nor a profile", phrasing::excerpt(&name))).help(help())

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use jiff::civil::Date;
 
 use super::{Exit, Terminal, terminal};
-use crate::base::{Error, Result, RuleId};
-use crate::config::profile;
+use crate::base::{Error, Result};
+use crate::config::{Waiver, Waivers, profile};
+use crate::document::date;
 use crate::engine::{Comparison, Gate, Options, Selection};
 use crate::report::{Filter, FindingFormat, Rendered, Report};
 use crate::side::Side;
@@ -64,15 +66,20 @@ impl SideArgs {
 }
 
 /// The rules that `--allow` and the environment waive.
-pub fn waivers(flags: &[RuleId]) -> Result<Vec<RuleId>> {
+pub fn waivers(flags: &[Waiver]) -> Result<Waivers> {
     let listed = std::env::var(ALLOW_VARIABLE).unwrap_or_default();
     let parse = |name: &str| {
-        RuleId::parse(name)
+        Waiver::parse(name)
             .map_err(|help| Error::new(format!("{ALLOW_VARIABLE} names `{name}`, which is not a rule")).help(help))
     };
     let names =
-        listed.split([',', ' ']).filter(|name| !name.is_empty()).map(parse).chain(flags.iter().copied().map(Ok));
-    names.collect()
+        listed.split([',', ' ']).filter(|name| !name.is_empty()).map(parse).chain(flags.iter().cloned().map(Ok));
+    names.collect::<Result<_>>().map(Waivers)
+}
+
+pub fn parse_date(text: &str) -> std::result::Result<Date, String> {
+    let iso = date::find_iso(text).filter(|iso| *iso == text);
+    iso.and_then(|iso| iso.parse().ok()).ok_or_else(|| "write a real date as YYYY-MM-DD".to_owned())
 }
 
 impl ValueEnum for FindingFormat {
@@ -109,8 +116,11 @@ pub struct GateArgs {
     #[arg(long, help_heading = "Strictness")]
     pub deny_warnings: bool,
     /// Let a rule's findings through for this run (repeatable; also ADRGATE_ALLOW=rule,rule)
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleId::parse, help_heading = "Strictness")]
-    allow: Vec<RuleId>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = Waiver::parse, help_heading = "Strictness")]
+    allow: Vec<Waiver>,
+    /// The day that `max-age` counts from, as YYYY-MM-DD [default: today]
+    #[arg(long, value_parser = parse_date, help_heading = "Strictness")]
+    date: Option<Date>,
     /// Judge by the before side's settings and allowances, so that a change cannot loosen its own gate
     #[arg(long, help_heading = "Strictness")]
     pub trusted_config: bool,
@@ -138,6 +148,7 @@ impl GateArgs {
         let (allow_empty, trusted_config, citations) = (self.allow_empty, self.trusted_config, self.citations);
         Ok(Gate::new(Options {
             allow: waivers(&self.allow)?,
+            date: self.date,
             allow_empty,
             trusted_config,
             citations,

@@ -5,9 +5,9 @@ use std::ops::{Deref, DerefMut};
 use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
 use crate::base::patch::Patch;
-use crate::base::{Result, RuleId, phrasing};
+use crate::base::{Result, phrasing};
 use crate::command::{Outcome, Signature, Stop};
-use crate::document::date;
+use crate::config::Waiver;
 use crate::engine::{self, Gate, Mode, Options, Plan};
 use crate::report;
 use crate::snapshot::Workspace;
@@ -18,8 +18,8 @@ pub struct WriteArgs {
     #[arg(long, help_heading = "Writing")]
     pub dry_run: bool,
     /// Go ahead although the result breaks this rule (repeatable; also ADRGATE_ALLOW=rule,rule)
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = RuleId::parse, help_heading = "Writing")]
-    allow: Vec<RuleId>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = Waiver::parse, help_heading = "Writing")]
+    allow: Vec<Waiver>,
     #[command(flatten)]
     pub logs: LogArgs,
 }
@@ -28,18 +28,11 @@ pub struct WriteArgs {
 #[command(next_help_heading = "Writing")]
 pub struct SignatureArgs {
     /// The date to record, as YYYY-MM-DD [default: today]
-    #[arg(long, value_parser = parse_date)]
-    date: Option<String>,
+    #[arg(long, value_parser = options::parse_date)]
+    date: Option<jiff::civil::Date>,
     /// The author to record, where the log records one [default: git's user.name]
     #[arg(long, value_name = "NAME")]
     author: Option<String>,
-}
-
-fn parse_date(text: &str) -> std::result::Result<String, String> {
-    date::find_iso(text)
-        .filter(|iso| *iso == text)
-        .map(str::to_owned)
-        .ok_or_else(|| "write a real date as YYYY-MM-DD".to_owned())
 }
 
 /// The engine's session, with the printing that goes with it.
@@ -72,7 +65,7 @@ impl Session {
     }
 
     pub fn signature(&self, args: &SignatureArgs) -> Signature {
-        self.sign(args.date.clone(), args.author.clone())
+        self.sign(args.date.map(|date| date.to_string()), args.author.clone())
     }
 
     /// Applies the patch. Returns what to show for it: the files that changed, or in a dry run the diff.
@@ -89,7 +82,7 @@ impl Session {
             Ok(done) => done,
             Err(stop) => return refuse(stop, terminal),
         };
-        let notes = report::advice::render(&events);
+        let notes = report::text::left_to_fill_in(&self.left_to_fill_in(&patch)?) + &report::advice::render(&events);
         terminal.print(&self.carry_out(&patch)?)?;
         match self.mode {
             // Standard output stays a diff that `git apply` takes.

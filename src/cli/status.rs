@@ -1,7 +1,7 @@
 //! `adrgate status`
 
 use super::list::ListingFormat;
-use super::options::SideArgs;
+use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::report::status::Status;
@@ -12,6 +12,9 @@ pub struct Args {
     /// How to print the overview
     #[arg(long, value_enum, default_value = "text")]
     format: ListingFormat,
+    /// The day that ages count from, as YYYY-MM-DD [default: today]
+    #[arg(long, value_parser = options::parse_date)]
+    date: Option<jiff::civil::Date>,
     #[command(flatten)]
     side: SideArgs,
 }
@@ -21,8 +24,9 @@ impl Args {
         let workspace = engine::workspace()?;
         let (mut gate, comparison) = self.side.open(&workspace)?;
         gate.options.allow_empty = true;
+        gate.options.date = self.date;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
-        let status = Status::of(&run);
+        let status = Status::of(&run, gate.today());
         terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
         Ok(Exit::Pass)
     }

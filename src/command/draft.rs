@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jiff::civil::Date;
+
 use super::{Event, Outcome, Stop};
 use crate::base::patch::{Change, Patch};
 use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing};
 use crate::check::Check;
-use crate::config;
+use crate::config::{self, Waivers};
 use crate::document::name;
 use crate::finding::Finding;
 use crate::log::pairing::Pairing;
@@ -21,7 +23,8 @@ use crate::snapshot::{Content, Kind, Snapshot};
 pub struct Draft<'a> {
     pub loader: &'a Loader,
     /// Rules that the result may break.
-    pub waived: &'a [RuleId],
+    pub waived: &'a Waivers,
+    today: Option<Date>,
     /// The work tree as it was read.
     pub start: Arc<Side>,
     pub snapshot: Snapshot,
@@ -48,11 +51,12 @@ impl Demand {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(loader: &'a Loader, waived: &'a [RuleId], start: Side) -> Draft<'a> {
+    pub fn new(loader: &'a Loader, waived: &'a Waivers, today: Option<Date>, start: Side) -> Draft<'a> {
         let start = Arc::new(start);
         Draft {
             loader,
             waived,
+            today,
             snapshot: start.snapshot.clone(),
             current: Some(Arc::clone(&start)),
             start,
@@ -190,11 +194,16 @@ impl<'a> Draft<'a> {
             .transpose()?;
         let before = rejudged.as_ref().map_or(before, |(_, before)| before);
         let pairing = Pairing::new(before, &after);
-        let waived = [self.waived, &[RuleId::NumberingGap]].concat();
-        let mut findings =
-            Check { tips, waived: &waived, is_partial: true, ..Check::new(&after, Some((before, &pairing))) }
-                .run()
-                .findings;
+        let waived = self.waived.with([RuleId::NumberingGap]);
+        let mut findings = Check {
+            tips,
+            waived: &waived.0,
+            today: self.today,
+            is_partial: true,
+            ..Check::new(&after, Some((before, &pairing)))
+        }
+        .run()
+        .findings;
         findings.retain(|finding| !finding.is_old && !finding.is_bystander);
         Ok(findings)
     }
@@ -207,13 +216,13 @@ impl<'a> Draft<'a> {
         let start = Arc::clone(&self.start);
         let mut errors = self.broken_demands()?;
         if errors.is_empty() {
-            errors =
-                self.introduced(&start, tips)?.into_iter().filter(|finding| finding.level == Level::Error).collect();
+            errors = self.introduced(&start, tips)?;
+            errors.retain(|finding| finding.level == Level::Error && !self.is_left_to_fill_in(finding));
         }
         let Some(first) = errors.first() else { return Ok(self.into_patch()?) };
         let count = phrasing::count(errors.len(), "finding");
         let refusal = Error::new(format!("refused, because of {count} above; no file was changed"))
-            .help(format!("correct that and run the command again, or pass `--allow {}`", first.rule_name()));
+            .help(format!("correct that and run the command again, or pass `--allow {}`", first.full_name()));
         // Nothing moves after all, so a finding names the file where it still is.
         for error in &mut errors {
             if let Some(Change { from: Some(from), .. }) = self.changes.get(&error.place.path) {
@@ -223,15 +232,21 @@ impl<'a> Draft<'a> {
         Err(Stop::Refused(refusal, errors))
     }
 
+    /// No command can know what a team's checks want in a record that it starts. The commit is held to them.
+    fn is_left_to_fill_in(&self, finding: &Finding) -> bool {
+        finding.is(RuleId::HouseRule)
+            && self.changes.get(&finding.place.path).is_some_and(|change| change.from.is_none())
+    }
+
     fn broken_demands(&mut self) -> Result<Vec<Finding>> {
         let after = self.side()?;
         let pairing = Pairing::new(&self.start, &after);
         let check = Check::new(&after, Some((&self.start, &pairing)));
-        let mut settled = self.waived.to_vec();
+        let mut settled = Vec::new();
         let mut broken = Vec::new();
         for demand in &self.demands {
             // One run of a rule answers all the demands that name it.
-            if settled.contains(&demand.rule.id) {
+            if self.waived.contains(&demand.rule.id) || settled.contains(&demand.rule.id) {
                 continue;
             }
             settled.push(demand.rule.id);

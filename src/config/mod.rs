@@ -9,6 +9,7 @@ pub mod profile;
 mod section;
 mod values;
 pub mod views;
+mod waiver;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub use pattern::{Pattern, Values};
 pub use policy::{Policy, level_under};
 pub use section::SectionName;
 pub use values::{Glob, Switch};
+pub use waiver::{Waiver, Waivers};
 
 use crate::base::{self, Error, Place, Result, RuleId, Text, phrasing, words};
 use crate::snapshot::{Content, Found, Snapshot};
@@ -52,7 +54,8 @@ pub struct Settings {
 #[serde(deny_unknown_fields, expecting = "an allowance with `rule`, `path` and `reason`")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Allowance {
-    pub rule: RuleId,
+    /// A rule, or `house-rule/NAME` for one check.
+    pub rule: Waiver,
     /// A glob from the repository root. Without it, every file.
     pub path: Option<Glob>,
     /// Why the finding is accepted.
@@ -99,12 +102,28 @@ impl Settings {
         let refuse = |problem: yaml::Problem| explain(&problem.message).at(Place::new(FILE, &text, problem.span));
         let settings: Settings = yaml::typed(&text, text.start()..text.len()).map_err(refuse)?;
         let settings = Settings { text, ..settings };
+        checks::validate(&settings)?;
         match settings.logs.iter().position(|log| log.path.is_none()) {
             Some(at) => Err(Error::new(format!("invalid {FILE}: this log has no `path`"))
                 .help("add `path: docs/adr`, or wherever the records are")
                 .at(settings.place_of("logs", at))),
             None => Ok(settings),
         }
+    }
+
+    /// The checks of every log.
+    pub fn checks(&self) -> impl Iterator<Item = &checks::CheckSettings> {
+        self.logs.iter().flat_map(|log| &log.checks)
+    }
+
+    /// What to write instead, if `waiver` names a check that no log has.
+    pub fn lacks_check(&self, waiver: &Waiver) -> Option<String> {
+        let name = waiver.check.as_deref()?;
+        let names: Vec<&str> = self.checks().map(|check| check.name.as_str()).collect();
+        if names.is_empty() {
+            return Some(format!("no log in {FILE} has `checks`"));
+        }
+        (!names.contains(&name)).then(|| words::suggestion(name, &names))
     }
 
     /// The entry under `logs:` for a folder.
@@ -133,6 +152,11 @@ fn explain(message: &str) -> Error {
         .replace("unknown variant", "unknown value")
         .replace("missing field", "missing key");
     let error = |what: &str| Error::new(format!("invalid {FILE}: {what}"));
+    if message.contains(".checks[") && message.contains("missing key `name`") {
+        return error("this check has no `name`").help("add one such as `name: no-todo`; its findings will show it");
+    }
+    let message =
+        message.replace("expected usize", "expected a whole number").replace("expected u32", "expected a whole number");
     match message.split_once(", expected ") {
         Some((what, expected)) if what.contains("unknown ") => {
             let valid: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();

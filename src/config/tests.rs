@@ -3,6 +3,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use super::checks::{Expression, FieldKey, Sections, Selection, Words};
 use super::values::ProfileName;
 use super::*;
 use crate::config::{Pattern, profile};
@@ -25,6 +26,12 @@ macro_rules! schemas {
 schemas! {
     RuleName => {"type": "string", "enum": RuleName::names()},
     ProfileName => {"type": "string", "enum": profile::names()},
+    Waiver => {"type": "string", "anyOf": [{"enum": RuleName::names()}, {"pattern": "^house-rule/.+$"}]},
+    Expression => {"type": "string", "minLength": 1},
+    FieldKey => {"type": "string", "minLength": 1},
+    Sections => {"type": ["string", "array"], "items": {"type": "string"}, "minItems": 1},
+    Words => {"type": ["string", "integer", "boolean", "array"], "items": {"type": ["string", "number", "boolean"]}, "minItems": 1},
+    Selection => {"type": "object", "additionalProperties": {"type": ["string", "integer", "boolean", "array"]}},
     Glob => {"type": "string"},
     SectionName => {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 1}]},
     Pattern => {"type": "string"},
@@ -53,6 +60,32 @@ fn a_mistake_is_shown_at_its_place_with_the_remedy() {
         let place = error.place.unwrap();
         assert!(text[place.span.start..].starts_with(quoted), "{text}: {:?}", &text[place.span]);
         assert!(error.help.as_ref().unwrap().contains(help), "{text}: {:?}", error.help);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_check_is_shown_at_its_place() {
+    for (check, quoted, help) in [
+        ("{name: b, feild: x}", "feild", "did you mean `field`?"),
+        ("{name: b, forbid: '(open'}", "'(open'", "regular expression"),
+        ("{name: b, forbid: '((a{100}){100}){100}'}", "'((a", "smaller"),
+        ("{name: b, field: x, section: y}", "section", "keep one"),
+        ("{forbid: x}", "{forbid", "name: no-todo"),
+        ("{name: b c, forbid: x}", "b c", "letters"),
+        ("{name: a, forbid: y}", "name: a, forbid: y", "own name"),
+        ("{name: b}", "name: b", "`field`"),
+        ("{name: b, match: x, min: 3, max: 2}", "min", "at most"),
+        ("{name: b, field: x, min: 3}", "min", "add `match`"),
+        ("{name: b, match: x, min: two}", "two", "whole number"),
+        ("{name: b, max-age: 3}", "max-age", "`field`"),
+        ("{name: b, field: x, is: url}", "url", "`path`"),
+        ("{name: b, field: x, where: {status: acepted}}", "where", "`accepted`"),
+    ] {
+        let text = format!("logs:\n  - path: a\n    checks:\n      - {{name: a, forbid: x}}\n      - {check}\n");
+        let error = Settings::parse(Text::new(text.as_str())).unwrap_err();
+        let place = error.place.unwrap();
+        assert!(text[place.span.start..].starts_with(quoted), "{check}: {:?}", &text[place.span]);
+        assert!(error.help.as_ref().unwrap().contains(help), "{check}: {:?}", error.help);
     }
 }
 

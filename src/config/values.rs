@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
 
 use crate::base::{RuleId, paths, phrasing, words};
-use crate::config::{Pattern, profile};
+use crate::config::{Pattern, Waiver, profile};
 use crate::document::{State, vocabulary};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -105,9 +105,23 @@ pub fn reason<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::E
 
 impl<'de> Deserialize<'de> for RuleId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let name = one_of(deserializer, "rule", &RuleId::names())?;
-        RuleId::parse(name).map_err(de::Error::custom)
+        checked(deserializer, "a name", |name| match waiver(name)? {
+            Waiver { rule, check: None } => Ok(rule),
+            _ => Err("`rules` takes whole rules, expected `level:` on the check itself".to_owned()),
+        })
     }
+}
+
+impl<'de> Deserialize<'de> for Waiver {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        checked(deserializer, "a name", waiver)
+    }
+}
+
+fn waiver(name: &str) -> Result<Waiver, String> {
+    Waiver::parse(name).or_else(|_| RuleId::parse(&name.to_ascii_lowercase()).map(Waiver::from)).map_err(|_| {
+        format!("unknown rule `{}`, expected {}", phrasing::excerpt(name), phrasing::choices(RuleId::names()))
+    })
 }
 
 impl<'de> Deserialize<'de> for ProfileName {

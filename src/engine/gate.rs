@@ -1,15 +1,17 @@
 //! Loads the sides of a comparison and checks them. This is where loading ends and the pure part begins.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
+use jiff::civil::Date;
 
 use super::{Comparison, require};
 use crate::base::{Error, Level, Result, RuleId, phrasing};
 use crate::check::Run;
 use crate::check::{self, Check};
 use crate::command::Draft;
-use crate::config::{self, profile};
+use crate::config::{self, Waivers, profile};
 use crate::finding::Finding;
 use crate::log::pairing::Pairing;
 use crate::log::{Tip, discover};
@@ -23,7 +25,9 @@ pub struct Options {
     /// The folders that `--log` names.
     pub logs: Vec<String>,
     pub profile: Option<&'static str>,
-    pub allow: Vec<RuleId>,
+    pub allow: Waivers,
+    /// The day to judge on, instead of the clock's.
+    pub date: Option<Date>,
     pub allow_empty: bool,
     pub trusted_config: bool,
     pub citations: bool,
@@ -52,6 +56,7 @@ fn is_itself_a_log(workspace: &Workspace) -> bool {
 pub struct Gate {
     pub options: Options,
     pub loader: Loader,
+    today: OnceLock<Date>,
 }
 
 /// Reads the numbers that other branches hold in the logs of a side.
@@ -61,7 +66,7 @@ impl Gate {
     pub fn new(options: Options) -> Gate {
         let scope =
             Scope { logs: options.logs.clone(), profile: options.profile, trusted_config: options.trusted_config };
-        Gate { options, loader: Loader::new(scope) }
+        Gate { options, loader: Loader::new(scope), today: OnceLock::new() }
     }
 
     /// Reads other logs, or reads them under another profile, from here on.
@@ -73,7 +78,29 @@ impl Gate {
     }
 
     pub fn draft(&self, start: Side) -> Draft<'_> {
-        Draft::new(&self.loader, &self.options.allow, start)
+        Draft::new(&self.loader, &self.options.allow, self.today_for(&start), start)
+    }
+
+    /// The clock is read once, so that every check of a run has the same day.
+    pub fn today(&self) -> Date {
+        *self.today.get_or_init(|| self.options.date.unwrap_or_else(|| jiff::ZonedDateTime::now().date()))
+    }
+
+    /// Finding the time zone reads files, which only a check of an age is worth.
+    pub(super) fn today_for(&self, side: &Side) -> Option<Date> {
+        side.settings.checks().any(|check| check.max_age.is_some()).then(|| self.today())
+    }
+
+    /// Refuses a waiver for a check that no log has.
+    pub(super) fn require_waived_checks(&self, side: &Side) -> Result<()> {
+        for waiver in &self.options.allow.0 {
+            if let Some(help) = side.settings.lacks_check(waiver) {
+                return Err(
+                    Error::new(format!("`{waiver}` cannot be waived, because no check has that name")).help(help)
+                );
+            }
+        }
+        Ok(())
     }
 
     /// One side that has at least one record.
@@ -120,7 +147,9 @@ impl Gate {
         if side.logs.iter().all(|log| log.policy.learns) {
             return Vec::new();
         }
-        let mut findings = Check { waived: &self.options.allow, ..Check::new(side, None) }.run().findings;
+        // What a team asks of its own records has no bearing on the graph.
+        let waived = self.options.allow.with([RuleId::HouseRule]);
+        let mut findings = Check { waived: &waived.0, ..Check::new(side, None) }.run().findings;
         findings.retain(|finding| {
             finding.level == Level::Error && finding.log(side).is_some_and(|log| !side.logs[log].policy.learns)
         });
@@ -129,6 +158,7 @@ impl Gate {
 
     fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, read_tips: ReadTips) -> Result<Run> {
         let (after, before) = self.load(&comparison.after, before)?;
+        self.require_waived_checks(&after)?;
         let pairing = before.as_ref().map(|before| Pairing::new(before, &after));
         let paired = before.as_ref().zip(pairing.as_ref());
         // Reading other branches is slow, and only a new number can collide with theirs.
@@ -142,13 +172,15 @@ impl Gate {
         let is_trusted = self.options.trusted_config && before.is_some();
         let mut waived = self.options.allow.clone();
         if !is_trusted {
-            waived.extend(comparison.trailers.iter().filter(|rule| check::mode_of(**rule) == Mode::Change));
+            waived =
+                waived.with(comparison.trailers.iter().copied().filter(|rule| check::mode_of(*rule) == Mode::Change));
         }
         let check = Check {
             tips: &tips,
             scan: Some(&scan),
             remarks: Some(&comparison.remarks),
-            waived: &waived,
+            waived: &waived.0,
+            today: self.today_for(&after),
             is_trusted,
             is_partial: !self.options.logs.is_empty(),
             settings_changed,

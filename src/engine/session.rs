@@ -5,11 +5,15 @@ use std::fs::File;
 use super::gate::{self, Gate};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
+use crate::check::Check;
 use crate::command::renumber::{Base, Renumber};
 use crate::command::select::Named;
 use crate::command::{Draft, Event, Outcome, Signature, normalize};
+use crate::config::Settings;
+use crate::finding::Finding;
 use crate::log::Tip;
 use crate::markup::Markup;
+use crate::rules::house_rule;
 use crate::side::Side;
 use crate::snapshot::{Branch, Workspace};
 use crate::write;
@@ -42,11 +46,39 @@ impl Session {
 
     /// A draft of a work tree that need not have a log.
     pub fn blank_draft(&self) -> Result<Draft<'_>> {
-        Ok(self.gate.draft(self.gate.loader.side(self.workspace.work_tree()?)?))
+        self.draft_of(self.gate.loader.side(self.workspace.work_tree()?)?)
     }
 
     pub fn draft(&self) -> Result<Draft<'_>> {
-        Ok(self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?))
+        self.draft_of(self.gate.side_with_records(self.workspace.work_tree()?)?)
+    }
+
+    fn draft_of(&self, start: Side) -> Result<Draft<'_>> {
+        self.gate.require_waived_checks(&start)?;
+        Ok(self.gate.draft(start))
+    }
+
+    /// What the team's own checks still ask of the files that `patch` adds.
+    pub fn left_to_fill_in(&self, patch: &Patch) -> Result<Vec<Finding>> {
+        let is_added = |path: &str| patch.changes.iter().any(|change| change.from.is_none() && change.to == path);
+        if patch.changes.iter().all(|change| change.from.is_some()) {
+            return Ok(Vec::new());
+        }
+        let mut snapshot = self.workspace.work_tree()?;
+        if Settings::load(&snapshot)?.checks().next().is_none() {
+            return Ok(Vec::new());
+        }
+        for change in &patch.changes {
+            if let Some(text) = &change.new {
+                snapshot.put(&change.to, text.as_bytes());
+            }
+        }
+        let side = self.gate.loader.side(snapshot)?;
+        let (waived, today) = (&self.gate.options.allow.0, self.gate.today_for(&side));
+        let check = Check { only: Some(&house_rule::RULE), waived, today, ..Check::new(&side, None) };
+        let mut findings = check.run().findings;
+        findings.retain(|finding| finding.check.is_some() && is_added(&finding.place.path));
+        Ok(findings)
     }
 
     /// Runs `command` on a draft of the work tree, and checks the result. Nothing is written.
@@ -81,7 +113,7 @@ impl Session {
     pub fn sign(&self, date: Option<String>, author: Option<String>) -> Signature {
         let author = author.or_else(|| self.workspace.git.as_ref()?.config("user.name"));
         let author = author.map(|name| phrasing::one_line(&name)).filter(|name| !name.is_empty());
-        Signature { date: date.unwrap_or_else(|| jiff::ZonedDateTime::now().date().to_string()), author }
+        Signature { date: date.unwrap_or_else(|| self.gate.today().to_string()), author }
     }
 
     /// The path of the record that the user means.
@@ -114,7 +146,7 @@ impl Session {
         let base = Base::find(workspace, base)?;
         // Comparing with the fork needs each file's id.
         let snapshot = if workspace.git.is_some() { workspace.work_tree_with_ids()? } else { workspace.work_tree()? };
-        let mut draft = self.gate.draft(self.gate.side_with_records(snapshot)?);
+        let mut draft = self.draft_of(self.gate.side_with_records(snapshot)?)?;
         let path = self.find(&draft.start, typed)?;
         let fork = base.fork_side(workspace, &draft)?;
         let tips = self.tips(&draft.start, base.branch, &["refs/remotes/"])?;

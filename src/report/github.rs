@@ -22,7 +22,7 @@ fn annotation(finding: &Finding) -> String {
         finding.level.name(),
         start.line,
         end.line,
-        finding.rule_name(),
+        finding.full_name(),
         data(&message)
     )
 }

@@ -16,6 +16,8 @@ struct Output<'a> {
 #[derive(Serialize)]
 struct Item<'a> {
     rule: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    check: Option<&'a str>,
     level: Level,
     path: &'a str,
     line: usize,
@@ -45,6 +47,7 @@ fn item(finding: &Finding) -> Item<'_> {
     let (start, end) = (finding.place.start(), finding.place.end());
     Item {
         rule: finding.rule_name(),
+        check: finding.check.as_deref(),
         level: finding.level,
         path: &finding.place.path,
         line: start.line,

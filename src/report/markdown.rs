@@ -18,7 +18,7 @@ pub fn job_summary(report: &Report) -> String {
         out.push_str(&format!(
             "| {} | {} | {place} | {} | {} |\n",
             finding.level.name(),
-            finding.rule_name(),
+            finding.full_name(),
             code(&super::labelled(finding)),
             code(&finding.help)
         ));

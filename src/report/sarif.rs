@@ -63,10 +63,17 @@ fn result(finding: &Finding, fingerprint: String) -> sarif::Result {
         .zip(1..)
         .map(|((_, label), id): (_, i64)| format!("\n[{}]({id})", escape(label)))
         .collect();
+    // Code scanning shows no property, so the message names the check too.
+    let lead = finding.check.as_ref().map_or(String::new(), |check| format!("{check}: "));
+    let properties = finding.check.as_deref().map(|check| {
+        sarif::PropertyBag::builder()
+            .additional_properties(BTreeMap::from([("check".to_owned(), check.into())]))
+            .build()
+    });
     let built = sarif::Result::builder()
         .rule_id(finding.rule_name())
         .level(if finding.level == Level::Error { sarif::ResultLevel::Error } else { sarif::ResultLevel::Warning })
-        .message(message(escape(&super::full_message(finding)) + &links))
+        .message(message(lead + &escape(&super::full_message(finding)) + &links))
         .locations(vec![location(&finding.place)])
         .related_locations(related.collect::<Vec<_>>())
         // upload-sarif adds `primaryLocationLineHash` itself, and warns about any other value for it.
@@ -74,7 +81,7 @@ fn result(finding: &Finding, fingerprint: String) -> sarif::Result {
         .baseline_state(if finding.is_old { "unchanged" } else { "new" })
         .build();
     let rule_index = rules::ALL.iter().zip(0..).find(|(rule, _)| finding.is(rule.id)).map(|(_, index)| index);
-    sarif::Result { rule_index, fixes: finding.fix.as_ref().and_then(fix).map(|fix| vec![fix]), ..built }
+    sarif::Result { rule_index, properties, fixes: finding.fix.as_ref().and_then(fix).map(|fix| vec![fix]), ..built }
 }
 
 /// SARIF has no way to say "move this file".

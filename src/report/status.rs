@@ -2,17 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::base::phrasing::{self, count};
 use crate::base::{Level, paths};
 use crate::check::Run;
-use crate::document::Verb;
+use crate::document::{State, Verb};
 use crate::index::Health;
 use crate::log::{Log, Record, SequenceId};
 use crate::side::Side;
 
 const MAX_TAGS: usize = 10;
+/// The text shows only the oldest.
+const MAX_PROPOSALS: usize = 10;
 
 #[derive(Serialize)]
 pub struct Status<'a> {
@@ -27,6 +30,8 @@ struct LogStatus<'a> {
     found: &'static str,
     records: usize,
     states: BTreeMap<&'static str, usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    proposals: Vec<Proposal<'a>>,
     tags: Vec<Tag>,
     edges: BTreeMap<&'static str, usize>,
     cross_log_dependencies: Vec<Dependency<'a>>,
@@ -37,6 +42,26 @@ struct LogStatus<'a> {
     misfiled: Vec<&'a str>,
     errors: usize,
     warnings: usize,
+}
+
+#[derive(Serialize)]
+struct Proposal<'a> {
+    id: &'a str,
+    title: Option<&'a str>,
+    path: &'a str,
+    date: Option<String>,
+    age_days: Option<i64>,
+}
+
+impl Proposal<'_> {
+    fn text(&self) -> String {
+        let age = match self.age_days.map(usize::try_from) {
+            Some(Ok(days)) => format!("{} old", count(days, "day")),
+            Some(Err(_)) => "dated in the future".to_owned(),
+            None => "age unknown".to_owned(),
+        };
+        format!("{} ({}), {age}", self.id, phrasing::excerpt(self.title.unwrap_or("untitled")))
+    }
 }
 
 #[derive(Serialize)]
@@ -58,8 +83,8 @@ struct IndexStatus<'a> {
 }
 
 impl<'a> Status<'a> {
-    pub fn of(run: &'a Run) -> Status<'a> {
-        Status { version: 1, logs: run.after.logs.iter().map(|log| LogStatus::of(run, log)).collect() }
+    pub fn of(run: &'a Run, today: Date) -> Status<'a> {
+        Status { version: 1, logs: run.after.logs.iter().map(|log| LogStatus::of(run, log, today)).collect() }
     }
 
     pub fn text(&self) -> String {
@@ -72,7 +97,7 @@ impl<'a> Status<'a> {
 }
 
 impl<'a> LogStatus<'a> {
-    fn of(run: &'a Run, log: &'a Log) -> LogStatus<'a> {
+    fn of(run: &'a Run, log: &'a Log, today: Date) -> LogStatus<'a> {
         let side = &run.after;
         let records = side.records_of(log);
         let edges = side.graph.edges.iter().filter(|edge| log.records.contains(&edge.from));
@@ -91,6 +116,7 @@ impl<'a> LogStatus<'a> {
             found: log.found.describe(),
             records: records.len(),
             states: tally(records.iter().map(|record| record.state_name().unwrap_or("none"))),
+            proposals: open_proposals(records, today),
             tags: commonest_tags(records),
             edges: tally(edges.map(|edge| edge.verb.name())),
             cross_log_dependencies: crossing
@@ -130,8 +156,27 @@ impl<'a> LogStatus<'a> {
                 lines.push(format!("  {name:12} {}", values.join(", ")));
             }
         }
+        for (at, proposal) in self.proposals.iter().take(MAX_PROPOSALS).enumerate() {
+            lines.push(format!("  {:12} {}", if at == 0 { "proposals" } else { "" }, proposal.text()));
+        }
+        if self.proposals.len() > MAX_PROPOSALS {
+            lines.push(format!("  {:12} … and {} more", "", self.proposals.len() - MAX_PROPOSALS));
+        }
         lines.iter().map(|line| phrasing::printable(line) + "\n").collect()
     }
+}
+
+/// The oldest first.
+fn open_proposals(records: &[Record], today: Date) -> Vec<Proposal<'_>> {
+    let mut proposals = Vec::new();
+    for record in records.iter().filter(|record| record.state == Some(State::Proposed)) {
+        let date = record.date();
+        let day = date.as_deref().and_then(|date| date.parse::<Date>().ok());
+        let age_days = day.map(|day| today.duration_since(day).as_hours() / 24);
+        proposals.push(Proposal { id: &record.label, title: record.title(), path: &record.path, date, age_days });
+    }
+    proposals.sort_by_key(|proposal| std::cmp::Reverse(proposal.age_days));
+    proposals
 }
 
 fn commonest_tags(records: &[Record]) -> Vec<Tag> {

@@ -1,5 +1,6 @@
 //! Findings and errors in the style of rustc.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level as Severity, Origin, Patch, Renderer, Snippet};
@@ -16,10 +17,10 @@ const WIDTH: usize = 140;
 const MAX_SUGGESTION_BYTES: usize = 600;
 
 pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, appearance: Appearance) -> String {
-    let mut counts: BTreeMap<(&str, Level), usize> = BTreeMap::new();
+    let mut counts: BTreeMap<(Cow<str>, Level), usize> = BTreeMap::new();
     let mut out = String::new();
     for finding in findings {
-        let seen = counts.entry((finding.rule_name(), finding.level)).or_default();
+        let seen = counts.entry((finding.full_name(), finding.level)).or_default();
         *seen += 1;
         if *seen <= MAX_PER_RULE || appearance.verbose {
             out.push_str(&render(&groups(finding), appearance));
@@ -41,9 +42,23 @@ pub fn short(finding: &Finding) -> String {
         start.line,
         start.column,
         finding.level.name(),
-        finding.rule_name(),
+        finding.full_name(),
         super::labelled(finding)
     )) + "\n"
+}
+
+/// What a team's checks still ask of a record that a command has started.
+pub fn left_to_fill_in(findings: &[Finding]) -> String {
+    let mut out = String::new();
+    for finding in findings {
+        let (path, line) = (&finding.place.path, finding.place.start().line);
+        if out.is_empty() {
+            out.push_str("Left to fill in before you commit:\n");
+        }
+        out += &printable(&format!("  {path}:{line}: {} [{}]", finding.message, finding.full_name()));
+        out += &format!("\n    {}\n", printable(finding.help.trim()));
+    }
+    out
 }
 
 pub fn error(error: &Error, appearance: Appearance) -> String {
@@ -70,7 +85,7 @@ fn groups(finding: &Finding) -> Vec<Group<'_>> {
     let old = if finding.is_old { "it was there before this change" } else { "" };
     let remarks = [(Severity::NOTE, old), (Severity::NOTE, &finding.note), (Severity::HELP, &finding.help)];
     let title = level.primary_title(printable(&finding.message));
-    let main = if finding.rule_name().is_empty() { title } else { title.id(finding.rule_name()) }
+    let main = if finding.full_name().is_empty() { title } else { title.id(finding.full_name()) }
         .element(quote(&finding.place, AnnotationKind::Primary, &finding.label))
         .elements(finding.related.iter().map(|(place, label)| quote(place, AnnotationKind::Context, label)))
         .elements(

@@ -1,5 +1,7 @@
 //! All that a rule may look at.
 
+use jiff::civil::Date;
+
 use super::Finding;
 use crate::base::{Level, Span};
 use crate::config::{Frozen, Metadata};
@@ -24,6 +26,8 @@ pub struct Context<'a> {
     pub added_citations: &'a [Citation],
     /// `None` for a command's draft, which is nobody's change yet.
     pub remarks: Option<&'a Remarks>,
+    /// The same for both sides. Without it, nothing is too old.
+    pub today: Option<Date>,
 }
 
 /// What its authors say about a change.

@@ -17,6 +17,7 @@ mod dangling_relation;
 pub mod duplicate_id;
 pub mod duplicate_title;
 mod frozen_edit;
+pub mod house_rule;
 mod id_mismatch;
 mod id_taken;
 mod illegal_transition;
@@ -108,6 +109,7 @@ pub static ALL: &[&Rule] = &[
     &section_order::RULE,
     &placeholder::RULE,
     &record_shape::RULE,
+    &house_rule::RULE,
     &unresolved_inference::RULE,
     &dangling_relation::RULE,
     &self_relation::RULE,

@@ -10,6 +10,7 @@ mod docs;
 mod extract;
 #[cfg(unix)]
 mod hooks;
+mod house_rules;
 mod indexes;
 mod input;
 mod languages;

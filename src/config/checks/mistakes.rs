@@ -1,0 +1,125 @@
+//! Finds the checks whose keys are each valid, but make no sense together.
+
+use super::{CheckSettings, ValueKind};
+use crate::base::{Error, Place, Result, words};
+use crate::config::{FILE, LogSettings, Settings, amend};
+use crate::document::State;
+use crate::yaml::{Node, Value};
+
+struct Mistake {
+    /// The key to point at.
+    key: &'static str,
+    what: String,
+    help: String,
+}
+
+fn mistake(key: &'static str, what: impl Into<String>, help: impl Into<String>) -> Option<Mistake> {
+    Some(Mistake { key, what: what.into(), help: help.into() })
+}
+
+pub fn validate(settings: &Settings) -> Result<()> {
+    for (log_at, log) in settings.logs.iter().enumerate() {
+        let mut names = foldhash::HashSet::default();
+        for (at, check) in log.checks.iter().enumerate() {
+            let found = if names.insert(&check.name) {
+                in_target(check).or_else(|| in_tests(check)).or_else(|| in_selection(check, log))
+            } else {
+                mistake("name", "has the name of an earlier one", "give each check of a log its own name")
+            };
+            if let Some(Mistake { key, what, help }) = found {
+                let place = place_of(settings, log_at, at, key).unwrap_or_else(|| settings.place_of("logs", log_at));
+                return Err(Error::new(format!("invalid {FILE}: the check `{}` {what}", check.name))
+                    .help(help)
+                    .at(place));
+            }
+        }
+    }
+    for (at, allowance) in settings.allow.iter().enumerate() {
+        if let Some(help) = settings.lacks_check(&allowance.rule) {
+            let message = format!("invalid {FILE}: `{}` names no check", allowance.rule);
+            return Err(Error::new(message).help(help).at(settings.place_of("allow", at)));
+        }
+    }
+    Ok(())
+}
+
+fn in_target(check: &CheckSettings) -> Option<Mistake> {
+    let targets =
+        [("field", check.field.is_some()), ("section", check.section.is_some()), ("file", check.file.is_some())];
+    let given: Vec<&'static str> = targets.iter().filter(|(_, is_given)| *is_given).map(|(key, _)| *key).collect();
+    let has_test = check.demands_content() || check.forbid.is_some();
+    if let [first, second, ..] = given[..] {
+        let help = "keep one of `field`, `section` and `file`, and write another check for the other";
+        return mistake(second, format!("has two targets, `{first}` and `{second}`"), help);
+    }
+    if given.is_empty() && !has_test {
+        return mistake("name", "checks nothing", "add a `field`, `section` or `file`, or a `match` or `forbid`");
+    }
+    if check.absent && (has_test || check.optional) {
+        return mistake("absent", "asks more of a target that must be absent", "keep only the target and `absent`");
+    }
+    if check.optional && !has_test {
+        return mistake("optional", "can never fail", "add a test such as `match` or `one-of`, or delete `optional`");
+    }
+    if check.file.is_some() && check.selection.is_some() {
+        return mistake("where", "selects records, but tests a `file`", "delete `where`");
+    }
+    None
+}
+
+fn in_tests(check: &CheckSettings) -> Option<Mistake> {
+    for (key, is_given) in [("min", check.min.is_some()), ("max", check.max.is_some())] {
+        if is_given && check.required.is_none() {
+            return mistake(key, format!("has `{key}` without `match`"), "add `match`, the pattern to count");
+        }
+    }
+    if check.max.is_some_and(|max| check.fewest() > max) {
+        return mistake("min", "has `min` above `max`", "make `min` at most `max`");
+    }
+    if check.min == Some(0) && check.max.is_none() {
+        return mistake("min", "takes any number of matches", "raise `min`, or add `max`");
+    }
+    for (key, is_given) in
+        [("one-of", check.one_of.is_some()), ("is", check.is.is_some()), ("max-age", check.max_age.is_some())]
+    {
+        if is_given && check.field.is_none() {
+            let help = "name the value to test with `field`; other text takes only `match` and `forbid`";
+            return mistake(key, format!("has `{key}` without `field`"), help);
+        }
+    }
+    if check.max_age.is_some() && check.is == Some(ValueKind::Path) {
+        return mistake("max-age", "asks the age of a path", "delete `max-age` or `is: path`");
+    }
+    None
+}
+
+/// Any word may be a team's status, but a slip for a state would select nothing, in silence.
+fn in_selection(check: &CheckSettings, log: &LogSettings) -> Option<Mistake> {
+    for word in &check.selection.as_ref()?.statuses {
+        let folded = words::fold(word);
+        let is_declared = log.statuses.keys().chain(&log.states).any(|own| words::fold(own) == folded);
+        if is_declared || State::spelled(word).is_some() {
+            continue;
+        }
+        if let Some(state) = State::ALL.into_iter().find(|state| words::is_near_miss(&folded, state.name())) {
+            return mistake(
+                "where",
+                format!("selects the unknown status `{word}`"),
+                format!("did you mean `{state}`?"),
+            );
+        }
+    }
+    None
+}
+
+fn place_of(settings: &Settings, log: usize, check: usize, key: &str) -> Option<Place> {
+    let (_, logs) = amend::list(&settings.text, "logs")?;
+    let Value::List(checks) = &entry(logs.get(log)?, "checks")?.1.value else { return None };
+    let span = entry(checks.get(check)?, key)?.0.span.clone()?;
+    Some(Place::new(FILE, &settings.text, span))
+}
+
+fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a (Node, Node)> {
+    let Value::Map(entries) = &map.value else { return None };
+    entries.iter().find(|(name, _)| name.text() == Some(key))
+}
