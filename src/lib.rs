@@ -22,6 +22,7 @@ mod report;
 mod rules;
 mod side;
 mod snapshot;
+mod template;
 #[cfg(test)]
 mod testing;
 mod write;

@@ -129,7 +129,7 @@ impl Change<'_> {
 
     fn takes_rows(&self, index: &Index) -> bool {
         let is_generated = matches!(self.after.logs[index.log].policy.index, Some(IndexSetting::Generated));
-        let awaits_first_row = index.rows.is_empty() && index.regions.is_empty() && !is_generated;
+        let awaits_first_row = index.rows.is_empty() && index.generated.is_empty() && !is_generated;
         let old = self.before.indexes().find(|old| old.page.path == index.page.path);
         if old.is_some_and(|old| old.is_sparse) {
             return false;

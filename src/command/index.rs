@@ -1,6 +1,6 @@
 //! `adrgate index`: rewrites generated regions, and no byte outside them.
 
-use super::{Draft, Event, Outcome, Stop};
+use super::{Draft, Event, Outcome, Stop, views};
 use crate::base::{Error, paths};
 use crate::check::Check;
 use crate::rules::{self, Rule};
@@ -11,7 +11,10 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
     for log in side.logs.keys() {
         draft.require_reachable_index(log)?;
     }
-    let mut count = 0;
+    if let Some(view) = side.views().iter().find(|view| view.extent.is_err()) {
+        return Err(refuse(&side, &rules::index_markers::RULE, view.path(), "has markers that do not pair up"));
+    }
+    let mut count = side.views().len();
     for index in side.indexes() {
         if !index.marker_faults.is_empty() {
             return Err(refuse(
@@ -31,6 +34,7 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
         count += index.regions.len();
         draft.edit(&index.page, splices)?;
     }
+    views::refresh(draft)?;
     if count == 0 {
         let readme = side.logs.first().map(|log| paths::join(&log.dir, "README.md")).unwrap_or_default();
         draft.events.push(Event::NoRegion { readme });

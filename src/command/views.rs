@@ -1,7 +1,22 @@
 //! Brings a team's own views up to date.
 
-use super::{Draft, Outcome};
+use std::collections::BTreeMap;
 
-pub fn refresh(_draft: &mut Draft) -> Outcome<()> {
+use super::{Draft, Outcome};
+use crate::base::{Splice, splice};
+use crate::side::View;
+
+/// A view with wrong markers is left as it is, for `index-markers` to report.
+pub fn refresh(draft: &mut Draft) -> Outcome<()> {
+    let side = draft.side()?;
+    let mut by_file: BTreeMap<&str, (&View, Vec<Splice>)> = BTreeMap::new();
+    for view in side.views() {
+        if let Some(update) = view.update(&side)? {
+            by_file.entry(view.path()).or_insert((view, Vec::new())).1.push(update.clone());
+        }
+    }
+    for (path, (view, updates)) in by_file {
+        draft.write(path, view.exists.then_some(&view.text), splice::apply(&view.text, updates));
+    }
     Ok(())
 }

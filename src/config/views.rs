@@ -1,7 +1,192 @@
-//! A team's own generated indexes.
+//! A team's own generated indexes: their settings, where those are written, and the part of a file that each keeps.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
-#[derive(Debug, Clone, Deserialize)]
+use super::values::checked;
+use super::{DIR_FILE, FILE, Settings};
+use crate::base::{Place, Span, Text, paths, phrasing};
+use crate::yaml::{self, Node, Value};
+
+/// A file, or a part of one, that is written from the log's records.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a view with `file` and `template`")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct ViewSettings {}
+pub struct ViewSettings {
+    /// The file to write, from the repository root.
+    #[serde(deserialize_with = "file")]
+    pub file: String,
+    /// The start marker and the end marker. Without them, the view is the whole file.
+    pub between: Option<[Marker; 2]>,
+    /// A Jinja template, which is given `records`.
+    pub template: String,
+}
+
+/// One line of text, or a part of one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Marker(pub String);
+
+/// The part of a file that a view keeps.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Extent {
+    /// The start marker, or the start of the file.
+    pub begin: Span,
+    pub content: Span,
+    /// Whether both markers are on one line.
+    pub is_inline: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct BadMarker {
+    pub marker: String,
+    pub span: Span,
+    /// Completes "the marker …".
+    pub problem: &'static str,
+}
+
+impl<'de> Deserialize<'de> for Marker {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        checked(deserializer, "a marker in quotes", |text| {
+            if text.trim().is_empty() || text.trim().contains('\n') {
+                return Err("this is no marker, expected one line of text, such as \"<!-- list:start -->\"".to_owned());
+            }
+            Ok(Marker(text.trim().to_owned()))
+        })
+    }
+}
+
+fn file<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    checked(deserializer, "a file's path", writable_path)
+}
+
+fn writable_path(written: &str) -> Result<String, String> {
+    let refuse = |why: &str| {
+        Err(format!(
+            "`{}` {why}, expected a path from the root, such as `docs/decisions.md`",
+            phrasing::excerpt(written)
+        ))
+    };
+    let slashed = written.replace('\\', "/");
+    let is_absolute = slashed.starts_with('/') || slashed.starts_with("~/") || slashed.contains(':');
+    let Some(path) = paths::resolve("", &slashed) else { return refuse("is outside the repository") };
+    if is_absolute {
+        return refuse("is outside the repository");
+    }
+    if path.is_empty() || slashed.ends_with('/') || path.contains(char::is_control) {
+        return refuse("is no file's name");
+    }
+    // Windows drops dots and spaces from the end of a name, and has a short name for each.
+    let is = |part: &str, name: &str| part.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(name);
+    if path.split('/').any(|part| is(part, ".git") || is(part, "git~1")) {
+        return refuse("is inside .git");
+    }
+    if is(&path, FILE) || is(paths::file_name(&path), DIR_FILE) {
+        return refuse("holds settings");
+    }
+    Ok(path)
+}
+
+impl ViewSettings {
+    /// What the view keeps of its file's `text`.
+    pub fn extent(&self, text: &Text) -> Result<Extent, BadMarker> {
+        let start = text.start();
+        let Some([opening, closing]) = &self.between else {
+            return Ok(Extent { begin: start..start, content: start..text.len(), is_inline: false });
+        };
+        let (begin, end) = (opening.find_in(text)?, closing.find_in(text)?);
+        if end.start < begin.end {
+            return Err(BadMarker { marker: closing.0.clone(), span: end, problem: "comes before the start marker" });
+        }
+        let next_line = text.whole_lines(&begin).end;
+        let is_inline = end.start < next_line;
+        let content = if is_inline { begin.end..end.start } else { next_line..text.line_at(end.start).start };
+        Ok(Extent { begin, content, is_inline })
+    }
+
+    /// Where the value of one of its keys is written.
+    pub fn place_of(&self, key: &str, settings: &Settings) -> Place {
+        let text = &settings.text;
+        let span = self.key_span(key, text).map_or(0..0, |key| key.start..text.line_at(key.start).end);
+        Place::new(FILE, text, span)
+    }
+
+    /// Where a span of its template is written.
+    pub fn place_in_template(&self, span: Span, settings: &Settings) -> Place {
+        let text = &settings.text;
+        match self.key_span("template", text).and_then(|key| align(&self.template, span, text, key.end)) {
+            Some(span) => Place::new(FILE, text, span),
+            None => self.place_of("template", settings),
+        }
+    }
+
+    fn key_span(&self, key: &str, text: &Text) -> Option<Span> {
+        let root = yaml::parse(text, text.start()..text.len()).ok()?;
+        let mut views = items(&root, "logs").iter().flat_map(|log| items(log, "views"));
+        let view = views.rfind(|view| {
+            let value = |key| entry(view, key).and_then(|(_, value)| value.text());
+            value("template") == Some(&self.template)
+                && value("file").is_some_and(|file| writable_path(file).as_ref() == Ok(&self.file))
+        })?;
+        entry(view, key)?.0.span.clone()
+    }
+}
+
+impl Marker {
+    /// Where it stands on a line of its own, any other occurrence is only a mention.
+    fn find_in(&self, text: &Text) -> Result<Span, BadMarker> {
+        let mut found: Vec<Span> = text.match_indices(&self.0).map(|(at, _)| at..at + self.0.len()).collect();
+        let mut alone = Vec::new();
+        for (at, line) in crate::base::text::lines_from(text, text.start()).filter(|(_, line)| line.trim() == self.0) {
+            let start = at + line.len() - line.trim_start().len();
+            alone.push(start..start + self.0.len());
+        }
+        if !alone.is_empty() {
+            found = alone;
+        }
+        let bad = |span, problem| Err(BadMarker { marker: self.0.clone(), span, problem });
+        match found.as_slice() {
+            [] => bad(0..0, "is missing"),
+            [only] => Ok(only.clone()),
+            [_, second, ..] => bad(second.clone(), "is there twice"),
+        }
+    }
+}
+
+fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a (Node, Node)> {
+    let Value::Map(entries) = &map.value else { return None };
+    entries.iter().find(|(name, _)| name.text() == Some(key))
+}
+
+fn items<'a>(map: &'a Node, key: &str) -> &'a [Node] {
+    match entry(map, key) {
+        Some((_, Node { value: Value::List(items), .. })) => items,
+        _ => &[],
+    }
+}
+
+/// Finds `span` of a scalar's `value` in the YAML after its key. The YAML has the same characters in the same order,
+/// with other spacing, quotes and escapes among them.
+fn align(value: &str, span: Span, text: &Text, key_end: usize) -> Option<Span> {
+    let written = text[key_end..].trim_start_matches(['"', '\'']).trim_start().strip_prefix(':')?.trim_start();
+    let mut at = text.len() - written.len();
+    let has_escapes = written.starts_with('"');
+    match written.chars().next()? {
+        '|' | '>' => at = text.line_at(at).end,
+        '"' | '\'' => at += 1,
+        '*' => return None,
+        _ => {}
+    }
+    let mut start = None;
+    for (offset, c) in value.get(..span.end)?.char_indices().filter(|(_, c)| !c.is_whitespace()) {
+        at += text[at..].find(c)?;
+        while has_escapes && c.is_alphabetic() && text[..at].ends_with('\\') && !text[..at].ends_with("\\\\") {
+            at += c.len_utf8();
+            at += text[at..].find(c)?;
+        }
+        if offset >= span.start {
+            start.get_or_insert(at);
+        }
+        at += c.len_utf8();
+    }
+    Some(start?..at)
+}

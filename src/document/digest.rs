@@ -81,14 +81,18 @@ fn bullets(document: &Document, blocks: &[Block]) -> Vec<String> {
     blocks.iter().filter(|block| is_bullet(block)).map(|block| document.plain(&block.span())).collect()
 }
 
-/// A section's first paragraph, or else its bullets.
 fn gist(document: &Document, topic: Topic) -> Option<String> {
-    let blocks = blocks_on(document, topic);
+    opening(document, document.section_on(topic)?).map(cut)
+}
+
+/// A section's first paragraph, or else its bullets.
+pub fn opening(document: &Document, section: usize) -> Option<String> {
+    let blocks = document.section_blocks(section);
     if let Some(paragraph) = blocks.iter().find(|block| is_paragraph(block)) {
-        return Some(cut(document.plain(&paragraph.span())));
+        return Some(document.plain(&paragraph.span()));
     }
     let joined = bullets(document, blocks).join(" ");
-    (!joined.is_empty()).then(|| cut(joined))
+    (!joined.is_empty()).then_some(joined)
 }
 
 fn cut(text: String) -> String {

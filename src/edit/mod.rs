@@ -27,6 +27,10 @@ pub enum Action {
         from: String,
         to: String,
     },
+    Create {
+        path: String,
+        text: String,
+    },
 }
 
 impl Fix {

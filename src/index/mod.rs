@@ -32,7 +32,7 @@ pub use render::Renderer;
 pub use row::Row;
 pub use upkeep::Upkeep;
 
-use crate::base::paths;
+use crate::base::{Span, paths};
 use crate::config::IndexSetting;
 use crate::log::{Catalog, LogId, Page, Record, RecordId, SequenceId};
 
@@ -54,6 +54,8 @@ pub struct Index {
     /// The records that it would have to list by hand.
     pub covered: Vec<RecordId>,
     pub regions: Vec<Region>,
+    /// What its regions hold, and the views that share its file.
+    pub generated: Vec<Span>,
     pub marker_faults: Vec<MarkerFault>,
 }
 
@@ -89,9 +91,10 @@ impl Index {
             Ok(regions) => (regions, Vec::new()),
             Err(fault) => (Vec::new(), vec![fault]),
         };
+        let generated = region::generated_parts(catalog, &page, &regions);
         let is_generated = matches!(catalog.logs[log].policy.index, Some(IndexSetting::Generated));
         let has_rows = !is_generated && marker_faults.is_empty();
-        let rows = if has_rows { row::read(catalog, log, &page, &regions) } else { Vec::new() };
+        let rows = if has_rows { row::read(catalog, log, &page, &generated) } else { Vec::new() };
 
         let named: HashSet<RecordId> = rows.iter().filter_map(Row::record).collect();
         let sequences: HashSet<SequenceId> = named.iter().map(|&at| catalog.records[at].sequence).collect();
@@ -108,14 +111,26 @@ impl Index {
         let listed = covered.iter().filter(|at| named.contains(at)).count();
         let is_declared = is_declared(catalog, log);
         let lists_enough = listed > 0 && (is_declared || listed * 3 >= covered.len());
-        let awaits_rows = is_declared && has_rows && regions.is_empty() && !is_filled_by_site(&page);
+        let awaits_rows = is_declared && has_rows && generated.is_empty() && !is_filled_by_site(&page);
         let is_hand_kept = table_rows >= MIN_TABLE_ROWS || lists_enough || awaits_rows;
-        Index { page, log, folder, rows, is_declared, is_hand_kept, is_sparse: false, covered, regions, marker_faults }
+        Index {
+            page,
+            log,
+            folder,
+            rows,
+            is_declared,
+            is_hand_kept,
+            is_sparse: false,
+            covered,
+            regions,
+            generated,
+            marker_faults,
+        }
     }
 
     /// False for a front page that only introduces the log.
     pub fn lists_records(&self) -> bool {
-        self.is_hand_kept || !self.regions.is_empty()
+        self.is_hand_kept || !self.generated.is_empty()
     }
 
     /// The rows that list a record, rather than mention it.

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Index, listable};
 use crate::base::{Span, Splice, paths};
 use crate::document::{Document, State};
-use crate::log::{Catalog, Record, SUPERSEDED_FOLDER};
+use crate::log::{Catalog, Page, Record, SUPERSEDED_FOLDER};
 use crate::markup::{Markup, Syntax};
 
 const MAX_REGIONS: usize = 100;
@@ -131,6 +131,14 @@ pub fn read(document: &Document) -> Result<Vec<Region>, MarkerFault> {
         Some(region) => Err(MarkerFault { kind: region.kind, span: region.begin, problem: MarkerProblem::NeverEnded }),
         None => Ok(regions),
     }
+}
+
+/// The parts of `page` that regions and views keep. Where a view's markers are wrong, that may be any part.
+pub fn generated_parts(catalog: &Catalog, page: &Page, regions: &[Region]) -> Vec<Span> {
+    let text = &page.document.text;
+    let views = catalog.logs.iter().flat_map(|log| &log.policy.views).filter(|view| view.file == page.path);
+    let viewed = views.map(|view| view.extent(text).map_or(0..text.len(), |extent| extent.content));
+    regions.iter().map(|region| region.content.clone()).chain(viewed).collect()
 }
 
 impl Index {

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::Region;
 use super::layout::{Column, Group, Groups};
 use super::naming::{Names, Naming, Resolver};
 use super::row_status::{self, RowStatus};
@@ -83,12 +82,12 @@ impl Row {
     }
 }
 
-pub fn read(catalog: &Catalog, log: LogId, page: &Page, regions: &[Region]) -> Vec<Row> {
+pub fn read(catalog: &Catalog, log: LogId, page: &Page, generated: &[Span]) -> Vec<Row> {
     let (document, policy) = (&*page.document, &catalog.logs[log].policy);
     let resolver = Resolver::new(catalog, log, page);
-    let mut rows = rows_and_items(&resolver, regions);
+    let mut rows = rows_and_items(&resolver, generated);
     for line in document.syntax().contents(&document.text) {
-        if !is_generated(regions, &line.span) {
+        if !is_generated(generated, &line.span) {
             rows.extend(resolver.in_contents(line.name).map(|naming| Row::new(line.span, naming)));
         }
     }
@@ -106,7 +105,7 @@ pub fn read(catalog: &Catalog, log: LogId, page: &Page, regions: &[Region]) -> V
     rows
 }
 
-fn rows_and_items(resolver: &Resolver, regions: &[Region]) -> Vec<Row> {
+fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
     let document = &resolver.page.document;
     let mut found: Vec<Row> = Vec::new();
     let mut header = 0..0;
@@ -115,7 +114,7 @@ fn rows_and_items(resolver: &Resolver, regions: &[Region]) -> Vec<Row> {
     for parts in rows::by_row(&document.body.passages) {
         passages = passages.end..passages.end + parts.len();
         let first = &parts[0];
-        if is_generated(regions, &first.span) {
+        if is_generated(generated, &first.span) {
             continue;
         }
         let row = match &first.role {
@@ -156,8 +155,8 @@ fn item(resolver: &Resolver, span: Span, item: &Passage) -> Option<Row> {
     Some(Row { status, ..Row::new(span, naming) })
 }
 
-fn is_generated(regions: &[Region], span: &Span) -> bool {
-    regions.iter().any(|region| region.content.contains(&span.start))
+fn is_generated(generated: &[Span], span: &Span) -> bool {
+    generated.iter().any(|part| part.contains(&span.start))
 }
 
 fn is_nested(item: &Passage, row: &Row, document: &Document) -> bool {

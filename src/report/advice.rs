@@ -28,7 +28,7 @@ fn words(event: &Event) -> String {
             )
         }
         Event::NoRegion { readme } => format!(
-            "There is no generated region. To have one, paste this pair into {readme} and run `adrgate index` again:\n\n{}\nThe names are {}. A hand-kept index is repaired by `adrgate check --fix`.",
+            "There is no generated region. To have one, paste this pair into {readme} and run `adrgate index` again:\n\n{}\nThe names are {}. A hand-kept index is repaired by `adrgate check --fix`, and one of your own design is declared under `views`.",
             RegionKind::Current.markers(),
             phrasing::choices(RegionKind::ALL.map(RegionKind::name))
         ),

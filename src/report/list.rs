@@ -2,26 +2,14 @@
 
 use serde::Serialize;
 
-use crate::base::{paths, phrasing};
+use crate::base::phrasing;
 use crate::log::Record;
-use crate::side::Side;
+use crate::side::{Description, Side};
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
     version: u32,
-    records: Vec<Item<'a>>,
-}
-
-#[derive(Serialize)]
-struct Item<'a> {
-    id: &'a str,
-    title: Option<&'a str>,
-    status: Option<&'static str>,
-    status_text: Option<&'a str>,
-    date: Option<String>,
-    tags: Vec<String>,
-    file: &'a str,
-    log: &'a str,
+    records: Vec<Description<'a>>,
 }
 
 impl<'a> Listing<'a> {
@@ -32,16 +20,7 @@ impl<'a> Listing<'a> {
             records.retain(|record| state.eq_ignore_ascii_case(record.state_name().unwrap_or("none")));
         }
         records.sort_by(|a, b| (a.log, a.order()).cmp(&(b.log, b.order())));
-        let items = records.into_iter().map(|record| Item {
-            id: &record.label,
-            title: record.title(),
-            status: record.state_name(),
-            status_text: record.document.status().map(|status| status.text.as_str()),
-            date: record.date(),
-            tags: record.document.tags(),
-            file: &record.path,
-            log: paths::display(&side.log_of(record).dir),
-        });
+        let items = records.into_iter().map(|record| Description::of(side, record));
         Listing { version: 1, records: items.collect() }
     }
 
@@ -50,7 +29,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn table(items: &[Item]) -> String {
+fn table(items: &[Description]) -> String {
     let mut out = String::new();
     for log in items.chunk_by(|a, b| a.log == b.log) {
         let width = log.iter().map(|item| item.id.chars().count()).max().unwrap_or(0).min(40);

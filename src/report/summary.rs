@@ -61,7 +61,7 @@ impl Summary {
             details.extend(
                 side.indexes_of(log.at)
                     .iter()
-                    .filter(|index| index.is_hand_kept || !index.regions.is_empty())
+                    .filter(|index| index.is_hand_kept || !index.generated.is_empty())
                     .map(|index| format!("  index: {}", index.page.path)),
             );
             details.extend(side.records_of(log).iter().filter(|record| record.state.is_none()).map(why_stateless));

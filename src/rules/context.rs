@@ -115,7 +115,7 @@ impl<'a> Holder<'a> {
 
     /// Whether `at` lies in a generated region, which only `index-stale` judges.
     pub fn is_generated(&self, at: usize) -> bool {
-        matches!(self.owner, Owner::Index(index) if index.regions.iter().any(|region| region.content.contains(&at)))
+        matches!(self.owner, Owner::Index(index) if index.generated.iter().any(|part| part.contains(&at)))
     }
 }
 

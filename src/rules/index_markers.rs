@@ -1,12 +1,14 @@
+use super::index_stale::{declares_view, view_identity};
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
+use crate::side::View;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexMarkers,
     mode: Mode::Always,
     level: Level::Error,
     levels: "error",
-    finds: "A marker of a generated region without its partner, out of order, or nested.",
+    finds: "A marker of a generated region or a view without its partner, out of order, or nested.",
     why: "Without a clean pair there is no telling which text is generated and which is someone's writing, so no \
         region of the file is rewritten.",
     given: "\
@@ -42,5 +44,17 @@ fn check(cx: &Context) -> Vec<Finding> {
             findings.push(finding.detail(name).help(format!("give each region one `{begin}` and then one `{end}`")));
         }
     }
+    findings.extend(cx.after.views().iter().filter_map(|view| bad_marker(cx, view)));
     findings
+}
+
+fn bad_marker(cx: &Context, view: &View) -> Option<Finding> {
+    let (Err(bad), Some([start, end])) = (&view.extent, &view.settings.between) else { return None };
+    let (message, verb) = match view.exists {
+        true => (format!("the view's marker `{}` {}", bad.marker, bad.problem), "give the file"),
+        false => ("the file of this view is missing".to_owned(), "create it, with"),
+    };
+    let finding = Finding::new(view.place(bad.span.clone()), message)
+        .help(format!("{verb} one `{}` and then one `{}`, and run `adrgate index`", start.0, end.0));
+    Some(Finding { identity: view_identity(view, declares_view(cx, view)), ..finding })
 }

@@ -138,5 +138,5 @@ fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
 }
 
 fn is_meant_as_index(cx: &Context, index: &Index) -> bool {
-    index.is_hand_kept || cx.is_hand_kept(index) || !index.regions.is_empty() || !index.marker_faults.is_empty()
+    index.is_hand_kept || cx.is_hand_kept(index) || !index.generated.is_empty() || !index.marker_faults.is_empty()
 }

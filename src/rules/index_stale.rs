@@ -2,15 +2,19 @@ use similar::{Algorithm, DiffTag};
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
-use crate::edit::Fix;
+use crate::config::Settings;
+use crate::edit::{Action, Fix};
+use crate::finding::Identity;
 use crate::index::{Index, Region};
+use crate::log::LogId;
+use crate::side::{Side, View};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexStale,
     mode: Mode::Always,
     level: Level::Error,
     levels: "error",
-    finds: "A generated region differs from what `adrgate index` would write.",
+    finds: "A generated region or a view differs from what `adrgate index` would write.",
     why: "The region is what people read. A stale one is never old debt for a change that touches its log, since \
         one command repairs it. Differences that a formatter would make do not count.",
     given: "\
@@ -54,7 +58,50 @@ fn check(cx: &Context) -> Vec<Finding> {
     for index in cx.after.indexes() {
         findings.extend(index.regions.iter().filter_map(|region| stale(cx, index, region)));
     }
+    findings.extend(cx.after.views().iter().filter_map(|view| stale_view(cx, view)));
     findings
+}
+
+fn stale_view(cx: &Context, view: &View) -> Option<Finding> {
+    let (Ok(extent), Ok(Some(update))) = (&view.extent, view.update(cx.after)) else { return None };
+    let is_touched = changes_records(cx, view.log) || changes_view_file(cx, view) || declares_view(cx, view);
+    let identity = view_identity(view, is_touched);
+    if !view.exists {
+        let action = Action::Create { path: view.path().to_owned(), text: update.text.clone() };
+        let finding = Finding::new(view.place(0..0), "the file of this view is missing")
+            .help("run `adrgate index`, and add the file to git")
+            .fix(Some(Fix { title: "create it".to_owned(), action }));
+        return Some(Finding { identity, ..finding });
+    }
+    let action = Action::Edit { file: view.place(0..0), splices: vec![update.clone()] };
+    let finding = Finding::new(view.place(extent.begin.clone()), "this view is out of date")
+        .note(difference(&view.text[extent.content.clone()], &update.text))
+        .help("run `adrgate index`")
+        .fix(Some(Fix { title: "regenerate it".to_owned(), action }));
+    Some(Finding { identity, ..finding })
+}
+
+/// A finding on a view that the change has touched equals none on the before side, and so is new.
+pub(super) fn view_identity(view: &View, is_touched: bool) -> Identity {
+    let start = view.settings.between.as_ref().map_or("", |[start, _]| &start.0);
+    let detail = format!("view {start}{}", if is_touched { ", touched" } else { "" });
+    Identity { log: Some(view.log), index: view.path().to_owned(), detail, ..Identity::default() }
+}
+
+/// Whether the change adds or edits the view's settings. Both sides are judged by the same ones, so each side's own
+/// are read here.
+pub(super) fn declares_view(cx: &Context, view: &View) -> bool {
+    let declares = |side: &Side| {
+        let settings = Settings::load(&side.snapshot).unwrap_or_default();
+        settings.logs.iter().any(|log| log.views.contains(&view.settings))
+    };
+    cx.before.is_some_and(|(before, _)| !declares(before) && declares(cx.after))
+}
+
+fn changes_view_file(cx: &Context, view: &View) -> bool {
+    let Some((before, _)) = cx.before else { return false };
+    let Some(old) = before.views().iter().find(|old| old.path() == view.path()) else { return true };
+    old.exists != view.exists || !old.text.lines().eq(view.text.lines())
 }
 
 fn stale(cx: &Context, index: &Index, region: &Region) -> Option<Finding> {
@@ -69,13 +116,16 @@ fn stale(cx: &Context, index: &Index, region: &Region) -> Option<Finding> {
 }
 
 fn touches_log(cx: &Context, index: &Index) -> bool {
+    let Some(old_index) = cx.earlier_index(index) else { return cx.before.is_some() };
+    changes_records(cx, index.log) || !old_index.page.document.text.lines().eq(index.page.document.text.lines())
+}
+
+fn changes_records(cx: &Context, log: LogId) -> bool {
     let Some((before, pairing)) = cx.before else { return false };
-    let Some(old_index) = cx.earlier_index(index) else { return true };
-    let log = &cx.after.logs[index.log];
+    let log = &cx.after.logs[log];
     let mut lost = before.records.iter().filter(|old| pairing.later[old.at].is_none());
     cx.after.records_of(log).iter().any(|record| cx.is_changed(record))
         || lost.any(|old| before.log_of(old).dir == log.dir)
-        || !old_index.page.document.text.lines().eq(index.page.document.text.lines())
 }
 
 /// The lines to remove and to add.

@@ -45,6 +45,13 @@ impl Loader {
 
     /// One side, judged by its own settings.
     pub fn side(&self, snapshot: Snapshot) -> Result<Side> {
+        let side = self.earlier_side(snapshot)?;
+        side.require_working_views()?;
+        Ok(side)
+    }
+
+    /// A side from history, where a view that fails is past repair and so is no error.
+    pub fn earlier_side(&self, snapshot: Snapshot) -> Result<Side> {
         let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
         self.unsearched.store(outline.discovery.unsearched, Ordering::Relaxed);
         self.load(&outline, &outline)
@@ -86,7 +93,16 @@ impl Loader {
             after.discovery.logs.sort_by(|a, b| a.dir.cmp(&b.dir));
         }
         let judge = if self.scope.trusted_config { &before } else { &after };
-        Ok((self.load(&after, judge)?, self.load(&before, judge)?))
+        let (after_side, before_side) = (self.load(&after, judge)?, self.load(&before, judge)?);
+        if let Err(error) = after_side.require_working_views() {
+            // Trusted settings may hold a broken view, and the change that repairs it must be able to pass.
+            let may_be_repair = **judge.settings.text != **after.settings.text;
+            if !may_be_repair || before_side.require_working_views().is_ok() {
+                return Err(error);
+            }
+            self.load(&after, &after)?.require_working_views()?;
+        }
+        Ok((after_side, before_side))
     }
 
     fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {

@@ -1,19 +1,27 @@
 //! Everything that the rules may know of one snapshot: its logs, their indexes, and what cites them.
 
 pub mod citation;
+mod description;
 mod load;
+mod view;
 
 use std::ops::Deref;
+use std::sync::Arc;
 
+pub use description::{Description, Relations};
 pub use load::{Loader, Scope};
 use rayon::prelude::*;
+pub use view::View;
+use view::Views;
 
+use crate::base::Result;
 use crate::index::Index;
 use crate::log::{Catalog, LogId, TiVec};
 
 pub struct Side {
-    pub catalog: Catalog,
+    pub catalog: Arc<Catalog>,
     indexes: TiVec<LogId, Vec<Index>>,
+    views: Views,
 }
 
 /// A side is a catalog and more, so whatever reads a catalog reads a side.
@@ -29,7 +37,21 @@ impl Side {
     pub fn new(catalog: Catalog) -> Side {
         let indexes: Vec<Vec<Index>> =
             catalog.logs.raw.par_iter().map(|log| Index::read_all(&catalog, log.at)).collect();
-        Side { catalog, indexes: indexes.into() }
+        let mut side = Side { catalog: Arc::new(catalog), indexes: indexes.into(), views: Views::default() };
+        side.views = Views::read(&side);
+        side
+    }
+
+    pub fn views(&self) -> &[View] {
+        &self.views.usable
+    }
+
+    /// Fails if a view may not write its file, or if its template does not work.
+    fn require_working_views(&self) -> Result<()> {
+        if let Some(refusal) = &self.views.refusal {
+            return Err(refusal.clone());
+        }
+        self.views().iter().try_for_each(|view| view.update(self).map(drop))
     }
 
     pub fn indexes(&self) -> impl Iterator<Item = &Index> {

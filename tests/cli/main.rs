@@ -25,3 +25,4 @@ mod rst;
 mod sides;
 mod support;
 mod unread;
+mod views;

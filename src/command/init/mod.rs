@@ -88,7 +88,7 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
         if wants_index && indexes.is_empty() && draft.snapshot.entry(&readme).is_none() {
             draft.write(&readme, None, front_page(side, log, &readme));
         }
-        if indexes.iter().any(|index| index.rows.is_empty() && index.regions.is_empty()) {
+        if indexes.iter().any(|index| index.rows.is_empty() && index.generated.is_empty()) {
             draft.events.push(Event::ReadmeKept { readme });
         }
         draft.events.push(Event::LogStarted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });

@@ -31,6 +31,6 @@ impl Base {
     /// The logs as they were at the fork.
     pub fn fork_side(&self, workspace: &Workspace, draft: &Draft) -> Result<Option<Side>> {
         let (Some(git), Some(fork)) = (&workspace.git, self.fork) else { return Ok(None) };
-        draft.loader.side(git.tree_beside(Some(fork), &draft.snapshot)?).map(Some)
+        draft.loader.earlier_side(git.tree_beside(Some(fork), &draft.snapshot)?).map(Some)
     }
 }

@@ -1,6 +1,7 @@
 //! Reads located logs into a [`Catalog`].
 
 mod files;
+mod views;
 
 use std::sync::Arc;
 
@@ -39,8 +40,11 @@ impl Catalog {
             skipped: Vec::new(),
             lookup: lookup::Lookup::default(),
         };
+        let all_views = logs.iter().flat_map(|(_, policy)| &policy.views);
+        let generated: Vec<&str> = all_views.filter(|view| view.between.is_none()).map(|view| &*view.file).collect();
         for log in loaded {
-            let log = log?;
+            let mut log = log?;
+            views::set_aside(&mut log, &generated);
             if log.located.how.is_named() || log.candidates.iter().any(Candidate::is_record) {
                 catalog.add(log, library)?;
             }

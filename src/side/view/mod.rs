@@ -1,0 +1,142 @@
+//! A team's own generated indexes: what each one's file says, and what it should say.
+
+mod format;
+mod records;
+mod target;
+
+use std::sync::{Arc, OnceLock};
+
+use self::format::Format;
+use super::Side;
+use crate::base::{Error, Place, Result, Span, Splice, Text, paths, splice};
+use crate::config::FILE;
+use crate::config::views::{BadMarker, Extent, ViewSettings};
+use crate::log::LogId;
+use crate::snapshot::MAX_FILE_BYTES;
+use crate::template;
+
+pub struct View {
+    pub log: LogId,
+    pub settings: ViewSettings,
+    /// Empty for a file that is not there.
+    pub text: Arc<Text>,
+    pub exists: bool,
+    pub extent: std::result::Result<Extent, BadMarker>,
+    update: OnceLock<Result<Option<Splice>>>,
+}
+
+/// The views of a side that may be written, and why the first of the others may not.
+#[derive(Default)]
+pub struct Views {
+    pub usable: Vec<View>,
+    pub refusal: Option<Error>,
+}
+
+impl Views {
+    pub fn read(side: &Side) -> Views {
+        let mut views = Views::default();
+        for log in &side.logs {
+            for settings in &log.policy.views {
+                match View::read(side, log.at, settings, &views.usable) {
+                    Ok(view) => views.usable.push(view),
+                    Err(error) => views.refusal = views.refusal.or(Some(error)),
+                }
+            }
+        }
+        views
+    }
+}
+
+impl View {
+    fn read(side: &Side, log: LogId, settings: &ViewSettings, earlier: &[View]) -> Result<View> {
+        if settings.between.as_ref().is_some_and(|[start, end]| start == end) {
+            return Err(Error::new(format!("invalid {FILE}: the two markers of a view are the same"))
+                .help("give the end a marker of its own, such as \"<!-- list:end -->\"")
+                .at(settings.place_of("between", &side.settings)));
+        }
+        let found = target::read(side, settings)?;
+        let exists = found.is_some();
+        let text = found.unwrap_or_default();
+        let extent = settings.extent(&text);
+        let view = View { log, settings: settings.clone(), text, exists, extent, update: OnceLock::new() };
+        target::require_alone(side, &view, earlier)?;
+        Ok(view)
+    }
+
+    pub fn path(&self) -> &str {
+        &self.settings.file
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        Place::new(self.path(), &self.text, span)
+    }
+
+    /// The splice that brings it up to date: none if it is current, or if its markers are wrong.
+    pub fn update(&self, side: &Side) -> Result<Option<&Splice>> {
+        self.update.get_or_init(|| self.work_out(side)).as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    fn work_out(&self, side: &Side) -> Result<Option<Splice>> {
+        let output = self.render(side)?;
+        let Ok(extent) = &self.extent else { return Ok(None) };
+        let wanted = self.fit(output, extent);
+        if self.exists && Format::of(self.path()).agree(&self.text[extent.content.clone()], &wanted) {
+            return Ok(None);
+        }
+        let update = Splice::new(extent.content.clone(), wanted);
+        self.require_readable(side, &Text::new(splice::apply(&self.text, vec![update.clone()])))?;
+        Ok(Some(update))
+    }
+
+    fn render(&self, side: &Side) -> Result<String> {
+        let format = Format::of(self.path());
+        let records = records::all(&side.catalog, self.log, self.path());
+        match template::render(&self.settings.template, records, &records::VOCABULARY, format.escape()) {
+            Ok(output) => Ok(format.finish(output)),
+            Err(problem) => Err(self.failure(side, &problem.message, &problem.help, problem.span)),
+        }
+    }
+
+    /// `output` with the file's line ends, and with the markers left on their own lines.
+    fn fit(&self, mut output: String, extent: &Extent) -> String {
+        if extent.is_inline {
+            let line = output.trim_end_matches('\n');
+            output = if line.contains('\n') { format!("\n{line}\n") } else { line.to_owned() };
+        } else if !output.is_empty() && !output.ends_with('\n') {
+            output.push('\n');
+        }
+        match self.text.newline() {
+            "\n" => output,
+            newline => output.replace(newline, "\n").replace('\n', newline),
+        }
+    }
+
+    /// Refuses a result that the next run, or the file's own readers, could not read.
+    fn require_readable(&self, side: &Side, result: &Text) -> Result<()> {
+        let refuse = |message: &str, help: &str| Err(self.failure(side, message, help, 0..0));
+        if result.len() > MAX_FILE_BYTES {
+            return refuse("the file would be larger than the limit of 4 MiB", "split the view in two");
+        }
+        if result.contains('\0') {
+            return refuse("the template writes a NUL character", "remove it from the template or the record");
+        }
+        if let Err(bad) = self.settings.extent(result) {
+            let message = format!("the template writes the marker `{}`", bad.marker);
+            return refuse(&message, "leave the markers out of the template, and put each on a line of its own");
+        }
+        if paths::extension(self.path()).eq_ignore_ascii_case("json")
+            && self.settings.between.is_none()
+            && let Err(error) = serde_json::from_str::<serde::de::IgnoredAny>(&result[result.start()..])
+        {
+            let help = "values come with their own quotes; part items with `{% if not loop.last %},{% endif %}`";
+            return refuse(&format!("the result is not JSON: {error}"), help);
+        }
+        Ok(())
+    }
+
+    fn failure(&self, side: &Side, message: &str, help: &str, span: Span) -> Error {
+        Error::new(format!("cannot make the view {}: {message}", self.path()))
+            .help(help)
+            .at(self.settings.place_in_template(span, &side.settings))
+    }
+}

@@ -1,0 +1,173 @@
+//! Jinja templates, with limits and byte spans. The only user of minijinja.
+
+mod names;
+mod value;
+
+use std::io;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Rest, ValueKind};
+use minijinja::{AutoEscape, Environment, ErrorKind, Output, State, UndefinedBehavior};
+
+use crate::base::{Span, phrasing, words};
+pub use names::Vocabulary;
+pub use value::{Object, Value};
+
+/// The one variable that a template is given.
+const RECORDS: &str = "records";
+const MAX_OUTPUT_BYTES: usize = 4 << 20;
+const BASE_STEPS: u64 = 300_000;
+const STEPS_PER_RECORD: u64 = 1_000;
+const MAX_STEPS: u64 = 10_000_000;
+const MAX_DEPTH: usize = 100;
+/// Escaping is work that the engine does not count by itself.
+const ESCAPED_BYTES_PER_STEP: usize = 16;
+
+/// How a printed value is written.
+pub enum Escape {
+    Json,
+    Text(Box<dyn Fn(&str) -> String + Send + Sync>),
+}
+
+#[derive(Debug)]
+pub struct Problem {
+    pub message: String,
+    pub help: String,
+    /// In the template's source. Empty where no one place is at fault.
+    pub span: Span,
+}
+
+/// Fills in `source`. Wrong names are looked for first, so that they are found whatever the records are.
+pub fn render(source: &str, records: Vec<Value>, vocabulary: &Vocabulary, escape: Escape) -> Result<String, Problem> {
+    let steps = (BASE_STEPS + STEPS_PER_RECORD * records.len() as u64).min(MAX_STEPS);
+    let explain = |error: minijinja::Error| explain(&error, source, steps);
+    let environment = environment(escape, steps).map_err(explain)?;
+    let template = environment.template_from_named_str("view", source).map_err(explain)?;
+    names::check(&environment, &template, vocabulary)?;
+    let context = minijinja::Value::from_pairs([(RECORDS, Value::list(records).0)]);
+    let mut output = Bounded(Vec::new());
+    template.render_captured_to(context, &mut output).map_err(explain)?;
+    Ok(String::from_utf8_lossy(&output.0).into_owned())
+}
+
+pub fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+}
+
+fn environment<'a>(escape: Escape, steps: u64) -> Result<Environment<'a>, minijinja::Error> {
+    let mut environment = Environment::new();
+    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?;
+    environment.set_syntax(syntax);
+    // Without it, a release build does not say where an error is.
+    environment.set_debug(true);
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_fuel(Some(steps));
+    environment.set_recursion_limit(MAX_DEPTH);
+    environment.set_auto_escape_callback(|_| AutoEscape::Custom("view".into()));
+    environment.set_formatter(move |out, state, value| print(out, state, value, &escape));
+    environment.add_filter("default", default);
+    environment.add_filter("d", default);
+    environment.remove_global("debug");
+    Ok(environment)
+}
+
+/// What a record lacks is empty rather than undefined, and a default is meant for just that.
+fn default(value: &minijinja::Value, arguments: Rest<minijinja::Value>) -> minijinja::Value {
+    let replaces_false = arguments.get(1).is_some_and(minijinja::Value::is_true);
+    let is_empty = value.is_undefined() || value.is_none() || value.len() == Some(0);
+    if is_empty || (replaces_false && !value.is_true()) {
+        return arguments.first().cloned().unwrap_or_else(|| "".into());
+    }
+    value.clone()
+}
+
+fn print(
+    out: &mut Output,
+    state: &mut State,
+    value: &minijinja::Value,
+    escape: &Escape,
+) -> Result<(), minijinja::Error> {
+    if value.is_undefined() {
+        return Ok(());
+    }
+    if value.is_safe() || matches!(state.auto_escape(), AutoEscape::None) {
+        return Ok(write!(out, "{value}")?);
+    }
+    let Escape::Text(escape) = escape else {
+        let mut json = Bounded(Vec::new());
+        serde_json::to_writer(&mut json, value).map_err(|error| match error.is_io() {
+            true => minijinja::Error::from(ErrorKind::WriteFailure),
+            false => minijinja::Error::new(ErrorKind::BadSerialization, error.to_string()),
+        })?;
+        return Ok(out.write_str(&String::from_utf8_lossy(&json.0))?);
+    };
+    let shown = match value.kind() {
+        ValueKind::None => return Ok(()),
+        ValueKind::String => value.clone(),
+        ValueKind::Seq | ValueKind::Iterable => state.apply_filter("join", &[value.clone(), ", ".into()])?,
+        ValueKind::Number => return Ok(write!(out, "{value}")?),
+        _ => state.apply_filter("string", std::slice::from_ref(value))?,
+    };
+    let text = shown.as_str().unwrap_or_default();
+    if shown.is_safe() {
+        return Ok(out.write_str(text)?);
+    }
+    state.consume_fuel((text.len() / ESCAPED_BYTES_PER_STEP) as u64)?;
+    Ok(out.write_str(&escape(text))?)
+}
+
+/// A buffer that refuses to grow past the limit of output.
+struct Bounded(Vec<u8>);
+
+impl io::Write for Bounded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.0.len() + bytes.len() > MAX_OUTPUT_BYTES {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.0.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn explain(error: &minijinja::Error, source: &str, steps: u64) -> Problem {
+    let span = error.range().filter(|span| source.get(span.clone()).is_some()).unwrap_or(0..0);
+    let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
+    let problem = |message: String, help: &str| Problem { message, help: help.to_owned(), span: span.clone() };
+    if let Some(unknown) = value::UnknownName::behind(error) {
+        let at = source[span.clone()].rfind(&unknown.name).map(|at| span.start + at);
+        let valid: Vec<&str> = unknown.valid.iter().map(String::as_str).collect();
+        return unknown_name("name", &unknown.name, &valid, at.map_or(span, |at| at..at + unknown.name.len()));
+    }
+    match error.kind() {
+        ErrorKind::OutOfFuel => problem(
+            format!("the template works past the limit of {steps} steps"),
+            "look for a loop inside a loop; `groupby` and `selectattr` do such work in one pass",
+        ),
+        ErrorKind::WriteFailure => problem(
+            format!("the template writes more than the limit of {} MiB", MAX_OUTPUT_BYTES >> 20),
+            "print less of each record, or split the view in two",
+        ),
+        ErrorKind::SyntaxError => problem(
+            format!("the template is not valid Jinja: {detail}"),
+            "a loop reads `{% for r in records %}{{ r.title }}{% endfor %}`",
+        ),
+        ErrorKind::UndefinedError => problem(
+            format!("`{}` has no value here", phrasing::excerpt(&source[span.clone()])),
+            "check its spelling; if it is there only for some records, add `|default(\"\")`",
+        ),
+        ErrorKind::UnknownMethod => problem(detail, "write a filter instead, such as `r.title|upper`"),
+        _ => problem(
+            format!("the template fails here: {}", phrasing::excerpt(&detail)),
+            "if a record lacks the value, test for it first, as in `{% if r.number %}`",
+        ),
+    }
+}
+
+fn unknown_name(kind: &str, name: &str, valid: &[&str], span: Span) -> Problem {
+    let message = format!("unknown {kind} `{}`", phrasing::excerpt(name));
+    Problem { message, help: words::suggestion(name, valid), span }
+}

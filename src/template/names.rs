@@ -1,0 +1,295 @@
+//! Finds wrong names in a template without running it, so also in a branch that no record takes yet.
+//!
+//! It follows records through loops, `set` and the filters that keep them. What it cannot follow, it leaves to the run.
+
+use foldhash::HashMap;
+use minijinja::{Environment, Template};
+
+use super::{Problem, RECORDS, unknown_name};
+use crate::base::Span;
+
+/// The names that a record has.
+pub struct Vocabulary<'a> {
+    pub record: &'a [&'a str],
+    /// The names under `relations`, with hyphens.
+    pub relations: &'a [&'a str],
+}
+
+#[rustfmt::skip]
+const FILTERS: [&str; 47] = [
+    "abs", "attr", "batch", "bool", "capitalize", "chain", "count", "d", "default", "dictsort", "e", "escape", "first",
+    "float", "format", "groupby", "indent", "int", "items", "join", "last", "length", "lines", "list", "lower", "map",
+    "max", "min", "pprint", "reject", "rejectattr", "replace", "reverse", "round", "safe", "select", "selectattr",
+    "slice", "sort", "split", "string", "sum", "title", "tojson", "trim", "unique", "upper",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Records,
+    Record,
+    Relations,
+    Groups,
+    Unknown,
+}
+
+/// A word, a quoted string or one mark, inside a tag.
+struct Token<'a> {
+    text: &'a str,
+    start: usize,
+}
+
+impl Token<'_> {
+    fn span(&self) -> Span {
+        self.start..self.start + self.text.len()
+    }
+
+    fn is_word(&self) -> bool {
+        self.text.starts_with(is_word_character)
+    }
+}
+
+pub fn check(environment: &Environment, template: &Template, vocabulary: &Vocabulary) -> Result<(), Problem> {
+    let tags = tags(template.source());
+    let mut known: Vec<&str> = environment.globals().map(|(name, _)| name).collect();
+    known.extend([RECORDS, "loop"]);
+    let undeclared = template.undeclared_variables(false);
+    let mut walk = Walk { vocabulary, variables: HashMap::default() };
+    for tag in &tags {
+        walk.declare(tag);
+        refuse_hyphens(tag, &undeclared)?;
+    }
+    for tag in &tags {
+        for (at, token) in tag.iter().enumerate().filter(|(_, token)| token.is_word()) {
+            match at.checked_sub(1).map_or("", |before| tag[before].text) {
+                "." => {}
+                "|" if is_filter(template, token.text) => {}
+                "|" => return Err(unknown_name("filter", token.text, &FILTERS, token.span())),
+                _ if undeclared.contains(token.text) && !known.contains(&token.text) && !walk.knows(token.text) => {
+                    let mut valid: Vec<&str> = walk.variables.keys().copied().chain([RECORDS]).collect();
+                    valid.sort_unstable();
+                    return Err(unknown_name("name", token.text, &valid, token.span()));
+                }
+                _ => _ = walk.follow(&tag[at..])?,
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Jinja reads `fields.review-by` as a subtraction.
+fn refuse_hyphens(tag: &[Token], undeclared: &std::collections::HashSet<String>) -> Result<(), Problem> {
+    for four in tag.windows(4) {
+        if let [dot, first, hyphen, second] = four
+            && (dot.text, hyphen.text) == (".", "-")
+            && first.span().end + 1 == second.start
+            && second.text != RECORDS
+            && undeclared.contains(second.text)
+        {
+            return Err(Problem {
+                message: "a hyphen in a name is read as a minus".to_owned(),
+                help: "write `_` for each hyphen".to_owned(),
+                span: first.start..second.span().end,
+            });
+        }
+    }
+    Ok(())
+}
+
+fn is_filter(template: &Template, name: &str) -> bool {
+    FILTERS.contains(&name) || template.new_state().perform_test("filter", &[name.into()]).unwrap_or(true)
+}
+
+struct Walk<'a> {
+    vocabulary: &'a Vocabulary<'a>,
+    /// A name that is given two kinds of value anywhere in the template is `Unknown`.
+    variables: HashMap<&'a str, Kind>,
+}
+
+impl<'a> Walk<'a> {
+    fn knows(&self, name: &str) -> bool {
+        self.variables.contains_key(name)
+    }
+
+    /// Notes the variables that a tag gives a value.
+    fn declare(&mut self, tag: &[Token<'a>]) {
+        let Some((keyword, rest)) = tag.split_first() else { return };
+        let end = match keyword.text {
+            "for" => rest.iter().position(|token| token.text == "in"),
+            "set" => rest.iter().position(|token| matches!(token.text, "=" | "|")),
+            "macro" | "call" => None,
+            "with" => {
+                for pair in rest.windows(2).filter(|pair| pair[1].text == "=") {
+                    self.variables.insert(pair[0].text, Kind::Unknown);
+                }
+                return;
+            }
+            _ => return,
+        };
+        let (targets, value) = rest.split_at(end.unwrap_or(rest.len()));
+        let targets: Vec<&str> = targets.iter().filter(|token| token.is_word()).map(|token| token.text).collect();
+        let value = self.follow(value.get(1..).unwrap_or(&[])).unwrap_or(Kind::Unknown);
+        for (at, name) in targets.iter().enumerate() {
+            let kind = match (keyword.text, value, targets.len()) {
+                ("set", _, 1) => value,
+                ("for", Kind::Records, 1) => Kind::Record,
+                ("for", Kind::Groups, 2) if at == 1 => Kind::Records,
+                _ => Kind::Unknown,
+            };
+            let earlier = self.variables.entry(name).or_insert(kind);
+            if *earlier != kind {
+                *earlier = Kind::Unknown;
+            }
+        }
+    }
+
+    /// The kind of the expression that `tokens` open with.
+    fn follow(&self, tokens: &[Token]) -> Result<Kind, Problem> {
+        let Some((first, mut rest)) = tokens.split_first() else { return Ok(Kind::Unknown) };
+        let given = if first.text == RECORDS { Kind::Records } else { Kind::Unknown };
+        let mut kind = self.variables.get(first.text).copied().unwrap_or(given);
+        while kind != Kind::Unknown {
+            match rest {
+                [dot, name, after @ ..] if dot.text == "." => {
+                    kind = self.part(kind, name.text, name.start)?;
+                    rest = after;
+                }
+                [bar, filter, after @ ..] if bar.text == "|" => {
+                    let (arguments, after) = after.split_at(arguments_length(after));
+                    kind = self.filtered(kind, filter.text, arguments)?;
+                    rest = after;
+                }
+                [next, ..] if next.text != "if" || rest.iter().any(|token| token.text == "else") => {
+                    return Ok(Kind::Unknown);
+                }
+                _ => break,
+            }
+        }
+        Ok(kind)
+    }
+
+    fn part(&self, whole: Kind, name: &str, start: usize) -> Result<Kind, Problem> {
+        let span = start..start + name.len();
+        match whole {
+            Kind::Record if name == "relations" => Ok(Kind::Relations),
+            Kind::Record if !self.vocabulary.record.contains(&name) => {
+                let mut problem = unknown_name("name", name, self.vocabulary.record, span);
+                problem.help.push_str(&format!(" (a record's own field is `fields.{name}`)"));
+                Err(problem)
+            }
+            Kind::Relations if self.vocabulary.relations.contains(&&*name.replace('_', "-")) => Ok(Kind::Records),
+            Kind::Relations => {
+                let mut problem = unknown_name("relation", name, self.vocabulary.relations, span);
+                // After a dot, a hyphen is a minus.
+                problem.help = problem.help.replace('-', "_");
+                Err(problem)
+            }
+            _ => Ok(Kind::Unknown),
+        }
+    }
+
+    fn filtered(&self, input: Kind, filter: &str, arguments: &[Token]) -> Result<Kind, Problem> {
+        if input != Kind::Records {
+            return Ok(Kind::Unknown);
+        }
+        let named = arguments.windows(3).find(|three| three[0].text == "attribute").map(|three| &three[2]);
+        let first = arguments.get(1).filter(|_| matches!(filter, "selectattr" | "rejectattr" | "groupby"));
+        if let Some(quoted) = named.or(first).filter(|token| token.text.starts_with(['"', '\''])) {
+            self.check_paths(quoted)?;
+        }
+        Ok(match filter {
+            "selectattr" | "rejectattr" | "sort" | "reverse" | "list" | "unique" => Kind::Records,
+            "first" | "last" => Kind::Record,
+            "groupby" => Kind::Groups,
+            _ => Kind::Unknown,
+        })
+    }
+
+    /// Checks an attribute in quotes, such as `"fields.area"` or `"status, date"`.
+    fn check_paths(&self, quoted: &Token) -> Result<(), Problem> {
+        let mut start = quoted.start + 1;
+        for path in quoted.text.trim_matches(['"', '\'']).split(',') {
+            let mut kind = Kind::Record;
+            for name in path.split('.') {
+                kind = self.part(kind, name.trim(), start + name.len() - name.trim_start().len())?;
+                start += name.len() + 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// How many tokens the brackets that `tokens` open with take up.
+fn arguments_length(tokens: &[Token]) -> usize {
+    let mut depth = 0;
+    for (at, token) in tokens.iter().enumerate() {
+        match token.text {
+            "(" => depth += 1,
+            _ if depth == 0 => return 0,
+            ")" if depth == 1 => return at + 1,
+            ")" => depth -= 1,
+            _ => {}
+        }
+    }
+    tokens.len()
+}
+
+fn is_word_character(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// The tokens of each `{{ }}` and `{% %}`, in a template that is known to parse.
+fn tags(source: &str) -> Vec<Vec<Token<'_>>> {
+    let past = |from: usize, end: &str| source[from..].find(end).map_or(source.len(), |at| from + at + end.len());
+    let mut tags = Vec::new();
+    let mut at = past(0, "{");
+    while at < source.len() {
+        match source.as_bytes()[at] {
+            b'#' => at = past(at, "#}"),
+            opening @ (b'{' | b'%') => {
+                at += 1;
+                let tag = read_tag(source, &mut at, if opening == b'{' { "}}" } else { "%}" });
+                if opening == b'%' && tag.first().is_some_and(|token| token.text == "raw") {
+                    at = past(at, "endraw");
+                }
+                tags.push(tag);
+            }
+            _ => {}
+        }
+        at = past(at, "{");
+    }
+    tags
+}
+
+fn read_tag<'a>(source: &'a str, at: &mut usize, closing: &str) -> Vec<Token<'a>> {
+    let mut tokens = Vec::new();
+    while let Some(first) = source[*at..].chars().next() {
+        let rest = &source[*at..];
+        if rest.starts_with(closing) {
+            break;
+        }
+        let length = match first {
+            '"' | '\'' => quoted_length(rest, first),
+            _ if is_word_character(first) => rest.find(|c| !is_word_character(c)).unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        let controls_space = matches!(first, '-' | '+') && (tokens.is_empty() || rest[1..].starts_with(closing));
+        if !first.is_whitespace() && !controls_space {
+            tokens.push(Token { text: &rest[..length], start: *at });
+        }
+        *at += length;
+    }
+    tokens
+}
+
+fn quoted_length(text: &str, quote: char) -> usize {
+    let mut characters = text.char_indices().skip(1);
+    while let Some((at, c)) = characters.next() {
+        if c == quote {
+            return at + 1;
+        }
+        if c == '\\' {
+            characters.next();
+        }
+    }
+    text.len()
+}
