@@ -70,8 +70,7 @@ pub fn fix(
 }
 
 fn is_through_symlink(draft: &Draft, fix: &Fix) -> bool {
-    let (Action::Edit { file: Place { path, .. }, .. } | Action::Move { from: path, .. } | Action::Create { path, .. }) =
-        &fix.action;
+    let (Action::Edit { file: Place { path, .. }, .. } | Action::Move { from: path, .. }) = &fix.action;
     draft.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink)
 }
 
@@ -122,10 +121,6 @@ fn make_edits(draft: &mut Draft, fixes: &[&Fix]) -> usize {
         if let Action::Edit { file, splices } = &fix.action
             && batch.offer(&file.path, &file.text, splices)
         {
-            count += 1;
-        }
-        if let Action::Create { path, text } = &fix.action {
-            draft.write(path, None, text.clone());
             count += 1;
         }
     }

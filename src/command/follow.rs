@@ -195,6 +195,7 @@ fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
     if log.policy.create_index.is_some()
         && log.policy.index.is_none()
         && side.indexes_of(log.at).is_empty()
+        && side.views().iter().all(|view| view.path() != path)
         && draft.snapshot.entry(&path).is_none()
     {
         draft.write(&path, None, front_page(side, log, &path));

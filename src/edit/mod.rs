@@ -27,10 +27,6 @@ pub enum Action {
         from: String,
         to: String,
     },
-    Create {
-        path: String,
-        text: String,
-    },
 }
 
 impl Fix {

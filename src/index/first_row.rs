@@ -45,6 +45,10 @@ impl AbsentIndex {
             }
             let in_log = paths::join(&log.dir, &file.text);
             let path = if catalog.snapshot.has_folder(paths::parent(&in_log)) { in_log } else { file.text.clone() };
+            // A view makes its own file.
+            if log.policy.views.iter().any(|view| view.file == path) {
+                continue;
+            }
             let parent = paths::parent(&path);
             let folder = if paths::is_within(parent, &log.dir) { parent } else { &log.dir };
             let mut records: Vec<&Record> = listable(catalog, log.at, folder).collect();

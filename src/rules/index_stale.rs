@@ -66,14 +66,13 @@ fn stale_view(cx: &Context, view: &View) -> Option<Finding> {
     let (Ok(extent), Ok(Some(update))) = (&view.extent, view.update(cx.after)) else { return None };
     let is_touched = changes_records(cx, view.log) || changes_view_file(cx, view) || declares_view(cx, view);
     let identity = view_identity(view, is_touched);
+    let action = Action::Edit { file: view.place(0..0), splices: vec![update.clone()] };
     if !view.exists {
-        let action = Action::Create { path: view.path().to_owned(), text: update.text.clone() };
         let finding = Finding::new(view.place(0..0), "the file of this view is missing")
             .help("run `adrgate index`, and add the file to git")
             .fix(Some(Fix { title: "create it".to_owned(), action }));
         return Some(Finding { identity, ..finding });
     }
-    let action = Action::Edit { file: view.place(0..0), splices: vec![update.clone()] };
     let finding = Finding::new(view.place(extent.begin.clone()), "this view is out of date")
         .note(difference(&view.text[extent.content.clone()], &update.text))
         .help("run `adrgate index`")

@@ -183,6 +183,19 @@ fn a_broken_view_does_not_block_its_repair_nor_a_stale_one_other_work() {
 }
 
 #[test]
+fn a_view_cites_nothing_and_may_be_the_declared_index() {
+    let repo = Repo::with_log();
+    repo.add_as("0004-odd", "deprecated").commit();
+    repo.write(SETTINGS, whole("docs/all.md", TABLE)).ok("index");
+    repo.stage().finds("--staged", &[]);
+    repo.write(SETTINGS, whole(README, "{{ records|length }}") + &format!("    index: [{README}]\n"));
+    repo.finds("", &["error index-stale"]);
+    repo.ok("check --fix");
+    repo.finds("", &[]);
+    assert_eq!(repo.read(README), "4\n");
+}
+
+#[test]
 fn the_sample_view_works() {
     let repo = Repo::with_log();
     write_files(&repo, &section("views.md", "An example"));

@@ -63,6 +63,15 @@ impl Side {
 /// Scans what a run must: the files that the change touches, and all tracked text where
 /// `everything` is asked for or a record has gone from its path or its number.
 pub fn scan(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -> Result<Scan> {
+    let mut scan = scan_files(after, before, everything)?;
+    // A view only repeats the log, retired records and all, and `index-stale` judges it.
+    let is_written_by_hand = |citation: &Citation| !after.views().iter().any(|view| view.holds(&citation.place));
+    scan.added.retain(is_written_by_hand);
+    scan.standing.retain(is_written_by_hand);
+    Ok(scan)
+}
+
+fn scan_files(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -> Result<Scan> {
     let scanner = Scanner::new(after, before.map(|(side, _)| side));
     let all_paths = || -> Vec<&str> { after.snapshot.files("").map(|(path, _)| path).collect() };
     let Some((before, pairing)) = before else {

@@ -71,6 +71,10 @@ impl View {
         Place::new(self.path(), &self.text, span)
     }
 
+    pub fn holds(&self, place: &Place) -> bool {
+        place.path == self.path() && self.extent.as_ref().is_ok_and(|extent| extent.content.contains(&place.span.start))
+    }
+
     /// The splice that brings it up to date: none if it is current, or if its markers are wrong.
     pub fn update(&self, side: &Side) -> Result<Option<&Splice>> {
         self.update.get_or_init(|| self.work_out(side)).as_ref().map(Option::as_ref).map_err(Error::clone)
