@@ -175,6 +175,28 @@ fn ordinary() {
     }
 }
 
+/// Twenty checks of every kind, which each record meets, and a view.
+fn house() {
+    let (plain, strict) = (repository(1000, 0, Fault::None), repository(1000, 0, Fault::None));
+    let mut settings = String::from("logs:\n  - path: docs/adr\n    checks:\n");
+    for (at, word) in ["TODO", "FIXME", "WIP", "XXX"].iter().enumerate() {
+        for check in [
+            format!(r"name: text-{at}, forbid: '\b{word}\b'"),
+            format!("name: title-{at}, field: title, match: '^.{{1,8{at}}}$'"),
+            format!("name: options-{at}, section: Considered Options, match: '^[*-] ', min: 2, max: 1{at}"),
+            format!("name: date-{at}, field: date, is: date, where: {{status: accepted}}"),
+            format!("name: area-{at}, field: area, one-of: [web, {word}], optional: true"),
+        ] {
+            settings += &format!("      - {{{check}}}\n");
+        }
+    }
+    settings += "    views:\n      - file: docs/all.md\n        template: |\n          {% for r in records %}\n          \
+                 - [{{ r.id }}]({{ r.link }}): {{ r.title }}, {{ r.status }}\n          {% endfor %}\n";
+    write(strict.path(), ".adrgate.yml", &settings);
+    time((&strict, "adrgate index"));
+    compare("check, twenty checks and a view / check", (&strict, "adrgate check"), (&plain, "adrgate check"));
+}
+
 fn monorepo() {
     let tree = repository(300, 100_000, Fault::None);
     write(tree.path(), "src/m5/f501.rs", "fn changed() {}\n");
@@ -204,7 +226,8 @@ fn faulty() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let groups: [(&str, fn()); 3] = [("ordinary", ordinary), ("monorepo", monorepo), ("faulty", faulty)];
+    let groups: [(&str, fn()); 4] =
+        [("ordinary", ordinary), ("house", house), ("monorepo", monorepo), ("faulty", faulty)];
     // `cargo test --all-targets` runs this too, without `--bench`.
     if std::env::args().any(|argument| argument == "--bench") {
         groups

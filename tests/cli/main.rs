@@ -20,6 +20,7 @@ mod normalize;
 mod odd_repositories;
 mod output;
 mod profiles;
+mod recipes;
 mod repair;
 mod rst;
 mod sides;
