@@ -30,7 +30,6 @@ struct LogStatus<'a> {
     found: &'static str,
     records: usize,
     states: BTreeMap<&'static str, usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     proposals: Vec<Proposal<'a>>,
     tags: Vec<Tag>,
     edges: BTreeMap<&'static str, usize>,
