@@ -29,8 +29,11 @@ fn initials(text: &str) -> Option<[char; 2]> {
     Some([letters.next()?, letters.next()?])
 }
 
+/// A language's phrases, each with what it means.
+type Meanings<T> = Vec<(T, Cow<'static, str>)>;
+
 impl<T> Table<T> {
-    fn of(phrases: fn(&'static Language) -> Vec<(T, Cow<'static, str>)>) -> Table<T> {
+    fn of(phrases: fn(&'static Language) -> Meanings<T>) -> Table<T> {
         let mut by_initials: HashMap<[char; 2], Vec<Spelling<T>>> = HashMap::default();
         for (language, table) in ALL.iter().enumerate() {
             for (meaning, text) in phrases(table) {

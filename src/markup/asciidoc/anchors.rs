@@ -10,9 +10,8 @@ pub fn id(heading: &str, prefix: &str, separator: Option<char>) -> String {
     for c in heading.to_lowercase().chars() {
         match separator {
             Some(separator) if matches!(c, ' ' | '.' | '-') || c == separator => {
-                if !id.is_empty() && !id.ends_with(separator) {
-                    id.push(separator);
-                }
+                let follows_a_word = !id.is_empty() && !id.ends_with(separator);
+                id.extend(follows_a_word.then_some(separator));
             }
             _ if is_word(c) || matches!(c, '.' | '-') => id.push(c),
             _ => {}

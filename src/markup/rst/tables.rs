@@ -111,7 +111,7 @@ impl Reader {
     fn drawn_row(&mut self, row: &[Line], starts: &[usize], is_grid: bool, is_header: bool) {
         let mut cells: Vec<Vec<Line>> = Vec::new();
         // A line that opens with `+` is the border of a cell beside one that spans rows.
-        for line in row.iter().filter(|line| !line.is_blank() && !(is_grid && line.text.starts_with('+'))) {
+        for line in row.iter().filter(|line| !(line.is_blank() || is_grid && line.text.starts_with('+'))) {
             for (column, piece) in cut(line, starts, is_grid).into_iter().enumerate() {
                 if column == cells.len() {
                     cells.push(Vec::new());
