@@ -67,6 +67,7 @@ rule_ids! {
     MissingDecision = "missing-decision",
     DanglingCitation = "dangling-citation",
     RetiredCitation = "retired-citation",
+    ProposedCitation = "proposed-citation",
     UnusedAllow = "unused-allow",
 }
 

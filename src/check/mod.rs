@@ -160,7 +160,7 @@ fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Find
 }
 
 fn run_rule(cx: &Context, rule: &Rule) -> Vec<Finding> {
-    if rule.mode == Mode::OptIn && !is_switched_on(cx.after, rule.id) {
+    if rule.mode.is_opt_in() && !is_switched_on(cx.after, rule.id) {
         return Vec::new();
     }
     (rule.check)(cx).into_iter().filter_map(|finding| with_level(cx.after, rule, finding)).collect()
@@ -173,6 +173,6 @@ fn is_switched_on(side: &Side, rule: RuleId) -> bool {
 /// The finding at the level that its log's settings give the rule.
 fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
     let levels = finding.log(side).map_or(&side.settings.rules, |log| &side.logs[log].policy.rules);
-    let level = level_under(levels, rule.id, (rule.mode != Mode::OptIn).then_some(finding.level))?;
+    let level = level_under(levels, rule.id, (!rule.mode.is_opt_in()).then_some(finding.level))?;
     Some(Finding { rule: Some(rule.id), level, ..finding })
 }

@@ -1,5 +1,8 @@
+use foldhash::HashSet;
+
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, phrasing};
+use crate::base::{Level, Place, RuleId, phrasing};
+use crate::log::Record;
 use crate::side::citation::{Citation, Cited};
 
 pub static RULE: Rule = Rule {
@@ -7,7 +10,7 @@ pub static RULE: Rule = Rule {
     mode: Mode::Citation,
     level: Level::Warning,
     levels: "warning",
-    finds: "`ADR-0042`, `ADR 42` or a record's path in tracked text outside the logs, with no such record.",
+    finds: "`ADR-0042`, `ADR 42` or a record's path in tracked text, a record's prose or a site's navigation, with no such record.",
     why: "The comment sends its reader to a reason that cannot be found.",
     given: super::ONE_RECORD,
     bad: "\
@@ -21,8 +24,19 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+const ELSEWHERE: &str = "correct it; if it is another project's record, put that project's name before it and list the \
+    name under `citations.external`";
+
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
+    let mut findings: Vec<Finding> = cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect();
+    let reported: HashSet<(String, usize)> =
+        findings.iter().map(|found| (found.place.path.clone(), found.place.span.end)).collect();
+    findings.extend(
+        in_navigation(cx)
+            .into_iter()
+            .filter(|found| !reported.contains(&(found.place.path.clone(), found.place.span.end))),
+    );
+    findings
 }
 
 fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
@@ -30,20 +44,40 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     if exists || !cx.after.cited(citation).is_empty() {
         return None;
     }
-    let now = cx
-        .before
-        .and_then(|(before, pairing)| pairing.later[before.cited(citation).first()?.at])
-        .map(|at| &cx.after.records[at]);
-    let help = match (now, &citation.cited) {
-            (Some(record), Cited::Id(_)) => format!("that record is now {}", record.label),
-            (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
-            (None, _) => "correct it; if it is another project's record, put that project's name before it and list the name under `citations.external`".to_owned(),
-        };
-    let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(citation.place.quoted()));
-    Some(
-        Finding::new(citation.place.clone(), message)
-            .warning()
-            .detail(format!("{} {}", citation.place.path, citation.place.quoted()))
-            .help(help),
-    )
+    let old = cx.before.and_then(|(before, _)| before.cited(citation).first().copied());
+    let help = match (old.and_then(|old| later(cx, old)), &citation.cited) {
+        (Some(record), Cited::Id(_)) => format!("that record is now {}", record.label),
+        (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
+        (None, _) => ELSEWHERE.to_owned(),
+    };
+    Some(finding(citation.place.clone()).detail(citation.identity()).help(help))
+}
+
+/// A site names its pages from a root of its own, so only the before side can tell that an entry was a record.
+fn in_navigation(cx: &Context) -> Vec<Finding> {
+    let Some((before, _)) = cx.before else { return Vec::new() };
+    let mut findings = Vec::new();
+    for navigation in cx.after.navigation() {
+        for (place, old) in navigation.named_in(before) {
+            if navigation.record_named(cx.after, place.quoted()).is_some()
+                || cx.after.snapshot.entry(&old.path).is_some()
+            {
+                continue;
+            }
+            let help = later(cx, old)
+                .map_or("remove the entry".to_owned(), |record| format!("that record is now {}", record.path));
+            findings.push(finding(place).detail(format!("{} {}", navigation.path, old.path)).help(help));
+        }
+    }
+    findings
+}
+
+fn later<'a>(cx: &Context<'a>, old: &Record) -> Option<&'a Record> {
+    let (_, pairing) = cx.before?;
+    pairing.later[old.at].map(|at| &cx.after.records[at])
+}
+
+fn finding(place: Place) -> Finding {
+    let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(place.quoted()));
+    Finding::new(place, message).warning()
 }

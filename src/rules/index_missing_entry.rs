@@ -57,12 +57,38 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     for log in &cx.after.logs {
         findings.extend(AbsentIndex::all(cx.after, log).into_iter().map(|index| absent(log, index)));
+        findings.extend(not_in_navigation(cx, log));
     }
     if let Some((before, _)) = cx.before {
         let kept = before.indexes().filter(|old| old.is_hand_kept && !old.is_sparse && !old.is_declared);
         findings.extend(kept.filter_map(|old| abandoned(cx, old)));
     }
     findings
+}
+
+/// A site may leave a record out on purpose, so this only warns.
+fn not_in_navigation(cx: &Context, log: &Log) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for navigation in cx.after.navigation() {
+        if !navigation.lists_nearly_all(cx.after, log) && !listed_nearly_all(cx, &navigation.path, log) {
+            continue;
+        }
+        for record in cx.after.records_of(log).iter().filter(|record| !navigation.lists(record)) {
+            let finding = Finding::on_file(record, format!("{} is not in {}", record.label, navigation.path));
+            let help = format!("add it to {}, or the site's readers will not find it", navigation.path);
+            findings.push(
+                finding.warning().detail(&navigation.path).note("that file lists nearly all of this log").help(help),
+            );
+        }
+    }
+    findings
+}
+
+/// A batch of new records must not turn a site's full list into a selection.
+fn listed_nearly_all(cx: &Context, path: &str, log: &Log) -> bool {
+    let Some((before, pairing)) = cx.before else { return false };
+    let Some(old_log) = pairing.earlier_logs[log.at] else { return false };
+    before.navigation().iter().any(|old| old.path == path && old.lists_nearly_all(before, &before.logs[old_log]))
 }
 
 fn missing(cx: &Context, index: &Index) -> Vec<Finding> {

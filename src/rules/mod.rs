@@ -34,6 +34,7 @@ mod missing_frontmatter;
 mod missing_section;
 pub mod numbering_gap;
 pub mod placeholder;
+mod proposed_citation;
 mod prose_relation;
 mod record_removed;
 pub mod record_shape;
@@ -84,6 +85,14 @@ pub enum Mode {
     Change,
     /// About the files that were scanned for citations.
     Citation,
+    /// Both of those: silent by default, and about scanned files.
+    OptInCitation,
+}
+
+impl Mode {
+    pub fn is_opt_in(self) -> bool {
+        matches!(self, Mode::OptIn | Mode::OptInCitation)
+    }
 }
 
 #[rustfmt::skip]
@@ -132,6 +141,7 @@ pub static ALL: &[&Rule] = &[
     &missing_decision::RULE,
     &dangling_citation::RULE,
     &retired_citation::RULE,
+    &proposed_citation::RULE,
     &unused_allow::RULE,
 ];
 

@@ -1,5 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing};
+use crate::log::Record;
 use crate::side::citation::Citation;
 
 pub static RULE: Rule = Rule {
@@ -40,8 +41,11 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     let cited = cx.after.cited(citation);
     let record = cited.first()?;
-    let (state, line) = (record.state?, citation.place.surroundings().to_lowercase());
-    if !cited.iter().all(|record| record.is_retired()) || AWARE_WORDS.iter().any(|word| line.contains(word)) {
+    let state = record.state?;
+    if !cited.iter().all(|record| record.is_retired())
+        || citation.line_says(&AWARE_WORDS)
+        || is_history(cx, citation, record)
+    {
         return None;
     }
     let help = match cx.after.live_end(record) {
@@ -54,10 +58,15 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     };
     let finding =
         Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
-    Some(
-        finding
-            .detail(format!("{} {}", citation.place.path, citation.place.quoted()))
-            .related(record.status_place(), format!("{state} here"))
-            .help(help),
-    )
+    Some(finding.detail(citation.identity()).related(record.status_place(), format!("{state} here")).help(help))
+}
+
+/// A record tells how things stood when it was written. Only a new one can be leaning on `retired` by mistake, and
+/// not if it names that record or its successor elsewhere.
+fn is_history(cx: &Context, citation: &Citation, retired: &Record) -> bool {
+    let Some(writer) = cx.after.record_at(&citation.place.path) else { return false };
+    let successor = cx.after.live_end(retired);
+    let knows = cx.after.relations(writer).any(|(_, target)| target.record() == Some(retired.at))
+        || successor.is_none_or(|end| end.at == writer.at || writer.document.text.contains(&end.label));
+    !cx.is_taking_shape(writer) || writer.is_retired() || knows
 }

@@ -3,13 +3,15 @@
 pub mod citation;
 mod description;
 mod load;
+mod navigation;
 mod view;
 
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use description::{Description, Relations};
 pub use load::{Loader, Scope};
+pub use navigation::Navigation;
 use rayon::prelude::*;
 pub use view::View;
 use view::Views;
@@ -22,6 +24,7 @@ pub struct Side {
     pub catalog: Arc<Catalog>,
     indexes: TiVec<LogId, Vec<Index>>,
     views: Views,
+    navigation: OnceLock<Vec<Navigation>>,
 }
 
 /// A side is a catalog and more, so whatever reads a catalog reads a side.
@@ -37,9 +40,19 @@ impl Side {
     pub fn new(catalog: Catalog) -> Side {
         let indexes: Vec<Vec<Index>> =
             catalog.logs.raw.par_iter().map(|log| Index::read_all(&catalog, log.at)).collect();
-        let mut side = Side { catalog: Arc::new(catalog), indexes: indexes.into(), views: Views::default() };
+        let mut side = Side {
+            catalog: Arc::new(catalog),
+            indexes: indexes.into(),
+            views: Views::default(),
+            navigation: OnceLock::new(),
+        };
         side.views = Views::read(&side);
         side
+    }
+
+    /// The navigation files of the sites that may publish its logs.
+    pub fn navigation(&self) -> &[Navigation] {
+        self.navigation.get_or_init(|| Navigation::find_all(self))
     }
 
     pub fn views(&self) -> &[View] {

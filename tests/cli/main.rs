@@ -5,6 +5,7 @@
 mod asciidoc;
 mod author;
 mod change;
+mod citations;
 mod discovery;
 mod docs;
 mod extract;

@@ -1,4 +1,4 @@
-//! Citations of records in files outside the logs: which files a run scans, and which citations are new.
+//! Citations of records in code, documents and other records: which files a run scans, and which citations are new.
 
 mod scanner;
 
@@ -19,6 +19,19 @@ pub struct Citation {
     pub cited: Cited,
     /// Where the number stands, for an id.
     pub digits: Span,
+}
+
+impl Citation {
+    /// What tells a finding about it from those about others.
+    pub fn identity(&self) -> String {
+        format!("{} {}", self.place.path, self.place.quoted())
+    }
+
+    /// Whether its line has a word that starts like one of `stems`, which are in lower case.
+    pub fn line_says(&self, stems: &[&str]) -> bool {
+        let line = self.place.surroundings().to_lowercase();
+        stems.iter().any(|stem| line.contains(stem))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -61,7 +74,7 @@ impl Side {
 }
 
 /// Scans what a run must: the files that the change touches, and all tracked text where
-/// `everything` is asked for or a record has gone from its path or its number.
+/// `everything` is asked for or a record is retired or has gone from its path or its number.
 pub fn scan(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -> Result<Scan> {
     let mut scan = scan_files(after, before, everything)?;
     // A view only repeats the log, retired records and all, and `index-stale` judges it.
@@ -75,25 +88,30 @@ fn scan_files(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool)
     let scanner = Scanner::new(after, before.map(|(side, _)| side));
     let all_paths = || -> Vec<&str> { after.snapshot.files("").map(|(path, _)| path).collect() };
     let Some((before, pairing)) = before else {
-        return if everything { scanner.scan(&after.snapshot, &all_paths()) } else { Ok(Scan::default()) };
+        return if everything { scanner.scan(after, &all_paths()) } else { Ok(Scan::default()) };
     };
 
     let mut gone: HashSet<Cited> = HashSet::default();
     for (old, new) in before.records.iter().zip(&pairing.later) {
         let new = new.map(|at| &after.records[at]);
-        gone.extend(old.id.clone().filter(|_| new.is_none_or(|new| new.id != old.id)).map(Cited::Id));
-        gone.extend(new.is_none_or(|new| new.path != old.path).then(|| Cited::Path(old.path.clone())));
+        let live_on = new.filter(|new| old.is_retired() || !new.is_retired());
+        if live_on.is_none_or(|new| new.id != old.id) {
+            gone.extend(old.id.clone().map(Cited::Id));
+        }
+        if live_on.is_none_or(|new| new.path != old.path) {
+            gone.insert(Cited::Path(old.path.clone()));
+        }
     }
     let changed = after.snapshot.changed_paths(&before.snapshot);
     let mut scan = if everything || !gone.is_empty() {
-        scanner.scan(&after.snapshot, &all_paths())?
+        scanner.scan(after, &all_paths())?
     } else {
-        scanner.scan(&after.snapshot, &changed)?
+        scanner.scan(after, &changed)?
     };
     let is_touched = |citation: &Citation| changed.binary_search(&citation.place.path.as_str()).is_ok();
     let (touched, mut standing): (Vec<Citation>, Vec<Citation>) =
         std::mem::take(&mut scan.added).into_iter().partition(is_touched);
-    let earlier = if touched.is_empty() { Vec::new() } else { scanner.scan(&before.snapshot, &changed)?.added };
+    let earlier = if touched.is_empty() { Vec::new() } else { scanner.scan(before, &changed)?.added };
     let (added, kept) = subtract(touched, &earlier);
     standing.extend(kept);
     standing.retain(|citation| everything || gone.contains(&citation.cited));

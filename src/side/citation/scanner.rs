@@ -10,8 +10,8 @@ use super::{Citation, Cited, Scan};
 use crate::base::{Place, Result, Span, Text, paths, words};
 use crate::document::id::Written;
 use crate::document::name::Name;
-use crate::log::discover;
-use crate::markup::Markup;
+use crate::log::{Record, discover};
+use crate::markup::{BlockKind, Markup};
 use crate::side::Side;
 use crate::snapshot::{Content, Kind, Snapshot};
 
@@ -69,12 +69,41 @@ impl<'a> Scanner<'a> {
             || self.side.settings.citations.exclude.iter().any(|glob| glob.covers(path)))
     }
 
-    /// The citations in the tracked files among `paths`, all of them as `added`.
-    pub(super) fn scan(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<Scan> {
+    /// The citations in the records and the tracked files among `paths`, all of them as `added`.
+    pub(super) fn scan(&self, side: &Side, paths: &[&str]) -> Result<Scan> {
+        let snapshot = &side.snapshot;
         let is_text = |path: &&str| {
             snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File && entry.is_tracked()) && self.wants(path)
         };
-        self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())
+        let mut scan = self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
+        let records = paths.par_iter().filter_map(|path| side.record_at(path).filter(|record| record.path == *path));
+        scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
+        Ok(scan)
+    }
+
+    /// Only those in its prose. Its title, its relations and its links have rules of their own, and code is a sample.
+    fn in_record(&self, record: &Record) -> Vec<Citation> {
+        let document = &record.document;
+        if self.side.settings.citations.exclude.iter().any(|glob| glob.covers(&record.path)) {
+            return Vec::new();
+        }
+        let mut citations = self.in_text(&record.path, &document.text);
+        if citations.is_empty() {
+            return citations;
+        }
+        let mut others: Vec<Span> = document.body.links.iter().map(|link| link.span.clone()).collect();
+        others.extend(document.relations.iter().map(|relation| relation.span.clone()));
+        others.extend(document.fields.iter().map(|field| field.span.clone()));
+        others.extend(document.body.comments.iter().cloned());
+        others.sort_by_key(|span| span.start);
+        let mut others = others.into_iter().peekable();
+        citations.retain(|citation| {
+            let at = citation.place.span.start;
+            while others.next_if(|span| span.end <= at).is_some() {}
+            let is_prose = document.body.block_at(at).is_some_and(|block| block.kind != BlockKind::Code);
+            is_prose && others.peek().is_none_or(|span| at < span.start)
+        });
+        citations
     }
 
     pub fn scan_all(&self, snapshot: &Snapshot, wanted: &[&str]) -> Result<Scan> {

@@ -1,0 +1,57 @@
+use super::{Context, Finding, Mode, Rule};
+use crate::base::{Level, RuleId};
+use crate::document::State;
+use crate::side::citation::Citation;
+
+pub static RULE: Rule = Rule {
+    id: RuleId::ProposedCitation,
+    mode: Mode::OptInCitation,
+    level: Level::Warning,
+    levels: "off",
+    finds: "A file outside the logs that cites a record which is only proposed.",
+    why: "The code leans on a decision that nobody has made. A line that calls the record a proposal or a draft is \
+        left alone.",
+    given: "\
+==> .adrgate.yml <==
+rules: {proposed-citation: warning}
+==> adr/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Proposed
+",
+    bad: "\
+==> src/store.rs <==
+// One database, per ADR-0001.
+",
+    good: "\
+==> src/store.rs <==
+// A trial of what ADR-0001 proposes.
+",
+    check,
+};
+
+const AWARE_WORDS: [&str; 2] = ["propos", "draft"];
+
+fn check(cx: &Context) -> Vec<Finding> {
+    cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
+}
+
+fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
+    let cited = cx.after.cited(citation);
+    let record = cited.first()?;
+    let is_proposed = cited.iter().all(|record| record.state == Some(State::Proposed));
+    if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.line_says(&AWARE_WORDS) {
+        return None;
+    }
+    let mut finding =
+        Finding::new(citation.place.clone(), format!("{} is cited, but it is only proposed", record.label))
+            .detail(citation.identity())
+            .related(record.status_place(), "proposed here")
+            .help(format!(
+                "run `adrgate accept {}` once it is agreed, or say here that it is a proposal",
+                record.label
+            ));
+    // The record's own log says whether the rule is on.
+    finding.identity.log = Some(record.log);
+    Some(finding)
+}
