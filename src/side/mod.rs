@@ -3,6 +3,7 @@
 pub mod citation;
 mod description;
 mod load;
+pub mod named;
 mod navigation;
 mod view;
 
