@@ -6,7 +6,7 @@ use super::options::{self, GateArgs};
 use super::session::Session;
 use super::{Exit, Terminal, fix};
 use crate::base::{Error, Result};
-use crate::engine::{self, Comparison, Selection};
+use crate::engine::{self, Comparison, Selection, Unsaved};
 use crate::report::{Filter, Report};
 use crate::snapshot::Workspace;
 
@@ -40,12 +40,21 @@ pub struct WithRepairs {
     /// With --fix, print the diff and write nothing
     #[arg(long, requires = "fix", help_heading = "Repairs")]
     dry_run: bool,
+    /// Check standard input as the unsaved text of this file, and report only on it
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["fix", "dry_run", "staged", "head", "paths", "sarif"], help_heading = "What to compare")]
+    stdin_filename: Option<PathBuf>,
 }
 
 impl WithRepairs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let (args, workspace) = (&self.check, engine::workspace()?);
         args.require_change()?;
+        if let Some(name) = &self.stdin_filename {
+            let unsaved = Unsaved::read(name, std::io::stdin().lock())?;
+            let comparison = Comparison::select(&workspace, &args.selection())?;
+            let report = unsaved.check(&workspace, args.gate.gate(&workspace)?, comparison, args.gate.all)?;
+            return args.gate.publish(&report, terminal);
+        }
         if !self.fix {
             let comparison = Comparison::select(&workspace, &args.selection())?;
             let exit = args.gate.publish(&args.report(&workspace, &comparison)?, terminal);

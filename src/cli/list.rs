@@ -1,18 +1,30 @@
 //! `adrgate list`
 
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 
 use super::options::SideArgs;
 use super::{Exit, Terminal};
 use crate::base::Result;
+use crate::engine::{self, Query};
+use crate::report;
 use crate::report::list::Listing;
-use crate::{engine, report};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Only records in this state
     #[arg(long, value_name = "STATE", ignore_case = true, value_parser = ["proposed", "accepted", "rejected", "deprecated", "superseded", "other", "none"])]
     status: Option<String>,
+    /// Only records that have all these words in their title or text, in any case
+    #[arg(long, value_name = "WORDS")]
+    search: Vec<String>,
+    /// Only records with this tag (repeatable; all must be there)
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Only live records that name this path, or that its text cites (repeatable; any will do)
+    #[arg(long = "for", value_name = "PATH")]
+    paths: Vec<PathBuf>,
     /// How to print the records
     #[arg(long, value_enum, default_value = "text")]
     format: ListingFormat,
@@ -28,8 +40,15 @@ pub enum ListingFormat {
 
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let side = self.side.load(&engine::workspace()?)?;
-        let listing = Listing::of(&side, self.status.as_deref());
+        let workspace = engine::workspace()?;
+        let query = Query {
+            state: self.status,
+            words: self.search.iter().flat_map(|words| words.split_whitespace()).map(str::to_owned).collect(),
+            tags: self.tag,
+            paths: self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?,
+        };
+        let side = self.side.load(&workspace)?;
+        let listing = Listing::of(&side, query.records(&side)?);
         terminal.print(&match self.format {
             ListingFormat::Text => listing.text(),
             ListingFormat::Json => report::to_json(&listing),

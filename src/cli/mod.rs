@@ -3,6 +3,7 @@
 mod check;
 mod explain;
 mod extract;
+mod failure;
 mod fix;
 mod graph;
 mod hook;
@@ -15,6 +16,7 @@ mod normalize;
 mod options;
 mod renumber;
 mod session;
+mod show;
 mod status;
 mod terminal;
 
@@ -45,8 +47,10 @@ struct Cli {
 enum Command {
     /// Check the decision logs, or only what a change did to them
     Check(check::WithRepairs),
-    /// Show how each record was read
+    /// List the records, or find some by state, words, tag or path
     List(list::Args),
+    /// Show one record in brief, with its relations
+    Show(show::Args),
     /// Give an overview of each log
     Status(status::Args),
     /// Print the records and their relations
@@ -99,17 +103,17 @@ impl Exit {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return failure::not_parsed(&error),
+    };
     let terminal = Terminal::new(cli.color);
     // This thread works too, which saves starting one and waking it for each step. The default pool would also do.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
     match dispatch(cli.command, &terminal) {
         Ok(Exit::Pass) => ExitCode::SUCCESS,
         Ok(Exit::Fail) => ExitCode::from(1),
-        Err(error) => {
-            terminal.error(&error);
-            ExitCode::from(2)
-        }
+        Err(error) => failure::could_not_run(&error, &terminal),
     }
 }
 
@@ -117,6 +121,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
     match command {
         Command::Check(args) => args.run(terminal),
         Command::List(args) => args.run(terminal),
+        Command::Show(args) => args.run(terminal),
         Command::Status(args) => args.run(terminal),
         Command::Graph(args) => args.run(terminal),
         Command::Explain(args) => args.run(terminal),

@@ -1,5 +1,6 @@
 //! Standard output and standard error.
 
+use std::cell::Cell;
 use std::io::{ErrorKind, Write};
 
 use anstream::AutoStream;
@@ -11,6 +12,7 @@ use crate::report::{self, Appearance};
 pub struct Terminal {
     colours_output: bool,
     colours_errors: bool,
+    has_printed: Cell<bool>,
 }
 
 impl Terminal {
@@ -21,6 +23,7 @@ impl Terminal {
         Terminal {
             colours_output: colours(AutoStream::choice(&std::io::stdout())),
             colours_errors: colours(AutoStream::choice(&std::io::stderr())),
+            has_printed: Cell::new(false),
         }
     }
 
@@ -30,11 +33,17 @@ impl Terminal {
 
     /// A reader that has stopped listening, as `head` does, is no failure.
     pub fn print(&self, text: &str) -> Result<()> {
+        self.has_printed.set(self.has_printed() || !text.is_empty());
         let mut out = AutoStream::always(std::io::stdout().lock());
         match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::io("write to", "standard output", cause)),
             _ => Ok(()),
         }
+    }
+
+    /// Whether anything has gone to standard output.
+    pub fn has_printed(&self) -> bool {
+        self.has_printed.get()
     }
 
     /// Writes to standard error, where a failure has nowhere left to be told.

@@ -12,7 +12,7 @@ const GIST_CHARS: usize = 500;
 #[derive(Debug, Serialize)]
 pub struct Digest {
     pub context: Option<String>,
-    decision_summary: Option<String>,
+    pub decision_summary: Option<String>,
     considered_options: Vec<String>,
     consequences: Consequences,
     confirmation: Option<String>,

@@ -8,13 +8,17 @@ pub mod gate;
 pub mod install;
 mod occasion;
 pub mod push;
+mod query;
 mod require;
 mod session;
+mod unsaved;
 
 pub use comparison::{Comparison, Selection};
 pub use gate::{Gate, Options};
 pub use occasion::Occasion;
+pub use query::Query;
 pub use session::{Mode, Plan, Session};
+pub use unsaved::Unsaved;
 
 use crate::base::Result;
 use crate::config;

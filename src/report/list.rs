@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::base::phrasing;
+use crate::base::{phrasing, words};
+use crate::document::{Document, Field};
 use crate::log::{Catalog, Record};
 use crate::side::{Description, Relations, Side};
 
@@ -13,7 +14,7 @@ use crate::side::{Description, Relations, Side};
 pub struct Entry<'a> {
     #[serde(flatten)]
     pub description: Description<'a>,
-    pub fields: BTreeMap<&'a str, &'a str>,
+    pub fields: BTreeMap<String, &'a str>,
     /// The ids at the other end of each relation that the record has.
     pub relations: BTreeMap<&'static str, Vec<&'a str>>,
 }
@@ -32,7 +33,7 @@ impl<'a> Entry<'a> {
             relations: BTreeMap::new(),
         };
         for field in record.document.fields.iter().filter(|field| !field.text.is_empty()) {
-            entry.fields.entry(&field.key).or_insert(&field.text);
+            entry.fields.entry(field_name(&record.document, field)).or_insert(&field.text);
         }
         for name in Relations::NAMES {
             for other in relations.of(record.at, name) {
@@ -43,6 +44,12 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// A field's label in lower case with hyphens. A team's own label gives way to the field that it stands for.
+pub(super) fn field_name(document: &Document, field: &Field) -> String {
+    let label = &document.text[field.label_span.clone()];
+    if words::fold(label) == field.key { words::slug(label) } else { field.key.to_string() }
+}
+
 #[derive(Serialize)]
 pub struct Listing<'a> {
     version: u32,
@@ -50,13 +57,8 @@ pub struct Listing<'a> {
 }
 
 impl<'a> Listing<'a> {
-    /// All records, or only those in the state of that name.
-    pub fn of(side: &'a Side, state: Option<&str>) -> Listing<'a> {
-        let mut records: Vec<&Record> = side.records.iter().collect();
-        if let Some(state) = state {
-            records.retain(|record| state.eq_ignore_ascii_case(record.state_name().unwrap_or("none")));
-        }
-        records.sort_by(|a, b| (a.log, a.order()).cmp(&(b.log, b.order())));
+    /// The records of each log must stand together.
+    pub fn of(side: &'a Side, records: Vec<&'a Record>) -> Listing<'a> {
         Listing { version: 1, records: entries(side, records) }
     }
 
@@ -74,13 +76,18 @@ fn table(items: &[Entry]) -> String {
             log[0].description.log,
             phrasing::count(log.len(), "record")
         )));
-        for Entry { description: item, .. } in log {
+        for Entry { description: item, relations, .. } in log {
             let (state, date) = (item.status.unwrap_or("-"), phrasing::excerpt(item.date.as_deref().unwrap_or("-")));
             out.push_str(&format!(
                 "\n  {:width$}  {state:10}  {date:10}  {}",
                 phrasing::printable(item.id),
                 phrasing::excerpt(item.title.unwrap_or("-"))
             ));
+            if let Some(successors) = relations.get("superseded-by") {
+                // A proposal that would replace a record has not done so yet.
+                let verb = if item.status == Some("superseded") { "superseded by" } else { "successor:" };
+                out.push_str(&format!(" ({verb} {})", phrasing::excerpt(&successors.join(", "))));
+            }
         }
         out.push('\n');
     }

@@ -1,6 +1,7 @@
 //! The findings of a run, in each output format.
 
 pub mod advice;
+pub mod failure;
 mod github;
 mod gitlab;
 pub mod graph;
@@ -8,6 +9,7 @@ mod json;
 pub mod list;
 mod markdown;
 mod sarif;
+pub mod show;
 pub mod status;
 mod summary;
 pub mod text;

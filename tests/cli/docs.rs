@@ -81,7 +81,9 @@ fn every_json_field_is_documented() {
     let outputs = [
         ("check", "/findings/0", "checking.md"),
         ("check", "/summary", "checking.md"),
-        ("list", "/records/0", "checking.md"),
+        ("list", "/records/0", "programs.md"),
+        ("show 1", "/record", "programs.md"),
+        ("show 9", "/error", "programs.md"),
         ("graph", "/records/0", "indexes.md"),
         ("status", "/logs/0", "indexes.md"),
     ];

@@ -1,0 +1,33 @@
+//! `adrgate show`
+
+use super::list::ListingFormat;
+use super::options::SideArgs;
+use super::{Exit, Terminal, terminal};
+use crate::base::Result;
+use crate::command::select::Named;
+use crate::engine;
+use crate::report::show;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The record: its number, id or path, or words of its title
+    record: String,
+    /// How to print the record
+    #[arg(long, value_enum, default_value = "text")]
+    format: ListingFormat,
+    #[command(flatten)]
+    side: SideArgs,
+}
+
+impl Args {
+    pub fn run(self, terminal: &Terminal) -> Result<Exit> {
+        let workspace = engine::workspace()?;
+        let side = self.side.load(&workspace)?;
+        let record = Named::new(&workspace, &self.record).find(&side)?;
+        terminal.print(&match self.format {
+            ListingFormat::Text => terminal::inert(show::text(&side, record)),
+            ListingFormat::Json => show::json(&side, record),
+        })?;
+        Ok(Exit::Pass)
+    }
+}

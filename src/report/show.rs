@@ -1,0 +1,108 @@
+//! One record in brief, for a person or as JSON.
+
+use serde::Serialize;
+
+use super::list::Entry;
+use crate::base::phrasing::{excerpt, one_line, printable};
+use crate::base::words;
+use crate::document::digest::Digest;
+use crate::document::{Field, State};
+use crate::log::{Catalog, Record};
+use crate::side::Relations;
+
+#[derive(Serialize)]
+struct Output<'a> {
+    version: u32,
+    record: Shown<'a>,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    #[serde(flatten)]
+    entry: Entry<'a>,
+    live_end: Option<&'a str>,
+    #[serde(flatten)]
+    digest: Digest,
+}
+
+pub fn json(catalog: &Catalog, record: &Record) -> String {
+    let record = Shown {
+        entry: Entry::of(catalog, &Relations::new(catalog), record),
+        live_end: catalog.live_end(record).map(|end| &*end.label),
+        digest: Digest::of(&record.document),
+    };
+    super::to_json(&Output { version: 1, record })
+}
+
+/// A label and its value, on one line.
+struct Row {
+    label: String,
+    value: String,
+}
+
+impl Row {
+    fn new(label: &str, value: &str) -> Row {
+        Row { label: excerpt(label), value: printable(&one_line(value)) }
+    }
+}
+
+pub fn text(catalog: &Catalog, record: &Record) -> String {
+    let mut rows = vec![Row::new("file", &record.path), Row::new("state", &state(record))];
+    rows.extend(record.date().map(|date| Row::new("date", &date)));
+    for field in record.document.fields.iter().filter(|field| adds_something(catalog, record, field)) {
+        rows.push(Row::new(&super::list::field_name(&record.document, field), &field.text));
+    }
+    let relations = Relations::new(catalog);
+    for name in Relations::NAMES {
+        for other in relations.of(record.at, name) {
+            rows.push(Row::new(name, &mention(record, &catalog.records[other])));
+        }
+    }
+    match catalog.live_end(record) {
+        Some(end) if end.at != record.at => rows.push(Row::new("live end", &mention(record, end))),
+        None if record.state == Some(State::Superseded) => rows.push(Row::new("live end", "none was found")),
+        _ => {}
+    }
+
+    let mut out = format!("{}\n", heading(record));
+    let width = rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0).min(24);
+    for Row { label, value } in rows {
+        out += &format!("  {label:width$}  {value}\n");
+    }
+    if let Some(decision) = Digest::of(&record.document).decision_summary {
+        out += &format!("\n{}\n", printable(&one_line(&decision)));
+    }
+    out
+}
+
+fn heading(record: &Record) -> String {
+    format!("{}: {}", printable(&record.label), excerpt(record.title().unwrap_or("untitled")))
+}
+
+/// The state, with the record's own words where they differ.
+fn state(record: &Record) -> String {
+    let name = record.state_name().unwrap_or("none");
+    match record.document.status() {
+        Some(status) if !status.text.eq_ignore_ascii_case(name) => format!("{name} (\"{}\")", excerpt(&status.text)),
+        _ => name.to_owned(),
+    }
+}
+
+/// Whether a field says more than the rows of the state, the date and the relations do.
+fn adds_something(catalog: &Catalog, record: &Record, field: &Field) -> bool {
+    let is_date = record.document.date_field().is_some_and(|date| date.span == field.span);
+    let is_status = record.document.status().is_some_and(|status| status.text == field.text);
+    let is_relation = Relations::NAMES.iter().any(|name| words::fold(name) == field.key);
+    // A relation that leads to no record has no row, so its field is all that tells of it.
+    let is_repeated = is_relation && catalog.relations(record).all(|(_, target)| target.record().is_some());
+    !(field.text.is_empty() || is_date || is_status || is_repeated)
+}
+
+/// Another log has ids of its own, so a record there is named by its file too.
+fn mention(from: &Record, other: &Record) -> String {
+    let state = other.state_name().unwrap_or("no status");
+    if other.log == from.log {
+        return format!("{} ({state})", heading(other));
+    }
+    format!("{} ({state}, {})", heading(other), other.path)
+}
