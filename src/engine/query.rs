@@ -17,7 +17,12 @@ pub struct Query {
 impl Query {
     /// By log, then by id.
     pub fn records<'a>(&self, side: &'a Side) -> Result<Vec<&'a Record>> {
-        let mut records: Vec<&Record> = side.records.iter().collect();
+        let mut records: Vec<&Record> = if self.paths.is_empty() {
+            side.records.iter().collect()
+        } else {
+            let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
+            side.bearing_on(&paths)?.into_iter().map(|(record, _)| record).collect()
+        };
         if let Some(state) = &self.state {
             records.retain(|record| state.eq_ignore_ascii_case(record.state_name().unwrap_or("none")));
         }

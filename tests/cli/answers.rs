@@ -39,6 +39,15 @@ fn filters_combine() {
 }
 
 #[test]
+fn records_are_found_by_the_path_that_they_bear_on() {
+    let repo = chain();
+    repo.write("src/pool.rs", "// ADR-0001\n").append(THREE, "\nSee `src/pool.rs`.\n").commit();
+    assert_eq!(ids(&repo.at("src"), "--for pool.rs"), ["ADR-0001", "ADR-0003"]);
+    assert_eq!(ids(&repo, "--for src/pool.rs --search postgres"), ["ADR-0001"]);
+    repo.ok("list --for other.rs").says("No record matches");
+}
+
+#[test]
 fn a_record_is_shown_with_both_ends_of_its_relations() {
     let repo = chain();
     let shown = &repo.ok("show kafka --format json").json()["record"];
