@@ -144,9 +144,9 @@ fn caller(author: Author) -> Caller {
 
 fn add_one(trial: &Trial, author: Author) {
     let content = Content { context: vec!["Why.".to_owned()], ..Content::default() };
-    let request = Request { title: "Four".to_owned(), state: State::Proposed, content, keys: Vec::new() };
+    let request = Request::new("Four".to_owned(), State::Proposed, content);
     let old = Named { typed: "adr/0001-one.md".to_owned(), path: None, cwd: String::new() };
-    let proposal = Proposal { request, supersedes: vec![old], profile: None };
+    let proposal = Proposal { request, supersedes: vec![old], amends: Vec::new(), profile: None };
     trial.edit(|draft| proposal.run(draft, caller(author)));
     trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", author.signature));
     trial.edit(|draft| Renumber { path: SUBJECT, to: None, tips: &[], fork: None }.run(draft));

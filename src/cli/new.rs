@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::session::{self, Session, SignatureArgs, WriteArgs};
+use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
 use crate::command::Caller;
-use crate::command::new::{Content, Proposal, Request};
+use crate::command::new::{Content, GivenField, Proposal, Request};
 use crate::command::select::Named;
 use crate::document::State;
 
@@ -33,8 +33,17 @@ pub struct Args {
     /// A record that this one replaces once it is accepted (repeatable)
     #[arg(long, value_name = "RECORD")]
     supersedes: Vec<String>,
+    /// A record that this one changes in part, and that stays in force (repeatable)
+    #[arg(long, value_name = "RECORD")]
+    amends: Vec<String>,
+    /// A field of the header, such as Owner=web (repeatable)
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_field)]
+    field: Vec<GivenField>,
+    /// The record's number [default: the next one free here and on other branches]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..1_000_000_000))]
+    number: Option<u64>,
     /// Open the record in $VISUAL or $EDITOR
-    #[arg(long, conflicts_with = "dry_run")]
+    #[arg(long, conflicts_with_all = ["dry_run", "format"])]
     edit: bool,
     #[command(flatten)]
     signature: SignatureArgs,
@@ -49,6 +58,20 @@ fn parse_section(text: &str) -> std::result::Result<(String, String), String> {
         .ok_or_else(|| "write it as \"NAME=TEXT\"".to_owned())
 }
 
+fn parse_field(text: &str) -> std::result::Result<GivenField, String> {
+    let (label, value) = text.split_once('=').unwrap_or((text, ""));
+    let (label, value) = (phrasing::one_line(label), phrasing::one_line(value));
+    if value.is_empty() {
+        return Err("write it as \"KEY=VALUE\"".to_owned());
+    }
+    if !label.starts_with(char::is_alphabetic)
+        || label.contains(|c: char| c.is_ascii_punctuation() && !"-_".contains(c))
+    {
+        return Err("start the key with a letter, and use no punctuation in it but `-` and `_`".to_owned());
+    }
+    Ok(GivenField { label, value })
+}
+
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let editor = self.edit.then(editor).transpose()?;
@@ -56,6 +79,7 @@ impl Args {
         let proposal = Proposal {
             request: self.request(),
             supersedes: self.supersedes.iter().map(|typed| Named::new(&session.workspace, typed)).collect(),
+            amends: self.amends.iter().map(|typed| Named::new(&session.workspace, typed)).collect(),
             profile: self.write.logs.profile.as_deref(),
         };
         let caller = Caller {
@@ -66,7 +90,7 @@ impl Args {
         let mut draft = session.blank_draft()?;
         let file = match proposal.run(&mut draft, caller) {
             Ok(path) => session.workspace.root.join(path),
-            Err(stop) => return session::refuse(stop, terminal),
+            Err(stop) => return session.refuse(stop, terminal),
         };
         let exit = session.conclude(draft.finish(&[]), terminal)?;
         // Other runs need not wait for someone's editing.
@@ -84,7 +108,8 @@ impl Args {
             consequences: self.consequence.iter().map(|text| (None, text.clone())).collect(),
             sections: self.section.clone(),
         };
-        Request { title: phrasing::one_line(&self.title.join(" ")), state: State::Proposed, content, keys: Vec::new() }
+        let title = phrasing::one_line(&self.title.join(" "));
+        Request { fields: self.field.clone(), number: self.number, ..Request::new(title, State::Proposed, content) }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 
-use super::session::{self, Session, WriteArgs};
+use super::session::{Session, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
 use crate::command::normalize::Survey;
@@ -28,18 +28,13 @@ impl Args {
         let mut session = Session::open(&self.write)?;
         let mut draft = match session.side_to_normalize() {
             Ok(side) => session.gate.draft(side),
-            Err(stop) => return session::refuse(stop, terminal),
+            Err(stop) => return session.refuse(stop, terminal),
         };
         let survey = Survey::new(&draft, self.limit.get())?;
-        let listing = advice::survey(&survey);
-        if self.write.dry_run {
-            terminal.tell(&listing)
-        } else {
-            terminal.print(&listing)?
-        }
+        session.say(&advice::survey(&survey), terminal)?;
         if !(survey.batch.is_empty() || self.yes || self.write.dry_run || confirms(survey.batch.len(), terminal)?) {
-            terminal.print("Nothing was written.\n")?;
-            return Ok(Exit::Pass);
+            session.say("Nothing was written.\n", terminal)?;
+            return session.conclude(Ok(draft.into_patch()?), terminal);
         }
         session.conclude(survey.run(&mut draft).and_then(|()| Ok(draft.into_patch()?)), terminal)
     }

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::list::ListingFormat;
 use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
 use crate::base::patch::Patch;
@@ -22,6 +23,9 @@ pub struct WriteArgs {
     allow: Vec<Waiver>,
     #[command(flatten)]
     pub logs: LogArgs,
+    /// How to print what was done [default: text]
+    #[arg(long, value_enum, help_heading = "Output")]
+    format: Option<ListingFormat>,
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -36,19 +40,22 @@ pub struct SignatureArgs {
 }
 
 /// The engine's session, with the printing that goes with it.
-pub struct Session(engine::Session);
+pub struct Session {
+    engine: engine::Session,
+    format: ListingFormat,
+}
 
 impl Deref for Session {
     type Target = engine::Session;
 
     fn deref(&self) -> &engine::Session {
-        &self.0
+        &self.engine
     }
 }
 
 impl DerefMut for Session {
     fn deref_mut(&mut self) -> &mut engine::Session {
-        &mut self.0
+        &mut self.engine
     }
 }
 
@@ -56,12 +63,13 @@ impl Session {
     pub fn open(args: &WriteArgs) -> Result<Session> {
         let workspace = engine::workspace()?;
         let gate = Gate::new(Options { allow: options::waivers(&args.allow)?, ..args.logs.options(&workspace)? });
-        Session::new(workspace, gate, args.dry_run)
+        let format = args.format.unwrap_or(ListingFormat::Text);
+        Ok(Session { format, ..Session::new(workspace, gate, args.dry_run)? })
     }
 
     pub fn new(workspace: Workspace, gate: Gate, dry_run: bool) -> Result<Session> {
         let mode = if dry_run { Mode::DryRun } else { Mode::Write };
-        engine::Session::new(workspace, gate, mode).map(Session)
+        Ok(Session { engine: engine::Session::new(workspace, gate, mode)?, format: ListingFormat::Text })
     }
 
     pub fn signature(&self, args: &SignatureArgs) -> Signature {
@@ -77,19 +85,41 @@ impl Session {
         })
     }
 
-    pub fn conclude(&self, outcome: Outcome<Plan>, terminal: &Terminal) -> Result<Exit> {
-        let (patch, events) = match outcome {
-            Ok(done) => done,
-            Err(stop) => return refuse(stop, terminal),
-        };
-        let notes = report::text::left_to_fill_in(&self.left_to_fill_in(&patch)?) + &report::advice::render(&events);
-        terminal.print(&self.carry_out(&patch)?)?;
-        match self.mode {
-            // Standard output stays a diff that `git apply` takes.
-            Mode::DryRun => terminal.tell(&format!("Nothing was written. Without `--dry-run`:\n{notes}")),
-            Mode::Write => terminal.print(&notes)?,
+    /// Prints words for people. They go to standard error where standard output is JSON, or a diff for `git apply`.
+    pub fn say(&self, text: &str, terminal: &Terminal) -> Result<()> {
+        if self.mode == Mode::Write && self.format == ListingFormat::Text {
+            return terminal.print(text);
         }
+        terminal.tell(text);
+        Ok(())
+    }
+
+    pub fn conclude(&self, outcome: Outcome<Plan>, terminal: &Terminal) -> Result<Exit> {
+        let (patch, account) = match outcome {
+            Ok(done) => done,
+            Err(stop) => return self.refuse(stop, terminal),
+        };
+        let shown = self.carry_out(&patch)?;
+        match self.format {
+            ListingFormat::Text => terminal.print(&shown)?,
+            ListingFormat::Json => terminal.print(&report::written::done(&patch, &account))?,
+        }
+        if self.mode == Mode::DryRun {
+            self.say("Nothing was written. Without `--dry-run`:\n", terminal)?;
+        }
+        self.say(&report::advice::render(&account.events), terminal)?;
         Ok(Exit::Pass)
+    }
+
+    pub fn refuse(&self, stop: Stop, terminal: &Terminal) -> Result<Exit> {
+        match stop {
+            Stop::Refused(error, findings) if self.format == ListingFormat::Json => {
+                terminal.print(&report::written::refused(&error, &findings))?;
+                terminal.error(&error);
+                Ok(Exit::Fail)
+            }
+            stop => refuse(stop, terminal),
+        }
     }
 }
 

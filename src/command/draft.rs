@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::{Event, Outcome, Stop};
+use super::{Account, Event, Outcome, Stop};
 use crate::base::patch::{Change, Patch};
 use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing};
 use crate::check::Check;
@@ -35,6 +35,8 @@ pub struct Draft<'a> {
     demands: Vec<Demand>,
     /// What to tell the user once the patch is written.
     pub events: Vec<Event>,
+    /// The paths of the records that the command is about, its subject first.
+    pub concerned: Vec<String>,
 }
 
 /// A rule that one record may not break, whatever the rule's level.
@@ -63,6 +65,7 @@ impl<'a> Draft<'a> {
             changes: BTreeMap::new(),
             demands: Vec::new(),
             events: Vec::new(),
+            concerned: Vec::new(),
         }
     }
 
@@ -209,15 +212,24 @@ impl<'a> Draft<'a> {
     }
 
     /// The patch, if it introduces no error and meets the demands.
-    pub fn finish(mut self, tips: &[Tip]) -> Outcome<(Patch, Vec<Event>)> {
+    pub fn finish(mut self, tips: &[Tip]) -> Outcome<(Patch, Account)> {
         if self.changes.is_empty() {
             return Ok(self.into_patch()?);
         }
         let start = Arc::clone(&self.start);
         let mut errors = self.broken_demands()?;
         if errors.is_empty() {
-            errors = self.introduced(&start, tips)?;
-            errors.retain(|finding| finding.level == Level::Error && !self.is_left_to_fill_in(finding));
+            let mut to_fill_in = Vec::new();
+            for finding in self.introduced(&start, tips)? {
+                if self.is_left_to_fill_in(&finding) {
+                    to_fill_in.push(finding);
+                } else if finding.level == Level::Error {
+                    errors.push(finding);
+                }
+            }
+            if !to_fill_in.is_empty() {
+                self.events.insert(0, Event::LeftToFillIn { findings: to_fill_in });
+            }
         }
         let Some(first) = errors.first() else { return Ok(self.into_patch()?) };
         let count = phrasing::count(errors.len(), "finding");
@@ -260,8 +272,9 @@ impl<'a> Draft<'a> {
     }
 
     /// The patch without a last check, for changes that were checked as they were made.
-    pub fn into_patch(mut self) -> Result<(Patch, Vec<Event>)> {
+    pub fn into_patch(mut self) -> Result<(Patch, Account)> {
         let side = self.side()?;
+        let concerned = self.concerned.iter().map(|path| self.path_now(path).to_owned()).collect();
         let is_real = |change: &Change| {
             change.moves() || change.old.as_deref().map(|old| &**old) != change.new.as_deref().map(|new| &**new)
         };
@@ -278,7 +291,7 @@ impl<'a> Draft<'a> {
         {
             self.events.insert(0, Event::Misfiled { count: misfiled.len(), first: first.path.clone() });
         }
-        Ok((Patch { changes }, self.events))
+        Ok((Patch { changes }, Account { events: self.events, side, concerned }))
     }
 }
 

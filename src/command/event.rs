@@ -1,10 +1,36 @@
 //! What a command did, or left for its user to do. `report::advice` puts it into words.
 
+use std::sync::Arc;
+
 use crate::document::State;
+use crate::finding::Finding;
 use crate::log::Record;
+use crate::side::Side;
+
+/// What there is to tell about a patch.
+pub struct Account {
+    pub events: Vec<Event>,
+    /// The logs as the patch leaves them.
+    pub side: Arc<Side>,
+    /// The paths of the records that the command is about, its subject first.
+    pub concerned: Vec<String>,
+}
+
+impl Account {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.events.iter().flat_map(|event| match event {
+            Event::LeftToFillIn { findings } => findings.as_slice(),
+            _ => &[],
+        })
+    }
+}
 
 #[derive(Debug, Clone)]
 pub enum Event {
+    /// What the team's own checks still ask of the files that were added.
+    LeftToFillIn {
+        findings: Vec<Finding>,
+    },
     /// Records lie in another folder than their state calls for. `first` is the path of one.
     Misfiled {
         count: usize,
@@ -33,6 +59,19 @@ pub enum Event {
     },
     /// Its successor is only proposed so far.
     StaysInForce {
+        record: Subject,
+    },
+    /// `old` was retired in favour of a record that is only proposed.
+    NothingInForce {
+        old: Subject,
+        successor: Subject,
+    },
+    /// It now names the record that amends it.
+    AmendmentNoted {
+        record: Subject,
+    },
+    /// It is amended, but may not say so or has no place to.
+    AmendmentNotNoted {
         record: Subject,
     },
     /// A file that cannot be edited links to a record that moved.

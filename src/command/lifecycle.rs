@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::follow::follow;
-use super::{Draft, Event, Outcome, Signature, Stop, Subject};
+use super::{Draft, Event, Outcome, Signature, Stop, Subject, amendment};
 use crate::base::{Error, Splice, paths, phrasing, words};
 use crate::config::Frozen;
 use crate::document::{State, Verb};
@@ -18,6 +18,7 @@ use crate::side::Side;
 /// Accepts, rejects or deprecates the record at `path`.
 pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, signature: &Signature) -> Outcome<()> {
     let start = Arc::clone(&draft.start);
+    draft.concerned.push(path.to_owned());
     let reason = reason.filter(|reason| !reason.trim().is_empty());
     let others = draft.with_record(path, |draft, side, record| {
         draft.require_reachable_index(record.log)?;
@@ -41,6 +42,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
     }
     if to == State::Accepted {
         draft.demand(&rules::placeholder::RULE, path);
+        amendment::note_in_older_records(draft, path)?;
     }
     follow(draft, &start)?;
     report(draft, &others, path)
@@ -87,11 +89,15 @@ fn has_other_successor(side: &Side, old: &Record, successor: &Record) -> bool {
 /// Retires `old` at once, and says so on both ends as far as the profile allows.
 pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature) -> Outcome<()> {
     let start = Arc::clone(&draft.start);
+    draft.concerned.extend([old.to_owned(), new.to_owned()]);
     draft.with_record(old, |draft, side, record| {
         let successor = side.record_at(new).ok_or_else(|| Error::new(format!("{new} is not a record")))?;
         draft.require_reachable_index(record.log)?;
         require_legal(record, State::Superseded)?;
         require_fit_successor(record, successor)?;
+        if successor.state == Some(State::Proposed) {
+            draft.events.push(Event::NothingInForce { old: Subject::of(record), successor: Subject::of(successor) });
+        }
         let on_successor = if keeps_changelog(side, successor) {
             let what = format!("Supersedes {}", reference(side, successor, record, Carrier::Bullet));
             changelog::add_row(&successor.document, &what, false, signature.stamp()?)

@@ -1,5 +1,6 @@
 //! The commands that change files. Each works on a [`Draft`], which ends as a verified patch.
 
+mod amendment;
 mod compose;
 mod draft;
 mod event;
@@ -17,7 +18,7 @@ pub mod select;
 mod views;
 
 pub use draft::Draft;
-pub use event::{Event, LeftCitation, Subject};
+pub use event::{Account, Event, LeftCitation, Subject};
 
 use crate::base::Error;
 use crate::edit::changelog::Stamp;

@@ -1,12 +1,12 @@
 //! `adrgate new`: adds a record that looks like its neighbours.
 
-pub use super::compose::{Content, Request};
+pub use super::compose::{Content, GivenField, Request};
 
 use super::compose::Composer;
 use super::follow::follow;
 use super::select::{self, Named};
-use super::{Caller, Draft, Event, Outcome, Signature, Stop, Subject, init};
-use crate::base::Error;
+use super::{Caller, Draft, Event, Outcome, Signature, Stop, Subject, amendment, init};
+use crate::base::{Error, RuleId};
 use crate::edit::relation;
 use crate::edit::status::Restatement;
 use crate::log::Tip;
@@ -17,6 +17,8 @@ pub struct Proposal<'a> {
     pub request: Request,
     /// Records that stay as they are until this one is accepted.
     pub supersedes: Vec<Named>,
+    /// Records that stay in force, with the changes that this one makes.
+    pub amends: Vec<Named>,
     /// For the log that is started where there is none.
     pub profile: Option<&'a str>,
 }
@@ -31,8 +33,22 @@ impl Proposal<'_> {
         for named in &self.supersedes {
             predecessors.push(&named.find(&side)?.path);
         }
+        let mut amended = Vec::new();
+        for named in &self.amends {
+            let old = named.find(&side)?;
+            if predecessors.contains(&&old.path) {
+                let error = Error::new(format!("{} cannot be both amended and superseded", old.label));
+                return Err(error.help("use `--amends` if it stays in force, and `--supersedes` if not").into());
+            }
+            amended.push(&old.path);
+        }
         let author = Author { dir: &dir, cwd: caller.cwd, tips: &tips, signature: caller.signature };
         let path = author.add(draft, &self.request)?;
+        draft.concerned.push(path.clone());
+        draft.concerned.extend(predecessors.iter().chain(&amended).map(|&old| old.clone()));
+        for old in amended {
+            amendment::name_amended(draft, &path, old)?;
+        }
         for old in predecessors {
             name_predecessor(draft, &path, old)?;
         }
@@ -97,7 +113,11 @@ impl Author<'_> {
         let unusable =
             || Error::new(format!("{} cannot hold a log", self.dir)).help("name a folder inside the repository");
         let log = side.logs.position(|log| log.dir == self.dir).ok_or_else(unusable)?;
-        let path = Composer::new(&side, log, self.cwd, self.tips, request, self.signature).path()?;
+        let composer = Composer::new(&side, log, self.cwd, self.tips, request, self.signature);
+        if request.number.is_some() && !draft.waived.contains(&RuleId::DuplicateId) {
+            composer.require_free_number(&side, self.tips)?;
+        }
+        let path = composer.path()?;
         if side.snapshot.entry(&path).is_some() {
             return Err(Stop::refuse(
                 format!("{path} exists already"),
@@ -107,6 +127,9 @@ impl Author<'_> {
         let request = relative_to(&path, request);
         draft.write(&path, None, Composer::new(&side, log, self.cwd, self.tips, &request, self.signature).text(&path)?);
         draft.with_record(&path, |draft, side, record| {
+            if request.number.is_some() && record.name.number().is_none() {
+                return Err(Stop::refuse(format!("{path} would have no number in its name"), "leave out `--number`"));
+            }
             if !record.document.statuses.is_empty() {
                 return Ok(());
             }

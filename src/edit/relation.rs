@@ -2,6 +2,7 @@
 
 use super::field;
 use crate::base::{Splice, words};
+use crate::document::vocabulary::Language;
 use crate::document::{Document, Field, State, Status, Verb, vocabulary};
 use crate::log::{Catalog, Record, links};
 use crate::markup::Carrier;
@@ -45,21 +46,39 @@ pub fn is_written(catalog: &Catalog, record: &Record, verb: Verb, other: &Record
 
 /// Writes "supersedes" on the newer record. `None` where it says so already, or has no place to say it.
 pub fn supersedes(catalog: &Catalog, new: &Record, old: &Record) -> Option<Splice> {
-    if is_written(catalog, new, Verb::Supersedes, old) {
+    write(catalog, new, Verb::Supersedes, old)
+}
+
+/// Writes a relation to `other` in `record`. `None` where it says so already, or has no place to say it.
+pub fn write(catalog: &Catalog, record: &Record, verb: Verb, other: &Record) -> Option<Splice> {
+    if is_written(catalog, record, verb, other) {
         return None;
     }
-    let (document, policy) = (&new.document, &catalog.log_of(new).policy);
+    let (document, policy) = (&record.document, &catalog.log_of(record).policy);
     let is_typed = policy.has_typed_relations();
-    let mut fields = document.fields.iter().filter(|field| Verb::of_key(&field.key) == Some(Verb::Supersedes));
+    let mut fields = document.fields.iter().filter(|field| Verb::of_key(&field.key) == Some(verb));
     if let Some(field) = fields.find(|field| field.carrier == Carrier::Frontmatter || !is_typed) {
-        return extend(document, field, &reference(catalog, new, old, field.carrier));
+        return extend(document, field, &reference(catalog, record, other, field.carrier));
     }
     let status = if is_typed { document.statuses.first() } else { document.statuses.last() }?;
-    let label = catalog.style(new.log).manner().label(Verb::Supersedes.name(), policy, status.carrier);
+    let label = label(catalog, record, verb, status.carrier);
     if status.carrier == Carrier::Frontmatter && !policy.allows_key(&label) {
         return None;
     }
-    beside_status(document, status, &label, &reference(catalog, new, old, status.carrier))
+    beside_status(document, status, &label, &reference(catalog, record, other, status.carrier))
+}
+
+/// The log's own label for `verb`, else that of its language, else the English one.
+fn label(catalog: &Catalog, record: &Record, verb: Verb, carrier: Carrier) -> String {
+    let manner = catalog.style(record.log).manner();
+    let label = manner.label(verb.name(), &catalog.log_of(record).policy, carrier);
+    if carrier == Carrier::Frontmatter || label != verb.name() {
+        return label;
+    }
+    match manner.speech.states.verbs(verb).first() {
+        "" => Language::english().verbs(verb).first().to_owned(),
+        spelling => spelling.to_owned(),
+    }
 }
 
 fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {

@@ -5,15 +5,11 @@ use std::fs::File;
 use super::gate::{self, Gate};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
-use crate::check::Check;
 use crate::command::renumber::{Base, Renumber};
 use crate::command::select::Named;
-use crate::command::{Draft, Event, Outcome, Signature, normalize};
-use crate::config::Settings;
-use crate::finding::Finding;
+use crate::command::{Account, Draft, Outcome, Signature, normalize};
 use crate::log::Tip;
 use crate::markup::Markup;
-use crate::rules::house_rule;
 use crate::side::Side;
 use crate::snapshot::{Branch, Workspace};
 use crate::write;
@@ -25,7 +21,7 @@ pub enum Mode {
 }
 
 /// A checked patch, and what to tell the user once it is written.
-pub type Plan = (Patch, Vec<Event>);
+pub type Plan = (Patch, Account);
 
 pub struct Session {
     pub workspace: Workspace,
@@ -56,29 +52,6 @@ impl Session {
     fn draft_of(&self, start: Side) -> Result<Draft<'_>> {
         self.gate.require_waived_checks(&start)?;
         Ok(self.gate.draft(start))
-    }
-
-    /// What the team's own checks still ask of the files that `patch` adds.
-    pub fn left_to_fill_in(&self, patch: &Patch) -> Result<Vec<Finding>> {
-        let is_added = |path: &str| patch.changes.iter().any(|change| change.from.is_none() && change.to == path);
-        if patch.changes.iter().all(|change| change.from.is_some()) {
-            return Ok(Vec::new());
-        }
-        let mut snapshot = self.workspace.work_tree()?;
-        if Settings::load(&snapshot)?.checks().next().is_none() {
-            return Ok(Vec::new());
-        }
-        for change in &patch.changes {
-            if let Some(text) = &change.new {
-                snapshot.put(&change.to, text.as_bytes());
-            }
-        }
-        let side = self.gate.loader.side(snapshot)?;
-        let (waived, today) = (&self.gate.options.allow.0, self.gate.today_for(&side));
-        let check = Check { only: Some(&house_rule::RULE), waived, today, ..Check::new(&side, None) };
-        let mut findings = check.run().findings;
-        findings.retain(|finding| finding.check.is_some() && is_added(&finding.place.path));
-        Ok(findings)
     }
 
     /// Runs `command` on a draft of the work tree, and checks the result. Nothing is written.

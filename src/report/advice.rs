@@ -21,6 +21,7 @@ pub fn render(events: &[Event]) -> String {
 
 fn words(event: &Event) -> String {
     match event {
+        Event::LeftToFillIn { findings } => super::text::left_to_fill_in(findings),
         Event::Misfiled { count, first } => {
             format!(
                 "{} misfiled, such as {first}; `adrgate check --fix` files them.",
@@ -40,6 +41,14 @@ fn words(event: &Event) -> String {
             record.label
         ),
         Event::StaysInForce { record } => format!("{} stays in force until this record is accepted.", record.path),
+        Event::NothingInForce { old, successor } => format!(
+            "{} is only proposed, so nothing is in force in place of {} until it is accepted.",
+            successor.label, old.label
+        ),
+        Event::AmendmentNoted { record } => format!("{} keeps its state, and now notes the amendment.", record.label),
+        Event::AmendmentNotNoted { record } => {
+            format!("{} was left as it is: the log's settings or its form leave no room to note the amendment.", record.label)
+        }
         Event::LinksLeft { path } => {
             format!("{path} links to a moved record but is not UTF-8, so it was left for you to correct.")
         }

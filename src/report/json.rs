@@ -14,7 +14,7 @@ struct Output<'a> {
 }
 
 #[derive(Serialize)]
-struct Item<'a> {
+pub(super) struct Item<'a> {
     rule: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<&'a str>,
@@ -43,7 +43,7 @@ pub fn render(report: &Report) -> String {
     super::to_json(&Output { version: 1, findings: report.shown().map(item).collect(), summary: &report.summary })
 }
 
-fn item(finding: &Finding) -> Item<'_> {
+pub(super) fn item(finding: &Finding) -> Item<'_> {
     let (start, end) = (finding.place.start(), finding.place.end());
     Item {
         rule: finding.rule_name(),

@@ -13,6 +13,7 @@ pub mod show;
 pub mod status;
 mod summary;
 pub mod text;
+pub mod written;
 
 use foldhash::HashMap;
 

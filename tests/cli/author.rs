@@ -317,3 +317,94 @@ fn a_strictly_frozen_record_can_be_deprecated_with_a_reason() {
     repo.configure("frozen: strict").commit().ok("deprecate 2 --reason 'No longer needed.'");
     repo.holds(TWO, "No longer needed.").stage().finds("--staged", &[]);
 }
+
+#[test]
+fn writing_commands_answer_in_json() {
+    let repo = Repo::new();
+    let started = repo.ok("init --profile nygard --dir adr --format json").json();
+    assert!(column(&started["written"], "action").iter().all(|action| action == "created"));
+    let new = "new Use a queue --number 7 --format json";
+    let planned = repo.commit().untouched(&format!("{new} --dry-run"), 0).json();
+    assert_eq!(planned["written"][0], serde_json::json!({"path": "adr/0007-use-a-queue.md", "action": "created"}));
+    assert_eq!(repo.ok(new).json()["written"], planned["written"]);
+
+    let refused = repo.untouched("accept queue --format json", 1).json();
+    assert_eq!(refused["findings"][0]["rule"], "placeholder");
+    assert!(items(&refused["written"]).is_empty() && refused["error"]["message"].is_string());
+
+    let moved = repo.ok("renumber queue --to 2 --format json").json();
+    assert_eq!(moved["written"][0]["from"], "adr/0007-use-a-queue.md");
+    assert_eq!(moved["records"][0]["file"], "adr/0002-use-a-queue.md");
+    let retired = repo.ok("supersede 1 --by 2 --format json").says("nothing is in force").json();
+    assert_eq!(column(&retired["records"], "status"), ["superseded", "proposed"]);
+    assert!(items(&repo.untouched("index --format json", 0).json()["written"]).is_empty());
+}
+
+#[test]
+fn a_given_field_is_written_like_its_neighbours() {
+    let logs = [
+        ("md", "---\nstatus: accepted\nowner: [db]\n---\n# One\n\n## Context\n\nA.\n", "owner: [\"web\"]"),
+        ("md", "# One\r\n\r\n- Status: Accepted\r\n\r\n## Context\r\n\r\nA.\r\n", "\r\n- Owner: web\r\n"),
+        ("rst", "One\n===\n\n:Status: Accepted\n\nContext\n-------\n\nA.\n", "\n:Owner: web\n"),
+        ("adoc", "= One\n:status: accepted\n\n== Context\n\nA.\n", "\n:owner: web\n"),
+    ];
+    for (extension, text, expected) in logs {
+        let repo = Repo::new();
+        repo.write(&format!("docs/adr/0001-one.{extension}"), text).commit().ok("new Two --field Owner=web");
+        repo.holds(&format!("docs/adr/0002-two.{extension}"), expected);
+    }
+}
+
+#[test]
+fn a_given_field_is_text_and_never_one_that_has_its_own_flag() {
+    let repo = Repo::new();
+    repo.ok("init --dir adr");
+    let made = repo.ok("new Two --field 'team=a: b # c' --field tags=x --field tags=y --format json").json();
+    assert_eq!(made["records"][0]["tags"], serde_json::json!(["x", "y"]));
+    repo.holds("adr/0002-two.md", "a: b # c").stage().ok("check --staged");
+    repo.untouched("new Three --field Date=2024-05-01", 2).says("--date");
+    repo.untouched("new Three --field status=accepted", 2).says("adrgate accept");
+    repo.untouched("new Three --field owner", 2).says("KEY=VALUE");
+}
+
+#[test]
+fn a_given_number_must_be_free_on_every_branch() {
+    let repo = Repo::new();
+    repo.ok("init --dir adr");
+    repo.commit().git("checkout -qb other");
+    repo.ok("new Five --number 5");
+    repo.commit().git("checkout -q -");
+    repo.untouched("new Two --number 1", 1).says("which is 6");
+    repo.untouched("new Two --number 5", 1).says("on other");
+    repo.ok("new Two --number 2").says("0002-two.md");
+
+    let repo = Repo::new();
+    repo.ok("init --profile dated");
+    repo.untouched("new Two --number 2", 1).says("leave out `--number`");
+}
+
+#[test]
+fn an_amendment_is_noted_in_the_older_record_unless_that_is_frozen() {
+    let english = "# 1. One\n\n## Status\n\nAccepted\n\n## Context\n\nA.\n\n## Decision\n\nB.\n";
+    let german = "# 1. Eins\n\n## Status\n\nAngenommen\n\n## Kontext\n\nA.\n\n## Entscheidung\n\nB.\n";
+    let keyed = "---\nstatus: accepted\n---\n# One\n\n## Context\n\nA.\n\n## Decision\n\nB.\n";
+    let old = "docs/adr/0001-one.md";
+    for (text, frozen, note) in [
+        (english, "amend", Some("Amended by [")),
+        (german, "amend", Some("Geändert durch [")),
+        (keyed, "amend", Some("amended-by: [ADR-0002]")),
+        (english, "strict", None),
+    ] {
+        let repo = Repo::new();
+        repo.write(old, text).configure(&format!("frozen: {frozen}")).commit();
+        repo.ok(&format!("new Two --amends 1 {FILLED}"));
+        assert_eq!(repo.read(old), text);
+        repo.commit().ok("accept 2").says("the amendment");
+        repo.stage().finds("--staged", &[]);
+        assert_eq!(repo.listed("status"), ["accepted", "accepted"]);
+        match note {
+            Some(note) => assert!(repo.read(old).contains(note), "{}", repo.read(old)),
+            None => assert_eq!(repo.read(old), text),
+        }
+    }
+}

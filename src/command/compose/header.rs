@@ -22,7 +22,7 @@ impl Composer<'_> {
         for field in &skeleton.fields {
             if let Some(value) = self.own_value(skeleton, field) {
                 splices.push(field::replace(skeleton, field, &value));
-            } else if field.carrier != Carrier::Section && !self.keeps(field, origin) {
+            } else if field.carrier != Carrier::Section && !self.keeps(field, origin) && !self.is_given(field) {
                 splices.push(field::clear(skeleton, field));
             }
         }

@@ -1,15 +1,18 @@
 //! Writes the name and the text of a new record, from the log's template, its profile or its newest record.
 
+mod fields;
 mod header;
 mod outline;
 mod sections;
 mod skeleton;
 
+pub use fields::GivenField;
 pub use outline::Content;
 
-use super::Signature;
+use super::{Outcome, Signature, Stop};
 use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::config::Values;
+use crate::document::id::Id;
 use crate::document::name::Scheme;
 use crate::document::vocabulary::Topic;
 use crate::document::{Document, State};
@@ -28,6 +31,16 @@ pub struct Request {
     pub content: Content,
     /// Further frontmatter, which is written where the log's records have room for it.
     pub keys: Vec<(&'static str, String)>,
+    /// The fields that the user asked for, which must be written.
+    pub fields: Vec<GivenField>,
+    /// Instead of the next free one.
+    pub number: Option<u64>,
+}
+
+impl Request {
+    pub fn new(title: String, state: State, content: Content) -> Request {
+        Request { title, state, content, keys: Vec::new(), fields: Vec::new(), number: None }
+    }
 }
 
 pub struct Composer<'a> {
@@ -51,10 +64,25 @@ impl<'a> Composer<'a> {
     ) -> Composer<'a> {
         let style = side.style(log);
         let series = style.series(cwd, request.state);
-        let number = side.next_free(log, series.sequence(), series.prefix(), tips);
+        let number = request.number.unwrap_or_else(|| side.next_free(log, series.sequence(), series.prefix(), tips));
         let model = series.newest().filter(|model| model.document.is_read_in_full());
         let extension = model.map_or("md", |model| paths::extension(&model.path));
         Composer { log: &side.logs[log], request, signature, manner: style.manner(), series, number, extension }
+    }
+
+    /// Refuses a number that a record has, here or on another branch.
+    pub fn require_free_number(&self, side: &Side, tips: &[Tip]) -> Outcome<()> {
+        let (log, sequence) = (self.log.at, self.series.sequence());
+        let id = Id { prefix: self.series.prefix().to_owned(), number: self.number, suffix: String::new() };
+        let mut holders = side.holders(&id).iter().map(|&at| &side.records[at]);
+        let here = holders.find(|other| other.log == log && other.sequence == sequence).map(|other| other.path.clone());
+        let on_branch = |tip: &Tip| Some(format!("{} on {}", tip.holders(log, sequence, &id).first()?, tip.name));
+        let Some(holder) = here.or_else(|| tips.iter().find_map(on_branch)) else { return Ok(()) };
+        let free = side.next_free(log, sequence, &id.prefix, tips);
+        Err(Stop::refuse(
+            format!("number {} is taken by {holder}", self.number),
+            format!("leave out `--number` for the next free number, which is {free}"),
+        ))
     }
 
     /// The usual name of a section, in the language of the log's headings.
@@ -111,6 +139,7 @@ impl<'a> Composer<'a> {
         let skeleton = self.skeleton(path);
         let headed = self.fill_header(&self.parse(&skeleton.text), skeleton.origin);
         let text = self.fill_sections(&self.parse(&headed), skeleton.origin)?;
+        let text = self.fill_given_fields(text)?;
         Ok(text.replace('\n', self.series.newest().map_or("\n", |record| record.document.text.newline())))
     }
 

@@ -105,7 +105,7 @@ impl Extract<'_> {
         if let Some(name) = decider {
             keys.push(("deciders", format!("[{}]", serde_json::Value::from(name))));
         }
-        let request = Request { title, state: State::Accepted, content: Content::default(), keys };
+        let request = Request { keys, ..Request::new(title, State::Accepted, Content::default()) };
         let path = author.add_with(draft, &request, |path, request| Request {
             content: plan.content(&side.snapshot, decision, self.story, path),
             ..request.clone()

@@ -112,7 +112,7 @@ fn first_record() -> Request {
         consequences: consequences.map(|text| (None, text.to_owned())).to_vec(),
         sections: Vec::new(),
     };
-    Request { title: "Keep a decision log".to_owned(), state: State::Accepted, content, keys: Vec::new() }
+    Request::new("Keep a decision log".to_owned(), State::Accepted, content)
 }
 
 /// Takes an existing log as it is. Nothing moves: records that the profile would refile are allowed to stay.

@@ -36,6 +36,7 @@ struct Renaming<'a> {
 
 impl Renumber<'_> {
     pub fn run(&self, draft: &mut Draft) -> Outcome<()> {
+        draft.concerned.push(self.path.to_owned());
         draft.with_record(self.path, |draft, side, record| self.renumber(draft, side, record))
     }
 

@@ -1,0 +1,71 @@
+//! What a writing command did, as JSON.
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::{json, list};
+use crate::base::Error;
+use crate::base::patch::{Change, Patch};
+use crate::command::Account;
+use crate::finding::Finding;
+
+#[derive(Serialize)]
+struct Output<'a> {
+    version: u32,
+    written: Vec<File<'a>>,
+    records: Vec<list::Entry<'a>>,
+    findings: Vec<json::Item<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Refusal<'a>>,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    path: &'a str,
+    action: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Refusal<'a> {
+    message: &'a str,
+    help: Option<&'a str>,
+}
+
+/// The records are those that the command is about, and then any others that it wrote.
+pub fn done(patch: &Patch, account: &Account) -> String {
+    let side = &account.side;
+    let mut seen = HashSet::default();
+    let mut records = Vec::new();
+    for path in account.concerned.iter().chain(patch.changes.iter().map(|change| &change.to)) {
+        if let Some(record) = side.record_at(path)
+            && seen.insert(path)
+        {
+            records.push(record);
+        }
+    }
+    let records = list::entries(side, records);
+    let written = patch.changes.iter().map(file).collect();
+    let findings = account.findings().map(json::item).collect();
+    super::to_json(&Output { version: 1, written, records, findings, error: None })
+}
+
+pub fn refused(error: &Error, findings: &[Finding]) -> String {
+    super::to_json(&Output {
+        version: 1,
+        written: Vec::new(),
+        records: Vec::new(),
+        findings: findings.iter().map(json::item).collect(),
+        error: Some(Refusal { message: &error.message, help: error.help.as_deref() }),
+    })
+}
+
+fn file(change: &Change) -> File<'_> {
+    let path = &change.to;
+    match &change.from {
+        None => File { path, action: "created", from: None },
+        Some(from) if change.moves() => File { path, action: "moved", from: Some(from) },
+        Some(_) => File { path, action: "updated", from: None },
+    }
+}
