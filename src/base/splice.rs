@@ -29,15 +29,20 @@ impl Splice {
     }
 }
 
-/// Applies splices in order of position. A repeat, or one that overlaps an earlier one, is left out.
-pub fn apply(text: &str, mut splices: Vec<Splice>) -> String {
+/// The splices in the order that they are applied, without repeats.
+pub fn in_order(mut splices: Vec<Splice>) -> Vec<Splice> {
     let goes_before: Vec<Splice> = splices.extract_if(.., |splice| splice.tie == Tie::Before).collect();
     splices.splice(0..0, goes_before.into_iter().rev());
     splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
     splices.dedup();
+    splices
+}
+
+/// Applies splices in order of position. A repeat, or one that overlaps an earlier one, is left out.
+pub fn apply(text: &str, splices: Vec<Splice>) -> String {
     let mut result = String::with_capacity(text.len());
     let mut done = 0;
-    for splice in splices {
+    for splice in in_order(splices) {
         if let (Some(kept), Some(_)) = (text.get(done..splice.span.start), text.get(splice.span.clone())) {
             result.push_str(kept);
             result.push_str(&splice.text);

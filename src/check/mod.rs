@@ -1,12 +1,14 @@
 //! Runs the rules on two sides, applies levels and allowances, and marks what the change introduced.
 
 mod allow;
+pub mod changes;
 mod run;
 mod subtract;
 
 use jiff::civil::Date;
 use rayon::prelude::*;
 
+pub use changes::{Change, ChangeKind};
 pub use run::Run;
 pub use subtract::against_other_parent;
 
@@ -87,6 +89,11 @@ impl<'a> Check<'a> {
         Verdict { findings, allowed, habits }
     }
 
+    /// What the change did to the decisions.
+    pub fn changes(self, verdict: &Verdict) -> Vec<Change> {
+        changes::find(&self.context(&verdict.habits))
+    }
+
     fn context(&self, habits: &'a TiVec<LogId, Habits>) -> Context<'a> {
         Context {
             after: self.after,
@@ -129,7 +136,8 @@ impl<'a> Check<'a> {
     /// Levels, allowances and the log's habits play no part, and nothing is subtracted.
     pub fn ask(self, rule: &Rule) -> Vec<Finding> {
         let habits: TiVec<LogId, Habits> = self.after.logs.iter().map(|_| Habits::default()).collect();
-        let cx = self.context(&habits);
+        let added_citations = self.scan.map_or(&[][..], |scan| &scan.added);
+        let cx = Context { added_citations, remarks: self.remarks, ..self.context(&habits) };
         (rule.check)(&cx).into_iter().map(|finding| Finding { rule: Some(rule.id), ..finding }).collect()
     }
 

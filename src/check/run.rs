@@ -1,6 +1,6 @@
 //! A checked comparison, which is what every report is made from.
 
-use super::Verdict;
+use super::{Change, Verdict};
 use crate::side::Side;
 use crate::side::citation::Scan;
 
@@ -8,6 +8,7 @@ pub struct Run {
     pub after: Side,
     pub before: Option<Side>,
     pub verdict: Verdict,
+    pub changes: Vec<Change>,
     /// What was compared, in words.
     pub description: String,
     pub settings_changed: bool,

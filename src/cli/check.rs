@@ -88,7 +88,7 @@ impl Args {
         Ok(report)
     }
 
-    fn filter(&self, workspace: &Workspace) -> Result<Filter> {
+    pub fn filter(&self, workspace: &Workspace) -> Result<Filter> {
         let paths = self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?;
         Ok(Filter { paths, ..self.gate.filter() })
     }

@@ -26,6 +26,12 @@ impl Selection {
     }
 }
 
+/// A commit, and the rules that its message waives.
+pub struct Trailer {
+    pub commit: Commit,
+    pub rules: Vec<RuleId>,
+}
+
 #[derive(Default)]
 pub struct Comparison {
     pub after: Snapshot,
@@ -35,8 +41,10 @@ pub struct Comparison {
     pub heads: Vec<Commit>,
     /// Other branches, on which a new number must be free.
     pub rivals: Vec<Branch>,
-    /// The rules that trailers between the sides waive.
-    pub trailers: Vec<RuleId>,
+    /// The commits that `before` was read from, where there are commits between the sides.
+    pub bases: Vec<Commit>,
+    /// The commits between the sides that waive rules, the latest first.
+    pub trailers: Vec<Trailer>,
     pub remarks: Remarks,
     /// What is compared, in words.
     pub description: String,
@@ -144,8 +152,14 @@ impl Comparison {
         if let Some(head) = self.heads.first()
             && !bases.is_empty()
         {
-            self.remarks.texts = git.messages(*head, bases);
-            self.trailers = self.remarks.texts.iter().flat_map(|message| waived_by(message)).collect();
+            self.bases = bases.to_vec();
+            for (commit, message) in git.messages(*head, bases) {
+                let rules = waived_by(&message);
+                if !rules.is_empty() {
+                    self.trailers.push(Trailer { commit, rules });
+                }
+                self.remarks.texts.push(message);
+            }
         }
         Ok(())
     }

@@ -16,7 +16,6 @@ use crate::finding::Finding;
 use crate::log::pairing::Pairing;
 use crate::log::{Tip, discover};
 use crate::report::Filter;
-use crate::rules::Mode;
 use crate::side::{Loader, Scope, Side, citation};
 use crate::snapshot::{Branch, Commit, Content, Repository, Snapshot, Workspace};
 
@@ -120,10 +119,13 @@ impl Gate {
     }
 
     pub fn run(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
-        self.run_with_tips(comparison, &|side| match git {
-            Some(git) => tips(git, side, &comparison.rivals, &comparison.heads),
-            None => Ok(Vec::new()),
-        })
+        let Some(git) = git else { return self.run_with_tips(comparison, &|_| Ok(Vec::new())) };
+        let mut run = self.run_with_tips(comparison, &|side| tips(git, side, &comparison.rivals, &comparison.heads))?;
+        // Under trusted settings, a change cannot waive anything for itself.
+        if !self.options.trusted_config {
+            self.apply_trailers(&mut run, comparison, git)?;
+        }
+        Ok(run)
     }
 
     pub fn run_with_tips(&self, comparison: &Comparison, read_tips: ReadTips) -> Result<Run> {
@@ -136,6 +138,8 @@ impl Gate {
         self.require_logs(&sides)?;
         for other in other_parents {
             check::against_other_parent(&mut run.verdict.findings, &other.verdict.findings);
+            check::against_other_parent(&mut run.verdict.allowed, &other.verdict.allowed);
+            check::changes::keep_shared(&mut run.changes, &other.changes);
         }
         run.verdict.findings.retain(|finding| !finding.is_bystander);
         Ok(run)
@@ -170,16 +174,11 @@ impl Gate {
         let settings_changed =
             before.as_ref().is_some_and(|before| settings_text(&before.snapshot) != settings_text(&after.snapshot));
         let is_trusted = self.options.trusted_config && before.is_some();
-        let mut waived = self.options.allow.clone();
-        if !is_trusted {
-            waived =
-                waived.with(comparison.trailers.iter().copied().filter(|rule| check::mode_of(*rule) == Mode::Change));
-        }
         let check = Check {
             tips: &tips,
             scan: Some(&scan),
             remarks: Some(&comparison.remarks),
-            waived: &waived.0,
+            waived: &self.options.allow.0,
             today: self.today_for(&after),
             is_trusted,
             is_partial: !self.options.logs.is_empty(),
@@ -187,11 +186,12 @@ impl Gate {
             ..Check::new(&after, paired)
         };
         let verdict = check.run();
+        let changes = check.changes(&verdict);
         let description = match self.unsearched() {
             Some(note) => format!("{}; {note}", comparison.description),
             None => comparison.description.clone(),
         };
-        Ok(Run { after, before, verdict, description, settings_changed, scan })
+        Ok(Run { after, before, verdict, changes, description, settings_changed, scan })
     }
 
     /// Says so where the search for logs left folders unread.

@@ -11,6 +11,7 @@ pub mod push;
 mod query;
 mod require;
 mod session;
+mod trailers;
 mod unsaved;
 
 pub use comparison::{Comparison, Selection};

@@ -3,13 +3,17 @@
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::base::Level;
+use crate::base::{Level, splice};
+use crate::check::Change;
+use crate::edit::Action;
 use crate::finding::Finding;
 
 #[derive(Serialize)]
 struct Output<'a> {
     version: u32,
     findings: Vec<Item<'a>>,
+    waived: Vec<Item<'a>>,
+    changes: &'a [Change],
     summary: &'a Summary,
 }
 
@@ -28,6 +32,7 @@ pub(super) struct Item<'a> {
     help: &'a str,
     note: &'a str,
     fixable: bool,
+    edits: Vec<Edit<'a>>,
     existing: bool,
     related: Vec<Related<'a>>,
 }
@@ -39,8 +44,42 @@ struct Related<'a> {
     message: &'a str,
 }
 
+/// Text that replaces a range of a file's bytes.
+#[derive(Serialize)]
+struct Edit<'a> {
+    path: &'a str,
+    start: usize,
+    end: usize,
+    text: String,
+}
+
+/// In order and never touching, so that a program can apply them from the last. A repair that moves a file has none.
+fn edits(finding: &Finding) -> Vec<Edit<'_>> {
+    let Some(Action::Edit { file, splices }) = finding.fix.as_ref().map(|fix| &fix.action) else { return Vec::new() };
+    let mut edits: Vec<Edit> = Vec::new();
+    for splice in splice::in_order(splices.clone()) {
+        match edits.last_mut() {
+            Some(last) if splice.span.start < last.end => {}
+            Some(last) if splice.span.start == last.end => {
+                last.end = splice.span.end;
+                last.text.push_str(&splice.text);
+            }
+            _ => {
+                edits.push(Edit { path: &file.path, start: splice.span.start, end: splice.span.end, text: splice.text })
+            }
+        }
+    }
+    edits
+}
+
 pub fn render(report: &Report) -> String {
-    super::to_json(&Output { version: 1, findings: report.shown().map(item).collect(), summary: &report.summary })
+    super::to_json(&Output {
+        version: 1,
+        findings: report.shown().map(item).collect(),
+        waived: report.waived.iter().map(item).collect(),
+        changes: &report.changes,
+        summary: &report.summary,
+    })
 }
 
 pub(super) fn item(finding: &Finding) -> Item<'_> {
@@ -58,6 +97,7 @@ pub(super) fn item(finding: &Finding) -> Item<'_> {
         help: &finding.help,
         note: &finding.note,
         fixable: finding.fix.is_some(),
+        edits: edits(finding),
         existing: finding.is_old,
         related: finding
             .related

@@ -21,7 +21,7 @@ pub use markdown::job_summary;
 pub use summary::Summary;
 
 use crate::base::{Level, paths};
-use crate::check::Run;
+use crate::check::{Change, Run};
 use crate::finding::Finding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -68,17 +68,31 @@ pub struct Appearance {
 pub struct Report {
     /// New and old. SARIF holds them all; see [`Report::shown`] for the other formats.
     findings: Vec<Finding>,
+    /// Those that would be shown, had nothing allowed them.
+    waived: Vec<Finding>,
+    changes: Vec<Change>,
     shows_old: bool,
     pub summary: Summary,
 }
 
+impl Filter {
+    fn covers(&self, file: &str) -> bool {
+        self.paths.is_empty() || self.paths.iter().any(|path| paths::is_within(file, path))
+    }
+}
+
 impl Report {
     pub fn new(run: &Run, filter: &Filter) -> Report {
-        let is_wanted = |finding: &&Finding| {
-            filter.paths.is_empty() || filter.paths.iter().any(|path| paths::is_within(&finding.place.path, path))
-        };
+        let is_wanted = |finding: &&Finding| filter.covers(&finding.place.path);
         let findings: Vec<Finding> = run.verdict.findings.iter().filter(is_wanted).cloned().collect();
-        let mut report = Report { findings, shows_old: filter.all, summary: Summary::of(run) };
+        let allowed = run.verdict.allowed.iter().filter(is_wanted);
+        let mut waived: Vec<Finding> =
+            allowed.filter(|finding| !finding.is_bystander && (filter.all || !finding.is_old)).cloned().collect();
+        waived.sort_by(|a, b| (&a.place.path, a.place.span.start).cmp(&(&b.place.path, b.place.span.start)));
+        // `--fix` leaves what is waived alone.
+        waived.iter_mut().for_each(|finding| finding.fix = None);
+        let changes = run.changes.iter().filter(|change| filter.covers(&change.file)).cloned().collect();
+        let mut report = Report { findings, waived, changes, shows_old: filter.all, summary: Summary::of(run) };
         let count =
             |is_counted: &dyn Fn(&Finding) -> bool| report.shown().filter(|finding| is_counted(finding)).count();
         report.summary = Summary {
@@ -103,6 +117,11 @@ impl Report {
         self
     }
 
+    /// For a commit hook, which prints one line if it finds nothing.
+    pub fn without_changes(self) -> Report {
+        Report { changes: Vec::new(), ..self }
+    }
+
     pub fn shown(&self) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(|finding| self.shows_old || !finding.is_old)
     }
@@ -114,7 +133,10 @@ impl Report {
     pub fn render(&self, format: FindingFormat, appearance: Appearance) -> Rendered {
         let summary = self.summary.text(appearance.verbose);
         let (output, aside) = match format {
-            FindingFormat::Text => (text::findings(self.shown(), appearance) + &summary, String::new()),
+            FindingFormat::Text => {
+                let changes = text::changes(&self.changes, appearance);
+                (text::findings(self.shown(), appearance) + &changes + &summary, String::new())
+            }
             FindingFormat::Short => (self.shown().map(text::short).chain([summary]).collect(), String::new()),
             FindingFormat::Json => (json::render(self), if appearance.verbose { summary } else { String::new() }),
             FindingFormat::Sarif => (sarif::render(self), summary),
@@ -137,6 +159,15 @@ fn fingerprinted<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterat
             .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
         (finding, format!("{hash:016x}:{}", repeats.entry(hash).and_modify(|count| *count += 1).or_insert(1)))
     })
+}
+
+/// One end of a change of state, for people.
+fn state_in_words(name: Option<&str>) -> &str {
+    match name {
+        None => "without a status",
+        Some("other") => "in an unknown state",
+        Some(name) => name,
+    }
 }
 
 /// The message with its label, for formats that quote no source.

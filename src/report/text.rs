@@ -6,13 +6,15 @@ use std::collections::BTreeMap;
 use annotate_snippets::{AnnotationKind, Element, Group, Level as Severity, Origin, Patch, Renderer, Snippet};
 
 use super::Appearance;
-use crate::base::phrasing::{count, printable};
+use crate::base::phrasing::{count, excerpt, printable};
 use crate::base::{Error, Level, Place, Splice};
+use crate::check::{Change, ChangeKind};
 use crate::edit::{Action, Fix};
 use crate::finding::Finding;
 
 /// More findings of one rule than this tell a reader nothing new.
 const MAX_PER_RULE: usize = 20;
+const MAX_CHANGES: usize = 10;
 const WIDTH: usize = 140;
 const MAX_SUGGESTION_BYTES: usize = 600;
 
@@ -32,6 +34,37 @@ pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, appearance: App
         out.push_str(&format!("… and {hidden}; `--verbose` or `--format short` shows them all.\n\n"));
     }
     out
+}
+
+/// What the change did to the decisions, a line for each fact.
+pub fn changes(changes: &[Change], appearance: Appearance) -> String {
+    if changes.is_empty() {
+        return String::new();
+    }
+    let shown = if appearance.verbose { changes.len() } else { changes.len().min(MAX_CHANGES) };
+    let mut out = "Changes to the decisions:\n".to_owned();
+    for change in &changes[..shown] {
+        let title = change.title.as_deref().map(|title| format!(" ({})", excerpt(title))).unwrap_or_default();
+        out += &printable(&format!("  {}{title}: {}", change.id, what_happened(change)));
+        out.push('\n');
+    }
+    if shown < changes.len() {
+        out += &format!("  … and {} more; `--verbose` shows them all.\n", changes.len() - shown);
+    }
+    out
+}
+
+fn what_happened(change: &Change) -> String {
+    let (from, to) = (change.from.as_deref(), change.to.as_deref());
+    match change.kind {
+        ChangeKind::Added => format!("added, {}", super::state_in_words(to)),
+        ChangeKind::State => format!("now {}, was {}", super::state_in_words(to), super::state_in_words(from)),
+        ChangeKind::Removed => format!("removed, was {}", super::state_in_words(from)),
+        ChangeKind::Reworded => "reworded".to_owned(),
+        ChangeKind::Amended => "amended".to_owned(),
+        ChangeKind::Renumbered => format!("renumbered from {}", from.unwrap_or("")),
+        ChangeKind::Moved => format!("moved to {}", change.file),
+    }
 }
 
 pub fn short(finding: &Finding) -> String {

@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
@@ -52,9 +54,16 @@ There are three now.
 /// Past this the diff is coarser, but an edit is still an edit.
 const DIFF_TIME: Duration = Duration::from_secs(2);
 
+/// Edits on one line with no more words than this between them read as one.
+const MAX_GAP: usize = 3;
+/// How many edits a finding shows beside the largest.
+const MAX_OTHERS: usize = 8;
+
 fn check(cx: &Context) -> Vec<Finding> {
-    let Some((before, _)) = cx.before else { return Vec::new() };
-    let renumbered = renumberings(cx);
+    if cx.before.is_none() {
+        return Vec::new();
+    }
+    let reviser = Reviser::new(cx);
     cx.each_record(|record, log| {
         let level = super::frozen_level(log)?;
         let old = cx.earlier(record)?;
@@ -63,21 +72,77 @@ fn check(cx: &Context) -> Vec<Finding> {
         if !(old.is_settled() || unguarded.is_some()) || !cx.is_changed(record) || !is_readable {
             return None;
         }
-        let superseded_before = before.graph.from(old.at, Verb::Supersedes).len();
-        let superseded_now = cx.after.graph.from(record.at, Verb::Supersedes).len();
-        let change = Change {
-            old,
-            new: record,
-            is_strict: log.policy.frozen == Some(Frozen::Strict),
-            has_moved_on: old.state != record.state || superseded_before != superseded_now,
-            renumbered: &renumbered,
-        };
+        let change = Change { is_strict: log.policy.frozen == Some(Frozen::Strict), ..reviser.change(old, record) };
         if let Some(unguarded) = unguarded {
             return Some(change.edited_wording(log)?.warning().help(unguarded.help()));
         }
         let finding = change.edited_date().or_else(|| change.edited_wording(log))?;
         Some(finding.level(level))
     })
+}
+
+/// What became of a record's words.
+pub enum Revision {
+    Same,
+    /// Text was only added, and only where a settled record may gain some.
+    Amended,
+    Reworded(Rewording),
+}
+
+/// How many edits a record had, and the largest of them in brief.
+#[derive(Debug, Clone)]
+pub struct Rewording {
+    pub places: usize,
+    pub line: usize,
+    pub was: String,
+    pub is: String,
+}
+
+/// Compares the versions of records in one change.
+pub struct Reviser<'a> {
+    cx: &'a Context<'a>,
+    renumbered: HashSet<Renumbering>,
+}
+
+impl<'a> Reviser<'a> {
+    pub fn new(cx: &'a Context<'a>) -> Reviser<'a> {
+        Reviser { cx, renumbered: renumberings(cx) }
+    }
+
+    /// The same for any state and any setting of `frozen`.
+    pub fn revision(&self, old: &Record, new: &Record) -> Revision {
+        if **old.document.text == **new.document.text {
+            return Revision::Same;
+        }
+        let change = self.change(old, new);
+        let was = wording::words(&old.document, !change.has_moved_on);
+        let is = wording::words(&new.document, !change.has_moved_on);
+        let edits = change.edits(&was, &is);
+        if let Some(largest) = edits.first() {
+            return Revision::Reworded(Rewording {
+                places: edits.len(),
+                line: new.place(largest.span()).start().line,
+                was: quote(old, &largest.removed),
+                is: quote(new, &largest.added),
+            });
+        }
+        // Amendments are all that `strict` forbids beyond the rest.
+        let strict = Change { is_strict: true, ..change };
+        if strict.edits(&was, &is).is_empty() { Revision::Same } else { Revision::Amended }
+    }
+
+    fn change<'b>(&'b self, old: &'b Record, new: &'b Record) -> Change<'b> {
+        let superseded_before =
+            self.cx.before.map_or(0, |(before, _)| before.graph.from(old.at, Verb::Supersedes).len());
+        let superseded_now = self.cx.after.graph.from(new.at, Verb::Supersedes).len();
+        Change {
+            old,
+            new,
+            is_strict: false,
+            has_moved_on: old.state != new.state || superseded_before != superseded_now,
+            renumbered: &self.renumbered,
+        }
+    }
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -99,7 +164,7 @@ fn renumberings(cx: &Context) -> HashSet<Renumbering> {
     found
 }
 
-/// A settled record, before and after.
+/// A record, before and after.
 struct Change<'a> {
     old: &'a Record,
     new: &'a Record,
@@ -115,6 +180,32 @@ struct Edit<'a> {
     added: Vec<&'a Word>,
     /// The word of the new text that stands where the edit starts.
     place: Option<&'a Word>,
+    /// How many words changed, punctuation aside.
+    size: usize,
+}
+
+impl Edit<'_> {
+    /// Where it is in the new text.
+    fn span(&self) -> Span {
+        if self.added.is_empty() { self.place.map_or(0..0, |word| word.span.clone()) } else { span_of(&self.added) }
+    }
+
+    fn label(&self, old: &Record) -> String {
+        if self.removed.is_empty() {
+            "this was added".to_owned()
+        } else if self.added.is_empty() {
+            format!("`{}` was removed here", quote(old, &self.removed))
+        } else {
+            format!("this was `{}`", quote(old, &self.removed))
+        }
+    }
+}
+
+/// An edit as positions in the old and the new words.
+struct Hunk {
+    old: Range<usize>,
+    new: Range<usize>,
+    size: usize,
 }
 
 impl Change<'_> {
@@ -136,46 +227,72 @@ impl Change<'_> {
         let with_remarks = log.policy.frozen.is_some() && !self.has_moved_on;
         let was = wording::words(&self.old.document, with_remarks);
         let is = wording::words(&self.new.document, with_remarks);
-        let edit = self.first_edit(&was, &is)?;
-        let (span, label) = if edit.removed.is_empty() {
-            (span_of(&edit.added), "this was added".to_owned())
-        } else if edit.added.is_empty() {
-            let span = edit.place.map_or(0..0, |word| word.span.clone());
-            (span, format!("`{}` was removed here", quote(self.old, &edit.removed)))
-        } else {
-            (span_of(&edit.added), format!("this was `{}`", quote(self.old, &edit.removed)))
-        };
+        let edits = self.edits(&was, &is);
+        let (largest, others) = edits.split_first()?;
+        let places = if others.is_empty() { String::new() } else { format!(" in {} places", edits.len()) };
+        let label = &self.new.label;
         let message = match self.old.state {
-            Some(state) => format!("the wording of {} changed after it was {state}", self.new.label),
-            None => format!("the wording of {} changed, and it has no state to tell whether it may", self.new.label),
+            Some(state) => format!("the wording of {label} changed{places} after it was {state}"),
+            None => format!("the wording of {label} changed{places}, and it has no state to tell whether it may"),
         };
         let amend = if self.is_strict { "" } else { ", or add an `## Amendment` section" };
         let help = format!("supersede it with a new record{amend}; {}", super::how_to_waive(RULE.id));
-        Some(Finding::on(self.new, span, message).label(label).help(help))
-    }
-
-    fn first_edit<'a>(&self, was: &'a [Word], is: &'a [Word]) -> Option<Edit<'a>> {
-        let edit = self.first_edit_among(was, is, |_| true)?;
-        if was.iter().chain(is).all(|word| word.zone == Zone::Body) {
-            return Some(edit);
+        let mut finding = Finding::on(self.new, largest.span(), message).label(largest.label(self.old)).help(help);
+        for edit in others.iter().take(MAX_OTHERS) {
+            finding = finding.related(self.new.place(edit.span()), edit.label(self.old));
         }
-        // The diff may have aligned a new amendment with the body, so the edit must also show with the two apart.
-        self.first_edit_among(was, is, |word| word.zone == Zone::Body)
-            .or_else(|| self.first_edit_among(was, is, |word| word.zone != Zone::Body))
+        finding.related.sort_by_key(|(place, _)| place.span.start);
+        if others.len() > MAX_OTHERS {
+            finding = finding.note(format!("only the {} largest edits are shown", MAX_OTHERS + 1));
+        }
+        Some(finding)
     }
 
-    fn first_edit_among<'a>(&self, was: &'a [Word], is: &'a [Word], counts: fn(&Word) -> bool) -> Option<Edit<'a>> {
+    /// The edits that are not allowed, the largest first.
+    fn edits<'a>(&self, was: &'a [Word], is: &'a [Word]) -> Vec<Edit<'a>> {
+        let mut edits = self.edits_among(was, is, |_| true);
+        if !edits.is_empty() && was.iter().chain(is).any(|word| word.zone != Zone::Body) {
+            // The diff may have aligned a new amendment with the body, so an edit must also show with the two apart.
+            edits = self.edits_among(was, is, |word| word.zone == Zone::Body);
+            edits.extend(self.edits_among(was, is, |word| word.zone != Zone::Body));
+        }
+        edits.sort_by_key(|edit| Reverse(edit.size));
+        edits
+    }
+
+    fn edits_among<'a>(&self, was: &'a [Word], is: &'a [Word], counts: fn(&Word) -> bool) -> Vec<Edit<'a>> {
         let old: Vec<&Word> = was.iter().filter(|word| counts(word)).collect();
         let new: Vec<&Word> = is.iter().filter(|word| counts(word)).collect();
         let deadline = Some(Instant::now() + DIFF_TIME);
+        let mut hunks: Vec<Hunk> = Vec::new();
         for step in similar::capture_diff_slices_deadline(Algorithm::Myers, &texts(&old), &texts(&new), deadline) {
             let (removed, added) = (&old[step.old_range()], &new[step.new_range()]);
-            if step.tag() != DiffTag::Equal && !self.allows(removed, added) {
-                let place = new.get(step.new_range().start).or(new.last()).copied().or(is.last());
-                return Some(Edit { removed: removed.to_vec(), added: added.to_vec(), place });
+            if step.tag() == DiffTag::Equal || self.allows(removed, added) {
+                continue;
+            }
+            let size = removed.iter().chain(added).filter(|word| word.text.starts_with(char::is_alphanumeric)).count();
+            let hunk = Hunk { old: step.old_range(), new: step.new_range(), size };
+            match hunks.last_mut() {
+                Some(last) if self.adjoin(last, &hunk, &new) => {
+                    last.old.end = last.old.end.max(hunk.old.end);
+                    last.new.end = hunk.new.end;
+                    last.size += size;
+                }
+                _ => hunks.push(hunk),
             }
         }
-        None
+        let edit = |hunk: Hunk| Edit {
+            place: new.get(hunk.new.start).or(new.last()).copied().or(is.last()),
+            removed: old[hunk.old].to_vec(),
+            added: new[hunk.new].to_vec(),
+            size: hunk.size,
+        };
+        hunks.into_iter().map(edit).collect()
+    }
+
+    fn adjoin(&self, first: &Hunk, second: &Hunk, new: &[&Word]) -> bool {
+        let Some(gap) = new.get(first.new.end..second.new.start) else { return false };
+        gap.len() <= MAX_GAP && !self.new.document.text[span_of(gap)].contains('\n')
     }
 
     fn allows(&self, removed: &[&Word], added: &[&Word]) -> bool {

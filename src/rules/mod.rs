@@ -16,7 +16,7 @@ mod dangling_citation;
 mod dangling_relation;
 pub mod duplicate_id;
 pub mod duplicate_title;
-mod frozen_edit;
+pub mod frozen_edit;
 pub mod house_rule;
 mod id_mismatch;
 mod id_taken;

@@ -22,6 +22,14 @@ pub struct Commit {
 pub type Branch = (String, Commit);
 
 impl Commit {
+    fn of(commit: &gix::Commit) -> Option<Commit> {
+        Some(Commit {
+            id: commit.id,
+            tree: commit.tree_id().ok()?.detach(),
+            time: commit.time().map_or(0, |time| time.seconds),
+        })
+    }
+
     pub fn id(&self) -> String {
         self.id.to_string()
     }
@@ -61,12 +69,7 @@ impl Repository {
     }
 
     fn commit_by_id(&self, id: ObjectId) -> Option<Commit> {
-        let commit = self.git.find_object(id).ok()?.peel_to_commit().ok()?;
-        Some(Commit {
-            id: commit.id,
-            tree: commit.tree_id().ok()?.detach(),
-            time: commit.time().map_or(0, |time| time.seconds),
-        })
+        Commit::of(&self.git.find_object(id).ok()?.peel_to_commit().ok()?)
     }
 
     /// `HEAD`, or `None` before the first commit.
@@ -186,11 +189,12 @@ impl Repository {
         candidates.find_map(|name| Some((name.strip_prefix("refs/remotes/")?.to_owned(), self.try_commit(&name)?)))
     }
 
-    /// The messages of the commits that `head` has and `bases` do not.
-    pub fn messages(&self, head: Commit, bases: &[Commit]) -> Vec<String> {
+    /// The commits that `head` has and `bases` do not, from `head` back, each with its message.
+    pub fn messages(&self, head: Commit, bases: &[Commit]) -> Vec<(Commit, String)> {
         let walk = self.git.rev_walk([head.id]).with_hidden(bases.iter().map(|base| base.id)).all();
         let commits = walk.into_iter().flatten().flatten();
-        commits.filter_map(|info| Some(info.object().ok()?.message_raw_sloppy().to_string())).collect()
+        let objects = commits.filter_map(|info| info.object().ok());
+        objects.filter_map(|object| Some((Commit::of(&object)?, object.message_raw_sloppy().to_string()))).collect()
     }
 
     /// Runs `git fetch`, which only the GitHub entry point does. Returns whether it worked.

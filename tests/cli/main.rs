@@ -24,6 +24,7 @@ mod output;
 mod profiles;
 mod recipes;
 mod repair;
+mod review;
 mod rst;
 mod sides;
 mod support;

@@ -46,7 +46,11 @@ impl Args {
         }
         let comparison = occasion().comparison(&workspace)?;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
-        let exit = self.gate.publish(&Report::new(&run, &filter), terminal);
+        let mut report = Report::new(&run, &filter);
+        if self.gate.format.is_none() {
+            report = report.without_changes();
+        }
+        let exit = self.gate.publish(&report, terminal);
         options::leave((gate, run, comparison));
         exit
     }

@@ -6,17 +6,19 @@ use super::variable;
 use crate::base::{Error, Result};
 use crate::cli::{Exit, Terminal, check};
 use crate::engine::action::{self, Event};
-use crate::report::{self, FindingFormat};
+use crate::report::{self, FindingFormat, Report};
 use crate::{engine, write};
 
 pub fn run(mut args: check::Args, terminal: &Terminal) -> Result<Exit> {
     let workspace = engine::workspace()?;
     let comparison = action::comparison(&workspace, &args.selection(), read_event)?;
     args.gate.format.get_or_insert(FindingFormat::Github);
-    let report = args.report(&workspace, &comparison)?;
+    let (gate, filter) = (args.gate.gate(&workspace)?, args.filter(&workspace)?);
+    let run = gate.check(&comparison, workspace.git.as_ref(), &filter)?;
+    let report = Report::new(&run, &filter);
     let exit = args.gate.publish(&report, terminal)?;
     if let Some(file) = variable("GITHUB_STEP_SUMMARY") {
-        write::append(Path::new(&file), &report::job_summary(&report))?;
+        write::append(Path::new(&file), &report::job_summary(&report, &run)?)?;
     }
     if let Some(file) = variable("GITHUB_OUTPUT") {
         write::append(

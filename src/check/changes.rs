@@ -1,0 +1,119 @@
+//! What a change did to the decisions, whether or not a rule objects.
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use crate::log::{Record, RecordId};
+use crate::rules::Context;
+use crate::rules::frozen_edit::{Reviser, Revision, Rewording};
+use crate::snapshot::Found;
+
+/// In the order that a reviewer cares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeKind {
+    Added,
+    State,
+    Removed,
+    Reworded,
+    Amended,
+    Renumbered,
+    Moved,
+}
+
+/// One fact about one record, which is named as it is afterwards.
+#[derive(Debug, Clone, Serialize)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub id: String,
+    pub title: Option<String>,
+    pub file: String,
+    pub from: Option<String>,
+    pub to: Option<String>,
+    /// On the after side, which a removed record is not on.
+    #[serde(skip)]
+    pub record: Option<RecordId>,
+    #[serde(skip)]
+    pub rewording: Option<Rewording>,
+}
+
+impl Change {
+    fn new(kind: ChangeKind, record: &Record, from: Option<&str>, to: Option<&str>) -> Change {
+        Change {
+            kind,
+            id: record.label.clone(),
+            title: record.title().map(str::to_owned),
+            file: record.path.clone(),
+            from: from.map(str::to_owned),
+            to: to.map(str::to_owned),
+            record: (kind != ChangeKind::Removed).then_some(record.at),
+            rewording: None,
+        }
+    }
+}
+
+pub(super) fn find(cx: &Context) -> Vec<Change> {
+    let Some((before, pairing)) = cx.before else { return Vec::new() };
+    let reviser = Reviser::new(cx);
+    let mut changes = Vec::new();
+    for record in &cx.after.records {
+        match cx.earlier(record) {
+            None => changes.push(Change::new(ChangeKind::Added, record, None, record.state_name())),
+            Some(old) if cx.is_changed(record) => compare(old, record, &reviser, &mut changes),
+            Some(_) => {}
+        }
+    }
+    for old in before.records.iter().filter(|old| pairing.later[old.at].is_none()) {
+        // A file that is still there has only stopped counting as a record.
+        if cx.after.snapshot.find(&old.path) == Found::Nothing || cx.after.record_at(&old.path).is_some() {
+            changes.push(Change::new(ChangeKind::Removed, old, old.state_name(), None));
+        }
+    }
+    changes.sort_by_key(|change| change.kind);
+    changes
+}
+
+fn compare(old: &Record, new: &Record, reviser: &Reviser, changes: &mut Vec<Change>) {
+    let is_renumbered = old.id != new.id && old.label != new.label;
+    if is_renumbered {
+        changes.push(Change::new(ChangeKind::Renumbered, new, Some(&old.label), Some(&new.label)));
+    }
+    // A new number brings a new file name with it.
+    let has_moved = if is_renumbered { old.folder() != new.folder() } else { old.path != new.path };
+    if has_moved {
+        changes.push(Change::new(ChangeKind::Moved, new, Some(&old.path), Some(&new.path)));
+    }
+    if !old.document.is_read_in_full() || !new.document.is_read_in_full() {
+        return;
+    }
+    if old.state_name() != new.state_name() {
+        changes.push(Change::new(ChangeKind::State, new, old.state_name(), new.state_name()));
+    }
+    match reviser.revision(old, new) {
+        Revision::Same => {}
+        Revision::Amended => changes.push(Change::new(ChangeKind::Amended, new, None, None)),
+        Revision::Reworded(rewording) => {
+            changes.push(Change { rewording: Some(rewording), ..Change::new(ChangeKind::Reworded, new, None, None) });
+        }
+    }
+}
+
+/// For a merge: what the other parent has already is not the merge's doing.
+pub fn keep_shared(changes: &mut Vec<Change>, against_other_parent: &[Change]) {
+    let shared: HashSet<(ChangeKind, &str)> =
+        against_other_parent.iter().map(|change| (change.kind, change.file.as_str())).collect();
+    // A record that one parent lacks is new to it in every respect, so the other parent says what happened to it.
+    let was_in_other = |change: &Change| !shared.contains(&(ChangeKind::Added, change.file.as_str()));
+    let mut kept: Vec<Change> = Vec::new();
+    let mut arrived: HashSet<String> = HashSet::default();
+    for change in changes.drain(..) {
+        if shared.contains(&(change.kind, change.file.as_str())) || !was_in_other(&change) {
+            kept.push(change);
+        } else if change.kind == ChangeKind::Added {
+            arrived.insert(change.file);
+        }
+    }
+    kept.extend(against_other_parent.iter().filter(|change| arrived.contains(&change.file)).cloned());
+    kept.sort_by_key(|change| change.kind);
+    *changes = kept;
+}
