@@ -213,6 +213,21 @@ fn monorepo() {
     );
 }
 
+/// A staged move of a folder of 5,000 files, which one record in ten names a file of.
+fn moved() {
+    let tree = repository(1000, 5000, Fault::None);
+    for number in (10..=1000).step_by(10) {
+        let mention = format!("\nSee `src/m{}/f{number}.rs`.\n", number / 100);
+        let text = record(number, 1000, Fault::None) + &mention;
+        write(tree.path(), &format!("docs/adr/{}", name(number, Fault::None)), &text);
+    }
+    git(tree.path(), "-c user.name=bench -c user.email=bench@example.com commit -qam mentions");
+    git(tree.path(), "mv src lib");
+    let check = (&tree, "adrgate check");
+    compare("check --staged, 5,000 files moved / check", (&tree, "adrgate check --staged"), check);
+    compare("git's listing of that move / check", (&tree, "git diff --cached --name-status"), check);
+}
+
 fn faulty() {
     for (label, fault) in [
         ("broken links", Fault::BrokenLinks),
@@ -226,8 +241,8 @@ fn faulty() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let groups: [(&str, fn()); 4] =
-        [("ordinary", ordinary), ("house", house), ("monorepo", monorepo), ("faulty", faulty)];
+    let groups: [(&str, fn()); 5] =
+        [("ordinary", ordinary), ("house", house), ("monorepo", monorepo), ("moved", moved), ("faulty", faulty)];
     // `cargo test --all-targets` runs this too, without `--bench`.
     if std::env::args().any(|argument| argument == "--bench") {
         groups

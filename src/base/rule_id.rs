@@ -65,6 +65,7 @@ rule_ids! {
     IllegalTransition = "illegal-transition",
     RecordRemoved = "record-removed",
     MissingDecision = "missing-decision",
+    StalePath = "stale-path",
     DanglingCitation = "dangling-citation",
     RetiredCitation = "retired-citation",
     ProposedCitation = "proposed-citation",

@@ -1,16 +1,19 @@
 //! Works out the repairs for a run, and what is left after them.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::{Comparison, Gate, Selection};
 use crate::base::patch::Patch;
-use crate::base::{Result, RuleId, Span};
+use crate::base::{Place, Result, RuleId, Span, Splice};
 use crate::check::Run;
-use crate::command::{self, Outcome};
-use crate::edit::Fix;
+use crate::command::{self, Draft, Outcome};
+use crate::edit::{Action, Fix};
 use crate::finding::Finding;
 use crate::report::{Filter, Report};
-use crate::snapshot::Workspace;
+use crate::rules::stale_path;
+use crate::snapshot::{Kind, Snapshot, Workspace};
 
 pub struct Repairs {
     pub patch: Patch,
@@ -27,19 +30,28 @@ impl Gate {
         let run = self.check(&comparison, git, filter)?;
         let mut report = Report::new(&run, filter);
         let mut findings: Vec<Finding> = report.shown().cloned().collect();
-        if let Some(workspace) = workspace
-            && comparison.before.is_empty()
-        {
-            self.add_repairs_of_uncommitted_moves(workspace, &mut findings);
-        }
+        let is_whole = comparison.before.is_empty();
+        let following = match (&run.before, workspace) {
+            (None, Some(workspace)) => self.following_uncommitted_moves(workspace, filter),
+            _ => Following::of(&run, &report),
+        };
         // Trusted settings judge; the work tree's own say what a repair would break.
         let start = if self.options.trusted_config { self.loader.side(comparison.after.clone())? } else { run.after };
         let mut draft = self.draft(start);
-        let count = command::fix::fix(&mut draft, findings, |repaired| {
+        let mut recheck = |repaired: &Snapshot| -> Result<Vec<Finding>> {
             comparison.after = repaired.clone();
             report = Report::new(&self.run(&comparison, git)?, filter);
             Ok(report.shown().cloned().collect())
-        })?;
+        };
+        if following.apply(&mut draft) {
+            findings = recheck(&draft.snapshot)?;
+        }
+        if let Some(workspace) = workspace
+            && is_whole
+        {
+            self.add_repairs_of_uncommitted_moves(workspace, &mut findings);
+        }
+        let count = following.count + command::fix::fix(&mut draft, findings, recheck)?;
         let (patch, _) = draft.into_patch()?;
         Ok(Repairs { patch, count, report: report.with_repairs_declined() })
     }
@@ -62,10 +74,68 @@ impl Gate {
         }
     }
 
-    fn run_since_head(&self, workspace: &Workspace) -> Result<Run> {
-        let selection = Selection { base: Some("HEAD".to_owned()), ..Selection::default() };
-        self.run(&Comparison::select(workspace, &selection)?, workspace.git.as_ref())
+    /// A commit hook reports a move, and a plain `--fix` must then follow it.
+    fn following_uncommitted_moves(&self, workspace: &Workspace, filter: &Filter) -> Following {
+        match since_head(workspace) {
+            Ok(comparison) if removes_a_file(&comparison) => self
+                .run(&comparison, workspace.git.as_ref())
+                .map(|run| Following::of(&run, &Report::new(&run, filter)))
+                .unwrap_or_default(),
+            _ => Following::default(),
+        }
     }
+
+    fn run_since_head(&self, workspace: &Workspace) -> Result<Run> {
+        self.run(&since_head(workspace)?, workspace.git.as_ref())
+    }
+}
+
+/// The edits that follow moves of code. They are made apart from other repairs, because a draft starts after the
+/// move, and its check would take them for changes of wording.
+#[derive(Default)]
+struct Following {
+    fixes: Vec<Fix>,
+    /// How many findings they repair.
+    count: usize,
+}
+
+impl Following {
+    fn of(run: &Run, report: &Report) -> Following {
+        let findings: Vec<&Finding> =
+            report.shown().filter(|finding| finding.is(RuleId::StalePath) && finding.fix.is_some()).collect();
+        match &run.before {
+            Some(before) if !findings.is_empty() => {
+                Following { fixes: stale_path::repairs(before, &run.after, &findings), count: findings.len() }
+            }
+            _ => Following::default(),
+        }
+    }
+
+    /// Returns whether it changed anything.
+    fn apply(&self, draft: &mut Draft) -> bool {
+        let mut files: BTreeMap<&str, (&Place, Vec<Splice>)> = BTreeMap::new();
+        for fix in &self.fixes {
+            if let Action::Edit { file, splices } = &fix.action
+                && draft.snapshot.entry(&file.path).is_some_and(|entry| entry.kind == Kind::File)
+            {
+                files.entry(&file.path).or_insert((file, Vec::new())).1.extend_from_slice(splices);
+            }
+        }
+        let is_changed = !files.is_empty();
+        for (file, splices) in files.into_values() {
+            draft.splice(&file.path, &file.text, splices);
+        }
+        is_changed
+    }
+}
+
+fn since_head(workspace: &Workspace) -> Result<Comparison> {
+    Comparison::select(workspace, &Selection { base: Some("HEAD".to_owned()), ..Selection::default() })
+}
+
+fn removes_a_file(comparison: &Comparison) -> bool {
+    let after = &comparison.after;
+    comparison.before.iter().flat_map(|before| after.changed_paths(before)).any(|path| after.entry(path).is_none())
 }
 
 fn is_stuck_link(finding: &Finding) -> bool {

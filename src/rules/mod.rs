@@ -43,6 +43,7 @@ mod retired_citation;
 mod retired_dependency;
 mod section_order;
 mod self_relation;
+pub mod stale_path;
 mod status_conflict;
 mod supersession_mismatch;
 mod unknown_key;
@@ -139,6 +140,7 @@ pub static ALL: &[&Rule] = &[
     &illegal_transition::RULE,
     &record_removed::RULE,
     &missing_decision::RULE,
+    &stale_path::RULE,
     &dangling_citation::RULE,
     &retired_citation::RULE,
     &proposed_citation::RULE,

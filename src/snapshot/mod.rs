@@ -210,6 +210,19 @@ impl Snapshot {
         Some(entry.id.map_or_else(|| ContentKey::Disk(path.to_owned()), ContentKey::Object))
     }
 
+    /// A key that files with the same contents share, whatever their paths and sides.
+    /// `None` for a file that is empty or cannot be read, which says nothing of where it came from.
+    pub fn fingerprint(&self, path: &str) -> Option<ContentKey> {
+        let id = self.entry(path)?.id.or_else(|| self.hash(path))?;
+        (!id.is_empty_blob()).then_some(ContentKey::Object(id))
+    }
+
+    fn hash(&self, path: &str) -> Option<ObjectId> {
+        let Ok(Some(Content::Bytes(bytes))) = self.read(path) else { return None };
+        let kind = self.objects.as_ref().map_or(gix::hash::Kind::Sha1, |objects| objects.hash_kind());
+        gix::objs::compute_hash(kind, gix::objs::Kind::Blob, &bytes).ok()
+    }
+
     /// In a partial clone, has git fetch these files in one go rather than one by one.
     pub fn prefetch<'a>(&self, paths: impl Iterator<Item = &'a str>) {
         if let Some(objects) = &self.objects {

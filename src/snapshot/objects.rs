@@ -37,6 +37,10 @@ impl Objects {
         command
     }
 
+    pub fn hash_kind(&self) -> gix::hash::Kind {
+        self.shared.objects.object_hash()
+    }
+
     pub fn blob(&self, id: ObjectId, path: &str) -> Result<Content> {
         self.load(id, path, |repository| match repository.find_header(id)?.size() > MAX_FILE_BYTES as u64 {
             true => Ok(Content::TooLarge),

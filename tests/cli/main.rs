@@ -21,6 +21,7 @@ mod normalize;
 #[cfg(unix)]
 mod odd_repositories;
 mod output;
+mod paths;
 mod profiles;
 mod recipes;
 mod repair;

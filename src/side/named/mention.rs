@@ -50,6 +50,18 @@ impl<'a> Mention<'a> {
         }
         readings
     }
+
+    /// `path`, written in this mention's manner. `None` if it would need quoting or escaping.
+    pub fn respell(&self, reading: &Reading, path: &str) -> Option<String> {
+        let written = self.written();
+        let way = paths::relative(reading.from, path);
+        let lead = ["/", "./"].into_iter().find(|lead| written.starts_with(lead) && !way.starts_with("../"));
+        let tail = if written.ends_with('/') { "/" } else { "" };
+        // A bare word would no longer be read as a path.
+        let lead = lead.unwrap_or(if tail.is_empty() && !is_path(&way) { "./" } else { "" });
+        let is_plain = |c: char| c.is_alphanumeric() || "/.-_".contains(c) || written.contains(c);
+        way.chars().all(is_plain).then(|| format!("{lead}{way}{tail}"))
+    }
 }
 
 impl Reading<'_> {

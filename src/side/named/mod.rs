@@ -1,13 +1,16 @@
 //! The ties between records and the files around them: the paths that records name, and what became of those.
 
+mod departures;
 mod mention;
+mod moves;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-pub use mention::Mention;
+pub use departures::{Departures, Stale};
+use mention::Mention;
 
 use super::Side;
 use super::citation::{Citation, Scanner};
