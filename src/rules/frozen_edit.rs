@@ -12,6 +12,7 @@ use crate::config::Frozen;
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
 use crate::log::{Log, Record};
+use crate::side::named::Departures;
 
 pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
@@ -102,11 +103,13 @@ pub struct Rewording {
 pub struct Reviser<'a> {
     cx: &'a Context<'a>,
     renumbered: HashSet<Renumbering>,
+    departures: Option<Departures<'a>>,
 }
 
 impl<'a> Reviser<'a> {
     pub fn new(cx: &'a Context<'a>) -> Reviser<'a> {
-        Reviser { cx, renumbered: renumberings(cx) }
+        let departures = cx.before.map(|(before, _)| Departures::new(before, cx.after));
+        Reviser { cx, renumbered: renumberings(cx), departures }
     }
 
     /// The same for any state and any setting of `frozen`.
@@ -115,8 +118,7 @@ impl<'a> Reviser<'a> {
             return Revision::Same;
         }
         let change = self.change(old, new);
-        let was = wording::words(&old.document, !change.has_moved_on);
-        let is = wording::words(&new.document, !change.has_moved_on);
+        let (was, is) = change.words(!change.has_moved_on);
         let edits = change.edits(&was, &is);
         if let Some(largest) = edits.first() {
             return Revision::Reworded(Rewording {
@@ -141,6 +143,7 @@ impl<'a> Reviser<'a> {
             is_strict: false,
             has_moved_on: old.state != new.state || superseded_before != superseded_now,
             renumbered: &self.renumbered,
+            departures: self.departures.as_ref(),
         }
     }
 }
@@ -172,6 +175,7 @@ struct Change<'a> {
     /// Whether the status changed or a supersession was recorded, which earns a changelog row.
     has_moved_on: bool,
     renumbered: &'a HashSet<Renumbering>,
+    departures: Option<&'a Departures<'a>>,
 }
 
 /// Words that were taken out, and those put in their place.
@@ -209,6 +213,16 @@ struct Hunk {
 }
 
 impl Change<'_> {
+    /// The old words and the new. To follow a move of code changes none.
+    fn words(&self, with_remarks: bool) -> (Vec<Word>, Vec<Word>) {
+        let mut was = wording::words(&self.old.document, with_remarks);
+        let mut is = wording::words(&self.new.document, with_remarks);
+        if let Some(departures) = self.departures {
+            departures.even_out(self.old, &mut was, self.new, &mut is);
+        }
+        (was, is)
+    }
+
     fn edited_date(&self) -> Option<Finding> {
         if !self.is_strict || self.has_moved_on {
             return None;
@@ -225,8 +239,7 @@ impl Change<'_> {
 
     fn edited_wording(&self, log: &Log) -> Option<Finding> {
         let with_remarks = log.policy.frozen.is_some() && !self.has_moved_on;
-        let was = wording::words(&self.old.document, with_remarks);
-        let is = wording::words(&self.new.document, with_remarks);
+        let (was, is) = self.words(with_remarks);
         let edits = self.edits(&was, &is);
         let (largest, others) = edits.split_first()?;
         let places = if others.is_empty() { String::new() } else { format!(" in {} places", edits.len()) };

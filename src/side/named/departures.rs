@@ -21,7 +21,7 @@ pub struct Departures<'a> {
     /// Each folder that lost a file, however deep.
     folders: HashSet<&'a str>,
     /// Only worked out once a record is found to name something that went.
-    moves: OnceLock<Moves<'a>>,
+    moves: OnceLock<Moves>,
 }
 
 /// A mention of something that was there before the change, and is not after it.

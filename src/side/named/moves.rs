@@ -9,13 +9,13 @@ use crate::base::paths;
 use crate::snapshot::{ContentKey, Snapshot};
 
 /// For each file or folder that moved, its new path.
-pub type Moves<'a> = HashMap<&'a str, String>;
+pub type Moves = HashMap<String, String>;
 
 /// Files are told by their contents, else by their names under a folder that moved. Both lists are in order.
-pub fn find<'a>(before: &Snapshot, after: &Snapshot, removed: &[&'a str], added: &[&'a str]) -> Moves<'a> {
+pub fn find<'a>(before: &Snapshot, after: &Snapshot, removed: &[&'a str], added: &[&'a str]) -> Moves {
     let same = by_contents(before, after, removed, added);
     let folders = folders(after, &same, removed, added);
-    let mut moves: Moves = same.iter().map(|(&from, &to)| (from, to.to_owned())).collect();
+    let mut moves: Moves = same.iter().map(|(&from, &to)| (from.to_owned(), to.to_owned())).collect();
 
     let taken: HashSet<&str> = same.values().copied().collect();
     let arrived = by_name(added.iter().copied().filter(|path| !taken.contains(path)));
@@ -26,14 +26,16 @@ pub fn find<'a>(before: &Snapshot, after: &Snapshot, removed: &[&'a str], added:
             let Some((old, new)) = moved_folder else { continue };
             let in_step = paths::join(new, paths::below(from, old).unwrap_or(name));
             if namesakes.binary_search(&in_step.as_str()).is_ok() {
-                moves.insert(from, in_step);
+                moves.insert(from.to_owned(), in_step);
             } else if let ([_], [only]) = (within(&left, old), within(namesakes, new)) {
-                moves.insert(from, (*only).to_owned());
+                moves.insert(from.to_owned(), (*only).to_owned());
             }
         }
     }
     // The root has no name to write.
-    moves.extend(folders.into_iter().filter(|(_, to)| !to.is_empty()).map(|(from, to)| (from, to.to_owned())));
+    moves.extend(
+        folders.into_iter().filter(|(_, to)| !to.is_empty()).map(|(from, to)| (from.to_owned(), to.to_owned())),
+    );
     moves
 }
 
