@@ -10,7 +10,6 @@ use crate::markup::{Carrier, Shape};
 const MAX_PATH_BYTES: usize = 512;
 
 /// A word of a record that has the form of a path or a glob.
-
 pub struct Mention<'a> {
     pub record: &'a Record,
     /// Without any line number or fragment after it.
