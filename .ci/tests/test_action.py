@@ -256,7 +256,8 @@ class Events(Runner):
         self.assertIn("img", summary)
         for line in summary.splitlines():
             # A bare `|` ends a table's cell even inside a code span.
-            for cell in re.split(r"(?<!\\)\|", line):
+            cells = re.split(r"(?<!\\)\|", line) if line.startswith("|") else [line]
+            for cell in cells:
                 self.assertNotRegex(re.sub("`[^`]*`", "", cell), r"[<\[`]", line)
 
     def test_settings_cannot_give_commands(self):
