@@ -33,7 +33,11 @@ impl Index {
     /// The title that the record's file was named after, where the row gives it and the record has quite another.
     /// A row that shares most of its words with the title may be a short form of it.
     pub fn title_in_name(&self, row: &Row, record: &Record) -> Option<Phrase<'_>> {
-        let (slug, title) = (record.name.slug(), words::slug(record.title()?));
+        let (slug, title) = (record.name.slug(), record.title()?);
+ if words::fold(slug) == words::fold(title) {
+return None;
+}
+ let title = words::slug(title);
         let kept = words::split(slug).filter(|word| words::split(&title).any(|other| other == *word)).count();
         if kept * 2 >= words::split(slug).count() {
             return None;

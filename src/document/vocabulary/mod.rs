@@ -183,13 +183,22 @@ fn plain_letter(letter: char) -> char {
 /// The length of `phrase` at the start of `text`, ignoring case, where it ends with a word.
 #[inline]
 pub fn match_phrase(text: &str, phrase: &str) -> Option<usize> {
-    // Nearly every call ends here.
-    let (first, wanted) = (text.as_bytes().first()?, phrase.as_bytes().first()?);
-    if first.is_ascii() && wanted.is_ascii() && first.to_ascii_lowercase() != *wanted {
+    // Most calls are settled by ASCII letters, which need no decoding.
+    let mut agreed = 0;
+    for (found, wanted) in text.bytes().zip(phrase.bytes()) {
+        if !found.is_ascii() || !wanted.is_ascii_lowercase() {
+            break;
+        }
+        if found.to_ascii_lowercase() != wanted {
+            return None;
+        }
+        agreed += 1;
+    }
+    if phrase.is_empty() {
         return None;
     }
-    let mut chars = text.char_indices();
-    for wanted in phrase.chars() {
+    let mut chars = text[agreed..].char_indices();
+    for wanted in phrase[agreed..].chars() {
         let (_, found) = chars.next()?;
         let same = match wanted {
             ' ' => found.is_whitespace() || found == '-' || found == '_',
@@ -201,6 +210,6 @@ pub fn match_phrase(text: &str, phrase: &str) -> Option<usize> {
     }
     match chars.next() {
         Some((_, next)) if next.is_alphanumeric() && !phrase.starts_with(is_unspaced) => None,
-        next => Some(next.map_or(text.len(), |(at, _)| at)),
+        next => Some(next.map_or(text.len(), |(at, _)| agreed + at)),
     }
 }
