@@ -34,10 +34,10 @@ impl Index {
     /// A row that shares most of its words with the title may be a short form of it.
     pub fn title_in_name(&self, row: &Row, record: &Record) -> Option<Phrase<'_>> {
         let (slug, title) = (record.name.slug(), record.title()?);
- if words::fold(slug) == words::fold(title) {
-return None;
-}
- let title = words::slug(title);
+        if words::fold(slug) == words::fold(title) {
+            return None;
+        }
+        let title = words::slug(title);
         let kept = words::split(slug).filter(|word| words::split(&title).any(|other| other == *word)).count();
         if kept * 2 >= words::split(slug).count() {
             return None;

@@ -41,7 +41,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     let exists = matches!(&citation.cited, Cited::Path(path) if cx.after.snapshot.entry(path).is_some());
-    if exists || !cx.after.cited(citation).is_empty() {
+    if exists || !cx.after.cited(citation).is_empty() || is_numbered_elsewhere(cx, citation) {
         return None;
     }
     let old = cx.before.and_then(|(before, _)| before.cited(citation).first().copied());
@@ -51,6 +51,17 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
         (None, _) => ELSEWHERE.to_owned(),
     };
     Some(finding(citation.place.clone()).detail(citation.identity()).help(help))
+}
+
+/// Records discuss other projects' decisions. In `0030-x.md`, `ADR-153` has another width and lies past the log's end.
+fn is_numbered_elsewhere(cx: &Context, citation: &Citation) -> bool {
+    let (Some(writer), Cited::Id(id)) = (cx.after.record_at(&citation.place.path), &citation.cited) else {
+        return false;
+    };
+    let has_other_width =
+        writer.name.number().is_some_and(|own| own.is_padded() && own.digits.len() != citation.digits.len());
+    has_other_width
+        && cx.after.highest_number(writer.log, writer.sequence, &id.prefix).is_none_or(|highest| id.number > highest)
 }
 
 /// A site names its pages from a root of its own, so only the before side can tell that an entry was a record.

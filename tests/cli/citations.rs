@@ -15,7 +15,7 @@ fn retiring_a_record_reports_the_code_that_cites_it_but_no_record() {
 #[test]
 fn a_records_prose_is_checked_once() {
     let repo = Repo::with_log();
-    let prose = "\nAs ADR-0042 and ADR-0002 say; see [ADR-0043](0043-gone.md).\n\n```\nADR-0044\n```\n";
+    let prose = "\nAs ADR-0042, ADR-0002 and ADR-0042 say, like their ADR-153 in `up/ADR-0046`; see [ADR-0043](0043-gone.md).\n\n```\nADR-0044\n```\n";
     repo.write(FOUR, record("use a cache", "proposed").replace("date:", "depends-on: ADR-0045\ndate:") + prose);
     repo.finds("--base main", &["warning dangling-citation", "error broken-link", "error dangling-relation"]);
     repo.commit().append(FOUR, "\nMore.\n").finds("--base main", &[]);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
@@ -81,7 +82,7 @@ impl<'a> Scanner<'a> {
         Ok(scan)
     }
 
-    /// Only those in its prose. Its title, its relations and its links have rules of their own, and code is a sample.
+    /// Each id in its prose, once. Its title, relations, links and paths have rules of their own, and code is a sample.
     fn in_record(&self, record: &Record) -> Vec<Citation> {
         let document = &record.document;
         if self.side.settings.citations.exclude.iter().any(|glob| glob.covers(&record.path)) {
@@ -97,11 +98,14 @@ impl<'a> Scanner<'a> {
         others.extend(document.body.comments.iter().cloned());
         others.sort_by_key(|span| span.start);
         let mut others = others.into_iter().peekable();
+        let mut seen = HashSet::default();
         citations.retain(|citation| {
             let at = citation.place.span.start;
             while others.next_if(|span| span.end <= at).is_some() {}
             let is_prose = document.body.block_at(at).is_some_and(|block| block.kind != BlockKind::Code);
-            is_prose && others.peek().is_none_or(|span| at < span.start)
+            let is_in_path = document.text[..at].ends_with('/') && !document.text[..at - 1].ends_with(char::is_numeric);
+            let is_id = matches!(citation.cited, Cited::Id(_)) && !is_in_path;
+            is_prose && is_id && others.peek().is_none_or(|span| at < span.start) && seen.insert(citation.cited.clone())
         });
         citations
     }
