@@ -22,6 +22,13 @@ fn a_records_prose_is_checked_once() {
 }
 
 #[test]
+fn the_sample_ids_of_a_template_outside_the_log_are_no_citations() {
+    let repo = Repo::with_log();
+    repo.write(".github/adr-template.md", "Superseded by ADR-0123\n").commit().finds("--citations", &[]);
+    repo.write("guide/template.md", "See ADR-0123\n").commit().finds("--citations", &["warning dangling-citation"]);
+}
+
+#[test]
 fn a_new_record_that_leans_on_a_superseded_one_is_told_its_successor() {
     let repo = Repo::with_log();
     repo.ok("supersede 1 --by 2");

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{Citation, Cited, Scan};
 use crate::base::{Place, Result, Span, Text, paths, words};
 use crate::document::id::Written;
-use crate::document::name::Name;
+use crate::document::name::{Name, names_a_template};
 use crate::log::{Record, discover};
 use crate::markup::{BlockKind, Markup};
 use crate::side::Side;
@@ -38,6 +38,11 @@ struct Hit {
     digits: Span,
 }
 
+/// The ids in `adr-template.md` are samples, wherever it is kept. A plain `template.md` may be about anything.
+fn is_record_template(stem: &str) -> bool {
+    names_a_template(stem) && words::split(stem).any(|word| word.eq_ignore_ascii_case("adr"))
+}
+
 impl<'a> Scanner<'a> {
     /// Looks for the records of `side`, and for those that only `before` had.
     pub fn new(side: &'a Side, before: Option<&'a Side>) -> Scanner<'a> {
@@ -63,7 +68,7 @@ impl<'a> Scanner<'a> {
         let is_prose = Markup::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
         !(GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || path == crate::config::FILE
-            || is_prose && is_history(paths::stem(path))
+            || is_prose && (is_history(paths::stem(path)) || is_record_template(paths::stem(path)))
             || paths::parent(path).split('/').any(is_data)
             || self.side.is_log_matter(path)
             || self.side.indexes().any(|index| index.page.path == path)
