@@ -49,7 +49,15 @@ pub trait Rows: Read {
     fn row_like(&self, model: &Entry, cells: &[String]) -> String;
 
     /// An item with the marker of `model`. In a numbered list, `renumber` turns the model's number into the item's.
-    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String;
+    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String {
+        let start = model.span.start;
+        let marker = &model.text[start..model.parts.first().map_or(start, |item| item.span.start.max(start))];
+        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
+        match marker[..marker.len() - after_digits.len()].parse() {
+            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
+            Err(_) => format!("{marker}{inline}"),
+        }
+    }
 
     /// Replaces `span`, which lies in a cell of `row`, and keeps the columns aligned if they are.
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice;
@@ -83,6 +91,18 @@ pub trait Rows: Read {
 pub(super) fn insert_lines(source: &str, beside: Beside, neighbour: &Entry, lines: &Span, spacing: Spacing) -> Splice {
     let text = neighbour.text;
     let indent = &text[text.line_at(neighbour.span.start).start..neighbour.span.start];
+    insert_indented(source, indent, beside, text, lines, spacing)
+}
+
+/// Puts `source` next to `lines` of `text`, with `indent` before its first line.
+pub(super) fn insert_indented(
+    source: &str,
+    indent: &str,
+    beside: Beside,
+    text: &Text,
+    lines: &Span,
+    spacing: Spacing,
+) -> Splice {
     let newline = text.newline();
     let gap = if spacing == Spacing::Loose { newline } else { "" };
     let source = source.replace("\r\n", "\n").replace('\n', newline);

@@ -4,7 +4,7 @@ use super::{AsciiDoc, line};
 use crate::base::{Span, Splice, Text};
 use crate::markup::Rows;
 use crate::markup::passage::Role;
-use crate::markup::rows::{Beside, Entry, Spacing};
+use crate::markup::rows::{self, Beside, Entry, Spacing};
 
 const BORDER: &str = "|===";
 
@@ -47,16 +47,6 @@ impl Rows for AsciiDoc {
         row.trim_end().to_owned()
     }
 
-    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String {
-        let start = model.span.start;
-        let marker = &model.text[start..model.parts.first().map_or(start, |item| item.span.start.max(start))];
-        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
-        match marker[..marker.len() - after_digits.len()].parse() {
-            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
-            Err(_) => format!("{marker}{inline}"),
-        }
-    }
-
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {
         let after = row.text[span.end..].trim_start_matches(' ');
         let end = row.text.len() - after.len();
@@ -80,22 +70,12 @@ impl Rows for AsciiDoc {
     fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
         let text = neighbour.text;
         let lines = text.whole_lines(&neighbour.span);
-        let mut indent = &text[lines.start..neighbour.span.start.max(lines.start)];
-        let mut is_loose = spacing == Spacing::Loose;
-        if is_row(neighbour) {
-            indent = "";
-            is_loose |= neighbour.is_header() || source.contains('\n');
+        if !is_row(neighbour) {
+            let indent = &text[lines.start..neighbour.span.start.max(lines.start)];
+            return rows::insert_indented(source, indent, beside, text, &lines, spacing);
         }
-        let newline = text.newline();
-        let gap = if is_loose { newline } else { "" };
-        let source = source.replace("\r\n", "\n").replace('\n', newline);
-        match beside {
-            Beside::Before => Splice::insert(lines.start, [indent, &source, newline, gap].concat()),
-            Beside::After if text[..lines.end].ends_with('\n') => {
-                Splice::insert(lines.end, [gap, indent, &source, newline].concat())
-            }
-            Beside::After => Splice::insert(lines.end, [newline, gap, indent, &source].concat()),
-        }
+        let spacing = if neighbour.is_header() || source.contains('\n') { Spacing::Loose } else { spacing };
+        rows::insert_indented(source, "", beside, text, &lines, spacing)
     }
 }
 

@@ -60,16 +60,6 @@ impl Rows for Markdown {
         row.trim_end().to_owned()
     }
 
-    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String {
-        let start = model.span.start;
-        let marker = &model.text[start..model.parts.first().map_or(start, |item| item.span.start.max(start))];
-        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
-        match marker[..marker.len() - after_digits.len()].parse() {
-            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
-            Err(_) => format!("{marker}{inline}"),
-        }
-    }
-
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {
         let source = row.text;
         let padding = leading_spaces(&source[span.end..]);

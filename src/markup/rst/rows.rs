@@ -44,16 +44,6 @@ impl Rows for RestructuredText {
         cells.iter().map(|cell| on_one_line([cell.as_str()]) + "\t").collect()
     }
 
-    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String {
-        let start = model.span.start;
-        let marker = &model.text[start..model.parts.first().map_or(start, |item| item.span.start.max(start))];
-        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
-        match marker[..marker.len() - after_digits.len()].parse() {
-            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
-            Err(_) => format!("{marker}{inline}"),
-        }
-    }
-
     /// The columns are lined up when the edits are applied.
     fn replace_in_cell(&self, _row: &Entry, span: Span, content: &str) -> Splice {
         Splice::new(span, content)
