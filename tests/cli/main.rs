@@ -7,27 +7,32 @@ mod asciidoc;
 mod author;
 mod change;
 mod citations;
+mod conflicts;
 mod discovery;
 mod docs;
 mod extract;
-#[cfg(unix)]
 mod hooks;
 mod house_rules;
 mod indexes;
 mod input;
 mod languages;
 mod layers;
+mod moved_log;
 mod normalize;
-#[cfg(unix)]
+mod numbers;
 mod odd_repositories;
 mod output;
 mod paths;
 mod profiles;
 mod recipes;
+mod renumbering;
 mod repair;
 mod review;
 mod rst;
 mod sides;
+mod simulation;
 mod support;
 mod unread;
 mod views;
+#[cfg(unix)]
+#[cfg(unix)]

@@ -1,0 +1,1 @@
+//! Merge conflicts in indexes and records.

@@ -1,0 +1,1 @@
+//! A log whose folder is renamed.

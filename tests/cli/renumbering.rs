@@ -1,0 +1,1 @@
+//! Giving a record a number, or another one.

@@ -1,0 +1,1 @@
+//! Many branches that add and settle records at once.
