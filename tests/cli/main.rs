@@ -11,6 +11,7 @@ mod conflicts;
 mod discovery;
 mod docs;
 mod extract;
+#[cfg(unix)]
 mod hooks;
 mod house_rules;
 mod indexes;
@@ -20,6 +21,7 @@ mod layers;
 mod moved_log;
 mod normalize;
 mod numbers;
+#[cfg(unix)]
 mod odd_repositories;
 mod output;
 mod paths;
@@ -34,5 +36,3 @@ mod simulation;
 mod support;
 mod unread;
 mod views;
-#[cfg(unix)]
-#[cfg(unix)]
