@@ -8,12 +8,13 @@ use crate::command::new::{Author, Content, Proposal, Request};
 use crate::command::normalize::{self, Survey};
 use crate::command::renumber::Renumber;
 use crate::command::select::Named;
-use crate::command::{Caller, Draft, Outcome, Signature, Stop, index, lifecycle};
+use crate::command::{Caller, Draft, Outcome, Signature, Stop, Surroundings, index, lifecycle};
 use crate::document::State;
 use crate::engine::{Comparison, Gate, Options};
 use crate::markup::{Block, Markup};
 use crate::report::{self, Appearance, Filter, FindingFormat, Report};
 use crate::rules::Mode;
+use crate::side::{Elsewhere, NOWHERE, Side};
 use crate::snapshot::{self, Snapshot};
 
 const SUBJECT: &str = "adr/0003-three.md";
@@ -66,7 +67,7 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
         trial.assert_no_new_error(trial.apply(&repairs.patch));
     }
     let signature = Signature { date: "2024-06-01".to_owned(), author: Some("A".to_owned()) };
-    edits(&trial, Author { dir: "adr", cwd: "", tips: &[], signature: &signature });
+    edits(&trial, Author { dir: "adr", cwd: "", elsewhere: &NOWHERE, signature: &signature });
 }
 
 /// A work tree that edits are tried on, each from the same start.
@@ -139,7 +140,15 @@ fn bytes_of(files: &Snapshot, path: &str) -> Vec<u8> {
 }
 
 fn caller(author: Author) -> Caller {
-    Caller { cwd: author.dir, signature: author.signature, read_tips: &|_| Ok(Vec::new()) }
+    Caller { cwd: author.dir, signature: author.signature, surroundings: &NoRepository }
+}
+
+struct NoRepository;
+
+impl Surroundings for NoRepository {
+    fn elsewhere(&self, _: &Side) -> crate::base::Result<Elsewhere> {
+        Ok(Elsewhere::default())
+    }
 }
 
 fn add_one(trial: &Trial, author: Author) {

@@ -2,9 +2,11 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::engine::gate::Beyond;
 use crate::engine::{Comparison, Gate, Options};
 use crate::finding::Finding;
-use crate::log::Tip;
+use crate::log::{TipFiles, TipReader};
+use crate::side::Side;
 use crate::snapshot::{Content, Snapshot};
 
 /// Files in memory, and the paths that another branch holds.
@@ -47,7 +49,10 @@ impl Tree {
     fn check_against(&self, before: Vec<Snapshot>) -> Vec<Finding> {
         let gate = Gate::new(Options { allow_empty: true, ..Options::default() });
         let comparison = Comparison { after: self.snapshot.clone(), before, ..Comparison::default() };
-        let run = gate.run_with_tips(&comparison, &|side| Ok(vec![Tip::new("main", &self.on_main, &[], side)]));
+        let rivals = |side: &Side| {
+            Ok(vec![TipReader::new(side).read("main", TipFiles { added: &self.on_main, ..TipFiles::default() })])
+        };
+        let run = gate.run_with(&comparison, Beyond { rivals: &rivals, ..Beyond::default() });
         run.unwrap().verdict.findings
     }
 }

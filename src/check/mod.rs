@@ -19,14 +19,15 @@ use crate::log::pairing::Pairing;
 use crate::log::style::{Habits, Sample};
 use crate::log::{Log, LogId, Record, TiVec, Tip};
 use crate::rules::{self, Context, Mode, Remarks, Rule};
-use crate::side::Side;
 use crate::side::citation::{Citation, Scan};
+use crate::side::{Elsewhere, NOWHERE, Side};
 
 #[derive(Clone, Copy)]
 pub struct Check<'a> {
     pub after: &'a Side,
     pub before: Option<(&'a Side, &'a Pairing)>,
     pub tips: &'a [Tip],
+    pub elsewhere: &'a Elsewhere,
     pub scan: Option<&'a Scan>,
     pub remarks: Option<&'a Remarks>,
     /// Rules that are waived for this run.
@@ -55,6 +56,7 @@ impl<'a> Check<'a> {
             after,
             before,
             tips: &[],
+            elsewhere: &NOWHERE,
             scan: None,
             remarks: None,
             waived: &[],
@@ -100,6 +102,7 @@ impl<'a> Check<'a> {
             before: self.before,
             habits,
             tips: self.tips,
+            elsewhere: self.elsewhere,
             citations: &[],
             added_citations: &[],
             today: self.today,

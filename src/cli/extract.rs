@@ -2,11 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::new::ALL_BRANCHES;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
-use crate::command::Caller;
 use crate::command::extract::Extract;
 
 #[derive(clap::Args)]
@@ -36,11 +34,8 @@ impl Args {
             architecture: architecture.as_deref(),
             profile: self.write.logs.profile.as_deref(),
         };
-        let caller = Caller {
-            cwd: &session.workspace.cwd,
-            signature: &session.signature(&self.signature),
-            read_tips: &|side| session.tips(side, None, &ALL_BRANCHES),
-        };
+        let signature = session.signature(&self.signature);
+        let caller = session.caller(&signature);
         let mut draft = session.blank_draft()?;
         session.conclude(extract.run(&mut draft, caller).and_then(|()| draft.finish(&[])), terminal)
     }

@@ -6,12 +6,9 @@ use std::process::Command;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
-use crate::command::Caller;
 use crate::command::new::{Content, GivenField, Proposal, Request};
 use crate::command::select::Named;
 use crate::document::State;
-
-pub const ALL_BRANCHES: [&str; 2] = ["refs/heads/", "refs/remotes/"];
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -82,13 +79,9 @@ impl Args {
             amends: self.amends.iter().map(|typed| Named::new(&session.workspace, typed)).collect(),
             profile: self.write.logs.profile.as_deref(),
         };
-        let caller = Caller {
-            cwd: &session.workspace.cwd,
-            signature: &session.signature(&self.signature),
-            read_tips: &|side| session.tips(side, None, &ALL_BRANCHES),
-        };
+        let signature = session.signature(&self.signature);
         let mut draft = session.blank_draft()?;
-        let file = match proposal.run(&mut draft, caller) {
+        let file = match proposal.run(&mut draft, session.caller(&signature)) {
             Ok(path) => session.workspace.root.join(path),
             Err(stop) => return session.refuse(stop, terminal),
         };

@@ -26,7 +26,8 @@ impl Args {
         gate.options.allow_empty = true;
         gate.options.date = self.date;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
-        let status = Status::of(&run, gate.today());
+        let elsewhere = engine::elsewhere::of(&workspace, &run.after)?;
+        let status = Status::of(&run, &elsewhere, gate.today());
         terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
         Ok(Exit::Pass)
     }

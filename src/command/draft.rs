@@ -85,11 +85,14 @@ impl<'a> Draft<'a> {
         use_it: impl FnOnce(&mut Self, &Side, &Record) -> Outcome<T>,
     ) -> Outcome<T> {
         let side = self.side()?;
-        let unread = || {
+        use_it(self, &side, Draft::require_record(&side, path)?)
+    }
+
+    pub fn require_record<'s>(side: &'s Side, path: &str) -> Result<&'s Record> {
+        side.record_at(path).ok_or_else(|| {
             Error::new(format!("{path} would not be read as a record"))
                 .help("check the log's `exclude` and `filename` settings, and that the title is not a template's")
-        };
-        use_it(self, &side, side.record_at(path).ok_or_else(unread)?)
+        })
     }
 
     /// A file's text, if there is such a file.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::document::State;
 use crate::finding::Finding;
 use crate::log::Record;
-use crate::side::Side;
+use crate::side::{Free, Side};
 
 /// What there is to tell about a patch.
 pub struct Account {
@@ -79,6 +79,11 @@ pub enum Event {
         path: String,
     },
 
+    /// A record got `free`, though lower numbers have no record here. `flag` chooses a number.
+    NumbersSkipped {
+        free: Free,
+        flag: Option<&'static str>,
+    },
     NumberUnchanged {
         record: Subject,
     },

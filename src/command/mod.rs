@@ -1,6 +1,7 @@
 //! The commands that change files. Each works on a [`Draft`], which ends as a verified patch.
 
 mod amendment;
+mod author;
 mod compose;
 mod draft;
 mod event;
@@ -23,8 +24,7 @@ pub use event::{Account, Event, LeftCitation, Subject};
 use crate::base::Error;
 use crate::edit::changelog::Stamp;
 use crate::finding::Finding;
-use crate::log::Tip;
-use crate::side::Side;
+use crate::side::{Elsewhere, Side};
 
 pub type Outcome<T> = Result<T, Stop>;
 
@@ -73,8 +73,13 @@ pub struct Caller<'a> {
     /// The current folder, from the repository's root.
     pub cwd: &'a str,
     pub signature: &'a Signature,
-    /// Reads the numbers that other branches have taken in a side's logs.
-    pub read_tips: &'a dyn Fn(&Side) -> Result<Vec<Tip>, Error>,
+    pub surroundings: &'a dyn Surroundings,
+}
+
+/// The repository around a draft.
+pub trait Surroundings {
+    /// What lays claim to numbers from outside the logs of `side`.
+    fn elsewhere(&self, side: &Side) -> Result<Elsewhere, Error>;
 }
 
 #[cfg(test)]

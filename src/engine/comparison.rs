@@ -134,7 +134,12 @@ impl Comparison {
     /// Adds the refs that `--against` names.
     pub fn add_rivals(&mut self, git: &Repository, patterns: &[String]) -> Result<()> {
         for pattern in patterns {
-            self.rivals.extend(matching_refs(git, pattern)?);
+            let matching = matching_refs(git, pattern)?;
+            // A new clone may have no such branch yet, so this is no failure. But a misspelt glob checks nothing.
+            if matching.is_empty() {
+                self.description += &format!("; `--against {pattern}` matches no ref");
+            }
+            self.rivals.extend(matching);
         }
         Ok(())
     }

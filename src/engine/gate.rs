@@ -3,21 +3,20 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use foldhash::HashSet;
 use jiff::civil::Date;
 
-use super::{Comparison, require};
+use super::{Comparison, elsewhere, require};
 use crate::base::{Error, Level, Result, RuleId, phrasing};
 use crate::check::Run;
-use crate::check::{self, Check};
+use crate::check::{self, Check, Verdict};
 use crate::command::Draft;
 use crate::config::{self, Waivers, profile};
 use crate::finding::Finding;
 use crate::log::pairing::Pairing;
 use crate::log::{Tip, discover};
 use crate::report::Filter;
-use crate::side::{Loader, Scope, Side, citation};
-use crate::snapshot::{Branch, Commit, Content, Repository, Snapshot, Workspace};
+use crate::side::{Elsewhere, Loader, Scope, Side, citation};
+use crate::snapshot::{Content, Repository, Snapshot, Workspace};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -58,8 +57,19 @@ pub struct Gate {
     today: OnceLock<Date>,
 }
 
-/// Reads the numbers that other branches hold in the logs of a side.
-pub type ReadTips<'a> = &'a dyn Fn(&Side) -> Result<Vec<Tip>>;
+/// Reads what a check needs to know of the numbers beyond a side. Each part is slow, and is asked for only at need.
+#[derive(Clone, Copy)]
+pub struct Beyond<'a> {
+    /// The branches that a new number must be free on.
+    pub rivals: &'a dyn Fn(&Side) -> Result<Vec<Tip>>,
+    pub elsewhere: &'a dyn Fn(&Side) -> Result<Elsewhere>,
+}
+
+impl Default for Beyond<'_> {
+    fn default() -> Self {
+        Beyond { rivals: &|_| Ok(Vec::new()), elsewhere: &|_| Ok(Elsewhere::default()) }
+    }
+}
 
 impl Gate {
     pub fn new(options: Options) -> Gate {
@@ -119,8 +129,12 @@ impl Gate {
     }
 
     pub fn run(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
-        let Some(git) = git else { return self.run_with_tips(comparison, &|_| Ok(Vec::new())) };
-        let mut run = self.run_with_tips(comparison, &|side| tips(git, side, &comparison.rivals, &comparison.heads))?;
+        let Some(git) = git else { return self.run_with(comparison, Beyond::default()) };
+        let beyond = Beyond {
+            rivals: &|side| elsewhere::tips(git, side, &comparison.rivals, &comparison.heads),
+            elsewhere: &|side| elsewhere::read(git, side, &comparison.heads),
+        };
+        let mut run = self.run_with(comparison, beyond)?;
         // Under trusted settings, a change cannot waive anything for itself.
         if !self.options.trusted_config {
             self.apply_trailers(&mut run, comparison, git)?;
@@ -128,11 +142,11 @@ impl Gate {
         Ok(run)
     }
 
-    pub fn run_with_tips(&self, comparison: &Comparison, read_tips: ReadTips) -> Result<Run> {
-        let mut run = self.run_against(comparison, comparison.before.first(), read_tips)?;
+    pub fn run_with(&self, comparison: &Comparison, beyond: Beyond) -> Result<Run> {
+        let mut run = self.run_against(comparison, comparison.before.first(), beyond)?;
         let mut other_parents = Vec::new();
         for parent in comparison.before.iter().skip(1) {
-            other_parents.push(self.run_against(comparison, Some(parent), read_tips)?);
+            other_parents.push(self.run_against(comparison, Some(parent), beyond)?);
         }
         let sides: Vec<&Side> = run.sides().chain(other_parents.iter().flat_map(Run::sides)).collect();
         self.require_logs(&sides)?;
@@ -160,14 +174,14 @@ impl Gate {
         findings
     }
 
-    fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, read_tips: ReadTips) -> Result<Run> {
+    fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, beyond: Beyond) -> Result<Run> {
         let (after, before) = self.load(&comparison.after, before)?;
         self.require_waived_checks(&after)?;
         let pairing = before.as_ref().map(|before| Pairing::new(before, &after));
         let paired = before.as_ref().zip(pairing.as_ref());
         // Reading other branches is slow, and only a new number can collide with theirs.
         let tips = match paired {
-            Some((before, pairing)) if takes_a_number(&after, before, pairing) => read_tips(&after)?,
+            Some((before, pairing)) if takes_a_number(&after, before, pairing) => (beyond.rivals)(&after)?,
             _ => Vec::new(),
         };
         let scan = citation::scan(&after, paired, self.options.citations)?;
@@ -185,7 +199,10 @@ impl Gate {
             settings_changed,
             ..Check::new(&after, paired)
         };
-        let verdict = check.run();
+        let mut verdict = check.run();
+        if offers_a_number(&verdict) {
+            verdict = Check { elsewhere: &(beyond.elsewhere)(&after)?, ..check }.run();
+        }
         let changes = check.changes(&verdict);
         let description = match self.unsearched() {
             Some(note) => format!("{}; {note}", comparison.description),
@@ -227,23 +244,10 @@ fn takes_a_number(after: &Side, before: &Side, pairing: &Pairing) -> bool {
     })
 }
 
-/// The numbers that `branches` hold in the logs of `side`, which continues `heads`.
-pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]) -> Result<Vec<Tip>> {
-    let dirs: Vec<&str> = side.logs.iter().map(|log| log.dir.as_str()).collect();
-    let mut seen: HashSet<Commit> = HashSet::default();
-    let mut tips = Vec::new();
-    for (name, commit) in branches {
-        if !seen.insert(*commit) {
-            continue;
-        }
-        // Where a shallow clone hides the fork, what our own last commit holds is the best that is known.
-        let at_fork = match git.try_merge_base(*commit, heads).or(heads.first().copied()) {
-            Some(fork) => git.paths_in(fork, &dirs)?,
-            None => Vec::new(),
-        };
-        tips.push(Tip::new(name, &git.paths_in(*commit, &dirs)?, &at_fork, side));
-    }
-    Ok(tips)
+/// Whether the help of some new finding offers a number.
+fn offers_a_number(verdict: &Verdict) -> bool {
+    let is_collision = |finding: &Finding| finding.is(RuleId::DuplicateId) || finding.is(RuleId::IdTaken);
+    verdict.findings.iter().any(|finding| is_collision(finding) && !finding.is_old)
 }
 
 /// Without CRs, since a change of line ends changes no setting.

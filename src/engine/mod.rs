@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod comparison;
+pub mod elsewhere;
 mod fetch;
 mod fix;
 pub mod gate;

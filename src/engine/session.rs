@@ -2,15 +2,15 @@
 
 use std::fs::File;
 
-use super::gate::{self, Gate};
+use super::{Gate, comparison, elsewhere};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
 use crate::command::renumber::{Base, Renumber};
 use crate::command::select::Named;
-use crate::command::{Account, Draft, Outcome, Signature, normalize};
+use crate::command::{Account, Caller, Draft, Outcome, Signature, Surroundings, normalize};
 use crate::log::Tip;
 use crate::markup::Markup;
-use crate::side::Side;
+use crate::side::{Elsewhere, Side};
 use crate::snapshot::{Branch, Workspace};
 use crate::write;
 
@@ -89,6 +89,10 @@ impl Session {
         Signature { date: date.unwrap_or_else(|| self.gate.today().to_string()), author }
     }
 
+    pub fn caller<'a>(&'a self, signature: &'a Signature) -> Caller<'a> {
+        Caller { cwd: &self.workspace.cwd, signature, surroundings: self }
+    }
+
     /// The path of the record that the user means.
     pub fn find(&self, side: &Side, typed: &str) -> Result<String> {
         let named = Named {
@@ -122,18 +126,22 @@ impl Session {
         let mut draft = self.draft_of(self.gate.side_with_records(snapshot)?)?;
         let path = self.find(&draft.start, typed)?;
         let fork = base.fork_side(workspace, &draft)?;
-        let tips = self.tips(&draft.start, base.branch, &["refs/remotes/"])?;
+        let tips = self.shared_tips(&draft.start, base.branch)?;
         Renumber { path: &path, to, tips: &tips, fork: fork.as_ref() }.run(&mut draft)?;
         draft.finish(&tips)
     }
 
-    /// The numbers on `first` and on the branches under each of `prefixes`.
-    pub fn tips(&self, side: &Side, first: Option<Branch>, prefixes: &[&str]) -> Result<Vec<Tip>> {
+    /// The numbers on `base` and on the remotes' branches.
+    fn shared_tips(&self, side: &Side, base: Option<Branch>) -> Result<Vec<Tip>> {
         let Some(git) = &self.workspace.git else { return Ok(Vec::new()) };
-        let mut branches = Vec::from_iter(first);
-        for prefix in prefixes {
-            branches.extend(git.branches(prefix));
-        }
-        gate::tips(git, side, &branches, &super::comparison::heads(git)?)
+        let mut branches = Vec::from_iter(base);
+        branches.extend(git.branches("refs/remotes/"));
+        elsewhere::tips(git, side, &branches, &comparison::heads(git)?)
+    }
+}
+
+impl Surroundings for Session {
+    fn elsewhere(&self, side: &Side) -> Result<Elsewhere> {
+        elsewhere::of(&self.workspace, side)
     }
 }

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::gate::{self, Gate};
-use super::{Comparison, comparison::Trailer};
+use super::comparison::Trailer;
+use super::{Comparison, Gate, elsewhere};
 use crate::base::{Result, RuleId};
 use crate::check::{self, Check, Run};
 use crate::finding::Finding;
@@ -141,7 +141,7 @@ impl Stretch {
         let paired = Some((before, &pairing));
         let mut tips = Vec::new();
         if trailer.rules.contains(&RuleId::IdTaken) {
-            tips = gate::tips(git, after, &whole.rivals, &whole.heads)?;
+            tips = elsewhere::tips(git, after, &whole.rivals, &whole.heads)?;
         }
         let mut scan = None;
         if trailer.rules.contains(&RuleId::MissingDecision) {

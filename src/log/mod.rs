@@ -23,7 +23,7 @@ pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use library::Library;
 pub use links::Destination;
 pub use lookup::Resolved;
-pub use tip::Tip;
+pub use tip::{Numbering, Tip, TipFiles, TipReader};
 
 use crate::base::{Place, Span, paths, words};
 use crate::config::{OtherNames, Policy, Settings};

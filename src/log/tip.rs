@@ -1,9 +1,9 @@
-//! The numbers that another branch holds, read from its file names alone.
+//! The numbers that another branch or work tree holds, read from its file names alone.
 
 use foldhash::{HashMap, HashSet};
 
 use super::discover::Membership;
-use super::{Catalog, LogId, SequenceId};
+use super::{Catalog, LogId, Record, SequenceId};
 use crate::base::paths;
 use crate::document::id::Id;
 use crate::markup::Markup;
@@ -17,79 +17,119 @@ struct Slot {
 }
 
 /// The ids that count on from one another.
-#[derive(PartialEq, Eq, Hash)]
-struct Series {
-    log: LogId,
-    sequence: SequenceId,
-    prefix: String,
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Numbering {
+    pub log: LogId,
+    pub sequence: SequenceId,
+    pub prefix: String,
 }
 
-impl Series {
-    fn new(log: LogId, sequence: SequenceId, prefix: &str) -> Series {
-        Series { log, sequence, prefix: prefix.to_owned() }
+impl Numbering {
+    pub fn new(log: LogId, sequence: SequenceId, prefix: &str) -> Numbering {
+        Numbering { log, sequence, prefix: prefix.to_owned() }
+    }
+
+    pub fn of(record: &Record, id: &Id) -> Numbering {
+        Numbering::new(record.log, record.sequence, &id.prefix)
     }
 }
 
 pub struct Tip {
-    /// The ref, as people write it.
+    /// The ref as people write it, or a few words for what is no ref.
     pub name: String,
-    /// The records that the branch added since it left ours.
+    /// The records that it added since it left our branch.
     added: HashMap<Slot, Vec<String>>,
-    highest: HashMap<Series, u64>,
+    highest: HashMap<Numbering, Held>,
 }
 
-impl Tip {
-    /// `at_fork` are the files where the branch and the checked commit parted.
-    pub fn new(name: &str, files: &[String], at_fork: &[String], catalog: &Catalog) -> Tip {
-        let sequences = own_sequences(catalog);
-        let held_at_fork: HashSet<Slot> =
-            at_fork.iter().filter_map(|path| slot_of(path, catalog, &sequences)).collect();
+pub struct Held {
+    pub number: u64,
+    pub path: String,
+}
+
+/// The paths of a tip.
+#[derive(Default)]
+pub struct TipFiles<'a> {
+    /// Since it left our branch.
+    pub added: &'a [String],
+    pub removed: &'a [String],
+    /// Others that it holds. They collide with nothing, but a new record is numbered above them.
+    pub others: &'a [String],
+}
+
+/// Tells the ids of files that are not on our side.
+pub struct TipReader<'a> {
+    catalog: &'a Catalog,
+    /// The folders that number their records on their own.
+    sequences: HashMap<&'a str, SequenceId>,
+}
+
+impl<'a> TipReader<'a> {
+    pub fn new(catalog: &'a Catalog) -> TipReader<'a> {
+        let apart = catalog.records.iter().filter(|record| record.sequence != SequenceId::MAIN);
+        TipReader { catalog, sequences: apart.map(|record| (record.folder(), record.sequence)).collect() }
+    }
+
+    pub fn read(&self, name: &str, files: TipFiles) -> Tip {
         let mut tip = Tip { name: name.to_owned(), added: HashMap::default(), highest: HashMap::default() };
-        for path in files {
-            let Some(slot) = slot_of(path, catalog, &sequences) else { continue };
-            let highest = tip.highest.entry(Series::new(slot.log, slot.sequence, &slot.id.prefix)).or_default();
-            *highest = slot.id.number.max(*highest);
-            if !held_at_fork.contains(&slot) {
+        // A record that was only renamed had its number before.
+        let renamed: HashSet<Slot> = files.removed.iter().filter_map(|path| self.slot_of(path)).collect();
+        for path in files.added {
+            let Some(slot) = self.slot_of(path) else { continue };
+            tip.hold(&slot, path);
+            if !renamed.contains(&slot) {
                 tip.added.entry(slot).or_default().push(path.clone());
             }
         }
+        for path in files.others.iter().filter(|path| self.catalog.snapshot.entry(path).is_none()) {
+            if let Some(slot) = self.slot_of(path) {
+                tip.hold(&slot, path);
+            }
+        }
         tip
+    }
+
+    /// The id that a file at `path` would hold if it were on our side.
+    fn slot_of(&self, path: &str) -> Option<Slot> {
+        Markup::of(path)?;
+        let log = &self.catalog.logs[self.catalog.log_at(path)?];
+        let membership = Membership { dir: &log.dir, how: &log.found, policy: &log.policy };
+        if !membership.reaches(path) || membership.leaves_out(path).is_some() {
+            return None;
+        }
+        let name = membership.name_of(path);
+        if !membership.is_record_name(&name) || name.suggests_template() {
+            return None;
+        }
+        let location = if membership.fronts_a_folder(path) { paths::parent(path) } else { path };
+        let sequence = self.sequences.get(paths::parent(location)).copied().unwrap_or(SequenceId::MAIN);
+        Some(Slot { log: log.at, sequence, id: name.number()?.id(&log.policy.prefix) })
+    }
+}
+
+impl Tip {
+    fn hold(&mut self, slot: &Slot, path: &str) {
+        let numbering = Numbering::new(slot.log, slot.sequence, &slot.id.prefix);
+        if self.highest(&numbering).is_none_or(|held| held.number < slot.id.number) {
+            self.highest.insert(numbering, Held { number: slot.id.number, path: path.to_owned() });
+        }
     }
 
     /// The files that the branch added under this id.
     pub fn holders(&self, log: LogId, sequence: SequenceId, id: &Id) -> &[String] {
         self.added.get(&Slot { log, sequence, id: id.clone() }).map_or(&[], Vec::as_slice)
     }
-}
 
-/// The folders that number their records on their own.
-fn own_sequences(catalog: &Catalog) -> HashMap<&str, SequenceId> {
-    let apart = catalog.records.iter().filter(|record| record.sequence != SequenceId::MAIN);
-    apart.map(|record| (record.folder(), record.sequence)).collect()
-}
-
-/// The id that a file at `path` would hold if it were on our side.
-fn slot_of(path: &str, catalog: &Catalog, sequences: &HashMap<&str, SequenceId>) -> Option<Slot> {
-    Markup::of(path)?;
-    let log = &catalog.logs[catalog.log_at(path)?];
-    let membership = Membership { dir: &log.dir, how: &log.found, policy: &log.policy };
-    if !membership.reaches(path) || membership.leaves_out(path).is_some() {
-        return None;
+    pub fn highest(&self, numbering: &Numbering) -> Option<&Held> {
+        self.highest.get(numbering)
     }
-    let name = membership.name_of(path);
-    if !membership.is_record_name(&name) || name.suggests_template() {
-        return None;
-    }
-    let location = if membership.fronts_a_folder(path) { paths::parent(path) } else { path };
-    let sequence = sequences.get(paths::parent(location)).copied().unwrap_or(SequenceId::MAIN);
-    Some(Slot { log: log.at, sequence, id: name.number()?.id(&log.policy.prefix) })
 }
 
 impl Catalog {
     /// The number after the highest one here and on `tips`.
     pub fn next_free(&self, log: LogId, sequence: SequenceId, prefix: &str, tips: &[Tip]) -> u64 {
-        let series = Series::new(log, sequence, prefix);
-        let elsewhere = tips.iter().filter_map(|tip| tip.highest.get(&series).copied());
+        let series = Numbering::new(log, sequence, prefix);
+        let elsewhere = tips.iter().filter_map(|tip| Some(tip.highest(&series)?.number));
         elsewhere.chain(self.highest_number(log, sequence, prefix)).max().map_or(1, |highest| highest + 1)
     }
 }

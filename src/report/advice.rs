@@ -5,6 +5,7 @@ use crate::command::normalize::{self, Entry, Survey};
 use crate::command::{Event, LeftCitation, Subject};
 use crate::document::State;
 use crate::index::RegionKind;
+use crate::side::Free;
 
 const MAX_LISTED: usize = 50;
 
@@ -53,6 +54,7 @@ fn words(event: &Event) -> String {
             format!("{path} links to a moved record but is not UTF-8, so it was left for you to correct.")
         }
 
+        Event::NumbersSkipped { free, flag } => skipped(free, *flag),
         Event::NumberUnchanged { record } => format!("{} has that number already.", record.label),
         Event::Renumbered { old, new, left } => renumbered(old, new, left),
 
@@ -123,6 +125,14 @@ fn standing(record: &Subject, unconfirmed: &[String]) -> String {
     };
     lines.push(format!("Next: {next}."));
     lines.join("\n")
+}
+
+fn skipped(free: &Free, flag: Option<&str>) -> String {
+    let reasons = free.reasons().join("; ");
+    match flag {
+        Some(flag) => format!("The next free number is {}: {reasons}. `{flag} N` chooses another.", free.number),
+        None => format!("The next free number is {}: {reasons}.", free.number),
+    }
 }
 
 fn renumbered(old: &Subject, new: &Subject, left: &[LeftCitation]) -> String {

@@ -11,8 +11,8 @@ use crate::log::pairing::Pairing;
 use crate::log::style::{Habit, Habits};
 use crate::log::{Log, LogId, Page, Record, TiSlice, Tip};
 use crate::markup::Markup;
-use crate::side::Side;
 use crate::side::citation::Citation;
+use crate::side::{Elsewhere, Side};
 
 pub struct Context<'a> {
     pub after: &'a Side,
@@ -21,6 +21,8 @@ pub struct Context<'a> {
     pub habits: &'a TiSlice<LogId, Habits>,
     /// The other branches that a new number must be free on.
     pub tips: &'a [Tip],
+    /// What else a number that is offered must keep clear of.
+    pub elsewhere: &'a Elsewhere,
     pub citations: &'a [&'a Citation],
     /// Those of them that the change adds.
     pub added_citations: &'a [Citation],
@@ -139,6 +141,11 @@ impl<'a> Context<'a> {
     pub fn earlier(&self, record: &Record) -> Option<&'a Record> {
         let (before, pairing) = self.before?;
         pairing.earlier[record.at].map(|at| &before.records[at])
+    }
+
+    /// Whether the record has an id that it did not have before.
+    pub fn has_new_id(&self, record: &Record) -> bool {
+        self.earlier(record).is_none_or(|old| old.id != record.id)
     }
 
     pub fn earlier_index(&self, index: &Index) -> Option<&'a Index> {

@@ -1,3 +1,4 @@
+use super::offers::Offers;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::log::Record;
@@ -30,31 +31,35 @@ Status: Accepted
 const MAX_SHOWN: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.after.records.iter().filter_map(|record| judge(cx, record)).collect()
+    let twins: Vec<&Record> = cx.after.records.iter().filter(|record| has_twin(cx, record)).collect();
+    if twins.is_empty() {
+        return Vec::new();
+    }
+    let offers = Offers::new(cx);
+    twins.into_iter().filter_map(|record| judge(cx, record, &offers)).collect()
 }
 
-fn judge(cx: &Context, record: &Record) -> Option<Finding> {
+pub(super) fn has_twin(cx: &Context, record: &Record) -> bool {
+    cx.after.rivals(record).any(|other| other.at != record.at)
+}
+
+fn judge(cx: &Context, record: &Record, offers: &Offers) -> Option<Finding> {
     let id = record.id.as_ref()?;
     let others: Vec<&Record> = cx.after.rivals(record).filter(|other| other.at != record.at).take(MAX_SHOWN).collect();
     let first = paths::relative(record.folder(), others.first()?.location());
-    let next = cx.after.next_free(record.log, record.sequence, &id.prefix, cx.tips);
     let mut finding = Finding::on_file(record, format!("{} is already taken by {first}", record.label))
         .label(format!("this record is numbered {}", id.number))
         .detail(format!("{}{}", id.number, id.suffix))
-        .help(format!("the next free number is {next}; run `adrgate renumber {}`", paths::shell_word(&record.path)));
+        .help(offers.help(record));
     for other in &others {
         finding = finding.related(other.headline(), "and so is this one");
     }
     // Where two logs become one, both holders had the number alone, and someone must be told.
-    finding.is_bystander = held_it_alone(cx, record) && others.iter().any(|other| is_newcomer(cx, other));
+    finding.is_bystander = held_it_alone(cx, record) && others.iter().any(|other| cx.has_new_id(other));
     Some(finding)
 }
 
 fn held_it_alone(cx: &Context, record: &Record) -> bool {
     let (Some((before, _)), Some(old)) = (cx.before, cx.earlier(record)) else { return false };
     old.id == record.id && before.rivals(old).nth(1).is_none()
-}
-
-fn is_newcomer(cx: &Context, record: &Record) -> bool {
-    cx.earlier(record).is_none_or(|old| old.id != record.id)
 }

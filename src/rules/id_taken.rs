@@ -1,3 +1,4 @@
+use super::offers::Offers;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing};
 use crate::document::name::Name;
@@ -29,30 +30,40 @@ Status: Accepted
     check,
 };
 
+/// A file that has a record's id on another branch.
+pub(super) struct Rival<'a> {
+    tip: &'a Tip,
+    path: &'a str,
+}
+
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let mut offers = None;
     for record in &cx.after.records {
-        if cx.earlier(record).is_none_or(|old| old.id != record.id) {
-            findings.extend(cx.tips.iter().find_map(|tip| judge(cx, record, tip)));
-        }
+        let (Some(id), Some(rival)) = (&record.id, rival(cx, record)) else { continue };
+        let holder = phrasing::excerpt(paths::file_name(rival.path));
+        let message = format!("{} is already taken on {} by {holder}", record.label, rival.tip.name);
+        let help = offers.get_or_insert_with(|| Offers::new(cx)).help(record);
+        let finding = Finding::on_file(record, message).label(format!("this record is numbered {}", id.number));
+        findings.push(finding.help(help));
     }
     findings
 }
 
-fn judge(cx: &Context, record: &Record, tip: &Tip) -> Option<Finding> {
-    let id = record.id.as_ref()?;
-    let holders = tip.holders(record.log, record.sequence, id);
-    let holder = phrasing::excerpt(paths::file_name(holders.first()?));
-    if holders.iter().any(|path| is_ours(cx, record, path)) {
+pub(super) fn rival<'a>(cx: &Context<'a>, record: &Record) -> Option<Rival<'a>> {
+    if cx.tips.is_empty() || !cx.has_new_id(record) {
         return None;
     }
-    let next = cx.after.next_free(record.log, record.sequence, &id.prefix, cx.tips);
-    let help = format!(
-        "the next free number is {next}; run `adrgate renumber {} --to {next}`",
-        paths::shell_word(&record.path)
-    );
-    let finding = Finding::on_file(record, format!("{} is already taken on {} by {holder}", record.label, tip.name));
-    Some(finding.label(format!("this record is numbered {}", id.number)).help(help))
+    let id = record.id.as_ref()?;
+    for tip in cx.tips {
+        let holders = tip.holders(record.log, record.sequence, id);
+        if let Some(path) = holders.first()
+            && !holders.iter().any(|path| is_ours(cx, record, path))
+        {
+            return Some(Rival { tip, path });
+        }
+    }
+    None
 }
 
 /// The same name in another folder or language is this record. A holder that is here too is `duplicate-id`'s finding.

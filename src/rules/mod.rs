@@ -2,6 +2,7 @@
 
 mod context;
 pub mod docs;
+mod offers;
 
 mod bad_date;
 mod bad_encoding;

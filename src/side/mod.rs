@@ -5,6 +5,7 @@ mod description;
 mod load;
 pub mod named;
 mod navigation;
+mod numbers;
 mod view;
 
 use std::ops::Deref;
@@ -13,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub use description::{Description, Relations};
 pub use load::{Loader, Scope};
 pub use navigation::Navigation;
+pub use numbers::{Elsewhere, Free, FreeNumbers, NOWHERE};
 use rayon::prelude::*;
 pub use view::View;
 use view::Views;

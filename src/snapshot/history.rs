@@ -12,7 +12,7 @@ const DEEPEN: &str = "fetch more history: `git fetch --unshallow`, or `fetch-dep
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Commit {
-    id: ObjectId,
+    pub(super) id: ObjectId,
     pub(super) tree: ObjectId,
     /// Seconds since 1970.
     pub time: i64,
@@ -68,7 +68,7 @@ impl Repository {
         })
     }
 
-    fn commit_by_id(&self, id: ObjectId) -> Option<Commit> {
+    pub(super) fn commit_by_id(&self, id: ObjectId) -> Option<Commit> {
         Commit::of(&self.git.find_object(id).ok()?.peel_to_commit().ok()?)
     }
 

@@ -3,10 +3,13 @@
 //! This module is the only user of gix, and knows nothing of records.
 
 mod disk;
+mod folders;
+mod forks;
 mod history;
 mod listing;
 mod objects;
 mod repository;
+mod sequencer;
 mod staged;
 mod workspace;
 
@@ -17,6 +20,7 @@ use std::sync::Arc;
 use gix::ObjectId;
 
 pub use disk::modified;
+pub use folders::{Growth, Listed};
 pub use history::{Branch, Commit, is_null_id};
 pub use repository::Repository;
 pub use workspace::Workspace;

@@ -61,7 +61,7 @@ impl Objects {
         Ok(())
     }
 
-    fn children(&self, tree: ObjectId, dir: &str) -> Result<Vec<(String, Node)>> {
+    pub fn children(&self, tree: ObjectId, dir: &str) -> Result<Vec<(String, Node)>> {
         let data =
             self.load(tree, paths::display(dir), |repository| Ok(repository.find_object(tree)?.detach().data))?;
         let child = |entry: gix::objs::tree::EntryRef| {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::listing::Listing;
 use super::objects::{Node, Objects};
 use super::{Commit, Snapshot, staged};
-use crate::base::{Error, Result, paths};
+use crate::base::{Error, Result};
 
 pub struct Repository {
     pub(super) git: gix::Repository,
@@ -150,19 +150,6 @@ impl Repository {
             done = done.max(range.end);
         }
         Ok(snapshot)
-    }
-
-    /// The paths of a commit's files that lie in any of `dirs`.
-    pub fn paths_in(&self, commit: Commit, dirs: &[&str]) -> Result<Vec<String>> {
-        let mut found = Vec::new();
-        self.objects.walk(commit.tree, "", |path, node| {
-            let inside = dirs.iter().any(|dir| paths::is_within(path, dir));
-            if inside && matches!(node, Node::File(_)) {
-                found.push(path.to_owned());
-            }
-            inside || dirs.iter().any(|dir| paths::is_within(dir, path))
-        })?;
-        Ok(found)
     }
 }
 

@@ -375,7 +375,7 @@ fn a_given_number_must_be_free_on_every_branch() {
     repo.ok("new Five --number 5");
     repo.commit().git("checkout -q -");
     repo.untouched("new Two --number 1", 1).says("which is 6");
-    repo.untouched("new Two --number 5", 1).says("on other");
+    repo.untouched("new Two --number 5", 1).says("other has");
     repo.ok("new Two --number 2").says("0002-two.md");
 
     let repo = Repo::new();

@@ -9,15 +9,14 @@ mod skeleton;
 pub use fields::GivenField;
 pub use outline::Content;
 
-use super::{Outcome, Signature, Stop};
+use super::Signature;
 use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::config::Values;
-use crate::document::id::Id;
 use crate::document::name::Scheme;
 use crate::document::vocabulary::Topic;
 use crate::document::{Document, State};
 use crate::log::style::{Manner, Series};
-use crate::log::{Log, LogId, Record, Tip};
+use crate::log::{Log, LogId, Record};
 use crate::markup::Markup;
 use crate::side::Side;
 
@@ -48,41 +47,25 @@ pub struct Composer<'a> {
     request: &'a Request,
     signature: &'a Signature,
     manner: &'a Manner,
-    series: Series<'a>,
+    series: &'a Series<'a>,
     number: u64,
     extension: &'a str,
 }
 
 impl<'a> Composer<'a> {
+    /// `number` is the record's, if its name has one.
     pub fn new(
         side: &'a Side,
         log: LogId,
-        cwd: &str,
-        tips: &[Tip],
+        series: &'a Series<'a>,
+        number: u64,
         request: &'a Request,
         signature: &'a Signature,
     ) -> Composer<'a> {
         let style = side.style(log);
-        let series = style.series(cwd, request.state);
-        let number = request.number.unwrap_or_else(|| side.next_free(log, series.sequence(), series.prefix(), tips));
         let model = series.newest().filter(|model| model.document.is_read_in_full());
         let extension = model.map_or("md", |model| paths::extension(&model.path));
         Composer { log: &side.logs[log], request, signature, manner: style.manner(), series, number, extension }
-    }
-
-    /// Refuses a number that a record has, here or on another branch.
-    pub fn require_free_number(&self, side: &Side, tips: &[Tip]) -> Outcome<()> {
-        let (log, sequence) = (self.log.at, self.series.sequence());
-        let id = Id { prefix: self.series.prefix().to_owned(), number: self.number, suffix: String::new() };
-        let mut holders = side.holders(&id).iter().map(|&at| &side.records[at]);
-        let here = holders.find(|other| other.log == log && other.sequence == sequence).map(|other| other.path.clone());
-        let on_branch = |tip: &Tip| Some(format!("{} on {}", tip.holders(log, sequence, &id).first()?, tip.name));
-        let Some(holder) = here.or_else(|| tips.iter().find_map(on_branch)) else { return Ok(()) };
-        let free = side.next_free(log, sequence, &id.prefix, tips);
-        Err(Stop::refuse(
-            format!("number {} is taken by {holder}", self.number),
-            format!("leave out `--number` for the next free number, which is {free}"),
-        ))
     }
 
     /// The usual name of a section, in the language of the log's headings.

@@ -4,12 +4,16 @@ mod architecture;
 mod consequences;
 mod plan;
 
+use foldhash::HashMap;
+
 use super::new::{Author, Content, Request};
 use super::{Caller, Draft, Event, Outcome, Subject, init, select};
 use crate::base::words;
 use crate::document::State;
 use crate::document::plan::ShortDecision;
+use crate::log::Record;
 use crate::markup::Markup;
+use crate::side::Side;
 use crate::yaml;
 use plan::Plan;
 
@@ -43,16 +47,33 @@ impl Extract<'_> {
             return Ok(());
         }
         let dir = self.log_dir(draft, caller.cwd)?;
-        let tips = (caller.read_tips)(&*draft.side()?)?;
-        let author = Author { dir: &dir, cwd: caller.cwd, tips: &tips, signature: caller.signature };
+        let side = draft.side()?;
+        let elsewhere = caller.surroundings.elsewhere(&side)?;
+        let author = Author { dir: &dir, cwd: caller.cwd, elsewhere: &elsewhere, signature: caller.signature };
+        let sorted = Sorted::by_title(&side, &dir, &plan);
+        let mut requests = Vec::new();
+        for decision in &sorted.fresh {
+            requests.push(self.request(&side, author, decision)?);
+        }
+        let paths = author.add_all(draft, &requests, |at, path| Request {
+            content: plan.content(&side.snapshot, sorted.fresh[at], self.story, path),
+            ..requests[at].clone()
+        })?;
 
         let mut back_links = Vec::new();
         let mut made = Vec::new();
-        for decision in plan.pending() {
-            let Some(record) = self.add(draft, author, &plan, decision)? else { continue };
+        for (decision, path) in sorted.fresh.iter().zip(&paths) {
+            let record = draft.with_record(path, |_, _, record| Ok(Subject::of(record)))?;
             back_links.push(plan.back_link(decision, &record));
             draft.events.push(Event::Extracted { record: record.clone(), title: decision.title.clone() });
             made.push(Made { record, title: &decision.title });
+        }
+        for (decision, holder) in sorted.taken {
+            let holder = match holder {
+                Holder::Record(record) => Subject::of(record),
+                Holder::Fresh(at) => made[at].record.clone(),
+            };
+            draft.events.push(Event::TitleTaken { title: decision.title.clone(), holder });
         }
         if made.is_empty() {
             return Ok(());
@@ -79,22 +100,7 @@ impl Extract<'_> {
         Ok(dir)
     }
 
-    /// Adds the decision's record, unless the log has one with that title.
-    fn add(
-        &self,
-        draft: &mut Draft,
-        author: Author,
-        plan: &Plan,
-        decision: &ShortDecision,
-    ) -> Outcome<Option<Subject>> {
-        let side = draft.side()?;
-        let title = decision.title.clone();
-        let key = Some(words::title_key(&title));
-        let mut neighbours = side.records.iter().filter(|record| side.log_of(record).dir == author.dir);
-        if let Some(holder) = neighbours.find(|record| record.title_key() == key) {
-            draft.events.push(Event::TitleTaken { title, holder: Subject::of(holder) });
-            return Ok(None);
-        }
+    fn request(&self, side: &Side, author: Author, decision: &ShortDecision) -> Outcome<Request> {
         let log = side.logs.iter().find(|log| log.dir == author.dir);
         let decider = if log.is_some_and(|log| log.policy.keys.iter().any(|key| key == "deciders")) {
             Some(author.signature.stamp()?.author)
@@ -105,12 +111,42 @@ impl Extract<'_> {
         if let Some(name) = decider {
             keys.push(("deciders", format!("[{}]", serde_json::Value::from(name))));
         }
-        let request = Request { keys, ..Request::new(title, State::Accepted, Content::default()) };
-        let path = author.add_with(draft, &request, |path, request| Request {
-            content: plan.content(&side.snapshot, decision, self.story, path),
-            ..request.clone()
-        })?;
-        draft.with_record(&path, |_, _, record| Ok(Some(Subject::of(record))))
+        Ok(Request { keys, ..Request::new(decision.title.clone(), State::Accepted, Content::default()) })
+    }
+}
+
+/// A plan's pending decisions, by whether their titles are still free in the log.
+struct Sorted<'a> {
+    fresh: Vec<&'a ShortDecision>,
+    taken: Vec<(&'a ShortDecision, Holder<'a>)>,
+}
+
+#[derive(Clone, Copy)]
+enum Holder<'a> {
+    Record(&'a Record),
+    /// An earlier decision of the plan, by its place among the fresh ones.
+    Fresh(usize),
+}
+
+impl<'a> Sorted<'a> {
+    fn by_title(side: &'a Side, dir: &str, plan: &'a Plan) -> Sorted<'a> {
+        let mut holders = HashMap::default();
+        for record in side.records.iter().filter(|record| side.log_of(record).dir == dir) {
+            if let Some(key) = record.title_key() {
+                holders.entry(key).or_insert(Holder::Record(record));
+            }
+        }
+        let mut sorted = Sorted { fresh: Vec::new(), taken: Vec::new() };
+        for decision in plan.pending() {
+            let key = words::title_key(&decision.title);
+            if let Some(holder) = holders.get(&key) {
+                sorted.taken.push((decision, *holder));
+            } else {
+                holders.insert(key, Holder::Fresh(sorted.fresh.len()));
+                sorted.fresh.push(decision);
+            }
+        }
+        sorted
     }
 }
 

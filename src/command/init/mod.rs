@@ -11,7 +11,7 @@ use crate::check::Check;
 use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
 use crate::log::Log;
-use crate::side::Side;
+use crate::side::{NOWHERE, Side};
 use settings::{point_to, set_profile};
 
 pub const DEFAULT_PROFILE: &str = "madr";
@@ -79,7 +79,7 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
         None if draft.side()?.settings.entry_for(dir).is_some() => point_to(draft, dir)?,
         _ => declare(draft, dir, profile.unwrap_or(DEFAULT_PROFILE))?,
     }
-    let first = Author { dir, cwd: "", tips: &[], signature }.add(draft, &first_record())?;
+    let first = Author { dir, cwd: "", elsewhere: &NOWHERE, signature }.add(draft, &first_record())?;
     draft.with_record(&first, |draft, side, record| {
         let log = side.log_of(record);
         let indexes = side.indexes_of(log.at);

@@ -1,0 +1,81 @@
+//! Reads the numbers that are in use beyond a side: on branches, in work trees and in committed text.
+
+use foldhash::HashSet;
+
+use super::comparison;
+use crate::base::Result;
+use crate::log::{Tip, TipFiles, TipReader};
+use crate::side::{Elsewhere, Side};
+use crate::snapshot::{Branch, Commit, Growth, Listed, Repository, Workspace};
+
+/// All that a new number in `side` must keep clear of, for the next commit.
+pub fn of(workspace: &Workspace, side: &Side) -> Result<Elsewhere> {
+    match &workspace.git {
+        Some(git) => read(git, side, &comparison::heads(git)?),
+        None => Ok(Elsewhere::default()),
+    }
+}
+
+/// All that a new number in `side`, which continues `heads`, must keep clear of.
+pub fn read(git: &Repository, side: &Side, heads: &[Commit]) -> Result<Elsewhere> {
+    let mut branches = Vec::new();
+    for commit in git.commits_to_apply() {
+        branches.push((format!("commit {}, which is yet to be applied,", commit.short()), commit));
+    }
+    // Where several refs share a commit, the first gives it its name.
+    branches.extend(git.default_branch(None));
+    branches.extend(git.branches("refs/heads/"));
+    branches.extend(git.branches("refs/remotes/"));
+    branches.extend(heads.iter().map(|head| (format!("commit {}", head.short()), *head)));
+    let mut tips = tips(git, side, &branches, heads)?;
+    tips.extend(work_trees(git, side));
+
+    let mut elsewhere = Elsewhere { tips, ..Elsewhere::default() };
+    if let Some(head) = heads.first()
+        && side.prefixes().next().is_some()
+    {
+        elsewhere.cited = side.cited_without_record(&git.tree_beside(Some(*head), &side.snapshot)?)?;
+    }
+    Ok(elsewhere)
+}
+
+/// The numbers that `branches` hold in the logs of `side`, which continues `heads`.
+pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]) -> Result<Vec<Tip>> {
+    let mut seen: HashSet<Commit> = HashSet::default();
+    let branches: Vec<&Branch> = branches.iter().filter(|(_, commit)| seen.insert(*commit)).collect();
+    let commits: Vec<Commit> = branches.iter().map(|(_, commit)| *commit).collect();
+    let mut growths = Vec::new();
+    for (&to, fork) in commits.iter().zip(git.forks(&commits, heads)) {
+        // Where a shallow clone hides the fork, what our own last commit holds is the best that is known.
+        growths.push(Growth { from: fork.or(heads.first().copied()), to });
+    }
+    let dirs = dirs(side);
+    let reader = TipReader::new(side);
+    let mut listed = Listed::default();
+    let mut tips = Vec::new();
+    for ((name, commit), difference) in branches.into_iter().zip(git.differences(&growths, &dirs)?) {
+        let others = git.unlisted_paths(*commit, &dirs, &mut listed)?;
+        tips.push(
+            reader.read(name, TipFiles { added: &difference.added, removed: &difference.removed, others: &others }),
+        );
+    }
+    Ok(tips)
+}
+
+/// Our own work tree counts too, for a side that is staged or committed.
+fn work_trees(git: &Repository, side: &Side) -> Vec<Tip> {
+    let reader = TipReader::new(side);
+    let mut tips = Vec::new();
+    for mut tree in git.work_trees(&dirs(side)) {
+        let ours = side.records.iter().map(|record| &record.path);
+        let removed: Vec<String> = ours.filter(|path| tree.files.binary_search(path).is_err()).cloned().collect();
+        tree.files.retain(|path| side.snapshot.entry(path).is_none());
+        let name = format!("the work tree {}", tree.root.display());
+        tips.push(reader.read(&name, TipFiles { added: &tree.files, removed: &removed, others: &[] }));
+    }
+    tips
+}
+
+fn dirs(side: &Side) -> Vec<&str> {
+    side.logs.iter().map(|log| log.dir.as_str()).collect()
+}

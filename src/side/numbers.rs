@@ -1,0 +1,159 @@
+//! Which numbers are free. Commands and help texts all ask here.
+
+use std::collections::BTreeMap;
+
+use super::Side;
+use super::citation::{self, Cited, Scanner};
+use crate::base::{Place, Result, paths, phrasing};
+use crate::document::id::Id;
+use crate::log::{Numbering, Tip};
+use crate::snapshot::Snapshot;
+
+/// What lays claim to numbers from outside the logs of a side.
+#[derive(Default)]
+pub struct Elsewhere {
+    /// Other branches and work trees, and commits that are yet to be applied.
+    pub tips: Vec<Tip>,
+    /// The ids that committed text cites though no record has them, each with one place that does.
+    pub cited: BTreeMap<Id, Place>,
+}
+
+/// For a side that is read without its repository.
+pub static NOWHERE: Elsewhere = Elsewhere { tips: Vec::new(), cited: BTreeMap::new() };
+
+/// A free number, and those that were passed over on the way to it.
+#[derive(Debug, Clone)]
+pub struct Free {
+    pub number: u64,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Skipped {
+    pub first: u64,
+    pub last: u64,
+    pub claim: Claim,
+}
+
+#[derive(Debug, Clone)]
+pub enum Claim {
+    /// A tip has a file with the last of the numbers.
+    Held {
+        tip: String,
+        path: String,
+    },
+    Reserved(Place),
+    Cited(Place),
+}
+
+/// Hands out the free numbers of one numbering, in order.
+pub struct FreeNumbers<'a> {
+    numbering: Numbering,
+    cited: &'a BTreeMap<Id, Place>,
+    reserved: BTreeMap<u64, Place>,
+    /// The highest number that is in use or has been handed out.
+    last: u64,
+    /// What has been passed over since then.
+    skipped: Vec<Skipped>,
+}
+
+impl Side {
+    pub fn free_numbers<'a>(&self, numbering: Numbering, elsewhere: &'a Elsewhere) -> FreeNumbers<'a> {
+        let last = self.highest_number(numbering.log, numbering.sequence, &numbering.prefix).unwrap_or(0);
+        let reserved = BTreeMap::new();
+        FreeNumbers { numbering, cited: &elsewhere.cited, reserved, last, skipped: Vec::new() }.above(&elsewhere.tips)
+    }
+
+    /// The ids without a record that this side cites, and that the same file cites in `committed`.
+    /// A citation that was only just written is of the record that its author is about to add.
+    pub fn cited_without_record(&self, committed: &Snapshot) -> Result<BTreeMap<Id, Place>> {
+        let mut now = citation::scan(self, None, true)?.added;
+        now.retain(|citation| matches!(&citation.cited, Cited::Id(id) if self.holders(id).is_empty()));
+        let mut files: Vec<&str> = now.iter().map(|citation| citation.place.path.as_str()).collect();
+        files.dedup();
+        let earlier = Scanner::new(self, None).scan_all(committed, &files)?.added;
+        let (_, standing) = citation::subtract(now, &earlier);
+        let mut cited = BTreeMap::new();
+        for citation in standing {
+            if let Cited::Id(id) = citation.cited {
+                cited.entry(Id { suffix: String::new(), ..id }).or_insert(citation.place);
+            }
+        }
+        Ok(cited)
+    }
+}
+
+impl FreeNumbers<'_> {
+    /// Goes on from the highest number on `tips`. A gap below it is left, since it may be some other clone's.
+    pub fn above(mut self, tips: &[Tip]) -> Self {
+        let mut highest = self.last;
+        let mut claim = None;
+        for tip in tips {
+            if let Some(held) = tip.highest(&self.numbering)
+                && held.number > highest
+            {
+                highest = held.number;
+                claim = Some(Claim::Held { tip: tip.name.clone(), path: held.path.clone() });
+            }
+        }
+        if let Some(claim) = claim {
+            self.skipped.push(Skipped { first: self.last + 1, last: highest, claim });
+            self.last = highest;
+        }
+        self
+    }
+
+    pub fn take(&mut self) -> Free {
+        let mut number = self.last + 1;
+        while let Some(claim) = self.claim_on(number) {
+            self.skipped.push(Skipped { first: number, last: number, claim });
+            number += 1;
+        }
+        self.last = number;
+        Free { number, skipped: std::mem::take(&mut self.skipped) }
+    }
+
+    fn claim_on(&self, number: u64) -> Option<Claim> {
+        if let Some(row) = self.reserved.get(&number) {
+            return Some(Claim::Reserved(row.clone()));
+        }
+        let id = Id { prefix: self.numbering.prefix.clone(), number, suffix: String::new() };
+        self.cited.get(&id).cloned().map(Claim::Cited)
+    }
+}
+
+impl Free {
+    /// As in "8 (6 is skipped because origin/main has 0006-use-kafka.md; 7 is …)".
+    pub fn explained(&self) -> String {
+        match self.skipped.as_slice() {
+            [] => self.number.to_string(),
+            _ => format!("{} ({})", self.number, self.reasons().join("; ")),
+        }
+    }
+
+    /// One clause for each of the first few skips.
+    pub fn reasons(&self) -> Vec<String> {
+        const MAX_REASONS: usize = 3;
+        let mut reasons: Vec<String> = self.skipped.iter().take(MAX_REASONS).map(Skipped::reason).collect();
+        if let Some(next) = self.skipped.get(MAX_REASONS) {
+            reasons.push(format!("{} reserved or cited too", subject(next.first, self.number - 1)));
+        }
+        reasons
+    }
+}
+
+impl Skipped {
+    fn reason(&self) -> String {
+        let at = |place: &Place| format!("{}:{}", place.path, place.start().line);
+        let cause = match &self.claim {
+            Claim::Held { tip, path } => format!("{tip} has {}", phrasing::excerpt(paths::file_name(path))),
+            Claim::Reserved(row) => format!("{} reserves it", at(row)),
+            Claim::Cited(place) => format!("{} still cites it", at(place)),
+        };
+        format!("{} skipped because {cause}", subject(self.first, self.last))
+    }
+}
+
+fn subject(first: u64, last: u64) -> String {
+    if first == last { format!("{first} is") } else { format!("{first} to {last} are") }
+}
