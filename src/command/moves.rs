@@ -43,7 +43,7 @@ impl Moves {
         self.0.is_empty()
     }
 
-    fn target<'a>(&'a self, path: &'a str) -> &'a str {
+    pub fn target<'a>(&'a self, path: &'a str) -> &'a str {
         self.0.get(path).map_or(path, String::as_str)
     }
 
@@ -144,6 +144,12 @@ impl Moves {
         }
         let mut label = None;
         if let Some((record, name)) = self.renamed_record(side, &old) {
+            // A file in the record's folder keeps its name, even one that repeats the folder's.
+            let repeats_stem =
+                paths::below(&old, record.location()).is_some_and(|below| below.contains(&record.name.stem));
+            if repeats_stem {
+                return self.repoint(page, link, &old, None);
+            }
             label = swap_stem(source, &link.label_span, record, &name).or_else(|| {
                 number::relabel(&page.document, link, record.name.number()?.number, name.number()?.number, record)
             });
@@ -157,7 +163,15 @@ impl Moves {
                 return label.into_iter().chain([swapped]).collect();
             }
         }
-        let Some(repointed) = links::repoint(source, link, from, new) else { return Vec::from_iter(label) };
+        self.repoint(page, link, &old, label)
+    }
+
+    /// Points `link` at where the file `old` goes. `label` is the change to its label, where that is known already.
+    fn repoint(&self, page: &Page, link: &Link, old: &str, label: Option<Splice>) -> Vec<Splice> {
+        let (source, written) = (&page.document.text, links::path_part(&link.destination));
+        let Some(repointed) = links::repoint(source, link, self.target(&page.path), self.target(old)) else {
+            return Vec::from_iter(label);
+        };
         let label = label.or_else(|| follow_spelled_path(source, link, written, &repointed.text));
         label.into_iter().chain([repointed]).collect()
     }

@@ -147,6 +147,19 @@ impl Repository {
         ids.iter().filter_map(|id| self.try_commit(id)).collect()
     }
 
+    /// The two or more lines of work that an unfinished merge, rebase or cherry-pick is joining, the target first.
+    pub fn joining(&self) -> Vec<Commit> {
+        let noted = |file: &str| self.try_commit(std::fs::read_to_string(self.git.git_dir().join(file)).ok()?.trim());
+        for folder in ["rebase-merge", "rebase-apply"] {
+            if let Some(onto) = noted(&format!("{folder}/onto")) {
+                return [onto].into_iter().chain(noted(&format!("{folder}/orig-head"))).collect();
+            }
+        }
+        let mut incoming = self.merge_heads();
+        incoming.extend(self.try_commit("CHERRY_PICK_HEAD"));
+        if incoming.is_empty() { incoming } else { self.try_commit("HEAD").into_iter().chain(incoming).collect() }
+    }
+
     /// The full names of the refs that start with `prefix`.
     pub fn ref_names(&self, prefix: &str) -> Vec<String> {
         if self.has_reftable {

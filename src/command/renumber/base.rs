@@ -9,6 +9,15 @@ use crate::snapshot::{Branch, Commit, Workspace};
 pub struct Base {
     pub branch: Option<Branch>,
     fork: Option<Commit>,
+    joining: Vec<Commit>,
+}
+
+/// The logs as they are without this branch's work.
+pub struct Fork {
+    /// Where the branch left its base.
+    pub side: Side,
+    /// Each line of work in an unfinished merge, rebase or cherry-pick.
+    pub joining: Vec<Side>,
 }
 
 impl Base {
@@ -19,18 +28,21 @@ impl Base {
         }
         let git = workspace.repository("`--base`")?;
         let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
+        let joining = git.joining();
         let Some(name) = name else {
             let branch = git.default_branch(None);
             let fork = branch.as_ref().and_then(|(_, tip)| git.try_merge_base(*tip, &heads));
-            return Ok(Base { branch, fork: fork.or(heads.last().copied()) });
+            return Ok(Base { branch, fork: fork.or(heads.last().copied()), joining });
         };
         let tip = git.commit(name)?;
-        Ok(Base { branch: Some((name.to_owned(), tip)), fork: Some(git.merge_base(tip, &heads, name)?) })
+        Ok(Base { branch: Some((name.to_owned(), tip)), fork: Some(git.merge_base(tip, &heads, name)?), joining })
     }
 
     /// The logs as they were at the fork.
-    pub fn fork_side(&self, workspace: &Workspace, draft: &Draft) -> Result<Option<Side>> {
+    pub fn fork_side(&self, workspace: &Workspace, draft: &Draft) -> Result<Option<Fork>> {
         let (Some(git), Some(fork)) = (&workspace.git, self.fork) else { return Ok(None) };
-        draft.loader.earlier_side(git.tree_beside(Some(fork), &draft.snapshot)?).map(Some)
+        let side_at = |commit: Commit| draft.loader.earlier_side(git.tree_beside(Some(commit), &draft.snapshot)?);
+        let joining = self.joining.iter().copied().map(side_at).collect::<Result<_>>()?;
+        Ok(Some(Fork { side: side_at(fork)?, joining }))
     }
 }

@@ -1,14 +1,17 @@
 //! Decides which mentions of the old id must mean the renumbered record, and rewrites those.
 
-use super::{Renaming, Renumber, mentions};
+use foldhash::HashSet;
+
+use super::cover::Cover;
+use super::file_names::{FileNames, Named};
+use super::{Fork, Renaming, Renumber, mentions};
 use crate::base::{Place, Result, Splice};
 use crate::command::Draft;
-use crate::command::moves::Edits;
+use crate::command::moves::{Edits, Moves};
 use crate::document::id::Written;
 use crate::edit::number;
 use crate::log::RecordId;
 use crate::log::pairing::Pairing;
-use crate::markup::Markup;
 use crate::side::Side;
 use crate::side::citation::{self, Citation, Cited};
 
@@ -35,63 +38,107 @@ enum Verdict {
 }
 
 /// Adds the rewrites to `edits`, and returns the citations that are left to the user.
-pub fn renumber(draft: &Draft, renaming: &Renaming, request: &Renumber, edits: &mut Edits) -> Result<Vec<Citation>> {
+pub fn renumber(
+    draft: &Draft,
+    renaming: &Renaming,
+    request: &Renumber,
+    moves: &Moves,
+    edits: &mut Edits,
+) -> Result<Vec<Citation>> {
+    let mut mentions = weigh(draft, renaming, request)?;
+    mentions.sort_by(|a, b| mentions::by_position(&a.citation, &b.citation));
+    let names = FileNames::new(renaming, moves);
     let mut left = Vec::new();
-    for mention in weigh(draft, renaming, request)? {
-        let place = &mention.citation.place;
-        let splices = edits.entry(place.path.clone()).or_default();
-        if splices.iter().any(|splice| splice.span.start < place.span.end && place.span.start < splice.span.end) {
-            continue;
-        }
-        match judge(renaming, &mention) {
-            // A file that is not UTF-8 is never edited.
-            Verdict::Rewrite(splice) if draft.text(&place.path).is_ok() => splices.push(splice),
-            Verdict::Rewrite(_) | Verdict::Ask => left.push(mention.citation),
-            Verdict::Keep => {}
+    for in_file in mentions.chunk_by(|a, b| a.citation.place.path == b.citation.place.path) {
+        let path = &in_file[0].citation.place.path;
+        // A file that is not UTF-8 is never edited.
+        let is_editable = draft.text(path).is_ok();
+        let splices = edits.entry(path.clone()).or_default();
+        let edited = Cover::new(splices.iter().map(|splice| splice.span.clone()));
+        for mention in in_file.iter().filter(|mention| !edited.overlaps(&mention.citation.place.span)) {
+            match judge(renaming, &names, mention) {
+                Verdict::Rewrite(splice) if is_editable => splices.push(splice),
+                Verdict::Rewrite(_) | Verdict::Ask => left.push(mention.citation.clone()),
+                Verdict::Keep => {}
+            }
         }
     }
-    left.sort_by(mentions::by_position);
     Ok(left)
 }
 
 fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<Mention>> {
     let Renaming { side, record, .. } = renaming;
-    let at_fork = request.fork.and_then(|fork| Pairing::new(fork, side).earlier[record.at]);
-    let rivals = rivals(renaming, request, at_fork);
+    let other_line = request.fork.and_then(|fork| other_line(fork, renaming));
+    let fork = other_line.or(request.fork.map(|fork| &fork.side));
+    let at_fork = fork.and_then(|fork| Pairing::new(fork, side).earlier[record.at]);
+    let rivals = rivals(renaming, request, fork, at_fork);
     let found = mentions::find(draft, renaming, side, None)?;
     if rivals == Rivals::Nowhere {
         return Ok(found.into_iter().map(|citation| Mention { citation, is_certain: true }).collect());
     }
     // What a branch adds beside a record of its own is about that record.
-    let mut touched = Vec::new();
-    let (added, older) = match request.fork {
-        Some(fork) if at_fork.is_none() => {
-            touched = side.snapshot.changed_paths(&fork.snapshot);
-            citation::subtract(found, &mentions::find(draft, renaming, fork, Some(&touched))?)
-        }
+    let (added, older) = match fork {
+        Some(fork) if at_fork.is_none() => added_since(draft, renaming, fork, found)?,
         _ => (Vec::new(), found),
     };
+    // Of two equal lines in one file, either may be the added one.
+    let old_lines: HashSet<(&str, &str)> = older.iter().map(line_of).collect();
+    let twins: HashSet<(&str, &str)> = added.iter().map(line_of).filter(|line| old_lines.contains(line)).collect();
     // A reference resolves in its own log first.
-    let is_at_home = |path: &str| rivals == Rivals::InOtherLogs && side.log_at(path) == Some(record.log);
+    let is_at_home =
+        |citation: &Citation| rivals == Rivals::InOtherLogs && side.log_at(&citation.place.path) == Some(record.log);
+    let other_has_rival = other_line.is_some_and(|other| rivals_in(other, renaming, None) == Rivals::InOwnLog);
+
     let mut weighed = Vec::new();
-    for citation in added {
-        let path = citation.place.path.as_str();
-        weighed.push(Mention { is_certain: touched.binary_search(&path).is_ok() || is_at_home(path), citation });
+    for citation in &added {
+        let is_certain = !twins.contains(&line_of(citation)) || is_at_home(citation);
+        weighed.push(Mention { is_certain, citation: citation.clone() });
     }
-    for citation in older {
-        weighed.push(Mention { is_certain: is_at_home(&citation.place.path), citation });
+    for citation in &older {
+        // The other line of work never knew this record, so its ids mean its own.
+        let means_rival = other_has_rival && matches!(citation.cited, Cited::Id(_));
+        if !means_rival || twins.contains(&line_of(citation)) {
+            weighed.push(Mention { is_certain: is_at_home(citation), citation: citation.clone() });
+        }
     }
     Ok(weighed)
 }
 
+/// The side of an unfinished merge or rebase that the record does not come from.
+fn other_line<'a>(fork: &'a Fork, renaming: &Renaming) -> Option<&'a Side> {
+    let lacks_record = |line: &&Side| Pairing::new(line, renaming.side).earlier[renaming.record.at].is_none();
+    let lacking: Vec<&Side> = fork.joining.iter().filter(lacks_record).collect();
+    let with_rival = lacking.iter().find(|line| rivals_in(line, renaming, None) == Rivals::InOwnLog);
+    with_rival.or(lacking.first()).copied()
+}
+
+/// Splits `found` into the mentions that `fork` lacks and those that it has.
+fn added_since(
+    draft: &Draft,
+    renaming: &Renaming,
+    fork: &Side,
+    found: Vec<Citation>,
+) -> Result<(Vec<Citation>, Vec<Citation>)> {
+    let touched = renaming.side.snapshot.changed_paths(&fork.snapshot);
+    let (in_touched, mut older): (Vec<Citation>, Vec<Citation>) =
+        found.into_iter().partition(|citation| touched.binary_search(&citation.place.path.as_str()).is_ok());
+    let (added, kept) = citation::subtract(in_touched, &mentions::find(draft, renaming, fork, Some(&touched))?);
+    older.extend(kept);
+    Ok((added, older))
+}
+
+fn line_of(citation: &Citation) -> (&str, &str) {
+    (&citation.place.path, citation.place.surroundings())
+}
+
 /// `at_fork` is the record itself at the fork, if it was there.
-fn rivals(renaming: &Renaming, request: &Renumber, at_fork: Option<RecordId>) -> Rivals {
+fn rivals(renaming: &Renaming, request: &Renumber, fork: Option<&Side>, at_fork: Option<RecordId>) -> Rivals {
     let record = renaming.record;
     let mut on_tips = request.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, renaming.old_id));
     if on_tips.any(|path| *path != record.path) {
         return Rivals::InOwnLog;
     }
-    let before = request.fork.map_or(Rivals::Nowhere, |fork| rivals_in(fork, renaming, at_fork));
+    let before = fork.map_or(Rivals::Nowhere, |fork| rivals_in(fork, renaming, at_fork));
     before.max(rivals_in(renaming.side, renaming, Some(record.at)))
 }
 
@@ -110,9 +157,21 @@ fn rivals_in(side: &Side, renaming: &Renaming, own: Option<RecordId>) -> Rivals 
     rivals
 }
 
-fn judge(renaming: &Renaming, mention: &Mention) -> Verdict {
+fn judge(renaming: &Renaming, names: &FileNames, mention: &Mention) -> Verdict {
+    let (place, old_stem) = (&mention.citation.place, &renaming.record.name.stem);
+    let name = stem_start(place, old_stem).map_or(place.span.clone(), |start| start..start + old_stem.len());
+    // A site may publish the record under another extension, so its whole name need not be a file's.
+    let is_whole_name = place.text[name.clone()] == *old_stem && !renaming.record.name.slug().is_empty();
+    match (names.around(&place.text, &name), rewrite(renaming, mention)) {
+        (Named::Other, _) => Verdict::Keep,
+        (Named::Unknown, Verdict::Rewrite(_)) if !is_whole_name => Verdict::Ask,
+        (_, verdict) => verdict,
+    }
+}
+
+fn rewrite(renaming: &Renaming, mention: &Mention) -> Verdict {
     let Renaming { side, record, .. } = renaming;
-    let Citation { place, cited, digits } = &mention.citation;
+    let Citation { place, cited, digits, .. } = &mention.citation;
     let old_stem = &record.name.stem;
     if let Some(start) = stem_start(place, old_stem)
         && !record.name.slug().is_empty()
@@ -127,7 +186,7 @@ fn judge(renaming: &Renaming, mention: &Mention) -> Verdict {
         return Verdict::Keep;
     }
     match Written::read(place.quoted()) {
-        Some(written) if mention.is_certain && stands_alone(place) => {
+        Some(written) if mention.is_certain && stands_alone(&mention.citation) => {
             Verdict::Rewrite(number::respell(&written, digits.start..place.span.end, renaming.number, record))
         }
         _ => Verdict::Ask,
@@ -139,13 +198,16 @@ fn stem_start(place: &Place, stem: &str) -> Option<usize> {
     place.span.clone().find(|&at| place.text.as_bytes()[at..].starts_with(stem.as_bytes()))
 }
 
-/// Whether the id is no part of a range, a quantity or another file's name.
-fn stands_alone(place: &Place) -> bool {
+/// Whether the id is no part of a range or a quantity.
+fn stands_alone(citation: &Citation) -> bool {
+    let place = &citation.place;
     let (before, after) = (&place.text[..place.span.start], &place.text[place.span.end..]);
-    let runs_on =
-        after.strip_prefix(['-', '–', ',', '/']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_in_range = before.ends_with("..") || after.starts_with("..") && !after.starts_with("...");
-    let rest_of_word = after.split(|c: char| c.is_whitespace() || "\"'`)".contains(c)).next().unwrap_or("");
-    let is_file = after.starts_with('-') && Markup::of(rest_of_word).is_some();
-    !(runs_on || is_in_range || is_file || after.starts_with('%'))
+    let is_digit = |c: char| c.is_ascii_digit();
+    let runs_on = !citation.is_in_list && after.strip_prefix([',', '/']).is_some_and(|rest| rest.starts_with(is_digit));
+    let prefix = &place.text[place.span.start..citation.digits.start.max(place.span.start)];
+    let opens_range =
+        after.strip_prefix(['-', '–']).is_some_and(|rest| rest.trim_start_matches(prefix).starts_with(is_digit));
+    let ends_range = before.strip_suffix(['-', '–']).is_some_and(|rest| rest.ends_with(is_digit));
+    let has_dots = before.ends_with("..") || after.starts_with("..") && !after.starts_with("...");
+    !(runs_on || opens_range || ends_range || has_dots || after.starts_with('%'))
 }

@@ -6,9 +6,10 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::Renaming;
+use super::cover::Cover;
 use crate::base::{Place, Result, Text};
 use crate::command::Draft;
-use crate::document::{Document, Keep, Target};
+use crate::document::{Keep, Target};
 use crate::log::Record;
 use crate::markup::Markup;
 use crate::side::Side;
@@ -61,7 +62,7 @@ fn by_stem(side: &Side, record: &Record, path: &str) -> Result<Vec<Citation>> {
         let is_in_url = text[text.line_at(at).start..at].rsplit(' ').next().is_some_and(|word| word.contains("://"));
         if is_whole && !is_in_url {
             let place = Place::new(path, &text, span.clone());
-            found.push(Citation { place, digits: span, cited: Cited::Path(record.path.clone()) });
+            found.push(Citation { place, digits: span, cited: Cited::Path(record.path.clone()), is_in_list: false });
         }
     }
     Ok(found)
@@ -84,7 +85,7 @@ fn in_relations(renaming: &Renaming, other: &Record) -> Vec<Citation> {
             }
             _ => continue,
         };
-        found.push(Citation { place: other.place(span.clone()), cited, digits: start..span.end });
+        found.push(Citation { place: other.place(span.clone()), cited, digits: start..span.end, is_in_list: false });
     }
     found
 }
@@ -99,18 +100,15 @@ fn outside_links(draft: &Draft, side: &Side, record: &Record, found: &[Citation]
             continue;
         }
         let document = draft.loader.library.document(&side.snapshot, path, Keep::Metadata)?;
+        let links = Cover::of_links(&document);
+        let relations = Cover::new(document.relations.iter().map(|relation| relation.span.clone()));
         for citation in in_file {
             let at = citation.place.span.start;
-            let is_own_relation =
-                *path == record.path && document.relations.iter().any(|relation| relation.span.contains(&at));
-            if !is_own_relation && !is_in_link(&document, at) {
+            let is_own_relation = *path == record.path && relations.contains(at);
+            if !is_own_relation && !links.contains(at) {
                 bare.push(citation.clone());
             }
         }
     }
     Ok(bare)
-}
-
-fn is_in_link(document: &Document, at: usize) -> bool {
-    document.body.links.iter().any(|link| link.span.contains(&at) || link.destination_span.contains(&at))
 }

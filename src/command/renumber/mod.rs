@@ -2,10 +2,13 @@
 
 mod base;
 mod citations;
+mod cover;
+mod file_names;
 mod mentions;
+mod order;
 mod rows;
 
-pub use base::Base;
+pub use base::{Base, Fork};
 
 use super::follow::follow;
 use super::moves::{Edits, Moves};
@@ -22,7 +25,7 @@ pub struct Renumber<'a> {
     pub to: Option<u64>,
     pub tips: &'a [Tip],
     /// Where this branch left its base.
-    pub fork: Option<&'a Side>,
+    pub fork: Option<&'a Fork>,
 }
 
 /// A record, and what it is about to be called.
@@ -61,13 +64,15 @@ impl Renumber<'_> {
             return Err(Stop::refuse(format!("{} is taken by {}", holder.label, holder.path), help));
         }
 
-        let mut edits = Edits::from([(record.path.clone(), renaming.own_claims())]);
-        rows::renumber(&renaming, &mut edits);
-        let left = citations::renumber(draft, &renaming, self, &mut edits)?;
-        edits.retain(|_, splices| !splices.is_empty());
         let mut moves = Moves::default();
         moves.add(side, record, &renaming.location());
+        let mut edits = Edits::from([(record.path.clone(), renaming.own_claims())]);
+        rows::renumber(&renaming, &mut edits);
+        let left = citations::renumber(draft, &renaming, self, &moves, &mut edits)?;
+        edits.retain(|_, splices| !splices.is_empty());
         moves.apply(draft, side, edits)?;
+        let path = draft.path_now(&record.path).to_owned();
+        draft.with_record(&path, |draft, side, renumbered| order::restore(draft, side, renumbered, Some(id)))?;
         follow(draft, side)?;
 
         let path = draft.path_now(&record.path).to_owned();

@@ -1,6 +1,7 @@
 //! Changes the number in a record's own rows of hand-kept indexes. The rows' links follow the move.
 
 use super::Renaming;
+use super::cover::Cover;
 use crate::base::{Splice, words};
 use crate::command::moves::Edits;
 use crate::document::Document;
@@ -16,7 +17,8 @@ pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
     for index in renaming.side.indexes_of(renaming.record.log) {
         let document = &index.page.document;
         let splices = edits.entry(index.page.path.clone()).or_default();
-        for row in index.rows.iter().filter(|row| is_own(renaming, document, row)) {
+        let links = Cover::of_links(document);
+        for row in index.rows.iter().filter(|row| is_own(renaming, document, &links, row)) {
             // A row without prose, such as an entry in a site's navigation, is only a path.
             if row.passages.is_empty() {
                 let renamed = document.text[row.span.clone()].replace(&renaming.record.name.stem, &renaming.stem);
@@ -28,14 +30,13 @@ pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
     }
 }
 
-fn is_own(renaming: &Renaming, document: &Document, row: &Row) -> bool {
+fn is_own(renaming: &Renaming, document: &Document, links: &Cover, row: &Row) -> bool {
     let Renaming { side, record, .. } = renaming;
     let Some(listed) = row.record() else { return false };
     if side.records[listed].id != record.id {
         return false;
     }
-    let name = &row.name_span;
-    let is_linked = document.body.links.iter().any(|link| link.span.start < name.end && name.start < link.span.end);
+    let is_linked = links.overlaps(&row.name_span);
     let has_rival = side.rivals(record).nth(1).is_some();
     if is_linked || row.passages.is_empty() || !has_rival {
         return listed == record.at;

@@ -1,5 +1,6 @@
 //! Citations of records in code, documents and other records: which files a run scans, and which citations are new.
 
+mod list;
 mod scanner;
 
 use foldhash::HashSet;
@@ -19,6 +20,8 @@ pub struct Citation {
     pub cited: Cited,
     /// Where the number stands, for an id.
     pub digits: Span,
+    /// Whether it is one of several numbers after one prefix, as in `ADR-0003/0005`.
+    pub is_in_list: bool,
 }
 
 impl Citation {

@@ -7,10 +7,13 @@ use foldhash::HashSet;
 use memchr::memmem::Finder;
 use rayon::prelude::*;
 
+use super::list::{self, Member, Opening};
 use super::{Citation, Cited, Scan};
 use crate::base::{Place, Result, Span, Text, paths, words};
 use crate::document::id::Written;
 use crate::document::name::{Name, names_a_template};
+use crate::document::vocabulary::naming::RECORD_PREFIXES;
+use crate::document::vocabulary::prose::is_one_of;
 use crate::log::{Record, discover};
 use crate::markup::{BlockKind, Markup};
 use crate::side::Side;
@@ -36,11 +39,13 @@ struct Hit {
     span: Span,
     cited: Cited,
     digits: Span,
+    /// The further numbers of the list that it opens.
+    members: Vec<Member>,
 }
 
 /// The ids in `adr-template.md` are samples, wherever it is kept. A plain `template.md` may be about anything.
 fn is_record_template(stem: &str) -> bool {
-    names_a_template(stem) && words::split(stem).any(|word| word.eq_ignore_ascii_case("adr"))
+    names_a_template(stem) && words::split(stem).any(|word| is_one_of(word, RECORD_PREFIXES))
 }
 
 impl<'a> Scanner<'a> {
@@ -149,10 +154,18 @@ impl<'a> Scanner<'a> {
             by_path.chain(by_id).filter(|hit| !self.is_foreign(path, text, hit.span.start)).collect();
         found.sort_by_key(|hit| hit.span.start);
         found.dedup_by(|later, earlier| later.span.start < earlier.span.end);
-        found
-            .into_iter()
-            .map(|Hit { span, cited, digits }| Citation { place: Place::new(path, text, span), cited, digits })
-            .collect()
+        let mut citations = Vec::with_capacity(found.len());
+        for Hit { span, cited, digits, members } in found {
+            let is_in_list = !members.is_empty();
+            citations.push(Citation { place: Place::new(path, text, span), cited: cited.clone(), digits, is_in_list });
+            let Cited::Id(first) = cited else { continue };
+            for Member { written, span } in members {
+                let cited = Cited::Id(written.id(&first.prefix));
+                let digits = span.start..span.start + written.digits.end;
+                citations.push(Citation { place: Place::new(path, text, span), cited, digits, is_in_list });
+            }
+        }
+        citations
     }
 
     fn id_at(&self, text: &str, at: usize) -> Option<Hit> {
@@ -163,14 +176,21 @@ impl<'a> Scanner<'a> {
         if continues_a_word || Name::read(&rest[..rest.floor_char_boundary(20)]).date().is_some() {
             return None;
         }
-        let is_plainly_written = rest[..written.digits.start].ends_with(['-', ' '])
-            && rest[..written.digits.start].len() == written.prefix.len() + 1;
+        let lead = &rest[..written.digits.start];
+        let opening =
+            if lead.strip_prefix(&written.prefix) == Some("s ") { Opening::Plural } else { Opening::Singular };
+        let members = list::members(text, &written, opening, at + written.end);
+        let is_plainly_written = match opening {
+            Opening::Singular => lead.ends_with(['-', ' ']) && lead.len() == written.prefix.len() + 1,
+            // "We wrote ADRs 3 years ago" cites nothing.
+            Opening::Plural => written.is_padded() || !members.is_empty(),
+        };
         let is_ours = self.side.prefixes().any(|prefix| prefix == written.prefix) || !written.prefix.contains('-');
         if !is_plainly_written || !is_ours {
             return None;
         }
         let digits = at + written.digits.start..at + written.digits.end;
-        Some(Hit { span: at..at + written.end, cited: Cited::Id(written.id("")), digits })
+        Some(Hit { span: at..at + written.end, cited: Cited::Id(written.id("")), digits, members })
     }
 
     fn path_at(&self, file: &str, text: &str, at: usize) -> Option<Hit> {
@@ -189,7 +209,12 @@ impl<'a> Scanner<'a> {
             .into_iter()
             .next()
             .filter(|path| Markup::of(path).is_some() && Name::of(path).follows_a_scheme())?;
-        Some(Hit { span: start..start + written.len(), cited: Cited::Path(path), digits: start..start })
+        Some(Hit {
+            span: start..start + written.len(),
+            cited: Cited::Path(path),
+            digits: start..start,
+            members: Vec::new(),
+        })
     }
 
     /// Whether the citation sits in a URL or follows another project's name.

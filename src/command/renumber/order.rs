@@ -1,0 +1,117 @@
+//! Moves a renumbered record's row to its place, in each list of an index that was in order.
+
+use crate::base::{Span, Splice};
+use crate::command::{Draft, Outcome};
+use crate::document::Document;
+use crate::document::id::{Id, count_digits};
+use crate::index::Row;
+use crate::log::{Record, SequenceId};
+use crate::markup::passage::Role;
+use crate::markup::rows::{Entry, by_row};
+use crate::side::Side;
+
+/// A row of a numbered record.
+struct Numbered<'a> {
+    row: &'a Row,
+    key: Key<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Key<'a> {
+    sequence: SequenceId,
+    id: &'a Id,
+}
+
+/// `record` has its new number already, and its rows stand where `old_id` put them.
+pub fn restore(draft: &mut Draft, side: &Side, record: &Record, old_id: Option<&Id>) -> Outcome<()> {
+    for index in side.indexes_of(record.log) {
+        let mut splices = Vec::new();
+        for rows in index.rows.chunk_by(Row::shares_list) {
+            let list = numbered(side, rows);
+            let Some(from) = list.iter().position(|entry| entry.row.record() == Some(record.at)) else { continue };
+            if let Some(to) = place(&list, from, old_id) {
+                splices.extend(shift(&index.page.document, &list, from, to, old_id));
+            }
+        }
+        draft.edit(&index.page, splices)?;
+    }
+    Ok(())
+}
+
+fn numbered<'a>(side: &'a Side, rows: &'a [Row]) -> Vec<Numbered<'a>> {
+    let mut list = Vec::new();
+    for row in rows {
+        if let Some(record) = row.record().map(|at| &side.records[at])
+            && let Some(id) = &record.id
+        {
+            list.push(Numbered { row, key: Key { sequence: record.sequence, id } });
+        }
+    }
+    list
+}
+
+/// The position that the row at `from` should have, if the list had an order.
+fn place(list: &[Numbered], from: usize, old_id: Option<&Id>) -> Option<usize> {
+    let mut others: Vec<Key> = list.iter().map(|entry| entry.key).collect();
+    let new = others.remove(from);
+    let mut as_it_was = others.clone();
+    if let Some(id) = old_id {
+        as_it_was.insert(from, Key { id, ..new });
+    }
+    if as_it_was.is_sorted() {
+        return Some(others.partition_point(|other| *other <= new));
+    }
+    as_it_was.iter().rev().is_sorted().then(|| others.partition_point(|other| *other > new))
+}
+
+/// Hands the entries from `from` to `to` on by one place each. What stands between them stays, as do a list's numbers.
+fn shift(document: &Document, list: &[Numbered], from: usize, to: usize, old_id: Option<&Id>) -> Vec<Splice> {
+    let text = &document.text;
+    let mut slots = entries(document, &list[from.min(to)..=from.max(to)]);
+    let is_numbered_by_id = is_numbered_by_id(document, list, from, old_id);
+    if is_item(document, list[from].row) && !is_numbered_by_id {
+        for slot in &mut slots {
+            slot.start += count_digits(&text[slot.clone()]);
+        }
+    }
+    if to < from {
+        slots.reverse();
+    }
+    let mut sources: Vec<String> = slots.iter().map(|slot| text[slot.clone()].to_owned()).collect();
+    let Some(own) = sources.first_mut() else { return Vec::new() };
+    if is_numbered_by_id {
+        own.replace_range(..count_digits(own), &list[from].key.id.number.to_string());
+    }
+    sources.rotate_left(1);
+    slots.into_iter().zip(sources).map(|(slot, source)| Splice::new(slot, source)).collect()
+}
+
+/// The entries from the first of `rows` to the last, with those that name no record, such as a reserved number.
+fn entries(document: &Document, rows: &[Numbered]) -> Vec<Span> {
+    if rows.iter().any(|entry| entry.row.passages.is_empty()) {
+        return rows.iter().map(|entry| entry.row.entry(document).span).collect();
+    }
+    let passages = rows[0].row.passages.start..rows[rows.len() - 1].row.passages.end;
+    let mut spans: Vec<Span> = Vec::new();
+    for parts in by_row(&document.body.passages[passages]) {
+        let Some(entry) = Entry::of(&document.text, parts, &[]) else { continue };
+        let is_nested = spans.last().is_some_and(|outer| entry.span.start < outer.end);
+        if !is_nested {
+            spans.push(entry.span);
+        }
+    }
+    spans
+}
+
+fn is_item(document: &Document, row: &Row) -> bool {
+    row.entry(document).parts.first().is_some_and(|part| matches!(part.role, Role::Item { .. }))
+}
+
+/// Whether the rows are the items of a list whose own numbers are those of the records.
+fn is_numbered_by_id(document: &Document, list: &[Numbered], from: usize, old_id: Option<&Id>) -> bool {
+    list.iter().enumerate().all(|(at, Numbered { row, key })| {
+        let source = &document.text[row.entry(document).span];
+        let id = if at == from { old_id } else { Some(key.id) };
+        is_item(document, row) && id.is_some_and(|id| source[..count_digits(source)].parse() == Ok(id.number))
+    })
+}
