@@ -5,7 +5,7 @@ use super::session::{self, Session};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::engine::{Comparison, Mode};
-use crate::report::Filter;
+use crate::report::{self, Filter};
 
 pub struct Done {
     pub exit: Exit,
@@ -29,6 +29,7 @@ pub fn repair(
         let verb = if session.mode == Mode::DryRun { "Would repair" } else { "Repaired" };
         said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.count, "finding")));
     }
+    said.push_str(&report::advice::render(&repairs.events));
     if args.format.unwrap_or_default().is_for_people() {
         terminal.print(&said)?;
     } else {

@@ -40,6 +40,12 @@ pub enum Event {
     NoRegion {
         readme: String,
     },
+    /// `orphans` are the rows that were left out because their records are gone.
+    ConflictsResolved {
+        path: String,
+        count: usize,
+        orphans: Vec<String>,
+    },
     RegionsCurrent {
         count: usize,
     },

@@ -1,52 +1,54 @@
 //! `adrgate index`: rewrites generated regions, and no byte outside them.
 
 use super::{Draft, Event, Outcome, Stop, views};
-use crate::base::{Error, paths};
+use crate::base::{Error, RuleId, paths};
 use crate::check::Check;
-use crate::rules::{self, Rule};
+use crate::document::Unreadable;
+use crate::rules;
 use crate::side::Side;
 
 pub fn index(draft: &mut Draft) -> Outcome<()> {
+    super::fix::conflicts::resolve(draft, |_| true)?;
     let side = draft.side()?;
     for log in side.logs.keys() {
         draft.require_reachable_index(log)?;
     }
     if let Some(view) = side.views().iter().find(|view| view.extent.is_err()) {
-        return Err(refuse(&side, &rules::index_markers::RULE, view.path(), "has markers that do not pair up"));
+        return Err(refuse(&side, RuleId::IndexMarkers, view.path(), "has markers that do not pair up"));
     }
     let mut count = side.views().len();
     for index in side.indexes() {
+        if matches!(index.page.document.unreadable, Some(Unreadable::Conflict(_) | Unreadable::Marker(_))) {
+            let why = "has a merge conflict that must be resolved by hand";
+            return Err(refuse(&side, RuleId::UnreadableRecord, &index.page.path, why));
+        }
         if !index.marker_faults.is_empty() {
-            return Err(refuse(
-                &side,
-                &rules::index_markers::RULE,
-                &index.page.path,
-                "has markers that do not pair up",
-            ));
+            return Err(refuse(&side, RuleId::IndexMarkers, &index.page.path, "has markers that do not pair up"));
         }
         let mut splices = Vec::new();
         for region in &index.regions {
             match index.refresh(region, &side) {
                 Ok(splice) => splices.extend(splice),
-                Err(record) => return Err(refuse(&side, &rules::bad_title::RULE, &record.path, "has no usable title")),
+                Err(record) => return Err(refuse(&side, RuleId::BadTitle, &record.path, "has no usable title")),
             }
         }
         count += index.regions.len();
         draft.edit(&index.page, splices)?;
     }
     views::refresh(draft)?;
-    if count == 0 {
+    let has_resolved = draft.events.iter().any(|event| matches!(event, Event::ConflictsResolved { .. }));
+    if count == 0 && !has_resolved {
         let readme = side.logs.first().map(|log| paths::join(&log.dir, "README.md")).unwrap_or_default();
         draft.events.push(Event::NoRegion { readme });
-    } else {
+    } else if count > 0 {
         draft.events.push(Event::RegionsCurrent { count });
     }
     Ok(())
 }
 
 /// A refusal that shows what `rule` finds at `path`.
-fn refuse(side: &Side, rule: &Rule, path: &str, why: &str) -> Stop {
-    let mut findings = Check::new(side, None).ask(rule);
+fn refuse(side: &Side, rule: RuleId, path: &str, why: &str) -> Stop {
+    let mut findings = rules::find(rule.name()).map(|rule| Check::new(side, None).ask(rule)).unwrap_or_default();
     findings.retain(|finding| finding.place.path == path);
     Stop::Refused(Error::new(format!("refused, because {path} {why}; no file was changed")), findings)
 }

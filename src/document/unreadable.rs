@@ -1,9 +1,8 @@
 //! Notices files that cannot be a document.
 
-use memchr::memmem;
-
+use super::conflict;
 use crate::base::{Decoded, Span, Text};
-use crate::markup::{BlockKind, Body};
+use crate::markup::Body;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Unreadable {
@@ -12,7 +11,10 @@ pub enum Unreadable {
     TooLarge,
     /// Its lines end in a CR alone, so that git and this program see one long line.
     CarriageReturns,
+    /// The first line of a merge conflict.
     Conflict(Span),
+    /// A line that is left of a merge conflict.
+    Marker(Span),
 }
 
 /// What can be told without reading the markup.
@@ -29,16 +31,13 @@ pub fn in_text(decoded: &Decoded) -> Option<Unreadable> {
     }
 }
 
-/// A git conflict that opens outside code.
+/// A git conflict outside code, or what is left of one.
 pub fn conflict(text: &Text, body: &Body) -> Option<Unreadable> {
-    // Most records have no `<` at all, and this search needs no setting up.
-    memchr::memchr(b'<', text.as_bytes())?;
-    let in_code = |at: usize| body.block_at(at).is_some_and(|block| block.kind == BlockKind::Code);
-    let opening = lines_opening_with(text, "<<<<<<< ").find(|&at| !in_code(at))?;
-    let is_closed = lines_opening_with(text, ">>>>>>> ").any(|at| at > opening);
-    is_closed.then(|| Unreadable::Conflict(text.line_at(opening)))
-}
-
-fn lines_opening_with<'a>(text: &'a Text, marker: &'static str) -> impl Iterator<Item = usize> + 'a {
-    memmem::find_iter(text.as_bytes(), marker).filter(|&at| at == text.start() || text[..at].ends_with('\n'))
+    if !conflict::is_possible(text) {
+        return None;
+    }
+    match conflict::outside_code(text, body).first() {
+        Some(first) => Some(Unreadable::Conflict(text.line_at(first.span.start))),
+        None => conflict::lone_marker(text, body).map(Unreadable::Marker),
+    }
 }

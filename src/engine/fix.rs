@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Comparison, Gate, Selection};
 use crate::base::patch::Patch;
 use crate::base::{Place, Result, RuleId, Span, Splice};
 use crate::check::Run;
-use crate::command::{self, Draft, Outcome};
+use crate::command::{self, Account, Draft, Event, Outcome};
 use crate::edit::{Action, Fix};
 use crate::finding::Finding;
 use crate::report::{Filter, Report};
@@ -19,6 +19,8 @@ pub struct Repairs {
     pub patch: Patch,
     /// How many findings the patch repairs.
     pub count: usize,
+    /// What else there is to tell about the patch.
+    pub events: Vec<Event>,
     /// The findings that are left once it is applied.
     pub report: Report,
 }
@@ -43,7 +45,9 @@ impl Gate {
             report = Report::new(&self.run(&comparison, git)?, filter);
             Ok(report.shown().cloned().collect())
         };
-        if following.apply(&mut draft) {
+        let is_followed = following.apply(&mut draft);
+        let resolved = resolve_conflicts(&mut draft, &findings)?;
+        if is_followed || resolved > 0 {
             findings = recheck(&draft.snapshot)?;
         }
         if let Some(workspace) = workspace
@@ -51,9 +55,12 @@ impl Gate {
         {
             self.add_repairs_of_uncommitted_moves(workspace, &mut findings);
         }
-        let count = following.count + command::fix::fix(&mut draft, findings, recheck)?;
-        let (patch, _) = draft.into_patch()?;
-        Ok(Repairs { patch, count, report: report.with_repairs_declined() })
+        let tally = command::fix::fix(&mut draft, findings, recheck)?;
+        let (patch, Account { mut events, .. }) = draft.into_patch()?;
+        // The report names misfiled records itself.
+        events.retain(|event| !matches!(event, Event::Misfiled { .. }));
+        let count = following.count + resolved + tally.repaired;
+        Ok(Repairs { patch, count, events, report: report.with_repairs_declined(&tally) })
     }
 
     /// Only the last commit knows where a record was before it was renamed by hand.
@@ -127,6 +134,13 @@ impl Following {
         }
         is_changed
     }
+}
+
+/// Resolves the conflicts that `findings` report. Returns in how many files.
+fn resolve_conflicts(draft: &mut Draft, findings: &[Finding]) -> Result<usize> {
+    let reports = findings.iter().filter(|it| it.is(RuleId::UnreadableRecord) || it.is(RuleId::IndexStale));
+    let paths: HashSet<&str> = reports.map(|finding| finding.place.path.as_str()).collect();
+    command::fix::conflicts::resolve(draft, |path| paths.contains(path))
 }
 
 fn since_head(workspace: &Workspace) -> Result<Comparison> {

@@ -1,8 +1,9 @@
 //! What an index says, and what it should say.
 //!
 //! An index has generated regions (`region`, `render`), rows that people keep by hand (`row`), or both. `health`
-//! decides whether it is current, and `upkeep` repairs the rows.
+//! decides whether it is current, and `upkeep` repairs the rows. `conflict` resolves what a merge left in it.
 
+mod conflict;
 mod first_row;
 mod health;
 mod layout;
@@ -23,6 +24,7 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
+pub use conflict::{Obstacle, Resolution, Unresolved};
 pub use first_row::AbsentIndex;
 pub use health::{Claim, Fault, Health, RowFault};
 pub use naming::Names;

@@ -34,6 +34,7 @@ fn words(event: &Event) -> String {
             RegionKind::Current.markers(),
             phrasing::choices(RegionKind::ALL.map(RegionKind::name))
         ),
+        Event::ConflictsResolved { path, count, orphans } => conflicts_resolved(path, *count, orphans),
         Event::RegionsCurrent { count } => format!("{} up to date.", phrasing::count(*count, "generated region")),
         Event::Settled { record } => headline(record),
         Event::Standing { record, unconfirmed } => standing(record, unconfirmed),
@@ -97,6 +98,15 @@ fn words(event: &Event) -> String {
 
         Event::Normalized { done, remaining } => normalized(*done, *remaining),
     }
+}
+
+fn conflicts_resolved(path: &str, count: usize, orphans: &[String]) -> String {
+    let (count, name) = (phrasing::count(count, "merge conflict"), paths::shell_word(path));
+    let mut lines = vec![format!("Resolved {count} in {path}; read it, then run `git add {name}`.")];
+    for row in orphans {
+        lines.push(format!("  This row was left out, because its record is gone: {row}"));
+    }
+    lines.join("\n")
 }
 
 fn headline(record: &Subject) -> String {

@@ -22,6 +22,7 @@ pub use summary::Summary;
 
 use crate::base::{Level, paths};
 use crate::check::{Change, Run};
+use crate::command::fix::{Refusal, Tally};
 use crate::finding::Finding;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -108,11 +109,15 @@ impl Report {
     }
 
     /// After `--fix`, a repair that is still on offer was turned down because it would have broken something.
-    pub fn with_repairs_declined(mut self) -> Report {
-        self.findings
-            .iter_mut()
-            .filter(|finding| self.shows_old || !finding.is_old)
-            .for_each(|finding| finding.fix = None);
+    pub fn with_repairs_declined(mut self, tally: &Tally) -> Report {
+        for finding in self.findings.iter_mut().filter(|finding| self.shows_old || !finding.is_old) {
+            if finding.fix.take().is_some()
+                && let Some(refusal) = tally.refusal_of(finding)
+            {
+                let gap = if finding.note.is_empty() { "" } else { "\n" };
+                finding.note = format!("{}{gap}{}", finding.note, why_not_repaired(refusal));
+            }
+        }
         self.summary.fixable = 0;
         self
     }
@@ -145,6 +150,15 @@ impl Report {
         };
         Rendered { output, aside }
     }
+}
+
+fn why_not_repaired(Refusal { error, is_alone }: &Refusal) -> String {
+    if error.rule.is_none() {
+        return format!("`--fix` left this, because {}", error.message);
+    }
+    let cause = if *is_alone { "its repair" } else { "its repair or one tried with it" };
+    let (rule, path) = (error.full_name(), &error.place.path);
+    format!("`--fix` left this, because {cause} would introduce `{rule}` in {path}: {}", error.message)
 }
 
 /// Pairs each finding with a hash that survives edits around it.

@@ -55,7 +55,7 @@ const MAX_DIFF_LINES: usize = 10;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for index in cx.after.indexes() {
+    for index in cx.after.indexes().filter(|index| index.page.document.is_read_in_full()) {
         findings.extend(index.regions.iter().filter_map(|region| stale(cx, index, region)));
     }
     findings.extend(cx.after.views().iter().filter_map(|view| stale_view(cx, view)));

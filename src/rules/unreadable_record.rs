@@ -1,6 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, Span};
+use crate::base::{Level, RuleId, Span, Splice};
 use crate::document::Unreadable;
+use crate::edit::{Action, Fix};
+use crate::index::{Index, Obstacle, Unresolved};
 use crate::snapshot::MAX_FILE_BYTES;
 
 pub static RULE: Rule = Rule {
@@ -8,8 +10,8 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Error,
     levels: "error",
-    finds: "A record that is empty, binary, larger than 4 MiB, ends its lines in CR alone, or holds git conflict \
-        markers outside code.",
+    finds: "A record or index that is binary, larger than 4 MiB, ends its lines in CR alone, or holds a git conflict \
+        marker outside code; or a record that is empty.",
     why: "Nothing else can be checked in such a file, and a reader finds no decision in it.",
     given: super::ONE_RECORD,
     bad: "\
@@ -37,15 +39,36 @@ fn check(cx: &Context) -> Vec<Finding> {
         if let Some(problem) = &index.page.document.unreadable
             && *problem != Unreadable::Empty
         {
-            let message = format!("this index {}", fault(problem));
-            findings.push(Finding::on_index(cx.after, index, place(problem), message).help(remedy(problem)));
+            findings.push(on_index(cx, index, problem));
         }
     }
     findings
 }
 
+fn on_index(cx: &Context, index: &Index, problem: &Unreadable) -> Finding {
+    let finding = |span| Finding::on_index(cx.after, index, span, format!("this index {}", fault(problem)));
+    match index.resolve_conflicts(cx.after) {
+        None => finding(place(problem)).help(remedy(problem)),
+        Some(Ok(resolution)) => {
+            let splices = vec![Splice::new(0..index.page.document.text.len(), resolution.text)];
+            let action = Action::Edit { file: index.page.place(0..0), splices };
+            finding(place(problem))
+                .help("run `adrgate check --fix`, which keeps both sides' rows")
+                .fix(Some(Fix { title: "resolve the conflict".to_owned(), action }))
+        }
+        Some(Err(Unresolved { marker, obstacle })) => {
+            let why = match obstacle {
+                Obstacle::Prose => "this conflict holds prose, and adrgate never picks between prose",
+                Obstacle::Wording => "the two sides word one row differently, and adrgate never picks between prose",
+                Obstacle::Layout => "adrgate cannot join the two sides' rows safely",
+            };
+            finding(marker).help(format!("{why}; {}", remedy(problem)))
+        }
+    }
+}
+
 fn place(problem: &Unreadable) -> Span {
-    if let Unreadable::Conflict(marker) = problem { marker.clone() } else { 0..0 }
+    if let Unreadable::Conflict(marker) | Unreadable::Marker(marker) = problem { marker.clone() } else { 0..0 }
 }
 
 fn fault(problem: &Unreadable) -> String {
@@ -55,6 +78,7 @@ fn fault(problem: &Unreadable) -> String {
         Unreadable::TooLarge => format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
         Unreadable::CarriageReturns => "ends its lines in CR alone, so it reads as one line".to_owned(),
         Unreadable::Conflict(_) => "holds an unresolved merge conflict".to_owned(),
+        Unreadable::Marker(_) => "holds a marker that is left from a merge conflict".to_owned(),
     }
 }
 
@@ -65,5 +89,6 @@ fn remedy(problem: &Unreadable) -> &'static str {
         Unreadable::TooLarge => "move images and data into files of their own",
         Unreadable::CarriageReturns => "save it with LF or CRLF line ends",
         Unreadable::Conflict(_) => "keep the right version, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+        Unreadable::Marker(_) => "delete this line, and check that the text around it is the version to keep",
     }
 }

@@ -1,13 +1,19 @@
 //! `adrgate check --fix`: makes each repair that has one right answer and introduces no error.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod blame;
+pub mod conflicts;
+mod sift;
 
-use foldhash::HashSet;
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
+use self::blame::Harm;
+use self::sift::Sieve;
 use super::follow::{Batch, follow};
 use super::moves::Moves;
 use super::{Draft, Outcome, Stop};
-use crate::base::{Level, Place, Result, RuleId};
+use crate::base::{Error, Level, Place, Result, RuleId, Text};
 use crate::edit::{Action, Fix};
 use crate::finding::Finding;
 use crate::side::Side;
@@ -16,19 +22,43 @@ use crate::snapshot::{Kind, Snapshot};
 /// One repair can uncover the next, as a state's does a misfiled record's.
 const MAX_ROUNDS: usize = 8;
 
-/// What identifies a repair that was tried and turned down.
+/// What identifies a finding from one check of a draft to the next.
 #[derive(PartialEq, Eq, Hash)]
-struct Tried {
+struct Key {
     rule: Option<RuleId>,
     path: String,
     message: String,
 }
 
-impl Tried {
-    fn of(finding: &Finding) -> Tried {
-        Tried { rule: finding.rule, path: finding.place.path.clone(), message: finding.message.clone() }
+impl Key {
+    fn of(finding: &Finding) -> Key {
+        Key { rule: finding.rule, path: finding.place.path.clone(), message: finding.message.clone() }
     }
 }
+
+/// Why a repair was not made.
+#[derive(Clone)]
+pub struct Refusal {
+    /// What it would introduce.
+    pub error: Finding,
+    /// False where the error is only known to come from a set of repairs that holds this one.
+    pub is_alone: bool,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub repaired: usize,
+    refused: HashMap<Key, Refusal>,
+}
+
+impl Tally {
+    pub fn refusal_of(&self, finding: &Finding) -> Option<&Refusal> {
+        self.refused.get(&Key::of(finding))
+    }
+}
+
+/// The draft with some repairs, or the errors that they would introduce.
+type Attempt<'a> = std::result::Result<Repaired<'a>, Vec<Harm>>;
 
 /// A draft with repairs that introduce no error.
 struct Repaired<'a> {
@@ -37,36 +67,27 @@ struct Repaired<'a> {
 }
 
 /// Repairs `findings`, then those that `recheck` finds in the result, until none is left that can be repaired.
-/// Returns how many it repaired.
 pub fn fix(
     draft: &mut Draft,
     mut findings: Vec<Finding>,
     mut recheck: impl FnMut(&Snapshot) -> Result<Vec<Finding>>,
-) -> Outcome<usize> {
-    let mut turned_down: HashSet<Tried> = HashSet::default();
-    let mut repaired = 0;
+) -> Outcome<Tally> {
+    let mut tally = Tally::default();
     for _ in 0..MAX_ROUNDS {
         findings.retain(|finding| {
             finding.fix.as_ref().is_some_and(|fix| !is_through_symlink(draft, fix))
-                && !turned_down.contains(&Tried::of(finding))
+                && tally.refusal_of(finding).is_none()
         });
         let fixes: Vec<&Fix> = findings.iter().filter_map(|finding| finding.fix.as_ref()).collect();
-        if fixes.is_empty() {
-            break;
-        }
-        let mut attempted = attempt(draft, &fixes)?;
-        if attempted.is_none() {
-            let mut harmful = BTreeSet::new();
-            find_harmful(draft, &fixes, 0, &mut harmful)?;
-            turned_down.extend(harmful.iter().map(|&at| Tried::of(&findings[at])));
-            attempted = attempt_without(draft, &fixes, &harmful)?;
-        }
-        let Some(next) = attempted.filter(|next| next.count > 0) else { break };
+        let mut sieve = Sieve::new(draft, &fixes);
+        let repaired = sieve.run()?;
+        tally.refused.extend(sieve.refused.into_iter().map(|(at, refusal)| (Key::of(&findings[at]), refusal)));
+        let Some(next) = repaired.filter(|next| next.count > 0) else { break };
         *draft = next.draft;
-        repaired += next.count;
+        tally.repaired += next.count;
         findings = recheck(&draft.snapshot)?;
     }
-    Ok(repaired)
+    Ok(tally)
 }
 
 fn is_through_symlink(draft: &Draft, fix: &Fix) -> bool {
@@ -74,43 +95,39 @@ fn is_through_symlink(draft: &Draft, fix: &Fix) -> bool {
     draft.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink)
 }
 
-/// Halves a failing set of repairs until those that fail alone are found.
-fn find_harmful(draft: &Draft, fixes: &[&Fix], offset: usize, harmful: &mut BTreeSet<usize>) -> Outcome<()> {
-    if fixes.len() == 1 {
-        harmful.insert(offset);
-        return Ok(());
-    }
-    let (first, second) = fixes.split_at(fixes.len() / 2);
-    for (half, offset) in [(first, offset), (second, offset + first.len())] {
-        if attempt(draft, half)?.is_none() {
-            find_harmful(draft, half, offset, harmful)?;
-        }
-    }
-    Ok(())
-}
-
-fn attempt_without<'a>(draft: &Draft<'a>, fixes: &[&Fix], harmful: &BTreeSet<usize>) -> Outcome<Option<Repaired<'a>>> {
-    let harmless: Vec<&Fix> = (0..fixes.len()).filter(|at| !harmful.contains(at)).map(|at| fixes[at]).collect();
-    match attempt(draft, &harmless)? {
-        // Repairs that only do harm together are made one at a time.
-        None if harmless.len() > 1 => attempt(draft, &harmless[..1]),
-        attempted => Ok(attempted),
-    }
-}
-
-/// The draft with as many of `fixes` as go together. `None` if they introduce an error.
-fn attempt<'a>(draft: &Draft<'a>, fixes: &[&Fix]) -> Outcome<Option<Repaired<'a>>> {
+/// Makes as many of `fixes` as go together.
+fn attempt<'a>(draft: &Draft<'a>, fixes: &[&Fix]) -> Outcome<Attempt<'a>> {
     let mut draft = draft.clone();
     let before = draft.side()?;
     let edited = make_edits(&mut draft, fixes);
     let moved = match make_moves(&mut draft, fixes, &before) {
-        Err(Stop::Refused(..)) => return Ok(None),
+        Err(Stop::Refused(refusal, _)) => return Ok(Err(blocked_moves(fixes, &before, refusal))),
         moved => moved?,
     };
-    if draft.introduced(&before, &[])?.iter().any(|finding| finding.level == Level::Error) {
-        return Ok(None);
+    let mut errors = draft.introduced(&before, &[])?;
+    errors.retain(|finding| finding.level == Level::Error);
+    if errors.is_empty() {
+        return Ok(Ok(Repaired { draft, count: edited + moved }));
     }
-    Ok(Some(Repaired { draft, count: edited + moved }))
+    let after = draft.side()?;
+    Ok(Err(errors.into_iter().map(|error| Harm::new(error, &after)).collect()))
+}
+
+/// A refusal names only the first move that fails. This finds all whose place was taken from the start.
+fn blocked_moves(fixes: &[&Fix], before: &Side, refusal: Error) -> Vec<Harm> {
+    let harm = |path: &str, message| Harm::new(Finding::new(Place::new(path, &Text::new(""), 0..0), message), before);
+    let mut harms = Vec::new();
+    for fix in fixes {
+        if let Action::Move { from, to } = &fix.action
+            && before.snapshot.entry(to).is_some()
+        {
+            harms.push(harm(from, format!("{from} cannot move to {to}, which exists already")));
+        }
+    }
+    if harms.is_empty() {
+        harms.push(harm("", refusal.message));
+    }
+    harms
 }
 
 /// Returns how many edits were made. One that overlaps another waits for the next round.

@@ -1,0 +1,110 @@
+//! Parts the repairs that introduce an error from those that do not.
+//!
+//! Each attempt checks the whole log, so their number is bounded however many repairs are refused.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+use super::blame::{Harm, Traces};
+use super::{Attempt, Key, Refusal, Repaired, attempt};
+use crate::command::{Draft, Outcome};
+use crate::edit::Fix;
+
+/// Leaving some repairs out can uncover the errors of others.
+const MAX_PASSES: usize = 8;
+/// How many attempts may go into halving, for errors that lie far from their cause.
+const MAX_HALVES: usize = 48;
+
+pub struct Sieve<'s, 'a> {
+    draft: &'s Draft<'a>,
+    fixes: &'s [&'s Fix],
+    /// By position among the repairs.
+    pub refused: BTreeMap<usize, Refusal>,
+    /// The refusals of the last pass that rest on a guess.
+    guessed: Vec<usize>,
+    /// The errors that were still there without their suspects.
+    misleading: HashSet<Key>,
+    halves_left: usize,
+}
+
+impl<'s, 'a> Sieve<'s, 'a> {
+    pub fn new(draft: &'s Draft<'a>, fixes: &'s [&'s Fix]) -> Sieve<'s, 'a> {
+        let (refused, misleading) = Default::default();
+        Sieve { draft, fixes, refused, guessed: Vec::new(), misleading, halves_left: MAX_HALVES }
+    }
+
+    /// The draft with the repairs that do no harm.
+    pub fn run(&mut self) -> Outcome<Option<Repaired<'a>>> {
+        for _ in 0..MAX_PASSES {
+            let chosen: Vec<usize> = (0..self.fixes.len()).filter(|at| !self.refused.contains_key(at)).collect();
+            if chosen.is_empty() {
+                break;
+            }
+            let harms = match self.attempt(&chosen)? {
+                Ok(repaired) => return Ok(Some(repaired)),
+                Err(harms) => harms,
+            };
+            if self.acquit(&harms) || self.accuse(&chosen, &harms) {
+                continue;
+            }
+            let known = self.refused.len();
+            self.halve(&chosen, &harms)?;
+            if self.refused.len() == known {
+                // Repairs that only do harm together are made one at a time.
+                return Ok(self.attempt(&chosen[..1])?.ok());
+            }
+        }
+        Ok(None)
+    }
+
+    fn attempt(&self, chosen: &[usize]) -> Outcome<Attempt<'a>> {
+        attempt(self.draft, &chosen.iter().map(|&at| self.fixes[at]).collect::<Vec<_>>())
+    }
+
+    /// Refuses the suspect of each error. Returns whether there was one.
+    fn accuse(&mut self, chosen: &[usize], harms: &[Harm]) -> bool {
+        let traces = Traces::new(self.fixes, chosen);
+        for harm in harms.iter().filter(|harm| !self.misleading.contains(&Key::of(&harm.finding))) {
+            if let Some(suspect) = traces.suspect(harm)
+                && !self.refused.contains_key(&suspect)
+            {
+                self.refused.insert(suspect, Refusal { error: harm.finding.clone(), is_alone: true });
+                self.guessed.push(suspect);
+            }
+        }
+        !self.guessed.is_empty()
+    }
+
+    /// Takes back each guess whose error has outlived it. Returns whether there was one.
+    fn acquit(&mut self, harms: &[Harm]) -> bool {
+        let remaining: HashSet<Key> = harms.iter().map(|harm| Key::of(&harm.finding)).collect();
+        let known = self.refused.len();
+        for suspect in std::mem::take(&mut self.guessed) {
+            let error = Key::of(&self.refused[&suspect].error);
+            if remaining.contains(&error) {
+                self.refused.remove(&suspect);
+                self.misleading.insert(error);
+            }
+        }
+        self.refused.len() < known
+    }
+
+    /// Halves a set of repairs that fails with `harms`, until those that fail alone are found.
+    fn halve(&mut self, chosen: &[usize], harms: &[Harm]) -> Outcome<()> {
+        let Some(harm) = harms.first() else { return Ok(()) };
+        if chosen.len() == 1 || self.halves_left < 2 {
+            let refusal = Refusal { error: harm.finding.clone(), is_alone: chosen.len() == 1 };
+            self.refused.extend(chosen.iter().map(|&at| (at, refusal.clone())));
+            return Ok(());
+        }
+        self.halves_left -= 2;
+        let (first, second) = chosen.split_at(chosen.len() / 2);
+        for half in [first, second] {
+            if let Err(harms) = self.attempt(half)? {
+                self.halve(half, &harms)?;
+            }
+        }
+        Ok(())
+    }
+}

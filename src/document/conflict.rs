@@ -1,0 +1,180 @@
+//! Finds the markers that git leaves in a file that it could not merge.
+
+use crate::base::text::BOM;
+use crate::base::{Span, Text};
+use crate::markup::passage::{Passage, Role};
+use crate::markup::{BlockKind, Body};
+
+/// The length of a marker, unless the attribute `conflict-marker-size` gives another.
+const USUAL_SIZE: usize = 7;
+/// A shorter run of one sign is ordinary text.
+const MIN_SIZE: usize = 3;
+const SEPARATOR: &str = "=======";
+
+/// Each span is whole lines.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Conflict {
+    /// All of it, with its markers.
+    pub span: Span,
+    pub ours: Span,
+    /// Only the styles `diff3` and `zdiff3` show it.
+    pub base: Option<Span>,
+    pub theirs: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Opening,
+    Base,
+    Separator,
+    Closing,
+}
+
+/// A line that has the shape of a marker.
+struct Marker<'a> {
+    sign: Sign,
+    size: usize,
+    label: &'a str,
+    /// With its ending.
+    line: Span,
+}
+
+/// The markers so far of a conflict that is not closed yet.
+struct Open<'a> {
+    opening: Marker<'a>,
+    base: Option<Span>,
+    separator: Option<Span>,
+}
+
+/// The conflicts that have all their markers, in code too.
+pub fn all(text: &str) -> Vec<Conflict> {
+    let mut conflicts = Vec::new();
+    let mut current: Option<Open> = None;
+    for marker in markers(text) {
+        // The longer markers inside a conflict are those of its base, where that was merged too.
+        if marker.sign == Sign::Opening && current.as_ref().is_none_or(|open| open.gives_way_to(&marker)) {
+            current = Some(Open { opening: marker, base: None, separator: None });
+            continue;
+        }
+        let Some(open) = current.as_mut().filter(|open| open.opening.size == marker.size) else { continue };
+        match marker.sign {
+            Sign::Base if open.separator.is_none() => open.base = Some(marker.line),
+            Sign::Separator if open.separator.is_none() => open.separator = Some(marker.line),
+            Sign::Closing => conflicts.extend(current.take().and_then(|open| open.close(&marker.line))),
+            _ => {}
+        }
+    }
+    conflicts
+}
+
+/// Those that do not open in a sample of code.
+pub fn outside_code(text: &str, body: &Body) -> Vec<Conflict> {
+    let mut conflicts = all(text);
+    conflicts.retain(|conflict| body.block_at(conflict.span.start).is_none_or(|block| block.kind != BlockKind::Code));
+    conflicts
+}
+
+/// The first line that can only be a marker, although the rest of its conflict may be gone.
+pub fn lone_marker(text: &Text, body: &Body) -> Option<Span> {
+    let mut separators = Vec::new();
+    for marker in markers(text).filter(|marker| marker.size >= USUAL_SIZE) {
+        let at = marker.line.start;
+        if body.block_at(at).is_some_and(|block| matches!(block.kind, BlockKind::Code | BlockKind::Html)) {
+            continue;
+        }
+        let is_marker = match marker.sign {
+            Sign::Opening => marker.label.contains(char::is_alphanumeric) && !marker.label.ends_with(['<', '>']),
+            Sign::Base => is_label_of_git(marker.label),
+            Sign::Closing => is_label_of_git(marker.label) && !is_in_deep_quote(text, &marker.line),
+            Sign::Separator => {
+                if marker.size == USUAL_SIZE && is_shown_as_text(at, body) {
+                    separators.push(at);
+                }
+                false
+            }
+        };
+        if is_marker {
+            return Some(text.line_at(at));
+        }
+    }
+    // Several are the author's way to draw a line or a box.
+    if let [only] = separators[..] { Some(text.line_at(only)) } else { None }
+}
+
+/// Whether any line has the shape of a marker. Most files have none, and need no closer look.
+pub fn is_possible(text: &str) -> bool {
+    markers(text).next().is_some()
+}
+
+impl Open<'_> {
+    fn gives_way_to(&self, opening: &Marker) -> bool {
+        self.base.is_none() || self.separator.is_some() || opening.size <= self.opening.size
+    }
+
+    fn close(self, closing: &Span) -> Option<Conflict> {
+        let (opening, separator) = (self.opening.line, self.separator?);
+        Some(Conflict {
+            span: opening.start..closing.end,
+            ours: opening.end..self.base.as_ref().map_or(separator.start, |base| base.start),
+            base: self.base.map(|base| base.end..separator.start),
+            theirs: separator.end..closing.start,
+        })
+    }
+}
+
+fn markers(text: &str) -> impl Iterator<Item = Marker<'_>> {
+    let first = if text.starts_with(BOM) { BOM.len() } else { 0 };
+    let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+    std::iter::once(first).chain(later).filter_map(|start| marker_at(text, start))
+}
+
+fn marker_at(text: &str, start: usize) -> Option<Marker<'_>> {
+    let (sign, character) = match text.as_bytes().get(start..start + MIN_SIZE)? {
+        b"<<<" => (Sign::Opening, '<'),
+        b"|||" => (Sign::Base, '|'),
+        b"===" => (Sign::Separator, '='),
+        b">>>" => (Sign::Closing, '>'),
+        _ => return None,
+    };
+    let line = text[start..].split_inclusive('\n').next()?;
+    let rest = line.trim_start_matches(character);
+    let label = rest.trim();
+    let is_well_formed = match sign {
+        Sign::Separator => label.is_empty(),
+        Sign::Base => label.is_empty() || (rest.starts_with(' ') && !label.ends_with('|')),
+        Sign::Opening | Sign::Closing => !label.is_empty() && rest.starts_with(' '),
+    };
+    is_well_formed.then(|| Marker { sign, size: line.len() - rest.len(), label, line: start..start + line.len() })
+}
+
+/// Whether it names a branch or a commit as git does, and so is no sentence in a quote or cell of a table.
+fn is_label_of_git(label: &str) -> bool {
+    const PHRASES: [&str; 5] = ["Stashed changes", "Stash base", "merged common ancestors", "empty tree", "parent of "];
+    let Some(first) = label.split(' ').next().filter(|first| !first.contains('|')) else { return false };
+    let hash = first.trim_end_matches('.');
+    let is_commit = hash.len() >= 7 && hash.chars().all(|c| c.is_ascii_hexdigit());
+    let is_branch = first == label && label.ends_with(|c: char| c.is_ascii_alphanumeric());
+    is_commit || is_branch || PHRASES.iter().any(|phrase| label.starts_with(phrase))
+}
+
+/// A quote gets this deep by steps, so a line beside it is a quote in a quote too.
+fn is_in_deep_quote(text: &str, line: &Span) -> bool {
+    let above = text[..line.start].trim_end().lines().next_back();
+    let below = text[line.end..].trim_start().lines().next();
+    above.into_iter().chain(below).any(|other| other.starts_with(">>") || other.starts_with("> >"))
+}
+
+/// Whether the markup makes nothing of the separator at `at`: no underline, border or delimiter.
+fn is_shown_as_text(at: usize, body: &Body) -> bool {
+    let next = body.passages.get(body.passages.partition_point(|passage| passage.span.end <= at));
+    next.is_some_and(|passage| passage.span.contains(&at) && shows_separator(passage, at))
+}
+
+fn shows_separator(passage: &Passage, at: usize) -> bool {
+    match passage.role {
+        Role::Heading => false,
+        // Under a paragraph's words it is an underline, even where it is too short for one.
+        Role::Paragraph => passage.span.start == at && passage.text.starts_with(SEPARATOR),
+        Role::Item { .. } | Role::Cell { .. } => passage.text.contains(SEPARATOR),
+    }
+}

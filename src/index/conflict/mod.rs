@@ -1,0 +1,115 @@
+//! Resolves the merge conflicts of an index, where they hold only rows and generated text.
+//!
+//! The file is read once as each side has it (`version`), since markers break tables and may cut a row in two.
+//! `fate` says which rows stay, and `weave` puts them in order.
+
+mod fate;
+mod version;
+mod weave;
+
+use foldhash::HashSet;
+
+use self::fate::Judge;
+use self::version::Version;
+use super::Index;
+use crate::base::Span;
+use crate::document::conflict::{self, Conflict};
+use crate::log::{Catalog, RecordId};
+
+/// An index without its conflicts. Its generated parts are one side's, and are still to be refreshed.
+pub struct Resolution {
+    pub text: String,
+    pub conflicts: usize,
+    /// The records whose rows were in conflict.
+    pub records: HashSet<RecordId>,
+    /// The rows that were left out because their records are gone.
+    pub orphans: Vec<String>,
+}
+
+/// A conflict that takes a person. While there is one, the file's others are left too.
+pub struct Unresolved {
+    /// Its first line.
+    pub marker: Span,
+    pub obstacle: Obstacle,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    Prose,
+    /// Each side has words of its own in one record's row.
+    Wording,
+    /// The rows would not read the same side by side, or the file cannot be edited.
+    Layout,
+}
+
+/// One or more conflicts, widened to whole rows.
+struct Hunk {
+    /// The position of the first among the file's conflicts.
+    first: usize,
+    ours: Span,
+    theirs: Span,
+}
+
+impl Index {
+    /// `None` if it has no conflict.
+    pub fn resolve_conflicts(&self, catalog: &Catalog) -> Option<Result<Resolution, Unresolved>> {
+        let document = &self.page.document;
+        document.unreadable.as_ref()?;
+        let conflicts = conflict::outside_code(&document.text, &document.body);
+        (!conflicts.is_empty()).then(|| self.resolve(catalog, &conflicts))
+    }
+
+    fn resolve(&self, catalog: &Catalog, conflicts: &[Conflict]) -> Result<Resolution, Unresolved> {
+        let document = &self.page.document;
+        let unresolved =
+            |at: usize, obstacle| Unresolved { marker: document.text.line_at(conflicts[at].span.start), obstacle };
+        let ours = Version::choosing(catalog, self, conflicts, |conflict| &conflict.ours);
+        let theirs = Version::choosing(catalog, self, conflicts, |conflict| &conflict.theirs);
+        let has_base = conflicts.iter().all(|conflict| conflict.base.is_some());
+        let base =
+            has_base.then(|| Version::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours)));
+        let hunks = hunks(&ours, &theirs);
+        let mut judge = Judge::new(catalog, &ours, &theirs, base.as_ref(), &hunks);
+        let mut weaver = weave::Weaver::new(catalog, &ours, &theirs);
+
+        let mut done = 0;
+        for hunk in &hunks {
+            weaver.text.push_str(&ours.text()[done..hunk.ours.start]);
+            weaver.weave(hunk, &mut judge).map_err(|obstacle| unresolved(hunk.first, obstacle))?;
+            done = hunk.ours.end;
+        }
+        weaver.text.push_str(&ours.text()[done..]);
+
+        let result = Version::read(catalog, self, &weaver.text, Vec::new());
+        if document.foreign_encoding.is_some() || !result.shows_all(&weaver.kept) {
+            return Err(unresolved(0, Obstacle::Layout));
+        }
+        Ok(Resolution { text: weaver.text, conflicts: conflicts.len(), records: judge.records, orphans: judge.orphans })
+    }
+}
+
+/// Git leaves the lines that two rows have in common outside the markers, so each conflict takes them back in.
+fn hunks(ours: &Version, theirs: &Version) -> Vec<Hunk> {
+    let mut hunks = Vec::new();
+    let mut open: Option<Hunk> = None;
+    for at in 0..=ours.choices.len() {
+        // The text between two conflicts is the same in both versions, at other offsets.
+        let (shared, their_start) = (ours.shared_before(at), theirs.shared_before(at).start);
+        let in_theirs = |offset: usize| offset - shared.start + their_start;
+        let line_ends = memchr::memchr_iter(b'\n', ours.text()[shared.clone()].as_bytes());
+        let mut cuts = vec![shared.start];
+        cuts.extend(line_ends.map(|end| shared.start + end + 1));
+        if at == ours.choices.len() {
+            cuts.push(shared.end);
+        }
+        cuts.retain(|&cut| !ours.is_inside_row(cut) && !theirs.is_inside_row(in_theirs(cut)));
+        let (Some(&first), Some(&last)) = (cuts.first(), cuts.last()) else { continue };
+        if let Some(mut hunk) = open.take() {
+            hunk.ours.end = first;
+            hunk.theirs.end = in_theirs(first);
+            hunks.push(hunk);
+        }
+        open = Some(Hunk { first: at, ours: last..last, theirs: in_theirs(last)..in_theirs(last) });
+    }
+    hunks
+}

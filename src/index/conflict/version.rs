@@ -1,0 +1,184 @@
+//! A conflicted index as one side has it.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::base::{Span, Text, phrasing};
+use crate::document::conflict::Conflict;
+use crate::document::vocabulary::Basis;
+use crate::document::{Document, Keep};
+use crate::index::{Index, Row};
+use crate::log::{Catalog, Page, RecordId};
+use crate::markup::passage::Passage;
+use crate::markup::rows::{Entry, by_row};
+use crate::markup::{Block, BlockKind};
+
+pub struct Version {
+    pub index: Index,
+    /// Where this side of each conflict is.
+    pub choices: Vec<Span>,
+    /// In the order of the text.
+    pub rows: Vec<Listed>,
+    by_key: HashMap<Key, usize>,
+}
+
+/// A row of the index, or one that names no record in a table of such rows.
+pub struct Listed {
+    /// Whole lines, with all that is nested in it.
+    pub lines: Span,
+    pub row: Option<Row>,
+    pub key: Key,
+    /// Its source without padding and borders.
+    pub words: String,
+    /// What a reader sees of it.
+    shown: String,
+}
+
+/// What makes two sides' rows the same row.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub heading: String,
+    subject: Subject,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Subject {
+    Record(RecordId),
+    /// It names no record, or gives only a number that two hold.
+    Words(String),
+}
+
+impl Version {
+    pub fn choosing(catalog: &Catalog, index: &Index, conflicts: &[Conflict], side: fn(&Conflict) -> &Span) -> Version {
+        let source = &index.page.document.text;
+        let mut text = String::with_capacity(source.len());
+        let mut choices = Vec::new();
+        let mut done = 0;
+        for conflict in conflicts {
+            text.push_str(&source[done..conflict.span.start]);
+            let start = text.len();
+            text.push_str(&source[side(conflict).clone()]);
+            choices.push(start..text.len());
+            done = conflict.span.end;
+        }
+        text.push_str(&source[done..]);
+        Version::read(catalog, index, &text, choices)
+    }
+
+    /// Reads `text` in the place of `index`.
+    pub fn read(catalog: &Catalog, index: &Index, text: &str, choices: Vec<Span>) -> Version {
+        let dialect = &catalog.logs[index.log].policy.dialect;
+        let document = Document::read_in(text.into(), index.page.document.markup, Keep::All, dialect);
+        let page = Page::new(&catalog.snapshot, &index.page.path, Arc::new(document));
+        let index = Index::read(catalog, index.log, page, &HashSet::default());
+        let rows = listed(&index);
+        let by_key = rows.iter().enumerate().map(|(at, listed)| (listed.key.clone(), at)).collect();
+        Version { index, choices, rows, by_key }
+    }
+
+    pub fn document(&self) -> &Document {
+        &self.index.page.document
+    }
+
+    pub fn text(&self) -> &Text {
+        &self.document().text
+    }
+
+    pub fn find(&self, key: &Key) -> Option<&Listed> {
+        self.by_key.get(key).map(|&at| &self.rows[at])
+    }
+
+    /// The text from the conflict before the one at `at` up to that one, or up to the end.
+    pub fn shared_before(&self, at: usize) -> Span {
+        let start = at.checked_sub(1).map_or(0, |before| self.choices[before].end);
+        start..self.choices.get(at).map_or(self.text().len(), |choice| choice.start)
+    }
+
+    pub fn row_at(&self, offset: usize) -> Option<&Listed> {
+        let next = self.rows.get(self.rows.partition_point(|listed| listed.lines.end <= offset));
+        next.filter(|listed| listed.lines.start <= offset)
+    }
+
+    pub fn has_row_in(&self, span: &Span) -> bool {
+        let next = self.rows.get(self.rows.partition_point(|listed| listed.lines.end <= span.start));
+        next.is_some_and(|listed| listed.lines.start < span.end)
+    }
+
+    pub fn is_inside_row(&self, offset: usize) -> bool {
+        self.row_at(offset).is_some_and(|listed| listed.lines.start < offset)
+    }
+
+    /// Whether it is free of markers, and each of `rows` reads in it as it did, under the same heading.
+    pub fn shows_all(&self, rows: &[&Listed]) -> bool {
+        let shown: HashSet<(&str, &str)> = self.rows.iter().map(Listed::reading).collect();
+        self.document().unreadable.is_none() && rows.iter().all(|listed| shown.contains(&listed.reading()))
+    }
+}
+
+impl Listed {
+    fn new(document: &Document, entry: &Entry, heading: Option<usize>, row: Option<&Row>) -> Listed {
+        let text = &document.text;
+        let footprint = document.syntax().footprint(entry);
+        let lines = text.whole_lines(&(footprint.start..text[..footprint.end].trim_end().len()));
+        let words = words(&text[lines.clone()]).collect::<Vec<_>>().join(" ");
+        let record = row.filter(|row| row.basis == Basis::Stated).and_then(Row::record);
+        let key = Key {
+            heading: heading.map(|at| document.headings[at].text.to_string()).unwrap_or_default(),
+            subject: record.map_or_else(|| Subject::Words(words.clone()), Subject::Record),
+        };
+        let shown = entry.parts.iter().map(|part| phrasing::one_line(&part.text) + "\t").collect();
+        Listed { lines, row: row.cloned(), key, words, shown }
+    }
+
+    pub fn record(&self) -> Option<RecordId> {
+        self.row.as_ref()?.record()
+    }
+
+    fn reading(&self) -> (&str, &str) {
+        (&self.key.heading, &self.shown)
+    }
+}
+
+/// What is left of some source without spaces and punctuation. A symbol such as ✅ is a word.
+pub fn words(source: &str) -> impl Iterator<Item = &str> {
+    let parts_words = |c: char| c.is_whitespace() || c.is_ascii_punctuation() || matches!(c, '—' | '–');
+    source.split(parts_words).filter(|word| !word.is_empty())
+}
+
+fn listed(index: &Index) -> Vec<Listed> {
+    let document = &*index.page.document;
+    let mut rows = Vec::new();
+    let mut tables = HashSet::default();
+    let mut named = HashSet::default();
+    for row in &index.rows {
+        let entry = row.entry(document);
+        rows.push(Listed::new(document, &entry, row.heading, Some(row)));
+        tables.extend(table_of(document, entry.parts));
+        named.insert(entry.span.start);
+    }
+    for cells in by_row(&document.body.passages) {
+        if let Some(entry) = Entry::of(&document.text, cells, &[])
+            && !entry.is_header()
+            && !named.contains(&entry.span.start)
+            && table_of(document, cells).is_some_and(|table| tables.contains(&table))
+        {
+            rows.push(Listed::new(document, &entry, cells[0].heading, None));
+        }
+    }
+    rows.sort_by_key(|listed| listed.lines.start);
+    // Rows that share a line move as one.
+    rows.dedup_by(|later, earlier| {
+        let overlaps = later.lines.start < earlier.lines.end;
+        if overlaps {
+            earlier.lines.end = earlier.lines.end.max(later.lines.end);
+        }
+        overlaps
+    });
+    rows
+}
+
+fn table_of(document: &Document, cells: &[Passage]) -> Option<Span> {
+    let block = document.body.block_at(cells.first()?.span.start);
+    block.filter(|block| block.kind == BlockKind::Table).map(Block::span)
+}

@@ -1,0 +1,275 @@
+//! Writes both sides of a conflict as one text.
+
+use std::cmp::Ordering;
+
+use foldhash::{HashMap, HashSet};
+use similar::{Algorithm, DiffTag};
+
+use super::fate::{Judge, Party};
+use super::version::{Listed, Version, words};
+use super::{Hunk, Obstacle};
+use crate::base::{Span, phrasing};
+use crate::log::{Catalog, Record};
+use crate::markup::BlockKind;
+
+/// One side of a hunk: rows, then any number of other lines that each have rows under them.
+struct Strand<'a> {
+    /// One more than there are lines.
+    runs: Vec<Run<'a>>,
+    lines: Vec<Line<'a>>,
+    /// The blank and generated lines at its end.
+    tail: &'a str,
+}
+
+/// The rows that stay of some that follow each other.
+#[derive(Default)]
+struct Run<'a> {
+    /// The blank lines above the first, if there was any row.
+    lead: Option<&'a str>,
+    rows: Vec<Kept<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Kept<'a> {
+    listed: &'a Listed,
+    source: &'a str,
+}
+
+/// A line that is no part of a row.
+struct Line<'a> {
+    /// The blank and generated lines above it.
+    lead: &'a str,
+    source: &'a str,
+    /// What is compared with the other side's lines.
+    key: String,
+    /// Whether it is only there for the rows: a table's header or border, or the heading for a state.
+    is_frame: bool,
+}
+
+/// The orders that an index may keep, the likeliest first.
+#[derive(Clone, Copy)]
+enum Order {
+    Ascending,
+    Descending,
+    ByTitle,
+}
+
+pub struct Weaver<'a> {
+    catalog: &'a Catalog,
+    ours: &'a Version,
+    theirs: &'a Version,
+    /// By the text of the heading.
+    habits: HashMap<&'a str, Habit<'a>>,
+    /// The headings for states, in our version and in theirs.
+    groups: [HashSet<usize>; 2],
+    pub text: String,
+    pub kept: Vec<&'a Listed>,
+}
+
+/// How the rows under one heading are arranged.
+#[derive(Clone, Copy, Default)]
+struct Habit<'a> {
+    order: Option<Order>,
+    /// The blank lines between two rows.
+    gap: &'a str,
+}
+
+impl<'a> Weaver<'a> {
+    pub fn new(catalog: &'a Catalog, ours: &'a Version, theirs: &'a Version) -> Weaver<'a> {
+        let groups = [ours, theirs]
+            .map(|version| version.index.rows.iter().filter_map(|row| Some(row.group.as_ref()?.heading)).collect());
+        let habits = habits(catalog, [ours, theirs]);
+        Weaver { catalog, ours, theirs, habits, groups, text: String::new(), kept: Vec::new() }
+    }
+
+    /// Lines that both sides have are written once. Of the others, only rows and their frames may be added.
+    pub fn weave(&mut self, hunk: &Hunk, judge: &mut Judge<'a>) -> Result<(), Obstacle> {
+        let ours = self.strand(Party::Ours, &hunk.ours, judge)?;
+        let theirs = self.strand(Party::Theirs, &hunk.theirs, judge)?;
+        let start = self.text.len();
+        let mut tail = longer(ours.tail, theirs.tail);
+        self.write_rows(&ours.runs[0], &theirs.runs[0]);
+        for step in similar::capture_diff_slices(Algorithm::Patience, &ours.keys(), &theirs.keys()) {
+            if step.tag() == DiffTag::Equal {
+                for (our, their) in step.old_range().zip(step.new_range()) {
+                    self.text.extend([longer(ours.lines[our].lead, theirs.lines[their].lead), ours.lines[our].source]);
+                    self.write_rows(&ours.runs[our + 1], &theirs.runs[their + 1]);
+                }
+            } else {
+                self.write_frames(&ours, step.old_range())?;
+                self.write_frames(&theirs, step.new_range())?;
+            }
+        }
+        if self.text.len() == start && ours.runs[0].lead.is_none() != theirs.runs[0].lead.is_none() {
+            // The blank lines go with the rows that one side deleted.
+            tail = if ours.runs[0].lead.is_none() { ours.tail } else { theirs.tail };
+        }
+        self.text.push_str(tail);
+        Ok(())
+    }
+
+    fn strand(&self, party: Party, span: &Span, judge: &mut Judge<'a>) -> Result<Strand<'a>, Obstacle> {
+        let version = if party == Party::Ours { self.ours } else { self.theirs };
+        let text = version.text();
+        let (mut runs, mut lines, mut run) = (Vec::new(), Vec::new(), Run::default());
+        let (mut done, mut at) = (span.start, span.start);
+        while at < span.end {
+            let lead = &text[done..at];
+            if let Some(listed) = version.row_at(at) {
+                run.lead.get_or_insert(lead);
+                if judge.keeps(party, listed)? {
+                    run.rows.push(Kept { listed, source: &text[listed.lines.clone()] });
+                }
+                at = listed.lines.end;
+                done = at;
+                continue;
+            }
+            let line = at..text.whole_lines(&(at..at)).end.min(span.end);
+            at = line.end;
+            if let Some(line) = self.line(party, version, line, lead) {
+                lines.push(line);
+                runs.push(std::mem::take(&mut run));
+                done = at;
+            }
+        }
+        runs.push(run);
+        Ok(Strand { runs, lines, tail: &text[done.min(span.end)..span.end] })
+    }
+
+    /// `None` for one that is blank or generated.
+    fn line(&self, party: Party, version: &'a Version, span: Span, lead: &'a str) -> Option<Line<'a>> {
+        let (document, source) = (version.document(), &version.text()[span.clone()]);
+        let written = written_by_hand(version, &span);
+        if written.is_empty() {
+            return None;
+        }
+        let first = span.end - source.trim_start().len();
+        let heading = document.headings.partition_point(|heading| heading.span().start <= first).checked_sub(1);
+        let is_group = heading.is_some_and(|at| {
+            document.headings[at].span().contains(&first) && self.groups[party as usize].contains(&at)
+        });
+        let table = document.body.block_at(first).filter(|block| block.kind == BlockKind::Table);
+        let is_frame = is_group || table.is_some_and(|table| version.has_row_in(&table.span()));
+        if !is_frame {
+            return Some(Line { lead, source, key: written, is_frame });
+        }
+        let mut key = heading.map(|at| document.headings[at].text.to_string()).unwrap_or_default();
+        key.extend(words(source).flat_map(|word| ["\0", word]));
+        Some(Line { lead, source, key, is_frame })
+    }
+
+    /// Writes lines that only one side has, with the rows under them.
+    fn write_frames(&mut self, strand: &Strand<'a>, lines: Span) -> Result<(), Obstacle> {
+        for at in lines.clone() {
+            let line = &strand.lines[at];
+            if !line.is_frame {
+                return Err(Obstacle::Prose);
+            }
+            self.text.push_str(line.lead);
+            let opens_group = at == lines.start && words(line.source).next().is_some();
+            let newline = self.ours.text().newline();
+            if opens_group && !self.text.strip_suffix(newline).is_none_or(|above| above.ends_with(newline)) {
+                self.text.push_str(newline);
+            }
+            self.text.push_str(line.source);
+            self.write_rows(&strand.runs[at + 1], &Run::default());
+        }
+        Ok(())
+    }
+
+    fn write_rows(&mut self, ours: &Run<'a>, theirs: &Run<'a>) {
+        let Some(first) = ours.rows.first().or(theirs.rows.first()) else { return };
+        let habit = self.habits.get(first.listed.key.heading.as_str()).copied().unwrap_or_default();
+        let mut lead = ours.lead.or(theirs.lead).unwrap_or("");
+        for kept in self.interleave(&ours.rows, &theirs.rows, habit.order) {
+            self.text.extend([lead, kept.source]);
+            if !kept.source.ends_with('\n') {
+                self.text.push_str(self.ours.text().newline());
+            }
+            self.kept.push(kept.listed);
+            lead = habit.gap;
+        }
+    }
+
+    /// Each side's rows keep their own order. Without an order for both, ours come first.
+    fn interleave(&self, ours: &[Kept<'a>], theirs: &[Kept<'a>], order: Option<Order>) -> Vec<Kept<'a>> {
+        let record = |kept: &Kept| kept.listed.record().map(|at| &self.catalog.records[at]);
+        let mut theirs = theirs.iter().peekable();
+        let mut rows = Vec::new();
+        for our in ours {
+            if let (Some(order), Some(ours)) = (order, record(our)) {
+                let is_earlier = |their: &&Kept| record(their).is_none_or(|theirs| order.compare(theirs, ours).is_lt());
+                rows.extend(std::iter::from_fn(|| theirs.next_if(is_earlier)));
+            }
+            rows.push(*our);
+        }
+        rows.extend(theirs);
+        rows
+    }
+}
+
+impl Strand<'_> {
+    fn keys(&self) -> Vec<&str> {
+        self.lines.iter().map(|line| line.key.as_str()).collect()
+    }
+}
+
+impl Order {
+    const ALL: [Order; 3] = [Order::Ascending, Order::Descending, Order::ByTitle];
+
+    fn compare(self, a: &Record, b: &Record) -> Ordering {
+        match self {
+            Order::Ascending => a.order().cmp(&b.order()),
+            Order::Descending => b.order().cmp(&a.order()),
+            Order::ByTitle => a.title_key().cmp(&b.title_key()),
+        }
+    }
+
+    /// Whether at most one in five neighbours are the wrong way round.
+    fn fits(self, neighbours: &[[&Record; 2]]) -> bool {
+        let wrong = neighbours.iter().filter(|[a, b]| self.compare(a, b).is_gt()).count();
+        wrong * 5 <= neighbours.len()
+    }
+}
+
+/// A heading with too few rows to show an order has that of the whole index.
+fn habits<'a>(catalog: &'a Catalog, versions: [&'a Version; 2]) -> HashMap<&'a str, Habit<'a>> {
+    let mut habits: HashMap<&str, Habit> = HashMap::default();
+    let mut neighbours: HashMap<&str, Vec<[&Record; 2]>> = HashMap::default();
+    for version in versions {
+        for listed in &version.rows {
+            habits.entry(&listed.key.heading).or_default();
+        }
+        for [above, below] in version.rows.iter().zip(version.rows.iter().skip(1)).map(<[_; 2]>::from) {
+            let gap = &version.text()[above.lines.end..below.lines.start];
+            if !gap.trim().is_empty() {
+                continue;
+            }
+            habits.entry(&above.key.heading).or_default().gap = gap;
+            if let (Some(first), Some(second)) = (above.record(), below.record()) {
+                neighbours.entry(&above.key.heading).or_default().push([first, second].map(|at| &catalog.records[at]));
+            }
+        }
+    }
+    let all: Vec<[&Record; 2]> = neighbours.values().flatten().copied().collect();
+    let usual = Order::ALL.into_iter().find(|order| order.fits(&all));
+    for (heading, habit) in &mut habits {
+        let own = neighbours.get(heading).map_or(&[][..], Vec::as_slice);
+        habit.order = usual.into_iter().chain(Order::ALL).find(|order| order.fits(own));
+    }
+    habits
+}
+
+/// The words of a line that lie outside generated parts.
+fn written_by_hand(version: &Version, line: &Span) -> String {
+    let text = version.text();
+    let Some(part) = version.index.generated.iter().find(|part| part.start < line.end && line.start < part.end) else {
+        return phrasing::one_line(&text[line.clone()]);
+    };
+    let (before, after) = (line.start..part.start.max(line.start), part.end.min(line.end)..line.end);
+    phrasing::one_line(&[&text[before], &text[after]].concat())
+}
+
+fn longer<'t>(a: &'t str, b: &'t str) -> &'t str {
+    if b.len() > a.len() { b } else { a }
+}
