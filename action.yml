@@ -17,6 +17,9 @@ inputs:
   trusted-config:
     description: Judge by the base's settings and allowances, so that a change cannot loosen its own gate.
     default: "false"
+  open-pull-requests:
+    description: "Fail a new number that an older open pull request holds. The job needs `pull-requests: read`."
+    default: "false"
   working-directory:
     description: Where to run, such as the `path` given to actions/checkout.
     default: "."
@@ -82,10 +85,13 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         BINARY: ${{ steps.find.outputs.binary }}
+        BASE_REF: ${{ github.event.pull_request.base.ref }}
+        ADRGATE_GITHUB_TOKEN: ${{ github.token }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}
         INPUT_TRUSTED_CONFIG: ${{ inputs.trusted-config }}
+        INPUT_OPEN_PULL_REQUESTS: ${{ inputs.open-pull-requests }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
       run: bash "$GITHUB_ACTION_PATH/action/check.sh"

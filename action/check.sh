@@ -45,6 +45,20 @@ while IFS= read -r word; do
   [ -z "$word" ] || flags+=("$word")
 done <<<"$words"
 
+if ! is_on open-pull-requests "$INPUT_OPEN_PULL_REQUESTS"; then
+  unset ADRGATE_GITHUB_TOKEN
+elif [ -z "$BASE_REF" ]; then
+  echo "The open-pull-requests input does not apply, because this event is not a pull request."
+else
+  flags+=("--open-pull-requests=$scratch/pulls.json")
+  # Only adrgate knows whether the change takes a number, and so whether it can do without the list.
+  if ! bash "$GITHUB_ACTION_PATH/action/pulls.sh" "$scratch" >"$scratch/pulls.json"; then
+    reason=$(cat "$scratch/reason" 2>/dev/null) || reason="this step's log gives the reason"
+    echo "::warning title=adrgate::The open pull requests could not be listed: $reason."
+    printf '{"message": "%s"}\n' "$reason" >"$scratch/pulls.json"
+  fi
+fi
+
 status=0
 "$BINARY" hook github "${flags[@]}" 2>"$scratch/stderr" || status=$?
 

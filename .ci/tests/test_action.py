@@ -28,6 +28,7 @@ class Runner(Scratch):
         (self.dir / "temp").mkdir()
         self.env.update(
             GITHUB_ACTION_PATH=str(ROOT),
+            GITHUB_API_URL=(self.dir / "api").as_uri(),
             GITHUB_OUTPUT=str(self.dir / "output"),
             GITHUB_SERVER_URL=(self.dir / "server").as_uri(),
             GITHUB_STEP_SUMMARY=str(self.dir / "summary"),
@@ -57,7 +58,9 @@ class Runner(Scratch):
         return outputs
 
 
-class Events(Runner):
+class Job(Runner):
+    """A checkout, an event, and the check of them."""
+
     def setUp(self):
         super().setUp()
         # An old error, which only a check of the whole log may report.
@@ -120,6 +123,8 @@ class Events(Runner):
         self.assertIsNone(token)
         return obeyed
 
+
+class Events(Job):
     def test_a_good_pull_request(self):
         self.pull_request(GOOD)
         self.assertEqual(self.check(0, [])["sarif-file"], "")

@@ -1,7 +1,11 @@
 //! Chooses the sides that a run compares.
 
+use super::action::OpenPullRequests;
+use super::elsewhere;
 use crate::base::{Error, Result, RuleId};
+use crate::log::Tip;
 use crate::rules::Remarks;
+use crate::side::Side;
 use crate::snapshot::{Branch, Commit, Repository, Snapshot, Workspace};
 
 const TRAILER: &str = "Adrgate-Allow";
@@ -41,6 +45,8 @@ pub struct Comparison {
     pub heads: Vec<Commit>,
     /// Other branches, on which a new number must be free.
     pub rivals: Vec<Branch>,
+    /// More rivals, which are fetched only when their numbers are asked for.
+    pub open_pull_requests: Option<OpenPullRequests>,
     /// The commits that `before` was read from, where there are commits between the sides.
     pub bases: Vec<Commit>,
     /// The commits between the sides that waive rules, the latest first.
@@ -142,6 +148,15 @@ impl Comparison {
             self.rivals.extend(matching);
         }
         Ok(())
+    }
+
+    /// The numbers that all the rivals hold in the logs of `side`.
+    pub(super) fn rival_tips(&self, git: &Repository, side: &Side) -> Result<Vec<Tip>> {
+        let mut tips = elsewhere::tips(git, side, &self.rivals, &self.heads)?;
+        if let Some(open) = &self.open_pull_requests {
+            tips.extend(open.tips(git, side, &self.bases)?);
+        }
+        Ok(tips)
     }
 
     /// A commit against each of `bases`, as if they were its parents.

@@ -131,7 +131,7 @@ impl Gate {
     pub fn run(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
         let Some(git) = git else { return self.run_with(comparison, Beyond::default()) };
         let beyond = Beyond {
-            rivals: &|side| elsewhere::tips(git, side, &comparison.rivals, &comparison.heads),
+            rivals: &|side| comparison.rival_tips(git, side),
             elsewhere: &|side| elsewhere::read(git, side, &comparison.heads),
         };
         let mut run = self.run_with(comparison, beyond)?;

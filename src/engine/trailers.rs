@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::comparison::Trailer;
-use super::{Comparison, Gate, elsewhere};
+use super::{Comparison, Gate};
 use crate::base::{Result, RuleId};
 use crate::check::{self, Check, Run};
 use crate::finding::Finding;
@@ -141,7 +141,7 @@ impl Stretch {
         let paired = Some((before, &pairing));
         let mut tips = Vec::new();
         if trailer.rules.contains(&RuleId::IdTaken) {
-            tips = elsewhere::tips(git, after, &whole.rivals, &whole.heads)?;
+            tips = whole.rival_tips(git, after)?;
         }
         let mut scan = None;
         if trailer.rules.contains(&RuleId::MissingDecision) {

@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     levels: "error",
     finds: "The change adds a number that a different record holds on the target branch, on a ref given by \
-        `--against`, or on the remote's default branch.",
+        `--against`, on the remote's default branch, or, with the action's `open-pull-requests`, on an older pull \
+        request.",
     why: "Git will merge both without a conflict. A renumber is cheapest now, before anything cites the number.",
     given: super::ONE_RECORD,
     bad: "\

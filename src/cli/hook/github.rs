@@ -1,17 +1,30 @@
 //! `adrgate hook github`: reads a workflow's event, checks its change, and tells the runner.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::variable;
 use crate::base::{Error, Result};
 use crate::cli::{Exit, Terminal, check};
-use crate::engine::action::{self, Event};
+use crate::engine::action::{self, Event, OpenPullRequests, Remote};
 use crate::report::{self, FindingFormat, Report};
 use crate::{engine, write};
 
-pub fn run(mut args: check::Args, terminal: &Terminal) -> Result<Exit> {
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    #[command(flatten)]
+    check: check::Args,
+    /// A file of GitHub's replies that list the open pull requests; a new number must be free on the older ones
+    #[arg(long, value_name = "FILE", help_heading = "What to compare")]
+    open_pull_requests: Option<PathBuf>,
+}
+
+pub fn run(args: Args, terminal: &Terminal) -> Result<Exit> {
+    let open = args.open_pull_requests.as_deref().map(read_open_pull_requests).transpose()?;
+    let mut args = args.check;
     let workspace = engine::workspace()?;
-    let comparison = action::comparison(&workspace, &args.selection(), read_event)?;
+    let mut comparison = action::comparison(&workspace, &args.selection(), read_event)?;
+    comparison.open_pull_requests = open;
     args.gate.format.get_or_insert(FindingFormat::Github);
     let (gate, filter) = (args.gate.gate(&workspace)?, args.filter(&workspace)?);
     let run = gate.check(&comparison, workspace.git.as_ref(), &filter)?;
@@ -27,6 +40,21 @@ pub fn run(mut args: check::Args, terminal: &Terminal) -> Result<Exit> {
         )?;
     }
     Ok(exit)
+}
+
+fn read_open_pull_requests(file: &Path) -> Result<OpenPullRequests> {
+    let Some(ours) = read_event()?.pull_request() else {
+        return Err(Error::new("`--open-pull-requests` is about a pull request, and the event names none")
+            .help("leave it out on other events"));
+    };
+    let (Some(server), Some(repository)) = (variable("GITHUB_SERVER_URL"), variable("GITHUB_REPOSITORY")) else {
+        return Err(Error::new("there is nowhere to fetch the open pull requests from")
+            .help("set GITHUB_SERVER_URL and GITHUB_REPOSITORY, as a GitHub Actions job does"));
+    };
+    let listing = std::fs::read(file).map_err(|cause| Error::io("read", file.display(), cause))?;
+    // The checkout's own remote may be a fork, or have no credentials.
+    let remote = Remote { url: format!("{server}/{repository}"), token_variable: "ADRGATE_GITHUB_TOKEN" };
+    Ok(OpenPullRequests { ours, listing, remote })
 }
 
 fn read_event() -> Result<Event> {

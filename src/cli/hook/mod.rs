@@ -19,7 +19,7 @@ pub enum Command {
     /// Check each ref that git names on standard input
     PrePush(push::Args),
     /// Check the change behind a GitHub Actions event, fetching its base if need be
-    Github(super::check::Args),
+    Github(github::Args),
 }
 
 impl Command {

@@ -1,5 +1,10 @@
 //! The sides that a GitHub Actions event calls for.
 
+mod mirror;
+mod pulls;
+
+pub use mirror::Remote;
+pub use pulls::OpenPullRequests;
 use serde_json::Value;
 
 use super::fetch::History;
@@ -14,6 +19,12 @@ const REMEDY: &str =
 pub struct Event {
     pub name: String,
     pub payload: Value,
+}
+
+pub struct PullRequest {
+    pub number: u64,
+    /// The branch that it is to be merged into.
+    pub base: String,
 }
 
 /// What a run is compared with.
@@ -75,6 +86,11 @@ pub fn comparison(
 }
 
 impl Event {
+    pub fn pull_request(&self) -> Option<PullRequest> {
+        let number = self.payload["pull_request"]["number"].as_u64()?;
+        Some(PullRequest { number, base: self.text("/pull_request/base/ref")?.to_owned() })
+    }
+
     /// The title and the description, if this is a pull request.
     fn remarks(&self) -> Vec<String> {
         ["/pull_request/title", "/pull_request/body"]
