@@ -66,6 +66,7 @@ rule_ids! {
     RecordRemoved = "record-removed",
     MissingDecision = "missing-decision",
     StalePath = "stale-path",
+    StaleLogPath = "stale-log-path",
     DanglingCitation = "dangling-citation",
     RetiredCitation = "retired-citation",
     ProposedCitation = "proposed-citation",

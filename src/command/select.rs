@@ -6,6 +6,7 @@ use crate::config::DIR_FILE;
 use crate::document::State;
 use crate::document::id::Written;
 use crate::document::name::Name;
+use crate::log::discover::How;
 use crate::log::{Log, LogId, Record, discover};
 use crate::side::Side;
 use crate::snapshot::Workspace;
@@ -25,6 +26,14 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
         // Every folder lies in a log at the root, so lying in that one says nothing.
         let here = if dir.is_empty() { None } else { position(dir) };
         let by_topic = side.log_at(dir).filter(|&at| is_topic_of(&side.logs[at], dir));
+        if here.or(by_topic).is_none()
+            && pointed.is_some_and(|log| side.logs[log].found == How::AdrDir)
+            && let Some(stale) = side.stale_pointer_in(dir)
+        {
+            return Err(Error::new(stale.describe()).help(format!(
+                "correct {pointer}, as `adrgate check --fix` does; to start a second log, name it with `--log DIR`"
+            )));
+        }
         if let Some(found) = here.or(by_topic).or(pointed).or(position(&paths::join(dir, "doc/adr"))) {
             return Ok(Some(found));
         }

@@ -6,6 +6,7 @@ mod log;
 mod pattern;
 mod policy;
 pub mod profile;
+pub mod relocate;
 mod section;
 mod values;
 pub mod views;

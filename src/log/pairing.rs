@@ -6,6 +6,7 @@ use std::hash::Hash;
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
+use super::discover::How;
 use super::{Catalog, Log, LogId, Record, RecordId, TiVec};
 use crate::base::words;
 
@@ -45,7 +46,8 @@ impl Pairing {
         };
         let always = |_: &Record, _: &Record| true;
         // From the surest sign of being the same record to the weakest.
-        pairing.pair_by(before, after, |record| Some(record.path.as_str()), stayed);
+        let moves = after.moves();
+        pairing.pair_by(before, after, |record| Some(moves.path_now(&record.path)), stayed);
         pairing.pair_by(before, after, |record| Some(&**record.document.text), always);
         pairing.pair_by(before, after, |record| Some((slug_key(record)?, record.title_key())), always);
         pairing.pair_by(before, after, slug_key, always);
@@ -56,11 +58,12 @@ impl Pairing {
         pairing
     }
 
-    /// The log in the same folder, else the one that its records came from.
+    /// The log in the same folder or in the one that was renamed, else the one that its records came from.
     fn earlier_log(&self, log: &Log, before: &Catalog, after: &Catalog) -> Option<LogId> {
         let in_folder =
             |catalog: &Catalog, dir: &str| catalog.logs.position(|log| log.dir == dir && !log.records.is_empty());
-        if let Some(same) = in_folder(before, &log.dir) {
+        let old_dir = if let How::Moved(arrival) = &log.found { &arrival.from } else { &log.dir };
+        if let Some(same) = in_folder(before, old_dir) {
             return Some(same);
         }
         let first_moved = self.earlier[log.records.clone()].iter().flatten().next()?;

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use crate::base::{Level, RuleId, Splice, paths, phrasing, words};
 use crate::document::name::Name;
 use crate::edit::{Fix, number};
+use crate::log::links::{Relocation, StaleLink};
 use crate::log::{Destination, Page, Record, SequenceId, discover, links};
 use crate::markup::{Link, Markup};
 use crate::snapshot::Found;
@@ -47,9 +48,12 @@ const COMMON_NAMES: &[&str] = &[
 
 fn check(cx: &Context) -> Vec<Finding> {
     let finder = Finder { cx, by_name: OnceLock::new() };
+    let relocation = cx.before.and_then(|(before, pairing)| Relocation::new(before, cx.after, pairing));
     let mut findings = Vec::new();
     for holder in cx.pages().filter(|holder| holder.page.destinations.iter().any(|to| to.missing().is_some())) {
         let earlier = holder.earlier(cx);
+        let mut left_behind =
+            relocation.as_ref().map(|relocation| relocation.stale_links(holder.page, earlier)).unwrap_or_default();
         let mut seen: HashSet<usize> = HashSet::default();
         let by = |key: fn(&Link) -> &str| -> HashMap<&str, &Destination> {
             earlier.into_iter().flat_map(Page::links).map(|(link, to)| (key(link), to)).collect()
@@ -77,10 +81,18 @@ fn check(cx: &Context) -> Vec<Finding> {
             );
             let finding =
                 finding.warning_if(!is_added && !cx.after.is_log_matter(target)).detail(paths::file_name(target));
-            findings.push(finder.advise(finding, holder.page, link, target, was_found));
+            findings.push(match left_behind.remove(&link.destination_span.start) {
+                Some(stale) => follow_move(finding, holder.page, stale),
+                None => finder.advise(finding, holder.page, link, target, was_found),
+            });
         }
     }
     findings
+}
+
+fn follow_move(finding: Finding, page: &Page, stale: StaleLink) -> Finding {
+    let way = phrasing::excerpt(&page.document.syntax().destination(&page.path, &stale.target));
+    finding.help(format!("the log has moved; link to `{way}`")).fix(Fix::edit("follow the move", page, stale.splices))
 }
 
 fn written_path(link: &Link) -> &str {

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     mode: Mode::Change,
     level: Level::Warning,
     levels: "warning; an error with `frozen: amend` or `strict`, where a record with no state warns",
-    finds: "A settled record was deleted, not moved or renumbered.",
+    finds: "A settled record was deleted, not renumbered or moved, alone or with its whole log.",
     why: "The reason for a past decision goes with it, and its number is free to mean something else.",
     given: "\
 ==> adr/0001-use-postgresql.md <==

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::Side;
 use crate::base::Result;
 use crate::config::{LogSettings, Policy, Settings};
-use crate::log::discover::{self, Discovery};
+use crate::log::discover::{self, Discovery, How, Moves, Searched};
 use crate::log::{Catalog, Library, Located};
 use crate::snapshot::{Kind, Snapshot};
 
@@ -33,6 +33,12 @@ struct Outline {
     discovery: Discovery,
 }
 
+impl Outline {
+    fn searched(&self) -> Searched<'_> {
+        Searched { snapshot: &self.snapshot, logs: &self.discovery.logs }
+    }
+}
+
 impl Loader {
     pub fn new(scope: Scope) -> Loader {
         Loader { scope, ..Loader::default() }
@@ -54,7 +60,7 @@ impl Loader {
     pub fn earlier_side(&self, snapshot: Snapshot) -> Result<Side> {
         let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
         self.unsearched.store(outline.discovery.unsearched, Ordering::Relaxed);
-        self.load(&outline, &outline)
+        self.load(&outline, &outline, &outline.settings)
     }
 
     /// The after and the before side. Each one's settings locate its logs, and one's judge both.
@@ -78,6 +84,8 @@ impl Loader {
             Outline { snapshot: before, settings: Arc::new(before_settings), discovery: after.discovery.clone() }
         };
         self.unsearched.store(after.discovery.unsearched, Ordering::Relaxed);
+        let moves =
+            if logs_may_differ { Moves::between(before.searched(), after.searched()) } else { Moves::default() };
         before.discovery.agree_with(&after.discovery, &before.snapshot);
         after.discovery.agree_with(&before.discovery, &after.snapshot);
         if self.scope.trusted_config {
@@ -92,15 +100,23 @@ impl Loader {
             after.discovery.logs.extend(trusted.logs);
             after.discovery.logs.sort_by(|a, b| a.dir.cmp(&b.dir));
         }
+        moves.settle(&mut before.discovery, &mut after.discovery, &before.snapshot);
         let judge = if self.scope.trusted_config { &before } else { &after };
-        let (after_side, before_side) = (self.load(&after, judge)?, self.load(&before, judge)?);
+        let (mut settings_after, mut settings_before) = (Arc::clone(&judge.settings), Arc::clone(&judge.settings));
+        if !moves.is_empty() {
+            // The settings may name the old folder or the new one, and must mean the same files on both sides.
+            settings_after = judge.settings.relocated(&|path| moves.stale_in(&after.snapshot, path));
+            settings_before = judge.settings.relocated(&|path| moves.backward(path));
+        }
+        let after_side = self.load(&after, judge, &settings_after)?;
+        let before_side = self.load(&before, judge, &settings_before)?;
         if let Err(error) = after_side.require_working_views() {
             // Trusted settings may hold a broken view, and the change that repairs it must be able to pass.
             let may_be_repair = **judge.settings.text != **after.settings.text;
             if !may_be_repair || before_side.require_working_views().is_ok() {
                 return Err(error);
             }
-            self.load(&after, &after)?.require_working_views()?;
+            self.load(&after, &after, &after.settings)?.require_working_views()?;
         }
         Ok((after_side, before_side))
     }
@@ -110,21 +126,25 @@ impl Loader {
         Ok(Outline { snapshot, settings: Arc::new(settings), discovery })
     }
 
-    fn load(&self, side: &Outline, judge: &Outline) -> Result<Side> {
+    /// `settings` are the judge's, with the paths that `side` has.
+    fn load(&self, side: &Outline, judge: &Outline, settings: &Arc<Settings>) -> Result<Side> {
         let mut logs = Vec::new();
         for log in &side.discovery.logs {
-            let entry = self.entry_for(log, side, judge);
-            let policy = Policy::resolve(&log.dir, entry, &judge.settings, self.scope.profile)?;
+            let entry = settings.entry_for(&log.dir).or_else(|| self.entry_elsewhere(log, side, judge));
+            let policy = Policy::resolve(&log.dir, entry, settings, self.scope.profile)?;
             logs.push((log.clone(), Arc::new(policy)));
         }
-        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(&judge.settings), logs, &self.library)?;
+        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.library)?;
         loaded.skipped.clone_from(&side.discovery.skipped);
         Ok(Side::new(loaded))
     }
 
-    /// The entry in the settings that a log of `side` is judged by.
-    fn entry_for<'a>(&self, log: &Located, side: &'a Outline, judge: &'a Outline) -> Option<&'a LogSettings> {
-        if let Some(entry) = judge.settings.entry_for(&log.dir) {
+    /// The entry in the settings that a log of `side` is judged by, where none names its folder.
+    fn entry_elsewhere<'a>(&self, log: &Located, side: &'a Outline, judge: &'a Outline) -> Option<&'a LogSettings> {
+        // A glob may match the folder that the log has left, and not the new one.
+        if let How::Moved(arrival) = &log.how
+            && let Some(entry) = judge.settings.entry_for(&arrival.from)
+        {
             return Some(entry);
         }
         let (here, there) = (&side.discovery.logs, &judge.discovery.logs);

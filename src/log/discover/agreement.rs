@@ -35,7 +35,9 @@ pub fn without_overlaps(logs: Vec<Located>) -> Vec<Located> {
     for (dir, how) in by_dir {
         let holder = paths::ancestors(&dir).find(|above| kept.get(*above).is_some_and(|outer| outer.spans(&dir)));
         match holder.and_then(|above| kept.get_mut(above)) {
-            Some(outer) if how.shares_its_folder() => *outer = with_folders_of(outer, &how),
+            Some(outer) if how.shares_its_folder() && !matches!(how, How::Moved(_)) => {
+                *outer = with_folders_of(outer, &how)
+            }
             _ => {
                 kept.insert(dir, how);
             }

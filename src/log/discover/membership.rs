@@ -82,7 +82,7 @@ impl Membership<'_> {
 
     /// Whether the folder holds other things too, so that only a name like `ADR-7-…` makes a record.
     pub fn goes_by_names(&self) -> bool {
-        *self.how == How::RecordNames
+        *self.how.reading() == How::RecordNames
     }
 
     /// Whether the document stands for the subfolder around it, as `0007-slug/README.md` does.

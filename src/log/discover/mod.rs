@@ -4,6 +4,8 @@ mod agreement;
 mod evidence;
 mod folders;
 mod membership;
+mod moved;
+mod pointer;
 mod search;
 mod topics;
 
@@ -13,6 +15,8 @@ use std::sync::Arc;
 pub use evidence::is_surely_a_decision;
 pub use folders::{is_foreign, is_lifecycle_folder, is_log_name, is_unwritten};
 pub use membership::{LeftOut, Membership};
+pub use moved::{Arrival, Moves, Searched};
+pub use pointer::StalePointer;
 
 use super::Library;
 use crate::base::{self, Result, paths};
@@ -31,6 +35,8 @@ pub enum How {
     RecordNames,
     /// By what the documents in these folders say. Whatever else lies below the log's folder is no part of it.
     Contents(Arc<BTreeSet<String>>),
+    /// By following its records from the folder that they were in before the change.
+    Moved(Arc<Arrival>),
 }
 
 #[derive(Debug, Clone)]
@@ -71,26 +77,32 @@ impl How {
             How::FolderName => "found by its folder's name",
             How::RecordNames => "found by its records' names",
             How::Contents(_) => "found by what its records say",
+            How::Moved(_) => "moved here by the change",
         }
+    }
+
+    /// What decides which files are the log's.
+    fn reading(&self) -> &How {
+        if let How::Moved(arrival) = self { &arrival.how } else { self }
     }
 
     /// Whether someone said that it is a log, so that it is one even while it is empty.
     pub fn is_named(&self) -> bool {
-        matches!(self, How::Flag | How::Settings | How::AdrDir)
+        matches!(self.reading(), How::Flag | How::Settings | How::AdrDir)
     }
 
     pub fn is_by_contents(&self) -> bool {
-        matches!(self, How::Contents(_))
+        matches!(self.reading(), How::Contents(_))
     }
 
     /// Whether only its documents gave the log away, so that its folder may hold other things too.
     pub fn shares_its_folder(&self) -> bool {
-        matches!(self, How::RecordNames | How::Contents(_))
+        matches!(self.reading(), How::RecordNames | How::Contents(_))
     }
 
     /// Whether `folder`, which is the log's own or lies below it, is part of the log.
     pub fn spans(&self, folder: &str) -> bool {
-        match self {
+        match self.reading() {
             How::Contents(folders) => folders.contains(folder),
             _ => true,
         }

@@ -1,6 +1,7 @@
 //! Looks up where a link leads, among the paths that its markup says it may stand for.
 
 mod aliases;
+mod moved;
 
 use crate::base::{Splice, paths};
 use crate::document::Document;
@@ -10,6 +11,7 @@ pub use crate::markup::links::{decode, is_url};
 use crate::markup::{Link, LinkKind, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
 use aliases::Aliases;
+pub use moved::{Relocation, StaleLink};
 
 /// How many files of a folder are searched for a name without its number.
 const MAX_SIBLINGS: usize = 2000;

@@ -1,0 +1,87 @@
+//! The paths in `.adrgate.yml` that must change when a folder moves.
+
+use std::sync::Arc;
+
+use super::Settings;
+use crate::base::{Span, Splice, Text, paths, splice};
+use crate::yaml::{self, Node, Value};
+
+/// The settings that hold a path or a glob from the repository's root, each by the keys that lead to it.
+const ROOTED: [&[&str]; 8] = [
+    &["logs", "path"],
+    &["logs", "index"],
+    &["logs", "template"],
+    &["logs", "views", "file"],
+    &["logs", "checks", "file"],
+    &["allow", "path"],
+    &["needs-record"],
+    &["citations", "exclude"],
+];
+
+/// A path in the settings that has moved.
+pub struct Relocation {
+    pub old: String,
+    pub new: String,
+    /// Whether it is the `path` of a log.
+    pub names_log: bool,
+    pub splice: Splice,
+}
+
+/// Says where a path has moved to, if it has.
+pub type NewPath<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+pub fn relocations(text: &Text, new_path: NewPath) -> Vec<Relocation> {
+    let Ok(root) = yaml::parse(text, text.start()..text.len()) else { return Vec::new() };
+    let mut found = Vec::new();
+    for keys in ROOTED {
+        for node in scalars_at(&root, keys) {
+            let (Some(written), Some(span)) = (node.text(), &node.span) else { continue };
+            let Some(old) = paths::resolve("", written) else { continue };
+            let Some(new) = new_path(&old) else { continue };
+            let splice = respell(text, span, &written.replacen(&old, &new, 1));
+            found.push(Relocation { old, new, names_log: keys == ["logs", "path"], splice });
+        }
+    }
+    found
+}
+
+impl Settings {
+    /// These settings as they apply to a side that has some folders elsewhere. Places stay those of the real file.
+    pub fn relocated(self: &Arc<Settings>, new_path: NewPath) -> Arc<Settings> {
+        let splices: Vec<Splice> = relocations(&self.text, new_path).into_iter().map(|found| found.splice).collect();
+        if splices.is_empty() {
+            return Arc::clone(self);
+        }
+        match Settings::parse(Text::new(splice::apply(&self.text, splices))) {
+            Ok(settings) => Arc::new(Settings { text: Arc::clone(&self.text), ..settings }),
+            Err(_) => Arc::clone(self),
+        }
+    }
+}
+
+fn scalars_at<'a>(node: &'a Node, keys: &[&str]) -> Vec<&'a Node> {
+    match (&node.value, keys) {
+        (Value::List(items), _) => items.iter().flat_map(|item| scalars_at(item, keys)).collect(),
+        (Value::Map(entries), [first, rest @ ..]) => {
+            let entry = entries.iter().find(|(key, _)| key.text() == Some(first));
+            entry.map_or(Vec::new(), |(_, value)| scalars_at(value, rest))
+        }
+        (Value::Scalar(_), []) => vec![node],
+        _ => Vec::new(),
+    }
+}
+
+/// Writes `value` for the scalar at `span`, in the quotes that it has unless it needs others.
+fn respell(text: &str, span: &Span, value: &str) -> Splice {
+    let is_quoted = text[..span.start].ends_with(['"', '\'']);
+    let fits = if is_quoted {
+        !value.contains(['"', '\'', '\\'])
+    } else {
+        yaml::scalar(value) == value && !value.contains([',', '[', ']', '{', '}'])
+    };
+    if fits {
+        return Splice::new(span.clone(), value);
+    }
+    let whole = if is_quoted { span.start - 1..span.end + 1 } else { span.clone() };
+    Splice::new(whole, serde_json::Value::from(value).to_string())
+}

@@ -1,0 +1,162 @@
+mod references;
+
+use super::{Context, Finding, Mode, Rule};
+use crate::base::{self, Level, Place, RuleId, Splice, paths, phrasing};
+use crate::config::{self, DIR_FILE, relocate};
+use crate::edit::{Action, Fix};
+use crate::log::discover::{self, How, Moves, StalePointer};
+use crate::log::links::Relocation;
+use crate::side::Side;
+use crate::snapshot::{Content, Found, Snapshot};
+
+pub static RULE: Rule = Rule {
+    id: RuleId::StaleLogPath,
+    mode: Mode::Always,
+    level: Level::Error,
+    levels: "error where the change moves a log and leaves `.adr-dir` or the settings behind, or where the log would \
+        no longer be found; otherwise warning",
+    finds: "`.adr-dir`, a setting, a link or a cited path still names the folder that a log has left, or nothing names \
+        the new one.",
+    why: "A log that is not found is not checked, and the next record starts a second log in the old place. `--fix` \
+        writes the new path. An `.adr-dir` for a log that has no record yet is not reported.",
+    given: "\
+==> .adr-dir <==
+adr
+==> adr/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Accepted
+",
+    bad: "\
+==> adr/0001-use-postgresql.md (deleted) <==
+==> why/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Accepted
+",
+    good: "\
+==> .adr-dir <==
+why
+==> adr/0001-use-postgresql.md (deleted) <==
+==> why/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Accepted
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let relocation = cx.before.and_then(|(before, pairing)| Relocation::new(before, cx.after, pairing));
+    let mut findings = Vec::new();
+    if let Some(relocation) = &relocation {
+        findings = left_behind(cx.after, &relocation.moves);
+        findings.extend(references::find(cx, relocation));
+    }
+    for pointer in cx.after.stale_pointers() {
+        if relocation.as_ref().is_none_or(|relocation| relocation.moves.forward(&pointer.named).is_none()) {
+            findings.extend(suspect(&cx.after.snapshot, &pointer));
+        }
+    }
+    findings
+}
+
+/// The pointers and settings that name an old folder, and the logs that nothing would find.
+fn left_behind(side: &Side, moves: &Moves) -> Vec<Finding> {
+    let snapshot = &side.snapshot;
+    let mut findings = Vec::new();
+    // The new folders that are named once the repairs are made.
+    let mut named = Vec::new();
+    for path in snapshot.select(|path| paths::file_name(path) == DIR_FILE) {
+        let Ok(Some(old)) = discover::read_pointer(snapshot, path) else { continue };
+        let (Some(new), Some(file)) = (moves.stale_in(snapshot, &old), File::read(snapshot, path)) else { continue };
+        let splice = file.pointing_at(&new);
+        findings.push(file.stale(&old, &new, splice));
+        if side.settings.logs.is_empty() {
+            named.push(new);
+        }
+    }
+    if let Some(file) = File::read(snapshot, config::FILE) {
+        for found in relocate::relocations(&file.place.text, &|path| moves.stale_in(snapshot, path)) {
+            findings.push(file.stale(&found.old, &found.new, found.splice));
+            if found.names_log {
+                named.push(found.new);
+            }
+        }
+    }
+    for log in &side.logs {
+        if let How::Moved(arrival) = &log.found
+            && !arrival.is_found
+            && !named.contains(&log.dir)
+            && let Some(first) = side.records_of(log).first()
+        {
+            findings.push(lost(side, first.headline(), &arrival.from, &log.dir));
+        }
+    }
+    findings
+}
+
+fn lost(side: &Side, place: Place, from: &str, to: &str) -> Finding {
+    let message = format!("the log moved from {from} to {to}, where later checks will not find it");
+    let help = if !side.settings.logs.is_empty() {
+        format!("name it under `logs:` in {}, as `path: {to}`", config::FILE)
+    } else if side.snapshot.entry(DIR_FILE).is_none() {
+        format!("write `{to}` in a file {DIR_FILE} at the repository's root")
+    } else {
+        format!("list every log under `logs:` in {}, this one as `path: {to}`", config::FILE)
+    };
+    Finding::new(place, message).detail(to).help(help)
+}
+
+/// Without a move to prove it, the pointer may be for a second log.
+fn suspect(snapshot: &Snapshot, pointer: &StalePointer) -> Option<Finding> {
+    let file = File::read(snapshot, &pointer.path)?;
+    let splice = file.pointing_at(&pointer.logs.first()?.dir);
+    let finding = Finding::new(file.at(&splice), pointer.describe()).warning().detail(&pointer.path);
+    if pointer.logs.len() > 1 {
+        return Some(finding.help("write the folder of the log that it is for"));
+    }
+    Some(finding.help(format!("write `{}`", phrasing::excerpt(&splice.text))).fix(file.fix(splice)))
+}
+
+/// A file that need not be a document.
+struct File {
+    place: Place,
+    is_editable: bool,
+}
+
+impl File {
+    fn read(snapshot: &Snapshot, path: &str) -> Option<File> {
+        let Found::File(path) = snapshot.find(path) else { return None };
+        let Ok(Some(Content::Bytes(bytes))) = snapshot.read(&path) else { return None };
+        let decoded = base::decode(bytes);
+        Some(File { place: Place::new(&path, &decoded.text, 0..0), is_editable: decoded.foreign_encoding.is_none() })
+    }
+
+    /// Makes an `.adr-dir` name `dir`.
+    fn pointing_at(&self, dir: &str) -> Splice {
+        let text = &self.place.text;
+        let rest = text[text.start()..].trim_start();
+        let start = text.len() - rest.len();
+        let line = rest.lines().next().unwrap_or("").trim_end();
+        Splice::new(start..start + line.len(), paths::relative(paths::parent(&self.place.path), dir))
+    }
+
+    fn at(&self, splice: &Splice) -> Place {
+        Place { span: splice.span.clone(), ..self.place.clone() }
+    }
+
+    fn fix(&self, splice: Splice) -> Option<Fix> {
+        let action = Action::Edit { file: self.place.clone(), splices: vec![splice] };
+        self.is_editable.then(|| Fix { title: "follow the move".to_owned(), action })
+    }
+
+    fn stale(&self, old: &str, new: &str, splice: Splice) -> Finding {
+        let (old, new) = (phrasing::excerpt(old), phrasing::excerpt(new));
+        let message = format!("{} names `{old}`, which this change moves to `{new}`", self.place.path);
+        Finding::new(self.at(&splice), message)
+            .detail(format!("{} {old}", self.place.path))
+            .help(format!("write `{}`", phrasing::excerpt(&splice.text)))
+            .fix(self.fix(splice))
+    }
+}
