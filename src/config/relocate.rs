@@ -42,6 +42,9 @@ pub fn relocations(text: &Text, new_path: NewPath) -> Vec<Relocation> {
             found.push(Relocation { old, new, names_log: keys == ["logs", "path"], splice });
         }
     }
+    // An alias repeats a scalar that is written once.
+    found.sort_by_key(|found| found.splice.span.start);
+    found.dedup_by_key(|found| found.splice.span.start);
     found
 }
 
