@@ -11,7 +11,7 @@ use crate::base::{Level, RuleId, Span, phrasing};
 use crate::config::Frozen;
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
-use crate::log::{Log, Record};
+use crate::log::{Log, Record, links};
 use crate::side::named::Departures;
 
 pub static RULE: Rule = Rule {
@@ -59,6 +59,8 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 const MAX_GAP: usize = 3;
 /// How many edits a finding shows beside the largest.
 const MAX_OTHERS: usize = 8;
+/// How far a path in a label is read to each side of a word.
+const MAX_PATH: usize = 300;
 
 fn check(cx: &Context) -> Vec<Finding> {
     if cx.before.is_none() {
@@ -349,10 +351,28 @@ fn number(word: &Word) -> Option<u64> {
 
 fn spells_target(record: &Record, word: &Word) -> bool {
     let Some(start) = word.link else { return false };
-    let Some(link) = record.document.body.links.iter().find(|link| link.span.start == start) else { return false };
+    let Some((link, target)) = record.links().find(|(link, _)| link.span.start == start) else { return false };
+    let shown = path_around(&record.document.text, word);
+    let is_path = shown.contains('/') || target.found() == Some(shown);
+    if is_path && (link.destination.contains(shown) || target.found().is_some_and(|to| shows(shown, to))) {
+        return true;
+    }
     let mut numbers = link.destination.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
     link.destination.contains(link.label.trim_matches(['.', '/']))
         || number(word).is_some_and(|own| numbers.any(|other: u64| other == own))
+}
+
+/// The run of a path's characters that `word` lies in.
+fn path_around<'a>(text: &'a str, word: &Word) -> &'a str {
+    let before = text[..word.span.start].chars().rev().take(MAX_PATH).take_while(|c| links::is_in_path(*c));
+    let after = text[word.span.start..].chars().take(MAX_PATH).take_while(|c| links::is_in_path(*c));
+    let start = word.span.start - before.map(char::len_utf8).sum::<usize>();
+    &text[start..word.span.start + after.map(char::len_utf8).sum::<usize>()]
+}
+
+/// Whether `shown` is a stretch of `path`, in whole names.
+fn shows(shown: &str, path: &str) -> bool {
+    format!("/{path}/").contains(&format!("/{}/", shown.trim_start_matches("./").trim_matches('/')))
 }
 
 fn span_of(words: &[&Word]) -> Span {

@@ -44,6 +44,7 @@ mod retired_citation;
 mod retired_dependency;
 mod section_order;
 mod self_relation;
+mod stale_log_path;
 pub mod stale_path;
 mod status_conflict;
 mod supersession_mismatch;
@@ -142,6 +143,7 @@ pub static ALL: &[&Rule] = &[
     &record_removed::RULE,
     &missing_decision::RULE,
     &stale_path::RULE,
+    &stale_log_path::RULE,
     &dangling_citation::RULE,
     &retired_citation::RULE,
     &proposed_citation::RULE,

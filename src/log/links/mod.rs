@@ -11,7 +11,7 @@ pub use crate::markup::links::{decode, is_url};
 use crate::markup::{Link, LinkKind, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
 use aliases::Aliases;
-pub use moved::{Relocation, StaleLink};
+pub use moved::{Relocation, StaleLink, is_in_path};
 
 /// How many files of a folder are searched for a name without its number.
 const MAX_SIBLINGS: usize = 2000;

@@ -131,7 +131,8 @@ impl<'a> Relocation<'a> {
         if without_tail(&now, tail).is_some() {
             return None;
         }
-        Some(word.replacen(tail, paths::below(&now, root).unwrap_or(&now), 1))
+        let new = paths::below(&now, root).unwrap_or(&now);
+        Some(word.replacen(tail, new, 1))
     }
 }
 
@@ -143,7 +144,8 @@ fn without_tail<'a>(path: &'a str, tail: &str) -> Option<&'a str> {
     }
 }
 
-fn is_in_path(c: char) -> bool {
+/// Whether a path that stands in prose may hold this character.
+pub fn is_in_path(c: char) -> bool {
     c.is_alphanumeric() || "-_./+%".contains(c)
 }
 
