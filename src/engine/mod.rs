@@ -7,6 +7,7 @@ mod fetch;
 mod fix;
 pub mod gate;
 pub mod install;
+mod moved_log;
 mod occasion;
 pub mod push;
 mod query;

@@ -42,7 +42,9 @@ impl Session {
 
     /// A draft of a work tree that need not have a log.
     pub fn blank_draft(&self) -> Result<Draft<'_>> {
-        self.draft_of(self.gate.loader.side(self.workspace.work_tree()?)?)
+        let start = self.gate.loader.side(self.workspace.work_tree()?)?;
+        self.gate.require_no_log_left_behind(&self.workspace, &start)?;
+        self.draft_of(start)
     }
 
     pub fn draft(&self) -> Result<Draft<'_>> {
