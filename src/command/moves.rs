@@ -107,13 +107,31 @@ impl Moves {
     }
 
     fn concerns(&self, page: &Page) -> bool {
-        self.moves(&page.path) || page.destinations.iter().filter_map(Destination::found).any(|path| self.moves(path))
+        self.moves(&page.path)
+            || page.destinations.iter().filter_map(Destination::found).any(|path| self.moves(path))
+            || page.links().any(|(link, _)| self.cut_short(page, link).is_some())
+    }
+
+    /// The moving file that `link` is meant to lead to, though a `#` in its name, as in `####-slug.md`, cuts it short.
+    fn cut_short(&self, page: &Page, link: &Link) -> Option<String> {
+        let whole = link.destination.as_str();
+        if links::path_part(whole) == whole {
+            return None;
+        }
+        let fragment =
+            page.document.syntax().fragment(paths::extension(whole)).map_or(0, |fragment| fragment.len() + 1);
+        let written = &whole[..whole.len() - fragment];
+        let from = if written.starts_with('/') { "" } else { paths::parent(&page.path) };
+        paths::resolve(from, written).filter(|path| links::path_part(path) != path && self.moves(path))
     }
 
     /// The present path of the file that `link` must still lead to after the moves.
     fn linked_path(&self, side: &Side, page: &Page, link: &Link, destination: &Destination) -> Option<String> {
         if let Some(found) = destination.found().filter(|path| self.moves(path)) {
             return Some(found.to_owned());
+        }
+        if let Some(meant) = self.cut_short(page, link) {
+            return Some(meant);
         }
         // As written, not through symlinks; this also reaches into submodules.
         let written = links::path_part(&link.destination);
@@ -150,9 +168,8 @@ impl Moves {
             if repeats_stem {
                 return self.repoint(page, link, &old, None);
             }
-            label = swap_stem(source, &link.label_span, record, &name).or_else(|| {
-                number::relabel(&page.document, link, record.name.number()?.number, name.number()?.number, record)
-            });
+            label =
+                swap_stem(source, &link.label_span, record, &name).or_else(|| relabel(side, page, link, record, &name));
             // Where only the name changes, the link keeps its own way of getting there.
             let stays_in_folder = paths::parent(self.target(record.location())) == record.folder();
             // An id need not spell the path: it may be an alias.
@@ -188,6 +205,15 @@ impl Moves {
 /// However a link spells a name, the letters and digits that it opens with stay as they are.
 fn opening_of_name(path: &str) -> String {
     Name::of(path).stem.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
+}
+
+/// Gives the id in a link's label the number of the record's new `name`.
+fn relabel(side: &Side, page: &Page, link: &Link, record: &Record, name: &Name) -> Option<Splice> {
+    if let Some(old) = record.name.number() {
+        return number::relabel(&page.document, link, old.number, name.number()?.number, record);
+    }
+    let numbered = side.records_of(side.log_of(record)).iter().rfind(|other| other.id.is_some());
+    number::fill_label(&page.document, link, name, numbered.and_then(number::in_title))
 }
 
 fn swap_stem(source: &str, within: &Span, record: &Record, name: &Name) -> Option<Splice> {

@@ -1,5 +1,7 @@
 //! What a file's name says: a number or a date, and a slug.
 
+pub mod blank;
+
 use super::id::{Written, count_digits, is_year};
 use super::vocabulary::naming::{FRONT_PAGES, OTHER_RECORD_PREFIXES, RECORD_PREFIXES, TEMPLATE_NAMES, TEMPLATE_WORDS};
 use super::vocabulary::prose::is_one_of;
@@ -24,6 +26,13 @@ pub enum Scheme {
 const SEPARATORS: [char; 6] = ['-', '_', ' ', '.', '–', '—'];
 /// What a template's name has in place of a subject, as in `ADR-XXXX-short-title`.
 const STAND_INS: [&str; 5] = ["title", "name", "slug", "description", "topic"];
+/// The other words of such a name, as in `NNNN-title-with-dashes`.
+#[rustfmt::skip]
+const STAND_IN_FILLERS: [&str; 32] = [
+    "a", "the", "of", "and", "in", "for", "with", "my", "your", "this", "some", "here", "goes", "dashes", "hyphens",
+    "kebab", "case", "lowercase", "brief", "descriptive", "summary", "subject", "solved", "problem", "solution",
+    "feature", "proposal", "rfc", "sample", "placeholder", "copy", "me",
+];
 
 impl Name {
     /// The name of the record at `path`, which is its folder's if the file is a `README` or an `index`.
@@ -39,7 +48,7 @@ impl Name {
         {
             (id.end, Scheme::Numbered(id))
         } else {
-            (0, Scheme::Plain)
+            (blank_before_slug(stem).map_or(0, |blank| blank.end), Scheme::Plain)
         };
         Name {
             stem: stem.to_owned(),
@@ -67,6 +76,11 @@ impl Name {
             Scheme::Numbered(id) => Some(id),
             _ => None,
         }
+    }
+
+    /// Where a name such as `XXXX-slug` leaves room for a number.
+    pub fn blank(&self) -> Option<Span> {
+        if self.follows_a_scheme() { None } else { blank_before_slug(&self.stem) }
     }
 
     /// The name's date as `YYYY-MM-DD`.
@@ -108,6 +122,19 @@ impl Name {
         (!self.follows_a_scheme() && words::split(&self.stem).take(2).any(is_blank_number))
             || names_a_template(self.slug())
     }
+}
+
+fn blank_before_slug(stem: &str) -> Option<Span> {
+    let blank = blank::find(stem)?;
+    let slug = stem[blank.end..].strip_prefix(SEPARATORS)?;
+    slug.contains(char::is_alphanumeric).then_some(blank)
+}
+
+/// Whether a slug or a title only says what should be written there, as "Short title of solved problem" does.
+pub fn is_stand_in(name: &str) -> bool {
+    let is_noun = |word: &str| is_one_of(word, &STAND_INS) || is_one_of(word, TEMPLATE_NAMES);
+    let is_filler = |word: &str| is_one_of(word, TEMPLATE_WORDS) || is_one_of(word, &STAND_IN_FILLERS);
+    words::split(name).all(|word| is_noun(word) || is_filler(word) || is_blank_number(word))
 }
 
 /// `NNNN`, `xxx` or `YYYY`.

@@ -1,6 +1,7 @@
 //! Finds a record's title, and the id that it may open with.
 
 use super::id::{Written, is_year};
+use super::name::blank;
 use super::vocabulary;
 use super::{Field, Heading};
 use crate::base::Span;
@@ -18,7 +19,7 @@ pub struct Title {
     pub span: Span,
     /// The id, and where its digits stand in the file.
     pub claim: Option<Box<(Written, Span)>>,
-    /// Where the id and its separator stand in the file.
+    /// Where the id, or a blank for one, and its separator stand in the file.
     pub lead: Span,
     pub heading: Option<usize>,
 }
@@ -92,9 +93,10 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     }
     let (unlabelled, is_labelled) = skip_label(phrase);
     let claim = Written::read(unlabelled.text()).filter(|id| claims_an_id(id, unlabelled.text(), is_labelled));
-    let rest = claim
-        .as_ref()
-        .map_or(phrase, |id| unlabelled.skip(id.end).skip_while(|c| c.is_whitespace() || ".:)]-–—|·：".contains(c)));
+    let rest = match &claim {
+        Some(id) => unlabelled.skip(id.end).skip_while(|c| c.is_whitespace() || ".:)]-–—|·：".contains(c)),
+        None => phrase.skip(phrase.text().len() - blank::strip(phrase.text()).len()),
+    };
     let claim = claim.map(|id| {
         let digits = unlabelled.take(id.digits.end).skip(id.digits.start).span();
         (id, digits)

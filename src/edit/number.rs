@@ -2,7 +2,7 @@
 
 use crate::base::{Span, Splice};
 use crate::document::id::{Written, is_year};
-use crate::document::name::Name;
+use crate::document::name::{Name, blank};
 use crate::document::vocabulary::ID_LABELS;
 use crate::document::{Document, Field};
 use crate::log::Record;
@@ -36,6 +36,11 @@ pub fn claims(record: &Record) -> Vec<Claim> {
         ["", own_prefix, "DECISION"].contains(&id.prefix.as_str()) || id.has_record_prefix()
     });
     claims
+}
+
+/// The id that a record's title opens with.
+pub fn in_title(record: &Record) -> Option<&Written> {
+    record.document.title.as_ref()?.claim.as_deref().map(|(id, _)| id)
 }
 
 /// The number of a title such as `5 Add a cache`, which may or may not be an id.
@@ -96,6 +101,19 @@ pub fn relabel(document: &Document, link: &Link, old: u64, new: u64, target: &Re
     let (id, digits) =
         in_label(document, link, target).or_else(|| whole_label(link)).or_else(|| inside_label(document, link, old))?;
     (id.number == old && old != new).then(|| respell(&id, digits, new, target))
+}
+
+/// Writes the number of `name` over the blank that a link's label opens with. `title_id` is another record's, and
+/// gives its padding to a label that repeats a title, as `XXXX. Add a cache` does.
+pub fn fill_label(document: &Document, link: &Link, name: &Name, title_id: Option<&Written>) -> Option<Splice> {
+    let label = link.label.trim_start_matches(['[', '`']);
+    let (blank, own) = (blank::find(label)?, name.number()?);
+    let start = link.label_span.start + document.text.get(link.label_span.clone())?.find(&label[..blank.end])?;
+    let digits = match title_id {
+        Some(like) if label[blank.end..].starts_with(". ") => like.respell(own.number),
+        _ => name.stem[own.digits.clone()].to_owned(),
+    };
+    Some(Splice::new(start + blank.start..start + blank.end, digits))
 }
 
 /// A label that is only a number, such as `7`.

@@ -201,7 +201,10 @@ impl Log {
             ),
             _ => title.full.clone(),
         };
+        // The number that it waits for comes with the rest of the form.
+        let waits = pattern.has_number() && record.name.blank().is_some();
         self.predates_style(record)
+            || waits
             || pattern.captures(&plain, prefix).is_some() && (pattern.has_number() || title.claim.is_none())
     }
 

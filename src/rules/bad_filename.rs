@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing, words};
-use crate::log::style::names::{self, NameHabits};
+use crate::log::style::names::{self, NameHabits, NameKind};
 use crate::log::{Log, Record};
 
 pub static RULE: Rule = Rule {
@@ -10,7 +10,9 @@ pub static RULE: Rule = Rule {
     levels: "warning; an error where a change breaks a habit that every record kept, or where it is declared",
     finds: "A file name outside the log's scheme.",
     why: "A record that is named differently sorts out of place, and tools that look records up by number miss it. \
-        A new prefix and the style of a slug only ever warn, the slug only in a proposal or a new name.",
+        A new prefix and the style of a slug only ever warn, the slug only in a proposal or a new name. \
+        So does a record that waits for its number as `XXXX-slug`, `NNNN-slug` or `####-slug`, until `adrgate renumber` \
+        gives it one.",
     given: super::THREE_RECORDS,
     bad: "\
 ==> adr/004-use-kafka.md <==
@@ -39,6 +41,10 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for record in &cx.after.records {
         let log = cx.after.log_of(record);
+        if let Some(waiting) = waiting(cx, record) {
+            findings.push(waiting);
+            continue;
+        }
         let habits = cx.habits[record.log].names_in(log.folder_of(record));
         findings.extend(if log.policy.filename.is_empty() {
             learned(cx, record, habits)
@@ -51,6 +57,23 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn finding(record: &Record, problem: &str) -> Finding {
     Finding::on_file(record, format!("the name `{}` {problem}", phrasing::excerpt(paths::file_name(record.location()))))
+}
+
+/// A name such as `XXXX-slug` has no number yet, on purpose.
+fn waiting(cx: &Context, record: &Record) -> Option<Finding> {
+    let blank = record.name.blank()?;
+    let usual = cx.habits[record.log].names_in(cx.after.log_of(record).folder_of(record)).kind.as_ref();
+    let is_numbered = match usual {
+        Some(kind) => kind.value == NameKind::Numbered,
+        // Without a habit to go by, the `nn` of `nn-inference` is a word.
+        None => blank.len() > 2 || record.name.lead().contains(|c: char| c == '#' || c.is_uppercase()),
+    };
+    if !is_numbered {
+        return None;
+    }
+    let help =
+        format!("when it is ready to merge, give it one with `adrgate renumber {}`", paths::shell_word(&record.path));
+    Some(finding(record, "has no number yet").warning().detail("waiting").help(help))
 }
 
 fn declared(record: &Record, log: &Log) -> Option<Finding> {
@@ -86,7 +109,7 @@ fn learned(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding
     };
     if names::name_kind(name) != Some(kind.value) {
         // A draft has no number yet, on purpose.
-        let level = if name.is_draft() { Level::Warning } else { kind.level };
+        let level = if name.is_draft() || name.blank().is_some() { Level::Warning } else { kind.level };
         return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), level, "scheme");
     }
     let prefix = names::written_prefix(name).unwrap_or("");

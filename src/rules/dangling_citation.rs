@@ -1,9 +1,11 @@
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, Place, RuleId, phrasing};
-use crate::log::Record;
-use crate::side::citation::{Citation, Cited};
+use crate::base::{Level, Place, RuleId, phrasing, words};
+use crate::document::{Relation, Target};
+use crate::log::{Record, RecordId};
+use crate::side::Side;
+use crate::side::citation::{self, Citation, Cited, Handover};
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingCitation,
@@ -11,7 +13,9 @@ pub static RULE: Rule = Rule {
     level: Level::Warning,
     levels: "warning",
     finds: "`ADR-0042`, `ADR 42` or a record's path in tracked text, a record's prose or a site's navigation, with no such record.",
-    why: "The comment sends its reader to a reason that cannot be found.",
+    why: "The comment sends its reader to a reason that cannot be found. Each number of a list such as \
+        `ADR-0003/0005` or `ADRs 3 and 5` counts. When a change gives a record's number to another record, the \
+        citations that it leaves as they were warn too, since they now lead to the wrong reason.",
     given: super::ONE_RECORD,
     bad: "\
 ==> src/store.rs <==
@@ -36,7 +40,72 @@ fn check(cx: &Context) -> Vec<Finding> {
             .into_iter()
             .filter(|found| !reported.contains(&(found.place.path.clone(), found.place.span.end))),
     );
+    findings.extend(reassigned(cx));
     findings
+}
+
+/// The citations and relations that the change leaves as they were, while it gives their number to another record.
+fn reassigned(cx: &Context) -> Vec<Finding> {
+    let Some((before, pairing)) = cx.before else { return Vec::new() };
+    let has_lost_id = |old: &Record| old.id.is_some() && later(cx, old).is_none_or(|new| new.id != old.id);
+    if !before.records.iter().any(has_lost_id) {
+        return Vec::new();
+    }
+    let added: HashSet<(&str, usize)> = cx.added_citations.iter().map(position).collect();
+    let mut findings = Vec::new();
+    for citation in cx.citations.iter().filter(|citation| !added.contains(&position(citation))) {
+        let handover = citation::handover(citation, before, cx.after, pairing);
+        findings.extend(handover.and_then(|handover| now_means_another(cx, &citation.place, &handover)));
+    }
+    for writer in &cx.after.records {
+        let Some(earlier) = cx.earlier(writer) else { continue };
+        let meant: HashMap<&str, RecordId> =
+            relations_by_id(before, earlier).map(|(relation, at)| (&*relation.text, at)).collect();
+        for (relation, now) in relations_by_id(cx.after, writer) {
+            let Some(&then) = meant.get(&*relation.text) else { continue };
+            let Some(handover) = Handover::between(&[&before.records[then]], &[&cx.after.records[now]], pairing) else {
+                continue;
+            };
+            let place = writer.place(relation.span.clone());
+            if earlier.document.text.contains(place.surroundings()) {
+                findings.extend(now_means_another(cx, &place, &handover));
+            }
+        }
+    }
+    findings
+}
+
+fn position(citation: &Citation) -> (&str, usize) {
+    (&citation.place.path, citation.place.span.start)
+}
+
+/// The relations that name their record by its id alone.
+fn relations_by_id<'a>(side: &'a Side, writer: &'a Record) -> impl Iterator<Item = (&'a Relation, RecordId)> {
+    let by_id = side.relations(writer).filter(|(relation, _)| matches!(relation.target, Target::Id(_)));
+    by_id.filter_map(|(relation, target)| Some((relation, target.record()?)))
+}
+
+fn now_means_another(cx: &Context, place: &Place, Handover { from, to }: &Handover) -> Option<Finding> {
+    let now = later(cx, from);
+    let line = words::fold(place.surroundings());
+    let is_named = |record: &Record| record.title_key().is_some_and(|title| line.contains(title.as_str()));
+    let plainly_means_new_holder = place.path == to.path || is_named(to) && !is_named(from);
+    if plainly_means_new_holder || now.is_some_and(|now| now.id == from.id) {
+        return None;
+    }
+    let name = |record: &Record| phrasing::excerpt(record.title().unwrap_or(&record.path));
+    let message = format!(
+        "`{}` meant \"{}\", but this change gives the number to \"{}\"",
+        phrasing::excerpt(place.quoted()),
+        name(from),
+        name(to)
+    );
+    let help = match now {
+        Some(now) => format!("the record that it meant is now {} ({})", now.label, now.path),
+        None => format!("the record that it meant is gone; correct this, or give {} a number of its own", to.path),
+    };
+    let detail = format!("{} {} reassigned", place.path, place.quoted());
+    Some(Finding::new(place.clone(), message).warning().detail(detail).help(help))
 }
 
 fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {

@@ -1,6 +1,6 @@
 //! Giving a record a number, or another one.
 
-use crate::support::{README, Repo};
+use crate::support::{PROFILES, README, Repo, THREE, TWO, record};
 
 const CACHE: &str = "docs/adr/0004-add-a-cache.md";
 const PROXY: &str = "docs/adr/0004-add-a-proxy.md";
@@ -123,4 +123,114 @@ fn equal_lines_from_both_sides_are_left_to_the_user() {
     repo.try_git("merge main").exits(1);
     repo.append("proxy.rs", "// ADR-0004\n").ok(&format!("renumber {CACHE}")).says("proxy.rs:1").says("proxy.rs:2");
     assert_eq!(repo.read("proxy.rs"), "// ADR-0004\n// ADR-0004\n");
+}
+
+const NUMBERED: [&str; 3] = ["0001-use-postgres", "0002-use-a-queue", "0003-use-rust"];
+
+/// A record that gives `id` in a key and `number` in its title.
+fn titled(id: &str, number: &str, title: &str) -> String {
+    record(title, "accepted").replacen("---\n", &format!("---\nid: '{id}'\n"), 1).replacen(
+        "# ",
+        &format!("# {number}. "),
+        1,
+    )
+}
+
+#[test]
+fn a_record_waits_for_its_number() {
+    for blank in ["XXXX", "nnnn", "####", "NN", "X", "ADR-XXX"] {
+        let repo = Repo::new();
+        let mut index = "# Log\n\n| ADR | Title |\n|---|---|\n".to_owned();
+        for (stem, number) in NUMBERED.iter().zip(1..) {
+            repo.write(
+                &format!("docs/adr/{stem}.md"),
+                titled(&format!("ADR-000{number}"), &number.to_string(), &stem[5..]),
+            );
+            index += &format!("| 00{number} | [Read]({stem}.md) |\n");
+        }
+        repo.write(README, &index).commit();
+        let (stem, mark) = (format!("{blank}-add-a-cache"), blank.trim_start_matches("ADR-"));
+        let (path, link) = (format!("docs/adr/{stem}.md"), stem.replace('#', "%23"));
+        repo.write(&path, titled(&format!("ADR-{mark}"), mark, "Add a cache"));
+        repo.append(README, &format!("| {mark} | [Read]({link}.md) |\n"));
+        repo.write(
+            "guide.md",
+            format!("[ADR-{mark}](docs/adr/{link}.md#context), [{mark}. Cache](docs/adr/{stem}.md#context)\n"),
+        );
+        repo.write("a.rs", format!("// See {path}. XXXX: tidy.\n")).stage();
+        let report = repo.finds("--staged", &["warning bad-filename"]);
+        assert!(report["findings"][0]["help"].as_str().unwrap().contains("adrgate renumber"));
+
+        repo.commit().ok(&format!("renumber {path}"));
+        assert_eq!(repo.read(CACHE), titled("ADR-0004", "4", "Add a cache"));
+        assert_eq!(repo.read(README), index + "| 004 | [Read](0004-add-a-cache.md) |\n");
+        assert_eq!(repo.read("guide.md"), format!("[ADR-0004]({CACHE}#context), [4. Cache]({CACHE}#context)\n"));
+        assert_eq!(repo.read("a.rs"), format!("// See {CACHE}. XXXX: tidy.\n"));
+        repo.stage().finds("--staged", &[]);
+    }
+}
+
+#[test]
+fn a_waiting_record_gets_the_title_and_the_row_of_its_profile() {
+    for profile in PROFILES.iter().filter(|profile| **profile != "dated") {
+        let repo = Repo::new();
+        repo.ok(&format!("init --profile {profile} --dir docs/adr"));
+        repo.commit().ok("new Add a cache --context Slow. --decision Cache. --consequence Fast.");
+        let numbered = repo.git("ls-files --others");
+        let (expected, text) = (repo.files(), repo.read(&numbered));
+        let waiting = numbered.replace(['0', '2'], "X");
+        repo.remove(&numbered).git("checkout .");
+        repo.write(&waiting, text.replace("0002", "XXXX").replace("002", "XXX").replace("# 2.", "# X."));
+        repo.ok("check --fix");
+        repo.stage().ok("check --staged").says("has no number yet");
+        repo.commit().ok(&format!("renumber {waiting}"));
+        assert_eq!(repo.files(), expected, "{profile}");
+    }
+}
+
+#[test]
+fn a_title_without_a_blank_is_numbered_like_the_others() {
+    let repo = Repo::new();
+    repo.write("docs/adr/ADR-001-use-rust.md", record("ADR-001: Use Rust", "accepted"));
+    repo.write("docs/adr/xxxx-add-a-cache.md", record("Add a cache", "proposed")).commit().ok("renumber cache");
+    repo.holds("docs/adr/ADR-002-add-a-cache.md", "\n# ADR-002: Add a cache\n");
+}
+
+#[test]
+fn a_template_with_a_blank_in_its_name_is_no_record() {
+    let repo = Repo::with_log();
+    for stem in ["NNNN-template", "XXXX-title", "NNNN-title-with-dashes", "ADR-XXX-my-decision", "templates/XXXX-use-x"]
+    {
+        repo.write(&format!("docs/adr/{stem}.md"), record("Pick one", "proposed"));
+    }
+    repo.write(
+        "docs/adr/XXXX-titel.md",
+        record("{Titel}", "{proposed | accepted}").replace("2024-05-01", "YYYY-MM-DD").replace("Titel", "Kurz"),
+    );
+    repo.write("docs/adr/XXXX-pick-a-product-name.md", record("Pick a product name", "proposed"));
+    assert_eq!(repo.listed("title"), ["Use postgres", "Use a queue", "Use rust", "Pick a product name"]);
+}
+
+#[test]
+fn untouched_citations_warn_when_their_number_changes_hands() {
+    let repo = Repo::with_log();
+    repo.write("old.rs", "// ADR-0003\n").write("edited.rs", "// Rust: ADR-0003\n");
+    repo.write("named.rs", "// ADR-0003 will be: use go\n").append(TWO, "\nDepends on ADR-0003.\n").commit();
+    repo.git(&format!("mv {THREE} docs/adr/0004-use-rust.md"));
+    repo.add("0003-use-go")
+        .write("new.rs", "// ADR-0003\n")
+        .write("edited.rs", "// Rust: ADR-0004\n// Go: ADR-0003\n")
+        .stage();
+    repo.finds("--staged", &["warning dangling-citation old.rs", "warning dangling-citation 0002-use-a-queue.md"]);
+    repo.ok("check --staged").says("meant \"Use rust\"").says("is now ADR-0004");
+}
+
+#[test]
+fn the_end_of_a_collision_hands_no_number_over() {
+    let repo = two_fours();
+    repo.try_git("merge main").exits(1);
+    repo.write("clash.txt", "both\n").ok(&format!("renumber {CACHE}"));
+    repo.stage().finds("--staged", &[]);
+    repo.commit().finds("--base main", &[]);
+    repo.finds("--base HEAD~1", &[]);
 }

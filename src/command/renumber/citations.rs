@@ -82,8 +82,9 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
         _ => (Vec::new(), found),
     };
     // Of two equal lines in one file, either may be the added one.
-    let old_lines: HashSet<(&str, &str)> = older.iter().map(line_of).collect();
-    let twins: HashSet<(&str, &str)> = added.iter().map(line_of).filter(|line| old_lines.contains(line)).collect();
+    let old_lines: HashSet<(&str, &str)> = older.iter().map(Citation::line).collect();
+    let twins: HashSet<(&str, &str)> =
+        added.iter().map(Citation::line).filter(|line| old_lines.contains(line)).collect();
     // A reference resolves in its own log first.
     let is_at_home =
         |citation: &Citation| rivals == Rivals::InOtherLogs && side.log_at(&citation.place.path) == Some(record.log);
@@ -91,13 +92,13 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
 
     let mut weighed = Vec::new();
     for citation in &added {
-        let is_certain = !twins.contains(&line_of(citation)) || is_at_home(citation);
+        let is_certain = !twins.contains(&citation.line()) || is_at_home(citation);
         weighed.push(Mention { is_certain, citation: citation.clone() });
     }
     for citation in &older {
         // The other line of work never knew this record, so its ids mean its own.
         let means_rival = other_has_rival && matches!(citation.cited, Cited::Id(_));
-        if !means_rival || twins.contains(&line_of(citation)) {
+        if !means_rival || twins.contains(&citation.line()) {
             weighed.push(Mention { is_certain: is_at_home(citation), citation: citation.clone() });
         }
     }
@@ -127,14 +128,10 @@ fn added_since(
     Ok((added, older))
 }
 
-fn line_of(citation: &Citation) -> (&str, &str) {
-    (&citation.place.path, citation.place.surroundings())
-}
-
 /// `at_fork` is the record itself at the fork, if it was there.
 fn rivals(renaming: &Renaming, request: &Renumber, fork: Option<&Side>, at_fork: Option<RecordId>) -> Rivals {
-    let record = renaming.record;
-    let mut on_tips = request.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, renaming.old_id));
+    let (record, Some(old_id)) = (renaming.record, renaming.old_id) else { return Rivals::Nowhere };
+    let mut on_tips = request.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, old_id));
     if on_tips.any(|path| *path != record.path) {
         return Rivals::InOwnLog;
     }
@@ -145,7 +142,7 @@ fn rivals(renaming: &Renaming, request: &Renumber, fork: Option<&Side>, at_fork:
 fn rivals_in(side: &Side, renaming: &Renaming, own: Option<RecordId>) -> Rivals {
     let home = &renaming.side.log_of(renaming.record).dir;
     let mut rivals = Rivals::Nowhere;
-    for &holder in side.holders(renaming.old_id) {
+    for &holder in renaming.old_id.map_or(&[][..], |id| side.holders(id)) {
         if Some(holder) == own {
             continue;
         }
@@ -187,7 +184,7 @@ fn rewrite(renaming: &Renaming, mention: &Mention) -> Verdict {
     }
     match Written::read(place.quoted()) {
         Some(written) if mention.is_certain && stands_alone(&mention.citation) => {
-            Verdict::Rewrite(number::respell(&written, digits.start..place.span.end, renaming.number, record))
+            Verdict::Rewrite(number::respell(&written, digits.start..place.span.end, renaming.id.number, record))
         }
         _ => Verdict::Ask,
     }

@@ -30,8 +30,9 @@ pub struct FileNames<'a>(HashMap<&'a str, Vec<Holder<'a>>>);
 
 impl<'a> FileNames<'a> {
     pub fn new(renaming: &Renaming<'a>, moves: &Moves) -> FileNames<'a> {
-        let (number, stem) = (renaming.old_id.number.to_string(), renaming.record.name.stem.as_str());
-        let is_alike = |path: &str| path.contains(&number) || path.contains(stem);
+        // The stem has the number in it.
+        let sign = renaming.old_id.map_or_else(|| renaming.record.name.stem.clone(), |id| id.number.to_string());
+        let is_alike = |path: &str| path.contains(&sign);
         let mut alike: HashSet<&str> = HashSet::default();
         for (file, _) in renaming.side.snapshot.files("").filter(|(file, _)| is_alike(file)) {
             alike.extend(paths::ancestors(file).chain([file]).filter(|path| is_alike(paths::file_name(path))));

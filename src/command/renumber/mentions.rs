@@ -27,7 +27,8 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&[&str
     let files = side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && is_read(path));
     let paths: Vec<&str> = files.map(|(path, _)| path).collect();
 
-    let wanted = [Cited::Id(renaming.old_id.clone()), Cited::Path(record.path.clone())];
+    let mut wanted = vec![Cited::Path(record.path.clone())];
+    wanted.extend(renaming.old_id.cloned().map(Cited::Id));
     let mut found = scanner.scan_all(&side.snapshot, &paths)?.added;
     found.retain(|citation| wanted.contains(&citation.cited));
     // A site's navigation or a wiki link names the file in its own way, and the whole name can mean nothing else.
@@ -78,7 +79,7 @@ fn in_relations(renaming: &Renaming, other: &Record) -> Vec<Citation> {
         }
         let (cited, start) = match &relation.target {
             Target::Id(written) if renaming.is_old_id(written) => {
-                (Cited::Id(renaming.old_id.clone()), span.start + written.digits.start)
+                (Cited::Id(written.id(&renaming.id.prefix)), span.start + written.digits.start)
             }
             Target::File(file) if file.contains(&renaming.record.name.stem) => {
                 (Cited::Path(renaming.record.path.clone()), span.start)

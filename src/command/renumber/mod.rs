@@ -7,6 +7,7 @@ mod file_names;
 mod mentions;
 mod order;
 mod rows;
+mod waiting;
 
 pub use base::{Base, Fork};
 
@@ -32,8 +33,9 @@ pub struct Renumber<'a> {
 struct Renaming<'a> {
     side: &'a Side,
     record: &'a Record,
-    old_id: &'a Id,
-    number: u64,
+    /// `None` for a record that has waited for its number.
+    old_id: Option<&'a Id>,
+    id: Id,
     stem: String,
 }
 
@@ -45,18 +47,28 @@ impl Renumber<'_> {
 
     fn renumber(&self, draft: &mut Draft, side: &Side, record: &Record) -> Outcome<()> {
         draft.require_reachable_index(record.log)?;
-        let (Some(id), Some(written)) = (&record.id, record.name.number()) else {
-            let help =
-                "only a numbered record can be renumbered; rename others with `git mv` and run `adrgate check --fix`";
-            return Err(Error::new(format!("{} has no number to change", record.path)).help(help).into());
+        let prefix = match (&record.id, record.name.blank()) {
+            (Some(id), _) => id.prefix.clone(),
+            (None, Some(blank)) => waiting::prefix(side, record, &blank),
+            (None, None) => {
+                let help = "only a record with a number, or with a blank for one as in `XXXX-slug`, can be renumbered; \
+                    rename others with `git mv` and run `adrgate check --fix`";
+                return Err(Error::new(format!("{} has no number to change", record.path)).help(help).into());
+            }
         };
-        let next_free = side.next_free(record.log, record.sequence, &id.prefix, self.tips);
+        let next_free = side.next_free(record.log, record.sequence, &prefix, self.tips);
         let number = self.to.unwrap_or(next_free);
-        if number == id.number && written.suffix.is_empty() {
+        if record.name.number().is_some_and(|old| old.number == number && old.suffix.is_empty()) {
             draft.events.push(Event::NumberUnchanged { record: Subject::of(record) });
             return Ok(());
         }
-        let renaming = Renaming { side, record, old_id: id, number, stem: new_stem(side, record, written, number) };
+        let model = waiting::model(side, record, &prefix);
+        let stem = match record.name.blank() {
+            Some(blank) => waiting::stem(record, &blank, model, number),
+            None => new_stem(side, record, number),
+        };
+        let id = Id { prefix, number, suffix: String::new() };
+        let renaming = Renaming { side, record, old_id: record.id.as_ref(), id, stem };
         if let Some(holder) = renaming.holder_of_new_id()
             && !draft.waived.contains(&RuleId::DuplicateId)
         {
@@ -66,13 +78,19 @@ impl Renumber<'_> {
 
         let mut moves = Moves::default();
         moves.add(side, record, &renaming.location());
-        let mut edits = Edits::from([(record.path.clone(), renaming.own_claims())]);
+        let mut edits = match renaming.old_id {
+            Some(_) => Edits::from([(record.path.clone(), renaming.own_claims())]),
+            None => waiting::Filler { renaming: &renaming, model }.edits(),
+        };
         rows::renumber(&renaming, &mut edits);
         let left = citations::renumber(draft, &renaming, self, &moves, &mut edits)?;
         edits.retain(|_, splices| !splices.is_empty());
         moves.apply(draft, side, edits)?;
         let path = draft.path_now(&record.path).to_owned();
-        draft.with_record(&path, |draft, side, renumbered| order::restore(draft, side, renumbered, Some(id)))?;
+        draft.with_record(&path, |draft, side, renumbered| order::restore(draft, side, renumbered, renaming.old_id))?;
+        if renaming.old_id.is_none() {
+            draft.with_record(&path, waiting::relabel_rows)?;
+        }
         follow(draft, side)?;
 
         let path = draft.path_now(&record.path).to_owned();
@@ -85,8 +103,7 @@ impl Renumber<'_> {
 
 impl Renaming<'_> {
     fn holder_of_new_id(&self) -> Option<&Record> {
-        let id = Id { number: self.number, suffix: String::new(), ..self.old_id.clone() };
-        let mut holders = self.side.holders(&id).iter().map(|&at| &self.side.records[at]);
+        let mut holders = self.side.holders(&self.id).iter().map(|&at| &self.side.records[at]);
         holders.find(|other| other.log == self.record.log && other.sequence == self.record.sequence)
     }
 
@@ -103,18 +120,19 @@ impl Renaming<'_> {
             // A suffix, such as the `a` of `7a`, goes with the old number.
             let suffix_length = claim.id.end - claim.id.digits.end;
             let span = claim.digits.start..claim.digits.end + suffix_length;
-            splices.push(number::respell(&claim.id, span, self.number, self.record));
+            splices.push(number::respell(&claim.id, span, self.id.number, self.record));
         }
         splices
     }
 
     fn is_old_id(&self, written: &Written) -> bool {
-        written.id(&self.old_id.prefix) == *self.old_id
+        self.old_id.is_some_and(|old| written.id(&old.prefix) == *old)
     }
 }
 
-/// The record's stem with `number` in place of `written`, padded if the log pads.
-fn new_stem(side: &Side, record: &Record, written: &Written, number: u64) -> String {
+/// The record's stem with `number` in place of its own, padded if the log pads.
+fn new_stem(side: &Side, record: &Record, number: u64) -> String {
+    let Some(written) = record.name.number() else { return record.name.stem.clone() };
     let neighbours = side.records_of(side.log_of(record));
     let pads = neighbours.iter().any(|other| other.name.number().is_some_and(Written::is_padded));
     let width = if pads { written.digits.len() } else { 1 };

@@ -11,7 +11,7 @@ use crate::index::Row;
 use crate::markup::passage::Passage;
 
 /// A row gives its number in one of its first cells.
-const CELLS_SEARCHED: usize = 2;
+pub const CELLS_SEARCHED: usize = 2;
 
 pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
     for index in renaming.side.indexes_of(renaming.record.log) {
@@ -53,5 +53,5 @@ fn respell(renaming: &Renaming, cell: &Passage) -> Option<Splice> {
         return None;
     }
     let digits = opening.take(written.end).skip(written.digits.start).span();
-    Some(number::respell(&written, digits, renaming.number, renaming.record))
+    Some(number::respell(&written, digits, renaming.id.number, renaming.record))
 }

@@ -13,7 +13,7 @@ pub fn kind_of(candidate: &Candidate, log: Membership) -> Kind {
     if name::may_be_index(&candidate.path) && !candidate.is_folder {
         return Kind::Index;
     }
-    if is_draft(candidate, log.dir) {
+    if waits_for_number(candidate, log) || is_draft(candidate, log.dir) {
         return Kind::Record;
     }
     if is_template(candidate, log.dir) {
@@ -35,7 +35,30 @@ pub fn kind_of(candidate: &Candidate, log: Membership) -> Kind {
     if is_record && !is_guide { Kind::Record } else { Kind::Other(LeftOut::NotARecord) }
 }
 
-/// Whether it is a record that waits for its number.
+/// Whether it is a record named like `XXXX-add-a-cache`, rather than the template that it was copied from.
+fn waits_for_number(candidate: &Candidate, log: Membership) -> bool {
+    let (name, document) = (&candidate.name, &*candidate.document);
+    if name.blank().is_none() || name::is_stand_in(name.slug()) || is_in_template_folder(&candidate.path, log.dir) {
+        return false;
+    }
+    let needs_proof = log.goes_by_names() || log.how.is_by_contents();
+    if needs_proof && !(document.reads_as_record() && candidate.has_state()) {
+        return false;
+    }
+    let Some(title) = &document.title else { return candidate.has_state() && !is_blank(document) };
+    let title = title.text.as_str();
+    if name::is_stand_in(title) {
+        return false;
+    }
+    // `XXXX-issue-template` may be either, and so may a file with a field that is still to be filled in.
+    let says_template = words::split(name.slug()).any(name::names_a_template);
+    if says_template {
+        return candidate.has_state() && !is_blank(document);
+    }
+    !is_blank(document) || words::fold(title) == words::fold(name.slug())
+}
+
+/// Whether it is a record with a prefix but no number.
 fn is_draft(candidate: &Candidate, dir: &str) -> bool {
     let (name, document) = (&candidate.name, &*candidate.document);
     if !name.is_draft() || !candidate.has_state() || !document.reads_as_record() {
@@ -43,7 +66,7 @@ fn is_draft(candidate: &Candidate, dir: &str) -> bool {
     }
     let is_about_the_log = words::split(&name.stem).nth(1).is_some_and(|word| GUIDES.contains(&&*words::fold(word)));
     // With `XXXX` for a number, only what is filled in tells a draft from the template that it was copied from.
-    let is_unfilled = name.suggests_template() && is_blank(document);
+    let is_unfilled = name.suggests_template() && (is_blank(document) || name::is_stand_in(name.slug()));
     !is_about_the_log && !is_unfilled && !is_in_template_folder(&candidate.path, dir)
 }
 

@@ -30,6 +30,11 @@ impl Citation {
         format!("{} {}", self.place.path, self.place.quoted())
     }
 
+    /// Its file and the text of its line.
+    pub fn line(&self) -> (&str, &str) {
+        (&self.place.path, self.place.surroundings())
+    }
+
     /// Whether its line has a word that starts like one of `stems`, which are in lower case.
     pub fn line_says(&self, stems: &[&str]) -> bool {
         let line = self.place.surroundings().to_lowercase();
@@ -76,6 +81,28 @@ impl Side {
     }
 }
 
+/// A number, or a path, that a change takes from one record and gives to another.
+pub struct Handover<'a> {
+    /// The record that had it, as it was.
+    pub from: &'a Record,
+    pub to: &'a Record,
+}
+
+impl<'a> Handover<'a> {
+    /// `from` are the records that a reference could mean before the change, and `to` those that it can mean now.
+    pub fn between(from: &[&'a Record], to: &[&'a Record], pairing: &Pairing) -> Option<Handover<'a>> {
+        // While two records shared the number, it meant neither for certain.
+        let (&[from], &[to]) = (from, to) else { return None };
+        let is_another = pairing.earlier[to.at] != Some(from.at);
+        (is_another && from.id == to.id).then_some(Handover { from, to })
+    }
+}
+
+/// The two records, if `citation` means another one after the change than it would have before.
+pub fn handover<'a>(citation: &Citation, before: &'a Side, after: &'a Side, pairing: &Pairing) -> Option<Handover<'a>> {
+    Handover::between(&before.cited(citation), &after.cited(citation), pairing)
+}
+
 /// Scans what a run must: the files that the change touches, and all tracked text where
 /// `everything` is asked for or a record is retired or has gone from its path or its number.
 pub fn scan(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool) -> Result<Scan> {
@@ -115,7 +142,14 @@ fn scan_files(after: &Side, before: Option<(&Side, &Pairing)>, everything: bool)
     let (touched, mut standing): (Vec<Citation>, Vec<Citation>) =
         std::mem::take(&mut scan.added).into_iter().partition(is_touched);
     let earlier = if touched.is_empty() { Vec::new() } else { scanner.scan(before, &changed)?.added };
-    let (added, kept) = subtract(touched, &earlier);
+    let (mut added, mut kept) = subtract(touched, &earlier);
+    // A line that is written as its number changes hands means the new holder, whatever else its file used to cite.
+    let old_lines: HashSet<(&str, &str)> = earlier.iter().map(Citation::line).collect();
+    added.extend(kept.extract_if(.., |citation| {
+        gone.contains(&citation.cited)
+            && !old_lines.contains(&citation.line())
+            && handover(citation, before, after, pairing).is_some()
+    }));
     standing.extend(kept);
     standing.retain(|citation| everything || gone.contains(&citation.cited));
     Ok(Scan { added, standing, ..scan })

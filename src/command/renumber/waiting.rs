@@ -1,0 +1,173 @@
+//! Writes a first number where a record had a blank such as `XXXX`, the way that its log writes numbers.
+
+use super::Renaming;
+use crate::base::{Span, Splice, splice, words};
+use crate::command::moves::Edits;
+use crate::command::{Draft, Outcome};
+use crate::document::id::Written;
+use crate::document::name::blank;
+use crate::document::vocabulary::ID_LABELS;
+use crate::document::{Document, Field};
+use crate::edit::number;
+use crate::index::{Index, Row};
+use crate::log::Record;
+use crate::markup::passage::{Passage, Role};
+use crate::markup::rows::by_row;
+use crate::side::Side;
+
+/// The prefix of the id that the record will have.
+pub fn prefix(side: &Side, record: &Record, blank: &Span) -> String {
+    let lead = &record.name.stem[..blank.start];
+    let own = Written::read(&format!("{lead}1")).map(|id| id.prefix).filter(|prefix| !prefix.is_empty());
+    let usual = || side.style(record.log).prefix().unwrap_or(&side.log_of(record).policy.prefix).to_owned();
+    own.unwrap_or_else(usual)
+}
+
+/// The record that shows how the log writes an id with this prefix: the one with the highest number.
+pub fn model<'a>(side: &'a Side, record: &Record, prefix: &str) -> Option<&'a Record> {
+    let has_prefix = |other: &&Record| other.id.as_ref().is_some_and(|id| id.prefix == prefix);
+    let numbered = side.records_of(side.log_of(record)).iter().filter(has_prefix);
+    numbered.max_by_key(|other| (other.sequence == record.sequence, &other.id))
+}
+
+/// The record's stem, opening as the model's does. A log's first record takes the width of its blank.
+pub fn stem(record: &Record, blank: &Span, model: Option<&Record>, number: u64) -> String {
+    let (lead, rest) = (&record.name.stem[..blank.start], &record.name.stem[blank.end..]);
+    match model.and_then(|model| Some((&model.name.stem, model.name.number()?))) {
+        Some((stem, id)) => format!("{}{}{rest}", &stem[..id.digits.start], id.respell(number)),
+        None => format!("{lead}{number:0width$}{rest}", width = blank.len()),
+    }
+}
+
+pub struct Filler<'a> {
+    pub renaming: &'a Renaming<'a>,
+    pub model: Option<&'a Record>,
+}
+
+impl Filler<'_> {
+    /// The changes to the record's title, its id keys and its rows.
+    pub fn edits(&self) -> Edits {
+        let Renaming { side, record, .. } = self.renaming;
+        let mut own = Vec::from_iter(self.in_heading());
+        own.extend(record.document.fields.iter().filter_map(|field| self.in_field(field)));
+        let mut edits = Edits::from([(record.path.clone(), own)]);
+        for index in side.indexes_of(record.log) {
+            edits.entry(index.page.path.clone()).or_default().extend(self.in_rows(index));
+        }
+        edits
+    }
+
+    /// Writes the number over `blank`, padded as `like` is, or else to the blank's width.
+    fn fill(&self, blank: Span, like: Option<&Written>) -> Splice {
+        let (number, width) = (self.renaming.id.number, blank.len());
+        Splice::new(blank, like.map_or_else(|| format!("{number:0width$}"), |like| like.respell(number)))
+    }
+
+    fn in_heading(&self) -> Option<Splice> {
+        let document = &self.renaming.record.document;
+        let title = document.title.as_ref().filter(|title| title.claim.is_none() && title.heading.is_some())?;
+        let opening = title.full.trim_start_matches(is_decoration);
+        if title.text == title.full {
+            return Some(Splice::insert(title.lead.start, self.title_lead()?));
+        }
+        let blank = blank::find(opening)?;
+        let start =
+            title.lead.start + document.text.get(title.lead.start..title.span.end)?.find(&opening[..blank.end])?;
+        Some(self.fill(start + blank.start..start + blank.end, self.model.and_then(number::in_title)))
+    }
+
+    /// What the model's title has before its words, such as `ADR-0007: `, with the new number.
+    fn title_lead(&self) -> Option<String> {
+        let title = self.model?.document.title.as_ref()?;
+        let (id, _) = title.claim.as_deref()?;
+        if title.text.is_empty() || !id.suffix.is_empty() {
+            return None;
+        }
+        let lead = title.full.strip_suffix(&title.text)?;
+        let start = lead.find(|c: char| c.is_ascii_digit())?;
+        let digits = Splice::new(start..start + id.digits.len(), id.respell(self.renaming.id.number));
+        Some(splice::apply(lead, vec![digits]))
+    }
+
+    fn in_field(&self, field: &Field) -> Option<Splice> {
+        if !ID_LABELS.contains(&field.key.as_str()) && field.key != "title" {
+            return None;
+        }
+        let blank = blank::find(&field.text)?;
+        let source = self.renaming.record.document.text.get(field.span.clone())?;
+        let start = field.span.start + source.find(&field.text[..blank.end])?;
+        let theirs = self.model.and_then(|model| model.document.fields.iter().find(|other| other.key == field.key));
+        let like = theirs.and_then(|other| Written::read(&other.text));
+        Some(self.fill(start + blank.start..start + blank.end, like.as_ref()))
+    }
+
+    /// Fills the blank that a cell of the record's rows opens with. The label of a link follows the move.
+    fn in_rows(&self, index: &Index) -> Vec<Splice> {
+        let document = &index.page.document;
+        let mut splices = Vec::new();
+        for parts in by_row(&document.body.passages) {
+            if !matches!(parts[0].role, Role::Cell { .. } | Role::Item { .. }) {
+                continue;
+            }
+            let mut cells = parts.iter().take(super::rows::CELLS_SEARCHED).enumerate();
+            let Some((column, blank)) = cells.find_map(|(at, cell)| Some((at, blank_in(cell)?))) else { continue };
+            let is_label = parts[column].whole().skip_while(is_decoration).link().is_some();
+            if !is_label && self.is_own_row(index, parts) {
+                splices.push(self.fill(blank, id_in_column(document, index, column).as_ref()));
+            }
+        }
+        splices
+    }
+
+    /// A blank names no record, so the row's link or else its title must.
+    fn is_own_row(&self, index: &Index, parts: &[Passage]) -> bool {
+        let Renaming { side, record, .. } = self.renaming;
+        let mut links = parts.iter().flat_map(|part| part.whole().runs()).filter_map(|(run, _)| run.link);
+        let first_linked = links.find_map(|at| side.record_at(index.page.destinations[at].found()?));
+        if first_linked.is_some_and(|linked| linked.at == record.at) {
+            return true;
+        }
+        let Some(title) = record.title_key() else { return false };
+        parts.iter().any(|part| words::title_key(blank::strip(&part.text)) == title)
+    }
+}
+
+/// While it had no id, a record's row was labelled with its file's name. Now it is labelled like its neighbours.
+pub fn relabel_rows(draft: &mut Draft, side: &Side, record: &Record) -> Outcome<()> {
+    let Some(id) = &record.id else { return Ok(()) };
+    for index in side.indexes_of(record.log) {
+        let links = &index.page.document.body.links;
+        let link_of = |row: &Row| links.iter().find(|link| link.span == row.name_span);
+        let is_own = |row: &&Row| row.record() == Some(record.at);
+        let own = index.listing_rows().find(is_own).and_then(link_of);
+        let model = index.listing_rows().find(|row| !is_own(row)).and_then(link_of);
+        if let (Some(own), Some(model)) = (own, model)
+            && own.label == record.name.stem
+            && let Some(like) = Written::read(&model.label)
+            && like.end == model.label.len()
+        {
+            let label = format!("{}{}", &model.label[..like.digits.start], like.respell(id.number));
+            draft.edit(&index.page, vec![Splice::new(own.label_span.clone(), label)])?;
+        }
+    }
+    Ok(())
+}
+
+fn is_decoration(c: char) -> bool {
+    !c.is_alphanumeric() && c != '#'
+}
+
+/// Where the blank that a passage opens with stands in the file.
+fn blank_in(passage: &Passage) -> Option<Span> {
+    let opening = passage.whole().skip_while(is_decoration);
+    let blank = blank::find(opening.text())?;
+    Some(opening.take(blank.end).skip(blank.start).span())
+}
+
+/// An id that the index has in this column.
+fn id_in_column(document: &Document, index: &Index, column: usize) -> Option<Written> {
+    index.rows.iter().rev().find_map(|row| {
+        let cell = document.body.passages[row.passages.clone()].get(column)?;
+        Written::read(cell.whole().skip_while(is_decoration).text())
+    })
+}
