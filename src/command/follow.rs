@@ -1,6 +1,6 @@
 //! Brings folders and indexes into line with the records that a command has changed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::HashSet;
@@ -28,17 +28,27 @@ pub struct Batch {
 struct FileEdits {
     text: Arc<Text>,
     splices: Vec<Splice>,
+    taken: BTreeSet<Reach>,
+}
+
+/// The part of a file that a splice takes up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Reach {
+    start: usize,
+    end: usize,
+    is_alone: bool,
 }
 
 impl Batch {
     /// Takes all of `splices`, or none where one collides with a splice that it has.
     pub fn offer(&mut self, path: &str, text: &Arc<Text>, splices: &[Splice]) -> bool {
-        let file = self.files.entry(path.to_owned());
-        let taken = &mut file.or_insert_with(|| FileEdits { text: Arc::clone(text), splices: Vec::new() }).splices;
-        if splices.iter().any(|new| taken.iter().any(|old| collide(new, old))) {
+        let blank = || FileEdits { text: Arc::clone(text), splices: Vec::new(), taken: BTreeSet::new() };
+        let file = self.files.entry(path.to_owned()).or_insert_with(blank);
+        if splices.iter().any(|splice| file.collides_with(Reach::of(splice))) {
             return false;
         }
-        taken.extend_from_slice(splices);
+        file.taken.extend(splices.iter().map(Reach::of));
+        file.splices.extend_from_slice(splices);
         true
     }
 
@@ -53,11 +63,25 @@ impl Batch {
     }
 }
 
-fn collide(a: &Splice, b: &Splice) -> bool {
-    if a.tie == Tie::Alone || b.tie == Tie::Alone {
-        return a.span.start <= b.span.end && b.span.start <= a.span.end;
+impl FileEdits {
+    fn collides_with(&self, new: Reach) -> bool {
+        // What is taken does not overlap, so the search can stop at the first that ends too early.
+        let earlier = self.taken.range(..=Reach { start: new.end, end: usize::MAX, is_alone: true });
+        earlier
+            .rev()
+            .take_while(|old| old.end >= new.start)
+            .any(|old| new.is_alone || old.is_alone || old.overlaps(new))
     }
-    a.span.start < b.span.end && b.span.start < a.span.end
+}
+
+impl Reach {
+    fn of(splice: &Splice) -> Reach {
+        Reach { start: splice.span.start, end: splice.span.end, is_alone: splice.tie == Tie::Alone }
+    }
+
+    fn overlaps(self, other: Reach) -> bool {
+        self.start < other.end && other.start < self.end
+    }
 }
 
 /// Files each record whose state changed since `before`, then updates the indexes of the logs that changed.

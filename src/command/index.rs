@@ -8,7 +8,6 @@ use crate::rules;
 use crate::side::Side;
 
 pub fn index(draft: &mut Draft) -> Outcome<()> {
-    super::fix::conflicts::resolve(draft, |_| true)?;
     let side = draft.side()?;
     for log in side.logs.keys() {
         draft.require_reachable_index(log)?;

@@ -5,6 +5,7 @@ use std::fs::File;
 use super::{Gate, comparison, elsewhere};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
+use crate::command::fix::conflicts;
 use crate::command::renumber::{Base, Renumber};
 use crate::command::select::Named;
 use crate::command::{Account, Caller, Draft, Outcome, Signature, Surroundings, normalize};
@@ -53,7 +54,9 @@ impl Session {
 
     fn draft_of(&self, start: Side) -> Result<Draft<'_>> {
         self.gate.require_waived_checks(&start)?;
-        Ok(self.gate.draft(start))
+        let mut draft = self.gate.draft(start);
+        conflicts::resolve(&mut draft, |_| true)?;
+        Ok(draft)
     }
 
     /// Runs `command` on a draft of the work tree, and checks the result. Nothing is written.

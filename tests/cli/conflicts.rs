@@ -201,6 +201,22 @@ fn prose_is_never_picked() {
 }
 
 #[test]
+fn renumber_ends_a_collision_in_a_merge_and_stages_nothing() {
+    for form in &FORMS[..2] {
+        let repo = Repo::new();
+        repo.fill().write(README, form.index(&[1, 2, 3])).commit().switch("-c work");
+        repo.add(STEMS[5]).write(README, form.index(&[1, 2, 3, 6])).commit().switch("main");
+        repo.add(STEMS[3]).write(README, form.index(&[1, 2, 3, 4])).commit().switch("work");
+        repo.try_git("merge main").exits(1);
+        let staged = repo.git("ls-files --stage");
+        repo.ok("renumber docs/adr/0004-use-lua.md").says("git add docs/adr/README.md");
+        assert_eq!(repo.git("ls-files --stage"), staged);
+        assert_eq!(repo.read(README), form.index(&[1, 2, 3, 4, 5]).replace("zig", "lua"));
+        repo.stage().finds("--staged", &[]);
+    }
+}
+
+#[test]
 fn a_lone_marker_is_an_error() {
     let repo = Repo::with_log();
     let (text, index) = (repo.read(ONE), Form { foot: "", ..TABLE }.index(&[1, 2, 3]));

@@ -37,22 +37,42 @@ pub fn write_files(repo: &Repo, text: &str) -> Vec<String> {
     files.inspect(|(path, content)| _ = repo.write(path, content)).map(|(path, _)| path).collect()
 }
 
+/// Runs the sessions that `text` shows, and gives the number of commands. Only one that shows an error may fail.
 #[cfg(unix)]
-#[test]
-fn the_tutorial_prints_what_it_shows() {
-    let repo = Repo::new();
+fn replay(repo: &Repo, text: &str) -> usize {
     let mut commands = 0;
-    for (_, session) in fences(&page("tutorial.md")).filter(|(info, _)| *info == "console") {
+    for (_, session) in fences(text).filter(|(info, _)| *info == "console") {
         for step in format!("\n{}", session.replace("\\\n", "")).split("\n$ ").skip(1) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
             let output = repo.command("sh", "-c").arg(format!("exec 2>&1; {command}")).output().unwrap();
             assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), shown.trim(), "{command}");
-            assert!(output.status.success(), "{command}");
+            assert_eq!(output.status.success(), !shown.contains("error["), "{command}");
             commands += 1;
         }
     }
-    assert!(commands > 8);
+    commands
+}
+
+#[cfg(unix)]
+#[test]
+fn the_tutorial_prints_what_it_shows() {
+    let repo = Repo::new();
+    assert!(replay(&repo, &page("tutorial.md")) > 8);
     repo.finds("", &[]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_collision_ends_as_it_is_shown() {
+    let repo = Repo::new();
+    let sections = "--context 'It is slow.' --decision 'We add one.' --consequence 'It costs more.'";
+    repo.ok("init --profile nygard");
+    repo.commit().switch("-c cache").ok(&format!("new 'Add a cache' {sections}"));
+    repo.write("src/cache.py", "# Entries last an hour, per ADR-0002.\n").commit();
+    repo.switch("main").ok(&format!("new 'Add a queue' --number 2 --allow id-taken {sections}"));
+    repo.commit().switch("cache");
+    assert!(replay(&repo, &section("branches.md", "From a collision to the merge")) > 4);
+    repo.finds("--citations", &[]);
 }
 
 #[test]
