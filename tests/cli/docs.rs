@@ -37,7 +37,7 @@ pub fn write_files(repo: &Repo, text: &str) -> Vec<String> {
     files.inspect(|(path, content)| _ = repo.write(path, content)).map(|(path, _)| path).collect()
 }
 
-/// Runs the sessions that `text` shows, and gives the number of commands. Only one that shows an error may fail.
+/// Runs the sessions that `text` shows, and gives the number of commands.
 #[cfg(unix)]
 fn replay(repo: &Repo, text: &str) -> usize {
     let mut commands = 0;
@@ -46,7 +46,7 @@ fn replay(repo: &Repo, text: &str) -> usize {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
             let output = repo.command("sh", "-c").arg(format!("exec 2>&1; {command}")).output().unwrap();
             assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), shown.trim(), "{command}");
-            assert_eq!(output.status.success(), !shown.contains("error["), "{command}");
+            assert!(output.status.success(), "{command}");
             commands += 1;
         }
     }
@@ -67,10 +67,11 @@ fn the_collision_ends_as_it_is_shown() {
     let repo = Repo::new();
     let sections = "--context 'It is slow.' --decision 'We add one.' --consequence 'It costs more.'";
     repo.ok("init --profile nygard");
-    repo.commit().switch("-c cache").ok(&format!("new 'Add a cache' {sections}"));
+    repo.commit().switch("--detach").ok(&format!("new 'Add a queue' {sections}"));
+    let queue = repo.commit().git("rev-parse HEAD");
+    repo.switch("-c cache main").ok(&format!("new 'Add a cache' {sections}"));
     repo.write("src/cache.py", "# Entries last an hour, per ADR-0002.\n").commit();
-    repo.switch("main").ok(&format!("new 'Add a queue' --number 2 --allow id-taken {sections}"));
-    repo.commit().switch("cache");
+    repo.git(&format!("branch -f main {queue}"));
     assert!(replay(&repo, &section("branches.md", "From a collision to the merge")) > 4);
     repo.finds("--citations", &[]);
 }
