@@ -4,6 +4,7 @@ use crate::base::{Span, Splice};
 use crate::document::id::{Written, is_year};
 use crate::document::name::{Name, blank};
 use crate::document::vocabulary::ID_LABELS;
+use crate::document::vocabulary::naming::OTHER_RECORD_PREFIXES;
 use crate::document::{Document, Field};
 use crate::log::Record;
 use crate::markup::{Carrier, Link};
@@ -116,10 +117,12 @@ pub fn fill_label(document: &Document, link: &Link, name: &Name, title_id: Optio
     Some(Splice::new(start + blank.start..start + blank.end, digits))
 }
 
-/// A label that is only a number, such as `7`.
+/// A label that is only an id, such as `7` or `Decision 7`. The 7 of "Java 7" is none.
 fn whole_label(link: &Link) -> Option<(Written, Span)> {
     let id = Written::read(&link.label)?;
-    (id.end == link.label.len() && link.label_span.len() == id.end).then(|| (id, link.label_span.clone()))
+    let is_id = id.prefix.is_empty() || OTHER_RECORD_PREFIXES.contains(&id.prefix.as_str());
+    let digits = link.label_span.start + id.digits.start..link.label_span.end;
+    (is_id && id.end == link.label.len() && link.label_span.len() == id.end).then_some((id, digits))
 }
 
 /// As in `the queue (ADR-7)`.

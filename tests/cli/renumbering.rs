@@ -234,3 +234,26 @@ fn the_end_of_a_collision_hands_no_number_over() {
     repo.commit().finds("--base main", &[]);
     repo.finds("--base HEAD~1", &[]);
 }
+
+#[test]
+fn a_label_keeps_its_words() {
+    let repo = Repo::with_log();
+    repo.write("a.md", format!("[Decision 2]({TWO}), [Kafka 2]({TWO}), [2]({TWO})\n")).commit().ok("renumber 2 --to 9");
+    repo.holds("a.md", "[Decision 9](").holds("a.md", "[Kafka 2](").holds("a.md", "[9](");
+}
+
+#[test]
+fn the_row_that_fix_gave_a_waiting_record_ends_like_the_others() {
+    for (head, row) in
+        [("# Log\n\n", "* [@. Use it](%.md)\n"), ("# Log\n\n| ADR | Title |\n|-|-|\n", "| 000@ | Use it |\n")]
+    {
+        for blank in ["XXXX", "ADR-NNN"] {
+            let (repo, rows) = (Repo::with_log(), index(head, row, [1, 2, 3]));
+            repo.write(README, &rows).commit();
+            repo.write(&format!("docs/adr/{blank}-use-it.md"), record("Use it", "proposed")).ok("check --fix");
+            repo.stage().finds("--staged", &["warning bad-filename"]);
+            repo.ok(&format!("renumber docs/adr/{blank}-use-it.md"));
+            assert_eq!(repo.read(README), rows + &row.replace('%', "0004-use-it").replace('@', "4"));
+        }
+    }
+}

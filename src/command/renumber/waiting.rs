@@ -11,7 +11,7 @@ use crate::document::{Document, Field};
 use crate::edit::number;
 use crate::index::{Index, Row};
 use crate::log::Record;
-use crate::markup::passage::{Passage, Role};
+use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::rows::by_row;
 use crate::side::Side;
 
@@ -101,7 +101,7 @@ impl Filler<'_> {
         Some(self.fill(start + blank.start..start + blank.end, like.as_ref()))
     }
 
-    /// Fills the blank that a cell of the record's rows opens with. The label of a link follows the move.
+    /// Fills the blank that a cell of the record's rows opens with. A link's label and a file's name follow the move.
     fn in_rows(&self, index: &Index) -> Vec<Splice> {
         let document = &index.page.document;
         let mut splices = Vec::new();
@@ -111,8 +111,9 @@ impl Filler<'_> {
             }
             let mut cells = parts.iter().take(super::rows::CELLS_SEARCHED).enumerate();
             let Some((column, blank)) = cells.find_map(|(at, cell)| Some((at, blank_in(cell)?))) else { continue };
-            let is_label = parts[column].whole().skip_while(is_decoration).link().is_some();
-            if !is_label && self.is_own_row(index, parts) {
+            let opening = opening(&parts[column]);
+            let follows_move = opening.link().is_some() || opening.text().starts_with(&self.renaming.record.name.stem);
+            if !follows_move && self.is_own_row(index, parts) {
                 splices.push(self.fill(blank, id_in_column(document, index, column).as_ref()));
             }
         }
@@ -132,25 +133,31 @@ impl Filler<'_> {
     }
 }
 
-/// While it had no id, a record's row was labelled with its file's name. Now it is labelled like its neighbours.
+/// While it had no id, a record's row gave its file's name instead. Now it gives the id, as its neighbours do.
 pub fn relabel_rows(draft: &mut Draft, side: &Side, record: &Record) -> Outcome<()> {
-    let Some(id) = &record.id else { return Ok(()) };
+    let (Some(id), stem) = (&record.id, &record.name.stem) else { return Ok(()) };
     for index in side.indexes_of(record.log) {
-        let links = &index.page.document.body.links;
-        let link_of = |row: &Row| links.iter().find(|link| link.span == row.name_span);
-        let is_own = |row: &&Row| row.record() == Some(record.at);
-        let own = index.listing_rows().find(is_own).and_then(link_of);
-        let model = index.listing_rows().find(|row| !is_own(row)).and_then(link_of);
-        if let (Some(own), Some(model)) = (own, model)
-            && own.label == record.name.stem
-            && let Some(like) = Written::read(&model.label)
-            && like.end == model.label.len()
-        {
-            let label = format!("{}{}", &model.label[..like.digits.start], like.respell(id.number));
-            draft.edit(&index.page, vec![Splice::new(own.label_span.clone(), label)])?;
+        let passages = &index.page.document.body.passages;
+        let Some(own) = index.listing_rows().find(|row| row.record() == Some(record.at)) else { continue };
+        let is_numbered = |row: &&Row| row.record().is_some_and(|at| at != record.at && side.records[at].id.is_some());
+        let Some(model) = index.listing_rows().find(is_numbered) else { continue };
+        let mut splices = Vec::new();
+        for (own, theirs) in passages[own.passages.clone()].iter().zip(&passages[model.passages.clone()]) {
+            let (own, theirs) = (opening(own), opening(theirs).text());
+            let Some(like) = Written::read(theirs) else { continue };
+            let is_file_name = theirs[like.end..].starts_with(['-', '_']);
+            if own.text().starts_with(stem.as_str()) && !is_file_name {
+                let label = format!("{}{}", &theirs[..like.digits.start], like.respell(id.number));
+                splices.push(Splice::new(own.take(stem.len()).span(), label));
+            }
         }
+        draft.edit(&index.page, splices)?;
     }
     Ok(())
+}
+
+fn opening(passage: &Passage) -> Phrase<'_> {
+    passage.whole().skip_while(is_decoration)
 }
 
 fn is_decoration(c: char) -> bool {
@@ -159,7 +166,7 @@ fn is_decoration(c: char) -> bool {
 
 /// Where the blank that a passage opens with stands in the file.
 fn blank_in(passage: &Passage) -> Option<Span> {
-    let opening = passage.whole().skip_while(is_decoration);
+    let opening = opening(passage);
     let blank = blank::find(opening.text())?;
     Some(opening.take(blank.end).skip(blank.start).span())
 }
@@ -168,6 +175,6 @@ fn blank_in(passage: &Passage) -> Option<Span> {
 fn id_in_column(document: &Document, index: &Index, column: usize) -> Option<Written> {
     index.rows.iter().rev().find_map(|row| {
         let cell = document.body.passages[row.passages.clone()].get(column)?;
-        Written::read(cell.whole().skip_while(is_decoration).text())
+        Written::read(opening(cell).text())
     })
 }
