@@ -98,6 +98,12 @@ pub enum Event {
         new: Subject,
         left: Vec<LeftCitation>,
     },
+    /// Commits that are yet to be applied cite a renumbered record by its `old` label.
+    CitedLater {
+        old: String,
+        new: String,
+        citations: Vec<LeftCitation>,
+    },
 
     /// `new` found no log, and started one.
     InitRanFirst,

@@ -9,6 +9,7 @@ pub mod gate;
 pub mod install;
 mod moved_log;
 mod occasion;
+mod pending;
 pub mod push;
 mod query;
 mod require;

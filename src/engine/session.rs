@@ -133,6 +133,9 @@ impl Session {
         let fork = base.fork_side(workspace, &draft)?;
         let tips = self.shared_tips(&draft.start, base.branch)?;
         Renumber { path: &path, to, tips: &tips, fork: fork.as_ref() }.run(&mut draft)?;
+        if let Some(git) = &workspace.git {
+            super::pending::note_citations(git, &mut draft, &path)?;
+        }
         draft.finish(&tips)
     }
 

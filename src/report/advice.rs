@@ -58,6 +58,7 @@ fn words(event: &Event) -> String {
         Event::NumbersSkipped { free, flag } => skipped(free, *flag),
         Event::NumberUnchanged { record } => format!("{} has that number already.", record.label),
         Event::Renumbered { old, new, left } => renumbered(old, new, left),
+        Event::CitedLater { old, new, citations } => cited_later(old, new, citations),
 
         Event::InitRanFirst => "There was no decision log, so `adrgate init` ran first.".to_owned(),
         Event::LogDeclared { dir, profile } => {
@@ -151,14 +152,28 @@ fn renumbered(old: &Subject, new: &Subject, left: &[LeftCitation]) -> String {
         let count = phrasing::count(left.len(), "citation");
         lines.push(format!("{count} could mean another record, so change those that mean this one yourself:"));
     }
-    for citation in left.iter().take(MAX_LISTED) {
-        lines.push(format!("  {}:{}: {}", citation.path, citation.line, citation.excerpt));
-    }
-    if left.len() > MAX_LISTED {
-        lines.push(format!("  … and {} more", left.len() - MAX_LISTED));
-    }
+    lines.extend(citation_lines(left));
     lines.push("Next: stage the change with `git add -A`, and commit it.".to_owned());
     lines.join("\n")
+}
+
+fn cited_later(old: &str, new: &str, citations: &[LeftCitation]) -> String {
+    let mut lines = vec![format!(
+        "warning: commits that are yet to be applied cite this record as {old}; once they are, change these to {new}:"
+    )];
+    lines.extend(citation_lines(citations));
+    lines.join("\n")
+}
+
+fn citation_lines(citations: &[LeftCitation]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for citation in citations.iter().take(MAX_LISTED) {
+        lines.push(format!("  {}:{}: {}", citation.path, citation.line, citation.excerpt));
+    }
+    if citations.len() > MAX_LISTED {
+        lines.push(format!("  … and {} more", citations.len() - MAX_LISTED));
+    }
+    lines
 }
 
 fn normalized(done: usize, remaining: usize) -> String {

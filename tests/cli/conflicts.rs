@@ -217,6 +217,21 @@ fn renumber_ends_a_collision_in_a_merge_and_stages_nothing() {
 }
 
 #[test]
+fn renumber_in_a_rebase_names_the_citations_still_to_come() {
+    let repo = Repo::new();
+    repo.fill().write(README, TABLE.index(&[1, 2, 3])).commit().switch("-c work");
+    repo.add_as(STEMS[5], "proposed").ok("check --fix");
+    repo.commit().write("src/a.lua", "-- See ADR-0004, and ADR-0001.\n").ok("accept 4");
+    repo.commit().switch("main").add(STEMS[3]).ok("check --fix");
+    repo.commit().switch("work").try_git("rebase main").exits(1);
+    repo.ok("renumber docs/adr/0004-use-lua.md").says("change these to ADR-0005:\n  src/a.lua:1: -- See ADR-0004");
+    // The next commit changes the row under its old number.
+    repo.stage().try_git("-c core.editor=true rebase --continue").exits(1);
+    repo.ok("check --fix");
+    assert_eq!(repo.read(README), TABLE.index(&[1, 2, 3, 4, 5]).replace("zig", "lua"));
+}
+
+#[test]
 fn a_lone_marker_is_an_error() {
     let repo = Repo::with_log();
     let (text, index) = (repo.read(ONE), Form { foot: "", ..TABLE }.index(&[1, 2, 3]));

@@ -25,8 +25,8 @@ struct Candidate<'a> {
 /// How well a row describes its record as that is now. The earlier field counts more.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Fit {
+    has_working_link: bool,
     has_state: bool,
-    has_working_links: bool,
     has_title: bool,
 }
 
@@ -152,7 +152,7 @@ impl<'a> Judge<'a> {
     fn outdated_parts(&self, kept: Candidate, dropped: Candidate) -> Vec<Span> {
         let Some(row) = &dropped.listed.row else { return Vec::new() };
         let (fit, better) = (dropped.fit(self.catalog), kept.fit(self.catalog));
-        let is_moved = !fit.has_working_links && better.has_working_links;
+        let is_moved = fit.has_working_link != better.has_working_link;
         let is_retitled = row.is_linked && !fit.has_title && better.has_title;
         let entry = row.entry(dropped.version.document());
         let mut parts = Vec::new();
@@ -201,11 +201,12 @@ impl<'a> Candidate<'a> {
         let Some((row, record)) = self.described(catalog) else { return Fit::default() };
         let document = self.version.document();
         let parts = row.entry(document).parts;
+        let page = &self.version.index.page;
         let mut links = parts.iter().flat_map(|part| &part.runs).filter_map(|run| run.link);
+        let naming = links.find(|&at| document.body.links[at].span == row.name_span);
         Fit {
+            has_working_link: naming.is_none_or(|at| !matches!(page.destinations[at], Destination::Missing(_))),
             has_state: record.state.is_none_or(|state| row.contradiction(state).is_none()),
-            has_working_links: links
-                .all(|at| !matches!(self.version.index.page.destinations[at], Destination::Missing(_))),
             has_title: record.title().is_some_and(|title| parts.iter().any(|part| part.text.contains(title))),
         }
     }
