@@ -20,7 +20,7 @@ pub fn repair(
     args: &GateArgs,
     terminal: &Terminal,
 ) -> Result<Done> {
-    let repairs = match session.gate.fix(comparison, Some(&session.workspace), filter) {
+    let repairs = match session.gate.fix_work_tree(comparison, &session.workspace, filter) {
         Ok(repairs) => repairs,
         Err(stop) => return Ok(Done { exit: session::refuse(stop, terminal)?, changed_files: false }),
     };

@@ -1,19 +1,65 @@
-//! Follows a log that has moved since the last commit, for commands that otherwise read only the work tree.
+//! Follows a log that has moved, before a repair or a new record.
 
+use std::collections::BTreeMap;
+
+use super::fix::Repairs;
 use super::{Comparison, Gate, Selection};
-use crate::base::{Error, Result};
+use crate::base::patch::{Change, Patch};
+use crate::base::{Error, Level, Place, Result, RuleId, Splice};
+use crate::check::Run;
+use crate::command::{Draft, Outcome};
+use crate::edit::{Action, Fix};
+use crate::finding::Finding;
 use crate::log::discover::Moves;
+use crate::report::{Filter, Report};
+use crate::rules::stale_path;
 use crate::side::Side;
-use crate::snapshot::Workspace;
+use crate::snapshot::{Kind, Workspace};
 
 impl Gate {
+    /// Follows the move of any log, then makes the other repairs. Those are tried on the work tree alone, which
+    /// may not show the log until the move is followed.
+    pub fn fix_work_tree(
+        &self,
+        mut comparison: Comparison,
+        workspace: &Workspace,
+        filter: &Filter,
+    ) -> Outcome<Repairs> {
+        let is_whole = comparison.before.is_empty();
+        let uncommitted = if is_whole { removal_since_head(workspace) } else { None };
+        let change = uncommitted.as_ref().unwrap_or(&comparison);
+        if self.moves_in(change).is_empty() {
+            return self.fix(comparison, Some(workspace), filter);
+        }
+        let run = self.run(change, workspace.git.as_ref())?;
+        let report = Report::new(&run, filter);
+        let followed: Vec<&Finding> = report.shown().filter(|finding| follows_a_move(finding)).collect();
+        let mut draft = self.draft(self.loader.earlier_side(comparison.after.clone())?);
+        edit(&mut draft, &fixes(&run, &followed));
+
+        // Only a check against the last commit can say that the log will not be found.
+        if let Some(uncommitted) = uncommitted
+            && run.verdict.findings.iter().any(is_beyond_repair)
+        {
+            comparison = uncommitted;
+        }
+        comparison.after = draft.snapshot.clone();
+        // With the work tree at hand, a whole check would follow the uncommitted moves a second time.
+        let workspace = if comparison.before.is_empty() { None } else { Some(workspace) };
+        let mut repairs = self.fix(comparison, workspace, filter)?;
+        repairs.patch = chain(draft.into_patch()?.0, repairs.patch);
+        repairs.count += followed.len();
+        Ok(repairs)
+    }
+
     /// Refuses to start a log in place of one that has only moved. `side` is the work tree.
     pub(super) fn require_no_log_left_behind(&self, workspace: &Workspace, side: &Side) -> Result<()> {
         let may_start_a_log = side.logs.is_empty() || side.logs.iter().any(|log| log.records.is_empty());
         if !may_start_a_log || !self.options.logs.is_empty() {
             return Ok(());
         }
-        let Some(moves) = self.uncommitted_moves(workspace) else { return Ok(()) };
+        let Some(uncommitted) = removal_since_head(workspace) else { return Ok(()) };
+        let moves = self.moves_in(&uncommitted);
         for log in side.logs.iter().filter(|log| log.records.is_empty()) {
             if let Some(to) = moves.forward(&log.dir) {
                 let message = format!("the log {}, {}, has moved to {to}", log.dir, log.found.describe());
@@ -29,19 +75,69 @@ impl Gate {
         }
     }
 
-    fn uncommitted_moves(&self, workspace: &Workspace) -> Option<Moves> {
-        let comparison = removal_since_head(workspace)?;
-        let (after, _) = self.loader.sides(comparison.after, comparison.before.into_iter().next()?).ok()?;
-        Some(after.moves())
+    /// Sides that cannot be read have none. Whatever reads them next says why.
+    fn moves_in(&self, comparison: &Comparison) -> Moves {
+        if !removes_a_file(comparison) {
+            return Moves::default();
+        }
+        let sides = comparison.before.first().map(|before| self.loader.sides(comparison.after.clone(), before.clone()));
+        sides.and_then(Result::ok).map(|(after, _)| after.moves()).unwrap_or_default()
     }
 }
 
+fn follows_a_move(finding: &Finding) -> bool {
+    let rules = [RuleId::StaleLogPath, RuleId::BrokenLink, RuleId::StalePath];
+    finding.fix.is_some() && rules.into_iter().any(|rule| finding.is(rule))
+}
+
+fn is_beyond_repair(finding: &Finding) -> bool {
+    finding.is(RuleId::StaleLogPath) && finding.level == Level::Error && finding.fix.is_none()
+}
+
+fn fixes(run: &Run, findings: &[&Finding]) -> Vec<Fix> {
+    let (of_code, others): (Vec<&Finding>, Vec<&Finding>) =
+        findings.iter().partition(|finding| finding.is(RuleId::StalePath));
+    let mut fixes: Vec<Fix> = others.iter().filter_map(|finding| finding.fix.clone()).collect();
+    if let Some(before) = &run.before {
+        fixes.extend(stale_path::repairs(before, &run.after, &of_code));
+    }
+    fixes
+}
+
+fn edit(draft: &mut Draft, fixes: &[Fix]) {
+    let mut files: BTreeMap<&str, (&Place, Vec<Splice>)> = BTreeMap::new();
+    for fix in fixes {
+        if let Action::Edit { file, splices } = &fix.action
+            && draft.snapshot.entry(&file.path).is_some_and(|entry| entry.kind == Kind::File)
+        {
+            files.entry(&file.path).or_insert((file, Vec::new())).1.extend_from_slice(splices);
+        }
+    }
+    for (file, splices) in files.into_values() {
+        draft.splice(&file.path, &file.text, splices);
+    }
+}
+
+/// One patch that does what `edits` and then `later` do. `edits` moves no file.
+fn chain(edits: Patch, mut later: Patch) -> Patch {
+    let mut earlier: BTreeMap<String, Change> = edits.changes.into_iter().map(|edit| (edit.to.clone(), edit)).collect();
+    for change in &mut later.changes {
+        if let Some(edit) = change.from.as_ref().and_then(|from| earlier.remove(from)) {
+            change.old = edit.old;
+            change.new = change.new.take().or(edit.new);
+        }
+    }
+    Patch { changes: earlier.into_values().chain(later.changes).collect() }
+}
+
 /// The work tree against the last commit, if a file has gone since. Without that, nothing has moved.
-pub(super) fn removal_since_head(workspace: &Workspace) -> Option<Comparison> {
+fn removal_since_head(workspace: &Workspace) -> Option<Comparison> {
     let selection = Selection { base: Some("HEAD".to_owned()), ..Selection::default() };
     let comparison = Comparison::select(workspace, &selection).ok()?;
+    removes_a_file(&comparison).then_some(comparison)
+}
+
+fn removes_a_file(comparison: &Comparison) -> bool {
     let after = &comparison.after;
-    let has_lost_a_file =
-        after.changed_paths(comparison.before.first()?).iter().any(|path| after.entry(path).is_none());
-    has_lost_a_file.then_some(comparison)
+    comparison.before.iter().flat_map(|before| after.changed_paths(before)).any(|path| after.entry(path).is_none())
 }

@@ -1,6 +1,6 @@
 //! A log whose folder is renamed.
 
-use crate::support::{ONE, Repo, SETTINGS, THREE, TWO, record};
+use crate::support::{ONE, README, Repo, SETTINGS, THREE, TWO, record};
 
 fn rename(repo: &Repo, to: &str) {
     if let Some((parent, _)) = to.rsplit_once('/') {
@@ -39,6 +39,51 @@ fn frozen_records_stay_guarded_whichever_folder_the_settings_name() {
 }
 
 #[test]
+fn fix_follows_the_move_everywhere() {
+    let settings = "# Ours\nlogs:\n  - path: ./docs/adr/ # here\n    frozen: strict\n    index: 'docs/adr/README.md'\n\
+        allow:\n  - {rule: bad-date, path: docs/adr/0003-*.md, reason: docs/adr is old}\n";
+    let outward = "\n[a](../../src/a.rs), [../guide.md](../guide.md), [docs](../README.md), [top](../../README.md), \
+        [docs/adr/0002-use-a-queue.md](../adr/0002-use-a-queue.md)\n";
+    let guide = "[docs/adr](adr/), [`adr/0001-use-postgres.md`](adr/0001-use-postgres.md#context), [adr][all], \
+        ![plan](./adr/plan.png), docs/adr/0003-use-rust.md\n\n[all]: /docs/adr/README.md\n";
+    for command in ["check --fix", "check --fix --base HEAD"] {
+        let repo = Repo::with_log();
+        repo.write(SETTINGS, settings).write(".adr-dir", "docs/adr\r\n").write("docs/guide.md", guide);
+        repo.write("src/a.rs", "// docs/adr/0001-use-postgres.md\n").write("docs/adr/plan.png", "png");
+        repo.write("README.md", "# Top\n").write("docs/README.md", "# Docs\n").write(README, "[guide](../guide.md)\n");
+        repo.write("mkdocs.yml", "nav:\n  - docs/adr/0002-use-a-queue.md\n");
+        repo.append(ONE, outward).replace(THREE, "2024-05-01", "2024-02-30").commit();
+        rename(&repo, "why");
+        repo.ok(command);
+        assert_eq!(repo.read(".adr-dir"), "why\r\n");
+        assert_eq!(repo.read(SETTINGS), settings.replace("docs/adr/", "why/"));
+        assert_eq!(repo.read("src/a.rs"), "// why/0001-use-postgres.md\n");
+        assert_eq!(
+            repo.read("docs/guide.md"),
+            "[why](../why/), [`../why/0001-use-postgres.md`](../why/0001-use-postgres.md#context), [adr][all], \
+             ![plan](../why/plan.png), why/0003-use-rust.md\n\n[all]: /why/README.md\n"
+        );
+        repo.holds("mkdocs.yml", "- why/0002").holds("why/README.md", "(../docs/guide.md)").holds(
+            "why/0001-use-postgres.md",
+            "[a](../src/a.rs), [../docs/guide.md](../docs/guide.md), [docs](../docs/README.md), [top](../README.md), \
+             [why/0002-use-a-queue.md](0002-use-a-queue.md)",
+        );
+        repo.untouched(command, 0);
+        repo.stage().finds("--staged", &[]);
+    }
+}
+
+#[test]
+fn a_cited_path_and_a_navigation_entry_are_reported_once() {
+    let repo = Repo::with_log();
+    repo.write("mkdocs.yml", "nav:\n  - adr/0002-use-a-queue.md\n").write("a.md", format!("[{ONE}]({ONE})\n")).commit();
+    rename(&repo, "docs/decisions");
+    repo.finds("--base HEAD", &["warning stale-log-path mkdocs.yml", "warning stale-log-path a.md"]);
+    repo.ok("check --fix --base HEAD");
+    repo.holds("mkdocs.yml", "- decisions/0002-use-a-queue.md\n");
+}
+
+#[test]
 fn logs_that_move_together_are_kept_apart() {
     let repo = Repo::new();
     for (dir, own) in [("a/adr", "sell"), ("b/adr", "ship")] {
@@ -58,6 +103,7 @@ fn a_log_that_would_be_lost_is_an_error() {
     let repo = Repo::with_log();
     rename(&repo, "examples/why");
     repo.run("check --base HEAD").exits(1).says("later checks will not find it").says(".adr-dir");
+    repo.untouched("check --fix", 1).says("later checks will not find it");
     repo.write(".adr-dir", "examples/why\n").finds("--base HEAD", &[]);
 
     let repo = Repo::with_log();
@@ -128,4 +174,16 @@ fn new_starts_no_log_in_place_of_one_that_has_just_moved() {
         repo.untouched("new Cache", 2).says(file).says("examples/why");
         repo.remove(file).untouched("new Cache", 2).says("where it is not found");
     }
+}
+
+#[test]
+fn the_commit_hook_repairs_a_move_along_with_other_faults() {
+    let repo = Repo::with_log();
+    repo.configure("frozen: strict").write("src/a.rs", "fn a() {}\n").write("docs/guide.md", "# Guide\n");
+    repo.append(ONE, "\nSee [the guide](../guide.md) and `src/a.rs`.\n").commit();
+    rename(&repo, "why");
+    repo.git("mv src/a.rs src/b.rs");
+    repo.run("hook pre-commit").exits(1).says("stale-log-path");
+    repo.run("hook pre-commit --fix").exits(1).says("Stage the repairs");
+    repo.holds("why/0001-use-postgres.md", "(../docs/guide.md) and `src/b.rs`").stage().ok("hook pre-commit");
 }
