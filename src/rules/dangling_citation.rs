@@ -3,6 +3,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing, words};
 use crate::document::{Relation, Target};
+use crate::log::links::Relocation;
 use crate::log::{Record, RecordId};
 use crate::side::Side;
 use crate::side::citation::{self, Citation, Cited, Handover};
@@ -32,11 +33,16 @@ const ELSEWHERE: &str = "correct it; if it is another project's record, put that
     name under `citations.external`";
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect();
+    let relocation = cx.before.and_then(|(before, pairing)| Relocation::new(before, cx.after, pairing));
+    // A path that moved along with its log is a `stale-log-path`.
+    let has_moved = |path: &str| relocation.as_ref().is_some_and(|relocation| relocation.followed(path).is_some());
+    let judged =
+        cx.citations.iter().filter(|citation| !matches!(&citation.cited, Cited::Path(path) if has_moved(path)));
+    let mut findings: Vec<Finding> = judged.filter_map(|citation| judge(cx, citation)).collect();
     let reported: HashSet<(String, usize)> =
         findings.iter().map(|found| (found.place.path.clone(), found.place.span.end)).collect();
     findings.extend(
-        in_navigation(cx)
+        in_navigation(cx, has_moved)
             .into_iter()
             .filter(|found| !reported.contains(&(found.place.path.clone(), found.place.span.end))),
     );
@@ -134,13 +140,14 @@ fn is_numbered_elsewhere(cx: &Context, citation: &Citation) -> bool {
 }
 
 /// A site names its pages from a root of its own, so only the before side can tell that an entry was a record.
-fn in_navigation(cx: &Context) -> Vec<Finding> {
+fn in_navigation(cx: &Context, has_moved: impl Fn(&str) -> bool) -> Vec<Finding> {
     let Some((before, _)) = cx.before else { return Vec::new() };
     let mut findings = Vec::new();
     for navigation in cx.after.navigation() {
         for (place, old) in navigation.named_in(before) {
             if navigation.record_named(cx.after, place.quoted()).is_some()
                 || cx.after.snapshot.entry(&old.path).is_some()
+                || has_moved(&old.path)
             {
                 continue;
             }
