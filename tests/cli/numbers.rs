@@ -49,6 +49,27 @@ fn a_cherry_pick_holds_the_numbers_of_its_later_commits() {
 }
 
 #[test]
+fn a_number_that_the_index_reserves_is_skipped() {
+    let repo = Repo::with_log();
+    let table = "| ADR | Title |\n|---|---|\n| [0001](0001-use-postgres.md) | Use postgres |\n\
+        | [0002](0002-use-a-queue.md) | Use a queue |\n| [0003](0003-use-rust.md) | Use rust |\n";
+    for (tail, next) in [
+        ("| 0004 | Reserved for billing |\n", 5),
+        ("| 0004 | Bill monthly |\n", 5),
+        ("| 0004–0007 | Reserved |\n| 0008 | *(planned)* |\n", 9),
+        ("| 0005 | Reserved |\n", 4),
+        ("| 0004 | Free |\n", 4),
+        ("\nADR-0004 to ADR-0005 are reserved for billing.\n", 6),
+        ("\n## Planned\n\n- ADR-0004: Billing\n- 5 more to come\n", 5),
+        ("\n## Planned\n\n- RFC-0004: Billing\n", 4),
+    ] {
+        let ran = repo.write(README, format!("{table}{tail}")).ok("new 'Add a cache' --dry-run");
+        let ran = ran.says(&format!("000{next}-add-a-cache.md"));
+        assert_eq!(ran.stderr.contains("skipped because docs/adr/README.md:"), next > 4, "{ran}");
+    }
+}
+
+#[test]
 fn a_number_that_committed_text_cites_is_skipped() {
     let repo = Repo::with_log();
     repo.write("src/a.py", "a = 1\n# In memory, per ADR-0004. Not ADR-0900.\n").commit();

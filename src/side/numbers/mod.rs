@@ -1,5 +1,7 @@
 //! Which numbers are free. Commands and help texts all ask here.
 
+mod reserved;
+
 use std::collections::BTreeMap;
 
 use super::Side;
@@ -8,6 +10,7 @@ use crate::base::{Place, Result, paths, phrasing};
 use crate::document::id::Id;
 use crate::log::{Numbering, Tip};
 use crate::snapshot::Snapshot;
+use reserved::Reservation;
 
 /// What lays claim to numbers from outside the logs of a side.
 #[derive(Default)]
@@ -50,7 +53,8 @@ pub enum Claim {
 pub struct FreeNumbers<'a> {
     numbering: Numbering,
     cited: &'a BTreeMap<Id, Place>,
-    reserved: BTreeMap<u64, Place>,
+    /// Those that start lowest come last.
+    reserved: Vec<Reservation>,
     /// The highest number that is in use or has been handed out.
     last: u64,
     /// What has been passed over since then.
@@ -60,7 +64,11 @@ pub struct FreeNumbers<'a> {
 impl Side {
     pub fn free_numbers<'a>(&self, numbering: Numbering, elsewhere: &'a Elsewhere) -> FreeNumbers<'a> {
         let last = self.highest_number(numbering.log, numbering.sequence, &numbering.prefix).unwrap_or(0);
-        let reserved = BTreeMap::new();
+        let mut reserved = Vec::new();
+        for index in self.indexes_of(numbering.log) {
+            reserved.extend(reserved::read(self, index, &numbering));
+        }
+        reserved.sort_by_key(|reservation| std::cmp::Reverse(*reservation.numbers.start()));
         FreeNumbers { numbering, cited: &elsewhere.cited, reserved, last, skipped: Vec::new() }.above(&elsewhere.tips)
     }
 
@@ -104,21 +112,22 @@ impl FreeNumbers<'_> {
     }
 
     pub fn take(&mut self) -> Free {
-        let mut number = self.last + 1;
-        while let Some(claim) = self.claim_on(number) {
-            self.skipped.push(Skipped { first: number, last: number, claim });
-            number += 1;
+        while let Some(skipped) = self.skip(self.last + 1) {
+            self.last = skipped.last;
+            self.skipped.push(skipped);
         }
-        self.last = number;
-        Free { number, skipped: std::mem::take(&mut self.skipped) }
+        self.last += 1;
+        Free { number: self.last, skipped: std::mem::take(&mut self.skipped) }
     }
 
-    fn claim_on(&self, number: u64) -> Option<Claim> {
-        if let Some(row) = self.reserved.get(&number) {
-            return Some(Claim::Reserved(row.clone()));
+    fn skip(&mut self, first: u64) -> Option<Skipped> {
+        while let Some(Reservation { numbers, place }) = self.reserved.pop_if(|next| *next.numbers.start() <= first) {
+            if numbers.contains(&first) {
+                return Some(Skipped { first, last: *numbers.end(), claim: Claim::Reserved(place) });
+            }
         }
-        let id = Id { prefix: self.numbering.prefix.clone(), number, suffix: String::new() };
-        self.cited.get(&id).cloned().map(Claim::Cited)
+        let id = Id { prefix: self.numbering.prefix.clone(), number: first, suffix: String::new() };
+        Some(Skipped { first, last: first, claim: Claim::Cited(self.cited.get(&id)?.clone()) })
     }
 }
 
@@ -147,6 +156,7 @@ impl Skipped {
         let at = |place: &Place| format!("{}:{}", place.path, place.start().line);
         let cause = match &self.claim {
             Claim::Held { tip, path } => format!("{tip} has {}", phrasing::excerpt(paths::file_name(path))),
+            Claim::Reserved(row) if self.first < self.last => format!("{} reserves them", at(row)),
             Claim::Reserved(row) => format!("{} reserves it", at(row)),
             Claim::Cited(place) => format!("{} still cites it", at(place)),
         };
