@@ -158,7 +158,7 @@ fn add_one(trial: &Trial, author: Author) {
     let proposal = Proposal { request, supersedes: vec![old], amends: Vec::new(), profile: None };
     trial.edit(|draft| proposal.run(draft, caller(author)));
     trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", author.signature));
-    trial.edit(|draft| Renumber { path: SUBJECT, to: None, tips: &[], fork: None }.run(draft));
+    trial.edit(|draft| Renumber { path: SUBJECT, to: None, tips: &[], elsewhere: &NOWHERE, fork: None }.run(draft));
 }
 
 /// Its patch is proved word by word instead of being checked, so it may leave errors for a person to correct.
@@ -203,7 +203,9 @@ fn in_markup(record: &str, front_page: &str, bytes: &[u8]) {
         trial.edit(|draft| lifecycle::settle(draft, record, State::Rejected, Some("No."), author.signature));
         trial.edit(|draft| lifecycle::supersede(draft, record, "adr/0001-one.md", author.signature));
         trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", record, author.signature));
-        trial.edit(|draft| Renumber { path: record, to: Some(10), tips: &[], fork: None }.run(draft));
+        trial.edit(|draft| {
+            Renumber { path: record, to: Some(10), tips: &[], elsewhere: &NOWHERE, fork: None }.run(draft)
+        });
     });
 }
 

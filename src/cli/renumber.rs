@@ -9,7 +9,7 @@ pub struct Args {
     /// The record: its path, its id or number, or words from its title
     #[arg(value_name = "FILE")]
     record: String,
-    /// The new number [default: the next one free here, on the base and on fetched branches]
+    /// The new number [default: the next one free here, on other branches and in other work trees]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..1_000_000_000))]
     to: Option<u64>,
     /// The branch that this one will merge into; citations added since are taken to mean this record

@@ -4,6 +4,7 @@ use super::renumber::Renumber;
 use super::*;
 use crate::document::State;
 use crate::engine::gate::Gate;
+use crate::side::NOWHERE;
 use crate::snapshot::Snapshot;
 use crate::testing::{Tree, seeded, text_of, tree};
 
@@ -155,7 +156,7 @@ proptest! {
         prop_assert_eq!(text_of(&fixed(&log(record("9", "2024-5-1", "proposed"))), path), record("5", "2024-05-01", "proposed"));
         let accepted = edited(&sound, |draft| lifecycle::settle(draft, path, State::Accepted, None, &signature()));
         prop_assert_eq!(text_of(&accepted, path), record("5", "2024-05-01", "accepted"));
-        let renumbered = edited(&sound, |draft| Renumber { path, to: Some(12), tips: &[], fork: None }.run(draft));
+        let renumbered = edited(&sound, |draft| Renumber { path, to: Some(12), tips: &[], elsewhere: &NOWHERE, fork: None }.run(draft));
         prop_assert_eq!(text_of(&renumbered, "adr/0012-cafe.md"), record("12", "2024-05-01", "proposed"));
     }
 }

@@ -122,7 +122,7 @@ impl Session {
         Ok(self.gate.loader.side(snapshot)?)
     }
 
-    /// Gives the record that was `typed` the number `to`, or one that is free here, on `base` and on the remotes.
+    /// Gives the record that was `typed` the number `to`, or the next free one.
     pub fn plan_renumber(&self, typed: &str, to: Option<u64>, base: Option<&str>) -> Outcome<Plan> {
         let workspace = &self.workspace;
         let base = Base::find(workspace, base)?;
@@ -132,7 +132,8 @@ impl Session {
         let path = self.find(&draft.start, typed)?;
         let fork = base.fork_side(workspace, &draft)?;
         let tips = self.shared_tips(&draft.start, base.branch)?;
-        Renumber { path: &path, to, tips: &tips, fork: fork.as_ref() }.run(&mut draft)?;
+        let elsewhere = self.elsewhere(&draft.start)?;
+        Renumber { path: &path, to, tips: &tips, elsewhere: &elsewhere, fork: fork.as_ref() }.run(&mut draft)?;
         if let Some(git) = &workspace.git {
             super::pending::note_citations(git, &mut draft, &path)?;
         }

@@ -124,12 +124,3 @@ impl Tip {
         self.highest.get(numbering)
     }
 }
-
-impl Catalog {
-    /// The number after the highest one here and on `tips`.
-    pub fn next_free(&self, log: LogId, sequence: SequenceId, prefix: &str, tips: &[Tip]) -> u64 {
-        let series = Numbering::new(log, sequence, prefix);
-        let elsewhere = tips.iter().filter_map(|tip| Some(tip.highest(&series)?.number));
-        elsewhere.chain(self.highest_number(log, sequence, prefix)).max().map_or(1, |highest| highest + 1)
-    }
-}

@@ -40,6 +40,14 @@ fn commits_that_are_yet_to_be_applied_hold_their_numbers() {
 }
 
 #[test]
+fn renumber_skips_what_new_skips() {
+    let repo = beside_main();
+    repo.write("src/a.py", "# Per ADR-0006.\n").commit();
+    let ran = repo.ok("renumber docs/adr/0004-add-a-cache.md --base main").says("ADR-0004 is now ADR-0007");
+    ran.says("6 is skipped because src/a.py:1 still cites it. `--to N` chooses another.");
+}
+
+#[test]
 fn a_cherry_pick_holds_the_numbers_of_its_later_commits() {
     let repo = Repo::with_log();
     repo.switch("--detach").write("clash", "ours").commit().add("0004-add-a-cache").commit();

@@ -17,14 +17,16 @@ use super::{Draft, Event, LeftCitation, Outcome, Stop, Subject};
 use crate::base::{Error, RuleId, Splice, paths, phrasing, splice};
 use crate::document::id::{Id, Written};
 use crate::edit::number;
-use crate::log::{Record, Tip};
-use crate::side::Side;
+use crate::log::{Numbering, Record, Tip};
 use crate::side::citation::Citation;
+use crate::side::{Elsewhere, Side};
 
 pub struct Renumber<'a> {
     pub path: &'a str,
     pub to: Option<u64>,
+    /// The branches whose records may share the old id.
     pub tips: &'a [Tip],
+    pub elsewhere: &'a Elsewhere,
     /// Where this branch left its base.
     pub fork: Option<&'a Fork>,
 }
@@ -56,7 +58,12 @@ impl Renumber<'_> {
                 return Err(Error::new(format!("{} has no number to change", record.path)).help(help).into());
             }
         };
-        let next_free = side.next_free(record.log, record.sequence, &prefix, self.tips);
+        let numbering = Numbering::new(record.log, record.sequence, &prefix);
+        let free = side.free_numbers(numbering, self.elsewhere).above(self.tips).take();
+        let next_free = free.number;
+        if self.to.is_none() && !free.skipped.is_empty() {
+            draft.events.push(Event::NumbersSkipped { free, flag: Some("--to") });
+        }
         let number = self.to.unwrap_or(next_free);
         if record.name.number().is_some_and(|old| old.number == number && old.suffix.is_empty()) {
             draft.events.push(Event::NumberUnchanged { record: Subject::of(record) });
