@@ -1,10 +1,10 @@
 //! `adrgate index`: rewrites generated regions, and no byte outside them.
 
 use super::{Draft, Event, Outcome, Stop, views};
-use crate::base::{Error, RuleId, paths};
+use crate::base::{Error, paths};
 use crate::check::Check;
 use crate::document::Unreadable;
-use crate::rules;
+use crate::rules::{self, Rule};
 use crate::side::Side;
 
 pub fn index(draft: &mut Draft) -> Outcome<()> {
@@ -13,22 +13,27 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
         draft.require_reachable_index(log)?;
     }
     if let Some(view) = side.views().iter().find(|view| view.extent.is_err()) {
-        return Err(refuse(&side, RuleId::IndexMarkers, view.path(), "has markers that do not pair up"));
+        return Err(refuse(&side, &rules::index_markers::RULE, view.path(), "has markers that do not pair up"));
     }
     let mut count = side.views().len();
     for index in side.indexes() {
         if matches!(index.page.document.unreadable, Some(Unreadable::Conflict(_) | Unreadable::Marker(_))) {
             let why = "has a merge conflict that must be resolved by hand";
-            return Err(refuse(&side, RuleId::UnreadableRecord, &index.page.path, why));
+            return Err(refuse(&side, &rules::unreadable_record::RULE, &index.page.path, why));
         }
         if !index.marker_faults.is_empty() {
-            return Err(refuse(&side, RuleId::IndexMarkers, &index.page.path, "has markers that do not pair up"));
+            return Err(refuse(
+                &side,
+                &rules::index_markers::RULE,
+                &index.page.path,
+                "has markers that do not pair up",
+            ));
         }
         let mut splices = Vec::new();
         for region in &index.regions {
             match index.refresh(region, &side) {
                 Ok(splice) => splices.extend(splice),
-                Err(record) => return Err(refuse(&side, RuleId::BadTitle, &record.path, "has no usable title")),
+                Err(record) => return Err(refuse(&side, &rules::bad_title::RULE, &record.path, "has no usable title")),
             }
         }
         count += index.regions.len();
@@ -46,8 +51,8 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
 }
 
 /// A refusal that shows what `rule` finds at `path`.
-fn refuse(side: &Side, rule: RuleId, path: &str, why: &str) -> Stop {
-    let mut findings = rules::find(rule.name()).map(|rule| Check::new(side, None).ask(rule)).unwrap_or_default();
+fn refuse(side: &Side, rule: &Rule, path: &str, why: &str) -> Stop {
+    let mut findings = Check::new(side, None).ask(rule);
     findings.retain(|finding| finding.place.path == path);
     Stop::Refused(Error::new(format!("refused, because {path} {why}; no file was changed")), findings)
 }

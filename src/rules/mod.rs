@@ -49,7 +49,7 @@ pub mod stale_path;
 mod status_conflict;
 mod supersession_mismatch;
 mod unknown_key;
-mod unreadable_record;
+pub mod unreadable_record;
 pub mod unresolved_inference;
 pub mod unused_allow;
 
