@@ -90,6 +90,7 @@ impl Team {
         team.repo.write(README, format!("# Decisions\n\n{}\n{PROSE}\n", index(seed))).ok("check --fix");
         team.repo.commit();
         team.publish();
+        team.repo.git("remote add origin .");
         team.repo.git("symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/main");
         team
     }
