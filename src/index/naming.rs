@@ -4,7 +4,7 @@ use super::layout::Column;
 use crate::base::{Span, paths, words};
 use crate::config::Policy;
 use crate::document::id::{Written, count_digits};
-use crate::document::name::Name;
+use crate::document::name::{Name, blank};
 use crate::document::opening_state;
 use crate::log::{Catalog, Destination, LogId, Page, RecordId, SequenceId, links};
 use crate::markup::Markup;
@@ -62,15 +62,31 @@ impl<'a> Resolver<'a> {
         if let Some(naming) = candidates.clone().find_map(|at| self.by_link(cells[at].whole())) {
             return Some(naming);
         }
-        candidates.find_map(|at| match columns[at] {
+        let by_id = candidates.find_map(|at| match columns[at] {
             Column::Id => self.by_id(cells[at].whole(), Column::Id),
             column if at == 0 => self.by_id(cells[at].whole(), column),
             _ => None,
-        })
+        });
+        by_id.or_else(|| self.by_blank(cells.first()?.whole(), cells.get(1).map_or("", |cell| &cell.text)))
     }
 
     pub fn in_item(&self, item: Phrase) -> Option<Naming> {
-        self.by_link(item).or_else(|| self.by_id(item, Column::Other)).or_else(|| self.by_link_after_title(item))
+        self.by_link(item)
+            .or_else(|| self.by_id(item, Column::Other))
+            .or_else(|| self.by_link_after_title(item))
+            .or_else(|| self.by_blank(item, blank::strip(item.text())))
+    }
+
+    /// A row that opens with a blank such as `XXXX` names a record that waits for its number, by its file or `title`.
+    fn by_blank(&self, phrase: Phrase, title: &str) -> Option<Naming> {
+        let text = phrase.text();
+        let blank = blank::find(text)?;
+        let token = text.split_whitespace().next()?;
+        let stem = if Markup::of(token).is_some() { paths::stem(token) } else { token };
+        let mut alike = self.catalog.with_stem(stem).iter().chain(self.catalog.with_slug(&words::slug(title)));
+        let at = *alike
+            .find(|&&at| self.catalog.records[at].log == self.log && self.catalog.records[at].name.blank().is_some())?;
+        Some(Naming { names: Names::Record(at), span: phrase.take(blank.end).span(), is_linked: false })
     }
 
     pub fn in_contents(&self, span: Span) -> Option<Naming> {
@@ -175,6 +191,7 @@ fn may_precede_link(lead: Phrase) -> bool {
     let text = lead.text();
     !text.contains(char::is_alphabetic)
         || text.trim() == "ADR"
+        || blank::find(text).is_some_and(|blank| !text[blank.end..].contains(char::is_alphabetic))
         || Written::read(text).is_some_and(|id| id.has_record_prefix() || id.is_padded())
         || opening_state(lead).is_some_and(|(_, word)| word.end + 3 >= lead.end)
 }

@@ -247,7 +247,7 @@ fn the_row_that_fix_gave_a_waiting_record_ends_like_the_others() {
     for (head, row) in
         [("# Log\n\n", "* [@. Use it](%.md)\n"), ("# Log\n\n| ADR | Title |\n|-|-|\n", "| 000@ | Use it |\n")]
     {
-        for blank in ["XXXX", "ADR-NNN"] {
+        for blank in ["XXXX", "ADR-NNN", "####"] {
             let (repo, rows) = (Repo::with_log(), index(head, row, [1, 2, 3]));
             repo.write(README, &rows).commit();
             repo.write(&format!("docs/adr/{blank}-use-it.md"), record("Use it", "proposed")).ok("check --fix");
@@ -255,5 +255,22 @@ fn the_row_that_fix_gave_a_waiting_record_ends_like_the_others() {
             repo.ok(&format!("renumber docs/adr/{blank}-use-it.md"));
             assert_eq!(repo.read(README), rows + &row.replace('%', "0004-use-it").replace('@', "4"));
         }
+    }
+}
+
+#[test]
+fn a_row_may_have_a_blank_for_its_number() {
+    let forms = [
+        ("# Log\n\n| ADR | Title |\n|-|-|\n", "| 000@ | Use it |\n"),
+        ("# Log\n\n", "- ADR-000@: Use it\n"),
+        ("# Log\n\n", "- 000@: [Use it](%.md)\n"),
+    ];
+    for (head, row) in forms {
+        let (repo, rows) = (Repo::with_log(), index(head, row, [1, 2, 3]));
+        repo.write(README, &rows).commit().add("XXXX-use-it");
+        repo.append(README, &row.replace("000@", "XXXX").replace('%', "XXXX-use-it"));
+        repo.stage().finds("--staged", &["warning bad-filename"]);
+        repo.ok("renumber docs/adr/XXXX-use-it.md");
+        assert_eq!(repo.read(README), rows + &row.replace('%', "0004-use-it").replace('@', "4"));
     }
 }
