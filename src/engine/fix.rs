@@ -45,7 +45,7 @@ impl Gate {
             report = Report::new(&self.run(&comparison, git)?, filter);
             Ok(report.shown().cloned().collect())
         };
-        let is_followed = following.apply(&mut draft);
+        let is_followed = edit(&mut draft, &following.fixes);
         let resolved = resolve_conflicts(&mut draft, &findings)?;
         if is_followed || resolved > 0 {
             findings = recheck(&draft.snapshot)?;
@@ -83,13 +83,9 @@ impl Gate {
 
     /// A commit hook reports a move, and a plain `--fix` must then follow it.
     fn following_uncommitted_moves(&self, workspace: &Workspace, filter: &Filter) -> Following {
-        match since_head(workspace) {
-            Ok(comparison) if removes_a_file(&comparison) => self
-                .run(&comparison, workspace.git.as_ref())
-                .map(|run| Following::of(&run, &Report::new(&run, filter)))
-                .unwrap_or_default(),
-            _ => Following::default(),
-        }
+        let Some(comparison) = removal_since_head(workspace) else { return Following::default() };
+        let run = self.run(&comparison, workspace.git.as_ref());
+        run.map(|run| Following::of(&run, &Report::new(&run, filter))).unwrap_or_default()
     }
 
     fn run_since_head(&self, workspace: &Workspace) -> Result<Run> {
@@ -117,23 +113,23 @@ impl Following {
             _ => Following::default(),
         }
     }
+}
 
-    /// Returns whether it changed anything.
-    fn apply(&self, draft: &mut Draft) -> bool {
-        let mut files: BTreeMap<&str, (&Place, Vec<Splice>)> = BTreeMap::new();
-        for fix in &self.fixes {
-            if let Action::Edit { file, splices } = &fix.action
-                && draft.snapshot.entry(&file.path).is_some_and(|entry| entry.kind == Kind::File)
-            {
-                files.entry(&file.path).or_insert((file, Vec::new())).1.extend_from_slice(splices);
-            }
+/// Makes the edits among `fixes`, unchecked. Returns whether there were any.
+pub(super) fn edit(draft: &mut Draft, fixes: &[Fix]) -> bool {
+    let mut files: BTreeMap<&str, (&Place, Vec<Splice>)> = BTreeMap::new();
+    for fix in fixes {
+        if let Action::Edit { file, splices } = &fix.action
+            && draft.snapshot.entry(&file.path).is_some_and(|entry| entry.kind == Kind::File)
+        {
+            files.entry(&file.path).or_insert((file, Vec::new())).1.extend_from_slice(splices);
         }
-        let is_changed = !files.is_empty();
-        for (file, splices) in files.into_values() {
-            draft.splice(&file.path, &file.text, splices);
-        }
-        is_changed
     }
+    let is_changed = !files.is_empty();
+    for (file, splices) in files.into_values() {
+        draft.splice(&file.path, &file.text, splices);
+    }
+    is_changed
 }
 
 /// Resolves the conflicts that `findings` report. Returns in how many files.
@@ -147,7 +143,12 @@ fn since_head(workspace: &Workspace) -> Result<Comparison> {
     Comparison::select(workspace, &Selection { base: Some("HEAD".to_owned()), ..Selection::default() })
 }
 
-fn removes_a_file(comparison: &Comparison) -> bool {
+/// The work tree against the last commit, if a file has gone since. Without that, nothing has moved.
+pub(super) fn removal_since_head(workspace: &Workspace) -> Option<Comparison> {
+    since_head(workspace).ok().filter(removes_a_file)
+}
+
+pub(super) fn removes_a_file(comparison: &Comparison) -> bool {
     let after = &comparison.after;
     comparison.before.iter().flat_map(|before| after.changed_paths(before)).any(|path| after.entry(path).is_none())
 }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::fix::Repairs;
-use super::{Comparison, Gate, Selection};
+use super::fix::{Repairs, edit, removal_since_head, removes_a_file};
+use super::{Comparison, Gate};
 use crate::base::patch::{Change, Patch};
-use crate::base::{Error, Level, Place, Result, RuleId, Splice};
+use crate::base::{Error, Level, Result, RuleId};
 use crate::check::Run;
-use crate::command::{Draft, Outcome};
-use crate::edit::{Action, Fix};
+use crate::command::Outcome;
+use crate::edit::Fix;
 use crate::finding::Finding;
 use crate::log::discover::Moves;
 use crate::report::{Filter, Report};
 use crate::rules::stale_path;
 use crate::side::Side;
-use crate::snapshot::{Kind, Workspace};
+use crate::snapshot::Workspace;
 
 impl Gate {
     /// Follows the move of any log, then makes the other repairs. Those are tried on the work tree alone, which
@@ -104,20 +104,6 @@ fn fixes(run: &Run, findings: &[&Finding]) -> Vec<Fix> {
     fixes
 }
 
-fn edit(draft: &mut Draft, fixes: &[Fix]) {
-    let mut files: BTreeMap<&str, (&Place, Vec<Splice>)> = BTreeMap::new();
-    for fix in fixes {
-        if let Action::Edit { file, splices } = &fix.action
-            && draft.snapshot.entry(&file.path).is_some_and(|entry| entry.kind == Kind::File)
-        {
-            files.entry(&file.path).or_insert((file, Vec::new())).1.extend_from_slice(splices);
-        }
-    }
-    for (file, splices) in files.into_values() {
-        draft.splice(&file.path, &file.text, splices);
-    }
-}
-
 /// One patch that does what `edits` and then `later` do. `edits` moves no file.
 fn chain(edits: Patch, mut later: Patch) -> Patch {
     let mut earlier: BTreeMap<String, Change> = edits.changes.into_iter().map(|edit| (edit.to.clone(), edit)).collect();
@@ -128,16 +114,4 @@ fn chain(edits: Patch, mut later: Patch) -> Patch {
         }
     }
     Patch { changes: earlier.into_values().chain(later.changes).collect() }
-}
-
-/// The work tree against the last commit, if a file has gone since. Without that, nothing has moved.
-fn removal_since_head(workspace: &Workspace) -> Option<Comparison> {
-    let selection = Selection { base: Some("HEAD".to_owned()), ..Selection::default() };
-    let comparison = Comparison::select(workspace, &selection).ok()?;
-    removes_a_file(&comparison).then_some(comparison)
-}
-
-fn removes_a_file(comparison: &Comparison) -> bool {
-    let after = &comparison.after;
-    comparison.before.iter().flat_map(|before| after.changed_paths(before)).any(|path| after.entry(path).is_none())
 }
