@@ -234,8 +234,13 @@ fn is_ancestor(git: &Repository, ancestor: Commit, of: Commit) -> bool {
 }
 
 fn is_trunk(git: &Repository, commit: Commit) -> bool {
-    git.default_branch(None).is_some_and(|(_, tip)| tip == commit)
-        || ["main", "master"].iter().any(|name| git.try_commit(name) == Some(commit))
+    trunks(git).any(|(_, tip)| tip == commit)
+}
+
+/// The branches that work is merged into, the likeliest first.
+pub fn trunks(git: &Repository) -> impl Iterator<Item = Branch> {
+    let local = ["main", "master"].into_iter().filter_map(|name| Some((name.to_owned(), git.try_commit(name)?)));
+    git.default_branch(None).into_iter().chain(local)
 }
 
 fn remote_tips(git: &Repository, remote: &str) -> Vec<Commit> {

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::comparison;
 use crate::base::Result;
 use crate::log::{Tip, TipFiles, TipReader};
-use crate::side::{Elsewhere, Side};
+use crate::side::{Elsewhere, Side, Trunk};
 use crate::snapshot::{Branch, Commit, Growth, Listed, Repository, Workspace};
 
 /// All that a new number in `side` must keep clear of, for the next commit.
@@ -31,6 +31,10 @@ pub fn read(git: &Repository, side: &Side, heads: &[Commit]) -> Result<Elsewhere
     tips.extend(work_trees(git, side));
 
     let mut elsewhere = Elsewhere { tips, ..Elsewhere::default() };
+    if let Some((name, commit)) = comparison::trunks(git).next() {
+        let paths = git.unlisted_paths(commit, &dirs(side), &mut Listed::default())?;
+        elsewhere.trunk = Some(Trunk { name, paths: paths.into_iter().collect() });
+    }
     if let Some(head) = heads.first()
         && side.prefixes().next().is_some()
     {

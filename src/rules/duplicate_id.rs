@@ -50,7 +50,7 @@ fn judge(cx: &Context, record: &Record, offers: &Offers) -> Option<Finding> {
     let mut finding = Finding::on_file(record, format!("{} is already taken by {first}", record.label))
         .label(format!("this record is numbered {}", id.number))
         .detail(format!("{}{}", id.number, id.suffix))
-        .help(offers.help(record));
+        .help(offers.help(cx, record));
     for other in &others {
         finding = finding.related(other.headline(), "and so is this one");
     }

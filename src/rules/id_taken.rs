@@ -44,7 +44,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let (Some(id), Some(rival)) = (&record.id, rival(cx, record)) else { continue };
         let holder = phrasing::excerpt(paths::file_name(rival.path));
         let message = format!("{} is already taken on {} by {holder}", record.label, rival.tip.name);
-        let help = offers.get_or_insert_with(|| Offers::new(cx)).help(record);
+        let help = offers.get_or_insert_with(|| Offers::new(cx)).help(cx, record);
         let finding = Finding::on_file(record, message).label(format!("this record is numbered {}", id.number));
         findings.push(finding.help(help));
     }

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 pub use description::{Description, Relations};
 pub use load::{Loader, Scope};
 pub use navigation::Navigation;
-pub use numbers::{Elsewhere, Free, FreeNumbers, NOWHERE};
+pub use numbers::{Elsewhere, Free, FreeNumbers, NOWHERE, Trunk};
 use rayon::prelude::*;
 pub use view::View;
 use view::Views;

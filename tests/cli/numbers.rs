@@ -113,6 +113,15 @@ fn each_collision_is_offered_its_own_number() {
 }
 
 #[test]
+fn the_record_on_the_trunk_keeps_its_number() {
+    let repo = beside_main();
+    repo.git("merge -q --no-edit main");
+    let helps = column(&repo.finds("", &["error duplicate-id"; 2])["findings"], "help");
+    assert!(helps[0].ends_with("0004-add-a-cache.md --to 6`"), "{helps:?}");
+    assert!(helps[1].starts_with("this record is on main already, so it keeps its number"), "{helps:?}");
+}
+
+#[test]
 fn old_duplicates_do_not_use_up_the_lowest_numbers() {
     let repo = Repo::with_log();
     repo.add("0001-use-mysql").commit().add("0003-use-go").stage();

@@ -2,7 +2,7 @@
 
 mod reserved;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Side;
 use super::citation::{self, Cited, Scanner};
@@ -19,10 +19,18 @@ pub struct Elsewhere {
     pub tips: Vec<Tip>,
     /// The ids that committed text cites though no record has them, each with one place that does.
     pub cited: BTreeMap<Id, Place>,
+    pub trunk: Option<Trunk>,
+}
+
+/// The branch that work is merged into. A record there has been read and cited, so it keeps its number.
+pub struct Trunk {
+    pub name: String,
+    /// Its files in the logs' folders.
+    pub paths: BTreeSet<String>,
 }
 
 /// For a side that is read without its repository.
-pub static NOWHERE: Elsewhere = Elsewhere { tips: Vec::new(), cited: BTreeMap::new() };
+pub static NOWHERE: Elsewhere = Elsewhere { tips: Vec::new(), cited: BTreeMap::new(), trunk: None };
 
 /// A free number, and those that were passed over on the way to it.
 #[derive(Debug, Clone)]
