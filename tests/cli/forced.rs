@@ -1,0 +1,1 @@
+//! Forced pushes, and hooks beside hook managers.

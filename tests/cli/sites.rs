@@ -1,0 +1,1 @@
+//! Links and anchors as GitHub and docs sites resolve them.

@@ -1,0 +1,1 @@
+//! Reading the work tree as git does.

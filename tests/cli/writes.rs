@@ -1,0 +1,1 @@
+//! What a write leaves on disk, whatever happens to it.
