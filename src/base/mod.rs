@@ -1,6 +1,7 @@
 //! What every layer uses: spans, splices, paths, words and errors. It knows nothing of decision records.
 
 mod decode;
+mod diff;
 mod error;
 mod level;
 pub mod matching;

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use similar::TextDiff;
-
-use crate::base::Text;
+use crate::base::{Text, paths};
 
 /// In the order of writing: records, then other files, then indexes.
 #[derive(Debug, Default)]
@@ -28,6 +26,15 @@ impl Change {
         self.from.as_ref().is_some_and(|from| *from != self.to)
     }
 
+    /// Where the file is written, before it moves.
+    pub fn source(&self) -> &str {
+        self.from.as_ref().unwrap_or(&self.to)
+    }
+
+    pub fn folder(&self) -> &str {
+        paths::parent(self.source())
+    }
+
     /// Such as "moved a.md to b.md".
     pub fn describe(&self) -> String {
         match &self.from {
@@ -35,30 +42,5 @@ impl Change {
             Some(from) if self.moves() => format!("moved {from} to {}", self.to),
             Some(_) => format!("updated {}", self.to),
         }
-    }
-}
-
-impl Patch {
-    /// A unified diff, as `git apply` reads it.
-    pub fn diff(&self) -> String {
-        let mut out = String::new();
-        for change in &self.changes {
-            let from = change.from.as_ref().unwrap_or(&change.to);
-            out.push_str(&format!("diff --git a/{from} b/{}\n", change.to));
-            match &change.from {
-                None => out.push_str("new file mode 100644\n"),
-                Some(from) if change.moves() => out.push_str(&format!("rename from {from}\nrename to {}\n", change.to)),
-                Some(_) => {}
-            }
-            let [old, new] = [&change.old, &change.new].map(|text| text.as_deref().map_or("", |text| text));
-            let old_name = change.from.as_ref().map_or("/dev/null".to_owned(), |from| format!("a/{from}"));
-            out.push_str(
-                &TextDiff::from_lines(old, new)
-                    .unified_diff()
-                    .header(&old_name, &format!("b/{}", change.to))
-                    .to_string(),
-            );
-        }
-        out
     }
 }
