@@ -143,7 +143,7 @@ fn caller(author: Author) -> Caller {
     Caller { cwd: author.dir, signature: author.signature, surroundings: &NoRepository }
 }
 
-struct NoRepository;
+pub struct NoRepository;
 
 impl Surroundings for NoRepository {
     fn elsewhere(&self, _: &Side) -> crate::base::Result<Elsewhere> {

@@ -56,6 +56,9 @@ impl WithRepairs {
             return args.gate.publish(&report, terminal);
         }
         if !self.fix {
+            if args.head.is_none() {
+                engine::require_finished(&workspace)?;
+            }
             let comparison = Comparison::select(&workspace, &args.selection())?;
             let exit = args.gate.publish(&args.report(&workspace, &comparison)?, terminal);
             options::leave(comparison);
@@ -63,9 +66,9 @@ impl WithRepairs {
         }
         let gate = args.gate.gate(&workspace)?;
         let session = Session::new(workspace, gate, self.dry_run)?;
-        let comparison = Comparison::select(&session.workspace, &args.selection())?;
+        let compare = || Comparison::select(&session.workspace, &args.selection());
         let filter = args.filter(&session.workspace)?;
-        Ok(fix::repair(&session, comparison, &filter, &args.gate, terminal)?.exit)
+        Ok(fix::repair(&session, compare, &filter, &args.gate, terminal)?.exit)
     }
 }
 
@@ -83,7 +86,7 @@ impl Args {
         let gate = self.gate.gate(workspace)?;
         let filter = self.filter(workspace)?;
         let run = gate.check(comparison, workspace.git.as_ref(), &filter)?;
-        let report = Report::new(&run, &filter);
+        let report = gate.report(&run, &filter);
         options::leave((gate, run));
         Ok(report)
     }

@@ -6,6 +6,7 @@ use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::engine::{Comparison, Mode};
 use crate::report::{self, Filter};
+use crate::write::Unfinished;
 
 pub struct Done {
     pub exit: Exit,
@@ -15,14 +16,21 @@ pub struct Done {
 /// Applies the engine's repairs, and prints what was done and what is left.
 pub fn repair(
     session: &Session,
-    comparison: Comparison,
+    compare: impl FnOnce() -> Result<Comparison>,
     filter: &Filter,
     args: &GateArgs,
     terminal: &Terminal,
 ) -> Result<Done> {
-    let repairs = match session.gate.fix_work_tree(comparison, &session.workspace, filter) {
+    let completed = session.complete_interrupted()?;
+    if let Some(unfinished) = &completed {
+        say(&completion(session, unfinished), args, terminal)?;
+        if session.mode == Mode::DryRun {
+            return Ok(Done { exit: Exit::Fail, changed_files: false });
+        }
+    }
+    let repairs = match session.gate.fix_work_tree(compare()?, &session.workspace, filter) {
         Ok(repairs) => repairs,
-        Err(stop) => return Ok(Done { exit: session::refuse(stop, terminal)?, changed_files: false }),
+        Err(stop) => return Ok(Done { exit: session::refuse(stop, terminal)?, changed_files: completed.is_some() }),
     };
     let mut said = session.carry_out(&repairs.patch)?;
     if repairs.count > 0 {
@@ -30,10 +38,28 @@ pub fn repair(
         said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.count, "finding")));
     }
     said.push_str(&report::advice::render(&repairs.events));
-    if args.format.unwrap_or_default().is_for_people() {
-        terminal.print(&said)?;
-    } else {
-        terminal.tell(&said);
+    say(&said, args, terminal)?;
+    let changed_files = completed.is_some() || !repairs.patch.changes.is_empty();
+    Ok(Done { exit: args.publish(&repairs.report, terminal)?, changed_files })
+}
+
+fn completion(session: &Session, unfinished: &Unfinished) -> String {
+    let mut said = session.show(&unfinished.rest);
+    said += match session.mode {
+        Mode::Write => "Completed an interrupted run.\n",
+        Mode::DryRun => "Would complete an interrupted run. Other repairs can be worked out only after that.\n",
+    };
+    for path in &unfinished.overtaken {
+        said += &phrasing::printable(&format!("{path} has changed since that run, so it was left for you to correct."));
+        said.push('\n');
     }
-    Ok(Done { exit: args.publish(&repairs.report, terminal)?, changed_files: !repairs.patch.changes.is_empty() })
+    said
+}
+
+fn say(text: &str, args: &GateArgs, terminal: &Terminal) -> Result<()> {
+    if args.format.unwrap_or_default().is_for_people() {
+        return terminal.print(text);
+    }
+    terminal.tell(text);
+    Ok(())
 }

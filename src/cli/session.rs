@@ -64,7 +64,9 @@ impl Session {
         let workspace = engine::workspace()?;
         let gate = Gate::new(Options { allow: options::waivers(&args.allow)?, ..args.logs.options(&workspace)? });
         let format = args.format.unwrap_or(ListingFormat::Text);
-        Ok(Session { format, ..Session::new(workspace, gate, args.dry_run)? })
+        let session = Session { format, ..Session::new(workspace, gate, args.dry_run)? };
+        engine::require_finished(&session.workspace)?;
+        Ok(session)
     }
 
     pub fn new(workspace: Workspace, gate: Gate, dry_run: bool) -> Result<Session> {
@@ -79,10 +81,14 @@ impl Session {
     /// Applies the patch. Returns what to show for it: the files that changed, or in a dry run the diff.
     pub fn carry_out(&self, patch: &Patch) -> Result<String> {
         self.apply(patch)?;
-        Ok(match self.mode {
+        Ok(self.show(patch))
+    }
+
+    pub fn show(&self, patch: &Patch) -> String {
+        match self.mode {
             Mode::Write => patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect(),
             Mode::DryRun => patch.diff(),
-        })
+        }
     }
 
     /// Prints words for people. They go to standard error where standard output is JSON, or a diff for `git apply`.

@@ -63,6 +63,23 @@ impl Gate {
         Ok(Repairs { patch, count, events, report: report.with_repairs_declined(&tally) })
     }
 
+    /// What the filter shows of a run. Its repairs are tried in memory, so that it offers none that `--fix` refuses.
+    pub fn report(&self, run: &Run, filter: &Filter) -> Report {
+        let report = Report::new(run, filter);
+        // The edits that follow a move are made as they are.
+        let is_checked = |finding: &&Finding| finding.fix.is_some() && !finding.is(RuleId::StalePath);
+        let findings: Vec<Finding> = report.shown().filter(is_checked).cloned().collect();
+        if findings.is_empty() || !run.after.moves().is_empty() {
+            return report;
+        }
+        // Where they cannot even be tried, `--fix` stops and says why.
+        let Ok(start) = self.loader.side(run.after.snapshot.clone()) else { return report };
+        match command::fix::fix(&mut self.draft(start), findings, |_| Ok(Vec::new())) {
+            Ok(tally) => report.without_refused_repairs(&tally),
+            Err(_) => report,
+        }
+    }
+
     /// Only the last commit knows where a record was before it was renamed by hand.
     fn add_repairs_of_uncommitted_moves(&self, workspace: &Workspace, findings: &mut [Finding]) {
         if !findings.iter().any(is_stuck_link) {

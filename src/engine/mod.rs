@@ -21,7 +21,7 @@ pub use comparison::{Comparison, Selection};
 pub use gate::{Gate, Options};
 pub use occasion::Occasion;
 pub use query::Query;
-pub use session::{Mode, Plan, Session};
+pub use session::{Mode, Plan, Session, require_finished};
 pub use unsaved::Unsaved;
 
 use crate::base::Result;

@@ -13,7 +13,7 @@ use crate::log::Tip;
 use crate::markup::Markup;
 use crate::side::{Elsewhere, Side};
 use crate::snapshot::{Branch, Workspace};
-use crate::write;
+use crate::write::{self, Journal, Unfinished};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -39,6 +39,16 @@ impl Session {
             Mode::DryRun => None,
         };
         Ok(Session { workspace, gate, mode, _lock: lock })
+    }
+
+    /// Does the rest of a run that was cut short, if there is one. A dry run only finds it.
+    pub fn complete_interrupted(&self) -> Result<Option<Unfinished>> {
+        let journal = Journal::of(&self.workspace);
+        let Some(unfinished) = journal.unfinished() else { return Ok(None) };
+        if self.mode == Mode::Write {
+            write::complete(&journal, &unfinished)?;
+        }
+        Ok(Some(unfinished))
     }
 
     /// A draft of a work tree that need not have a log.
@@ -70,7 +80,7 @@ impl Session {
     pub fn apply(&self, patch: &Patch) -> Result<()> {
         self.require_visible(patch)?;
         match self.mode {
-            Mode::Write => write::apply(&self.workspace.root, patch),
+            Mode::Write => write::apply(&Journal::of(&self.workspace), patch),
             Mode::DryRun => Ok(()),
         }
     }
@@ -147,6 +157,15 @@ impl Session {
         branches.extend(git.branches("refs/remotes/"));
         elsewhere::tips(git, side, &branches, &comparison::heads(git)?)
     }
+}
+
+/// Refuses a work tree that a run left half changed. What is left may lie outside the logs, where no rule looks.
+pub fn require_finished(workspace: &Workspace) -> Result<()> {
+    let Some(unfinished) = Journal::of(workspace).unfinished() else { return Ok(()) };
+    let paths: Vec<&str> = unfinished.paths().collect();
+    let (count, first) = (phrasing::count(paths.len(), "file"), paths.first().unwrap_or(&""));
+    Err(Error::new(format!("an earlier run was interrupted with {count} still to change, starting with {first}"))
+        .help("no text is lost; run `adrgate check --fix`, which completes it"))
 }
 
 impl Surroundings for Session {

@@ -108,17 +108,28 @@ impl Report {
         report
     }
 
-    /// After `--fix`, a repair that is still on offer was turned down because it would have broken something.
-    pub fn with_repairs_declined(mut self, tally: &Tally) -> Report {
+    /// Takes back the repairs that `--fix` turns down, and says why.
+    pub fn without_refused_repairs(self, tally: &Tally) -> Report {
+        self.withdraw_repairs(|finding| tally.refusal_of(finding).map(why_not_repaired))
+    }
+
+    /// After `--fix`, no repair is on offer any more.
+    pub fn with_repairs_declined(self, tally: &Tally) -> Report {
+        let unsettled = || "`--fix` leaves this, because its repair does not settle it".to_owned();
+        self.withdraw_repairs(|finding| Some(tally.refusal_of(finding).map_or_else(unsettled, why_not_repaired)))
+    }
+
+    fn withdraw_repairs(mut self, reason: impl Fn(&Finding) -> Option<String>) -> Report {
         for finding in self.findings.iter_mut().filter(|finding| self.shows_old || !finding.is_old) {
-            if finding.fix.take().is_some()
-                && let Some(refusal) = tally.refusal_of(finding)
+            if finding.fix.is_some()
+                && let Some(reason) = reason(finding)
             {
                 let gap = if finding.note.is_empty() { "" } else { "\n" };
-                finding.note = format!("{}{gap}{}", finding.note, why_not_repaired(refusal));
+                finding.note = format!("{}{gap}{reason}", finding.note);
+                finding.fix = None;
+                self.summary.fixable -= 1;
             }
         }
-        self.summary.fixable = 0;
         self
     }
 
@@ -154,11 +165,11 @@ impl Report {
 
 fn why_not_repaired(Refusal { error, is_alone }: &Refusal) -> String {
     if error.rule.is_none() {
-        return format!("`--fix` left this, because {}", error.message);
+        return format!("`--fix` leaves this, because {}", error.message);
     }
     let cause = if *is_alone { "its repair" } else { "its repair or one tried with it" };
     let (rule, path) = (error.full_name(), &error.place.path);
-    format!("`--fix` left this, because {cause} would introduce `{rule}` in {path}: {}", error.message)
+    format!("`--fix` leaves this, because {cause} would introduce `{rule}` in {path}: {}", error.message)
 }
 
 /// Pairs each finding with a hash that survives edits around it.

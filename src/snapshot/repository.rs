@@ -67,6 +67,11 @@ impl Repository {
         configured.map_or_else(|| common.join("hooks"), |path| self.work_tree.as_ref().unwrap_or(&common).join(path))
     }
 
+    /// Git's folder for this work tree alone.
+    pub fn own_dir(&self) -> &Path {
+        self.git.git_dir()
+    }
+
     /// The folder that all of this repository's work trees share.
     pub fn common_dir(&self) -> &Path {
         self.git.common_dir()

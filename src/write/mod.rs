@@ -1,14 +1,17 @@
 //! The only code that writes files. Clippy's `disallowed-methods` keeps it so.
 #![allow(clippy::disallowed_methods)]
 
+mod journal;
 mod patch;
+mod scratch;
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::Path;
 
-pub use patch::apply;
+pub use journal::{Journal, Unfinished};
+pub use patch::{apply, complete};
 
 use crate::base::{Error, Result};
 use crate::snapshot::Workspace;
@@ -27,8 +30,17 @@ pub fn append(path: &Path, text: &str) -> Result<()> {
 
 /// Puts an executable script at `path`, in one step.
 pub fn script(path: &Path, text: &str) -> Result<()> {
-    let write =
-        || -> std::io::Result<()> { patch::stage(path, text, 0o777)?.persist(path).map_err(|failure| failure.error) };
+    let write = || -> std::io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        scratch::create_folders(folder)?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o777));
+        let mut file = builder.prefix(".adrgate-").tempfile_in(folder)?;
+        file.write_all(text.as_bytes())?;
+        scratch::leave_to_owner_of(file.path(), folder);
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
     write().map_err(|cause| Error::io("write", path.display(), cause))
 }
 
@@ -44,8 +56,29 @@ pub fn lock(workspace: &Workspace) -> Result<File> {
         workspace.root.hash(&mut hasher);
         std::env::temp_dir().join(format!("adrgate-{:x}.lock", hasher.finish()))
     });
-    // Reading is enough to lock a file that is there, even another user's.
-    let file =
-        File::open(&path).or_else(|_| File::create_new(&path)).or_else(|cause| File::open(&path).map_err(|_| cause));
-    file.and_then(|file| file.lock().map(|()| file)).map_err(|cause| Error::io("lock", path.display(), cause))
+    let file = open_to_lock(&path).and_then(|file| file.lock().map(|()| file));
+    file.map_err(|cause| Error::io("lock", path.display(), cause))
+}
+
+/// NFS locks only a file that is open for writing. Elsewhere reading is enough, which serves for another user's file.
+fn open_to_lock(path: &Path) -> std::io::Result<File> {
+    if let Ok(file) = File::create_new(path) {
+        scratch::leave_to_owner_of(path, path.parent().unwrap_or(path));
+        return Ok(file);
+    }
+    File::options().write(true).open(path).or_else(|cause| File::open(path).map_err(|_| cause))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lock_is_taken_on_a_file_that_is_open_for_writing() {
+        let folder = tempfile::tempdir().unwrap();
+        // Once as it is made, and once as it is found.
+        for _ in 0..2 {
+            open_to_lock(&folder.path().join("lock")).unwrap().write_all(b"x").unwrap();
+        }
+    }
 }

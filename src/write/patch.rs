@@ -1,43 +1,94 @@
 //! Puts a patch on disk so that no failure loses anyone's text.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use tempfile::TempPath;
 
+use super::journal::{Journal, Unfinished};
+use super::scratch;
 use crate::base::patch::{Change, Patch};
 use crate::base::{Error, Result, paths};
 
-pub fn apply(root: &Path, patch: &Patch) -> Result<()> {
-    apply_with(root, patch, || Ok(()))
+/// Runs before each step that changes a file, and can make it fail.
+type BeforeStep<'a> = &'a mut dyn FnMut() -> io::Result<()>;
+
+pub fn apply(journal: &Journal, patch: &Patch) -> Result<()> {
+    apply_with(journal, patch, &mut || Ok(()))
 }
 
-/// `before_step` runs before each step that changes a file, and can make it fail.
-fn apply_with(root: &Path, patch: &Patch, mut before_step: impl FnMut() -> io::Result<()>) -> Result<()> {
-    let untouched = |error: Error| Error {
-        help: Some(format!(
-            "{}; no file was changed",
-            error.help.as_deref().unwrap_or("remove the cause and run the command again")
-        )),
-        ..error
-    };
-    patch.changes.iter().try_for_each(|change| inspect(root, change)).map_err(untouched)?;
+/// Does the rest of an interrupted run. Its journal stays until that is done.
+pub fn complete(journal: &Journal, unfinished: &Unfinished) -> Result<()> {
+    complete_with(journal, unfinished, &mut || Ok(()))
+}
+
+fn apply_with(journal: &Journal, patch: &Patch, before_step: BeforeStep) -> Result<()> {
+    journal.discard()?;
+    if patch.changes.is_empty() {
+        return Ok(());
+    }
+    patch.changes.iter().try_for_each(|change| inspect(&journal.root, change)).map_err(untouched)?;
+    let written = journal.begin(patch).and_then(|()| write(&journal.root, patch, before_step));
+    match written {
+        Ok(()) => journal.end(),
+        Err(error) if journal.unfinished().is_some() => Err(half_done(error)),
+        Err(error) => journal.end().and(Err(untouched(error))),
+    }
+}
+
+fn complete_with(journal: &Journal, unfinished: &Unfinished, before_step: BeforeStep) -> Result<()> {
+    let root = &journal.root;
+    for double in &unfinished.doubles {
+        fs::remove_file(root.join(double)).map_err(|cause| Error::io("remove", double, cause))?;
+    }
+    unfinished.rest.changes.iter().try_for_each(|change| inspect(root, change))?;
+    write(root, &unfinished.rest, before_step).map_err(half_done)?;
+    journal.discard()
+}
+
+fn untouched(error: Error) -> Error {
+    let remedy = error.help.as_deref().unwrap_or("remove the cause and run the command again");
+    let help = format!("{remedy}; no file was changed");
+    error.help(help)
+}
+
+fn half_done(error: Error) -> Error {
+    error.help(
+        "some files were changed, and no text is lost; remove the cause, and `adrgate check --fix` completes the run",
+    )
+}
+
+fn write(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
+    let folders: BTreeSet<&str> = patch.changes.iter().map(Change::folder).collect();
+    let written = stage_and_commit(root, patch, before_step);
+    // The deepest first. Git keeps no empty folder either, and one that still holds something stays.
+    for folder in folders.into_iter().rev() {
+        scratch::clear(&root.join(folder));
+        let upwards = std::iter::once(folder).chain(paths::ancestors(folder)).filter(|folder| !folder.is_empty());
+        let _ = upwards.map(|folder| root.join(folder)).try_for_each(fs::remove_dir);
+    }
+    written
+}
+
+fn stage_and_commit(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
+    let edited = patch.changes.iter().filter(|change| change.new.is_some());
+    for folder in edited.map(Change::folder).collect::<BTreeSet<_>>() {
+        scratch::open(&root.join(folder)).map_err(|cause| Error::io("write in", paths::display(folder), cause))?;
+    }
     // All new text is on disk before the first file is replaced, so a full disk stops the run here.
-    let staged: Vec<Option<TempPath>> =
-        patch.changes.par_iter().map(|change| prepare(root, change)).collect::<Result<_>>().map_err(untouched)?;
-    for (done, (change, staged)) in patch.changes.iter().zip(staged).enumerate() {
-        commit(root, change, staged, &mut before_step).map_err(|error| {
-            let help = format!("{done} of {} files were finished, and no text is lost; `adrgate check` shows what is left, and `adrgate check --fix` completes it", patch.changes.len());
-            error.help(help)
-        })?;
+    let numbered = patch.changes.par_iter().enumerate();
+    let staged: Vec<Option<PathBuf>> = numbered.map(|(at, change)| stage(root, at, change)).collect::<Result<_>>()?;
+    for (change, staged) in patch.changes.iter().zip(staged) {
+        commit(root, change, staged, before_step)?;
     }
     Ok(())
 }
 
-/// Refuses a change that would go through a symlink, or over something that was not read.
-fn inspect(root: &Path, change: &Change) -> Result<()> {
+/// Refuses a change that would leave the work tree, or go through a symlink.
+pub(super) fn require_plain_paths(root: &Path, change: &Change) -> Result<()> {
     for path in change.from.iter().chain([&change.to]) {
         if paths::resolve("", path).as_ref() != Some(path)
             || path.split('/').any(|part| part.eq_ignore_ascii_case(".git"))
@@ -52,6 +103,12 @@ fn inspect(root: &Path, change: &Change) -> Result<()> {
                 .help("replace it with the real file"));
         }
     }
+    Ok(())
+}
+
+/// Refuses a change that would go over something that was not read.
+fn inspect(root: &Path, change: &Change) -> Result<()> {
+    require_plain_paths(root, change)?;
     if (change.from.is_none() || change.moves()) && root.join(&change.to).exists() {
         return Err(Error::new(format!("{} exists already", change.to)).help("move it out of the way"));
     }
@@ -70,68 +127,37 @@ fn inspect(root: &Path, change: &Change) -> Result<()> {
     }
 }
 
-fn prepare(root: &Path, change: &Change) -> Result<Option<TempPath>> {
+fn stage(root: &Path, number: usize, change: &Change) -> Result<Option<PathBuf>> {
     let Some(text) = &change.new else { return Ok(None) };
-    let path = change.from.as_ref().unwrap_or(&change.to);
-    let prepare = || -> io::Result<TempPath> {
-        let staged = stage(&root.join(path), text, 0o666)?;
-        if change.from.is_some() {
-            fs::set_permissions(&staged, fs::metadata(root.join(path))?.permissions())?;
-        }
-        Ok(staged)
-    };
-    prepare().map(Some).map_err(|cause| Error::io("write", path, cause))
-}
-
-/// A synced temporary file beside `path`. `mode` is narrowed by the umask.
-pub(super) fn stage(
-    path: &Path,
-    text: &str,
-    #[cfg_attr(not(unix), expect(unused_variables))] mode: u32,
-) -> io::Result<TempPath> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    let mut file = builder.prefix(".adrgate-").suffix(".tmp").tempfile_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_data()?;
-    Ok(file.into_temp_path())
+    let path = change.source();
+    scratch::stage(&root.join(path), number, text).map(Some).map_err(|cause| Error::io("write", path, cause))
 }
 
 /// Edits the file where it is, then moves it.
-fn commit(
-    root: &Path,
-    change: &Change,
-    staged: Option<TempPath>,
-    before_step: &mut impl FnMut() -> io::Result<()>,
-) -> Result<()> {
-    let (path, to) = (change.from.as_ref().unwrap_or(&change.to), root.join(&change.to));
+fn commit(root: &Path, change: &Change, staged: Option<PathBuf>, before_step: BeforeStep) -> Result<()> {
+    let (path, to) = (change.source(), root.join(&change.to));
     if let Some(staged) = staged {
         before_step().map_err(|cause| Error::io("write", path, cause))?;
         inspect(root, change)?;
-        let placed =
-            if change.from.is_some() { staged.persist(root.join(path)) } else { staged.persist_noclobber(&to) };
-        placed.map_err(|failure| Error::io("write", path, failure.error))?;
+        let placed = if change.from.is_some() { fs::rename(staged, root.join(path)) } else { rename(&staged, &to) };
+        placed.map_err(|cause| Error::io("write", path, cause))?;
     }
     if change.moves() {
         before_step().and_then(|()| rename(&root.join(path), &to)).map_err(|cause| Error::io("move", path, cause))?;
-        // Git keeps no empty folder either. One that still holds something stays.
-        let _ = paths::ancestors(path)
-            .filter(|folder| !folder.is_empty())
-            .try_for_each(|folder| fs::remove_dir(root.join(folder)));
     }
     Ok(())
 }
 
-/// A rename that never replaces a file. A hard link fails where its name is taken, which `rename` would not.
+/// A rename that never replaces a file. It is one step wherever the system offers that.
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    match fs::hard_link(from, to) {
-        Ok(()) => fs::remove_file(from),
-        Err(cause) if cause.kind() == ErrorKind::AlreadyExists || to.exists() => Err(cause),
-        // This file system has no hard links.
+    to.parent().map_or(Ok(()), scratch::create_folders)?;
+    let mut file = TempPath::try_from_path(from)?;
+    // It is no temporary file, and must outlive a failure.
+    file.disable_cleanup(true);
+    match file.persist_noclobber(to) {
+        Ok(()) => Ok(()),
+        Err(failure) if to.exists() => Err(failure.error),
+        // This file system has neither such a rename nor hard links.
         Err(_) => fs::rename(from, to),
     }
 }

@@ -6,7 +6,6 @@ use crate::cli::options::{self, GateArgs};
 use crate::cli::session::Session;
 use crate::cli::{Exit, Terminal, fix};
 use crate::engine::{self, Occasion};
-use crate::report::Report;
 use crate::snapshot::is_null_id;
 
 #[derive(clap::Args)]
@@ -36,17 +35,18 @@ impl Args {
         let (gate, filter) = (self.gate.gate(&workspace)?, self.gate.filter());
         if self.fix {
             let session = Session::new(workspace, gate, false)?;
-            let comparison = occasion().comparison_to_repair(&session.workspace)?;
-            let done = fix::repair(&session, comparison, &filter, &self.gate, terminal)?;
+            let compare = || occasion().comparison_to_repair(&session.workspace);
+            let done = fix::repair(&session, compare, &filter, &self.gate, terminal)?;
             if !done.changed_files {
                 return Ok(done.exit);
             }
             terminal.tell("Stage the repairs, and commit again.\n");
             return Ok(Exit::Fail);
         }
+        engine::require_finished(&workspace)?;
         let comparison = occasion().comparison(&workspace)?;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
-        let mut report = Report::new(&run, &filter);
+        let mut report = gate.report(&run, &filter);
         if self.gate.format.is_none() {
             report = report.without_changes();
         }

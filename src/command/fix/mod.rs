@@ -74,10 +74,15 @@ pub fn fix(
 ) -> Outcome<Tally> {
     let mut tally = Tally::default();
     for _ in 0..MAX_ROUNDS {
-        findings.retain(|finding| {
-            finding.fix.as_ref().is_some_and(|fix| !is_through_symlink(draft, fix))
-                && tally.refusal_of(finding).is_none()
-        });
+        for finding in &findings {
+            if let Some(refusal) = finding.fix.as_ref().and_then(|fix| through_symlink(draft, fix)) {
+                tally.refused.insert(Key::of(finding), refusal);
+            }
+        }
+        findings.retain(|finding| finding.fix.is_some() && tally.refusal_of(finding).is_none());
+        if findings.is_empty() {
+            break;
+        }
         let fixes: Vec<&Fix> = findings.iter().filter_map(|finding| finding.fix.as_ref()).collect();
         let mut sieve = Sieve::new(draft, &fixes);
         let repaired = sieve.run()?;
@@ -90,9 +95,18 @@ pub fn fix(
     Ok(tally)
 }
 
-fn is_through_symlink(draft: &Draft, fix: &Fix) -> bool {
+fn through_symlink(draft: &Draft, fix: &Fix) -> Option<Refusal> {
     let (Action::Edit { file: Place { path, .. }, .. } | Action::Move { from: path, .. }) = &fix.action;
-    draft.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink)
+    if draft.snapshot.entry(path)?.kind != Kind::Symlink {
+        return None;
+    }
+    let error = obstacle(path, format!("{path} is a symlink, and nothing is written through one"));
+    Some(Refusal { error, is_alone: true })
+}
+
+/// What stands in a repair's way, where no rule says so.
+fn obstacle(path: &str, message: String) -> Finding {
+    Finding::new(Place::new(path, &Text::new(""), 0..0), message)
 }
 
 /// Makes as many of `fixes` as go together.
@@ -115,7 +129,7 @@ fn attempt<'a>(draft: &Draft<'a>, fixes: &[&Fix]) -> Outcome<Attempt<'a>> {
 
 /// A refusal names only the first move that fails. This finds all whose place was taken from the start.
 fn blocked_moves(fixes: &[&Fix], before: &Side, refusal: Error) -> Vec<Harm> {
-    let harm = |path: &str, message| Harm::new(Finding::new(Place::new(path, &Text::new(""), 0..0), message), before);
+    let harm = |path: &str, message| Harm::new(obstacle(path, message), before);
     let mut harms = Vec::new();
     for fix in fixes {
         if let Action::Move { from, to } = &fix.action
