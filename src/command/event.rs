@@ -155,9 +155,11 @@ pub enum Event {
     /// `extract` is through, and made at least one record.
     PlanExtracted,
 
+    /// `undeclared` are the folders of the logs that the settings do not hold to the profile yet.
     Normalized {
         done: usize,
         remaining: usize,
+        undeclared: Vec<String>,
     },
 }
 

@@ -228,11 +228,15 @@ fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
 
 /// A README with the log's records, in the form that its profile asks for.
 pub fn front_page(side: &Side, log: &Log, path: &str) -> String {
+    front_page_as(log.policy.create_index, side, log, path)
+}
+
+pub fn front_page_as(form: Option<IndexForm>, side: &Side, log: &Log, path: &str) -> String {
     let mut records: Vec<&Record> = side.records_of(log).iter().collect();
     records.sort_by(|a, b| a.order().cmp(&b.order()));
     let syntax = Markup::assumed(path).syntax();
     let renderer = Renderer { catalog: side, syntax, path, source: "" };
-    let index = match log.policy.create_index {
+    let index = match form {
         Some(IndexForm::Table) => renderer.content(RegionKind::Table, &records),
         Some(_) => renderer.region(RegionKind::ByStatus, &records),
         None => renderer.region(RegionKind::Current, &records),

@@ -61,6 +61,12 @@ pub struct LogSettings {
     pub closed_keys: Option<bool>,
     /// Frontmatter keys whose values are lists.
     pub lists: Vec<String>,
+    /// Frontmatter keys that hold one value, and never a list or a mapping.
+    pub scalars: Vec<String>,
+    /// Whether a list or a mapping inside one of `lists` is an error.
+    pub flat_lists: Option<bool>,
+    /// Whether frontmatter must start on the file's first line.
+    pub frontmatter_first: Option<bool>,
     /// The only words that a status may open with.
     pub states: Vec<String>,
     /// The letter case of a state.
@@ -230,9 +236,9 @@ impl LogSettings {
         }
         merge!(
             replace: path profile prefix frozen index template title metadata closed_keys state_case subfolders folders learn
-                bare_status status_line other_names create_index changelog filler default_state;
+                bare_status status_line other_names create_index changelog filler default_state flat_lists frontmatter_first;
             extend: views exclude checks statuses labels keys require sections rules filename lists states expected_sections relation_ids
-                prose_sections unindexed
+                prose_sections unindexed scalars
         );
         self
     }

@@ -98,7 +98,7 @@ impl<'a> TipReader<'a> {
             return None;
         }
         let name = membership.name_of(path);
-        if !membership.is_record_name(&name) || name.suggests_template() {
+        if !membership.is_record_name(&name) || name.suggests_template() && !membership.rules_out_template(&name) {
             return None;
         }
         let location = if membership.fronts_a_folder(path) { paths::parent(path) } else { path };

@@ -97,7 +97,7 @@ fn words(event: &Event) -> String {
         }
         Event::PlanExtracted => "Next: read the new records, then commit them with the plan.".to_owned(),
 
-        Event::Normalized { done, remaining } => normalized(*done, *remaining),
+        Event::Normalized { done, remaining, undeclared } => normalized(*done, *remaining, undeclared),
     }
 }
 
@@ -176,18 +176,25 @@ fn citation_lines(citations: &[LeftCitation]) -> Vec<String> {
     lines
 }
 
-fn normalized(done: usize, remaining: usize) -> String {
+fn normalized(done: usize, remaining: usize, undeclared: &[String]) -> String {
     if done == 0 {
-        return "Every record is ticked; nothing is left to do.".to_owned();
+        return "Every record is ticked or skipped; nothing is left to do.".to_owned();
+    }
+    let opening = format!("Restructured {} with every word kept", phrasing::count(done, "record"));
+    if remaining > 0 {
+        return format!("{opening}; {remaining} remain. Next: review the diff, then run `adrgate normalize` again.");
+    }
+    if undeclared.is_empty() {
+        return format!("{opening}; none remain. Next: review the diff, and commit.");
     }
     let profile = normalize::PROFILE;
-    let rest = match remaining {
-        0 => format!(
-            "none remain. Next: give the log `profile: {profile}` with `adrgate init --profile {profile}`, and commit"
-        ),
-        _ => format!("{remaining} remain. Next: review the diff, then run `adrgate normalize` again"),
-    };
-    format!("Restructured {} with every word kept; {rest}.", phrasing::count(done, "record"))
+    let mut lines = vec![format!(
+        "{opening}; none remain. Next: declare `profile: {profile}` by running this at the repository's root, and commit:"
+    )];
+    for dir in undeclared {
+        lines.push(format!("  adrgate init --profile {profile} --dir {}", paths::shell_word(paths::display(dir))));
+    }
+    lines.join("\n")
 }
 
 /// What `adrgate normalize` found, and what it is about to do.

@@ -12,8 +12,8 @@ pub static RULE: Rule = Rule {
     id: RuleId::BadField,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error, where `lists` or `relation-ids` is declared",
-    finds: "A frontmatter value of the wrong shape: a scalar for a list, or a malformed id.",
+    levels: "error, where `lists`, `scalars` or `relation-ids` is declared",
+    finds: "A frontmatter value of the wrong shape: a scalar for a list or the reverse, a nested list, or a malformed id.",
     why: "Programs that load the log rely on each key having one type.",
     given: "\
 ==> .adrgate.yml <==
@@ -41,14 +41,43 @@ tags: [queues]
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let mut findings = Vec::new();
-        for key in record.document.valid_keys().iter().filter(|key| log.policy.lists.contains(&key.name)) {
+        for key in record.document.valid_keys() {
+            if log.policy.scalars.contains(&key.name) {
+                findings.extend(not_a_scalar(record, key));
+            }
+            if !log.policy.lists.contains(&key.name) {
+                continue;
+            }
             match key.shape {
+                Shape::List if key.is_nested && log.policy.flat_lists => findings.push(nested(record, key)),
                 Shape::Scalar | Shape::Map => findings.extend(not_a_list(record, key)),
                 Shape::List | Shape::Empty => findings.extend(malformed_ids(record, &log.policy, key)),
             }
         }
         findings
     })
+}
+
+fn not_a_scalar(record: &Record, key: &Key) -> Option<Finding> {
+    let (shape, value) = match (key.shape, key.items.as_slice()) {
+        (Shape::List, [(only, _)]) => ("a list", phrasing::excerpt(only)),
+        (Shape::List, _) => ("a list", "VALUE".to_owned()),
+        (Shape::Map, _) => ("a mapping", "VALUE".to_owned()),
+        (Shape::Scalar | Shape::Empty, _) => return None,
+    };
+    let finding = Finding::on(record, key.value_span.clone(), format!("`{}` must be one value, not {shape}", key.name));
+    Some(finding.detail(&key.name).help(format!("write `{}: {value}`, on one line and without brackets", key.name)))
+}
+
+fn nested(record: &Record, key: &Key) -> Finding {
+    let help = format!(
+        "write one flat list, as in `{}: {}`, with quotes around an item that holds `: `",
+        key.name,
+        keys::list("first, second")
+    );
+    Finding::on(record, key.value_span.clone(), format!("`{}` has a list or a mapping among its items", key.name))
+        .detail(format!("{} nested", key.name))
+        .help(help)
 }
 
 fn not_a_list(record: &Record, key: &Key) -> Option<Finding> {

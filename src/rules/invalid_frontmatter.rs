@@ -1,5 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, phrasing};
+use crate::base::{Level, RuleId, Splice, phrasing};
+use crate::edit::Fix;
+use crate::log::Record;
+use crate::markup::Frontmatter;
 use crate::yaml::Cause;
 
 pub static RULE: Rule = Rule {
@@ -7,7 +10,8 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Error,
     levels: "error",
-    finds: "Frontmatter that is not valid YAML or TOML, is never closed, is not a mapping, or gives a key twice.",
+    finds: "Frontmatter that is not valid YAML or TOML, is never closed, is not a mapping, or gives a key twice. \
+        With `frontmatter-first`, also frontmatter that does not open the file.",
     why: "Forges and site builders reject it or show it as text. The record keeps its number and its `status:` \
         line is still read. The limits are 64 KiB and 10,000 nodes.",
     given: super::ONE_RECORD,
@@ -27,11 +31,29 @@ title: 'Queues: use Kafka'
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.each_record(|record, _| {
-        let problem = record.document.frontmatter.as_ref()?.problem.as_ref()?;
+    cx.each_record(|record, log| {
+        let frontmatter = record.document.frontmatter.as_ref()?;
+        let Some(problem) = &frontmatter.problem else {
+            return if log.policy.frontmatter_first { not_first(record, frontmatter) } else { None };
+        };
         let message = format!("invalid frontmatter: {}", phrasing::excerpt(&problem.message));
         Some(Finding::on(record, problem.span.clone(), message).help(remedy(problem.cause)))
     })
+}
+
+fn not_first(record: &Record, frontmatter: &Frontmatter) -> Option<Finding> {
+    let text = &record.document.text;
+    let above = text.start()..frontmatter.span.start;
+    if above.is_empty() {
+        return None;
+    }
+    let fence = above.end..text.line_at(above.end).end;
+    let finding = Finding::on(record, fence, "the frontmatter does not open the file").detail("not first");
+    if !text[above.clone()].trim().is_empty() {
+        return Some(finding.help("move the comment above it to below the frontmatter"));
+    }
+    let fix = Fix::edit("delete the blank space", record, [Splice::new(above, "")]);
+    Some(finding.help("delete the blank space before it, so that this line is the first").fix(fix))
 }
 
 fn remedy(cause: Cause) -> &'static str {

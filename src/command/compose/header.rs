@@ -147,7 +147,7 @@ impl Composer<'_> {
     fn status(&self, carrier: Carrier) -> String {
         let (policy, state) = (&self.log.policy, self.request.state);
         let word = self.manner.word(state, policy, carrier, None);
-        match &policy.status_line {
+        match self.manner.status_line(state, policy) {
             Some(line) if carrier == Carrier::Section => {
                 line.replace("{state}", &word).replace("{date}", &self.signature.date)
             }

@@ -3,6 +3,8 @@
 mod architecture;
 mod consequences;
 mod plan;
+mod recast;
+mod shape;
 
 use foldhash::HashMap;
 
@@ -63,6 +65,7 @@ impl Extract<'_> {
         let mut back_links = Vec::new();
         let mut made = Vec::new();
         for (decision, path) in sorted.fresh.iter().zip(&paths) {
+            plan.require_portable(decision, path)?;
             let record = draft.with_record(path, |_, _, record| Ok(Subject::of(record)))?;
             back_links.push(plan.back_link(decision, &record));
             draft.events.push(Event::Extracted { record: record.clone(), title: decision.title.clone() });
@@ -78,6 +81,7 @@ impl Extract<'_> {
         if made.is_empty() {
             return Ok(());
         }
+        shape::start_index(draft, &dir, DEFAULT_PROFILE)?;
         draft.splice(&plan.path, &plan.text, back_links);
         if let Some(file) = self.architecture {
             architecture::list(draft, file, &made)?;

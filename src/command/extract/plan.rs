@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::recast::{obstacle, recast};
 use super::{consequences, markup_of};
 use crate::base::{Error, Place, Span, Splice, Text, phrasing, splice, words};
 use crate::command::new::Content;
@@ -85,16 +86,37 @@ impl Plan {
         Splice::insert(end, addition.replace('\n', self.text.newline()))
     }
 
+    /// Refuses a decision that cannot be written in the markup of the record at `path`.
+    pub fn require_portable(&self, decision: &ShortDecision, path: &str) -> Outcome<()> {
+        if markup_of(path) == self.document.markup {
+            return Ok(());
+        }
+        for span in decision.parts.iter().flatten() {
+            let Some(what) = obstacle(&unindent(&self.text[span.clone()]), self.document.markup) else { continue };
+            let place = Place::new(&self.path, &self.text, span.clone());
+            let finding = Finding::new(place, format!("{what} cannot be carried into the markup of {path}"))
+                .help("keep the part to paragraphs and bullets, and add the rest to the record afterwards");
+            let error = Error::new("the plan and the log are in different markups; no file was changed");
+            return Err(Stop::Refused(error, vec![finding]));
+        }
+        Ok(())
+    }
+
     /// What the record at `path` is to say.
     pub fn content(&self, snapshot: &Snapshot, decision: &ShortDecision, story: &str, path: &str) -> Content {
         let [context, chosen, rationale] =
             decision.parts.clone().map(|span| self.part(snapshot, span.unwrap_or_default(), path));
-        let syntax = markup_of(path).syntax();
+        let (from, to) = (self.document.markup, markup_of(path));
+        let syntax = to.syntax();
+        let sentences = consequences::sort(&rationale, from).into_iter();
         let link = syntax.link("the plan", &links::destination(path, &self.path));
         Content {
-            context: vec![context, format!("This decision comes from {} in {link}.", syntax.escape(story))],
-            decision: vec![chosen],
-            consequences: consequences::sort(&rationale, self.document.markup),
+            context: vec![
+                recast(context, from, to),
+                format!("This decision comes from {} in {link}.", syntax.escape(story)),
+            ],
+            decision: vec![recast(chosen, from, to)],
+            consequences: sentences.map(|(group, sentence)| (group, recast(sentence, from, to))).collect(),
             sections: Vec::new(),
         }
     }

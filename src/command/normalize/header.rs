@@ -7,6 +7,8 @@ use crate::edit::field::whole;
 use crate::markup::{Block, BlockKind, Carrier};
 
 pub const FILLER: &str = "TBD";
+/// The folded labels that every header opens with.
+pub const REQUIRED: [&str; 3] = ["status", "version", "date"];
 /// Further fields follow these, in the order that they had.
 const ORDER: [&str; 6] = ["status", "version", "date", "supersedes", "relatedadrs", "relatedprds"];
 const MAX_LABEL_WORDS: usize = 3;
@@ -72,21 +74,42 @@ impl Header {
         (!value.is_empty()).then_some(value)
     }
 
-    /// Paragraphs and list items that are nothing but `Label: value` fields.
+    /// Paragraphs and list items that are nothing but `Label: value` fields. Below `within`, only those move that
+    /// the new header would repeat.
     fn lift_lines(&mut self, document: &Document, within: &Span) {
         let (source, blocks) = (&document.text, &document.body.blocks);
         for (at, block) in blocks.iter().enumerate() {
-            let span = block.span();
-            if !within.contains(&span.start) || !stands_alone(block, blocks.get(at + 1)) {
+            let mut span = block.span();
+            if span.start < within.start || !is_top(block) {
                 continue;
             }
             let fields: Vec<&Field> =
                 document.fields.iter().filter(|field| span.contains(&field.label_span.start)).collect();
-            if !fields.iter().any(|field| is_metadata(source, field)) {
+            let is_wanted = if within.contains(&span.start) {
+                fields.iter().any(|field| is_metadata(source, field))
+            } else {
+                fields.iter().any(|field| is_header_line(field))
+            };
+            if !is_wanted {
                 continue;
             }
-            let labels: Vec<Span> = fields.iter().map(|field| field.label_span.clone()).collect();
+            let mut labels: Vec<Span> = fields.iter().map(|field| field.label_span.clone()).collect();
             let Some(values) = document.syntax().field_values(source, block, &labels) else { continue };
+            let has_children = has_children(document, block, blocks.get(at + 1));
+            if has_children && block.kind == BlockKind::Item {
+                continue;
+            }
+            // A last label whose value is the list under it stays with that list.
+            if has_children
+                && values.last().is_some_and(String::is_empty)
+                && let Some(last) = labels.pop()
+            {
+                let line = source.line_at(last.start).start;
+                if labels.last().is_none_or(|label| label.start >= line) {
+                    continue;
+                }
+                span.end = source[..line].trim_end().len();
+            }
             for (label, value) in labels.into_iter().zip(values) {
                 self.lines.push(Line { label: source[label].to_owned(), value });
             }
@@ -117,13 +140,23 @@ impl Header {
     }
 }
 
-/// Whether `block` is a top paragraph or item, with nothing nested in it.
-fn stands_alone(block: &Block, next: Option<&Block>) -> bool {
-    let has_children = next.is_some_and(|next| {
-        next.depth > block.depth || next.depth == block.depth && block.depth > 0 && next.kind != BlockKind::Item
-    });
-    let is_top = matches!((block.kind, block.depth), (BlockKind::Paragraph, 0) | (BlockKind::Item, 1));
-    is_top && !block.quoted && !has_children
+/// Whether it is a line such as those that every new header has.
+pub fn is_header_line(field: &Field) -> bool {
+    field.carrier == Carrier::Bold && REQUIRED.contains(&field.key.as_str())
+}
+
+fn is_top(block: &Block) -> bool {
+    matches!((block.kind, block.depth), (BlockKind::Paragraph, 0) | (BlockKind::Item, 1)) && !block.quoted
+}
+
+/// Whether `next` is nested in `block`, or is a list right under it.
+fn has_children(document: &Document, block: &Block, next: Option<&Block>) -> bool {
+    let Some(next) = next else { return false };
+    let headings_above =
+        |block: &Block| document.headings.partition_point(|heading| heading.span().start < block.span().start);
+    let is_nested =
+        next.depth > block.depth || next.depth == block.depth && block.depth > 0 && next.kind != BlockKind::Item;
+    is_nested && headings_above(block) == headings_above(next)
 }
 
 fn is_metadata(source: &str, field: &Field) -> bool {

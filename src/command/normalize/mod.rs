@@ -2,12 +2,14 @@
 
 mod checklist;
 mod header;
+mod identity;
 mod proof;
 mod restructure;
 mod sections;
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use memchr::memmem;
 use rayon::prelude::*;
 
@@ -17,7 +19,6 @@ use crate::base::{Error, Level, Result, RuleId, Splice, paths, phrasing};
 use crate::check::Check;
 use crate::config::{Frozen, Glob};
 use crate::document::Document;
-use crate::document::id::Written;
 use crate::edit::Action;
 use crate::finding::Finding;
 use crate::log::{Record, discover};
@@ -84,7 +85,7 @@ impl Survey {
         let mut batch = Vec::new();
         for record in &side.records {
             let path = record.path.clone();
-            let task = match eligible(record) {
+            let task = match eligible(side, record) {
                 Ok(id) => Task { name: format!("{id}: {}", phrasing::excerpt(record.title().unwrap_or(""))), path },
                 Err(reason) => {
                     entries.push(Entry::Skipped { path, reason: reason.to_owned() });
@@ -108,12 +109,13 @@ impl Survey {
         let batch: Vec<String> = self.batch.into_iter().map(|task| task.path).collect();
         repair_links(draft, &batch)?;
         let side = draft.side()?;
+        require_none(broken_links(draft, &side, &batch))?;
         let anchored = with_metadata_anchors(&side)?;
         let mut failures = Vec::new();
         for record in batch.iter().filter_map(|path| side.record_at(path)) {
             let keeps_anchors =
                 anchored.iter().any(|(path, text)| *path == record.path || text.contains(&record.name.stem));
-            let id = eligible(record).unwrap_or_default();
+            let id = eligible(&side, record).unwrap_or_default();
             match restructured(&side, record, &id, keeps_anchors) {
                 Ok(result) => draft.write(&record.path, Some(&record.document.text), result),
                 Err(reason) => {
@@ -123,17 +125,11 @@ impl Survey {
         }
         follow(draft, &side)?;
         failures.extend(draft.introduced(&start, &[])?.into_iter().filter(is_harm));
-        if let Some(first) = failures.first() {
-            let help = format!(
-                "mend what is named above, or pass it over with a line `- [x] ({})` in {}",
-                first.place.path,
-                checklist::PATH
-            );
-            return Err(Stop::Refused(Error::new("the batch was not written").help(help), failures));
-        }
+        require_none(failures)?;
         self.checklist.tick(&batch);
         self.checklist.write(draft);
-        draft.events.push(Event::Normalized { done: batch.len(), remaining: self.remaining });
+        let undeclared = undeclared_logs(&start);
+        draft.events.push(Event::Normalized { done: batch.len(), remaining: self.remaining, undeclared });
         Ok(())
     }
 }
@@ -168,39 +164,57 @@ fn with_metadata_anchors(side: &Side) -> Result<Vec<(&str, String)>> {
 }
 
 /// The record's id as its new title gives it, or why it is passed over.
-fn eligible(record: &Record) -> std::result::Result<String, &'static str> {
+fn eligible(side: &Side, record: &Record) -> std::result::Result<String, &'static str> {
     let document = &record.document;
     if !document.is_read_in_full() || document.foreign_encoding.is_some() || document.has_invalid_frontmatter() {
-        return Err(
-            "it is not Markdown, or has a fault that `adrgate check` shows: its encoding, its frontmatter or a merge conflict",
-        );
+        return Err("it has a fault that `adrgate check` shows: its encoding, its frontmatter or a merge conflict");
     }
-    let title = document.title.as_ref().filter(|title| !title.text.is_empty()).ok_or("it has no title")?;
-    let in_text = || {
-        memmem::find_iter(document.text.as_bytes(), "ADR")
-            .find_map(|at| Written::read(&document.text[at..]).filter(Written::has_record_prefix))
-    };
-    // A record that only cites others is still numbered by its own name.
-    let id = match title.claim.as_deref() {
-        Some((id, _)) if id.has_record_prefix() || in_text().is_some() => Some(id.clone()),
-        _ => in_text().map(|cited| record.name.number().cloned().unwrap_or(cited)),
-    };
-    let id = id.ok_or("it has no ADR-NNN id in its title or text")?;
-    // An id that is cited as `0007` stays `0007`.
-    let width = id.digits.len().max(3);
-    let has_separator = id.end - id.digits.end > id.suffix.len();
-    let suffix = if has_separator { format!("-{}", id.suffix.to_uppercase()) } else { id.suffix };
-    Ok(format!("ADR-{:0width$}{suffix}", id.number))
+    if record.title().is_none_or(str::is_empty) {
+        return Err("it has no title");
+    }
+    identity::own_id(side, record)
+}
+
+/// The logs that have records on the checklist, and whose settings do not give them the profile yet.
+fn undeclared_logs(side: &Side) -> Vec<String> {
+    let mut dirs = Vec::new();
+    for log in &side.logs {
+        let declared = side.settings.entry_for(&log.dir).and_then(|entry| entry.profile);
+        let has_tasks = side.records_of(log).iter().any(|record| eligible(side, record).is_ok());
+        if has_tasks && declared.is_none_or(|name| name.0 != log.policy.profile) {
+            dirs.push(log.dir.clone());
+        }
+    }
+    dirs
+}
+
+fn broken_links(draft: &Draft, side: &Side, batch: &[String]) -> Vec<Finding> {
+    let batch: HashSet<&str> = batch.iter().map(String::as_str).collect();
+    let check = Check { only: Some(&broken_link::RULE), waived: &draft.waived.0, ..Check::new(side, None) };
+    let mut findings = check.run().findings;
+    findings.retain(|finding| finding.is(RuleId::BrokenLink) && batch.contains(finding.place.path.as_str()));
+    findings
+}
+
+/// Stops the run if anything was found.
+fn require_none(mut failures: Vec<Finding>) -> Outcome<()> {
+    let Some(first) = failures.first() else { return Ok(()) };
+    let help = format!(
+        "mend what is named above, or pass it over with a line `- [x] ({})` in {}",
+        first.place.path,
+        checklist::PATH
+    );
+    for failure in &mut failures {
+        failure.level = Level::Error;
+    }
+    Err(Stop::Refused(Error::new("the batch was not written").help(help), failures))
 }
 
 /// Gives the batch's broken links the repairs that `--fix` would, except in tables, which stay verbatim.
 fn repair_links(draft: &mut Draft, batch: &[String]) -> Result<()> {
     let side = draft.side()?;
     let mut repairs = Batch::default();
-    let findings = Check { only: Some(&broken_link::RULE), ..Check::new(&side, None) }.run().findings;
-    for finding in
-        findings.iter().filter(|finding| finding.is(RuleId::BrokenLink) && batch.contains(&finding.place.path))
-    {
+    for finding in broken_links(draft, &side, batch) {
         if let Some(Action::Edit { file, splices }) = finding.fix.as_ref().map(|fix| &fix.action) {
             let is_editable = |splice: &Splice| {
                 side.record_at(&file.path)

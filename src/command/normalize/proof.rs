@@ -2,12 +2,11 @@
 
 use foldhash::HashMap;
 
+use super::header::{REQUIRED, is_header_line};
 use crate::base::{Span, Splice, phrasing, splice, words};
 use crate::document::{Document, vocabulary};
 use crate::markup::passage::Role;
 use crate::markup::{BlockKind, Carrier};
-
-const HEADER: [&str; 3] = ["status", "version", "date"];
 
 /// The reason, if `result` is not a faithful restructuring of `original`.
 pub fn verify(original: &Document, result: &Document, order: &[String]) -> Result<(), String> {
@@ -19,15 +18,33 @@ pub fn verify(original: &Document, result: &Document, order: &[String]) -> Resul
     if frontmatter(original) != frontmatter(result) {
         return Err("its frontmatter would change".to_owned());
     }
-    let bold = result.fields.iter().filter(|field| field.carrier == Carrier::Bold).map(|field| field.key.as_str());
-    if !bold.filter(|key| HEADER.contains(key)).take(HEADER.len()).eq(HEADER) {
-        return Err("its header would not read as Status, Version and Date".to_owned());
-    }
+    require_one_header(original, result)?;
     let sections = result.top_sections().map(|(_, heading)| heading.key.as_str()).take(order.len());
     if !sections.eq(order.iter().map(|name| vocabulary::section_key(name))) {
         return Err("its sections would not come out in order".to_owned());
     }
     Ok(())
+}
+
+/// A header line that could not be moved would stand beside the new one.
+fn require_one_header(original: &Document, result: &Document) -> Result<(), String> {
+    let (before, after) = (header_keys(original), header_keys(result));
+    for key in REQUIRED {
+        let count = |keys: &[&str]| keys.iter().filter(|other| **other == key).count();
+        if count(&after) > count(&before).max(1) {
+            return Err(format!(
+                "its {key} would be written twice; give it as one plain `Label: value` line under the title"
+            ));
+        }
+    }
+    if !after.starts_with(&REQUIRED) {
+        return Err("its header would not read as Status, Version and Date".to_owned());
+    }
+    Ok(())
+}
+
+fn header_keys(document: &Document) -> Vec<&str> {
+    document.fields.iter().filter(|field| is_header_line(field)).map(|field| field.key.as_str()).collect()
 }
 
 /// Each piece must be in `after` at least as often as in `before`.

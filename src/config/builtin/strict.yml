@@ -5,9 +5,12 @@ other-names: warning
 subfolders: skip
 title: "{title}"
 metadata: frontmatter
+frontmatter-first: true
 closed-keys: true
 require: [status, date]
+scalars: [status, date]
 lists: [tags, supersedes, depends-on, implements]
+flat-lists: true
 relation-ids: ["ADR-{NNNN}", "ADR-{NNNN}{a-m}", "ODR-{NNNN}", "ODR-{NNNN}{a-m}"]
 states: [proposed, accepted, rejected, deprecated, superseded]
 state-case: lower

@@ -16,7 +16,7 @@ pub fn kind_of(candidate: &Candidate, log: Membership) -> Kind {
     if waits_for_number(candidate, log) || is_draft(candidate, log.dir) {
         return Kind::Record;
     }
-    if is_template(candidate, log.dir) {
+    if is_template(candidate, log.dir) && !log.rules_out_template(&candidate.name) {
         return Kind::Template;
     }
     let is_guide = is_guide(&candidate.name);

@@ -114,6 +114,12 @@ impl Membership<'_> {
         self.policy.filename.iter().any(|pattern| pattern.captures(&name.stem, &self.policy.prefix).is_some())
     }
 
+    /// Whether the name makes a record even if it says "template". Where every document is a record, only the
+    /// number zero is left for a template.
+    pub fn rules_out_template(&self, name: &Name) -> bool {
+        self.policy.warns_on_other_names() && name.number().is_some_and(|id| id.number != 0)
+    }
+
     pub fn is_record_name(&self, name: &Name) -> bool {
         if self.goes_by_names() { name.says_record() } else { name.follows_a_scheme() || self.declares(name) }
     }

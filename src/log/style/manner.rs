@@ -24,6 +24,8 @@ pub struct Manner {
     words: HashMap<State, String>,
     /// The emoji before each state's word, with its space.
     signs: HashMap<State, String>,
+    /// How each state's Status section repeats the date, in the form of the setting `status-line`.
+    status_lines: HashMap<State, String>,
     /// Whether states are in lower case, by whether they stand in frontmatter.
     is_lower: HashMap<bool, bool>,
     /// By folded label.
@@ -70,6 +72,8 @@ impl Manner {
                 .extend(plainest_word(&alike, state, policy, speech.states).map(|word| (state, word.to_owned())));
             let sign = commonest(alike.iter().filter_map(|document| Some(sign(document, document.status()?))));
             manner.signs.extend(sign.map(|sign| (state, sign.to_owned())));
+            let line = commonest(alike.iter().map(|document| dated_status_line(document))).flatten();
+            manner.status_lines.extend(line.map(|line| (state, line)));
         }
         let statuses = documents().flat_map(|document| &document.statuses);
         let cases = statuses
@@ -149,6 +153,12 @@ impl Manner {
         }
     }
 
+    /// The wording of a Status section, with `{state}` and `{date}`, where it is more than the state.
+    pub fn status_line<'a>(&'a self, state: State, policy: &'a Policy) -> Option<&'a str> {
+        let learned = if policy.learns { self.status_lines.get(&state) } else { None };
+        policy.status_line.as_ref().or(learned).map(String::as_str)
+    }
+
     /// The emoji that goes before the word for `state`, or nothing.
     pub fn sign(&self, state: State) -> &str {
         self.signs.get(&state).map_or("", String::as_str)
@@ -204,7 +214,18 @@ fn date_place(document: &Document) -> Option<DatePlace> {
     if let Some(field) = document.date_field() {
         return Some(DatePlace::Field(field.carrier));
     }
-    let status = document.status()?;
+    date_after(document.status()?)
+}
+
+/// The form of a Status section such as `Accepted — 2024-05-01`, in a record that has a date field as well.
+fn dated_status_line(document: &Document) -> Option<String> {
+    document.date_field()?;
+    let status = document.statuses.iter().find(|status| status.carrier == Carrier::Section)?;
+    let DatePlace::Status { before, after } = date_after(status)? else { return None };
+    Some(format!("{}{{state}}{before}{{date}}{after}", sign(document, status)))
+}
+
+fn date_after(status: &Status) -> Option<DatePlace> {
     let (_, remark) = status.text.split_once(&*status.word)?;
     let (before, after) = remark.split_once(date::find_iso(remark)?)?;
     let is_only_a_date = words::split(before).all(|word| word == "on") && !after.contains(char::is_alphanumeric);

@@ -29,6 +29,8 @@ pub struct Key {
     /// The value as written, without quotes if it is one scalar. Empty, after the colon, if there is none.
     pub value_span: Span,
     pub shape: Shape,
+    /// Whether it is a list with a list or a mapping among its items.
+    pub is_nested: bool,
     /// The scalar, or the scalars of a list, each with its span where it is written verbatim.
     pub items: Vec<(String, Option<Span>)>,
 }
@@ -119,5 +121,12 @@ fn key_on_line(text: &str, line: Span, separator: char) -> Option<Key> {
         Some(_) => Shape::Scalar,
     };
     let items = vec![(text[value_span.clone()].to_owned(), Some(value_span.clone()))];
-    Some(Key { name: name.to_owned(), span: line.start..line.start + name.len(), value_span, shape, items })
+    Some(Key {
+        name: name.to_owned(),
+        span: line.start..line.start + name.len(),
+        value_span,
+        shape,
+        is_nested: false,
+        items,
+    })
 }

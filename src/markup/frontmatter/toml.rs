@@ -28,6 +28,10 @@ pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
     Ok(keys)
 }
 
+fn is_collection(value: &Value) -> bool {
+    value.is_array() || value.is_inline_table()
+}
+
 struct Source<'a> {
     text: &'a str,
     inside: Span,
@@ -52,12 +56,13 @@ impl Source<'_> {
             _ => (Shape::Scalar, self.scalar(value).into_iter().collect()),
         };
         let (span, value_span) = (self.unquoted(key.span()), self.unquoted(value.span()));
-        Key { name: key.get().to_owned(), span, value_span, shape, items }
+        let is_nested = value.as_array().is_some_and(|values| values.iter().any(is_collection));
+        Key { name: key.get().to_owned(), span, value_span, shape, is_nested, items }
     }
 
     /// Numbers and dates keep their spelling.
     fn scalar(&self, value: &Value) -> Option<(String, Option<Span>)> {
-        if value.is_array() || value.is_inline_table() {
+        if is_collection(value) {
             return None;
         }
         let span = self.unquoted(value.span());

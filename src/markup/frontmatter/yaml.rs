@@ -3,7 +3,7 @@
 use super::{Key, Shape};
 use crate::base::text::lines_from;
 use crate::base::{Span, span};
-use crate::yaml::{self, Cause, Problem, Value};
+use crate::yaml::{self, Cause, Node, Problem, Value};
 
 pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
     let entries = match yaml::parse(text, inside.clone())?.value {
@@ -25,6 +25,7 @@ pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
         let span = key.span.filter(|span| span.end <= limit).unwrap_or(inside.start..inside.start);
         let written = || written_value(text, span.end..limit);
         let value_span = value.span.clone().filter(|value| value.start >= span.end).unwrap_or_else(written);
+        let is_nested = matches!(&value.value, Value::List(items) if items.iter().any(is_collection));
         let (shape, items) = match value.value {
             Value::Null => (Shape::Empty, Vec::new()),
             Value::Scalar(scalar) => (Shape::Scalar, vec![(scalar, value.span)]),
@@ -40,10 +41,14 @@ pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
         if !span.is_empty() {
             limit = text[..span.start].trim_end_matches(['"', '\'']).len().max(inside.start);
         }
-        keys.push(Key { name, span, value_span, shape, items });
+        keys.push(Key { name, span, value_span, shape, is_nested, items });
     }
     keys.reverse();
     Ok(keys)
+}
+
+fn is_collection(node: &Node) -> bool {
+    matches!(node.value, Value::List(_) | Value::Map(_))
 }
 
 /// What stands between a key's colon and the next key, without trailing comments.
