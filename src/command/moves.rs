@@ -9,7 +9,9 @@ use crate::base::{Result, Span, Splice, paths};
 use crate::document::Keep;
 use crate::document::name::Name;
 use crate::edit::number;
-use crate::log::{Destination, Page, Record, links};
+use crate::log::links::Repointing;
+use crate::log::{Destination, Page, Record, Site, links};
+use crate::markup::links::SiteBuilder;
 use crate::markup::{Link, LinkKind, Markup};
 use crate::side::Side;
 use crate::snapshot::{Content, Found, Kind};
@@ -81,7 +83,7 @@ impl Moves {
 
     /// The documents that move, or that link to a file that does.
     fn pages(&self, draft: &Draft, side: &Side) -> Result<Vec<Page>> {
-        let needles: Vec<String> = self.0.keys().map(|path| opening_of_name(path)).collect();
+        let needles: Vec<String> = self.0.keys().map(|path| opening_of_name(side, path)).collect();
         let files =
             side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path).is_some());
         let paths: Vec<&str> = files.map(|(path, _)| path).collect();
@@ -166,7 +168,7 @@ impl Moves {
             let repeats_stem =
                 paths::below(&old, record.location()).is_some_and(|below| below.contains(&record.name.stem));
             if repeats_stem {
-                return self.repoint(page, link, &old, None);
+                return self.repoint(side, page, link, &old, None);
             }
             label =
                 swap_stem(source, &link.label_span, record, &name).or_else(|| relabel(side, page, link, record, &name));
@@ -180,13 +182,14 @@ impl Moves {
                 return label.into_iter().chain([swapped]).collect();
             }
         }
-        self.repoint(page, link, &old, label)
+        self.repoint(side, page, link, &old, label)
     }
 
     /// Points `link` at where the file `old` goes. `label` is the change to its label, where that is known already.
-    fn repoint(&self, page: &Page, link: &Link, old: &str, label: Option<Splice>) -> Vec<Splice> {
+    fn repoint(&self, side: &Side, page: &Page, link: &Link, old: &str, label: Option<Splice>) -> Vec<Splice> {
         let (source, written) = (&page.document.text, links::path_part(&link.destination));
-        let Some(repointed) = links::repoint(source, link, self.target(&page.path), self.target(old)) else {
+        let repointing = Repointing { text: source, link, from: self.target(&page.path), target: self.target(old) };
+        let Some(repointed) = repointing.splice(&side.snapshot, &page.path) else {
             return Vec::from_iter(label);
         };
         let label = label.or_else(|| follow_spelled_path(source, link, written, &repointed.text));
@@ -203,8 +206,11 @@ impl Moves {
 }
 
 /// However a link spells a name, the letters and digits that it opens with stay as they are.
-fn opening_of_name(path: &str) -> String {
-    Name::of(path).stem.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
+fn opening_of_name(side: &Side, path: &str) -> String {
+    let stem = Name::of(path).stem;
+    let may_lack_number = Site::built_by(SiteBuilder::Docusaurus, &side.snapshot, path).is_some();
+    let name = if may_lack_number { links::unnumbered(&stem) } else { &stem };
+    name.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
 }
 
 /// Gives the id in a link's label the number of the record's new `name`.

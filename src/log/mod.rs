@@ -9,6 +9,7 @@ pub mod links;
 mod load;
 mod lookup;
 pub mod pairing;
+mod site;
 pub mod style;
 mod tip;
 
@@ -23,6 +24,7 @@ pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use library::Library;
 pub use links::Destination;
 pub use lookup::Resolved;
+pub use site::Site;
 pub use tip::{Numbering, Tip, TipFiles, TipReader};
 
 use crate::base::{Place, Span, paths, words};

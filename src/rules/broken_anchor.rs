@@ -1,15 +1,20 @@
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
 use super::{Context, Finding, Mode, Rule};
 use foldhash::{HashMap, HashSet};
 
 use crate::base::{Level, RuleId, phrasing, words};
-use crate::document::Document;
+use crate::document::{Document, Heading};
+use crate::log::Site;
 
 pub static RULE: Rule = Rule {
     id: RuleId::BrokenAnchor,
     mode: Mode::Always,
     level: Level::Warning,
     levels: "warning",
-    finds: "A `#fragment` that no heading, label or id in the target document gives, by the rules of its markup.",
+    finds: "A `#fragment` that no heading, label or id in the target document gives, by the rules of its markup. \
+        Markdown's anchors are GitHub's. Between the pages of a docs site, `{#id}` and MkDocs' anchors count too.",
     why: "The link opens the top of the page instead of the passage that it cites.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
@@ -43,8 +48,37 @@ const MAX_GLANCED: usize = 16;
 /// With more anchors than this, none is suggested.
 const MAX_COMPARED: usize = 200;
 
+/// The anchors of one document.
+struct Anchors {
+    everywhere: HashSet<String>,
+    in_site: OnceCell<Option<SiteAnchors>>,
+}
+
+/// Those that it has only as a page of a site.
+struct SiteAnchors {
+    site: Site,
+    anchors: HashSet<String>,
+}
+
+impl Anchors {
+    fn of(document: &Document) -> Anchors {
+        let everywhere = with_headings(document, |headings| document.syntax().anchors(&document.body, headings));
+        Anchors { everywhere, in_site: OnceCell::new() }
+    }
+}
+
+impl SiteAnchors {
+    fn of(cx: &Context, path: &str, document: &Document) -> Option<SiteAnchors> {
+        let site = Site::holding(&cx.after.snapshot, path)?;
+        let anchors = with_headings(document, |headings| {
+            document.syntax().anchors_in_site(site.builder, &document.text, &document.body, headings)
+        });
+        Some(SiteAnchors { site, anchors })
+    }
+}
+
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut anchors_of: HashMap<&str, HashSet<String>> = HashMap::default();
+    let mut anchors_of: HashMap<&str, Anchors> = HashMap::default();
     let mut findings = Vec::new();
     for holder in cx.pages() {
         let syntax = holder.page.document.syntax();
@@ -56,14 +90,19 @@ fn check(cx: &Context) -> Vec<Finding> {
                 continue;
             }
             let Some(anchor) = target.syntax().anchor_asked_for(fragment) else { continue };
-            let known = anchors_of.entry(path).or_insert_with(|| anchors(target));
-            if known.contains(&anchor) {
+            let anchors = anchors_of.entry(path).or_insert_with(|| Anchors::of(target));
+            if anchors.everywhere.contains(&anchor) {
+                continue;
+            }
+            let in_site = anchors.in_site.get_or_init(|| SiteAnchors::of(cx, path, target));
+            // A link from outside the site is followed in the repository's browser.
+            if in_site.as_ref().is_some_and(|own| own.site.holds(&holder.page.path) && own.anchors.contains(&anchor)) {
                 continue;
             }
             let file = if path == holder.page.path { "this file" } else { path };
             let message = format!("{file} has no heading or id `#{}`", phrasing::excerpt(&anchor));
             let finding = holder.finding(cx, link.destination_span.clone(), message);
-            findings.push(finding.warning().help(help(&anchor, known)).detail(anchor));
+            findings.push(finding.warning().help(help(&anchor, &anchors.everywhere)).detail(anchor));
         }
     }
     findings
@@ -80,12 +119,20 @@ fn document_at<'a>(cx: &Context<'a>, path: &str) -> Option<&'a Document> {
 
 /// Most links name a plain heading of a short record, which needs no table of anchors.
 fn names_an_early_heading(fragment: &str, target: &Document) -> bool {
-    target.headings.iter().take(MAX_GLANCED).any(|heading| target.syntax().plainly_names(fragment, &heading.text))
+    target
+        .headings
+        .iter()
+        .take(MAX_GLANCED)
+        .any(|heading| target.syntax().plainly_names(fragment, &as_shown(target, heading)))
 }
 
-fn anchors(document: &Document) -> HashSet<String> {
-    let headings: Vec<&str> = document.headings.iter().map(|heading| heading.text.as_str()).collect();
-    document.syntax().anchors(&document.body, &headings)
+fn with_headings<T>(document: &Document, use_them: impl FnOnce(&[&str]) -> T) -> T {
+    let shown: Vec<Cow<str>> = document.headings.iter().map(|heading| as_shown(document, heading)).collect();
+    use_them(&shown.iter().map(|text| &**text).collect::<Vec<_>>())
+}
+
+fn as_shown<'a>(document: &Document, heading: &'a Heading) -> Cow<'a, str> {
+    document.syntax().heading_as_shown(&document.text[heading.span()], &heading.text)
 }
 
 fn help(anchor: &str, known: &HashSet<String>) -> String {

@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 
 use crate::base::{Level, RuleId, Splice, paths, phrasing, words};
-use crate::document::name::Name;
+use crate::document::name::{Name, is_front_page};
 use crate::edit::{Fix, number};
-use crate::log::links::{Relocation, StaleLink};
+use crate::log::links::{Relocation, Repointing, StaleLink};
 use crate::log::{Destination, Page, Record, SequenceId, discover, links};
 use crate::markup::{Link, Markup};
 use crate::snapshot::Found;
@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Error,
     levels: "error where the target would lie in a log or the change adds the link; otherwise warning",
-    finds: "A relative link or image whose target is not on the same side.",
+    finds: "A relative link or image whose target is not on the same side. In a Docusaurus site, a path from the \
+        content root and a page's route count too.",
     why: "Readers follow links between decisions. A link to code that has since moved only warns, because code \
         moves on and settled records do not.",
     given: super::ONE_RECORD,
@@ -95,6 +96,20 @@ fn follow_move(finding: Finding, page: &Page, stale: StaleLink) -> Finding {
     finding.help(format!("the log has moved; link to `{way}`")).fix(Fix::edit("follow the move", page, stale.splices))
 }
 
+/// The document that a link to `target` stands for, unless it is to a file of another kind.
+fn source_of(target: &str) -> Option<String> {
+    if Markup::of(target).is_some() {
+        return Some(target.to_owned());
+    }
+    if let Some(page) = target.strip_suffix(".html").or(target.strip_suffix(".htm")) {
+        return Some(format!("{page}.md"));
+    }
+    // The dot in `0002-use-tls-1.3` or `0002-use-node.js-here` starts no extension.
+    let extension = paths::extension(target);
+    let is_file = extension.contains(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
+    (!is_file).then(|| format!("{target}.md"))
+}
+
 fn written_path(link: &Link) -> &str {
     links::path_part(&link.destination).trim_end_matches('/')
 }
@@ -112,21 +127,22 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn advise(&self, finding: Finding, page: &Page, link: &Link, target: &str, was_found: Option<&str>) -> Finding {
-        let name = if Markup::of(target).is_some() { Name::of(target) } else { Name::read(paths::file_name(target)) };
+        let source = source_of(target);
+        let name = source.as_deref().map_or_else(|| Name::read(paths::file_name(target)), Name::of);
         let certain = self
             .moved(was_found.unwrap_or(target))
-            .or_else(|| self.same_slug(&name, target))
+            .or_else(|| self.same_slug(&name, target, source.as_deref()?))
             .or_else(|| self.same_file(link, target));
         let way = |path: &str| phrasing::excerpt(&page.document.syntax().destination(&page.path, path));
         if let Some(path) = certain {
-            let splices = links::repoint(&page.document.text, link, &page.path, &path)
-                .into_iter()
-                .chain(self.relabel(page, link, &name, &path));
-            return finding.help(format!("link to `{}`", way(&path))).fix(Fix::edit(
-                "point the link there",
-                page,
-                splices,
-            ));
+            let repointing = Repointing { text: &page.document.text, link, from: &page.path, target: &path };
+            let repointed = repointing.splice(&self.cx.after.snapshot, &page.path);
+            let advised = match &repointed {
+                Some(splice) if Markup::of(target).is_none() => phrasing::excerpt(&splice.text),
+                _ => way(&path),
+            };
+            let splices = repointed.into_iter().chain(self.relabel(page, link, &name, &path));
+            return finding.help(format!("link to `{advised}`")).fix(Fix::edit("point the link there", page, splices));
         }
         // After a renumber, the same number is a different decision: it is offered, never applied.
         let log = self.cx.after.log_at(target).filter(|_| self.cx.after.is_log_matter(target));
@@ -156,17 +172,17 @@ impl<'a> Finder<'a> {
         pairing.later[old.at].map(|at| same_form(&self.cx.after.records[at], old.path != path))
     }
 
-    fn same_slug(&self, name: &Name, target: &str) -> Option<String> {
+    /// `source` is the document that `target` stands for.
+    fn same_slug(&self, name: &Name, target: &str, source: &str) -> Option<String> {
         let side = self.cx.after;
-        let is_document = Markup::of(target).is_some() || paths::extension(target).is_empty();
         let matches = if side.with_stem(&name.stem).is_empty() {
             side.with_slug(name.slug())
         } else {
             side.with_stem(&name.stem)
         };
         let [only] = matches else { return None };
-        (is_document && (name.follows_a_scheme() || side.is_log_matter(target) && Markup::of(target).is_some()))
-            .then(|| same_form(&side.records[*only], Markup::of(target).is_none()))
+        let names_folder = Markup::of(target).is_none() && !is_front_page(target);
+        (name.follows_a_scheme() || side.is_log_matter(source)).then(|| same_form(&side.records[*only], names_folder))
     }
 
     /// The same path from the root or in other letter case, or the one file whose path ends the same way

@@ -1,20 +1,23 @@
 //! Looks up where a link leads, among the paths that its markup says it may stand for.
 
 mod aliases;
+mod docusaurus;
+mod form;
 mod moved;
 
-use crate::base::{Splice, paths};
+use std::cell::OnceCell;
+
+use super::Site;
+use crate::base::Splice;
 use crate::document::Document;
-use crate::document::name::Name;
-use crate::markup::links::{Aim, Alternative};
+use crate::markup::links::{Aim, Alternative, SiteBuilder};
 pub use crate::markup::links::{decode, is_url};
 use crate::markup::{Link, LinkKind, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
 use aliases::Aliases;
+pub use docusaurus::unnumbered;
+pub use form::Repointing;
 pub use moved::{Relocation, StaleLink, is_in_path};
-
-/// How many files of a folder are searched for a name without its number.
-const MAX_SIBLINGS: usize = 2000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
@@ -35,19 +38,26 @@ impl Destination {
     }
 }
 
+/// What is looked up at most once for all the links of a document.
+#[derive(Default)]
+struct Surroundings {
+    aliases: Aliases,
+    docusaurus: OnceCell<Option<Site>>,
+}
+
 /// Where each link of the document at `from` leads.
 pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<Destination> {
     // A symlinked document's links were written for where it really is.
     let real = symlink_target(snapshot, from);
     let from = real.as_deref().unwrap_or(from);
     let syntax = document.syntax();
-    let mut aliases = Aliases::default();
+    let mut around = Surroundings::default();
     let mut destinations = Vec::with_capacity(document.body.links.len());
     for link in &document.body.links {
         if syntax.only_looks_like_a_link(&document.text, &document.body, link) {
             destinations.push(Destination::Unchecked);
         } else {
-            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind, &mut aliases));
+            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind, &mut around));
         }
     }
     destinations
@@ -67,7 +77,7 @@ pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destinatio
 
 /// Where a destination of this kind would lead from the file `from`.
 pub fn resolve_as(snapshot: &Snapshot, from: &str, destination: &str, kind: LinkKind) -> Destination {
-    follow(snapshot, Markup::assumed(from).syntax(), from, destination, kind, &mut Aliases::default())
+    follow(snapshot, Markup::assumed(from).syntax(), from, destination, kind, &mut Surroundings::default())
 }
 
 fn follow(
@@ -76,7 +86,7 @@ fn follow(
     from: &str,
     destination: &str,
     kind: LinkKind,
-    aliases: &mut Aliases,
+    around: &mut Surroundings,
 ) -> Destination {
     let aim = syntax.aim(from, destination, kind);
     let is_rooted = matches!(aim, Aim::RootedPath(_));
@@ -91,17 +101,22 @@ fn follow(
     for alternative in syntax.alternatives(from, destination, kind, &target) {
         let found = match alternative {
             Alternative::Path(path) => look_up(snapshot, &path),
-            Alternative::Unnumbered(path) => look_up_unnumbered(snapshot, &path),
             Alternative::PathWithout { marker, .. } if snapshot.entry(&marker).is_some() => None,
             Alternative::PathWithout { path, .. } => look_up(snapshot, &path),
             Alternative::ElsewhereWithout { folder } => {
                 (!snapshot.has_folder(&folder)).then_some(Destination::Unchecked)
             }
-            Alternative::Alias { folder } => aliases.owner(snapshot, &folder, &target).map(Destination::Found),
+            Alternative::Alias { folder } => around.aliases.owner(snapshot, &folder, &target).map(Destination::Found),
         };
         if let Some(found) = found {
             return found;
         }
+    }
+    if Markup::of(from) == Some(Markup::Markdown)
+        && let Some(site) = around.docusaurus.get_or_init(|| Site::built_by(SiteBuilder::Docusaurus, snapshot, from))
+        && let Some(path) = docusaurus::find(snapshot, site, from, syntax.path_part(destination))
+    {
+        return Destination::Found(path);
     }
     // `/blog/post` is a page of some site, unless the repository has a `blog`.
     let top = target.split('/').next().unwrap_or("");
@@ -119,16 +134,6 @@ fn look_up(snapshot: &Snapshot, path: &str) -> Option<Destination> {
     }
 }
 
-fn look_up_unnumbered(snapshot: &Snapshot, path: &str) -> Option<Destination> {
-    let ending = format!("-{}", paths::file_name(path));
-    for (sibling, _) in snapshot.files(paths::parent(path)).take(MAX_SIBLINGS) {
-        if sibling.ends_with(&ending) && Name::of(sibling).slug() == paths::stem(path) {
-            return Some(Destination::Found(sibling.to_owned()));
-        }
-    }
-    None
-}
-
 /// The path of a Markdown destination. Where the document is at hand, ask its syntax instead.
 pub fn path_part(destination: &str) -> &str {
     Markup::Markdown.syntax().path_part(destination)
@@ -142,15 +147,15 @@ pub fn destination(from: &str, target: &str) -> String {
 /// The destination of a new link between two documents, which also works in a site that is built from both.
 pub fn destination_of_page(snapshot: &Snapshot, from: &str, target: &str) -> String {
     let syntax = Markup::assumed(from).syntax();
-    let Some(settings) = syntax.site_settings() else { return destination(from, target) };
-    let mut shared = paths::ancestors(from).filter(|folder| paths::is_within(target, folder));
-    if shared.any(|folder| snapshot.entry(&paths::join(folder, settings)).is_some()) {
+    let site = syntax.site_builder().and_then(|builder| Site::built_by(builder, snapshot, from));
+    if site.is_some_and(|site| site.holds(target)) {
         return syntax.destination_in_site(from, target);
     }
     destination(from, target)
 }
 
 /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
+/// For a link that someone wrote in a docs site, see [`Repointing`].
 pub fn repoint(text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {
     Markup::assumed(from).syntax().repoint(text, link, from, target)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::{Destination, repoint, resolve_as};
+use super::{Destination, Repointing, resolve_as};
 use crate::base::{Span, Splice, paths};
 use crate::log::discover::Moves;
 use crate::log::pairing::Pairing;
@@ -84,7 +84,8 @@ impl<'a> Relocation<'a> {
             if now.found() == Some(&target) {
                 continue;
             }
-            let Some(repointed) = repoint(source, link, &page.path, &target) else { continue };
+            let repointing = Repointing { text: source, link, from: &page.path, target: &target };
+            let Some(repointed) = repointing.splice(&self.before.snapshot, &old_path) else { continue };
             let label = self.relabel(source, link, &repointed, &old);
             let span = link.destination_span.clone();
             let entry = stale.entry(span.start).or_insert(StaleLink { span, target, splices: vec![repointed] });

@@ -49,8 +49,8 @@ pub trait Links {
         paths::link(from, target)
     }
 
-    /// The file at the root of a site in which a link to another document is written in a way of its own.
-    fn site_settings(&self) -> Option<&'static str> {
+    /// The builder in whose sites a link to another document is written in a way of its own.
+    fn site_builder(&self) -> Option<SiteBuilder> {
         None
     }
 
@@ -68,6 +68,16 @@ pub trait Links {
     /// The anchors that a document offers, given the texts of its headings in order.
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String>;
 
+    /// The further anchors that it offers as a page of a site.
+    fn anchors_in_site(&self, _builder: SiteBuilder, _text: &str, _body: &Body, _headings: &[&str]) -> HashSet<String> {
+        HashSet::default()
+    }
+
+    /// The text that a heading's anchor is made from, given its source and the words that were read in it.
+    fn heading_as_shown<'a>(&self, _source: &str, words: &'a str) -> Cow<'a, str> {
+        Cow::Borrowed(words)
+    }
+
     /// The member of [`Links::anchors`] that a fragment asks for. `None` where it needs none, as the top of a page does.
     fn anchor_asked_for(&self, fragment: &str) -> Option<String>;
 
@@ -76,6 +86,32 @@ pub trait Links {
 
     /// Whether the point between `before` and `after`, in text that was not parsed, is in the label of a link to a URL.
     fn labels_a_url(&self, before: &str, after: &str) -> bool;
+}
+
+/// A program that builds a site from documents.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SiteBuilder {
+    Docusaurus,
+    Hugo,
+    Jekyll,
+    MdBook,
+    MkDocs,
+    Sphinx,
+    VitePress,
+}
+
+impl SiteBuilder {
+    pub fn name(self) -> &'static str {
+        match self {
+            SiteBuilder::Docusaurus => "Docusaurus",
+            SiteBuilder::Hugo => "Hugo",
+            SiteBuilder::Jekyll => "Jekyll",
+            SiteBuilder::MdBook => "mdBook",
+            SiteBuilder::MkDocs => "MkDocs",
+            SiteBuilder::Sphinx => "Sphinx",
+            SiteBuilder::VitePress => "VitePress",
+        }
+    }
 }
 
 /// What a link plainly stands for. Paths are from the repository's root.
@@ -93,8 +129,6 @@ pub enum Aim {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Alternative {
     Path(String),
-    /// A file that has this path once its number is dropped: `adr/kafka.md` stands for `adr/0002-kafka.md`.
-    Unnumbered(String),
     /// A path that counts only where there is no file `marker`, whose presence would mean other rules.
     PathWithout {
         marker: String,

@@ -44,10 +44,6 @@ pub fn alternatives(from: &str, destination: &str, target: &str) -> Vec<Alternat
         found.push(Alternative::Path(address.clone()));
         add_sources(&address, &mut found);
     }
-    // Docusaurus drops a file's number from its address.
-    if paths::extension(target).is_empty() {
-        found.push(Alternative::Unnumbered(format!("{target}.md")));
-    }
     found
 }
 

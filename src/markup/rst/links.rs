@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::RestructuredText;
 use crate::base::{Splice, paths};
-use crate::markup::links::{Aim, Alternative, decode, path};
+use crate::markup::links::{Aim, Alternative, SiteBuilder, decode, path};
 use crate::markup::{Body, Link, LinkKind, Links, Markup};
 
 /// What Sphinx may build a document from.
@@ -43,8 +43,8 @@ impl Links for RestructuredText {
         found
     }
 
-    fn site_settings(&self) -> Option<&'static str> {
-        Some("conf.py")
+    fn site_builder(&self) -> Option<SiteBuilder> {
+        Some(SiteBuilder::Sphinx)
     }
 
     /// Sphinx leaves a link to a source file as it is, and the built site has no such file.

@@ -1,37 +1,68 @@
 //! The anchors that GitHub gives a page.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use foldhash::{HashMap, HashSet};
+use pulldown_cmark::{BrokenLink, Event, Parser, Tag, TagEnd};
+use regex_automata::meta::Regex;
 
 use crate::markup::links::decode;
+use crate::markup::markdown::read::OPTIONS;
+
+/// What github-slugger keeps: letters, marks, decimal digits and connectors such as `_`, as far as Unicode 13 has them.
+static KEPT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[[\p{Alphabetic}\p{M}\p{Nd}\p{Pc} \-]&&\p{Age=13.0}]+").expect("the pattern is valid")
+});
 
 /// The `ids` of the page's HTML and the slugs of its headings, in lower case.
 pub fn all(ids: &[String], headings: &[&str]) -> HashSet<String> {
-    let mut anchors: HashSet<String> = ids.iter().map(|id| id.to_lowercase()).collect();
-    let mut uses: HashMap<String, usize> = HashMap::default();
+    // Each slug that is given out, and the last count that was put after it.
+    let mut counts: HashMap<String, usize> = HashMap::default();
     for heading in headings {
-        anchors.extend(declared_id(heading).map(str::to_lowercase));
         let slug = slug(heading);
-        let earlier = uses.entry(slug.clone()).or_default();
-        anchors.insert(if *earlier == 0 { slug } else { format!("{slug}-{earlier}") });
-        *earlier += 1;
+        let mut unique = slug.clone();
+        if let Some(mut count) = counts.get(&slug).copied() {
+            while counts.contains_key(&unique) {
+                count += 1;
+                unique = format!("{slug}-{count}");
+            }
+            counts.insert(slug, count);
+        }
+        counts.insert(unique, 0);
     }
-    anchors
-}
-
-/// Site builders take `## Heading {#id}` as its id.
-fn declared_id(heading: &str) -> Option<&str> {
-    let (_, rest) = heading.rsplit_once("{#")?;
-    rest.split(['}', ' ']).next()
+    counts.into_keys().chain(ids.iter().map(|id| id.to_lowercase())).collect()
 }
 
 fn slug(heading: &str) -> String {
-    let kept = heading.chars().filter(|c| is_kept_in_a_slug(*c));
-    kept.flat_map(char::to_lowercase).map(|c| if c == ' ' { '-' } else { c }).collect()
+    // The whole is put in lower case at once, because a sigma has another form at the end of a word.
+    let mut slug = heading.to_lowercase();
+    if slug.is_ascii() {
+        slug.retain(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ' '));
+    } else {
+        slug = KEPT.find_iter(&slug).map(|kept| &slug[kept.range()]).collect();
+    }
+    slug.replace(' ', "-")
 }
 
-fn is_kept_in_a_slug(c: char) -> bool {
-    let is_combining_mark = matches!(c, '\u{300}'..='\u{36f}' | '\u{900}'..='\u{963}');
-    c.is_alphanumeric() || matches!(c, '-' | '_' | ' ') || is_combining_mark
+/// A heading's `words` leave out what is struck through and take in an image's description. A page does neither.
+pub fn as_shown<'a>(source: &str, words: &'a str) -> Cow<'a, str> {
+    if !source.contains('~') && !source.contains("![") {
+        return Cow::Borrowed(words);
+    }
+    // The definitions of its links are elsewhere in the document.
+    let defined = |_: BrokenLink| Some(("".into(), "".into()));
+    let mut shown = String::new();
+    let mut open_images = 0;
+    for event in Parser::new_with_broken_link_callback(source, OPTIONS, Some(defined)) {
+        match event {
+            Event::Start(Tag::Image { .. }) => open_images += 1,
+            Event::End(TagEnd::Image) => open_images -= 1,
+            Event::Text(text) | Event::Code(text) if open_images == 0 => shown.push_str(&text),
+            _ => {}
+        }
+    }
+    Cow::Owned(shown)
 }
 
 pub fn asked_for(fragment: &str) -> Option<String> {
@@ -69,7 +100,7 @@ mod tests {
         let found = all(&["Figure".to_owned()], &["Why not C++?", "Notes", "Notes", "Cost {#price}"]);
         let mut found: Vec<&str> = found.iter().map(String::as_str).collect();
         found.sort_unstable();
-        assert_eq!(found, ["cost-price", "figure", "notes", "notes-1", "price", "why-not-c"]);
+        assert_eq!(found, ["cost-price", "figure", "notes", "notes-1", "why-not-c"]);
     }
 
     #[test]

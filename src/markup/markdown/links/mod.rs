@@ -1,10 +1,14 @@
 //! Markdown's links, as GitHub and the common site builders follow them.
 
 mod anchors;
+mod sites;
+
+use std::borrow::Cow;
 
 use foldhash::HashSet;
 
 use super::Markdown;
+use crate::markup::links::SiteBuilder;
 use crate::markup::{Body, Link, Links};
 
 /// How an MDX comment and a formula open. The parser takes both for paragraphs.
@@ -18,6 +22,14 @@ impl Links for Markdown {
 
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String> {
         anchors::all(&body.anchors, headings)
+    }
+
+    fn anchors_in_site(&self, builder: SiteBuilder, text: &str, body: &Body, headings: &[&str]) -> HashSet<String> {
+        sites::anchors(builder, text, body, headings)
+    }
+
+    fn heading_as_shown<'a>(&self, source: &str, words: &'a str) -> Cow<'a, str> {
+        anchors::as_shown(source, words)
     }
 
     fn anchor_asked_for(&self, fragment: &str) -> Option<String> {

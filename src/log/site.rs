@@ -1,0 +1,118 @@
+//! Which docs site publishes a file.
+
+use crate::base::paths;
+use crate::markup::links::SiteBuilder;
+use crate::snapshot::{Content, Snapshot};
+
+/// How a builder's site is recognised.
+struct Sign {
+    builder: SiteBuilder,
+    /// Its settings file, from the site's home.
+    settings: &'static [&'static str],
+    /// The folder that it publishes unless its settings name another.
+    folder: &'static str,
+}
+
+/// Where two sites hold a file, the earlier one here counts.
+const SIGNS: [Sign; 7] = [
+    Sign {
+        builder: SiteBuilder::Docusaurus,
+        settings: &["docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs", "docusaurus.config.cjs"],
+        folder: "docs",
+    },
+    Sign { builder: SiteBuilder::MkDocs, settings: &["mkdocs.yml", "mkdocs.yaml"], folder: "docs" },
+    Sign { builder: SiteBuilder::MdBook, settings: &["book.toml"], folder: "src" },
+    Sign { builder: SiteBuilder::Hugo, settings: &["hugo.toml", "hugo.yaml"], folder: "content" },
+    Sign {
+        builder: SiteBuilder::VitePress,
+        settings: &[".vitepress/config.js", ".vitepress/config.ts", ".vitepress/config.mjs", ".vitepress/config.mts"],
+        folder: "",
+    },
+    Sign { builder: SiteBuilder::Sphinx, settings: &["conf.py"], folder: "" },
+    Sign { builder: SiteBuilder::Jekyll, settings: &["_config.yml"], folder: "" },
+];
+
+/// A Docusaurus site is often kept in a folder of this name, beside the documents that it publishes.
+const DOCUSAURUS_HOME: &str = "website";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Site {
+    pub builder: SiteBuilder,
+    /// The folder of its settings.
+    pub home: String,
+    /// The folder that it publishes.
+    pub root: String,
+}
+
+impl Site {
+    /// The site that publishes the file or folder at `path`.
+    pub fn holding(snapshot: &Snapshot, path: &str) -> Option<Site> {
+        SIGNS.iter().find_map(|sign| sign.site_holding(snapshot, path))
+    }
+
+    /// [`Site::holding`], where only one builder matters.
+    pub fn built_by(builder: SiteBuilder, snapshot: &Snapshot, path: &str) -> Option<Site> {
+        SIGNS.iter().find(|sign| sign.builder == builder)?.site_holding(snapshot, path)
+    }
+
+    pub fn holds(&self, path: &str) -> bool {
+        paths::is_within(path, &self.root)
+    }
+}
+
+impl Sign {
+    fn site_holding(&self, snapshot: &Snapshot, path: &str) -> Option<Site> {
+        for folder in paths::ancestors(path) {
+            if let Some(site) = self.site_at(snapshot, folder, path) {
+                return Some(site);
+            }
+            if self.builder == SiteBuilder::Docusaurus
+                && let Some(site) = self.site_at(snapshot, &paths::join(folder, DOCUSAURUS_HOME), path)
+            {
+                return Some(site);
+            }
+        }
+        None
+    }
+
+    fn site_at(&self, snapshot: &Snapshot, home: &str, path: &str) -> Option<Site> {
+        let mut files = self.settings.iter().map(|name| paths::join(home, name));
+        let settings = files.find(|file| snapshot.entry(file).is_some())?;
+        let folders = self.published(snapshot, &settings);
+        let roots = folders.iter().filter_map(|folder| paths::resolve(home, folder));
+        let root = roots.filter(|root| paths::is_within(path, root)).max_by_key(String::len)?;
+        Some(Site { builder: self.builder, home: home.to_owned(), root })
+    }
+
+    /// The folders that the site publishes, from its home.
+    fn published(&self, snapshot: &Snapshot, settings: &str) -> Vec<String> {
+        let mut folders = match self.builder {
+            SiteBuilder::MkDocs => values(snapshot, settings, "docs_dir:"),
+            SiteBuilder::Docusaurus => values(snapshot, settings, "path:"),
+            _ => Vec::new(),
+        };
+        // Each plugin of a Docusaurus site has a folder, and one may leave the usual one unsaid.
+        if folders.is_empty() || self.builder == SiteBuilder::Docusaurus {
+            folders.push(self.folder.to_owned());
+        }
+        folders
+    }
+}
+
+/// The relative paths that follow `key`. Settings are a program, or YAML with tags for Python, so they are not parsed.
+fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<String> {
+    let Ok(Some(Content::Bytes(bytes))) = snapshot.read_followed(settings) else { return Vec::new() };
+    let text = String::from_utf8_lossy(&bytes);
+    let mut found = Vec::new();
+    for line in text.lines().filter(|line| !line.trim_start().starts_with(['#', '/', '*'])) {
+        for rest in line.split(key).skip(1) {
+            let rest = rest.trim_start();
+            let value = match rest.strip_prefix(['"', '\'', '`']) {
+                Some(quoted) => quoted.split(['"', '\'', '`']).next(),
+                None => rest.split_whitespace().next(),
+            };
+            found.extend(value.filter(|value| !value.is_empty() && !value.starts_with('/')).map(str::to_owned));
+        }
+    }
+    found
+}
