@@ -9,6 +9,7 @@ use crate::engine;
 use crate::index::mermaid;
 use crate::log::Record;
 use crate::report::{self, graph};
+use crate::side::Side;
 use crate::snapshot;
 
 #[derive(clap::Args)]
@@ -26,6 +27,8 @@ enum GraphFormat {
     Json,
     /// One upsert a line, for loading a store
     Jsonl,
+    /// Tool calls that load AgentDB, as JSON-RPC lines
+    Agentdb,
     /// A flowchart
     Mermaid,
 }
@@ -54,8 +57,21 @@ impl Args {
         terminal.print(&match self.format {
             GraphFormat::Json => graph::json(&side, &modified),
             GraphFormat::Jsonl => graph::json_lines(&side, &modified),
-            GraphFormat::Mermaid => mermaid::diagram(&side, &side.records.iter().collect::<Vec<_>>()),
+            GraphFormat::Agentdb => graph::tool_calls(&side, &modified),
+            GraphFormat::Mermaid => flowchart(&side, terminal),
         })?;
         Ok(Exit::Pass)
     }
+}
+
+fn flowchart(side: &Side, terminal: &Terminal) -> String {
+    let diagram = mermaid::diagram(side, &side.records.iter().collect::<Vec<_>>());
+    if let Some(excess) = mermaid::excess(&diagram) {
+        let fewer = if side.logs.len() > 1 { "draw one log at a time with `--log DIR`, or " } else { "" };
+        terminal.tell(&format!(
+            "warning: the graph {excess}; {fewer}render it yourself with `maxEdges` and `maxTextSize` raised in \
+             Mermaid's configuration\n"
+        ));
+    }
+    diagram
 }

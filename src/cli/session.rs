@@ -7,7 +7,7 @@ use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
 use crate::base::patch::Patch;
 use crate::base::{Result, phrasing};
-use crate::command::{Outcome, Signature, Stop};
+use crate::command::{Account, Event, Outcome, Signature, Stop};
 use crate::config::Waiver;
 use crate::engine::{self, Gate, Mode, Options, Plan};
 use crate::report;
@@ -114,6 +114,7 @@ impl Session {
             self.say("Nothing was written. Without `--dry-run`:\n", terminal)?;
         }
         self.say(&report::advice::render(&account.events), terminal)?;
+        warn_of_large_graphs(&patch, &account, terminal);
         Ok(Exit::Pass)
     }
 
@@ -125,6 +126,23 @@ impl Session {
                 Ok(Exit::Fail)
             }
             stop => refuse(stop, terminal),
+        }
+    }
+}
+
+/// Only of the pages that the command wrote, or that `index` called up to date.
+fn warn_of_large_graphs(patch: &Patch, account: &Account, terminal: &Terminal) {
+    let saw_all = account.events.iter().any(|event| matches!(event, Event::RegionsCurrent { .. }));
+    for index in account.side.indexes() {
+        let path = &index.page.path;
+        if let Some(excess) = index.graph_excess(&account.side)
+            && (saw_all || patch.changes.iter().any(|change| change.to == *path))
+        {
+            terminal.tell(&format!(
+                "warning: the graph in {} {excess}; remove the `ADR graph` region, or raise `maxEdges` and \
+                 `maxTextSize` in your site's Mermaid configuration\n",
+                phrasing::printable(path)
+            ));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses the sides that a run compares.
 
 use super::action::OpenPullRequests;
-use super::elsewhere;
+use super::{elsewhere, push};
 use crate::base::{Error, Result, RuleId};
 use crate::log::Tip;
 use crate::rules::Remarks;
@@ -108,12 +108,21 @@ impl Comparison {
     }
 
     /// A pushed commit against the remote's `old` one, or else against where it leaves the remote's known branches.
+    /// A topic branch may be rewritten, but the default branch answers for what it overwrites.
     pub fn pushed(git: &Repository, remote: &str, name: &str, head: Commit, old: Option<&str>) -> Result<Comparison> {
-        let known = match old.and_then(|id| git.try_commit(id)) {
-            Some(old) if is_ancestor(git, old, head) => vec![old],
+        let known = match (old, old.and_then(|id| git.try_commit(id))) {
+            (_, Some(old)) if is_ancestor(git, old, head) => vec![old],
+            (Some(id), _) if push::is_default_branch(git, remote, name) => {
+                return Comparison::overwriting(git, name, head, push::overwritten(git, remote, name, id)?);
+            }
             _ => remote_tips(git, remote),
         };
         Comparison::departing(git, name, head, &known, git.default_branch(Some(remote)))
+    }
+
+    /// A commit against the one that it replaces on the default branch, whatever history they share.
+    pub fn overwriting(git: &Repository, name: &str, head: Commit, old: Commit) -> Result<Comparison> {
+        Comparison::between(git, &[old], head, format!("{name} against {}, which the push overwrites", old.short()))
     }
 
     /// A commit against where it leaves `known`. What it merged in from `trunk` is not its doing either.
@@ -229,7 +238,7 @@ fn waived_by(message: &str) -> Vec<RuleId> {
     values.flat_map(|value| value.split([',', ' '])).filter_map(|name| RuleId::parse(name).ok()).collect()
 }
 
-fn is_ancestor(git: &Repository, ancestor: Commit, of: Commit) -> bool {
+pub(super) fn is_ancestor(git: &Repository, ancestor: Commit, of: Commit) -> bool {
     git.try_merge_base(ancestor, &[of]) == Some(ancestor)
 }
 

@@ -1,14 +1,17 @@
 //! The sides that the commit hook compares. The pre-commit framework calls that one hook at every stage.
 
-use super::{Comparison, Selection};
+use super::comparison::is_ancestor;
+use super::{Comparison, Selection, push};
 use crate::base::Result;
-use crate::snapshot::Workspace;
+use crate::snapshot::{Commit, Repository, Workspace};
 
 /// Why the hook runs.
 pub enum Occasion {
     Commit,
     Push {
         remote: String,
+        /// The ref that is pushed to.
+        target: Option<String>,
         local: String,
         old: Option<String>,
     },
@@ -25,8 +28,13 @@ impl Occasion {
         let git = workspace.repository("`adrgate hook pre-commit`")?;
         match self {
             Occasion::Commit => Comparison::select(workspace, &Selection { staged: true, ..Selection::default() }),
-            Occasion::Push { remote, local, old } => {
-                Comparison::pushed(git, &remote, &local, git.commit(&local)?, old.as_deref())
+            Occasion::Push { remote, target, local, old } => {
+                let head = git.commit(&local)?;
+                let name = push::branch_name(target.as_deref().unwrap_or(&local));
+                match overwritten_tip(git, &remote, name, head, old.as_deref()) {
+                    Some(tip) => Comparison::overwriting(git, name, head, tip),
+                    None => Comparison::pushed(git, &remote, name, head, old.as_deref()),
+                }
             }
             Occasion::Range { from, to } => {
                 Comparison::select(workspace, &Selection { base: Some(from), head: Some(to), ..Selection::default() })
@@ -47,4 +55,14 @@ impl Occasion {
             Occasion::Commit | Occasion::Push { .. } => Comparison::uncommitted(git, after, "the work tree"),
         }
     }
+}
+
+/// For a forced push, a framework may name an ancestor, or nothing, in place of the remote's commit.
+/// The default branch as last fetched then shows what is overwritten.
+fn overwritten_tip(git: &Repository, remote: &str, name: &str, head: Commit, named: Option<&str>) -> Option<Commit> {
+    let is_remotes_own = named.and_then(|id| git.try_commit(id)).is_some_and(|old| !is_ancestor(git, old, head));
+    if is_remotes_own || !push::is_default_branch(git, remote, name) {
+        return None;
+    }
+    git.try_commit(&format!("refs/remotes/{remote}/{name}")).filter(|tip| !is_ancestor(git, *tip, head))
 }

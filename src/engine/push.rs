@@ -1,9 +1,12 @@
 //! Checks the refs of a push, each against what the remote has already.
 
+use foldhash::HashSet;
+
+use super::comparison::is_ancestor;
 use super::{Comparison, Gate};
-use crate::base::{Error, Result, phrasing};
+use crate::base::{Error, Result, RuleId, phrasing};
 use crate::report::{Filter, Report};
-use crate::snapshot::{Repository, Snapshot, is_null_id};
+use crate::snapshot::{Commit, Repository, Snapshot, is_null_id};
 
 /// One line of git's input.
 pub struct Update<'a> {
@@ -22,6 +25,14 @@ impl<'a> Update<'a> {
         }
     }
 
+    fn name(&self) -> &'a str {
+        branch_name(self.remote_ref)
+    }
+
+    fn is_deletion(&self) -> bool {
+        is_null_id(self.local_id) && !is_null_id(self.remote_id)
+    }
+
     fn is_checked(&self) -> bool {
         !is_null_id(self.local_id)
             && !["refs/tags/", "refs/notes/"].iter().any(|prefix| self.remote_ref.starts_with(prefix))
@@ -38,12 +49,16 @@ pub fn check(
 ) -> Result<Vec<Report>> {
     // A branch such as gh-pages has no log, and may be pushed all the same.
     let allow_empty = std::mem::replace(&mut gate.options.allow_empty, true);
+    for update in updates {
+        if update.is_deletion() && is_default_branch(git, remote, update.name()) {
+            require_records_kept(&gate, git, remote, update, updates)?;
+        }
+    }
     let mut reports = Vec::new();
     let mut has_log = false;
     for update in updates.iter().filter(|update| update.is_checked()) {
-        let name = update.remote_ref.strip_prefix("refs/heads/").unwrap_or(update.remote_ref);
         let old = Some(update.remote_id).filter(|id| !is_null_id(id));
-        let comparison = Comparison::pushed(git, remote, name, git.commit(update.local_id)?, old)?;
+        let comparison = Comparison::pushed(git, remote, update.name(), git.commit(update.local_id)?, old)?;
         let run = gate.run(&comparison, Some(git))?;
         has_log |= run.sides().any(|side| !side.records.is_empty());
         reports.push(Report::new(&run, filter));
@@ -54,6 +69,70 @@ pub fn check(
         gate.side_with_records(trunk(git, remote)?)?;
     }
     Ok(reports)
+}
+
+pub(super) fn branch_name(remote_ref: &str) -> &str {
+    remote_ref.strip_prefix("refs/heads/").unwrap_or(remote_ref)
+}
+
+/// Goes by what was last fetched, and by the usual names where nothing was.
+pub(super) fn is_default_branch(git: &Repository, remote: &str, name: &str) -> bool {
+    let Some((tracking, _)) = git.default_branch(Some(remote)) else {
+        return ["main", "master", "trunk"].contains(&name);
+    };
+    // For a remote that is named by its address, the default branch is another remote's.
+    let branch = tracking.strip_prefix(&format!("{remote}/")).or_else(|| Some(tracking.split_once('/')?.1));
+    branch == Some(name)
+}
+
+/// The commit that the remote's default branch has now. It is not fetched here: a hook cannot tell a forced push
+/// from one that git is about to refuse, and would blame the second for removing other people's records.
+pub(super) fn overwritten(git: &Repository, remote: &str, name: &str, id: &str) -> Result<Commit> {
+    git.try_commit(id).ok_or_else(|| {
+        let short = id.get(..7).unwrap_or(id);
+        Error::new(format!(
+            "the remote's {name} is at {short}, which is not in this clone, so what the push would overwrite is unknown"
+        ))
+        .help(format!("run `git fetch {remote} {name}`, and merge or rebase unless you mean to overwrite it"))
+    })
+}
+
+/// Deleting the default branch loses nothing while another branch has its commits, as after a rename.
+fn require_records_kept(
+    gate: &Gate,
+    git: &Repository,
+    remote: &str,
+    deletion: &Update,
+    updates: &[Update],
+) -> Result<()> {
+    if gate.options.allow.contains(&RuleId::RecordRemoved) {
+        return Ok(());
+    }
+    let name = deletion.name();
+    let old = overwritten(git, remote, name, deletion.remote_id)?;
+    if tips_after(git, remote, updates).into_iter().any(|tip| is_ancestor(git, old, tip)) {
+        return Ok(());
+    }
+    let count = gate.loader.earlier_side(git.tree_of(old)?)?.records.len();
+    if count == 0 {
+        return Ok(());
+    }
+    let records = phrasing::count(count, "record");
+    Err(Error::new(format!("the push deletes {name}, the default branch, which holds {records}"))
+        .help("first push its commits to the branch that replaces it, or set ADRGATE_ALLOW=record-removed"))
+}
+
+/// The remote's known branches as the push leaves them.
+fn tips_after(git: &Repository, remote: &str, updates: &[Update]) -> Vec<Commit> {
+    let pushed: HashSet<String> = updates.iter().map(|update| format!("{remote}/{}", update.name())).collect();
+    let mut tips = Vec::new();
+    for (tracking, tip) in git.branches(&format!("refs/remotes/{remote}/")) {
+        if !pushed.contains(&tracking) {
+            tips.push(tip);
+        }
+    }
+    tips.extend(updates.iter().filter(|it| it.is_checked()).filter_map(|update| git.try_commit(update.local_id)));
+    tips
 }
 
 fn trunk(git: &Repository, remote: &str) -> Result<Snapshot> {

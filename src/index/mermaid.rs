@@ -4,9 +4,34 @@ use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
 
+use super::{Index, RegionKind};
 use crate::base::phrasing;
 use crate::document::Verb;
 use crate::log::{Catalog, Record, RecordId, TiVec};
+
+/// Mermaid's `maxEdges` and `maxTextSize`, which a page that embeds a diagram cannot raise.
+const MAX_EDGES: usize = 500;
+const MAX_CHARACTERS: usize = 50_000;
+
+/// How a diagram passes the limits beyond which Mermaid shows an error in its place, if it does.
+pub fn excess(diagram: &str) -> Option<String> {
+    // A caption cannot hold an arrow, because its `>` is escaped.
+    let edges = diagram.matches("->|").count();
+    if edges > MAX_EDGES {
+        return Some(format!("has {edges} edges, and Mermaid draws at most {MAX_EDGES}"));
+    }
+    let characters = diagram.encode_utf16().count();
+    (characters > MAX_CHARACTERS)
+        .then(|| format!("has {characters} characters, and Mermaid reads at most {MAX_CHARACTERS}"))
+}
+
+impl Index {
+    /// The [`excess`] of its generated graph.
+    pub fn graph_excess(&self, catalog: &Catalog) -> Option<String> {
+        let region = self.regions.iter().find(|region| region.kind == RegionKind::Graph)?;
+        excess(&diagram(catalog, &self.members(region, catalog)))
+    }
+}
 
 /// `records`, their relations, and the records at the other ends.
 pub fn diagram(catalog: &Catalog, records: &[&Record]) -> String {

@@ -1,13 +1,17 @@
-//! The decision graph as JSON and JSON Lines.
+//! The decision graph as JSON, as JSON Lines, and as the tool calls that load AgentDB.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::document::Verb;
 use crate::document::digest::Digest;
 use crate::log::{Record, RecordId};
 use crate::side::Side;
+
+/// AgentDB takes keys of up to 128 characters, and ours get a short prefix.
+const MAX_KEY: usize = 100;
 
 /// When a record last changed, in seconds since 1970.
 pub type Modified<'a> = &'a (dyn Fn(&Record) -> Option<i64> + Sync);
@@ -34,6 +38,12 @@ struct Node<'a> {
     digest: Digest,
     file: &'a str,
     mtime: Option<String>,
+}
+
+impl Node<'_> {
+    fn memory(&self) -> String {
+        self.title.into_iter().chain(self.digest.context.as_deref()).collect::<Vec<_>>().join(" — ")
+    }
 }
 
 #[derive(Serialize)]
@@ -65,12 +75,59 @@ pub fn json_lines(side: &Side, modified: Modified) -> String {
             .map(|(node, record)| (node, side.log_of(record).policy.prefix.to_lowercase()))
     };
     let records = nodes().map(|(node, prefix)| Line::Record { path: format!("{prefix}/{}", node.id), value: node });
-    let memories = nodes().map(|(node, prefix)| {
-        let value = node.title.into_iter().chain(node.digest.context.as_deref()).collect::<Vec<_>>().join(" — ");
-        Line::Memory { namespace: format!("{prefix}-patterns"), key: node.id, value }
+    let memories = nodes().map(|(node, prefix)| Line::Memory {
+        namespace: format!("{prefix}-patterns"),
+        key: node.id,
+        value: node.memory(),
     });
     let lines = records.chain(graph.edges.iter().map(Line::Edge)).chain(memories);
     lines.map(|line| serde_json::to_string(&line).unwrap_or_default() + "\n").collect()
+}
+
+/// JSON-RPC requests, one a line, for the tool server of `@claude-flow/cli`.
+pub fn tool_calls(side: &Side, modified: Modified) -> String {
+    let graph = graph(side, modified);
+    let mut calls: Vec<Value> = Vec::new();
+    for (node, record) in graph.records.iter().zip(&side.records) {
+        let prefix = side.log_of(record).policy.prefix.to_lowercase();
+        let value = serde_json::to_string(node).unwrap_or_default();
+        let stored = json!({"key": store_key(&format!("{prefix}/{}", node.id)), "value": value, "tier": "semantic"});
+        calls.push(json!({"name": "agentdb_hierarchical-store", "arguments": stored}));
+        // The store refuses an empty value.
+        let value = Some(node.memory()).filter(|text| !text.is_empty()).unwrap_or_else(|| node.id.to_owned());
+        let namespace = store_key(&format!("{prefix}-patterns"));
+        let memory = json!({"namespace": namespace, "key": store_key(node.id), "value": value, "upsert": true});
+        calls.push(json!({"name": "memory_store", "arguments": memory}));
+    }
+    for edge in &graph.edges {
+        let [source, target] = [edge.from, edge.to].map(|id| format!("mem:{}", store_key(id)));
+        let arguments = json!({"sourceId": source, "targetId": target, "relation": edge.relation});
+        calls.push(json!({"name": "agentdb_causal-edge", "arguments": arguments}));
+    }
+    let mut out = String::new();
+    for (at, call) in calls.into_iter().enumerate() {
+        out += &format!("{}\n", json!({"jsonrpc": "2.0", "id": at + 1, "method": "tools/call", "params": call}));
+    }
+    out
+}
+
+/// An id, which may be a path, in the characters that AgentDB allows. Different ids keep different keys.
+fn store_key(id: &str) -> String {
+    let mut key = String::new();
+    for byte in id.bytes() {
+        match byte {
+            b'/' => key.push(':'),
+            b'-' if !key.is_empty() => key.push('-'),
+            b'.' if !key.is_empty() && !key.ends_with('.') => key.push('.'),
+            _ if byte.is_ascii_alphanumeric() => key.push(char::from(byte)),
+            _ => key += &format!("_{byte:02X}"),
+        }
+    }
+    if key.len() > MAX_KEY {
+        key.truncate(MAX_KEY - 17);
+        key += &format!("_{:016x}", super::stable_hash(id.bytes()));
+    }
+    key
 }
 
 fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {

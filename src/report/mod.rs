@@ -176,12 +176,8 @@ fn why_not_repaired(Refusal { error, is_alone }: &Refusal) -> String {
 fn fingerprinted<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = (&'a Finding, String)> {
     let mut repeats: HashMap<u64, usize> = HashMap::default();
     findings.map(move |finding| {
-        // FNV-1a, because the standard hasher may change between Rust releases.
         let parts = [finding.rule_name(), "\0", &finding.place.path, "\0", &finding.identity.detail];
-        let hash = parts
-            .iter()
-            .flat_map(|part| part.bytes())
-            .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        let hash = stable_hash(parts.iter().flat_map(|part| part.bytes()));
         (finding, format!("{hash:016x}:{}", repeats.entry(hash).and_modify(|count| *count += 1).or_insert(1)))
     })
 }
@@ -209,6 +205,11 @@ fn full_message(finding: &Finding) -> String {
 }
 
 /// Pretty JSON with a final newline.
+/// FNV-1a, because the standard hasher may change between Rust releases.
+fn stable_hash(bytes: impl Iterator<Item = u8>) -> u64 {
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
 pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
 }

@@ -72,6 +72,16 @@ impl Repository {
         self.git.git_dir()
     }
 
+    /// Whether `core.hooksPath` comes from the user's or the system's settings, and names one folder for all repositories.
+    pub fn inherits_hooks_dir(&self) -> bool {
+        let config = self.git.config_snapshot();
+        let is_own =
+            |origin: &gix::config::file::Metadata| origin.source.kind() == gix::config::source::Kind::Repository;
+        let own = config.plumbing().string_filter("core.hooksPath", is_own);
+        let is_fixed = |path: String| path.starts_with('~') || Path::new(&path).has_root();
+        own.is_none() && self.config("core.hooksPath").is_some_and(is_fixed)
+    }
+
     /// The folder that all of this repository's work trees share.
     pub fn common_dir(&self) -> &Path {
         self.git.common_dir()

@@ -42,6 +42,7 @@ fn a_foreign_hook_stops_the_whole_install() {
     assert_eq!(hooks.files(), before);
 
     hooks.append("pre-push", "adrgate hook pre-push \"$@\" || exit\n");
+    std::fs::set_permissions(hooks.root.join("pre-push"), std::fs::Permissions::from_mode(0o755)).unwrap();
     repo.ok("hook install");
     repo.ok("hook uninstall");
     hooks.holds("pre-push", "make test");

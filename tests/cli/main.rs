@@ -11,7 +11,9 @@ mod conflicts;
 mod discovery;
 mod docs;
 mod extract;
+#[cfg(unix)]
 mod forced;
+mod graph_loading;
 #[cfg(unix)]
 mod hooks;
 mod house_rules;

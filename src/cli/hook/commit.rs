@@ -22,7 +22,9 @@ fn occasion() -> Occasion {
     let from = variable("PRE_COMMIT_FROM_REF").filter(|from| !is_null_id(from));
     let to = variable("PRE_COMMIT_TO_REF").or_else(|| variable("PRE_COMMIT_LOCAL_BRANCH"));
     match (variable("PRE_COMMIT_REMOTE_NAME"), from, to) {
-        (Some(remote), old, Some(local)) => Occasion::Push { remote, local, old },
+        (Some(remote), old, Some(local)) => {
+            Occasion::Push { remote, target: variable("PRE_COMMIT_REMOTE_BRANCH"), local, old }
+        }
         (None, Some(from), Some(to)) => Occasion::Range { from, to },
         _ if variable("PRE_COMMIT").is_some() && variable("GIT_INDEX_FILE").is_none() => Occasion::ByHand,
         _ => Occasion::Commit,

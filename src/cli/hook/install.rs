@@ -7,11 +7,16 @@ use crate::engine::{self, Gate};
 
 pub fn install(terminal: &Terminal) -> Result<Exit> {
     let workspace = engine::workspace()?;
+    install::require_own_folder(&workspace)?;
     let hooks = install::hooks(&workspace)?;
     install::require_room(&hooks)?;
     for hook in hooks {
         let done = if hook.install()? { "installed" } else { "already runs adrgate:" };
-        terminal.print(&format!("{done} {}\n", hook.path.display()))?;
+        let through = match &hook.occupant {
+            Occupant::Managed { runs_us: Some(file), .. } => format!(", through {}", file.display()),
+            _ => String::new(),
+        };
+        terminal.print(&format!("{done} {}{through}\n", hook.path.display()))?;
     }
     if Gate::default().loader.side(workspace.work_tree()?).is_ok_and(|side| side.records.is_empty()) {
         terminal.print("No record was found, and the hooks fail until there is one: run `adrgate init` or `adrgate new \"Title\"`.\n")?;
@@ -23,10 +28,14 @@ pub fn uninstall(terminal: &Terminal) -> Result<Exit> {
     let mut said = String::new();
     for hook in install::hooks(&engine::workspace()?)? {
         let path = hook.path.display();
-        match hook.uninstall()? {
+        hook.uninstall()?;
+        match &hook.occupant {
             Occupant::Ours => said.push_str(&format!("removed {path}\n")),
             Occupant::Ally => said.push_str(&format!("left {path}, which is yours; delete its adrgate line by hand\n")),
-            Occupant::Nobody | Occupant::Foreign => {}
+            Occupant::Managed { runs_us: Some(file), .. } => {
+                said.push_str(&format!("left {path}, a hook manager's; take adrgate out of {}\n", file.display()));
+            }
+            Occupant::Nobody | Occupant::Foreign | Occupant::Managed { .. } => {}
         }
     }
     terminal.print(if said.is_empty() { "No hook of adrgate's is installed.\n" } else { &said })?;

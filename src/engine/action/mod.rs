@@ -7,6 +7,7 @@ pub use mirror::Remote;
 pub use pulls::OpenPullRequests;
 use serde_json::Value;
 
+use super::comparison::is_ancestor;
 use super::fetch::History;
 use super::{Comparison, Selection};
 use crate::base::{Error, Result};
@@ -14,6 +15,9 @@ use crate::snapshot::{Commit, Repository, Workspace, is_null_id};
 
 const REMEDY: &str =
     "give actions/checkout `fetch-depth: 0`, or leave its `persist-credentials` on so that the base can be fetched";
+
+const CHECK_OUT: &str = "run actions/checkout before this step; in a container, install git before the checkout, \
+                         which otherwise downloads the files without their history";
 
 /// What started the workflow.
 pub struct Event {
@@ -45,6 +49,7 @@ struct Push {
     before: Option<String>,
     /// The default branch, unless that is the one pushed.
     trunk: Option<String>,
+    is_forced: bool,
 }
 
 /// Fetches what it takes. Where `selection` names a base, it can do without the event.
@@ -53,9 +58,7 @@ pub fn comparison(
     selection: &Selection,
     read_event: impl FnOnce() -> Result<Event>,
 ) -> Result<Comparison> {
-    let git = workspace
-        .repository("`adrgate hook github`")
-        .map_err(|error| error.help("run actions/checkout before this step"))?;
+    let git = workspace.repository("`adrgate hook github`").map_err(|error| error.help(CHECK_OUT))?;
     let name = selection.head.as_deref().unwrap_or("HEAD");
     let head = git.commit(name)?;
     let event = read_event();
@@ -121,7 +124,7 @@ impl Event {
         }
         if self.name == "pull_request_target" && head.id() != tip {
             return Err(Error::new("the checkout is not the pull request, so its change cannot be checked").help(
-                "run on `pull_request`, or check out the pull request's merge ref; adrgate runs nothing from the repository",
+                "run on `pull_request` instead of `pull_request_target`; the check needs no secret, so it works for forks too",
             ));
         }
         Ok(Base::Fork(self.required("/pull_request/base/ref")?.to_owned()))
@@ -137,6 +140,7 @@ impl Event {
             branch: branch.to_owned(),
             before: self.text("/before").filter(|id| !is_null_id(id)).map(str::to_owned),
             trunk: self.text("/repository/default_branch").filter(|name| *name != branch).map(str::to_owned),
+            is_forced: self.payload["forced"] == true,
         })
     }
 
@@ -156,8 +160,14 @@ impl Push {
     fn comparison(&self, history: &History) -> Result<Comparison> {
         let git = history.git;
         let trunk = self.trunk.as_deref().and_then(|name| history.connect(name));
-        // After a forced push the old commit may be gone for good.
+        // After a forced push the old commit may be gone for good. Only a topic branch can do without it.
         let before = self.before.as_deref().and_then(|id| history.connect(id));
+        if let (None, Some(id)) = (&self.trunk, &self.before) {
+            let old = git.try_commit(id).ok_or_else(|| self.lost(id))?;
+            if !is_ancestor(git, old, history.head) {
+                return Comparison::overwriting(git, &self.branch, history.head, old);
+            }
+        }
         // Either will do. With neither, only a full clone proves that there is nothing to compare with.
         if trunk.is_none() && before.is_none() && git.is_shallow() {
             if self.before.is_some() {
@@ -170,6 +180,21 @@ impl Push {
         let trunk = trunk.map(|name| git.commit(&name).map(|commit| (name, commit))).transpose()?;
         let before = before.and_then(|id| git.try_commit(&id));
         Comparison::departing(git, &self.branch, history.head, before.as_slice(), trunk)
+    }
+
+    /// The default branch's commit before the push is not to be had.
+    fn lost(&self, id: &str) -> Error {
+        if !self.is_forced {
+            return unreachable_base("the commit before the push");
+        }
+        Error::new(format!(
+            "the forced push to {} overwrote {id}, which could not be fetched, so records may have been lost unseen",
+            self.branch
+        ))
+        .help(
+            "leave `persist-credentials` on for actions/checkout; if it is on, push that commit to another branch \
+             from a clone that has it, and run this job again",
+        )
     }
 }
 
