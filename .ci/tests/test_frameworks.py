@@ -1,8 +1,12 @@
-"""The real pre-commit and prek, driving this project's hook manifest."""
+"""The real hook managers, driving this project's hook manifest and following the advice of `hook install`."""
 
+import re
 import shutil
+import textwrap
 
 from scratch import FIRST, ROOT, Scratch, record
+
+import yaml
 
 GOOD = {"docs/adr/0003-third.md": record("Third")}
 BAD = {"docs/adr/0002-clash.md": record("Clash")}
@@ -15,6 +19,14 @@ repos:
     hooks:
       - {hook}
 """
+
+THEIR_CONFIG = "repos:\n- repo: local\n  hooks:\n  - {id: theirs, name: theirs, entry: 'true', language: system}\n"
+HOOKS = ["pre-commit", "pre-merge-commit", "pre-push"]
+STEP = re.compile(
+    r"^( *)(create|put this at the top of|add this to|add this under `repos:` in|merge these settings into)"
+    r" (.+?)(?: with this line|, below .*)?:\n((?:\1    .*\n)+)",
+    re.MULTILINE,
+)
 
 
 class Framework:
@@ -57,6 +69,17 @@ class Framework:
         self.assertIn("record-removed", self.git("push", status=1))
         self.assertIn("record-removed", self.git("push", "origin", "HEAD:refs/heads/new", status=1))
 
+    def test_a_forced_push_answers_for_the_default_branch_only(self):
+        self.commit(GOOD)
+        self.git("push", "origin", "main", "main:topic")
+        self.git("reset", "--hard", "HEAD~")
+        self.commit({"notes.txt": "More.\n"})
+        self.assertIn("record-removed", self.git("push", "--force", status=1))
+        self.git("push", "--force", "origin", "main:topic")
+
+    def test_install_sees_that_the_configuration_runs_adrgate(self):
+        self.assertEqual(self.call("adrgate", "hook", "install").count("already runs adrgate"), 3)
+
     def test_a_push_of_the_root_commit_is_checked(self):
         self.git("init", "--bare", self.dir / "empty.git")
         self.git("remote", "remove", "origin")
@@ -91,6 +114,88 @@ class Framework:
 class PreCommit(Framework, Scratch):
     tool = "pre-commit"
 
+    def test_a_rewind_of_the_default_branch_is_blocked(self):
+        self.commit(GOOD)
+        self.git("push")
+        self.assertIn("record-removed", self.git("push", "--force", "origin", "main~:main", status=1))
+
 
 class Prek(Framework, Scratch):
     tool = "prek"
+
+
+class Advice:
+    """A manager has hooks of its own. Each of its subclasses sets it up in `manage`."""
+
+    def follow(self, advice):
+        """Each step names a file, and is followed by the indented text to put there."""
+        steps = STEP.findall(advice.replace("= help:", " " * 7))
+        self.assertTrue(steps, advice)
+        for _, verb, name, block in steps:
+            path, text = self.repo / name, textwrap.dedent(block)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            old = path.read_text() if path.exists() else ""
+            if verb.startswith("merge"):
+                settings = yaml.safe_load(old)
+                for hook, keys in yaml.safe_load(text).items():
+                    settings.setdefault(hook, {}).update(keys)
+                path.write_text(yaml.safe_dump(settings))
+            else:
+                path.write_text(text + old if verb.startswith("put") else old + text)
+
+    def test_the_advice_makes_every_hook_run(self):
+        self.env.update(PRE_COMMIT_HOME=str(self.dir / "pre-commit"), PREK_HOME=str(self.dir / "prek"))
+        self.manage()
+        self.follow(self.call("adrgate", "hook", "install", status=2))
+        self.assertIn("already runs adrgate", self.call("adrgate", "hook", "install"))
+        start = self.commit({})
+        self.git("push")
+
+        for files, rule in [(BAD, "duplicate-id"), ({FIRST: None}, "record-removed")]:
+            self.stage(files)
+            self.assertIn(rule, self.git("commit", "--message", "Change", status=1))
+            self.git("reset", "--hard")
+
+        self.git("switch", "--create", "topic")
+        self.commit({"docs/adr/0003-other.md": record("Other")})
+        self.git("switch", "main")
+        self.stage(GOOD)
+        self.git("commit", "--message", "Change")
+        self.assertIn("duplicate-id", self.git("merge", "--no-edit", "topic", status=1))
+        self.git("merge", "--abort")
+
+        self.git("push")
+        self.git("reset", "--hard", start)
+        self.commit({"notes.txt": "More.\n"})
+        self.assertIn("record-removed", self.git("push", "--force", status=1))
+
+
+class HuskyAdvice(Advice, Scratch):
+    def manage(self):
+        self.commit({".husky/pre-commit": "exec true\n", ".husky/pre-push": "grep -q refs/heads/main\n"})
+        self.call("husky")
+
+
+class LefthookAdvice(Advice, Scratch):
+    def manage(self):
+        job = ":\n  commands:\n    theirs:\n      run: echo theirs\n"
+        self.commit({"lefthook.yml": "".join(hook + job for hook in HOOKS)})
+        self.call("lefthook", "install")
+
+
+class PreCommitAdvice(Advice, Scratch):
+    def manage(self):
+        self.commit({".pre-commit-config.yaml": THEIR_CONFIG})
+        self.call("pre-commit", "install", *(f"--hook-type={hook}" for hook in HOOKS))
+
+
+class PrekAdvice(Advice, Scratch):
+    def manage(self):
+        self.commit({".pre-commit-config.yaml": THEIR_CONFIG})
+        self.call("prek", "install")
+
+
+class PrekTomlAdvice(Advice, Scratch):
+    def manage(self):
+        self.commit({"prek.toml": '[[repos]]\nrepo = "builtin"\nhooks = [{ id = "check-json" }]\n'})
+        self.call("prek", "install", *(f"--hook-type={hook}" for hook in HOOKS))

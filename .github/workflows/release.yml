@@ -1,4 +1,5 @@
-# A tag such as v1.2.3 makes a GitHub release. A manual run builds the same files and publishes nothing.
+# A tag such as v1.2.3 makes a GitHub release, and v1.2.3-rc.1 a prerelease.
+# A manual run builds the same files and publishes nothing.
 # action/install.sh relies on the names of the archives, SHA256SUMS and COMMIT.
 name: Release
 
@@ -76,4 +77,8 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes dist/*
+        run: |
+          flags=(--verify-tag --generate-notes)
+          # A hyphen after a plus sign is part of the build's name, and marks no candidate.
+          if [[ ${GITHUB_REF_NAME%%+*} == *-* ]]; then flags+=(--prerelease --latest=false); fi
+          gh release create "$GITHUB_REF_NAME" "${flags[@]}" dist/*
