@@ -10,6 +10,8 @@ use super::text::{BOM, Text};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ForeignEncoding {
     Utf16,
+    /// Git stores it as UTF-8, and checks it out in the `working-tree-encoding` of `.gitattributes`.
+    Declared,
     /// Each byte that is not UTF-8 reads as U+FFFD. The first of them is at this offset in the text.
     BadByte(usize),
 }

@@ -9,6 +9,8 @@ pub enum Unreadable {
     Empty,
     Binary,
     TooLarge,
+    /// What Git LFS stores in place of a file.
+    LfsPointer,
     /// Its lines end in a CR alone, so that git and this program see one long line.
     CarriageReturns,
     /// The first line of a merge conflict.
@@ -24,11 +26,18 @@ pub fn in_text(decoded: &Decoded) -> Option<Unreadable> {
         Some(Unreadable::Binary)
     } else if content.is_empty() {
         Some(Unreadable::Empty)
+    } else if is_lfs_pointer(content) {
+        Some(Unreadable::LfsPointer)
     } else if !content.contains('\n') && content.contains('\r') {
         Some(Unreadable::CarriageReturns)
     } else {
         None
     }
+}
+
+fn is_lfs_pointer(content: &str) -> bool {
+    content.starts_with("version https://git-lfs.github.com/spec/")
+        && content.lines().any(|line| line.starts_with("oid "))
 }
 
 /// A git conflict outside code, or what is left of one.

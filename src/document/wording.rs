@@ -42,9 +42,10 @@ pub fn words(document: &Document, with_remarks: bool) -> Vec<Word> {
     if let Some(title) = document.title.as_ref().filter(|title| title.heading.is_none()) {
         words.extend(pieces(&title.text).map(|(_, piece)| Word::new(piece, title.span.clone())));
     }
+    let mut stamps = Sweep::new(ident_stamps(&document.text).map(|span| (span, ())));
     for word in shown_words(&document.text, &body) {
         let at = word.span.start;
-        if metadata.at(at).is_none() && !is_line_break(&word, &document.text) {
+        if metadata.at(at).is_none() && stamps.at(at).is_none() && !is_line_break(&word, &document.text) {
             words.push(Word { zone: zones.at(at).unwrap_or(Zone::Body), link: links.at(at), ..word });
         }
     }
@@ -99,6 +100,16 @@ fn shown_words(text: &str, body: &Body) -> Vec<Word> {
     }
     words.sort_by_key(|word| word.span.start);
     words
+}
+
+/// What git's `ident` attribute adds on checkout, when it turns `$Id$` into `$Id: 3b18e5… $`.
+fn ident_stamps(text: &str) -> impl Iterator<Item = Span> {
+    text.match_indices("$Id: ").filter_map(|(at, opening)| {
+        let id_start = at + opening.len();
+        let id_end = id_start + text[id_start..].bytes().take_while(u8::is_ascii_hexdigit).count();
+        let is_stamp = matches!(id_end - id_start, 40 | 64) && text[id_end..].starts_with(" $");
+        is_stamp.then_some(at + "$Id".len()..id_end)
+    })
 }
 
 /// A backslash that asks for a line break is left in the text at the end of a paragraph.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use jiff::civil::Date;
 
 use super::{Comparison, elsewhere, require};
-use crate::base::{Error, Level, Result, RuleId, phrasing};
+use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
 use crate::check::Run;
 use crate::check::{self, Check, Verdict};
 use crate::command::Draft;
@@ -204,17 +204,32 @@ impl Gate {
             verdict = Check { elsewhere: &(beyond.elsewhere)(&after)?, ..check }.run();
         }
         let changes = check.changes(&verdict);
-        let description = match self.unsearched() {
+        let description = match self.unread(&after) {
             Some(note) => format!("{}; {note}", comparison.description),
             None => comparison.description.clone(),
         };
         Ok(Run { after, before, verdict, changes, description, settings_changed, scan })
     }
 
-    /// Says so where the search for logs left folders unread.
-    fn unsearched(&self) -> Option<String> {
+    /// Says so where folders could not be listed, or the search for logs left some unread.
+    fn unread(&self, side: &Side) -> Option<String> {
+        let mut notes = Vec::new();
+        match side.snapshot.unlisted() {
+            [] => {}
+            [only] => notes.push(format!("{} could not be listed", paths::display(&only.dir))),
+            [first, rest @ ..] => {
+                notes.push(format!(
+                    "{} and {} could not be listed",
+                    first.dir,
+                    phrasing::count(rest.len(), "other folder")
+                ));
+            }
+        }
         let count = self.loader.unsearched();
-        (count > 0).then(|| format!("the search for logs left {} unread", phrasing::count(count, "folder")))
+        if count > 0 {
+            notes.push(format!("the search for logs left {} unread", phrasing::count(count, "folder")));
+        }
+        (!notes.is_empty()).then(|| notes.join("; "))
     }
 
     fn load(&self, after: &Snapshot, before: Option<&Snapshot>) -> Result<(Side, Option<Side>)> {
@@ -227,7 +242,7 @@ impl Gate {
         if self.options.allow_empty {
             return Ok(());
         }
-        if let Some(note) = self.unsearched()
+        if let Some(note) = sides.first().and_then(|after| self.unread(after))
             && sides.iter().all(|side| side.logs.is_empty())
         {
             return Err(Error::new(format!("no decision log was found, and {note}"))

@@ -4,10 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::base::Result;
+use crate::base::{ForeignEncoding, Result};
 use crate::config::Policy;
 use crate::document::vocabulary::Dialect;
-use crate::document::{Document, Keep};
+use crate::document::{Document, Keep, Unreadable};
 use crate::markup::Markup;
 use crate::snapshot::{Content, ContentKey, Snapshot};
 
@@ -15,6 +15,7 @@ use crate::snapshot::{Content, ContentKey, Snapshot};
 #[derive(PartialEq, Eq, Hash)]
 struct Reading {
     content: ContentKey,
+    is_checked_out: bool,
     markup: Markup,
     keep: Keep,
     dialect: Dialect,
@@ -38,17 +39,36 @@ impl Library {
 
     fn read(&self, snapshot: &Snapshot, path: &str, keep: Keep, dialect: &Dialect) -> Result<Arc<Document>> {
         let markup = Markup::assumed(path);
-        let key = snapshot.content_key(path).map(|content| Reading { content, markup, keep, dialect: dialect.clone() });
+        let is_checked_out = snapshot.is_checked_out();
+        let key = snapshot.content_key(path).map(|content| Reading {
+            content,
+            is_checked_out,
+            markup,
+            keep,
+            dialect: dialect.clone(),
+        });
         let parsed = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(document) = key.as_ref().and_then(|key| parsed().get(key).cloned()) {
             return Ok(document);
         }
-        let document = Arc::new(match snapshot.read(path)? {
+        let mut document = match snapshot.read_checked_out(path)? {
             Some(Content::Bytes(bytes)) => Document::read_in(bytes, markup, keep, dialect),
             Some(Content::TooLarge) => Document::too_large(markup),
             None => Document::read(Vec::new(), markup, keep),
-        });
+        };
+        if !is_utf8(&document)
+            && let Some(stored) = snapshot.read_reencoded(path)
+        {
+            document = Document::read_in(stored, markup, keep, dialect);
+            document.foreign_encoding.get_or_insert(ForeignEncoding::Declared);
+        }
+        let document = Arc::new(document);
         parsed().extend(key.map(|key| (key, Arc::clone(&document))));
         Ok(document)
     }
+}
+
+/// UTF-16 without a BOM reads as binary.
+fn is_utf8(document: &Document) -> bool {
+    document.foreign_encoding.is_none() && document.unreadable != Some(Unreadable::Binary)
 }

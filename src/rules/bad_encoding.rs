@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Warning,
     levels: "warning",
-    finds: "A record that is not UTF-8.",
+    finds: "A record that is not UTF-8 as git stores it.",
     why: "Forges and site builders show such a file garbled or not at all. It is still checked, but no \
         command edits it.",
     given: super::ONE_RECORD,
@@ -28,6 +28,7 @@ The café orders go there.
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
         let finding = match record.document.foreign_encoding? {
+            ForeignEncoding::Declared => return None,
             ForeignEncoding::Utf16 => Finding::on_file(record, "this record is UTF-16, not UTF-8".to_owned()),
             ForeignEncoding::BadByte(at) => {
                 let span = at..at + char::REPLACEMENT_CHARACTER.len_utf8();

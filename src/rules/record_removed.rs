@@ -1,17 +1,18 @@
 use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, Place, RuleId};
+use crate::base::{Level, Place, RuleId, decode, paths};
 use crate::document::Status;
 use crate::log::Record;
 use crate::side::Side;
-use crate::snapshot::Found;
+use crate::snapshot::{Content, Found, Kind};
 
 pub static RULE: Rule = Rule {
     id: RuleId::RecordRemoved,
     mode: Mode::Change,
     level: Level::Warning,
     levels: "warning; an error with `frozen: amend` or `strict`, where a record with no state warns",
-    finds: "A settled record was deleted, not renumbered or moved, alone or with its whole log.",
+    finds: "A settled record was deleted, not renumbered or moved, alone or with its whole log; or a symlink, folder \
+        or submodule took its place.",
     why: "The reason for a past decision goes with it, and its number is free to mean something else.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
@@ -47,13 +48,16 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
     if !old.is_settled() && unguarded.is_none() {
         return None;
     }
-    // A file that is still there has only stopped counting as a record.
-    if after.snapshot.find(&old.path) != Found::Nothing {
+    if is_still_there(before, after, old) {
         return None;
     }
+    let deed = |record: &str| match replacement(after, &old.path) {
+        Some(what) => format!("replaces {record} with {what}"),
+        None => format!("deletes {record}"),
+    };
     let message = match old.state {
-        Some(state) => format!("{} was {state}, and this change deletes it", old.label),
-        None => format!("this change deletes {}, which has no state to tell whether it may", old.label),
+        Some(state) => format!("{} was {state}, and this change {}", old.label, deed("it")),
+        None => format!("this change {}, which has no state to tell whether it may", deed(&old.label)),
     };
     let mut finding = Finding::new(Place::file(&old.path), message)
         .level(level)
@@ -65,4 +69,29 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
         Some(unguarded) => finding.warning().help(unguarded.help()),
         None => finding,
     })
+}
+
+/// Whether the file has only stopped counting as a record.
+fn is_still_there(before: &Side, after: &Side, old: &Record) -> bool {
+    match after.snapshot.find(&old.path) {
+        Found::File(real) => {
+            real == old.path || has_text_of(after, &real, old) || before.snapshot.find(&old.path) == Found::File(real)
+        }
+        Found::Folder(_) | Found::Beyond | Found::Nothing => false,
+    }
+}
+
+fn has_text_of(after: &Side, path: &str, old: &Record) -> bool {
+    let Ok(Some(Content::Bytes(bytes))) = after.snapshot.read(path) else { return false };
+    decode(bytes).text.lines().eq(old.document.text.lines())
+}
+
+/// What stands where the record, or a folder above it, was.
+fn replacement(after: &Side, path: &str) -> Option<&'static str> {
+    let nearest = std::iter::once(path).chain(paths::ancestors(path)).find_map(|at| after.snapshot.entry(at));
+    match nearest.map(|entry| entry.kind) {
+        Some(Kind::Symlink) => Some("a symlink"),
+        Some(Kind::Submodule) => Some("a submodule"),
+        Some(Kind::File) | None => after.snapshot.has_folder(path).then_some("a folder"),
+    }
 }

@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Error,
     levels: "error",
-    finds: "A record or index that is binary, larger than 4 MiB, ends its lines in CR alone, or holds a git conflict \
-        marker outside code; or a record that is empty.",
+    finds: "A record or index that is binary, larger than 4 MiB or a Git LFS pointer, ends its lines in CR alone, or \
+        holds a git conflict marker outside code; or a record that is empty.",
     why: "Nothing else can be checked in such a file, and a reader finds no decision in it.",
     given: super::ONE_RECORD,
     bad: "\
@@ -31,7 +31,12 @@ fn check(cx: &Context) -> Vec<Finding> {
     for record in cx.after.records.iter() {
         if let Some(problem) = &record.document.unreadable {
             let message = format!("this record {}", fault(problem));
-            findings.push(Finding::on(record, place(problem), message).help(remedy(problem)));
+            let mut finding = Finding::on(record, place(problem), message).help(remedy(problem));
+            // Another pointer hides another text, so an edit cannot pass as an old fault.
+            if *problem == Unreadable::LfsPointer {
+                finding = finding.detail(record.document.text.lines().collect::<String>());
+            }
+            findings.push(finding);
         }
     }
     for index in cx.after.indexes() {
@@ -76,6 +81,7 @@ fn fault(problem: &Unreadable) -> String {
         Unreadable::Empty => "is empty".to_owned(),
         Unreadable::Binary => "is binary, not text".to_owned(),
         Unreadable::TooLarge => format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+        Unreadable::LfsPointer => "is a Git LFS pointer, not the text that it stands for".to_owned(),
         Unreadable::CarriageReturns => "ends its lines in CR alone, so it reads as one line".to_owned(),
         Unreadable::Conflict(_) => "holds an unresolved merge conflict".to_owned(),
         Unreadable::Marker(_) => "holds a marker that is left from a merge conflict".to_owned(),
@@ -87,6 +93,10 @@ fn remedy(problem: &Unreadable) -> &'static str {
         Unreadable::Empty => "write the decision, or delete the file",
         Unreadable::Binary => "save it as UTF-8 text",
         Unreadable::TooLarge => "move images and data into files of their own",
+        Unreadable::LfsPointer => {
+            "keep it in git itself: run `git lfs pull`, end its `filter=lfs` in .gitattributes, and stage it with \
+             `git add --renormalize`"
+        }
         Unreadable::CarriageReturns => "save it with LF or CRLF line ends",
         Unreadable::Conflict(_) => "keep the right version, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
         Unreadable::Marker(_) => "delete this line, and check that the text around it is the version to keep",

@@ -1,23 +1,26 @@
 //! Lists and reads the work tree: tracked files, and untracked ones that git does not ignore.
 
 use std::fs;
-use std::io::Read;
-use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use foldhash::HashSet;
+use gix::ObjectId;
 use gix::index::entry::{Flags, Stat, stat};
 use rayon::prelude::*;
 
+use super::checkout::Checkout;
+use super::ignores::Ignores;
 use super::listing::Listing;
-use super::objects::Objects;
-use super::{Content, Entry, Kind, MAX_FILE_BYTES, Source, staged};
-use crate::base::{Error, Result};
+use super::tracked::{File, Tracked};
+use super::walk::{self, Seen};
+use super::{Content, Entry, Kind, MAX_FILE_BYTES, Repository, Snapshot, Source, Unlisted};
+use crate::base::{Error, Result, paths};
 
-/// Below this many files, starting the walker's threads takes longer than the walk.
-const MIN_FILES_FOR_THREADS: usize = 3000;
+/// A larger file that was touched counts as changed, without being read.
+const MAX_HASHED_BYTES: u64 = 64 << 20;
 
-/// Whether to find out which files still equal their index entry. It costs a `stat` for each.
+/// Whether to find out each tracked file's id. It costs a `stat` for each, and a reading for each that was touched.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Identify {
     Yes,
@@ -25,9 +28,10 @@ pub enum Identify {
 }
 
 pub fn read(file: &Path, path: &str, kind: Kind) -> Result<Content> {
-    let attempt = || -> std::io::Result<Content> {
-        if kind == Kind::Symlink {
-            return Ok(Content::Bytes(fs::read_link(file)?.into_os_string().into_encoded_bytes()));
+    let attempt = || -> io::Result<Content> {
+        // A checkout without symlinks has a plain file that holds the target.
+        if kind == Kind::Symlink && file.is_symlink() {
+            return Ok(Content::Bytes(link_target(file)?));
         }
         let file = fs::File::open(file)?;
         let size = file.metadata()?.len();
@@ -41,111 +45,148 @@ pub fn read(file: &Path, path: &str, kind: Kind) -> Result<Content> {
     attempt().map_err(|cause| Error::io("read", path, cause))
 }
 
-pub fn list(root: &Path, index: Option<(&gix::index::File, &Objects)>, identify: Identify) -> Result<Listing> {
-    let mut walked = walk(root, index.map(|(index, _)| index.entries().len()));
-    let Some((index, objects)) = index else { return Ok(walked) };
-
-    let mut tracked: Vec<(String, Entry, Flags, Stat)> = Vec::with_capacity(index.entries().len());
-    staged::each_file(index, objects, |path, entry, staged| {
-        tracked.push((path.to_owned(), entry, staged.flags, staged.stat))
-    })?;
-    let on_this_side = |(path, staged, flags, stat): &(String, Entry, Flags, Stat), seen: Option<Kind>| {
-        let file = || walked.on_disk(root, path);
-        // The walk passes over tracked files that an ignore rule matches.
-        match seen.or_else(|| kind_inside(root, &file())) {
-            _ if staged.kind == Kind::Submodule => Some(*staged),
-            None => flags.contains(Flags::SKIP_WORKTREE).then_some(*staged),
-            Some(kind) => {
-                let comparable =
-                    identify == Identify::Yes && !staged.is_unmerged() && !flags.contains(Flags::INTENT_TO_ADD);
-                let id = staged.id.filter(|_| comparable && is_unchanged(&file(), stat, index));
-                Some(Entry { kind, source: Source::Tracked, id })
-            }
-        }
-    };
-    let look = |file: &(String, Entry, Flags, Stat)| {
-        let seen = walked.find(&file.0);
-        (seen.map(|(at, _)| at), on_this_side(file, seen.map(|(_, entry)| entry.kind)))
-    };
-    let present: Vec<(Option<usize>, Option<Entry>)> = tracked.par_iter().map(look).collect();
-
-    let mut unseen: Vec<(&str, Entry)> = Vec::new();
-    for ((path, ..), found) in tracked.iter().zip(present) {
-        match found {
-            (Some(at), Some(entry)) => walked.replace(at, entry),
-            (None, Some(entry)) => unseen.push((path, entry)),
-            (_, None) => {}
-        }
-    }
-    // A file system that ignores case finds a tracked file under the name that the walk saw, too.
-    if cfg!(not(target_os = "linux")) && !unseen.is_empty() {
-        let respelled: HashSet<String> = unseen.iter().map(|(path, _)| path.to_lowercase()).collect();
-        walked.retain(|path, entry| entry.is_tracked() || !respelled.contains(&path.to_lowercase()));
-    }
-    unseen.into_iter().for_each(|(path, entry)| walked.push(path, entry));
-    walked.sort();
-    Ok(walked)
+fn link_target(link: &Path) -> io::Result<Vec<u8>> {
+    Ok(fs::read_link(link)?.into_os_string().into_encoded_bytes())
 }
 
-/// `tracked` is how many files git knows of, or `None` outside git.
-fn walk(root: &Path, tracked: Option<usize>) -> Listing {
-    let shared = Arc::new(Mutex::new(Listing::default()));
-    let source = if tracked.is_some() { Source::Untracked } else { Source::Tracked };
-    let (listing, top) = (Arc::clone(&shared), root.to_owned());
-    // Notes each entry that is not ignored, and says whether to go into it.
-    let visit = move |found: &ignore::DirEntry| {
-        let kind = match found.file_type() {
-            _ if found.file_name() == ".git" => None,
-            Some(kind) if kind.is_dir() && found.path().join(".git").exists() => Some(Kind::Submodule),
-            Some(kind) if kind.is_dir() => return true,
-            kind => kind.and_then(kind_of),
-        };
-        if let Some(kind) = kind {
-            let relative = found.path().strip_prefix(&top).unwrap_or(found.path());
-            let path = slashed(relative);
-            let mut listing = listing.lock().unwrap_or_else(PoisonError::into_inner);
-            listing.push(&path, Entry { kind, source, id: None });
-            if relative.to_str().is_none() {
-                listing.odd_names.insert(path, found.path().to_owned());
+pub fn outside_git(root: &Path) -> Snapshot {
+    let walked = walk::below(root, "", &Ignores::outside_git(root), &Tracked::default());
+    let mut listing = Listing::default();
+    add_untracked(&mut listing, walked.untracked, Source::Tracked);
+    let unlisted = in_order(walked.unlisted);
+    Snapshot { listing: Arc::new(listing), root: root.to_owned(), unlisted, ..Snapshot::default() }
+}
+
+pub fn in_git(git: &Repository, root: &Path, identify: Identify) -> Result<Snapshot> {
+    let index = index_or_empty(git)?;
+    let tracked = Tracked::new(&git.git, &index, &git.objects)?;
+    let mut ignores = Ignores::of(&git.git, root);
+    ignores.add_sparse_files(&index, &git.objects);
+    let mut walked = walk::below(root, "", &ignores, &tracked);
+
+    let mut seen: Vec<Option<&Seen<usize>>> = vec![None; tracked.files.len()];
+    for file in &walked.tracked {
+        // Where the disk has two spellings of a name, git's own is the tracked file.
+        if seen[file.name].is_none() || file.odd_name.is_none() {
+            seen[file.name] = Some(file);
+        }
+    }
+    let checkout = Checkout::new(&git.git, root);
+    let has_symlinks = git.git.config_snapshot().boolean("core.symlinks") != Some(false);
+    let survey = Survey { root, index: &index, checkout: &checkout, has_symlinks, identify };
+    let entries: Vec<io::Result<Option<Entry>>> =
+        tracked.files.par_iter().zip(&seen).map(|(file, seen)| survey.entry(file, *seen)).collect();
+
+    let mut listing = Listing::default();
+    for ((file, seen), entry) in tracked.files.iter().zip(seen).zip(entries) {
+        match entry {
+            Ok(Some(entry)) => listing.push(&file.path, entry),
+            Ok(None) => {}
+            // A file that we may not look at is not deleted. Git's copy stands in for it.
+            Err(cause) => {
+                listing.push(&file.path, file.entry);
+                walked.unlisted.push(Unlisted { dir: paths::parent(&file.path).to_owned(), cause: cause.to_string() });
             }
         }
-        false
-    };
-    let mut builder = ignore::WalkBuilder::new(root);
-    builder.hidden(false).ignore(false).parents(false).require_git(tracked.is_some()).current_dir(root);
-    builder.threads(rayon::current_num_threads()).filter_entry(visit);
-    // Errors are dropped, since git passes over a folder that it cannot list, too.
-    match tracked.is_some_and(|count| count < MIN_FILES_FOR_THREADS) {
-        true => builder.build().for_each(drop),
-        false => builder.build_parallel().run(|| Box::new(|_| ignore::WalkState::Continue)),
+        if let Some(odd_name) = seen.and_then(|seen| seen.odd_name.clone()) {
+            listing.odd_names.insert(file.path.clone(), odd_name);
+        }
     }
-    let mut listing = std::mem::take(&mut *shared.lock().unwrap_or_else(PoisonError::into_inner));
+    add_untracked(&mut listing, walked.untracked, Source::Untracked);
+    listing.checkout = Some(checkout);
+    Ok(Snapshot { unlisted: in_order(walked.unlisted), ..git.snapshot(listing) })
+}
+
+pub fn index_or_empty(git: &Repository) -> Result<gix::index::File> {
+    let empty = || gix::index::File::from_state(gix::index::State::new(git.git.object_hash()), PathBuf::new());
+    Ok(git.index()?.unwrap_or_else(empty))
+}
+
+fn add_untracked(listing: &mut Listing, files: Vec<Seen<String>>, source: Source) {
+    for file in files {
+        listing.push(&file.name, Entry { kind: file.kind, source, id: None });
+        if let Some(odd_name) = file.odd_name {
+            listing.odd_names.insert(file.name, odd_name);
+        }
+    }
     listing.sort();
-    listing
+}
+
+/// Sorts the folders, and drops those that lie within another.
+fn in_order(mut unlisted: Vec<Unlisted>) -> Arc<[Unlisted]> {
+    unlisted.sort_by(|a, b| a.dir.split('/').cmp(b.dir.split('/')));
+    unlisted.dedup_by(|inner, outer| paths::is_within(&inner.dir, &outer.dir));
+    unlisted.into()
+}
+
+/// Finds out what became of each tracked file.
+struct Survey<'a> {
+    root: &'a Path,
+    index: &'a gix::index::File,
+    checkout: &'a Checkout,
+    has_symlinks: bool,
+    identify: Identify,
+}
+
+impl Survey<'_> {
+    /// `None` for a file that is deleted.
+    fn entry(&self, file: &File, seen: Option<&Seen<usize>>) -> io::Result<Option<Entry>> {
+        let staged = file.entry;
+        let found = match seen {
+            Some(seen) => Some(seen.kind),
+            None if staged.kind == Kind::Submodule => return Ok(Some(staged)),
+            // The walk passes over ignored folders, which may hold tracked files.
+            None => self.kind_inside(&self.root.join(&file.path))?,
+        };
+        let Some(mut kind) = found else { return Ok(file.flags.contains(Flags::SKIP_WORKTREE).then_some(staged)) };
+        if staged.kind == Kind::Symlink && !self.has_symlinks {
+            kind = Kind::Symlink;
+        }
+        let mut id = None;
+        if self.identify == Identify::Yes && !staged.is_unmerged() && !file.flags.contains(Flags::INTENT_TO_ADD) {
+            let odd_name = seen.and_then(|seen| seen.odd_name.clone());
+            id = self.id(file, &odd_name.unwrap_or_else(|| self.root.join(&file.path)), kind);
+        }
+        Ok(Some(Entry { kind, source: Source::Tracked, id }))
+    }
+
+    /// The kind of `file`, unless a symlinked folder leads to it.
+    fn kind_inside(&self, file: &Path) -> io::Result<Option<Kind>> {
+        let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != self.root);
+        match fs::symlink_metadata(file) {
+            Err(cause) if walk::is_absence(&cause) => Ok(None),
+            _ if folders.any(Path::is_symlink) => Ok(None),
+            metadata => Ok(walk::kind_of(metadata?.file_type())),
+        }
+    }
+
+    /// The id that `git add` would give the file.
+    fn id(&self, file: &File, on_disk: &Path, kind: Kind) -> Option<ObjectId> {
+        let staged = file.entry.id?;
+        let metadata = gix::index::fs::Metadata::from_path_no_follow(on_disk).ok()?;
+        let options = stat::Options { use_nsec: true, ..stat::Options::default() };
+        let is_untouched = Stat::from_fs(&metadata).is_ok_and(|now| file.stat.matches(&now, options));
+        if is_untouched && !file.stat.is_racy(self.index.timestamp(), options) {
+            return Some(staged);
+        }
+        if metadata.len() > MAX_HASHED_BYTES {
+            return None;
+        }
+        let bytes = if metadata.is_symlink() { link_target(on_disk) } else { fs::read(on_disk) }.ok()?;
+        let hash = |bytes: &[u8]| gix::objs::compute_hash(staged.kind(), gix::objs::Kind::Blob, bytes).ok();
+        let as_it_is = hash(&bytes)?;
+        if as_it_is == staged || kind == Kind::Symlink {
+            return Some(as_it_is);
+        }
+        let stored = self.checkout.stored(&file.path, &bytes)?;
+        if stored == bytes { Some(as_it_is) } else { hash(&stored) }
+    }
 }
 
 /// A relative path with `/` between its parts.
 pub fn slashed(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
-}
-
-fn kind_of(kind: fs::FileType) -> Option<Kind> {
-    if kind.is_symlink() { Some(Kind::Symlink) } else { kind.is_file().then_some(Kind::File) }
-}
-
-/// The kind of `file`, unless a symlinked folder leads to it.
-fn kind_inside(root: &Path, file: &Path) -> Option<Kind> {
-    let kind = kind_of(fs::symlink_metadata(file).ok()?.file_type())?;
-    let mut folders = file.ancestors().skip(1).take_while(|folder| *folder != root);
-    folders.all(|folder| !folder.is_symlink()).then_some(kind)
-}
-
-fn is_unchanged(file: &Path, staged: &Stat, index: &gix::index::File) -> bool {
-    let options = stat::Options { use_nsec: true, ..stat::Options::default() };
-    let now =
-        gix::index::fs::Metadata::from_path_no_follow(file).ok().and_then(|metadata| Stat::from_fs(&metadata).ok());
-    now.is_some_and(|now| staged.matches(&now, options)) && !staged.is_racy(index.timestamp(), options)
 }
 
 /// When a file was last written, in seconds since 1970.

@@ -6,8 +6,10 @@ use foldhash::{HashMap, HashSet};
 use gix::ObjectId;
 use rayon::prelude::*;
 
+use super::ignores::Ignores;
 use super::objects::{Node, Objects};
-use super::{Commit, Repository, disk};
+use super::tracked::Tracked;
+use super::{Commit, Kind, Repository, walk};
 use crate::base::{Result, paths};
 
 /// The paths that only one of two sides has.
@@ -61,13 +63,11 @@ impl Repository {
         // A work tree that is on a detached drive, or was deleted by hand, holds nothing.
         for repository in self.git.worktrees_including_main().into_iter().flatten().flatten() {
             let Some(root) = repository.workdir().and_then(|dir| dir.canonicalize().ok()) else { continue };
+            let ignores = Ignores::of(&repository, &root);
             let mut files = Vec::new();
             for dir in dirs {
-                for entry in ignore::WalkBuilder::new(root.join(dir)).ignore(false).build().flatten() {
-                    if entry.file_type().is_some_and(|kind| !kind.is_dir()) {
-                        files.extend(entry.path().strip_prefix(&root).map(disk::slashed));
-                    }
-                }
+                let seen = walk::below(&root, dir, &ignores, &Tracked::default()).untracked;
+                files.extend(seen.into_iter().filter(|file| file.kind != Kind::Submodule).map(|file| file.name));
             }
             files.sort();
             found.push(WorkTree { root, files });

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use gix::ObjectId;
 use rayon::prelude::*;
 
+use super::checkout::Checkout;
 use super::{Entry, staged};
 
 const SCAN_CHUNK: usize = 4096;
@@ -19,8 +20,10 @@ pub struct Listing {
     staged: Vec<gix::index::Entry>,
     /// The tree id of each folder where it is known, which lets a comparison skip the folder.
     pub trees: HashMap<String, ObjectId>,
-    /// The real names of files on disk whose names are not UTF-8.
+    /// The real names of files on disk whose names are not UTF-8, or that git spells otherwise.
     pub odd_names: HashMap<String, PathBuf>,
+    /// How a listing of the work tree differs from what git stores. A commit that is compared with it shares this.
+    pub checkout: Option<Checkout>,
 }
 
 impl Listing {
@@ -45,23 +48,9 @@ impl Listing {
         }
     }
 
-    /// Changes the entry at a position that [`Listing::find`] gave, in a listing built by [`Listing::push`].
-    pub fn replace(&mut self, at: usize, entry: Entry) {
-        self.files[at].1 = entry;
-    }
-
-    pub fn retain(&mut self, keep: impl Fn(&str, Entry) -> bool) {
-        self.files.retain(|(name, entry)| keep(&self.names[name.start as usize..name.end as usize], *entry));
-    }
-
-    /// A file's position and entry.
-    pub fn find(&self, path: &str) -> Option<(usize, Entry)> {
-        let at = self.partition(0..self.len(), |name| name < path.as_bytes());
-        self.slice(at..self.len().min(at + 1)).next().filter(|(name, _)| *name == path).map(|(_, entry)| (at, entry))
-    }
-
     pub fn get(&self, path: &str) -> Option<Entry> {
-        self.find(path).map(|(_, entry)| entry)
+        let at = self.partition(0..self.len(), |name| name < path.as_bytes());
+        self.slice(at..self.len().min(at + 1)).next().filter(|(name, _)| *name == path).map(|(_, entry)| entry)
     }
 
     pub fn with_prefix<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, Entry)> + use<'a> {

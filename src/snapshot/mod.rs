@@ -2,15 +2,19 @@
 //!
 //! This module is the only user of gix, and knows nothing of records.
 
+mod checkout;
 mod disk;
 mod folders;
 mod forks;
 mod history;
+mod ignores;
 mod listing;
 mod objects;
 mod repository;
 mod sequencer;
 mod staged;
+mod tracked;
+mod walk;
 mod workspace;
 
 use std::collections::BTreeMap;
@@ -54,7 +58,7 @@ enum Source {
 pub struct Entry {
     pub kind: Kind,
     source: Source,
-    /// Known for objects, and for files on disk that git's index shows to be unchanged.
+    /// Known for objects, and for files on disk that are tracked, where the work tree is to be compared.
     id: Option<ObjectId>,
 }
 
@@ -95,6 +99,13 @@ pub enum Found {
     Nothing,
 }
 
+/// A folder of the work tree that could not be listed. Git's index stands in for what it tracks there.
+#[derive(Debug, Clone)]
+pub struct Unlisted {
+    pub dir: String,
+    pub cause: String,
+}
+
 /// A sorted listing and the differences from it. Related sides share the listing, so the
 /// second side costs only as much as the change.
 #[derive(Clone, Default)]
@@ -104,9 +115,15 @@ pub struct Snapshot {
     memory: BTreeMap<String, Arc<[u8]>>,
     root: PathBuf,
     objects: Option<Arc<Objects>>,
+    unlisted: Arc<[Unlisted]>,
 }
 
 impl Snapshot {
+    /// In order, and none within another.
+    pub fn unlisted(&self) -> &[Unlisted] {
+        &self.unlisted
+    }
+
     pub fn entry(&self, path: &str) -> Option<Entry> {
         self.overlay.get(path).copied().unwrap_or_else(|| self.listing.get(path))
     }
@@ -199,6 +216,30 @@ impl Snapshot {
             (Source::Object | Source::Unmerged, Some(id), Some(objects)) => objects.blob(id, path).map(Some),
             _ => disk::read(&self.listing.on_disk(&self.root, path), path, entry.kind).map(Some),
         }
+    }
+
+    /// Whether [`Snapshot::read_checked_out`] gives a file as the work tree has it, rather than as git stores it.
+    pub fn is_checked_out(&self) -> bool {
+        self.listing.checkout.is_some()
+    }
+
+    /// As [`Snapshot::read`], but beside the work tree git's copy passes through its filter, so that the two compare.
+    pub fn read_checked_out(&self, path: &str) -> Result<Option<Content>> {
+        let content = self.read(path)?;
+        let Some(checkout) = &self.listing.checkout else { return Ok(content) };
+        match content {
+            Some(Content::Bytes(bytes)) if self.entry(path).is_some_and(|entry| entry.source == Source::Object) => {
+                checkout.filtered(path, bytes).map(Some)
+            }
+            content => Ok(content),
+        }
+    }
+
+    /// The UTF-8 that git would store for a file that has a `working-tree-encoding`.
+    pub fn read_reencoded(&self, path: &str) -> Option<Vec<u8>> {
+        let checkout = self.listing.checkout.as_ref().filter(|checkout| checkout.has_encoding(path))?;
+        let Ok(Some(Content::Bytes(bytes))) = self.read_checked_out(path) else { return None };
+        checkout.stored(path, &bytes)
     }
 
     /// The bytes of the regular file that `path` leads to.

@@ -1,11 +1,11 @@
 //! Where a command runs: the root, the current folder within it, and the repository if there is one.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 use super::disk::{self, Identify};
+use super::ignores::{Ignores, Reason};
 use super::{Repository, Snapshot};
-use crate::base::{Error, Result, paths};
+use crate::base::{Error, Result};
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -46,28 +46,44 @@ impl Workspace {
     }
 
     fn list(&self, identify: Identify) -> Result<Snapshot> {
-        let Some(git) = &self.git else {
-            let listing = Arc::new(disk::list(&self.root, None, identify)?);
-            return Ok(Snapshot { listing, root: self.root.clone(), ..Snapshot::default() });
-        };
+        let Some(git) = &self.git else { return Ok(disk::outside_git(&self.root)) };
         if git.work_tree.is_none() {
             return Err(
                 Error::new("this repository is bare, so it has no work tree").help("name a commit with `--head REV`")
             );
         }
-        let empty = || gix::index::File::from_state(gix::index::State::new(git.git.object_hash()), PathBuf::new());
-        let index = git.index()?.unwrap_or_else(empty);
-        Ok(git.snapshot(disk::list(&self.root, Some((&index, &git.objects)), identify)?))
+        disk::in_git(git, &self.root, identify)
     }
 
-    /// Whether a `.gitignore` would hide a new file at `path`.
+    /// Whether git's ignore rules would hide a new file at `path`.
     pub fn ignores(&self, path: &str) -> bool {
-        let verdict = |dir: &str| {
-            let (rules, _) = ignore::gitignore::Gitignore::new(self.root.join(dir).join(".gitignore"));
-            let found = rules.matched_path_or_any_parents(paths::below(path, dir)?, false);
-            (!found.is_none()).then(|| found.is_ignore())
-        };
-        paths::ancestors(path).find_map(verdict).unwrap_or(false)
+        self.require_not_ignored([path]).is_err()
+    }
+
+    /// Refuses to place a file where git's ignore rules would hide it.
+    pub fn require_not_ignored<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let mut paths = paths.into_iter().peekable();
+        if paths.peek().is_none() {
+            return Ok(());
+        }
+        let mut ignores = Ignores::outside_git(&self.root);
+        let mut index = None;
+        if let Some(git) = &self.git {
+            ignores = Ignores::of(&git.git, &self.root);
+            ignores.add_sparse_files(index.insert(disk::index_or_empty(git)?), &git.objects);
+        }
+        for path in paths {
+            // No rule hides a file that git tracks.
+            if index.as_ref().is_some_and(|index| index.entry_by_path(path.into()).is_some()) {
+                continue;
+            }
+            if let Some(Reason { pattern, file, line }) = ignores.reason(path) {
+                return Err(Error::new(format!("git ignores {path}, so no file was changed")).help(format!(
+                    "correct the pattern `{pattern}` on line {line} of {file}, or choose another name"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// A path from the command line, as a path from the root.

@@ -154,6 +154,13 @@ fn find_unaided(snapshot: &Snapshot, library: &Library) -> Result<Discovery> {
     let mut found = search::by_names(&documents, &pointed);
     discovery.add(&pointed, &How::AdrDir);
     discovery.add(&found.named_like_logs, &How::FolderName);
+    // It shows no documents, and must not pass for an empty folder.
+    for folder in snapshot.unlisted() {
+        let is_known = discovery.logs.iter().any(|log| paths::is_within(&folder.dir, &log.dir));
+        if !is_known && is_log_name(paths::file_name(&folder.dir)) && !folders::is_in_foreign_folder(&folder.dir) {
+            discovery.add(&[&folder.dir], &How::FolderName);
+        }
+    }
     discovery.add(&found.holding_records, &How::RecordNames);
     discovery.unsearched = evidence::weigh(&mut found.candidates, snapshot, library);
     discovery.logs.extend(topics::logs_among(&found.candidates));

@@ -12,7 +12,7 @@ use crate::log::classify::{self, Candidate};
 use crate::log::discover::{LeftOut, Membership};
 use crate::log::{Library, Located, MAX_RECORDS, Page};
 use crate::markup::Markup;
-use crate::snapshot::{Found, Kind, Snapshot};
+use crate::snapshot::{Found, Kind, Snapshot, Unlisted};
 
 /// One log's documents, sorted by kind but not yet tied to the others.
 pub struct Loaded {
@@ -42,6 +42,7 @@ pub fn read_log(
     library: &Library,
 ) -> Result<Loaded> {
     let log = Membership { dir: &located.dir, how: &located.how, policy };
+    require_listed(snapshot, log)?;
     let Listing { files, others } = list(snapshot, log, all)?;
     if holds_too_many(&files) {
         return Err(too_many());
@@ -53,6 +54,23 @@ pub fn read_log(
     let mut candidates: Vec<Candidate> = read.into_iter().rev().collect::<Result<_>>()?;
     classify::settle(&mut candidates, log);
     Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, others })
+}
+
+/// A folder that cannot be listed may hold records, or edits to them, that would go unchecked.
+fn require_listed(snapshot: &Snapshot, log: Membership) -> Result<()> {
+    for Unlisted { dir, cause } in snapshot.unlisted() {
+        let record = paths::join(dir, "adr-1-example.md");
+        let is_part = paths::is_within(dir, log.dir) && log.reaches(&record) && log.leaves_out(&record).is_none();
+        if is_part || paths::is_within(log.dir, dir) {
+            let message = format!(
+                "cannot list {}, so the log {} cannot be read in full: {cause}",
+                paths::display(dir),
+                paths::display(log.dir)
+            );
+            return Err(Error::new(message).help("make the folder readable"));
+        }
+    }
+    Ok(())
 }
 
 fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -> Result<Listing<'a>> {
