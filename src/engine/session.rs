@@ -87,14 +87,9 @@ impl Session {
 
     /// A record that no later command sees would lose its number to the next one.
     fn require_visible(&self, patch: &Patch) -> Result<()> {
-        for change in &patch.changes {
-            let is_placed = change.from.is_none() || change.moves();
-            if is_placed && Markup::of(&change.to).is_some() && self.workspace.ignores(&change.to) {
-                return Err(Error::new(format!("git ignores {}, so no file was changed", change.to))
-                    .help("correct the .gitignore that matches it"));
-            }
-        }
-        Ok(())
+        let placed = patch.changes.iter().filter(|change| change.from.is_none() || change.moves());
+        let documents = placed.map(|change| change.to.as_str()).filter(|path| Markup::of(path).is_some());
+        self.workspace.require_not_ignored(documents)
     }
 
     /// The given date and author, or else today and git's user.

@@ -55,11 +55,6 @@ impl Workspace {
         disk::in_git(git, &self.root, identify)
     }
 
-    /// Whether git's ignore rules would hide a new file at `path`.
-    pub fn ignores(&self, path: &str) -> bool {
-        self.require_not_ignored([path]).is_err()
-    }
-
     /// Refuses to place a file where git's ignore rules would hide it.
     pub fn require_not_ignored<'a>(&self, paths: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let mut paths = paths.into_iter().peekable();

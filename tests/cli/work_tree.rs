@@ -67,10 +67,10 @@ fn ignore_rules_rank_as_in_git() {
     let repo = Repo::with_log();
     repo.write(".git/info/exclude", "*.md\n").write("docs/.gitignore", "!*kept*\n");
     repo.add("0004-kept").add("0005-hidden");
-    assert_eq!(repo.listed("path").len(), 4);
+    assert_eq!(repo.listed("file").len(), 4);
     // Nothing brings back a file in an ignored folder, but what git tracks there stays.
     repo.write(".gitignore", "/docs/\n");
-    assert_eq!(repo.listed("path").len(), 3);
+    assert_eq!(repo.listed("file").len(), 3);
     repo.untouched("new 'Also kept'", 2).says("`/docs/`");
 }
 
@@ -80,7 +80,7 @@ fn a_linked_work_tree_shares_the_excludes() {
     repo.write(".git/info/exclude", "*scratch*\n").git("worktree add -q ../linked");
     let linked = repo.at("../linked");
     linked.add("0009-scratch").untouched("new 'Scratch space'", 2).says("info/exclude");
-    assert_eq!(linked.listed("path").len(), 3);
+    assert_eq!(linked.listed("file").len(), 3);
     repo.ok("new 'Use Kafka'").says("0004-use-kafka.md");
 }
 
@@ -99,7 +99,7 @@ fn case_is_ignored_where_git_ignores_it() {
     fs::rename(repo.root.join(ONE), repo.root.join("docs/adr/0001-Use-Postgres.md")).unwrap();
     fs::rename(repo.root.join("docs"), repo.root.join("Docs")).unwrap();
     repo.finds("--base HEAD", &[]);
-    assert_eq!(repo.listed("path")[0], ONE);
+    assert_eq!(repo.listed("file")[0], ONE);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_decomposed_name_is_the_tracked_one() {
     let repo = Repo::with_log();
     repo.write(composed, record("Caf\u{e9}", "accepted")).commit().git("config core.precomposeUnicode true");
     fs::rename(repo.root.join(composed), repo.root.join(decomposed)).unwrap();
-    assert_eq!(repo.listed("path")[3..], [composed]);
+    assert_eq!(repo.listed("file")[3..], [composed]);
 }
 
 #[test]
