@@ -14,9 +14,9 @@ pub struct Args {
     /// The log's folder [default: the existing log, else the profile's usual folder]
     #[arg(long, value_name = "DIR", conflicts_with = "log")]
     dir: Option<PathBuf>,
-    /// Add a short block on the log to a contributor's or an agent's guide, such as AGENTS.md
+    /// Add a short block on the log to a contributor's or an agent's guide, such as AGENTS.md (repeatable)
     #[arg(long, value_name = "FILE")]
-    pointer: Option<PathBuf>,
+    pointer: Vec<PathBuf>,
     #[command(flatten)]
     signature: SignatureArgs,
     #[command(flatten)]
@@ -29,8 +29,8 @@ impl Args {
         // The profile is what init writes into the settings, so it must not also override them.
         let profile = self.write.logs.profile.take();
         let session = Session::open(&self.write)?;
-        let guide = self.pointer.map(|file| session.workspace.path(&file)).transpose()?;
-        let init = Init { profile: profile.as_deref(), guide: guide.as_deref() };
+        let guides = self.pointer.iter().map(|file| session.workspace.path(file)).collect::<Result<Vec<_>>>()?;
+        let init = Init { profile: profile.as_deref(), guides: &guides };
         let mut draft = session.blank_draft()?;
         let outcome = init.run(&mut draft, &session.workspace.cwd, &session.signature(&self.signature));
         session.conclude(outcome.and_then(|()| draft.finish(&[])), terminal)

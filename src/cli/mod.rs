@@ -1,6 +1,7 @@
 //! The command line: arguments, one file for each command, and the exit code.
 
 mod check;
+mod editor;
 mod explain;
 mod extract;
 mod failure;
@@ -61,6 +62,8 @@ enum Command {
     Init(init::Args),
     /// Propose a decision, in the style of the log
     New(new::Args),
+    /// List what a proposal has yet to confirm, and open it for revision
+    Propose(lifecycle::ProposeArgs),
     /// Put a proposed record in force, and retire those that it supersedes
     #[command(visible_aliases = ["approve", "ratify"])]
     Accept(lifecycle::Args),
@@ -127,6 +130,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
         Command::Explain(args) => args.run(terminal),
         Command::Init(args) => args.run(terminal),
         Command::New(args) => args.run(terminal),
+        Command::Propose(args) => args.run(terminal),
         Command::Accept(args) => args.run(State::Accepted, terminal),
         Command::Reject(args) => args.run(State::Rejected, terminal),
         Command::Deprecate(args) => args.run(State::Deprecated, terminal),

@@ -1,11 +1,9 @@
 //! `adrgate new`
 
-use std::path::Path;
-use std::process::Command;
-
+use super::editor::Editor;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
-use crate::base::{Error, Result, phrasing};
+use crate::base::{Result, phrasing};
 use crate::command::new::{Content, GivenField, Proposal, Request};
 use crate::command::select::Named;
 use crate::document::State;
@@ -71,7 +69,7 @@ fn parse_field(text: &str) -> std::result::Result<GivenField, String> {
 
 impl Args {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let editor = self.edit.then(editor).transpose()?;
+        let editor = self.edit.then(Editor::find).transpose()?;
         let session = Session::open(&self.write)?;
         let proposal = Proposal {
             request: self.request(),
@@ -89,7 +87,7 @@ impl Args {
         // Other runs need not wait for someone's editing.
         drop(session);
         if let (Some(editor), Exit::Pass) = (editor, &exit) {
-            open_in(&editor, &file)?;
+            editor.open(&file)?;
         }
         Ok(exit)
     }
@@ -104,27 +102,4 @@ impl Args {
         let title = phrasing::one_line(&self.title.join(" "));
         Request { fields: self.field.clone(), number: self.number, ..Request::new(title, State::Proposed, content) }
     }
-}
-
-/// As for git, `editor` is a piece of shell, such as `code --wait`.
-fn open_in(editor: &str, file: &Path) -> Result<()> {
-    let status = if cfg!(windows) {
-        Command::new("cmd").args(["/C", editor]).arg(file).status()
-    } else {
-        Command::new("sh").args(["-c", &format!("{editor} \"$0\"")]).arg(file).status()
-    };
-    if status.is_ok_and(|status| status.success()) {
-        return Ok(());
-    }
-    Err(Error::new(format!("the editor `{editor}` failed"))
-        .help("the record was written all the same; open it by hand"))
-}
-
-fn editor() -> Result<String> {
-    let named = ["VISUAL", "EDITOR"]
-        .into_iter()
-        .find_map(|name| std::env::var(name).ok().filter(|editor| !editor.trim().is_empty()));
-    named.ok_or_else(|| {
-        Error::new("`--edit` needs an editor, and EDITOR is not set").help("set it, or leave out `--edit`")
-    })
 }

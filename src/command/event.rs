@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::document::State;
 use crate::finding::Finding;
+use crate::index::RegionKind;
 use crate::log::Record;
 use crate::side::{Free, Side};
 
@@ -17,6 +18,14 @@ pub struct Account {
 }
 
 impl Account {
+    /// `None` unless the command lists them.
+    pub fn unconfirmed(&self) -> Option<&[Claim]> {
+        self.events.iter().find_map(|event| match event {
+            Event::UnderRevision { unconfirmed, .. } => Some(unconfirmed.as_slice()),
+            _ => None,
+        })
+    }
+
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.events.iter().flat_map(|event| match event {
             Event::LeftToFillIn { findings } => findings.as_slice(),
@@ -58,6 +67,19 @@ pub enum Event {
     Standing {
         record: Subject,
         unconfirmed: Vec<String>,
+    },
+    /// A proposal that its author is about to revise.
+    UnderRevision {
+        record: Subject,
+        unconfirmed: Vec<Claim>,
+    },
+    /// A remark on a proposal's status went as the proposal was decided.
+    RemarkRemoved {
+        remark: String,
+    },
+    /// Such a remark now follows the new state.
+    RemarkKept {
+        remark: String,
     },
     /// Its successor was rejected, and it does not say what its state was before.
     RestoredAsAccepted {
@@ -123,6 +145,7 @@ pub enum Event {
     /// A new log has a front page already, which lists no record.
     ReadmeKept {
         readme: String,
+        region: RegionKind,
     },
     /// What an adopted log had wrong before.
     OldFindings {
@@ -131,6 +154,10 @@ pub enum Event {
     /// A site builder, such as MkDocs, publishes the log's folder.
     InsideSite {
         builder: &'static str,
+    },
+    /// On that site, a record's address changes with its state. `unpublished` is a folder that the site leaves out.
+    AddressesChange {
+        unpublished: Option<&'static str>,
     },
     NamedByDate,
     /// `init` is through.
@@ -183,7 +210,22 @@ impl Subject {
     }
 }
 
+/// A bullet that is marked as inferred.
+#[derive(Debug, Clone)]
+pub struct Claim {
+    pub line: usize,
+    pub text: String,
+}
+
 impl Event {
+    pub(super) fn under_revision(record: &Record) -> Event {
+        let mut unconfirmed = Vec::new();
+        for span in record.document.inferred_bullets() {
+            unconfirmed.push(Claim { text: record.document.plain(&span), line: record.place(span).start().line });
+        }
+        Event::UnderRevision { record: Subject::of(record), unconfirmed }
+    }
+
     pub(super) fn standing(record: &Record) -> Event {
         let document = &record.document;
         let unconfirmed = document.inferred_bullets().map(|span| document.text[span].to_owned()).collect();

@@ -226,6 +226,15 @@ fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
     }
 }
 
+/// The generated region that a log's index starts as.
+pub fn first_region(form: Option<IndexForm>) -> RegionKind {
+    match form {
+        Some(IndexForm::ByStatus) => RegionKind::ByStatus,
+        Some(IndexForm::List) => RegionKind::Current,
+        Some(IndexForm::Table) | None => RegionKind::Table,
+    }
+}
+
 /// A README with the log's records, in the form that its profile asks for.
 pub fn front_page(side: &Side, log: &Log, path: &str) -> String {
     front_page_as(log.policy.create_index, side, log, path)
@@ -238,8 +247,7 @@ pub fn front_page_as(form: Option<IndexForm>, side: &Side, log: &Log, path: &str
     let renderer = Renderer { catalog: side, syntax, path, source: "" };
     let index = match form {
         Some(IndexForm::Table) => renderer.content(RegionKind::Table, &records),
-        Some(_) => renderer.region(RegionKind::ByStatus, &records),
-        None => renderer.region(RegionKind::Current, &records),
+        _ => renderer.region(first_region(form), &records),
     };
     let title = syntax.heading(1, "Architecture decision records", "");
     let command = syntax.code("adrgate new \"Title\"");

@@ -1,4 +1,4 @@
-//! `accept`, `reject`, `deprecate` and `supersede`: the legal moves between states.
+//! `propose`, `accept`, `reject`, `deprecate` and `supersede`: the legal moves between states.
 
 use std::sync::Arc;
 
@@ -15,6 +15,21 @@ use crate::markup::Carrier;
 use crate::rules;
 use crate::side::Side;
 
+const MAX_MISFILED_NAMED: usize = 5;
+
+/// Takes up the proposal at `path` again. Its author revises it, so nothing is edited here.
+pub fn propose(draft: &mut Draft, path: &str) -> Outcome<()> {
+    draft.concerned.push(path.to_owned());
+    draft.with_record(path, |draft, _, record| {
+        if let Some(state) = record.state.filter(|state| *state != State::Proposed) {
+            let message = format!("{} is {state}, and only a proposal is open to revision", record.label);
+            return Err(Stop::refuse(message, open_moves(record)));
+        }
+        draft.events.push(Event::under_revision(record));
+        Ok(())
+    })
+}
+
 /// Accepts, rejects or deprecates the record at `path`.
 pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, signature: &Signature) -> Outcome<()> {
     let start = Arc::clone(&draft.start);
@@ -28,6 +43,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
             return Err(error.help("add `--reason \"…\"`").into());
         }
         let mut splices = restate(side, record, to, None, signature)?;
+        note_remarks(draft, side, record, to);
         if keeps_changelog(side, record) {
             let what = words::capitalise(to.name()) + &reason.map_or(String::new(), |reason| format!(": {reason}"));
             splices.extend(changelog::add_row(&record.document, &what, to == State::Accepted, signature.stamp()?));
@@ -46,6 +62,16 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
     }
     follow(draft, &start)?;
     report(draft, &others, path)
+}
+
+/// Tells what becomes of each remark on a proposal's status, so that none goes or turns false unseen.
+fn note_remarks(draft: &mut Draft, side: &Side, record: &Record, state: State) {
+    for remark in (Restatement { catalog: side, record, state, successor: None, date: None }).remarks() {
+        draft.events.push(match remark.removal {
+            Some(_) => Event::RemarkRemoved { remark: remark.text },
+            None => Event::RemarkKept { remark: remark.text },
+        });
+    }
 }
 
 /// Retires what `record` supersedes as it is accepted, or brings that back as it is rejected. Returns the paths.
@@ -128,18 +154,40 @@ fn require_legal(record: &Record, to: State) -> Outcome<()> {
     if from.can_become(to) {
         return Ok(());
     }
-    let commands: Vec<String> = from.moves().iter().filter_map(|next| command_for(*next, &record.path)).collect();
-    let help = if commands.is_empty() {
-        "a retired record stays as it is; propose the decision again with `adrgate new`".to_owned()
-    } else {
-        format!("from here, run {}", phrasing::choices(commands))
-    };
     let message = if record.state == Some(to) {
         format!("{} is {to} already", record.label)
     } else {
         format!("{} is {}, so it cannot become {to}", record.label, record.state.map_or("not accepted", State::name))
     };
-    Err(Stop::refuse(message, help))
+    Err(Stop::refuse(message, open_moves(record)))
+}
+
+fn open_moves(record: &Record) -> String {
+    let from = record.state.unwrap_or(State::Proposed);
+    let commands: Vec<String> = from.moves().iter().filter_map(|next| command_for(*next, &record.path)).collect();
+    if commands.is_empty() {
+        return "a retired record stays as it is; propose the decision again with `adrgate new`".to_owned();
+    }
+    format!("from here, run {}", phrasing::choices(commands))
+}
+
+/// Adds the misfiled records to a refusal, since a record's folder may be what misled its user about its state.
+pub fn with_misfiled(stop: Stop, side: &Side) -> Stop {
+    let Stop::Refused(mut error, findings) = stop else { return stop };
+    let misfiled: Vec<&str> = side
+        .records
+        .iter()
+        .filter(|record| side.log_of(record).proper_folder(record).is_some())
+        .map(|record| record.path.as_str())
+        .collect();
+    if !misfiled.is_empty() {
+        let named = misfiled[..misfiled.len().min(MAX_MISFILED_NAMED)].join(", ");
+        let more = if misfiled.len() > MAX_MISFILED_NAMED { ", …" } else { "" };
+        let count = phrasing::count(misfiled.len(), "misfiled record");
+        let note = format!("`adrgate check --fix` files {count}: {named}{more}");
+        error.help = Some(error.help.map_or(note.clone(), |help| format!("{help}. Also, {note}")));
+    }
+    Stop::Refused(error, findings)
 }
 
 /// The command that takes the record at `path` to `state`.

@@ -19,7 +19,7 @@ pub mod select;
 mod views;
 
 pub use draft::Draft;
-pub use event::{Account, Event, LeftCitation, Subject};
+pub use event::{Account, Claim, Event, LeftCitation, Subject};
 
 use crate::base::Error;
 use crate::edit::changelog::Stamp;

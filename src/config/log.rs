@@ -95,6 +95,8 @@ pub struct LogSettings {
     pub create_index: Option<IndexForm>,
     /// Whether Notes holds an author, a version and a changelog that writing commands keep.
     pub changelog: Option<bool>,
+    /// Whether only people write or move records, as `init` then says in the first record and in a guide.
+    pub people_only: Option<bool>,
     /// The text of a section that has nothing to say yet.
     pub filler: Option<String>,
 }
@@ -159,6 +161,8 @@ pub enum IndexForm {
     Table,
     /// The generated region `ADR records by status`.
     ByStatus,
+    /// The generated region `current ADR records`, which shows no states.
+    List,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -236,7 +240,7 @@ impl LogSettings {
         }
         merge!(
             replace: path profile prefix frozen index template title metadata closed_keys state_case subfolders folders learn
-                bare_status status_line other_names create_index changelog filler default_state flat_lists frontmatter_first;
+                bare_status status_line other_names create_index changelog people_only filler default_state flat_lists frontmatter_first;
             extend: views exclude checks statuses labels keys require sections rules filename lists states expected_sections relation_ids
                 prose_sections unindexed scalars
         );

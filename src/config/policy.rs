@@ -27,6 +27,7 @@ pub struct Policy {
     pub views: Vec<ViewSettings>,
     pub checks: Vec<CheckSettings>,
     pub frozen: Option<Frozen>,
+    pub people_only: bool,
 
     // Files
     pub exclude: Vec<Glob>,
@@ -99,6 +100,7 @@ impl Policy {
             state_case: settings.state_case.unwrap_or(Case::Any),
             bare_status: settings.bare_status.unwrap_or(false),
             changelog: settings.changelog.unwrap_or(false),
+            people_only: settings.people_only.unwrap_or(false),
             rules: settings.rules,
             frozen: settings.frozen,
             views: settings.views,

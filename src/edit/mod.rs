@@ -4,6 +4,7 @@ pub mod changelog;
 pub mod field;
 pub mod number;
 pub mod relation;
+pub mod remark;
 pub mod status;
 
 use crate::base::{Place, Splice};

@@ -5,8 +5,8 @@ use crate::base::{Splice, words};
 use crate::document::vocabulary::Language;
 use crate::document::{Document, Field, State, Status, Verb, vocabulary};
 use crate::log::{Catalog, Record, links};
-use crate::markup::Carrier;
 use crate::markup::fields::keys;
+use crate::markup::{Carrier, Syntax};
 
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carrier) -> String {
@@ -15,14 +15,20 @@ pub fn reference(catalog: &Catalog, from: &Record, other: &Record, carrier: Carr
         let is_clear = is_unique(catalog, from, other) && !other.label.contains(' ');
         return if is_clear { other.label.clone() } else { links::destination(&from.path, &other.path) };
     }
-    let label = match &other.document.title {
-        Some(title) if other.id.is_none() => title.inline(syntax),
-        // adr-tools links to `7. Use Kafka`.
-        Some(title) if carrier == Carrier::Section && opens_with_bare_number(other) => syntax.escape(&title.full),
-        _ => syntax.escape(&other.label),
-    };
+    let usual = catalog.style(from.log).link_label().and_then(|form| form.write(other, syntax));
+    let label = usual.unwrap_or_else(|| plain_label(other, carrier, syntax));
     let link = syntax.link(&label, &links::destination_of_page(&catalog.snapshot, &from.path, &other.path));
     if carrier == Carrier::Table { syntax.cell(&link) } else { link }
+}
+
+/// The label of a link to `record` in a log that has no such link yet.
+fn plain_label(record: &Record, carrier: Carrier, syntax: &dyn Syntax) -> String {
+    match &record.document.title {
+        Some(title) if record.id.is_none() => title.inline(syntax),
+        // adr-tools links to `7. Use Kafka`.
+        Some(title) if carrier == Carrier::Section && opens_with_bare_number(record) => syntax.escape(&title.full),
+        _ => syntax.escape(&record.label),
+    }
 }
 
 /// Whether the id of `other`, written in `from`, can mean no other record.

@@ -2,6 +2,7 @@
 
 use super::field::{self, whole};
 use super::relation::{self, reference};
+use super::remark::Remark;
 use crate::base::{Span, Splice, words};
 use crate::config::Policy;
 use crate::document::vocabulary::{Language, languages};
@@ -103,10 +104,34 @@ impl Restatement<'_> {
         if old_sign.is_some() || !new_sign.is_empty() {
             splices.push(Splice::new(old_sign.unwrap_or(line.start..line.start), new_sign));
         }
-        if let (Some(day), Some(today), true) = (day, self.date, self.is_redated()) {
+        let removal = self.remark_on(status).and_then(|remark| remark.removal);
+        if let (Some(day), Some(today), true) = (day, self.date, self.is_redated())
+            && removal.as_ref().is_none_or(|removal| !removal.span.contains(&day.start))
+        {
             splices.push(Splice::new(day, today));
         }
+        splices.extend(removal);
         Some(splices)
+    }
+
+    /// The remarks that were made on the record as a proposal, where this change decides it.
+    pub fn remarks(&self) -> impl Iterator<Item = Remark> {
+        self.document().statuses.iter().filter_map(|status| self.remark_on(status))
+    }
+
+    fn remark_on(&self, status: &Status) -> Option<Remark> {
+        let document = self.document();
+        let is_history = status.is_bulleted && day_in(&document.text, &whole(document, &status.span)).is_some();
+        if !self.decides(status) || status.is_attribute || is_history || is_menu(status) {
+            return None;
+        }
+        Remark::on(document, status, self.date.filter(|_| self.is_redated()))
+    }
+
+    /// Whether `status` is a proposal's, which is accepted or rejected now and so never comes back.
+    fn decides(&self, status: &Status) -> bool {
+        matches!(self.state, State::Accepted | State::Rejected)
+            && self.policy().state_of(status) == Some(State::Proposed)
     }
 
     /// The attribute takes the state alone, so a successor is named in a paragraph under its component.
@@ -143,6 +168,7 @@ impl Restatement<'_> {
     fn is_worth_keeping(&self, status: &Status, line: &Span, names_successor: bool) -> bool {
         let (document, policy) = (self.document(), self.policy());
         if status.reading == Reading::State(self.state)
+            || self.decides(status)
             || policy.bare_status
             || policy.filler.as_deref() == Some(&status.text)
         {
@@ -157,7 +183,9 @@ impl Restatement<'_> {
         let may_return = names_successor
             && self.record.state != Some(State::Accepted)
             && self.successor.is_some_and(|new| new.state != Some(State::Accepted));
-        self.has_remark(status) || wraps || is_partial || is_marked_up || may_return
+        // In `Accepted; was Proposed`, swapping the first word would leave the wrong state to come back to.
+        let tells_of_former = names_successor && after_joiner(&status.text).is_some();
+        self.has_remark(status) || tells_of_former || wraps || is_partial || is_marked_up || may_return
     }
 
     fn has_remark(&self, status: &Status) -> bool {

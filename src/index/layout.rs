@@ -98,6 +98,11 @@ impl<'a> Groups<'a> {
         self.by_heading.iter().flatten().find(|group| group.states.contains(&state))
     }
 
+    /// The first group that is only for states of which `holds` is true.
+    pub fn first_only_for(&self, holds: impl Fn(State) -> bool) -> Option<&Group> {
+        self.by_heading.iter().flatten().find(|group| group.states.iter().all(|state| holds(*state)))
+    }
+
     pub fn last(&self) -> Option<&Group> {
         self.by_heading.iter().flatten().next_back()
     }

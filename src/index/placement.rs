@@ -5,6 +5,7 @@ use super::render::Section;
 use super::reshape::Reshaper;
 use super::upkeep::{Listing, Moved, Upkeep};
 use crate::base::{Span, Splice, Tie, splice, words};
+use crate::document::State;
 use crate::log::Record;
 use crate::markup::BlockKind;
 use crate::markup::passage::Passage;
@@ -102,11 +103,7 @@ impl<'a> Upkeep<'a> {
             None => *self.lists.last()?.last()?,
         };
         let Some(group) = self.groups.first_for(state) else {
-            let last = self.groups.last()?.heading;
-            let name = if self.has_status_form() { Section::of(record).name() } else { state.name() };
-            let name = self.own_word(record, &document.headings[last].text).unwrap_or_else(|| words::capitalise(name));
-            let heading = syntax.heading(document.headings[last].level, &name, &document.text);
-            return Some(self.append(last, &format!("{heading}\n\n{}", self.new_list(record, model, moved))));
+            return self.add_group(record, &self.new_list(record, model, moved));
         };
         let last_block = document.section_blocks(group.heading).last();
         let Some(table) = last_block.filter(|block| block.kind == BlockKind::Table) else {
@@ -118,6 +115,32 @@ impl<'a> Upkeep<'a> {
             return Some(self.add_plain_row(&last_row, record));
         }
         Some(syntax.insert(&self.wording(record, model, moved), Beside::After, &last_row, Spacing::Tight))
+    }
+
+    /// A heading with `list` under it, above the groups that belong after it.
+    fn add_group(&self, record: &Record, list: &str) -> Option<Splice> {
+        let (document, state) = (self.document, record.state?);
+        let next = self.groups.first_only_for(|other| self.comes_before(state, other));
+        let neighbour = next.or(self.groups.last())?.heading;
+        let model = &document.headings[neighbour];
+        let name = if self.has_status_form() { Section::of(record).name() } else { state.name() };
+        let name = self.own_word(record, &model.text).unwrap_or_else(|| words::capitalise(name));
+        let group = format!("{}\n\n{list}", document.syntax().heading(model.level, &name, &document.text));
+        let start = model.span().start;
+        if next.is_none() {
+            return Some(self.append(neighbour, &group));
+        }
+        if document.text[document.text.start()..start].trim().is_empty() {
+            let group = group.trim_end().replace("\r\n", "\n") + "\n\n";
+            return Some(Splice::insert(start, group.replace('\n', document.text.newline())));
+        }
+        Some(self.append_at(start, &group))
+    }
+
+    /// Live records come before retired ones, and in the by-status form the accepted come first.
+    fn comes_before(&self, state: State, other: State) -> bool {
+        let leads = self.has_status_form() && state == State::Accepted && other == State::Proposed;
+        leads || !state.is_retired() && other.is_retired()
     }
 
     /// A list or table whose only row is the record's.

@@ -2,7 +2,7 @@
 
 use crate::base::{paths, phrasing};
 use crate::command::normalize::{self, Entry, Survey};
-use crate::command::{Event, LeftCitation, Subject};
+use crate::command::{Claim, Event, LeftCitation, Subject};
 use crate::document::State;
 use crate::index::RegionKind;
 use crate::side::Free;
@@ -38,6 +38,9 @@ fn words(event: &Event) -> String {
         Event::RegionsCurrent { count } => format!("{} up to date.", phrasing::count(*count, "generated region")),
         Event::Settled { record } => headline(record),
         Event::Standing { record, unconfirmed } => standing(record, unconfirmed),
+        Event::UnderRevision { record, unconfirmed } => under_revision(record, unconfirmed),
+        Event::RemarkRemoved { remark } => format!("This remark on the proposal was taken out of its status: {remark}"),
+        Event::RemarkKept { remark } => format!("The status keeps this remark, so see that it still holds: {remark}"),
         Event::RestoredAsAccepted { record } => format!(
             "{} does not say what it was before, so it comes back as accepted; if it was only proposed, correct its status.",
             record.label
@@ -71,9 +74,9 @@ fn words(event: &Event) -> String {
         Event::LogAdopted { dir, profile } => {
             format!("Adopted the log in {} with the `{profile}` profile; no record was touched.", paths::display(dir))
         }
-        Event::ReadmeKept { readme } => format!(
+        Event::ReadmeKept { readme, region } => format!(
             "{readme} was left as it is. For an index, paste this into it and run `adrgate index`:\n{}",
-            RegionKind::Current.markers()
+            region.markers()
         ),
         Event::OldFindings { count } => {
             format!("`adrgate check` shows {} from before; they block no change.", phrasing::count(*count, "finding"))
@@ -81,6 +84,7 @@ fn words(event: &Event) -> String {
         Event::InsideSite { builder } => {
             format!("The log lies inside a {builder} site, so its records, proposals included, will be published.")
         }
+        Event::AddressesChange { unpublished } => addresses_change(*unpublished),
         Event::NamedByDate => "New records are named by date; adr-tools' `adr new` would take the year for a number, so use `adrgate new`.".to_owned(),
         Event::Initialised => "Next: run `adrgate hook install` to check each commit, and `adrgate new \"Title\"` to propose a decision.".to_owned(),
 
@@ -136,6 +140,32 @@ fn standing(record: &Subject, unconfirmed: &[String]) -> String {
     };
     lines.push(format!("Next: {next}."));
     lines.join("\n")
+}
+
+fn under_revision(record: &Subject, unconfirmed: &[Claim]) -> String {
+    let mut lines = vec![headline(record)];
+    if unconfirmed.is_empty() {
+        lines.push("No bullet is marked as inferred.".to_owned());
+    } else {
+        let count = phrasing::count(unconfirmed.len(), "inferred bullet");
+        lines.push(format!("{count} to confirm by removing the mark, to correct or to delete:"));
+    }
+    for claim in unconfirmed {
+        lines.push(format!("  {}:{}: {}", record.path, claim.line, claim.text));
+    }
+    let name = paths::shell_word(&record.path);
+    lines.push(format!("Next: revise {}; once it is agreed, run `adrgate accept {name}`.", record.path));
+    lines.join("\n")
+}
+
+fn addresses_change(unpublished: Option<&str>) -> String {
+    let notice = "Accepting a record moves it to another folder, which changes its address on the site.";
+    match unpublished {
+        Some(dir) => format!(
+            "{notice} To keep the log off the site, start it with `--dir {dir}`, or move it there and run `adrgate check --fix`."
+        ),
+        None => notice.to_owned(),
+    }
 }
 
 fn skipped(free: &Free, flag: Option<&str>) -> String {

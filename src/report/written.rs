@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{json, list};
 use crate::base::Error;
 use crate::base::patch::{Change, Patch};
-use crate::command::Account;
+use crate::command::{Account, Claim};
 use crate::finding::Finding;
 
 #[derive(Serialize)]
@@ -15,6 +15,8 @@ struct Output<'a> {
     written: Vec<File<'a>>,
     records: Vec<list::Entry<'a>>,
     findings: Vec<json::Item<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inferred: Option<Vec<Bullet<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Refusal<'a>>,
 }
@@ -25,6 +27,12 @@ struct File<'a> {
     action: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Bullet<'a> {
+    line: usize,
+    text: &'a str,
 }
 
 #[derive(Serialize)]
@@ -48,7 +56,8 @@ pub fn done(patch: &Patch, account: &Account) -> String {
     let records = list::entries(side, records);
     let written = patch.changes.iter().map(file).collect();
     let findings = account.findings().map(json::item).collect();
-    super::to_json(&Output { version: 1, written, records, findings, error: None })
+    let inferred = account.unconfirmed().map(|claims| claims.iter().map(bullet).collect());
+    super::to_json(&Output { version: 1, written, records, findings, inferred, error: None })
 }
 
 pub fn refused(error: &Error, findings: &[Finding]) -> String {
@@ -57,8 +66,13 @@ pub fn refused(error: &Error, findings: &[Finding]) -> String {
         written: Vec::new(),
         records: Vec::new(),
         findings: findings.iter().map(json::item).collect(),
+        inferred: None,
         error: Some(Refusal { message: &error.message, help: error.help.as_deref() }),
     })
+}
+
+fn bullet(claim: &Claim) -> Bullet<'_> {
+    Bullet { line: claim.line, text: &claim.text }
 }
 
 fn file(change: &Change) -> File<'_> {

@@ -13,8 +13,9 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Warning,
     levels: "warning",
-    finds: "Text or a marker such as `{{TITLE}}` left from the log's template, text from a well-known one, or a \
-        section that is only a `{…}` prompt, `TODO`, `TBD`, `FIXME` or `...`. The log's `filler` is allowed.",
+    finds: "Text or a marker such as `{{TITLE}}` left from the log's template, text from a well-known one, a required \
+        field that is a `{…}` prompt, or a section that is only such a prompt, `TODO`, `TBD`, `FIXME` or `...`. \
+        The log's `filler` is allowed.",
     why: "It looks like content in an index or a review, and says nothing. Text that most of the log's records \
         keep is taken to be meant.",
     given: super::ONE_RECORD,
@@ -59,6 +60,11 @@ fn check(cx: &Context) -> Vec<Finding> {
         for only in document.sections().filter_map(|(at, _)| only_block(document, at)) {
             if is_prompt(&document.text[only.span()]) || is_stub(document, only, log.policy.filler.as_deref()) {
                 spans.push(only.span());
+            }
+        }
+        for field in &document.fields {
+            if is_prompt(&field.text) && log.policy.requires(&field.key) {
+                spans.push(field.span.clone());
             }
         }
         spans.extend(cx.after.style(log.at).markers().left_in(document));

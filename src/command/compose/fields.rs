@@ -41,17 +41,17 @@ impl Composer<'_> {
     }
 
     /// The key that a field with this label is read under.
-    fn key(&self, label: &str) -> CompactString {
+    pub(super) fn key(&self, label: &str) -> CompactString {
         let folded = words::fold(label);
         self.log.policy.dialect.field(&folded).map(CompactString::from).unwrap_or(folded)
     }
 
-    fn with_field(&self, document: &Document, label: &str, values: &[&str]) -> Result<String> {
+    pub(super) fn with_field(&self, document: &Document, label: &str, values: &[&str]) -> Result<String> {
         let key = self.key(label);
         if let Some(help) = other_way_to_set(document, &key) {
             return Err(Error::new(format!("`--field` does not set `{label}`")).help(help));
         }
-        let candidates = match document.field(&key) {
+        let candidates = match document.field(&key).or_else(|| document.fields.iter().find(|empty| empty.key == key)) {
             Some(old) => vec![field::replace(document, old, &self.source(document, old.carrier, &key, values))],
             None => self.additions(document, label, values),
         };
@@ -100,7 +100,7 @@ impl Composer<'_> {
     }
 
     /// The values as source that reads back as the same text.
-    fn source(&self, document: &Document, carrier: Carrier, key: &str, values: &[&str]) -> String {
+    pub(super) fn source(&self, document: &Document, carrier: Carrier, key: &str, values: &[&str]) -> String {
         let syntax = document.syntax();
         match (carrier, values) {
             (Carrier::Frontmatter, [value]) if self.is_list(document, key) => keys::list_of_text(value),
@@ -129,7 +129,7 @@ fn last_header_field(document: &Document) -> Option<&Field> {
 }
 
 /// What to do instead, for a field that the command writes itself.
-fn other_way_to_set(document: &Document, key: &str) -> Option<&'static str> {
+pub(super) fn other_way_to_set(document: &Document, key: &str) -> Option<&'static str> {
     if STATUS_LABELS.contains(&key) {
         return Some("a new record is proposed; run `adrgate accept` or `adrgate reject` on it afterwards");
     }

@@ -4,7 +4,7 @@ use super::Composer;
 use super::skeleton::Origin;
 use crate::base::{Splice, splice, words};
 use crate::document::id::Written;
-use crate::document::vocabulary::{self, DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
+use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Verb};
 use crate::edit::field;
 use crate::log::style::DatePlace;
@@ -13,8 +13,6 @@ use crate::markup::{Carrier, Shape};
 use crate::yaml;
 
 const AUTHOR_LABELS: [&str; 4] = ["author", "authors", "deciders", "decisionmakers"];
-/// Parts of the labels that say a record was agreed to, which is never true of a new one.
-const SIGN_OFFS: [&str; 6] = ["approved", "reviewed", "accepted", "ratified", "signedoff", "signoff"];
 
 impl Composer<'_> {
     pub(super) fn fill_header(&self, skeleton: &Document, origin: Origin) -> String {
@@ -22,8 +20,9 @@ impl Composer<'_> {
         for field in &skeleton.fields {
             if let Some(value) = self.own_value(skeleton, field) {
                 splices.push(field::replace(skeleton, field, &value));
-            } else if field.carrier != Carrier::Section && !self.keeps(field, origin) && !self.is_given(field) {
-                splices.push(field::clear(skeleton, field));
+            } else if field.carrier != Carrier::Section && !self.keeps(skeleton, field, origin) && !self.is_given(field)
+            {
+                splices.push(self.without_value(skeleton, field));
             }
         }
         if let Some(frontmatter) = &skeleton.frontmatter {
@@ -40,11 +39,23 @@ impl Composer<'_> {
         splice::apply(&headed.text, self.missing_date(&headed).into_iter().collect())
     }
 
+    /// A required field keeps its place, with the value that it has in a log's first record.
+    fn without_value(&self, skeleton: &Document, field: &Field) -> Splice {
+        if !self.log.policy.requires(&field.key) || Verb::of_key(&field.key).is_some() {
+            return field::clear(skeleton, field);
+        }
+        let value = self.source(skeleton, field.carrier, &field.key, &[&self.first_value(&field.key)]);
+        field::replace(skeleton, field, &value)
+    }
+
     /// Nothing where the skeleton has its title only in a field.
     fn title_heading(&self, skeleton: &Document) -> Option<Splice> {
         let syntax = skeleton.syntax();
         let title = self.with_id(&syntax.typed(&self.request.title));
-        match skeleton.title.as_ref().and_then(|title| title.heading).map(|at| &skeleton.headings[at]) {
+        let titled = skeleton.title.as_ref().and_then(|title| title.heading).map(|at| &skeleton.headings[at]);
+        // A heading that holds only a comment or a tag has no words, so it is not read as the title.
+        let wordless = skeleton.headings.first().filter(|heading| heading.text.trim().is_empty());
+        match titled.or(wordless) {
             Some(old) => Some(Splice::new(old.span(), syntax.heading(old.level, &title, &skeleton.text))),
             None if skeleton.field("title").is_some() => None,
             None => Some(Splice::insert(skeleton.body_start(), format!("\n{}\n\n", syntax.heading(1, &title, "")))),
@@ -75,7 +86,7 @@ impl Composer<'_> {
     }
 
     /// The value that the new record has of its own for a field.
-    fn own_value(&self, skeleton: &Document, field: &Field) -> Option<String> {
+    pub(super) fn own_value(&self, skeleton: &Document, field: &Field) -> Option<String> {
         let key = field.key.as_str();
         if STATUS_LABELS.contains(&key) || skeleton.statuses.iter().any(|status| status.span == field.span) {
             return Some(self.status(field.carrier));
@@ -153,29 +164,6 @@ impl Composer<'_> {
             }
             _ => format!("{}{word}", self.manner.sign(state)),
         }
-    }
-
-    /// Whether a value is the log's rather than one record's, or a prompt that is still wanted.
-    fn keeps(&self, field: &Field, origin: Origin) -> bool {
-        let is_vacant = vocabulary::is_nothing(&field.text);
-        if Verb::of_key(&field.key).is_some() {
-            return is_vacant;
-        }
-        if self.log.policy.requires(&field.key) {
-            return true;
-        }
-        let has_models = self.series.models.len() > 1;
-        let is_constant = has_models
-            && !SIGN_OFFS.iter().any(|stem| field.key.contains(stem))
-            && self
-                .series
-                .shares(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text));
-        if origin != Origin::Template {
-            return is_constant || is_vacant;
-        }
-        let is_prompt = field.text.contains(['{', '[', '<']);
-        let is_left_to_fill = self.request.content.is_empty() && field.carrier != Carrier::Frontmatter;
-        is_left_to_fill || !is_prompt && (is_vacant || is_constant || !has_models)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod fields;
 mod header;
+mod inherit;
 mod outline;
 mod sections;
 mod skeleton;
@@ -122,7 +123,7 @@ impl<'a> Composer<'a> {
         let skeleton = self.skeleton(path);
         let headed = self.fill_header(&self.parse(&skeleton.text), skeleton.origin);
         let text = self.fill_sections(&self.parse(&headed), skeleton.origin)?;
-        let text = self.fill_given_fields(text)?;
+        let text = self.ask_for_required_fields(self.fill_given_fields(text)?)?;
         Ok(text.replace('\n', self.series.newest().map_or("\n", |record| record.document.text.newline())))
     }
 

@@ -133,6 +133,10 @@ impl Composer<'_> {
     }
 
     fn is_required(&self, section: &Section, top: u8) -> bool {
+        // A heading that is only a comment is a sample.
+        if section.key.is_empty() {
+            return false;
+        }
         let mut declared = self.log.policy.declared_sections();
         let is_core = matches!(Topic::of(&section.key), Some(Topic::Context | Topic::Decision));
         declared.any(|name| name.has_key(&section.key))

@@ -6,7 +6,7 @@ use super::skeleton::{Origin, section_field};
 use crate::base::{Span, words};
 use crate::config::SectionName;
 use crate::document::vocabulary::{self, Topic};
-use crate::document::{Document, Heading};
+use crate::document::{Document, Field, Heading};
 
 pub struct Section {
     pub level: u8,
@@ -43,7 +43,7 @@ impl<'a> Sections<'a> {
             let span = heading.span();
             let end = headings.get(at + 1).map_or(source.len(), |next| next.span().start);
             let heading_end = match skeleton.body.comments.iter().find(|comment| span.contains(&comment.start)) {
-                Some(comment) if !keeps_comments => comment.start,
+                Some(comment) if !keeps_comments && !heading.key.is_empty() => comment.start,
                 _ => span.end,
             };
             list.push(Section {
@@ -51,8 +51,7 @@ impl<'a> Sections<'a> {
                 heading: source[span.start..heading_end].trim_end().to_owned(),
                 key: heading.key.clone(),
                 body: source[span.end..end].trim().to_owned(),
-                is_filled: section_field(skeleton, heading)
-                    .is_some_and(|field| !vocabulary::PEOPLE_LABELS.contains(&field.key.as_str())),
+                is_filled: section_field(skeleton, heading).is_some_and(|field| is_filled_by(field, origin)),
                 is_prescribed: origin == Origin::Template && !is_marked_optional(skeleton, span.start..end),
             });
         }
@@ -120,6 +119,12 @@ impl Section {
         self.body = if self.is_filled { [&self.body, gap, text.trim()].concat() } else { text.trim().to_owned() };
         self.is_filled = true;
     }
+}
+
+/// Whether a section that is a field needs nothing more. One that was another record's has been emptied.
+fn is_filled_by(field: &Field, origin: Origin) -> bool {
+    let was_emptied = origin == Origin::Record && field.text.is_empty();
+    !was_emptied && !vocabulary::PEOPLE_LABELS.contains(&field.key.as_str())
 }
 
 /// Templates say so in the heading, in a comment right above it, or on the first line under it.

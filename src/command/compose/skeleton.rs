@@ -79,16 +79,27 @@ impl Composer<'_> {
                 continue;
             }
             keys.push(&heading.key);
-            parts.push(source[heading.span()].to_owned());
-            // Its first line stands in for the value, which is replaced later.
-            if let (Some(_), Some(block)) = (section_field(model, heading), model.section_blocks(at).first()) {
-                parts.push(source[source.line_at(block.span().start)].to_owned());
-            }
+            parts.extend(self.section_lines(model, at).into_iter().map(|span| source[span].to_owned()));
         }
         if keys.iter().all(|key| vocabulary::is_header_section(key) || self.log.policy.dialect.field(key).is_some()) {
             parts.extend(USUAL_SECTIONS.map(|topic| model.syntax().heading(2, self.section_name(topic), source)));
         }
         parts.join("\n\n") + "\n"
+    }
+
+    /// A section's heading, and its first line where that stands in for a value that is replaced later.
+    fn section_lines(&self, model: &Document, at: usize) -> Vec<Span> {
+        let heading = model.headings[at].span();
+        let Some(field) = section_field(model, &model.headings[at]) else { return vec![heading] };
+        let is_replaced = self.own_value(model, field).is_some();
+        // As in the heading `Owner: Ada`.
+        if !is_replaced && !field.text.is_empty() && heading.contains(&field.span.start) {
+            return Vec::new();
+        }
+        let Some(block) = model.section_blocks(at).first() else { return vec![heading] };
+        let line = model.text.line_at(block.span().start);
+        let holds_field = model.fields.iter().any(|inner| line.contains(&inner.label_span.start));
+        if is_replaced || holds_field { vec![heading, line] } else { vec![heading] }
     }
 
     /// The frontmatter, a licence, the title and the usual fields, in order.
@@ -188,7 +199,7 @@ impl Composer<'_> {
         vocabulary::STATUS_LABELS.contains(&self.log.policy.dialect.field(&key).unwrap_or(&key))
     }
 
-    fn first_value(&self, field: &str) -> String {
+    pub(super) fn first_value(&self, field: &str) -> String {
         match field.to_lowercase().as_str() {
             "status" => "proposed".to_owned(),
             "version" => "1.0".to_owned(),

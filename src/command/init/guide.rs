@@ -1,42 +1,75 @@
 //! The block in a contributor's or an agent's guide that says where the log is.
 
-use crate::base::{Splice, paths};
+use crate::base::{Span, Splice, paths};
 use crate::command::{Draft, Outcome, Stop};
 use crate::document::Document;
 use crate::log::links;
 use crate::markup::{Markup, Syntax};
 use crate::side::Side;
+use crate::snapshot::Found;
 
-const MARKERS: [&str; 2] = ["adrgate:log", "/adrgate:log"];
+const MARKER: &str = "adrgate:log";
+/// Another tool keeps a block for the same purpose, and a guide needs only one.
+const OTHER_MARKER: &str = "ai-skills:adr-log";
 
-/// Adds the block to the file `guide`, or replaces the one that it has.
+/// The two comments around a block.
+struct Markers {
+    open: Span,
+    close: Span,
+}
+
+/// Adds the block to the file that `guide` leads to, or replaces the one that it has.
 pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
+    // Guides for several tools are often symlinks to one file.
+    let guide = &match draft.snapshot.find(guide) {
+        Found::File(real) => real,
+        _ => guide.to_owned(),
+    };
     let markup = Markup::assumed(guide);
     let syntax = markup.syntax();
-    let [open, close] = MARKERS.map(|marker| syntax.comment(marker));
-    let block = format!("{open}\n{}\n{close}", wording(&*draft.side()?, syntax, guide, dir));
+    let content = format!("\n{}\n", wording(&*draft.side()?, syntax, guide, dir));
+    let block = format!("{}{content}{}\n", syntax.comment(MARKER), syntax.comment(&format!("/{MARKER}")));
     let Some(old) = draft.text(guide)? else {
-        draft.write(guide, None, block + "\n");
+        draft.write(guide, None, block);
         return Ok(());
     };
-    let comments = Document::parse(&old, markup).body.comments;
-    let [start, end] =
-        [&open, &close].map(|marker| comments.iter().find(|comment| old[(*comment).clone()] == **marker));
-    let mut splice = match (start, end) {
-        (Some(start), Some(end)) if start.end <= end.start => Splice::new(start.start..end.end, block),
-        (None, None) if old.is_empty() => Splice::insert(0, block + "\n"),
-        (None, None) if old.ends_with('\n') => Splice::insert(old.len(), format!("\n{block}\n")),
-        (None, None) => Splice::insert(old.len(), format!("\n\n{block}\n")),
+    let document = Document::parse(&old, markup);
+    let mut splices = match (find_markers(&document, OTHER_MARKER, guide)?, find_markers(&document, MARKER, guide)?) {
+        // The other tool looks for its own markers, so those stay.
+        (Some(other), Some(own)) if own.close.end <= other.open.start || other.close.end <= own.open.start => vec![
+            Splice::new(other.open.end..other.close.start, content),
+            Splice::new(own.open.start..own.close.end, ""),
+        ],
+        (_, Some(only)) | (Some(only), None) => vec![Splice::new(only.open.end..only.close.start, content)],
+        (None, None) if old.is_empty() => vec![Splice::insert(0, block)],
+        (None, None) if old.ends_with('\n') => vec![Splice::insert(old.len(), format!("\n{block}"))],
+        (None, None) => vec![Splice::insert(old.len(), format!("\n\n{block}"))],
+    };
+    for splice in &mut splices {
+        splice.text = splice.text.replace('\n', old.newline());
+    }
+    draft.splice(guide, &old, splices);
+    Ok(())
+}
+
+/// A block ends at its name with a slash in front, or at its name again.
+fn find_markers(document: &Document, name: &str, guide: &str) -> Outcome<Option<Markers>> {
+    let comments = document.body.comments.iter();
+    let found: Vec<&Span> =
+        comments.filter(|comment| document.comment_text(comment).trim_start_matches('/') == name).collect();
+    match found[..] {
+        [] => Ok(None),
+        [open, close] if document.comment_text(open) == name => {
+            Ok(Some(Markers { open: open.clone(), close: close.clone() }))
+        }
         _ => {
-            return Err(Stop::refuse(
+            let [open, close] = [name, &format!("/{name}")].map(|marker| document.syntax().comment(marker));
+            Err(Stop::refuse(
                 format!("the markers in {guide} do not pair up"),
                 format!("give it one `{open}` and then one `{close}`, or neither"),
-            ));
+            ))
         }
-    };
-    splice.text = splice.text.replace('\n', old.newline());
-    draft.splice(guide, &old, vec![splice]);
-    Ok(())
+    }
 }
 
 fn wording(side: &Side, syntax: &dyn Syntax, guide: &str, dir: &str) -> String {
@@ -47,9 +80,14 @@ fn wording(side: &Side, syntax: &dyn Syntax, guide: &str, dir: &str) -> String {
     };
     let way = paths::relative(paths::parent(guide), dir);
     let folder = syntax.link(&syntax.code(&way), &paths::encode(&way));
+    let writers = if log.is_some_and(|log| log.policy.people_only) {
+        "People add and change records. A tool acting alone does neither.".to_owned()
+    } else {
+        format!("Propose a decision with {}.", syntax.code("adrgate new \"Title\""))
+    };
     format!(
         "The architecture decisions are recorded in {folder}. Read {start} first.\n\
          Only accepted records are in force; proposed, rejected, deprecated and superseded ones are not.\n\
-         People add and change records. A tool acting alone does neither."
+         {writers}"
     )
 }

@@ -1,10 +1,11 @@
 //! `adrgate init`: starts a log, or adopts one that is there.
 
+mod first_record;
 mod guide;
 mod settings;
 
-use super::follow::front_page;
-use super::new::{Author, Content, Request};
+use super::follow::{first_region, front_page};
+use super::new::Author;
 use super::{Draft, Event, Outcome, Signature, select};
 use crate::base::{Result, paths};
 use crate::check::Check;
@@ -16,6 +17,8 @@ use settings::{point_to, set_profile};
 
 pub const DEFAULT_PROFILE: &str = "madr";
 const DEFAULT_DIR: &str = "docs/adr";
+/// adr-tools' folder, which lies beside the `docs` that most sites publish.
+const UNPUBLISHED_DIR: &str = "doc/adr";
 
 /// A site builder, its settings file, and the folder beside that file which it publishes.
 struct Site {
@@ -35,8 +38,8 @@ const SITES: [Site; 6] = [
 
 pub struct Init<'a> {
     pub profile: Option<&'a str>,
-    /// A contributor's or an agent's guide that is to say where the log is.
-    pub guide: Option<&'a str>,
+    /// Contributors' or agents' guides that are to say where the log is.
+    pub guides: &'a [String],
 }
 
 impl Init<'_> {
@@ -50,7 +53,7 @@ impl Init<'_> {
         } else {
             start(draft, &dir, self.profile, signature)?;
         }
-        if let Some(guide) = self.guide {
+        for guide in self.guides {
             guide::write_pointer(draft, guide, &dir)?;
         }
         draft.events.push(Event::Initialised);
@@ -79,7 +82,9 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
         None if draft.side()?.settings.entry_for(dir).is_some() => point_to(draft, dir)?,
         _ => declare(draft, dir, profile.unwrap_or(DEFAULT_PROFILE))?,
     }
-    let first = Author { dir, cwd: "", elsewhere: &NOWHERE, signature }.add(draft, &first_record())?;
+    let declared = draft.side()?;
+    let request = first_record::request(declared.log_at(dir).map(|at| &*declared.logs[at].policy));
+    let first = Author { dir, cwd: "", elsewhere: &NOWHERE, signature }.add(draft, &request)?;
     draft.with_record(&first, |draft, side, record| {
         let log = side.log_of(record);
         let indexes = side.indexes_of(log.at);
@@ -89,30 +94,12 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
             draft.write(&readme, None, front_page(side, log, &readme));
         }
         if indexes.iter().any(|index| index.rows.is_empty() && index.generated.is_empty()) {
-            draft.events.push(Event::ReadmeKept { readme });
+            draft.events.push(Event::ReadmeKept { readme, region: first_region(log.policy.create_index) });
         }
         draft.events.push(Event::LogStarted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
         warn(draft, side, log);
         Ok(())
     })
-}
-
-fn first_record() -> Request {
-    let context = "The reasons for a design fade faster than its code, and people who join later cannot tell intent \
-        from accident.";
-    let decision = "We record each significant decision in this log, and replace a settled record with a new one \
-        instead of rewriting it.";
-    let consequences = [
-        "Positive: the reasons are kept beside the code and reviewed with it.",
-        "Negative, accepted: each significant change takes some writing.",
-    ];
-    let content = Content {
-        context: vec![context.to_owned()],
-        decision: vec![decision.to_owned()],
-        consequences: consequences.map(|text| (None, text.to_owned())).to_vec(),
-        sections: Vec::new(),
-    };
-    Request::new("Keep a decision log".to_owned(), State::Accepted, content)
 }
 
 /// Takes an existing log as it is. Nothing moves: records that the profile would refile are allowed to stay.
@@ -147,6 +134,10 @@ fn is_better_unnamed(side: &Side, dir: &str) -> bool {
 fn warn(draft: &mut Draft, side: &Side, log: &Log) {
     if let Some(site) = site_around(side, &log.dir) {
         draft.events.push(Event::InsideSite { builder: site.builder });
+        if log.home_of(State::Proposed) != log.home_of(State::Accepted) {
+            let unpublished = site_around(side, UNPUBLISHED_DIR).is_none().then_some(UNPUBLISHED_DIR);
+            draft.events.push(Event::AddressesChange { unpublished });
+        }
     }
     let is_dated = log.policy.filename.iter().any(config::Pattern::has_date)
         || side.records_of(log).iter().any(|record| record.name.date().is_some());

@@ -3,4 +3,5 @@ path: docs/adr
 filename: ["{NNNN}-{slug}"]
 title: "{prefix} {NNNN}: {title}"
 index: generated
+create-index: list
 unindexed: ["0000-*"]

@@ -12,6 +12,7 @@ sections: [Status, Context, Decision, Consequences, Compliance, Notes]
 changelog: true
 folders: {proposed: proposed, accepted: ., retired: retired}
 frozen: strict
+people-only: true
 create-index: by-status
 rules:
   unresolved-inference: error

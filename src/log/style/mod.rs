@@ -2,6 +2,7 @@
 //! command never writes what a rule then refuses.
 
 pub mod habits;
+mod link_label;
 mod manner;
 mod markers;
 pub mod names;
@@ -16,6 +17,7 @@ use std::sync::OnceLock;
 use foldhash::HashSet;
 
 pub use habits::{Habit, Habits, Sample};
+pub use link_label::LinkLabel;
 pub use manner::{DatePlace, Manner};
 pub use markers::Markers;
 pub use series::Series;
@@ -33,6 +35,7 @@ const OWN_WORD_USES: usize = 3;
 pub struct Learned {
     habits: OnceLock<Habits>,
     manner: OnceLock<Manner>,
+    link_label: OnceLock<Option<LinkLabel>>,
     prefix: OnceLock<Option<String>>,
     own_words: OnceLock<HashSet<String>>,
     markers: OnceLock<Markers>,
@@ -61,6 +64,11 @@ impl<'a> Style<'a> {
     /// How most records write their status and their fields.
     pub fn manner(self) -> &'a Manner {
         self.log.learned.manner.get_or_init(|| Manner::learn(self.records, &self.log.policy))
+    }
+
+    /// How records label their links to one another. `None` where no link shows it.
+    pub fn link_label(self) -> Option<&'a LinkLabel> {
+        self.log.learned.link_label.get_or_init(|| LinkLabel::learn(self.records)).as_ref()
     }
 
     /// The prefix of most ids. `None` in a log without numbers.
