@@ -52,6 +52,8 @@ const MAX_COMPARED: usize = 200;
 struct Anchors {
     everywhere: HashSet<String>,
     in_site: OnceCell<Option<SiteAnchors>>,
+    /// The ids that it declares for a site, whether or not it is in one.
+    declared: OnceCell<HashSet<String>>,
 }
 
 /// Those that it has only as a page of a site.
@@ -63,7 +65,22 @@ struct SiteAnchors {
 impl Anchors {
     fn of(document: &Document) -> Anchors {
         let everywhere = with_headings(document, |headings| document.syntax().anchors(&document.body, headings));
-        Anchors { everywhere, in_site: OnceCell::new() }
+        Anchors { everywhere, in_site: OnceCell::new(), declared: OnceCell::new() }
+    }
+
+    fn help(&self, anchor: &str, document: &Document) -> String {
+        let declared = self.declared.get_or_init(|| document.syntax().ids_for_sites(&document.text, &document.body));
+        if declared.contains(anchor) {
+            return "an id in braces works only within a docs site; link to the heading's own anchor, or add an HTML \
+                anchor with that id"
+                .to_owned();
+        }
+        if self.everywhere.len() <= MAX_COMPARED
+            && let Some(nearest) = words::nearest(anchor, self.everywhere.iter().map(String::as_str))
+        {
+            return format!("did you mean `#{}`?", phrasing::excerpt(nearest));
+        }
+        "link to a heading that the file has, or drop the fragment".to_owned()
     }
 }
 
@@ -102,7 +119,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             let file = if path == holder.page.path { "this file" } else { path };
             let message = format!("{file} has no heading or id `#{}`", phrasing::excerpt(&anchor));
             let finding = holder.finding(cx, link.destination_span.clone(), message);
-            findings.push(finding.warning().help(help(&anchor, &anchors.everywhere)).detail(anchor));
+            findings.push(finding.warning().help(anchors.help(&anchor, target)).detail(anchor));
         }
     }
     findings
@@ -133,13 +150,4 @@ fn with_headings<T>(document: &Document, use_them: impl FnOnce(&[&str]) -> T) ->
 
 fn as_shown<'a>(document: &Document, heading: &'a Heading) -> Cow<'a, str> {
     document.syntax().heading_as_shown(&document.text[heading.span()], &heading.text)
-}
-
-fn help(anchor: &str, known: &HashSet<String>) -> String {
-    if known.len() <= MAX_COMPARED
-        && let Some(nearest) = words::nearest(anchor, known.iter().map(String::as_str))
-    {
-        return format!("did you mean `#{}`?", phrasing::excerpt(nearest));
-    }
-    "link to a heading that the file has, or drop the fragment".to_owned()
 }

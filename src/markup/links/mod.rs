@@ -68,6 +68,11 @@ pub trait Links {
     /// The anchors that a document offers, given the texts of its headings in order.
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String>;
 
+    /// The ids that it declares in a way that only site builders read.
+    fn ids_for_sites(&self, _text: &str, _body: &Body) -> HashSet<String> {
+        HashSet::default()
+    }
+
     /// The further anchors that it offers as a page of a site.
     fn anchors_in_site(&self, _builder: SiteBuilder, _text: &str, _body: &Body, _headings: &[&str]) -> HashSet<String> {
         HashSet::default()

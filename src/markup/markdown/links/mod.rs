@@ -24,6 +24,10 @@ impl Links for Markdown {
         anchors::all(&body.anchors, headings)
     }
 
+    fn ids_for_sites(&self, text: &str, body: &Body) -> HashSet<String> {
+        sites::declared_ids(text, body)
+    }
+
     fn anchors_in_site(&self, builder: SiteBuilder, text: &str, body: &Body, headings: &[&str]) -> HashSet<String> {
         sites::anchors(builder, text, body, headings)
     }

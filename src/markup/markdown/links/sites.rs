@@ -17,7 +17,7 @@ pub fn anchors(builder: SiteBuilder, text: &str, body: &Body, headings: &[&str])
 }
 
 /// The ids of `{#id}` and `{: #id .class }`, which may follow a heading, a paragraph or a link.
-fn declared_ids(text: &str, body: &Body) -> HashSet<String> {
+pub fn declared_ids(text: &str, body: &Body) -> HashSet<String> {
     let mut ids = HashSet::default();
     let mut start = 0;
     for piece in text.split('{') {
