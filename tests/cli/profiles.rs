@@ -178,7 +178,7 @@ fn a_house_style_needs_only_settings() {
         repo.replace(path, old, new).finds("", &[finding]);
         repo.write(path, &original);
     }
-    repo.ok("new Retry refunds --section 'Problem=They fail.' --section 'Proposal=Try twice.'");
+    repo.ok("new Retry refunds --field owner=payments --section 'Problem=They fail.' --section 'Proposal=Try twice.'");
     repo.holds("rfcs/drafts/RFC-008-retry-refunds.md", "status: draft").ok("accept refunds");
     repo.holds("rfcs/RFC-008-retry-refunds.md", "status: shipped").finds("", &[]);
 }
