@@ -120,8 +120,9 @@ fn in_lefthook(config: &Path, stages: &[Stage]) -> String {
         }
     }
     for stage in stages {
-        // lefthook puts git's arguments after a script's name.
-        steps += &format!("create {folder}/{}/adrgate.sh with this line:\n    exec {}\n", stage.name(), stage.call());
+        // lefthook splits the remote's address at its spaces, and the remote's name is enough.
+        let call = stage.call().replace("$@", "$1");
+        steps += &format!("create {folder}/{}/adrgate.sh with this line:\n    exec {call}\n", stage.name());
     }
     steps
 }
