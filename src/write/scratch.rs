@@ -11,9 +11,12 @@ const FOLDER: &str = ".adrgate-tmp";
 pub fn open(folder: &Path) -> io::Result<()> {
     create_folders(folder)?;
     clear(folder);
-    fs::create_dir(folder.join(FOLDER))?;
-    // So that `git add -A` stages nothing of a run that was killed.
-    fs::write(folder.join(FOLDER).join(".gitignore"), "*\n")
+    let scratch = folder.join(FOLDER);
+    fs::create_dir(&scratch)?;
+    // So that `git add -A` stages nothing of a run that was killed, the folder ignores itself. Its rule is written
+    // under the one name that git never lists, since it hides nothing while it is still empty.
+    fs::write(scratch.join(".git"), "*\n")?;
+    fs::rename(scratch.join(".git"), scratch.join(".gitignore"))
 }
 
 /// What cannot be removed does no harm, and the next run tries again.
