@@ -106,6 +106,11 @@ pub enum Event {
     LinksLeft {
         path: String,
     },
+    /// A file that may link to or cite a record that moved was not followed.
+    Unfollowed {
+        path: String,
+        obstacle: Obstacle,
+    },
 
     /// A record got `free`, though lower numbers have no record here. `flag` chooses a number.
     NumbersSkipped {
@@ -188,6 +193,14 @@ pub enum Event {
         remaining: usize,
         undeclared: Vec<String>,
     },
+}
+
+/// Why a file cannot be edited as text.
+#[derive(Debug, Clone, Copy)]
+pub enum Obstacle {
+    TooLarge,
+    Binary,
+    NotUtf8,
 }
 
 /// The record that an event is about.

@@ -16,10 +16,11 @@ pub mod new;
 pub mod normalize;
 pub mod renumber;
 pub mod select;
+mod unfollowed;
 mod views;
 
 pub use draft::Draft;
-pub use event::{Account, Claim, Event, LeftCitation, Subject};
+pub use event::{Account, Claim, Event, LeftCitation, Obstacle, Subject};
 
 use crate::base::Error;
 use crate::edit::changelog::Stamp;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Draft, Event, Outcome};
+use super::{Draft, Event, Outcome, unfollowed};
 use crate::base::{Result, Span, Splice, paths};
 use crate::document::Keep;
 use crate::document::name::Name;
@@ -51,7 +51,11 @@ impl Moves {
 
     /// Carries the moves out, together with `other_edits` to the same texts.
     pub fn apply(&self, draft: &mut Draft, side: &Side, mut other_edits: Edits) -> Outcome<()> {
-        for page in self.pages(draft, side)? {
+        let needles: Vec<String> = self.0.keys().map(|path| opening_of_name(side, path)).collect();
+        let files =
+            side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path).is_some());
+        let mut documents: Vec<&str> = files.map(|(path, _)| path).collect();
+        for page in self.pages(draft, side, &documents, &needles)? {
             let mut splices: Vec<Splice> =
                 page.links().flat_map(|(link, destination)| self.rewrite(side, &page, link, destination)).collect();
             if page.document.foreign_encoding.is_some() && !self.moves(&page.path) {
@@ -63,6 +67,12 @@ impl Moves {
             splices.extend(other_edits.remove(&page.path).unwrap_or_default());
             draft.edit(&page, splices)?;
         }
+        documents.retain(|path| side.record_at(path).is_none_or(|record| !is_plain_text(record)));
+        // The links of a document that moves may all need another way.
+        unfollowed::name(draft, &side.snapshot, self, &documents, &|path, text| {
+            paths::parent(self.target(path)) != paths::parent(path)
+                || needles.iter().any(|needle| text.contains(needle))
+        })?;
         for (path, splices) in other_edits {
             if let Some(text) = draft.text(&path)? {
                 draft.splice(&path, &text, splices);
@@ -82,12 +92,8 @@ impl Moves {
     }
 
     /// The documents that move, or that link to a file that does.
-    fn pages(&self, draft: &Draft, side: &Side) -> Result<Vec<Page>> {
-        let needles: Vec<String> = self.0.keys().map(|path| opening_of_name(side, path)).collect();
-        let files =
-            side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path).is_some());
-        let paths: Vec<&str> = files.map(|(path, _)| path).collect();
-        paths.par_iter().map(|path| self.page(draft, side, path, &needles)).filter_map(Result::transpose).collect()
+    fn pages(&self, draft: &Draft, side: &Side, paths: &[&str], needles: &[String]) -> Result<Vec<Page>> {
+        paths.par_iter().map(|path| self.page(draft, side, path, needles)).filter_map(Result::transpose).collect()
     }
 
     /// The document at `path`, if the moves concern it. One that holds none of `needles` need not be parsed.
@@ -203,6 +209,10 @@ impl Moves {
         let name = Name::of(self.target(&record.path));
         (name.stem != record.name.stem).then_some((record, name))
     }
+}
+
+fn is_plain_text(record: &Record) -> bool {
+    record.document.unreadable.is_none() && record.document.foreign_encoding.is_none()
 }
 
 /// However a link spells a name, the letters and digits that it opens with stay as they are.

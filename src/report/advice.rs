@@ -2,10 +2,11 @@
 
 use crate::base::{paths, phrasing};
 use crate::command::normalize::{self, Entry, Survey};
-use crate::command::{Claim, Event, LeftCitation, Subject};
+use crate::command::{Claim, Event, LeftCitation, Obstacle, Subject};
 use crate::document::State;
 use crate::index::RegionKind;
 use crate::side::Free;
+use crate::snapshot::MAX_FILE_BYTES;
 
 const MAX_LISTED: usize = 50;
 
@@ -57,6 +58,7 @@ fn words(event: &Event) -> String {
         Event::LinksLeft { path } => {
             format!("{path} links to a moved record but is not UTF-8, so it was left for you to correct.")
         }
+        Event::Unfollowed { path, obstacle } => unfollowed(path, *obstacle),
 
         Event::NumbersSkipped { free, flag } => skipped(free, *flag),
         Event::NumberUnchanged { record } => format!("{} has that number already.", record.label),
@@ -174,6 +176,17 @@ fn skipped(free: &Free, flag: Option<&str>) -> String {
         Some(flag) => format!("The next free number is {}: {reasons}. `{flag} N` chooses another.", free.number),
         None => format!("The next free number is {}: {reasons}.", free.number),
     }
+}
+
+fn unfollowed(path: &str, obstacle: Obstacle) -> String {
+    let reason = match obstacle {
+        Obstacle::TooLarge => format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
+        Obstacle::Binary => "holds NUL bytes".to_owned(),
+        Obstacle::NotUtf8 => "is not UTF-8".to_owned(),
+    };
+    format!(
+        "{path} {reason}, so it was not edited. Its links or citations may be out of date now: correct them by hand."
+    )
 }
 
 fn renumbered(old: &Subject, new: &Subject, left: &[LeftCitation]) -> String {

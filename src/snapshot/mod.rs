@@ -10,6 +10,7 @@ mod history;
 mod ignores;
 mod listing;
 mod objects;
+mod pieces;
 mod repository;
 mod sequencer;
 mod staged;

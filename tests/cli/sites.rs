@@ -143,3 +143,36 @@ fn a_hint_goes_by_the_slug_however_the_page_is_named() {
         repo.holds(ONE, &format!("[a]({meant})"));
     }
 }
+
+/// `text` after more than the largest file that is loaded.
+fn large(text: &str) -> String {
+    "word\n".repeat(900_000) + text
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn renumber_names_the_files_that_it_cannot_follow() {
+    let repo = Repo::with_log();
+    let link = "[a](adr/0002-use-a-queue.md)\n";
+    repo.write("docs/large.md", large(link)).write("large.sql", large("-- See ADR-0002.\n"));
+    repo.write("docs/nul.md", format!("\0{link}")).write("docs/wide.md", utf16(link));
+    repo.write("wide.ps1", utf16("# See ADR-0002.\n")).write("nav.txt", b"caf\xe9: 0002-use-a-queue\n");
+    repo.write("other.md", large("See ADR-0003.\n")).write("other.ps1", utf16("# See ADR-0003.\n"));
+    repo.write("photo.png", format!("\0{}", large("ADR-0002"))).write("icon.png", "\0 ADR-0002");
+    let ran = repo.ok("renumber 2 --to 9").omits("other.").omits(".png");
+    let ran = ran.says("docs/large.md is larger than the limit of 4 MiB").says("large.sql is larger");
+    let ran = ran.says("docs/nul.md holds NUL bytes").says("docs/wide.md is not UTF-8");
+    let ran = ran.says("wide.ps1 is not UTF-8").says("nav.txt is not UTF-8");
+    assert_eq!(ran.to_string().matches("docs/large.md").count(), 1);
+}
+
+#[test]
+fn a_move_names_the_documents_that_it_cannot_follow() {
+    let repo = Repo::with_log();
+    repo.add_as("_superseded/0004-use-cvs", "superseded");
+    repo.write("docs/large.md", large("[a](adr/0002-use-a-queue.md)\n")).write("cites.md", large("ADR-0002\n"));
+    repo.ok("supersede 2 --by 3").says("docs/large.md is larger").omits("cites.md");
+}

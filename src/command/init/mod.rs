@@ -11,7 +11,7 @@ use crate::base::{Result, paths};
 use crate::check::Check;
 use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
-use crate::log::Log;
+use crate::log::{Log, Site};
 use crate::side::{NOWHERE, Side};
 use settings::{point_to, set_profile};
 
@@ -19,22 +19,6 @@ pub const DEFAULT_PROFILE: &str = "madr";
 const DEFAULT_DIR: &str = "docs/adr";
 /// adr-tools' folder, which lies beside the `docs` that most sites publish.
 const UNPUBLISHED_DIR: &str = "doc/adr";
-
-/// A site builder, its settings file, and the folder beside that file which it publishes.
-struct Site {
-    builder: &'static str,
-    settings: &'static str,
-    folder: &'static str,
-}
-
-const SITES: [Site; 6] = [
-    Site { builder: "MkDocs", settings: "mkdocs.yml", folder: "docs" },
-    Site { builder: "MkDocs", settings: "mkdocs.yaml", folder: "docs" },
-    Site { builder: "Docusaurus", settings: "docusaurus.config.js", folder: "docs" },
-    Site { builder: "Docusaurus", settings: "docusaurus.config.ts", folder: "docs" },
-    Site { builder: "Jekyll", settings: "_config.yml", folder: "" },
-    Site { builder: "mdBook", settings: "book.toml", folder: "src" },
-];
 
 pub struct Init<'a> {
     pub profile: Option<&'a str>,
@@ -132,10 +116,10 @@ fn is_better_unnamed(side: &Side, dir: &str) -> bool {
 
 /// Tells what may surprise someone who is new to the log.
 fn warn(draft: &mut Draft, side: &Side, log: &Log) {
-    if let Some(site) = site_around(side, &log.dir) {
-        draft.events.push(Event::InsideSite { builder: site.builder });
+    if let Some(site) = Site::holding(&side.snapshot, &log.dir) {
+        draft.events.push(Event::InsideSite { builder: site.builder.name() });
         if log.home_of(State::Proposed) != log.home_of(State::Accepted) {
-            let unpublished = site_around(side, UNPUBLISHED_DIR).is_none().then_some(UNPUBLISHED_DIR);
+            let unpublished = Site::holding(&side.snapshot, UNPUBLISHED_DIR).is_none().then_some(UNPUBLISHED_DIR);
             draft.events.push(Event::AddressesChange { unpublished });
         }
     }
@@ -144,16 +128,4 @@ fn warn(draft: &mut Draft, side: &Side, log: &Log) {
     if is_dated {
         draft.events.push(Event::NamedByDate);
     }
-}
-
-fn site_around(side: &Side, dir: &str) -> Option<&'static Site> {
-    for root in paths::ancestors(dir) {
-        for site in &SITES {
-            let is_there = side.snapshot.entry(&paths::join(root, site.settings)).is_some();
-            if is_there && paths::is_within(dir, &paths::join(root, site.folder)) {
-                return Some(site);
-            }
-        }
-    }
-    None
 }

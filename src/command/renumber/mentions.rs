@@ -2,13 +2,15 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashSet;
 use memchr::memmem;
 use rayon::prelude::*;
 
 use super::Renaming;
 use super::cover::Cover;
 use crate::base::{Place, Result, Text};
-use crate::command::Draft;
+use crate::command::moves::Moves;
+use crate::command::{Draft, unfollowed};
 use crate::document::{Keep, Target};
 use crate::log::Record;
 use crate::markup::Markup;
@@ -20,15 +22,12 @@ use crate::snapshot::{Content, Kind};
 pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&[&str]>) -> Result<Vec<Citation>> {
     let record = renaming.record;
     let scanner = Scanner::new(side, Some(&draft.start));
-    let is_read = |path: &str| {
-        only.is_none_or(|only| only.binary_search(&path).is_ok())
-            && (scanner.wants(path) || side.is_log_matter(path) || side.indexes().any(|index| index.page.path == path))
-    };
+    let is_read =
+        |path: &str| only.is_none_or(|only| only.binary_search(&path).is_ok()) && may_cite(side, &scanner, path);
     let files = side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && is_read(path));
     let paths: Vec<&str> = files.map(|(path, _)| path).collect();
 
-    let mut wanted = vec![Cited::Path(record.path.clone())];
-    wanted.extend(renaming.old_id.cloned().map(Cited::Id));
+    let wanted = wanted(renaming);
     let mut found = scanner.scan_all(&side.snapshot, &paths)?.added;
     found.retain(|citation| wanted.contains(&citation.cited));
     // A site's navigation or a wiki link names the file in its own way, and the whole name can mean nothing else.
@@ -42,6 +41,34 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&[&str
     found.sort_by(by_position);
     found.dedup_by(|next, kept| next.place.path == kept.place.path && next.place.span.start < kept.place.span.end);
     outside_links(draft, side, record, &found)
+}
+
+/// Names the files that [`find`] cannot read and that may mention the record, except those with a citation in `left`.
+pub fn name_unread(draft: &mut Draft, renaming: &Renaming, moves: &Moves, left: &[Citation]) -> Result<()> {
+    let Renaming { side, record, .. } = renaming;
+    let scanner = Scanner::new(side, None);
+    let listed: HashSet<&str> = left.iter().map(|citation| citation.place.path.as_str()).collect();
+    let mut paths = Vec::new();
+    for (path, entry) in side.snapshot.files("") {
+        if entry.kind == Kind::File && may_cite(side, &scanner, path) && !listed.contains(path) {
+            paths.push(path);
+        }
+    }
+    let wanted = wanted(renaming);
+    unfollowed::name(draft, &side.snapshot, moves, &paths, &|path, text| {
+        !record.name.slug().is_empty() && text.contains(&record.name.stem)
+            || scanner.in_text(path, text).iter().any(|citation| wanted.contains(&citation.cited))
+    })
+}
+
+fn may_cite(side: &Side, scanner: &Scanner, path: &str) -> bool {
+    scanner.wants(path) || side.is_log_matter(path) || side.indexes().any(|index| index.page.path == path)
+}
+
+fn wanted(renaming: &Renaming) -> Vec<Cited> {
+    let mut wanted = vec![Cited::Path(renaming.record.path.clone())];
+    wanted.extend(renaming.old_id.cloned().map(Cited::Id));
+    wanted
 }
 
 pub fn by_position(a: &Citation, b: &Citation) -> Ordering {

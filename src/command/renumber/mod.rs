@@ -93,6 +93,7 @@ impl Renumber<'_> {
         let left = citations::renumber(draft, &renaming, self, &moves, &mut edits)?;
         edits.retain(|_, splices| !splices.is_empty());
         moves.apply(draft, side, edits)?;
+        mentions::name_unread(draft, &renaming, &moves, &left)?;
         let path = draft.path_now(&record.path).to_owned();
         draft.with_record(&path, |draft, side, renumbered| order::restore(draft, side, renumbered, renaming.old_id))?;
         if renaming.old_id.is_none() {
