@@ -40,6 +40,11 @@ fn anchors_are_githubs() {
 }
 
 #[test]
+fn only_a_footnote_needs_no_heading() {
+    assert_eq!(broken(&Repo::with_log(), "", &["#fn-1", "#fn:note", "#fnref1", "#fnord"]), ["#fnord"]);
+}
+
+#[test]
 fn a_sites_anchors_count_only_in_that_site() {
     let text = "## Pros & cons\n## Café\n## Notes\n## Notes\n## One {: #mine .wide }\n## Two {#yours}\n\n[](){#spot}";
     let links = ["#cafe", "#mine", "#notes_1", "#pros-cons", "#spot", "#yours"];

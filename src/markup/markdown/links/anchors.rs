@@ -75,8 +75,14 @@ pub fn asked_for(fragment: &str) -> Option<String> {
 fn needs_no_anchor(fragment: &str) -> bool {
     ["", "top", "readme"].contains(&fragment)
         || fragment.split('-').all(is_line)
-        || fragment.starts_with("fn")
+        || is_footnote(fragment)
         || fragment.starts_with(":~:")
+}
+
+/// `fn-1`, `fn:note` or `fnref1`, as each renderer has it.
+fn is_footnote(fragment: &str) -> bool {
+    let label = fragment.strip_prefix("fnref").or(fragment.strip_prefix("fn"));
+    label.is_some_and(|label| label.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | ':')))
 }
 
 fn is_line(part: &str) -> bool {
