@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 const ADRGATE: &str = env!("CARGO_BIN_EXE_adrgate");
+const HOOK: &str = "adrgate hook pre-commit";
+const STAGED_NAMES: &str = "git diff --cached --name-only";
 const ROUNDS: usize = 15;
 const WORDS: [&str; 12] = [
     "ledger", "refund", "invoice", "export", "session", "gateway", "retry", "archive", "billing", "search", "quota",
@@ -175,6 +177,121 @@ fn ordinary() {
     }
 }
 
+/// A change that edits a file with a citation in it, and adds another file.
+fn hook() {
+    let tree = repository(1000, 100, Fault::None);
+    write(tree.path(), "src/m0/f0.rs", "// ADR-00001\nfn changed() {}\n");
+    write(tree.path(), "src/m0/added.rs", "fn added() {}\n");
+    git(tree.path(), "add -A");
+    compare("hook, code only, 1,000 records / git diff --cached", (&tree, HOOK), (&tree, STAGED_NAMES));
+    write(tree.path(), "src/m0/added.rs", "// ADR-00002\nfn added() {}\n");
+    git(tree.path(), "add -A");
+    compare("hook, a new citation / git diff --cached", (&tree, HOOK), (&tree, STAGED_NAMES));
+}
+
+/// A line of the Markdown records and their index in reStructuredText. A row becomes one of a `list-table`.
+fn rst(line: &str) -> String {
+    if let Some((marks, title)) = heading(line) {
+        return format!("{title}\n{}\n", ["=", "-", "~"][marks - 1].repeat(title.len()));
+    }
+    let linked = relink(line, |label, stem| format!(":doc:`{label} <{stem}>`"));
+    match linked.strip_prefix("| ").and_then(|row| row.strip_suffix(" |")) {
+        Some(row) if row.starts_with("ADR") => {
+            format!(".. list-table::\n   :header-rows: 1\n\n   * - {}\n", row.replace(" | ", "\n     - "))
+        }
+        Some(row) => format!("   * - {}\n", row.replace(" | ", "\n     - ")),
+        None => plain(&linked),
+    }
+}
+
+fn asciidoc(line: &str) -> String {
+    if let Some((marks, title)) = heading(line) {
+        return format!("{} {title}\n", "=".repeat(marks));
+    }
+    let linked = relink(line, |label, stem| format!("xref:{stem}.adoc[{label}]"));
+    match linked.strip_suffix(" |") {
+        Some(row) if row.starts_with("| ADR") => format!("|===\n{row}\n\n"),
+        Some(row) => format!("{row}\n"),
+        None => plain(&linked),
+    }
+}
+
+fn heading(line: &str) -> Option<(usize, &str)> {
+    let (marks, title) = line.split_once(' ')?;
+    marks.starts_with('#').then_some((marks.len(), title))
+}
+
+fn relink(line: &str, link: fn(&str, &str) -> String) -> String {
+    let rewrite = || {
+        let (before, rest) = line.split_once('[')?;
+        let (label, rest) = rest.split_once("](")?;
+        let (target, after) = rest.split_once(')')?;
+        Some(format!("{before}{}{after}", link(label, target.split_once(".md")?.0)))
+    };
+    rewrite().unwrap_or_else(|| line.to_owned())
+}
+
+fn plain(line: &str) -> String {
+    if line.starts_with("|--") { String::new() } else { format!("{line}\n") }
+}
+
+/// The same log in each markup. The frontmatter becomes fields under the title.
+fn markups() {
+    let markdown = repository(1000, 0, Fault::None);
+    for (extension, convert) in [("rst", rst as fn(&str) -> String), ("adoc", asciidoc)] {
+        let tree = repository(0, 0, Fault::None);
+        git(tree.path(), "rm -q docs/adr/README.md");
+        for file in fs::read_dir(markdown.path().join("docs/adr")).expect("the log").flatten() {
+            let source = fs::read_to_string(file.path()).expect("a record");
+            let mut lines = source.lines().skip_while(|line| heading(line).is_none()).map(convert);
+            let mut text = lines.next().expect("a title");
+            let is_index = file.file_name() == "README.md";
+            if !is_index {
+                text += if extension == "rst" { "\n" } else { "" };
+                text += ":status: accepted\n:date: 2024-05-01\n";
+            }
+            text.extend(lines);
+            if is_index && extension == "adoc" {
+                text += "|===\n";
+            }
+            let name = Path::new(&file.file_name()).with_extension(extension);
+            write(tree.path(), &format!("docs/adr/{}", name.display()), &text);
+        }
+        git(tree.path(), "add -A");
+        let clean = Command::new(ADRGATE).args(["check", "--deny-warnings"]).current_dir(&tree).output();
+        assert!(clean.is_ok_and(|output| output.status.success()), "the {extension} log has findings");
+        compare(&format!("check, .{extension} / Markdown"), (&tree, "adrgate check"), (&markdown, "adrgate check"));
+    }
+}
+
+/// Stale remote branches, each one commit off a long history.
+fn branches() {
+    const COMMITS: usize = 20_000;
+    let tree = repository(100, 0, Fault::None);
+    let commit = |name: &str, mark: usize, time: usize, from: &str| {
+        let committer = format!("bench <bench@example.com> {} +0000", 2_000_000_000 + time);
+        format!("commit {name}\nmark :{mark}\ncommitter {committer}\ndata 1\nx\nfrom {from}\n")
+    };
+    let mut stream = commit("refs/heads/long", 1, 1, "HEAD^0");
+    for at in 2..=COMMITS {
+        stream += &commit("refs/heads/long", at, at, &format!(":{}", at - 1));
+        if at % 10 == 0 {
+            stream += &commit(&format!("refs/remotes/origin/b{at}"), COMMITS + at, at + 1, &format!(":{at}"));
+        }
+    }
+    write(tree.path(), ".git/stream", &stream);
+    let input = fs::File::open(tree.path().join(".git/stream")).expect("the stream");
+    let import = Command::new("git").args(["fast-import", "--quiet"]).stdin(input).current_dir(&tree).status();
+    assert!(import.expect("git").success(), "git fast-import");
+    git(tree.path(), "switch -q long");
+    git(tree.path(), "pack-refs --all");
+    compare(
+        "new, 2,000 branches / git's ahead-behind",
+        (&tree, "adrgate new Zed --dry-run"),
+        (&tree, "git for-each-ref --format=%(ahead-behind:HEAD)"),
+    );
+}
+
 /// Twenty checks of every kind, which each record meets, and a view.
 fn house() {
     let (plain, strict) = (repository(1000, 0, Fault::None), repository(1000, 0, Fault::None));
@@ -201,10 +318,11 @@ fn monorepo() {
     let tree = repository(300, 100_000, Fault::None);
     write(tree.path(), "src/m5/f501.rs", "fn changed() {}\n");
     git(tree.path(), "add src/m5");
+    compare("hook, code only, 100,000 files / git diff --cached", (&tree, HOOK), (&tree, STAGED_NAMES));
     compare(
         "check --staged, 100,000 files / git diff --cached",
         (&tree, "adrgate check --staged"),
-        (&tree, "git diff --cached --name-only"),
+        (&tree, STAGED_NAMES),
     );
     compare(
         "check --citations, 100,000 files / git grep",
@@ -241,8 +359,16 @@ fn faulty() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let groups: [(&str, fn()); 5] =
-        [("ordinary", ordinary), ("house", house), ("monorepo", monorepo), ("moved", moved), ("faulty", faulty)];
+    let groups: [(&str, fn()); 8] = [
+        ("ordinary", ordinary),
+        ("hook", hook),
+        ("markups", markups),
+        ("house", house),
+        ("monorepo", monorepo),
+        ("moved", moved),
+        ("branches", branches),
+        ("faulty", faulty),
+    ];
     // `cargo test --all-targets` runs this too, without `--bench`.
     if std::env::args().any(|argument| argument == "--bench") {
         groups

@@ -1,12 +1,14 @@
 //! Lets through what the settings, a record's comments or the run itself allow, and reports idle allowances.
 
+use std::cell::LazyCell;
+
 use foldhash::{HashMap, HashSet};
 
 use super::{Check, mode_of, with_level};
 use crate::base::{RuleId, phrasing};
 use crate::config::Waiver;
 use crate::finding::Finding;
-use crate::log::{Record, RecordId};
+use crate::log::{Record, RecordId, discover};
 use crate::rules::{Mode, unused_allow};
 use crate::side::Side;
 
@@ -185,6 +187,7 @@ fn idle_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) ->
 
 fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let is_code_only = LazyCell::new(|| changes_only_code(check));
     for record in &check.after.records {
         for (name, span) in record.document.allowances() {
             if !now.has_idle_comment(record, name) {
@@ -197,13 +200,20 @@ fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -
                 Ok(_) => continue,
                 Err(suggestion) => suggestion,
             };
-            let is_old =
+            let was_idle =
                 before.zip(check.earlier(record)).is_some_and(|(before, old)| before.has_idle_comment(old, name));
+            let is_old = was_idle || *is_code_only;
             let finding = Finding::on(record, span, idle_message(&phrasing::excerpt(name)));
             findings.push(Finding { is_old, ..finding.help(help) });
         }
     }
     findings
+}
+
+/// Whoever adds the file that a record links to is not asked to tidy that record.
+fn changes_only_code(check: &Check) -> bool {
+    let Some((before, _)) = check.before else { return false };
+    !check.after.snapshot.changed_paths(&before.snapshot).into_iter().any(discover::is_telling)
 }
 
 fn idle_message(name: &str) -> String {

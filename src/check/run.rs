@@ -11,6 +11,8 @@ pub struct Run {
     pub changes: Vec<Change>,
     /// What was compared, in words.
     pub description: String,
+    /// Whether folders that may hold a log were left unread, which the description then says.
+    pub has_unread: bool,
     pub settings_changed: bool,
     pub scan: Scan,
 }

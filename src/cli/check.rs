@@ -68,7 +68,7 @@ impl WithRepairs {
         let session = Session::new(workspace, gate, self.dry_run)?;
         let compare = || Comparison::select(&session.workspace, &args.selection());
         let filter = args.filter(&session.workspace)?;
-        Ok(fix::repair(&session, compare, &filter, &args.gate, terminal)?.exit)
+        Ok(fix::repair(&session, compare, &filter, &args.gate, GateArgs::publish, terminal)?.exit)
     }
 }
 

@@ -5,7 +5,7 @@ use super::session::{self, Session};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::engine::{Comparison, Mode};
-use crate::report::{self, Filter};
+use crate::report::{self, Filter, Report};
 use crate::write::Unfinished;
 
 pub struct Done {
@@ -19,6 +19,7 @@ pub fn repair(
     compare: impl FnOnce() -> Result<Comparison>,
     filter: &Filter,
     args: &GateArgs,
+    publish: fn(&GateArgs, &Report, &Terminal) -> Result<Exit>,
     terminal: &Terminal,
 ) -> Result<Done> {
     let completed = session.complete_interrupted()?;
@@ -40,7 +41,7 @@ pub fn repair(
     said.push_str(&report::advice::render(&repairs.events));
     say(&said, args, terminal)?;
     let changed_files = completed.is_some() || !repairs.patch.changes.is_empty();
-    Ok(Done { exit: args.publish(&repairs.report, terminal)?, changed_files })
+    Ok(Done { exit: publish(args, &repairs.report, terminal)?, changed_files })
 }
 
 fn completion(session: &Session, unfinished: &Unfinished) -> String {

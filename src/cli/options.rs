@@ -160,6 +160,18 @@ impl GateArgs {
         Filter { all: self.all, paths: Vec::new() }
     }
 
+    /// Whether a hook that finds nothing prints nothing. It does unless some output was asked for.
+    pub fn may_be_silent(&self) -> bool {
+        self.format.is_none() && self.sarif.is_none() && !self.verbose
+    }
+
+    pub fn publish_from_hook(&self, report: &Report, terminal: &Terminal) -> Result<Exit> {
+        if self.may_be_silent() && report.summary.has_nothing_to_say() {
+            return Ok(Exit::Pass);
+        }
+        self.publish(report, terminal)
+    }
+
     pub fn publish(&self, report: &Report, terminal: &Terminal) -> Result<Exit> {
         let (format, appearance) = (self.format.unwrap_or_default(), terminal.appearance(self.verbose));
         if let Some(path) = &self.sarif {

@@ -204,11 +204,12 @@ impl Gate {
             verdict = Check { elsewhere: &(beyond.elsewhere)(&after)?, ..check }.run();
         }
         let changes = check.changes(&verdict);
-        let description = match self.unread(&after) {
+        let unread = self.unread(&after);
+        let description = match &unread {
             Some(note) => format!("{}; {note}", comparison.description),
             None => comparison.description.clone(),
         };
-        Ok(Run { after, before, verdict, changes, description, settings_changed, scan })
+        Ok(Run { after, before, verdict, changes, description, has_unread: unread.is_some(), settings_changed, scan })
     }
 
     /// Says so where folders could not be listed, or the search for logs left some unread.
@@ -266,7 +267,7 @@ fn offers_a_number(verdict: &Verdict) -> bool {
 }
 
 /// Without CRs, since a change of line ends changes no setting.
-fn settings_text(snapshot: &Snapshot) -> Vec<u8> {
+pub(super) fn settings_text(snapshot: &Snapshot) -> Vec<u8> {
     let Ok(Some(Content::Bytes(mut bytes))) = snapshot.read_followed(config::FILE) else { return Vec::new() };
     bytes.retain(|byte| *byte != b'\r');
     bytes

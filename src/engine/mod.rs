@@ -12,6 +12,7 @@ mod occasion;
 mod pending;
 pub mod push;
 mod query;
+mod reach;
 mod require;
 mod session;
 mod trailers;

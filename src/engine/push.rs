@@ -61,7 +61,7 @@ pub fn check(
         let comparison = Comparison::pushed(git, remote, update.name(), git.commit(update.local_id)?, old)?;
         let run = gate.run(&comparison, Some(git))?;
         has_log |= run.sides().any(|side| !side.records.is_empty());
-        reports.push(Report::new(&run, filter));
+        reports.push(gate.report(&run, filter));
     }
     // Then the trunk must have one, or the hook would pass for ever without checking anything.
     if !reports.is_empty() && !has_log && !allow_empty {

@@ -2,20 +2,17 @@
 
 use crate::base::{Error, Result, paths};
 use crate::check::Run;
-use crate::config;
+use crate::config::{self, Settings};
 use crate::log::discover::How;
 use crate::side::Side;
-use crate::snapshot::Found;
+use crate::snapshot::{Found, Snapshot};
 
 /// A log that is named must exist, and some log must hold a record. `named` are the folders of `--log`,
 /// and the after side comes first in `sides`.
 pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
-    if let Some(dir) = named.iter().find(|dir| !is_folder(dir, sides)) {
-        let message = format!("`--log` names {}, which is not a folder with files in it", paths::display(dir));
-        return Err(Error::new(message).help("check the path; it is read from the current folder"));
-    }
-    if named.is_empty() {
-        configured_logs(sides)?;
+    let snapshots: Vec<&Snapshot> = sides.iter().map(|side| &side.snapshot).collect();
+    if let Some(after) = sides.first() {
+        folders(named, &after.settings, &snapshots)?;
     }
     if sides.iter().any(|side| !side.records.is_empty()) {
         return Ok(());
@@ -34,13 +31,20 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
     })
 }
 
-fn configured_logs(sides: &[&Side]) -> Result<()> {
-    let Some(after) = sides.first() else { return Ok(()) };
-    for (at, entry) in after.settings.logs.iter().enumerate() {
+/// Each log that `--log` or else the settings name must be a folder in one of `sides`.
+pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Result<()> {
+    if let Some(dir) = named.iter().find(|dir| !is_folder(dir, sides)) {
+        let message = format!("`--log` names {}, which is not a folder with files in it", paths::display(dir));
+        return Err(Error::new(message).help("check the path; it is read from the current folder"));
+    }
+    if !named.is_empty() {
+        return Ok(());
+    }
+    for (at, entry) in settings.logs.iter().enumerate() {
         let Some(path) = &entry.path else { continue };
         if path.is_literal() && !is_folder(&path.text, sides) {
             return Err(Error::new(format!("{} names a log that does not exist", config::FILE))
-                .at(after.settings.place_of("logs", at))
+                .at(settings.place_of("logs", at))
                 .help(
                     "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
                 ));
@@ -49,8 +53,8 @@ fn configured_logs(sides: &[&Side]) -> Result<()> {
     Ok(())
 }
 
-fn is_folder(dir: &str, sides: &[&Side]) -> bool {
-    sides.iter().any(|side| matches!(side.snapshot.find(dir), Found::Folder(_)))
+fn is_folder(dir: &str, sides: &[&Snapshot]) -> bool {
+    sides.iter().any(|side| matches!(side.find(dir), Found::Folder(_)))
 }
 
 /// Paths in which nothing was looked at would pass whatever they hold.

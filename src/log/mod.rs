@@ -23,6 +23,7 @@ pub use discover::{LeftOut, Located};
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use library::Library;
 pub use links::Destination;
+pub use load::Sketch;
 pub use lookup::Resolved;
 pub use site::Site;
 pub use tip::{Numbering, Tip, TipFiles, TipReader};

@@ -32,6 +32,9 @@ const SIGNS: [Sign; 7] = [
     Sign { builder: SiteBuilder::Jekyll, settings: &["_config.yml"], folder: "" },
 ];
 
+/// Antora has no sign above, since AsciiDoc's own links say when they are for it.
+const ANTORA_SETTINGS: &str = "antora.yml";
+
 /// A Docusaurus site is often kept in a folder of this name, beside the documents that it publishes.
 const DOCUSAURUS_HOME: &str = "website";
 
@@ -53,6 +56,12 @@ impl Site {
     /// [`Site::holding`], where only one builder matters.
     pub fn built_by(builder: SiteBuilder, snapshot: &Snapshot, path: &str) -> Option<Site> {
         SIGNS.iter().find(|sign| sign.builder == builder)?.site_holding(snapshot, path)
+    }
+
+    /// Whether a file of this name could make a site, or change how its links are read.
+    pub fn may_be_settings(path: &str) -> bool {
+        let mut names = SIGNS.iter().flat_map(|sign| sign.settings).chain([&ANTORA_SETTINGS]);
+        names.any(|name| paths::file_name(name) == paths::file_name(path))
     }
 
     pub fn holds(&self, path: &str) -> bool {

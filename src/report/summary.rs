@@ -7,6 +7,7 @@ use crate::base::phrasing::{count, excerpt, printable};
 use crate::check::Run;
 use crate::config::Frozen;
 use crate::log::{LeftOut, Record};
+use crate::side::Side;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Summary {
@@ -34,6 +35,9 @@ pub struct Summary {
     pub scanned: usize,
     #[serde(skip)]
     pub shows_old: bool,
+    /// Whether something went unchecked, or was let through, that its author may take for checked.
+    #[serde(skip)]
+    pub has_caveat: bool,
     /// What `--verbose` adds.
     #[serde(skip)]
     pub details: Vec<String>,
@@ -83,12 +87,16 @@ impl Summary {
             other_documents: others().count() - escaping,
             skipped: escaping + side.skipped.len() + run.scan.skipped,
             scanned: run.scan.scanned,
+            has_caveat: has_caveat(run),
             details,
             ..Summary::default()
         }
     }
 
-    /// One line, so that a hook that finds nothing prints no more.
+    pub fn has_nothing_to_say(&self) -> bool {
+        self.errors == 0 && self.warnings == 0 && !self.has_caveat
+    }
+
     pub fn line(&self) -> String {
         let found = match (self.errors, self.warnings) {
             (0, 0) if self.existing > 0 => "no new findings".to_owned(),
@@ -125,6 +133,13 @@ impl Summary {
         let details = if verbose { self.details.as_slice() } else { &[] };
         details.iter().map(|line| printable(line)).chain([self.line()]).map(|line| line + "\n").collect()
     }
+}
+
+fn has_caveat(run: &Run) -> bool {
+    let left_out = |side: &Side| side.logs.iter().map(|log| log.others.len()).sum::<usize>();
+    let Some(before) = &run.before else { return run.has_unread };
+    let lets_through = run.verdict.allowed.iter().any(|finding| !finding.is_old);
+    run.has_unread || lets_through || left_out(&run.after) > left_out(before)
 }
 
 fn why_stateless(record: &Record) -> String {

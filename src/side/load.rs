@@ -7,7 +7,7 @@ use super::Side;
 use crate::base::Result;
 use crate::config::{LogSettings, Policy, Settings};
 use crate::log::discover::{self, Discovery, How, Moves, Searched};
-use crate::log::{Catalog, Library, Located};
+use crate::log::{Catalog, Library, Located, Sketch};
 use crate::snapshot::{Kind, Snapshot};
 
 /// What the command line says about where the logs are and how to read them.
@@ -61,6 +61,14 @@ impl Loader {
         let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
         self.unsearched.store(outline.discovery.unsearched, Ordering::Relaxed);
         self.load(&outline, &outline, &outline.settings)
+    }
+
+    /// What the names of a side's files tell of its logs.
+    pub fn sketch(&self, snapshot: &Snapshot) -> Result<Sketch> {
+        let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
+        self.unsearched.store(outline.discovery.unsearched, Ordering::Relaxed);
+        let logs = self.policies(&outline, &outline, &outline.settings)?;
+        Sketch::new(snapshot, outline.settings, logs, &self.library)
     }
 
     /// The after and the before side. Each one's settings locate its logs, and one's judge both.
@@ -128,15 +136,20 @@ impl Loader {
 
     /// `settings` are the judge's, with the paths that `side` has.
     fn load(&self, side: &Outline, judge: &Outline, settings: &Arc<Settings>) -> Result<Side> {
+        let logs = self.policies(side, judge, settings)?;
+        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.library)?;
+        loaded.skipped.clone_from(&side.discovery.skipped);
+        Ok(Side::new(loaded))
+    }
+
+    fn policies(&self, side: &Outline, judge: &Outline, settings: &Settings) -> Result<Vec<(Located, Arc<Policy>)>> {
         let mut logs = Vec::new();
         for log in &side.discovery.logs {
             let entry = settings.entry_for(&log.dir).or_else(|| self.entry_elsewhere(log, side, judge));
             let policy = Policy::resolve(&log.dir, entry, settings, self.scope.profile)?;
             logs.push((log.clone(), Arc::new(policy)));
         }
-        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.library)?;
-        loaded.skipped.clone_from(&side.discovery.skipped);
-        Ok(Side::new(loaded))
+        Ok(logs)
     }
 
     /// The entry in the settings that a log of `side` is judged by, where none names its folder.

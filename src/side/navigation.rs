@@ -37,6 +37,10 @@ pub struct Navigation {
 }
 
 impl Navigation {
+    pub fn may_be(path: &str) -> bool {
+        FILES.contains(&paths::file_name(path))
+    }
+
     pub(super) fn find_all(catalog: &Catalog) -> Vec<Navigation> {
         let mut paths = BTreeSet::new();
         for log in &catalog.logs {

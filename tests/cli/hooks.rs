@@ -185,3 +185,28 @@ fn installing_without_a_log_says_that_the_hooks_will_fail() {
     Repo::new().ok("hook install").says("adrgate init");
     Repo::with_log().ok("hook install").omits("adrgate init");
 }
+
+#[test]
+fn a_hook_with_nothing_to_say_prints_nothing() {
+    let repo = Repo::with_log();
+    repo.add("0001-use-mysql").commit();
+    let says_nothing = |command: &str| {
+        let ran = repo.stage().ok(command);
+        assert_eq!(format!("{}{}", ran.stdout, ran.stderr), "", "{command}");
+    };
+    repo.write("src/a.py", "a = 1\n");
+    says_nothing("hook pre-commit");
+    repo.add("0004-add-a-cache");
+    says_nothing("hook pre-commit");
+    says_nothing("hook pre-commit --fix");
+    repo.ok("hook pre-commit --verbose").says("Checked 5 records");
+    repo.write("docs/adr/notes.md", "Some thoughts.\n").stage().ok("hook pre-commit").says("not taken as records");
+    repo.commit().write("src/a.py", "# ADR-0042\n").stage().ok("hook pre-commit").says("dangling-citation");
+}
+
+#[test]
+fn a_run_by_hand_that_fails_says_how_to_allow_old_errors() {
+    let repo = Repo::with_log();
+    repo.add("0001-use-mysql").stage().run("hook pre-commit").exits(1).omits("--allow-existing");
+    repo.commit().env("PRE_COMMIT", "1").run("hook pre-commit").exits(1).says("adrgate init --allow-existing");
+}

@@ -17,6 +17,9 @@ pub struct Args {
     gate: GateArgs,
 }
 
+const OLD_DEBT: &str = "help: `pre-commit run` checks the whole log, so errors from before count too; \
+    `adrgate init --allow-existing` allows those that stand today\n";
+
 /// What the environment says is going on.
 fn occasion() -> Occasion {
     let from = variable("PRE_COMMIT_FROM_REF").filter(|from| !is_null_id(from));
@@ -38,7 +41,7 @@ impl Args {
         if self.fix {
             let session = Session::new(workspace, gate, false)?;
             let compare = || occasion().comparison_to_repair(&session.workspace);
-            let done = fix::repair(&session, compare, &filter, &self.gate, terminal)?;
+            let done = fix::repair(&session, compare, &filter, &self.gate, GateArgs::publish_from_hook, terminal)?;
             if !done.changed_files {
                 return Ok(done.exit);
             }
@@ -47,12 +50,19 @@ impl Args {
         }
         engine::require_finished(&workspace)?;
         let comparison = occasion().comparison(&workspace)?;
+        if self.gate.may_be_silent() && !filter.all && gate.is_out_of_reach(&comparison) {
+            options::leave((gate, comparison));
+            return Ok(Exit::Pass);
+        }
         let run = gate.run(&comparison, workspace.git.as_ref())?;
         let mut report = gate.report(&run, &filter);
         if self.gate.format.is_none() {
             report = report.without_changes();
         }
-        let exit = self.gate.publish(&report, terminal);
+        let exit = self.gate.publish_from_hook(&report, terminal);
+        if matches!(occasion(), Occasion::ByHand) && report.summary.errors > 0 {
+            terminal.tell(OLD_DEBT);
+        }
         options::leave((gate, run, comparison));
         exit
     }

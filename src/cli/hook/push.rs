@@ -34,15 +34,9 @@ impl Args {
         let workspace = engine::workspace()?;
         let git = workspace.repository("`adrgate hook pre-push`")?;
         let reports = push::check(self.gate.gate(&workspace)?, git, &self.remote, &updates, &self.gate.filter())?;
-        let is_clean = reports.iter().all(|report| report.shown().next().is_none());
-        if reports.len() > 1 && is_clean && self.gate.format.is_none() && self.gate.sarif.is_none() {
-            terminal
-                .print(&format!("Checked the decision logs of {} pushed refs: no new findings.\n", reports.len()))?;
-            return Ok(Exit::Pass);
-        }
         let mut exit = Exit::Pass;
         for report in &reports {
-            exit = exit.max(self.gate.publish(report, terminal)?);
+            exit = exit.max(self.gate.publish_from_hook(report, terminal)?);
         }
         Ok(exit)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{keep_for, too_many};
+use super::{Sketch, keep_for, too_many};
 use crate::base::{Error, Result, paths};
 use crate::config::Policy;
 use crate::document::name::Name;
@@ -54,6 +54,27 @@ pub fn read_log(
     let mut candidates: Vec<Candidate> = read.into_iter().rev().collect::<Result<_>>()?;
     classify::settle(&mut candidates, log);
     Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, others })
+}
+
+/// Adds the names of a log's files to `sketch`. Only as many are read as it takes to find one record.
+pub fn sketch_log(
+    snapshot: &Snapshot,
+    log: Membership,
+    all: &[&Located],
+    library: &Library,
+    sketch: &mut Sketch,
+) -> Result<()> {
+    require_listed(snapshot, log)?;
+    sketch.prefixes.insert(log.policy.prefix.clone());
+    for file in list(snapshot, log, all)?.files {
+        let name = log.name_of(file.path);
+        sketch.add(&name, file.real.as_deref());
+        if sketch.sample.is_none() && log.is_record_name(&name) && read_file(snapshot, &file, log, library)?.is_record()
+        {
+            sketch.sample = Some(file.path.to_owned());
+        }
+    }
+    Ok(())
 }
 
 /// A folder that cannot be listed may hold records, or edits to them, that would go unchecked.

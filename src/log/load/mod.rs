@@ -1,12 +1,15 @@
 //! Reads located logs into a [`Catalog`].
 
 mod files;
+mod sketch;
 mod views;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+
+pub use self::sketch::Sketch;
 
 use self::files::{Loaded, read_log};
 use super::classify::{Candidate, Kind};

@@ -13,6 +13,7 @@ use crate::base::{Level, Place, RuleId};
 use crate::config::Switch;
 use crate::config::checks::CheckSettings;
 use crate::log::Record;
+use crate::snapshot::Snapshot;
 use select::Selector;
 
 pub static RULE: Rule = Rule {
@@ -144,4 +145,9 @@ fn miscount(check: &CheckSettings, pattern: &str, subject: &str, count: usize, p
     };
     let message = format!("{subject} has {} of `{pattern}`{limit}", matches(count));
     Fault { place, message, advice: wanted_matches(check, pattern), detail: detail.to_owned() }
+}
+
+/// Whether `check`, if it is about files that need not be records, finds a fault in `snapshot`.
+pub fn faults_a_file(check: &CheckSettings, snapshot: &Snapshot) -> bool {
+    check.file.as_ref().is_some_and(|glob| !file::faults(check, glob, snapshot).is_empty())
 }

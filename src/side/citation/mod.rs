@@ -1,10 +1,12 @@
 //! Citations of records in code, documents and other records: which files a run scans, and which citations are new.
 
 mod list;
+mod reader;
 mod scanner;
 
 use foldhash::HashSet;
 
+pub use reader::Reader;
 pub use scanner::Scanner;
 
 use super::Side;
