@@ -18,7 +18,7 @@ mod write;
 
 pub use body::{Block, BlockKind, Body, Headline, Link, LinkKind, NativeField, trim};
 pub use fields::Fields;
-pub use frontmatter::{Frontmatter, Key, Shape};
+pub use frontmatter::{Frontmatter, Key, Shape, toml_as_json};
 pub use links::Links;
 pub use read::Read;
 pub use reflow::Reflow;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Stage, script};
-use crate::yaml;
+use crate::{markup, yaml};
 
 const FRAMEWORK_FILE: &str = ".pre-commit-config.yaml";
 
@@ -154,17 +154,7 @@ pub fn is_toml(path: &Path) -> bool {
 pub fn read(path: &Path) -> Value {
     let text = std::fs::read_to_string(path).unwrap_or_default();
     if is_toml(path) {
-        return text.parse::<toml_edit::DocumentMut>().map_or(Value::Null, |document| from_toml(document.as_item()));
+        return markup::toml_as_json(&text).unwrap_or_default();
     }
     yaml::typed(&text, 0..text.len()).unwrap_or_default()
-}
-
-fn from_toml(item: &toml_edit::Item) -> Value {
-    if let Some(table) = item.as_table_like() {
-        return table.iter().map(|(key, value)| (key, from_toml(value))).collect();
-    }
-    if item.is_array() || item.is_array_of_tables() {
-        return (0_usize..).map_while(|at| item.get(at)).map(from_toml).collect();
-    }
-    item.as_str().map(Value::from).or(item.as_bool().map(Value::from)).unwrap_or_default()
 }

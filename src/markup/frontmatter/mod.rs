@@ -8,6 +8,8 @@ use crate::base::text::lines_from;
 use crate::base::{Span, Text, span};
 use crate::yaml::{Cause, MAX_NODES, Problem};
 
+pub use toml::as_json as toml_as_json;
+
 const YAML_FENCE: &str = "---";
 const TOML_FENCE: &str = "+++";
 

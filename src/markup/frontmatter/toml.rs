@@ -1,6 +1,7 @@
-//! The keys of TOML frontmatter.
+//! Reads TOML: the keys of frontmatter, or a whole file of settings.
 
-use toml_edit::{Document, Table, Value};
+use serde_json::Value as Json;
+use toml_edit::{Document, Item, Table, Value};
 
 use super::{Key, Shape};
 use crate::base::Span;
@@ -26,6 +27,21 @@ pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
     }
     keys.sort_by_key(|key| key.span.start);
     Ok(keys)
+}
+
+/// The tables, lists, strings and booleans of a file. Any other value is null.
+pub fn as_json(text: &str) -> Option<Json> {
+    Some(item_as_json(Document::parse(text).ok()?.as_item()))
+}
+
+fn item_as_json(item: &Item) -> Json {
+    if let Some(table) = item.as_table_like() {
+        return table.iter().map(|(key, value)| (key, item_as_json(value))).collect();
+    }
+    if item.is_array() || item.is_array_of_tables() {
+        return (0_usize..).map_while(|at| item.get(at)).map(item_as_json).collect();
+    }
+    item.as_str().map(Json::from).or(item.as_bool().map(Json::from)).unwrap_or_default()
 }
 
 fn is_collection(value: &Value) -> bool {
