@@ -6,7 +6,7 @@ use crate::base::{Error, Result, RuleId};
 use crate::log::Tip;
 use crate::rules::Remarks;
 use crate::side::Side;
-use crate::snapshot::{Branch, Commit, Repository, Snapshot, Workspace};
+use crate::snapshot::{Branch, Commit, Repository, Snapshot, USUAL_TRUNKS, Workspace};
 
 const TRAILER: &str = "Adrgate-Allow";
 
@@ -248,7 +248,7 @@ fn is_trunk(git: &Repository, commit: Commit) -> bool {
 
 /// The branches that work is merged into, the likeliest first.
 pub fn trunks(git: &Repository) -> impl Iterator<Item = Branch> {
-    let local = ["main", "master"].into_iter().filter_map(|name| Some((name.to_owned(), git.try_commit(name)?)));
+    let local = USUAL_TRUNKS.into_iter().filter_map(|name| Some((name.to_owned(), git.try_commit(name)?)));
     git.default_branch(None).into_iter().chain(local)
 }
 

@@ -21,6 +21,9 @@ pub struct Commit {
 /// A ref's short name, such as `origin/main`, and its commit.
 pub type Branch = (String, Commit);
 
+/// What a default branch is usually called, the likeliest first.
+pub const USUAL_TRUNKS: [&str; 3] = ["main", "master", "trunk"];
+
 impl Commit {
     fn of(commit: &gix::Commit) -> Option<Commit> {
         Some(Commit {
@@ -196,9 +199,8 @@ impl Repository {
                 .ok()
                 .and_then(|found| Some(found.target().try_name()?.as_bstr().to_string())),
         };
-        let mut candidates = named
-            .into_iter()
-            .chain(["main", "master", "trunk"].map(|branch| format!("refs/remotes/{remote}/{branch}")));
+        let mut candidates =
+            named.into_iter().chain(USUAL_TRUNKS.map(|branch| format!("refs/remotes/{remote}/{branch}")));
         candidates.find_map(|name| Some((name.strip_prefix("refs/remotes/")?.to_owned(), self.try_commit(&name)?)))
     }
 

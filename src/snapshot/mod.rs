@@ -26,7 +26,7 @@ use gix::ObjectId;
 
 pub use disk::modified;
 pub use folders::{Growth, Listed};
-pub use history::{Branch, Commit, is_null_id};
+pub use history::{Branch, Commit, USUAL_TRUNKS, is_null_id};
 pub use repository::Repository;
 pub use workspace::Workspace;
 

@@ -122,6 +122,15 @@ fn the_record_on_the_trunk_keeps_its_number() {
 }
 
 #[test]
+fn a_local_branch_called_trunk_is_the_trunk() {
+    let repo = beside_main();
+    repo.git("merge -q --no-edit main");
+    repo.git("branch -m main trunk");
+    let helps = column(&repo.finds("", &["error duplicate-id"; 2])["findings"], "help");
+    assert!(helps[1].starts_with("this record is on trunk already, so it keeps its number"), "{helps:?}");
+}
+
+#[test]
 fn old_duplicates_do_not_use_up_the_lowest_numbers() {
     let repo = Repo::with_log();
     repo.add("0001-use-mysql").commit().add("0003-use-go").stage();
