@@ -33,7 +33,12 @@ pub fn join(dir: &str, name: &str) -> String {
 
 /// The folders above `path`, nearest first, ending with the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path))).skip(1)
+    upwards(path).skip(1)
+}
+
+/// `path` itself, and then its [`ancestors`].
+pub fn upwards(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))
 }
 
 /// The part of `path` below `dir`, if it is `dir` or lies in it.
@@ -67,7 +72,7 @@ pub fn resolve(dir: &str, relative: &str) -> Option<String> {
 /// The shortest way from `dir` to `target`.
 pub fn relative(dir: &str, target: &str) -> String {
     let mut way = String::new();
-    for base in std::iter::once(dir).chain(ancestors(dir)) {
+    for base in upwards(dir) {
         if let Some(rest) = below(target, base) {
             way.push_str(rest);
             break;

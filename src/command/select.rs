@@ -16,7 +16,7 @@ const MAX_LISTED: usize = 20;
 /// The log that `cwd` lies in or points to, else the only one. `None` where there is no log at all.
 pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
     let position = |dir: &str| side.logs.position(|log| log.dir == dir);
-    for dir in std::iter::once(cwd).chain(paths::ancestors(cwd)) {
+    for dir in paths::upwards(cwd) {
         let pointer = paths::join(dir, DIR_FILE);
         if side.skipped.contains(&pointer) {
             return Err(Error::new(format!("{pointer} points out of the repository"))

@@ -88,7 +88,7 @@ fn has_text_of(after: &Side, path: &str, old: &Record) -> bool {
 
 /// What stands where the record, or a folder above it, was.
 fn replacement(after: &Side, path: &str) -> Option<&'static str> {
-    let nearest = std::iter::once(path).chain(paths::ancestors(path)).find_map(|at| after.snapshot.entry(at));
+    let nearest = paths::upwards(path).find_map(|at| after.snapshot.entry(at));
     match nearest.map(|entry| entry.kind) {
         Some(Kind::Symlink) => Some("a symlink"),
         Some(Kind::Submodule) => Some("a submodule"),

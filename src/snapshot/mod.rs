@@ -179,9 +179,7 @@ impl Snapshot {
     pub fn find(&self, path: &str) -> Found {
         let mut path = path.to_owned();
         for _ in 0..MAX_SYMLINK_HOPS {
-            let nearest = std::iter::once(path.as_str())
-                .chain(paths::ancestors(&path))
-                .find_map(|at| Some((at, self.entry(at)?.kind)));
+            let nearest = paths::upwards(&path).find_map(|at| Some((at, self.entry(at)?.kind)));
             let next = match nearest {
                 Some((at, Kind::File)) if at == path => return Found::File(path),
                 None if self.has_folder(&path) => return Found::Folder(path),

@@ -84,7 +84,7 @@ impl Tracked {
     fn list_spellings(&self) -> HashMap<String, String> {
         let mut spellings = HashMap::default();
         for file in &self.files {
-            for path in std::iter::once(file.path.as_str()).chain(paths::ancestors(&file.path)) {
+            for path in paths::upwards(&file.path) {
                 let folded = path.to_lowercase();
                 if spellings.contains_key(&folded) {
                     break;

@@ -67,7 +67,7 @@ fn write(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
     // The deepest first. Git keeps no empty folder either, and one that still holds something stays.
     for folder in folders.into_iter().rev() {
         scratch::clear(&root.join(folder));
-        let upwards = std::iter::once(folder).chain(paths::ancestors(folder)).filter(|folder| !folder.is_empty());
+        let upwards = paths::upwards(folder).filter(|folder| !folder.is_empty());
         let _ = upwards.map(|folder| root.join(folder)).try_for_each(fs::remove_dir);
     }
     written
@@ -95,10 +95,7 @@ pub(super) fn require_plain_paths(root: &Path, change: &Change) -> Result<()> {
         {
             return Err(Error::new(format!("{path} is not a place in the work tree")));
         }
-        if let Some(link) = std::iter::once(path.as_str())
-            .chain(paths::ancestors(path))
-            .find(|part| !part.is_empty() && root.join(part).is_symlink())
-        {
+        if let Some(link) = paths::upwards(path).find(|part| !part.is_empty() && root.join(part).is_symlink()) {
             return Err(Error::new(format!("{link} is a symlink, and nothing is written through one"))
                 .help("replace it with the real file"));
         }

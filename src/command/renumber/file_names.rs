@@ -35,7 +35,7 @@ impl<'a> FileNames<'a> {
         let is_alike = |path: &str| path.contains(&sign);
         let mut alike: HashSet<&str> = HashSet::default();
         for (file, _) in renaming.side.snapshot.files("").filter(|(file, _)| is_alike(file)) {
-            alike.extend(paths::ancestors(file).chain([file]).filter(|path| is_alike(paths::file_name(path))));
+            alike.extend(paths::upwards(file).filter(|path| is_alike(paths::file_name(path))));
         }
         let mut names: HashMap<&str, Vec<Holder>> = HashMap::default();
         for path in alike {

@@ -141,7 +141,7 @@ fn translate(folders: &BTreeMap<String, String>, path: &str) -> Option<String> {
     if folders.is_empty() {
         return None;
     }
-    let mut above = std::iter::once(path).chain(paths::ancestors(path));
+    let mut above = paths::upwards(path);
     let (old, new) = above.find_map(|dir| folders.get_key_value(dir))?;
     Some(paths::join(new, paths::below(path, old)?))
 }

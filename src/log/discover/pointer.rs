@@ -60,7 +60,7 @@ impl Catalog {
 
     /// Whether the log has records, and the nearest `.adr-dir` above it is the one in `folder`.
     fn may_be_meant(&self, log: &Log, folder: &str) -> bool {
-        let mut above = std::iter::once(log.dir.as_str()).chain(paths::ancestors(&log.dir));
+        let mut above = paths::upwards(&log.dir);
         !log.records.is_empty()
             && above.find(|dir| self.snapshot.entry(&paths::join(dir, DIR_FILE)).is_some()) == Some(folder)
     }

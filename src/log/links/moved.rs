@@ -126,7 +126,7 @@ impl<'a> Relocation<'a> {
     /// What to write for `word`, if it spells the end of the path `old`, or of a folder above it that has moved.
     pub fn respell(&self, word: &str, old: &str) -> Option<String> {
         let tail = word.trim_start_matches("./").trim_matches('/');
-        let mut above = std::iter::once(old).chain(paths::ancestors(old));
+        let mut above = paths::upwards(old);
         let (shown, root) = above.find_map(|path| Some((path, without_tail(path, tail)?)))?;
         let now = self.followed(shown)?;
         if without_tail(&now, tail).is_some() {

@@ -30,7 +30,7 @@ impl Side {
         }
         let mut asked = Asked::default();
         for &path in paths {
-            for name in std::iter::once(path).chain(paths::ancestors(path)) {
+            for name in paths::upwards(path) {
                 asked.entry(name).or_default().push(path);
             }
         }

@@ -16,7 +16,7 @@ pub fn read(catalog: &Catalog, view: &ViewSettings) -> Result<Option<Arc<Text>>>
     let (path, snapshot) = (view.file.as_str(), &catalog.snapshot);
     let refuse = |why: &str, help: &str| Err(refusal(catalog, view, why, help));
     let elsewhere = "give the view a file of its own, such as `docs/decisions.md`";
-    for part in std::iter::once(path).chain(paths::ancestors(path)) {
+    for part in paths::upwards(path) {
         match snapshot.entry(part).map(|entry| entry.kind) {
             Some(Kind::Symlink) => return refuse(&format!("{part} is a symlink"), "name the real file"),
             Some(Kind::Submodule) => return refuse(&format!("{part} is another repository"), elsewhere),
