@@ -4,7 +4,7 @@ use crate::base::{Level, Place, RuleId, decode, paths};
 use crate::document::Status;
 use crate::log::Record;
 use crate::side::Side;
-use crate::snapshot::{Content, Found, Kind};
+use crate::snapshot::{Found, Kind};
 
 pub static RULE: Rule = Rule {
     id: RuleId::RecordRemoved,
@@ -82,7 +82,7 @@ fn is_still_there(before: &Side, after: &Side, old: &Record) -> bool {
 }
 
 fn has_text_of(after: &Side, path: &str, old: &Record) -> bool {
-    let Ok(Some(Content::Bytes(bytes))) = after.snapshot.read(path) else { return false };
+    let Some(bytes) = after.snapshot.bytes(path) else { return false };
     decode(bytes).text.lines().eq(old.document.text.lines())
 }
 

@@ -197,8 +197,13 @@ impl Snapshot {
         Found::Beyond
     }
 
+    /// The regular file that `path` leads to.
+    pub fn find_file(&self, path: &str) -> Option<String> {
+        if let Found::File(real) = self.find(path) { Some(real) } else { None }
+    }
+
     fn symlink_target(&self, path: &str) -> Option<String> {
-        let Ok(Some(Content::Bytes(bytes))) = self.read(path) else { return None };
+        let bytes = self.bytes(path)?;
         let target = String::from_utf8_lossy(&bytes).replace('\\', "/");
         let is_absolute = target.starts_with('/') || target.contains(':');
         if is_absolute { None } else { paths::resolve(paths::parent(path), &target) }
@@ -215,6 +220,11 @@ impl Snapshot {
             (Source::Object | Source::Unmerged, Some(id), Some(objects)) => objects.blob(id, path).map(Some),
             _ => disk::read(&self.listing.on_disk(&self.root, path), path, entry.kind).map(Some),
         }
+    }
+
+    /// As [`Snapshot::read`], for where it does not matter why a file cannot be read.
+    pub fn bytes(&self, path: &str) -> Option<Vec<u8>> {
+        if let Ok(Some(Content::Bytes(bytes))) = self.read(path) { Some(bytes) } else { None }
     }
 
     /// Whether [`Snapshot::read_checked_out`] gives a file as the work tree has it, rather than as git stores it.
@@ -262,7 +272,7 @@ impl Snapshot {
     }
 
     fn hash(&self, path: &str) -> Option<ObjectId> {
-        let Ok(Some(Content::Bytes(bytes))) = self.read(path) else { return None };
+        let bytes = self.bytes(path)?;
         let kind = self.objects.as_ref().map_or(gix::hash::Kind::Sha1, |objects| objects.hash_kind());
         gix::objs::compute_hash(kind, gix::objs::Kind::Blob, &bytes).ok()
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::markup::links::Aim;
 use crate::markup::{LinkKind, Markup};
-use crate::snapshot::{Content, ContentKey, Snapshot};
+use crate::snapshot::{ContentKey, Snapshot};
 
 /// The aliases that each blob declares. A blob never changes, so it is read once for all documents and sides.
 static DECLARED: LazyLock<Mutex<HashMap<ContentKey, Arc<[String]>>>> = LazyLock::new(Mutex::default);
@@ -42,6 +42,6 @@ fn declared(snapshot: &Snapshot, path: &str, markup: Markup) -> Arc<[String]> {
 }
 
 fn read(snapshot: &Snapshot, path: &str, markup: Markup) -> Arc<[String]> {
-    let Ok(Some(Content::Bytes(bytes))) = snapshot.read(path) else { return Arc::default() };
+    let Some(bytes) = snapshot.bytes(path) else { return Arc::default() };
     markup.syntax().aliases(&String::from_utf8_lossy(&bytes)).into()
 }

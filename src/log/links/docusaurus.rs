@@ -4,7 +4,7 @@ use super::decode;
 use crate::base::paths;
 use crate::log::Site;
 use crate::markup::Markup;
-use crate::snapshot::{Found, Snapshot};
+use crate::snapshot::Snapshot;
 
 /// How many files of a folder are searched for a name without its number.
 const MAX_SIBLINGS: usize = 2000;
@@ -18,7 +18,7 @@ pub fn find(snapshot: &Snapshot, site: &Site, from: &str, written: &str) -> Opti
             return None;
         }
         let mut files = [&site.root, &site.home].into_iter().filter_map(|root| paths::resolve(root, &written));
-        return files.find_map(|path| if let Found::File(real) = snapshot.find(&path) { Some(real) } else { None });
+        return files.find_map(|path| snapshot.find_file(&path));
     }
     let origins =
         if written.starts_with('/') { ["", &site.home, &site.root].to_vec() } else { vec![paths::parent(from), from] };

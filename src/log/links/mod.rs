@@ -67,7 +67,7 @@ fn symlink_target(snapshot: &Snapshot, path: &str) -> Option<String> {
     if snapshot.entry(path)?.kind != Kind::Symlink {
         return None;
     }
-    if let Found::File(real) = snapshot.find(path) { Some(real) } else { None }
+    snapshot.find_file(path)
 }
 
 /// Where a path, written as a destination, would lead from the file `from`.

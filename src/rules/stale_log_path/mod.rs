@@ -7,7 +7,7 @@ use crate::edit::{Action, Fix};
 use crate::log::discover::{self, How, Moves, StalePointer};
 use crate::log::links::Relocation;
 use crate::side::Side;
-use crate::snapshot::{Content, Found, Snapshot};
+use crate::snapshot::Snapshot;
 
 pub static RULE: Rule = Rule {
     id: RuleId::StaleLogPath,
@@ -127,8 +127,8 @@ struct File {
 
 impl File {
     fn read(snapshot: &Snapshot, path: &str) -> Option<File> {
-        let Found::File(path) = snapshot.find(path) else { return None };
-        let Ok(Some(Content::Bytes(bytes))) = snapshot.read(&path) else { return None };
+        let path = snapshot.find_file(path)?;
+        let bytes = snapshot.bytes(&path)?;
         let decoded = base::decode(bytes);
         Some(File { place: Place::new(&path, &decoded.text, 0..0), is_editable: decoded.foreign_encoding.is_none() })
     }

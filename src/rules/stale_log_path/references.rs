@@ -15,7 +15,7 @@ use crate::log::links::Relocation;
 use crate::log::{Page, discover};
 use crate::markup::Markup;
 use crate::side::citation::Cited;
-use crate::snapshot::{Content, Kind, Snapshot};
+use crate::snapshot::{Kind, Snapshot};
 
 pub fn find(cx: &Context, relocation: &Relocation) -> Vec<Finding> {
     let mut findings = in_logs(cx, relocation);
@@ -56,7 +56,7 @@ fn in_other_documents(cx: &Context, relocation: &Relocation) -> Vec<Finding> {
 
 fn in_document(relocation: &Relocation, path: &str) -> Option<Vec<Finding>> {
     let (before, after) = (&relocation.before.snapshot, &relocation.after.snapshot);
-    let bytes = bytes_of(after, path)?;
+    let bytes = after.bytes(path)?;
     let old_path = relocation.earlier_path(path);
     let may_lead_there = |folder: &str| {
         // However a link spells a name, the letters and digits that it opens with stay as they are.
@@ -66,12 +66,8 @@ fn in_document(relocation: &Relocation, path: &str) -> Option<Vec<Finding>> {
     if old_path == path && !relocation.moves.old_folders().any(may_lead_there) {
         return None;
     }
-    let earlier = bytes_of(before, &old_path).map(|bytes| page_of(before, &old_path, bytes));
+    let earlier = before.bytes(&old_path).map(|bytes| page_of(before, &old_path, bytes));
     Some(in_page(relocation, &page_of(after, path, bytes), earlier.as_ref()))
-}
-
-fn bytes_of(snapshot: &Snapshot, path: &str) -> Option<Vec<u8>> {
-    if let Ok(Some(Content::Bytes(bytes))) = snapshot.read(path) { Some(bytes) } else { None }
 }
 
 fn page_of(snapshot: &Snapshot, path: &str, bytes: Vec<u8>) -> Page {
