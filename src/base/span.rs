@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// How far a word is read to each side of a span, in characters.
+const MAX_WIDENING: usize = 300;
+
 /// Byte offsets into a text.
 pub type Span = Range<usize>;
 
@@ -26,4 +29,15 @@ pub fn trim(text: &str, span: Span) -> Span {
     let slice = &text[span.clone()];
     let start = span.end - slice.trim_start().len();
     start..start + slice.trim().len()
+}
+
+pub fn overlap(a: &Span, b: &Span) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// `span` with the characters around it that `belongs` accepts.
+pub fn widen(text: &str, span: &Span, belongs: fn(char) -> bool) -> Span {
+    let before = text[..span.start].chars().rev().take(MAX_WIDENING).take_while(|c| belongs(*c));
+    let after = text[span.end..].chars().take(MAX_WIDENING).take_while(|c| belongs(*c));
+    span.start - before.map(char::len_utf8).sum::<usize>()..span.end + after.map(char::len_utf8).sum::<usize>()
 }

@@ -2,7 +2,7 @@
 //!
 //! A value is YAML for a field in frontmatter, and otherwise inline source in the document's markup.
 
-use crate::base::{Span, Splice, words};
+use crate::base::{Span, Splice, span, words};
 use crate::document::{Document, Field};
 use crate::markup::fields::{FieldLine, keys};
 use crate::markup::{Carrier, Key, Shape};
@@ -95,7 +95,7 @@ pub fn key_of<'a>(document: &'a Document, field: &Field) -> Option<&'a Key> {
 pub fn whole(document: &Document, span: &Span) -> Span {
     let mut span = span.clone();
     for link in &document.body.links {
-        if link.span.start < span.end && span.start < link.span.end {
+        if span::overlap(&link.span, &span) {
             span = span.start.min(link.span.start)..span.end.max(link.span.end);
         }
     }

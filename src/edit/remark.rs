@@ -1,7 +1,7 @@
 //! The remark on a proposal's status, as in `Proposed — waiting for the board`, which ends with the proposal.
 
 use super::field::whole;
-use crate::base::{Span, Splice, phrasing};
+use crate::base::{Span, Splice, phrasing, span};
 use crate::document::{Document, Status, date};
 use crate::markup::Carrier;
 
@@ -26,7 +26,7 @@ impl Remark {
             return None;
         }
         let text = phrasing::one_line(source.trim_start_matches(is_joining));
-        let has_link = document.body.links.iter().any(|link| link.span.start < span.end && span.start < link.span.end);
+        let has_link = document.body.links.iter().any(|link| span::overlap(&link.span, &span));
         let is_plain =
             status.text.contains(source) || document.plain(&whole_line(document, status, &rest)).contains(&text);
         let ends_the_line = span.end == rest.end && status.carrier != Carrier::Frontmatter;

@@ -7,7 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, Span, phrasing};
+use crate::base::{Level, RuleId, Span, phrasing, span};
 use crate::config::Frozen;
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
@@ -59,8 +59,6 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 const MAX_GAP: usize = 3;
 /// How many edits a finding shows beside the largest.
 const MAX_OTHERS: usize = 8;
-/// How far a path in a label is read to each side of a word.
-const MAX_PATH: usize = 300;
 
 fn check(cx: &Context) -> Vec<Finding> {
     if cx.before.is_none() {
@@ -364,10 +362,7 @@ fn spells_target(record: &Record, word: &Word) -> bool {
 
 /// The run of a path's characters that `word` lies in.
 fn path_around<'a>(text: &'a str, word: &Word) -> &'a str {
-    let before = text[..word.span.start].chars().rev().take(MAX_PATH).take_while(|c| links::is_in_path(*c));
-    let after = text[word.span.start..].chars().take(MAX_PATH).take_while(|c| links::is_in_path(*c));
-    let start = word.span.start - before.map(char::len_utf8).sum::<usize>();
-    &text[start..word.span.start + after.map(char::len_utf8).sum::<usize>()]
+    &text[span::widen(text, &(word.span.start..word.span.start), links::is_in_path)]
 }
 
 /// Whether `shown` is a stretch of `path`, in whole names.

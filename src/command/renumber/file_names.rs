@@ -3,11 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Renaming;
-use crate::base::{Span, paths};
+use crate::base::{Span, paths, span};
 use crate::command::moves::Moves;
-
-/// How far a path is read on either side of a mention.
-const MAX_PATH: usize = 300;
 
 /// What a mention is a part of.
 #[derive(PartialEq, Eq)]
@@ -77,10 +74,8 @@ fn is_in_name(c: char) -> bool {
 
 /// `span` with the characters around it that `belongs` accepts, except for a full stop at the end.
 fn widen(text: &str, span: &Span, belongs: fn(char) -> bool) -> Span {
-    let before = text[..span.start].chars().rev().take(MAX_PATH).take_while(|c| belongs(*c));
-    let after = text[span.end..].chars().take(MAX_PATH).take_while(|c| belongs(*c));
-    let end = span.end + after.map(char::len_utf8).sum::<usize>();
-    span.start - before.map(char::len_utf8).sum::<usize>()..span.end + text[span.end..end].trim_end_matches('.').len()
+    let wide = span::widen(text, span, belongs);
+    wide.start..span.end + text[span.end..wide.end].trim_end_matches('.').len()
 }
 
 fn has_extension(path: &str) -> bool {

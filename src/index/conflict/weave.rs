@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag};
 use super::fate::{Judge, Party};
 use super::version::{Listed, Version, words};
 use super::{Hunk, Obstacle};
-use crate::base::{Span, phrasing};
+use crate::base::{Span, phrasing, span};
 use crate::log::{Catalog, Record};
 use crate::markup::BlockKind;
 
@@ -263,7 +263,7 @@ fn habits<'a>(catalog: &'a Catalog, versions: [&'a Version; 2]) -> HashMap<&'a s
 /// The words of a line that lie outside generated parts.
 fn written_by_hand(version: &Version, line: &Span) -> String {
     let text = version.text();
-    let Some(part) = version.index.generated.iter().find(|part| part.start < line.end && line.start < part.end) else {
+    let Some(part) = version.index.generated.iter().find(|part| span::overlap(part, line)) else {
         return phrasing::one_line(&text[line.clone()]);
     };
     let (before, after) = (line.start..part.start.max(line.start), part.end.min(line.end)..line.end);

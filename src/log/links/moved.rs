@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::{Destination, Repointing, resolve_as};
-use crate::base::{Span, Splice, paths};
+use crate::base::{Span, Splice, paths, span};
 use crate::log::discover::Moves;
 use crate::log::pairing::Pairing;
 use crate::log::{Catalog, Page};
@@ -97,7 +97,7 @@ impl<'a> Relocation<'a> {
     /// Changes each word of a label that shows the way to `old`, the link's target before the change.
     fn relabel(&self, source: &str, link: &Link, repointed: &Splice, old: &str) -> Vec<Splice> {
         let (label_span, destination) = (&link.label_span, &link.destination_span);
-        let is_destination = label_span.start < destination.end && destination.start < label_span.end;
+        let is_destination = span::overlap(label_span, destination);
         let names_definition =
             link.span.len() <= label_span.len() + MAX_SHORTCUT_MARKS && !link.span.contains(&destination.start);
         let Some(label) = source.get(label_span.clone()) else { return Vec::new() };

@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use super::value::{self, Form, Value};
 use super::{Context, Fault, miscount, text};
-use crate::base::{Span, paths, phrasing, words};
+use crate::base::{Span, paths, phrasing, span, words};
 use crate::config::checks::{CheckSettings, Expression, FieldKey, ValueKind, Words};
 use crate::document::date;
 use crate::log::Record;
@@ -151,7 +151,7 @@ impl Judge<'_> {
 
     fn is_path(&self, value: &Value) -> bool {
         let links = &self.record.document.body.links;
-        let link = links.iter().find(|link| link.span.start < value.span.end && value.span.start < link.span.end);
+        let link = links.iter().find(|link| span::overlap(&link.span, &value.span));
         let written = match link {
             Some(link) if value.parts().next().is_none() => &link.destination,
             _ => value.text,
