@@ -94,6 +94,11 @@ fn read_prefix(lead: &str) -> Option<String> {
     Some(prefix)
 }
 
+/// Whether it may stand between an id and the words of a title, as the colon of `ADR-7: Use Kafka` does.
+pub fn parts_id_from_title(c: char) -> bool {
+    c.is_whitespace() || ".:)]-–—|·：".contains(c)
+}
+
 pub fn count_digits(text: &str) -> usize {
     text.bytes().take_while(u8::is_ascii_digit).count()
 }

@@ -1,6 +1,6 @@
 //! Finds a record's title, and the id that it may open with.
 
-use super::id::{Written, is_year};
+use super::id::{Written, is_year, parts_id_from_title};
 use super::name::blank;
 use super::vocabulary;
 use super::{Field, Heading};
@@ -94,7 +94,7 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     let (unlabelled, is_labelled) = skip_label(phrase);
     let claim = Written::read(unlabelled.text()).filter(|id| claims_an_id(id, unlabelled.text(), is_labelled));
     let rest = match &claim {
-        Some(id) => unlabelled.skip(id.end).skip_while(|c| c.is_whitespace() || ".:)]-–—|·：".contains(c)),
+        Some(id) => unlabelled.skip(id.end).skip_while(parts_id_from_title),
         None => phrase.skip(phrase.text().len() - blank::strip(phrase.text()).len()),
     };
     let claim = claim.map(|id| {

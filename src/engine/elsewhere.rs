@@ -80,6 +80,6 @@ fn work_trees(git: &Repository, side: &Side) -> Vec<Tip> {
     tips
 }
 
-fn dirs(side: &Side) -> Vec<&str> {
+pub(super) fn dirs(side: &Side) -> Vec<&str> {
     side.logs.iter().map(|log| log.dir.as_str()).collect()
 }

@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::document::id::Written;
 use crate::log::{Catalog, Record, RecordId};
 use crate::markup::Markup;
-use crate::markup::passage::{Passage, Role};
+use crate::markup::passage::Passage;
 use crate::markup::rows::by_row;
 
 /// Each record is compared with each range, so their number is bounded.
@@ -29,7 +29,7 @@ impl Index {
         }
         let mut ranges = Vec::new();
         for parts in by_row(&self.page.document.body.passages) {
-            if !matches!(parts[0].role, Role::Cell { .. } | Role::Item { .. }) {
+            if !parts[0].is_in_row() {
                 continue;
             }
             if let Some(opening) = parts.iter().find(|part| !part.span.is_empty()) {

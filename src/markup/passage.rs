@@ -92,6 +92,11 @@ impl Passage {
         Phrase { passage: self, start: 0, end: self.text.len() }.trim()
     }
 
+    /// Whether it is a table's cell or a list's item.
+    pub fn is_in_row(&self) -> bool {
+        matches!(self.role, Role::Cell { .. } | Role::Item { .. })
+    }
+
     /// How many lists hold it as an item.
     pub fn list_depth(&self) -> usize {
         if let Role::Item { depth, .. } = self.role { depth } else { 0 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use crate::base::{Level, RuleId, Splice, paths, phrasing, words};
 use crate::document::name::{Name, is_front_page};
 use crate::edit::{Fix, number};
-use crate::log::links::{Relocation, Repointing, StaleLink};
+use crate::log::links::{Repointing, StaleLink};
 use crate::log::{Destination, Page, Record, SequenceId, discover, links};
 use crate::markup::{Link, Markup};
 use crate::snapshot::Found;
@@ -49,7 +49,7 @@ const COMMON_NAMES: &[&str] = &[
 
 fn check(cx: &Context) -> Vec<Finding> {
     let finder = Finder { cx, by_name: OnceLock::new() };
-    let relocation = cx.before.and_then(|(before, pairing)| Relocation::new(before, cx.after, pairing));
+    let relocation = cx.relocation();
     let mut findings = Vec::new();
     for holder in cx.pages().filter(|holder| holder.page.destinations.iter().any(|to| to.missing().is_some())) {
         let earlier = holder.earlier(cx);

@@ -7,6 +7,7 @@ use crate::base::{Level, Span};
 use crate::config::{Frozen, Metadata};
 use crate::document::State;
 use crate::index::Index;
+use crate::log::links::Relocation;
 use crate::log::pairing::Pairing;
 use crate::log::style::{Habit, Habits};
 use crate::log::{Log, LogId, Page, Record, TiSlice, Tip};
@@ -141,6 +142,12 @@ impl<'a> Context<'a> {
     pub fn earlier(&self, record: &Record) -> Option<&'a Record> {
         let (before, pairing) = self.before?;
         pairing.earlier[record.at].map(|at| &before.records[at])
+    }
+
+    /// `None` unless the change moves a log.
+    pub fn relocation(&self) -> Option<Relocation<'a>> {
+        let (before, pairing) = self.before?;
+        Relocation::new(before, self.after, pairing)
     }
 
     /// Whether the record has an id that it did not have before.

@@ -3,7 +3,6 @@ use foldhash::{HashMap, HashSet};
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing, words};
 use crate::document::{Relation, Target};
-use crate::log::links::Relocation;
 use crate::log::{Record, RecordId};
 use crate::side::Side;
 use crate::side::citation::{self, Citation, Cited, Handover};
@@ -33,7 +32,7 @@ const ELSEWHERE: &str = "correct it; if it is another project's record, put that
     name under `citations.external`";
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let relocation = cx.before.and_then(|(before, pairing)| Relocation::new(before, cx.after, pairing));
+    let relocation = cx.relocation();
     // A path that moved along with its log is a `stale-log-path`.
     let has_moved = |path: &str| relocation.as_ref().is_some_and(|relocation| relocation.followed(path).is_some());
     let judged =

@@ -11,7 +11,7 @@ use crate::document::{Document, Field};
 use crate::edit::number;
 use crate::index::{Index, Row};
 use crate::log::Record;
-use crate::markup::passage::{Passage, Phrase, Role};
+use crate::markup::passage::{Passage, Phrase};
 use crate::markup::rows::by_row;
 use crate::side::Side;
 
@@ -106,7 +106,7 @@ impl Filler<'_> {
         let document = &index.page.document;
         let mut splices = Vec::new();
         for parts in by_row(&document.body.passages) {
-            if !matches!(parts[0].role, Role::Cell { .. } | Role::Item { .. }) {
+            if !parts[0].is_in_row() {
                 continue;
             }
             let mut cells = parts.iter().take(super::rows::CELLS_SEARCHED).enumerate();

@@ -1,6 +1,7 @@
 //! The letters that hold the place of a number that a record does not have yet: `XXXX`, `ADR-NNN` or `####`.
 
 use crate::base::Span;
+use crate::document::id::parts_id_from_title;
 use crate::document::vocabulary::naming::{OTHER_RECORD_PREFIXES, RECORD_PREFIXES};
 use crate::document::vocabulary::prose::is_one_of;
 
@@ -31,7 +32,7 @@ pub fn strip(title: &str) -> &str {
     let opening = title.trim_start_matches('[');
     let Some(blank) = find(opening) else { return title };
     let after = &opening[blank.end..];
-    let rest = after.trim_start_matches(|c: char| c.is_whitespace() || ".:)]-–—|·：".contains(c));
+    let rest = after.trim_start_matches(parts_id_from_title);
     let is_set_off = after.len() - rest.len() > 1 || blank.end > 3 && after.starts_with(' ');
     if is_set_off && !rest.is_empty() { rest } else { title }
 }

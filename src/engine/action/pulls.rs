@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::PullRequest;
 use super::mirror::{Mirror, Remote};
 use crate::base::{Error, Result};
+use crate::engine::elsewhere;
 use crate::log::{Tip, TipFiles, TipReader};
 use crate::side::Side;
 use crate::snapshot::{Commit, Listed, Repository};
@@ -52,7 +53,7 @@ impl OpenPullRequests {
     /// The numbers held in the logs of `side`, which is compared with `bases`.
     pub fn tips(&self, git: &Repository, side: &Side, bases: &[Commit]) -> Result<Vec<Tip>> {
         let rivals = self.rivals()?;
-        let dirs: Vec<&str> = side.logs.iter().map(|log| log.dir.as_str()).collect();
+        let dirs = elsewhere::dirs(side);
         let mut on_base = Vec::new();
         for base in bases {
             on_base.extend(git.unlisted_paths(*base, &dirs, &mut Listed::default())?);

@@ -5,7 +5,6 @@ use crate::base::{self, Level, Place, RuleId, Splice, paths, phrasing};
 use crate::config::{self, DIR_FILE, relocate};
 use crate::edit::{Action, Fix};
 use crate::log::discover::{self, How, Moves, StalePointer};
-use crate::log::links::Relocation;
 use crate::side::Side;
 use crate::snapshot::Snapshot;
 
@@ -47,7 +46,7 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let relocation = cx.before.and_then(|(before, pairing)| Relocation::new(before, cx.after, pairing));
+    let relocation = cx.relocation();
     let mut findings = Vec::new();
     if let Some(relocation) = &relocation {
         findings = left_behind(cx.after, &relocation.moves);

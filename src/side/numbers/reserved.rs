@@ -6,7 +6,7 @@ use crate::base::{Place, words};
 use crate::document::id::Written;
 use crate::index::{Index, Names};
 use crate::log::{Catalog, Numbering, SequenceId};
-use crate::markup::passage::{Passage, Role};
+use crate::markup::passage::Passage;
 use crate::markup::rows;
 
 /// How the words start that say so, in a row or in the heading above it.
@@ -50,7 +50,7 @@ pub fn read(catalog: &Catalog, index: &Index, numbering: &Numbering) -> Vec<Rese
 
 fn holds_a_number(parts: &[Passage], heading: &str) -> bool {
     let texts = parts.iter().map(|part| part.text.as_str()).chain([heading]);
-    let is_row = matches!(parts[0].role, Role::Cell { .. } | Role::Item { .. });
+    let is_row = parts[0].is_in_row();
     texts.flat_map(words::split).map(str::to_lowercase).any(|word| {
         RESERVING.iter().any(|stem| word.starts_with(stem)) || (is_row && NOT_WRITTEN.contains(&word.as_str()))
     })
