@@ -81,7 +81,7 @@ pub fn respell(old: &Written, digits: Span, number: u64, record: &Record) -> Spl
 
 /// The id that a link's label opens with, where it is one that `target` could have, and its digits' place.
 pub fn in_label(document: &Document, link: &Link, target: &Record) -> Option<(Written, Span)> {
-    let label = link.label.trim_start_matches(['[', '`']);
+    let label = link.label.trim_start_matches('[');
     let id = Written::read(label)?;
     let digits = &label[id.digits.clone()];
     let is_date = (is_year(digits) || digits.len() >= 8) && Name::read(label).date().is_some();
@@ -107,7 +107,7 @@ pub fn relabel(document: &Document, link: &Link, old: u64, new: u64, target: &Re
 /// Writes the number of `name` over the blank that a link's label opens with. `title_id` is another record's, and
 /// gives its padding to a label that repeats a title, as `XXXX. Add a cache` does.
 pub fn fill_label(document: &Document, link: &Link, name: &Name, title_id: Option<&Written>) -> Option<Splice> {
-    let label = link.label.trim_start_matches(['[', '`']);
+    let label = link.label.trim_start_matches('[');
     let (blank, own) = (blank::find(label)?, name.number()?);
     let start = link.label_span.start + document.text.get(link.label_span.clone())?.find(&label[..blank.end])?;
     let digits = match title_id {

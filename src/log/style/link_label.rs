@@ -53,7 +53,6 @@ impl LinkLabel {
     }
 
     fn read(label: &str, target: &Record) -> Option<LinkLabel> {
-        let label = label.trim_matches('`');
         if label == paths::file_name(&target.path) {
             return Some(LinkLabel::FileName);
         }
