@@ -187,7 +187,8 @@ impl Folders {
             State::Deprecated => &self.deprecated,
             State::Superseded => &self.superseded,
         };
-        folder.as_ref().or(self.retired.as_ref().filter(|_| state.is_retired())).map(|folder| folder.text.as_str())
+        let shared = if state.is_retired() { self.retired.as_ref() } else { None };
+        folder.as_ref().or(shared).map(|folder| folder.text.as_str())
     }
 }
 

@@ -160,8 +160,11 @@ impl Policy {
     }
 
     pub fn declared_keys(&self) -> impl Iterator<Item = &str> {
-        let required = self.require.iter().filter(|_| matches!(self.metadata, Metadata::Frontmatter | Metadata::Any));
-        required.chain(&self.lists).chain(&self.keys).map(String::as_str).chain(self.dialect.labels())
+        let required = match self.metadata {
+            Metadata::Frontmatter | Metadata::Any => self.require.as_slice(),
+            _ => &[],
+        };
+        required.iter().chain(&self.lists).chain(&self.keys).map(String::as_str).chain(self.dialect.labels())
     }
 
     /// The state that a status gives, by the log's own words first.

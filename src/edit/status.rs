@@ -125,7 +125,8 @@ impl Restatement<'_> {
         if !self.decides(status) || status.is_attribute || is_history || is_menu(status) {
             return None;
         }
-        Remark::on(document, status, self.date.filter(|_| self.is_redated()))
+        let today = if self.is_redated() { self.date } else { None };
+        Remark::on(document, status, today)
     }
 
     /// Whether `status` is a proposal's, which is accepted or rejected now and so never comes back.

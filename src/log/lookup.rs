@@ -64,6 +64,17 @@ impl Lookup {
     }
 }
 
+/// What a name has before its slug, in lower case. Empty for a record with a number.
+fn lead_of(record: &Record) -> String {
+    if record.id.is_some() {
+        return String::new();
+    }
+    let stem = &record.name.stem;
+    let Some(digits) = stem.find(|c: char| c.is_ascii_digit()) else { return String::new() };
+    let Some(letters) = stem[digits..].find(char::is_alphabetic) else { return String::new() };
+    stem[..digits + letters].trim_end_matches(['-', '_', ' ']).to_lowercase()
+}
+
 fn grouped(records: &TiSlice<RecordId, Record>, key: impl Fn(&Record) -> String) -> HashMap<String, Vec<RecordId>> {
     let mut groups: HashMap<String, Vec<RecordId>> = HashMap::default();
     records.iter().for_each(|record| groups.entry(key(record)).or_default().push(record.at));
@@ -110,21 +121,18 @@ impl Catalog {
         if !lead.starts_with(char::is_alphabetic) {
             return &[];
         }
-        let lead_of = |record: &Record| {
-            let slug = record.name.stem.find(|c: char| c.is_ascii_digit()).filter(|_| record.id.is_none()).and_then(
-                |digits| record.name.stem[digits..].find(char::is_alphabetic).map(|letters| digits + letters),
-            );
-            record.name.stem[..slug.unwrap_or(0)].trim_end_matches(['-', '_', ' ']).to_lowercase()
-        };
         let groups = self.lookup.by_lead.get_or_init(|| grouped(&self.records, lead_of));
         groups.get(&lead.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
     /// The records with this slug, ignoring case.
     pub fn with_slug(&self, slug: &str) -> &[RecordId] {
+        if slug.is_empty() {
+            return &[];
+        }
         let groups =
             self.lookup.by_slug.get_or_init(|| grouped(&self.records, |record| record.name.slug().to_lowercase()));
-        groups.get(&slug.to_lowercase()).filter(|_| !slug.is_empty()).map_or(&[], Vec::as_slice)
+        groups.get(&slug.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
     fn in_log<'a>(&self, records: &'a [RecordId], log: LogId) -> &'a [RecordId] {

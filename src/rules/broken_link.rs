@@ -145,14 +145,12 @@ impl<'a> Finder<'a> {
             return finding.help(format!("link to `{advised}`")).fix(Fix::edit("point the link there", page, splices));
         }
         // After a renumber, the same number is a different decision: it is offered, never applied.
-        let log = self.cx.after.log_at(target).filter(|_| self.cx.after.is_log_matter(target));
+        let log = if self.cx.after.is_log_matter(target) { self.cx.after.log_at(target) } else { None };
         let same_number = name
             .number()
             .zip(log)
             .and_then(|(id, log)| self.cx.after.candidates(id, log, SequenceId::MAIN, None)?.first().copied());
-        let likely = same_number
-            .map(|at| self.cx.after.records[at].path.as_str())
-            .or_else(|| self.named(target).first().copied().filter(|_| self.named(target).len() == 1));
+        let likely = same_number.map(|at| self.cx.after.records[at].path.as_str()).or_else(|| self.only_named(target));
         match likely {
             Some(path) => finding.help(format!("did you mean `{}`?", way(path))),
             None if link.destination.starts_with("www.") || link.destination.contains(".com/") => {
@@ -198,16 +196,18 @@ impl<'a> Finder<'a> {
             path.eq_ignore_ascii_case(target)
                 || is_distinctive && path.strip_suffix(tail).is_some_and(|head| head.ends_with('/'))
         });
+        if let (Some(only), None) = (same.next(), same.next()) {
+            return Some((*only).to_owned());
+        }
         let is_unusual =
             !paths::extension(target).is_empty() && !COMMON_NAMES.contains(&words::fold(paths::stem(target)).as_str());
-        let only = || {
-            if let [only] = self.named(target) {
-                Some(only).filter(|path| is_unusual && !path.split('/').any(discover::is_foreign))
-            } else {
-                None
-            }
-        };
-        same.next().filter(|_| same.next().is_none()).or_else(only).map(|path| (*path).to_owned())
+        let only = self.only_named(target)?;
+        (is_unusual && !only.split('/').any(discover::is_foreign)).then(|| only.to_owned())
+    }
+
+    /// The file with the name of `target`, unless there are several.
+    fn only_named(&self, target: &str) -> Option<&str> {
+        if let [only] = self.named(target) { Some(only) } else { None }
     }
 
     /// A label that gives the old number follows the link to the new one.

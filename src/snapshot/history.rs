@@ -114,7 +114,7 @@ impl Repository {
             let is_connected = |from: &Commit| reaches(from) || is_merged(from);
             is_connected(&commit) && others.iter().any(is_connected)
         });
-        self.commit_by_id(base).filter(|_| is_sound)
+        if is_sound { self.commit_by_id(base) } else { None }
     }
 
     fn reaches(&self, from: ObjectId, target: ObjectId, is_edge: impl Fn(&ObjectId) -> bool) -> bool {

@@ -192,7 +192,10 @@ impl<'a> Walk<'a> {
             return Ok(Kind::Unknown);
         }
         let named = arguments.windows(3).find(|three| three[0].text == "attribute").map(|three| &three[2]);
-        let first = arguments.get(1).filter(|_| matches!(filter, "selectattr" | "rejectattr" | "groupby"));
+        let first = match filter {
+            "selectattr" | "rejectattr" | "groupby" => arguments.get(1),
+            _ => None,
+        };
         if let Some(quoted) = named.or(first).filter(|token| token.text.starts_with(['"', '\''])) {
             self.check_paths(quoted)?;
         }
