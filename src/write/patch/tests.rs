@@ -61,6 +61,8 @@ fn contents(root: &Path) -> BTreeMap<String, String> {
     files
 }
 
+type Command<'a> = &'a dyn Fn(&mut Draft) -> Outcome<()>;
+
 /// What each command would write to [`FILED_LOG`].
 fn patches() -> Vec<(&'static str, Patch)> {
     let signature = Signature { date: "2024-05-01".to_owned(), author: Some("A".to_owned()) };
@@ -71,7 +73,7 @@ fn patches() -> Vec<(&'static str, Patch)> {
     let renumber = Renumber { path: store, to: None, tips: &[], elsewhere: &NOWHERE, fork: None };
     let extract = Extract { plan: "plan.md", story: "s-1", architecture: None, profile: None };
     let settle = |draft: &mut Draft, path, state| lifecycle::settle(draft, path, state, Some("Cost."), &signature);
-    let commands: [(&str, &dyn Fn(&mut Draft) -> Outcome<()>); 9] = [
+    let commands: [(&str, Command); 9] = [
         ("new", &|draft| author.add(draft, &request).map(drop)),
         ("accept", &|draft| lifecycle::settle(draft, queue, State::Accepted, None, &signature)),
         ("reject", &|draft| settle(draft, queue, State::Rejected)),
