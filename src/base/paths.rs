@@ -116,10 +116,10 @@ pub fn display(dir: &str) -> &str {
 
 /// A path as one word of a shell command.
 pub fn shell_word(path: &str) -> String {
-    match path.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
-        true => path.to_owned(),
-        false => format!("'{}'", path.replace('\'', r"'\''")),
+    if path.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
+        return path.to_owned();
     }
+    format!("'{}'", path.replace('\'', r"'\''"))
 }
 
 #[cfg(test)]

@@ -83,19 +83,14 @@ fn declared(record: &Record, log: &Log) -> Option<Finding> {
         return None;
     }
     let prefixed = format!("{}-{stem}", policy.prefix);
+    let extension = paths::extension(&record.path);
+    if fits(&prefixed) {
+        let help = format!("rename it to `{}`", phrasing::excerpt(&format!("{prefixed}.{extension}")));
+        return Some(finding(record, &format!("is missing the prefix `{}-`", policy.prefix)).help(help));
+    }
     let form = policy.filename[0].describe(&policy.prefix);
-    Some(match fits(&prefixed) {
-        true => finding(record, &format!("is missing the prefix `{}-`", policy.prefix)).help(format!(
-            "rename it to `{}`",
-            phrasing::excerpt(&format!("{prefixed}.{}", paths::extension(&record.path)))
-        )),
-        false => finding(record, &format!("is not in the form `{form}`"))
-            .warning_if(policy.warns_on_other_names())
-            .help(format!(
-                "rename it to the form `{form}.{}`, or leave it out with `exclude`",
-                paths::extension(&record.path)
-            )),
-    })
+    let help = format!("rename it to the form `{form}.{extension}`, or leave it out with `exclude`");
+    Some(finding(record, &format!("is not in the form `{form}`")).warning_if(policy.warns_on_other_names()).help(help))
 }
 
 /// The first point on which the name departs from the log's.

@@ -99,12 +99,13 @@ impl Listing {
     /// The first position `within` whose path fails `holds`.
     fn partition(&self, within: Range<usize>, holds: impl Fn(&[u8]) -> bool) -> usize {
         let names = self.names.as_bytes();
-        within.start
-            + match self.staged.is_empty() {
-                true => self.files[within]
-                    .partition_point(|(name, _)| holds(&names[name.start as usize..name.end as usize])),
-                false => self.staged[within].partition_point(|staged| holds(staged.path_in(names))),
-            }
+        let start = within.start;
+        if self.staged.is_empty() {
+            start
+                + self.files[within].partition_point(|(name, _)| holds(&names[name.start as usize..name.end as usize]))
+        } else {
+            start + self.staged[within].partition_point(|staged| holds(staged.path_in(names)))
+        }
     }
 
     pub fn on_disk(&self, root: &Path, path: &str) -> PathBuf {

@@ -42,9 +42,11 @@ impl Objects {
     }
 
     pub fn blob(&self, id: ObjectId, path: &str) -> Result<Content> {
-        self.load(id, path, |repository| match repository.find_header(id)?.size() > MAX_FILE_BYTES as u64 {
-            true => Ok(Content::TooLarge),
-            false => Ok(Content::Bytes(repository.find_object(id)?.detach().data)),
+        self.load(id, path, |repository| {
+            if repository.find_header(id)?.size() > MAX_FILE_BYTES as u64 {
+                return Ok(Content::TooLarge);
+            }
+            Ok(Content::Bytes(repository.find_object(id)?.detach().data))
         })
     }
 
