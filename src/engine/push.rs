@@ -6,7 +6,7 @@ use super::comparison::is_ancestor;
 use super::{Comparison, Gate};
 use crate::base::{Error, Result, RuleId, phrasing};
 use crate::report::{Filter, Report};
-use crate::snapshot::{Commit, Repository, Snapshot, is_null_id};
+use crate::snapshot::{Commit, Repository, Snapshot, USUAL_TRUNKS, is_null_id};
 
 /// One line of git's input.
 pub struct Update<'a> {
@@ -78,7 +78,7 @@ pub(super) fn branch_name(remote_ref: &str) -> &str {
 /// Goes by what was last fetched, and by the usual names where nothing was.
 pub(super) fn is_default_branch(git: &Repository, remote: &str, name: &str) -> bool {
     let Some((tracking, _)) = git.default_branch(Some(remote)) else {
-        return ["main", "master", "trunk"].contains(&name);
+        return USUAL_TRUNKS.contains(&name);
     };
     // For a remote that is named by its address, the default branch is another remote's.
     let branch = tracking.strip_prefix(&format!("{remote}/")).or_else(|| Some(tracking.split_once('/')?.1));

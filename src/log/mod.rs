@@ -239,9 +239,7 @@ impl Catalog {
 
     /// The innermost log that holds `path`.
     pub fn log_at(&self, path: &str) -> Option<LogId> {
-        std::iter::once(path)
-            .chain(paths::ancestors(path))
-            .find_map(|dir| self.logs.binary_search_by(|log| log.dir.as_str().cmp(dir)).ok())
+        paths::upwards(path).find_map(|dir| self.logs.binary_search_by(|log| log.dir.as_str().cmp(dir)).ok())
     }
 
     /// Whether `path` is the log's own affair. A log that shares its folder with other things owns only records.

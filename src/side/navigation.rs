@@ -11,7 +11,6 @@ use crate::base::{self, Place, Span, Text, paths};
 use crate::document::name::Name;
 use crate::log::{Catalog, Log, Record, RecordId};
 use crate::markup::Markup;
-use crate::snapshot::Content;
 
 /// From a log's folder, or from one above it.
 const FILES: [&str; 9] = [
@@ -44,7 +43,7 @@ impl Navigation {
     pub(super) fn find_all(catalog: &Catalog) -> Vec<Navigation> {
         let mut paths = BTreeSet::new();
         for log in &catalog.logs {
-            for dir in std::iter::once(log.dir.as_str()).chain(paths::ancestors(&log.dir)) {
+            for dir in paths::upwards(&log.dir) {
                 paths.extend(FILES.map(|file| paths::join(dir, file)));
             }
         }
@@ -56,8 +55,7 @@ impl Navigation {
     }
 
     fn read(catalog: &Catalog, path: String) -> Option<Navigation> {
-        let Ok(Some(Content::Bytes(bytes))) = catalog.snapshot.read(&path) else { return None };
-        let text = base::decode(bytes).text;
+        let text = base::decode(catalog.snapshot.bytes(&path)?).text;
         let mut navigation = Navigation { path, entries: entries(&text), text, listed: HashSet::default() };
         navigation.listed = navigation.named_in(catalog).map(|(_, record)| record.at).collect();
         Some(navigation)
