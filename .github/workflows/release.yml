@@ -1,6 +1,7 @@
-# A tag such as v1.2.3 makes a GitHub release, and v1.2.3-rc.1 a prerelease.
+# A tag such as v1.2.3 makes a GitHub release, and v1.2.3-rc.1 a prerelease. Then the wheels go to PyPI.
+# PyPI must first list this repository, release.yml and the environment `pypi` as adrgate's trusted publisher.
 # A manual run builds the same files and publishes nothing.
-# action/install.sh relies on the names of the archives, SHA256SUMS and COMMIT.
+# action/install.sh relies on the names of the archives, SHA256SUMS and COMMIT; cargo-binstall on those of the archives.
 name: Release
 
 on:
@@ -47,7 +48,7 @@ jobs:
       - name: Install a C compiler for musl, which the allocator needs
         if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
-      - run: python -m pip install maturin==1.16.0
+      - run: python -m pip install --constraint .ci/requirements.txt maturin
       - run: bash .ci/package
       - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
         with:
@@ -56,7 +57,7 @@ jobs:
           if-no-files-found: error
 
   publish:
-    name: Publish
+    name: Publish on GitHub
     if: github.event_name == 'push'
     needs: build
     runs-on: ubuntu-latest
@@ -82,3 +83,23 @@ jobs:
           # A hyphen after a plus sign is part of the build's name, and marks no candidate.
           if [[ ${GITHUB_REF_NAME%%+*} == *-* ]]; then flags+=(--prerelease --latest=false); fi
           gh release create "$GITHUB_REF_NAME" "${flags[@]}" dist/*
+
+  # Last, because PyPI never takes a file name twice. A job of its own, so that no build can use its identity.
+  pypi:
+    name: Publish on PyPI
+    needs: publish
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    environment:
+      name: pypi
+      url: https://pypi.org/p/adrgate
+    permissions:
+      id-token: write # for trusted publishing
+    steps:
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Drop the archives, which would be taken for source distributions
+        run: rm dist/*.tar.gz
+      - uses: pypa/gh-action-pypi-publish@dc37677b2e1c63e2034f94d8a5b11f265b73ba33 # v1.14.2
