@@ -23,6 +23,10 @@ LOG = {
     "docs/adr/0002-second.md": record("Second"),
     ".adrgate.yml": "rules:\n  broken-link: error\n  frozen-edit: error\n  record-removed: error\n",
 }
+GOOD = {"docs/adr/0003-third.md": record("Third")}
+BAD = {"docs/adr/0002-clash.md": record("Clash")}
+# What pre-commit and prek print for a hook that ran and passed.
+PASSED = r"adrgate\.+Passed"
 
 
 class Scratch(unittest.TestCase):
@@ -45,6 +49,8 @@ class Scratch(unittest.TestCase):
             GIT_CONFIG_GLOBAL=str(self.dir / "gitconfig"),
             GIT_CONFIG_NOSYSTEM="1",
             NO_COLOR="1",
+            PRE_COMMIT_HOME=str(self.dir / "pre-commit"),
+            PREK_HOME=str(self.dir / "prek"),
         )
         self.origin, self.repo = self.dir / "origin.git", self.dir / "repo"
         self.git("init", "--bare", self.origin, cwd=self.dir)
@@ -87,3 +93,8 @@ class Scratch(unittest.TestCase):
         self.stage(files)
         self.git("commit", "--no-verify", "--allow-empty", "--message", message)
         return self.git("rev-parse", "HEAD")
+
+    def try_commit(self, files, status):
+        """Commits through the hooks, requires git's exit status, and returns all that was printed."""
+        self.stage(files)
+        return self.git("commit", "--message", "Change", status=status)

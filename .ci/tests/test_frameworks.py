@@ -4,12 +4,9 @@ import re
 import shutil
 import textwrap
 
-from scratch import FIRST, ROOT, Scratch, record
+from scratch import BAD, FIRST, GOOD, PASSED, ROOT, Scratch, record
 
 import yaml
-
-GOOD = {"docs/adr/0003-third.md": record("Third")}
-BAD = {"docs/adr/0002-clash.md": record("Clash")}
 
 CONFIG = """\
 default_install_hook_types: [pre-commit, pre-merge-commit, pre-push]
@@ -32,7 +29,6 @@ STEP = re.compile(
 class Framework:
     def setUp(self):
         super().setUp()
-        self.env.update(PRE_COMMIT_HOME=str(self.dir / "pre-commit"), PREK_HOME=str(self.dir / "prek"))
         # A copy, so that the manifest under test is the work tree's and not the last commit's.
         self.hooks = self.dir / "hooks"
         self.git("init", self.hooks)
@@ -47,13 +43,9 @@ class Framework:
         rev = self.git("rev-parse", "HEAD", cwd=self.hooks)
         self.commit({".pre-commit-config.yaml": CONFIG.format(repo=self.hooks, rev=rev, hook=hook)})
 
-    def try_commit(self, files, status):
-        self.stage(files)
-        return self.git("commit", "--message", "Change", status=status)
-
     def test_a_good_commit_and_push_pass(self):
-        self.assertIn("Checked 3 records", self.try_commit(GOOD, 0))
-        self.assertIn("Checked 3 records", self.git("push"))
+        self.assertRegex(self.try_commit(GOOD, 0), PASSED)
+        self.assertRegex(self.git("push"), PASSED)
 
     def test_a_bad_commit_is_blocked(self):
         self.assertIn("duplicate-id", self.try_commit(BAD, 1))
@@ -144,7 +136,6 @@ class Advice:
                 path.write_text(text + old if verb.startswith("put") else old + text)
 
     def test_the_advice_makes_every_hook_run(self):
-        self.env.update(PRE_COMMIT_HOME=str(self.dir / "pre-commit"), PREK_HOME=str(self.dir / "prek"))
         self.manage()
         self.follow(self.call("adrgate", "hook", "install", status=2))
         self.assertIn("already runs adrgate", self.call("adrgate", "hook", "install"))
