@@ -151,9 +151,11 @@ impl Report {
         let (output, aside) = match format {
             FindingFormat::Text => {
                 let changes = text::changes(&self.changes, appearance);
-                (text::findings(self.shown(), appearance) + &changes + &summary, String::new())
+                let findings = text::findings(self.shown(), appearance);
+                let gap = if changes.is_empty() || findings.is_empty() { "" } else { "\n" };
+                (changes + gap + &findings + &summary, String::new())
             }
-            FindingFormat::Short => (self.shown().map(text::short).chain([summary]).collect(), String::new()),
+            FindingFormat::Short => (text::short_findings(self.shown()) + &summary, String::new()),
             FindingFormat::Json => (json::render(self), if appearance.verbose { summary } else { String::new() }),
             FindingFormat::Sarif => (sarif::render(self), summary),
             FindingFormat::Github => (github::render(self, &summary), String::new()),

@@ -12,28 +12,65 @@ use crate::check::{Change, ChangeKind};
 use crate::edit::{Action, Fix};
 use crate::finding::Finding;
 
-/// More findings of one rule than this tell a reader nothing new.
-const MAX_PER_RULE: usize = 20;
+/// More errors of one rule than this tell a reader nothing new.
+const MAX_ERRORS_PER_RULE: usize = 20;
+/// More warnings of one rule than this are a flood, of which only a few examples are shown.
+const MAX_WARNINGS_PER_RULE: usize = 5;
+const EXAMPLES_OF_A_FLOOD: usize = 3;
 const MAX_CHANGES: usize = 10;
 const WIDTH: usize = 140;
 const MAX_SUGGESTION_BYTES: usize = 600;
 
+/// Errors come last, where the eye is when the output stops.
+const LEVELS: [Level; 2] = [Level::Warning, Level::Error];
+
 pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, appearance: Appearance) -> String {
-    let mut counts: BTreeMap<(Cow<str>, Level), usize> = BTreeMap::new();
+    let findings: Vec<&Finding> = findings.collect();
+    LEVELS.into_iter().map(|level| of_level(&findings, level, appearance)).collect()
+}
+
+/// A line for each finding, with none left out.
+pub fn short_findings<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let mut findings: Vec<&Finding> = findings.collect();
+    findings.sort_by_key(|finding| finding.level == Level::Error);
+    findings.into_iter().map(short).collect()
+}
+
+/// How many findings a rule has at one level, and how many of them have been printed.
+#[derive(Default)]
+struct Share {
+    total: usize,
+    shown: usize,
+}
+
+fn of_level(findings: &[&Finding], level: Level, appearance: Appearance) -> String {
+    let findings = findings.iter().filter(|finding| finding.level == level);
+    let mut shares: BTreeMap<Cow<str>, Share> = BTreeMap::new();
+    for finding in findings.clone() {
+        shares.entry(finding.full_name()).or_default().total += 1;
+    }
     let mut out = String::new();
     for finding in findings {
-        let seen = counts.entry((finding.full_name(), finding.level)).or_default();
-        *seen += 1;
-        if *seen <= MAX_PER_RULE || appearance.verbose {
+        let share = shares.entry(finding.full_name()).or_default();
+        if appearance.verbose || share.shown < most_shown(level, share.total) {
+            share.shown += 1;
             out.push_str(&render(&groups(finding), appearance));
             out.push_str("\n\n");
         }
     }
-    for ((rule, level), seen) in counts.into_iter().filter(|(_, seen)| *seen > MAX_PER_RULE && !appearance.verbose) {
-        let hidden = count(seen - MAX_PER_RULE, &format!("more `{rule}` {}", level.name()));
+    for (rule, share) in shares.into_iter().filter(|(_, share)| share.shown < share.total) {
+        let hidden = count(share.total - share.shown, &format!("more `{rule}` {}", level.name()));
         out.push_str(&format!("… and {hidden}; `--verbose` or `--format short` shows them all.\n\n"));
     }
     out
+}
+
+fn most_shown(level: Level, total: usize) -> usize {
+    match level {
+        Level::Error => MAX_ERRORS_PER_RULE,
+        Level::Warning if total > MAX_WARNINGS_PER_RULE => EXAMPLES_OF_A_FLOOD,
+        Level::Warning => total,
+    }
 }
 
 /// What the change did to the decisions, a line for each fact.
@@ -67,7 +104,7 @@ fn what_happened(change: &Change) -> String {
     }
 }
 
-pub fn short(finding: &Finding) -> String {
+fn short(finding: &Finding) -> String {
     let start = finding.place.start();
     printable(&format!(
         "{}:{}:{}: {}[{}]: {}",
