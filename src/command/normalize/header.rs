@@ -171,7 +171,10 @@ fn only_line(document: &Document, heading: usize) -> Option<&str> {
     let content = content.trim_end_matches(document.syntax().divider()).trim_end();
     let is_line =
         only.kind == BlockKind::Paragraph && document.text[only.span()] == *content && !content.contains('\n');
-    is_line.then_some(content)
+    // A component such as `<Badge text="accepted" />` has no words, and is read only on a line of its own.
+    let mut passages = document.body.passages.iter().filter(|passage| only.span().contains(&passage.span.start));
+    let has_words = passages.any(|passage| !passage.text.trim().is_empty());
+    (is_line && has_words).then_some(content)
 }
 
 /// The state that is given in a place which stays, such as the frontmatter or a table.

@@ -91,6 +91,8 @@ fn passages(document: &Document) -> Vec<String> {
         .iter()
         .filter(|passage| !matches!(passage.role, Role::Cell { .. }) && !is_recast(&passage.span))
         .map(|passage| passage.text.trim().to_owned())
+        // One that is all markup, such as a lone HTML tag, has no text to compare. Its source is among the words.
+        .filter(|text| !text.is_empty())
         .collect()
 }
 
