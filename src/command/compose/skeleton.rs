@@ -48,7 +48,7 @@ impl Composer<'_> {
         }
         let documents = self.series.models.iter().map(|record| &*record.document);
         let usable = documents.filter(|document| document.is_read_in_full() && document.markup == self.markup());
-        usable.min_by_key(|document| document.status().is_none())
+        usable.min_by_key(|document| (document.status().is_none(), self.series.lacks_an_essential(document)))
     }
 
     /// The template with its links made to work from `path`. Its sample links lose their targets.

@@ -112,6 +112,12 @@ impl<'a> Series<'a> {
         self.style.habits().date.is_some() || self.shares(Document::has_date)
     }
 
+    /// Whether `document` goes without a context, decision or consequences that nearly all of the log's records have.
+    pub fn lacks_an_essential(&self, document: &Document) -> bool {
+        let mut essentials = self.style.habits().sections.iter().filter(|usual| usual.is_essential());
+        essentials.any(|usual| sections::kindred(document, &usual.key).is_none())
+    }
+
     pub fn has_section(&self, key: &str) -> bool {
         self.style.habits().sections.iter().any(|usual| sections::is_same(&usual.key, key))
             || self.shares(|document| sections::kindred(document, key).is_some())
