@@ -17,6 +17,9 @@ pub struct Args {
     /// Add a short block on the log to a contributor's or an agent's guide, such as AGENTS.md (repeatable)
     #[arg(long, value_name = "FILE")]
     pointer: Vec<PathBuf>,
+    /// Only add an allowance to .adrgate.yml for each error that stands today, so that a check of the whole log passes
+    #[arg(long, conflicts_with_all = ["pointer", "profile"])]
+    allow_existing: bool,
     #[command(flatten)]
     signature: SignatureArgs,
     #[command(flatten)]
@@ -29,6 +32,10 @@ impl Args {
         // The profile is what init writes into the settings, so it must not also override them.
         let profile = self.write.logs.profile.take();
         let session = Session::open(&self.write)?;
+        if self.allow_existing {
+            let date = session.signature(&self.signature).date;
+            return session.conclude(session.plan_allowances(&date), terminal);
+        }
         let guides = self.pointer.iter().map(|file| session.workspace.path(file)).collect::<Result<Vec<_>>>()?;
         let init = Init { profile: profile.as_deref(), guides: &guides };
         let mut draft = session.blank_draft()?;

@@ -189,6 +189,13 @@ impl<'a> Draft<'a> {
         escaping.map_or(Ok(()), |(path, _)| Err(symlink(path)))
     }
 
+    /// What a check of the whole logs finds, with the changes so far. What is waived for this run alone is included.
+    pub fn findings(&mut self) -> Result<Vec<Finding>> {
+        let side = self.side()?;
+        let is_partial = !self.loader.scope.logs.is_empty();
+        Ok(Check { today: self.today, is_partial, ..Check::new(&side, None) }.run().findings)
+    }
+
     /// What the changes since `before` introduce, at any level. A skipped number is another branch's, so gaps are left out.
     pub fn introduced(&mut self, before: &Side, tips: &[Tip]) -> Result<Vec<Finding>> {
         let after = self.side()?;

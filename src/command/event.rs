@@ -1,5 +1,6 @@
 //! What a command did, or left for its user to do. `report::advice` puts it into words.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::document::State;
@@ -167,6 +168,13 @@ pub enum Event {
     NamedByDate,
     /// `init` is through.
     Initialised,
+    /// The settings now let today's errors through. `by_rule` counts them, and `--fix` could have repaired `fixable`.
+    ErrorsAllowed {
+        by_rule: BTreeMap<String, usize>,
+        allowances: usize,
+        fixable: usize,
+    },
+    NothingToAllow,
 
     NoDecisions {
         plan: String,

@@ -1,5 +1,6 @@
 //! Adds to the text of `.adrgate.yml`, keeping its comments and its layout.
 
+use super::prepend::{self, Item, Pair};
 use super::{FILE, Settings};
 use crate::base::{Error, Result, Span, Splice, Text, paths, splice};
 use crate::yaml::{self, Node, Value};
@@ -9,14 +10,12 @@ pub fn with_log(source: &str, dir: &str, profile: Option<&str>) -> Result<String
     let settings = Settings::parse(Text::new(source))?;
     let existing = settings.logs.iter().position(|log| log.path.as_ref().is_some_and(|path| path.matches(dir)));
     let (Some(at), Some(profile)) = (existing, profile) else {
-        let lines = [format!("path: {}", yaml::scalar(paths::display(dir)))]
-            .into_iter()
-            .chain(profile.map(|name| format!("profile: {name}")));
-        return if existing.is_some() {
-            Ok(source.to_owned())
-        } else {
-            with_item(source, "logs", &lines.collect::<Vec<_>>())
-        };
+        if existing.is_some() {
+            return Ok(source.to_owned());
+        }
+        let mut item = vec![Pair::new("path", paths::display(dir))];
+        item.extend(profile.map(|name| Pair::new("profile", name)));
+        return with_items(source, "logs", &[item]);
     };
     let text = &settings.text;
     let (_, items) = list(text, "logs").ok_or_else(by_hand)?;
@@ -31,29 +30,43 @@ pub fn with_log(source: &str, dir: &str, profile: Option<&str>) -> Result<String
     Ok(splice::apply(text, vec![splice]))
 }
 
-/// The settings' text with one more item, made of `lines`, in a top-level list.
-pub fn with_item(source: &str, name: &str, lines: &[String]) -> Result<String> {
+/// The settings' text with an allowance for each exemption, which covers its file and no other.
+pub fn with_allowances(source: &str, exemptions: &[Exemption], reason: &str) -> Result<String> {
+    let mut items = Vec::new();
+    for Exemption { rule, path } in exemptions {
+        // A glob reads a backslash as a slash, so only a wildcard can stand for one.
+        let glob = globset::escape(paths::display(path)).replace('\\', "?");
+        items.push(vec![Pair::new("rule", rule), Pair::new("path", &glob), Pair::new("reason", reason)]);
+    }
+    with_items(source, "allow", &items)
+}
+
+/// One rule in one file.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Exemption {
+    /// A rule's name, or `house-rule/NAME`.
+    pub rule: String,
+    pub path: String,
+}
+
+/// The settings' text with more items at the top of a top-level list.
+fn with_items(source: &str, name: &str, items: &[Item]) -> Result<String> {
+    if items.is_empty() {
+        return Ok(source.to_owned());
+    }
     let text = Text::new(source);
-    let newline = text.newline();
-    let item =
-        |marker: &str| format!("{marker}{}{newline}", lines.join(&format!("{newline}{}", " ".repeat(marker.len()))));
-    let splice = match list(&text, name) {
-        None => Splice::insert(
-            text.len(),
-            format!(
-                "{}{name}:{newline}{}",
-                if text.is_empty() || text.ends_with('\n') { "" } else { newline },
-                item("  - ")
-            ),
-        ),
-        Some((key, items)) => match items.first() {
-            Some(first) => first_key(&text, first)
-                .map(|(at, marker)| Splice::insert(at - marker.len(), item(marker)))
-                .ok_or_else(by_hand)?,
-            None => Splice::new(key.end..text.whole_lines(&key).end, format!(":{newline}{}", item("  - "))),
-        },
-    };
-    Ok(splice::apply(&text, vec![splice]))
+    let amended = splice::apply(&text, vec![prepend::splice(&text, name, items).ok_or_else(by_hand)?]);
+    if amended.len() > yaml::MAX_BYTES {
+        let (count, limit) = (items.len(), yaml::MAX_BYTES >> 10);
+        return Err(Error::new(format!(
+            "with {count} more under `{name}:`, {FILE} would pass its limit of {limit} KiB"
+        ))
+        .help("run `adrgate check --fix` first, or make the commonest rule a warning under `rules:`"));
+    }
+    if !prepend::is_faithful(&text, &Text::new(amended.as_str()), name, items) {
+        return Err(by_hand());
+    }
+    Ok(amended)
 }
 
 fn by_hand() -> Error {

@@ -5,6 +5,7 @@ pub mod checks;
 mod log;
 mod pattern;
 mod policy;
+mod prepend;
 pub mod profile;
 pub mod relocate;
 mod section;

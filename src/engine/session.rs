@@ -8,7 +8,8 @@ use crate::base::{Error, Result, phrasing};
 use crate::command::fix::conflicts;
 use crate::command::renumber::{Base, Renumber};
 use crate::command::select::Named;
-use crate::command::{Account, Caller, Draft, Outcome, Signature, Surroundings, normalize};
+use crate::command::{Account, Caller, Draft, Outcome, Signature, Surroundings, init, normalize};
+use crate::config;
 use crate::log::Tip;
 use crate::markup::Markup;
 use crate::side::{Elsewhere, Side};
@@ -74,6 +75,28 @@ impl Session {
         let mut draft = self.draft()?;
         command(&mut draft)?;
         draft.finish(&[])
+    }
+
+    /// Allows the errors that stand on `date`. Only the settings change, so a conflict in an index is not resolved.
+    pub fn plan_allowances(&self, date: &str) -> Outcome<Plan> {
+        let mut draft = self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?);
+        self.require_log_found_under_settings(&draft.start)?;
+        init::allow_existing(&mut draft, date)?;
+        Ok(draft.into_patch()?)
+    }
+
+    /// Outside git, the current folder is taken for the log only while it holds no settings.
+    fn require_log_found_under_settings(&self, side: &Side) -> Result<()> {
+        let is_itself_the_log = self.workspace.git.is_none() && self.gate.options.logs.iter().any(String::is_empty);
+        let is_declared = [config::FILE, config::DIR_FILE].iter().any(|file| side.snapshot.entry(file).is_some());
+        if is_itself_the_log && !is_declared {
+            return Err(Error::new(format!(
+                "with a {} in it, this folder would no longer be taken for a log",
+                config::FILE
+            ))
+            .help("run the command from the project's root folder"));
+        }
+        Ok(())
     }
 
     /// Writes the patch. A dry run stops short of that, but refuses the same ignored files.

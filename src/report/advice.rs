@@ -1,5 +1,7 @@
 //! Tells the user what a writing command did, and what comes next.
 
+use std::collections::BTreeMap;
+
 use crate::base::{paths, phrasing};
 use crate::command::normalize::{self, Entry, Survey};
 use crate::command::{Claim, Event, LeftCitation, Obstacle, Subject};
@@ -89,6 +91,8 @@ fn words(event: &Event) -> String {
         Event::AddressesChange { unpublished } => addresses_change(*unpublished),
         Event::NamedByDate => "New records are named by date; adr-tools' `adr new` would take the year for a number, so use `adrgate new`.".to_owned(),
         Event::Initialised => "Next: run `adrgate hook install` to check each commit, and `adrgate new \"Title\"` to propose a decision.".to_owned(),
+        Event::ErrorsAllowed { by_rule, allowances, fixable } => errors_allowed(by_rule, *allowances, *fixable),
+        Event::NothingToAllow => "No error stands, so there is nothing to allow.".to_owned(),
 
         Event::NoDecisions { plan } => format!("{plan} has no `### ADR: Title` heading, so there is nothing to extract."),
         Event::ExtractedAlready { plan } => format!("Each decision in {plan} has its record already."),
@@ -105,6 +109,22 @@ fn words(event: &Event) -> String {
 
         Event::Normalized { done, remaining, undeclared } => normalized(*done, *remaining, undeclared),
     }
+}
+
+fn errors_allowed(by_rule: &BTreeMap<String, usize>, allowances: usize, fixable: usize) -> String {
+    let errors = phrasing::count(by_rule.values().sum(), "error");
+    let mut out = format!("Allowed {errors}, with {} under `allow:`.\n", phrasing::count(allowances, "allowance"));
+    for (rule, count) in by_rule {
+        out += &format!("{count:>5} {rule}\n");
+    }
+    out += "Each allowance covers one rule in one file, so a later fault of that kind in that file passes too.\n";
+    out += "Once the file is mended, `unused-allow` asks you to delete it.\n";
+    if fixable > 0 {
+        out += &format!(
+            "`adrgate check --fix` can repair {fixable} of the errors, but only while they are not allowed.\n"
+        );
+    }
+    out
 }
 
 fn conflicts_resolved(path: &str, count: usize, orphans: &[String]) -> String {

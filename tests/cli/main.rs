@@ -2,6 +2,7 @@
 
 #![allow(clippy::disallowed_methods)]
 
+mod adopting;
 mod answers;
 mod asciidoc;
 mod author;

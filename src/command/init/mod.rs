@@ -1,5 +1,6 @@
 //! `adrgate init`: starts a log, or adopts one that is there.
 
+mod debt;
 mod first_record;
 mod guide;
 mod settings;
@@ -13,6 +14,7 @@ use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
 use crate::log::{Log, Site};
 use crate::side::{NOWHERE, Side};
+pub use debt::allow_existing;
 use settings::{point_to, set_profile};
 
 pub const DEFAULT_PROFILE: &str = "madr";

@@ -2,13 +2,13 @@
 
 use crate::base::{RuleId, paths};
 use crate::command::{Draft, Outcome, Stop};
+use crate::config::amend::Exemption;
 use crate::config::{self, DIR_FILE, amend};
 use crate::document::name::Name;
 use crate::log::Log;
 use crate::log::discover::{self, How, Membership};
 use crate::markup::Markup;
 use crate::side::{Loader, Side};
-use crate::yaml;
 
 pub fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
     let (side, old) = (draft.side()?, draft.text(config::FILE)?);
@@ -61,19 +61,13 @@ pub fn point_to(draft: &mut Draft, dir: &str) -> Outcome<()> {
 /// Allows each record that the log's profile would refile to stay where it is.
 pub fn allow_misfiled(draft: &mut Draft, side: &Side, log: &Log) -> Outcome<()> {
     let Some(old) = draft.text(config::FILE)? else { return Ok(()) };
-    let mut text = old.to_string();
-    // Each item goes in at the top of the list.
-    for record in side.records_of(log).iter().rev() {
-        if log.proper_folder(record).is_none() || is_allowed_to_stay(side, &record.path) {
-            continue;
+    let mut exemptions = Vec::new();
+    for record in side.records_of(log) {
+        if log.proper_folder(record).is_some() && !is_allowed_to_stay(side, &record.path) {
+            exemptions.push(Exemption { rule: RuleId::MisfiledRecord.name().to_owned(), path: record.path.clone() });
         }
-        let lines = [
-            format!("rule: {}", RuleId::MisfiledRecord.name()),
-            format!("path: {}", yaml::scalar(&globset::escape(&record.path))),
-            "reason: It was filed here before the log took this profile.".to_owned(),
-        ];
-        text = amend::with_item(&text, "allow", &lines)?;
     }
+    let text = amend::with_allowances(&old, &exemptions, "It was filed here before the log took this profile.")?;
     draft.write(config::FILE, Some(&old), text);
     Ok(())
 }

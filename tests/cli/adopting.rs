@@ -1,0 +1,144 @@
+//! Taking on an old log: writing its debt down, and reading a long report.
+
+use crate::support::*;
+
+const ALLOW: &str = "init --allow-existing --date 2025-01-31";
+const OURS: &str = "rule: frozen-edit, reason: Ours.";
+
+fn misdated(title: &str) -> String {
+    record(title, "accepted").replace("2024-05-01", "2024-02-30")
+}
+
+fn in_debt() -> Repo {
+    let repo = Repo::with_log();
+    repo.write(TWO, misdated("Use a queue"));
+    repo
+}
+
+/// Whether `after` is `before` with one stretch put in.
+fn only_adds(before: &str, after: &str) -> bool {
+    let same = before.bytes().zip(after.bytes()).take_while(|(a, b)| a == b).count();
+    after.as_bytes()[same..].ends_with(&before.as_bytes()[same..])
+}
+
+#[test]
+fn old_errors_are_allowed_once_and_new_ones_still_fail() {
+    let repo = in_debt();
+    let mut files = repo.files();
+    repo.untouched(&format!("{ALLOW} --dry-run"), 0).says("+  - rule: bad-date");
+    repo.ok(ALLOW).says("Allowed 1 error").says("1 bad-date").says("one rule in one file");
+    let settings = format!("allow:\n  - rule: bad-date\n    path: {TWO}\n    reason: Already there on 2025-01-31.\n");
+    assert_eq!(repo.read(SETTINGS), settings);
+    files.extend(repo.files().into_iter().filter(|(path, _)| path.ends_with(SETTINGS)));
+    assert_eq!(repo.files(), files);
+
+    assert_eq!(repo.finds("", &[])["summary"]["allowed"], 1);
+    repo.untouched(ALLOW, 0).says("nothing to allow");
+    repo.write(THREE, misdated("Use rust")).finds("", &["error bad-date 0003-use-rust.md"]);
+}
+
+#[test]
+fn settings_keep_every_byte_in_any_layout() {
+    let layouts = [
+        String::new(),
+        "# Only a comment".to_owned(),
+        "\u{feff}# Ours.\nrules: {duplicate-title: off}".to_owned(),
+        "---\n  rules:\n    duplicate-title: off\n...\n".to_owned(),
+        "allow: # none yet\nrules: {}\n".to_owned(),
+        "allow:".to_owned(),
+        "allow:\n# Why.\n- rule: frozen-edit\n  reason: Ours.\n".to_owned(),
+        format!("'allow':\n    -   {{{OURS}}}\nrules: {{}}\n"),
+        format!("allow: [{{{OURS}}}] # Why.\n"),
+        format!("allow: [ # Why.\n  {{{OURS}}}\n]\n"),
+        "# Ours.\n{\"rules\": {}}\n".to_owned(),
+        "{}".to_owned(),
+        "{allow: [], rules: {}}\n".to_owned(),
+    ];
+    let repo = in_debt();
+    repo.write("docs/adr/0004-a,[b].md", misdated("Use go"));
+    for layout in layouts {
+        for newline in ["\n", "\r\n"] {
+            let before = layout.replace('\n', newline);
+            repo.write(SETTINGS, &before).ok(ALLOW).says("Allowed 2 errors");
+            let after = repo.read(SETTINGS);
+            assert!(only_adds(&before, &after), "{before:?} became {after:?}");
+            assert!(!before.contains('\r') || !after.replace("\r\n", "").contains('\n'), "{after:?}");
+        }
+    }
+}
+
+#[test]
+fn an_empty_list_keeps_its_comment() {
+    let repo = in_debt();
+    repo.write(SETTINGS, "allow: [] # Keep it short.\n").ok(ALLOW);
+    repo.holds(SETTINGS, "allow: # Keep it short.\n  - rule: bad-date\n").finds("", &[]);
+}
+
+#[test]
+fn a_layout_that_cannot_be_added_to_is_left_alone() {
+    let repo = in_debt();
+    repo.write(SETTINGS, format!("allow: &ours [{{{OURS}}}]\n")).untouched(ALLOW, 2).says("cannot be edited safely");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_odd_name_allows_only_its_own_file() {
+    let repo = Repo::with_log();
+    for (at, name) in ["*", "{a,b}", "[a]", "it's \"a\": #b", "a}", "é?"].into_iter().enumerate() {
+        repo.write(&format!("docs/adr/001{at}-{name}.md"), misdated(&format!("Use tool {at}")));
+    }
+    repo.write(SETTINGS, "rules: {bad-filename: off}\n").ok(ALLOW).says("6 bad-date");
+    repo.finds("", &[]);
+    repo.remove("docs/adr/0010-*.md").write("docs/adr/0010-a.md", misdated("Use a"));
+    repo.finds("", &["error bad-date 0010-a.md", "warning unused-allow"]);
+}
+
+#[test]
+fn house_rules_are_allowed_by_name_in_every_log() {
+    let repo = in_debt();
+    repo.write("api/adr/0001-use-go.md", misdated("Use go"));
+    let checks = "checks: [{name: owned, field: owner, message: Name an owner.}]";
+    repo.write(SETTINGS, format!("logs:\n  - path: docs/adr\n  - path: api/adr\n    {checks}\n"));
+    let json = repo.ok(&format!("{ALLOW} --format json")).json();
+    assert_eq!(column(&json["written"], "path"), [SETTINGS]);
+    repo.holds(SETTINGS, "rule: house-rule/owned\n    path: api/adr/0001-use-go.md\n");
+    assert_eq!(repo.finds("", &[])["summary"]["allowed"], 3);
+}
+
+#[test]
+fn no_log_is_started_or_declared() {
+    Repo::new().untouched(ALLOW, 2);
+    Repo::with_log().untouched(ALLOW, 0);
+    let loose = Repo::without_git();
+    loose.fill().write(TWO, misdated("Use a queue")).at("docs/adr").untouched(ALLOW, 2).says("root folder");
+    loose.ok(ALLOW);
+    loose.finds("", &[]);
+    in_debt().untouched(&format!("{ALLOW} --profile nygard"), 2);
+}
+
+#[test]
+fn errors_come_last_and_a_flood_of_warnings_is_folded() {
+    let repo = in_debt();
+    let links: String = (0..8).map(|at| format!("\nSee [a part](#part-{at}).\n")).collect();
+    repo.append(THREE, &links).write(SETTINGS, "rules: {broken-anchor: warning}\n");
+
+    let text = repo.run("check").exits(1).stdout;
+    assert_eq!(text.matches("warning[broken-anchor]").count(), 3, "{text}");
+    assert!(text.find("… and 5 more `broken-anchor` warnings").unwrap() < text.find("error[bad-date]").unwrap());
+    for line in ["check --verbose", "check --format short"] {
+        let all = repo.run(line).exits(1).stdout;
+        assert_eq!(all.matches("warning[broken-anchor]").count(), 8, "{all}");
+        assert!(all.rfind("warning[").unwrap() < all.find("error[").unwrap(), "{all}");
+    }
+    assert_eq!(repo.run("check --format json").json()["findings"][0]["rule"], "bad-date");
+}
+
+#[test]
+fn a_new_record_does_not_take_after_an_odd_last_one() {
+    let repo = Repo::new();
+    for number in 1..=20 {
+        repo.add(&format!("{number:04}-use-tool-{number}"));
+    }
+    repo.replace("docs/adr/0020-use-tool-20.md", "## Decision", "## Proposal").ok("new 'Use go'");
+    repo.holds("docs/adr/0021-use-go.md", "\n## Decision\n");
+}
