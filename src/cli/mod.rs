@@ -76,7 +76,7 @@ enum Command {
     Supersede(lifecycle::SupersedeArgs),
     /// Give a record a free number, and update what refers to it
     Renumber(renumber::Args),
-    /// Rewrite the generated regions of the indexes
+    /// Rewrite the generated regions and views, and resolve merge conflicts in the indexes
     Index(index::Args),
     /// Turn the short decisions in a plan into records
     Extract(extract::Args),
