@@ -21,12 +21,22 @@ pub struct Spelling<T> {
     pub language: usize,
 }
 
-/// Spellings by their first two letters.
-struct Table<T>(HashMap<[char; 2], Vec<Spelling<T>>>);
+/// Spellings by the start of their first word.
+struct Table<T>(HashMap<Initials, Vec<Spelling<T>>>);
 
-fn initials(text: &str) -> Option<[char; 2]> {
-    let mut letters = text.chars().map(|c| if c.is_alphanumeric() { plain_letter(c) } else { ' ' });
-    Some([letters.next()?, letters.next()?])
+/// Filled up with spaces where the word is shorter.
+type Initials = [char; 8];
+
+fn initials(text: &str) -> Option<Initials> {
+    text.chars().nth(1)?;
+    let mut initials: Initials = [' '; 8];
+    // Where words run on without spaces, nothing shows where the first one ends.
+    let length = if text.starts_with(is_unspaced) { 2 } else { initials.len() };
+    let word = text.chars().take_while(|c| c.is_alphanumeric()).take(length);
+    for (initial, letter) in initials.iter_mut().zip(word) {
+        *initial = plain_letter(letter);
+    }
+    Some(initials)
 }
 
 /// A language's phrases, each with what it means.
@@ -34,7 +44,7 @@ type Meanings<T> = Vec<(T, Cow<'static, str>)>;
 
 impl<T> Table<T> {
     fn of(phrases: fn(&'static Language) -> Meanings<T>) -> Table<T> {
-        let mut by_initials: HashMap<[char; 2], Vec<Spelling<T>>> = HashMap::default();
+        let mut by_initials: HashMap<Initials, Vec<Spelling<T>>> = HashMap::default();
         for (language, table) in ALL.iter().enumerate() {
             for (meaning, text) in phrases(table) {
                 if let Some(initials) = initials(&text) {
