@@ -23,9 +23,9 @@ pub fn read(git: &Repository, side: &Side, heads: &[Commit]) -> Result<Elsewhere
         branches.push((format!("commit {}, which is yet to be applied,", commit.short()), commit));
     }
     // Where several refs share a commit, the first gives it its name.
-    branches.extend(git.default_branch(None));
-    branches.extend(git.branches("refs/heads/"));
-    branches.extend(git.branches("refs/remotes/"));
+    let refs =
+        git.default_branch(None).into_iter().chain(git.branches("refs/heads/")).chain(git.branches("refs/remotes/"));
+    branches.extend(refs.map(|(name, commit)| (format!("branch {name}"), commit)));
     branches.extend(heads.iter().map(|head| (format!("commit {}", head.short()), *head)));
     let mut tips = tips(git, side, &branches, heads)?;
     tips.extend(work_trees(git, side));

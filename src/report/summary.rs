@@ -110,10 +110,7 @@ impl Summary {
                 format!("{} old{}", self.existing, if self.shows_old { "" } else { " (`--all` shows them)" }),
             ),
             (self.allowed, format!("{} allowed", self.allowed)),
-            (
-                self.other_documents,
-                format!("{} not taken as records (`--verbose` names them)", count(self.other_documents, "document")),
-            ),
+            (self.other_documents, left_out(self.other_documents)),
             (self.unguarded, format!("{} without a state (`--verbose` says why)", count(self.unguarded, "record"))),
             (self.scanned, format!("{} scanned for citations", count(self.scanned, "file"))),
             (self.skipped, format!("{} skipped", count(self.skipped, "file"))),
@@ -135,11 +132,18 @@ impl Summary {
     }
 }
 
+fn left_out(documents: usize) -> String {
+    match documents {
+        1 => "1 document not taken as a record (`--verbose` names it)".to_owned(),
+        _ => format!("{documents} documents not taken as records (`--verbose` names them)"),
+    }
+}
+
 fn has_caveat(run: &Run) -> bool {
-    let left_out = |side: &Side| side.logs.iter().map(|log| log.others.len()).sum::<usize>();
+    let others = |side: &Side| side.logs.iter().map(|log| log.others.len()).sum::<usize>();
     let Some(before) = &run.before else { return run.has_unread };
     let lets_through = run.verdict.allowed.iter().any(|finding| !finding.is_old);
-    run.has_unread || lets_through || left_out(&run.after) > left_out(before)
+    run.has_unread || lets_through || others(&run.after) > others(before)
 }
 
 fn why_stateless(record: &Record) -> String {

@@ -200,7 +200,7 @@ fn a_hook_with_nothing_to_say_prints_nothing() {
     says_nothing("hook pre-commit");
     says_nothing("hook pre-commit --fix");
     repo.ok("hook pre-commit --verbose").says("Checked 5 records");
-    repo.write("docs/adr/notes.md", "Some thoughts.\n").stage().ok("hook pre-commit").says("not taken as records");
+    repo.write("docs/adr/notes.md", "Some thoughts.\n").stage().ok("hook pre-commit").says("not taken as a record");
     repo.commit().write("src/a.py", "# ADR-0042\n").stage().ok("hook pre-commit").says("dangling-citation");
 }
 

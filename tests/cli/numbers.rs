@@ -98,7 +98,7 @@ fn a_citation_that_is_not_committed_is_of_the_record_to_come() {
 fn a_deleted_record_keeps_its_number_while_a_branch_has_it() {
     let repo = Repo::with_log();
     repo.switch("-c work").remove(THREE).commit();
-    repo.ok("new 'Add a cache'").says("0004-add").says("3 is skipped because main has 0003-use-rust.md");
+    repo.ok("new 'Add a cache'").says("0004-add").says("3 is skipped because branch main has 0003-use-rust.md");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn each_collision_is_offered_its_own_number() {
     repo.add("0002-use-a-bus").commit();
     let report = repo.finds("--base main", &["error duplicate-id", "error id-taken"]);
     let helps = column(&report["findings"], "help");
-    assert!(helps[0].contains("is 7 (6 is skipped because other has 0006-add-a-log.md)"), "{helps:?}");
+    assert!(helps[0].contains("is 7 (6 is skipped because branch other has 0006-add-a-log.md)"), "{helps:?}");
     assert!(helps[0].ends_with("0002-use-a-bus.md --to 7`") && helps[1].ends_with("cache.md --to 8`"), "{helps:?}");
 }
 

@@ -6,7 +6,7 @@ use super::variable;
 use crate::base::{Error, Result};
 use crate::cli::{Exit, Terminal, check};
 use crate::engine::action::{self, Event, OpenPullRequests, Remote};
-use crate::report::{self, FindingFormat, Report};
+use crate::report::{self, FindingFormat};
 use crate::{engine, write};
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub fn run(args: Args, terminal: &Terminal) -> Result<Exit> {
     args.gate.format.get_or_insert(FindingFormat::Github);
     let (gate, filter) = (args.gate.gate(&workspace)?, args.filter(&workspace)?);
     let run = gate.check(&comparison, workspace.git.as_ref(), &filter)?;
-    let report = Report::new(&run, &filter);
+    let report = gate.report(&run, &filter);
     let exit = args.gate.publish(&report, terminal)?;
     if let Some(file) = variable("GITHUB_STEP_SUMMARY") {
         write::append(Path::new(&file), &report::job_summary(&report, &run)?)?;

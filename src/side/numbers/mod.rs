@@ -140,7 +140,7 @@ impl FreeNumbers<'_> {
 }
 
 impl Free {
-    /// As in "8 (6 is skipped because origin/main has 0006-use-kafka.md; 7 is …)".
+    /// As in "8 (6 is skipped because branch origin/main has 0006-use-kafka.md; 7 is …)".
     pub fn explained(&self) -> String {
         match self.skipped.as_slice() {
             [] => self.number.to_string(),
