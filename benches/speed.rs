@@ -155,26 +155,34 @@ fn ordinary() {
     {
         println!("{:52} {} MiB", "peak memory, 10,000 records", kibibytes / 1024);
     }
+    // The yardstick stays clean, since a check that offers a repair also tries it.
+    let changed = repository(1000, 0, Fault::None);
     write(
-        log.path(),
+        changed.path(),
         &format!("docs/adr/{}", name(500, Fault::None)),
         &(record(500, 1000, Fault::None) + "\nOne more line.\n"),
     );
-    git(log.path(), "add -A");
-    compare("check --staged, one record changed / check", (&log, "adrgate check --staged"), check);
+    git(changed.path(), "add -A");
+    compare("check --staged, one record changed / check", (&changed, "adrgate check --staged"), check);
+    write(
+        changed.path(),
+        "docs/adr/01001-proposal.md",
+        &record(1001, 1001, Fault::None).replace("accepted", "proposed"),
+    );
+    write(changed.path(), "plan.md", "### ADR: Zed\n- **Context:** a\n- **Decision:** b\n- **Rationale:** c\n");
+    for command in ["accept 1001", "extract plan.md --story s", "normalize --log docs/adr"] {
+        compare(&format!("{command} --dry-run / check"), (&changed, &format!("adrgate {command} --dry-run")), check);
+    }
+    let untidy = repository(1000, 0, Fault::None);
     for number in 1..=100 {
         write(
-            log.path(),
+            untidy.path(),
             &format!("docs/adr/{}", name(number, Fault::None)),
             &record(number, 1000, Fault::None).replace("2024-05-01", "2024-5-1"),
         );
     }
-    compare("check --fix --dry-run, 100 repairs / check", (&log, "adrgate check --fix --dry-run"), check);
-    write(log.path(), "docs/adr/01001-proposal.md", &record(1001, 1001, Fault::None).replace("accepted", "proposed"));
-    write(log.path(), "plan.md", "### ADR: Zed\n- **Context:** a\n- **Decision:** b\n- **Rationale:** c\n");
-    for command in ["accept 1001", "extract plan.md --story s", "normalize --log docs/adr"] {
-        compare(&format!("{command} --dry-run / check"), (&log, &format!("adrgate {command} --dry-run")), check);
-    }
+    compare("check --fix --dry-run, 100 repairs / check", (&untidy, "adrgate check --fix --dry-run"), check);
+    compare("check, 100 repairs on offer / check", (&untidy, "adrgate check"), check);
 }
 
 /// A change that edits a file with a citation in it, and adds another file.

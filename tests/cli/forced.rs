@@ -195,11 +195,11 @@ fn lefthook_must_hand_on_a_pushs_input() {
 #[test]
 fn hooks_that_other_repositories_share_are_left_alone() {
     let repo = Repo::with_log();
-    for path in ["../shared", "missing/../../shared", "~/shared"] {
+    for path in ["../common", "missing/../../common", "~/common"] {
         repo.git(&format!("config core.hooksPath {path}"));
         repo.run("hook install").exits(2).says("outside this repository");
     }
-    assert!(!repo.has("../shared"));
+    assert!(!repo.has("../common"));
     repo.git("config --unset core.hooksPath");
     repo.git(&format!("config --global core.hooksPath '{}'", repo.root.join("dotfiles").display()));
     repo.untouched("hook install", 2).says("all your repositories");
