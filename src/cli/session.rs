@@ -135,8 +135,8 @@ fn warn_of_large_graphs(patch: &Patch, account: &Account, terminal: &Terminal) {
     let saw_all = account.events.iter().any(|event| matches!(event, Event::RegionsCurrent { .. }));
     for index in account.side.indexes() {
         let path = &index.page.path;
-        if let Some(excess) = index.graph_excess(&account.side)
-            && (saw_all || patch.changes.iter().any(|change| change.to == *path))
+        if (saw_all || patch.changes.iter().any(|change| change.to == *path))
+            && let Some(excess) = index.graph_excess(&account.side)
         {
             terminal.tell(&format!(
                 "warning: the graph in {} {excess}; remove the `ADR graph` region, or raise `maxEdges` and \
