@@ -36,6 +36,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     upwards(path).skip(1)
 }
 
+/// Whether a path that stands in running text goes on with `c`.
+pub fn is_in_path(c: char) -> bool {
+    c.is_alphanumeric() || "-_./+".contains(c)
+}
+
 /// `path` itself, and then its [`ancestors`].
 pub fn upwards(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| parent(path)))

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::base::{Place, phrasing};
 use crate::document::State;
 use crate::finding::Finding;
 use crate::index::RegionKind;
@@ -260,4 +261,11 @@ pub struct LeftCitation {
     pub path: String,
     pub line: usize,
     pub excerpt: String,
+}
+
+impl LeftCitation {
+    pub fn at(place: &Place) -> LeftCitation {
+        let excerpt = phrasing::excerpt(place.surroundings());
+        LeftCitation { path: place.path.clone(), line: place.start().line, excerpt }
+    }
 }

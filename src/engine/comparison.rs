@@ -87,7 +87,7 @@ impl Comparison {
             let commit = git.commit(head)?;
             return Ok(Comparison { heads: vec![commit], ..Comparison::whole(git.tree_of(commit)?, head) });
         }
-        let heads = heads(git)?;
+        let heads = git.heads()?;
         if selection.staged {
             return Ok(Comparison { heads, ..Comparison::whole(git.staged()?, "staged changes") });
         }
@@ -98,7 +98,7 @@ impl Comparison {
     pub fn uncommitted(git: &Repository, after: Snapshot, what: &str) -> Result<Comparison> {
         let mut comparison = Comparison {
             after,
-            heads: heads(git)?,
+            heads: git.heads()?,
             rivals: git.default_branch(None).into_iter().collect(),
             remarks: Remarks { texts: Vec::new(), awaits_message: true },
             ..Comparison::default()
@@ -111,7 +111,7 @@ impl Comparison {
     /// A topic branch may be rewritten, but the default branch answers for what it overwrites.
     pub fn pushed(git: &Repository, remote: &str, name: &str, head: Commit, old: Option<&str>) -> Result<Comparison> {
         let known = match (old, old.and_then(|id| git.try_commit(id))) {
-            (_, Some(old)) if is_ancestor(git, old, head) => vec![old],
+            (_, Some(old)) if git.is_ancestor(old, head) => vec![old],
             (Some(id), _) if push::is_default_branch(git, remote, name) => {
                 return Comparison::overwriting(git, name, head, push::overwritten(git, remote, name, id)?);
             }
@@ -135,7 +135,7 @@ impl Comparison {
     ) -> Result<Comparison> {
         let fork = git.try_merge_base(head, known);
         let from_trunk = trunk.as_ref().and_then(|(_, tip)| git.try_merge_base(head, &[*tip]));
-        let is_news = |merged: &Commit| fork.is_none_or(|fork| !is_ancestor(git, *merged, fork));
+        let is_news = |merged: &Commit| fork.is_none_or(|fork| !git.is_ancestor(*merged, fork));
         let bases: Vec<Commit> = from_trunk.filter(is_news).into_iter().chain(fork).collect();
         let against = bases.iter().map(Commit::short).collect::<Vec<_>>().join(" and ");
         let description = if bases.is_empty() {
@@ -238,10 +238,6 @@ fn waived_by(message: &str) -> Vec<RuleId> {
     values.flat_map(|value| value.split([',', ' '])).filter_map(|name| RuleId::parse(name).ok()).collect()
 }
 
-pub(super) fn is_ancestor(git: &Repository, ancestor: Commit, of: Commit) -> bool {
-    git.try_merge_base(ancestor, &[of]) == Some(ancestor)
-}
-
 fn is_trunk(git: &Repository, commit: Commit) -> bool {
     trunks(git).any(|(_, tip)| tip == commit)
 }
@@ -275,9 +271,4 @@ fn matching_refs(git: &Repository, pattern: &str) -> Result<Vec<Branch>> {
         .into_iter()
         .filter(|name| !name.ends_with("/HEAD") && (glob.is_match(name) || glob.is_match(short(name))));
     Ok(names.filter_map(|name| Some((short(&name), git.try_commit(&name)?))).collect())
-}
-
-/// The commits that the next commit will follow: HEAD, and what is being merged into it.
-pub fn heads(git: &Repository) -> Result<Vec<Commit>> {
-    Ok(git.head()?.into_iter().chain(git.merge_heads()).collect())
 }

@@ -11,7 +11,7 @@ use crate::snapshot::{Branch, Commit, Growth, Listed, Repository, Workspace};
 /// All that a new number in `side` must keep clear of, for the next commit.
 pub fn of(workspace: &Workspace, side: &Side) -> Result<Elsewhere> {
     match &workspace.git {
-        Some(git) => read(git, side, &comparison::heads(git)?),
+        Some(git) => read(git, side, &git.heads()?),
         None => Ok(Elsewhere::default()),
     }
 }

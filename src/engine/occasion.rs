@@ -1,6 +1,5 @@
 //! The sides that the commit hook compares. The pre-commit framework calls that one hook at every stage.
 
-use super::comparison::is_ancestor;
 use super::{Comparison, Selection, push};
 use crate::base::Result;
 use crate::snapshot::{Commit, Repository, Workspace};
@@ -60,9 +59,9 @@ impl Occasion {
 /// For a forced push, a framework may name an ancestor, or nothing, in place of the remote's commit.
 /// The default branch as last fetched then shows what is overwritten.
 fn overwritten_tip(git: &Repository, remote: &str, name: &str, head: Commit, named: Option<&str>) -> Option<Commit> {
-    let is_remotes_own = named.and_then(|id| git.try_commit(id)).is_some_and(|old| !is_ancestor(git, old, head));
+    let is_remotes_own = named.and_then(|id| git.try_commit(id)).is_some_and(|old| !git.is_ancestor(old, head));
     if is_remotes_own || !push::is_default_branch(git, remote, name) {
         return None;
     }
-    git.try_commit(&format!("refs/remotes/{remote}/{name}")).filter(|tip| !is_ancestor(git, *tip, head))
+    git.try_commit(&format!("refs/remotes/{remote}/{name}")).filter(|tip| !git.is_ancestor(*tip, head))
 }

@@ -1,6 +1,6 @@
 //! Looks ahead at the commits that a stopped rebase or cherry-pick has yet to apply.
 
-use crate::base::{Place, Result, phrasing};
+use crate::base::{Place, Result};
 use crate::command::{Draft, Event, LeftCitation};
 use crate::document::{Relation, Target};
 use crate::log::Record;
@@ -33,7 +33,7 @@ pub fn note_citations(git: &Repository, draft: &mut Draft, path: &str) -> Result
             places.push(citation.place);
         }
     }
-    let mut citations: Vec<LeftCitation> = places.iter().map(left_citation).collect();
+    let mut citations: Vec<LeftCitation> = places.iter().map(LeftCitation::at).collect();
     citations.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     citations.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
     if !citations.is_empty() {
@@ -56,14 +56,6 @@ fn in_relations(before: &Side, after: &Side, pairing: &Pairing, target: &Record)
         }
     }
     places
-}
-
-fn left_citation(place: &Place) -> LeftCitation {
-    LeftCitation {
-        path: place.path.clone(),
-        line: place.start().line,
-        excerpt: phrasing::excerpt(place.surroundings()),
-    }
 }
 
 fn parent(git: &Repository, commit: Commit) -> Option<Commit> {

@@ -2,7 +2,6 @@
 
 use foldhash::HashSet;
 
-use super::comparison::is_ancestor;
 use super::{Comparison, Gate};
 use crate::base::{Error, Result, RuleId, phrasing};
 use crate::report::{Filter, Report};
@@ -110,7 +109,7 @@ fn require_records_kept(
     }
     let name = deletion.name();
     let old = overwritten(git, remote, name, deletion.remote_id)?;
-    if tips_after(git, remote, updates).into_iter().any(|tip| is_ancestor(git, old, tip)) {
+    if tips_after(git, remote, updates).into_iter().any(|tip| git.is_ancestor(old, tip)) {
         return Ok(());
     }
     let count = gate.loader.earlier_side(git.tree_of(old)?)?.records.len();

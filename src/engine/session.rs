@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use super::{Gate, comparison, elsewhere};
+use super::{Gate, elsewhere};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
 use crate::command::fix::conflicts;
@@ -173,7 +173,7 @@ impl Session {
         let Some(git) = &self.workspace.git else { return Ok(Vec::new()) };
         let mut branches = Vec::from_iter(base);
         branches.extend(git.branches("refs/remotes/"));
-        elsewhere::tips(git, side, &branches, &comparison::heads(git)?)
+        elsewhere::tips(git, side, &branches, &git.heads()?)
     }
 }
 

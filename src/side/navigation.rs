@@ -95,11 +95,10 @@ impl Navigation {
 
 /// The words that have a folder or a document's extension, outside URLs.
 fn entries(text: &str) -> Vec<Span> {
-    let is_in_path = |c: char| c.is_alphanumeric() || "-_./+".contains(c);
     let mut entries = Vec::new();
     let mut start = 0;
-    for piece in text.split_inclusive(|c| !is_in_path(c)) {
-        let word = piece.trim_end_matches(|c| !is_in_path(c));
+    for piece in text.split_inclusive(|c| !paths::is_in_path(c)) {
+        let word = piece.trim_end_matches(|c| !paths::is_in_path(c));
         if !word.starts_with("//") && (word.contains('/') || Markup::of(word).is_some()) {
             entries.push(start..start + word.len());
         }

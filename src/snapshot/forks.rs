@@ -48,7 +48,7 @@ impl Repository {
 
     fn newer(&self, one: Commit, other: Commit) -> Commit {
         // A rebase makes many commits in one second.
-        let other_descends = || one != other && self.try_merge_base(one, &[other]) == Some(one);
+        let other_descends = || one != other && self.is_ancestor(one, other);
         if other.time > one.time || (other.time == one.time && other_descends()) { other } else { one }
     }
 }

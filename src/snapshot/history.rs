@@ -117,6 +117,10 @@ impl Repository {
         if is_sound { self.commit_by_id(base) } else { None }
     }
 
+    pub fn is_ancestor(&self, ancestor: Commit, of: Commit) -> bool {
+        self.try_merge_base(ancestor, &[of]) == Some(ancestor)
+    }
+
     fn reaches(&self, from: ObjectId, target: ObjectId, is_edge: impl Fn(&ObjectId) -> bool) -> bool {
         let (mut pending, mut seen) = (VecDeque::from([from]), foldhash::HashSet::default());
         while let Some(id) = pending.pop_front() {
@@ -138,6 +142,11 @@ impl Repository {
             false => Error::new(format!("`{base_name}` shares no history with the commit being checked"))
                 .help("name the branch that this work started from, or leave out `--base` to check the whole log"),
         })
+    }
+
+    /// The commits that the next commit will follow: HEAD, and what is being merged into it.
+    pub fn heads(&self) -> Result<Vec<Commit>> {
+        Ok(self.head()?.into_iter().chain(self.merge_heads()).collect())
     }
 
     /// The other parents of a merge that is being committed.

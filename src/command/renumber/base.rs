@@ -27,7 +27,7 @@ impl Base {
             return Ok(Base::default());
         }
         let git = workspace.repository("`--base`")?;
-        let heads: Vec<Commit> = git.head()?.into_iter().chain(git.merge_heads()).collect();
+        let heads = git.heads()?;
         let joining = git.joining();
         let Some(name) = name else {
             let branch = git.default_branch(None);

@@ -14,7 +14,7 @@ pub use base::{Base, Fork};
 use super::follow::follow;
 use super::moves::{Edits, Moves};
 use super::{Draft, Event, LeftCitation, Outcome, Stop, Subject};
-use crate::base::{Error, RuleId, Splice, paths, phrasing, splice};
+use crate::base::{Error, RuleId, Splice, paths, splice};
 use crate::document::id::{Id, Written};
 use crate::edit::number;
 use crate::log::{Numbering, Record, Tip};
@@ -148,10 +148,5 @@ fn new_stem(side: &Side, record: &Record, number: u64) -> String {
 }
 
 fn left_citation(draft: &Draft, citation: &Citation) -> LeftCitation {
-    let place = &citation.place;
-    LeftCitation {
-        path: draft.path_now(&place.path).to_owned(),
-        line: place.start().line,
-        excerpt: phrasing::excerpt(place.surroundings()),
-    }
+    LeftCitation { path: draft.path_now(&citation.place.path).to_owned(), ..LeftCitation::at(&citation.place) }
 }

@@ -7,7 +7,6 @@ pub use mirror::Remote;
 pub use pulls::OpenPullRequests;
 use serde_json::Value;
 
-use super::comparison::is_ancestor;
 use super::fetch::History;
 use super::{Comparison, Selection};
 use crate::base::{Error, Result};
@@ -164,7 +163,7 @@ impl Push {
         let before = self.before.as_deref().and_then(|id| history.connect(id));
         if let (None, Some(id)) = (&self.trunk, &self.before) {
             let old = git.try_commit(id).ok_or_else(|| self.lost(id))?;
-            if !is_ancestor(git, old, history.head) {
+            if !git.is_ancestor(old, history.head) {
                 return Comparison::overwriting(git, &self.branch, history.head, old);
             }
         }

@@ -147,7 +147,7 @@ fn without_tail<'a>(path: &'a str, tail: &str) -> Option<&'a str> {
 
 /// Whether a path that stands in prose may hold this character.
 pub fn is_in_path(c: char) -> bool {
-    c.is_alphanumeric() || "-_./+%".contains(c)
+    paths::is_in_path(c) || c == '%'
 }
 
 /// For each link of `page`, whether the change left it as it was.

@@ -130,11 +130,21 @@ impl<'a> Reader<'a> {
 
     fn path_at(&self, file: &str, text: &str, at: usize) -> Option<Hit> {
         memchr::memchr(b'.', &text.as_bytes()[at..text.len().min(at + LOOK_BEHIND)])?;
-        let in_path = |c: char| c.is_alphanumeric() || "-_./+".contains(c);
         let start = at
-            - text[..at].chars().rev().take(LOOK_BEHIND).take_while(|c| in_path(*c)).map(char::len_utf8).sum::<usize>();
-        let end =
-            at + text[at..].chars().take(LOOK_BEHIND).take_while(|c| in_path(*c)).map(char::len_utf8).sum::<usize>();
+            - text[..at]
+                .chars()
+                .rev()
+                .take(LOOK_BEHIND)
+                .take_while(|c| paths::is_in_path(*c))
+                .map(char::len_utf8)
+                .sum::<usize>();
+        let end = at
+            + text[at..]
+                .chars()
+                .take(LOOK_BEHIND)
+                .take_while(|c| paths::is_in_path(*c))
+                .map(char::len_utf8)
+                .sum::<usize>();
         let written = text[start..end].trim_end_matches('.');
         let in_a_log = |path: &String| paths::ancestors(path).any(|dir| self.dirs.contains(dir));
         let mut readings: Vec<String> =
