@@ -67,19 +67,6 @@ fn settings_keep_every_byte_in_any_layout() {
     }
 }
 
-#[test]
-fn an_empty_list_keeps_its_comment() {
-    let repo = in_debt();
-    repo.write(SETTINGS, "allow: [] # Keep it short.\n").ok(ALLOW);
-    repo.holds(SETTINGS, "allow: # Keep it short.\n  - rule: bad-date\n").finds("", &[]);
-}
-
-#[test]
-fn a_layout_that_cannot_be_added_to_is_left_alone() {
-    let repo = in_debt();
-    repo.write(SETTINGS, format!("allow: &ours [{{{OURS}}}]\n")).untouched(ALLOW, 2).says("cannot be edited safely");
-}
-
 #[cfg(unix)]
 #[test]
 fn an_odd_name_allows_only_its_own_file() {

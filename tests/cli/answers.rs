@@ -28,17 +28,6 @@ fn unsaved(repo: &Repo, options: &str, text: &str) -> Ran {
 }
 
 #[test]
-fn filters_combine() {
-    let repo = chain();
-    assert_eq!(ids(&repo, "--search 'ORDERS übersee asked'"), ["ADR-0005"]);
-    assert_eq!(ids(&repo, "--tag DATA"), ["ADR-0004", "ADR-0005"]);
-    assert_eq!(ids(&repo, "--tag data --tag ops"), ["ADR-0005"]);
-    assert_eq!(ids(&repo, "--tag data --status superseded"), ["ADR-0004"]);
-    repo.ok("list --search 'kafka orders'").says("No record matches");
-    repo.ok("list").says("Use Kafka (superseded by ADR-0005)");
-}
-
-#[test]
 fn records_are_found_by_the_path_that_they_bear_on() {
     let repo = chain();
     repo.write("src/pool.rs", "// ADR-0001\n").append(THREE, "\nSee `src/pool.rs`.\n").commit();

@@ -104,25 +104,6 @@ fn antora_ids_are_followed_and_written() {
 }
 
 #[test]
-fn an_index_gains_a_row_in_its_own_layout() {
-    let repo = log_in("docs/adr", HEADERS[0]);
-    let row = |number| format!("|xref:000{number}-use-tool-{number}.adoc[{number}]\n|Use tool {number}\n|Accepted\n");
-    let index = "docs/adr/README.adoc";
-    repo.write(index, format!("= Log\n\n|===\n|ADR |Title |Status\n\n{}\n{}\n{}|===\n", row(1), row(2), row(3)));
-    repo.finds("", &[]);
-    repo.ok(&format!("new Cache {FILLED}"));
-    repo.holds(index, "|Accepted\n\n|xref:0004-cache.adoc[4]\n|Cache\n|Proposed\n|===\n").finds("", &[]);
-}
-
-#[test]
-fn a_generated_region_is_filled() {
-    let repo = log_in("docs/adr", HEADERS[0]);
-    let index = "docs/adr/README.adoc";
-    repo.write(index, "= Log\n\n// BEGIN GENERATED: ADR table\n// END GENERATED: ADR table\n").ok("index");
-    repo.holds(index, "|===\n").holds(index, "xref:0002-use-tool-2.adoc[").finds("", &[]);
-}
-
-#[test]
 fn nothing_parts_the_header_from_its_title() {
     let repo = log_in("docs/adr", HEADERS[0]);
     repo.configure("frozen: strict").commit().ok("deprecate 1 --reason Old.");

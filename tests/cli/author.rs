@@ -66,38 +66,10 @@ fn init_adopts_a_log_and_moves_nothing() {
 }
 
 #[test]
-fn the_pointer_is_one_block_however_often_it_is_written() {
-    let repo = Repo::new();
-    repo.write("guides/AGENTS.md", "# Agents\n").ok("init --dir choices --pointer guides/AGENTS.md");
-    let written = repo.holds("guides/AGENTS.md", "../choices").read("guides/AGENTS.md");
-    assert!(written.starts_with("# Agents\n") && written.ends_with("<!-- /adrgate:log -->\n"), "{written}");
-    repo.replace("guides/AGENTS.md", "../choices", "../stale").append("guides/AGENTS.md", "\nMore.\n");
-    repo.ok("init --pointer guides/AGENTS.md");
-    assert_eq!(repo.read("guides/AGENTS.md"), written + "\nMore.\n");
-}
-
-#[test]
 fn new_starts_a_log_where_there_is_none() {
     let repo = Repo::without_git();
     repo.ok("new Use a queue").says("docs/adr/0002-use-a-queue.md");
     repo.holds(SETTINGS, "madr").ok("check");
-}
-
-#[test]
-fn new_follows_the_template_or_else_the_neighbours() {
-    let repo = Repo::new();
-    let neighbour = "# ADR-007: Old\n\n* Status: Accepted\n* Date: 2020-01-01\n\n## Why\n\nA.\n\n## What\n\nB.\n";
-    repo.write("adr/adr-007-old.md", neighbour).ok("new Fresh --date 2024-05-02");
-    repo.holds("adr/adr-008-fresh.md", "# ADR-008: Fresh\n\n* Status: Proposed\n* Date: 2024-05-02\n\n## Why\n");
-    repo.write(
-        "adr/template.md",
-        "# ADR-NNN: Title\n\n* Status: {status}\n* Date: YYYY-MM-DD\n\n## Risks\n\n{Name them.}\n",
-    );
-    repo.ok("new Later --date 2024-05-03 --section 'Risks=Few of them.'");
-    repo.holds(
-        "adr/adr-009-later.md",
-        "# ADR-009: Later\n\n* Status: Proposed\n* Date: 2024-05-03\n\n## Risks\n\nFew of",
-    );
 }
 
 #[test]
@@ -309,13 +281,6 @@ fn new_takes_no_approval_or_ticket_from_its_neighbours() {
     repo.ok(&format!("new Brew {FILLED}"));
     let text = repo.holds("docs/adr/0004-brew.md", "layout: page").read("docs/adr/0004-brew.md");
     assert!(!text.contains("SHOP") && !text.contains("CTO"), "{text}");
-}
-
-#[test]
-fn a_strictly_frozen_record_can_be_deprecated_with_a_reason() {
-    let repo = Repo::with_log();
-    repo.configure("frozen: strict").commit().ok("deprecate 2 --reason 'No longer needed.'");
-    repo.holds(TWO, "No longer needed.").stage().finds("--staged", &[]);
 }
 
 #[test]

@@ -2,22 +2,6 @@
 
 use crate::support::*;
 
-/// `main` and the current branch, `topic`, each add a record 4.
-fn collision() -> Repo {
-    let repo = Repo::with_log();
-    repo.git("branch topic");
-    repo.add("0004-add-a-proxy").add("0005-add-a-log").commit().switch("topic").add("0004-add-a-cache").commit();
-    repo
-}
-
-#[test]
-fn a_number_taken_on_the_base_names_its_holder_and_a_free_one() {
-    let repo = collision();
-    repo.finds("", &[]);
-    repo.finds("--base main", &["error id-taken 0004-add-a-cache.md"]);
-    repo.run("check --base main").says("0004-add-a-proxy.md").says("next free number is 6");
-}
-
 #[test]
 fn against_takes_globs_and_does_not_mistake_the_branch_for_a_rival() {
     let repo = Repo::with_log();
@@ -77,12 +61,6 @@ fn a_declared_policy_also_freezes_the_remarks_under_a_status() {
 }
 
 #[test]
-fn an_edit_is_shown_with_the_words_that_it_replaced() {
-    let repo = Repo::with_log();
-    repo.replace(TWO, "from now on", "until May").ok("check --base main").says(&format!("{TWO}:14:")).says("from now");
-}
-
-#[test]
 fn a_record_may_be_reworded_as_it_is_accepted() {
     let repo = Repo::with_log();
     repo.configure("frozen: strict").replace(TWO, "accepted", "proposed").commit();
@@ -128,13 +106,6 @@ fn a_trailer_waives_change_rules_between_the_sides_only() {
 }
 
 #[test]
-fn a_comment_cannot_waive_a_change_rule() {
-    let repo = Repo::with_log();
-    repo.configure("frozen: strict").append(TWO, "\n<!-- adrgate: allow frozen-edit I may -->\n").commit();
-    repo.replace(TWO, "from now on", "never").run("check --base main").exits(1).says("error[frozen-edit]");
-}
-
-#[test]
 fn what_counts_as_a_dangling_citation() {
     let cases = [
         ("src/a.rs", "// See ADR-0042.", true),
@@ -175,13 +146,6 @@ fn removing_or_renumbering_a_record_finds_its_citations() {
     repo.finds("--staged", &["warning dangling-citation a.rs"]);
     repo.remove("docs/adr/0007-use-a-queue.md").stage();
     repo.finds("--staged", &["warning dangling-citation a.rs", "warning record-removed"]);
-}
-
-#[test]
-fn a_retired_citation_names_the_live_end_of_the_chain() {
-    let repo = Repo::with_log();
-    repo.replace(ONE, "accepted", "superseded by ADR-0002").replace(TWO, "accepted", "superseded by ADR-0003").commit();
-    repo.write("a.rs", "// ADR-0001\n").stage().ok("check --staged").says("retired-citation").says("ADR-0003");
 }
 
 #[test]

@@ -29,15 +29,6 @@ fn the_sample_ids_of_a_template_outside_the_log_are_no_citations() {
 }
 
 #[test]
-fn a_new_record_that_leans_on_a_superseded_one_is_told_its_successor() {
-    let repo = Repo::with_log();
-    repo.ok("supersede 1 --by 2");
-    repo.commit().write(FOUR, record("use a cache", "proposed") + "\nIt follows ADR-0001.\n");
-    repo.ok("check --base main").says("cite ADR-0002");
-    repo.append(FOUR, "\nADR-0002 kept that part.\n").finds("--base main", &[]);
-}
-
-#[test]
 fn a_log_may_forbid_leaning_on_its_proposals() {
     let repo = Repo::with_log();
     repo.add_as("0004-use-a-cache", "proposed")

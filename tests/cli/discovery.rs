@@ -57,19 +57,6 @@ fn other_numbered_documents_are_no_log() {
 }
 
 #[test]
-fn topics_share_their_numbers_and_leave_the_rest_alone() {
-    let repo = by_topic();
-    let mut files = repo.listed("file");
-    files.sort();
-    assert_eq!(files, TOPICS);
-    repo.write("src/main.rs", "// See ADR-077.\n").stage();
-    repo.run("check --staged").says("ADR-077");
-    repo.remove("src/main.rs");
-    decide(&repo, &["operations/003-use-twins.md"]);
-    repo.stage().finds("--staged", &["error duplicate-id"]);
-}
-
-#[test]
 fn other_sequences_stay_logs_of_their_own() {
     let repo = by_topic();
     decide(&repo, &["web/001-use-forms.md", "web/002-use-css.md"]);
@@ -84,13 +71,6 @@ fn a_new_record_goes_to_a_topic_with_a_number_that_is_free_in_all() {
     repo.at("security").ok("new Rotate");
     repo.ok("new Audit");
     assert!(repo.has("security/005-rotate.md") && repo.has("security/006-audit.md"));
-}
-
-#[test]
-fn init_does_not_widen_a_log_that_is_filed_by_topic() {
-    let repo = by_topic();
-    repo.untouched("init", 0);
-    repo.untouched("init --profile madr", 1).says("exclude");
 }
 
 #[test]

@@ -1,14 +1,10 @@
 //! The manual's examples are run, so that they stay true.
-//!
-//! A fence such as `` ```markdown file=adr/0001-x.md `` is a file, and a `console` fence is a session.
 
-use std::path::Path;
-
+use crate::script::{self, write_files};
 use crate::support::*;
 
 fn page(name: &str) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(name);
-    std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+    script::read(&format!("docs/{name}"))
 }
 
 /// The text under a second-level heading.
@@ -23,34 +19,11 @@ pub fn section(name: &str, heading: &str) -> String {
     rest.split_inclusive('\n').take_while(is_inside).collect()
 }
 
-/// Each fence's info string and content.
-fn fences(text: &str) -> impl Iterator<Item = (&str, String)> {
-    text.split("\n```").skip(1).step_by(2).map(|fence| {
-        let (info, content) = fence.split_once('\n').unwrap();
-        (info, format!("{content}\n"))
-    })
-}
-
-/// Writes the files that `text` shows, and gives their paths.
-pub fn write_files(repo: &Repo, text: &str) -> Vec<String> {
-    let files = fences(text).filter_map(|(info, content)| Some((info.split_once(" file=")?.1.to_owned(), content)));
-    files.inspect(|(path, content)| _ = repo.write(path, content)).map(|(path, _)| path).collect()
-}
-
-/// Runs the sessions that `text` shows, and gives the number of commands.
+/// Plays the sessions that `text` shows, and gives the number of commands.
 #[cfg(unix)]
 fn replay(repo: &Repo, text: &str) -> usize {
-    let mut commands = 0;
-    for (_, session) in fences(text).filter(|(info, _)| *info == "console") {
-        for step in format!("\n{}", session.replace("\\\n", "")).split("\n$ ").skip(1) {
-            let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let output = repo.command("sh", "-c").arg(format!("exec 2>&1; {command}")).output().unwrap();
-            assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), shown.trim(), "{command}");
-            assert!(output.status.success(), "{command}");
-            commands += 1;
-        }
-    }
-    commands
+    assert_eq!(script::play(repo, text, false), text);
+    text.matches("\n$ ").count()
 }
 
 #[cfg(unix)]

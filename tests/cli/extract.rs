@@ -24,26 +24,6 @@ fn a_plan_starts_a_log_and_is_extracted_once() {
 }
 
 #[test]
-fn a_missing_part_stops_every_block() {
-    let repo = Repo::new();
-    repo.write("plans/plan.md", format!("{PLAN}\n### ADR: Half done\n- **Context:** A.\n- **Decision:** B.\n"));
-    repo.untouched(EXTRACT, 1).says("plans/plan.md:13:").says("Rationale");
-    repo.write("plans/plan.md", "# Nothing here\n").untouched(EXTRACT, 0).says("ADR:");
-    repo.untouched("extract gone.md --story S", 2).says("gone.md");
-}
-
-#[test]
-fn a_known_title_is_skipped_even_if_retired() {
-    let repo = Repo::with_log();
-    repo.add_as("0004-cache-prices", "rejected").write("plans/plan.md", PLAN);
-    repo.untouched(EXTRACT, 0).says("warning").says("0004");
-    repo.remove("docs/adr/0004-cache-prices.md")
-        .append("plans/plan.md", &PLAN.replace("Cache prices", "cache Prices!"));
-    repo.ok(EXTRACT).says("warning");
-    assert_eq!(repo.listed("id").len(), 4);
-}
-
-#[test]
 fn each_profile_gets_records_in_its_own_style() {
     for profile in PROFILES {
         let repo = Repo::new();
@@ -65,13 +45,4 @@ fn the_architecture_document_gets_the_links_in_its_section() {
         let order = ["So far:", "(../adr/ADR-0001-cache-prices.md)", "## 8."].map(|part| text.find(part).unwrap());
         assert!(order.is_sorted(), "{text}");
     }
-}
-
-#[test]
-fn a_status_or_alternatives_after_the_parts_are_no_rationale() {
-    let repo = Repo::new();
-    let others = "- **Alternatives:** Redis loses data.\n- **Status:** Proposed\n";
-    repo.write("plans/plan.md", PLAN.replace("stale.\n", &format!("stale.\n{others}\n## Next\n"))).ok(EXTRACT);
-    assert!(!repo.read(RECORD).contains("Redis") && !repo.read(RECORD).contains("Proposed"));
-    repo.holds(RECORD, "can be stale.").holds("plans/plan.md", &format!("{others}\n> Generated:"));
 }

@@ -98,7 +98,11 @@ fn a_clean_merge_with_a_collision_is_stopped() {
 fn a_clean_merge_is_not_blamed_for_what_it_brings_in() {
     let (upstream, repo) = upstream_and_clone();
     upstream.add("0003-use-go").commit();
-    repo.switch("-c topic").add("0004-add-a-cache").commit().git("pull -q --no-rebase --no-edit origin main");
+    repo.switch("-c topic").add("0004-add-a-cache").commit();
+    // The hook is silent when it passes, so it is asked for its report.
+    repo.replace(".git/hooks/pre-merge-commit", "hook pre-commit", "hook pre-commit --format short");
+    let pulled = repo.try_git("pull -q --no-rebase --no-edit origin main").exits(0);
+    pulled.says("against each parent of the merge): no new findings; 2 old");
 }
 
 #[test]
@@ -173,40 +177,7 @@ fn the_framework_names_the_sides_through_the_environment() {
 }
 
 #[test]
-fn the_fixing_hook_repairs_and_asks_for_another_try() {
-    let repo = Repo::with_log();
-    repo.write("docs/adr/0004-add-a-cache.md", record("ADR-0009: Add a cache", "proposed")).stage();
-    repo.run("hook pre-commit --fix").exits(1);
-    repo.holds("docs/adr/0004-add-a-cache.md", "# ADR-0004: Add").stage().untouched("hook pre-commit --fix", 0);
-}
-
-#[test]
 fn installing_without_a_log_says_that_the_hooks_will_fail() {
     Repo::new().ok("hook install").says("adrgate init");
     Repo::with_log().ok("hook install").omits("adrgate init");
-}
-
-#[test]
-fn a_hook_with_nothing_to_say_prints_nothing() {
-    let repo = Repo::with_log();
-    repo.add("0001-use-mysql").commit();
-    let says_nothing = |command: &str| {
-        let ran = repo.stage().ok(command);
-        assert_eq!(format!("{}{}", ran.stdout, ran.stderr), "", "{command}");
-    };
-    repo.write("src/a.py", "a = 1\n");
-    says_nothing("hook pre-commit");
-    repo.add("0004-add-a-cache");
-    says_nothing("hook pre-commit");
-    says_nothing("hook pre-commit --fix");
-    repo.ok("hook pre-commit --verbose").says("Checked 5 records");
-    repo.write("docs/adr/notes.md", "Some thoughts.\n").stage().ok("hook pre-commit").says("not taken as a record");
-    repo.commit().write("src/a.py", "# ADR-0042\n").stage().ok("hook pre-commit").says("dangling-citation");
-}
-
-#[test]
-fn a_run_by_hand_that_fails_says_how_to_allow_old_errors() {
-    let repo = Repo::with_log();
-    repo.add("0001-use-mysql").stage().run("hook pre-commit").exits(1).omits("--allow-existing");
-    repo.commit().env("PRE_COMMIT", "1").run("hook pre-commit").exits(1).says("adrgate init --allow-existing");
 }

@@ -148,20 +148,9 @@ fn one_check_is_waived_by_its_name() {
 }
 
 #[test]
-fn new_says_what_is_left_and_accept_refuses() {
-    let repo = with_checks(&[
-        "{name: owner, field: owner}",
-        "{name: sign-off, field: approved-by, where: {status: accepted}}",
-    ]);
-    repo.ok("new Use go --context Why. --decision Go. --consequence Work.").says("Left to fill in").says("no `owner`");
-    repo.untouched("accept 4", 1).says("--allow house-rule/sign-off");
-    repo.replace(NEW, "date:", "approved-by: Ann\ndate:").ok("accept 4");
-}
-
-#[test]
 fn the_sample_checks_are_valid() {
     let repo = Repo::with_log();
     let page = include_str!("../../docs/house-rules.md").replace("\r\n", "\n");
-    assert_eq!(crate::docs::write_files(&repo, &page), [SETTINGS]);
+    assert_eq!(crate::script::write_files(&repo, &page), [SETTINGS]);
     repo.run("check").exits(1).says("Name a team's handle.");
 }

@@ -66,14 +66,6 @@ fn status_calls_an_index_stale_when_check_has_an_error_for_it() {
     }
 }
 
-#[test]
-fn a_stale_region_shows_only_the_lines_that_change() {
-    let repo = Repo::with_log();
-    repo.write(README, markers("ADR table")).ok("index");
-    repo.write(README, repo.read(README).replace(" | ", "   | ")).add("0004-add-a-cache");
-    repo.run("check").says("+ | [ADR-0004]").omits("[ADR-0003]");
-}
-
 /// 2 supersedes 1, and 3 is proposed.
 fn varied() -> Repo {
     let repo = Repo::with_log();
@@ -116,17 +108,6 @@ fn two_lists_share_the_records_out() {
 }
 
 #[test]
-fn a_formatters_touch_and_a_comment_are_left_alone() {
-    let repo = Repo::with_log();
-    let list = markers("current ADR records").replacen("-->\n", "-->\n<!-- Run adrgate index. -->\n", 1);
-    repo.write(README, list + "\n" + &markers("ADR table")).ok("index");
-    repo.holds(README, "-->\n<!-- Run adrgate index. -->\n\n- [0001");
-    repo.write(README, repo.read(README).replace("- [", "* [").replace(" | ", "   | ").replace("|---", "| -----"));
-    repo.finds("", &[]);
-    repo.untouched("index", 0);
-}
-
-#[test]
 fn a_stale_region_is_old_only_while_the_log_is_untouched() {
     let repo = Repo::with_log();
     repo.write(README, markers("ADR table")).commit().write("a.txt", "a").finds("--base main", &[]);
@@ -158,13 +139,6 @@ fn a_title_stays_in_its_place() {
     let line = |start: &str| text.lines().find(|line| line.starts_with(start)).unwrap();
     assert_eq!(line("| [ADR-0002]").replace("\\|", "").matches('|').count(), 5);
     assert_eq!(line("  ADR_0002[").matches('"').count(), 2);
-}
-
-#[test]
-fn an_index_elsewhere_links_from_where_it_is() {
-    let repo = Repo::with_log();
-    repo.configure("index: [docs/overview.md]").write("docs/overview.md", markers("current ADR records")).ok("index");
-    repo.holds("docs/overview.md", "(adr/0001-use-postgres.md)");
 }
 
 #[test]
@@ -210,13 +184,6 @@ fn json_lines_hold_records_edges_and_memories() {
     assert_eq!(lines[0]["path"], "adr/ADR-0001");
     let value = "Use rust — We asked whether to Use rust.";
     assert_eq!(lines[7], json!({"kind": "memory", "namespace": "adr-patterns", "key": "ADR-0003", "value": value}));
-}
-
-#[test]
-fn an_error_aborts_the_graph_only_under_a_declared_profile() {
-    let repo = Repo::with_log();
-    repo.replace(TWO, "2024-05-01", "2024-13-01").ok("graph");
-    repo.run("graph --profile madr").exits(1).says("bad-date").omits("\"edges\"");
 }
 
 #[test]
@@ -275,15 +242,6 @@ fn a_first_row_replaces_only_a_row_that_says_nothing_else() {
         assert_eq!(repo.read(&path).contains("none yet"), stays, "{}", repo.read(&path));
         repo.finds("", &[]);
     }
-}
-
-#[test]
-fn a_word_that_is_no_state_is_wrong_only_in_a_declared_index() {
-    let repo = Repo::with_log();
-    repo.write(README, TABLE.replace("Approved", "Banana")).finds("", &[]);
-    repo.configure("index: [README.md]").finds("", &["error index-wrong-entry"]);
-    repo.ok("check --fix");
-    repo.holds(README, "| Use a queue | Accepted |");
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod adopting;
 mod answers;
 mod asciidoc;
 mod author;
+#[cfg(unix)]
+mod cases;
 mod change;
 mod citations;
 mod conflicts;
@@ -36,6 +38,7 @@ mod renumbering;
 mod repair;
 mod review;
 mod rst;
+mod script;
 mod sides;
 mod simulation;
 mod sites;

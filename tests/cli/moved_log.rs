@@ -143,17 +143,6 @@ fn look_alikes_are_no_move() {
 }
 
 #[test]
-fn a_stale_pointer_is_repaired_and_starts_no_second_log() {
-    let repo = Repo::with_log();
-    repo.write(".adr-dir", "doc/old\n").commit();
-    repo.finds("", &["warning stale-log-path .adr-dir"]);
-    repo.finds("--base HEAD", &[]);
-    repo.untouched("new Cache", 2).says(".adr-dir").says("docs/adr");
-    repo.ok("check --fix");
-    assert_eq!(repo.read(".adr-dir"), "docs/adr\n");
-}
-
-#[test]
 fn a_pointer_to_a_log_without_records_works() {
     let repo = Repo::new();
     repo.write(".adr-dir", "why\n").ok("new Cache").says("why/0001");
@@ -174,16 +163,4 @@ fn new_starts_no_log_in_place_of_one_that_has_just_moved() {
         repo.untouched("new Cache", 2).says(file).says("examples/why");
         repo.remove(file).untouched("new Cache", 2).says("where it is not found");
     }
-}
-
-#[test]
-fn the_commit_hook_repairs_a_move_along_with_other_faults() {
-    let repo = Repo::with_log();
-    repo.configure("frozen: strict").write("src/a.rs", "fn a() {}\n").write("docs/guide.md", "# Guide\n");
-    repo.append(ONE, "\nSee [the guide](../guide.md) and `src/a.rs`.\n").commit();
-    rename(&repo, "why");
-    repo.git("mv src/a.rs src/b.rs");
-    repo.run("hook pre-commit").exits(1).says("stale-log-path");
-    repo.run("hook pre-commit --fix").exits(1).says("Stage the repairs");
-    repo.holds("why/0001-use-postgres.md", "(../docs/guide.md) and `src/b.rs`").stage().ok("hook pre-commit");
 }

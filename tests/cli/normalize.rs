@@ -86,13 +86,3 @@ fn an_unreadable_record_is_named_and_left_as_it_is() {
     repo.run("normalize --yes").says(&path(2));
     assert_eq!(repo.read(&path(2)), conflicted);
 }
-
-#[test]
-fn a_status_that_is_only_a_tag_is_kept() {
-    let repo = Repo::new();
-    let tag = "<adr-status status='accepted'></adr-status>";
-    repo.write(&path(1), format!("# ADR-001: Tool\n\n## Status\n\n{tag}\n\n## Context\n\nIt is needed.\n"));
-    repo.ok("normalize --yes");
-    repo.holds(&path(1), tag);
-    assert_eq!(repo.listed("status"), ["accepted"]);
-}

@@ -40,14 +40,6 @@ fn commits_that_are_yet_to_be_applied_hold_their_numbers() {
 }
 
 #[test]
-fn renumber_skips_what_new_skips() {
-    let repo = beside_main();
-    repo.write("src/a.py", "# Per ADR-0006.\n").commit();
-    let ran = repo.ok("renumber docs/adr/0004-add-a-cache.md --base main").says("ADR-0004 is now ADR-0007");
-    ran.says("6 is skipped because src/a.py:1 still cites it. `--to N` chooses another.");
-}
-
-#[test]
 fn a_cherry_pick_holds_the_numbers_of_its_later_commits() {
     let repo = Repo::with_log();
     repo.switch("--detach").write("clash", "ours").commit().add("0004-add-a-cache").commit();
@@ -88,20 +80,6 @@ fn a_number_that_committed_text_cites_is_skipped() {
 }
 
 #[test]
-fn a_citation_that_is_not_committed_is_of_the_record_to_come() {
-    let repo = Repo::with_log();
-    repo.write("src/a.py", "a = 1\n").commit().append("src/a.py", "# Cached, per ADR-0004.\n").stage();
-    repo.ok("new 'Add a cache'").says("0004-add-a-cache.md").omits("skipped");
-}
-
-#[test]
-fn a_deleted_record_keeps_its_number_while_a_branch_has_it() {
-    let repo = Repo::with_log();
-    repo.switch("-c work").remove(THREE).commit();
-    repo.ok("new 'Add a cache'").says("0004-add").says("3 is skipped because branch main has 0003-use-rust.md");
-}
-
-#[test]
 fn each_collision_is_offered_its_own_number() {
     let repo = beside_main();
     repo.switch("-c other main").add("0006-add-a-log").commit().switch("work");
@@ -131,13 +109,6 @@ fn a_local_branch_called_trunk_is_the_trunk() {
 }
 
 #[test]
-fn old_duplicates_do_not_use_up_the_lowest_numbers() {
-    let repo = Repo::with_log();
-    repo.add("0001-use-mysql").commit().add("0003-use-go").stage();
-    repo.run("check --staged").exits(1).says("0003-use-go.md --to 4");
-}
-
-#[test]
 fn a_branch_that_merged_ours_holds_only_what_it_added() {
     let repo = Repo::with_log();
     repo.git("branch other");
@@ -146,11 +117,4 @@ fn a_branch_that_merged_ours_holds_only_what_it_added() {
     repo.git("mv docs/adr/0004-add-a-cache.md docs/adr/0004-cache-prices.md");
     repo.commit().switch("work").finds("--base main --against other", &[]);
     repo.add("0005-add-a-search").finds("--base main --against other", &["error id-taken 0005-add-a-search.md"]);
-}
-
-#[test]
-fn a_glob_that_matches_no_ref_is_named() {
-    let repo = beside_main();
-    repo.ok("check --base HEAD --against 'orign/*'").says("`--against orign/*` matches no ref");
-    repo.ok("check --base HEAD --against 'ma*'").omits("matches no ref");
 }

@@ -26,14 +26,6 @@ fn every_format_agrees_on_the_exit_code_and_has_a_summary() {
 }
 
 #[test]
-fn text_shows_both_ends_and_the_next_step() {
-    let repo = faulty();
-    let ran = repo.run("check --staged").says("error[duplicate-id]").says("--> docs/adr/0003-use-go.md:6:1");
-    ran.says("::: docs/adr/0003-use-rust.md:6:1").says("adrgate renumber docs/adr/0003-use-go.md").says("1 old");
-    repo.run("check --format short").says("docs/adr/0002-use-a-queue.md:3:7: error");
-}
-
-#[test]
 fn json_places_count_characters_from_one() {
     let report = faulty().finds(TWO, &["error bad-date"]);
     let place = ["line", "column", "end_line", "end_column"].map(|key| &report["findings"][0][key]);
@@ -102,28 +94,11 @@ fn gitlab_fingerprints_are_distinct_and_outlive_a_shift_of_lines() {
 }
 
 #[test]
-fn github_annotations_take_one_line_whatever_a_record_says() {
-    let repo = Repo::new();
-    repo.write("docs/adr/0001-a,b.md", record("Odd", "\"odd 100%\\n::notice::hello ##[group]\""));
-    let ran = repo.ok("check --format github").says("::warning file=docs/adr/0001-a%2Cb.md,line=2,").omits("##[");
-    assert_eq!(ran.stdout.lines().filter(|line| line.trim_start().starts_with("::")).count(), 1, "{ran}");
-}
-
-#[test]
 fn quoted_text_is_cut_and_has_no_control_characters() {
     let repo = Repo::with_log();
     repo.append(ONE, &format!("\n{0}\u{1b}[31m [x](gone.md) {0}\n", "word ".repeat(500)));
     let ran = repo.run("check").exits(1).omits("\u{1b}");
     assert!(ran.stdout.lines().all(|line| line.chars().count() <= 160), "{ran}");
-}
-
-#[test]
-fn colour_is_off_in_a_pipe_unless_asked_for() {
-    let repo = faulty();
-    repo.run("check").omits("\u{1b}");
-    repo.env("NO_COLOR", "1").run("check --color always").says("\u{1b}[");
-    repo.env("CLICOLOR_FORCE", "1").run("check --color never").omits("\u{1b}");
-    repo.run("check --color always --format json").omits("\u{1b}");
 }
 
 fn many_faults() -> Repo {
@@ -153,14 +128,6 @@ fn a_closed_pipe_keeps_the_verdict() {
         let output = repo.command(BINARY, line).stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(code), ""), "{line}");
     }
-}
-
-#[test]
-fn what_was_not_checked_is_owned_up_to() {
-    let repo = Repo::with_log();
-    repo.write("docs/adr/notes.md", "# Notes\n").write("docs/adr/0004-use-sphinx.rst", "Use Sphinx\n==========\n");
-    repo.ok("check").says("1 document not taken").says("1 record without a state").omits("notes.md");
-    repo.ok("check --verbose").says("docs/adr/notes.md").says("profile auto").says("habits:");
 }
 
 #[test]

@@ -66,18 +66,3 @@ fn a_move_is_followed_in_every_record_and_is_no_edit() {
         repo.replace(FIRST, "kept/disk.rs", "src/main.rs").stage().finds("--staged", &["error frozen-edit"]);
     }
 }
-
-#[test]
-fn a_file_that_git_does_not_know_yet_is_told_by_its_contents() {
-    let repo = naming("See `src/main.rs`.", "Two.");
-    repo.write("src/start.rs", repo.read("src/main.rs")).remove("src/main.rs").ok("check --fix");
-    repo.holds(FIRST, "`src/start.rs`");
-}
-
-#[test]
-fn a_move_with_two_possible_ends_is_not_followed() {
-    let repo = naming("See `src/main.rs`.", "Two.");
-    let text = repo.read("src/main.rs");
-    repo.write("a.rs", &text).write("b.rs", &text).remove("src/main.rs");
-    repo.untouched("check --fix --base HEAD", 0).says("`src/main.rs` is gone");
-}

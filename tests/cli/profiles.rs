@@ -6,7 +6,7 @@ use crate::support::*;
 /// A repository with the profile's sample, and the sample's path.
 fn sample(profile: &str) -> (Repo, String) {
     let repo = Repo::new();
-    let path = docs::write_files(&repo, &docs::section("profiles.md", &format!("`{profile}`"))).remove(0);
+    let path = crate::script::write_files(&repo, &docs::section("profiles.md", &format!("`{profile}`"))).remove(0);
     let log = &path[..path.find("adr/").unwrap() + 3];
     repo.write(SETTINGS, format!("logs:\n  - path: {log}\n    profile: {profile}\n"));
     (repo, path)
@@ -99,18 +99,6 @@ fn strict_names() {
 }
 
 #[test]
-fn strict_relations_across_logs() {
-    let (repo, path) = sample("strict");
-    let original = repo.read(&path);
-    repo.write("docs/odr/ODR-0001-terms.md", original.replace("Use a queue", "Terms"));
-    repo.append(SETTINGS, "  - path: docs/odr\n    profile: strict\n");
-    repo.replace(&path, "tags: [jobs]", "depends-on: [ODR-0001]").ok("status").says("ADR-0002 depends on ODR-0001");
-    repo.ok("graph --format jsonl").says("\"odr/ODR-0001\"").says("odr-patterns");
-    repo.replace(&path, "depends-on", "implements").finds("", &["error cross-log-relation"]);
-    repo.replace(&path, "implements", "implemented-by").run("check").exits(1).says("`implements");
-}
-
-#[test]
 fn dated_shapes_proposals_and_spares_numbered_records() {
     let (repo, path) = sample("dated");
     let proposal = path.replace("adr/", "adr/proposed/");
@@ -127,14 +115,6 @@ fn dated_shapes_proposals_and_spares_numbered_records() {
     for (old, new) in edits {
         repo.write(&proposal, &original).replace(&proposal, old, &new).finds("", &["warning record-shape"]);
     }
-}
-
-#[test]
-fn dated_notes_give_an_author_a_version_and_a_changelog() {
-    let (repo, path) = sample("dated");
-    repo.replace(&path, "- Author: Ada", "**Authors**: Ada").finds("", &[]);
-    repo.replace(&path, "- Version: 1.0\n", "").finds("", &["warning missing-field"]);
-    repo.run("check").says("the Notes give no Version");
 }
 
 #[test]
@@ -161,7 +141,7 @@ fn lists_extend_a_profile_and_other_values_replace_it() {
 #[test]
 fn a_house_style_needs_only_settings() {
     let repo = Repo::new();
-    let path = &docs::write_files(&repo, &docs::section("profiles.md", "A style of your own"))[1];
+    let path = &crate::script::write_files(&repo, &docs::section("profiles.md", "A style of your own"))[1];
     let original = repo.read(path);
     repo.finds("", &[]);
     let departures = [

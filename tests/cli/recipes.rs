@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::docs::{section, write_files};
+use crate::docs::section;
+use crate::script::write_files;
 use crate::support::*;
 
 fn recipe(heading: &str) -> Repo {

@@ -1,6 +1,6 @@
 //! Giving a record a number, or another one.
 
-use crate::support::{PROFILES, README, Repo, THREE, TWO, record};
+use crate::support::{PROFILES, README, Repo, record};
 
 const CACHE: &str = "docs/adr/0004-add-a-cache.md";
 const PROXY: &str = "docs/adr/0004-add-a-proxy.md";
@@ -15,14 +15,6 @@ fn every_number_of_a_list_is_a_citation() {
     assert_eq!(repo.read("a.txt"), lists.replace('2', "9") + others);
     repo.commit().write("b.txt", "ADR-0001/0007\nADRs 3 and 8\nADR-0001, 2024-05-01\nADR-0001, 1500 words\n").stage();
     repo.finds("--staged", &["warning dangling-citation"; 2]);
-}
-
-#[test]
-fn the_ends_of_a_range_are_left_to_the_user() {
-    let ranges = "ADR-0002–0003\nADR-0001–ADR-0002\nADR-0002–ADR-0003\nADRs 1 and 2-3\n";
-    let repo = Repo::with_log();
-    repo.write("a.txt", ranges).commit().ok("renumber 2 --to 9").says("a.txt:2").says("a.txt:4");
-    assert_eq!(repo.read("a.txt"), ranges);
 }
 
 #[test]
@@ -189,14 +181,6 @@ fn a_waiting_record_gets_the_title_and_the_row_of_its_profile() {
 }
 
 #[test]
-fn a_title_without_a_blank_is_numbered_like_the_others() {
-    let repo = Repo::new();
-    repo.write("docs/adr/ADR-001-use-rust.md", record("ADR-001: Use Rust", "accepted"));
-    repo.write("docs/adr/xxxx-add-a-cache.md", record("Add a cache", "proposed")).commit().ok("renumber cache");
-    repo.holds("docs/adr/ADR-002-add-a-cache.md", "\n# ADR-002: Add a cache\n");
-}
-
-#[test]
 fn a_template_with_a_blank_in_its_name_is_no_record() {
     let repo = Repo::with_log();
     for stem in ["NNNN-template", "XXXX-title", "NNNN-title-with-dashes", "ADR-XXX-my-decision", "templates/XXXX-use-x"]
@@ -212,20 +196,6 @@ fn a_template_with_a_blank_in_its_name_is_no_record() {
 }
 
 #[test]
-fn untouched_citations_warn_when_their_number_changes_hands() {
-    let repo = Repo::with_log();
-    repo.write("old.rs", "// ADR-0003\n").write("edited.rs", "// Rust: ADR-0003\n");
-    repo.write("named.rs", "// ADR-0003 will be: use go\n").append(TWO, "\nDepends on ADR-0003.\n").commit();
-    repo.git(&format!("mv {THREE} docs/adr/0004-use-rust.md"));
-    repo.add("0003-use-go")
-        .write("new.rs", "// ADR-0003\n")
-        .write("edited.rs", "// Rust: ADR-0004\n// Go: ADR-0003\n")
-        .stage();
-    repo.finds("--staged", &["warning dangling-citation old.rs", "warning dangling-citation 0002-use-a-queue.md"]);
-    repo.ok("check --staged").says("meant \"Use rust\"").says("is now ADR-0004");
-}
-
-#[test]
 fn the_end_of_a_collision_hands_no_number_over() {
     let repo = two_fours();
     repo.try_git("merge main").exits(1);
@@ -233,13 +203,6 @@ fn the_end_of_a_collision_hands_no_number_over() {
     repo.stage().finds("--staged", &[]);
     repo.commit().finds("--base main", &[]);
     repo.finds("--base HEAD~1", &[]);
-}
-
-#[test]
-fn a_label_keeps_its_words() {
-    let repo = Repo::with_log();
-    repo.write("a.md", format!("[Decision 2]({TWO}), [Kafka 2]({TWO}), [2]({TWO})\n")).commit().ok("renumber 2 --to 9");
-    repo.holds("a.md", "[Decision 9](").holds("a.md", "[Kafka 2](").holds("a.md", "[9](");
 }
 
 #[test]

@@ -57,21 +57,6 @@ fn a_missing_row_is_shaped_like_its_neighbours() {
 }
 
 #[test]
-fn one_repair_leads_to_the_next() {
-    let repo = Repo::with_log();
-    repo.configure("folders: {accepted: ., retired: old}, frozen: strict").write(README, TABLE);
-    repo.write("guide.md", "[Why](docs/adr/0001-use-postgres.md#context)\n");
-    repo.append(ONE, "\n[Guide](../../guide.md)\n").commit();
-    repo.replace(THREE, "accepted", "accepted\nsupersedes: [ADR-0001]").ok("check --fix");
-    repo.holds("docs/adr/old/0001-use-postgres.md", "status: superseded");
-    repo.holds("docs/adr/old/0001-use-postgres.md", "[Guide](../../../guide.md)");
-    repo.holds("guide.md", "(docs/adr/old/0001-use-postgres.md#context)");
-    repo.holds(README, "(old/0001-use-postgres.md) | Use postgres | Superseded");
-    assert_eq!(repo.git("diff --cached --name-only"), "");
-    repo.stage().ok("check --staged");
-}
-
-#[test]
 fn a_base_or_a_path_limits_the_repairs() {
     for options in ["--base main", THREE] {
         let repo = Repo::with_log();
@@ -142,47 +127,12 @@ fn a_record_in_another_encoding_is_never_edited() {
 }
 
 #[test]
-fn renumber_rewrites_all_that_must_mean_the_record() {
-    let repo = Repo::with_log();
-    repo.replace(TWO, "# Use", "# ADR-0002: Use").replace(TWO, "date:", "id: ADR-0002\ndate:").write(README, TABLE);
-    repo.replace(THREE, "date:", "depends-on: [ADR-0002]\ndate:").configure("frozen: strict");
-    repo.append(ONE, "\nSee [ADR-0002](0002-use-a-queue.md#context).\n");
-    repo.write("a.rs", "// ADR-2, not ADR-20\n").commit().ok(&format!("renumber {TWO}"));
-    repo.holds("docs/adr/0004-use-a-queue.md", "id: ADR-0004\n").holds("docs/adr/0004-use-a-queue.md", "# ADR-0004: ");
-    repo.holds(ONE, "[ADR-0004](0004-use-a-queue.md#context)").holds(THREE, "[ADR-0004]");
-    repo.holds(README, "[0004](0004-use-a-queue.md)").holds("a.rs", "// ADR-4, not ADR-20");
-    repo.stage().finds("--staged", &[]);
-}
-
-#[test]
-fn after_a_collision_only_the_branchs_own_citations_follow() {
-    let repo = Repo::with_log();
-    repo.git("branch topic");
-    repo.add("0004-add-a-proxy").write("theirs.rs", "// ADR-0004\n").commit();
-    repo.switch("topic")
-        .add("0004-add-a-cache")
-        .write("ours.rs", "// ADR-0004\n")
-        .commit()
-        .git("merge -q --no-edit main");
-    repo.untouched("renumber 4 --base main", 2).says("Add a proxy").says("Add a cache");
-    repo.ok("renumber docs/adr/0004-add-a-cache.md --base main").says("theirs.rs:1");
-    repo.holds("ours.rs", "ADR-0005").holds("theirs.rs", "ADR-0004").finds("--base main", &[]);
-}
-
-#[test]
 fn renumber_skips_the_numbers_of_fetched_branches() {
     let upstream = Repo::with_log();
     upstream.switch("-c other").add("0004-add-a-proxy").commit().switch("main");
     let repo = upstream.cloned("");
     repo.add("0003-use-go").ok("renumber docs/adr/0003-use-go.md");
     assert!(repo.has("docs/adr/0005-use-go.md"));
-}
-
-#[test]
-fn renumber_refuses_a_taken_number_and_a_dated_record() {
-    let repo = Repo::with_log();
-    repo.untouched("renumber 3 --to 1", 1).says(ONE);
-    repo.write("docs/adr/2024-05-01-brew.md", record("Brew", "accepted")).untouched("renumber brew", 2);
 }
 
 #[test]
@@ -194,22 +144,4 @@ fn a_record_that_is_a_folder_moves_whole_and_every_form_of_link_follows() {
     repo.write("guide.md", links).commit().ok("renumber 4 --to 9");
     assert_eq!(repo.read("guide.md"), links.replace("0004", "0009"));
     assert!(repo.has("docs/adr/0009-draw/flow.png") && !repo.has("docs/adr/0004-draw"));
-}
-
-#[test]
-fn fix_follows_a_rename_that_is_not_committed_yet() {
-    let repo = Repo::with_log();
-    repo.append("docs/adr/0003-use-rust.md", "\nSee [the queue](0002-use-a-queue.md).\n").commit();
-    repo.git("mv docs/adr/0002-use-a-queue.md docs/adr/0002-messaging.md");
-    repo.ok("check --fix");
-    repo.holds("docs/adr/0003-use-rust.md", "[the queue](0002-messaging.md)");
-}
-
-#[test]
-fn renumber_follows_a_relation_at_home_though_another_log_has_the_number() {
-    let repo = Repo::with_log();
-    repo.replace(THREE, "date:", "depends-on: [ADR-0002]\ndate:").write("a.rs", "// ADR-0002\n");
-    repo.write("web/adr/0002-use-css.md", record("Use CSS", "accepted")).commit();
-    repo.ok(&format!("renumber {TWO}")).says("a.rs:1");
-    repo.holds(THREE, "[ADR-0004]").holds("a.rs", "ADR-0002");
 }

@@ -2,8 +2,6 @@
 
 use crate::support::Repo;
 
-const INDEX: &str = "docs/adr/index.rst";
-
 fn path(number: u32) -> String {
     format!("docs/adr/000{number}-tool-{number}.rst")
 }
@@ -62,36 +60,9 @@ fn only_links_that_the_repository_can_answer_are_judged() {
 }
 
 #[test]
-fn a_toctree_is_kept() {
-    let repo = log();
-    repo.write(INDEX, "Log\n===\n\n.. toctree::\n\n   0001-tool-1\n   Two <0002-tool-2>\n   0003-tool-3\n").commit();
-    repo.write(&path(4), record(4)).stage().finds("--staged", &["error index-missing-entry"]);
-    repo.ok("check --fix");
-    repo.holds(INDEX, "   0003-tool-3\n   0004-tool-4\n");
-    repo.write(INDEX, "Log\n===\n\n.. toctree::\n   :glob:\n\n   0001-tool-1\n   *\n").commit().finds("", &[]);
-}
-
-#[test]
-fn commands_follow_the_logs_own_manner() {
-    let repo = log();
-    repo.ok("new 'Add a cache' --supersedes 2 --context Slow. --decision Cache.");
-    repo.ok("accept 4");
-    let new = "docs/adr/0004-add-a-cache.rst";
-    repo.holds(new, "4. Add a cache\n##############\n").holds(new, "\n:Supersedes: `ADR-0002 <0002-tool-2.rst>`__\n");
-    repo.holds(&path(2), ":Status: Superseded by `ADR-0004 <0004-add-a-cache.rst>`__\n");
-}
-
-#[test]
 fn links_in_a_sphinx_site_name_documents() {
     let repo = log();
     repo.write("docs/conf.py", "").replace(&path(1), "Accepted", "**Accepted**").commit();
     repo.ok("supersede 1 --by 3");
     repo.holds(&path(1), ":Status: Superseded by :doc:`ADR-0003 <0003-tool-3>`\n").stage().finds("--staged", &[]);
-}
-
-#[test]
-fn a_longer_title_gets_a_longer_underline() {
-    let repo = log();
-    repo.write(&path(4), record(4)).ok("renumber 4 --to 100");
-    repo.holds("docs/adr/0100-tool-4.rst", "100. Tool 4\n###########\n\n");
 }

@@ -56,11 +56,6 @@ fn a_sites_anchors_count_only_in_that_site() {
 }
 
 #[test]
-fn an_id_in_braces_outside_a_site_is_explained() {
-    Repo::with_log().append(ONE, "\n## Cost {#price}\n\n[a](#price)\n").ok("check").says("only within a docs site");
-}
-
-#[test]
 fn a_link_into_a_site_from_outside_goes_by_githubs_anchors() {
     let repo = with_site("mkdocs.yml", "docs_dir: 'docs/guide' # not the log\n");
     repo.append("docs/guide/setup.md", "\n## Pros & cons\n");

@@ -30,13 +30,6 @@ fn normalize_writes_the_header_once_whatever_follows_it() {
 }
 
 #[test]
-fn normalize_refuses_a_header_line_that_it_cannot_move() {
-    let repo = Repo::new();
-    repo.write(&spec("014-events"), format!("# ADR-014: Events\n\n**Status:**\n- Accepted\n\n{SECTIONS}"));
-    repo.untouched("normalize --yes", 1).says("014-events.md").says("status would be written twice");
-}
-
-#[test]
 fn normalize_takes_no_cited_id_and_no_year() {
     for (name, opening) in [
         ("use-flask", ""),
@@ -104,19 +97,6 @@ fn the_advice_of_normalize_declares_every_log() {
 const PLAN: &str = "### ADR: Add a cache\n- **Context:** Reads of `price` are **slow**, see [the graph](https://g.example).\n\
     - **Decision:** Cache these:\n  - prices\n  - stock\n- **Rationale:** Pages load faster.\n";
 const EXTRACT: &str = "extract plan.md --story S-2 --date 2024-06-02";
-
-#[test]
-fn extract_keeps_the_story_shape_without_settings() {
-    let repo = Repo::new();
-    let first = "---\nstatus: Accepted\ndate: 2024-01-15\n---\n\n# ADR-0001: Use cron\n\n## Status\n\nAccepted — 2024-01-15\n\n\
-        ## Context\n\nJobs recur.\n\n## Decision\n\nUse cron.\n\n## Consequences\n\nNo retries.\n";
-    repo.write("adr/ADR-0001-use-cron.md", first).write("plan.md", PLAN).commit().ok(EXTRACT);
-    repo.holds("adr/ADR-0002-add-a-cache.md", "## Status\n\nAccepted — 2024-06-02\n");
-    repo.holds("adr/README.md", "| [ADR-0001](ADR-0001-use-cron.md) | Use cron | Accepted | 2024-01-15 |");
-    repo.append("plan.md", &format!("\n{}", PLAN.replace("a cache", "a second cache"))).ok(EXTRACT);
-    repo.holds("adr/README.md", "| Add a second cache | Accepted | 2024-06-02 |").finds("", &[]);
-    assert!(!repo.has(SETTINGS));
-}
 
 #[test]
 fn extract_starts_no_index_in_a_log_of_another_shape() {

@@ -1,6 +1,5 @@
 //! Saying what could not be read, and keeping quiet about what nobody would change.
 
-use crate::indexes::TABLE;
 use crate::support::*;
 
 const FOUR: &str = "docs/adr/0004-add-a-cache.md";
@@ -13,15 +12,6 @@ fn log_with(header: &str) -> Repo {
     }
     repo.commit();
     repo
-}
-
-#[test]
-fn records_without_a_state_are_counted() {
-    let repo = log_with("");
-    assert_eq!(repo.finds("", &[])["summary"]["without_state"], 3);
-    repo.ok("check --verbose").says("3 records without a state").says("default-state");
-    repo.configure("frozen: off").ok("check").omits("without a state");
-    assert_eq!(repo.configure("default-state: accepted").finds("", &[])["summary"]["without_state"], 0);
 }
 
 #[test]
@@ -44,22 +34,6 @@ fn commands_write_a_status_where_the_default_is_not_meant() {
     repo.ok("supersede 2 --by 3");
     assert_eq!(repo.listed("status"), ["deprecated", "superseded", "accepted", "proposed"]);
     repo.finds("--base main", &[]);
-}
-
-#[test]
-fn an_index_that_lacked_most_records_is_one_warning_and_is_left_alone() {
-    let repo = Repo::with_log();
-    repo.write(README, TABLE).commit();
-    repo.add("0004-add-a-cache").add("0005-add-logs").add("0006-add-traces").add("0007-add-alerts");
-    // A change cannot excuse itself by adding many records at once.
-    repo.finds("--base main", &["error index-missing-entry"; 4]);
-    let report = repo.commit().finds("", &["warning index-missing-entry README.md"]);
-    assert_eq!(report["findings"][0]["fixable"], false);
-    repo.ok("new Shard --context Big. --decision Split.");
-    repo.ok("deprecate 1");
-    repo.finds("--base main", &[]);
-    assert_eq!(repo.read(README), TABLE);
-    repo.configure(&format!("index: [{README}]")).run("check").exits(1).says("ADR-0008 is not listed");
 }
 
 #[test]
@@ -87,40 +61,4 @@ fn a_bare_number_is_an_id_only_where_titles_open_with_theirs() {
     let text = "# 3 Add a cache\n\n## Context\n\nSlow.\n\n## Decision\n\nCached.\n";
     log_with("").write(FOUR, text).finds("--base main", &["error id-mismatch"]);
     Repo::with_log().write(FOUR, record("3 Tiers of cache", "accepted")).finds("--base main", &[]);
-}
-
-#[test]
-fn commands_edit_the_state_in_a_site_component() {
-    let repo = log_with("## Status\n\n<record-state value='proposed'></record-state>\n\n");
-    repo.ok("accept 1");
-    repo.ok("accept 2");
-    repo.holds(ONE, "<record-state value='accepted'></record-state>\n").configure("frozen: strict").commit();
-    repo.ok("supersede 1 --by 2");
-    repo.holds(ONE, "<record-state value='superseded'></record-state>\n\nSuperseded by [");
-    assert_eq!(repo.listed("status"), ["superseded", "accepted", "proposed"]);
-    repo.finds("--base main", &[]);
-}
-
-#[test]
-fn a_new_title_opens_with_a_bare_number_as_the_others_do() {
-    let repo = log_with("Status: Accepted\n\n");
-    repo.ok("new 'Add a cache'");
-    repo.holds(FOUR, "# 4 Add a cache\n");
-    assert_eq!(repo.listed("title"), ["Use postgres", "Use a queue", "Use rust", "Add a cache"]);
-}
-
-#[test]
-fn the_name_of_a_draft_only_warns() {
-    let repo = Repo::with_log();
-    repo.write("docs/adr/adr-draft-caches.md", record("Add caches", "proposed")).stage();
-    repo.ok("check --staged").says("warning[bad-filename]");
-}
-
-#[test]
-fn an_unwritten_record_is_one_warning() {
-    let repo = Repo::new();
-    let prompts =
-        ["Context", "Decision", "Options", "Consequences"].map(|name| format!("## {name}\n\n{{Say more.}}\n\n"));
-    repo.write(ONE, format!("# One\n\nStatus: Proposed\nDate: n/a\n\n{}", prompts.concat()));
-    repo.ok("check").says("4 passages are still").says("1 warning");
 }

@@ -1,6 +1,7 @@
 //! A team's own views: what they show, when they are stale, and what they may not do.
 
-use crate::docs::{section, write_files};
+use crate::docs::section;
+use crate::script::write_files;
 use crate::support::{Repo, SETTINGS, markers, record};
 
 const README: &str = "docs/adr/README.md";
@@ -29,18 +30,6 @@ fn with_table() -> Repo {
 fn shown(repo: &Repo, file: &str, template: &str) -> String {
     repo.write(SETTINGS, whole(file, template)).ok("index");
     repo.read(file)
-}
-
-#[test]
-fn commands_and_fix_keep_a_view_current_and_its_rows_are_not_hand_kept() {
-    let repo = with_table();
-    repo.add("0004-use-go").remove("docs/adr/0002-use-a-queue.md").finds("", &["error index-stale"]);
-    repo.add("0002-use-a-queue").stage().finds("--staged", &["error index-stale"]);
-    repo.ok("check --fix");
-    repo.ok("deprecate 2");
-    repo.ok("new 'Use a cache'");
-    repo.holds(README, "| Use go | Accepted |").holds(README, "| Use a queue | Deprecated |");
-    repo.holds(README, "| Use a cache | Proposed |\n<!-- to -->\n\nEnd.\n");
 }
 
 #[test]

@@ -74,17 +74,6 @@ fn a_dry_run_applies_whatever_the_names_and_line_ends() {
     }
 }
 
-#[test]
-fn a_repair_that_would_be_refused_is_not_offered() {
-    let repo = Repo::with_log();
-    repo.write(SETTINGS, "rules: {broken-anchor: error}\n");
-    repo.append(ONE, "\n[a](0009-use-a-queue.md#gone) and [b](0009-use-rust.md)\n");
-    let report = repo.finds("", &["error broken-link"; 2]);
-    assert_eq!([&report["findings"][0]["fixable"], &report["findings"][1]["fixable"]], [false, true]);
-    repo.run("check").says("1 that `adrgate check --fix` repairs").says("would introduce `broken-anchor`");
-    repo.run("check --fix").exits(1).says("Repaired 1 finding").says("would introduce `broken-anchor`");
-}
-
 #[cfg(unix)]
 #[test]
 fn a_repair_through_a_symlink_is_not_offered() {
