@@ -8,10 +8,6 @@ mod subtract;
 use jiff::civil::Date;
 use rayon::prelude::*;
 
-pub use changes::{Change, ChangeKind};
-pub use run::Run;
-pub use subtract::against_other_parent;
-
 use crate::base::RuleId;
 use crate::config::{Waiver, level_under};
 use crate::finding::Finding;
@@ -21,6 +17,10 @@ use crate::log::{Log, LogId, Record, TiVec, Tip};
 use crate::rules::{self, Context, Mode, Remarks, Rule};
 use crate::side::citation::{Citation, Scan};
 use crate::side::{Elsewhere, NOWHERE, Side};
+
+pub use changes::{Change, ChangeKind};
+pub use run::Run;
+pub use subtract::against_other_parent;
 
 #[derive(Clone, Copy)]
 pub struct Check<'a> {

@@ -5,12 +5,11 @@ use clap::ValueEnum;
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
-use crate::engine;
 use crate::index::mermaid;
 use crate::log::Record;
 use crate::report::{self, graph};
 use crate::side::Side;
-use crate::snapshot;
+use crate::{engine, snapshot};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -25,9 +25,9 @@ use std::process::ExitCode;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
+use self::terminal::Terminal;
 use crate::base::Result;
 use crate::document::State;
-use terminal::Terminal;
 
 /// Checks architecture decision records, and fails a change only for what it broke.
 #[derive(Parser)]

@@ -10,12 +10,12 @@ use compact_str::CompactString;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
-pub use expression::Expression;
-pub(super) use mistakes::validate;
-
 use super::values::{self, Glob, Switch};
 use crate::base::{phrasing, words};
 use crate::document::vocabulary;
+
+pub use expression::Expression;
+pub(super) use mistakes::validate;
 
 /// One check. Without `field`, `section` or `file`, it tests each record's text.
 #[derive(Debug, Clone, Deserialize)]

@@ -18,16 +18,16 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use crate::base::{self, Error, Place, Result, RuleId, Text, phrasing, words};
+use crate::snapshot::{Content, Found, Snapshot};
+use crate::yaml;
+
 pub use log::{Case, Frozen, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Subfolders};
 pub use pattern::{Pattern, Values};
 pub use policy::{Policy, level_under};
 pub use section::SectionName;
 pub use values::{Glob, Switch};
 pub use waiver::{Waiver, Waivers};
-
-use crate::base::{self, Error, Place, Result, RuleId, Text, phrasing, words};
-use crate::snapshot::{Content, Found, Snapshot};
-use crate::yaml;
 
 pub const FILE: &str = ".adrgate.yml";
 pub const DIR_FILE: &str = ".adr-dir";

@@ -1,4 +1,3 @@
-use crate::base::RuleId as RuleName;
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -6,6 +5,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use super::checks::{Expression, FieldKey, Sections, Selection, Words};
 use super::values::ProfileName;
 use super::*;
+use crate::base::RuleId as RuleName;
 use crate::config::{Pattern, profile};
 use crate::testing::assert_generated;
 

@@ -20,6 +20,10 @@ pub mod wording;
 
 use std::sync::Arc;
 
+use self::vocabulary::Topic;
+use crate::base::{ForeignEncoding, Span, Text};
+use crate::markup::{Block, BlockKind, Body, Carrier, Frontmatter, Key, Markup, Syntax};
+
 pub use crate::markup::markdown::FALSE_HEADING_HELP;
 pub use fields::Field;
 pub use heading::Heading;
@@ -28,10 +32,6 @@ pub use status::{Reading, Status, is_mixed, opening_state, read_state};
 pub use title::Title;
 pub use unreadable::Unreadable;
 pub use vocabulary::{State, Verb};
-
-use crate::base::{ForeignEncoding, Span, Text};
-use crate::markup::{Block, BlockKind, Body, Carrier, Frontmatter, Key, Markup, Syntax};
-use vocabulary::Topic;
 
 /// What a document holds on to once it is read. It is read the same way in either case.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -2,8 +2,7 @@
 
 use super::id::{Written, is_year, parts_id_from_title};
 use super::name::blank;
-use super::vocabulary;
-use super::{Field, Heading};
+use super::{Field, Heading, vocabulary};
 use crate::base::Span;
 use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::{Body, Syntax};

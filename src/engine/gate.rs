@@ -7,8 +7,7 @@ use jiff::civil::Date;
 
 use super::{Comparison, elsewhere, require};
 use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
-use crate::check::Run;
-use crate::check::{self, Check, Verdict};
+use crate::check::{self, Check, Run, Verdict};
 use crate::command::Draft;
 use crate::config::{self, Waivers, profile};
 use crate::finding::Finding;

@@ -24,6 +24,10 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::base::{Span, paths};
+use crate::config::IndexSetting;
+use crate::log::{Catalog, LogId, Page, Record, RecordId, SequenceId};
+
 pub use conflict::{Obstacle, Resolution, Unresolved};
 pub use first_row::AbsentIndex;
 pub use health::{Claim, Fault, Health, RowFault};
@@ -33,10 +37,6 @@ pub use region::{MarkerFault, Region, RegionKind};
 pub use render::Renderer;
 pub use row::Row;
 pub use upkeep::Upkeep;
-
-use crate::base::{Span, paths};
-use crate::config::IndexSetting;
-use crate::log::{Catalog, LogId, Page, Record, RecordId, SequenceId};
 
 /// A table with this many records is an index, however large the log is.
 const MIN_TABLE_ROWS: usize = 3;

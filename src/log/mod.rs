@@ -19,6 +19,14 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
+use crate::base::{Place, Span, paths, words};
+use crate::config::{OtherNames, Policy, Settings};
+use crate::document::id::{Id, Written};
+use crate::document::name::Name;
+use crate::document::{Document, State};
+use crate::markup::Link;
+use crate::snapshot::Snapshot;
+
 pub use discover::{LeftOut, Located};
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use library::Library;
@@ -27,14 +35,6 @@ pub use load::Sketch;
 pub use lookup::Resolved;
 pub use site::Site;
 pub use tip::{Numbering, Tip, TipFiles, TipReader};
-
-use crate::base::{Place, Span, paths, words};
-use crate::config::{OtherNames, Policy, Settings};
-use crate::document::id::{Id, Written};
-use crate::document::name::Name;
-use crate::document::{Document, State};
-use crate::markup::Link;
-use crate::snapshot::Snapshot;
 
 pub const MAX_RECORDS: usize = 100_000;
 pub const SUPERSEDED_FOLDER: &str = "_superseded";

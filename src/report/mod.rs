@@ -17,13 +17,13 @@ pub mod written;
 
 use foldhash::HashMap;
 
-pub use markdown::job_summary;
-pub use summary::Summary;
-
 use crate::base::{Level, paths};
 use crate::check::{Change, Run};
 use crate::command::fix::{Refusal, Tally};
 use crate::finding::Finding;
+
+pub use markdown::job_summary;
+pub use summary::Summary;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum FindingFormat {

@@ -1,9 +1,9 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::{Context, Finding, Mode, Rule};
 use foldhash::{HashMap, HashSet};
 
+use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
 use crate::document::{Document, Heading};
 use crate::log::Site;

@@ -1,8 +1,8 @@
-use super::{Context, Finding, Mode, Rule};
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
 
+use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, paths, phrasing, words};
 use crate::document::name::{Name, is_front_page};
 use crate::edit::{Fix, number};

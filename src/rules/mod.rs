@@ -55,12 +55,12 @@ pub mod unused_allow;
 
 pub use context::{Context, Remarks};
 
+use self::context::Demand;
 use crate::base::{Level, RuleId};
 use crate::config::Frozen;
 use crate::document::Document;
 use crate::finding::Finding;
 use crate::log::Log;
-use context::Demand;
 
 pub struct Rule {
     pub id: RuleId,

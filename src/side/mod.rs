@@ -11,17 +11,18 @@ mod view;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
+use rayon::prelude::*;
+
+use self::view::Views;
+use crate::base::Result;
+use crate::index::Index;
+use crate::log::{Catalog, LogId, TiVec};
+
 pub use description::{Description, Relations};
 pub use load::{Loader, Scope};
 pub use navigation::Navigation;
 pub use numbers::{Elsewhere, Free, FreeNumbers, NOWHERE, Trunk};
-use rayon::prelude::*;
 pub use view::View;
-use view::Views;
-
-use crate::base::Result;
-use crate::index::Index;
-use crate::log::{Catalog, LogId, TiVec};
 
 pub struct Side {
     pub catalog: Arc<Catalog>,

@@ -24,15 +24,15 @@ use std::sync::Arc;
 
 use gix::ObjectId;
 
+use self::listing::Listing;
+use self::objects::Objects;
+use crate::base::{Result, paths};
+
 pub use disk::modified;
 pub use folders::{Growth, Listed};
 pub use history::{Branch, Commit, USUAL_TRUNKS, is_null_id};
 pub use repository::Repository;
 pub use workspace::Workspace;
-
-use crate::base::{Result, paths};
-use listing::Listing;
-use objects::Objects;
 
 /// Files larger than this are never loaded.
 pub const MAX_FILE_BYTES: usize = 4 << 20;

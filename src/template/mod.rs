@@ -10,6 +10,7 @@ use minijinja::value::{Rest, ValueKind};
 use minijinja::{AutoEscape, Environment, ErrorKind, Output, State, UndefinedBehavior};
 
 use crate::base::{Span, phrasing, words};
+
 pub use names::Vocabulary;
 pub use value::{Object, Value};
 

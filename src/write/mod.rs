@@ -10,11 +10,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::Path;
 
-pub use journal::{Journal, Unfinished};
-pub use patch::{apply, complete};
-
 use crate::base::{Error, Result};
 use crate::snapshot::Workspace;
+
+pub use journal::{Journal, Unfinished};
+pub use patch::{apply, complete};
 
 /// Writes a report to a path that the user named.
 pub fn report(path: &Path, text: &str) -> Result<()> {

@@ -1,9 +1,8 @@
 //! Puts a patch on disk so that no failure loses anyone's text.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rayon::prelude::*;
 use tempfile::TempPath;

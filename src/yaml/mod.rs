@@ -16,6 +16,7 @@ use serde::de::{
 
 use crate::base::Span;
 use crate::base::phrasing::excerpt;
+
 pub use problem::{Cause, Problem};
 
 pub const MAX_BYTES: usize = 64 << 10;

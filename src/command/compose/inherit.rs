@@ -3,8 +3,7 @@
 use super::Composer;
 use super::skeleton::Origin;
 use crate::base::{Result, words};
-use crate::document::vocabulary;
-use crate::document::{Document, Field, State, Verb};
+use crate::document::{Document, Field, State, Verb, vocabulary};
 use crate::edit::field;
 use crate::markup::{Carrier, Shape};
 

@@ -8,6 +8,7 @@ mod shape;
 
 use foldhash::HashMap;
 
+use self::plan::Plan;
 use super::new::{Author, Content, Request};
 use super::{Caller, Draft, Event, Outcome, Subject, init, select};
 use crate::base::words;
@@ -17,7 +18,6 @@ use crate::log::Record;
 use crate::markup::Markup;
 use crate::side::Side;
 use crate::yaml;
-use plan::Plan;
 
 const DEFAULT_PROFILE: &str = "story";
 

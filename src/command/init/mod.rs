@@ -5,6 +5,7 @@ mod first_record;
 mod guide;
 mod settings;
 
+use self::settings::{point_to, set_profile};
 use super::follow::{first_region, front_page};
 use super::new::Author;
 use super::{Draft, Event, Outcome, Signature, select};
@@ -14,8 +15,8 @@ use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
 use crate::log::{Log, Site};
 use crate::side::{NOWHERE, Side};
+
 pub use debt::allow_existing;
-use settings::{point_to, set_profile};
 
 pub const DEFAULT_PROFILE: &str = "madr";
 const DEFAULT_DIR: &str = "docs/adr";

@@ -13,6 +13,7 @@ use foldhash::HashSet;
 use memchr::memmem;
 use rayon::prelude::*;
 
+use self::checklist::Checklist;
 use super::follow::{Batch, follow};
 use super::{Draft, Event, Outcome, Stop};
 use crate::base::{Error, Level, Result, RuleId, Splice, paths, phrasing};
@@ -26,7 +27,6 @@ use crate::markup::Markup;
 use crate::rules::broken_link;
 use crate::side::Side;
 use crate::snapshot::{Content, Snapshot};
-use checklist::Checklist;
 
 pub const PROFILE: &str = "spec";
 const USUAL_LOGS: &str = "docs/specs/**/adr";

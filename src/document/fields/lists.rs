@@ -1,9 +1,8 @@
 //! Gives each list in a status to the label above it.
 
 use crate::base::words;
-use crate::document::relation;
 use crate::document::vocabulary::prose::{SUCCESSOR_LABELS, is_one_of};
-use crate::document::{Relation, State, Verb, opening_state};
+use crate::document::{Relation, State, Verb, opening_state, relation};
 use crate::markup::Carrier;
 use crate::markup::passage::Phrase;
 

@@ -11,13 +11,13 @@ mod tests;
 
 use compact_str::CompactString;
 
+use self::label::Labelled;
 use super::status::opening_state;
 use super::vocabulary::{self, Dialect, OTHER_STATUS_LABELS, STATUS_LABELS, Verb};
 use super::{Heading, Relation, Status, Target, relation};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::{Carrier, Link, NativeField, Syntax};
-use label::Labelled;
 
 #[derive(Debug, Clone)]
 pub struct Field {

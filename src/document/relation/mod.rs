@@ -8,12 +8,12 @@ pub use clause::{opening_verb, read_clauses};
 pub use scope::{is_partial, says_in_part};
 pub use target::{Reference, Target, mention};
 
+use self::scope::Scope;
 use super::Carrier;
 use super::id::DEFAULT_PREFIX;
 use super::vocabulary::{self, Basis, Verb};
 use crate::base::Span;
 use crate::markup::passage::Phrase;
-use scope::Scope;
 
 #[derive(Debug, Clone)]
 pub struct Relation {

@@ -17,15 +17,15 @@ use std::sync::LazyLock;
 
 use compact_str::CompactString;
 
+use crate::base::words;
+use crate::markup::Key;
+
 pub use dialect::Dialect;
 pub use keys::{Label, Labels, meaning};
 pub use language::Languages;
 pub use languages::Language;
 pub use state::State;
 pub use verb::Verb;
-
-use crate::base::words;
-use crate::markup::Key;
 
 /// How firmly a document says something. Only what is stated can be an error; an inference may excuse a finding or warn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -6,11 +6,11 @@ mod script;
 
 use std::path::{Component, Path, PathBuf};
 
-pub use manager::Manager;
-
 use crate::base::{Error, Result};
 use crate::snapshot::Workspace;
 use crate::write;
+
+pub use manager::Manager;
 
 const COMMIT_SCRIPT: &str = include_str!("../../../hooks/pre-commit");
 const PUSH_SCRIPT: &str = include_str!("../../../hooks/pre-push");

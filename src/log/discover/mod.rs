@@ -12,18 +12,18 @@ mod topics;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use evidence::is_surely_a_decision;
-pub use folders::{is_foreign, is_lifecycle_folder, is_log_name, is_unwritten};
-pub use membership::{LeftOut, Membership};
-pub use moved::{Arrival, Moves, Searched};
-pub use pointer::StalePointer;
-
 use super::Library;
 use crate::base::{self, Result, paths};
 use crate::config::{self, DIR_FILE, Glob, Settings};
 use crate::document::name::Name;
 use crate::markup::Markup;
 use crate::snapshot::{Content, Found, Snapshot};
+
+pub use evidence::is_surely_a_decision;
+pub use folders::{is_foreign, is_lifecycle_folder, is_log_name, is_unwritten};
+pub use membership::{LeftOut, Membership};
+pub use moved::{Arrival, Moves, Searched};
+pub use pointer::StalePointer;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum How {

@@ -7,14 +7,15 @@ mod moved;
 
 use std::cell::OnceCell;
 
+use self::aliases::Aliases;
 use super::Site;
 use crate::base::Splice;
 use crate::document::Document;
 use crate::markup::links::{Aim, Alternative, SiteBuilder};
-pub use crate::markup::links::{decode, is_url};
 use crate::markup::{Link, LinkKind, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
-use aliases::Aliases;
+
+pub use crate::markup::links::{decode, is_url};
 pub use docusaurus::unnumbered;
 pub use form::Repointing;
 pub use moved::{Relocation, StaleLink, is_in_path};

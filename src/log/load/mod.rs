@@ -9,8 +9,6 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-pub use self::sketch::Sketch;
-
 use self::files::{Loaded, read_log};
 use super::classify::{Candidate, Kind};
 use super::{Catalog, Destination, Library, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, lookup, style};
@@ -21,6 +19,8 @@ use crate::document::name::{self, Name};
 use crate::document::{Document, Keep};
 use crate::markup::Markup;
 use crate::snapshot::{Found, Snapshot};
+
+pub use self::sketch::Sketch;
 
 impl Catalog {
     /// `logs` are in order of their folders.

@@ -16,6 +16,9 @@ use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
+use super::{Catalog, Log, LogId, Record};
+use crate::document::Status;
+
 pub use habits::{Habit, Habits, Sample};
 pub use link_label::LinkLabel;
 pub use manner::{DatePlace, Manner};
@@ -23,9 +26,6 @@ pub use markers::Markers;
 pub use series::Series;
 pub use template::prose;
 pub use vote::commonest;
-
-use super::{Catalog, Log, LogId, Record};
-use crate::document::Status;
 
 /// A word is a log's own once this many records use it.
 const OWN_WORD_USES: usize = 3;

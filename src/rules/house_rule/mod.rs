@@ -8,13 +8,13 @@ mod value;
 
 use rayon::prelude::*;
 
+use self::select::Selector;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId};
 use crate::config::Switch;
 use crate::config::checks::CheckSettings;
 use crate::log::Record;
 use crate::snapshot::Snapshot;
-use select::Selector;
 
 pub static RULE: Rule = Rule {
     id: RuleId::HouseRule,

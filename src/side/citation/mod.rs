@@ -6,15 +6,15 @@ mod scanner;
 
 use foldhash::HashSet;
 
-pub use reader::Reader;
-pub use scanner::Scanner;
-
 use super::Side;
 use crate::base::matching::Matching;
 use crate::base::{Place, Result, Span};
 use crate::document::id::Id;
 use crate::log::pairing::Pairing;
 use crate::log::{Record, SequenceId};
+
+pub use reader::Reader;
+pub use scanner::Scanner;
 
 #[derive(Debug, Clone)]
 pub struct Citation {

@@ -9,14 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-pub use departures::{Departures, Stale};
-use mention::Mention;
-
+use self::mention::Mention;
 use super::Side;
 use super::citation::{Citation, Scanner};
 use crate::base::{Result, paths};
 use crate::log::{Record, RecordId};
 use crate::snapshot::{Found, Kind};
+
+pub use departures::{Departures, Stale};
 
 /// The paths that were asked about, under their own names and under each folder above them.
 type Asked<'p> = HashMap<&'p str, Vec<&'p str>>;

@@ -4,13 +4,13 @@ mod reserved;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::reserved::Reservation;
 use super::Side;
 use super::citation::{self, Cited, Scanner};
 use crate::base::{Place, Result, paths, phrasing};
 use crate::document::id::Id;
 use crate::log::{Numbering, Tip};
 use crate::snapshot::Snapshot;
-use reserved::Reservation;
 
 /// What lays claim to numbers from outside the logs of a side.
 #[derive(Default)]

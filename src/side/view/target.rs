@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::View;
 use crate::base::{self, Error, Result, Span, Text, paths};
-use crate::config::{self, views::ViewSettings};
+use crate::config::views::ViewSettings;
+use crate::config::{self};
 use crate::document::name::Name;
 use crate::log::Catalog;
 use crate::markup::Markup;
