@@ -29,6 +29,8 @@ pub struct Finding {
     pub is_old: bool,
     /// A party to a new fault that is not to blame for it, and is not reported.
     pub is_bystander: bool,
+    /// Whether its record must give up its number. The checker then writes a help that offers a free one.
+    pub needs_number: bool,
 }
 
 /// What makes two findings of one rule the same on both sides. Never a line number or wording.
@@ -58,6 +60,7 @@ impl Finding {
             identity: Identity::default(),
             is_old: false,
             is_bystander: false,
+            needs_number: false,
         }
     }
 
@@ -127,6 +130,10 @@ impl Finding {
 
     pub fn fix(self, fix: Option<Fix>) -> Finding {
         Finding { fix, ..self }
+    }
+
+    pub fn needing_a_number(self) -> Finding {
+        Finding { needs_number: true, ..self }
     }
 
     pub fn related(mut self, place: Place, message: impl Into<String>) -> Finding {

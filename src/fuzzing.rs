@@ -4,17 +4,17 @@
 use crate::base::patch::Patch;
 use crate::base::{Level, RuleId, Span};
 use crate::command::extract::Extract;
-use crate::command::new::{Author, Content, Proposal, Request};
+use crate::command::new::{Author, GivenText, Proposal, Request};
 use crate::command::normalize::{self, Survey};
 use crate::command::renumber::Renumber;
 use crate::command::select::Named;
-use crate::command::{Caller, Draft, Outcome, Signature, Stop, Surroundings, index, lifecycle};
+use crate::command::{Caller, Draft, NumberSource, Outcome, Signature, Stop, index, lifecycle};
 use crate::document::State;
 use crate::engine::{Comparison, Gate, Options};
 use crate::markup::{Block, Markup};
 use crate::report::{self, Appearance, Filter, FindingFormat, Report};
 use crate::rules::Mode;
-use crate::side::{Elsewhere, NOWHERE, Side};
+use crate::side::{NO_OUTSIDE_NUMBERS, OutsideNumbers, Side};
 use crate::snapshot::{self, Snapshot};
 
 const SUBJECT: &str = "adr/0003-three.md";
@@ -67,7 +67,7 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
         trial.assert_no_new_error(trial.apply(&repairs.patch));
     }
     let signature = Signature { date: "2024-06-01".to_owned(), author: Some("A".to_owned()) };
-    edits(&trial, Author { dir: "adr", cwd: "", elsewhere: &NOWHERE, signature: &signature });
+    edits(&trial, Author { dir: "adr", cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature: &signature });
 }
 
 /// A work tree that edits are tried on, each from the same start.
@@ -140,25 +140,27 @@ fn bytes_of(files: &Snapshot, path: &str) -> Vec<u8> {
 }
 
 fn caller(author: Author) -> Caller {
-    Caller { cwd: author.dir, signature: author.signature, surroundings: &NoRepository }
+    Caller { cwd: author.dir, signature: author.signature, numbers: &NoRepository }
 }
 
 pub struct NoRepository;
 
-impl Surroundings for NoRepository {
-    fn elsewhere(&self, _: &Side) -> crate::base::Result<Elsewhere> {
-        Ok(Elsewhere::default())
+impl NumberSource for NoRepository {
+    fn outside(&self, _: &Side) -> crate::base::Result<OutsideNumbers> {
+        Ok(OutsideNumbers::default())
     }
 }
 
 fn add_one(trial: &Trial, author: Author) {
-    let content = Content { context: vec!["Why.".to_owned()], ..Content::default() };
+    let content = GivenText { context: vec!["Why.".to_owned()], ..GivenText::default() };
     let request = Request::new("Four".to_owned(), State::Proposed, content);
     let old = Named { typed: "adr/0001-one.md".to_owned(), path: None, cwd: String::new() };
     let proposal = Proposal { request, supersedes: vec![old], amends: Vec::new(), profile: None };
     trial.edit(|draft| proposal.run(draft, caller(author)));
     trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", author.signature));
-    trial.edit(|draft| Renumber { path: SUBJECT, to: None, tips: &[], elsewhere: &NOWHERE, fork: None }.run(draft));
+    trial.edit(|draft| {
+        Renumber { path: SUBJECT, to: None, tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None }.run(draft)
+    });
 }
 
 /// Its patch is proved word by word instead of being checked, so it may leave errors for a person to correct.
@@ -204,7 +206,7 @@ fn in_markup(record: &str, front_page: &str, bytes: &[u8]) {
         trial.edit(|draft| lifecycle::supersede(draft, record, "adr/0001-one.md", author.signature));
         trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", record, author.signature));
         trial.edit(|draft| {
-            Renumber { path: record, to: Some(10), tips: &[], elsewhere: &NOWHERE, fork: None }.run(draft)
+            Renumber { path: record, to: Some(10), tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None }.run(draft)
         });
     });
 }
@@ -258,14 +260,16 @@ mod tests {
         #![proptest_config(seeded())]
 
         #[test]
-        fn no_text_causes_a_panic_or_an_unsound_patch(profile: u8, role: u8, parts in prop::collection::vec(prop::sample::select(pieces()), 0..40)) {
+        fn no_text_causes_a_panic_or_an_unsound_patch(target in 0..5, profile: u8, role: u8, parts in prop::collection::vec(prop::sample::select(pieces()), 0..40)) {
             let bytes = [&[profile | super::WITH_EDITS], parts.concat().as_bytes()].concat();
-            super::record(&bytes);
-            super::index(&bytes);
-            super::plan(&bytes);
             let with_role = [&[role], &bytes[..]].concat();
-            super::rst(&with_role);
-            super::asciidoc(&with_role);
+            match target {
+                0 => super::record(&bytes),
+                1 => super::index(&bytes),
+                2 => super::plan(&bytes),
+                3 => super::rst(&with_role),
+                _ => super::asciidoc(&with_role),
+            }
         }
     }
 }

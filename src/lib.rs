@@ -3,6 +3,7 @@
 //! The command line is the interface; this library only exists to be its body.
 
 mod base;
+mod change;
 mod check;
 mod cli;
 mod command;

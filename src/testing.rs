@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::engine::gate::Beyond;
+use crate::engine::gate::OtherBranches;
 use crate::engine::{Comparison, Gate, Options};
 use crate::finding::Finding;
 use crate::log::{TipFiles, TipReader};
@@ -52,7 +52,7 @@ impl Tree {
         let rivals = |side: &Side| {
             Ok(vec![TipReader::new(side).read("main", TipFiles { added: &self.on_main, ..TipFiles::default() })])
         };
-        let run = gate.run_with(&comparison, Beyond { rivals: &rivals, ..Beyond::default() });
+        let run = gate.run_with(&comparison, OtherBranches { rivals: &rivals, ..OtherBranches::default() });
         run.unwrap().verdict.findings
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::patch::{Change, Patch};
+use super::patch::{FilePatch, Patch};
 
 const CONTEXT_LINES: usize = 3;
 
@@ -14,7 +14,7 @@ impl Patch {
     }
 }
 
-fn of_file(change: &Change) -> String {
+fn of_file(change: &FilePatch) -> String {
     let from = change.source();
     let (old_name, new_name) = (quoted(&format!("a/{from}")), quoted(&format!("b/{}", change.to)));
     let mut out = format!("diff --git {old_name} {new_name}\n");

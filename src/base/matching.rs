@@ -1,8 +1,12 @@
 //! Pairs what is there now with what was there before, one for one.
 
+use std::collections::VecDeque;
 use std::hash::Hash;
 
 use foldhash::HashMap;
+
+/// How many old items with one key a new item is compared with.
+const MAX_COMPARED: usize = 16;
 
 /// Two lists whose items are paired in rounds, from the closest likeness to the loosest.
 ///
@@ -11,48 +15,51 @@ pub struct Matching<'a, T> {
     old: &'a [T],
     new: &'a [T],
     is_taken: Vec<bool>,
-    is_matched: Vec<bool>,
+    /// For each new item, the position of its old one.
+    pub pairs: Vec<Option<usize>>,
 }
 
 impl<'a, T> Matching<'a, T> {
     pub fn new(old: &'a [T], new: &'a [T]) -> Matching<'a, T> {
-        Matching { old, new, is_taken: vec![false; old.len()], is_matched: vec![false; new.len()] }
+        Matching { old, new, is_taken: vec![false; old.len()], pairs: vec![None; new.len()] }
     }
 
     /// Pairs the items that are still single and have equal keys.
     pub fn pair_by<K: Hash + Eq>(&mut self, key: impl Fn(&'a T) -> K) {
-        self.pair_by_any(&key, |item| [key(item)]);
+        self.pair_if(|old| Some(key(old)), |new| [key(new)], |_, _| true);
     }
 
-    /// The same, where a new item accepts any of several keys, best first, or none.
-    pub fn pair_by_any<K: Hash + Eq, Keys: IntoIterator<Item = K>>(
+    /// The same, where an item may have no key, a new item may accept several, best first, and `agrees` has the last word.
+    pub fn pair_if<K: Hash + Eq, Keys: IntoIterator<Item = K>>(
         &mut self,
-        old_key: impl Fn(&'a T) -> K,
+        old_key: impl Fn(&'a T) -> Option<K>,
         new_keys: impl Fn(&'a T) -> Keys,
+        agrees: impl Fn(&T, &T) -> bool,
     ) {
-        let mut waiting: HashMap<K, Vec<usize>> = HashMap::default();
-        for (at, item) in self.old.iter().enumerate() {
-            if !self.is_taken[at] {
-                waiting.entry(old_key(item)).or_default().push(at);
+        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::default();
+        for (at, old) in self.old.iter().enumerate().filter(|(at, _)| !self.is_taken[*at]) {
+            if let Some(key) = old_key(old) {
+                waiting.entry(key).or_default().push_back(at);
             }
         }
         if waiting.is_empty() {
             return;
         }
-        for (item, is_matched) in self.new.iter().zip(&mut self.is_matched) {
-            if *is_matched {
-                continue;
-            }
-            if let Some(at) = new_keys(item).into_iter().find_map(|key| waiting.get_mut(&key)?.pop()) {
+        for (new, pair) in self.new.iter().zip(&mut self.pairs).filter(|(_, pair)| pair.is_none()) {
+            *pair = new_keys(new).into_iter().find_map(|key| {
+                let olds = waiting.get_mut(&key)?;
+                let position = olds.iter().take(MAX_COMPARED).position(|&at| agrees(&self.old[at], new))?;
+                olds.remove(position)
+            });
+            if let Some(at) = *pair {
                 self.is_taken[at] = true;
-                *is_matched = true;
             }
         }
     }
 
     /// For each new item, whether an old one answers for it.
-    pub fn matched(self) -> Vec<bool> {
-        self.is_matched
+    pub fn matched(&self) -> Vec<bool> {
+        self.pairs.iter().map(Option::is_some).collect()
     }
 }
 
@@ -78,7 +85,7 @@ mod tests {
     #[test]
     fn a_new_item_takes_its_best_key() {
         let mut matching = Matching::new(&[1, 2], &[1, 2, 1]);
-        matching.pair_by_any(|old| *old, |new| *new..=2);
+        matching.pair_if(|old| Some(*old), |new| *new..=2, |_, _| true);
         assert_eq!(matching.matched(), [true, true, false]);
     }
 }

@@ -20,6 +20,6 @@ pub use error::{Error, Result};
 pub use level::Level;
 pub use place::Place;
 pub use rule_id::RuleId;
-pub use span::{Bounds, Span};
+pub use span::{Bounds, Span, SpanSet};
 pub use splice::{Splice, Tie};
 pub use text::Text;

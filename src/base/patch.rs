@@ -7,11 +7,11 @@ use crate::base::{Text, paths};
 /// In the order of writing: records, then other files, then indexes.
 #[derive(Debug, Default)]
 pub struct Patch {
-    pub changes: Vec<Change>,
+    pub changes: Vec<FilePatch>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Change {
+pub struct FilePatch {
     /// Where the file is now. `None` for a new one.
     pub from: Option<String>,
     pub to: String,
@@ -21,7 +21,7 @@ pub struct Change {
     pub new: Option<Arc<Text>>,
 }
 
-impl Change {
+impl FilePatch {
     pub fn moves(&self) -> bool {
         self.from.as_ref().is_some_and(|from| *from != self.to)
     }

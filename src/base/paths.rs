@@ -2,6 +2,8 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
+use super::Span;
+
 pub fn parent(path: &str) -> &str {
     &path[..last_slash(path).unwrap_or(0)]
 }
@@ -39,6 +41,15 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 /// Whether a path that stands in running text goes on with `c`.
 pub fn is_in_path(c: char) -> bool {
     c.is_alphanumeric() || "-_./+".contains(c)
+}
+
+/// Where `text` has a run of characters that could be a path, a percent-encoded one included.
+pub fn path_like(text: &str) -> impl Iterator<Item = Span> {
+    let words = text.split(|c| !is_in_path(c) && c != '%').filter(|word| !word.is_empty());
+    words.map(|word| {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        start..start + word.len()
+    })
 }
 
 /// `path` itself, and then its [`ancestors`].

@@ -1,5 +1,6 @@
 //! Byte ranges in a file's text.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// How far a word is read to each side of a span, in characters.
@@ -40,4 +41,44 @@ pub fn widen(text: &str, span: &Span, belongs: fn(char) -> bool) -> Span {
     let before = text[..span.start].chars().rev().take(MAX_WIDENING).take_while(|c| belongs(*c));
     let after = text[span.end..].chars().take(MAX_WIDENING).take_while(|c| belongs(*c));
     span.start - before.map(char::len_utf8).sum::<usize>()..span.end + after.map(char::len_utf8).sum::<usize>()
+}
+
+/// Many spans, to be asked quickly whether they hold an offset or touch another span.
+#[derive(Default)]
+pub struct SpanSet {
+    /// The end for each start. No two overlap.
+    ends: BTreeMap<usize, usize>,
+}
+
+impl SpanSet {
+    pub fn insert(&mut self, mut span: Span) {
+        while let Some(known) = self.last_overlapping(&span) {
+            self.ends.remove(&known.start);
+            span = span.start.min(known.start)..span.end.max(known.end);
+        }
+        if !span.is_empty() {
+            self.ends.insert(span.start, span.end);
+        }
+    }
+
+    pub fn overlaps(&self, span: &Span) -> bool {
+        self.last_overlapping(span).is_some()
+    }
+
+    pub fn contains(&self, at: usize) -> bool {
+        self.overlaps(&(at..at + 1))
+    }
+
+    fn last_overlapping(&self, span: &Span) -> Option<Span> {
+        let (&start, &end) = self.ends.range(..span.end).next_back()?;
+        (end > span.start).then_some(start..end)
+    }
+}
+
+impl FromIterator<Span> for SpanSet {
+    fn from_iter<Spans: IntoIterator<Item = Span>>(spans: Spans) -> SpanSet {
+        let mut set = SpanSet::default();
+        spans.into_iter().for_each(|span| set.insert(span));
+        set
+    }
 }

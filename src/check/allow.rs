@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Check, mode_of, with_level};
 use crate::base::{RuleId, phrasing};
+use crate::change::ChangeSet;
 use crate::config::Waiver;
 use crate::finding::Finding;
 use crate::log::{Record, RecordId, discover};
@@ -32,7 +33,7 @@ pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> Sorted {
         now.sort(finding, &mut sorted);
     }
 
-    let before = check.before.map(|(before, _)| Allowances::used_by(before, old));
+    let before = check.change.map(|change| Allowances::used_by(&change.before, old));
     let mut idle = idle_entries(check, &now, before.as_ref());
     idle.extend(idle_comments(check, &now, before.as_ref()));
     for finding in idle {
@@ -165,7 +166,7 @@ impl<'a> Allowances<'a> {
 
 /// Whether silence from the rule proves an allowance idle. A rule about changes or citations is silent in most runs.
 fn can_be_idle(rule: RuleId) -> bool {
-    matches!(mode_of(rule), Mode::Always | Mode::OptIn) && rule != RuleId::UnusedAllow
+    !matches!(mode_of(rule), Mode::Change | Mode::Citation | Mode::OptInCitation) && rule != RuleId::UnusedAllow
 }
 
 fn idle_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
@@ -178,7 +179,8 @@ fn idle_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) ->
         if !can_be_idle(allowance.rule.rule) || now.used_entries.contains(&at) {
             continue;
         }
-        let is_old = !check.settings_changed && before.is_some_and(|before| !before.used_entries.contains(&at));
+        let is_old = !check.change.is_some_and(ChangeSet::touches_settings)
+            && before.is_some_and(|before| !before.used_entries.contains(&at));
         let finding = Finding::new(settings.place_of("allow", at), idle_message(&allowance.rule.to_string()));
         findings.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
     }
@@ -212,8 +214,7 @@ fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -
 
 /// Whoever adds the file that a record links to is not asked to tidy that record.
 fn changes_only_code(check: &Check) -> bool {
-    let Some((before, _)) = check.before else { return false };
-    !check.after.snapshot.changed_paths(&before.snapshot).into_iter().any(discover::is_telling)
+    check.change.is_some_and(|change| !change.files.changed.iter().any(|path| discover::affects_discovery(path)))
 }
 
 fn idle_message(name: &str) -> String {

@@ -3,8 +3,8 @@
 use foldhash::HashSet;
 use serde::Serialize;
 
+use crate::change::ChangeSet;
 use crate::log::{Record, RecordId};
-use crate::rules::Context;
 use crate::rules::frozen_edit::{Reviser, Revision, Rewording};
 use crate::snapshot::Found;
 
@@ -23,7 +23,7 @@ pub enum ChangeKind {
 
 /// One fact about one record, which is named as it is afterwards.
 #[derive(Debug, Clone, Serialize)]
-pub struct Change {
+pub struct RecordChange {
     pub kind: ChangeKind,
     pub id: String,
     pub title: Option<String>,
@@ -37,9 +37,9 @@ pub struct Change {
     pub rewording: Option<Rewording>,
 }
 
-impl Change {
-    fn new(kind: ChangeKind, record: &Record, from: Option<&str>, to: Option<&str>) -> Change {
-        Change {
+impl RecordChange {
+    fn new(kind: ChangeKind, record: &Record, from: Option<&str>, to: Option<&str>) -> RecordChange {
+        RecordChange {
             kind,
             id: record.label.clone(),
             title: record.title().map(str::to_owned),
@@ -52,59 +52,61 @@ impl Change {
     }
 }
 
-pub(super) fn find(cx: &Context) -> Vec<Change> {
-    let Some((before, pairing)) = cx.before else { return Vec::new() };
-    let reviser = Reviser::new(cx);
+pub fn find(change: &ChangeSet) -> Vec<RecordChange> {
+    let reviser = Reviser::new(change);
     let mut changes = Vec::new();
-    for record in &cx.after.records {
-        match cx.earlier(record) {
-            None => changes.push(Change::new(ChangeKind::Added, record, None, record.state_name())),
-            Some(old) if cx.is_changed(record) => compare(old, record, &reviser, &mut changes),
+    for record in &change.after.records {
+        match change.earlier(record) {
+            None => changes.push(RecordChange::new(ChangeKind::Added, record, None, record.state_name())),
+            Some(old) if change.is_changed(record) => compare(old, record, &reviser, &mut changes),
             Some(_) => {}
         }
     }
-    for old in before.records.iter().filter(|old| pairing.later[old.at].is_none()) {
+    for old in change.removed_records() {
         // A file that is still there has only stopped counting as a record.
-        if cx.after.snapshot.find(&old.path) == Found::Nothing || cx.after.record_at(&old.path).is_some() {
-            changes.push(Change::new(ChangeKind::Removed, old, old.state_name(), None));
+        if change.after.snapshot.find(&old.path) == Found::Nothing || change.after.record_at(&old.path).is_some() {
+            changes.push(RecordChange::new(ChangeKind::Removed, old, old.state_name(), None));
         }
     }
     changes.sort_by_key(|change| change.kind);
     changes
 }
 
-fn compare(old: &Record, new: &Record, reviser: &Reviser, changes: &mut Vec<Change>) {
+fn compare(old: &Record, new: &Record, reviser: &Reviser, changes: &mut Vec<RecordChange>) {
     let is_renumbered = old.id != new.id && old.label != new.label;
     if is_renumbered {
-        changes.push(Change::new(ChangeKind::Renumbered, new, Some(&old.label), Some(&new.label)));
+        changes.push(RecordChange::new(ChangeKind::Renumbered, new, Some(&old.label), Some(&new.label)));
     }
     // A new number brings a new file name with it.
     let has_moved = if is_renumbered { old.folder() != new.folder() } else { old.path != new.path };
     if has_moved {
-        changes.push(Change::new(ChangeKind::Moved, new, Some(&old.path), Some(&new.path)));
+        changes.push(RecordChange::new(ChangeKind::Moved, new, Some(&old.path), Some(&new.path)));
     }
     if !old.document.is_read_in_full() || !new.document.is_read_in_full() {
         return;
     }
     if old.state_name() != new.state_name() {
-        changes.push(Change::new(ChangeKind::State, new, old.state_name(), new.state_name()));
+        changes.push(RecordChange::new(ChangeKind::State, new, old.state_name(), new.state_name()));
     }
     match reviser.revision(old, new) {
         Revision::Same => {}
-        Revision::Amended => changes.push(Change::new(ChangeKind::Amended, new, None, None)),
+        Revision::Amended => changes.push(RecordChange::new(ChangeKind::Amended, new, None, None)),
         Revision::Reworded(rewording) => {
-            changes.push(Change { rewording: Some(rewording), ..Change::new(ChangeKind::Reworded, new, None, None) });
+            changes.push(RecordChange {
+                rewording: Some(rewording),
+                ..RecordChange::new(ChangeKind::Reworded, new, None, None)
+            });
         }
     }
 }
 
 /// For a merge: what the other parent has already is not the merge's doing.
-pub fn keep_shared(changes: &mut Vec<Change>, against_other_parent: &[Change]) {
+pub fn keep_shared(changes: &mut Vec<RecordChange>, against_other_parent: &[RecordChange]) {
     let shared: HashSet<(ChangeKind, &str)> =
         against_other_parent.iter().map(|change| (change.kind, change.file.as_str())).collect();
     // A record that one parent lacks is new to it in every respect, so the other parent says what happened to it.
-    let was_in_other = |change: &Change| !shared.contains(&(ChangeKind::Added, change.file.as_str()));
-    let mut kept: Vec<Change> = Vec::new();
+    let was_in_other = |change: &RecordChange| !shared.contains(&(ChangeKind::Added, change.file.as_str()));
+    let mut kept: Vec<RecordChange> = Vec::new();
     let mut arrived: HashSet<String> = HashSet::default();
     for change in changes.drain(..) {
         if shared.contains(&(change.kind, change.file.as_str())) || !was_in_other(&change) {

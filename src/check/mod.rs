@@ -2,6 +2,7 @@
 
 mod allow;
 pub mod changes;
+mod offers;
 mod run;
 mod subtract;
 
@@ -9,25 +10,25 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 
 use crate::base::RuleId;
-use crate::config::{Waiver, level_under};
+use crate::change::ChangeSet;
+use crate::config::{Policy, Waiver, Waivers, level_under};
 use crate::finding::Finding;
-use crate::log::pairing::Pairing;
-use crate::log::style::{Habits, Sample};
-use crate::log::{Log, LogId, Record, TiVec, Tip};
+use crate::log::style::{Conventions, Sample};
+use crate::log::{BranchNumbers, Log, LogId, Record, TiVec};
 use crate::rules::{self, Context, Mode, Remarks, Rule};
 use crate::side::citation::{Citation, Scan};
-use crate::side::{Elsewhere, NOWHERE, Side};
+use crate::side::{NO_OUTSIDE_NUMBERS, Side};
+use crate::snapshot::Snapshot;
 
-pub use changes::{Change, ChangeKind};
+pub use changes::{ChangeKind, RecordChange};
 pub use run::Run;
 pub use subtract::against_other_parent;
 
 #[derive(Clone, Copy)]
 pub struct Check<'a> {
     pub after: &'a Side,
-    pub before: Option<(&'a Side, &'a Pairing)>,
-    pub tips: &'a [Tip],
-    pub elsewhere: &'a Elsewhere,
+    pub change: Option<&'a ChangeSet>,
+    pub tips: &'a [BranchNumbers],
     pub scan: Option<&'a Scan>,
     pub remarks: Option<&'a Remarks>,
     /// Rules that are waived for this run.
@@ -38,7 +39,6 @@ pub struct Check<'a> {
     pub is_trusted: bool,
     /// Whether only some logs were read, so that an allowance may be for another.
     pub is_partial: bool,
-    pub settings_changed: bool,
     /// The one rule to run, where the others' findings are of no use.
     pub only: Option<&'static Rule>,
 }
@@ -47,31 +47,33 @@ pub struct Verdict {
     /// New and old, in the order of files and places.
     pub findings: Vec<Finding>,
     pub allowed: Vec<Finding>,
-    pub habits: TiVec<LogId, Habits>,
+    pub conventions: TiVec<LogId, Conventions>,
 }
 
 impl<'a> Check<'a> {
-    pub fn new(after: &'a Side, before: Option<(&'a Side, &'a Pairing)>) -> Check<'a> {
+    pub fn of_change(change: &'a ChangeSet) -> Check<'a> {
+        Check { change: Some(change), ..Check::whole(&change.after) }
+    }
+
+    pub fn whole(after: &'a Side) -> Check<'a> {
         Check {
             after,
-            before,
+            change: None,
             tips: &[],
-            elsewhere: &NOWHERE,
             scan: None,
             remarks: None,
             waived: &[],
             today: None,
             is_trusted: false,
             is_partial: false,
-            settings_changed: false,
             only: None,
         }
     }
 
     /// New findings are `check(before, after) − check(before, before)`.
     pub fn run(self) -> Verdict {
-        let habits: TiVec<LogId, Habits> =
-            self.after.logs.raw.par_iter().map(|log| self.habits(log)).collect::<Vec<_>>().into();
+        let conventions: TiVec<LogId, Conventions> =
+            self.after.logs.raw.par_iter().map(|log| self.conventions(log)).collect::<Vec<_>>().into();
         let standing: Vec<&Citation> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
         let citations: Vec<&Citation> =
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
@@ -79,30 +81,26 @@ impl<'a> Check<'a> {
             citations: &citations,
             added_citations: self.scan.map_or(&[], |scan| &scan.added),
             remarks: self.remarks,
-            ..self.context(&habits)
+            ..self.context(&conventions)
         };
         let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
-        let old = self.old_findings(&findings, &habits, &standing);
-        if let Some((_, pairing)) = self.before {
-            subtract::mark_old(&mut findings, &old, pairing);
+        let old = self.old_findings(&findings, &conventions, &standing);
+        if let Some(change) = self.change {
+            subtract::mark_old(&mut findings, &old, change);
         }
         let allow::Sorted { standing: mut findings, allowed } = allow::apply(&self, findings, &old);
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
-        Verdict { findings, allowed, habits }
+        let mut verdict = Verdict { findings, allowed, conventions };
+        self.offer_numbers(&mut verdict, &NO_OUTSIDE_NUMBERS);
+        verdict
     }
 
-    /// What the change did to the decisions.
-    pub fn changes(self, verdict: &Verdict) -> Vec<Change> {
-        changes::find(&self.context(&verdict.habits))
-    }
-
-    fn context(&self, habits: &'a TiVec<LogId, Habits>) -> Context<'a> {
+    fn context(&self, conventions: &'a TiVec<LogId, Conventions>) -> Context<'a> {
         Context {
             after: self.after,
-            before: self.before,
-            habits,
+            change: self.change,
+            conventions,
             tips: self.tips,
-            elsewhere: self.elsewhere,
             citations: &[],
             added_citations: &[],
             today: self.today,
@@ -110,18 +108,23 @@ impl<'a> Check<'a> {
         }
     }
 
-    /// What the before side finds in itself, under the same habits.
-    fn old_findings(&self, now: &[Finding], habits: &TiVec<LogId, Habits>, citations: &[&Citation]) -> Vec<Finding> {
-        let Some((before, pairing)) = self.before else { return Vec::new() };
-        let mut old_habits: TiVec<LogId, Habits> = before.logs.iter().map(|_| Habits::default()).collect();
+    /// What the before side finds in itself, under the same conventions.
+    fn old_findings(
+        &self,
+        now: &[Finding],
+        conventions: &TiVec<LogId, Conventions>,
+        citations: &[&Citation],
+    ) -> Vec<Finding> {
+        let Some(ChangeSet { before, pairing, .. }) = self.change else { return Vec::new() };
+        let mut old_conventions: TiVec<LogId, Conventions> =
+            before.logs.iter().map(|_| Conventions::default()).collect();
         for (log, earlier) in pairing.earlier_logs.iter_enumerated().rev() {
             if let Some(earlier) = *earlier {
-                old_habits[earlier] = habits[log].clone();
+                old_conventions[earlier] = conventions[log].clone();
             }
         }
-        let same = Pairing::identity(before);
-        let cx =
-            Context { after: before, before: Some((before, &same)), tips: &[], citations, ..self.context(&old_habits) };
+        let same = ChangeSet::none(before);
+        let cx = Context { after: before, change: Some(&same), tips: &[], citations, ..self.context(&old_conventions) };
         // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
         let has_allowances = allow::any(self);
         run_rules(&cx, |rule| {
@@ -131,33 +134,44 @@ impl<'a> Check<'a> {
 
     /// What a record was on the before side.
     fn earlier(&self, record: &Record) -> Option<&'a Record> {
-        let (before, pairing) = self.before?;
-        pairing.earlier[record.at].map(|at| &before.records[at])
+        self.change?.earlier(record)
     }
 
     /// All that one rule finds, for a command that cannot go on with any of it.
-    /// Levels, allowances and the log's habits play no part, and nothing is subtracted.
+    /// Levels, allowances and the log's conventions play no part, and nothing is subtracted.
     pub fn ask(self, rule: &Rule) -> Vec<Finding> {
-        let habits: TiVec<LogId, Habits> = self.after.logs.iter().map(|_| Habits::default()).collect();
+        let conventions: TiVec<LogId, Conventions> = self.after.logs.iter().map(|_| Conventions::default()).collect();
         let added_citations = self.scan.map_or(&[][..], |scan| &scan.added);
-        let cx = Context { added_citations, remarks: self.remarks, ..self.context(&habits) };
+        let cx = Context { added_citations, remarks: self.remarks, ..self.context(&conventions) };
         (rule.check)(&cx).into_iter().map(|finding| Finding { rule: Some(rule.id), ..finding }).collect()
     }
 
-    /// A log's habits. Where it exists on the before side they are learned there, so a change cannot set its own.
-    fn habits(&self, log: &Log) -> Habits {
-        let Some((before, pairing)) = self.before else { return self.after.style(log.at).habits().clone() };
-        let Some(old) = pairing.earlier_logs[log.at].map(|old| &before.logs[old]) else {
-            return self.after.style(log.at).habits().clone();
+    /// A log's conventions. Where it exists on the before side they are learned there, so a change cannot set its own.
+    fn conventions(&self, log: &Log) -> Conventions {
+        let Some((change, old)) = self.change.and_then(|change| Some((change, change.earlier_log(log.at)?))) else {
+            return self.after.style(log.at).conventions().clone();
         };
-        let survivors = pairing.later[old.records.clone()].iter().flatten().map(|&at| &self.after.records[at]);
-        let sample = Sample { afterwards: Some(survivors.collect()), ..Sample::of(before.records_of(old)) };
-        Habits::learn(&sample, old, log)
+        let records = change.before.records_of(old);
+        let sample = Sample {
+            afterwards: Some(records.iter().filter_map(|old| change.later(old)).collect()),
+            ..Sample::of(records)
+        };
+        Conventions::learn(&sample, old, log)
     }
 }
 
 fn order(finding: &Finding) -> (&str, usize, &str, &str) {
     (&finding.place.path, finding.place.span.start, finding.rule_name(), &finding.message)
+}
+
+/// Whether the run may remove records that it has not read, as deleting a branch does.
+pub fn may_remove_records(waivers: &Waivers) -> bool {
+    waivers.contains(&RuleId::RecordRemoved)
+}
+
+/// Whether a team's check objects to a file of `snapshot`. That can be told without reading a record.
+pub fn objects_to_a_file(policy: &Policy, snapshot: &Snapshot) -> bool {
+    policy.checks.iter().any(|check| rules::house_rule::faults_a_file(check, snapshot))
 }
 
 pub fn mode_of(rule: RuleId) -> Mode {

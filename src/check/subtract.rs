@@ -2,11 +2,13 @@
 
 use foldhash::HashMap;
 
+use super::mode_of;
 use crate::base::matching::Matching;
 use crate::base::{Level, RuleId, Span};
+use crate::change::{ChangeSet, Pairing};
 use crate::finding::{Finding, Identity};
-use crate::log::pairing::Pairing;
 use crate::log::{LogId, RecordId};
+use crate::rules::Mode;
 
 /// What two findings must share to be one fault. Logs and records are named as on the before side.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -27,18 +29,32 @@ enum Likeness {
 }
 
 /// Marks each finding that the before side has too, at the same level or higher.
-pub fn mark_old(findings: &mut [Finding], old: &[Finding], pairing: &Pairing) {
+pub fn mark_old(findings: &mut [Finding], old: &[Finding], change: &ChangeSet) {
     let mut matching = Matching::new(old, findings);
     // Among alike findings, those on an unchanged line are matched first, so that the new one is the one reported.
     for likeness in [Likeness::SameLine, Likeness::AnyLine] {
-        matching.pair_by_any(
-            |old| Key::new(old, old.identity.log, old.identity.records.clone(), likeness),
-            |new| excusing_keys(new, pairing, likeness),
+        matching.pair_if(
+            |old| Some(Key::new(old, old.identity.log, old.identity.records.clone(), likeness)),
+            |new| excusing_keys(new, &change.pairing, likeness),
+            |_, new| may_be_old(new, change),
         );
     }
     let matched = matching.matched();
     for (finding, is_matched) in findings.iter_mut().zip(matched) {
         finding.is_old |= is_matched;
+    }
+}
+
+fn may_be_old(finding: &Finding, change: &ChangeSet) -> bool {
+    let path = &finding.place.path;
+    match finding.rule.map(mode_of) {
+        Some(Mode::Generated) => {
+            !finding.identity.log.is_some_and(|log| change.touches_log(log))
+                && !change.touches_file(path)
+                && !change.declares_view(path)
+        }
+        Some(Mode::Markers) => !change.declares_view(path),
+        _ => true,
     }
 }
 

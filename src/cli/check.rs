@@ -11,7 +11,7 @@ use crate::report::{Filter, Report};
 use crate::snapshot::Workspace;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CheckArgs {
     /// Report only on these files and folders; whole logs are still read
     paths: Vec<PathBuf>,
     /// Check what is staged, and report only what it introduces
@@ -33,7 +33,7 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct WithRepairs {
     #[command(flatten)]
-    check: Args,
+    check: CheckArgs,
     /// Make each repair that has one right answer, then report what is left
     #[arg(long, conflicts_with_all = ["staged", "head"], help_heading = "Repairs")]
     fix: bool,
@@ -61,7 +61,7 @@ impl WithRepairs {
             }
             let comparison = Comparison::select(&workspace, &args.selection())?;
             let exit = args.gate.publish(&args.report(&workspace, &comparison)?, terminal);
-            options::leave(comparison);
+            options::skip_drop(comparison);
             return exit;
         }
         let gate = args.gate.gate(&workspace)?;
@@ -72,7 +72,7 @@ impl WithRepairs {
     }
 }
 
-impl Args {
+impl CheckArgs {
     pub fn selection(&self) -> Selection {
         Selection {
             staged: self.staged,
@@ -87,7 +87,7 @@ impl Args {
         let filter = self.filter(workspace)?;
         let run = gate.check(comparison, workspace.git.as_ref(), &filter)?;
         let report = gate.report(&run, &filter);
-        options::leave((gate, run));
+        options::skip_drop((gate, run));
         Ok(report)
     }
 

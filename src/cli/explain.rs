@@ -6,13 +6,13 @@ use crate::config::{Waiver, profile};
 use crate::rules;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExplainArgs {
     /// A rule, shown with a bad and a good example; or a profile, shown as settings
     #[arg(value_name = "RULE|PROFILE")]
     name: Option<String>,
 }
 
-impl Args {
+impl ExplainArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let Some(name) = self.name else {
             let rules: String =

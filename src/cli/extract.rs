@@ -8,7 +8,7 @@ use crate::base::{Result, phrasing};
 use crate::command::extract::Extract;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExtractArgs {
     /// A Markdown file with `### ADR: Title` headings, each with Context, Decision and Rationale bullets
     plan: PathBuf,
     /// The story that the plan belongs to; each record names it
@@ -23,7 +23,7 @@ pub struct Args {
     write: WriteArgs,
 }
 
-impl Args {
+impl ExtractArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
         let plan = session.workspace.path(&self.plan)?;

@@ -29,7 +29,7 @@ pub fn repair(
             return Ok(Done { exit: Exit::Fail, changed_files: false });
         }
     }
-    let repairs = match session.gate.fix_work_tree(compare()?, &session.workspace, filter) {
+    let repairs = match session.gate.fix(compare()?, Some(&session.workspace), filter) {
         Ok(repairs) => repairs,
         Err(stop) => return Ok(Done { exit: session::refuse(stop, terminal)?, changed_files: completed.is_some() }),
     };

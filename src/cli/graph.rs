@@ -12,7 +12,7 @@ use crate::side::Side;
 use crate::{engine, snapshot};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct GraphArgs {
     /// How to print the graph
     #[arg(long, value_enum, default_value = "json")]
     format: GraphFormat,
@@ -32,7 +32,7 @@ enum GraphFormat {
     Mermaid,
 }
 
-impl Args {
+impl GraphArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let workspace = engine::workspace()?;
         let (mut gate, comparison) = self.side.open(&workspace)?;

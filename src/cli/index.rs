@@ -6,12 +6,12 @@ use crate::base::Result;
 use crate::command;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct IndexArgs {
     #[command(flatten)]
     write: WriteArgs,
 }
 
-impl Args {
+impl IndexArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
         session.conclude(session.plan(command::index::index), terminal)

@@ -10,7 +10,7 @@ use crate::command::init::Init;
 #[derive(clap::Args)]
 #[command(mut_arg("profile", |arg| arg.help("The house style [default: madr for a new log; an existing one keeps its own]")))]
 #[command(mut_arg("log", |arg| arg.hide(true)))]
-pub struct Args {
+pub struct InitArgs {
     /// The log's folder [default: the existing log, else the profile's usual folder]
     #[arg(long, value_name = "DIR", conflicts_with = "log")]
     dir: Option<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Args {
     write: WriteArgs,
 }
 
-impl Args {
+impl InitArgs {
     pub fn run(mut self, terminal: &Terminal) -> Result<Exit> {
         self.write.logs.log.extend(self.dir.take());
         // The profile is what init writes into the settings, so it must not also override them.

@@ -10,7 +10,7 @@ use crate::command::{Draft, Outcome, lifecycle};
 use crate::document::State;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct LifecycleArgs {
     /// The record: its path, its id or number, or words from its title
     record: String,
     /// Why, which is kept in the record (required to reject)
@@ -22,7 +22,7 @@ pub struct Args {
     write: WriteArgs,
 }
 
-impl Args {
+impl LifecycleArgs {
     pub fn run(self, to: State, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
         let mut draft = session.draft()?;

@@ -9,10 +9,10 @@ use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::engine::{self, Query};
 use crate::report;
-use crate::report::list::Listing;
+use crate::report::list::RecordList;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ListArgs {
     /// Only records in this state
     #[arg(long, value_name = "STATE", ignore_case = true, value_parser = ["proposed", "accepted", "rejected", "deprecated", "superseded", "other", "none"])]
     status: Option<String>,
@@ -38,7 +38,7 @@ pub enum ListingFormat {
     Json,
 }
 
-impl Args {
+impl ListArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let workspace = engine::workspace()?;
         let query = Query {
@@ -48,7 +48,7 @@ impl Args {
             paths: self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?,
         };
         let side = self.side.load(&workspace)?;
-        let listing = Listing::of(&side, query.records(&side)?);
+        let listing = RecordList::of(&side, query.records(&side)?);
         terminal.print(&match self.format {
             ListingFormat::Text => listing.text(),
             ListingFormat::Json => report::to_json(&listing),

@@ -49,39 +49,39 @@ enum Command {
     /// Check the decision logs, or only what a change did to them
     Check(check::WithRepairs),
     /// List the records, or find some by state, words, tag or path
-    List(list::Args),
+    List(list::ListArgs),
     /// Show one record in brief, with its relations
-    Show(show::Args),
+    Show(show::ShowArgs),
     /// Give an overview of each log
-    Status(status::Args),
+    Status(status::StatusArgs),
     /// Print the records and their relations
-    Graph(graph::Args),
+    Graph(graph::GraphArgs),
     /// List the rules, or describe one rule or profile
-    Explain(explain::Args),
+    Explain(explain::ExplainArgs),
     /// Start a log, or adopt the one that is there
-    Init(init::Args),
+    Init(init::InitArgs),
     /// Propose a decision, in the style of the log
-    New(new::Args),
+    New(new::NewArgs),
     /// List what a proposal has yet to confirm, and open it for revision
     Propose(lifecycle::ProposeArgs),
     /// Put a proposed record in force, and retire those that it supersedes
     #[command(visible_aliases = ["approve", "ratify"])]
-    Accept(lifecycle::Args),
+    Accept(lifecycle::LifecycleArgs),
     /// Turn a proposed record down, with the reason
     #[command(visible_alias = "decline")]
-    Reject(lifecycle::Args),
+    Reject(lifecycle::LifecycleArgs),
     /// Retire an accepted record that nothing replaces
-    Deprecate(lifecycle::Args),
+    Deprecate(lifecycle::LifecycleArgs),
     /// Retire a record in favour of another
     Supersede(lifecycle::SupersedeArgs),
     /// Give a record a free number, and update what refers to it
-    Renumber(renumber::Args),
+    Renumber(renumber::RenumberArgs),
     /// Rewrite the generated regions and views, and resolve merge conflicts in the indexes
-    Index(index::Args),
+    Index(index::IndexArgs),
     /// Turn the short decisions in a plan into records
-    Extract(extract::Args),
+    Extract(extract::ExtractArgs),
     /// Restructure records into the `spec` profile, without changing a word
-    Normalize(normalize::Args),
+    Normalize(normalize::NormalizeArgs),
     /// Install the git hooks, or run as one
     #[command(subcommand)]
     Hook(hook::Command),

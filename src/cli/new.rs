@@ -4,12 +4,12 @@ use super::editor::Editor;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
-use crate::command::new::{Content, GivenField, Proposal, Request};
+use crate::command::new::{GivenField, GivenText, Proposal, Request};
 use crate::command::select::Named;
 use crate::document::State;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct NewArgs {
     /// The decision in a few words, such as "Use a queue"
     #[arg(required = true)]
     title: Vec<String>,
@@ -67,7 +67,7 @@ fn parse_field(text: &str) -> std::result::Result<GivenField, String> {
     Ok(GivenField { label, value })
 }
 
-impl Args {
+impl NewArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let editor = self.edit.then(Editor::find).transpose()?;
         let session = Session::open(&self.write)?;
@@ -93,7 +93,7 @@ impl Args {
     }
 
     fn request(&self) -> Request {
-        let content = Content {
+        let content = GivenText {
             context: self.context.clone(),
             decision: self.decision.clone(),
             consequences: self.consequence.iter().map(|text| (None, text.clone())).collect(),

@@ -12,7 +12,7 @@ use crate::report::advice;
 #[derive(clap::Args)]
 #[command(mut_arg("profile", |arg| arg.hide(true)))]
 #[command(mut_arg("log", |arg| arg.help("A log's folder (repeatable) [default: docs/specs/**/adr]")))]
-pub struct Args {
+pub struct NormalizeArgs {
     /// How many records to restructure in this run
     #[arg(long, value_name = "N", default_value = "3")]
     limit: NonZeroUsize,
@@ -23,7 +23,7 @@ pub struct Args {
     write: WriteArgs,
 }
 
-impl Args {
+impl NormalizeArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let mut session = Session::open(&self.write)?;
         let mut draft = match session.side_to_normalize() {

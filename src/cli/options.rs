@@ -19,7 +19,7 @@ use crate::write;
 const ALLOW_VARIABLE: &str = "ADRGATE_ALLOW";
 
 /// Leaves what was loaded for the process's end to free, which would otherwise be a tenth of a run.
-pub fn leave<T>(loaded: T) {
+pub fn skip_drop<T>(loaded: T) {
     std::mem::forget(loaded);
 }
 
@@ -138,7 +138,7 @@ pub struct GateArgs {
     /// Also write SARIF to this file
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub sarif: Option<PathBuf>,
-    /// Show every finding, each log's profile and habits, and the documents that are not records
+    /// Show every finding, each log's profile and conventions, and the documents that are not records
     #[arg(short, long, help_heading = "Output")]
     verbose: bool,
 }

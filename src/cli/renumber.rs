@@ -5,7 +5,7 @@ use super::{Exit, Terminal};
 use crate::base::Result;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RenumberArgs {
     /// The record: its path, its id or number, or words from its title
     #[arg(value_name = "FILE")]
     record: String,
@@ -20,7 +20,7 @@ pub struct Args {
     write: WriteArgs,
 }
 
-impl Args {
+impl RenumberArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
         session.conclude(session.plan_renumber(&self.record, self.to, self.base.as_deref()), terminal)

@@ -7,7 +7,7 @@ use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
 use crate::base::patch::Patch;
 use crate::base::{Result, phrasing};
-use crate::command::{Account, Event, Outcome, Signature, Stop};
+use crate::command::{Effects, Event, Outcome, Signature, Stop};
 use crate::config::Waiver;
 use crate::engine::{self, Gate, Mode, Options, Plan};
 use crate::report;
@@ -131,7 +131,7 @@ impl Session {
 }
 
 /// Only of the pages that the command wrote, or that `index` called up to date.
-fn warn_of_large_graphs(patch: &Patch, account: &Account, terminal: &Terminal) {
+fn warn_of_large_graphs(patch: &Patch, account: &Effects, terminal: &Terminal) {
     let saw_all = account.events.iter().any(|event| matches!(event, Event::RegionsCurrent { .. }));
     for index in account.side.indexes() {
         let path = &index.page.path;

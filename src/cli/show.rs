@@ -9,7 +9,7 @@ use crate::engine;
 use crate::report::show;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ShowArgs {
     /// The record: its number, id or path, or words of its title
     record: String,
     /// How to print the record
@@ -19,7 +19,7 @@ pub struct Args {
     side: SideArgs,
 }
 
-impl Args {
+impl ShowArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let workspace = engine::workspace()?;
         let side = self.side.load(&workspace)?;

@@ -8,7 +8,7 @@ use crate::report::status::Status;
 use crate::{engine, report};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct StatusArgs {
     /// How to print the overview
     #[arg(long, value_enum, default_value = "text")]
     format: ListingFormat,
@@ -19,15 +19,15 @@ pub struct Args {
     side: SideArgs,
 }
 
-impl Args {
+impl StatusArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let workspace = engine::workspace()?;
         let (mut gate, comparison) = self.side.open(&workspace)?;
         gate.options.allow_empty = true;
         gate.options.date = self.date;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
-        let elsewhere = engine::elsewhere::of(&workspace, &run.after)?;
-        let status = Status::of(&run, &elsewhere, gate.today());
+        let outside = engine::outside::of(&workspace, &run.after)?;
+        let status = Status::of(&run, &outside, gate.today());
         terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
         Ok(Exit::Pass)
     }

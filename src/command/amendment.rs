@@ -51,7 +51,7 @@ pub fn note_in_older_records(draft: &mut Draft, path: &str) -> Outcome<()> {
     Ok(())
 }
 
-fn note(draft: &mut Draft, side: &Side, old: &Record, path: &str) -> Outcome<()> {
+fn note(draft: &mut Draft, side: &Arc<Side>, old: &Record, path: &str) -> Outcome<()> {
     let Some(new) = side.record_at(path) else { return Ok(()) };
     if old.is_retired() || relation::is_written(side, old, Verb::AmendedBy, new) {
         return Ok(());

@@ -9,7 +9,7 @@ use crate::document::name::Name;
 use crate::edit::status::Restatement;
 use crate::log::{Numbering, Record};
 use crate::rules;
-use crate::side::{Elsewhere, Free, Side};
+use crate::side::{Free, OutsideNumbers, Side};
 
 /// Where and by whom records are added.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct Author<'a> {
     /// The log's folder.
     pub dir: &'a str,
     pub cwd: &'a str,
-    pub elsewhere: &'a Elsewhere,
+    pub outside: &'a OutsideNumbers,
     pub signature: &'a Signature,
 }
 
@@ -41,9 +41,9 @@ impl Author<'_> {
         let unusable =
             || Error::new(format!("{} cannot hold a log", self.dir)).help("name a folder inside the repository");
         let log = side.logs.position(|log| log.dir == self.dir).ok_or_else(unusable)?;
-        let series = side.style(log).series(self.cwd, first.state);
-        let numbering = Numbering::new(log, series.sequence(), series.prefix());
-        let mut numbers = side.free_numbers(numbering.clone(), self.elsewhere);
+        let newest = side.style(log).newest(self.cwd, first.state);
+        let numbering = Numbering::new(log, newest.sequence(), newest.prefix());
+        let mut numbers = side.free_numbers(numbering.clone(), self.outside);
 
         let mut paths = Vec::new();
         for (at, request) in requests.iter().enumerate() {
@@ -54,13 +54,13 @@ impl Author<'_> {
                 self.require_unheld(&side, &numbering, number, &free)?;
             }
             let number = request.number.unwrap_or(free.number);
-            let path = Composer::new(&side, log, &series, number, request, self.signature).path()?;
+            let path = Composer::new(&side, log, &newest, number, request, self.signature).path()?;
             if draft.snapshot.entry(&path).is_some() {
                 let help = "give the record another title, or edit that one";
                 return Err(Stop::refuse(format!("{path} exists already"), help));
             }
             let request = relative_to(at, &path);
-            draft.write(&path, None, Composer::new(&side, log, &series, number, &request, self.signature).text(&path)?);
+            draft.write(&path, None, Composer::new(&side, log, &newest, number, &request, self.signature).text(&path)?);
             draft.demand(&rules::duplicate_title::RULE, &path);
             if request.number.is_none() && !free.skipped.is_empty() && Name::of(&path).number().is_some() {
                 draft.events.push(Event::NumbersSkipped { free, flag: (requests.len() == 1).then_some("--number") });
@@ -81,7 +81,7 @@ impl Author<'_> {
         let id = Id { prefix: numbering.prefix.clone(), number, suffix: String::new() };
         let mut holders = side.holders(&id).iter().map(|&at| &side.records[at]);
         let here = holders.find(|other| other.log == log && other.sequence == sequence);
-        let mut tips = self.elsewhere.tips.iter();
+        let mut tips = self.outside.tips.iter();
         let fault = match (here, tips.find_map(|tip| Some((tip, tip.holders(log, sequence, &id).first()?)))) {
             (Some(record), _) => format!("number {number} is taken by {}", record.path),
             (None, Some((tip, path))) => format!("number {number} is taken: {} has {path}", tip.name),

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::{Account, Event, Outcome, Stop};
-use crate::base::patch::{Change, Patch};
+use super::{Effects, Event, Outcome, Stop};
+use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing};
+use crate::change::ChangeSet;
 use crate::check::Check;
 use crate::config::{self, Waivers};
 use crate::document::name;
 use crate::finding::Finding;
-use crate::log::pairing::Pairing;
-use crate::log::{LeftOut, LogId, Page, Record, Tip};
+use crate::log::{BranchNumbers, LeftOut, LogId, Page, Record};
 use crate::markup::Markup;
 use crate::rules::Rule;
 use crate::side::{Loader, Side};
-use crate::snapshot::{Content, Kind, Snapshot};
+use crate::snapshot::{Commit, Content, Kind, Repository, Snapshot};
 
 #[derive(Clone)]
 pub struct Draft<'a> {
@@ -30,8 +30,10 @@ pub struct Draft<'a> {
     pub snapshot: Snapshot,
     /// `None` after a change, until it is asked for.
     current: Option<Arc<Side>>,
+    /// The last answer of [`Draft::change_since`].
+    change: Option<Arc<ChangeSet>>,
     /// By the path that each file will have.
-    changes: BTreeMap<String, Change>,
+    changes: BTreeMap<String, FilePatch>,
     demands: Vec<Demand>,
     /// What to tell the user once the patch is written.
     pub events: Vec<Event>,
@@ -53,8 +55,7 @@ impl Demand {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(loader: &'a Loader, waived: &'a Waivers, today: Option<Date>, start: Side) -> Draft<'a> {
-        let start = Arc::new(start);
+    pub fn new(loader: &'a Loader, waived: &'a Waivers, today: Option<Date>, start: Arc<Side>) -> Draft<'a> {
         Draft {
             loader,
             waived,
@@ -62,6 +63,7 @@ impl<'a> Draft<'a> {
             snapshot: start.snapshot.clone(),
             current: Some(Arc::clone(&start)),
             start,
+            change: None,
             changes: BTreeMap::new(),
             demands: Vec::new(),
             events: Vec::new(),
@@ -78,11 +80,29 @@ impl<'a> Draft<'a> {
         Ok(Arc::clone(self.current.insert(side)))
     }
 
+    /// What the draft has done since it was `before`.
+    pub fn change_since(&mut self, before: &Arc<Side>) -> Result<Arc<ChangeSet>> {
+        let after = self.side()?;
+        let known = self
+            .change
+            .take()
+            .filter(|change| Arc::ptr_eq(&change.before, before) && Arc::ptr_eq(&change.after, &after));
+        #[cfg(test)]
+        self.loader.comparisons.fetch_add(known.is_none().into(), std::sync::atomic::Ordering::Relaxed);
+        let change = known.unwrap_or_else(|| Arc::new(ChangeSet::between(before, &after)));
+        Ok(Arc::clone(self.change.insert(change)))
+    }
+
+    /// The logs as they are in a commit.
+    pub fn side_at(&self, git: &Repository, commit: Commit) -> Result<Arc<Side>> {
+        Ok(Arc::new(self.loader.earlier_side(git.tree_beside(Some(commit), &self.snapshot)?)?))
+    }
+
     /// Runs `use_it` on the record that is now at `path`.
     pub fn with_record<T>(
         &mut self,
         path: &str,
-        use_it: impl FnOnce(&mut Self, &Side, &Record) -> Outcome<T>,
+        use_it: impl FnOnce(&mut Self, &Arc<Side>, &Record) -> Outcome<T>,
     ) -> Outcome<T> {
         let side = self.side()?;
         use_it(self, &side, Draft::require_record(&side, path)?)
@@ -135,7 +155,7 @@ impl<'a> Draft<'a> {
         }
         self.snapshot.put(path, new.as_bytes());
         self.current = None;
-        let change = self.changes.entry(path.to_owned()).or_insert_with(|| Change {
+        let change = self.changes.entry(path.to_owned()).or_insert_with(|| FilePatch {
             from: old.map(|_| path.to_owned()),
             to: path.to_owned(),
             old: None,
@@ -153,17 +173,15 @@ impl<'a> Draft<'a> {
                 "rename one of the two",
             ));
         }
-        let bytes = if let Some(Content::Bytes(bytes)) = self.snapshot.read(from)? { bytes } else { Vec::new() };
-        self.snapshot.remove(from);
-        self.snapshot.put(to, &bytes);
+        self.snapshot.rename(from, to)?;
         self.current = None;
-        let change = self.changes.remove(from).unwrap_or_else(|| Change {
+        let change = self.changes.remove(from).unwrap_or_else(|| FilePatch {
             from: Some(from.to_owned()),
             to: String::new(),
             old: None,
             new: None,
         });
-        self.changes.insert(to.to_owned(), Change { to: to.to_owned(), ..change });
+        self.changes.insert(to.to_owned(), FilePatch { to: to.to_owned(), ..change });
         for demand in self.demands.iter_mut().filter(|demand| demand.path == from) {
             demand.path = to.to_owned();
         }
@@ -193,36 +211,28 @@ impl<'a> Draft<'a> {
     pub fn findings(&mut self) -> Result<Vec<Finding>> {
         let side = self.side()?;
         let is_partial = !self.loader.scope.logs.is_empty();
-        Ok(Check { today: self.today, is_partial, ..Check::new(&side, None) }.run().findings)
+        Ok(Check { today: self.today, is_partial, ..Check::whole(&side) }.run().findings)
     }
 
     /// What the changes since `before` introduce, at any level. A skipped number is another branch's, so gaps are left out.
-    pub fn introduced(&mut self, before: &Side, tips: &[Tip]) -> Result<Vec<Finding>> {
-        let after = self.side()?;
-        // New settings judge the old work tree too.
-        let rejudged = self
-            .changes
-            .contains_key(config::FILE)
-            .then(|| self.loader.sides(self.snapshot.clone(), before.snapshot.clone()))
-            .transpose()?;
-        let before = rejudged.as_ref().map_or(before, |(_, before)| before);
-        let pairing = Pairing::new(before, &after);
+    pub fn introduced(&mut self, before: &Arc<Side>, tips: &[BranchNumbers]) -> Result<Vec<Finding>> {
+        let change = if self.changes.contains_key(config::FILE) {
+            // New settings judge the old work tree too.
+            Arc::new(ChangeSet::load(self.loader, &before.snapshot, &self.snapshot)?)
+        } else {
+            self.change_since(before)?
+        };
         let waived = self.waived.with([RuleId::NumberingGap]);
-        let mut findings = Check {
-            tips,
-            waived: &waived.0,
-            today: self.today,
-            is_partial: true,
-            ..Check::new(&after, Some((before, &pairing)))
-        }
-        .run()
-        .findings;
+        let mut findings =
+            Check { tips, waived: &waived.0, today: self.today, is_partial: true, ..Check::of_change(&change) }
+                .run()
+                .findings;
         findings.retain(|finding| !finding.is_old && !finding.is_bystander);
         Ok(findings)
     }
 
     /// The patch, if it introduces no error and meets the demands.
-    pub fn finish(mut self, tips: &[Tip]) -> Outcome<(Patch, Account)> {
+    pub fn finish(mut self, tips: &[BranchNumbers]) -> Outcome<(Patch, Effects)> {
         if self.changes.is_empty() {
             return Ok(self.into_patch()?);
         }
@@ -247,7 +257,7 @@ impl<'a> Draft<'a> {
             .help(format!("correct that and run the command again, or pass `--allow {}`", first.full_name()));
         // Nothing moves after all, so a finding names the file where it still is.
         for error in &mut errors {
-            if let Some(Change { from: Some(from), .. }) = self.changes.get(&error.place.path) {
+            if let Some(FilePatch { from: Some(from), .. }) = self.changes.get(&error.place.path) {
                 error.place.path.clone_from(from);
             }
         }
@@ -256,14 +266,12 @@ impl<'a> Draft<'a> {
 
     /// No command can know what a team's checks want in a record that it starts. The commit is held to them.
     fn is_left_to_fill_in(&self, finding: &Finding) -> bool {
-        finding.is(RuleId::HouseRule)
-            && self.changes.get(&finding.place.path).is_some_and(|change| change.from.is_none())
+        finding.check.is_some() && self.changes.get(&finding.place.path).is_some_and(|change| change.from.is_none())
     }
 
     fn broken_demands(&mut self) -> Result<Vec<Finding>> {
-        let after = self.side()?;
-        let pairing = Pairing::new(&self.start, &after);
-        let check = Check::new(&after, Some((&self.start, &pairing)));
+        let change = self.change_since(&Arc::clone(&self.start))?;
+        let check = Check::of_change(&change);
         let mut settled = Vec::new();
         let mut broken = Vec::new();
         for demand in &self.demands {
@@ -282,13 +290,13 @@ impl<'a> Draft<'a> {
     }
 
     /// The patch without a last check, for changes that were checked as they were made.
-    pub fn into_patch(mut self) -> Result<(Patch, Account)> {
+    pub fn into_patch(mut self) -> Result<(Patch, Effects)> {
         let side = self.side()?;
         let concerned = self.concerned.iter().map(|path| self.path_now(path).to_owned()).collect();
-        let is_real = |change: &Change| {
+        let is_real = |change: &FilePatch| {
             change.moves() || change.old.as_deref().map(|old| &**old) != change.new.as_deref().map(|new| &**new)
         };
-        let mut changes: Vec<Change> = self.changes.into_values().filter(is_real).collect();
+        let mut changes: Vec<FilePatch> = self.changes.into_values().filter(is_real).collect();
         let is_index = |path: &str| side.indexes().any(|index| index.page.path == path);
         // A link to a moved record is rewritten only once the record is there.
         changes.sort_by_cached_key(|change| {
@@ -301,7 +309,7 @@ impl<'a> Draft<'a> {
         {
             self.events.insert(0, Event::Misfiled { count: misfiled.len(), first: first.path.clone() });
         }
-        Ok((Patch { changes }, Account { events: self.events, side, concerned }))
+        Ok((Patch { changes }, Effects { events: self.events, side, concerned }))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::log::Record;
 use crate::side::{Free, Side};
 
 /// What there is to tell about a patch.
-pub struct Account {
+pub struct Effects {
     pub events: Vec<Event>,
     /// The logs as the patch leaves them.
     pub side: Arc<Side>,
@@ -19,9 +19,9 @@ pub struct Account {
     pub concerned: Vec<String>,
 }
 
-impl Account {
+impl Effects {
     /// `None` unless the command lists them.
-    pub fn unconfirmed(&self) -> Option<&[Claim]> {
+    pub fn unconfirmed(&self) -> Option<&[InferredBullet]> {
         self.events.iter().find_map(|event| match event {
             Event::UnderRevision { unconfirmed, .. } => Some(unconfirmed.as_slice()),
             _ => None,
@@ -73,7 +73,7 @@ pub enum Event {
     /// A proposal that its author is about to revise.
     UnderRevision {
         record: Subject,
-        unconfirmed: Vec<Claim>,
+        unconfirmed: Vec<InferredBullet>,
     },
     /// A remark on a proposal's status went as the proposal was decided.
     RemarkRemoved {
@@ -234,7 +234,7 @@ impl Subject {
 
 /// A bullet that is marked as inferred.
 #[derive(Debug, Clone)]
-pub struct Claim {
+pub struct InferredBullet {
     pub line: usize,
     pub text: String,
 }
@@ -243,7 +243,8 @@ impl Event {
     pub(super) fn under_revision(record: &Record) -> Event {
         let mut unconfirmed = Vec::new();
         for span in record.document.inferred_bullets() {
-            unconfirmed.push(Claim { text: record.document.plain(&span), line: record.place(span).start().line });
+            unconfirmed
+                .push(InferredBullet { text: record.document.plain(&span), line: record.place(span).start().line });
         }
         Event::UnderRevision { record: Subject::of(record), unconfirmed }
     }

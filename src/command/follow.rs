@@ -8,10 +8,11 @@ use foldhash::HashSet;
 use super::moves::Moves;
 use super::{Draft, Outcome};
 use crate::base::{Splice, Text, Tie, paths, splice};
+use crate::change::ChangeSet;
 use crate::config::{IndexForm, IndexSetting};
 use crate::document::State;
-use crate::index::{AbsentIndex, Index, Placement, RegionKind, Renderer, Upkeep};
-use crate::log::pairing::Pairing;
+use crate::edit::FileEdit;
+use crate::index::{AbsentIndex, Index, Placement, RegionKind, Renderer, Role, RowEditor};
 use crate::log::{Log, Record, SUPERSEDED_FOLDER};
 use crate::markup::Markup;
 use crate::side::Side;
@@ -52,6 +53,16 @@ impl Batch {
         true
     }
 
+    /// As [`Batch::offer`], for edits to several files.
+    pub fn offer_all(&mut self, edits: &[FileEdit]) -> bool {
+        let collides = |edit: &FileEdit| {
+            let file = self.files.get(&edit.file.path);
+            file.is_some_and(|file| edit.splices.iter().any(|splice| file.collides_with(Reach::of(splice))))
+        };
+        !edits.iter().any(collides)
+            && edits.iter().all(|edit| self.offer(&edit.file.path, &edit.file.text, &edit.splices))
+    }
+
     pub fn apply(self, draft: &mut Draft) {
         for (path, file) in self.files {
             if file.text.is_empty() && draft.snapshot.entry(&path).is_none() {
@@ -85,17 +96,17 @@ impl Reach {
 }
 
 /// Files each record whose state changed since `before`, then updates the indexes of the logs that changed.
-pub fn follow(draft: &mut Draft, before: &Side) -> Outcome<()> {
+pub fn follow(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
     refile(draft, before)?;
     for _ in 0..MAX_ROUNDS {
-        let side = draft.side()?;
-        let change = Change { before, after: &side, pairing: Pairing::new(before, &side) };
+        let change = draft.change_since(before)?;
+        let side = &change.after;
         let mut batch = Batch::default();
         let mut is_complete = true;
-        for log in side.logs.iter().filter(|log| change.touches(log)) {
-            create_index(draft, &side, log);
+        for log in side.logs.iter().filter(|log| change.touches_log(log.at)) {
+            create_index(draft, side, log);
             for index in side.indexes_of(log.at) {
-                for splices in change.edits_to(index) {
+                for splices in edits_to(&change, index) {
                     is_complete &= batch.offer(&index.page.path, &index.page.document.text, &splices);
                 }
             }
@@ -108,79 +119,59 @@ pub fn follow(draft: &mut Draft, before: &Side) -> Outcome<()> {
     super::views::refresh(draft)
 }
 
-/// What the command has done so far.
-struct Change<'a> {
-    before: &'a Side,
-    after: &'a Side,
-    pairing: Pairing,
+/// Each edit is made whole or not at all. Rows that were wrong before the command are left alone.
+fn edits_to(change: &ChangeSet, index: &Index) -> Vec<Vec<Splice>> {
+    let mut edits = Vec::new();
+    if !index.page.document.is_editable() {
+        return edits;
+    }
+    for region in &index.regions {
+        if let Ok(Some(splice)) = index.refresh(region, &change.after) {
+            edits.push(vec![splice]);
+        }
+    }
+    if !takes_rows(change, index) {
+        return edits;
+    }
+    let editor = RowEditor::new(&change.after, index);
+    for record in index.missing(&change.after) {
+        if change.earlier(record).is_none() {
+            edits.extend(editor.add(record, Placement::ElseLast).map(|splice| vec![splice]));
+        }
+    }
+    edits.extend(corrections(change, index, &editor));
+    edits
 }
 
-impl Change<'_> {
-    fn earlier(&self, record: &Record) -> Option<&Record> {
-        self.pairing.earlier[record.at].map(|at| &self.before.records[at])
+fn takes_rows(change: &ChangeSet, index: &Index) -> bool {
+    let is_generated = matches!(change.after.logs[index.log].policy.index, Some(IndexSetting::Generated));
+    match change.role_of(index) {
+        Role::Complete => true,
+        Role::Sparse => false,
+        // It awaits its first row.
+        Role::FrontPage => index.rows.is_empty() && index.generated.is_empty() && !is_generated,
     }
+}
 
-    fn touches(&self, log: &Log) -> bool {
-        self.after.records_of(log).iter().any(|record| match self.earlier(record) {
-            Some(old) => old.path != record.path || !Arc::ptr_eq(&old.document, &record.document),
-            None => true,
-        })
+/// The edits to the rows of records whose state has changed.
+fn corrections(change: &ChangeSet, index: &Index, editor: &RowEditor) -> Vec<Vec<Splice>> {
+    let mut edits = Vec::new();
+    let mut moved: HashSet<&str> = HashSet::default();
+    for row in index.listing_rows() {
+        let Some(record) = row.record().map(|at| &change.after.records[at]) else { continue };
+        let (Some(old), Some(state)) = (change.earlier(record), record.state) else { continue };
+        if old.state == record.state {
+            continue;
+        }
+        // A record that was listed in two groups gets one row in its new group.
+        if !row.is_in_group_for(state) && !moved.insert(&index.page.document.text[row.span.clone()]) {
+            edits.push(vec![editor.remove(row)]);
+        } else {
+            edits.push(editor.correct(row, record, old.state));
+        }
     }
-
-    /// Each edit is made whole or not at all. Rows that were wrong before the command are left alone.
-    fn edits_to(&self, index: &Index) -> Vec<Vec<Splice>> {
-        let mut edits = Vec::new();
-        if index.page.document.foreign_encoding.is_some() || index.page.document.unreadable.is_some() {
-            return edits;
-        }
-        for region in &index.regions {
-            if let Ok(Some(splice)) = index.refresh(region, self.after) {
-                edits.push(vec![splice]);
-            }
-        }
-        if !self.takes_rows(index) {
-            return edits;
-        }
-        let upkeep = Upkeep::new(self.after, index);
-        for record in index.missing(self.after) {
-            if self.earlier(record).is_none() {
-                edits.extend(upkeep.add(record, Placement::ElseLast).map(|splice| vec![splice]));
-            }
-        }
-        edits.extend(self.corrections(index, &upkeep));
-        edits
-    }
-
-    fn takes_rows(&self, index: &Index) -> bool {
-        let is_generated = matches!(self.after.logs[index.log].policy.index, Some(IndexSetting::Generated));
-        let awaits_first_row = index.rows.is_empty() && index.generated.is_empty() && !is_generated;
-        let old = self.before.indexes().find(|old| old.page.path == index.page.path);
-        if old.is_some_and(|old| old.is_sparse) {
-            return false;
-        }
-        index.is_hand_kept || awaits_first_row || old.is_some_and(|old| old.is_hand_kept)
-    }
-
-    /// The edits to the rows of records whose state has changed.
-    fn corrections(&self, index: &Index, upkeep: &Upkeep) -> Vec<Vec<Splice>> {
-        let mut edits = Vec::new();
-        let mut moved: HashSet<&str> = HashSet::default();
-        for row in index.listing_rows() {
-            let Some(record) = row.record().map(|at| &self.after.records[at]) else { continue };
-            let (Some(old), Some(state)) = (self.earlier(record), record.state) else { continue };
-            if old.state == record.state {
-                continue;
-            }
-            // A record that was listed in two groups gets one row in its new group.
-            if !row.is_in_group_for(state) && !moved.insert(&index.page.document.text[row.span.clone()]) {
-                edits.push(vec![upkeep.remove(row)]);
-            } else {
-                edits.push(upkeep.correct(row, record, old.state));
-            }
-        }
-        edits.retain(|splices| !splices.is_empty());
-        edits
-    }
+    edits.retain(|splices| !splices.is_empty());
+    edits
 }
 
 fn refile(draft: &mut Draft, before: &Side) -> Outcome<()> {

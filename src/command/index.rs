@@ -52,7 +52,7 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
 
 /// A refusal that shows what `rule` finds at `path`.
 fn refuse(side: &Side, rule: &Rule, path: &str, why: &str) -> Stop {
-    let mut findings = Check::new(side, None).ask(rule);
+    let mut findings = Check::whole(side).ask(rule);
     findings.retain(|finding| finding.place.path == path);
     Stop::Refused(Error::new(format!("refused, because {path} {why}; no file was changed")), findings)
 }

@@ -11,7 +11,7 @@ use crate::edit::relation::reference;
 use crate::edit::status::{Restatement, former_state};
 use crate::edit::{changelog, relation};
 use crate::log::Record;
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 use crate::rules;
 use crate::side::Side;
 
@@ -125,7 +125,7 @@ pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature)
             draft.events.push(Event::NothingInForce { old: Subject::of(record), successor: Subject::of(successor) });
         }
         let on_successor = if keeps_changelog(side, successor) {
-            let what = format!("Supersedes {}", reference(side, successor, record, Carrier::Bullet));
+            let what = format!("Supersedes {}", reference(side, successor, record, FieldForm::Bullet));
             changelog::add_row(&successor.document, &what, false, signature.stamp()?)
         } else {
             relation::supersedes(side, successor, record).into_iter().collect()
@@ -232,23 +232,23 @@ fn keep_reason(side: &Side, record: &Record, state: State, reason: &str) -> Spli
     let (source, syntax) = (&document.text, document.syntax());
     let is_frozen = record.is_settled() && side.log_of(record).policy.frozen == Some(Frozen::Strict);
     let has_title_heading = document.title.as_ref().is_some_and(|title| title.heading.is_some());
-    let manner = side.style(record.log).manner();
-    let label = words::capitalise(&manner.label("reason", &side.log_of(record).policy, Carrier::Plain));
-    let (at, text) = match document.statuses.iter().find(|status| status.carrier == Carrier::Section) {
+    let field_style = side.style(record.log).field_style();
+    let label = words::capitalise(&field_style.label("reason", &side.log_of(record).policy, FieldForm::Plain));
+    let (at, text) = match document.statuses.iter().find(|status| status.form == FieldForm::Section) {
         Some(status) => {
             let end = source.line_at(status.extent.end.saturating_sub(1)).end;
-            (end, syntax.field(Carrier::Plain, &label, reason.trim(), source))
+            (end, syntax.field(FieldForm::Plain, &label, reason.trim(), source))
         }
         // In a frozen record a new section would count as an edit, and a header field does not.
         None if is_frozen && has_title_heading => {
             let end = document.body.under_title(document.headline().end);
-            (end, syntax.field(Carrier::Bold, &label, &phrasing::one_line(reason), source))
+            (end, syntax.field(FieldForm::Bold, &label, &phrasing::one_line(reason), source))
         }
         None => {
             let end = source.trim_end_matches(['\r', '\n']).len();
-            let word = manner.speech.states.spellings(state).first();
-            let heading = format!("{}: {word}", manner.speech.sections.amendment.first());
-            (end, syntax.field(Carrier::Section, &heading, reason.trim(), source))
+            let word = field_style.languages.states.spellings(state).first();
+            let heading = format!("{}: {word}", field_style.languages.sections.amendment.first());
+            (end, syntax.field(FieldForm::Section, &heading, reason.trim(), source))
         }
     };
     Splice::insert(at, format!("\n\n{text}").replace('\n', source.newline()))

@@ -20,12 +20,12 @@ mod unfollowed;
 mod views;
 
 pub use draft::Draft;
-pub use event::{Account, Claim, Event, LeftCitation, Obstacle, Subject};
+pub use event::{Effects, Event, InferredBullet, LeftCitation, Obstacle, Subject};
 
 use crate::base::Error;
 use crate::edit::changelog::Stamp;
 use crate::finding::Finding;
-use crate::side::{Elsewhere, Side};
+use crate::side::{OutsideNumbers, Side};
 
 pub type Outcome<T> = Result<T, Stop>;
 
@@ -74,13 +74,13 @@ pub struct Caller<'a> {
     /// The current folder, from the repository's root.
     pub cwd: &'a str,
     pub signature: &'a Signature,
-    pub surroundings: &'a dyn Surroundings,
+    pub numbers: &'a dyn NumberSource,
 }
 
 /// The repository around a draft.
-pub trait Surroundings {
+pub trait NumberSource {
     /// What lays claim to numbers from outside the logs of `side`.
-    fn elsewhere(&self, side: &Side) -> Result<Elsewhere, Error>;
+    fn outside(&self, side: &Side) -> Result<OutsideNumbers, Error>;
 }
 
 #[cfg(test)]

@@ -2,19 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::{Draft, Event, Outcome, unfollowed};
-use crate::base::{Result, Span, Splice, paths};
-use crate::document::Keep;
-use crate::document::name::Name;
-use crate::edit::number;
-use crate::log::links::Repointing;
-use crate::log::{Destination, Page, Record, Site, links};
-use crate::markup::links::SiteBuilder;
+use crate::base::{Splice, paths};
+use crate::edit::references::{Linkers, Rewriter};
+use crate::log::{Destination, Page, Record, links};
 use crate::markup::{Link, LinkKind, Markup};
 use crate::side::Side;
-use crate::snapshot::{Content, Found, Kind};
+use crate::snapshot::{Found, Kind};
 
 /// Splices, by the present path of the file that they are for.
 pub type Edits = BTreeMap<String, Vec<Splice>>;
@@ -51,11 +45,12 @@ impl Moves {
 
     /// Carries the moves out, together with `other_edits` to the same texts.
     pub fn apply(&self, draft: &mut Draft, side: &Side, mut other_edits: Edits) -> Outcome<()> {
-        let needles: Vec<String> = self.0.keys().map(|path| opening_of_name(side, path)).collect();
+        let is_moving = |path: &str| self.moves(path);
+        let linkers = Linkers::new(side, self.0.keys().map(String::as_str), &is_moving);
         let files =
             side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path).is_some());
         let mut documents: Vec<&str> = files.map(|(path, _)| path).collect();
-        for page in self.pages(draft, side, &documents, &needles)? {
+        for page in linkers.read(side, &documents, |page| self.concerns(page).then(|| page.clone()))? {
             let mut splices: Vec<Splice> =
                 page.links().flat_map(|(link, destination)| self.rewrite(side, &page, link, destination)).collect();
             if page.document.foreign_encoding.is_some() && !self.moves(&page.path) {
@@ -67,11 +62,10 @@ impl Moves {
             splices.extend(other_edits.remove(&page.path).unwrap_or_default());
             draft.edit(&page, splices)?;
         }
-        documents.retain(|path| side.record_at(path).is_none_or(|record| !is_plain_text(record)));
+        documents.retain(|path| side.record_at(path).is_none_or(|record| !record.document.is_editable()));
         // The links of a document that moves may all need another way.
         unfollowed::name(draft, &side.snapshot, self, &documents, &|path, text| {
-            paths::parent(self.target(path)) != paths::parent(path)
-                || needles.iter().any(|needle| text.contains(needle))
+            paths::parent(self.target(path)) != paths::parent(path) || linkers.is_named_in(text.as_bytes())
         })?;
         for (path, splices) in other_edits {
             if let Some(text) = draft.text(&path)? {
@@ -91,29 +85,6 @@ impl Moves {
         self.0.contains_key(path)
     }
 
-    /// The documents that move, or that link to a file that does.
-    fn pages(&self, draft: &Draft, side: &Side, paths: &[&str], needles: &[String]) -> Result<Vec<Page>> {
-        paths.par_iter().map(|path| self.page(draft, side, path, needles)).filter_map(Result::transpose).collect()
-    }
-
-    /// The document at `path`, if the moves concern it. One that holds none of `needles` need not be parsed.
-    fn page(&self, draft: &Draft, side: &Side, path: &str, needles: &[String]) -> Result<Option<Page>> {
-        if let Some(record) = side.record_at(path) {
-            return Ok(self.concerns(record).then(|| record.page.clone()));
-        }
-        let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? else { return Ok(None) };
-        if !self.moves(path) && !needles.iter().any(|needle| memchr::memmem::find(&bytes, needle.as_bytes()).is_some())
-        {
-            return Ok(None);
-        }
-        let document = match side.indexes().find(|index| index.page.path == path) {
-            Some(index) => index.page.document.clone(),
-            None => draft.loader.library.document(&side.snapshot, path, Keep::Metadata)?,
-        };
-        let page = Page::new(&side.snapshot, path, document);
-        Ok(self.concerns(&page).then_some(page))
-    }
-
     fn concerns(&self, page: &Page) -> bool {
         self.moves(&page.path)
             || page.destinations.iter().filter_map(Destination::found).any(|path| self.moves(path))
@@ -126,8 +97,7 @@ impl Moves {
         if links::path_part(whole) == whole {
             return None;
         }
-        let fragment =
-            page.document.syntax().fragment(paths::extension(whole)).map_or(0, |fragment| fragment.len() + 1);
+        let fragment = links::fragment(paths::extension(whole)).map_or(0, |fragment| fragment.len() + 1);
         let written = &whole[..whole.len() - fragment];
         let from = if written.starts_with('/') { "" } else { paths::parent(&page.path) };
         paths::resolve(from, written).filter(|path| links::path_part(path) != path && self.moves(path))
@@ -163,85 +133,16 @@ impl Moves {
 
     fn rewrite(&self, side: &Side, page: &Page, link: &Link, destination: &Destination) -> Vec<Splice> {
         let Some(old) = self.linked_path(side, page, link, destination) else { return Vec::new() };
-        let (source, from, new) = (&page.document.text, self.target(&page.path), self.target(&old));
-        let written = links::path_part(&link.destination);
-        if old == new && (paths::parent(from) == paths::parent(&page.path) || written.starts_with('/')) {
+        let keeps_its_way =
+            paths::parent(self.target(&page.path)) == paths::parent(&page.path) || link.destination.starts_with('/');
+        if !self.moves(&old) && keeps_its_way {
             return Vec::new();
         }
-        let mut label = None;
-        if let Some((record, name)) = self.renamed_record(side, &old) {
-            // A file in the record's folder keeps its name, even one that repeats the folder's.
-            let repeats_stem =
-                paths::below(&old, record.location()).is_some_and(|below| below.contains(&record.name.stem));
-            if repeats_stem {
-                return self.repoint(side, page, link, &old, None);
-            }
-            label =
-                swap_stem(source, &link.label_span, record, &name).or_else(|| relabel(side, page, link, record, &name));
-            // Where only the name changes, the link keeps its own way of getting there.
-            let stays_in_folder = paths::parent(self.target(record.location())) == record.folder();
-            // An id need not spell the path: it may be an alias.
-            if stays_in_folder
-                && link.kind == LinkKind::Path
-                && let Some(swapped) = swap_stem(source, &link.destination_span, record, &name)
-            {
-                return label.into_iter().chain([swapped]).collect();
-            }
-        }
-        self.repoint(side, page, link, &old, label)
+        Rewriter { before: side, moved_to: &|path| self.0.get(path).cloned() }.link(
+            &page.document,
+            link,
+            &page.path,
+            &old,
+        )
     }
-
-    /// Points `link` at where the file `old` goes. `label` is the change to its label, where that is known already.
-    fn repoint(&self, side: &Side, page: &Page, link: &Link, old: &str, label: Option<Splice>) -> Vec<Splice> {
-        let (source, written) = (&page.document.text, links::path_part(&link.destination));
-        let repointing = Repointing { text: source, link, from: self.target(&page.path), target: self.target(old) };
-        let Some(repointed) = repointing.splice(&side.snapshot, &page.path) else {
-            return Vec::from_iter(label);
-        };
-        let label = label.or_else(|| follow_spelled_path(source, link, written, &repointed.text));
-        label.into_iter().chain([repointed]).collect()
-    }
-
-    /// The record that `path` is or lies in, with its new name, if that differs.
-    fn renamed_record<'a>(&self, side: &'a Side, path: &str) -> Option<(&'a Record, Name)> {
-        let record =
-            side.record_at(path).or_else(|| paths::ancestors(path).find_map(|folder| side.record_at(folder)))?;
-        let name = Name::of(self.target(&record.path));
-        (name.stem != record.name.stem).then_some((record, name))
-    }
-}
-
-fn is_plain_text(record: &Record) -> bool {
-    record.document.unreadable.is_none() && record.document.foreign_encoding.is_none()
-}
-
-/// However a link spells a name, the letters and digits that it opens with stay as they are.
-fn opening_of_name(side: &Side, path: &str) -> String {
-    let stem = Name::of(path).stem;
-    let may_lack_number = Site::built_by(SiteBuilder::Docusaurus, &side.snapshot, path).is_some();
-    let name = if may_lack_number { links::unnumbered(&stem) } else { &stem };
-    name.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
-}
-
-/// Gives the id in a link's label the number of the record's new `name`.
-fn relabel(side: &Side, page: &Page, link: &Link, record: &Record, name: &Name) -> Option<Splice> {
-    if let Some(old) = record.name.number() {
-        return number::relabel(&page.document, link, old.number, name.number()?.number, record);
-    }
-    let numbered = side.records_of(side.log_of(record)).iter().rfind(|other| other.id.is_some());
-    number::fill_label(&page.document, link, name, numbered.and_then(number::in_title))
-}
-
-fn swap_stem(source: &str, within: &Span, record: &Record, name: &Name) -> Option<Splice> {
-    let start = within.start + source.get(within.clone())?.rfind(&record.name.stem)?;
-    Some(Splice::new(start..start + record.name.stem.len(), &name.stem))
-}
-
-/// A label that spells out the link's path changes with it.
-fn follow_spelled_path(source: &str, link: &Link, old: &str, new: &str) -> Option<Splice> {
-    if !old.contains('/') {
-        return None;
-    }
-    let start = link.label_span.start + source.get(link.label_span.clone())?.find(old)?;
-    Some(Splice::new(start..start + old.len(), new))
 }

@@ -1,7 +1,7 @@
 //! `adrgate new`: adds a record that looks like its neighbours.
 
 pub use super::author::Author;
-pub use super::compose::{Content, GivenField, Request};
+pub use super::compose::{GivenField, GivenText, Request};
 
 use super::follow::follow;
 use super::select::{self, Named};
@@ -25,7 +25,7 @@ impl Proposal<'_> {
     pub fn run(&self, draft: &mut Draft, caller: Caller) -> Outcome<String> {
         let dir = self.log_dir(draft, caller)?;
         let side = draft.side()?;
-        let elsewhere = caller.surroundings.elsewhere(&side)?;
+        let outside = caller.numbers.outside(&side)?;
         let mut predecessors = Vec::new();
         for named in &self.supersedes {
             predecessors.push(&named.find(&side)?.path);
@@ -39,7 +39,7 @@ impl Proposal<'_> {
             }
             amended.push(&old.path);
         }
-        let author = Author { dir: &dir, cwd: caller.cwd, elsewhere: &elsewhere, signature: caller.signature };
+        let author = Author { dir: &dir, cwd: caller.cwd, outside: &outside, signature: caller.signature };
         let path = author.add(draft, &self.request)?;
         draft.concerned.push(path.clone());
         draft.concerned.extend(predecessors.iter().chain(&amended).map(|&old| old.clone()));

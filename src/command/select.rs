@@ -6,8 +6,7 @@ use crate::config::DIR_FILE;
 use crate::document::State;
 use crate::document::id::Written;
 use crate::document::name::Name;
-use crate::log::discover::How;
-use crate::log::{Log, LogId, Record, discover};
+use crate::log::{FoundBy, Log, LogId, Record, discover};
 use crate::side::Side;
 use crate::snapshot::Workspace;
 
@@ -27,7 +26,7 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
         let here = if dir.is_empty() { None } else { position(dir) };
         let by_topic = side.log_at(dir).filter(|&at| is_topic_of(&side.logs[at], dir));
         if here.or(by_topic).is_none()
-            && pointed.is_some_and(|log| side.logs[log].found == How::AdrDir)
+            && pointed.is_some_and(|log| side.logs[log].found == FoundBy::AdrDir)
             && let Some(stale) = side.stale_pointer_in(dir)
         {
             return Err(Error::new(stale.describe()).help(format!(

@@ -3,8 +3,10 @@ use proptest::prelude::*;
 use super::renumber::Renumber;
 use super::*;
 use crate::document::State;
+use crate::engine::Comparison;
 use crate::engine::gate::Gate;
-use crate::side::NOWHERE;
+use crate::report::Filter;
+use crate::side::NO_OUTSIDE_NUMBERS;
 use crate::snapshot::Snapshot;
 use crate::testing::{Tree, seeded, text_of, tree};
 
@@ -18,7 +20,13 @@ fn edited(tree: &Tree, edit: impl FnOnce(&mut Draft) -> Outcome<()>) -> Snapshot
 }
 
 fn fixed(tree: &Tree) -> Snapshot {
-    edited(tree, |draft| fix::fix(draft, tree.findings(), |snapshot| Ok(Tree::of(snapshot).findings())).map(drop))
+    let comparison = Comparison { after: tree.snapshot.clone(), ..Comparison::default() };
+    let mut fixed = tree.snapshot.clone();
+    for change in Gate::default().fix(comparison, None, &Filter::default()).unwrap().patch.changes {
+        change.from.iter().for_each(|from| fixed.rename(from, &change.to).unwrap());
+        change.new.iter().for_each(|text| fixed.put(&change.to, text.as_bytes()));
+    }
+    fixed
 }
 
 fn signature() -> Signature {
@@ -156,7 +164,23 @@ proptest! {
         prop_assert_eq!(text_of(&fixed(&log(record("9", "2024-5-1", "proposed"))), path), record("5", "2024-05-01", "proposed"));
         let accepted = edited(&sound, |draft| lifecycle::settle(draft, path, State::Accepted, None, &signature()));
         prop_assert_eq!(text_of(&accepted, path), record("5", "2024-05-01", "accepted"));
-        let renumbered = edited(&sound, |draft| Renumber { path, to: Some(12), tips: &[], elsewhere: &NOWHERE, fork: None }.run(draft));
+        let renumbered = edited(&sound, |draft| Renumber { path, to: Some(12), tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None }.run(draft));
         prop_assert_eq!(text_of(&renumbered, "adr/0012-cafe.md"), record("12", "2024-05-01", "proposed"));
     }
+}
+
+#[test]
+fn a_command_parses_each_version_of_a_file_once_and_compares_the_sides_once_for_each_step() {
+    let index = "- [Use t1](0001-use-t1.md) (Accepted)\n- [Use t2](0002-use-t2.md) (Proposed)\n";
+    let proposal = "# 2. Use t2\n\nDate: 2024-05-02\n\nStatus: Proposed\n";
+    let log = tree(&format!("{}==> adr/0002-use-t2.md <==\n{proposal}==> adr/README.md <==\n{index}", records(1)));
+    let gate = Gate::default();
+    let mut draft = gate.draft(gate.loader.side(log.snapshot).unwrap());
+    lifecycle::settle(&mut draft, "adr/0002-use-t2.md", State::Accepted, None, &signature()).unwrap();
+    assert_eq!(draft.finish(&[]).unwrap().0.changes.len(), 2);
+
+    // Three files, and a second version of the record and of the index.
+    assert_eq!(gate.loader.cache.log.lock().unwrap().len(), 5);
+    // Once to see which rows must follow, and once to check the result.
+    assert_eq!(gate.loader.comparisons.load(std::sync::atomic::Ordering::Relaxed), 2);
 }

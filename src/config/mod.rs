@@ -88,7 +88,7 @@ impl Settings {
             Some(Content::TooLarge) => {
                 Err(Error::new(format!("{FILE} is larger than the limit of {} KiB", yaml::MAX_BYTES >> 10)))
             }
-            None if snapshot.find(FILE) == Found::Beyond => {
+            None if snapshot.find(FILE) == Found::Outside => {
                 Err(Error::new(format!("{FILE} is a symlink that leaves the repository"))
                     .help("keep the settings in the repository"))
             }

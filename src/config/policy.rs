@@ -13,7 +13,7 @@ use crate::base::{Level, Result, RuleId, paths, words};
 use crate::document::id::DEFAULT_PREFIX;
 use crate::document::vocabulary::Dialect;
 use crate::document::{Reading, State, Status};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
 /// [`LogSettings`] documents each field. An `Option` here means that the team has declared nothing.
 #[derive(Debug, Clone)]
@@ -198,12 +198,12 @@ impl Policy {
 }
 
 impl Metadata {
-    /// Whether a status in `carrier` is where the team declared it.
-    pub fn admits(self, carrier: Carrier) -> bool {
+    /// Whether a status in `form` is where the team declared it.
+    pub fn admits(self, form: FieldForm) -> bool {
         match self {
-            Metadata::Frontmatter => carrier == Carrier::Frontmatter,
-            Metadata::Bold => carrier == Carrier::Bold,
-            Metadata::Section => carrier == Carrier::Section,
+            Metadata::Frontmatter => form == FieldForm::Frontmatter,
+            Metadata::Bold => form == FieldForm::Bold,
+            Metadata::Section => form == FieldForm::Section,
             Metadata::Any => true,
         }
     }

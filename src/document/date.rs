@@ -14,7 +14,7 @@ const MAX_DATE_WORDS: usize = 6;
 const SEPARATORS: [char; 5] = ['-', '/', '.', '\u{2011}', '–'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum DateKind {
     /// `YYYY-MM-DD`, perhaps with a time or other text after it.
     Iso,
     /// A real date in another spelling.
@@ -27,7 +27,7 @@ pub enum Kind {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Date {
-    pub kind: Kind,
+    pub kind: DateKind,
     /// The day, where it can be told without guessing.
     pub iso: Option<String>,
     /// How much of the value the date takes up.
@@ -35,7 +35,7 @@ pub struct Date {
 }
 
 impl Date {
-    fn without_day(kind: Kind, length: usize) -> Date {
+    fn without_day(kind: DateKind, length: usize) -> Date {
         Date { kind, iso: None, length }
     }
 }
@@ -45,7 +45,7 @@ pub fn read(value: &str) -> Date {
     if let [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _] = value.as_bytes()
         && value.parse::<jiff::civil::Date>().is_ok()
     {
-        return Date { kind: Kind::Iso, iso: Some(value.to_owned()), length: value.len() };
+        return Date { kind: DateKind::Iso, iso: Some(value.to_owned()), length: value.len() };
     }
     let value = &value[..value.floor_char_boundary(MAX_DATE_BYTES)];
     // Writers keep a template's brackets around a real date: `{ 2024-05-01 }`.
@@ -54,17 +54,17 @@ pub fn read(value: &str) -> Date {
     let Some(mut date) = in_words(inner).or_else(|| in_digits(inner)) else {
         return read_text(value);
     };
-    if date.kind == Kind::Spelled {
+    if date.kind == DateKind::Spelled {
         date.length += closer_length(&inner[date.length..]);
     }
     // `2024-05-XX` opens like a month.
-    if date.kind != Kind::Iso && has_placeholder(inner.split(' ').next().unwrap_or("")) {
-        return Date::without_day(Kind::Placeholder, value.len());
+    if date.kind != DateKind::Iso && has_placeholder(inner.split(' ').next().unwrap_or("")) {
+        return Date::without_day(DateKind::Placeholder, value.len());
     }
     let skipped = value.len() - inner.len();
     date.length += skipped;
     // Rewriting `{May 1, 2024}` as its day would leave half of the brackets.
-    if skipped > 0 && date.kind != Kind::Iso {
+    if skipped > 0 && date.kind != DateKind::Iso {
         date.iso = None;
     }
     date
@@ -79,11 +79,11 @@ fn closer_length(rest: &str) -> usize {
 /// A value that opens with no date: `{date}`, `decided on 2024-05-01` or `soon`.
 fn read_text(value: &str) -> Date {
     if value.starts_with(['{', '[', '<', '$']) || has_placeholder(value) || is_one_of(value, PLACEHOLDER_VALUES) {
-        return Date::without_day(Kind::Placeholder, value.len());
+        return Date::without_day(DateKind::Placeholder, value.len());
     }
     match find_iso(value) {
-        Some(iso) => Date { kind: Kind::Iso, iso: Some(iso.to_owned()), length: value.len() },
-        None => Date::without_day(Kind::Unreadable, value.len()),
+        Some(iso) => Date { kind: DateKind::Iso, iso: Some(iso.to_owned()), length: value.len() },
+        None => Date::without_day(DateKind::Unreadable, value.len()),
     }
 }
 
@@ -96,7 +96,7 @@ pub fn find_iso(text: &str) -> Option<&str> {
     for (at, _) in text.match_indices(['1', '2']) {
         let starts_a_number = !text[..at].ends_with(|c: char| c.is_ascii_digit());
         let head = &text[at..text.floor_char_boundary(at + 2 * ISO_LENGTH)];
-        if starts_a_number && in_digits(head).is_some_and(|date| date.kind == Kind::Iso) {
+        if starts_a_number && in_digits(head).is_some_and(|date| date.kind == DateKind::Iso) {
             return Some(&text[at..at + ISO_LENGTH]);
         }
     }
@@ -164,14 +164,14 @@ fn in_digits(value: &str) -> Option<Date> {
     let numbers = Numbers::read(value);
     let token = &value[..value.find(|c| " ,)}]".contains(c)).unwrap_or(value.len())];
     if numbers.is_mistyped(token) {
-        return Some(Date::without_day(Kind::Impossible, token.len()));
+        return Some(Date::without_day(DateKind::Impossible, token.len()));
     }
     let Numbers { parts, length } = numbers;
     let [year, month, day] = parts;
-    let impossible = Some(Date::without_day(Kind::Impossible, length));
+    let impossible = Some(Date::without_day(DateKind::Impossible, length));
     let iso = match parts.map(str::len) {
         [4, 1..=2, 1..=2] => match iso_day(year, month, day) {
-            Some(iso) if value.starts_with(&iso) => return Some(Date { kind: Kind::Iso, iso: Some(iso), length }),
+            Some(iso) if value.starts_with(&iso) => return Some(Date { kind: DateKind::Iso, iso: Some(iso), length }),
             Some(iso) => Some(iso),
             None => return impossible,
         },
@@ -182,7 +182,7 @@ fn in_digits(value: &str) -> Option<Date> {
         [4, 1..=2, 0] | [1..=2, 4, 0] | [1..=2, 1..=2, 2 | 4] => None,
         _ => return None,
     };
-    Some(Date { kind: Kind::Spelled, iso, length })
+    Some(Date { kind: DateKind::Spelled, iso, length })
 }
 
 /// What one word of a date is.
@@ -248,7 +248,7 @@ fn in_words(value: &str) -> Option<Date> {
             None if value[..length].contains(" ,") => return None,
             None => None,
         };
-        return Some(Date { kind: Kind::Spelled, iso, length });
+        return Some(Date { kind: DateKind::Spelled, iso, length });
     }
     None
 }

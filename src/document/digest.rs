@@ -28,7 +28,7 @@ struct Consequences {
 }
 
 #[derive(Clone, Copy)]
-enum Leaning {
+enum Verdict {
     Good,
     Bad,
     Neutral,
@@ -38,7 +38,7 @@ enum Leaning {
 struct Caption {
     /// The heading that it stands under, beyond which it says nothing.
     heading: usize,
-    leaning: Option<Leaning>,
+    leaning: Option<Verdict>,
 }
 
 impl Digest {
@@ -55,11 +55,11 @@ impl Digest {
 }
 
 impl Consequences {
-    fn add(&mut self, leaning: Option<Leaning>, text: String) {
+    fn add(&mut self, leaning: Option<Verdict>, text: String) {
         match leaning {
-            Some(Leaning::Good) => self.good.push(text),
-            Some(Leaning::Bad) => self.bad.push(text),
-            Some(Leaning::Neutral) => self.neutral.push(text),
+            Some(Verdict::Good) => self.good.push(text),
+            Some(Verdict::Bad) => self.bad.push(text),
+            Some(Verdict::Neutral) => self.neutral.push(text),
             None => self.other.push(text),
         }
     }
@@ -150,12 +150,12 @@ fn sort_section(document: &Document, section: usize, sorted: &mut Consequences) 
 }
 
 /// What the opening word says, where it is set off as a label: "Good, because" but not "Good tools cost more".
-fn leaning(text: &str) -> Option<Leaning> {
+fn leaning(text: &str) -> Option<Verdict> {
     let word = words::split(text).next()?;
     let leaning = match word.to_lowercase().as_str() {
-        "good" | "positive" | "pros" | "benefits" => Leaning::Good,
-        "bad" | "negative" | "cons" | "drawbacks" => Leaning::Bad,
-        "neutral" => Leaning::Neutral,
+        "good" | "positive" | "pros" | "benefits" => Verdict::Good,
+        "bad" | "negative" | "cons" | "drawbacks" => Verdict::Bad,
+        "neutral" => Verdict::Neutral,
         _ => return None,
     };
     let rest = text.split_once(word)?.1.trim_start().to_lowercase();

@@ -21,8 +21,8 @@ pub mod wording;
 use std::sync::Arc;
 
 use self::vocabulary::Topic;
-use crate::base::{ForeignEncoding, Span, Text};
-use crate::markup::{Block, BlockKind, Body, Carrier, Frontmatter, Key, Markup, Syntax};
+use crate::base::{ForeignEncoding, Span, SpanSet, Text};
+use crate::markup::{Block, BlockKind, Body, Frontmatter, Key, Markup, Syntax};
 
 pub use crate::markup::markdown::FALSE_HEADING_HELP;
 pub use fields::Field;
@@ -75,6 +75,11 @@ impl Document {
         self.unreadable.is_none()
     }
 
+    /// Whether splices can be written back without changing any other byte.
+    pub fn is_editable(&self) -> bool {
+        self.unreadable.is_none() && self.foreign_encoding.is_none()
+    }
+
     pub fn has_invalid_frontmatter(&self) -> bool {
         self.frontmatter.as_ref().is_some_and(|frontmatter| frontmatter.problem.is_some())
     }
@@ -111,7 +116,7 @@ impl Document {
         }
         // The labels are listed with the day of the decision before that of the last update.
         let others = filled().filter(|field| vocabulary::OTHER_DATE_LABELS.contains(&field.key.as_str()));
-        others.filter(|field| date::read(&field.text).kind != date::Kind::Unreadable).min_by_key(|field| {
+        others.filter(|field| date::read(&field.text).kind != date::DateKind::Unreadable).min_by_key(|field| {
             vocabulary::OTHER_DATE_LABELS.iter().position(|key| *key == field.key).unwrap_or(usize::MAX)
         })
     }
@@ -137,6 +142,21 @@ impl Document {
         self.title.as_ref().map_or(0..0, |title| title.span.clone())
     }
 
+    /// Its links, with the destinations that are defined apart from them.
+    pub fn link_spans(&self) -> SpanSet {
+        self.body.links.iter().flat_map(|link| [link.span.clone(), link.destination_span.clone()]).collect()
+    }
+
+    /// The state that its status gives in any language. A log may have further words for one.
+    pub fn state(&self) -> Option<State> {
+        if let Reading::State(state) = self.status()?.reading { Some(state) } else { None }
+    }
+
+    /// The body with its passages, which a record does not keep.
+    pub fn full_body(&self) -> Body {
+        self.syntax().parse(&self.text, self.body_start()..self.text.len())
+    }
+
     /// A block's words without markup, on one line.
     pub fn plain(&self, span: &Span) -> String {
         self.syntax().plain(&self.text[span.clone()])
@@ -152,8 +172,11 @@ impl Document {
 
     /// Whether it has two of a state, a Context section and a Decision section.
     pub fn reads_as_record(&self) -> bool {
-        let has_state = self.status().is_some_and(|status| matches!(status.reading, Reading::State(_)));
-        let signs = [has_state, self.section_on(Topic::Context).is_some(), self.section_on(Topic::Decision).is_some()];
+        let signs = [
+            self.state().is_some(),
+            self.section_on(Topic::Context).is_some(),
+            self.section_on(Topic::Decision).is_some(),
+        ];
         signs.into_iter().filter(|sign| *sign).count() >= 2
     }
 }

@@ -3,7 +3,9 @@
 pub mod blank;
 
 use super::id::{Written, count_digits, is_year};
-use super::vocabulary::naming::{FRONT_PAGES, OTHER_RECORD_PREFIXES, RECORD_PREFIXES, TEMPLATE_NAMES, TEMPLATE_WORDS};
+use super::vocabulary::naming::{
+    FRONT_PAGES, OTHER_RECORD_PREFIXES, RECORD_PREFIXES, STAND_IN_FILLERS, STAND_INS, TEMPLATE_NAMES, TEMPLATE_WORDS,
+};
 use super::vocabulary::prose::is_one_of;
 use crate::base::{Span, paths, words};
 
@@ -24,15 +26,6 @@ pub enum Scheme {
 }
 
 const SEPARATORS: [char; 6] = ['-', '_', ' ', '.', '–', '—'];
-/// What a template's name has in place of a subject, as in `ADR-XXXX-short-title`.
-const STAND_INS: [&str; 5] = ["title", "name", "slug", "description", "topic"];
-/// The other words of such a name, as in `NNNN-title-with-dashes`.
-#[rustfmt::skip]
-const STAND_IN_FILLERS: [&str; 32] = [
-    "a", "the", "of", "and", "in", "for", "with", "my", "your", "this", "some", "here", "goes", "dashes", "hyphens",
-    "kebab", "case", "lowercase", "brief", "descriptive", "summary", "subject", "solved", "problem", "solution",
-    "feature", "proposal", "rfc", "sample", "placeholder", "copy", "me",
-];
 
 impl Name {
     /// The name of the record at `path`, which is its folder's if the file is a `README` or an `index`.
@@ -114,7 +107,7 @@ impl Name {
         let subject: Vec<&str> =
             parts.filter(|word| !is_blank_number(word) && !is_one_of(word, TEMPLATE_WORDS)).collect();
         let (Some(first), Some(last)) = (subject.first(), subject.last()) else { return false };
-        !is_one_of(first, TEMPLATE_NAMES) && !is_one_of(last, TEMPLATE_NAMES) && !is_one_of(last, &STAND_INS)
+        !is_one_of(first, TEMPLATE_NAMES) && !is_one_of(last, TEMPLATE_NAMES) && !is_one_of(last, STAND_INS)
     }
 
     /// Whether the slug says "template" and nothing of a decision, or the number is a placeholder.
@@ -132,8 +125,8 @@ fn blank_before_slug(stem: &str) -> Option<Span> {
 
 /// Whether a slug or a title only says what should be written there, as "Short title of solved problem" does.
 pub fn is_stand_in(name: &str) -> bool {
-    let is_noun = |word: &str| is_one_of(word, &STAND_INS) || is_one_of(word, TEMPLATE_NAMES);
-    let is_filler = |word: &str| is_one_of(word, TEMPLATE_WORDS) || is_one_of(word, &STAND_IN_FILLERS);
+    let is_noun = |word: &str| is_one_of(word, STAND_INS) || is_one_of(word, TEMPLATE_NAMES);
+    let is_filler = |word: &str| is_one_of(word, TEMPLATE_WORDS) || is_one_of(word, STAND_IN_FILLERS);
     words::split(name).all(|word| is_noun(word) || is_filler(word) || is_blank_number(word))
 }
 

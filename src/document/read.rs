@@ -54,7 +54,7 @@ impl Document {
         let headings = take_headings(&mut body, dialect);
 
         let mut metadata = fields::Metadata { dialect: dialect.clone(), ..fields::Metadata::default() };
-        metadata.note_links(&body.links, 0, markup.syntax());
+        metadata.note_links(&body.links, 0);
         if let Some(frontmatter) = &mut frontmatter {
             read_keys(&mut metadata, &text, frontmatter, &mut body.links);
         }

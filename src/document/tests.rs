@@ -1,4 +1,4 @@
-use super::date::Kind;
+use super::date::DateKind;
 use super::name::{Name, Scheme};
 use super::*;
 
@@ -249,31 +249,31 @@ fn names() {
 #[test]
 fn dates() {
     for (value, kind, iso) in [
-        ("2024-05-01 (revised)", Kind::Iso, Some("2024-05-01")),
-        ("2024-05-01T09:00:00Z", Kind::Iso, Some("2024-05-01")),
-        ("{ 2024-05-01 }", Kind::Iso, Some("2024-05-01")),
-        ("2024-5-1", Kind::Spelled, Some("2024-05-01")),
-        ("2024/05/01", Kind::Spelled, Some("2024-05-01")),
-        ("May 1, 2024", Kind::Spelled, Some("2024-05-01")),
-        ("1st May 2024", Kind::Spelled, Some("2024-05-01")),
-        ("2020-Nov-09", Kind::Spelled, Some("2020-11-09")),
-        ("2024년 5월 1일", Kind::Spelled, Some("2024-05-01")),
-        ("2024 年 5 月 1 日", Kind::Spelled, Some("2024-05-01")),
-        ("2024. 5. 1.", Kind::Spelled, Some("2024-05-01")),
-        ("1 мая 2024 г.", Kind::Spelled, Some("2024-05-01")),
-        ("1. června 2024", Kind::Spelled, Some("2024-06-01")),
-        ("1. července 2024", Kind::Spelled, Some("2024-07-01")),
-        ("1 jui 2024", Kind::Unreadable, None),
-        ("01.05.2024 г.", Kind::Spelled, None),
-        ("2020-Nov-31", Kind::Impossible, None),
-        ("May 2024", Kind::Spelled, None),
-        ("05/01/2024", Kind::Spelled, None),
-        ("2024-02-30", Kind::Impossible, None),
-        ("2024-05-1O", Kind::Impossible, None),
-        ("2024-023-2706", Kind::Impossible, None),
-        ("{YYYY-MM-DD}", Kind::Placeholder, None),
-        ("2024-05-XX", Kind::Placeholder, None),
-        ("soon", Kind::Unreadable, None),
+        ("2024-05-01 (revised)", DateKind::Iso, Some("2024-05-01")),
+        ("2024-05-01T09:00:00Z", DateKind::Iso, Some("2024-05-01")),
+        ("{ 2024-05-01 }", DateKind::Iso, Some("2024-05-01")),
+        ("2024-5-1", DateKind::Spelled, Some("2024-05-01")),
+        ("2024/05/01", DateKind::Spelled, Some("2024-05-01")),
+        ("May 1, 2024", DateKind::Spelled, Some("2024-05-01")),
+        ("1st May 2024", DateKind::Spelled, Some("2024-05-01")),
+        ("2020-Nov-09", DateKind::Spelled, Some("2020-11-09")),
+        ("2024년 5월 1일", DateKind::Spelled, Some("2024-05-01")),
+        ("2024 年 5 月 1 日", DateKind::Spelled, Some("2024-05-01")),
+        ("2024. 5. 1.", DateKind::Spelled, Some("2024-05-01")),
+        ("1 мая 2024 г.", DateKind::Spelled, Some("2024-05-01")),
+        ("1. června 2024", DateKind::Spelled, Some("2024-06-01")),
+        ("1. července 2024", DateKind::Spelled, Some("2024-07-01")),
+        ("1 jui 2024", DateKind::Unreadable, None),
+        ("01.05.2024 г.", DateKind::Spelled, None),
+        ("2020-Nov-31", DateKind::Impossible, None),
+        ("May 2024", DateKind::Spelled, None),
+        ("05/01/2024", DateKind::Spelled, None),
+        ("2024-02-30", DateKind::Impossible, None),
+        ("2024-05-1O", DateKind::Impossible, None),
+        ("2024-023-2706", DateKind::Impossible, None),
+        ("{YYYY-MM-DD}", DateKind::Placeholder, None),
+        ("2024-05-XX", DateKind::Placeholder, None),
+        ("soon", DateKind::Unreadable, None),
     ] {
         let date = date::read(value);
         assert_eq!((date.kind, date.iso.as_deref()), (kind, iso), "{value}");

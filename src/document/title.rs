@@ -4,6 +4,7 @@ use super::id::{Written, is_year, parts_id_from_title};
 use super::name::blank;
 use super::{Field, Heading, vocabulary};
 use crate::base::Span;
+use crate::document::vocabulary::naming::TITLE_LABELS;
 use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::{Body, Syntax};
 
@@ -120,9 +121,8 @@ fn code_spans(phrase: Phrase) -> Box<[Span]> {
 
 /// Passes over an emoji or a bracket, and over a label such as "Decision Record", saying whether there was one.
 fn skip_label(phrase: Phrase) -> (Phrase, bool) {
-    const LABELS: [&str; 3] = ["architecture decision record", "architectural decision record", "decision record"];
     let start = phrase.skip_while(|c| !c.is_alphanumeric());
-    let labelled = LABELS
+    let labelled = TITLE_LABELS
         .iter()
         .find_map(|label| vocabulary::match_phrase(start.text(), label))
         .map(|length| start.skip(length).skip_while(|c| " :#".contains(c)));

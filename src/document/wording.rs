@@ -4,7 +4,7 @@ use super::vocabulary::{self, AMENDMENT_WORDS, Topic, Verb};
 use super::{Document, Status};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Role};
-use crate::markup::{Block, Body, Carrier};
+use crate::markup::{Block, Body, FieldForm};
 
 /// Enough of a block's source to hold an opening such as "Superseded by".
 const OPENING_BYTES: usize = 80;
@@ -32,7 +32,7 @@ pub enum Zone {
 /// `with_remarks` also takes the paragraphs that a Status section has after the state's own.
 pub fn words(document: &Document, with_remarks: bool) -> Vec<Word> {
     // A record does not keep its passages, and few records are ever compared.
-    let body = document.syntax().parse(&document.text, document.body_start()..document.text.len());
+    let body = document.full_body();
     let mut metadata = Sweep::new(metadata_spans(document, with_remarks).into_iter().map(|span| (span, ())));
     let mut zones = Sweep::new(zones(document, &body));
     let labelled = body.links.iter().filter(|link| !link.is_image && !link.label.is_empty());
@@ -141,7 +141,7 @@ fn metadata_spans(document: &Document, with_remarks: bool) -> Vec<Span> {
     let text = &document.text;
     let mut spans = Vec::new();
     for field in &document.fields {
-        if field.carrier != Carrier::Frontmatter && is_lifecycle_key(&field.key) {
+        if field.form != FieldForm::Frontmatter && is_lifecycle_key(&field.key) {
             spans.push(text.whole_lines(&(field.label_span.start..field.span.end)));
         }
     }
@@ -165,7 +165,7 @@ fn is_lifecycle_key(key: &str) -> bool {
 
 fn status_lines(document: &Document, status: &Status, with_remarks: bool) -> Span {
     let mut extent = status.extent.clone();
-    if with_remarks && status.carrier == Carrier::Section {
+    if with_remarks && status.form == FieldForm::Section {
         let blocks = &document.body.blocks;
         if let Some(own) = blocks.get(blocks.partition_point(|block| block.span().end < status.span.end)) {
             extent.end = extent.end.min(own.span().end);

@@ -5,27 +5,26 @@
 use crate::base::{Span, Splice, span, words};
 use crate::document::{Document, Field};
 use crate::markup::fields::{FieldLine, keys};
-use crate::markup::{Carrier, Key, Shape};
+use crate::markup::{FieldForm, Key, Shape};
 
 /// Adds the field `name`, which is in lower case. `None` where the document has no place for it.
-pub fn add(document: &Document, carrier: Carrier, name: &str, value: &str) -> Option<Splice> {
+pub fn add(document: &Document, form: FieldForm, name: &str, value: &str) -> Option<Splice> {
     let (text, syntax, label) = (&document.text, document.syntax(), words::capitalise(name));
-    let (at, addition) = match (carrier, &document.frontmatter) {
-        (Carrier::Frontmatter, Some(frontmatter)) => return frontmatter.add_key(text, name, value),
-        (Carrier::Frontmatter, None) => (text.start(), keys::block([(name, value)]) + "\n\n"),
-        (Carrier::Section, _) => {
+    let (at, addition) = match (form, &document.frontmatter) {
+        (FieldForm::Frontmatter, Some(frontmatter)) => return frontmatter.add_key(text, name, value),
+        (FieldForm::Frontmatter, None) => (text.start(), keys::block([(name, value)]) + "\n\n"),
+        (FieldForm::Section, _) => {
             let (_, first) = document.sections().next()?;
-            (first.span().start, syntax.field(carrier, &label, value, text) + "\n\n")
+            (first.span().start, syntax.field(form, &label, value, text) + "\n\n")
         }
         _ => {
             // One row is no table.
-            let carrier = if carrier == Carrier::Table { Carrier::Plain } else { carrier };
+            let form = if form == FieldForm::Table { FieldForm::Plain } else { form };
             let title = document.title.as_ref().filter(|title| title.heading.is_some())?;
-            let field = syntax.gap_under_title(carrier).to_owned() + &syntax.field(carrier, &label, value, text);
+            let field = syntax.gap_under_title(form).to_owned() + &syntax.field(form, &label, value, text);
             let next_line = text[title.span.end..].lines().nth(1).unwrap_or("");
-            let touches_prose = carrier == Carrier::Native && next_line.starts_with(char::is_alphanumeric);
-            let at =
-                if carrier == Carrier::Native { title.span.end } else { document.body.under_title(title.span.end) };
+            let touches_prose = form == FieldForm::Native && next_line.starts_with(char::is_alphanumeric);
+            let at = if form == FieldForm::Native { title.span.end } else { document.body.under_title(title.span.end) };
             (at, if touches_prose { field + "\n" } else { field })
         }
     };
@@ -34,14 +33,14 @@ pub fn add(document: &Document, carrier: Carrier, name: &str, value: &str) -> Op
 
 /// Adds a field in the shape of `model`, under the line that holds the byte at `below`.
 pub fn add_like(document: &Document, model: &Field, below: usize, label: &str, value: &str) -> Option<Splice> {
-    let line = FieldLine { carrier: model.carrier, label: model.label_span.clone(), value: model.span.clone() };
+    let line = FieldLine { form: model.form, label: model.label_span.clone(), value: model.span.clone() };
     document.syntax().field_like(&document.text, &line, below, label, value)
 }
 
 /// Puts `value` in a field that is empty or says something like `N/A`. The rest of its line stays.
 pub fn fill(document: &Document, field: &Field, value: &str) -> Splice {
     let text = &document.text;
-    if field.span.is_empty() && field.carrier == Carrier::Section {
+    if field.span.is_empty() && field.form == FieldForm::Section {
         return Splice::insert(heading_end(document, field), text.newline().repeat(2) + value);
     }
     if field.span.is_empty() {
@@ -54,7 +53,7 @@ pub fn fill(document: &Document, field: &Field, value: &str) -> Splice {
 /// Replaces all that a field says. That loses text, so it is for skeletons and never for records.
 pub fn replace(document: &Document, field: &Field, value: &str) -> Splice {
     let text = &document.text;
-    if let (Carrier::Frontmatter, Some(frontmatter)) = (field.carrier, &document.frontmatter) {
+    if let (FieldForm::Frontmatter, Some(frontmatter)) = (field.form, &document.frontmatter) {
         return frontmatter.set_key(text, &field.label_span, &field.span, value);
     }
     if let Some(at) = own_section(document, field) {
@@ -73,7 +72,7 @@ pub fn clear(document: &Document, field: &Field) -> Splice {
     }
     let lines = document.text.whole_lines(&(field.label_span.start..field.span.end.max(field.label_span.end)));
     let mut others = document.fields.iter().filter(|other| other.label_span != field.label_span);
-    if field.carrier == Carrier::Table || others.any(|other| lines.contains(&other.label_span.start)) {
+    if field.form == FieldForm::Table || others.any(|other| lines.contains(&other.label_span.start)) {
         let value = whole(document, &field.span);
         return Splice::new(with_escape(&document.text, value.start)..value.end, "");
     }
@@ -82,7 +81,7 @@ pub fn clear(document: &Document, field: &Field) -> Splice {
 
 /// Makes a field of a record say that there is nothing.
 pub fn vacate(document: &Document, field: &Field) -> Splice {
-    let nothing = if field.carrier == Carrier::Frontmatter { keys::list("") } else { "N/A".to_owned() };
+    let nothing = if field.form == FieldForm::Frontmatter { keys::list("") } else { "N/A".to_owned() };
     Splice::new(whole(document, &field.span), nothing)
 }
 
@@ -111,7 +110,7 @@ fn with_escape(text: &str, start: usize) -> usize {
 fn own_section(document: &Document, field: &Field) -> Option<usize> {
     let (at, heading) = document.sections().find(|(_, heading)| heading.span().contains(&field.label_span.start))?;
     let is_below = field.text.is_empty() || field.span.start > heading.span().end;
-    (field.carrier == Carrier::Section && is_below).then_some(at)
+    (field.form == FieldForm::Section && is_below).then_some(at)
 }
 
 fn heading_end(document: &Document, field: &Field) -> usize {

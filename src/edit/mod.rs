@@ -3,6 +3,7 @@
 pub mod changelog;
 pub mod field;
 pub mod number;
+pub mod references;
 pub mod relation;
 pub mod remark;
 pub mod status;
@@ -15,27 +16,64 @@ use crate::log::Page;
 pub struct Fix {
     pub title: String,
     pub action: Action,
+    pub stage: Stage,
 }
 
 #[derive(Debug, Clone)]
 pub enum Action {
-    /// Splices, all in the file of `file`.
-    Edit {
-        file: Place,
-        splices: Vec<Splice>,
-    },
+    Edit(Vec<FileEdit>),
+    /// Files a record in another folder.
     Move {
         from: String,
         to: String,
     },
 }
 
+#[derive(Debug, Clone)]
+pub struct FileEdit {
+    /// The file and its text. The span plays no part.
+    pub file: Place,
+    pub splices: Vec<Splice>,
+}
+
+/// When `--fix` makes a repair.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// First, and with no trial. Until a move is followed the log may not be found, and a check that starts after the
+    /// move would take the new path for a change of wording.
+    FollowMove,
+    /// Once a trial has shown that it introduces no error.
+    Tried,
+}
+
 impl Fix {
+    pub fn new(title: impl Into<String>, action: Action) -> Fix {
+        Fix { title: title.into(), action, stage: Stage::Tried }
+    }
+
+    /// For a file that need not be a document, or need not exist.
+    pub fn of_file(title: impl Into<String>, file: Place, splice: Splice) -> Fix {
+        Fix::new(title, Action::Edit(vec![FileEdit { file, splices: vec![splice] }]))
+    }
+
     /// `None` where there is nothing to splice, or the file is one that no command edits.
     pub fn edit(title: impl Into<String>, page: &Page, splices: impl IntoIterator<Item = Splice>) -> Option<Fix> {
+        Some(Fix::new(title, Action::Edit(vec![FileEdit::of(page, splices)?])))
+    }
+
+    pub fn following_a_move(edits: Vec<FileEdit>) -> Option<Fix> {
+        let title = if edits.len() > 1 { "follow the move, here and in the other records" } else { "follow the move" };
+        (!edits.is_empty()).then(|| Fix { stage: Stage::FollowMove, ..Fix::new(title, Action::Edit(edits)) })
+    }
+
+    pub fn edits(&self) -> &[FileEdit] {
+        if let Action::Edit(edits) = &self.action { edits } else { &[] }
+    }
+}
+
+impl FileEdit {
+    pub fn of(page: &Page, splices: impl IntoIterator<Item = Splice>) -> Option<FileEdit> {
         let splices: Vec<Splice> = splices.into_iter().collect();
-        let is_editable = page.document.foreign_encoding.is_none() && page.document.unreadable.is_none();
-        (is_editable && !splices.is_empty())
-            .then(|| Fix { title: title.into(), action: Action::Edit { file: page.place(0..0), splices } })
+        (page.document.is_editable() && !splices.is_empty()).then(|| FileEdit { file: page.place(0..0), splices })
     }
 }

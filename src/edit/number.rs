@@ -7,9 +7,9 @@ use crate::document::vocabulary::ID_LABELS;
 use crate::document::vocabulary::naming::OTHER_RECORD_PREFIXES;
 use crate::document::{Document, Field};
 use crate::log::Record;
-use crate::markup::{Carrier, Link};
+use crate::markup::{FieldForm, Link};
 
-pub struct Claim {
+pub struct StatedNumber {
     pub id: Written,
     pub digits: Span,
     /// "the title", or the key.
@@ -17,11 +17,11 @@ pub struct Claim {
 }
 
 /// The numbers in the title and in id keys. An id of another kind, such as a ticket's, is not one.
-pub fn claims(record: &Record) -> Vec<Claim> {
+pub fn claims(record: &Record) -> Vec<StatedNumber> {
     let document = &record.document;
     let mut claims = Vec::new();
     if let Some((id, digits)) = document.title.as_ref().and_then(|title| title.claim.as_deref()) {
-        claims.push(Claim { id: id.clone(), digits: digits.clone(), source: "the title".to_owned() });
+        claims.push(StatedNumber { id: id.clone(), digits: digits.clone(), source: "the title".to_owned() });
     }
     claims
         .extend(bare_claim(document).filter(|claim| record.id.as_ref().is_some_and(|id| id.number == claim.id.number)));
@@ -33,7 +33,7 @@ pub fn claims(record: &Record) -> Vec<Claim> {
         }
     }
     let own_prefix = record.id.as_ref().map_or("", |id| &id.prefix);
-    claims.retain(|Claim { id, .. }| {
+    claims.retain(|StatedNumber { id, .. }| {
         ["", own_prefix, "DECISION"].contains(&id.prefix.as_str()) || id.has_record_prefix()
     });
     claims
@@ -45,28 +45,28 @@ pub fn in_title(record: &Record) -> Option<&Written> {
 }
 
 /// The number of a title such as `5 Add a cache`, which may or may not be an id.
-pub fn bare_claim(document: &Document) -> Option<Claim> {
+pub fn bare_claim(document: &Document) -> Option<StatedNumber> {
     let title = document.title.as_ref()?;
     let id = title.bare_number()?;
     let start = title.span.start + document.text.get(title.span.clone())?.find(&title.text[..id.end])?;
-    Some(Claim { digits: start..start + id.end, id, source: "the title".to_owned() })
+    Some(StatedNumber { digits: start..start + id.end, id, source: "the title".to_owned() })
 }
 
-fn in_field(document: &Document, field: &Field) -> Option<Claim> {
+fn in_field(document: &Document, field: &Field) -> Option<StatedNumber> {
     let id = Written::read(&field.text)?;
     if Name::read(&field.text).date().is_some() || !is_stated_as_id(&id, field) {
         return None;
     }
     let start = field.span.start + document.text.get(field.span.clone())?.find(&field.text[..id.end])?;
     let digits = start + id.digits.start..start + id.digits.end;
-    Some(Claim { id, digits, source: format!("`{}`", &document.text[field.label_span.clone()]) })
+    Some(StatedNumber { id, digits, source: format!("`{}`", &document.text[field.label_span.clone()]) })
 }
 
 /// Tells `id: 0007-use-kafka` and `title: 7. Use Kafka` from `id: 7f3a-…` and `title: 3 tiers`.
 fn is_stated_as_id(id: &Written, field: &Field) -> bool {
     let rest = &field.text[id.end..];
     if field.key == "title" {
-        return field.carrier == Carrier::Frontmatter
+        return field.form == FieldForm::Frontmatter
             && (id.has_record_prefix() || id.is_padded() || rest.starts_with(". "));
     }
     rest.is_empty() || rest.starts_with('-') && (id.has_record_prefix() || id.digits.len() <= 5 && id.is_padded())

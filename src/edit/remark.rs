@@ -3,7 +3,7 @@
 use super::field::whole;
 use crate::base::{Span, Splice, phrasing, span};
 use crate::document::{Document, Status, date};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
 pub struct Remark {
     /// As it is written, on one line.
@@ -29,7 +29,7 @@ impl Remark {
         let has_link = document.body.links.iter().any(|link| span::overlap(&link.span, &span));
         let is_plain =
             status.text.contains(source) || document.plain(&whole_line(document, status, &rest)).contains(&text);
-        let ends_the_line = span.end == rest.end && status.carrier != Carrier::Frontmatter;
+        let ends_the_line = span.end == rest.end && status.form != FieldForm::Frontmatter;
         if has_link || !(is_plain || ends_the_line) {
             return Some(Remark { text, removal: None });
         }
@@ -41,7 +41,7 @@ impl Remark {
 /// What follows the state's word, with the lines that it wraps onto.
 fn rest_of(document: &Document, status: &Status) -> Span {
     let text = &document.text;
-    if status.carrier == Carrier::Frontmatter {
+    if status.form == FieldForm::Frontmatter {
         let rest = text.get(status.word_span.end..status.span.end).unwrap_or("");
         let quote = text[..status.word_span.start].chars().next_back().filter(|c| matches!(c, '"' | '\''));
         let unquoted = quote.and_then(|quote| rest.strip_suffix(quote)).unwrap_or(rest);

@@ -1,4 +1,4 @@
-//! Changes a record's state in each place that gives it, in the record's own manner.
+//! Changes a record's state in each place that gives it, in the record's own style.
 
 use super::field::{self, whole};
 use super::relation::{self, reference};
@@ -7,9 +7,9 @@ use crate::base::{Span, Splice, words};
 use crate::config::Policy;
 use crate::document::vocabulary::{Language, languages};
 use crate::document::{Document, Field, Reading, State, Status, Verb, date, vocabulary};
-use crate::log::style::Manner;
+use crate::log::style::FieldStyle;
 use crate::log::{Catalog, Record};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 use crate::markup::fields::keys;
 
 pub struct Restatement<'a> {
@@ -50,7 +50,7 @@ impl Restatement<'_> {
         if let Some(vacant) = successor_fields(document).find(|field| vocabulary::is_nothing(&field.text))
             && let Some(successor) = unnamed.take()
         {
-            splices.push(field::fill(document, vacant, &self.reference(successor, vacant.carrier)));
+            splices.push(field::fill(document, vacant, &self.reference(successor, vacant.form)));
         }
         match document.statuses.split_last() {
             None => splices.push(self.first_status(unnamed)?),
@@ -74,7 +74,7 @@ impl Restatement<'_> {
             return Some(self.replace_attribute(status, successor));
         }
         let text = &self.document().text;
-        let new = self.wording(Some(&status.word), status.carrier, successor);
+        let new = self.wording(Some(&status.word), status.form, successor);
         let line = whole(self.document(), &status.span);
         if status.reading == Reading::Template || is_menu(status) {
             return Some(vec![Splice::new(line, new)]);
@@ -91,8 +91,8 @@ impl Restatement<'_> {
             return Some(vec![self.history_entry(status, &line, &new, today)]);
         }
         if self.is_worth_keeping(status, &line, successor.is_some()) {
-            let joiner = joiner(self.manner().speech.states);
-            let splice = if status.carrier == Carrier::Frontmatter && keys::is_block_scalar(&text[line.clone()]) {
+            let joiner = joiner(self.field_style().languages.states);
+            let splice = if status.form == FieldForm::Frontmatter && keys::is_block_scalar(&text[line.clone()]) {
                 Splice::new(line, format!("{new}{joiner}{}", status.text))
             } else {
                 Splice::insert(line.start, format!("{new}{joiner}"))
@@ -100,7 +100,7 @@ impl Restatement<'_> {
             return Some(vec![splice]);
         }
         let mut splices = vec![Splice::new(status.word_span.clone(), new)];
-        let (old_sign, new_sign) = (self.document().sign_of(status), self.manner().sign(self.state));
+        let (old_sign, new_sign) = (self.document().sign_of(status), self.field_style().sign(self.state));
         if old_sign.is_some() || !new_sign.is_empty() {
             splices.push(Splice::new(old_sign.unwrap_or(line.start..line.start), new_sign));
         }
@@ -138,10 +138,9 @@ impl Restatement<'_> {
     /// The attribute takes the state alone, so a successor is named in a paragraph under its component.
     fn replace_attribute(&self, status: &Status, successor: Option<&Record>) -> Vec<Splice> {
         let text = &self.document().text;
-        let mut splices =
-            vec![Splice::new(status.span.clone(), self.wording(Some(&status.word), status.carrier, None))];
+        let mut splices = vec![Splice::new(status.span.clone(), self.wording(Some(&status.word), status.form, None))];
         if successor.is_some() {
-            let sentence = words::capitalise(&self.wording(None, status.carrier, successor));
+            let sentence = words::capitalise(&self.wording(None, status.form, successor));
             let end = text.line_at(status.extent.end.saturating_sub(1)).end;
             splices.push(Splice::insert(end, format!("{0}{0}{sentence}", text.newline())));
         }
@@ -213,11 +212,11 @@ impl Restatement<'_> {
     }
 
     /// The state, with its successor where the policy has room for one.
-    fn wording(&self, old_word: Option<&str>, carrier: Carrier, successor: Option<&Record>) -> String {
-        let word = self.manner().word(self.state, self.policy(), carrier, old_word);
+    fn wording(&self, old_word: Option<&str>, form: FieldForm, successor: Option<&Record>) -> String {
+        let word = self.field_style().word(self.state, self.policy(), form, old_word);
         match successor {
-            Some(successor) if !self.policy().bare_status || carrier == Carrier::Section => {
-                self.manner().language_of(&word).naming_successor(&word, &self.reference(successor, carrier))
+            Some(successor) if !self.policy().bare_status || form == FieldForm::Section => {
+                self.field_style().language_of(&word).naming_successor(&word, &self.reference(successor, form))
             }
             _ => word,
         }
@@ -228,19 +227,19 @@ impl Restatement<'_> {
         let document = self.document();
         let mut empty = document.fields.iter().filter(|field| field.text.is_empty());
         if let Some(empty) = empty.find(|field| vocabulary::STATUS_LABELS.contains(&field.key.as_str())) {
-            return Some(field::fill(document, empty, &self.wording(None, empty.carrier, successor)));
+            return Some(field::fill(document, empty, &self.wording(None, empty.form, successor)));
         }
-        let at_hand = if document.frontmatter.is_some() { Carrier::Frontmatter } else { Carrier::Plain };
-        let carrier = self.manner().carrier("status", self.policy()).unwrap_or(at_hand);
-        let add = |carrier: Carrier| {
-            let label = self.manner().label("status", self.policy(), carrier);
-            field::add(document, carrier, &label, &self.wording(None, carrier, successor))
+        let at_hand = if document.frontmatter.is_some() { FieldForm::Frontmatter } else { FieldForm::Plain };
+        let form = self.field_style().form("status", self.policy()).unwrap_or(at_hand);
+        let add = |form: FieldForm| {
+            let label = self.field_style().label("status", self.policy(), form);
+            field::add(document, form, &label, &self.wording(None, form, successor))
         };
-        add(carrier).or_else(|| add(Carrier::Plain))
+        add(form).or_else(|| add(FieldForm::Plain))
     }
 
-    fn reference(&self, other: &Record, carrier: Carrier) -> String {
-        reference(self.catalog, self.record, other, carrier)
+    fn reference(&self, other: &Record, form: FieldForm) -> String {
+        reference(self.catalog, self.record, other, form)
     }
 
     fn document(&self) -> &Document {
@@ -251,8 +250,8 @@ impl Restatement<'_> {
         &self.catalog.log_of(self.record).policy
     }
 
-    fn manner(&self) -> &Manner {
-        self.catalog.style(self.record.log).manner()
+    fn field_style(&self) -> &FieldStyle {
+        self.catalog.style(self.record.log).field_style()
     }
 }
 

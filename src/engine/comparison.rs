@@ -1,9 +1,9 @@
 //! Chooses the sides that a run compares.
 
 use super::action::OpenPullRequests;
-use super::{elsewhere, push};
+use super::{outside, push};
 use crate::base::{Error, Result, RuleId};
-use crate::log::Tip;
+use crate::log::BranchNumbers;
 use crate::rules::Remarks;
 use crate::side::Side;
 use crate::snapshot::{Branch, Commit, Repository, Snapshot, USUAL_TRUNKS, Workspace};
@@ -160,8 +160,8 @@ impl Comparison {
     }
 
     /// The numbers that all the rivals hold in the logs of `side`.
-    pub(super) fn rival_tips(&self, git: &Repository, side: &Side) -> Result<Vec<Tip>> {
-        let mut tips = elsewhere::tips(git, side, &self.rivals, &self.heads)?;
+    pub(super) fn rival_tips(&self, git: &Repository, side: &Side) -> Result<Vec<BranchNumbers>> {
+        let mut tips = outside::tips(git, side, &self.rivals, &self.heads)?;
         if let Some(open) = &self.open_pull_requests {
             tips.extend(open.tips(git, side, &self.bases)?);
         }

@@ -1,21 +1,23 @@
 //! Loads the sides of a comparison and checks them. This is where loading ends and the pure part begins.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 
-use super::{Comparison, elsewhere, require};
-use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
-use crate::check::{self, Check, Run, Verdict};
+use super::{Comparison, outside, require};
+use crate::base::{Error, Level, Result, paths, phrasing};
+use crate::change::ChangeSet;
+use crate::check::{self, Check, Run};
 use crate::command::Draft;
 use crate::config::{self, Waivers, profile};
+use crate::document::vocabulary::folders;
 use crate::finding::Finding;
-use crate::log::pairing::Pairing;
-use crate::log::{Tip, discover};
+use crate::log::BranchNumbers;
 use crate::report::Filter;
-use crate::side::{Elsewhere, Loader, Scope, Side, citation};
-use crate::snapshot::{Content, Repository, Snapshot, Workspace};
+use crate::side::citation::{Scan, Scanner};
+use crate::side::{Loader, OutsideNumbers, Scope, Side};
+use crate::snapshot::{Repository, Snapshot, Workspace};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -45,7 +47,7 @@ impl Options {
 /// Outside git, the folder that one stands in may be the log.
 fn is_itself_a_log(workspace: &Workspace) -> bool {
     workspace.git.is_none()
-        && workspace.root.file_name().is_some_and(|name| discover::is_log_name(&name.to_string_lossy()))
+        && workspace.root.file_name().is_some_and(|name| folders::is_log_name(&name.to_string_lossy()))
         && !workspace.root.join(config::FILE).exists()
 }
 
@@ -58,15 +60,15 @@ pub struct Gate {
 
 /// Reads what a check needs to know of the numbers beyond a side. Each part is slow, and is asked for only at need.
 #[derive(Clone, Copy)]
-pub struct Beyond<'a> {
+pub struct OtherBranches<'a> {
     /// The branches that a new number must be free on.
-    pub rivals: &'a dyn Fn(&Side) -> Result<Vec<Tip>>,
-    pub elsewhere: &'a dyn Fn(&Side) -> Result<Elsewhere>,
+    pub rivals: &'a dyn Fn(&Side) -> Result<Vec<BranchNumbers>>,
+    pub outside: &'a dyn Fn(&Side) -> Result<OutsideNumbers>,
 }
 
-impl Default for Beyond<'_> {
+impl Default for OtherBranches<'_> {
     fn default() -> Self {
-        Beyond { rivals: &|_| Ok(Vec::new()), elsewhere: &|_| Ok(Elsewhere::default()) }
+        OtherBranches { rivals: &|_| Ok(Vec::new()), outside: &|_| Ok(OutsideNumbers::default()) }
     }
 }
 
@@ -85,7 +87,8 @@ impl Gate {
         self.options.profile = profile;
     }
 
-    pub fn draft(&self, start: Side) -> Draft<'_> {
+    pub fn draft(&self, start: impl Into<Arc<Side>>) -> Draft<'_> {
+        let start = start.into();
         Draft::new(&self.loader, &self.options.allow, self.today_for(&start), start)
     }
 
@@ -128,12 +131,12 @@ impl Gate {
     }
 
     pub fn run(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
-        let Some(git) = git else { return self.run_with(comparison, Beyond::default()) };
-        let beyond = Beyond {
+        let Some(git) = git else { return self.run_with(comparison, OtherBranches::default()) };
+        let branches = OtherBranches {
             rivals: &|side| comparison.rival_tips(git, side),
-            elsewhere: &|side| elsewhere::read(git, side, &comparison.heads),
+            outside: &|side| outside::read(git, side, &comparison.heads),
         };
-        let mut run = self.run_with(comparison, beyond)?;
+        let mut run = self.run_with(comparison, branches)?;
         // Under trusted settings, a change cannot waive anything for itself.
         if !self.options.trusted_config {
             self.apply_trailers(&mut run, comparison, git)?;
@@ -141,11 +144,11 @@ impl Gate {
         Ok(run)
     }
 
-    pub fn run_with(&self, comparison: &Comparison, beyond: Beyond) -> Result<Run> {
-        let mut run = self.run_against(comparison, comparison.before.first(), beyond)?;
+    pub fn run_with(&self, comparison: &Comparison, branches: OtherBranches) -> Result<Run> {
+        let mut run = self.run_against(comparison, comparison.before.first(), branches)?;
         let mut other_parents = Vec::new();
         for parent in comparison.before.iter().skip(1) {
-            other_parents.push(self.run_against(comparison, Some(parent), beyond)?);
+            other_parents.push(self.run_against(comparison, Some(parent), branches)?);
         }
         let sides: Vec<&Side> = run.sides().chain(other_parents.iter().flat_map(Run::sides)).collect();
         self.require_logs(&sides)?;
@@ -164,51 +167,56 @@ impl Gate {
         if side.logs.iter().all(|log| log.policy.learns) {
             return Vec::new();
         }
-        // What a team asks of its own records has no bearing on the graph.
-        let waived = self.options.allow.with([RuleId::HouseRule]);
-        let mut findings = Check { waived: &waived.0, ..Check::new(side, None) }.run().findings;
+        let mut findings = Check { waived: &self.options.allow.0, ..Check::whole(side) }.run().findings;
+        // What a team's own checks ask of its records has no bearing on the graph.
         findings.retain(|finding| {
-            finding.level == Level::Error && finding.log(side).is_some_and(|log| !side.logs[log].policy.learns)
+            finding.level == Level::Error
+                && finding.check.is_none()
+                && finding.log(side).is_some_and(|log| !side.logs[log].policy.learns)
         });
         findings
     }
 
-    fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, beyond: Beyond) -> Result<Run> {
-        let (after, before) = self.load(&comparison.after, before)?;
-        self.require_waived_checks(&after)?;
-        let pairing = before.as_ref().map(|before| Pairing::new(before, &after));
-        let paired = before.as_ref().zip(pairing.as_ref());
-        // Reading other branches is slow, and only a new number can collide with theirs.
-        let tips = match paired {
-            Some((before, pairing)) if takes_a_number(&after, before, pairing) => (beyond.rivals)(&after)?,
-            _ => Vec::new(),
+    fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, branches: OtherBranches) -> Result<Run> {
+        let change = before.map(|before| ChangeSet::load(&self.loader, before, &comparison.after)).transpose()?;
+        let (after, scan) = match &change {
+            Some(change) => (Arc::clone(&change.after), change.scan(self.options.citations)?),
+            None => {
+                let side = Arc::new(self.loader.side(comparison.after.clone())?);
+                let scan =
+                    if self.options.citations { Scanner::new(&side, None).scan_everything()? } else { Scan::default() };
+                (side, scan)
+            }
         };
-        let scan = citation::scan(&after, paired, self.options.citations)?;
-        let settings_changed =
-            before.as_ref().is_some_and(|before| settings_text(&before.snapshot) != settings_text(&after.snapshot));
-        let is_trusted = self.options.trusted_config && before.is_some();
+        self.require_waived_checks(&after)?;
+        // Reading other branches is slow, and only a new number can collide with theirs.
+        let tips = if change.as_ref().is_some_and(ChangeSet::takes_a_number) {
+            (branches.rivals)(&after)?
+        } else {
+            Vec::new()
+        };
         let check = Check {
+            change: change.as_ref(),
             tips: &tips,
             scan: Some(&scan),
             remarks: Some(&comparison.remarks),
             waived: &self.options.allow.0,
             today: self.today_for(&after),
-            is_trusted,
+            is_trusted: self.options.trusted_config && change.is_some(),
             is_partial: !self.options.logs.is_empty(),
-            settings_changed,
-            ..Check::new(&after, paired)
+            ..Check::whole(&after)
         };
         let mut verdict = check.run();
-        if offers_a_number(&verdict) {
-            verdict = Check { elsewhere: &(beyond.elsewhere)(&after)?, ..check }.run();
+        if verdict.findings.iter().any(|finding| finding.needs_number && !finding.is_old) {
+            check.offer_numbers(&mut verdict, &(branches.outside)(&after)?);
         }
-        let changes = check.changes(&verdict);
+        let changes = change.as_ref().map(check::changes::find).unwrap_or_default();
         let unread = self.unread(&after);
         let description = match &unread {
             Some(note) => format!("{}; {note}", comparison.description),
             None => comparison.description.clone(),
         };
-        Ok(Run { after, before, verdict, changes, description, has_unread: unread.is_some(), settings_changed, scan })
+        Ok(Run { after, change, verdict, changes, description, has_unread: unread.is_some(), scan })
     }
 
     /// Says so where folders could not be listed, or the search for logs left some unread.
@@ -232,12 +240,6 @@ impl Gate {
         (!notes.is_empty()).then(|| notes.join("; "))
     }
 
-    fn load(&self, after: &Snapshot, before: Option<&Snapshot>) -> Result<(Side, Option<Side>)> {
-        let Some(before) = before else { return Ok((self.loader.side(after.clone())?, None)) };
-        let (after, before) = self.loader.sides(after.clone(), before.clone())?;
-        Ok((after, Some(before)))
-    }
-
     fn require_logs(&self, sides: &[&Side]) -> Result<()> {
         if self.options.allow_empty {
             return Ok(());
@@ -250,24 +252,4 @@ impl Gate {
         }
         require::logs(&self.options.logs, sides)
     }
-}
-
-/// Whether some record has a number that it did not have before.
-fn takes_a_number(after: &Side, before: &Side, pairing: &Pairing) -> bool {
-    after.records.iter().any(|record| {
-        record.id.is_some() && pairing.earlier[record.at].is_none_or(|old| before.records[old].id != record.id)
-    })
-}
-
-/// Whether the help of some new finding offers a number.
-fn offers_a_number(verdict: &Verdict) -> bool {
-    let is_collision = |finding: &Finding| finding.is(RuleId::DuplicateId) || finding.is(RuleId::IdTaken);
-    verdict.findings.iter().any(|finding| is_collision(finding) && !finding.is_old)
-}
-
-/// Without CRs, since a change of line ends changes no setting.
-pub(super) fn settings_text(snapshot: &Snapshot) -> Vec<u8> {
-    let Ok(Some(Content::Bytes(mut bytes))) = snapshot.read_followed(config::FILE) else { return Vec::new() };
-    bytes.retain(|byte| *byte != b'\r');
-    bytes
 }

@@ -2,13 +2,12 @@
 
 pub mod action;
 pub mod comparison;
-pub mod elsewhere;
 mod fetch;
 mod fix;
 pub mod gate;
 pub mod install;
-mod moved_log;
 mod occasion;
+pub mod outside;
 mod pending;
 pub mod push;
 mod query;
@@ -20,7 +19,7 @@ mod unsaved;
 
 pub use comparison::{Comparison, Selection};
 pub use gate::{Gate, Options};
-pub use occasion::Occasion;
+pub use occasion::HookReason;
 pub use query::Query;
 pub use session::{Mode, Plan, Session, require_finished};
 pub use unsaved::Unsaved;

@@ -5,7 +5,7 @@ use crate::base::Result;
 use crate::snapshot::{Commit, Repository, Workspace};
 
 /// Why the hook runs.
-pub enum Occasion {
+pub enum HookReason {
     Commit,
     Push {
         remote: String,
@@ -22,12 +22,12 @@ pub enum Occasion {
     ByHand,
 }
 
-impl Occasion {
+impl HookReason {
     pub fn comparison(self, workspace: &Workspace) -> Result<Comparison> {
         let git = workspace.repository("`adrgate hook pre-commit`")?;
         match self {
-            Occasion::Commit => Comparison::select(workspace, &Selection { staged: true, ..Selection::default() }),
-            Occasion::Push { remote, target, local, old } => {
+            HookReason::Commit => Comparison::select(workspace, &Selection { staged: true, ..Selection::default() }),
+            HookReason::Push { remote, target, local, old } => {
                 let head = git.commit(&local)?;
                 let name = push::branch_name(target.as_deref().unwrap_or(&local));
                 match overwritten_tip(git, &remote, name, head, old.as_deref()) {
@@ -35,10 +35,10 @@ impl Occasion {
                     None => Comparison::pushed(git, &remote, name, head, old.as_deref()),
                 }
             }
-            Occasion::Range { from, to } => {
+            HookReason::Range { from, to } => {
                 Comparison::select(workspace, &Selection { base: Some(from), head: Some(to), ..Selection::default() })
             }
-            Occasion::ByHand => Ok(Comparison::whole(workspace.work_tree()?, "the work tree")),
+            HookReason::ByHand => Ok(Comparison::whole(workspace.work_tree()?, "the work tree")),
         }
     }
 
@@ -47,11 +47,11 @@ impl Occasion {
         let after = workspace.work_tree_with_ids()?.without_untracked();
         let git = workspace.repository("`adrgate hook pre-commit`")?;
         match self {
-            Occasion::ByHand => Ok(Comparison::whole(after, "the work tree")),
-            Occasion::Range { from, .. } => {
+            HookReason::ByHand => Ok(Comparison::whole(after, "the work tree")),
+            HookReason::Range { from, .. } => {
                 Comparison::select(workspace, &Selection { base: Some(from), ..Selection::default() })
             }
-            Occasion::Commit | Occasion::Push { .. } => Comparison::uncommitted(git, after, "the work tree"),
+            HookReason::Commit | HookReason::Push { .. } => Comparison::uncommitted(git, after, "the work tree"),
         }
     }
 }

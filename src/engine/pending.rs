@@ -1,12 +1,11 @@
 //! Looks ahead at the commits that a stopped rebase or cherry-pick has yet to apply.
 
 use crate::base::{Place, Result};
+use crate::change::ChangeSet;
 use crate::command::{Draft, Event, LeftCitation};
 use crate::document::{Relation, Target};
 use crate::log::Record;
-use crate::log::pairing::Pairing;
-use crate::side::Side;
-use crate::side::citation::{self, Cited};
+use crate::side::citation::Cited;
 use crate::snapshot::{Commit, Repository};
 
 /// Names the citations that those commits add of the record at `path`, which the draft has renumbered.
@@ -15,18 +14,17 @@ pub fn note_citations(git: &Repository, draft: &mut Draft, path: &str) -> Result
     let pending = git.commits_to_apply();
     let (Some(&first), Some(&last)) = (pending.first(), pending.last()) else { return Ok(()) };
     let Some(stopped) = git.try_commit("REBASE_HEAD").or_else(|| parent(git, first)) else { return Ok(()) };
-    let side_at = |commit: Commit| draft.loader.earlier_side(git.tree_beside(Some(commit), &draft.snapshot)?);
-    let (before, after) = (side_at(stopped)?, side_at(last)?);
-    let pairing = Pairing::new(&before, &after);
-    let later = before.record_at(path).and_then(|record| pairing.later[record.at]).map(|at| &after.records[at]);
+    let change = ChangeSet::between(&draft.side_at(git, stopped)?, &draft.side_at(git, last)?);
+    let after = &change.after;
+    let later = change.before.record_at(path).and_then(|record| change.later(record));
     let renumbered = draft.side()?;
     let (Some(later), Some(now)) = (later, renumbered.record_at(draft.path_now(path))) else { return Ok(()) };
     if later.id == now.id {
         return Ok(());
     }
 
-    let mut places = in_relations(&before, &after, &pairing, later);
-    for citation in citation::scan(&after, Some((&before, &pairing)), false)?.added {
+    let mut places = in_relations(&change, later);
+    for citation in change.scan(false)?.added {
         let is_index = after.indexes().any(|index| index.page.path == citation.place.path);
         let means_it = matches!(after.cited(&citation)[..], [only] if only.at == later.at);
         if means_it && !is_index && matches!(citation.cited, Cited::Id(_)) {
@@ -42,13 +40,13 @@ pub fn note_citations(git: &Repository, draft: &mut Draft, path: &str) -> Result
     Ok(())
 }
 
-/// The relations that `after` adds, and that name `target` by its id.
-fn in_relations(before: &Side, after: &Side, pairing: &Pairing, target: &Record) -> Vec<Place> {
+/// The relations that the change adds, and that name `target` by its id.
+fn in_relations(change: &ChangeSet, target: &Record) -> Vec<Place> {
     let Some(id) = &target.id else { return Vec::new() };
     let names_it = |relation: &&Relation| matches!(&relation.target, Target::Id(it) if it.id(&id.prefix) == *id);
     let mut places = Vec::new();
-    for record in after.records_of(after.log_of(target)) {
-        let earlier = pairing.earlier[record.at].map_or(&[][..], |at| &before.records[at].document.relations);
+    for record in change.after.records_of(change.after.log_of(target)) {
+        let earlier = change.earlier(record).map_or(&[][..], |old| &old.document.relations);
         for relation in record.document.relations.iter().filter(names_it) {
             if !earlier.iter().filter(names_it).any(|old| old.verb == relation.verb) {
                 places.push(record.place(relation.span.clone()));

@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::{Comparison, Gate};
-use crate::base::{Error, Result, RuleId, phrasing};
+use crate::base::{Error, Result, phrasing};
+use crate::check;
 use crate::report::{Filter, Report};
 use crate::snapshot::{Commit, Repository, Snapshot, USUAL_TRUNKS, is_null_id};
 
@@ -104,7 +105,7 @@ fn require_records_kept(
     deletion: &Update,
     updates: &[Update],
 ) -> Result<()> {
-    if gate.options.allow.contains(&RuleId::RecordRemoved) {
+    if check::may_remove_records(&gate.options.allow) {
         return Ok(());
     }
     let name = deletion.name();

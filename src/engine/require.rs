@@ -3,7 +3,7 @@
 use crate::base::{Error, Result, paths};
 use crate::check::Run;
 use crate::config::{self, Settings};
-use crate::log::discover::How;
+use crate::log::FoundBy;
 use crate::side::Side;
 use crate::snapshot::{Found, Snapshot};
 
@@ -18,7 +18,7 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
         return Ok(());
     }
     // An empty folder that only has a likely name is no sign that a log was meant.
-    let meant = sides.iter().flat_map(|side| &side.logs).find(|log| log.found != How::FolderName);
+    let meant = sides.iter().flat_map(|side| &side.logs).find(|log| log.found != FoundBy::FolderName);
     Err(match meant {
         Some(log) => {
             Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
@@ -66,7 +66,7 @@ pub fn checked(paths: &[String], run: &Run) -> Result<()> {
         }
     }
     let Some(first) = paths.first() else { return Ok(()) };
-    if run.before.is_some() || run.scan.scanned > 0 || paths.iter().any(|path| overlaps_a_log(&run.after, path)) {
+    if run.change.is_some() || run.scan.scanned > 0 || paths.iter().any(|path| overlaps_a_log(&run.after, path)) {
         return Ok(());
     }
     Err(Error::new(format!("{first} is in no decision log, so nothing was checked"))

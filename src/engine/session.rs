@@ -2,17 +2,17 @@
 
 use std::fs::File;
 
-use super::{Gate, elsewhere};
+use super::{Gate, outside};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
 use crate::command::fix::conflicts;
 use crate::command::renumber::{Base, Renumber};
 use crate::command::select::Named;
-use crate::command::{Account, Caller, Draft, Outcome, Signature, Surroundings, init, normalize};
+use crate::command::{Caller, Draft, Effects, NumberSource, Outcome, Signature, init, normalize};
 use crate::config;
-use crate::log::Tip;
+use crate::log::BranchNumbers;
 use crate::markup::Markup;
-use crate::side::{Elsewhere, Side};
+use crate::side::{OutsideNumbers, Side};
 use crate::snapshot::{Branch, Workspace};
 use crate::write::{self, Journal, Unfinished};
 
@@ -23,7 +23,7 @@ pub enum Mode {
 }
 
 /// A checked patch, and what to tell the user once it is written.
-pub type Plan = (Patch, Account);
+pub type Plan = (Patch, Effects);
 
 pub struct Session {
     pub workspace: Workspace,
@@ -123,7 +123,7 @@ impl Session {
     }
 
     pub fn caller<'a>(&'a self, signature: &'a Signature) -> Caller<'a> {
-        Caller { cwd: &self.workspace.cwd, signature, surroundings: self }
+        Caller { cwd: &self.workspace.cwd, signature, numbers: self }
     }
 
     /// The path of the record that the user means.
@@ -160,8 +160,8 @@ impl Session {
         let path = self.find(&draft.start, typed)?;
         let fork = base.fork_side(workspace, &draft)?;
         let tips = self.shared_tips(&draft.start, base.branch)?;
-        let elsewhere = self.elsewhere(&draft.start)?;
-        Renumber { path: &path, to, tips: &tips, elsewhere: &elsewhere, fork: fork.as_ref() }.run(&mut draft)?;
+        let outside = self.outside(&draft.start)?;
+        Renumber { path: &path, to, tips: &tips, outside: &outside, fork: fork.as_ref() }.run(&mut draft)?;
         if let Some(git) = &workspace.git {
             super::pending::note_citations(git, &mut draft, &path)?;
         }
@@ -169,11 +169,11 @@ impl Session {
     }
 
     /// The numbers on `base` and on the remotes' branches.
-    fn shared_tips(&self, side: &Side, base: Option<Branch>) -> Result<Vec<Tip>> {
+    fn shared_tips(&self, side: &Side, base: Option<Branch>) -> Result<Vec<BranchNumbers>> {
         let Some(git) = &self.workspace.git else { return Ok(Vec::new()) };
         let mut branches = Vec::from_iter(base);
         branches.extend(git.branches("refs/remotes/"));
-        elsewhere::tips(git, side, &branches, &git.heads()?)
+        outside::tips(git, side, &branches, &git.heads()?)
     }
 }
 
@@ -186,8 +186,8 @@ pub fn require_finished(workspace: &Workspace) -> Result<()> {
         .help("no text is lost; run `adrgate check --fix`, which completes it"))
 }
 
-impl Surroundings for Session {
-    fn elsewhere(&self, side: &Side) -> Result<Elsewhere> {
-        elsewhere::of(&self.workspace, side)
+impl NumberSource for Session {
+    fn outside(&self, side: &Side) -> Result<OutsideNumbers> {
+        outside::of(&self.workspace, side)
     }
 }

@@ -5,27 +5,25 @@ use foldhash::HashMap;
 use super::comparison::Trailer;
 use super::{Comparison, Gate};
 use crate::base::{Result, RuleId};
+use crate::change::ChangeSet;
 use crate::check::{self, Check, Run};
 use crate::finding::Finding;
-use crate::log::pairing::Pairing;
 use crate::rules::{self, Mode};
-use crate::side::{Side, citation};
 use crate::snapshot::{Repository, Snapshot};
 
-/// A rule and the file that it objects to. Each change rule has at most one finding for a file.
-type Subject = (Option<RuleId>, String);
+/// What a finding is about, in terms that hold from one comparison to another: its rule, record and detail.
+type Subject = (Option<RuleId>, String, String);
 
+/// `path` is the finding's file, as it was called at the time.
 fn subject(finding: &Finding, path: &str) -> Subject {
-    // That rule has one finding for the whole change, on whichever file comes first.
-    let path = if finding.is(RuleId::MissingDecision) { "" } else { path };
-    (finding.rule, path.to_owned())
+    let record = if finding.identity.records.is_empty() { "" } else { path };
+    (finding.rule, record.to_owned(), finding.identity.detail.clone())
 }
 
 /// What the rules of one trailer find between two snapshots.
 struct Stretch {
     findings: HashMap<Subject, Finding>,
-    /// For each record that moved, where it was.
-    earlier_paths: HashMap<String, String>,
+    change: ChangeSet,
 }
 
 /// What a trailer does to one finding.
@@ -47,23 +45,23 @@ struct Halves {
 impl Halves {
     fn reach(&self, finding: &Finding) -> Reach {
         let path = &finding.place.path;
-        let path_then = self.since.earlier_paths.get(path).unwrap_or(path);
+        let path_then = &self.since.change.origin(path);
         let Some(then) = self.until.findings.get(&subject(finding, path_then)) else { return Reach::Nothing };
         match self.since.findings.get(&subject(finding, path)) {
             None => Reach::All,
             Some(later) if !self.is_behind => Reach::AllBut(Box::new(later.clone())),
-            Some(_) if says_the_same(then, finding) => Reach::All,
+            Some(_) if quotes_the_same(then, finding) => Reach::All,
             Some(_) => Reach::Nothing,
         }
     }
 }
 
-fn says_the_same(a: &Finding, b: &Finding) -> bool {
+fn quotes_the_same(a: &Finding, b: &Finding) -> bool {
     fn quotes(finding: &Finding) -> impl Iterator<Item = (&str, &String)> {
         let related = finding.related.iter().map(|(place, label)| (place.quoted(), label));
         std::iter::once((finding.place.quoted(), &finding.label)).chain(related)
     }
-    a.message == b.message && quotes(a).eq(quotes(b))
+    a.note == b.note && quotes(a).eq(quotes(b))
 }
 
 fn names(trailer: &Trailer, finding: &Finding) -> bool {
@@ -127,42 +125,23 @@ impl Gate {
         let base = comparison.bases.first().copied();
         let fork = git.try_merge_base(trailer.commit, &comparison.bases).or(base);
         let start = git.tree_beside(fork, &comparison.after)?;
-        let stretch = |before: &Snapshot, after: &Snapshot| -> Result<Stretch> {
-            let (after, before) = self.loader.sides(after.clone(), before.clone())?;
-            Stretch::new(trailer, &before, &after, comparison, git)
-        };
+        let stretch =
+            |before, after| Stretch::new(trailer, ChangeSet::load(&self.loader, before, after)?, comparison, git);
         Ok(Halves { until: stretch(&start, then)?, since: stretch(then, &comparison.after)?, is_behind: fork != base })
     }
 }
 
 impl Stretch {
-    fn new(trailer: &Trailer, before: &Side, after: &Side, whole: &Comparison, git: &Repository) -> Result<Stretch> {
-        let pairing = Pairing::new(before, after);
-        let paired = Some((before, &pairing));
-        let mut tips = Vec::new();
-        if trailer.rules.contains(&RuleId::IdTaken) {
-            tips = whole.rival_tips(git, after)?;
-        }
-        let mut scan = None;
-        if trailer.rules.contains(&RuleId::MissingDecision) {
-            scan = Some(citation::scan(after, paired, false)?);
-        }
+    fn new(trailer: &Trailer, change: ChangeSet, whole: &Comparison, git: &Repository) -> Result<Stretch> {
+        let tips = if change.takes_a_number() { whole.rival_tips(git, &change.after)? } else { Vec::new() };
+        let scan = change.scan(false)?;
         let check =
-            Check { tips: &tips, scan: scan.as_ref(), remarks: Some(&whole.remarks), ..Check::new(after, paired) };
-        let mut findings = HashMap::default();
-        for rule in rules::ALL.iter().filter(|rule| rule.mode == Mode::Change && trailer.rules.contains(&rule.id)) {
-            for finding in check.ask(rule) {
-                findings.insert(subject(&finding, &finding.place.path), finding);
-            }
-        }
-        let mut earlier_paths = HashMap::default();
-        for record in &after.records {
-            if let Some(old) = pairing.earlier[record.at].map(|at| &before.records[at])
-                && old.path != record.path
-            {
-                earlier_paths.insert(record.path.clone(), old.path.clone());
-            }
-        }
-        Ok(Stretch { findings, earlier_paths })
+            Check { tips: &tips, scan: Some(&scan), remarks: Some(&whole.remarks), ..Check::of_change(&change) };
+        let named = rules::ALL.iter().filter(|rule| rule.mode == Mode::Change && trailer.rules.contains(&rule.id));
+        let findings = named
+            .flat_map(|rule| check.ask(rule))
+            .map(|finding| (subject(&finding, &finding.place.path), finding))
+            .collect();
+        Ok(Stretch { findings, change })
     }
 }

@@ -53,7 +53,7 @@ fn real_path(snapshot: &Snapshot, path: &str) -> Result<String> {
             return Err(Error::new(format!("`--stdin-filename` names {}, which is a folder", paths::display(path)))
                 .help("name the file that the text would be saved in"));
         }
-        Found::Beyond | Found::Nothing => {}
+        Found::Outside | Found::Nothing => {}
     }
     let folder = paths::parent(path);
     Ok(match (snapshot.find(folder), paths::below(path, folder)) {

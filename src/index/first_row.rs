@@ -1,31 +1,15 @@
 //! Starts an index that lists no record yet.
 
 use super::layout::Column;
-use super::{RegionKind, Renderer, Upkeep, listable};
+use super::{RegionKind, Renderer, Role, RowEditor, listable};
 use crate::base::{Span, Splice, Tie, paths, words};
 use crate::config::IndexSetting;
-use crate::log::{Catalog, Log, Record};
+use crate::document::vocabulary::index::NO_RECORD_YET;
+use crate::log::{Catalog, Log, Record, in_log_or_root};
 use crate::markup::passage::Passage;
-use crate::markup::rows::{Beside, Entry, Spacing, by_row};
+use crate::markup::rows::{Beside, Entry, NewEntry, Spacing, by_row};
 use crate::markup::{BlockKind, Markup};
 use crate::snapshot::Found;
-
-/// All that a row may say, if it only holds the place of the first record.
-const STAND_IN_WORDS: [&str; 13] = [
-    "none",
-    "no",
-    "nothing",
-    "yet",
-    "here",
-    "empty",
-    "so",
-    "far",
-    "adrs",
-    "decisions",
-    "records",
-    "entries",
-    "recorded",
-];
 
 /// A file that `index` names, and that is not there.
 pub struct AbsentIndex {
@@ -40,7 +24,8 @@ impl AbsentIndex {
         let Some(IndexSetting::Files(files)) = &log.policy.index else { return Vec::new() };
         let mut absent = Vec::new();
         for file in files {
-            if matches!(catalog.snapshot.find(&catalog.in_log_or_root(&log.dir, &file.text)), Found::File(_)) {
+            if matches!(catalog.snapshot.find(&in_log_or_root(&catalog.snapshot, &log.dir, &file.text)), Found::File(_))
+            {
                 continue;
             }
             let in_log = paths::join(&log.dir, &file.text);
@@ -71,7 +56,7 @@ fn page_of(catalog: &Catalog, path: &str, records: &[&Record]) -> String {
     format!("{}\n\n{table}\n", syntax.heading(1, "Architecture decision records", ""))
 }
 
-impl Upkeep<'_> {
+impl RowEditor<'_> {
     /// Only a declared index gets a table that it did not have.
     pub(super) fn first_row(&self, record: &Record) -> Option<Splice> {
         let group = record.state.and_then(|state| self.groups.first_for(state)).map(|group| group.heading);
@@ -79,7 +64,7 @@ impl Upkeep<'_> {
         if let Some(splice) = self.start_table(record, &within) {
             return Some(splice);
         }
-        if !self.index.is_declared || !self.index.is_hand_kept {
+        if !self.index.is_declared || self.index.role != Role::Complete {
             return None;
         }
         let splice = self.start_list(record, &within).unwrap_or_else(|| self.new_table(record, group));
@@ -96,7 +81,7 @@ impl Upkeep<'_> {
             let is_for_records = columns.contains(&Column::Id) && (has_titles || columns.contains(&Column::Status));
             if !last.is_header() && (has_titles || is_for_records) && is_stand_in(last.parts) {
                 let cells = self.index.renderer(self.catalog).cells(&columns, record);
-                return Some(self.replace(&last, &self.document.syntax().row_like(&last, &cells)));
+                return Some(self.replace(&last, &NewEntry::Cells(cells)));
             }
             if (last.is_header() && has_titles) || (self.index.is_declared && is_for_records) {
                 return Some(self.add_plain_row(&last, record));
@@ -111,7 +96,7 @@ impl Upkeep<'_> {
         let entry = Entry::of(&self.document.text, item, &[])?;
         let has_more = self.document.text.get(item[0].span.end..entry.span.end)?.contains(char::is_alphanumeric);
         let row = self.index.renderer(self.catalog).content(RegionKind::Current, &[record]);
-        (!has_more).then(|| self.replace(&entry, &row))
+        (!has_more).then(|| self.replace(&entry, &NewEntry::Source(row)))
     }
 
     fn new_table(&self, record: &Record, group: Option<usize>) -> Splice {
@@ -131,7 +116,7 @@ impl Upkeep<'_> {
         self.append_at(document.text.len(), &table)
     }
 
-    fn replace(&self, stand_in: &Entry, row: &str) -> Splice {
+    fn replace(&self, stand_in: &Entry, row: &NewEntry) -> Splice {
         let syntax = self.document.syntax();
         let footprint = syntax.footprint(stand_in);
         let added = syntax.insert(row, Beside::Before, stand_in, Spacing::Tight);
@@ -145,5 +130,5 @@ fn is_stand_in(parts: &[Passage]) -> bool {
     let mut said = parts.iter().flat_map(|part| words::split(&part.text)).peekable();
     let has_link = parts.iter().flat_map(|part| &part.runs).any(|run| run.link.is_some());
     let denies = said.peek().is_some_and(|word| matches!(&*words::fold(word), "none" | "no" | "nothing" | "empty"));
-    denies && !has_link && said.all(|word| STAND_IN_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    denies && !has_link && said.all(|word| NO_RECORD_YET.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }

@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashMapExt};
 
 use super::row_status::RowStatus;
-use super::{Index, Names, Row};
+use super::{Index, Names, Role, Row};
 use crate::base::words;
 use crate::document::id::Written;
 use crate::document::vocabulary::{self, Basis, Label};
@@ -120,7 +120,7 @@ impl Index {
                 Err(_) => return Some(Health::Invalid),
             }
         }
-        if self.is_hand_kept {
+        if self.role != Role::FrontPage {
             is_stale |= !self.missing(catalog).is_empty();
             is_stale |= self.row_faults(catalog).iter().any(|found| found.fault.basis() == Basis::Stated);
         }

@@ -1,5 +1,6 @@
 //! What the headings and the column titles of an index say about the rows under them.
 
+use self::vocabulary::index::{HEADING_FILLERS, RELATION_COLUMNS};
 use super::Row;
 use crate::base::words;
 use crate::config::Policy;
@@ -7,14 +8,6 @@ use crate::document::vocabulary::{self, Label};
 use crate::document::{Document, State};
 use crate::markup::passage::Passage;
 use crate::markup::{Block, BlockKind};
-
-const RELATION_STEMS: [&str; 7] = ["super", "replac", "relat", "depend", "amend", "see", "note"];
-
-/// Words in a heading that say nothing about a state.
-#[rustfmt::skip]
-const FILLERS: [&str; 11] = [
-    "adr", "adrs", "decision", "decisions", "record", "records", "and", "or", "architecture", "architectural", "status",
-];
 
 const MAX_LABEL_BYTES: usize = 200;
 
@@ -41,7 +34,7 @@ impl Column {
             Column::Status
         } else if meaning.is_any(&[Label::Date, Label::OtherDate]) {
             Column::Date
-        } else if meaning.verb.is_some() || RELATION_STEMS.iter().any(|stem| key.starts_with(stem)) {
+        } else if meaning.verb.is_some() || RELATION_COLUMNS.iter().any(|stem| key.starts_with(stem)) {
             Column::Relation
         } else {
             Column::Other
@@ -154,11 +147,11 @@ impl<'a> Groups<'a> {
 
 /// The group that a title names, if each of its words is a state or a filler.
 fn named_group(heading: usize, title: &str, policy: &Policy) -> Option<Group> {
-    let part = title.split(['(', ':']).find(|part| !FILLERS.contains(&words::fold(part).as_str()))?;
+    let part = title.split(['(', ':']).find(|part| !HEADING_FILLERS.contains(&words::fold(part).as_str()))?;
     let name = part.split(" but ").next()?.to_lowercase();
     let mut group = Group { heading, states: Vec::new(), is_live_list: false };
     for word in words::split(&name) {
-        if FILLERS.contains(&word) || word.starts_with(char::is_numeric) {
+        if HEADING_FILLERS.contains(&word) || word.starts_with(char::is_numeric) {
             continue;
         }
         match word {

@@ -55,10 +55,6 @@ impl Index {
         missing
     }
 
-    pub(super) fn lacks_most(&self, catalog: &Catalog) -> bool {
-        self.missing(catalog).len() * 2 > self.covered.len()
-    }
-
     /// Whether the link at `at` remarks on another record's row. One of a series, as in "1, 2", is a listing.
     fn is_remark(&self, at: usize) -> bool {
         let next = self.rows.get(self.rows.partition_point(|row| row.span.end <= at));

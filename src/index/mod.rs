@@ -1,24 +1,26 @@
 //! What an index says, and what it should say.
 //!
 //! An index has generated regions (`region`, `render`), rows that people keep by hand (`row`), or both. `health`
-//! decides whether it is current, and `upkeep` repairs the rows. `conflict` resolves what a merge left in it.
+//! decides whether it is current, and `editor` repairs the rows. `conflict` resolves what a merge left in it.
 
 mod conflict;
+mod editor;
 mod first_row;
 mod health;
 mod layout;
 pub mod mermaid;
 mod missing;
 mod naming;
+mod order;
 mod placement;
 mod refill;
 mod region;
 mod render;
+mod reserved;
 mod reshape;
 mod row;
 mod row_status;
 mod titles;
-mod upkeep;
 
 use std::cmp::Reverse;
 
@@ -29,14 +31,16 @@ use crate::config::IndexSetting;
 use crate::log::{Catalog, LogId, Page, Record, RecordId, SequenceId};
 
 pub use conflict::{Obstacle, Resolution, Unresolved};
+pub use editor::RowEditor;
 pub use first_row::AbsentIndex;
 pub use health::{Claim, Fault, Health, RowFault};
 pub use naming::Names;
+pub use order::{Order, Orders};
 pub use placement::Placement;
 pub use region::{MarkerFault, Region, RegionKind};
 pub use render::Renderer;
+pub use reserved::Reservation;
 pub use row::Row;
-pub use upkeep::Upkeep;
 
 /// A table with this many records is an index, however large the log is.
 const MIN_TABLE_ROWS: usize = 3;
@@ -50,15 +54,24 @@ pub struct Index {
     pub rows: Vec<Row>,
     /// Whether the `index` setting names it.
     pub is_declared: bool,
-    pub is_hand_kept: bool,
-    /// Whether it is undeclared and lacks over half of its records, and so is a selection or is abandoned.
-    pub is_sparse: bool,
+    pub role: Role,
     /// The records that it would have to list by hand.
     pub covered: Vec<RecordId>,
     pub regions: Vec<Region>,
     /// What its regions hold, and the views that share its file.
     pub generated: Vec<Span>,
     pub marker_faults: Vec<MarkerFault>,
+}
+
+/// What the rows that people write in a page are for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// They list every record, and are held against the log.
+    Complete,
+    /// Nobody declared the page an index, and it lacks over half of its records: it is a selection, or is abandoned.
+    Sparse,
+    /// It introduces the log or holds generated regions, and any row is only a mention.
+    FrontPage,
 }
 
 impl Index {
@@ -78,7 +91,9 @@ impl Index {
         if !is_declared(catalog, log) {
             demote_selections(&mut indexes);
             for index in &mut indexes {
-                index.is_sparse = index.is_hand_kept && index.lacks_most(catalog);
+                if index.role == Role::Complete && index.missing(catalog).len() * 2 > index.covered.len() {
+                    index.role = Role::Sparse;
+                }
             }
         }
         indexes.sort_by(|a, b| a.page.path.cmp(&b.page.path));
@@ -114,25 +129,14 @@ impl Index {
         let is_declared = is_declared(catalog, log);
         let lists_enough = listed > 0 && (is_declared || listed * 3 >= covered.len());
         let awaits_rows = is_declared && has_rows && generated.is_empty() && !is_filled_by_site(&page);
-        let is_hand_kept = table_rows >= MIN_TABLE_ROWS || lists_enough || awaits_rows;
-        Index {
-            page,
-            log,
-            folder,
-            rows,
-            is_declared,
-            is_hand_kept,
-            is_sparse: false,
-            covered,
-            regions,
-            generated,
-            marker_faults,
-        }
+        let is_kept = table_rows >= MIN_TABLE_ROWS || lists_enough || awaits_rows;
+        let role = if is_kept { Role::Complete } else { Role::FrontPage };
+        Index { page, log, folder, rows, is_declared, role, covered, regions, generated, marker_faults }
     }
 
     /// False for a front page that only introduces the log.
     pub fn lists_records(&self) -> bool {
-        self.is_hand_kept || !self.generated.is_empty()
+        self.role != Role::FrontPage || !self.generated.is_empty()
     }
 
     /// The rows that list a record, rather than mention it.
@@ -171,7 +175,7 @@ fn demote_selections(indexes: &mut [Index]) {
     for index in indexes {
         let has_table = index.rows.iter().any(|row| row.is_in_table);
         if !has_table && index.rows.len() * 10 <= most_rows[&index.folder] * 7 {
-            index.is_hand_kept = false;
+            index.role = Role::FrontPage;
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Decides where in a hand-kept index a record's row goes.
 
+use super::editor::{ListedRecord, Moved, RowEditor};
 use super::layout::Column;
 use super::render::Section;
-use super::reshape::Reshaper;
-use super::upkeep::{Listing, Moved, Upkeep};
+use super::reshape::RowBuilder;
+use super::{Names, Order, Row};
 use crate::base::{Span, Splice, Tie, splice, words};
 use crate::document::State;
+use crate::document::id::Written;
 use crate::log::Record;
 use crate::markup::BlockKind;
 use crate::markup::passage::Passage;
-use crate::markup::rows::{Beside, Entry, Spacing, by_row};
+use crate::markup::rows::{Beside, Entry, NewEntry, Spacing, by_row};
 
 /// What to do where rows are grouped by topic, so that only a person knows the right group.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +20,7 @@ pub enum Placement {
     ElseLast,
 }
 
-impl<'a> Upkeep<'a> {
+impl<'a> RowEditor<'a> {
     pub(super) fn place(&self, record: &Record, placement: Placement, moved: Option<&Moved>) -> Option<Splice> {
         if self.lists.is_empty() {
             return self.first_row(record);
@@ -39,67 +41,77 @@ impl<'a> Upkeep<'a> {
     }
 
     /// The lists for the record's state: those with records of its folder and prefix, if there are any.
-    fn lists_for(&self, record: &Record) -> Vec<&[Listing<'a>]> {
-        let mut lists: Vec<&[Listing]> = self.lists.iter().map(Vec::as_slice).collect();
+    fn lists_for(&self, record: &Record) -> Vec<&[ListedRecord<'a>]> {
+        let mut lists: Vec<&[ListedRecord]> = self.lists.iter().map(Vec::as_slice).collect();
         if let Some(state) = record.state {
             lists.retain(|list| list[0].row.is_in_group_for(state));
         }
-        if lists.iter().any(|list| has_kin(list, record)) {
-            lists.retain(|list| has_kin(list, record));
+        if lists.iter().any(|list| has_same_kind(list, record)) {
+            lists.retain(|list| has_same_kind(list, record));
         }
         lists
     }
 
     /// A list of nearly every record outranks selections from it.
-    fn complete_list<'l>(&self, lists: &[&'l [Listing<'a>]]) -> Option<&'l [Listing<'a>]> {
+    fn complete_list<'l>(&self, lists: &[&'l [ListedRecord<'a>]]) -> Option<&'l [ListedRecord<'a>]> {
         let longest = *lists.iter().max_by_key(|list| list.len())?;
         (longest.len() * 10 >= self.index.covered.len() * 8 && longest[0].row.group.is_none()).then_some(longest)
     }
 
     /// Keeps the list's order, if it has one.
-    fn insert_in(&self, list: &[Listing], record: &Record, moved: Option<&Moved>) -> Splice {
-        let is_descending = list.len() > 1 && list.is_sorted_by(|a, b| a.record.order() > b.record.order());
-        let position = if is_descending {
-            list.partition_point(|other| other.record.order() > record.order())
-        } else if list.is_sorted_by(|a, b| a.record.order() <= b.record.order()) {
-            list.partition_point(|other| other.record.order() <= record.order())
-        } else {
-            list.len()
-        };
+    fn insert_in(&self, list: &[ListedRecord<'a>], record: &Record, moved: Option<&Moved>) -> Splice {
+        let order = self.orders.under(self.index.heading_above(list[0].row));
+        let is_descending = order == Some(Order::Descending);
+        let position =
+            order.map_or(list.len(), |order| list.partition_point(|other| order.compare(other.record, record).is_le()));
         let (beside, neighbour) = match position {
             0 => (Beside::Before, list[0]),
             _ => (Beside::After, list[position - 1]),
         };
         let source = self.wording(record, neighbour, moved);
-        let entry = neighbour.row.entry(self.document);
+        let row = if beside == Beside::After { self.past_reserved(neighbour.row, record) } else { neighbour.row };
+        let entry = row.entry(self.document);
         let splice = self.document.syntax().insert(&source, beside, &entry, self.spacing(list));
         if is_descending && splice.tie == Tie::After { Splice { tie: Tie::Before, ..splice } } else { splice }
     }
 
-    fn spacing(&self, list: &[Listing]) -> Spacing {
+    /// The last of the rows right under `row` that hold lower numbers than the record's for records not yet written.
+    fn past_reserved(&self, row: &'a Row, record: &Record) -> &'a Row {
+        let rest = &self.index.rows[self.index.rows.partition_point(|other| other.span.start <= row.span.start)..];
+        let is_lower =
+            |id: &str| Written::read(id).zip(record.id.as_ref()).is_some_and(|(id, own)| id.number < own.number);
+        let is_reserved = |other: &&Row| {
+            other.header == row.header
+                && other.heading == row.heading
+                && matches!(&other.names, Names::Nothing(id) if is_lower(id))
+        };
+        rest.iter().take_while(is_reserved).last().unwrap_or(row)
+    }
+
+    fn spacing(&self, list: &[ListedRecord]) -> Spacing {
         let [first, second, ..] = list else { return Spacing::Tight };
         let gap = self.document.text.get(first.row.entry(self.document).span.end..second.row.span.start).unwrap_or("");
         if gap.trim().is_empty() && gap.matches('\n').count() == 2 { Spacing::Loose } else { Spacing::Tight }
     }
 
-    /// The source of the record's row. A row that moves between lists of one shape stays as it is.
-    fn wording(&self, record: &Record, model: Listing, moved: Option<&Moved>) -> String {
+    /// The record's row. A row that moves between lists of one shape stays as it is.
+    fn wording(&self, record: &Record, model: ListedRecord, moved: Option<&Moved>) -> NewEntry {
         if let Some(moved) = moved {
             let entry = moved.row.entry(self.document);
             if has_same_titles(entry.header, model.row.entry(self.document).header) {
-                return restated_source(&entry, moved.restated.as_ref());
+                return NewEntry::Source(restated_source(&entry, moved.restated.as_ref()));
             }
         }
         let state = self.spell(record, model.row);
-        let reshaper = Reshaper { catalog: self.catalog, index: self.index, model, record, state };
-        reshaper.row(moved.map(|moved| moved.row))
+        let builder = RowBuilder { catalog: self.catalog, index: self.index, model, record, state };
+        builder.row(moved.map(|moved| moved.row))
     }
 
     /// The row of a group that has none yet, with a heading where the index lacks that too.
     fn open_group(&self, record: &Record, moved: Option<&Moved>) -> Option<Splice> {
         let (document, syntax, state) = (self.document, self.document.syntax(), record.state?);
         let model = match moved {
-            Some(moved) => Listing { row: moved.row, record },
+            Some(moved) => ListedRecord { row: moved.row, record },
             None => *self.lists.last()?.last()?,
         };
         let Some(group) = self.groups.first_for(state) else {
@@ -144,15 +156,14 @@ impl<'a> Upkeep<'a> {
     }
 
     /// A list or table whose only row is the record's.
-    fn new_list(&self, record: &Record, model: Listing, moved: Option<&Moved>) -> String {
+    fn new_list(&self, record: &Record, model: ListedRecord, moved: Option<&Moved>) -> String {
         if self.has_status_form() {
             return self.index.renderer(self.catalog).section_table(Section::of(record), &[record]);
         }
-        let row = self.wording(record, model, moved);
-        if !model.row.is_in_table {
-            return row;
+        match self.wording(record, model, moved) {
+            NewEntry::Source(item) if !model.row.is_in_table => item,
+            row => self.document.syntax().table_like(&model.row.entry(self.document), &row),
         }
-        self.document.syntax().table_like(&model.row.entry(self.document), &row)
     }
 
     /// Adds blocks at the end of a heading's section.
@@ -174,7 +185,7 @@ impl<'a> Upkeep<'a> {
     pub(super) fn add_plain_row(&self, after: &Entry, record: &Record) -> Splice {
         let syntax = self.document.syntax();
         let cells = self.index.renderer(self.catalog).cells(&Column::all(after.header), record);
-        syntax.insert(&syntax.row_like(after, &cells), Beside::After, after, Spacing::Tight)
+        syntax.insert(&NewEntry::Cells(cells), Beside::After, after, Spacing::Tight)
     }
 
     /// The header, in a table without rows.
@@ -187,7 +198,7 @@ impl<'a> Upkeep<'a> {
     }
 }
 
-fn has_kin(list: &[Listing], record: &Record) -> bool {
+fn has_same_kind(list: &[ListedRecord], record: &Record) -> bool {
     let prefix = record.id.as_ref().map(|id| &id.prefix);
     let mut others = list.iter().map(|listing| listing.record);
     others.any(|other| other.folder() == record.folder() && other.id.as_ref().map(|id| &id.prefix) == prefix)

@@ -1,6 +1,6 @@
 //! Rewrites a stretch of a model row for another record, and keeps its punctuation and emphasis.
 
-use super::reshape::{Reshaper, Words};
+use super::reshape::{Filling, RowBuilder};
 use crate::base::{Span, paths};
 use crate::document::date;
 use crate::document::id::Written;
@@ -18,12 +18,12 @@ struct Token {
     old_length: usize,
 }
 
-impl Reshaper<'_> {
+impl RowBuilder<'_> {
     /// `span` with the new record's link, id, date and title in place of the old.
-    pub(super) fn refill(&self, span: Span, words: Words) -> String {
+    pub(super) fn refill(&self, span: Span, words: Filling) -> String {
         let (source, renderer) = (&self.index.page.document.text, self.renderer());
         // The first part that has words takes the title.
-        let mut title = (words == Words::Title).then(|| renderer.title(self.record));
+        let mut title = (words == Filling::Title).then(|| renderer.title(self.record));
         let link = self.own_link_in(&span);
         let Some(link) = link.filter(|link| link.span.end <= span.end && link.label_span.start >= span.start) else {
             return self.refill_text(&source[span], &mut title);

@@ -2,20 +2,20 @@
 
 use compact_str::CompactString;
 
+use super::editor::ListedRecord;
 use super::layout::Column;
-use super::upkeep::Listing;
 use super::{Index, Renderer, Row};
 use crate::base::{phrasing, words};
 use crate::document::vocabulary;
 use crate::log::{Catalog, Record};
 use crate::markup::passage::Passage;
-use crate::markup::rows::Entry;
+use crate::markup::rows::{Entry, NewEntry};
 
-pub struct Reshaper<'a> {
+pub struct RowBuilder<'a> {
     pub catalog: &'a Catalog,
     pub index: &'a Index,
     /// The row to imitate.
-    pub model: Listing<'a>,
+    pub model: ListedRecord<'a>,
     pub record: &'a Record,
     /// The record's state, as this index writes it.
     pub state: String,
@@ -30,22 +30,22 @@ struct Remark {
 
 /// What a stretch of the new row is to show, besides the link, id and date that the model has there.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Words {
+pub enum Filling {
     Title,
     None,
 }
 
-impl Reshaper<'_> {
+impl RowBuilder<'_> {
     /// The new row. `moved` is the row that the record has in a list of another shape, whose remarks come along.
-    pub fn row(&self, moved: Option<&Row>) -> String {
+    pub fn row(&self, moved: Option<&Row>) -> NewEntry {
         let document = &self.index.page.document;
         let model = self.model.row.entry(document);
         let remarks = moved.map_or(Vec::new(), |row| self.remarks(row));
+        let name = &document.text[self.model.row.name_span.clone()];
         match model.parts {
-            [] => document.text[self.model.row.name_span.clone()]
-                .replace(&self.model.record.name.stem, &self.record.name.stem),
-            [item] if !self.model.row.is_in_table => self.item(&model, item, &remarks),
-            _ => document.syntax().row_like(&model, &self.cells(&model, remarks)),
+            [] => NewEntry::Source(name.replace(&self.model.record.name.stem, &self.record.name.stem)),
+            [item] if !self.model.row.is_in_table => NewEntry::Source(self.item(&model, item, &remarks)),
+            _ => NewEntry::Cells(self.cells(&model, remarks)),
         }
     }
 
@@ -57,8 +57,8 @@ impl Reshaper<'_> {
         // Lines after the one with the link describe the model's record.
         let link_end = self.own_link_in(&item.span).map_or(item.span.start, |link| link.span.end);
         let end = item.span.end.min(model.text.line_at(link_end).end);
-        let inline = self.refill(item.span.start..end, Words::Title) + &as_suffix(remarks);
-        self.renderer().syntax.item_like(model, &inline, &|number| self.item_number(number))
+        let inline = self.refill(item.span.start..end, Filling::Title) + &as_suffix(remarks);
+        model.item_like(&inline, |number| self.item_number(number))
     }
 
     /// A numbered list may count along with the records.
@@ -78,8 +78,8 @@ impl Reshaper<'_> {
             cells.push(match remark {
                 Some(remark) => remarks.remove(remark).source,
                 None if title_column == Some(at) => self.title_cell(cell, column),
-                None if title_column.is_none() => self.cell(cell, column, Words::Title),
-                None => self.cell(cell, column, Words::None),
+                None if title_column.is_none() => self.cell(cell, column, Filling::Title),
+                None => self.cell(cell, column, Filling::None),
             });
         }
         // Remarks that have no column here follow the title.
@@ -104,13 +104,13 @@ impl Reshaper<'_> {
 
     fn title_cell(&self, model: &Passage, column: Column) -> String {
         if matches!(column, Column::Status | Column::Date | Column::Relation) || self.names_record(model) {
-            return self.cell(model, column, Words::Title);
+            return self.cell(model, column, Filling::Title);
         }
         let renderer = self.renderer();
         renderer.syntax.cell(&renderer.title(self.record))
     }
 
-    fn cell(&self, model: &Passage, column: Column, words: Words) -> String {
+    fn cell(&self, model: &Passage, column: Column, words: Filling) -> String {
         match column {
             Column::Status => self.state.clone(),
             Column::Date => self.renderer().date_cell(self.record),

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 
 use super::layout::{Column, Group, Groups};
 use super::naming::{Names, Naming, Resolver};
+use super::reserved;
 use super::row_status::{self, RowStatus};
 use crate::base::{Span, span, words};
 use crate::document::vocabulary::Basis;
@@ -36,13 +37,6 @@ pub struct Row {
     /// Whether its list only mentions records that the index lists elsewhere, as a changelog or a list by topic does.
     pub is_aside: bool,
 }
-
-/// Signs that a row holds a number for a record that was never written, or is still to be.
-#[rustfmt::skip]
-const PLACEHOLDER_WORDS: [&str; 17] = [
-    "reserved", "skipped", "unused", "planned", "removed", "deleted", "future", "backlog", "upcoming", "tbd", "todo",
-    "example", "used", "written", "free", "reservado", "vacant",
-];
 
 impl Row {
     fn new(span: Span, naming: Naming) -> Row {
@@ -164,17 +158,18 @@ fn is_nested(item: &Passage, row: &Row, document: &Document) -> bool {
     matches!(&outer.role, Role::Item { whole, .. } if whole.contains(&item.span.start))
 }
 
+/// In a row that has a state, a word such as "future" is part of the title.
 fn is_placeholder(row: &Row, parts: &[Passage], document: &Document) -> bool {
     if !matches!(row.names, Names::Nothing(_)) {
         return false;
     }
-    row.heading.is_some_and(|at| has_placeholder_word(&document.headings[at].text))
-        || (row.status.is_none() && parts.iter().any(|part| has_placeholder_word(&part.text)))
-        || parts.iter().any(|part| words::fold(&part.text).starts_with("reserved"))
-}
-
-fn has_placeholder_word(text: &str) -> bool {
-    words::split(text).any(|word| PLACEHOLDER_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    match row.status {
+        None => reserved::says_reserved(parts, document),
+        Some(_) => {
+            row.heading.is_some_and(|at| reserved::reserves(&document.headings[at].text, true))
+                || parts.iter().any(|part| reserved::reserves(words::split(&part.text).next().unwrap_or(""), false))
+        }
+    }
 }
 
 /// Goes through the lists from the most to the least like an index. One that adds no record is an aside.

@@ -9,7 +9,7 @@ use crate::base::paths;
 use crate::document::name::Name;
 use crate::document::vocabulary::Basis;
 use crate::document::{Relation, State, Target, Verb};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
 #[derive(Default)]
 pub struct Graph {
@@ -215,7 +215,7 @@ fn resolve_all(catalog: &Catalog, record: &Record) -> Vec<Resolved> {
 
 fn resolve(catalog: &Catalog, record: &Record, relation: &Relation) -> Resolved {
     let policy = &catalog.log_of(record).policy;
-    let is_typed = relation.carrier == Carrier::Frontmatter && policy.allows_key(relation.verb.name());
+    let is_typed = relation.form == FieldForm::Frontmatter && policy.allows_key(relation.verb.name());
     if (policy.has_typed_relations() && !is_typed) || names_work(catalog, relation) {
         return Resolved::Unknown;
     }
@@ -231,7 +231,7 @@ fn resolve(catalog: &Catalog, record: &Record, relation: &Relation) -> Resolved 
 /// `Implements: 4711` and `Implemented by: plan.md` name a ticket or a specification, not a record.
 fn names_work(catalog: &Catalog, relation: &Relation) -> bool {
     let may_name_work = match relation.verb {
-        Verb::Implements => relation.carrier != Carrier::Frontmatter,
+        Verb::Implements => relation.form != FieldForm::Frontmatter,
         Verb::ImplementedBy => true,
         _ => false,
     };

@@ -23,7 +23,7 @@ macro_rules! position {
 }
 
 position! {
-    /// A record of one side. Only a [`Pairing`](super::pairing::Pairing) carries it to the other.
+    /// A record of one side. Only a [`Pairing`](crate::change::Pairing) carries it to the other.
     RecordId
 }
 

@@ -1,14 +1,16 @@
 //! The decision logs of one side: their records, ids and relations.
 
+mod cache;
 mod classify;
 pub mod discover;
 pub mod graph;
 mod ids;
-mod library;
 pub mod links;
 mod load;
 mod lookup;
-pub mod pairing;
+pub mod membership;
+mod page;
+pub mod pointer;
 mod site;
 pub mod style;
 mod tip;
@@ -19,22 +21,24 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use crate::base::{Place, Span, paths, words};
+use self::cache::keep_for;
+use crate::base::{Place, Result, paths, words};
 use crate::config::{OtherNames, Policy, Settings};
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::document::{Document, State};
-use crate::markup::Link;
 use crate::snapshot::Snapshot;
 
-pub use discover::{LeftOut, Located};
+pub use cache::DocumentCache;
+pub use classify::Evidence;
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
-pub use library::Library;
 pub use links::Destination;
-pub use load::Sketch;
+pub use load::{LogNames, in_log_or_root};
 pub use lookup::Resolved;
+pub use membership::{FoundBy, LeftOut, Located, Membership};
+pub use page::Page;
 pub use site::Site;
-pub use tip::{Numbering, Tip, TipFiles, TipReader};
+pub use tip::{BranchNumbers, Numbering, TipFiles, TipReader};
 
 pub const MAX_RECORDS: usize = 100_000;
 pub const SUPERSEDED_FOLDER: &str = "_superseded";
@@ -42,6 +46,8 @@ pub const SUPERSEDED_FOLDER: &str = "_superseded";
 /// The logs of one side, with their records.
 pub struct Catalog {
     pub snapshot: Snapshot,
+    /// Every other document of this side is read through it.
+    pub cache: Arc<DocumentCache>,
     /// The settings that judge it.
     pub settings: Arc<Settings>,
     pub logs: TiVec<LogId, Log>,
@@ -58,7 +64,7 @@ pub struct Catalog {
 pub struct Log {
     pub at: LogId,
     pub dir: String,
-    pub found: discover::How,
+    pub found: FoundBy,
     pub policy: Arc<Policy>,
     pub records: Range<RecordId>,
     /// The files that may be its indexes.
@@ -68,14 +74,6 @@ pub struct Log {
     learned: style::Learned,
     /// Documents that are not records, each with the reason.
     pub others: Vec<(String, LeftOut)>,
-}
-
-/// A document at a path, with where each of its links leads.
-#[derive(Clone)]
-pub struct Page {
-    pub path: String,
-    pub document: Arc<Document>,
-    pub destinations: Vec<Destination>,
 }
 
 pub struct Record {
@@ -92,6 +90,7 @@ pub struct Record {
     /// The main one, unless its subfolder numbers records on its own.
     pub sequence: SequenceId,
     pub state: Option<State>,
+    pub evidence: Evidence,
 }
 
 impl Deref for Record {
@@ -99,24 +98,6 @@ impl Deref for Record {
 
     fn deref(&self) -> &Page {
         &self.page
-    }
-}
-
-impl Page {
-    pub fn new(snapshot: &Snapshot, path: &str, document: Arc<Document>) -> Page {
-        Page { path: path.to_owned(), destinations: links::resolve_all(snapshot, path, &document), document }
-    }
-
-    pub fn place(&self, span: Span) -> Place {
-        Place::new(&self.path, &self.document.text, span)
-    }
-
-    pub fn headline(&self) -> Place {
-        self.place(self.document.headline())
-    }
-
-    pub fn links(&self) -> impl Iterator<Item = (&Link, &Destination)> {
-        self.document.body.links.iter().zip(&self.destinations)
     }
 }
 
@@ -235,6 +216,16 @@ impl Catalog {
 
     pub fn log_of(&self, record: &Record) -> &Log {
         &self.logs[record.log]
+    }
+
+    /// The document at `path`, which is read unless it is a record or an index.
+    pub fn page(&self, path: &str) -> Result<Page> {
+        let mut indexes = self.logs.iter().flat_map(|log| &log.index_pages);
+        let known = self.record_at(path).map(|record| &record.page).or_else(|| indexes.find(|page| page.path == path));
+        match known {
+            Some(page) => Ok(page.clone()),
+            None => Ok(Page::new(&self.snapshot, path, self.cache.document(&self.snapshot, path, keep_for(path))?)),
+        }
     }
 
     /// The innermost log that holds `path`.

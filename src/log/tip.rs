@@ -2,11 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::discover::Membership;
-use super::{Catalog, LogId, Record, SequenceId};
+use super::{Catalog, LogId, Membership, Record, SequenceId, classify};
 use crate::base::paths;
 use crate::document::id::Id;
-use crate::markup::Markup;
 
 /// An id, and where it is held.
 #[derive(PartialEq, Eq, Hash)]
@@ -34,7 +32,7 @@ impl Numbering {
     }
 }
 
-pub struct Tip {
+pub struct BranchNumbers {
     /// The ref as people write it, or a few words for what is no ref.
     pub name: String,
     /// The records that it added since it left our branch.
@@ -70,8 +68,8 @@ impl<'a> TipReader<'a> {
         TipReader { catalog, sequences: apart.map(|record| (record.folder(), record.sequence)).collect() }
     }
 
-    pub fn read(&self, name: &str, files: TipFiles) -> Tip {
-        let mut tip = Tip { name: name.to_owned(), added: HashMap::default(), highest: HashMap::default() };
+    pub fn read(&self, name: &str, files: TipFiles) -> BranchNumbers {
+        let mut tip = BranchNumbers { name: name.to_owned(), added: HashMap::default(), highest: HashMap::default() };
         // A record that was only renamed had its number before.
         let renamed: HashSet<Slot> = files.removed.iter().filter_map(|path| self.slot_of(path)).collect();
         for path in files.added {
@@ -91,23 +89,19 @@ impl<'a> TipReader<'a> {
 
     /// The id that a file at `path` would hold if it were on our side.
     fn slot_of(&self, path: &str) -> Option<Slot> {
-        Markup::of(path)?;
         let log = &self.catalog.logs[self.catalog.log_at(path)?];
-        let membership = Membership { dir: &log.dir, how: &log.found, policy: &log.policy };
-        if !membership.reaches(path) || membership.leaves_out(path).is_some() {
+        let membership = Membership { dir: &log.dir, found_by: &log.found, policy: &log.policy };
+        if !classify::is_named_like_a_record(path, membership) {
             return None;
         }
         let name = membership.name_of(path);
-        if !membership.is_record_name(&name) || name.suggests_template() && !membership.rules_out_template(&name) {
-            return None;
-        }
         let location = if membership.fronts_a_folder(path) { paths::parent(path) } else { path };
         let sequence = self.sequences.get(paths::parent(location)).copied().unwrap_or(SequenceId::MAIN);
         Some(Slot { log: log.at, sequence, id: name.number()?.id(&log.policy.prefix) })
     }
 }
 
-impl Tip {
+impl BranchNumbers {
     fn hold(&mut self, slot: &Slot, path: &str) {
         let numbering = Numbering::new(slot.log, slot.sequence, &slot.id.prefix);
         if self.highest(&numbering).is_none_or(|held| held.number < slot.id.number) {

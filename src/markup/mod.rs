@@ -23,7 +23,7 @@ pub use links::Links;
 pub use read::Read;
 pub use reflow::Reflow;
 pub use rows::Rows;
-pub use write::{Carrier, Write};
+pub use write::{FieldForm, Write};
 
 use crate::base::paths;
 

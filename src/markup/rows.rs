@@ -21,6 +21,14 @@ pub struct Entry<'a> {
     pub header: &'a [Passage],
 }
 
+/// An entry that is to be added.
+pub enum NewEntry {
+    /// A row, which is laid out as the table that it joins is.
+    Cells(Vec<String>),
+    /// An item, a line of a table of contents, or a row that moves.
+    Source(String),
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Beside {
     Before,
@@ -43,21 +51,7 @@ pub trait Rows: Read {
     fn table(&self, header: &[&str], rows: &[Vec<String>]) -> String;
 
     /// A table with the header of `model`'s table, and `row` as its only row.
-    fn table_like(&self, model: &Entry, row: &str) -> String;
-
-    /// A row that is laid out as `model` is. For a table without rows, the model is its header.
-    fn row_like(&self, model: &Entry, cells: &[String]) -> String;
-
-    /// An item with the marker of `model`. In a numbered list, `renumber` turns the model's number into the item's.
-    fn item_like(&self, model: &Entry, inline: &str, renumber: &dyn Fn(u64) -> u64) -> String {
-        let start = model.span.start;
-        let marker = &model.text[start..model.parts.first().map_or(start, |item| item.span.start.max(start))];
-        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
-        match marker[..marker.len() - after_digits.len()].parse() {
-            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
-            Err(_) => format!("{marker}{inline}"),
-        }
-    }
+    fn table_like(&self, model: &Entry, row: &NewEntry) -> String;
 
     /// Replaces `span`, which lies in a cell of `row`, and keeps the columns aligned if they are.
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice;
@@ -76,10 +70,8 @@ pub trait Rows: Read {
         entry.text.whole_lines(&entry.span)
     }
 
-    /// Puts the entry `source` next to `neighbour`, at the same indentation.
-    fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
-        insert_lines(source, beside, neighbour, &self.footprint(neighbour), spacing)
-    }
+    /// Puts `new` next to `neighbour`, at the same indentation. In a table without rows, the neighbour is the header.
+    fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice;
 
     /// The lines of the document's tables of contents, such as a Sphinx `toctree`.
     fn contents(&self, _text: &Text) -> Vec<ContentsLine> {
@@ -120,6 +112,17 @@ impl<'a> Entry<'a> {
     pub fn of(text: &'a Text, parts: &'a [Passage], header: &'a [Passage]) -> Option<Entry<'a>> {
         let (Role::Cell { row: whole, .. } | Role::Item { whole, .. }) = &parts.first()?.role else { return None };
         Some(Entry { text, span: span::trim(text, whole.clone()), parts, header })
+    }
+
+    /// An item with this one's marker. In a numbered list, `renumber` turns this one's number into the new one's.
+    pub fn item_like(&self, inline: &str, renumber: impl Fn(u64) -> u64) -> String {
+        let start = self.span.start;
+        let marker = &self.text[start..self.parts.first().map_or(start, |item| item.span.start.max(start))];
+        let after_digits = marker.trim_start_matches(|c: char| c.is_ascii_digit());
+        match marker[..marker.len() - after_digits.len()].parse() {
+            Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
+            Err(_) => format!("{marker}{inline}"),
+        }
     }
 
     pub fn is_header(&self) -> bool {

@@ -2,7 +2,7 @@
 
 /// How a field is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Carrier {
+pub enum FieldForm {
     Frontmatter,
     /// The markup's own syntax for a field, such as `:Status: Accepted`.
     Native,
@@ -24,14 +24,14 @@ pub trait Write {
     /// `destination` is a URL, or an encoded path from the file that is being written.
     fn link(&self, inline: &str, destination: &str) -> String;
 
-    /// Level 1 is the title. `document` is the source that the heading joins, whose manner it follows.
+    /// Level 1 is the title. `document` is the source that the heading joins, whose style it follows.
     fn heading(&self, level: u8, inline: &str, document: &str) -> String;
 
     /// `depth` counts from 1. Further lines of `inline` stay in the item.
     fn list_item(&self, depth: u8, inline: &str) -> String;
 
     /// A field in the body. A table's is one row, with `inline` from [`super::Rows::cell`], and a section's is the whole section.
-    fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String;
+    fn field(&self, form: FieldForm, label: &str, inline: &str, document: &str) -> String;
 
     /// A comment that stands on its own line.
     fn comment(&self, text: &str) -> String;

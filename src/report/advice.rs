@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::base::{paths, phrasing};
-use crate::command::normalize::{self, Entry, Survey};
-use crate::command::{Claim, Event, LeftCitation, Obstacle, Subject};
+use crate::command::normalize::{self, Survey, SurveyedFile};
+use crate::command::{Event, InferredBullet, LeftCitation, Obstacle, Subject};
 use crate::document::State;
 use crate::index::RegionKind;
 use crate::side::Free;
@@ -164,7 +164,7 @@ fn standing(record: &Subject, unconfirmed: &[String]) -> String {
     lines.join("\n")
 }
 
-fn under_revision(record: &Subject, unconfirmed: &[Claim]) -> String {
+fn under_revision(record: &Subject, unconfirmed: &[InferredBullet]) -> String {
     let mut lines = vec![headline(record)];
     if unconfirmed.is_empty() {
         lines.push("No bullet is marked as inferred.".to_owned());
@@ -265,9 +265,9 @@ pub fn survey(survey: &Survey) -> String {
     let mut lines = Vec::new();
     for entry in &survey.entries {
         lines.push(match entry {
-            Entry::Skipped { path, reason } => format!("skipped {path}: {reason}"),
-            Entry::Done(task) => format!("[x] {} ({})", task.name, task.path),
-            Entry::Waiting(task) => format!("[ ] {} ({})", task.name, task.path),
+            SurveyedFile::Skipped { path, reason } => format!("skipped {path}: {reason}"),
+            SurveyedFile::Done(task) => format!("[x] {} ({})", task.name, task.path),
+            SurveyedFile::Waiting(task) => format!("[ ] {} ({})", task.name, task.path),
         });
     }
     if !survey.batch.is_empty() {

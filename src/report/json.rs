@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::{Report, Summary};
 use crate::base::{Level, splice};
-use crate::check::Change;
-use crate::edit::Action;
+use crate::check::RecordChange;
+use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
 
 #[derive(Serialize)]
@@ -13,7 +13,7 @@ struct Output<'a> {
     version: u32,
     findings: Vec<Item<'a>>,
     waived: Vec<Item<'a>>,
-    changes: &'a [Change],
+    changes: &'a [RecordChange],
     summary: &'a Summary,
 }
 
@@ -54,8 +54,7 @@ struct Edit<'a> {
 }
 
 /// In order and never touching, so that a program can apply them from the last. A repair that moves a file has none.
-fn edits(finding: &Finding) -> Vec<Edit<'_>> {
-    let Some(Action::Edit { file, splices }) = finding.fix.as_ref().map(|fix| &fix.action) else { return Vec::new() };
+fn edits(FileEdit { file, splices }: &FileEdit) -> Vec<Edit<'_>> {
     let mut edits: Vec<Edit> = Vec::new();
     for splice in splice::in_order(splices.clone()) {
         match edits.last_mut() {
@@ -97,7 +96,7 @@ pub(super) fn item(finding: &Finding) -> Item<'_> {
         help: &finding.help,
         note: &finding.note,
         fixable: finding.fix.is_some(),
-        edits: edits(finding),
+        edits: finding.fix.iter().flat_map(Fix::edits).flat_map(edits).collect(),
         existing: finding.is_old,
         related: finding
             .related

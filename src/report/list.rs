@@ -11,7 +11,7 @@ use crate::side::{Description, Relations, Side};
 
 /// One record, as every command's JSON gives it.
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct RecordJson<'a> {
     #[serde(flatten)]
     pub description: Description<'a>,
     pub fields: BTreeMap<String, &'a str>,
@@ -20,14 +20,14 @@ pub struct Entry<'a> {
 }
 
 /// The records as `list --format json` prints them, in the order given.
-pub fn entries<'a>(catalog: &'a Catalog, records: impl IntoIterator<Item = &'a Record>) -> Vec<Entry<'a>> {
+pub fn entries<'a>(catalog: &'a Catalog, records: impl IntoIterator<Item = &'a Record>) -> Vec<RecordJson<'a>> {
     let relations = Relations::new(catalog);
-    records.into_iter().map(|record| Entry::of(catalog, &relations, record)).collect()
+    records.into_iter().map(|record| RecordJson::of(catalog, &relations, record)).collect()
 }
 
-impl<'a> Entry<'a> {
-    pub fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> Entry<'a> {
-        let mut entry = Entry {
+impl<'a> RecordJson<'a> {
+    pub fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> RecordJson<'a> {
+        let mut entry = RecordJson {
             description: Description::of(catalog, record),
             fields: BTreeMap::new(),
             relations: BTreeMap::new(),
@@ -51,15 +51,15 @@ pub(super) fn field_name(document: &Document, field: &Field) -> String {
 }
 
 #[derive(Serialize)]
-pub struct Listing<'a> {
+pub struct RecordList<'a> {
     version: u32,
-    records: Vec<Entry<'a>>,
+    records: Vec<RecordJson<'a>>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> RecordList<'a> {
     /// The records of each log must stand together.
-    pub fn of(side: &'a Side, records: Vec<&'a Record>) -> Listing<'a> {
-        Listing { version: 1, records: entries(side, records) }
+    pub fn of(side: &'a Side, records: Vec<&'a Record>) -> RecordList<'a> {
+        RecordList { version: 1, records: entries(side, records) }
     }
 
     pub fn text(&self) -> String {
@@ -67,7 +67,7 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn table(items: &[Entry]) -> String {
+fn table(items: &[RecordJson]) -> String {
     let mut out = String::new();
     for log in items.chunk_by(|a, b| a.description.log == b.description.log) {
         let width = log.iter().map(|item| item.description.id.chars().count()).max().unwrap_or(0).min(40);
@@ -76,7 +76,7 @@ fn table(items: &[Entry]) -> String {
             log[0].description.log,
             phrasing::count(log.len(), "record")
         )));
-        for Entry { description: item, relations, .. } in log {
+        for RecordJson { description: item, relations, .. } in log {
             let (state, date) = (item.status.unwrap_or("-"), phrasing::excerpt(item.date.as_deref().unwrap_or("-")));
             out.push_str(&format!(
                 "\n  {:width$}  {state:10}  {date:10}  {}",

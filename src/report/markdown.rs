@@ -3,7 +3,7 @@
 use super::Report;
 use crate::base::Result;
 use crate::base::phrasing::{count, one_line, printable};
-use crate::check::{Change, ChangeKind, Run};
+use crate::check::{ChangeKind, RecordChange, Run};
 use crate::document::vocabulary::Topic;
 use crate::document::{State, Verb, digest};
 use crate::finding::Finding;
@@ -34,8 +34,8 @@ pub fn job_summary(report: &Report, run: &Run) -> Result<String> {
 
 /// The live records that bear on the changed files. Those about the fewest come first, as they say the most.
 fn bearing(run: &Run) -> Result<String> {
-    let Some(before) = &run.before else { return Ok(String::new()) };
-    let mut paths = run.after.snapshot.changed_paths(&before.snapshot);
+    let Some(change) = &run.change else { return Ok(String::new()) };
+    let mut paths: Vec<&str> = change.files.changed.iter().map(String::as_str).collect();
     paths.retain(|path| !run.sides().any(|side| side.is_log_matter(path)));
     let mut records = run.after.bearing_on(&paths)?;
     if records.is_empty() {
@@ -57,7 +57,7 @@ fn bearing(run: &Run) -> Result<String> {
     Ok(out + "\n</details>\n")
 }
 
-fn changes(changes: &[Change], side: &Side) -> String {
+fn changes(changes: &[RecordChange], side: &Side) -> String {
     if changes.is_empty() {
         return String::new();
     }
@@ -75,7 +75,7 @@ fn changes(changes: &[Change], side: &Side) -> String {
 }
 
 /// States are our own words, so they need no quoting.
-fn headline(change: &Change) -> String {
+fn headline(change: &RecordChange) -> String {
     let [from, to] = [&change.from, &change.to].map(|end| super::state_in_words(end.as_deref()));
     match change.kind {
         ChangeKind::Added if to == State::Accepted.name() => "**Added, already accepted**".to_owned(),
@@ -89,7 +89,7 @@ fn headline(change: &Change) -> String {
     }
 }
 
-fn details(change: &Change, side: &Side) -> Vec<String> {
+fn details(change: &RecordChange, side: &Side) -> Vec<String> {
     let mut details = Vec::new();
     if let Some(record) = change.record.map(|at| &side.records[at])
         && matches!(change.kind, ChangeKind::Added | ChangeKind::State)

@@ -18,9 +18,10 @@ pub mod written;
 use foldhash::HashMap;
 
 use crate::base::{Level, paths};
-use crate::check::{Change, Run};
+use crate::check::{RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
 use crate::finding::Finding;
+use crate::side::Side;
 
 pub use markdown::job_summary;
 pub use summary::Summary;
@@ -71,7 +72,7 @@ pub struct Report {
     findings: Vec<Finding>,
     /// Those that would be shown, had nothing allowed them.
     waived: Vec<Finding>,
-    changes: Vec<Change>,
+    changes: Vec<RecordChange>,
     shows_old: bool,
     pub summary: Summary,
 }
@@ -109,14 +110,14 @@ impl Report {
     }
 
     /// Takes back the repairs that `--fix` turns down, and says why.
-    pub fn without_refused_repairs(self, tally: &Tally) -> Report {
-        self.withdraw_repairs(|finding| tally.refusal_of(finding).map(why_not_repaired))
+    pub fn without_refused_repairs(self, tally: &Tally, side: &Side) -> Report {
+        self.withdraw_repairs(|finding| tally.refusal_of(finding, side).map(why_not_repaired))
     }
 
     /// After `--fix`, no repair is on offer any more.
-    pub fn with_repairs_declined(self, tally: &Tally) -> Report {
+    pub fn with_repairs_declined(self, tally: &Tally, side: &Side) -> Report {
         let unsettled = || "`--fix` leaves this, because its repair does not settle it".to_owned();
-        self.withdraw_repairs(|finding| Some(tally.refusal_of(finding).map_or_else(unsettled, why_not_repaired)))
+        self.withdraw_repairs(|finding| Some(tally.refusal_of(finding, side).map_or_else(unsettled, why_not_repaired)))
     }
 
     fn withdraw_repairs(mut self, reason: impl Fn(&Finding) -> Option<String>) -> Report {
@@ -206,12 +207,12 @@ fn full_message(finding: &Finding) -> String {
     lines.join("\n")
 }
 
-/// Pretty JSON with a final newline.
 /// FNV-1a, because the standard hasher may change between Rust releases.
 fn stable_hash(bytes: impl Iterator<Item = u8>) -> u64 {
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
+/// Pretty JSON with a final newline.
 pub fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
 }

@@ -7,7 +7,7 @@ use serde_sarif::sarif;
 
 use super::Report;
 use crate::base::{Level, Place, Splice};
-use crate::edit::{Action, Fix};
+use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
 use crate::rules::{self, Rule};
 
@@ -86,7 +86,12 @@ fn result(finding: &Finding, fingerprint: String) -> sarif::Result {
 
 /// SARIF has no way to say "move this file".
 fn fix(fix: &Fix) -> Option<sarif::Fix> {
-    let Action::Edit { file, splices } = &fix.action else { return None };
+    let changes: Vec<_> = fix.edits().iter().map(artifact_change).collect();
+    (!changes.is_empty())
+        .then(|| sarif::Fix::builder().description(message(escape(&fix.title))).artifact_changes(changes).build())
+}
+
+fn artifact_change(FileEdit { file, splices }: &FileEdit) -> sarif::ArtifactChange {
     let replacement = |splice: &Splice| {
         let inserted = sarif::ArtifactContent::builder().text(splice.text.clone()).build();
         sarif::Replacement::builder()
@@ -94,11 +99,10 @@ fn fix(fix: &Fix) -> Option<sarif::Fix> {
             .inserted_content(inserted)
             .build()
     };
-    let change = sarif::ArtifactChange::builder()
+    sarif::ArtifactChange::builder()
         .artifact_location(artifact(file))
         .replacements(splices.iter().map(replacement).collect::<Vec<_>>())
-        .build();
-    Some(sarif::Fix::builder().description(message(escape(&fix.title))).artifact_changes(vec![change]).build())
+        .build()
 }
 
 /// Braces would be placeholders, and brackets links.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::list::Entry;
+use super::list::RecordJson;
 use crate::base::phrasing::{excerpt, one_line, printable};
 use crate::base::words;
 use crate::document::digest::Digest;
@@ -19,7 +19,7 @@ struct Output<'a> {
 #[derive(Serialize)]
 struct Shown<'a> {
     #[serde(flatten)]
-    entry: Entry<'a>,
+    entry: RecordJson<'a>,
     live_end: Option<&'a str>,
     #[serde(flatten)]
     digest: Digest,
@@ -27,7 +27,7 @@ struct Shown<'a> {
 
 pub fn json(catalog: &Catalog, record: &Record) -> String {
     let record = Shown {
-        entry: Entry::of(catalog, &Relations::new(catalog), record),
+        entry: RecordJson::of(catalog, &Relations::new(catalog), record),
         live_end: catalog.live_end(record).map(|end| &*end.label),
         digest: Digest::of(&record.document),
     };

@@ -11,7 +11,7 @@ use crate::check::Run;
 use crate::document::{State, Verb};
 use crate::index::Health;
 use crate::log::{Log, Numbering, Record, SequenceId};
-use crate::side::{Elsewhere, Side};
+use crate::side::{OutsideNumbers, Side};
 
 const MAX_TAGS: usize = 10;
 /// The text shows only the oldest.
@@ -82,11 +82,8 @@ struct IndexStatus<'a> {
 }
 
 impl<'a> Status<'a> {
-    pub fn of(run: &'a Run, elsewhere: &Elsewhere, today: Date) -> Status<'a> {
-        Status {
-            version: 1,
-            logs: run.after.logs.iter().map(|log| LogStatus::of(run, log, elsewhere, today)).collect(),
-        }
+    pub fn of(run: &'a Run, outside: &OutsideNumbers, today: Date) -> Status<'a> {
+        Status { version: 1, logs: run.after.logs.iter().map(|log| LogStatus::of(run, log, outside, today)).collect() }
     }
 
     pub fn text(&self) -> String {
@@ -99,7 +96,7 @@ impl<'a> Status<'a> {
 }
 
 impl<'a> LogStatus<'a> {
-    fn of(run: &'a Run, log: &'a Log, elsewhere: &Elsewhere, today: Date) -> LogStatus<'a> {
+    fn of(run: &'a Run, log: &'a Log, outside: &OutsideNumbers, today: Date) -> LogStatus<'a> {
         let side = &run.after;
         let records = side.records_of(log);
         let edges = side.graph.edges.iter().filter(|edge| log.records.contains(&edge.from));
@@ -124,7 +121,7 @@ impl<'a> LogStatus<'a> {
             cross_log_dependencies: crossing
                 .map(|edge| Dependency { from: &side.records[edge.from].label, to: &side.records[edge.to].label })
                 .collect(),
-            next_number: next_number(side, log, elsewhere),
+            next_number: next_number(side, log, outside),
             index: worst.map_or("absent", Health::name),
             indexes,
             misfiled: misfiled.map(|record| record.path.as_str()).collect(),
@@ -190,12 +187,12 @@ fn commonest_tags(records: &[Record]) -> Vec<Tag> {
 }
 
 /// `None` for a log whose records are named by date.
-fn next_number(side: &Side, log: &Log, elsewhere: &Elsewhere) -> Option<u64> {
+fn next_number(side: &Side, log: &Log, outside: &OutsideNumbers) -> Option<u64> {
     if log.policy.filename.iter().any(|pattern| pattern.has_date()) {
         return None;
     }
     let numbering = Numbering::new(log.at, SequenceId::MAIN, side.style(log.at).prefix()?);
-    Some(side.free_numbers(numbering, elsewhere).take().number)
+    Some(side.free_numbers(numbering, outside).take().number)
 }
 
 fn count_findings(run: &Run, log: &Log, level: Level) -> usize {

@@ -4,9 +4,10 @@ use serde::Serialize;
 
 use crate::base::paths;
 use crate::base::phrasing::{count, excerpt, printable};
+use crate::change::ChangeSet;
 use crate::check::Run;
 use crate::config::Frozen;
-use crate::log::{LeftOut, Record};
+use crate::log::{Evidence, LeftOut, Record};
 use crate::side::Side;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -52,7 +53,7 @@ impl Summary {
             .iter()
             .map(|pointer| format!("{pointer}: skipped, because it points out of the repository"))
             .collect();
-        for (log, habits) in side.logs.iter().zip(&run.verdict.habits) {
+        for (log, conventions) in side.logs.iter().zip(&run.verdict.conventions) {
             details.push(format!(
                 "{}: {}, profile {}, {}",
                 paths::display(&log.dir),
@@ -60,15 +61,17 @@ impl Summary {
                 log.policy.profile,
                 log.found.describe()
             ));
-            let habits = habits.describe();
-            details.extend((!habits.is_empty()).then(|| format!("  habits: {}", habits.join("; "))));
+            let conventions = conventions.describe();
+            details.extend((!conventions.is_empty()).then(|| format!("  habits: {}", conventions.join("; "))));
             details.extend(
                 side.indexes_of(log.at)
                     .iter()
-                    .filter(|index| index.is_hand_kept || !index.generated.is_empty())
+                    .filter(|index| index.lists_records())
                     .map(|index| format!("  index: {}", index.page.path)),
             );
             details.extend(side.records_of(log).iter().filter(|record| record.state.is_none()).map(why_stateless));
+            let unnamed = side.records_of(log).iter().filter(|record| record.evidence == Evidence::Contents);
+            details.extend(unnamed.map(|record| format!("  a record by its contents, not its name: {}", record.path)));
             details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
             details.extend(
                 log.others.iter().map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
@@ -83,7 +86,7 @@ impl Summary {
             logs: side.logs.len(),
             records: side.records.len(),
             compared: run.description.clone(),
-            settings_changed: run.settings_changed,
+            settings_changed: run.change.as_ref().is_some_and(ChangeSet::touches_settings),
             other_documents: others().count() - escaping,
             skipped: escaping + side.skipped.len() + run.scan.skipped,
             scanned: run.scan.scanned,
@@ -141,7 +144,7 @@ fn left_out(documents: usize) -> String {
 
 fn has_caveat(run: &Run) -> bool {
     let others = |side: &Side| side.logs.iter().map(|log| log.others.len()).sum::<usize>();
-    let Some(before) = &run.before else { return run.has_unread };
+    let Some(before) = run.before() else { return run.has_unread };
     let lets_through = run.verdict.allowed.iter().any(|finding| !finding.is_old);
     run.has_unread || lets_through || others(&run.after) > others(before)
 }

@@ -8,8 +8,8 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level as Severity, Origi
 use super::Appearance;
 use crate::base::phrasing::{count, excerpt, printable};
 use crate::base::{Error, Level, Place, Splice};
-use crate::check::{Change, ChangeKind};
-use crate::edit::{Action, Fix};
+use crate::check::{ChangeKind, RecordChange};
+use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
 
 /// More errors of one rule than this tell a reader nothing new.
@@ -74,7 +74,7 @@ fn most_shown(level: Level, total: usize) -> usize {
 }
 
 /// What the change did to the decisions, a line for each fact.
-pub fn changes(changes: &[Change], appearance: Appearance) -> String {
+pub fn changes(changes: &[RecordChange], appearance: Appearance) -> String {
     if changes.is_empty() {
         return String::new();
     }
@@ -91,7 +91,7 @@ pub fn changes(changes: &[Change], appearance: Appearance) -> String {
     out
 }
 
-fn what_happened(change: &Change) -> String {
+fn what_happened(change: &RecordChange) -> String {
     let (from, to) = (change.from.as_deref(), change.to.as_deref());
     match change.kind {
         ChangeKind::Added => format!("added, {}", super::state_in_words(to)),
@@ -191,7 +191,7 @@ fn same_width(line: &str) -> String {
 
 fn suggestion(fix: &Fix) -> Group<'_> {
     let title = Severity::HELP.primary_title(printable(&format!("`--fix` would {}", fix.title)));
-    let Action::Edit { file, splices } = &fix.action else { return Group::with_title(title) };
+    let Some(FileEdit { file, splices }) = fix.edits().first() else { return Group::with_title(title) };
     let snippet = |splice: &Splice| {
         let lines = file.text.whole_lines(&splice.span);
         let source =

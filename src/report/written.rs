@@ -5,15 +5,15 @@ use serde::Serialize;
 
 use super::{json, list};
 use crate::base::Error;
-use crate::base::patch::{Change, Patch};
-use crate::command::{Account, Claim};
+use crate::base::patch::{FilePatch, Patch};
+use crate::command::{Effects, InferredBullet};
 use crate::finding::Finding;
 
 #[derive(Serialize)]
 struct Output<'a> {
     version: u32,
     written: Vec<File<'a>>,
-    records: Vec<list::Entry<'a>>,
+    records: Vec<list::RecordJson<'a>>,
     findings: Vec<json::Item<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     inferred: Option<Vec<Bullet<'a>>>,
@@ -42,7 +42,7 @@ struct Refusal<'a> {
 }
 
 /// The records are those that the command is about, and then any others that it wrote.
-pub fn done(patch: &Patch, account: &Account) -> String {
+pub fn done(patch: &Patch, account: &Effects) -> String {
     let side = &account.side;
     let mut seen = HashSet::default();
     let mut records = Vec::new();
@@ -71,11 +71,11 @@ pub fn refused(error: &Error, findings: &[Finding]) -> String {
     })
 }
 
-fn bullet(claim: &Claim) -> Bullet<'_> {
+fn bullet(claim: &InferredBullet) -> Bullet<'_> {
     Bullet { line: claim.line, text: &claim.text }
 }
 
-fn file(change: &Change) -> File<'_> {
+fn file(change: &FilePatch) -> File<'_> {
     let path = &change.to;
     match &change.from {
         None => File { path, action: "created", from: None },

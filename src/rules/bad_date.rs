@@ -1,6 +1,6 @@
 use super::{Context, Demand, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, phrasing};
-use crate::document::date::{self, Kind};
+use crate::document::date::{self, DateKind};
 use crate::edit::Fix;
 use crate::log::{Log, Record};
 
@@ -39,12 +39,12 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
     let is_declared = !policy.learns && policy.requires("date");
     // Where the status must be bare, so must the date.
     let has_excess = is_declared && policy.bare_status && date.iso.as_ref() != Some(&field.text);
-    if date.kind == Kind::Iso && !has_excess || policy.filler.as_ref() == Some(&field.text) {
+    if date.kind == DateKind::Iso && !has_excess || policy.filler.as_ref() == Some(&field.text) {
         return None;
     }
-    let habit = cx.habits[record.log].iso_dates.as_ref();
-    let demand = if is_declared { Some(Demand::declared(log)) } else { habit.map(Demand::learned) };
-    let written = if date.kind == Kind::Iso { &field.text[..] } else { &field.text[..date.length] };
+    let convention = cx.conventions[record.log].iso_dates.as_ref();
+    let demand = if is_declared { Some(Demand::declared(log)) } else { convention.map(Demand::learned) };
+    let written = if date.kind == DateKind::Iso { &field.text[..] } else { &field.text[..date.length] };
     let is_verbatim = record.document.text[field.span.clone()].starts_with(written);
     let span = if is_verbatim { field.span.start..field.span.start + written.len() } else { field.span.clone() };
     let finding = |problem: &str| {
@@ -52,15 +52,17 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
             .help("write the date as YYYY-MM-DD")
     };
     match date.kind {
-        Kind::Placeholder => Some(finding("is a placeholder, not a date")),
-        Kind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
+        DateKind::Placeholder => Some(finding("is a placeholder, not a date")),
+        DateKind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
         // `n/a` says that there is no date, and nobody mistakes it for one.
-        Kind::Unreadable if !is_declared && field.text.eq_ignore_ascii_case("n/a") => None,
-        Kind::Unreadable => Some(finding("is not a date").level(demand.map_or(Level::Warning, |demand| demand.level))),
-        Kind::Spelled | Kind::Iso => {
+        DateKind::Unreadable if !is_declared && field.text.eq_ignore_ascii_case("n/a") => None,
+        DateKind::Unreadable => {
+            Some(finding("is not a date").level(demand.map_or(Level::Warning, |demand| demand.level)))
+        }
+        DateKind::Spelled | DateKind::Iso => {
             let demand = demand?;
             let fix = match date.iso {
-                Some(iso) if is_verbatim && date.kind == Kind::Spelled => {
+                Some(iso) if is_verbatim && date.kind == DateKind::Spelled => {
                     Fix::edit(format!("write `{iso}`"), record, [Splice::new(span.clone(), &iso)])
                 }
                 _ => None,

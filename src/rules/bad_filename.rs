@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing, words};
-use crate::log::style::names::{self, NameHabits, NameKind};
+use crate::log::style::names::{self, NameConventions, NameKind};
 use crate::log::{Log, Record};
 
 pub static RULE: Rule = Rule {
@@ -45,11 +45,11 @@ fn check(cx: &Context) -> Vec<Finding> {
             findings.push(waiting);
             continue;
         }
-        let habits = cx.habits[record.log].names_in(log.folder_of(record));
+        let conventions = cx.conventions[record.log].names_in(log.folder_of(record));
         findings.extend(if log.policy.filename.is_empty() {
-            learned(cx, record, habits)
+            learned(cx, record, conventions)
         } else {
-            declared(record, log).or_else(|| declared_slug(cx, record, log, habits))
+            declared(record, log).or_else(|| declared_slug(cx, record, log, conventions))
         });
     }
     findings
@@ -62,10 +62,10 @@ fn finding(record: &Record, problem: &str) -> Finding {
 /// A name such as `XXXX-slug` has no number yet, on purpose.
 fn waiting(cx: &Context, record: &Record) -> Option<Finding> {
     let blank = record.name.blank()?;
-    let usual = cx.habits[record.log].names_in(cx.after.log_of(record).folder_of(record)).kind.as_ref();
+    let usual = cx.conventions[record.log].names_in(cx.after.log_of(record).folder_of(record)).kind.as_ref();
     let is_numbered = match usual {
         Some(kind) => kind.value == NameKind::Numbered,
-        // Without a habit to go by, the `nn` of `nn-inference` is a word.
+        // Without a convention to go by, the `nn` of `nn-inference` is a word.
         None => blank.len() > 2 || record.name.lead().contains(|c: char| c == '#' || c.is_uppercase()),
     };
     if !is_numbered {
@@ -94,8 +94,8 @@ fn declared(record: &Record, log: &Log) -> Option<Finding> {
 }
 
 /// The first point on which the name departs from the log's.
-fn learned(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding> {
-    let (kind, name, shape) = (habits.kind.as_ref()?, &record.name, habits.shape()?);
+fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Option<Finding> {
+    let (kind, name, shape) = (conventions.kind.as_ref()?, &record.name, conventions.shape()?);
     let report = |problem: String, level: Level, detail: &str| {
         let help = format!(
             "rename it to the form `{shape}`; if it is not a record, leave it out with `exclude` in .adrgate.yml"
@@ -108,35 +108,35 @@ fn learned(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding
         return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), level, "scheme");
     }
     let prefix = names::written_prefix(name).unwrap_or("");
-    if let Some(usual) = &habits.prefix
+    if let Some(usual) = &conventions.prefix
         && usual.value != prefix
-        && (usual.value.is_empty() || prefix.is_empty() || !habits.is_series(prefix))
+        && (usual.value.is_empty() || prefix.is_empty() || !conventions.is_series(prefix))
     {
         let is_respelling = prefix.is_empty() || words::fold(prefix) == words::fold(&usual.value);
         let level = if is_respelling { usual.level } else { Level::Warning };
         return report(format!("does not start like `{shape}`, as {} do", usual.keepers()), level, "prefix");
     }
-    if let (Some(width), Some(id)) = (&habits.digits, name.number())
+    if let (Some(width), Some(id)) = (&conventions.digits, name.number())
         && (id.digits.len() < width.value || id.digits.len() > width.value && id.is_padded())
     {
         // A new prefix starts a series, which may have a width of its own.
-        let level = if prefix.is_empty() || habits.is_series(prefix) { width.level } else { Level::Warning };
+        let level = if prefix.is_empty() || conventions.is_series(prefix) { width.level } else { Level::Warning };
         return report(
             format!("does not have the {} digits that {} have", width.value, width.keepers()),
             level,
             "digits",
         );
     }
-    odd_slug(cx, record, habits)
+    odd_slug(cx, record, conventions)
 }
 
-/// A pattern's `{slug}` takes any text, so its style is still a matter of habit.
-fn declared_slug(cx: &Context, record: &Record, log: &Log, habits: &NameHabits) -> Option<Finding> {
-    if log.predates_style(record) { None } else { odd_slug(cx, record, habits) }
+/// A pattern's `{slug}` takes any text, so its style is still a matter of convention.
+fn declared_slug(cx: &Context, record: &Record, log: &Log, conventions: &NameConventions) -> Option<Finding> {
+    if log.predates_style(record) { None } else { odd_slug(cx, record, conventions) }
 }
 
-fn odd_slug(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Finding> {
-    let (habit, name) = (habits.plain_slugs.as_ref()?, &record.name);
+fn odd_slug(cx: &Context, record: &Record, conventions: &NameConventions) -> Option<Finding> {
+    let (convention, name) = (conventions.plain_slugs.as_ref()?, &record.name);
     // Renaming a settled record breaks the links to it, which the style of a slug is not worth.
     let is_renamed = cx.earlier(record).is_some_and(|old| old.name.stem != name.stem);
     if !is_renamed && !cx.is_taking_shape(record) {
@@ -146,7 +146,7 @@ fn odd_slug(cx: &Context, record: &Record, habits: &NameHabits) -> Option<Findin
     if is_identifier || names::is_plain_slug(name.slug()) {
         return None;
     }
-    let problem = format!("is not in lower case with hyphens, as those of {} are", habit.keepers());
+    let problem = format!("is not in lower case with hyphens, as those of {} are", convention.keepers());
     let help = format!("rename it to `{}{}`", name.lead(), phrasing::excerpt(&words::slug(name.slug())));
     Some(finding(record, &problem).warning().detail("slug").help(help))
 }

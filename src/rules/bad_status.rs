@@ -5,7 +5,7 @@ use crate::document::{Reading, State, Status, Target, Verb, vocabulary};
 use crate::edit::Fix;
 use crate::log::Record;
 use crate::log::style::Style;
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadStatus,
@@ -59,7 +59,7 @@ impl Judge<'_> {
             // Prose in a later place is not a second status.
             None if !is_first && typo_of(&status.word).is_none() => None,
             None if !self.is_listed() => self.unknown(style),
-            _ if self.policy.metadata.admits(status.carrier) => {
+            _ if self.policy.metadata.admits(status.form) => {
                 self.unlisted().or_else(|| self.not_bare()).or_else(|| self.wrong_case())
             }
             _ => None,
@@ -113,7 +113,7 @@ impl Judge<'_> {
     fn unlisted(&self) -> Option<Finding> {
         let (status, policy) = (self.status, self.policy);
         // adr-tools wrote it so for years.
-        let is_old_spelling = status.carrier == Carrier::Section && status.word.eq_ignore_ascii_case("superceded");
+        let is_old_spelling = status.form == FieldForm::Section && status.word.eq_ignore_ascii_case("superceded");
         if policy.states.is_empty() || self.is_listed() || is_old_spelling || policy.own_state(&status.text).is_some() {
             return None;
         }
@@ -151,7 +151,7 @@ impl Judge<'_> {
     fn links_its_successor(&self) -> bool {
         let mut own =
             self.record.document.relations.iter().filter(|relation| self.status.span.contains(&relation.span.start));
-        self.status.carrier == Carrier::Section
+        self.status.form == FieldForm::Section
             && own.any(|relation| relation.verb == Verb::SupersededBy && matches!(relation.target, Target::Link(_)))
     }
 

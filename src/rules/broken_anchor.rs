@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
 use crate::document::{Document, Heading};
-use crate::log::Site;
+use crate::log::{Site, links};
 
 pub static RULE: Rule = Rule {
     id: RuleId::BrokenAnchor,
@@ -98,9 +98,8 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut anchors_of: HashMap<&str, Anchors> = HashMap::default();
     let mut findings = Vec::new();
     for holder in cx.pages() {
-        let syntax = holder.page.document.syntax();
         for (link, destination) in holder.page.links().filter(|(link, _)| link.is_shown) {
-            let Some(fragment) = syntax.fragment(&link.destination) else { continue };
+            let Some(fragment) = links::fragment(&link.destination) else { continue };
             let Some(path) = destination.found() else { continue };
             let Some(target) = document_at(cx, path) else { continue };
             if names_an_early_heading(fragment, target) {

@@ -5,9 +5,12 @@ use foldhash::{HashMap, HashSet};
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, paths, phrasing, words};
 use crate::document::name::{Name, is_front_page};
-use crate::edit::{Fix, number};
-use crate::log::links::{Repointing, StaleLink};
-use crate::log::{Destination, Page, Record, SequenceId, discover, links};
+use crate::document::vocabulary::folders;
+use crate::document::vocabulary::naming::COMMON_NAMES;
+use crate::edit::references::{self, StaleLink};
+use crate::edit::{FileEdit, Fix, number};
+use crate::log::links::Repointing;
+use crate::log::{Destination, Page, SequenceId, links};
 use crate::markup::{Link, Markup};
 use crate::snapshot::Found;
 
@@ -40,29 +43,20 @@ See [the store](0001-use-postgresql.md).
     check,
 };
 
-/// Two files with one of these names need have nothing to do with each other.
-#[rustfmt::skip]
-const COMMON_NAMES: &[&str] = &[
-    "readme", "index", "main", "mod", "lib", "init", "config", "package", "cargo", "license", "changelog", "template", "types",
-    "utils", "image", "diagram", "overview",
-];
-
 fn check(cx: &Context) -> Vec<Finding> {
     let finder = Finder { cx, by_name: OnceLock::new() };
-    let relocation = cx.relocation();
     let mut findings = Vec::new();
     for holder in cx.pages().filter(|holder| holder.page.destinations.iter().any(|to| to.missing().is_some())) {
         let earlier = holder.earlier(cx);
+        let broken = || holder.page.links().filter(|(_, to)| to.missing().is_some());
         let mut left_behind =
-            relocation.as_ref().map(|relocation| relocation.stale_links(holder.page, earlier)).unwrap_or_default();
+            cx.change.map(|change| references::stale_links(change, holder.page, broken())).unwrap_or_default();
         let mut seen: HashSet<usize> = HashSet::default();
         let by = |key: fn(&Link) -> &str| -> HashMap<&str, &Destination> {
             earlier.into_iter().flat_map(Page::links).map(|(link, to)| (key(link), to)).collect()
         };
         let (by_path, by_name) = (by(written_path), by(written_name));
-        for (link, destination) in
-            holder.page.links().filter(|(link, _)| link.is_shown && !holder.is_generated(link.span.start))
-        {
+        for (link, destination) in broken().filter(|(link, _)| link.is_shown && !holder.is_generated(link.span.start)) {
             let (Destination::Missing(target), true) = (destination, seen.insert(link.destination_span.start)) else {
                 continue;
             };
@@ -70,7 +64,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             let had = by_path.get(written_path(link)).or_else(|| by_name.get(written_name(link)));
             let was_found = had.and_then(|was| was.found());
             // A link that worked until its record moved away from the target is the change's doing too.
-            let is_added = cx.before.is_some()
+            let is_added = cx.change.is_some()
                 && (had.is_none() || was_found.is_some_and(|was| cx.after.snapshot.find(was) != Found::Nothing));
             let finding = holder.finding(
                 cx,
@@ -84,7 +78,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                 finding.warning_if(!is_added && !cx.after.is_log_matter(target)).detail(paths::file_name(target));
             findings.push(match left_behind.remove(&link.destination_span.start) {
                 Some(stale) => follow_move(finding, holder.page, stale),
-                None => finder.advise(finding, holder.page, link, target, was_found),
+                None => finder.advise(finding, holder.page, link, target),
             });
         }
     }
@@ -93,7 +87,11 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn follow_move(finding: Finding, page: &Page, stale: StaleLink) -> Finding {
     let way = phrasing::excerpt(&page.document.syntax().destination(&page.path, &stale.target));
-    finding.help(format!("the log has moved; link to `{way}`")).fix(Fix::edit("follow the move", page, stale.splices))
+    if !stale.is_log_move {
+        return finding.help(format!("link to `{way}`")).fix(Fix::edit("point the link there", page, stale.splices));
+    }
+    let fix = Fix::following_a_move(Vec::from_iter(FileEdit::of(page, stale.splices)));
+    finding.help(format!("the log has moved; link to `{way}`")).fix(fix)
 }
 
 /// The document that a link to `target` stands for, unless it is to a file of another kind.
@@ -126,12 +124,12 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn advise(&self, finding: Finding, page: &Page, link: &Link, target: &str, was_found: Option<&str>) -> Finding {
+    fn advise(&self, finding: Finding, page: &Page, link: &Link, target: &str) -> Finding {
         let source = source_of(target);
         let name = source.as_deref().map_or_else(|| Name::read(paths::file_name(target)), Name::of);
-        let certain = self
-            .moved(was_found.unwrap_or(target))
-            .or_else(|| self.same_slug(&name, target, source.as_deref()?))
+        let certain = source
+            .as_deref()
+            .and_then(|source| self.same_slug(&name, target, source))
             .or_else(|| self.same_file(link, target));
         let way = |path: &str| phrasing::excerpt(&page.document.syntax().destination(&page.path, path));
         if let Some(path) = certain {
@@ -163,13 +161,6 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Where the change put the record that was at `path`.
-    fn moved(&self, path: &str) -> Option<String> {
-        let (before, pairing) = self.cx.before?;
-        let old = before.record_at(path)?;
-        pairing.later[old.at].map(|at| same_form(&self.cx.after.records[at], old.path != path))
-    }
-
     /// `source` is the document that `target` stands for.
     fn same_slug(&self, name: &Name, target: &str, source: &str) -> Option<String> {
         let side = self.cx.after;
@@ -180,7 +171,9 @@ impl<'a> Finder<'a> {
         };
         let [only] = matches else { return None };
         let names_folder = Markup::of(target).is_none() && !is_front_page(target);
-        (name.follows_a_scheme() || side.is_log_matter(source)).then(|| same_form(&side.records[*only], names_folder))
+        let record = &side.records[*only];
+        let path = if names_folder { record.location() } else { &record.path };
+        (name.follows_a_scheme() || side.is_log_matter(source)).then(|| path.to_owned())
     }
 
     /// The same path from the root or in other letter case, or the one file whose path ends the same way
@@ -202,7 +195,7 @@ impl<'a> Finder<'a> {
         let is_unusual =
             !paths::extension(target).is_empty() && !COMMON_NAMES.contains(&words::fold(paths::stem(target)).as_str());
         let only = self.only_named(target)?;
-        (is_unusual && !only.split('/').any(discover::is_foreign)).then(|| only.to_owned())
+        (is_unusual && !only.split('/').any(folders::is_foreign)).then(|| only.to_owned())
     }
 
     /// The file with the name of `target`, unless there are several.
@@ -231,8 +224,4 @@ impl<'a> Finder<'a> {
         });
         by_name.get(&paths::file_name(target).to_ascii_lowercase()).map_or(&[], Vec::as_slice)
     }
-}
-
-fn same_form(record: &Record, names_folder: bool) -> String {
-    if names_folder { record.location() } else { &record.path }.to_owned()
 }

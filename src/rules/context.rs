@@ -4,26 +4,24 @@ use jiff::civil::Date;
 
 use super::Finding;
 use crate::base::{Level, Span};
+use crate::change::ChangeSet;
 use crate::config::{Frozen, Metadata};
 use crate::document::State;
-use crate::index::Index;
-use crate::log::links::Relocation;
-use crate::log::pairing::Pairing;
-use crate::log::style::{Habit, Habits};
-use crate::log::{Log, LogId, Page, Record, TiSlice, Tip};
+use crate::index::{Index, Role};
+use crate::log::style::{Convention, Conventions};
+use crate::log::{BranchNumbers, Log, LogId, Page, Record, TiSlice};
 use crate::markup::Markup;
+use crate::side::Side;
 use crate::side::citation::Citation;
-use crate::side::{Elsewhere, Side};
 
 pub struct Context<'a> {
     pub after: &'a Side,
-    pub before: Option<(&'a Side, &'a Pairing)>,
+    /// `None` in a check of the whole logs.
+    pub change: Option<&'a ChangeSet>,
     /// For each log of the after side.
-    pub habits: &'a TiSlice<LogId, Habits>,
+    pub conventions: &'a TiSlice<LogId, Conventions>,
     /// The other branches that a new number must be free on.
-    pub tips: &'a [Tip],
-    /// What else a number that is offered must keep clear of.
-    pub elsewhere: &'a Elsewhere,
+    pub tips: &'a [BranchNumbers],
     pub citations: &'a [&'a Citation],
     /// Those of them that the change adds.
     pub added_citations: &'a [Citation],
@@ -49,8 +47,8 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn learned(habit: &Habit<()>) -> Demand {
-        Demand { level: habit.level, reason: format!("{} in this log keep that habit", habit.keepers()) }
+    pub fn learned(convention: &Convention<()>) -> Demand {
+        Demand { level: convention.level, reason: format!("{} in this log keep that habit", convention.keepers()) }
     }
 
     pub fn declared(log: &Log) -> Demand {
@@ -90,7 +88,7 @@ impl Unguarded {
 
 /// A record or an index: something whose links are checked.
 #[derive(Clone, Copy)]
-pub struct Holder<'a> {
+pub struct LinkedPage<'a> {
     pub page: &'a Page,
     owner: Owner<'a>,
 }
@@ -101,7 +99,7 @@ enum Owner<'a> {
     Index(&'a Index),
 }
 
-impl<'a> Holder<'a> {
+impl<'a> LinkedPage<'a> {
     pub fn finding(&self, cx: &Context, span: Span, message: String) -> Finding {
         match self.owner {
             Owner::Record(record) => Finding::on(record, span, message),
@@ -132,22 +130,19 @@ impl<'a> Context<'a> {
         readable.flat_map(|record| judge(record, self.after.log_of(record))).collect()
     }
 
-    pub fn pages(&self) -> impl Iterator<Item = Holder<'a>> + use<'a> {
-        let records = self.after.records.iter().map(|record| Holder { page: record, owner: Owner::Record(record) });
-        let indexes = self.after.indexes().map(|index| Holder { page: &index.page, owner: Owner::Index(index) });
+    pub fn pages(&self) -> impl Iterator<Item = LinkedPage<'a>> + use<'a> {
+        let records = self.after.records.iter().map(|record| LinkedPage { page: record, owner: Owner::Record(record) });
+        let indexes = self.after.indexes().map(|index| LinkedPage { page: &index.page, owner: Owner::Index(index) });
         records.chain(indexes).filter(|holder| holder.page.document.unreadable.is_none())
     }
 
     /// What a record was on the before side.
     pub fn earlier(&self, record: &Record) -> Option<&'a Record> {
-        let (before, pairing) = self.before?;
-        pairing.earlier[record.at].map(|at| &before.records[at])
+        self.change?.earlier(record)
     }
 
-    /// `None` unless the change moves a log.
-    pub fn relocation(&self) -> Option<Relocation<'a>> {
-        let (before, pairing) = self.before?;
-        Relocation::new(before, self.after, pairing)
+    pub fn before(&self) -> Option<&'a Side> {
+        Some(&self.change?.before)
     }
 
     /// Whether the record has an id that it did not have before.
@@ -156,43 +151,25 @@ impl<'a> Context<'a> {
     }
 
     pub fn earlier_index(&self, index: &Index) -> Option<&'a Index> {
-        let (before, pairing) = self.before?;
-        before
-            .indexes_of(pairing.earlier_logs[index.log]?)
-            .iter()
-            .find(|old| old.name(before) == index.name(self.after))
+        self.change?.earlier_index(index)
     }
 
-    /// Whether the change adds, moves or edits the record. Line ends do not count.
     pub fn is_changed(&self, record: &Record) -> bool {
-        let is_same = |old: &Record| {
-            old.path == record.path
-                && (std::sync::Arc::ptr_eq(&old.document, &record.document)
-                    || old.document.text.lines().eq(record.document.text.lines()))
-        };
-        self.before.is_some() && !self.earlier(record).is_some_and(is_same)
+        self.change.is_some_and(|change| change.is_changed(record))
     }
 
     /// Whether the record is a proposal or the change adds it, so that its form can still be put right.
     pub fn is_taking_shape(&self, record: &Record) -> bool {
-        record.state == Some(State::Proposed) || (self.before.is_some() && self.earlier(record).is_none())
+        record.state == Some(State::Proposed) || (self.change.is_some() && self.earlier(record).is_none())
     }
 
-    /// Whether an index is only a selection, or is abandoned. A change cannot make it so by adding records.
-    pub fn is_sparse(&self, index: &Index) -> bool {
-        match self.earlier_index(index) {
-            Some(old) if old.is_hand_kept => old.is_sparse,
-            _ => index.is_sparse,
-        }
+    pub fn role_of(&self, index: &Index) -> Role {
+        self.change.map_or(index.role, |change| change.role_of(index))
     }
 
     /// Whether its rows are held against the records.
-    /// An index stays one while it has rows, though a batch of new records leaves it listing few.
-    pub fn is_hand_kept(&self, index: &Index) -> bool {
-        let kept_its_rows = |old: &Index| old.is_hand_kept && index.rows.len() * 2 >= old.rows.len();
-        index.page.document.unreadable.is_none()
-            && !self.is_sparse(index)
-            && (index.is_hand_kept || self.earlier_index(index).is_some_and(kept_its_rows))
+    pub fn lists_all(&self, index: &Index) -> bool {
+        index.page.document.unreadable.is_none() && self.role_of(index) == Role::Complete
     }
 
     /// The demand for frontmatter that a record fails, which also explains its missing fields.
@@ -201,7 +178,7 @@ impl<'a> Context<'a> {
         match log.policy.metadata {
             _ if record.document.frontmatter.is_some() || record.document.markup != Markup::Markdown => None,
             Metadata::Frontmatter => Some(Demand::declared(log)),
-            Metadata::Any => self.habits[record.log].frontmatter.as_ref().map(Demand::learned),
+            Metadata::Any => self.conventions[record.log].frontmatter.as_ref().map(Demand::learned),
             Metadata::Bold | Metadata::Section => None,
         }
     }

@@ -2,10 +2,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing, words};
+use crate::change::citations::Handover;
 use crate::document::{Relation, Target};
 use crate::log::{Record, RecordId};
 use crate::side::Side;
-use crate::side::citation::{self, Citation, Cited, Handover};
+use crate::side::citation::{Citation, Cited};
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingCitation,
@@ -32,9 +33,8 @@ const ELSEWHERE: &str = "correct it; if it is another project's record, put that
     name under `citations.external`";
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let relocation = cx.relocation();
     // A path that moved along with its log is a `stale-log-path`.
-    let has_moved = |path: &str| relocation.as_ref().is_some_and(|relocation| relocation.followed(path).is_some());
+    let has_moved = |path: &str| cx.change.is_some_and(|change| change.moved_with_log(path).is_some());
     let judged =
         cx.citations.iter().filter(|citation| !matches!(&citation.cited, Cited::Path(path) if has_moved(path)));
     let mut findings: Vec<Finding> = judged.filter_map(|citation| judge(cx, citation)).collect();
@@ -51,7 +51,8 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// The citations and relations that the change leaves as they were, while it gives their number to another record.
 fn reassigned(cx: &Context) -> Vec<Finding> {
-    let Some((before, pairing)) = cx.before else { return Vec::new() };
+    let Some(change) = cx.change else { return Vec::new() };
+    let before = &change.before;
     let has_lost_id = |old: &Record| old.id.is_some() && later(cx, old).is_none_or(|new| new.id != old.id);
     if !before.records.iter().any(has_lost_id) {
         return Vec::new();
@@ -59,7 +60,7 @@ fn reassigned(cx: &Context) -> Vec<Finding> {
     let added: HashSet<(&str, usize)> = cx.added_citations.iter().map(position).collect();
     let mut findings = Vec::new();
     for citation in cx.citations.iter().filter(|citation| !added.contains(&position(citation))) {
-        let handover = citation::handover(citation, before, cx.after, pairing);
+        let handover = change.handover_of(citation);
         findings.extend(handover.and_then(|handover| now_means_another(cx, &citation.place, &handover)));
     }
     for writer in &cx.after.records {
@@ -68,7 +69,7 @@ fn reassigned(cx: &Context) -> Vec<Finding> {
             relations_by_id(before, earlier).map(|(relation, at)| (&*relation.text, at)).collect();
         for (relation, now) in relations_by_id(cx.after, writer) {
             let Some(&then) = meant.get(&*relation.text) else { continue };
-            let Some(handover) = Handover::between(&[&before.records[then]], &[&cx.after.records[now]], pairing) else {
+            let Some(handover) = change.handover(&[&before.records[then]], &[&cx.after.records[now]]) else {
                 continue;
             };
             let place = writer.place(relation.span.clone());
@@ -118,7 +119,7 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     if exists || !cx.after.cited(citation).is_empty() || is_numbered_elsewhere(cx, citation) {
         return None;
     }
-    let old = cx.before.and_then(|(before, _)| before.cited(citation).first().copied());
+    let old = cx.before().and_then(|before| before.cited(citation).first().copied());
     let help = match (old.and_then(|old| later(cx, old)), &citation.cited) {
         (Some(record), Cited::Id(_)) => format!("that record is now {}", record.label),
         (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
@@ -140,7 +141,7 @@ fn is_numbered_elsewhere(cx: &Context, citation: &Citation) -> bool {
 
 /// A site names its pages from a root of its own, so only the before side can tell that an entry was a record.
 fn in_navigation(cx: &Context, has_moved: impl Fn(&str) -> bool) -> Vec<Finding> {
-    let Some((before, _)) = cx.before else { return Vec::new() };
+    let Some(before) = cx.before() else { return Vec::new() };
     let mut findings = Vec::new();
     for navigation in cx.after.navigation() {
         for (place, old) in navigation.named_in(before) {
@@ -159,8 +160,7 @@ fn in_navigation(cx: &Context, has_moved: impl Fn(&str) -> bool) -> Vec<Finding>
 }
 
 fn later<'a>(cx: &Context<'a>, old: &Record) -> Option<&'a Record> {
-    let (_, pairing) = cx.before?;
-    pairing.later[old.at].map(|at| &cx.after.records[at])
+    cx.change?.later(old)
 }
 
 fn finding(place: Place) -> Finding {

@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing};
 use crate::document::{Relation, Target, Verb};
 use crate::log::{Log, Record, Resolved};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingRelation,
@@ -42,7 +42,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 /// A malformed id is `bad-field`'s finding.
 fn is_malformed(relation: &Relation, log: &Log) -> bool {
     log.policy.has_typed_relations()
-        && relation.carrier == Carrier::Frontmatter
+        && relation.form == FieldForm::Frontmatter
         && !log.policy.is_relation_id(&relation.text)
 }
 

@@ -1,4 +1,3 @@
-use super::offers::Offers;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::log::Record;
@@ -31,26 +30,17 @@ Status: Accepted
 const MAX_SHOWN: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let twins: Vec<&Record> = cx.after.records.iter().filter(|record| has_twin(cx, record)).collect();
-    if twins.is_empty() {
-        return Vec::new();
-    }
-    let offers = Offers::new(cx);
-    twins.into_iter().filter_map(|record| judge(cx, record, &offers)).collect()
+    cx.after.records.iter().filter_map(|record| judge(cx, record)).collect()
 }
 
-pub(super) fn has_twin(cx: &Context, record: &Record) -> bool {
-    cx.after.rivals(record).any(|other| other.at != record.at)
-}
-
-fn judge(cx: &Context, record: &Record, offers: &Offers) -> Option<Finding> {
+fn judge(cx: &Context, record: &Record) -> Option<Finding> {
     let id = record.id.as_ref()?;
     let others: Vec<&Record> = cx.after.rivals(record).filter(|other| other.at != record.at).take(MAX_SHOWN).collect();
     let first = paths::relative(record.folder(), others.first()?.location());
     let mut finding = Finding::on_file(record, format!("{} is already taken by {first}", record.label))
         .label(format!("this record is numbered {}", id.number))
         .detail(format!("{}{}", id.number, id.suffix))
-        .help(offers.help(cx, record));
+        .needing_a_number();
     for other in &others {
         finding = finding.related(other.headline(), "and so is this one");
     }
@@ -60,6 +50,6 @@ fn judge(cx: &Context, record: &Record, offers: &Offers) -> Option<Finding> {
 }
 
 fn held_it_alone(cx: &Context, record: &Record) -> bool {
-    let (Some((before, _)), Some(old)) = (cx.before, cx.earlier(record)) else { return false };
+    let (Some(before), Some(old)) = (cx.before(), cx.earlier(record)) else { return false };
     old.id == record.id && before.rivals(old).nth(1).is_none()
 }

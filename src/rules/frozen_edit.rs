@@ -2,17 +2,19 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
 use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, phrasing, span};
+use crate::change::ChangeSet;
 use crate::config::Frozen;
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
-use crate::log::{Log, Record, links};
-use crate::side::named::Departures;
+use crate::edit::references;
+use crate::log::{Log, Record};
+use crate::side::named::mention;
 
 pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
@@ -61,10 +63,7 @@ const MAX_GAP: usize = 3;
 const MAX_OTHERS: usize = 8;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    if cx.before.is_none() {
-        return Vec::new();
-    }
-    let reviser = Reviser::new(cx);
+    let Some(reviser) = cx.change.map(Reviser::new) else { return Vec::new() };
     cx.each_record(|record, log| {
         let level = super::frozen_level(log)?;
         let old = cx.earlier(record)?;
@@ -73,7 +72,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         if !(old.is_settled() || unguarded.is_some()) || !cx.is_changed(record) || !is_readable {
             return None;
         }
-        let change = Change { is_strict: log.policy.frozen == Some(Frozen::Strict), ..reviser.change(old, record) };
+        let change = Versions { is_strict: log.policy.frozen == Some(Frozen::Strict), ..reviser.change(old, record) };
         if let Some(unguarded) = unguarded {
             return Some(change.edited_wording(log)?.warning().help(unguarded.help()));
         }
@@ -101,15 +100,13 @@ pub struct Rewording {
 
 /// Compares the versions of records in one change.
 pub struct Reviser<'a> {
-    cx: &'a Context<'a>,
+    change: &'a ChangeSet,
     renumbered: HashSet<Renumbering>,
-    departures: Option<Departures<'a>>,
 }
 
 impl<'a> Reviser<'a> {
-    pub fn new(cx: &'a Context<'a>) -> Reviser<'a> {
-        let departures = cx.before.map(|(before, _)| Departures::new(before, cx.after));
-        Reviser { cx, renumbered: renumberings(cx), departures }
+    pub fn new(change: &'a ChangeSet) -> Reviser<'a> {
+        Reviser { change, renumbered: renumberings(change) }
     }
 
     /// The same for any state and any setting of `frozen`.
@@ -129,21 +126,20 @@ impl<'a> Reviser<'a> {
             });
         }
         // Amendments are all that `strict` forbids beyond the rest.
-        let strict = Change { is_strict: true, ..change };
+        let strict = Versions { is_strict: true, ..change };
         if strict.edits(&was, &is).is_empty() { Revision::Same } else { Revision::Amended }
     }
 
-    fn change<'b>(&'b self, old: &'b Record, new: &'b Record) -> Change<'b> {
-        let superseded_before =
-            self.cx.before.map_or(0, |(before, _)| before.graph.from(old.at, Verb::Supersedes).len());
-        let superseded_now = self.cx.after.graph.from(new.at, Verb::Supersedes).len();
-        Change {
+    fn change<'b>(&'b self, old: &'b Record, new: &'b Record) -> Versions<'b> {
+        let superseded_before = self.change.before.graph.from(old.at, Verb::Supersedes).len();
+        let superseded_now = self.change.after.graph.from(new.at, Verb::Supersedes).len();
+        Versions {
             old,
             new,
             is_strict: false,
             has_moved_on: old.state != new.state || superseded_before != superseded_now,
             renumbered: &self.renumbered,
-            departures: self.departures.as_ref(),
+            whole: self.change,
         }
     }
 }
@@ -154,11 +150,11 @@ struct Renumbering {
     to: u64,
 }
 
-fn renumberings(cx: &Context) -> HashSet<Renumbering> {
+fn renumberings(change: &ChangeSet) -> HashSet<Renumbering> {
     let mut found = HashSet::default();
-    for record in cx.after.records.iter() {
+    for record in &change.after.records {
         if let Some(new) = &record.id
-            && let Some(old) = cx.earlier(record).and_then(|old| old.id.as_ref())
+            && let Some(old) = change.earlier(record).and_then(|old| old.id.as_ref())
             && old.number != new.number
         {
             found.insert(Renumbering { from: old.number, to: new.number });
@@ -168,14 +164,14 @@ fn renumberings(cx: &Context) -> HashSet<Renumbering> {
 }
 
 /// A record, before and after.
-struct Change<'a> {
+struct Versions<'a> {
     old: &'a Record,
     new: &'a Record,
     is_strict: bool,
     /// Whether the status changed or a supersession was recorded, which earns a changelog row.
     has_moved_on: bool,
     renumbered: &'a HashSet<Renumbering>,
-    departures: Option<&'a Departures<'a>>,
+    whole: &'a ChangeSet,
 }
 
 /// Words that were taken out, and those put in their place.
@@ -212,13 +208,21 @@ struct Hunk {
     size: usize,
 }
 
-impl Change<'_> {
+impl Versions<'_> {
     /// The old words and the new. To follow a move of code changes none.
     fn words(&self, with_remarks: bool) -> (Vec<Word>, Vec<Word>) {
         let mut was = wording::words(&self.old.document, with_remarks);
         let mut is = wording::words(&self.new.document, with_remarks);
-        if let Some(departures) = self.departures {
-            departures.even_out(self.old, &mut was, self.new, &mut is);
+        if !self.whole.files.removed.is_empty() {
+            let mut new_paths: HashMap<String, String> = HashMap::default();
+            for stale in mention::candidates(self.old).into_iter().filter_map(|mention| self.whole.stale_path(mention))
+            {
+                if let Some(new) = references::moved_path(self.whole, &stale) {
+                    new_paths.extend([(new.clone(), new.clone()), (stale.mention.written().to_owned(), new)]);
+                }
+            }
+            respell_paths(self.old, &mut was, &new_paths);
+            respell_paths(self.new, &mut is, &new_paths);
         }
         (was, is)
     }
@@ -256,7 +260,7 @@ impl Change<'_> {
         }
         finding.related.sort_by_key(|(place, _)| place.span.start);
         if others.len() > MAX_OTHERS {
-            finding = finding.note(format!("only the {} largest edits are shown", MAX_OTHERS + 1));
+            finding = finding.note(format!("only the {} largest of {} edits are shown", MAX_OTHERS + 1, edits.len()));
         }
         Some(finding)
     }
@@ -339,6 +343,22 @@ impl Change<'_> {
     }
 }
 
+/// Joins the words of each path among `spellings` into one, which is its spelling there.
+fn respell_paths(record: &Record, words: &mut Vec<Word>, spellings: &HashMap<String, String>) {
+    let mut mentions = mention::candidates(record);
+    mentions.retain(|mention| spellings.contains_key(mention.written()));
+    let mut last = None;
+    words.retain_mut(|word| {
+        let at = mentions.partition_point(|mention| mention.span.end <= word.span.start);
+        let Some(mention) = mentions.get(at).filter(|mention| mention.span.contains(&word.span.start)) else {
+            return true;
+        };
+        word.text.clone_from(&spellings[mention.written()]);
+        word.span = mention.span.clone();
+        last.replace(at) != Some(at)
+    });
+}
+
 fn texts<'a>(words: &[&'a Word]) -> Vec<&'a str> {
     words.iter().map(|word| word.text.as_str()).collect()
 }
@@ -362,7 +382,7 @@ fn spells_target(record: &Record, word: &Word) -> bool {
 
 /// The run of a path's characters that `word` lies in.
 fn path_around<'a>(text: &'a str, word: &Word) -> &'a str {
-    &text[span::widen(text, &(word.span.start..word.span.start), links::is_in_path)]
+    &text[span::widen(text, &(word.span.start..word.span.start), references::is_in_path)]
 }
 
 /// Whether `shown` is a stretch of `path`, in whole names.

@@ -40,7 +40,7 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
         splices.extend(wrong.iter().map(|claim| number::respell(&claim.id, claim.digits.clone(), own, record)));
     }
     // A bare number is never rewritten, since `12 Factor Apps` may only lack its id.
-    if cx.habits[record.log].numbered_titles.is_some() {
+    if cx.conventions[record.log].numbered_titles.is_some() {
         wrong.extend(number::bare_claim(&record.document).filter(|claim| is_wrong(record, claim, own)));
     }
     let (first, others) = wrong.split_first()?;
@@ -55,7 +55,7 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
     Some(finding)
 }
 
-fn is_wrong(record: &Record, claim: &number::Claim, own: u64) -> bool {
+fn is_wrong(record: &Record, claim: &number::StatedNumber, own: u64) -> bool {
     let is_no_id = claim.id.prefix.is_empty()
         && !claim.id.is_padded()
         && claim.source == "the title"

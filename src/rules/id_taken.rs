@@ -1,8 +1,7 @@
-use super::offers::Offers;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing};
 use crate::document::name::Name;
-use crate::log::{Record, Tip};
+use crate::log::{BranchNumbers, Record};
 
 pub static RULE: Rule = Rule {
     id: RuleId::IdTaken,
@@ -32,26 +31,24 @@ Status: Accepted
 };
 
 /// A file that has a record's id on another branch.
-pub(super) struct Rival<'a> {
-    tip: &'a Tip,
+struct Rival<'a> {
+    tip: &'a BranchNumbers,
     path: &'a str,
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let mut offers = None;
     for record in &cx.after.records {
         let (Some(id), Some(rival)) = (&record.id, rival(cx, record)) else { continue };
         let holder = phrasing::excerpt(paths::file_name(rival.path));
         let message = format!("{} is already taken on {} by {holder}", record.label, rival.tip.name);
-        let help = offers.get_or_insert_with(|| Offers::new(cx)).help(cx, record);
         let finding = Finding::on_file(record, message).label(format!("this record is numbered {}", id.number));
-        findings.push(finding.help(help));
+        findings.push(finding.needing_a_number());
     }
     findings
 }
 
-pub(super) fn rival<'a>(cx: &Context<'a>, record: &Record) -> Option<Rival<'a>> {
+fn rival<'a>(cx: &Context<'a>, record: &Record) -> Option<Rival<'a>> {
     if cx.tips.is_empty() || !cx.has_new_id(record) {
         return None;
     }

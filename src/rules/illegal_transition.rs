@@ -63,7 +63,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// Whether a record that superseded `old` before the change is rejected after it.
 fn has_rejected_successor(cx: &Context, old: &Record) -> bool {
-    let Some((before, pairing)) = cx.before else { return false };
-    let mut successors = before.graph.to(old.at, Verb::Supersedes).filter_map(|edge| pairing.later[edge.from]);
-    successors.any(|at| cx.after.records[at].state == Some(State::Rejected))
+    let Some(change) = cx.change else { return false };
+    let successors = change.before.graph.to(old.at, Verb::Supersedes).map(|edge| &change.before.records[edge.from]);
+    successors.filter_map(|successor| change.later(successor)).any(|now| now.state == Some(State::Rejected))
 }

@@ -1,11 +1,11 @@
-use super::index_stale::{declares_view, view_identity};
+use super::index_stale::view_identity;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
 use crate::side::View;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexMarkers,
-    mode: Mode::Always,
+    mode: Mode::Markers,
     level: Level::Error,
     levels: "error",
     finds: "A marker of a generated region or a view without its partner, out of order, or nested.",
@@ -44,11 +44,11 @@ fn check(cx: &Context) -> Vec<Finding> {
             findings.push(finding.detail(name).help(format!("give each region one `{begin}` and then one `{end}`")));
         }
     }
-    findings.extend(cx.after.views().iter().filter_map(|view| bad_marker(cx, view)));
+    findings.extend(cx.after.views().iter().filter_map(bad_marker));
     findings
 }
 
-fn bad_marker(cx: &Context, view: &View) -> Option<Finding> {
+fn bad_marker(view: &View) -> Option<Finding> {
     let (Err(bad), Some([start, end])) = (&view.extent, &view.settings.between) else { return None };
     let (message, verb) = match view.exists {
         true => (format!("the view's marker `{}` {}", bad.marker, bad.problem), "give the file"),
@@ -56,5 +56,5 @@ fn bad_marker(cx: &Context, view: &View) -> Option<Finding> {
     };
     let finding = Finding::new(view.place(bad.span.clone()), message)
         .help(format!("{verb} one `{}` and then one `{}`, and run `adrgate index`", start.0, end.0));
-    Some(Finding { identity: view_identity(view, declares_view(cx, view)), ..finding })
+    Some(Finding { identity: view_identity(view), ..finding })
 }

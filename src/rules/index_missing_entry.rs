@@ -2,8 +2,8 @@ use std::cell::LazyCell;
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, Splice, paths};
-use crate::edit::{Action, Fix};
-use crate::index::{AbsentIndex, Index, Placement, Upkeep};
+use crate::edit::Fix;
+use crate::index::{AbsentIndex, Index, Placement, Role, RowEditor};
 use crate::log::Log;
 
 pub static RULE: Rule = Rule {
@@ -49,9 +49,9 @@ const IF_GENERATED: &str = "if the index is built after merging, set `index: non
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for index in cx.after.indexes() {
-        if cx.is_hand_kept(index) {
+        if cx.lists_all(index) {
             findings.extend(missing(cx, index));
-        } else if index.is_hand_kept && cx.is_sparse(index) {
+        } else if cx.role_of(index) == Role::Sparse {
             findings.extend(sparse(cx, index));
         }
     }
@@ -59,8 +59,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         findings.extend(AbsentIndex::all(cx.after, log).into_iter().map(|index| absent(log, index)));
         findings.extend(not_in_navigation(cx, log));
     }
-    if let Some((before, _)) = cx.before {
-        let kept = before.indexes().filter(|old| old.is_hand_kept && !old.is_sparse && !old.is_declared);
+    if let Some(before) = cx.before() {
+        let kept = before.indexes().filter(|old| old.role == Role::Complete && !old.is_declared);
         findings.extend(kept.filter_map(|old| abandoned(cx, old)));
     }
     findings
@@ -86,9 +86,10 @@ fn not_in_navigation(cx: &Context, log: &Log) -> Vec<Finding> {
 
 /// A batch of new records must not turn a site's full list into a selection.
 fn listed_nearly_all(cx: &Context, path: &str, log: &Log) -> bool {
-    let Some((before, pairing)) = cx.before else { return false };
-    let Some(old_log) = pairing.earlier_logs[log.at] else { return false };
-    before.navigation().iter().any(|old| old.path == path && old.lists_nearly_all(before, &before.logs[old_log]))
+    let (Some(before), Some(old_log)) = (cx.before(), cx.change.and_then(|change| change.earlier_log(log.at))) else {
+        return false;
+    };
+    before.navigation().iter().any(|old| old.path == path && old.lists_nearly_all(before, old_log))
 }
 
 fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
@@ -97,11 +98,11 @@ fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
         None if index.is_declared => (index.page.document.headline(), "the index lists no record"),
         None => return Vec::new(),
     };
-    let upkeep = LazyCell::new(|| Upkeep::new(cx.after, index));
+    let editor = LazyCell::new(|| RowEditor::new(cx.after, index));
     // A short list that has just grown into an index did not lose the older records.
     // Nor did a declared index that was absent.
     let was_selection =
-        cx.earlier_index(index).map_or(index.is_declared, |old| !old.is_hand_kept && !old.rows.is_empty());
+        cx.earlier_index(index).map_or(index.is_declared, |old| old.role == Role::FrontPage && !old.rows.is_empty());
     let mut findings = Vec::new();
     for record in index.missing(cx.after) {
         let finding = Finding::on_file(record, format!("{} is not listed in {}", record.label, index.page.path))
@@ -109,17 +110,14 @@ fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
             .detail(index.name(cx.after))
             .related(index.page.place(end.clone()), remark)
             .help(format!("add its row; {IF_GENERATED}"))
-            .fix(Fix::edit("add the row", &index.page, upkeep.add(record, Placement::OnlyIfCertain)));
+            .fix(Fix::edit("add the row", &index.page, editor.add(record, Placement::OnlyIfCertain)));
         findings.push(finding);
     }
     findings
 }
 
 fn absent(log: &Log, AbsentIndex { path, text }: AbsentIndex) -> Finding {
-    let fix = text.map(|text| Fix {
-        title: "create the index".to_owned(),
-        action: Action::Edit { file: Place::file(&path), splices: vec![Splice::insert(0, text)] },
-    });
+    let fix = text.map(|text| Fix::of_file("create the index", Place::file(&path), Splice::insert(0, text)));
     let mut finding = Finding::new(Place::file(&path), format!("the index {path} does not exist"));
     finding.identity.log = Some(log.at);
     finding
@@ -146,8 +144,8 @@ fn sparse(cx: &Context, index: &Index) -> Option<Finding> {
 
 /// Warns where the change empties or removes `old`, with nothing in its place.
 fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
-    let (before, pairing) = cx.before?;
-    let survivor = &cx.after.records[old.covered.iter().find_map(|&at| pairing.later[at])?];
+    let (change, before) = (cx.change?, cx.before()?);
+    let survivor = old.covered.iter().find_map(|&at| change.later(&before.records[at]))?;
     let indexes = cx.after.indexes_of(survivor.log);
     if indexes.iter().any(|index| is_meant_as_index(cx, index) && index.covered.contains(&survivor.at)) {
         return None;
@@ -164,5 +162,5 @@ fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
 }
 
 fn is_meant_as_index(cx: &Context, index: &Index) -> bool {
-    index.is_hand_kept || cx.is_hand_kept(index) || !index.generated.is_empty() || !index.marker_faults.is_empty()
+    index.lists_records() || cx.lists_all(index) || !index.marker_faults.is_empty()
 }

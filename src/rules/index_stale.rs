@@ -2,16 +2,14 @@ use similar::{Algorithm, DiffTag};
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
-use crate::config::Settings;
-use crate::edit::{Action, Fix};
+use crate::edit::Fix;
 use crate::finding::Identity;
 use crate::index::{Index, Region};
-use crate::log::LogId;
-use crate::side::{Side, View};
+use crate::side::View;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexStale,
-    mode: Mode::Always,
+    mode: Mode::Generated,
     level: Level::Error,
     levels: "error",
     finds: "A generated region or a view differs from what `adrgate index` would write.",
@@ -64,43 +62,29 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn stale_view(cx: &Context, view: &View) -> Option<Finding> {
     let (Ok(extent), Ok(Some(update))) = (&view.extent, view.update(cx.after)) else { return None };
-    let is_touched = changes_records(cx, view.log) || changes_view_file(cx, view) || declares_view(cx, view);
-    let identity = view_identity(view, is_touched);
-    let action = Action::Edit { file: view.place(0..0), splices: vec![update.clone()] };
+    let identity = view_identity(view);
+    let fix = |title| Some(Fix::of_file(title, view.place(0..0), update.clone()));
     if !view.exists {
         let finding = Finding::new(view.place(0..0), "the file of this view is missing")
             .help("run `adrgate index`, and add the file to git")
-            .fix(Some(Fix { title: "create it".to_owned(), action }));
+            .fix(fix("create it"));
         return Some(Finding { identity, ..finding });
     }
     let finding = Finding::new(view.place(extent.begin.clone()), "this view is out of date")
         .note(difference(&view.text[extent.content.clone()], &update.text))
         .help("run `adrgate index`")
-        .fix(Some(Fix { title: "regenerate it".to_owned(), action }));
+        .fix(fix("regenerate it"));
     Some(Finding { identity, ..finding })
 }
 
-/// A finding on a view that the change has touched equals none on the before side, and so is new.
-pub(super) fn view_identity(view: &View, is_touched: bool) -> Identity {
+pub(super) fn view_identity(view: &View) -> Identity {
     let start = view.settings.between.as_ref().map_or("", |[start, _]| &start.0);
-    let detail = format!("view {start}{}", if is_touched { ", touched" } else { "" });
-    Identity { log: Some(view.log), index: view.path().to_owned(), detail, ..Identity::default() }
-}
-
-/// Whether the change adds or edits the view's settings. Both sides are judged by the same ones, so each side's own
-/// are read here.
-pub(super) fn declares_view(cx: &Context, view: &View) -> bool {
-    let declares = |side: &Side| {
-        let settings = Settings::load(&side.snapshot).unwrap_or_default();
-        settings.logs.iter().any(|log| log.views.contains(&view.settings))
-    };
-    cx.before.is_some_and(|(before, _)| !declares(before) && declares(cx.after))
-}
-
-fn changes_view_file(cx: &Context, view: &View) -> bool {
-    let Some((before, _)) = cx.before else { return false };
-    let Some(old) = before.views().iter().find(|old| old.path() == view.path()) else { return true };
-    old.exists != view.exists || !old.text.lines().eq(view.text.lines())
+    Identity {
+        log: Some(view.log),
+        index: view.path().to_owned(),
+        detail: format!("view {start}"),
+        ..Identity::default()
+    }
 }
 
 fn stale(cx: &Context, index: &Index, region: &Region) -> Option<Finding> {
@@ -108,23 +92,10 @@ fn stale(cx: &Context, index: &Index, region: &Region) -> Option<Finding> {
     let name = region.kind.name();
     let message = format!("the generated region `{name}` is out of date");
     let finding = Finding::on_index(cx.after, index, region.begin.clone(), message)
-        .detail(if touches_log(cx, index) { format!("{name}, touched") } else { name.to_owned() })
+        .detail(name)
         .note(difference(&index.page.document.text[region.content.clone()], &splice.text))
         .help("run `adrgate index`");
     Some(finding.fix(Fix::edit("regenerate it", &index.page, [splice])))
-}
-
-fn touches_log(cx: &Context, index: &Index) -> bool {
-    let Some(old_index) = cx.earlier_index(index) else { return cx.before.is_some() };
-    changes_records(cx, index.log) || !old_index.page.document.text.lines().eq(index.page.document.text.lines())
-}
-
-fn changes_records(cx: &Context, log: LogId) -> bool {
-    let Some((before, pairing)) = cx.before else { return false };
-    let log = &cx.after.logs[log];
-    let mut lost = before.records.iter().filter(|old| pairing.later[old.at].is_none());
-    cx.after.records_of(log).iter().any(|record| cx.is_changed(record))
-        || lost.any(|old| before.log_of(old).dir == log.dir)
 }
 
 /// The lines to remove and to add.

@@ -5,7 +5,7 @@ use crate::base::{Level, RuleId, Span, phrasing};
 use crate::document::State;
 use crate::document::vocabulary::Basis;
 use crate::edit::Fix;
-use crate::index::{Claim, Fault, Index, Row, RowFault, Upkeep};
+use crate::index::{Claim, Fault, Index, Row, RowEditor, RowFault};
 use crate::log::Record;
 use crate::side::Side;
 
@@ -48,13 +48,13 @@ Status: Deprecated
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for index in cx.after.indexes().filter(|index| cx.is_hand_kept(index)) {
+    for index in cx.after.indexes().filter(|index| cx.lists_all(index)) {
         findings.extend(former_titles(cx, index));
         let faults = index.row_faults(cx.after);
         if faults.is_empty() {
             continue;
         }
-        let reporter = Reporter { side: cx.after, index, upkeep: Upkeep::new(cx.after, index) };
+        let reporter = Reporter { side: cx.after, index, editor: RowEditor::new(cx.after, index) };
         findings.extend(faults.iter().filter_map(|fault| reporter.finding(fault)));
     }
     findings
@@ -93,7 +93,7 @@ fn former_titles(cx: &Context, index: &Index) -> Vec<Finding> {
 struct Reporter<'a> {
     side: &'a Side,
     index: &'a Index,
-    upkeep: Upkeep<'a>,
+    editor: RowEditor<'a>,
 }
 
 impl Reporter<'_> {
@@ -113,7 +113,7 @@ impl Reporter<'_> {
                     .involving([record.at])
                     .detail("state")
                     .help("write the record's state, or give the word a meaning with `statuses` in .adrgate.yml")
-                    .fix(Fix::edit("correct the row", &self.index.page, self.upkeep.correct(row, record, None)))
+                    .fix(Fix::edit("correct the row", &self.index.page, self.editor.correct(row, record, None)))
             }
             Fault::WrongNumber { record, cell } => {
                 let number = phrasing::excerpt(&cell.text);
@@ -134,7 +134,7 @@ impl Reporter<'_> {
             .detail("repeat")
             .related(page.place(first.name_span.clone()), "first listed here")
             .help("delete one of the rows")
-            .fix(Fix::edit("delete the copy", page, is_copy.then(|| self.upkeep.remove(row))))
+            .fix(Fix::edit("delete the copy", page, is_copy.then(|| self.editor.remove(row))))
     }
 
     fn wrong_state(&self, row: &Row, record: &Record, state: State, claim: &Claim) -> Finding {
@@ -152,7 +152,7 @@ impl Reporter<'_> {
             .detail("state")
             .related(record.status_place(), format!("{state} here"))
             .help("bring the row up to date")
-            .fix(Fix::edit("correct the row", &self.index.page, self.upkeep.correct(row, record, None)))
+            .fix(Fix::edit("correct the row", &self.index.page, self.editor.correct(row, record, None)))
     }
 
     fn at(&self, span: &Span, message: String) -> Finding {

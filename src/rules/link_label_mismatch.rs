@@ -1,4 +1,4 @@
-use super::context::Holder;
+use super::context::LinkedPage;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::id::count_digits;
@@ -42,7 +42,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-fn judge(cx: &Context, holder: Holder, link: &Link, path: &str) -> Option<Finding> {
+fn judge(cx: &Context, holder: LinkedPage, link: &Link, path: &str) -> Option<Finding> {
     if repeats_the_name(&link.label, path) || path == holder.page.path && link.destination.starts_with('#') {
         return None;
     }

@@ -36,8 +36,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let (state, home) = (record.state?, log.proper_folder(record)?);
         let to = paths::join(&home, paths::file_name(record.location()));
         let is_free = cx.after.snapshot.entry(&to).is_none() && !cx.after.snapshot.has_folder(&to);
-        let fix =
-            Fix { title: format!("move it to {to}"), action: Action::Move { from: record.location().to_owned(), to } };
+        let fix = Fix::new(format!("move it to {to}"), Action::Move { from: record.location().to_owned(), to });
         let finding = Finding::on(
             record,
             record.status_place().span,

@@ -1,7 +1,6 @@
 use super::{Context, Finding, Mode, Remarks, Rule};
 use crate::base::{Level, Place, RuleId, Text, phrasing};
 use crate::config;
-use crate::log::Record;
 use crate::side::citation::{Citation, Scanner};
 
 pub static RULE: Rule = Rule {
@@ -36,7 +35,7 @@ replicas = 2
 fn check(cx: &Context) -> Vec<Finding> {
     let (Some(remarks), paths) = (cx.remarks, guarded_changes(cx)) else { return Vec::new() };
     let Some((first, others)) = paths.split_first() else { return Vec::new() };
-    if cx.after.records.iter().any(|record| is_written(cx, record)) {
+    if cx.after.records.iter().any(|record| cx.change.is_some_and(|change| change.is_edited(record))) {
         return Vec::new();
     }
     let said = citations_in(cx, remarks);
@@ -70,18 +69,14 @@ fn check(cx: &Context) -> Vec<Finding> {
 /// The changed paths that need a decision, in order. A log's own files never do.
 fn guarded_changes<'a>(cx: &Context<'a>) -> Vec<&'a str> {
     let globs = &cx.after.settings.needs_record;
-    let (Some((before, _)), false) = (cx.before, globs.is_empty()) else { return Vec::new() };
-    let mut paths = cx.after.snapshot.changed_paths(&before.snapshot);
+    let (Some(change), false) = (cx.change, globs.is_empty()) else { return Vec::new() };
+    let mut paths: Vec<&str> = change.files.changed.iter().map(String::as_str).collect();
     paths.retain(|path| {
-        globs.iter().any(|glob| glob.covers(path)) && !cx.after.is_log_matter(path) && !before.is_log_matter(path)
+        globs.iter().any(|glob| glob.covers(path))
+            && !cx.after.is_log_matter(path)
+            && !change.before.is_log_matter(path)
     });
     paths
-}
-
-/// Moving a record, or changing its line ends, decides nothing.
-fn is_written(cx: &Context, record: &Record) -> bool {
-    cx.is_changed(record)
-        && cx.earlier(record).is_none_or(|old| old.document.text.lines().ne(record.document.text.lines()))
 }
 
 fn citations_in(cx: &Context, remarks: &Remarks) -> Vec<Citation> {

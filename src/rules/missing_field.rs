@@ -3,7 +3,7 @@ use crate::base::{Level, RuleId, words};
 use crate::config::Metadata;
 use crate::document::{Document, vocabulary};
 use crate::log::{Log, Record};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
 pub static RULE: Rule = Rule {
     id: RuleId::MissingField,
@@ -51,18 +51,18 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Demand)> {
-    let (document, policy, habits) = (&record.document, &log.policy, &cx.habits[record.log]);
+    let (document, policy, conventions) = (&record.document, &log.policy, &cx.conventions[record.log]);
     let mut missing = Vec::new();
     let is_read = document.is_read_in_full() || document.frontmatter.is_some();
     if !is_read || document.has_invalid_frontmatter() || cx.lacks_frontmatter(record).is_some() {
         return missing;
     }
-    for (name, habit) in [("status", &habits.status), ("date", &habits.date)] {
-        if let Some(habit) = habit
+    for (name, convention) in [("status", &conventions.status), ("date", &conventions.date)] {
+        if let Some(convention) = convention
             && !policy.requires(name)
             && !has(document, name, Metadata::Any, &policy.dialect)
         {
-            missing.push((name, Demand::learned(habit)));
+            missing.push((name, Demand::learned(convention)));
         }
     }
     for name in policy.require.iter().filter(|name| !has(document, name, policy.metadata, &policy.dialect)) {
@@ -76,11 +76,11 @@ fn has(document: &Document, name: &str, metadata: Metadata, dialect: &vocabulary
     let key = dialect.field(&folded).unwrap_or(&folded);
     let mut filled = document.fields.iter().filter(|field| field.key == key && !field.text.is_empty());
     match (key, metadata) {
-        ("status", _) => document.statuses.iter().any(|status| metadata.admits(status.carrier)),
+        ("status", _) => document.statuses.iter().any(|status| metadata.admits(status.form)),
         ("date", Metadata::Any) => document.has_date(),
         // Only the status must be a section. The others may be lines under the title.
-        (_, Metadata::Section) => filled.any(|field| field.carrier != Carrier::Frontmatter),
-        _ => filled.any(|field| metadata.admits(field.carrier)),
+        (_, Metadata::Section) => filled.any(|field| field.form != FieldForm::Frontmatter),
+        _ => filled.any(|field| metadata.admits(field.form)),
     }
 }
 
@@ -98,23 +98,23 @@ fn is_reported_otherwise(record: &Record, log: &Log, name: &str) -> bool {
 fn example(cx: &Context, record: &Record, name: &str) -> String {
     let policy = &cx.after.log_of(record).policy;
     let value = match name {
-        "status" => cx.after.style(record.log).manner().speech.states.proposed.first(),
+        "status" => cx.after.style(record.log).field_style().languages.states.proposed.first(),
         "date" => "YYYY-MM-DD",
         _ => "…",
     };
-    let manner = cx.after.style(record.log).manner();
-    let carrier = manner.carrier(&words::fold(name), policy).unwrap_or(Carrier::Plain);
-    let key = manner.label(name, policy, carrier);
+    let field_style = cx.after.style(record.log).field_style();
+    let form = field_style.form(&words::fold(name), policy).unwrap_or(FieldForm::Plain);
+    let key = field_style.label(name, policy, form);
     let (label, shown) = (words::capitalise(&key), words::capitalise(value));
-    let written = record.document.syntax().field(carrier, &label, &shown, &record.document.text);
-    match (carrier, policy.cased(value)) {
-        (Carrier::Frontmatter, Some(cased)) if name == "status" => format!("`{key}: {cased}` to the frontmatter"),
-        (Carrier::Frontmatter, _) => format!("`{key}: {value}` to the frontmatter"),
-        (Carrier::Section, _) => {
+    let written = record.document.syntax().field(form, &label, &shown, &record.document.text);
+    match (form, policy.cased(value)) {
+        (FieldForm::Frontmatter, Some(cased)) if name == "status" => format!("`{key}: {cased}` to the frontmatter"),
+        (FieldForm::Frontmatter, _) => format!("`{key}: {value}` to the frontmatter"),
+        (FieldForm::Section, _) => {
             format!("a {} section that says `{shown}`", super::heading_sample(&record.document, 2, &label))
         }
-        (Carrier::Bullet, _) => format!("a bullet `{written}` under the title"),
-        (Carrier::Table, _) => format!("a row `{written}` to the table under the title"),
+        (FieldForm::Bullet, _) => format!("a bullet `{written}` under the title"),
+        (FieldForm::Table, _) => format!("a row `{written}` to the table under the title"),
         _ => format!("a line `{written}` under the title"),
     }
 }

@@ -84,7 +84,7 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
     }
     let mut findings = Vec::new();
     let mut names = Vec::new();
-    for usual in cx.habits[record.log].sections.iter().filter(|usual| usual.is_essential()) {
+    for usual in cx.conventions[record.log].sections.iter().filter(|usual| usual.is_essential()) {
         if log.policy.declared_sections().any(|section| section.is_called(&usual.name)) {
             continue;
         }

@@ -2,7 +2,6 @@
 
 mod context;
 pub mod docs;
-mod offers;
 
 mod bad_date;
 mod bad_encoding;
@@ -45,7 +44,7 @@ mod retired_dependency;
 mod section_order;
 mod self_relation;
 mod stale_log_path;
-pub mod stale_path;
+mod stale_path;
 mod status_conflict;
 mod supersession_mismatch;
 mod unknown_key;
@@ -84,6 +83,11 @@ pub enum Mode {
     Always,
     /// Silent until `rules:` gives it a level.
     OptIn,
+    /// About generated text. One command repairs that, so a finding is never old debt for a change that touches the
+    /// log or the file, or that declares the view.
+    Generated,
+    /// About the markers around generated text. A finding is never old debt for the change that declares the view.
+    Markers,
     /// About a change, so it needs a before side.
     Change,
     /// About the files that were scanned for citations.

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, phrasing};
 use crate::document::Document;
+use crate::document::vocabulary::writing::{KNOWN_PROMPTS, STUBS};
 use crate::log::{Record, style};
 use crate::markup::{Block, BlockKind};
 
@@ -34,19 +35,6 @@ Orders get lost.
     check,
 };
 
-/// How the prompts of Nygard's, adr-tools' and MADR's templates open.
-const KNOWN_PROMPTS: [&str; 8] = [
-    "The issue motivating this decision",
-    "The change that we're proposing",
-    "What becomes easier or more difficult",
-    "What is the issue that we're seeing",
-    "What is the change that we're proposing",
-    "Describe the context and problem statement",
-    "Chosen option: \"{title of option 1}\"",
-    "Chosen option: \"[option 1]\"",
-];
-
-const STUBS: [&str; 5] = ["TODO", "TBD", "FIXME", "...", "…"];
 const MAX_STUB_BYTES: usize = 16;
 
 /// A record with more is simply not written yet, which is one thing to say.
@@ -147,5 +135,5 @@ fn stub_word(source: &str) -> Option<&'static str> {
     }
     let word = source.trim_matches(|c: char| !c.is_alphanumeric());
     let word = if word.is_empty() { source.trim() } else { word };
-    STUBS.into_iter().find(|stub| stub.eq_ignore_ascii_case(word))
+    STUBS.iter().copied().find(|stub| stub.eq_ignore_ascii_case(word))
 }

@@ -1,6 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
 use crate::document::State;
+use crate::document::vocabulary::prose::SAYS_PROPOSED;
 use crate::side::citation::Citation;
 
 pub static RULE: Rule = Rule {
@@ -30,8 +31,6 @@ Status: Proposed
     check,
 };
 
-const AWARE_WORDS: [&str; 2] = ["propos", "draft"];
-
 fn check(cx: &Context) -> Vec<Finding> {
     cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
 }
@@ -40,7 +39,7 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     let cited = cx.after.cited(citation);
     let record = cited.first()?;
     let is_proposed = cited.iter().all(|record| record.state == Some(State::Proposed));
-    if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.line_says(&AWARE_WORDS) {
+    if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.line_says(SAYS_PROPOSED) {
         return None;
     }
     let mut finding =

@@ -37,9 +37,8 @@ Status: Deprecated
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let Some((before, pairing)) = cx.before else { return Vec::new() };
-    let unpaired = before.records.iter().filter(|old| pairing.later[old.at].is_none());
-    unpaired.filter_map(|old| judge(before, cx.after, old)).collect()
+    let Some(change) = cx.change else { return Vec::new() };
+    change.removed_records().filter_map(|old| judge(&change.before, cx.after, old)).collect()
 }
 
 fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
@@ -77,7 +76,7 @@ fn is_still_there(before: &Side, after: &Side, old: &Record) -> bool {
         Found::File(real) => {
             real == old.path || has_text_of(after, &real, old) || before.snapshot.find(&old.path) == Found::File(real)
         }
-        Found::Folder(_) | Found::Beyond | Found::Nothing => false,
+        Found::Folder(_) | Found::Outside | Found::Nothing => false,
     }
 }
 

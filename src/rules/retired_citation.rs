@@ -1,5 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing};
+use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::log::Record;
 use crate::side::citation::Citation;
 
@@ -31,9 +32,6 @@ Status: Accepted
     check,
 };
 
-/// A line that says one of these knows that the record is retired.
-const AWARE_WORDS: [&str; 6] = ["supersed", "superced", "deprecat", "reject", "retired", "replac"];
-
 fn check(cx: &Context) -> Vec<Finding> {
     cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
 }
@@ -43,7 +41,7 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     let record = cited.first()?;
     let state = record.state?;
     if !cited.iter().all(|record| record.is_retired())
-        || citation.line_says(&AWARE_WORDS)
+        || citation.line_says(SAYS_RETIRED)
         || is_history(cx, citation, record)
     {
         return None;

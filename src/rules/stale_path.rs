@@ -2,10 +2,9 @@ use std::collections::BTreeMap;
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, phrasing};
-use crate::edit::Fix;
-use crate::log::pairing::Pairing;
-use crate::side::Side;
-use crate::side::named::{Departures, Stale};
+use crate::change::{ChangeSet, StalePath};
+use crate::edit::{FileEdit, Fix, references};
+use crate::snapshot::Kind;
 
 pub static RULE: Rule = Rule {
     id: RuleId::StalePath,
@@ -42,45 +41,28 @@ const MAX_QUOTED: usize = 5;
 const MAX_NAMED: usize = 20;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let Some((before, pairing)) = cx.before else { return Vec::new() };
-    let departures = Departures::new(before, cx.after);
-    let groups = by_path(&departures, before, pairing);
-    groups.iter().filter_map(|(went, stale)| finding(went, departures.destination(went), stale)).collect()
-}
-
-/// A finding holds the repair of one record. These are the repairs of all the records that `findings` list.
-pub fn repairs(before: &Side, after: &Side, findings: &[&Finding]) -> Vec<Fix> {
-    let mut groups = by_path(&Departures::new(before, after), before, &Pairing::new(before, after));
-    let mut fixes = Vec::new();
-    for stale in findings.iter().filter_map(|finding| groups.remove(&finding.identity.detail)) {
-        fixes.extend(by_record(&stale).filter_map(|mentions| repair(mentions, "")));
-    }
-    fixes
-}
-
-/// The stale mentions, by the path that went. One that the change itself writes is meant, as in "we drop `old/`".
-fn by_path<'a>(departures: &Departures<'a>, before: &Side, pairing: &Pairing) -> BTreeMap<String, Vec<Stale<'a>>> {
-    let mut groups: BTreeMap<String, Vec<Stale>> = BTreeMap::new();
-    for stale in departures.stale() {
-        let earlier = pairing.earlier[stale.mention.record.at].map(|at| &before.records[at]);
-        if earlier.is_some_and(|old| old.document.text.contains(stale.mention.written())) {
-            groups.entry(stale.went.clone()).or_default().push(stale);
+    let Some(change) = cx.change else { return Vec::new() };
+    let mut by_path: BTreeMap<String, Vec<StalePath>> = BTreeMap::new();
+    for stale in change.stale_paths() {
+        // One that the change itself writes is meant, as in "we drop `old/`".
+        if change.earlier(stale.mention.record).is_some_and(|old| old.document.text.contains(stale.mention.written())) {
+            by_path.entry(stale.went.clone()).or_default().push(stale);
         }
     }
-    groups
+    by_path.iter().filter_map(|(went, stale)| finding(change, went, stale)).collect()
 }
 
-fn by_record<'l, 'a>(stale: &'l [Stale<'a>]) -> impl Iterator<Item = &'l [Stale<'a>]> {
+fn by_record<'l, 'a>(stale: &'l [StalePath<'a>]) -> impl Iterator<Item = &'l [StalePath<'a>]> {
     stale.chunk_by(|a, b| a.mention.record.at == b.mention.record.at)
 }
 
-fn finding(went: &str, destination: Option<&str>, stale: &[Stale]) -> Option<Finding> {
-    let firsts: Vec<&Stale> = by_record(stale).filter_map(<[Stale]>::first).collect();
+fn finding(change: &ChangeSet, went: &str, stale: &[StalePath]) -> Option<Finding> {
+    let firsts: Vec<&StalePath> = by_record(stale).filter_map(<[StalePath]>::first).collect();
     let (first, others) = firsts.split_first()?;
     let record = first.mention.record;
-    let is_moved = stale.iter().all(|stale| stale.respelled.is_some());
-    let fate = match destination {
-        Some(to) => format!("moved to `{}`", phrasing::excerpt(to)),
+    let is_moved = stale.iter().all(|stale| references::moved_path(change, stale).is_some());
+    let outcome = match change.destination(went) {
+        Some(to) => format!("moved to `{}`", phrasing::excerpt(&to)),
         None if went.contains(['*', '?', '{']) => "no longer matches anything".to_owned(),
         None => "is gone".to_owned(),
     };
@@ -93,13 +75,12 @@ fn finding(went: &str, destination: Option<&str>, stale: &[Stale]) -> Option<Fin
     } else {
         "if the decision went with the code, deprecate or supersede it; if not, say in an amendment where the code is"
     };
-    let rest = if others.is_empty() { "" } else { ", here and in the other records" };
-    let message = format!("`{}` {fate}, but {namers} it", phrasing::excerpt(went));
+    let message = format!("`{}` {outcome}, but {namers} it", phrasing::excerpt(went));
     let mut finding = Finding::on(record, first.mention.span.clone(), message)
         .warning()
         .detail(went)
         .help(help)
-        .fix(by_record(stale).find_map(|mentions| repair(mentions, rest)));
+        .fix(Fix::following_a_move(by_record(stale).filter_map(|mentions| repair(change, mentions)).collect()));
     for other in others.iter().take(MAX_QUOTED) {
         let record = other.mention.record;
         finding = finding.related(record.place(other.mention.span.clone()), format!("{} names it here", record.label));
@@ -107,7 +88,7 @@ fn finding(went: &str, destination: Option<&str>, stale: &[Stale]) -> Option<Fin
     Some(finding.note(unquoted(others.get(MAX_QUOTED..).unwrap_or_default())))
 }
 
-fn unquoted(rest: &[&Stale]) -> String {
+fn unquoted(rest: &[&StalePath]) -> String {
     let labels: Vec<&str> = rest.iter().take(MAX_NAMED).map(|stale| stale.mention.record.label.as_str()).collect();
     match rest.len() {
         0 => String::new(),
@@ -117,8 +98,10 @@ fn unquoted(rest: &[&Stale]) -> String {
 }
 
 /// Follows the moves among one record's mentions.
-fn repair(mentions: &[Stale], rest: &str) -> Option<Fix> {
-    let splices =
-        mentions.iter().filter_map(|stale| Some(Splice::new(stale.mention.span.clone(), stale.respelled.clone()?)));
-    Fix::edit(format!("follow the move{rest}"), mentions.first()?.mention.record, splices)
+fn repair(change: &ChangeSet, mentions: &[StalePath]) -> Option<FileEdit> {
+    let record = mentions.first()?.mention.record;
+    let splice =
+        |stale: &StalePath| Some(Splice::new(stale.mention.span.clone(), references::moved_path(change, stale)?));
+    let is_symlink = change.after.snapshot.entry(&record.path)?.kind == Kind::Symlink;
+    FileEdit::of(record, mentions.iter().filter_map(splice)).filter(|_| !is_symlink)
 }

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, Splice};
 use crate::document::Unreadable;
-use crate::edit::{Action, Fix};
+use crate::edit::Fix;
 use crate::index::{Index, Obstacle, Unresolved};
 use crate::snapshot::MAX_FILE_BYTES;
 
@@ -55,11 +55,10 @@ fn on_index(cx: &Context, index: &Index, problem: &Unreadable) -> Finding {
     match index.resolve_conflicts(cx.after) {
         None => finding(place(problem)).help(remedy(problem)),
         Some(Ok(resolution)) => {
-            let splices = vec![Splice::new(0..index.page.document.text.len(), resolution.text)];
-            let action = Action::Edit { file: index.page.place(0..0), splices };
+            let splice = Splice::new(0..index.page.document.text.len(), resolution.text);
             finding(place(problem))
                 .help("run `adrgate check --fix`, which keeps both sides' rows")
-                .fix(Some(Fix { title: "resolve the conflict".to_owned(), action }))
+                .fix(Some(Fix::of_file("resolve the conflict", index.page.place(0..0), splice)))
         }
         Some(Err(Unresolved { marker, obstacle })) => {
             let why = match obstacle {

@@ -19,9 +19,9 @@ use crate::index::Index;
 use crate::log::{Catalog, LogId, TiVec};
 
 pub use description::{Description, Relations};
-pub use load::{Loader, Scope};
+pub use load::{Loader, Outline, Scope};
 pub use navigation::Navigation;
-pub use numbers::{Elsewhere, Free, FreeNumbers, NOWHERE, Trunk};
+pub use numbers::{Free, FreeNumbers, NO_OUTSIDE_NUMBERS, OutsideNumbers, Trunk};
 pub use view::View;
 
 pub struct Side {
@@ -64,7 +64,7 @@ impl Side {
     }
 
     /// Fails if a view may not write its file, or if its template does not work.
-    fn require_working_views(&self) -> Result<()> {
+    pub fn require_working_views(&self) -> Result<()> {
         if let Some(refusal) = &self.views.refusal {
             return Err(refusal.clone());
         }

@@ -95,14 +95,6 @@ impl Navigation {
 
 /// The words that have a folder or a document's extension, outside URLs.
 fn entries(text: &str) -> Vec<Span> {
-    let mut entries = Vec::new();
-    let mut start = 0;
-    for piece in text.split_inclusive(|c| !paths::is_in_path(c)) {
-        let word = piece.trim_end_matches(|c| !paths::is_in_path(c));
-        if !word.starts_with("//") && (word.contains('/') || Markup::of(word).is_some()) {
-            entries.push(start..start + word.len());
-        }
-        start += piece.len();
-    }
-    entries
+    let is_entry = |word: &str| !word.starts_with("//") && (word.contains('/') || Markup::of(word).is_some());
+    paths::path_like(text).filter(|span| is_entry(&text[span.clone()])).collect()
 }

@@ -82,6 +82,7 @@ impl Entry {
 pub enum ContentKey {
     Object(ObjectId),
     Disk(String),
+    Memory(Arc<[u8]>),
 }
 
 #[derive(Debug, Clone)]
@@ -96,7 +97,7 @@ pub enum Found {
     File(String),
     Folder(String),
     /// Outside the repository or inside a submodule, where nothing is looked at.
-    Beyond,
+    Outside,
     Nothing,
 }
 
@@ -113,7 +114,7 @@ pub struct Unlisted {
 pub struct Snapshot {
     listing: Arc<Listing>,
     overlay: BTreeMap<String, Option<Entry>>,
-    memory: BTreeMap<String, Arc<[u8]>>,
+    memory: BTreeMap<String, (ContentKey, Arc<[u8]>)>,
     root: PathBuf,
     objects: Option<Arc<Objects>>,
     unlisted: Arc<[Unlisted]>,
@@ -191,10 +192,10 @@ impl Snapshot {
             };
             match next {
                 Some(next) => path = next,
-                None => return Found::Beyond,
+                None => return Found::Outside,
             }
         }
-        Found::Beyond
+        Found::Outside
     }
 
     /// The regular file that `path` leads to.
@@ -213,7 +214,7 @@ impl Snapshot {
     pub fn read(&self, path: &str) -> Result<Option<Content>> {
         let Some(entry) = self.entry(path).filter(|entry| entry.kind != Kind::Submodule) else { return Ok(None) };
         match (entry.source, entry.id, &self.objects) {
-            (Source::Memory, ..) => Ok(self.memory.get(path).map(|bytes| match bytes.len() > MAX_FILE_BYTES {
+            (Source::Memory, ..) => Ok(self.memory.get(path).map(|(_, bytes)| match bytes.len() > MAX_FILE_BYTES {
                 true => Content::TooLarge,
                 false => Content::Bytes(bytes.to_vec()),
             })),
@@ -259,22 +260,33 @@ impl Snapshot {
         }
     }
 
+    /// Whether the file that `path` leads to has the text of the one at `other_path` in `other`. Line ends do not count.
+    pub fn has_same_text(&self, path: &str, other: &Snapshot, other_path: &str) -> bool {
+        let text = |side: &Snapshot, path| {
+            let bytes = side.find_file(path).and_then(|real| side.bytes(&real)).unwrap_or_default();
+            bytes.into_iter().filter(|&byte| byte != b'\r')
+        };
+        text(self, path).eq(text(other, other_path))
+    }
+
     pub fn content_key(&self, path: &str) -> Option<ContentKey> {
-        let entry = self.entry(path).filter(|entry| entry.source != Source::Memory)?;
+        let entry = self.entry(path)?;
+        if entry.source == Source::Memory {
+            return self.memory.get(path).map(|(key, _)| key.clone());
+        }
         Some(entry.id.map_or_else(|| ContentKey::Disk(path.to_owned()), ContentKey::Object))
     }
 
     /// A key that files with the same contents share, whatever their paths and sides.
     /// `None` for a file that is empty or cannot be read, which says nothing of where it came from.
     pub fn fingerprint(&self, path: &str) -> Option<ContentKey> {
-        let id = self.entry(path)?.id.or_else(|| self.hash(path))?;
+        let id = self.entry(path)?.id.or_else(|| self.hash(&self.bytes(path)?))?;
         (!id.is_empty_blob()).then_some(ContentKey::Object(id))
     }
 
-    fn hash(&self, path: &str) -> Option<ObjectId> {
-        let bytes = self.bytes(path)?;
+    fn hash(&self, bytes: &[u8]) -> Option<ObjectId> {
         let kind = self.objects.as_ref().map_or(gix::hash::Kind::Sha1, |objects| objects.hash_kind());
-        gix::objs::compute_hash(kind, gix::objs::Kind::Blob, &bytes).ok()
+        gix::objs::compute_hash(kind, gix::objs::Kind::Blob, bytes).ok()
     }
 
     /// In a partial clone, has git fetch these files in one go rather than one by one.
@@ -287,14 +299,10 @@ impl Snapshot {
 
     /// The paths that may differ from `other`, which must be derived from the same side.
     pub fn changed_paths<'a>(&'a self, other: &'a Snapshot) -> Vec<&'a str> {
-        let same_in_both = |path: &str| match (self.memory.get(path), other.memory.get(path)) {
-            (None, None) => self.content_key(path) == other.content_key(path),
-            (ours, theirs) => ours == theirs,
-        };
         let mut paths: Vec<&str> = self.overlay.keys().chain(other.overlay.keys()).map(String::as_str).collect();
         paths.sort_unstable();
         paths.dedup();
-        paths.retain(|path| !same_in_both(path));
+        paths.retain(|path| self.content_key(path) != other.content_key(path));
         paths
     }
 
@@ -308,8 +316,26 @@ impl Snapshot {
 
     /// Adds or replaces a file in memory only.
     pub fn put(&mut self, path: &str, bytes: &[u8]) {
+        let key = ContentKey::Memory(bytes.into());
+        self.hold(path, key, bytes);
+    }
+
+    /// Moves a file in memory only. It keeps its key, so it is not parsed again.
+    pub fn rename(&mut self, from: &str, to: &str) -> Result<()> {
+        if let (Some(key), Some(Content::Bytes(bytes))) = (self.content_key(from), self.read(from)?) {
+            self.hold(to, key, &bytes);
+        } else {
+            self.put(to, &[]);
+        }
+        if from != to {
+            self.remove(from);
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, path: &str, key: ContentKey, bytes: &[u8]) {
         self.overlay.insert(path.to_owned(), Some(Entry { kind: Kind::File, source: Source::Memory, id: None }));
-        self.memory.insert(path.to_owned(), bytes.into());
+        self.memory.insert(path.to_owned(), (key, bytes.into()));
     }
 
     /// Drops a file in memory only.

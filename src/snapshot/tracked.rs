@@ -29,7 +29,7 @@ pub struct File {
 }
 
 /// A run of [`Tracked::files`], such as those below one folder.
-pub type Run = std::ops::Range<usize>;
+pub type FileRange = std::ops::Range<usize>;
 
 impl Tracked {
     pub fn new(git: &gix::Repository, index: &gix::index::File, objects: &Objects) -> Result<Tracked> {
@@ -51,17 +51,17 @@ impl Tracked {
         })
     }
 
-    pub fn all(&self) -> Run {
+    pub fn all(&self) -> FileRange {
         0..self.files.len()
     }
 
-    pub fn position(&self, path: &str, within: &Run) -> Option<usize> {
+    pub fn position(&self, path: &str, within: &FileRange) -> Option<usize> {
         let at = self.files[within.clone()].binary_search_by(|file| file.path.as_str().cmp(path)).ok()?;
         Some(within.start + at)
     }
 
     /// The files below `dir`, which is not the root.
-    pub fn below(&self, dir: &str) -> Run {
+    pub fn below(&self, dir: &str) -> FileRange {
         let prefix = format!("{dir}/");
         let start = self.files.partition_point(|file| file.path < prefix);
         start..start + self.files[start..].partition_point(|file| file.path.starts_with(&prefix))

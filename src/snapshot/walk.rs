@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::ignores::{self, Ignores, Rules};
-use super::tracked::{Run, Tracked};
+use super::tracked::{FileRange, Tracked};
 use super::{Kind, Unlisted};
 use crate::base::paths;
 
@@ -40,7 +40,7 @@ struct Folder {
     on_disk: PathBuf,
     is_spelled_otherwise: bool,
     around: Rules,
-    tracked: Run,
+    tracked: FileRange,
 }
 
 struct Child {

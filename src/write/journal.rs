@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::scratch;
-use crate::base::patch::{Change, Patch};
+use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Error, Result, Text};
 use crate::snapshot::Workspace;
 
@@ -16,7 +16,7 @@ pub struct Journal {
     file: PathBuf,
 }
 
-/// A [`Change`] as it is stored.
+/// A [`FilePatch`] as it is stored.
 #[derive(Serialize, Deserialize)]
 struct Entry {
     from: Option<String>,
@@ -88,31 +88,31 @@ impl Journal {
     }
 
     /// No file is touched until the journal is whole, so one that cannot be read stands for no change.
-    fn changes(&self) -> Vec<Change> {
+    fn changes(&self) -> Vec<FilePatch> {
         let stored = fs::read(&self.file).ok().and_then(|bytes| serde_json::from_slice::<Vec<Entry>>(&bytes).ok());
         stored.into_iter().flatten().map(Entry::into_change).collect()
     }
 }
 
 impl Entry {
-    fn of(change: &Change) -> Entry {
+    fn of(change: &FilePatch) -> Entry {
         let [old, new] = [&change.old, &change.new].map(|text| text.as_ref().map(|text| text.to_string()));
         Entry { from: change.from.clone(), to: change.to.clone(), old, new }
     }
 
-    fn into_change(self) -> Change {
-        Change { from: self.from, to: self.to, old: self.old.map(Text::new), new: self.new.map(Text::new) }
+    fn into_change(self) -> FilePatch {
+        FilePatch { from: self.from, to: self.to, old: self.old.map(Text::new), new: self.new.map(Text::new) }
     }
 }
 
 impl Unfinished {
     /// The files that are still to be changed.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.doubles.iter().map(String::as_str).chain(self.rest.changes.iter().map(Change::source))
+        self.doubles.iter().map(String::as_str).chain(self.rest.changes.iter().map(FilePatch::source))
     }
 
     /// A file is edited where it is, and then moved.
-    fn sort_in(&mut self, root: &Path, change: Change) {
+    fn sort_in(&mut self, root: &Path, change: FilePatch) {
         let source = change.source().to_owned();
         let here = fs::read(root.join(&source)).ok();
         let is_edited = change.new.as_ref().is_some_and(|new| here.as_deref() == Some(new.as_bytes()));
@@ -137,7 +137,7 @@ impl Unfinished {
             }
             None if is_edited => {
                 self.is_begun = true;
-                self.rest.changes.push(Change { old: None, new: None, ..change });
+                self.rest.changes.push(FilePatch { old: None, new: None, ..change });
             }
             None if is_untouched => self.rest.changes.push(change),
             _ => self.overtaken.push(source),

@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use super::journal::{Journal, Unfinished};
 use super::scratch;
-use crate::base::patch::{Change, Patch};
+use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Error, Result, paths};
 
 /// Runs before each step that changes a file, and can make it fail.
@@ -61,7 +61,7 @@ fn half_done(error: Error) -> Error {
 }
 
 fn write(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
-    let folders: BTreeSet<&str> = patch.changes.iter().map(Change::folder).collect();
+    let folders: BTreeSet<&str> = patch.changes.iter().map(FilePatch::folder).collect();
     let written = stage_and_commit(root, patch, before_step);
     // The deepest first. Git keeps no empty folder either, and one that still holds something stays.
     for folder in folders.into_iter().rev() {
@@ -74,7 +74,7 @@ fn write(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
 
 fn stage_and_commit(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
     let edited = patch.changes.iter().filter(|change| change.new.is_some());
-    for folder in edited.map(Change::folder).collect::<BTreeSet<_>>() {
+    for folder in edited.map(FilePatch::folder).collect::<BTreeSet<_>>() {
         scratch::open(&root.join(folder)).map_err(|cause| Error::io("write in", paths::display(folder), cause))?;
     }
     // All new text is on disk before the first file is replaced, so a full disk stops the run here.
@@ -87,7 +87,7 @@ fn stage_and_commit(root: &Path, patch: &Patch, before_step: BeforeStep) -> Resu
 }
 
 /// Refuses a change that would leave the work tree, or go through a symlink.
-pub(super) fn require_plain_paths(root: &Path, change: &Change) -> Result<()> {
+pub(super) fn require_plain_paths(root: &Path, change: &FilePatch) -> Result<()> {
     for path in change.from.iter().chain([&change.to]) {
         if paths::resolve("", path).as_ref() != Some(path)
             || path.split('/').any(|part| part.eq_ignore_ascii_case(".git"))
@@ -103,7 +103,7 @@ pub(super) fn require_plain_paths(root: &Path, change: &Change) -> Result<()> {
 }
 
 /// Refuses a change that would go over something that was not read.
-fn inspect(root: &Path, change: &Change) -> Result<()> {
+fn inspect(root: &Path, change: &FilePatch) -> Result<()> {
     require_plain_paths(root, change)?;
     if (change.from.is_none() || change.moves()) && root.join(&change.to).exists() {
         return Err(Error::new(format!("{} exists already", change.to)).help("move it out of the way"));
@@ -123,14 +123,14 @@ fn inspect(root: &Path, change: &Change) -> Result<()> {
     }
 }
 
-fn stage(root: &Path, number: usize, change: &Change) -> Result<Option<PathBuf>> {
+fn stage(root: &Path, number: usize, change: &FilePatch) -> Result<Option<PathBuf>> {
     let Some(text) = &change.new else { return Ok(None) };
     let path = change.source();
     scratch::stage(&root.join(path), number, text).map(Some).map_err(|cause| Error::io("write", path, cause))
 }
 
 /// Edits the file where it is, then moves it.
-fn commit(root: &Path, change: &Change, staged: Option<PathBuf>, before_step: BeforeStep) -> Result<()> {
+fn commit(root: &Path, change: &FilePatch, staged: Option<PathBuf>, before_step: BeforeStep) -> Result<()> {
     let (path, to) = (change.source(), root.join(&change.to));
     if let Some(staged) = staged {
         before_step().map_err(|cause| Error::io("write", path, cause))?;

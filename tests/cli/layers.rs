@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up.
 const LAYERS: &[&str] = &[
-    "base", "snapshot", "yaml", "template", "markup", "document", "config", "log", "index", "side", "edit", "finding",
-    "rules", "check", "command", "report", "write", "engine", "cli",
+    "base", "snapshot", "yaml", "template", "markup", "document", "config", "log", "index", "side", "change", "edit",
+    "finding", "rules", "check", "command", "report", "write", "engine", "cli",
 ];
 
 /// The crate's roots and its tests, which may use anything.
@@ -86,6 +86,43 @@ fn each_module_imports_only_from_the_layers_below_it() {
         }
     }
     assert!(faults.is_empty(), "these imports run upwards:\n{}", faults.join("\n"));
+}
+
+fn sources(dir: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    source_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join(dir), &mut files);
+    files.iter().map(|file| fs::read_to_string(file).unwrap()).collect()
+}
+
+#[test]
+fn a_log_is_classified_then_discovered_then_loaded() {
+    for (part, later) in [("classify", "discover"), ("classify", "load"), ("discover", "load")] {
+        for source in sources(&format!("src/log/{part}")) {
+            assert!(!source.contains(&format!("{later}::")), "`{part}` imports `{later}`");
+        }
+    }
+}
+
+#[test]
+fn the_engine_names_no_rule() {
+    for source in sources("src/engine") {
+        let names_one = source.split("RuleId::").skip(1).any(|rest| rest.starts_with(char::is_uppercase));
+        assert!(!names_one && !source.contains("::RULE"), "{:?}", source.lines().next());
+    }
+}
+
+#[test]
+fn no_name_stands_for_three_public_types() {
+    let mut names = Vec::new();
+    for source in sources("src") {
+        for line in source.lines() {
+            let mut openings = ["pub struct ", "pub enum ", "pub type ", "pub trait "].into_iter();
+            names.extend(openings.find_map(|opening| line.strip_prefix(opening)).map(first_name));
+        }
+    }
+    names.sort();
+    let thrice: Vec<&String> = names.windows(3).filter(|run| run[0] == run[2]).map(|run| &run[0]).collect();
+    assert!(thrice.is_empty(), "{thrice:?}");
 }
 
 #[test]

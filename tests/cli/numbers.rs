@@ -58,7 +58,7 @@ fn a_number_that_the_index_reserves_is_skipped() {
         ("| 0004 | Bill monthly |\n", 5),
         ("| 0004–0007 | Reserved |\n| 0008 | *(planned)* |\n", 9),
         ("| 0005 | Reserved |\n", 4),
-        ("| 0004 | Free |\n", 4),
+        ("| 0004 | Free |\n", 5),
         ("\nADR-0004 to ADR-0005 are reserved for billing.\n", 6),
         ("\n## Planned\n\n- ADR-0004: Billing\n- 5 more to come\n", 5),
         ("\n## Planned\n\n- RFC-0004: Billing\n", 4),

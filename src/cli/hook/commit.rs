@@ -5,11 +5,11 @@ use crate::base::Result;
 use crate::cli::options::{self, GateArgs};
 use crate::cli::session::Session;
 use crate::cli::{Exit, Terminal, fix};
-use crate::engine::{self, Occasion};
+use crate::engine::{self, HookReason};
 use crate::snapshot::is_null_id;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CommitArgs {
     /// Repair the tracked files in the work tree first, and fail if any changed so that they can be staged
     #[arg(long)]
     fix: bool,
@@ -21,20 +21,20 @@ const OLD_DEBT: &str = "help: `pre-commit run` checks the whole log, so errors f
     `adrgate init --allow-existing` allows those that stand today\n";
 
 /// What the environment says is going on.
-fn occasion() -> Occasion {
+fn occasion() -> HookReason {
     let from = variable("PRE_COMMIT_FROM_REF").filter(|from| !is_null_id(from));
     let to = variable("PRE_COMMIT_TO_REF").or_else(|| variable("PRE_COMMIT_LOCAL_BRANCH"));
     match (variable("PRE_COMMIT_REMOTE_NAME"), from, to) {
         (Some(remote), old, Some(local)) => {
-            Occasion::Push { remote, target: variable("PRE_COMMIT_REMOTE_BRANCH"), local, old }
+            HookReason::Push { remote, target: variable("PRE_COMMIT_REMOTE_BRANCH"), local, old }
         }
-        (None, Some(from), Some(to)) => Occasion::Range { from, to },
-        _ if variable("PRE_COMMIT").is_some() && variable("GIT_INDEX_FILE").is_none() => Occasion::ByHand,
-        _ => Occasion::Commit,
+        (None, Some(from), Some(to)) => HookReason::Range { from, to },
+        _ if variable("PRE_COMMIT").is_some() && variable("GIT_INDEX_FILE").is_none() => HookReason::ByHand,
+        _ => HookReason::Commit,
     }
 }
 
-impl Args {
+impl CommitArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let workspace = engine::workspace()?;
         let (gate, filter) = (self.gate.gate(&workspace)?, self.gate.filter());
@@ -51,7 +51,7 @@ impl Args {
         engine::require_finished(&workspace)?;
         let comparison = occasion().comparison(&workspace)?;
         if self.gate.may_be_silent() && !filter.all && gate.is_out_of_reach(&comparison) {
-            options::leave((gate, comparison));
+            options::skip_drop((gate, comparison));
             return Ok(Exit::Pass);
         }
         let run = gate.run(&comparison, workspace.git.as_ref())?;
@@ -60,10 +60,10 @@ impl Args {
             report = report.without_changes();
         }
         let exit = self.gate.publish_from_hook(&report, terminal);
-        if matches!(occasion(), Occasion::ByHand) && report.summary.errors > 0 {
+        if matches!(occasion(), HookReason::ByHand) && report.summary.errors > 0 {
             terminal.tell(OLD_DEBT);
         }
-        options::leave((gate, run, comparison));
+        options::skip_drop((gate, run, comparison));
         exit
     }
 }

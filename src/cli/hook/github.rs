@@ -11,15 +11,15 @@ use crate::{engine, write};
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Args {
+pub struct GithubArgs {
     #[command(flatten)]
-    check: check::Args,
+    check: check::CheckArgs,
     /// A file of GitHub's replies that list the open pull requests; a new number must be free on the older ones
     #[arg(long, value_name = "FILE", help_heading = "What to compare")]
     open_pull_requests: Option<PathBuf>,
 }
 
-pub fn run(args: Args, terminal: &Terminal) -> Result<Exit> {
+pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
     let open = args.open_pull_requests.as_deref().map(read_open_pull_requests).transpose()?;
     let mut args = args.check;
     let workspace = engine::workspace()?;

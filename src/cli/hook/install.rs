@@ -2,7 +2,7 @@
 
 use crate::base::Result;
 use crate::cli::{Exit, Terminal};
-use crate::engine::install::{self, Occupant};
+use crate::engine::install::{self, HookOwner};
 use crate::engine::{self, Gate};
 
 pub fn install(terminal: &Terminal) -> Result<Exit> {
@@ -13,7 +13,7 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
     for hook in hooks {
         let done = if hook.install()? { "installed" } else { "already runs adrgate:" };
         let through = match &hook.occupant {
-            Occupant::Managed { runs_us: Some(file), .. } => format!(", through {}", file.display()),
+            HookOwner::Managed { runs_us: Some(file), .. } => format!(", through {}", file.display()),
             _ => String::new(),
         };
         terminal.print(&format!("{done} {}{through}\n", hook.path.display()))?;
@@ -30,12 +30,14 @@ pub fn uninstall(terminal: &Terminal) -> Result<Exit> {
         let path = hook.path.display();
         hook.uninstall()?;
         match &hook.occupant {
-            Occupant::Ours => said.push_str(&format!("removed {path}\n")),
-            Occupant::Ally => said.push_str(&format!("left {path}, which is yours; delete its adrgate line by hand\n")),
-            Occupant::Managed { runs_us: Some(file), .. } => {
+            HookOwner::Ours => said.push_str(&format!("removed {path}\n")),
+            HookOwner::Ally => {
+                said.push_str(&format!("left {path}, which is yours; delete its adrgate line by hand\n"))
+            }
+            HookOwner::Managed { runs_us: Some(file), .. } => {
                 said.push_str(&format!("left {path}, a hook manager's; take adrgate out of {}\n", file.display()));
             }
-            Occupant::Nobody | Occupant::Foreign | Occupant::Managed { .. } => {}
+            HookOwner::Nobody | HookOwner::Foreign | HookOwner::Managed { .. } => {}
         }
     }
     terminal.print(if said.is_empty() { "No hook of adrgate's is installed.\n" } else { &said })?;

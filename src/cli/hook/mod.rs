@@ -15,11 +15,11 @@ pub enum Command {
     /// Remove the hooks that `install` wrote, and no others
     Uninstall,
     /// Check what is being committed, or what the pre-commit framework names
-    PreCommit(commit::Args),
+    PreCommit(commit::CommitArgs),
     /// Check each ref that git names on standard input
-    PrePush(push::Args),
+    PrePush(push::PushArgs),
     /// Check the change behind a GitHub Actions event, fetching its base if need be
-    Github(github::Args),
+    Github(github::GithubArgs),
 }
 
 impl Command {

@@ -9,7 +9,7 @@ use crate::engine;
 use crate::engine::push::{self, Update};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct PushArgs {
     /// The remote's name, as git passes it
     #[arg(default_value = "origin")]
     remote: String,
@@ -19,7 +19,7 @@ pub struct Args {
     gate: GateArgs,
 }
 
-impl Args {
+impl PushArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         if std::io::stdin().is_terminal() {
             return Err(Error::new("this command reads the refs that git is pushing from standard input")

@@ -8,7 +8,7 @@ use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Verb};
 use crate::edit::field;
 use crate::markup::fields::keys;
-use crate::markup::{Carrier, Shape};
+use crate::markup::{FieldForm, Shape};
 use crate::yaml;
 
 #[derive(Debug, Clone)]
@@ -52,7 +52,7 @@ impl Composer<'_> {
             return Err(Error::new(format!("`--field` does not set `{label}`")).help(help));
         }
         let candidates = match document.field(&key).or_else(|| document.fields.iter().find(|empty| empty.key == key)) {
-            Some(old) => vec![field::replace(document, old, &self.source(document, old.carrier, &key, values))],
+            Some(old) => vec![field::replace(document, old, &self.source(document, old.form, &key, values))],
             None => self.additions(document, label, values),
         };
         for splice in candidates {
@@ -70,50 +70,50 @@ impl Composer<'_> {
     /// The ways to add a field, the most fitting first.
     fn additions(&self, document: &Document, label: &str, values: &[&str]) -> Vec<Splice> {
         let key = self.key(label);
-        let at_hand = if document.frontmatter.is_some() { Carrier::Frontmatter } else { Carrier::Plain };
-        let carrier = self.manner.carrier(&key, &self.log.policy).unwrap_or(at_hand);
-        let label = self.spelling(label, carrier);
+        let at_hand = if document.frontmatter.is_some() { FieldForm::Frontmatter } else { FieldForm::Plain };
+        let form = self.field_style.form(&key, &self.log.policy).unwrap_or(at_hand);
+        let label = self.spelling(label, form);
         let mut splices = Vec::new();
-        if !matches!(carrier, Carrier::Frontmatter | Carrier::Section)
+        if !matches!(form, FieldForm::Frontmatter | FieldForm::Section)
             && let Some(last) = last_header_field(document)
         {
-            let value = self.source(document, last.carrier, &key, values);
+            let value = self.source(document, last.form, &key, values);
             let below = last.span.end.max(last.label_span.end).saturating_sub(1);
             splices.extend(field::add_like(document, last, below, &words::capitalise(&label), &value));
         }
-        splices.extend(field::add(document, carrier, &label, &self.source(document, carrier, &key, values)));
+        splices.extend(field::add(document, form, &label, &self.source(document, form, &key, values)));
         splices
     }
 
     /// The label as the settings or the newest records spell it, if they have it.
-    fn spelling(&self, label: &str, carrier: Carrier) -> String {
+    fn spelling(&self, label: &str, form: FieldForm) -> String {
         let (policy, key) = (&self.log.policy, self.key(label));
         if let Some(own) = policy.dialect.label(&key) {
             return own.to_owned();
         }
-        if carrier != Carrier::Frontmatter {
+        if form != FieldForm::Frontmatter {
             return label.to_owned();
         }
-        let used = self.series.models.iter().flat_map(|record| record.document.valid_keys());
+        let used = self.newest.models.iter().flat_map(|record| record.document.valid_keys());
         let mut known = policy.declared_keys().chain(used.map(|used| used.name.as_str()));
         known.find(|name| words::fold(name) == key).unwrap_or(label).to_owned()
     }
 
     /// The values as source that reads back as the same text.
-    pub(super) fn source(&self, document: &Document, carrier: Carrier, key: &str, values: &[&str]) -> String {
+    pub(super) fn source(&self, document: &Document, form: FieldForm, key: &str, values: &[&str]) -> String {
         let syntax = document.syntax();
-        match (carrier, values) {
-            (Carrier::Frontmatter, [value]) if self.is_list(document, key) => keys::list_of_text(value),
-            (Carrier::Frontmatter, [value]) => yaml::scalar(value),
+        match (form, values) {
+            (FieldForm::Frontmatter, [value]) if self.is_list(document, key) => keys::list_of_text(value),
+            (FieldForm::Frontmatter, [value]) => yaml::scalar(value),
             // JSON is also YAML.
-            (Carrier::Frontmatter, _) => serde_json::Value::from(values.to_vec()).to_string(),
-            (Carrier::Table, _) => syntax.cell(&syntax.escape(&values.join(", "))),
+            (FieldForm::Frontmatter, _) => serde_json::Value::from(values.to_vec()).to_string(),
+            (FieldForm::Table, _) => syntax.cell(&syntax.escape(&values.join(", "))),
             _ => syntax.escape(&values.join(", ")),
         }
     }
 
     fn is_list(&self, document: &Document, key: &str) -> bool {
-        let models = self.series.models.iter().map(|record| &*record.document);
+        let models = self.newest.models.iter().map(|record| &*record.document);
         let mut used = models.chain([document]).flat_map(Document::valid_keys);
         self.log.policy.lists.iter().any(|name| words::fold(name) == key)
             || used.any(|used| used.shape == Shape::List && words::fold(&used.name) == key)
@@ -124,7 +124,7 @@ impl Composer<'_> {
 fn last_header_field(document: &Document) -> Option<&Field> {
     let end = document.sections().next().map_or(document.text.len(), |(_, heading)| heading.span().start);
     let lines =
-        document.fields.iter().filter(|field| !matches!(field.carrier, Carrier::Frontmatter | Carrier::Section));
+        document.fields.iter().filter(|field| !matches!(field.form, FieldForm::Frontmatter | FieldForm::Section));
     lines.filter(|field| field.label_span.start < end).max_by_key(|field| field.label_span.start)
 }
 

@@ -4,15 +4,14 @@ use super::Composer;
 use super::skeleton::Origin;
 use crate::base::{Splice, splice, words};
 use crate::document::id::Written;
+use crate::document::vocabulary::writing::AUTHOR_LABELS;
 use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Verb};
 use crate::edit::field;
 use crate::log::style::DatePlace;
 use crate::markup::fields::keys;
-use crate::markup::{Carrier, Shape};
+use crate::markup::{FieldForm, Shape};
 use crate::yaml;
-
-const AUTHOR_LABELS: [&str; 4] = ["author", "authors", "deciders", "decisionmakers"];
 
 impl Composer<'_> {
     pub(super) fn fill_header(&self, skeleton: &Document, origin: Origin) -> String {
@@ -20,7 +19,7 @@ impl Composer<'_> {
         for field in &skeleton.fields {
             if let Some(value) = self.own_value(skeleton, field) {
                 splices.push(field::replace(skeleton, field, &value));
-            } else if field.carrier != Carrier::Section && !self.keeps(skeleton, field, origin) && !self.is_given(field)
+            } else if field.form != FieldForm::Section && !self.keeps(skeleton, field, origin) && !self.is_given(field)
             {
                 splices.push(self.without_value(skeleton, field));
             }
@@ -31,7 +30,7 @@ impl Composer<'_> {
             for (name, value) in &self.request.keys {
                 let is_absent = skeleton.fields.iter().all(|field| field.key != words::fold(name));
                 if is_absent && self.log.policy.allows_key(name) {
-                    splices.extend(field::add(skeleton, Carrier::Frontmatter, name, value));
+                    splices.extend(field::add(skeleton, FieldForm::Frontmatter, name, value));
                 }
             }
         }
@@ -44,7 +43,7 @@ impl Composer<'_> {
         if !self.log.policy.requires(&field.key) || Verb::of_key(&field.key).is_some() {
             return field::clear(skeleton, field);
         }
-        let value = self.source(skeleton, field.carrier, &field.key, &[&self.first_value(&field.key)]);
+        let value = self.source(skeleton, field.form, &field.key, &[&self.first_value(&field.key)]);
         field::replace(skeleton, field, &value)
     }
 
@@ -66,30 +65,30 @@ impl Composer<'_> {
     fn with_id(&self, title: &str) -> String {
         match &self.log.policy.title {
             Some(pattern) => pattern.fill(self.values(title)),
-            None => self.series.title_lead(self.number) + title,
+            None => self.newest.title_lead(self.number) + title,
         }
     }
 
     /// The skeleton may lack the date that the log's records have.
     fn missing_date(&self, document: &Document) -> Option<Splice> {
-        if document.has_date() || !self.series.has_dates() {
+        if document.has_date() || !self.newest.has_dates() {
             return None;
         }
         let today = &self.signature.date;
-        if let (Some(DatePlace::Status { before, after }), Some(status)) = (&self.manner.date, document.status()) {
+        if let (Some(DatePlace::Status { before, after }), Some(status)) = (&self.field_style.date, document.status()) {
             let end = field::whole(document, &status.word_span).end;
             return Some(Splice::insert(end, format!("{before}{today}{after}")));
         }
-        let carrier = self.manner.carrier("date", &self.log.policy).unwrap_or(Carrier::Plain);
-        let add = |carrier| field::add(document, carrier, &self.manner.label("date", &self.log.policy, carrier), today);
-        add(carrier).or_else(|| add(Carrier::Plain))
+        let form = self.field_style.form("date", &self.log.policy).unwrap_or(FieldForm::Plain);
+        let add = |form| field::add(document, form, &self.field_style.label("date", &self.log.policy, form), today);
+        add(form).or_else(|| add(FieldForm::Plain))
     }
 
     /// The value that the new record has of its own for a field.
     pub(super) fn own_value(&self, skeleton: &Document, field: &Field) -> Option<String> {
         let key = field.key.as_str();
         if STATUS_LABELS.contains(&key) || skeleton.statuses.iter().any(|status| status.span == field.span) {
-            return Some(self.status(field.carrier));
+            return Some(self.status(field.form));
         }
         if self.is_date(skeleton, key) {
             return Some(self.signature.date.clone());
@@ -101,7 +100,7 @@ impl Composer<'_> {
             return Some(number);
         }
         let mut requested = self.request.keys.iter().filter(|(name, _)| words::fold(name) == key);
-        if let (Some((_, value)), Carrier::Frontmatter) = (requested.next(), field.carrier) {
+        if let (Some((_, value)), FieldForm::Frontmatter) = (requested.next(), field.form) {
             return Some(value.clone());
         }
         if !self.is_author(key) {
@@ -115,7 +114,7 @@ impl Composer<'_> {
     fn is_date(&self, skeleton: &Document, key: &str) -> bool {
         match key {
             // "Date" in several languages, but in English just data.
-            "data" => self.manner.speech.sections.date_label() == "Data" || is_dated_by(skeleton, key),
+            "data" => self.field_style.languages.sections.date_label() == "Data" || is_dated_by(skeleton, key),
             "decided" | "stand" => is_dated_by(skeleton, key),
             _ => DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key),
         }
@@ -123,12 +122,12 @@ impl Composer<'_> {
 
     /// Each language lists its deciders or its author first.
     fn is_author(&self, key: &str) -> bool {
-        AUTHOR_LABELS.contains(&key) || words::fold(self.manner.speech.sections.people.first()) == key
+        AUTHOR_LABELS.contains(&key) || words::fold(self.field_style.languages.sections.people.first()) == key
     }
 
     /// A `title` field has the id where the log's others do, or where no heading does.
     fn title_value(&self, skeleton: &Document) -> String {
-        let usual = self.series.models.iter().find_map(|record| record.document.field("title"));
+        let usual = self.newest.models.iter().find_map(|record| record.document.field("title"));
         let usual_id = usual.and_then(|field| Written::read(&field.text));
         let is_only_title = skeleton.title.as_ref().is_some_and(|title| title.heading.is_none());
         if is_only_title || usual_id.is_some_and(|id| id.has_record_prefix() || id.is_padded()) {
@@ -142,7 +141,7 @@ impl Composer<'_> {
     fn number_value(&self, key: &str) -> Option<String> {
         let is_id_field = ID_LABELS.contains(&key);
         let usual =
-            self.series.models.iter().find_map(|record| Some((record.id.as_ref(), record.document.field(key)?)));
+            self.newest.models.iter().find_map(|record| Some((record.id.as_ref(), record.document.field(key)?)));
         if let Some((Some(own), field)) = usual
             && let Some(id) = Written::read(&field.text)
             && id.end == field.text.len()
@@ -155,14 +154,14 @@ impl Composer<'_> {
         is_id_field.then(|| self.number.to_string())
     }
 
-    fn status(&self, carrier: Carrier) -> String {
+    fn status(&self, form: FieldForm) -> String {
         let (policy, state) = (&self.log.policy, self.request.state);
-        let word = self.manner.word(state, policy, carrier, None);
-        match self.manner.status_line(state, policy) {
-            Some(line) if carrier == Carrier::Section => {
+        let word = self.field_style.word(state, policy, form, None);
+        match self.field_style.status_line(state, policy) {
+            Some(line) if form == FieldForm::Section => {
                 line.replace("{state}", &word).replace("{date}", &self.signature.date)
             }
-            _ => format!("{}{word}", self.manner.sign(state)),
+            _ => format!("{}{word}", self.field_style.sign(state)),
         }
     }
 }
@@ -172,5 +171,5 @@ fn is_dated_by(skeleton: &Document, key: &str) -> bool {
 }
 
 fn as_value(skeleton: &Document, field: &Field, text: &str) -> String {
-    if field.carrier == Carrier::Frontmatter { yaml::scalar(text) } else { skeleton.syntax().escape(text) }
+    if field.form == FieldForm::Frontmatter { yaml::scalar(text) } else { skeleton.syntax().escape(text) }
 }

@@ -3,23 +3,10 @@
 use super::Composer;
 use super::skeleton::Origin;
 use crate::base::{Result, words};
+use crate::document::vocabulary::writing::{DOCUMENT_KINDS, PAGE_KEYS, SIGN_OFFS};
 use crate::document::{Document, Field, State, Verb, vocabulary};
 use crate::edit::field;
-use crate::markup::{Carrier, Shape};
-
-/// Parts of the labels that say a record was agreed to, which is never true of a new one.
-const SIGN_OFFS: [&str; 6] = ["approved", "reviewed", "accepted", "ratified", "signedoff", "signoff"];
-
-/// Keys that tell a site or a tool how to treat the page, and say nothing about the decision.
-#[rustfmt::skip]
-const PAGE_KEYS: [&str; 22] = [
-    "layout", "template", "parent", "grandparent", "menu", "collection", "section", "navexclude", "haschildren",
-    "hastoc", "toc", "hide", "hidetitle", "displayedsidebar", "sidebar", "comments", "lang", "language", "license",
-    "licence", "schema", "schemaversion",
-];
-
-/// Values that only name the kind of document, as in `type: adr`.
-const KINDS: [&str; 6] = ["adr", "adrs", "decision", "decisions", "decisionrecord", "architecturedecisionrecord"];
+use crate::markup::{FieldForm, Shape};
 
 /// "None yet" says nothing, while "None until Ada is back" is about one record.
 const MAX_VACANT_WORDS: usize = 2;
@@ -39,23 +26,23 @@ impl Composer<'_> {
     /// That records agree on a value does not make it the log's: one person may have approved them all.
     fn is_page_setting(&self, field: &Field) -> bool {
         let is_about_page =
-            PAGE_KEYS.contains(&field.key.as_str()) || KINDS.contains(&words::fold(&field.text).as_str());
+            PAGE_KEYS.contains(&field.key.as_str()) || DOCUMENT_KINDS.contains(&words::fold(&field.text).as_str());
         is_about_page && self.is_shared(field)
     }
 
     fn is_shared(&self, field: &Field) -> bool {
-        self.series.shares(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text))
+        self.newest.shares(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text))
     }
 
     fn keeps_from_template(&self, field: &Field) -> bool {
-        if self.request.content.is_empty() && field.carrier != Carrier::Frontmatter {
+        if self.request.content.is_empty() && field.form != FieldForm::Frontmatter {
             return true;
         }
         if field.text.contains(['{', '[', '<']) {
             return false;
         }
         let is_sign_off = SIGN_OFFS.iter().any(|stem| field.key.contains(stem));
-        vocabulary::is_nothing(&field.text) || self.series.models.len() < 2 || !is_sign_off && self.is_shared(field)
+        vocabulary::is_nothing(&field.text) || self.newest.models.len() < 2 || !is_sign_off && self.is_shared(field)
     }
 
     /// Gives each required field that says nothing a prompt, which `placeholder` reports and `accept` waits for.

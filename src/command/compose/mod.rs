@@ -8,7 +8,7 @@ mod sections;
 mod skeleton;
 
 pub use fields::GivenField;
-pub use outline::Content;
+pub use outline::GivenText;
 
 use super::Signature;
 use crate::base::{Error, Result, Splice, paths, splice, words};
@@ -16,7 +16,7 @@ use crate::config::Values;
 use crate::document::name::Scheme;
 use crate::document::vocabulary::Topic;
 use crate::document::{Document, State};
-use crate::log::style::{Manner, Series};
+use crate::log::style::{FieldStyle, NewestRecords};
 use crate::log::{Log, LogId, Record};
 use crate::markup::Markup;
 use crate::side::Side;
@@ -28,7 +28,7 @@ const MAX_SLUG_BYTES: usize = 80;
 pub struct Request {
     pub title: String,
     pub state: State,
-    pub content: Content,
+    pub content: GivenText,
     /// Further frontmatter, which is written where the log's records have room for it.
     pub keys: Vec<(&'static str, String)>,
     /// The fields that the user asked for, which must be written.
@@ -38,7 +38,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(title: String, state: State, content: Content) -> Request {
+    pub fn new(title: String, state: State, content: GivenText) -> Request {
         Request { title, state, content, keys: Vec::new(), fields: Vec::new(), number: None }
     }
 }
@@ -47,8 +47,8 @@ pub struct Composer<'a> {
     log: &'a Log,
     request: &'a Request,
     signature: &'a Signature,
-    manner: &'a Manner,
-    series: &'a Series<'a>,
+    field_style: &'a FieldStyle,
+    newest: &'a NewestRecords<'a>,
     number: u64,
     extension: &'a str,
 }
@@ -58,20 +58,28 @@ impl<'a> Composer<'a> {
     pub fn new(
         side: &'a Side,
         log: LogId,
-        series: &'a Series<'a>,
+        newest: &'a NewestRecords<'a>,
         number: u64,
         request: &'a Request,
         signature: &'a Signature,
     ) -> Composer<'a> {
         let style = side.style(log);
-        let model = series.newest().filter(|model| model.document.is_read_in_full());
+        let model = newest.newest().filter(|model| model.document.is_read_in_full());
         let extension = model.map_or("md", |model| paths::extension(&model.path));
-        Composer { log: &side.logs[log], request, signature, manner: style.manner(), series, number, extension }
+        Composer {
+            log: &side.logs[log],
+            request,
+            signature,
+            field_style: style.field_style(),
+            newest,
+            number,
+            extension,
+        }
     }
 
     /// The usual name of a section, in the language of the log's headings.
     fn section_name(&self, topic: Topic) -> &'static str {
-        self.manner.speech.sections.sections(topic).first()
+        self.field_style.languages.sections.sections(topic).first()
     }
 
     fn markup(&self) -> Markup {
@@ -79,7 +87,7 @@ impl<'a> Composer<'a> {
     }
 
     fn values<'v>(&'v self, text: &'v str) -> Values<'v> {
-        Values { prefix: self.series.prefix(), number: Some(self.number), date: &self.signature.date, text }
+        Values { prefix: self.newest.prefix(), number: Some(self.number), date: &self.signature.date, text }
     }
 
     pub fn path(&self) -> Result<String> {
@@ -88,7 +96,7 @@ impl<'a> Composer<'a> {
             return Err(Error::new("the title has no letter or digit to name a file after")
                 .help("give a title in words, as in `adrgate new \"Use a queue\"`"));
         }
-        let model = self.series.newest();
+        let model = self.newest.newest();
         let stem = match (self.log.policy.filename.first(), model) {
             (Some(pattern), _) => pattern.fill(self.values(&slug)),
             (None, Some(model)) => self.stem_like(model, &slug),
@@ -98,15 +106,15 @@ impl<'a> Composer<'a> {
             Some(model) if model.is_folder => format!("{stem}/{}", paths::stem(&model.path)),
             _ => stem,
         };
-        Ok(paths::join(&self.series.folder, &format!("{name}.{}", self.extension)))
+        Ok(paths::join(&self.newest.folder, &format!("{name}.{}", self.extension)))
     }
 
     fn stem_like(&self, model: &Record, slug: &str) -> String {
         let name = &model.name;
-        let slug = self.series.joiner().map_or(String::new(), |joiner| slug.replace('-', &joiner.to_string()));
+        let slug = self.newest.joiner().map_or(String::new(), |joiner| slug.replace('-', &joiner.to_string()));
         let own = match &name.scheme {
             Scheme::Numbered(id) => {
-                Splice::new(id.digits.start..id.end, format!("{:0width$}", self.number, width = self.series.digits()))
+                Splice::new(id.digits.start..id.end, format!("{:0width$}", self.number, width = self.newest.digits()))
             }
             Scheme::Dated(span) => {
                 let separator: String =
@@ -124,7 +132,7 @@ impl<'a> Composer<'a> {
         let headed = self.fill_header(&self.parse(&skeleton.text), skeleton.origin);
         let text = self.fill_sections(&self.parse(&headed), skeleton.origin)?;
         let text = self.ask_for_required_fields(self.fill_given_fields(text)?)?;
-        Ok(text.replace('\n', self.series.newest().map_or("\n", |record| record.document.text.newline())))
+        Ok(text.replace('\n', self.newest.newest().map_or("\n", |record| record.document.text.newline())))
     }
 
     fn parse(&self, text: &str) -> Document {

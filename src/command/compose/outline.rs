@@ -12,7 +12,7 @@ use crate::markup::BlockKind;
 
 /// The text that was given for a new record's sections.
 #[derive(Debug, Clone, Default)]
-pub struct Content {
+pub struct GivenText {
     pub context: Vec<String>,
     pub decision: Vec<String>,
     /// Each under the name of its group, such as Positive, or under none.
@@ -21,7 +21,7 @@ pub struct Content {
     pub sections: Vec<(String, String)>,
 }
 
-impl Content {
+impl GivenText {
     pub fn is_empty(&self) -> bool {
         self.context.is_empty() && self.decision.is_empty() && self.consequences.is_empty() && self.sections.is_empty()
     }
@@ -114,7 +114,7 @@ impl Composer<'_> {
                 // It has its text.
             } else if self.request.content.is_empty() {
                 if section.body.is_empty() && !has_subsection {
-                    section.body = prompt(&section, self.manner.speech.sections);
+                    section.body = prompt(&section, self.field_style.languages.sections);
                 }
             } else if has_subsection && Topic::of(&section.key) != Some(Topic::Decision) {
                 section.body.clear();
@@ -140,7 +140,7 @@ impl Composer<'_> {
         let mut declared = self.log.policy.declared_sections();
         let is_core = matches!(Topic::of(&section.key), Some(Topic::Context | Topic::Decision));
         declared.any(|name| name.has_key(&section.key))
-            || section.level == top && (section.is_prescribed || is_core || self.series.has_section(&section.key))
+            || section.level == top && (section.is_prescribed || is_core || self.newest.has_section(&section.key))
     }
 
     /// The skeleton up to `end`. Once text is given, its instructions go.
@@ -163,7 +163,7 @@ impl Composer<'_> {
             }
         }
         for comment in &skeleton.body.comments {
-            if !self.series.shares(|other| other.text.contains(&source[comment.clone()])) {
+            if !self.newest.shares(|other| other.text.contains(&source[comment.clone()])) {
                 cuts.push(Splice::new(source[..comment.start].trim_end_matches(' ').len()..comment.end, ""));
             }
         }

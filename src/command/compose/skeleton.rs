@@ -7,7 +7,7 @@ use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, Field, Heading};
 use crate::log::{Destination, Page, links};
 use crate::markup::fields::keys;
-use crate::markup::{BlockKind, Carrier};
+use crate::markup::{BlockKind, FieldForm};
 
 pub struct Skeleton {
     /// With LF line ends and no BOM.
@@ -46,9 +46,9 @@ impl Composer<'_> {
         if !self.log.policy.learns {
             return None;
         }
-        let documents = self.series.models.iter().map(|record| &*record.document);
+        let documents = self.newest.models.iter().map(|record| &*record.document);
         let usable = documents.filter(|document| document.is_read_in_full() && document.markup == self.markup());
-        usable.min_by_key(|document| (document.status().is_none(), self.series.lacks_an_essential(document)))
+        usable.min_by_key(|document| (document.status().is_none(), self.newest.lacks_an_essential(document)))
     }
 
     /// The template with its links made to work from `path`. Its sample links lose their targets.
@@ -75,7 +75,7 @@ impl Composer<'_> {
         let mut keys: Vec<&str> = Vec::new();
         for (at, heading) in model.top_sections() {
             let is_core = matches!(heading.topic, Some(Topic::Context | Topic::Decision));
-            if keys.contains(&heading.key.as_str()) || !(is_core || self.series.has_section(&heading.key)) {
+            if keys.contains(&heading.key.as_str()) || !(is_core || self.newest.has_section(&heading.key)) {
                 continue;
             }
             keys.push(&heading.key);
@@ -111,12 +111,12 @@ impl Composer<'_> {
         let mut spans: Vec<Span> = model.frontmatter.iter().map(|frontmatter| frontmatter.span.clone()).collect();
         if let (Some(comment), Some(title)) = (model.body.comments.first(), &title)
             && comment.end <= title.start
-            && self.series.shares(|other| other.text.contains(&source[comment.clone()]))
+            && self.newest.shares(|other| other.text.contains(&source[comment.clone()]))
         {
             spans.push(comment.clone());
         }
         spans.extend(title);
-        for field in model.fields.iter().filter(|field| field.carrier != Carrier::Frontmatter) {
+        for field in model.fields.iter().filter(|field| field.form != FieldForm::Frontmatter) {
             if field.label_span.start >= end || !self.is_usual(field) {
                 continue;
             }
@@ -136,7 +136,7 @@ impl Composer<'_> {
     fn is_usual(&self, field: &Field) -> bool {
         vocabulary::is_label(&field.key)
             || self.log.policy.dialect.label(&field.key).is_some()
-            || self.series.shares(|other| other.fields.iter().any(|same| same.key == field.key))
+            || self.newest.shares(|other| other.fields.iter().any(|same| same.key == field.key))
     }
 
     fn policy_text(&self) -> String {
@@ -148,24 +148,24 @@ impl Composer<'_> {
             }
         }
         let title = syntax.heading(1, "Title", "");
-        let field = |carrier: Carrier, name: &str| {
-            let label = words::capitalise(&self.manner.label(name, policy, carrier));
-            syntax.field(carrier, &label, &self.first_value(name), &title)
+        let field = |form: FieldForm, name: &str| {
+            let label = words::capitalise(&self.field_style.label(name, policy, form));
+            syntax.field(form, &label, &self.first_value(name), &title)
         };
         let mut parts = vec![title.clone()];
         match policy.metadata {
             Metadata::Frontmatter | Metadata::Any => {
-                let label = |name| self.manner.label(name, policy, Carrier::Frontmatter);
+                let label = |name| self.field_style.label(name, policy, FieldForm::Frontmatter);
                 let pairs: Vec<(String, String)> =
                     names.iter().map(|name| (label(name), self.first_value(name))).collect();
                 parts.insert(0, keys::block(pairs.iter().map(|(key, value)| (key.as_str(), value.as_str()))));
             }
             Metadata::Bold => {
-                let lines: Vec<String> = names.iter().map(|name| field(Carrier::Bold, name)).collect();
+                let lines: Vec<String> = names.iter().map(|name| field(FieldForm::Bold, name)).collect();
                 parts.push(format!("{}\n{}", syntax.stack(&lines), syntax.divider()));
             }
             Metadata::Section => {
-                parts.extend(names.iter().filter(|name| **name != "status").map(|name| field(Carrier::Plain, name)));
+                parts.extend(names.iter().filter(|name| **name != "status").map(|name| field(FieldForm::Plain, name)));
             }
         }
         for name in self.policy_sections() {
@@ -174,7 +174,7 @@ impl Composer<'_> {
             } else if policy.sections.iter().any(|declared| declared.first() == name) {
                 parts.extend([syntax.heading(2, name, &title), "Proposed".to_owned()]);
             } else {
-                parts.push(field(Carrier::Section, "status"));
+                parts.push(field(FieldForm::Section, "status"));
             }
         }
         parts.join("\n\n") + "\n"
@@ -208,7 +208,7 @@ impl Composer<'_> {
     }
 
     pub(super) fn filler(&self) -> String {
-        let nothing = self.manner.speech.sections.nothing.first();
+        let nothing = self.field_style.languages.sections.nothing.first();
         let stop = if nothing.starts_with(|c: char| c >= '\u{3000}') { "" } else { "." };
         self.log.policy.filler.clone().unwrap_or_else(|| format!("{nothing}{stop}"))
     }
@@ -219,7 +219,7 @@ pub(super) fn section_field<'a>(document: &'a Document, heading: &Heading) -> Op
     document
         .fields
         .iter()
-        .find(|field| field.carrier == Carrier::Section && heading.span().contains(&field.label_span.start))
+        .find(|field| field.form == FieldForm::Section && heading.span().contains(&field.label_span.start))
 }
 
 /// Whole lines of `source`, with a blank line wherever the source has one between two of them.

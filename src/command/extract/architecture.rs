@@ -3,6 +3,7 @@
 use super::{Made, markup_of};
 use crate::base::{Error, Result, Splice, words};
 use crate::command::Draft;
+use crate::document::vocabulary::naming::RECORD_NOUNS;
 use crate::document::{Document, Heading};
 use crate::log::links;
 
@@ -57,6 +58,6 @@ fn is_seventh(heading: &str) -> bool {
 }
 
 fn is_on_decisions(heading: &str) -> bool {
-    const WORDS: [&str; 4] = ["decision", "decisions", "adr", "adrs"];
-    !heading.starts_with("ADR:") && words::split(heading).any(|word| WORDS.contains(&word.to_lowercase().as_str()))
+    !heading.starts_with("ADR:")
+        && words::split(heading).any(|word| RECORD_NOUNS.contains(&word.to_lowercase().as_str()))
 }

@@ -2,16 +2,10 @@
 
 use crate::base::words;
 use crate::document::Document;
+use crate::document::vocabulary::writing::{ABBREVIATIONS, CONSEQUENCE_CUES};
 use crate::markup::{BlockKind, Markup, Syntax};
 
-#[rustfmt::skip]
-const CUES: [(&str, &[&str]); 2] = [
-    ("Negative", &["but", "however", "at the cost of", "although", "though", "downside", "drawback", "trade off", "tradeoff", "unfortunately", "at the expense of"]),
-    ("Neutral", &["neutral", "no impact", "no effect", "unchanged", "unaffected", "either way", "note that"]),
-];
 const GROUPS: [&str; 3] = ["Positive", "Negative", "Neutral"];
-
-const ABBREVIATIONS: [&str; 10] = ["e.g.", "i.e.", "vs.", "cf.", "Dr.", "Mr.", "Ms.", "Mrs.", "approx.", "No."];
 
 /// Each sentence with its group, in the order of the groups.
 pub fn sort(rationale: &str, markup: Markup) -> Vec<(Option<&'static str>, String)> {
@@ -68,7 +62,8 @@ fn group_of(sentence: &str) -> &'static str {
         " {} ",
         words::split(sentence.lines().next().unwrap_or("")).collect::<Vec<_>>().join(" ").to_lowercase()
     );
-    CUES.iter()
+    CONSEQUENCE_CUES
+        .iter()
         .find(|(_, cues)| cues.iter().any(|cue| spaced.contains(&format!(" {cue} "))))
         .map_or(GROUPS[0], |(group, _)| group)
 }

@@ -9,7 +9,7 @@ mod shape;
 use foldhash::HashMap;
 
 use self::plan::Plan;
-use super::new::{Author, Content, Request};
+use super::new::{Author, GivenText, Request};
 use super::{Caller, Draft, Event, Outcome, Subject, init, select};
 use crate::base::words;
 use crate::document::State;
@@ -50,8 +50,8 @@ impl Extract<'_> {
         }
         let dir = self.log_dir(draft, caller.cwd)?;
         let side = draft.side()?;
-        let elsewhere = caller.surroundings.elsewhere(&side)?;
-        let author = Author { dir: &dir, cwd: caller.cwd, elsewhere: &elsewhere, signature: caller.signature };
+        let outside = caller.numbers.outside(&side)?;
+        let author = Author { dir: &dir, cwd: caller.cwd, outside: &outside, signature: caller.signature };
         let sorted = Sorted::by_title(&side, &dir, &plan);
         let mut requests = Vec::new();
         for decision in &sorted.fresh {
@@ -115,7 +115,7 @@ impl Extract<'_> {
         if let Some(name) = decider {
             keys.push(("deciders", format!("[{}]", serde_json::Value::from(name))));
         }
-        Ok(Request { keys, ..Request::new(decision.title.clone(), State::Accepted, Content::default()) })
+        Ok(Request { keys, ..Request::new(decision.title.clone(), State::Accepted, GivenText::default()) })
     }
 }
 

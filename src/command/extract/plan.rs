@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::recast::{obstacle, recast};
 use super::{consequences, markup_of};
 use crate::base::{Error, Place, Span, Splice, Text, phrasing, splice, words};
-use crate::command::new::Content;
+use crate::command::new::GivenText;
 use crate::command::{Draft, Outcome, Stop, Subject};
 use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
 use crate::document::{Document, FALSE_HEADING_HELP};
 use crate::finding::Finding;
 use crate::log::{Destination, links};
-use crate::markup::{Carrier, Link};
+use crate::markup::{FieldForm, Link};
 use crate::snapshot::Snapshot;
 
 pub struct Plan {
@@ -66,7 +66,7 @@ impl Plan {
             absent.insert(0, "title");
             format!("write it as `{}`", syntax.heading(3, "ADR: Title", &self.text))
         } else {
-            let bullet = syntax.list_item(1, &syntax.field(Carrier::Bold, absent.first()?, "…", &self.text));
+            let bullet = syntax.list_item(1, &syntax.field(FieldForm::Bold, absent.first()?, "…", &self.text));
             format!("add a bullet `{bullet}` under the heading")
         };
         let place = Place::new(&self.path, &self.text, decision.heading.clone());
@@ -103,14 +103,14 @@ impl Plan {
     }
 
     /// What the record at `path` is to say.
-    pub fn content(&self, snapshot: &Snapshot, decision: &ShortDecision, story: &str, path: &str) -> Content {
+    pub fn content(&self, snapshot: &Snapshot, decision: &ShortDecision, story: &str, path: &str) -> GivenText {
         let [context, chosen, rationale] =
             decision.parts.clone().map(|span| self.part(snapshot, span.unwrap_or_default(), path));
         let (from, to) = (self.document.markup, markup_of(path));
         let syntax = to.syntax();
         let sentences = consequences::sort(&rationale, from).into_iter();
         let link = syntax.link("the plan", &links::destination(path, &self.path));
-        Content {
+        GivenText {
             context: vec![
                 recast(context, from, to),
                 format!("This decision comes from {} in {link}.", syntax.escape(story)),

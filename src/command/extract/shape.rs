@@ -29,6 +29,6 @@ fn fits(record: &Record, policy: &Policy) -> bool {
     let matches = |pattern: &Pattern, text: &str| pattern.captures(text, &policy.prefix).is_some();
     policy.filename.iter().any(|pattern| matches(pattern, &record.name.stem))
         && policy.title.iter().all(|pattern| matches(pattern, &title.full))
-        && policy.metadata.admits(status.carrier)
+        && policy.metadata.admits(status.form)
         && policy.sections.iter().all(|name| document.sections().any(|(_, heading)| name.has_key(&heading.key)))
 }

@@ -2,24 +2,26 @@
 
 use foldhash::HashMap;
 
+use super::Key;
 use crate::base::Span;
-use crate::edit::{Action, Fix};
+use crate::edit::{Action, FileEdit, Fix};
 use crate::finding::Finding;
 use crate::side::Side;
 
 /// An error that a set of repairs would introduce.
-pub struct Harm {
+pub struct NewError {
     pub finding: Finding,
+    pub(super) key: Key,
     /// The files that it is about besides its own.
     others: Vec<String>,
 }
 
-impl Harm {
-    pub fn new(finding: Finding, side: &Side) -> Harm {
+impl NewError {
+    pub fn new(finding: Finding, side: &Side) -> NewError {
         let records = finding.identity.records.iter().filter_map(|&at| side.records.get(at));
         let mut others: Vec<String> = records.map(|record| record.path.clone()).collect();
         others.extend(finding.related.iter().map(|(place, _)| place.path.clone()));
-        Harm { finding, others }
+        NewError { key: Key::of(&finding, side), finding, others }
     }
 }
 
@@ -40,9 +42,12 @@ impl<'a> Traces<'a> {
         let mut files: HashMap<&str, Vec<Trace>> = HashMap::default();
         for &fix in made {
             match &fixes[fix].action {
-                Action::Edit { file, splices } => {
-                    let traces = splices.iter().map(|it| Trace { fix, span: it.span.clone(), length: it.text.len() });
-                    files.entry(&file.path).or_default().extend(traces);
+                Action::Edit(edits) => {
+                    for FileEdit { file, splices } in edits {
+                        let traces =
+                            splices.iter().map(|it| Trace { fix, span: it.span.clone(), length: it.text.len() });
+                        files.entry(&file.path).or_default().extend(traces);
+                    }
                 }
                 Action::Move { from, to } => {
                     for path in [from, to] {
@@ -65,10 +70,10 @@ impl<'a> Traces<'a> {
     }
 
     /// The nearest repair in the error's own file, or else one in another file that it is about.
-    pub fn suspect(&self, harm: &Harm) -> Option<usize> {
-        let place = &harm.finding.place;
+    pub fn suspect(&self, error: &NewError) -> Option<usize> {
+        let place = &error.finding.place;
         let Some(traces) = self.0.get(place.path.as_str()) else {
-            return harm.others.iter().find_map(|path| Some(self.0.get(path.as_str())?.first()?.fix));
+            return error.others.iter().find_map(|path| Some(self.0.get(path.as_str())?.first()?.fix));
         };
         let next = traces.partition_point(|trace| trace.span.start < place.span.start);
         let distance = |trace: &&Trace| {

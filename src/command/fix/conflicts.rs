@@ -8,7 +8,7 @@ use crate::base::{Result, Span, Text};
 use crate::command::follow::Batch;
 use crate::command::{Draft, Event, views};
 use crate::document::conflict;
-use crate::index::{Fault, Index, Resolution, Upkeep};
+use crate::index::{Fault, Index, Resolution, RowEditor};
 use crate::log::RecordId;
 use crate::side::Side;
 use crate::snapshot::Kind;
@@ -98,13 +98,13 @@ fn bring_up_to_date(side: &Side, index: &Index, records: &HashSet<RecordId>, bat
             batch.offer(path, text, &[splice]);
         }
     }
-    let upkeep = Upkeep::new(side, index);
+    let editor = RowEditor::new(side, index);
     for found in index.row_faults(side) {
         if let Fault::WrongState { record, .. } = found.fault
             && records.contains(&record.at)
             && record.document.is_read_in_full()
         {
-            batch.offer(path, text, &upkeep.correct(found.row, record, None));
+            batch.offer(path, text, &editor.correct(found.row, record, None));
         }
     }
 }

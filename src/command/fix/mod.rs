@@ -1,38 +1,42 @@
 //! `adrgate check --fix`: makes each repair that has one right answer and introduces no error.
 
+mod bisect;
 mod blame;
 pub mod conflicts;
-mod sift;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use self::blame::Harm;
-use self::sift::Sieve;
+use self::bisect::Bisection;
+use self::blame::NewError;
 use super::follow::{Batch, follow};
 use super::moves::Moves;
 use super::{Draft, Outcome, Stop};
-use crate::base::{Error, Level, Place, Result, RuleId, Text};
-use crate::edit::{Action, Fix};
-use crate::finding::Finding;
+use crate::base::{Error, Level, Place};
+use crate::edit::{Action, Fix, Stage};
+use crate::finding::{Finding, Identity};
 use crate::side::Side;
-use crate::snapshot::{Kind, Snapshot};
+use crate::snapshot::Kind;
 
-/// One repair can uncover the next, as a state's does a misfiled record's.
-const MAX_ROUNDS: usize = 8;
-
-/// What identifies a finding from one check of a draft to the next.
-#[derive(PartialEq, Eq, Hash)]
+/// A finding's identity, in terms that hold from one check of a draft to the next.
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
-    rule: Option<RuleId>,
-    path: String,
-    message: String,
+    rule: Cow<'static, str>,
+    /// Its records' names and its log's folder, which stay when a record is filed elsewhere.
+    names: Vec<String>,
+    index: String,
+    detail: String,
 }
 
 impl Key {
-    fn of(finding: &Finding) -> Key {
-        Key { rule: finding.rule, path: finding.place.path.clone(), message: finding.message.clone() }
+    fn of(finding: &Finding, side: &Side) -> Key {
+        let Identity { records, index, detail, .. } = &finding.identity;
+        let mut names: Vec<String> = records.iter().map(|&at| side.records[at].name.stem.clone()).collect();
+        names.push(finding.log(side).map_or(&finding.place.path, |log| &side.logs[log].dir).clone());
+        Key { rule: finding.full_name(), names, index: index.clone(), detail: detail.clone() }
     }
 }
 
@@ -52,13 +56,14 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn refusal_of(&self, finding: &Finding) -> Option<&Refusal> {
-        self.refused.get(&Key::of(finding))
+    /// `side` is the one that `finding` was found in.
+    pub fn refusal_of(&self, finding: &Finding, side: &Side) -> Option<&Refusal> {
+        self.refused.get(&Key::of(finding, side))
     }
 }
 
 /// The draft with some repairs, or the errors that they would introduce.
-type Attempt<'a> = std::result::Result<Repaired<'a>, Vec<Harm>>;
+type Attempt<'a> = std::result::Result<Repaired<'a>, Vec<NewError>>;
 
 /// A draft with repairs that introduce no error.
 struct Repaired<'a> {
@@ -66,37 +71,80 @@ struct Repaired<'a> {
     count: usize,
 }
 
-/// Repairs `findings`, then those that `recheck` finds in the result, until none is left that can be repaired.
-pub fn fix(
-    draft: &mut Draft,
-    mut findings: Vec<Finding>,
-    mut recheck: impl FnMut(&Snapshot) -> Result<Vec<Finding>>,
-) -> Outcome<Tally> {
-    let mut tally = Tally::default();
-    for _ in 0..MAX_ROUNDS {
-        for finding in &findings {
-            if let Some(refusal) = finding.fix.as_ref().and_then(|fix| through_symlink(draft, fix)) {
-                tally.refused.insert(Key::of(finding), refusal);
+pub struct Fixer<'a> {
+    pub draft: Draft<'a>,
+    pub tally: Tally,
+    /// The findings whose move has been followed. A repair that is made with no trial is made only once.
+    followed: HashSet<Key>,
+}
+
+impl<'a> Fixer<'a> {
+    pub fn new(draft: Draft<'a>) -> Fixer<'a> {
+        Fixer { draft, tally: Tally::default(), followed: HashSet::default() }
+    }
+
+    /// Makes the repairs of `findings` that are due first. Returns whether the draft changed, and so needs a new check.
+    pub fn repair<'f>(&mut self, side: &Side, findings: impl Iterator<Item = &'f Finding>) -> Outcome<bool> {
+        let open = self.open_repairs(side, findings);
+        let mut batch = Batch::default();
+        let mut followed = Vec::new();
+        for (key, fix) in
+            open.iter().filter(|(key, fix)| fix.stage == Stage::FollowMove && !self.followed.contains(key))
+        {
+            if batch.offer_all(fix.edits()) {
+                followed.push(key.clone());
             }
         }
-        findings.retain(|finding| finding.fix.is_some() && tally.refusal_of(finding).is_none());
-        if findings.is_empty() {
-            break;
+        batch.apply(&mut self.draft);
+        let mut count = followed.len();
+        self.followed.extend(followed);
+        if count == 0 {
+            let edited: HashSet<&str> =
+                open.iter().flat_map(|(_, fix)| fix.edits()).map(|edit| edit.file.path.as_str()).collect();
+            count = conflicts::resolve(&mut self.draft, |path| edited.contains(path))?;
         }
-        let fixes: Vec<&Fix> = findings.iter().filter_map(|finding| finding.fix.as_ref()).collect();
-        let mut sieve = Sieve::new(draft, &fixes);
-        let repaired = sieve.run()?;
-        tally.refused.extend(sieve.refused.into_iter().map(|(at, refusal)| (Key::of(&findings[at]), refusal)));
-        let Some(next) = repaired.filter(|next| next.count > 0) else { break };
-        *draft = next.draft;
-        tally.repaired += next.count;
-        findings = recheck(&draft.snapshot)?;
+        self.tally.repaired += count;
+        Ok(count > 0 || self.make_safe_repairs(open)?)
     }
-    Ok(tally)
+
+    /// As [`Fixer::repair`], but only those repairs that need a trial.
+    pub fn try_repairs<'f>(&mut self, side: &Side, findings: impl Iterator<Item = &'f Finding>) -> Outcome<bool> {
+        let open = self.open_repairs(side, findings);
+        self.make_safe_repairs(open)
+    }
+
+    /// The repairs that have not been refused.
+    fn open_repairs<'f>(&mut self, side: &Side, findings: impl Iterator<Item = &'f Finding>) -> Vec<(Key, &'f Fix)> {
+        let mut open = Vec::new();
+        for (finding, fix) in findings.filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
+            let key = Key::of(finding, side);
+            if let Some(refusal) = through_symlink(&self.draft, fix) {
+                self.tally.refused.insert(key, refusal);
+            } else if !self.tally.refused.contains_key(&key) {
+                open.push((key, fix));
+            }
+        }
+        open
+    }
+
+    fn make_safe_repairs(&mut self, open: Vec<(Key, &Fix)>) -> Outcome<bool> {
+        let (keys, fixes): (Vec<Key>, Vec<&Fix>) =
+            open.into_iter().filter(|(_, fix)| fix.stage == Stage::Tried).unzip();
+        let mut bisection = Bisection::new(&self.draft, &fixes);
+        let repaired = bisection.run()?;
+        self.tally.refused.extend(bisection.refused.into_iter().map(|(at, refusal)| (keys[at].clone(), refusal)));
+        let Some(Repaired { draft, count }) = repaired.filter(|repaired| repaired.count > 0) else { return Ok(false) };
+        self.draft = draft;
+        self.tally.repaired += count;
+        Ok(true)
+    }
 }
 
 fn through_symlink(draft: &Draft, fix: &Fix) -> Option<Refusal> {
-    let (Action::Edit { file: Place { path, .. }, .. } | Action::Move { from: path, .. }) = &fix.action;
+    let path = match &fix.action {
+        Action::Edit(edits) => &edits.first()?.file.path,
+        Action::Move { from, .. } => from,
+    };
     if draft.snapshot.entry(path)?.kind != Kind::Symlink {
         return None;
     }
@@ -106,7 +154,7 @@ fn through_symlink(draft: &Draft, fix: &Fix) -> Option<Refusal> {
 
 /// What stands in a repair's way, where no rule says so.
 fn obstacle(path: &str, message: String) -> Finding {
-    Finding::new(Place::new(path, &Text::new(""), 0..0), message)
+    Finding::new(Place::file(path), message).detail(path)
 }
 
 /// Makes as many of `fixes` as go together.
@@ -124,43 +172,36 @@ fn attempt<'a>(draft: &Draft<'a>, fixes: &[&Fix]) -> Outcome<Attempt<'a>> {
         return Ok(Ok(Repaired { draft, count: edited + moved }));
     }
     let after = draft.side()?;
-    Ok(Err(errors.into_iter().map(|error| Harm::new(error, &after)).collect()))
+    Ok(Err(errors.into_iter().map(|error| NewError::new(error, &after)).collect()))
 }
 
 /// A refusal names only the first move that fails. This finds all whose place was taken from the start.
-fn blocked_moves(fixes: &[&Fix], before: &Side, refusal: Error) -> Vec<Harm> {
-    let harm = |path: &str, message| Harm::new(obstacle(path, message), before);
-    let mut harms = Vec::new();
+fn blocked_moves(fixes: &[&Fix], before: &Side, refusal: Error) -> Vec<NewError> {
+    let error = |path: &str, message| NewError::new(obstacle(path, message), before);
+    let mut errors = Vec::new();
     for fix in fixes {
         if let Action::Move { from, to } = &fix.action
             && before.snapshot.entry(to).is_some()
         {
-            harms.push(harm(from, format!("{from} cannot move to {to}, which exists already")));
+            errors.push(error(from, format!("{from} cannot move to {to}, which exists already")));
         }
     }
-    if harms.is_empty() {
-        harms.push(harm("", refusal.message));
+    if errors.is_empty() {
+        errors.push(error("", refusal.message));
     }
-    harms
+    errors
 }
 
 /// Returns how many edits were made. One that overlaps another waits for the next round.
 fn make_edits(draft: &mut Draft, fixes: &[&Fix]) -> usize {
     let mut batch = Batch::default();
-    let mut count = 0;
-    for fix in fixes {
-        if let Action::Edit { file, splices } = &fix.action
-            && batch.offer(&file.path, &file.text, splices)
-        {
-            count += 1;
-        }
-    }
+    let count = fixes.iter().filter(|fix| !fix.edits().is_empty() && batch.offer_all(fix.edits())).count();
     batch.apply(draft);
     count
 }
 
 /// Moves records, and brings the rest of the log in line with all changes since `before`. Returns how many moved.
-fn make_moves(draft: &mut Draft, fixes: &[&Fix], before: &Side) -> Outcome<usize> {
+fn make_moves(draft: &mut Draft, fixes: &[&Fix], before: &Arc<Side>) -> Outcome<usize> {
     let side = draft.side()?;
     let mut moves = Moves::default();
     let mut count = 0;

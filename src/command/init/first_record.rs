@@ -1,6 +1,6 @@
 //! The record that a new log starts with. It decides what the log's settings ask of people.
 
-use crate::command::new::{Content, Request};
+use crate::command::new::{GivenText, Request};
 use crate::config::{Pattern, Policy};
 use crate::document::State;
 
@@ -30,7 +30,7 @@ pub fn request(policy: Option<&Policy>) -> Request {
         decision.push(PEOPLE_ONLY.to_owned());
         consequences.push(COST_OF_PEOPLE_ONLY);
     }
-    let content = Content {
+    let content = GivenText {
         context: vec![CONTEXT.to_owned()],
         decision,
         consequences: consequences.into_iter().map(|text| (None, text.to_owned())).collect(),

@@ -14,7 +14,7 @@ use crate::check::Check;
 use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
 use crate::log::{Log, Site};
-use crate::side::{NOWHERE, Side};
+use crate::side::{NO_OUTSIDE_NUMBERS, Side};
 
 pub use debt::allow_existing;
 
@@ -71,7 +71,7 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
     }
     let declared = draft.side()?;
     let request = first_record::request(declared.log_at(dir).map(|at| &*declared.logs[at].policy));
-    let first = Author { dir, cwd: "", elsewhere: &NOWHERE, signature }.add(draft, &request)?;
+    let first = Author { dir, cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature }.add(draft, &request)?;
     draft.with_record(&first, |draft, side, record| {
         let log = side.log_of(record);
         let indexes = side.indexes_of(log.at);
@@ -103,7 +103,7 @@ fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
         settings::allow_misfiled(draft, &side, log)?;
     }
     draft.events.push(Event::LogAdopted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
-    let count = Check::new(&side, None).run().findings.len();
+    let count = Check::whole(&side).run().findings.len();
     if count > 0 {
         draft.events.push(Event::OldFindings { count });
     }

@@ -5,8 +5,7 @@ use crate::command::{Draft, Outcome, Stop};
 use crate::config::amend::Exemption;
 use crate::config::{self, DIR_FILE, amend};
 use crate::document::name::Name;
-use crate::log::Log;
-use crate::log::discover::{self, How, Membership};
+use crate::log::{FoundBy, Log, Membership, discover};
 use crate::markup::Markup;
 use crate::side::{Loader, Side};
 
@@ -39,8 +38,8 @@ pub fn would_grow_if_named(side: &Side, log: &Log) -> bool {
     if !log.found.is_by_contents() {
         return false;
     }
-    let named = Membership { dir: &log.dir, how: &How::Settings, policy: &log.policy };
-    let found = Membership { how: &log.found, ..named };
+    let named = Membership { dir: &log.dir, found_by: &FoundBy::Settings, policy: &log.policy };
+    let found = Membership { found_by: &log.found, ..named };
     side.snapshot.files(&log.dir).any(|(path, _)| {
         Markup::of(path).is_some() && !found.reaches(path) && named.reaches(path) && Name::of(path).follows_a_scheme()
     })

@@ -4,7 +4,7 @@ use crate::base::{Span, words};
 use crate::document::vocabulary::{self, DATE_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Reading};
 use crate::edit::field::whole;
-use crate::markup::{Block, BlockKind, Carrier};
+use crate::markup::{Block, BlockKind, FieldForm};
 
 pub const FILLER: &str = "TBD";
 /// The folded labels that every header opens with.
@@ -59,7 +59,7 @@ impl Header {
         let fields: Vec<String> = self
             .lines
             .iter()
-            .map(|line| syntax.field(Carrier::Bold, &line.label, &line.value, &document.text))
+            .map(|line| syntax.field(FieldForm::Bold, &line.label, &line.value, &document.text))
             .collect();
         format!("{}\n{}", syntax.stack(&fields), syntax.divider())
     }
@@ -142,7 +142,7 @@ impl Header {
 
 /// Whether it is a line such as those that every new header has.
 pub fn is_header_line(field: &Field) -> bool {
-    field.carrier == Carrier::Bold && REQUIRED.contains(&field.key.as_str())
+    field.form == FieldForm::Bold && REQUIRED.contains(&field.key.as_str())
 }
 
 fn is_top(block: &Block) -> bool {
@@ -161,7 +161,7 @@ fn has_children(document: &Document, block: &Block, next: Option<&Block>) -> boo
 
 fn is_metadata(source: &str, field: &Field) -> bool {
     let is_short = words::split(&source[field.label_span.clone()]).count() <= MAX_LABEL_WORDS;
-    vocabulary::is_label(&field.key) || field.carrier != Carrier::Plain && is_short
+    vocabulary::is_label(&field.key) || field.form != FieldForm::Plain && is_short
 }
 
 /// A section's content, if that is one line of prose and perhaps a rule.
@@ -182,7 +182,7 @@ fn status_elsewhere(document: &Document) -> Option<String> {
     let status = document.status().filter(|status| matches!(status.reading, Reading::State(_)))?;
     let syntax = document.syntax();
     let has_link = document.body.links.iter().any(|link| status.span.contains(&link.span.start));
-    if status.carrier == Carrier::Frontmatter && !has_link {
+    if status.form == FieldForm::Frontmatter && !has_link {
         return Some(syntax.escape(&status.text));
     }
     // A line that wraps stays where it is, and only its first word is repeated.
@@ -194,7 +194,7 @@ fn status_elsewhere(document: &Document) -> Option<String> {
 
 /// A status that opens with one of the five states, capitalised. Other wording follows in brackets.
 fn in_state_form(document: &Document, written: String) -> String {
-    let line = Document::parse(&document.syntax().field(Carrier::Bold, "Status", &written, ""), document.markup);
+    let line = Document::parse(&document.syntax().field(FieldForm::Bold, "Status", &written, ""), document.markup);
     let Some(status) = line.status() else { return format!("{FILLER} ({written})") };
     if status.word == FILLER {
         return written;

@@ -5,22 +5,12 @@ use crate::document::Document;
 use crate::document::id::{Written, is_year};
 use crate::document::name::Name;
 use crate::document::vocabulary::ID_LABELS;
+use crate::document::vocabulary::writing::{INTRODUCTIONS, OTHER_ID_LABELS};
 use crate::log::Record;
 use crate::markup::BlockKind;
 use crate::side::Side;
 
 const NO_ID: &str = "it has no ADR-NNN id of its own; put one in its title, as in `ADR-007: Title`";
-const OTHER_ID_LABELS: [&str; 4] = ["adrid", "adrnumber", "adrno", "identifier"];
-/// The openings of a sentence in which a record names itself.
-const INTRODUCTIONS: [&str; 7] = [
-    "this is ",
-    "this record is ",
-    "this document is ",
-    "this decision is ",
-    "this adr is ",
-    "this adr (",
-    "this record (",
-];
 /// A longer number in an `id` field is a timestamp.
 const MAX_BARE_DIGITS: usize = 5;
 

@@ -20,7 +20,7 @@ use crate::base::{Error, Level, Result, RuleId, Splice, paths, phrasing};
 use crate::check::Check;
 use crate::config::{Frozen, Glob};
 use crate::document::Document;
-use crate::edit::Action;
+use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
 use crate::log::{Record, discover};
 use crate::markup::Markup;
@@ -53,14 +53,14 @@ pub fn require_unfrozen(side: &Side) -> Outcome<()> {
 
 /// The records to do next, and what there is to say about the others.
 pub struct Survey {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<SurveyedFile>,
     pub batch: Vec<Task>,
     remaining: usize,
     checklist: Checklist,
 }
 
 /// A file in one of the logs.
-pub enum Entry {
+pub enum SurveyedFile {
     Skipped { path: String, reason: String },
     Done(Task),
     Waiting(Task),
@@ -80,7 +80,7 @@ impl Survey {
         let mut checklist = Checklist::read(draft)?;
         let mut entries = Vec::new();
         for (path, reason) in side.logs.iter().flat_map(|log| &log.others) {
-            entries.push(Entry::Skipped { path: path.clone(), reason: reason.describe().to_owned() });
+            entries.push(SurveyedFile::Skipped { path: path.clone(), reason: reason.describe().to_owned() });
         }
         let mut batch = Vec::new();
         for record in &side.records {
@@ -88,15 +88,15 @@ impl Survey {
             let task = match eligible(side, record) {
                 Ok(id) => Task { name: format!("{id}: {}", phrasing::excerpt(record.title().unwrap_or(""))), path },
                 Err(reason) => {
-                    entries.push(Entry::Skipped { path, reason: reason.to_owned() });
+                    entries.push(SurveyedFile::Skipped { path, reason: reason.to_owned() });
                     continue;
                 }
             };
             if checklist.enter(&task.name, &task.path) {
-                entries.push(Entry::Done(task));
+                entries.push(SurveyedFile::Done(task));
             } else {
                 batch.push(task.clone());
-                entries.push(Entry::Waiting(task));
+                entries.push(SurveyedFile::Waiting(task));
             }
         }
         let remaining = batch.len().saturating_sub(limit);
@@ -190,7 +190,7 @@ fn undeclared_logs(side: &Side) -> Vec<String> {
 
 fn broken_links(draft: &Draft, side: &Side, batch: &[String]) -> Vec<Finding> {
     let batch: HashSet<&str> = batch.iter().map(String::as_str).collect();
-    let check = Check { only: Some(&broken_link::RULE), waived: &draft.waived.0, ..Check::new(side, None) };
+    let check = Check { only: Some(&broken_link::RULE), waived: &draft.waived.0, ..Check::whole(side) };
     let mut findings = check.run().findings;
     findings.retain(|finding| finding.is(RuleId::BrokenLink) && batch.contains(finding.place.path.as_str()));
     findings
@@ -215,7 +215,7 @@ fn repair_links(draft: &mut Draft, batch: &[String]) -> Result<()> {
     let side = draft.side()?;
     let mut repairs = Batch::default();
     for finding in broken_links(draft, &side, batch) {
-        if let Some(Action::Edit { file, splices }) = finding.fix.as_ref().map(|fix| &fix.action) {
+        for FileEdit { file, splices } in finding.fix.iter().flat_map(Fix::edits) {
             let is_editable = |splice: &Splice| {
                 side.record_at(&file.path)
                     .is_some_and(|record| !restructure::is_verbatim(&record.document, splice.span.start))

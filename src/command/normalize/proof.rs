@@ -6,7 +6,7 @@ use super::header::{REQUIRED, is_header_line};
 use crate::base::{Span, Splice, phrasing, splice, words};
 use crate::document::{Document, vocabulary};
 use crate::markup::passage::Role;
-use crate::markup::{BlockKind, Carrier};
+use crate::markup::{BlockKind, FieldForm};
 
 /// The reason, if `result` is not a faithful restructuring of `original`.
 pub fn verify(original: &Document, result: &Document, order: &[String]) -> Result<(), String> {
@@ -82,7 +82,7 @@ fn passages(document: &Document) -> Vec<String> {
         let lines = document.text.whole_lines(span);
         document.fields.iter().any(|field| {
             lines.contains(&field.label_span.start)
-                || field.carrier == Carrier::Section && lines.contains(&field.span.start)
+                || field.form == FieldForm::Section && lines.contains(&field.span.start)
         }) || lines.contains(&document.headline().start)
     };
     document

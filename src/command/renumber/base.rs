@@ -1,5 +1,7 @@
 //! Finds the branch that this one will merge into, and where the two parted.
 
+use std::sync::Arc;
+
 use crate::base::Result;
 use crate::command::Draft;
 use crate::side::Side;
@@ -15,9 +17,9 @@ pub struct Base {
 /// The logs as they are without this branch's work.
 pub struct Fork {
     /// Where the branch left its base.
-    pub side: Side,
+    pub side: Arc<Side>,
     /// Each line of work in an unfinished merge, rebase or cherry-pick.
-    pub joining: Vec<Side>,
+    pub joining: Vec<Arc<Side>>,
 }
 
 impl Base {
@@ -41,7 +43,7 @@ impl Base {
     /// The logs as they were at the fork.
     pub fn fork_side(&self, workspace: &Workspace, draft: &Draft) -> Result<Option<Fork>> {
         let (Some(git), Some(fork)) = (&workspace.git, self.fork) else { return Ok(None) };
-        let side_at = |commit: Commit| draft.loader.earlier_side(git.tree_beside(Some(commit), &draft.snapshot)?);
+        let side_at = |commit: Commit| draft.side_at(git, commit);
         let joining = self.joining.iter().copied().map(side_at).collect::<Result<_>>()?;
         Ok(Some(Fork { side: side_at(fork)?, joining }))
     }

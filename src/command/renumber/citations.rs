@@ -1,17 +1,18 @@
 //! Decides which mentions of the old id must mean the renumbered record, and rewrites those.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
-use super::cover::Cover;
 use super::file_names::{FileNames, Named};
 use super::{Fork, Renaming, Renumber, mentions};
-use crate::base::{Place, Result, Splice};
+use crate::base::{Place, Result, SpanSet, Splice};
+use crate::change::ChangeSet;
 use crate::command::Draft;
 use crate::command::moves::{Edits, Moves};
 use crate::document::id::Written;
 use crate::edit::number;
 use crate::log::RecordId;
-use crate::log::pairing::Pairing;
 use crate::side::Side;
 use crate::side::citation::{self, Citation, Cited};
 
@@ -54,7 +55,7 @@ pub fn renumber(
         // A file that is not UTF-8 is never edited.
         let is_editable = draft.text(path).is_ok();
         let splices = edits.entry(path.clone()).or_default();
-        let edited = Cover::new(splices.iter().map(|splice| splice.span.clone()));
+        let edited: SpanSet = splices.iter().map(|splice| splice.span.clone()).collect();
         for mention in in_file.iter().filter(|mention| !edited.overlaps(&mention.citation.place.span)) {
             match judge(renaming, &names, mention) {
                 Verdict::Rewrite(splice) if is_editable => splices.push(splice),
@@ -70,15 +71,16 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
     let Renaming { side, record, .. } = renaming;
     let other_line = request.fork.and_then(|fork| other_line(fork, renaming));
     let fork = other_line.or(request.fork.map(|fork| &fork.side));
-    let at_fork = fork.and_then(|fork| Pairing::new(fork, side).earlier[record.at]);
-    let rivals = rivals(renaming, request, fork, at_fork);
+    let since_fork = fork.map(|fork| ChangeSet::between(fork, side));
+    let at_fork = since_fork.as_ref().and_then(|change| Some(change.earlier(record)?.at));
+    let rivals = rivals(renaming, request, fork.map(|fork| &**fork), at_fork);
     let found = mentions::find(draft, renaming, side, None)?;
     if rivals == Rivals::Nowhere {
         return Ok(found.into_iter().map(|citation| Mention { citation, is_certain: true }).collect());
     }
     // What a branch adds beside a record of its own is about that record.
-    let (added, older) = match fork {
-        Some(fork) if at_fork.is_none() => added_since(draft, renaming, fork, found)?,
+    let (added, older) = match &since_fork {
+        Some(change) if at_fork.is_none() => added_since(draft, renaming, change, found)?,
         _ => (Vec::new(), found),
     };
     // Of two equal lines in one file, either may be the added one.
@@ -106,24 +108,24 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
 }
 
 /// The side of an unfinished merge or rebase that the record does not come from.
-fn other_line<'a>(fork: &'a Fork, renaming: &Renaming) -> Option<&'a Side> {
-    let lacks_record = |line: &&Side| Pairing::new(line, renaming.side).earlier[renaming.record.at].is_none();
-    let lacking: Vec<&Side> = fork.joining.iter().filter(lacks_record).collect();
+fn other_line<'a>(fork: &'a Fork, renaming: &Renaming) -> Option<&'a Arc<Side>> {
+    let lacks_record = |line: &&Arc<Side>| ChangeSet::between(line, renaming.side).earlier(renaming.record).is_none();
+    let lacking: Vec<&Arc<Side>> = fork.joining.iter().filter(lacks_record).collect();
     let with_rival = lacking.iter().find(|line| rivals_in(line, renaming, None) == Rivals::InOwnLog);
     with_rival.or(lacking.first()).copied()
 }
 
-/// Splits `found` into the mentions that `fork` lacks and those that it has.
+/// Splits `found` into the mentions that `change` adds and those that were there before it.
 fn added_since(
     draft: &Draft,
     renaming: &Renaming,
-    fork: &Side,
+    change: &ChangeSet,
     found: Vec<Citation>,
 ) -> Result<(Vec<Citation>, Vec<Citation>)> {
-    let touched = renaming.side.snapshot.changed_paths(&fork.snapshot);
     let (in_touched, mut older): (Vec<Citation>, Vec<Citation>) =
-        found.into_iter().partition(|citation| touched.binary_search(&citation.place.path.as_str()).is_ok());
-    let (added, kept) = citation::subtract(in_touched, &mentions::find(draft, renaming, fork, Some(&touched))?);
+        found.into_iter().partition(|citation| change.files.has(&citation.place.path));
+    let (added, kept) =
+        citation::subtract(in_touched, &mentions::find(draft, renaming, &change.before, Some(&change.files))?);
     older.extend(kept);
     Ok((added, older))
 }

@@ -7,23 +7,22 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::Renaming;
-use super::cover::Cover;
-use crate::base::{Place, Result, Text};
+use crate::base::{Place, Result, SpanSet, Text};
+use crate::change::FileChanges;
 use crate::command::moves::Moves;
 use crate::command::{Draft, unfollowed};
-use crate::document::{Keep, Target};
+use crate::document::Target;
 use crate::log::Record;
 use crate::markup::Markup;
 use crate::side::Side;
 use crate::side::citation::{Citation, Cited, Scanner};
 use crate::snapshot::{Content, Kind};
 
-/// The mentions in `side`, in order. `only` is a sorted list of the files to look in, where that is not all.
-pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&[&str]>) -> Result<Vec<Citation>> {
+/// The mentions in `side`, in order. With `only`, just those in changed files.
+pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&FileChanges>) -> Result<Vec<Citation>> {
     let record = renaming.record;
     let scanner = Scanner::new(side, Some(&draft.start));
-    let is_read =
-        |path: &str| only.is_none_or(|only| only.binary_search(&path).is_ok()) && may_cite(side, &scanner, path);
+    let is_read = |path: &str| only.is_none_or(|only| only.has(path)) && may_cite(side, &scanner, path);
     let files = side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && is_read(path));
     let paths: Vec<&str> = files.map(|(path, _)| path).collect();
 
@@ -40,7 +39,7 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&[&str
     }
     found.sort_by(by_position);
     found.dedup_by(|next, kept| next.place.path == kept.place.path && next.place.span.start < kept.place.span.end);
-    outside_links(draft, side, record, &found)
+    outside_links(side, record, &found)
 }
 
 /// Names the files that [`find`] cannot read and that may mention the record, except those with a citation in `left`.
@@ -119,7 +118,7 @@ fn in_relations(renaming: &Renaming, other: &Record) -> Vec<Citation> {
 }
 
 /// A link says by its target which record it means, and a record's own relation never means itself.
-fn outside_links(draft: &Draft, side: &Side, record: &Record, found: &[Citation]) -> Result<Vec<Citation>> {
+fn outside_links(side: &Side, record: &Record, found: &[Citation]) -> Result<Vec<Citation>> {
     let mut bare = Vec::new();
     for in_file in found.chunk_by(|a, b| a.place.path == b.place.path) {
         let path = &in_file[0].place.path;
@@ -127,9 +126,9 @@ fn outside_links(draft: &Draft, side: &Side, record: &Record, found: &[Citation]
             bare.extend_from_slice(in_file);
             continue;
         }
-        let document = draft.loader.library.document(&side.snapshot, path, Keep::Metadata)?;
-        let links = Cover::of_links(&document);
-        let relations = Cover::new(document.relations.iter().map(|relation| relation.span.clone()));
+        let document = side.page(path)?.document;
+        let links = document.link_spans();
+        let relations: SpanSet = document.relations.iter().map(|relation| relation.span.clone()).collect();
         for citation in in_file {
             let at = citation.place.span.start;
             let is_own_relation = *path == record.path && relations.contains(at);

@@ -2,7 +2,6 @@
 
 mod base;
 mod citations;
-mod cover;
 mod file_names;
 mod mentions;
 mod order;
@@ -11,29 +10,31 @@ mod waiting;
 
 pub use base::{Base, Fork};
 
+use std::sync::Arc;
+
 use super::follow::follow;
 use super::moves::{Edits, Moves};
 use super::{Draft, Event, LeftCitation, Outcome, Stop, Subject};
 use crate::base::{Error, RuleId, Splice, paths, splice};
 use crate::document::id::{Id, Written};
 use crate::edit::number;
-use crate::log::{Numbering, Record, Tip};
+use crate::log::{BranchNumbers, Numbering, Record};
 use crate::side::citation::Citation;
-use crate::side::{Elsewhere, Side};
+use crate::side::{OutsideNumbers, Side};
 
 pub struct Renumber<'a> {
     pub path: &'a str,
     pub to: Option<u64>,
     /// The branches whose records may share the old id.
-    pub tips: &'a [Tip],
-    pub elsewhere: &'a Elsewhere,
+    pub tips: &'a [BranchNumbers],
+    pub outside: &'a OutsideNumbers,
     /// Where this branch left its base.
     pub fork: Option<&'a Fork>,
 }
 
 /// A record, and what it is about to be called.
 struct Renaming<'a> {
-    side: &'a Side,
+    side: &'a Arc<Side>,
     record: &'a Record,
     /// `None` for a record that has waited for its number.
     old_id: Option<&'a Id>,
@@ -47,7 +48,7 @@ impl Renumber<'_> {
         draft.with_record(self.path, |draft, side, record| self.renumber(draft, side, record))
     }
 
-    fn renumber(&self, draft: &mut Draft, side: &Side, record: &Record) -> Outcome<()> {
+    fn renumber(&self, draft: &mut Draft, side: &Arc<Side>, record: &Record) -> Outcome<()> {
         draft.require_reachable_index(record.log)?;
         let prefix = match (&record.id, record.name.blank()) {
             (Some(id), _) => id.prefix.clone(),
@@ -59,7 +60,7 @@ impl Renumber<'_> {
             }
         };
         let numbering = Numbering::new(record.log, record.sequence, &prefix);
-        let free = side.free_numbers(numbering, self.elsewhere).above(self.tips).take();
+        let free = side.free_numbers(numbering, self.outside).above(self.tips).take();
         let next_free = free.number;
         if self.to.is_none() && !free.skipped.is_empty() {
             draft.events.push(Event::NumbersSkipped { free, flag: Some("--to") });
@@ -95,9 +96,11 @@ impl Renumber<'_> {
         moves.apply(draft, side, edits)?;
         mentions::name_unread(draft, &renaming, &moves, &left)?;
         let path = draft.path_now(&record.path).to_owned();
-        draft.with_record(&path, |draft, side, renumbered| order::restore(draft, side, renumbered, renaming.old_id))?;
+        draft.with_record(&path, |draft, now, renumbered| {
+            order::restore(draft, side, now, renumbered, renaming.old_id)
+        })?;
         if renaming.old_id.is_none() {
-            draft.with_record(&path, waiting::relabel_rows)?;
+            draft.with_record(&path, |draft, side, record| waiting::relabel_rows(draft, side, record))?;
         }
         follow(draft, side)?;
 

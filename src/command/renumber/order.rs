@@ -4,8 +4,8 @@ use crate::base::{Span, Splice};
 use crate::command::{Draft, Outcome};
 use crate::document::Document;
 use crate::document::id::{Id, count_digits};
-use crate::index::Row;
-use crate::log::{Record, SequenceId};
+use crate::index::{Orders, Row};
+use crate::log::Record;
 use crate::markup::passage::Role;
 use crate::markup::rows::{Entry, by_row};
 use crate::side::Side;
@@ -13,23 +13,23 @@ use crate::side::Side;
 /// A row of a numbered record.
 struct Numbered<'a> {
     row: &'a Row,
-    key: Key<'a>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Key<'a> {
-    sequence: SequenceId,
+    record: &'a Record,
     id: &'a Id,
 }
 
-/// `record` has its new number already, and its rows stand where `old_id` put them.
-pub fn restore(draft: &mut Draft, side: &Side, record: &Record, old_id: Option<&Id>) -> Outcome<()> {
+/// `record` has its new number in `side` already, and its rows stand where `old_id` put them in `before`.
+pub fn restore(draft: &mut Draft, before: &Side, side: &Side, record: &Record, old_id: Option<&Id>) -> Outcome<()> {
     for index in side.indexes_of(record.log) {
+        let Some(old) = before.indexes().find(|old| old.page.path == index.page.path) else { continue };
+        let orders = Orders::learn(before, &[old]);
         let mut splices = Vec::new();
         for rows in index.rows.chunk_by(Row::shares_list) {
             let list = numbered(side, rows);
             let Some(from) = list.iter().position(|entry| entry.row.record() == Some(record.at)) else { continue };
-            if let Some(to) = place(&list, from, old_id) {
+            if let Some(order) = orders.under(index.heading_above(&rows[0])) {
+                let others: Vec<&Record> =
+                    list.iter().map(|entry| entry.record).filter(|other| other.at != record.at).collect();
+                let to = others.partition_point(|other| order.compare(other, record).is_le());
                 splices.extend(shift(&index.page.document, &list, from, to, old_id));
             }
         }
@@ -44,24 +44,10 @@ fn numbered<'a>(side: &'a Side, rows: &'a [Row]) -> Vec<Numbered<'a>> {
         if let Some(record) = row.record().map(|at| &side.records[at])
             && let Some(id) = &record.id
         {
-            list.push(Numbered { row, key: Key { sequence: record.sequence, id } });
+            list.push(Numbered { row, record, id });
         }
     }
     list
-}
-
-/// The position that the row at `from` should have, if the list had an order.
-fn place(list: &[Numbered], from: usize, old_id: Option<&Id>) -> Option<usize> {
-    let mut others: Vec<Key> = list.iter().map(|entry| entry.key).collect();
-    let new = others.remove(from);
-    let mut as_it_was = others.clone();
-    if let Some(id) = old_id {
-        as_it_was.insert(from, Key { id, ..new });
-    }
-    if as_it_was.is_sorted() {
-        return Some(others.partition_point(|other| *other <= new));
-    }
-    as_it_was.iter().rev().is_sorted().then(|| others.partition_point(|other| *other > new))
 }
 
 /// Hands the entries from `from` to `to` on by one place each. What stands between them stays, as do a list's numbers.
@@ -80,7 +66,7 @@ fn shift(document: &Document, list: &[Numbered], from: usize, to: usize, old_id:
     let mut sources: Vec<String> = slots.iter().map(|slot| text[slot.clone()].to_owned()).collect();
     let Some(own) = sources.first_mut() else { return Vec::new() };
     if is_numbered_by_id {
-        own.replace_range(..count_digits(own), &list[from].key.id.number.to_string());
+        own.replace_range(..count_digits(own), &list[from].id.number.to_string());
     }
     sources.rotate_left(1);
     slots.into_iter().zip(sources).map(|(slot, source)| Splice::new(slot, source)).collect()
@@ -109,9 +95,9 @@ fn is_item(document: &Document, row: &Row) -> bool {
 
 /// Whether the rows are the items of a list whose own numbers are those of the records.
 fn is_numbered_by_id(document: &Document, list: &[Numbered], from: usize, old_id: Option<&Id>) -> bool {
-    list.iter().enumerate().all(|(at, Numbered { row, key })| {
+    list.iter().enumerate().all(|(at, Numbered { row, id, .. })| {
         let source = &document.text[row.entry(document).span];
-        let id = if at == from { old_id } else { Some(key.id) };
+        let id = if at == from { old_id } else { Some(*id) };
         is_item(document, row) && id.is_some_and(|id| source[..count_digits(source)].parse() == Ok(id.number))
     })
 }

@@ -1,8 +1,7 @@
 //! Changes the number in a record's own rows of hand-kept indexes. The rows' links follow the move.
 
 use super::Renaming;
-use super::cover::Cover;
-use crate::base::{Splice, words};
+use crate::base::{SpanSet, Splice, words};
 use crate::command::moves::Edits;
 use crate::document::Document;
 use crate::document::id::Written;
@@ -17,7 +16,7 @@ pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
     for index in renaming.side.indexes_of(renaming.record.log) {
         let document = &index.page.document;
         let splices = edits.entry(index.page.path.clone()).or_default();
-        let links = Cover::of_links(document);
+        let links = document.link_spans();
         for row in index.rows.iter().filter(|row| is_own(renaming, document, &links, row)) {
             // A row without prose, such as an entry in a site's navigation, is only a path.
             if row.passages.is_empty() {
@@ -30,7 +29,7 @@ pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
     }
 }
 
-fn is_own(renaming: &Renaming, document: &Document, links: &Cover, row: &Row) -> bool {
+fn is_own(renaming: &Renaming, document: &Document, links: &SpanSet, row: &Row) -> bool {
     let Renaming { side, record, .. } = renaming;
     let Some(listed) = row.record() else { return false };
     if side.records[listed].id != record.id {

@@ -4,28 +4,28 @@ use super::{Field, Metadata, is_status_label};
 use crate::base::{Span, words};
 use crate::document::Verb;
 use crate::markup::passage::{Passage, Phrase};
-use crate::markup::{Carrier, Frontmatter, Key, Link, Markup};
+use crate::markup::{FieldForm, Frontmatter, Key, Link, Markup};
 
 impl Metadata {
     /// Links that values hold are added to `links`.
     pub fn read_frontmatter(&mut self, text: &str, frontmatter: &Frontmatter, links: &mut Vec<Link>) {
-        let carrier = Carrier::Frontmatter;
+        let form = FieldForm::Frontmatter;
         for key in &frontmatter.keys {
             let folded = words::fold(&key.name);
             let is_status = is_status_label(&folded);
             if is_status || Verb::of_key(&folded).is_some() {
                 let known_links = links.len();
                 let passages = passages_of(text, key, links);
-                self.note_links(links, known_links, Markup::Markdown.syntax());
+                self.note_links(links, known_links);
                 // What broken YAML says of other records cannot be trusted.
                 if is_status || frontmatter.problem.is_none() {
                     let values: Vec<Phrase> = passages.iter().map(Passage::whole).collect();
-                    self.interpret(&folded, &values, carrier, key.span.start..key.value_span.end.max(key.span.end));
+                    self.interpret(&folded, &values, form, key.span.start..key.value_span.end.max(key.span.end));
                 }
             }
             let items: Vec<&str> = key.items.iter().map(|(value, _)| value.trim()).collect();
             let (label_span, span) = (key.span.clone(), key.value_span.clone());
-            self.fields.push(Field { key: folded, label_span, text: items.join(", "), span, carrier });
+            self.fields.push(Field { key: folded, label_span, text: items.join(", "), span, form });
         }
     }
 }

@@ -4,7 +4,7 @@ use super::label::{Labelled, is_plainly_a_state};
 use super::{MAX_HEADER_PASSAGES, Metadata, is_status_label};
 use crate::document::{Heading, Verb, vocabulary};
 use crate::markup::passage::{Passage, Role};
-use crate::markup::{Body, Carrier};
+use crate::markup::{Body, FieldForm};
 
 const MAX_PASSAGES_UNDER_SUBTITLE: usize = 8;
 
@@ -99,11 +99,11 @@ impl Metadata {
         for attribute in &body.attributes {
             let above = headings.partition_point(|heading| heading.span().start < attribute.label_span.start);
             match layout.part_under(above.checked_sub(1)) {
-                Part::Preamble => self.read_attribute(attribute, Carrier::Plain),
+                Part::Preamble => self.read_attribute(attribute, FieldForm::Plain),
                 Part::HeaderSection(heading) | Part::LateStatus(heading)
                     if is_status_label(&heading.label) && heading.level <= layout.top_level =>
                 {
-                    self.read_attribute(attribute, Carrier::Section);
+                    self.read_attribute(attribute, FieldForm::Section);
                 }
                 _ => {}
             }

@@ -7,7 +7,7 @@ use crate::document::relation::{self, Reference};
 use crate::document::vocabulary::{self, Basis, STATUS_LABELS};
 use crate::document::{Reading, Relation, State, Status, Verb, opening_state, status};
 use crate::markup::passage::{Passage, Phrase, Role};
-use crate::markup::{Carrier, NativeField};
+use crate::markup::{FieldForm, NativeField};
 
 /// How long a lead-in such as `Update 2024-05-01: ` may be.
 const MAX_LEAD_IN_BYTES: usize = 25;
@@ -16,23 +16,23 @@ const MAX_PROSE_BYTES: usize = 2000;
 
 impl Metadata {
     /// Reads the `values` of the field whose folded label is `key`.
-    pub(super) fn read_status(&mut self, key: &str, values: &[Phrase], carrier: Carrier, extent: Span) {
-        let lists::Sorted { own, relations: listed } = lists::sort(values, carrier);
+    pub(super) fn read_status(&mut self, key: &str, values: &[Phrase], form: FieldForm, extent: Span) {
+        let lists::Sorted { own, relations: listed } = lists::sort(values, form);
         let values = own.as_slice();
-        let mut relations = relations_in(values, carrier);
+        let mut relations = relations_in(values, form);
         relations.extend(listed);
         self.narrow_by_links(&mut relations);
         let all_lines = values.iter().flat_map(|value| value.lines());
         let lines: Vec<Phrase> = all_lines.filter(|line| may_give_state(*line)).take(MAX_HEADER_PASSAGES).collect();
         if let Some(line) = status::deciding_line(&lines) {
-            let mut status = self.stated_status(line, carrier, &extent);
+            let mut status = self.stated_status(line, form, &extent);
             let overriding = match status.reading {
                 Reading::State(State::Accepted | State::Proposed) => added_successor(&lines, &relations),
                 Reading::Template if line.passage.quoted => answer_to_instruction(&lines),
                 _ => None,
             };
             if let Some(line) = overriding {
-                status = self.stated_status(line, carrier, &extent);
+                status = self.stated_status(line, form, &extent);
             } else if status.reading == Reading::State(State::Accepted)
                 && let Some(word) = superseded_in_next_sentence(line, &relations)
             {
@@ -43,7 +43,7 @@ impl Metadata {
             if status.reading == Reading::State(State::Superseded)
                 && let Some(successor) = mentioned_successor(values, &relations)
             {
-                let named = relation::read(Verb::SupersededBy, successor.written, carrier, &extent);
+                let named = relation::read(Verb::SupersededBy, successor.written, form, &extent);
                 relations.extend(named.into_iter().map(|relation| Relation { basis: Basis::Inferred, ..relation }));
             }
             // `State: California` is no status.
@@ -55,9 +55,9 @@ impl Metadata {
     }
 
     /// A site component that stands for the status. Its attribute may have any name, so the value has to tell.
-    pub(super) fn read_attribute(&mut self, attribute: &NativeField, carrier: Carrier) {
+    pub(super) fn read_attribute(&mut self, attribute: &NativeField, form: FieldForm) {
         let extent = attribute.label_span.clone();
-        let status = self.stated_status(attribute.value.whole(), carrier, &extent);
+        let status = self.stated_status(attribute.value.whole(), form, &extent);
         let is_state = matches!(status.reading, Reading::State(_)) && status.word == status.text;
         let is_known = self.statuses.last().is_some_and(|last| last.extent == extent);
         if !status.text.is_empty() && !is_known && (is_state || is_status_label(&words::fold(&attribute.label))) {
@@ -66,8 +66,8 @@ impl Metadata {
     }
 
     /// The status on `line`, by the team's own words first.
-    fn stated_status(&self, line: Phrase, carrier: Carrier, extent: &Span) -> Status {
-        let mut status = Status::read(line, Basis::Stated, carrier, extent.clone());
+    fn stated_status(&self, line: Phrase, form: FieldForm, extent: &Span) -> Status {
+        let mut status = Status::read(line, Basis::Stated, form, extent.clone());
         let opening = line.skip_while(|c| !c.is_alphanumeric());
         if let Some((state, length)) = self.dialect.opening_state(opening.text())
             && status.reading != Reading::Template
@@ -94,23 +94,23 @@ impl Metadata {
             let text = passage.whole();
             let found = if is_superseded { successor_in_prose(text) } else { successor_in_notice(text) };
             let Some(successor) = found else { continue };
-            let (basis, carrier) = (Basis::Inferred, Carrier::Plain);
+            let (basis, form) = (Basis::Inferred, FieldForm::Plain);
             if !is_superseded {
-                self.statuses.push(Status::read(text.first_line(), basis, carrier, passage.span.clone()));
+                self.statuses.push(Status::read(text.first_line(), basis, form, passage.span.clone()));
             }
-            self.relations.push(Relation::new(Verb::SupersededBy, successor, basis, carrier, &passage.span));
+            self.relations.push(Relation::new(Verb::SupersededBy, successor, basis, form, &passage.span));
             return;
         }
     }
 }
 
 /// The relations in a status, except for the examples in a template's text.
-fn relations_in(values: &[Phrase], carrier: Carrier) -> Vec<Relation> {
+fn relations_in(values: &[Phrase], form: FieldForm) -> Vec<Relation> {
     let mut relations = Vec::new();
     for (at, value) in values.iter().filter(|value| !value.is_empty()).enumerate() {
         let (reading, _) = status::read_state(value.first_line());
         if reading != Reading::Template {
-            relations.extend(relation::read_clauses(*value, at == 0, carrier));
+            relations.extend(relation::read_clauses(*value, at == 0, form));
         }
     }
     relations

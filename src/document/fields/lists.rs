@@ -3,7 +3,7 @@
 use crate::base::words;
 use crate::document::vocabulary::prose::{SUCCESSOR_LABELS, is_one_of};
 use crate::document::{Relation, State, Verb, opening_state, relation};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 use crate::markup::passage::Phrase;
 
 /// The values of a status, sorted by whom they speak for.
@@ -14,7 +14,7 @@ pub struct Sorted<'a> {
     pub relations: Vec<Relation>,
 }
 
-pub fn sort<'a>(mut values: &[Phrase<'a>], carrier: Carrier) -> Sorted<'a> {
+pub fn sort<'a>(mut values: &[Phrase<'a>], form: FieldForm) -> Sorted<'a> {
     let mut sorted = Sorted { own: Vec::with_capacity(values.len()), relations: Vec::new() };
     while let [value, following @ ..] = values {
         sorted.own.push(*value);
@@ -27,7 +27,7 @@ pub fn sort<'a>(mut values: &[Phrase<'a>], carrier: Carrier) -> Sorted<'a> {
         let (items, rest) = following.split_at(following.iter().take_while(|item| is_nested(item)).count());
         if let Some(verb) = lone_verb(label) {
             for item in items {
-                sorted.relations.extend(relation::read(verb, *item, carrier, &(label.span().start..item.span().end)));
+                sorted.relations.extend(relation::read(verb, *item, form, &(label.span().start..item.span().end)));
             }
             values = rest;
         } else if heads_other_matter(label, items) {

@@ -17,7 +17,7 @@ use super::vocabulary::{self, Dialect, OTHER_STATUS_LABELS, STATUS_LABELS, Verb}
 use super::{Heading, Relation, Status, Target, relation};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Phrase, Role};
-use crate::markup::{Carrier, Link, NativeField, Syntax};
+use crate::markup::{FieldForm, Link, NativeField, links};
 
 #[derive(Debug, Clone)]
 pub struct Field {
@@ -27,7 +27,7 @@ pub struct Field {
     /// The value's first line without markup; a list is joined by commas.
     pub text: String,
     pub span: Span,
-    pub carrier: Carrier,
+    pub form: FieldForm,
 }
 
 #[derive(Default)]
@@ -45,9 +45,9 @@ const MAX_HEADER_PASSAGES: usize = 400;
 
 impl Metadata {
     /// Notes which of the document's `links`, from position `first` on, have a fragment.
-    pub fn note_links(&mut self, links: &[Link], first: usize, syntax: &dyn Syntax) {
+    pub fn note_links(&mut self, links: &[Link], first: usize) {
         for (at, link) in links.iter().enumerate().skip(first) {
-            if syntax.fragment(&link.destination).is_some_and(|fragment| !fragment.is_empty()) {
+            if links::fragment(&link.destination).is_some_and(|fragment| !fragment.is_empty()) {
                 self.links_to_parts.push(at);
             }
         }
@@ -73,7 +73,7 @@ impl Metadata {
             let mut values: Vec<Phrase> = inline.into_iter().chain(content.iter().map(Passage::whole)).collect();
             values.retain(|value| !value.is_empty());
             let extent = heading.span().start..content.last().unwrap_or(first).span.end;
-            self.add(heading.label.clone(), first.whole(), &values, Carrier::Section, extent);
+            self.add(heading.label.clone(), first.whole(), &values, FieldForm::Section, extent);
         }
         self.read_header(content);
     }
@@ -98,14 +98,14 @@ impl Metadata {
     fn read_native(&mut self, field: &NativeField) {
         let label = Passage::verbatim(&field.label, field.label_span.clone());
         let extent = field.label_span.start..field.value.span.end.max(field.label_span.end);
-        self.add(words::fold(&field.label), label.whole(), &[field.value.whole()], Carrier::Native, extent);
+        self.add(words::fold(&field.label), label.whole(), &[field.value.whole()], FieldForm::Native, extent);
     }
 
     fn read_table(&mut self, cells: &[Passage]) {
         let translated = self.translated(cells);
         for table::Pair { label, value } in table::fields(translated.as_deref().unwrap_or(cells)) {
             let extent = label.span.start..value.span.end;
-            self.add(words::fold(&label.text), label.whole(), &[value.whole()], Carrier::Table, extent);
+            self.add(words::fold(&label.text), label.whole(), &[value.whole()], FieldForm::Table, extent);
         }
     }
 
@@ -132,38 +132,38 @@ impl Metadata {
             if at + 1 == fields.len() {
                 values.extend(label::continuation(*field, passage, following));
             }
-            let carrier = match passage.role {
-                Role::Item { .. } => Carrier::Bullet,
-                _ if field.label.run().is_some_and(|run| run.strong) => Carrier::Bold,
-                _ => Carrier::Plain,
+            let form = match passage.role {
+                Role::Item { .. } => FieldForm::Bullet,
+                _ if field.label.run().is_some_and(|run| run.strong) => FieldForm::Bold,
+                _ => FieldForm::Plain,
             };
             let label = field.label.span();
             let end = values.last().map_or(0, |last| last.span().end).max(label.end);
-            self.add(field.key(), field.label, &values, carrier, label.start..end);
+            self.add(field.key(), field.label, &values, form, label.start..end);
         }
     }
 
     /// Notes a field of the body. `extent` runs from its label through its last value.
-    fn add(&mut self, key: CompactString, label: Phrase, values: &[Phrase], carrier: Carrier, extent: Span) {
+    fn add(&mut self, key: CompactString, label: Phrase, values: &[Phrase], form: FieldForm, extent: Span) {
         let key = self.dialect.field(&key).map_or(key, CompactString::from);
-        self.interpret(&key, values, carrier, extent);
+        self.interpret(&key, values, form, extent);
         let label_span = label.span();
         let (text, span) = match values.iter().find(|value| !value.is_empty()).or(values.first()) {
             Some(value) => (value.first_line().text().to_owned(), value.first_line().span()),
             None => (String::new(), label_span.end..label_span.end),
         };
-        self.fields.push(Field { key, label_span, text, span, carrier });
+        self.fields.push(Field { key, label_span, text, span, form });
     }
 
     /// Notes the relations or the status that a field gives.
-    fn interpret(&mut self, key: &str, values: &[Phrase], carrier: Carrier, extent: Span) {
+    fn interpret(&mut self, key: &str, values: &[Phrase], form: FieldForm, extent: Span) {
         if let Some(verb) = Verb::of_key(key) {
-            let found = values.iter().flat_map(|value| relation::read(verb, *value, carrier, &extent));
+            let found = values.iter().flat_map(|value| relation::read(verb, *value, form, &extent));
             let mut found: Vec<Relation> = found.collect();
             self.narrow_by_links(&mut found);
             self.add_relations(found);
         } else if is_status_label(key) {
-            self.read_status(key, values, carrier, extent);
+            self.read_status(key, values, form, extent);
         }
     }
 

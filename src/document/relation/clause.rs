@@ -1,8 +1,9 @@
 //! Finds the clauses that open with a verb, as in `Accepted; supersedes ADR-3`.
 
-use super::{Carrier, Relation, head};
+use super::{Relation, head};
 use crate::document::vocabulary::prose::{AND, BY, SUPERSEDED_ON};
 use crate::document::vocabulary::{Verb, match_phrase};
+use crate::markup::FieldForm;
 use crate::markup::passage::Phrase;
 
 /// What a clause may follow.
@@ -31,7 +32,7 @@ fn after_dated_verb(phrase: Phrase) -> Option<Phrase> {
 }
 
 /// The relations in the clauses of a status. `opens_status` tells that `text` starts with the state's own line.
-pub fn read_clauses(text: Phrase, opens_status: bool, carrier: Carrier) -> Vec<Relation> {
+pub fn read_clauses(text: Phrase, opens_status: bool, form: FieldForm) -> Vec<Relation> {
     let mut found = Vec::new();
     let mut previous = "";
     for line in text.lines() {
@@ -46,7 +47,7 @@ pub fn read_clauses(text: Phrase, opens_status: bool, carrier: Carrier) -> Vec<R
             // A verb inside a link's label belongs to the title of that record.
             let is_own_words = clause.run().is_some_and(|run| run.link.is_none() || start == 0);
             if is_own_words && let Some((verb, value)) = opening_verb(clause) {
-                found.extend(super::read(verb, value, carrier, &line.skip(start).span()));
+                found.extend(super::read(verb, value, form, &line.skip(start).span()));
             }
         }
         previous = line.text();

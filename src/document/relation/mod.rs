@@ -9,10 +9,10 @@ pub use scope::{is_partial, says_in_part};
 pub use target::{Reference, Target, mention};
 
 use self::scope::Scope;
-use super::Carrier;
 use super::id::DEFAULT_PREFIX;
 use super::vocabulary::{self, Basis, Verb};
 use crate::base::Span;
+use crate::markup::FieldForm;
 use crate::markup::passage::Phrase;
 
 #[derive(Debug, Clone)]
@@ -24,16 +24,16 @@ pub struct Relation {
     pub span: Span,
     /// Inferred where the target was picked out of a sentence, rather than listed after its verb.
     pub basis: Basis,
-    pub carrier: Carrier,
+    pub form: FieldForm,
     /// The clause or field that holds it.
     pub extent: Span,
 }
 
 impl Relation {
-    pub(super) fn new(verb: Verb, reference: Reference, basis: Basis, carrier: Carrier, extent: &Span) -> Relation {
+    pub(super) fn new(verb: Verb, reference: Reference, basis: Basis, form: FieldForm, extent: &Span) -> Relation {
         let Reference { target, written } = reference;
         let (text, span) = (written.text().to_owned(), written.span());
-        Relation { verb, target, text, span, basis, carrier, extent: extent.clone() }
+        Relation { verb, target, text, span, basis, form, extent: extent.clone() }
     }
 
     pub fn is_inferred(&self) -> bool {
@@ -55,7 +55,7 @@ impl Relation {
 const TAIL_BYTES: usize = 200;
 
 /// The relations in `value`, which follows `verb`.
-pub fn read(verb: Verb, value: Phrase, carrier: Carrier, extent: &Span) -> Vec<Relation> {
+pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Relation> {
     // The words of `superseded-by-0005` are joined up to the target.
     let start = target::skip_separators(value.skip_while(|c| c == '-' || c == '_'));
     if let Some(first) = target::opening(start) {
@@ -66,7 +66,7 @@ pub fn read(verb: Verb, value: Phrase, carrier: Carrier, extent: &Span) -> Vec<R
         for Listed { reference, scope, has_fragment } in listed {
             let scope = if has_fragment { Scope::Part } else { scope.unwrap_or(shared_scope) };
             let verb = scope.apply(verb);
-            relations.push(Relation::new(verb, reference, Basis::Stated, carrier, extent));
+            relations.push(Relation::new(verb, reference, Basis::Stated, form, extent));
         }
         return relations;
     }
@@ -79,10 +79,10 @@ pub fn read(verb: Verb, value: Phrase, carrier: Carrier, extent: &Span) -> Vec<R
         && is_partial(sentence.text())
         && let Some(reference) = mention(sentence)
     {
-        return vec![Relation::new(narrowed, reference, Basis::Inferred, carrier, extent)];
+        return vec![Relation::new(narrowed, reference, Basis::Inferred, form, extent)];
     }
     let free_text = Reference { target: Target::Other, written: start.first_line() };
-    vec![Relation::new(verb, free_text, Basis::Stated, carrier, extent)]
+    vec![Relation::new(verb, free_text, Basis::Stated, form, extent)]
 }
 
 /// One target of a list.

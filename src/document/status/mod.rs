@@ -6,10 +6,11 @@ mod opening;
 pub use choice::deciding_line;
 pub use opening::opening_state;
 
+use super::relation;
 use super::vocabulary::prose::{STATUS_PLACEHOLDER, STATUS_PROMPTS, SUPERSEDED, is_one_of};
 use super::vocabulary::{Basis, State, Verb};
-use super::{Carrier, relation};
 use crate::base::{Span, words};
+use crate::markup::FieldForm;
 use crate::markup::passage::{Phrase, Role};
 
 #[derive(Debug, Clone)]
@@ -23,7 +24,7 @@ pub struct Status {
     /// The word that decided the reading, and its place.
     pub word: String,
     pub word_span: Span,
-    pub carrier: Carrier,
+    pub form: FieldForm,
     pub is_bulleted: bool,
     /// Whether it is the value of a site component's attribute, which has room for the state alone.
     pub is_attribute: bool,
@@ -42,7 +43,7 @@ pub enum Reading {
 }
 
 impl Status {
-    pub(super) fn read(line: Phrase, basis: Basis, carrier: Carrier, extent: Span) -> Status {
+    pub(super) fn read(line: Phrase, basis: Basis, form: FieldForm, extent: Span) -> Status {
         let is_unticked = matches!(line.passage.role, Role::Item { checked: Some(false), .. });
         let (reading, word) = if is_unticked { (Reading::Template, line) } else { read_state(line) };
         Status {
@@ -52,8 +53,8 @@ impl Status {
             span: line.span(),
             word: word.text().to_owned(),
             word_span: word.span(),
-            carrier,
-            is_bulleted: carrier == Carrier::Section && matches!(line.passage.role, Role::Item { .. }),
+            form,
+            is_bulleted: form == FieldForm::Section && matches!(line.passage.role, Role::Item { .. }),
             is_attribute: false,
             is_mixed: is_mixed(line, reading, word),
             extent,
@@ -133,5 +134,5 @@ fn says_wholly_superseded(remark: &str) -> bool {
 /// `Superseded by 5 for mobile only`
 fn names_partial_successor(line: Phrase) -> bool {
     let Some((verb, value)) = relation::opening_verb(line) else { return false };
-    relation::read(verb, value, Carrier::Plain, &line.span()).iter().any(|relation| relation.verb == Verb::AmendedBy)
+    relation::read(verb, value, FieldForm::Plain, &line.span()).iter().any(|relation| relation.verb == Verb::AmendedBy)
 }

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::languages::{ALL, Language, Words};
+use super::languages::{ALL, Language, WordList};
 use super::{Languages, Topic, Verb, phrases, plain_letter};
 use crate::base::words;
 
@@ -31,7 +31,7 @@ impl Label {
         Label::TitleColumn, Label::IdColumn, Label::Nothing,
     ];
 
-    pub(super) fn words(self, language: &Language) -> Words {
+    pub(super) fn words(self, language: &Language) -> WordList {
         match self {
             Label::Status => language.status,
             Label::OtherStatus => language.other_status,

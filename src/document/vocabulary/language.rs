@@ -1,6 +1,6 @@
 //! Tells which language some words are in, and words a status in it.
 
-use super::languages::{ALL, Language, UNLISTED, Words};
+use super::languages::{ALL, Language, UNLISTED, WordList};
 use super::{State, Topic, Verb, keys, phrases};
 use crate::base::words;
 
@@ -57,7 +57,7 @@ impl Language {
         self.name != UNLISTED.name
     }
 
-    pub fn spellings(&self, state: State) -> Words {
+    pub fn spellings(&self, state: State) -> WordList {
         match state {
             State::Proposed => self.proposed,
             State::Accepted => self.accepted,
@@ -67,7 +67,7 @@ impl Language {
         }
     }
 
-    pub fn verbs(&self, verb: Verb) -> Words {
+    pub fn verbs(&self, verb: Verb) -> WordList {
         match verb {
             Verb::Supersedes => self.supersedes,
             Verb::SupersededBy => self.superseded_by,
@@ -82,7 +82,7 @@ impl Language {
         }
     }
 
-    pub fn sections(&self, topic: Topic) -> Words {
+    pub fn sections(&self, topic: Topic) -> WordList {
         match topic {
             Topic::Context => self.context,
             Topic::Decision => self.decision,

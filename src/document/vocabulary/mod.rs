@@ -2,6 +2,8 @@
 
 pub mod calendar;
 mod dialect;
+pub mod folders;
+pub mod index;
 mod keys;
 mod language;
 pub mod languages;
@@ -12,6 +14,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod verb;
+pub mod writing;
 
 use std::sync::LazyLock;
 

@@ -97,3 +97,12 @@ pub fn ends_with_any(text: &str, phrases: &[&str]) -> bool {
 pub fn find_after_space(text: &str, word: &str) -> Option<usize> {
     text.match_indices(word).map(|(at, _)| at).find(|&at| text[..at].ends_with(' '))
 }
+
+/// Headings on the topic of a decision that exercises, specs and minutes have too.
+pub const WEAK_DECISION_HEADINGS: &[&str] = &["solution", "proposedsolution", "decisions"];
+/// A line with a word that starts so knows that the record it cites is only proposed.
+pub const SAYS_PROPOSED: &[&str] = &["propos", "draft"];
+/// A line that says one of these knows that the record is retired.
+pub const SAYS_RETIRED: &[&str] = &["supersed", "superced", "deprecat", "reject", "retired", "replac"];
+/// What joins the last two numbers of `ADRs 3, 4 and 5`.
+pub const CONJUNCTIONS: &[&str] = &["and", "or", "&"];

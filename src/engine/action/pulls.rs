@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::PullRequest;
 use super::mirror::{Mirror, Remote};
 use crate::base::{Error, Result};
-use crate::engine::elsewhere;
-use crate::log::{Tip, TipFiles, TipReader};
+use crate::engine::outside;
+use crate::log::{BranchNumbers, TipFiles, TipReader};
 use crate::side::Side;
 use crate::snapshot::{Commit, Listed, Repository};
 
@@ -51,9 +51,9 @@ enum Standing {
 
 impl OpenPullRequests {
     /// The numbers held in the logs of `side`, which is compared with `bases`.
-    pub fn tips(&self, git: &Repository, side: &Side, bases: &[Commit]) -> Result<Vec<Tip>> {
+    pub fn tips(&self, git: &Repository, side: &Side, bases: &[Commit]) -> Result<Vec<BranchNumbers>> {
         let rivals = self.rivals()?;
-        let dirs = elsewhere::dirs(side);
+        let dirs = outside::dirs(side);
         let mut on_base = Vec::new();
         for base in bases {
             on_base.extend(git.unlisted_paths(*base, &dirs, &mut Listed::default())?);
@@ -83,7 +83,7 @@ impl OpenPullRequests {
         side: &Side,
         dirs: &[&str],
         on_base: &[String],
-    ) -> Result<Vec<Tip>> {
+    ) -> Result<Vec<BranchNumbers>> {
         let refs: Vec<&str> = rivals.iter().map(|rival| rival.reference.as_str()).collect();
         mirror.fetch_tips(&refs)?;
         let reader = TipReader::new(side);
@@ -106,7 +106,13 @@ impl OpenPullRequests {
 
     /// Only history tells a record that a rival added from one that it inherited, whether from an older state of the
     /// base or from commits that it shares with our pull request.
-    fn read_with_history(&self, mirror: &Mirror, rivals: &[&Rival], side: &Side, dirs: &[&str]) -> Result<Vec<Tip>> {
+    fn read_with_history(
+        &self,
+        mirror: &Mirror,
+        rivals: &[&Rival],
+        side: &Side,
+        dirs: &[&str],
+    ) -> Result<Vec<BranchNumbers>> {
         let (ours, base) = (head_ref(self.ours.number), self.base_ref());
         let mut refs = vec![ours.as_str(), base.as_str()];
         refs.extend(rivals.iter().map(|rival| rival.reference.as_str()).filter(|name| *name != base));
@@ -133,7 +139,7 @@ impl OpenPullRequests {
 }
 
 impl Rival {
-    fn tip(&self, reader: &TipReader, files: &[String], inherited: &[String]) -> Tip {
+    fn tip(&self, reader: &TipReader, files: &[String], inherited: &[String]) -> BranchNumbers {
         let (added, removed) = (without(files, inherited), without(inherited, files));
         reader.read(&self.name, TipFiles { added: &added, removed: &removed, others: files })
     }
@@ -150,7 +156,7 @@ fn head_ref(number: u64) -> String {
 }
 
 /// Whether the tip has one of our numbers on a file that we lack.
-fn seems_to_collide(tip: &Tip, side: &Side) -> bool {
+fn seems_to_collide(tip: &BranchNumbers, side: &Side) -> bool {
     side.records.iter().any(|record| {
         let Some(id) = &record.id else { return false };
         tip.holders(record.log, record.sequence, id).iter().any(|path| side.snapshot.entry(path).is_none())

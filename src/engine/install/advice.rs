@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Hook, Manager, Occupant, Stage, is_executable, manager, script};
+use super::{Hook, HookOwner, Manager, Stage, is_executable, manager, script};
 
 /// Git gives a push's refs once, so this keeps a copy for the rest of the script, which may be git-lfs.
 const SHARE_INPUT: &str = r#"refs=$(mktemp); cat >"$refs"; exec 3<"$refs" <"$refs"; rm "$refs""#;
@@ -13,8 +13,8 @@ pub fn steps(hooks: &[Hook]) -> String {
     let mut lacking: Vec<(&Manager, Vec<Stage>)> = Vec::new();
     for hook in hooks {
         match &hook.occupant {
-            Occupant::Foreign => steps += &in_script(&hook.path, hook.stage),
-            Occupant::Managed { manager, runs_us: None } => {
+            HookOwner::Foreign => steps += &in_script(&hook.path, hook.stage),
+            HookOwner::Managed { manager, runs_us: None } => {
                 match lacking.iter_mut().find(|(known, _)| *known == manager) {
                     Some((_, stages)) => stages.push(hook.stage),
                     None => lacking.push((manager, vec![hook.stage])),
@@ -41,8 +41,8 @@ fn revival(hook: &Hook) -> Option<String> {
         return None;
     }
     match hook.occupant {
-        Occupant::Nobody | Occupant::Ours => None,
-        Occupant::Managed { manager: Manager::Husky { .. }, .. } => {
+        HookOwner::Nobody | HookOwner::Ours => None,
+        HookOwner::Managed { manager: Manager::Husky { .. }, .. } => {
             Some("run `npx husky`, because git cannot run husky's own scripts as they are\n".to_owned())
         }
         _ => Some(format!("make {} executable, or git passes over it\n", hook.path.display())),

@@ -48,12 +48,12 @@ impl Stage {
 pub struct Hook {
     /// The file that git runs.
     pub path: PathBuf,
-    pub occupant: Occupant,
+    pub occupant: HookOwner,
     stage: Stage,
 }
 
 /// Whose script lies at a hook's path.
-pub enum Occupant {
+pub enum HookOwner {
     Nobody,
     Ours,
     /// Someone's own script, which runs adrgate too.
@@ -74,18 +74,18 @@ pub fn hooks(workspace: &Workspace) -> Result<[Hook; 3]> {
     }))
 }
 
-fn occupant(root: &Path, path: &Path, stage: Stage) -> Occupant {
+fn occupant(root: &Path, path: &Path, stage: Stage) -> HookOwner {
     let text = std::fs::read_to_string(path).unwrap_or_default();
     if text.lines().eq(stage.script().lines()) && !path.is_symlink() {
-        return Occupant::Ours;
+        return HookOwner::Ours;
     }
     if let Some(manager) = Manager::of(root, path, &text) {
-        return Occupant::Managed { runs_us: manager.file_that_runs_us(root, stage), manager };
+        return HookOwner::Managed { runs_us: manager.file_that_runs_us(root, stage), manager };
     }
     if path.symlink_metadata().is_err() {
-        return Occupant::Nobody;
+        return HookOwner::Nobody;
     }
-    if script::runs_us(&text, stage) { Occupant::Ally } else { Occupant::Foreign }
+    if script::runs_us(&text, stage) { HookOwner::Ally } else { HookOwner::Foreign }
 }
 
 /// Our hooks fail where there is no log, so they must not run for other repositories.
@@ -139,9 +139,9 @@ impl Hook {
     /// Returns whether the script had to be written.
     pub fn install(&self) -> Result<bool> {
         let is_needed = match self.occupant {
-            Occupant::Nobody => true,
-            Occupant::Ours => !is_executable(&self.path),
-            Occupant::Ally | Occupant::Foreign | Occupant::Managed { .. } => false,
+            HookOwner::Nobody => true,
+            HookOwner::Ours => !is_executable(&self.path),
+            HookOwner::Ally | HookOwner::Foreign | HookOwner::Managed { .. } => false,
         };
         if is_needed {
             write::script(&self.path, &self.stage.script().replace("\r\n", "\n"))?;
@@ -152,7 +152,7 @@ impl Hook {
     /// Removes the script if it is ours.
     pub fn uninstall(&self) -> Result<()> {
         match self.occupant {
-            Occupant::Ours => write::remove(&self.path),
+            HookOwner::Ours => write::remove(&self.path),
             _ => Ok(()),
         }
     }

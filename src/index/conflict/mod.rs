@@ -1,15 +1,15 @@
 //! Resolves the merge conflicts of an index, where they hold only rows and generated text.
 //!
 //! The file is read once as each side has it (`version`), since markers break tables and may cut a row in two.
-//! `fate` says which rows stay, and `weave` puts them in order.
+//! `outcome` says which rows stay, and `merge` puts them in order.
 
-mod fate;
+mod merge;
+mod outcome;
 mod version;
-mod weave;
 
 use foldhash::HashSet;
 
-use self::fate::Judge;
+use self::outcome::RowChooser;
 use self::version::Version;
 use super::Index;
 use crate::base::Span;
@@ -69,22 +69,27 @@ impl Index {
         let base =
             has_base.then(|| Version::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours)));
         let hunks = hunks(&ours, &theirs);
-        let mut judge = Judge::new(catalog, &ours, &theirs, base.as_ref(), &hunks);
-        let mut weaver = weave::Weaver::new(catalog, &ours, &theirs);
+        let mut chooser = RowChooser::new(catalog, &ours, &theirs, base.as_ref(), &hunks);
+        let mut merger = merge::Merger::new(catalog, &ours, &theirs);
 
         let mut done = 0;
         for hunk in &hunks {
-            weaver.text.push_str(&ours.text()[done..hunk.ours.start]);
-            weaver.weave(hunk, &mut judge).map_err(|obstacle| unresolved(hunk.first, obstacle))?;
+            merger.text.push_str(&ours.text()[done..hunk.ours.start]);
+            merger.merge(hunk, &mut chooser).map_err(|obstacle| unresolved(hunk.first, obstacle))?;
             done = hunk.ours.end;
         }
-        weaver.text.push_str(&ours.text()[done..]);
+        merger.text.push_str(&ours.text()[done..]);
 
-        let result = Version::read(catalog, self, &weaver.text, Vec::new());
-        if document.foreign_encoding.is_some() || !result.shows_all(&weaver.kept) {
+        let result = Version::read(catalog, self, &merger.text, Vec::new());
+        if document.foreign_encoding.is_some() || !result.shows_all(&merger.kept) {
             return Err(unresolved(0, Obstacle::Layout));
         }
-        Ok(Resolution { text: weaver.text, conflicts: conflicts.len(), records: judge.records, orphans: judge.orphans })
+        Ok(Resolution {
+            text: merger.text,
+            conflicts: conflicts.len(),
+            records: chooser.records,
+            orphans: chooser.orphans,
+        })
     }
 }
 

@@ -2,14 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::{Candidate, Kind};
+use super::{Candidate, FileKind};
 use crate::base::words;
 use crate::document::id::Id;
-use crate::log::discover::LeftOut;
+use crate::document::vocabulary::naming::{ATTACHMENT_WORDS, LANGUAGE_CODES};
+use crate::log::LeftOut;
 
-const ATTACHMENT_WORDS: [&str; 9] =
-    ["appendix", "annex", "addendum", "attachment", "attachments", "notes", "diagram", "diagrams", "supplement"];
-const LANGUAGES: [&str; 12] = ["en", "de", "es", "fr", "ja", "jp", "ko", "pt", "ru", "zh", "cn", "nl"];
 /// As long as `zh-Hans`.
 const MAX_LANGUAGE_TAG: usize = 7;
 
@@ -53,7 +51,7 @@ pub fn leave_out(candidates: &mut [Candidate]) {
         }
     }
     for at in attachments {
-        candidates[at].kind = Kind::Other(LeftOut::Attachment);
+        candidates[at].kind = FileKind::Other(LeftOut::Attachment);
     }
 }
 
@@ -63,7 +61,7 @@ fn is_translation(stem: &str, main_stem: &str) -> bool {
         return true;
     }
     let Some(rest) = stem.strip_prefix(main_stem) else { return false };
-    rest.len() <= MAX_LANGUAGE_TAG && words::split(rest).next().is_some_and(|code| LANGUAGES.contains(&code))
+    rest.len() <= MAX_LANGUAGE_TAG && words::split(rest).next().is_some_and(|code| LANGUAGE_CODES.contains(&code))
 }
 
 fn is_appendix(candidate: &Candidate, main_stem: &str) -> bool {

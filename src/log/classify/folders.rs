@@ -2,13 +2,11 @@
 
 use foldhash::HashSet;
 
-use super::{Candidate, Kind, records, records_mut};
+use super::{Candidate, FileKind, records, records_mut};
 use crate::base::{paths, words};
 use crate::document::name::Name;
-use crate::log::discover::LeftOut;
-
-/// What the main file of a record's folder is called, where it is no front page.
-const MAIN_FILES: [&str; 3] = ["adr", "decision", "record"];
+use crate::document::vocabulary::naming::MAIN_FILES;
+use crate::log::LeftOut;
 
 pub fn settle(candidates: &mut [Candidate], dir: &str) {
     let mut record_folders = settle_front_pages(candidates, dir);
@@ -18,7 +16,7 @@ pub fn settle(candidates: &mut [Candidate], dir: &str) {
             continue;
         }
         if is_within_any(&file.path, &record_folders) {
-            file.kind = Kind::Other(LeftOut::Attachment);
+            file.kind = FileKind::Other(LeftOut::Attachment);
         } else if let Some(name) = name_from_folder(file) {
             record_folders.insert(paths::parent(&file.path).to_owned());
             file.name = name;
@@ -41,9 +39,9 @@ fn settle_front_pages(candidates: &mut [Candidate], dir: &str) -> HashSet<String
     for front in fronts {
         let folder = paths::parent(&front.page.path);
         if holding_records.contains(folder) && !front.document.reads_as_record() {
-            front.kind = Kind::Index;
+            front.kind = FileKind::Index;
         } else if is_within_any(&front.path, &record_folders) {
-            front.kind = Kind::Other(LeftOut::Attachment);
+            front.kind = FileKind::Other(LeftOut::Attachment);
         } else {
             record_folders.insert(folder.to_owned());
         }

@@ -1,38 +1,51 @@
 //! What a document seems to be, taken alone.
 
-use super::{Candidate, Kind};
+use super::{Candidate, FileKind};
 use crate::base::{paths, words};
 use crate::document::name::{self, Name};
+use crate::document::vocabulary::Topic;
+use crate::document::vocabulary::naming::GUIDES;
+use crate::document::vocabulary::prose::WEAK_DECISION_HEADINGS;
 use crate::document::{Document, Reading, State, date};
-use crate::log::discover::{LeftOut, Membership, is_surely_a_decision};
+use crate::log::{Evidence, LeftOut, Membership};
+use crate::markup::Markup;
 
-const GUIDES: [&str; 9] =
-    ["agents", "claude", "contributing", "changelog", "summary", "license", "glossary", "guidelines", "process"];
-
-pub fn kind_of(candidate: &Candidate, log: Membership) -> Kind {
+pub fn kind_of(candidate: &Candidate, log: Membership) -> FileKind {
     if name::may_be_index(&candidate.path) && !candidate.is_folder {
-        return Kind::Index;
+        return FileKind::Index;
     }
     if waits_for_number(candidate, log) || is_draft(candidate, log.dir) {
-        return Kind::Record;
+        return FileKind::Record(Evidence::Contents);
     }
     if is_template(candidate, log.dir) && !log.rules_out_template(&candidate.name) {
-        return Kind::Template;
+        return FileKind::Template;
     }
     let is_guide = is_guide(&candidate.name);
     if !is_guide && log.is_record_name(&candidate.name) {
-        return Kind::Record;
+        return FileKind::Record(if log.declares(&candidate.name) { Evidence::Declared } else { Evidence::Name });
     }
     let reads_as_record = candidate.document.reads_as_record();
     if name::is_front_page(&candidate.path) && !(reads_as_record && candidate.has_state()) {
-        return Kind::Index;
+        return FileKind::Index;
     }
-    let is_record = if log.how.is_by_contents() {
+    let is_record = if log.found_by.is_by_contents() {
         is_surely_a_decision(&candidate.document, &candidate.path)
     } else {
         !log.goes_by_names() && (reads_as_record || log.policy.warns_on_other_names())
     };
-    if is_record && !is_guide { Kind::Record } else { Kind::Other(LeftOut::NotARecord) }
+    if !is_record || is_guide {
+        return FileKind::Other(LeftOut::NotARecord);
+    }
+    FileKind::Record(if reads_as_record { Evidence::Contents } else { Evidence::Folder })
+}
+
+/// What can be told of a file that is not read, such as one on another branch.
+pub fn is_named_like_a_record(path: &str, log: Membership) -> bool {
+    if Markup::of(path).is_none() || !log.reaches(path) || log.leaves_out(path).is_some() {
+        return false;
+    }
+    let name = log.name_of(path);
+    log.is_record_name(&name) && (!name.suggests_template() || log.rules_out_template(&name))
 }
 
 /// Whether it is a record named like `XXXX-add-a-cache`, rather than the template that it was copied from.
@@ -41,7 +54,7 @@ fn waits_for_number(candidate: &Candidate, log: Membership) -> bool {
     if name.blank().is_none() || name::is_stand_in(name.slug()) || is_in_template_folder(&candidate.path, log.dir) {
         return false;
     }
-    let needs_proof = log.goes_by_names() || log.how.is_by_contents();
+    let needs_proof = log.goes_by_names() || log.found_by.is_by_contents();
     if needs_proof && !(document.reads_as_record() && candidate.has_state()) {
         return false;
     }
@@ -95,7 +108,7 @@ fn is_template(candidate: &Candidate, dir: &str) -> bool {
 /// Whether its status or its date is still to be filled in.
 fn is_blank(document: &Document) -> bool {
     document.status().is_some_and(|status| status.reading == Reading::Template)
-        || document.date_field().is_some_and(|field| date::read(&field.text).kind == date::Kind::Placeholder)
+        || document.date_field().is_some_and(|field| date::read(&field.text).kind == date::DateKind::Placeholder)
 }
 
 fn is_decided(document: &Document) -> bool {
@@ -104,4 +117,22 @@ fn is_decided(document: &Document) -> bool {
 
 fn is_in_template_folder(path: &str, dir: &str) -> bool {
     paths::below(paths::parent(path), dir).is_some_and(|folders| folders.split('/').any(name::names_a_template))
+}
+
+/// Asks more than [`Document::reads_as_record`], which a task with a status and some background also does.
+pub fn is_surely_a_decision(document: &Document, path: &str) -> bool {
+    if !document.reads_as_record() {
+        return false;
+    }
+    let title_id = document.title.as_ref().and_then(|title| title.claim.as_deref());
+    if title_id.is_some_and(|(id, _)| id.has_record_prefix()) || Name::read(paths::stem(path)).says_record() {
+        return true;
+    }
+    let decides = document.sections().any(|(_, heading)| {
+        heading.topic == Some(Topic::Decision) && !WEAK_DECISION_HEADINGS.contains(&heading.key.as_str())
+    });
+    let has = |topic| document.section_on(topic).is_some();
+    let has_state = document.status().is_some_and(|status| matches!(status.reading, Reading::State(_)));
+    let signs = [has_state, has(Topic::Context), has(Topic::Consequences) || has(Topic::Options)];
+    decides && signs.into_iter().filter(|sign| *sign).count() >= 2
 }

@@ -4,7 +4,7 @@ use super::{Candidate, records, records_mut};
 use crate::base::words;
 use crate::document::id::Id;
 use crate::document::name::Name;
-use crate::log::discover::Membership;
+use crate::log::Membership;
 
 pub fn assign(candidates: &mut [Candidate], log: Membership) {
     let dotted = records(candidates).filter(|record| has_dot_after_number(&record.name)).count();

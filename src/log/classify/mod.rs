@@ -3,6 +3,7 @@
 //! Each document gets a first guess on its own. [`settle`] then corrects the guesses with the whole log in view.
 
 mod attachments;
+mod declared;
 mod folders;
 mod guess;
 mod ids;
@@ -11,12 +12,14 @@ mod strays;
 
 use std::ops::Deref;
 
-use super::discover::{LeftOut, Membership};
-use super::{Page, SequenceId};
+use super::{LeftOut, Membership, Page, SequenceId};
 use crate::base::paths;
 use crate::document::Reading;
 use crate::document::id::Id;
 use crate::document::name::Name;
+
+pub use declared::Declared;
+pub use guess::{is_named_like_a_record, is_surely_a_decision};
 
 /// A document of a log, while it is being decided what it is.
 pub struct Candidate {
@@ -25,15 +28,28 @@ pub struct Candidate {
     pub is_folder: bool,
     pub id: Option<Id>,
     pub sequence: SequenceId,
-    pub kind: Kind,
+    pub kind: FileKind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Record,
+pub enum FileKind {
+    Record(Evidence),
     Index,
     Template,
     Other(LeftOut),
+}
+
+/// Why a document is taken for a record, the strongest reason first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    /// Its name fits the `filename` of the settings.
+    Declared,
+    /// Its name has a number or a date.
+    Name,
+    /// It has the state and the sections of a record.
+    Contents,
+    /// It lies in a log where every document counts.
+    Folder,
 }
 
 impl Deref for Candidate {
@@ -49,13 +65,13 @@ impl Candidate {
         let is_folder = log.fronts_a_folder(&page.path);
         let name = log.name_of(&page.path);
         let mut candidate =
-            Candidate { page, name, is_folder, id: None, sequence: SequenceId::MAIN, kind: Kind::Record };
+            Candidate { page, name, is_folder, id: None, sequence: SequenceId::MAIN, kind: FileKind::Index };
         candidate.kind = guess::kind_of(&candidate, log);
         candidate
     }
 
     pub fn is_record(&self) -> bool {
-        self.kind == Kind::Record
+        matches!(self.kind, FileKind::Record(_))
     }
 
     /// The folder that it is filed in.
@@ -74,12 +90,13 @@ impl Candidate {
 }
 
 /// Settles what could not be told from one document alone, and gives each record its id.
-pub fn settle(candidates: &mut [Candidate], log: Membership) {
+pub fn settle(candidates: &mut Vec<Candidate>, log: Membership, declared: &Declared) {
     folders::settle(candidates, log.dir);
     strays::leave_out(candidates, log);
     ids::assign(candidates, log);
     attachments::leave_out(candidates);
     sequences::assign(candidates, log.dir);
+    declared::set_aside(candidates, declared);
 }
 
 fn records(candidates: &[Candidate]) -> impl Iterator<Item = &Candidate> {

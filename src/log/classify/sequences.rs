@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Candidate, Kind, records, records_mut};
+use super::{Candidate, FileKind, records, records_mut};
 use crate::base::paths;
 use crate::document::id::Id;
-use crate::log::discover::{LeftOut, is_lifecycle_folder};
-use crate::log::{SUPERSEDED_FOLDER, SequenceId};
+use crate::document::vocabulary::folders::is_lifecycle_folder;
+use crate::log::{LeftOut, SUPERSEDED_FOLDER, SequenceId};
 
 /// Fewer repeats than this, in a folder such as `archive`, are clashes.
 const MIN_FILED_REPEATS: usize = 3;
@@ -26,7 +26,7 @@ pub fn assign(candidates: &mut [Candidate], dir: &str) {
         let Some(own) = sequences.get(record.folder()) else { continue };
         record.sequence = own.id;
         if own.repeats_root && record.is_plain_prose() {
-            record.kind = Kind::Other(LeftOut::RepeatsNumbers);
+            record.kind = FileKind::Other(LeftOut::RepeatsNumbers);
         }
     }
 }

@@ -4,10 +4,10 @@ use std::mem::{self, Discriminant};
 
 use foldhash::HashMap;
 
-use super::{Candidate, Kind, records, records_mut};
+use super::{Candidate, FileKind, records, records_mut};
 use crate::document::name::{Name, Scheme};
 use crate::document::vocabulary::Topic;
-use crate::log::discover::{LeftOut, Membership};
+use crate::log::{Evidence, LeftOut, Membership};
 
 /// A way of naming documents.
 #[derive(PartialEq, Eq, Hash)]
@@ -42,8 +42,8 @@ pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
         let is_other_kind = names_say_record && naming.has_other_prefix && !has_decision_section(record);
         let is_rare = counts[&naming] * 4 <= total;
         let is_stray = is_other_kind || (is_rare && !has_any_sign_of_a_record(record));
-        if is_stray && record.document.is_read_in_full() && !log.declares(&record.name) {
-            record.kind = Kind::Other(LeftOut::NotARecord);
+        if is_stray && record.document.is_read_in_full() && record.kind != FileKind::Record(Evidence::Declared) {
+            record.kind = FileKind::Other(LeftOut::NotARecord);
         }
     }
 }

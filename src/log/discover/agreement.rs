@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Discovery, How, Located};
+use super::Discovery;
 use crate::base::paths;
+use crate::log::{FoundBy, Located};
 use crate::snapshot::Snapshot;
 
 impl Discovery {
@@ -15,7 +16,7 @@ impl Discovery {
         if !(self.is_searched && other.is_searched) {
             return;
         }
-        let theirs = other.logs.iter().filter(|log| log.how.shares_its_folder() && snapshot.has_folder(&log.dir));
+        let theirs = other.logs.iter().filter(|log| log.found_by.shares_its_folder() && snapshot.has_folder(&log.dir));
         self.logs.extend(theirs.cloned());
         self.logs = without_overlaps(std::mem::take(&mut self.logs));
     }
@@ -23,37 +24,37 @@ impl Discovery {
 
 /// One log for each folder, in order, and none found by its documents where another already holds them.
 pub fn without_overlaps(logs: Vec<Located>) -> Vec<Located> {
-    let mut by_dir: BTreeMap<String, How> = BTreeMap::new();
-    for Located { dir, how } in logs {
-        let how = match by_dir.remove(&dir) {
-            Some(earlier) => combined(&earlier, how),
-            None => how,
+    let mut by_dir: BTreeMap<String, FoundBy> = BTreeMap::new();
+    for Located { dir, found_by } in logs {
+        let found_by = match by_dir.remove(&dir) {
+            Some(earlier) => combined(&earlier, found_by),
+            None => found_by,
         };
-        by_dir.insert(dir, how);
+        by_dir.insert(dir, found_by);
     }
-    let mut kept: BTreeMap<String, How> = BTreeMap::new();
-    for (dir, how) in by_dir {
+    let mut kept: BTreeMap<String, FoundBy> = BTreeMap::new();
+    for (dir, found_by) in by_dir {
         let holder = paths::ancestors(&dir).find(|above| kept.get(*above).is_some_and(|outer| outer.spans(&dir)));
         match holder.and_then(|above| kept.get_mut(above)) {
-            Some(outer) if how.shares_its_folder() && !matches!(how, How::Moved(_)) => {
-                *outer = with_folders_of(outer, &how)
-            }
+            Some(outer) if found_by.shares_its_folder() => *outer = with_folders_of(outer, &found_by),
             _ => {
-                kept.insert(dir, how);
+                kept.insert(dir, found_by);
             }
         }
     }
-    kept.into_iter().map(|(dir, how)| Located { dir, how }).collect()
+    kept.into_iter().map(|(dir, found_by)| Located { dir, found_by }).collect()
 }
 
 /// Of two ways to one folder the first counts, but the records' names count before their contents.
-fn combined(first: &How, second: How) -> How {
-    if first.is_by_contents() && second == How::RecordNames { second } else { with_folders_of(first, &second) }
+fn combined(first: &FoundBy, second: FoundBy) -> FoundBy {
+    if first.is_by_contents() && second == FoundBy::RecordNames { second } else { with_folders_of(first, &second) }
 }
 
-fn with_folders_of(how: &How, other: &How) -> How {
-    match (how, other) {
-        (How::Contents(ours), How::Contents(theirs)) => How::contents(ours.union(theirs).map(String::as_str)),
-        _ => how.clone(),
+fn with_folders_of(found_by: &FoundBy, other: &FoundBy) -> FoundBy {
+    match (found_by, other) {
+        (FoundBy::Contents(ours), FoundBy::Contents(theirs)) => {
+            FoundBy::contents(ours.union(theirs).map(String::as_str))
+        }
+        _ => found_by.clone(),
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::folders;
 use crate::base::paths;
 use crate::document::name::{self, Name};
+use crate::document::vocabulary::folders;
 
 /// One document named like a record does not make its folder a log.
 pub const MIN_RECORDS: usize = 2;

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 
 use super::search::{Folder, MIN_RECORDS};
-use super::{How, Located, folders};
 use crate::base::paths;
+use crate::document::vocabulary::folders;
+use crate::log::{FoundBy, Located};
 
 /// Two documents in two folders may be chance.
 const MIN_SPREAD_RECORDS: usize = 3;
@@ -111,7 +112,7 @@ pub fn logs_among(candidates: &[Folder]) -> Vec<Located> {
     groups
         .all
         .into_iter()
-        .map(|group| Located { dir: group.dir.to_owned(), how: How::contents(group.folders) })
+        .map(|group| Located { dir: group.dir.to_owned(), found_by: FoundBy::contents(group.folders) })
         .collect()
 }
 

@@ -3,7 +3,6 @@
 mod aliases;
 mod docusaurus;
 mod form;
-mod moved;
 
 use std::cell::OnceCell;
 
@@ -15,10 +14,10 @@ use crate::markup::links::{Aim, Alternative, SiteBuilder};
 use crate::markup::{Link, LinkKind, Markup, Syntax};
 use crate::snapshot::{Found, Kind, Snapshot};
 
-pub use crate::markup::links::{decode, is_url};
+pub use crate::markup::links::path::path_part;
+pub use crate::markup::links::{decode, fragment, is_url};
 pub use docusaurus::unnumbered;
 pub use form::Repointing;
-pub use moved::{Relocation, StaleLink, is_in_path};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
@@ -41,7 +40,7 @@ impl Destination {
 
 /// What is looked up at most once for all the links of a document.
 #[derive(Default)]
-struct Surroundings {
+struct LookupCache {
     aliases: Aliases,
     docusaurus: OnceCell<Option<Site>>,
 }
@@ -52,7 +51,7 @@ pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<
     let real = symlink_target(snapshot, from);
     let from = real.as_deref().unwrap_or(from);
     let syntax = document.syntax();
-    let mut around = Surroundings::default();
+    let mut around = LookupCache::default();
     let mut destinations = Vec::with_capacity(document.body.links.len());
     for link in &document.body.links {
         if syntax.only_looks_like_a_link(&document.text, &document.body, link) {
@@ -78,7 +77,7 @@ pub fn resolve(snapshot: &Snapshot, from: &str, destination: &str) -> Destinatio
 
 /// Where a destination of this kind would lead from the file `from`.
 pub fn resolve_as(snapshot: &Snapshot, from: &str, destination: &str, kind: LinkKind) -> Destination {
-    follow(snapshot, Markup::assumed(from).syntax(), from, destination, kind, &mut Surroundings::default())
+    follow(snapshot, Markup::assumed(from).syntax(), from, destination, kind, &mut LookupCache::default())
 }
 
 fn follow(
@@ -87,7 +86,7 @@ fn follow(
     from: &str,
     destination: &str,
     kind: LinkKind,
-    around: &mut Surroundings,
+    around: &mut LookupCache,
 ) -> Destination {
     let aim = syntax.aim(from, destination, kind);
     let is_rooted = matches!(aim, Aim::RootedPath(_));
@@ -115,7 +114,7 @@ fn follow(
     }
     if Markup::of(from) == Some(Markup::Markdown)
         && let Some(site) = around.docusaurus.get_or_init(|| Site::built_by(SiteBuilder::Docusaurus, snapshot, from))
-        && let Some(path) = docusaurus::find(snapshot, site, from, syntax.path_part(destination))
+        && let Some(path) = docusaurus::find(snapshot, site, from, path_part(destination))
     {
         return Destination::Found(path);
     }
@@ -130,14 +129,9 @@ fn follow(
 fn look_up(snapshot: &Snapshot, path: &str) -> Option<Destination> {
     match snapshot.find(path) {
         Found::File(path) | Found::Folder(path) => Some(Destination::Found(path)),
-        Found::Beyond => Some(Destination::Unchecked),
+        Found::Outside => Some(Destination::Unchecked),
         Found::Nothing => None,
     }
-}
-
-/// The path of a Markdown destination. Where the document is at hand, ask its syntax instead.
-pub fn path_part(destination: &str) -> &str {
-    Markup::Markdown.syntax().path_part(destination)
 }
 
 /// The destination of a new link from the file `from` to `target`.
@@ -147,12 +141,11 @@ pub fn destination(from: &str, target: &str) -> String {
 
 /// The destination of a new link between two documents, which also works in a site that is built from both.
 pub fn destination_of_page(snapshot: &Snapshot, from: &str, target: &str) -> String {
-    let syntax = Markup::assumed(from).syntax();
-    let site = syntax.site_builder().and_then(|builder| Site::built_by(builder, snapshot, from));
-    if site.is_some_and(|site| site.holds(target)) {
-        return syntax.destination_in_site(from, target);
-    }
-    destination(from, target)
+    let in_site = Markup::assumed(from).syntax().destination_in_site(from, target);
+    let is_in_site = |(builder, _): &(SiteBuilder, String)| {
+        Site::built_by(*builder, snapshot, from).is_some_and(|site| site.holds(target))
+    };
+    in_site.filter(is_in_site).map_or_else(|| destination(from, target), |(_, way)| way)
 }
 
 /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.

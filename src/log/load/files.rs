@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Sketch, keep_for, too_many};
 use crate::base::{Error, Result, paths};
-use crate::config::Policy;
+use crate::config::{Glob, IndexSetting, Policy};
 use crate::document::name::Name;
-use crate::log::classify::{self, Candidate};
-use crate::log::discover::{LeftOut, Membership};
-use crate::log::{Library, Located, MAX_RECORDS, Page};
+use crate::log::cache::keep_for;
+use crate::log::classify::{self, Candidate, Declared};
+use crate::log::{DocumentCache, LeftOut, Located, MAX_RECORDS, Membership, Page};
 use crate::markup::Markup;
 use crate::snapshot::{Found, Kind, Snapshot, Unlisted};
 
 /// One log's documents, sorted by kind but not yet tied to the others.
-pub struct Loaded {
+pub struct Loaded<'a> {
+    pub declared: Declared<'a>,
     pub located: Located,
     pub policy: Arc<Policy>,
     pub candidates: Vec<Candidate>,
@@ -23,62 +23,56 @@ pub struct Loaded {
 }
 
 #[derive(Default)]
-struct Listing<'a> {
-    files: Vec<File<'a>>,
+pub struct LogFiles<'a> {
+    pub files: Vec<File<'a>>,
     others: Vec<(String, LeftOut)>,
 }
 
-struct File<'a> {
-    path: &'a str,
+pub struct File<'a> {
+    pub path: &'a str,
     /// For a symlink, the file that its content is in.
-    real: Option<String>,
+    pub real: Option<String>,
 }
 
-pub fn read_log(
+/// `views` are the files that views write whole.
+pub fn read_log<'a>(
     snapshot: &Snapshot,
     located: &Located,
     policy: &Arc<Policy>,
     all: &[&Located],
-    library: &Library,
-) -> Result<Loaded> {
-    let log = Membership { dir: &located.dir, how: &located.how, policy };
+    views: &'a [&'a str],
+    cache: &DocumentCache,
+) -> Result<Loaded<'a>> {
+    let log = Membership { dir: &located.dir, found_by: &located.found_by, policy };
     require_listed(snapshot, log)?;
-    let Listing { files, others } = list(snapshot, log, all)?;
+    let LogFiles { files, others } = list(snapshot, log, all)?;
     if holds_too_many(&files) {
         return Err(too_many());
     }
     snapshot.prefetch(files.iter().map(|file| file.path));
     // An index sorts last and is the largest file, so it is started first.
     let last_first = files.par_iter().rev().with_max_len(16);
-    let read: Vec<Result<Candidate>> = last_first.map(|file| read_file(snapshot, file, log, library)).collect();
+    let read: Vec<Result<Candidate>> = last_first.map(|file| read_file(snapshot, file, log, cache)).collect();
     let mut candidates: Vec<Candidate> = read.into_iter().rev().collect::<Result<_>>()?;
-    classify::settle(&mut candidates, log);
-    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, others })
+    let locate = |file: &Glob| in_log_or_root(snapshot, log.dir, &file.text);
+    let indexes = if let Some(IndexSetting::Files(files)) = &policy.index { files.as_slice() } else { &[] };
+    let declared = Declared {
+        indexes: indexes.iter().map(locate).collect(),
+        template: policy.template.as_ref().map(locate),
+        views,
+    };
+    classify::settle(&mut candidates, log, &declared);
+    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, declared, others })
 }
 
-/// Adds the names of a log's files to `sketch`. Only as many are read as it takes to find one record.
-pub fn sketch_log(
-    snapshot: &Snapshot,
-    log: Membership,
-    all: &[&Located],
-    library: &Library,
-    sketch: &mut Sketch,
-) -> Result<()> {
-    require_listed(snapshot, log)?;
-    sketch.prefixes.insert(log.policy.prefix.clone());
-    for file in list(snapshot, log, all)?.files {
-        let name = log.name_of(file.path);
-        sketch.add(&name, file.real.as_deref());
-        if sketch.sample.is_none() && log.is_record_name(&name) && read_file(snapshot, &file, log, library)?.is_record()
-        {
-            sketch.sample = Some(file.path.to_owned());
-        }
-    }
-    Ok(())
+/// A file that the settings name: in the log at `dir` if it is there, else from the root.
+pub fn in_log_or_root(snapshot: &Snapshot, dir: &str, file: &str) -> String {
+    let in_log = paths::join(dir, file);
+    if snapshot.entry(&in_log).is_some() { in_log } else { file.to_owned() }
 }
 
 /// A folder that cannot be listed may hold records, or edits to them, that would go unchecked.
-fn require_listed(snapshot: &Snapshot, log: Membership) -> Result<()> {
+pub fn require_listed(snapshot: &Snapshot, log: Membership) -> Result<()> {
     for Unlisted { dir, cause } in snapshot.unlisted() {
         let record = paths::join(dir, "adr-1-example.md");
         let is_part = paths::is_within(dir, log.dir) && log.reaches(&record) && log.leaves_out(&record).is_none();
@@ -94,17 +88,17 @@ fn require_listed(snapshot: &Snapshot, log: Membership) -> Result<()> {
     Ok(())
 }
 
-fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -> Result<Listing<'a>> {
+pub fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -> Result<LogFiles<'a>> {
     let inner: Vec<&Located> =
         all.iter().copied().filter(|other| other.dir != log.dir && paths::is_within(&other.dir, log.dir)).collect();
-    let mut listing = Listing::default();
+    let mut listing = LogFiles::default();
     for (path, entry) in snapshot.files(log.dir) {
         if !log.reaches(path) || inner.iter().any(|other| paths::is_within(path, &other.dir)) {
             continue;
         }
         let is_document = Markup::of(path).is_some();
         // A conflict in code is no concern of a log at the root, or of one that was found among the code.
-        if entry.is_unmerged() && (is_document || !(log.dir.is_empty() || log.how.is_by_contents())) {
+        if entry.is_unmerged() && (is_document || !(log.dir.is_empty() || log.found_by.is_by_contents())) {
             return Err(Error::new(format!("{path} has a merge conflict that is not resolved"))
                 .help("resolve it, run `git add` on it, and check again"));
         }
@@ -139,7 +133,7 @@ fn admit<'a>(
         Found::File(real) if !all.iter().any(|other| other.spans(paths::parent(&real))) => {
             Ok(File { path, real: Some(real) })
         }
-        Found::Beyond => Err(LeftOut::LeavesTheRepository),
+        Found::Outside => Err(LeftOut::LeavesTheRepository),
         _ => Err(LeftOut::Alias),
     }
 }
@@ -150,8 +144,13 @@ fn holds_too_many(files: &[File]) -> bool {
         && files.iter().filter(|file| Name::of(file.path).follows_a_scheme()).count() > MAX_RECORDS
 }
 
-fn read_file(snapshot: &Snapshot, file: &File, log: Membership, library: &Library) -> Result<Candidate> {
+pub fn read_file(snapshot: &Snapshot, file: &File, log: Membership, cache: &DocumentCache) -> Result<Candidate> {
     let document =
-        library.of_log(snapshot, file.real.as_deref().unwrap_or(file.path), keep_for(file.path), log.policy)?;
+        cache.of_log(snapshot, file.real.as_deref().unwrap_or(file.path), keep_for(file.path), log.policy)?;
     Ok(Candidate::new(Page::new(snapshot, file.path, document), log))
+}
+
+pub fn too_many() -> Error {
+    Error::new(format!("the logs hold more than the limit of {MAX_RECORDS} records"))
+        .help("name the real logs with `--log` or `logs:`, and leave the rest out with `exclude`")
 }

@@ -1,26 +1,29 @@
 //! Reads located logs into a [`Catalog`].
 
 mod files;
-mod sketch;
-mod views;
+mod names;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use self::files::{Loaded, read_log};
-use super::classify::{Candidate, Kind};
-use super::{Catalog, Destination, Library, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, lookup, style};
-use crate::base::{Error, Result, paths, words};
+use self::files::{Loaded, read_log, too_many};
+use super::cache::keep_for;
+use super::classify::{Candidate, FileKind};
+use super::{
+    Catalog, Destination, DocumentCache, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, links, lookup, style,
+};
+use crate::base::{Result, words};
 use crate::config::{IndexSetting, Policy, Settings};
 use crate::document::id::Id;
-use crate::document::name::{self, Name};
+use crate::document::name::Name;
 use crate::document::{Document, Keep};
 use crate::markup::Markup;
 use crate::snapshot::{Found, Snapshot};
 
-pub use self::sketch::Sketch;
+pub use self::files::in_log_or_root;
+pub use self::names::LogNames;
 
 impl Catalog {
     /// `logs` are in order of their folders.
@@ -28,13 +31,18 @@ impl Catalog {
         snapshot: Snapshot,
         settings: Arc<Settings>,
         logs: Vec<(Located, Arc<Policy>)>,
-        library: &Library,
+        cache: &Arc<DocumentCache>,
     ) -> Result<Catalog> {
         let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
-        let loaded: Vec<Result<Loaded>> =
-            logs.par_iter().map(|(located, policy)| read_log(&snapshot, located, policy, &all, library)).collect();
+        let all_views = logs.iter().flat_map(|(_, policy)| &policy.views);
+        let views: Vec<&str> = all_views.filter(|view| view.between.is_none()).map(|view| &*view.file).collect();
+        let loaded: Vec<Result<Loaded>> = logs
+            .par_iter()
+            .map(|(located, policy)| read_log(&snapshot, located, policy, &all, &views, cache))
+            .collect();
         let mut catalog = Catalog {
             snapshot,
+            cache: Arc::clone(cache),
             settings,
             logs: TiVec::new(),
             records: TiVec::new(),
@@ -43,39 +51,30 @@ impl Catalog {
             skipped: Vec::new(),
             lookup: lookup::Lookup::default(),
         };
-        let all_views = logs.iter().flat_map(|(_, policy)| &policy.views);
-        let generated: Vec<&str> = all_views.filter(|view| view.between.is_none()).map(|view| &*view.file).collect();
         for log in loaded {
-            let mut log = log?;
-            views::set_aside(&mut log, &generated);
-            if log.located.how.is_named() || log.candidates.iter().any(Candidate::is_record) {
-                catalog.add(log, library)?;
+            let log = log?;
+            if log.located.found_by.is_named() || log.candidates.iter().any(Candidate::is_record) {
+                catalog.add(log)?;
             }
         }
         if catalog.records.len() > MAX_RECORDS {
             return Err(too_many());
         }
         catalog.lookup = lookup::Lookup::new(&catalog.records);
-        catalog.linked = catalog.linked_documents(library)?;
+        catalog.linked = catalog.linked_documents()?;
         catalog.graph = graph::Graph::new(&catalog);
         Ok(catalog)
     }
 
     /// Adds a log and its records.
-    fn add(&mut self, loaded: Loaded, library: &Library) -> Result<()> {
-        let Loaded { located, policy, candidates, mut others } = loaded;
+    fn add(&mut self, loaded: Loaded) -> Result<()> {
+        let Loaded { located, policy, candidates, declared, mut others } = loaded;
         let first = self.records.next_key();
         let (mut indexes, mut templates) = (Vec::new(), Vec::new());
-        let listed = self.listed_indexes(&located.dir, &policy);
-        let declared_template = policy.template.as_ref().map(|file| self.in_log_or_root(&located.dir, &file.text));
         self.records.reserve(candidates.len());
         for Candidate { page, name, is_folder, id, sequence, kind } in candidates {
-            // What the settings name is added below, whatever it seemed to be.
-            if listed.contains(&page.path) || declared_template.as_ref() == Some(&page.path) {
-                continue;
-            }
             match kind {
-                Kind::Record => {
+                FileKind::Record(evidence) => {
                     let label = label(&name, id.as_ref(), &policy);
                     let state = page.document.status().map_or(policy.default_state, |status| policy.state_of(status));
                     self.records.push(Record {
@@ -88,25 +87,26 @@ impl Catalog {
                         label,
                         sequence,
                         state,
+                        evidence,
                     });
                 }
-                Kind::Index if matches!(policy.index, None | Some(IndexSetting::Generated)) => indexes.push(page),
-                Kind::Index => {}
-                Kind::Template => templates.push(page),
-                Kind::Other(reason) => others.push((page.path, reason)),
+                FileKind::Index if matches!(policy.index, None | Some(IndexSetting::Generated)) => indexes.push(page),
+                FileKind::Index => {}
+                FileKind::Template => templates.push(page),
+                FileKind::Other(reason) => others.push((page.path, reason)),
             }
         }
-        for path in listed {
-            indexes.extend(self.page(&path, Keep::All, library)?);
+        for path in &declared.indexes {
+            indexes.extend(self.declared_page(path, Keep::All)?);
         }
-        if let Some(path) = declared_template {
-            templates = self.page(&path, Keep::Metadata, library)?.into_iter().collect();
+        if let Some(path) = &declared.template {
+            templates = self.declared_page(path, Keep::Metadata)?.into_iter().collect();
         }
         others.sort_by(|(a, _), (b, _)| a.cmp(b));
         self.logs.push(Log {
             at: self.logs.next_key(),
             dir: located.dir,
-            found: located.how,
+            found: located.found_by,
             policy,
             records: first..self.records.next_key(),
             index_pages: indexes,
@@ -117,32 +117,20 @@ impl Catalog {
         Ok(())
     }
 
-    fn listed_indexes(&self, dir: &str, policy: &Policy) -> Vec<String> {
-        let Some(IndexSetting::Files(files)) = &policy.index else { return Vec::new() };
-        files.iter().map(|file| self.in_log_or_root(dir, &file.text)).collect()
-    }
-
-    /// A file that the settings name: in the log if it is there, else from the root.
-    pub fn in_log_or_root(&self, dir: &str, file: &str) -> String {
-        let in_log = paths::join(dir, file);
-        if self.snapshot.entry(&in_log).is_some() { in_log } else { file.to_owned() }
-    }
-
-    fn page(&self, path: &str, keep: Keep, library: &Library) -> Result<Option<Page>> {
+    fn declared_page(&self, path: &str, keep: Keep) -> Result<Option<Page>> {
         let Found::File(path) = self.snapshot.find(path) else { return Ok(None) };
-        let document = library.document(&self.snapshot, &path, keep)?;
+        let document = self.cache.document(&self.snapshot, &path, keep)?;
         Ok(Some(Page::new(&self.snapshot, &path, document)))
     }
 
     /// The documents that are no records, and that a link names a place in.
-    fn linked_documents(&self, library: &Library) -> Result<HashMap<String, Arc<Document>>> {
+    fn linked_documents(&self) -> Result<HashMap<String, Arc<Document>>> {
         let indexes = self.logs.iter().flat_map(|log| &log.index_pages);
         let mut paths: Vec<&str> = Vec::new();
         for page in self.records.iter().map(|record| &record.page).chain(indexes) {
-            let syntax = page.document.syntax();
             for (link, destination) in page.links() {
                 if let Destination::Found(path) = destination
-                    && syntax.fragment(&link.destination).is_some()
+                    && links::fragment(&link.destination).is_some()
                     && Markup::of(path).is_some()
                     && self.record_at(path).is_none()
                 {
@@ -154,18 +142,9 @@ impl Catalog {
         paths.dedup();
         paths
             .into_par_iter()
-            .map(|path| Ok((path.to_owned(), library.document(&self.snapshot, path, keep_for(path))?)))
+            .map(|path| Ok((path.to_owned(), self.cache.document(&self.snapshot, path, keep_for(path))?)))
             .collect()
     }
-}
-
-fn too_many() -> Error {
-    Error::new(format!("the logs hold more than the limit of {MAX_RECORDS} records"))
-        .help("name the real logs with `--log` or `logs:`, and leave the rest out with `exclude`")
-}
-
-pub(super) fn keep_for(path: &str) -> Keep {
-    if name::may_be_index(path) { Keep::All } else { Keep::Metadata }
 }
 
 fn label(name: &Name, id: Option<&Id>, policy: &Policy) -> String {

@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::vote;
-use crate::base::Span;
+use crate::base::{Span, SpanSet};
+use crate::document::vocabulary::writing::NO_MARKERS;
 use crate::document::{Document, State};
 use crate::log::{Page, Record};
 use crate::markup::BlockKind;
@@ -11,8 +12,6 @@ use crate::markup::BlockKind;
 const MAX_BYTES: usize = 120;
 const SAMPLED_RECORDS: usize = 50;
 const MIN_KEEPERS: usize = 3;
-/// Tags that are never closed, and remarks that are not there to be replaced.
-const NO_MARKERS: [&str; 6] = ["br", "hr", "p", "li", "x", "optional"];
 
 #[derive(Default)]
 pub struct Markers(HashSet<String>);
@@ -91,35 +90,19 @@ fn shown(document: &Document, mut spans: Vec<Span>) -> Vec<Span> {
     hidden.extend(body.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(|block| block.span()));
     hidden.extend(runs().filter(|run| run.code).map(|run| run.source.clone()));
     hidden.extend(body.links.iter().map(|link| link.span.clone()));
-    let hidden = merged(hidden);
-    let prose = merged(runs().map(|run| run.source.clone()).collect());
-    let fields = merged(document.fields.iter().map(|field| field.span.clone()).collect());
+    let hidden = SpanSet::from_iter(hidden);
+    let prose: SpanSet = runs().map(|run| run.source.clone()).collect();
+    let fields: SpanSet = document.fields.iter().map(|field| field.span.clone()).collect();
     spans.retain(|span| {
         let marker = &text[span.clone()];
         if span.start < body_start {
             // Square brackets there make a list, unless they are quoted.
             let is_list = marker.starts_with('[') && !text[..span.start].ends_with(['"', '\'']);
-            return !is_list && holds(&fields, span.start + 1);
+            return !is_list && fields.contains(span.start + 1);
         }
         // A reader takes `<title>` for a tag, so it is in no passage.
-        let is_read = marker.starts_with('<') || holds(&prose, span.start + 1) || holds(&fields, span.start + 1);
-        is_read && !holds(&hidden, span.start)
+        let is_read = marker.starts_with('<') || prose.contains(span.start + 1) || fields.contains(span.start + 1);
+        is_read && !hidden.contains(span.start)
     });
     spans
-}
-
-fn merged(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_by_key(|span| span.start);
-    spans.dedup_by(|next, kept| {
-        let overlaps = next.start <= kept.end;
-        if overlaps {
-            kept.end = kept.end.max(next.end);
-        }
-        overlaps
-    });
-    spans
-}
-
-fn holds(merged: &[Span], at: usize) -> bool {
-    merged.get(merged.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
 }

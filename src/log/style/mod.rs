@@ -1,14 +1,14 @@
 //! What is usual in a log. It is learned once, and both the rules and the writing commands ask it, so that a
 //! command never writes what a rule then refuses.
 
-pub mod habits;
+pub mod conventions;
+mod field_style;
+mod languages;
 mod link_label;
-mod manner;
 mod markers;
 pub mod names;
+mod newest;
 pub mod sections;
-mod series;
-mod speech;
 mod template;
 mod vote;
 
@@ -19,11 +19,11 @@ use foldhash::HashSet;
 use super::{Catalog, Log, LogId, Record};
 use crate::document::Status;
 
-pub use habits::{Habit, Habits, Sample};
+pub use conventions::{Convention, Conventions, Sample};
+pub use field_style::{DatePlace, FieldStyle};
 pub use link_label::LinkLabel;
-pub use manner::{DatePlace, Manner};
 pub use markers::Markers;
-pub use series::Series;
+pub use newest::NewestRecords;
 pub use template::prose;
 pub use vote::commonest;
 
@@ -33,8 +33,8 @@ const OWN_WORD_USES: usize = 3;
 /// What has been learned of a log so far. A check needs only some of it, so each part waits until it is asked for.
 #[derive(Default)]
 pub struct Learned {
-    habits: OnceLock<Habits>,
-    manner: OnceLock<Manner>,
+    conventions: OnceLock<Conventions>,
+    field_style: OnceLock<FieldStyle>,
     link_label: OnceLock<Option<LinkLabel>>,
     prefix: OnceLock<Option<String>>,
     own_words: OnceLock<HashSet<String>>,
@@ -57,13 +57,13 @@ impl Catalog {
 
 impl<'a> Style<'a> {
     /// What nearly all records do, and so what the next one must.
-    pub fn habits(self) -> &'a Habits {
-        self.log.learned.habits.get_or_init(|| Habits::learn(&Sample::of(self.records), self.log, self.log))
+    pub fn conventions(self) -> &'a Conventions {
+        self.log.learned.conventions.get_or_init(|| Conventions::learn(&Sample::of(self.records), self.log, self.log))
     }
 
     /// How most records write their status and their fields.
-    pub fn manner(self) -> &'a Manner {
-        self.log.learned.manner.get_or_init(|| Manner::learn(self.records, &self.log.policy))
+    pub fn field_style(self) -> &'a FieldStyle {
+        self.log.learned.field_style.get_or_init(|| FieldStyle::learn(self.records, &self.log.policy))
     }
 
     /// How records label their links to one another. `None` where no link shows it.

@@ -1,18 +1,18 @@
 //! How a log names its files.
 
-use super::habits::{Habit, Sample, Stance};
+use super::conventions::{Convention, Practice, Sample};
 use super::vote;
 use crate::document::name::{Name, Scheme};
 
 #[derive(Debug, Clone, Default)]
-pub struct NameHabits {
-    pub kind: Option<Habit<NameKind>>,
+pub struct NameConventions {
+    pub kind: Option<Convention<NameKind>>,
     /// What stands before the number, as written.
-    pub prefix: Option<Habit<String>>,
-    pub digits: Option<Habit<usize>>,
-    pub plain_slugs: Option<Habit<()>>,
+    pub prefix: Option<Convention<String>>,
+    pub digits: Option<Convention<usize>>,
+    pub plain_slugs: Option<Convention<()>>,
     /// The prefixes that several records have, which makes each a series and not a slip.
-    series: foldhash::HashSet<String>,
+    newest: foldhash::HashSet<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,33 +21,34 @@ pub enum NameKind {
     Dated,
 }
 
-impl NameHabits {
-    pub(super) fn learn(sample: &Sample) -> NameHabits {
+impl NameConventions {
+    pub(super) fn learn(sample: &Sample) -> NameConventions {
         let prefixes = vote::tally(sample.records.iter().filter_map(|record| written_prefix(&record.name)));
-        let prefix = sample.habit(|record| written_prefix(&record.name).map_or(Stance::NoSay, Stance::Has));
-        NameHabits {
-            kind: sample.habit(|record| name_kind(&record.name).map_or(Stance::Lacks, Stance::Has)),
-            prefix: prefix.map(|Habit { value, kept_by, of, level }| Habit {
+        let prefix = sample.convention(|record| written_prefix(&record.name).map_or(Practice::NoSay, Practice::Has));
+        NameConventions {
+            kind: sample.convention(|record| name_kind(&record.name).map_or(Practice::Lacks, Practice::Has)),
+            prefix: prefix.map(|Convention { value, kept_by, of, level }| Convention {
                 value: value.to_owned(),
                 kept_by,
                 of,
                 level,
             }),
             digits: digits(sample),
-            plain_slugs: sample
-                .habit(|record| if is_plain_slug(record.name.slug()) { Stance::Has(()) } else { Stance::Lacks }),
-            series: prefixes.iter().filter(|vote| vote.count > 1).map(|vote| vote.value.to_owned()).collect(),
+            plain_slugs: sample.convention(|record| {
+                if is_plain_slug(record.name.slug()) { Practice::Has(()) } else { Practice::Lacks }
+            }),
+            newest: prefixes.iter().filter(|vote| vote.count > 1).map(|vote| vote.value.to_owned()).collect(),
         }
     }
 
     pub fn is_series(&self, prefix: &str) -> bool {
-        self.series.contains(prefix)
+        self.newest.contains(prefix)
     }
 
     /// Such as `ADR-NNNN-slug`.
     pub fn shape(&self) -> Option<String> {
-        let prefix = self.prefix.as_ref().map_or("", |habit| &habit.value);
-        let width = self.digits.as_ref().map_or(1, |habit| habit.value);
+        let prefix = self.prefix.as_ref().map_or("", |convention| &convention.value);
+        let width = self.digits.as_ref().map_or(1, |convention| convention.value);
         Some(match self.kind.as_ref()?.value {
             NameKind::Numbered => format!("{prefix}{}-slug", "N".repeat(width)),
             NameKind::Dated => "DATE-slug".to_owned(),
@@ -55,11 +56,12 @@ impl NameHabits {
     }
 }
 
-/// Only a log that pads its numbers has a width: `7` and `12` are one habit.
-fn digits(sample: &Sample) -> Option<Habit<usize>> {
-    let habit = sample.habit(|record| record.name.number().map_or(Stance::NoSay, |id| Stance::Has(id.digits.len())))?;
+/// Only a log that pads its numbers has a width: `7` and `12` are one convention.
+fn digits(sample: &Sample) -> Option<Convention<usize>> {
+    let convention = sample
+        .convention(|record| record.name.number().map_or(Practice::NoSay, |id| Practice::Has(id.digits.len())))?;
     let mut numbers = sample.records.iter().filter_map(|record| record.name.number());
-    numbers.any(|id| id.is_padded() && id.digits.len() == habit.value).then_some(habit)
+    numbers.any(|id| id.is_padded() && id.digits.len() == convention.value).then_some(convention)
 }
 
 pub fn name_kind(name: &Name) -> Option<NameKind> {

@@ -2,14 +2,12 @@
 
 use compact_str::CompactString;
 
-use super::habits::Sample;
+use self::vocabulary::writing::OPTIONAL_SECTIONS;
+use super::conventions::Sample;
 use crate::base::words;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, Heading};
 
-/// A record has these only when there is something to put in them, however common they are.
-const OPTIONAL: [&str; 9] =
-    ["references", "links", "moreinformation", "notes", "related", "seealso", "changelog", "reviews", "openquestions"];
 const PROPOSAL: &str = "proposal";
 /// A section that nearly all records have is in one of any few, so only these are searched for candidates.
 const SEARCHED_RECORDS: usize = 8;
@@ -44,7 +42,8 @@ pub(super) fn learn(sample: &Sample) -> Vec<UsualSection> {
     let mut usual: Vec<UsualSection> = Vec::new();
     for document in read.iter().step_by(read.len().div_ceil(SEARCHED_RECORDS).max(1)) {
         for (_, heading) in document.top_sections().take(SEARCHED_SECTIONS) {
-            let is_content = !vocabulary::is_header_section(&heading.key) && !OPTIONAL.contains(&heading.key.as_str());
+            let is_content =
+                !vocabulary::is_header_section(&heading.key) && !OPTIONAL_SECTIONS.contains(&heading.key.as_str());
             if is_content && !usual.iter().any(|known| is_same(&known.key, &heading.key)) {
                 usual.push(UsualSection { name: heading.text.to_string(), key: heading.key.clone() });
             }

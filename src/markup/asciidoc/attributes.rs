@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::anchors;
-use super::line::{self, BLANKS, Content, Directive, Line};
+use super::line::{self, BLANKS, BlockContent, Directive, Line};
 use super::read::{Reader, closing_line};
 use crate::base::{Span, span, words};
 use crate::markup::passage::Role;
@@ -38,7 +38,7 @@ pub struct Attributes {
 }
 
 /// `:name: value`
-pub struct Entry<'a> {
+pub struct AttributeEntry<'a> {
     pub name: &'a str,
     pub value: &'a str,
 }
@@ -47,11 +47,11 @@ fn is_name(name: &str) -> bool {
     name.starts_with(line::is_word) && name.chars().all(|c| line::is_word(c) || c == '-')
 }
 
-pub fn entry(line: &str) -> Option<Entry<'_>> {
+pub fn entry(line: &str) -> Option<AttributeEntry<'_>> {
     let (name, rest) = line.strip_prefix(':')?.split_once(':')?;
     let is_entry =
         name.trim_start_matches('!').starts_with(line::is_word) && (rest.is_empty() || rest.starts_with(BLANKS));
-    is_entry.then(|| Entry { name, value: rest.trim_start() })
+    is_entry.then(|| AttributeEntry { name, value: rest.trim_start() })
 }
 
 /// The name in the `{name}` that `source` opens with.
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
                 at = next;
                 continue;
             }
-            if line::delimiter(line.text) == Some(Content::Comment)
+            if line::delimiter(line.text) == Some(BlockContent::Comment)
                 && let Some(last) = closing_line(self.text, line, end)
             {
                 self.out.body.comments.push(line.start..last.end());
@@ -173,7 +173,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Returns where to go on.
-    pub fn attribute_entry(&mut self, entry: Entry, line: Line<'a>, end: usize) -> usize {
+    pub fn attribute_entry(&mut self, entry: AttributeEntry, line: Line<'a>, end: usize) -> usize {
         let mut last = line;
         while last.text.ends_with(" \\")
             && let Some(next) = Line::at(self.text, last.next, end).filter(|next| !next.text.is_empty())

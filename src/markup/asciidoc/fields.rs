@@ -5,7 +5,7 @@ use super::write::attribute_name;
 use super::{AsciiDoc, attributes};
 use crate::base::{Splice, Text};
 use crate::markup::fields::FieldLine;
-use crate::markup::{Carrier, Fields, Write};
+use crate::markup::{FieldForm, Fields, Write};
 
 const LINE_BREAK: &str = " +";
 
@@ -28,13 +28,13 @@ impl Fields for AsciiDoc {
         let addition = if row.contains('\n') {
             format!("{newline}{newline}|{label}{newline}|{inline}")
         } else {
-            format!("{newline}{}", self.field(Carrier::Table, label, inline, text))
+            format!("{newline}{}", self.field(FieldForm::Table, label, inline, text))
         };
         Some(Splice::insert(text.line_at(below).end, addition))
     }
 
-    fn gap_under_title(&self, carrier: Carrier) -> &'static str {
-        if carrier == Carrier::Native { "\n" } else { "\n\n" }
+    fn gap_under_title(&self, form: FieldForm) -> &'static str {
+        if form == FieldForm::Native { "\n" } else { "\n\n" }
     }
 
     fn opens_inline(&self, source: &str) -> bool {
@@ -56,10 +56,10 @@ impl Fields for AsciiDoc {
         let (line, above) = (text.line_at(model.label.start), text.line_at(below));
         let opening = text.get(line.start..model.label.start)?;
         let newline = text.newline();
-        if model.carrier == Carrier::Table {
+        if model.form == FieldForm::Table {
             return self.field_row(text, model, below, label, inline);
         }
-        if model.carrier == Carrier::Native {
+        if model.form == FieldForm::Native {
             let opening = if opening.starts_with(':') { opening } else { ":" };
             return Some(Splice::insert(above.end, format!("{newline}{opening}{}: {inline}", attribute_name(label))));
         }
@@ -73,10 +73,10 @@ impl Fields for AsciiDoc {
             format!("{opening}{label}{closing} {inline}")
         } else {
             // As in `*Status: Accepted*`, whose marks close only after the value.
-            format!("{bullet}{}", self.field(Carrier::Bold, label, inline, text))
+            format!("{bullet}{}", self.field(FieldForm::Bold, label, inline, text))
         };
         let has_break = |line: &str| line.trim_end_matches(BLANKS).ends_with(LINE_BREAK);
-        let addition = if model.carrier == Carrier::Bullet {
+        let addition = if model.form == FieldForm::Bullet {
             format!("{newline}{field}")
         } else if has_break(&text[above.clone()]) {
             format!("{newline}{field}{LINE_BREAK}")

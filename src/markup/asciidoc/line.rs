@@ -18,7 +18,7 @@ pub struct Line<'a> {
 
 /// What a delimited block holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Content {
+pub enum BlockContent {
     Blocks,
     Quotation,
     Code,
@@ -84,18 +84,18 @@ fn is_run_of(line: &str, mark: u8) -> bool {
 }
 
 /// What the block that this line opens holds, unless a style says otherwise.
-pub fn delimiter(line: &str) -> Option<Content> {
+pub fn delimiter(line: &str) -> Option<BlockContent> {
     let first = *line.as_bytes().first()?;
     let content = match first {
-        b'-' if line == "--" => return Some(Content::Blocks),
-        b'`' => return (line.starts_with("```") && !line[3..].starts_with('`')).then_some(Content::Code),
-        b'|' if line.len() >= 4 && is_run_of(&line[1..], b'=') => return Some(Content::Table),
-        b',' | b':' if line.len() >= 4 && is_run_of(&line[1..], b'=') => return Some(Content::Code),
-        b'-' | b'.' => Content::Code,
-        b'=' | b'*' => Content::Blocks,
-        b'_' => Content::Quotation,
-        b'+' => Content::Passthrough,
-        b'/' => Content::Comment,
+        b'-' if line == "--" => return Some(BlockContent::Blocks),
+        b'`' => return (line.starts_with("```") && !line[3..].starts_with('`')).then_some(BlockContent::Code),
+        b'|' if line.len() >= 4 && is_run_of(&line[1..], b'=') => return Some(BlockContent::Table),
+        b',' | b':' if line.len() >= 4 && is_run_of(&line[1..], b'=') => return Some(BlockContent::Code),
+        b'-' | b'.' => BlockContent::Code,
+        b'=' | b'*' => BlockContent::Blocks,
+        b'_' => BlockContent::Quotation,
+        b'+' => BlockContent::Passthrough,
+        b'/' => BlockContent::Comment,
         _ => return None,
     };
     (line.len() >= 4 && is_run_of(line, first)).then_some(content)

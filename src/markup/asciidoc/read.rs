@@ -2,7 +2,7 @@
 
 use super::AsciiDoc;
 use super::attributes::{self, Attributes};
-use super::line::{self, BLANKS, Content, Directive, Line, Marker};
+use super::line::{self, BLANKS, BlockContent, Directive, Line, Marker};
 use crate::base::Span;
 use crate::markup::build::{Builder, Look};
 use crate::markup::passage::Role;
@@ -26,7 +26,7 @@ impl Read for AsciiDoc {
 
     fn comment_length(&self, source: &str) -> Option<usize> {
         let first = Line::at(source, 0, source.len())?;
-        if line::delimiter(first.text) == Some(Content::Comment) {
+        if line::delimiter(first.text) == Some(BlockContent::Comment) {
             return closing_line(source, first, source.len()).map(|last| last.end());
         }
         line::is_comment(first.text).then_some(first.end())
@@ -74,13 +74,13 @@ impl<'a> Flow<'a> {
     }
 
     /// What the next block holds, given what its form says.
-    fn content(&self, by_form: Content) -> Content {
+    fn content(&self, by_form: BlockContent) -> BlockContent {
         match (by_form, self.style()) {
-            (Content::Blocks, "source" | "listing" | "literal" | "plantuml" | "mermaid") => Content::Code,
-            (Content::Blocks, "pass" | "stem") => Content::Passthrough,
-            (Content::Blocks, "comment") => Content::Comment,
-            (Content::Blocks, style) if line::is_admonition(style) || style == "quote" => Content::Quotation,
-            (Content::Table, _) if !super::table::has_bars(self.attributes) => Content::Code,
+            (BlockContent::Blocks, "source" | "listing" | "literal" | "plantuml" | "mermaid") => BlockContent::Code,
+            (BlockContent::Blocks, "pass" | "stem") => BlockContent::Passthrough,
+            (BlockContent::Blocks, "comment") => BlockContent::Comment,
+            (BlockContent::Blocks, style) if line::is_admonition(style) || style == "quote" => BlockContent::Quotation,
+            (BlockContent::Table, _) if !super::table::has_bars(self.attributes) => BlockContent::Code,
             _ => by_form,
         }
     }
@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
         }
         let is_text = line::delimiter(line.text).is_none()
             && !line::is_break(line.text)
-            && flow.content(Content::Blocks) != Content::Code;
+            && flow.content(BlockContent::Blocks) != BlockContent::Code;
         let next = if is_text && let Some(next) = self.heading(line, flow) {
             next
         } else if is_text && let Some(marker) = line::marker(line.text) {
@@ -202,20 +202,21 @@ impl<'a> Reader<'a> {
         if let Some(content) = line::delimiter(line.text) {
             return self.delimited(line, flow.content(content), flow);
         }
-        let content = if line.text.starts_with(BLANKS) { Content::Code } else { flow.content(Content::Blocks) };
-        if content != Content::Code && (line::is_break(line.text) || self.block_macro(line)) {
+        let content =
+            if line.text.starts_with(BLANKS) { BlockContent::Code } else { flow.content(BlockContent::Blocks) };
+        if content != BlockContent::Code && (line::is_break(line.text) || self.block_macro(line)) {
             return line.next;
         }
         // Lines of code that look like list items stay in it.
-        let is_in_list = !flow.items.is_empty() && flow.content(Content::Blocks) != Content::Code;
+        let is_in_list = !flow.items.is_empty() && flow.content(BlockContent::Blocks) != BlockContent::Code;
         let last = self.last_line_of_text(line, flow, is_in_list);
         let whole = line.start..last.end();
-        if !matches!(content, Content::Blocks | Content::Quotation) {
+        if !matches!(content, BlockContent::Blocks | BlockContent::Quotation) {
             self.verbatim(content, whole.clone(), whole);
             return last.next;
         }
         let quoted = line::admonition(line.text).or(line.text.strip_prefix("> "));
-        let depth = usize::from(quoted.is_some() || content == Content::Quotation);
+        let depth = usize::from(quoted.is_some() || content == BlockContent::Quotation);
         self.out.quote_depth += depth;
         self.passage(Role::Paragraph, line.span_of_tail(quoted.unwrap_or(line.text)).start..last.end());
         self.out.quote_depth -= depth;
@@ -318,17 +319,17 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn delimited(&mut self, opening: Line<'a>, content: Content, flow: &Flow) -> usize {
+    fn delimited(&mut self, opening: Line<'a>, content: BlockContent, flow: &Flow) -> usize {
         let closing = closing_line(self.text, opening, flow.end);
         let inner = opening.next..closing.map_or(flow.end, |line| line.start);
         let whole = opening.start..closing.map_or(flow.end, |line| line.end());
         match content {
-            Content::Table => {
+            BlockContent::Table => {
                 self.out.block(BlockKind::Table, whole);
                 self.table(inner, flow.attributes);
             }
-            Content::Blocks | Content::Quotation if self.nesting < MAX_NESTING => {
-                let depth = usize::from(content == Content::Quotation);
+            BlockContent::Blocks | BlockContent::Quotation if self.nesting < MAX_NESTING => {
+                let depth = usize::from(content == BlockContent::Quotation);
                 self.nesting += 1;
                 self.out.quote_depth += depth;
                 self.blocks(inner);
@@ -340,12 +341,12 @@ impl<'a> Reader<'a> {
         closing.map_or(flow.end, |line| line.next)
     }
 
-    fn verbatim(&mut self, content: Content, whole: Span, inner: Span) {
-        if content == Content::Comment {
+    fn verbatim(&mut self, content: BlockContent, whole: Span, inner: Span) {
+        if content == BlockContent::Comment {
             self.out.body.comments.push(whole);
             return;
         }
-        self.out.block(if content == Content::Passthrough { BlockKind::Html } else { BlockKind::Code }, whole);
+        self.out.block(if content == BlockContent::Passthrough { BlockKind::Html } else { BlockKind::Code }, whole);
         self.includes_in(inner.clone());
         self.out.body.literals.push(inner);
     }

@@ -4,7 +4,7 @@ use super::{AsciiDoc, line};
 use crate::base::{Span, Splice, Text};
 use crate::markup::Rows;
 use crate::markup::passage::Role;
-use crate::markup::rows::{self, Beside, Entry, Spacing};
+use crate::markup::rows::{self, Beside, Entry, NewEntry, Spacing};
 
 const BORDER: &str = "|===";
 
@@ -21,30 +21,13 @@ impl Rows for AsciiDoc {
         table + BORDER
     }
 
-    fn table_like(&self, model: &Entry, row: &str) -> String {
+    fn table_like(&self, model: &Entry, row: &NewEntry) -> String {
+        let row = source_like(model, row);
         let titles: Vec<&str> = model.header.iter().map(|cell| &model.text[cell.span.clone()]).collect();
         if titles.is_empty() {
             return format!("[cols=\"{}*\"]\n{BORDER}\n{row}\n{BORDER}", model.parts.len());
         }
         format!("{BORDER}\n| {}\n\n{row}\n{BORDER}", titles.join(" | "))
-    }
-
-    fn row_like(&self, model: &Entry, cells: &[String]) -> String {
-        if model.is_header() {
-            return plain_row(cells);
-        }
-        let mut row = String::new();
-        let mut done = model.span.start;
-        for (old, content) in model.parts.iter().zip(cells) {
-            let between = model.text.get(done..old.span.start).unwrap_or(" |");
-            // Straight before a bar, the end of a cell could be read as the style of the next.
-            if !row.is_empty() && !between.starts_with(char::is_whitespace) {
-                row.push(' ');
-            }
-            row.extend([between, content]);
-            done = old.span.end;
-        }
-        row.trim_end().to_owned()
     }
 
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {
@@ -67,7 +50,8 @@ impl Rows for AsciiDoc {
         lines
     }
 
-    fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
+    fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
+        let source = &source_like(neighbour, new);
         let text = neighbour.text;
         let lines = text.whole_lines(&neighbour.span);
         if !is_row(neighbour) {
@@ -77,6 +61,27 @@ impl Rows for AsciiDoc {
         let spacing = if neighbour.is_header() || source.contains('\n') { Spacing::Loose } else { spacing };
         rows::insert_indented(source, "", beside, text, &lines, spacing)
     }
+}
+
+/// The source of an entry that is laid out as `model` is.
+fn source_like(model: &Entry, new: &NewEntry) -> String {
+    let cells = match new {
+        NewEntry::Source(source) => return source.clone(),
+        NewEntry::Cells(cells) if model.is_header() => return plain_row(cells),
+        NewEntry::Cells(cells) => cells,
+    };
+    let mut row = String::new();
+    let mut done = model.span.start;
+    for (old, content) in model.parts.iter().zip(cells) {
+        let between = model.text.get(done..old.span.start).unwrap_or(" |");
+        // Straight before a bar, the end of a cell could be read as the style of the next.
+        if !row.is_empty() && !between.starts_with(char::is_whitespace) {
+            row.push(' ');
+        }
+        row.extend([between, content]);
+        done = old.span.end;
+    }
+    row.trim_end().to_owned()
 }
 
 fn plain_row(cells: &[String]) -> String {

@@ -144,7 +144,7 @@ fn cut(text: &str, line: Line, cells: &mut Vec<Cell>) {
     }
     let Some(cell) = cells.last_mut() else { return };
     cell.extend(text, done..line.end());
-    if line::delimiter(line.text) == Some(line::Content::Code) {
+    if line::delimiter(line.text) == Some(line::BlockContent::Code) {
         cell.block.get_or_insert(line.start);
     }
 }

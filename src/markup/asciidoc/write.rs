@@ -4,7 +4,7 @@ use super::escape::escape;
 use super::links::is_asciidoc;
 use super::{AsciiDoc, line};
 use crate::markup::links::path::path_part;
-use crate::markup::{Carrier, Write};
+use crate::markup::{FieldForm, Write};
 
 /// The name of the attribute for a field.
 pub fn attribute_name(label: &str) -> String {
@@ -72,14 +72,14 @@ impl Write for AsciiDoc {
         format!("{} {}", "*".repeat(depth.max(1).into()), inline.replace("\n\n", "\n+\n"))
     }
 
-    fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String {
-        match carrier {
-            Carrier::Native => format!(":{}: {}", attribute_name(label), inline.replace('\n', " \\\n")),
-            Carrier::Bold => format!("*{label}:* {inline}"),
-            Carrier::Bullet => format!("* {label}: {inline}"),
-            Carrier::Table => format!("|{label} |{inline}"),
-            Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
-            Carrier::Plain | Carrier::Frontmatter => format!("{label}: {inline}"),
+    fn field(&self, form: FieldForm, label: &str, inline: &str, document: &str) -> String {
+        match form {
+            FieldForm::Native => format!(":{}: {}", attribute_name(label), inline.replace('\n', " \\\n")),
+            FieldForm::Bold => format!("*{label}:* {inline}"),
+            FieldForm::Bullet => format!("* {label}: {inline}"),
+            FieldForm::Table => format!("|{label} |{inline}"),
+            FieldForm::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
+            FieldForm::Plain | FieldForm::Frontmatter => format!("{label}: {inline}"),
         }
     }
 

@@ -2,12 +2,12 @@
 
 pub mod keys;
 
-use super::{Carrier, Write};
+use super::{FieldForm, Write};
 use crate::base::{Span, Splice, Text, splice};
 
 /// A field that stands on a line, as `**Status:** Accepted` does.
 pub struct FieldLine {
-    pub carrier: Carrier,
+    pub form: FieldForm,
     pub label: Span,
     pub value: Span,
 }
@@ -29,7 +29,7 @@ pub trait Fields: Write {
     }
 
     /// What parts the title from a new field under it.
-    fn gap_under_title(&self, _carrier: Carrier) -> &'static str {
+    fn gap_under_title(&self, _carrier: FieldForm) -> &'static str {
         "\n\n"
     }
 
@@ -66,7 +66,7 @@ pub trait Fields: Write {
 
     /// A field in the shape of `model`, on a new line under the one at `below`.
     fn field_like(&self, text: &Text, model: &FieldLine, below: usize, label: &str, inline: &str) -> Option<Splice> {
-        if model.carrier == Carrier::Table {
+        if model.form == FieldForm::Table {
             return self.field_row(text, model, below, label, inline);
         }
         let (line, above) = (text.line_at(model.label.start), text.line_at(below));
@@ -81,12 +81,13 @@ pub trait Fields: Write {
             format!("{opening}{label}{closing}{inline}")
         } else {
             // As in `**Status: Accepted**`, whose marks close only after the value.
-            opening.trim_end_matches(self.emphasis_marks()).to_owned() + &self.field(Carrier::Bold, label, inline, text)
+            opening.trim_end_matches(self.emphasis_marks()).to_owned()
+                + &self.field(FieldForm::Bold, label, inline, text)
         };
         let newline = text.newline();
         let line_break = self.line_breaks().iter().find(|mark| text[line.clone()].ends_with(**mark));
-        let is_paragraph =
-            matches!(model.carrier, Carrier::Bold | Carrier::Plain) && text[line.end..].starts_with(&newline.repeat(2));
+        let is_paragraph = matches!(model.form, FieldForm::Bold | FieldForm::Plain)
+            && text[line.end..].starts_with(&newline.repeat(2));
         let addition = match line_break {
             Some(mark) if text[above.clone()].ends_with(mark) => format!("{newline}{field}{mark}"),
             Some(mark) => format!("{mark}{newline}{field}"),

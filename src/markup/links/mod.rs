@@ -19,16 +19,6 @@ pub trait Links {
         false
     }
 
-    /// The part of a destination that names a file, as it is written.
-    fn path_part<'a>(&self, destination: &'a str) -> &'a str {
-        path::path_part(destination)
-    }
-
-    /// The part of a destination that names a place in the file, as it is written.
-    fn fragment<'a>(&self, destination: &'a str) -> Option<&'a str> {
-        destination.split_once('#').map(|(_, fragment)| fragment)
-    }
-
     /// What a destination in the file `from` plainly stands for.
     fn aim(&self, from: &str, destination: &str, _kind: LinkKind) -> Aim {
         path::aim(from, destination)
@@ -49,14 +39,9 @@ pub trait Links {
         paths::link(from, target)
     }
 
-    /// The builder in whose sites a link to another document is written in a way of its own.
-    fn site_builder(&self) -> Option<SiteBuilder> {
+    /// The builder in whose sites that link is written in a way of its own, and how.
+    fn destination_in_site(&self, _from: &str, _target: &str) -> Option<(SiteBuilder, String)> {
         None
-    }
-
-    /// [`Links::destination`], for two documents of such a site.
-    fn destination_in_site(&self, from: &str, target: &str) -> String {
-        self.destination(from, target)
     }
 
     /// Points `link`, in a document that is or will be at `from`, at `target`, keeping the way that it is spelled.
@@ -159,6 +144,11 @@ impl Markup {
     pub fn assumed(path: &str) -> Markup {
         Markup::of(path).unwrap_or(Markup::Markdown)
     }
+}
+
+/// The part of a destination that names a place in the file, as it is written.
+pub fn fragment(destination: &str) -> Option<&str> {
+    destination.split_once('#').map(|(_, fragment)| fragment)
 }
 
 /// Undoes a URL's percent-encoding.

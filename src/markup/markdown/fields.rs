@@ -3,7 +3,7 @@
 use super::Markdown;
 use crate::base::{Splice, Text};
 use crate::markup::fields::FieldLine;
-use crate::markup::{Carrier, Fields, Write};
+use crate::markup::{FieldForm, Fields, Write};
 
 impl Fields for Markdown {
     fn emphasis_marks(&self) -> &'static [char] {
@@ -20,7 +20,7 @@ impl Fields for Markdown {
         if !line.contains(&model.value.start) || text[line].matches('|').count() > 3 {
             return None;
         }
-        let row = self.field(Carrier::Table, label, inline, text);
+        let row = self.field(FieldForm::Table, label, inline, text);
         // Under a header row stands the line of dashes, which must stay there.
         let mut above = text.line_at(below);
         let next = text.line_at(text.whole_lines(&above).end);

@@ -5,9 +5,9 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use super::Markdown;
 use super::read::OPTIONS;
 use crate::base::{Span, Splice, Text, phrasing, text};
-use crate::markup::Rows;
 use crate::markup::passage::Passage;
-use crate::markup::rows::Entry;
+use crate::markup::rows::{Beside, Entry, NewEntry, Spacing};
+use crate::markup::{Rows, rows};
 
 impl Rows for Markdown {
     fn cell(&self, inline: &str) -> String {
@@ -22,42 +22,17 @@ impl Rows for Markdown {
         table
     }
 
-    fn table_like(&self, model: &Entry, row: &str) -> String {
+    fn table_like(&self, model: &Entry, row: &NewEntry) -> String {
         let header = model.header.first().map_or(model.span.start, |cell| cell.span.start);
         let mut table = String::new();
         for (_, line) in text::lines_from(model.text, model.text.line_at(header).start).take(2) {
             table.extend([line, "\n"]);
         }
-        table + row
+        table + &source_like(model, row)
     }
 
-    fn row_like(&self, model: &Entry, cells: &[String]) -> String {
-        if model.is_header() {
-            return plain_row(cells);
-        }
-        let (source, end) = (model.text, model.span.end);
-        let is_aligned = is_aligned(model);
-        let mut row = String::new();
-        let mut done = model.span.start;
-        for (old, content) in model.parts.iter().zip(cells) {
-            // The reader adds the cells that a short row leaves out.
-            if old.span.end > end {
-                continue;
-            }
-            row.push_str(&source[done.min(old.span.start)..old.span.start]);
-            let padding = leading_spaces(&source[old.span.end..end]);
-            let fills_empty_cell = old.span.is_empty() && !content.is_empty();
-            let lead = if fills_empty_cell && !row.ends_with(' ') { " " } else { "" };
-            let trail = if is_aligned {
-                (width(&source[old.span.clone()]) + padding).saturating_sub(lead.len() + width(content)).max(1)
-            } else {
-                usize::from(padding > 0 || fills_empty_cell)
-            };
-            row.extend([lead, content, &" ".repeat(trail)]);
-            done = old.span.end + padding;
-        }
-        row.push_str(&source[done.min(end)..end]);
-        row.trim_end().to_owned()
+    fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
+        rows::insert_lines(&source_like(neighbour, new), beside, neighbour, &self.footprint(neighbour), spacing)
     }
 
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {
@@ -101,6 +76,38 @@ impl Rows for Markdown {
         // The line of dashes belongs to the header.
         lines.start..entry.text.whole_lines(&(lines.end..lines.end)).end
     }
+}
+
+/// The source of an entry that is laid out as `model` is.
+fn source_like(model: &Entry, new: &NewEntry) -> String {
+    let cells = match new {
+        NewEntry::Source(source) => return source.clone(),
+        NewEntry::Cells(cells) if model.is_header() => return plain_row(cells),
+        NewEntry::Cells(cells) => cells,
+    };
+    let (source, end) = (model.text, model.span.end);
+    let is_aligned = is_aligned(model);
+    let mut row = String::new();
+    let mut done = model.span.start;
+    for (old, content) in model.parts.iter().zip(cells) {
+        // The reader adds the cells that a short row leaves out.
+        if old.span.end > end {
+            continue;
+        }
+        row.push_str(&source[done.min(old.span.start)..old.span.start]);
+        let padding = leading_spaces(&source[old.span.end..end]);
+        let fills_empty_cell = old.span.is_empty() && !content.is_empty();
+        let lead = if fills_empty_cell && !row.ends_with(' ') { " " } else { "" };
+        let trail = if is_aligned {
+            (width(&source[old.span.clone()]) + padding).saturating_sub(lead.len() + width(content)).max(1)
+        } else {
+            usize::from(padding > 0 || fills_empty_cell)
+        };
+        row.extend([lead, content, &" ".repeat(trail)]);
+        done = old.span.end + padding;
+    }
+    row.push_str(&source[done.min(end)..end]);
+    row.trim_end().to_owned()
 }
 
 fn plain_row(cells: &[String]) -> String {

@@ -1,7 +1,7 @@
 //! Writes Markdown.
 
 use super::Markdown;
-use crate::markup::{Carrier, Write};
+use crate::markup::{FieldForm, Write};
 
 impl Write for Markdown {
     fn escape(&self, text: &str) -> String {
@@ -38,13 +38,13 @@ impl Write for Markdown {
         item
     }
 
-    fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String {
-        match carrier {
-            Carrier::Bold => format!("**{label}:** {inline}"),
-            Carrier::Bullet => format!("- {label}: {inline}"),
-            Carrier::Table => format!("| {label} | {inline} |"),
-            Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
-            Carrier::Plain | Carrier::Native | Carrier::Frontmatter => format!("{label}: {inline}"),
+    fn field(&self, form: FieldForm, label: &str, inline: &str, document: &str) -> String {
+        match form {
+            FieldForm::Bold => format!("**{label}:** {inline}"),
+            FieldForm::Bullet => format!("- {label}: {inline}"),
+            FieldForm::Table => format!("| {label} | {inline} |"),
+            FieldForm::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
+            FieldForm::Plain | FieldForm::Native | FieldForm::Frontmatter => format!("{label}: {inline}"),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{RestructuredText, mend};
 use crate::base::{Splice, Text, splice};
 use crate::markup::fields::FieldLine;
-use crate::markup::rows::{self, Beside, Entry, Spacing};
+use crate::markup::rows::{self, Beside, Entry, NewEntry, Spacing};
 use crate::markup::{Fields, Read, Rows};
 
 impl Fields for RestructuredText {
@@ -23,7 +23,7 @@ impl Fields for RestructuredText {
         if above.parts.len() != 2 || above.parts[0].span.contains(&model.value.start) {
             return None;
         }
-        let row = self.row_like(&above, &[label.to_owned(), inline.to_owned()]);
+        let row = NewEntry::Cells(vec![label.to_owned(), inline.to_owned()]);
         Some(self.insert(&row, Beside::After, &above, Spacing::Tight))
     }
 

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::lines::Line;
-use super::marks::{Kind, Marked, Marks};
+use super::marks::{MarkKind, Marked, Marks};
 use super::read::Reader;
 use super::targets;
 use crate::base::{Span, span};
@@ -70,7 +70,7 @@ impl Joined {
         let label = embedded.map(|embedded| &embedded.label).filter(|label| !label.is_empty());
         let shown = label.unwrap_or(destination).clone();
         // Where the destination is all there is, an edit of the label would be a second edit of that.
-        let is_bare = label.is_none() && (embedded.is_some() || matches!(marked.kind, Kind::Role(_)));
+        let is_bare = label.is_none() && (embedded.is_some() || matches!(marked.kind, MarkKind::Role(_)));
         let link = Link {
             destination: on_one_line([&self.text[destination.clone()]]),
             destination_span: self.source(destination),
@@ -110,12 +110,12 @@ impl Reader {
         let links = self.out.body.links.len();
         let mut shown = marked.inner.clone();
         match &marked.kind {
-            Kind::Emphasis | Kind::Footnote => {}
-            Kind::Strong => look.strong = true,
-            Kind::Literal => look.code = true,
-            Kind::Target => self.out.body.anchors.push(joined.text[shown.clone()].to_owned()),
-            Kind::Reference | Kind::Anonymous => shown = self.reference(joined, marked),
-            Kind::Role(name) => {
+            MarkKind::Emphasis | MarkKind::Footnote => {}
+            MarkKind::Strong => look.strong = true,
+            MarkKind::Literal => look.code = true,
+            MarkKind::Target => self.out.body.anchors.push(joined.text[shown.clone()].to_owned()),
+            MarkKind::Reference | MarkKind::Anonymous => shown = self.reference(joined, marked),
+            MarkKind::Role(name) => {
                 let name = joined.text[name.clone()].to_ascii_lowercase();
                 look.strong |= name == "strong";
                 look.code = CODE_ROLES.contains(&name.trim_start_matches("py:"));
@@ -141,7 +141,7 @@ impl Reader {
         let (mut link, shown) = joined.link(marked, embedded.as_ref(), LinkKind::Label);
         let at = self.out.body.links.len();
         match (embedded, targets::alias(&link.destination)) {
-            (None, _) if marked.kind == Kind::Anonymous => self.targets.anonymous_references.push(at),
+            (None, _) if marked.kind == MarkKind::Anonymous => self.targets.anonymous_references.push(at),
             (None, _) => self.targets.named_references.push(at),
             (Some(_), Some(name)) => {
                 link.destination = name.to_owned();
@@ -150,7 +150,7 @@ impl Reader {
             (Some(_), None) => {
                 link.destination = targets::address(&link.destination);
                 link.kind = LinkKind::Path;
-                if marked.kind == Kind::Reference {
+                if marked.kind == MarkKind::Reference {
                     self.targets.define_by(&link);
                 }
             }

@@ -43,14 +43,10 @@ impl Links for RestructuredText {
         found
     }
 
-    fn site_builder(&self) -> Option<SiteBuilder> {
-        Some(SiteBuilder::Sphinx)
-    }
-
     /// Sphinx leaves a link to a source file as it is, and the built site has no such file.
-    fn destination_in_site(&self, from: &str, target: &str) -> String {
+    fn destination_in_site(&self, from: &str, target: &str) -> Option<(SiteBuilder, String)> {
         let way = paths::link(from, target);
-        way.strip_suffix(".rst").unwrap_or(&way).to_owned()
+        Some((SiteBuilder::Sphinx, way.strip_suffix(".rst").unwrap_or(&way).to_owned()))
     }
 
     fn repoint(&self, text: &str, link: &Link, from: &str, target: &str) -> Option<Splice> {

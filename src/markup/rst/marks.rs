@@ -6,7 +6,7 @@ use crate::base::Span;
 const MAX_ROLE: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Kind {
+pub enum MarkKind {
     Emphasis,
     Strong,
     Literal,
@@ -23,7 +23,7 @@ pub enum Kind {
 }
 
 pub struct Marked {
-    pub kind: Kind,
+    pub kind: MarkKind,
     pub outer: Span,
     pub inner: Span,
 }
@@ -60,16 +60,16 @@ impl<'a> Marks<'a> {
 
     fn marked_at(&mut self, at: usize) -> Option<Marked> {
         match self.text.as_bytes()[at..] {
-            [b'*', b'*', ..] => self.pair(Kind::Strong, at..at + 2, "**"),
-            [b'*', ..] => self.pair(Kind::Emphasis, at..at + 1, "*"),
-            [b'`', b'`', ..] => self.pair(Kind::Literal, at..at + 2, "``"),
+            [b'*', b'*', ..] => self.pair(MarkKind::Strong, at..at + 2, "**"),
+            [b'*', ..] => self.pair(MarkKind::Emphasis, at..at + 1, "*"),
+            [b'`', b'`', ..] => self.pair(MarkKind::Literal, at..at + 2, "``"),
             [b'`', ..] => self.interpreted(at),
-            [b'_', b'`', ..] => self.pair(Kind::Target, at..at + 2, "`"),
+            [b'_', b'`', ..] => self.pair(MarkKind::Target, at..at + 2, "`"),
             _ => self.named(at),
         }
     }
 
-    fn pair(&mut self, kind: Kind, opening: Span, closing: &'static str) -> Option<Marked> {
+    fn pair(&mut self, kind: MarkKind, opening: Span, closing: &'static str) -> Option<Marked> {
         if !self.opens(&opening) || self.unclosed.contains(&closing) {
             return None;
         }
@@ -108,7 +108,7 @@ impl<'a> Marks<'a> {
     fn interpreted(&mut self, at: usize) -> Option<Marked> {
         let start = self.role_start(at).unwrap_or(at);
         let name = if start < at { start + 1..at - 1 } else { at..at };
-        let mut marked = self.pair(Kind::Role(name), start..at + 1, "`")?;
+        let mut marked = self.pair(MarkKind::Role(name), start..at + 1, "`")?;
         let count = underscores(&self.text[marked.outer.end..]);
         if count > 0 {
             marked.kind = reference(count);
@@ -140,7 +140,7 @@ impl<'a> Marks<'a> {
         let (kind, length) = match before.strip_suffix(']') {
             Some(label) => {
                 let opening = label.trim_end_matches(|c: char| c.is_alphanumeric() || "#*-.".contains(c));
-                (Kind::Footnote, before.len() - opening.strip_suffix('[')?.len())
+                (MarkKind::Footnote, before.len() - opening.strip_suffix('[')?.len())
             }
             None => (reference(count), name_length(before)),
         };
@@ -157,8 +157,8 @@ impl<'a> Marks<'a> {
     }
 }
 
-fn reference(underscores: usize) -> Kind {
-    if underscores == 1 { Kind::Reference } else { Kind::Anonymous }
+fn reference(underscores: usize) -> MarkKind {
+    if underscores == 1 { MarkKind::Reference } else { MarkKind::Anonymous }
 }
 
 fn underscores(text: &str) -> usize {

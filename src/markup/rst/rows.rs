@@ -1,6 +1,4 @@
 //! The tables, lists and tables of contents of reStructuredText.
-//!
-//! How a row is laid out depends on the table that it joins. Until then, it is its cells with a tab between each two.
 
 use super::drawing::Drawing;
 use super::read::Reader;
@@ -9,7 +7,7 @@ use crate::base::{Span, Splice, Text};
 use crate::markup::Rows;
 use crate::markup::body::on_one_line;
 use crate::markup::passage::Role;
-use crate::markup::rows::{self, Beside, ContentsLine, Entry, Spacing};
+use crate::markup::rows::{self, Beside, ContentsLine, Entry, NewEntry, Spacing};
 
 const INDENT: &str = "   ";
 
@@ -29,7 +27,7 @@ impl Rows for RestructuredText {
         table
     }
 
-    fn table_like(&self, model: &Entry, row: &str) -> String {
+    fn table_like(&self, model: &Entry, row: &NewEntry) -> String {
         let header: Vec<String> =
             model.header.iter().map(|cell| crate::markup::Write::escape(self, &cell.text)).collect();
         if header.is_empty() {
@@ -38,10 +36,6 @@ impl Rows for RestructuredText {
         let mut cells = cells_in(row);
         cells.resize(header.len().max(cells.len()), String::new());
         self.table(&header.iter().map(String::as_str).collect::<Vec<_>>(), &[cells])
-    }
-
-    fn row_like(&self, _model: &Entry, cells: &[String]) -> String {
-        cells.iter().map(|cell| on_one_line([cell.as_str()]) + "\t").collect()
     }
 
     /// The columns are lined up when the edits are applied.
@@ -58,18 +52,19 @@ impl Rows for RestructuredText {
         if has_border && below.start == lines.end { lines.start..below.end } else { lines }
     }
 
-    fn insert(&self, source: &str, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
+    fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
         let footprint = self.footprint(neighbour);
-        let Some(first) = neighbour.parts.first().filter(|part| matches!(part.role, Role::Cell { .. })) else {
+        let first = neighbour.parts.first().filter(|part| matches!(part.role, Role::Cell { .. }));
+        if let (NewEntry::Source(source), None) = (new, first) {
             return rows::insert_lines(source, beside, neighbour, &footprint, spacing);
-        };
-        let mut cells = cells_in(source);
+        }
+        let mut cells = cells_in(new);
         if let Some(drawing) = Drawing::around(neighbour) {
             return drawing.insert(cells, beside, &footprint);
         }
         let (text, start) = (neighbour.text, neighbour.span.start);
         let indent = &text[text.line_at(start).start..start];
-        let mut bullets = text[start..first.span.start.max(start)].split_whitespace();
+        let mut bullets = text[start..first.map_or(start, |cell| cell.span.start.max(start))].split_whitespace();
         let (outer, inner) = (bullets.next().unwrap_or("*"), bullets.next().unwrap_or("-"));
         cells.resize(neighbour.parts.len().max(cells.len()), String::new());
         rows::insert_lines(&list_row(&cells, indent, outer, inner), beside, neighbour, &footprint, spacing)
@@ -92,10 +87,11 @@ fn list_row(cells: &[String], indent: &str, outer: &str, inner: &str) -> String 
 }
 
 /// The cells of a new row, or of the source of one that moves from any kind of table.
-fn cells_in(row: &str) -> Vec<String> {
-    if let Some(cells) = row.strip_suffix('\t') {
-        return cells.split('\t').map(str::to_owned).collect();
-    }
+fn cells_in(new: &NewEntry) -> Vec<String> {
+    let row = match new {
+        NewEntry::Cells(cells) => return cells.iter().map(|cell| on_one_line([cell.as_str()])).collect(),
+        NewEntry::Source(row) => row,
+    };
     let mut cells: Vec<String> = Vec::new();
     if let Some(bullet) = lines::bullet(row) {
         for line in row[bullet..].lines().map(str::trim) {

@@ -5,7 +5,7 @@ use super::read::Reader;
 use super::{RestructuredText, lines, marks};
 use crate::base::paths;
 use crate::markup::links::{decode, is_url};
-use crate::markup::{Carrier, Read, Write};
+use crate::markup::{FieldForm, Read, Write};
 
 /// The underlines for levels that a document does not have yet.
 const MARKS: [char; 8] = ['=', '-', '~', '^', '"', '\'', '+', '.'];
@@ -67,14 +67,14 @@ impl Write for RestructuredText {
         format!("{indent}- {}", hang(inline, &format!("{indent}  ")))
     }
 
-    fn field(&self, carrier: Carrier, label: &str, inline: &str, document: &str) -> String {
-        match carrier {
-            Carrier::Native => format!(":{label}: {}", hang(inline, "   ")),
-            Carrier::Bold => format!("**{label}:** {inline}"),
-            Carrier::Bullet => self.list_item(1, &format!("{label}: {inline}")),
-            Carrier::Table => format!("* - {label}\n  - {inline}"),
-            Carrier::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
-            Carrier::Plain | Carrier::Frontmatter => format!("{label}: {inline}"),
+    fn field(&self, form: FieldForm, label: &str, inline: &str, document: &str) -> String {
+        match form {
+            FieldForm::Native => format!(":{label}: {}", hang(inline, "   ")),
+            FieldForm::Bold => format!("**{label}:** {inline}"),
+            FieldForm::Bullet => self.list_item(1, &format!("{label}: {inline}")),
+            FieldForm::Table => format!("* - {label}\n  - {inline}"),
+            FieldForm::Section => format!("{}\n\n{inline}", self.heading(2, label, document)),
+            FieldForm::Plain | FieldForm::Frontmatter => format!("{label}: {inline}"),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::value::{self, Form, Value};
+use super::value::{self, FieldValue, Form};
 use super::{Context, Fault, miscount, text};
 use crate::base::{Span, paths, phrasing, span, words};
 use crate::config::checks::{CheckSettings, Expression, FieldKey, ValueKind, Words};
@@ -75,14 +75,14 @@ impl Judge<'_> {
         self.check.min.or(self.check.max).and(self.check.required.as_ref())
     }
 
-    fn count_matches(&self, value: &Value) -> usize {
+    fn count_matches(&self, value: &FieldValue) -> usize {
         let Some(pattern) = self.counted() else { return 0 };
-        let count = |value: &Value| pattern.each_match(value.text, usize::MAX, |_| {});
+        let count = |value: &FieldValue| pattern.each_match(value.text, usize::MAX, |_| {});
         let in_parts = if value.form == Form::Line { value.parts().map(|part| count(&part)).sum() } else { 0 };
         count(value).max(in_parts)
     }
 
-    fn test(&self, value: &Value, faults: &mut Vec<Fault>) {
+    fn test(&self, value: &FieldValue, faults: &mut Vec<Fault>) {
         let check = self.check;
         if let (Some(pattern), None) = (&check.required, self.counted()) {
             self.test_match(pattern, value, faults);
@@ -118,12 +118,12 @@ impl Judge<'_> {
     }
 
     /// A line with commas may be a list or a sentence, so it passes as either.
-    fn test_match(&self, pattern: &Expression, value: &Value, faults: &mut Vec<Fault>) {
-        let passes = |value: &Value| pattern.is_match(value.text);
+    fn test_match(&self, pattern: &Expression, value: &FieldValue, faults: &mut Vec<Fault>) {
+        let passes = |value: &FieldValue| pattern.is_match(value.text);
         if passes(value) {
             return;
         }
-        let mut report = |item: &Value| {
+        let mut report = |item: &FieldValue| {
             let problem = format!("does not match `{}`", pattern.written);
             faults.push(self.fault(
                 item,
@@ -139,7 +139,7 @@ impl Judge<'_> {
         }
     }
 
-    fn is_one_of(&self, valid: &[String], value: &Value) -> bool {
+    fn is_one_of(&self, valid: &[String], value: &FieldValue) -> bool {
         match self.record.document.status() {
             // `Superseded by ADR-0007` is `superseded`.
             Some(status) if self.name.key == "status" => {
@@ -149,7 +149,7 @@ impl Judge<'_> {
         }
     }
 
-    fn is_path(&self, value: &Value) -> bool {
+    fn is_path(&self, value: &FieldValue) -> bool {
         let links = &self.record.document.body.links;
         let link = links.iter().find(|link| span::overlap(&link.span, &value.span));
         let written = match link {
@@ -162,12 +162,12 @@ impl Judge<'_> {
         !path.is_empty() && candidates.any(|path| self.cx.after.snapshot.find(&path) != Found::Nothing)
     }
 
-    fn test_date(&self, value: &Value) -> Option<Fault> {
+    fn test_date(&self, value: &FieldValue) -> Option<Fault> {
         let unclear = |problem: &str| Some(self.fault(value, "date", problem, "write it as YYYY-MM-DD".to_owned()));
         let mut day = value.text.parse::<Date>().ok();
         if day.is_none() {
             let read = date::read(value.text);
-            if !matches!(read.kind, date::Kind::Iso | date::Kind::Spelled) {
+            if !matches!(read.kind, date::DateKind::Iso | date::DateKind::Spelled) {
                 return unclear("is not a date");
             }
             day = read.iso.and_then(|iso| iso.parse().ok());
@@ -184,7 +184,7 @@ impl Judge<'_> {
         Some(self.fault(value, "age", &format!("was {days} ago{limit}"), advice))
     }
 
-    fn fault(&self, value: &Value, test: &str, problem: &str, advice: String) -> Fault {
+    fn fault(&self, value: &FieldValue, test: &str, problem: &str, advice: String) -> Fault {
         let shown = phrasing::excerpt(value.text);
         // Commands rewrite these, which must not make an old fault a new one.
         let is_rewritten = matches!(self.name.key.as_str(), "filename" | "status" | "date");
@@ -203,7 +203,7 @@ impl Judge<'_> {
 }
 
 /// Reports a value that fails, or each of its parts that does.
-fn each_failing(value: &Value, passes: &dyn Fn(&Value) -> bool, report: &mut dyn FnMut(&Value)) {
+fn each_failing(value: &FieldValue, passes: &dyn Fn(&FieldValue) -> bool, report: &mut dyn FnMut(&FieldValue)) {
     if passes(value) {
         return;
     }

@@ -10,7 +10,7 @@ use crate::snapshot::{Content, Found, Snapshot};
 pub fn faults(check: &CheckSettings, glob: &Glob, snapshot: &Snapshot) -> Vec<Fault> {
     let has_test = check.required.is_some() || check.forbid.is_some();
     let paths = match snapshot.find(&glob.text) {
-        Found::File(_) | Found::Beyond => vec![glob.text.as_str()],
+        Found::File(_) | Found::Outside => vec![glob.text.as_str()],
         // A folder stands for its files, so that each one that is added is a new finding.
         Found::Folder(folder) => snapshot.files(&folder).map(|(path, _)| path).collect(),
         Found::Nothing if glob.is_literal() => Vec::new(),

@@ -1,6 +1,6 @@
 //! Decides which records a check's `where` selects.
 
-use super::value::{self, Value};
+use super::value::{self, FieldValue};
 use crate::base::words;
 use crate::config::Policy;
 use crate::config::checks::{CheckSettings, Selection};
@@ -42,7 +42,7 @@ impl<'a> Selector<'a> {
     }
 
     fn has_value(&self, record: &Record, key: &str, wanted: &[String]) -> bool {
-        let is_wanted = |value: &Value| wanted.iter().any(|word| value::is_alike(word, value.text));
+        let is_wanted = |value: &FieldValue| wanted.iter().any(|word| value::is_alike(word, value.text));
         let mut is_found = false;
         value::each(record, self.policy, key, &mut |value| {
             is_found |= is_wanted(&value) || value.parts().any(|part| is_wanted(&part));

@@ -4,11 +4,11 @@ use crate::base::{Span, paths};
 use crate::config::Policy;
 use crate::document::{Document, Field};
 use crate::log::Record;
-use crate::markup::{Block, BlockKind, Carrier};
+use crate::markup::{Block, BlockKind, FieldForm};
 
 /// A field's value, or one item of its list.
 #[derive(Clone)]
-pub struct Value<'a> {
+pub struct FieldValue<'a> {
     /// Without markup.
     pub text: &'a str,
     pub span: Span,
@@ -27,9 +27,9 @@ pub enum Form {
     Line,
 }
 
-impl<'a> Value<'a> {
+impl<'a> FieldValue<'a> {
     /// What stands between its commas, if it may be a list and has any.
-    pub fn parts(&self) -> impl Iterator<Item = Value<'a>> + use<'a> {
+    pub fn parts(&self) -> impl Iterator<Item = FieldValue<'a>> + use<'a> {
         let is_list = self.form != Form::Single && self.text.contains(',');
         let parts = if is_list { self.text } else { "" }.split(',').map(str::trim).filter(|part| !part.is_empty());
         let (source, whole) = (self.source, self.span.clone());
@@ -38,7 +38,7 @@ impl<'a> Value<'a> {
             let found = locate(source, &rest, text);
             // Searching on after a miss could read the line once for each part.
             rest.start = found.as_ref().map_or(rest.end, |span| span.end);
-            Value { text, span: found.unwrap_or(whole.clone()), form: Form::Single, source }
+            FieldValue { text, span: found.unwrap_or(whole.clone()), form: Form::Single, source }
         })
     }
 
@@ -62,7 +62,7 @@ pub fn is_alike(a: &str, b: &str) -> bool {
 }
 
 /// Hands each value of the field with the folded `key` to `visit`. Returns where the field is, if the record has it.
-pub fn each(record: &Record, policy: &Policy, key: &str, visit: &mut dyn FnMut(Value)) -> Option<Span> {
+pub fn each(record: &Record, policy: &Policy, key: &str, visit: &mut dyn FnMut(FieldValue)) -> Option<Span> {
     let document = &*record.document;
     let mut reader = Reader { document, visit };
     match policy.dialect.field(key).unwrap_or(key) {
@@ -85,14 +85,14 @@ pub fn each(record: &Record, policy: &Policy, key: &str, visit: &mut dyn FnMut(V
 
 struct Reader<'a> {
     document: &'a Document,
-    visit: &'a mut dyn FnMut(Value),
+    visit: &'a mut dyn FnMut(FieldValue),
 }
 
 impl Reader<'_> {
     fn give(&mut self, text: &str, span: Span, form: Form) {
         let (source, text): (&str, _) = (&self.document.text, text.trim());
         if !text.is_empty() {
-            (self.visit)(Value { text, span: locate(source, &span, text).unwrap_or(span), form, source });
+            (self.visit)(FieldValue { text, span: locate(source, &span, text).unwrap_or(span), form, source });
         }
     }
 
@@ -106,8 +106,8 @@ impl Reader<'_> {
         let mut label = None;
         for field in document.fields.iter().filter(|field| field.key == key) {
             label.get_or_insert(field.label_span.clone());
-            match field.carrier {
-                Carrier::Frontmatter => self.frontmatter(field),
+            match field.form {
+                FieldForm::Frontmatter => self.frontmatter(field),
                 _ => self.body(field),
             }
         }

@@ -2,9 +2,11 @@ mod references;
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{self, Level, Place, RuleId, Splice, paths, phrasing};
+use crate::change::MovedLogs;
 use crate::config::{self, DIR_FILE, relocate};
-use crate::edit::{Action, Fix};
-use crate::log::discover::{self, How, Moves, StalePointer};
+use crate::edit::{FileEdit, Fix};
+use crate::log::discover;
+use crate::log::pointer::StalePointer;
 use crate::side::Side;
 use crate::snapshot::Snapshot;
 
@@ -46,14 +48,14 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let relocation = cx.relocation();
+    let change = cx.change.filter(|change| !change.moved_logs.is_empty());
     let mut findings = Vec::new();
-    if let Some(relocation) = &relocation {
-        findings = left_behind(cx.after, &relocation.moves);
-        findings.extend(references::find(cx, relocation));
+    if let Some(change) = change {
+        findings = left_behind(cx.after, &change.moved_logs);
+        findings.extend(references::find(cx, change));
     }
     for pointer in cx.after.stale_pointers() {
-        if relocation.as_ref().is_none_or(|relocation| relocation.moves.forward(&pointer.named).is_none()) {
+        if change.is_none_or(|change| change.moved_logs.forward(&pointer.named).is_none()) {
             findings.extend(suspect(&cx.after.snapshot, &pointer));
         }
     }
@@ -61,14 +63,14 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 /// The pointers and settings that name an old folder, and the logs that nothing would find.
-fn left_behind(side: &Side, moves: &Moves) -> Vec<Finding> {
+fn left_behind(side: &Side, moves: &MovedLogs) -> Vec<Finding> {
     let snapshot = &side.snapshot;
     let mut findings = Vec::new();
     // The new folders that are named once the repairs are made.
     let mut named = Vec::new();
     for path in snapshot.select(|path| paths::file_name(path) == DIR_FILE) {
         let Ok(Some(old)) = discover::read_pointer(snapshot, path) else { continue };
-        let (Some(new), Some(file)) = (moves.stale_in(snapshot, &old), File::read(snapshot, path)) else { continue };
+        let (Some(new), Some(file)) = (moves.new_path(snapshot, &old), File::read(snapshot, path)) else { continue };
         let splice = file.pointing_at(&new);
         findings.push(file.stale(&old, &new, splice));
         if side.settings.logs.is_empty() {
@@ -76,21 +78,17 @@ fn left_behind(side: &Side, moves: &Moves) -> Vec<Finding> {
         }
     }
     if let Some(file) = File::read(snapshot, config::FILE) {
-        for found in relocate::relocations(&file.place.text, &|path| moves.stale_in(snapshot, path)) {
+        for found in relocate::relocations(&file.place.text, &|path| moves.new_path(snapshot, path)) {
             findings.push(file.stale(&found.old, &found.new, found.splice));
             if found.names_log {
                 named.push(found.new);
             }
         }
     }
-    for log in &side.logs {
-        if let How::Moved(arrival) = &log.found
-            && !arrival.is_found
-            && !named.contains(&log.dir)
-            && let Some(first) = side.records_of(log).first()
-        {
-            findings.push(lost(side, first.headline(), &arrival.from, &log.dir));
-        }
+    for moved in moves.iter().filter(|moved| !moved.is_found && !named.contains(&moved.to)) {
+        let log = side.logs.iter().find(|log| log.dir == moved.to);
+        let first = log.and_then(|log| side.records_of(log).first());
+        findings.extend(first.map(|first| lost(side, first.headline(), &moved.from, &moved.to)));
     }
     findings
 }
@@ -146,8 +144,8 @@ impl File {
     }
 
     fn fix(&self, splice: Splice) -> Option<Fix> {
-        let action = Action::Edit { file: self.place.clone(), splices: vec![splice] };
-        self.is_editable.then(|| Fix { title: "follow the move".to_owned(), action })
+        Fix::following_a_move(vec![FileEdit { file: self.place.clone(), splices: vec![splice] }])
+            .filter(|_| self.is_editable)
     }
 
     fn stale(&self, old: &str, new: &str, splice: Splice) -> Finding {

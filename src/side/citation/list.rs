@@ -3,8 +3,8 @@
 use crate::base::Span;
 use crate::document::id::{Written, count_digits, is_year};
 use crate::document::name::Name;
+use crate::document::vocabulary::prose::CONJUNCTIONS;
 
-const CONJUNCTIONS: [&str; 3] = ["and", "or", "&"];
 /// Room for a line break and the indentation after it.
 const MAX_GAP: usize = 40;
 

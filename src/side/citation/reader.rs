@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::list::{self, Member, Opening};
 use super::{Citation, Cited, Scan};
-use crate::base::{Place, Result, Span, Text, paths};
+use crate::base::{Place, Result, Span, Text, paths, span};
 use crate::config::Settings;
 use crate::document::id::Written;
 use crate::document::name::Name;
@@ -18,7 +18,7 @@ use crate::snapshot::{Content, Snapshot};
 /// How far before a citation its line is read, for a URL or another project's name.
 const LOOK_BEHIND: usize = 300;
 
-pub struct Reader<'a> {
+pub struct CitationReader<'a> {
     snapshot: &'a Snapshot,
     settings: &'a Settings,
     prefixes: BTreeSet<&'a str>,
@@ -38,21 +38,21 @@ struct Hit {
     members: Vec<Member>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CitationReader<'a> {
     /// Looks for ids with one of `prefixes`, and for paths into one of `dirs`, as they are in `snapshot`.
     pub fn new(
         snapshot: &'a Snapshot,
         settings: &'a Settings,
         prefixes: BTreeSet<&'a str>,
         mut dirs: BTreeSet<&'a str>,
-    ) -> Reader<'a> {
+    ) -> CitationReader<'a> {
         let finders =
             |needles: BTreeSet<String>| needles.iter().map(|needle| Finder::new(needle).into_owned()).collect();
         dirs.remove("");
         let openings =
             finders(prefixes.iter().map(|prefix| prefix.split('-').next().unwrap_or(prefix).to_owned()).collect());
         let folders = finders(dirs.iter().map(|dir| format!("{}/", paths::file_name(dir))).collect());
-        Reader { snapshot, settings, prefixes, dirs, openings, folders }
+        CitationReader { snapshot, settings, prefixes, dirs, openings, folders }
     }
 
     pub fn scan_all(&self, snapshot: &Snapshot, wanted: &[&str]) -> Result<Scan> {
@@ -130,21 +130,7 @@ impl<'a> Reader<'a> {
 
     fn path_at(&self, file: &str, text: &str, at: usize) -> Option<Hit> {
         memchr::memchr(b'.', &text.as_bytes()[at..text.len().min(at + LOOK_BEHIND)])?;
-        let start = at
-            - text[..at]
-                .chars()
-                .rev()
-                .take(LOOK_BEHIND)
-                .take_while(|c| paths::is_in_path(*c))
-                .map(char::len_utf8)
-                .sum::<usize>();
-        let end = at
-            + text[at..]
-                .chars()
-                .take(LOOK_BEHIND)
-                .take_while(|c| paths::is_in_path(*c))
-                .map(char::len_utf8)
-                .sum::<usize>();
+        let Span { start, end } = span::widen(text, &(at..at), paths::is_in_path);
         let written = text[start..end].trim_end_matches('.');
         let in_a_log = |path: &String| paths::ancestors(path).any(|dir| self.dirs.contains(dir));
         let mut readings: Vec<String> =

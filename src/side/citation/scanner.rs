@@ -5,29 +5,26 @@ use std::ops::Deref;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Citation, Cited, Reader, Scan};
-use crate::base::{Result, Span, paths, words};
+use super::{Citation, CitationReader, Cited, Scan};
+use crate::base::{Result, paths, words};
 use crate::document::name::names_a_template;
-use crate::document::vocabulary::naming::RECORD_PREFIXES;
+use crate::document::vocabulary::folders::is_unwritten;
+use crate::document::vocabulary::naming::{GENERATED_ENDINGS, HISTORY_FILES, RECORD_PREFIXES};
 use crate::document::vocabulary::prose::is_one_of;
-use crate::log::{Record, discover};
+use crate::log::Record;
 use crate::markup::{BlockKind, Markup};
 use crate::side::Side;
 use crate::snapshot::Kind;
 
-const HISTORY_FILES: [&str; 7] = ["changelog", "changes", "history", "news", "releases", "releasenotes", "changeset"];
-const GENERATED_ENDINGS: [&str; 9] =
-    [".lock", "-lock.json", "-lock.yaml", ".sum", ".min.js", ".map", ".snap", ".sarif", ".svg"];
-
 pub struct Scanner<'a> {
     side: &'a Side,
-    reader: Reader<'a>,
+    reader: CitationReader<'a>,
 }
 
 impl<'a> Deref for Scanner<'a> {
-    type Target = Reader<'a>;
+    type Target = CitationReader<'a>;
 
-    fn deref(&self) -> &Reader<'a> {
+    fn deref(&self) -> &CitationReader<'a> {
         &self.reader
     }
 }
@@ -43,13 +40,13 @@ impl<'a> Scanner<'a> {
         let sides = || std::iter::once(side).chain(before);
         let dirs = sides().flat_map(|side| &side.logs).map(|log| log.dir.as_str()).collect();
         let prefixes = sides().flat_map(|side| side.prefixes()).collect();
-        Scanner { side, reader: Reader::new(&side.snapshot, &side.settings, prefixes, dirs) }
+        Scanner { side, reader: CitationReader::new(&side.snapshot, &side.settings, prefixes, dirs) }
     }
 
     /// Whether the file is prose or code of this project, whose citations someone would correct.
     pub fn wants(&self, path: &str) -> bool {
         let is_history = |name: &str| HISTORY_FILES.contains(&words::fold(name).as_str());
-        let is_data = |folder: &str| discover::is_unwritten(folder) || is_history(folder);
+        let is_data = |folder: &str| is_unwritten(folder) || is_history(folder);
         let is_prose = Markup::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
         !(GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || path == crate::config::FILE
@@ -61,7 +58,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The citations in the records and the tracked files among `paths`, all of them as `added`.
-    pub(super) fn scan(&self, side: &Side, paths: &[&str]) -> Result<Scan> {
+    pub fn scan(&self, side: &Side, paths: &[&str]) -> Result<Scan> {
         let snapshot = &side.snapshot;
         let is_text = |path: &&str| {
             snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File && entry.is_tracked()) && self.wants(path)
@@ -69,7 +66,14 @@ impl<'a> Scanner<'a> {
         let mut scan = self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
         let records = paths.par_iter().filter_map(|path| side.record_at(path).filter(|record| record.path == *path));
         scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
+        // A view only repeats the log, retired records and all, and `index-stale` judges it.
+        scan.added.retain(|citation| !side.views().iter().any(|view| view.holds(&citation.place)));
         Ok(scan)
+    }
+
+    /// The citations in every record and tracked file of its own side.
+    pub fn scan_everything(&self) -> Result<Scan> {
+        self.scan(self.side, &self.side.snapshot.files("").map(|(path, _)| path).collect::<Vec<_>>())
     }
 
     /// Each id in its prose, once. Its title, relations, links and paths have rules of their own, and code is a sample.
@@ -82,20 +86,17 @@ impl<'a> Scanner<'a> {
         if citations.is_empty() {
             return citations;
         }
-        let mut others: Vec<Span> = document.body.links.iter().map(|link| link.span.clone()).collect();
-        others.extend(document.relations.iter().map(|relation| relation.span.clone()));
-        others.extend(document.fields.iter().map(|field| field.span.clone()));
-        others.extend(document.body.comments.iter().cloned());
-        others.sort_by_key(|span| span.start);
-        let mut others = others.into_iter().peekable();
+        let mut others = document.link_spans();
+        let relations = document.relations.iter().map(|relation| &relation.span);
+        let fields = document.fields.iter().map(|field| &field.span);
+        relations.chain(fields).chain(&document.body.comments).for_each(|span| others.insert(span.clone()));
         let mut seen = HashSet::default();
         citations.retain(|citation| {
             let at = citation.place.span.start;
-            while others.next_if(|span| span.end <= at).is_some() {}
             let is_prose = document.body.block_at(at).is_some_and(|block| block.kind != BlockKind::Code);
             let is_in_path = document.text[..at].ends_with('/') && !document.text[..at - 1].ends_with(char::is_numeric);
             let is_id = matches!(citation.cited, Cited::Id(_)) && !is_in_path;
-            is_prose && is_id && others.peek().is_none_or(|span| at < span.start) && seen.insert(citation.cited.clone())
+            is_prose && is_id && !others.contains(at) && seen.insert(citation.cited.clone())
         });
         citations
     }

@@ -1,10 +1,10 @@
 //! Finds the paths that a record names. Few runs ask, so nothing of this is kept with the record.
 
-use crate::base::{Span, paths};
+use crate::base::{Span, SpanSet, paths};
 use crate::config::Glob;
 use crate::document::Document;
 use crate::log::Record;
-use crate::markup::{Carrier, Shape};
+use crate::markup::{FieldForm, Shape};
 
 /// Nothing longer is taken for a path.
 const MAX_PATH_BYTES: usize = 512;
@@ -49,18 +49,6 @@ impl<'a> Mention<'a> {
         }
         readings
     }
-
-    /// `path`, written in this mention's manner. `None` if it would need quoting or escaping.
-    pub fn respell(&self, reading: &Reading, path: &str) -> Option<String> {
-        let written = self.written();
-        let way = paths::relative(reading.from, path);
-        let lead = ["/", "./"].into_iter().find(|lead| written.starts_with(lead) && !way.starts_with("../"));
-        let tail = if written.ends_with('/') { "/" } else { "" };
-        // A bare word would no longer be read as a path.
-        let lead = lead.unwrap_or(if tail.is_empty() && !is_path(&way) { "./" } else { "" });
-        let is_plain = |c: char| c.is_alphanumeric() || "/.-_".contains(c) || written.contains(c);
-        way.chars().all(is_plain).then(|| format!("{lead}{way}{tail}"))
-    }
 }
 
 impl Reading<'_> {
@@ -68,6 +56,11 @@ impl Reading<'_> {
     pub fn glob_folder(&self) -> Option<&str> {
         let wildcard = self.path.find(['*', '?', '{'])?;
         Some(paths::parent(&self.path[..wildcard]))
+    }
+
+    /// The path, or of a glob the folder before its first wildcard.
+    pub fn fixed_part(&self) -> &str {
+        self.glob_folder().unwrap_or(&self.path)
     }
 
     /// Compiling is slow, so ask [`Reading::glob_folder`] first.
@@ -108,12 +101,12 @@ pub fn confirm(mut mentions: Vec<Mention<'_>>) -> Vec<Mention<'_>> {
     if !document.is_read_in_full() {
         return Vec::new();
     }
-    let (code, values) = (Stretches::new(code_spans(document)), Stretches::new(value_spans(document)));
-    let links = Stretches::new(document.body.links.iter().map(|link| link.span.clone()).collect());
+    let (code, values) = (SpanSet::from_iter(code_spans(document)), SpanSet::from_iter(value_spans(document)));
+    let links = document.link_spans();
     mentions.retain_mut(|mention| {
         let at = mention.span.start;
-        mention.is_label = links.hold(at);
-        code.hold(at) || values.hold(at) && !mention.is_label
+        mention.is_label = links.contains(at);
+        code.contains(at) || values.contains(at) && !mention.is_label
     });
     mentions
 }
@@ -160,20 +153,20 @@ fn without_punctuation(text: &str, mut span: Span) -> Span {
 }
 
 /// `billing` is a word, `/billing` a route, `//host/billing` the end of a URL, and `*.rs` a kind of file.
-fn is_path(word: &str) -> bool {
+pub fn is_path(word: &str) -> bool {
     let inner = word.strip_prefix('/').unwrap_or(word);
     let has_form = inner.contains('/') || inner.contains('.') && !inner.contains(['*', '?', '{']);
     has_form && !inner.starts_with('/') && inner.contains(char::is_alphanumeric)
 }
 
 fn code_spans(document: &Document) -> Vec<Span> {
-    let body = document.syntax().parse(&document.text, document.body_start()..document.text.len());
+    let body = document.full_body();
     let passages = body.passages.iter().chain(body.fields.iter().map(|field| &field.value));
     passages.flat_map(|passage| &passage.runs).filter(|run| run.code).map(|run| run.source.clone()).collect()
 }
 
 fn value_spans(document: &Document) -> Vec<Span> {
-    let in_body = document.fields.iter().filter(|field| field.carrier != Carrier::Frontmatter);
+    let in_body = document.fields.iter().filter(|field| field.form != FieldForm::Frontmatter);
     let mut spans: Vec<Span> = in_body.map(|field| field.span.clone()).collect();
     let keys = document.valid_keys();
     let end_of_keys = document.frontmatter.as_ref().map_or(0, |frontmatter| frontmatter.end_of_keys);
@@ -187,18 +180,4 @@ fn value_spans(document: &Document) -> Vec<Span> {
         }
     }
     spans
-}
-
-/// Spans in order, to be asked about offsets.
-struct Stretches(Vec<Span>);
-
-impl Stretches {
-    fn new(mut spans: Vec<Span>) -> Stretches {
-        spans.sort_by_key(|span| span.start);
-        Stretches(spans)
-    }
-
-    fn hold(&self, at: usize) -> bool {
-        self.0[..self.0.partition_point(|span| span.start <= at)].last().is_some_and(|span| span.contains(&at))
-    }
 }

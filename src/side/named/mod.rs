@@ -1,22 +1,19 @@
-//! The ties between records and the files around them: the paths that records name, and what became of those.
+//! The ties between records and the files around them: the paths that records name, and the files that cite records.
 
-mod departures;
-mod mention;
-mod moves;
+pub mod mention;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use self::mention::Mention;
 use super::Side;
 use super::citation::{Citation, Scanner};
 use crate::base::{Result, paths};
 use crate::log::{Record, RecordId};
 use crate::snapshot::{Found, Kind};
 
-pub use departures::{Departures, Stale};
+pub use mention::{Mention, Reading};
 
 /// The paths that were asked about, under their own names and under each folder above them.
 type Asked<'p> = HashMap<&'p str, Vec<&'p str>>;
@@ -52,7 +49,7 @@ impl Side {
     }
 
     /// The `wanted` paths that live records name, in order. Only a record that seems to have one is parsed.
-    fn mentions(&self, wanted: impl Fn(&Mention) -> bool + Sync) -> Vec<Mention<'_>> {
+    pub fn mentions(&self, wanted: impl Fn(&Mention) -> bool + Sync) -> Vec<Mention<'_>> {
         let live = self.records.raw.par_iter().filter(|record| !record.is_retired());
         live.flat_map_iter(|record| {
             let mut candidates = mention::candidates(record);
@@ -66,7 +63,7 @@ impl Side {
     fn named_by<'p>(&self, mention: &Mention, asked: &Asked<'p>) -> Vec<&'p str> {
         let readings = mention.readings();
         for (at, reading) in readings.iter().enumerate() {
-            let Some(below) = asked.get(reading.glob_folder().unwrap_or(&reading.path)) else { continue };
+            let Some(below) = asked.get(reading.fixed_part()) else { continue };
             if readings[..at].iter().any(|likelier| self.snapshot.find(&likelier.path) != Found::Nothing) {
                 break;
             }

@@ -21,7 +21,7 @@ const NAMES: [&str; 14] = [
 pub const VOCABULARY: Vocabulary = Vocabulary { record: &NAMES, relations: &Relations::NAMES };
 
 /// What all the records of one view share.
-struct Scene {
+struct ViewData {
     catalog: Arc<Catalog>,
     /// The view's file.
     path: String,
@@ -33,7 +33,7 @@ struct Scene {
 pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<Value> {
     let format = Format::of(path);
     let scene =
-        Arc::new(Scene { catalog: Arc::clone(catalog), path: path.to_owned(), format, relations: OnceLock::new() });
+        Arc::new(ViewData { catalog: Arc::clone(catalog), path: path.to_owned(), format, relations: OnceLock::new() });
     let mut records: Vec<&Record> = catalog.records_of(&catalog.logs[log]).iter().collect();
     records.sort_by(|a, b| a.order().cmp(&b.order()));
     let shown = records.par_iter().with_min_len(128).map(|record| {
@@ -47,7 +47,7 @@ pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<Value> {
 }
 
 struct Shown {
-    scene: Arc<Scene>,
+    scene: Arc<ViewData>,
     at: RecordId,
     description: OnceLock<Value>,
     link: OnceLock<Value>,
@@ -56,7 +56,7 @@ struct Shown {
 }
 
 impl Shown {
-    fn new(scene: &Arc<Scene>, at: RecordId) -> Shown {
+    fn new(scene: &Arc<ViewData>, at: RecordId) -> Shown {
         let [description, link, sections, relations] = Default::default();
         Shown { scene: Arc::clone(scene), at, description, link, sections, relations }
     }
@@ -70,7 +70,7 @@ impl Shown {
     }
 
     fn link(&self) -> &Value {
-        let (Scene { catalog, path, format, .. }, target) = (&*self.scene, &self.record().path);
+        let (ViewData { catalog, path, format, .. }, target) = (&*self.scene, &self.record().path);
         self.link.get_or_init(|| match format {
             Format::Markup(_) => Value::source(links::destination_of_page(&catalog.snapshot, path, target)),
             _ => Value::text(&paths::link(path, target)),
@@ -132,13 +132,13 @@ impl Object for Reference {
 }
 
 struct Related {
-    scene: Arc<Scene>,
+    scene: Arc<ViewData>,
     at: RecordId,
     lists: [OnceLock<Value>; Relations::NAMES.len()],
 }
 
 impl Related {
-    fn new(scene: &Arc<Scene>, at: RecordId) -> Related {
+    fn new(scene: &Arc<ViewData>, at: RecordId) -> Related {
         Related { scene: Arc::clone(scene), at, lists: Default::default() }
     }
 }

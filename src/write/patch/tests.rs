@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use super::*;
 use crate::base::Text;
 use crate::command::extract::Extract;
-use crate::command::new::{Author, Content, Request};
+use crate::command::new::{Author, GivenText, Request};
 use crate::command::normalize::Survey;
 use crate::command::renumber::Renumber;
 use crate::command::{Caller, Draft, Outcome, Signature, index, init, lifecycle};
@@ -11,7 +11,7 @@ use crate::document::State;
 use crate::engine::{Comparison, Gate, Options};
 use crate::fuzzing::NoRepository;
 use crate::report::Filter;
-use crate::side::NOWHERE;
+use crate::side::NO_OUTSIDE_NUMBERS;
 use crate::testing::tree;
 
 const FILED_LOG: &str = "\
@@ -66,11 +66,11 @@ type Command<'a> = &'a dyn Fn(&mut Draft) -> Outcome<()>;
 /// What each command would write to [`FILED_LOG`].
 fn patches() -> Vec<(&'static str, Patch)> {
     let signature = Signature { date: "2024-05-01".to_owned(), author: Some("A".to_owned()) };
-    let author = Author { dir: "adr", cwd: "", elsewhere: &NOWHERE, signature: &signature };
-    let caller = Caller { cwd: "adr", signature: &signature, surroundings: &NoRepository };
+    let author = Author { dir: "adr", cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature: &signature };
+    let caller = Caller { cwd: "adr", signature: &signature, numbers: &NoRepository };
     let (cron, queue, store) = ("adr/0001-cron.md", "adr/proposed/0002-queue.md", "adr/0003-store.md");
-    let request = Request::new("Cache".to_owned(), State::Proposed, Content::default());
-    let renumber = Renumber { path: store, to: None, tips: &[], elsewhere: &NOWHERE, fork: None };
+    let request = Request::new("Cache".to_owned(), State::Proposed, GivenText::default());
+    let renumber = Renumber { path: store, to: None, tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None };
     let extract = Extract { plan: "plan.md", story: "s-1", architecture: None, profile: None };
     let settle = |draft: &mut Draft, path, state| lifecycle::settle(draft, path, state, Some("Cost."), &signature);
     let commands: [(&str, Command); 9] = [
@@ -139,7 +139,7 @@ fn each_command_can_be_completed_after_a_failure_at_any_step() {
 fn interrupted() -> (tempfile::TempDir, Journal) {
     let root = on_disk("==> a.md <==\nold\n==> c.md <==\nold\n");
     let journal = Journal::without_git(root.path());
-    let patch = Patch { changes: vec![Change { to: "b.md".to_owned(), ..edit("a.md") }, edit("c.md")] };
+    let patch = Patch { changes: vec![FilePatch { to: "b.md".to_owned(), ..edit("a.md") }, edit("c.md")] };
     apply_with(&journal, &patch, &mut failing_at(1)).unwrap_err();
     (root, journal)
 }
@@ -169,8 +169,8 @@ fn a_run_that_was_undone_is_not_done_again() {
     assert!(journal.unfinished().is_none());
 }
 
-fn edit(path: &str) -> Change {
-    Change {
+fn edit(path: &str) -> FilePatch {
+    FilePatch {
         from: Some(path.to_owned()),
         to: path.to_owned(),
         old: Some(Text::new("old\n")),
@@ -180,9 +180,9 @@ fn edit(path: &str) -> Change {
 
 #[test]
 fn one_unsafe_change_stops_the_whole_patch() {
-    let create = Change { from: None, old: None, ..edit("b.md") };
-    let move_onto = Change { to: "b.md".to_owned(), ..edit("c.md") };
-    let outside = Change { from: None, old: None, ..edit("../x.md") };
+    let create = FilePatch { from: None, old: None, ..edit("b.md") };
+    let move_onto = FilePatch { to: "b.md".to_owned(), ..edit("c.md") };
+    let outside = FilePatch { from: None, old: None, ..edit("../x.md") };
     for (change, cause) in [
         (edit("b.md"), "changed while"),
         (create, "exists already"),

@@ -35,13 +35,13 @@ pub static ALL: [Language; 22] = [
 ];
 
 /// For a log whose words are all its team's own. It puts no English between them.
-pub static UNLISTED: Language = Language { name: "unlisted", by: Words(""), formerly: "←", ..english::ENGLISH };
+pub static UNLISTED: Language = Language { name: "unlisted", by: WordList(""), formerly: "←", ..english::ENGLISH };
 
 /// Words or phrases, with a comma and a space between them. All are read, and commands write the first.
 #[derive(Debug, Clone, Copy)]
-pub struct Words(&'static str);
+pub struct WordList(&'static str);
 
-impl Words {
+impl WordList {
     pub fn iter(self) -> impl Iterator<Item = &'static str> {
         self.0.split_terminator(',').map(str::trim_ascii_start)
     }
@@ -57,65 +57,65 @@ pub struct Language {
     pub name: &'static str,
 
     // States, in lower case. The plainest stand first.
-    pub proposed: Words,
-    pub accepted: Words,
-    pub rejected: Words,
-    pub deprecated: Words,
-    pub superseded: Words,
+    pub proposed: WordList,
+    pub accepted: WordList,
+    pub rejected: WordList,
+    pub deprecated: WordList,
+    pub superseded: WordList,
     /// What stands between a word for superseded and the successor.
-    pub by: Words,
+    pub by: WordList,
     /// Whole statuses whose successor, `{}`, comes before the verb.
-    pub around: Words,
+    pub around: WordList,
     /// Beside the successor in one of `around`, these limit it to a part.
-    pub in_part: Words,
+    pub in_part: WordList,
     /// Straight after a state in an East Asian script, these deny or defer it.
-    pub denials: Words,
+    pub denials: WordList,
     /// Leads to an earlier status that is kept, as in `Deprecated; was Accepted for the pilot`.
     pub formerly: &'static str,
 
     // Verbs, in lower case.
-    pub supersedes: Words,
+    pub supersedes: WordList,
     /// Besides each of `superseded` with each of `by`.
-    pub superseded_by: Words,
-    pub amends: Words,
-    pub amended_by: Words,
-    pub depends_on: Words,
-    pub depended_on_by: Words,
-    pub implements: Words,
-    pub implemented_by: Words,
-    pub extends: Words,
-    pub related: Words,
+    pub superseded_by: WordList,
+    pub amends: WordList,
+    pub amended_by: WordList,
+    pub depends_on: WordList,
+    pub depended_on_by: WordList,
+    pub implements: WordList,
+    pub implemented_by: WordList,
+    pub extends: WordList,
+    pub related: WordList,
 
     // Labels.
-    pub status: Words,
+    pub status: WordList,
     /// These mean the status only where the value opens with a state.
-    pub other_status: Words,
-    pub date: Words,
+    pub other_status: WordList,
+    pub date: WordList,
     /// These date a record only where it has no plain date and the value reads as one.
-    pub other_date: Words,
-    pub people: Words,
-    pub reason: Words,
+    pub other_date: WordList,
+    pub people: WordList,
+    pub reason: WordList,
     /// Other sections that are part of a header.
-    pub header: Words,
+    pub header: WordList,
 
     // Sections.
-    pub context: Words,
-    pub decision: Words,
-    pub options: Words,
-    pub rationale: Words,
-    pub consequences: Words,
-    pub confirmation: Words,
-    pub constraints: Words,
-    pub notes: Words,
+    pub context: WordList,
+    pub decision: WordList,
+    pub options: WordList,
+    pub rationale: WordList,
+    pub consequences: WordList,
+    pub confirmation: WordList,
+    pub constraints: WordList,
+    pub notes: WordList,
     /// Single words that open a heading under which a settled record may grow.
-    pub amendment: Words,
+    pub amendment: WordList,
 
     // The columns of an index.
-    pub title_column: Words,
-    pub id_column: Words,
+    pub title_column: WordList,
+    pub id_column: WordList,
 
     /// Values that say that there is none.
-    pub nothing: Words,
+    pub nothing: WordList,
     /// Asks for the text of an empty section.
     pub prompt: &'static str,
     /// Whether the capital of `i` is `İ`, and that of `ı` is `I`.
@@ -128,43 +128,43 @@ impl Language {
         formerly: "",
         prompt: "",
         has_dotless_i: false,
-        proposed: Words(""),
-        accepted: Words(""),
-        rejected: Words(""),
-        deprecated: Words(""),
-        superseded: Words(""),
-        by: Words(""),
-        around: Words(""),
-        supersedes: Words(""),
-        superseded_by: Words(""),
-        amends: Words(""),
-        amended_by: Words(""),
-        depends_on: Words(""),
-        related: Words(""),
-        status: Words(""),
-        other_status: Words(""),
-        date: Words(""),
-        other_date: Words(""),
-        people: Words(""),
-        reason: Words(""),
-        header: Words(""),
-        context: Words(""),
-        decision: Words(""),
-        options: Words(""),
-        rationale: Words(""),
-        consequences: Words(""),
-        confirmation: Words(""),
-        constraints: Words(""),
-        notes: Words(""),
-        amendment: Words(""),
-        title_column: Words(""),
-        id_column: Words(""),
-        nothing: Words(""),
-        depended_on_by: Words(""),
-        implements: Words(""),
-        implemented_by: Words(""),
-        extends: Words(""),
-        in_part: Words(""),
-        denials: Words(""),
+        proposed: WordList(""),
+        accepted: WordList(""),
+        rejected: WordList(""),
+        deprecated: WordList(""),
+        superseded: WordList(""),
+        by: WordList(""),
+        around: WordList(""),
+        supersedes: WordList(""),
+        superseded_by: WordList(""),
+        amends: WordList(""),
+        amended_by: WordList(""),
+        depends_on: WordList(""),
+        related: WordList(""),
+        status: WordList(""),
+        other_status: WordList(""),
+        date: WordList(""),
+        other_date: WordList(""),
+        people: WordList(""),
+        reason: WordList(""),
+        header: WordList(""),
+        context: WordList(""),
+        decision: WordList(""),
+        options: WordList(""),
+        rationale: WordList(""),
+        consequences: WordList(""),
+        confirmation: WordList(""),
+        constraints: WordList(""),
+        notes: WordList(""),
+        amendment: WordList(""),
+        title_column: WordList(""),
+        id_column: WordList(""),
+        nothing: WordList(""),
+        depended_on_by: WordList(""),
+        implements: WordList(""),
+        implemented_by: WordList(""),
+        extends: WordList(""),
+        in_part: WordList(""),
+        denials: WordList(""),
     };
 }

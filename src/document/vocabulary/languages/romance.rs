@@ -1,216 +1,218 @@
 //! Spanish, French, Portuguese and Italian.
 
-use super::{Language, Words};
+use super::{Language, WordList};
 
 pub const SPANISH: Language = Language {
     name: "Spanish",
-    proposed: Words(
+    proposed: WordList(
         "propuesto, propuesta, borrador, pendiente, en revisión, en revision, en discusión, \
         en evaluación",
     ),
-    accepted: Words(
+    accepted: WordList(
         "aceptado, aceptada, aprobado, aprobada, vigente, implementado, implementada, adoptado, \
         adoptada, decidido, decidida, activo, activa, acordado, acordada",
     ),
-    rejected: Words("rechazado, rechazada, descartado, descartada, denegado, denegada"),
-    deprecated: Words("obsoleto, obsoleta, deprecado, deprecada, en desuso, derogado, derogada, retirado, retirada"),
-    superseded: Words(
+    rejected: WordList("rechazado, rechazada, descartado, descartada, denegado, denegada"),
+    deprecated: WordList("obsoleto, obsoleta, deprecado, deprecada, en desuso, derogado, derogada, retirado, retirada"),
+    superseded: WordList(
         "reemplazado, reemplazada, sustituido, sustituida, remplazado, remplazada, supersedido, \
         supersedida, superado, superada",
     ),
-    by: Words("por"),
+    by: WordList("por"),
     formerly: "antes",
-    supersedes: Words("reemplaza a, sustituye a, reemplaza, sustituye, supersede a"),
-    amends: Words("enmienda a, modifica a, reemplaza parcialmente a, sustituye parcialmente a"),
-    amended_by: Words(
+    supersedes: WordList("reemplaza a, sustituye a, reemplaza, sustituye, supersede a"),
+    amends: WordList("enmienda a, modifica a, reemplaza parcialmente a, sustituye parcialmente a"),
+    amended_by: WordList(
         "enmendado por, enmendada por, modificado por, modificada por, parcialmente reemplazado por, \
         parcialmente reemplazada por, reemplazado parcialmente por, reemplazada parcialmente por",
     ),
-    depends_on: Words("depende de"),
-    related: Words(
+    depends_on: WordList("depende de"),
+    related: WordList(
         "relacionado con, relacionada con, relacionado, relacionados, relacionadas, \
         adrs relacionados, decisiones relacionadas",
     ),
-    status: Words("Estado, Estatus, Estado actual, Estado de la decisión"),
-    date: Words("Fecha, Fecha de decisión, Fecha de la decisión"),
-    other_date: Words("Fecha de creación, Creado, Última actualización, Actualizado"),
-    people: Words(
+    status: WordList("Estado, Estatus, Estado actual, Estado de la decisión"),
+    date: WordList("Fecha, Fecha de decisión, Fecha de la decisión"),
+    other_date: WordList("Fecha de creación, Creado, Última actualización, Actualizado"),
+    people: WordList(
         "Decisores, Autor, Autora, Autores, Responsable, Responsables, Participantes, Consultados, \
         Informados, Revisores",
     ),
-    reason: Words("Motivo"),
-    header: Words("Metadatos, Etiquetas, Versión, Tabla de contenidos, Historia técnica"),
-    context: Words(
+    reason: WordList("Motivo"),
+    header: WordList("Metadatos, Etiquetas, Versión, Tabla de contenidos, Historia técnica"),
+    context: WordList(
         "Contexto, Contexto y problema, Contexto y planteamiento del problema, \
         Contexto y declaración del problema, Antecedentes, Problema, Motivación",
     ),
-    decision: Words("Decisión, Decisiones, Decisión tomada, Resultado de la decisión, Solución"),
-    options: Words(
+    decision: WordList("Decisión, Decisiones, Decisión tomada, Resultado de la decisión, Solución"),
+    options: WordList(
         "Opciones consideradas, Opciones, Alternativas, Alternativas consideradas, \
         Alternativas evaluadas",
     ),
-    rationale: Words("Justificación, Razones"),
-    consequences: Words("Consecuencias, Implicaciones"),
-    confirmation: Words("Confirmación, Validación, Cumplimiento"),
-    constraints: Words("Restricciones"),
-    notes: Words("Notas"),
-    amendment: Words(
+    rationale: WordList("Justificación, Razones"),
+    consequences: WordList("Consecuencias, Implicaciones"),
+    confirmation: WordList("Confirmación, Validación, Cumplimiento"),
+    constraints: WordList("Restricciones"),
+    notes: WordList("Notas"),
+    amendment: WordList(
         "Actualización, Actualizaciones, Enmienda, Enmiendas, Adenda, Notas, Nota, Historial, \
         Revisión, Corrección",
     ),
-    title_column: Words("Título, Decisión, Nombre, Tema"),
-    id_column: Words("Número, Nº, Archivo, Enlace"),
-    nothing: Words("Ninguno, Ninguna, Nada, No aplica"),
+    title_column: WordList("Título, Decisión, Nombre, Tema"),
+    id_column: WordList("Número, Nº, Archivo, Enlace"),
+    nothing: WordList("Ninguno, Ninguna, Nada, No aplica"),
     prompt: "Complete esta sección.",
     ..Language::BLANK
 };
 
 pub const FRENCH: Language = Language {
     name: "French",
-    proposed: Words(
+    proposed: WordList(
         "proposé, proposée, brouillon, en attente, en discussion, en revue, en cours de revue, \
         à valider, proposition",
     ),
-    accepted: Words(
+    accepted: WordList(
         "accepté, acceptée, approuvé, approuvée, adopté, adoptée, validé, validée, acté, actée, \
         décidé, décidée, en vigueur, implémenté, implémentée, actif",
     ),
-    rejected: Words("rejeté, rejetée, refusé, refusée, abandonné, abandonnée, écarté, écartée"),
-    deprecated: Words("déprécié, dépréciée, obsolète, caduc, caduque, retiré, retirée"),
-    superseded: Words("remplacé, remplacée, supplanté, supplantée, supersédé, supersédée"),
-    by: Words("par"),
+    rejected: WordList("rejeté, rejetée, refusé, refusée, abandonné, abandonnée, écarté, écartée"),
+    deprecated: WordList("déprécié, dépréciée, obsolète, caduc, caduque, retiré, retirée"),
+    superseded: WordList("remplacé, remplacée, supplanté, supplantée, supersédé, supersédée"),
+    by: WordList("par"),
     formerly: "auparavant",
-    supersedes: Words("remplace, annule et remplace"),
-    amends: Words("amende, remplace partiellement"),
-    amended_by: Words(
+    supersedes: WordList("remplace, annule et remplace"),
+    amends: WordList("amende, remplace partiellement"),
+    amended_by: WordList(
         "amendé par, amendée par, modifié par, modifiée par, partiellement remplacé par, \
         partiellement remplacée par",
     ),
-    depends_on: Words("dépend de"),
-    related: Words("lié à, liée à, adr liés, décisions liées"),
-    status: Words("Statut, État, Etat, Statut actuel"),
-    date: Words("Date, Date de décision, Date de la décision"),
-    other_date: Words("Date de création, Créé le, Mis à jour le, Dernière mise à jour"),
-    people: Words(
+    depends_on: WordList("dépend de"),
+    related: WordList("lié à, liée à, adr liés, décisions liées"),
+    status: WordList("Statut, État, Etat, Statut actuel"),
+    date: WordList("Date, Date de décision, Date de la décision"),
+    other_date: WordList("Date de création, Créé le, Mis à jour le, Dernière mise à jour"),
+    people: WordList(
         "Décideurs, Décideur, Décisionnaires, Auteur, Auteurs, Autrice, Consultés, Informés, \
         Parties prenantes, Relecteurs",
     ),
-    reason: Words("Motif"),
-    header: Words("Métadonnées, Étiquettes, Sommaire, Table des matières"),
-    context: Words(
+    reason: WordList("Motif"),
+    header: WordList("Métadonnées, Étiquettes, Sommaire, Table des matières"),
+    context: WordList(
         "Contexte, Contexte et problème, Contexte et problématique, Contexte et énoncé du problème, \
         Problème, Problématique",
     ),
-    decision: Words(
+    decision: WordList(
         "Décision, Décisions, Décision prise, Décision retenue, Résultat de la décision, \
         Solution retenue",
     ),
-    options: Words(
+    options: WordList(
         "Options envisagées, Options considérées, Options étudiées, Alternatives envisagées, \
         Alternatives considérées",
     ),
-    rationale: Words("Justification, Raisons"),
-    consequences: Words("Conséquences"),
-    confirmation: Words("Confirmation, Conformité"),
-    constraints: Words("Contraintes"),
-    notes: Words("Remarques"),
-    amendment: Words("Amendement, Amendements, Avenant, Historique, Révision, Remarques, Actualisation"),
-    title_column: Words("Titre, Décision, Nom, Sujet"),
-    id_column: Words("Numéro, Fichier, Lien"),
-    nothing: Words("Néant, Aucun, Aucune, Sans objet"),
+    rationale: WordList("Justification, Raisons"),
+    consequences: WordList("Conséquences"),
+    confirmation: WordList("Confirmation, Conformité"),
+    constraints: WordList("Contraintes"),
+    notes: WordList("Remarques"),
+    amendment: WordList("Amendement, Amendements, Avenant, Historique, Révision, Remarques, Actualisation"),
+    title_column: WordList("Titre, Décision, Nom, Sujet"),
+    id_column: WordList("Numéro, Fichier, Lien"),
+    nothing: WordList("Néant, Aucun, Aucune, Sans objet"),
     prompt: "Complétez cette section.",
     ..Language::BLANK
 };
 
 pub const PORTUGUESE: Language = Language {
     name: "Portuguese",
-    proposed: Words("proposto, proposta, rascunho, pendente, em revisão, em discussão, em análise, em avaliação"),
-    accepted: Words(
+    proposed: WordList("proposto, proposta, rascunho, pendente, em revisão, em discussão, em análise, em avaliação"),
+    accepted: WordList(
         "aceito, aceita, aceite, aprovado, aprovada, implementado, implementada, adotado, adotada, \
         decidido, decidida, vigente, em vigor, ativo, ativa",
     ),
-    rejected: Words("rejeitado, rejeitada, recusado, recusada, descartado, descartada"),
-    deprecated: Words("descontinuado, descontinuada, obsoleto, obsoleta, depreciado, depreciada, revogado, revogada"),
-    superseded: Words(
+    rejected: WordList("rejeitado, rejeitada, recusado, recusada, descartado, descartada"),
+    deprecated: WordList(
+        "descontinuado, descontinuada, obsoleto, obsoleta, depreciado, depreciada, revogado, revogada",
+    ),
+    superseded: WordList(
         "substituído, substituída, substituido, substituida, superado, superada, supersedido, \
         supersedida",
     ),
-    by: Words("por, pelo, pela"),
+    by: WordList("por, pelo, pela"),
     formerly: "antes",
-    supersedes: Words("substitui"),
-    amends: Words("emenda a, substitui parcialmente"),
-    amended_by: Words(
+    supersedes: WordList("substitui"),
+    amends: WordList("emenda a, substitui parcialmente"),
+    amended_by: WordList(
         "emendado por, emendada por, alterado por, alterada por, parcialmente substituído por, \
         parcialmente substituída por",
     ),
-    depends_on: Words("depende de"),
-    related: Words("relacionado a, relacionada a, relacionado, relacionados, decisões relacionadas"),
-    status: Words("Estado, Situação, Situacao"),
-    date: Words("Data da decisão"),
-    other_date: Words("Data, Data de criação, Criado em, Atualizado em, Última atualização"),
-    people: Words(
+    depends_on: WordList("depende de"),
+    related: WordList("relacionado a, relacionada a, relacionado, relacionados, decisões relacionadas"),
+    status: WordList("Estado, Situação, Situacao"),
+    date: WordList("Data da decisão"),
+    other_date: WordList("Data, Data de criação, Criado em, Atualizado em, Última atualização"),
+    people: WordList(
         "Decisores, Autor, Autora, Autores, Responsável, Responsáveis, Participantes, Consultados, \
         Informados, Revisores",
     ),
-    reason: Words("Motivo"),
-    header: Words("Metadados, Etiquetas, Versão, Sumário"),
-    context: Words(
+    reason: WordList("Motivo"),
+    header: WordList("Metadados, Etiquetas, Versão, Sumário"),
+    context: WordList(
         "Contexto, Contexto e problema, Contexto e declaração do problema, \
         Contexto e definição do problema, Problema, Motivação",
     ),
-    decision: Words("Decisão, Decisao, Decisões, Decisão tomada, Resultado da decisão, Solução"),
-    options: Words("Opções consideradas, Opções, Alternativas, Alternativas consideradas"),
-    rationale: Words("Justificativa, Justificação"),
-    consequences: Words("Consequências, Consequencias, Implicações"),
-    confirmation: Words("Confirmação, Validação, Conformidade"),
-    constraints: Words("Restrições"),
-    notes: Words("Notas, Observações"),
-    amendment: Words("Atualização, Atualizações, Emenda, Adendo, Notas, Nota, Histórico, Revisão, Correção"),
-    title_column: Words("Título, Decisão, Nome, Assunto"),
-    id_column: Words("Número, Nº, Arquivo"),
-    nothing: Words("Nenhum, Nenhuma, Nada, Não se aplica"),
+    decision: WordList("Decisão, Decisao, Decisões, Decisão tomada, Resultado da decisão, Solução"),
+    options: WordList("Opções consideradas, Opções, Alternativas, Alternativas consideradas"),
+    rationale: WordList("Justificativa, Justificação"),
+    consequences: WordList("Consequências, Consequencias, Implicações"),
+    confirmation: WordList("Confirmação, Validação, Conformidade"),
+    constraints: WordList("Restrições"),
+    notes: WordList("Notas, Observações"),
+    amendment: WordList("Atualização, Atualizações, Emenda, Adendo, Notas, Nota, Histórico, Revisão, Correção"),
+    title_column: WordList("Título, Decisão, Nome, Assunto"),
+    id_column: WordList("Número, Nº, Arquivo"),
+    nothing: WordList("Nenhum, Nenhuma, Nada, Não se aplica"),
     prompt: "Preencha esta seção.",
     ..Language::BLANK
 };
 
 pub const ITALIAN: Language = Language {
     name: "Italian",
-    proposed: Words("proposto, proposta, bozza, in revisione, in discussione, in attesa, in valutazione"),
-    accepted: Words(
+    proposed: WordList("proposto, proposta, bozza, in revisione, in discussione, in attesa, in valutazione"),
+    accepted: WordList(
         "accettato, accettata, approvato, approvata, adottato, adottata, implementato, implementata, \
         deciso, decisa, attivo, attiva, in vigore",
     ),
-    rejected: Words("rifiutato, rifiutata, respinto, respinta, scartato, scartata, rigettato, rigettata"),
-    deprecated: Words("deprecato, deprecata, obsoleto, obsoleta, ritirato, ritirata, dismesso, dismessa"),
-    superseded: Words("sostituito, sostituita, superato, superata, rimpiazzato, rimpiazzata"),
-    by: Words("da, dal, dalla, dall"),
+    rejected: WordList("rifiutato, rifiutata, respinto, respinta, scartato, scartata, rigettato, rigettata"),
+    deprecated: WordList("deprecato, deprecata, obsoleto, obsoleta, ritirato, ritirata, dismesso, dismessa"),
+    superseded: WordList("sostituito, sostituita, superato, superata, rimpiazzato, rimpiazzata"),
+    by: WordList("da, dal, dalla, dall"),
     formerly: "in precedenza",
-    supersedes: Words("sostituisce, rimpiazza"),
-    amends: Words("sostituisce parzialmente, sostituisce in parte"),
-    amended_by: Words(
+    supersedes: WordList("sostituisce, rimpiazza"),
+    amends: WordList("sostituisce parzialmente, sostituisce in parte"),
+    amended_by: WordList(
         "emendato da, emendata da, modificato da, modificata da, parzialmente sostituito da, \
         parzialmente sostituita da",
     ),
-    depends_on: Words("dipende da"),
-    related: Words("correlato a, correlata a, correlati, decisioni correlate"),
-    status: Words("Stato, Stato attuale"),
-    date: Words("Data della decisione"),
-    other_date: Words("Data, Data di creazione, Creato il, Ultimo aggiornamento"),
-    people: Words("Decisori, Autore, Autori, Responsabile, Partecipanti, Consultati, Informati"),
-    reason: Words("Motivo"),
-    header: Words("Metadati, Etichette, Versione, Sommario"),
-    context: Words("Contesto, Contesto e problema, Contesto e definizione del problema, Problema"),
-    decision: Words("Decisione, Decisioni, Decisione presa, Esito della decisione, Soluzione"),
-    options: Words("Opzioni considerate, Opzioni, Alternative considerate, Alternative valutate"),
-    rationale: Words("Motivazione, Motivazioni"),
-    consequences: Words("Conseguenze, Implicazioni"),
-    confirmation: Words("Conferma, Conformità"),
-    constraints: Words("Vincoli"),
-    notes: Words("Annotazioni"),
-    amendment: Words("Aggiornamento, Aggiornamenti, Emendamento, Cronologia, Revisione, Correzione"),
-    title_column: Words("Titolo, Decisione, Nome, Argomento"),
-    id_column: Words("Numero"),
-    nothing: Words("Nessuno, Nessuna"),
+    depends_on: WordList("dipende da"),
+    related: WordList("correlato a, correlata a, correlati, decisioni correlate"),
+    status: WordList("Stato, Stato attuale"),
+    date: WordList("Data della decisione"),
+    other_date: WordList("Data, Data di creazione, Creato il, Ultimo aggiornamento"),
+    people: WordList("Decisori, Autore, Autori, Responsabile, Partecipanti, Consultati, Informati"),
+    reason: WordList("Motivo"),
+    header: WordList("Metadati, Etichette, Versione, Sommario"),
+    context: WordList("Contesto, Contesto e problema, Contesto e definizione del problema, Problema"),
+    decision: WordList("Decisione, Decisioni, Decisione presa, Esito della decisione, Soluzione"),
+    options: WordList("Opzioni considerate, Opzioni, Alternative considerate, Alternative valutate"),
+    rationale: WordList("Motivazione, Motivazioni"),
+    consequences: WordList("Conseguenze, Implicazioni"),
+    confirmation: WordList("Conferma, Conformità"),
+    constraints: WordList("Vincoli"),
+    notes: WordList("Annotazioni"),
+    amendment: WordList("Aggiornamento, Aggiornamenti, Emendamento, Cronologia, Revisione, Correzione"),
+    title_column: WordList("Titolo, Decisione, Nome, Argomento"),
+    id_column: WordList("Numero"),
+    nothing: WordList("Nessuno, Nessuna"),
     prompt: "Compilare questa sezione.",
     ..Language::BLANK
 };

@@ -4,28 +4,29 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::layout::Groups;
-use super::{Index, Placement, Row};
+use super::{Index, Orders, Placement, Row};
 use crate::base::{Span, Splice, Tie, words};
 use crate::config::IndexForm;
 use crate::document::vocabulary::Basis;
 use crate::document::{Document, State};
 use crate::log::{Catalog, Record};
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
-pub struct Upkeep<'a> {
+pub struct RowEditor<'a> {
     pub(super) catalog: &'a Catalog,
     pub(super) index: &'a Index,
     pub(super) document: &'a Document,
     pub(super) groups: Groups<'a>,
+    pub(super) orders: Orders,
     /// The rows of each table or list. None is empty.
-    pub(super) lists: Vec<Vec<Listing<'a>>>,
+    pub(super) lists: Vec<Vec<ListedRecord<'a>>>,
     /// How a status cell spells each word that records use, by that word folded.
     spellings: HashMap<CompactString, &'a str>,
 }
 
 /// A row with its record.
 #[derive(Clone, Copy)]
-pub(super) struct Listing<'a> {
+pub(super) struct ListedRecord<'a> {
     pub row: &'a Row,
     pub record: &'a Record,
 }
@@ -37,20 +38,20 @@ pub(super) struct Moved<'a> {
     pub restated: Option<Splice>,
 }
 
-impl<'a> Upkeep<'a> {
-    pub fn new(catalog: &'a Catalog, index: &'a Index) -> Upkeep<'a> {
+impl<'a> RowEditor<'a> {
+    pub fn new(catalog: &'a Catalog, index: &'a Index) -> RowEditor<'a> {
         let document = &*index.page.document;
         let mut listings = Vec::new();
         let mut spellings = HashMap::default();
         for row in index.listing_rows() {
             let Some(at) = row.record() else { continue };
-            let listing = Listing { row, record: &catalog.records[at] };
+            let listing = ListedRecord { row, record: &catalog.records[at] };
             spellings.extend(listing.spelling(document).map(|cell| (words::fold(cell), cell)));
             listings.push(listing);
         }
         let lists = listings.chunk_by(|a, b| a.row.shares_list(b.row)).map(<[_]>::to_vec).collect();
         let groups = Groups::read(document, &catalog.logs[index.log].policy);
-        Upkeep { catalog, index, document, groups, lists, spellings }
+        RowEditor { catalog, index, document, groups, orders: Orders::learn(catalog, &[index]), lists, spellings }
     }
 
     /// Adds the record's row.
@@ -128,11 +129,11 @@ impl<'a> Upkeep<'a> {
 
     /// The log's word for the record's state, unless the index gives states in English, as `sample` shows.
     pub(super) fn own_word(&self, record: &Record, sample: &str) -> Option<String> {
-        let manner = self.catalog.style(record.log).manner();
-        if !sample.contains(char::is_alphabetic) || manner.language_of(sample).is_english() {
+        let field_style = self.catalog.style(record.log).field_style();
+        if !sample.contains(char::is_alphabetic) || field_style.language_of(sample).is_english() {
             return None;
         }
-        Some(manner.word(record.state?, &self.catalog.log_of(record).policy, Carrier::Table, Some(sample)))
+        Some(field_style.word(record.state?, &self.catalog.log_of(record).policy, FieldForm::Table, Some(sample)))
     }
 
     /// Changes the state in a row and keeps any remark after it.
@@ -163,7 +164,7 @@ impl<'a> Upkeep<'a> {
     }
 }
 
-impl Listing<'_> {
+impl ListedRecord<'_> {
     /// The status cell, if it gives its record's own word and nothing else.
     fn spelling<'d>(&self, document: &'d Document) -> Option<&'d str> {
         let cell = &document.text[self.row.status.as_ref()?.span.clone()];

@@ -64,3 +64,6 @@ pub fn is_package(dir: &str) -> bool {
 pub fn is_in_foreign_folder(path: &str) -> bool {
     paths::parent(path).split('/').any(is_foreign)
 }
+
+/// Folders with these in their path are read first, so that the limit falls on others.
+pub const LIKELY_LOG_WORDS: &[&str] = &["adr", "decision", "architect", "design"];

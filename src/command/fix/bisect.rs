@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::blame::{Harm, Traces};
+use super::blame::{NewError, Traces};
 use super::{Attempt, Key, Refusal, Repaired, attempt};
 use crate::command::{Draft, Outcome};
 use crate::edit::Fix;
@@ -16,22 +16,22 @@ const MAX_PASSES: usize = 8;
 /// How many attempts may go into halving, for errors that lie far from their cause.
 const MAX_HALVES: usize = 48;
 
-pub struct Sieve<'s, 'a> {
+pub struct Bisection<'s, 'a> {
     draft: &'s Draft<'a>,
     fixes: &'s [&'s Fix],
     /// By position among the repairs.
     pub refused: BTreeMap<usize, Refusal>,
     /// The refusals of the last pass that rest on a guess.
-    guessed: Vec<usize>,
+    guessed: Vec<(usize, Key)>,
     /// The errors that were still there without their suspects.
     misleading: HashSet<Key>,
     halves_left: usize,
 }
 
-impl<'s, 'a> Sieve<'s, 'a> {
-    pub fn new(draft: &'s Draft<'a>, fixes: &'s [&'s Fix]) -> Sieve<'s, 'a> {
+impl<'s, 'a> Bisection<'s, 'a> {
+    pub fn new(draft: &'s Draft<'a>, fixes: &'s [&'s Fix]) -> Bisection<'s, 'a> {
         let (refused, misleading) = Default::default();
-        Sieve { draft, fixes, refused, guessed: Vec::new(), misleading, halves_left: MAX_HALVES }
+        Bisection { draft, fixes, refused, guessed: Vec::new(), misleading, halves_left: MAX_HALVES }
     }
 
     /// The draft with the repairs that do no harm.
@@ -41,15 +41,15 @@ impl<'s, 'a> Sieve<'s, 'a> {
             if chosen.is_empty() {
                 break;
             }
-            let harms = match self.attempt(&chosen)? {
+            let errors = match self.attempt(&chosen)? {
                 Ok(repaired) => return Ok(Some(repaired)),
-                Err(harms) => harms,
+                Err(errors) => errors,
             };
-            if self.acquit(&harms) || self.accuse(&chosen, &harms) {
+            if self.drop_wrong_guesses(&errors) || self.refuse_suspects(&chosen, &errors) {
                 continue;
             }
             let known = self.refused.len();
-            self.halve(&chosen, &harms)?;
+            self.halve(&chosen, &errors)?;
             if self.refused.len() == known {
                 // Repairs that only do harm together are made one at a time.
                 return Ok(self.attempt(&chosen[..1])?.ok());
@@ -63,25 +63,24 @@ impl<'s, 'a> Sieve<'s, 'a> {
     }
 
     /// Refuses the suspect of each error. Returns whether there was one.
-    fn accuse(&mut self, chosen: &[usize], harms: &[Harm]) -> bool {
+    fn refuse_suspects(&mut self, chosen: &[usize], errors: &[NewError]) -> bool {
         let traces = Traces::new(self.fixes, chosen);
-        for harm in harms.iter().filter(|harm| !self.misleading.contains(&Key::of(&harm.finding))) {
-            if let Some(suspect) = traces.suspect(harm)
+        for error in errors.iter().filter(|error| !self.misleading.contains(&error.key)) {
+            if let Some(suspect) = traces.suspect(error)
                 && !self.refused.contains_key(&suspect)
             {
-                self.refused.insert(suspect, Refusal { error: harm.finding.clone(), is_alone: true });
-                self.guessed.push(suspect);
+                self.refused.insert(suspect, Refusal { error: error.finding.clone(), is_alone: true });
+                self.guessed.push((suspect, error.key.clone()));
             }
         }
         !self.guessed.is_empty()
     }
 
     /// Takes back each guess whose error has outlived it. Returns whether there was one.
-    fn acquit(&mut self, harms: &[Harm]) -> bool {
-        let remaining: HashSet<Key> = harms.iter().map(|harm| Key::of(&harm.finding)).collect();
+    fn drop_wrong_guesses(&mut self, errors: &[NewError]) -> bool {
+        let remaining: HashSet<&Key> = errors.iter().map(|error| &error.key).collect();
         let known = self.refused.len();
-        for suspect in std::mem::take(&mut self.guessed) {
-            let error = Key::of(&self.refused[&suspect].error);
+        for (suspect, error) in std::mem::take(&mut self.guessed) {
             if remaining.contains(&error) {
                 self.refused.remove(&suspect);
                 self.misleading.insert(error);
@@ -90,19 +89,19 @@ impl<'s, 'a> Sieve<'s, 'a> {
         self.refused.len() < known
     }
 
-    /// Halves a set of repairs that fails with `harms`, until those that fail alone are found.
-    fn halve(&mut self, chosen: &[usize], harms: &[Harm]) -> Outcome<()> {
-        let Some(harm) = harms.first() else { return Ok(()) };
+    /// Halves a set of repairs that fails with `errors`, until those that fail alone are found.
+    fn halve(&mut self, chosen: &[usize], errors: &[NewError]) -> Outcome<()> {
+        let Some(error) = errors.first() else { return Ok(()) };
         if chosen.len() == 1 || self.halves_left < 2 {
-            let refusal = Refusal { error: harm.finding.clone(), is_alone: chosen.len() == 1 };
+            let refusal = Refusal { error: error.finding.clone(), is_alone: chosen.len() == 1 };
             self.refused.extend(chosen.iter().map(|&at| (at, refusal.clone())));
             return Ok(());
         }
         self.halves_left -= 2;
         let (first, second) = chosen.split_at(chosen.len() / 2);
         for half in [first, second] {
-            if let Err(harms) = self.attempt(half)? {
-                self.halve(half, &harms)?;
+            if let Err(errors) = self.attempt(half)? {
+                self.halve(half, &errors)?;
             }
         }
         Ok(())

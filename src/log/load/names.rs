@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::files::sketch_log;
+use super::files::{list, read_file, require_listed};
 use crate::base::Result;
 use crate::config::{Policy, Settings};
 use crate::document::name::Name;
-use crate::log::discover::Membership;
-use crate::log::{Library, Located};
+use crate::log::{DocumentCache, Located, Membership};
 use crate::snapshot::Snapshot;
 
 /// Every document of a log counts here, so each set holds at least what the records would give.
 #[derive(Default)]
-pub struct Sketch {
+pub struct LogNames {
     pub settings: Arc<Settings>,
     pub logs: Vec<(Located, Arc<Policy>)>,
     pub documents: usize,
@@ -28,23 +27,23 @@ pub struct Sketch {
     pub sample: Option<String>,
 }
 
-impl Sketch {
+impl LogNames {
     pub fn new(
         snapshot: &Snapshot,
         settings: Arc<Settings>,
         logs: Vec<(Located, Arc<Policy>)>,
-        library: &Library,
-    ) -> Result<Sketch> {
-        let mut sketch = Sketch { settings, ..Sketch::default() };
+        cache: &DocumentCache,
+    ) -> Result<LogNames> {
+        let mut sketch = LogNames { settings, ..LogNames::default() };
         let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
         for (located, policy) in &logs {
-            let log = Membership { dir: &located.dir, how: &located.how, policy };
-            sketch_log(snapshot, log, &all, library, &mut sketch)?;
+            let log = Membership { dir: &located.dir, found_by: &located.found_by, policy };
+            sketch_log(snapshot, log, &all, cache, &mut sketch)?;
         }
-        Ok(Sketch { logs, ..sketch })
+        Ok(LogNames { logs, ..sketch })
     }
 
-    pub(super) fn add(&mut self, name: &Name, real: Option<&str>) {
+    fn add(&mut self, name: &Name, real: Option<&str>) {
         self.documents += 1;
         if let Some(id) = name.number()
             && !id.prefix.is_empty()
@@ -55,4 +54,24 @@ impl Sketch {
         self.slugs.insert(name.slug().to_lowercase());
         self.linked.extend(real.map(str::to_owned));
     }
+}
+
+/// Adds the names of a log's files to `sketch`. Only as many are read as it takes to find one record.
+fn sketch_log(
+    snapshot: &Snapshot,
+    log: Membership,
+    all: &[&Located],
+    cache: &DocumentCache,
+    sketch: &mut LogNames,
+) -> Result<()> {
+    require_listed(snapshot, log)?;
+    sketch.prefixes.insert(log.policy.prefix.clone());
+    for file in list(snapshot, log, all)?.files {
+        let name = log.name_of(file.path);
+        sketch.add(&name, file.real.as_deref());
+        if sketch.sample.is_none() && log.is_record_name(&name) && read_file(snapshot, &file, log, cache)?.is_record() {
+            sketch.sample = Some(file.path.to_owned());
+        }
+    }
+    Ok(())
 }

@@ -1,19 +1,18 @@
 //! Writes both sides of a conflict as one text.
 
-use std::cmp::Ordering;
-
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
-use super::fate::{Judge, Party};
+use super::outcome::{MergeSide, RowChooser};
 use super::version::{Listed, Version, words};
 use super::{Hunk, Obstacle};
 use crate::base::{Span, phrasing, span};
-use crate::log::{Catalog, Record};
+use crate::index::{Order, Orders};
+use crate::log::Catalog;
 use crate::markup::BlockKind;
 
 /// One side of a hunk: rows, then any number of other lines that each have rows under them.
-struct Strand<'a> {
+struct HunkSide<'a> {
     /// One more than there are lines.
     runs: Vec<Run<'a>>,
     lines: Vec<Line<'a>>,
@@ -21,7 +20,7 @@ struct Strand<'a> {
     tail: &'a str,
 }
 
-/// The rows that stay of some that follow each other.
+/// Rows that follow each other in one version, without those that the merge drops.
 #[derive(Default)]
 struct Run<'a> {
     /// The blank lines above the first, if there was any row.
@@ -46,46 +45,40 @@ struct Line<'a> {
     is_frame: bool,
 }
 
-/// The orders that an index may keep, the likeliest first.
-#[derive(Clone, Copy)]
-enum Order {
-    Ascending,
-    Descending,
-    ByTitle,
-}
-
-pub struct Weaver<'a> {
+pub struct Merger<'a> {
     catalog: &'a Catalog,
     ours: &'a Version,
     theirs: &'a Version,
-    /// By the text of the heading.
-    habits: HashMap<&'a str, Habit<'a>>,
+    orders: Orders,
+    /// The blank lines between two rows, by the text of the heading above them.
+    gaps: HashMap<&'a str, &'a str>,
     /// The headings for states, in our version and in theirs.
     groups: [HashSet<usize>; 2],
     pub text: String,
     pub kept: Vec<&'a Listed>,
 }
 
-/// How the rows under one heading are arranged.
-#[derive(Clone, Copy, Default)]
-struct Habit<'a> {
-    order: Option<Order>,
-    /// The blank lines between two rows.
-    gap: &'a str,
-}
-
-impl<'a> Weaver<'a> {
-    pub fn new(catalog: &'a Catalog, ours: &'a Version, theirs: &'a Version) -> Weaver<'a> {
+impl<'a> Merger<'a> {
+    pub fn new(catalog: &'a Catalog, ours: &'a Version, theirs: &'a Version) -> Merger<'a> {
         let groups = [ours, theirs]
             .map(|version| version.index.rows.iter().filter_map(|row| Some(row.group.as_ref()?.heading)).collect());
-        let habits = habits(catalog, [ours, theirs]);
-        Weaver { catalog, ours, theirs, habits, groups, text: String::new(), kept: Vec::new() }
+        let orders = Orders::learn(catalog, &[&ours.index, &theirs.index]);
+        Merger {
+            catalog,
+            ours,
+            theirs,
+            orders,
+            gaps: gaps([ours, theirs]),
+            groups,
+            text: String::new(),
+            kept: Vec::new(),
+        }
     }
 
     /// Lines that both sides have are written once. Of the others, only rows and their frames may be added.
-    pub fn weave(&mut self, hunk: &Hunk, judge: &mut Judge<'a>) -> Result<(), Obstacle> {
-        let ours = self.strand(Party::Ours, &hunk.ours, judge)?;
-        let theirs = self.strand(Party::Theirs, &hunk.theirs, judge)?;
+    pub fn merge(&mut self, hunk: &Hunk, chooser: &mut RowChooser<'a>) -> Result<(), Obstacle> {
+        let ours = self.hunk_side(MergeSide::Ours, &hunk.ours, chooser)?;
+        let theirs = self.hunk_side(MergeSide::Theirs, &hunk.theirs, chooser)?;
         let start = self.text.len();
         let mut tail = longer(ours.tail, theirs.tail);
         self.write_rows(&ours.runs[0], &theirs.runs[0]);
@@ -108,8 +101,8 @@ impl<'a> Weaver<'a> {
         Ok(())
     }
 
-    fn strand(&self, party: Party, span: &Span, judge: &mut Judge<'a>) -> Result<Strand<'a>, Obstacle> {
-        let version = if party == Party::Ours { self.ours } else { self.theirs };
+    fn hunk_side(&self, side: MergeSide, span: &Span, chooser: &mut RowChooser<'a>) -> Result<HunkSide<'a>, Obstacle> {
+        let version = if side == MergeSide::Ours { self.ours } else { self.theirs };
         let text = version.text();
         let (mut runs, mut lines, mut run) = (Vec::new(), Vec::new(), Run::default());
         let (mut done, mut at) = (span.start, span.start);
@@ -117,7 +110,7 @@ impl<'a> Weaver<'a> {
             let lead = &text[done..at];
             if let Some(listed) = version.row_at(at) {
                 run.lead.get_or_insert(lead);
-                if judge.keeps(party, listed)? {
+                if chooser.keeps(side, listed)? {
                     run.rows.push(Kept { listed, source: &text[listed.lines.clone()] });
                 }
                 at = listed.lines.end;
@@ -126,18 +119,18 @@ impl<'a> Weaver<'a> {
             }
             let line = at..text.whole_lines(&(at..at)).end.min(span.end);
             at = line.end;
-            if let Some(line) = self.line(party, version, line, lead) {
+            if let Some(line) = self.line(side, version, line, lead) {
                 lines.push(line);
                 runs.push(std::mem::take(&mut run));
                 done = at;
             }
         }
         runs.push(run);
-        Ok(Strand { runs, lines, tail: &text[done.min(span.end)..span.end] })
+        Ok(HunkSide { runs, lines, tail: &text[done.min(span.end)..span.end] })
     }
 
     /// `None` for one that is blank or generated.
-    fn line(&self, party: Party, version: &'a Version, span: Span, lead: &'a str) -> Option<Line<'a>> {
+    fn line(&self, side: MergeSide, version: &'a Version, span: Span, lead: &'a str) -> Option<Line<'a>> {
         let (document, source) = (version.document(), &version.text()[span.clone()]);
         let written = written_by_hand(version, &span);
         if written.is_empty() {
@@ -146,7 +139,7 @@ impl<'a> Weaver<'a> {
         let first = span.end - source.trim_start().len();
         let heading = document.headings.partition_point(|heading| heading.span().start <= first).checked_sub(1);
         let is_group = heading.is_some_and(|at| {
-            document.headings[at].span().contains(&first) && self.groups[party as usize].contains(&at)
+            document.headings[at].span().contains(&first) && self.groups[side as usize].contains(&at)
         });
         let table = document.body.block_at(first).filter(|block| block.kind == BlockKind::Table);
         let is_frame = is_group || table.is_some_and(|table| version.has_row_in(&table.span()));
@@ -159,9 +152,9 @@ impl<'a> Weaver<'a> {
     }
 
     /// Writes lines that only one side has, with the rows under them.
-    fn write_frames(&mut self, strand: &Strand<'a>, lines: Span) -> Result<(), Obstacle> {
+    fn write_frames(&mut self, hunk_side: &HunkSide<'a>, lines: Span) -> Result<(), Obstacle> {
         for at in lines.clone() {
-            let line = &strand.lines[at];
+            let line = &hunk_side.lines[at];
             if !line.is_frame {
                 return Err(Obstacle::Prose);
             }
@@ -172,22 +165,22 @@ impl<'a> Weaver<'a> {
                 self.text.push_str(newline);
             }
             self.text.push_str(line.source);
-            self.write_rows(&strand.runs[at + 1], &Run::default());
+            self.write_rows(&hunk_side.runs[at + 1], &Run::default());
         }
         Ok(())
     }
 
     fn write_rows(&mut self, ours: &Run<'a>, theirs: &Run<'a>) {
         let Some(first) = ours.rows.first().or(theirs.rows.first()) else { return };
-        let habit = self.habits.get(first.listed.key.heading.as_str()).copied().unwrap_or_default();
+        let heading = first.listed.key.heading.as_str();
         let mut lead = ours.lead.or(theirs.lead).unwrap_or("");
-        for kept in self.interleave(&ours.rows, &theirs.rows, habit.order) {
+        for kept in self.interleave(&ours.rows, &theirs.rows, self.orders.under(heading)) {
             self.text.extend([lead, kept.source]);
             if !kept.source.ends_with('\n') {
                 self.text.push_str(self.ours.text().newline());
             }
             self.kept.push(kept.listed);
-            lead = habit.gap;
+            lead = self.gaps.get(heading).unwrap_or(&"");
         }
     }
 
@@ -208,56 +201,23 @@ impl<'a> Weaver<'a> {
     }
 }
 
-impl Strand<'_> {
+impl HunkSide<'_> {
     fn keys(&self) -> Vec<&str> {
         self.lines.iter().map(|line| line.key.as_str()).collect()
     }
 }
 
-impl Order {
-    const ALL: [Order; 3] = [Order::Ascending, Order::Descending, Order::ByTitle];
-
-    fn compare(self, a: &Record, b: &Record) -> Ordering {
-        match self {
-            Order::Ascending => a.order().cmp(&b.order()),
-            Order::Descending => b.order().cmp(&a.order()),
-            Order::ByTitle => a.title_key().cmp(&b.title_key()),
-        }
-    }
-
-    /// Whether at most one in five neighbours are the wrong way round.
-    fn fits(self, neighbours: &[[&Record; 2]]) -> bool {
-        let wrong = neighbours.iter().filter(|[a, b]| self.compare(a, b).is_gt()).count();
-        wrong * 5 <= neighbours.len()
-    }
-}
-
-/// A heading with too few rows to show an order has that of the whole index.
-fn habits<'a>(catalog: &'a Catalog, versions: [&'a Version; 2]) -> HashMap<&'a str, Habit<'a>> {
-    let mut habits: HashMap<&str, Habit> = HashMap::default();
-    let mut neighbours: HashMap<&str, Vec<[&Record; 2]>> = HashMap::default();
+fn gaps(versions: [&Version; 2]) -> HashMap<&str, &str> {
+    let mut gaps = HashMap::default();
     for version in versions {
-        for listed in &version.rows {
-            habits.entry(&listed.key.heading).or_default();
-        }
-        for [above, below] in version.rows.iter().zip(version.rows.iter().skip(1)).map(<[_; 2]>::from) {
+        for (above, below) in version.rows.iter().zip(version.rows.iter().skip(1)) {
             let gap = &version.text()[above.lines.end..below.lines.start];
-            if !gap.trim().is_empty() {
-                continue;
-            }
-            habits.entry(&above.key.heading).or_default().gap = gap;
-            if let (Some(first), Some(second)) = (above.record(), below.record()) {
-                neighbours.entry(&above.key.heading).or_default().push([first, second].map(|at| &catalog.records[at]));
+            if gap.trim().is_empty() {
+                gaps.insert(above.key.heading.as_str(), gap);
             }
         }
     }
-    let all: Vec<[&Record; 2]> = neighbours.values().flatten().copied().collect();
-    let usual = Order::ALL.into_iter().find(|order| order.fits(&all));
-    for (heading, habit) in &mut habits {
-        let own = neighbours.get(heading).map_or(&[][..], Vec::as_slice);
-        habit.order = usual.into_iter().chain(Order::ALL).find(|order| order.fits(own));
-    }
-    habits
+    gaps
 }
 
 /// The words of a line that lie outside generated parts.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{folders, read_pointer};
+use super::discover::read_pointer;
 use crate::base::{paths, phrasing};
 use crate::config::DIR_FILE;
 use crate::document::name::Name;
+use crate::document::vocabulary::folders;
 use crate::log::{Catalog, Destination, Log};
 use crate::snapshot::Found;
 
@@ -54,7 +55,7 @@ impl Catalog {
             // One that the settings list is meant.
             Found::Nothing => self.settings.entry_for(dir).is_none(),
             Found::Folder(real) => self.logs.iter().any(|log| log.dir == real && log.records.is_empty()),
-            Found::File(_) | Found::Beyond => false,
+            Found::File(_) | Found::Outside => false,
         }
     }
 

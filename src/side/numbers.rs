@@ -1,22 +1,20 @@
 //! Which numbers are free. Commands and help texts all ask here.
 
-mod reserved;
-
 use std::collections::{BTreeMap, BTreeSet};
 
-use self::reserved::Reservation;
 use super::Side;
 use super::citation::{self, Cited, Scanner};
 use crate::base::{Place, Result, paths, phrasing};
 use crate::document::id::Id;
-use crate::log::{Numbering, Tip};
+use crate::index::Reservation;
+use crate::log::{BranchNumbers, Numbering};
 use crate::snapshot::Snapshot;
 
 /// What lays claim to numbers from outside the logs of a side.
 #[derive(Default)]
-pub struct Elsewhere {
+pub struct OutsideNumbers {
     /// Other branches and work trees, and commits that are yet to be applied.
-    pub tips: Vec<Tip>,
+    pub tips: Vec<BranchNumbers>,
     /// The ids that committed text cites though no record has them, each with one place that does.
     pub cited: BTreeMap<Id, Place>,
     pub trunk: Option<Trunk>,
@@ -30,7 +28,8 @@ pub struct Trunk {
 }
 
 /// For a side that is read without its repository.
-pub static NOWHERE: Elsewhere = Elsewhere { tips: Vec::new(), cited: BTreeMap::new(), trunk: None };
+pub static NO_OUTSIDE_NUMBERS: OutsideNumbers =
+    OutsideNumbers { tips: Vec::new(), cited: BTreeMap::new(), trunk: None };
 
 /// A free number, and those that were passed over on the way to it.
 #[derive(Debug, Clone)]
@@ -43,11 +42,11 @@ pub struct Free {
 pub struct Skipped {
     pub first: u64,
     pub last: u64,
-    pub claim: Claim,
+    pub claim: SkipReason,
 }
 
 #[derive(Debug, Clone)]
-pub enum Claim {
+pub enum SkipReason {
     /// A tip has a file with the last of the numbers.
     Held {
         tip: String,
@@ -70,20 +69,20 @@ pub struct FreeNumbers<'a> {
 }
 
 impl Side {
-    pub fn free_numbers<'a>(&self, numbering: Numbering, elsewhere: &'a Elsewhere) -> FreeNumbers<'a> {
+    pub fn free_numbers<'a>(&self, numbering: Numbering, outside: &'a OutsideNumbers) -> FreeNumbers<'a> {
         let last = self.highest_number(numbering.log, numbering.sequence, &numbering.prefix).unwrap_or(0);
         let mut reserved = Vec::new();
         for index in self.indexes_of(numbering.log) {
-            reserved.extend(reserved::read(self, index, &numbering));
+            reserved.extend(index.reservations(self, &numbering));
         }
         reserved.sort_by_key(|reservation| std::cmp::Reverse(*reservation.numbers.start()));
-        FreeNumbers { numbering, cited: &elsewhere.cited, reserved, last, skipped: Vec::new() }.above(&elsewhere.tips)
+        FreeNumbers { numbering, cited: &outside.cited, reserved, last, skipped: Vec::new() }.above(&outside.tips)
     }
 
     /// The ids without a record that this side cites, and that the same file cites in `committed`.
     /// A citation that was only just written is of the record that its author is about to add.
     pub fn cited_without_record(&self, committed: &Snapshot) -> Result<BTreeMap<Id, Place>> {
-        let mut now = citation::scan(self, None, true)?.added;
+        let mut now = Scanner::new(self, None).scan_everything()?.added;
         now.retain(|citation| matches!(&citation.cited, Cited::Id(id) if self.holders(id).is_empty()));
         let mut files: Vec<&str> = now.iter().map(|citation| citation.place.path.as_str()).collect();
         files.dedup();
@@ -101,7 +100,7 @@ impl Side {
 
 impl FreeNumbers<'_> {
     /// Goes on from the highest number on `tips`. A gap below it is left, since it may be some other clone's.
-    pub fn above(mut self, tips: &[Tip]) -> Self {
+    pub fn above(mut self, tips: &[BranchNumbers]) -> Self {
         let mut highest = self.last;
         let mut claim = None;
         for tip in tips {
@@ -109,7 +108,7 @@ impl FreeNumbers<'_> {
                 && held.number > highest
             {
                 highest = held.number;
-                claim = Some(Claim::Held { tip: tip.name.clone(), path: held.path.clone() });
+                claim = Some(SkipReason::Held { tip: tip.name.clone(), path: held.path.clone() });
             }
         }
         if let Some(claim) = claim {
@@ -131,11 +130,11 @@ impl FreeNumbers<'_> {
     fn skip(&mut self, first: u64) -> Option<Skipped> {
         while let Some(Reservation { numbers, place }) = self.reserved.pop_if(|next| *next.numbers.start() <= first) {
             if numbers.contains(&first) {
-                return Some(Skipped { first, last: *numbers.end(), claim: Claim::Reserved(place) });
+                return Some(Skipped { first, last: *numbers.end(), claim: SkipReason::Reserved(place) });
             }
         }
         let id = Id { prefix: self.numbering.prefix.clone(), number: first, suffix: String::new() };
-        Some(Skipped { first, last: first, claim: Claim::Cited(self.cited.get(&id)?.clone()) })
+        Some(Skipped { first, last: first, claim: SkipReason::Cited(self.cited.get(&id)?.clone()) })
     }
 }
 
@@ -163,10 +162,10 @@ impl Skipped {
     fn reason(&self) -> String {
         let at = |place: &Place| format!("{}:{}", place.path, place.start().line);
         let cause = match &self.claim {
-            Claim::Held { tip, path } => format!("{tip} has {}", phrasing::excerpt(paths::file_name(path))),
-            Claim::Reserved(row) if self.first < self.last => format!("{} reserves them", at(row)),
-            Claim::Reserved(row) => format!("{} reserves it", at(row)),
-            Claim::Cited(place) => format!("{} still cites it", at(place)),
+            SkipReason::Held { tip, path } => format!("{tip} has {}", phrasing::excerpt(paths::file_name(path))),
+            SkipReason::Reserved(row) if self.first < self.last => format!("{} reserves them", at(row)),
+            SkipReason::Reserved(row) => format!("{} reserves it", at(row)),
+            SkipReason::Cited(place) => format!("{} still cites it", at(place)),
         };
         format!("{} skipped because {cause}", subject(self.first, self.last))
     }

@@ -7,15 +7,15 @@ use crate::document::vocabulary::languages::{ALL, UNLISTED};
 use crate::document::vocabulary::{Language, Languages};
 
 #[derive(Debug, Clone, Copy)]
-pub struct Speech {
+pub struct LogLanguages {
     /// Of the statuses, and so of what is written beside one.
     pub states: &'static Language,
     pub sections: &'static Language,
 }
 
-impl Default for Speech {
-    fn default() -> Speech {
-        Speech { states: Language::english(), sections: Language::english() }
+impl Default for LogLanguages {
+    fn default() -> LogLanguages {
+        LogLanguages { states: Language::english(), sections: Language::english() }
     }
 }
 
@@ -27,8 +27,8 @@ struct Score {
     labels: usize,
 }
 
-impl Speech {
-    pub(super) fn learn(documents: &[&Document], policy: &Policy) -> Speech {
+impl LogLanguages {
+    pub(super) fn learn(documents: &[&Document], policy: &Policy) -> LogLanguages {
         let used = documents.iter().filter_map(|document| document.status()).map(|status| status.word.as_str());
         let words: Vec<&str> = used.chain(policy.states.iter().map(String::as_str)).collect();
         let headings = documents.iter().flat_map(|document| &document.headings);
@@ -44,9 +44,9 @@ impl Speech {
         if scores.iter().all(|score| *score == Score::default())
             && words.iter().any(|word| policy.own_state(word).is_some())
         {
-            return Speech { states: &UNLISTED, ..Speech::default() };
+            return LogLanguages { states: &UNLISTED, ..LogLanguages::default() };
         }
-        Speech {
+        LogLanguages {
             states: best(&scores, |score| (score.states, score.sections + score.labels)),
             sections: best(&scores, |score| (score.sections, score.states + score.labels)),
         }

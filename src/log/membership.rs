@@ -1,16 +1,19 @@
-//! Which files belong to a log, and what their names say. The side that is read and other branches both ask here.
+//! How a log was found, which files belong to it, and what their names say. The side that is read and other branches both ask here.
 
-use super::{How, folders};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use crate::base::paths;
 use crate::config::{Policy, Subfolders};
 use crate::document::id::Written;
 use crate::document::name::{self, Name};
+use crate::document::vocabulary::folders;
 
 /// A log, as far as it is known before any file is read.
 #[derive(Clone, Copy)]
 pub struct Membership<'a> {
     pub dir: &'a str,
-    pub how: &'a How,
+    pub found_by: &'a FoundBy,
     pub policy: &'a Policy,
 }
 
@@ -49,7 +52,7 @@ impl Membership<'_> {
             return false;
         }
         let folder = paths::parent(path);
-        if self.how.spans(folder) {
+        if self.found_by.spans(folder) {
             return true;
         }
         if !name::is_front_page(path) {
@@ -59,7 +62,7 @@ impl Membership<'_> {
         if folder == self.dir {
             return !folder.is_empty();
         }
-        self.how.spans(paths::parent(folder)) && Name::of(path).follows_a_scheme()
+        self.found_by.spans(paths::parent(folder)) && Name::of(path).follows_a_scheme()
     }
 
     /// Why a document within the log's reach is not even read.
@@ -82,7 +85,7 @@ impl Membership<'_> {
 
     /// Whether the folder holds other things too, so that only a name like `ADR-7-…` makes a record.
     pub fn goes_by_names(&self) -> bool {
-        *self.how.reading() == How::RecordNames
+        *self.found_by == FoundBy::RecordNames
     }
 
     /// Whether the document stands for the subfolder around it, as `0007-slug/README.md` does.
@@ -122,5 +125,69 @@ impl Membership<'_> {
 
     pub fn is_record_name(&self, name: &Name) -> bool {
         if self.goes_by_names() { name.says_record() } else { name.follows_a_scheme() || self.declares(name) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum FoundBy {
+    Flag,
+    Settings,
+    AdrDir,
+    FolderName,
+    /// By documents named like `ADR-7-…`, in a folder that may hold other things.
+    RecordNames,
+    /// By what the documents in these folders say. Whatever else lies below the log's folder is no part of it.
+    Contents(Arc<BTreeSet<String>>),
+}
+
+impl FoundBy {
+    pub fn contents<'a>(folders: impl IntoIterator<Item = &'a str>) -> FoundBy {
+        FoundBy::Contents(Arc::new(folders.into_iter().map(str::to_owned).collect()))
+    }
+
+    pub fn describe(&self) -> &'static str {
+        match self {
+            FoundBy::Flag => "named by --log",
+            FoundBy::Settings => "named in .adrgate.yml",
+            FoundBy::AdrDir => "named by .adr-dir",
+            FoundBy::FolderName => "found by its folder's name",
+            FoundBy::RecordNames => "found by its records' names",
+            FoundBy::Contents(_) => "found by what its records say",
+        }
+    }
+
+    /// Whether someone said that it is a log, so that it is one even while it is empty.
+    pub fn is_named(&self) -> bool {
+        matches!(self, FoundBy::Flag | FoundBy::Settings | FoundBy::AdrDir)
+    }
+
+    pub fn is_by_contents(&self) -> bool {
+        matches!(self, FoundBy::Contents(_))
+    }
+
+    /// Whether only its documents gave the log away, so that its folder may hold other things too.
+    pub fn shares_its_folder(&self) -> bool {
+        matches!(self, FoundBy::RecordNames | FoundBy::Contents(_))
+    }
+
+    /// Whether `folder`, which is the log's own or lies below it, is part of the log.
+    pub fn spans(&self, folder: &str) -> bool {
+        match self {
+            FoundBy::Contents(folders) => folders.contains(folder),
+            _ => true,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Located {
+    pub dir: String,
+    pub found_by: FoundBy,
+}
+
+impl Located {
+    /// Whether `folder` is part of the log.
+    pub fn spans(&self, folder: &str) -> bool {
+        paths::is_within(folder, &self.dir) && self.found_by.spans(folder)
     }
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::base::{ForeignEncoding, Result};
 use crate::config::Policy;
 use crate::document::vocabulary::Dialect;
-use crate::document::{Document, Keep, Unreadable};
+use crate::document::{Document, Keep, Unreadable, name};
 use crate::markup::Markup;
 use crate::snapshot::{Content, ContentKey, Snapshot};
 
@@ -22,11 +22,14 @@ struct Reading {
 }
 
 #[derive(Default)]
-pub struct Library {
+pub struct DocumentCache {
     parsed: Mutex<HashMap<Reading, Arc<Document>>>,
+    /// Each text that was parsed.
+    #[cfg(test)]
+    pub log: Mutex<Vec<String>>,
 }
 
-impl Library {
+impl DocumentCache {
     /// A document of a log with this policy.
     pub fn of_log(&self, snapshot: &Snapshot, path: &str, keep: Keep, policy: &Policy) -> Result<Arc<Document>> {
         self.read(snapshot, path, keep, &policy.dialect)
@@ -40,13 +43,8 @@ impl Library {
     fn read(&self, snapshot: &Snapshot, path: &str, keep: Keep, dialect: &Dialect) -> Result<Arc<Document>> {
         let markup = Markup::assumed(path);
         let is_checked_out = snapshot.is_checked_out();
-        let key = snapshot.content_key(path).map(|content| Reading {
-            content,
-            is_checked_out,
-            markup,
-            keep,
-            dialect: dialect.clone(),
-        });
+        let reading = |content| Reading { content, is_checked_out, markup, keep, dialect: dialect.clone() };
+        let key = snapshot.content_key(path).map(reading);
         let parsed = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(document) = key.as_ref().and_then(|key| parsed().get(key).cloned()) {
             return Ok(document);
@@ -63,6 +61,8 @@ impl Library {
             document.foreign_encoding.get_or_insert(ForeignEncoding::Declared);
         }
         let document = Arc::new(document);
+        #[cfg(test)]
+        self.log.lock().unwrap_or_else(PoisonError::into_inner).push(document.text.to_string());
         parsed().extend(key.map(|key| (key, Arc::clone(&document))));
         Ok(document)
     }
@@ -71,4 +71,8 @@ impl Library {
 /// UTF-16 without a BOM reads as binary.
 fn is_utf8(document: &Document) -> bool {
     document.foreign_encoding.is_none() && document.unreadable != Some(Unreadable::Binary)
+}
+
+pub fn keep_for(path: &str) -> Keep {
+    if name::may_be_index(path) { Keep::All } else { Keep::Metadata }
 }

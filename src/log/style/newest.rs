@@ -1,6 +1,6 @@
 //! The records that a new one joins, and what it takes after them.
 
-use super::names::NameHabits;
+use super::names::NameConventions;
 use super::{Style, commonest, sections};
 use crate::document::{Document, State};
 use crate::log::{Record, SequenceId};
@@ -8,8 +8,8 @@ use crate::log::{Record, SequenceId};
 /// How many of the newest records are models.
 const MODELS: usize = 5;
 
-/// A new record takes after the newest of its series, but on any point where the log has a habit, the habit wins.
-pub struct Series<'a> {
+/// A new record takes after the newest of its series, but on any point where the log has a convention, the convention wins.
+pub struct NewestRecords<'a> {
     style: Style<'a>,
     /// Where a new record goes.
     pub folder: String,
@@ -19,7 +19,7 @@ pub struct Series<'a> {
 
 impl<'a> Style<'a> {
     /// The series of a new record in `state`, for someone who works in the folder `cwd`.
-    pub fn series(self, cwd: &str, state: State) -> Series<'a> {
+    pub fn newest(self, cwd: &str, state: State) -> NewestRecords<'a> {
         let log = self.log;
         let near =
             [cwd, &log.dir].into_iter().find(|folder| self.records.iter().any(|record| record.folder() == *folder));
@@ -33,7 +33,7 @@ impl<'a> Style<'a> {
         models.sort_by(|a, b| b.order().cmp(&a.order()));
         models.sort_by_key(|record| !is_sound(record));
         models.truncate(MODELS);
-        Series { style: self, folder: home.unwrap_or_else(|| folder.to_owned()), models }
+        NewestRecords { style: self, folder: home.unwrap_or_else(|| folder.to_owned()), models }
     }
 }
 
@@ -58,7 +58,7 @@ fn is_sound(record: &Record) -> bool {
     record.document.is_read_in_full() && !record.document.has_invalid_frontmatter() && record.title().is_some()
 }
 
-impl<'a> Series<'a> {
+impl<'a> NewestRecords<'a> {
     pub fn newest(&self) -> Option<&'a Record> {
         self.models.first().copied()
     }
@@ -77,9 +77,9 @@ impl<'a> Series<'a> {
 
     /// How many digits the number in a name has.
     pub fn digits(&self) -> usize {
-        let habit = self.names().and_then(|names| names.digits.as_ref()).map(|habit| habit.value);
+        let convention = self.names().and_then(|names| names.digits.as_ref()).map(|convention| convention.value);
         let widths = self.models.iter().filter_map(|record| record.name.number()).map(|id| id.digits.len());
-        habit.or_else(|| commonest(widths)).unwrap_or(1)
+        convention.or_else(|| commonest(widths)).unwrap_or(1)
     }
 
     /// What joins the words of a slug. `None` where names have no slug.
@@ -94,8 +94,8 @@ impl<'a> Series<'a> {
         Some(commonest(slugs().flat_map(str::chars).filter(|c| "-_ ".contains(*c))).unwrap_or('-'))
     }
 
-    fn names(&self) -> Option<&'a NameHabits> {
-        Some(self.style.habits().names_in(self.style.log.folder_of(self.newest()?)))
+    fn names(&self) -> Option<&'a NameConventions> {
+        Some(self.style.conventions().names_in(self.style.log.folder_of(self.newest()?)))
     }
 
     /// What stands before the words of the title of record `number`, such as `ADR-0007: `.
@@ -109,17 +109,17 @@ impl<'a> Series<'a> {
     }
 
     pub fn has_dates(&self) -> bool {
-        self.style.habits().date.is_some() || self.shares(Document::has_date)
+        self.style.conventions().date.is_some() || self.shares(Document::has_date)
     }
 
     /// Whether `document` goes without a context, decision or consequences that nearly all of the log's records have.
     pub fn lacks_an_essential(&self, document: &Document) -> bool {
-        let mut essentials = self.style.habits().sections.iter().filter(|usual| usual.is_essential());
+        let mut essentials = self.style.conventions().sections.iter().filter(|usual| usual.is_essential());
         essentials.any(|usual| sections::kindred(document, &usual.key).is_none())
     }
 
     pub fn has_section(&self, key: &str) -> bool {
-        self.style.habits().sections.iter().any(|usual| sections::is_same(&usual.key, key))
+        self.style.conventions().sections.iter().any(|usual| sections::is_same(&usual.key, key))
             || self.shares(|document| sections::kindred(document, key).is_some())
     }
 }

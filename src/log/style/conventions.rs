@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::names::NameHabits;
+use super::names::NameConventions;
 use super::sections::{self, UsualSection};
 use super::vote;
 use crate::base::Level;
@@ -15,29 +15,29 @@ const MIN_RECORDS: usize = 3;
 const MIN_PERCENT: usize = 80;
 
 #[derive(Debug, Clone, Default)]
-pub struct Habits {
-    names: NameHabits,
+pub struct Conventions {
+    names: NameConventions,
     /// By folder within the log, since a subfolder may name its records in its own way.
-    names_by_folder: HashMap<String, NameHabits>,
-    pub frontmatter: Option<Habit<()>>,
-    pub status: Option<Habit<()>>,
-    pub date: Option<Habit<()>>,
-    pub iso_dates: Option<Habit<()>>,
+    names_by_folder: HashMap<String, NameConventions>,
+    pub frontmatter: Option<Convention<()>>,
+    pub status: Option<Convention<()>>,
+    pub date: Option<Convention<()>>,
+    pub iso_dates: Option<Convention<()>>,
     /// Titles open with the record's number, and no prefix.
-    pub numbered_titles: Option<Habit<()>>,
+    pub numbered_titles: Option<Convention<()>>,
     pub sections: Vec<UsualSection>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Habit<T> {
+pub struct Convention<T> {
     pub value: T,
     pub kept_by: usize,
     pub of: usize,
-    /// An error where every record before the change kept the habit.
+    /// An error where every record before the change kept the convention.
     pub level: Level,
 }
 
-impl<T> Habit<T> {
+impl<T> Convention<T> {
     /// "all the other records", or "41 of 44 records".
     pub fn keepers(&self) -> String {
         if self.kept_by == self.of {
@@ -50,10 +50,10 @@ impl<T> Habit<T> {
 
 /// What one record does on one point.
 #[derive(PartialEq)]
-pub(super) enum Stance<T> {
+pub(super) enum Practice<T> {
     /// The point does not concern it, as a number's width does not concern a dated name.
     NoSay,
-    /// It does nothing that could be a habit.
+    /// It does nothing that could be a convention.
     Lacks,
     Has(T),
 }
@@ -71,14 +71,14 @@ impl<'a> Sample<'a> {
         Sample { records: records.iter().collect(), afterwards: None }
     }
 
-    pub(super) fn habit<T: Eq + Hash>(&self, stance: impl Fn(&'a Record) -> Stance<T>) -> Option<Habit<T>> {
+    pub(super) fn convention<T: Eq + Hash>(&self, stance: impl Fn(&'a Record) -> Practice<T>) -> Option<Convention<T>> {
         let mut of = 0;
         let mut values = Vec::with_capacity(self.records.len());
         for record in &self.records {
             match stance(record) {
-                Stance::NoSay => continue,
-                Stance::Lacks => {}
-                Stance::Has(value) => values.push(value),
+                Practice::NoSay => continue,
+                Practice::Lacks => {}
+                Practice::Has(value) => values.push(value),
             }
             of += 1;
         }
@@ -87,26 +87,26 @@ impl<'a> Sample<'a> {
             return None;
         }
         let Some(afterwards) = &self.afterwards else {
-            return Some(Habit { value, kept_by, of, level: Level::Warning });
+            return Some(Convention { value, kept_by, of, level: Level::Warning });
         };
-        // A change that takes most records off a habit ends it on purpose.
+        // A change that takes most records off a convention ends it on purpose.
         let departed = afterwards.iter().filter(|record| match stance(record) {
-            Stance::NoSay => false,
-            Stance::Lacks => true,
-            Stance::Has(now) => now != value,
+            Practice::NoSay => false,
+            Practice::Lacks => true,
+            Practice::Has(now) => now != value,
         });
         if departed.count() * 2 > afterwards.len() {
             return None;
         }
-        Some(Habit { value, kept_by, of, level: if kept_by == of { Level::Error } else { Level::Warning } })
+        Some(Convention { value, kept_by, of, level: if kept_by == of { Level::Error } else { Level::Warning } })
     }
 
-    /// The habit of having something. `holds` gives `None` for a document that has no say.
-    pub(super) fn having(&self, holds: impl Fn(&Document) -> Option<bool>) -> Option<Habit<()>> {
-        self.habit(|record| match holds(&record.document) {
-            None => Stance::NoSay,
-            Some(false) => Stance::Lacks,
-            Some(true) => Stance::Has(()),
+    /// The convention of having something. `holds` gives `None` for a document that has no say.
+    pub(super) fn having(&self, holds: impl Fn(&Document) -> Option<bool>) -> Option<Convention<()>> {
+        self.convention(|record| match holds(&record.document) {
+            None => Practice::NoSay,
+            Some(false) => Practice::Lacks,
+            Some(true) => Practice::Has(()),
         })
     }
 
@@ -125,23 +125,24 @@ impl<'a> Sample<'a> {
     }
 }
 
-impl Habits {
+impl Conventions {
     /// Learns from `sample`, whose records are those of `log`. `now` is that log on the after side, and says
-    /// whether habits are learned at all.
-    pub fn learn(sample: &Sample, log: &Log, now: &Log) -> Habits {
+    /// whether conventions are learned at all.
+    pub fn learn(sample: &Sample, log: &Log, now: &Log) -> Conventions {
         if !now.policy.learns {
-            return Habits::default();
+            return Conventions::default();
         }
-        let (sections, habits) = rayon::join(|| sections::learn(sample), || Habits::learn_header(sample, log, now));
-        Habits { sections, ..habits }
+        let (sections, conventions) =
+            rayon::join(|| sections::learn(sample), || Conventions::learn_header(sample, log, now));
+        Conventions { sections, ..conventions }
     }
 
-    fn learn_header(sample: &Sample, log: &Log, now: &Log) -> Habits {
+    fn learn_header(sample: &Sample, log: &Log, now: &Log) -> Conventions {
         let mut names_by_folder = HashMap::default();
         let folders = sample.by_folder(log, now);
         for (folder, own) in &folders {
             if folders.len() > 1 && own.records.len() >= MIN_RECORDS {
-                names_by_folder.insert((*folder).to_owned(), NameHabits::learn(own));
+                names_by_folder.insert((*folder).to_owned(), NameConventions::learn(own));
             }
         }
         // `default-state` says that a record may go without a status.
@@ -149,34 +150,35 @@ impl Habits {
             Some(_) => None,
             None => sample.having(|document| Some(has_status(document))),
         };
-        Habits {
-            names: NameHabits::learn(sample),
+        Conventions {
+            names: NameConventions::learn(sample),
             names_by_folder,
             frontmatter: sample.having(|document| Some(has_frontmatter(document))),
             status,
-            numbered_titles: sample.habit(title_numbering),
+            numbered_titles: sample.convention(title_numbering),
             date: sample.having(|document| Some(document.has_date())),
-            iso_dates: sample.having(|document| Some(date::read(&document.date_field()?.text).kind == date::Kind::Iso)),
+            iso_dates: sample
+                .having(|document| Some(date::read(&document.date_field()?.text).kind == date::DateKind::Iso)),
             sections: Vec::new(),
         }
     }
 
     /// `folder` is a path from the log's root.
-    pub fn names_in(&self, folder: &str) -> &NameHabits {
+    pub fn names_in(&self, folder: &str) -> &NameConventions {
         self.names_by_folder.get(folder).unwrap_or(&self.names)
     }
 
-    /// The habits in words.
+    /// The conventions in words.
     pub fn describe(&self) -> Vec<String> {
         let mut described: Vec<String> =
             self.names.shape().map(|shape| format!("names like {shape}")).into_iter().collect();
-        for (habit, name) in [
+        for (convention, name) in [
             (&self.frontmatter, "frontmatter"),
             (&self.status, "a status"),
             (&self.date, "a date"),
             (&self.iso_dates, "ISO dates"),
         ] {
-            if habit.is_some() {
+            if convention.is_some() {
                 described.push(name.to_owned());
             }
         }
@@ -188,13 +190,13 @@ impl Habits {
     }
 }
 
-fn title_numbering(record: &Record) -> Stance<()> {
-    let (Some(id), Some(title)) = (&record.id, &record.document.title) else { return Stance::NoSay };
+fn title_numbering(record: &Record) -> Practice<()> {
+    let (Some(id), Some(title)) = (&record.id, &record.document.title) else { return Practice::NoSay };
     let number = match title.claim.as_deref() {
         Some((written, _)) => written.prefix.is_empty().then_some(written.number),
         None => title.bare_number().map(|written| written.number),
     };
-    if number == Some(id.number) { Stance::Has(()) } else { Stance::Lacks }
+    if number == Some(id.number) { Practice::Has(()) } else { Practice::Lacks }
 }
 
 fn has_frontmatter(document: &Document) -> bool {

@@ -4,20 +4,20 @@ use foldhash::HashSet;
 
 use super::comparison;
 use crate::base::Result;
-use crate::log::{Tip, TipFiles, TipReader};
-use crate::side::{Elsewhere, Side, Trunk};
+use crate::log::{BranchNumbers, TipFiles, TipReader};
+use crate::side::{OutsideNumbers, Side, Trunk};
 use crate::snapshot::{Branch, Commit, Growth, Listed, Repository, Workspace};
 
 /// All that a new number in `side` must keep clear of, for the next commit.
-pub fn of(workspace: &Workspace, side: &Side) -> Result<Elsewhere> {
+pub fn of(workspace: &Workspace, side: &Side) -> Result<OutsideNumbers> {
     match &workspace.git {
         Some(git) => read(git, side, &git.heads()?),
-        None => Ok(Elsewhere::default()),
+        None => Ok(OutsideNumbers::default()),
     }
 }
 
 /// All that a new number in `side`, which continues `heads`, must keep clear of.
-pub fn read(git: &Repository, side: &Side, heads: &[Commit]) -> Result<Elsewhere> {
+pub fn read(git: &Repository, side: &Side, heads: &[Commit]) -> Result<OutsideNumbers> {
     let mut branches = Vec::new();
     for commit in git.commits_to_apply() {
         branches.push((format!("commit {}, which is yet to be applied,", commit.short()), commit));
@@ -30,21 +30,21 @@ pub fn read(git: &Repository, side: &Side, heads: &[Commit]) -> Result<Elsewhere
     let mut tips = tips(git, side, &branches, heads)?;
     tips.extend(work_trees(git, side));
 
-    let mut elsewhere = Elsewhere { tips, ..Elsewhere::default() };
+    let mut outside = OutsideNumbers { tips, ..OutsideNumbers::default() };
     if let Some((name, commit)) = comparison::trunks(git).next() {
         let paths = git.unlisted_paths(commit, &dirs(side), &mut Listed::default())?;
-        elsewhere.trunk = Some(Trunk { name, paths: paths.into_iter().collect() });
+        outside.trunk = Some(Trunk { name, paths: paths.into_iter().collect() });
     }
     if let Some(head) = heads.first()
         && side.prefixes().next().is_some()
     {
-        elsewhere.cited = side.cited_without_record(&git.tree_beside(Some(*head), &side.snapshot)?)?;
+        outside.cited = side.cited_without_record(&git.tree_beside(Some(*head), &side.snapshot)?)?;
     }
-    Ok(elsewhere)
+    Ok(outside)
 }
 
 /// The numbers that `branches` hold in the logs of `side`, which continues `heads`.
-pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]) -> Result<Vec<Tip>> {
+pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]) -> Result<Vec<BranchNumbers>> {
     let mut seen: HashSet<Commit> = HashSet::default();
     let branches: Vec<&Branch> = branches.iter().filter(|(_, commit)| seen.insert(*commit)).collect();
     let commits: Vec<Commit> = branches.iter().map(|(_, commit)| *commit).collect();
@@ -67,7 +67,7 @@ pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]
 }
 
 /// Our own work tree counts too, for a side that is staged or committed.
-fn work_trees(git: &Repository, side: &Side) -> Vec<Tip> {
+fn work_trees(git: &Repository, side: &Side) -> Vec<BranchNumbers> {
     let reader = TipReader::new(side);
     let mut tips = Vec::new();
     for mut tree in git.work_trees(&dirs(side)) {

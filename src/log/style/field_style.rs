@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::speech::Speech;
+use super::languages::LogLanguages;
 use super::vote::{self, commonest};
 use crate::base::words;
 use crate::config::{Metadata, Policy};
@@ -11,15 +11,15 @@ use crate::document::vocabulary::languages::UNLISTED;
 use crate::document::vocabulary::{Language, Languages, STATUS_LABELS};
 use crate::document::{Document, State, Status, date};
 use crate::log::Record;
-use crate::markup::Carrier;
+use crate::markup::FieldForm;
 
-/// A log's manner drifts, so only its latest records count.
+/// A log's style drifts, so only its latest records count.
 const SAMPLED_RECORDS: usize = 200;
 /// A word is in use for a state if one record in this many with that state has it.
 const RAREST_WORD: usize = 5;
 
 #[derive(Debug, Default)]
-pub struct Manner {
+pub struct FieldStyle {
     /// As the records spell it.
     words: HashMap<State, String>,
     /// The emoji before each state's word, with its space.
@@ -29,10 +29,10 @@ pub struct Manner {
     /// Whether states are in lower case, by whether they stand in frontmatter.
     is_lower: HashMap<bool, bool>,
     /// By folded label.
-    carriers: HashMap<CompactString, Carrier>,
-    status_carrier: Option<Carrier>,
+    carriers: HashMap<CompactString, FieldForm>,
+    status_carrier: Option<FieldForm>,
     pub date: Option<DatePlace>,
-    pub speech: Speech,
+    pub languages: LogLanguages,
     /// The languages of the usual labels, where records have them.
     status_label: Option<&'static Language>,
     date_label: Option<&'static Language>,
@@ -40,7 +40,7 @@ pub struct Manner {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum DatePlace {
-    Field(Carrier),
+    Field(FieldForm),
     /// After the state's word, as in `Accepted (2024-05-01)`, with the marks around it.
     Status {
         before: String,
@@ -48,56 +48,56 @@ pub enum DatePlace {
     },
 }
 
-impl Manner {
-    pub(super) fn learn(records: &[Record], policy: &Policy) -> Manner {
+impl FieldStyle {
+    pub(super) fn learn(records: &[Record], policy: &Policy) -> FieldStyle {
         let latest: Vec<&Record> = records.iter().rev().take(SAMPLED_RECORDS).collect();
         let documents = || latest.iter().map(|record| &*record.document);
-        let speech = Speech::learn(&documents().collect::<Vec<_>>(), policy);
+        let languages = LogLanguages::learn(&documents().collect::<Vec<_>>(), policy);
         let keys = documents().flat_map(|document| &document.fields).map(|field| field.key.as_str());
         let status_key = commonest(keys.filter(|key| STATUS_LABELS.contains(key)));
         let date_key = commonest(documents().filter_map(Document::date_field).map(|field| field.key.as_str()));
-        let mut manner = Manner {
-            speech,
-            status_label: status_key.and_then(|key| Languages::of_key(key).nearest(speech.sections)),
-            date_label: date_key.and_then(|key| Languages::of_key(key).nearest(speech.sections)),
-            status_carrier: commonest(documents().filter_map(Document::status).map(|status| status.carrier)),
+        let mut field_style = FieldStyle {
+            languages,
+            status_label: status_key.and_then(|key| Languages::of_key(key).nearest(languages.sections)),
+            date_label: date_key.and_then(|key| Languages::of_key(key).nearest(languages.sections)),
+            status_carrier: commonest(documents().filter_map(Document::status).map(|status| status.form)),
             date: commonest(documents().filter_map(date_place)),
-            ..Manner::default()
+            ..FieldStyle::default()
         };
         for state in State::ALL {
             let alike: Vec<&Document> =
                 latest.iter().filter(|record| record.state == Some(state)).map(|record| &*record.document).collect();
-            manner
+            field_style
                 .words
-                .extend(plainest_word(&alike, state, policy, speech.states).map(|word| (state, word.to_owned())));
+                .extend(plainest_word(&alike, state, policy, languages.states).map(|word| (state, word.to_owned())));
             let sign = commonest(alike.iter().filter_map(|document| Some(sign(document, document.status()?))));
-            manner.signs.extend(sign.map(|sign| (state, sign.to_owned())));
+            field_style.signs.extend(sign.map(|sign| (state, sign.to_owned())));
             let line = commonest(alike.iter().map(|document| dated_status_line(document))).flatten();
-            manner.status_lines.extend(line.map(|line| (state, line)));
+            field_style.status_lines.extend(line.map(|line| (state, line)));
         }
         let statuses = documents().flat_map(|document| &document.statuses);
-        let cases = statuses
-            .map(|status| (status.carrier == Carrier::Frontmatter, status.word.starts_with(char::is_lowercase)));
+        let cases =
+            statuses.map(|status| (status.form == FieldForm::Frontmatter, status.word.starts_with(char::is_lowercase)));
         for vote in vote::tally(cases) {
             let (is_in_frontmatter, is_lower) = vote.value;
-            manner.is_lower.entry(is_in_frontmatter).or_insert(is_lower);
+            field_style.is_lower.entry(is_in_frontmatter).or_insert(is_lower);
         }
         let fields = documents().flat_map(|document| &document.fields).filter(|field| !field.text.is_empty());
-        for vote in vote::tally(fields.map(|field| (&field.key, field.carrier))) {
-            let (key, carrier) = vote.value;
-            manner.carriers.entry(key.clone()).or_insert(carrier);
+        for vote in vote::tally(fields.map(|field| (&field.key, field.form))) {
+            let (key, form) = vote.value;
+            field_style.carriers.entry(key.clone()).or_insert(form);
         }
-        manner
+        field_style
     }
 
     /// The word for `state`. It is in the letter case of the word that it `replaces`, else in the log's.
-    pub fn word(&self, state: State, policy: &Policy, carrier: Carrier, replaces: Option<&str>) -> String {
+    pub fn word(&self, state: State, policy: &Policy, form: FieldForm, replaces: Option<&str>) -> String {
         let word = self.uncased_word(state, policy);
         let language = self.language_of(word);
         if let Some(declared) = policy.cased(word) {
             return declared;
         }
-        let is_in_frontmatter = carrier == Carrier::Frontmatter;
+        let is_in_frontmatter = form == FieldForm::Frontmatter;
         let is_lower = match replaces {
             Some(old) if is_capitals(old) => return language.upper(word),
             Some(old) => old.trim_start_matches(|c: char| !c.is_alphabetic()).starts_with(char::is_lowercase),
@@ -121,30 +121,30 @@ impl Manner {
         }
         let model = self.words.get(&State::Accepted).or(self.words.get(&State::Proposed)).map_or("", String::as_str);
         let speaks_own_words =
-            !self.speech.states.is_listed() || (!model.is_empty() && State::spelled(model).is_none());
+            !self.languages.states.is_listed() || (!model.is_empty() && State::spelled(model).is_none());
         match policy.dialect.word(state) {
             Some(own) if speaks_own_words => own,
-            _ => self.speech.states.word_like(state, model),
+            _ => self.languages.states.word_like(state, model),
         }
     }
 
     /// The language of a word for a state, which for a team's own word is none of those listed.
     pub fn language_of(&self, word: &str) -> &'static Language {
-        Languages::of_state(word).nearest(self.speech.states).unwrap_or(&UNLISTED)
+        Languages::of_state(word).nearest(self.languages.states).unwrap_or(&UNLISTED)
     }
 
     /// What the log calls the field `name`. It is in lower case, unless it is the team's own label.
-    pub fn label(&self, name: &str, policy: &Policy, carrier: Carrier) -> String {
+    pub fn label(&self, name: &str, policy: &Policy, form: FieldForm) -> String {
         if let Some(own) = policy.dialect.label(&words::fold(name)) {
             return own.to_owned();
         }
         // Sites and other tools read the frontmatter, so its keys are English until the log shows otherwise.
-        let unseen = if carrier == Carrier::Frontmatter { Language::english() } else { self.speech.states };
+        let unseen = if form == FieldForm::Frontmatter { Language::english() } else { self.languages.states };
         match name {
             "status" => self.status_label.unwrap_or(unseen).status.first().to_lowercase(),
             "date" => self.date_label.unwrap_or(unseen).date_label().to_lowercase(),
             "reason" => unseen.reason.first().to_lowercase(),
-            "supersedes" if carrier == Carrier::Frontmatter => self
+            "supersedes" if form == FieldForm::Frontmatter => self
                 .status_label
                 .filter(|language| language.status.first() != "Status")
                 .map_or(name.to_owned(), |language| language.supersedes.first().replace(' ', "-")),
@@ -165,14 +165,14 @@ impl Manner {
     }
 
     /// Where the field with this folded label goes: where the policy says, else where most records have it.
-    pub fn carrier(&self, key: &str, policy: &Policy) -> Option<Carrier> {
+    pub fn form(&self, key: &str, policy: &Policy) -> Option<FieldForm> {
         match (policy.metadata, key, &self.date) {
-            (Metadata::Frontmatter, ..) => Some(Carrier::Frontmatter),
-            (Metadata::Bold, ..) => Some(Carrier::Bold),
-            (Metadata::Section, "status", _) => Some(Carrier::Section),
-            (Metadata::Section, ..) => Some(Carrier::Plain),
+            (Metadata::Frontmatter, ..) => Some(FieldForm::Frontmatter),
+            (Metadata::Bold, ..) => Some(FieldForm::Bold),
+            (Metadata::Section, "status", _) => Some(FieldForm::Section),
+            (Metadata::Section, ..) => Some(FieldForm::Plain),
             (Metadata::Any, "status", _) => self.status_carrier,
-            (Metadata::Any, "date", Some(DatePlace::Field(carrier))) => Some(*carrier),
+            (Metadata::Any, "date", Some(DatePlace::Field(form))) => Some(*form),
             (Metadata::Any, ..) => self.carriers.get(key).copied(),
         }
     }
@@ -212,7 +212,7 @@ fn sign<'a>(document: &'a Document, status: &Status) -> &'a str {
 
 fn date_place(document: &Document) -> Option<DatePlace> {
     if let Some(field) = document.date_field() {
-        return Some(DatePlace::Field(field.carrier));
+        return Some(DatePlace::Field(field.form));
     }
     date_after(document.status()?)
 }
@@ -220,7 +220,7 @@ fn date_place(document: &Document) -> Option<DatePlace> {
 /// The form of a Status section such as `Accepted — 2024-05-01`, in a record that has a date field as well.
 fn dated_status_line(document: &Document) -> Option<String> {
     document.date_field()?;
-    let status = document.statuses.iter().find(|status| status.carrier == Carrier::Section)?;
+    let status = document.statuses.iter().find(|status| status.form == FieldForm::Section)?;
     let DatePlace::Status { before, after } = date_after(status)? else { return None };
     Some(format!("{}{{state}}{before}{{date}}{after}", sign(document, status)))
 }

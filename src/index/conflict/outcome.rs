@@ -10,7 +10,7 @@ use crate::index::{Names, Row};
 use crate::log::{Catalog, Destination, Record, RecordId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Party {
+pub enum MergeSide {
     Ours,
     Theirs,
 }
@@ -30,7 +30,7 @@ struct Fit {
     has_title: bool,
 }
 
-pub struct Judge<'a> {
+pub struct RowChooser<'a> {
     catalog: &'a Catalog,
     ours: &'a Version,
     theirs: &'a Version,
@@ -42,14 +42,14 @@ pub struct Judge<'a> {
     pub orphans: Vec<String>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> RowChooser<'a> {
     pub fn new(
         catalog: &'a Catalog,
         ours: &'a Version,
         theirs: &'a Version,
         base: Option<&'a Version>,
         hunks: &'a [Hunk],
-    ) -> Judge<'a> {
+    ) -> RowChooser<'a> {
         let mut filed = HashMap::default();
         for version in [ours, theirs] {
             for listed in &version.rows {
@@ -61,13 +61,13 @@ impl<'a> Judge<'a> {
                 }
             }
         }
-        Judge { catalog, ours, theirs, base, hunks, filed, records: HashSet::default(), orphans: Vec::new() }
+        RowChooser { catalog, ours, theirs, base, hunks, filed, records: HashSet::default(), orphans: Vec::new() }
     }
 
-    pub fn keeps(&mut self, party: Party, listed: &'a Listed) -> Result<bool, Obstacle> {
+    pub fn keeps(&mut self, side: MergeSide, listed: &'a Listed) -> Result<bool, Obstacle> {
         self.records.extend(listed.record());
         let (version, other_version) =
-            if party == Party::Ours { (self.ours, self.theirs) } else { (self.theirs, self.ours) };
+            if side == MergeSide::Ours { (self.ours, self.theirs) } else { (self.theirs, self.ours) };
         let own = Candidate { version, listed };
         let original = self.base.and_then(|base| base.find(&listed.key));
         if own.is_misfiled(self.catalog)
@@ -77,14 +77,14 @@ impl<'a> Judge<'a> {
         }
         let Some(rival) = other_version.find(&listed.key) else { return Ok(self.keeps_only_row(own, original)) };
         let rival = Candidate { version: other_version, listed: rival };
-        if !self.is_in_conflict(rival.listed, party) {
+        if !self.is_in_conflict(rival.listed, side) {
             return Ok(!self.can_replace(rival, own, original));
         }
-        let winner = match party {
-            Party::Ours => self.choose(own, rival, original)?,
-            Party::Theirs => self.choose(rival, own, original)?,
+        let winner = match side {
+            MergeSide::Ours => self.choose(own, rival, original)?,
+            MergeSide::Theirs => self.choose(rival, own, original)?,
         };
-        Ok(winner == party)
+        Ok(winner == side)
     }
 
     /// A row that the other side lacks was either added by this side or deleted by that one.
@@ -100,27 +100,27 @@ impl<'a> Judge<'a> {
         !is_orphan
     }
 
-    /// Whether a row of the side opposite `party` lies in a conflict.
-    fn is_in_conflict(&self, rival: &Listed, party: Party) -> bool {
-        let span = |hunk: &Hunk| if party == Party::Ours { hunk.theirs.clone() } else { hunk.ours.clone() };
+    /// Whether a row of the side opposite `side` lies in a conflict.
+    fn is_in_conflict(&self, rival: &Listed, side: MergeSide) -> bool {
+        let span = |hunk: &Hunk| if side == MergeSide::Ours { hunk.theirs.clone() } else { hunk.ours.clone() };
         let next = self.hunks.get(self.hunks.partition_point(|hunk| span(hunk).end <= rival.lines.start));
         next.is_some_and(|hunk| span(hunk).contains(&rival.lines.start))
     }
 
     /// Whose row stays, where both sides have one.
-    fn choose(&self, ours: Candidate, theirs: Candidate, original: Option<&Listed>) -> Result<Party, Obstacle> {
+    fn choose(&self, ours: Candidate, theirs: Candidate, original: Option<&Listed>) -> Result<MergeSide, Obstacle> {
         if let Some(original) = original {
             if theirs.source() == ours.source() || self.is_unchanged(theirs, original) {
-                return Ok(Party::Ours);
+                return Ok(MergeSide::Ours);
             }
             if self.is_unchanged(ours, original) {
-                return Ok(Party::Theirs);
+                return Ok(MergeSide::Theirs);
             }
         }
         match (self.can_replace(ours, theirs, original), self.can_replace(theirs, ours, original)) {
-            (true, true) if theirs.fit(self.catalog) > ours.fit(self.catalog) => Ok(Party::Theirs),
-            (true, _) => Ok(Party::Ours),
-            (false, true) => Ok(Party::Theirs),
+            (true, true) if theirs.fit(self.catalog) > ours.fit(self.catalog) => Ok(MergeSide::Theirs),
+            (true, _) => Ok(MergeSide::Ours),
+            (false, true) => Ok(MergeSide::Theirs),
             (false, false) => Err(Obstacle::Wording),
         }
     }

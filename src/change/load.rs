@@ -1,0 +1,90 @@
+//! Reads the two sides of a change, so that both have the same logs and are judged by the same settings.
+
+use std::sync::Arc;
+
+use super::{ChangeSet, FileChanges, MovedLogs};
+use crate::base::Result;
+use crate::config::{Settings, relocate};
+use crate::log::discover;
+use crate::side::{Loader, Outline};
+use crate::snapshot::{Kind, Snapshot};
+
+impl ChangeSet {
+    /// Each side's settings locate its logs, and one side's judge both.
+    pub fn load(loader: &Loader, before: &Snapshot, after: &Snapshot) -> Result<ChangeSet> {
+        let files = FileChanges::new(before, after);
+        let (mut before, mut after) = outlines(loader, before, after, &files)?;
+        let logs = MovedLogs::find(&before, &after, &files);
+        agree_on_logs(loader, &mut before, &mut after)?;
+        logs.place(&mut before, &mut after);
+
+        let is_trusted = loader.scope.trusted_config;
+        let judge = if is_trusted { &before } else { &after };
+        let read = |side: &Outline, translate: relocate::NewPath| {
+            // The settings may name a moved log's old folder or its new one, and must mean the same files on both sides.
+            let settings =
+                if logs.is_empty() { Arc::clone(&judge.settings) } else { judge.settings.relocated(translate) };
+            loader.load(side, &settings, |dir| {
+                // A glob may match only one of a moved log's two folders.
+                if let Some(other) = logs.forward(dir).or_else(|| logs.backward(dir)) {
+                    return judge.settings.entry_for(&other);
+                }
+                // A log that the change deletes along with its entry is still judged by that entry.
+                let is_deleted = !is_trusted && after.discovery.logs.iter().all(|log| log.dir != dir);
+                side.settings.entry_for(dir).filter(|_| is_deleted)
+            })
+        };
+        let after_side = read(&after, &|path| logs.new_path(&after.snapshot, path))?;
+        let before_side = read(&before, &|path| logs.backward(path))?;
+        if let Err(error) = after_side.require_working_views() {
+            // Trusted settings may hold a broken view, and the change that repairs it must be able to pass.
+            let may_be_repair = **judge.settings.text != **after.settings.text;
+            if !may_be_repair || before_side.require_working_views().is_ok() {
+                return Err(error);
+            }
+            loader.load(&after, &after.settings, |_| None)?.require_working_views()?;
+        }
+        Ok(ChangeSet::new(Arc::new(before_side), Arc::new(after_side), files, logs))
+    }
+}
+
+/// The before and the after side, each with the logs that are found in it alone.
+fn outlines(loader: &Loader, before: &Snapshot, after: &Snapshot, files: &FileChanges) -> Result<(Outline, Outline)> {
+    let after_settings = Settings::load(after)?;
+    let before_settings = match Settings::load(before) {
+        Ok(settings) => settings,
+        Err(error) if loader.scope.trusted_config => {
+            return Err(error.help("`--trusted-config` reads the settings of the before side; repair them there first"));
+        }
+        // The change that repairs the settings must be able to pass.
+        Err(_) => after_settings.clone(),
+    };
+    let is_symlink = |side: &Snapshot, path: &str| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink);
+    let may_move_a_log =
+        |path: &String| discover::affects_discovery(path) || is_symlink(after, path) || is_symlink(before, path);
+    if files.changed.iter().any(may_move_a_log) {
+        return Ok((loader.outline(before_settings, before.clone())?, loader.outline(after_settings, after.clone())?));
+    }
+    // Most changes touch only code, and then the logs are where they were.
+    let after = loader.outline(after_settings, after.clone())?;
+    Ok((
+        Outline { snapshot: before.clone(), settings: Arc::new(before_settings), discovery: after.discovery.clone() },
+        after,
+    ))
+}
+
+fn agree_on_logs(loader: &Loader, before: &mut Outline, after: &mut Outline) -> Result<()> {
+    before.discovery.agree_with(&after.discovery, &before.snapshot);
+    after.discovery.agree_with(&before.discovery, &after.snapshot);
+    if loader.scope.trusted_config {
+        // Pointing the settings elsewhere must not take a log out of sight.
+        let mut trusted = discover::locate(&after.snapshot, &before.settings, &loader.scope.logs, &loader.cache)?;
+        before.discovery.agree_with(&trusted, &before.snapshot);
+        trusted.agree_with(&before.discovery, &after.snapshot);
+        let logs = &mut after.discovery.logs;
+        logs.retain(|log| trusted.logs.iter().all(|kept| kept.dir != log.dir && !kept.spans(&log.dir)));
+        logs.extend(trusted.logs);
+        logs.sort_by(|a, b| a.dir.cmp(&b.dir));
+    }
+    Ok(())
+}

@@ -1,0 +1,169 @@
+//! What a change did: which files, folders, logs and records it added, removed, edited or moved.
+//!
+//! This is worked out once. Rules, repairs and reports all ask the [`ChangeSet`].
+
+pub mod citations;
+mod files;
+mod load;
+mod logs;
+mod records;
+mod stale_paths;
+
+use std::sync::Arc;
+
+use crate::config;
+use crate::config::Settings;
+use crate::index::{Index, Role};
+use crate::log::{Log, LogId, Record};
+use crate::side::Side;
+use crate::snapshot::Found;
+
+pub use files::FileChanges;
+pub use logs::MovedLogs;
+pub use records::Pairing;
+pub use stale_paths::StalePath;
+
+pub struct ChangeSet {
+    pub before: Arc<Side>,
+    pub after: Arc<Side>,
+    pub files: FileChanges,
+    pub moved_logs: MovedLogs,
+    pub pairing: Pairing,
+}
+
+impl ChangeSet {
+    /// For two sides that were read apart, so that no log is followed to another folder.
+    pub fn between(before: &Arc<Side>, after: &Arc<Side>) -> ChangeSet {
+        let files = FileChanges::new(&before.snapshot, &after.snapshot);
+        ChangeSet::new(Arc::clone(before), Arc::clone(after), files, MovedLogs::default())
+    }
+
+    /// A side compared with itself.
+    pub fn none(side: &Arc<Side>) -> ChangeSet {
+        let (files, moved_logs) = Default::default();
+        ChangeSet {
+            before: Arc::clone(side),
+            after: Arc::clone(side),
+            files,
+            moved_logs,
+            pairing: Pairing::identity(side),
+        }
+    }
+
+    fn new(before: Arc<Side>, after: Arc<Side>, files: FileChanges, moved_logs: MovedLogs) -> ChangeSet {
+        ChangeSet { pairing: Pairing::new(&before, &after, &moved_logs), before, after, files, moved_logs }
+    }
+
+    /// What a record was on the before side.
+    pub fn earlier(&self, record: &Record) -> Option<&Record> {
+        self.pairing.earlier[record.at].map(|at| &self.before.records[at])
+    }
+
+    /// What a record of the before side became.
+    pub fn later(&self, old: &Record) -> Option<&Record> {
+        self.pairing.later[old.at].map(|at| &self.after.records[at])
+    }
+
+    pub fn earlier_log(&self, log: LogId) -> Option<&Log> {
+        self.pairing.earlier_logs[log].map(|at| &self.before.logs[at])
+    }
+
+    pub fn earlier_index(&self, index: &Index) -> Option<&Index> {
+        let mut indexes = self.before.indexes_of(self.earlier_log(index.log)?.at).iter();
+        indexes.find(|old| old.name(&self.before) == index.name(&self.after))
+    }
+
+    /// The records of the before side that the after side lacks.
+    pub fn removed_records(&self) -> impl Iterator<Item = &Record> {
+        self.before.records.iter().filter(|old| self.later(old).is_none())
+    }
+
+    /// Whether it adds, moves or edits the record. Line ends do not count.
+    pub fn is_changed(&self, record: &Record) -> bool {
+        self.earlier(record).is_none_or(|old| old.path != record.path) || self.is_edited(record)
+    }
+
+    /// Whether it adds the record or edits its text.
+    pub fn is_edited(&self, record: &Record) -> bool {
+        self.earlier(record).is_none_or(|old| {
+            !Arc::ptr_eq(&old.document, &record.document) && old.document.text.lines().ne(record.document.text.lines())
+        })
+    }
+
+    /// Whether the record has an id that it did not have before.
+    pub fn has_new_id(&self, record: &Record) -> bool {
+        record.id.is_some() && self.earlier(record).is_none_or(|old| old.id != record.id)
+    }
+
+    pub fn takes_a_number(&self) -> bool {
+        self.after.records.iter().any(|record| self.has_new_id(record))
+    }
+
+    /// Whether it adds, removes, moves or edits any of the log's records.
+    pub fn touches_log(&self, log: LogId) -> bool {
+        let log = &self.after.logs[log];
+        self.after.records_of(log).iter().any(|record| self.is_changed(record))
+            || self.removed_records().any(|old| self.before.log_of(old).dir == log.dir)
+    }
+
+    /// Whether it adds, removes or edits the file that is now at `path`. Line ends do not count.
+    pub fn touches_file(&self, path: &str) -> bool {
+        self.files.has(path) && !self.before.snapshot.has_same_text(&self.origin(path), &self.after.snapshot, path)
+    }
+
+    /// The settings may be a symlink to any file.
+    pub fn touches_settings(&self) -> bool {
+        !self.before.snapshot.has_same_text(config::FILE, &self.after.snapshot, config::FILE)
+    }
+
+    /// Whether it adds or edits the settings of the view that writes `path`. Both sides are judged by the same
+    /// settings, so each side's own are read here.
+    pub fn declares_view(&self, path: &str) -> bool {
+        let mut views = self.after.views().iter().filter(|view| view.path() == path);
+        views.any(|view| {
+            let declares = |side: &Side| {
+                let settings = Settings::load(&side.snapshot).unwrap_or_default();
+                settings.logs.iter().any(|log| log.views.contains(&view.settings))
+            };
+            !declares(&self.before) && declares(&self.after)
+        })
+    }
+
+    /// An index keeps the role that it had, so that a batch of new records cannot make a selection of it.
+    pub fn role_of(&self, index: &Index) -> Role {
+        let Some(old) = self.earlier_index(index) else { return index.role };
+        match (old.role, index.role) {
+            (Role::FrontPage, now) => now,
+            (Role::Complete, Role::FrontPage) if index.rows.len() * 2 >= old.rows.len() => Role::Complete,
+            (_, Role::FrontPage) => Role::FrontPage,
+            (before, _) => before,
+        }
+    }
+
+    /// Where the file or folder that was at `path` is now, if it has moved.
+    pub fn destination(&self, path: &str) -> Option<String> {
+        if let Some(old) = self.before.record_at(path) {
+            let new = self.later(old)?;
+            let now = if old.path == path { &new.path } else { new.location() };
+            return (now != path).then(|| now.to_owned());
+        }
+        match self.moved_logs.new_path(&self.after.snapshot, path) {
+            Some(new) => (self.after.snapshot.find(&new) != Found::Nothing).then_some(new),
+            None => self.files.destination(&self.before.snapshot, &self.after.snapshot, path),
+        }
+    }
+
+    /// As [`ChangeSet::destination`], but only for what went along with its log.
+    pub fn moved_with_log(&self, path: &str) -> Option<String> {
+        self.moved_logs.new_path(&self.after.snapshot, path)?;
+        self.destination(path)
+    }
+
+    /// Where the record, or the file of a log, that is now at `path` was. Any other path stays as it is.
+    pub fn origin(&self, path: &str) -> String {
+        match self.after.record_at(path).and_then(|record| self.earlier(record)) {
+            Some(old) => old.path.clone(),
+            None => self.moved_logs.backward(path).unwrap_or_else(|| path.to_owned()),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Offers each record that must give up its number a free one of its own.
+
+use foldhash::HashMap;
+
+use super::{Check, Verdict};
+use crate::base::paths;
+use crate::log::{Numbering, Record, RecordId};
+use crate::side::{FreeNumbers, OutsideNumbers, Side};
+
+impl Check<'_> {
+    /// Writes the help of the findings that ask for a number, which must be free `outside` too.
+    pub fn offer_numbers(&self, verdict: &mut Verdict, outside: &OutsideNumbers) {
+        let mut findings: Vec<_> =
+            verdict.findings.iter_mut().chain(&mut verdict.allowed).filter(|finding| finding.needs_number).collect();
+        let mut records: Vec<&Record> =
+            findings.iter().flat_map(|finding| &finding.identity.records).map(|&at| &self.after.records[at]).collect();
+        // Old duplicates may never be put right, so they must not use up the lowest numbers.
+        records.sort_by_key(|record| (self.change.is_some_and(|change| !change.has_new_id(record)), record.at));
+        records.dedup_by_key(|record| record.at);
+
+        let mut numbers: HashMap<Numbering, FreeNumbers> = HashMap::default();
+        let mut helps: HashMap<RecordId, String> = HashMap::default();
+        for record in records {
+            let Some(id) = &record.id else { continue };
+            let help = why_it_stays(self.after, outside, record).unwrap_or_else(|| {
+                let free = numbers
+                    .entry(Numbering::of(record, id))
+                    .or_insert_with_key(|numbering| {
+                        self.after.free_numbers(numbering.clone(), outside).above(self.tips)
+                    })
+                    .take();
+                let path = paths::shell_word(&record.path);
+                format!(
+                    "the next free number is {}; run `adrgate renumber {path} --to {}`",
+                    free.explained(),
+                    free.number
+                )
+            });
+            helps.insert(record.at, help);
+        }
+        for finding in &mut findings {
+            finding.help = finding.identity.records.iter().find_map(|at| helps.get(at)).cloned().unwrap_or_default();
+        }
+    }
+}
+
+/// Why a record keeps its number, if of all that hold it, only this one is on the trunk.
+fn why_it_stays(side: &Side, outside: &OutsideNumbers, record: &Record) -> Option<String> {
+    let trunk = outside.trunk.as_ref().filter(|trunk| trunk.paths.contains(&record.path))?;
+    let mut others = side.rivals(record).filter(|other| other.at != record.at).peekable();
+    let first = others.peek()?.path.clone();
+    if others.any(|other| trunk.paths.contains(&other.path)) {
+        return None;
+    }
+    Some(format!("this record is on {} already, so it keeps its number; renumber {first}", trunk.name))
+}

@@ -1,0 +1,247 @@
+//! Rewrites links and paths so that they follow what moves: a record, a log or code.
+//!
+//! A command asks before it moves files. A rule asks after someone else has.
+
+use std::collections::BTreeMap;
+
+use memchr::memmem;
+use rayon::prelude::*;
+
+use super::number;
+use crate::base::{Result, Span, Splice, paths, span};
+use crate::change::{ChangeSet, StalePath};
+use crate::document::Document;
+use crate::document::name::Name;
+use crate::log::links::{self, Repointing};
+use crate::log::{Catalog, Destination, Page, Record, Site};
+use crate::markup::links::SiteBuilder;
+use crate::markup::{Link, LinkKind};
+use crate::side::named::mention;
+use crate::snapshot::{Content, Found};
+
+/// The marks around a label that is also the name of its link's definition, as in `[name][]`, are at most so many.
+const MAX_SHORTCUT_MARKS: usize = 4;
+
+pub struct Rewriter<'a> {
+    /// The logs as they are before the moves.
+    pub before: &'a Catalog,
+    /// The new path of a file or folder that moves.
+    pub moved_to: &'a dyn Fn(&str) -> Option<String>,
+}
+
+impl Rewriter<'_> {
+    /// The edits to a link that was written for a document at `written_at`, where it led to `old`.
+    pub fn link(&self, document: &Document, link: &Link, written_at: &str, old: &str) -> Vec<Splice> {
+        let (text, from, target) = (&document.text, self.path_now(written_at), self.path_now(old));
+        let renamed = self.renamed_record(old);
+        // Where only the name changes, the link keeps its own way of getting there. An id may be an alias, not a path.
+        let keeps_its_way =
+            link.kind == LinkKind::Path && self.stays_in_folder(old) && self.stays_in_folder(written_at);
+        let swapped = renamed
+            .as_ref()
+            .filter(|_| keeps_its_way)
+            .and_then(|(record, name)| swap_stem(text, &link.destination_span, record, name));
+        let repointed = swapped.or_else(|| {
+            Repointing { text, link, from: &from, target: &target }.splice(&self.before.snapshot, written_at)
+        });
+
+        let mut splices = self.paths_in_label(text, link, repointed.as_ref(), old);
+        if splices.is_empty()
+            && let Some((record, name)) = &renamed
+        {
+            splices.extend(
+                swap_stem(text, &link.label_span, record, name)
+                    .or_else(|| self.id_in_label(document, link, record, name)),
+            );
+        }
+        splices.extend(repointed);
+        splices
+    }
+
+    /// What to write for `word`, if it spells the end of the path `old`, or of a folder above it that moves.
+    pub fn path_end(&self, word: &str, old: &str) -> Option<String> {
+        let tail = word.trim_start_matches("./").trim_matches('/');
+        let (shown, root) = paths::upwards(old).find_map(|path| Some((path, without_tail(path, tail)?)))?;
+        let now = (self.moved_to)(shown).filter(|now| without_tail(now, tail).is_none())?;
+        Some(word.replacen(tail, paths::below(&now, root).unwrap_or(&now), 1))
+    }
+
+    fn path_now(&self, path: &str) -> String {
+        (self.moved_to)(path).unwrap_or_else(|| path.to_owned())
+    }
+
+    fn record_holding(&self, path: &str) -> Option<&Record> {
+        paths::upwards(path).find_map(|path| self.before.record_at(path))
+    }
+
+    fn stays_in_folder(&self, path: &str) -> bool {
+        let location = self.record_holding(path).map_or(path, Record::location);
+        paths::parent(&self.path_now(location)) == paths::parent(location)
+    }
+
+    /// The record that `path` is or lies in, with its new name, if that differs.
+    fn renamed_record(&self, path: &str) -> Option<(&Record, Name)> {
+        let record = self.record_holding(path)?;
+        let name = Name::of(&self.path_now(&record.path));
+        // A file in the record's folder keeps its name, even one that repeats the folder's.
+        let repeats_stem = paths::below(path, record.location()).is_some_and(|below| below.contains(&record.name.stem));
+        (name.stem != record.name.stem && !repeats_stem).then_some((record, name))
+    }
+
+    /// Changes each word of a label that repeats the link's destination, or shows the way to `old`.
+    fn paths_in_label(&self, text: &str, link: &Link, repointed: Option<&Splice>, old: &str) -> Vec<Splice> {
+        let (label, destination) = (&link.label_span, &link.destination_span);
+        let names_definition =
+            link.span.len() <= label.len() + MAX_SHORTCUT_MARKS && !link.span.contains(&destination.start);
+        if span::overlap(label, destination) || names_definition {
+            return Vec::new();
+        }
+        let mut splices = Vec::new();
+        let mut start = label.start;
+        for piece in text.get(label.clone()).unwrap_or("").split_inclusive(|c| !is_in_path(c)) {
+            let word = piece.trim_end_matches(|c| !is_in_path(c));
+            // Without a slash it may be a plain word. An image in a label is a link of its own.
+            if word.contains('/') && link.label.contains(word) {
+                let repeated =
+                    repointed.filter(|splice| text[splice.span.clone()] == *word).map(|splice| splice.text.clone());
+                let new = repeated.or_else(|| self.path_end(word, old));
+                splices.extend(new.map(|new| Splice::new(start..start + word.len(), new)));
+            }
+            start += piece.len();
+        }
+        splices
+    }
+
+    /// Gives the id in a link's label the number of the record's new `name`.
+    fn id_in_label(&self, document: &Document, link: &Link, record: &Record, name: &Name) -> Option<Splice> {
+        if let Some(old) = record.name.number() {
+            return number::relabel(document, link, old.number, name.number()?.number, record);
+        }
+        let numbered = self.before.records_of(self.before.log_of(record)).iter().rfind(|other| other.id.is_some());
+        number::fill_label(document, link, name, numbered.and_then(number::in_title))
+    }
+}
+
+/// A destination, which several links may share, that a change has left behind.
+pub struct StaleLink {
+    pub span: Span,
+    /// Where the file that it led to is now.
+    pub target: String,
+    /// Whether a log's move is the cause.
+    pub is_log_move: bool,
+    pub splices: Vec<Splice>,
+}
+
+/// Those of `links`, which are in `page`, that no longer lead where they did, by where their destinations start.
+pub fn stale_links<'a>(
+    change: &ChangeSet,
+    page: &Page,
+    links: impl Iterator<Item = (&'a Link, &'a Destination)>,
+) -> BTreeMap<usize, StaleLink> {
+    let (document, written_at) = (&page.document, change.origin(&page.path));
+    let moved_to = |path: &str| if path == written_at { Some(page.path.clone()) } else { change.destination(path) };
+    let rewriter = Rewriter { before: &change.before, moved_to: &moved_to };
+    let mut stale: BTreeMap<usize, StaleLink> = BTreeMap::new();
+    for (link, now) in links {
+        let was = links::resolve_as(&change.before.snapshot, &written_at, &link.destination, link.kind);
+        let Destination::Found(old) = was else { continue };
+        let target = rewriter.path_now(&old);
+        if now.found() == Some(&target)
+            || change.after.snapshot.find(&target) == Found::Nothing
+            || document.syntax().only_looks_like_a_link(&document.text, &document.body, link)
+        {
+            continue;
+        }
+        let mut splices = rewriter.link(document, link, &written_at, &old);
+        let span = link.destination_span.clone();
+        if let Some(shared) = stale.get_mut(&span.start) {
+            splices.retain(|splice| !span::overlap(&splice.span, &span));
+            shared.splices.extend(splices);
+        } else if !splices.is_empty() {
+            let is_log_move = [&written_at, &old].iter().any(|path| change.moved_logs.forward(path).is_some());
+            stale.insert(span.start, StaleLink { span, target, is_log_move, splices });
+        }
+    }
+    stale
+}
+
+/// What to write for a path in a record's text, if the change has moved what it named.
+pub fn moved_path(change: &ChangeSet, StalePath { mention, reading, .. }: &StalePath) -> Option<String> {
+    let moved = change.destination(reading.fixed_part())?;
+    let new = paths::join(&moved, paths::below(&reading.path, reading.fixed_part())?);
+    respell(mention.written(), reading.from, &new)
+}
+
+/// The way from the folder `base` to `path`, in the form of `written`. `None` if it would need quoting or escaping.
+pub fn respell(written: &str, base: &str, path: &str) -> Option<String> {
+    let way = paths::relative(base, path);
+    let lead = ["/", "./"].into_iter().find(|lead| written.starts_with(lead) && !way.starts_with("../"));
+    let tail = if written.ends_with('/') { "/" } else { "" };
+    // A bare word would no longer be read as a path.
+    let lead = lead.unwrap_or(if tail.is_empty() && !mention::is_path(&way) { "./" } else { "" });
+    let is_plain = |c: char| c.is_alphanumeric() || "/.-_".contains(c) || written.contains(c);
+    way.chars().all(is_plain).then(|| format!("{lead}{way}{tail}"))
+}
+
+/// Finds the documents that may link to what moves, without parsing the others.
+pub struct Linkers<'a> {
+    /// How the names of the moving files and folders open. However a link spells a name, this part stays as it is.
+    openings: Vec<String>,
+    /// Whether a document's own links may all need another way.
+    is_moving: &'a (dyn Fn(&str) -> bool + Sync),
+}
+
+impl<'a> Linkers<'a> {
+    pub fn new<'p>(
+        catalog: &Catalog,
+        moving: impl Iterator<Item = &'p str>,
+        is_moving: &'a (dyn Fn(&str) -> bool + Sync),
+    ) -> Linkers<'a> {
+        let opening = |path: &str| {
+            let stem = Name::of(path).stem;
+            let may_lack_number = Site::built_by(SiteBuilder::Docusaurus, &catalog.snapshot, path).is_some();
+            let name = if may_lack_number { links::unnumbered(&stem) } else { &stem };
+            name.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
+        };
+        Linkers { openings: moving.map(opening).collect(), is_moving }
+    }
+
+    pub fn is_named_in(&self, text: &[u8]) -> bool {
+        self.openings.iter().any(|opening| memmem::find(text, opening.as_bytes()).is_some())
+    }
+
+    /// What `read` makes of each such document among `paths`.
+    pub fn read<T: Send>(
+        &self,
+        catalog: &Catalog,
+        paths: &[&str],
+        read: impl Fn(&Page) -> Option<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let read_one = |path: &&str| {
+            if let Some(record) = catalog.record_at(path) {
+                return Ok(read(record));
+            }
+            let Some(Content::Bytes(bytes)) = catalog.snapshot.read(path)? else { return Ok(None) };
+            if (self.is_moving)(path) || self.is_named_in(&bytes) { Ok(read(&catalog.page(path)?)) } else { Ok(None) }
+        };
+        paths.par_iter().map(read_one).filter_map(Result::transpose).collect()
+    }
+}
+
+/// Whether a path that stands in prose may hold this character.
+pub fn is_in_path(c: char) -> bool {
+    paths::is_in_path(c) || c == '%'
+}
+
+/// The folder from which `tail` leads to `path`.
+fn without_tail<'a>(path: &'a str, tail: &str) -> Option<&'a str> {
+    match path.strip_suffix(tail)? {
+        "" => Some(""),
+        head => head.strip_suffix('/'),
+    }
+}
+
+fn swap_stem(text: &str, within: &Span, record: &Record, name: &Name) -> Option<Splice> {
+    let start = within.start + text.get(within.clone())?.rfind(&record.name.stem)?;
+    Some(Splice::new(start..start + record.name.stem.len(), &name.stem))
+}
