@@ -106,8 +106,8 @@ fn git(root: &Path, arguments: &str) {
 /// A folder, and a command line to run in it.
 type Job<'a> = (&'a TempDir, &'a str);
 
-fn time((root, line): Job) -> Option<Duration> {
-    let mut words = line.split(' ').map(|word| if word == "adrgate" { ADRGATE } else { word });
+fn time((root, line): Job, binary: &str) -> Option<Duration> {
+    let mut words = line.split(' ').map(|word| if word == "adrgate" { binary } else { word });
     let start = Instant::now();
     let status = Command::new(words.next()?)
         .args(words)
@@ -121,7 +121,12 @@ fn time((root, line): Job) -> Option<Duration> {
 }
 
 fn compare(label: &str, subject: Job, yardstick: Job) {
-    let Some(mut rounds) = (0..=ROUNDS).map(|_| time(subject).zip(time(yardstick))).collect::<Option<Vec<_>>>() else {
+    let binary = std::env::var("ADRGATE").unwrap_or(ADRGATE.to_owned());
+    let (yardstick, other) =
+        std::env::var("BASELINE").map_or((yardstick, binary.clone()), |baseline| (subject, baseline));
+    let Some(mut rounds) =
+        (0..=ROUNDS).map(|_| time(subject, &binary).zip(time(yardstick, &other))).collect::<Option<Vec<_>>>()
+    else {
         return println!("{label:52} skipped: `{}` is not on PATH", subject.1);
     };
     // The first round only warms the caches.
@@ -318,7 +323,7 @@ fn house() {
     settings += "    views:\n      - file: docs/all.md\n        template: |\n          {% for r in records %}\n          \
                  - [{{ r.id }}]({{ r.link }}): {{ r.title }}, {{ r.status }}\n          {% endfor %}\n";
     write(strict.path(), ".adrgate.yml", &settings);
-    time((&strict, "adrgate index"));
+    time((&strict, "adrgate index"), ADRGATE);
     compare("check, twenty checks and a view / check", (&strict, "adrgate check"), (&plain, "adrgate check"));
 }
 

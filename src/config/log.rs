@@ -20,7 +20,7 @@ use crate::document::State;
 pub struct LogSettings {
     /// The log's folder, or a glob of folders, from the repository root.
     pub path: Option<Glob>,
-    /// The house style. The default, `auto`, learns the log's conventions.
+    /// The house style. The default, `auto`, learns the log's habits.
     pub profile: Option<ProfileName>,
     /// The prefix of ids whose file names have none.
     pub prefix: Option<String>,
@@ -77,7 +77,7 @@ pub struct LogSettings {
     pub subfolders: Option<Subfolders>,
     /// The folder, relative to the log, for records in each state.
     pub folders: Option<Folders>,
-    /// Whether conventions are learned on the points that are not declared.
+    /// Whether habits are learned on the points that are not declared.
     pub learn: Option<bool>,
     /// Whether a status is the state alone, with no remark or bullet.
     pub bare_status: Option<bool>,

@@ -8,6 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use regex_automata::meta::Regex;
 use similar::TextDiff;
 
 use crate::support::Repo;
@@ -99,7 +100,7 @@ fn run_session(repo: &Repo, session: &str) -> (String, String) {
         let before = repo.files();
         let output = repo.command("sh", "-c").arg(format!("exec 2>&1; {command}")).output().unwrap();
         let printed = String::from_utf8_lossy(&output.stdout).replace(&repo.root.display().to_string(), "[ROOT]");
-        transcript += &format!("$ {command}{}", visible(&printed));
+        transcript += &format!("$ {command}{}", visible(&without_file_times(&printed)));
         if !output.status.success() {
             transcript += &format!("[exit {}]\n", output.status.code().unwrap_or(-1));
         }
@@ -108,6 +109,12 @@ fn run_session(repo: &Repo, session: &str) -> (String, String) {
         }
     }
     (transcript, diff)
+}
+
+/// `graph` gives the time at which each file was written.
+fn without_file_times(text: &str) -> String {
+    let time = Regex::new(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ").unwrap();
+    time.find_iter(text).fold(text.to_owned(), |masked, found| masked.replace(&text[found.range()], "[TIME]"))
 }
 
 /// Shows a CR, which an editor or git could otherwise take out of the case.

@@ -75,6 +75,8 @@ const PIECES: [&str; 34] = [
 ];
 
 proptest! {
+    #![proptest_config(crate::testing::seeded())]
+
     #[test]
     fn any_text_is_read_with_spans_that_lie_in_it(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..400)) {
         let text = pieces.concat();

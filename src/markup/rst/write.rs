@@ -15,9 +15,6 @@ const JOINT: &str = "\\ ";
 impl Write for RestructuredText {
     fn escape(&self, text: &str) -> String {
         let mut escaped = String::with_capacity(text.len());
-        if lines::bullet(text).is_some() && text.len() > 1 && !text.starts_with('*') || opens_block(text) {
-            escaped.push('\\');
-        }
         for (at, c) in text.char_indices() {
             let rest = &text[at + c.len_utf8()..];
             let is_special = match c {
@@ -27,6 +24,9 @@ impl Write for RestructuredText {
                 _ => false,
             };
             escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
+        }
+        if lines::bullet(&escaped).is_some() && text.len() > 1 || opens_block(&escaped) {
+            escaped.insert(0, '\\');
         }
         escaped
     }
