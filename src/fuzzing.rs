@@ -52,7 +52,7 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
     after.put(path, &[bytes, ending.as_bytes()].concat());
     let comparison = Comparison { after, before: vec![log()], ..Comparison::default() };
     let Ok(run) = gate.run(&comparison, None) else { return };
-    let everything = Filter { all: true, paths: Vec::new() };
+    let everything = Filter { all: true, paths: Vec::new(), wants_edits: true };
     let report = Report::new(&run, &everything);
     for format in [FindingFormat::Text, FindingFormat::Json, FindingFormat::Github] {
         assert_printable(&report.render(format, Appearance::default()).output);
@@ -66,7 +66,8 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
         assert!(repairs.count > 0 || repairs.patch.changes.is_empty(), "files changed, but nothing was repaired");
         trial.assert_no_new_error(trial.apply(&repairs.patch));
     }
-    let signature = Signature { date: "2024-06-01".to_owned(), author: Some("A".to_owned()) };
+    let signature =
+        Signature { date: "2024-06-01".to_owned(), time: "120000".to_owned(), author: Some("A".to_owned()) };
     edits(&trial, Author { dir: "adr", cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature: &signature });
 }
 
@@ -237,7 +238,7 @@ pub fn index(bytes: &[u8]) {
 
 pub fn plan(bytes: &[u8]) {
     exercise("plan.md", bytes, |trial, author| {
-        let extract = Extract { plan: "plan.md", story: "story", architecture: Some("plan.md"), profile: None };
+        let extract = Extract { plan: "plan.md", story: Some("story"), architecture: Some("plan.md"), profile: None };
         trial.edit(|draft| extract.run(draft, caller(author)));
     });
 }

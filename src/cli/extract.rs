@@ -9,11 +9,11 @@ use crate::command::extract::Extract;
 
 #[derive(clap::Args)]
 pub struct ExtractArgs {
-    /// A Markdown file with `### ADR: Title` headings, each with Context, Decision and Rationale bullets
+    /// A file with `### ADR: Title` headings, each with a Context, a Decision and a Rationale
     plan: PathBuf,
-    /// The story that the plan belongs to; each record names it
+    /// The story that the plan belongs to; each record names it (required in a `story` log)
     #[arg(long, value_name = "ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    story: String,
+    story: Option<String>,
     /// Also list the new records in this file's section 7, or its section on decisions
     #[arg(long, value_name = "FILE")]
     architecture_doc: Option<PathBuf>,
@@ -28,9 +28,10 @@ impl ExtractArgs {
         let session = Session::open(&self.write)?;
         let plan = session.workspace.path(&self.plan)?;
         let architecture = self.architecture_doc.map(|file| session.workspace.path(&file)).transpose()?;
+        let story = self.story.as_deref().map(phrasing::one_line);
         let extract = Extract {
             plan: &plan,
-            story: &phrasing::one_line(&self.story),
+            story: story.as_deref(),
             architecture: architecture.as_deref(),
             profile: self.write.logs.profile.as_deref(),
         };

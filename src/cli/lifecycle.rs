@@ -6,8 +6,9 @@ use super::editor::Editor;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::command::{Draft, Outcome, lifecycle};
+use crate::command::{Draft, Event, Outcome, lifecycle};
 use crate::document::State;
+use crate::report::advice;
 
 #[derive(clap::Args)]
 pub struct LifecycleArgs {
@@ -25,11 +26,10 @@ pub struct LifecycleArgs {
 impl LifecycleArgs {
     pub fn run(self, to: State, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
-        let mut draft = session.draft()?;
-        let path = session.find(&draft.start, &self.record)?;
-        let reason = self.reason.as_deref();
-        let outcome = lifecycle::settle(&mut draft, &path, to, reason, &session.signature(&self.signature));
-        conclude(&session, draft, outcome, terminal)
+        change(&session, terminal, |draft| {
+            let path = session.find(&draft.start, &self.record)?;
+            lifecycle::settle(draft, &path, to, self.reason.as_deref(), &session.signature(&self.signature))
+        })
     }
 }
 
@@ -49,10 +49,10 @@ pub struct SupersedeArgs {
 impl SupersedeArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
-        let mut draft = session.draft()?;
-        let (old, new) = (session.find(&draft.start, &self.old)?, session.find(&draft.start, &self.by)?);
-        let outcome = lifecycle::supersede(&mut draft, &old, &new, &session.signature(&self.signature));
-        conclude(&session, draft, outcome, terminal)
+        change(&session, terminal, |draft| {
+            let (old, new) = (session.find(&draft.start, &self.old)?, session.find(&draft.start, &self.by)?);
+            lifecycle::supersede(draft, &old, &new, &session.signature(&self.signature))
+        })
     }
 }
 
@@ -71,10 +71,11 @@ impl ProposeArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let editor = self.edit.then(Editor::find).transpose()?;
         let session = Session::open(&self.write)?;
-        let mut draft = session.draft()?;
-        let path = session.find(&draft.start, &self.record)?;
-        let outcome = lifecycle::propose(&mut draft, &path);
-        let exit = conclude(&session, draft, outcome, terminal)?;
+        let mut path = String::new();
+        let exit = change(&session, terminal, |draft| {
+            path = session.find(&draft.start, &self.record)?;
+            lifecycle::propose(draft, &path)
+        })?;
         let file = session.workspace.root.join(path);
         // Other runs need not wait for someone's editing.
         drop(session);
@@ -85,8 +86,13 @@ impl ProposeArgs {
     }
 }
 
-fn conclude(session: &Session, draft: Draft, outcome: Outcome<()>, terminal: &Terminal) -> Result<Exit> {
+fn change(session: &Session, terminal: &Terminal, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Result<Exit> {
+    let mut draft = session.draft()?;
     let start = Arc::clone(&draft.start);
-    let plan = outcome.and_then(|()| draft.finish(&[]));
-    session.conclude(plan.map_err(|stop| lifecycle::with_misfiled(stop, &start)), terminal)
+    let plan = command(&mut draft).and_then(|()| draft.finish(&[]));
+    // A record's folder may be what misled its user about its state.
+    if plan.is_err() {
+        terminal.tell(&advice::render(Event::misfiled(&start).as_slice()));
+    }
+    session.conclude(plan, terminal)
 }

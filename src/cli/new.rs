@@ -98,6 +98,8 @@ impl NewArgs {
             decision: self.decision.clone(),
             consequences: self.consequence.iter().map(|text| (None, text.clone())).collect(),
             sections: self.section.clone(),
+            topics: Vec::new(),
+            is_typed: true,
         };
         let title = phrasing::one_line(&self.title.join(" "));
         Request { fields: self.field.clone(), number: self.number, ..Request::new(title, State::Proposed, content) }

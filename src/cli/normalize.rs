@@ -34,9 +34,9 @@ impl NormalizeArgs {
         session.say(&advice::survey(&survey), terminal)?;
         if !(survey.batch.is_empty() || self.yes || self.write.dry_run || confirms(survey.batch.len(), terminal)?) {
             session.say("Nothing was written.\n", terminal)?;
-            return session.conclude(Ok(draft.into_patch()?), terminal);
+            return session.conclude(draft.into_patch(), terminal);
         }
-        session.conclude(survey.run(&mut draft).and_then(|()| Ok(draft.into_patch()?)), terminal)
+        session.conclude(survey.run(&mut draft).and_then(|()| draft.into_patch()), terminal)
     }
 }
 

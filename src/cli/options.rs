@@ -157,7 +157,9 @@ impl GateArgs {
     }
 
     pub fn filter(&self) -> Filter {
-        Filter { all: self.all, paths: Vec::new() }
+        let wants_edits =
+            self.sarif.is_some() || matches!(self.format, Some(FindingFormat::Json | FindingFormat::Sarif));
+        Filter { all: self.all, paths: Vec::new(), wants_edits }
     }
 
     /// Whether a hook that finds nothing prints nothing. It does unless some output was asked for.

@@ -65,7 +65,7 @@ impl Session {
         let gate = Gate::new(Options { allow: options::waivers(&args.allow)?, ..args.logs.options(&workspace)? });
         let format = args.format.unwrap_or(ListingFormat::Text);
         let session = Session { format, ..Session::new(workspace, gate, args.dry_run)? };
-        engine::require_finished(&session.workspace)?;
+        session.require_finished()?;
         Ok(session)
     }
 

@@ -53,8 +53,9 @@ impl Author<'_> {
             {
                 self.require_unheld(&side, &numbering, number, &free)?;
             }
-            let number = request.number.unwrap_or(free.number);
-            let path = Composer::new(&side, log, &newest, number, request, self.signature).path()?;
+            let number =
+                request.number.or(newest.next_title_number().map(|next| next + at as u64)).unwrap_or(free.number);
+            let path = Composer::new(&side, log, &newest, number, request, self.signature).path(&side)?;
             if draft.snapshot.entry(&path).is_some() {
                 let help = "give the record another title, or edit that one";
                 return Err(Stop::refuse(format!("{path} exists already"), help));

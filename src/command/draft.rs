@@ -1,17 +1,19 @@
 //! A work tree with changes in memory, and the gate that they must pass.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::civil::Date;
+use rayon::prelude::*;
 
-use super::{Effects, Event, Outcome, Stop};
+use super::{Effects, Event, Outcome, Stop, follow};
 use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing};
 use crate::change::ChangeSet;
 use crate::check::Check;
 use crate::config::{self, Waivers};
 use crate::document::name;
+use crate::edit::proof::{self, Damage, Intent, Version};
 use crate::finding::Finding;
 use crate::log::{BranchNumbers, LeftOut, LogId, Page, Record};
 use crate::markup::Markup;
@@ -35,6 +37,10 @@ pub struct Draft<'a> {
     /// By the path that each file will have.
     changes: BTreeMap<String, FilePatch>,
     demands: Vec<Demand>,
+    /// Whether new records also join a table that lists only some of the others.
+    pub fills_any_table: bool,
+    /// The files that a command has rearranged, and has proved as that.
+    pub rearranged: BTreeSet<String>,
     /// What to tell the user once the patch is written.
     pub events: Vec<Event>,
     /// The paths of the records that the command is about, its subject first.
@@ -66,6 +72,8 @@ impl<'a> Draft<'a> {
             change: None,
             changes: BTreeMap::new(),
             demands: Vec::new(),
+            fills_any_table: false,
+            rearranged: BTreeSet::new(),
             events: Vec::new(),
             concerned: Vec::new(),
         }
@@ -228,13 +236,38 @@ impl<'a> Draft<'a> {
                 .run()
                 .findings;
         findings.retain(|finding| !finding.is_old && !finding.is_bystander);
+        findings.extend(self.damage()?);
         Ok(findings)
+    }
+
+    /// Reads each edited document back, and gives an error for each in which more has changed than was meant.
+    fn damage(&mut self) -> Result<Vec<Finding>> {
+        let after = self.side()?;
+        let prove = |change: &FilePatch| -> Result<Option<Finding>> {
+            let is_edited =
+                change.old.is_some() && Markup::of(&change.to).is_some() && !self.rearranged.contains(&change.to);
+            let Some(from) = change.from.as_ref().filter(|_| is_edited) else { return Ok(None) };
+            let (old, new) = (self.start.page(from)?, after.page(&change.to)?);
+            let (was, is) = (self.start.generated_in(from), after.generated_in(&change.to));
+            let is_record = after.record_at(&change.to).is_some();
+            let versions = [(&old, &was), (&new, &is)].map(|(page, generated)| Version {
+                document: &page.document,
+                generated,
+                is_record,
+            });
+            let Err(Damage { span, message }) = proof::verify(versions[0], versions[1], Intent::Edit) else {
+                return Ok(None);
+            };
+            let finding = Finding::new(old.place(span), format!("{from} cannot be edited safely: {message}"));
+            Ok(Some(finding.detail(from).help("make this change by hand; `adrgate check` tells you what must follow")))
+        };
+        self.changes.par_iter().filter_map(|(_, change)| prove(change).transpose()).collect()
     }
 
     /// The patch, if it introduces no error and meets the demands.
     pub fn finish(mut self, tips: &[BranchNumbers]) -> Outcome<(Patch, Effects)> {
         if self.changes.is_empty() {
-            return Ok(self.into_patch()?);
+            return self.patch();
         }
         let start = Arc::clone(&self.start);
         let mut errors = self.broken_demands()?;
@@ -251,17 +284,28 @@ impl<'a> Draft<'a> {
                 self.events.insert(0, Event::LeftToFillIn { findings: to_fill_in });
             }
         }
-        let Some(first) = errors.first() else { return Ok(self.into_patch()?) };
+        if !errors.is_empty() {
+            return Err(self.refusal(errors));
+        }
+        let left = follow::left_alone(&*self.change_since(&start)?);
+        self.events.splice(0..0, left);
+        self.patch()
+    }
+
+    fn refusal(&self, mut errors: Vec<Finding>) -> Stop {
         let count = phrasing::count(errors.len(), "finding");
-        let refusal = Error::new(format!("refused, because of {count} above; no file was changed"))
-            .help(format!("correct that and run the command again, or pass `--allow {}`", first.full_name()));
+        let mut refusal = Error::new(format!("refused, because of {count} above; no file was changed"));
+        if let Some(first) = errors.first().filter(|first| first.rule.is_some()) {
+            refusal = refusal
+                .help(format!("correct that and run the command again, or pass `--allow {}`", first.full_name()));
+        }
         // Nothing moves after all, so a finding names the file where it still is.
         for error in &mut errors {
             if let Some(FilePatch { from: Some(from), .. }) = self.changes.get(&error.place.path) {
                 error.place.path.clone_from(from);
             }
         }
-        Err(Stop::Refused(refusal, errors))
+        Stop::Refused(refusal, errors)
     }
 
     /// No command can know what a team's checks want in a record that it starts. The commit is held to them.
@@ -289,8 +333,13 @@ impl<'a> Draft<'a> {
         Ok(broken)
     }
 
-    /// The patch without a last check, for changes that were checked as they were made.
-    pub fn into_patch(mut self) -> Result<(Patch, Effects)> {
+    /// The patch with its proof but no last check, for changes that were checked as they were made.
+    pub fn into_patch(mut self) -> Outcome<(Patch, Effects)> {
+        let damage = self.damage()?;
+        if damage.is_empty() { self.patch() } else { Err(self.refusal(damage)) }
+    }
+
+    fn patch(mut self) -> Outcome<(Patch, Effects)> {
         let side = self.side()?;
         let concerned = self.concerned.iter().map(|path| self.path_now(path).to_owned()).collect();
         let is_real = |change: &FilePatch| {
@@ -302,12 +351,8 @@ impl<'a> Draft<'a> {
         changes.sort_by_cached_key(|change| {
             (is_index(&change.to), side.record_at(&change.to).is_none(), change.from.is_some() && !change.moves())
         });
-        let misfiled: Vec<&Record> =
-            side.records.iter().filter(|record| side.log_of(record).proper_folder(record).is_some()).collect();
-        if let Some(first) = misfiled.first()
-            && !changes.is_empty()
-        {
-            self.events.insert(0, Event::Misfiled { count: misfiled.len(), first: first.path.clone() });
+        if !changes.is_empty() {
+            self.events.splice(0..0, Event::misfiled(&side));
         }
         Ok((Patch { changes }, Effects { events: self.events, side, concerned }))
     }

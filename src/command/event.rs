@@ -42,10 +42,23 @@ pub enum Event {
     LeftToFillIn {
         findings: Vec<Finding>,
     },
-    /// Records lie in another folder than their state calls for. `first` is the path of one.
+    /// Records lie in another folder than their state calls for.
     Misfiled {
+        records: Vec<Subject>,
+    },
+    /// An index or a site's navigation does not show what became of a record, and was not edited.
+    IndexLeft {
+        path: String,
+        record: Subject,
+    },
+    /// How `extract` sorted the sentences of a rationale, each with its group.
+    RationaleSorted {
+        record: Subject,
+        sentences: Vec<(&'static str, String)>,
+    },
+    /// An adopted log has records that its profile would name or file otherwise.
+    MixedLayout {
         count: usize,
-        first: String,
     },
     /// No index has a generated region. `readme` is the path where one could go.
     NoRegion {
@@ -240,6 +253,11 @@ pub struct InferredBullet {
 }
 
 impl Event {
+    pub fn misfiled(side: &Side) -> Option<Event> {
+        let misfiled = side.records.iter().filter(|record| side.log_of(record).proper_folder(record).is_some());
+        let records: Vec<Subject> = misfiled.map(Subject::of).collect();
+        (!records.is_empty()).then_some(Event::Misfiled { records })
+    }
     pub(super) fn under_revision(record: &Record) -> Event {
         let mut unconfirmed = Vec::new();
         for span in record.document.inferred_bullets() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::moves::Moves;
-use super::{Draft, Outcome};
+use super::{Draft, Event, Outcome, Subject};
 use crate::base::{Splice, Text, Tie, paths, splice};
 use crate::change::ChangeSet;
 use crate::config::{IndexForm, IndexSetting};
@@ -15,7 +15,7 @@ use crate::edit::FileEdit;
 use crate::index::{AbsentIndex, Index, Placement, RegionKind, Renderer, Role, RowEditor};
 use crate::log::{Log, Record, SUPERSEDED_FOLDER};
 use crate::markup::Markup;
-use crate::side::Side;
+use crate::side::{Navigation, Side};
 
 /// Each round settles all that does not collide, so a few are plenty.
 const MAX_ROUNDS: usize = 8;
@@ -106,7 +106,7 @@ pub fn follow(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
         for log in side.logs.iter().filter(|log| change.touches_log(log.at)) {
             create_index(draft, side, log);
             for index in side.indexes_of(log.at) {
-                for splices in edits_to(&change, index) {
+                for splices in edits_to(&change, index, draft.fills_any_table) {
                     is_complete &= batch.offer(&index.page.path, &index.page.document.text, &splices);
                 }
             }
@@ -116,11 +116,62 @@ pub fn follow(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
             break;
         }
     }
+    add_to_navigation(draft, before)?;
     super::views::refresh(draft)
 }
 
+/// The records that a change adds, each with a site's navigation that listed its log and lacks it.
+fn not_in_navigation(change: &ChangeSet) -> impl Iterator<Item = (&Navigation, &Record)> {
+    let added = change.after.records.iter().filter(|record| change.earlier(record).is_none());
+    added.flat_map(move |record| {
+        let listed_all = move |path: &str| {
+            let mut old = change.before.navigation().iter().filter(|old| old.path == path);
+            change.earlier_log(record.log).is_some_and(|log| old.any(|old| old.lists_nearly_all(&change.before, log)))
+        };
+        change
+            .after
+            .navigation()
+            .iter()
+            .filter(move |it| !it.lists(record) && listed_all(&it.path))
+            .map(move |it| (it, record))
+    })
+}
+
+fn add_to_navigation(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
+    let change = draft.change_since(before)?;
+    let mut batch = Batch::default();
+    for (navigation, record) in not_in_navigation(&change) {
+        if let (Ok(Some(text)), Some(splice)) = (draft.text(&navigation.path), navigation.add(&change.after, record)) {
+            batch.offer(&navigation.path, &text, &[splice]);
+        }
+    }
+    batch.apply(draft);
+    Ok(())
+}
+
+/// Tells of each index and navigation that does not show a record as the change leaves it.
+pub fn left_alone(change: &ChangeSet) -> Vec<Event> {
+    let side = &change.after;
+    let mut left: Vec<(&str, &Record)> =
+        not_in_navigation(change).map(|(navigation, record)| (&*navigation.path, record)).collect();
+    for index in
+        side.indexes().filter(|index| change.role_of(index) != Role::FrontPage && change.touches_log(index.log))
+    {
+        let unlisted = index.missing(side).into_iter().filter(|record| change.earlier(record).is_none());
+        let outdated = index.listing_rows().filter_map(|row| {
+            let record = &side.records[row.record()?];
+            (change.earlier(record)?.state != record.state && row.contradiction(record.state?).is_some())
+                .then_some(record)
+        });
+        left.extend(unlisted.chain(outdated).map(|record| (&*index.page.path, record)));
+    }
+    left.into_iter()
+        .map(|(path, record)| Event::IndexLeft { path: path.to_owned(), record: Subject::of(record) })
+        .collect()
+}
+
 /// Each edit is made whole or not at all. Rows that were wrong before the command are left alone.
-fn edits_to(change: &ChangeSet, index: &Index) -> Vec<Vec<Splice>> {
+fn edits_to(change: &ChangeSet, index: &Index, fills_any_table: bool) -> Vec<Vec<Splice>> {
     let mut edits = Vec::new();
     if !index.page.document.is_editable() {
         return edits;
@@ -130,7 +181,7 @@ fn edits_to(change: &ChangeSet, index: &Index) -> Vec<Vec<Splice>> {
             edits.push(vec![splice]);
         }
     }
-    if !takes_rows(change, index) {
+    if !(takes_rows(change, index) || fills_any_table && index.listing_rows().any(|row| row.is_in_table)) {
         return edits;
     }
     let editor = RowEditor::new(&change.after, index);

@@ -4,18 +4,17 @@ use std::sync::Arc;
 
 use super::follow::follow;
 use super::{Draft, Event, Outcome, Signature, Stop, Subject, amendment};
-use crate::base::{Error, Splice, paths, phrasing, words};
+use crate::base::{Error, RuleId, Splice, paths, phrasing, words};
 use crate::config::Frozen;
-use crate::document::{State, Verb};
+use crate::document::vocabulary::{self, Topic};
+use crate::document::{Document, State, Verb};
 use crate::edit::relation::reference;
 use crate::edit::status::{Restatement, former_state};
-use crate::edit::{changelog, relation};
+use crate::edit::{changelog, proof, relation};
 use crate::log::Record;
-use crate::markup::FieldForm;
+use crate::markup::{Block, BlockKind, FieldForm};
 use crate::rules;
 use crate::side::Side;
-
-const MAX_MISFILED_NAMED: usize = 5;
 
 /// Takes up the proposal at `path` again. Its author revises it, so nothing is edited here.
 pub fn propose(draft: &mut Draft, path: &str) -> Outcome<()> {
@@ -38,6 +37,9 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
     let others = draft.with_record(path, |draft, side, record| {
         draft.require_reachable_index(record.log)?;
         require_legal(record, to)?;
+        if to == State::Accepted {
+            require_decision(draft, side, record)?;
+        }
         if to == State::Rejected && reason.is_none() {
             let error = Error::new("a rejection needs a reason, which is kept in the record");
             return Err(error.help("add `--reason \"…\"`").into());
@@ -48,7 +50,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
             let what = words::capitalise(to.name()) + &reason.map_or(String::new(), |reason| format!(": {reason}"));
             splices.extend(changelog::add_row(&record.document, &what, to == State::Accepted, signature.stamp()?));
         } else if let Some(reason) = reason {
-            splices.push(keep_reason(side, record, to, reason));
+            splices = with_reason(side, record, to, reason, splices);
         }
         draft.edit(record, splices)?;
         settle_predecessors(draft, side, record, to, signature)
@@ -171,25 +173,6 @@ fn open_moves(record: &Record) -> String {
     format!("from here, run {}", phrasing::choices(commands))
 }
 
-/// Adds the misfiled records to a refusal, since a record's folder may be what misled its user about its state.
-pub fn with_misfiled(stop: Stop, side: &Side) -> Stop {
-    let Stop::Refused(mut error, findings) = stop else { return stop };
-    let misfiled: Vec<&str> = side
-        .records
-        .iter()
-        .filter(|record| side.log_of(record).proper_folder(record).is_some())
-        .map(|record| record.path.as_str())
-        .collect();
-    if !misfiled.is_empty() {
-        let named = misfiled[..misfiled.len().min(MAX_MISFILED_NAMED)].join(", ");
-        let more = if misfiled.len() > MAX_MISFILED_NAMED { ", …" } else { "" };
-        let count = phrasing::count(misfiled.len(), "misfiled record");
-        let note = format!("`adrgate check --fix` files {count}: {named}{more}");
-        error.help = Some(error.help.map_or(note.clone(), |help| format!("{help}. Also, {note}")));
-    }
-    Stop::Refused(error, findings)
-}
-
 /// The command that takes the record at `path` to `state`.
 fn command_for(state: State, path: &str) -> Option<String> {
     let path = paths::shell_word(path);
@@ -226,32 +209,63 @@ fn restate(
     Err(error.at(record.status_place()).into())
 }
 
-/// Under the status where that is a section, and otherwise in a section of its own.
-fn keep_reason(side: &Side, record: &Record, state: State, reason: &str) -> Splice {
-    let document = &record.document;
+/// Adds the reason to `splices`: under the status where that is a section, and otherwise in a section of its own.
+fn with_reason(side: &Side, record: &Record, state: State, reason: &str, splices: Vec<Splice>) -> Vec<Splice> {
+    let (document, policy) = (&record.document, &side.log_of(record).policy);
     let (source, syntax) = (&document.text, document.syntax());
-    let is_frozen = record.is_settled() && side.log_of(record).policy.frozen == Some(Frozen::Strict);
-    let has_title_heading = document.title.as_ref().is_some_and(|title| title.heading.is_some());
     let field_style = side.style(record.log).field_style();
-    let label = words::capitalise(&field_style.label("reason", &side.log_of(record).policy, FieldForm::Plain));
-    let (at, text) = match document.statuses.iter().find(|status| status.form == FieldForm::Section) {
-        Some(status) => {
-            let end = source.line_at(status.extent.end.saturating_sub(1)).end;
-            (end, syntax.field(FieldForm::Plain, &label, reason.trim(), source))
-        }
-        // In a frozen record a new section would count as an edit, and a header field does not.
-        None if is_frozen && has_title_heading => {
-            let end = document.body.under_title(document.headline().end);
-            (end, syntax.field(FieldForm::Bold, &label, &phrasing::one_line(reason), source))
-        }
-        None => {
-            let end = source.trim_end_matches(['\r', '\n']).len();
-            let word = field_style.languages.states.spellings(state).first();
-            let heading = format!("{}: {word}", field_style.languages.sections.amendment.first());
-            (end, syntax.field(FieldForm::Section, &heading, reason.trim(), source))
-        }
+    let label = words::capitalise(&field_style.label("reason", policy, FieldForm::Plain));
+    let reason = syntax.prose(reason.trim());
+    let block_at = |at: usize, text: String| Splice::insert(at, format!("\n\n{text}").replace('\n', source.newline()));
+
+    let mut ways = Vec::new();
+    if let Some(status) = document.statuses.iter().find(|status| status.form == FieldForm::Section) {
+        ways = relation::under_status(document, status, &syntax.field(FieldForm::Plain, &label, &reason, source));
+    }
+    // In a frozen record a new section would count as an edit, and a header field does not.
+    let is_frozen = record.is_settled() && policy.frozen == Some(Frozen::Strict);
+    if is_frozen && document.title.as_ref().is_some_and(|title| title.heading.is_some()) {
+        let end = document.body.under_title(document.headline().end);
+        ways.push(block_at(end, syntax.field(FieldForm::Bold, &label, &phrasing::one_line(&reason), source)));
+    }
+    let word = field_style.languages.states.spellings(state).first();
+    let heading = format!("{}: {word}", field_style.languages.sections.amendment.first());
+    let at_end = block_at(
+        source.trim_end_matches(['\r', '\n']).len(),
+        syntax.field(FieldForm::Section, &heading, &reason, source),
+    );
+    let with = |reason: Splice| [splices.clone(), vec![reason]].concat();
+    let is_meant = |result: &Document| result.status().is_some_and(|status| policy.state_of(status) == Some(state));
+    proof::first_proved(document, policy, ways.into_iter().map(with), is_meant).unwrap_or_else(|| with(at_end))
+}
+
+/// Refuses to put a record in force that decides nothing.
+fn require_decision(draft: &Draft, side: &Side, record: &Record) -> Outcome<()> {
+    let (document, filler) = (&record.document, side.log_of(record).policy.filler.as_deref());
+    let Some(at) = document.section_on(Topic::Decision).filter(|_| !draft.waived.contains(&RuleId::Placeholder)) else {
+        return Ok(());
     };
-    Splice::insert(at, format!("\n\n{text}").replace('\n', source.newline()))
+    // MADR keeps the consequences inside Decision Outcome.
+    let is_about_decision = |block: &&Block| {
+        let above = &document.headings
+            [document.headings.partition_point(|heading| heading.span().start < block.span().start) - 1];
+        !above.key.ends_with("consequences") && !matches!(above.topic, Some(Topic::Consequences | Topic::Confirmation))
+    };
+    let says_something = |block: &Block| {
+        let text = document.shown_text(block);
+        let is_filler = vocabulary::is_nothing(&text) && words::split(&text).count() <= 2 || Some(&*text) == filler;
+        block.kind != BlockKind::Paragraph && block.kind != BlockKind::Item || !is_filler
+    };
+    let has_image = document.body.links.iter().any(|link| document.section_span(at).contains(&link.span.start));
+    if has_image || document.section_blocks(at).iter().filter(is_about_decision).any(says_something) {
+        return Ok(());
+    }
+    let message = format!(
+        "{} decides nothing yet: its {} section is empty or only filler",
+        record.label, document.headings[at].text
+    );
+    let error = Error::new(message).at(record.place(document.headings[at].span()));
+    Err(Stop::Refused(error.help("write the decision there, and run the command again"), Vec::new()))
 }
 
 /// Tells what became of the records that were at `others`, and of the one at `path`.

@@ -54,6 +54,8 @@ impl Stop {
 #[derive(Debug, Clone)]
 pub struct Signature {
     pub date: String,
+    /// As `HHMMSS`.
+    pub time: String,
     pub author: Option<String>,
 }
 

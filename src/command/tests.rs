@@ -30,7 +30,7 @@ fn fixed(tree: &Tree) -> Snapshot {
 }
 
 fn signature() -> Signature {
-    Signature { date: "2024-06-01".to_owned(), author: None }
+    Signature { date: "2024-06-01".to_owned(), time: "120000".to_owned(), author: None }
 }
 
 fn records(count: usize) -> String {

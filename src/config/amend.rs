@@ -30,6 +30,22 @@ pub fn with_log(source: &str, dir: &str, profile: Option<&str>) -> Result<String
     Ok(splice::apply(text, vec![splice]))
 }
 
+/// The settings' text with a further key under the profile of the log at `dir`, unless it has that key.
+pub fn with_setting(source: &str, dir: &str, key: &str, value: &serde_json::Value) -> Result<String> {
+    let settings = Settings::parse(Text::new(source))?;
+    let text = &settings.text;
+    let at = settings.logs.iter().position(|log| log.path.as_ref().is_some_and(|path| path.matches(dir)));
+    let item = at.and_then(|at| list(text, "logs")?.1.into_iter().nth(at)).ok_or_else(by_hand)?;
+    let (Value::Map(fields), Some((_, indent))) = (&item.value, first_key(text, &item)) else { return Err(by_hand()) };
+    let value_of = |name| fields.iter().find(|(key, _)| key.text() == Some(name)).map(|(_, value)| value);
+    if value_of(key).is_some() {
+        return Ok(source.to_owned());
+    }
+    let profile = value_of("profile").and_then(|value| value.span.clone()).ok_or_else(by_hand)?;
+    let line = format!("{}{}{key}: {value}", text.newline(), " ".repeat(indent.len()));
+    Ok(splice::apply(text, vec![Splice::insert(text.line_at(profile.end).end, line)]))
+}
+
 /// The settings' text with an allowance for each exemption, which covers its file and no other.
 pub fn with_allowances(source: &str, exemptions: &[Exemption], reason: &str) -> Result<String> {
     let mut items = Vec::new();

@@ -30,6 +30,7 @@ pub use values::{Glob, Switch};
 pub use waiver::{Waiver, Waivers};
 
 pub const FILE: &str = ".adrgate.yml";
+pub const LOG4BRAINS_FILE: &str = ".log4brains.yml";
 pub const DIR_FILE: &str = ".adr-dir";
 const MISSPELLED_FILES: [&str; 3] = [".adrgate.yaml", "adrgate.yml", "adrgate.yaml"];
 

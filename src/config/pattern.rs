@@ -67,6 +67,20 @@ impl Pattern {
         self.parts.iter().any(|part| matches!(part, Part::Number(_)))
     }
 
+    /// Its source, with the number padded to `width`.
+    pub fn with_width(&self, width: usize) -> String {
+        let source = |part: &Part| match part {
+            Part::Literal(text) => text.clone(),
+            Part::Number(_) => format!("{{{}}}", "N".repeat(width)),
+            Part::Letter(first, last) => format!("{{{first}-{last}}}"),
+            Part::Prefix => "{prefix}".to_owned(),
+            Part::Date => "{date}".to_owned(),
+            Part::Slug => "{slug}".to_owned(),
+            Part::Title => "{title}".to_owned(),
+        };
+        self.parts.iter().map(source).collect()
+    }
+
     pub fn has_date(&self) -> bool {
         self.parts.contains(&Part::Date)
     }

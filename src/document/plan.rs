@@ -1,21 +1,25 @@
 //! Reads the short decisions in a planning document.
 
 use super::Document;
+use super::id::Written;
 use super::vocabulary::{self, Topic};
 use crate::base::{Span, span, words};
 use crate::markup::BlockKind;
 use crate::markup::passage::{Passage, Phrase, Role};
 
+/// Those that every decision has.
 pub const PARTS: [&str; 3] = ["Context", "Decision", "Rationale"];
+/// Those that may follow them.
+const FURTHER_PARTS: [Topic; 2] = [Topic::Options, Topic::Consequences];
 pub const GENERATED: &str = "Generated:";
 
-/// An `ADR: Title` heading and what stands under it.
+/// An `ADR: Title` or `ADR-001: Title` heading and what stands under it.
 #[derive(Debug)]
 pub struct ShortDecision {
     pub title: String,
     pub heading: Span,
-    /// The text of each of [`PARTS`], where it has any.
-    pub parts: [Option<Span>; 3],
+    /// The text of each of [`PARTS`] and then of [`FURTHER_PARTS`], where it has any.
+    pub parts: [Option<Span>; 5],
     /// Where its last part ends.
     pub end: usize,
     pub is_generated: bool,
@@ -34,7 +38,7 @@ enum LabelKind {
     /// By its position in [`PARTS`].
     Part(usize),
     Generated,
-    /// A status or the alternatives, listed after the parts.
+    /// A status or the like.
     OtherField,
 }
 
@@ -47,23 +51,25 @@ pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
 fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
     let at = section.first()?.heading?;
     let heading = &plan.headings[at];
-    let title = heading.text.strip_prefix("ADR")?.trim_start().strip_prefix(':')?.trim();
+    let id = Written::read(&heading.text).filter(Written::has_record_prefix);
+    let rest = id.as_ref().map_or(heading.text.strip_prefix("ADR"), |id| Some(&heading.text[id.end..]))?.trim_start();
+    let title = rest.strip_prefix(|c| c == ':' || id.is_some() && "—–-.".contains(c))?.trim();
     let section_end = plan.headings.get(at + 1).map_or(plan.text.len(), |next| next.span().start);
     let labels = labels_in(plan, section, section_end);
     let mut decision = ShortDecision {
         title: title.to_owned(),
         heading: heading.span(),
-        parts: [None, None, None],
+        parts: Default::default(),
         end: heading.span().end,
         is_generated: false,
     };
     for (at, label) in labels.iter().enumerate() {
+        let next = labels.get(at + 1).map_or(usize::MAX, |next| next.line_start);
+        let text = span::trim(&plan.text, label.reach.start..next.clamp(label.reach.start, label.reach.end));
         match label.kind {
             LabelKind::Generated => decision.is_generated = true,
-            LabelKind::OtherField => decision.end = decision.end.max(label.reach.end),
+            LabelKind::OtherField => decision.end = decision.end.max(text.end),
             LabelKind::Part(part) => {
-                let next = labels.get(at + 1).map_or(usize::MAX, |next| next.line_start);
-                let text = span::trim(&plan.text, label.reach.start..next.clamp(label.reach.start, label.reach.end));
                 if !text.is_empty() {
                     decision.end = decision.end.max(text.end);
                     decision.parts[part] = Some(text);
@@ -71,12 +77,13 @@ fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
             }
         }
     }
-    Some(decision)
+    // With a number and no parts, the heading is about a record that exists.
+    (id.is_none() || decision.parts.iter().any(Option::is_some)).then_some(decision)
 }
 
 fn labels_in(plan: &Document, section: &[Passage], section_end: usize) -> Vec<Label> {
     let mut labels = Vec::new();
-    let mut has_part = [false; PARTS.len()];
+    let mut has_part = [false; 5];
     for passage in section.iter().filter(|passage| passage.role != Role::Heading && passage.list_depth() <= 1) {
         for line in passage.whole().lines() {
             let Some(colon) = line.text().find(':') else { continue };
@@ -86,7 +93,8 @@ fn labels_in(plan: &Document, section: &[Passage], section_end: usize) -> Vec<La
                 has_part[part] = true;
             }
             let start = end_with_marks(label);
-            let end = prose_end(plan, passage.span.end, section_end).max(start);
+            let is_paragraph = passage.role == Role::Paragraph && passage.list_depth() == 0 && is_bold(label);
+            let end = prose_end(plan, passage.span.end, section_end, is_paragraph).max(start);
             labels.push(Label { kind, line_start: plan.text.line_at(line.span().start).start, reach: start..end });
         }
     }
@@ -94,7 +102,7 @@ fn labels_in(plan: &Document, section: &[Passage], section_end: usize) -> Vec<La
 }
 
 /// `label` ends in its colon.
-fn kind_of(label: Phrase, has_part: [bool; PARTS.len()]) -> Option<LabelKind> {
+fn kind_of(label: Phrase, has_part: [bool; 5]) -> Option<LabelKind> {
     if label.run()?.code {
         return None;
     }
@@ -109,8 +117,16 @@ fn kind_of(label: Phrase, has_part: [bool; PARTS.len()]) -> Option<LabelKind> {
     }
     let opens_item = passage.list_depth() == 1 && label.start == passage.whole().start;
     let key = words::fold(name);
-    let names_field = vocabulary::is_label(&key) || Topic::of(&key) == Some(Topic::Options);
-    (opens_item && names_field && !has_part.contains(&false)).then_some(LabelKind::OtherField)
+    let follows_parts = opens_item && !has_part[..PARTS.len()].contains(&false);
+    let stands_out = follows_parts || passage.list_depth() == 0 && is_bold(label);
+    match FURTHER_PARTS.iter().position(|topic| Topic::of(&key) == Some(*topic)).map(|at| PARTS.len() + at) {
+        Some(part) => ((opens_item || stands_out) && !has_part[part]).then_some(LabelKind::Part(part)),
+        None => (stands_out && vocabulary::is_label(&key)).then_some(LabelKind::OtherField),
+    }
+}
+
+fn is_bold(label: Phrase) -> bool {
+    label.run().is_some_and(|run| run.strong)
 }
 
 /// Where a label ends in the file: after the emphasis that closes with it, if any does.
@@ -122,12 +138,12 @@ fn end_with_marks(label: Phrase) -> usize {
     if marks_go_on { end } else { run.outer.end }
 }
 
-/// A part takes the list items and code that follow it, but not the next paragraph.
-fn prose_end(plan: &Document, from: usize, limit: usize) -> usize {
+/// A part takes the list items and code that follow it. Only one that is a paragraph itself takes the next paragraphs.
+fn prose_end(plan: &Document, from: usize, limit: usize, is_paragraph: bool) -> usize {
     let blocks = &plan.body.blocks;
     let mut end = from;
     for block in &blocks[blocks.partition_point(|block| block.span().start < from)..] {
-        if block.span().end > limit || block.kind == BlockKind::Paragraph && block.depth == 0 {
+        if block.span().end > limit || !is_paragraph && block.kind == BlockKind::Paragraph && block.depth == 0 {
             break;
         }
         end = block.span().end;

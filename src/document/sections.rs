@@ -37,11 +37,35 @@ impl Document {
         on_topic.min_by_key(|(_, heading)| heading.level).map(|(at, _)| at)
     }
 
+    /// Where a heading starts, with the anchors above it.
+    pub fn heading_start(&self, heading: usize) -> usize {
+        let mut start = self.headings[heading].span().start;
+        loop {
+            let above = self.text.line_at(self.text[..start].trim_end().len());
+            if above.start >= start
+                || above.start < self.body_start()
+                || !self.syntax().leads_heading(self.text[above.clone()].trim_end())
+            {
+                return start;
+            }
+            start = above.start;
+        }
+    }
+
+    /// The end of the heading, the block or else the line that holds the byte at `at`. A new block may go there.
+    pub fn block_end(&self, at: usize) -> usize {
+        let heading = self.headings.iter().map(Heading::span).find(|heading| heading.contains(&at));
+        let end = heading
+            .or_else(|| Some(self.body.block_at(at)?.span()))
+            .map_or(at, |span| self.text[..span.end].trim_end().len());
+        self.text.line_at(end).end
+    }
+
     /// What stands under a heading, subsections included.
     pub fn section_span(&self, heading: usize) -> Span {
         let this = &self.headings[heading];
-        let next = self.headings[heading + 1..].iter().find(|next| next.level <= this.level);
-        this.span().end..next.map_or(self.text.len(), |next| next.span().start)
+        let next = (heading + 1..self.headings.len()).find(|&next| self.headings[next].level <= this.level);
+        this.span().end..next.map_or(self.text.len(), |next| self.heading_start(next).max(this.span().end))
     }
 
     pub fn section_blocks(&self, heading: usize) -> &[Block] {

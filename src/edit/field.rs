@@ -14,8 +14,8 @@ pub fn add(document: &Document, form: FieldForm, name: &str, value: &str) -> Opt
         (FieldForm::Frontmatter, Some(frontmatter)) => return frontmatter.add_key(text, name, value),
         (FieldForm::Frontmatter, None) => (text.start(), keys::block([(name, value)]) + "\n\n"),
         (FieldForm::Section, _) => {
-            let (_, first) = document.sections().next()?;
-            (first.span().start, syntax.field(form, &label, value, text) + "\n\n")
+            let (first, _) = document.sections().next()?;
+            (document.heading_start(first), syntax.field(form, &label, value, text) + "\n\n")
         }
         _ => {
             // One row is no table.
@@ -34,7 +34,26 @@ pub fn add(document: &Document, form: FieldForm, name: &str, value: &str) -> Opt
 /// Adds a field in the shape of `model`, under the line that holds the byte at `below`.
 pub fn add_like(document: &Document, model: &Field, below: usize, label: &str, value: &str) -> Option<Splice> {
     let line = FieldLine { form: model.form, label: model.label_span.clone(), value: model.span.clone() };
-    document.syntax().field_like(&document.text, &line, below, label, value)
+    on_next_line(document, model, below, label, value)
+        .or_else(|| document.syntax().field_like(&document.text, &line, below, label, value))
+}
+
+/// Where the value of `model` stands under its label, as in a definition list, so does the new one.
+fn on_next_line(document: &Document, model: &Field, below: usize, label: &str, value: &str) -> Option<Splice> {
+    let (text, newline) = (&document.text, document.text.newline());
+    let opening = &text[text.line_at(model.label_span.start).start..model.label_span.start];
+    let between = text.get(model.label_span.end..whole(document, &model.span).start)?;
+    if model.form == FieldForm::Table
+        || !between.contains('\n')
+        || opening.contains(char::is_alphanumeric)
+        || between.contains(char::is_alphanumeric)
+    {
+        return None;
+    }
+    let is_spaced = between.matches('\n').count() > 1 || !matches!(model.form, FieldForm::Native | FieldForm::Bullet);
+    let gap = newline.repeat(1 + usize::from(is_spaced));
+    let at = if is_spaced { document.block_end(below) } else { text.line_at(below).end };
+    Some(Splice::insert(at, format!("{gap}{opening}{label}{between}{value}")))
 }
 
 /// Puts `value` in a field that is empty or says something like `N/A`. The rest of its line stays.
@@ -57,7 +76,7 @@ pub fn replace(document: &Document, field: &Field, value: &str) -> Splice {
         return frontmatter.set_key(text, &field.label_span, &field.span, value);
     }
     if let Some(at) = own_section(document, field) {
-        let end = document.headings.get(at + 1).map_or(text.len(), |next| next.span().start);
+        let end = document.headings.get(at + 1).map_or(text.len(), |_| document.heading_start(at + 1));
         return Splice::new(document.headings[at].span().end..end, format!("\n\n{value}\n\n"));
     }
     let mut splice = fill(document, field, value);
@@ -65,14 +84,23 @@ pub fn replace(document: &Document, field: &Field, value: &str) -> Splice {
     splice
 }
 
-/// Empties a field of a skeleton, and removes its line where it has that to itself.
-pub fn clear(document: &Document, field: &Field) -> Splice {
+/// Empties a field of a skeleton. Unless it `keeps_label`, its line goes where it has that to itself.
+pub fn clear(document: &Document, field: &Field, keeps_label: bool) -> Splice {
     if key_of(document, field).is_some_and(|key| key.shape == Shape::List) {
         return replace(document, field, &keys::list(""));
     }
+    if keeps_label && field.form == FieldForm::Frontmatter {
+        let splice = replace(document, field, "");
+        return Splice::new(splice.span, splice.text.trim_end());
+    }
     let lines = document.text.whole_lines(&(field.label_span.start..field.span.end.max(field.label_span.end)));
     let mut others = document.fields.iter().filter(|other| other.label_span != field.label_span);
-    if field.form == FieldForm::Table || others.any(|other| lines.contains(&other.label_span.start)) {
+    if keeps_label
+        && document.text[lines.clone()].trim_end().lines().count() == 1
+        && document.text[field.span.end..lines.end].trim_matches(|c: char| !c.is_alphanumeric()).is_empty()
+        || field.form == FieldForm::Table
+        || others.any(|other| lines.contains(&other.label_span.start))
+    {
         let value = whole(document, &field.span);
         return Splice::new(with_escape(&document.text, value.start)..value.end, "");
     }

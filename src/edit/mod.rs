@@ -3,6 +3,7 @@
 pub mod changelog;
 pub mod field;
 pub mod number;
+pub mod proof;
 pub mod references;
 pub mod relation;
 pub mod remark;

@@ -1,9 +1,11 @@
 //! Writes how one record names another, in the form that the record and its policy have room for.
 
-use super::field;
+use super::{field, proof};
 use crate::base::{Splice, words};
+use crate::config::LOG4BRAINS_FILE;
 use crate::document::vocabulary::Language;
 use crate::document::{Document, Field, State, Status, Verb, vocabulary};
+use crate::log::style::LinkLabel;
 use crate::log::{Catalog, Record, links};
 use crate::markup::fields::keys;
 use crate::markup::{FieldForm, Syntax};
@@ -12,10 +14,15 @@ use crate::markup::{FieldForm, Syntax};
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, form: FieldForm) -> String {
     let syntax = from.document.syntax();
     if form == FieldForm::Frontmatter {
-        let is_clear = is_unique(catalog, from, other) && !other.label.contains(' ');
-        return if is_clear { other.label.clone() } else { links::destination(&from.path, &other.path) };
+        if !is_unique(catalog, from, other) || other.label.contains(' ') {
+            return links::destination(&from.path, &other.path);
+        }
+        return catalog.style(from.log).relation_style().name_in_key(other);
     }
-    let usual = catalog.style(from.log).link_label().and_then(|form| form.write(other, syntax));
+    // log4brains labels its links by file names.
+    let is_log4brains = catalog.snapshot.entry(LOG4BRAINS_FILE).is_some();
+    let usual = if is_log4brains { Some(&LinkLabel::Stem) } else { catalog.style(from.log).link_label() };
+    let usual = usual.and_then(|form| form.write(other, syntax));
     let label = usual.unwrap_or_else(|| plain_label(other, form, syntax));
     let link = syntax.link(&label, &links::destination_of_page(&catalog.snapshot, &from.path, &other.path));
     if form == FieldForm::Table { syntax.cell(&link) } else { link }
@@ -63,15 +70,42 @@ pub fn write(catalog: &Catalog, record: &Record, verb: Verb, other: &Record) -> 
     let (document, policy) = (&record.document, &catalog.log_of(record).policy);
     let is_typed = policy.has_typed_relations();
     let mut fields = document.fields.iter().filter(|field| Verb::of_key(&field.key) == Some(verb));
-    if let Some(field) = fields.find(|field| field.form == FieldForm::Frontmatter || !is_typed) {
-        return extend(document, field, &reference(catalog, record, other, field.form));
+    let ways = match fields.find(|field| field.form == FieldForm::Frontmatter || !is_typed) {
+        Some(field) => Vec::from_iter(extend(document, field, &reference(catalog, record, other, field.form))),
+        None => new_fields(catalog, record, verb, other),
+    };
+    let count = |document: &Document| document.relations.iter().filter(|relation| relation.verb == verb).count();
+    let is_meant = |result: &Document| count(result) > count(document);
+    proof::first_proved(document, policy, ways.into_iter().map(|splice| vec![splice]), is_meant)?.pop()
+}
+
+/// The ways to give `record` a field for a relation, the most fitting first: as the log's other records have it, or
+/// beside the status.
+pub(super) fn new_fields(catalog: &Catalog, record: &Record, verb: Verb, other: &Record) -> Vec<Splice> {
+    let (document, policy) = (&record.document, &catalog.log_of(record).policy);
+    let usual = catalog.style(record.log).relation_style().field(verb);
+    let status = if policy.has_typed_relations() { document.statuses.first() } else { document.statuses.last() };
+    let in_frontmatter = |label: &str| {
+        let name = reference(catalog, record, other, FieldForm::Frontmatter);
+        let is_list = usual.map_or(verb != Verb::SupersededBy, |usual| usual.is_list)
+            || policy.lists.iter().any(|list| list == label);
+        let value = if is_list { keys::list(&name) } else { name };
+        field::add(document, FieldForm::Frontmatter, label, &value).filter(|_| policy.allows_key(label))
+    };
+    let mut ways = Vec::new();
+    if let Some(usual) = usual.filter(|usual| usual.form == FieldForm::Frontmatter && document.frontmatter.is_some()) {
+        ways.extend(in_frontmatter(&usual.label));
     }
-    let status = if is_typed { document.statuses.first() } else { document.statuses.last() }?;
-    let label = label(catalog, record, verb, status.form);
-    if status.form == FieldForm::Frontmatter && !policy.allows_key(&label) {
-        return None;
+    if let Some(status) = status {
+        let label = usual
+            .filter(|usual| usual.form == status.form)
+            .map_or_else(|| label(catalog, record, verb, status.form), |usual| usual.label.clone());
+        match status.form {
+            FieldForm::Frontmatter => ways.extend(in_frontmatter(&label)),
+            form => ways.extend(beside_status(document, status, &label, &reference(catalog, record, other, form))),
+        }
     }
-    beside_status(document, status, &label, &reference(catalog, record, other, status.form))
+    ways
 }
 
 /// The log's own label for `verb`, else that of its language, else the English one.
@@ -80,6 +114,9 @@ fn label(catalog: &Catalog, record: &Record, verb: Verb, form: FieldForm) -> Str
     let label = field_style.label(verb.name(), &catalog.log_of(record).policy, form);
     if form == FieldForm::Frontmatter || label != verb.name() {
         return label;
+    }
+    if verb == Verb::SupersededBy {
+        return Language::english().naming_successor(State::Superseded.name(), "").trim().to_owned();
     }
     match field_style.languages.states.verbs(verb).first() {
         "" => Language::english().verbs(verb).first().to_owned(),
@@ -99,27 +136,25 @@ fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {
     Some(Splice::insert(field::whole(document, &field.span).start, format!("{name}, ")))
 }
 
-fn beside_status(document: &Document, status: &Status, key: &str, name: &str) -> Option<Splice> {
-    let (text, status_end) = (&document.text, status.extent.end.saturating_sub(1));
+fn beside_status(document: &Document, status: &Status, key: &str, name: &str) -> Vec<Splice> {
     let label = words::capitalise(key);
-    match status.form {
-        FieldForm::Frontmatter => field::add(document, FieldForm::Frontmatter, key, &keys::list(name)),
-        FieldForm::Section => {
-            // Only a known verb that is no state, as the German `Ersetzt` is, can do without a colon.
-            let is_plain_verb = Verb::opening(key).is_some() && State::spelled(key).is_none();
-            let colon = if is_plain_verb { "" } else { ":" };
-            Some(Splice::insert(
-                text.line_at(status_end).end,
-                format!("{}{label}{colon} {name}", text.newline().repeat(2)),
-            ))
-        }
-        form => {
-            let model = document.fields.iter().find(|field| field.span == status.span)?;
-            // The status and the date that follows it stay together.
-            let date =
-                document.date_field().filter(|date| date.form == form && date.span.start > model.label_span.start);
-            let below = date.map_or(status_end, |date| date.span.end.saturating_sub(1));
-            field::add_like(document, model, below, &label, name)
-        }
-    }
+    let model = document.fields.iter().find(|field| field.span == status.span);
+    let Some(model) = model.filter(|_| status.form != FieldForm::Section) else {
+        // Only a known verb that is no state, as the German `Ersetzt` is, can do without a colon.
+        let is_plain_verb = Verb::opening(key).is_some() && State::spelled(key).is_none();
+        return under_status(document, status, &format!("{label}{} {name}", if is_plain_verb { "" } else { ":" }));
+    };
+    // The status and the date that follows it stay together.
+    let date =
+        document.date_field().filter(|date| date.form == status.form && date.span.start > model.label_span.start);
+    let ends = date.map(|date| date.span.end).into_iter().chain([status.extent.end]);
+    ends.filter_map(|end| field::add_like(document, model, end.saturating_sub(1), &label, name)).collect()
+}
+
+/// The ways to add a paragraph to a status: at the end of its section, or else right under the state.
+pub fn under_status(document: &Document, status: &Status, paragraph: &str) -> Vec<Splice> {
+    let text = format!("\n\n{paragraph}").replace('\n', document.text.newline());
+    [status.extent.end, status.span.end]
+        .map(|end| Splice::insert(document.block_end(end.saturating_sub(1)), &text))
+        .into()
 }

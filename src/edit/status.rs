@@ -1,6 +1,7 @@
 //! Changes a record's state in each place that gives it, in the record's own style.
 
 use super::field::{self, whole};
+use super::proof;
 use super::relation::{self, reference};
 use super::remark::Remark;
 use crate::base::{Span, Splice, words};
@@ -43,7 +44,7 @@ fn after_joiner(line: &str) -> Option<usize> {
 impl Restatement<'_> {
     /// `None` where a status is written in a way that cannot be edited in place.
     pub fn splices(&self) -> Option<Vec<Splice>> {
-        let document = self.document();
+        let (document, policy) = (self.document(), self.policy());
         let mut splices: Vec<Splice> = Vec::new();
         let mut unnamed =
             self.successor.filter(|new| !relation::is_written(self.catalog, self.record, Verb::SupersededBy, new));
@@ -52,6 +53,8 @@ impl Restatement<'_> {
         {
             splices.push(field::fill(document, vacant, &self.reference(successor, vacant.form)));
         }
+        // The ways to name the successor apart from the status.
+        let mut apart = Vec::new();
         match document.statuses.split_last() {
             None => splices.push(self.first_status(unnamed)?),
             // Frontmatter stays a bare word where a section below can hold the link.
@@ -59,19 +62,49 @@ impl Restatement<'_> {
                 for status in earlier {
                     splices.extend(self.replace(status, None)?);
                 }
-                splices.extend(self.replace(last, unnamed)?);
+                if let Some(successor) = unnamed.filter(|_| self.stays_one_word(last)) {
+                    apart = self.successor_apart(last, successor);
+                }
+                splices.extend(self.replace(last, unnamed.filter(|_| apart.is_empty()))?);
             }
         }
         if self.record.state == Some(State::Superseded) && self.state != State::Superseded {
             let filled = successor_fields(document).filter(|field| !vocabulary::is_nothing(&field.text));
             splices.extend(filled.map(|field| field::vacate(document, field)));
         }
-        Some(splices)
+        let ways = apart.into_iter().map(|pointer| [splices.clone(), vec![pointer]].concat()).chain([splices.clone()]);
+        let is_meant = |result: &Document| {
+            result.status().is_some()
+                && result.statuses.iter().all(|status| policy.state_of(status) == Some(self.state))
+        };
+        proof::first_proved(document, policy, ways, is_meant)
+    }
+
+    /// Whether there is no room for a successor in the status itself, or the log's other statuses have none.
+    fn stays_one_word(&self, status: &Status) -> bool {
+        let is_in_heading = self.document().headings.iter().any(|heading| heading.span().contains(&status.span.start));
+        let style = self.catalog.style(self.record.log).relation_style();
+        // A field of our own making would be in English.
+        let has_label =
+            style.field(Verb::SupersededBy).is_some() || self.field_style().language_of(&status.word).is_english();
+        status.is_attribute || is_in_heading || has_label && style.keeps_status_bare(status.form)
+    }
+
+    fn successor_apart(&self, status: &Status, successor: &Record) -> Vec<Splice> {
+        let has_own_field = self.catalog.style(self.record.log).relation_style().field(Verb::SupersededBy).is_some();
+        if has_own_field || !(status.is_attribute || status.form == FieldForm::Section) {
+            return relation::new_fields(self.catalog, self.record, Verb::SupersededBy, successor);
+        }
+        relation::under_status(
+            self.document(),
+            status,
+            &words::capitalise(&self.wording(None, status.form, Some(successor))),
+        )
     }
 
     fn replace(&self, status: &Status, successor: Option<&Record>) -> Option<Vec<Splice>> {
         if status.is_attribute {
-            return Some(self.replace_attribute(status, successor));
+            return Some(vec![Splice::new(status.span.clone(), self.wording(Some(&status.word), status.form, None))]);
         }
         let text = &self.document().text;
         let new = self.wording(Some(&status.word), status.form, successor);
@@ -133,18 +166,6 @@ impl Restatement<'_> {
     fn decides(&self, status: &Status) -> bool {
         matches!(self.state, State::Accepted | State::Rejected)
             && self.policy().state_of(status) == Some(State::Proposed)
-    }
-
-    /// The attribute takes the state alone, so a successor is named in a paragraph under its component.
-    fn replace_attribute(&self, status: &Status, successor: Option<&Record>) -> Vec<Splice> {
-        let text = &self.document().text;
-        let mut splices = vec![Splice::new(status.span.clone(), self.wording(Some(&status.word), status.form, None))];
-        if successor.is_some() {
-            let sentence = words::capitalise(&self.wording(None, status.form, successor));
-            let end = text.line_at(status.extent.end.saturating_sub(1)).end;
-            splices.push(Splice::insert(end, format!("{0}{0}{sentence}", text.newline())));
-        }
-        splices
     }
 
     /// A dated history gains an entry in the form of its latest.

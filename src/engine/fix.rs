@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Comparison, Gate, Selection};
+use super::{Comparison, Gate, Selection, edits};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result};
 use crate::change::{ChangeSet, FileChanges};
@@ -63,16 +63,23 @@ impl Gate {
 
     /// What the filter shows of a run. Its repairs are tried in memory, so that it offers none that `--fix` refuses.
     pub fn report(&self, run: &Run, filter: &Filter) -> Report {
-        let report = Report::new(run, filter);
-        if report.summary.fixable == 0 || moves_a_log(run) {
-            return report;
-        }
+        let mut report = Report::new(run, filter);
+        let mut untouched = None;
         // Where they cannot even be tried, `--fix` stops and says why.
-        let Ok(mut fixer) = self.fixer(run) else { return report };
-        match fixer.try_repairs(&run.after, report.shown()) {
-            Ok(_) => report.without_refused_repairs(&fixer.tally, &run.after),
-            Err(_) => report,
+        if report.summary.fixable > 0
+            && !moves_a_log(run)
+            && let Ok(mut fixer) = self.fixer(run)
+        {
+            let start = fixer.draft.clone();
+            if fixer.try_repairs(&run.after, report.shown()).is_ok() {
+                report = report.without_refused_repairs(&fixer.tally, &run.after);
+                untouched = Some(start).filter(|_| fixer.has_follow_ups);
+            }
         }
+        if filter.wants_edits {
+            edits::make_exact(&mut report, &run.after.snapshot, untouched.as_ref());
+        }
+        report
     }
 
     /// The work tree's own settings say what a repair would break, whichever ones judged the run.

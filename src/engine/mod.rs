@@ -2,6 +2,7 @@
 
 pub mod action;
 pub mod comparison;
+mod edits;
 mod fetch;
 mod fix;
 pub mod gate;

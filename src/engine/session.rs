@@ -45,11 +45,19 @@ impl Session {
     /// Does the rest of a run that was cut short, if there is one. A dry run only finds it.
     pub fn complete_interrupted(&self) -> Result<Option<Unfinished>> {
         let journal = Journal::of(&self.workspace);
-        let Some(unfinished) = journal.unfinished() else { return Ok(None) };
+        let Some(unfinished) = self.unfinished()? else { return Ok(None) };
         if self.mode == Mode::Write {
             write::complete(&journal, &unfinished)?;
         }
         Ok(Some(unfinished))
+    }
+
+    fn unfinished(&self) -> Result<Option<Unfinished>> {
+        unfinished(&self.workspace, self.mode == Mode::Write)
+    }
+
+    pub fn require_finished(&self) -> Result<()> {
+        self.unfinished()?.map_or(Ok(()), |unfinished| Err(interrupted(&unfinished)))
     }
 
     /// A draft of a work tree that need not have a log.
@@ -82,7 +90,7 @@ impl Session {
         let mut draft = self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?);
         self.require_log_found_under_settings(&draft.start)?;
         init::allow_existing(&mut draft, date)?;
-        Ok(draft.into_patch()?)
+        draft.into_patch()
     }
 
     /// Outside git, the current folder is taken for the log only while it holds no settings.
@@ -99,27 +107,32 @@ impl Session {
         Ok(())
     }
 
-    /// Writes the patch. A dry run stops short of that, but refuses the same ignored files.
+    /// Writes the patch. A dry run stops short of that, but meets the same refusals.
     pub fn apply(&self, patch: &Patch) -> Result<()> {
         self.require_visible(patch)?;
         match self.mode {
             Mode::Write => write::apply(&Journal::of(&self.workspace), patch),
-            Mode::DryRun => Ok(()),
+            Mode::DryRun => write::rehearse(&Journal::of(&self.workspace), patch),
         }
     }
 
-    /// A record that no later command sees would lose its number to the next one.
+    /// No later command would see the file: a record would lose its number to the next one, and a view would stay missing.
     fn require_visible(&self, patch: &Patch) -> Result<()> {
         let placed = patch.changes.iter().filter(|change| change.from.is_none() || change.moves());
-        let documents = placed.map(|change| change.to.as_str()).filter(|path| Markup::of(path).is_some());
-        self.workspace.require_not_ignored(documents)
+        let needed = placed.filter(|change| change.from.is_none() || Markup::of(&change.to).is_some());
+        self.workspace
+            .require_not_ignored(needed.map(|change| change.to.as_str()).filter(|path| *path != config::DIR_FILE))
     }
 
     /// The given date and author, or else today and git's user.
     pub fn sign(&self, date: Option<String>, author: Option<String>) -> Signature {
         let author = author.or_else(|| self.workspace.git.as_ref()?.config("user.name"));
         let author = author.map(|name| phrasing::one_line(&name)).filter(|name| !name.is_empty());
-        Signature { date: date.unwrap_or_else(|| self.gate.today().to_string()), author }
+        Signature {
+            date: date.unwrap_or_else(|| self.gate.today().to_string()),
+            time: jiff::ZonedDateTime::now().strftime("%H%M%S").to_string(),
+            author,
+        }
     }
 
     pub fn caller<'a>(&'a self, signature: &'a Signature) -> Caller<'a> {
@@ -179,11 +192,30 @@ impl Session {
 
 /// Refuses a work tree that a run left half changed. What is left may lie outside the logs, where no rule looks.
 pub fn require_finished(workspace: &Workspace) -> Result<()> {
-    let Some(unfinished) = Journal::of(workspace).unfinished() else { return Ok(()) };
-    let paths: Vec<&str> = unfinished.paths().collect();
+    unfinished(workspace, false)?.map_or(Ok(()), |unfinished| Err(interrupted(&unfinished)))
+}
+
+/// What an interrupted run left to do. One that has been undone is forgotten, so that nothing can wake it.
+fn unfinished(workspace: &Workspace, has_lock: bool) -> Result<Option<Unfinished>> {
+    let journal = Journal::of(workspace);
+    if !journal.exists() {
+        return Ok(None);
+    }
+    journal.require_own()?;
+    // Without the lock, the journal may be that of a run that has only just begun.
+    let lock = if has_lock { None } else { write::try_lock(workspace) };
+    let unfinished = journal.unfinished();
+    if unfinished.is_none() && (has_lock || lock.is_some()) {
+        journal.discard()?;
+    }
+    Ok(unfinished)
+}
+
+fn interrupted(unfinished: &Unfinished) -> Error {
+    let paths: Vec<&str> = unfinished.paths().chain(unfinished.overtaken.iter().map(String::as_str)).collect();
     let (count, first) = (phrasing::count(paths.len(), "file"), paths.first().unwrap_or(&""));
-    Err(Error::new(format!("an earlier run was interrupted with {count} still to change, starting with {first}"))
-        .help("no text is lost; run `adrgate check --fix`, which completes it"))
+    Error::new(format!("an earlier run was interrupted with {count} still to change, starting with {first}"))
+        .help("no text is lost; run `adrgate check --fix`, which completes it")
 }
 
 impl NumberSource for Session {

@@ -41,7 +41,7 @@ impl<'a> Unsaved<'a> {
         } else {
             format!("; the unsaved {name} is in no decision log")
         };
-        Ok(gate.report(&run, &Filter { all, paths: names }))
+        Ok(gate.report(&run, &Filter { all, paths: names, wants_edits: true }))
     }
 }
 

@@ -1,9 +1,11 @@
 //! Starts an index that lists no record yet.
 
 use super::layout::Column;
+use super::placement::last_row_of;
 use super::{RegionKind, Renderer, Role, RowEditor, listable};
 use crate::base::{Span, Splice, Tie, paths, words};
 use crate::config::IndexSetting;
+use crate::document::Document;
 use crate::document::vocabulary::index::NO_RECORD_YET;
 use crate::log::{Catalog, Log, Record, in_log_or_root};
 use crate::markup::passage::Passage;
@@ -56,6 +58,23 @@ fn page_of(catalog: &Catalog, path: &str, records: &[&Record]) -> String {
     format!("{}\n\n{table}\n", syntax.heading(1, "Architecture decision records", ""))
 }
 
+/// Rows for `records` at the end of a table in any document, if a column is for their ids or their titles.
+pub fn rows_for_table(
+    catalog: &Catalog,
+    path: &str,
+    document: &Document,
+    table: &Span,
+    records: &[&Record],
+) -> Option<Vec<Splice>> {
+    let (last, syntax) = (last_row_of(document, table)?, document.syntax());
+    let columns = Column::all(last.header);
+    let renderer = Renderer { catalog, syntax, path, source: &document.text };
+    let row = |record: &&Record| {
+        syntax.insert(&NewEntry::Cells(renderer.cells(&columns, record)), Beside::After, &last, Spacing::Tight)
+    };
+    columns.iter().any(|column| matches!(column, Column::Id | Column::Title)).then(|| records.iter().map(row).collect())
+}
+
 impl RowEditor<'_> {
     /// Only a declared index gets a table that it did not have.
     pub(super) fn first_row(&self, record: &Record) -> Option<Splice> {
@@ -75,7 +94,7 @@ impl RowEditor<'_> {
     fn start_table(&self, record: &Record, within: &Span) -> Option<Splice> {
         let blocks = self.document.body.blocks.iter();
         for table in blocks.filter(|block| block.kind == BlockKind::Table && within.contains(&block.span().start)) {
-            let Some(last) = self.last_row_of(&table.span()) else { continue };
+            let Some(last) = last_row_of(self.document, &table.span()) else { continue };
             let columns = Column::all(last.header);
             let has_titles = columns.contains(&Column::Title);
             let is_for_records = columns.contains(&Column::Id) && (has_titles || columns.contains(&Column::Status));

@@ -10,7 +10,7 @@ use super::{Index, Names, Role, Row};
 use crate::base::words;
 use crate::document::id::Written;
 use crate::document::vocabulary::{self, Basis, Label};
-use crate::document::{Reading, State, Verb, read_state};
+use crate::document::{Reading, State, Status, Verb, read_state};
 use crate::log::{Catalog, Record, RecordId};
 use crate::markup::passage::Passage;
 
@@ -80,6 +80,9 @@ impl Fault<'_> {
     /// Only a stated fault is an error, and makes the index stale.
     pub fn basis(&self) -> Basis {
         match self {
+            Fault::WrongState { record, .. } if record.document.status().is_some_and(Status::is_inferred) => {
+                Basis::Inferred
+            }
             Fault::WrongState { claim: Claim::Status(status), .. } => status.basis,
             // Nothing says that the column holds the records' numbers.
             Fault::WrongNumber { .. } => Basis::Inferred,

@@ -32,7 +32,7 @@ use crate::log::{Catalog, LogId, Page, Record, RecordId, SequenceId};
 
 pub use conflict::{Obstacle, Resolution, Unresolved};
 pub use editor::RowEditor;
-pub use first_row::AbsentIndex;
+pub use first_row::{AbsentIndex, rows_for_table};
 pub use health::{Claim, Fault, Health, RowFault};
 pub use naming::Names;
 pub use order::{Order, Orders};

@@ -6,8 +6,8 @@ use super::render::Section;
 use super::reshape::RowBuilder;
 use super::{Names, Order, Row};
 use crate::base::{Span, Splice, Tie, splice, words};
-use crate::document::State;
 use crate::document::id::Written;
+use crate::document::{Document, State};
 use crate::log::Record;
 use crate::markup::BlockKind;
 use crate::markup::passage::Passage;
@@ -122,7 +122,7 @@ impl<'a> RowEditor<'a> {
             return Some(self.append(group.heading, &self.new_list(record, model, moved)));
         };
         // A table that waits under the heading takes the row itself.
-        let last_row = self.last_row_of(&table.span())?;
+        let last_row = last_row_of(document, &table.span())?;
         if self.has_status_form() {
             return Some(self.add_plain_row(&last_row, record));
         }
@@ -187,15 +187,15 @@ impl<'a> RowEditor<'a> {
         let cells = self.index.renderer(self.catalog).cells(&Column::all(after.header), record);
         syntax.insert(&NewEntry::Cells(cells), Beside::After, after, Spacing::Tight)
     }
+}
 
-    /// The header, in a table without rows.
-    pub(super) fn last_row_of(&self, table: &Span) -> Option<Entry<'a>> {
-        let passages = &self.document.body.passages;
-        let from_table = &passages[passages.partition_point(|passage| passage.span.start < table.start)..];
-        let mut rows = by_row(from_table).take_while(|cells| cells[0].span.start < table.end);
-        let header = rows.next()?;
-        Entry::of(&self.document.text, rows.last().unwrap_or(header), header)
-    }
+/// The header, in a table without rows.
+pub(super) fn last_row_of<'a>(document: &'a Document, table: &Span) -> Option<Entry<'a>> {
+    let passages = &document.body.passages;
+    let from_table = &passages[passages.partition_point(|passage| passage.span.start < table.start)..];
+    let mut rows = by_row(from_table).take_while(|cells| cells[0].span.start < table.end);
+    let header = rows.next()?;
+    Entry::of(&document.text, rows.last().unwrap_or(header), header)
 }
 
 fn has_same_kind(list: &[ListedRecord], record: &Record) -> bool {

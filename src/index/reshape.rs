@@ -43,7 +43,14 @@ impl RowBuilder<'_> {
         let remarks = moved.map_or(Vec::new(), |row| self.remarks(row));
         let name = &document.text[self.model.row.name_span.clone()];
         match model.parts {
-            [] => NewEntry::Source(name.replace(&self.model.record.name.stem, &self.record.name.stem)),
+            [] => {
+                let name = name.replace(&self.model.record.name.stem, &self.record.name.stem);
+                // As in `Use Kafka <0002-use-kafka>`.
+                let label = document.text[model.span.start..self.model.row.name_span.start].strip_suffix('<');
+                NewEntry::Source(label.map_or(name.clone(), |label| {
+                    format!("{} <{name}>", self.record.label_like(label.trim_end(), self.model.record))
+                }))
+            }
             [item] if !self.model.row.is_in_table => NewEntry::Source(self.item(&model, item, &remarks)),
             _ => NewEntry::Cells(self.cells(&model, remarks)),
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::{Catalog, Destination, Record, RecordId, Resolved, TiVec, links};
-use crate::base::paths;
+use crate::base::{paths, words};
 use crate::document::name::Name;
 use crate::document::vocabulary::Basis;
 use crate::document::{Relation, State, Target, Verb};
@@ -179,7 +179,11 @@ impl Catalog {
     /// An edge is stated if either end states it.
     pub fn basis(&self, edge: &Edge) -> Basis {
         let states = |record: RecordId, position: Option<usize>| {
-            position.is_some_and(|at| self.records[record].document.relations[at].basis == Basis::Stated)
+            let (Some(at), other) = (position, &self.records[edge.other_end(record)]) else { return false };
+            let relation = &self.records[record].document.relations[at];
+            let known = words::fold(&[other.title().unwrap_or(""), &other.name.stem].concat());
+            !relation.is_inferred()
+                && words::split(&relation.title).all(|word| known.contains(words::fold(word).as_str()))
         };
         if states(edge.from, edge.on_from) || states(edge.to, edge.on_to) { Basis::Stated } else { Basis::Inferred }
     }

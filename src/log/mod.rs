@@ -138,6 +138,19 @@ impl Record {
         self.state.map(State::name).or(self.document.status().map(|_| "other"))
     }
 
+    /// Its title as plain text, after its id if `label`, which names `model`, opens with that one's.
+    pub fn label_like(&self, label: &str, model: &Record) -> String {
+        let title = self.title().unwrap_or(&self.label);
+        let written =
+            Written::read(label).filter(|written| model.id.as_ref().is_some_and(|id| id.number == written.number));
+        let (Some(written), Some(id)) = (written, &self.id) else { return title.to_owned() };
+        let lead = format!("{}{}", &label[..written.digits.start], written.respell(id.number));
+        match label[written.end..].find(char::is_alphanumeric) {
+            Some(gap) => [&lead, &label[written.end..written.end + gap], title].concat(),
+            None => lead,
+        }
+    }
+
     pub fn is_retired(&self) -> bool {
         self.state.is_some_and(State::is_retired)
     }

@@ -50,7 +50,7 @@ pub struct Block {
     pub quoted: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum BlockKind {
     Paragraph,
     /// The opening text of a list item, without its marker.

@@ -27,6 +27,9 @@ pub trait Read {
         None
     }
 
+    /// Whether a line belongs to the heading under it, as an anchor does.
+    fn leads_heading(&self, line: &str) -> bool;
+
     /// Whether text that is no heading opens as though it was meant to be one.
     fn is_false_heading(&self, _source: &str) -> bool {
         false

@@ -50,7 +50,17 @@ pub trait Write {
         source.push_str(inline);
     }
 
-    /// What someone typed on the command line. Pairs of backticks mark code, and all else is text.
+    /// Paragraphs that someone typed on the command line, in this markup as far as they know it.
+    fn prose(&self, text: &str) -> String {
+        text.to_owned()
+    }
+
+    /// `source`, so that it opens no heading, list or quote where it starts a line.
+    fn at_line_start(&self, source: &str) -> String {
+        source.to_owned()
+    }
+
+    /// A title that someone typed on the command line. Pairs of backticks mark code, and all else is text.
     fn typed(&self, text: &str) -> String {
         if text.matches('`').count() % 2 == 1 {
             return self.escape(text);

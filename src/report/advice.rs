@@ -26,12 +26,16 @@ pub fn render(events: &[Event]) -> String {
 fn words(event: &Event) -> String {
     match event {
         Event::LeftToFillIn { findings } => super::text::left_to_fill_in(findings),
-        Event::Misfiled { count, first } => {
-            format!(
-                "{} misfiled, such as {first}; `adrgate check --fix` files them.",
-                phrasing::count(*count, "record")
-            )
+        Event::Misfiled { records } => misfiled(records),
+        Event::IndexLeft { path, record } => format!("{path} was left as it is; if it should show {} as {}, edit it by hand.", record.label, record.state.map_or("it is now", State::name)),
+        Event::RationaleSorted { record, sentences } => {
+            let lines = sentences.iter().map(|(group, sentence)| format!("\n  {group}: {}", phrasing::excerpt(sentence)));
+            format!("The rationale of {} was sorted by its wording; correct any of these in {}:{}", record.label, record.path, lines.collect::<String>())
         }
+        Event::MixedLayout { count } => format!(
+            "The layout will be mixed: {} keep their names and places, while new ones are named and filed as the profile says.",
+            phrasing::count(*count, "earlier record")
+        ),
         Event::NoRegion { readme } => format!(
             "There is no generated region. To have one, paste this pair into {readme} and run `adrgate index` again:\n\n{}\nThe names are {}. A hand-kept index is repaired by `adrgate check --fix`, and one of your own design is declared under `views`.",
             RegionKind::Current.markers(),
@@ -109,6 +113,21 @@ fn words(event: &Event) -> String {
 
         Event::Normalized { done, remaining, undeclared } => normalized(*done, *remaining, undeclared),
     }
+}
+
+fn misfiled(records: &[Subject]) -> String {
+    let mut lines = vec![format!(
+        "{} misfiled; `adrgate check --fix` files each by its state:",
+        phrasing::count(records.len(), "record")
+    )];
+    lines.extend(
+        records
+            .iter()
+            .take(MAX_LISTED)
+            .map(|record| format!("  {} is {}", record.path, record.state.map_or("", State::name))),
+    );
+    lines.extend((records.len() > MAX_LISTED).then(|| format!("  … and {} more", records.len() - MAX_LISTED)));
+    lines.join("\n")
 }
 
 fn errors_allowed(by_rule: &BTreeMap<String, usize>, allowances: usize, fixable: usize) -> String {

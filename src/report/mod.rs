@@ -20,6 +20,7 @@ use foldhash::HashMap;
 use crate::base::{Level, paths};
 use crate::check::{RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
+use crate::edit::Fix;
 use crate::finding::Finding;
 use crate::side::Side;
 
@@ -58,6 +59,8 @@ pub struct Filter {
     pub all: bool,
     /// If any are given, only findings in or below these paths.
     pub paths: Vec<String>,
+    /// Whether a program will read the edits of each repair, and may apply them.
+    pub wants_edits: bool,
 }
 
 /// How text for people is printed.
@@ -132,6 +135,10 @@ impl Report {
             }
         }
         self
+    }
+
+    pub fn fixes_mut(&mut self) -> impl Iterator<Item = &mut Fix> {
+        self.findings.iter_mut().filter_map(|finding| finding.fix.as_mut())
     }
 
     /// For a commit hook, which prints one line if it finds nothing.

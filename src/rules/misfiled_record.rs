@@ -1,5 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
+use crate::document::Status;
 use crate::edit::{Action, Fix};
 
 pub static RULE: Rule = Rule {
@@ -44,6 +45,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         )
         .label(format!("but it is filed in {}/", paths::display(record.folder())))
         .help("move it there; `adrgate check --fix` does so and repairs the links");
-        Some(finding.fix(is_free.then_some(fix)))
+        let is_inferred = record.document.status().is_some_and(Status::is_inferred);
+        Some(finding.warning_if(is_inferred).fix((is_free && !is_inferred).then_some(fix)))
     })
 }

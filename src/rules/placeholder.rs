@@ -3,11 +3,11 @@ use std::cmp::Reverse;
 use foldhash::HashSet;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, Span, phrasing};
+use crate::base::{Level, RuleId, Span, phrasing, words};
 use crate::document::Document;
 use crate::document::vocabulary::writing::{KNOWN_PROMPTS, STUBS};
 use crate::log::{Record, style};
-use crate::markup::{Block, BlockKind};
+use crate::markup::{Block, BlockKind, Markup};
 
 pub static RULE: Rule = Rule {
     id: RuleId::Placeholder,
@@ -46,7 +46,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         let mut spans: Vec<Span> =
             style::prose(document).filter(|block| is_left_over(document, block, prompts)).map(Block::span).collect();
         for only in document.sections().filter_map(|(at, _)| only_block(document, at)) {
-            if is_prompt(&document.text[only.span()]) || is_stub(document, only, log.policy.filler.as_deref()) {
+            // In AsciiDoc, `{status}` shows an attribute.
+            let source = &document.text[only.span()];
+            let is_defined = document.markup == Markup::AsciiDoc && document.field(&words::fold(source)).is_some();
+            if is_prompt(source) && !is_defined || is_stub(document, only, log.policy.filler.as_deref()) {
                 spans.push(only.span());
             }
         }

@@ -1,9 +1,11 @@
 use std::collections::BTreeMap;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, Splice, phrasing};
+use crate::base::{Level, RuleId, Splice, paths, phrasing};
 use crate::change::{ChangeSet, StalePath};
 use crate::edit::{FileEdit, Fix, references};
+use crate::log::Record;
+use crate::side::named::{Reading, mention};
 use crate::snapshot::Kind;
 
 pub static RULE: Rule = Rule {
@@ -45,11 +47,30 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut by_path: BTreeMap<String, Vec<StalePath>> = BTreeMap::new();
     for stale in change.stale_paths() {
         // One that the change itself writes is meant, as in "we drop `old/`".
-        if change.earlier(stale.mention.record).is_some_and(|old| old.document.text.contains(stale.mention.written())) {
+        let earlier = change.earlier(stale.mention.record);
+        if earlier.is_some_and(|old| {
+            old.document.text.contains(stale.mention.written()) && !describes_move(change, old, &stale)
+        }) {
             by_path.entry(stale.went.clone()).or_default().push(stale);
         }
     }
     by_path.iter().filter_map(|(went, stale)| finding(change, went, stale)).collect()
+}
+
+/// Whether `old` named both ends of the move before it was made: the new path, or beside the old one its new folder.
+fn describes_move(change: &ChangeSet, old: &Record, stale: &StalePath) -> bool {
+    let from = stale.reading.fixed_part();
+    let Some(to) = change.destination(from) else { return false };
+    mention::candidates(old).iter().any(|other| {
+        let is_beside = old
+            .document
+            .body
+            .block_at(other.span.start)
+            .is_some_and(|block| old.document.text[block.span()].contains(stale.mention.written()));
+        other.readings().iter().map(Reading::fixed_part).any(|path| {
+            paths::is_within(path, &to) || is_beside && paths::is_within(&to, path) && !paths::is_within(from, path)
+        })
+    })
 }
 
 fn by_record<'l, 'a>(stale: &'l [StalePath<'a>]) -> impl Iterator<Item = &'l [StalePath<'a>]> {

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::SupersessionMismatch,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error; a warning where the successor is only inferred from prose",
+    levels: "error; a warning, with no repair, where the relation has words left over or stands in a later sentence",
     finds: "An accepted record supersedes one that is still live or that names only another successor; or a \
         superseded record has no successor on either end.",
     why: "Someone who opens the old record must learn that it no longer holds, and what does. A proposed successor \
@@ -65,7 +65,7 @@ fn judge(side: &Side, old: &Record) -> Vec<Finding> {
         Some(State::Rejected | State::Deprecated) => Vec::new(),
         Some(State::Proposed | State::Accepted) | None => {
             // Between several successors, only a person can choose.
-            let is_fixable = in_force.len() == 1;
+            let is_fixable = matches!(in_force[..], [only] if side.basis(only) == Basis::Stated);
             let untold = in_force.iter().filter(|edge| looks_live(old, edge));
             untold
                 .map(|edge| still_live(side, old, edge).fix(is_fixable.then(|| retire(side, old, edge)).flatten()))
@@ -123,7 +123,7 @@ fn other_successor(side: &Side, old: &Record, edge: &Edge, edges: &[&Edge]) -> O
         return None;
     }
     let other = &side.records[first.from];
-    let is_inferred = old.document.relations[first.on_to?].is_inferred();
+    let is_inferred = [first, edge].iter().any(|edge| side.basis(edge) == Basis::Inferred);
     let (_, relation) = side.statement(edge);
     let message = format!("{} supersedes {}, which names only {} as its successor", new.label, old.label, other.label);
     let finding = Finding::on(new, relation.span.clone(), message)

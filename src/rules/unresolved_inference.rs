@@ -43,7 +43,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         for span in record.document.inferred_bullets() {
             let claim = phrasing::excerpt(&record.document.text[span.clone()]);
             let finding = Finding::on(record, span, format!("nobody has confirmed this claim: {claim}"));
-            findings.push(finding.detail(claim).help("confirm it and delete `— *(inferred)*`, or delete the bullet"));
+            let help = "confirm it and delete `— *(inferred)*`, or delete the bullet; `adrgate propose` lists such bullets in a proposal";
+            findings.push(finding.detail(claim).help(help));
         }
         findings
     })

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use self::view::Views;
-use crate::base::Result;
+use crate::base::{Result, Span};
 use crate::index::Index;
 use crate::log::{Catalog, LogId, TiVec};
 
@@ -69,6 +69,13 @@ impl Side {
             return Err(refusal.clone());
         }
         self.views().iter().try_for_each(|view| view.update(self).map(drop))
+    }
+
+    /// The parts of a file that regions and views write.
+    pub fn generated_in(&self, path: &str) -> Vec<Span> {
+        let regions = self.indexes().filter(|index| index.page.path == path).flat_map(|index| &index.generated);
+        let views = self.views().iter().filter(|view| view.path() == path).filter_map(|view| view.extent.as_ref().ok());
+        regions.chain(views.map(|extent| &extent.content)).cloned().collect()
     }
 
     pub fn indexes(&self) -> impl Iterator<Item = &Index> {

@@ -228,6 +228,18 @@ impl Snapshot {
         if let Ok(Some(Content::Bytes(bytes))) = self.read(path) { Some(bytes) } else { None }
     }
 
+    /// What a file was before the two sides of a merge that is under way.
+    pub fn merge_base(&self, path: &str) -> Option<Vec<u8>> {
+        let objects = self.objects.as_ref()?;
+        if let Ok(Content::Bytes(bytes)) = objects.blob(objects.merge_base(path)?, path) { Some(bytes) } else { None }
+    }
+
+    /// The work tree's copy of a file that this side has from git. `None` for any other file.
+    pub fn copy_on_disk(&self, path: &str) -> Option<Result<Content>> {
+        let is_from_git = self.entry(path)?.source == Source::Object && !self.root.as_os_str().is_empty();
+        is_from_git.then(|| disk::read(&self.root.join(path), path, Kind::File))
+    }
+
     /// Whether [`Snapshot::read_checked_out`] gives a file as the work tree has it, rather than as git stores it.
     pub fn is_checked_out(&self) -> bool {
         self.listing.checkout.is_some()

@@ -37,6 +37,12 @@ impl Objects {
         command
     }
 
+    /// The id of the common ancestor's version of a file that git could not merge.
+    pub fn merge_base(&self, path: &str) -> Option<ObjectId> {
+        let index = self.shared.to_thread_local().open_index().ok()?;
+        Some(index.entry_by_path_and_stage(path.into(), gix::index::entry::Stage::Base)?.id)
+    }
+
     pub fn hash_kind(&self) -> gix::hash::Kind {
         self.shared.objects.object_hash()
     }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,12 @@ use crate::snapshot::Workspace;
 pub struct Journal {
     pub(super) root: PathBuf,
     file: PathBuf,
+    /// The commit that is checked out. `None` outside git.
+    head: Option<String>,
 }
+
+/// Has a journal outside git carried out although it does not show that adrgate wrote it there.
+const TRUST_VARIABLE: &str = "ADRGATE_TRUST_JOURNAL";
 
 /// A [`FilePatch`] as it is stored.
 #[derive(Serialize, Deserialize)]
@@ -23,6 +29,9 @@ struct Entry {
     to: String,
     old: Option<String>,
     new: Option<String>,
+    /// In the first entry, see [`Journal::origin`]. Older journals have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<String>,
 }
 
 /// What an interrupted run left to do, as the files stand now.
@@ -33,26 +42,70 @@ pub struct Unfinished {
     pub doubles: Vec<String>,
     /// Files that someone has changed since, and that are left as they are.
     pub overtaken: Vec<String>,
-    /// False if it changed nothing, or if its changes have been undone. Then nothing is to be completed.
-    is_begun: bool,
 }
 
 impl Journal {
     pub fn of(workspace: &Workspace) -> Journal {
         match &workspace.git {
-            Some(git) => Journal { root: workspace.root.clone(), file: git.own_dir().join("adrgate-unfinished.json") },
+            Some(git) => Journal {
+                root: workspace.root.clone(),
+                file: git.own_dir().join("adrgate-unfinished.json"),
+                head: Some(git.head().ok().flatten().map_or(String::new(), |head| head.short())),
+            },
             None => Journal::without_git(&workspace.root),
         }
     }
 
     pub fn without_git(root: &Path) -> Journal {
-        Journal { root: root.to_owned(), file: root.join(".adrgate-unfinished.json") }
+        Journal { root: root.to_owned(), file: root.join(".adrgate-unfinished.json"), head: None }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.file.symlink_metadata().is_ok()
+    }
+
+    /// In git, the commit that the run began on. Outside, anyone can put a file among the others, so it is what
+    /// tells this file from any copy of it.
+    fn origin(&self) -> Option<String> {
+        if self.head.is_some() {
+            return self.head.clone();
+        }
+        let metadata = self.file.symlink_metadata().ok()?;
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let inode = 0;
+        let created = metadata.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        Some(format!("{inode} {}", created.unwrap_or_default().as_nanos()))
+    }
+
+    /// Refuses a journal that may have come with the files, as in an archive.
+    pub fn require_own(&self) -> Result<()> {
+        let is_foreign =
+            self.head.is_none() && self.entries().first().is_some_and(|first| first.origin != self.origin());
+        if is_foreign && std::env::var_os(TRUST_VARIABLE).is_none() {
+            return Err(Error::new(format!(
+                "{} lists changes to make, but nothing shows that adrgate wrote it here",
+                self.file.display()
+            ))
+            .help(format!(
+                "delete it; if your own interrupted run left it, run `{TRUST_VARIABLE}=1 adrgate check --fix`"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Each file that the run writes is older than this touch, and one that git brings later is newer.
+    pub(super) fn note_staged(&self) -> Result<()> {
+        let touch = || File::options().append(true).open(&self.file)?.write_all(b"\n");
+        touch().map_err(|cause| Error::io("write", self.file.display(), cause))
     }
 
     pub(super) fn begin(&self, patch: &Patch) -> Result<()> {
-        let entries: Vec<Entry> = patch.changes.iter().map(Entry::of).collect();
-        let write = || -> io::Result<()> {
+        let mut entries: Vec<Entry> = patch.changes.iter().map(Entry::of).collect();
+        let mut write = || -> io::Result<()> {
             let mut file = File::create_new(&self.file)?;
+            entries.iter_mut().take(1).for_each(|first| first.origin = self.origin());
             file.write_all(&serde_json::to_vec(&entries)?)?;
             file.sync_data()
         };
@@ -67,7 +120,7 @@ impl Journal {
     }
 
     /// Forgets an earlier run, and removes its scratch folders.
-    pub(super) fn discard(&self) -> Result<()> {
+    pub fn discard(&self) -> Result<()> {
         for change in self.changes() {
             if super::patch::require_plain_paths(&self.root, &change).is_ok() {
                 scratch::clear(&self.root.join(change.folder()));
@@ -78,26 +131,38 @@ impl Journal {
 
     /// `None` unless a run is half done.
     pub fn unfinished(&self) -> Option<Unfinished> {
+        let began_on = self.entries().into_iter().next()?.origin;
+        let has_moved_on = self.head.is_some() && began_on.is_some_and(|commit| Some(commit) != self.head);
+        let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
         let mut unfinished = Unfinished::default();
-        for change in self.changes() {
-            if super::patch::require_plain_paths(&self.root, &change).is_ok() {
-                unfinished.sort_in(&self.root, change);
-            }
+        let mut is_begun = false;
+        for change in
+            self.changes().into_iter().filter(|change| super::patch::require_plain_paths(&self.root, change).is_ok())
+        {
+            let written =
+                [change.source(), &change.to].map(|path| modified(&self.root.join(path))).into_iter().max().flatten();
+            // After the run was undone, a pull may bring the very same change.
+            let is_ours = !has_moved_on || written <= modified(&self.file);
+            is_begun |= unfinished.sort_in(&self.root, change) && is_ours;
         }
-        (unfinished.is_begun && unfinished.paths().next().is_some()).then_some(unfinished)
+        (is_begun && unfinished.paths().chain(unfinished.overtaken.iter().map(String::as_str)).next().is_some())
+            .then_some(unfinished)
+    }
+
+    fn changes(&self) -> Vec<FilePatch> {
+        self.entries().into_iter().map(Entry::into_change).collect()
     }
 
     /// No file is touched until the journal is whole, so one that cannot be read stands for no change.
-    fn changes(&self) -> Vec<FilePatch> {
-        let stored = fs::read(&self.file).ok().and_then(|bytes| serde_json::from_slice::<Vec<Entry>>(&bytes).ok());
-        stored.into_iter().flatten().map(Entry::into_change).collect()
+    fn entries(&self) -> Vec<Entry> {
+        fs::read(&self.file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 }
 
 impl Entry {
     fn of(change: &FilePatch) -> Entry {
         let [old, new] = [&change.old, &change.new].map(|text| text.as_ref().map(|text| text.to_string()));
-        Entry { from: change.from.clone(), to: change.to.clone(), old, new }
+        Entry { from: change.from.clone(), to: change.to.clone(), old, new, origin: None }
     }
 
     fn into_change(self) -> FilePatch {
@@ -111,8 +176,8 @@ impl Unfinished {
         self.doubles.iter().map(String::as_str).chain(self.rest.changes.iter().map(FilePatch::source))
     }
 
-    /// A file is edited where it is, and then moved.
-    fn sort_in(&mut self, root: &Path, change: FilePatch) {
+    /// A file is edited where it is, and then moved. Returns whether any of that has been done.
+    fn sort_in(&mut self, root: &Path, change: FilePatch) -> bool {
         let source = change.source().to_owned();
         let here = fs::read(root.join(&source)).ok();
         let is_edited = change.new.as_ref().is_some_and(|new| here.as_deref() == Some(new.as_bytes()));
@@ -121,26 +186,23 @@ impl Unfinished {
             None => here.is_some() == change.from.is_some(),
         };
         if !change.moves() {
-            self.is_begun |= is_edited;
             if is_untouched {
                 self.rest.changes.push(change);
             } else if !is_edited {
                 self.overtaken.push(source);
             }
-            return;
+            return is_edited;
         }
-        match fs::read(root.join(&change.to)).ok() {
-            Some(_) if here.is_none() => self.is_begun = true,
-            there @ Some(_) if there == here && (is_edited || change.new.is_none()) => {
-                self.is_begun = true;
-                self.doubles.push(source);
-            }
-            None if is_edited => {
-                self.is_begun = true;
-                self.rest.changes.push(FilePatch { old: None, new: None, ..change });
-            }
+        let there = fs::read(root.join(&change.to)).ok();
+        let is_moved = there.is_some() && here.is_none();
+        let is_double = there.is_some() && there == here && (is_edited || change.new.is_none());
+        match there {
+            _ if is_moved => {}
+            _ if is_double => self.doubles.push(source),
+            None if is_edited => self.rest.changes.push(FilePatch { old: None, new: None, ..change }),
             None if is_untouched => self.rest.changes.push(change),
             _ => self.overtaken.push(source),
         }
+        is_moved || is_double || is_edited
     }
 }

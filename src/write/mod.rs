@@ -8,13 +8,13 @@ mod scratch;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Result};
 use crate::snapshot::Workspace;
 
 pub use journal::{Journal, Unfinished};
-pub use patch::{apply, complete};
+pub use patch::{apply, complete, rehearse};
 
 /// Writes a report to a path that the user named.
 pub fn report(path: &Path, text: &str) -> Result<()> {
@@ -51,13 +51,22 @@ pub fn remove(path: &Path) -> Result<()> {
 /// Waits until no other writing command runs here, so that two never take one number.
 /// The lock ends with the returned file, or with the process.
 pub fn lock(workspace: &Workspace) -> Result<File> {
-    let path = workspace.git.as_ref().map(|git| git.common_dir().join("adrgate.lock")).unwrap_or_else(|| {
+    let path = lock_path(workspace);
+    let file = open_to_lock(&path).and_then(|file| file.lock().map(|()| file));
+    file.map_err(|cause| Error::io("lock", path.display(), cause))
+}
+
+/// The same, unless it would have to wait.
+pub fn try_lock(workspace: &Workspace) -> Option<File> {
+    open_to_lock(&lock_path(workspace)).ok().filter(|file| file.try_lock().is_ok())
+}
+
+fn lock_path(workspace: &Workspace) -> PathBuf {
+    workspace.git.as_ref().map(|git| git.common_dir().join("adrgate.lock")).unwrap_or_else(|| {
         let mut hasher = DefaultHasher::new();
         workspace.root.hash(&mut hasher);
         std::env::temp_dir().join(format!("adrgate-{:x}.lock", hasher.finish()))
-    });
-    let file = open_to_lock(&path).and_then(|file| file.lock().map(|()| file));
-    file.map_err(|cause| Error::io("lock", path.display(), cause))
+    })
 }
 
 /// NFS locks only a file that is open for writing. Elsewhere reading is enough, which serves for another user's file.

@@ -19,6 +19,11 @@ pub fn apply(journal: &Journal, patch: &Patch) -> Result<()> {
     apply_with(journal, patch, &mut || Ok(()))
 }
 
+/// Refuses what [`apply`] would, and writes nothing.
+pub fn rehearse(journal: &Journal, patch: &Patch) -> Result<()> {
+    patch.changes.iter().try_for_each(|change| inspect(&journal.root, change)).map_err(untouched)
+}
+
 /// Does the rest of an interrupted run. Its journal stays until that is done.
 pub fn complete(journal: &Journal, unfinished: &Unfinished) -> Result<()> {
     complete_with(journal, unfinished, &mut || Ok(()))
@@ -29,8 +34,8 @@ fn apply_with(journal: &Journal, patch: &Patch, before_step: BeforeStep) -> Resu
     if patch.changes.is_empty() {
         return Ok(());
     }
-    patch.changes.iter().try_for_each(|change| inspect(&journal.root, change)).map_err(untouched)?;
-    let written = journal.begin(patch).and_then(|()| write(&journal.root, patch, before_step));
+    rehearse(journal, patch)?;
+    let written = journal.begin(patch).and_then(|()| write(journal, patch, before_step));
     match written {
         Ok(()) => journal.end(),
         Err(error) if journal.unfinished().is_some() => Err(half_done(error)),
@@ -44,7 +49,7 @@ fn complete_with(journal: &Journal, unfinished: &Unfinished, before_step: Before
         fs::remove_file(root.join(double)).map_err(|cause| Error::io("remove", double, cause))?;
     }
     unfinished.rest.changes.iter().try_for_each(|change| inspect(root, change))?;
-    write(root, &unfinished.rest, before_step).map_err(half_done)?;
+    write(journal, &unfinished.rest, before_step).map_err(half_done)?;
     journal.discard()
 }
 
@@ -60,9 +65,10 @@ fn half_done(error: Error) -> Error {
     )
 }
 
-fn write(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
+fn write(journal: &Journal, patch: &Patch, before_step: BeforeStep) -> Result<()> {
+    let root = &journal.root;
     let folders: BTreeSet<&str> = patch.changes.iter().map(FilePatch::folder).collect();
-    let written = stage_and_commit(root, patch, before_step);
+    let written = stage_and_commit(journal, patch, before_step);
     // The deepest first. Git keeps no empty folder either, and one that still holds something stays.
     for folder in folders.into_iter().rev() {
         scratch::clear(&root.join(folder));
@@ -72,7 +78,8 @@ fn write(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
     written
 }
 
-fn stage_and_commit(root: &Path, patch: &Patch, before_step: BeforeStep) -> Result<()> {
+fn stage_and_commit(journal: &Journal, patch: &Patch, before_step: BeforeStep) -> Result<()> {
+    let root = &journal.root;
     let edited = patch.changes.iter().filter(|change| change.new.is_some());
     for folder in edited.map(FilePatch::folder).collect::<BTreeSet<_>>() {
         scratch::open(&root.join(folder)).map_err(|cause| Error::io("write in", paths::display(folder), cause))?;
@@ -80,6 +87,7 @@ fn stage_and_commit(root: &Path, patch: &Patch, before_step: BeforeStep) -> Resu
     // All new text is on disk before the first file is replaced, so a full disk stops the run here.
     let numbered = patch.changes.par_iter().enumerate();
     let staged: Vec<Option<PathBuf>> = numbered.map(|(at, change)| stage(root, at, change)).collect::<Result<_>>()?;
+    journal.note_staged()?;
     for (change, staged) in patch.changes.iter().zip(staged) {
         commit(root, change, staged, before_step)?;
     }

@@ -119,14 +119,19 @@ fn the_record_decides_a_row_that_both_sides_changed() {
     resolves(&repo, README, [&with("Proposed |"), &with("Rejected |"), &all], &all);
     resolves(&repo, README, [&with("Draft |"), &with("Rejected |"), &with("Proposed |")], &all);
     let noted = with("Accepted | See the wiki");
-    resolves(&repo, README, [&with("Proposed |"), &all, &with("Proposed | See the wiki")], &noted);
     let retitled = all.replace("Use zig", "Try ziglang");
-    resolves(
-        &repo,
-        README,
-        [&retitled.replace("Accepted | |\n\n", "Proposed | |\n\n"), &retitled, &with("Proposed |")],
-        &all,
-    );
+    let as_proposed = retitled.replace("Accepted | |\n\n", "Proposed | |\n\n");
+    for (sides, result) in [
+        ([&*with("Proposed |"), &all, &with("Proposed | See the wiki")], &noted),
+        ([&as_proposed, &retitled, &with("Proposed |")], &all),
+    ] {
+        merge(&repo, README, "diff3", sides);
+        repo.ok("check --fix");
+        assert_eq!(&repo.read(README), result);
+        // With no base, nothing tells words that one side added from words that the other deleted.
+        merge(&repo, README, "merge", sides);
+        repo.untouched("check --fix", 1).says("word one row differently");
+    }
 
     merge(&repo, README, "diff3", [&all, &noted, &with("Accepted | Ask Grace")]);
     repo.untouched("check --fix", 1).says("word one row differently");

@@ -204,7 +204,7 @@ fn a_refused_move_names_the_misfiled_records() {
     repo.stage().git("mv docs/adr/2024-05-01-keep-a-decision-log.md docs/adr/proposed");
     repo.replace("docs/adr/proposed/2024-05-02-brew.md", "pile up.", "pile up. — *(inferred)*");
     for command in ["deprecate brew", "accept brew", "supersede brew --by brew", "deprecate brew --format json"] {
-        repo.untouched(command, 1).says("1 misfiled record: docs/adr/proposed/2024-05-01-keep");
+        repo.untouched(command, 1).says("docs/adr/proposed/2024-05-01-keep-a-decision-log.md is accepted");
     }
 }
 

@@ -64,5 +64,5 @@ fn links_in_a_sphinx_site_name_documents() {
     let repo = log();
     repo.write("docs/conf.py", "").replace(&path(1), "Accepted", "**Accepted**").commit();
     repo.ok("supersede 1 --by 3");
-    repo.holds(&path(1), ":Status: Superseded by :doc:`ADR-0003 <0003-tool-3>`\n").stage().finds("--staged", &[]);
+    repo.holds(&path(1), "\n:Superseded by: :doc:`ADR-0003 <0003-tool-3>`\n").stage().finds("--staged", &[]);
 }

@@ -8,7 +8,7 @@ use crate::document::vocabulary::writing::AUTHOR_LABELS;
 use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Verb};
 use crate::edit::field;
-use crate::log::style::DatePlace;
+use crate::log::style::{DatePlace, own_number};
 use crate::markup::fields::keys;
 use crate::markup::{FieldForm, Shape};
 use crate::yaml;
@@ -16,9 +16,25 @@ use crate::yaml;
 impl Composer<'_> {
     pub(super) fn fill_header(&self, skeleton: &Document, origin: Origin) -> String {
         let mut splices: Vec<Splice> = self.title_heading(skeleton).into_iter().collect();
-        for field in &skeleton.fields {
+        // A site's component holds the state in an attribute.
+        let component = skeleton.statuses.iter().find(|status| status.is_attribute);
+        splices.extend(component.map(|status| {
+            Splice::new(
+                status.span.clone(),
+                self.field_style.word(self.request.state, &self.log.policy, status.form, Some(&status.word)),
+            )
+        }));
+        for field in
+            skeleton.fields.iter().filter(|field| component.is_none() || !STATUS_LABELS.contains(&field.key.as_str()))
+        {
             if let Some(value) = self.own_value(skeleton, field) {
-                splices.push(field::replace(skeleton, field, &value));
+                splices.push(field::replace(skeleton, field, &quoted_like(skeleton, field, value)));
+                // A comment beside a field says how to fill it in.
+                let rest_of_line = field.span.end..skeleton.text.line_at(field.span.end).end;
+                let comments = skeleton.body.comments.iter().filter(|comment| rest_of_line.contains(&comment.start));
+                splices.extend(comments.map(|comment| {
+                    Splice::new(skeleton.text[..comment.start].trim_end().len().max(field.span.end)..comment.end, "")
+                }));
             } else if field.form != FieldForm::Section && !self.keeps(skeleton, field, origin) && !self.is_given(field)
             {
                 splices.push(self.without_value(skeleton, field));
@@ -40,8 +56,12 @@ impl Composer<'_> {
 
     /// A required field keeps its place, with the value that it has in a log's first record.
     fn without_value(&self, skeleton: &Document, field: &Field) -> Splice {
-        if !self.log.policy.requires(&field.key) || Verb::of_key(&field.key).is_some() {
-            return field::clear(skeleton, field);
+        let is_relation = Verb::of_key(&field.key).is_some();
+        if !self.log.policy.requires(&field.key) || is_relation {
+            let is_usual = !is_relation
+                && self.newest.models.len() > 2
+                && self.newest.all_have(|other| other.fields.iter().any(|same| same.key == field.key));
+            return field::clear(skeleton, field, is_usual);
         }
         let value = self.source(skeleton, field.form, &field.key, &[&self.first_value(&field.key)]);
         field::replace(skeleton, field, &value)
@@ -125,29 +145,34 @@ impl Composer<'_> {
         AUTHOR_LABELS.contains(&key) || words::fold(self.field_style.languages.sections.people.first()) == key
     }
 
-    /// A `title` field has the id where the log's others do, or where no heading does.
+    /// A `title` field has the id as the log's others do, or where no heading does.
     fn title_value(&self, skeleton: &Document) -> String {
-        let usual = self.newest.models.iter().find_map(|record| record.document.field("title"));
-        let usual_id = usual.and_then(|field| Written::read(&field.text));
-        let is_only_title = skeleton.title.as_ref().is_some_and(|title| title.heading.is_none());
-        if is_only_title || usual_id.is_some_and(|id| id.has_record_prefix() || id.is_padded()) {
-            self.with_id(&self.request.title)
-        } else {
-            self.request.title.clone()
+        let title = &self.request.title;
+        if skeleton.title.as_ref().is_some_and(|title| title.heading.is_none()) {
+            return self.with_id(title);
         }
+        let Some((model, usual)) =
+            self.newest.models.iter().find_map(|record| Some((record, &record.document.field("title")?.text)))
+        else {
+            return title.clone();
+        };
+        let Some(id) = Written::read(usual).filter(|id| own_number(model) == Some(id.number)) else {
+            return title.clone();
+        };
+        let gap: String = usual[id.end..].chars().take_while(|c| c.is_whitespace() || ".:-–—".contains(*c)).collect();
+        format!("{}{}{gap}{title}", &usual[..id.digits.start], id.respell(self.number))
     }
 
     /// The number, for a field such as `id` or a site's `nav_order` in which records repeat their own.
     fn number_value(&self, key: &str) -> Option<String> {
         let is_id_field = ID_LABELS.contains(&key);
-        let usual =
-            self.newest.models.iter().find_map(|record| Some((record.id.as_ref(), record.document.field(key)?)));
-        if let Some((Some(own), field)) = usual
+        let usual = self.newest.models.iter().find_map(|record| Some((record, record.document.field(key)?)));
+        if let Some((record, field)) = usual
             && let Some(id) = Written::read(&field.text)
             && id.end == field.text.len()
-            && id.number == own.number
+            && Some(id.number) == own_number(record)
             // In the first record, a 1 is as likely to be a version.
-            && (is_id_field || id.number > 1 && (id.prefix.is_empty() || id.prefix == own.prefix))
+            && (is_id_field || id.number > 1 && (id.prefix.is_empty() || id.prefix == self.newest.prefix()))
         {
             return Some(format!("{}{}", &field.text[..id.digits.start], id.respell(self.number)));
         }
@@ -168,6 +193,17 @@ impl Composer<'_> {
 
 fn is_dated_by(skeleton: &Document, key: &str) -> bool {
     skeleton.date_field().is_some_and(|date| date.key == key)
+}
+
+/// `value` in quotes, if the key has them in the skeleton.
+fn quoted_like(skeleton: &Document, field: &Field, value: String) -> String {
+    let quoted = field::key_of(skeleton, field)
+        .filter(|key| key.shape == Shape::Scalar)
+        .map(|key| key.quoted_span(&skeleton.text));
+    match quoted.and_then(|span| skeleton.text[span].chars().next()) {
+        Some(quote @ ('"' | '\'')) if !value.contains(['"', '\'', '\\', '[']) => format!("{quote}{value}{quote}"),
+        _ => value,
+    }
 }
 
 fn as_value(skeleton: &Document, field: &Field, text: &str) -> String {

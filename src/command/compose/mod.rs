@@ -3,25 +3,24 @@
 mod fields;
 mod header;
 mod inherit;
+mod name;
 mod outline;
 mod sections;
+mod shared;
 mod skeleton;
 
 pub use fields::GivenField;
 pub use outline::GivenText;
 
 use super::Signature;
-use crate::base::{Error, Result, Splice, paths, splice, words};
+use crate::base::{Result, paths};
 use crate::config::Values;
-use crate::document::name::Scheme;
 use crate::document::vocabulary::Topic;
 use crate::document::{Document, State};
 use crate::log::style::{FieldStyle, NewestRecords};
-use crate::log::{Log, LogId, Record};
+use crate::log::{Log, LogId};
 use crate::markup::Markup;
 use crate::side::Side;
-
-const MAX_SLUG_BYTES: usize = 80;
 
 /// What a new record is to say.
 #[derive(Debug, Clone)]
@@ -90,47 +89,11 @@ impl<'a> Composer<'a> {
         Values { prefix: self.newest.prefix(), number: Some(self.number), date: &self.signature.date, text }
     }
 
-    pub fn path(&self) -> Result<String> {
-        let slug = short_slug(&self.request.title);
-        if slug.is_empty() {
-            return Err(Error::new("the title has no letter or digit to name a file after")
-                .help("give a title in words, as in `adrgate new \"Use a queue\"`"));
-        }
-        let model = self.newest.newest();
-        let stem = match (self.log.policy.filename.first(), model) {
-            (Some(pattern), _) => pattern.fill(self.values(&slug)),
-            (None, Some(model)) => self.stem_like(model, &slug),
-            (None, None) => format!("{:04}-{slug}", self.number),
-        };
-        let name = match model {
-            Some(model) if model.is_folder => format!("{stem}/{}", paths::stem(&model.path)),
-            _ => stem,
-        };
-        Ok(paths::join(&self.newest.folder, &format!("{name}.{}", self.extension)))
-    }
-
-    fn stem_like(&self, model: &Record, slug: &str) -> String {
-        let name = &model.name;
-        let slug = self.newest.joiner().map_or(String::new(), |joiner| slug.replace('-', &joiner.to_string()));
-        let own = match &name.scheme {
-            Scheme::Numbered(id) => {
-                Splice::new(id.digits.start..id.end, format!("{:0width$}", self.number, width = self.newest.digits()))
-            }
-            Scheme::Dated(span) => {
-                let separator: String =
-                    name.stem[span.clone()].chars().filter(|c| !c.is_ascii_digit()).take(1).collect();
-                Splice::new(span.clone(), self.signature.date.replace('-', &separator))
-            }
-            Scheme::Plain => return slug,
-        };
-        let gap = if name.slug().is_empty() && !slug.is_empty() { "-" } else { "" };
-        [&splice::apply(name.lead(), vec![own]), gap, &slug].concat()
-    }
-
     pub fn text(&self, path: &str) -> Result<String> {
         let skeleton = self.skeleton(path);
         let headed = self.fill_header(&self.parse(&skeleton.text), skeleton.origin);
         let text = self.fill_sections(&self.parse(&headed), skeleton.origin)?;
+        let text = self.with_shared_lines(text);
         let text = self.ask_for_required_fields(self.fill_given_fields(text)?)?;
         Ok(text.replace('\n', self.newest.newest().map_or("\n", |record| record.document.text.newline())))
     }
@@ -138,14 +101,4 @@ impl<'a> Composer<'a> {
     fn parse(&self, text: &str) -> Document {
         Document::parse_in(text, self.markup(), &self.log.policy.dialect)
     }
-}
-
-/// The title's slug, cut after a whole word where it is long.
-fn short_slug(title: &str) -> String {
-    let mut slug = words::slug(title);
-    if slug.len() > MAX_SLUG_BYTES {
-        slug.truncate(slug.floor_char_boundary(MAX_SLUG_BYTES));
-        slug.truncate(slug.rfind('-').unwrap_or(slug.len()));
-    }
-    slug
 }

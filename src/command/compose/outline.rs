@@ -19,6 +19,10 @@ pub struct GivenText {
     pub consequences: Vec<(Option<&'static str>, String)>,
     /// Each section's name and text.
     pub sections: Vec<(String, String)>,
+    /// Text for the section on a topic, whatever the log calls it.
+    pub topics: Vec<(Topic, String)>,
+    /// Whether it was typed on the command line, and is not yet source in the record's markup.
+    pub is_typed: bool,
 }
 
 impl GivenText {
@@ -49,6 +53,9 @@ impl Composer<'_> {
                 skeleton,
             );
         }
+        for (topic, text) in &content.topics {
+            sections.on(*topic, &[], self.section_name(*topic)).add(text, "\n\n");
+        }
         for (name, text) in &content.sections {
             self.add_prose(sections.named(name), std::slice::from_ref(text));
         }
@@ -77,11 +84,19 @@ impl Composer<'_> {
 
     /// A dash that was typed in front of the text is not doubled.
     fn bullet(&self, text: &str) -> String {
-        self.markup().syntax().list_item(1, text.trim().trim_start_matches("- "))
+        let item = self.markup().syntax().list_item(1, &self.source_of(text.trim().trim_start_matches("- ")));
+        match (self.newest.bullet(), item.strip_prefix('-')) {
+            (Some(marker), Some(rest)) => format!("{marker}{rest}"),
+            _ => item,
+        }
+    }
+
+    fn source_of(&self, text: &str) -> String {
+        if self.request.content.is_typed { self.markup().syntax().prose(text) } else { text.to_owned() }
     }
 
     fn paragraph(&self, text: &str) -> String {
-        if self.wants_bullets() { self.bullet(text) } else { text.to_owned() }
+        if self.wants_bullets() { self.bullet(text) } else { self.source_of(text) }
     }
 
     fn add_prose(&self, section: &mut Section, texts: &[String]) {
@@ -158,7 +173,11 @@ impl Composer<'_> {
         let mut cuts = Vec::new();
         for block in skeleton.body.blocks.iter().filter(|block| block.kind != BlockKind::Html) {
             let lines = source.whole_lines(&block.span());
-            if !skeleton.fields.iter().any(|field| lines.contains(&field.label_span.start)) {
+            if !skeleton
+                .fields
+                .iter()
+                .any(|field| lines.contains(&field.label_span.start) || lines.contains(&field.span.start))
+            {
                 cuts.push(Splice::new(lines, ""));
             }
         }

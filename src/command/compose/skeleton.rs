@@ -124,7 +124,11 @@ impl Composer<'_> {
                 Some(table) if table.kind == BlockKind::Table => spans.push(table.span()),
                 // A quote under the title is a note on that one record.
                 Some(block) if block.quoted && !["status", "date"].contains(&field.key.as_str()) => {}
-                _ => spans.push(field.label_span.clone()),
+                // The value may stand on the next line.
+                _ => spans.push(
+                    field.label_span.start
+                        ..field.label_span.end.max(field.span.start + usize::from(!field.span.is_empty())),
+                ),
             }
         }
         let mut lines: Vec<Span> = spans.iter().map(|span| source.whole_lines(span)).collect();

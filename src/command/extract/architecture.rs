@@ -5,7 +5,9 @@ use crate::base::{Error, Result, Splice, words};
 use crate::command::Draft;
 use crate::document::vocabulary::naming::RECORD_NOUNS;
 use crate::document::{Document, Heading};
-use crate::log::links;
+use crate::index;
+use crate::log::{Record, links};
+use crate::markup::BlockKind;
 
 /// How well a section suits the list, best first. Templates for such documents keep section 7 for decisions.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +29,14 @@ pub fn list(draft: &mut Draft, file: &str, made: &[Made]) -> Result<()> {
         let help = format!("add a heading such as `{}` to it", syntax.heading(2, "Decisions", &source));
         return Err(Error::new(format!("{file} has no section 7 and no section on decisions")).help(help));
     };
+    let side = draft.side()?;
+    let records: Vec<&Record> = made.iter().filter_map(|made| side.record_at(&made.record.path)).collect();
+    let mut tables = document.section_blocks(section).iter().filter(|block| block.kind == BlockKind::Table);
+    if let Some(rows) = tables.find_map(|table| index::rows_for_table(&side, file, &document, &table.span(), &records))
+    {
+        draft.splice(file, &source, rows);
+        return Ok(());
+    }
     let last_line = source.line_at(source[..document.section_span(section).end].trim_end().len());
     let mut addition = String::new();
     if !syntax.continues_list(&source[last_line.clone()]) {

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use self::plan::Plan;
 use super::new::{Author, GivenText, Request};
 use super::{Caller, Draft, Event, Outcome, Subject, init, select};
-use crate::base::words;
+use crate::base::{Error, words};
 use crate::document::State;
 use crate::document::plan::ShortDecision;
 use crate::log::Record;
@@ -20,11 +20,12 @@ use crate::side::Side;
 use crate::yaml;
 
 const DEFAULT_PROFILE: &str = "story";
+const STORY_KEY: &str = "story-ref";
 
 pub struct Extract<'a> {
     /// The plan's path.
     pub plan: &'a str,
-    pub story: &'a str,
+    pub story: Option<&'a str>,
     /// The path of a document that is to list the new records.
     pub architecture: Option<&'a str>,
     /// For the log that is started where there is none.
@@ -57,18 +58,30 @@ impl Extract<'_> {
         for decision in &sorted.fresh {
             requests.push(self.request(&side, author, decision)?);
         }
-        let paths = author.add_all(draft, &requests, |at, path| Request {
-            content: plan.content(&side.snapshot, sorted.fresh[at], self.story, path),
-            ..requests[at].clone()
-        })?;
+        let log = side.logs.position(|log| log.dir == dir);
+        let newest = log.map(|log| side.style(log).newest(caller.cwd, State::Accepted));
+        let content = |at: usize, path: &str| {
+            newest
+                .as_ref()
+                .map(|newest| plan.content(&side.snapshot, sorted.fresh[at], self.story, path, newest))
+                .unwrap_or_default()
+        };
+        draft.fills_any_table = true;
+        let paths = author
+            .add_all(draft, &requests, |at, path| Request { content: content(at, path), ..requests[at].clone() })?;
 
         let mut back_links = Vec::new();
         let mut made = Vec::new();
-        for (decision, path) in sorted.fresh.iter().zip(&paths) {
+        for (at, (decision, path)) in sorted.fresh.iter().zip(&paths).enumerate() {
             plan.require_portable(decision, path)?;
             let record = draft.with_record(path, |_, _, record| Ok(Subject::of(record)))?;
             back_links.push(plan.back_link(decision, &record));
             draft.events.push(Event::Extracted { record: record.clone(), title: decision.title.clone() });
+            let sentences: Vec<_> =
+                content(at, path).consequences.into_iter().filter_map(|(group, text)| Some((group?, text))).collect();
+            draft
+                .events
+                .extend((!sentences.is_empty()).then(|| Event::RationaleSorted { record: record.clone(), sentences }));
             made.push(Made { record, title: &decision.title });
         }
         for (decision, holder) in sorted.taken {
@@ -111,7 +124,12 @@ impl Extract<'_> {
         } else {
             author.signature.author.as_deref()
         };
-        let mut keys = vec![("story-ref", yaml::scalar(self.story))];
+        if self.story.is_none() && log.is_some_and(|log| log.policy.keys.iter().any(|key| key == STORY_KEY)) {
+            let error =
+                Error::new(format!("each record of the log in {} names its story, and none was given", author.dir));
+            return Err(error.help("add `--story ID`").into());
+        }
+        let mut keys = Vec::from_iter(self.story.map(|story| (STORY_KEY, yaml::scalar(story))));
         if let Some(name) = decider {
             keys.push(("deciders", format!("[{}]", serde_json::Value::from(name))));
         }

@@ -8,8 +8,10 @@ use crate::base::{Error, Place, Span, Splice, Text, phrasing, splice, words};
 use crate::command::new::GivenText;
 use crate::command::{Draft, Outcome, Stop, Subject};
 use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
+use crate::document::vocabulary::Topic;
 use crate::document::{Document, FALSE_HEADING_HELP};
 use crate::finding::Finding;
+use crate::log::style::NewestRecords;
 use crate::log::{Destination, links};
 use crate::markup::{FieldForm, Link};
 use crate::snapshot::Snapshot;
@@ -102,23 +104,41 @@ impl Plan {
         Ok(())
     }
 
-    /// What the record at `path` is to say.
-    pub fn content(&self, snapshot: &Snapshot, decision: &ShortDecision, story: &str, path: &str) -> GivenText {
-        let [context, chosen, rationale] =
+    /// What the record at `path` is to say. A rationale is sorted into consequences only where it has no section.
+    pub fn content(
+        &self,
+        snapshot: &Snapshot,
+        decision: &ShortDecision,
+        story: Option<&str>,
+        path: &str,
+        newest: &NewestRecords,
+    ) -> GivenText {
+        let [context, chosen, rationale, alternatives, outcome] =
             decision.parts.clone().map(|span| self.part(snapshot, span.unwrap_or_default(), path));
         let (from, to) = (self.document.markup, markup_of(path));
         let syntax = to.syntax();
-        let sentences = consequences::sort(&rationale, from).into_iter();
         let link = syntax.link("the plan", &links::destination(path, &self.path));
-        GivenText {
-            context: vec![
-                recast(context, from, to),
-                format!("This decision comes from {} in {link}.", syntax.escape(story)),
-            ],
+        let source = story.map_or(link.clone(), |story| format!("{} in {link}", syntax.escape(story)));
+        let mut text = GivenText {
+            context: vec![recast(context, from, to), format!("This decision comes from {source}.")],
             decision: vec![recast(chosen, from, to)],
-            consequences: sentences.map(|(group, sentence)| (group, recast(sentence, from, to))).collect(),
-            sections: Vec::new(),
+            ..GivenText::default()
+        };
+        if newest.has_topic(Topic::Rationale) || !outcome.is_empty() {
+            text.topics.push((Topic::Rationale, rationale));
+        } else {
+            let sentences = consequences::sort(&rationale, from).into_iter();
+            text.consequences = sentences.map(|(group, sentence)| (group, recast(sentence, from, to))).collect();
         }
+        text.topics.extend(newest.has_topic(Topic::Options).then_some((Topic::Options, alternatives)));
+        text.topics.push((Topic::Consequences, outcome));
+        text.topics = text
+            .topics
+            .into_iter()
+            .filter(|(_, part)| !part.is_empty())
+            .map(|(topic, part)| (topic, recast(part, from, to)))
+            .collect();
+        text
     }
 
     /// A part's text without its indentation, and with links that work from the record at `path`.

@@ -15,6 +15,7 @@ use self::blame::NewError;
 use super::follow::{Batch, follow};
 use super::moves::Moves;
 use super::{Draft, Outcome, Stop};
+use crate::base::patch::Patch;
 use crate::base::{Error, Level, Place};
 use crate::edit::{Action, Fix, Stage};
 use crate::finding::{Finding, Identity};
@@ -69,18 +70,21 @@ type Attempt<'a> = std::result::Result<Repaired<'a>, Vec<NewError>>;
 struct Repaired<'a> {
     draft: Draft<'a>,
     count: usize,
+    has_follow_ups: bool,
 }
 
 pub struct Fixer<'a> {
     pub draft: Draft<'a>,
     pub tally: Tally,
+    /// Whether a repair has brought changes to other files with it.
+    pub has_follow_ups: bool,
     /// The findings whose move has been followed. A repair that is made with no trial is made only once.
     followed: HashSet<Key>,
 }
 
 impl<'a> Fixer<'a> {
     pub fn new(draft: Draft<'a>) -> Fixer<'a> {
-        Fixer { draft, tally: Tally::default(), followed: HashSet::default() }
+        Fixer { draft, tally: Tally::default(), has_follow_ups: false, followed: HashSet::default() }
     }
 
     /// Makes the repairs of `findings` that are due first. Returns whether the draft changed, and so needs a new check.
@@ -133,11 +137,19 @@ impl<'a> Fixer<'a> {
         let mut bisection = Bisection::new(&self.draft, &fixes);
         let repaired = bisection.run()?;
         self.tally.refused.extend(bisection.refused.into_iter().map(|(at, refusal)| (keys[at].clone(), refusal)));
-        let Some(Repaired { draft, count }) = repaired.filter(|repaired| repaired.count > 0) else { return Ok(false) };
+        let Some(Repaired { draft, count, has_follow_ups }) = repaired.filter(|repaired| repaired.count > 0) else {
+            return Ok(false);
+        };
         self.draft = draft;
         self.tally.repaired += count;
+        self.has_follow_ups |= has_follow_ups;
         Ok(true)
     }
+}
+
+/// All that one repair changes, unless it is refused.
+pub fn patch_of(draft: &Draft, fix: &Fix) -> Option<Patch> {
+    Some(attempt(draft, &[fix]).ok()?.ok()?.draft.into_patch().ok()?.0)
 }
 
 fn through_symlink(draft: &Draft, fix: &Fix) -> Option<Refusal> {
@@ -162,6 +174,7 @@ fn attempt<'a>(draft: &Draft<'a>, fixes: &[&Fix]) -> Outcome<Attempt<'a>> {
     let mut draft = draft.clone();
     let before = draft.side()?;
     let edited = make_edits(&mut draft, fixes);
+    let unfollowed = draft.snapshot.clone();
     let moved = match make_moves(&mut draft, fixes, &before) {
         Err(Stop::Refused(refusal, _)) => return Ok(Err(blocked_moves(fixes, &before, refusal))),
         moved => moved?,
@@ -169,7 +182,11 @@ fn attempt<'a>(draft: &Draft<'a>, fixes: &[&Fix]) -> Outcome<Attempt<'a>> {
     let mut errors = draft.introduced(&before, &[])?;
     errors.retain(|finding| finding.level == Level::Error);
     if errors.is_empty() {
-        return Ok(Ok(Repaired { draft, count: edited + moved }));
+        return Ok(Ok(Repaired {
+            has_follow_ups: !draft.snapshot.changed_paths(&unfollowed).is_empty(),
+            draft,
+            count: edited + moved,
+        }));
     }
     let after = draft.side()?;
     Ok(Err(errors.into_iter().map(|error| NewError::new(error, &after)).collect()))

@@ -35,6 +35,7 @@ pub fn request(policy: Option<&Policy>) -> Request {
         decision,
         consequences: consequences.into_iter().map(|text| (None, text.to_owned())).collect(),
         sections: Vec::new(),
+        ..GivenText::default()
     };
     Request::new("Keep a decision log".to_owned(), State::Accepted, content)
 }

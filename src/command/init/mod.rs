@@ -93,6 +93,7 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
 fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
     if let Some(profile) = profile {
         set_profile(draft, dir, profile)?;
+        settings::keep_names(draft, dir)?;
     }
     if !is_better_unnamed(&draft.start, dir) {
         point_to(draft, dir)?;
@@ -103,6 +104,14 @@ fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
         settings::allow_misfiled(draft, &side, log)?;
     }
     draft.events.push(Event::LogAdopted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
+    let count = side
+        .records_of(log)
+        .iter()
+        .filter(|record| log.predates_style(record) || log.proper_folder(record).is_some())
+        .count();
+    if count > 0 && profile.is_some() {
+        draft.events.push(Event::MixedLayout { count });
+    }
     let count = Check::whole(&side).run().findings.len();
     if count > 0 {
         draft.events.push(Event::OldFindings { count });

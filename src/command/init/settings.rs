@@ -1,10 +1,12 @@
 //! What `adrgate init` writes into the settings and into `.adr-dir`.
 
-use crate::base::{RuleId, paths};
+use crate::base::{RuleId, Splice, paths, splice};
 use crate::command::{Draft, Outcome, Stop};
 use crate::config::amend::Exemption;
-use crate::config::{self, DIR_FILE, amend};
-use crate::document::name::Name;
+use crate::config::{self, DIR_FILE, Pattern, amend};
+use crate::document::date;
+use crate::document::name::{Name, Scheme};
+use crate::log::style::{own_number, vote};
 use crate::log::{FoundBy, Log, Membership, discover};
 use crate::markup::Markup;
 use crate::side::{Loader, Side};
@@ -75,4 +77,56 @@ fn is_allowed_to_stay(side: &Side, path: &str) -> bool {
     side.settings.allow.iter().any(|allowance| {
         allowance.rule == RuleId::MisfiledRecord && allowance.path.as_ref().is_none_or(|glob| glob.covers(path))
     })
+}
+
+/// Where a log's titles are in the profile's form, its file names and the width of its ids stay its own. Links and
+/// citations everywhere depend on them.
+pub fn keep_names(draft: &mut Draft, dir: &str) -> Outcome<()> {
+    let side = draft.side()?;
+    let Some(log) = side.log_at(dir).map(|at| &side.logs[at]) else { return Ok(()) };
+    let (policy, records) = (&log.policy, side.records_of(log));
+    let Some(title) = policy.title.as_ref().filter(|title| title.has_number()) else { return Ok(()) };
+    let width = side.style(log.at).id_width().unwrap_or(1);
+    let fitting = |pattern: &Pattern| {
+        let titles = records.iter().filter_map(|record| record.document.title.as_ref());
+        titles.filter(|title| pattern.captures(&title.full, &policy.prefix).is_some()).count()
+    };
+    let numbered = records.iter().filter_map(own_number).count();
+    let widened = title.with_width(width.min(MAX_WIDTH));
+    let (as_declared, as_wide) = (fitting(title), Pattern::parse(&widened).map_or(0, |pattern| fitting(&pattern)));
+    let (Some(old), true) = (draft.text(config::FILE)?, as_declared.max(as_wide) * 2 > numbered) else {
+        return Ok(());
+    };
+    let mut text = old.to_string();
+    if as_wide > as_declared {
+        text = amend::with_setting(&text, dir, "title", &widened.into())?;
+    }
+    let names = || records.iter().map(|record| Name::of(&record.path));
+    if !names().all(|name| policy.filename.iter().any(|pattern| pattern.captures(&name.stem, &policy.prefix).is_some()))
+    {
+        let mut shapes: Vec<String> =
+            vote::tally(names().map(|name| pattern_of(&name, width))).into_iter().map(|vote| vote.value).collect();
+        // The first pattern that fits a name decides how it is read.
+        shapes.sort_by_key(|shape| shape == "{slug}");
+        text = amend::with_setting(&text, dir, "filename", &shapes.into())?;
+    }
+    draft.write(config::FILE, Some(&old), text);
+    Ok(())
+}
+
+/// The most digits that a pattern can ask for.
+const MAX_WIDTH: usize = 9;
+
+fn pattern_of(name: &Name, width: usize) -> String {
+    let (span, token) = match &name.scheme {
+        Scheme::Numbered(id) => {
+            let width = if id.is_padded() { id.digits.len() } else { width.min(id.digits.len()) };
+            (id.digits.clone(), format!("{{{}}}", "N".repeat(width.min(MAX_WIDTH))))
+        }
+        Scheme::Dated(span) if date::find_iso(&name.stem[span.clone()]).is_some() => {
+            (span.clone(), "{date}".to_owned())
+        }
+        _ => return "{slug}".to_owned(),
+    };
+    splice::apply(name.lead(), vec![Splice::new(span, token)]) + if name.slug().is_empty() { "" } else { "{slug}" }
 }

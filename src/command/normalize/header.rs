@@ -121,7 +121,8 @@ impl Header {
     fn lift_sections(&mut self, document: &Document) {
         for (at, heading) in document.sections() {
             let is_wanted = ["status", "date"].contains(&heading.text.to_lowercase().as_str());
-            if !is_wanted || self.lines.iter().any(|line| line.key() == heading.key.as_str()) {
+            let has_anchor = document.heading_start(at) < heading.span().start;
+            if !is_wanted || has_anchor || self.lines.iter().any(|line| line.key() == heading.key.as_str()) {
                 continue;
             }
             let span = document.section_span(at);

@@ -23,8 +23,8 @@ pub fn own_id(side: &Side, record: &Record) -> Result<String, &'static str> {
     if id.prefix.split('-').any(is_year) {
         return Err("its id holds a year, for which `ADR-NNN` has no place");
     }
-    // An id that is cited as `0007` stays `0007`.
-    let width = id.digits.len().max(3);
+    // An id that is cited as `0007` stays `0007`, and all of a log's have one width.
+    let width = side.style(record.log).id_width().unwrap_or(id.digits.len()).max(3);
     let has_separator = id.end - id.digits.end > id.suffix.len();
     let suffix = if has_separator { format!("-{}", id.suffix.to_uppercase()) } else { id.suffix };
     Ok(format!("ADR-{:0width$}{suffix}", id.number))

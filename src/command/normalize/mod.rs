@@ -117,7 +117,10 @@ impl Survey {
                 anchored.iter().any(|(path, text)| *path == record.path || text.contains(&record.name.stem));
             let id = eligible(&side, record).unwrap_or_default();
             match restructured(&side, record, &id, keeps_anchors) {
-                Ok(result) => draft.write(&record.path, Some(&record.document.text), result),
+                Ok(result) => {
+                    draft.write(&record.path, Some(&record.document.text), result);
+                    draft.rearranged.insert(record.path.clone());
+                }
                 Err(reason) => {
                     failures.push(Finding::on_file(record, format!("{id} cannot be restructured safely: {reason}")));
                 }
@@ -142,7 +145,7 @@ fn restructured(side: &Side, record: &Record, id: &str, keeps_anchors: bool) -> 
     let original = Document::parse(&text[text.start()..].replace("\r\n", "\n"), *markup);
     let tidied = restructure::tidy(&original, &record.path, &side.snapshot);
     let result = restructure::restructure(&tidied, id, order, keeps_anchors);
-    proof::verify(&original, &Document::parse(&result, *markup), order)?;
+    proof::verify(&original, &tidied, &Document::parse(&result, *markup), order)?;
     Ok(result)
 }
 

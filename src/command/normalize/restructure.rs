@@ -3,9 +3,9 @@
 use super::header::Header;
 use super::sections::{self, Part};
 use crate::base::{Span, Splice, paths, splice};
-use crate::document::{Document, Heading};
+use crate::document::Document;
 use crate::log::{Destination, links};
-use crate::markup::{BlockKind, Link};
+use crate::markup::{BlockKind, Link, LinkKind};
 use crate::snapshot::{Found, Snapshot};
 
 /// Whether `at` lies in the frontmatter or in a table, which stay as they are.
@@ -23,7 +23,8 @@ pub fn tidy(document: &Document, path: &str, snapshot: &Snapshot) -> Document {
 fn from_root(document: &Document, link: &Link, path: &str, snapshot: &Snapshot) -> Option<Splice> {
     let start = link.destination_span.start;
     let written = links::path_part(&document.text[link.destination_span.clone()]);
-    if written.is_empty() || written.starts_with('/') || is_verbatim(document, start) {
+    // A document's id starts at the root of its site, which is not the repository's.
+    if link.kind != LinkKind::Path || written.is_empty() || written.starts_with('/') || is_verbatim(document, start) {
         return None;
     }
     let Destination::Found(found) = links::resolve(snapshot, path, &link.destination) else { return None };
@@ -44,20 +45,23 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
         _ => document.body_start()..document.body_start(),
     };
     let headings = movable_headings(document, title.end);
-    let header_span = title.end..headings.first().map_or(source.len(), |first| first.span().start);
+    let start_of =
+        |at: usize| headings.get(at).map_or(source.len(), |&heading| document.heading_start(heading).max(title.end));
+    let header_span = title.end..start_of(0);
     let header = Header::gather(document, &header_span, keeps_anchors);
 
     let mut parts = Vec::new();
-    for (at, &heading) in headings.iter().enumerate() {
+    for (at, heading) in headings.iter().map(|&at| &document.headings[at]).enumerate() {
         if header.lifted.iter().any(|lifted| lifted.contains(&heading.span().start)) {
             continue;
         }
-        let end = headings.get(at + 1).map_or(source.len(), |next| next.span().start);
-        parts.push(Part { heading, body: cut(source, heading.span().end..end, &header.lifted) });
+        let body = cut(source, heading.span().end..start_of(at + 1).max(heading.span().end), &header.lifted);
+        parts.push(Part { anchors: &source[start_of(at)..heading.span().start], heading, body });
     }
     let mut pieces = vec![
-        source[..title.start].trim_end().to_owned(),
-        syntax.heading(1, &format!("{id}: {}", title_wording(document).trim()), source),
+        // What touches the title belongs to it.
+        source[..title.start].to_owned()
+            + &syntax.heading(1, &format!("{id}: {}", title_wording(document).trim()), source),
         header.render(document),
         without_opening_rule(&cut(source, header_span, &header.lifted), syntax.divider()).to_owned(),
     ];
@@ -67,15 +71,15 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
 }
 
 /// The headings from `start` on that nothing holds, such as a quote, a list or a part that folds away.
-fn movable_headings(document: &Document, start: usize) -> Vec<&Heading> {
+fn movable_headings(document: &Document, start: usize) -> Vec<usize> {
     let enclosures = document.syntax().enclosures(&document.text, &document.body);
     let mut movable = Vec::new();
-    for (_, heading) in document.sections() {
+    for (position, heading) in document.sections() {
         let at = heading.span().start;
         let next = enclosures.get(enclosures.partition_point(|enclosure| enclosure.end <= at));
         let is_enclosed = next.is_some_and(|enclosure| enclosure.contains(&at));
         if at >= start && document.text.line_at(at).start == at && !is_enclosed {
-            movable.push(heading);
+            movable.push(position);
         }
     }
     movable

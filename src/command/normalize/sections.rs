@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 
 use super::header::FILLER;
+use crate::document::vocabulary::writing::FILED_UNDER;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, Heading};
 
@@ -11,6 +12,8 @@ const DEEPEST_LEVEL: u8 = 6;
 
 /// A heading, and the source up to the next one.
 pub struct Part<'a> {
+    /// What stands above the heading and belongs to it.
+    pub anchors: &'a str,
     pub heading: &'a Heading,
     pub body: String,
 }
@@ -92,16 +95,19 @@ impl Section<'_> {
     /// Whether it repeats the section `key`, or is on the same topic and not `wanted` by itself.
     fn belongs_under(&self, key: &str, wanted: &[CompactString]) -> bool {
         let own = &self.heading.key;
-        own == key || !wanted.contains(own) && topic(key).is_some() && topic(own) == topic(key)
+        let is_alike = topic(key).is_some() && topic(own) == topic(key) || FILED_UNDER.contains(&(own.as_str(), key));
+        own == key || !wanted.contains(own) && is_alike
     }
 
     /// Its headings and bodies, with the first heading at `level`.
     fn render(&self, document: &Document, level: u8) -> Vec<String> {
         let (source, syntax) = (&document.text, document.syntax());
         let mut pieces = Vec::new();
-        for Part { heading, body } in &self.parts {
+        for Part { anchors, heading, body } in &self.parts {
             let level = (level + heading.level.saturating_sub(self.heading.level)).min(DEEPEST_LEVEL);
-            pieces.push(syntax.heading(level, &syntax.heading_inline(&source[heading.span()]), source));
+            pieces.push(
+                [anchors, &*syntax.heading(level, &syntax.heading_inline(&source[heading.span()]), source)].concat(),
+            );
             pieces.push(body.clone());
         }
         pieces

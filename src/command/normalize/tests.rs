@@ -59,7 +59,7 @@ proptest! {
     fn generated_documents_keep_every_word(text in documents()) {
         let original = Document::parse(&text, Markup::Markdown);
         let (result, order) = restructured(&original);
-        prop_assert_eq!(proof::verify(&original, &Document::parse(&result, Markup::Markdown), &order), Ok(()), "{}", result);
+        prop_assert_eq!(proof::verify(&original, &restructure::tidy(&original, "adr/001-x.md", &Default::default()), &Document::parse(&result, Markup::Markdown), &order), Ok(()), "{}", result);
         for word in words::split(&text).filter(|word| *word != "1") {
             prop_assert!(result.to_lowercase().contains(&word.to_lowercase()), "{} is gone", word);
         }
@@ -72,15 +72,19 @@ fn the_proof_catches_a_lossy_rewrite() {
     let original = Document::parse(text, Markup::Markdown);
     let (faithful, order) = restructured(&original);
     for (kept, lossy, reason) in [
-        ("do not shard", "do shard", "the word `not`"),
-        ("We do not", "not We do", "the passage"),
-        ("a  b", "a b", "code block"),
-        ("a.example", "b.example", "the link"),
+        ("do not shard", "do shard", "`We do not shard.` would be lost"),
+        ("We do not", "not We do", "would be lost"),
+        ("a  b", "a b", "`a b` would be lost"),
+        ("a.example", "b.example", "a.example"),
         ("## Rationale", "## Reasons", "in order"),
         ("**Version:** 1.0", "Version 1.0", "header"),
     ] {
-        let verdict =
-            proof::verify(&original, &Document::parse(&faithful.replace(kept, lossy), Markup::Markdown), &order);
+        let verdict = proof::verify(
+            &original,
+            &restructure::tidy(&original, "adr/001-x.md", &Default::default()),
+            &Document::parse(&faithful.replace(kept, lossy), Markup::Markdown),
+            &order,
+        );
         assert!(verdict.as_ref().is_err_and(|why| why.contains(reason)), "{lossy}: {verdict:?}");
     }
 }

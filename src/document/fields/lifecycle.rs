@@ -36,7 +36,7 @@ impl Metadata {
             } else if status.reading == Reading::State(State::Accepted)
                 && let Some(word) = superseded_in_next_sentence(line, &relations)
             {
-                status.reading = Reading::State(State::Superseded);
+                (status.reading, status.basis) = (Reading::State(State::Superseded), Basis::Inferred);
                 (status.word, status.word_span, status.is_mixed) = (word.text().to_owned(), word.span(), true);
             }
             status.is_mixed |= status.reading == Reading::State(State::Superseded) && is_only_amended(&relations);
@@ -138,6 +138,8 @@ fn added_successor<'a>(lines: &[Phrase<'a>], relations: &[Relation]) -> Option<P
     lines[1..].iter().map(|line| skip_lead_in(*line)).find(|clause| {
         let start = clause.span().start;
         relations.iter().any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == start)
+            // It opens its own line, or else all of it parses.
+            && (lines.iter().any(|line| line.span().start == start) || relations.iter().all(|relation| !relation.is_inferred()))
     })
 }
 

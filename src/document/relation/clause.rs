@@ -1,8 +1,9 @@
 //! Finds the clauses that open with a verb, as in `Accepted; supersedes ADR-3`.
 
 use super::{Relation, head};
+use crate::base::words;
 use crate::document::vocabulary::prose::{AND, BY, SUPERSEDED_ON};
-use crate::document::vocabulary::{Verb, match_phrase};
+use crate::document::vocabulary::{Basis, Verb, match_phrase};
 use crate::markup::FieldForm;
 use crate::markup::passage::Phrase;
 
@@ -12,6 +13,8 @@ const STOPS: &[&str] = &["; ", ". ", ": "];
 const STATUS_LINE_STOPS: &[&str] = &["; ", ". ", ", ", "(", "— ", "– ", "- ", "| "];
 const MAX_CLAUSES_IN_A_LINE: usize = 20;
 const MAX_DATE_BYTES: usize = 30;
+/// As in `Accepted on 1 May 2024.`
+const MAX_STATE_WORDS: usize = 3;
 
 /// The verb that `phrase` opens with, and what follows it.
 pub fn opening_verb(phrase: Phrase) -> Option<(Verb, Phrase)> {
@@ -47,12 +50,27 @@ pub fn read_clauses(text: Phrase, opens_status: bool, form: FieldForm) -> Vec<Re
             // A verb inside a link's label belongs to the title of that record.
             let is_own_words = clause.run().is_some_and(|run| run.link.is_none() || start == 0);
             if is_own_words && let Some((verb, value)) = opening_verb(clause) {
-                found.extend(super::read(verb, value, form, &line.skip(start).span()));
+                // A later sentence of prose is not the status speaking.
+                let before = Phrase { end: clause.start, ..text };
+                let follows_prose = start > 0 && is_prose(before, &found);
+                for relation in super::read(verb, value, form, &line.skip(start).span()) {
+                    found.push(if follows_prose { Relation { basis: Basis::Inferred, ..relation } } else { relation });
+                }
             }
         }
         previous = line.text();
     }
     found
+}
+
+/// Whether the line that ends with `before` has a whole sentence that is neither a state nor relations.
+fn is_prose(before: Phrase, found: &[Relation]) -> bool {
+    let Some(line) = before.lines().last().filter(|line| line.text().ends_with('.')) else { return false };
+    let mut on_line = found.iter().filter(|relation| relation.span.start >= line.span().start).peekable();
+    match on_line.peek() {
+        Some(_) => on_line.any(Relation::is_inferred),
+        None => words::split(line.text()).filter(|word| !word.starts_with(char::is_numeric)).count() > MAX_STATE_WORDS,
+    }
 }
 
 /// The offsets in `line` where a clause may start, in order.

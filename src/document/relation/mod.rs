@@ -11,7 +11,9 @@ pub use target::{Reference, Target, mention};
 use self::scope::Scope;
 use super::id::DEFAULT_PREFIX;
 use super::vocabulary::{self, Basis, Verb};
-use crate::base::Span;
+use crate::base::{Span, words};
+use crate::document::vocabulary::calendar::MONTHS;
+use crate::document::vocabulary::prose::{DATE_AND_LIST_WORDS, is_one_of};
 use crate::markup::FieldForm;
 use crate::markup::passage::Phrase;
 
@@ -22,8 +24,10 @@ pub struct Relation {
     /// The target as written, and its place.
     pub text: String,
     pub span: Span,
-    /// Inferred where the target was picked out of a sentence, rather than listed after its verb.
+    /// Stated only if all of it parses: the verb, its targets, a date and punctuation.
     pub basis: Basis,
+    /// The words after the target that are set off as a title would be. Unless they are its title, it is inferred.
+    pub title: String,
     pub form: FieldForm,
     /// The clause or field that holds it.
     pub extent: Span,
@@ -33,7 +37,7 @@ impl Relation {
     pub(super) fn new(verb: Verb, reference: Reference, basis: Basis, form: FieldForm, extent: &Span) -> Relation {
         let Reference { target, written } = reference;
         let (text, span) = (written.text().to_owned(), written.span());
-        Relation { verb, target, text, span, basis, form, extent: extent.clone() }
+        Relation { verb, target, text, span, basis, title: String::new(), form, extent: extent.clone() }
     }
 
     pub fn is_inferred(&self) -> bool {
@@ -63,10 +67,15 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
         // In "ADR-1 and ADR-2, both in part" the last remark is about them all.
         let shared_scope = listed.last().and_then(|last| last.scope).unwrap_or(Scope::Whole);
         let mut relations = Vec::with_capacity(listed.len());
-        for Listed { reference, scope, has_fragment } in listed {
+        // Words that are left over after one target may qualify them all.
+        let basis = if listed.iter().all(|listed| listed.title.is_some()) { Basis::Stated } else { Basis::Inferred };
+        for Listed { reference, scope, has_fragment, title } in listed {
             let scope = if has_fragment { Scope::Part } else { scope.unwrap_or(shared_scope) };
             let verb = scope.apply(verb);
-            relations.push(Relation::new(verb, reference, Basis::Stated, form, extent));
+            relations.push(Relation {
+                title: title.unwrap_or_default(),
+                ..Relation::new(verb, reference, basis, form, extent)
+            });
         }
         return relations;
     }
@@ -92,6 +101,28 @@ struct Listed<'a> {
     scope: Option<Scope>,
     /// As `ADR-2#3` has. That narrows this target alone.
     has_fragment: bool,
+    /// What may be its title. `None` where other words follow it.
+    title: Option<String>,
+}
+
+/// The words of a remark, apart from a date, if there are none or they are set off as in `ADR-1 (Use Kafka)`.
+fn title_in(remark: &str) -> Option<String> {
+    let is_filler = |word: &&str| {
+        word.starts_with(char::is_numeric)
+            || is_one_of(word, DATE_AND_LIST_WORDS)
+            || MONTHS.iter().any(|names| is_one_of(word, names))
+    };
+    // The next clause of a status line is read on its own.
+    let own = remark.split(['|', '·']).next().unwrap_or("");
+    let mut next_clauses = own.match_indices([',', '(', '\n']).map(|(at, _)| at);
+    let end = next_clauses
+        .find(|&at| Verb::opening(own[at + 1..].trim_start().trim_start_matches("and ")).is_some())
+        .unwrap_or(own.len());
+    let words: Vec<&str> = words::split(&own[..end]).filter(|word| !is_filler(word)).collect();
+    let opening = remark.trim_start();
+    let is_set_off =
+        opening.starts_with(['(', ':', '—', '–', '-', '"', '“', '.']) || opening.starts_with(char::is_uppercase);
+    (words.is_empty() || is_set_off).then(|| words.join(" "))
 }
 
 /// The targets in `value` from `first` on, as in `ADR-1 (the store), ADR-2 and 3`.
@@ -108,7 +139,7 @@ fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<Listed<'a>> {
             reference.target = Target::Other;
         }
         let scope = Scope::read(reference.written.text(), remark);
-        listed.push(Listed { reference, scope, has_fragment: rest.start > after.start });
+        listed.push(Listed { reference, scope, has_fragment: rest.start > after.start, title: title_in(remark) });
     }
     listed
 }

@@ -16,7 +16,7 @@ use crate::markup::passage::{Phrase, Role};
 #[derive(Debug, Clone)]
 pub struct Status {
     pub reading: Reading,
-    /// Inferred where no field gives a status, and a paragraph opens with "Superseded by".
+    /// Inferred where "Superseded by" opens a later sentence, or a paragraph of a record with no status.
     pub basis: Basis,
     /// The status's line, without markup.
     pub text: String,

@@ -106,3 +106,6 @@ pub const SAYS_PROPOSED: &[&str] = &["propos", "draft"];
 pub const SAYS_RETIRED: &[&str] = &["supersed", "superced", "deprecat", "reject", "retired", "replac"];
 /// What joins the last two numbers of `ADRs 3, 4 and 5`.
 pub const CONJUNCTIONS: &[&str] = &["and", "or", "&"];
+
+/// What may stand in a relation beside its targets, as in `ADR-1 and ADR-2, as of 2024-05-01`.
+pub const DATE_AND_LIST_WORDS: &[&str] = &["and", "on", "in", "as", "of", "since", "adr"];

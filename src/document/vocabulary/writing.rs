@@ -52,3 +52,15 @@ pub const NO_MARKERS: &[&str] = &["br", "hr", "p", "li", "x", "optional"];
 /// A record has these only when there is something to put in them, however common they are.
 pub const OPTIONAL_SECTIONS: &[&str] =
     &["references", "links", "moreinformation", "notes", "related", "seealso", "changelog", "reviews", "openquestions"];
+
+/// Words for a state that say more than the state: that the work is done, or how a decision ended. Commands never
+/// write them, since they cannot know.
+#[rustfmt::skip]
+pub const CLAIMS_MORE: &[&str] = &[
+    "implement", "final", "amended", "done", "living", "reverted", "withdrawn", "abandon", "deferred", "stagnant", "moved",
+    "review", "discussion", "lastcall", "umgesetzt", "zurückgezogen", "ingetrokken", "wdroż", "wycofan", "реализ", "отозвано",
+    "実装", "实施", "实现", "實作", "實施", "撤回", "구현", "철회",
+];
+/// Headings that `normalize` files under a section of another name, both as their keys.
+pub const FILED_UNDER: &[(&str, &str)] =
+    &[("proposal", "decision"), ("invariants", "constraints"), ("nonfunctionalrequirements", "qualityattributes")];

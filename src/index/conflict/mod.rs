@@ -12,6 +12,7 @@ use foldhash::HashSet;
 use self::outcome::RowChooser;
 use self::version::Version;
 use super::Index;
+use crate::base;
 use crate::base::Span;
 use crate::document::conflict::{self, Conflict};
 use crate::log::{Catalog, RecordId};
@@ -66,8 +67,14 @@ impl Index {
         let ours = Version::choosing(catalog, self, conflicts, |conflict| &conflict.ours);
         let theirs = Version::choosing(catalog, self, conflicts, |conflict| &conflict.theirs);
         let has_base = conflicts.iter().all(|conflict| conflict.base.is_some());
-        let base =
-            has_base.then(|| Version::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours)));
+        let base = match has_base {
+            true => Some(Version::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours))),
+            // Git's usual markers show no base, but its index has one until the file is added.
+            false => catalog
+                .snapshot
+                .merge_base(&self.page.path)
+                .map(|bytes| Version::read(catalog, self, &base::decode(bytes).text, Vec::new())),
+        };
         let hunks = hunks(&ours, &theirs);
         let mut chooser = RowChooser::new(catalog, &ours, &theirs, base.as_ref(), &hunks);
         let mut merger = merge::Merger::new(catalog, &ours, &theirs);

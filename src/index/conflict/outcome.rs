@@ -1,10 +1,13 @@
 //! Decides which of the rows in a conflict stay.
 
+use std::cmp::Reverse;
+
 use foldhash::{HashMap, HashSet};
 
-use super::version::{Listed, Version, words};
+use super::version::{Listed, Version};
 use super::{Hunk, Obstacle};
-use crate::base::{Span, phrasing};
+use crate::base::{Span, Splice, phrasing, splice, words};
+use crate::document::id::Written;
 use crate::index::layout::Column;
 use crate::index::{Names, Row};
 use crate::log::{Catalog, Destination, Record, RecordId};
@@ -69,13 +72,13 @@ impl<'a> RowChooser<'a> {
         let (version, other_version) =
             if side == MergeSide::Ours { (self.ours, self.theirs) } else { (self.theirs, self.ours) };
         let own = Candidate { version, listed };
-        let original = self.base.and_then(|base| base.find(&listed.key));
+        let original = self.base.and_then(|version| Some(Candidate { version, listed: version.find(&listed.key)? }));
         if own.is_misfiled(self.catalog)
             && let Some(filed) = listed.record().and_then(|record| self.filed.get(&record))
         {
             return if self.can_replace(*filed, own, original) { Ok(false) } else { Err(Obstacle::Wording) };
         }
-        let Some(rival) = other_version.find(&listed.key) else { return Ok(self.keeps_only_row(own, original)) };
+        let Some(rival) = other_version.find(&listed.key) else { return self.keeps_only_row(own, original) };
         let rival = Candidate { version: other_version, listed: rival };
         if !self.is_in_conflict(rival.listed, side) {
             return Ok(!self.can_replace(rival, own, original));
@@ -88,16 +91,19 @@ impl<'a> RowChooser<'a> {
     }
 
     /// A row that the other side lacks was either added by this side or deleted by that one.
-    fn keeps_only_row(&mut self, own: Candidate, original: Option<&Listed>) -> bool {
-        if self.base.is_some() {
-            return original.is_none_or(|original| original.words != own.listed.words);
+    fn keeps_only_row(&mut self, own: Candidate, original: Option<Candidate>) -> Result<bool, Obstacle> {
+        match original {
+            Some(original) if original.cells(&[]) == own.cells(&[]) => return Ok(false),
+            Some(_) => return Err(Obstacle::Wording),
+            None if self.base.is_some() => return Ok(true),
+            None => {}
         }
         // Without the base, only the log can tell.
         let is_orphan = own.listed.row.as_ref().is_some_and(|row| row.names == Names::BrokenLink);
         if is_orphan {
             self.orphans.push(phrasing::one_line(own.source()));
         }
-        !is_orphan
+        Ok(!is_orphan)
     }
 
     /// Whether a row of the side opposite `side` lies in a conflict.
@@ -107,82 +113,90 @@ impl<'a> RowChooser<'a> {
         next.is_some_and(|hunk| span(hunk).contains(&rival.lines.start))
     }
 
-    /// Whose row stays, where both sides have one.
-    fn choose(&self, ours: Candidate, theirs: Candidate, original: Option<&Listed>) -> Result<MergeSide, Obstacle> {
-        if let Some(original) = original {
-            if theirs.source() == ours.source() || self.is_unchanged(theirs, original) {
-                return Ok(MergeSide::Ours);
-            }
-            if self.is_unchanged(ours, original) {
-                return Ok(MergeSide::Theirs);
-            }
-        }
+    fn choose(&self, ours: Candidate, theirs: Candidate, original: Option<Candidate>) -> Result<MergeSide, Obstacle> {
+        let is_unchanged =
+            |candidate: Candidate| original.is_some_and(|original| original.cells(&[]) == candidate.cells(&[]));
         match (self.can_replace(ours, theirs, original), self.can_replace(theirs, ours, original)) {
-            (true, true) if theirs.fit(self.catalog) > ours.fit(self.catalog) => Ok(MergeSide::Theirs),
+            (true, true) if is_unchanged(theirs) => Ok(MergeSide::Ours),
+            (true, true) if is_unchanged(ours) || theirs.fit(self.catalog) > ours.fit(self.catalog) => {
+                Ok(MergeSide::Theirs)
+            }
             (true, _) => Ok(MergeSide::Ours),
             (false, true) => Ok(MergeSide::Theirs),
             (false, false) => Err(Obstacle::Wording),
         }
     }
 
-    fn is_unchanged(&self, candidate: Candidate, original: &Listed) -> bool {
-        let Some(version) = self.base else { return false };
-        candidate.source().split_whitespace().eq(Candidate { version, listed: original }.source().split_whitespace())
-    }
-
-    /// Whether all that `dropped` says is in `kept`, was there before either side's change, or is the record's to say.
-    fn can_replace(&self, kept: Candidate, dropped: Candidate, original: Option<&Listed>) -> bool {
-        let mut known: HashSet<&str> = kept.listed.words.split(' ').collect();
-        known.extend(original.iter().flat_map(|original| original.words.split(' ')));
-        let mut outdated = self.outdated_parts(kept, dropped);
-        outdated.sort_by_key(|part| part.start);
-        let (text, lines) = (dropped.version.text(), &dropped.listed.lines);
-        outdated.push(lines.end..lines.end);
-        let mut done = lines.start;
-        for part in outdated {
-            if !words(text.get(done..part.start).unwrap_or("")).all(|word| known.contains(word)) {
-                return false;
-            }
-            done = done.max(part.end);
+    /// Whether each cell of `dropped` is as `kept` has it, or as it was before either side's change. What the record
+    /// settles is left out of the comparison.
+    fn can_replace(&self, kept: Candidate, dropped: Candidate, original: Option<Candidate>) -> bool {
+        let cells = |candidate: Candidate| candidate.cells(&candidate.settled_parts(self.catalog));
+        let (kept, dropped, original) = (cells(kept), cells(dropped), original.map(cells));
+        let is_in = |other: &[String], at: usize| other.len() == dropped.len() && other[at] == dropped[at];
+        if kept.len() != dropped.len() && !original.as_ref().is_some_and(|original| *original == dropped) {
+            // The row has moved to a table of another shape.
+            return dropped.iter().all(|cell| !cell.contains(char::is_alphanumeric) || kept.contains(cell));
         }
-        true
-    }
-
-    /// The parts of `dropped` that only repeat what its record used to say.
-    fn outdated_parts(&self, kept: Candidate, dropped: Candidate) -> Vec<Span> {
-        let Some(row) = &dropped.listed.row else { return Vec::new() };
-        let (fit, better) = (dropped.fit(self.catalog), kept.fit(self.catalog));
-        let is_moved = fit.has_working_link != better.has_working_link;
-        let is_retitled = row.is_linked && !fit.has_title && better.has_title;
-        let entry = row.entry(dropped.version.document());
-        let mut parts = Vec::new();
-        // The number of a list's item is only its place.
-        parts.extend(entry.parts.first().map(|first| dropped.listed.lines.start..first.span.start));
-        if is_moved || is_retitled {
-            parts.push(row.name_span.clone());
-        }
-        if let Some(status) = &row.status {
-            // A state that is right is written again in the row that stays, but a remark on it would not be.
-            parts.push(if fit.has_state { status.word_span.clone() } else { status.span.clone() });
-        }
-        for (cell, column) in entry.parts.iter().zip(Column::all(entry.header)) {
-            let is_outdated = match column {
-                Column::Id => is_moved,
-                Column::Title => is_retitled,
-                Column::Date => !fit.has_state,
-                _ => false,
-            };
-            if is_outdated {
-                parts.push(cell.span.clone());
-            }
-        }
-        parts
+        (0..dropped.len()).all(|at| is_in(&kept, at) || original.as_ref().is_some_and(|original| is_in(original, at)))
     }
 }
 
 impl<'a> Candidate<'a> {
     fn source(self) -> &'a str {
         &self.version.text()[self.listed.lines.clone()]
+    }
+
+    /// The source of each cell, or of an item with all that is nested in it, without padding and without `left_out`.
+    fn cells(self, left_out: &[Span]) -> Vec<String> {
+        let (text, lines) = (self.version.text(), &self.listed.lines);
+        let parts = self.listed.row.as_ref().map_or(&[][..], |row| row.entry(self.version.document()).parts);
+        let spans: Vec<Span> = match parts {
+            [] => return vec![phrasing::one_line(&text[lines.clone()])],
+            // The number of a list's item is only its place.
+            [item] => vec![item.span.start..lines.end],
+            cells => cells.iter().map(|cell| cell.span.clone()).collect(),
+        };
+        let cell = |span: Span| {
+            let inside = left_out.iter().filter(|part| span.start <= part.start && part.end <= span.end);
+            let cuts = inside.map(|part| Splice::new(part.start - span.start..part.end - span.start, "")).collect();
+            phrasing::one_line(&splice::apply(&text[span.clone()], cuts))
+        };
+        spans.into_iter().map(cell).collect()
+    }
+
+    /// Where it gives its record's state, its place or a copy of its title. The title that the file is named after is one.
+    fn settled_parts(self, catalog: &'a Catalog) -> Vec<Span> {
+        let Some((row, record)) = self.described(catalog) else { return Vec::new() };
+        let document = self.version.document();
+        let entry = row.entry(document);
+        let mut parts = Vec::new();
+        if let Some(status) = &row.status {
+            let is_bare = !document
+                .text
+                .get(status.word_span.end..status.span.end)
+                .is_some_and(|remark| remark.contains(char::is_alphanumeric));
+            parts.push(if is_bare { status.span.clone() } else { status.word_span.clone() });
+        }
+        let is_copy = |text: &str| {
+            let after_id = Written::read(text).map_or(text, |id| &text[id.end..]);
+            let key = words::fold(after_id);
+            key.is_empty()
+                || key == words::fold(record.name.slug())
+                || record
+                    .title()
+                    .is_some_and(|title| after_id.trim_start_matches(|c: char| !c.is_alphanumeric()) == title)
+        };
+        if let Some(link) = document.body.links.iter().find(|link| link.span == row.name_span) {
+            parts.push(if is_copy(&link.label) { link.span.clone() } else { link.destination_span.clone() });
+        }
+        for (cell, column) in entry.parts.iter().zip(Column::all(entry.header)) {
+            if matches!(column, Column::Id | Column::Title) && is_copy(&cell.text) {
+                parts.push(cell.span.clone());
+            }
+        }
+        parts.sort_by_key(|part| (part.start, Reverse(part.end)));
+        parts.dedup_by(|inner, outer| inner.end <= outer.end);
+        parts
     }
 
     /// A record that has a conflict of its own decides nothing.

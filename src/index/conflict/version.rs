@@ -29,8 +29,6 @@ pub struct Listed {
     pub lines: Span,
     pub row: Option<Row>,
     pub key: Key,
-    /// Its source without padding and borders.
-    pub words: String,
     /// What a reader sees of it.
     shown: String,
 }
@@ -125,10 +123,10 @@ impl Listed {
         let record = row.filter(|row| row.basis == Basis::Stated).and_then(Row::record);
         let key = Key {
             heading: heading.map(|at| document.headings[at].text.to_string()).unwrap_or_default(),
-            subject: record.map_or_else(|| Subject::Words(words.clone()), Subject::Record),
+            subject: record.map_or_else(|| Subject::Words(words), Subject::Record),
         };
         let shown = entry.parts.iter().map(|part| phrasing::one_line(&part.text) + "\t").collect();
-        Listed { lines, row: row.cloned(), key, words, shown }
+        Listed { lines, row: row.cloned(), key, shown }
     }
 
     pub fn record(&self) -> Option<RecordId> {

@@ -1,6 +1,7 @@
 //! The documents that the settings give a job: an index, the template, or the file of a view.
 
 use super::{Candidate, Evidence, FileKind, records};
+use crate::document::vocabulary::Topic;
 
 /// Their paths, from the root.
 pub struct Declared<'a> {
@@ -31,8 +32,19 @@ fn is_written_by_hand(file: &Candidate, all: &[Candidate]) -> bool {
     if document.status().is_none() && !document.reads_as_record() {
         return false;
     }
-    // A digest has states and sections too, but it repeats the titles of records that are named as records are.
+    // A digest has states and sections too, but it repeats the titles of records that are named as records are. let numbered = records(all).filter(|other| other.name.follows_a_scheme());
     let numbered = records(all).filter(|other| other.name.follows_a_scheme());
-    let mut titles = numbered.filter_map(|other| other.document.title.as_ref());
-    !titles.any(|title| !title.text.is_empty() && document.text.contains(&*title.text))
+    let titles: Vec<&str> = numbered
+        .filter_map(|other| other.document.title.as_ref())
+        .map(|title| &*title.text)
+        .filter(|title| !title.is_empty())
+        .collect();
+    let repeated = titles.iter().filter(|title| document.text.contains(**title)).count();
+    if document.section_on(Topic::Decision).is_none() {
+        return repeated == 0;
+    }
+    // A record mentions a few others. A digest has them for headings, or lists nearly all, and has no context of its own.
+    let is_heading = |title: &&str| document.sections().any(|(_, heading)| heading.text.contains(title));
+    let lists_the_log = repeated * 2 > titles.len() && document.section_on(Topic::Context).is_none();
+    !lists_the_log && titles.iter().copied().filter(is_heading).count() * 2 < titles.len().min(3)
 }

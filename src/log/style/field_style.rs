@@ -8,6 +8,7 @@ use super::vote::{self, commonest};
 use crate::base::words;
 use crate::config::{Metadata, Policy};
 use crate::document::vocabulary::languages::UNLISTED;
+use crate::document::vocabulary::writing::CLAIMS_MORE;
 use crate::document::vocabulary::{Language, Languages, STATUS_LABELS};
 use crate::document::{Document, State, Status, date};
 use crate::log::Record;
@@ -29,8 +30,8 @@ pub struct FieldStyle {
     /// Whether states are in lower case, by whether they stand in frontmatter.
     is_lower: HashMap<bool, bool>,
     /// By folded label.
-    carriers: HashMap<CompactString, FieldForm>,
-    status_carrier: Option<FieldForm>,
+    forms: HashMap<CompactString, FieldForm>,
+    status_form: Option<FieldForm>,
     pub date: Option<DatePlace>,
     pub languages: LogLanguages,
     /// The languages of the usual labels, where records have them.
@@ -60,7 +61,7 @@ impl FieldStyle {
             languages,
             status_label: status_key.and_then(|key| Languages::of_key(key).nearest(languages.sections)),
             date_label: date_key.and_then(|key| Languages::of_key(key).nearest(languages.sections)),
-            status_carrier: commonest(documents().filter_map(Document::status).map(|status| status.form)),
+            status_form: commonest(documents().filter_map(Document::status).map(|status| status.form)),
             date: commonest(documents().filter_map(date_place)),
             ..FieldStyle::default()
         };
@@ -85,7 +86,7 @@ impl FieldStyle {
         let fields = documents().flat_map(|document| &document.fields).filter(|field| !field.text.is_empty());
         for vote in vote::tally(fields.map(|field| (&field.key, field.form))) {
             let (key, form) = vote.value;
-            field_style.carriers.entry(key.clone()).or_insert(form);
+            field_style.forms.entry(key.clone()).or_insert(form);
         }
         field_style
     }
@@ -171,9 +172,9 @@ impl FieldStyle {
             (Metadata::Bold, ..) => Some(FieldForm::Bold),
             (Metadata::Section, "status", _) => Some(FieldForm::Section),
             (Metadata::Section, ..) => Some(FieldForm::Plain),
-            (Metadata::Any, "status", _) => self.status_carrier,
+            (Metadata::Any, "status", _) => self.status_form,
             (Metadata::Any, "date", Some(DatePlace::Field(form))) => Some(*form),
-            (Metadata::Any, ..) => self.carriers.get(key).copied(),
+            (Metadata::Any, ..) => self.forms.get(key).copied(),
         }
     }
 }
@@ -182,8 +183,8 @@ fn is_capitals(word: &str) -> bool {
     word.len() > 3 && !word.contains(char::is_lowercase) && word.contains(char::is_uppercase)
 }
 
-/// Of the words in use for a state, the one that claims least: "Accepted" rather than "Implemented". A log that only
-/// ever says "Approved" keeps saying it.
+/// The plain word for a state if the log uses it at all, else one in use that says no more. A log that only ever says
+/// "Approved" keeps saying it, but one that only says "Implemented" does not.
 fn plainest_word<'a>(
     documents: &[&'a Document],
     state: State,
@@ -199,9 +200,11 @@ fn plainest_word<'a>(
     };
     let used: Vec<&str> =
         documents.iter().filter_map(|document| document.status()).map(|status| &*status.word).collect();
+    let plain = words::fold(language.spellings(state).first());
     let in_use = vote::tally(used.iter().map(|word| words::fold(word)))
         .into_iter()
-        .filter(|vote| vote.count * RAREST_WORD >= used.len())
+        .filter(|vote| vote.value == plain || vote.count * RAREST_WORD >= used.len())
+        .filter(|vote| !CLAIMS_MORE.iter().any(|stem| vote.value.contains(&*words::fold(stem))))
         .filter_map(|vote| commonest(used.iter().copied().filter(|word| words::fold(word) == vote.value)));
     in_use.filter(|word| rank(word).is_some()).min_by_key(|word| rank(word))
 }

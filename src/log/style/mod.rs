@@ -8,22 +8,26 @@ mod link_label;
 mod markers;
 pub mod names;
 mod newest;
+mod relations;
 pub mod sections;
 mod template;
-mod vote;
+pub mod vote;
 
 use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
+use self::relations::RelationStyle;
 use super::{Catalog, Log, LogId, Record};
 use crate::document::Status;
+use crate::document::id::Written;
+use crate::document::name::Name;
 
 pub use conventions::{Convention, Conventions, Sample};
 pub use field_style::{DatePlace, FieldStyle};
 pub use link_label::LinkLabel;
 pub use markers::Markers;
-pub use newest::NewestRecords;
+pub use newest::{NewestRecords, own_number};
 pub use template::prose;
 pub use vote::commonest;
 
@@ -36,7 +40,9 @@ pub struct Learned {
     conventions: OnceLock<Conventions>,
     field_style: OnceLock<FieldStyle>,
     link_label: OnceLock<Option<LinkLabel>>,
+    relation_style: OnceLock<RelationStyle>,
     prefix: OnceLock<Option<String>>,
+    id_width: OnceLock<Option<usize>>,
     own_words: OnceLock<HashSet<String>>,
     markers: OnceLock<Markers>,
     prompts: OnceLock<HashSet<String>>,
@@ -71,6 +77,10 @@ impl<'a> Style<'a> {
         self.log.learned.link_label.get_or_init(|| LinkLabel::learn(self.records)).as_ref()
     }
 
+    pub fn relation_style(self) -> &'a RelationStyle {
+        self.log.learned.relation_style.get_or_init(|| RelationStyle::learn(self.records, self.log))
+    }
+
     /// The prefix of most ids. `None` in a log without numbers.
     pub fn prefix(self) -> Option<&'a str> {
         let learn = || {
@@ -78,6 +88,17 @@ impl<'a> Style<'a> {
             commonest(ids.map(|id| id.prefix.as_str())).map(str::to_owned)
         };
         self.log.learned.prefix.get_or_init(learn).as_deref()
+    }
+
+    /// How many digits most numbers are padded to, in names or else in titles.
+    pub fn id_width(self) -> Option<usize> {
+        *self.log.learned.id_width.get_or_init(|| {
+            let written = |record: &Record| {
+                let in_title = || Some(record.document.title.as_ref()?.claim.as_deref()?.0.clone());
+                Name::of(&record.path).number().cloned().or_else(in_title).filter(Written::is_padded)
+            };
+            commonest(self.records.iter().filter_map(written).map(|id| id.digits.len()))
+        })
     }
 
     /// Whether a status that gives no known state opens with a word that several records use.

@@ -12,7 +12,7 @@ pub struct NameConventions {
     pub digits: Option<Convention<usize>>,
     pub plain_slugs: Option<Convention<()>>,
     /// The prefixes that several records have, which makes each a series and not a slip.
-    newest: foldhash::HashSet<String>,
+    series: foldhash::HashSet<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,12 +37,12 @@ impl NameConventions {
             plain_slugs: sample.convention(|record| {
                 if is_plain_slug(record.name.slug()) { Practice::Has(()) } else { Practice::Lacks }
             }),
-            newest: prefixes.iter().filter(|vote| vote.count > 1).map(|vote| vote.value.to_owned()).collect(),
+            series: prefixes.iter().filter(|vote| vote.count > 1).map(|vote| vote.value.to_owned()).collect(),
         }
     }
 
     pub fn is_series(&self, prefix: &str) -> bool {
-        self.newest.contains(prefix)
+        self.series.contains(prefix)
     }
 
     /// Such as `ADR-NNNN-slug`.

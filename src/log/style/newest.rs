@@ -2,8 +2,10 @@
 
 use super::names::NameConventions;
 use super::{Style, commonest, sections};
+use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, State};
 use crate::log::{Record, SequenceId};
+use crate::markup::BlockKind;
 
 /// How many of the newest records are models.
 const MODELS: usize = 5;
@@ -103,6 +105,35 @@ impl<'a> NewestRecords<'a> {
         commonest(self.models.iter().filter_map(|record| title_lead(record, number))).unwrap_or_default()
     }
 
+    /// Where names are dated and only titles are numbered, the number after the highest.
+    pub fn next_title_number(&self) -> Option<u64> {
+        self.newest().filter(|record| record.id.is_none()).and_then(own_number)?;
+        self.style.records.iter().filter_map(own_number).max()?.checked_add(1)
+    }
+
+    /// The marker of the bullets in a body.
+    pub fn bullet(&self) -> Option<char> {
+        let documents = self.models.iter().map(|record| &record.document).filter(|_| self.style.log.policy.learns);
+        let markers = documents.flat_map(|document| {
+            let items = document.body.blocks.iter().filter(|block| block.kind == BlockKind::Item && block.depth == 1);
+            items.filter_map(|item| document.text[document.text.line_at(item.span().start)].chars().next())
+        });
+        commonest(markers.filter(|marker| "-*+".contains(*marker)))
+    }
+
+    /// Whether there are several models, and each has something.
+    pub fn all_have(&self, has: impl Fn(&Document) -> bool) -> bool {
+        self.models.len() > 1 && self.models.iter().all(|record| has(&record.document))
+    }
+
+    /// Whether the settings, a template or most of the models have a section on `topic`.
+    pub fn has_topic(&self, topic: Topic) -> bool {
+        let log = self.style.log;
+        log.policy.declared_sections().any(|name| Topic::of(&vocabulary::section_key(name.first())) == Some(topic))
+            || log.templates.iter().any(|template| template.document.section_on(topic).is_some())
+            || self.shares(|document| document.section_on(topic).is_some())
+    }
+
     /// Whether most of the models have something.
     pub fn shares(&self, has: impl Fn(&Document) -> bool) -> bool {
         self.models.iter().filter(|record| has(&record.document)).count() * 2 > self.models.len()
@@ -124,13 +155,21 @@ impl<'a> NewestRecords<'a> {
     }
 }
 
+/// The number in a record's name, or else in its title.
+pub fn own_number(record: &Record) -> Option<u64> {
+    record.id.as_ref().map(|id| id.number).or_else(|| Some(record.document.title.as_ref()?.claim.as_deref()?.0.number))
+}
+
 fn title_lead(model: &Record, number: u64) -> Option<String> {
     let title = model.document.title.as_ref()?;
     if let Some(bare) = model.bare_title_number() {
         return Some(bare.respell(number) + " ");
     }
-    let Some((id, _)) = title.claim.as_deref() else { return Some(String::new()) };
-    let lead = title.full.strip_suffix(&title.text)?;
+    let lead = title.full.strip_suffix(&title.text);
+    let Some((id, _)) = title.claim.as_deref() else {
+        return Some(lead.filter(|lead| !lead.contains(char::is_numeric)).unwrap_or("").to_owned());
+    };
+    let lead = lead?;
     let digits = lead.find(&format!("{:01$}", id.number, id.digits.len()))?;
     let after_id = lead.get(digits + id.end - id.digits.start..)?;
     Some(format!("{}{}{after_id}", &lead[..digits], id.respell(number)))

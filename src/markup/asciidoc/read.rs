@@ -32,6 +32,10 @@ impl Read for AsciiDoc {
         line::is_comment(first.text).then_some(first.end())
     }
 
+    fn leads_heading(&self, line: &str) -> bool {
+        line::block_attributes(line).is_some()
+    }
+
     fn heading_level(&self, line: &str) -> Option<usize> {
         line::heading(line.trim_end()).map(|(level, _)| level)
     }

@@ -87,6 +87,14 @@ impl Write for AsciiDoc {
         format!("// {text}")
     }
 
+    fn at_line_start(&self, source: &str) -> String {
+        let opens_block = line::heading(source).is_some()
+            || line::marker(source).is_some()
+            || source.starts_with(['.', ':', '/', '>', '['])
+            || line::admonition(source).is_some();
+        format!("{}{source}", if opens_block { "{empty}" } else { "" })
+    }
+
     fn quote(&self, inline: &str) -> String {
         format!("____\n{inline}\n____")
     }

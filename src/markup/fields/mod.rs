@@ -23,9 +23,13 @@ pub trait Fields: Write {
     /// A field for the table that has `model`, to go under the row at `below`.
     fn field_row(&self, text: &Text, model: &FieldLine, below: usize, label: &str, inline: &str) -> Option<Splice>;
 
-    /// Applies edits, with whatever the markup needs to stay valid after them, such as a longer underline.
+    /// `splices` with whatever the markup needs to stay valid after them, such as a longer underline.
+    fn complete(&self, _text: &Text, splices: Vec<Splice>) -> Vec<Splice> {
+        splices
+    }
+
     fn apply(&self, text: &Text, splices: Vec<Splice>) -> String {
-        splice::apply(text, splices)
+        splice::apply(text, self.complete(text, splices))
     }
 
     /// What parts the title from a new field under it.
@@ -74,8 +78,14 @@ pub trait Fields: Write {
         if opening.contains(char::is_alphanumeric) {
             return None;
         }
-        let is_closing = |c: &char| ": ".contains(*c) || self.emphasis_marks().contains(c);
-        let closing: String = text[model.label.end..].chars().take_while(is_closing).collect();
+        let after = &text[model.label.end..];
+        let marks = after.trim_start_matches(|c| c == ':' || self.emphasis_marks().contains(&c));
+        // As in `Status : Accepted`.
+        let rest = marks.trim_start_matches(' ');
+        let rest = rest
+            .strip_prefix(':')
+            .map_or(rest, |rest| rest.trim_start_matches(self.emphasis_marks()).trim_start_matches(' '));
+        let closing = &after[..after.len() - rest.len()];
         let is_balanced = opening.matches('*').count() / 2 == closing.matches('*').count() / 2;
         let field = if closing.contains(':') && is_balanced {
             format!("{opening}{label}{closing}{inline}")

@@ -8,6 +8,7 @@ mod links;
 mod read;
 mod reflow;
 mod rows;
+mod toctree;
 mod write;
 
 pub use read::FALSE_HEADING_HELP;

@@ -3,10 +3,11 @@
 use compact_str::CompactString;
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
-use super::{Markdown, html};
+use super::{Markdown, html, toctree};
 use crate::base::{Span, span};
 use crate::markup::body::on_one_line;
 use crate::markup::passage::{self, Passage, Role, Run};
+use crate::markup::rows::ContentsLine;
 use crate::markup::{Block, BlockKind, Body, Headline, Link, LinkKind, Read};
 
 impl Read for Markdown {
@@ -30,6 +31,11 @@ impl Read for Markdown {
     fn heading_level(&self, line: &str) -> Option<usize> {
         let level = line.len() - line.trim_start_matches('#').len();
         (level > 0 && line[level..].starts_with(' ')).then_some(level)
+    }
+
+    fn leads_heading(&self, line: &str) -> bool {
+        let is_myst_label = line.starts_with('(') && line.ends_with(")=");
+        is_myst_label || line.starts_with("<a ") && (line.ends_with("></a>") || line.ends_with("/>"))
     }
 
     fn is_false_heading(&self, source: &str) -> bool {
@@ -182,6 +188,14 @@ impl Reader<'_> {
             Tag::BlockQuote(_) => self.quote_depth += 1,
             Tag::CodeBlock(_) => {
                 self.in_code_block = true;
+                if self.text[span.clone()].starts_with("```{toctree}") {
+                    for ContentsLine { name, .. } in toctree::entries(&self.text[span.clone()]) {
+                        let name = span.start + name.start..span.start + name.end;
+                        self.body
+                            .links
+                            .push(Link { kind: LinkKind::DocumentId, ..Link::bare(&self.text[name.clone()], name) });
+                    }
+                }
                 self.push_block(BlockKind::Code, span);
             }
             Tag::HtmlBlock => {

@@ -2,11 +2,11 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use super::Markdown;
 use super::read::OPTIONS;
+use super::{Markdown, toctree};
 use crate::base::{Span, Splice, Text, phrasing, text};
 use crate::markup::passage::Passage;
-use crate::markup::rows::{Beside, Entry, NewEntry, Spacing};
+use crate::markup::rows::{Beside, ContentsLine, Entry, NewEntry, Spacing};
 use crate::markup::{Rows, rows};
 
 impl Rows for Markdown {
@@ -66,6 +66,10 @@ impl Rows for Markdown {
             }
         }
         phrasing::one_line(&seen)
+    }
+
+    fn contents(&self, text: &Text) -> Vec<ContentsLine> {
+        toctree::entries(text)
     }
 
     fn footprint(&self, entry: &Entry) -> Span {

@@ -52,6 +52,16 @@ impl Write for Markdown {
         format!("<!-- {text} -->")
     }
 
+    fn at_line_start(&self, source: &str) -> String {
+        let digits = source.len() - source.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+        let mark = source[digits..].split(' ').next().unwrap_or("");
+        let opens_block = match mark {
+            "." | ")" => digits > 0,
+            _ => digits == 0 && !mark.is_empty() && (mark.starts_with('>') || mark.chars().all(|c| "#-+=".contains(c))),
+        };
+        if opens_block { format!("{}\\{}", &source[..digits], &source[digits..]) } else { source.to_owned() }
+    }
+
     fn quote(&self, inline: &str) -> String {
         format!("> {inline}")
     }

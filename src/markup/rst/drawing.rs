@@ -1,7 +1,7 @@
 //! Edits a table that is drawn. Its columns must line up, so a cell that outgrows one widens every line.
 
 use super::lines::{self, Line, next_column, width};
-use super::{mend, tables};
+use super::{mend, rows, tables};
 use crate::base::splice::Tie;
 use crate::base::{Span, Splice, Text};
 use crate::markup::rows::{Beside, Entry};
@@ -30,9 +30,13 @@ impl<'a> Drawing<'a> {
         if row.header.is_empty() && row.parts.len() < 2 || lines::bullet(&text[row.span.clone()]).is_some() {
             return None;
         }
+        // In a grid, the border under any row tells where the columns are.
+        let below = text.whole_lines(&row.span).end;
+        if let Some(grid) = Drawing::at(text, below..below).filter(|drawing| drawing.is_grid) {
+            return Some(grid);
+        }
         let body = super::RestructuredText.parse(text, text.start()..text.len());
-        let table = body.block_at(row.span.start).filter(|block| block.kind == BlockKind::Table)?;
-        Drawing::at(text, table.span())
+        Drawing::at(text, body.block_at(row.span.start).filter(|block| block.kind == BlockKind::Table)?.span())
     }
 
     pub fn at(text: &'a Text, table: Span) -> Option<Drawing<'a>> {
@@ -98,7 +102,8 @@ impl<'a> Drawing<'a> {
 
     fn open_cell(&self, line: &mut String, start: usize) {
         let edge = if self.is_grid { "| " } else { "" };
-        let padding = start.saturating_sub(width(line) + edge.len());
+        let padding =
+            start.saturating_sub(width(line) + edge.len()).max(usize::from(line.contains('|') && self.is_grid));
         line.extend([&" ".repeat(padding), edge]);
     }
 
@@ -108,13 +113,18 @@ impl<'a> Drawing<'a> {
         if let Some(first) = cells.first_mut().filter(|first| first.is_empty() && !self.is_grid) {
             first.push('\\');
         }
-        self.make_room(&cells);
         let (text, newline) = (self.text, self.text.newline());
-        let border = self.widened(&text[text.line_at(self.top.start)]);
-        let mut row = self.line(&cells);
         if self.is_grid {
-            row.extend([newline, &border]);
+            // A cell may overflow here. The columns grow once for all new rows, when the edits are applied.
+            let row = [&self.line(&cells), newline, &text[text.line_at(self.top.start)].replace('=', "-")].concat();
+            return match beside {
+                Beside::Before => Splice::insert(footprint.start, row + newline),
+                Beside::After if text[..footprint.end].ends_with('\n') => Splice::insert(footprint.end, row + newline),
+                Beside::After => Splice::insert(footprint.end, [newline, &row].concat()),
+            };
         }
+        self.make_room(&cells);
+        let row = self.line(&cells);
         let (at, row) = match beside {
             Beside::Before => (footprint.start, row + newline),
             Beside::After if footprint.end < self.span.end => (footprint.end, row + newline),
@@ -133,7 +143,9 @@ impl<'a> Drawing<'a> {
         let (text, starts) = (self.text, tables::column_starts(&self.top));
         let lines = lines::split(text, self.span.clone());
         let rows: Vec<Option<Vec<String>>> = lines.iter().map(|line| self.edited_cells(line, &starts, edits)).collect();
-        for cells in rows.iter().flatten() {
+        let added = edits.iter().filter(|edit| edit.span.is_empty()).flat_map(|edit| edit.text.lines());
+        let added: Vec<Vec<String>> = added.filter(|line| is_grid_row(line)).map(rows::grid_cells).collect();
+        for cells in rows.iter().flatten().chain(&added) {
             self.make_room(cells);
         }
         let mut splices = Vec::new();
@@ -149,7 +161,11 @@ impl<'a> Drawing<'a> {
             }
         }
         for edit in edits.iter_mut().filter(|edit| edit.span.is_empty() && edit.text.contains('\n')) {
-            edit.text = self.widened(&edit.text);
+            let redrawn = |line: &str| match is_grid_row(line) {
+                true => self.line(&rows::grid_cells(line)) + &line[line.trim_end().len()..],
+                false => self.widened(line),
+            };
+            edit.text = edit.text.split_inclusive('\n').map(redrawn).collect();
         }
         splices
     }
@@ -165,4 +181,14 @@ impl<'a> Drawing<'a> {
         }
         has_changed.then_some(cells)
     }
+}
+
+fn is_grid_row(line: &str) -> bool {
+    line.trim_start().starts_with("| ") && line.trim_end().ends_with(" |")
+}
+
+/// Whether new lines hold a row of a grid that is wider than its border.
+pub fn overflows(lines: &str) -> bool {
+    let widths: Vec<usize> = lines.lines().filter(|line| !line.is_empty()).map(width).collect();
+    lines.lines().any(is_grid_row) && widths.windows(2).any(|pair| pair[0] != pair[1])
 }

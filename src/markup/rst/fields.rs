@@ -1,7 +1,7 @@
 //! Edits fields in reStructuredText.
 
 use super::{RestructuredText, mend};
-use crate::base::{Splice, Text, splice};
+use crate::base::{Splice, Text};
 use crate::markup::fields::FieldLine;
 use crate::markup::rows::{self, Beside, Entry, NewEntry, Spacing};
 use crate::markup::{Fields, Read, Rows};
@@ -27,8 +27,8 @@ impl Fields for RestructuredText {
         Some(self.insert(&row, Beside::After, &above, Spacing::Tight))
     }
 
-    fn apply(&self, text: &Text, splices: Vec<Splice>) -> String {
-        splice::apply(text, mend::complete(text, splices))
+    fn complete(&self, text: &Text, splices: Vec<Splice>) -> Vec<Splice> {
+        mend::complete(text, splices)
     }
 
     fn opens_inline(&self, source: &str) -> bool {

@@ -2,12 +2,19 @@
 
 use super::drawing::Drawing;
 use super::lines::{self, width};
-use super::{RestructuredText, adornment};
+use super::{RestructuredText, adornment, drawing};
 use crate::base::{Span, Splice, Text, splice};
 use crate::markup::{BlockKind, Body, Read};
 
 /// `splices` with those that must go with them.
 pub fn complete(text: &Text, mut splices: Vec<Splice>) -> Vec<Splice> {
+    // Most repairs of an index add a row that fits, and there may be thousands of those.
+    if splices
+        .iter()
+        .all(|splice| splice.span.is_empty() && splice.text.contains('\n') && !drawing::overflows(&splice.text))
+    {
+        return splices;
+    }
     let body = RestructuredText.parse(text, text.start()..text.len());
     splices.extend(unnest(text, &body, &splices));
     splices.sort_by_key(|splice| (splice.span.start, splice.span.end));

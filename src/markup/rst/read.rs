@@ -33,6 +33,10 @@ impl Read for RestructuredText {
         comment.strip_prefix("..").unwrap_or(comment).trim()
     }
 
+    fn leads_heading(&self, line: &str) -> bool {
+        line.starts_with(".. _") && line.ends_with(':')
+    }
+
     fn comment_length(&self, source: &str) -> Option<usize> {
         if !source.starts_with("..") {
             return None;

@@ -101,16 +101,23 @@ fn cells_in(new: &NewEntry) -> Vec<String> {
             }
         }
     } else if row.starts_with('|') {
-        for line in row.lines() {
-            let line = line.trim().replace("\\|", "\0");
-            let inner = line.strip_prefix('|').and_then(|line| line.strip_suffix('|')).unwrap_or(&line);
-            for (column, piece) in inner.split('|').enumerate() {
-                cells.resize(cells.len().max(column + 1), String::new());
-                cells[column].extend([" ", &piece.replace('\0', "\\|")]);
-            }
-        }
+        return grid_cells(row);
     } else {
         cells.extend(row.split("  ").filter(|cell| !cell.trim().is_empty()).map(str::to_owned));
+    }
+    cells.iter().map(|cell| on_one_line([cell.as_str()])).collect()
+}
+
+/// The cells in the lines of a grid's row.
+pub(super) fn grid_cells(row: &str) -> Vec<String> {
+    let mut cells: Vec<String> = Vec::new();
+    for line in row.lines() {
+        let line = line.trim().replace("\\|", "\0");
+        let inner = line.strip_prefix('|').and_then(|line| line.strip_suffix('|')).unwrap_or(&line);
+        for (column, piece) in inner.split('|').enumerate() {
+            cells.resize(cells.len().max(column + 1), String::new());
+            cells[column].extend([" ", &piece.replace('\0', "\\|")]);
+        }
     }
     cells.iter().map(|cell| on_one_line([cell.as_str()])).collect()
 }

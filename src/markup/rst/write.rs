@@ -1,9 +1,10 @@
 //! Writes reStructuredText.
 
 use super::adornment::Style;
+use super::marks::MarkKind;
 use super::read::Reader;
 use super::{RestructuredText, lines, marks};
-use crate::base::paths;
+use crate::base::{Span, paths};
 use crate::markup::links::{decode, is_url};
 use crate::markup::{FieldForm, Read, Write};
 
@@ -91,6 +92,26 @@ impl Write for RestructuredText {
         format!("::\n\n   {}", hang(text.trim_end_matches('\n'), "   "))
     }
 
+    /// Roles, links and emphasis stay. Bare backticks are Markdown's code, and a star that opens nothing is text.
+    fn prose(&self, text: &str) -> String {
+        let convert = |paragraph: &str| {
+            let (mut source, mut done) = (String::new(), 0);
+            for marked in marks::Marks::new(paragraph) {
+                source += &escape_stars(paragraph, done..marked.outer.start);
+                match marked.kind {
+                    MarkKind::Role(name) if name.is_empty() => source += &self.code(&paragraph[marked.inner]),
+                    _ => source += &paragraph[marked.outer.clone()],
+                }
+                done = marked.outer.end;
+            }
+            source + &escape_stars(paragraph, done..paragraph.len())
+        };
+        // What is indented may be a literal block.
+        let paragraphs =
+            text.split("\n\n").map(|text| if text.starts_with(' ') { text.to_owned() } else { convert(text) });
+        paragraphs.collect::<Vec<_>>().join("\n\n")
+    }
+
     fn gap_above_sublist(&self) -> &'static str {
         "\n\n"
     }
@@ -100,6 +121,17 @@ impl Write for RestructuredText {
         let closes_in_word = source.ends_with("``") && inline.starts_with(|c| !marks::may_follow(c));
         source.extend([if opens_in_word || closes_in_word { JOINT } else { "" }, inline]);
     }
+}
+
+/// `text[span]` with a backslash before each star that is no bullet and has none yet.
+fn escape_stars(text: &str, span: Span) -> String {
+    let mut escaped = String::new();
+    for (at, c) in text[span.clone()].char_indices().map(|(at, c)| (span.start + at, c)) {
+        let is_bullet =
+            text[at..].starts_with("* ") && text[..at].rsplit('\n').next().is_some_and(|line| line.trim().is_empty());
+        escaped.extend((c == '*' && !is_bullet && !text[..at].ends_with('\\')).then_some('\\').into_iter().chain([c]));
+    }
+    escaped
 }
 
 fn opens_block(text: &str) -> bool {

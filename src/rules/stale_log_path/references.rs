@@ -101,8 +101,9 @@ fn in_text(cx: &Context, change: &ChangeSet, mut covered: HashMap<String, SpanSe
         }
     };
     for Citation { cited, place, .. } in cx.citations {
+        // A line that names both ends of the move describes it.
         if let Cited::Path(old) = cited
-            && let Some(target) = change.moved_with_log(old)
+            && let Some(target) = change.moved_with_log(old).filter(|target| !place.surroundings().contains(target))
         {
             let written = place.quoted();
             let base = paths::ancestors(&place.path).find(|base| paths::resolve(base, written).as_ref() == Some(old));

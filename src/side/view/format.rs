@@ -10,6 +10,8 @@ use crate::yaml;
 /// for a program's own use.
 const HELD_BAR: &str = "\u{fdd0}";
 const BAR: &str = "|";
+/// Goes before a value that would open a block, until it is known whether the value starts its line.
+const HELD_START: char = '\u{fdd1}';
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -30,7 +32,10 @@ impl Format {
 
     pub fn escape(self) -> Escape {
         match self {
-            Format::Markup(markup) => Escape::Text(Box::new(move |text| hold_bars(markup.syntax().escape(text)))),
+            Format::Markup(markup) => Escape::Text(Box::new(move |text| {
+                let source = hold_bars(markup.syntax().escape(text));
+                if markup.syntax().at_line_start(&source) == source { source } else { format!("{HELD_START}{source}") }
+            })),
             Format::Data => Escape::Json,
             Format::Html => Escape::Text(Box::new(template::escape_html)),
             Format::Plain => Escape::Text(Box::new(str::to_owned)),
@@ -40,10 +45,20 @@ impl Format {
     /// Puts the held bars back: escaped on a line that has cells, and bare on any other.
     pub fn finish(self, output: String) -> String {
         let Format::Markup(markup) = self else { return output };
-        if !output.contains(HELD_BAR) {
-            return output;
-        }
         let syntax = markup.syntax();
+        let mut pieces = output.split(HELD_START);
+        let mut output = pieces.next().unwrap_or("").to_owned();
+        for piece in pieces {
+            let line = output.rsplit('\n').next().unwrap_or("");
+            let starts_block = line.split(' ').all(|mark| {
+                mark.chars().all(|c| "-+*>".contains(c)) || mark.trim_start_matches(char::is_numeric) == "."
+            });
+            output += &if starts_block && (line.is_empty() || line.ends_with(' ')) {
+                syntax.at_line_start(piece)
+            } else {
+                piece.to_owned()
+            };
+        }
         let in_cell = syntax.cell(BAR);
         let lines = output.split_inclusive('\n');
         lines.map(|line| line.replace(HELD_BAR, if syntax.cell(line) == line { BAR } else { &in_cell })).collect()

@@ -65,13 +65,14 @@ type Command<'a> = &'a dyn Fn(&mut Draft) -> Outcome<()>;
 
 /// What each command would write to [`FILED_LOG`].
 fn patches() -> Vec<(&'static str, Patch)> {
-    let signature = Signature { date: "2024-05-01".to_owned(), author: Some("A".to_owned()) };
+    let signature =
+        Signature { date: "2024-05-01".to_owned(), time: "120000".to_owned(), author: Some("A".to_owned()) };
     let author = Author { dir: "adr", cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature: &signature };
     let caller = Caller { cwd: "adr", signature: &signature, numbers: &NoRepository };
     let (cron, queue, store) = ("adr/0001-cron.md", "adr/proposed/0002-queue.md", "adr/0003-store.md");
     let request = Request::new("Cache".to_owned(), State::Proposed, GivenText::default());
     let renumber = Renumber { path: store, to: None, tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None };
-    let extract = Extract { plan: "plan.md", story: "s-1", architecture: None, profile: None };
+    let extract = Extract { plan: "plan.md", story: Some("s-1"), architecture: None, profile: None };
     let settle = |draft: &mut Draft, path, state| lifecycle::settle(draft, path, state, Some("Cost."), &signature);
     let commands: [(&str, Command); 9] = [
         ("new", &|draft| author.add(draft, &request).map(drop)),
