@@ -21,6 +21,8 @@ HEADERS = [
     "\n*Status:* Accepted +\n*Date:* 2024-03-01",
     '\n[cols="1,3"]\n|===\n|Status\n|Accepted\n\n|Date\n|2024-03-01\n|===',
     "\n== Status\n\nAccepted",
+    "\nStatus::\n  Accepted\nDate:: 2024-03-01",
+    "\n== Status: Accepted",
 ]
 TITLE = "Use *a* or _b_ [c] {d} <<e>> | f:: g & C++ or C++"
 REGIONS = ["current ADR records", "ADR table", "ADR records by status", "ADR graph"]

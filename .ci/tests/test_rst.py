@@ -1,6 +1,7 @@
 """Our reading of reStructuredText, and all that the commands write in it, against docutils."""
 
 import io
+import itertools
 import re
 from typing import ClassVar
 
@@ -10,7 +11,7 @@ from outlines import outlines
 from scratch import ROOT, Scratch
 
 LOG = "docs/decisions"
-FILLED = ["--context", "Pages are *slow*.", "--decision", "We cache them."]
+FILLED = ["--context", "Pages are *slow*.", "--decision", "We cache *.html in `cache/`."]
 
 
 def sphinx_role(name, source, text, *_):
@@ -91,6 +92,10 @@ def title(words, mark):
 HEADERS = {
     "section": title("Status", "*") + "\n**{}**\n",
     "fields": ":Status: {}\n:Date: 2024-03-01\n",
+    "next line": ":Status:\n   {}\n:Date: 2024-03-01\n",
+    "definitions": "Status\n   {}\n\nDate\n   2024-03-01\n",
+    "heading": "Status: {}\n****************\n",
+    "wrapped": title("Status", "*") + "\n{}, after a talk that went\non for days.\n",
     "bullets": "* Status: {}\n* Date: 2024-03-01\n",
     "simple": "======  ========\nStatus  {}\nAuthor  Ada\n======  ========\n",
     "grid": "+--------+----------+\n| Status | {} |\n+--------+----------+\n| Author | Ada      |\n+--------+----------+\n",
@@ -150,8 +155,7 @@ class Docutils(Scratch):
 
     def test_what_commands_write(self):
         written = []
-        headers = list(HEADERS.values())
-        for at, (name, index) in enumerate(INDEXES.items()):
-            for file in self.work_on(headers[at % len(headers)], index):
+        for (name, header), index in zip(HEADERS.items(), itertools.cycle(INDEXES.values())):
+            for file in self.work_on(header, index):
                 written.append(file.rename(self.dir / f"{name}-{file.name}"))
         self.agree(written)

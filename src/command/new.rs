@@ -7,6 +7,7 @@ use super::follow::follow;
 use super::select::{self, Named};
 use super::{Caller, Draft, Event, Outcome, Stop, Subject, amendment, init};
 use crate::base::Error;
+use crate::document::Verb;
 use crate::edit::relation;
 
 /// A record to propose.
@@ -77,6 +78,18 @@ fn name_predecessor(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
             ));
         }
         draft.edit(record, relation::supersedes(side, record, old).into_iter().collect())?;
+        let after = draft.side()?;
+        if let (Some(new), Some(old)) = (after.record_at(path), after.record_at(&old.path))
+            && !relation::is_written(&after, new, Verb::Supersedes, old)
+        {
+            return Err(Stop::refuse(
+                format!("this log's records have no place to say that they supersede {}", old.label),
+                format!(
+                    "leave out `--supersedes`, and run `adrgate supersede {} --by …` once it is accepted",
+                    old.path
+                ),
+            ));
+        }
         follow(draft, side)?;
         draft.events.push(Event::StaysInForce { record: Subject::of(old) });
         Ok(())

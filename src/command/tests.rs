@@ -1,10 +1,12 @@
 use proptest::prelude::*;
 
+use super::extract::Extract;
+use super::new::{GivenText, Proposal, Request};
 use super::renumber::Renumber;
 use super::*;
 use crate::document::State;
-use crate::engine::Comparison;
 use crate::engine::gate::Gate;
+use crate::engine::{Comparison, Options};
 use crate::report::Filter;
 use crate::side::NO_OUTSIDE_NUMBERS;
 use crate::snapshot::Snapshot;
@@ -183,4 +185,151 @@ fn a_command_parses_each_version_of_a_file_once_and_compares_the_sides_once_for_
     assert_eq!(gate.loader.cache.log.lock().unwrap().len(), 5);
     // Once to see which rows must follow, and once to check the result.
     assert_eq!(gate.loader.comparisons.load(std::sync::atomic::Ordering::Relaxed), 2);
+}
+
+/// Ways that records give their header, with `@S` for the state, in each markup.
+const HEADERS: [(&str, &[&str]); 3] = [
+    (
+        "md",
+        &[
+            "---\nstatus: @S\ndate: 2024-05-01\n---\n\n# @T\n",
+            "# @T\n\n**Status:** @S  \n**Date:** 2024-05-01\n",
+            "# @T\n\n**Status:**\n@S\n",
+            "# @T\n\n- Status:\n  - @S\n- Date: 2024-05-01\n",
+            "# @T\n\n| | |\n|---|---|\n| Status | @S |\n",
+            "# @T\n\nStatus: @S\n---\n",
+            "# @T\n\nDate: 2024-05-01\n\n## Status\n\n@S, after a long talk that went\non for days.\n\n<!-- a note -->\n",
+            "(label)=\n# @T\n\n## Status: @S\n",
+        ],
+    ),
+    (
+        "rst",
+        &[
+            "@T\n====================\n\n:Status: @S\n:Date: 2024-05-01\n",
+            "====================\n@T\n====================\n\n:Status:\n   @S\n:Date: 2024-05-01\n",
+            "@T\n====================\n\nStatus\n   @S\n\nDate\n   2024-05-01\n",
+            "@T\n====================\n\nStatus: @S\n----------------\n",
+            ".. _label-@N:\n\n@T\n====================\n\nStatus\n------\n\n**@S** after a long talk that went\non for days.\n",
+            "@T\n====================\n\n* Status: @S\n* Date: 2024-05-01\n",
+        ],
+    ),
+    (
+        "adoc",
+        &[
+            "= @T\nA Writer <writer@example.com>\n:status: @S\n:date: 2024-05-01\n\n* Status: {status}\n",
+            "= @T\n\nStatus::\n  @S\nDate:: 2024-05-01\n",
+            "= @T\n\n*Status:* @S +\n*Date:* 2024-05-01\n",
+            "= @T\n\n[#status]\n== Status\n\n@S\n\nifdef::internal[]\nAsk us.\nendif::[]\n",
+            "= @T\n\n== Status: @S\n",
+            "= @T\n\n|===\n|Status |@S\n|Date |2024-05-01\n|===\n",
+        ],
+    ),
+];
+
+/// What may stand in a section, in the same markups. `@H` opens a section with an anchor.
+const BLOCKS: [(&str, &[&str]); 3] = [
+    (
+        "<a id=\"@K\"></a>\n## @H\n",
+        &["Plain words.\n", "* one\n  * nested\n", "```\n# code\n```\n", "> A [quote](0001-t1.md).\n"],
+    ),
+    (
+        ".. _@K-@N:\n\n@H\n------------\n",
+        &["Plain words.\n", "* one\n\n  * nested\n", "Code::\n\n   # code\n", "See :doc:`0001-t1`.\n"],
+    ),
+    (
+        "[#@K]\n== @H\n",
+        &["Plain words.\n", "* one\n** nested\n", "----\n== code\n----\n", "See xref:0001-t1.adoc[it].\n"],
+    ),
+];
+
+fn generated_log(markup: usize, header: usize, blocks: &[usize]) -> Tree {
+    let ((extension, headers), (heading, kinds)) = (HEADERS[markup], BLOCKS[markup]);
+    let mut text = headers[header % headers.len()].to_owned();
+    for (name, kind) in ["Context", "Options", "Decision"].into_iter().zip(blocks) {
+        text += &format!(
+            "\n{}\n{}",
+            heading.replace("@H", name).replace("@K", &format!("on-{}", name.to_lowercase())),
+            kinds[*kind]
+        );
+    }
+    let record = |(n, state): (usize, &str)| {
+        let text = text.replace("@T", &format!("{n}. T{n}")).replace("@N", &n.to_string()).replace("@S", state);
+        format!("==> adr/000{n}-t{n}.{extension} <==\n{text}")
+    };
+    let plan =
+        "==> plan.md <==\n### ADR: Pool\n- **Context:** a\n- **Decision:** b\n- **Rationale:** Quick. However, dear.\n";
+    tree(&([(1, "Accepted"), (2, "Accepted"), (3, "Proposed")].map(record).concat() + plan))
+}
+
+/// The log after each writing command in turn. A refusal panics.
+fn after_each_command(log: &Tree, extension: &str) -> Vec<Snapshot> {
+    let (signature, path) = (signature(), |n: usize| format!("adr/000{n}-t{n}.{extension}"));
+    let caller = Caller { cwd: "", signature: &signature, numbers: &crate::fuzzing::NoRepository };
+    let named = |n: usize| vec![select::Named { typed: path(n), path: None, cwd: String::new() }];
+    let content = GivenText {
+        context: vec!["See *.rs and `x`.".to_owned()],
+        decision: vec!["Go.".to_owned()],
+        is_typed: true,
+        ..GivenText::default()
+    };
+    let proposal = Proposal {
+        request: Request::new("Go".to_owned(), State::Proposed, content),
+        supersedes: named(1),
+        amends: named(2),
+        profile: None,
+    };
+    let proposed = edited(log, |draft| proposal.run(draft, caller).map(drop));
+    let mut results = vec![
+        edited(&Tree::of(&proposed), |draft| {
+            lifecycle::settle(draft, &format!("adr/0004-go.{extension}"), State::Accepted, None, &signature)
+        }),
+        edited(log, |draft| lifecycle::settle(draft, &path(3), State::Accepted, None, &signature)),
+        edited(log, |draft| lifecycle::settle(draft, &path(3), State::Rejected, Some("Too *dear"), &signature)),
+        edited(log, |draft| lifecycle::settle(draft, &path(2), State::Deprecated, Some("Gone"), &signature)),
+        edited(log, |draft| lifecycle::supersede(draft, &path(1), &path(2), &signature)),
+        edited(log, |draft| {
+            Renumber { path: &path(1), to: Some(1000), tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None }.run(draft)
+        }),
+        edited(log, |draft| {
+            Extract { plan: "plan.md", story: None, architecture: None, profile: None }.run(draft, caller)
+        }),
+    ];
+    let gate =
+        Gate::new(Options { logs: vec!["adr".to_owned()], profile: Some(normalize::PROFILE), ..Options::default() });
+    let mut draft = gate.draft(gate.loader.side(log.snapshot.clone()).unwrap());
+    normalize::Survey::new(&draft, 3).unwrap().run(&mut draft).unwrap();
+    results.push(draft.snapshot.clone());
+    draft.into_patch().unwrap();
+    results
+}
+
+#[test]
+fn every_command_takes_every_form_of_header() {
+    for (markup, (extension, headers)) in HEADERS.iter().enumerate() {
+        for (header, source) in headers.iter().enumerate() {
+            eprintln!("{source}");
+            let results = after_each_command(&generated_log(markup, header, &[0, 1, 3]), extension);
+            for result in [&results[0], &results[4]] {
+                let side = Gate::default().loader.side(result.clone()).unwrap();
+                let old = &side.records.raw[0];
+                assert!(
+                    old.state == Some(State::Superseded) && side.live_end(old).is_some(),
+                    "{}",
+                    &**old.document.text
+                );
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: seeded().cases / 8, ..seeded() })]
+
+    #[test]
+    fn the_proof_holds_for_every_command_on_generated_records(markup in 0..3_usize, header in 0..8_usize, blocks in prop::collection::vec(0..4_usize, 3)) {
+        let log = generated_log(markup, header, &blocks);
+        for result in after_each_command(&log, HEADERS[markup].0) {
+            prop_assert!(!result.changed_paths(&log.snapshot).is_empty());
+        }
+    }
 }

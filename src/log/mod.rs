@@ -202,7 +202,8 @@ impl Log {
         let waits = pattern.has_number() && record.name.blank().is_some();
         self.predates_style(record)
             || waits
-            || pattern.captures(&plain, prefix).is_some() && (pattern.has_number() || title.claim.is_none())
+            || [prefix, &self.policy.prefix].iter().any(|prefix| pattern.captures(&plain, prefix).is_some())
+                && (pattern.has_number() || title.claim.is_none())
     }
 
     /// Whether a generated index can show its title.

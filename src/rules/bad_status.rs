@@ -58,6 +58,8 @@ impl Judge<'_> {
         match self.policy.state_of(status) {
             // Prose in a later place is not a second status.
             None if !is_first && typo_of(&status.word).is_none() => None,
+            // Nor is the first one again, in the record's own language.
+            Some(state) if !is_first && self.record.state == Some(state) && !status.word.is_ascii() => None,
             None if !self.is_listed() => self.unknown(style),
             _ if self.policy.metadata.admits(status.form) => {
                 self.unlisted().or_else(|| self.not_bare()).or_else(|| self.wrong_case())

@@ -6,7 +6,8 @@ use crate::config::amend::Exemption;
 use crate::config::{self, DIR_FILE, Pattern, amend};
 use crate::document::date;
 use crate::document::name::{Name, Scheme};
-use crate::log::style::{own_number, vote};
+use crate::edit::number;
+use crate::log::style::vote;
 use crate::log::{FoundBy, Log, Membership, discover};
 use crate::markup::Markup;
 use crate::side::{Loader, Side};
@@ -91,7 +92,7 @@ pub fn keep_names(draft: &mut Draft, dir: &str) -> Outcome<()> {
         let titles = records.iter().filter_map(|record| record.document.title.as_ref());
         titles.filter(|title| pattern.captures(&title.full, &policy.prefix).is_some()).count()
     };
-    let numbered = records.iter().filter_map(own_number).count();
+    let numbered = records.iter().filter_map(number::in_title).count();
     let widened = title.with_width(width.min(MAX_WIDTH));
     let (as_declared, as_wide) = (fitting(title), Pattern::parse(&widened).map_or(0, |pattern| fitting(&pattern)));
     let (Some(old), true) = (draft.text(config::FILE)?, as_declared.max(as_wide) * 2 > numbered) else {

@@ -127,7 +127,7 @@ impl Survey {
             }
         }
         follow(draft, &side)?;
-        failures.extend(draft.introduced(&start, &[])?.into_iter().filter(is_harm));
+        failures.extend(draft.introduced(&start, &[])?.into_iter().filter(is_damage));
         require_none(failures)?;
         self.checklist.tick(&batch);
         self.checklist.write(draft);
@@ -149,8 +149,11 @@ fn restructured(side: &Side, record: &Record, id: &str, keeps_anchors: bool) -> 
     Ok(result)
 }
 
-fn is_harm(finding: &Finding) -> bool {
-    finding.level == Level::Error || finding.is(RuleId::BrokenLink) || finding.is(RuleId::BrokenAnchor)
+/// A title with a wider id than the profile's is none: `init` keeps the log's width.
+fn is_damage(finding: &Finding) -> bool {
+    (finding.level == Level::Error && !finding.is(RuleId::BadTitle))
+        || finding.is(RuleId::BrokenLink)
+        || finding.is(RuleId::BrokenAnchor)
 }
 
 /// The paths and texts of the documents that link to some Status or Date heading, which must then stay a heading.

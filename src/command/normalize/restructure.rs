@@ -44,10 +44,12 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
         Some(title) if title.heading.is_some() => title.span.clone(),
         _ => document.body_start()..document.body_start(),
     };
-    let headings = movable_headings(document, title.end);
+    // AsciiDoc's author and attributes must stay right under the title.
+    let title_end = if title.is_empty() { title.end } else { document.body.under_title(title.end) };
+    let headings = movable_headings(document, title_end);
     let start_of =
-        |at: usize| headings.get(at).map_or(source.len(), |&heading| document.heading_start(heading).max(title.end));
-    let header_span = title.end..start_of(0);
+        |at: usize| headings.get(at).map_or(source.len(), |&heading| document.heading_start(heading).max(title_end));
+    let header_span = title_end..start_of(0);
     let header = Header::gather(document, &header_span, keeps_anchors);
 
     let mut parts = Vec::new();
@@ -61,7 +63,8 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
     let mut pieces = vec![
         // What touches the title belongs to it.
         source[..title.start].to_owned()
-            + &syntax.heading(1, &format!("{id}: {}", title_wording(document).trim()), source),
+            + &syntax.heading(1, &format!("{id}: {}", title_wording(document).trim()), source)
+            + &source[title.end..title_end],
         header.render(document),
         without_opening_rule(&cut(source, header_span, &header.lifted), syntax.divider()).to_owned(),
     ];

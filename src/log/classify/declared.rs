@@ -32,7 +32,7 @@ fn is_written_by_hand(file: &Candidate, all: &[Candidate]) -> bool {
     if document.status().is_none() && !document.reads_as_record() {
         return false;
     }
-    // A digest has states and sections too, but it repeats the titles of records that are named as records are. let numbered = records(all).filter(|other| other.name.follows_a_scheme());
+    // A digest has states and sections too, but it repeats the titles of records that are named as records are.
     let numbered = records(all).filter(|other| other.name.follows_a_scheme());
     let titles: Vec<&str> = numbered
         .filter_map(|other| other.document.title.as_ref())

@@ -160,7 +160,9 @@ impl<'a> Drawing<'a> {
                 None => {}
             }
         }
-        for edit in edits.iter_mut().filter(|edit| edit.span.is_empty() && edit.text.contains('\n')) {
+        let adds_lines = |edit: &Splice| edit.span.is_empty() && edit.text.contains('\n');
+        let is_inside = |edit: &Splice| edit.span.start < self.span.end || edit.text.lines().any(is_grid_row);
+        for edit in edits.iter_mut().filter(|edit| adds_lines(edit) && is_inside(edit)) {
             let redrawn = |line: &str| match is_grid_row(line) {
                 true => self.line(&rows::grid_cells(line)) + &line[line.trim_end().len()..],
                 false => self.widened(line),

@@ -23,7 +23,8 @@ pub fn complete(text: &Text, mut splices: Vec<Splice>) -> Vec<Splice> {
         more.extend(lengthen_adornment(text, &heading.span, &splices));
     }
     for table in body.blocks.iter().filter(|block| block.kind == BlockKind::Table).map(|block| block.span()) {
-        let edits = starting_in(&splices, &table);
+        // A new last row goes in after the ending of the table's last line.
+        let edits = starting_in(&splices, &text.whole_lines(&table));
         if !edits.is_empty()
             && let Some(drawing) = Drawing::at(text, table)
         {

@@ -181,19 +181,29 @@ impl Reader {
         length
     }
 
+    fn is_in_header(&self) -> bool {
+        self.depth == 0 && self.out.body.headlines.len() <= 1
+    }
+
     /// A field of the header is the document's own. One further down is read as a line with a bold label.
     fn field(&mut self, lines: &mut [Line], name_length: usize) -> usize {
         let length = lines::extent(lines, lines[0].indent);
         let field = &mut lines[..length];
         let (start, label) = (field[0].start, field[0].after(1).cut(name_length));
         lines::drop_marker(field, name_length + 2);
-        let blanks = lines::leading_blanks(field);
-        let (value, rest) = field.split_at_mut(blanks + lines::until_blank(&field[blanks..]));
-        for line in value.iter_mut().skip(1) {
+        self.labelled(start, label, field, self.is_in_header());
+        length
+    }
+
+    /// Reads the first paragraph of `lines` as the value of `label`, and the rest as it comes.
+    fn labelled(&mut self, start: usize, label: Line, lines: &mut [Line], is_native: bool) {
+        let blanks = lines::leading_blanks(lines);
+        let (value, rest) = lines.split_at_mut(blanks + lines::until_blank(&lines[blanks..]));
+        for line in value.iter_mut().skip(usize::from(start < label.start)) {
             *line = line.after(lines::bullet(line.text).unwrap_or(0));
         }
         let span = lines::span_of(value);
-        if self.depth == 0 && self.out.body.headlines.len() <= 1 {
+        if is_native {
             self.out.open(Role::Paragraph, span.clone());
             self.inline(value, &Look::default());
             self.out.close_field(label.text, label.span());
@@ -206,7 +216,6 @@ impl Reader {
             self.out.close();
         }
         self.nested(rest, Role::Paragraph);
-        length
     }
 
     /// Lines that open with `|`, which keep their breaks.
@@ -236,6 +245,11 @@ impl Reader {
             return length + held;
         }
         let is_term = length == 1 && below.first().is_some_and(|line| !line.is_blank());
+        // A definition list is one more way to write a header.
+        if is_term && self.is_in_header() && last.text.chars().all(|c| c.is_alphabetic() || " -".contains(c)) {
+            self.labelled(last.start, last, below, false);
+            return length + held;
+        }
         self.passage(role, words, &Look { strong: is_term, ..Look::default() });
         if !is_term {
             return length;
