@@ -72,6 +72,8 @@ impl RowBuilder<'_> {
     fn item_number(&self, model_number: u64) -> u64 {
         match (&self.model.record.id, &self.record.id) {
             (Some(old), Some(new)) if old.number == model_number => new.number,
+            // Many lists give every item a 1, and leave the counting to the renderer.
+            _ if model_number == 1 && self.index.rows.len() > 1 => 1,
             _ => model_number + 1,
         }
     }

@@ -33,6 +33,7 @@ mod odd_repositories;
 mod output;
 mod paths;
 mod profiles;
+mod proof;
 mod recipes;
 mod renumbering;
 mod repair;

@@ -40,9 +40,14 @@ impl Header {
             header.lift_sections(document);
         }
         let escaped = |field: &Field| document.syntax().escape(&field.text);
-        let status = header.take(STATUS_LABELS).or_else(|| status_elsewhere(document));
-        let version = header.take(&["version"]).or_else(|| document.field("version").map(escaped));
-        let date = header.take(DATE_LABELS).or_else(|| document.date_field().map(escaped)).or_else(|| document.date());
+        let resolved = |value: String| attribute(document, &value).map_or(value, escaped);
+        let status = header.take(STATUS_LABELS).map(resolved).or_else(|| status_elsewhere(document));
+        let version = header.take(&["version"]).map(resolved).or_else(|| document.field("version").map(escaped));
+        let date = header
+            .take(DATE_LABELS)
+            .map(resolved)
+            .or_else(|| document.date_field().map(escaped))
+            .or_else(|| document.date());
         let required = [
             ("Status", status.map_or(FILLER.to_owned(), |status| in_state_form(document, status))),
             ("Version", version.unwrap_or_else(|| "1.0".to_owned())),
@@ -144,6 +149,13 @@ impl Header {
 /// Whether it is a line such as those that every new header has.
 pub fn is_header_line(field: &Field) -> bool {
     field.form == FieldForm::Bold && REQUIRED.contains(&field.key.as_str())
+}
+
+/// The field that a value such as `{status}` stands for.
+pub fn attribute<'a>(document: &'a Document, value: &str) -> Option<&'a Field> {
+    let name = words::fold(value.strip_prefix('{')?.strip_suffix('}')?);
+    let mut native = document.fields.iter().filter(|field| field.form == FieldForm::Native);
+    native.find(|field| words::fold(&document.text[field.label_span.clone()]) == name)
 }
 
 fn is_top(block: &Block) -> bool {

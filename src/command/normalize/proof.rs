@@ -1,6 +1,6 @@
 //! Proves, from a fresh parse of both texts, that a restructured record has lost nothing.
 
-use super::header::{REQUIRED, is_header_line};
+use super::header::{self, REQUIRED, is_header_line};
 use crate::base::matching::Matching;
 use crate::base::{Splice, phrasing, splice, words};
 use crate::document::{Document, vocabulary};
@@ -46,12 +46,12 @@ fn header_keys(document: &Document) -> Vec<&str> {
     document.fields.iter().filter(|field| is_header_line(field)).map(|field| field.key.as_str()).collect()
 }
 
-/// Every word of the source but for the title's id and the links' targets, which are respelled.
+/// Every word of the source but for what is respelled: the title's id, links' targets, and a `{status}` in the header.
 fn words(document: &Document) -> Vec<String> {
     let targets = document.body.links.iter().map(|link| link.destination_span.clone());
     let respelled =
         targets.chain(document.title.iter().filter(|title| title.heading.is_some()).map(|title| title.lead.clone()));
-    words::split(&splice::apply(&document.text, respelled.map(|span| Splice::new(span, " ")).collect()))
-        .map(str::to_lowercase)
-        .collect()
+    let text = splice::apply(&document.text, respelled.map(|span| Splice::new(span, " ")).collect());
+    let pieces = text.split_whitespace().filter(|piece| header::attribute(document, piece).is_none());
+    pieces.flat_map(words::split).map(str::to_lowercase).collect()
 }

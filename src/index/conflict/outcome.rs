@@ -133,7 +133,7 @@ impl<'a> RowChooser<'a> {
         let cells = |candidate: Candidate| candidate.cells(&candidate.settled_parts(self.catalog));
         let (kept, dropped, original) = (cells(kept), cells(dropped), original.map(cells));
         let is_in = |other: &[String], at: usize| other.len() == dropped.len() && other[at] == dropped[at];
-        if kept.len() != dropped.len() && !original.as_ref().is_some_and(|original| *original == dropped) {
+        if kept.len() != dropped.len() && original.as_ref() != Some(&dropped) {
             // The row has moved to a table of another shape.
             return dropped.iter().all(|cell| !cell.contains(char::is_alphanumeric) || kept.contains(cell));
         }
@@ -153,7 +153,7 @@ impl<'a> Candidate<'a> {
         let spans: Vec<Span> = match parts {
             [] => return vec![phrasing::one_line(&text[lines.clone()])],
             // The number of a list's item is only its place.
-            [item] => vec![item.span.start..lines.end],
+            [item] => Vec::from_iter(Some(item.span.start..lines.end)),
             cells => cells.iter().map(|cell| cell.span.clone()).collect(),
         };
         let cell = |span: Span| {

@@ -170,6 +170,14 @@ fn a_run_that_was_undone_is_not_done_again() {
     assert!(journal.unfinished().is_none());
 }
 
+#[test]
+fn the_last_file_is_named_too_if_it_was_edited_since() {
+    let (root, journal) = interrupted();
+    fs::rename(root.path().join("a.md"), root.path().join("b.md")).unwrap();
+    fs::write(root.path().join("c.md"), "theirs\n").unwrap();
+    assert_eq!(journal.unfinished().unwrap().overtaken, ["c.md"]);
+}
+
 fn edit(path: &str) -> FilePatch {
     FilePatch {
         from: Some(path.to_owned()),
