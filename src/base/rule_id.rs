@@ -24,6 +24,7 @@ macro_rules! rule_ids {
 
 rule_ids! {
     UnreadableRecord = "unreadable-record",
+    HiddenRecord = "hidden-record",
     BadEncoding = "bad-encoding",
     BadFilename = "bad-filename",
     DuplicateId = "duplicate-id",

@@ -65,6 +65,7 @@ impl ChangeSet {
             }
             if live_on.is_none_or(|new| new.path != old.path) {
                 gone.insert(Cited::Path(old.path.clone()));
+                gone.extend(old.names().map(Cited::Name));
             }
         }
         gone

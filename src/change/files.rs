@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::likeness::Lines;
 use crate::base::paths;
 use crate::document::name::Name;
 use crate::markup::Markup;
@@ -13,6 +14,9 @@ use crate::snapshot::{ContentKey, Snapshot};
 
 /// How many new files of one name are considered for a file that went.
 const MAX_NAMESAKES: usize = 64;
+
+/// Git looks for edited renames among this many files, too.
+const MAX_ARRIVALS: usize = 1000;
 
 /// Each list is in order.
 #[derive(Default)]
@@ -23,6 +27,8 @@ pub struct FileChanges {
     pub removed: Vec<String>,
     /// Most runs never ask what moved.
     renames: OnceLock<Renames>,
+    /// The added files that are no unchanged move, for comparing by likeness.
+    arrivals: OnceLock<Vec<(String, Lines)>>,
     /// The answer for each folder that was asked about.
     folders: Mutex<HashMap<String, Option<String>>>,
 }
@@ -62,7 +68,8 @@ impl FileChanges {
         }
     }
 
-    /// Where a file or a folder went. A file is told by its contents, else by its name under a folder that moved.
+    /// Where a file or a folder went. A file is told by its contents, else by its name under a folder that moved, else
+    /// by its likeness.
     pub(super) fn destination(&self, before: &Snapshot, after: &Snapshot, path: &str) -> Option<String> {
         if !has(&self.removed, path) {
             return self.folder_destination(before, after, path);
@@ -71,6 +78,28 @@ impl FileChanges {
         if let Some(same) = renames.unchanged.get(path) {
             return Some(same.clone());
         }
+        self.moved_with_folder(before, after, path).or_else(|| self.most_alike(before, after, path))
+    }
+
+    /// The one added file that is like the removed one, or of several the one with its name.
+    fn most_alike(&self, before: &Snapshot, after: &Snapshot, path: &str) -> Option<String> {
+        let moved = &self.renames(before, after).unchanged;
+        let arrivals = self.arrivals.get_or_init(|| {
+            let taken: HashSet<&String> = moved.values().collect();
+            let others: Vec<&String> = self.added.iter().filter(|path| !taken.contains(path)).collect();
+            let compared = others.iter().filter(|_| others.len() <= MAX_ARRIVALS);
+            compared.filter_map(|path| Some(((*path).clone(), Lines::of(&after.bytes(path)?)))).collect()
+        });
+        let own = Lines::of(&before.bytes(path)?);
+        let mut alike: Vec<&String> =
+            arrivals.iter().filter(|(_, lines)| own.is_like(lines)).map(|(path, _)| path).collect();
+        if alike.len() > 1 {
+            alike.retain(|other| paths::file_name(other) == paths::file_name(path));
+        }
+        if let [only] = alike[..] { Some(only.clone()) } else { None }
+    }
+
+    fn moved_with_folder(&self, before: &Snapshot, after: &Snapshot, path: &str) -> Option<String> {
         let (old, new) =
             paths::ancestors(path).find_map(|dir| Some((dir, self.folder_destination(before, after, dir)?)))?;
         let in_step = paths::join(&new, paths::below(path, old)?);
@@ -83,7 +112,7 @@ impl FileChanges {
         (left == 1 && arrived.len() == 1).then(|| arrived[0].clone())
     }
 
-    /// A folder has moved if it is gone, and most of its files are under one other folder, at least one unchanged.
+    /// A folder has moved if it is gone, and most of its files are under one other folder, at least one much as it was.
     fn folder_destination(&self, before: &Snapshot, after: &Snapshot, dir: &str) -> Option<String> {
         let files = within(&self.removed, dir);
         if files.is_empty() || after.has_folder(dir) {
@@ -94,7 +123,13 @@ impl FileChanges {
             return answer.clone();
         }
         let new = self.new_folder(before, after, dir, files);
-        let answer = new.filter(|new| new.unchanged > 0 && new.files * 2 > files.len()).map(|new| new.dir.to_owned());
+        let is_alike = |new: &NewFolder, old: &String| {
+            let now = paths::below(old, dir).and_then(|way| after.bytes(&paths::join(new.dir, way)));
+            before.bytes(old).zip(now).is_some_and(|(was, is)| Lines::of(&was).is_like(&Lines::of(&is)))
+        };
+        let is_proved =
+            |new: &NewFolder| new.unchanged > 0 || files.iter().take(MAX_NAMESAKES).any(|old| is_alike(new, old));
+        let answer = new.filter(|new| new.files * 2 > files.len() && is_proved(new)).map(|new| new.dir.to_owned());
         known().insert(dir.to_owned(), answer.clone());
         answer
     }

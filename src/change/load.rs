@@ -76,6 +76,9 @@ fn outlines(loader: &Loader, before: &Snapshot, after: &Snapshot, files: &FileCh
 fn agree_on_logs(loader: &Loader, before: &mut Outline, after: &mut Outline) -> Result<()> {
     before.discovery.agree_with(&after.discovery, &before.snapshot);
     after.discovery.agree_with(&before.discovery, &after.snapshot);
+    if !loader.scope.trusted_config {
+        before.discovery.adopt_named(&after.discovery, &before.snapshot);
+    }
     if loader.scope.trusted_config {
         // Pointing the settings elsewhere must not take a log out of sight.
         let mut trusted = discover::locate(&after.snapshot, &before.settings, &loader.scope.logs, &loader.cache)?;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::FileChanges;
 use crate::base::paths;
-use crate::document::name::{self, Name};
 use crate::log::discover::{self, Discovery};
 use crate::log::{FoundBy, Located};
 use crate::markup::Markup;
@@ -146,19 +145,5 @@ fn moves_out_of(here: &Outline, there: &Snapshot, files: &FileChanges) -> Vec<(S
 
 /// The documents of a log that may be records, as far as names tell before its settings are known.
 fn records<'a>(log: &'a Located, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a str> {
-    snapshot.files(&log.dir).map(|(path, _)| path).filter(|path| Markup::of(path).is_some() && may_be_record(log, path))
-}
-
-fn may_be_record(log: &Located, path: &str) -> bool {
-    let name = Name::of(path);
-    let is_front_page = name::is_front_page(path);
-    if name.suggests_template() || is_front_page && paths::parent(path) == log.dir {
-        return false;
-    }
-    let location = if is_front_page { paths::parent(path) } else { path };
-    match log.found_by {
-        FoundBy::RecordNames => name.says_record(),
-        FoundBy::Contents(_) => name.follows_a_scheme() && log.spans(paths::parent(location)),
-        _ => name.follows_a_scheme() || !name::may_be_index(path),
-    }
+    snapshot.files(&log.dir).map(|(path, _)| path).filter(|path| Markup::of(path).is_some() && log.may_hold(path))
 }

@@ -4,6 +4,7 @@
 
 pub mod citations;
 mod files;
+mod likeness;
 mod load;
 mod logs;
 mod records;

@@ -36,11 +36,16 @@ impl ChangeSet {
         Some(StalePath { mention, reading, went })
     }
 
+    /// Whether anything that a mention may mean is there after the change.
+    pub fn leads_somewhere(&self, mention: &Mention) -> bool {
+        mention.readings().iter().any(|reading| self.still_leads_somewhere(reading))
+    }
+
     /// What a mention meant before the change, if it means nothing after it.
     fn lost_reading<'a>(&self, mention: &Mention<'a>) -> Option<Reading<'a>> {
         let mut readings = mention.readings();
         let lost = readings.iter().position(|reading| self.has_lost_a_file(reading))?;
-        if readings.iter().any(|reading| self.still_leads_somewhere(reading)) {
+        if self.leads_somewhere(mention) {
             return None;
         }
         Some(readings.swap_remove(lost))

@@ -197,7 +197,9 @@ fn is_switched_on(side: &Side, rule: RuleId) -> bool {
 
 /// The finding at the level that its log's settings give the rule.
 fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
-    let levels = finding.log(side).map_or(&side.settings.rules, |log| &side.logs[log].policy.rules);
+    let log = finding.log(side).map(|log| &side.logs[log]);
+    let levels = log.map_or(&side.settings.rules, |log| &log.policy.rules);
+    let finding = finding.warning_if(log.is_some_and(|log| log.is_guess && log.policy.learns));
     let level = level_under(levels, rule.id, (!rule.mode.is_opt_in()).then_some(finding.level))?;
     Some(Finding { rule: Some(rule.id), level, ..finding })
 }

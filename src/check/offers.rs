@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Check, Verdict};
 use crate::base::paths;
 use crate::log::{Numbering, Record, RecordId};
-use crate::side::{FreeNumbers, OutsideNumbers, Side};
+use crate::side::{FreeNumbers, OutsideNumbers};
 
 impl Check<'_> {
     /// Writes the help of the findings that ask for a number, which must be free `outside` too.
@@ -22,7 +22,7 @@ impl Check<'_> {
         let mut helps: HashMap<RecordId, String> = HashMap::default();
         for record in records {
             let Some(id) = &record.id else { continue };
-            let help = why_it_stays(self.after, outside, record).unwrap_or_else(|| {
+            let help = self.why_it_stays(outside, record).unwrap_or_else(|| {
                 let free = numbers
                     .entry(Numbering::of(record, id))
                     .or_insert_with_key(|numbering| {
@@ -44,13 +44,32 @@ impl Check<'_> {
     }
 }
 
-/// Why a record keeps its number, if of all that hold it, only this one is on the trunk.
-fn why_it_stays(side: &Side, outside: &OutsideNumbers, record: &Record) -> Option<String> {
-    let trunk = outside.trunk.as_ref().filter(|trunk| trunk.paths.contains(&record.path))?;
-    let mut others = side.rivals(record).filter(|other| other.at != record.at).peekable();
-    let first = others.peek()?.path.clone();
-    if others.any(|other| trunk.paths.contains(&other.path)) {
-        return None;
+impl Check<'_> {
+    /// Of all that hold a number, one keeps it: the one on the trunk, else the one that had it, else the oldest.
+    fn why_it_stays(&self, outside: &OutsideNumbers, record: &Record) -> Option<String> {
+        let trunk_of = |record: &Record| outside.trunk.as_ref().filter(|trunk| trunk.paths.contains(&record.path));
+        let is_newcomer = |record: &Record| self.change.is_some_and(|change| change.has_new_id(record));
+        let holders = || self.after.rivals(record).take(MAX_HOLDERS);
+        let keeper = holders().min_by_key(|&holder| {
+            (is_newcomer(holder), trunk_of(holder).is_none(), holder.date().is_none(), holder.date())
+        })?;
+        let other = holders().find(|other| other.at != record.at).filter(|_| keeper.at == record.at)?;
+        // It may be taken on another branch as well.
+        if is_newcomer(record)
+            && !self
+                .tips
+                .iter()
+                .all(|tip| record.id.as_ref().is_none_or(|id| tip.holders(record.log, record.sequence, id).is_empty()))
+        {
+            return None;
+        }
+        Some(match trunk_of(record).filter(|_| trunk_of(other).is_none()) {
+            Some(trunk) => {
+                format!("this record is on {} already, so it keeps its number; renumber {}", trunk.name, other.path)
+            }
+            None => format!("this record can keep its number; renumber {}", other.path),
+        })
     }
-    Some(format!("this record is on {} already, so it keeps its number; renumber {first}", trunk.name))
 }
+
+const MAX_HOLDERS: usize = 64;

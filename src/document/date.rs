@@ -163,6 +163,10 @@ fn after_separator(rest: &str, is_spaced: bool) -> Option<&str> {
 fn in_digits(value: &str) -> Option<Date> {
     let numbers = Numbers::read(value);
     let token = &value[..value.find(|c| " ,)}]".contains(c)).unwrap_or(value.len())];
+    // Whoever writes `2024-05-??` says that the day is not known.
+    if token.ends_with('?') && numbers.length > 0 {
+        return Some(Date::without_day(DateKind::Spelled, token.len()));
+    }
     if numbers.is_mistyped(token) {
         return Some(Date::without_day(DateKind::Impossible, token.len()));
     }

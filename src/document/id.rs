@@ -107,6 +107,14 @@ pub fn is_year(digits: &str) -> bool {
     digits.len() == 4 && digits.parse().is_ok_and(|year: u32| (1990..2100).contains(&year))
 }
 
+/// The `-2` that `rest` opens with, where it follows the number of `ADR-902-2`, or the `-b` after `1204-b`.
+/// Only the log can tell that from the start of a slug such as `3-tier-design`.
+pub fn counter(rest: &str) -> Option<&str> {
+    let token = rest.strip_prefix('-')?.split(|c: char| !c.is_alphanumeric()).next()?;
+    let is_counter = matches!(token.as_bytes(), [b'a'..=b'z' | b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9']);
+    is_counter.then(|| &rest[..=token.len()])
+}
+
 /// `None` where the digits run into a word, as in `3rd`.
 fn suffix_length(rest: &str) -> Option<usize> {
     let ends_word = |at: usize| !rest.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);

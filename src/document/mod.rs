@@ -28,7 +28,7 @@ pub use crate::markup::markdown::FALSE_HEADING_HELP;
 pub use fields::Field;
 pub use heading::Heading;
 pub use relation::{Relation, Target};
-pub use status::{Reading, Status, is_mixed, opening_state, read_state};
+pub use status::{Reading, Status, is_loose, is_mixed, opening_state, read_state};
 pub use title::Title;
 pub use unreadable::Unreadable;
 pub use vocabulary::{State, Verb};
@@ -178,6 +178,11 @@ impl Document {
             self.section_on(Topic::Decision).is_some(),
         ];
         signs.into_iter().filter(|sign| *sign).count() >= 2
+    }
+
+    /// The sentences of the body that say no more than "This supersedes ADR-2". They make no relation.
+    pub fn supersessions_in_prose(&self) -> Vec<Relation> {
+        relation::in_prose(self)
     }
 }
 

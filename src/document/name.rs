@@ -163,6 +163,10 @@ fn is_scheme(id: &Written, stem: &str) -> bool {
     if id.prefix.matches('-').count() >= 2 {
         return false;
     }
+    // `pep-3100` is a prefix and a number, and nothing else.
+    if id.end == stem.len() && id.suffix.is_empty() && !id.prefix.contains('-') && id.digits.start > id.prefix.len() {
+        return !is_year(&stem[id.digits.clone()]);
+    }
     let is_acronym = !stem[..id.digits.start].contains(|c: char| c.is_ascii_lowercase());
     if is_acronym { id.is_padded() || id.digits.len() == 3 } else { id.is_padded() && id.digits.len() >= 3 }
 }

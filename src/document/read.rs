@@ -15,6 +15,8 @@ impl Document {
         let decoded = base::decode(bytes);
         match unreadable::in_text(&decoded) {
             Some(why @ (Unreadable::Binary | Unreadable::CarriageReturns)) => Document::unread(markup, why),
+            // Only the text is kept, to show the place.
+            Some(why @ Unreadable::Nul(_)) => Document { text: decoded.text, ..Document::unread(markup, why) },
             unreadable => Document::from_text(decoded, unreadable, markup, keep, dialect),
         }
     }
@@ -58,12 +60,15 @@ impl Document {
         if let Some(frontmatter) = &mut frontmatter {
             read_keys(&mut metadata, &text, frontmatter, &mut body.links);
         }
-        let has_title_key = metadata.fields.iter().any(|field| field.key == "title");
-        let title =
-            title::from_heading(&body, &headings, has_title_key).or_else(|| title::from_fields(&metadata.fields));
-        metadata.read_body(&body, &headings, title.as_ref().and_then(|title| title.heading));
+        let key = title::from_fields(&metadata.fields);
+        let declared = key.as_ref().map(|key| key.text.as_str()).or_else(|| title::in_opening_lines(&body));
+        let heading = title::from_heading(&body, &headings, declared);
+        metadata.read_body(&body, &headings, heading.as_ref().and_then(|title| title.heading));
         // Some templates have a Title section or a `Title:` line.
-        let title = title.or_else(|| title::from_fields(&metadata.fields)).or_else(|| title::displayed(&text, &body));
+        let title = heading
+            .filter(|heading| declared.is_none_or(|declared| heading.agrees_with(declared)))
+            .or_else(|| title::from_fields(&metadata.fields))
+            .or_else(|| title::displayed(&text, &body));
 
         if keep == Keep::Metadata {
             body.shrink();

@@ -3,8 +3,8 @@
 use super::id::{Written, is_year, parts_id_from_title};
 use super::name::blank;
 use super::{Field, Heading, vocabulary};
-use crate::base::Span;
-use crate::document::vocabulary::naming::TITLE_LABELS;
+use crate::base::{Span, words};
+use crate::document::vocabulary::naming::{OPENING_SECTIONS, TITLE_LABELS};
 use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::{Body, Syntax};
 
@@ -37,6 +37,12 @@ impl Title {
         (is_apart && !is_year(&self.text[id.digits.clone()])).then_some(id)
     }
 
+    /// Whether it has the record's id, or is a longer or shorter form of `declared`.
+    pub(super) fn agrees_with(&self, declared: &str) -> bool {
+        let (own, declared) = (words::fold(&self.text), words::fold(declared));
+        self.claim.is_some() || own.contains(declared.as_str()) || declared.contains(own.as_str())
+    }
+
     /// `text` as source that is safe inside a link or a list item. Only its code spans keep their style.
     pub fn inline(&self, syntax: &dyn Syntax) -> String {
         let mut source = String::new();
@@ -51,10 +57,14 @@ impl Title {
     }
 }
 
-pub fn from_heading(body: &Body, headings: &[Heading], has_title_key: bool) -> Option<Title> {
-    let at = title_heading(headings, has_title_key)?;
+/// The heading that is the title, if one is. `declared` is the title that a key or a `Title:` line gives.
+pub fn from_heading(body: &Body, headings: &[Heading], declared: Option<&str>) -> Option<Title> {
+    let at = title_heading(headings, declared.is_some())?;
     let passage = body.passages.iter().find(|passage| passage.role == Role::Heading && passage.heading == Some(at))?;
-    read(passage.whole(), headings[at].span(), Some(at))
+    let title = read(passage.whole(), headings[at].span(), Some(at))?;
+    // Beside a declared title, the first of several such headings is only the first section.
+    let has_equals = headings[at + 1..].iter().any(|heading| heading.level == 1);
+    (!has_equals || declared.is_none_or(|declared| title.agrees_with(declared))).then_some(title)
 }
 
 /// The first level-1 heading above the sections, or else the first heading of any level.
@@ -68,12 +78,16 @@ fn title_heading(headings: &[Heading], has_title_key: bool) -> Option<usize> {
     }
     let (first, others) = headings.split_first()?;
     // A heading such as "Motivation" or "Validation" is still the title where no other has level 1.
-    let stands_alone = first.level == 1 && others.iter().all(|heading| heading.level != 1);
+    let stands_alone = first.level == 1
+        && others.iter().all(|heading| heading.level != 1)
+        && !OPENING_SECTIONS.contains(&first.key.as_str());
     (stands_alone || !names_section(first)).then_some(0)
 }
 
 fn names_section(heading: &Heading) -> bool {
-    heading.topic.is_some() || vocabulary::is_header_section(&heading.key)
+    heading.topic.is_some()
+        || vocabulary::is_header_section(&heading.key)
+        || OPENING_SECTIONS.contains(&heading.key.as_str())
 }
 
 pub fn from_fields(fields: &[Field]) -> Option<Title> {
@@ -167,4 +181,10 @@ fn claims_an_id(id: &Written, title: &str, is_labelled: bool) -> bool {
         return rest.starts_with(": ") && id.suffix.is_empty() && id.number < 1990;
     }
     is_set_off && !is_year(&title[id.digits.clone()]) && !id.suffix.starts_with('.')
+}
+
+/// The value of a `Title:` line above the first heading, as a mail header has it.
+pub fn in_opening_lines(body: &Body) -> Option<&str> {
+    let opening = body.passages.iter().take_while(|passage| passage.heading.is_none());
+    opening.flat_map(|passage| passage.text.lines()).find_map(|line| line.strip_prefix("Title: "))
 }

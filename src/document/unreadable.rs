@@ -8,6 +8,8 @@ use crate::markup::Body;
 pub enum Unreadable {
     Empty,
     Binary,
+    /// A NUL byte in what is otherwise text. Git takes the file for binary, and shows no diff of it.
+    Nul(Span),
     TooLarge,
     /// What Git LFS stores in place of a file.
     LfsPointer,
@@ -22,8 +24,9 @@ pub enum Unreadable {
 /// What can be told without reading the markup.
 pub fn in_text(decoded: &Decoded) -> Option<Unreadable> {
     let content = decoded.text[decoded.text.start()..].trim();
-    if decoded.is_binary() {
-        Some(Unreadable::Binary)
+    if let Some(at) = memchr::memchr(0, decoded.text.as_bytes()) {
+        let is_text = decoded.foreign_encoding.is_none() && content.matches('\0').count() * 8 < content.len();
+        Some(if is_text { Unreadable::Nul(at..at + 1) } else { Unreadable::Binary })
     } else if content.is_empty() {
         Some(Unreadable::Empty)
     } else if is_lfs_pointer(content) {

@@ -1,7 +1,7 @@
 //! A record's words apart from its formatting and metadata, for telling an edit from a reformat.
 
 use super::vocabulary::{self, AMENDMENT_WORDS, Topic, Verb};
-use super::{Document, Status};
+use super::{Document, Status, date};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Role};
 use crate::markup::{Block, Body, FieldForm};
@@ -205,7 +205,15 @@ fn zones(document: &Document, body: &Body) -> Vec<(Span, Zone)> {
 /// As "Update: …", "Update 2024-05-01" and an emphasised "Update" do, but not "Update the schema".
 fn opens_amendment(passage: &Passage) -> bool {
     let whole = passage.whole();
-    if !matches!(passage.role, Role::Paragraph | Role::Item { .. }) || !names_amendment(whole.text(), 1) {
+    if !matches!(passage.role, Role::Paragraph | Role::Item { .. }) {
+        return false;
+    }
+    // A note that opens with its day is as plainly a later one.
+    let bold = whole.length_while(|run| run.strong);
+    if date::find_iso(&whole.text()[..whole.text().floor_char_boundary(bold.max(date::ISO_LENGTH + 1))]).is_some() {
+        return true;
+    }
+    if !names_amendment(whole.text(), 1) {
         return false;
     }
     let after_word = whole.skip_while(|c| !c.is_alphabetic()).skip_while(char::is_alphabetic).trim();

@@ -45,6 +45,8 @@ pub struct Comparison {
     pub heads: Vec<Commit>,
     /// Other branches, on which a new number must be free.
     pub rivals: Vec<Branch>,
+    /// The tips of the default branch, where the before side may be a commit of another.
+    pub trunks: Vec<Commit>,
     /// More rivals, which are fetched only when their numbers are asked for.
     pub open_pull_requests: Option<OpenPullRequests>,
     /// The commits that `before` was read from, where there are commits between the sides.
@@ -143,7 +145,12 @@ impl Comparison {
         } else {
             format!("{name} against {against}")
         };
-        Ok(Comparison { rivals: trunk.into_iter().collect(), ..Comparison::between(git, &bases, head, description)? })
+        let trunks = trunk.iter().map(|(_, tip)| *tip).collect();
+        Ok(Comparison {
+            trunks,
+            rivals: trunk.into_iter().collect(),
+            ..Comparison::between(git, &bases, head, description)?
+        })
     }
 
     /// Adds the refs that `--against` names.
@@ -210,6 +217,11 @@ impl Comparison {
     }
 
     fn since_head(&mut self, git: &Repository, what: &str) -> Result<()> {
+        if let Some((name, tip)) = trunks(git).next() {
+            // What is committed on the local copy of the default branch is on it too.
+            let local = name.split_once('/').and_then(|(_, name)| git.try_commit(&format!("refs/heads/{name}")));
+            self.trunks = [Some(tip), local].into_iter().flatten().collect();
+        }
         let mut parents = self.heads.clone();
         // Of two records with one number, the one to change is the one that the trunk does not have.
         if let [_, merged] = parents[..]

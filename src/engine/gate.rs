@@ -97,9 +97,12 @@ impl Gate {
         *self.today.get_or_init(|| self.options.date.unwrap_or_else(|| jiff::ZonedDateTime::now().date()))
     }
 
-    /// Finding the time zone reads files, which only a check of an age is worth.
+    /// Finding the time zone reads files, which only a check of an age is worth. For the rest, UTC is near enough.
     pub(super) fn today_for(&self, side: &Side) -> Option<Date> {
-        side.settings.checks().any(|check| check.max_age.is_some()).then(|| self.today())
+        if side.settings.checks().any(|check| check.max_age.is_some()) {
+            return Some(self.today());
+        }
+        Some(self.options.date.unwrap_or_else(|| jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()))
     }
 
     /// Refuses a waiver for a check that no log has.
@@ -137,6 +140,7 @@ impl Gate {
             outside: &|side| outside::read(git, side, &comparison.heads),
         };
         let mut run = self.run_with(comparison, branches)?;
+        self.spare_unmerged_records(&mut run, comparison, git)?;
         // Under trusted settings, a change cannot waive anything for itself.
         if !self.options.trusted_config {
             self.apply_trailers(&mut run, comparison, git)?;

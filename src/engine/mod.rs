@@ -15,6 +15,7 @@ mod query;
 mod reach;
 mod require;
 mod session;
+mod settled;
 mod trailers;
 mod unsaved;
 

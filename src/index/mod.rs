@@ -28,7 +28,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::base::{Span, paths};
 use crate::config::IndexSetting;
-use crate::log::{Catalog, LogId, Page, Record, RecordId, SequenceId};
+use crate::document::{Keep, name};
+use crate::log::{Catalog, LeftOut, LogId, Page, Record, RecordId, SequenceId};
 
 pub use conflict::{Obstacle, Resolution, Unresolved};
 pub use editor::RowEditor;
@@ -45,6 +46,9 @@ pub use row::Row;
 /// A table with this many records is an index, however large the log is.
 const MIN_TABLE_ROWS: usize = 3;
 
+/// An index that lacks this many of the newest records is no longer kept.
+const NEWEST: usize = 3;
+
 pub struct Index {
     pub page: Page,
     pub log: LogId,
@@ -55,6 +59,8 @@ pub struct Index {
     /// Whether the `index` setting names it.
     pub is_declared: bool,
     pub role: Role,
+    /// Whether nobody declared it, and the team seems to have stopped keeping it. Its faults then only warn.
+    pub is_lagging: bool,
     /// The records that it would have to list by hand.
     pub covered: Vec<RecordId>,
     pub regions: Vec<Region>,
@@ -88,15 +94,32 @@ impl Index {
             }
             indexes.push(index);
         }
+        if catalog.logs[log].policy.index.is_none() {
+            indexes.extend(Index::known_by_rows(catalog, log, &indexed_folders));
+        }
         if !is_declared(catalog, log) {
             demote_selections(&mut indexes);
-            for index in &mut indexes {
-                if index.role == Role::Complete && index.missing(catalog).len() * 2 > index.covered.len() {
-                    index.role = Role::Sparse;
-                }
-            }
+            demote_unkept(&mut indexes, catalog);
         }
         indexes.sort_by(|a, b| a.page.path.cmp(&b.page.path));
+        indexes
+    }
+
+    /// The log's other documents that list nearly all of its records, whatever they are called.
+    fn known_by_rows(catalog: &Catalog, log: LogId, indexed_folders: &HashSet<String>) -> Vec<Index> {
+        let log = &catalog.logs[log];
+        let least = (log.record_count() * 4 / 5).min(log.record_count().saturating_sub(2)).max(MIN_TABLE_ROWS);
+        let mut indexes = Vec::new();
+        for (path, _) in
+            log.others.iter().filter(|(path, why)| *why == LeftOut::NotARecord && paths::parent(path) == log.dir)
+        {
+            let Ok(document) = catalog.cache.of_log(&catalog.snapshot, path, Keep::All, &log.policy) else { continue };
+            let index = Index::read(catalog, log.at, Page::new(&catalog.snapshot, path, document), indexed_folders);
+            let listed: HashSet<RecordId> = index.listing_rows().filter_map(Row::record).collect();
+            if listed.len() >= least {
+                indexes.push(index);
+            }
+        }
         indexes
     }
 
@@ -131,7 +154,19 @@ impl Index {
         let awaits_rows = is_declared && has_rows && generated.is_empty() && !is_filled_by_site(&page);
         let is_kept = table_rows >= MIN_TABLE_ROWS || lists_enough || awaits_rows;
         let role = if is_kept { Role::Complete } else { Role::FrontPage };
-        Index { page, log, folder, rows, is_declared, role, covered, regions, generated, marker_faults }
+        Index {
+            page,
+            log,
+            folder,
+            rows,
+            is_declared,
+            role,
+            is_lagging: false,
+            covered,
+            regions,
+            generated,
+            marker_faults,
+        }
     }
 
     /// False for a front page that only introduces the log.
@@ -177,6 +212,30 @@ fn demote_selections(indexes: &mut [Index]) {
         if !has_table && index.rows.len() * 10 <= most_rows[&index.folder] * 7 {
             index.role = Role::FrontPage;
         }
+    }
+}
+
+/// Marks the indexes that lack most of their records, the newest ones, or some that another index has.
+fn demote_unkept(indexes: &mut [Index], catalog: &Catalog) {
+    let missing: Vec<Vec<&Record>> = indexes.iter().map(|index| index.missing(catalog)).collect();
+    let is_whole = |(index, missing): &(&Index, &Vec<&Record>)| {
+        index.role == Role::Complete && missing.is_empty() || !index.regions.is_empty()
+    };
+    let served: HashSet<String> =
+        indexes.iter().zip(&missing).filter(is_whole).map(|(index, _)| index.folder.clone()).collect();
+    for (index, missing) in indexes.iter_mut().zip(missing) {
+        if index.role != Role::Complete || missing.is_empty() {
+            continue;
+        }
+        if missing.len() * 2 > index.covered.len() {
+            index.role = Role::Sparse;
+        }
+        let mut covered: Vec<&Record> = index.covered.iter().map(|&at| &catalog.records[at]).collect();
+        covered.sort_by_key(|record| Reverse(record.order()));
+        let newest = covered.get(..NEWEST).unwrap_or(&covered);
+        index.is_lagging = newest.iter().all(|record| missing.iter().any(|lacked| lacked.at == record.at))
+            || served.contains(&index.folder) && index.regions.is_empty()
+            || !name::may_be_index(&index.page.path);
     }
 }
 

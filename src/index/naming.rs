@@ -154,6 +154,7 @@ impl<'a> Resolver<'a> {
         if !is_id || is_range || Name::read(stem).date().is_some() {
             return None;
         }
+        let id = self.catalog.with_counter(&id, &text[id.end..], self.log);
         let names = self.holder(&id, &text[..id.end])?;
         // An unknown id with a link that leads elsewhere is another project's record.
         if names.record().is_none() && phrase.link().is_some() {

@@ -138,15 +138,25 @@ fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
 fn table_row(resolver: &Resolver, span: Span, cells: &[Passage], columns: &[Column]) -> Option<Row> {
     let naming = resolver.in_cells(cells, columns)?;
     let status_cell = cells.iter().zip(columns).rfind(|(_, column)| **column == Column::Status);
-    let status = status_cell.and_then(|(cell, _)| row_status::in_cell(cell, resolver.policy()));
+    let status = match status_cell {
+        Some((cell, _)) => row_status::in_cell(cell, resolver.policy()),
+        None => {
+            let title_cell = cells.iter().zip(columns).find(|(_, column)| **column == Column::Title);
+            title_cell.and_then(|(cell, _)| beside_title(resolver, &naming, cell))
+        }
+    };
     Some(Row { is_in_table: true, status, ..Row::new(span, naming) })
 }
 
 fn item(resolver: &Resolver, span: Span, item: &Passage) -> Option<Row> {
     let naming = resolver.in_item(item.whole())?;
+    Some(Row { status: beside_title(resolver, &naming, item), ..Row::new(span, naming) })
+}
+
+/// The state in "Use Kafka (superseded)".
+fn beside_title(resolver: &Resolver, naming: &Naming, passage: &Passage) -> Option<RowStatus> {
     let title = naming.names.record().and_then(|at| resolver.catalog.records[at].title());
-    let status = row_status::in_item(item, title.unwrap_or(""), resolver.policy());
-    Some(Row { status, ..Row::new(span, naming) })
+    row_status::in_item(passage, title.unwrap_or(""), resolver.policy())
 }
 
 fn is_generated(generated: &[Span], span: &Span) -> bool {

@@ -4,7 +4,7 @@ use super::Row;
 use crate::base::Span;
 use crate::config::Policy;
 use crate::document::vocabulary::Basis;
-use crate::document::{Reading, State, is_mixed, opening_state, read_state};
+use crate::document::{Reading, State, is_loose, is_mixed, opening_state, read_state};
 use crate::markup::passage::{Passage, Phrase};
 
 /// Punctuation that sets a state off from the rest of an item.
@@ -70,5 +70,6 @@ fn read(phrase: Phrase, span: Span, basis: Basis, policy: &Policy) -> Option<Row
         (Some(state), _) | (None, Reading::State(state)) => state,
         (None, _) => return None,
     };
+    let basis = if is_loose(word.text()) { Basis::Inferred } else { basis };
     Some(RowStatus { state, basis, is_mixed: is_mixed(line, reading, word), span, word_span: word.span() })
 }

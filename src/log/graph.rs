@@ -169,6 +169,11 @@ impl Catalog {
         record.document.relations.iter().zip(self.graph.targets[record.at].iter().copied())
     }
 
+    /// The records that a relation of `record` may mean.
+    pub fn meant_by(&self, record: &Record, relation: &Relation) -> Vec<RecordId> {
+        candidates(self, record, relation).unwrap_or_default()
+    }
+
     /// The record and the relation that state an edge, its forward end first.
     pub fn statement(&self, edge: &Edge) -> (&Record, &Relation) {
         let (record, position) =
@@ -252,11 +257,13 @@ fn candidates(catalog: &Catalog, record: &Record, relation: &Relation) -> Option
     let found = match &relation.target {
         Target::Id(id) => {
             let own_prefix = record.id.as_ref().map(|id| id.prefix.as_str());
-            return catalog.candidates(id, record.log, record.sequence, own_prefix);
+            let id = catalog.with_counter(id, record.document.text.get(relation.span.end..).unwrap_or(""), record.log);
+            return catalog.candidates(&id, record.log, record.sequence, own_prefix);
         }
         Target::File(file) => return catalog.candidates_by_name(file, record),
         Target::Link(link) => linked(catalog, record, *link),
-        Target::Other => named_in_words(catalog, &relation.text),
+        // Two records show that it is unclear.
+        Target::Other => catalog.with_name(&relation.text).iter().take(2).copied().collect(),
     };
     // Neither a link nor free text claims to name a record, so neither can dangle.
     (!found.is_empty()).then_some(found)
@@ -279,15 +286,6 @@ fn linked(catalog: &Catalog, record: &Record, link: usize) -> Vec<RecordId> {
         }
         _ => Vec::new(),
     }
-}
-
-/// Free text may be a plain stem such as `use-kafka`, or the start of a dated name. Two records show that it is unclear.
-fn named_in_words(catalog: &Catalog, text: &str) -> Vec<RecordId> {
-    let found = match catalog.with_stem(text) {
-        [] => catalog.with_lead(text),
-        found => found,
-    };
-    found.iter().take(2).copied().collect()
 }
 
 /// Of two records with one number, a supersession means the one that is superseded.

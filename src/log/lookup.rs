@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::{Catalog, LogId, Record, RecordId, SequenceId, TiSlice};
 use crate::base::paths;
+use crate::document::id;
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::markup::Markup;
@@ -64,15 +65,27 @@ impl Lookup {
     }
 }
 
-/// What a name has before its slug, in lower case. Empty for a record with a number.
+/// The id of a record that has no number, in lower case: a date as in `ADR-2024-05-01-slug`, or a hash.
 fn lead_of(record: &Record) -> String {
-    if record.id.is_some() {
-        return String::new();
+    let name = &record.name;
+    let lead = match record.document.field("id") {
+        _ if record.id.is_some() => "",
+        Some(field) if field.text.starts_with(char::is_alphabetic) => &field.text,
+        _ if name.follows_a_scheme() => {
+            let slug = name.slug();
+            &name.stem[..name.stem.len() - slug.trim_start_matches(|c: char| !c.is_alphabetic()).len()]
+        }
+        _ => name.stem.match_indices('-').nth(1).map_or(&*name.stem, |(end, _)| &name.stem[..end]),
+    };
+    let lead = lead.trim_end_matches(['-', '_', ' ']);
+    if lead.contains(|c: char| c.is_ascii_digit()) { lead.to_lowercase() } else { String::new() }
+}
+
+impl Record {
+    /// What it may be cited by, in lower case, if it has no number.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        [self.name.stem.to_lowercase(), lead_of(self)].into_iter().filter(|_| self.id.is_none())
     }
-    let stem = &record.name.stem;
-    let Some(digits) = stem.find(|c: char| c.is_ascii_digit()) else { return String::new() };
-    let Some(letters) = stem[digits..].find(char::is_alphabetic) else { return String::new() };
-    stem[..digits + letters].trim_end_matches(['-', '_', ' ']).to_lowercase()
 }
 
 fn grouped(records: &TiSlice<RecordId, Record>, key: impl Fn(&Record) -> String) -> HashMap<String, Vec<RecordId>> {
@@ -116,13 +129,29 @@ impl Catalog {
     }
 
     /// The records without a number whose name opens with this date or timestamp, such as `ADR-2024-05-01`.
-    pub fn with_lead(&self, lead: &str) -> &[RecordId] {
+    fn with_lead(&self, lead: &str) -> &[RecordId] {
         // A bare date is a day, not a record.
         if !lead.starts_with(char::is_alphabetic) {
             return &[];
         }
         let groups = self.lookup.by_lead.get_or_init(|| grouped(&self.records, lead_of));
         groups.get(&lead.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The records that a word may name: by its stem such as `use-kafka`, or by the date or hash that it opens with.
+    pub fn with_name(&self, word: &str) -> &[RecordId] {
+        match self.with_stem(word) {
+            [] => self.with_lead(word),
+            found => found,
+        }
+    }
+
+    /// `written` with the counter that opens `rest`, as in `ADR-902-2`, if a record has that id.
+    pub fn with_counter(&self, written: &Written, rest: &str, log: LogId) -> Written {
+        let counted = id::counter(rest)
+            .map(|counter| Written { suffix: format!("{}{counter}", written.suffix), ..written.clone() });
+        let is_held = |counted: &Written| !self.holders(&counted.id(&self.logs[log].policy.prefix)).is_empty();
+        counted.filter(is_held).unwrap_or_else(|| written.clone())
     }
 
     /// The records with this slug, ignoring case.

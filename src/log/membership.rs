@@ -27,6 +27,7 @@ pub enum LeftOut {
     Alias,
     NotARecord,
     Attachment,
+    Include,
     RepeatsNumbers,
 }
 
@@ -40,6 +41,7 @@ impl LeftOut {
             LeftOut::Alias => "it is a symlink to another document, or to nothing",
             LeftOut::NotARecord => "it is not named like a record and does not read as one",
             LeftOut::Attachment => "it accompanies a record",
+            LeftOut::Include => "it only includes another document",
             LeftOut::RepeatsNumbers => "its folder repeats the log's numbers, and it does not read as a record",
         }
     }
@@ -186,6 +188,21 @@ pub struct Located {
 }
 
 impl Located {
+    /// Whether a document below its folder may be a record, as far as names tell before its settings are known.
+    pub fn may_hold(&self, path: &str) -> bool {
+        let name = Name::of(path);
+        let is_front_page = name::is_front_page(path);
+        if name.suggests_template() || is_front_page && paths::parent(path) == self.dir {
+            return false;
+        }
+        let location = if is_front_page { paths::parent(path) } else { path };
+        match self.found_by {
+            FoundBy::RecordNames => name.says_record(),
+            FoundBy::Contents(_) => name.follows_a_scheme() && self.spans(paths::parent(location)),
+            _ => name.follows_a_scheme() || !name::may_be_index(path),
+        }
+    }
+
     /// Whether `folder` is part of the log.
     pub fn spans(&self, folder: &str) -> bool {
         paths::is_within(folder, &self.dir) && self.found_by.spans(folder)

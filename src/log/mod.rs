@@ -30,7 +30,7 @@ use crate::document::{Document, State};
 use crate::snapshot::Snapshot;
 
 pub use cache::DocumentCache;
-pub use classify::Evidence;
+pub use classify::{Evidence, is_surely_a_decision};
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use links::Destination;
 pub use load::{LogNames, in_log_or_root};
@@ -58,6 +58,7 @@ pub struct Catalog {
     pub linked: HashMap<String, Arc<Document>>,
     /// Each `.adr-dir` that points out of the repository.
     pub skipped: Vec<String>,
+    pub shadows: Vec<discover::Shadow>,
     lookup: lookup::Lookup,
 }
 
@@ -65,6 +66,8 @@ pub struct Log {
     pub at: LogId,
     pub dir: String,
     pub found: FoundBy,
+    /// Whether only the names of its files suggest that it is a log. Nothing in it is then an error.
+    pub is_guess: bool,
     pub policy: Arc<Policy>,
     pub records: Range<RecordId>,
     /// The files that may be its indexes.
@@ -91,6 +94,8 @@ pub struct Record {
     pub sequence: SequenceId,
     pub state: Option<State>,
     pub evidence: Evidence,
+    /// The words of its name, in a log whose records have no titles of their own.
+    pub name_as_title: Option<Box<str>>,
 }
 
 impl Deref for Record {
@@ -114,6 +119,9 @@ impl Record {
 
     /// Its title without its id, where it has one.
     pub fn title(&self) -> Option<&str> {
+        if let Some(title) = &self.name_as_title {
+            return Some(title);
+        }
         let title = self.document.title.as_ref()?;
         let words = title.text[self.bare_title_number().map_or(0, |number| number.end)..].trim_start();
         (!words.is_empty()).then_some(words)

@@ -1,6 +1,7 @@
 //! Which docs site publishes a file.
 
 use crate::base::paths;
+use crate::config::Glob;
 use crate::markup::links::SiteBuilder;
 use crate::snapshot::{Content, Snapshot};
 
@@ -22,7 +23,20 @@ const SIGNS: [Sign; 7] = [
     },
     Sign { builder: SiteBuilder::MkDocs, settings: &["mkdocs.yml", "mkdocs.yaml"], folder: "docs" },
     Sign { builder: SiteBuilder::MdBook, settings: &["book.toml"], folder: "src" },
-    Sign { builder: SiteBuilder::Hugo, settings: &["hugo.toml", "hugo.yaml"], folder: "content" },
+    Sign {
+        builder: SiteBuilder::Hugo,
+        settings: &[
+            "hugo.toml",
+            "hugo.yaml",
+            "hugo.json",
+            "config.toml",
+            "config/_default/hugo.toml",
+            "config/_default/hugo.yaml",
+            "config/_default/config.toml",
+            "config/_default/config.yaml",
+        ],
+        folder: "content",
+    },
     Sign {
         builder: SiteBuilder::VitePress,
         settings: &[".vitepress/config.js", ".vitepress/config.ts", ".vitepress/config.mjs", ".vitepress/config.mts"],
@@ -90,6 +104,9 @@ impl Sign {
         let folders = self.published(snapshot, &settings);
         let roots = folders.iter().filter_map(|folder| paths::resolve(home, folder));
         let root = roots.filter(|root| paths::is_within(path, root)).max_by_key(String::len)?;
+        if self.builder == SiteBuilder::MkDocs && is_excluded(snapshot, &settings, paths::below(path, &root)?) {
+            return None;
+        }
         Some(Site { builder: self.builder, home: home.to_owned(), root })
     }
 
@@ -98,6 +115,7 @@ impl Sign {
         let mut folders = match self.builder {
             SiteBuilder::MkDocs => values(snapshot, settings, "docs_dir:"),
             SiteBuilder::Docusaurus => values(snapshot, settings, "path:"),
+            SiteBuilder::MdBook => [values(snapshot, settings, "src ="), values(snapshot, settings, "src=")].concat(),
             _ => Vec::new(),
         };
         // Each plugin of a Docusaurus site has a folder, and one may leave the usual one unsaid.
@@ -109,7 +127,7 @@ impl Sign {
 }
 
 /// The relative paths that follow `key`. Settings are a program, or YAML with tags for Python, so they are not parsed.
-fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<String> {
+pub(super) fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<String> {
     let Ok(Some(Content::Bytes(bytes))) = snapshot.read_followed(settings) else { return Vec::new() };
     let text = String::from_utf8_lossy(&bytes);
     let mut found = Vec::new();
@@ -124,4 +142,21 @@ fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<String> {
         }
     }
     found
+}
+
+/// Whether MkDocs' `exclude_docs`, which has the form of a `.gitignore`, takes a page out of the site.
+fn is_excluded(snapshot: &Snapshot, settings: &str, page: &str) -> bool {
+    let text = format!("\n{}", String::from_utf8_lossy(&snapshot.bytes(settings).unwrap_or_default()));
+    let Some((_, rest)) = text.split_once("\nexclude_docs:") else { return false };
+    let lines = rest.lines().take_while(|line| line.is_empty() || line.starts_with(' '));
+    let mut is_excluded = false;
+    for pattern in lines.filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with(['|', '#']))
+    {
+        let glob = pattern.trim_matches(['!', '"', '\'']).trim_end_matches('/');
+        let glob = if glob.contains('/') { glob.trim_start_matches('/').to_owned() } else { format!("**/{glob}") };
+        if Glob::new(&glob).is_ok_and(|glob| glob.covers(page)) {
+            is_excluded = !pattern.starts_with('!');
+        }
+    }
+    is_excluded
 }

@@ -7,7 +7,7 @@ use crate::base::phrasing::{count, excerpt, printable};
 use crate::change::ChangeSet;
 use crate::check::Run;
 use crate::config::Frozen;
-use crate::log::{Evidence, LeftOut, Record};
+use crate::log::{Evidence, LeftOut, Log, Record};
 use crate::side::Side;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -29,16 +29,14 @@ pub struct Summary {
     pub skipped: usize,
     /// Records with no status, or with one that means no known state.
     pub without_state: usize,
-    /// Those of them in logs whose settled records are guarded.
-    #[serde(skip)]
-    pub unguarded: usize,
-    #[serde(skip)]
-    pub scanned: usize,
     #[serde(skip)]
     pub shows_old: bool,
     /// Whether something went unchecked, or was let through, that its author may take for checked.
     #[serde(skip)]
     pub has_caveat: bool,
+    /// What was not read, or is not guarded, that the reader may take to be. Each is a clause of the closing line.
+    #[serde(skip)]
+    pub caveats: Vec<String>,
     /// What `--verbose` adds.
     #[serde(skip)]
     pub details: Vec<String>,
@@ -53,6 +51,11 @@ impl Summary {
             .iter()
             .map(|pointer| format!("{pointer}: skipped, because it points out of the repository"))
             .collect();
+        details.extend(
+            side.shadows
+                .iter()
+                .map(|shadow| format!("{}: no log, since it copies or discusses {}", shadow.dir, shadow.of)),
+        );
         for (log, conventions) in side.logs.iter().zip(&run.verdict.conventions) {
             details.push(format!(
                 "{}: {}, profile {}, {}",
@@ -61,6 +64,8 @@ impl Summary {
                 log.policy.profile,
                 log.found.describe()
             ));
+            details
+                .extend(log.is_guess.then(|| "  only warnings, since its documents do not read as records".to_owned()));
             let conventions = conventions.describe();
             details.extend((!conventions.is_empty()).then(|| format!("  habits: {}", conventions.join("; "))));
             details.extend(
@@ -74,22 +79,27 @@ impl Summary {
             details.extend(unnamed.map(|record| format!("  a record by its contents, not its name: {}", record.path)));
             details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
             details.extend(
-                log.others.iter().map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
+                others(side, log).map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
             );
         }
-        let others = || side.logs.iter().flat_map(|log| &log.others);
+        if run.scan.scanned + run.scan.skipped > 0 {
+            details.push(format!(
+                "{} scanned for citations, and {} skipped as binary or too large",
+                count(run.scan.scanned, "file"),
+                run.scan.skipped
+            ));
+        }
+        let others = || side.logs.iter().flat_map(|log| others(side, log));
         let escaping = others().filter(|(_, reason)| *reason == LeftOut::LeavesTheRepository).count();
-        let stateless = side.records.iter().filter(|record| record.state.is_none());
         Summary {
-            without_state: stateless.clone().count(),
-            unguarded: stateless.filter(|record| side.log_of(record).policy.frozen != Some(Frozen::Off)).count(),
+            without_state: side.records.iter().filter(|record| record.state.is_none()).count(),
+            caveats: caveats(run, escaping + side.skipped.len()),
             logs: side.logs.len(),
             records: side.records.len(),
             compared: run.description.clone(),
             settings_changed: run.change.as_ref().is_some_and(ChangeSet::touches_settings),
             other_documents: others().count() - escaping,
             skipped: escaping + side.skipped.len() + run.scan.skipped,
-            scanned: run.scan.scanned,
             has_caveat: has_caveat(run),
             details,
             ..Summary::default()
@@ -113,14 +123,10 @@ impl Summary {
                 format!("{} old{}", self.existing, if self.shows_old { "" } else { " (`--all` shows them)" }),
             ),
             (self.allowed, format!("{} allowed", self.allowed)),
-            (self.other_documents, left_out(self.other_documents)),
-            (self.unguarded, format!("{} without a state (`--verbose` says why)", count(self.unguarded, "record"))),
-            (self.scanned, format!("{} scanned for citations", count(self.scanned, "file"))),
-            (self.skipped, format!("{} skipped", count(self.skipped, "file"))),
             (usize::from(self.settings_changed), "the settings changed".to_owned()),
         ];
-        let remarks: String =
-            remarks.iter().filter(|(number, _)| *number > 0).map(|(_, remark)| format!("; {remark}")).collect();
+        let remarks = remarks.iter().filter(|(number, _)| *number > 0).map(|(_, remark)| remark);
+        let remarks: String = remarks.chain(&self.caveats).map(|remark| format!("; {remark}")).collect();
         printable(&format!(
             "Checked {} in {} ({}): {found}{remarks}.",
             count(self.records, "record"),
@@ -140,6 +146,29 @@ fn left_out(documents: usize) -> String {
         1 => "1 document not taken as a record (`--verbose` names it)".to_owned(),
         _ => format!("{documents} documents not taken as records (`--verbose` names them)"),
     }
+}
+
+/// The documents of a log that are neither records nor indexes.
+fn others<'a>(side: &'a Side, log: &'a Log) -> impl Iterator<Item = &'a (String, LeftOut)> {
+    log.others.iter().filter(|(path, _)| side.indexes_of(log.at).iter().all(|index| index.page.path != *path))
+}
+
+/// A check of a change speaks only of the files that it touches, and none speaks of what the settings leave out.
+fn caveats(run: &Run, escaping: usize) -> Vec<String> {
+    let side = &run.after;
+    let is_concerned = |path: &str| run.change.as_ref().is_none_or(|change| change.files.has(path));
+    let is_surprise = |reason: &LeftOut| !matches!(reason, LeftOut::Excluded | LeftOut::LeavesTheRepository);
+    let others = side.logs.iter().flat_map(|log| others(side, log));
+    let others = others.filter(|(path, reason)| is_surprise(reason) && is_concerned(path)).count();
+    let is_unguarded =
+        |record: &&Record| record.state.is_none() && side.log_of(record).policy.frozen != Some(Frozen::Off);
+    let unguarded = side.records.iter().filter(is_unguarded).filter(|record| is_concerned(&record.path)).count();
+    let caveats = [
+        (others, left_out(others)),
+        (unguarded, format!("{} without a state (`--verbose` says why)", count(unguarded, "record"))),
+        (escaping, format!("{} skipped", count(escaping, "file"))),
+    ];
+    caveats.into_iter().filter(|(number, _)| *number > 0).map(|(_, caveat)| caveat).collect()
 }
 
 fn has_caveat(run: &Run) -> bool {

@@ -1,5 +1,8 @@
+use jiff::civil::Date;
+
 use super::{Context, Demand, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, phrasing};
+use crate::document::Field;
 use crate::document::date::{self, DateKind};
 use crate::edit::Fix;
 use crate::log::{Log, Record};
@@ -8,7 +11,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::BadDate,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error for a placeholder or an impossible date; otherwise as `missing-field`",
+    levels: "error for a placeholder, an impossible date or a declared form; otherwise warning",
     finds: "A date that is a placeholder, is impossible, or is not written `YYYY-MM-DD` in a log that writes it so.",
     why: "Dates order a log's history. In `05/01/2024` the day and the month are never guessed.",
     given: super::ONE_RECORD,
@@ -40,7 +43,7 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
     // Where the status must be bare, so must the date.
     let has_excess = is_declared && policy.bare_status && date.iso.as_ref() != Some(&field.text);
     if date.kind == DateKind::Iso && !has_excess || policy.filler.as_ref() == Some(&field.text) {
-        return None;
+        return far_ahead(cx, record, field, &date.iso?);
     }
     let convention = cx.conventions[record.log].iso_dates.as_ref();
     let demand = if is_declared { Some(Demand::declared(log)) } else { convention.map(Demand::learned) };
@@ -70,4 +73,19 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
             Some(finding("is not written as YYYY-MM-DD").level(demand.level).note(demand.reason).fix(fix))
         }
     }
+}
+
+/// A week leaves room for time zones, and for the meeting that is to decide.
+fn far_ahead(cx: &Context, record: &Record, field: &Field, iso: &str) -> Option<Finding> {
+    let (today, date) = (cx.today?, iso.parse::<Date>().ok()?);
+    if date <= today || date <= today.checked_add(jiff::Span::new().days(7)).ok()? {
+        return None;
+    }
+    let finding = Finding::on(record, field.span.clone(), format!("`{iso}` is more than a week ahead"));
+    Some(
+        finding
+            .warning()
+            .detail("ahead")
+            .help("write the day of the decision; a day on which it takes effect belongs in the text"),
+    )
 }

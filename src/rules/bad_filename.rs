@@ -1,7 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing, words};
+use crate::document::State;
+use crate::document::name::Name;
+use crate::document::vocabulary::prose::is_one_of;
+use crate::document::vocabulary::writing::STUBS;
 use crate::log::style::names::{self, NameConventions, NameKind};
-use crate::log::{Log, Record};
+use crate::log::{Log, Page, Record};
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadFilename,
@@ -41,7 +45,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for record in &cx.after.records {
         let log = cx.after.log_of(record);
-        if let Some(waiting) = waiting(cx, record) {
+        if let Some(waiting) = waiting(cx, record).or_else(|| numbered_as_template(record, log)) {
             findings.push(waiting);
             continue;
         }
@@ -76,6 +80,15 @@ fn waiting(cx: &Context, record: &Record) -> Option<Finding> {
     Some(finding(record, "has no number yet").warning().detail("waiting").help(help))
 }
 
+fn numbered_as_template(record: &Record, log: &Log) -> Option<Finding> {
+    record.id.as_ref().filter(|id| id.number == 0)?;
+    let is_zero = |template: &&Page| Name::of(&template.path).number().is_some_and(|id| id.number == 0);
+    let template = log.templates.iter().find(is_zero)?;
+    let help = format!("give it a number of its own with `adrgate renumber {}`", paths::shell_word(&record.path));
+    let problem = format!("has the number of the template, {}", paths::file_name(&template.path));
+    Some(finding(record, &problem).warning().detail("template").help(help))
+}
+
 fn declared(record: &Record, log: &Log) -> Option<Finding> {
     let (policy, stem) = (&log.policy, &record.name.stem);
     let fits = |stem: &str| policy.filename.iter().any(|pattern| pattern.captures(stem, &policy.prefix).is_some());
@@ -104,7 +117,9 @@ fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Opti
     };
     if names::name_kind(name) != Some(kind.value) {
         // A draft has no number yet, on purpose.
-        let level = if name.is_draft() || name.blank().is_some() { Level::Warning } else { kind.level };
+        let first_word = words::split(&name.stem).next().unwrap_or("");
+        let says_so = State::spelled(first_word) == Some(State::Proposed) || is_one_of(first_word, STUBS);
+        let level = if name.is_draft() || name.blank().is_some() || says_so { Level::Warning } else { kind.level };
         return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), level, "scheme");
     }
     let prefix = names::written_prefix(name).unwrap_or("");
@@ -142,7 +157,9 @@ fn odd_slug(cx: &Context, record: &Record, conventions: &NameConventions) -> Opt
     if !is_renamed && !cx.is_taking_shape(record) {
         return None;
     }
-    let is_identifier = name.slug().contains('_') && record.title().is_some_and(|title| title.contains(name.slug()));
+    let is_one_word = !name.slug().contains([' ', '-']);
+    let is_identifier =
+        (is_one_word || name.slug().contains('_')) && record.title().is_some_and(|title| title.contains(name.slug()));
     if is_identifier || names::is_plain_slug(name.slug()) {
         return None;
     }

@@ -115,6 +115,9 @@ fn check(cx: &Context) -> Vec<Finding> {
             if in_site.as_ref().is_some_and(|own| own.site.holds(&holder.page.path) && own.anchors.contains(&anchor)) {
                 continue;
             }
+            if links::names_label(&cx.after.snapshot, &holder.page.path, &format!("#{fragment}")) {
+                continue;
+            }
             let file = if path == holder.page.path { "this file" } else { path };
             let message = format!("{file} has no heading or id `#{}`", phrasing::excerpt(&anchor));
             let finding = holder.finding(cx, link.destination_span.clone(), message);

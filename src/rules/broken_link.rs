@@ -10,7 +10,7 @@ use crate::document::vocabulary::naming::COMMON_NAMES;
 use crate::edit::references::{self, StaleLink};
 use crate::edit::{FileEdit, Fix, number};
 use crate::log::links::Repointing;
-use crate::log::{Destination, Page, SequenceId, links};
+use crate::log::{Destination, Page, RecordId, SequenceId, Site, links};
 use crate::markup::{Link, Markup};
 use crate::snapshot::Found;
 
@@ -74,8 +74,10 @@ fn check(cx: &Context) -> Vec<Finding> {
                     phrasing::excerpt(links::path_part(&link.destination))
                 ),
             );
-            let finding =
-                finding.warning_if(!is_added && !cx.after.is_log_matter(target)).detail(paths::file_name(target));
+            let is_guess =
+                was_found.is_none() && finder.may_be_served(holder.page, target) && finder.only_named(target).is_some();
+            let finding = finding.warning_if(is_guess || !is_added && !cx.after.is_log_matter(target));
+            let finding = finding.detail(paths::file_name(target));
             findings.push(match left_behind.remove(&link.destination_span.start) {
                 Some(stale) => follow_move(finding, holder.page, stale),
                 None => finder.advise(finding, holder.page, link, target),
@@ -130,7 +132,10 @@ impl<'a> Finder<'a> {
         let certain = source
             .as_deref()
             .and_then(|source| self.same_slug(&name, target, source))
-            .or_else(|| self.same_file(link, target));
+            .filter(|path| *path != page.path || links::fragment(&link.destination).is_some())
+            .or_else(|| {
+                self.same_file(link, target).filter(|path| !self.may_be_served(page, target) && !links::is_served(path))
+            });
         let way = |path: &str| phrasing::excerpt(&page.document.syntax().destination(&page.path, path));
         if let Some(path) = certain {
             let repointing = Repointing { text: &page.document.text, link, from: &page.path, target: &path };
@@ -161,6 +166,11 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// A site may serve an image or a download from where its own settings say.
+    fn may_be_served(&self, page: &Page, target: &str) -> bool {
+        source_of(target).is_none() && Site::holding(&self.cx.after.snapshot, &page.path).is_some()
+    }
+
     /// `source` is the document that `target` stands for.
     fn same_slug(&self, name: &Name, target: &str, source: &str) -> Option<String> {
         let side = self.cx.after;
@@ -170,6 +180,14 @@ impl<'a> Finder<'a> {
             side.with_stem(&name.stem)
         };
         let [only] = matches else { return None };
+        // The record with that number may be the one meant, and its slug the thing that is misspelt.
+        let holders = name.number().and_then(|id| side.candidates(id, side.records[*only].log, SequenceId::MAIN, None));
+        let letters = |slug: &str| slug.replace(char::is_numeric, "");
+        let is_alike =
+            |at: &RecordId| words::is_near_miss(&letters(side.records[*at].name.slug()), &letters(name.slug()));
+        if holders.is_some_and(|holders| holders.iter().any(is_alike)) {
+            return None;
+        }
         let names_folder = Markup::of(target).is_none() && !is_front_page(target);
         let record = &side.records[*only];
         let path = if names_folder { record.location() } else { &record.path };

@@ -172,6 +172,11 @@ impl<'a> Context<'a> {
         index.page.document.unreadable.is_none() && self.role_of(index) == Role::Complete
     }
 
+    /// Whether an index lagged before the change. A change that makes it lag answers for that.
+    pub fn is_lagging(&self, index: &Index) -> bool {
+        self.earlier_index(index).unwrap_or(index).is_lagging
+    }
+
     /// The demand for frontmatter that a record fails, which also explains its missing fields.
     pub fn lacks_frontmatter(&self, record: &Record) -> Option<Demand> {
         let log = self.after.log_of(record);

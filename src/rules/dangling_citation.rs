@@ -1,10 +1,11 @@
 use foldhash::{HashMap, HashSet};
 
-use super::{Context, Finding, Mode, Rule};
+use super::{Context, Finding, Mode, Rule, cited};
 use crate::base::{Level, Place, RuleId, phrasing, words};
 use crate::change::citations::Handover;
+use crate::document::name::Name;
 use crate::document::{Relation, Target};
-use crate::log::{Record, RecordId};
+use crate::log::{Record, RecordId, links};
 use crate::side::Side;
 use crate::side::citation::{Citation, Cited};
 
@@ -37,9 +38,10 @@ fn check(cx: &Context) -> Vec<Finding> {
     let has_moved = |path: &str| cx.change.is_some_and(|change| change.moved_with_log(path).is_some());
     let judged =
         cx.citations.iter().filter(|citation| !matches!(&citation.cited, Cited::Path(path) if has_moved(path)));
-    let mut findings: Vec<Finding> = judged.filter_map(|citation| judge(cx, citation)).collect();
+    let found: Vec<(String, Finding)> = judged.filter_map(|citation| judge(cx, citation)).collect();
     let reported: HashSet<(String, usize)> =
-        findings.iter().map(|found| (found.place.path.clone(), found.place.span.end)).collect();
+        found.iter().map(|(_, found)| (found.place.path.clone(), found.place.span.end)).collect();
+    let mut findings = cited::by_cause(cx, found.into_iter());
     findings.extend(
         in_navigation(cx, has_moved)
             .into_iter()
@@ -114,18 +116,38 @@ fn now_means_another(cx: &Context, place: &Place, Handover { from, to }: &Handov
     Some(Finding::new(place.clone(), message).warning().detail(detail).help(help))
 }
 
-fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
+/// The finding, with what is cited.
+fn judge(cx: &Context, citation: &Citation) -> Option<(String, Finding)> {
     let exists = matches!(&citation.cited, Cited::Path(path) if cx.after.snapshot.entry(path).is_some());
-    if exists || !cx.after.cited(citation).is_empty() || is_numbered_elsewhere(cx, citation) {
+    if exists || !cx.after.cited(citation).is_empty() {
         return None;
     }
-    let old = cx.before().and_then(|before| before.cited(citation).first().copied());
-    let help = match (old.and_then(|old| later(cx, old)), &citation.cited) {
-        (Some(record), Cited::Id(_)) => format!("that record is now {}", record.label),
-        (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
-        (None, _) => ELSEWHERE.to_owned(),
-    };
-    Some(finding(citation.place.clone()).detail(citation.identity()).help(help))
+    let found = finding(citation.place.clone()).detail(citation.identity());
+    if let Some(old) = cx.before().and_then(|before| before.cited(citation).first().copied()) {
+        let help = match (later(cx, old), &citation.cited) {
+            (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
+            (Some(record), _) => format!("that record is now {}", record.label),
+            (None, _) => "this change removes that record; keep it as deprecated, or take the citation out".to_owned(),
+        };
+        return Some((old.path.clone(), found.help(help)));
+    }
+    match &citation.cited {
+        Cited::Name(_) => None,
+        Cited::Id(_) if is_numbered_elsewhere(cx, citation) => None,
+        Cited::Id(id) => Some((id.number.to_string(), found.help(ELSEWHERE))),
+        Cited::Path(path) => {
+            let name = Name::of(path);
+            if let [only] = cx.after.with_stem(&name.stem) {
+                let (record, from) = (&cx.after.records[*only], &citation.place.path);
+                let message =
+                    format!("`{}` does not lead to {}", phrasing::excerpt(citation.place.quoted()), record.label);
+                let help = format!("from here, the way is `{}`", links::destination(from, &record.path));
+                return Some((record.path.clone(), Finding { message, ..found.help(help) }));
+            }
+            cx.after.log_at(path)?;
+            Some((name.number().map_or(path.clone(), |id| id.number.to_string()), found.help(ELSEWHERE)))
+        }
+    }
 }
 
 /// Records discuss other projects' decisions. In `0030-x.md`, `ADR-153` has another width and lies past the log's end.

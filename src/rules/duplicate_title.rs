@@ -50,7 +50,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         let original = holders[0];
         for copy in &holders[1..] {
             // A successor may share the title of the record that it is about to replace.
-            if !cx.after.graph.has(copy.at, Verb::Supersedes, original.at) {
+            // Two holders of one id are a `duplicate-id`.
+            if !cx.after.graph.has(copy.at, Verb::Supersedes, original.at)
+                && (copy.id.is_none() || copy.id != original.id)
+            {
                 findings.push(finding(copy, original));
             }
         }

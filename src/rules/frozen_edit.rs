@@ -7,14 +7,15 @@ use similar::{Algorithm, DiffTag};
 
 use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, Span, phrasing, span};
+use crate::base::{Level, RuleId, Span, phrasing, span, words};
 use crate::change::ChangeSet;
 use crate::config::Frozen;
+use crate::document::vocabulary::prose::{ARTICLES, is_one_of};
 use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
 use crate::edit::references;
 use crate::log::{Log, Record};
-use crate::side::named::mention;
+use crate::side::named::{Mention, mention};
 
 pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
@@ -61,6 +62,9 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 const MAX_GAP: usize = 3;
 /// How many edits a finding shows beside the largest.
 const MAX_OTHERS: usize = 8;
+
+/// In a shorter word, one letter tells `now` from `not`.
+const MIN_TYPO_BYTES: usize = 6;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let Some(reviser) = cx.change.map(Reviser::new) else { return Vec::new() };
@@ -190,6 +194,22 @@ impl Edit<'_> {
         if self.added.is_empty() { self.place.map_or(0..0, |word| word.span.clone()) } else { span_of(&self.added) }
     }
 
+    /// Whether it only mends spelling, articles, case or punctuation.
+    fn is_upkeep(&self) -> bool {
+        let letters = |side: &[&Word]| -> String {
+            side.iter()
+                .filter(|word| !is_one_of(&word.text, ARTICLES))
+                .map(|word| words::fold(&word.text).to_string())
+                .collect()
+        };
+        let (was, is) = (letters(&self.removed), letters(&self.added));
+        let has_figures = was.contains(char::is_numeric) || is.contains(char::is_numeric);
+        let is_symbol = |word: &&Word| word.text.contains(['<', '>', '=', '!', '+', '*', '%', '≤', '≥']);
+        let all = || self.removed.iter().chain(&self.added);
+        let is_respelling = was == is || was.len().min(is.len()) >= MIN_TYPO_BYTES && words::is_near_miss(&was, &is);
+        is_respelling && !has_figures && !all().any(is_symbol)
+    }
+
     fn label(&self, old: &Record) -> String {
         if self.removed.is_empty() {
             "this was added".to_owned()
@@ -209,22 +229,38 @@ struct Hunk {
 }
 
 impl Versions<'_> {
-    /// The old words and the new. To follow a move of code changes none.
+    /// The old words and the new. To mend a path that is dead changes none.
     fn words(&self, with_remarks: bool) -> (Vec<Word>, Vec<Word>) {
         let mut was = wording::words(&self.old.document, with_remarks);
         let mut is = wording::words(&self.new.document, with_remarks);
-        if !self.whole.files.removed.is_empty() {
-            let mut new_paths: HashMap<String, String> = HashMap::default();
-            for stale in mention::candidates(self.old).into_iter().filter_map(|mention| self.whole.stale_path(mention))
-            {
-                if let Some(new) = references::moved_path(self.whole, &stale) {
-                    new_paths.extend([(new.clone(), new.clone()), (stale.mention.written().to_owned(), new)]);
-                }
-            }
+        let new_paths = self.mended_paths();
+        if !new_paths.is_empty() {
             respell_paths(self.old, &mut was, &new_paths);
             respell_paths(self.new, &mut is, &new_paths);
         }
         (was, is)
+    }
+
+    /// Each path that leads nowhere, with the one that stands in its place and does. That one is given for itself too.
+    fn mended_paths(&self) -> HashMap<String, String> {
+        let [was, is] = [self.old, self.new].map(|record| mention::confirm(mention::candidates(record)));
+        let [old, new] = [&was, &is].map(|mentions| mentions.iter().map(Mention::written).collect::<Vec<_>>());
+        let mut paths = HashMap::default();
+        for step in
+            similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME))
+        {
+            for (was, is) in
+                was[step.old_range()].iter().zip(&is[step.new_range()]).filter(|_| step.tag() == DiffTag::Replace)
+            {
+                // Where this very change moves the file, its new path is known.
+                let moved_to = was.readings().iter().find_map(|reading| self.whole.destination(reading.fixed_part()));
+                let is_right = moved_to.is_none_or(|to| is.readings().iter().any(|reading| reading.fixed_part() == to));
+                if is_right && !self.whole.leads_somewhere(was) && self.whole.leads_somewhere(is) {
+                    paths.extend([was, is].map(|mention| (mention.written().to_owned(), is.written().to_owned())));
+                }
+            }
+        }
+        paths
     }
 
     fn edited_date(&self) -> Option<Finding> {
@@ -244,7 +280,9 @@ impl Versions<'_> {
     fn edited_wording(&self, log: &Log) -> Option<Finding> {
         let with_remarks = log.policy.frozen.is_some() && !self.has_moved_on;
         let (was, is) = self.words(with_remarks);
-        let edits = self.edits(&was, &is);
+        let mut edits = self.edits(&was, &is);
+        // Where nobody declared the log frozen, upkeep is worth no warning.
+        edits.retain(|edit| log.policy.frozen.is_some() || !edit.is_upkeep() && !self.explains_new_state(edit));
         let (largest, others) = edits.split_first()?;
         let places = if others.is_empty() { String::new() } else { format!(" in {} places", edits.len()) };
         let label = &self.new.label;
@@ -263,6 +301,13 @@ impl Versions<'_> {
             finding = finding.note(format!("only the {} largest of {} edits are shown", MAX_OTHERS + 1, edits.len()));
         }
         Some(finding)
+    }
+
+    /// Whether the edit only adds text, in the change that gives the record another state. That is its reason.
+    fn explains_new_state(&self, edit: &Edit) -> bool {
+        let (text, span) = (&self.new.document.text, edit.span());
+        let opening = &text[text.line_at(span.start).start..span.start];
+        self.old.state != self.new.state && edit.removed.is_empty() && !opening.contains(char::is_alphabetic)
     }
 
     /// The edits that are not allowed, the largest first.

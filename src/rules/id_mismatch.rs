@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::IdMismatch,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error",
+    levels: "error; a warning for a blank such as `XXX`",
     finds: "The number in the title, or in an `id`, `number`, `num` or `adr` key, is not the file's.",
     why: "It is what a copied record or a half-finished renumber leaves behind, and readers then cite the wrong \
         number.",
@@ -27,7 +27,16 @@ pub static RULE: Rule = Rule {
 const FAR_BEYOND: u64 = 100;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.each_record(|record, _| judge(cx, record))
+    cx.each_record(|record, _| judge(cx, record).or_else(|| unfilled(record)))
+}
+
+fn unfilled(record: &Record) -> Option<Finding> {
+    let (id, title) = (record.id.as_ref()?, record.document.title.as_ref()?);
+    if title.claim.is_some() || title.lead.is_empty() {
+        return None;
+    }
+    let finding = Finding::on(record, title.lead.clone(), "the title still has the template's blank for a number");
+    Some(finding.warning().detail("blank").help(format!("write {} there", id.number)))
 }
 
 fn judge(cx: &Context, record: &Record) -> Option<Finding> {

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::IndexMissingEntry,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error; one warning for an undeclared index that already lacked over half of its records",
+    levels: "error; a warning for an undeclared index that already lagged, and only one if it lacked over half of its records",
     finds: "A hand-kept index lacks a record, or a file that `index` names is absent.",
     why: "People find decisions through the index, so a record that is not in it goes unread. An undeclared index \
         that a change empties or removes gives one warning instead.",
@@ -106,7 +106,7 @@ fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
     let mut findings = Vec::new();
     for record in index.missing(cx.after) {
         let finding = Finding::on_file(record, format!("{} is not listed in {}", record.label, index.page.path))
-            .warning_if(was_selection && cx.earlier(record).is_some())
+            .warning_if(cx.is_lagging(index) || was_selection && cx.earlier(record).is_some())
             .detail(index.name(cx.after))
             .related(index.page.place(end.clone()), remark)
             .help(format!("add its row; {IF_GENERATED}"))

@@ -7,6 +7,7 @@ use crate::document::vocabulary::Basis;
 use crate::edit::Fix;
 use crate::index::{Claim, Fault, Index, Row, RowEditor, RowFault};
 use crate::log::Record;
+use crate::markup::{BlockKind, Markup};
 use crate::side::Side;
 
 pub static RULE: Rule = Rule {
@@ -50,12 +51,14 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for index in cx.after.indexes().filter(|index| cx.lists_all(index)) {
         findings.extend(former_titles(cx, index));
+        findings.extend(fallen_rows(cx, index));
         let faults = index.row_faults(cx.after);
         if faults.is_empty() {
             continue;
         }
         let reporter = Reporter { side: cx.after, index, editor: RowEditor::new(cx.after, index) };
-        findings.extend(faults.iter().filter_map(|fault| reporter.finding(fault)));
+        let found = faults.iter().filter_map(|fault| reporter.finding(fault));
+        findings.extend(found.map(|finding| finding.warning_if(cx.is_lagging(index))));
     }
     findings
 }
@@ -88,6 +91,27 @@ fn former_titles(cx: &Context, index: &Index) -> Vec<Finding> {
         findings.push(finding);
     }
     findings
+}
+
+/// Rows that a blank line parts from their table, so that readers see them as raw text.
+fn fallen_rows(cx: &Context, index: &Index) -> Vec<Finding> {
+    let document = &index.page.document;
+    if document.markup != Markup::Markdown || !index.rows.iter().any(|row| row.is_in_table) {
+        return Vec::new();
+    }
+    let paragraphs = document.body.blocks.iter().filter(|block| block.kind == BlockKind::Paragraph);
+    let first_lines = paragraphs.map(|block| document.text.line_at(block.span().start));
+    let rows = first_lines.filter(|line| {
+        document.text[line.clone()].starts_with('|') && document.text[line.clone()].matches('|').count() > 2
+    });
+    rows.map(|line| {
+        let detail = format!("fallen {}", &document.text[line.clone()].split('|').nth(1).unwrap_or("").trim());
+        Finding::on_index(cx.after, index, line, "this row is not part of a table, so readers see it as raw text")
+            .warning()
+            .detail(detail)
+            .help("move it up to the table's last row, with no blank line between them")
+    })
+    .collect()
 }
 
 struct Reporter<'a> {

@@ -1,5 +1,6 @@
 //! The rules. Each file holds one: its name, its docs, and a function from a [`Context`] to findings.
 
+mod cited;
 mod context;
 pub mod docs;
 
@@ -17,6 +18,7 @@ mod dangling_relation;
 pub mod duplicate_id;
 pub mod duplicate_title;
 pub mod frozen_edit;
+mod hidden_record;
 pub mod house_rule;
 mod id_mismatch;
 mod id_taken;
@@ -105,6 +107,7 @@ impl Mode {
 #[rustfmt::skip]
 pub static ALL: &[&Rule] = &[
     &unreadable_record::RULE,
+    &hidden_record::RULE,
     &bad_encoding::RULE,
     &bad_filename::RULE,
     &duplicate_id::RULE,
@@ -153,6 +156,9 @@ pub static ALL: &[&Rule] = &[
     &proposed_citation::RULE,
     &unused_allow::RULE,
 ];
+
+/// The rules about settled records.
+pub static GUARDS: [&Rule; 3] = [&frozen_edit::RULE, &illegal_transition::RULE, &record_removed::RULE];
 
 pub fn find(name: &str) -> Option<&'static Rule> {
     ALL.iter().copied().find(|rule| rule.id.name() == name)

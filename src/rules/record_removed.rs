@@ -47,7 +47,11 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
     if !old.is_settled() && unguarded.is_none() {
         return None;
     }
-    if is_still_there(before, after, old) {
+    // To delete one of two copies removes no decision.
+    let is_twin = |record: &Record| record.id == old.id && record.title_key() == old.title_key();
+    let holders = old.id.as_ref().map_or(&[][..], |id| after.holders(id));
+    let has_twin = before.log_of(old).policy.frozen.is_none() && holders.iter().any(|&at| is_twin(&after.records[at]));
+    if has_twin || is_still_there(before, after, old) {
         return None;
     }
     let deed = |record: &str| match replacement(after, &old.path) {

@@ -1,4 +1,4 @@
-use super::{Context, Finding, Mode, Rule};
+use super::{Context, Finding, Mode, Rule, cited};
 use crate::base::{Level, RuleId, phrasing};
 use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::log::Record;
@@ -33,10 +33,10 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
+    cited::by_cause(cx, cx.citations.iter().filter_map(|citation| judge(cx, citation)))
 }
 
-fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
+fn judge(cx: &Context, citation: &Citation) -> Option<(String, Finding)> {
     let cited = cx.after.cited(citation);
     let record = cited.first()?;
     let state = record.state?;
@@ -56,7 +56,8 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
     };
     let finding =
         Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
-    Some(finding.detail(citation.identity()).related(record.status_place(), format!("{state} here")).help(help))
+    let finding = finding.detail(citation.identity()).related(record.status_place(), format!("{state} here"));
+    Some((record.path.clone(), finding.help(help)))
 }
 
 /// A record tells how things stood when it was written. Only a new one can be leaning on `retired` by mistake, and

@@ -49,7 +49,9 @@ fn check(cx: &Context) -> Vec<Finding> {
         // One that the change itself writes is meant, as in "we drop `old/`".
         let earlier = change.earlier(stale.mention.record);
         if earlier.is_some_and(|old| {
-            old.document.text.contains(stale.mention.written()) && !describes_move(change, old, &stale)
+            let mut same = mention::candidates(old);
+            same.retain(|mention| mention.written() == stale.mention.written());
+            mention::confirm(same).iter().any(|mention| !mention.is_label) && !describes_move(change, old, &stale)
         }) {
             by_path.entry(stale.went.clone()).or_default().push(stale);
         }
@@ -82,7 +84,10 @@ fn finding(change: &ChangeSet, went: &str, stale: &[StalePath]) -> Option<Findin
     let (first, others) = firsts.split_first()?;
     let record = first.mention.record;
     let is_moved = stale.iter().all(|stale| references::moved_path(change, stale).is_some());
-    let outcome = match change.destination(went) {
+    // Where the records name one path, the message names that rather than the folder that went with it.
+    let is_one_path = stale.iter().all(|other| other.reading.path == first.reading.path);
+    let named = if is_one_path && first.reading.glob_folder().is_none() { &first.reading.path } else { went };
+    let outcome = match change.destination(named) {
         Some(to) => format!("moved to `{}`", phrasing::excerpt(&to)),
         None if went.contains(['*', '?', '{']) => "no longer matches anything".to_owned(),
         None => "is gone".to_owned(),
@@ -92,11 +97,12 @@ fn finding(change: &ChangeSet, went: &str, stale: &[StalePath]) -> Option<Findin
         more => format!("{} and {} name", record.label, phrasing::count(more, "other record")),
     };
     let help = if is_moved {
-        "write the new path, which is no `frozen-edit` in the change that moves it; `adrgate check --fix` does so"
+        "write the new path, which is no `frozen-edit`; `adrgate check --fix` does so"
     } else {
-        "if the decision went with the code, deprecate or supersede it; if not, say in an amendment where the code is"
+        "if the decision went with the code, deprecate or supersede it; if not, write where the code is now"
     };
-    let message = format!("`{}` {outcome}, but {namers} it", phrasing::excerpt(went));
+    let what = if is_one_path || stale.iter().any(|stale| stale.reading.path == went) { "it" } else { "paths in it" };
+    let message = format!("`{}` {outcome}, but {namers} {what}", phrasing::excerpt(named));
     let mut finding = Finding::on(record, first.mention.span.clone(), message)
         .warning()
         .detail(went)

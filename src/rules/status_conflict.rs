@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::StatusConflict,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error",
+    levels: "error; a warning where one of the states is only inferred",
     finds: "Two places in one record give different states.",
     why: "One of them was forgotten, and readers and tools each believe a different one.",
     given: super::ONE_RECORD,
@@ -39,6 +39,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         let finding = Finding::on(record, second.word_span.clone(), format!("this record is both {state} and {other}"))
             .label(format!("{other} here"))
             .related(record.place(first.word_span.clone()), format!("{state} here"));
-        Some(finding.help("give the same state in both places, or keep only one of them"))
+        Some(
+            finding
+                .warning_if(first.is_inferred() || second.is_inferred())
+                .help("give the same state in both places, or keep only one of them"),
+        )
     })
 }

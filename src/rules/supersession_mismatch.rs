@@ -1,22 +1,22 @@
 use foldhash::HashSet;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, Span, paths, words};
+use crate::base::{Level, RuleId, Span, paths, phrasing, words};
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::vocabulary::prose::{POINTERS, THROUGH};
 use crate::document::vocabulary::{Basis, Topic};
-use crate::document::{Document, State, Target, Verb};
+use crate::document::{Document, Reading, State, Status, Target, Verb};
 use crate::edit::Fix;
 use crate::edit::status::Restatement;
 use crate::log::graph::Edge;
-use crate::log::{Record, RecordId};
+use crate::log::{Record, RecordId, Resolved};
 use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::SupersessionMismatch,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error; a warning, with no repair, where the relation has words left over or stands in a later sentence",
+    levels: "error; a warning, with no repair, where the relation has words left over, stands in prose or is ambiguous",
     finds: "An accepted record supersedes one that is still live or that names only another successor; or a \
         superseded record has no successor on either end.",
     why: "Someone who opens the old record must learn that it no longer holds, and what does. A proposed successor \
@@ -51,7 +51,56 @@ fn check(cx: &Context) -> Vec<Finding> {
     // `relation-cycle` speaks for those.
     let circular: HashSet<RecordId> =
         side.graph.cycles(Verb::Supersedes).iter().flatten().map(|edge| edge.to).collect();
-    cx.each_record(|old, _| if circular.contains(&old.at) { Vec::new() } else { judge(side, old) })
+    let mut findings = cx.each_record(|old, _| if circular.contains(&old.at) { Vec::new() } else { judge(side, old) });
+    findings.extend(cx.each_record(|record, _| ambiguous(side, record).chain(in_prose(side, record))));
+    findings
+}
+
+/// A supersession of a number that several records hold makes no edge, so nothing else would speak of it.
+fn ambiguous<'a>(side: &'a Side, record: &'a Record) -> impl Iterator<Item = Finding> {
+    let unresolved = side
+        .relations(record)
+        .filter(|(relation, target)| relation.verb == Verb::Supersedes && *target == Resolved::Unknown);
+    unresolved.filter_map(move |(relation, _)| {
+        let meant = side.meant_by(record, relation);
+        let live: Vec<&Record> = meant.iter().map(|&at| &side.records[at]).filter(|old| old.at != record.at).collect();
+        if live.len() < 2 || live.iter().any(|old| old.is_retired()) {
+            return None;
+        }
+        let message = format!(
+            "`{}` may mean any of {} records, so none counts as superseded",
+            phrasing::excerpt(&relation.text),
+            live.len()
+        );
+        let finding = Finding::on(record, relation.span.clone(), message).warning().detail(&relation.text);
+        let finding =
+            live.iter().take(3).fold(finding, |finding, old| finding.related(old.headline(), "it may be this one"));
+        Some(finding.help("link to the file that is meant, or give each record a number of its own"))
+    })
+}
+
+fn in_prose<'a>(side: &'a Side, record: &'a Record) -> impl Iterator<Item = Finding> {
+    let stated =
+        if record.state == Some(State::Accepted) { record.document.supersessions_in_prose() } else { Vec::new() };
+    stated.into_iter().filter_map(move |relation| {
+        let [at] = side.meant_by(record, &relation)[..] else { return None };
+        let old = &side.records[at];
+        let is_known = [Verb::Supersedes, Verb::Amends].into_iter().any(|verb| side.graph.has(record.at, verb, at));
+        if is_known || at == record.at || old.state != Some(State::Accepted) || status_mentions(old, record) {
+            return None;
+        }
+        let message = format!("this sentence says that {} is superseded, but it is still accepted", old.label);
+        let finding = Finding::on(record, relation.span.clone(), message).warning().involving([at]);
+        Some(finding.related(old.status_place(), "still accepted").help(how_to_supersede(old, record)))
+    })
+}
+
+fn how_to_supersede(old: &Record, new: &Record) -> String {
+    format!(
+        "run `adrgate supersede {} --by {}`; if only a part is replaced, write `Amends` instead",
+        paths::shell_word(&old.path),
+        paths::shell_word(&new.path)
+    )
 }
 
 fn judge(side: &Side, old: &Record) -> Vec<Finding> {
@@ -89,7 +138,9 @@ fn looks_live(old: &Record, edge: &Edge) -> bool {
     }
     let is_in_status =
         pointer.is_some_and(|pointer| document.statuses.iter().any(|status| status.span.contains(&pointer.span.start)));
-    !is_in_status && !document.status().is_some_and(|status| status.is_mixed)
+    // A second status that says so is a `status-conflict`.
+    let says_so = |status: &Status| status.is_mixed || status.reading == Reading::State(State::Superseded);
+    !is_in_status && !document.statuses.iter().any(says_so)
 }
 
 fn still_live(side: &Side, old: &Record, edge: &Edge) -> Finding {
@@ -100,11 +151,7 @@ fn still_live(side: &Side, old: &Record, edge: &Edge) -> Finding {
         .warning_if(side.basis(edge) == Basis::Inferred)
         .involving([edge.other_end(record.at)])
         .related(old.status_place(), state)
-        .help(format!(
-            "run `adrgate supersede {} --by {}`; if only a part is replaced, write `Amends` instead",
-            paths::shell_word(&old.path),
-            paths::shell_word(&new.path)
-        ))
+        .help(how_to_supersede(old, new))
 }
 
 fn retire(side: &Side, old: &Record, edge: &Edge) -> Option<Fix> {
@@ -135,7 +182,9 @@ fn other_successor(side: &Side, old: &Record, edge: &Edge, edges: &[&Edge]) -> O
 
 /// The last record of a chain may list all that it replaces, though each names only the next.
 fn leads_to(side: &Side, named: &Record, new: &Record) -> bool {
-    named.at == new.at || (named.is_retired() && side.live_end(named).is_some_and(|end| end.at == new.at))
+    named.at == new.at
+        || side.graph.has(new.at, Verb::Supersedes, named.at)
+        || (named.is_retired() && side.live_end(named).is_some_and(|end| end.at == new.at))
 }
 
 /// Whether the status of `old` has the name or number of `new` anywhere, or a range that may hold it.

@@ -72,13 +72,18 @@ fn on_index(cx: &Context, index: &Index, problem: &Unreadable) -> Finding {
 }
 
 fn place(problem: &Unreadable) -> Span {
-    if let Unreadable::Conflict(marker) | Unreadable::Marker(marker) = problem { marker.clone() } else { 0..0 }
+    if let Unreadable::Conflict(marker) | Unreadable::Marker(marker) | Unreadable::Nul(marker) = problem {
+        marker.clone()
+    } else {
+        0..0
+    }
 }
 
 fn fault(problem: &Unreadable) -> String {
     match problem {
         Unreadable::Empty => "is empty".to_owned(),
         Unreadable::Binary => "is binary, not text".to_owned(),
+        Unreadable::Nul(_) => "holds a NUL byte, so git takes it for binary".to_owned(),
         Unreadable::TooLarge => format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
         Unreadable::LfsPointer => "is a Git LFS pointer, not the text that it stands for".to_owned(),
         Unreadable::CarriageReturns => "ends its lines in CR alone, so it reads as one line".to_owned(),
@@ -91,6 +96,7 @@ fn remedy(problem: &Unreadable) -> &'static str {
     match problem {
         Unreadable::Empty => "write the decision, or delete the file",
         Unreadable::Binary => "save it as UTF-8 text",
+        Unreadable::Nul(_) => "delete the byte, or write it as `\\0`",
         Unreadable::TooLarge => "move images and data into files of their own",
         Unreadable::LfsPointer => {
             "keep it in git itself: run `git lfs pull`, end its `filter=lfs` in .gitattributes, and stage it with \

@@ -82,6 +82,7 @@ impl Loader {
         let logs = self.policies(side, settings, other_entry)?;
         let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.cache)?;
         loaded.skipped.clone_from(&side.discovery.skipped);
+        loaded.shadows.clone_from(&side.discovery.shadows);
         Ok(Side::new(loaded))
     }
 

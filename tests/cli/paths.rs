@@ -22,7 +22,10 @@ fn a_deleted_folder_is_one_finding_that_lists_its_records() {
     let repo = naming("See `src/store/disk.rs:10`.", "Run `wc ../../src/store/net.rs`.");
     repo.git("rm -qr src/store");
     let report = repo.finds("--staged", &["warning stale-path 0004-keep-a-store.md"]);
-    assert_eq!(report["findings"][0]["message"], "`src/store` is gone, but ADR-0004 and 1 other record name it");
+    assert_eq!(
+        report["findings"][0]["message"],
+        "`src/store` is gone, but ADR-0004 and 1 other record name paths in it"
+    );
     assert_eq!(report["findings"][0]["related"][0]["path"], SECOND);
     repo.commit().finds("", &[]);
 }

@@ -181,12 +181,12 @@ fn stricter_settings_judge_both_sides() {
 
 #[test]
 fn breaking_a_habit_is_an_error_only_where_all_kept_it() {
-    let undated = record("Add a cache", "proposed").replace("date: 2024-05-01\n", "");
+    let stateless = record("Add a cache", "proposed").replace("status: proposed\n", "");
     let repo = Repo::with_log();
-    repo.add("0004-add-a-proxy").commit().write("docs/adr/0005-add-a-cache.md", &undated);
+    repo.add("0004-add-a-proxy").commit().write("docs/adr/0005-add-a-cache.md", &stateless);
     repo.finds("", &["warning missing-field"]);
     repo.finds("--base main", &["error missing-field"]);
-    repo.commit().write("docs/adr/0006-add-a-log.md", undated.replace("cache", "log"));
+    repo.commit().write("docs/adr/0006-add-a-log.md", stateless.replace("cache", "log"));
     repo.finds("--base main", &["warning missing-field 0006-add-a-log.md"]);
 }
 

@@ -14,9 +14,12 @@ pub fn find(text: &str) -> Option<Span> {
     let mut start = 0;
     for _ in 0..=MAX_PREFIX_WORDS {
         let rest = &text[start..];
-        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'#').count();
+        // A blank may be padded, as `00NN` is.
+        let zeros = rest.bytes().take_while(|byte| *byte == b'0').count();
+        let length =
+            zeros + rest[zeros..].bytes().take_while(|byte| byte.is_ascii_alphabetic() || *byte == b'#').count();
         let (word, after) = rest.split_at(length);
-        if is_blank(word) {
+        if is_blank(&word[zeros..]) && (zeros == 0 || length > zeros + 1) {
             return stands_for_number(&text[..start], word, after).then_some(start..start + length);
         }
         if word.is_empty() || !after.starts_with(JOINERS) {

@@ -1,10 +1,12 @@
 //! Reads relations: a verb, and the records that it names.
 
 mod clause;
+mod prose;
 mod scope;
 mod target;
 
 pub use clause::{opening_verb, read_clauses};
+pub use prose::in_prose;
 pub use scope::{is_partial, says_in_part};
 pub use target::{Reference, Target, mention};
 

@@ -10,6 +10,7 @@ use super::relation;
 use super::vocabulary::prose::{STATUS_PLACEHOLDER, STATUS_PROMPTS, SUPERSEDED, is_one_of};
 use super::vocabulary::{Basis, State, Verb};
 use crate::base::{Span, words};
+use crate::document::vocabulary::prose::LOOSE_STATES;
 use crate::markup::FieldForm;
 use crate::markup::passage::{Phrase, Role};
 
@@ -61,8 +62,9 @@ impl Status {
         }
     }
 
+    /// Whether its state is only a guess, which may warn but neither blocks nor is repaired.
     pub fn is_inferred(&self) -> bool {
-        self.basis == Basis::Inferred
+        self.basis == Basis::Inferred || is_loose(&self.word)
     }
 }
 
@@ -135,4 +137,8 @@ fn says_wholly_superseded(remark: &str) -> bool {
 fn names_partial_successor(line: Phrase) -> bool {
     let Some((verb, value)) = relation::opening_verb(line) else { return false };
     relation::read(verb, value, FieldForm::Plain, &line.span()).iter().any(|relation| relation.verb == Verb::AmendedBy)
+}
+
+pub fn is_loose(word: &str) -> bool {
+    LOOSE_STATES.contains(&words::fold(word).as_str())
 }

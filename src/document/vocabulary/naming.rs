@@ -51,3 +51,9 @@ pub const GENERATED_ENDINGS: &[&str] =
 pub const TITLE_LABELS: &[&str] = &["architecture decision record", "architectural decision record", "decision record"];
 /// The words for a record, in a heading above a list of them.
 pub const RECORD_NOUNS: &[&str] = &["decision", "decisions", "adr", "adrs"];
+
+/// The sections that open a proposal, folded. None of them is its title.
+pub const OPENING_SECTIONS: &[&str] = &["abstract", "summary", "introduction", "overview", "preamble"];
+
+/// How a page takes in the text of another.
+pub const INCLUDE_SIGNS: &[&str] = &["include", "--8<--", "import "];

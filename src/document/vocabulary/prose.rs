@@ -109,3 +109,12 @@ pub const CONJUNCTIONS: &[&str] = &["and", "or", "&"];
 
 /// What may stand in a relation beside its targets, as in `ADR-1 and ADR-2, as of 2024-05-01`.
 pub const DATE_AND_LIST_WORDS: &[&str] = &["and", "on", "in", "as", "of", "since", "adr"];
+
+/// Words for a state, folded, that may as well tell how the work is going. Nothing fails for what they say.
+pub const LOOSE_STATES: &[&str] = &["wip", "workinprogress", "inprogress", "deferred", "stagnant", "done", "moved"];
+
+/// All that may stand before the verb where a sentence is about its own record, as in "This decision supersedes".
+pub const OWN_SUBJECT: &[&str] =
+    &["this", "it", "adr", "decision", "record", "document", "also", "therefore", "hereby"];
+
+pub const ARTICLES: &[&str] = &["a", "an", "the"];

@@ -65,6 +65,11 @@ impl CodeChange<'_> {
         {
             return true;
         }
+        // It may be a record that lacks its extension.
+        let is_in_log = names.logs.iter().any(|(log, _)| paths::parent(path) == log.dir);
+        if is_in_log && Name::read(paths::file_name(path)).follows_a_scheme() {
+            return true;
+        }
         if self.before.entry(path).is_some() {
             return false;
         }

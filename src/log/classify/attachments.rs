@@ -1,10 +1,12 @@
 //! A translation, an appendix or an assets folder shares its record's number and is no rival for it.
 
+use std::cell::LazyCell;
+
 use foldhash::HashMap;
 
-use super::{Candidate, FileKind};
+use super::{Candidate, FileKind, records};
 use crate::base::words;
-use crate::document::id::Id;
+use crate::document::id::{Id, Written};
 use crate::document::vocabulary::naming::{ATTACHMENT_WORDS, LANGUAGE_CODES};
 use crate::log::LeftOut;
 
@@ -35,6 +37,11 @@ pub fn leave_out(candidates: &mut [Candidate]) {
             families.entry(Family::of(candidate)).or_default().push(at);
         }
     }
+    let is_formal = LazyCell::new(|| {
+        let (plain, all) =
+            (records(candidates).filter(|record| record.is_plain_prose()).count(), records(candidates).count());
+        plain * 5 <= all
+    });
     let mut attachments = Vec::new();
     for mut family in families.into_values().filter(|family| family.len() > 1) {
         // The main document reads as a record, has the shortest name, and is a file.
@@ -45,7 +52,12 @@ pub fn leave_out(candidates: &mut [Candidate]) {
         let main_stem = without_language(&candidates[family[0]].name.stem);
         for &at in &family[1..] {
             let member = &candidates[at];
-            if is_translation(&member.name.stem, main_stem) || is_appendix(member, main_stem) {
+            if is_translation(&member.name.stem, main_stem)
+                || is_appendix(member, main_stem)
+                || is_about(member, &candidates[family[0]])
+                // Among records that nearly all have a state or sections, prose with neither is no rival of one.
+                || member.is_plain_prose() && candidates[family[0]].document.reads_as_record() && !has_own_title(member) && *is_formal
+            {
                 attachments.push(at);
             }
         }
@@ -68,6 +80,25 @@ fn is_appendix(candidate: &Candidate, main_stem: &str) -> bool {
     let first_word = words::split(candidate.name.slug()).next().unwrap_or("").to_lowercase();
     let is_named_so = candidate.name.stem.starts_with(main_stem) || ATTACHMENT_WORDS.contains(&first_word.as_str());
     is_named_so && candidate.is_plain_prose()
+}
+
+/// A review or a debate has the record's id in its title, but not as its own: "Review of ADR-0007".
+fn is_about(candidate: &Candidate, record: &Candidate) -> bool {
+    let (Some(title), Some(id)) = (&candidate.document.title, &record.id) else { return false };
+    let mut mentions = title.full.match_indices(&id.prefix).filter(|(at, _)| *at > 0 && title.claim.is_none());
+    record.document.reads_as_record()
+        && !candidate.document.reads_as_record()
+        && mentions.any(|(at, _)| Written::read(&title.full[at..]).is_some_and(|written| written.number == id.number))
+}
+
+/// `ADR-7: Use Kafka` claims the number, where `ADR-7 Amendment 1` only refers to it.
+fn has_own_title(candidate: &Candidate) -> bool {
+    let Some(title) = &candidate.document.title else { return true };
+    let lead = &candidate.document.text[title.lead.clone()];
+    match &title.claim {
+        Some(_) => lead.trim_end().ends_with(|c: char| !c.is_alphanumeric()),
+        None => words::split(candidate.name.slug()).count() > 1,
+    }
 }
 
 fn without_language(stem: &str) -> &str {

@@ -4,11 +4,13 @@ use super::{Candidate, FileKind};
 use crate::base::{paths, words};
 use crate::document::name::{self, Name};
 use crate::document::vocabulary::Topic;
-use crate::document::vocabulary::naming::GUIDES;
+use crate::document::vocabulary::naming::{GUIDES, INCLUDE_SIGNS};
 use crate::document::vocabulary::prose::WEAK_DECISION_HEADINGS;
 use crate::document::{Document, Reading, State, date};
 use crate::log::{Evidence, LeftOut, Membership};
 use crate::markup::Markup;
+
+const MAX_INCLUDING_BYTES: usize = 400;
 
 pub fn kind_of(candidate: &Candidate, log: Membership) -> FileKind {
     if name::may_be_index(&candidate.path) && !candidate.is_folder {
@@ -19,6 +21,9 @@ pub fn kind_of(candidate: &Candidate, log: Membership) -> FileKind {
     }
     if is_template(candidate, log.dir) && !log.rules_out_template(&candidate.name) {
         return FileKind::Template;
+    }
+    if only_includes(&candidate.document) {
+        return FileKind::Other(LeftOut::Include);
     }
     let is_guide = is_guide(&candidate.name);
     if !is_guide && log.is_record_name(&candidate.name) {
@@ -88,6 +93,16 @@ fn is_guide(name: &Name) -> bool {
     GUIDES.contains(&folded.as_str()) || (folded.starts_with("howto") && folded.contains("adr"))
 }
 
+/// Whether it is a page of a site that takes in a document from elsewhere, and has nothing of its own.
+fn only_includes(document: &Document) -> bool {
+    let body = &document.text[document.body_start()..];
+    let includes = |line: &str| {
+        INCLUDE_SIGNS.iter().any(|sign| line.trim_start_matches(|c: char| "{%<>#.`! ".contains(c)).starts_with(sign))
+            && line.split(|c: char| !paths::is_in_path(c)).any(|word| Markup::of(word).is_some())
+    };
+    body.len() <= MAX_INCLUDING_BYTES && document.headings.len() <= 1 && body.lines().any(includes)
+}
+
 fn is_template(candidate: &Candidate, dir: &str) -> bool {
     let (name, document) = (&candidate.name, &*candidate.document);
     if name.number().is_some_and(|id| id.number == 0) {
@@ -100,7 +115,9 @@ fn is_template(candidate: &Candidate, dir: &str) -> bool {
     }
     name.suggests_template()
         || is_in_template_folder(&candidate.path, dir)
-        || (name.stem.starts_with('_') && is_blank(document))
+        || (is_blank(document)
+            && (name.stem.starts_with('_')
+                || document.title.as_ref().is_some_and(|title| name::is_stand_in(&title.text))))
         || words::split(name.slug()).next().is_some_and(name::names_a_template)
         || words::split(name.slug()).last().is_some_and(name::names_a_template)
 }

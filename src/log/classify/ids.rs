@@ -1,12 +1,18 @@
 //! Gives each numbered record its id.
 
+use foldhash::{HashMap, HashSet};
+
 use super::{Candidate, records, records_mut};
 use crate::base::words;
-use crate::document::id::Id;
+use crate::document::id;
+use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::log::Membership;
 
+const MIN_SERIES: usize = 3;
+
 pub fn assign(candidates: &mut [Candidate], log: Membership) {
+    join_series(candidates);
     let dotted = records(candidates).filter(|record| has_dot_after_number(&record.name)).count();
     let dots_are_usual = dotted * 2 > records(candidates).count();
     let declares_companions = log.policy.filename.len() > 1;
@@ -19,6 +25,53 @@ pub fn assign(candidates: &mut [Candidate], log: Membership) {
             id.suffix = format!("{}-{}", id.suffix, words::slug(record.name.slug()));
         }
         record.id = Some(id);
+    }
+    add_counters(candidates);
+}
+
+/// Alone, `A-12-stable-api` may be all slug. Among records with that prefix and other numbers, it has an id.
+fn join_series(candidates: &mut [Candidate]) {
+    if records(candidates).all(|record| record.name.follows_a_scheme()) {
+        return;
+    }
+    let written = |record: &Candidate| {
+        Written::read(&record.name.stem).filter(|id| !id.prefix.is_empty() && record.name.stem.starts_with(&id.prefix))
+    };
+    let mut series: HashMap<String, HashSet<u64>> = HashMap::default();
+    for id in records(candidates).filter_map(written) {
+        series.entry(id.prefix).or_default().insert(id.number);
+    }
+    for record in records_mut(candidates).filter(|record| !record.name.follows_a_scheme()) {
+        if let Some(id) = written(record).filter(|id| series[&id.prefix].len() >= MIN_SERIES) {
+            let slug = record.name.stem[id.end..].trim_start_matches(['-', '_', ' ']);
+            record.name = Name::declared(&record.name.stem, id, record.name.stem.len() - slug.len());
+        }
+    }
+}
+
+/// `ADR-902-1` and `ADR-902-2` are two ids, where the title says so too or another record counts under that number.
+fn add_counters(candidates: &mut [Candidate]) {
+    fn counter_of(record: &Candidate) -> Option<&str> {
+        id::counter(&record.name.stem[record.name.number()?.end..])
+    }
+    let mut counters: HashMap<Id, HashSet<String>> = HashMap::default();
+    for record in records(candidates) {
+        if let (Some(counter), Some(id)) = (counter_of(record), &record.id) {
+            counters.entry(id.clone()).or_default().insert(counter.to_owned());
+        }
+    }
+    for record in records_mut(candidates) {
+        let (Some(counter), Some(id), Some(written)) = (counter_of(record), &record.id, record.name.number()) else {
+            continue;
+        };
+        let spelled = [&record.name.stem[written.digits.clone()], counter].concat();
+        let opening = record.document.title.as_ref().and_then(|title| title.full.split(':').next());
+        let is_in_title = opening.is_some_and(|opening| {
+            opening.split(' ').take(2).any(|word| word.trim_end_matches('.').ends_with(&spelled))
+        });
+        if is_in_title || counters[id].len() > 1 {
+            record.id = Some(Id { suffix: format!("{}{counter}", id.suffix), ..id.clone() });
+        }
     }
 }
 

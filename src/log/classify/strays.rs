@@ -2,11 +2,13 @@
 
 use std::mem::{self, Discriminant};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Candidate, FileKind, records, records_mut};
+use crate::document::id::DEFAULT_PREFIX;
 use crate::document::name::{Name, Scheme};
 use crate::document::vocabulary::Topic;
+use crate::document::vocabulary::naming::RECORD_PREFIXES;
 use crate::log::{Evidence, LeftOut, Membership};
 
 /// A way of naming documents.
@@ -36,16 +38,40 @@ pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
     let total: usize = counts.values().sum();
     let names_say_record = records(candidates).filter(|record| record.name.says_record()).count() >= 2;
 
+    let plainly_named =
+        counts.iter().filter(|(naming, _)| !naming.has_other_prefix).map(|(_, count)| count).sum::<usize>();
+    let ids: HashSet<(String, u64)> = if records(candidates).any(|record| subject_of(&record.name).is_some()) {
+        records(candidates)
+            .filter_map(|record| record.name.number())
+            .map(|id| (id.id(DEFAULT_PREFIX).prefix, id.number))
+            .collect()
+    } else {
+        HashSet::default()
+    };
     for record in records_mut(candidates) {
+        if subject_of(&record.name).is_some_and(|subject| ids.contains(&subject)) && !has_decision_section(record) {
+            record.kind = FileKind::Other(LeftOut::Attachment);
+            continue;
+        }
         let naming = Naming::of(&record.name);
         // Beside `ADR-001`, a `PRD-001` is another kind of document unless it records a decision.
         let is_other_kind = names_say_record && naming.has_other_prefix && !has_decision_section(record);
-        let is_rare = counts[&naming] * 4 <= total;
+        // Beside two records, `option-1` and `option-2` are no series of their own.
+        let is_bare = naming.has_other_prefix && record.name.slug().is_empty() && plainly_named >= 2;
+        let is_rare = is_bare || counts[&naming] * 4 <= total;
         let is_stray = is_other_kind || (is_rare && !has_any_sign_of_a_record(record));
         if is_stray && record.document.is_read_in_full() && record.kind != FileKind::Record(Evidence::Declared) {
             record.kind = FileKind::Other(LeftOut::NotARecord);
         }
     }
+}
+
+/// The prefix and number that a name such as `review-ADR-0007` is about.
+fn subject_of(name: &Name) -> Option<(String, u64)> {
+    let id = name.number()?;
+    let (first, last) = id.prefix.rsplit_once('-')?;
+    let prefix = [last, first].into_iter().find(|word| RECORD_PREFIXES.contains(word))?;
+    Some((prefix.to_owned(), id.number))
 }
 
 fn has_decision_section(candidate: &Candidate) -> bool {

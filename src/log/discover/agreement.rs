@@ -11,12 +11,25 @@ use crate::log::{FoundBy, Located};
 use crate::snapshot::Snapshot;
 
 impl Discovery {
+    /// Takes over the logs that only the `later` side names, so that the change which names one does not answer for its past.
+    pub fn adopt_named(&mut self, later: &Discovery, snapshot: &Snapshot) {
+        for log in later.logs.iter().filter(|log| log.found_by.is_named() && snapshot.has_folder(&log.dir)) {
+            if !self.logs.iter().any(|own| own.dir == log.dir && own.found_by.is_named()) {
+                self.logs.insert(0, log.clone());
+            }
+        }
+        self.logs = without_overlaps(std::mem::take(&mut self.logs));
+    }
+
     /// Adds the logs that the other side's search found by their documents, where `snapshot` has their folders.
     pub fn agree_with(&mut self, other: &Discovery, snapshot: &Snapshot) {
         if !(self.is_searched && other.is_searched) {
             return;
         }
-        let theirs = other.logs.iter().filter(|log| log.found_by.shares_its_folder() && snapshot.has_folder(&log.dir));
+        let theirs = other.logs.iter().filter(|log| {
+            (log.found_by.shares_its_folder() || self.shadows.iter().any(|shadow| shadow.dir == log.dir))
+                && snapshot.has_folder(&log.dir)
+        });
         self.logs.extend(theirs.cloned());
         self.logs = without_overlaps(std::mem::take(&mut self.logs));
     }

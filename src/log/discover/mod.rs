@@ -3,6 +3,7 @@
 mod agreement;
 mod sampling;
 mod search;
+mod shadows;
 mod topics;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use crate::markup::Markup;
 use crate::snapshot::{Content, Found, Snapshot};
 
 pub use agreement::without_overlaps;
+pub use shadows::Shadow;
 
 #[derive(Debug, Clone, Default)]
 pub struct Discovery {
@@ -24,6 +26,8 @@ pub struct Discovery {
     pub skipped: Vec<String>,
     /// How many folders of numbered or dated documents were not read, though they may be logs.
     pub unsearched: usize,
+    /// Folders that look like logs, but only repeat or discuss the records of one.
+    pub shadows: Vec<Shadow>,
     /// Whether the logs were searched for, since nobody listed them.
     is_searched: bool,
 }
@@ -46,6 +50,7 @@ pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String], cache:
         discovery = find_unaided(snapshot, cache)?;
     }
     discovery.logs = agreement::without_overlaps(real_folders(snapshot, discovery.logs));
+    discovery.shadows = shadows::take(&mut discovery.logs, snapshot, cache);
     Ok(discovery)
 }
 

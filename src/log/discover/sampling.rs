@@ -54,12 +54,17 @@ fn is_likely(dir: &str) -> bool {
     LIKELY_LOG_WORDS.iter().any(|word| folded.contains(word))
 }
 
-/// Files from the oldest to the newest, evenly spaced.
 fn sample_of<'a>(folder: &Folder<'a>, snapshot: &Snapshot) -> Vec<&'a str> {
-    let total = folder.documents.len();
-    let size = total.min(SAMPLE);
-    let spaced = (0..size).map(|step| folder.documents[step * (total - 1) / (size - 1).max(1)]);
-    spaced.filter(|path| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File)).collect()
+    spaced(&folder.documents)
+        .copied()
+        .filter(|path| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File))
+        .collect()
+}
+
+/// A few items from the oldest to the newest, evenly spaced.
+pub fn spaced<T>(all: &[T]) -> impl Iterator<Item = &T> {
+    let size = all.len().min(SAMPLE);
+    (0..size).map(move |step| &all[step * (all.len() - 1) / (size - 1).max(1)])
 }
 
 fn count_decisions(sample: &[&str], most: usize, snapshot: &Snapshot, cache: &DocumentCache) -> Result<usize> {

@@ -16,6 +16,11 @@ static DECLARED: LazyLock<Mutex<HashMap<ContentKey, Arc<[String]>>>> = LazyLock:
 pub struct Aliases(HashMap<String, HashMap<String, String>>);
 
 impl Aliases {
+    /// Whether a document in or below `folder` defines `label`.
+    pub fn has_label(&mut self, snapshot: &Snapshot, folder: &str, label: &str) -> bool {
+        self.owner(snapshot, folder, &format!("#{}", label.to_lowercase())).is_some()
+    }
+
     /// The document in or below `folder` that answers to `path`.
     pub fn owner(&mut self, snapshot: &Snapshot, folder: &str, path: &str) -> Option<String> {
         self.0.entry(folder.to_owned()).or_insert_with(|| gather(snapshot, folder)).get(path).cloned()
@@ -27,7 +32,9 @@ fn gather(snapshot: &Snapshot, folder: &str) -> HashMap<String, String> {
     for (path, _) in snapshot.files(folder) {
         let Some(markup) = Markup::of(path) else { continue };
         for alias in declared(snapshot, path, markup).iter() {
-            if let Aim::Path(former) = markup.syntax().aim(path, alias, LinkKind::DocumentId) {
+            if alias.starts_with('#') {
+                owners.insert(alias.to_lowercase(), path.to_owned());
+            } else if let Aim::Path(former) = markup.syntax().aim(path, alias, LinkKind::DocumentId) {
                 owners.insert(former, path.to_owned());
             }
         }

@@ -7,7 +7,7 @@ mod form;
 use std::cell::OnceCell;
 
 use self::aliases::Aliases;
-use super::Site;
+use super::{Site, paths, site};
 use crate::base::Splice;
 use crate::document::Document;
 use crate::markup::links::{Aim, Alternative, SiteBuilder};
@@ -18,6 +18,8 @@ pub use crate::markup::links::path::path_part;
 pub use crate::markup::links::{decode, fragment, is_url};
 pub use docusaurus::unnumbered;
 pub use form::Repointing;
+
+const STATIC_FOLDERS: [&str; 4] = ["static", "public", "website/static", ".vuepress/public"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Destination {
@@ -93,7 +95,10 @@ fn follow(
     let target = match aim {
         Aim::Outside => return Destination::Unchecked,
         Aim::ThisPage => return Destination::Found(from.to_owned()),
-        Aim::Path(path) | Aim::RootedPath(path) => path,
+        Aim::InSite { descriptor, name, .. } if !site::values(snapshot, &descriptor, "name:").contains(&name) => {
+            return Destination::Unchecked;
+        }
+        Aim::Path(path) | Aim::RootedPath(path) | Aim::InSite { path, .. } => path,
     };
     if let Some(found) = look_up(snapshot, &target) {
         return found;
@@ -118,6 +123,9 @@ fn follow(
     {
         return Destination::Found(path);
     }
+    if is_static_file(snapshot, from, destination) || is_label(snapshot, from, destination, &mut around.aliases) {
+        return Destination::Unchecked;
+    }
     // `/blog/post` is a page of some site, unless the repository has a `blog`.
     let top = target.split('/').next().unwrap_or("");
     if is_rooted && snapshot.find(top) == Found::Nothing {
@@ -132,6 +140,35 @@ fn look_up(snapshot: &Snapshot, path: &str) -> Option<Destination> {
         Found::Outside => Some(Destination::Unchecked),
         Found::Nothing => None,
     }
+}
+
+/// Whether a site may serve the file from a folder that it copies to its root. A move must not respell such a link.
+fn is_static_file(snapshot: &Snapshot, from: &str, destination: &str) -> bool {
+    let written = decode(path_part(destination.trim()));
+    let way = written.trim_start_matches(['.', '/']);
+    let holds_it = |home: &str| {
+        let mut folders = STATIC_FOLDERS.iter().map(|folder| paths::join(home, folder));
+        folders.any(|folder| snapshot.entry(&paths::join(&folder, way)).is_some())
+    };
+    paths::ancestors(from).any(holds_it)
+}
+
+/// Whether a site would serve the file under another path than the one that it has in the repository.
+pub fn is_served(path: &str) -> bool {
+    paths::parent(path).split('/').any(|folder| STATIC_FOLDERS[..2].contains(&folder))
+}
+
+/// Whether it is `label` or `#label` in a MyST page, and some page of the site defines that label.
+pub fn names_label(snapshot: &Snapshot, from: &str, destination: &str) -> bool {
+    is_label(snapshot, from, destination, &mut Aliases::default())
+}
+
+fn is_label(snapshot: &Snapshot, from: &str, destination: &str, aliases: &mut Aliases) -> bool {
+    let label = destination.strip_prefix('#').unwrap_or(destination);
+    Markup::of(from) == Some(Markup::Markdown)
+        && Markup::of(label).is_none()
+        && Site::built_by(SiteBuilder::Sphinx, snapshot, from)
+            .is_some_and(|site| aliases.has_label(snapshot, &site.root, label))
 }
 
 /// The destination of a new link from the file `from` to `target`.

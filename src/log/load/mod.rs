@@ -19,11 +19,15 @@ use crate::config::{IndexSetting, Policy, Settings};
 use crate::document::id::Id;
 use crate::document::name::Name;
 use crate::document::{Document, Keep};
+use crate::log::FoundBy;
 use crate::markup::Markup;
 use crate::snapshot::{Found, Snapshot};
 
 pub use self::files::in_log_or_root;
 pub use self::names::LogNames;
+
+/// Where no more than one record in this many has a title, the team goes by the names of the files.
+const MIN_UNTITLED: usize = 5;
 
 impl Catalog {
     /// `logs` are in order of their folders.
@@ -49,6 +53,7 @@ impl Catalog {
             graph: graph::Graph::default(),
             linked: HashMap::default(),
             skipped: Vec::new(),
+            shadows: Vec::new(),
             lookup: lookup::Lookup::default(),
         };
         for log in loaded {
@@ -71,6 +76,13 @@ impl Catalog {
         let Loaded { located, policy, candidates, declared, mut others } = loaded;
         let first = self.records.next_key();
         let (mut indexes, mut templates) = (Vec::new(), Vec::new());
+        let documents = || candidates.iter().filter(|file| file.is_record()).map(|file| &file.document);
+        let count = documents().count();
+        let is_guess = located.found_by == FoundBy::RecordNames
+            && documents().filter(|document| document.reads_as_record() || document.state().is_some()).count() * 2
+                < count;
+        let titled = documents().filter(|document| document.title.is_some() || !document.is_read_in_full()).count();
+        let goes_untitled = policy.learns && count >= MIN_UNTITLED && titled * MIN_UNTITLED <= count;
         self.records.reserve(candidates.len());
         for Candidate { page, name, is_folder, id, sequence, kind } in candidates {
             match kind {
@@ -81,6 +93,8 @@ impl Catalog {
                         page,
                         at: self.records.next_key(),
                         log: self.logs.next_key(),
+                        name_as_title: (goes_untitled && !name.slug().is_empty())
+                            .then(|| name.slug().replace(['-', '_'], " ").into()),
                         name,
                         is_folder,
                         id,
@@ -107,6 +121,7 @@ impl Catalog {
             at: self.logs.next_key(),
             dir: located.dir,
             found: located.found_by,
+            is_guess,
             policy,
             records: first..self.records.next_key(),
             index_pages: indexes,

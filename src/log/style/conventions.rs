@@ -156,9 +156,10 @@ impl Conventions {
             frontmatter: sample.having(|document| Some(has_frontmatter(document))),
             status,
             numbered_titles: sample.convention(title_numbering),
-            date: sample.having(|document| Some(document.has_date())),
+            date: sample.having(|document| Some(document.has_date())).map(only_warns),
             iso_dates: sample
-                .having(|document| Some(date::read(&document.date_field()?.text).kind == date::DateKind::Iso)),
+                .having(|document| Some(date::read(&document.date_field()?.text).kind == date::DateKind::Iso))
+                .map(only_warns),
             sections: Vec::new(),
         }
     }
@@ -205,4 +206,9 @@ fn has_frontmatter(document: &Document) -> bool {
 
 fn has_status(document: &Document) -> bool {
     document.status().is_some_and(|status| status.reading != Reading::Template)
+}
+
+/// Git knows when a record was written, so no change fails for a date that nobody asked for.
+fn only_warns(convention: Convention<()>) -> Convention<()> {
+    Convention { level: Level::Warning, ..convention }
 }

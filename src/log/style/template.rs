@@ -9,22 +9,23 @@ use crate::log::{Page, Record};
 use crate::markup::{Block, BlockKind};
 
 const MIN_PROMPT_WORDS: usize = 4;
-const SAMPLED_RECORDS: usize = 50;
-const MIN_KEEPERS: usize = 3;
+const MIN_KEEPERS: usize = 2;
 
-/// The templates' paragraphs, but for those that most settled records keep on purpose.
+/// The templates' paragraphs, but for the boilerplate that settled records keep.
 pub(super) fn prompts(templates: &[Page], records: &[Record]) -> HashSet<String> {
     let mut prompts: HashSet<String> =
         templates.iter().flat_map(|template| paragraphs(&template.document)).filter(|text| may_prompt(text)).collect();
     if prompts.is_empty() {
         return prompts;
     }
-    let settled: Vec<&Record> =
-        records.iter().rev().filter(|record| record.state != Some(State::Proposed)).take(SAMPLED_RECORDS).collect();
-    let kept = settled.iter().flat_map(|record| paragraphs(&record.document)).filter(|text| prompts.contains(text));
+    let settled = records.iter().filter(|record| record.state != Some(State::Proposed));
+    let kept_by = |record: &Record| -> HashSet<String> {
+        paragraphs(&record.document).filter(|text| prompts.contains(text)).collect()
+    };
+    let kept: Vec<String> = settled.flat_map(kept_by).collect();
     for vote in vote::tally(kept) {
         // Nobody means to keep `{a prompt in braces}`, however many do.
-        if vote.count >= MIN_KEEPERS && vote.count * 2 > settled.len() && !vote.value.starts_with('{') {
+        if vote.count >= MIN_KEEPERS && !vote.value.starts_with('{') {
             prompts.remove(&vote.value);
         }
     }

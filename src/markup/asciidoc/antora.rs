@@ -82,3 +82,10 @@ pub fn aliases(text: &str) -> Vec<String> {
     }
     ids
 }
+
+/// The component that an id names, and the id within it: `shop` and `ROOT:a.adoc` for `shop::a.adoc`.
+pub fn split_component(id: &str) -> Option<(&str, String)> {
+    let (component, rest) = id.split_once(':').filter(|_| !id.contains('@'))?;
+    let (module, _) = rest.split_once(':')?;
+    Some((component, if module.is_empty() { format!("ROOT{rest}") } else { rest.to_owned() }))
+}

@@ -27,6 +27,10 @@ impl Links for AsciiDoc {
             return path::aim(from, destination);
         }
         match Place::of(from) {
+            Some(place) if let Some((name, local)) = antora::split_component(id) => {
+                let in_site = |path| Aim::InSite { descriptor: place.descriptor(), name: name.to_owned(), path };
+                place.resolve(&decode(&local)).map(with_extension).map_or(Aim::Outside, in_site)
+            }
             Some(place) => place.resolve(&decode(id)).map(with_extension).map_or(Aim::Outside, Aim::Path),
             None => path::aim(from, &with_extension(id.to_owned())),
         }
@@ -78,6 +82,11 @@ impl Links for AsciiDoc {
         let is_image = text[link.span.clone()].starts_with("image:");
         let new = match Place::of(from).and_then(|place| place.id_of(target)) {
             Some(id) if is_image && id.contains("image$") => id.replacen("image$", "", 1),
+            Some(id) if let Some((component, _)) = antora::split_component(written) => {
+                let module = Place::of(target)?.module;
+                let module = if module == "ROOT" && written.contains("::") { "" } else { module };
+                format!("{component}:{module}:{}", id.rsplit(':').next()?)
+            }
             Some(id) if link.kind == LinkKind::DocumentId => id_like(written, id, from, target),
             // What is written follows the folder of the images.
             _ if is_image && written != meant => {

@@ -80,7 +80,10 @@ fn antora_ids_start_at_the_module() {
     ] {
         assert_eq!(aim(id), Aim::Path(path.to_owned()));
     }
-    for id in ["other:m:b.adoc", "other::b.adoc", "1.0@b.adoc", "{page}.adoc"] {
+    assert!(
+        matches!(aim("shop::b.adoc"), Aim::InSite { name, path, .. } if name == "shop" && path == "modules/ROOT/pages/b.adoc")
+    );
+    for id in ["1.0@b.adoc", "{page}.adoc"] {
         assert_eq!(aim(id), Aim::Outside);
     }
 }

@@ -29,7 +29,8 @@ pub trait Links {
         path::alternatives(from, destination, target)
     }
 
-    /// The other names that a document answers to, each as the destination of a [`LinkKind::DocumentId`] in it.
+    /// The other names that a document answers to, each as the destination of a [`LinkKind::DocumentId`] in it, or as
+    /// `#label` for a label that a whole Sphinx site may link to.
     fn aliases(&self, _text: &str) -> Vec<String> {
         Vec::new()
     }
@@ -113,6 +114,12 @@ pub enum Aim {
     Path(String),
     /// Written from a root, which may be that of a site rather than the repository's.
     RootedPath(String),
+    /// A path, if the settings file at `descriptor` gives the site this `name`. Otherwise it is another site's.
+    InSite {
+        descriptor: String,
+        name: String,
+        path: String,
+    },
 }
 
 /// Something else that a link may stand for.

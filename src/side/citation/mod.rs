@@ -44,6 +44,8 @@ impl Citation {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Cited {
     Id(Id),
+    /// An id that is no number, such as `ADR-4c1f09ab`, in lower case.
+    Name(String),
     Path(String),
 }
 
@@ -65,6 +67,7 @@ impl Side {
             |id: &Id| -> Vec<&Record> { self.holders(id).iter().take(64).map(|&at| &self.records[at]).collect() };
         let mut found = match &citation.cited {
             Cited::Path(path) => self.record_at(path).into_iter().collect(),
+            Cited::Name(name) => self.with_name(name).iter().take(64).map(|&at| &self.records[at]).collect(),
             Cited::Id(id) if self.holders(id).is_empty() => holders(&Id { suffix: String::new(), ..id.clone() }),
             Cited::Id(id) => holders(id),
         };

@@ -10,13 +10,16 @@ use super::list::{self, Member, Opening};
 use super::{Citation, Cited, Scan};
 use crate::base::{Place, Result, Span, Text, paths, span};
 use crate::config::Settings;
-use crate::document::id::Written;
+use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::name::Name;
+use crate::log::{Destination, links};
 use crate::markup::Markup;
 use crate::snapshot::{Content, Snapshot};
 
 /// How far before a citation its line is read, for a URL or another project's name.
 const LOOK_BEHIND: usize = 300;
+
+const MIN_HASH: usize = 4;
 
 pub struct CitationReader<'a> {
     snapshot: &'a Snapshot,
@@ -50,7 +53,7 @@ impl<'a> CitationReader<'a> {
             |needles: BTreeSet<String>| needles.iter().map(|needle| Finder::new(needle).into_owned()).collect();
         dirs.remove("");
         let openings =
-            finders(prefixes.iter().map(|prefix| prefix.split('-').next().unwrap_or(prefix).to_owned()).collect());
+            finders(prefixes.iter().chain([&DEFAULT_PREFIX]).map(|prefix| first_word(prefix).to_owned()).collect());
         let folders = finders(dirs.iter().map(|dir| format!("{}/", paths::file_name(dir))).collect());
         CitationReader { snapshot, settings, prefixes, dirs, openings, folders }
     }
@@ -84,7 +87,8 @@ impl<'a> CitationReader<'a> {
             finders.iter().flat_map(|finder| finder.find_iter(text.as_bytes())).collect()
         };
         let by_path = hits(&self.folders).into_iter().filter_map(|at| self.path_at(path, text, at));
-        let by_id = hits(&self.openings).into_iter().filter_map(|at| self.id_at(text, at));
+        let by_id =
+            hits(&self.openings).into_iter().filter_map(|at| self.id_at(text, at).or_else(|| name_at(text, at)));
         let mut found: Vec<Hit> =
             by_path.chain(by_id).filter(|hit| !self.is_foreign(path, text, hit.span.start)).collect();
         found.sort_by_key(|hit| hit.span.start);
@@ -120,7 +124,9 @@ impl<'a> CitationReader<'a> {
             // "We wrote ADRs 3 years ago" cites nothing.
             Opening::Plural => written.is_padded() || !members.is_empty(),
         };
-        let is_ours = self.prefixes.contains(written.prefix.as_str()) || !written.prefix.contains('-');
+        let is_ours = self.prefixes.contains(written.prefix.as_str())
+            || !written.prefix.contains('-')
+                && self.prefixes.iter().any(|prefix| written.prefix.starts_with(first_word(prefix)));
         if !is_plainly_written || !is_ours {
             return None;
         }
@@ -136,6 +142,11 @@ impl<'a> CitationReader<'a> {
         let mut readings: Vec<String> =
             paths::ancestors(file).filter_map(|base| paths::resolve(base, written)).filter(in_a_log).collect();
         readings.sort_by_key(|path| self.snapshot.entry(path).is_none());
+        // A link has only the readings that its page gives it.
+        let is_link = text[..start].ends_with("](") && Markup::of(file) == Some(Markup::Markdown);
+        if is_link && let Destination::Missing(target) = links::resolve(self.snapshot, file, written) {
+            readings = vec![target];
+        }
         let path = readings
             .into_iter()
             .next()
@@ -169,4 +180,24 @@ impl<'a> CitationReader<'a> {
             || labels_a_url
             || self.settings.citations.external.iter().any(follows)
     }
+}
+
+fn first_word(prefix: &str) -> &str {
+    prefix.split('-').next().unwrap_or(prefix)
+}
+
+/// A prefix with a hash or a date. It cites something only if a record goes by it.
+fn name_at(text: &str, at: usize) -> Option<Hit> {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    let word = text[at..text.floor_char_boundary(at + LOOK_BEHIND)].split(|c| !is_in_word(c)).next()?;
+    let (_, id) = word.split_once('-')?;
+    if text[..at].ends_with(is_in_word) || id.len() < MIN_HASH || !id.contains(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    Some(Hit {
+        span: at..at + word.len(),
+        cited: Cited::Name(word.to_lowercase()),
+        digits: at..at,
+        members: Vec::new(),
+    })
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Citation, CitationReader, Cited, Scan};
 use crate::base::{Result, paths, words};
+use crate::document::id::{self, Id};
 use crate::document::name::names_a_template;
 use crate::document::vocabulary::folders::is_unwritten;
 use crate::document::vocabulary::naming::{GENERATED_ENDINGS, HISTORY_FILES, RECORD_PREFIXES};
@@ -66,6 +67,17 @@ impl<'a> Scanner<'a> {
         let mut scan = self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
         let records = paths.par_iter().filter_map(|path| side.record_at(path).filter(|record| record.path == *path));
         scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
+        for citation in &mut scan.added {
+            if let (Cited::Id(id), Some(counter)) =
+                (&mut citation.cited, id::counter(&citation.place.text[citation.place.span.end..]))
+            {
+                let counted = Id { suffix: format!("{}{counter}", id.suffix), ..id.clone() };
+                if !side.holders(&counted).is_empty() || !self.side.holders(&counted).is_empty() {
+                    *id = counted;
+                    citation.place.span.end += counter.len();
+                }
+            }
+        }
         // A view only repeats the log, retired records and all, and `index-stale` judges it.
         scan.added.retain(|citation| !side.views().iter().any(|view| view.holds(&citation.place)));
         Ok(scan)
@@ -95,7 +107,7 @@ impl<'a> Scanner<'a> {
             let at = citation.place.span.start;
             let is_prose = document.body.block_at(at).is_some_and(|block| block.kind != BlockKind::Code);
             let is_in_path = document.text[..at].ends_with('/') && !document.text[..at - 1].ends_with(char::is_numeric);
-            let is_id = matches!(citation.cited, Cited::Id(_)) && !is_in_path;
+            let is_id = !matches!(citation.cited, Cited::Path(_)) && !is_in_path;
             is_prose && is_id && !others.contains(at) && seen.insert(citation.cited.clone())
         });
         citations

@@ -6,14 +6,15 @@ pub const ENGLISH: Language = Language {
     name: "English",
     proposed: WordList(
         "proposed, draft, pending, in review, provisional, open, under review, review, proposal, \
-        in discussion, under discussion, concept, proposition",
+        in discussion, under discussion, concept, proposition, wip, work in progress, in progress, to be reviewed, \
+        last call, deferred, stagnant",
     ),
     accepted: WordList(
         "accepted, approved, implemented, active, adopted, decided, final, implementable, ratified, \
-        agreed, amended",
+        agreed, amended, living, done",
     ),
     rejected: WordList("rejected, declined, withdrawn, abandoned"),
-    deprecated: WordList("deprecated, retired, obsolete, reverted, obsoleted"),
+    deprecated: WordList("deprecated, retired, obsolete, reverted, obsoleted, moved"),
     superseded: WordList("superseded, superceded, replaced"),
     by: WordList("by"),
     formerly: "was",

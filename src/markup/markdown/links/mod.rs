@@ -20,6 +20,11 @@ impl Links for Markdown {
         OTHER_SYNTAXES.iter().any(|opening| text[block.span()].starts_with(opening))
     }
 
+    fn aliases(&self, text: &str) -> Vec<String> {
+        let labels = text.lines().filter_map(|line| line.trim().strip_prefix('(')?.strip_suffix(")="));
+        labels.map(|label| format!("#{label}")).collect()
+    }
+
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String> {
         anchors::all(&body.anchors, headings)
     }

@@ -12,6 +12,10 @@ pub fn anchors(builder: SiteBuilder, text: &str, body: &Body, headings: &[&str])
     if builder == SiteBuilder::MkDocs {
         anchors.extend(body.anchors.iter().map(|id| id.to_lowercase()));
         add_mkdocs_slugs(headings, &mut anchors);
+        // With `slugify_unicode`, accents stay.
+        anchors.extend(headings.iter().map(|heading| joined(heading.chars().filter(|c| is_kept(*c)))));
+    } else if builder == SiteBuilder::VitePress {
+        anchors.extend(headings.iter().map(|heading| vitepress_slug(heading)));
     }
     anchors
 }
@@ -72,14 +76,28 @@ fn split_count(slug: &str) -> (&str, u64) {
     digits.parse::<u32>().map_or((slug, 0), |count| (base, count.into()))
 }
 
-/// Python-Markdown's: only ASCII, with accents stripped, and one hyphen for each run of hyphens and spaces.
+/// Python-Markdown's: only ASCII, with accents stripped.
 fn mkdocs_slug(heading: &str) -> String {
-    let is_kept = |c: &char| c.is_ascii_alphanumeric() || c.is_ascii_whitespace() || matches!(c, '_' | '-');
-    let kept: String = heading.nfkd().filter(is_kept).collect();
-    let mut slug = String::with_capacity(kept.len());
-    for c in kept.trim().chars() {
-        if c != '-' && !c.is_ascii_whitespace() {
-            slug.push(c.to_ascii_lowercase());
+    joined(heading.nfkd().filter(|c| c.is_ascii() && is_kept(*c)))
+}
+
+fn is_kept(c: char) -> bool {
+    c.is_alphanumeric() || c.is_whitespace() || matches!(c, '_' | '-')
+}
+
+/// Punctuation parts words, and an anchor does not start with a digit.
+fn vitepress_slug(heading: &str) -> String {
+    let letters = heading.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
+    let slug = joined(letters.map(|c| if c.is_ascii_punctuation() { ' ' } else { c }));
+    if slug.starts_with(|c: char| c.is_ascii_digit()) { format!("_{slug}") } else { slug }
+}
+
+/// In lower case, with one hyphen for each run of hyphens and spaces.
+fn joined(kept: impl Iterator<Item = char>) -> String {
+    let mut slug = String::new();
+    for c in kept.collect::<String>().trim().to_lowercase().chars() {
+        if c != '-' && !c.is_whitespace() {
+            slug.push(c);
         } else if !slug.ends_with('-') {
             slug.push('-');
         }

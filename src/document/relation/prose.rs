@@ -1,0 +1,41 @@
+//! Finds a supersession that is stated in the body, where no tool takes it for a relation.
+
+use memchr::memmem;
+
+use super::{Relation, opening_verb};
+use crate::base::words;
+use crate::document::vocabulary::prose::{OWN_SUBJECT, is_one_of};
+use crate::document::{Document, Verb};
+use crate::markup::FieldForm;
+use crate::markup::passage::Role;
+
+/// The verb without its first letter, which may be a capital.
+const VERB: &str = "upersedes ";
+const MAX_SUBJECT_BYTES: usize = 60;
+const MAX_IN_A_PARAGRAPH: usize = 8;
+
+pub fn in_prose(document: &Document) -> Vec<Relation> {
+    let is_read = |at: usize| document.relations.iter().any(|relation| relation.extent.contains(&at));
+    if memmem::find_iter(document.text.as_bytes(), VERB).take(MAX_IN_A_PARAGRAPH).all(is_read) {
+        return Vec::new();
+    }
+    let body = document.full_body();
+    let mut found = Vec::new();
+    for passage in body.passages.iter().filter(|passage| passage.role == Role::Paragraph && !passage.quoted) {
+        for (at, _) in passage.text.match_indices(VERB).take(MAX_IN_A_PARAGRAPH) {
+            let Some(before) = passage.text[..at].strip_suffix(['s', 'S']) else { continue };
+            let subject = before.rsplit_once(". ").map_or(before, |(_, subject)| subject);
+            let clause = passage.whole().skip(before.len());
+            let is_own =
+                subject.len() <= MAX_SUBJECT_BYTES && words::split(subject).all(|word| is_one_of(word, OWN_SUBJECT));
+            if is_own
+                && !is_read(clause.span().start)
+                && let Some((verb, value)) = opening_verb(clause)
+            {
+                found.extend(super::read(verb, value, FieldForm::Plain, &passage.span));
+            }
+        }
+    }
+    found.retain(|relation| relation.verb == Verb::Supersedes && !relation.is_inferred());
+    found
+}
