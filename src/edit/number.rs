@@ -66,7 +66,10 @@ fn in_field(document: &Document, field: &Field) -> Option<StatedNumber> {
 fn is_stated_as_id(id: &Written, field: &Field) -> bool {
     let rest = &field.text[id.end..];
     if field.key == "title" {
+        // "ADR-2 follow-ups" is about another record.
+        let sentence_goes_on = rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(char::is_lowercase));
         return field.form == FieldForm::Frontmatter
+            && !sentence_goes_on
             && (id.has_record_prefix() || id.is_padded() || rest.starts_with(". "));
     }
     rest.is_empty() || rest.starts_with('-') && (id.has_record_prefix() || id.digits.len() <= 5 && id.is_padded())

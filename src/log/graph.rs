@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::{Catalog, Destination, Record, RecordId, Resolved, TiVec, links};
-use crate::base::{paths, words};
+use crate::base::paths;
 use crate::document::name::Name;
 use crate::document::vocabulary::Basis;
 use crate::document::{Relation, State, Target, Verb};
@@ -186,9 +186,7 @@ impl Catalog {
         let states = |record: RecordId, position: Option<usize>| {
             let (Some(at), other) = (position, &self.records[edge.other_end(record)]) else { return false };
             let relation = &self.records[record].document.relations[at];
-            let known = words::fold(&[other.title().unwrap_or(""), &other.name.stem].concat());
-            !relation.is_inferred()
-                && words::split(&relation.title).all(|word| known.contains(words::fold(word).as_str()))
+            !relation.is_inferred() && other.goes_by(&relation.title)
         };
         if states(edge.from, edge.on_from) || states(edge.to, edge.on_to) { Basis::Stated } else { Basis::Inferred }
     }

@@ -133,6 +133,12 @@ impl Record {
         (written.number == self.id.as_ref()?.number).then_some(written)
     }
 
+    /// Whether each of these words is in its title or its name.
+    pub fn goes_by(&self, title: &str) -> bool {
+        let known = words::fold(&[self.title().unwrap_or(""), &self.name.stem].concat());
+        words::split(title).all(|word| known.contains(words::fold(word).as_str()))
+    }
+
     pub fn title_key(&self) -> Option<CompactString> {
         self.title().map(words::title_key).filter(|key| !key.is_empty())
     }

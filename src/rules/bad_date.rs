@@ -4,6 +4,7 @@ use super::{Context, Demand, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, phrasing};
 use crate::document::Field;
 use crate::document::date::{self, DateKind};
+use crate::document::id::is_year;
 use crate::edit::Fix;
 use crate::log::{Log, Record};
 
@@ -55,7 +56,11 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
             .help("write the date as YYYY-MM-DD")
     };
     match date.kind {
-        DateKind::Placeholder => Some(finding("is a placeholder, not a date")),
+        // `2024-xx` may be all that is known.
+        DateKind::Placeholder => Some(
+            finding("is a placeholder, not a date")
+                .warning_if(!is_declared && field.text.get(..4).is_some_and(is_year)),
+        ),
         DateKind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
         // `n/a` says that there is no date, and nobody mistakes it for one.
         DateKind::Unreadable if !is_declared && field.text.eq_ignore_ascii_case("n/a") => None,

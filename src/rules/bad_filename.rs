@@ -157,10 +157,12 @@ fn odd_slug(cx: &Context, record: &Record, conventions: &NameConventions) -> Opt
     if !is_renamed && !cx.is_taking_shape(record) {
         return None;
     }
-    let is_one_word = !name.slug().contains([' ', '-']);
-    let is_identifier =
-        (is_one_word || name.slug().contains('_')) && record.title().is_some_and(|title| title.contains(name.slug()));
-    if is_identifier || names::is_plain_slug(name.slug()) {
+    let is_in_title = |word: &str| record.title().is_some_and(|title| title.contains(word));
+    let is_identifier = name.slug().contains('_') && is_in_title(name.slug());
+    // An acronym keeps its capitals.
+    let is_acronym = |word: &str| !word.contains(char::is_lowercase) && word.len() > 1 && is_in_title(word);
+    let rest: Vec<&str> = name.slug().split('-').filter(|word| !is_acronym(word)).collect();
+    if is_identifier || rest.is_empty() || names::is_plain_slug(&rest.join("-")) {
         return None;
     }
     let problem = format!("is not in lower case with hyphens, as those of {} are", convention.keepers());

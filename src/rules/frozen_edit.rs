@@ -206,7 +206,7 @@ impl Edit<'_> {
         let has_figures = was.contains(char::is_numeric) || is.contains(char::is_numeric);
         let is_symbol = |word: &&Word| word.text.contains(['<', '>', '=', '!', '+', '*', '%', '≤', '≥']);
         let all = || self.removed.iter().chain(&self.added);
-        let is_respelling = was == is || was.len().min(is.len()) >= MIN_TYPO_BYTES && words::is_near_miss(&was, &is);
+        let is_respelling = was == is || was.len().max(is.len()) >= MIN_TYPO_BYTES && words::is_near_miss(&was, &is);
         is_respelling && !has_figures && !all().any(is_symbol)
     }
 

@@ -86,7 +86,12 @@ fn in_prose<'a>(side: &'a Side, record: &'a Record) -> impl Iterator<Item = Find
         let [at] = side.meant_by(record, &relation)[..] else { return None };
         let old = &side.records[at];
         let is_known = [Verb::Supersedes, Verb::Amends].into_iter().any(|verb| side.graph.has(record.at, verb, at));
-        if is_known || at == record.at || old.state != Some(State::Accepted) || status_mentions(old, record) {
+        if is_known
+            || !old.goes_by(&relation.title)
+            || at == record.at
+            || old.state != Some(State::Accepted)
+            || status_mentions(old, record)
+        {
             return None;
         }
         let message = format!("this sentence says that {} is superseded, but it is still accepted", old.label);

@@ -34,6 +34,7 @@ mod output;
 mod paths;
 mod profiles;
 mod proof;
+mod quiet;
 mod recipes;
 mod renumbering;
 mod repair;

@@ -118,3 +118,6 @@ pub const OWN_SUBJECT: &[&str] =
     &["this", "it", "adr", "decision", "record", "document", "also", "therefore", "hereby"];
 
 pub const ARTICLES: &[&str] = &["a", "an", "the"];
+
+/// What follows a count of things in Chinese, Japanese and Korean.
+pub const COUNTING_WORDS: [char; 6] = ['件', '本', '个', '篇', '건', '개'];

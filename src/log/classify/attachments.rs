@@ -79,7 +79,7 @@ fn is_translation(stem: &str, main_stem: &str) -> bool {
 fn is_appendix(candidate: &Candidate, main_stem: &str) -> bool {
     let first_word = words::split(candidate.name.slug()).next().unwrap_or("").to_lowercase();
     let is_named_so = candidate.name.stem.starts_with(main_stem) || ATTACHMENT_WORDS.contains(&first_word.as_str());
-    is_named_so && candidate.is_plain_prose()
+    is_named_so && (candidate.is_plain_prose() || !has_own_title(candidate) && !candidate.document.reads_as_record())
 }
 
 /// A review or a debate has the record's id in its title, but not as its own: "Review of ADR-0007".

@@ -35,7 +35,9 @@ fn join_series(candidates: &mut [Candidate]) {
         return;
     }
     let written = |record: &Candidate| {
-        Written::read(&record.name.stem).filter(|id| !id.prefix.is_empty() && record.name.stem.starts_with(&id.prefix))
+        Written::read(&record.name.stem).filter(|id| {
+            !id.prefix.is_empty() && (record.name.stem.starts_with(&id.prefix) || id.end == record.name.stem.len())
+        })
     };
     let mut series: HashMap<String, HashSet<u64>> = HashMap::default();
     for id in records(candidates).filter_map(written) {

@@ -12,6 +12,7 @@ use crate::base::{Place, Result, Span, Text, paths, span};
 use crate::config::Settings;
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::name::Name;
+use crate::document::vocabulary::prose::COUNTING_WORDS;
 use crate::log::{Destination, links};
 use crate::markup::Markup;
 use crate::snapshot::{Content, Snapshot};
@@ -120,6 +121,12 @@ impl<'a> CitationReader<'a> {
             if lead.strip_prefix(&written.prefix) == Some("s ") { Opening::Plural } else { Opening::Singular };
         let members = list::members(text, &written, opening, at + written.end);
         let is_plainly_written = match opening {
+            // In `ADR 25건`, a counting word follows the number.
+            Opening::Singular
+                if lead.ends_with(' ') && !written.is_padded() && rest[written.end..].starts_with(COUNTING_WORDS) =>
+            {
+                false
+            }
             Opening::Singular => lead.ends_with(['-', ' ']) && lead.len() == written.prefix.len() + 1,
             // "We wrote ADRs 3 years ago" cites nothing.
             Opening::Plural => written.is_padded() || !members.is_empty(),
