@@ -305,11 +305,11 @@ fn branches() {
     );
 }
 
-/// Twenty checks of every kind, which each record meets, and a view.
+/// Twenty checks of every kind, five of them assertions, which each record meets, and a view.
 fn house() {
     let (plain, strict) = (repository(1000, 0, Fault::None), repository(1000, 0, Fault::None));
     let mut settings = String::from("logs:\n  - path: docs/adr\n    checks:\n");
-    for (at, word) in ["TODO", "FIXME", "WIP", "XXX"].iter().enumerate() {
+    for (at, word) in ["TODO", "FIXME", "WIP"].iter().enumerate() {
         for check in [
             format!(r"name: text-{at}, forbid: '\b{word}\b'"),
             format!("name: title-{at}, field: title, match: '^.{{1,8{at}}}$'"),
@@ -319,6 +319,18 @@ fn house() {
         ] {
             settings += &format!("      - {{{check}}}\n");
         }
+    }
+    for (at, assertion) in [
+        "r.tags|unique|list|length == r.tags|length",
+        "r.title|length < 200",
+        "r.relations.supersedes|rejectattr('status', 'eq', 'superseded')|list == []",
+        "r.source|findall('source:([^ ]+) ')|reject('path')|list == []",
+        "not r.fields.review_by or r.fields.review_by > r.date",
+    ]
+    .iter()
+    .enumerate()
+    {
+        settings += &format!("      - {{name: assert-{at}, assert: \"{assertion}\"}}\n");
     }
     settings += "    views:\n      - file: docs/all.md\n        template: |\n          {% for r in records %}\n          \
                  - [{{ r.id }}]({{ r.link }}): {{ r.title }}, {{ r.status }}\n          {% endfor %}\n";

@@ -40,6 +40,8 @@ pub struct Identity {
     pub records: Vec<RecordId>,
     /// An index's path from its log.
     pub index: String,
+    /// The path of a file that is no record. The subtraction follows it through a move.
+    pub file: String,
     pub detail: String,
 }
 
@@ -102,6 +104,19 @@ impl Finding {
 
     pub fn is_waived_by(&self, waiver: &Waiver) -> bool {
         waiver.covers(self.rule, self.check.as_deref())
+    }
+
+    /// The line above it, if that is a comment `adrgate: allow-next-line RULE` for its rule.
+    pub fn waiving_line(&self) -> Option<&str> {
+        let text = &self.place.text;
+        let start = text[..self.place.span.start].rfind('\n')?;
+        let above = text[..start].rsplit('\n').next()?;
+        let (marks, order) = above.split_once("adrgate: allow-next-line ")?;
+        let is_comment = !marks.trim().is_empty()
+            && (!marks.contains(char::is_alphanumeric) || marks.trim().eq_ignore_ascii_case("rem"));
+        let mut names = order.split_whitespace().next()?.trim_end_matches(':').split(',');
+        (is_comment && names.any(|name| Waiver::parse(name).is_ok_and(|waiver| self.is_waived_by(&waiver))))
+            .then_some(above)
     }
 
     pub fn level(self, level: Level) -> Finding {

@@ -72,6 +72,7 @@ rule_ids! {
     RetiredCitation = "retired-citation",
     ProposedCitation = "proposed-citation",
     UnusedAllow = "unused-allow",
+    UnusedCheck = "unused-check",
 }
 
 impl RuleId {

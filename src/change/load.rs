@@ -1,9 +1,11 @@
 //! Reads the two sides of a change, so that both have the same logs and are judged by the same settings.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::{ChangeSet, FileChanges, MovedLogs};
 use crate::base::Result;
+use crate::config;
 use crate::config::{Settings, relocate};
 use crate::log::discover;
 use crate::side::{Loader, Outline};
@@ -20,10 +22,20 @@ impl ChangeSet {
 
         let is_trusted = loader.scope.trusted_config;
         let judge = if is_trusted { &before } else { &after };
+        // A check whose `file` follows a move of code must find its old faults on the before side.
+        let follows_code = !is_trusted
+            && !files.removed.is_empty()
+            && files.has(config::FILE)
+            && after.settings.checks().any(|check| check.file.is_some());
+        let undone = LazyCell::new(|| FileChanges::new(&after.snapshot, &before.snapshot));
+        let origin = |path: &str| undone.destination(&after.snapshot, &before.snapshot, path);
         let read = |side: &Outline, translate: relocate::NewPath| {
             // The settings may name a moved log's old folder or its new one, and must mean the same files on both sides.
-            let settings =
-                if logs.is_empty() { Arc::clone(&judge.settings) } else { judge.settings.relocated(translate) };
+            let settings = if logs.is_empty() && !follows_code {
+                Arc::clone(&judge.settings)
+            } else {
+                judge.settings.relocated(translate)
+            };
             loader.load(side, &settings, |dir| {
                 // A glob may match only one of a moved log's two folders.
                 if let Some(other) = logs.forward(dir).or_else(|| logs.backward(dir)) {
@@ -35,7 +47,9 @@ impl ChangeSet {
             })
         };
         let after_side = read(&after, &|path| logs.new_path(&after.snapshot, path))?;
-        let before_side = read(&before, &|path| logs.backward(path))?;
+        let before_side = read(&before, &|path| {
+            logs.backward(path).or_else(|| relocate::by_fixed_part(path, &origin).filter(|_| follows_code))
+        })?;
         if let Err(error) = after_side.require_working_views() {
             // Trusted settings may hold a broken view, and the change that repairs it must be able to pass.
             let may_be_repair = **judge.settings.text != **after.settings.text;

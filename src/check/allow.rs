@@ -18,6 +18,24 @@ pub fn any(check: &Check) -> bool {
         || check.after.records.iter().any(|record| record.document.allowances().next().is_some())
 }
 
+/// Takes out the findings that a comment on the line above waives. That comes before the subtraction, or a waived
+/// finding could pass for the old self of a new one.
+pub fn take_waived_lines(findings: &mut Vec<Finding>, trusted: Option<&ChangeSet>) -> Vec<Finding> {
+    let is_waived = |finding: &mut Finding| {
+        let Some(comment) = finding.waiving_line() else { return false };
+        let was_there = |change: &ChangeSet| {
+            let earlier = change.before.snapshot.bytes(&change.origin(&finding.place.path)).unwrap_or_default();
+            let earlier = String::from_utf8_lossy(&earlier);
+            let mut pairs = earlier.lines().zip(earlier.lines().skip(1));
+            pairs.any(|(above, line)| {
+                above.trim() == comment.trim() && line.contains(finding.place.surroundings().trim())
+            })
+        };
+        finding.rule.is_some_and(|rule| mode_of(rule) != Mode::Change) && trusted.is_none_or(was_there)
+    };
+    findings.extract_if(.., is_waived).collect()
+}
+
 /// Findings, parted by whether something allows them.
 #[derive(Default)]
 pub struct Sorted {

@@ -6,6 +6,9 @@ mod offers;
 mod run;
 mod subtract;
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use jiff::civil::Date;
 use rayon::prelude::*;
 
@@ -47,6 +50,8 @@ pub struct Verdict {
     /// New and old, in the order of files and places.
     pub findings: Vec<Finding>,
     pub allowed: Vec<Finding>,
+    /// The binary files that a team's checks could not search.
+    pub unread: BTreeSet<String>,
     pub conventions: TiVec<LogId, Conventions>,
 }
 
@@ -77,20 +82,26 @@ impl<'a> Check<'a> {
         let standing: Vec<&Citation> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
         let citations: Vec<&Citation> =
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
+        let unread = Mutex::default();
         let cx = Context {
+            unread: Some(&unread),
             citations: &citations,
             added_citations: self.scan.map_or(&[], |scan| &scan.added),
             remarks: self.remarks,
             ..self.context(&conventions)
         };
         let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
-        let old = self.old_findings(&findings, &conventions, &standing);
+        let mut old = self.old_findings(&findings, &conventions, &standing);
+        let mut waived = allow::take_waived_lines(&mut findings, self.change.filter(|_| self.is_trusted));
+        let old_waived = allow::take_waived_lines(&mut old, None);
         if let Some(change) = self.change {
             subtract::mark_old(&mut findings, &old, change);
+            subtract::mark_old(&mut waived, &old_waived, change);
         }
-        let allow::Sorted { standing: mut findings, allowed } = allow::apply(&self, findings, &old);
+        let allow::Sorted { standing: mut findings, mut allowed } = allow::apply(&self, findings, &old);
+        allowed.extend(waived);
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
-        let mut verdict = Verdict { findings, allowed, conventions };
+        let mut verdict = Verdict { findings, allowed, conventions, unread: unread.into_inner().unwrap_or_default() };
         self.offer_numbers(&mut verdict, &NO_OUTSIDE_NUMBERS);
         verdict
     }
@@ -105,6 +116,8 @@ impl<'a> Check<'a> {
             added_citations: &[],
             today: self.today,
             remarks: None,
+            unread: None,
+            is_baseline: false,
         }
     }
 
@@ -124,7 +137,14 @@ impl<'a> Check<'a> {
             }
         }
         let same = ChangeSet::none(before);
-        let cx = Context { after: before, change: Some(&same), tips: &[], citations, ..self.context(&old_conventions) };
+        let cx = Context {
+            after: before,
+            change: Some(&same),
+            tips: &[],
+            citations,
+            is_baseline: true,
+            ..self.context(&old_conventions)
+        };
         // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
         let has_allowances = allow::any(self);
         run_rules(&cx, |rule| {
@@ -169,10 +189,12 @@ pub fn may_remove_records(waivers: &Waivers) -> bool {
     waivers.contains(&RuleId::RecordRemoved)
 }
 
-/// Whether a team's check objects to a file of `snapshot`. That can be told without reading a record.
-pub fn objects_to_a_file(policy: &Policy, snapshot: &Snapshot) -> bool {
-    policy.checks.iter().any(|check| rules::house_rule::faults_a_file(check, snapshot))
+/// Whether a team's check objects to one of these files. That can be told without reading a record.
+pub fn objects_to_a_file(policy: &Policy, snapshot: &Snapshot, paths: &[&str]) -> bool {
+    policy.checks.iter().any(|check| rules::house_rule::faults_a_file(check, snapshot, paths))
 }
+
+pub use rules::house_rule::selected;
 
 pub fn mode_of(rule: RuleId) -> Mode {
     rules::ALL.iter().find(|known| known.id == rule).map_or(Mode::Always, |known| known.mode)

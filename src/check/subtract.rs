@@ -18,6 +18,7 @@ struct Key<'a> {
     log: Option<LogId>,
     records: Vec<RecordId>,
     index: &'a str,
+    file: String,
     detail: &'a str,
     line: Option<&'a str>,
 }
@@ -34,7 +35,11 @@ pub fn mark_old(findings: &mut [Finding], old: &[Finding], change: &ChangeSet) {
     // Among alike findings, those on an unchanged line are matched first, so that the new one is the one reported.
     for likeness in [Likeness::SameLine, Likeness::AnyLine] {
         matching.pair_if(
-            |old| Some(Key::new(old, old.identity.log, old.identity.records.clone(), likeness)),
+            |old| {
+                let key = Key::new(old, old.identity.log, old.identity.records.clone(), likeness);
+                let moved_to = if key.file.is_empty() { None } else { change.destination(&key.file) };
+                Some(Key { file: moved_to.unwrap_or(key.file), ..key })
+            },
             |new| excusing_keys(new, &change.pairing, likeness),
             |_, new| may_be_old(new, change),
         );
@@ -53,6 +58,7 @@ fn may_be_old(finding: &Finding, change: &ChangeSet) -> bool {
                 && !change.touches_file(path)
                 && !change.declares_view(path)
         }
+        Some(Mode::Settings) => !change.touches_settings(),
         Some(Mode::Markers) => !change.declares_view(path),
         _ => true,
     }
@@ -74,7 +80,7 @@ fn excusing_keys<'a>(finding: &'a Finding, pairing: &Pairing, likeness: Likeness
 
 impl<'a> Key<'a> {
     fn new(finding: &'a Finding, log: Option<LogId>, mut records: Vec<RecordId>, likeness: Likeness) -> Key<'a> {
-        let Identity { index, detail, .. } = &finding.identity;
+        let Identity { index, file, detail, .. } = &finding.identity;
         records.sort_unstable();
         // A record takes its faults along when it moves to another log.
         let is_tied_to_log = records.is_empty() || !index.is_empty();
@@ -83,7 +89,7 @@ impl<'a> Key<'a> {
             Likeness::SameLine => Some(finding.place.surroundings()),
             Likeness::AnyLine => None,
         };
-        Key { rule: finding.rule, level: finding.level, log, records, index, detail, line }
+        Key { rule: finding.rule, level: finding.level, log, records, index, file: file.clone(), detail, line }
     }
 }
 

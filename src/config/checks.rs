@@ -3,14 +3,14 @@
 mod expression;
 mod mistakes;
 
-use std::collections::BTreeMap;
 use std::fmt;
 
 use compact_str::CompactString;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::values::{self, Glob, Switch};
+use super::Globs;
+use super::values::{self, Switch};
 use crate::base::{phrasing, words};
 use crate::document::vocabulary;
 
@@ -29,8 +29,15 @@ pub struct CheckSettings {
     pub field: Option<FieldKey>,
     /// A section's heading, or a list of which any one will do.
     pub section: Option<Sections>,
-    /// Another file, a folder or a glob, from the repository root.
-    pub file: Option<Glob>,
+    /// Other files: a path or a glob from the repository root, or a list of them, in which `!` excludes.
+    pub file: Option<Globs>,
+    /// A Jinja expression that must be true of each record `r`.
+    pub assert: Option<String>,
+    /// `prose` keeps `match` and `forbid` out of a document's code and comments.
+    #[serde(rename = "in")]
+    pub within: Option<Within>,
+    /// The record whose decision this enforces. The check applies only while that is accepted.
+    pub enforces: Option<String>,
     /// Whether the target may be missing or empty.
     #[serde(default)]
     pub optional: bool,
@@ -62,6 +69,10 @@ pub struct CheckSettings {
 }
 
 impl CheckSettings {
+    pub fn is_off(&self) -> bool {
+        self.level == Some(Switch::Off)
+    }
+
     /// Whether it asks something of its target's content, beyond what it forbids.
     pub fn demands_content(&self) -> bool {
         self.required.is_some() || self.tests_values()
@@ -91,6 +102,13 @@ pub enum ValueKind {
     Path,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub enum Within {
+    Prose,
+}
+
 /// The name of a field or a section, with the folded key that finds it.
 #[derive(Debug, Clone)]
 pub struct FieldKey {
@@ -110,9 +128,8 @@ pub struct Words(pub Vec<String>);
 #[derive(Debug, Clone, Default)]
 pub struct Selection {
     pub statuses: Vec<String>,
-    pub paths: Vec<Glob>,
-    /// By folded key.
-    pub fields: BTreeMap<CompactString, Words>,
+    pub paths: Option<Globs>,
+    pub fields: Vec<(FieldKey, Words)>,
 }
 
 fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
@@ -144,6 +161,19 @@ impl<'de> Deserialize<'de> for Sections {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let names = Words::deserialize(deserializer)?.0.into_iter();
         Ok(Sections(names.map(|written| FieldKey { key: vocabulary::section_key(&written), written }).collect()))
+    }
+}
+
+impl Sections {
+    /// Whether a heading with this key is one of them. A name that ends in `*` is only its opening.
+    pub fn has_key(&self, key: &str) -> bool {
+        self.0.iter().any(|name| name.key == key || name.written.ends_with('*') && key.starts_with(name.key.as_str()))
+    }
+}
+
+impl<'de> Deserialize<'de> for Globs {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Globs::new(&Words::deserialize(deserializer)?.0).map_err(de::Error::custom)
     }
 }
 
@@ -203,15 +233,11 @@ impl<'de> Visitor<'de> for SelectionVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Selection, A::Error> {
         let mut selection = Selection::default();
-        while let Some((FieldKey { key, .. }, values)) = map.next_entry::<FieldKey, Words>()? {
-            match key.as_str() {
+        while let Some((name, values)) = map.next_entry::<FieldKey, Words>()? {
+            match name.key.as_str() {
                 "status" => selection.statuses.extend(values.0),
-                "path" => {
-                    for glob in &values.0 {
-                        selection.paths.push(Glob::new(glob).map_err(de::Error::custom)?);
-                    }
-                }
-                _ => _ = selection.fields.insert(key, values),
+                "path" => selection.paths = Some(Globs::new(&values.0).map_err(de::Error::custom)?),
+                _ => selection.fields.push((name, values)),
             }
         }
         Ok(selection)

@@ -26,7 +26,7 @@ pub use log::{Case, Frozen, IndexForm, IndexSetting, LogSettings, Metadata, Othe
 pub use pattern::{Pattern, Values};
 pub use policy::{Policy, level_under};
 pub use section::SectionName;
-pub use values::{Glob, Switch};
+pub use values::{Glob, Globs, Switch};
 pub use waiver::{Waiver, Waivers};
 
 pub const FILE: &str = ".adrgate.yml";

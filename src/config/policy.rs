@@ -164,7 +164,14 @@ impl Policy {
             Metadata::Frontmatter | Metadata::Any => self.require.as_slice(),
             _ => &[],
         };
-        required.iter().chain(&self.lists).chain(&self.keys).map(String::as_str).chain(self.dialect.labels())
+        let parents = required.iter().filter_map(|name| Some(name.split_once('.')?.0));
+        required
+            .iter()
+            .chain(&self.lists)
+            .chain(&self.keys)
+            .map(String::as_str)
+            .chain(parents)
+            .chain(self.dialect.labels())
     }
 
     /// The state that a status gives, by the log's own words first.

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::Settings;
+use super::{Glob, Settings};
 use crate::base::{Span, Splice, Text, paths, splice};
 use crate::yaml::{self, Node, Value};
 
 /// The settings that hold a path or a glob from the repository's root, each by the keys that lead to it.
-const ROOTED: [&[&str]; 8] = [
+const ROOTED: [&[&str]; 9] = [
     &["logs", "path"],
     &["logs", "index"],
     &["logs", "template"],
     &["logs", "views", "file"],
     &["logs", "checks", "file"],
+    &["logs", "checks", "where", "path"],
     &["allow", "path"],
     &["needs-record"],
     &["citations", "exclude"],
@@ -36,7 +37,7 @@ pub fn relocations(text: &Text, new_path: NewPath) -> Vec<Relocation> {
     for keys in ROOTED {
         for node in scalars_at(&root, keys) {
             let (Some(written), Some(span)) = (node.text(), &node.span) else { continue };
-            let Some(old) = paths::resolve("", written) else { continue };
+            let Some(old) = paths::resolve("", written.trim_start_matches('!')) else { continue };
             let Some(new) = new_path(&old) else { continue };
             let splice = respell(text, span, &written.replacen(&old, &new, 1));
             found.push(Relocation { old, new, names_log: keys == ["logs", "path"], splice });
@@ -46,6 +47,12 @@ pub fn relocations(text: &Text, new_path: NewPath) -> Vec<Relocation> {
     found.sort_by_key(|found| found.splice.span.start);
     found.dedup_by_key(|found| found.splice.span.start);
     found
+}
+
+/// What a path or a glob becomes, where `destination` knows only of files and folders.
+pub fn by_fixed_part(glob: &str, destination: NewPath) -> Option<String> {
+    let glob = Glob::new(glob).ok()?;
+    Some(paths::join(&destination(glob.fixed_part())?, paths::below(&glob.text, glob.fixed_part())?))
 }
 
 impl Settings {

@@ -19,6 +19,8 @@ pub struct SectionName {
 struct Spelling {
     text: String,
     key: CompactString,
+    /// Whether it was written with a closing `*`, so that a heading may go on.
+    is_opening: bool,
 }
 
 impl SectionName {
@@ -32,7 +34,9 @@ impl SectionName {
     }
 
     pub fn has_key(&self, key: &str) -> bool {
-        self.spellings.iter().any(|spelling| spelling.key == key)
+        self.spellings
+            .iter()
+            .any(|spelling| spelling.key == key || spelling.is_opening && key.starts_with(spelling.key.as_str()))
     }
 
     pub fn is_called(&self, name: &str) -> bool {
@@ -40,21 +44,24 @@ impl SectionName {
     }
 
     /// The spelling that the document uses, or else the first. One that has content outranks an empty one.
-    pub fn spelling_in(&self, document: &Document) -> &str {
-        if self.spellings.len() == 1 {
+    pub fn spelling_in<'a>(&'a self, document: &'a Document) -> &'a str {
+        if matches!(&self.spellings[..], [only] if !only.is_opening) {
             return self.first();
         }
-        let used = self.spellings().filter_map(|name| Some((name, document.section(name)?)));
+        let exact = self.spellings().filter_map(|name| Some((name, document.section(name)?)));
+        let longer = document.sections().filter(|(_, heading)| self.has_key(&heading.key));
+        let used = exact.chain(longer.map(|(at, heading)| (heading.text.as_str(), at)));
         used.min_by_key(|(_, at)| document.section_blocks(*at).is_empty()).map_or(self.first(), |(name, _)| name)
     }
 }
 
 impl Spelling {
     fn new(text: &str) -> Result<Spelling, String> {
-        if text.trim().is_empty() {
+        let (is_opening, text) = (text.ends_with('*'), text.trim_end_matches('*').trim_end());
+        if text.is_empty() {
             return Err("the heading is empty, expected a name such as `Context`".to_owned());
         }
-        Ok(Spelling { text: text.to_owned(), key: vocabulary::section_key(text) })
+        Ok(Spelling { text: text.to_owned(), key: vocabulary::section_key(text), is_opening })
     }
 }
 

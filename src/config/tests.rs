@@ -33,6 +33,7 @@ schemas! {
     Words => {"type": ["string", "integer", "boolean", "array"], "items": {"type": ["string", "number", "boolean"]}, "minItems": 1},
     Selection => {"type": "object", "additionalProperties": {"type": ["string", "integer", "boolean", "array"]}},
     Glob => {"type": "string"},
+    Globs => {"type": ["string", "array"], "items": {"type": "string"}, "minItems": 1},
     SectionName => {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}, "minItems": 1}]},
     Pattern => {"type": "string"},
     IndexSetting => {"anyOf": [{"enum": ["none", "generated"]}, {"type": "string", "pattern": "\\."}, {"type": "array", "items": {"type": "string"}}]}

@@ -34,21 +34,52 @@ pub struct FieldName(pub String);
 #[derive(Debug, Clone)]
 pub struct Glob {
     pub text: String,
+    /// Whether it was written with a leading `/`.
+    pub is_rooted: bool,
     matcher: Option<GlobMatcher>,
+}
+
+/// Globs in order, of which the last that covers a path decides. One that opens with `!` excludes.
+#[derive(Debug, Clone, Default)]
+pub struct Globs(pub Vec<(Glob, bool)>);
+
+impl Globs {
+    pub fn new(texts: &[String]) -> Result<Globs, String> {
+        let read = |text: &String| Ok((Glob::new(text.trim_start_matches('!'))?, !text.starts_with('!')));
+        let mut globs: Vec<(Glob, bool)> = texts.iter().map(read).collect::<Result<_, String>>()?;
+        if globs.iter().all(|(_, includes)| !includes) {
+            globs.insert(0, (Glob::new("")?, true));
+        }
+        Ok(Globs(globs))
+    }
+
+    pub fn included(&self) -> impl Iterator<Item = &Glob> {
+        self.0.iter().filter(|(_, includes)| *includes).map(|(glob, _)| glob)
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        self.0.iter().rfind(|(glob, _)| glob.covers(path)).is_some_and(|(_, includes)| *includes)
+    }
 }
 
 impl Glob {
     pub fn new(text: &str) -> Result<Glob, String> {
+        let is_rooted = text.starts_with('/');
         let text = paths::resolve("", &text.replace('\\', "/"))
             .ok_or_else(|| format!("`{text}` leads out of the repository"))?;
         let compile = || GlobBuilder::new(&text).literal_separator(true).build().map(|glob| glob.compile_matcher());
         let matcher =
             text.contains(['*', '?', '[', '{']).then(compile).transpose().map_err(|error| error.to_string())?;
-        Ok(Glob { text, matcher })
+        Ok(Glob { text, is_rooted, matcher })
     }
 
     pub fn is_literal(&self) -> bool {
         self.matcher.is_none()
+    }
+
+    /// The path itself, or the folder that holds all that the glob can match.
+    pub fn fixed_part(&self) -> &str {
+        self.text.find(['*', '?', '[', '{']).map_or(&self.text, |wildcard| paths::parent(&self.text[..wildcard]))
     }
 
     pub fn matches(&self, path: &str) -> bool {

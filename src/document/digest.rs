@@ -45,7 +45,7 @@ impl Digest {
     pub fn of(document: &Document) -> Digest {
         Digest {
             context: gist(document, Topic::Context),
-            decision_summary: gist(document, Topic::Decision),
+            decision_summary: decision(document),
             considered_options: options(document),
             consequences: consequences(document),
             confirmation: gist(document, Topic::Confirmation),
@@ -83,6 +83,11 @@ fn bullets(document: &Document, blocks: &[Block]) -> Vec<String> {
 
 fn gist(document: &Document, topic: Topic) -> Option<String> {
     opening(document, document.section_on(topic)?).map(cut)
+}
+
+/// The decision in brief.
+pub fn decision(document: &Document) -> Option<String> {
+    gist(document, Topic::Decision)
 }
 
 /// A section's first paragraph, or else its bullets.

@@ -18,10 +18,11 @@ mod unreadable;
 pub mod vocabulary;
 pub mod wording;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use self::vocabulary::Topic;
-use crate::base::{ForeignEncoding, Span, SpanSet, Text};
+use crate::base::{ForeignEncoding, Span, SpanSet, Text, words};
 use crate::markup::{Block, BlockKind, Body, Frontmatter, Key, Markup, Syntax};
 
 pub use crate::markup::markdown::FALSE_HEADING_HELP;
@@ -106,6 +107,42 @@ impl Document {
     /// The first field with this folded key that has a value.
     pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.key == key && !field.text.is_empty())
+    }
+
+    /// The keys of the frontmatter, at any depth, whose dotted name is this once it is folded.
+    pub fn keys_named(&self, key: &str) -> Vec<&Key> {
+        let Some(frontmatter) = &self.frontmatter else { return Vec::new() };
+        let top = frontmatter.keys.iter().filter(|own| words::fold(&own.name) == key);
+        let nested = frontmatter.nested().into_iter().filter(|(name, _)| words::fold(name) == key);
+        top.chain(nested.map(|(_, key)| key)).collect()
+    }
+
+    /// The status with the lines that it wraps onto.
+    pub fn status_in_full(&self) -> Option<Cow<'_, str>> {
+        let status = self.status()?;
+        let block = self.body.block_at(status.span.start).filter(|block| block.kind != BlockKind::Table);
+        let mut end = block.map_or(0, |block| block.span().end).min(status.extent.end);
+        if end <= status.span.end {
+            return Some(Cow::Borrowed(&status.text));
+        }
+        let next_line = self.text.line_at(status.span.end).end;
+        let labels = self.fields.iter().map(|field| field.label_span.start);
+        for start in labels.chain(self.relations.iter().map(|relation| relation.extent.start)) {
+            if start > next_line && !self.text[self.text.line_at(start).start..start].contains(char::is_alphanumeric) {
+                end = end.min(self.text.line_at(start).start);
+            }
+        }
+        let rest = self.text.get(next_line..end).map_or(String::new(), |rest| self.syntax().plain(rest.trim()));
+        Some(Cow::Owned(format!("{} {rest}", status.text).trim_end().to_owned()))
+    }
+
+    /// Where it has code or a comment.
+    pub fn code_and_comments(&self) -> Vec<Span> {
+        let body = self.full_body();
+        let passages = body.passages.iter().chain(body.fields.iter().map(|field| &field.value));
+        let inline = passages.flat_map(|passage| &passage.runs).filter(|run| run.code).map(|run| run.source.clone());
+        let blocks = body.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(Block::span);
+        inline.chain(blocks).chain(body.comments.iter().cloned()).collect()
     }
 
     /// The field that dates the record.

@@ -26,12 +26,15 @@ impl AbsentIndex {
         let Some(IndexSetting::Files(files)) = &log.policy.index else { return Vec::new() };
         let mut absent = Vec::new();
         for file in files {
-            if matches!(catalog.snapshot.find(&in_log_or_root(&catalog.snapshot, &log.dir, &file.text)), Found::File(_))
-            {
+            if matches!(catalog.snapshot.find(&in_log_or_root(&catalog.snapshot, &log.dir, file)), Found::File(_)) {
                 continue;
             }
             let in_log = paths::join(&log.dir, &file.text);
-            let path = if catalog.snapshot.has_folder(paths::parent(&in_log)) { in_log } else { file.text.clone() };
+            let path = if !file.is_rooted && catalog.snapshot.has_folder(paths::parent(&in_log)) {
+                in_log
+            } else {
+                file.text.clone()
+            };
             // A view makes its own file.
             if log.policy.views.iter().any(|view| view.file == path) {
                 continue;

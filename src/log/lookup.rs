@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::{Catalog, LogId, Record, RecordId, SequenceId, TiSlice};
 use crate::base::paths;
+use crate::config::checks::CheckSettings;
 use crate::document::id;
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
@@ -205,6 +206,22 @@ impl Catalog {
                     || is_generic(&id.prefix) && own_prefix.is_some_and(is_generic))
         };
         Some(self.nearest(self.holders(&id), log, sequence)).filter(|found| !found.is_empty() || is_ours())
+    }
+
+    /// The records that a check of `log` may enforce: those that its `enforces` names by an id, a name or a path.
+    pub fn enforced_by(&self, log: LogId, check: &CheckSettings) -> Vec<&Record> {
+        let Some(name) = check.enforces.as_deref() else { return Vec::new() };
+        let by_id = || {
+            let id = Written::read(name)?;
+            let id = self.with_counter(&id, &name[id.end..], log);
+            self.candidates(&id, log, SequenceId::MAIN, self.style(log).prefix())
+        };
+        let stem = if Markup::of(name).is_some() { Name::of(name).stem } else { name.to_owned() };
+        let found = match self.with_name(&stem) {
+            [] => by_id().unwrap_or_default(),
+            found => self.nearest(found, log, SequenceId::MAIN),
+        };
+        found.into_iter().map(|at| &self.records[at]).collect()
     }
 
     /// The records that a file's name or stem may mean. `None` where it is not named like a record.

@@ -27,7 +27,7 @@ use crate::config::{OtherNames, Policy, Settings};
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::document::{Document, State};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Found, Snapshot};
 
 pub use cache::DocumentCache;
 pub use classify::{Evidence, is_surely_a_decision};
@@ -254,6 +254,15 @@ impl Catalog {
             Some(page) => Ok(page.clone()),
             None => Ok(Page::new(&self.snapshot, path, self.cache.document(&self.snapshot, path, keep_for(path))?)),
         }
+    }
+
+    /// Whether `written` names a file or folder, from the root or from the file `from`. A `:line` or `#place` may follow.
+    pub fn is_path(&self, written: &str, from: &str) -> bool {
+        let path = written.split('#').next().unwrap_or(written);
+        let file = path.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == ':');
+        let path = path[file.len()..].find(':').map_or(path, |colon| &path[..file.len() + colon]);
+        let mut readings = ["", paths::parent(from)].into_iter().filter_map(|base| paths::resolve(base, path));
+        !path.is_empty() && readings.any(|path| self.snapshot.find(&path) != Found::Nothing)
     }
 
     /// The innermost log that holds `path`.

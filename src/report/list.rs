@@ -1,5 +1,6 @@
 //! How each record was read, as a table or as JSON.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -7,6 +8,7 @@ use serde::Serialize;
 use crate::base::{phrasing, words};
 use crate::document::{Document, Field};
 use crate::log::{Catalog, Record};
+use crate::markup::Frontmatter;
 use crate::side::{Description, Relations, Side};
 
 /// One record, as every command's JSON gives it.
@@ -14,7 +16,7 @@ use crate::side::{Description, Relations, Side};
 pub struct RecordJson<'a> {
     #[serde(flatten)]
     pub description: Description<'a>,
-    pub fields: BTreeMap<String, &'a str>,
+    pub fields: BTreeMap<String, Cow<'a, str>>,
     /// The ids at the other end of each relation that the record has.
     pub relations: BTreeMap<&'static str, Vec<&'a str>>,
 }
@@ -33,7 +35,18 @@ impl<'a> RecordJson<'a> {
             relations: BTreeMap::new(),
         };
         for field in record.document.fields.iter().filter(|field| !field.text.is_empty()) {
-            entry.fields.entry(field_name(&record.document, field)).or_insert(&field.text);
+            entry.fields.entry(field_name(&record.document, field)).or_insert(Cow::Borrowed(&field.text));
+        }
+        for (name, key) in
+            record.document.frontmatter.iter().flat_map(Frontmatter::nested).filter(|(_, key)| !key.items.is_empty())
+        {
+            let name = name.split('.').map(words::slug).collect::<Vec<_>>().join(".");
+            // A list of mappings has the name once for each.
+            entry
+                .fields
+                .entry(name)
+                .and_modify(|text| *text = format!("{text}, {}", key.text()).into())
+                .or_insert(key.text().into());
         }
         for name in Relations::NAMES {
             for other in relations.of(record.at, name) {

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::base::phrasing::{self, count};
 use crate::base::{Level, paths};
+use crate::check;
 use crate::check::Run;
 use crate::document::{State, Verb};
 use crate::index::Health;
@@ -39,6 +40,7 @@ struct LogStatus<'a> {
     index: &'static str,
     indexes: Vec<IndexStatus<'a>>,
     misfiled: Vec<&'a str>,
+    checks: Vec<CheckStatus<'a>>,
     errors: usize,
     warnings: usize,
 }
@@ -61,6 +63,13 @@ impl Proposal<'_> {
         };
         format!("{} ({}), {age}", self.id, phrasing::excerpt(self.title.unwrap_or("untitled")))
     }
+}
+
+#[derive(Serialize)]
+struct CheckStatus<'a> {
+    name: &'a str,
+    /// How many records or files it looks at.
+    selected: usize,
 }
 
 #[derive(Serialize)]
@@ -125,6 +134,12 @@ impl<'a> LogStatus<'a> {
             index: worst.map_or("absent", Health::name),
             indexes,
             misfiled: misfiled.map(|record| record.path.as_str()).collect(),
+            checks: log
+                .policy
+                .checks
+                .iter()
+                .map(|own| CheckStatus { name: &own.name, selected: check::selected(side, log, own) })
+                .collect(),
             errors: count_findings(run, log, Level::Error),
             warnings: count_findings(run, log, Level::Warning),
         }
@@ -138,7 +153,7 @@ impl<'a> LogStatus<'a> {
         let tags = self.tags.iter().map(|tag| format!("{} ({})", phrasing::excerpt(&tag.tag), tag.count));
         let crossing = self.cross_log_dependencies.iter().map(|edge| format!("{} depends on {}", edge.from, edge.to));
         let advice = if self.errors + self.warnings > 0 { "; `adrgate check` shows them" } else { "" };
-        let rows: [(&str, Vec<String>); 8] = [
+        let rows: [(&str, Vec<String>); 9] = [
             ("states", counts(&self.states)),
             ("tags", tags.collect()),
             ("edges", counts(&self.edges)),
@@ -146,6 +161,10 @@ impl<'a> LogStatus<'a> {
             ("next number", self.next_number.iter().map(u64::to_string).collect()),
             ("index", indexes),
             ("misfiled", self.misfiled.iter().map(|path| (*path).to_owned()).collect()),
+            (
+                "checks",
+                self.checks.iter().map(|check| format!("{} (looks at {})", check.name, check.selected)).collect(),
+            ),
             ("findings", vec![format!("{}, {}{advice}", count(self.errors, "error"), count(self.warnings, "warning"))]),
         ];
         let mut lines =

@@ -1,13 +1,17 @@
 //! The closing line: what was compared, what was read, and what was found.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
-use crate::base::paths;
 use crate::base::phrasing::{count, excerpt, printable};
+use crate::base::{RuleId, paths};
 use crate::change::ChangeSet;
+use crate::check;
 use crate::check::Run;
-use crate::config::Frozen;
-use crate::log::{Evidence, LeftOut, Log, Record};
+use crate::config::{Frozen, Switch};
+use crate::log::{Evidence, LeftOut, Record};
+use crate::rules::Mode;
 use crate::side::Side;
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -77,11 +81,21 @@ impl Summary {
             details.extend(side.records_of(log).iter().filter(|record| record.state.is_none()).map(why_stateless));
             let unnamed = side.records_of(log).iter().filter(|record| record.evidence == Evidence::Contents);
             details.extend(unnamed.map(|record| format!("  a record by its contents, not its name: {}", record.path)));
+            for check in &log.policy.checks {
+                let noun = if check.file.is_some() { "file" } else { "record" };
+                details.push(format!(
+                    "  check {}: looks at {}",
+                    check.name,
+                    count(check::selected(side, log, check), noun)
+                ));
+            }
             details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
             details.extend(
-                others(side, log).map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
+                side.others(log).map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
             );
         }
+        details.extend(run.verdict.unread.iter().map(|path| format!("{path}: binary, so no check searched it")));
+        details.extend(idle_rules(run));
         if run.scan.scanned + run.scan.skipped > 0 {
             details.push(format!(
                 "{} scanned for citations, and {} skipped as binary or too large",
@@ -89,7 +103,7 @@ impl Summary {
                 run.scan.skipped
             ));
         }
-        let others = || side.logs.iter().flat_map(|log| others(side, log));
+        let others = || side.logs.iter().flat_map(|log| side.others(log));
         let escaping = others().filter(|(_, reason)| *reason == LeftOut::LeavesTheRepository).count();
         Summary {
             without_state: side.records.iter().filter(|record| record.state.is_none()).count(),
@@ -99,7 +113,7 @@ impl Summary {
             compared: run.description.clone(),
             settings_changed: run.change.as_ref().is_some_and(ChangeSet::touches_settings),
             other_documents: others().count() - escaping,
-            skipped: escaping + side.skipped.len() + run.scan.skipped,
+            skipped: escaping + side.skipped.len() + run.scan.skipped + run.verdict.unread.len(),
             has_caveat: has_caveat(run),
             details,
             ..Summary::default()
@@ -148,21 +162,17 @@ fn left_out(documents: usize) -> String {
     }
 }
 
-/// The documents of a log that are neither records nor indexes.
-fn others<'a>(side: &'a Side, log: &'a Log) -> impl Iterator<Item = &'a (String, LeftOut)> {
-    log.others.iter().filter(|(path, _)| side.indexes_of(log.at).iter().all(|index| index.page.path != *path))
-}
-
 /// A check of a change speaks only of the files that it touches, and none speaks of what the settings leave out.
 fn caveats(run: &Run, escaping: usize) -> Vec<String> {
     let side = &run.after;
     let is_concerned = |path: &str| run.change.as_ref().is_none_or(|change| change.files.has(path));
     let is_surprise = |reason: &LeftOut| !matches!(reason, LeftOut::Excluded | LeftOut::LeavesTheRepository);
-    let others = side.logs.iter().flat_map(|log| others(side, log));
+    let others = side.logs.iter().flat_map(|log| side.others(log));
     let others = others.filter(|(path, reason)| is_surprise(reason) && is_concerned(path)).count();
     let is_unguarded =
         |record: &&Record| record.state.is_none() && side.log_of(record).policy.frozen != Some(Frozen::Off);
     let unguarded = side.records.iter().filter(is_unguarded).filter(|record| is_concerned(&record.path)).count();
+    let escaping = escaping + run.verdict.unread.iter().filter(|path| is_concerned(path)).count();
     let caveats = [
         (others, left_out(others)),
         (unguarded, format!("{} without a state (`--verbose` says why)", count(unguarded, "record"))),
@@ -171,11 +181,30 @@ fn caveats(run: &Run, escaping: usize) -> Vec<String> {
     caveats.into_iter().filter(|(number, _)| *number > 0).map(|(_, caveat)| caveat).collect()
 }
 
+/// The rules that the settings give a level, but that had nothing to go on.
+fn idle_rules(run: &Run) -> Vec<String> {
+    let settings = &run.after.settings;
+    let levels = settings.logs.iter().flat_map(|log| &log.rules).chain(&settings.rules);
+    let rules: BTreeSet<RuleId> = levels.filter(|(_, level)| **level != Switch::Off).map(|(rule, _)| *rule).collect();
+    let why = |rule: RuleId| match check::mode_of(rule) {
+        _ if rule == RuleId::MissingDecision && settings.needs_record.is_empty() => {
+            Some("`needs-record` in the settings")
+        }
+        Mode::Change if run.change.is_none() => Some("a change, as with `--staged` or `--base`"),
+        Mode::Citation | Mode::OptInCitation if run.change.is_none() && run.scan.scanned == 0 => {
+            Some("a change, or `--citations`")
+        }
+        _ => None,
+    };
+    rules.into_iter().filter_map(|rule| Some(format!("{rule}: not applied, since it needs {}", why(rule)?))).collect()
+}
+
 fn has_caveat(run: &Run) -> bool {
     let others = |side: &Side| side.logs.iter().map(|log| log.others.len()).sum::<usize>();
     let Some(before) = run.before() else { return run.has_unread };
     let lets_through = run.verdict.allowed.iter().any(|finding| !finding.is_old);
-    run.has_unread || lets_through || others(&run.after) > others(before)
+    let adds_unread = run.change.iter().any(|change| run.verdict.unread.iter().any(|path| change.files.has(path)));
+    run.has_unread || adds_unread || lets_through || others(&run.after) > others(before)
 }
 
 fn why_stateless(record: &Record) -> String {

@@ -1,11 +1,13 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, paths, phrasing, words};
+use crate::base::{Level, Place, RuleId, paths, phrasing, words};
 use crate::document::State;
 use crate::document::name::Name;
 use crate::document::vocabulary::prose::is_one_of;
 use crate::document::vocabulary::writing::STUBS;
+use crate::finding::Identity;
 use crate::log::style::names::{self, NameConventions, NameKind};
-use crate::log::{Log, Page, Record};
+use crate::log::{LeftOut, Log, Page, Record};
+use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadFilename,
@@ -55,6 +57,25 @@ fn check(cx: &Context) -> Vec<Finding> {
         } else {
             declared(record, log).or_else(|| declared_slug(cx, record, log, conventions))
         });
+    }
+    findings.extend(cx.after.logs.iter().flat_map(|log| other_documents(cx.after, log)));
+    findings
+}
+
+/// Where the team itself gives the names, a document of another name is most likely a record that no rule would read.
+fn other_documents(side: &Side, log: &Log) -> Vec<Finding> {
+    let Some(pattern) = side.settings.entry_for(&log.dir).and_then(|entry| entry.filename.first()) else {
+        return Vec::new();
+    };
+    let form = pattern.describe(&log.policy.prefix);
+    let mut findings = Vec::new();
+    for (path, _) in side.others(log).filter(|(_, why)| *why == LeftOut::NotARecord) {
+        let message =
+            format!("`{}` is not in the form `{form}`, so it is not read as a record", paths::file_name(path));
+        let mut finding =
+            Finding::new(Place::file(path), message).warning().help("rename it, or leave it out with `exclude`");
+        finding.identity = Identity { log: Some(log.at), file: path.clone(), ..Identity::default() };
+        findings.push(finding);
     }
     findings
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Context, Finding};
-use crate::base::phrasing;
+use crate::base::{RuleId, phrasing};
 use crate::markup::Markup;
 
 const MAX_RELATED: usize = 3;
@@ -11,14 +11,21 @@ const MAX_NAMED_FILES: usize = 10;
 
 /// `found` has each finding with what it cites. For each such record there is then one finding for each file, and one for
 /// all the documents that the change leaves alone.
-pub fn by_cause(cx: &Context, found: impl Iterator<Item = (String, Finding)>) -> Vec<Finding> {
+pub fn by_cause(cx: &Context, rule: RuleId, found: impl Iterator<Item = (String, Finding)>) -> Vec<Finding> {
     let mut groups: BTreeMap<(String, String), Vec<Finding>> = BTreeMap::new();
+    let mut waived = Vec::new();
     for (cited, finding) in found {
+        let finding = Finding { rule: Some(rule), ..finding };
+        // Its waiver must not cover the others.
+        if finding.waiving_line().is_some() {
+            waived.push(finding);
+            continue;
+        }
         let path = &finding.place.path;
         let is_left_alone = Markup::of(path).is_some() && cx.change.is_some_and(|change| !change.files.has(path));
         groups.entry((if is_left_alone { String::new() } else { path.clone() }, cited)).or_default().push(finding);
     }
-    groups.into_values().map(merge).collect()
+    groups.into_values().map(merge).chain(waived).collect()
 }
 
 /// The first finding is on a citation that the change adds, if there is one. It lends the whole its identity.

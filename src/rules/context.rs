@@ -1,5 +1,8 @@
 //! All that a rule may look at.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
 use jiff::civil::Date;
 
 use super::Finding;
@@ -29,6 +32,10 @@ pub struct Context<'a> {
     pub remarks: Option<&'a Remarks>,
     /// The same for both sides. Without it, nothing is too old.
     pub today: Option<Date>,
+    /// Where a check notes each file that it could not search.
+    pub unread: Option<&'a Mutex<BTreeSet<String>>>,
+    /// Whether this run only finds what is old.
+    pub is_baseline: bool,
 }
 
 /// What its authors say about a change.

@@ -41,7 +41,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     let found: Vec<(String, Finding)> = judged.filter_map(|citation| judge(cx, citation)).collect();
     let reported: HashSet<(String, usize)> =
         found.iter().map(|(_, found)| (found.place.path.clone(), found.place.span.end)).collect();
-    let mut findings = cited::by_cause(cx, found.into_iter());
+    let mut findings = cited::by_cause(cx, RULE.id, found.into_iter());
     findings.extend(
         in_navigation(cx, has_moved)
             .into_iter()

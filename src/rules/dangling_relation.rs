@@ -1,8 +1,11 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, phrasing};
+use crate::base::{Level, RuleId, paths, phrasing};
+use crate::document::name::Name;
+use crate::document::vocabulary::folders;
 use crate::document::{Relation, Target, Verb};
-use crate::log::{Log, Record, Resolved};
-use crate::markup::FieldForm;
+use crate::log::{FoundBy, Log, Record, Resolved};
+use crate::markup::{FieldForm, Markup};
+use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingRelation,
@@ -35,7 +38,11 @@ fn check(cx: &Context) -> Vec<Finding> {
         cx.after
             .relations(record)
             .filter(move |(relation, target)| *target == Resolved::Missing && !is_malformed(relation, log))
-            .map(|(relation, _)| finding(record, relation))
+            .map(|(relation, _)| match outside_the_logs(cx.after, relation) {
+                Some(path) => finding(record, relation)
+                    .help(format!("{path} is in no log; add its folder under `logs:` in .adrgate.yml")),
+                None => finding(record, relation),
+            })
     })
 }
 
@@ -44,6 +51,23 @@ fn is_malformed(relation: &Relation, log: &Log) -> bool {
     log.policy.has_typed_relations()
         && relation.form == FieldForm::Frontmatter
         && !log.policy.is_relation_id(&relation.text)
+}
+
+/// A file with the relation's id, in a log that the settings or `--log` leave out.
+fn outside_the_logs<'a>(side: &'a Side, relation: &Relation) -> Option<&'a str> {
+    let Target::Id(wanted) = &relation.target else { return None };
+    let is_it = |path: &str| {
+        let name = Name::of(path);
+        let has_id = name
+            .number()
+            .is_some_and(|id| id.number == wanted.number && (id.prefix.is_empty() || id.prefix == wanted.prefix));
+        has_id && (name.says_record() || folders::is_log_name(paths::file_name(paths::parent(path))))
+    };
+    let is_listed = side.logs.iter().any(|log| matches!(log.found, FoundBy::Settings | FoundBy::Flag));
+    let documents = side.snapshot.files("").map(|(path, _)| path).take_while(|_| is_listed);
+    documents
+        .filter(|path| Markup::of(path).is_some() && side.log_at(path).is_none())
+        .find(|path| is_it(path) && !folders::is_in_foreign_folder(path))
 }
 
 fn finding(record: &Record, relation: &Relation) -> Finding {

@@ -280,9 +280,11 @@ impl Versions<'_> {
     fn edited_wording(&self, log: &Log) -> Option<Finding> {
         let with_remarks = log.policy.frozen.is_some() && !self.has_moved_on;
         let (was, is) = self.words(with_remarks);
-        let mut edits = self.edits(&was, &is);
+        let edits = self.edits(&was, &is);
         // Where nobody declared the log frozen, upkeep is worth no warning.
-        edits.retain(|edit| log.policy.frozen.is_some() || !edit.is_upkeep() && !self.explains_new_state(edit));
+        if log.policy.frozen.is_none() && edits.iter().all(|edit| edit.is_upkeep() || self.explains_new_state(edit)) {
+            return None;
+        }
         let (largest, others) = edits.split_first()?;
         let places = if others.is_empty() { String::new() } else { format!(" in {} places", edits.len()) };
         let label = &self.new.label;

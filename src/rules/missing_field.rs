@@ -75,12 +75,13 @@ fn has(document: &Document, name: &str, metadata: Metadata, dialect: &vocabulary
     let folded = words::fold(name);
     let key = dialect.field(&folded).unwrap_or(&folded);
     let mut filled = document.fields.iter().filter(|field| field.key == key && !field.text.is_empty());
+    let has_key = || document.keys_named(key).iter().any(|key| !key.children.is_empty() || !key.text().is_empty());
     match (key, metadata) {
         ("status", _) => document.statuses.iter().any(|status| metadata.admits(status.form)),
         ("date", Metadata::Any) => document.has_date(),
         // Only the status must be a section. The others may be lines under the title.
         (_, Metadata::Section) => filled.any(|field| field.form != FieldForm::Frontmatter),
-        _ => filled.any(|field| metadata.admits(field.form)),
+        _ => filled.any(|field| metadata.admits(field.form)) || metadata.admits(FieldForm::Frontmatter) && has_key(),
     }
 }
 

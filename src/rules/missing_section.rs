@@ -112,13 +112,11 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
 fn absent(record: &Record, name: &str) -> Finding {
     let (document, key, name) = (&record.document, vocabulary::section_key(name), phrasing::excerpt(name));
     let message = format!("this record has no `{name}` section");
-    let finding = match document
-        .false_headings()
-        .find(|line| vocabulary::section_key(&document.text[line.clone()]) == key)
-    {
-        Some(line) => Finding::on(record, line, message).help(FALSE_HEADING_HELP),
-        None => Finding::on_file(record, message).help(format!("add {}", super::heading_sample(document, 2, &name))),
-    };
+    let finding =
+        match document.false_headings().find(|line| vocabulary::section_key(&document.text[line.clone()]) == key) {
+            Some(line) => Finding::on(record, line, message).help(FALSE_HEADING_HELP),
+            None => Finding::on_file(record, message).help(super::how_to_add_section(document, &name)),
+        };
     finding.detail(key)
 }
 

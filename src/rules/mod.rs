@@ -53,13 +53,14 @@ mod unknown_key;
 pub mod unreadable_record;
 pub mod unresolved_inference;
 pub mod unused_allow;
+mod unused_check;
 
 pub use context::{Context, Remarks};
 
 use self::context::Demand;
-use crate::base::{Level, RuleId};
+use crate::base::{Level, RuleId, phrasing, words};
 use crate::config::Frozen;
-use crate::document::Document;
+use crate::document::{Document, Heading, vocabulary};
 use crate::finding::Finding;
 use crate::log::Log;
 
@@ -90,6 +91,8 @@ pub enum Mode {
     Generated,
     /// About the markers around generated text. A finding is never old debt for the change that declares the view.
     Markers,
+    /// About the settings. Both sides are judged by the same ones, so a finding is never old for a change to them.
+    Settings,
     /// About a change, so it needs a before side.
     Change,
     /// About the files that were scanned for citations.
@@ -155,6 +158,7 @@ pub static ALL: &[&Rule] = &[
     &retired_citation::RULE,
     &proposed_citation::RULE,
     &unused_allow::RULE,
+    &unused_check::RULE,
 ];
 
 /// The rules about settled records.
@@ -178,6 +182,20 @@ fn heading_sample(document: &Document, level: u8, text: &str) -> String {
     let heading = document.syntax().heading(level, text, &document.text);
     // An underline does not fit in a sentence.
     format!("`{}`", if heading.contains('\n') { text } else { &heading })
+}
+
+/// What to do about a missing section, which may be there under nearly that name.
+fn how_to_add_section(document: &Document, name: &str) -> String {
+    let key = vocabulary::section_key(name);
+    let is_near = |(_, heading): &(usize, &Heading)| {
+        heading.key.starts_with(key.as_str())
+            || heading.key.ends_with(key.as_str())
+            || words::is_near_miss(&heading.key, &key)
+    };
+    match document.sections().find(is_near) {
+        Some((_, near)) => format!("rename `{}` to `{name}`, if that is the section", phrasing::excerpt(&near.text)),
+        None => format!("add {}", heading_sample(document, 2, name)),
+    }
 }
 
 fn how_to_waive(rule: RuleId) -> String {

@@ -33,7 +33,7 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cited::by_cause(cx, cx.citations.iter().filter_map(|citation| judge(cx, citation)))
+    cited::by_cause(cx, RULE.id, cx.citations.iter().filter_map(|citation| judge(cx, citation)))
 }
 
 fn judge(cx: &Context, citation: &Citation) -> Option<(String, Finding)> {

@@ -1,5 +1,7 @@
 //! What programs and templates are told of a record.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
 
 use crate::base::paths;
@@ -12,7 +14,7 @@ pub struct Description<'a> {
     pub id: &'a str,
     pub title: Option<&'a str>,
     pub status: Option<&'static str>,
-    pub status_text: Option<&'a str>,
+    pub status_text: Option<Cow<'a, str>>,
     pub date: Option<String>,
     pub tags: Vec<String>,
     pub file: &'a str,
@@ -25,7 +27,7 @@ impl<'a> Description<'a> {
             id: &record.label,
             title: record.title(),
             status: record.state_name(),
-            status_text: record.document.status().map(|status| status.text.as_str()),
+            status_text: record.document.status_in_full(),
             date: record.date(),
             tags: record.document.tags(),
             file: &record.path,

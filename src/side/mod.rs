@@ -13,10 +13,10 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use self::view::Views;
+use self::view::{Assertions, Views};
 use crate::base::{Result, Span};
 use crate::index::Index;
-use crate::log::{Catalog, LogId, TiVec};
+use crate::log::{Catalog, LeftOut, Log, LogId, TiVec};
 
 pub use description::{Description, Relations};
 pub use load::{Loader, Outline, Scope};
@@ -28,6 +28,7 @@ pub struct Side {
     pub catalog: Arc<Catalog>,
     indexes: TiVec<LogId, Vec<Index>>,
     views: Views,
+    pub assertions: Assertions,
     navigation: OnceLock<Vec<Navigation>>,
 }
 
@@ -44,8 +45,10 @@ impl Side {
     pub fn new(catalog: Catalog) -> Side {
         let indexes: Vec<Vec<Index>> =
             catalog.logs.raw.par_iter().map(|log| Index::read_all(&catalog, log.at)).collect();
+        let catalog = Arc::new(catalog);
         let mut side = Side {
-            catalog: Arc::new(catalog),
+            assertions: Assertions::read(&catalog),
+            catalog,
             indexes: indexes.into(),
             views: Views::default(),
             navigation: OnceLock::new(),
@@ -63,9 +66,9 @@ impl Side {
         &self.views.usable
     }
 
-    /// Fails if a view may not write its file, or if its template does not work.
+    /// Fails if a view may not write its file, or if a template or an assertion does not work.
     pub fn require_working_views(&self) -> Result<()> {
-        if let Some(refusal) = &self.views.refusal {
+        if let Some(refusal) = self.views.refusal.as_ref().or(self.assertions.refusal.as_ref()) {
             return Err(refusal.clone());
         }
         self.views().iter().try_for_each(|view| view.update(self).map(drop))
@@ -76,6 +79,11 @@ impl Side {
         let regions = self.indexes().filter(|index| index.page.path == path).flat_map(|index| &index.generated);
         let views = self.views().iter().filter(|view| view.path() == path).filter_map(|view| view.extent.as_ref().ok());
         regions.chain(views.map(|extent| &extent.content)).cloned().collect()
+    }
+
+    /// The documents of a log that are neither records nor indexes, each with the reason.
+    pub fn others<'a>(&'a self, log: &'a Log) -> impl Iterator<Item = &'a (String, LeftOut)> {
+        log.others.iter().filter(|(path, _)| self.indexes_of(log.at).iter().all(|index| index.page.path != *path))
     }
 
     pub fn indexes(&self) -> impl Iterator<Item = &Index> {

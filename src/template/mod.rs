@@ -1,16 +1,21 @@
 //! Jinja templates, with limits and byte spans. The only user of minijinja.
 
+mod assertion;
+mod filters;
 mod names;
+mod namespace;
 mod value;
 
 use std::io;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::{Rest, ValueKind};
+use minijinja::value::ValueKind;
 use minijinja::{AutoEscape, Environment, ErrorKind, Output, State, UndefinedBehavior};
 
 use crate::base::{Span, phrasing, words};
 
+pub use assertion::{Assertion, Outcome};
+pub use filters::IsPath;
 pub use names::Vocabulary;
 pub use value::{Object, Value};
 
@@ -21,6 +26,9 @@ const BASE_STEPS: u64 = 300_000;
 const STEPS_PER_RECORD: u64 = 1_000;
 const MAX_STEPS: u64 = 10_000_000;
 const MAX_DEPTH: usize = 100;
+/// The engine recurses once for each bracket or operator, and the settings have room for tens of thousands. Only what is
+/// used of this is ever committed.
+const STACK_BYTES: usize = 512 << 20;
 /// Escaping is work that the engine does not count by itself.
 const ESCAPED_BYTES_PER_STEP: usize = 16;
 
@@ -39,23 +47,47 @@ pub struct Problem {
 }
 
 /// Fills in `source`. Wrong names are looked for first, so that they are found whatever the records are.
-pub fn render(source: &str, records: Vec<Value>, vocabulary: &Vocabulary, escape: Escape) -> Result<String, Problem> {
-    let steps = (BASE_STEPS + STEPS_PER_RECORD * records.len() as u64).min(MAX_STEPS);
-    let explain = |error: minijinja::Error| explain(&error, source, steps);
-    let environment = environment(escape, steps).map_err(explain)?;
-    let template = environment.template_from_named_str("view", source).map_err(explain)?;
-    names::check(&environment, &template, vocabulary)?;
-    let context = minijinja::Value::from_pairs([(RECORDS, Value::list(records).0)]);
-    let mut output = Bounded(Vec::new());
-    template.render_captured_to(context, &mut output).map_err(explain)?;
-    Ok(String::from_utf8_lossy(&output.0).into_owned())
+pub fn render(
+    source: &str,
+    records: Vec<Value>,
+    vocabulary: &Vocabulary,
+    escape: Escape,
+    is_path: IsPath,
+) -> Result<String, Problem> {
+    let steps = steps_for(records.len());
+    let run = || {
+        let explain = |error: minijinja::Error| explain(&error, source, steps);
+        let environment = environment(escape, steps, is_path).map_err(explain)?;
+        names::check(&environment, &environment.template_from_named_str("view", source).map_err(explain)?, vocabulary)?;
+        let guarded = namespace::Guarded::new(source)?;
+        let explain = |error: minijinja::Error| guarded.in_original(self::explain(&error, &guarded.source, steps));
+        let template = environment.template_from_named_str("view", &guarded.source).map_err(explain)?;
+        let context = minijinja::Value::from_pairs([(RECORDS, Value::list(records).0)]);
+        let mut output = Bounded(Vec::new());
+        template.render_captured_to(context, &mut output).map_err(explain)?;
+        Ok(String::from_utf8_lossy(&output.0).into_owned())
+    };
+    let result = std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run).ok()?.join().ok()
+    });
+    result.unwrap_or_else(|| {
+        Err(Problem {
+            message: "there is not enough memory to run the template".to_owned(),
+            help: "raise the limit on this process's memory".to_owned(),
+            span: 0..0,
+        })
+    })
+}
+
+fn steps_for(records: usize) -> u64 {
+    (BASE_STEPS + STEPS_PER_RECORD * records as u64).min(MAX_STEPS)
 }
 
 pub fn escape_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
 }
 
-fn environment<'a>(escape: Escape, steps: u64) -> Result<Environment<'a>, minijinja::Error> {
+fn environment<'a>(escape: Escape, steps: u64, is_path: IsPath) -> Result<Environment<'a>, minijinja::Error> {
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?;
     environment.set_syntax(syntax);
@@ -66,20 +98,10 @@ fn environment<'a>(escape: Escape, steps: u64) -> Result<Environment<'a>, miniji
     environment.set_recursion_limit(MAX_DEPTH);
     environment.set_auto_escape_callback(|_| AutoEscape::Custom("view".into()));
     environment.set_formatter(move |out, state, value| print(out, state, value, &escape));
-    environment.add_filter("default", default);
-    environment.add_filter("d", default);
+    filters::add(&mut environment, is_path);
+    environment.add_function(namespace::GUARD, namespace::guard);
     environment.remove_global("debug");
     Ok(environment)
-}
-
-/// What a record lacks is empty rather than undefined, and a default is meant for just that.
-fn default(value: &minijinja::Value, arguments: Rest<minijinja::Value>) -> minijinja::Value {
-    let replaces_false = arguments.get(1).is_some_and(minijinja::Value::is_true);
-    let is_empty = value.is_undefined() || value.is_none() || value.len() == Some(0);
-    if is_empty || (replaces_false && !value.is_true()) {
-        return arguments.first().cloned().unwrap_or_else(|| "".into());
-    }
-    value.clone()
 }
 
 fn print(
@@ -161,6 +183,9 @@ fn explain(error: &minijinja::Error, source: &str, steps: u64) -> Problem {
             "check its spelling; if it is there only for some records, add `|default(\"\")`",
         ),
         ErrorKind::UnknownMethod => problem(detail, "write a filter instead, such as `r.title|upper`"),
+        _ if detail == namespace::REFUSAL => {
+            problem(detail, "keep only text, numbers, records, and lists or maps of those in it")
+        }
         _ => problem(
             format!("the template fails here: {}", phrasing::excerpt(&detail)),
             "if a record lacks the value, test for it first, as in `{% if r.number %}`",

@@ -16,11 +16,12 @@ pub struct Vocabulary<'a> {
 }
 
 #[rustfmt::skip]
-const FILTERS: [&str; 47] = [
+const FILTERS: &[&str] = &[
     "abs", "attr", "batch", "bool", "capitalize", "chain", "count", "d", "default", "dictsort", "e", "escape", "first",
     "float", "format", "groupby", "indent", "int", "items", "join", "last", "length", "lines", "list", "lower", "map",
     "max", "min", "pprint", "reject", "rejectattr", "replace", "reverse", "round", "safe", "select", "selectattr",
     "slice", "sort", "split", "string", "sum", "title", "tojson", "trim", "unique", "upper",
+    "findall", "striptags", "truncate", "urlencode", "wordcount", "wordwrap",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,13 +34,13 @@ enum Kind {
 }
 
 /// A word, a quoted string or one mark, inside a tag.
-struct Token<'a> {
-    text: &'a str,
+pub struct Token<'a> {
+    pub text: &'a str,
     start: usize,
 }
 
 impl Token<'_> {
-    fn span(&self) -> Span {
+    pub fn span(&self) -> Span {
         self.start..self.start + self.text.len()
     }
 
@@ -49,11 +50,19 @@ impl Token<'_> {
 }
 
 pub fn check(environment: &Environment, template: &Template, vocabulary: &Vocabulary) -> Result<(), Problem> {
+    check_with(environment, template, Walk { vocabulary, variables: HashMap::default() })
+}
+
+/// For a template that is given one record, as `r`.
+pub fn check_of_record(environment: &Environment, template: &Template, vocabulary: &Vocabulary) -> Result<(), Problem> {
+    check_with(environment, template, Walk { vocabulary, variables: HashMap::from_iter([("r", Kind::Record)]) })
+}
+
+fn check_with<'a>(environment: &Environment, template: &'a Template, mut walk: Walk<'a>) -> Result<(), Problem> {
     let tags = tags(template.source());
     let mut known: Vec<&str> = environment.globals().map(|(name, _)| name).collect();
     known.extend([RECORDS, "loop"]);
     let undeclared = template.undeclared_variables(false);
-    let mut walk = Walk { vocabulary, variables: HashMap::default() };
     for tag in &tags {
         walk.declare(tag);
         refuse_hyphens(tag, &undeclared)?;
@@ -62,8 +71,17 @@ pub fn check(environment: &Environment, template: &Template, vocabulary: &Vocabu
         for (at, token) in tag.iter().enumerate().filter(|(_, token)| token.is_word()) {
             match at.checked_sub(1).map_or("", |before| tag[before].text) {
                 "." => {}
+                "|" if token.text == "findall" => check_pattern(environment, &tag[at + 1..])?,
+                "is" if token.text != "not" && !is_known(template, "test", token.text) => {
+                    return Err(unknown_name(
+                        "test",
+                        token.text,
+                        &["defined", "in", "path", "startingwith"],
+                        token.span(),
+                    ));
+                }
                 "|" if is_filter(template, token.text) => {}
-                "|" => return Err(unknown_name("filter", token.text, &FILTERS, token.span())),
+                "|" => return Err(unknown_name("filter", token.text, FILTERS, token.span())),
                 _ if undeclared.contains(token.text) && !known.contains(&token.text) && !walk.knows(token.text) => {
                     let mut valid: Vec<&str> = walk.variables.keys().copied().chain([RECORDS]).collect();
                     valid.sort_unstable();
@@ -96,7 +114,26 @@ fn refuse_hyphens(tag: &[Token], undeclared: &std::collections::HashSet<String>)
 }
 
 fn is_filter(template: &Template, name: &str) -> bool {
-    FILTERS.contains(&name) || template.new_state().perform_test("filter", &[name.into()]).unwrap_or(true)
+    FILTERS.contains(&name) || is_known(template, "filter", name)
+}
+
+fn is_known(template: &Template, kind: &str, name: &str) -> bool {
+    template.new_state().perform_test(kind, &[name.into()]).unwrap_or(true)
+}
+
+/// Compiles the pattern that `arguments` open with, if it is written out.
+fn check_pattern(environment: &Environment, arguments: &[Token]) -> Result<(), Problem> {
+    let [_, quoted, closing, ..] = arguments else { return Ok(()) };
+    let read = || environment.compile_expression(quoted.text).ok()?.eval(()).ok();
+    let Some(pattern) = read().filter(|pattern| closing.text == ")" && pattern.as_str().is_some()) else {
+        return Ok(());
+    };
+    let help = "write a regular expression without look-around or backreferences, and double each `\\`".to_owned();
+    super::filters::compile(&pattern.to_string()).map(drop).map_err(|message| Problem {
+        message,
+        help,
+        span: quoted.span(),
+    })
 }
 
 struct Walk<'a> {
@@ -241,7 +278,7 @@ fn is_word_character(c: char) -> bool {
 }
 
 /// The tokens of each `{{ }}` and `{% %}`, in a template that is known to parse.
-fn tags(source: &str) -> Vec<Vec<Token<'_>>> {
+pub fn tags(source: &str) -> Vec<Vec<Token<'_>>> {
     let past = |from: usize, end: &str| source[from..].find(end).map_or(source.len(), |at| from + at + end.len());
     let mut tags = Vec::new();
     let mut at = past(0, "{");

@@ -59,6 +59,11 @@ impl Value {
     }
 }
 
+/// Whether it is one of our own objects, which hold no template's values.
+pub(super) fn is_own(value: &minijinja::Value) -> bool {
+    value.downcast_object_ref::<Adapter>().is_some()
+}
+
 struct Adapter(Box<dyn Object>);
 
 impl fmt::Debug for Adapter {

@@ -11,6 +11,7 @@ mod cases;
 mod change;
 mod citations;
 mod conflicts;
+mod declared;
 mod discovery;
 mod docs;
 mod extract;

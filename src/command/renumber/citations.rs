@@ -10,6 +10,7 @@ use crate::base::{Place, Result, SpanSet, Splice};
 use crate::change::ChangeSet;
 use crate::command::Draft;
 use crate::command::moves::{Edits, Moves};
+use crate::config;
 use crate::document::id::Written;
 use crate::edit::number;
 use crate::log::RecordId;
@@ -88,8 +89,10 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
     let twins: HashSet<(&str, &str)> =
         added.iter().map(Citation::line).filter(|line| old_lines.contains(line)).collect();
     // A reference resolves in its own log first.
-    let is_at_home =
-        |citation: &Citation| rivals == Rivals::InOtherLogs && side.log_at(&citation.place.path) == Some(record.log);
+    let is_at_home = |citation: &Citation| {
+        rivals == Rivals::InOtherLogs
+            && (citation.place.path == config::FILE || side.log_at(&citation.place.path) == Some(record.log))
+    };
     let other_has_rival = other_line.is_some_and(|other| rivals_in(other, renaming, None) == Rivals::InOwnLog);
 
     let mut weighed = Vec::new();

@@ -11,7 +11,9 @@ use crate::base::{Place, Result, SpanSet, Text};
 use crate::change::FileChanges;
 use crate::command::moves::Moves;
 use crate::command::{Draft, unfollowed};
+use crate::config;
 use crate::document::Target;
+use crate::document::id::Written;
 use crate::log::Record;
 use crate::markup::Markup;
 use crate::side::Side;
@@ -36,6 +38,9 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&FileC
     }
     for other in side.records.iter().filter(|other| other.log == record.log && is_read(&other.path)) {
         found.extend(in_relations(renaming, other));
+    }
+    if only.is_none_or(|only| only.has(config::FILE)) {
+        found.extend(in_settings(renaming, side));
     }
     found.sort_by(by_position);
     found.dedup_by(|next, kept| next.place.path == kept.place.path && next.place.span.start < kept.place.span.end);
@@ -113,6 +118,33 @@ fn in_relations(renaming: &Renaming, other: &Record) -> Vec<Citation> {
             _ => continue,
         };
         found.push(Citation { place: other.place(span.clone()), cited, digits: start..span.end, is_in_list: false });
+    }
+    found
+}
+
+/// The `enforces` of each check that may mean the record.
+fn in_settings(renaming: &Renaming, side: &Side) -> Vec<Citation> {
+    let (record, mut found) = (renaming.record, Vec::new());
+    let home = &renaming.side.log_of(record).dir;
+    for log in &side.logs {
+        for check in &log.policy.checks {
+            if !side
+                .enforced_by(log.at, check)
+                .iter()
+                .any(|meant| meant.id == record.id && side.log_of(meant).dir == *home)
+            {
+                continue;
+            }
+            let place = side.settings.place_in_check(&log.dir, check, "enforces");
+            let (cited, digits) = match (Written::read(place.quoted()), renaming.old_id) {
+                _ if place.quoted().contains(&record.name.stem) => (Cited::Path(record.path.clone()), 0),
+                (Some(written), Some(id)) if written.end == place.quoted().len() => {
+                    (Cited::Id(id.clone()), written.digits.start)
+                }
+                _ => continue,
+            };
+            found.push(Citation { digits: place.span.start + digits..place.span.end, place, cited, is_in_list: false });
+        }
     }
     found
 }

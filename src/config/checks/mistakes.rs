@@ -27,7 +27,8 @@ pub fn validate(settings: &Settings) -> Result<()> {
                 mistake("name", "has the name of an earlier one", "give each check of a log its own name")
             };
             if let Some(Mistake { key, what, help }) = found {
-                let place = place_of(settings, log_at, at, key).unwrap_or_else(|| settings.place_of("logs", log_at));
+                let place =
+                    place_of(settings, log_at, at, key, false).unwrap_or_else(|| settings.place_of("logs", log_at));
                 return Err(Error::new(format!("invalid {FILE}: the check `{}` {what}", check.name))
                     .help(help)
                     .at(place));
@@ -52,8 +53,22 @@ fn in_target(check: &CheckSettings) -> Option<Mistake> {
         let help = "keep one of `field`, `section` and `file`, and write another check for the other";
         return mistake(second, format!("has two targets, `{first}` and `{second}`"), help);
     }
-    if given.is_empty() && !has_test {
-        return mistake("name", "checks nothing", "add a `field`, `section` or `file`, or a `match` or `forbid`");
+    if check.assert.is_some() && (has_test || check.absent || !given.is_empty()) {
+        return mistake("assert", "has more than an `assert`", "write another check for the rest; `where` may stay");
+    }
+    if given.is_empty() && !has_test && check.assert.is_none() {
+        return mistake(
+            "name",
+            "checks nothing",
+            "add a `field`, `section` or `file`, or a `match`, `forbid` or `assert`",
+        );
+    }
+    if check.within.is_some() && (check.field.is_some() || !has_test) {
+        return mistake(
+            "in",
+            "has `in`, but searches no text",
+            "delete `in`; it is for `match` and `forbid` in a record, section or file",
+        );
     }
     if check.absent && (has_test || check.optional) {
         return mistake("absent", "asks more of a target that must be absent", "keep only the target and `absent`");
@@ -112,11 +127,25 @@ fn in_selection(check: &CheckSettings, log: &LogSettings) -> Option<Mistake> {
     None
 }
 
-fn place_of(settings: &Settings, log: usize, check: usize, key: &str) -> Option<Place> {
+impl Settings {
+    /// Where the value of `key` is written in a check of the log at `dir`, or else the key.
+    pub fn place_in_check(&self, dir: &str, check: &CheckSettings, key: &str) -> Place {
+        let find = || {
+            let is_own = |log: &LogSettings| log.checks.iter().position(|own| own.name == check.name);
+            let holding = self.logs.iter().enumerate().filter_map(|(at, log)| Some((at, log, is_own(log)?)));
+            let (log, _, at) =
+                holding.min_by_key(|(_, log, _)| !log.path.as_ref().is_some_and(|path| path.matches(dir)))?;
+            place_of(self, log, at, key, true)
+        };
+        find().unwrap_or_else(|| Place::new(FILE, &self.text, 0..0))
+    }
+}
+
+fn place_of(settings: &Settings, log: usize, check: usize, key: &str, of_value: bool) -> Option<Place> {
     let (_, logs) = amend::list(&settings.text, "logs")?;
     let Value::List(checks) = &entry(logs.get(log)?, "checks")?.1.value else { return None };
-    let span = entry(checks.get(check)?, key)?.0.span.clone()?;
-    Some(Place::new(FILE, &settings.text, span))
+    let (key, value) = entry(checks.get(check)?, key)?;
+    Some(Place::new(FILE, &settings.text, value.span.clone().filter(|_| of_value).or(key.span.clone())?))
 }
 
 fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a (Node, Node)> {

@@ -23,9 +23,8 @@ impl Metadata {
                     self.interpret(&folded, &values, form, key.span.start..key.value_span.end.max(key.span.end));
                 }
             }
-            let items: Vec<&str> = key.items.iter().map(|(value, _)| value.trim()).collect();
             let (label_span, span) = (key.span.clone(), key.value_span.clone());
-            self.fields.push(Field { key: folded, label_span, text: items.join(", "), span, form });
+            self.fields.push(Field { key: folded, label_span, text: key.text(), span, form });
         }
     }
 }

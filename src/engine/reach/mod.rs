@@ -30,8 +30,11 @@ impl Gate {
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
         // The settings may say that what looks like a record is an index or a template.
         let has_record = names.sample.as_ref().is_some_and(|path| !is_named_in_settings(names, path));
-        // A view may fail on any record.
-        let has_views = names.logs.iter().any(|(_, policy)| !policy.views.is_empty());
+        // A view or an assertion may fail on any record, or ask for any path.
+        let has_views = names
+            .logs
+            .iter()
+            .any(|(_, policy)| !policy.views.is_empty() || policy.checks.iter().any(|check| check.assert.is_some()));
         has_record
             && !has_views
             && names.documents <= MAX_RECORDS
@@ -87,7 +90,8 @@ impl CodeChange<'_> {
 
     /// The settings may be a symlink to any file, and their checks may be about any.
     fn may_break_the_settings(&self, names: &LogNames) -> bool {
-        let has_objection = |side| names.logs.iter().any(|(_, policy)| check::objects_to_a_file(policy, side));
+        let has_objection =
+            |side| names.logs.iter().any(|(_, policy)| check::objects_to_a_file(policy, side, &self.paths));
         !self.before.has_same_text(config::FILE, self.after, config::FILE)
             || has_objection(self.before)
             || has_objection(self.after)

@@ -7,8 +7,9 @@ mod form;
 use std::cell::OnceCell;
 
 use self::aliases::Aliases;
-use super::{Site, paths, site};
+use super::{Site, site};
 use crate::base::Splice;
+use crate::base::paths;
 use crate::document::Document;
 use crate::markup::links::{Aim, Alternative, SiteBuilder};
 use crate::markup::{Link, LinkKind, Markup, Syntax};

@@ -54,7 +54,7 @@ pub fn read_log<'a>(
     let last_first = files.par_iter().rev().with_max_len(16);
     let read: Vec<Result<Candidate>> = last_first.map(|file| read_file(snapshot, file, log, cache)).collect();
     let mut candidates: Vec<Candidate> = read.into_iter().rev().collect::<Result<_>>()?;
-    let locate = |file: &Glob| in_log_or_root(snapshot, log.dir, &file.text);
+    let locate = |file: &Glob| in_log_or_root(snapshot, log.dir, file);
     let indexes = if let Some(IndexSetting::Files(files)) = &policy.index { files.as_slice() } else { &[] };
     let declared = Declared {
         indexes: indexes.iter().map(locate).collect(),
@@ -65,10 +65,10 @@ pub fn read_log<'a>(
     Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, declared, others })
 }
 
-/// A file that the settings name: in the log at `dir` if it is there, else from the root.
-pub fn in_log_or_root(snapshot: &Snapshot, dir: &str, file: &str) -> String {
-    let in_log = paths::join(dir, file);
-    if snapshot.entry(&in_log).is_some() { in_log } else { file.to_owned() }
+/// A file that the settings name: in the log at `dir` if it is there, else, or after a `/`, from the root.
+pub fn in_log_or_root(snapshot: &Snapshot, dir: &str, file: &Glob) -> String {
+    let in_log = paths::join(dir, &file.text);
+    if !file.is_rooted && snapshot.entry(&in_log).is_some() { in_log } else { file.text.clone() }
 }
 
 /// A folder that cannot be listed may hold records, or edits to them, that would go unchecked.

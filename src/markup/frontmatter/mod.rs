@@ -35,6 +35,8 @@ pub struct Key {
     pub is_nested: bool,
     /// The scalar, or the scalars of a list, each with its span where it is written verbatim.
     pub items: Vec<(String, Option<Span>)>,
+    /// The keys of its mapping, or of the mappings in its list.
+    pub children: Vec<Key>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +47,27 @@ pub enum Shape {
     Map,
 }
 
+impl Key {
+    /// Its scalars, parted by commas.
+    pub fn text(&self) -> String {
+        self.items.iter().map(|(value, _)| value.trim()).collect::<Vec<_>>().join(", ")
+    }
+}
+
 impl Frontmatter {
+    /// The keys below the top level, each with its dotted name.
+    pub fn nested(&self) -> Vec<(String, &Key)> {
+        fn gather<'a>(name: &str, parent: &'a Key, found: &mut Vec<(String, &'a Key)>) {
+            for key in &parent.children {
+                let name = format!("{name}.{}", key.name);
+                found.push((name.clone(), key));
+                gather(&name, key, found);
+            }
+        }
+        let mut found = Vec::new();
+        self.keys.iter().for_each(|key| gather(&key.name, key, &mut found));
+        found
+    }
     /// `syntax` is that of the body, whose comments may stand above the frontmatter.
     pub fn read(text: &Text, syntax: &dyn Read) -> Option<Frontmatter> {
         let start = after_comments(text, syntax);
@@ -130,5 +152,6 @@ fn key_on_line(text: &str, line: Span, separator: char) -> Option<Key> {
         shape,
         is_nested: false,
         items,
+        children: Vec::new(),
     })
 }

@@ -25,6 +25,9 @@ pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
             keys.extend(source.keys_in(table).filter(|key| !root.contains_key(&key.name)));
         }
     }
+    for (name, item) in root.iter().filter(|(name, _)| !TABLES_OF_KEYS.contains(name)) {
+        keys.extend(root.key(name).zip(item.as_table()).map(|(key, table)| source.table(key, table)));
+    }
     keys.sort_by_key(|key| key.span.start);
     Ok(keys)
 }
@@ -73,7 +76,19 @@ impl Source<'_> {
         };
         let (span, value_span) = (self.unquoted(key.span()), self.unquoted(value.span()));
         let is_nested = value.as_array().is_some_and(|values| values.iter().any(is_collection));
-        Key { name: key.get().to_owned(), span, value_span, shape, is_nested, items }
+        let inner = value
+            .as_inline_table()
+            .into_iter()
+            .flat_map(|table| table.iter().filter_map(|(name, value)| Some(self.key(table.key(name)?, value))));
+        Key { name: key.get().to_owned(), span, value_span, shape, is_nested, items, children: inner.collect() }
+    }
+
+    fn table(&self, key: &toml_edit::Key, table: &Table) -> Key {
+        let span = self.unquoted(key.span());
+        let tables = table.iter().filter_map(|(name, item)| Some(self.table(table.key(name)?, item.as_table()?)));
+        let children = self.keys_in(table).chain(tables).collect();
+        let (name, value_span) = (key.get().to_owned(), span.end..span.end);
+        Key { name, span, value_span, shape: Shape::Map, is_nested: false, items: Vec::new(), children }
     }
 
     /// Numbers and dates keep their spelling.

@@ -17,15 +17,23 @@ pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
             });
         }
     };
+    Ok(keys_of(text, entries, inside))
+}
+
+fn keys_of(text: &str, entries: Vec<(Node, Node)>, inside: Span) -> Vec<Key> {
     // A value ends where the next key starts, so the keys are taken from the last to the first.
     let mut limit = inside.end;
     let mut keys = Vec::with_capacity(entries.len());
     for (key, value) in entries.into_iter().rev() {
         let Value::Scalar(name) = key.value else { continue };
-        let span = key.span.filter(|span| span.end <= limit).unwrap_or(inside.start..inside.start);
+        let span = key
+            .span
+            .filter(|span| inside.start <= span.start && span.end <= limit)
+            .unwrap_or(inside.start..inside.start);
         let written = || written_value(text, span.end..limit);
         let value_span = value.span.clone().filter(|value| value.start >= span.end).unwrap_or_else(written);
         let is_nested = matches!(&value.value, Value::List(items) if items.iter().any(is_collection));
+        let children = children_of(text, &value, &value_span);
         let (shape, items) = match value.value {
             Value::Null => (Shape::Empty, Vec::new()),
             Value::Scalar(scalar) => (Shape::Scalar, vec![(scalar, value.span)]),
@@ -41,10 +49,18 @@ pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
         if !span.is_empty() {
             limit = text[..span.start].trim_end_matches(['"', '\'']).len().max(inside.start);
         }
-        keys.push(Key { name, span, value_span, shape, is_nested, items });
+        keys.push(Key { name, span, value_span, shape, is_nested, items, children });
     }
     keys.reverse();
-    Ok(keys)
+    keys
+}
+
+fn children_of(text: &str, node: &Node, within: &Span) -> Vec<Key> {
+    match &node.value {
+        Value::Map(entries) => keys_of(text, entries.clone(), within.clone()),
+        Value::List(items) => items.iter().flat_map(|item| children_of(text, item, within)).collect(),
+        _ => Vec::new(),
+    }
 }
 
 fn is_collection(node: &Node) -> bool {

@@ -4,11 +4,10 @@ use jiff::civil::Date;
 
 use super::value::{self, FieldValue, Form};
 use super::{Context, Fault, miscount, text};
-use crate::base::{Span, paths, phrasing, span, words};
+use crate::base::{Span, phrasing, span, words};
 use crate::config::checks::{CheckSettings, Expression, FieldKey, ValueKind, Words};
 use crate::document::date;
 use crate::log::Record;
-use crate::snapshot::Found;
 
 pub struct Judge<'a> {
     pub cx: &'a Context<'a>,
@@ -156,10 +155,7 @@ impl Judge<'_> {
             Some(link) if value.parts().next().is_none() => &link.destination,
             _ => value.text,
         };
-        let path = written.split('#').next().unwrap_or(written);
-        let bases = ["", paths::parent(&self.record.path)];
-        let mut candidates = bases.into_iter().filter_map(|base| paths::resolve(base, path));
-        !path.is_empty() && candidates.any(|path| self.cx.after.snapshot.find(&path) != Found::Nothing)
+        self.cx.after.is_path(written, &self.record.path)
     }
 
     fn test_date(&self, value: &FieldValue) -> Option<Fault> {

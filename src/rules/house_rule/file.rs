@@ -1,52 +1,72 @@
 //! Tests a file or a folder that need not be a record.
 
+use rayon::prelude::*;
+
 use super::Fault;
 use super::text::{Stretch, Subject};
 use crate::base::{self, Place};
-use crate::config::Glob;
 use crate::config::checks::CheckSettings;
+use crate::config::{Glob, Globs};
+use crate::document::Document;
+use crate::markup::Markup;
 use crate::snapshot::{Content, Found, Snapshot};
 
-pub fn faults(check: &CheckSettings, glob: &Glob, snapshot: &Snapshot) -> Vec<Fault> {
-    let has_test = check.required.is_some() || check.forbid.is_some();
-    let paths = match snapshot.find(&glob.text) {
-        Found::File(_) | Found::Outside => vec![glob.text.as_str()],
-        // A folder stands for its files, so that each one that is added is a new finding.
-        Found::Folder(folder) => snapshot.files(&folder).map(|(path, _)| path).collect(),
-        Found::Nothing if glob.is_literal() => Vec::new(),
-        Found::Nothing => snapshot.select(|path| glob.covers(path)),
+/// The files that a path or a glob stands for. A folder stands for its files, so that each that is added is a new finding.
+pub fn files_of<'a>(glob: &'a Glob, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a str> {
+    let (file, folder) = match snapshot.find(glob.fixed_part()) {
+        Found::File(_) | Found::Outside => (glob.is_literal().then_some(glob.text.as_str()), None),
+        Found::Folder(folder) => (None, Some(folder)),
+        Found::Nothing => (None, None),
     };
-    if paths.is_empty() && check.needs_target() {
-        return vec![on_file(&glob.text, "is missing", "add it")];
-    }
+    let below = folder.into_iter().flat_map(|folder| snapshot.files(&folder)).map(|(path, _)| path);
+    file.into_iter().chain(below.filter(|path| glob.is_literal() || glob.covers(path)))
+}
+
+pub fn targets<'a>(globs: &'a Globs, snapshot: &'a Snapshot) -> Vec<&'a str> {
+    let mut paths: Vec<&str> = globs.included().flat_map(|glob| files_of(glob, snapshot)).collect();
+    // A path through a symlinked folder is not the one that the glob spells.
+    paths.retain(|path| globs.covers(path) || globs.0.iter().all(|(glob, _)| !glob.covers(path)));
+    paths.sort_unstable();
+    paths.dedup();
+    paths
+}
+
+/// `unread` is told of each file that cannot be searched.
+pub fn faults(check: &CheckSettings, globs: &Globs, snapshot: &Snapshot, unread: &(dyn Fn(&str) + Sync)) -> Vec<Fault> {
+    let missing = globs.included().filter(|glob| check.needs_target() && files_of(glob, snapshot).next().is_none());
+    let mut faults: Vec<Fault> = missing.map(|glob| on_file(&glob.text, "is missing", "add it")).collect();
+    let paths = targets(globs, snapshot);
+    faults.par_extend(paths.par_iter().with_min_len(16).flat_map_iter(|path| in_file(check, path, snapshot, unread)));
+    faults
+}
+
+pub fn in_file(check: &CheckSettings, path: &str, snapshot: &Snapshot, unread: &dyn Fn(&str)) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for path in paths {
-        let first = faults.len();
-        if check.absent {
-            faults.push(on_file(path, "must not exist", "move or remove it"));
-        } else if has_test {
-            test(check, path, snapshot, &mut faults);
-        }
-        for fault in &mut faults[first..] {
-            fault.detail = format!("{path}\0{}", fault.detail);
-        }
+    if check.absent {
+        faults.push(on_file(path, "must not exist", "move or remove it"));
+    } else if (check.required.is_some() || check.forbid.is_some()) && !test(check, path, snapshot, &mut faults) {
+        unread(path);
     }
     faults
 }
 
-fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec<Fault>) {
+/// Returns false for a binary file that was passed over.
+fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec<Fault>) -> bool {
     let Ok(Some(Content::Bytes(bytes))) = snapshot.read_followed(path) else {
         let advice = "it must be a file of at most 4 MiB in this repository; narrow the check's `file`";
-        return faults.push(on_file(path, "cannot be read", advice));
+        faults.push(on_file(path, "cannot be read", advice));
+        return true;
     };
     let decoded = base::decode(bytes);
     if !decoded.is_binary() {
         let text = &decoded.text;
-        Stretch { path, text, span: text.start()..text.len(), headline: 0..0, subject: Subject::File }
-            .test(check, faults);
+        let document = Markup::of(path).filter(|_| check.within.is_some()).map(|markup| Document::parse(text, markup));
+        let (span, document) = (text.start()..text.len(), document.as_ref());
+        Stretch { path, text, span, headline: 0..0, subject: Subject::File, document }.test(check, faults);
     } else if check.required.is_some() {
         faults.push(on_file(path, "is not text", "save it as UTF-8, or narrow the check's `file`"));
     }
+    !decoded.is_binary() || check.required.is_some()
 }
 
 fn on_file(path: &str, problem: &str, advice: &str) -> Fault {

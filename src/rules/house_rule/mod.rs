@@ -6,15 +6,23 @@ mod select;
 mod text;
 mod value;
 
+pub use file::files_of;
+pub use select::has_field;
+
+use std::cell::Cell;
+
 use rayon::prelude::*;
 
 use self::select::Selector;
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, Place, RuleId};
-use crate::config::Switch;
+use crate::base::{Level, Place, RuleId, phrasing};
 use crate::config::checks::CheckSettings;
-use crate::log::Record;
-use crate::snapshot::Snapshot;
+use crate::config::{Glob, Switch};
+use crate::document::{State, digest};
+use crate::log::{Log, Record};
+use crate::side::Side;
+use crate::snapshot::{Found, Snapshot};
+use crate::template::Outcome;
 
 pub static RULE: Rule = Rule {
     id: RuleId::HouseRule,
@@ -73,28 +81,92 @@ impl Fault {
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
+    let note_unread = |path: &str| _ = cx.unread.and_then(|unread| Some(unread.lock().ok()?.insert(path.to_owned())));
     let mut findings = Vec::new();
     for log in &cx.after.logs {
         let first = findings.len();
         let mut on_records = Vec::new();
-        for check in log.policy.checks.iter().filter(|check| check.level != Some(Switch::Off)) {
-            match &check.file {
-                Some(glob) => {
-                    let faults = file::faults(check, glob, &cx.after.snapshot);
-                    findings.extend(faults.into_iter().map(|fault| fault.into_finding(check)));
-                }
-                None => on_records.push((check, Selector::new(check, &log.policy))),
+        // A change that accepts a decision does not answer for the code that was there before it.
+        for check in
+            log.policy.checks.iter().filter(|check| is_on(cx.after, log, check) || cx.is_baseline && !check.is_off())
+        {
+            let Some(globs) = &check.file else {
+                on_records.push((check, Selector::new(check, &log.policy)));
+                continue;
+            };
+            for fault in file::faults(check, globs, &cx.after.snapshot, &note_unread) {
+                let mut finding = fault.into_finding(check);
+                finding.identity.file.clone_from(&finding.place.path);
+                findings.push(finding);
             }
         }
         if !on_records.is_empty() {
             let records = cx.after.records_of(log).par_iter().with_min_len(32);
             findings.par_extend(records.flat_map_iter(|record| judge(cx, record, &on_records)));
         }
+        for check in &log.policy.checks {
+            let Some(decision) = enforced(cx.after, log, check) else { continue };
+            let note = quote(decision);
+            let own = findings[first..].iter_mut().filter(|finding| finding.check.as_ref() == Some(&check.name));
+            own.for_each(|finding| finding.note = [&*finding.note, &note].join("\n").trim_start().to_owned());
+        }
         for finding in &mut findings[first..] {
             finding.identity.log = Some(log.at);
         }
     }
     findings
+}
+
+/// The accepted record that a check enforces.
+pub fn enforced<'a>(side: &'a Side, log: &Log, check: &CheckSettings) -> Option<&'a Record> {
+    side.enforced_by(log.at, check).into_iter().find(|record| record.state == Some(State::Accepted))
+}
+
+fn is_on(side: &Side, log: &Log, check: &CheckSettings) -> bool {
+    !check.is_off() && (check.enforces.is_none() || enforced(side, log, check).is_some())
+}
+
+fn quote(record: &Record) -> String {
+    let decision = digest::decision(&record.document).or(record.title().map(str::to_owned)).unwrap_or_default();
+    format!("{} ({}) decides: \"{decision}\"", record.label, record.path)
+}
+
+/// How many records or files a check looks at.
+pub fn selected(side: &Side, log: &Log, check: &CheckSettings) -> usize {
+    match &check.file {
+        _ if !is_on(side, log, check) => 0,
+        Some(globs) => file::targets(globs, &side.snapshot).len(),
+        None => {
+            let selector = Selector::new(check, &log.policy);
+            side.records_of(log)
+                .iter()
+                .filter(|record| record.document.is_read_in_full() && selector.selects(record))
+                .count()
+        }
+    }
+}
+
+fn assertion(cx: &Context, check: &CheckSettings, record: &Record) -> Option<Fault> {
+    let expression = phrasing::one_line(check.assert.as_ref()?);
+    let (message, advice) = match cx.after.assertions.judge(check, record) {
+        Ok(Outcome::Holds) => return None,
+        Ok(Outcome::Fails(None)) => {
+            (format!("`{expression}` does not hold for this record"), "change the record so that it does")
+        }
+        Ok(Outcome::Fails(Some([left, right]))) => (
+            format!(
+                "`{expression}` does not hold: the left side is `{}`, and the right `{}`",
+                phrasing::excerpt(&left),
+                phrasing::excerpt(&right)
+            ),
+            "change the record so that it does",
+        ),
+        Err(why) => (
+            format!("`{expression}` cannot be worked out for this record: {why}"),
+            "give the record what the check reads, or narrow the check with `where`",
+        ),
+    };
+    Some(Fault { place: record.headline(), message, advice: advice.to_owned(), detail: "assert".to_owned() })
 }
 
 fn judge(cx: &Context, record: &Record, checks: &[(&CheckSettings, Selector)]) -> Vec<Finding> {
@@ -110,6 +182,7 @@ fn judge(cx: &Context, record: &Record, checks: &[(&CheckSettings, Selector)]) -
         match (&check.field, &check.section) {
             (Some(name), _) => field::Judge { cx, check, name, record }.run(&mut faults),
             (None, Some(sections)) => text::in_sections(check, sections, record, &mut faults),
+            (None, None) if check.assert.is_some() => faults.extend(assertion(cx, check, record)),
             (None, None) => text::in_record(check, record, &mut faults),
         }
         findings.extend(faults.drain(..).map(|fault| fault.into_finding(check).involving([record.at])));
@@ -147,7 +220,18 @@ fn miscount(check: &CheckSettings, pattern: &str, subject: &str, count: usize, p
     Fault { place, message, advice: wanted_matches(check, pattern), detail: detail.to_owned() }
 }
 
-/// Whether `check`, if it is about files that need not be records, finds a fault in `snapshot`.
-pub fn faults_a_file(check: &CheckSettings, snapshot: &Snapshot) -> bool {
-    check.file.as_ref().is_some_and(|glob| !file::faults(check, glob, snapshot).is_empty())
+/// Whether `check`, if it is about files that need not be records, has anything to say of one of `paths`.
+pub fn faults_a_file(check: &CheckSettings, snapshot: &Snapshot, paths: &[&str]) -> bool {
+    let Some(globs) = &check.file else { return false };
+    let is_unread = Cell::new(false);
+    let has_fault = |path: &&str| !file::in_file(check, path, snapshot, &|_| is_unread.set(true)).is_empty();
+    // Through a symlink, a check may reach any file.
+    let is_linked = |glob: &Glob| matches!(snapshot.find(glob.fixed_part()), Found::File(real) | Found::Folder(real) if real != glob.fixed_part());
+    globs.included().any(is_linked)
+        || paths
+            .iter()
+            .copied()
+            .filter(|path| globs.covers(path) && snapshot.entry(path).is_some())
+            .any(|path| has_fault(&path))
+        || is_unread.get()
 }

@@ -31,8 +31,8 @@ impl<'a> Selector<'a> {
     pub fn selects(&self, record: &Record) -> bool {
         let Some(Selection { statuses, paths, fields }) = self.selection else { return true };
         (statuses.is_empty() || self.has_status(record))
-            && (paths.is_empty() || paths.iter().any(|glob| glob.covers(&record.path)))
-            && fields.iter().all(|(key, wanted)| self.has_value(record, key, &wanted.0))
+            && paths.as_ref().is_none_or(|paths| paths.covers(&record.path))
+            && fields.iter().all(|(name, wanted)| has_value(record, self.policy, &name.key, &wanted.0))
     }
 
     fn has_status(&self, record: &Record) -> bool {
@@ -40,19 +40,24 @@ impl<'a> Selector<'a> {
         record.state.is_some_and(|state| self.states.contains(&state))
             || self.words.iter().any(|word| opens_with(text, word))
     }
-
-    fn has_value(&self, record: &Record, key: &str, wanted: &[String]) -> bool {
-        let is_wanted = |value: &FieldValue| wanted.iter().any(|word| value::is_alike(word, value.text));
-        let mut is_found = false;
-        value::each(record, self.policy, key, &mut |value| {
-            is_found |= is_wanted(&value) || value.parts().any(|part| is_wanted(&part));
-        });
-        is_found
-    }
 }
 
 /// `On hold (until May)` opens with `on-hold`.
 fn opens_with(text: &str, phrase: &str) -> bool {
     let mut written = words::split(text);
     words::split(phrase).all(|word| written.next().is_some_and(|next| value::is_alike(next, word)))
+}
+
+/// Whether the field with this folded key, or an item of its list, is one of `wanted` in any case.
+pub fn has_value(record: &Record, policy: &Policy, key: &str, wanted: &[String]) -> bool {
+    let is_wanted = |value: &FieldValue| wanted.iter().any(|word| value::is_alike(word, value.text));
+    let mut is_found = false;
+    value::each(record, policy, key, &mut |value| {
+        is_found |= is_wanted(&value) || value.parts().any(|part| is_wanted(&part));
+    });
+    is_found
+}
+
+pub fn has_field(record: &Record, policy: &Policy, key: &str) -> bool {
+    value::each(record, policy, key, &mut |_| {}).is_some()
 }

@@ -1,11 +1,13 @@
 //! Tests a stretch of source: a section, a whole record or another file.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use super::{Fault, miscount};
-use crate::base::{Place, Span, Text, phrasing};
-use crate::config::checks::{CheckSettings, Sections};
+use crate::base::{Place, Span, SpanSet, Text, phrasing};
+use crate::config::checks::{CheckSettings, Expression, Sections};
+use crate::document::Document;
 use crate::log::Record;
 
 pub struct Stretch<'a> {
@@ -15,6 +17,8 @@ pub struct Stretch<'a> {
     /// Where a finding points that is about all of it.
     pub headline: Span,
     pub subject: Subject<'a>,
+    /// What `text` is read as, if it is a document.
+    pub document: Option<&'a Document>,
 }
 
 pub enum Subject<'a> {
@@ -39,8 +43,22 @@ impl Stretch<'_> {
         self.find_forbidden(check, faults);
     }
 
-    fn source(&self) -> &str {
-        &self.text[self.span.clone()]
+    /// What `pattern` searches. Under `in: prose`, code and comments are blanked out.
+    fn source(&self, check: &CheckSettings, pattern: &Expression) -> Cow<'_, str> {
+        let source = &self.text[self.span.clone()];
+        let Some(document) = self.document.filter(|_| check.within.is_some() && pattern.is_match(source)) else {
+            return Cow::Borrowed(source);
+        };
+        let hidden = SpanSet::from_iter(document.code_and_comments());
+        let mut prose = String::with_capacity(source.len());
+        for (at, c) in source.char_indices() {
+            if c != '\n' && hidden.contains(self.span.start + at) {
+                prose.extend(std::iter::repeat_n('\0', c.len_utf8()));
+            } else {
+                prose.push(c);
+            }
+        }
+        Cow::Owned(prose)
     }
 
     fn place(&self, found: &Span) -> Place {
@@ -52,7 +70,7 @@ impl Stretch<'_> {
         let limit = if check.max.is_some() { usize::MAX } else { check.fewest() };
         let mut seen = 0;
         let mut first_too_many = None;
-        let count = pattern.each_match(self.source(), limit, |found| {
+        let count = pattern.each_match(&self.source(check, pattern), limit, |found| {
             if check.max == Some(seen) {
                 first_too_many = Some(found);
             }
@@ -68,8 +86,9 @@ impl Stretch<'_> {
 
     fn find_forbidden(&self, check: &CheckSettings, faults: &mut Vec<Fault>) {
         let Some(pattern) = &check.forbid else { return };
-        pattern.each_match(self.source(), usize::MAX, |found| {
-            faults.push(forbidden(&pattern.written, &self.source()[found.clone()], &self.subject, self.place(&found)));
+        pattern.each_match(&self.source(check, pattern), usize::MAX, |found| {
+            let place = self.place(&found);
+            faults.push(forbidden(&pattern.written, &self.text[place.span.clone()], &self.subject, place));
         });
     }
 }
@@ -87,18 +106,25 @@ pub fn forbidden(pattern: &str, found: &str, subject: &dyn fmt::Display, place: 
 
 pub fn in_record(check: &CheckSettings, record: &Record, faults: &mut Vec<Fault>) {
     let (text, headline) = (&record.document.text, record.document.headline());
-    Stretch { path: &record.path, text, span: text.start()..text.len(), headline, subject: Subject::Record }
-        .test(check, faults);
+    Stretch {
+        path: &record.path,
+        text,
+        span: text.start()..text.len(),
+        headline,
+        subject: Subject::Record,
+        document: Some(&record.document),
+    }
+    .test(check, faults);
 }
 
 /// One of the sections must have what is required, and none may have what is forbidden.
-pub fn in_sections(check: &CheckSettings, Sections(names): &Sections, record: &Record, faults: &mut Vec<Fault>) {
-    let document = &record.document;
+pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, faults: &mut Vec<Fault>) {
+    let (document, Sections(names)) = (&*record.document, sections);
     let mut is_present = false;
     let mut is_met = false;
     let mut unmet = None;
     for (at, heading) in document.sections() {
-        if !names.iter().any(|name| name.key == heading.key) {
+        if !sections.has_key(&heading.key) {
             continue;
         }
         is_present = true;
@@ -113,7 +139,14 @@ pub fn in_sections(check: &CheckSettings, Sections(names): &Sections, record: &R
         let source = &document.text[span.clone()];
         let content = source.strip_prefix("\r\n").or(source.strip_prefix('\n')).unwrap_or(source);
         let span = span.end - content.len()..span.end;
-        let stretch = Stretch { path: &record.path, text: &document.text, span, headline: heading.span(), subject };
+        let stretch = Stretch {
+            path: &record.path,
+            text: &document.text,
+            span,
+            headline: heading.span(),
+            subject,
+            document: Some(document),
+        };
         stretch.find_forbidden(check, faults);
         if check.optional && content.trim().is_empty() {
             continue;
@@ -132,7 +165,7 @@ pub fn in_sections(check: &CheckSettings, Sections(names): &Sections, record: &R
         faults.push(Fault {
             place: record.headline(),
             message: format!("this record has no {wanted} section"),
-            advice: format!("add {}", crate::rules::heading_sample(document, 2, first)),
+            advice: crate::rules::how_to_add_section(document, first.trim_end_matches('*')),
             // Adding the heading is a step towards the matches, not a new fault.
             detail: "too few".to_owned(),
         });

@@ -4,7 +4,7 @@ use crate::base::{Span, paths};
 use crate::config::Policy;
 use crate::document::{Document, Field};
 use crate::log::Record;
-use crate::markup::{Block, BlockKind, FieldForm};
+use crate::markup::{Block, BlockKind, FieldForm, Key};
 
 /// A field's value, or one item of its list.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ pub fn each(record: &Record, policy: &Policy, key: &str, visit: &mut dyn FnMut(F
         "title" => Some(reader.single(record.title()?, document.headline())),
         "filename" => Some(reader.single(paths::file_name(record.location()), document.headline())),
         "status" => match document.status() {
-            Some(status) => Some(reader.single(&status.text, status.span.clone())),
+            Some(status) => Some(reader.single(&document.status_in_full()?, status.span.clone())),
             None => reader.named("status"),
         },
         "date" => match document.date_field() {
@@ -107,19 +107,33 @@ impl Reader<'_> {
         for field in document.fields.iter().filter(|field| field.key == key) {
             label.get_or_insert(field.label_span.clone());
             match field.form {
-                FieldForm::Frontmatter => self.frontmatter(field),
+                FieldForm::Frontmatter => {
+                    let keys = document.frontmatter.as_ref().map_or(&[][..], |frontmatter| &frontmatter.keys);
+                    if let Some(key) = keys.get(keys.partition_point(|key| key.span.start < field.label_span.start)) {
+                        self.frontmatter(key);
+                    }
+                }
                 _ => self.body(field),
+            }
+        }
+        if label.is_none() && document.valid_keys().iter().any(|key| !key.children.is_empty()) {
+            for key in document.keys_named(key) {
+                label.get_or_insert(key.span.clone());
+                self.frontmatter(key);
             }
         }
         label.or_else(|| self.section(key))
     }
 
-    fn frontmatter(&mut self, field: &Field) {
-        let keys = self.document.frontmatter.as_ref().map_or(&[][..], |frontmatter| &frontmatter.keys);
-        let Some(key) = keys.get(keys.partition_point(|key| key.span.start < field.label_span.start)) else { return };
+    fn frontmatter(&mut self, key: &Key) {
         let form = if key.items.len() > 1 { Form::Single } else { Form::Scalar };
         for (text, span) in &key.items {
             self.give(text, span.clone().unwrap_or(key.value_span.clone()), form);
+        }
+        if key.items.is_empty() && !key.children.is_empty() {
+            let pairs: Vec<String> =
+                key.children.iter().map(|child| format!("{}: {}", child.name, child.text())).collect();
+            self.give(&pairs.join("\n"), key.span.clone(), Form::Single);
         }
     }
 

@@ -58,12 +58,11 @@ impl<'a> Scanner<'a> {
             || self.side.settings.citations.exclude.iter().any(|glob| glob.covers(path)))
     }
 
-    /// The citations in the records and the tracked files among `paths`, all of them as `added`.
+    /// The citations in the records and the files among `paths`, all of them as `added`.
     pub fn scan(&self, side: &Side, paths: &[&str]) -> Result<Scan> {
         let snapshot = &side.snapshot;
-        let is_text = |path: &&str| {
-            snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File && entry.is_tracked()) && self.wants(path)
-        };
+        let is_text =
+            |path: &&str| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.wants(path);
         let mut scan = self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
         let records = paths.par_iter().filter_map(|path| side.record_at(path).filter(|record| record.path == *path));
         scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
@@ -83,7 +82,7 @@ impl<'a> Scanner<'a> {
         Ok(scan)
     }
 
-    /// The citations in every record and tracked file of its own side.
+    /// The citations in every record and file of its own side.
     pub fn scan_everything(&self) -> Result<Scan> {
         self.scan(self.side, &self.side.snapshot.files("").map(|(path, _)| path).collect::<Vec<_>>())
     }

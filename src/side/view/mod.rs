@@ -1,5 +1,6 @@
 //! A team's own generated indexes: what each one's file says, and what it should say.
 
+mod assertions;
 mod format;
 mod records;
 mod target;
@@ -14,6 +15,8 @@ use crate::config::views::{BadMarker, Extent, ViewSettings};
 use crate::log::LogId;
 use crate::snapshot::MAX_FILE_BYTES;
 use crate::template;
+
+pub use assertions::Assertions;
 
 pub struct View {
     pub log: LogId,
@@ -94,8 +97,10 @@ impl View {
 
     fn render(&self, side: &Side) -> Result<String> {
         let format = Format::of(self.path());
-        let records = records::all(&side.catalog, self.log, self.path());
-        match template::render(&self.settings.template, records, &records::VOCABULARY, format.escape()) {
+        let records =
+            records::all(&side.catalog, self.log, self.path()).into_iter().map(|(_, record)| record).collect();
+        let is_path = records::path_test(&side.catalog);
+        match template::render(&self.settings.template, records, &records::VOCABULARY, format.escape(), is_path) {
             Ok(output) => Ok(format.finish(output)),
             Err(problem) => Err(self.failure(side, &problem.message, &problem.help, problem.span)),
         }

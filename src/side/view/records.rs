@@ -10,12 +10,12 @@ use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, digest};
 use crate::log::{Catalog, LogId, Record, RecordId, links};
 use crate::side::{Description, Relations};
-use crate::template::{Object, Value, Vocabulary};
+use crate::template::{IsPath, Object, Value, Vocabulary};
 
 #[rustfmt::skip]
-const NAMES: [&str; 14] = [
+const NAMES: [&str; 16] = [
     "id", "title", "status", "status_text", "date", "tags", "file", "log", "number", "link", "styled_title", "fields",
-    "relations", "sections",
+    "relations", "sections", "source", "title_source",
 ];
 
 pub const VOCABULARY: Vocabulary = Vocabulary { record: &NAMES, relations: &Relations::NAMES };
@@ -29,8 +29,13 @@ struct ViewData {
     relations: OnceLock<Relations>,
 }
 
+pub fn path_test(catalog: &Arc<Catalog>) -> IsPath {
+    let catalog = Arc::clone(catalog);
+    Arc::new(move |written, from| catalog.is_path(written, from))
+}
+
 /// The records of `log`, by id, as seen from the file at `path`.
-pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<Value> {
+pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<(RecordId, Value)> {
     let format = Format::of(path);
     let scene =
         Arc::new(ViewData { catalog: Arc::clone(catalog), path: path.to_owned(), format, relations: OnceLock::new() });
@@ -40,8 +45,10 @@ pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<Value> {
         let shown = Shown::new(&scene, record.at);
         // Nearly every template reads these, and here they are made on all cores.
         shown.description();
-        shown.link();
-        Value::object(shown)
+        if !path.is_empty() {
+            shown.link();
+        }
+        (record.at, Value::object(shown))
     });
     shown.collect()
 }
@@ -51,14 +58,15 @@ struct Shown {
     at: RecordId,
     description: OnceLock<Value>,
     link: OnceLock<Value>,
+    source: OnceLock<Value>,
     sections: OnceLock<Value>,
     relations: OnceLock<Value>,
 }
 
 impl Shown {
     fn new(scene: &Arc<ViewData>, at: RecordId) -> Shown {
-        let [description, link, sections, relations] = Default::default();
-        Shown { scene: Arc::clone(scene), at, description, link, sections, relations }
+        let [description, link, source, sections, relations] = Default::default();
+        Shown { scene: Arc::clone(scene), at, description, link, source, sections, relations }
     }
 
     fn record(&self) -> &Record {
@@ -74,6 +82,24 @@ impl Shown {
         self.link.get_or_init(|| match format {
             Format::Markup(_) => Value::source(links::destination_of_page(&catalog.snapshot, path, target)),
             _ => Value::text(&paths::link(path, target)),
+        })
+    }
+
+    /// The title as it is written, after its id.
+    fn title_source(&self) -> Option<Value> {
+        let document = &self.record().document;
+        let Some(title) = document.title.as_ref().filter(|title| title.heading.is_some()) else {
+            return self.description().get("title");
+        };
+        let start = document.text[..title.lead.end].trim_end_matches(['`', '*', '_', '[', '\\']).len();
+        let line = document.text[start..document.text.line_at(start).end].trim();
+        let source = line
+            .rsplit_once(' ')
+            .filter(|(_, last)| last.bytes().all(|byte| byte == b'#'))
+            .map_or(line, |(rest, _)| rest);
+        Some(match self.scene.format {
+            Format::Markup(_) => Value::source(format::hold_bars(source.to_owned())),
+            _ => Value::text(source),
         })
     }
 
@@ -95,7 +121,15 @@ impl Object for Shown {
             "number" => Value::of(self.record().id.as_ref().map(|id| id.number)),
             "link" => self.link().clone(),
             "styled_title" => self.styled_title()?,
-            "fields" => Value::object(Fields(Arc::clone(document))),
+            "title_source" => self.title_source()?,
+            "source" => {
+                return Some(
+                    self.source
+                        .get_or_init(|| Value::text(&document.text[document.text.start()..].replace("\r\n", "\n")))
+                        .clone(),
+                );
+            }
+            "fields" => Value::object(Fields { document: Arc::clone(document), parent: String::new() }),
             "sections" => self.sections.get_or_init(|| Value::object(Sections::new(document))).clone(),
             "relations" => self.relations.get_or_init(|| Value::object(Related::new(&self.scene, self.at))).clone(),
             _ => self.description().get(name)?,
@@ -159,21 +193,46 @@ impl Object for Related {
     }
 }
 
-struct Fields(Arc<Document>);
+struct Fields {
+    document: Arc<Document>,
+    /// The folded name of the mapping that they are in, if any.
+    parent: String,
+}
 
 impl Object for Fields {
     fn get(&self, name: &str) -> Option<Value> {
-        let document = &self.0;
-        let key = words::fold(name);
+        let document = &self.document;
+        let key = format!("{}{}", self.parent, words::fold(name));
         // A team's own label is kept under the name of the field that it stands for.
         let by_label =
             || document.fields.iter().find(|field| words::fold(&document.text[field.label_span.clone()]) == key);
-        let text = document.field(&key).or_else(by_label).map_or("", |field| &field.text);
-        Some(Value::text(&phrasing::one_line(text)))
+        if let Some(field) = document
+            .field(&key)
+            .or_else(by_label)
+            .filter(|field| !field.text.is_empty() && !field.text.starts_with('{'))
+        {
+            return Some(Value::text(&phrasing::one_line(&field.text)));
+        }
+        let keys = document.keys_named(&key);
+        if keys.iter().any(|key| !key.children.is_empty()) {
+            return Some(Value::object(Fields { document: Arc::clone(document), parent: key }));
+        }
+        let texts: Vec<String> = keys
+            .iter()
+            .map(|key| key.text())
+            .chain(document.field(&key).filter(|_| keys.is_empty()).map(|field| field.text.clone()))
+            .collect();
+        Some(Value::text(&phrasing::one_line(&texts.join(", "))))
     }
 
     fn names(&self) -> Vec<String> {
-        distinct(self.0.fields.iter().map(|field| words::slug(&self.0.text[field.label_span.clone()])))
+        let document = &self.document;
+        if self.parent.is_empty() {
+            return distinct(document.fields.iter().map(|field| words::slug(&document.text[field.label_span.clone()])));
+        }
+        distinct(
+            document.keys_named(&self.parent).iter().flat_map(|key| &key.children).map(|key| words::slug(&key.name)),
+        )
     }
 }
 

@@ -1,0 +1,162 @@
+use std::collections::BTreeSet;
+
+use super::house_rule::{files_of, has_field};
+use super::{Context, Finding, Mode, ONE_RECORD, Rule};
+use crate::base::{Level, Place, RuleId, phrasing, words};
+use crate::config::checks::{CheckSettings, FieldKey};
+use crate::config::{FILE, Glob, relocate};
+use crate::edit::{FileEdit, Fix};
+use crate::log::{Log, Record};
+use crate::markup::Frontmatter;
+
+pub static RULE: Rule = Rule {
+    id: RuleId::UnusedCheck,
+    mode: Mode::Settings,
+    level: Level::Warning,
+    levels: "warning",
+    finds: "One of a log's `checks` can never fire: its path matches no file, it misspells a field, or the decision that it \
+            `enforces` is retired or missing.",
+    why: "A check that is silently dead is worse than none, because the team relies on it.",
+    given: ONE_RECORD,
+    bad: "\
+==> .adrgate.yml <==
+logs:
+  - path: adr
+    checks:
+      - {name: no-todo, forbid: TODO, where: {statsu: accepted}}
+",
+    good: "\
+==> .adrgate.yml <==
+logs:
+  - path: adr
+    checks:
+      - {name: no-todo, forbid: TODO, where: {status: accepted}}
+",
+    check,
+};
+
+fn check(cx: &Context) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for log in &cx.after.logs {
+        for check in log.policy.checks.iter().filter(|check| !check.is_off()) {
+            let judge = Judge { cx, log, check };
+            findings.extend(judge.decision().or_else(|| judge.paths()).or_else(|| judge.names()));
+        }
+    }
+    // Logs that one glob names share their checks.
+    findings.dedup_by(|a, b| a.identity.detail == b.identity.detail);
+    findings
+}
+
+struct Judge<'a> {
+    cx: &'a Context<'a>,
+    log: &'a Log,
+    check: &'a CheckSettings,
+}
+
+impl Judge<'_> {
+    fn finding(&self, key: &str, problem: &str) -> Finding {
+        let place = self.cx.after.settings.place_in_check(&self.log.dir, self.check, key);
+        let name = &self.check.name;
+        Finding::new(place, format!("the check `{name}` {problem}")).warning().detail(format!("{name} {key}"))
+    }
+
+    /// The records of every log that has this very check.
+    fn records(&self) -> impl Iterator<Item = &Record> {
+        let side = self.cx.after;
+        let sharing =
+            side.logs.iter().filter(|log| log.policy.checks.iter().any(|other| other.name == self.check.name));
+        sharing.flat_map(|log| side.records_of(log))
+    }
+
+    fn decision(&self) -> Option<Finding> {
+        let name = phrasing::excerpt(self.check.enforces.as_deref()?);
+        let enforced = self.cx.after.enforced_by(self.log.at, self.check);
+        let Some(record) = enforced.iter().min_by_key(|record| record.is_retired()) else {
+            let finding = self.finding("enforces", &format!("is off, since there is no record `{name}`"));
+            return Some(finding.help("correct the id (`adrgate list` shows them), or delete the check"));
+        };
+        let Some(state) = record.state else {
+            let finding = self.finding("enforces", &format!("is off, since {} has no known state", record.label));
+            return Some(finding.help("give that record the status `accepted`, or set `default-state: accepted`"));
+        };
+        let help = match self.cx.after.live_end(record) {
+            _ if !state.is_retired() => return None,
+            Some(next) => format!(
+                "if {} asks for the same, write `enforces: {}`; if not, delete the check",
+                next.label, next.label
+            ),
+            None => "nothing replaces that decision, so delete the check".to_owned(),
+        };
+        Some(self.finding("enforces", &format!("is off, since {} is {state}", record.label)).help(help))
+    }
+
+    fn paths(&self) -> Option<Finding> {
+        let snapshot = &self.cx.after.snapshot;
+        let (key, globs) = match (&self.check.file, &self.check.selection) {
+            // A file that must be there is missed by the check itself, and one that must not may well be absent.
+            (Some(_), _) if self.check.absent || self.check.needs_target() => return None,
+            (Some(globs), _) => ("file", globs),
+            (None, Some(selection)) if self.records().next().is_some() => ("where", selection.paths.as_ref()?),
+            _ => return None,
+        };
+        let is_dead = |glob: &&Glob| match key {
+            "file" => files_of(glob, snapshot).find(|path| globs.covers(path)).is_none(),
+            _ => !self.records().any(|record| glob.covers(&record.path) && globs.covers(&record.path)),
+        };
+        let dead = globs.included().find(is_dead)?;
+        let what = if key == "file" { "file" } else { "record" };
+        let finding = self.finding(key, &format!("names `{}`, which matches no {what}", phrasing::excerpt(&dead.text)));
+        let new_path = |glob: &str| {
+            let change = self.cx.change?;
+            relocate::by_fixed_part(glob, &|path| change.destination(path))
+                .filter(|_| globs.0.iter().any(|(own, _)| own.text == glob))
+        };
+        let Some(new) = new_path(&dead.text) else {
+            return Some(
+                finding.help("correct it; a path starts at the repository's root, and only `**` crosses folders"),
+            );
+        };
+        let text = &self.cx.after.settings.text;
+        let splices = relocate::relocations(text, &new_path).into_iter().map(|found| found.splice).collect();
+        let edit = FileEdit { file: Place::new(FILE, text, 0..0), splices };
+        Some(finding.help(format!("it has moved; write `{new}`")).fix(Fix::following_a_move(vec![edit])))
+    }
+
+    fn names(&self) -> Option<Finding> {
+        let selecting =
+            self.check.selection.iter().flat_map(|selection| &selection.fields).map(|(name, _)| ("where", name));
+        let target = self
+            .check
+            .field
+            .iter()
+            .filter(|_| !self.check.needs_target() && !self.check.absent)
+            .map(|name| ("field", name));
+        selecting.chain(target).find_map(|(key, name)| {
+            let meant = self.meant_by(name)?;
+            let finding = self
+                .finding(key, &format!("names the field `{}`, which no record has", phrasing::excerpt(&name.written)));
+            Some(finding.help(format!("did you mean `{meant}`?")))
+        })
+    }
+
+    /// The field that a name misspells, if no record has the name itself.
+    fn meant_by(&self, name: &FieldKey) -> Option<String> {
+        if self.records().any(|record| has_field(record, &self.log.policy, &name.key)) {
+            return None;
+        }
+        let mut known = BTreeSet::from(["status", "path", "title", "filename"].map(str::to_owned));
+        for document in self.records().map(|record| &record.document) {
+            known.extend(document.frontmatter.iter().flat_map(Frontmatter::nested).map(|(name, _)| name));
+            for label in document.fields.iter().map(|field| &document.text[field.label_span.clone()]) {
+                if !known.contains(label) {
+                    known.insert(label.to_owned());
+                }
+            }
+        }
+        known
+            .into_iter()
+            .find(|known| words::is_near_miss(&name.key, &words::fold(known)))
+            .map(|known| known.to_lowercase())
+    }
+}

@@ -1,0 +1,61 @@
+//! The `assert` of each of a team's checks, which sees the records as a view does.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::records;
+use crate::base::Error;
+use crate::config::FILE;
+use crate::config::checks::CheckSettings;
+use crate::log::{Catalog, LogId, Record, RecordId};
+use crate::template::{Assertion, Outcome, Value};
+
+#[derive(Default)]
+pub struct Assertions {
+    logs: HashMap<LogId, OfLog>,
+    /// Why the first that is wrong cannot run.
+    pub refusal: Option<Error>,
+}
+
+struct OfLog {
+    by_check: HashMap<String, Assertion>,
+    each: HashMap<RecordId, Value>,
+    all: Value,
+}
+
+impl Assertions {
+    pub fn read(catalog: &Arc<Catalog>) -> Assertions {
+        let mut assertions = Assertions::default();
+        for log in &catalog.logs {
+            let mut by_check = HashMap::default();
+            for check in log.policy.checks.iter().filter(|check| !check.is_off()) {
+                let Some(expression) = &check.assert else { continue };
+                match Assertion::new(expression, log.record_count(), &records::VOCABULARY, records::path_test(catalog))
+                {
+                    Ok(assertion) => _ = by_check.insert(check.name.clone(), assertion),
+                    Err(problem) => {
+                        let message =
+                            format!("invalid {FILE}: the `assert` of the check `{}`: {}", check.name, problem.message);
+                        let place = catalog.settings.place_in_check(&log.dir, check, "assert");
+                        assertions.refusal.get_or_insert(Error::new(message).help(problem.help).at(place));
+                    }
+                }
+            }
+            if !by_check.is_empty() {
+                let records = records::all(catalog, log.at, "");
+                let all = Value::list(records.iter().map(|(_, record)| record.clone()));
+                assertions.logs.insert(log.at, OfLog { by_check, each: records.into_iter().collect(), all });
+            }
+        }
+        assertions
+    }
+
+    pub fn judge(&self, check: &CheckSettings, record: &Record) -> Result<Outcome, String> {
+        let Some(log) = self.logs.get(&record.log) else { return Ok(Outcome::Holds) };
+        match (log.by_check.get(&check.name), log.each.get(&record.at)) {
+            (Some(assertion), Some(record)) => assertion.judge(record, &log.all),
+            _ => Ok(Outcome::Holds),
+        }
+    }
+}
