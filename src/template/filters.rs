@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
-use minijinja::value::{Kwargs, Rest, Value};
+use minijinja::value::{Kwargs, Rest, Value, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State};
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
@@ -20,7 +20,13 @@ pub fn add(environment: &mut Environment, is_path: IsPath) {
     environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
     environment.add_filter("default", default);
     environment.add_filter("d", default);
-    environment.add_filter("truncate", truncate);
+    environment.add_filter("truncate", |state: &mut State, value: &Value, given: Rest<ValueOrKwargs>| {
+        minijinja_contrib::filters::truncate(state, value, by_name(&["length", "killwords", "end", "leeway"], &given))
+    });
+    environment.add_filter("wordwrap", |value: &Value, given: Rest<ValueOrKwargs>| {
+        let names = ["width", "break_long_words", "wrapstring", "break_on_hyphens"];
+        minijinja_contrib::filters::wordwrap(value, by_name(&names, &given))
+    });
     let compiled: Mutex<HashMap<String, Arc<Regex>>> = Mutex::default();
     environment.add_filter("findall", move |state: &mut State, text: &str, pattern: &str| {
         let known = compiled.lock().unwrap_or_else(PoisonError::into_inner).get(pattern).cloned();
@@ -74,16 +80,16 @@ fn default(value: &Value, fallback: Option<Value>, boolean: Option<bool>, named:
     })
 }
 
-/// Jinja2 takes these arguments by position too.
-fn truncate(state: &mut State, value: &Value, positional: Rest<Value>) -> Result<Value, Error> {
+/// Jinja2 takes by position too what minijinja's filters take only by name.
+fn by_name(names: &[&str], given: &[ValueOrKwargs]) -> Kwargs {
     let mut arguments: Vec<(String, Value)> = Vec::new();
-    for (name, argument) in ["length", "killwords", "end", "leeway"].into_iter().zip(positional.iter()) {
+    for (&name, argument) in names.iter().zip(given) {
         match argument.try_iter().ok().filter(|_| argument.is_kwargs()) {
             Some(names) => {
                 arguments.extend(names.map(|name| (name.to_string(), argument.get_item(&name).unwrap_or_default())))
             }
-            None => arguments.push((name.to_owned(), argument.clone())),
+            None => arguments.push((name.to_owned(), Value::clone(argument))),
         }
     }
-    minijinja_contrib::filters::truncate(state, value, Kwargs::from_iter(arguments))
+    Kwargs::from_iter(arguments)
 }

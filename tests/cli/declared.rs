@@ -167,7 +167,7 @@ fn a_check_enforces_a_decision_while_it_is_accepted() {
 
 #[test]
 fn a_view_takes_ordinary_jinja() {
-    let template = "{% set r = records[0] %}{{ r.title|truncate(9, true, '…', 0) }} {{ r.title.split(' ')[1].upper() }} \
+    let template = "{% set r = records[0] %}{{ r.title|truncate(9, true, end='…', leeway=0) }} {{ 'a b'|wordwrap(1) }} {{ r.title.split(' ')[1].upper() }} \
         {{ r.title|urlencode }} {{ r.source|findall('(?m)^## (Con.*)')|join('+') }} {{ r.title_source }} \
         {% for key in {'b': 1, 'a': 2} %}{{ key }}{% endfor %}\
         {% set ns = namespace(all=[]) %}{% for r in records %}{% set ns.all = ns.all + [r] %}{% endfor %} {{ ns.all[2].id }}";
@@ -175,7 +175,7 @@ fn a_view_takes_ordinary_jinja() {
     repo.replace(ONE, "# Use postgres", "# 1. Use *postgres*").ok("index");
     assert_eq!(
         repo.read("all.txt"),
-        "Use post… POSTGRES Use%20postgres Context+Consequences Use *postgres* ba ADR-0003\n"
+        "Use post… a\nb POSTGRES Use%20postgres Context+Consequences Use *postgres* ba ADR-0003\n"
     );
 }
 

@@ -3,7 +3,7 @@
 use crate::script::{self, write_files};
 use crate::support::*;
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     script::read(&format!("docs/{name}"))
 }
 

@@ -1,8 +1,8 @@
-//! Runs each recipe of docs/scripts.md.
+//! Runs each recipe of docs/scripts.md and docs/enforcing.md.
 
 use std::collections::BTreeSet;
 
-use crate::docs::section;
+use crate::docs::{page, section};
 use crate::script::write_files;
 use crate::support::*;
 
@@ -69,6 +69,48 @@ fn forbidden_text() {
 fn age() {
     let bad = written("review-by: 2024-12-31\n", "").replace("accepted", "proposed");
     holds(&recipe("Chase stale proposals and reviews"), &written("review-by: 2025-01-02\n", ""), &bad);
+}
+
+#[test]
+fn compared_values() {
+    let repo = recipe("Compare values");
+    repo.write(TWO, written("", "").replace("keys", "locks").replace("accepted", "rejected"));
+    let good = written("tags: [a, b]\nreview-by: 2025-05-01\n", "Source: `.adrgate.yml:2`\n");
+    let bad = written("tags: [a, a]\nreview-by: 2023-05-01\nsuperseded-by: ADR-0002\n", "Source: `gone.py`\n");
+    holds(&repo, &good, &bad);
+}
+
+#[test]
+fn enforced_decisions() {
+    for (text, file, good, bad, check) in [
+        (
+            page("enforcing.md").split("\n## ").next().unwrap().to_owned(),
+            "src/a/b.py",
+            "import json\n",
+            "import pickle\n",
+            "no-pickle",
+        ),
+        (
+            section("enforcing.md", "A layer that may not call another"),
+            "src/web/views.py",
+            "from store import orders\n",
+            "from sqlalchemy import text\n",
+            "db-behind-the-store",
+        ),
+        (
+            section("enforcing.md", "A required setting"),
+            "web/tsconfig.json",
+            "{\"strict\": true}\n",
+            "{}\n",
+            "strict-types",
+        ),
+    ] {
+        let repo = Repo::new();
+        assert_eq!(write_files(&repo, &text), [SETTINGS]);
+        repo.write(TWO, written("", "")).write("src/store/db.py", "import psycopg\n");
+        assert_eq!(broken(repo.write(file, good)), BTreeSet::new());
+        assert_eq!(Vec::from_iter(broken(repo.write(file, bad))), [check]);
+    }
 }
 
 #[test]
