@@ -43,6 +43,9 @@ outputs:
   sarif-file:
     description: The absolute path of the SARIF file, if one was written.
     value: ${{ steps.check.outputs.sarif-file }}
+  summary-file:
+    description: The absolute path of the summary for reviewers, as Markdown. Empty if there is nothing to say.
+    value: ${{ steps.check.outputs.summary-file }}
 
 runs:
   using: composite

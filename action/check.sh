@@ -60,7 +60,7 @@ else
 fi
 
 status=0
-"$BINARY" hook github "${flags[@]}" 2>"$scratch/stderr" || status=$?
+"$BINARY" hook github "--summary-file=$scratch/summary.md" "${flags[@]}" 2>"$scratch/stderr" || status=$?
 
 # An error can quote the repository's files, so the runner is told not to read commands in it.
 if [ -s "$scratch/stderr" ]; then
@@ -71,6 +71,7 @@ if [ -s "$scratch/stderr" ]; then
 fi
 [ "$status" -le 1 ] || fail "adrgate could not run. This step's log gives the reason and the remedy."
 
+if [ -s "$scratch/summary.md" ]; then output summary-file "$scratch/summary.md"; fi
 if [ -n "$sarif" ]; then
   output sarif-file "$sarif"
   output upload "$upload"

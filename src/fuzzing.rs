@@ -52,7 +52,7 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
     after.put(path, &[bytes, ending.as_bytes()].concat());
     let comparison = Comparison { after, before: vec![log()], ..Comparison::default() };
     let Ok(run) = gate.run(&comparison, None) else { return };
-    let everything = Filter { all: true, paths: Vec::new(), wants_edits: true };
+    let everything = Filter { all: true, paths: Vec::new(), wants_edits: true, review_links: Some(String::new()) };
     let report = Report::new(&run, &everything);
     for format in [FindingFormat::Text, FindingFormat::Json, FindingFormat::Github] {
         assert_printable(&report.render(format, Appearance::default()).output);

@@ -69,6 +69,11 @@ pub fn is_within(path: &str, dir: &str) -> bool {
     below(path, dir).is_some()
 }
 
+/// Whether `tail` is the last parts of `path`, or all of it.
+pub fn ends_with(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
 /// Follows `relative` from `dir`. `None` if it climbs out of the repository.
 pub fn resolve(dir: &str, relative: &str) -> Option<String> {
     let mut path = String::with_capacity(dir.len() + relative.len() + 1);

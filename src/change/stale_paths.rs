@@ -28,7 +28,7 @@ impl ChangeSet {
             .collect()
     }
 
-    pub fn stale_path<'a>(&self, mention: Mention<'a>) -> Option<StalePath<'a>> {
+    fn stale_path<'a>(&'a self, mention: Mention<'a>) -> Option<StalePath<'a>> {
         let reading = self.lost_reading(&mention)?;
         let fixed_part = reading.fixed_part();
         let gone_above = paths::ancestors(fixed_part).take_while(|folder| !self.is_there(folder)).last();
@@ -39,11 +39,13 @@ impl ChangeSet {
     /// Whether anything that a mention may mean is there after the change.
     pub fn leads_somewhere(&self, mention: &Mention) -> bool {
         mention.readings().iter().any(|reading| self.still_leads_somewhere(reading))
+            || self.after.files_ending(mention).next().is_some()
     }
 
     /// What a mention meant before the change, if it means nothing after it.
-    fn lost_reading<'a>(&self, mention: &Mention<'a>) -> Option<Reading<'a>> {
+    fn lost_reading<'a>(&'a self, mention: &Mention<'a>) -> Option<Reading<'a>> {
         let mut readings = mention.readings();
+        readings.extend(self.before.reading_in_package(mention));
         let lost = readings.iter().position(|reading| self.has_lost_a_file(reading))?;
         if self.leads_somewhere(mention) {
             return None;

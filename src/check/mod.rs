@@ -1,6 +1,7 @@
 //! Runs the rules on two sides, applies levels and allowances, and marks what the change introduced.
 
 mod allow;
+pub mod audit;
 pub mod changes;
 mod offers;
 mod run;
@@ -194,7 +195,7 @@ pub fn objects_to_a_file(policy: &Policy, snapshot: &Snapshot, paths: &[&str]) -
     policy.checks.iter().any(|check| rules::house_rule::faults_a_file(check, snapshot, paths))
 }
 
-pub use rules::house_rule::selected;
+pub use rules::house_rule::{has_value, selected};
 
 pub fn mode_of(rule: RuleId) -> Mode {
     rules::ALL.iter().find(|known| known.id == rule).map_or(Mode::Always, |known| known.mode)

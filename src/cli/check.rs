@@ -52,7 +52,7 @@ impl WithRepairs {
         if let Some(name) = &self.stdin_filename {
             let unsaved = Unsaved::read(name, std::io::stdin().lock())?;
             let comparison = Comparison::select(&workspace, &args.selection())?;
-            let report = unsaved.check(&workspace, args.gate.gate(&workspace)?, comparison, args.gate.all)?;
+            let report = unsaved.check(&workspace, args.gate.gate(&workspace)?, comparison, args.gate.filter())?;
             return args.gate.publish(&report, terminal);
         }
         if !self.fix {

@@ -1,13 +1,13 @@
-//! `adrgate propose`, `accept`, `reject`, `deprecate` and `supersede`
+//! `adrgate propose`, `accept`, `reject`, `deprecate`, `supersede`, `amend` and `link`
 
 use std::sync::Arc;
 
 use super::editor::Editor;
 use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
-use crate::base::Result;
-use crate::command::{Draft, Event, Outcome, lifecycle};
-use crate::document::State;
+use crate::base::{Result, words};
+use crate::command::{Draft, Event, Outcome, amend, lifecycle, link};
+use crate::document::{State, Verb};
 use crate::report::advice;
 
 #[derive(clap::Args)]
@@ -84,6 +84,56 @@ impl ProposeArgs {
         }
         Ok(exit)
     }
+}
+
+#[derive(clap::Args)]
+pub struct AmendArgs {
+    /// The record: its path, its id or number, or words from its title
+    record: String,
+    /// What changes, and why
+    #[arg(long, allow_hyphen_values = true)]
+    text: String,
+    #[command(flatten)]
+    signature: SignatureArgs,
+    #[command(flatten)]
+    write: WriteArgs,
+}
+
+impl AmendArgs {
+    pub fn run(self, terminal: &Terminal) -> Result<Exit> {
+        let session = Session::open(&self.write)?;
+        change(&session, terminal, |draft| {
+            let path = session.find(&draft.start, &self.record)?;
+            amend::amend(draft, &path, &self.text, &session.signature(&self.signature))
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct LinkArgs {
+    /// A record: its path, its id or number, or words from its title
+    from: String,
+    /// amends, depends-on, implements, extends or related; or a reverse, such as amended-by
+    #[arg(value_parser = parse_relation)]
+    relation: Verb,
+    /// The other record
+    to: String,
+    #[command(flatten)]
+    write: WriteArgs,
+}
+
+impl LinkArgs {
+    pub fn run(self, terminal: &Terminal) -> Result<Exit> {
+        let session = Session::open(&self.write)?;
+        change(&session, terminal, |draft| {
+            let (from, to) = (session.find(&draft.start, &self.from)?, session.find(&draft.start, &self.to)?);
+            link::link(draft, &from, self.relation, &to)
+        })
+    }
+}
+
+fn parse_relation(text: &str) -> std::result::Result<Verb, String> {
+    Verb::of_key(&words::fold(text)).ok_or_else(|| words::suggestion(text, &Verb::ALL.map(Verb::name)))
 }
 
 fn change(session: &Session, terminal: &Terminal, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Result<Exit> {

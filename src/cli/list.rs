@@ -22,7 +22,10 @@ pub struct ListArgs {
     /// Only records with this tag (repeatable; all must be there)
     #[arg(long)]
     tag: Vec<String>,
-    /// Only live records that name this path, or that its text cites (repeatable; any will do)
+    /// Only records where this field, or an item of its list, has this value (repeatable; all must hold)
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_field)]
+    field: Vec<(String, String)>,
+    /// Only live records that name this file or folder, or that its text cites (repeatable; any will do)
     #[arg(long = "for", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to print the records
@@ -45,6 +48,7 @@ impl ListArgs {
             state: self.status,
             words: self.search.iter().flat_map(|words| words.split_whitespace()).map(str::to_owned).collect(),
             tags: self.tag,
+            fields: self.field,
             paths: self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?,
         };
         let side = self.side.load(&workspace)?;
@@ -55,4 +59,9 @@ impl ListArgs {
         })?;
         Ok(Exit::Pass)
     }
+}
+
+fn parse_field(text: &str) -> std::result::Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write a field's name and its value, as in `area=billing`")?;
+    Ok((key.to_owned(), value.trim().to_owned()))
 }

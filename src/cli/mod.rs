@@ -1,5 +1,7 @@
 //! The command line: arguments, one file for each command, and the exit code.
 
+mod audit;
+mod brief;
 mod check;
 mod editor;
 mod explain;
@@ -48,12 +50,16 @@ struct Cli {
 enum Command {
     /// Check the decision logs, or only what a change did to them
     Check(check::WithRepairs),
-    /// List the records, or find some by state, words, tag or path
+    /// Give the few decisions that matter for some files, and say why
+    Brief(brief::BriefArgs),
+    /// List the records, or find some by state, words, tag, field or path
     List(list::ListArgs),
     /// Show one record in brief, with its relations
     Show(show::ShowArgs),
     /// Give an overview of each log
     Status(status::StatusArgs),
+    /// List where the log and the code have parted, for a regular review
+    Audit(audit::AuditArgs),
     /// Print the records and their relations
     Graph(graph::GraphArgs),
     /// List the rules, or describe one rule or profile
@@ -74,6 +80,10 @@ enum Command {
     Deprecate(lifecycle::LifecycleArgs),
     /// Retire a record in favour of another
     Supersede(lifecycle::SupersedeArgs),
+    /// Add a dated amendment to a record
+    Amend(lifecycle::AmendArgs),
+    /// Write a relation between two records, such as `5 amends 2`
+    Link(lifecycle::LinkArgs),
     /// Give a record a free number, and update what refers to it
     Renumber(renumber::RenumberArgs),
     /// Rewrite the generated regions and views, and resolve merge conflicts in the indexes
@@ -123,6 +133,7 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
     match command {
         Command::Check(args) => args.run(terminal),
+        Command::Brief(args) => args.run(terminal),
         Command::List(args) => args.run(terminal),
         Command::Show(args) => args.run(terminal),
         Command::Status(args) => args.run(terminal),
@@ -135,6 +146,9 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
         Command::Reject(args) => args.run(State::Rejected, terminal),
         Command::Deprecate(args) => args.run(State::Deprecated, terminal),
         Command::Supersede(args) => args.run(terminal),
+        Command::Amend(args) => args.run(terminal),
+        Command::Link(args) => args.run(terminal),
+        Command::Audit(args) => args.run(terminal),
         Command::Renumber(args) => args.run(terminal),
         Command::Index(args) => args.run(terminal),
         Command::Extract(args) => args.run(terminal),

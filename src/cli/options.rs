@@ -54,9 +54,15 @@ pub struct SideArgs {
 }
 
 impl SideArgs {
+    pub fn gate(&self, workspace: &Workspace) -> Result<Gate> {
+        Ok(Gate::new(Options { allow_empty: self.allow_empty, ..self.logs.options(workspace)? }))
+    }
+
     pub fn open(&self, workspace: &Workspace) -> Result<(Gate, Comparison)> {
-        let gate = Gate::new(Options { allow_empty: self.allow_empty, ..self.logs.options(workspace)? });
-        Ok((gate, Comparison::select(workspace, &Selection { head: self.head.clone(), ..Selection::default() })?))
+        Ok((
+            self.gate(workspace)?,
+            Comparison::select(workspace, &Selection { head: self.head.clone(), ..Selection::default() })?,
+        ))
     }
 
     pub fn load(&self, workspace: &Workspace) -> Result<Side> {
@@ -82,6 +88,25 @@ pub fn parse_date(text: &str) -> std::result::Result<Date, String> {
     iso.and_then(|iso| iso.parse().ok()).ok_or_else(|| "write a real date as YYYY-MM-DD".to_owned())
 }
 
+/// An environment variable that is set and not empty.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// What the address of a file opens with on the forge that runs this job. Elsewhere, links start at the root.
+pub fn file_links() -> String {
+    let github = || {
+        Some(format!(
+            "{}/{}/blob/{}/",
+            variable("GITHUB_SERVER_URL")?,
+            variable("GITHUB_REPOSITORY")?,
+            variable("GITHUB_SHA")?
+        ))
+    };
+    let gitlab = || Some(format!("{}/-/blob/{}/", variable("CI_PROJECT_URL")?, variable("CI_COMMIT_SHA")?));
+    github().or_else(gitlab).unwrap_or_default()
+}
+
 impl ValueEnum for FindingFormat {
     fn value_variants<'a>() -> &'a [FindingFormat] {
         &[
@@ -91,6 +116,7 @@ impl ValueEnum for FindingFormat {
             FindingFormat::Sarif,
             FindingFormat::Github,
             FindingFormat::Gitlab,
+            FindingFormat::Markdown,
         ]
     }
 
@@ -102,6 +128,7 @@ impl ValueEnum for FindingFormat {
             FindingFormat::Sarif => PossibleValue::new("sarif").help("SARIF 2.1.0, for code scanning"),
             FindingFormat::Github => PossibleValue::new("github").help("Annotations for GitHub Actions"),
             FindingFormat::Gitlab => PossibleValue::new("gitlab").help("A GitLab Code Quality report"),
+            FindingFormat::Markdown => PossibleValue::new("markdown").help("A summary for reviewers"),
         })
     }
 }
@@ -159,7 +186,8 @@ impl GateArgs {
     pub fn filter(&self) -> Filter {
         let wants_edits =
             self.sarif.is_some() || matches!(self.format, Some(FindingFormat::Json | FindingFormat::Sarif));
-        Filter { all: self.all, paths: Vec::new(), wants_edits }
+        let review_links = (self.format == Some(FindingFormat::Markdown)).then(file_links);
+        Filter { all: self.all, paths: Vec::new(), wants_edits, review_links }
     }
 
     /// Whether a hook that finds nothing prints nothing. It does unless some output was asked for.

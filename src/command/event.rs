@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::base::{Place, phrasing};
-use crate::document::State;
+use crate::document::{State, Verb};
 use crate::finding::Finding;
 use crate::index::RegionKind;
 use crate::log::Record;
@@ -108,6 +108,16 @@ pub enum Event {
     NothingInForce {
         old: Subject,
         successor: Subject,
+    },
+    /// The relation stands, whether or not it did before.
+    Linked {
+        from: Subject,
+        verb: Verb,
+        to: Subject,
+    },
+    /// Its own text holds the amendment.
+    Amended {
+        record: Subject,
     },
     /// It now names the record that amends it.
     AmendmentNoted {

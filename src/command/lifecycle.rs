@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::follow::follow;
-use super::{Draft, Event, Outcome, Signature, Stop, Subject, amendment};
+use super::{Draft, Event, Outcome, Signature, Stop, Subject, link};
 use crate::base::{Error, RuleId, Splice, paths, phrasing, words};
 use crate::config::Frozen;
 use crate::document::vocabulary::{self, Topic};
@@ -60,7 +60,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
     }
     if to == State::Accepted {
         draft.demand(&rules::placeholder::RULE, path);
-        amendment::note_in_older_records(draft, path)?;
+        link::note_in_older_records(draft, path)?;
     }
     follow(draft, &start)?;
     report(draft, &others, path)
@@ -185,7 +185,7 @@ fn command_for(state: State, path: &str) -> Option<String> {
     }
 }
 
-fn keeps_changelog(side: &Side, record: &Record) -> bool {
+pub(super) fn keeps_changelog(side: &Side, record: &Record) -> bool {
     let log = side.log_of(record);
     log.policy.changelog && !log.predates_style(record)
 }

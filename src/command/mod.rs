@@ -1,6 +1,6 @@
 //! The commands that change files. Each works on a [`Draft`], which ends as a verified patch.
 
-mod amendment;
+pub mod amend;
 mod author;
 mod compose;
 mod draft;
@@ -11,6 +11,7 @@ mod follow;
 pub mod index;
 pub mod init;
 pub mod lifecycle;
+pub mod link;
 mod moves;
 pub mod new;
 pub mod normalize;

@@ -5,7 +5,7 @@ pub use super::compose::{GivenField, GivenText, Request};
 
 use super::follow::follow;
 use super::select::{self, Named};
-use super::{Caller, Draft, Event, Outcome, Stop, Subject, amendment, init};
+use super::{Caller, Draft, Event, Outcome, Stop, Subject, init, link};
 use crate::base::Error;
 use crate::document::Verb;
 use crate::edit::relation;
@@ -45,7 +45,7 @@ impl Proposal<'_> {
         draft.concerned.push(path.clone());
         draft.concerned.extend(predecessors.iter().chain(&amended).map(|&old| old.clone()));
         for old in amended {
-            amendment::name_amended(draft, &path, old)?;
+            link::name_amended(draft, &path, old)?;
         }
         for old in predecessors {
             name_predecessor(draft, &path, old)?;

@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
-use super::Document;
-use super::vocabulary::Topic;
+use super::vocabulary::{SUMMARY_LABELS, Topic};
+use super::{Document, Heading, date};
 use crate::base::words;
-use crate::markup::{Block, BlockKind};
+use crate::markup::{Block, BlockKind, FieldForm};
 
 const GIST_CHARS: usize = 500;
+/// Text that ends so only leads up to what follows.
+const INTRODUCES: [char; 2] = [':', '：'];
 
 #[derive(Debug, Serialize)]
 pub struct Digest {
@@ -85,9 +87,91 @@ fn gist(document: &Document, topic: Topic) -> Option<String> {
     opening(document, document.section_on(topic)?).map(cut)
 }
 
-/// The decision in brief.
+/// The decision in brief: from its section, else from what sums the record up, else the title, which names it.
 pub fn decision(document: &Document) -> Option<String> {
-    gist(document, Topic::Decision)
+    let of_section = |at: usize| decided_in(document, at);
+    let summary = |label: &&str| {
+        let is_named = |heading: &Heading| heading.key == *label || heading.label == *label;
+        let section = document.sections().find(|(_, heading)| is_named(heading));
+        section.and_then(|(at, _)| of_section(at)).or_else(|| {
+            let field = document.field(label)?;
+            let line = document.body.block_at(field.span.start).map_or(field.span.end, |block| block.span().end);
+            let next =
+                document.fields.iter().map(|other| other.label_span.start).filter(|at| *at > field.span.start).min();
+            let is_last = field.form != FieldForm::Frontmatter
+                && field.form != FieldForm::Table
+                && next.is_none_or(|next| next > line);
+            Some(if is_last {
+                document.plain(&(field.span.start..line.max(field.span.end)))
+            } else {
+                field.text.clone()
+            })
+        })
+    };
+    // "Decision 1: queues" and "Design decisions", but not "Decision drivers".
+    let near = || {
+        let is_near = |heading: &Heading| {
+            let last = words::split(heading.text.split([':', '(', '—']).next().unwrap_or(""))
+                .filter(|word| !word.starts_with(char::is_numeric))
+                .last();
+            last.is_some_and(|word| Topic::of(&words::fold(word)) == Some(Topic::Decision))
+        };
+        document.sections().filter(|(_, heading)| is_near(heading)).find_map(|(at, _)| of_section(at))
+    };
+    let found = document.section_on(Topic::Decision).and_then(of_section).or_else(near);
+    let found = found.or_else(|| SUMMARY_LABELS.iter().find_map(summary)).or_else(|| preamble(document));
+    found.or_else(|| Some(document.title.as_ref()?.text.to_string())).filter(|text| !text.is_empty()).map(cut)
+}
+
+/// What a section opens with. Where that is a subsection, the headings of its subsections name the parts.
+fn decided_in(document: &Document, section: usize) -> Option<String> {
+    let (blocks, span) = (document.section_blocks(section), document.section_span(section));
+    let inner = document.headings[section + 1..].iter().take_while(|heading| heading.span().start < span.end);
+    let Some(first) = inner.clone().next() else { return in_brief(document, blocks) };
+    let own = in_brief(document, &blocks[..blocks.partition_point(|block| block.span().start < first.span().start)]);
+    if own.as_ref().is_some_and(|own| !own.ends_with(INTRODUCES)) {
+        return own;
+    }
+    let parts = inner.filter(|heading| heading.level == first.level && heading.topic.is_none());
+    let parts: Vec<&str> = parts.map(|heading| heading.text.trim_end_matches(INTRODUCES)).collect();
+    let says_enough =
+        parts.len() > 1 && parts.iter().map(|part| words::split(part).count()).sum::<usize>() >= 4 * parts.len();
+    match own {
+        _ if says_enough => Some(format!("{} {}", own.unwrap_or_default(), parts.join("; ")).trim_start().to_owned()),
+        _ => in_brief(document, blocks),
+    }
+}
+
+/// The prose under the title of a record that has no sections.
+fn preamble(document: &Document) -> Option<String> {
+    let blocks = &document.body.blocks;
+    let holds_a_field = |block: &Block| document.fields.iter().any(|field| block.span().contains(&field.span.start));
+    let first = blocks.iter().position(|block| is_paragraph(block) && !holds_a_field(block))?;
+    in_brief(document, &blocks[first..]).filter(|_| document.sections().next().is_none())
+}
+
+/// The first of `blocks`, with the list or the further blocks that it introduces.
+pub(super) fn in_brief(document: &Document, blocks: &[Block]) -> Option<String> {
+    let mut text = String::new();
+    let is_aside = |block: &&Block| block.kind == BlockKind::Html || document.body.comments.contains(&block.span());
+    let mut blocks = blocks.iter().filter(|block| !is_aside(block)).peekable();
+    while let Some(block) = blocks.next().filter(|_| text.len() < 4 * GIST_CHARS) {
+        let is_list_going_on = block.kind == BlockKind::Item && blocks.peek().is_some_and(|next| next.depth > 0);
+        let words = document.shown_text(block);
+        if !text.is_empty() && !words.is_empty() {
+            text += if text.ends_with(['.', ';', ',', ':', '：', '。']) { " " } else { "; " };
+        }
+        text += &words;
+        let is_dated_entry = block.depth == 1 && date::find_iso(&words[..words.floor_char_boundary(20)]).is_some();
+        if !text.is_empty() && !text.ends_with(INTRODUCES) && (!is_list_going_on || is_dated_entry) {
+            break;
+        }
+    }
+    (!text.is_empty()).then_some(text)
+}
+
+pub(super) fn is_prose(block: &Block) -> bool {
+    is_paragraph(block) || is_bullet(block)
 }
 
 /// A section's first paragraph, or else its bullets.
@@ -100,7 +184,7 @@ pub fn opening(document: &Document, section: usize) -> Option<String> {
     (!joined.is_empty()).then_some(joined)
 }
 
-fn cut(text: String) -> String {
+pub(super) fn cut(text: String) -> String {
     let Some((limit, _)) = text.char_indices().nth(GIST_CHARS) else { return text };
     let end = text[..limit].rfind(' ').unwrap_or(limit);
     format!("{}…", &text[..end])

@@ -1,5 +1,6 @@
 //! Reads one file into a [`Document`] with byte spans. Reading never fails: problems are part of the value.
 
+pub mod amendment;
 pub mod conflict;
 pub mod date;
 pub mod digest;

@@ -1,6 +1,7 @@
 //! A record's words apart from its formatting and metadata, for telling an edit from a reformat.
 
-use super::vocabulary::{self, AMENDMENT_WORDS, Topic, Verb};
+use super::vocabulary::prose::is_one_of;
+use super::vocabulary::{self, AMENDMENT_WORDS, HISTORY_WORDS, Topic, Verb};
 use super::{Document, Status, date};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Role};
@@ -224,5 +225,5 @@ fn opens_amendment(passage: &Passage) -> bool {
 /// Whether one of the first `reach` words, numbers aside, is such as "Amendment" or "Update".
 fn names_amendment(text: &str, reach: usize) -> bool {
     let mut opening = words::split(text).filter(|word| !word.starts_with(char::is_numeric)).take(reach);
-    opening.any(|word| AMENDMENT_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+    opening.any(|word| is_one_of(word, &AMENDMENT_WORDS) || is_one_of(word, &HISTORY_WORDS))
 }

@@ -1,6 +1,8 @@
 //! Chooses and loads the sides of a run, and offers what the command line does with them: check, fix, plan and apply.
 
 pub mod action;
+pub mod agent;
+mod audit;
 pub mod comparison;
 mod edits;
 mod fetch;

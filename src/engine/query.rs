@@ -1,8 +1,12 @@
 //! Chooses the records that a reader asks for.
 
-use crate::base::Result;
-use crate::log::Record;
+use std::collections::BTreeSet;
+
+use crate::base::{Result, words};
+use crate::check;
+use crate::log::{Record, RecordId};
 use crate::side::Side;
+use crate::side::named::TieKind;
 
 /// A record is chosen if it meets every part that is given.
 pub struct Query {
@@ -10,6 +14,8 @@ pub struct Query {
     pub state: Option<String>,
     pub words: Vec<String>,
     pub tags: Vec<String>,
+    /// A field's name, and its value or an item of its list.
+    pub fields: Vec<(String, String)>,
     /// From the root. A record must bear on one of them.
     pub paths: Vec<String>,
 }
@@ -21,8 +27,15 @@ impl Query {
             side.records.iter().collect()
         } else {
             let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
-            side.bearing_on(&paths)?.into_iter().map(|(record, _)| record).collect()
+            let ties =
+                side.ties(&paths)?.into_iter().filter(|tie| tie.kind != TieKind::Successor && !tie.record.is_retired());
+            let tied: BTreeSet<RecordId> = ties.map(|tie| tie.record.at).collect();
+            tied.into_iter().map(|at| &side.records[at]).collect()
         };
+        for (key, value) in &self.fields {
+            let (key, wanted) = (words::fold(key), std::slice::from_ref(value));
+            records.retain(|record| check::has_value(record, &side.log_of(record).policy, &key, wanted));
+        }
         if let Some(state) = &self.state {
             records.retain(|record| state.eq_ignore_ascii_case(record.state_name().unwrap_or("none")));
         }

@@ -24,7 +24,13 @@ impl<'a> Unsaved<'a> {
     }
 
     /// The findings in this file alone. An editor sends any file, so one that no log holds is no failure.
-    pub fn check(&self, workspace: &Workspace, mut gate: Gate, mut sides: Comparison, all: bool) -> Result<Report> {
+    pub fn check(
+        &self,
+        workspace: &Workspace,
+        mut gate: Gate,
+        mut sides: Comparison,
+        filter: Filter,
+    ) -> Result<Report> {
         gate.options.allow_empty = true;
         let mut names = Vec::new();
         if let Ok(path) = workspace.path(self.name) {
@@ -41,7 +47,7 @@ impl<'a> Unsaved<'a> {
         } else {
             format!("; the unsaved {name} is in no decision log")
         };
-        Ok(gate.report(&run, &Filter { all, paths: names, wants_edits: true }))
+        Ok(gate.report(&run, &Filter { paths: names, wants_edits: true, ..filter }))
     }
 }
 

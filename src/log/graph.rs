@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::{Catalog, Destination, Record, RecordId, Resolved, TiVec, links};
+use super::{Catalog, Destination, Log, Record, RecordId, Resolved, TiVec, links};
 use crate::base::paths;
 use crate::document::name::Name;
 use crate::document::vocabulary::Basis;
@@ -43,6 +43,20 @@ impl Edge {
 
     pub fn other_end(&self, end: RecordId) -> RecordId {
         if end == self.from { self.to } else { self.from }
+    }
+}
+
+/// How many relations of one kind a log notes at which of their ends.
+#[derive(Default, Clone, Copy)]
+pub struct Ends {
+    pub both: usize,
+    pub only_from: usize,
+    pub only_to: usize,
+}
+
+impl Ends {
+    pub fn total(self) -> usize {
+        self.both + self.only_from + self.only_to
     }
 }
 
@@ -189,6 +203,28 @@ impl Catalog {
             !relation.is_inferred() && other.goes_by(&relation.title)
         };
         if states(edge.from, edge.on_from) || states(edge.to, edge.on_to) { Basis::Stated } else { Basis::Inferred }
+    }
+
+    /// A proposal is left out, since the other record need not speak of it yet.
+    pub fn ends_noted(&self, log: &Log, verb: Verb) -> Ends {
+        let mut ends = Ends::default();
+        for record in self.records_of(log).iter().filter(|record| record.state != Some(State::Proposed)) {
+            for edge in self.graph.from(record.at, verb).iter().filter(|edge| self.basis(edge) == Basis::Stated) {
+                match (edge.on_from, edge.on_to) {
+                    (Some(_), Some(_)) => ends.both += 1,
+                    (Some(_), None) => ends.only_from += 1,
+                    (None, _) => ends.only_to += 1,
+                }
+            }
+            for (_, target) in self.relations(record).filter(|(it, _)| verb == Verb::Related && it.verb == verb) {
+                let Some(other) = target.record().map(|at| &self.records[at]) else { continue };
+                let is_mutual =
+                    self.relations(other).any(|(it, back)| it.verb == verb && back.record() == Some(record.at));
+                ends.both += usize::from(is_mutual && record.at < other.at);
+                ends.only_from += usize::from(!is_mutual);
+            }
+        }
+        ends
     }
 
     /// The live record that a chain of supersessions from `record` ends at.

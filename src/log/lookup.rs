@@ -4,12 +4,12 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
-use super::{Catalog, LogId, Record, RecordId, SequenceId, TiSlice};
+use super::{Catalog, Log, LogId, Record, RecordId, SequenceId, TiSlice};
 use crate::base::paths;
 use crate::config::checks::CheckSettings;
-use crate::document::id;
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
+use crate::document::{State, id};
 use crate::markup::Markup;
 
 /// How many holders of one id are told apart. More are a `duplicate-id` anyway.
@@ -222,6 +222,11 @@ impl Catalog {
             found => self.nearest(found, log, SequenceId::MAIN),
         };
         found.into_iter().map(|at| &self.records[at]).collect()
+    }
+
+    /// The accepted record that a check enforces.
+    pub fn enforced(&self, log: &Log, check: &CheckSettings) -> Option<&Record> {
+        self.enforced_by(log.at, check).into_iter().find(|record| record.state == Some(State::Accepted))
     }
 
     /// The records that a file's name or stem may mean. `None` where it is not named like a record.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::base::{paths, phrasing};
 use crate::command::normalize::{self, Survey, SurveyedFile};
 use crate::command::{Event, InferredBullet, LeftCitation, Obstacle, Subject};
-use crate::document::State;
+use crate::document::{State, Verb};
 use crate::index::RegionKind;
 use crate::side::Free;
 use crate::snapshot::MAX_FILE_BYTES;
@@ -57,7 +57,10 @@ fn words(event: &Event) -> String {
             "{} is only proposed, so nothing is in force in place of {} until it is accepted.",
             successor.label, old.label
         ),
-        Event::AmendmentNoted { record } => format!("{} keeps its state, and now notes the amendment.", record.label),
+        Event::Linked { from, verb: Verb::Related, to } => format!("{} is related to {}.", from.label, to.label),
+Event::Linked { from, verb, to } => format!("{} {} {}.", from.label, verb.name().replace('-', " "), to.label),
+Event::Amended { record } => format!("{} is amended, and keeps its state.", record.label),
+Event::AmendmentNoted { record } => format!("{} keeps its state, and now notes the amendment.", record.label),
         Event::AmendmentNotNoted { record } => {
             format!("{} was left as it is: the log's settings or its form leave no room to note the amendment.", record.label)
         }

@@ -9,7 +9,7 @@ use crate::base::{phrasing, words};
 use crate::document::{Document, Field};
 use crate::log::{Catalog, Record};
 use crate::markup::Frontmatter;
-use crate::side::{Description, Relations, Side};
+use crate::side::{Amendment, Description, Relations, Side};
 
 /// One record, as every command's JSON gives it.
 #[derive(Serialize)]
@@ -19,6 +19,7 @@ pub struct RecordJson<'a> {
     pub fields: BTreeMap<String, Cow<'a, str>>,
     /// The ids at the other end of each relation that the record has.
     pub relations: BTreeMap<&'static str, Vec<&'a str>>,
+    pub amendments: Vec<Amendment<'a>>,
 }
 
 /// The records as `list --format json` prints them, in the order given.
@@ -33,6 +34,7 @@ impl<'a> RecordJson<'a> {
             description: Description::of(catalog, record),
             fields: BTreeMap::new(),
             relations: BTreeMap::new(),
+            amendments: Amendment::all(catalog, record),
         };
         for field in record.document.fields.iter().filter(|field| !field.text.is_empty()) {
             entry.fields.entry(field_name(&record.document, field)).or_insert(Cow::Borrowed(&field.text));
@@ -89,7 +91,7 @@ fn table(items: &[RecordJson]) -> String {
             log[0].description.log,
             phrasing::count(log.len(), "record")
         )));
-        for RecordJson { description: item, relations, .. } in log {
+        for RecordJson { description: item, relations, amendments, .. } in log {
             let (state, date) = (item.status.unwrap_or("-"), phrasing::excerpt(item.date.as_deref().unwrap_or("-")));
             out.push_str(&format!(
                 "\n  {:width$}  {state:10}  {date:10}  {}",
@@ -100,6 +102,13 @@ fn table(items: &[RecordJson]) -> String {
                 // A proposal that would replace a record has not done so yet.
                 let verb = if item.status == Some("superseded") { "superseded by" } else { "successor:" };
                 out.push_str(&format!(" ({verb} {})", phrasing::excerpt(&successors.join(", "))));
+            }
+            let amending: Vec<&str> = amendments.iter().filter_map(|amendment| amendment.id).collect();
+            if !amending.is_empty() {
+                out.push_str(&format!(" (amended by {})", phrasing::excerpt(&amending.join(", "))));
+            }
+            if amendments.len() > amending.len() {
+                out.push_str(&format!(" (has {})", phrasing::count(amendments.len() - amending.len(), "amendment")));
             }
         }
         out.push('\n');

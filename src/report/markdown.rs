@@ -1,70 +1,110 @@
 //! The Markdown summary of a CI job: what the change decided, then what was found.
 
-use super::Report;
-use crate::base::Result;
-use crate::base::phrasing::{count, one_line, printable};
+use std::collections::BTreeSet;
+
+use super::{Report, brief, show};
+use crate::base::phrasing::{count, printable};
+use crate::base::{Result, paths};
 use crate::check::{ChangeKind, RecordChange, Run};
-use crate::document::vocabulary::Topic;
-use crate::document::{State, Verb, digest};
+use crate::document::{State, Verb};
 use crate::finding::Finding;
 use crate::log::{Record, RecordId};
-use crate::side::Side;
+use crate::side::named::{Brief, Briefed};
+use crate::side::{Amendment, Side};
 
 /// These keep the summary short enough to read, and below GitHub's limit of 1 MiB.
 const MAX_ROWS: usize = 200;
 const MAX_CHANGES: usize = 50;
 const MAX_WAIVED: usize = 50;
-const MAX_BEARING: usize = 20;
+const MAX_BEARING: usize = 10;
 const MAX_NAMED: usize = 5;
 const MAX_QUOTE_BYTES: usize = 400;
 const MAX_CELL_BYTES: usize = 1000;
 
-pub fn job_summary(report: &Report, run: &Run) -> Result<String> {
-    let mut out = "## adrgate\n".to_owned();
-    out += &changes(&report.changes, &run.after);
-    if !report.changes.is_empty() {
-        out += "\n### Findings\n";
-    }
-    out += &format!("\n{}\n", cell(&report.summary.line()));
-    out += &findings(report);
-    out += &waived(&report.waived);
-    out += &bearing(run)?;
-    Ok(out)
+/// A comment on a pull request holds 65,536 characters.
+const MAX_COMMENT_BYTES: usize = 65_000;
+
+/// The parts of the summary that are made from the records themselves.
+#[derive(Default)]
+pub struct Review {
+    changes: String,
+    related: String,
 }
 
-/// The live records that bear on the changed files. Those about the fewest come first, as they say the most.
-fn bearing(run: &Run) -> Result<String> {
+impl Review {
+    /// `links` is what the address of a file opens with.
+    pub fn of(run: &Run, changed: &[RecordChange], links: &str) -> Review {
+        let related = related_decisions(run, links).unwrap_or_else(|error| {
+            format!("\nThe decisions for the changed files could not be found: {}\n", code(&error.message))
+        });
+        Review { changes: changes(changed, &run.after, links), related }
+    }
+}
+
+impl Report {
+    pub fn job_summary(&self) -> String {
+        let Review { changes, related } = &self.review;
+        let heading = if changes.is_empty() { "" } else { "\n### Findings\n" };
+        let line = cell(&self.summary.line());
+        format!("## adrgate\n{changes}{heading}\n{line}\n{}{}{related}", findings(self), waived(&self.waived))
+    }
+
+    pub fn has_nothing_for_reviewers(&self) -> bool {
+        self.summary.has_nothing_to_say()
+            && self.changes.is_empty()
+            && self.waived.is_empty()
+            && self.review.related.is_empty()
+    }
+}
+
+pub fn as_comment(mut summary: String) -> String {
+    if summary.len() > MAX_COMMENT_BYTES {
+        summary.truncate(summary[..summary.floor_char_boundary(MAX_COMMENT_BYTES)].rfind('\n').unwrap_or(0));
+        summary += "\n\nThe rest is too long for a comment; `adrgate check --format json` has it all.\n";
+    }
+    summary
+}
+
+/// The decisions that matter for the changed files, as `brief` ranks them.
+fn related_decisions(run: &Run, links: &str) -> Result<String> {
     let Some(change) = &run.change else { return Ok(String::new()) };
     let mut paths: Vec<&str> = change.files.changed.iter().map(String::as_str).collect();
     paths.retain(|path| !run.sides().any(|side| side.is_log_matter(path)));
-    let mut records = run.after.bearing_on(&paths)?;
+    let Brief { records, omitted } = run.after.brief(&paths, MAX_BEARING)?;
     if records.is_empty() {
         return Ok(String::new());
     }
-    records.sort_by_key(|(_, files)| files.len());
-    let mut out =
-        format!("\n<details><summary>The changed files touch on {}</summary>\n\n", count(records.len(), "decision"));
-    for (record, files) in records.iter().take(MAX_BEARING) {
-        let files: Vec<String> = files.iter().map(|file| code(file)).collect();
-        out += &format!("- {}: {}\n", name(&record.label, record.title()), some_of(&files));
-    }
-    if records.len() > MAX_BEARING {
-        out += &format!(
-            "\nThere are {} more; `adrgate list --for PATH` gives all of a file's.\n",
-            records.len() - MAX_BEARING
+    let total = count(records.len() + omitted, "decision");
+    let mut out = format!("\n<details><summary>The changed files touch on {total}</summary>\n\n");
+    for Briefed { record, why } in &records {
+        let files: BTreeSet<&str> = why.iter().flat_map(|tie| tie.files.iter().copied()).collect();
+        let files: Vec<String> = files.into_iter().map(code).collect();
+        let state =
+            record.state.filter(|state| *state != State::Accepted).map_or(String::new(), |state| format!(" ({state})"));
+        out += &format!("- {}{state}: {}\n", linked(record, links), some_of(&files));
+        out.extend(show::decision(record).map(|decision| format!("  - Decision: {}\n", code(&decision))));
+        out.extend(
+            Amendment::all(&run.after, record).last().map(|last| format!("  - Last amended: {}\n", code(&last.text))),
         );
+        out.extend(why.first().map(|tie| format!("  - Why: {}\n", brief::reason(tie, code))));
+    }
+    if omitted > 0 {
+        out += &format!("\nThere are {omitted} more; `adrgate brief PATH` gives those of one file.\n");
     }
     Ok(out + "\n</details>\n")
 }
 
-fn changes(changes: &[RecordChange], side: &Side) -> String {
+fn changes(changes: &[RecordChange], side: &Side, links: &str) -> String {
     if changes.is_empty() {
         return String::new();
     }
     let mut out = "\n### What this change does to the decisions\n\n".to_owned();
     for change in changes.iter().take(MAX_CHANGES) {
-        out += &format!("- {}: {}\n", headline(change), name(&change.id, change.title.as_deref()));
-        for detail in details(change, side) {
+        let name = change
+            .record
+            .map_or_else(|| name(&change.id, change.title.as_deref()), |at| linked(&side.records[at], links));
+        out += &format!("- {}: {name}\n", headline(change));
+        for detail in details(change, side, links) {
             out += &format!("  - {detail}\n");
         }
     }
@@ -75,7 +115,7 @@ fn changes(changes: &[RecordChange], side: &Side) -> String {
 }
 
 /// States are our own words, so they need no quoting.
-fn headline(change: &RecordChange) -> String {
+pub(super) fn headline(change: &RecordChange) -> String {
     let [from, to] = [&change.from, &change.to].map(|end| super::state_in_words(end.as_deref()));
     match change.kind {
         ChangeKind::Added if to == State::Accepted.name() => "**Added, already accepted**".to_owned(),
@@ -89,18 +129,28 @@ fn headline(change: &RecordChange) -> String {
     }
 }
 
-fn details(change: &RecordChange, side: &Side) -> Vec<String> {
+fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
     let mut details = Vec::new();
     if let Some(record) = change.record.map(|at| &side.records[at])
         && matches!(change.kind, ChangeKind::Added | ChangeKind::State)
     {
         if !record.is_retired() {
-            details.extend(decision(record).map(|gist| format!("Decision: {}", code(&gist))));
+            details.extend(show::decision(record).map(|gist| format!("Decision: {}", code(&gist))));
         }
         let graph = &side.graph;
-        details.extend(related("Supersedes", graph.from(record.at, Verb::Supersedes).iter().map(|edge| edge.to), side));
-        details.extend(related("Amends", graph.from(record.at, Verb::Amends).iter().map(|edge| edge.to), side));
-        details.extend(related("Superseded by", graph.to(record.at, Verb::Supersedes).map(|edge| edge.from), side));
+        details.extend(related(
+            "Supersedes",
+            graph.from(record.at, Verb::Supersedes).iter().map(|edge| edge.to),
+            side,
+            links,
+        ));
+        details.extend(related("Amends", graph.from(record.at, Verb::Amends).iter().map(|edge| edge.to), side, links));
+        details.extend(related(
+            "Superseded by",
+            graph.to(record.at, Verb::Supersedes).map(|edge| edge.from),
+            side,
+            links,
+        ));
     }
     let mut place = code(&change.file);
     if let Some(rewording) = &change.rewording {
@@ -122,14 +172,18 @@ fn details(change: &RecordChange, side: &Side) -> Vec<String> {
     details
 }
 
-fn decision(record: &Record) -> Option<String> {
-    let gist = digest::opening(&record.document, record.document.section_on(Topic::Decision)?)?;
-    Some(one_line(&gist)).filter(|gist| !gist.is_empty())
+fn related(verb: &str, records: impl Iterator<Item = RecordId>, side: &Side, links: &str) -> Option<String> {
+    let names: Vec<String> = records.map(|at| linked(&side.records[at], links)).collect();
+    (!names.is_empty()).then(|| format!("{verb} {}", some_of(&names)))
 }
 
-fn related(verb: &str, records: impl Iterator<Item = RecordId>, side: &Side) -> Option<String> {
-    let names: Vec<String> = records.map(|at| name(&side.records[at].label, side.records[at].title())).collect();
-    (!names.is_empty()).then(|| format!("{verb} {}", some_of(&names)))
+fn linked(record: &Record, links: &str) -> String {
+    link(&name(&record.label, record.title()), links, &record.path)
+}
+
+pub(super) fn link(label: &str, links: &str, path: &str) -> String {
+    // A colon could make a relative path a URL, and a backtick could open code.
+    format!("[{label}]({links}{})", paths::encode(path).replace(':', "%3A").replace('`', "%60"))
 }
 
 fn some_of(names: &[String]) -> String {
@@ -139,7 +193,7 @@ fn some_of(names: &[String]) -> String {
     format!("{} and {} more", names[..MAX_NAMED].join(", "), names.len() - MAX_NAMED)
 }
 
-fn name(id: &str, title: Option<&str>) -> String {
+pub(super) fn name(id: &str, title: Option<&str>) -> String {
     match title {
         Some(title) => format!("{} {}", code(id), code(title)),
         None => code(id),
@@ -184,7 +238,7 @@ fn cells(finding: &Finding) -> String {
 }
 
 /// A pipe would end a table's cell, even in a code span.
-fn cell(text: &str) -> String {
+pub(super) fn cell(text: &str) -> String {
     span(&text.replace('|', "¦"), MAX_CELL_BYTES)
 }
 

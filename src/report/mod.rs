@@ -1,6 +1,8 @@
 //! The findings of a run, in each output format.
 
 pub mod advice;
+pub mod audit;
+pub mod brief;
 pub mod failure;
 mod github;
 mod gitlab;
@@ -17,6 +19,7 @@ pub mod written;
 
 use foldhash::HashMap;
 
+use self::markdown::Review;
 use crate::base::{Level, paths};
 use crate::check::{RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
@@ -24,7 +27,6 @@ use crate::edit::Fix;
 use crate::finding::Finding;
 use crate::side::Side;
 
-pub use markdown::job_summary;
 pub use summary::Summary;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -36,6 +38,7 @@ pub enum FindingFormat {
     Sarif,
     Github,
     Gitlab,
+    Markdown,
 }
 
 impl FindingFormat {
@@ -61,6 +64,8 @@ pub struct Filter {
     pub paths: Vec<String>,
     /// Whether a program will read the edits of each repair, and may apply them.
     pub wants_edits: bool,
+    /// Where a summary for reviewers is wanted, what its links to files open with.
+    pub review_links: Option<String>,
 }
 
 /// How text for people is printed.
@@ -77,6 +82,7 @@ pub struct Report {
     waived: Vec<Finding>,
     changes: Vec<RecordChange>,
     shows_old: bool,
+    review: Review,
     pub summary: Summary,
 }
 
@@ -96,8 +102,10 @@ impl Report {
         waived.sort_by(|a, b| (&a.place.path, a.place.span.start).cmp(&(&b.place.path, b.place.span.start)));
         // `--fix` leaves what is waived alone.
         waived.iter_mut().for_each(|finding| finding.fix = None);
-        let changes = run.changes.iter().filter(|change| filter.covers(&change.file)).cloned().collect();
-        let mut report = Report { findings, waived, changes, shows_old: filter.all, summary: Summary::of(run) };
+        let changes: Vec<RecordChange> =
+            run.changes.iter().filter(|change| filter.covers(&change.file)).cloned().collect();
+        let review = filter.review_links.as_ref().map(|links| Review::of(run, &changes, links)).unwrap_or_default();
+        let mut report = Report { findings, waived, changes, shows_old: filter.all, review, summary: Summary::of(run) };
         let count =
             |is_counted: &dyn Fn(&Finding) -> bool| report.shown().filter(|finding| is_counted(finding)).count();
         report.summary = Summary {
@@ -168,6 +176,7 @@ impl Report {
             FindingFormat::Sarif => (sarif::render(self), summary),
             FindingFormat::Github => (github::render(self, &summary), String::new()),
             FindingFormat::Gitlab => (gitlab::render(self), summary),
+            FindingFormat::Markdown => (markdown::as_comment(self.job_summary()), String::new()),
         };
         Rendered { output, aside }
     }

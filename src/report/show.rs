@@ -6,9 +6,9 @@ use super::list::RecordJson;
 use crate::base::phrasing::{excerpt, one_line, printable};
 use crate::base::words;
 use crate::document::digest::Digest;
-use crate::document::{Field, State};
+use crate::document::{Field, State, digest};
 use crate::log::{Catalog, Record};
-use crate::side::Relations;
+use crate::side::{Amendment, Relations};
 
 #[derive(Serialize)]
 struct Output<'a> {
@@ -17,7 +17,7 @@ struct Output<'a> {
 }
 
 #[derive(Serialize)]
-struct Shown<'a> {
+pub(super) struct Shown<'a> {
     #[serde(flatten)]
     entry: RecordJson<'a>,
     live_end: Option<&'a str>,
@@ -25,13 +25,18 @@ struct Shown<'a> {
     digest: Digest,
 }
 
+impl<'a> Shown<'a> {
+    pub(super) fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> Shown<'a> {
+        Shown {
+            entry: RecordJson::of(catalog, relations, record),
+            live_end: catalog.live_end(record).map(|end| &*end.label),
+            digest: Digest::of(&record.document),
+        }
+    }
+}
+
 pub fn json(catalog: &Catalog, record: &Record) -> String {
-    let record = Shown {
-        entry: RecordJson::of(catalog, &Relations::new(catalog), record),
-        live_end: catalog.live_end(record).map(|end| &*end.label),
-        digest: Digest::of(&record.document),
-    };
-    super::to_json(&Output { version: 1, record })
+    super::to_json(&Output { version: 1, record: Shown::of(catalog, &Relations::new(catalog), record) })
 }
 
 /// A label and its value, on one line.
@@ -69,13 +74,31 @@ pub fn text(catalog: &Catalog, record: &Record) -> String {
     for Row { label, value } in rows {
         out += &format!("  {label:width$}  {value}\n");
     }
-    if let Some(decision) = Digest::of(&record.document).decision_summary {
+    if let Some(decision) = decision(record) {
         out += &format!("\n{}\n", printable(&one_line(&decision)));
+    }
+    for amendment in Amendment::all(catalog, record) {
+        out += &format!("\n{}: {}\n", amended(&amendment), printable(&one_line(&amendment.text)));
     }
     out
 }
 
-fn heading(record: &Record) -> String {
+/// The decision in brief, unless that only repeats the title.
+pub(super) fn decision(record: &Record) -> Option<String> {
+    digest::decision(&record.document)
+        .filter(|decision| record.document.title.as_ref().is_none_or(|title| title.text != *decision))
+}
+
+/// Who amends a record, or where.
+pub(super) fn amended(amendment: &Amendment) -> String {
+    match (amendment.id, amendment.status) {
+        (Some(id), Some("proposed")) => format!("Would be amended by the proposal {}", printable(id)),
+        (Some(id), _) => format!("Amended by {}", printable(id)),
+        (None, _) => format!("Amended on line {}", amendment.line),
+    }
+}
+
+pub(super) fn heading(record: &Record) -> String {
     format!("{}: {}", printable(&record.label), excerpt(record.title().unwrap_or("untitled")))
 }
 

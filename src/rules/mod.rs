@@ -4,6 +4,7 @@ mod cited;
 mod context;
 pub mod docs;
 
+mod amendment_mismatch;
 mod bad_date;
 mod bad_encoding;
 mod bad_field;
@@ -37,6 +38,7 @@ mod missing_section;
 pub mod numbering_gap;
 pub mod placeholder;
 mod proposed_citation;
+mod proposed_dependency;
 mod prose_relation;
 mod record_removed;
 pub mod record_shape;
@@ -137,7 +139,9 @@ pub static ALL: &[&Rule] = &[
     &self_relation::RULE,
     &relation_cycle::RULE,
     &supersession_mismatch::RULE,
+    &amendment_mismatch::RULE,
     &retired_dependency::RULE,
+    &proposed_dependency::RULE,
     &cross_log_relation::RULE,
     &prose_relation::RULE,
     &broken_link::RULE,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use crate::base::paths;
-use crate::document::Verb;
+use crate::document::{Verb, amendment, digest};
 use crate::log::{Catalog, Record, RecordId, TiVec};
 
 /// One record, as `list --format json` prints it and as a view starts from.
@@ -33,6 +33,44 @@ impl<'a> Description<'a> {
             file: &record.path,
             log: paths::display(&catalog.log_of(record).dir),
         }
+    }
+}
+
+/// A part of a record, or another record, that changes its decision in part.
+#[derive(Serialize)]
+pub struct Amendment<'a> {
+    /// Those of the amending record.
+    pub id: Option<&'a str>,
+    pub status: Option<&'static str>,
+    pub date: Option<String>,
+    pub text: String,
+    pub file: &'a str,
+    pub line: usize,
+}
+
+impl<'a> Amendment<'a> {
+    /// Those in its own text, then the live records that amend it. The successor stands in for one that is superseded.
+    pub fn all(catalog: &'a Catalog, record: &'a Record) -> Vec<Amendment<'a>> {
+        let mut all = Vec::new();
+        for own in amendment::all(&record.document) {
+            let line = record.place(own.opening).start().line;
+            all.push(Amendment { id: None, status: None, date: own.date, text: own.text, file: &record.path, line });
+        }
+        let amending =
+            catalog.graph.to(record.at, Verb::Amends).filter_map(|edge| catalog.live_end(&catalog.records[edge.from]));
+        for other in amending.filter(|other| other.at != record.at) {
+            if all.iter().all(|known| known.file != other.path) {
+                all.push(Amendment {
+                    id: Some(&other.label),
+                    status: other.state_name(),
+                    date: other.date(),
+                    text: digest::decision(&other.document).unwrap_or_default(),
+                    file: &other.path,
+                    line: other.headline().start().line,
+                });
+            }
+        }
+        all
     }
 }
 

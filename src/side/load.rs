@@ -66,6 +66,12 @@ impl Loader {
         LogNames::new(snapshot, outline.settings, logs, &self.cache)
     }
 
+    /// Where a side's logs are, each with its policy. No record is read.
+    pub fn logs_of(&self, snapshot: &Snapshot) -> Result<Vec<(Located, Arc<Policy>)>> {
+        let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
+        self.policies(&outline, &outline.settings, |_| None)
+    }
+
     pub fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {
         let discovery = discover::locate(&snapshot, &settings, &self.scope.logs, &self.cache)?;
         self.unsearched.store(discovery.unsearched, Ordering::Relaxed);

@@ -11,6 +11,7 @@ mod view;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::view::{Assertions, Views};
@@ -18,7 +19,7 @@ use crate::base::{Result, Span};
 use crate::index::Index;
 use crate::log::{Catalog, LeftOut, Log, LogId, TiVec};
 
-pub use description::{Description, Relations};
+pub use description::{Amendment, Description, Relations};
 pub use load::{Loader, Outline, Scope};
 pub use navigation::Navigation;
 pub use numbers::{Free, FreeNumbers, NO_OUTSIDE_NUMBERS, OutsideNumbers, Trunk};
@@ -30,6 +31,7 @@ pub struct Side {
     views: Views,
     pub assertions: Assertions,
     navigation: OnceLock<Vec<Navigation>>,
+    files_by_name: OnceLock<HashMap<String, Vec<String>>>,
 }
 
 /// A side is a catalog and more, so whatever reads a catalog reads a side.
@@ -52,6 +54,7 @@ impl Side {
             indexes: indexes.into(),
             views: Views::default(),
             navigation: OnceLock::new(),
+            files_by_name: OnceLock::new(),
         };
         side.views = Views::read(&side);
         side

@@ -37,6 +37,11 @@ impl Commit {
         self.id.to_string()
     }
 
+    /// The day that it was made, in UTC.
+    pub fn date(&self) -> Option<jiff::civil::Date> {
+        Some(jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::from_second(self.time).ok()?).date())
+    }
+
     pub fn short(&self) -> String {
         self.id.to_hex_with_len(7).to_string()
     }

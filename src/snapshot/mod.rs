@@ -10,6 +10,7 @@ mod history;
 mod ignores;
 mod listing;
 mod objects;
+mod past;
 mod pieces;
 mod repository;
 mod sequencer;
@@ -31,6 +32,7 @@ use crate::base::{Result, paths};
 pub use disk::modified;
 pub use folders::{Growth, Listed};
 pub use history::{Branch, Commit, USUAL_TRUNKS, is_null_id};
+pub use past::{Past, PastFile};
 pub use repository::Repository;
 pub use workspace::Workspace;
 
@@ -174,6 +176,11 @@ impl Snapshot {
     /// Whether the work tree has this folder, which no listing shows while it is empty.
     pub fn has_folder_on_disk(&self, dir: &str) -> bool {
         self.root.join(dir).symlink_metadata().is_ok_and(|metadata| metadata.is_dir())
+    }
+
+    /// Whether the work tree has anything at this path, even what git ignores.
+    pub fn is_on_disk(&self, path: &str) -> bool {
+        self.is_checked_out() && self.root.join(path).exists()
     }
 
     /// Looks `path` up, following symlinks that stay in the repository.

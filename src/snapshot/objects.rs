@@ -69,9 +69,12 @@ impl Objects {
         Ok(())
     }
 
+    pub fn tree(&self, tree: ObjectId, dir: &str) -> Result<Vec<u8>> {
+        self.load(tree, paths::display(dir), |repository| Ok(repository.find_object(tree)?.detach().data))
+    }
+
     pub fn children(&self, tree: ObjectId, dir: &str) -> Result<Vec<(String, Node)>> {
-        let data =
-            self.load(tree, paths::display(dir), |repository| Ok(repository.find_object(tree)?.detach().data))?;
+        let data = self.tree(tree, dir)?;
         let child = |entry: gix::objs::tree::EntryRef| {
             let id = entry.oid.to_owned();
             let node = match entry.mode.kind() {

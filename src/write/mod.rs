@@ -22,9 +22,20 @@ pub fn report(path: &Path, text: &str) -> Result<()> {
     write().map_err(|cause| Error::io("write", path.display(), cause))
 }
 
-/// Adds to a file that a CI runner reads.
+/// Replaces or creates one file, in one step.
+pub fn replace(path: &Path, text: &str) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let result = scratch::open(folder).and_then(|()| fs::rename(scratch::stage(path, 0, text)?, path));
+    scratch::clear(folder);
+    result.map_err(|cause| Error::io("write", path.display(), cause))
+}
+
+/// Adds to a file that others may be adding to.
 pub fn append(path: &Path, text: &str) -> Result<()> {
-    let append = || File::options().create(true).append(true).open(path)?.write_all(text.as_bytes());
+    let append = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::options().create(true).append(true).open(path)?.write_all(text.as_bytes())
+    };
     append().map_err(|cause| Error::io("write", path.display(), cause))
 }
 

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods)]
 
 mod adopting;
+mod agents;
 mod answers;
 mod asciidoc;
 mod author;

@@ -112,13 +112,13 @@ fn the_job_summary_leads_with_the_changes_and_keeps_text_inert() {
     repo.write("docs/adr/0004-add-a-cache.md", text).write("src/a.c", "// ADR-0001\n").commit();
     repo.env("GITHUB_STEP_SUMMARY", "summary.txt").ok("hook github --base main");
     let summary = repo.read("summary.txt");
-    let added = "- **Added, already accepted**: `ADR-0004` `Ask @ada | see #12 at www.example.com`";
+    let added = "- **Added, already accepted**: [`ADR-0004` `Ask @ada | see #12 at www.example.com`](docs/adr/0004-";
     let parts = [
         added,
         "Decision: `We will Add a cache from now on.`",
         "Checked 4",
         "1 finding waived",
-        "`Use postgres`: `src/a.c`",
+        "`Use postgres`](docs/adr/0001-use-postgres.md)",
     ];
     let places = parts.map(|part| summary.find(part).unwrap_or_else(|| panic!("no {part} in {summary}")));
     assert!(places.is_sorted(), "{summary}");

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::variable;
 use crate::base::{Error, Result};
-use crate::cli::{Exit, Terminal, check};
+use crate::cli::{Exit, Terminal, check, options};
 use crate::engine::action::{self, Event, OpenPullRequests, Remote};
-use crate::report::{self, FindingFormat};
+use crate::report::{Filter, FindingFormat};
 use crate::{engine, write};
 
 #[derive(clap::Args)]
@@ -17,21 +17,28 @@ pub struct GithubArgs {
     /// A file of GitHub's replies that list the open pull requests; a new number must be free on the older ones
     #[arg(long, value_name = "FILE", help_heading = "What to compare")]
     open_pull_requests: Option<PathBuf>,
+    /// Also write the summary for reviewers to this file, if there is anything to say
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    summary_file: Option<PathBuf>,
 }
 
 pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
     let open = args.open_pull_requests.as_deref().map(read_open_pull_requests).transpose()?;
-    let mut args = args.check;
+    let GithubArgs { check: mut args, summary_file, .. } = args;
     let workspace = engine::workspace()?;
     let mut comparison = action::comparison(&workspace, &args.selection(), read_event)?;
     comparison.open_pull_requests = open;
     args.gate.format.get_or_insert(FindingFormat::Github);
-    let (gate, filter) = (args.gate.gate(&workspace)?, args.filter(&workspace)?);
+    let gate = args.gate.gate(&workspace)?;
+    let filter = Filter { review_links: Some(options::file_links()), ..args.filter(&workspace)? };
     let run = gate.check(&comparison, workspace.git.as_ref(), &filter)?;
     let report = gate.report(&run, &filter);
     let exit = args.gate.publish(&report, terminal)?;
     if let Some(file) = variable("GITHUB_STEP_SUMMARY") {
-        write::append(Path::new(&file), &report::job_summary(&report, &run)?)?;
+        write::append(Path::new(&file), &report.job_summary())?;
+    }
+    if let Some(file) = summary_file.filter(|_| !report.has_nothing_for_reviewers()) {
+        write::report(&file, &report.render(FindingFormat::Markdown, terminal.appearance(false)).output)?;
     }
     if let Some(file) = variable("GITHUB_OUTPUT") {
         write::append(

@@ -1,40 +1,54 @@
-//! `adrgate hook`: the entry points for git, the pre-commit framework and GitHub Actions.
+//! `adrgate hook`: the entry points for git, the pre-commit framework, GitHub Actions and coding agents.
 
+mod agent;
 mod commit;
 mod github;
 mod install;
 mod push;
 
+use super::options::variable;
 use super::{Exit, Terminal};
 use crate::base::Result;
+use crate::engine::agent::Agent;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Install the pre-commit, pre-merge-commit and pre-push hooks in this repository
-    Install,
+    Install {
+        /// Install the hook of a coding agent instead: claude, codex, copilot or gemini
+        #[arg(long, value_name = "NAME", value_parser = agent::parse_agent)]
+        agent: Option<&'static Agent>,
+    },
     /// Remove the hooks that `install` wrote, and no others
-    Uninstall,
+    Uninstall {
+        /// Remove the hook of this coding agent instead
+        #[arg(long, value_name = "NAME", value_parser = agent::parse_agent)]
+        agent: Option<&'static Agent>,
+    },
     /// Check what is being committed, or what the pre-commit framework names
     PreCommit(commit::CommitArgs),
     /// Check each ref that git names on standard input
     PrePush(push::PushArgs),
     /// Check the change behind a GitHub Actions event, fetching its base if need be
     Github(github::GithubArgs),
+    /// Answer the event of a coding agent on standard input, and always exit with 0
+    Agent {
+        /// claude, codex, copilot or gemini
+        name: String,
+    },
 }
 
 impl Command {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         match self {
-            Command::Install => install::install(terminal),
-            Command::Uninstall => install::uninstall(terminal),
+            Command::Install { agent: None } => install::install(terminal),
+            Command::Install { agent: Some(agent) } => agent::install(agent, terminal),
+            Command::Uninstall { agent: None } => install::uninstall(terminal),
+            Command::Uninstall { agent: Some(agent) } => agent::uninstall(agent, terminal),
+            Command::Agent { name } => Ok(agent::run(&name, terminal)),
             Command::PreCommit(args) => args.run(terminal),
             Command::PrePush(args) => args.run(terminal),
             Command::Github(args) => github::run(args, terminal),
         }
     }
-}
-
-/// An environment variable that is set and not empty.
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
 }

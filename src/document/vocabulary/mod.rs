@@ -120,9 +120,21 @@ pub fn is_nothing(value: &str) -> bool {
         || words::split(value).next().is_some_and(|first| prose::is_one_of(first, NOTHING_OPENINGS))
 }
 
-/// Headings under which a settled record may grow.
 pub static AMENDMENT_WORDS: LazyLock<Vec<&str>> =
     LazyLock::new(|| languages::ALL.iter().flat_map(|language| language.amendment.iter()).collect());
+pub static HISTORY_WORDS: LazyLock<Vec<&str>> =
+    LazyLock::new(|| languages::ALL.iter().flat_map(|language| language.history.iter()).collect());
+
+/// The fields in which a record says which code it is about.
+#[rustfmt::skip]
+pub const SCOPE_LABELS: &[&str] = &[
+    "appliesto", "applies", "affects", "affected", "affectedfiles", "affectedpaths", "affectedcode", "affectedcomponents",
+    "scope", "governs", "covers", "paths", "codepaths", "files", "globs",
+];
+
+/// The sections and fields that sum a record up, where it has no section on the decision.
+pub const SUMMARY_LABELS: &[&str] =
+    &["decision", "summary", "tldr", "abstract", "proposal", "resolution", "description"];
 
 /// What a section is about, whatever it is called.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

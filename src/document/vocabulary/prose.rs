@@ -104,6 +104,12 @@ pub const WEAK_DECISION_HEADINGS: &[&str] = &["solution", "proposedsolution", "d
 pub const SAYS_PROPOSED: &[&str] = &["propos", "draft"];
 /// A line that says one of these knows that the record is retired.
 pub const SAYS_RETIRED: &[&str] = &["supersed", "superced", "deprecat", "reject", "retired", "replac"];
+/// A line with a word that starts so tells of code going away, so it is no surprise that the code has gone.
+#[rustfmt::skip]
+pub const SAYS_GONE: &[&str] = &[
+    "remov", "delet", "drop", "retir", "replac", "renam", "move", "moving", "legacy", "former", "previous", "deprecat", "gone",
+    "supersed", "migrat", "obsolete",
+];
 /// What joins the last two numbers of `ADRs 3, 4 and 5`.
 pub const CONJUNCTIONS: &[&str] = &["and", "or", "&"];
 

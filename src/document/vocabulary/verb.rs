@@ -18,7 +18,7 @@ pub enum Verb {
 
 impl Verb {
     #[rustfmt::skip]
-    pub(super) const ALL: [Verb; 10] = [
+    pub const ALL: [Verb; 10] = [
         Verb::Supersedes, Verb::SupersededBy, Verb::Amends, Verb::AmendedBy, Verb::DependsOn, Verb::DependedOnBy,
         Verb::Implements, Verb::ImplementedBy, Verb::Extends, Verb::Related,
     ];

@@ -8,8 +8,7 @@ use std::cell::OnceCell;
 
 use self::aliases::Aliases;
 use super::{Site, site};
-use crate::base::Splice;
-use crate::base::paths;
+use crate::base::{Splice, paths};
 use crate::document::Document;
 use crate::markup::links::{Aim, Alternative, SiteBuilder};
 use crate::markup::{Link, LinkKind, Markup, Syntax};

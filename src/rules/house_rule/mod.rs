@@ -7,7 +7,7 @@ mod text;
 mod value;
 
 pub use file::files_of;
-pub use select::has_field;
+pub use select::{has_field, has_value};
 
 use std::cell::Cell;
 
@@ -18,7 +18,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing};
 use crate::config::checks::CheckSettings;
 use crate::config::{Glob, Switch};
-use crate::document::{State, digest};
+use crate::document::digest;
 use crate::log::{Log, Record};
 use crate::side::Side;
 use crate::snapshot::{Found, Snapshot};
@@ -105,7 +105,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             findings.par_extend(records.flat_map_iter(|record| judge(cx, record, &on_records)));
         }
         for check in &log.policy.checks {
-            let Some(decision) = enforced(cx.after, log, check) else { continue };
+            let Some(decision) = cx.after.enforced(log, check) else { continue };
             let note = quote(decision);
             let own = findings[first..].iter_mut().filter(|finding| finding.check.as_ref() == Some(&check.name));
             own.for_each(|finding| finding.note = [&*finding.note, &note].join("\n").trim_start().to_owned());
@@ -117,17 +117,12 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-/// The accepted record that a check enforces.
-pub fn enforced<'a>(side: &'a Side, log: &Log, check: &CheckSettings) -> Option<&'a Record> {
-    side.enforced_by(log.at, check).into_iter().find(|record| record.state == Some(State::Accepted))
-}
-
 fn is_on(side: &Side, log: &Log, check: &CheckSettings) -> bool {
-    !check.is_off() && (check.enforces.is_none() || enforced(side, log, check).is_some())
+    !check.is_off() && (check.enforces.is_none() || side.enforced(log, check).is_some())
 }
 
 fn quote(record: &Record) -> String {
-    let decision = digest::decision(&record.document).or(record.title().map(str::to_owned)).unwrap_or_default();
+    let decision = digest::decision(&record.document).unwrap_or_default();
     format!("{} ({}) decides: \"{decision}\"", record.label, record.path)
 }
 

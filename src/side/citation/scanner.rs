@@ -15,7 +15,7 @@ use crate::document::vocabulary::prose::is_one_of;
 use crate::log::Record;
 use crate::markup::{BlockKind, Markup};
 use crate::side::Side;
-use crate::snapshot::Kind;
+use crate::snapshot::{Kind, Snapshot};
 
 pub struct Scanner<'a> {
     side: &'a Side,
@@ -60,10 +60,7 @@ impl<'a> Scanner<'a> {
 
     /// The citations in the records and the files among `paths`, all of them as `added`.
     pub fn scan(&self, side: &Side, paths: &[&str]) -> Result<Scan> {
-        let snapshot = &side.snapshot;
-        let is_text =
-            |path: &&str| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.wants(path);
-        let mut scan = self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
+        let mut scan = self.scan_files(&side.snapshot, paths)?;
         let records = paths.par_iter().filter_map(|path| side.record_at(path).filter(|record| record.path == *path));
         scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
         for citation in &mut scan.added {
@@ -80,6 +77,13 @@ impl<'a> Scanner<'a> {
         // A view only repeats the log, retired records and all, and `index-stale` judges it.
         scan.added.retain(|citation| !side.views().iter().any(|view| view.holds(&citation.place)));
         Ok(scan)
+    }
+
+    /// The citations in those of `paths` that are files of prose or code.
+    pub fn scan_files(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<Scan> {
+        let is_text =
+            |path: &&str| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.wants(path);
+        self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())
     }
 
     /// The citations in every record and file of its own side.

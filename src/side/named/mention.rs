@@ -1,8 +1,9 @@
 //! Finds the paths that a record names. Few runs ask, so nothing of this is kept with the record.
 
-use crate::base::{Span, SpanSet, paths};
+use crate::base::{Span, SpanSet, paths, words};
 use crate::config::Glob;
 use crate::document::Document;
+use crate::document::vocabulary::SCOPE_LABELS;
 use crate::log::Record;
 use crate::markup::{FieldForm, Shape};
 
@@ -101,7 +102,8 @@ pub fn confirm(mut mentions: Vec<Mention<'_>>) -> Vec<Mention<'_>> {
     if !document.is_read_in_full() {
         return Vec::new();
     }
-    let (code, values) = (SpanSet::from_iter(code_spans(document)), SpanSet::from_iter(value_spans(document)));
+    let (code, values) =
+        (SpanSet::from_iter(code_spans(document)), SpanSet::from_iter(value_spans(document, |_| true)));
     let links = document.link_spans();
     mentions.retain_mut(|mention| {
         let at = mention.span.start;
@@ -165,12 +167,29 @@ fn code_spans(document: &Document) -> Vec<Span> {
     passages.flat_map(|passage| &passage.runs).filter(|run| run.code).map(|run| run.source.clone()).collect()
 }
 
-fn value_spans(document: &Document) -> Vec<Span> {
-    let in_body = document.fields.iter().filter(|field| field.form != FieldForm::Frontmatter);
+/// The values of the fields in which a record says which code it is about.
+pub(super) fn scope_spans(document: &Document) -> Vec<Span> {
+    let is_scope = |key: &str| SCOPE_LABELS.contains(&words::fold(key).as_str());
+    let mut spans = value_spans(document, is_scope);
+    // A list may follow the label, or the value may wrap.
+    for field in document.fields.iter().filter(|field| field.form != FieldForm::Frontmatter && is_scope(&field.key)) {
+        let labels = document.fields.iter().map(|other| other.label_span.start);
+        let next = labels
+            .chain(document.headings.iter().map(|heading| heading.span().start))
+            .filter(|at| *at > field.span.end);
+        let blocks = document.body.blocks.iter().skip_while(|block| block.span().end < field.span.end);
+        let listed = blocks.enumerate().take_while(|(at, block)| *at == 0 || block.depth > 0).last();
+        spans.extend(listed.map(|(_, last)| field.span.end..next.fold(last.span().end, usize::min)));
+    }
+    spans
+}
+
+fn value_spans(document: &Document, is_wanted: impl Fn(&str) -> bool) -> Vec<Span> {
+    let in_body = document.fields.iter().filter(|field| field.form != FieldForm::Frontmatter && is_wanted(&field.key));
     let mut spans: Vec<Span> = in_body.map(|field| field.span.clone()).collect();
     let keys = document.valid_keys();
     let end_of_keys = document.frontmatter.as_ref().map_or(0, |frontmatter| frontmatter.end_of_keys);
-    for (at, key) in keys.iter().enumerate() {
+    for (at, key) in keys.iter().enumerate().filter(|(_, key)| is_wanted(&key.name)) {
         let scalars: Option<Vec<Span>> = key.items.iter().map(|(_, span)| span.clone()).collect();
         match scalars {
             Some(scalars) if !scalars.is_empty() => spans.extend(scalars),

@@ -9,14 +9,17 @@ use crate::base::{paths, phrasing, words};
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, digest};
 use crate::log::{Catalog, LogId, Record, RecordId, links};
-use crate::side::{Description, Relations};
+use crate::side::{Amendment, Description, Relations};
 use crate::template::{IsPath, Object, Value, Vocabulary};
 
 #[rustfmt::skip]
-const NAMES: [&str; 16] = [
+const NAMES: [&str; 18] = [
     "id", "title", "status", "status_text", "date", "tags", "file", "log", "number", "link", "styled_title", "fields",
-    "relations", "sections", "source", "title_source",
+    "relations", "sections", "source", "title_source", "decision_summary", "amendments",
 ];
+
+/// A view that prints a whole record has the first so many, and stays current when a name is added.
+const PRINTED_NAMES: usize = 14;
 
 pub const VOCABULARY: Vocabulary = Vocabulary { record: &NAMES, relations: &Relations::NAMES };
 
@@ -122,6 +125,10 @@ impl Object for Shown {
             "link" => self.link().clone(),
             "styled_title" => self.styled_title()?,
             "title_source" => self.title_source()?,
+            "decision_summary" => Value::text(&digest::decision(&self.record().document)?),
+            "amendments" => {
+                Value::list(Amendment::all(&self.scene.catalog, self.record()).iter().map(|it| Value::text(&it.text)))
+            }
             "source" => {
                 return Some(
                     self.source
@@ -144,7 +151,7 @@ impl Object for Shown {
     }
 
     fn names(&self) -> Vec<String> {
-        NAMES.map(str::to_owned).into()
+        NAMES[..PRINTED_NAMES].iter().map(|name| (*name).to_owned()).collect()
     }
 }
 

@@ -61,10 +61,10 @@ pub const ENGLISH: Language = Language {
     constraints: WordList("Constraints"),
     notes: WordList("Notes"),
     amendment: WordList(
-        "Update, Amendment, Amendments, Amended, Addendum, Addenda, Updates, Updated, Changelog, \
-        Notes, Note, History, Revision, Revisions, Errata, Erratum, Postscript, Correction, \
-        Clarification",
+        "Update, Amendment, Amendments, Amended, Addendum, Addenda, Updates, Updated, Errata, Erratum, \
+         Postscript, Correction, Clarification",
     ),
+    history: WordList("Changelog, Notes, Note, History, Revision, Revisions"),
     title_column: WordList("Title, Decision, Name, Topic, Subject"),
     id_column: WordList(
         "Index, ID, ADR, ADRs, No, Nr, Num, Number, ADR ID, ADR No, ADR Number, Record, Document, \

@@ -49,10 +49,8 @@ pub const GERMAN: Language = Language {
     confirmation: WordList("Bestätigung, Validierung"),
     constraints: WordList("Randbedingungen, Einschränkungen"),
     notes: WordList("Anmerkungen, Notizen"),
-    amendment: WordList(
-        "Nachtrag, Nachträge, Aktualisierung, Ergänzung, Änderungshistorie, Historie, Anmerkung, \
-        Anmerkungen, Notizen, Korrektur",
-    ),
+    amendment: WordList("Nachtrag, Nachträge, Aktualisierung, Ergänzung, Korrektur"),
+    history: WordList("Änderungshistorie, Historie, Anmerkung, Anmerkungen, Notizen"),
     title_column: WordList("Titel, Entscheidung, Thema"),
     id_column: WordList("Nummer, Datei"),
     nothing: WordList("Keine, Keiner, Entfällt, Nichts"),
@@ -95,7 +93,8 @@ pub const DUTCH: Language = Language {
     confirmation: WordList("Bevestiging, Validatie"),
     constraints: WordList("Randvoorwaarden, Beperkingen"),
     notes: WordList("Opmerkingen, Notities"),
-    amendment: WordList("Aanvulling, Wijziging, Wijzigingen, Geschiedenis, Opmerkingen, Notities, Correctie"),
+    amendment: WordList("Aanvulling, Wijziging, Wijzigingen, Correctie"),
+    history: WordList("Geschiedenis, Opmerkingen, Notities"),
     title_column: WordList("Titel, Besluit, Beslissing, Naam, Onderwerp"),
     id_column: WordList("Nummer, Bestand"),
     nothing: WordList("Geen, N.v.t."),

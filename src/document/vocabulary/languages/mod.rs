@@ -107,8 +107,10 @@ pub struct Language {
     pub confirmation: WordList,
     pub constraints: WordList,
     pub notes: WordList,
-    /// Single words that open a heading under which a settled record may grow.
+    /// Single words that open the heading of an amendment.
     pub amendment: WordList,
+    /// The same for notes and a record's history, which may grow as well but change no decision.
+    pub history: WordList,
 
     // The columns of an index.
     pub title_column: WordList,
@@ -157,6 +159,7 @@ impl Language {
         constraints: WordList(""),
         notes: WordList(""),
         amendment: WordList(""),
+        history: WordList(""),
         title_column: WordList(""),
         id_column: WordList(""),
         nothing: WordList(""),

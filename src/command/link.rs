@@ -1,26 +1,81 @@
-//! Writes that one record amends another: in the newer as it is proposed, and in the older once that is accepted.
+//! Writes relations between records. An amended record speaks of the amendment only once that is accepted.
 
 use std::sync::Arc;
 
 use super::follow::follow;
 use super::{Draft, Event, Outcome, Stop, Subject};
+use crate::base::paths;
 use crate::config::Frozen;
-use crate::document::Verb;
 use crate::document::vocabulary::Basis;
+use crate::document::{State, Verb};
 use crate::edit::relation;
 use crate::log::Record;
 use crate::side::Side;
+
+/// `adrgate link`: writes that `from` has the relation `verb` to `to`, at the ends where the log writes it.
+pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> {
+    let start = Arc::clone(&draft.start);
+    draft.concerned.extend([from.to_owned(), to.to_owned()]);
+    let (verb, from, to) = verb.forward().map_or((verb, from, to), |forward| (forward, to, from));
+    let (source, target) = (Draft::require_record(&start, from)?, Draft::require_record(&start, to)?);
+    require_linkable(source, verb, target)?;
+    let ends = start.ends_noted(start.log_of(source), verb);
+    let inverse = Verb::INVERSES.iter().find(|(forward, _)| *forward == verb).map(|(_, inverse)| *inverse);
+    let notes_back = match (verb, ends.total()) {
+        (Verb::Amends, _) if source.state == Some(State::Proposed) => false,
+        (Verb::Amends, 0) => is_open_to_notes(&start, target),
+        _ => ends.both + ends.only_to > ends.only_from,
+    };
+    if !notes_back || ends.both + ends.only_from >= ends.only_to {
+        write_end(draft, from, verb, to)?;
+    }
+    if notes_back {
+        write_end(draft, to, inverse.unwrap_or(verb), from)?;
+    }
+    draft.events.push(Event::Linked { from: Subject::of(source), verb, to: Subject::of(target) });
+    follow(draft, &start)
+}
+
+fn require_linkable(source: &Record, verb: Verb, target: &Record) -> Outcome<()> {
+    if verb == Verb::Supersedes {
+        let [old, new] = [target, source].map(|record| paths::shell_word(&record.path));
+        let help = format!("run `adrgate supersede {old} --by {new}`");
+        return Err(Stop::refuse(format!("a supersession also retires {}", target.label), help));
+    }
+    if source.at == target.at {
+        return Err(Stop::refuse(format!("{} cannot be linked to itself", source.label), "name two records"));
+    }
+    if verb == Verb::Amends { require_amendable(target) } else { Ok(()) }
+}
+
+pub(super) fn require_amendable(record: &Record) -> Outcome<()> {
+    let Some(state) = record.state.filter(|state| state.is_retired()) else { return Ok(()) };
+    let message = format!("{} is {state}, so there is nothing to amend", record.label);
+    Err(Stop::refuse(message, "amend the record that is in force instead"))
+}
+
+fn write_end(draft: &mut Draft, path: &str, verb: Verb, other: &str) -> Outcome<()> {
+    draft.with_record(path, |draft, side, record| {
+        let other = Draft::require_record(side, other)?;
+        if !relation::is_written(side, record, verb, other) {
+            let message = format!("{} has no place to say `{} {}`", record.label, verb.name(), other.label);
+            let help = format!("link to that record in the text, or add `{}` to the log's `keys`", verb.name());
+            *draft = with_relation(draft, side, record, verb, other)?.ok_or_else(|| Stop::refuse(message, help))?;
+        }
+        Ok(())
+    })
+}
+
+fn is_open_to_notes(side: &Side, record: &Record) -> bool {
+    let policy = &side.log_of(record).policy;
+    !policy.has_typed_relations() && policy.frozen != Some(Frozen::Strict)
+}
 
 /// Has the record at `path` say that it amends the one at `old`.
 pub fn name_amended(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
     draft.with_record(path, |draft, side, record| {
         let Some(old) = side.record_at(old) else { return Ok(()) };
-        if let Some(state) = old.state.filter(|state| state.is_retired()) {
-            return Err(Stop::refuse(
-                format!("{} is {state}, so there is nothing to amend", old.label),
-                "amend the record that is in force instead",
-            ));
-        }
+        require_amendable(old)?;
         if relation::is_written(side, record, Verb::Amends, old) {
             return Ok(());
         }
@@ -56,10 +111,8 @@ fn note(draft: &mut Draft, side: &Arc<Side>, old: &Record, path: &str) -> Outcom
     if old.is_retired() || relation::is_written(side, old, Verb::AmendedBy, new) {
         return Ok(());
     }
-    let policy = &side.log_of(old).policy;
-    let is_open = !policy.has_typed_relations() && policy.frozen != Some(Frozen::Strict);
     // The note is a courtesy, so it is left out rather than hold up the acceptance.
-    if is_open
+    if is_open_to_notes(side, old)
         && let Ok(Some(mut edited)) = with_relation(draft, side, old, Verb::AmendedBy, new)
         && edited.introduced(side, &[])?.iter().all(|finding| finding.place.path != old.path)
     {

@@ -1,0 +1,44 @@
+//! `adrgate audit`
+
+use super::options::{self, SideArgs};
+use super::{Exit, Terminal, terminal};
+use crate::base::Result;
+use crate::engine;
+use crate::report::audit;
+
+#[derive(clap::Args)]
+pub struct AuditArgs {
+    /// Also list what was decided since this commit, or this day as YYYY-MM-DD
+    #[arg(long, value_name = "REF")]
+    since: Option<String>,
+    /// The day that ages count from, as YYYY-MM-DD [default: today]
+    #[arg(long, value_parser = options::parse_date)]
+    date: Option<jiff::civil::Date>,
+    /// How to print the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: AuditFormat,
+    #[command(flatten)]
+    side: SideArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AuditFormat {
+    Text,
+    Markdown,
+    Json,
+}
+
+impl AuditArgs {
+    pub fn run(self, terminal: &Terminal) -> Result<Exit> {
+        let workspace = engine::workspace()?;
+        let mut gate = self.side.gate(&workspace)?;
+        gate.options.date = self.date;
+        let found = gate.audit(&workspace, self.side.head.as_deref(), self.since.as_deref())?;
+        terminal.print(&match self.format {
+            AuditFormat::Text => terminal::inert(audit::text(&found, terminal.appearance(true))),
+            AuditFormat::Markdown => audit::markdown(&found, &options::file_links()),
+            AuditFormat::Json => audit::json(&found),
+        })?;
+        Ok(Exit::Pass)
+    }
+}

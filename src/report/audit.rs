@@ -1,0 +1,71 @@
+//! An audit as text, Markdown or JSON.
+
+use serde::Serialize;
+
+use super::markdown::{cell, headline, link, name};
+use super::{Appearance, text};
+use crate::base::phrasing::{count, printable};
+use crate::check::RecordChange;
+use crate::check::audit::{Audit, Item};
+
+#[derive(Serialize)]
+struct Output<'a> {
+    version: u32,
+    items: &'a [Item],
+    changes: &'a [RecordChange],
+    notes: &'a [String],
+}
+
+pub fn json(audit: &Audit) -> String {
+    super::to_json(&Output { version: 1, items: &audit.items, changes: &audit.changes, notes: &audit.notes })
+}
+
+pub fn text(audit: &Audit, appearance: Appearance) -> String {
+    let mut out = text::changes(&audit.changes, Appearance { verbose: true, ..appearance });
+    for items in by_kind(audit) {
+        out += &format!("{}{}: {}\n", gap(&out), items[0].kind.name(), items[0].help);
+        for Item { id, file, line, detail, .. } in items {
+            out += &(printable(&format!("  {file}:{line}: {id}: {detail}")) + "\n");
+        }
+    }
+    out += &format!("{}{}\n", gap(&out), printable(&closing_line(audit)));
+    out + &audit.notes.iter().map(|note| format!("note: {note}\n")).collect::<String>()
+}
+
+/// `links` is what the address of a file opens with.
+pub fn markdown(audit: &Audit, links: &str) -> String {
+    let mut out = format!("## adrgate audit\n\n{}\n", cell(&closing_line(audit)));
+    out.extend(audit.notes.iter().map(|note| format!("\nNote: {note}.\n")));
+    if !audit.changes.is_empty() {
+        out += "\n### Changes to the decisions\n\n";
+        out.extend(
+            audit.changes.iter().map(|it| format!("- {}: {}\n", headline(it), name(&it.id, it.title.as_deref()))),
+        );
+    }
+    for items in by_kind(audit) {
+        out += &format!("\n### {}\n\nFor each, {}.\n\n", items[0].kind.name(), items[0].help);
+        for Item { id, file, line, detail, .. } in items {
+            out += &format!(
+                "- [ ] {}, {}: {}\n",
+                cell(id),
+                link(&cell(&format!("{file}:{line}")), links, file),
+                cell(detail)
+            );
+        }
+    }
+    out
+}
+
+fn by_kind(audit: &Audit) -> impl Iterator<Item = &[Item]> {
+    audit.items.chunk_by(|a, b| a.kind == b.kind)
+}
+
+fn gap(out: &str) -> &'static str {
+    if out.is_empty() { "" } else { "\n" }
+}
+
+fn closing_line(audit: &Audit) -> String {
+    let items = if audit.items.is_empty() { "nothing".to_owned() } else { count(audit.items.len(), "item") };
+    let changes = audit.since.as_ref().map(|since| format!("; {} since {since}", count(audit.changes.len(), "change")));
+    format!("Audited {}: {items} to review{}.", count(audit.records, "record"), changes.unwrap_or_default())
+}
