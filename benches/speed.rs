@@ -103,15 +103,20 @@ fn git(root: &Path, arguments: &str) {
     );
 }
 
-/// A folder, and a command line to run in it.
+/// A folder, and a command line to run in it. It may end in `< FILE`.
 type Job<'a> = (&'a TempDir, &'a str);
 
 fn time((root, line): Job, binary: &str) -> Option<Duration> {
+    let (line, input) = match line.split_once(" < ") {
+        Some((line, file)) => (line, fs::File::open(root.path().join(file)).ok()?.into()),
+        None => (line, Stdio::null()),
+    };
     let mut words = line.split(' ').map(|word| if word == "adrgate" { binary } else { word });
     let start = Instant::now();
     let status = Command::new(words.next()?)
         .args(words)
         .current_dir(root)
+        .stdin(input)
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .status()
@@ -277,13 +282,13 @@ fn markups() {
     }
 }
 
-/// Stale remote branches, each one commit off a long history.
-fn branches() {
+/// Adds 20,000 commits that each edit a file, and a stale remote branch off every tenth.
+fn lengthen(tree: &TempDir) {
     const COMMITS: usize = 20_000;
-    let tree = repository(100, 0, Fault::None);
     let commit = |name: &str, mark: usize, time: usize, from: &str| {
         let committer = format!("bench <bench@example.com> {} +0000", 2_000_000_000 + time);
-        format!("commit {name}\nmark :{mark}\ncommitter {committer}\ndata 1\nx\nfrom {from}\n")
+        let edit = format!("M 644 inline src/m{}/f{}.rs\ndata 8\n{mark:7}\n", mark % 1000 / 100, mark % 1000);
+        format!("commit {name}\nmark :{mark}\ncommitter {committer}\ndata 1\nx\nfrom {from}\n{edit}")
     };
     let mut stream = commit("refs/heads/long", 1, 1, "HEAD^0");
     for at in 2..=COMMITS {
@@ -294,9 +299,58 @@ fn branches() {
     }
     write(tree.path(), ".git/stream", &stream);
     let input = fs::File::open(tree.path().join(".git/stream")).expect("the stream");
-    let import = Command::new("git").args(["fast-import", "--quiet"]).stdin(input).current_dir(&tree).status();
+    let import = Command::new("git").args(["fast-import", "--quiet"]).stdin(input).current_dir(tree).status();
     assert!(import.expect("git").success(), "git fast-import");
     git(tree.path(), "switch -q long");
+}
+
+/// A log in which one record in ten names a file, and a function in it.
+fn naming_code(records: usize, other_files: usize) -> TempDir {
+    let tree = repository(records, other_files, Fault::None);
+    for number in (10..=records).step_by(10) {
+        let file = number % other_files;
+        let mention = format!("\nSee `f{file}` in `src/m{}/f{file}.rs`.\n", file / 100);
+        let text = record(number, records, Fault::None) + &mention;
+        write(tree.path(), &format!("docs/adr/{}", name(number, Fault::None)), &text);
+    }
+    git(tree.path(), "-c user.name=bench -c user.email=bench@example.com commit -qam mentions");
+    tree
+}
+
+fn brief() {
+    let tree = naming_code(1000, 1000);
+    let check = (&tree, "adrgate check");
+    compare("brief of a file / check", (&tree, "adrgate brief src/m1/f100.rs"), check);
+    let tool = r#""PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "#;
+    for (label, event) in [
+        ("start", r#""SessionStart""#.to_owned()),
+        ("after an edit to code", format!(r#"{tool}"src/m1/f100.rs"}}"#)),
+        ("after an edit to a record", format!(r#"{tool}"docs/adr/00007-choice-7.md"}}"#)),
+        ("end of a turn", r#""Stop""#.to_owned()),
+    ] {
+        if label.ends_with("record") {
+            write(tree.path(), "docs/adr/00007-choice-7.md", &(record(7, 1000, Fault::None) + "\nMore.\n"));
+        }
+        write(tree.path(), ".git/event", &format!(r#"{{"hook_event_name": {event}}}"#));
+        compare(&format!("agent, {label} / check"), (&tree, "adrgate hook agent claude < .git/event"), check);
+    }
+}
+
+/// History overwrites every named function, and then a folder goes.
+fn audit() {
+    let [small, large] = [100, 1000].map(|records| naming_code(records, 1000));
+    for tree in [&small, &large] {
+        lengthen(tree);
+        git(tree.path(), "rm -qr src/m0");
+    }
+    let audit = (&small, "adrgate audit");
+    compare("audit, 20,000 commits / git log --name-only", audit, (&small, "git log --name-only"));
+    compare("audit, 1,000 records / 100 records", (&large, "adrgate audit"), audit);
+}
+
+fn branches() {
+    let tree = repository(100, 0, Fault::None);
+    lengthen(&tree);
     git(tree.path(), "pack-refs --all");
     compare(
         "new, 2,000 branches / git's ahead-behind",
@@ -358,13 +412,7 @@ fn monorepo() {
 
 /// A staged move of a folder of 5,000 files, which one record in ten names a file of.
 fn moved() {
-    let tree = repository(1000, 5000, Fault::None);
-    for number in (10..=1000).step_by(10) {
-        let mention = format!("\nSee `src/m{}/f{number}.rs`.\n", number / 100);
-        let text = record(number, 1000, Fault::None) + &mention;
-        write(tree.path(), &format!("docs/adr/{}", name(number, Fault::None)), &text);
-    }
-    git(tree.path(), "-c user.name=bench -c user.email=bench@example.com commit -qam mentions");
+    let tree = naming_code(1000, 5000);
     git(tree.path(), "mv src lib");
     let check = (&tree, "adrgate check");
     compare("check --staged, 5,000 files moved / check", (&tree, "adrgate check --staged"), check);
@@ -384,9 +432,11 @@ fn faulty() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let groups: [(&str, fn()); 8] = [
+    let groups: [(&str, fn()); 10] = [
         ("ordinary", ordinary),
         ("hook", hook),
+        ("brief", brief),
+        ("audit", audit),
         ("markups", markups),
         ("house", house),
         ("monorepo", monorepo),

@@ -142,6 +142,11 @@ class Events(Job):
         self.check(1, ["frozen-edit"])
         self.assertIn("frozen-edit", (self.dir / "summary").read_text())
 
+    def test_the_summary_file_is_there_when_there_is_something_to_say(self):
+        self.pull_request(GOOD)
+        self.assertIn("Fourth", Path(self.check(0, [])["summary-file"]).read_text())
+        self.assertEqual(self.check(0, [], base="HEAD")["summary-file"], "")
+
     def test_a_pull_request_checked_out_at_its_head(self):
         self.pull_request(REWORDED, at_head=True)
         self.check(1, ["frozen-edit"])

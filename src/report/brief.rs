@@ -79,7 +79,8 @@ pub fn entry(side: &Side, Briefed { record, why }: &Briefed) -> String {
     };
     let mut lines =
         vec![format!("{} ({state}): {}", record.label, quoted(&excerpt(record.title().unwrap_or("untitled"))))];
-    let label = if record.state == Some(State::Rejected) { "Turned down" } else { "Decision" };
+    // A rejected record may state the idea, or the refusal of it.
+    let label = if record.state == Some(State::Rejected) { "It says" } else { "Decision" };
     lines.extend(show::decision(record).map(|decision| format!("  {label}: {}", quoted(&decision))));
     let amendments = Amendment::all(side, record);
     let earlier = amendments.len().saturating_sub(MAX_AMENDMENTS);

@@ -96,3 +96,11 @@ fn the_sample_plan_is_extracted() {
     repo.ok(&format!("extract {plan} --story SHOP-7"));
     assert_eq!(repo.listed("status"), ["accepted"]);
 }
+
+#[test]
+fn the_digest_for_agents_is_kept() {
+    let repo = Repo::with_log();
+    write_files(&repo, &page("brief.md"));
+    repo.write("AGENTS.md", "<!-- decisions -->\n<!-- /decisions -->\n").ok("amend 2 --text 'One is enough.'");
+    repo.holds("AGENTS.md", "- [ADR-0002](docs/adr/0002-use-a-queue.md) (amended): We will Use a queue from now on.\n");
+}

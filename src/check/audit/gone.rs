@@ -183,7 +183,7 @@ fn symbols_beside(mention: &Mention) -> Vec<Span> {
         return vec![name];
     }
     let is_near =
-        |gap: &str| gap.len() <= MAX_GAP && !gap.contains(['.', ',', ';', '|']) && gap.matches('\n').count() <= 1;
+        |gap: &str| gap.len() <= MAX_GAP && !gap.contains(['.', ',', ';', '|', '/']) && gap.matches('\n').count() <= 1;
     let around = text.floor_char_boundary(span.start.saturating_sub(200))..text.floor_char_boundary(word_end + 200);
     let mut found = Vec::new();
     if let Some(lead) = text[around.start..span.start].strip_suffix('`').map(|lead| lead.trim_end_matches('`'))

@@ -22,6 +22,7 @@ pub use gone::Suspects;
 
 /// A proposal is old once a quarterly review has passed it by.
 const OLD_DAYS: i64 = 90;
+const DATA_ENDINGS: [&str; 3] = [".json", ".jsonl", ".csv"];
 
 #[derive(Default)]
 pub struct Audit {
@@ -126,8 +127,8 @@ pub fn cited_retired(side: &Side) -> Result<Vec<Item>> {
     Ok(cited.into_iter().filter_map(item).collect())
 }
 
-/// The citations of `wanted` records, but for those on a line that `knows` the record's state. Documents are left
-/// out, since plans and reports tell how things stood when they were written.
+/// The citations of `wanted` records, but for those on a line that `knows` the record's state. Documents and data
+/// are left out, since plans, reports and exports tell how things stood when they were written.
 fn cited_by_code(
     side: &Side,
     snapshot: &Snapshot,
@@ -139,7 +140,8 @@ fn cited_by_code(
         return Ok(cited);
     }
     let scanner = Scanner::new(side, None);
-    let files = snapshot.select(|path| Markup::of(path).is_none() && scanner.wants(path));
+    let is_code = |path: &str| Markup::of(path).is_none() && !DATA_ENDINGS.iter().any(|end| path.ends_with(end));
+    let files = snapshot.select(|path| is_code(path) && scanner.wants(path));
     for citation in scanner.scan_files(snapshot, &files)?.added {
         if let [record] = side.cited(&citation)[..]
             && wanted(record)

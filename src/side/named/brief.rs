@@ -7,13 +7,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Tie, TieKind};
 use crate::base::Result;
-use crate::document::State;
+use crate::document::{State, digest};
 use crate::log::{Record, RecordId};
 use crate::side::Side;
 use crate::side::citation::Scanner;
 
 /// A folder or a glob that more records name than this says nothing about any of them.
 const MAX_NAMERS: usize = 5;
+/// A folder of more files than this is mostly named in passing.
+const LARGE_FOLDER: usize = 100;
 /// How many files are searched to learn which records are cited most. Of more, an even sample is.
 const MAX_SEARCHED: usize = 2000;
 
@@ -39,7 +41,7 @@ impl Side {
     pub fn brief<'a>(&'a self, paths: &[&'a str], limit: usize) -> Result<Brief<'a>> {
         let mut ties = self.ties(paths)?;
         let crowded = crowded(&ties);
-        ties.retain(|tie| tie.kind < TieKind::Glob || !crowded.contains(&tie.subject));
+        ties.retain(|tie| tie.kind < TieKind::Glob || !(crowded.contains(area(tie)) || self.is_in_passing(tie)));
         let mut by_record: BTreeMap<RecordId, Vec<Tie>> = BTreeMap::new();
         for tie in ties {
             by_record.entry(tie.record.at).or_default().push(tie);
@@ -61,6 +63,13 @@ impl Side {
         let omitted = records.len().saturating_sub(limit);
         records.truncate(limit);
         Ok(Brief { records, omitted })
+    }
+
+    /// Whether a tie is to a large folder that the decision itself, in brief, does not name.
+    fn is_in_passing(&self, tie: &Tie) -> bool {
+        let written = &tie.place.text[tie.place.span.clone()];
+        self.snapshot.files(area(tie)).nth(LARGE_FOLDER).is_some()
+            && !digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(written))
     }
 
     /// The records that are in force. Those that the most files cite come first, and then the newest.
@@ -98,10 +107,15 @@ fn nearness(tie: &Tie) -> usize {
     if tie.kind < TieKind::Glob { 0 } else { tie.subject.split('/').filter(|part| !part.starts_with('*')).count() }
 }
 
+/// What a tie names. `src/**` and `src/*` are ways to name the folder `src`.
+fn area<'t>(tie: &'t Tie) -> &'t str {
+    tie.subject.trim_end_matches(['*', '/'])
+}
+
 fn crowded(ties: &[Tie]) -> HashSet<String> {
     let mut namers: HashMap<&str, HashSet<RecordId>> = HashMap::default();
     for tie in ties.iter().filter(|tie| tie.kind >= TieKind::Glob) {
-        namers.entry(&tie.subject).or_default().insert(tie.record.at);
+        namers.entry(area(tie)).or_default().insert(tie.record.at);
     }
     namers.into_iter().filter(|(_, records)| records.len() > MAX_NAMERS).map(|(path, _)| path.to_owned()).collect()
 }
