@@ -29,6 +29,8 @@ pub struct Finding {
     pub is_old: bool,
     /// A party to a new fault that is not to blame for it, and is not reported.
     pub is_bystander: bool,
+    /// Whether a pull request may have excused it, so that it fails nothing, even where warnings do.
+    pub is_excused: bool,
     /// Whether its record must give up its number. The checker then writes a help that offers a free one.
     pub needs_number: bool,
 }
@@ -62,6 +64,7 @@ impl Finding {
             identity: Identity::default(),
             is_old: false,
             is_bystander: false,
+            is_excused: false,
             needs_number: false,
         }
     }
@@ -119,6 +122,12 @@ impl Finding {
             .then_some(above)
     }
 
+    /// Makes it a warning that fails no run.
+    pub fn excuse(&mut self, reason: &str) {
+        (self.level, self.is_excused) = (Level::Warning, true);
+        self.add_note(&format!("this does not fail, because {reason}"));
+    }
+
     pub fn level(self, level: Level) -> Finding {
         Finding { level, ..self }
     }
@@ -137,6 +146,11 @@ impl Finding {
 
     pub fn note(self, note: impl Into<String>) -> Finding {
         Finding { note: note.into(), ..self }
+    }
+
+    pub fn add_note(&mut self, note: &str) {
+        let gap = if self.note.is_empty() { "" } else { "; " };
+        self.note = format!("{}{gap}{note}", self.note);
     }
 
     pub fn help(self, help: impl Into<String>) -> Finding {

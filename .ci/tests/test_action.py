@@ -186,6 +186,35 @@ class Events(Job):
         self.event("merge_group", merge_group={"base_sha": self.start, "head_sha": head})
         self.check(0, [])
 
+    def squashed(self, files, message):
+        """Pull request 7, and its squash onto main, which keeps only the title."""
+        self.git("switch", "--create", "topic")
+        self.commit(files, message)
+        self.git("push", "origin", "HEAD:refs/pull/7/head")
+        self.git("switch", "main")
+        return self.commit(files, "Reword (#7)")
+
+    def test_a_trailer_that_a_squash_dropped_is_read_from_the_pull_request(self):
+        self.push("main", self.start, self.squashed(REWORDED, "Reword\n\nAdrgate-Allow: frozen-edit"))
+        self.check(0, [], deny_warnings="true")
+        self.assertIn("a commit of the pull request waived it", self.log)
+        self.check(1, ["frozen-edit"], trusted_config="true")
+
+    def test_a_squash_of_what_was_never_waived_fails(self):
+        self.push("main", self.start, self.squashed(REWORDED, "Reword"))
+        self.check(1, ["frozen-edit"])
+
+    def test_a_queue_warns_where_the_pull_request_is_not_to_be_had(self):
+        head = self.commit(REWORDED)
+        self.checkout(head)
+        for branch in ["", "refs/heads/gh-readonly-queue/main/pr-8-abc"]:
+            self.event("merge_group", merge_group={"base_sha": self.start, "head_sha": head, "head_ref": branch})
+            self.assertEqual(self.check(0, [])["warnings"], "1")
+
+    def test_a_description_is_not_missed_after_the_merge(self):
+        self.push("main", self.start, self.commit({".adrgate.yml": "needs-record: [infra]\n", "infra/db.tf": "1\n"}))
+        self.assertEqual(self.check(0, [], deny_warnings="true")["warnings"], "1")
+
     def test_a_push_of_a_new_branch(self):
         self.commit(REWORDED)
         self.push("topic", NO_COMMIT, self.commit(GOOD))

@@ -19,6 +19,7 @@ repos:
 
 THEIR_CONFIG = "repos:\n- repo: local\n  hooks:\n  - {id: theirs, name: theirs, entry: 'true', language: system}\n"
 HOOKS = ["pre-commit", "pre-merge-commit", "pre-push"]
+THEIR_JOBS = "".join(f"{hook}:\n  commands:\n    theirs:\n      run: echo theirs\n" for hook in HOOKS)
 STEP = re.compile(
     r"^( *)(create|put this at the top of|add this to|add this under `repos:` in|merge these settings into)"
     r" (.+?)(?: with this line|, below .*)?:\n((?:\1    .*\n)+)",
@@ -119,6 +120,8 @@ class Prek(Framework, Scratch):
 class Advice:
     """A manager has hooks of its own. Each of its subclasses sets it up in `manage`."""
 
+    adrgate = "adrgate"
+
     def follow(self, advice):
         """Each step names a file, and is followed by the indented text to put there."""
         steps = STEP.findall(advice.replace("= help:", " " * 7))
@@ -127,7 +130,9 @@ class Advice:
             path, text = self.repo / name, textwrap.dedent(block)
             path.parent.mkdir(parents=True, exist_ok=True)
             old = path.read_text() if path.exists() else ""
-            if verb.startswith("merge"):
+            if verb.startswith("merge") and path.suffix == ".jsonc":
+                path.write_text(old.replace("{", "{" + text.replace("\n", ",\n"), 1))
+            elif verb.startswith("merge") and path.suffix == ".yml":
                 settings = yaml.safe_load(old)
                 for hook, keys in yaml.safe_load(text).items():
                     settings.setdefault(hook, {}).update(keys)
@@ -137,8 +142,8 @@ class Advice:
 
     def test_the_advice_makes_every_hook_run(self):
         self.manage()
-        self.follow(self.call("adrgate", "hook", "install", status=2))
-        self.assertIn("already runs adrgate", self.call("adrgate", "hook", "install"))
+        self.follow(self.call(self.adrgate, "hook", "install", status=2))
+        self.assertIn("already runs adrgate", self.call(self.adrgate, "hook", "install"))
         start = self.commit({})
         self.git("push")
 
@@ -169,8 +174,19 @@ class HuskyAdvice(Advice, Scratch):
 
 class LefthookAdvice(Advice, Scratch):
     def manage(self):
-        job = ":\n  commands:\n    theirs:\n      run: echo theirs\n"
-        self.commit({"lefthook.yml": "".join(hook + job for hook in HOOKS)})
+        self.commit({"lefthook.yml": THEIR_JOBS})
+        self.call("lefthook", "install")
+
+
+class LefthookJsonAdvice(Advice, Scratch):
+    def manage(self):
+        self.commit({"lefthook.jsonc": '{\n// Ours\n"extends": ["theirs.yml"]}\n', "theirs.yml": THEIR_JOBS})
+        self.call("lefthook", "install")
+
+
+class LefthookTomlAdvice(Advice, Scratch):
+    def manage(self):
+        self.commit({"lefthook.toml": 'extends = ["theirs.yml"]\n', "theirs.yml": THEIR_JOBS})
         self.call("lefthook", "install")
 
 

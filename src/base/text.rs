@@ -101,7 +101,7 @@ impl Deref for Text {
 }
 
 fn count_chars(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    if bytes.is_ascii() { bytes.len() } else { bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() }
 }
 
 /// Each line of `text[from..]` with its offset, without its ending.

@@ -13,7 +13,7 @@ use std::sync::Mutex;
 use jiff::civil::Date;
 use rayon::prelude::*;
 
-use crate::base::RuleId;
+use crate::base::{Level, RuleId};
 use crate::change::ChangeSet;
 use crate::config::{Policy, Waiver, Waivers, level_under};
 use crate::finding::Finding;
@@ -190,9 +190,9 @@ pub fn may_remove_records(waivers: &Waivers) -> bool {
     waivers.contains(&RuleId::RecordRemoved)
 }
 
-/// Whether a team's check objects to one of these files. That can be told without reading a record.
-pub fn objects_to_a_file(policy: &Policy, snapshot: &Snapshot, paths: &[&str]) -> bool {
-    policy.checks.iter().any(|check| rules::house_rule::faults_a_file(check, snapshot, paths))
+/// Whether a team's checks may judge one of these files differently on the two sides. No record need be read for that.
+pub fn checks_may_differ(policy: &Policy, sides: [&Snapshot; 2], paths: &[&str]) -> bool {
+    policy.checks.iter().any(|check| rules::house_rule::may_differ(check, sides, paths))
 }
 
 pub use rules::house_rule::{has_value, selected};
@@ -224,5 +224,5 @@ fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
     let levels = log.map_or(&side.settings.rules, |log| &log.policy.rules);
     let finding = finding.warning_if(log.is_some_and(|log| log.is_guess && log.policy.learns));
     let level = level_under(levels, rule.id, (!rule.mode.is_opt_in()).then_some(finding.level))?;
-    Some(Finding { rule: Some(rule.id), level, ..finding })
+    Some(Finding { rule: Some(rule.id), level: if finding.is_excused { Level::Warning } else { level }, ..finding })
 }

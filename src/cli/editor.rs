@@ -20,15 +20,27 @@ impl Editor {
 
     pub fn open(&self, file: &Path) -> Result<()> {
         let Editor(editor) = self;
-        let status = if cfg!(windows) {
-            Command::new("cmd").args(["/C", editor]).arg(file).status()
-        } else {
-            Command::new("sh").args(["-c", &format!("{editor} \"$0\"")]).arg(file).status()
-        };
-        if status.is_ok_and(|status| status.success()) {
+        // The shell reads the path from a variable, so nothing in it needs quoting.
+        if shell(editor).env("ADRGATE_RECORD", file).status().is_ok_and(|status| status.success()) {
             return Ok(());
         }
         Err(Error::new(format!("the editor `{editor}` failed"))
             .help("the record is there all the same; open it by hand"))
     }
+}
+
+#[cfg(not(windows))]
+fn shell(editor: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{editor} \"$ADRGATE_RECORD\"")]);
+    shell
+}
+
+/// `cmd` does not understand the escapes that Rust puts into an ordinary argument.
+#[cfg(windows)]
+fn shell(editor: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut shell = Command::new("cmd");
+    shell.raw_arg(format!("/S /C \"{editor} \"%ADRGATE_RECORD%\"\""));
+    shell
 }

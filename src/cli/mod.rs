@@ -25,7 +25,7 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::terminal::Terminal;
 use crate::base::Result;
@@ -70,10 +70,10 @@ enum Command {
     New(new::NewArgs),
     /// List what a proposal has yet to confirm, and open it for revision
     Propose(lifecycle::ProposeArgs),
-    /// Put a proposed record in force, and retire those that it supersedes
+    /// Put a proposal in force, and retire what it supersedes (also `approve`, `ratify`)
     #[command(visible_aliases = ["approve", "ratify"])]
     Accept(lifecycle::LifecycleArgs),
-    /// Turn a proposed record down, with the reason
+    /// Turn a proposal down, with the reason (also `decline`)
     #[command(visible_alias = "decline")]
     Reject(lifecycle::LifecycleArgs),
     /// Retire an accepted record that nothing replaces
@@ -92,7 +92,7 @@ enum Command {
     Extract(extract::ExtractArgs),
     /// Restructure records into the `spec` profile, without changing a word
     Normalize(normalize::NormalizeArgs),
-    /// Install the git hooks, or run as one
+    /// Install the hooks of git or of a coding agent, or run as one
     #[command(subcommand)]
     Hook(hook::Command),
     /// Print a completion script for a shell
@@ -100,6 +100,29 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+/// The headings of `--help`, in the order of the manual.
+const GROUPS: [(&str, &[&str]); 4] = [
+    ("First steps", &["check", "brief", "init", "hook"]),
+    ("Deciding", &["new", "propose", "accept", "reject", "amend", "link", "supersede", "deprecate"]),
+    ("Keeping the log in order", &["audit", "renumber", "index", "extract", "normalize"]),
+    ("Reference", &["list", "show", "status", "graph", "explain", "completions"]),
+];
+
+/// clap has headings for options, but not for commands.
+fn with_grouped_help(cli: clap::Command) -> clap::Command {
+    let (header, literal) = (cli.get_styles().get_header(), cli.get_styles().get_literal());
+    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
+    for (heading, names) in GROUPS {
+        template += &format!("\n{header}{heading}:{header:#}\n");
+        for command in names.iter().filter_map(|name| cli.find_subcommand(name)) {
+            let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+            template += &format!("  {literal}{:12}{literal:#} {about}\n", command.get_name());
+        }
+    }
+    template += &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}");
+    cli.help_template(template)
 }
 
 /// How a command that ran to its end came out.
@@ -116,7 +139,8 @@ impl Exit {
 }
 
 pub fn run() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let parsed = with_grouped_help(Cli::command()).try_get_matches();
+    let cli = match parsed.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
         Ok(cli) => cli,
         Err(error) => return failure::not_parsed(&error),
     };
@@ -159,5 +183,12 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
             clap_complete::generate(shell, &mut Cli::command(), "adrgate", &mut script);
             terminal.print(&String::from_utf8_lossy(&script)).map(|()| Exit::Pass)
         }
+    }
+}
+
+#[test]
+fn every_command_is_under_one_heading() {
+    for command in Cli::command().get_subcommands() {
+        assert_eq!(GROUPS.iter().filter(|(_, names)| names.contains(&command.get_name())).count(), 1, "{command}");
     }
 }

@@ -124,8 +124,14 @@ impl Open<'_> {
 
 fn markers(text: &str) -> impl Iterator<Item = Marker<'_>> {
     let first = if text.starts_with(BOM) { BOM.len() } else { 0 };
-    let later = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-    std::iter::once(first).chain(later).filter_map(|start| marker_at(text, start))
+    let bytes = text.as_bytes();
+    // These signs are much rarer than line ends.
+    let mut starts: Vec<usize> = memchr::memchr3_iter(b'<', b'=', b'>', bytes)
+        .chain(memchr::memmem::find_iter(bytes, b"|||"))
+        .filter(|&at| at == first || bytes[..at].ends_with(b"\n"))
+        .collect();
+    starts.sort_unstable();
+    starts.into_iter().filter_map(|start| marker_at(text, start))
 }
 
 fn marker_at(text: &str, start: usize) -> Option<Marker<'_>> {

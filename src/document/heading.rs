@@ -7,7 +7,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::vocabulary::{self, Dialect, Topic};
+use super::vocabulary::{self, Dialect, Topic, Verb};
 use crate::base::{Bounds, Span};
 use crate::markup::Headline;
 
@@ -29,6 +29,8 @@ pub struct Wording {
     /// The key of `Status` in `Status: Accepted`, and otherwise the key. For a team's own label, its field's.
     pub label: CompactString,
     pub heads_metadata: bool,
+    /// Whether it may head a field that stands among the content: a status, a date or a successor.
+    pub may_head_a_field: bool,
 }
 
 impl Heading {
@@ -36,7 +38,12 @@ impl Heading {
         let Headline { level, span, text, .. } = headline;
         let mut wording = if *level == 1 { Arc::new(Wording::new(text)) } else { Wording::shared(text) };
         if let Some(field) = dialect.field(&wording.label) {
-            let own = Wording { label: field.into(), heads_metadata: true, ..Wording::clone(&wording) };
+            let own = Wording {
+                label: field.into(),
+                heads_metadata: true,
+                may_head_a_field: true,
+                ..Wording::clone(&wording)
+            };
             wording = Arc::new(own);
         }
         Heading { level: *level, bounds: span.clone().into(), wording }
@@ -62,7 +69,16 @@ impl Wording {
         let key = vocabulary::section_key(&text);
         let label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
         let label = label.unwrap_or_else(|| key.clone());
-        Wording { topic: Topic::of(&key), heads_metadata: vocabulary::is_header_section(&label), text, key, label }
+        let may_head_a_field =
+            [&key, &label].into_iter().any(|key| vocabulary::is_label(key) || Verb::of_key(key).is_some());
+        Wording {
+            topic: Topic::of(&key),
+            may_head_a_field,
+            heads_metadata: vocabulary::is_header_section(&label),
+            text,
+            key,
+            label,
+        }
     }
 
     /// A log repeats a dozen section names, so each is worked out and stored once for each thread.

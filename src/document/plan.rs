@@ -135,7 +135,7 @@ fn end_with_marks(label: Phrase) -> usize {
     let Some((run, _)) = label.runs().last() else { return end };
     let after = Phrase { start: label.end, end: label.passage.text.len(), ..label };
     let marks_go_on = after.run().is_some_and(|next| next.outer == run.outer);
-    if marks_go_on { end } else { run.outer.end }
+    if marks_go_on || run.outer == run.source { end } else { run.outer.end }
 }
 
 /// A part takes the list items and code that follow it. Only one that is a paragraph itself takes the next paragraphs.

@@ -41,10 +41,12 @@ impl Document {
     pub fn heading_start(&self, heading: usize) -> usize {
         let mut start = self.headings[heading].span().start;
         loop {
-            let above = self.text.line_at(self.text[..start].trim_end().len());
+            // `line_at` would list all the lines of every record.
+            let before = self.text[..start].trim_end();
+            let above = memchr::memrchr(b'\n', before.as_bytes()).map_or(self.text.start(), |at| at + 1)..before.len();
             if above.start >= start
                 || above.start < self.body_start()
-                || !self.syntax().leads_heading(self.text[above.clone()].trim_end())
+                || !self.syntax().leads_heading(&self.text[above.clone()])
             {
                 return start;
             }

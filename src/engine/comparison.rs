@@ -1,6 +1,6 @@
 //! Chooses the sides that a run compares.
 
-use super::action::OpenPullRequests;
+use super::action::{Merged, OpenPullRequests};
 use super::{outside, push};
 use crate::base::{Error, Result, RuleId};
 use crate::log::BranchNumbers;
@@ -54,6 +54,8 @@ pub struct Comparison {
     /// The commits between the sides that waive rules, the latest first.
     pub trailers: Vec<Trailer>,
     pub remarks: Remarks,
+    /// Set where the change may have passed as a pull request already.
+    pub merged: Option<Merged>,
     /// What is compared, in words.
     pub description: String,
 }
@@ -102,7 +104,7 @@ impl Comparison {
             after,
             heads: git.heads()?,
             rivals: git.default_branch(None).into_iter().collect(),
-            remarks: Remarks { texts: Vec::new(), awaits_message: true },
+            remarks: Remarks { awaits_message: true, ..Remarks::default() },
             ..Comparison::default()
         };
         comparison.since_head(git, what)?;
@@ -244,7 +246,7 @@ impl Comparison {
 }
 
 /// The rules that a message's trailers name. Any line counts, because a squash merge buries trailers in the middle.
-fn waived_by(message: &str) -> Vec<RuleId> {
+pub fn waived_by(message: &str) -> Vec<RuleId> {
     let fields = message.lines().skip(1).filter_map(|line| line.split_once(':'));
     let values = fields.filter(|(key, _)| key.eq_ignore_ascii_case(TRAILER)).map(|(_, value)| value.trim());
     values.flat_map(|value| value.split([',', ' '])).filter_map(|name| RuleId::parse(name).ok()).collect()

@@ -82,6 +82,9 @@ fn refspecs(base: &str) -> Vec<String> {
     if base == "HEAD" || base.contains(['~', '^', ':', '@', '*', ' ']) {
         return Vec::new();
     }
+    if base.starts_with("refs/pull/") {
+        return vec![format!("+{base}:{base}")];
+    }
     let branch = branch_name(base);
     vec![format!("+refs/heads/{branch}:refs/remotes/{REMOTE}/{branch}"), format!("+refs/tags/{base}:refs/tags/{base}")]
 }

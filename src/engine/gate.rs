@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 
+use super::fetch::History;
 use super::{Comparison, outside, require};
 use crate::base::{Error, Level, Result, paths, phrasing};
 use crate::change::ChangeSet;
@@ -144,6 +145,9 @@ impl Gate {
         // Under trusted settings, a change cannot waive anything for itself.
         if !self.options.trusted_config {
             self.apply_trailers(&mut run, comparison, git)?;
+            if let (Some(merged), Some(&head)) = (&comparison.merged, comparison.heads.first()) {
+                merged.excuse(&mut run, &History { git, head });
+            }
         }
         Ok(run)
     }

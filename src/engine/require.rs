@@ -35,7 +35,8 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
 pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Result<()> {
     if let Some(dir) = named.iter().find(|dir| !is_folder(dir, sides)) {
         let message = format!("`--log` names {}, which is not a folder with files in it", paths::display(dir));
-        return Err(Error::new(message).help("check the path; it is read from the current folder"));
+        let missing = Error::new(message).help("check the path; it is read from the current folder");
+        return Err(as_file(dir, sides).unwrap_or(missing));
     }
     if !named.is_empty() {
         return Ok(());
@@ -43,14 +44,22 @@ pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Re
     for (at, entry) in settings.logs.iter().enumerate() {
         let Some(path) = &entry.path else { continue };
         if path.is_literal() && !is_folder(&path.text, sides) {
-            return Err(Error::new(format!("{} names a log that does not exist", config::FILE))
-                .at(settings.place_of("logs", at))
-                .help(
+            let missing = || {
+                Error::new(format!("{} names a log that does not exist", config::FILE)).help(
                     "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
-                ));
+                )
+            };
+            return Err(as_file(&path.text, sides).unwrap_or_else(missing).at(settings.place_of("logs", at)));
         }
     }
     Ok(())
+}
+
+/// The refusal of a log that is a file.
+fn as_file(path: &str, sides: &[&Snapshot]) -> Option<Error> {
+    let message = format!("{path} is a file, and a log that is kept in one file is not supported");
+    let is_file = sides.iter().any(|side| matches!(side.find(path), Found::File(_)));
+    is_file.then(|| Error::new(message).help("name a folder that has a file for each decision"))
 }
 
 fn is_folder(dir: &str, sides: &[&Snapshot]) -> bool {

@@ -70,10 +70,7 @@ fn names(trailer: &Trailer, finding: &Finding) -> bool {
 }
 
 fn noted(mut finding: Finding, note: &str) -> Finding {
-    if !finding.note.is_empty() {
-        finding.note.push_str("; ");
-    }
-    finding.note.push_str(note);
+    finding.add_note(note);
     finding
 }
 

@@ -159,7 +159,7 @@ impl Report {
     }
 
     pub fn fails(&self, deny_warnings: bool) -> bool {
-        self.summary.errors > 0 || deny_warnings && self.summary.warnings > 0
+        self.summary.errors > 0 || deny_warnings && self.shown().any(|finding| !finding.is_excused)
     }
 
     pub fn render(&self, format: FindingFormat, appearance: Appearance) -> Rendered {

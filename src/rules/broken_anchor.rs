@@ -138,11 +138,8 @@ fn document_at<'a>(cx: &Context<'a>, path: &str) -> Option<&'a Document> {
 
 /// Most links name a plain heading of a short record, which needs no table of anchors.
 fn names_an_early_heading(fragment: &str, target: &Document) -> bool {
-    target
-        .headings
-        .iter()
-        .take(MAX_GLANCED)
-        .any(|heading| target.syntax().plainly_names(fragment, &as_shown(target, heading)))
+    let names = |heading: &str| target.syntax().plainly_names(fragment, heading);
+    target.headings.iter().take(MAX_GLANCED).any(|heading| names(&heading.text) && names(&as_shown(target, heading)))
 }
 
 fn with_headings<T>(document: &Document, use_them: impl FnOnce(&[&str]) -> T) -> T {

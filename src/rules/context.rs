@@ -45,6 +45,8 @@ pub struct Remarks {
     pub texts: Vec<String>,
     /// Whether the change is about to be committed, so that its message is still to come.
     pub awaits_message: bool,
+    /// Whether it may have passed as a pull request, whose description is not at hand.
+    pub lacks_description: bool,
 }
 
 /// Why a record must do something, and how much it matters.

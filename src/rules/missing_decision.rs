@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::MissingDecision,
     mode: Mode::Change,
     level: Level::Error,
-    levels: "error; a warning at commit time, when the message is not written yet",
+    levels: "error; a warning at commit time, when the message is not written yet, and in the action's queue and push events, which lack the description",
     finds: "A change to a path under `needs-record` that neither writes a record nor cites one.",
     why: "The team has said that these paths change only by decision. Adding or editing a record meets that. So does \
         citing a live one in an added line, in a commit message or, in the action, in the pull request's title or \
@@ -63,7 +63,11 @@ fn check(cx: &Context) -> Vec<Finding> {
         RULE.id
     );
     let finding = Finding::new(Place::file(first), format!("the change to {what} comes with no decision"));
-    vec![finding.warning_if(remarks.awaits_message).note(note).help(help)]
+    let mut finding = finding.warning_if(remarks.awaits_message).note(note).help(help);
+    if remarks.lacks_description {
+        finding.excuse("a pull request's description, which this event lacks, may cite one");
+    }
+    vec![finding]
 }
 
 /// The changed paths that need a decision, in order. A log's own files never do.

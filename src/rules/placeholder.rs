@@ -1,7 +1,5 @@
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
-
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, phrasing, words};
 use crate::document::Document;
@@ -69,11 +67,14 @@ fn check(cx: &Context) -> Vec<Finding> {
     })
 }
 
-fn is_left_over(document: &Document, block: &Block, prompts: &HashSet<String>) -> bool {
+fn is_left_over(document: &Document, block: &Block, prompts: &style::Prompts) -> bool {
     let source = &document.text[block.span()];
     let opening = source.trim_start_matches(|c: char| c.is_ascii_punctuation() && c != '"');
-    let is_well_known = !block.quoted && KNOWN_PROMPTS.iter().any(|prompt| opening.starts_with(prompt));
-    is_well_known || !prompts.is_empty() && prompts.contains(&phrasing::one_line(source))
+    let is_well_known = !block.quoted
+        && KNOWN_PROMPTS
+            .iter()
+            .any(|prompt| opening.bytes().next() == prompt.bytes().next() && opening.starts_with(prompt));
+    is_well_known || prompts.contains(source)
 }
 
 /// `bad-status` and `bad-date` speak for those fields.

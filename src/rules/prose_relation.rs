@@ -87,7 +87,8 @@ fn judge(record: &Record, line: Phrase, links: &[Link]) -> Option<Finding> {
 
 /// The place of a line, with the marks of any emphasis or link at its ends.
 fn with_markup(line: Phrase) -> Span {
-    line.runs().fold(line.span(), |span, (run, _)| span.start.min(run.outer.start)..span.end.max(run.outer.end))
+    let marked = line.runs().filter(|(run, _)| run.outer != run.source);
+    marked.fold(line.span(), |span, (run, _)| span.start.min(run.outer.start)..span.end.max(run.outer.end))
 }
 
 /// The first id in `line`, or else the first record that it links to.

@@ -6,7 +6,7 @@ mod load;
 pub mod named;
 mod navigation;
 mod numbers;
-mod view;
+pub mod view;
 
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use gix::ObjectId;
@@ -187,6 +187,26 @@ impl Survey<'_> {
 pub fn slashed(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+}
+
+/// Absolute, and without links, `..` or Windows' `\\?\`, whether or not its last parts exist.
+pub fn real_path(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let known =
+        path.ancestors().find_map(|known| Some((dunce::canonicalize(known).ok()?, path.strip_prefix(known).ok()?)));
+    known.map_or_else(|| path.clone(), |(real, rest)| follow(real, rest))
+}
+
+/// Where `path` leads from `dir`, going by its names alone.
+pub(super) fn follow(mut dir: PathBuf, path: &Path) -> PathBuf {
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(dir.pop()),
+            Component::CurDir => {}
+            part => dir.push(part),
+        }
+    }
+    dir
 }
 
 /// When a file was last written, in seconds since 1970.

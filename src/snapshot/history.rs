@@ -232,7 +232,7 @@ impl Repository {
         self.ask_git(&[&quietly, options, &["--", remote], refspecs].concat()).is_some()
     }
 
-    fn ask_git(&self, arguments: &[&str]) -> Option<String> {
+    pub(super) fn ask_git(&self, arguments: &[&str]) -> Option<String> {
         let output = self.objects.git().args(arguments).output().ok().filter(|output| output.status.success())?;
         String::from_utf8(output.stdout).ok()
     }

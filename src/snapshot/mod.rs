@@ -29,7 +29,7 @@ use self::listing::Listing;
 use self::objects::Objects;
 use crate::base::{Result, paths};
 
-pub use disk::modified;
+pub use disk::{modified, real_path};
 pub use folders::{Growth, Listed};
 pub use history::{Branch, Commit, USUAL_TRUNKS, is_null_id};
 pub use past::{Past, PastFile};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::listing::Listing;
 use super::objects::{Node, Objects};
-use super::{Commit, Snapshot, staged};
+use super::{Commit, Snapshot, real_path, staged};
 use crate::base::{Error, Result};
 
 pub struct Repository {
@@ -34,7 +34,7 @@ impl Repository {
         };
         // gix looks in a ceiling itself, where git stops below it.
         let is_above_ceiling =
-            |root: &Path| root.canonicalize().is_ok_and(|root| root != cwd && ceilings().contains(&root));
+            |root: &Path| dunce::canonicalize(&root).is_ok_and(|root| root != cwd && ceilings().contains(&root));
         if std::env::var_os("GIT_DIR").is_none() && shared.work_dir().is_some_and(is_above_ceiling) {
             return Ok(None);
         }
@@ -48,7 +48,7 @@ impl Repository {
         let has_reftable = config.string("extensions.refStorage").is_some_and(|storage| storage == "reftable");
         let work_tree =
             std::env::var_os("GIT_WORK_TREE").map(PathBuf::from).or_else(|| git.workdir().map(Path::to_owned));
-        let work_tree = work_tree.map(|dir| cwd.join(dir)).map(|dir| dir.canonicalize().unwrap_or(dir));
+        let work_tree = work_tree.map(|dir| real_path(&cwd.join(dir)));
         Ok(Some(Repository { objects: Arc::new(Objects::new(shared, promisor)), git, has_reftable, work_tree }))
     }
 
@@ -57,14 +57,31 @@ impl Repository {
     }
 
     /// The folder where git looks for hooks.
-    pub fn hooks_dir(&self) -> PathBuf {
-        let configured =
-            self.config("core.hooksPath").map(|path| match (path.strip_prefix("~/"), std::env::home_dir()) {
-                (Some(rest), Some(home)) => home.join(rest),
-                _ => PathBuf::from(path),
-            });
-        let common = self.git.common_dir().canonicalize().unwrap_or_else(|_| self.git.common_dir().to_owned());
-        configured.map_or_else(|| common.join("hooks"), |path| self.work_tree.as_ref().unwrap_or(&common).join(path))
+    pub fn hooks_dir(&self) -> Result<PathBuf> {
+        let common = real_path(self.git.common_dir());
+        let Some(mut path) = self.config("core.hooksPath") else { return Ok(common.join("hooks")) };
+        // Only git knows where it is installed, and what it takes for a user's home.
+        if path.starts_with(['~', '%']) {
+            let expanded = self.ask_git(&["config", "--type=path", "core.hooksPath"]).ok_or_else(|| {
+                Error::new(format!("git cannot expand `{path}`, which `core.hooksPath` names, so it runs no hook"))
+                    .help("correct that setting; `git config --show-origin core.hooksPath` shows where it is")
+            })?;
+            path = expanded.trim_end_matches(['\r', '\n']).to_owned();
+        }
+        Ok(self.work_tree.as_ref().unwrap_or(&common).join(path))
+    }
+
+    /// The key and the command of each hook that git's settings run at `event`. `None` if this git has no such hooks.
+    pub fn configured_hooks(&self, event: &str) -> Option<Vec<(String, String)>> {
+        let output = self.objects.git().args(["hook", "list", event]).output().ok()?;
+        // It exits with 1 for an empty list, and with 129 for a subcommand that it does not know.
+        let names = matches!(output.status.code(), Some(0 | 1)).then(|| String::from_utf8_lossy(&output.stdout))?;
+        let keys = names.lines().map(|name| format!("hook.{name}.command"));
+        Some(keys.filter_map(|key| self.config(&key).map(|command| (key, command))).collect())
+    }
+
+    pub fn is_off(&self, key: &str) -> bool {
+        self.git.config_snapshot().boolean(key) == Some(false)
     }
 
     /// Git's folder for this work tree alone.
@@ -78,7 +95,7 @@ impl Repository {
         let is_own =
             |origin: &gix::config::file::Metadata| origin.source.kind() == gix::config::source::Kind::Repository;
         let own = config.plumbing().string_filter("core.hooksPath", is_own);
-        let is_fixed = |path: String| path.starts_with('~') || Path::new(&path).has_root();
+        let is_fixed = |path: String| path.starts_with(['~', '%']) || Path::new(&path).has_root();
         own.is_none() && self.config("core.hooksPath").is_some_and(is_fixed)
     }
 
@@ -182,5 +199,5 @@ fn expects_repository(cwd: &Path) -> bool {
 
 fn ceilings() -> Vec<PathBuf> {
     let listed = std::env::var_os("GIT_CEILING_DIRECTORIES").unwrap_or_default();
-    std::env::split_paths(&listed).filter_map(|dir| dir.canonicalize().ok()).collect()
+    std::env::split_paths(&listed).filter_map(|dir| dunce::canonicalize(&dir).ok()).collect()
 }

@@ -1,6 +1,6 @@
 //! Where a command runs: the root, the current folder within it, and the repository if there is one.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::disk::{self, Identify};
 use super::ignores::{Ignores, Reason};
@@ -19,7 +19,7 @@ impl Workspace {
     pub fn open(root_markers: &[&str]) -> Result<Workspace> {
         let cwd = std::env::current_dir().map_err(|cause| Error::io("find", "the current folder", cause))?;
         let git = Repository::discover(&cwd)?;
-        let cwd = cwd.canonicalize().unwrap_or(cwd);
+        let cwd = disk::real_path(&cwd);
         let root = match &git {
             Some(git) => git.work_tree.as_deref(),
             None => root_markers.iter().find_map(|marker| cwd.ancestors().find(|dir| dir.join(marker).is_file())),
@@ -83,15 +83,8 @@ impl Workspace {
 
     /// A path from the command line, as a path from the root.
     pub fn path(&self, typed: &Path) -> Result<String> {
-        let mut full = self.root.join(&self.cwd);
-        for part in typed.components() {
-            match part {
-                Component::ParentDir => drop(full.pop()),
-                Component::CurDir => {}
-                part => full.push(part),
-            }
-        }
-        let real = if full.starts_with(&self.root) { full } else { full.canonicalize().unwrap_or(full) };
+        let full = disk::follow(self.root.join(&self.cwd), typed);
+        let real = if full.starts_with(&self.root) { full } else { disk::real_path(&full) };
         real.strip_prefix(&self.root).map(disk::slashed).map_err(|_| {
             Error::new(format!("{} is outside {}", typed.display(), self.root.display()))
                 .help("run adrgate from the repository that holds it")

@@ -79,6 +79,11 @@ pub fn render(
     })
 }
 
+/// Whether a template that is known to parse may ask if a path exists, as in `is path` or `select("path")`.
+pub fn tests_paths(source: &str) -> bool {
+    names::tags(source).iter().flatten().any(|token| token.text.trim_matches(['"', '\'']) == "path")
+}
+
 fn steps_for(records: usize) -> u64 {
     (BASE_STEPS + STEPS_PER_RECORD * records as u64).min(MAX_STEPS)
 }

@@ -78,8 +78,8 @@ fn every_json_field_is_documented() {
         ("list", "/records/0", "programs.md"),
         ("show 1", "/record", "programs.md"),
         ("show 9", "/error", "programs.md"),
-        ("graph", "/records/0", "indexes.md"),
-        ("status", "/logs/0", "indexes.md"),
+        ("graph", "/records/0", "programs.md"),
+        ("status", "/logs/0", "programs.md"),
     ];
     for (command, pointer, name) in outputs {
         let json = repo.run(&format!("{command} --format json")).json();

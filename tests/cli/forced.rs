@@ -188,7 +188,7 @@ fn lefthook_must_hand_on_a_pushs_input() {
     let repo = Repo::with_log();
     write_hook(&repo, ".git/hooks/pre-push", "#!/bin/sh\ncall_lefthook run \"pre-push\" \"$@\"\n");
     repo.write(".lefthook.yml", "pre-push:\n  jobs:\n    - run: adrgate hook pre-push {1}\n");
-    repo.run("hook install").exits(2).says(".lefthook.yml").says("use_stdin: true");
+    repo.run("hook install").exits(2).says(".lefthook.yml").says("set `use_stdin` to true");
     repo.append(".lefthook.yml", "      use_stdin: true\n").ok("hook install").says("through");
 }
 

@@ -181,3 +181,28 @@ fn installing_without_a_log_says_that_the_hooks_will_fail() {
     Repo::new().ok("hook install").says("adrgate init");
     Repo::with_log().ok("hook install").omits("adrgate init");
 }
+
+#[test]
+fn a_new_file_is_found_through_a_symlinked_root() {
+    let repo = Repo::with_log();
+    let alias = repo.root.with_file_name("alias");
+    std::os::unix::fs::symlink(&repo.root, &alias).unwrap();
+    let line = format!("check --stdin-filename '{}/docs/adr/0002-twin.md'", alias.display());
+    repo.exec(BINARY, &line, &record("Twin", "proposed")).exits(1).says("duplicate-id");
+}
+
+/// Git has had such hooks since 2.54, so a script stands in for it.
+#[test]
+fn a_hook_in_gits_settings_counts_only_if_git_lists_it() {
+    let repo = Repo::with_log();
+    repo.git("config hook.adr.command 'adrgate hook pre-commit'");
+    let with_git = |script: &str| {
+        repo.write("bin/git", format!("#!/bin/sh\n{script}\n")).exec("chmod", "+x bin/git", "");
+        repo.env("PATH", &repo.root.join("bin").display().to_string())
+    };
+    let newer = with_git("case \"$*\" in *'hook list pre-commit') echo adr ;; *) exit 1 ;; esac");
+    newer.ok("hook install").says("through git's setting `hook.adr.command`");
+    assert!(!repo.has(".git/hooks/pre-commit") && repo.has(".git/hooks/pre-push"));
+    with_git("exit 129").ok("hook install").omits("git's setting");
+    assert!(repo.has(".git/hooks/pre-commit"));
+}

@@ -99,7 +99,7 @@ fn run_session(repo: &Repo, session: &str) -> (String, String) {
         }
         let before = repo.files();
         let output = repo.command("sh", "-c").arg(format!("exec 2>&1; {command}")).output().unwrap();
-        let printed = String::from_utf8_lossy(&output.stdout).replace(&repo.root.display().to_string(), "[ROOT]");
+        let printed = without_root(&String::from_utf8_lossy(&output.stdout), &repo.root);
         transcript += &format!("$ {command}{}", visible(&without_file_times(&printed)));
         if !output.status.success() {
             transcript += &format!("[exit {}]\n", output.status.code().unwrap_or(-1));
@@ -109,6 +109,15 @@ fn run_session(repo: &Repo, session: &str) -> (String, String) {
         }
     }
     (transcript, diff)
+}
+
+/// Under Wine the root is on drive Z, and a path that starts there is written with backslashes.
+fn without_root(text: &str, root: &Path) -> String {
+    let root = root.display().to_string();
+    let text = text.replace(&format!("Z:{}", root.replace('/', "\\")), "[ROOT]").replace(&root, "[ROOT]");
+    let path = Regex::new(r"\[ROOT\]\S*").unwrap();
+    let paths = path.find_iter(&text).map(|found| &text[found.range()]);
+    paths.fold(text.clone(), |masked, path| masked.replacen(path, &path.replace('\\', "/"), 1))
 }
 
 /// `graph` gives the time at which each file was written.

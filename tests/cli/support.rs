@@ -27,6 +27,11 @@ pub fn record(title: &str, status: &str) -> String {
     )
 }
 
+/// The folder of a script that runs the Windows build, when `.ci/windows` plays the cases.
+pub fn under_wine() -> Option<PathBuf> {
+    std::env::var_os("ADRGATE_UNDER_WINE").map(PathBuf::from)
+}
+
 pub fn markers(name: &str) -> String {
     format!("<!-- BEGIN GENERATED: {name} -->\n<!-- END GENERATED: {name} -->\n")
 }
@@ -152,7 +157,7 @@ impl Repo {
     pub fn command(&self, program: &str, line: &str) -> Command {
         let mut command = Command::new(program);
         let inherited = std::env::var_os("PATH").unwrap_or_default();
-        let ours = Path::new(BINARY).parent().unwrap().to_owned();
+        let ours = under_wine().unwrap_or_else(|| Path::new(BINARY).parent().unwrap().to_owned());
         let path = std::env::join_paths([ours].into_iter().chain(std::env::split_paths(&inherited))).unwrap();
         command.args(words(line)).current_dir(&self.root).env_clear().env("PATH", path).env("HOME", self.home.path());
         command

@@ -7,13 +7,14 @@ use crate::engine::{self, Gate};
 
 pub fn install(terminal: &Terminal) -> Result<Exit> {
     let workspace = engine::workspace()?;
-    install::require_own_folder(&workspace)?;
     let hooks = install::hooks(&workspace)?;
-    install::require_room(&hooks)?;
+    install::require_own_folder(&workspace, &hooks)?;
+    install::require_room(&workspace, &hooks)?;
     for hook in hooks {
         let done = if hook.install()? { "installed" } else { "already runs adrgate:" };
         let through = match &hook.occupant {
-            HookOwner::Managed { runs_us: Some(file), .. } => format!(", through {}", file.display()),
+            HookOwner::Managed { call: Some(call), .. } => format!(", through {}", call.file.display()),
+            HookOwner::Configured { key } => format!(", through git's setting `{key}`"),
             _ => String::new(),
         };
         terminal.print(&format!("{done} {}{through}\n", hook.path.display()))?;
@@ -34,9 +35,10 @@ pub fn uninstall(terminal: &Terminal) -> Result<Exit> {
             HookOwner::Ally => {
                 said.push_str(&format!("left {path}, which is yours; delete its adrgate line by hand\n"))
             }
-            HookOwner::Managed { runs_us: Some(file), .. } => {
-                said.push_str(&format!("left {path}, a hook manager's; take adrgate out of {}\n", file.display()));
+            HookOwner::Managed { call: Some(call), .. } => {
+                said.push_str(&format!("left {path}, a hook manager's; take adrgate out of {}\n", call.file.display()));
             }
+            HookOwner::Configured { key } => said.push_str(&format!("left git's setting `{key}`, which is yours\n")),
             HookOwner::Nobody | HookOwner::Foreign | HookOwner::Managed { .. } => {}
         }
     }

@@ -49,11 +49,11 @@ impl<'a> Layout<'a> {
         let heading = &self.headings[at];
         if at < self.first_content {
             Part::HeaderSection(heading)
-        } else if is_status_label(&heading.label) {
+        } else if heading.may_head_a_field && is_status_label(&heading.label) {
             Part::LateStatus(heading)
         } else if at == self.first_content {
             Part::FirstContent
-        } else if heading.level <= self.top_level && is_late_field(&heading.key) {
+        } else if heading.may_head_a_field && heading.level <= self.top_level && is_late_field(&heading.key) {
             Part::LateField(heading)
         } else {
             Part::Content

@@ -1,8 +1,10 @@
 //! The sides that a GitHub Actions event calls for.
 
+mod merged;
 mod mirror;
 mod pulls;
 
+pub use merged::Merged;
 pub use mirror::Remote;
 pub use pulls::OpenPullRequests;
 use serde_json::Value;
@@ -61,10 +63,10 @@ pub fn comparison(
     let name = selection.head.as_deref().unwrap_or("HEAD");
     let head = git.commit(name)?;
     let event = read_event();
-    let said = event.as_ref().map(Event::remarks).unwrap_or_default();
-    let base = match &selection.base {
-        Some(base) => Base::Fork(base.clone()),
-        None => event?.base(git, head)?,
+    let base = match (&selection.base, &event) {
+        (Some(base), _) => Base::Fork(base.clone()),
+        (None, Ok(event)) => event.base(git, head)?,
+        (None, Err(error)) => return Err(error.clone()),
     };
     let history = History { git, head };
     let mut comparison = match base {
@@ -82,7 +84,11 @@ pub fn comparison(
         }
         Base::Push(push) => push.comparison(&history)?,
     };
-    comparison.remarks.texts.extend(said);
+    if let Ok(event) = &event {
+        comparison.merged = Merged::of(event, &history, &comparison);
+        comparison.remarks.lacks_description = comparison.merged.is_some();
+        comparison.remarks.texts.extend(event.remarks());
+    }
     comparison.add_rivals(git, &selection.against)?;
     Ok(comparison)
 }

@@ -12,6 +12,7 @@ use crate::write;
 impl Agent {
     /// Returns whether anything had to be written.
     pub fn install(&self, root: &Path) -> Result<bool> {
+        let runner = if crate::engine::install::is_from_npm(root) { "npx --no-install " } else { "" };
         self.edit(root, |top| {
             if self.is_flat && top.get("version").is_none() {
                 top.append("version", json!(1));
@@ -20,7 +21,7 @@ impl Agent {
             for (at, event) in self.events.iter().enumerate() {
                 let entries = hooks.array_value_or_create(event)?;
                 if self.own_handlers(&entries).is_empty() {
-                    self.add_entry(&entries, at == 1)?;
+                    self.add_entry(&entries, at == 1, runner)?;
                 }
             }
             Some(())
@@ -56,8 +57,8 @@ impl Agent {
         })
     }
 
-    fn add_entry(&self, entries: &CstArray, is_for_tools: bool) -> Option<()> {
-        let (command, timeout) = (self.command(), self.timeout);
+    fn add_entry(&self, entries: &CstArray, is_for_tools: bool, runner: &str) -> Option<()> {
+        let (command, timeout) = (format!("{runner}{}", self.command()), self.timeout);
         let entry = entries.append(match self.is_flat {
             true => json!({"type": "command", "bash": &command, "powershell": &command, "timeoutSec": timeout}),
             false => json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]}),

@@ -2,19 +2,30 @@
 
 use std::path::Path;
 
-use super::{Hook, HookOwner, Manager, Stage, is_executable, manager, script};
+use serde_json::json;
+
+use super::manager::{self, Call};
+use super::{Hook, HookOwner, Manager, NPM_PATH, Stage, is_executable, is_from_npm, lefthook, script};
 
 /// Git gives a push's refs once, so this keeps a copy for the rest of the script, which may be git-lfs.
 const SHARE_INPUT: &str = r#"refs=$(mktemp); cat >"$refs"; exec 3<"$refs" <"$refs"; rm "$refs""#;
 
 /// Empty if each hook is free or runs adrgate.
-pub fn steps(hooks: &[Hook]) -> String {
+pub fn steps(root: &Path, hooks: &[Hook]) -> String {
     let mut steps = String::new();
     let mut lacking: Vec<(&Manager, Vec<Stage>)> = Vec::new();
+    // husky looks there of itself.
+    let lookup = if is_from_npm(root) { format!("{NPM_PATH} ") } else { String::new() };
     for hook in hooks {
         match &hook.occupant {
-            HookOwner::Foreign => steps += &in_script(&hook.path, hook.stage),
-            HookOwner::Managed { manager, runs_us: None } => {
+            HookOwner::Foreign => steps += &in_script(&hook.path, hook.stage, &lookup),
+            HookOwner::Managed { call: Some(Call { file, remedy: Some(remedy) }), .. } => {
+                let step = format!("in {}, for the entry that runs adrgate: {remedy}\n", file.display());
+                if !steps.contains(&step) {
+                    steps += &step;
+                }
+            }
+            HookOwner::Managed { manager, call: None } => {
                 match lacking.iter_mut().find(|(known, _)| *known == manager) {
                     Some((_, stages)) => stages.push(hook.stage),
                     None => lacking.push((manager, vec![hook.stage])),
@@ -27,7 +38,7 @@ pub fn steps(hooks: &[Hook]) -> String {
         steps += &match manager {
             Manager::Husky { folder } => in_husky(folder, &stages),
             Manager::Framework { config } => in_framework(config, &stages),
-            Manager::Lefthook { config } => in_lefthook(config, &stages),
+            Manager::Lefthook { config } => in_lefthook(root, config, &stages, &lookup),
         };
     }
     let mut revivals: Vec<String> = hooks.iter().filter_map(revival).collect();
@@ -37,11 +48,17 @@ pub fn steps(hooks: &[Hook]) -> String {
 
 /// What to do about someone's hook that git does not run.
 fn revival(hook: &Hook) -> Option<String> {
+    if hook.is_switched_off {
+        return Some(format!(
+            "unset `hook.{}.enabled`, which turns that hook off in git's settings\n",
+            hook.stage.name()
+        ));
+    }
     if hook.path.exists() && is_executable(&hook.path) {
         return None;
     }
     match hook.occupant {
-        HookOwner::Nobody | HookOwner::Ours => None,
+        HookOwner::Nobody | HookOwner::Ours | HookOwner::Configured { .. } => None,
         HookOwner::Managed { manager: Manager::Husky { .. }, .. } => {
             Some("run `npx husky`, because git cannot run husky's own scripts as they are\n".to_owned())
         }
@@ -50,8 +67,8 @@ fn revival(hook: &Hook) -> Option<String> {
 }
 
 /// The top is the one place that no `exit` or `exec` comes before.
-fn in_script(path: &Path, stage: Stage) -> String {
-    let (shown, call) = (path.display(), stage.call());
+fn in_script(path: &Path, stage: Stage, lookup: &str) -> String {
+    let (shown, call) = (path.display(), format!("{lookup}{}", stage.call()));
     if !path.exists() {
         return format!("create {shown} with this line:\n    {call}\n");
     }
@@ -67,14 +84,14 @@ fn in_script(path: &Path, stage: Stage) -> String {
 }
 
 fn in_husky(folder: &Path, stages: &[Stage]) -> String {
-    let scripts: String = stages.iter().map(|stage| in_script(&folder.join(stage.name()), *stage)).collect();
+    let scripts: String = stages.iter().map(|stage| in_script(&folder.join(stage.name()), *stage, "")).collect();
     format!("husky manages these hooks, so\n{scripts}")
 }
 
 fn in_framework(config: &Path, stages: &[Stage]) -> String {
     let (shown, command) = (config.display(), Stage::Commit.command());
     let names: Vec<&str> = stages.iter().map(|stage| stage.name()).collect();
-    if manager::is_toml(config) {
+    if manager::extension(config) == "toml" {
         return format!(
             r#"add this to {shown}:
     [[repos]]
@@ -109,20 +126,32 @@ fn in_framework(config: &Path, stages: &[Stage]) -> String {
 }
 
 /// Scripts, because lefthook skips a command when it sees no files to give it.
-fn in_lefthook(config: &Path, stages: &[Stage]) -> String {
-    let settings = manager::read(config);
-    let folder = manager::lefthook_scripts(&settings);
+fn in_lefthook(root: &Path, config: &Path, stages: &[Stage], lookup: &str) -> String {
+    let folder = lefthook::scripts(root, config);
     let mut steps = format!("merge these settings into {}:\n", config.display());
     for stage in stages {
-        steps += &format!("    {}:\n      scripts:\n        adrgate.sh:\n          runner: sh\n", stage.name());
-        if *stage == Stage::Push {
-            steps += "          use_stdin: true\n";
-        }
+        let (name, has_input) = (stage.name(), *stage == Stage::Push);
+        let input = |line: &'static str| if has_input { line } else { "" };
+        steps += &match manager::extension(config) {
+            "toml" => {
+                format!("    [{name}.scripts.\"adrgate.sh\"]\n    runner = \"sh\"\n{}", input("    use_stdin = true\n"))
+            }
+            "json" | "jsonc" => {
+                format!(
+                    "    \"{name}\": {}\n",
+                    json!({"scripts": {"adrgate.sh": {"runner": "sh", "use_stdin": has_input}}})
+                )
+            }
+            _ => format!(
+                "    {name}:\n      scripts:\n        adrgate.sh:\n          runner: sh\n{}",
+                input("          use_stdin: true\n")
+            ),
+        };
     }
     for stage in stages {
         // lefthook splits the remote's address at its spaces, and the remote's name is enough.
         let call = stage.call().replace("$@", "$1");
-        steps += &format!("create {folder}/{}/adrgate.sh with this line:\n    exec {call}\n", stage.name());
+        steps += &format!("create {folder}/{}/adrgate.sh with this line:\n    {lookup}exec {call}\n", stage.name());
     }
     steps
 }

@@ -1,19 +1,22 @@
 //! Puts the git hooks in place and takes them away, without touching anyone else's.
 
 mod advice;
+mod framework;
+mod lefthook;
 mod manager;
 mod script;
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use self::manager::{Call, Manager};
 use crate::base::{Error, Result};
-use crate::snapshot::Workspace;
+use crate::snapshot::{Workspace, real_path};
 use crate::write;
-
-pub use manager::Manager;
 
 const COMMIT_SCRIPT: &str = include_str!("../../../hooks/pre-commit");
 const PUSH_SCRIPT: &str = include_str!("../../../hooks/pre-push");
+/// Lets a shell find a binary that only npm installed. The scripts of earlier versions lack this line.
+const NPM_PATH: &str = "PATH=$PATH:node_modules/.bin";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -49,6 +52,7 @@ pub struct Hook {
     /// The file that git runs.
     pub path: PathBuf,
     pub occupant: HookOwner,
+    is_switched_off: bool,
     stage: Stage,
 }
 
@@ -59,28 +63,42 @@ pub enum HookOwner {
     /// Someone's own script, which runs adrgate too.
     Ally,
     Foreign,
-    /// A manager's script. `runs_us` is the file of its configuration that runs adrgate, if one does.
+    /// A manager's script.
     Managed {
         manager: Manager,
-        runs_us: Option<PathBuf>,
+        call: Option<Call>,
+    },
+    /// Whoever's it is, git's setting `key` runs adrgate beside it.
+    Configured {
+        key: String,
     },
 }
 
 pub fn hooks(workspace: &Workspace) -> Result<[Hook; 3]> {
-    let dir = workspace.repository("`adrgate hook`")?.hooks_dir();
+    let git = workspace.repository("`adrgate hook`")?;
+    let dir = git.hooks_dir()?;
     Ok([Stage::Commit, Stage::Merge, Stage::Push].map(|stage| {
         let path = dir.join(stage.name());
-        Hook { occupant: occupant(&workspace.root, &path, stage), path, stage }
+        let mut occupant = occupant(&workspace.root, &path, stage);
+        let configured = git.configured_hooks(stage.name());
+        if !matches!(occupant, HookOwner::Ours)
+            && let Some((key, _)) = configured.iter().flatten().find(|(_, command)| script::runs_us(command, stage))
+        {
+            occupant = HookOwner::Configured { key: key.clone() };
+        }
+        let is_switched_off = configured.is_some() && git.is_off(&format!("hook.{}.enabled", stage.name()));
+        Hook { occupant, is_switched_off, path, stage }
     }))
 }
 
 fn occupant(root: &Path, path: &Path, stage: Stage) -> HookOwner {
     let text = std::fs::read_to_string(path).unwrap_or_default();
-    if text.lines().eq(stage.script().lines()) && !path.is_symlink() {
+    let is_kept = |line: &&str| *line != NPM_PATH;
+    if text.lines().filter(is_kept).eq(stage.script().lines().filter(is_kept)) && !path.is_symlink() {
         return HookOwner::Ours;
     }
     if let Some(manager) = Manager::of(root, path, &text) {
-        return HookOwner::Managed { runs_us: manager.file_that_runs_us(root, stage), manager };
+        return HookOwner::Managed { call: manager.call(root, stage), manager };
     }
     if path.symlink_metadata().is_err() {
         return HookOwner::Nobody;
@@ -88,10 +106,17 @@ fn occupant(root: &Path, path: &Path, stage: Stage) -> HookOwner {
     if script::runs_us(&text, stage) { HookOwner::Ally } else { HookOwner::Foreign }
 }
 
+pub fn is_from_npm(root: &Path) -> bool {
+    root.join("node_modules/.bin/adrgate").exists()
+}
+
 /// Our hooks fail where there is no log, so they must not run for other repositories.
-pub fn require_own_folder(workspace: &Workspace) -> Result<()> {
+pub fn require_own_folder(workspace: &Workspace, hooks: &[Hook]) -> Result<()> {
+    if hooks.iter().all(|hook| matches!(hook.occupant, HookOwner::Configured { .. })) {
+        return Ok(());
+    }
     let git = workspace.repository("`adrgate hook`")?;
-    let (dir, common) = (resolved(&git.hooks_dir()), resolved(git.common_dir()));
+    let (dir, common) = (real_path(&git.hooks_dir()?), real_path(git.common_dir()));
     // A linked work tree may use the hooks that are kept in the main one.
     let main = if common.ends_with(".git") { common.parent().unwrap_or(&common) } else { &common };
     let why = if git.inherits_hooks_dir() {
@@ -112,26 +137,20 @@ pub fn require_own_folder(workspace: &Workspace) -> Result<()> {
     )))
 }
 
-/// Without links and `..`, whether or not its last parts exist.
-fn resolved(path: &Path) -> PathBuf {
-    let mut real = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
-        match part {
-            Component::ParentDir => drop(real.pop()),
-            part => real.push(part),
-        }
-        real = real.canonicalize().unwrap_or(real);
-    }
-    real
-}
-
 /// Refuses before any hook is written, so that a repository never has only some of them.
-pub fn require_room(hooks: &[Hook]) -> Result<()> {
-    let steps = advice::steps(hooks);
+pub fn require_room(workspace: &Workspace, hooks: &[Hook]) -> Result<()> {
+    let steps = advice::steps(&workspace.root, hooks);
     if steps.is_empty() {
         return Ok(());
     }
-    Err(Error::new("another hook is in the way, so nothing was changed")
+    let is_flawed =
+        |hook: &Hook| matches!(&hook.occupant, HookOwner::Managed { call: Some(call), .. } if call.remedy.is_some());
+    let problem = if hooks.iter().any(is_flawed) {
+        "adrgate's entry would be skipped or fail"
+    } else {
+        "another hook is in the way"
+    };
+    Err(Error::new(format!("{problem}, so nothing was changed"))
         .help(format!("{steps}then run `adrgate hook install` again")))
 }
 
@@ -140,8 +159,11 @@ impl Hook {
     pub fn install(&self) -> Result<bool> {
         let is_needed = match self.occupant {
             HookOwner::Nobody => true,
-            HookOwner::Ours => !is_executable(&self.path),
-            HookOwner::Ally | HookOwner::Foreign | HookOwner::Managed { .. } => false,
+            HookOwner::Ours => {
+                !is_executable(&self.path)
+                    || !std::fs::read_to_string(&self.path).is_ok_and(|text| text.contains(NPM_PATH))
+            }
+            _ => false,
         };
         if is_needed {
             write::script(&self.path, &self.stage.script().replace("\r\n", "\n"))?;

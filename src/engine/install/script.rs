@@ -1,6 +1,12 @@
 //! What can be told of someone's hook script without running it.
 
+use std::path::Path;
+
 use super::Stage;
+
+pub fn file_runs_us(path: &Path, stage: Stage) -> bool {
+    std::fs::read_to_string(path).is_ok_and(|text| runs_us(&text, stage))
+}
 
 /// Whether some line calls adrgate, and no line before it plainly ends the script or takes its input.
 pub fn runs_us(text: &str, stage: Stage) -> bool {

@@ -4,15 +4,16 @@
 
 use super::{Comparison, Gate, require};
 use crate::base::{Result, paths};
+use crate::config::{IndexSetting, Policy};
 use crate::document::name::Name;
 use crate::log::{LogNames, MAX_RECORDS, Site, discover};
-use crate::side::Navigation;
 use crate::side::citation::{self, CitationReader};
+use crate::side::{Navigation, view};
 use crate::snapshot::{Kind, Snapshot};
 use crate::{check, config};
 
 impl Gate {
-    /// Whether the full check is sure to run, and to find nothing new.
+    /// Whether the full check is sure to find nothing new. It is sure to run, too, unless a view fails on the records.
     pub fn is_out_of_reach(&self, comparison: &Comparison) -> bool {
         let [before] = comparison.before.as_slice() else { return false };
         let change = CodeChange { before, after: &comparison.after, paths: comparison.after.changed_paths(before) };
@@ -29,14 +30,10 @@ impl Gate {
 
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
         // The settings may say that what looks like a record is an index or a template.
-        let has_record = names.sample.as_ref().is_some_and(|path| !is_named_in_settings(names, path));
-        // A view or an assertion may fail on any record, or ask for any path.
-        let has_views = names
-            .logs
-            .iter()
-            .any(|(_, policy)| !policy.views.is_empty() || policy.checks.iter().any(|check| check.assert.is_some()));
+        let has_record =
+            names.sample.as_ref().is_some_and(|path| !names.settings.text.contains(paths::file_name(path)));
         has_record
-            && !has_views
+            && names.logs.iter().all(|(_, policy)| view::are_valid(policy))
             && names.documents <= MAX_RECORDS
             && self.loader.unsearched() == 0
             && snapshot.unlisted().is_empty()
@@ -63,7 +60,7 @@ impl CodeChange<'_> {
 
     fn may_concern(&self, names: &LogNames, path: &str) -> bool {
         if names.linked.contains(path)
-            || is_named_in_settings(names, path)
+            || names.logs.iter().any(|(_, policy)| is_named_by(policy, path))
             || names.settings.needs_record.iter().any(|glob| glob.covers(path))
         {
             return true;
@@ -76,8 +73,8 @@ impl CodeChange<'_> {
         if self.before.entry(path).is_some() {
             return false;
         }
-        // A new file may be what an allowed broken link leads to, and leave the allowance idle.
-        if !names.settings.allow.is_empty() {
+        // A new file may be what a template asks for, or what an allowed broken link leads to.
+        if !names.settings.allow.is_empty() || names.logs.iter().any(|(_, policy)| view::test_paths(policy)) {
             return true;
         }
         let new_folders: Vec<&str> = paths::ancestors(path).take_while(|dir| !self.before.has_folder(dir)).collect();
@@ -90,11 +87,9 @@ impl CodeChange<'_> {
 
     /// The settings may be a symlink to any file, and their checks may be about any.
     fn may_break_the_settings(&self, names: &LogNames) -> bool {
-        let has_objection =
-            |side| names.logs.iter().any(|(_, policy)| check::objects_to_a_file(policy, side, &self.paths));
+        let sides = [self.before, self.after];
         !self.before.has_same_text(config::FILE, self.after, config::FILE)
-            || has_objection(self.before)
-            || has_objection(self.after)
+            || names.logs.iter().any(|(_, policy)| check::checks_may_differ(policy, sides, &self.paths))
     }
 
     fn adds_a_citation(&self, names: &LogNames) -> Result<bool> {
@@ -114,8 +109,14 @@ impl CodeChange<'_> {
     }
 }
 
-fn is_named_in_settings(names: &LogNames, path: &str) -> bool {
-    names.settings.text.contains(paths::file_name(path))
+/// Whether it may be the log's template, an index or a view, or stand where a view's folder belongs.
+fn is_named_by(policy: &Policy, path: &str) -> bool {
+    let indexes = match &policy.index {
+        Some(IndexSetting::Files(files)) => files.as_slice(),
+        _ => &[],
+    };
+    policy.template.iter().chain(indexes).any(|glob| !glob.is_literal() || glob.text.ends_with(paths::file_name(path)))
+        || policy.views.iter().any(|view| paths::is_within(&view.file.to_lowercase(), &path.to_lowercase()))
 }
 
 /// A broken link to such a name is taken to mean the record, until a file is there.

@@ -6,7 +6,8 @@ use crate::report::{Filter, Report};
 use crate::testing::{Tree, seeded, tree};
 
 /// Parts of a repository, each with some tie to files outside the log.
-const PARTS: [&str; 13] = [
+const PARTS: [&str; 14] = [
+    "==> src/f.py <==\n# adrgate: allow-next-line house-rule Later.\nTODO\n",
     "==> adr/0001-cron.md <==\n# Cron\n\nStatus: Accepted\n\nIt is in `src/a.py`; see [the flow](../img/flow.png).\n",
     "==> adr/0002-queue.md <==\n# Queue\n\nStatus: Deprecated\n\nSee [a](../src/a.py) and [the guide](../guide#gone).\n",
     "==> adr/0003-store.md <==\n# Store\n\nStatus: Proposed\n\n<!-- adrgate-allow broken-link -->\n[b](../src/b.py)\n",
@@ -22,7 +23,13 @@ const PARTS: [&str; 13] = [
     "==> Makefile <==\nall:\n",
 ];
 
-const SETTINGS: [&str; 11] = [
+const SETTINGS: [&str; 17] = [
+    "logs: [{path: adr, checks: [{name: one, enforces: 1, file: src/c.py, forbid: 'ADR|x = 2'}]}]",
+    "logs: [{path: adr, checks: [{name: old, file: 'src/*', forbid: TODO}]}]\nallow: [{rule: house-rule, reason: Old.}]",
+    "logs: [{path: adr, checks: [{name: lost, assert: \"'src/e.py' is not path\"}]}]",
+    "logs: [{path: adr, checks: [{name: wrong, assert: r.titel}]}]",
+    "logs: [{path: adr, views: [{file: Makefile, template: \"all:{{ 'x' if 'src/e.py' is path }}\"}]}]",
+    "logs: [{path: adr, views: [{file: out.txt/list.md, template: '{% for r in records %}{{ r.id }}{% endfor %}'}]}]",
     "",
     "rules: {proposed-citation: error, dangling-citation: error}",
     "needs-record: ['src/b*']",
@@ -37,7 +44,8 @@ const SETTINGS: [&str; 11] = [
 ];
 
 #[rustfmt::skip]
-const PATHS: [&str; 18] = [
+const PATHS: [&str; 19] = [
+    "src/f.py",
     "src/a.py", "src/b.py", "src/c.py", "src/e.py", "src/queue", "src/0003-x.py", "vendor/d.py", "img/flow.png", "out.txt",
     "Makefile", "mkdocs.yml", "guide.md", "adr/_superseded/keep", "adr/flow.png", "adr/0001-cron.md", ".adr-dir",
     ".adrgate.yaml", "src/a.py (deleted)",
@@ -100,8 +108,12 @@ fn each_single_edit_agrees_with_the_full_check() {
 
 #[test]
 fn ordinary_work_on_code_is_out_of_reach() {
-    let before = tree(&PARTS.concat());
-    for files in ["", "==> src/a.py <==\nx = 1\n# Per ADR-0001.\n", "==> src/new/f1.py <==\n# UTF-8\n"] {
-        assert!(Gate::default().is_out_of_reach(&change(&before, files)), "{files}");
+    let declared = "logs: [{path: adr, views: [{file: n.json, template: '{\"path\": {{ records|length }}}'}], checks: [\
+        {name: old, enforces: 1, file: src/a.py, forbid: ADR-0001}, {name: titled, assert: r.title}]}]";
+    for settings in ["", declared] {
+        let before = tree(&with_settings(&PARTS, settings));
+        for files in ["", "==> src/a.py <==\nx = 1\n# Per ADR-0001.\n", "==> src/new/f1.py <==\n# UTF-8\n"] {
+            assert!(Gate::default().is_out_of_reach(&change(&before, files)), "{settings}\n{files}");
+        }
     }
 }

@@ -28,7 +28,7 @@ pub use field_style::{DatePlace, FieldStyle};
 pub use link_label::LinkLabel;
 pub use markers::Markers;
 pub use newest::{NewestRecords, own_number};
-pub use template::prose;
+pub use template::{Prompts, prose};
 pub use vote::commonest;
 
 /// A word is a log's own once this many records use it.
@@ -45,7 +45,7 @@ pub struct Learned {
     id_width: OnceLock<Option<usize>>,
     own_words: OnceLock<HashSet<String>>,
     markers: OnceLock<Markers>,
-    prompts: OnceLock<HashSet<String>>,
+    prompts: OnceLock<Prompts>,
 }
 
 #[derive(Clone, Copy)]
@@ -118,7 +118,7 @@ impl<'a> Style<'a> {
     }
 
     /// The paragraphs of the log's templates that are there to be replaced, each on one line.
-    pub fn prompts(self) -> &'a HashSet<String> {
-        self.log.learned.prompts.get_or_init(|| template::prompts(&self.log.templates, self.records))
+    pub fn prompts(self) -> &'a Prompts {
+        self.log.learned.prompts.get_or_init(|| Prompts::learn(&self.log.templates, self.records))
     }
 }

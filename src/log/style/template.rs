@@ -1,5 +1,6 @@
 //! Tells a template's prompts from the text that records are meant to keep.
 
+use compact_str::CompactString;
 use foldhash::HashSet;
 
 use super::vote;
@@ -11,25 +12,47 @@ use crate::markup::{Block, BlockKind};
 const MIN_PROMPT_WORDS: usize = 4;
 const MIN_KEEPERS: usize = 2;
 
-/// The templates' paragraphs, but for the boilerplate that settled records keep.
-pub(super) fn prompts(templates: &[Page], records: &[Record]) -> HashSet<String> {
-    let mut prompts: HashSet<String> =
-        templates.iter().flat_map(|template| paragraphs(&template.document)).filter(|text| may_prompt(text)).collect();
-    if prompts.is_empty() {
-        return prompts;
-    }
-    let settled = records.iter().filter(|record| record.state != Some(State::Proposed));
-    let kept_by = |record: &Record| -> HashSet<String> {
-        paragraphs(&record.document).filter(|text| prompts.contains(text)).collect()
-    };
-    let kept: Vec<String> = settled.flat_map(kept_by).collect();
-    for vote in vote::tally(kept) {
-        // Nobody means to keep `{a prompt in braces}`, however many do.
-        if vote.count >= MIN_KEEPERS && !vote.value.starts_with('{') {
-            prompts.remove(&vote.value);
+/// Paragraphs of a log's templates that a record is meant to replace.
+#[derive(Debug, Default)]
+pub struct Prompts {
+    /// Each on one line.
+    texts: HashSet<String>,
+    /// Their first two words, which rule out nearly every other paragraph without a copy of it.
+    openings: HashSet<CompactString>,
+}
+
+impl Prompts {
+    /// The templates' paragraphs, but for the boilerplate that settled records keep.
+    pub(super) fn learn(templates: &[Page], records: &[Record]) -> Prompts {
+        let all = templates.iter().flat_map(|template| paragraphs(&template.document));
+        let texts: HashSet<String> = all.map(phrasing::one_line).filter(|text| may_prompt(text)).collect();
+        let mut prompts = Prompts { openings: texts.iter().map(|text| opening(text)).collect(), texts };
+        if prompts.texts.is_empty() {
+            return prompts;
         }
+        let settled = records.iter().filter(|record| record.state != Some(State::Proposed));
+        let kept_by = |record: &Record| -> HashSet<String> {
+            paragraphs(&record.document).filter(|source| prompts.contains(source)).map(phrasing::one_line).collect()
+        };
+        let kept: Vec<String> = settled.flat_map(kept_by).collect();
+        for vote in vote::tally(kept) {
+            // Nobody means to keep `{a prompt in braces}`, however many do.
+            if vote.count >= MIN_KEEPERS && !vote.value.starts_with('{') {
+                prompts.texts.remove(&vote.value);
+            }
+        }
+        prompts
     }
-    prompts
+
+    pub fn contains(&self, source: &str) -> bool {
+        !self.texts.is_empty()
+            && self.openings.contains(&opening(source))
+            && self.texts.contains(&phrasing::one_line(source))
+    }
+}
+
+fn opening(source: &str) -> CompactString {
+    source.split_whitespace().take(2).collect()
 }
 
 fn may_prompt(text: &str) -> bool {
@@ -37,8 +60,8 @@ fn may_prompt(text: &str) -> bool {
     is_sentence || text.starts_with(['{', '<']) && text.contains(' ')
 }
 
-fn paragraphs(document: &Document) -> impl Iterator<Item = String> {
-    prose(document).map(|block| phrasing::one_line(&document.text[block.span()]))
+fn paragraphs(document: &Document) -> impl Iterator<Item = &str> {
+    prose(document).map(|block| &document.text[block.span()])
 }
 
 /// The blocks that a prompt could be.

@@ -51,12 +51,40 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_FOOTNOTES);
 
+/// Guesses that save the lists from growing step by step.
+const USUAL_BLOCK_BYTES: usize = 100;
+const USUAL_HEADINGS: usize = 16;
+
 pub fn parse(text: &str, within: Span) -> Body {
     let mut events = Parser::new_ext(&text[within.clone()], OPTIONS).into_offset_iter();
     let mut reader = Reader { text, base: within.start, ..Reader::default() };
     reader.body.passages = passage::spare();
+    reader.body.blocks.reserve(within.len() / USUAL_BLOCK_BYTES);
+    reader.body.headlines.reserve(USUAL_HEADINGS.min(within.len() / USUAL_BLOCK_BYTES));
+    // Most events are lines of plain words, and the breaks between them. Those that touch make one run.
+    let mut words = 0..0;
     while let Some((event, span)) = events.next() {
-        reader.read(event, span.start + within.start..span.end + within.start, events.reference_definitions());
+        let span = span.start + within.start..span.end + within.start;
+        let is_verbatim = match &event {
+            Event::Text(shown) => {
+                std::ptr::eq(shown.as_ptr(), text.as_bytes()[span.start..].as_ptr()) && shown.len() == span.len()
+            }
+            Event::SoftBreak => text.as_bytes()[span.clone()] == *b"\n",
+            _ => false,
+        };
+        if is_verbatim && span.start == words.end && !words.is_empty() {
+            words.end = span.end;
+            continue;
+        }
+        if !words.is_empty() {
+            let words = std::mem::take(&mut words);
+            reader.text_event(&text[words.clone()], words);
+        }
+        if is_verbatim {
+            words = span;
+        } else {
+            reader.read(event, span, events.reference_definitions());
+        }
     }
     reader.note_unused(events.reference_definitions());
     reader.body.passages.truncate(reader.finished);
@@ -115,9 +143,8 @@ struct HtmlLink {
 impl Reader<'_> {
     fn read(&mut self, event: Event, span: Span, definitions: &RefDefs) {
         match event {
-            Event::Text(_) if self.in_code_block => self.add_literal(span),
-            Event::Text(_) | Event::Html(_) if self.in_html_block => {}
-            Event::Text(text) => self.add(&text, span, false),
+            Event::Text(text) => self.text_event(&text, span),
+            Event::Html(_) if self.in_html_block => {}
             Event::Code(code) => {
                 self.open_marks(&span);
                 let at = self.text[span.clone()].find(&*code).map(|at| span.start + at);
@@ -134,6 +161,14 @@ impl Reader<'_> {
             Event::End(tag) => self.end(tag, span),
             Event::Rule => self.close(),
             _ => self.extend(&span),
+        }
+    }
+
+    fn text_event(&mut self, text: &str, span: Span) {
+        if self.in_code_block {
+            self.add_literal(span);
+        } else if !self.in_html_block {
+            self.add(text, span, false);
         }
     }
 

@@ -215,18 +215,33 @@ fn miscount(check: &CheckSettings, pattern: &str, subject: &str, count: usize, p
     Fault { place, message, advice: wanted_matches(check, pattern), detail: detail.to_owned() }
 }
 
-/// Whether `check`, if it is about files that need not be records, has anything to say of one of `paths`.
-pub fn faults_a_file(check: &CheckSettings, snapshot: &Snapshot, paths: &[&str]) -> bool {
+/// Whether `check`, if it is about files that need not be records, may judge one of `paths` differently on two sides.
+pub fn may_differ(check: &CheckSettings, sides: [&Snapshot; 2], paths: &[&str]) -> bool {
     let Some(globs) = &check.file else { return false };
-    let is_unread = Cell::new(false);
-    let has_fault = |path: &&str| !file::in_file(check, path, snapshot, &|_| is_unread.set(true)).is_empty();
     // Through a symlink, a check may reach any file.
-    let is_linked = |glob: &Glob| matches!(snapshot.find(glob.fixed_part()), Found::File(real) | Found::Folder(real) if real != glob.fixed_part());
-    globs.included().any(is_linked)
-        || paths
-            .iter()
-            .copied()
-            .filter(|path| globs.covers(path) && snapshot.entry(path).is_some())
-            .any(|path| has_fault(&path))
-        || is_unread.get()
+    let is_linked = |glob: &Glob| match sides[1].find(glob.fixed_part()) {
+        Found::File(real) | Found::Folder(real) => real != glob.fixed_part(),
+        Found::Outside | Found::Nothing => false,
+    };
+    let differs = |path: &&str| {
+        let [before, after] = sides.map(|side| verdict_on(check, path, side));
+        before.is_none() || before != after
+    };
+    globs.included().any(is_linked) || paths.iter().filter(|path| globs.covers(path)).any(differs)
+}
+
+/// A file's faults, each with the lines that waive it. `None` if the file cannot be searched.
+fn verdict_on(check: &CheckSettings, path: &str, snapshot: &Snapshot) -> Option<Vec<String>> {
+    if snapshot.entry(path).is_none() {
+        return Some(Vec::new());
+    }
+    let is_unread = Cell::new(false);
+    let mut verdict = Vec::new();
+    for fault in file::in_file(check, path, snapshot, &|_| is_unread.set(true)) {
+        let finding = Finding { rule: Some(RULE.id), ..fault.into_finding(check) };
+        let waiver = finding.waiving_line().map(|comment| format!("\n{comment}\n{}", finding.place.surroundings()));
+        verdict.push(format!("{}{}", finding.identity.detail, waiver.unwrap_or_default()));
+    }
+    verdict.sort_unstable();
+    (!is_unread.get()).then_some(verdict)
 }

@@ -62,7 +62,7 @@ impl<'a> CitationReader<'a> {
     pub fn scan_all(&self, snapshot: &Snapshot, wanted: &[&str]) -> Result<Scan> {
         snapshot.prefetch(wanted.iter().copied());
         let scan_file = |path: &&str| match snapshot.read(path)? {
-            Some(Content::Bytes(bytes)) if memchr::memchr(0, &bytes).is_none() => Ok(Some(self.in_bytes(path, &bytes))),
+            Some(Content::Bytes(bytes)) if memchr::memchr(0, &bytes).is_none() => Ok(Some(self.in_bytes(path, bytes))),
             _ => Ok(None),
         };
         let found: Vec<Option<Vec<Citation>>> = wanted.par_iter().map(scan_file).collect::<Result<_>>()?;
@@ -75,11 +75,11 @@ impl<'a> CitationReader<'a> {
         })
     }
 
-    fn in_bytes(&self, path: &str, bytes: &[u8]) -> Vec<Citation> {
-        if !self.openings.iter().chain(&self.folders).any(|finder| finder.find(bytes).is_some()) {
+    fn in_bytes(&self, path: &str, bytes: Vec<u8>) -> Vec<Citation> {
+        if !self.openings.iter().chain(&self.folders).any(|finder| finder.find(&bytes).is_some()) {
             return Vec::new();
         }
-        self.in_text(path, &Text::new(String::from_utf8_lossy(bytes)))
+        self.in_text(path, &crate::base::decode(bytes).text)
     }
 
     /// The citations in `text`, which is or stands in for the file at `path`.

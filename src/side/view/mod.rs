@@ -10,11 +10,11 @@ use std::sync::{Arc, OnceLock};
 use self::format::Format;
 use super::Side;
 use crate::base::{Error, Place, Result, Span, Splice, Text, paths, splice};
-use crate::config::FILE;
 use crate::config::views::{BadMarker, Extent, ViewSettings};
+use crate::config::{FILE, Policy};
 use crate::log::LogId;
 use crate::snapshot::MAX_FILE_BYTES;
-use crate::template;
+use crate::template::{self, Assertion, IsPath};
 
 pub use assertions::Assertions;
 
@@ -48,6 +48,25 @@ impl Views {
         }
         views
     }
+}
+
+/// Whether a log's templates and assertions work, as far as that can be told without its records.
+pub fn are_valid(policy: &Policy) -> bool {
+    let no_path: IsPath = Arc::new(|_, _| false);
+    let renders = |view: &ViewSettings| {
+        let escape = Format::of(&view.file).escape();
+        template::render(&view.template, Vec::new(), &records::VOCABULARY, escape, Arc::clone(&no_path)).is_ok()
+    };
+    let compiles =
+        |expression: &String| Assertion::new(expression, 0, &records::VOCABULARY, Arc::clone(&no_path)).is_ok();
+    policy.views.iter().all(renders) && policy.checks.iter().filter_map(|check| check.assert.as_ref()).all(compiles)
+}
+
+/// Whether a new file could change what a log's templates and assertions give.
+pub fn test_paths(policy: &Policy) -> bool {
+    let mut assertions = policy.checks.iter().filter_map(|check| check.assert.as_ref());
+    policy.views.iter().any(|view| template::tests_paths(&view.template))
+        || assertions.any(|expression| template::tests_paths(&format!("{{{{ {expression} }}}}")))
 }
 
 impl View {
