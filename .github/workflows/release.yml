@@ -1,5 +1,6 @@
-# A tag such as v1.2.3 makes a GitHub release, and v1.2.3-rc.1 a prerelease. Then the wheels go to PyPI.
+# A tag such as v1.2.3 makes a GitHub release, and v1.2.3-rc.1 a prerelease. Then come PyPI and npm.
 # PyPI must first list this repository, release.yml and the environment `pypi` as adrgate's trusted publisher.
+# npm must do the same for each of the six packages, with the environment `npm`.
 # A manual run builds the same files and publishes nothing.
 # action/install.sh relies on the names of the archives, SHA256SUMS and COMMIT; cargo-binstall on those of the archives.
 name: Release
@@ -56,10 +57,30 @@ jobs:
           path: target/dist/*
           if-no-files-found: error
 
+  pack:
+    name: Pack for npm
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          path: dist
+          merge-multiple: true
+      - run: python3 npm/pack.py dist target/npm
+      - uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
+        with:
+          name: npm
+          path: target/npm/*
+          if-no-files-found: error
+
   publish:
     name: Publish on GitHub
     if: github.event_name == 'push'
-    needs: build
+    needs: pack
     runs-on: ubuntu-latest
     timeout-minutes: 10
     permissions:
@@ -67,6 +88,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
+          pattern: "*-*" # the targets; npm's files would confuse installers that pick an archive by its name
           path: dist
           merge-multiple: true
       - name: Write the checksums
@@ -98,8 +120,31 @@ jobs:
     steps:
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
+          pattern: "*-*"
           path: dist
           merge-multiple: true
       - name: Drop the archives, which would be taken for source distributions
         run: rm dist/*.tar.gz
       - uses: pypa/gh-action-pypi-publish@dc37677b2e1c63e2034f94d8a5b11f265b73ba33 # v1.14.2
+
+  npm:
+    name: Publish on npm
+    needs: publish
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    environment:
+      name: npm
+      url: https://www.npmjs.com/package/adrgate
+    permissions:
+      id-token: write # for trusted publishing, which needs npm 11.5.1 or later
+    steps:
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          name: npm
+      - name: Publish the binaries, then the launcher that needs them
+        run: |
+          tag=latest
+          if [[ ${GITHUB_REF_NAME%%+*} == *-* ]]; then tag=next; fi
+          for file in ./adrgate-[a-z]*.tgz ./adrgate-[0-9]*.tgz; do
+            npx --yes npm@11.19.1 publish "$file" --access public --tag "$tag"
+          done
