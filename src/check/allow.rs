@@ -5,11 +5,12 @@ use std::cell::LazyCell;
 use foldhash::{HashMap, HashSet};
 
 use super::{Check, mode_of, with_level};
-use crate::base::{RuleId, phrasing};
+use crate::base::{RuleId, paths, phrasing};
 use crate::change::ChangeSet;
 use crate::config::Waiver;
 use crate::finding::Finding;
-use crate::log::{Record, RecordId, discover};
+use crate::log::{Record, RecordId};
+use crate::markup::Markup;
 use crate::rules::{Mode, unused_allow};
 use crate::side::Side;
 
@@ -207,7 +208,7 @@ fn idle_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) ->
 
 fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let is_code_only = LazyCell::new(|| changes_only_code(check));
+    let is_elsewhere = LazyCell::new(|| check.change.is_some_and(leaves_the_logs_alone));
     for record in &check.after.records {
         for (name, span) in record.document.allowances() {
             if !now.has_idle_comment(record, name) {
@@ -222,7 +223,7 @@ fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -
             };
             let was_idle =
                 before.zip(check.earlier(record)).is_some_and(|(before, old)| before.has_idle_comment(old, name));
-            let is_old = was_idle || *is_code_only;
+            let is_old = was_idle || *is_elsewhere;
             let finding = Finding::on(record, span, idle_message(&phrasing::excerpt(name)));
             findings.push(Finding { is_old, ..finding.help(help) });
         }
@@ -231,8 +232,10 @@ fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -
 }
 
 /// Whoever adds the file that a record links to is not asked to tidy that record.
-fn changes_only_code(check: &Check) -> bool {
-    check.change.is_some_and(|change| !change.files.changed.iter().any(|path| discover::affects_discovery(path)))
+fn leaves_the_logs_alone(change: &ChangeSet) -> bool {
+    let logs = || change.before.logs.iter().chain(&change.after.logs);
+    let is_of_a_log = |path: &String| Markup::of(path).is_some() && logs().any(|log| paths::is_within(path, &log.dir));
+    !change.touches_settings() && !change.files.changed.iter().any(is_of_a_log)
 }
 
 fn idle_message(name: &str) -> String {

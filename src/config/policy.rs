@@ -72,6 +72,14 @@ pub struct Policy {
 }
 
 impl Policy {
+    /// The indexes that the settings name.
+    pub fn index_files(&self) -> &[Glob] {
+        match &self.index {
+            Some(IndexSetting::Files(files)) => files,
+            _ => &[],
+        }
+    }
+
     /// `forced` is the profile named on the command line.
     pub fn resolve(
         dir: &str,

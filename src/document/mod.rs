@@ -1,6 +1,7 @@
 //! Reads one file into a [`Document`] with byte spans. Reading never fails: problems are part of the value.
 
 pub mod amendment;
+mod anchors;
 pub mod conflict;
 pub mod date;
 pub mod digest;

@@ -181,7 +181,7 @@ impl FoundBy {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Located {
     pub dir: String,
     pub found_by: FoundBy,

@@ -1,11 +1,10 @@
-use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
-use crate::document::{Document, Heading};
+use crate::document::Document;
 use crate::log::{Site, links};
 
 pub static RULE: Rule = Rule {
@@ -43,8 +42,6 @@ See [why](0001-use-postgresql.md#context).
     check,
 };
 
-/// How many headings are tried before all anchors are listed.
-const MAX_GLANCED: usize = 16;
 /// With more anchors than this, none is suggested.
 const MAX_COMPARED: usize = 200;
 
@@ -64,8 +61,7 @@ struct SiteAnchors {
 
 impl Anchors {
     fn of(document: &Document) -> Anchors {
-        let everywhere = with_headings(document, |headings| document.syntax().anchors(&document.body, headings));
-        Anchors { everywhere, in_site: OnceCell::new(), declared: OnceCell::new() }
+        Anchors { everywhere: document.anchors(), in_site: OnceCell::new(), declared: OnceCell::new() }
     }
 
     fn help(&self, anchor: &str, document: &Document) -> String {
@@ -87,9 +83,7 @@ impl Anchors {
 impl SiteAnchors {
     fn of(cx: &Context, path: &str, document: &Document) -> Option<SiteAnchors> {
         let site = Site::holding(&cx.after.snapshot, path)?;
-        let anchors = with_headings(document, |headings| {
-            document.syntax().anchors_in_site(site.builder, &document.text, &document.body, headings)
-        });
+        let anchors = document.anchors_in_site(site.builder);
         Some(SiteAnchors { site, anchors })
     }
 }
@@ -102,7 +96,7 @@ fn check(cx: &Context) -> Vec<Finding> {
             let Some(fragment) = links::fragment(&link.destination) else { continue };
             let Some(path) = destination.found() else { continue };
             let Some(target) = document_at(cx, path) else { continue };
-            if names_an_early_heading(fragment, target) {
+            if target.has_early_heading(fragment) {
                 continue;
             }
             let Some(anchor) = target.syntax().anchor_asked_for(fragment) else { continue };
@@ -121,7 +115,8 @@ fn check(cx: &Context) -> Vec<Finding> {
             let file = if path == holder.page.path { "this file" } else { path };
             let message = format!("{file} has no heading or id `#{}`", phrasing::excerpt(&anchor));
             let finding = holder.finding(cx, link.destination_span.clone(), message);
-            findings.push(finding.warning().help(anchors.help(&anchor, target)).detail(anchor));
+            let finding = finding.warning().help(anchors.help(&anchor, target)).detail(anchor);
+            findings.push(Finding { is_old: was_broken_already(cx, &holder.page.path, path), ..finding });
         }
     }
     findings
@@ -136,17 +131,12 @@ fn document_at<'a>(cx: &Context<'a>, path: &str) -> Option<&'a Document> {
     document.is_read_in_full().then_some(document)
 }
 
-/// Most links name a plain heading of a short record, which needs no table of anchors.
-fn names_an_early_heading(fragment: &str, target: &Document) -> bool {
-    let names = |heading: &str| target.syntax().plainly_names(fragment, heading);
-    target.headings.iter().take(MAX_GLANCED).any(|heading| names(&heading.text) && names(&as_shown(target, heading)))
-}
-
-fn with_headings<T>(document: &Document, use_them: impl FnOnce(&[&str]) -> T) -> T {
-    let shown: Vec<Cow<str>> = document.headings.iter().map(|heading| as_shown(document, heading)).collect();
-    use_them(&shown.iter().map(|text| &**text).collect::<Vec<_>>())
-}
-
-fn as_shown<'a>(document: &Document, heading: &'a Heading) -> Cow<'a, str> {
-    document.syntax().heading_as_shown(&document.text[heading.span()], &heading.text)
+/// Whoever adds the missing file is not to blame for a link that was written before it.
+fn was_broken_already(cx: &Context, holder: &str, target: &str) -> bool {
+    cx.change.is_some_and(|change| {
+        change.files.removed.is_empty()
+            && !change.files.has(holder)
+            && change.before.snapshot.entry(target).is_none()
+            && cx.after.record_at(target).is_none()
+    })
 }

@@ -2,11 +2,14 @@
 //!
 //! Nothing is judged here. Whatever might matter, or fails, is left to the full check.
 
+mod documents;
+
 use super::{Comparison, Gate, require};
 use crate::base::{Result, paths};
-use crate::config::{IndexSetting, Policy};
+use crate::config::Policy;
 use crate::document::name::Name;
-use crate::log::{LogNames, MAX_RECORDS, Site, discover};
+use crate::log::{DocumentCache, LogNames, MAX_RECORDS, Site, discover};
+use crate::markup::Markup;
 use crate::side::citation::{self, CitationReader};
 use crate::side::{Navigation, view};
 use crate::snapshot::{Kind, Snapshot};
@@ -16,16 +19,26 @@ impl Gate {
     /// Whether the full check is sure to find nothing new. It is sure to run, too, unless a view fails on the records.
     pub fn is_out_of_reach(&self, comparison: &Comparison) -> bool {
         let [before] = comparison.before.as_slice() else { return false };
-        let change = CodeChange { before, after: &comparison.after, paths: comparison.after.changed_paths(before) };
+        let after = &comparison.after;
+        let change = Edits { before, after, paths: after.changed_paths(before), cache: &self.loader.cache };
         let asks_for_more = self.options.citations || !self.options.allow.0.is_empty();
-        if asks_for_more || !change.paths.iter().all(|path| change.is_plain_code(path)) {
+        if asks_for_more || !change.paths.iter().all(|path| change.is_plain_edit(path)) {
             return false;
         }
-        let Ok(names) = self.loader.log_names(change.after) else { return false };
-        self.is_sure_to_run(&names, change.after)
+        let Ok(names) = self.loader.log_names(after) else { return false };
+        let documents: Vec<&str> = change.paths.iter().copied().filter(|path| Markup::of(path).is_some()).collect();
+        self.is_sure_to_run(&names, after)
             && !change.paths.iter().any(|path| change.may_concern(&names, path))
+            && documents.iter().all(|path| change.is_harmless_document(&names, path).unwrap_or(false))
             && !change.may_break_the_settings(&names)
             && !change.adds_a_citation(&names).unwrap_or(true)
+            && (documents.is_empty() || self.had_the_same_logs(before, &names))
+    }
+
+    /// Any document has a say in which folders are logs.
+    fn had_the_same_logs(&self, before: &Snapshot, names: &LogNames) -> bool {
+        let now = names.logs.iter().map(|(log, _)| log);
+        self.loader.logs_of(before).is_ok_and(|then| then.iter().map(|(log, _)| log).eq(now))
     }
 
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
@@ -41,19 +54,20 @@ impl Gate {
     }
 }
 
-struct CodeChange<'a> {
+struct Edits<'a> {
     before: &'a Snapshot,
     after: &'a Snapshot,
     paths: Vec<&'a str>,
+    cache: &'a DocumentCache,
 }
 
-impl CodeChange<'_> {
-    /// Whether it adds or edits an ordinary file that is no document. Any record may name a file that goes.
-    fn is_plain_code(&self, path: &str) -> bool {
+impl Edits<'_> {
+    /// Whether it adds or edits an ordinary file that holds no settings. Any record may name a file that goes.
+    fn is_plain_edit(&self, path: &str) -> bool {
         let is_file = self.after.entry(path).is_some_and(|entry| entry.kind == Kind::File && !entry.is_unmerged());
         is_file
             && self.before.entry(path).is_none_or(|entry| entry.kind == Kind::File)
-            && !discover::affects_discovery(path)
+            && (Markup::of(path).is_some() || !discover::affects_discovery(path))
             && !Site::may_be_settings(path)
             && !Navigation::may_be(path)
     }
@@ -75,6 +89,11 @@ impl CodeChange<'_> {
         }
         // A new file may be what a template asks for, or what an allowed broken link leads to.
         if !names.settings.allow.is_empty() || names.logs.iter().any(|(_, policy)| view::test_paths(policy)) {
+            return true;
+        }
+        // `/blog/post` is taken for a page of some site, until the repository has a `blog`.
+        let top = path.split('/').next().unwrap_or(path);
+        if !self.before.has_folder(top) {
             return true;
         }
         let new_folders: Vec<&str> = paths::ancestors(path).take_while(|dir| !self.before.has_folder(dir)).collect();
@@ -111,11 +130,11 @@ impl CodeChange<'_> {
 
 /// Whether it may be the log's template, an index or a view, or stand where a view's folder belongs.
 fn is_named_by(policy: &Policy, path: &str) -> bool {
-    let indexes = match &policy.index {
-        Some(IndexSetting::Files(files)) => files.as_slice(),
-        _ => &[],
-    };
-    policy.template.iter().chain(indexes).any(|glob| !glob.is_literal() || glob.text.ends_with(paths::file_name(path)))
+    policy
+        .template
+        .iter()
+        .chain(policy.index_files())
+        .any(|glob| !glob.is_literal() || glob.text.ends_with(paths::file_name(path)))
         || policy.views.iter().any(|view| paths::is_within(&view.file.to_lowercase(), &path.to_lowercase()))
 }
 

@@ -6,7 +6,11 @@ use crate::report::{Filter, Report};
 use crate::testing::{Tree, seeded, tree};
 
 /// Parts of a repository, each with some tie to files outside the log.
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 18] = [
+    "==> adr/0005-web.md <==\n# Web\n\nStatus: Accepted\n\n[a](../guide.md#guide), [b](../docs/new.md#x), [c](/blog/post)\n",
+    "==> adr/0006-cli.md <==\n# CLI\n\nStatus: Accepted\n\n<!-- adrgate-allow broken-anchor -->\n[a](../guide.md#setup)\n",
+    "==> docs/notes/0001-a.md <==\n# A\n\nStatus: Accepted\n\n## Decision\n\nYes.\n",
+    "==> docs/list.md <==\n- [Cron](../adr/0001-cron.md)\n",
     "==> src/f.py <==\n# adrgate: allow-next-line house-rule Later.\nTODO\n",
     "==> adr/0001-cron.md <==\n# Cron\n\nStatus: Accepted\n\nIt is in `src/a.py`; see [the flow](../img/flow.png).\n",
     "==> adr/0002-queue.md <==\n# Queue\n\nStatus: Deprecated\n\nSee [a](../src/a.py) and [the guide](../guide#gone).\n",
@@ -23,7 +27,9 @@ const PARTS: [&str; 14] = [
     "==> Makefile <==\nall:\n",
 ];
 
-const SETTINGS: [&str; 17] = [
+const SETTINGS: [&str; 19] = [
+    "logs: [{path: adr, index: docs/list.md}]",
+    "logs: [{path: adr, checks: [{name: titled, file: guide.md, require: '# Guide'}]}]",
     "logs: [{path: adr, checks: [{name: one, enforces: 1, file: src/c.py, forbid: 'ADR|x = 2'}]}]",
     "logs: [{path: adr, checks: [{name: old, file: 'src/*', forbid: TODO}]}]\nallow: [{rule: house-rule, reason: Old.}]",
     "logs: [{path: adr, checks: [{name: lost, assert: \"'src/e.py' is not path\"}]}]",
@@ -44,15 +50,18 @@ const SETTINGS: [&str; 17] = [
 ];
 
 #[rustfmt::skip]
-const PATHS: [&str; 19] = [
-    "src/f.py",
+const PATHS: [&str; 26] = [
+    "src/f.py", "docs/new.md", "docs/list.md", "docs/notes/0001-a.md", "docs/notes/0002-b.md", "docs/2026-01-02-plan.md",
+    "docs/decisions/mail.md", "blog/a.py",
     "src/a.py", "src/b.py", "src/c.py", "src/e.py", "src/queue", "src/0003-x.py", "vendor/d.py", "img/flow.png", "out.txt",
     "Makefile", "mkdocs.yml", "guide.md", "adr/_superseded/keep", "adr/flow.png", "adr/0001-cron.md", ".adr-dir",
     ".adrgate.yaml", "src/a.py (deleted)",
 ];
 
 #[rustfmt::skip]
-const TEXTS: [&str; 12] = [
+const TEXTS: [&str; 16] = [
+    "# Guide\n\nMore.", "# Guide\n\n## Setup", "# B\n\nStatus: Accepted\n\n## Context\n\nNo.\n\n## Decision\n\nYes.",
+    "# Guide\n\nSee [the queue](adr/0002-queue.md) and [more](adr/0008-more.md).",
     "", "x = 1", "x = 2", "TODO", "# ADR-0001", "# ADR-0002 and ADR-0001\nx = 1", "# ADR-0002", "# ADR-0001/0003", "# ADR-0009",
     "# RFC-0004", "# adr/0007-gone.md", "\0ADR-0009",
 ];
@@ -116,4 +125,13 @@ fn ordinary_work_on_code_is_out_of_reach() {
             assert!(Gate::default().is_out_of_reach(&change(&before, files)), "{settings}\n{files}");
         }
     }
+}
+
+#[test]
+fn work_on_other_documents_is_out_of_reach_unless_it_drops_an_anchor() {
+    let before = tree(&PARTS.concat());
+    let is_out_of_reach = |files| Gate::default().is_out_of_reach(&change(&before, files));
+    assert!(is_out_of_reach("==> guide.md <==\n# Guide\n\n## Setup\n"));
+    assert!(is_out_of_reach("==> docs/new.md <==\n# News\n"));
+    assert!(!is_out_of_reach("==> guide.md <==\n# Handbook\n"));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::base::{Error, Result, paths};
-use crate::config::{Glob, IndexSetting, Policy};
+use crate::config::{Glob, Policy};
 use crate::document::name::Name;
 use crate::log::cache::keep_for;
 use crate::log::classify::{self, Candidate, Declared};
@@ -55,9 +55,8 @@ pub fn read_log<'a>(
     let read: Vec<Result<Candidate>> = last_first.map(|file| read_file(snapshot, file, log, cache)).collect();
     let mut candidates: Vec<Candidate> = read.into_iter().rev().collect::<Result<_>>()?;
     let locate = |file: &Glob| in_log_or_root(snapshot, log.dir, file);
-    let indexes = if let Some(IndexSetting::Files(files)) = &policy.index { files.as_slice() } else { &[] };
     let declared = Declared {
-        indexes: indexes.iter().map(locate).collect(),
+        indexes: policy.index_files().iter().map(locate).collect(),
         template: policy.template.as_ref().map(locate),
         views,
     };

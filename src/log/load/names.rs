@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::files::{list, read_file, require_listed};
+use super::files::{in_log_or_root, list, read_file, require_listed};
 use crate::base::Result;
 use crate::config::{Policy, Settings};
 use crate::document::name::Name;
@@ -21,7 +21,7 @@ pub struct LogNames {
     pub prefixes: BTreeSet<String>,
     /// In lower case.
     pub slugs: HashSet<String>,
-    /// The files that symlinked documents lead to.
+    /// The files that symlinked documents, and the declared templates and indexes, lead to.
     pub linked: HashSet<String>,
     /// The path of one record, if there is any that is named like one.
     pub sample: Option<String>,
@@ -66,6 +66,8 @@ fn sketch_log(
 ) -> Result<()> {
     require_listed(snapshot, log)?;
     sketch.prefixes.insert(log.policy.prefix.clone());
+    let declared = log.policy.template.iter().chain(log.policy.index_files());
+    sketch.linked.extend(declared.filter_map(|file| snapshot.find_file(&in_log_or_root(snapshot, log.dir, file))));
     for file in list(snapshot, log, all)?.files {
         let name = log.name_of(file.path);
         sketch.add(&name, file.real.as_deref());

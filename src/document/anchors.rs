@@ -1,0 +1,38 @@
+//! The places in a document that a link's `#fragment` can name.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+
+use super::{Document, Heading};
+use crate::markup::links::SiteBuilder;
+
+/// How many headings [`Document::has_early_heading`] tries.
+const MAX_GLANCED: usize = 16;
+
+impl Document {
+    /// The anchors that it has wherever it is shown.
+    pub fn anchors(&self) -> HashSet<String> {
+        self.with_headings(|headings| self.syntax().anchors(&self.body, headings))
+    }
+
+    /// The further anchors that it has as a page of a site.
+    pub fn anchors_in_site(&self, builder: SiteBuilder) -> HashSet<String> {
+        self.with_headings(|headings| self.syntax().anchors_in_site(builder, &self.text, &self.body, headings))
+    }
+
+    /// Most links name a plain heading of a short record, which needs no table of anchors.
+    pub fn has_early_heading(&self, fragment: &str) -> bool {
+        let names = |heading: &str| self.syntax().plainly_names(fragment, heading);
+        self.headings.iter().take(MAX_GLANCED).any(|heading| names(&heading.text) && names(&self.as_shown(heading)))
+    }
+
+    fn with_headings<T>(&self, use_them: impl FnOnce(&[&str]) -> T) -> T {
+        let shown: Vec<Cow<str>> = self.headings.iter().map(|heading| self.as_shown(heading)).collect();
+        use_them(&shown.iter().map(|text| &**text).collect::<Vec<_>>())
+    }
+
+    fn as_shown<'a>(&self, heading: &'a Heading) -> Cow<'a, str> {
+        self.syntax().heading_as_shown(&self.text[heading.span()], &heading.text)
+    }
+}
