@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use foldhash::{HashMap, HashSet};
 
 use super::{Check, mode_of, with_level};
-use crate::base::{RuleId, paths, phrasing};
+use crate::base::{RuleId, phrasing};
 use crate::change::ChangeSet;
 use crate::config::Waiver;
 use crate::finding::Finding;
@@ -234,7 +234,7 @@ fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -
 /// Whoever adds the file that a record links to is not asked to tidy that record.
 fn leaves_the_logs_alone(change: &ChangeSet) -> bool {
     let logs = || change.before.logs.iter().chain(&change.after.logs);
-    let is_of_a_log = |path: &String| Markup::of(path).is_some() && logs().any(|log| paths::is_within(path, &log.dir));
+    let is_of_a_log = |path: &String| Markup::of(path).is_some() && logs().any(|log| log.membership().holds(path));
     !change.touches_settings() && !change.files.changed.iter().any(is_of_a_log)
 }
 

@@ -29,7 +29,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::terminal::Terminal;
 use crate::base::Result;
-use crate::document::State;
+use crate::document::{State, vocabulary};
 
 /// Checks architecture decision records, and fails a change only for what it broke.
 #[derive(Parser)]
@@ -147,6 +147,8 @@ pub fn run() -> ExitCode {
     let terminal = Terminal::new(cli.color);
     // This thread works too, which saves starting one and waking it for each step. The default pool would also do.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    // Another thread has time for that while this one opens the repository.
+    rayon::spawn(vocabulary::prepare);
     match dispatch(cli.command, &terminal) {
         Ok(Exit::Pass) => ExitCode::SUCCESS,
         Ok(Exit::Fail) => ExitCode::from(1),

@@ -16,6 +16,12 @@ impl Document {
         self.with_headings(|headings| self.syntax().anchors(&self.body, headings))
     }
 
+    /// Whether it has every anchor of `earlier`. Most edits leave the headings alone, and then none is worked out.
+    pub fn has_anchors_of(&self, earlier: &Document) -> bool {
+        let has_same_headings = self.with_headings(|now| earlier.with_headings(|then| now == then));
+        (has_same_headings && self.body.anchors == earlier.body.anchors) || earlier.anchors().is_subset(&self.anchors())
+    }
+
     /// The further anchors that it has as a page of a site.
     pub fn anchors_in_site(&self, builder: SiteBuilder) -> HashSet<String> {
         self.with_headings(|headings| self.syntax().anchors_in_site(builder, &self.text, &self.body, headings))

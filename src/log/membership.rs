@@ -48,6 +48,11 @@ impl LeftOut {
 }
 
 impl Membership<'_> {
+    /// Whether any file of the repository is the log's concern.
+    pub fn holds(&self, path: &str) -> bool {
+        paths::is_within(path, self.dir) && self.reaches(path)
+    }
+
     /// Whether a file below the log's folder is its concern at all. A log at the root has no say in vendored trees.
     pub fn reaches(&self, path: &str) -> bool {
         if self.dir.is_empty() && folders::is_in_foreign_folder(path) {
@@ -188,6 +193,10 @@ pub struct Located {
 }
 
 impl Located {
+    pub fn membership<'a>(&'a self, policy: &'a Policy) -> Membership<'a> {
+        Membership { dir: &self.dir, found_by: &self.found_by, policy }
+    }
+
     /// Whether a document below its folder may be a record, as far as names tell before its settings are known.
     pub fn may_hold(&self, path: &str) -> bool {
         let name = Name::of(path);

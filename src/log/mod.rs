@@ -185,6 +185,10 @@ impl Record {
 }
 
 impl Log {
+    pub fn membership(&self) -> Membership<'_> {
+        Membership { dir: &self.dir, found_by: &self.found, policy: &self.policy }
+    }
+
     pub fn record_count(&self) -> usize {
         usize::from(self.records.end) - usize::from(self.records.start)
     }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Catalog, LogId, Membership, Record, SequenceId, classify};
+use super::{Catalog, LogId, Record, SequenceId, classify};
 use crate::base::paths;
 use crate::document::id::Id;
 
@@ -90,7 +90,7 @@ impl<'a> TipReader<'a> {
     /// The id that a file at `path` would hold if it were on our side.
     fn slot_of(&self, path: &str) -> Option<Slot> {
         let log = &self.catalog.logs[self.catalog.log_at(path)?];
-        let membership = Membership { dir: &log.dir, found_by: &log.found, policy: &log.policy };
+        let membership = log.membership();
         if !classify::is_named_like_a_record(path, membership) {
             return None;
         }

@@ -62,14 +62,27 @@ impl Loader {
     /// What the names of a side's files tell of its logs.
     pub fn log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
         let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
-        let logs = self.policies(&outline, &outline.settings, |_| None)?;
+        let logs = self.policies(&outline.discovery.logs, &outline.settings, |_| None)?;
         LogNames::new(snapshot, outline.settings, logs, &self.cache)
+    }
+
+    /// The same, but without reading folders to see whether they are logs: each that may be one counts as one.
+    pub fn guessed_log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
+        let settings = Arc::new(Settings::load(snapshot)?);
+        let discovery = discover::guess(snapshot, &settings, &self.scope.logs)?;
+        self.unsearched.store(discovery.unsearched, Ordering::Relaxed);
+        let with_policies = |logs| self.policies(logs, &settings, |_| None);
+        let mut names = LogNames::new(snapshot, Arc::clone(&settings), with_policies(&discovery.logs)?, &self.cache)?;
+        for (log, policy) in with_policies(&discovery.suspects)? {
+            names.add_suspect(snapshot, log, policy)?;
+        }
+        Ok(names)
     }
 
     /// Where a side's logs are, each with its policy. No record is read.
     pub fn logs_of(&self, snapshot: &Snapshot) -> Result<Vec<(Located, Arc<Policy>)>> {
         let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
-        self.policies(&outline, &outline.settings, |_| None)
+        self.policies(&outline.discovery.logs, &outline.settings, |_| None)
     }
 
     pub fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {
@@ -85,7 +98,7 @@ impl Loader {
         settings: &'a Arc<Settings>,
         other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
     ) -> Result<Side> {
-        let logs = self.policies(side, settings, other_entry)?;
+        let logs = self.policies(&side.discovery.logs, settings, other_entry)?;
         let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.cache)?;
         loaded.skipped.clone_from(&side.discovery.skipped);
         loaded.shadows.clone_from(&side.discovery.shadows);
@@ -94,12 +107,12 @@ impl Loader {
 
     fn policies<'a>(
         &self,
-        side: &Outline,
+        located: &[Located],
         settings: &'a Settings,
         other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
     ) -> Result<Vec<(Located, Arc<Policy>)>> {
         let mut logs = Vec::new();
-        for log in &side.discovery.logs {
+        for log in located {
             let entry = settings.entry_for(&log.dir).or_else(|| other_entry(&log.dir));
             logs.push((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, settings, self.scope.profile)?)));
         }

@@ -13,10 +13,13 @@ use crate::markup::passage::Role;
 const VERB: &str = "upersedes ";
 const MAX_SUBJECT_BYTES: usize = 60;
 const MAX_IN_A_PARAGRAPH: usize = 8;
+const MAX_GLANCED: usize = 64;
 
 pub fn in_prose(document: &Document) -> Vec<Relation> {
     let is_read = |at: usize| document.relations.iter().any(|relation| relation.extent.contains(&at));
-    if memmem::find_iter(document.text.as_bytes(), VERB).take(MAX_IN_A_PARAGRAPH).all(is_read) {
+    // Reading the body again is slow, and most such sentences are plainly about another record.
+    let is_settled = |at: usize| is_read(at) || has_other_subject(&document.text[..at]);
+    if memmem::find_iter(document.text.as_bytes(), VERB).take(MAX_GLANCED).all(is_settled) {
         return Vec::new();
     }
     let body = document.full_body();
@@ -38,4 +41,11 @@ pub fn in_prose(document: &Document) -> Vec<Relation> {
     }
     found.retain(|relation| relation.verb == Verb::Supersedes && !relation.is_inferred());
     found
+}
+
+/// Whether the source up to the verb ends in a word that cannot mean this record, as `…which s` does.
+fn has_other_subject(source: &str) -> bool {
+    let Some(before) = source.strip_suffix(" s") else { return false };
+    let word = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len()..];
+    !word.is_empty() && !is_one_of(word, OWN_SUBJECT)
 }

@@ -50,6 +50,13 @@ pub const OTHER_DATE_LABELS: &Labels = &Labels(Label::OtherDate);
 pub const PEOPLE_LABELS: &Labels = &Labels(Label::People);
 pub const ID_LABELS: &[&str] = &["id", "number", "num", "adr"];
 
+/// Builds the tables that reading any record needs, which would otherwise wait for their first use.
+pub fn prepare() {
+    meaning("status");
+    phrases::opening_state("accepted by");
+    phrases::opening_verb("superseded by");
+}
+
 const HEADER_SECTIONS: &[Label] = &[Label::Status, Label::Date, Label::People, Label::Header];
 
 /// Whether a heading's section is part of the header rather than content.
@@ -87,18 +94,20 @@ pub fn misspelt_key<'a>(key: &Key, all: &[Key], declared: impl Iterator<Item = &
     if KNOWN_KEYS.contains(&key.name.as_str()) {
         return None;
     }
+    static FOLDED: LazyLock<Vec<(&str, CompactString)>> =
+        LazyLock::new(|| KNOWN_KEYS.iter().map(|known| (*known, words::fold(known))).collect());
     let folded = words::fold(&key.name);
-    let known: Vec<(&str, CompactString)> =
-        KNOWN_KEYS.iter().copied().chain(declared).map(|known| (known, words::fold(known))).collect();
+    let declared: Vec<(&str, CompactString)> = declared.map(|known| (known, words::fold(known))).collect();
+    let known = || FOLDED.iter().chain(&declared);
     // `tag` for `tags` is a choice, but `statu` is a slip.
     let is_variant = |known: &str| {
         known == folded || (known != "status" && known.trim_end_matches('s') == folded.trim_end_matches('s'))
     };
-    if LOOKALIKE_KEYS.contains(&folded.as_str()) || known.iter().any(|(_, known)| is_variant(known)) {
+    if LOOKALIKE_KEYS.contains(&folded.as_str()) || known().any(|(_, known)| is_variant(known)) {
         return None;
     }
-    for (name, known) in known {
-        let is_near = known.len() > 3 && words::is_near_miss(&folded, &known);
+    for (name, known) in known() {
+        let is_near = known.len() > 3 && words::is_near_miss(&folded, known);
         if is_near && !all.iter().any(|other| words::fold(&other.name) == known) {
             return Some(name);
         }

@@ -4,6 +4,10 @@
 
 mod documents;
 
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
 use super::{Comparison, Gate, require};
 use crate::base::{Result, paths};
 use crate::config::Policy;
@@ -25,14 +29,23 @@ impl Gate {
         if asks_for_more || !change.paths.iter().all(|path| change.is_plain_edit(path)) {
             return false;
         }
-        let Ok(names) = self.loader.log_names(after) else { return false };
         let documents: Vec<&str> = change.paths.iter().copied().filter(|path| Markup::of(path).is_some()).collect();
-        self.is_sure_to_run(&names, after)
-            && !change.paths.iter().any(|path| change.may_concern(&names, path))
-            && documents.iter().all(|path| change.is_harmless_document(&names, path).unwrap_or(false))
-            && !change.may_break_the_settings(&names)
-            && !change.adds_a_citation(&names).unwrap_or(true)
-            && (documents.is_empty() || self.had_the_same_logs(before, &names))
+        // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
+        let Ok(guessed) = self.loader.guessed_log_names(after) else { return false };
+        let avoids_the_real_logs = || {
+            let Ok(names) = self.loader.log_names(after) else { return false };
+            self.avoids(&change, &names) && (documents.is_empty() || self.had_the_same_logs(before, &names))
+        };
+        (self.avoids(&change, &guessed) || (guessed.is_guess && avoids_the_real_logs()))
+            && documents.par_iter().all(|path| change.is_harmless_document(path).unwrap_or(false))
+    }
+
+    fn avoids(&self, change: &Edits, names: &LogNames) -> bool {
+        self.is_sure_to_run(names, change.after)
+            && !change.paths.iter().any(|path| change.may_concern(names, path))
+            && !change.may_add_to_the_logs(names)
+            && !change.may_break_the_settings(names)
+            && !change.adds_a_citation(names)
     }
 
     /// Any document has a say in which folders are logs.
@@ -79,29 +92,38 @@ impl Edits<'_> {
         {
             return true;
         }
-        // It may be a record that lacks its extension.
-        let is_in_log = names.logs.iter().any(|(log, _)| paths::parent(path) == log.dir);
-        if is_in_log && Name::read(paths::file_name(path)).follows_a_scheme() {
-            return true;
+        if Markup::of(path).is_some() {
+            // A new anchor may leave an allowance with nothing to allow.
+            return !names.settings.allow.is_empty()
+                || names.logs.iter().any(|(log, policy)| log.membership(policy).holds(path));
         }
-        if self.before.entry(path).is_some() {
+        // It may be a record that lacks its extension.
+        names.logs.iter().any(|(log, _)| paths::parent(path) == log.dir)
+            && Name::read(paths::file_name(path)).follows_a_scheme()
+    }
+
+    /// Whether a new file or folder may matter to a log just by being there.
+    fn may_add_to_the_logs(&self, names: &LogNames) -> bool {
+        let files: Vec<&str> = self.paths.iter().copied().filter(|path| self.before.entry(path).is_none()).collect();
+        if files.is_empty() {
             return false;
         }
         // A new file may be what a template asks for, or what an allowed broken link leads to.
         if !names.settings.allow.is_empty() || names.logs.iter().any(|(_, policy)| view::test_paths(policy)) {
             return true;
         }
-        // `/blog/post` is taken for a page of some site, until the repository has a `blog`.
-        let top = path.split('/').next().unwrap_or(path);
-        if !self.before.has_folder(top) {
-            return true;
-        }
-        let new_folders: Vec<&str> = paths::ancestors(path).take_while(|dir| !self.before.has_folder(dir)).collect();
+        let mut folders: BTreeSet<&str> = files.iter().flat_map(|path| paths::ancestors(path)).collect();
+        folders.retain(|dir| !self.before.has_folder(dir));
+        let may_be_linked = |path: &&str| {
+            // `/blog/post` is taken for a page of some site, until the repository has a `blog`.
+            paths::parent(path).is_empty()
+                || is_named_like_a_record(names, paths::file_name(path))
+                || is_named_like_a_record(names, paths::stem(path))
+        };
         // A folder in a log can mean something by being there, as `_superseded` does.
-        let is_in_a_log = |dir: &&str| names.logs.iter().any(|(log, _)| paths::is_within(dir, &log.dir));
-        let mut new_names =
-            new_folders.iter().map(|dir| paths::file_name(dir)).chain([paths::file_name(path), paths::stem(path)]);
-        new_folders.iter().any(is_in_a_log) || new_names.any(|name| is_named_like_a_record(names, name))
+        let is_in_a_log =
+            |dir: &&str| names.logs.iter().any(|(log, _)| log.spans(dir) || log.spans(paths::parent(dir)));
+        folders.iter().any(is_in_a_log) || folders.iter().chain(&files).any(may_be_linked)
     }
 
     /// The settings may be a symlink to any file, and their checks may be about any.
@@ -111,20 +133,22 @@ impl Edits<'_> {
             || names.logs.iter().any(|(_, policy)| check::checks_may_differ(policy, sides, &self.paths))
     }
 
-    fn adds_a_citation(&self, names: &LogNames) -> Result<bool> {
+    fn adds_a_citation(&self, names: &LogNames) -> bool {
         let prefixes = names.prefixes.iter().map(String::as_str).collect();
         let dirs = names.logs.iter().map(|(log, _)| log.dir.as_str()).collect();
         let reader = CitationReader::new(self.after, &names.settings, prefixes, dirs);
-        let now = reader.scan_all(self.after, &self.paths)?.added;
         // File by file, since a citation may move out of a file that the full check does not scan.
-        for in_file in now.chunk_by(|a, b| a.place.path == b.place.path) {
-            let earlier = reader.scan_all(self.before, &[&in_file[0].place.path])?.added;
-            let (added, _) = citation::subtract(in_file.to_vec(), &earlier);
-            if !added.is_empty() {
-                return Ok(true);
+        let gains_one = |path: &str| -> Result<bool> {
+            let now = reader.scan_all(self.after, &[path])?.added;
+            if now.is_empty() {
+                return Ok(false);
             }
-        }
-        Ok(false)
+            let earlier = reader.scan_all(self.before, &[path])?.added;
+            let is_as_before = now.iter().map(|new| &new.cited).eq(earlier.iter().map(|old| &old.cited));
+            Ok(!is_as_before && !citation::subtract(now, &earlier).0.is_empty())
+        };
+        self.after.prefetch(self.paths.iter().copied());
+        self.paths.par_iter().any(|path| gains_one(path).unwrap_or(true))
     }
 }
 

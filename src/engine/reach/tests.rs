@@ -6,7 +6,10 @@ use crate::report::{Filter, Report};
 use crate::testing::{Tree, seeded, tree};
 
 /// Parts of a repository, each with some tie to files outside the log.
-const PARTS: [&str; 18] = [
+const PARTS: [&str; 21] = [
+    "==> docs/ops/OP-1-a.md <==\n# OP-1: A\n\nStatus: Deprecated\n\n## Context\n\nSo.\n\n## Decision\n\nYes.\n",
+    "==> docs/ops/OP-2-b.md <==\n# OP-2: B\n\nStatus: Accepted\n\n## Context\n\n[a](../../guide.md#guide)\n\n## Decision\n\nNo.\n",
+    "==> docs/posts/01-a.md <==\n# A\n==> docs/posts/02-b.md <==\n# B\n",
     "==> adr/0005-web.md <==\n# Web\n\nStatus: Accepted\n\n[a](../guide.md#guide), [b](../docs/new.md#x), [c](/blog/post)\n",
     "==> adr/0006-cli.md <==\n# CLI\n\nStatus: Accepted\n\n<!-- adrgate-allow broken-anchor -->\n[a](../guide.md#setup)\n",
     "==> docs/notes/0001-a.md <==\n# A\n\nStatus: Accepted\n\n## Decision\n\nYes.\n",
@@ -50,7 +53,8 @@ const SETTINGS: [&str; 19] = [
 ];
 
 #[rustfmt::skip]
-const PATHS: [&str; 26] = [
+const PATHS: [&str; 30] = [
+    "docs/README.md", "docs/ops/OP-2-b.md", "docs/ops/README.md", "docs/posts/01-a.md",
     "src/f.py", "docs/new.md", "docs/list.md", "docs/notes/0001-a.md", "docs/notes/0002-b.md", "docs/2026-01-02-plan.md",
     "docs/decisions/mail.md", "blog/a.py",
     "src/a.py", "src/b.py", "src/c.py", "src/e.py", "src/queue", "src/0003-x.py", "vendor/d.py", "img/flow.png", "out.txt",
@@ -59,7 +63,8 @@ const PATHS: [&str; 26] = [
 ];
 
 #[rustfmt::skip]
-const TEXTS: [&str; 16] = [
+const TEXTS: [&str; 18] = [
+    "# OP-1", "# docs/ops/OP-9-gone.md",
     "# Guide\n\nMore.", "# Guide\n\n## Setup", "# B\n\nStatus: Accepted\n\n## Context\n\nNo.\n\n## Decision\n\nYes.",
     "# Guide\n\nSee [the queue](adr/0002-queue.md) and [more](adr/0008-more.md).",
     "", "x = 1", "x = 2", "TODO", "# ADR-0001", "# ADR-0002 and ADR-0001\nx = 1", "# ADR-0002", "# ADR-0001/0003", "# ADR-0009",

@@ -28,6 +28,8 @@ pub struct Discovery {
     pub unsearched: usize,
     /// Folders that look like logs, but only repeat or discuss the records of one.
     pub shadows: Vec<Shadow>,
+    /// Folders that were not read, and may be logs. Only [`guess`] leaves any.
+    pub suspects: Vec<Located>,
     /// Whether the logs were searched for, since nobody listed them.
     is_searched: bool,
 }
@@ -39,6 +41,22 @@ pub fn affects_discovery(path: &str) -> bool {
 
 /// The logs that `named` gives, else those that the settings give, else those that can be found.
 pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String], cache: &DocumentCache) -> Result<Discovery> {
+    let mut discovery = find(snapshot, settings, named, Some(cache))?;
+    discovery.shadows = shadows::take(&mut discovery.logs, snapshot, cache);
+    Ok(discovery)
+}
+
+/// Reads no document. Every log that [`locate`] gives is among the logs or the suspects that this gives.
+pub fn guess(snapshot: &Snapshot, settings: &Settings, named: &[String]) -> Result<Discovery> {
+    find(snapshot, settings, named, None)
+}
+
+fn find(
+    snapshot: &Snapshot,
+    settings: &Settings,
+    named: &[String],
+    cache: Option<&DocumentCache>,
+) -> Result<Discovery> {
     let mut discovery = Discovery::default();
     if !named.is_empty() {
         discovery.add(named, &FoundBy::Flag);
@@ -50,7 +68,6 @@ pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String], cache:
         discovery = find_unaided(snapshot, cache)?;
     }
     discovery.logs = agreement::without_overlaps(real_folders(snapshot, discovery.logs));
-    discovery.shadows = shadows::take(&mut discovery.logs, snapshot, cache);
     Ok(discovery)
 }
 
@@ -61,7 +78,7 @@ impl Discovery {
 }
 
 /// The logs that an `.adr-dir` points at, then those that names give away, then those that contents do.
-fn find_unaided(snapshot: &Snapshot, cache: &DocumentCache) -> Result<Discovery> {
+fn find_unaided(snapshot: &Snapshot, cache: Option<&DocumentCache>) -> Result<Discovery> {
     let mut discovery = Discovery { is_searched: true, ..Discovery::default() };
     let mut pointed = Vec::new();
     let mut documents = Vec::new();
@@ -86,8 +103,13 @@ fn find_unaided(snapshot: &Snapshot, cache: &DocumentCache) -> Result<Discovery>
         }
     }
     discovery.add(&found.holding_records, &FoundBy::RecordNames);
-    discovery.unsearched = sampling::weigh(&mut found.candidates, snapshot, cache);
-    discovery.logs.extend(topics::logs_among(&found.candidates));
+    if let Some(cache) = cache {
+        discovery.unsearched = sampling::weigh(&mut found.candidates, snapshot, cache);
+        discovery.logs.extend(topics::logs_among(&found.candidates));
+    } else {
+        discovery.unsearched = found.candidates.len().saturating_sub(sampling::MAX_FOLDERS);
+        discovery.suspects = topics::possible_logs(&found.candidates);
+    }
     Ok(discovery)
 }
 

@@ -10,7 +10,7 @@ use crate::log::cache::keep_for;
 use crate::log::classify::is_surely_a_decision;
 use crate::snapshot::{Kind, Snapshot};
 
-const MAX_FOLDERS: usize = 200;
+pub const MAX_FOLDERS: usize = 200;
 const SAMPLE: usize = 5;
 /// Where none of this many is a decision, most of the sample cannot be.
 const FIRST_LOOK: usize = 3;

@@ -116,6 +116,17 @@ pub fn logs_among(candidates: &[Folder]) -> Vec<Located> {
         .collect()
 }
 
+/// What [`logs_among`] could make a log of, whatever the documents say: any folder, and the parent of any two.
+pub fn possible_logs(candidates: &[Folder]) -> Vec<Located> {
+    let mut children: BTreeMap<&str, usize> = BTreeMap::new();
+    for folder in candidates {
+        *children.entry(paths::parent(folder.dir)).or_default() += 1;
+    }
+    let located = |dir: &str, own: Option<&str>| Located { dir: dir.to_owned(), found_by: FoundBy::contents(own) };
+    let parents = children.into_iter().filter(|(_, count)| *count > 1).map(|(dir, _)| located(dir, None));
+    candidates.iter().map(|folder| located(folder.dir, Some(folder.dir))).chain(parents).collect()
+}
+
 /// Whether the largest folder of decisions, which comes first, shares its sequence with another.
 fn are_topics(siblings: &[&Folder]) -> bool {
     let mut of_decisions = siblings.iter().filter(|folder| folder.holds_decisions);

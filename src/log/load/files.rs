@@ -43,7 +43,7 @@ pub fn read_log<'a>(
     views: &'a [&'a str],
     cache: &DocumentCache,
 ) -> Result<Loaded<'a>> {
-    let log = Membership { dir: &located.dir, found_by: &located.found_by, policy };
+    let log = located.membership(policy);
     require_listed(snapshot, log)?;
     let LogFiles { files, others } = list(snapshot, log, all)?;
     if holds_too_many(&files) {

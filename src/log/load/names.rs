@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::files::{in_log_or_root, list, read_file, require_listed};
+use super::files::{File, in_log_or_root, list, read_file, require_listed};
 use crate::base::Result;
 use crate::config::{Policy, Settings};
 use crate::document::name::Name;
@@ -25,6 +25,8 @@ pub struct LogNames {
     pub linked: HashSet<String>,
     /// The path of one record, if there is any that is named like one.
     pub sample: Option<String>,
+    /// Whether some of the logs may be none.
+    pub is_guess: bool,
 }
 
 impl LogNames {
@@ -37,10 +39,43 @@ impl LogNames {
         let mut sketch = LogNames { settings, ..LogNames::default() };
         let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
         for (located, policy) in &logs {
-            let log = Membership { dir: &located.dir, found_by: &located.found_by, policy };
-            sketch_log(snapshot, log, &all, cache, &mut sketch)?;
+            let log = located.membership(policy);
+            // Only as many files are read as it takes to find one record.
+            for file in sketch.add_files(snapshot, log, &all)? {
+                if sketch.sample.is_none()
+                    && log.is_record_name(&log.name_of(file.path))
+                    && read_file(snapshot, &file, log, cache)?.is_record()
+                {
+                    sketch.sample = Some(file.path.to_owned());
+                }
+            }
         }
         Ok(LogNames { logs, ..sketch })
+    }
+
+    /// Counts a folder that may be a log as one, though not as proof that there is a record.
+    pub fn add_suspect(&mut self, snapshot: &Snapshot, located: Located, policy: Arc<Policy>) -> Result<()> {
+        self.add_files(snapshot, located.membership(&policy), &[])?;
+        self.logs.push((located, policy));
+        self.is_guess = true;
+        Ok(())
+    }
+
+    fn add_files<'a>(
+        &mut self,
+        snapshot: &'a Snapshot,
+        log: Membership<'a>,
+        all: &[&Located],
+    ) -> Result<Vec<File<'a>>> {
+        require_listed(snapshot, log)?;
+        self.prefixes.insert(log.policy.prefix.clone());
+        let declared = log.policy.template.iter().chain(log.policy.index_files());
+        self.linked.extend(declared.filter_map(|file| snapshot.find_file(&in_log_or_root(snapshot, log.dir, file))));
+        let files = list(snapshot, log, all)?.files;
+        for file in &files {
+            self.add(&log.name_of(file.path), file.real.as_deref());
+        }
+        Ok(files)
     }
 
     fn add(&mut self, name: &Name, real: Option<&str>) {
@@ -54,26 +89,4 @@ impl LogNames {
         self.slugs.insert(name.slug().to_lowercase());
         self.linked.extend(real.map(str::to_owned));
     }
-}
-
-/// Adds the names of a log's files to `sketch`. Only as many are read as it takes to find one record.
-fn sketch_log(
-    snapshot: &Snapshot,
-    log: Membership,
-    all: &[&Located],
-    cache: &DocumentCache,
-    sketch: &mut LogNames,
-) -> Result<()> {
-    require_listed(snapshot, log)?;
-    sketch.prefixes.insert(log.policy.prefix.clone());
-    let declared = log.policy.template.iter().chain(log.policy.index_files());
-    sketch.linked.extend(declared.filter_map(|file| snapshot.find_file(&in_log_or_root(snapshot, log.dir, file))));
-    for file in list(snapshot, log, all)?.files {
-        let name = log.name_of(file.path);
-        sketch.add(&name, file.real.as_deref());
-        if sketch.sample.is_none() && log.is_record_name(&name) && read_file(snapshot, &file, log, cache)?.is_record() {
-            sketch.sample = Some(file.path.to_owned());
-        }
-    }
-    Ok(())
 }

@@ -9,6 +9,7 @@ mod read;
 mod reflow;
 mod rows;
 mod toctree;
+mod unwrap;
 mod write;
 
 pub use read::FALSE_HEADING_HELP;

@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
+use super::unwrap::unwrapped;
 use super::{Markdown, html, toctree};
 use crate::base::{Span, span};
 use crate::markup::body::on_one_line;
@@ -56,22 +57,26 @@ const USUAL_BLOCK_BYTES: usize = 100;
 const USUAL_HEADINGS: usize = 16;
 
 pub fn parse(text: &str, within: Span) -> Body {
-    let mut events = Parser::new_ext(&text[within.clone()], OPTIONS).into_offset_iter();
-    let mut reader = Reader { text, base: within.start, ..Reader::default() };
+    read(text, within.start, &unwrapped(&text[within]))
+}
+
+/// The parser is given `source`, which stands for as many bytes of `text` from `base` on.
+pub(super) fn read(text: &str, base: usize, source: &str) -> Body {
+    let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
+    let mut reader = Reader { text, base, ..Reader::default() };
     reader.body.passages = passage::spare();
-    reader.body.blocks.reserve(within.len() / USUAL_BLOCK_BYTES);
-    reader.body.headlines.reserve(USUAL_HEADINGS.min(within.len() / USUAL_BLOCK_BYTES));
+    reader.body.blocks.reserve(source.len() / USUAL_BLOCK_BYTES);
+    reader.body.headlines.reserve(USUAL_HEADINGS.min(source.len() / USUAL_BLOCK_BYTES));
     // Most events are lines of plain words, and the breaks between them. Those that touch make one run.
     let mut words = 0..0;
     while let Some((event, span)) = events.next() {
-        let span = span.start + within.start..span.end + within.start;
+        let written = &source.as_bytes()[span.clone()];
         let is_verbatim = match &event {
-            Event::Text(shown) => {
-                std::ptr::eq(shown.as_ptr(), text.as_bytes()[span.start..].as_ptr()) && shown.len() == span.len()
-            }
-            Event::SoftBreak => text.as_bytes()[span.clone()] == *b"\n",
+            Event::Text(shown) => std::ptr::eq(shown.as_bytes(), written),
+            Event::SoftBreak => written == b"\n",
             _ => false,
         };
+        let span = span.start + base..span.end + base;
         if is_verbatim && span.start == words.end && !words.is_empty() {
             words.end = span.end;
             continue;
