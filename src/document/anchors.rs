@@ -30,7 +30,8 @@ impl Document {
     /// Most links name a plain heading of a short record, which needs no table of anchors.
     pub fn has_early_heading(&self, fragment: &str) -> bool {
         let names = |heading: &str| self.syntax().plainly_names(fragment, heading);
-        self.headings.iter().take(MAX_GLANCED).any(|heading| names(&heading.text) && names(&self.as_shown(heading)))
+        let mut early = self.headings.iter().take(MAX_GLANCED);
+        early.any(|heading| names(&heading.text) && self.as_shown(heading) == heading.text.as_str())
     }
 
     fn with_headings<T>(&self, use_them: impl FnOnce(&[&str]) -> T) -> T {

@@ -127,7 +127,7 @@ fn markers(text: &str) -> impl Iterator<Item = Marker<'_>> {
     let bytes = text.as_bytes();
     // These signs are much rarer than line ends.
     let mut starts: Vec<usize> = memchr::memchr3_iter(b'<', b'=', b'>', bytes)
-        .chain(memchr::memmem::find_iter(bytes, b"|||"))
+        .chain(memchr::memchr_iter(b'|', bytes).filter(|&at| bytes[at..].starts_with(b"|||")))
         .filter(|&at| at == first || bytes[..at].ends_with(b"\n"))
         .collect();
     starts.sort_unstable();

@@ -1,7 +1,7 @@
 //! Finds the state or the verb that a text opens with, in any language.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
@@ -21,8 +21,15 @@ pub struct Spelling<T> {
     pub language: usize,
 }
 
+struct Table<T> {
+    phrases: fn(&'static Language) -> Meanings<T>,
+    /// The spellings in Latin letters, and those in other scripts, which most logs never ask for.
+    latin: OnceLock<ByInitials<T>>,
+    other: OnceLock<ByInitials<T>>,
+}
+
 /// Spellings by the start of their first word.
-struct Table<T>(HashMap<Initials, Vec<Spelling<T>>>);
+type ByInitials<T> = HashMap<Initials, Vec<Spelling<T>>>;
 
 /// Filled up with spaces where the word is shorter.
 type Initials = [char; 8];
@@ -39,25 +46,42 @@ fn initials(text: &str) -> Option<Initials> {
     Some(initials)
 }
 
+fn opens_in_latin(text: &str) -> bool {
+    text.starts_with(|first| plain_letter(first).is_ascii())
+}
+
 /// A language's phrases, each with what it means.
 type Meanings<T> = Vec<(T, Cow<'static, str>)>;
 
 impl<T> Table<T> {
-    fn of(phrases: fn(&'static Language) -> Meanings<T>) -> Table<T> {
-        let mut by_initials: HashMap<Initials, Vec<Spelling<T>>> = HashMap::default();
+    const fn of(phrases: fn(&'static Language) -> Meanings<T>) -> Table<T> {
+        Table { phrases, latin: OnceLock::new(), other: OnceLock::new() }
+    }
+
+    fn gather(&self, latin: bool) -> ByInitials<T> {
+        let mut by_initials = ByInitials::default();
         for (language, table) in ALL.iter().enumerate() {
-            for (meaning, text) in phrases(table) {
-                if let Some(initials) = initials(&text) {
+            for (meaning, text) in (self.phrases)(table) {
+                if opens_in_latin(&text) == latin
+                    && let Some(initials) = initials(&text)
+                {
                     by_initials.entry(initials).or_default().push(Spelling { text, meaning, language });
                 }
             }
         }
-        Table(by_initials)
+        by_initials
+    }
+
+    fn candidates(&self, text: &str) -> Option<&[Spelling<T>]> {
+        let initials = initials(text)?;
+        let is_latin = opens_in_latin(text);
+        let half = if is_latin { &self.latin } else { &self.other };
+        half.get_or_init(|| self.gather(is_latin)).get(&initials).map(Vec::as_slice)
     }
 
     /// The spellings that `text` opens with, each with its length there.
     fn matches<'a>(&'a self, text: &str) -> impl Iterator<Item = (&'a Spelling<T>, usize)> {
-        let candidates = initials(text).and_then(|initials| self.0.get(&initials)).map_or(&[][..], Vec::as_slice);
+        let candidates = self.candidates(text).unwrap_or_default();
         candidates.iter().filter_map(move |spelling| Some((spelling, match_phrase(text, &spelling.text)?)))
     }
 
@@ -66,8 +90,8 @@ impl<T> Table<T> {
     }
 }
 
-static STATES: LazyLock<Table<State>> = LazyLock::new(|| Table::of(states_of));
-static VERBS: LazyLock<Table<Verb>> = LazyLock::new(|| Table::of(verbs_of));
+static STATES: Table<State> = Table::of(states_of);
+static VERBS: Table<Verb> = Table::of(verbs_of);
 
 fn states_of(language: &Language) -> Vec<(State, Cow<'static, str>)> {
     let mut phrases = Vec::with_capacity(64);

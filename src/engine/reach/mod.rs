@@ -30,14 +30,24 @@ impl Gate {
             return false;
         }
         let documents: Vec<&str> = change.paths.iter().copied().filter(|path| Markup::of(path).is_some()).collect();
+        let are_harmless = || documents.par_iter().all(|path| change.is_harmless_document(path).unwrap_or(false));
+        rayon::join(|| self.avoids_the_logs(&change).unwrap_or(false), are_harmless) == (true, true)
+    }
+
+    fn avoids_the_logs(&self, change: &Edits) -> Result<bool> {
         // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
-        let Ok(guessed) = self.loader.guessed_log_names(after) else { return false };
-        let avoids_the_real_logs = || {
-            let Ok(names) = self.loader.log_names(after) else { return false };
-            self.avoids(&change, &names) && (documents.is_empty() || self.had_the_same_logs(before, &names))
-        };
-        (self.avoids(&change, &guessed) || (guessed.is_guess && avoids_the_real_logs()))
-            && documents.par_iter().all(|path| change.is_harmless_document(path).unwrap_or(false))
+        let guessed = self.loader.guessed_log_names(change.after)?;
+        let avoids_them_all = self.avoids(change, &guessed);
+        if avoids_them_all || !guessed.is_guess {
+            return Ok(avoids_them_all);
+        }
+        let names = self.loader.log_names(change.after)?;
+        if !self.avoids(change, &names) {
+            return Ok(false);
+        }
+        // Any document has a say in which folders are logs.
+        let earlier = self.loader.logs_of(change.before)?;
+        Ok(earlier.iter().map(|(log, _)| log).eq(names.logs.iter().map(|(log, _)| log)))
     }
 
     fn avoids(&self, change: &Edits, names: &LogNames) -> bool {
@@ -46,12 +56,6 @@ impl Gate {
             && !change.may_add_to_the_logs(names)
             && !change.may_break_the_settings(names)
             && !change.adds_a_citation(names)
-    }
-
-    /// Any document has a say in which folders are logs.
-    fn had_the_same_logs(&self, before: &Snapshot, names: &LogNames) -> bool {
-        let now = names.logs.iter().map(|(log, _)| log);
-        self.loader.logs_of(before).is_ok_and(|then| then.iter().map(|(log, _)| log).eq(now))
     }
 
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
