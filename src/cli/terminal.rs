@@ -36,7 +36,7 @@ impl Terminal {
         self.has_printed.set(self.has_printed() || !text.is_empty());
         let mut out = AutoStream::always(std::io::stdout().lock());
         match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::io("write to", "standard output", cause)),
+            Err(cause) if !is_closed_pipe(&cause) => Err(Error::io("write to", "standard output", cause)),
             _ => Ok(()),
         }
     }
@@ -59,4 +59,10 @@ impl Terminal {
 /// GitHub's runner obeys `##[command]` anywhere in a job's output, quoted text included.
 pub fn inert(text: String) -> String {
     if std::env::var_os("GITHUB_ACTIONS").is_some() { text.replace("##[", "#\u{ff03}[") } else { text }
+}
+
+fn is_closed_pipe(cause: &std::io::Error) -> bool {
+    // Windows has a further code for it, which has no kind.
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    cause.kind() == ErrorKind::BrokenPipe || (cfg!(windows) && cause.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED))
 }

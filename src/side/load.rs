@@ -62,8 +62,7 @@ impl Loader {
     /// What the names of a side's files tell of its logs.
     pub fn log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
         let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
-        let logs = self.policies(&outline.discovery.logs, &outline.settings, |_| None)?;
-        LogNames::new(snapshot, outline.settings, logs, &self.cache)
+        self.names_in(snapshot, outline.settings, &outline.discovery)
     }
 
     /// The same, but without reading folders to see whether they are logs: each that may be one counts as one.
@@ -71,12 +70,13 @@ impl Loader {
         let settings = Arc::new(Settings::load(snapshot)?);
         let discovery = discover::guess(snapshot, &settings, &self.scope.logs)?;
         self.unsearched.store(discovery.unsearched, Ordering::Relaxed);
-        let with_policies = |logs| self.policies(logs, &settings, |_| None);
-        let mut names = LogNames::new(snapshot, Arc::clone(&settings), with_policies(&discovery.logs)?, &self.cache)?;
-        for (log, policy) in with_policies(&discovery.suspects)? {
-            names.add_suspect(snapshot, log, policy)?;
-        }
-        Ok(names)
+        self.names_in(snapshot, settings, &discovery)
+    }
+
+    fn names_in(&self, snapshot: &Snapshot, settings: Arc<Settings>, discovery: &Discovery) -> Result<LogNames> {
+        let logs = self.policies(&discovery.logs, &settings, |_| None)?;
+        let suspects = self.policies(&discovery.suspects, &settings, |_| None)?;
+        LogNames::new(snapshot, settings, logs, suspects)
     }
 
     /// Where a side's logs are, each with its policy. No record is read.

@@ -38,7 +38,7 @@ impl Gate {
         // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
         let guessed = self.loader.guessed_log_names(change.after)?;
         let avoids_them_all = self.avoids(change, &guessed);
-        if avoids_them_all || !guessed.is_guess {
+        if avoids_them_all || guessed.suspects == 0 {
             return Ok(avoids_them_all);
         }
         let names = self.loader.log_names(change.after)?;
@@ -51,18 +51,17 @@ impl Gate {
     }
 
     fn avoids(&self, change: &Edits, names: &LogNames) -> bool {
-        self.is_sure_to_run(names, change.after)
-            && !change.paths.iter().any(|path| change.may_concern(names, path))
+        let is_sure_to_run = || self.is_sure_to_run(names, change.after);
+        !change.paths.iter().any(|path| change.may_concern(names, path))
             && !change.may_add_to_the_logs(names)
             && !change.may_break_the_settings(names)
-            && !change.adds_a_citation(names)
+            && rayon::join(|| !change.adds_a_citation(names), is_sure_to_run) == (true, true)
     }
 
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
         // The settings may say that what looks like a record is an index or a template.
-        let has_record =
-            names.sample.as_ref().is_some_and(|path| !names.settings.text.contains(paths::file_name(path)));
-        has_record
+        let record = names.first_record(snapshot, &self.loader.cache).unwrap_or_default();
+        record.is_some_and(|path| !names.settings.text.contains(paths::file_name(path)))
             && names.logs.iter().all(|(_, policy)| view::are_valid(policy))
             && names.documents <= MAX_RECORDS
             && self.loader.unsearched() == 0
