@@ -19,7 +19,7 @@ pub fn amend(draft: &mut Draft, path: &str, text: &str, signature: &Signature) -
     let start = Arc::clone(&draft.start);
     draft.concerned.push(path.to_owned());
     draft.with_record(path, |draft, side, record| {
-        link::require_amendable(record)?;
+        link::require_amendable(side, record)?;
         draft.events.push(Event::Amended { record: Subject::of(record) });
         let (document, own) = (&record.document, amendment::all(&record.document));
         let text = document.syntax().prose(text.trim());

@@ -18,7 +18,7 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
     draft.concerned.extend([from.to_owned(), to.to_owned()]);
     let (verb, from, to) = verb.forward().map_or((verb, from, to), |forward| (forward, to, from));
     let (source, target) = (Draft::require_record(&start, from)?, Draft::require_record(&start, to)?);
-    require_linkable(source, verb, target)?;
+    require_linkable(&start, source, verb, target)?;
     let ends = start.ends_noted(start.log_of(source), verb);
     let inverse = Verb::INVERSES.iter().find(|(forward, _)| *forward == verb).map(|(_, inverse)| *inverse);
     let notes_back = match (verb, ends.total()) {
@@ -36,7 +36,7 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
     follow(draft, &start)
 }
 
-fn require_linkable(source: &Record, verb: Verb, target: &Record) -> Outcome<()> {
+fn require_linkable(side: &Side, source: &Record, verb: Verb, target: &Record) -> Outcome<()> {
     if verb == Verb::Supersedes {
         let [old, new] = [target, source].map(|record| paths::shell_word(&record.path));
         let help = format!("run `adrgate supersede {old} --by {new}`");
@@ -45,13 +45,17 @@ fn require_linkable(source: &Record, verb: Verb, target: &Record) -> Outcome<()>
     if source.at == target.at {
         return Err(Stop::refuse(format!("{} cannot be linked to itself", source.label), "name two records"));
     }
-    if verb == Verb::Amends { require_amendable(target) } else { Ok(()) }
+    if verb == Verb::Amends { require_amendable(side, target) } else { Ok(()) }
 }
 
-pub(super) fn require_amendable(record: &Record) -> Outcome<()> {
+pub(super) fn require_amendable(side: &Side, record: &Record) -> Outcome<()> {
     let Some(state) = record.state.filter(|state| state.is_retired()) else { return Ok(()) };
     let message = format!("{} is {state}, so there is nothing to amend", record.label);
-    Err(Stop::refuse(message, "amend the record that is in force instead"))
+    let help = match side.live_end(record) {
+        Some(successor) => format!("amend its successor, {}, instead", successor.label),
+        None => "make a new decision with `adrgate new`".to_owned(),
+    };
+    Err(Stop::refuse(message, help))
 }
 
 fn write_end(draft: &mut Draft, path: &str, verb: Verb, other: &str) -> Outcome<()> {
@@ -75,7 +79,7 @@ fn is_open_to_notes(side: &Side, record: &Record) -> bool {
 pub fn name_amended(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
     draft.with_record(path, |draft, side, record| {
         let Some(old) = side.record_at(old) else { return Ok(()) };
-        require_amendable(old)?;
+        require_amendable(side, old)?;
         if relation::is_written(side, record, Verb::Amends, old) {
             return Ok(());
         }

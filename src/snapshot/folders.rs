@@ -62,7 +62,7 @@ impl Repository {
         let mut found = Vec::new();
         // A work tree that is on a detached drive, or was deleted by hand, holds nothing.
         for repository in self.git.worktrees_including_main().into_iter().flatten().flatten() {
-            let Some(root) = repository.workdir().and_then(|dir| dunce::canonicalize(&dir).ok()) else { continue };
+            let Some(root) = repository.workdir().and_then(|dir| dunce::canonicalize(dir).ok()) else { continue };
             let ignores = Ignores::of(&repository, &root);
             let mut files = Vec::new();
             for dir in dirs {

@@ -34,7 +34,7 @@ impl Repository {
         };
         // gix looks in a ceiling itself, where git stops below it.
         let is_above_ceiling =
-            |root: &Path| dunce::canonicalize(&root).is_ok_and(|root| root != cwd && ceilings().contains(&root));
+            |root: &Path| dunce::canonicalize(root).is_ok_and(|root| root != cwd && ceilings().contains(&root));
         if std::env::var_os("GIT_DIR").is_none() && shared.work_dir().is_some_and(is_above_ceiling) {
             return Ok(None);
         }

@@ -28,6 +28,9 @@ pub struct Suspects<'a> {
     symbols: BTreeMap<String, Vec<Symbol<'a>>>,
 }
 
+/// The last version of the first of some files that one commit took away, and each of them with its mention.
+type Removal<'a> = (PastFile, Vec<(&'a Mention<'a>, &'a str)>);
+
 struct Symbol<'a> {
     record: &'a Record,
     span: Span,
@@ -92,7 +95,7 @@ impl<'a> Suspects<'a> {
 
     /// One item for all the paths of a record that one commit took away.
     fn dead_paths(&self, mentions: &[Mention], past: &Past, by_name: &HashMap<&str, Vec<&str>>) -> Vec<Item> {
-        let mut by_age: BTreeMap<usize, (PastFile, Vec<(&Mention, &str)>)> = BTreeMap::new();
+        let mut by_age: BTreeMap<usize, Removal> = BTreeMap::new();
         for mention in mentions {
             let (written, readings) = (mention.written().trim_end_matches('/'), mention.readings());
             let same_name = by_name.get(paths::file_name(written)).map_or(&[][..], Vec::as_slice);
@@ -112,7 +115,7 @@ impl<'a> Suspects<'a> {
                 }
             }
         }
-        let item = |(last, together): (PastFile, Vec<(&Mention, &str)>)| {
+        let item = |(last, together): Removal| {
             let (mention, path) = *together.first()?;
             let mut detail = format!("`{path}` {}", went(past, last));
             if together.len() > 1 {
@@ -207,7 +210,7 @@ fn last_name(text: &str, code: Span) -> Option<Span> {
     let is_name = written.chars().all(|c| c.is_ascii_alphanumeric() || "_:.#".contains(c))
         && name.len() > 3
         && !name.starts_with(char::is_numeric)
-        && !name.strip_prefix('L').is_some_and(|line| line.parse::<u32>().is_ok());
+        && name.strip_prefix('L').is_none_or(|line| line.parse::<u32>().is_err());
     is_name.then(|| code.start + written.len() - name.len()..code.start + written.len())
 }
 
