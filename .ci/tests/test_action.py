@@ -297,7 +297,9 @@ class Events(Job):
             # A bare `|` ends a table's cell even inside a code span.
             cells = re.split(r"(?<!\\)\|", line) if line.startswith("|") else [line]
             for cell in cells:
-                self.assertNotRegex(re.sub("`[^`]*`", "", cell), r"[<\[`]", line)
+                without_code = re.sub("`[^`]*`", "", cell)
+                without_our_links = re.sub(r"\[ ?\]\(docs/adr/[\w%./-]+\)", "", without_code)
+                self.assertNotRegex(without_our_links, r"[<\[`]", line)
 
     def test_settings_cannot_give_commands(self):
         self.pull_request({".adrgate.yml": '"\\n::notice::x ##[group]": 1\n'})

@@ -1,6 +1,6 @@
 //! Arithmetic on repository paths, which are relative to the root and use `/`. The root is `""`.
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Span;
 
@@ -101,6 +101,12 @@ pub fn relative(dir: &str, target: &str) -> String {
         way.push_str("../");
     }
     if way.is_empty() { ".".to_owned() } else { way.trim_end_matches('/').to_owned() }
+}
+
+/// `path` with nothing left that could mean something in a URL or to any markup around it.
+pub fn as_uri(path: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    utf8_percent_encode(path, RESERVED).to_string()
 }
 
 /// A path as a Markdown link's destination. Letters of every script stay readable.

@@ -182,8 +182,7 @@ fn linked(record: &Record, links: &str) -> String {
 }
 
 pub(super) fn link(label: &str, links: &str, path: &str) -> String {
-    // A colon could make a relative path a URL, and a backtick could open code.
-    format!("[{label}]({links}{})", paths::encode(path).replace(':', "%3A").replace('`', "%60"))
+    format!("[{label}]({links}{})", paths::as_uri(path))
 }
 
 fn some_of(names: &[String]) -> String {

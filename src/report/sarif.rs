@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_sarif::sarif;
 
 use super::Report;
-use crate::base::{Level, Place, Splice};
+use crate::base::{Level, Place, Splice, paths};
 use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
 use crate::rules::{self, Rule};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
-const NOT_IN_A_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 /// Old findings are included, since code scanning would otherwise close their alerts.
 pub fn render(report: &Report) -> String {
@@ -123,7 +121,7 @@ fn location(place: &Place) -> sarif::Location {
 }
 
 fn artifact(place: &Place) -> sarif::ArtifactLocation {
-    sarif::ArtifactLocation::builder().uri(utf8_percent_encode(&place.path, NOT_IN_A_URI).to_string()).build()
+    sarif::ArtifactLocation::builder().uri(paths::as_uri(&place.path)).build()
 }
 
 fn region(place: &Place) -> sarif::Region {
