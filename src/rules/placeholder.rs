@@ -46,8 +46,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         for only in document.sections().filter_map(|(at, _)| only_block(document, at)) {
             // In AsciiDoc, `{status}` shows an attribute.
             let source = &document.text[only.span()];
-            let is_defined = document.markup == Markup::AsciiDoc && document.field(&words::fold(source)).is_some();
-            if is_prompt(source) && !is_defined || is_stub(document, only, log.policy.filler.as_deref()) {
+            let is_defined = || document.markup == Markup::AsciiDoc && document.field(&words::fold(source)).is_some();
+            if is_prompt(source) && !is_defined() || is_stub(document, only, log.policy.filler.as_deref()) {
                 spans.push(only.span());
             }
         }
