@@ -70,10 +70,10 @@ enum Command {
     New(new::NewArgs),
     /// List what a proposal has yet to confirm, and open it for revision
     Propose(lifecycle::ProposeArgs),
-    /// Put a proposal in force, and retire what it supersedes (also `approve`, `ratify`)
+    /// Put a proposal in force, and retire what it supersedes
     #[command(visible_aliases = ["approve", "ratify"])]
     Accept(lifecycle::LifecycleArgs),
-    /// Turn a proposal down, with the reason (also `decline`)
+    /// Turn a proposal down, with the reason
     #[command(visible_alias = "decline")]
     Reject(lifecycle::LifecycleArgs),
     /// Retire an accepted record that nothing replaces
@@ -110,15 +110,21 @@ const GROUPS: [(&str, &[&str]); 4] = [
     ("Reference", &["list", "show", "status", "graph", "explain", "completions"]),
 ];
 
-/// clap has headings for options, but not for commands.
+/// clap has headings for options, but not for commands. The groups stay inside one `Commands:` block with no blank
+/// line, as clap would print it, because scripts read the commands and their aliases from there.
 fn with_grouped_help(cli: clap::Command) -> clap::Command {
     let (header, literal) = (cli.get_styles().get_header(), cli.get_styles().get_literal());
-    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
+    let mut template = format!("{{about}}\n\n{{usage-heading}} {{usage}}\n\n{header}Commands:{header:#}\n");
     for (heading, names) in GROUPS {
-        template += &format!("\n{header}{heading}:{header:#}\n");
+        template += &format!(" {header}{heading}:{header:#}\n");
         for command in names.iter().filter_map(|name| cli.find_subcommand(name)) {
             let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-            template += &format!("  {literal}{:12}{literal:#} {about}\n", command.get_name());
+            template += &format!("  {literal}{:12}{literal:#} {about}", command.get_name());
+            let aliases: Vec<&str> = command.get_visible_aliases().collect();
+            if !aliases.is_empty() {
+                template += &format!(" [aliases: {}]", aliases.join(", "));
+            }
+            template.push('\n');
         }
     }
     template += &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}");
@@ -193,4 +199,15 @@ fn every_command_is_under_one_heading() {
     for command in Cli::command().get_subcommands() {
         assert_eq!(GROUPS.iter().filter(|(_, names)| names.contains(&command.get_name())).count(), 1, "{command}");
     }
+}
+
+#[test]
+fn help_lists_every_command_and_alias_in_one_block() {
+    let help = with_grouped_help(Cli::command()).render_help().to_string();
+    let (_, rest) = help.split_once("\nCommands:\n").unwrap();
+    let (block, _) = rest.split_once("\n\n").unwrap();
+    for command in Cli::command().get_subcommands() {
+        assert!(block.contains(&format!("\n  {} ", command.get_name())), "{command}");
+    }
+    assert!(block.contains("[aliases: approve, ratify]"), "{block}");
 }
