@@ -2,12 +2,16 @@
 
 use super::span::Span;
 
-/// Text that replaces a span of one file.
+/// Text that replaces a span of one file. The proof of a write refuses one that loses a word without saying so.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Splice {
     pub span: Span,
     pub text: String,
     pub tie: Tie,
+    /// The words that are meant to go.
+    pub replaced: String,
+    /// Whether other words may go too. The command then prints what it took out.
+    pub is_announced: bool,
 }
 
 /// What an insertion does where an earlier one is at the same place.
@@ -21,7 +25,16 @@ pub enum Tie {
 
 impl Splice {
     pub fn new(span: Span, text: impl Into<String>) -> Splice {
-        Splice { span, text: text.into(), tie: Tie::After }
+        Splice { span, text: text.into(), tie: Tie::After, replaced: String::new(), is_announced: false }
+    }
+
+    /// Names words that are meant to go: a state, a number, a link's target, a lone "None" or generated text.
+    pub fn replacing(self, words: &str) -> Splice {
+        Splice { replaced: format!("{} {words}", self.replaced), ..self }
+    }
+
+    pub fn announced(self) -> Splice {
+        Splice { is_announced: true, ..self }
     }
 
     pub fn insert(at: usize, text: impl Into<String>) -> Splice {

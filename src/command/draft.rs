@@ -8,11 +8,12 @@ use rayon::prelude::*;
 
 use super::{Effects, Event, Outcome, Stop, follow};
 use crate::base::patch::{FilePatch, Patch};
-use crate::base::{Error, Level, Result, RuleId, Splice, Text, phrasing};
+use crate::base::{Error, Level, Place, Result, RuleId, Splice, Text, phrasing};
 use crate::change::ChangeSet;
 use crate::check::Check;
 use crate::config::{self, Waivers};
 use crate::document::name;
+use crate::edit::loss::{self, LostWord};
 use crate::edit::proof::{self, Damage, Intent, Version};
 use crate::finding::Finding;
 use crate::log::{BranchNumbers, LeftOut, LogId, Page, Record};
@@ -37,6 +38,8 @@ pub struct Draft<'a> {
     /// By the path that each file will have.
     changes: BTreeMap<String, FilePatch>,
     demands: Vec<Demand>,
+    /// An error for each write so far that dropped a word without saying so.
+    losses: Vec<Finding>,
     /// Whether new records also join a table that lists only some of the others.
     pub fills_any_table: bool,
     /// The files that a command has rearranged, and has proved as that.
@@ -72,6 +75,7 @@ impl<'a> Draft<'a> {
             change: None,
             changes: BTreeMap::new(),
             demands: Vec::new(),
+            losses: Vec::new(),
             fills_any_table: false,
             rearranged: BTreeSet::new(),
             events: Vec::new(),
@@ -153,11 +157,33 @@ impl<'a> Draft<'a> {
 
     /// `text` is the file as the splices were worked out on it.
     pub fn splice(&mut self, path: &str, text: &Arc<Text>, splices: Vec<Splice>) {
-        self.write(path, Some(text), Markup::assumed(path).syntax().apply(text, splices));
+        let new = Markup::assumed(path).syntax().apply(text, splices.clone());
+        self.prove_words_kept(path, text, &new, &splices);
+        self.put(path, Some(text), new);
     }
 
-    /// Replaces `old`, or creates the file where there is none.
+    /// Replaces `old` with a text that has all its words, or creates the file where there is none.
     pub fn write(&mut self, path: &str, old: Option<&Arc<Text>>, new: String) {
+        if let Some(old) = old {
+            self.prove_words_kept(path, old, &new, &[]);
+        }
+        self.put(path, old, new);
+    }
+
+    fn prove_words_kept(&mut self, path: &str, old: &Arc<Text>, new: &str, splices: &[Splice]) {
+        match loss::verify(old, new, splices) {
+            Ok(passages) => {
+                self.events.extend(passages.into_iter().map(|text| Event::TookOut { path: path.to_owned(), text }));
+            }
+            Err(LostWord(span)) => {
+                let message = format!("the word `{}` would be lost", phrasing::excerpt(&old[span.clone()]));
+                self.losses.push(unsafe_edit(Place::new(path, old, span), &message));
+            }
+        }
+    }
+
+    /// As [`Draft::write`], for a caller that has its own account of the words that go.
+    pub fn put(&mut self, path: &str, old: Option<&Arc<Text>>, new: String) {
         if old.is_some_and(|old| ***old == *new) {
             return;
         }
@@ -222,8 +248,15 @@ impl<'a> Draft<'a> {
         Ok(Check { today: self.today, is_partial, ..Check::whole(&side) }.run().findings)
     }
 
-    /// What the changes since `before` introduce, at any level. A skipped number is another branch's, so gaps are left out.
+    /// What the changes since `before` introduce, at any level.
     pub fn introduced(&mut self, before: &Arc<Side>, tips: &[BranchNumbers]) -> Result<Vec<Finding>> {
+        let mut findings = self.findings_since(before, tips)?;
+        findings.retain(|finding| !finding.is_old);
+        Ok(findings)
+    }
+
+    /// What a check against `before` finds, old and new. A skipped number is another branch's, so gaps are left out.
+    pub fn findings_since(&mut self, before: &Arc<Side>, tips: &[BranchNumbers]) -> Result<Vec<Finding>> {
         let change = if self.changes.contains_key(config::FILE) {
             // New settings judge the old work tree too.
             Arc::new(ChangeSet::load(self.loader, &before.snapshot, &self.snapshot)?)
@@ -235,7 +268,7 @@ impl<'a> Draft<'a> {
             Check { tips, waived: &waived.0, today: self.today, is_partial: true, ..Check::of_change(&change) }
                 .run()
                 .findings;
-        findings.retain(|finding| !finding.is_old && !finding.is_bystander);
+        findings.retain(|finding| !finding.is_bystander);
         findings.extend(self.damage()?);
         Ok(findings)
     }
@@ -255,12 +288,12 @@ impl<'a> Draft<'a> {
                 generated,
                 is_record,
             });
-            let Err(Damage { span, message }) = proof::verify(versions[0], versions[1], Intent::Edit) else {
-                return Ok(None);
-            };
-            let finding = Finding::new(old.place(span), format!("{from} cannot be edited safely: {message}"));
-            Ok(Some(finding.detail(from).help("make this change by hand; `adrgate check` tells you what must follow")))
+            let damage = proof::verify(versions[0], versions[1], Intent::Edit).err();
+            Ok(damage.map(|Damage { span, message }| unsafe_edit(old.place(span), &message)))
         };
+        if !self.losses.is_empty() {
+            return Ok(self.losses.clone());
+        }
         self.changes.par_iter().filter_map(|(_, change)| prove(change).transpose()).collect()
     }
 
@@ -356,6 +389,13 @@ impl<'a> Draft<'a> {
         }
         Ok((Patch { changes }, Effects { events: self.events, side, concerned }))
     }
+}
+
+fn unsafe_edit(place: Place, why: &str) -> Finding {
+    let path = place.path.clone();
+    Finding::new(place, format!("{path} cannot be edited safely: {why}"))
+        .detail(path)
+        .help("make this change by hand; `adrgate check` tells you what must follow")
 }
 
 fn symlink(path: &str) -> Error {

@@ -42,6 +42,11 @@ pub enum Event {
     LeftToFillIn {
         findings: Vec<Finding>,
     },
+    /// An edit removed words that are no mere state, number or link's target.
+    TookOut {
+        path: String,
+        text: String,
+    },
     /// Records lie in another folder than their state calls for.
     Misfiled {
         records: Vec<Subject>,

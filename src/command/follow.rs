@@ -97,6 +97,7 @@ impl Reach {
 
 /// Files each record whose state changed since `before`, then updates the indexes of the logs that changed.
 pub fn follow(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
+    quote_padded_numbers(draft, before)?;
     refile(draft, before)?;
     for _ in 0..MAX_ROUNDS {
         let change = draft.change_since(before)?;
@@ -223,6 +224,21 @@ fn corrections(change: &ChangeSet, index: &Index, editor: &RowEditor) -> Vec<Vec
     }
     edits.retain(|splices| !splices.is_empty());
     edits
+}
+
+/// YAML 1.1 reads `0024` as 20, so such a value is quoted wherever a command has written one in frontmatter.
+fn quote_padded_numbers(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
+    let change = draft.change_since(before)?;
+    for record in &change.after.records {
+        let (document, old) = (&record.document, change.earlier(record).map(|old| &old.document));
+        if old.is_some_and(|old| Arc::ptr_eq(old, document)) {
+            continue;
+        }
+        let Some(frontmatter) = &document.frontmatter else { continue };
+        let known = old.and_then(|old| old.frontmatter.as_ref());
+        draft.edit(record, frontmatter.quote_new_numbers(&document.text, known))?;
+    }
+    Ok(())
 }
 
 fn refile(draft: &mut Draft, before: &Side) -> Outcome<()> {

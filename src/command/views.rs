@@ -21,7 +21,8 @@ pub fn refresh_in(draft: &mut Draft, wanted: impl Fn(&str) -> bool) -> Result<()
         }
     }
     for (path, (view, updates)) in by_file {
-        draft.write(path, view.exists.then_some(&view.text), splice::apply(&view.text, updates));
+        // A view is generated, so no word of it is anyone's writing.
+        draft.put(path, view.exists.then_some(&view.text), splice::apply(&view.text, updates));
     }
     Ok(())
 }

@@ -90,8 +90,8 @@ fn respell(text: &str, span: &Span, value: &str) -> Splice {
         yaml::scalar(value) == value && !value.contains([',', '[', ']', '{', '}'])
     };
     if fits {
-        return Splice::new(span.clone(), value);
+        return Splice::new(span.clone(), value).replacing(&text[span.clone()]);
     }
     let whole = if is_quoted { span.start - 1..span.end + 1 } else { span.clone() };
-    Splice::new(whole, serde_json::Value::from(value).to_string())
+    Splice::new(whole, serde_json::Value::from(value).to_string()).replacing(&text[span.clone()])
 }

@@ -43,7 +43,8 @@ pub fn add_row(document: &Document, what: &str, is_acceptance: bool, stamp: Stam
             (end, format!("\n\n{}", started(document.syntax(), &row)))
         }
     };
-    let mut splices: Vec<Splice> = number.map(|span| Splice::new(span, &version)).into_iter().collect();
+    let mut splices: Vec<Splice> =
+        Vec::from_iter(number.map(|span| Splice::new(span.clone(), &version).replacing(&text[span])));
     splices.push(Splice::insert(at, addition.replace('\n', text.newline())));
     splices
 }

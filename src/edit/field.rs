@@ -3,9 +3,12 @@
 //! A value is YAML for a field in frontmatter, and otherwise inline source in the document's markup.
 
 use crate::base::{Span, Splice, span, words};
-use crate::document::{Document, Field};
+use crate::document::{Document, Field, vocabulary};
 use crate::markup::fields::{FieldLine, keys};
 use crate::markup::{FieldForm, Key, Shape};
+
+/// The longest phrase that may give way to a value is one such as "None so far".
+const MAX_PHRASE_WORDS: usize = 3;
 
 /// Adds the field `name`, which is in lower case. `None` where the document has no place for it.
 pub fn add(document: &Document, form: FieldForm, name: &str, value: &str) -> Option<Splice> {
@@ -56,7 +59,36 @@ fn on_next_line(document: &Document, model: &Field, below: usize, label: &str, v
     Some(Splice::insert(at, format!("{gap}{opening}{label}{between}{value}")))
 }
 
-/// Puts `value` in a field that is empty or says something like `N/A`. The rest of its line stays.
+/// Whether a field is empty or says no more than `N/A` or "None". What the reader does not understand is never vacant.
+pub fn is_vacant(document: &Document, field: &Field) -> bool {
+    let has_structure =
+        key_of(document, field).is_some_and(|key| key.is_nested || key.items.is_empty() && !key.children.is_empty());
+    !has_structure && vocabulary::is_only_nothing(&field.text)
+}
+
+/// Puts `value` in place of the words that say that a field has none. `None` where it says something else.
+pub fn fill_vacancy(document: &Document, field: &Field, value: &str) -> Option<Splice> {
+    if is_vacant(document, field) {
+        return Some(fill(document, field, value).replacing(&field.text));
+    }
+    if field.form == FieldForm::Frontmatter || !vocabulary::is_nothing(&field.text) {
+        return None;
+    }
+    // In "None. The board must sign off", only the first sentence is untrue now.
+    if let Some((first, _)) = field.text.split_once(". ").filter(|(first, _)| vocabulary::is_only_nothing(first)) {
+        let start = field.span.start + document.text[field.span.clone()].find(first)?;
+        return Some(Splice::new(start..start + first.len(), value).replacing(first));
+    }
+    let words: Vec<&str> = field.text.trim_end_matches('.').split(' ').collect();
+    let is_short_phrase = words.len() <= MAX_PHRASE_WORDS && words.concat().chars().all(char::is_alphabetic);
+    let wraps = document.text[field.span.end..]
+        .lines()
+        .nth(1)
+        .is_some_and(|next| next.trim_start().starts_with(char::is_lowercase));
+    (is_short_phrase && !wraps).then(|| fill(document, field, value).announced())
+}
+
+/// Puts `value` in place of a field's value. The rest of its line stays.
 pub fn fill(document: &Document, field: &Field, value: &str) -> Splice {
     let text = &document.text;
     if field.span.is_empty() && field.form == FieldForm::Section {
@@ -110,7 +142,7 @@ pub fn clear(document: &Document, field: &Field, keeps_label: bool) -> Splice {
 /// Makes a field of a record say that there is nothing.
 pub fn vacate(document: &Document, field: &Field) -> Splice {
     let nothing = if field.form == FieldForm::Frontmatter { keys::list("") } else { "N/A".to_owned() };
-    Splice::new(whole(document, &field.span), nothing)
+    Splice::new(whole(document, &field.span), nothing).announced()
 }
 
 /// The frontmatter key that a field was read from.

@@ -2,6 +2,7 @@
 
 pub mod changelog;
 pub mod field;
+pub mod loss;
 pub mod number;
 pub mod proof;
 pub mod references;
@@ -43,7 +44,9 @@ pub enum Stage {
     /// First, and with no trial. Until a move is followed the log may not be found, and a check that starts after the
     /// move would take the new path for a change of wording.
     FollowMove,
-    /// Once a trial has shown that it introduces no error.
+    /// Next, and with no trial, because little can be read of a file until its merge conflicts end.
+    ResolveConflict,
+    /// Once a trial has shown that it cures its finding and introduces no other.
     Tried,
 }
 

@@ -79,7 +79,7 @@ fn is_stated_as_id(id: &Written, field: &Field) -> bool {
 pub fn respell(old: &Written, digits: Span, number: u64, record: &Record) -> Splice {
     let as_in_name = record.name.number().is_some_and(|id| id.digits.len() == old.digits.len() && id.is_padded());
     let width = if old.is_padded() || as_in_name { old.digits.len() } else { 1 };
-    Splice::new(digits, format!("{number:0width$}"))
+    Splice::new(digits, format!("{number:0width$}")).replacing(&old.respell(old.number))
 }
 
 /// The id that a link's label opens with, where it is one that `target` could have, and its digits' place.
@@ -117,7 +117,7 @@ pub fn fill_label(document: &Document, link: &Link, name: &Name, title_id: Optio
         Some(like) if label[blank.end..].starts_with(". ") => like.respell(own.number),
         _ => name.stem[own.digits.clone()].to_owned(),
     };
-    Some(Splice::new(start + blank.start..start + blank.end, digits))
+    Some(Splice::new(start + blank.start..start + blank.end, digits).replacing(&label[..blank.end]))
 }
 
 /// A label that is only an id, such as `7` or `Decision 7`. The 7 of "Java 7" is none.

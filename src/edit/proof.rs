@@ -1,10 +1,11 @@
-//! The proof of every write: both versions of a file are read, and each line that stays must read as it did.
+//! The half of the proof that covers what stays: both versions of a file are read, and each line must read as it did.
 //!
 //! Lines are matched by their text, not by their place, so the proof also holds where rows or sections move.
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
 
+use super::loss;
 use crate::base::{Span, SpanSet, Splice, phrasing, text};
 use crate::config::Policy;
 use crate::document::Document;
@@ -135,29 +136,19 @@ pub fn first_proved(
     is_meant: impl Fn(&Document) -> bool,
 ) -> Option<Vec<Splice>> {
     ways.into_iter().find(|splices| {
-        let result = Document::parse_in(
-            &document.syntax().apply(&document.text, splices.clone()),
-            document.markup,
-            &policy.dialect,
-        );
-        is_meant(&result) && verify(document.into(), (&result).into(), Intent::Edit).is_ok()
+        let text = document.syntax().apply(&document.text, splices.clone());
+        let result = Document::parse_in(&text, document.markup, &policy.dialect);
+        is_meant(&result)
+            && loss::verify(&document.text, &text, splices).is_ok()
+            && verify(document.into(), (&result).into(), Intent::Edit).is_ok()
     })
 }
 
 /// The positions of the `lines` that have no equal, in text and meaning, among `others`.
 fn unmatched(lines: &[Line], others: &[Line]) -> Vec<usize> {
-    let mut available: HashMap<(&str, &Meaning), usize> = HashMap::default();
-    for other in others {
-        *available.entry((other.text, &other.meaning)).or_default() += 1;
-    }
-    let mut left = Vec::new();
-    for (at, line) in lines.iter().enumerate().filter(|(_, line)| !line.text.is_empty()) {
-        match available.get_mut(&(line.text, &line.meaning)) {
-            Some(count) if *count > 0 => *count -= 1,
-            _ => left.push(at),
-        }
-    }
-    left
+    let filled = lines.iter().enumerate().filter(|(_, line)| !line.text.is_empty());
+    let left = loss::surplus(filled, others.iter().enumerate(), |&(_, line)| (line.text, &line.meaning));
+    left.into_iter().map(|(at, _)| at).collect()
 }
 
 fn difference(old: &Meaning, new: &Meaning) -> String {

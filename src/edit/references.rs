@@ -105,7 +105,7 @@ impl Rewriter<'_> {
                 let repeated =
                     repointed.filter(|splice| text[splice.span.clone()] == *word).map(|splice| splice.text.clone());
                 let new = repeated.or_else(|| self.path_end(word, old));
-                splices.extend(new.map(|new| Splice::new(start..start + word.len(), new)));
+                splices.extend(new.map(|new| Splice::new(start..start + word.len(), new).replacing(word)));
             }
             start += piece.len();
         }
@@ -243,5 +243,5 @@ fn without_tail<'a>(path: &'a str, tail: &str) -> Option<&'a str> {
 
 fn swap_stem(text: &str, within: &Span, record: &Record, name: &Name) -> Option<Splice> {
     let start = within.start + text.get(within.clone())?.rfind(&record.name.stem)?;
-    Some(Splice::new(start..start + record.name.stem.len(), &name.stem))
+    Some(Splice::new(start..start + record.name.stem.len(), &name.stem).replacing(&record.name.stem))
 }

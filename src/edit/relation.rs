@@ -125,12 +125,12 @@ fn label(catalog: &Catalog, record: &Record, verb: Verb, form: FieldForm) -> Str
 }
 
 fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {
-    let is_vacant = vocabulary::is_nothing(&field.text);
     if field.form == FieldForm::Frontmatter {
+        let is_vacant = field::is_vacant(document, field);
         return field::key_of(document, field)?.add_item(&document.text, name, is_vacant);
     }
-    if is_vacant {
-        return Some(field::fill(document, field, name));
+    if vocabulary::is_nothing(&field.text) {
+        return field::fill_vacancy(document, field, name);
     }
     // In front, where no remark about an earlier target can seem to qualify it.
     Some(Splice::insert(field::whole(document, &field.span).start, format!("{name}, ")))

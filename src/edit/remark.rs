@@ -34,7 +34,8 @@ impl Remark {
             return Some(Remark { text, removal: None });
         }
         let left = day.map_or(String::new(), |day| beside_state(source, today.unwrap_or(day)));
-        Some(Remark { text, removal: Some(Splice::new(span, left)) })
+        // The command that decides the proposal prints the remark.
+        Some(Remark { removal: Some(Splice::new(span, left).replacing(&text)), text })
     }
 }
 

@@ -48,10 +48,10 @@ impl Restatement<'_> {
         let mut splices: Vec<Splice> = Vec::new();
         let mut unnamed =
             self.successor.filter(|new| !relation::is_written(self.catalog, self.record, Verb::SupersededBy, new));
-        if let Some(vacant) = successor_fields(document).find(|field| vocabulary::is_nothing(&field.text))
-            && let Some(successor) = unnamed.take()
-        {
-            splices.push(field::fill(document, vacant, &self.reference(successor, vacant.form)));
+        if let Some(successor) = unnamed {
+            let fill = |field: &Field| field::fill_vacancy(document, field, &self.reference(successor, field.form));
+            splices.extend(successor_fields(document).find_map(fill));
+            unnamed = unnamed.filter(|_| splices.is_empty());
         }
         // The ways to name the successor apart from the status.
         let mut apart = Vec::new();
@@ -104,16 +104,18 @@ impl Restatement<'_> {
 
     fn replace(&self, status: &Status, successor: Option<&Record>) -> Option<Vec<Splice>> {
         if status.is_attribute {
-            return Some(vec![Splice::new(status.span.clone(), self.wording(Some(&status.word), status.form, None))]);
+            let new = self.wording(Some(&status.word), status.form, None);
+            return Some(vec![Splice::new(status.span.clone(), new).replacing(&status.word).announced()]);
         }
         let text = &self.document().text;
         let new = self.wording(Some(&status.word), status.form, successor);
         let line = whole(self.document(), &status.span);
         if status.reading == Reading::Template || is_menu(status) {
-            return Some(vec![Splice::new(line, new)]);
+            let states: Vec<&str> = words::split(&status.text).filter(|word| State::spelled(word).is_some()).collect();
+            return Some(vec![Splice::new(line, new).replacing(&states.join(" ")).announced()]);
         }
         if status.reading == Reading::State(State::Superseded) && self.state != State::Superseded {
-            return Some(vec![self.restore(status, line, new)]);
+            return Some(vec![self.restore(status, line, new).announced()]);
         }
         // The word is spelled otherwise in the source, as with an escape, so its place is not exact.
         if words::fold(&text[status.word_span.clone()]) != words::fold(&status.word) {
@@ -132,7 +134,7 @@ impl Restatement<'_> {
             };
             return Some(vec![splice]);
         }
-        let mut splices = vec![Splice::new(status.word_span.clone(), new)];
+        let mut splices = vec![Splice::new(status.word_span.clone(), new).replacing(&status.word)];
         let (old_sign, new_sign) = (self.document().sign_of(status), self.field_style().sign(self.state));
         if old_sign.is_some() || !new_sign.is_empty() {
             splices.push(Splice::new(old_sign.unwrap_or(line.start..line.start), new_sign));
@@ -141,7 +143,7 @@ impl Restatement<'_> {
         if let (Some(day), Some(today), true) = (day, self.date, self.is_redated())
             && removal.as_ref().is_none_or(|removal| !removal.span.contains(&day.start))
         {
-            splices.push(Splice::new(day, today));
+            splices.push(Splice::new(day.clone(), today).replacing(&text[day]));
         }
         splices.extend(removal);
         Some(splices)

@@ -62,7 +62,7 @@ fn fit_to_disk(edit: FileEdit, snapshot: &Snapshot) -> Option<FileEdit> {
     let splices = edit.splices.iter().map(|splice| Splice {
         span: shifted(splice.span.start)..shifted(splice.span.end),
         text: splice.text.replace('\n', "\r\n"),
-        tie: splice.tie,
+        ..splice.clone()
     });
     Some(FileEdit { file: Place::new(&edit.file.path, &on_disk, 0..0), splices: splices.collect() })
 }

@@ -13,9 +13,6 @@ use crate::report::{Filter, Report};
 use crate::side::Side;
 use crate::snapshot::Workspace;
 
-/// One repair can uncover the next, as a state's does a misfiled record's.
-const MAX_ROUNDS: usize = 10;
-
 pub struct Repairs {
     pub patch: Patch,
     /// How many findings the patch repairs.
@@ -31,10 +28,7 @@ impl Gate {
     pub fn fix(&self, mut comparison: Comparison, workspace: Option<&Workspace>, filter: &Filter) -> Outcome<Repairs> {
         let git = workspace.and_then(|workspace| workspace.git.as_ref());
         let repair = |fixer: &mut Fixer, mut comparison: Comparison, mut run: Run| -> Outcome<Run> {
-            for _ in 0..MAX_ROUNDS {
-                if !fixer.repair(&run.after, Report::new(&run, filter).shown())? {
-                    break;
-                }
+            while fixer.round(&run.after, &run.verdict.findings, &Vec::from_iter(Report::new(&run, filter).shown()))? {
                 comparison.after = fixer.draft.snapshot.clone();
                 run = self.run(&comparison, git)?;
             }
@@ -71,7 +65,7 @@ impl Gate {
             && let Ok(mut fixer) = self.fixer(run)
         {
             let start = fixer.draft.clone();
-            if fixer.try_repairs(&run.after, report.shown()).is_ok() {
+            if fixer.try_repairs(&run.after, &run.verdict.findings, report.shown()).is_ok() {
                 report = report.without_refused_repairs(&fixer.tally, &run.after);
                 untouched = Some(start).filter(|_| fixer.has_follow_ups);
             }

@@ -79,7 +79,10 @@ impl<'a> RowEditor<'a> {
     pub fn remove(&self, row: &Row) -> Splice {
         let text = &self.document.text;
         let footprint = self.document.syntax().footprint(&row.entry(self.document));
-        let Some(table) = self.table_of_only(row) else { return Splice::new(footprint, "") };
+        let state = row.status.as_ref().map_or("", |status| &text[status.word_span.clone()]);
+        let Some(table) = self.table_of_only(row) else {
+            return Splice::new(footprint, "").replacing(state).announced();
+        };
         // A table that loses its only row goes, and in the by-status form its heading does too.
         let start = match row.heading {
             Some(at) if self.has_status_form() && self.document.section_blocks(at).len() == 1 => {
@@ -89,7 +92,9 @@ impl<'a> RowEditor<'a> {
         };
         let kept = text[..start].trim_end().len();
         let start = if kept > text.start() { text.whole_lines(&(kept - 1..kept)).end } else { start };
-        Splice { tie: Tie::Alone, ..Splice::new(start..text.whole_lines(&table).end, "") }
+        let removal = Splice::new(start..text.whole_lines(&table).end, "");
+        let headings = text.get(start..footprint.start).unwrap_or("");
+        Splice { tie: Tie::Alone, ..removal.replacing(headings).replacing(state).announced() }
     }
 
     /// The table that has no row but this one.
@@ -143,7 +148,8 @@ impl<'a> RowEditor<'a> {
             let is_bare =
                 cell.text.chars().all(|c| c.is_alphabetic() || c == ' ') && words::split(&cell.text).count() <= 2;
             let (entry, state) = (row.entry(self.document), self.spell(record, row));
-            return is_bare.then(|| self.document.syntax().replace_in_cell(&entry, cell.span.clone(), &state));
+            return is_bare
+                .then(|| self.document.syntax().replace_in_cell(&entry, cell.span.clone(), &state).announced());
         }
         let status = row.status.as_ref().filter(|status| Some(status.state) != record.state)?;
         // An inferred state may be part of a description, unless it is the very state that the record had.
@@ -152,15 +158,16 @@ impl<'a> RowEditor<'a> {
         }
         let spelled = self.spell(record, row);
         let word = words::split(&spelled).last().unwrap_or("");
+        let old_word = &self.document.text[status.word_span.clone()];
         if !row.is_in_table {
-            return Some(Splice::new(status.word_span.clone(), word));
+            return Some(Splice::new(status.word_span.clone(), word).replacing(old_word));
         }
         let (syntax, entry) = (self.document.syntax(), row.entry(self.document));
         let remark = self.document.text.get(status.word_span.end..status.span.end).unwrap_or("");
         if remark.contains(char::is_alphanumeric) && !remark.starts_with(" by ") {
-            return Some(syntax.replace_in_cell(&entry, status.word_span.clone(), word));
+            return Some(syntax.replace_in_cell(&entry, status.word_span.clone(), word).replacing(old_word));
         }
-        Some(syntax.replace_in_cell(&entry, status.span.clone(), &spelled))
+        Some(syntax.replace_in_cell(&entry, status.span.clone(), &spelled).replacing(old_word).announced())
     }
 }
 

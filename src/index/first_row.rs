@@ -143,7 +143,7 @@ impl RowEditor<'_> {
         let footprint = syntax.footprint(stand_in);
         let added = syntax.insert(row, Beside::Before, stand_in, Spacing::Tight);
         let span = if added.span == (footprint.start..footprint.start) { footprint } else { added.span };
-        Splice { tie: Tie::Alone, ..Splice::new(span, added.text) }
+        Splice { tie: Tie::Alone, ..Splice::new(span.clone(), added.text).replacing(&self.document.text[span]) }
     }
 }
 

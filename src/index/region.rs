@@ -178,6 +178,8 @@ impl Index {
         if written == wanted || syntax.meaning(written) == syntax.meaning(&wanted) {
             return Ok(None);
         }
-        Ok(Some(Splice::new(region.content.clone(), wanted)))
+        Ok(Some(
+            Splice::new(region.content.clone(), wanted).replacing(&self.page.document.text[region.content.clone()]),
+        ))
     }
 }

@@ -68,9 +68,9 @@ impl Index {
             return None;
         }
         if row.is_in_table {
-            return Some(syntax.replace_in_cell(&row.entry(document), span, &syntax.cell(&title)));
+            return Some(syntax.replace_in_cell(&row.entry(document), span, &syntax.cell(&title)).announced());
         }
-        Some(Splice::new(span, title))
+        Some(Splice::new(span, title).announced())
     }
 
     /// The stretches of a row that may be a title: the label of its own link, then its title cell or its item.

@@ -46,6 +46,7 @@ fn words(event: &Event) -> String {
         Event::Settled { record } => headline(record),
         Event::Standing { record, unconfirmed } => standing(record, unconfirmed),
         Event::UnderRevision { record, unconfirmed } => under_revision(record, unconfirmed),
+        Event::TookOut { path, text } => format!("This was taken out of {path}: {text}"),
         Event::RemarkRemoved { remark } => format!("This remark on the proposal was taken out of its status: {remark}"),
         Event::RemarkKept { remark } => format!("The status keeps this remark, so see that it still holds: {remark}"),
         Event::RestoredAsAccepted { record } => format!(

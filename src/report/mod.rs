@@ -127,8 +127,9 @@ impl Report {
 
     /// After `--fix`, no repair is on offer any more.
     pub fn with_repairs_declined(self, tally: &Tally, side: &Side) -> Report {
-        let unsettled = || "`--fix` leaves this, because its repair does not settle it".to_owned();
-        self.withdraw_repairs(|finding| Some(tally.refusal_of(finding, side).map_or_else(unsettled, why_not_repaired)))
+        self.withdraw_repairs(|finding| {
+            Some(why_not_repaired(tally.refusal_of(finding, side).unwrap_or(&Refusal::NoCure)))
+        })
     }
 
     fn withdraw_repairs(mut self, reason: impl Fn(&Finding) -> Option<String>) -> Report {
@@ -182,7 +183,10 @@ impl Report {
     }
 }
 
-fn why_not_repaired(Refusal { error, is_alone }: &Refusal) -> String {
+fn why_not_repaired(refusal: &Refusal) -> String {
+    let Refusal::Introduces { finding: error, is_alone } = refusal else {
+        return "`--fix` leaves this, because its repair does not settle it".to_owned();
+    };
     if error.rule.is_none() {
         return format!("`--fix` leaves this, because {}", error.message);
     }

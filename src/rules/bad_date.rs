@@ -70,9 +70,11 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
         DateKind::Spelled | DateKind::Iso => {
             let demand = demand?;
             let fix = match date.iso {
-                Some(iso) if is_verbatim && date.kind == DateKind::Spelled => {
-                    Fix::edit(format!("write `{iso}`"), record, [Splice::new(span.clone(), &iso)])
-                }
+                Some(iso) if is_verbatim && date.kind == DateKind::Spelled => Fix::edit(
+                    format!("write `{iso}`"),
+                    record,
+                    [Splice::new(span.clone(), &iso).replacing(&record.document.text[span.clone()])],
+                ),
                 _ => None,
             };
             Some(finding("is not written as YYYY-MM-DD").level(demand.level).note(demand.reason).fix(fix))

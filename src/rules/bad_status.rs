@@ -164,7 +164,7 @@ impl Judge<'_> {
             return None;
         }
         let is_verbatim = self.record.document.text[status.word_span.clone()] == *status.word;
-        let splice = is_verbatim.then(|| Splice::new(status.word_span.clone(), &cased));
+        let splice = is_verbatim.then(|| Splice::new(status.word_span.clone(), &cased).replacing(&status.word));
         let found = self.finding(format!("the state `{}` is in the wrong letter case", self.word()));
         Some(found.help(format!("write `{cased}`")).fix(Fix::edit(format!("write `{cased}`"), self.record, splice)))
     }

@@ -127,8 +127,12 @@ fn unquoted(rest: &[&StalePath]) -> String {
 /// Follows the moves among one record's mentions.
 fn repair(change: &ChangeSet, mentions: &[StalePath]) -> Option<FileEdit> {
     let record = mentions.first()?.mention.record;
-    let splice =
-        |stale: &StalePath| Some(Splice::new(stale.mention.span.clone(), references::moved_path(change, stale)?));
+    let splice = |stale: &StalePath| {
+        Some(
+            Splice::new(stale.mention.span.clone(), references::moved_path(change, stale)?)
+                .replacing(stale.mention.written()),
+        )
+    };
     let is_symlink = change.after.snapshot.entry(&record.path)?.kind == Kind::Symlink;
     FileEdit::of(record, mentions.iter().filter_map(splice)).filter(|_| !is_symlink)
 }

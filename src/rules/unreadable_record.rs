@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, Splice};
 use crate::document::Unreadable;
-use crate::edit::Fix;
+use crate::edit::{Fix, Stage};
 use crate::index::{Index, Obstacle, Unresolved};
 use crate::snapshot::MAX_FILE_BYTES;
 
@@ -56,9 +56,10 @@ fn on_index(cx: &Context, index: &Index, problem: &Unreadable) -> Finding {
         None => finding(place(problem)).help(remedy(problem)),
         Some(Ok(resolution)) => {
             let splice = Splice::new(0..index.page.document.text.len(), resolution.text);
+            let fix = Fix::of_file("resolve the conflict", index.page.place(0..0), splice);
             finding(place(problem))
                 .help("run `adrgate check --fix`, which keeps both sides' rows")
-                .fix(Some(Fix::of_file("resolve the conflict", index.page.place(0..0), splice)))
+                .fix(Some(Fix { stage: Stage::ResolveConflict, ..fix }))
         }
         Some(Err(Unresolved { marker, obstacle })) => {
             let why = match obstacle {

@@ -118,9 +118,22 @@ pub fn typed<T: DeserializeOwned + Default>(text: &str, span: Span) -> Result<T,
 /// `text` as a YAML scalar, quoted only where YAML would read it as something else.
 pub fn scalar(text: &str) -> String {
     match serde_yaml::from_str(text) {
-        Ok(serde_yaml::Value::String(read)) if read == text => read,
+        Ok(serde_yaml::Value::String(read)) if read == text && !is_typed_in_yaml_1_1(text) => read,
         _ => serde_json::Value::from(text).to_string(),
     }
+}
+
+/// PyYAML and Ruby read YAML 1.1, in which `no` is false, `0024` is 20 and `1:30` is 90. A date is meant as one.
+fn is_typed_in_yaml_1_1(text: &str) -> bool {
+    let digits = text.trim_start_matches(['+', '-']);
+    ["y", "n", "yes", "no", "on", "off", "=", "<<"].iter().any(|word| word.eq_ignore_ascii_case(text))
+        || digits.starts_with(|c: char| c.is_ascii_digit())
+            && digits.chars().all(|c| c.is_ascii_digit() || "_:,.".contains(c))
+            && digits.matches('.').count() <= 1
+}
+
+pub fn is_padded_number(text: &str) -> bool {
+    text.len() > 1 && text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// The YAML scanner is quadratic in open brackets, so depth is refused before it runs.

@@ -50,5 +50,6 @@ mod styles;
 mod support;
 mod unread;
 mod views;
+mod words_kept;
 mod work_tree;
 mod writes;

@@ -23,7 +23,8 @@ pub fn resolve(draft: &mut Draft, wanted: impl Fn(&str) -> bool) -> Result<usize
         return Ok(0);
     }
     for file in &files {
-        draft.write(file.path, Some(file.old), file.resolution.text.clone());
+        // The resolution keeps each side's rows, and the event below names those that it leaves out.
+        draft.put(file.path, Some(file.old), file.resolution.text.clone());
     }
     let resolved = draft.side()?;
     let mut batch = Batch::default();

@@ -1,26 +1,22 @@
-//! `adrgate check --fix`: makes each repair that has one right answer and introduces no error.
+//! `adrgate check --fix`: one round of repairs. A repair is kept only if its finding goes and no new one comes.
 
-mod bisect;
-mod blame;
 pub mod conflicts;
+mod trial;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use self::bisect::Bisection;
-use self::blame::NewError;
-use super::follow::{Batch, follow};
-use super::moves::Moves;
-use super::{Draft, Outcome, Stop};
+use self::trial::Trial;
+use super::follow::Batch;
+use super::{Draft, Outcome};
 use crate::base::patch::Patch;
-use crate::base::{Error, Level, Place};
-use crate::edit::{Action, Fix, Stage};
+use crate::edit::{Fix, Stage};
 use crate::finding::{Finding, Identity};
 use crate::side::Side;
-use crate::snapshot::Kind;
+
+/// Each trial checks the whole log. After this many have failed in a round, a failing set is refused whole.
+const MAX_FAILURES: usize = 64;
 
 /// A finding's identity, in terms that hold from one check of a draft to the next.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -41,13 +37,24 @@ impl Key {
     }
 }
 
+/// How often each key is among `findings`.
+fn counts<'f>(findings: impl IntoIterator<Item = &'f Finding>, side: &Side) -> HashMap<Key, usize> {
+    let mut counts = HashMap::default();
+    for finding in findings {
+        *counts.entry(Key::of(finding, side)).or_default() += 1;
+    }
+    counts
+}
+
 /// Why a repair was not made.
 #[derive(Clone)]
-pub struct Refusal {
-    /// What it would introduce.
-    pub error: Finding,
-    /// False where the error is only known to come from a set of repairs that holds this one.
-    pub is_alone: bool,
+pub enum Refusal {
+    NoCure,
+    /// `is_alone` is false where `finding` is only known to come from a set of repairs that holds this one.
+    Introduces {
+        finding: Box<Finding>,
+        is_alone: bool,
+    },
 }
 
 #[derive(Default)]
@@ -63,177 +70,115 @@ impl Tally {
     }
 }
 
-/// The draft with some repairs, or the errors that they would introduce.
-type Attempt<'a> = std::result::Result<Repaired<'a>, Vec<NewError>>;
-
-/// A draft with repairs that introduce no error.
-struct Repaired<'a> {
-    draft: Draft<'a>,
-    count: usize,
-    has_follow_ups: bool,
+struct Repair<'f> {
+    key: Key,
+    fix: &'f Fix,
 }
 
 pub struct Fixer<'a> {
     pub draft: Draft<'a>,
     pub tally: Tally,
-    /// Whether a repair has brought changes to other files with it.
+    /// Whether a repair has brought other changes with it, such as to its record's row.
     pub has_follow_ups: bool,
-    /// The findings whose move has been followed. A repair that is made with no trial is made only once.
-    followed: HashSet<Key>,
+    /// How many findings had each key when one of them was last repaired. Another is repaired only if that number
+    /// has fallen, which ends the rounds.
+    repaired_at: HashMap<Key, usize>,
 }
 
 impl<'a> Fixer<'a> {
     pub fn new(draft: Draft<'a>) -> Fixer<'a> {
-        Fixer { draft, tally: Tally::default(), has_follow_ups: false, followed: HashSet::default() }
+        Fixer { draft, tally: Tally::default(), has_follow_ups: false, repaired_at: HashMap::default() }
     }
 
-    /// Makes the repairs of `findings` that are due first. Returns whether the draft changed, and so needs a new check.
-    pub fn repair<'f>(&mut self, side: &Side, findings: impl Iterator<Item = &'f Finding>) -> Outcome<bool> {
-        let open = self.open_repairs(side, findings);
-        let mut batch = Batch::default();
-        let mut followed = Vec::new();
-        for (key, fix) in
-            open.iter().filter(|(key, fix)| fix.stage == Stage::FollowMove && !self.followed.contains(key))
-        {
-            if batch.offer_all(fix.edits()) {
-                followed.push(key.clone());
+    /// Repairs the `wanted` ones among `all` the findings of `side`, as far as their repairs go together. Returns
+    /// whether the draft changed, and so needs a new check.
+    pub fn round(&mut self, side: &Side, all: &[Finding], wanted: &[&Finding]) -> Outcome<bool> {
+        let standing = counts(all, side);
+        let moves = self.open_repairs(side, &standing, wanted.iter().copied(), Stage::FollowMove);
+        if !moves.is_empty() {
+            trial::make_edits(&mut self.draft, moves.iter().map(|repair| repair.fix));
+            self.note_repaired(moves, &standing);
+            return Ok(true);
+        }
+        let fixes = wanted.iter().filter_map(|finding| finding.fix.as_ref());
+        let edited: HashSet<&str> = fixes.flat_map(Fix::edits).map(|edit| edit.file.path.as_str()).collect();
+        let resolved = conflicts::resolve(&mut self.draft, |path| edited.contains(path))?;
+        self.tally.repaired += resolved;
+        Ok(resolved > 0 || self.try_repairs(side, all, wanted.iter().copied())?)
+    }
+
+    /// As [`Fixer::round`], but only the repairs that need a trial. All are tried together. Where that fails and no
+    /// one repair is plainly to blame, fewer are tried, down to one at a time.
+    pub fn try_repairs<'f>(
+        &mut self,
+        side: &Side,
+        all: &[Finding],
+        wanted: impl Iterator<Item = &'f Finding>,
+    ) -> Outcome<bool> {
+        // Other repairs may have removed the reason for a refusal, and a second run must find nothing to do.
+        self.tally.refused.clear();
+        let standing = counts(all, side);
+        let mut repairs = self.open_repairs(side, &standing, wanted, Stage::Tried);
+        let (mut kept, mut step, mut failures, mut best) = (0, repairs.len(), 0, None);
+        while kept < repairs.len() {
+            let end = repairs.len().min(kept + step);
+            let trial = Trial::run(&self.draft, repairs[..end].iter().map(|repair| repair.fix).collect())?;
+            let Some(fault) = trial.fault(&repairs[..end], &standing, end - kept == 1) else {
+                (kept, step, best) = (end, repairs.len().min(step * 2), Some(trial));
+                continue;
+            };
+            failures += 1;
+            let mut blamed = trial.blame(&repairs[..end], kept, &standing);
+            if blamed.is_empty() && end - kept > 1 && failures <= MAX_FAILURES {
+                step = (end - kept) / 2;
+                continue;
             }
+            if blamed.is_empty() {
+                blamed.extend(repairs[kept..end].iter().map(|repair| (repair.key.clone(), fault.clone())));
+            }
+            let others = repairs.split_off(kept);
+            repairs.extend(others.into_iter().filter(|repair| !blamed.contains_key(&repair.key)));
+            self.tally.refused.extend(blamed);
         }
-        batch.apply(&mut self.draft);
-        let mut count = followed.len();
-        self.followed.extend(followed);
-        if count == 0 {
-            let edited: HashSet<&str> =
-                open.iter().flat_map(|(_, fix)| fix.edits()).map(|edit| edit.file.path.as_str()).collect();
-            count = conflicts::resolve(&mut self.draft, |path| edited.contains(path))?;
-        }
-        self.tally.repaired += count;
-        Ok(count > 0 || self.make_safe_repairs(open)?)
+        let Some(trial) = best else { return Ok(false) };
+        self.has_follow_ups |= trial.has_follow_ups;
+        self.draft = trial.draft;
+        self.note_repaired(repairs, &standing);
+        Ok(true)
     }
 
-    /// As [`Fixer::repair`], but only those repairs that need a trial.
-    pub fn try_repairs<'f>(&mut self, side: &Side, findings: impl Iterator<Item = &'f Finding>) -> Outcome<bool> {
-        let open = self.open_repairs(side, findings);
-        self.make_safe_repairs(open)
-    }
-
-    /// The repairs that have not been refused.
-    fn open_repairs<'f>(&mut self, side: &Side, findings: impl Iterator<Item = &'f Finding>) -> Vec<(Key, &'f Fix)> {
+    /// The repairs of this stage that can be made together. One that overlaps another waits for the next round.
+    fn open_repairs<'f>(
+        &self,
+        side: &Side,
+        standing: &HashMap<Key, usize>,
+        wanted: impl Iterator<Item = &'f Finding>,
+        stage: Stage,
+    ) -> Vec<Repair<'f>> {
+        let mut batch = Batch::default();
         let mut open = Vec::new();
-        for (finding, fix) in findings.filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
+        for finding in wanted {
+            let Some(fix) = finding.fix.as_ref().filter(|fix| fix.stage == stage) else { continue };
             let key = Key::of(finding, side);
-            if let Some(refusal) = through_symlink(&self.draft, fix) {
-                self.tally.refused.insert(key, refusal);
-            } else if !self.tally.refused.contains_key(&key) {
-                open.push((key, fix));
+            let has_failed_to_cure = self.repaired_at.get(&key).is_some_and(|then| standing.get(&key) >= Some(then));
+            if !has_failed_to_cure && batch.offer_all(fix.edits()) {
+                open.push(Repair { key, fix });
             }
         }
         open
     }
 
-    fn make_safe_repairs(&mut self, open: Vec<(Key, &Fix)>) -> Outcome<bool> {
-        let (keys, fixes): (Vec<Key>, Vec<&Fix>) =
-            open.into_iter().filter(|(_, fix)| fix.stage == Stage::Tried).unzip();
-        let mut bisection = Bisection::new(&self.draft, &fixes);
-        let repaired = bisection.run()?;
-        self.tally.refused.extend(bisection.refused.into_iter().map(|(at, refusal)| (keys[at].clone(), refusal)));
-        let Some(Repaired { draft, count, has_follow_ups }) = repaired.filter(|repaired| repaired.count > 0) else {
-            return Ok(false);
-        };
-        self.draft = draft;
-        self.tally.repaired += count;
-        self.has_follow_ups |= has_follow_ups;
-        Ok(true)
+    fn note_repaired(&mut self, repairs: Vec<Repair>, standing: &HashMap<Key, usize>) {
+        self.tally.repaired += repairs.len();
+        for Repair { key, .. } in repairs {
+            let count = standing.get(&key).copied().unwrap_or(0);
+            self.repaired_at.insert(key, count);
+        }
     }
 }
 
 /// All that one repair changes, unless it is refused.
 pub fn patch_of(draft: &Draft, fix: &Fix) -> Option<Patch> {
-    Some(attempt(draft, &[fix]).ok()?.ok()?.draft.into_patch().ok()?.0)
-}
-
-fn through_symlink(draft: &Draft, fix: &Fix) -> Option<Refusal> {
-    let path = match &fix.action {
-        Action::Edit(edits) => &edits.first()?.file.path,
-        Action::Move { from, .. } => from,
-    };
-    if draft.snapshot.entry(path)?.kind != Kind::Symlink {
-        return None;
-    }
-    let error = obstacle(path, format!("{path} is a symlink, and nothing is written through one"));
-    Some(Refusal { error, is_alone: true })
-}
-
-/// What stands in a repair's way, where no rule says so.
-fn obstacle(path: &str, message: String) -> Finding {
-    Finding::new(Place::file(path), message).detail(path)
-}
-
-/// Makes as many of `fixes` as go together.
-fn attempt<'a>(draft: &Draft<'a>, fixes: &[&Fix]) -> Outcome<Attempt<'a>> {
-    let mut draft = draft.clone();
-    let before = draft.side()?;
-    let edited = make_edits(&mut draft, fixes);
-    let unfollowed = draft.snapshot.clone();
-    let moved = match make_moves(&mut draft, fixes, &before) {
-        Err(Stop::Refused(refusal, _)) => return Ok(Err(blocked_moves(fixes, &before, refusal))),
-        moved => moved?,
-    };
-    let mut errors = draft.introduced(&before, &[])?;
-    errors.retain(|finding| finding.level == Level::Error);
-    if errors.is_empty() {
-        return Ok(Ok(Repaired {
-            has_follow_ups: !draft.snapshot.changed_paths(&unfollowed).is_empty(),
-            draft,
-            count: edited + moved,
-        }));
-    }
-    let after = draft.side()?;
-    Ok(Err(errors.into_iter().map(|error| NewError::new(error, &after)).collect()))
-}
-
-/// A refusal names only the first move that fails. This finds all whose place was taken from the start.
-fn blocked_moves(fixes: &[&Fix], before: &Side, refusal: Error) -> Vec<NewError> {
-    let error = |path: &str, message| NewError::new(obstacle(path, message), before);
-    let mut errors = Vec::new();
-    for fix in fixes {
-        if let Action::Move { from, to } = &fix.action
-            && before.snapshot.entry(to).is_some()
-        {
-            errors.push(error(from, format!("{from} cannot move to {to}, which exists already")));
-        }
-    }
-    if errors.is_empty() {
-        errors.push(error("", refusal.message));
-    }
-    errors
-}
-
-/// Returns how many edits were made. One that overlaps another waits for the next round.
-fn make_edits(draft: &mut Draft, fixes: &[&Fix]) -> usize {
-    let mut batch = Batch::default();
-    let count = fixes.iter().filter(|fix| !fix.edits().is_empty() && batch.offer_all(fix.edits())).count();
-    batch.apply(draft);
-    count
-}
-
-/// Moves records, and brings the rest of the log in line with all changes since `before`. Returns how many moved.
-fn make_moves(draft: &mut Draft, fixes: &[&Fix], before: &Arc<Side>) -> Outcome<usize> {
-    let side = draft.side()?;
-    let mut moves = Moves::default();
-    let mut count = 0;
-    for fix in fixes {
-        let Action::Move { from, to } = &fix.action else { continue };
-        let (Some(record), Some(old)) = (side.record_at(from), before.record_at(from)) else { continue };
-        // A record whose state has just been repaired is filed by `follow`.
-        if record.state == old.state {
-            moves.add(&side, record, to);
-            count += 1;
-        }
-    }
-    if !moves.is_empty() {
-        moves.apply(draft, &side, BTreeMap::new())?;
-    }
-    follow(draft, before)?;
-    Ok(count)
+    let trial = Trial::run(draft, vec![fix]).ok().filter(|trial| trial.introduced.is_empty())?;
+    Some(trial.draft.into_patch().ok()?.0)
 }

@@ -46,7 +46,8 @@ pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
         (None, None) => vec![Splice::insert(old.len(), format!("\n\n{block}"))],
     };
     for splice in &mut splices {
-        splice.text = splice.text.replace('\n', old.newline());
+        // Someone may have written inside the block, so what goes is printed.
+        *splice = Splice::new(splice.span.clone(), splice.text.replace('\n', old.newline())).announced();
     }
     draft.splice(guide, &old, splices);
     Ok(())

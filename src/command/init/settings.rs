@@ -32,7 +32,12 @@ pub fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
             text = amend::with_log(&text, &other.dir, None)?;
         }
     }
-    draft.write(config::FILE, old.as_ref(), amend::with_log(&text, dir, Some(profile))?);
+    let text = amend::with_log(&text, dir, Some(profile))?;
+    let former = draft.start.settings.entry_for(dir).and_then(|entry| entry.profile).map_or("", |name| name.0);
+    match old {
+        Some(old) => draft.splice(config::FILE, &old, vec![Splice::new(0..old.len(), text).replacing(former)]),
+        None => draft.write(config::FILE, None, text),
+    }
     Ok(())
 }
 

@@ -14,9 +14,10 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use self::checklist::Checklist;
-use super::follow::{Batch, follow};
+use super::fix::Fixer;
+use super::follow::follow;
 use super::{Draft, Event, Outcome, Stop};
-use crate::base::{Error, Level, Result, RuleId, Splice, paths, phrasing};
+use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
 use crate::check::Check;
 use crate::config::{Frozen, Glob};
 use crate::document::Document;
@@ -118,7 +119,7 @@ impl Survey {
             let id = eligible(&side, record).unwrap_or_default();
             match restructured(&side, record, &id, keeps_anchors) {
                 Ok(result) => {
-                    draft.write(&record.path, Some(&record.document.text), result);
+                    draft.put(&record.path, Some(&record.document.text), result);
                     draft.rearranged.insert(record.path.clone());
                 }
                 Err(reason) => {
@@ -217,21 +218,17 @@ fn require_none(mut failures: Vec<Finding>) -> Outcome<()> {
 }
 
 /// Gives the batch's broken links the repairs that `--fix` would, except in tables, which stay verbatim.
-fn repair_links(draft: &mut Draft, batch: &[String]) -> Result<()> {
+fn repair_links(draft: &mut Draft, batch: &[String]) -> Outcome<()> {
     let side = draft.side()?;
-    let mut repairs = Batch::default();
-    for finding in broken_links(draft, &side, batch) {
-        for FileEdit { file, splices } in finding.fix.iter().flat_map(Fix::edits) {
-            let is_editable = |splice: &Splice| {
-                side.record_at(&file.path)
-                    .is_some_and(|record| !restructure::is_verbatim(&record.document, splice.span.start))
-            };
-            if splices.iter().all(is_editable) {
-                repairs.offer(&file.path, &file.text, splices);
-            }
-        }
-    }
-    repairs.apply(draft);
+    let is_editable = |FileEdit { file, splices }: &FileEdit| {
+        let record = side.record_at(&file.path);
+        record.is_some_and(|record| splices.iter().all(|it| !restructure::is_verbatim(&record.document, it.span.start)))
+    };
+    let findings = broken_links(draft, &side, batch);
+    let wanted = findings.iter().filter(|finding| finding.fix.iter().flat_map(Fix::edits).all(is_editable));
+    let mut fixer = Fixer::new(draft.clone());
+    fixer.try_repairs(&side, &findings, wanted)?;
+    *draft = fixer.draft;
     Ok(())
 }
 

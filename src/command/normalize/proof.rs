@@ -1,9 +1,9 @@
 //! Proves, from a fresh parse of both texts, that a restructured record has lost nothing.
 
 use super::header::{self, REQUIRED, is_header_line};
-use crate::base::matching::Matching;
-use crate::base::{Splice, phrasing, splice, words};
+use crate::base::{Splice, phrasing, splice};
 use crate::document::{Document, vocabulary};
+use crate::edit::loss::{self, LostWord};
 use crate::edit::proof::{self, Intent};
 
 /// The reason, if `result` is not a faithful restructuring of `original`, by way of `tidied`.
@@ -11,11 +11,9 @@ pub fn verify(original: &Document, tidied: &Document, result: &Document, order: 
     proof::verify(original.into(), tidied.into(), Intent::Edit).map_err(|damage| damage.message)?;
     proof::verify(tidied.into(), result.into(), Intent::Rearrange).map_err(|damage| damage.message)?;
     // That leaves the lines of headings and fields, which take another form.
-    let (before, after) = (words(original), words(result));
-    let mut matching = Matching::new(&after, &before);
-    matching.pair_by(|word| word);
-    if let Some(lost) = matching.pairs.iter().position(Option::is_none) {
-        return Err(format!("the word `{}` would be lost", phrasing::excerpt(&before[lost])));
+    let before = prose(original);
+    if let Err(LostWord(span)) = loss::verify(&before, &prose(result), &[]) {
+        return Err(format!("the word `{}` would be lost", phrasing::excerpt(&before[span])));
     }
     require_one_header(original, result)?;
     let sections = result.top_sections().map(|(_, heading)| heading.key.as_str()).take(order.len());
@@ -47,11 +45,11 @@ fn header_keys(document: &Document) -> Vec<&str> {
 }
 
 /// Every word of the source but for what is respelled: the title's id, links' targets, and a `{status}` in the header.
-fn words(document: &Document) -> Vec<String> {
+fn prose(document: &Document) -> String {
     let targets = document.body.links.iter().map(|link| link.destination_span.clone());
     let respelled =
         targets.chain(document.title.iter().filter(|title| title.heading.is_some()).map(|title| title.lead.clone()));
     let text = splice::apply(&document.text, respelled.map(|span| Splice::new(span, " ")).collect());
     let pieces = text.split_whitespace().filter(|piece| header::attribute(document, piece).is_none());
-    pieces.flat_map(words::split).map(str::to_lowercase).collect()
+    pieces.collect::<Vec<_>>().join(" ")
 }

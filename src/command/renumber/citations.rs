@@ -178,10 +178,12 @@ fn rewrite(renaming: &Renaming, mention: &Mention) -> Verdict {
     if let Some(start) = stem_start(place, old_stem)
         && !record.name.slug().is_empty()
     {
-        return Verdict::Rewrite(Splice::new(start..start + old_stem.len(), &renaming.stem));
+        return Verdict::Rewrite(Splice::new(start..start + old_stem.len(), &renaming.stem).replacing(old_stem));
     }
     if matches!(cited, Cited::Path(_)) {
-        return Verdict::Rewrite(Splice::new(place.span.clone(), place.quoted().replace(old_stem, &renaming.stem)));
+        return Verdict::Rewrite(
+            Splice::new(place.span.clone(), place.quoted().replace(old_stem, &renaming.stem)).replacing(old_stem),
+        );
     }
     // A record that has the same id speaks of itself.
     if side.record_at(&place.path).is_some_and(|holder| holder.at != record.at && holder.id == record.id) {

@@ -21,7 +21,7 @@ pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
             // A row without prose, such as an entry in a site's navigation, is only a path.
             if row.passages.is_empty() {
                 let renamed = document.text[row.span.clone()].replace(&renaming.record.name.stem, &renaming.stem);
-                splices.push(Splice::new(row.span.clone(), renamed));
+                splices.push(Splice::new(row.span.clone(), renamed).replacing(&renaming.record.name.stem));
             }
             let cells = &document.body.passages[row.passages.clone()];
             splices.extend(cells.iter().take(CELLS_SEARCHED).find_map(|cell| respell(renaming, cell)));

@@ -1,7 +1,7 @@
 //! Writes a first number where a record had a blank such as `XXXX`, the way that its log writes numbers.
 
 use super::Renaming;
-use crate::base::{Span, Splice, splice, words};
+use crate::base::{Span, Splice, span, splice, words};
 use crate::command::moves::Edits;
 use crate::command::{Draft, Outcome};
 use crate::document::id::Written;
@@ -58,9 +58,11 @@ impl Filler<'_> {
     }
 
     /// Writes the number over `blank`, padded as `like` is, or else to the blank's width.
-    fn fill(&self, blank: Span, like: Option<&Written>) -> Splice {
+    fn fill(&self, text: &str, blank: Span, like: Option<&Written>) -> Splice {
         let (number, width) = (self.renaming.id.number, blank.len());
+        let word = &text[span::widen(text, &blank, char::is_alphabetic)];
         Splice::new(blank, like.map_or_else(|| format!("{number:0width$}"), |like| like.respell(number)))
+            .replacing(word)
     }
 
     fn in_heading(&self) -> Option<Splice> {
@@ -73,7 +75,7 @@ impl Filler<'_> {
         let blank = blank::find(opening)?;
         let start =
             title.lead.start + document.text.get(title.lead.start..title.span.end)?.find(&opening[..blank.end])?;
-        Some(self.fill(start + blank.start..start + blank.end, self.model.and_then(number::in_title)))
+        Some(self.fill(&document.text, start + blank.start..start + blank.end, self.model.and_then(number::in_title)))
     }
 
     /// What the model's title has before its words, such as `ADR-0007: `, with the new number.
@@ -98,7 +100,7 @@ impl Filler<'_> {
         let start = field.span.start + source.find(&field.text[..blank.end])?;
         let theirs = self.model.and_then(|model| model.document.fields.iter().find(|other| other.key == field.key));
         let like = theirs.and_then(|other| Written::read(&other.text));
-        Some(self.fill(start + blank.start..start + blank.end, like.as_ref()))
+        Some(self.fill(&self.renaming.record.document.text, start + blank.start..start + blank.end, like.as_ref()))
     }
 
     /// Fills the blank that a cell of the record's rows opens with. A link's label and a file's name follow the move.
@@ -114,7 +116,7 @@ impl Filler<'_> {
             let opening = opening(&parts[column]);
             let follows_move = opening.link().is_some() || opening.text().starts_with(&self.renaming.record.name.stem);
             if !follows_move && self.is_own_row(index, parts) {
-                splices.push(self.fill(blank, id_in_column(document, index, column).as_ref()));
+                splices.push(self.fill(&document.text, blank, id_in_column(document, index, column).as_ref()));
             }
         }
         splices
@@ -148,7 +150,7 @@ pub fn relabel_rows(draft: &mut Draft, side: &Side, record: &Record) -> Outcome<
             let is_file_name = theirs[like.end..].starts_with(['-', '_']);
             if own.text().starts_with(stem.as_str()) && !is_file_name {
                 let label = format!("{}{}", &theirs[..like.digits.start], like.respell(id.number));
-                splices.push(Splice::new(own.take(stem.len()).span(), label));
+                splices.push(Splice::new(own.take(stem.len()).span(), label).replacing(stem));
             }
         }
         draft.edit(&index.page, splices)?;

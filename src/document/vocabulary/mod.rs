@@ -121,12 +121,18 @@ const NOTHING_VALUES: &[&str] =
 /// First words, as in `None so far`.
 const NOTHING_OPENINGS: &[&str] = &["none", "nothing"];
 
-/// Values that say "there is none".
+/// Whether a value says "there is none", and perhaps more.
 pub fn is_nothing(value: &str) -> bool {
-    let folded = words::fold(&value[..value.floor_char_boundary(40)]);
-    NOTHING_VALUES.contains(&folded.as_str())
-        || meaning(&folded).is(Label::Nothing)
+    is_only_nothing(&value[..value.floor_char_boundary(40)])
         || words::split(value).next().is_some_and(|first| prose::is_one_of(first, NOTHING_OPENINGS))
+}
+
+/// Whether a value says "there is none", and no more.
+pub fn is_only_nothing(value: &str) -> bool {
+    let folded = words::fold(value);
+    NOTHING_VALUES.contains(&folded.as_str())
+        || NOTHING_OPENINGS.contains(&folded.as_str())
+        || meaning(&folded).is(Label::Nothing)
 }
 
 pub static AMENDMENT_WORDS: LazyLock<Vec<&str>> =

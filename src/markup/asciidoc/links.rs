@@ -96,7 +96,7 @@ impl Links for AsciiDoc {
             _ => return path::repoint(text, link, from, target),
         };
         let start = link.destination_span.start;
-        (new != written).then(|| Splice::new(start..start + written.len(), new))
+        (new != written).then(|| Splice::new(start..start + written.len(), new).replacing(written))
     }
 
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String> {

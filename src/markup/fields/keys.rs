@@ -3,6 +3,7 @@
 use crate::base::text::lines_from;
 use crate::base::{Span, Splice, Text};
 use crate::markup::{Frontmatter, Key, Shape};
+use crate::yaml;
 
 /// New frontmatter. Each value is YAML already.
 pub fn block<'a>(keys: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
@@ -34,6 +35,22 @@ impl Frontmatter {
             true => format!(" = \"{value}\""),
         };
         Splice::new(name.end..text.line_at(old.end.max(name.end)).end, written)
+    }
+
+    /// Quotes each bare number with a leading zero that the same key did not have in `old`.
+    pub fn quote_new_numbers(&self, text: &str, old: Option<&Frontmatter>) -> Vec<Splice> {
+        let mut splices = Vec::new();
+        for key in self.keys.iter().filter(|_| !self.is_toml && self.problem.is_none()) {
+            let earlier = old.iter().flat_map(|old| &old.keys).find(|old| old.name == key.name);
+            for (value, span) in &key.items {
+                let is_new = earlier.is_none_or(|earlier| earlier.items.iter().all(|(old, _)| old != value));
+                let Some(span) = span.clone().filter(|_| is_new && yaml::is_padded_number(value)) else { continue };
+                if !text[..span.start].ends_with(['"', '\'']) {
+                    splices.push(Splice::new(span, yaml::scalar(value)));
+                }
+            }
+        }
+        splices
     }
 
     /// The lines that are only a comment.
@@ -75,7 +92,7 @@ impl Key {
             }
             _ if is_vacant => {
                 let gap = if quoted.is_empty() { " " } else { "" };
-                Some(Splice::new(quoted, format!("{gap}[{item}]")))
+                Some(Splice::new(quoted, format!("{gap}[{item}]")).replacing(&self.text()))
             }
             Shape::Scalar if quoted != span || !written.contains(['[', '\n']) => {
                 Some(Splice::new(quoted.clone(), format!("[{}, {item}]", text.get(quoted)?)))

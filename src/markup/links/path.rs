@@ -86,7 +86,7 @@ pub fn repoint(text: &str, link: &Link, from: &str, target: &str) -> Option<Spli
     }
     let path = spell_like(written, from, target);
     let start = link.destination_span.start;
-    (path != written).then(|| Splice::new(start..start + written.len(), path))
+    (path != written).then(|| Splice::new(start..start + written.len(), path).replacing(written))
 }
 
 /// The way from `from` to `target`, with the root, extension, leading `./` and closing `/` that `model` has.

@@ -136,7 +136,7 @@ impl File {
         let rest = text[text.start()..].trim_start();
         let start = text.len() - rest.len();
         let line = rest.lines().next().unwrap_or("").trim_end();
-        Splice::new(start..start + line.len(), paths::relative(paths::parent(&self.place.path), dir))
+        Splice::new(start..start + line.len(), paths::relative(paths::parent(&self.place.path), dir)).replacing(line)
     }
 
     fn at(&self, splice: &Splice) -> Place {

@@ -96,7 +96,10 @@ fn in_text(cx: &Context, change: &ChangeSet, mut covered: HashMap<String, SpanSe
         if !spans.overlaps(&place.span) {
             spans.insert(place.span.clone());
             let file = files.entry(place.path.clone()).or_insert_with(|| File::read(&cx.after.snapshot, &place.path));
-            let fix = file.as_ref().zip(new).and_then(|(file, new)| file.fix(Splice::new(place.span.clone(), new)));
+            let fix = file
+                .as_ref()
+                .zip(new)
+                .and_then(|(file, new)| file.fix(Splice::new(place.span.clone(), new).replacing(place.quoted())));
             findings.push(finding(place, target).fix(fix));
         }
     };
