@@ -30,7 +30,7 @@ use crate::markup::{Block, BlockKind, Body, Frontmatter, Key, Markup, Syntax};
 pub use crate::markup::markdown::FALSE_HEADING_HELP;
 pub use fields::Field;
 pub use heading::Heading;
-pub use relation::{Relation, Target};
+pub use relation::{Relation, Target, is_partial};
 pub use status::{Reading, Status, is_loose, is_mixed, opening_state, read_state};
 pub use title::Title;
 pub use unreadable::Unreadable;

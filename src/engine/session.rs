@@ -85,6 +85,20 @@ impl Session {
         draft.finish(&[])
     }
 
+    /// As [`Session::plan`], for a command that needs a log but no record in it.
+    pub fn plan_for_logs(&self, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Outcome<Plan> {
+        let start = self.gate.loader.side(self.workspace.work_tree()?)?;
+        super::require::folders(&self.gate.options.logs, &start.settings, &[&start.snapshot])?;
+        if start.logs.is_empty() {
+            let help =
+                "name its folder with `--log DIR` or under `logs:` in .adrgate.yml, or start one with `adrgate init`";
+            return Err(Error::new("no decision log was found").help(help).into());
+        }
+        let mut draft = self.draft_of(start)?;
+        command(&mut draft)?;
+        draft.finish(&[])
+    }
+
     /// Allows the errors that stand on `date`. Only the settings change, so a conflict in an index is not resolved.
     pub fn plan_allowances(&self, date: &str) -> Outcome<Plan> {
         let mut draft = self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?);

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::layout::Groups;
-use super::{Index, Orders, Placement, Row};
+use super::{Index, Orders, Placement, Region, RegionKind, Row};
 use crate::base::{Span, Splice, Tie, words};
 use crate::config::IndexForm;
 use crate::document::vocabulary::Basis;
@@ -54,8 +54,14 @@ impl<'a> RowEditor<'a> {
         RowEditor { catalog, index, document, groups, orders: Orders::learn(catalog, &[index]), lists, spellings }
     }
 
-    /// Adds the record's row.
+    /// Adds the record's row. Beside a region that lists the records, what people keep by hand is a side table.
     pub fn add(&self, record: &Record, placement: Placement) -> Option<Splice> {
+        let lists_records = |region: &Region| !matches!(region.kind, RegionKind::Graph | RegionKind::Superseded);
+        // One of two records with the same number is yet to get another.
+        let is_contested = placement == Placement::OnlyIfCertain && self.catalog.rivals(record).nth(1).is_some();
+        if is_contested || self.index.regions.iter().any(lists_records) {
+            return None;
+        }
         self.place(record, placement, None)
     }
 

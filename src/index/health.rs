@@ -92,6 +92,16 @@ impl Fault<'_> {
 }
 
 impl Row {
+    /// Whether it gives a later state than its record's, so that the record may as well be the stale one.
+    pub fn is_ahead_of(&self, state: State) -> bool {
+        let claimed = match self.contradiction(state) {
+            Some(Claim::Status(status)) => std::slice::from_ref(&status.state),
+            Some(Claim::Heading(_)) => self.group.as_ref().map_or(&[][..], |group| &group.states),
+            None => &[],
+        };
+        claimed.iter().any(|&later| state == State::Proposed || state.can_become(later))
+    }
+
     /// What in the row speaks against `state`. Its own status counts before its group, unless it is only inferred.
     pub fn contradiction(&self, state: State) -> Option<Claim<'_>> {
         match (&self.status, &self.group) {

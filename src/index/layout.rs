@@ -51,6 +51,11 @@ impl Column {
     }
 }
 
+/// Whether a column's title asks for a line about the record, for which its title will do.
+pub fn is_summary(title: &Passage) -> bool {
+    matches!(words::fold(&title.text).as_str(), "summary" | "description")
+}
+
 /// A heading that says what state the rows under it are in.
 #[derive(Debug, Clone)]
 pub struct Group {

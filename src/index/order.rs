@@ -26,11 +26,31 @@ impl Order {
         }
     }
 
-    /// Whether at most one in five neighbours are the wrong way round.
-    fn fits(self, neighbours: &[[&Record; 2]]) -> bool {
-        let wrong = neighbours.iter().filter(|[a, b]| self.compare(a, b).is_gt()).count();
-        wrong * 5 <= neighbours.len()
+    /// The place for `record` among `others` that leaves the fewest of them on its wrong side, and the last of several.
+    /// A binary search would be led astray by one row that is out of place.
+    pub fn position<'a>(self, others: impl IntoIterator<Item = &'a Record>, record: &Record) -> usize {
+        let (mut position, mut balance) = (0, 0);
+        for (at, other) in others.into_iter().enumerate() {
+            balance += if self.compare(other, record).is_le() { 1 } else { -1 };
+            if balance >= 0 {
+                (position, balance) = (at + 1, 0);
+            }
+        }
+        position
     }
+
+    /// The first order that `neighbours` keep well, or else the first that they keep for the most part.
+    fn of(neighbours: &[[&Record; 2]], likeliest: Option<Order>) -> Option<Order> {
+        let orders = || likeliest.into_iter().chain(Order::ALL);
+        let wrong = |order: &Order| neighbours.iter().filter(|[a, b]| order.compare(a, b).is_gt()).count();
+        let well_kept = orders().find(|order| wrong(order) * 4 < neighbours.len());
+        well_kept.or_else(|| orders().find(|order| wrong(order) * 3 <= neighbours.len()))
+    }
+}
+
+/// Records that are named after one day may stand either way round, so they show no order.
+fn share_a_day(a: &Record, b: &Record) -> bool {
+    a.id.is_none() && a.name.date().is_some_and(|day| Some(day) == b.name.date())
 }
 
 /// The order of the rows under each heading, by the heading's text.
@@ -47,16 +67,18 @@ impl Orders {
         for index in versions {
             for list in index.rows.chunk_by(Row::shares_list) {
                 let records = || list.iter().filter_map(Row::record).map(|at| &catalog.records[at]);
-                let pairs = records().zip(records().skip(1)).map(<[_; 2]>::from);
+                let pairs = records().zip(records().skip(1)).filter(|(a, b)| !share_a_day(a, b)).map(<[_; 2]>::from);
                 neighbours.entry(index.heading_above(&list[0])).or_default().extend(pairs);
             }
         }
         let all: Vec<[&Record; 2]> = neighbours.values().flatten().copied().collect();
-        let usual = Order::ALL.into_iter().find(|order| order.fits(&all));
-        let order_of = |own: &[[&Record; 2]]| usual.into_iter().chain(Order::ALL).find(|order| order.fits(own));
+        let usual = Order::of(&all, None);
         Orders {
             usual,
-            by_heading: neighbours.iter().map(|(heading, own)| ((*heading).to_owned(), order_of(own))).collect(),
+            by_heading: neighbours
+                .iter()
+                .map(|(heading, own)| ((*heading).to_owned(), Order::of(own, usual)))
+                .collect(),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::markup::BlockKind;
 use crate::markup::passage::Passage;
 use crate::markup::rows::{Beside, Entry, NewEntry, Spacing, by_row};
 
-/// What to do where rows are grouped by topic, so that only a person knows the right group.
+/// What to do where only a person knows the right row or its place, as where rows are grouped by topic.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Placement {
     OnlyIfCertain,
@@ -37,7 +37,8 @@ impl<'a> RowEditor<'a> {
                 None => return None,
             },
         };
-        Some(self.insert_in(list, record, moved))
+        let can_fill = placement == Placement::ElseLast || !list.iter().all(|listed| listed.row.is_annotation);
+        can_fill.then(|| self.insert_in(list, record, moved))
     }
 
     /// The lists for the record's state: those with records of its folder and prefix, if there are any.
@@ -54,7 +55,7 @@ impl<'a> RowEditor<'a> {
 
     /// A list of nearly every record outranks selections from it.
     fn complete_list<'l>(&self, lists: &[&'l [ListedRecord<'a>]]) -> Option<&'l [ListedRecord<'a>]> {
-        let longest = *lists.iter().max_by_key(|list| list.len())?;
+        let longest = *lists.iter().rev().max_by_key(|list| (list.len(), list[0].row.is_linked))?;
         (longest.len() * 10 >= self.index.covered.len() * 8 && longest[0].row.group.is_none()).then_some(longest)
     }
 
@@ -62,8 +63,7 @@ impl<'a> RowEditor<'a> {
     fn insert_in(&self, list: &[ListedRecord<'a>], record: &Record, moved: Option<&Moved>) -> Splice {
         let order = self.orders.under(self.index.heading_above(list[0].row));
         let is_descending = order == Some(Order::Descending);
-        let position =
-            order.map_or(list.len(), |order| list.partition_point(|other| order.compare(other.record, record).is_le()));
+        let position = order.map_or(list.len(), |order| order.position(list.iter().map(|other| other.record), record));
         let (beside, neighbour) = match position {
             0 => (Beside::Before, list[0]),
             _ => (Beside::After, list[position - 1]),

@@ -10,9 +10,11 @@ use crate::markup::{Link, Markup};
 
 /// What parts an id, a title and a state.
 const PUNCTUATION: [char; 8] = [' ', ':', '.', '-', '–', '—', '|', '·'];
+const WIKI_LINK_START: &str = "[[";
+const WIKI_LINK_END: &str = "]]";
 const ISO_DATE_LENGTH: usize = 10;
 
-/// What replaces the id or date that a text opens with.
+/// What replaces the file name, id or date that a text opens with.
 struct Token {
     replacement: String,
     old_length: usize,
@@ -53,7 +55,8 @@ impl RowBuilder<'_> {
     fn destination(&self, model: &Link) -> String {
         let (page, old) = (&self.index.page, self.model.record);
         if links::is_url(&model.destination) {
-            return model.destination.replace(&paths::encode(&old.name.stem), &paths::encode(&self.record.name.stem));
+            let page = model.destination.split('#').next().unwrap_or_default();
+            return page.replace(&paths::encode(&old.name.stem), &paths::encode(&self.record.name.stem));
         }
         let names_folder = self.record.is_folder && Markup::of(links::path_part(&model.destination)).is_none();
         let target = if names_folder { self.record.location() } else { &self.record.path };
@@ -63,9 +66,10 @@ impl RowBuilder<'_> {
 
     /// Keeps the separators and the leading id or date of `part`, and puts the title where its words were.
     fn refill_text(&self, part: &str, title: &mut Option<String>) -> String {
-        let old = &self.model.record.name;
-        if part.contains(&old.stem) && !old.slug().is_empty() {
-            return part.replace(&old.stem, &self.record.name.stem);
+        if let Some((wiki_link, rest)) = part.split_once(WIKI_LINK_END).filter(|(it, _)| it.contains(WIKI_LINK_START)) {
+            let wiki_link = self.refill_text(wiki_link, title);
+            let is_kept = wiki_link.contains(WIKI_LINK_START);
+            return if is_kept { wiki_link + WIKI_LINK_END + &self.refill_text(rest, title) } else { wiki_link };
         }
         let (lead, rest) = self.refill_tokens(part);
         let words = rest.trim_start_matches(is_separator);
@@ -84,18 +88,20 @@ impl RowBuilder<'_> {
         if self.state_word().is_some() {
             return lead + &tail;
         }
-        lead + gap.trim_end_matches(|c| !EMPHASIS_MARKS.contains(&c))
+        lead + gap.split(' ').next().unwrap_or(gap).trim_end_matches(|c| !EMPHASIS_MARKS.contains(&c))
     }
 
-    /// The ids and dates that open `part`, rewritten, and the rest of it.
+    /// The file names, ids and dates that open `part`, rewritten, and the rest of it.
     fn refill_tokens<'p>(&self, part: &'p str) -> (String, &'p str) {
         let mut lead = String::new();
         let mut rest = part;
         loop {
-            let text = rest.trim_start_matches(|c| is_separator(c) || matches!(c, CODE_MARK | '#' | '('));
+            let text = rest.trim_start_matches(|c| is_separator(c) || matches!(c, CODE_MARK | '#' | '(' | '['));
             let Some(token) = self.leading_token(text) else { return (lead, rest) };
-            lead.extend([&rest[..rest.len() - text.len()], &token.replacement]);
-            rest = &text[token.old_length..];
+            let after = &text[token.old_length..];
+            let closing = after.len() - after.trim_start_matches([CODE_MARK, ')', ']']).len();
+            lead.extend([&rest[..rest.len() - text.len()], &token.replacement, &after[..closing]]);
+            rest = &after[closing..];
         }
     }
 
@@ -122,6 +128,14 @@ impl RowBuilder<'_> {
 
     fn leading_token(&self, text: &str) -> Option<Token> {
         let (old, new) = (self.model.record, self.record);
+        if let Some(at) = text.find(&old.name.stem).filter(|_| !old.name.slug().is_empty())
+            && text[..at].split_inclusive('/').all(|folder| folder.ends_with('/') && !folder.contains(' '))
+        {
+            let end = at + old.name.stem.len();
+            let rest = text[end..].trim_start_matches(|c: char| c.is_alphanumeric() || "./\\".contains(c));
+            let name = &text[..text.len() - rest.len()];
+            return Some(Token { replacement: name.replace(&old.name.stem, &new.name.stem), old_length: name.len() });
+        }
         if let Some(date) = date::find_iso(&text[..text.floor_char_boundary(ISO_DATE_LENGTH)]) {
             let is_from_name = old.name.date().as_deref() == Some(date);
             let from_name = if is_from_name { new.name.date() } else { None };

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::editor::ListedRecord;
-use super::layout::Column;
+use super::layout::{Column, is_summary};
 use super::{Index, Renderer, Row};
 use crate::base::{phrasing, words};
 use crate::document::vocabulary;
@@ -108,7 +108,7 @@ impl RowBuilder<'_> {
         {
             return Some(at);
         }
-        model.header.iter().position(|cell| matches!(words::fold(&cell.text).as_str(), "summary" | "description"))
+        model.header.iter().position(is_summary)
     }
 
     fn title_cell(&self, model: &Passage, column: Column) -> String {
@@ -123,8 +123,10 @@ impl RowBuilder<'_> {
         match column {
             Column::Status => self.state.clone(),
             Column::Date => self.renderer().date_cell(self.record),
-            // A dash or "n/a" is how this table leaves a cell empty.
-            _ if vocabulary::is_nothing(&model.text) => self.index.page.document.text[model.span.clone()].to_owned(),
+            // A dash is how this table leaves a cell empty. "None" would be a claim about the new record.
+            _ if vocabulary::is_nothing(&model.text) && !model.text.contains(char::is_alphanumeric) => {
+                self.index.page.document.text[model.span.clone()].to_owned()
+            }
             Column::Relation => String::new(),
             _ if column == Column::Id || self.names_record(model) => {
                 self.renderer().syntax.cell(&self.refill(model.span.clone(), words))

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::layout::{Column, Group, Groups};
+use super::layout::{Column, Group, Groups, is_summary};
 use super::naming::{Names, Naming, Resolver};
 use super::reserved;
 use super::row_status::{self, RowStatus};
 use crate::base::{Span, span, words};
+use crate::document::id::Written;
 use crate::document::vocabulary::Basis;
 use crate::document::{Document, State};
 use crate::log::{Catalog, LogId, Page, RecordId};
@@ -28,6 +29,8 @@ pub struct Row {
     /// Which record it names is inferred where it gives only a number that two records hold.
     pub basis: Basis,
     pub is_in_table: bool,
+    /// Whether it gives no title or state, only notes on its record, as a row of a dependency matrix does.
+    pub is_annotation: bool,
     /// Its cells or its item, and its table's header, among the document's passages.
     pub passages: Range<usize>,
     pub header: Range<usize>,
@@ -47,6 +50,7 @@ impl Row {
             is_linked: naming.is_linked,
             basis: Basis::Stated,
             is_in_table: false,
+            is_annotation: false,
             passages: 0..0,
             header: 0..0,
             heading: None,
@@ -119,7 +123,8 @@ fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
             }
             Role::Cell { row, .. } => {
                 let span = span::trim(&document.text, row.clone());
-                table_row(resolver, span, parts, &columns).map(|row| Row { header: header.clone(), ..row })
+                table_row(resolver, span, parts, &document.body.passages[header.clone()], &columns)
+                    .map(|row| Row { header: header.clone(), ..row })
             }
             // What is nested in a row is a remark on it.
             Role::Item { .. } if found.last().is_some_and(|row| is_nested(first, row, document)) => continue,
@@ -135,7 +140,13 @@ fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
     found
 }
 
-fn table_row(resolver: &Resolver, span: Span, cells: &[Passage], columns: &[Column]) -> Option<Row> {
+fn table_row(
+    resolver: &Resolver,
+    span: Span,
+    cells: &[Passage],
+    header: &[Passage],
+    columns: &[Column],
+) -> Option<Row> {
     let naming = resolver.in_cells(cells, columns)?;
     let status_cell = cells.iter().zip(columns).rfind(|(_, column)| **column == Column::Status);
     let status = match status_cell {
@@ -145,7 +156,21 @@ fn table_row(resolver: &Resolver, span: Span, cells: &[Passage], columns: &[Colu
             title_cell.and_then(|(cell, _)| beside_title(resolver, &naming, cell))
         }
     };
-    Some(Row { is_in_table: true, status, ..Row::new(span, naming) })
+    let is_annotation = columns.iter().any(|column| column.holds_remarks())
+        && !columns.iter().any(|column| matches!(column, Column::Title | Column::Status))
+        && !header.iter().any(is_summary)
+        && !gives_title(resolver, &naming, cells);
+    Some(Row { is_in_table: true, is_annotation, status, ..Row::new(span, naming) })
+}
+
+/// Whether a cell has the record's title, or the cell that names it has more words than an id.
+fn gives_title(resolver: &Resolver, naming: &Naming, cells: &[Passage]) -> bool {
+    let title = naming.names.record().and_then(|at| resolver.catalog.records[at].title()).map(words::fold);
+    cells.iter().any(|cell| {
+        let after_id = &cell.text[Written::read(&cell.text).map_or(0, |id| id.end)..];
+        cell.span.contains(&naming.span.start) && after_id.contains(char::is_alphabetic)
+            || title.as_ref().is_some_and(|title| words::fold(&cell.text).contains(title.as_str()))
+    })
 }
 
 fn item(resolver: &Resolver, span: Span, item: &Passage) -> Option<Row> {
@@ -182,15 +207,24 @@ fn is_placeholder(row: &Row, parts: &[Passage], document: &Document) -> bool {
     }
 }
 
-/// Goes through the lists from the most to the least like an index. One that adds no record is an aside.
+/// Goes through the lists from the most to the least like an index. One that adds no record is an aside, and so is
+/// a table of notes on records that are mostly listed elsewhere.
 fn mark_asides(rows: &mut [Row]) {
     let mut lists: Vec<&mut [Row]> = rows.chunk_by_mut(Row::shares_list).collect();
-    lists.sort_by_cached_key(|list| Reverse((list[0].group.is_some(), records(list).len(), list[0].status.is_some())));
+    let only_annotates = |list: &[Row]| list.iter().all(|row| row.is_annotation);
+    lists.sort_by_cached_key(|list| {
+        let weight = records(list).len() * if only_annotates(list) { 1 } else { 2 };
+        Reverse((list[0].group.is_some(), weight, list[0].status.is_some(), list[0].is_linked))
+    });
     let mut listed: HashSet<RecordId> = HashSet::default();
     for list in lists {
         let own = records(list);
         let is_second_index = own.len() == listed.len() && list[0].status.is_some();
-        let only_repeats = list[0].group.is_none() && own.is_subset(&listed) && !is_second_index;
+        // A bare number that two records hold may mean the one that is listed already.
+        let stated = list.iter().filter(|row| row.basis == Basis::Stated).filter_map(Row::record);
+        let added = stated.filter(|at| !listed.contains(at)).count();
+        let adds_little = added == 0 || only_annotates(list) && added * 2 < own.len();
+        let only_repeats = list[0].group.is_none() && adds_little && !own.is_disjoint(&listed) && !is_second_index;
         for row in list {
             row.is_aside = own.is_empty() || only_repeats;
         }

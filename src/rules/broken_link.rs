@@ -139,7 +139,7 @@ impl<'a> Finder<'a> {
         let way = |path: &str| phrasing::excerpt(&page.document.syntax().destination(&page.path, path));
         if let Some(path) = certain {
             let repointing = Repointing { text: &page.document.text, link, from: &page.path, target: &path };
-            let repointed = repointing.splice(&self.cx.after.snapshot, &page.path);
+            let repointed = repointing.mend(&self.cx.after.snapshot);
             let advised = match &repointed {
                 Some(splice) if Markup::of(target).is_none() => phrasing::excerpt(&splice.text),
                 _ => way(&path),

@@ -137,7 +137,7 @@ impl Reporter<'_> {
                     .involving([record.at])
                     .detail("state")
                     .help("write the record's state, or give the word a meaning with `statuses` in .adrgate.yml")
-                    .fix(Fix::edit("correct the row", &self.index.page, self.editor.correct(row, record, None)))
+                    .fix(self.correction(row, record))
             }
             Fault::WrongNumber { record, cell } => {
                 let number = phrasing::excerpt(&cell.text);
@@ -171,12 +171,24 @@ impl Reporter<'_> {
                 (&row.name_span, format!("under `{}`", phrasing::excerpt(&document.headings[*at].text)))
             }
         };
+        let help = if row.is_ahead_of(state) {
+            "correct whichever of the row and the record is out of date"
+        } else {
+            "bring the row up to date"
+        };
         self.at(span, format!("the index lists {} {given}, but it is {state}", record.label))
             .involving([record.at])
             .detail("state")
             .related(record.status_place(), format!("{state} here"))
-            .help("bring the row up to date")
-            .fix(Fix::edit("correct the row", &self.index.page, self.editor.correct(row, record, None)))
+            .help(help)
+            .fix(self.correction(row, record))
+    }
+
+    fn correction(&self, row: &Row, record: &Record) -> Option<Fix> {
+        if row.is_ahead_of(record.state?) {
+            return None;
+        }
+        Fix::edit("correct the row", &self.index.page, self.editor.correct(row, record, None))
     }
 
     fn at(&self, span: &Span, message: String) -> Finding {

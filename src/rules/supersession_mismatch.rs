@@ -5,7 +5,7 @@ use crate::base::{Level, RuleId, Span, paths, phrasing, words};
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::vocabulary::prose::{POINTERS, THROUGH};
 use crate::document::vocabulary::{Basis, Topic};
-use crate::document::{Document, Reading, State, Status, Target, Verb};
+use crate::document::{Document, Reading, Relation, State, Status, Target, Verb, is_partial};
 use crate::edit::Fix;
 use crate::edit::status::Restatement;
 use crate::log::graph::Edge;
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::SupersessionMismatch,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error; a warning, with no repair, where the relation has words left over, stands in prose or is ambiguous",
+    levels: "error; a warning, with no repair, where the relation has words left over at either end, stands in prose or is ambiguous",
     finds: "An accepted record supersedes one that is still live or that names only another successor; or a \
         superseded record has no successor on either end.",
     why: "Someone who opens the old record must learn that it no longer holds, and what does. A proposed successor \
@@ -119,13 +119,41 @@ fn judge(side: &Side, old: &Record) -> Vec<Finding> {
         Some(State::Rejected | State::Deprecated) => Vec::new(),
         Some(State::Proposed | State::Accepted) | None => {
             // Between several successors, only a person can choose.
-            let is_fixable = matches!(in_force[..], [only] if side.basis(only) == Basis::Stated);
+            let is_fixable = matches!(in_force[..], [only] if is_unqualified(side, only));
             let untold = in_force.iter().filter(|edge| looks_live(old, edge));
             untold
                 .map(|edge| still_live(side, old, edge).fix(is_fixable.then(|| retire(side, old, edge)).flatten()))
                 .collect()
         }
     }
+}
+
+/// What each end says of `edge`, with the record that says it and the record that it names.
+fn statements<'a>(side: &'a Side, edge: &Edge) -> impl Iterator<Item = (&'a Record, &'a Relation, &'a Record)> {
+    let (new, old) = (&side.records[edge.from], &side.records[edge.to]);
+    [(new, Verb::Supersedes, old), (old, Verb::SupersededBy, new)].into_iter().flat_map(|(record, verb, other)| {
+        let own =
+            side.relations(record).filter(move |(it, target)| it.verb == verb && target.record() == Some(other.at));
+        own.map(move |(relation, _)| (record, relation, other))
+    })
+}
+
+/// Whether either end has words left over in the sentence that states `edge`.
+fn has_remark(side: &Side, edge: &Edge) -> bool {
+    statements(side, edge).any(|(_, relation, other)| relation.is_inferred() || !other.goes_by(&relation.title))
+}
+
+/// Whether neither end says anything that could limit `edge`: in its sentence, after it, under it or in a link's label.
+fn is_unqualified(side: &Side, edge: &Edge) -> bool {
+    let is_bare = |(record, relation, other): (&Record, &Relation, &Record)| {
+        let has_note =
+            record.document.relations.iter().any(|it| it.extent == relation.extent && it.target == Target::Other);
+        let labels_a_part = words::split(&relation.text).any(|word| is_partial(word) && !other.goes_by(word));
+        !relation.has_comment && !has_note && !labels_a_part
+    };
+    !has_remark(side, edge)
+        && statements(side, edge).all(is_bare)
+        && !status_mentions(&side.records[edge.to], &side.records[edge.from])
 }
 
 /// Whether the successor is accepted, and is not also said to replace only a part.
@@ -153,7 +181,7 @@ fn still_live(side: &Side, old: &Record, edge: &Edge) -> Finding {
     let state = old.state.map_or("not marked as superseded".to_owned(), |state| format!("still {state}"));
     let (record, relation) = side.statement(edge);
     Finding::on(record, relation.span.clone(), format!("{} supersedes {}, which is {state}", new.label, old.label))
-        .warning_if(side.basis(edge) == Basis::Inferred)
+        .warning_if(has_remark(side, edge))
         .involving([edge.other_end(record.at)])
         .related(old.status_place(), state)
         .help(how_to_supersede(old, new))

@@ -101,7 +101,8 @@ fn bring_up_to_date(side: &Side, index: &Index, records: &HashSet<RecordId>, bat
     }
     let editor = RowEditor::new(side, index);
     for found in index.row_faults(side) {
-        if let Fault::WrongState { record, .. } = found.fault
+        if let Fault::WrongState { record, state, .. } = found.fault
+            && !found.row.is_ahead_of(state)
             && records.contains(&record.at)
             && record.document.is_read_in_full()
         {

@@ -27,9 +27,8 @@ pub fn restore(draft: &mut Draft, before: &Side, side: &Side, record: &Record, o
             let list = numbered(side, rows);
             let Some(from) = list.iter().position(|entry| entry.row.record() == Some(record.at)) else { continue };
             if let Some(order) = orders.under(index.heading_above(&rows[0])) {
-                let others: Vec<&Record> =
-                    list.iter().map(|entry| entry.record).filter(|other| other.at != record.at).collect();
-                let to = others.partition_point(|other| order.compare(other, record).is_le());
+                let others = list.iter().map(|entry| entry.record).filter(|other| other.at != record.at);
+                let to = order.position(others, record);
                 splices.extend(shift(&index.page.document, &list, from, to, old_id));
             }
         }

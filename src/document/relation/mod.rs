@@ -30,6 +30,8 @@ pub struct Relation {
     pub basis: Basis,
     /// The words after the target that are set off as a title would be. Unless they are its title, it is inferred.
     pub title: String,
+    /// Whether a further sentence follows the targets, which may limit the relation.
+    pub has_comment: bool,
     pub form: FieldForm,
     /// The clause or field that holds it.
     pub extent: Span,
@@ -39,7 +41,17 @@ impl Relation {
     pub(super) fn new(verb: Verb, reference: Reference, basis: Basis, form: FieldForm, extent: &Span) -> Relation {
         let Reference { target, written } = reference;
         let (text, span) = (written.text().to_owned(), written.span());
-        Relation { verb, target, text, span, basis, title: String::new(), form, extent: extent.clone() }
+        Relation {
+            verb,
+            target,
+            text,
+            span,
+            basis,
+            title: String::new(),
+            has_comment: false,
+            form,
+            extent: extent.clone(),
+        }
     }
 
     pub fn is_inferred(&self) -> bool {
@@ -71,11 +83,14 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
         let mut relations = Vec::with_capacity(listed.len());
         // Words that are left over after one target may qualify them all.
         let basis = if listed.iter().all(|listed| listed.title.is_some()) { Basis::Stated } else { Basis::Inferred };
+        let has_comment =
+            listed.last().is_some_and(|last| has_comment(Phrase { start: last.reference.written.end, ..value }));
         for Listed { reference, scope, has_fragment, title } in listed {
             let scope = if has_fragment { Scope::Part } else { scope.unwrap_or(shared_scope) };
             let verb = scope.apply(verb);
             relations.push(Relation {
                 title: title.unwrap_or_default(),
+                has_comment,
                 ..Relation::new(verb, reference, basis, form, extent)
             });
         }
@@ -94,6 +109,12 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
     }
     let free_text = Reference { target: Target::Other, written: start.first_line() };
     vec![Relation::new(verb, free_text, Basis::Stated, form, extent)]
+}
+
+/// Whether words that are no relation or date follow the first sentence of `rest`.
+fn has_comment(rest: Phrase) -> bool {
+    let next = Phrase { start: sentence(rest).end, ..rest };
+    opening_verb(next).is_none() && title_in(head(next.text(), TAIL_BYTES)).is_none_or(|words| !words.is_empty())
 }
 
 /// One target of a list.

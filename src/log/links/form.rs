@@ -5,7 +5,7 @@ use crate::base::{Splice, paths};
 use crate::document::name::is_front_page;
 use crate::log::Site;
 use crate::markup::links::SiteBuilder;
-use crate::markup::{Link, Markup};
+use crate::markup::{Link, LinkKind, Markup};
 use crate::snapshot::{Found, Snapshot};
 
 /// A link that is to lead to `target`, from a document that is or will be at `from`.
@@ -46,6 +46,22 @@ impl Repointing<'_> {
             return self.in_site(snapshot, &site, written_at);
         }
         repoint(self.text, self.link, self.from, self.target)
+    }
+
+    /// As [`Repointing::splice`], for a link that led nowhere. Only a site serves a document without its extension.
+    pub fn mend(&self, snapshot: &Snapshot) -> Option<Splice> {
+        let mut splice = self.splice(snapshot, self.from)?;
+        let way = paths::link(self.from, self.target);
+        let is_served = Site::holding(snapshot, self.from).is_some_and(|site| site.holds(self.target))
+            || super::destination(self.from, self.target) != way;
+        if !is_served
+            && self.link.kind == LinkKind::Path
+            && Markup::of(self.target).is_some()
+            && Markup::of(&splice.text).is_none()
+        {
+            splice.text = if splice.text.starts_with("./") { format!("./{way}") } else { way };
+        }
+        Some(splice)
     }
 
     fn in_site(&self, snapshot: &Snapshot, site: &Site, written_at: &str) -> Option<Splice> {
