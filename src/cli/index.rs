@@ -14,6 +14,6 @@ pub struct IndexArgs {
 impl IndexArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let session = Session::open(&self.write)?;
-        session.conclude(session.plan_for_logs(command::index::index), terminal)
+        session.conclude(session.plan(command::index::index), terminal)
     }
 }

@@ -79,14 +79,8 @@ impl Session {
     }
 
     /// Runs `command` on a draft of the work tree, and checks the result. Nothing is written.
+    /// The logs need hold no record.
     pub fn plan(&self, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Outcome<Plan> {
-        let mut draft = self.draft()?;
-        command(&mut draft)?;
-        draft.finish(&[])
-    }
-
-    /// As [`Session::plan`], for a command that needs a log but no record in it.
-    pub fn plan_for_logs(&self, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Outcome<Plan> {
         let start = self.gate.loader.side(self.workspace.work_tree()?)?;
         super::require::folders(&self.gate.options.logs, &start.settings, &[&start.snapshot])?;
         if start.logs.is_empty() {

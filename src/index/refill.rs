@@ -142,7 +142,14 @@ impl RowBuilder<'_> {
             return Some(Token { replacement: from_name.or_else(|| new.date())?, old_length: date.len() });
         }
         let written = Written::read(text)?;
-        if old.id.as_ref()?.number != written.number {
+        let (id, source) = (old.id.as_ref()?, &self.index.page.document.text);
+        // In a description, `phase 5` is no id, though the record is number 5.
+        let is_id = written.prefix.is_empty()
+            || written.prefix == id.prefix
+            || written.has_record_prefix()
+            || source[self.model.row.name_span.clone()].contains(&text[..written.end])
+            || self.model.row.is_in_table && written.end == text.len();
+        if !is_id || id.number != written.number {
             return None;
         }
         Some(Token { replacement: self.id_like(&written, text), old_length: written.end })

@@ -10,6 +10,7 @@ use crate::edit::Fix;
 use crate::edit::status::Restatement;
 use crate::log::graph::Edge;
 use crate::log::{Record, RecordId, Resolved};
+use crate::markup::FieldForm;
 use crate::side::Side;
 
 pub static RULE: Rule = Rule {
@@ -146,14 +147,32 @@ fn has_remark(side: &Side, edge: &Edge) -> bool {
 /// Whether neither end says anything that could limit `edge`: in its sentence, after it, under it or in a link's label.
 fn is_unqualified(side: &Side, edge: &Edge) -> bool {
     let is_bare = |(record, relation, other): (&Record, &Relation, &Record)| {
-        let has_note =
-            record.document.relations.iter().any(|it| it.extent == relation.extent && it.target == Target::Other);
         let labels_a_part = words::split(&relation.text).any(|word| is_partial(word) && !other.goes_by(word));
-        !relation.has_comment && !has_note && !labels_a_part
+        !relation.has_comment && !has_note(&record.document, relation) && !labels_a_part
     };
     !has_remark(side, edge)
         && statements(side, edge).all(is_bare)
         && !status_mentions(&side.records[edge.to], &side.records[edge.from])
+}
+
+/// Whether free text goes with `relation`: as a further value, a comment in the frontmatter, a line that is indented
+/// under it, or the next paragraph of its status.
+fn has_note(document: &Document, relation: &Relation) -> bool {
+    let (text, extent) = (&document.text, &relation.extent);
+    if document.relations.iter().any(|it| it.extent == *extent && it.target == Target::Other) {
+        return true;
+    }
+    if relation.form == FieldForm::Frontmatter {
+        return text[text.whole_lines(&relation.span)].contains(" #");
+    }
+    let next_start = text.len() - text[text.whole_lines(extent).end..].trim_start().len();
+    let next = text.line_at(next_start);
+    let indent = |line: Span| text[line].chars().take_while(|c| matches!(c, ' ' | '\t')).count();
+    let shares_status = |status: &Status| status.extent.contains(&extent.start) && status.extent.contains(&next_start);
+    let is_read = document.relations.iter().any(|it| next.contains(&it.extent.start) || next.contains(&it.span.start))
+        || document.fields.iter().any(|field| next.contains(&field.label_span.start))
+        || document.statuses.iter().any(|status| next.contains(&status.span.start));
+    !is_read && (indent(next) > indent(text.line_at(extent.start)) || document.statuses.iter().any(shares_status))
 }
 
 /// Whether the successor is accepted, and is not also said to replace only a part.
