@@ -28,7 +28,7 @@ impl Author<'_> {
         Ok(paths.remove(0))
     }
 
-    /// Adds records that all have one state, and returns their paths. The log is read again only once they are all
+    /// Adds records, and returns their paths. The log is read again only once they are all
     /// there. `relative_to` adapts the request at a place in the list to the path that its record gets.
     pub fn add_all(
         &self,
@@ -41,12 +41,18 @@ impl Author<'_> {
         let unusable =
             || Error::new(format!("{} cannot hold a log", self.dir)).help("name a folder inside the repository");
         let log = side.logs.position(|log| log.dir == self.dir).ok_or_else(unusable)?;
-        let newest = side.style(log).newest(self.cwd, first.state);
+        let (mut state, mut newest) = (first.state, side.style(log).newest(self.cwd, first.state));
         let numbering = Numbering::new(log, newest.sequence(), newest.prefix());
         let mut numbers = side.free_numbers(numbering.clone(), self.outside);
 
         let mut paths = Vec::new();
         for (at, request) in requests.iter().enumerate() {
+            // A log may file each state in a folder of its own.
+            if request.state != state {
+                (state, newest) = (request.state, side.style(log).newest(self.cwd, request.state));
+            }
+            let date = request.date.as_ref().unwrap_or(&self.signature.date).clone();
+            let signature = &Signature { date, ..self.signature.clone() };
             let free = numbers.take();
             if let Some(number) = request.number
                 && !draft.waived.contains(&RuleId::DuplicateId)
@@ -55,13 +61,13 @@ impl Author<'_> {
             }
             let number =
                 request.number.or(newest.next_title_number().map(|next| next + at as u64)).unwrap_or(free.number);
-            let path = Composer::new(&side, log, &newest, number, request, self.signature).path(&side)?;
+            let path = Composer::new(&side, log, &newest, number, request, signature).path(&side)?;
             if draft.snapshot.entry(&path).is_some() {
                 let help = "give the record another title, or edit that one";
                 return Err(Stop::refuse(format!("{path} exists already"), help));
             }
             let request = relative_to(at, &path);
-            draft.write(&path, None, Composer::new(&side, log, &newest, number, &request, self.signature).text(&path)?);
+            draft.write(&path, None, Composer::new(&side, log, &newest, number, &request, signature).text(&path)?);
             draft.demand(&rules::duplicate_title::RULE, &path);
             if request.number.is_none() && !free.skipped.is_empty() && Name::of(&path).number().is_some() {
                 draft.events.push(Event::NumbersSkipped { free, flag: (requests.len() == 1).then_some("--number") });

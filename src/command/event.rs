@@ -108,6 +108,7 @@ pub enum Event {
     /// Its successor is only proposed so far.
     StaysInForce {
         record: Subject,
+        successor: Subject,
     },
     /// `old` was retired in favour of a record that is only proposed.
     NothingInForce {
@@ -122,6 +123,10 @@ pub enum Event {
     },
     /// Its own text holds the amendment.
     Amended {
+        record: Subject,
+    },
+    /// It had that amendment before, so nothing was written.
+    AmendedAlready {
         record: Subject,
     },
     /// It now names the record that amends it.

@@ -114,27 +114,33 @@ fn has_other_successor(side: &Side, old: &Record, successor: &Record) -> bool {
     edges.any(|edge| edge.from != successor.at && side.records[edge.from].state != Some(State::Rejected))
 }
 
-/// Retires `old` at once, and says so on both ends as far as the profile allows.
+/// Retires `old`, and says so on both ends as far as the profile allows. A proposal only names `old` until `accept`.
 pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature) -> Outcome<()> {
     let start = Arc::clone(&draft.start);
     draft.concerned.extend([old.to_owned(), new.to_owned()]);
-    draft.with_record(old, |draft, side, record| {
-        let successor = side.record_at(new).ok_or_else(|| Error::new(format!("{new} is not a record")))?;
-        draft.require_reachable_index(record.log)?;
-        require_legal(record, State::Superseded)?;
-        require_fit_successor(record, successor)?;
-        if successor.state == Some(State::Proposed) {
-            draft.events.push(Event::NothingInForce { old: Subject::of(record), successor: Subject::of(successor) });
+    let record = Draft::require_record(&start, old)?;
+    let successor = start.record_at(new).ok_or_else(|| Error::new(format!("{new} is not a record")))?;
+    draft.require_reachable_index(record.log)?;
+    require_legal(record, State::Superseded)?;
+    require_fit_successor(record, successor)?;
+    if successor.state == Some(State::Proposed) {
+        // With a bare status and a changelog, only the old record states the relation, so `accept` would not find it.
+        let policy = &start.log_of(successor).policy;
+        if !(policy.bare_status && policy.changelog) {
+            link::name_predecessor(draft, new, old, "accept the proposal first, and run this command again")?;
+            return report(draft, &[], new);
         }
-        let on_successor = if keeps_changelog(side, successor) {
-            let what = format!("Supersedes {}", reference(side, successor, record, FieldForm::Bullet));
-            changelog::add_row(&successor.document, &what, false, signature.stamp()?)
-        } else {
-            relation::supersedes(side, successor, record).into_iter().collect()
-        };
-        draft.edit(record, restate(side, record, State::Superseded, Some(successor), signature)?)?;
-        Ok(draft.edit(successor, on_successor)?)
-    })?;
+        draft.events.push(Event::NothingInForce { old: Subject::of(record), successor: Subject::of(successor) });
+    }
+    let side = &start;
+    let on_successor = if keeps_changelog(side, successor) {
+        let what = format!("Supersedes {}", reference(side, successor, record, FieldForm::Bullet));
+        changelog::add_row(&successor.document, &what, false, signature.stamp()?)
+    } else {
+        relation::supersedes(side, successor, record).into_iter().collect()
+    };
+    draft.edit(record, restate(side, record, State::Superseded, Some(successor), signature)?)?;
+    draft.edit(successor, on_successor)?;
     follow(draft, &start)?;
     report(draft, &[old.to_owned()], new)
 }

@@ -45,6 +45,10 @@ fn require_linkable(side: &Side, source: &Record, verb: Verb, target: &Record) -
     if source.at == target.at {
         return Err(Stop::refuse(format!("{} cannot be linked to itself", source.label), "name two records"));
     }
+    if verb == Verb::Amends && source.state == Some(State::Rejected) {
+        let help = format!("to say that it was about {}, link the two as `related`", target.label);
+        return Err(Stop::refuse(format!("{} is rejected, so it amends nothing", source.label), help));
+    }
     if verb == Verb::Amends { require_amendable(side, target) } else { Ok(()) }
 }
 
@@ -91,6 +95,25 @@ pub fn name_amended(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
         };
         *draft = edited;
         follow(draft, side)?;
+        Ok(())
+    })
+}
+
+/// Has the proposal at `path` say that it supersedes the record at `old`. `help` is for a log with no place to say so.
+pub(super) fn name_predecessor(draft: &mut Draft, path: &str, old: &str, help: &str) -> Outcome<()> {
+    draft.with_record(path, |draft, side, record| {
+        let Some(old) = side.record_at(old) else { return Ok(()) };
+        if let Some(state) = old.state.filter(|state| state.is_retired()) {
+            let message = format!("{} is {state} already", old.label);
+            return Err(Stop::refuse(message, "supersede the record that is in force instead"));
+        }
+        if !relation::is_written(side, record, Verb::Supersedes, old) {
+            let message = format!("this log's records have no place to say that they supersede {}", old.label);
+            let edited = with_relation(draft, side, record, Verb::Supersedes, old)?;
+            *draft = edited.ok_or_else(|| Stop::refuse(message, help))?;
+            follow(draft, side)?;
+        }
+        draft.events.push(Event::StaysInForce { record: Subject::of(old), successor: Subject::of(record) });
         Ok(())
     })
 }

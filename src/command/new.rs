@@ -3,12 +3,9 @@
 pub use super::author::Author;
 pub use super::compose::{GivenField, GivenText, Request};
 
-use super::follow::follow;
 use super::select::{self, Named};
-use super::{Caller, Draft, Event, Outcome, Stop, Subject, init, link};
-use crate::base::Error;
-use crate::document::Verb;
-use crate::edit::relation;
+use super::{Caller, Draft, Event, Outcome, init, link};
+use crate::base::{Error, paths};
 
 /// A record to propose.
 pub struct Proposal<'a> {
@@ -48,7 +45,10 @@ impl Proposal<'_> {
             link::name_amended(draft, &path, old)?;
         }
         for old in predecessors {
-            name_predecessor(draft, &path, old)?;
+            let name = paths::shell_word(old);
+            let help =
+                format!("leave out `--supersedes`, and run `adrgate supersede {name} --by …` once it is accepted");
+            link::name_predecessor(draft, &path, old, &help)?;
         }
         let standing = draft.with_record(&path, |_, _, record| Ok(Event::standing(record)))?;
         draft.events.push(standing);
@@ -65,33 +65,4 @@ impl Proposal<'_> {
         init::start(draft, &dir, self.profile, caller.signature)?;
         Ok(dir)
     }
-}
-
-/// Has the record at `path` say that it supersedes the one at `old`.
-fn name_predecessor(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
-    draft.with_record(path, |draft, side, record| {
-        let Some(old) = side.record_at(old) else { return Ok(()) };
-        if let Some(state) = old.state.filter(|state| state.is_retired()) {
-            return Err(Stop::refuse(
-                format!("{} is {state} already", old.label),
-                "supersede the record that is in force instead",
-            ));
-        }
-        draft.edit(record, relation::supersedes(side, record, old).into_iter().collect())?;
-        let after = draft.side()?;
-        if let (Some(new), Some(old)) = (after.record_at(path), after.record_at(&old.path))
-            && !relation::is_written(&after, new, Verb::Supersedes, old)
-        {
-            return Err(Stop::refuse(
-                format!("this log's records have no place to say that they supersede {}", old.label),
-                format!(
-                    "leave out `--supersedes`, and run `adrgate supersede {} --by …` once it is accepted",
-                    old.path
-                ),
-            ));
-        }
-        follow(draft, side)?;
-        draft.events.push(Event::StaysInForce { record: Subject::of(old) });
-        Ok(())
-    })
 }

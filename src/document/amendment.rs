@@ -28,6 +28,22 @@ pub enum Shape {
     Item,
 }
 
+impl Amendment {
+    /// The heading over the list of amendments that this one is in. A list without dates is read as one amendment.
+    pub fn list(&self, document: &Document) -> Option<usize> {
+        match self.shape {
+            Shape::Item => self.under,
+            Shape::Section(at) if self.under.is_none() && heads_list(document, at) => Some(at),
+            _ => None,
+        }
+    }
+}
+
+fn heads_list(document: &Document, at: usize) -> bool {
+    words::split(&document.headings[at].text).count() == 1
+        && document.section_blocks(at).first().is_some_and(|first| first.kind == BlockKind::Item)
+}
+
 /// In the order of the file.
 pub fn all(document: &Document) -> Vec<Amendment> {
     let (mut found, mut covered) = (Vec::new(), Vec::<Span>::new());
@@ -95,9 +111,15 @@ fn in_section(document: &Document, at: usize) -> Vec<Amendment> {
             .collect();
         if listed.is_empty() {
             let blocks = document.section_blocks(at).iter().filter(|block| digest::is_prose(block));
-            listed = blocks.map(|block| of_block(document, block, Some(at))).filter(|it| it.date.is_some()).collect();
+            let is_list = heads_list(document, at);
+            for block in blocks {
+                let amendment = of_block(document, block, Some(at));
+                if amendment.date.is_some() || is_list && block.kind == BlockKind::Item && block.depth == 1 {
+                    listed.push(amendment);
+                }
+            }
         }
-        if !listed.is_empty() {
+        if listed.iter().any(|it| it.date.is_some() || it.shape != Shape::Item) {
             return listed;
         }
     }
@@ -106,7 +128,9 @@ fn in_section(document: &Document, at: usize) -> Vec<Amendment> {
 
 fn of_section(document: &Document, at: usize, under: Option<usize>) -> Option<Amendment> {
     let heading = &document.headings[at];
-    let gist = digest::in_brief(document, document.section_blocks(at))?;
+    let blocks = document.section_blocks(at);
+    let first = blocks.iter().find(|block| block.kind != BlockKind::Html);
+    let gist = digest::in_brief(document, blocks).or_else(|| Some(document.shown_text(first?)))?;
     let date = date::find_iso(&heading.text).or_else(|| date::find_iso(opening(&gist))).map(str::to_owned);
     let text = digest::cut(format!("{}: {gist}", heading.text.trim_end_matches(':')));
     Some(Amendment { opening: heading.span(), shape: Shape::Section(at), under, date, text })

@@ -18,6 +18,8 @@ pub const GENERATED: &str = "Generated:";
 pub struct ShortDecision {
     pub title: String,
     pub heading: Span,
+    /// The heading and all that stands under it, subsections included.
+    pub block: Span,
     /// The text of each of [`PARTS`] and then of [`FURTHER_PARTS`], where it has any.
     pub parts: [Option<Span>; 5],
     /// Where its last part ends.
@@ -45,7 +47,11 @@ enum LabelKind {
 /// `plan` must have been read with all its passages.
 pub fn decisions(plan: &Document) -> Vec<ShortDecision> {
     let sections = plan.body.passages.chunk_by(|a, b| a.heading == b.heading);
-    sections.filter_map(|section| decision_in(plan, section)).collect()
+    let mut decisions: Vec<ShortDecision> = sections.filter_map(|section| decision_in(plan, section)).collect();
+    for at in 1..decisions.len() {
+        decisions[at - 1].block.end = decisions[at - 1].block.end.min(decisions[at].block.start);
+    }
+    decisions
 }
 
 fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
@@ -59,6 +65,7 @@ fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
     let mut decision = ShortDecision {
         title: title.to_owned(),
         heading: heading.span(),
+        block: heading.span().start..plan.section_span(at).end,
         parts: Default::default(),
         end: heading.span().end,
         is_generated: false,
@@ -119,6 +126,9 @@ fn kind_of(label: Phrase, has_part: [bool; 5]) -> Option<LabelKind> {
     let key = words::fold(name);
     let follows_parts = opens_item && !has_part[..PARTS.len()].contains(&false);
     let stands_out = follows_parts || passage.list_depth() == 0 && is_bold(label);
+    let is_standing =
+        vocabulary::STATUS_LABELS.contains(&key.as_str()) || vocabulary::DATE_LABELS.contains(&key.as_str());
+    let stands_out = stands_out || is_standing && passage.list_depth() == 0;
     match FURTHER_PARTS.iter().position(|topic| Topic::of(&key) == Some(*topic)).map(|at| PARTS.len() + at) {
         Some(part) => ((opens_item || stands_out) && !has_part[part]).then_some(LabelKind::Part(part)),
         None => (stands_out && vocabulary::is_label(&key)).then_some(LabelKind::OtherField),

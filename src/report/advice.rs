@@ -53,15 +53,19 @@ fn words(event: &Event) -> String {
             "{} does not say what it was before, so it comes back as accepted; if it was only proposed, correct its status.",
             record.label
         ),
-        Event::StaysInForce { record } => format!("{} stays in force until this record is accepted.", record.path),
+        Event::StaysInForce { record, successor } => {
+            let standing = if record.state == Some(State::Proposed) { "proposed" } else { "in force" };
+            format!("{} stays {standing} until {} is accepted.", record.path, successor.label)
+        }
         Event::NothingInForce { old, successor } => format!(
             "{} is only proposed, so nothing is in force in place of {} until it is accepted.",
             successor.label, old.label
         ),
         Event::Linked { from, verb: Verb::Related, to } => format!("{} is related to {}.", from.label, to.label),
-Event::Linked { from, verb, to } => format!("{} {} {}.", from.label, verb.name().replace('-', " "), to.label),
-Event::Amended { record } => format!("{} is amended, and keeps its state.", record.label),
-Event::AmendmentNoted { record } => format!("{} keeps its state, and now notes the amendment.", record.label),
+        Event::Linked { from, verb, to } => format!("{} {} {}.", from.label, verb.name().replace('-', " "), to.label),
+        Event::Amended { record } => format!("{} is amended, and keeps its state.", record.label),
+        Event::AmendedAlready { record } => format!("{} has this amendment already; no file was changed.", record.label),
+        Event::AmendmentNoted { record } => format!("{} keeps its state, and now notes the amendment.", record.label),
         Event::AmendmentNotNoted { record } => {
             format!("{} was left as it is: the log's settings or its form leave no room to note the amendment.", record.label)
         }
@@ -110,9 +114,7 @@ Event::AmendmentNoted { record } => format!("{} keeps its state, and now notes t
             holder.label,
             holder.path
         ),
-        Event::Extracted { record, title } => {
-            format!("{} ({}) is accepted and in force.", record.label, phrasing::excerpt(title))
-        }
+        Event::Extracted { record, title } => headline(&Subject { title: Some(title.clone()), ..record.clone() }),
         Event::PlanExtracted => "Next: read the new records, then commit them with the plan.".to_owned(),
 
         Event::Normalized { done, remaining, undeclared } => normalized(*done, *remaining, undeclared),
@@ -178,6 +180,11 @@ fn standing(record: &Subject, unconfirmed: &[String]) -> String {
         Some(State::Accepted) => "commit it; `adrgate check --staged` checks what you stage".to_owned(),
         Some(state) if state.is_retired() => {
             "commit it; `adrgate check --citations` finds code that still cites it".to_owned()
+        }
+        _ if !unconfirmed.is_empty() => {
+            format!(
+                "run `adrgate propose {name} --edit` to confirm, correct or delete each; `accept` and `reject` wait for that"
+            )
         }
         _ => format!(
             "once it is written and agreed, run `adrgate accept {name}`, or `adrgate reject {name} --reason \"…\"`"

@@ -5,7 +5,7 @@ use super::skeleton::Origin;
 use crate::base::{Splice, splice, words};
 use crate::document::id::Written;
 use crate::document::vocabulary::writing::AUTHOR_LABELS;
-use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, STATUS_LABELS};
+use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, PEOPLE_LABELS, STATUS_LABELS};
 use crate::document::{Document, Field, Verb};
 use crate::edit::field;
 use crate::log::style::{DatePlace, own_number};
@@ -91,7 +91,7 @@ impl Composer<'_> {
 
     /// The skeleton may lack the date that the log's records have.
     fn missing_date(&self, document: &Document) -> Option<Splice> {
-        if document.has_date() || !self.newest.has_dates() {
+        if document.has_date() || !self.newest.has_dates() && self.request.date.is_none() {
             return None;
         }
         let today = &self.signature.date;
@@ -140,9 +140,11 @@ impl Composer<'_> {
         }
     }
 
-    /// Each language lists its deciders or its author first.
-    fn is_author(&self, key: &str) -> bool {
-        AUTHOR_LABELS.contains(&key) || words::fold(self.field_style.languages.sections.people.first()) == key
+    /// Each language lists its deciders or its author first, and many have a word of the same root as "author".
+    pub(super) fn is_author(&self, key: &str) -> bool {
+        AUTHOR_LABELS.contains(&key)
+            || PEOPLE_LABELS.contains(&key) && key.starts_with("aut")
+            || words::fold(self.field_style.languages.sections.people.first()) == key
     }
 
     /// A `title` field has the id as the log's others do, or where no heading does.

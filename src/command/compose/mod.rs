@@ -34,11 +34,13 @@ pub struct Request {
     pub fields: Vec<GivenField>,
     /// Instead of the next free one.
     pub number: Option<u64>,
+    /// Instead of the day of the command.
+    pub date: Option<String>,
 }
 
 impl Request {
     pub fn new(title: String, state: State, content: GivenText) -> Request {
-        Request { title, state, content, keys: Vec::new(), fields: Vec::new(), number: None }
+        Request { title, state, content, keys: Vec::new(), fields: Vec::new(), number: None, date: None }
     }
 }
 

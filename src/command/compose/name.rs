@@ -1,6 +1,9 @@
 //! Names a new record's file as its neighbours are named.
 
 use super::Composer;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::document::id::Written;
 use crate::document::name::Scheme;
@@ -13,7 +16,7 @@ const MAX_SLUG_BYTES: usize = 80;
 
 impl Composer<'_> {
     pub fn path(&self, side: &Side) -> Result<String> {
-        let slug = short_slug(&self.request.title);
+        let slug = shortened(slug_like(side.records_of(self.log), &self.request.title));
         if slug.is_empty() {
             return Err(Error::new("the title has no letter or digit to name a file after")
                 .help("give a title in words, as in `adrgate new \"Use a queue\"`"));
@@ -93,9 +96,65 @@ impl Composer<'_> {
     }
 }
 
-/// The title's slug, cut after a whole word where it is long.
-fn short_slug(title: &str) -> String {
-    let mut slug = words::slug(title);
+/// What becomes of a title's accented letters in a file name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Accents {
+    Kept,
+    Dropped,
+    /// As `ü` becomes `ue`.
+    Spelled,
+}
+
+/// The slug of `title`, with accents and apostrophes treated as they are in the names of `records`.
+fn slug_like(records: &[Record], title: &str) -> String {
+    let is_telling = |word: &&str| !word.is_ascii() || word.contains('\'');
+    let mut samples = Vec::new();
+    for record in records.iter().filter(|_| is_telling(&title)) {
+        let telling = record.title().unwrap_or("").split_whitespace().filter(is_telling);
+        samples.extend(telling.map(|word| (word, format!("-{}-", slug(&record.name.stem, Accents::Kept, "")))));
+    }
+    // A name need not have the words of its title to show that names go without accents.
+    let drops = samples.iter().any(|(word, _)| slug(word, Accents::Dropped, "") != slug(word, Accents::Kept, ""))
+        && samples.iter().all(|(_, name)| name.is_ascii());
+    let choices = [Accents::Kept, Accents::Dropped, Accents::Spelled].into_iter().skip(drops.into());
+    let misses = |&(accents, apostrophe): &(Accents, &str)| {
+        samples.iter().filter(|(word, name)| !name.contains(&format!("-{}-", slug(word, accents, apostrophe)))).count()
+    };
+    let best = choices.flat_map(|accents| [(accents, ""), (accents, "-")]).min_by_key(misses);
+    best.map_or_else(String::new, |(accents, apostrophe)| slug(title, accents, apostrophe))
+}
+
+fn slug(text: &str, accents: Accents, apostrophe: &str) -> String {
+    let mut spelled = String::new();
+    for letter in text.to_lowercase().nfc() {
+        let plain = match (letter, accents) {
+            ('\'' | '’', _) => Some(apostrophe),
+            (_, Accents::Kept) => None,
+            ('ä', Accents::Spelled) | ('æ', _) => Some("ae"),
+            ('ö' | 'ø', Accents::Spelled) | ('œ', _) => Some("oe"),
+            ('ü', Accents::Spelled) => Some("ue"),
+            ('å', Accents::Spelled) => Some("aa"),
+            // Unicode does not take these apart into a letter and a mark.
+            ('ß', _) => Some("ss"),
+            ('þ', _) => Some("th"),
+            ('ø', _) => Some("o"),
+            ('ł', _) => Some("l"),
+            ('đ' | 'ð', _) => Some("d"),
+            ('ı', _) => Some("i"),
+            _ if is_combining_mark(letter) && spelled.ends_with(|last: char| last.is_ascii()) => Some(""),
+            _ => None,
+        };
+        match plain {
+            Some(plain) => spelled.push_str(plain),
+            None => spelled
+                .push(letter.nfd().next().filter(|base| base.is_ascii() && accents != Accents::Kept).unwrap_or(letter)),
+        }
+    }
+    words::slug(&spelled)
+}
+
+/// A slug, cut after a whole word where it is long.
+fn shortened(mut slug: String) -> String {
     if slug.len() > MAX_SLUG_BYTES {
         slug.truncate(slug.floor_char_boundary(MAX_SLUG_BYTES));
         slug.truncate(slug.rfind('-').unwrap_or(slug.len()));

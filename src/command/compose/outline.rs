@@ -3,12 +3,13 @@
 use super::Composer;
 use super::sections::{Section, Sections};
 use super::skeleton::Origin;
-use crate::base::{Result, RuleId, Splice, splice};
+use crate::base::{Result, RuleId, Splice, splice, words};
 use crate::config::level_under;
-use crate::document::vocabulary::{Language, Topic};
+use crate::document::vocabulary::prose::is_one_of;
+use crate::document::vocabulary::{HISTORY_WORDS, Language, PEOPLE_LABELS, Topic};
 use crate::document::{Document, State};
 use crate::edit::changelog;
-use crate::markup::BlockKind;
+use crate::markup::{BlockKind, FieldForm};
 
 /// The text that was given for a new record's sections.
 #[derive(Debug, Clone, Default)]
@@ -84,7 +85,11 @@ impl Composer<'_> {
 
     /// A dash that was typed in front of the text is not doubled.
     fn bullet(&self, text: &str) -> String {
-        let item = self.markup().syntax().list_item(1, &self.source_of(text.trim().trim_start_matches("- ")));
+        self.item(&self.source_of(text.trim().trim_start_matches("- ")))
+    }
+
+    fn item(&self, source: &str) -> String {
+        let item = self.markup().syntax().list_item(1, source);
         match (self.newest.bullet(), item.strip_prefix('-')) {
             (Some(marker), Some(rest)) => format!("{marker}{rest}"),
             _ => item,
@@ -129,15 +134,16 @@ impl Composer<'_> {
                 // It has its text.
             } else if self.request.content.is_empty() {
                 if section.body.is_empty() && !has_subsection {
-                    section.body = prompt(&section, self.field_style.languages.sections);
+                    let own = self.own_entry(&section).filter(|entry| !entry.is_empty());
+                    section.body = own.unwrap_or_else(|| prompt(&section, self.field_style.languages.sections));
                 }
             } else if has_subsection && Topic::of(&section.key) != Some(Topic::Decision) {
                 section.body.clear();
             } else if self.is_required(&section, sections.top) {
                 let filler = self.filler();
                 let is_compliance = section.key == "compliance";
-                section.body =
-                    self.paragraph(if is_compliance { "Not yet defined: no check is recorded." } else { &filler });
+                let filler = if is_compliance { "Not yet defined: no check is recorded." } else { &filler };
+                section.body = self.own_entry(&section).unwrap_or_else(|| self.paragraph(filler));
             } else {
                 continue;
             }
@@ -145,6 +151,28 @@ impl Composer<'_> {
         }
         kept.reverse();
         kept
+    }
+
+    /// The text of a section on people or on the record's history. It is empty for people whom we do not know.
+    fn own_entry(&self, section: &Section) -> Option<String> {
+        let key = section.key.as_str();
+        let documents = self.newest.models.iter().map(|record| &*record.document);
+        let mut usual = documents.filter_map(|it| Some((it, it.section_blocks(it.section(key)?).first()?))).peekable();
+        if PEOPLE_LABELS.contains(&key) {
+            let Some(author) = self.signature.author.as_ref().filter(|_| self.is_author(key)) else {
+                return Some(String::new());
+            };
+            let name = self.markup().syntax().escape(author);
+            let is_listed = usual.next().is_some_and(|(_, block)| block.kind == BlockKind::Item);
+            return Some(if is_listed { self.item(&name) } else { name });
+        }
+        // The same words also head notes and background, which have no dates or versions.
+        let is_named = words::split(&section.heading).chain([key]).any(|word| is_one_of(word, &HISTORY_WORDS));
+        let is_history = is_named
+            && Topic::of(key).is_none()
+            && (usual.peek().is_none() || usual.any(|(it, block)| it.text[block.span()].contains(char::is_numeric)));
+        let state = self.field_style.word(self.request.state, &self.log.policy, FieldForm::Plain, None);
+        is_history.then(|| self.item(&format!("{}: {state}", self.signature.date)))
     }
 
     fn is_required(&self, section: &Section, top: u8) -> bool {

@@ -3,6 +3,7 @@
 use super::Composer;
 use crate::base::{Span, Splice, paths, splice, text, words};
 use crate::config::Metadata;
+use crate::document::vocabulary::naming::OPENING_SECTIONS;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, Field, Heading};
 use crate::log::{Destination, Page, links};
@@ -54,10 +55,11 @@ impl Composer<'_> {
     /// The template with its links made to work from `path`. Its sample links lose their targets.
     fn template_text(&self, template: &Page, path: &str) -> String {
         let source = &template.document.text;
-        let mut splices = Vec::new();
+        let mut splices = Vec::from_iter(self.without_preface(&template.document));
+        let start = splices.first().map_or(template.document.body_start(), |preface| preface.span.end);
         for (link, destination) in template.links() {
             match destination {
-                _ if !link.is_shown || link.span.start < template.document.body_start() => {}
+                _ if !link.is_shown || link.span.start < start => {}
                 Destination::Found(target) => splices.extend(links::repoint(source, link, path, target)),
                 Destination::Missing(_) if link.label_span.start > link.span.start => {
                     splices.push(Splice::new(link.span.clone(), &source[link.label_span.clone()]));
@@ -66,6 +68,25 @@ impl Composer<'_> {
             }
         }
         splice::apply(source, splices)
+    }
+
+    /// A template may open with a heading and advice of its own. The title's slot is then the heading over the sections.
+    fn without_preface(&self, template: &Document) -> Option<Splice> {
+        let headings = &template.headings;
+        let is_section =
+            |heading: &Heading| heading.topic.is_some() || heading.heads_metadata && heading.key != "title";
+        let section = headings.iter().position(is_section)?;
+        let (first, above) = headings[..section].split_first()?;
+        let slot = above.iter().rfind(|heading| heading.level < headings[section].level);
+        let slot =
+            slot.or_else(|| above.iter().rfind(|heading| heading.key == "title" && heading.level == first.level))?;
+        let is_blank = slot.key.contains("title") || slot.text.contains(['{', '[', '<']);
+        let preface = first.span().start..slot.span().start;
+        let is_header = template.statuses.iter().any(|status| preface.contains(&status.span.start));
+        let is_part = self.newest.has_section(&slot.key) || OPENING_SECTIONS.contains(&slot.key.as_str());
+        let is_slot = (is_blank || slot.level <= first.level) && !is_header && !is_part;
+        let heading = template.syntax().heading(slot.level, "Untitled", &template.text);
+        is_slot.then(|| Splice::new(preface.start..slot.span().end, heading))
     }
 
     /// The model's header, and the headings that its series shares.

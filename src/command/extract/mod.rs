@@ -56,7 +56,7 @@ impl Extract<'_> {
         let sorted = Sorted::by_title(&side, &dir, &plan);
         let mut requests = Vec::new();
         for decision in &sorted.fresh {
-            requests.push(self.request(&side, author, decision)?);
+            requests.push(self.request(&side, author, &plan, decision)?);
         }
         let log = side.logs.position(|log| log.dir == dir);
         let newest = log.map(|log| side.style(log).newest(caller.cwd, State::Accepted));
@@ -74,7 +74,13 @@ impl Extract<'_> {
         let mut made = Vec::new();
         for (at, (decision, path)) in sorted.fresh.iter().zip(&paths).enumerate() {
             plan.require_portable(decision, path)?;
-            let record = draft.with_record(path, |_, _, record| Ok(Subject::of(record)))?;
+            let (record, day) =
+                draft.with_record(path, |_, _, record| Ok((Subject::of(record), record.document.date())))?;
+            let Request { state, date, .. } = &requests[at];
+            if record.state.unwrap_or(State::Accepted) != *state || date.is_some() && day != *date {
+                let message = "this log's records have no place for the state or the date of this decision";
+                return Err(plan.refusal(decision, message, "write its record by hand"));
+            }
             back_links.push(plan.back_link(decision, &record));
             draft.events.push(Event::Extracted { record: record.clone(), title: decision.title.clone() });
             let sentences: Vec<_> =
@@ -117,7 +123,7 @@ impl Extract<'_> {
         Ok(dir)
     }
 
-    fn request(&self, side: &Side, author: Author, decision: &ShortDecision) -> Outcome<Request> {
+    fn request(&self, side: &Side, author: Author, plan: &Plan, decision: &ShortDecision) -> Outcome<Request> {
         let log = side.logs.iter().find(|log| log.dir == author.dir);
         let decider = if log.is_some_and(|log| log.policy.keys.iter().any(|key| key == "deciders")) {
             Some(author.signature.stamp()?.author)
@@ -133,7 +139,8 @@ impl Extract<'_> {
         if let Some(name) = decider {
             keys.push(("deciders", format!("[{}]", serde_json::Value::from(name))));
         }
-        Ok(Request { keys, ..Request::new(decision.title.clone(), State::Accepted, GivenText::default()) })
+        let (state, date) = log.map_or(Ok((State::Accepted, None)), |log| plan.standing(decision, &log.policy))?;
+        Ok(Request { keys, date, ..Request::new(decision.title.clone(), state, GivenText::default()) })
     }
 }
 

@@ -7,9 +7,10 @@ use super::{consequences, markup_of};
 use crate::base::{Error, Place, Span, Splice, Text, phrasing, splice, words};
 use crate::command::new::GivenText;
 use crate::command::{Draft, Outcome, Stop, Subject};
+use crate::config::Policy;
 use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
 use crate::document::vocabulary::Topic;
-use crate::document::{Document, FALSE_HEADING_HELP};
+use crate::document::{Document, FALSE_HEADING_HELP, State, Verb, date};
 use crate::finding::Finding;
 use crate::log::style::NewestRecords;
 use crate::log::{Destination, links};
@@ -73,6 +74,50 @@ impl Plan {
         };
         let place = Place::new(&self.path, &self.text, decision.heading.clone());
         Some(Finding::new(place, format!("this decision has no {}", absent.join(" and no "))).help(help))
+    }
+
+    /// The state and the day that a decision gives itself, read as a record's are. With no status it is accepted.
+    pub fn standing(&self, decision: &ShortDecision, policy: &Policy) -> Outcome<(State, Option<String>)> {
+        let block = Document::parse_in(&self.text[decision.block.clone()], self.document.markup, &policy.dialect);
+        // As in `Use cron (rejected)`.
+        let asides: Vec<&str> = decision.title.split(['(', ')', '[', ']', '—', '–']).skip(1).map(str::trim).collect();
+        let mut states: Vec<Option<State>> = block.statuses.iter().map(|status| policy.state_of(status)).collect();
+        states.extend(asides.iter().filter_map(|aside| State::spelled(aside)).map(Some));
+        let is_superseded = states.contains(&Some(State::Superseded))
+            || block.statuses.iter().any(|status| status.is_mixed)
+            || block.relations.iter().any(|relation| relation.verb == Verb::SupersededBy)
+            || asides.iter().any(|aside| matches!(Verb::opening(aside), Some((Verb::SupersededBy, _))));
+        if is_superseded {
+            let help = "take that out of the decision, extract it, and then run `adrgate supersede`";
+            return Err(self.refusal(
+                decision,
+                "this decision is superseded, and `extract` cannot tell which record is its successor",
+                help,
+            ));
+        }
+        let Some(state) = states
+            .first()
+            .copied()
+            .unwrap_or(Some(State::Accepted))
+            .filter(|first| states.iter().all(|state| *state == Some(*first)))
+        else {
+            let help = "give it one status: proposed, accepted, rejected or deprecated";
+            return Err(self.refusal(decision, "the state of this decision cannot be told", help));
+        };
+        let Some(written) = block.date() else {
+            return Ok((state, asides.iter().find_map(|aside| date::read(aside).iso)));
+        };
+        let unclear = || self.refusal(decision, "the day of this decision cannot be told", "write it as YYYY-MM-DD");
+        Ok((state, Some(date::read(&written).iso.ok_or_else(unclear)?)))
+    }
+
+    /// Stops the run for a decision whose state or date its record would not have.
+    pub fn refusal(&self, decision: &ShortDecision, message: &str, help: &str) -> Stop {
+        let finding = Finding::new(Place::new(&self.path, &self.text, decision.heading.clone()), message).help(help);
+        Stop::Refused(
+            Error::new("a record would not keep its decision's state and date; no file was changed"),
+            vec![finding],
+        )
     }
 
     /// The line under a decision that says which record was made of it.

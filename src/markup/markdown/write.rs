@@ -63,7 +63,8 @@ impl Write for Markdown {
     }
 
     fn quote(&self, inline: &str) -> String {
-        format!("> {inline}")
+        let lines = inline.split('\n').map(|line| if line.is_empty() { ">".to_owned() } else { format!("> {line}") });
+        lines.collect::<Vec<_>>().join("\n")
     }
 
     fn code_block(&self, language: &str, text: &str) -> String {
