@@ -56,6 +56,7 @@ impl Reflow for AsciiDoc {
                 _ => {}
             }
         }
+        spans.extend(conditions.into_iter().map(|start| start..text.len()));
         spans.sort_by_key(|span| span.start);
         spans
     }
