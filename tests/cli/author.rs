@@ -165,9 +165,17 @@ fn rejecting_a_successor_restores_what_was_retired_for_it() {
         let repo = Repo::new();
         repo.ok(&format!("init --profile {profile}"));
         repo.ok(&format!("new Use a wiki {FILLED}"));
-        repo.commit().ok("supersede log --by wiki");
-        assert!(repo.listed("status").contains(&"superseded".to_owned()), "{profile}");
+        let named = repo.commit().ok("supersede log --by wiki --format json").json();
         repo.stage().finds("--staged --all", &[]);
+        if profile != "dated" {
+            assert_eq!(column(&named["records"], "status"), ["accepted", "proposed"], "{profile}");
+            // Someone may still retire the old record by hand while its successor is a proposal.
+            let path = named["records"][1]["file"].as_str().unwrap();
+            let proposal = repo.read(path);
+            repo.ok("accept wiki");
+            repo.write(path, proposal);
+        }
+        assert!(repo.listed("status").contains(&"superseded".to_owned()), "{profile}");
         repo.commit().ok("reject wiki --reason 'Nobody reads it.'");
         assert_eq!(column(&repo.ok("list --status accepted --format json").json()["records"], "title").len(), 1);
         repo.stage().finds("--staged --all", &[]);
@@ -265,9 +273,11 @@ fn unusual_headers_stay_readable_after_a_supersession() {
         for name in ["0001-a", "0002-b"] {
             repo.write(&format!("docs/adr/{name}.md"), header.replace("# T", &format!("# {}", &name[5..])));
         }
-        let before = repo.listed("status");
         repo.ok("supersede 1 --by 2");
-        assert_eq!(repo.listed("status"), ["superseded", &before[1]]);
+        if header.contains("proposed") {
+            repo.ok("accept 2");
+        }
+        assert_eq!(repo.listed("status"), ["superseded", "accepted"]);
         assert!(!repo.read("docs/adr/0001-a.md").contains(">-"));
     }
 }
@@ -300,8 +310,8 @@ fn writing_commands_answer_in_json() {
     let moved = repo.ok("renumber queue --to 2 --format json").json();
     assert_eq!(moved["written"][0]["from"], "adr/0007-use-a-queue.md");
     assert_eq!(moved["records"][0]["file"], "adr/0002-use-a-queue.md");
-    let retired = repo.ok("supersede 1 --by 2 --format json").says("nothing is in force").json();
-    assert_eq!(column(&retired["records"], "status"), ["superseded", "proposed"]);
+    let named = repo.ok("supersede 1 --by 2 --format json").says("stays in force").json();
+    assert_eq!(column(&named["records"], "status"), ["accepted", "proposed"]);
     assert!(items(&repo.untouched("index --format json", 0).json()["written"]).is_empty());
 }
 

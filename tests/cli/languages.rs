@@ -66,6 +66,11 @@ fn commands_write_each_language_and_read_it_back() {
             repo.replace(OLD, accepted, &format!("{accepted} (v1)"));
             let before = repo.read(OLD);
             repo.ok("supersede 1 --by 2");
+            assert_eq!(repo.read(OLD), before);
+            // The successor is put back as a proposal, so that it can be rejected below.
+            let proposal = repo.read(NEW);
+            repo.ok("accept 2");
+            repo.write(NEW, proposal);
             repo.holds(OLD, superseded).holds(OLD, &format!("{accepted} (v1)"));
             assert_eq!(repo.listed("status"), ["superseded", "proposed", "accepted"], "{}", repo.read(OLD));
             repo.finds("", &[]);
@@ -98,7 +103,7 @@ fn a_prompt_in_any_language_holds_back_acceptance() {
 #[test]
 fn english_states_stay_english_among_other_headings() {
     let repo = log(FORMS[0], ["Estado", "Accepted", "Proposed", "Contexto"]);
-    repo.ok("supersede 1 --by 2");
+    repo.ok("supersede 1 --by 3");
     repo.ok("new D --decision x");
     repo.holds(OLD, "Superseded by [").holds("docs/adr/0004-d.md", "## Decisión");
 }

@@ -10,10 +10,11 @@ use crate::command::{Draft, Outcome, Stop, Subject};
 use crate::config::Policy;
 use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
 use crate::document::vocabulary::Topic;
-use crate::document::{Document, FALSE_HEADING_HELP, State, Verb, date};
+use crate::document::{Document, FALSE_HEADING_HELP, State, Verb, date, opening_state};
 use crate::finding::Finding;
 use crate::log::style::NewestRecords;
 use crate::log::{Destination, links};
+use crate::markup::passage::Role;
 use crate::markup::{FieldForm, Link};
 use crate::snapshot::Snapshot;
 
@@ -81,7 +82,20 @@ impl Plan {
         let block = Document::parse_in(&self.text[decision.block.clone()], self.document.markup, &policy.dialect);
         // As in `Use cron (rejected)`.
         let asides: Vec<&str> = decision.title.split(['(', ')', '[', ']', '—', '–']).skip(1).map(str::trim).collect();
-        let mut states: Vec<Option<State>> = block.statuses.iter().map(|status| policy.state_of(status)).collect();
+        let in_part =
+            |at: usize| decision.parts.iter().flatten().any(|part| part.contains(&(decision.block.start + at)));
+        // A part may quote another kind of status, such as `Status: 404`.
+        let statuses = block.statuses.iter().filter(|it| policy.state_of(it).is_some() || !in_part(it.span.start));
+        let mut states: Vec<Option<State>> = statuses.map(|status| policy.state_of(status)).collect();
+        // As in the paragraph `**Rejected** in May.`
+        let notes = block
+            .body
+            .passages
+            .iter()
+            .filter(|it| it.heading == Some(0) && it.role == Role::Paragraph && !in_part(it.span.start));
+        let openings = notes.filter_map(|note| opening_state(note.whole()));
+        let stressed = openings.filter(|(_, word)| word.run().is_some_and(|run| run.strong || run.is_emphasised()));
+        states.extend(stressed.map(|(state, _)| Some(state)).take(usize::from(states.is_empty())));
         states.extend(asides.iter().filter_map(|aside| State::spelled(aside)).map(Some));
         let is_superseded = states.contains(&Some(State::Superseded))
             || block.statuses.iter().any(|status| status.is_mixed)
@@ -105,7 +119,10 @@ impl Plan {
             return Err(self.refusal(decision, "the state of this decision cannot be told", help));
         };
         let Some(written) = block.date() else {
-            return Ok((state, asides.iter().find_map(|aside| date::read(aside).iso)));
+            // As in `Rejected on 3 May 2024`.
+            let status = block.status().map_or("", |status| &status.text);
+            let tails = status.match_indices(' ').map(|(at, _)| &status[at + 1..]);
+            return Ok((state, tails.chain(asides).find_map(|text| date::read(text).iso)));
         };
         let unclear = || self.refusal(decision, "the day of this decision cannot be told", "write it as YYYY-MM-DD");
         Ok((state, Some(date::read(&written).iso.ok_or_else(unclear)?)))
