@@ -141,12 +141,12 @@ pub fn display(dir: &str) -> &str {
     if dir.is_empty() { "." } else { dir }
 }
 
-/// A path as one word of a shell command.
+/// A path as one word of a shell command. It adds no backslash, which SARIF would double.
 pub fn shell_word(path: &str) -> String {
     if path.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c)) {
         return path.to_owned();
     }
-    format!("'{}'", path.replace('\'', r"'\''"))
+    format!("'{}'", path.replace('\'', r#"'"'"'"#))
 }
 
 #[cfg(test)]

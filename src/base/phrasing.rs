@@ -22,6 +22,12 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if hidden(c) { '\u{fffd}' } else { c }).collect()
 }
 
+/// A run of `mark` that is longer than any in `text`, so that the text cannot close it.
+pub fn fence(mark: char, text: &str) -> String {
+    let longest = text.split(|c| c != mark).map(|run| run.chars().count()).max().unwrap_or(0);
+    mark.to_string().repeat(longest + 1)
+}
+
 /// `1 record`, `2 records`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

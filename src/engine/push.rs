@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Comparison, Gate};
-use crate::base::{Error, Result, phrasing};
+use crate::base::{Error, Result, paths, phrasing};
 use crate::check;
 use crate::report::{Filter, Report};
 use crate::snapshot::{Commit, Repository, Snapshot, USUAL_TRUNKS, is_null_id};
@@ -93,7 +93,11 @@ pub(super) fn overwritten(git: &Repository, remote: &str, name: &str, id: &str) 
         Error::new(format!(
             "the remote's {name} is at {short}, which is not in this clone, so what the push would overwrite is unknown"
         ))
-        .help(format!("run `git fetch {remote} {name}`, and merge or rebase unless you mean to overwrite it"))
+        .help(format!(
+            "run `git fetch {} {}`, and merge or rebase unless you mean to overwrite it",
+            paths::shell_word(remote),
+            paths::shell_word(name)
+        ))
     })
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::show::{self, Shown};
 use crate::base::paths;
-use crate::base::phrasing::{count, excerpt, one_line, printable};
+use crate::base::phrasing::{count, excerpt, fence, one_line, printable};
 use crate::config;
 use crate::document::State;
 use crate::finding::Finding;
@@ -120,7 +120,7 @@ pub fn finding(finding: &Finding) -> String {
     let mut lines =
         vec![format!("{}:{}: {level}[{rule}]: {}", place.path, place.start().line, quoted(&super::labelled(finding)))];
     for (label, text) in [("Note", &finding.note), ("Its help", &finding.help)] {
-        lines.extend((!text.is_empty()).then(|| format!("  {label}: {}", quoted(text))));
+        lines.extend((!text.is_empty()).then(|| format!("  {label}: {}", quoted_advice(text))));
     }
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
@@ -128,6 +128,15 @@ pub fn finding(finding: &Finding) -> String {
 /// No text can end the quotation early.
 fn quoted(text: &str) -> String {
     format!("\"{}\"", one_line(text).replace('"', "'"))
+}
+
+/// Advice may hold a shell word in single quotes, of which no character may change.
+fn quoted_advice(text: &str) -> String {
+    if !text.contains('\'') {
+        return quoted(text);
+    }
+    let (text, marks) = (text.trim().replace('\n', " "), fence('"', text));
+    if marks.len() == 1 { format!("\"{text}\"") } else { format!("\"{marks} {text} {marks}\"") }
 }
 
 fn checks<'a>(side: &'a Side, record: &Record) -> Vec<&'a str> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Report, brief, show};
-use crate::base::phrasing::{count, printable};
+use crate::base::phrasing::{count, fence, printable};
 use crate::base::{Result, paths};
 use crate::check::{ChangeKind, RecordChange, Run};
 use crate::document::{State, Verb};
@@ -207,7 +207,7 @@ fn findings(report: &Report) -> String {
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.level));
     let mut out = "\n| Level | Rule | Place | Finding | What to do |\n|---|---|---|---|---|\n".to_owned();
     for finding in findings.iter().take(MAX_ROWS) {
-        out += &format!("| {} | {} | {} |\n", finding.level.name(), cells(finding), cell(&finding.help));
+        out += &format!("| {} | {} | {} |\n", finding.level.name(), cells(finding), advice(&finding.help));
     }
     if findings.len() > MAX_ROWS {
         out += &format!("\nThe job's log has {} more.\n", findings.len() - MAX_ROWS);
@@ -239,6 +239,17 @@ fn cells(finding: &Finding) -> String {
 /// A pipe would end a table's cell, even in a code span.
 pub(super) fn cell(text: &str) -> String {
     span(&text.replace('|', "¦"), MAX_CELL_BYTES)
+}
+
+/// Advice may hold a shell word in single quotes, of which no character may change.
+fn advice(text: &str) -> String {
+    // Renderers disagree on whether a pipe after two backslashes ends the cell.
+    if !text.contains('\'') || text.len() > MAX_CELL_BYTES || text.contains("\\|") {
+        return cell(text);
+    }
+    let marks = fence('`', text);
+    let gap = if marks.len() > 1 { " " } else { "" };
+    format!("{marks}{gap}{}{gap}{marks}", printable(text).replace('|', "\\|"))
 }
 
 fn code(text: &str) -> String {

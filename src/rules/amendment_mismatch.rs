@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId};
+use crate::base::{Level, RuleId, paths};
 use crate::document::vocabulary::Basis;
 use crate::document::{State, Verb};
 use crate::edit::{Fix, relation};
@@ -85,10 +85,9 @@ fn judge(side: &Side, edge: &Edge) -> Option<Finding> {
     let message = format!("{} amends {}, but {} does not say so", new.label, old.label, silent.label);
     let finding = Finding::on(teller, relation.span.clone(), message).warning().involving([silent.at]);
     let fix = Fix::edit(format!("note it in {}", silent.label), silent, relation::write(side, silent, verb, teller));
-    Some(
-        finding
-            .related(silent.headline(), "this log notes an amendment at both ends")
-            .fix(fix)
-            .help(format!("run `adrgate link {} amends {}`", new.label, old.label)),
-    )
+    Some(finding.related(silent.headline(), "this log notes an amendment at both ends").fix(fix).help(format!(
+        "run `adrgate link {} amends {}`",
+        paths::shell_word(&new.label),
+        paths::shell_word(&old.label)
+    )))
 }

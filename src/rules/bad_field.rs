@@ -105,10 +105,13 @@ fn malformed_ids(record: &Record, policy: &Policy, key: &Key) -> Vec<Finding> {
     if !policy.has_typed_relations() || Verb::of_key(&words::fold(&key.name)).is_none() {
         return findings;
     }
-    for (item, span) in key.items.iter().filter(|(item, _)| !policy.is_relation_id(item)) {
+    let empty = key.has_empty_item.then(|| (String::new(), None));
+    for (item, span) in key.items.iter().chain(&empty).filter(|(item, _)| !policy.is_relation_id(item)) {
         let forms = policy.relation_ids.iter().map(|pattern| pattern.describe(&policy.prefix));
         let span = span.clone().unwrap_or(key.value_span.clone());
-        let finding = Finding::on(record, span, format!("`{}` is not a record's id", phrasing::excerpt(item)));
+        let subject =
+            if item.is_empty() { "an empty item".to_owned() } else { format!("`{}`", phrasing::excerpt(item)) };
+        let finding = Finding::on(record, span, format!("{subject} is not a record's id"));
         findings.push(
             finding.detail(format!("{} {item}", key.name)).help(format!("write it as {}", phrasing::choices(forms))),
         );

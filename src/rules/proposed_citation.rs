@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId};
+use crate::base::{Level, RuleId, paths};
 use crate::document::State;
 use crate::document::vocabulary::prose::SAYS_PROPOSED;
 use crate::side::citation::Citation;
@@ -48,7 +48,7 @@ fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
             .related(record.status_place(), "proposed here")
             .help(format!(
                 "run `adrgate accept {}` once it is agreed, or say here that it is a proposal",
-                record.label
+                paths::shell_word(&record.label)
             ));
     // The record's own log says whether the rule is on.
     finding.identity.log = Some(record.log);

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId};
+use crate::base::{Level, RuleId, paths};
 use crate::document::{State, Verb, is_loose};
 use crate::log::graph::Edge;
 use crate::side::Side;
@@ -51,6 +51,6 @@ fn judge(side: &Side, edge: &Edge) -> Option<Finding> {
     let finding = Finding::on(record, span, message).warning().involving([target.at]);
     Some(finding.related(target.status_place(), "proposed here").help(format!(
         "run `adrgate accept {}` if that is agreed too, or keep this record proposed until it is",
-        target.label
+        paths::shell_word(&target.label)
     )))
 }

@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     why: "Short records get read. The caps are 6 bullets in Context, 5 in Decision, 6 in Consequences and 4 in \
         Compliance; 30 words a bullet; and 450 words over those four. Decision bullets open with \"We\" and \
         never say \"should\". Consequences has a `Positive:` and a `Negative, accepted:` bullet. `Not yet \
-        defined:` appears only in Compliance.",
+        defined:` appears only in Compliance. A paragraph counts as a bullet.",
     given: "\
 ==> .adrgate.yml <==
 logs:
@@ -81,11 +81,12 @@ impl<'a> Section<'a> {
                 prose.push(Prose { block, text: document.plain(&block.span()) });
             }
         }
+        prose.retain(|prose| prose.word_count() > 0);
         Some(Section { name, max_bullets, heading: document.headings[at].span(), prose })
     }
 
     fn bullets(&self) -> impl Iterator<Item = &Prose<'a>> {
-        self.prose.iter().filter(|prose| prose.block.kind == BlockKind::Item && prose.block.depth == 1)
+        self.prose.iter().filter(|prose| prose.is_bullet())
     }
 }
 
@@ -94,8 +95,13 @@ impl Prose<'_> {
         self.text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
     }
 
+    /// A paragraph outside a list counts as one.
+    fn is_bullet(&self) -> bool {
+        matches!((self.block.kind, self.block.depth), (BlockKind::Item, 1) | (BlockKind::Paragraph, 0))
+    }
+
     fn is_hedged(&self) -> bool {
-        words::split(&self.text).next() != Some("We")
+        self.is_bullet() && words::split(&self.text).next() != Some("We")
             || words::split(&self.text).any(|word| word.eq_ignore_ascii_case("should"))
     }
 }
@@ -127,7 +133,7 @@ fn check_size(record: &Record, section: &Section, findings: &mut Vec<Finding>) {
     }
     for prose in &section.prose {
         let words = prose.word_count();
-        if prose.block.kind == BlockKind::Item && words > WORDS_PER_BULLET {
+        if words > WORDS_PER_BULLET {
             let message = format!("this bullet has {words} words; the cap is {WORDS_PER_BULLET}");
             let finding = fault(record, prose.block.span(), &format!("words {name}"), message);
             findings.push(finding.help("keep one claim to a bullet"));
@@ -145,7 +151,7 @@ fn check_wording(record: &Record, section: &Section, findings: &mut Vec<Finding>
         }
     }
     if name == "Decision" {
-        for bullet in section.bullets().filter(|bullet| bullet.is_hedged()) {
+        for bullet in section.prose.iter().filter(|prose| prose.is_hedged()) {
             let message = "a Decision bullet opens with \"We\" and never says \"should\"".to_owned();
             let finding = fault(record, bullet.block.span(), "voice", message);
             findings.push(finding.help("state it as a fact, as in \"We use …\""));

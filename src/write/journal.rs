@@ -83,7 +83,7 @@ impl Journal {
     pub fn require_own(&self) -> Result<()> {
         let is_foreign =
             self.head.is_none() && self.entries().first().is_some_and(|first| first.origin != self.origin());
-        if is_foreign && std::env::var_os(TRUST_VARIABLE).is_none() {
+        if is_foreign && std::env::var_os(TRUST_VARIABLE).is_none_or(|value| value != "1") {
             return Err(Error::new(format!(
                 "{} lists changes to make, but nothing shows that adrgate wrote it here",
                 self.file.display()

@@ -42,7 +42,15 @@ pub fn install(agent: &Agent, terminal: &Terminal) -> Result<Exit> {
 }
 
 pub fn uninstall(agent: &Agent, terminal: &Terminal) -> Result<Exit> {
-    let done = if agent.uninstall(&engine::workspace()?.root)? { "removed from" } else { "no hook of adrgate's is in" };
-    terminal.print(&format!("{done} {}\n", agent.file))?;
+    let (done, file) = (agent.uninstall(&engine::workspace()?.root)?, agent.file);
+    if done.is_changed {
+        terminal.print(&format!("removed from {file}\n"))?;
+    }
+    if done.is_left {
+        let command = agent.command();
+        terminal.print(&format!("left what is partly yours in {file}; take `{command}` out of it by hand\n"))?;
+    } else if !done.is_changed {
+        terminal.print(&format!("no hook of adrgate's is in {file}\n"))?;
+    }
     Ok(Exit::Pass)
 }

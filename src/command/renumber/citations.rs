@@ -15,7 +15,9 @@ use crate::document::id::Written;
 use crate::edit::number;
 use crate::log::RecordId;
 use crate::side::Side;
+use crate::side::citation::repository::names_a_repository;
 use crate::side::citation::{self, Citation, Cited};
+use crate::snapshot::Snapshot;
 
 /// Where other records have the old id too: in the work tree, at the fork or on another branch.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
@@ -167,8 +169,16 @@ fn judge(renaming: &Renaming, names: &FileNames, mention: &Mention) -> Verdict {
     match (names.around(&place.text, &name), rewrite(renaming, mention)) {
         (Named::Other, _) => Verdict::Keep,
         (Named::Unknown, Verdict::Rewrite(_)) if !is_whole_name => Verdict::Ask,
+        (_, Verdict::Rewrite(_)) if is_qualified(&renaming.side.snapshot, &mention.citation) => Verdict::Ask,
         (_, verdict) => verdict,
     }
+}
+
+/// A later number of a list belongs to the repository that the list opens with.
+fn is_qualified(snapshot: &Snapshot, Citation { place, is_in_list, .. }: &Citation) -> bool {
+    let is_member = *is_in_list && place.quoted().starts_with(|c: char| c.is_ascii_digit());
+    let opening = place.text[..place.span.start].rfind(char::is_uppercase).filter(|_| is_member);
+    names_a_repository(snapshot, &place.text, &(opening.unwrap_or(place.span.start)..place.span.end))
 }
 
 fn rewrite(renaming: &Renaming, mention: &Mention) -> Verdict {

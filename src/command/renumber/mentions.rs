@@ -7,7 +7,7 @@ use memchr::memmem;
 use rayon::prelude::*;
 
 use super::Renaming;
-use crate::base::{Place, Result, SpanSet, Text};
+use crate::base::{Place, Result, SpanSet, Text, paths};
 use crate::change::FileChanges;
 use crate::command::moves::Moves;
 use crate::command::{Draft, unfollowed};
@@ -23,7 +23,7 @@ use crate::snapshot::{Content, Kind};
 /// The mentions in `side`, in order. With `only`, just those in changed files.
 pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&FileChanges>) -> Result<Vec<Citation>> {
     let record = renaming.record;
-    let scanner = Scanner::new(side, Some(&draft.start));
+    let scanner = Scanner::new(side, Some(&draft.start)).with_qualified();
     let is_read = |path: &str| only.is_none_or(|only| only.has(path)) && may_cite(side, &scanner, path);
     let files = side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && is_read(path));
     let paths: Vec<&str> = files.map(|(path, _)| path).collect();
@@ -33,7 +33,7 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&FileC
     found.retain(|citation| wanted.contains(&citation.cited));
     // A site's navigation or a wiki link names the file in its own way, and the whole name can mean nothing else.
     if !record.name.slug().is_empty() && side.with_stem(&record.name.stem).len() == 1 {
-        let by_file = paths.par_iter().map(|path| by_stem(side, record, path)).collect::<Result<Vec<_>>>()?;
+        let by_file = paths.par_iter().map(|path| by_stem(side, &scanner, record, path)).collect::<Result<Vec<_>>>()?;
         found.extend(by_file.into_iter().flatten());
     }
     for other in side.records.iter().filter(|other| other.log == record.log && is_read(&other.path)) {
@@ -66,7 +66,9 @@ pub fn name_unread(draft: &mut Draft, renaming: &Renaming, moves: &Moves, left: 
 }
 
 fn may_cite(side: &Side, scanner: &Scanner, path: &str) -> bool {
-    scanner.wants(path) || side.is_log_matter(path) || side.indexes().any(|index| index.page.path == path)
+    scanner.wants(path)
+        || side.is_log_matter(path) && !scanner.is_template(path)
+        || side.indexes().any(|index| index.page.path == path)
 }
 
 fn wanted(renaming: &Renaming) -> Vec<Cited> {
@@ -79,7 +81,7 @@ pub fn by_position(a: &Citation, b: &Citation) -> Ordering {
     (&a.place.path, a.place.span.start).cmp(&(&b.place.path, b.place.span.start))
 }
 
-fn by_stem(side: &Side, record: &Record, path: &str) -> Result<Vec<Citation>> {
+fn by_stem(side: &Side, scanner: &Scanner, record: &Record, path: &str) -> Result<Vec<Citation>> {
     let stem = &record.name.stem;
     let Some(Content::Bytes(bytes)) = side.snapshot.read(path)? else { return Ok(Vec::new()) };
     if memmem::find(&bytes, stem.as_bytes()).is_none() {
@@ -92,7 +94,8 @@ fn by_stem(side: &Side, record: &Record, path: &str) -> Result<Vec<Citation>> {
         let span = at..at + stem.len();
         let is_whole = !text[..at].ends_with(in_name) && !text[span.end..].starts_with(in_name);
         let is_in_url = text[text.line_at(at).start..at].rsplit(' ').next().is_some_and(|word| word.contains("://"));
-        if is_whole && !is_in_url {
+        let path_start = text[..at].trim_end_matches(paths::is_in_path).len();
+        if is_whole && !is_in_url && !scanner.is_foreign(path, &text, path_start) {
             let place = Place::new(path, &text, span.clone());
             found.push(Citation { place, digits: span, cited: Cited::Path(record.path.clone()), is_in_list: false });
         }

@@ -47,7 +47,8 @@ pub fn opening(phrase: Phrase) -> Option<Reference> {
     }
     let text = head(phrase.text(), MAX_TARGET_BYTES);
     let token = text.split(|c: char| c.is_whitespace() || ",;()[]\"'".contains(c)).next()?.trim_end_matches(['.', ':']);
-    if token.contains("://") {
+    // A URL, or a path in another repository as in `platform:docs/adr/0006-x.md`.
+    if token.split_once(':').is_some_and(|(_, path)| path.contains('/')) {
         return Some(Reference { target: Target::Other, written: phrase.take(token.len()) });
     }
     // A fragment is a remark on the file that stands before it.

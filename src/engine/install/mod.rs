@@ -9,7 +9,7 @@ mod script;
 use std::path::{Path, PathBuf};
 
 use self::manager::{Call, Manager};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, paths};
 use crate::snapshot::{Workspace, real_path};
 use crate::write;
 
@@ -131,9 +131,9 @@ pub fn require_own_folder(workspace: &Workspace, hooks: &[Hook]) -> Result<()> {
         own = common.join("own-hooks");
     }
     Err(Error::new(format!("git runs the hooks in {}, {why}, so nothing was changed", dir.display())).help(format!(
-        "give this repository its own, and run `adrgate hook install` again:\n    git config core.hooksPath '{}'\n\
+        "give this repository its own, and run `adrgate hook install` again:\n    git config core.hooksPath {}\n\
          the shared hooks then no longer run here",
-        own.display()
+        paths::shell_word(&own.to_string_lossy())
     )))
 }
 

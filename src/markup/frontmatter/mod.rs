@@ -33,6 +33,8 @@ pub struct Key {
     pub shape: Shape,
     /// Whether it is a list with a list or a mapping among its items.
     pub is_nested: bool,
+    /// Whether it is a list with a null among its items, such as a bare `-`.
+    pub has_empty_item: bool,
     /// The scalar, or the scalars of a list, each with its span where it is written verbatim.
     pub items: Vec<(String, Option<Span>)>,
     /// The keys of its mapping, or of the mappings in its list.
@@ -151,6 +153,7 @@ fn key_on_line(text: &str, line: Span, separator: char) -> Option<Key> {
         value_span,
         shape,
         is_nested: false,
+        has_empty_item: false,
         items,
         children: Vec::new(),
     })

@@ -80,7 +80,16 @@ impl Source<'_> {
             .as_inline_table()
             .into_iter()
             .flat_map(|table| table.iter().filter_map(|(name, value)| Some(self.key(table.key(name)?, value))));
-        Key { name: key.get().to_owned(), span, value_span, shape, is_nested, items, children: inner.collect() }
+        Key {
+            name: key.get().to_owned(),
+            span,
+            value_span,
+            shape,
+            is_nested,
+            has_empty_item: false,
+            items,
+            children: inner.collect(),
+        }
     }
 
     fn table(&self, key: &toml_edit::Key, table: &Table) -> Key {
@@ -88,7 +97,16 @@ impl Source<'_> {
         let tables = table.iter().filter_map(|(name, item)| Some(self.table(table.key(name)?, item.as_table()?)));
         let children = self.keys_in(table).chain(tables).collect();
         let (name, value_span) = (key.get().to_owned(), span.end..span.end);
-        Key { name, span, value_span, shape: Shape::Map, is_nested: false, items: Vec::new(), children }
+        Key {
+            name,
+            span,
+            value_span,
+            shape: Shape::Map,
+            is_nested: false,
+            has_empty_item: false,
+            items: Vec::new(),
+            children,
+        }
     }
 
     /// Numbers and dates keep their spelling.

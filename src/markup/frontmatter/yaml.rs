@@ -33,6 +33,8 @@ fn keys_of(text: &str, entries: Vec<(Node, Node)>, inside: Span) -> Vec<Key> {
         let written = || written_value(text, span.end..limit);
         let value_span = value.span.clone().filter(|value| value.start >= span.end).unwrap_or_else(written);
         let is_nested = matches!(&value.value, Value::List(items) if items.iter().any(is_collection));
+        let is_null = |item: &Node| matches!(item.value, Value::Null);
+        let has_empty_item = matches!(&value.value, Value::List(items) if items.iter().any(is_null));
         let children = children_of(text, &value, &value_span);
         let (shape, items) = match value.value {
             Value::Null => (Shape::Empty, Vec::new()),
@@ -49,7 +51,7 @@ fn keys_of(text: &str, entries: Vec<(Node, Node)>, inside: Span) -> Vec<Key> {
         if !span.is_empty() {
             limit = text[..span.start].trim_end_matches(['"', '\'']).len().max(inside.start);
         }
-        keys.push(Key { name, span, value_span, shape, is_nested, items, children });
+        keys.push(Key { name, span, value_span, shape, is_nested, has_empty_item, items, children });
     }
     keys.reverse();
     keys

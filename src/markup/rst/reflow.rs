@@ -67,9 +67,9 @@ impl Reflow for RestructuredText {
         Some(values)
     }
 
-    /// A line block.
+    /// A line block, which a value that wraps would end.
     fn stack(&self, lines: &[String]) -> String {
-        lines.iter().map(|line| format!("| {}\n", line.trim_end())).collect()
+        lines.iter().map(|line| format!("| {}\n", on_one_line([line.as_str()]))).collect()
     }
 }
 
@@ -77,7 +77,9 @@ impl Reflow for RestructuredText {
 fn value_after_label(source: &str) -> String {
     let value = source.trim_start_matches('*').trim_start_matches([':', '：']);
     let value = value.strip_prefix("** ").unwrap_or(value);
-    let value = on_one_line([value.trim_end_matches(|c: char| c.is_whitespace() || "|·•".contains(c))]);
+    let value = value.trim_end_matches(|c: char| c.is_whitespace() || "|·•".contains(c));
+    // The bar that opens a line of a line block is no part of the value.
+    let value = on_one_line(value.split("\n| "));
     // In `**Status: Accepted**` the emphasis closes after the value.
     if value.matches("**").count() % 2 == 1 { value.replacen("**", "", 1) } else { value }
 }

@@ -2,6 +2,7 @@
 
 mod list;
 mod reader;
+pub mod repository;
 mod scanner;
 
 use super::Side;

@@ -7,6 +7,7 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::list::{self, Member, Opening};
+use super::repository::names_a_repository;
 use super::{Citation, Cited, Scan};
 use crate::base::{Place, Result, Span, Text, paths, span};
 use crate::config::Settings;
@@ -31,6 +32,8 @@ pub struct CitationReader<'a> {
     openings: Vec<Finder<'static>>,
     /// Each log's own folder name with a slash.
     folders: Vec<Finder<'static>>,
+    /// Whether to keep the citations that seem to name another repository.
+    pub(super) keeps_qualified: bool,
 }
 
 /// What looks like a citation, before its surroundings are read.
@@ -56,7 +59,7 @@ impl<'a> CitationReader<'a> {
         let openings =
             finders(prefixes.iter().chain([&DEFAULT_PREFIX]).map(|prefix| first_word(prefix).to_owned()).collect());
         let folders = finders(dirs.iter().map(|dir| format!("{}/", paths::file_name(dir))).collect());
-        CitationReader { snapshot, settings, prefixes, dirs, openings, folders }
+        CitationReader { snapshot, settings, prefixes, dirs, openings, folders, keeps_qualified: false }
     }
 
     pub fn scan_all(&self, snapshot: &Snapshot, wanted: &[&str]) -> Result<Scan> {
@@ -92,6 +95,7 @@ impl<'a> CitationReader<'a> {
             hits(&self.openings).into_iter().filter_map(|at| self.id_at(text, at).or_else(|| name_at(text, at)));
         let mut found: Vec<Hit> =
             by_path.chain(by_id).filter(|hit| !self.is_foreign(path, text, hit.span.start)).collect();
+        found.retain(|hit| self.keeps_qualified || !names_a_repository(self.snapshot, text, &hit.span));
         found.sort_by_key(|hit| hit.span.start);
         found.dedup_by(|later, earlier| later.span.start < earlier.span.end);
         let mut citations = Vec::with_capacity(found.len());
@@ -166,8 +170,8 @@ impl<'a> CitationReader<'a> {
         })
     }
 
-    /// Whether the citation sits in a URL or follows another project's name.
-    fn is_foreign(&self, path: &str, text: &str, at: usize) -> bool {
+    /// Whether the citation sits in a URL or follows a name that the settings give as another project's.
+    pub fn is_foreign(&self, path: &str, text: &str, at: usize) -> bool {
         let before =
             text[text.ceil_char_boundary(at.saturating_sub(LOOK_BEHIND))..at].rsplit('\n').next().unwrap_or("");
         let token = before.rsplit(|c: char| c.is_whitespace() || "\"'<[".contains(c)).next().unwrap_or("");

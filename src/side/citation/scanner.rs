@@ -44,6 +44,19 @@ impl<'a> Scanner<'a> {
         Scanner { side, reader: CitationReader::new(&side.snapshot, &side.settings, prefixes, dirs) }
     }
 
+    /// Also finds `acme/relay ADR-6`, for a caller that leaves it to the user: `read/write ADR-6` looks the same.
+    pub fn with_qualified(mut self) -> Scanner<'a> {
+        self.reader.keeps_qualified = true;
+        self
+    }
+
+    /// Whether the file is a template for records, whose ids and paths are examples.
+    pub fn is_template(&self, path: &str) -> bool {
+        let is_named_so = names_a_template(paths::stem(path)) && self.side.is_log_matter(path);
+        is_named_so && self.side.record_at(path).is_none()
+            || self.side.logs.iter().flat_map(|log| &log.templates).any(|template| template.path == path)
+    }
+
     /// Whether the file is prose or code of this project, whose citations someone would correct.
     pub fn wants(&self, path: &str) -> bool {
         let is_history = |name: &str| HISTORY_FILES.contains(&words::fold(name).as_str());
@@ -54,6 +67,7 @@ impl<'a> Scanner<'a> {
             || is_prose && (is_history(paths::stem(path)) || is_record_template(paths::stem(path)))
             || paths::parent(path).split('/').any(is_data)
             || self.side.is_log_matter(path)
+            || is_prose && self.is_template(path)
             || self.side.indexes().any(|index| index.page.path == path)
             || self.side.settings.citations.exclude.iter().any(|glob| glob.covers(path)))
     }

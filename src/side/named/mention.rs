@@ -6,6 +6,7 @@ use crate::document::Document;
 use crate::document::vocabulary::SCOPE_LABELS;
 use crate::log::Record;
 use crate::markup::{FieldForm, Shape};
+use crate::side::citation::repository;
 
 /// Nothing longer is taken for a path.
 const MAX_PATH_BYTES: usize = 512;
@@ -82,7 +83,7 @@ pub fn candidates(record: &Record) -> Vec<Mention<'_>> {
         }
         let start = text[..at].trim_end_matches(is_in_word).len();
         done = text.len() - text[at..].trim_start_matches(is_in_word).len();
-        if done - start > MAX_PATH_BYTES {
+        if done - start > MAX_PATH_BYTES || repository::prefix(&text[..start]).is_some() {
             continue;
         }
         for item in list_items(text, start..done) {
