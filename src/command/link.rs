@@ -67,7 +67,10 @@ fn write_end(draft: &mut Draft, path: &str, verb: Verb, other: &str) -> Outcome<
         let other = Draft::require_record(side, other)?;
         if !relation::is_written(side, record, verb, other) {
             let message = format!("{} has no place to say `{} {}`", record.label, verb.name(), other.label);
-            let help = format!("link to that record in the text, or add `{}` to the log's `keys`", verb.name());
+            let help = format!(
+                "write it by hand; if the log's `keys` leave out `{}`, add it there and run this again",
+                verb.name()
+            );
             *draft = with_relation(draft, side, record, verb, other)?.ok_or_else(|| Stop::refuse(message, help))?;
         }
         Ok(())

@@ -415,6 +415,10 @@ fn number(word: &Word) -> Option<u64> {
 }
 
 fn spells_target(record: &Record, word: &Word) -> bool {
+    // A link without a label shows its destination.
+    if record.links().any(|(link, _)| link.destination_span.contains(&word.span.start)) {
+        return true;
+    }
     let Some(start) = word.link else { return false };
     let Some((link, target)) = record.links().find(|(link, _)| link.span.start == start) else { return false };
     let shown = path_around(&record.document.text, word);

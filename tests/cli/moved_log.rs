@@ -95,7 +95,7 @@ fn logs_that_move_together_are_kept_apart() {
     repo.git("mv a/adr z");
     repo.git("mv b/adr y");
     repo.ok("check --fix --base HEAD");
-    repo.holds(SETTINGS, "- path: z\n  - path: y\n").holds("z/0002-sell.md", "(../y/0001-keep-records.md)");
+    repo.holds(SETTINGS, "- path: z\n  - path: \"y\"\n").holds("z/0002-sell.md", "(../y/0001-keep-records.md)");
 }
 
 #[test]

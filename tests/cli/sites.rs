@@ -131,10 +131,10 @@ fn a_hint_goes_by_the_slug_however_the_page_is_named() {
     let old = repo.read(ONE);
     for (written, meant) in [
         ("0002-use-rust.md", "0003-use-rust.md"),
-        ("0002-use-rust.html", "0003-use-rust.html"),
-        ("0002-use-rust", "0003-use-rust"),
-        ("./use-rust", "./0003-use-rust"),
-        ("0002-use-tls-1.3", "0004-use-tls-1.3"),
+        ("0002-use-rust.html", "0003-use-rust.md"),
+        ("0002-use-rust", "0003-use-rust.md"),
+        ("./use-rust", "./0003-use-rust.md"),
+        ("0002-use-tls-1.3", "0004-use-tls-1.3.md"),
     ] {
         repo.write(ONE, format!("{old}\n[a]({written})\n"));
         let report = repo.finds("", &["error broken-link"]);

@@ -11,6 +11,7 @@ use crate::snapshot::Found;
 const MARKER: &str = "adrgate:log";
 /// Another tool keeps a block for the same purpose, and a guide needs only one.
 const OTHER_MARKER: &str = "ai-skills:adr-log";
+const OPENING: &str = "The architecture decisions are recorded in";
 
 /// The two comments around a block.
 struct Markers {
@@ -46,11 +47,17 @@ pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
         (None, None) => vec![Splice::insert(old.len(), format!("\n\n{block}"))],
     };
     for splice in &mut splices {
-        // Someone may have written inside the block, so what goes is printed.
-        *splice = Splice::new(splice.span.clone(), splice.text.replace('\n', old.newline())).announced();
+        // Someone may have written inside the block, so any line but our own is printed as it goes.
+        let own: String = old[splice.span.clone()].split_inclusive('\n').filter(|line| is_own_line(line)).collect();
+        let text = splice.text.replace('\n', old.newline());
+        *splice = Splice::new(splice.span.clone(), text).replacing(&own).announced();
     }
     draft.splice(guide, &old, splices);
     Ok(())
+}
+
+fn is_own_line(line: &str) -> bool {
+    line.starts_with(OPENING) && line.trim_end().ends_with(" first.")
 }
 
 /// A block ends at its name with a slash in front, or at its name again.
@@ -87,7 +94,7 @@ fn wording(side: &Side, syntax: &dyn Syntax, guide: &str, dir: &str) -> String {
         format!("Propose a decision with {}.", syntax.code("adrgate new \"Title\""))
     };
     format!(
-        "The architecture decisions are recorded in {folder}. Read {start} first.\n\
+        "{OPENING} {folder}. Read {start} first.\n\
          Only accepted records are in force; proposed, rejected, deprecated and superseded ones are not.\n\
          {writers}"
     )

@@ -64,11 +64,12 @@ fn shift(document: &Document, list: &[Numbered], from: usize, to: usize, old_id:
     }
     let mut sources: Vec<String> = slots.iter().map(|slot| text[slot.clone()].to_owned()).collect();
     let Some(own) = sources.first_mut() else { return Vec::new() };
+    let old_number = own[..count_digits(own)].to_owned();
     if is_numbered_by_id {
         own.replace_range(..count_digits(own), &list[from].id.number.to_string());
     }
     sources.rotate_left(1);
-    slots.into_iter().zip(sources).map(|(slot, source)| Splice::new(slot, source)).collect()
+    slots.into_iter().zip(sources).map(|(slot, source)| Splice::new(slot, source).replacing(&old_number)).collect()
 }
 
 /// The entries from the first of `rows` to the last, with those that name no record, such as a reserved number.

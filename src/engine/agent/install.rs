@@ -75,6 +75,7 @@ impl Agent {
         let Some(Value::Object(keys)) = handler.to_serde_value() else { return false };
         keys.iter().all(|(key, value)| match key.as_str() {
             "type" | "timeout" | "timeoutSec" => true,
+            "matcher" => *value == self.matcher(),
             key => COMMAND_KEYS.contains(&key) && value.as_str().is_some_and(|line| self.runs_only_us(line)),
         })
     }
