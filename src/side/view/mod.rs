@@ -109,7 +109,7 @@ impl View {
         if self.exists && Format::of(self.path()).agree(&self.text[extent.content.clone()], &wanted) {
             return Ok(None);
         }
-        let update = Splice::new(extent.content.clone(), wanted);
+        let update = Splice::new(extent.content.clone(), wanted).replacing(&self.text[extent.content.clone()]);
         self.require_readable(side, &Text::new(splice::apply(&self.text, vec![update.clone()])))?;
         Ok(Some(update))
     }
