@@ -6,8 +6,8 @@ use crate::base::{Level, Place, RuleId, Span};
 use crate::config::Waiver;
 use crate::edit::Fix;
 use crate::index::Index;
+use crate::load::Side;
 use crate::log::{LogId, Record, RecordId};
-use crate::side::Side;
 
 #[derive(Debug, Clone)]
 pub struct Finding {

@@ -3,6 +3,7 @@
 
 use crate::base::patch::Patch;
 use crate::base::{Level, RuleId, Span};
+use crate::check::{Comparison, Filter, Gate, Options};
 use crate::command::extract::Extract;
 use crate::command::new::{Author, GivenText, Proposal, Request};
 use crate::command::normalize::{self, Survey};
@@ -10,11 +11,11 @@ use crate::command::renumber::Renumber;
 use crate::command::select::Named;
 use crate::command::{Caller, Draft, NumberSource, Outcome, Signature, Stop, index, lifecycle};
 use crate::document::State;
-use crate::engine::{Comparison, Gate, Options};
+use crate::load::Side;
 use crate::markup::{Block, Markup};
-use crate::report::{self, Appearance, Filter, FindingFormat, Report};
+use crate::numbering::{NO_OUTSIDE_NUMBERS, OutsideNumbers};
+use crate::report::{self, Appearance, FindingFormat, Report};
 use crate::rules::Mode;
-use crate::side::{NO_OUTSIDE_NUMBERS, OutsideNumbers, Side};
 use crate::snapshot::{self, Snapshot};
 
 const SUBJECT: &str = "adr/0003-three.md";
@@ -63,7 +64,10 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
     }
     let trial = Trial { gate: &gate, draft: gate.draft(run.after) };
     if let Some(repairs) = unless_stopped(gate.fix(comparison, None, &everything)) {
-        assert!(repairs.count > 0 || repairs.patch.changes.is_empty(), "files changed, but nothing was repaired");
+        assert!(
+            repairs.tally.repaired > 0 || repairs.patch.changes.is_empty(),
+            "files changed, but nothing was repaired"
+        );
         trial.assert_no_new_error(trial.apply(&repairs.patch));
     }
     let signature =

@@ -10,18 +10,21 @@ mod command;
 mod config;
 mod document;
 mod edit;
-mod engine;
 mod finding;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
 mod index;
+mod integration;
+mod load;
 mod log;
 mod markup;
+mod numbering;
+mod reference;
 mod report;
 mod rules;
-mod side;
+mod search;
 mod snapshot;
 mod template;
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::engine::gate::OtherBranches;
-use crate::engine::{Comparison, Gate, Options};
+use crate::check::gate::OtherBranches;
+use crate::check::{Comparison, Gate, Options};
 use crate::finding::Finding;
+use crate::load::Side;
 use crate::log::{TipFiles, TipReader};
-use crate::side::Side;
 use crate::snapshot::{Content, Snapshot};
 
 /// Files in memory, and the paths that another branch holds.

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::ChangeSet;
 use crate::base::Result;
 use crate::log::Record;
-use crate::side::citation::{self, Citation, Cited, Scan, Scanner};
+use crate::reference::citation::{self, Citation, Cited, Scan, Scanner};
 
 /// A number, or a path, that a change takes from one record and gives to another.
 pub struct Handover<'a> {

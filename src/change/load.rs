@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use super::{ChangeSet, FileChanges, MovedLogs};
 use crate::base::Result;
-use crate::config;
-use crate::config::{Settings, relocate};
+use crate::config::{self, Settings, relocate};
+use crate::load::{Loader, Outline};
 use crate::log::discover;
-use crate::side::{Loader, Outline};
 use crate::snapshot::{Kind, Snapshot};
 
 impl ChangeSet {

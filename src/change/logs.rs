@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::FileChanges;
 use crate::base::paths;
+use crate::load::Outline;
 use crate::log::discover::{self, Discovery};
 use crate::log::{FoundBy, Located};
 use crate::markup::Markup;
-use crate::side::Outline;
 use crate::snapshot::{Found, Snapshot};
 
 /// A log's folder before a change, and after it. Neither is the root.

@@ -12,11 +12,10 @@ mod stale_paths;
 
 use std::sync::Arc;
 
-use crate::config;
-use crate::config::Settings;
+use crate::config::{self, Settings};
 use crate::index::{Index, Role};
+use crate::load::Side;
 use crate::log::{Log, LogId, Record};
-use crate::side::Side;
 use crate::snapshot::Found;
 
 pub use files::FileChanges;

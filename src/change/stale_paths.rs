@@ -2,7 +2,7 @@
 
 use super::ChangeSet;
 use crate::base::paths;
-use crate::side::named::{Mention, Reading};
+use crate::reference::{Mention, Reading};
 use crate::snapshot::Found;
 
 /// A mention of something that was there before the change, and is not after it.

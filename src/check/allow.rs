@@ -9,10 +9,10 @@ use crate::base::{RuleId, phrasing};
 use crate::change::ChangeSet;
 use crate::config::Waiver;
 use crate::finding::Finding;
+use crate::load::Side;
 use crate::log::{Record, RecordId};
 use crate::markup::Markup;
 use crate::rules::{Mode, unused_allow};
-use crate::side::Side;
 
 pub fn any(check: &Check) -> bool {
     !check.after.settings.allow.is_empty()

@@ -3,9 +3,15 @@
 mod allow;
 pub mod audit;
 pub mod changes;
+pub mod comparison;
+pub mod gate;
 mod offers;
+mod reach;
+pub mod require;
 mod run;
+mod settled;
 mod subtract;
+mod trailers;
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -17,15 +23,18 @@ use crate::base::{Level, RuleId};
 use crate::change::ChangeSet;
 use crate::config::{Policy, Waiver, Waivers, level_under};
 use crate::finding::Finding;
+use crate::load::Side;
 use crate::log::style::{Conventions, Sample};
 use crate::log::{BranchNumbers, Log, LogId, Record, TiVec};
+use crate::numbering::NO_OUTSIDE_NUMBERS;
+use crate::reference::citation::{Citation, Scan};
 use crate::rules::{self, Context, Mode, Remarks, Rule};
-use crate::side::citation::{Citation, Scan};
-use crate::side::{NO_OUTSIDE_NUMBERS, Side};
 use crate::snapshot::Snapshot;
 
 pub use changes::{ChangeKind, RecordChange};
-pub use run::Run;
+pub use comparison::{Comparison, Selection};
+pub use gate::{Gate, Options};
+pub use run::{Filter, Run};
 pub use subtract::against_other_parent;
 
 #[derive(Clone, Copy)]
@@ -195,7 +204,7 @@ pub fn checks_may_differ(policy: &Policy, sides: [&Snapshot; 2], paths: &[&str])
     policy.checks.iter().any(|check| rules::house_rule::may_differ(check, sides, paths))
 }
 
-pub use rules::house_rule::{has_value, selected};
+pub use rules::house_rule::selected;
 
 pub fn mode_of(rule: RuleId) -> Mode {
     rules::ALL.iter().find(|known| known.id == rule).map_or(Mode::Always, |known| known.mode)

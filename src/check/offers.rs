@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Check, Verdict};
 use crate::base::paths;
 use crate::log::{Numbering, Record, RecordId};
-use crate::side::{FreeNumbers, OutsideNumbers};
+use crate::numbering::{FreeNumbers, OutsideNumbers};
 
 impl Check<'_> {
     /// Writes the help of the findings that ask for a number, which must be free `outside` too.

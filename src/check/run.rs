@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::{RecordChange, Verdict};
+use crate::base::paths;
 use crate::change::ChangeSet;
-use crate::side::Side;
-use crate::side::citation::Scan;
+use crate::finding::Finding;
+use crate::load::Side;
+use crate::reference::citation::Scan;
 
 pub struct Run {
     pub after: Arc<Side>,
@@ -28,5 +30,28 @@ impl Run {
 
     pub fn before(&self) -> Option<&Side> {
         Some(&self.change.as_ref()?.before)
+    }
+}
+
+/// What to report of a run.
+#[derive(Debug, Clone, Default)]
+pub struct Filter {
+    /// Whether old findings are reported, and count.
+    pub all: bool,
+    /// If any are given, only findings in or below these paths.
+    pub paths: Vec<String>,
+    /// Whether a program will read the edits of each repair, and may apply them.
+    pub wants_edits: bool,
+    /// Where a summary for reviewers is wanted, what its links to files open with.
+    pub review_links: Option<String>,
+}
+
+impl Filter {
+    pub fn covers(&self, file: &str) -> bool {
+        self.paths.is_empty() || self.paths.iter().any(|path| paths::is_within(file, path))
+    }
+
+    pub fn shows(&self, finding: &Finding) -> bool {
+        (self.all || !finding.is_old) && self.covers(&finding.place.path)
     }
 }

@@ -3,7 +3,7 @@
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal, terminal};
 use crate::base::Result;
-use crate::engine;
+use crate::load;
 use crate::report::audit;
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ enum AuditFormat {
 
 impl AuditArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let mut gate = self.side.gate(&workspace)?;
         gate.options.date = self.date;
         let found = gate.audit(&workspace, self.side.head.as_deref(), self.since.as_deref())?;

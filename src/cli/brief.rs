@@ -6,9 +6,9 @@ use super::list::ListingFormat;
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal, terminal};
 use crate::base::Result;
-use crate::engine;
+use crate::load;
 use crate::report::brief;
-use crate::side::named::Brief;
+use crate::search::Brief;
 
 #[derive(clap::Args)]
 pub struct BriefArgs {
@@ -26,7 +26,7 @@ pub struct BriefArgs {
 
 impl BriefArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let paths: Vec<String> = self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?;
         let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
         let side = self.side.load(&workspace)?;

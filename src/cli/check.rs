@@ -6,8 +6,10 @@ use super::options::{self, GateArgs};
 use super::session::Session;
 use super::{Exit, Terminal, fix};
 use crate::base::{Error, Result};
-use crate::engine::{self, Comparison, Selection, Unsaved};
-use crate::report::{Filter, Report};
+use crate::check::{Comparison, Filter, Selection};
+use crate::integration::editor::Unsaved;
+use crate::load;
+use crate::report::Report;
 use crate::snapshot::Workspace;
 
 #[derive(clap::Args)]
@@ -47,7 +49,7 @@ pub struct WithRepairs {
 
 impl WithRepairs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let (args, workspace) = (&self.check, engine::workspace()?);
+        let (args, workspace) = (&self.check, load::workspace()?);
         args.require_change()?;
         if let Some(name) = &self.stdin_filename {
             let unsaved = Unsaved::read(name, std::io::stdin().lock())?;
@@ -57,7 +59,7 @@ impl WithRepairs {
         }
         if !self.fix {
             if args.head.is_none() {
-                engine::require_finished(&workspace)?;
+                crate::command::session::require_finished(&workspace)?;
             }
             let comparison = Comparison::select(&workspace, &args.selection())?;
             let exit = args.gate.publish(&args.report(&workspace, &comparison)?, terminal);
@@ -86,7 +88,7 @@ impl CheckArgs {
         let gate = self.gate.gate(workspace)?;
         let filter = self.filter(workspace)?;
         let run = gate.check(comparison, workspace.git.as_ref(), &filter)?;
-        let report = gate.report(&run, &filter);
+        let report = Report::with_tried_repairs(&gate, &run, &filter);
         options::skip_drop((gate, run));
         Ok(report)
     }

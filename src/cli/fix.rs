@@ -4,8 +4,9 @@ use super::options::GateArgs;
 use super::session::{self, Session};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
-use crate::engine::{Comparison, Mode};
-use crate::report::{self, Filter, Report};
+use crate::check::{Comparison, Filter};
+use crate::command::session::Mode;
+use crate::report::{self, Report};
 use crate::write::Unfinished;
 
 pub struct Done {
@@ -13,7 +14,7 @@ pub struct Done {
     pub changed_files: bool,
 }
 
-/// Applies the engine's repairs, and prints what was done and what is left.
+/// Applies the repairs, and prints what was done and what is left.
 pub fn repair(
     session: &Session,
     compare: impl FnOnce() -> Result<Comparison>,
@@ -34,14 +35,15 @@ pub fn repair(
         Err(stop) => return Ok(Done { exit: session::refuse(stop, terminal)?, changed_files: completed.is_some() }),
     };
     let mut said = session.carry_out(&repairs.patch)?;
-    if repairs.count > 0 {
+    if repairs.tally.repaired > 0 {
         let verb = if session.mode == Mode::DryRun { "Would repair" } else { "Repaired" };
-        said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.count, "finding")));
+        said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.tally.repaired, "finding")));
     }
     said.push_str(&report::advice::render(&repairs.events));
     say(&said, args, terminal)?;
     let changed_files = completed.is_some() || !repairs.patch.changes.is_empty();
-    Ok(Done { exit: publish(args, &repairs.report, terminal)?, changed_files })
+    let report = Report::new(&repairs.last, filter).with_repairs_declined(&repairs.tally, &repairs.last.after);
+    Ok(Done { exit: publish(args, &report, terminal)?, changed_files })
 }
 
 fn completion(session: &Session, unfinished: &Unfinished) -> String {

@@ -6,10 +6,11 @@ use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
 use crate::index::mermaid;
+use crate::load;
+use crate::load::Side;
 use crate::log::Record;
 use crate::report::{self, graph};
-use crate::side::Side;
-use crate::{engine, snapshot};
+use crate::snapshot;
 
 #[derive(clap::Args)]
 pub struct GraphArgs {
@@ -34,7 +35,7 @@ enum GraphFormat {
 
 impl GraphArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let (mut gate, comparison) = self.side.open(&workspace)?;
         gate.options.allow = options::waivers(&[])?;
         let side = gate.side_with_records(comparison.after)?;

@@ -7,9 +7,10 @@ use clap::ValueEnum;
 use super::options::SideArgs;
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::engine::{self, Query};
+use crate::load;
 use crate::report;
 use crate::report::list::RecordList;
+use crate::search::Query;
 
 #[derive(clap::Args)]
 pub struct ListArgs {
@@ -43,7 +44,7 @@ pub enum ListingFormat {
 
 impl ListArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let query = Query {
             state: self.status,
             words: self.search.iter().flat_map(|words| words.split_whitespace()).map(str::to_owned).collect(),

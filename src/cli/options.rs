@@ -8,11 +8,11 @@ use jiff::civil::Date;
 
 use super::{Exit, Terminal, terminal};
 use crate::base::{Error, Result};
+use crate::check::{Comparison, Filter, Gate, Options, Selection};
 use crate::config::{Waiver, Waivers, profile};
 use crate::document::date;
-use crate::engine::{Comparison, Gate, Options, Selection};
-use crate::report::{Filter, FindingFormat, Rendered, Report};
-use crate::side::Side;
+use crate::load::Side;
+use crate::report::{FindingFormat, Rendered, Report};
 use crate::snapshot::Workspace;
 use crate::write;
 

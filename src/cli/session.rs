@@ -7,9 +7,11 @@ use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
 use crate::base::patch::Patch;
 use crate::base::{Result, phrasing};
+use crate::check::{Gate, Options};
+use crate::command::session::{Mode, Plan};
 use crate::command::{Effects, Event, Outcome, Signature, Stop};
 use crate::config::Waiver;
-use crate::engine::{self, Gate, Mode, Options, Plan};
+use crate::load;
 use crate::report;
 use crate::snapshot::Workspace;
 
@@ -41,27 +43,27 @@ pub struct SignatureArgs {
 
 /// The engine's session, with the printing that goes with it.
 pub struct Session {
-    engine: engine::Session,
+    engine: crate::command::session::Session,
     format: ListingFormat,
 }
 
 impl Deref for Session {
-    type Target = engine::Session;
+    type Target = crate::command::session::Session;
 
-    fn deref(&self) -> &engine::Session {
+    fn deref(&self) -> &crate::command::session::Session {
         &self.engine
     }
 }
 
 impl DerefMut for Session {
-    fn deref_mut(&mut self) -> &mut engine::Session {
+    fn deref_mut(&mut self) -> &mut crate::command::session::Session {
         &mut self.engine
     }
 }
 
 impl Session {
     pub fn open(args: &WriteArgs) -> Result<Session> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let gate = Gate::new(Options { allow: options::waivers(&args.allow)?, ..args.logs.options(&workspace)? });
         let format = args.format.unwrap_or(ListingFormat::Text);
         let session = Session { format, ..Session::new(workspace, gate, args.dry_run)? };
@@ -71,7 +73,10 @@ impl Session {
 
     pub fn new(workspace: Workspace, gate: Gate, dry_run: bool) -> Result<Session> {
         let mode = if dry_run { Mode::DryRun } else { Mode::Write };
-        Ok(Session { engine: engine::Session::new(workspace, gate, mode)?, format: ListingFormat::Text })
+        Ok(Session {
+            engine: crate::command::session::Session::new(workspace, gate, mode)?,
+            format: ListingFormat::Text,
+        })
     }
 
     pub fn signature(&self, args: &SignatureArgs) -> Signature {

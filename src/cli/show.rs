@@ -5,7 +5,7 @@ use super::options::SideArgs;
 use super::{Exit, Terminal, terminal};
 use crate::base::Result;
 use crate::command::select::Named;
-use crate::engine;
+use crate::load;
 use crate::report::show;
 
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct ShowArgs {
 
 impl ShowArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let side = self.side.load(&workspace)?;
         let record = Named::new(&workspace, &self.record).find(&side)?;
         terminal.print(&match self.format {

@@ -4,8 +4,9 @@ use super::list::ListingFormat;
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
+use crate::load;
+use crate::report;
 use crate::report::status::Status;
-use crate::{engine, report};
 
 #[derive(clap::Args)]
 pub struct StatusArgs {
@@ -21,12 +22,12 @@ pub struct StatusArgs {
 
 impl StatusArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let (mut gate, comparison) = self.side.open(&workspace)?;
         gate.options.allow_empty = true;
         gate.options.date = self.date;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
-        let outside = engine::outside::of(&workspace, &run.after)?;
+        let outside = crate::numbering::outside::of(&workspace, &run.after)?;
         let status = Status::of(&run, &outside, gate.today());
         terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
         Ok(Exit::Pass)

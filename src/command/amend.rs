@@ -10,9 +10,9 @@ use crate::document::amendment::{self, Amendment, Shape};
 use crate::document::wording::{self, Zone};
 use crate::document::{Document, Relation, date};
 use crate::edit::{changelog, proof};
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{Block, BlockKind, Markup};
-use crate::side::Side;
 
 pub fn amend(draft: &mut Draft, path: &str, text: &str, signature: &Signature) -> Outcome<()> {
     if text.trim().is_empty() {

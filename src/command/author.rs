@@ -7,9 +7,10 @@ use crate::base::{Error, RuleId};
 use crate::document::id::Id;
 use crate::document::name::Name;
 use crate::edit::status::Restatement;
+use crate::load::Side;
 use crate::log::{Numbering, Record};
+use crate::numbering::{Free, OutsideNumbers};
 use crate::rules;
-use crate::side::{Free, OutsideNumbers, Side};
 
 /// Where and by whom records are added.
 #[derive(Clone, Copy)]

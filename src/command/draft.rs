@@ -11,15 +11,16 @@ use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Error, Level, Place, Result, RuleId, Splice, Text, phrasing};
 use crate::change::ChangeSet;
 use crate::check::Check;
+use crate::check::Gate;
 use crate::config::{self, Waivers};
 use crate::document::name;
 use crate::edit::loss::{self, LostWord};
 use crate::edit::proof::{self, Damage, Intent, Version};
 use crate::finding::Finding;
+use crate::load::{Loader, Side};
 use crate::log::{BranchNumbers, LeftOut, LogId, Page, Record};
 use crate::markup::Markup;
 use crate::rules::Rule;
-use crate::side::{Loader, Side};
 use crate::snapshot::{Commit, Content, Kind, Repository, Snapshot};
 
 #[derive(Clone)]
@@ -60,6 +61,13 @@ struct Demand {
 impl Demand {
     fn is_broken_by(&self, finding: &Finding) -> bool {
         finding.is(self.rule.id) && finding.place.path == self.path
+    }
+}
+
+impl Gate {
+    pub fn draft(&self, start: impl Into<Arc<Side>>) -> Draft<'_> {
+        let start = start.into();
+        Draft::new(&self.loader, &self.options.allow, self.today_for(&start), start)
     }
 }
 

@@ -7,8 +7,9 @@ use crate::base::{Place, phrasing};
 use crate::document::{State, Verb};
 use crate::finding::Finding;
 use crate::index::RegionKind;
+use crate::load::Side;
 use crate::log::Record;
-use crate::side::{Free, Side};
+use crate::numbering::Free;
 
 /// What there is to tell about a patch.
 pub struct Effects {

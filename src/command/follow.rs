@@ -12,10 +12,10 @@ use crate::change::ChangeSet;
 use crate::config::{IndexForm, IndexSetting};
 use crate::document::State;
 use crate::edit::FileEdit;
-use crate::index::{AbsentIndex, Index, Placement, RegionKind, Renderer, Role, RowEditor};
+use crate::index::{AbsentIndex, Index, Navigation, Placement, RegionKind, Renderer, Role, RowEditor};
+use crate::load::Side;
 use crate::log::{Log, Record, SUPERSEDED_FOLDER};
 use crate::markup::Markup;
-use crate::side::{Navigation, Side};
 
 /// Each round settles all that does not collide, so a few are plenty.
 const MAX_ROUNDS: usize = 8;

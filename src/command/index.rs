@@ -4,8 +4,8 @@ use super::{Draft, Event, Outcome, Stop, views};
 use crate::base::{Error, paths};
 use crate::check::Check;
 use crate::document::Unreadable;
+use crate::load::Side;
 use crate::rules::{self, Rule};
-use crate::side::Side;
 
 pub fn index(draft: &mut Draft) -> Outcome<()> {
     let side = draft.side()?;

@@ -8,13 +8,13 @@ use crate::base::{Error, RuleId, Splice, paths, phrasing, words};
 use crate::config::Frozen;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, State, Verb};
-use crate::edit::relation::reference;
+use crate::edit::relation::{self, reference};
 use crate::edit::status::{Restatement, former_state};
-use crate::edit::{changelog, proof, relation};
+use crate::edit::{changelog, proof};
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{Block, BlockKind, FieldForm};
 use crate::rules;
-use crate::side::Side;
 
 /// Takes up the proposal at `path` again. Its author revises it, so nothing is edited here.
 pub fn propose(draft: &mut Draft, path: &str) -> Outcome<()> {

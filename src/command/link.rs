@@ -9,8 +9,8 @@ use crate::config::Frozen;
 use crate::document::vocabulary::Basis;
 use crate::document::{State, Verb};
 use crate::edit::relation;
+use crate::load::Side;
 use crate::log::Record;
-use crate::side::Side;
 
 /// `adrgate link`: writes that `from` has the relation `verb` to `to`, at the ends where the log writes it.
 pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> {

@@ -17,6 +17,7 @@ pub mod new;
 pub mod normalize;
 pub mod renumber;
 pub mod select;
+pub mod session;
 mod unfollowed;
 mod views;
 
@@ -26,7 +27,8 @@ pub use event::{Effects, Event, InferredBullet, LeftCitation, Obstacle, Subject}
 use crate::base::Error;
 use crate::edit::changelog::Stamp;
 use crate::finding::Finding;
-use crate::side::{OutsideNumbers, Side};
+use crate::load::Side;
+use crate::numbering::OutsideNumbers;
 
 pub type Outcome<T> = Result<T, Stop>;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::{Draft, Event, Outcome, unfollowed};
 use crate::base::{Splice, paths};
 use crate::edit::references::{Linkers, Rewriter};
+use crate::load::Side;
 use crate::log::{Destination, Page, Record, links};
 use crate::markup::{Link, LinkKind, Markup};
-use crate::side::Side;
 use crate::snapshot::{Found, Kind};
 
 /// Splices, by the present path of the file that they are for.

@@ -6,8 +6,8 @@ use crate::config::DIR_FILE;
 use crate::document::State;
 use crate::document::id::Written;
 use crate::document::name::Name;
+use crate::load::Side;
 use crate::log::{FoundBy, Log, LogId, Record, discover};
-use crate::side::Side;
 use crate::snapshot::Workspace;
 
 const MAX_LISTED: usize = 20;

@@ -4,11 +4,11 @@ use super::extract::Extract;
 use super::new::{GivenText, Proposal, Request};
 use super::renumber::Renumber;
 use super::*;
+use crate::check::Filter;
+use crate::check::gate::Gate;
+use crate::check::{Comparison, Options};
 use crate::document::State;
-use crate::engine::gate::Gate;
-use crate::engine::{Comparison, Options};
-use crate::report::Filter;
-use crate::side::NO_OUTSIDE_NUMBERS;
+use crate::numbering::NO_OUTSIDE_NUMBERS;
 use crate::snapshot::Snapshot;
 use crate::testing::{Tree, seeded, text_of, tree};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Draft, Outcome};
 use crate::base::{Result, Splice, splice};
-use crate::side::View;
+use crate::index::view::View;
 
 /// A view with wrong markers is left as it is, for `index-markers` to report.
 pub fn refresh(draft: &mut Draft) -> Outcome<()> {
@@ -16,7 +16,7 @@ pub fn refresh_in(draft: &mut Draft, wanted: impl Fn(&str) -> bool) -> Result<()
     let side = draft.side()?;
     let mut by_file: BTreeMap<&str, (&View, Vec<Splice>)> = BTreeMap::new();
     for view in side.views().iter().filter(|view| wanted(view.path())) {
-        if let Some(update) = view.update(&side)? {
+        if let Some(update) = view.update(&side.catalog)? {
             by_file.entry(view.path()).or_insert((view, Vec::new())).1.push(update.clone());
         }
     }

@@ -16,7 +16,7 @@ use crate::log::links::{self, Repointing};
 use crate::log::{Catalog, Destination, Page, Record, Site};
 use crate::markup::links::SiteBuilder;
 use crate::markup::{Link, LinkKind};
-use crate::side::named::mention;
+use crate::reference::mention;
 use crate::snapshot::{Content, Found};
 
 /// The marks around a label that is also the name of its link's definition, as in `[name][]`, are at most so many.

@@ -11,6 +11,7 @@ mod layout;
 pub mod mermaid;
 mod missing;
 mod naming;
+mod navigation;
 mod order;
 mod placement;
 mod refill;
@@ -21,6 +22,7 @@ mod reshape;
 mod row;
 mod row_status;
 mod titles;
+pub mod view;
 
 use std::cmp::Reverse;
 
@@ -36,6 +38,7 @@ pub use editor::RowEditor;
 pub use first_row::{AbsentIndex, rows_for_table};
 pub use health::{Claim, Fault, Health, RowFault};
 pub use naming::Names;
+pub use navigation::Navigation;
 pub use order::{Order, Orders};
 pub use placement::Placement;
 pub use region::{MarkerFault, Region, RegionKind};

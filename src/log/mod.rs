@@ -2,6 +2,7 @@
 
 mod cache;
 mod classify;
+mod description;
 pub mod discover;
 pub mod graph;
 mod ids;
@@ -14,6 +15,7 @@ pub mod pointer;
 mod site;
 pub mod style;
 mod tip;
+pub mod value;
 
 use std::ops::{Deref, Range};
 use std::sync::Arc;
@@ -31,6 +33,7 @@ use crate::snapshot::{Found, Snapshot};
 
 pub use cache::DocumentCache;
 pub use classify::{Evidence, is_surely_a_decision};
+pub use description::{Amendment, Description, Relations};
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use links::Destination;
 pub use load::{LogNames, in_log_or_root};

@@ -7,7 +7,7 @@ use crate::command::normalize::{self, Survey, SurveyedFile};
 use crate::command::{Event, InferredBullet, LeftCitation, Obstacle, Subject};
 use crate::document::{State, Verb};
 use crate::index::RegionKind;
-use crate::side::Free;
+use crate::numbering::Free;
 use crate::snapshot::MAX_FILE_BYTES;
 
 const MAX_LISTED: usize = 50;

@@ -8,9 +8,9 @@ use crate::base::phrasing::{count, excerpt, fence, one_line, printable};
 use crate::config;
 use crate::document::State;
 use crate::finding::Finding;
-use crate::log::Record;
-use crate::side::named::{Brief, Briefed, Tie, TieKind};
-use crate::side::{Amendment, Relations, Side};
+use crate::load::Side;
+use crate::log::{Amendment, Record, Relations};
+use crate::search::{Brief, Briefed, Tie, TieKind};
 
 /// How long the brief of the whole log may grow with titles.
 const OVERVIEW_CHARS: usize = 2000;

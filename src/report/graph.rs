@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::document::Verb;
 use crate::document::digest::Digest;
+use crate::load::Side;
 use crate::log::{Record, RecordId};
-use crate::side::Side;
 
 /// AgentDB takes keys of up to 128 characters, and ours get a short prefix.
 const MAX_KEY: usize = 100;

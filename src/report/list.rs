@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::base::{phrasing, words};
 use crate::document::{Document, Field};
-use crate::log::{Catalog, Record};
+use crate::load::Side;
+use crate::log::{Amendment, Catalog, Description, Record, Relations};
 use crate::markup::Frontmatter;
-use crate::side::{Amendment, Description, Relations, Side};
 
 /// One record, as every command's JSON gives it.
 #[derive(Serialize)]

@@ -8,9 +8,9 @@ use crate::base::{Result, paths};
 use crate::check::{ChangeKind, RecordChange, Run};
 use crate::document::{State, Verb};
 use crate::finding::Finding;
-use crate::log::{Record, RecordId};
-use crate::side::named::{Brief, Briefed};
-use crate::side::{Amendment, Side};
+use crate::load::Side;
+use crate::log::{Amendment, Record, RecordId};
+use crate::search::{Brief, Briefed};
 
 /// These keep the summary short enough to read, and below GitHub's limit of 1 MiB.
 const MAX_ROWS: usize = 200;

@@ -3,6 +3,7 @@
 pub mod advice;
 pub mod audit;
 pub mod brief;
+mod edits;
 pub mod failure;
 mod github;
 mod gitlab;
@@ -20,12 +21,12 @@ pub mod written;
 use foldhash::HashMap;
 
 use self::markdown::Review;
-use crate::base::{Level, paths};
-use crate::check::{RecordChange, Run};
+use crate::base::Level;
+use crate::check::{Filter, Gate, RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
 use crate::edit::Fix;
 use crate::finding::Finding;
-use crate::side::Side;
+use crate::load::Side;
 
 pub use summary::Summary;
 
@@ -55,19 +56,6 @@ pub struct Rendered {
     pub aside: String,
 }
 
-/// What to report of a run.
-#[derive(Debug, Clone, Default)]
-pub struct Filter {
-    /// Whether old findings are reported, and count.
-    pub all: bool,
-    /// If any are given, only findings in or below these paths.
-    pub paths: Vec<String>,
-    /// Whether a program will read the edits of each repair, and may apply them.
-    pub wants_edits: bool,
-    /// Where a summary for reviewers is wanted, what its links to files open with.
-    pub review_links: Option<String>,
-}
-
 /// How text for people is printed.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Appearance {
@@ -84,12 +72,6 @@ pub struct Report {
     shows_old: bool,
     review: Review,
     pub summary: Summary,
-}
-
-impl Filter {
-    fn covers(&self, file: &str) -> bool {
-        self.paths.is_empty() || self.paths.iter().any(|path| paths::is_within(file, path))
-    }
 }
 
 impl Report {
@@ -120,9 +102,19 @@ impl Report {
         report
     }
 
-    /// Takes back the repairs that `--fix` turns down, and says why.
-    pub fn without_refused_repairs(self, tally: &Tally, side: &Side) -> Report {
-        self.withdraw_repairs(|finding| tally.refusal_of(finding, side).map(why_not_repaired))
+    /// As [`Report::new`], but the repairs are tried in memory, so that none is offered that `--fix` refuses.
+    pub fn with_tried_repairs(gate: &Gate, run: &Run, filter: &Filter) -> Report {
+        let mut report = Report::new(run, filter);
+        let fixer = gate.rehearse(run, filter);
+        if let Some(fixer) = &fixer {
+            report =
+                report.withdraw_repairs(|finding| fixer.tally.refusal_of(finding, &run.after).map(why_not_repaired));
+        }
+        if filter.wants_edits {
+            let draft = fixer.filter(|fixer| fixer.has_follow_ups).map(|fixer| fixer.draft);
+            edits::make_exact(&mut report, &run.after.snapshot, draft.as_ref());
+        }
+        report
     }
 
     /// After `--fix`, no repair is on offer any more.

@@ -5,10 +5,9 @@ use serde::Serialize;
 use super::list::RecordJson;
 use crate::base::phrasing::{excerpt, one_line, printable};
 use crate::base::words;
-use crate::document::digest::Digest;
-use crate::document::{Field, State, digest};
-use crate::log::{Catalog, Record};
-use crate::side::{Amendment, Relations};
+use crate::document::digest::{self, Digest};
+use crate::document::{Field, State};
+use crate::log::{Amendment, Catalog, Record, Relations};
 
 #[derive(Serialize)]
 struct Output<'a> {

@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use crate::base::phrasing::{self, count};
 use crate::base::{Level, paths};
-use crate::check;
-use crate::check::Run;
+use crate::check::{self, Run};
 use crate::document::{State, Verb};
 use crate::index::Health;
+use crate::load::Side;
 use crate::log::{Log, Numbering, Record, SequenceId};
-use crate::side::{OutsideNumbers, Side};
+use crate::numbering::OutsideNumbers;
 
 const MAX_TAGS: usize = 10;
 /// The text shows only the oldest.

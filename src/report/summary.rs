@@ -7,12 +7,11 @@ use serde::Serialize;
 use crate::base::phrasing::{count, excerpt, printable};
 use crate::base::{RuleId, paths};
 use crate::change::ChangeSet;
-use crate::check;
-use crate::check::Run;
+use crate::check::{self, Run};
 use crate::config::{Frozen, Switch};
+use crate::load::Side;
 use crate::log::{Evidence, LeftOut, Record};
 use crate::rules::Mode;
-use crate::side::Side;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Summary {

@@ -3,8 +3,8 @@ use crate::base::{Level, RuleId, paths};
 use crate::document::vocabulary::Basis;
 use crate::document::{State, Verb};
 use crate::edit::{Fix, relation};
+use crate::load::Side;
 use crate::log::graph::Edge;
-use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::AmendmentMismatch,

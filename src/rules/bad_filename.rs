@@ -5,9 +5,9 @@ use crate::document::name::Name;
 use crate::document::vocabulary::prose::is_one_of;
 use crate::document::vocabulary::writing::STUBS;
 use crate::finding::Identity;
+use crate::load::Side;
 use crate::log::style::names::{self, NameConventions, NameKind};
 use crate::log::{LeftOut, Log, Page, Record};
-use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::BadFilename,

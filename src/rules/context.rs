@@ -11,11 +11,11 @@ use crate::change::ChangeSet;
 use crate::config::{Frozen, Metadata};
 use crate::document::State;
 use crate::index::{Index, Role};
+use crate::load::Side;
 use crate::log::style::{Convention, Conventions};
 use crate::log::{BranchNumbers, Log, LogId, Page, Record, TiSlice};
 use crate::markup::Markup;
-use crate::side::Side;
-use crate::side::citation::Citation;
+use crate::reference::citation::Citation;
 
 pub struct Context<'a> {
     pub after: &'a Side,

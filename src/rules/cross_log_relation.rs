@@ -1,8 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::{Relation, Verb};
+use crate::load::Side;
 use crate::log::{Record, Resolved};
-use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::CrossLogRelation,

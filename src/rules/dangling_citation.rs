@@ -5,9 +5,9 @@ use crate::base::{Level, Place, RuleId, phrasing, words};
 use crate::change::citations::Handover;
 use crate::document::name::Name;
 use crate::document::{Relation, Target};
+use crate::load::Side;
 use crate::log::{Record, RecordId, links};
-use crate::side::Side;
-use crate::side::citation::{Citation, Cited};
+use crate::reference::citation::{Citation, Cited};
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingCitation,

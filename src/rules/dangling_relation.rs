@@ -3,9 +3,9 @@ use crate::base::{Level, RuleId, paths, phrasing};
 use crate::document::name::Name;
 use crate::document::vocabulary::folders;
 use crate::document::{Relation, Target, Verb};
+use crate::load::Side;
 use crate::log::{FoundBy, Log, Record, Resolved};
 use crate::markup::{FieldForm, Markup};
-use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingRelation,

@@ -15,7 +15,7 @@ use crate::document::wording::{self, Word, Zone};
 use crate::document::{Verb, date};
 use crate::edit::references;
 use crate::log::{Log, Record};
-use crate::side::named::{Mention, mention};
+use crate::reference::{Mention, mention};
 
 pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,

@@ -1,7 +1,7 @@
 use super::index_stale::view_identity;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
-use crate::side::View;
+use crate::index::view::View;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexMarkers,

@@ -4,8 +4,8 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
 use crate::edit::Fix;
 use crate::finding::Identity;
+use crate::index::view::View;
 use crate::index::{Index, Region};
-use crate::side::View;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexStale,
@@ -61,7 +61,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn stale_view(cx: &Context, view: &View) -> Option<Finding> {
-    let (Ok(extent), Ok(Some(update))) = (&view.extent, view.update(cx.after)) else { return None };
+    let (Ok(extent), Ok(Some(update))) = (&view.extent, view.update(&cx.after.catalog)) else { return None };
     let identity = view_identity(view);
     let fix = |title| Some(Fix::of_file(title, view.place(0..0), update.clone()));
     if !view.exists {

@@ -6,9 +6,9 @@ use crate::document::State;
 use crate::document::vocabulary::Basis;
 use crate::edit::Fix;
 use crate::index::{Claim, Fault, Index, Row, RowEditor, RowFault};
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{BlockKind, Markup};
-use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IndexWrongEntry,

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Remarks, Rule};
 use crate::base::{Level, Place, RuleId, Text, phrasing};
 use crate::config;
-use crate::side::citation::{Citation, Scanner};
+use crate::reference::citation::{Citation, Scanner};
 
 pub static RULE: Rule = Rule {
     id: RuleId::MissingDecision,

@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::State;
 use crate::document::vocabulary::prose::SAYS_PROPOSED;
-use crate::side::citation::Citation;
+use crate::reference::citation::Citation;
 
 pub static RULE: Rule = Rule {
     id: RuleId::ProposedCitation,

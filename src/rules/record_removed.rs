@@ -2,8 +2,8 @@ use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, decode, paths};
 use crate::document::Status;
+use crate::load::Side;
 use crate::log::Record;
-use crate::side::Side;
 use crate::snapshot::{Found, Kind};
 
 pub static RULE: Rule = Rule {

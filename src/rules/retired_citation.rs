@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule, cited};
 use crate::base::{Level, RuleId, phrasing};
 use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::log::Record;
-use crate::side::citation::Citation;
+use crate::reference::citation::Citation;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredCitation,

@@ -1,8 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
 use crate::document::{State, Verb};
+use crate::load::Side;
 use crate::log::graph::Edge;
-use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredDependency,

@@ -5,7 +5,7 @@ use crate::base::{Level, RuleId, Splice, paths, phrasing};
 use crate::change::{ChangeSet, StalePath};
 use crate::edit::{FileEdit, Fix, references};
 use crate::log::Record;
-use crate::side::named::{Reading, mention};
+use crate::reference::{Reading, mention};
 use crate::snapshot::Kind;
 
 pub static RULE: Rule = Rule {

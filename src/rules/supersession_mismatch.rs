@@ -8,10 +8,10 @@ use crate::document::vocabulary::{Basis, Topic};
 use crate::document::{Document, Reading, Relation, State, Status, Target, Verb, is_partial};
 use crate::edit::Fix;
 use crate::edit::status::Restatement;
+use crate::load::Side;
 use crate::log::graph::Edge;
 use crate::log::{Record, RecordId, Resolved};
 use crate::markup::FieldForm;
-use crate::side::Side;
 
 pub static RULE: Rule = Rule {
     id: RuleId::SupersessionMismatch,

@@ -198,6 +198,12 @@ impl Repository {
         names.filter_map(|name| Some((name.splitn(3, '/').last()?.to_owned(), self.try_commit(&name)?))).collect()
     }
 
+    /// The branches that work is merged into, the likeliest first.
+    pub fn trunks(&self) -> impl Iterator<Item = Branch> {
+        let local = USUAL_TRUNKS.into_iter().filter_map(|name| Some((name.to_owned(), self.try_commit(name)?)));
+        self.default_branch(None).into_iter().chain(local)
+    }
+
     /// The default branch of `remote` (or of the usual remote) as last fetched.
     pub fn default_branch(&self, remote: Option<&str>) -> Option<Branch> {
         let known = remote_names(&self.git);

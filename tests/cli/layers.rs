@@ -5,8 +5,29 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up.
 const LAYERS: &[&str] = &[
-    "base", "snapshot", "yaml", "template", "markup", "document", "config", "log", "index", "side", "change", "edit",
-    "finding", "rules", "check", "command", "report", "write", "engine", "cli",
+    "base",
+    "snapshot",
+    "yaml",
+    "template",
+    "markup",
+    "document",
+    "config",
+    "log",
+    "index",
+    "load",
+    "reference",
+    "numbering",
+    "search",
+    "change",
+    "edit",
+    "finding",
+    "rules",
+    "check",
+    "write",
+    "command",
+    "report",
+    "integration",
+    "cli",
 ];
 
 /// The crate's roots and its tests, which may use anything.
@@ -104,8 +125,8 @@ fn a_log_is_classified_then_discovered_then_loaded() {
 }
 
 #[test]
-fn the_engine_names_no_rule() {
-    for source in sources("src/engine") {
+fn no_integration_names_a_rule() {
+    for source in sources("src/integration") {
         let names_one = source.split("RuleId::").skip(1).any(|rest| rest.starts_with(char::is_uppercase));
         assert!(!names_one && !source.contains("::RULE"), "{:?}", source.lines().next());
     }

@@ -12,9 +12,9 @@ use crate::base::phrasing::count;
 use crate::base::{Span, paths, words};
 use crate::document::State;
 use crate::document::vocabulary::prose::SAYS_GONE;
+use crate::load::Side;
 use crate::log::Record;
-use crate::side::Side;
-use crate::side::named::Mention;
+use crate::reference::Mention;
 use crate::snapshot::{Found, Past, PastFile};
 
 /// How many bytes may part a name from the file that it is given with.

@@ -1,6 +1,7 @@
 //! Where a log and its code have parted. Nothing here is a finding: a person has to judge each item.
 
 mod gone;
+mod history;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,10 +13,10 @@ use crate::base::phrasing::count;
 use crate::base::{Place, Result, paths};
 use crate::document::State;
 use crate::document::vocabulary::prose::{SAYS_PROPOSED, SAYS_RETIRED};
+use crate::load::Side;
 use crate::log::{Record, RecordId};
 use crate::markup::Markup;
-use crate::side::Side;
-use crate::side::citation::{Citation, Scanner};
+use crate::reference::citation::{Citation, Scanner};
 use crate::snapshot::{Past, Snapshot};
 
 pub use gone::Suspects;

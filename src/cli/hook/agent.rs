@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 
 use crate::base::{Error, Result, phrasing};
 use crate::cli::{Exit, Terminal};
-use crate::engine;
-use crate::engine::agent::{self, AGENTS, Agent};
+use crate::integration::agent::{self, AGENTS, Agent};
+use crate::load;
 
 /// To an agent, exit code 2 blocks its work or hides a tool's result. So a failure is only told.
 pub fn run(name: &str, terminal: &Terminal) -> Exit {
@@ -27,7 +27,7 @@ fn answer(name: &str, terminal: &Terminal) -> Result<()> {
     if let Some(cwd) = &call.cwd {
         std::env::set_current_dir(cwd).map_err(|cause| Error::io("enter", cwd, cause))?;
     }
-    let text = agent::respond(&engine::workspace()?, &call)?;
+    let text = agent::respond(&load::workspace()?, &call)?;
     if text.is_empty() { Ok(()) } else { terminal.print(&format!("{}\n", agent.answer(&call.moment, &text))) }
 }
 
@@ -36,13 +36,13 @@ pub fn parse_agent(name: &str) -> std::result::Result<&'static Agent, String> {
 }
 
 pub fn install(agent: &Agent, terminal: &Terminal) -> Result<Exit> {
-    let done = if agent.install(&engine::workspace()?.root)? { "installed in" } else { "already runs adrgate:" };
+    let done = if agent.install(&load::workspace()?.root)? { "installed in" } else { "already runs adrgate:" };
     terminal.print(&format!("{done} {}\nThe agent may ask you to trust the hook before it runs it.\n", agent.file))?;
     Ok(Exit::Pass)
 }
 
 pub fn uninstall(agent: &Agent, terminal: &Terminal) -> Result<Exit> {
-    let (done, file) = (agent.uninstall(&engine::workspace()?.root)?, agent.file);
+    let (done, file) = (agent.uninstall(&load::workspace()?.root)?, agent.file);
     if done.is_changed {
         terminal.print(&format!("removed from {file}\n"))?;
     }

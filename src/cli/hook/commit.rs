@@ -5,7 +5,9 @@ use crate::base::Result;
 use crate::cli::options::{self, GateArgs};
 use crate::cli::session::Session;
 use crate::cli::{Exit, Terminal, fix};
-use crate::engine::{self, HookReason};
+use crate::integration::commit_hook::HookReason;
+use crate::load;
+use crate::report::Report;
 use crate::snapshot::is_null_id;
 
 #[derive(clap::Args)]
@@ -36,7 +38,7 @@ fn occasion() -> HookReason {
 
 impl CommitArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let (gate, filter) = (self.gate.gate(&workspace)?, self.gate.filter());
         if self.fix {
             let session = Session::new(workspace, gate, false)?;
@@ -48,14 +50,14 @@ impl CommitArgs {
             terminal.tell("Stage the repairs, and commit again.\n");
             return Ok(Exit::Fail);
         }
-        engine::require_finished(&workspace)?;
+        crate::command::session::require_finished(&workspace)?;
         let comparison = occasion().comparison(&workspace)?;
         if self.gate.may_be_silent() && !filter.all && gate.is_out_of_reach(&comparison) {
             options::skip_drop((gate, comparison));
             return Ok(Exit::Pass);
         }
         let run = gate.run(&comparison, workspace.git.as_ref())?;
-        let mut report = gate.report(&run, &filter);
+        let mut report = Report::with_tried_repairs(&gate, &run, &filter);
         if self.gate.format.is_none() {
             report = report.without_changes();
         }

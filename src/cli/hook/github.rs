@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::variable;
 use crate::base::{Error, Result};
+use crate::check::Filter;
 use crate::cli::{Exit, Terminal, check, options};
-use crate::engine::action::{self, Event, OpenPullRequests, Remote};
-use crate::report::{Filter, FindingFormat};
-use crate::{engine, write};
+use crate::integration::github::{self, Event, OpenPullRequests, Remote};
+use crate::load;
+use crate::report::{FindingFormat, Report};
+use crate::write;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -25,14 +27,13 @@ pub struct GithubArgs {
 pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
     let open = args.open_pull_requests.as_deref().map(read_open_pull_requests).transpose()?;
     let GithubArgs { check: mut args, summary_file, .. } = args;
-    let workspace = engine::workspace()?;
-    let mut comparison = action::comparison(&workspace, &args.selection(), read_event)?;
-    comparison.open_pull_requests = open;
+    let workspace = load::workspace()?;
+    let comparison = github::comparison(&workspace, &args.selection(), open, read_event)?;
     args.gate.format.get_or_insert(FindingFormat::Github);
     let gate = args.gate.gate(&workspace)?;
     let filter = Filter { review_links: Some(options::file_links()), ..args.filter(&workspace)? };
     let run = gate.check(&comparison, workspace.git.as_ref(), &filter)?;
-    let report = gate.report(&run, &filter);
+    let report = Report::with_tried_repairs(&gate, &run, &filter);
     let exit = args.gate.publish(&report, terminal)?;
     if let Some(file) = variable("GITHUB_STEP_SUMMARY") {
         write::append(Path::new(&file), &report.job_summary())?;

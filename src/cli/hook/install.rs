@@ -1,12 +1,13 @@
 //! `adrgate hook install` and `uninstall`
 
 use crate::base::Result;
+use crate::check::Gate;
 use crate::cli::{Exit, Terminal};
-use crate::engine::install::{self, HookOwner};
-use crate::engine::{self, Gate};
+use crate::integration::install::{self, HookOwner};
+use crate::load;
 
 pub fn install(terminal: &Terminal) -> Result<Exit> {
-    let workspace = engine::workspace()?;
+    let workspace = load::workspace()?;
     let hooks = install::hooks(&workspace)?;
     install::require_own_folder(&workspace, &hooks)?;
     install::require_room(&workspace, &hooks)?;
@@ -27,7 +28,7 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
 
 pub fn uninstall(terminal: &Terminal) -> Result<Exit> {
     let mut said = String::new();
-    for hook in install::hooks(&engine::workspace()?)? {
+    for hook in install::hooks(&load::workspace()?)? {
         let path = hook.path.display();
         hook.uninstall()?;
         match &hook.occupant {

@@ -9,7 +9,7 @@ mod push;
 use super::options::variable;
 use super::{Exit, Terminal};
 use crate::base::Result;
-use crate::engine::agent::Agent;
+use crate::integration::agent::Agent;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

@@ -5,8 +5,8 @@ use std::io::{IsTerminal, Read};
 use crate::base::{Error, Result};
 use crate::cli::options::GateArgs;
 use crate::cli::{Exit, Terminal};
-use crate::engine;
-use crate::engine::push::{self, Update};
+use crate::integration::push::{self, Update};
+use crate::load;
 
 #[derive(clap::Args)]
 pub struct PushArgs {
@@ -31,7 +31,7 @@ impl PushArgs {
         let updates: Vec<Update> =
             input.lines().filter(|line| !line.trim().is_empty()).map(Update::parse).collect::<Result<_>>()?;
 
-        let workspace = engine::workspace()?;
+        let workspace = load::workspace()?;
         let git = workspace.repository("`adrgate hook pre-push`")?;
         let reports = push::check(self.gate.gate(&workspace)?, git, &self.remote, &updates, &self.gate.filter())?;
         let mut exit = Exit::Pass;

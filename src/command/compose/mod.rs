@@ -17,10 +17,10 @@ use crate::base::{Result, paths};
 use crate::config::Values;
 use crate::document::vocabulary::Topic;
 use crate::document::{Document, State};
+use crate::load::Side;
 use crate::log::style::{FieldStyle, NewestRecords};
 use crate::log::{Log, LogId};
 use crate::markup::Markup;
-use crate::side::Side;
 
 /// What a new record is to say.
 #[derive(Debug, Clone)]

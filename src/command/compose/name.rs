@@ -1,16 +1,15 @@
 //! Names a new record's file as its neighbours are named.
 
 use super::Composer;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
 use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::document::id::Written;
 use crate::document::name::Scheme;
 use crate::document::vocabulary::naming::RECORD_PREFIXES;
+use crate::load::Side;
 use crate::log::Record;
 use crate::log::style::own_number;
-use crate::side::Side;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 const MAX_SLUG_BYTES: usize = 80;
 

@@ -14,9 +14,9 @@ use super::{Caller, Draft, Event, Outcome, Subject, init, select};
 use crate::base::{Error, words};
 use crate::document::State;
 use crate::document::plan::ShortDecision;
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::Markup;
-use crate::side::Side;
 use crate::yaml;
 
 const DEFAULT_PROFILE: &str = "story";

@@ -9,8 +9,8 @@ use crate::command::follow::Batch;
 use crate::command::{Draft, Event, views};
 use crate::document::conflict;
 use crate::index::{Fault, Index, Resolution, RowEditor};
+use crate::load::Side;
 use crate::log::RecordId;
-use crate::side::Side;
 use crate::snapshot::Kind;
 
 /// Resolves those in the files that are `wanted`, and has the draft start from there. Returns how many files that was.

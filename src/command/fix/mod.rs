@@ -1,6 +1,7 @@
 //! `adrgate check --fix`: one round of repairs. A repair is kept only if its finding goes and no new one comes.
 
 pub mod conflicts;
+mod repeat;
 mod trial;
 
 use std::borrow::Cow;
@@ -11,9 +12,10 @@ use self::trial::Trial;
 use super::follow::Batch;
 use super::{Draft, Outcome};
 use crate::base::patch::Patch;
+use crate::check::Filter;
 use crate::edit::{Fix, Stage};
 use crate::finding::{Finding, Identity};
-use crate::side::Side;
+use crate::load::Side;
 
 /// Each trial checks the whole log. After this many have failed in a round, a failing set is refused whole.
 const MAX_FAILURES: usize = 64;
@@ -90,9 +92,10 @@ impl<'a> Fixer<'a> {
         Fixer { draft, tally: Tally::default(), has_follow_ups: false, repaired_at: HashMap::default() }
     }
 
-    /// Repairs the `wanted` ones among `all` the findings of `side`, as far as their repairs go together. Returns
+    /// Repairs those of `all` the findings of `side` that the filter shows, as far as their repairs go together. Returns
     /// whether the draft changed, and so needs a new check.
-    pub fn round(&mut self, side: &Side, all: &[Finding], wanted: &[&Finding]) -> Outcome<bool> {
+    pub fn round(&mut self, side: &Side, all: &[Finding], filter: &Filter) -> Outcome<bool> {
+        let wanted: Vec<&Finding> = all.iter().filter(|finding| filter.shows(finding)).collect();
         let standing = counts(all, side);
         let moves = self.open_repairs(side, &standing, wanted.iter().copied(), Stage::FollowMove);
         if !moves.is_empty() {

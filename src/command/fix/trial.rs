@@ -12,7 +12,7 @@ use crate::command::moves::Moves;
 use crate::command::{Draft, Outcome, Stop};
 use crate::edit::{Action, Fix};
 use crate::finding::Finding;
-use crate::side::Side;
+use crate::load::Side;
 use crate::snapshot::Kind;
 
 pub struct Trial<'a> {

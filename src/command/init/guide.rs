@@ -3,9 +3,9 @@
 use crate::base::{Span, Splice, paths};
 use crate::command::{Draft, Outcome, Stop};
 use crate::document::Document;
+use crate::load::Side;
 use crate::log::links;
 use crate::markup::{Markup, Syntax};
-use crate::side::Side;
 use crate::snapshot::Found;
 
 const MARKER: &str = "adrgate:log";

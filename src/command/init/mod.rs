@@ -13,8 +13,9 @@ use crate::base::{Result, paths};
 use crate::check::Check;
 use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
+use crate::load::Side;
 use crate::log::{Log, Site};
-use crate::side::{NO_OUTSIDE_NUMBERS, Side};
+use crate::numbering::NO_OUTSIDE_NUMBERS;
 
 pub use debt::allow_existing;
 

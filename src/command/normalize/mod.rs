@@ -23,10 +23,10 @@ use crate::config::{Frozen, Glob};
 use crate::document::Document;
 use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
+use crate::load::Side;
 use crate::log::{Record, discover};
 use crate::markup::Markup;
 use crate::rules::broken_link;
-use crate::side::Side;
 use crate::snapshot::{Content, Snapshot};
 
 pub const PROFILE: &str = "spec";

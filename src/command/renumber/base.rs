@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::Result;
 use crate::command::Draft;
-use crate::side::Side;
+use crate::load::Side;
 use crate::snapshot::{Branch, Commit, Workspace};
 
 #[derive(Default)]

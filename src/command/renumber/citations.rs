@@ -13,10 +13,10 @@ use crate::command::moves::{Edits, Moves};
 use crate::config;
 use crate::document::id::Written;
 use crate::edit::number;
+use crate::load::Side;
 use crate::log::RecordId;
-use crate::side::Side;
-use crate::side::citation::repository::names_a_repository;
-use crate::side::citation::{self, Citation, Cited};
+use crate::reference::citation::repository::names_a_repository;
+use crate::reference::citation::{self, Citation, Cited};
 use crate::snapshot::Snapshot;
 
 /// Where other records have the old id too: in the work tree, at the fork or on another branch.

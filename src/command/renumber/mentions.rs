@@ -14,10 +14,10 @@ use crate::command::{Draft, unfollowed};
 use crate::config;
 use crate::document::Target;
 use crate::document::id::Written;
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::Markup;
-use crate::side::Side;
-use crate::side::citation::{Citation, Cited, Scanner};
+use crate::reference::citation::{Citation, Cited, Scanner};
 use crate::snapshot::{Content, Kind};
 
 /// The mentions in `side`, in order. With `only`, just those in changed files.

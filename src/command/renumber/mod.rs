@@ -5,6 +5,7 @@ mod citations;
 mod file_names;
 mod mentions;
 mod order;
+pub mod pending;
 mod rows;
 mod waiting;
 
@@ -18,9 +19,10 @@ use super::{Draft, Event, LeftCitation, Outcome, Stop, Subject};
 use crate::base::{Error, RuleId, Splice, paths, splice};
 use crate::document::id::{Id, Written};
 use crate::edit::number;
+use crate::load::Side;
 use crate::log::{BranchNumbers, Numbering, Record};
-use crate::side::citation::Citation;
-use crate::side::{OutsideNumbers, Side};
+use crate::numbering::OutsideNumbers;
+use crate::reference::citation::Citation;
 
 pub struct Renumber<'a> {
     pub path: &'a str,

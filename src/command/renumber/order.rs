@@ -5,10 +5,10 @@ use crate::command::{Draft, Outcome};
 use crate::document::Document;
 use crate::document::id::{Id, count_digits};
 use crate::index::{Orders, Row};
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::passage::Role;
 use crate::markup::rows::{Entry, by_row};
-use crate::side::Side;
 
 /// A row of a numbered record.
 struct Numbered<'a> {

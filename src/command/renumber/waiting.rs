@@ -10,10 +10,10 @@ use crate::document::vocabulary::ID_LABELS;
 use crate::document::{Document, Field};
 use crate::edit::number;
 use crate::index::{Index, Row};
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::passage::{Passage, Phrase};
 use crate::markup::rows::by_row;
-use crate::side::Side;
 
 /// The prefix of the id that the record will have.
 pub fn prefix(side: &Side, record: &Record, blank: &Span) -> String {

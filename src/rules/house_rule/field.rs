@@ -2,12 +2,12 @@
 
 use jiff::civil::Date;
 
-use super::value::{self, FieldValue, Form};
 use super::{Context, Fault, miscount, text};
 use crate::base::{Span, phrasing, span, words};
 use crate::config::checks::{CheckSettings, Expression, FieldKey, ValueKind, Words};
 use crate::document::date;
 use crate::log::Record;
+use crate::log::value::{self, FieldValue, Form};
 
 pub struct Judge<'a> {
     pub cx: &'a Context<'a>,

@@ -4,10 +4,9 @@ mod field;
 mod file;
 mod select;
 mod text;
-mod value;
 
 pub use file::files_of;
-pub use select::{has_field, has_value};
+pub use select::has_field;
 
 use std::cell::Cell;
 
@@ -19,8 +18,8 @@ use crate::base::{Level, Place, RuleId, phrasing};
 use crate::config::checks::CheckSettings;
 use crate::config::{Glob, Switch};
 use crate::document::digest;
+use crate::load::Side;
 use crate::log::{Log, Record};
-use crate::side::Side;
 use crate::snapshot::{Found, Snapshot};
 use crate::template::Outcome;
 

@@ -1,11 +1,11 @@
 //! Decides which records a check's `where` selects.
 
-use super::value::{self, FieldValue};
 use crate::base::words;
 use crate::config::Policy;
 use crate::config::checks::{CheckSettings, Selection};
 use crate::document::State;
 use crate::log::Record;
+use crate::log::value::{self};
 
 pub struct Selector<'a> {
     selection: Option<&'a Selection>,
@@ -32,7 +32,7 @@ impl<'a> Selector<'a> {
         let Some(Selection { statuses, paths, fields }) = self.selection else { return true };
         (statuses.is_empty() || self.has_status(record))
             && paths.as_ref().is_none_or(|paths| paths.covers(&record.path))
-            && fields.iter().all(|(name, wanted)| has_value(record, self.policy, &name.key, &wanted.0))
+            && fields.iter().all(|(name, wanted)| value::has_value(record, self.policy, &name.key, &wanted.0))
     }
 
     fn has_status(&self, record: &Record) -> bool {
@@ -46,16 +46,6 @@ impl<'a> Selector<'a> {
 fn opens_with(text: &str, phrase: &str) -> bool {
     let mut written = words::split(text);
     words::split(phrase).all(|word| written.next().is_some_and(|next| value::is_alike(next, word)))
-}
-
-/// Whether the field with this folded key, or an item of its list, is one of `wanted` in any case.
-pub fn has_value(record: &Record, policy: &Policy, key: &str, wanted: &[String]) -> bool {
-    let is_wanted = |value: &FieldValue| wanted.iter().any(|word| value::is_alike(word, value.text));
-    let mut is_found = false;
-    value::each(record, policy, key, &mut |value| {
-        is_found |= is_wanted(&value) || value.parts().any(|part| is_wanted(&part));
-    });
-    is_found
 }
 
 pub fn has_field(record: &Record, policy: &Policy, key: &str) -> bool {

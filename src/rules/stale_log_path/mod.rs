@@ -5,9 +5,9 @@ use crate::base::{self, Level, Place, RuleId, Splice, paths, phrasing};
 use crate::change::MovedLogs;
 use crate::config::{self, DIR_FILE, relocate};
 use crate::edit::{FileEdit, Fix};
+use crate::load::Side;
 use crate::log::discover;
 use crate::log::pointer::StalePointer;
-use crate::side::Side;
 use crate::snapshot::Snapshot;
 
 pub static RULE: Rule = Rule {

@@ -10,7 +10,7 @@ use crate::edit::references::{self, Linkers, Rewriter};
 use crate::edit::{FileEdit, Fix};
 use crate::log::Page;
 use crate::markup::Markup;
-use crate::side::citation::{Citation, Cited};
+use crate::reference::citation::{Citation, Cited};
 use crate::snapshot::Kind;
 
 pub fn find(cx: &Context, change: &ChangeSet) -> Vec<Finding> {

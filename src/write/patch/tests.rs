@@ -2,16 +2,16 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::base::Text;
+use crate::check::Filter;
+use crate::check::{Comparison, Gate, Options};
 use crate::command::extract::Extract;
 use crate::command::new::{Author, GivenText, Request};
 use crate::command::normalize::Survey;
 use crate::command::renumber::Renumber;
 use crate::command::{Caller, Draft, Outcome, Signature, index, init, lifecycle};
 use crate::document::State;
-use crate::engine::{Comparison, Gate, Options};
 use crate::fuzzing::NoRepository;
-use crate::report::Filter;
-use crate::side::NO_OUTSIDE_NUMBERS;
+use crate::numbering::NO_OUTSIDE_NUMBERS;
 use crate::testing::tree;
 
 const FILED_LOG: &str = "\

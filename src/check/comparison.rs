@@ -1,0 +1,266 @@
+//! Chooses the sides that a run compares.
+
+use super::Run;
+use crate::base::{Error, Result, RuleId};
+use crate::load::Side;
+use crate::log::BranchNumbers;
+use crate::numbering::outside;
+use crate::rules::Remarks;
+use crate::snapshot::{Branch, Commit, Repository, Snapshot, Workspace};
+
+const TRAILER: &str = "Adrgate-Allow";
+
+/// The sides as the command line names them.
+#[derive(Debug, Clone, Default)]
+pub struct Selection {
+    pub staged: bool,
+    pub base: Option<String>,
+    pub head: Option<String>,
+    pub against: Vec<String>,
+}
+
+impl Selection {
+    fn flag_that_needs_git(&self) -> Option<&'static str> {
+        match self {
+            Selection { staged: true, .. } => Some("`--staged`"),
+            Selection { base: Some(_), .. } => Some("`--base`"),
+            Selection { head: Some(_), .. } => Some("`--head`"),
+            _ => None,
+        }
+    }
+}
+
+/// A commit, and the rules that its message waives.
+pub struct Trailer {
+    pub commit: Commit,
+    pub rules: Vec<RuleId>,
+}
+
+/// What the host of the repository knows of a change. Each answer may need a fetch, so it is asked for only at need.
+pub trait Forge {
+    /// The numbers that other open pull requests hold in the logs of `side`, which is compared with `bases`.
+    fn rival_tips(&self, git: &Repository, side: &Side, bases: &[Commit]) -> Result<Vec<BranchNumbers>>;
+
+    /// Excuses the findings that were waived in the pull request that `head` came from.
+    fn excuse(&self, run: &mut Run, git: &Repository, head: Commit);
+}
+
+#[derive(Default)]
+pub struct Comparison {
+    pub after: Snapshot,
+    /// Nothing for a whole-log check, and one for each parent of a merge. Blame is settled against the first.
+    pub before: Vec<Snapshot>,
+    /// The commits whose history the after side continues.
+    pub heads: Vec<Commit>,
+    /// Other branches, on which a new number must be free.
+    pub rivals: Vec<Branch>,
+    /// The tips of the default branch, where the before side may be a commit of another.
+    pub trunks: Vec<Commit>,
+    /// The commits that `before` was read from, where there are commits between the sides.
+    pub bases: Vec<Commit>,
+    /// The commits between the sides that waive rules, the latest first.
+    pub trailers: Vec<Trailer>,
+    pub remarks: Remarks,
+    pub forge: Option<Box<dyn Forge>>,
+    /// What is compared, in words.
+    pub description: String,
+}
+
+impl Comparison {
+    pub fn whole(after: Snapshot, description: impl Into<String>) -> Comparison {
+        Comparison { after, description: description.into(), ..Comparison::default() }
+    }
+
+    pub fn select(workspace: &Workspace, selection: &Selection) -> Result<Comparison> {
+        let Some(flag) = selection.flag_that_needs_git() else {
+            return Ok(Comparison::whole(workspace.work_tree()?, "the work tree"));
+        };
+        let git = workspace.repository(flag)?;
+        let mut comparison = Comparison::after_side(workspace, git, selection)?;
+        let what = comparison.description.clone();
+        if let Some(base) = &selection.base {
+            comparison.since_fork(git, base, &what)?;
+        } else if selection.staged {
+            comparison.since_head(git, &what)?;
+        }
+        if selection.staged {
+            comparison.remarks.awaits_message = true;
+            comparison.rivals.extend(git.default_branch(None));
+        }
+        comparison.add_rivals(git, &selection.against)?;
+        Ok(comparison)
+    }
+
+    /// The side that is checked, with nothing to compare it with yet.
+    fn after_side(workspace: &Workspace, git: &Repository, selection: &Selection) -> Result<Comparison> {
+        if let Some(head) = &selection.head {
+            let commit = git.commit(head)?;
+            return Ok(Comparison { heads: vec![commit], ..Comparison::whole(git.tree_of(commit)?, head) });
+        }
+        let heads = git.heads()?;
+        if selection.staged {
+            return Ok(Comparison { heads, ..Comparison::whole(git.staged()?, "staged changes") });
+        }
+        Ok(Comparison { heads, ..Comparison::whole(workspace.work_tree_with_ids()?, "the work tree") })
+    }
+
+    /// `after` against the commit, or the merge, that it would follow.
+    pub fn uncommitted(git: &Repository, after: Snapshot, what: &str) -> Result<Comparison> {
+        let mut comparison = Comparison {
+            after,
+            heads: git.heads()?,
+            rivals: git.default_branch(None).into_iter().collect(),
+            remarks: Remarks { awaits_message: true, ..Remarks::default() },
+            ..Comparison::default()
+        };
+        comparison.since_head(git, what)?;
+        Ok(comparison)
+    }
+
+    /// A commit against the one that it replaces on the default branch, whatever history they share.
+    pub fn overwriting(git: &Repository, name: &str, head: Commit, old: Commit) -> Result<Comparison> {
+        Comparison::between(git, &[old], head, format!("{name} against {}, which the push overwrites", old.short()))
+    }
+
+    /// A commit against where it leaves `known`. What it merged in from `trunk` is not its doing either.
+    pub fn departing(
+        git: &Repository,
+        name: &str,
+        head: Commit,
+        known: &[Commit],
+        trunk: Option<Branch>,
+    ) -> Result<Comparison> {
+        let fork = git.try_merge_base(head, known);
+        let from_trunk = trunk.as_ref().and_then(|(_, tip)| git.try_merge_base(head, &[*tip]));
+        let is_news = |merged: &Commit| fork.is_none_or(|fork| !git.is_ancestor(*merged, fork));
+        let bases: Vec<Commit> = from_trunk.filter(is_news).into_iter().chain(fork).collect();
+        let against = bases.iter().map(Commit::short).collect::<Vec<_>>().join(" and ");
+        let description = if bases.is_empty() {
+            format!("{name}, with no earlier commit on the remote")
+        } else {
+            format!("{name} against {against}")
+        };
+        let trunks = trunk.iter().map(|(_, tip)| *tip).collect();
+        Ok(Comparison {
+            trunks,
+            rivals: trunk.into_iter().collect(),
+            ..Comparison::between(git, &bases, head, description)?
+        })
+    }
+
+    /// Adds the refs that `--against` names.
+    pub fn add_rivals(&mut self, git: &Repository, patterns: &[String]) -> Result<()> {
+        for pattern in patterns {
+            let matching = matching_refs(git, pattern)?;
+            // A new clone may have no such branch yet, so this is no failure. But a misspelt glob checks nothing.
+            if matching.is_empty() {
+                self.description += &format!("; `--against {pattern}` matches no ref");
+            }
+            self.rivals.extend(matching);
+        }
+        Ok(())
+    }
+
+    /// The numbers that all the rivals hold in the logs of `side`.
+    pub(super) fn rival_tips(&self, git: &Repository, side: &Side) -> Result<Vec<BranchNumbers>> {
+        let mut tips = outside::tips(git, side, &self.rivals, &self.heads)?;
+        if let Some(forge) = &self.forge {
+            tips.extend(forge.rival_tips(git, side, &self.bases)?);
+        }
+        Ok(tips)
+    }
+
+    /// A commit against each of `bases`, as if they were its parents.
+    pub fn between(git: &Repository, bases: &[Commit], head: Commit, description: String) -> Result<Comparison> {
+        let mut comparison =
+            Comparison { after: git.tree_of(head)?, heads: vec![head], description, ..Comparison::default() };
+        comparison.start_from(git, bases)?;
+        Ok(comparison)
+    }
+
+    fn start_from(&mut self, git: &Repository, bases: &[Commit]) -> Result<()> {
+        self.before = bases.iter().map(|base| git.tree_beside(Some(*base), &self.after)).collect::<Result<_>>()?;
+        if let Some(head) = self.heads.first()
+            && !bases.is_empty()
+        {
+            self.bases = bases.to_vec();
+            for (commit, message) in git.messages(*head, bases) {
+                let rules = waived_by(&message);
+                if !rules.is_empty() {
+                    self.trailers.push(Trailer { commit, rules });
+                }
+                self.remarks.texts.push(message);
+            }
+        }
+        Ok(())
+    }
+
+    fn since_fork(&mut self, git: &Repository, base: &str, what: &str) -> Result<()> {
+        let tip = git.commit(base)?;
+        if self.heads.is_empty() {
+            return Err(Error::new(format!("there is no commit yet to compare with `{base}`"))
+                .help("use `--staged`, or leave out `--base`"));
+        }
+        let fork = git.merge_base(tip, &self.heads, base)?;
+        self.start_from(git, &[fork])?;
+        self.rivals.push((base.to_owned(), tip));
+        self.description = format!(
+            "{what} against {base}{}",
+            if fork == tip { String::new() } else { format!(" at {}", fork.short()) }
+        );
+        Ok(())
+    }
+
+    fn since_head(&mut self, git: &Repository, what: &str) -> Result<()> {
+        if let Some((name, tip)) = git.trunks().next() {
+            // What is committed on the local copy of the default branch is on it too.
+            let local = name.split_once('/').and_then(|(_, name)| git.try_commit(&format!("refs/heads/{name}")));
+            self.trunks = [Some(tip), local].into_iter().flatten().collect();
+        }
+        let mut parents = self.heads.clone();
+        // Of two records with one number, the one to change is the one that the trunk does not have.
+        if let [_, merged] = parents[..]
+            && is_trunk(git, merged)
+        {
+            parents.reverse();
+        }
+        self.before = if parents.is_empty() {
+            vec![git.tree_beside(None, &self.after)?]
+        } else {
+            parents.iter().map(|parent| git.tree_beside(Some(*parent), &self.after)).collect::<Result<_>>()?
+        };
+        self.description = match parents.len() {
+            0 => format!("{what} as the first commit"),
+            1 => format!("{what} against HEAD"),
+            _ => format!("{what} against each parent of the merge"),
+        };
+        Ok(())
+    }
+}
+
+/// The rules that a message's trailers name. Any line counts, because a squash merge buries trailers in the middle.
+pub fn waived_by(message: &str) -> Vec<RuleId> {
+    let fields = message.lines().skip(1).filter_map(|line| line.split_once(':'));
+    let values = fields.filter(|(key, _)| key.eq_ignore_ascii_case(TRAILER)).map(|(_, value)| value.trim());
+    values.flat_map(|value| value.split([',', ' '])).filter_map(|name| RuleId::parse(name).ok()).collect()
+}
+
+fn is_trunk(git: &Repository, commit: Commit) -> bool {
+    git.trunks().any(|(_, tip)| tip == commit)
+}
+
+/// The branches that a name or a glob such as `origin/*` stands for.
+fn matching_refs(git: &Repository, pattern: &str) -> Result<Vec<Branch>> {
+    if !pattern.contains(['*', '?', '[']) {
+        return Ok(vec![(pattern.to_owned(), git.commit(pattern)?)]);
+    }
+    let glob = globset::Glob::new(pattern)
+        .map_err(|cause| Error::new(format!("`--against {pattern}` is not a glob: {}", cause.kind())))?
+        .compile_matcher();
+    let short = |name: &str| name.splitn(3, '/').last().unwrap_or(name).to_owned();
+    let names = git
+        .ref_names("refs/")
+        .into_iter()
+        .filter(|name| !name.ends_with("/HEAD") && (glob.is_match(name) || glob.is_match(short(name))));
+    Ok(names.filter_map(|name| Some((short(&name), git.try_commit(&name)?))).collect())
+}

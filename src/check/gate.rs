@@ -1,0 +1,255 @@
+//! Loads the sides of a comparison and checks them. This is where loading ends and the pure part begins.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use jiff::civil::Date;
+
+use crate::base::{Error, Level, Result, paths, phrasing};
+use crate::change::ChangeSet;
+use crate::check::{self, Check, Comparison, Filter, Run, require};
+use crate::config::{self, Waivers, profile};
+use crate::document::vocabulary::folders;
+use crate::finding::Finding;
+use crate::load::{Loader, Scope, Side};
+use crate::log::BranchNumbers;
+use crate::numbering::{OutsideNumbers, outside};
+use crate::reference::citation::{Scan, Scanner};
+use crate::snapshot::{Repository, Snapshot, Workspace};
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// The folders that `--log` names.
+    pub logs: Vec<String>,
+    pub profile: Option<&'static str>,
+    pub allow: Waivers,
+    /// The day to judge on, instead of the clock's.
+    pub date: Option<Date>,
+    pub allow_empty: bool,
+    pub trusted_config: bool,
+    pub citations: bool,
+}
+
+impl Options {
+    /// For the logs and the profile as the user typed them.
+    pub fn for_logs(workspace: &Workspace, dirs: &[PathBuf], profile: Option<&str>) -> Result<Options> {
+        let mut logs: Vec<String> = dirs.iter().map(|dir| workspace.path(dir)).collect::<Result<_>>()?;
+        if logs.is_empty() && is_itself_a_log(workspace) {
+            logs.push(String::new());
+        }
+        let profile = profile::names().into_iter().find(|name| Some(*name) == profile);
+        Ok(Options { logs, profile, ..Options::default() })
+    }
+}
+
+/// Outside git, the folder that one stands in may be the log.
+fn is_itself_a_log(workspace: &Workspace) -> bool {
+    workspace.git.is_none()
+        && workspace.root.file_name().is_some_and(|name| folders::is_log_name(&name.to_string_lossy()))
+        && !workspace.root.join(config::FILE).exists()
+}
+
+#[derive(Default)]
+pub struct Gate {
+    pub options: Options,
+    pub loader: Loader,
+    today: OnceLock<Date>,
+}
+
+/// Reads what a check needs to know of the numbers beyond a side. Each part is slow, and is asked for only at need.
+#[derive(Clone, Copy)]
+pub struct OtherBranches<'a> {
+    /// The branches that a new number must be free on.
+    pub rivals: &'a dyn Fn(&Side) -> Result<Vec<BranchNumbers>>,
+    pub outside: &'a dyn Fn(&Side) -> Result<OutsideNumbers>,
+}
+
+impl Default for OtherBranches<'_> {
+    fn default() -> Self {
+        OtherBranches { rivals: &|_| Ok(Vec::new()), outside: &|_| Ok(OutsideNumbers::default()) }
+    }
+}
+
+impl Gate {
+    pub fn new(options: Options) -> Gate {
+        let scope =
+            Scope { logs: options.logs.clone(), profile: options.profile, trusted_config: options.trusted_config };
+        Gate { options, loader: Loader::new(scope), today: OnceLock::new() }
+    }
+
+    /// Reads other logs, or reads them under another profile, from here on.
+    pub fn rescope(&mut self, logs: Vec<String>, profile: Option<&'static str>) {
+        self.loader.scope.logs.clone_from(&logs);
+        self.loader.scope.profile = profile;
+        self.options.logs = logs;
+        self.options.profile = profile;
+    }
+
+    /// The clock is read once, so that every check of a run has the same day.
+    pub fn today(&self) -> Date {
+        *self.today.get_or_init(|| self.options.date.unwrap_or_else(|| jiff::ZonedDateTime::now().date()))
+    }
+
+    /// Finding the time zone reads files, which only a check of an age is worth. For the rest, UTC is near enough.
+    pub fn today_for(&self, side: &Side) -> Option<Date> {
+        if side.settings.checks().any(|check| check.max_age.is_some()) {
+            return Some(self.today());
+        }
+        Some(self.options.date.unwrap_or_else(|| jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()))
+    }
+
+    /// Refuses a waiver for a check that no log has.
+    pub fn require_waived_checks(&self, side: &Side) -> Result<()> {
+        for waiver in &self.options.allow.0 {
+            if let Some(help) = side.settings.lacks_check(waiver) {
+                return Err(
+                    Error::new(format!("`{waiver}` cannot be waived, because no check has that name")).help(help)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// One side that has at least one record.
+    pub fn side_with_records(&self, snapshot: Snapshot) -> Result<Side> {
+        let side = self.loader.side(snapshot)?;
+        self.require_logs(&[&side])?;
+        Ok(side)
+    }
+
+    /// A run that looked at each of the filter's paths.
+    pub fn check(&self, comparison: &Comparison, git: Option<&Repository>, filter: &Filter) -> Result<Run> {
+        let run = self.run(comparison, git)?;
+        if !self.options.allow_empty {
+            require::checked(&filter.paths, &run)?;
+        }
+        Ok(run)
+    }
+
+    pub fn run(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
+        let Some(git) = git else { return self.run_with(comparison, OtherBranches::default()) };
+        let branches = OtherBranches {
+            rivals: &|side| comparison.rival_tips(git, side),
+            outside: &|side| outside::read(git, side, &comparison.heads),
+        };
+        let mut run = self.run_with(comparison, branches)?;
+        self.spare_unmerged_records(&mut run, comparison, git)?;
+        // Under trusted settings, a change cannot waive anything for itself.
+        if !self.options.trusted_config {
+            self.apply_trailers(&mut run, comparison, git)?;
+            if let (Some(forge), Some(&head)) = (&comparison.forge, comparison.heads.first()) {
+                forge.excuse(&mut run, git, head);
+            }
+        }
+        Ok(run)
+    }
+
+    pub fn run_with(&self, comparison: &Comparison, branches: OtherBranches) -> Result<Run> {
+        let mut run = self.run_against(comparison, comparison.before.first(), branches)?;
+        let mut other_parents = Vec::new();
+        for parent in comparison.before.iter().skip(1) {
+            other_parents.push(self.run_against(comparison, Some(parent), branches)?);
+        }
+        let sides: Vec<&Side> = run.sides().chain(other_parents.iter().flat_map(Run::sides)).collect();
+        self.require_logs(&sides)?;
+        for other in other_parents {
+            check::against_other_parent(&mut run.verdict.findings, &other.verdict.findings);
+            check::against_other_parent(&mut run.verdict.allowed, &other.verdict.allowed);
+            check::changes::keep_shared(&mut run.changes, &other.changes);
+        }
+        run.verdict.findings.retain(|finding| !finding.is_bystander);
+        Ok(run)
+    }
+
+    /// The errors that forbid a graph of `side`. A declared profile promises its readers a sound graph,
+    /// while `auto` promises only what is there.
+    pub fn graph_errors(&self, side: &Side) -> Vec<Finding> {
+        if side.logs.iter().all(|log| log.policy.learns) {
+            return Vec::new();
+        }
+        let mut findings = Check { waived: &self.options.allow.0, ..Check::whole(side) }.run().findings;
+        // What a team's own checks ask of its records has no bearing on the graph.
+        findings.retain(|finding| {
+            finding.level == Level::Error
+                && finding.check.is_none()
+                && finding.log(side).is_some_and(|log| !side.logs[log].policy.learns)
+        });
+        findings
+    }
+
+    fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, branches: OtherBranches) -> Result<Run> {
+        let change = before.map(|before| ChangeSet::load(&self.loader, before, &comparison.after)).transpose()?;
+        let (after, scan) = match &change {
+            Some(change) => (Arc::clone(&change.after), change.scan(self.options.citations)?),
+            None => {
+                let side = Arc::new(self.loader.side(comparison.after.clone())?);
+                let scan =
+                    if self.options.citations { Scanner::new(&side, None).scan_everything()? } else { Scan::default() };
+                (side, scan)
+            }
+        };
+        self.require_waived_checks(&after)?;
+        // Reading other branches is slow, and only a new number can collide with theirs.
+        let tips = if change.as_ref().is_some_and(ChangeSet::takes_a_number) {
+            (branches.rivals)(&after)?
+        } else {
+            Vec::new()
+        };
+        let check = Check {
+            change: change.as_ref(),
+            tips: &tips,
+            scan: Some(&scan),
+            remarks: Some(&comparison.remarks),
+            waived: &self.options.allow.0,
+            today: self.today_for(&after),
+            is_trusted: self.options.trusted_config && change.is_some(),
+            is_partial: !self.options.logs.is_empty(),
+            ..Check::whole(&after)
+        };
+        let mut verdict = check.run();
+        if verdict.findings.iter().any(|finding| finding.needs_number && !finding.is_old) {
+            check.offer_numbers(&mut verdict, &(branches.outside)(&after)?);
+        }
+        let changes = change.as_ref().map(check::changes::find).unwrap_or_default();
+        let unread = self.unread(&after);
+        let description = match &unread {
+            Some(note) => format!("{}; {note}", comparison.description),
+            None => comparison.description.clone(),
+        };
+        Ok(Run { after, change, verdict, changes, description, has_unread: unread.is_some(), scan })
+    }
+
+    /// Says so where folders could not be listed, or the search for logs left some unread.
+    fn unread(&self, side: &Side) -> Option<String> {
+        let mut notes = Vec::new();
+        match side.snapshot.unlisted() {
+            [] => {}
+            [only] => notes.push(format!("{} could not be listed", paths::display(&only.dir))),
+            [first, rest @ ..] => {
+                notes.push(format!(
+                    "{} and {} could not be listed",
+                    first.dir,
+                    phrasing::count(rest.len(), "other folder")
+                ));
+            }
+        }
+        let count = self.loader.unsearched();
+        if count > 0 {
+            notes.push(format!("the search for logs left {} unread", phrasing::count(count, "folder")));
+        }
+        (!notes.is_empty()).then(|| notes.join("; "))
+    }
+
+    fn require_logs(&self, sides: &[&Side]) -> Result<()> {
+        if self.options.allow_empty {
+            return Ok(());
+        }
+        if let Some(note) = sides.first().and_then(|after| self.unread(after))
+            && sides.iter().all(|side| side.logs.is_empty())
+        {
+            return Err(Error::new(format!("no decision log was found, and {note}"))
+                .help("name its folder with `--log DIR` or under `logs:` in .adrgate.yml"));
+        }
+        require::logs(&self.options.logs, sides)
+    }
+}

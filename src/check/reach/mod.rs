@@ -1,0 +1,175 @@
+//! Tells when a change cannot concern any log, so that the commit hook need not read the records.
+//!
+//! Nothing is judged here. Whatever might matter, or fails, is left to the full check.
+
+mod documents;
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use crate::base::{Result, paths};
+use crate::check::{self, Comparison, Gate, require};
+use crate::config::{self, Policy};
+use crate::document::name::Name;
+use crate::index::{Navigation, view};
+use crate::log::{DocumentCache, LogNames, MAX_RECORDS, Site, discover};
+use crate::markup::Markup;
+use crate::reference::citation::{self, CitationReader};
+use crate::snapshot::{Kind, Snapshot};
+
+impl Gate {
+    /// Whether the full check is sure to find nothing new. It is sure to run, too, unless a view fails on the records.
+    pub fn is_out_of_reach(&self, comparison: &Comparison) -> bool {
+        let [before] = comparison.before.as_slice() else { return false };
+        let after = &comparison.after;
+        let change = Edits { before, after, paths: after.changed_paths(before), cache: &self.loader.cache };
+        let asks_for_more = self.options.citations || !self.options.allow.0.is_empty();
+        if asks_for_more || !change.paths.iter().all(|path| change.is_plain_edit(path)) {
+            return false;
+        }
+        let documents: Vec<&str> = change.paths.iter().copied().filter(|path| Markup::of(path).is_some()).collect();
+        let are_harmless = || documents.par_iter().all(|path| change.is_harmless_document(path).unwrap_or(false));
+        rayon::join(|| self.avoids_the_logs(&change).unwrap_or(false), are_harmless) == (true, true)
+    }
+
+    fn avoids_the_logs(&self, change: &Edits) -> Result<bool> {
+        // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
+        let guessed = self.loader.guessed_log_names(change.after)?;
+        let avoids_them_all = self.avoids(change, &guessed);
+        if avoids_them_all || guessed.suspects == 0 {
+            return Ok(avoids_them_all);
+        }
+        let names = self.loader.log_names(change.after)?;
+        if !self.avoids(change, &names) {
+            return Ok(false);
+        }
+        // Any document has a say in which folders are logs.
+        let earlier = self.loader.logs_of(change.before)?;
+        Ok(earlier.iter().map(|(log, _)| log).eq(names.logs.iter().map(|(log, _)| log)))
+    }
+
+    fn avoids(&self, change: &Edits, names: &LogNames) -> bool {
+        let is_sure_to_run = || self.is_sure_to_run(names, change.after);
+        !change.paths.iter().any(|path| change.may_concern(names, path))
+            && !change.may_add_to_the_logs(names)
+            && !change.may_break_the_settings(names)
+            && rayon::join(|| !change.adds_a_citation(names), is_sure_to_run) == (true, true)
+    }
+
+    fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
+        // The settings may say that what looks like a record is an index or a template.
+        let record = names.first_record(snapshot, &self.loader.cache).unwrap_or_default();
+        record.is_some_and(|path| !names.settings.text.contains(paths::file_name(path)))
+            && names.logs.iter().all(|(_, policy)| view::are_valid(policy))
+            && names.documents <= MAX_RECORDS
+            && self.loader.unsearched() == 0
+            && snapshot.unlisted().is_empty()
+            && require::folders(&self.options.logs, &names.settings, &[snapshot]).is_ok()
+    }
+}
+
+struct Edits<'a> {
+    before: &'a Snapshot,
+    after: &'a Snapshot,
+    paths: Vec<&'a str>,
+    cache: &'a DocumentCache,
+}
+
+impl Edits<'_> {
+    /// Whether it adds or edits an ordinary file that holds no settings. Any record may name a file that goes.
+    fn is_plain_edit(&self, path: &str) -> bool {
+        let is_file = self.after.entry(path).is_some_and(|entry| entry.kind == Kind::File && !entry.is_unmerged());
+        is_file
+            && self.before.entry(path).is_none_or(|entry| entry.kind == Kind::File)
+            && (Markup::of(path).is_some() || !discover::affects_discovery(path))
+            && !Site::may_be_settings(path)
+            && !Navigation::may_be(path)
+    }
+
+    fn may_concern(&self, names: &LogNames, path: &str) -> bool {
+        if names.linked.contains(path)
+            || names.logs.iter().any(|(_, policy)| is_named_by(policy, path))
+            || names.settings.needs_record.iter().any(|glob| glob.covers(path))
+        {
+            return true;
+        }
+        if Markup::of(path).is_some() {
+            // A new anchor may leave an allowance with nothing to allow.
+            return !names.settings.allow.is_empty()
+                || names.logs.iter().any(|(log, policy)| log.membership(policy).holds(path));
+        }
+        // It may be a record that lacks its extension.
+        names.logs.iter().any(|(log, _)| paths::parent(path) == log.dir)
+            && Name::read(paths::file_name(path)).follows_a_scheme()
+    }
+
+    /// Whether a new file or folder may matter to a log just by being there.
+    fn may_add_to_the_logs(&self, names: &LogNames) -> bool {
+        let files: Vec<&str> = self.paths.iter().copied().filter(|path| self.before.entry(path).is_none()).collect();
+        if files.is_empty() {
+            return false;
+        }
+        // A new file may be what a template asks for, or what an allowed broken link leads to.
+        if !names.settings.allow.is_empty() || names.logs.iter().any(|(_, policy)| view::test_paths(policy)) {
+            return true;
+        }
+        let mut folders: BTreeSet<&str> = files.iter().flat_map(|path| paths::ancestors(path)).collect();
+        folders.retain(|dir| !self.before.has_folder(dir));
+        let may_be_linked = |path: &&str| {
+            // `/blog/post` is taken for a page of some site, until the repository has a `blog`.
+            paths::parent(path).is_empty()
+                || is_named_like_a_record(names, paths::file_name(path))
+                || is_named_like_a_record(names, paths::stem(path))
+        };
+        // A folder in a log can mean something by being there, as `_superseded` does.
+        let is_in_a_log =
+            |dir: &&str| names.logs.iter().any(|(log, _)| log.spans(dir) || log.spans(paths::parent(dir)));
+        folders.iter().any(is_in_a_log) || folders.iter().chain(&files).any(may_be_linked)
+    }
+
+    /// The settings may be a symlink to any file, and their checks may be about any.
+    fn may_break_the_settings(&self, names: &LogNames) -> bool {
+        let sides = [self.before, self.after];
+        !self.before.has_same_text(config::FILE, self.after, config::FILE)
+            || names.logs.iter().any(|(_, policy)| check::checks_may_differ(policy, sides, &self.paths))
+    }
+
+    fn adds_a_citation(&self, names: &LogNames) -> bool {
+        let prefixes = names.prefixes.iter().map(String::as_str).collect();
+        let dirs = names.logs.iter().map(|(log, _)| log.dir.as_str()).collect();
+        let reader = CitationReader::new(self.after, &names.settings, prefixes, dirs);
+        // File by file, since a citation may move out of a file that the full check does not scan.
+        let gains_one = |path: &str| -> Result<bool> {
+            let now = reader.scan_all(self.after, &[path])?.added;
+            if now.is_empty() {
+                return Ok(false);
+            }
+            let earlier = reader.scan_all(self.before, &[path])?.added;
+            let is_as_before = now.iter().map(|new| &new.cited).eq(earlier.iter().map(|old| &old.cited));
+            Ok(!is_as_before && !citation::subtract(now, &earlier).0.is_empty())
+        };
+        self.after.prefetch(self.paths.iter().copied());
+        self.paths.par_iter().any(|path| gains_one(path).unwrap_or(true))
+    }
+}
+
+/// Whether it may be the log's template, an index or a view, or stand where a view's folder belongs.
+fn is_named_by(policy: &Policy, path: &str) -> bool {
+    policy
+        .template
+        .iter()
+        .chain(policy.index_files())
+        .any(|glob| !glob.is_literal() || glob.text.ends_with(paths::file_name(path)))
+        || policy.views.iter().any(|view| paths::is_within(&view.file.to_lowercase(), &path.to_lowercase()))
+}
+
+/// A broken link to such a name is taken to mean the record, until a file is there.
+fn is_named_like_a_record(names: &LogNames, name: &str) -> bool {
+    let name = Name::read(name);
+    let has_our_id = name.number().is_some_and(|id| id.prefix.is_empty() || names.prefixes.contains(&id.prefix));
+    has_our_id || (!name.slug().is_empty() && names.slugs.contains(&name.slug().to_lowercase()))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,87 @@
+//! Refuses a run that would pass only because it looked at nothing.
+
+use super::Run;
+use crate::base::{Error, Result, paths};
+use crate::config::{self, Settings};
+use crate::load::Side;
+use crate::log::FoundBy;
+use crate::snapshot::{Found, Snapshot};
+
+/// A log that is named must exist, and some log must hold a record. `named` are the folders of `--log`,
+/// and the after side comes first in `sides`.
+pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
+    let snapshots: Vec<&Snapshot> = sides.iter().map(|side| &side.snapshot).collect();
+    if let Some(after) = sides.first() {
+        folders(named, &after.settings, &snapshots)?;
+    }
+    if sides.iter().any(|side| !side.records.is_empty()) {
+        return Ok(());
+    }
+    // An empty folder that only has a likely name is no sign that a log was meant.
+    let meant = sides.iter().flat_map(|side| &side.logs).find(|log| log.found != FoundBy::FolderName);
+    Err(match meant {
+        Some(log) => {
+            Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
+                .help("add one with `adrgate new \"Title\"`, or give adrgate `--allow-empty`")
+        }
+        None => Error::new("no decision log was found, so nothing was checked").help(
+            "name its folder with `--log DIR` or under `logs:` in .adrgate.yml, start one with `adrgate init`, \
+             or give adrgate `--allow-empty`",
+        ),
+    })
+}
+
+/// Each log that `--log` or else the settings name must be a folder in one of `sides`.
+pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Result<()> {
+    if let Some(dir) = named.iter().find(|dir| !is_folder(dir, sides)) {
+        let message = format!("`--log` names {}, which is not a folder with files in it", paths::display(dir));
+        let missing = Error::new(message).help("check the path; it is read from the current folder");
+        return Err(as_file(dir, sides).unwrap_or(missing));
+    }
+    if !named.is_empty() {
+        return Ok(());
+    }
+    for (at, entry) in settings.logs.iter().enumerate() {
+        let Some(path) = &entry.path else { continue };
+        if path.is_literal() && !is_folder(&path.text, sides) {
+            let missing = || {
+                Error::new(format!("{} names a log that does not exist", config::FILE)).help(
+                    "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
+                )
+            };
+            return Err(as_file(&path.text, sides).unwrap_or_else(missing).at(settings.place_of("logs", at)));
+        }
+    }
+    Ok(())
+}
+
+/// The refusal of a log that is a file.
+fn as_file(path: &str, sides: &[&Snapshot]) -> Option<Error> {
+    let message = format!("{path} is a file, and a log that is kept in one file is not supported");
+    let is_file = sides.iter().any(|side| matches!(side.find(path), Found::File(_)));
+    is_file.then(|| Error::new(message).help("name a folder that has a file for each decision"))
+}
+
+fn is_folder(dir: &str, sides: &[&Snapshot]) -> bool {
+    sides.iter().any(|side| matches!(side.find(dir), Found::Folder(_)))
+}
+
+/// Paths in which nothing was looked at would pass whatever they hold.
+pub fn checked(paths: &[String], run: &Run) -> Result<()> {
+    for path in paths {
+        if run.sides().all(|side| side.snapshot.find(path) == Found::Nothing) {
+            return Err(Error::new(format!("there is no {path} in {}", run.description))
+                .help("check the path; files that git ignores are not read"));
+        }
+    }
+    let Some(first) = paths.first() else { return Ok(()) };
+    if run.change.is_some() || run.scan.scanned > 0 || paths.iter().any(|path| overlaps_a_log(&run.after, path)) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{first} is in no decision log, so nothing was checked"))
+        .help("name a log with `--log DIR`, or add `--citations` to check what the file cites"))
+}
+
+fn overlaps_a_log(side: &Side, path: &str) -> bool {
+    side.log_at(path).is_some() || side.logs.iter().any(|log| paths::is_within(&log.dir, path))
+}

@@ -1,0 +1,275 @@
+//! The records as a template reads them. What costs time is worked out once, and only if it is asked for.
+
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+
+use super::format::{self, Format};
+use crate::base::{paths, phrasing, words};
+use crate::document::vocabulary::{self, Topic};
+use crate::document::{Document, digest};
+use crate::log::{Amendment, Catalog, Description, LogId, Record, RecordId, Relations, links};
+use crate::template::{IsPath, Object, Value, Vocabulary};
+
+#[rustfmt::skip]
+const NAMES: [&str; 18] = [
+    "id", "title", "status", "status_text", "date", "tags", "file", "log", "number", "link", "styled_title", "fields",
+    "relations", "sections", "source", "title_source", "decision_summary", "amendments",
+];
+
+/// A view that prints a whole record has the first so many, and stays current when a name is added.
+const PRINTED_NAMES: usize = 14;
+
+pub const VOCABULARY: Vocabulary = Vocabulary { record: &NAMES, relations: &Relations::NAMES };
+
+/// What all the records of one view share.
+struct ViewData {
+    catalog: Arc<Catalog>,
+    /// The view's file.
+    path: String,
+    format: Format,
+    relations: OnceLock<Relations>,
+}
+
+pub fn path_test(catalog: &Arc<Catalog>) -> IsPath {
+    let catalog = Arc::clone(catalog);
+    Arc::new(move |written, from| catalog.is_path(written, from))
+}
+
+/// The records of `log`, by id, as seen from the file at `path`.
+pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<(RecordId, Value)> {
+    let format = Format::of(path);
+    let scene =
+        Arc::new(ViewData { catalog: Arc::clone(catalog), path: path.to_owned(), format, relations: OnceLock::new() });
+    let mut records: Vec<&Record> = catalog.records_of(&catalog.logs[log]).iter().collect();
+    records.sort_by(|a, b| a.order().cmp(&b.order()));
+    let shown = records.par_iter().with_min_len(128).map(|record| {
+        let shown = Shown::new(&scene, record.at);
+        // Nearly every template reads these, and here they are made on all cores.
+        shown.description();
+        if !path.is_empty() {
+            shown.link();
+        }
+        (record.at, Value::object(shown))
+    });
+    shown.collect()
+}
+
+struct Shown {
+    scene: Arc<ViewData>,
+    at: RecordId,
+    description: OnceLock<Value>,
+    link: OnceLock<Value>,
+    source: OnceLock<Value>,
+    sections: OnceLock<Value>,
+    relations: OnceLock<Value>,
+}
+
+impl Shown {
+    fn new(scene: &Arc<ViewData>, at: RecordId) -> Shown {
+        let [description, link, source, sections, relations] = Default::default();
+        Shown { scene: Arc::clone(scene), at, description, link, source, sections, relations }
+    }
+
+    fn record(&self) -> &Record {
+        &self.scene.catalog.records[self.at]
+    }
+
+    fn description(&self) -> &Value {
+        self.description.get_or_init(|| Value::of(Description::of(&self.scene.catalog, self.record())))
+    }
+
+    fn link(&self) -> &Value {
+        let (ViewData { catalog, path, format, .. }, target) = (&*self.scene, &self.record().path);
+        self.link.get_or_init(|| match format {
+            Format::Markup(_) => Value::source(links::destination_of_page(&catalog.snapshot, path, target)),
+            _ => Value::text(&paths::link(path, target)),
+        })
+    }
+
+    /// The title as it is written, after its id.
+    fn title_source(&self) -> Option<Value> {
+        let document = &self.record().document;
+        let Some(title) = document.title.as_ref().filter(|title| title.heading.is_some()) else {
+            return self.description().get("title");
+        };
+        let start = document.text[..title.lead.end].trim_end_matches(['`', '*', '_', '[', '\\']).len();
+        let line = document.text[start..document.text.line_at(start).end].trim();
+        let source = line
+            .rsplit_once(' ')
+            .filter(|(_, last)| last.bytes().all(|byte| byte == b'#'))
+            .map_or(line, |(rest, _)| rest);
+        Some(match self.scene.format {
+            Format::Markup(_) => Value::source(format::hold_bars(source.to_owned())),
+            _ => Value::text(source),
+        })
+    }
+
+    fn styled_title(&self) -> Option<Value> {
+        let record = self.record();
+        match (self.scene.format, &record.document.title) {
+            (Format::Markup(markup), Some(title)) if record.bare_title_number().is_none() => {
+                Some(Value::source(format::hold_bars(title.inline(markup.syntax()))))
+            }
+            _ => self.description().get("title"),
+        }
+    }
+}
+
+impl Object for Shown {
+    fn get(&self, name: &str) -> Option<Value> {
+        let document = &self.record().document;
+        let value = match name {
+            "number" => Value::of(self.record().id.as_ref().map(|id| id.number)),
+            "link" => self.link().clone(),
+            "styled_title" => self.styled_title()?,
+            "title_source" => self.title_source()?,
+            "decision_summary" => Value::text(&digest::decision(&self.record().document)?),
+            "amendments" => {
+                Value::list(Amendment::all(&self.scene.catalog, self.record()).iter().map(|it| Value::text(&it.text)))
+            }
+            "source" => {
+                return Some(
+                    self.source
+                        .get_or_init(|| Value::text(&document.text[document.text.start()..].replace("\r\n", "\n")))
+                        .clone(),
+                );
+            }
+            "fields" => Value::object(Fields { document: Arc::clone(document), parent: String::new() }),
+            "sections" => self.sections.get_or_init(|| Value::object(Sections::new(document))).clone(),
+            "relations" => self.relations.get_or_init(|| Value::object(Related::new(&self.scene, self.at))).clone(),
+            _ => self.description().get(name)?,
+        };
+        Some(match value.as_text() {
+            _ if self.scene.format == Format::Data => value,
+            // A filter would make the word "none" of it.
+            None if value.is_nothing() => Value::text(""),
+            Some(text) if text.contains('\n') => Value::text(&phrasing::one_line(text)),
+            _ => value,
+        })
+    }
+
+    fn names(&self) -> Vec<String> {
+        NAMES[..PRINTED_NAMES].iter().map(|name| (*name).to_owned()).collect()
+    }
+}
+
+/// A record at the other end of a relation. It prints as its id, so that printing a record comes to an end.
+struct Reference(Shown);
+
+impl Object for Reference {
+    fn get(&self, name: &str) -> Option<Value> {
+        self.0.get(name)
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.0.names()
+    }
+
+    fn label(&self) -> Option<&str> {
+        Some(&self.0.record().label)
+    }
+}
+
+struct Related {
+    scene: Arc<ViewData>,
+    at: RecordId,
+    lists: [OnceLock<Value>; Relations::NAMES.len()],
+}
+
+impl Related {
+    fn new(scene: &Arc<ViewData>, at: RecordId) -> Related {
+        Related { scene: Arc::clone(scene), at, lists: Default::default() }
+    }
+}
+
+impl Object for Related {
+    fn get(&self, name: &str) -> Option<Value> {
+        let name = name.replace('_', "-");
+        let position = Relations::NAMES.iter().position(|known| *known == name)?;
+        let list = self.lists[position].get_or_init(|| {
+            let others = self.scene.relations.get_or_init(|| Relations::new(&self.scene.catalog)).of(self.at, &name);
+            Value::list(others.map(|other| Value::object(Reference(Shown::new(&self.scene, other)))))
+        });
+        Some(list.clone())
+    }
+
+    fn names(&self) -> Vec<String> {
+        Relations::NAMES.map(str::to_owned).into()
+    }
+}
+
+struct Fields {
+    document: Arc<Document>,
+    /// The folded name of the mapping that they are in, if any.
+    parent: String,
+}
+
+impl Object for Fields {
+    fn get(&self, name: &str) -> Option<Value> {
+        let document = &self.document;
+        let key = format!("{}{}", self.parent, words::fold(name));
+        // A team's own label is kept under the name of the field that it stands for.
+        let by_label =
+            || document.fields.iter().find(|field| words::fold(&document.text[field.label_span.clone()]) == key);
+        if let Some(field) = document
+            .field(&key)
+            .or_else(by_label)
+            .filter(|field| !field.text.is_empty() && !field.text.starts_with('{'))
+        {
+            return Some(Value::text(&phrasing::one_line(&field.text)));
+        }
+        let keys = document.keys_named(&key);
+        if keys.iter().any(|key| !key.children.is_empty()) {
+            return Some(Value::object(Fields { document: Arc::clone(document), parent: key }));
+        }
+        let texts: Vec<String> = keys
+            .iter()
+            .map(|key| key.text())
+            .chain(document.field(&key).filter(|_| keys.is_empty()).map(|field| field.text.clone()))
+            .collect();
+        Some(Value::text(&phrasing::one_line(&texts.join(", "))))
+    }
+
+    fn names(&self) -> Vec<String> {
+        let document = &self.document;
+        if self.parent.is_empty() {
+            return distinct(document.fields.iter().map(|field| words::slug(&document.text[field.label_span.clone()])));
+        }
+        distinct(
+            document.keys_named(&self.parent).iter().flat_map(|key| &key.children).map(|key| words::slug(&key.name)),
+        )
+    }
+}
+
+struct Sections {
+    document: Arc<Document>,
+    /// By heading.
+    openings: Vec<OnceLock<Value>>,
+}
+
+impl Sections {
+    fn new(document: &Arc<Document>) -> Sections {
+        Sections { document: Arc::clone(document), openings: vec![OnceLock::new(); document.headings.len()] }
+    }
+}
+
+impl Object for Sections {
+    fn get(&self, name: &str) -> Option<Value> {
+        let on_topic = || self.document.section_on(Topic::of(&vocabulary::section_key(name))?);
+        let Some(at) = self.document.section(name).or_else(on_topic) else { return Some(Value::text("")) };
+        let opening = || Value::text(&digest::opening(&self.document, at).unwrap_or_default());
+        Some(self.openings[at].get_or_init(opening).clone())
+    }
+
+    fn names(&self) -> Vec<String> {
+        distinct(self.document.sections().map(|(_, heading)| words::slug(&heading.text)))
+    }
+}
+
+fn distinct(names: impl Iterator<Item = String>) -> Vec<String> {
+    let mut names: Vec<String> = names.filter(|name| !name.is_empty()).collect();
+    names.sort();
+    names.dedup();
+    names
+}

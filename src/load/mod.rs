@@ -1,0 +1,129 @@
+//! Reads snapshots into sides, under the right settings.
+
+mod side;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::base::Result;
+use crate::config::{self, LogSettings, Policy, Settings};
+use crate::log::discover::{self, Discovery};
+use crate::log::{Catalog, DocumentCache, Located, LogNames};
+use crate::snapshot::{Snapshot, Workspace};
+
+pub use side::Side;
+
+/// The workspace around the current folder.
+pub fn workspace() -> Result<Workspace> {
+    Workspace::open(&[config::FILE, config::DIR_FILE])
+}
+
+/// What the command line says about where the logs are and how to read them.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    /// The folders that `--log` names.
+    pub logs: Vec<String>,
+    pub profile: Option<&'static str>,
+    pub trusted_config: bool,
+}
+
+#[derive(Default)]
+pub struct Loader {
+    pub scope: Scope,
+    pub cache: Arc<DocumentCache>,
+    unsearched: AtomicUsize,
+    /// How often a draft was compared with an earlier state of itself.
+    #[cfg(test)]
+    pub comparisons: AtomicUsize,
+}
+
+/// A side whose logs are located but not yet read.
+pub struct Outline {
+    pub snapshot: Snapshot,
+    pub settings: Arc<Settings>,
+    pub discovery: Discovery,
+}
+
+impl Loader {
+    pub fn new(scope: Scope) -> Loader {
+        Loader { scope, ..Loader::default() }
+    }
+
+    /// How many folders the last search for logs left unread.
+    pub fn unsearched(&self) -> usize {
+        self.unsearched.load(Ordering::Relaxed)
+    }
+
+    /// One side, judged by its own settings.
+    pub fn side(&self, snapshot: Snapshot) -> Result<Side> {
+        let side = self.earlier_side(snapshot)?;
+        side.require_working_views()?;
+        Ok(side)
+    }
+
+    /// A side from history, where a view that fails is past repair and so is no error.
+    pub fn earlier_side(&self, snapshot: Snapshot) -> Result<Side> {
+        let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
+        self.load(&outline, &outline.settings, |_| None)
+    }
+
+    /// What the names of a side's files tell of its logs.
+    pub fn log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
+        let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
+        self.names_in(snapshot, outline.settings, &outline.discovery)
+    }
+
+    /// The same, but without reading folders to see whether they are logs: each that may be one counts as one.
+    pub fn guessed_log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
+        let settings = Arc::new(Settings::load(snapshot)?);
+        let discovery = discover::guess(snapshot, &settings, &self.scope.logs)?;
+        self.unsearched.store(discovery.unsearched, Ordering::Relaxed);
+        self.names_in(snapshot, settings, &discovery)
+    }
+
+    fn names_in(&self, snapshot: &Snapshot, settings: Arc<Settings>, discovery: &Discovery) -> Result<LogNames> {
+        let logs = self.policies(&discovery.logs, &settings, |_| None)?;
+        let suspects = self.policies(&discovery.suspects, &settings, |_| None)?;
+        LogNames::new(snapshot, settings, logs, suspects)
+    }
+
+    /// Where a side's logs are, each with its policy. No record is read.
+    pub fn logs_of(&self, snapshot: &Snapshot) -> Result<Vec<(Located, Arc<Policy>)>> {
+        let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
+        self.policies(&outline.discovery.logs, &outline.settings, |_| None)
+    }
+
+    pub fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {
+        let discovery = discover::locate(&snapshot, &settings, &self.scope.logs, &self.cache)?;
+        self.unsearched.store(discovery.unsearched, Ordering::Relaxed);
+        Ok(Outline { snapshot, settings: Arc::new(settings), discovery })
+    }
+
+    /// Reads the logs under `settings`. For one whose folder those do not name, `other_entry` may know its settings.
+    pub fn load<'a>(
+        &self,
+        side: &Outline,
+        settings: &'a Arc<Settings>,
+        other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
+    ) -> Result<Side> {
+        let logs = self.policies(&side.discovery.logs, settings, other_entry)?;
+        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.cache)?;
+        loaded.skipped.clone_from(&side.discovery.skipped);
+        loaded.shadows.clone_from(&side.discovery.shadows);
+        Ok(Side::new(loaded))
+    }
+
+    fn policies<'a>(
+        &self,
+        located: &[Located],
+        settings: &'a Settings,
+        other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
+    ) -> Result<Vec<(Located, Arc<Policy>)>> {
+        let mut logs = Vec::new();
+        for log in located {
+            let entry = settings.entry_for(&log.dir).or_else(|| other_entry(&log.dir));
+            logs.push((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, settings, self.scope.profile)?)));
+        }
+        Ok(logs)
+    }
+}

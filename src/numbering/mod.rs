@@ -1,0 +1,178 @@
+//! Which numbers are free. Commands and help texts all ask here.
+
+pub mod outside;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::{Place, Result, paths, phrasing};
+use crate::document::id::Id;
+use crate::index::Reservation;
+use crate::load::Side;
+use crate::log::{BranchNumbers, Numbering};
+use crate::reference::citation::{self, Cited, Scanner};
+use crate::snapshot::Snapshot;
+
+/// What lays claim to numbers from outside the logs of a side.
+#[derive(Default)]
+pub struct OutsideNumbers {
+    /// Other branches and work trees, and commits that are yet to be applied.
+    pub tips: Vec<BranchNumbers>,
+    /// The ids that committed text cites though no record has them, each with one place that does.
+    pub cited: BTreeMap<Id, Place>,
+    pub trunk: Option<Trunk>,
+}
+
+/// The branch that work is merged into. A record there has been read and cited, so it keeps its number.
+pub struct Trunk {
+    pub name: String,
+    /// Its files in the logs' folders.
+    pub paths: BTreeSet<String>,
+}
+
+/// For a side that is read without its repository.
+pub static NO_OUTSIDE_NUMBERS: OutsideNumbers =
+    OutsideNumbers { tips: Vec::new(), cited: BTreeMap::new(), trunk: None };
+
+/// A free number, and those that were passed over on the way to it.
+#[derive(Debug, Clone)]
+pub struct Free {
+    pub number: u64,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Skipped {
+    pub first: u64,
+    pub last: u64,
+    pub claim: SkipReason,
+}
+
+#[derive(Debug, Clone)]
+pub enum SkipReason {
+    /// A tip has a file with the last of the numbers.
+    Held {
+        tip: String,
+        path: String,
+    },
+    Reserved(Place),
+    Cited(Place),
+}
+
+/// Hands out the free numbers of one numbering, in order.
+pub struct FreeNumbers<'a> {
+    numbering: Numbering,
+    cited: &'a BTreeMap<Id, Place>,
+    /// Those that start lowest come last.
+    reserved: Vec<Reservation>,
+    /// The highest number that is in use or has been handed out.
+    last: u64,
+    /// What has been passed over since then.
+    skipped: Vec<Skipped>,
+}
+
+impl Side {
+    pub fn free_numbers<'a>(&self, numbering: Numbering, outside: &'a OutsideNumbers) -> FreeNumbers<'a> {
+        let last = self.highest_number(numbering.log, numbering.sequence, &numbering.prefix).unwrap_or(0);
+        let mut reserved = Vec::new();
+        for index in self.indexes_of(numbering.log) {
+            reserved.extend(index.reservations(self, &numbering));
+        }
+        reserved.sort_by_key(|reservation| std::cmp::Reverse(*reservation.numbers.start()));
+        FreeNumbers { numbering, cited: &outside.cited, reserved, last, skipped: Vec::new() }.above(&outside.tips)
+    }
+
+    /// The ids without a record that this side cites, and that the same file cites in `committed`.
+    /// A citation that was only just written is of the record that its author is about to add.
+    pub fn cited_without_record(&self, committed: &Snapshot) -> Result<BTreeMap<Id, Place>> {
+        let mut now = Scanner::new(self, None).scan_everything()?.added;
+        now.retain(|citation| matches!(&citation.cited, Cited::Id(id) if self.holders(id).is_empty()));
+        let mut files: Vec<&str> = now.iter().map(|citation| citation.place.path.as_str()).collect();
+        files.dedup();
+        let earlier = Scanner::new(self, None).scan_all(committed, &files)?.added;
+        let (_, standing) = citation::subtract(now, &earlier);
+        let mut cited = BTreeMap::new();
+        for citation in standing {
+            if let Cited::Id(id) = citation.cited {
+                cited.entry(Id { suffix: String::new(), ..id }).or_insert(citation.place);
+            }
+        }
+        Ok(cited)
+    }
+}
+
+impl FreeNumbers<'_> {
+    /// Goes on from the highest number on `tips`. A gap below it is left, since it may be some other clone's.
+    pub fn above(mut self, tips: &[BranchNumbers]) -> Self {
+        let mut highest = self.last;
+        let mut claim = None;
+        for tip in tips {
+            if let Some(held) = tip.highest(&self.numbering)
+                && held.number > highest
+            {
+                highest = held.number;
+                claim = Some(SkipReason::Held { tip: tip.name.clone(), path: held.path.clone() });
+            }
+        }
+        if let Some(claim) = claim {
+            self.skipped.push(Skipped { first: self.last + 1, last: highest, claim });
+            self.last = highest;
+        }
+        self
+    }
+
+    pub fn take(&mut self) -> Free {
+        while let Some(skipped) = self.skip(self.last + 1) {
+            self.last = skipped.last;
+            self.skipped.push(skipped);
+        }
+        self.last += 1;
+        Free { number: self.last, skipped: std::mem::take(&mut self.skipped) }
+    }
+
+    fn skip(&mut self, first: u64) -> Option<Skipped> {
+        while let Some(Reservation { numbers, place }) = self.reserved.pop_if(|next| *next.numbers.start() <= first) {
+            if numbers.contains(&first) {
+                return Some(Skipped { first, last: *numbers.end(), claim: SkipReason::Reserved(place) });
+            }
+        }
+        let id = Id { prefix: self.numbering.prefix.clone(), number: first, suffix: String::new() };
+        Some(Skipped { first, last: first, claim: SkipReason::Cited(self.cited.get(&id)?.clone()) })
+    }
+}
+
+impl Free {
+    /// As in "8 (6 is skipped because branch origin/main has 0006-use-kafka.md; 7 is …)".
+    pub fn explained(&self) -> String {
+        match self.skipped.as_slice() {
+            [] => self.number.to_string(),
+            _ => format!("{} ({})", self.number, self.reasons().join("; ")),
+        }
+    }
+
+    /// One clause for each of the first few skips.
+    pub fn reasons(&self) -> Vec<String> {
+        const MAX_REASONS: usize = 3;
+        let mut reasons: Vec<String> = self.skipped.iter().take(MAX_REASONS).map(Skipped::reason).collect();
+        if let Some(next) = self.skipped.get(MAX_REASONS) {
+            reasons.push(format!("{} reserved or cited too", subject(next.first, self.number - 1)));
+        }
+        reasons
+    }
+}
+
+impl Skipped {
+    fn reason(&self) -> String {
+        let at = |place: &Place| format!("{}:{}", place.path, place.start().line);
+        let cause = match &self.claim {
+            SkipReason::Held { tip, path } => format!("{tip} has {}", phrasing::excerpt(paths::file_name(path))),
+            SkipReason::Reserved(row) if self.first < self.last => format!("{} reserves them", at(row)),
+            SkipReason::Reserved(row) => format!("{} reserves it", at(row)),
+            SkipReason::Cited(place) => format!("{} still cites it", at(place)),
+        };
+        format!("{} skipped because {cause}", subject(self.first, self.last))
+    }
+}
+
+fn subject(first: u64, last: u64) -> String {
+    if first == last { format!("{first} is") } else { format!("{first} to {last} are") }
+}
