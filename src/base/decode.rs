@@ -25,8 +25,18 @@ pub struct Decoded {
 
 impl Decoded {
     pub fn is_binary(&self) -> bool {
-        memchr::memchr(0, self.text.as_bytes()).is_some()
+        first_nul(self.text.as_bytes()).is_some()
     }
+
+    /// Whether the file is text in UTF-8, so that it can be edited without changing any other byte.
+    pub fn is_editable(&self) -> bool {
+        self.foreign_encoding.is_none() && !self.is_binary()
+    }
+}
+
+/// The offset of the first NUL byte. Git takes a file that has one for binary, and so do we.
+pub fn first_nul(bytes: &[u8]) -> Option<usize> {
+    memchr::memchr(0, bytes)
 }
 
 /// Reads UTF-8, or UTF-16 that opens with a BOM.
@@ -35,6 +45,7 @@ pub fn decode(bytes: Vec<u8>) -> Decoded {
         Ok(text) => return Decoded { text: Text::new(text), foreign_encoding: None },
         Err(invalid) => invalid,
     };
+    // This call follows a BOM to its encoding, and drops it.
     let (text, encoding, _) = UTF_8.decode(invalid.as_bytes());
     let foreign = if encoding == UTF_8 {
         let dropped_bom = if invalid.as_bytes().starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };

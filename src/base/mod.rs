@@ -15,7 +15,7 @@ pub mod splice;
 pub mod text;
 pub mod words;
 
-pub use decode::{Decoded, ForeignEncoding, decode};
+pub use decode::{Decoded, ForeignEncoding, decode, first_nul};
 pub use error::{Error, Result};
 pub use level::Level;
 pub use place::Place;

@@ -36,7 +36,7 @@ impl Text {
 
     /// Where the content starts: after the BOM, if there is one.
     pub fn start(&self) -> usize {
-        if self.starts_with(BOM) { BOM.len() } else { 0 }
+        content_start(self)
     }
 
     pub fn position(&self, offset: usize) -> Position {
@@ -98,6 +98,15 @@ impl Deref for Text {
     fn deref(&self) -> &str {
         &self.body
     }
+}
+
+/// Where the content of a file's text starts: after the BOM, if there is one.
+pub fn content_start(text: &str) -> usize {
+    text.len() - without_bom(text).len()
+}
+
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix(BOM).unwrap_or(text)
 }
 
 fn count_chars(bytes: &[u8]) -> usize {

@@ -139,11 +139,10 @@ impl<'a> Draft<'a> {
     pub fn text(&self, path: &str) -> Result<Option<Arc<Text>>> {
         match self.snapshot.read(path)? {
             _ if self.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink) => Err(symlink(path)),
-            Some(Content::Bytes(bytes)) => String::from_utf8(bytes)
-                .ok()
-                .filter(|text| !text.contains('\0'))
-                .map(|text| Some(Text::new(text)))
-                .ok_or_else(|| not_utf8(path)),
+            Some(Content::Bytes(bytes)) => match crate::base::decode(bytes) {
+                decoded if decoded.is_editable() => Ok(Some(decoded.text)),
+                _ => Err(not_utf8(path)),
+            },
             Some(Content::TooLarge) => Err(Error::new(format!("{path} is larger than the limit of 4 MiB"))),
             None => Ok(None),
         }

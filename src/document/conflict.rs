@@ -1,6 +1,6 @@
 //! Finds the markers that git leaves in a file that it could not merge.
 
-use crate::base::text::BOM;
+use crate::base::text::content_start;
 use crate::base::{Span, Text};
 use crate::markup::passage::{Passage, Role};
 use crate::markup::{BlockKind, Body};
@@ -123,7 +123,7 @@ impl Open<'_> {
 }
 
 fn markers(text: &str) -> impl Iterator<Item = Marker<'_>> {
-    let first = if text.starts_with(BOM) { BOM.len() } else { 0 };
+    let first = content_start(text);
     let bytes = text.as_bytes();
     // These signs are much rarer than line ends.
     let mut starts: Vec<usize> = memchr::memchr3_iter(b'<', b'=', b'>', bytes)

@@ -6,13 +6,8 @@ use crate::base::{self, Decoded, Text, words};
 use crate::markup::{Body, Frontmatter, Link, Markup, trim};
 
 impl Document {
-    pub fn read(bytes: Vec<u8>, markup: Markup, keep: Keep) -> Document {
-        Document::read_in(bytes, markup, keep, &Dialect::default())
-    }
-
-    /// As [`Document::read`], for a log that may have words of its own.
-    pub fn read_in(bytes: Vec<u8>, markup: Markup, keep: Keep, dialect: &Dialect) -> Document {
-        let decoded = base::decode(bytes);
+    /// `dialect` has the words that the document's log declares for itself.
+    pub fn read(decoded: Decoded, markup: Markup, keep: Keep, dialect: &Dialect) -> Document {
         match unreadable::in_text(&decoded) {
             Some(why @ (Unreadable::Binary | Unreadable::CarriageReturns)) => Document::unread(markup, why),
             // Only the text is kept, to show the place.
@@ -23,20 +18,16 @@ impl Document {
 
     /// Reads text that is in memory, and keeps its passages.
     pub fn parse(text: &str, markup: Markup) -> Document {
-        Document::read(text.as_bytes().to_vec(), markup, Keep::All)
+        Document::parse_in(text, markup, &Dialect::default())
     }
 
     /// As [`Document::parse`], for a log that may have words of its own.
     pub fn parse_in(text: &str, markup: Markup, dialect: &Dialect) -> Document {
-        Document::read_in(text.as_bytes().to_vec(), markup, Keep::All, dialect)
-    }
-
-    pub fn too_large(markup: Markup) -> Document {
-        Document::unread(markup, Unreadable::TooLarge)
+        Document::read(base::decode(text.into()), markup, Keep::All, dialect)
     }
 
     /// A document with no text, since any reading of the file would be a misreading.
-    fn unread(markup: Markup, why: Unreadable) -> Document {
+    pub fn unread(markup: Markup, why: Unreadable) -> Document {
         let nothing = Decoded { text: Text::new(""), foreign_encoding: None };
         Document::from_text(nothing, Some(why), markup, Keep::Metadata, &Dialect::default())
     }

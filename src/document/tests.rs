@@ -334,7 +334,8 @@ fn a_run_knows_the_marks_around_it() {
 fn nothing_of_one_document_shows_in_the_next() {
     let text = "# Short\n\n- one\n";
     let fresh = format!("{:?}", markdown(text).body);
-    Document::read(format!("# Long{BODY}> **Quoted** [a](b)\n").into_bytes(), Markup::Markdown, Keep::Metadata);
+    let long = crate::base::decode(format!("# Long{BODY}> **Quoted** [a](b)\n").into_bytes());
+    Document::read(long, Markup::Markdown, Keep::Metadata, &Default::default());
     assert_eq!(format!("{:?}", markdown(text).body), fresh);
 }
 

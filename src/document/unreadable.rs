@@ -1,7 +1,7 @@
 //! Notices files that cannot be a document.
 
 use super::conflict;
-use crate::base::{Decoded, Span, Text};
+use crate::base::{Decoded, Span, Text, first_nul};
 use crate::markup::Body;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,10 +21,10 @@ pub enum Unreadable {
     Marker(Span),
 }
 
-/// What can be told without reading the markup.
+/// Why a file cannot be a document, as far as its text shows without being parsed.
 pub fn in_text(decoded: &Decoded) -> Option<Unreadable> {
     let content = decoded.text[decoded.text.start()..].trim();
-    if let Some(at) = memchr::memchr(0, decoded.text.as_bytes()) {
+    if let Some(at) = first_nul(decoded.text.as_bytes()) {
         let is_text = decoded.foreign_encoding.is_none() && content.matches('\0').count() * 8 < content.len();
         Some(if is_text { Unreadable::Nul(at..at + 1) } else { Unreadable::Binary })
     } else if content.is_empty() {

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::base::{ForeignEncoding, Result};
+use crate::base::Result;
 use crate::config::Policy;
 use crate::document::vocabulary::Dialect;
 use crate::document::{Document, Keep, Unreadable, name};
@@ -13,7 +13,7 @@ use crate::snapshot::{Content, ContentKey, Snapshot};
 
 /// All that decides what a file is read as.
 #[derive(PartialEq, Eq, Hash)]
-struct Reading {
+struct CacheKey {
     content: ContentKey,
     is_checked_out: bool,
     markup: Markup,
@@ -23,7 +23,7 @@ struct Reading {
 
 #[derive(Default)]
 pub struct DocumentCache {
-    parsed: Mutex<HashMap<Reading, Arc<Document>>>,
+    parsed: Mutex<HashMap<CacheKey, Arc<Document>>>,
     /// Each text that was parsed.
     #[cfg(test)]
     pub log: Mutex<Vec<String>>,
@@ -43,34 +43,22 @@ impl DocumentCache {
     fn read(&self, snapshot: &Snapshot, path: &str, keep: Keep, dialect: &Dialect) -> Result<Arc<Document>> {
         let markup = Markup::assumed(path);
         let is_checked_out = snapshot.is_checked_out();
-        let reading = |content| Reading { content, is_checked_out, markup, keep, dialect: dialect.clone() };
-        let key = snapshot.content_key(path).map(reading);
+        let key_of = |content| CacheKey { content, is_checked_out, markup, keep, dialect: dialect.clone() };
+        let key = snapshot.content_key(path).map(key_of);
         let parsed = || self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(document) = key.as_ref().and_then(|key| parsed().get(key).cloned()) {
             return Ok(document);
         }
-        let mut document = match snapshot.read_checked_out(path)? {
-            Some(Content::Bytes(bytes)) => Document::read_in(bytes, markup, keep, dialect),
-            Some(Content::TooLarge) => Document::too_large(markup),
-            None => Document::read(Vec::new(), markup, keep),
-        };
-        if !is_utf8(&document)
-            && let Some(stored) = snapshot.read_reencoded(path)
-        {
-            document = Document::read_in(stored, markup, keep, dialect);
-            document.foreign_encoding.get_or_insert(ForeignEncoding::Declared);
-        }
-        let document = Arc::new(document);
+        let document = Arc::new(match snapshot.read_checked_out(path)? {
+            Some(Content::Bytes(bytes)) => Document::read(snapshot.decode(path, bytes), markup, keep, dialect),
+            Some(Content::TooLarge) => Document::unread(markup, Unreadable::TooLarge),
+            None => Document::unread(markup, Unreadable::Empty),
+        });
         #[cfg(test)]
         self.log.lock().unwrap_or_else(PoisonError::into_inner).push(document.text.to_string());
         parsed().extend(key.map(|key| (key, Arc::clone(&document))));
         Ok(document)
     }
-}
-
-/// UTF-16 without a BOM reads as binary.
-fn is_utf8(document: &Document) -> bool {
-    document.foreign_encoding.is_none() && document.unreadable != Some(Unreadable::Binary)
 }
 
 pub fn keep_for(path: &str) -> Keep {

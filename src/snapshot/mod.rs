@@ -27,7 +27,7 @@ use gix::ObjectId;
 
 use self::listing::Listing;
 use self::objects::Objects;
-use crate::base::{Result, paths};
+use crate::base::{Decoded, ForeignEncoding, Result, decode, first_nul, paths};
 
 pub use disk::{modified, real_path};
 pub use folders::{Growth, Listed};
@@ -264,11 +264,15 @@ impl Snapshot {
         }
     }
 
-    /// The UTF-8 that git would store for a file that has a `working-tree-encoding`.
-    pub fn read_reencoded(&self, path: &str) -> Option<Vec<u8>> {
-        let checkout = self.listing.checkout.as_ref().filter(|checkout| checkout.has_encoding(path))?;
-        let Ok(Some(Content::Bytes(bytes))) = self.read_checked_out(path) else { return None };
-        checkout.stored(path, &bytes)
+    /// The text of bytes that [`Snapshot::read_checked_out`] gave. Git converts a file with a `working-tree-encoding`.
+    pub fn decode(&self, path: &str, bytes: Vec<u8>) -> Decoded {
+        // Looking up attributes takes a lock, so it is spared for UTF-8 text. UTF-16 without a BOM has NULs.
+        let is_utf8 = || first_nul(&bytes).is_none() && str::from_utf8(&bytes).is_ok();
+        let checkout = self.listing.checkout.as_ref().filter(|checkout| !is_utf8() && checkout.has_encoding(path));
+        match checkout.and_then(|checkout| checkout.stored(path, &bytes)) {
+            Some(stored) => Decoded { foreign_encoding: Some(ForeignEncoding::Declared), ..decode(stored) },
+            None => decode(bytes),
+        }
     }
 
     /// The bytes of the regular file that `path` leads to.

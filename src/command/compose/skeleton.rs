@@ -32,7 +32,7 @@ impl Composer<'_> {
             (None, Some(model)) => (self.model_text(model), Origin::Record),
             (None, None) => (self.policy_text(), Origin::Policy),
         };
-        Skeleton { text: text.trim_start_matches(text::BOM).replace("\r\n", "\n"), origin }
+        Skeleton { text: text::without_bom(&text).replace("\r\n", "\n"), origin }
     }
 
     /// Of several, the nearest one with the plainest name is the default.

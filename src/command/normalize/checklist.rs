@@ -27,7 +27,7 @@ impl Checklist {
             old.as_deref().map_or(OPENING, |old| old).split_inclusive('\n').map(str::to_owned).collect();
         let mut entries = HashMap::default();
         for (at, line) in lines.iter().enumerate() {
-            let item = line.trim_start_matches([' ', '-', '*', '+', '\u{feff}']);
+            let item = crate::base::text::without_bom(line).trim_start_matches([' ', '-', '*', '+']);
             let rest = ["[ ]", "[x]", "[X]"].iter().find_map(|mark| item.strip_prefix(mark)).unwrap_or("");
             // Titles and paths may both hold brackets, and a person may have added a remark.
             for (open, _) in rest.match_indices('(') {

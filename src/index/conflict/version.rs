@@ -5,9 +5,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::base::{Span, Text, phrasing};
+use crate::document::Document;
 use crate::document::conflict::Conflict;
 use crate::document::vocabulary::Basis;
-use crate::document::{Document, Keep};
 use crate::index::{Index, Row};
 use crate::log::{Catalog, Page, RecordId};
 use crate::markup::passage::Passage;
@@ -67,7 +67,7 @@ impl Version {
     /// Reads `text` in the place of `index`.
     pub fn read(catalog: &Catalog, index: &Index, text: &str, choices: Vec<Span>) -> Version {
         let dialect = &catalog.logs[index.log].policy.dialect;
-        let document = Document::read_in(text.into(), index.page.document.markup, Keep::All, dialect);
+        let document = Document::parse_in(text, index.page.document.markup, dialect);
         let page = Page::new(&catalog.snapshot, &index.page.path, Arc::new(document));
         let index = Index::read(catalog, index.log, page, &HashSet::default());
         let rows = listed(&index);

@@ -46,7 +46,7 @@ pub fn read(catalog: &Catalog, view: &ViewSettings) -> Result<Option<Arc<Text>>>
         None => Ok(None),
         Some(Content::TooLarge) => refuse("it is larger than the limit of 4 MiB", elsewhere),
         Some(Content::Bytes(bytes)) => match base::decode(bytes) {
-            decoded if decoded.foreign_encoding.is_none() && !decoded.is_binary() => Ok(Some(decoded.text)),
+            decoded if decoded.is_editable() => Ok(Some(decoded.text)),
             _ => refuse("it is not UTF-8 text", "save it as UTF-8"),
         },
     }

@@ -79,8 +79,7 @@ impl Reader {
     }
 
     pub fn read_all(text: &str) -> Reader {
-        let content = text.trim_start_matches(crate::base::text::BOM);
-        Reader::read(text, text.len() - content.len()..text.len())
+        Reader::read(text, crate::base::text::content_start(text)..text.len())
     }
 
     fn finish(self) -> Body {
