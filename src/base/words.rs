@@ -9,6 +9,11 @@ pub fn split(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
+/// The words that open with no digit, so that a date or a counter among them is passed over.
+pub fn without_numbers(text: &str) -> impl Iterator<Item = &str> {
+    split(text).filter(|word| !word.starts_with(char::is_numeric))
+}
+
 /// Lower-case letters and digits only, so that `Depends-On` equals `dependsOn`.
 pub fn fold(text: &str) -> CompactString {
     let mut buffer = [0; 64];

@@ -12,7 +12,7 @@ use super::{
 use crate::base::{Level, Result, RuleId, paths, words};
 use crate::document::id::DEFAULT_PREFIX;
 use crate::document::vocabulary::Dialect;
-use crate::document::{Reading, State, Status};
+use crate::document::{State, Status, StatusKind};
 use crate::markup::FieldForm;
 
 /// [`LogSettings`] documents each field. An `Option` here means that the team has declared nothing.
@@ -184,8 +184,8 @@ impl Policy {
 
     /// The state that a status gives, by the log's own words first.
     pub fn state_of(&self, status: &Status) -> Option<State> {
-        self.own_state(&status.text).or(match status.reading {
-            Reading::State(state) => Some(state),
+        self.own_state(&status.text).or(match status.kind {
+            StatusKind::State(state) => Some(state),
             _ => None,
         })
     }

@@ -64,7 +64,7 @@ pub fn all(document: &Document) -> Vec<Amendment> {
 
 /// As "Amendment 2: queues" and "2024-05-01 update" are, but not "Update the schema" or "Amended by".
 fn is_label(text: &str) -> bool {
-    let Some(word) = words::split(text).find(|word| !word.starts_with(char::is_numeric)) else { return false };
+    let Some(word) = words::without_numbers(text).next() else { return false };
     let Some(at) = text.find(word).filter(|_| is_one_of(word, &AMENDMENT_WORDS)) else { return false };
     let rest = text[at + word.len()..].trim_start();
     let is_dated =
@@ -84,12 +84,12 @@ fn opening(text: &str) -> &str {
 /// A paragraph such as "**Update 2024-05-01:** reads go to the queue". A bare "Updated: 2024-05-01" is only a date.
 fn is_note(document: &Document, block: &Block) -> bool {
     let source = &document.text[block.span()];
-    let first = words::split(opening(source)).find(|word| !word.starts_with(char::is_numeric));
+    let first = words::without_numbers(opening(source)).next();
     if block.kind != BlockKind::Paragraph || !first.is_some_and(|word| is_one_of(word, &AMENDMENT_WORDS)) {
         return false;
     }
     let first_line = document.plain(&document.text.line_at(block.span().start));
-    let has_more = |text: &str| words::split(text).filter(|word| !word.starts_with(char::is_numeric)).count() > 2;
+    let has_more = |text: &str| words::without_numbers(text).count() > 2;
     let is_field = document.fields.iter().any(|field| {
         block.span().contains(&field.label_span.start)
             && super::vocabulary::is_label(&field.key)

@@ -23,7 +23,7 @@ pub struct Conflict {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Sign {
+enum MarkerKind {
     Opening,
     Base,
     Separator,
@@ -31,8 +31,8 @@ enum Sign {
 }
 
 /// A line that has the shape of a marker.
-struct Marker<'a> {
-    sign: Sign,
+struct ConflictMarker<'a> {
+    sign: MarkerKind,
     size: usize,
     label: &'a str,
     /// With its ending.
@@ -40,8 +40,8 @@ struct Marker<'a> {
 }
 
 /// The markers so far of a conflict that is not closed yet.
-struct Open<'a> {
-    opening: Marker<'a>,
+struct OpenConflict<'a> {
+    opening: ConflictMarker<'a>,
     base: Option<Span>,
     separator: Option<Span>,
 }
@@ -49,18 +49,18 @@ struct Open<'a> {
 /// The conflicts that have all their markers, in code too.
 pub fn all(text: &str) -> Vec<Conflict> {
     let mut conflicts = Vec::new();
-    let mut current: Option<Open> = None;
+    let mut current: Option<OpenConflict> = None;
     for marker in markers(text) {
         // The longer markers inside a conflict are those of its base, where that was merged too.
-        if marker.sign == Sign::Opening && current.as_ref().is_none_or(|open| open.gives_way_to(&marker)) {
-            current = Some(Open { opening: marker, base: None, separator: None });
+        if marker.sign == MarkerKind::Opening && current.as_ref().is_none_or(|open| open.gives_way_to(&marker)) {
+            current = Some(OpenConflict { opening: marker, base: None, separator: None });
             continue;
         }
         let Some(open) = current.as_mut().filter(|open| open.opening.size == marker.size) else { continue };
         match marker.sign {
-            Sign::Base if open.separator.is_none() => open.base = Some(marker.line),
-            Sign::Separator if open.separator.is_none() => open.separator = Some(marker.line),
-            Sign::Closing => conflicts.extend(current.take().and_then(|open| open.close(&marker.line))),
+            MarkerKind::Base if open.separator.is_none() => open.base = Some(marker.line),
+            MarkerKind::Separator if open.separator.is_none() => open.separator = Some(marker.line),
+            MarkerKind::Closing => conflicts.extend(current.take().and_then(|open| open.close(&marker.line))),
             _ => {}
         }
     }
@@ -83,10 +83,10 @@ pub fn lone_marker(text: &Text, body: &Body) -> Option<Span> {
             continue;
         }
         let is_marker = match marker.sign {
-            Sign::Opening => marker.label.contains(char::is_alphanumeric) && !marker.label.ends_with(['<', '>']),
-            Sign::Base => is_label_of_git(marker.label),
-            Sign::Closing => is_label_of_git(marker.label) && !is_in_deep_quote(text, &marker.line),
-            Sign::Separator => {
+            MarkerKind::Opening => marker.label.contains(char::is_alphanumeric) && !marker.label.ends_with(['<', '>']),
+            MarkerKind::Base => is_label_of_git(marker.label),
+            MarkerKind::Closing => is_label_of_git(marker.label) && !is_in_deep_quote(text, &marker.line),
+            MarkerKind::Separator => {
                 if marker.size == USUAL_SIZE && is_shown_as_text(at, body) {
                     separators.push(at);
                 }
@@ -106,8 +106,8 @@ pub fn is_possible(text: &str) -> bool {
     markers(text).next().is_some()
 }
 
-impl Open<'_> {
-    fn gives_way_to(&self, opening: &Marker) -> bool {
+impl OpenConflict<'_> {
+    fn gives_way_to(&self, opening: &ConflictMarker) -> bool {
         self.base.is_none() || self.separator.is_some() || opening.size <= self.opening.size
     }
 
@@ -122,7 +122,7 @@ impl Open<'_> {
     }
 }
 
-fn markers(text: &str) -> impl Iterator<Item = Marker<'_>> {
+fn markers(text: &str) -> impl Iterator<Item = ConflictMarker<'_>> {
     let first = content_start(text);
     let bytes = text.as_bytes();
     // These signs are much rarer than line ends.
@@ -134,23 +134,28 @@ fn markers(text: &str) -> impl Iterator<Item = Marker<'_>> {
     starts.into_iter().filter_map(|start| marker_at(text, start))
 }
 
-fn marker_at(text: &str, start: usize) -> Option<Marker<'_>> {
+fn marker_at(text: &str, start: usize) -> Option<ConflictMarker<'_>> {
     let (sign, character) = match text.as_bytes().get(start..start + MIN_SIZE)? {
-        b"<<<" => (Sign::Opening, '<'),
-        b"|||" => (Sign::Base, '|'),
-        b"===" => (Sign::Separator, '='),
-        b">>>" => (Sign::Closing, '>'),
+        b"<<<" => (MarkerKind::Opening, '<'),
+        b"|||" => (MarkerKind::Base, '|'),
+        b"===" => (MarkerKind::Separator, '='),
+        b">>>" => (MarkerKind::Closing, '>'),
         _ => return None,
     };
     let line = text[start..].split_inclusive('\n').next()?;
     let rest = line.trim_start_matches(character);
     let label = rest.trim();
     let is_well_formed = match sign {
-        Sign::Separator => label.is_empty(),
-        Sign::Base => label.is_empty() || (rest.starts_with(' ') && !label.ends_with('|')),
-        Sign::Opening | Sign::Closing => !label.is_empty() && rest.starts_with(' '),
+        MarkerKind::Separator => label.is_empty(),
+        MarkerKind::Base => label.is_empty() || (rest.starts_with(' ') && !label.ends_with('|')),
+        MarkerKind::Opening | MarkerKind::Closing => !label.is_empty() && rest.starts_with(' '),
     };
-    is_well_formed.then(|| Marker { sign, size: line.len() - rest.len(), label, line: start..start + line.len() })
+    is_well_formed.then(|| ConflictMarker {
+        sign,
+        size: line.len() - rest.len(),
+        label,
+        line: start..start + line.len(),
+    })
 }
 
 /// Whether it names a branch or a commit as git does, and so is no sentence in a quote or cell of a table.

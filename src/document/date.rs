@@ -190,7 +190,7 @@ fn in_digits(value: &str) -> Option<Date> {
 }
 
 /// What one word of a date is.
-enum Word<'a> {
+enum DateWord<'a> {
     Year,
     Month(usize),
     /// The digits of `1` or `1st`.
@@ -199,21 +199,21 @@ enum Word<'a> {
     Filler,
 }
 
-impl Word<'_> {
-    fn read(word: &str) -> Option<Word<'_>> {
+impl DateWord<'_> {
+    fn read(word: &str) -> Option<DateWord<'_>> {
         match count_digits(word) {
-            0 => Word::read_name(&word.to_lowercase()),
-            4 if word.len() == 4 => Some(Word::Year),
-            digits @ (1 | 2) if word.len() <= digits + 2 => Some(Word::Day(&word[..digits])),
+            0 => DateWord::read_name(&word.to_lowercase()),
+            4 if word.len() == 4 => Some(DateWord::Year),
+            digits @ (1 | 2) if word.len() <= digits + 2 => Some(DateWord::Day(&word[..digits])),
             _ => None,
         }
     }
 
-    fn read_name(word: &str) -> Option<Word<'static>> {
+    fn read_name(word: &str) -> Option<DateWord<'static>> {
         if JOINERS.contains(&word) || WEEKDAYS.iter().any(|name| is_short_for(word, name)) {
-            return Some(Word::Filler);
+            return Some(DateWord::Filler);
         }
-        month_named(word).map(|index| Word::Month(index + 1))
+        month_named(word).map(|index| DateWord::Month(index + 1))
     }
 }
 
@@ -235,11 +235,11 @@ fn is_short_for(word: &str, name: &str) -> bool {
 fn in_words(value: &str) -> Option<Date> {
     let (mut year, mut month, mut day) = (None, None, None);
     for word in words::split(value).take(MAX_DATE_WORDS) {
-        match Word::read(word)? {
-            Word::Year if year.is_none() => year = Some(word),
-            Word::Month(number) if month.is_none() => month = Some(number),
-            Word::Day(digits) if day.is_none() => day = Some(digits),
-            Word::Filler => continue,
+        match DateWord::read(word)? {
+            DateWord::Year if year.is_none() => year = Some(word),
+            DateWord::Month(number) if month.is_none() => month = Some(number),
+            DateWord::Day(digits) if day.is_none() => day = Some(digits),
+            DateWord::Filler => continue,
             _ => return None,
         }
         let (Some(year), Some(month)) = (year, month) else { continue };

@@ -30,7 +30,7 @@ struct Consequences {
 }
 
 #[derive(Clone, Copy)]
-enum Verdict {
+enum Leaning {
     Good,
     Bad,
     Neutral,
@@ -40,7 +40,7 @@ enum Verdict {
 struct Caption {
     /// The heading that it stands under, beyond which it says nothing.
     heading: usize,
-    leaning: Option<Verdict>,
+    leaning: Option<Leaning>,
 }
 
 impl Digest {
@@ -57,11 +57,11 @@ impl Digest {
 }
 
 impl Consequences {
-    fn add(&mut self, leaning: Option<Verdict>, text: String) {
+    fn add(&mut self, leaning: Option<Leaning>, text: String) {
         match leaning {
-            Some(Verdict::Good) => self.good.push(text),
-            Some(Verdict::Bad) => self.bad.push(text),
-            Some(Verdict::Neutral) => self.neutral.push(text),
+            Some(Leaning::Good) => self.good.push(text),
+            Some(Leaning::Bad) => self.bad.push(text),
+            Some(Leaning::Neutral) => self.neutral.push(text),
             None => self.other.push(text),
         }
     }
@@ -239,12 +239,12 @@ fn sort_section(document: &Document, section: usize, sorted: &mut Consequences) 
 }
 
 /// What the opening word says, where it is set off as a label: "Good, because" but not "Good tools cost more".
-fn leaning(text: &str) -> Option<Verdict> {
+fn leaning(text: &str) -> Option<Leaning> {
     let word = words::split(text).next()?;
     let leaning = match word.to_lowercase().as_str() {
-        "good" | "positive" | "pros" | "benefits" => Verdict::Good,
-        "bad" | "negative" | "cons" | "drawbacks" => Verdict::Bad,
-        "neutral" => Verdict::Neutral,
+        "good" | "positive" | "pros" | "benefits" => Leaning::Good,
+        "bad" | "negative" | "cons" | "drawbacks" => Leaning::Bad,
+        "neutral" => Leaning::Neutral,
         _ => return None,
     };
     let rest = text.split_once(word)?.1.trim_start().to_lowercase();

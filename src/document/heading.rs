@@ -17,11 +17,11 @@ const MAX_SHARED: usize = 512;
 pub struct Heading {
     pub level: u8,
     bounds: Bounds,
-    wording: Arc<Wording>,
+    wording: Arc<HeadingText>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Wording {
+pub struct HeadingText {
     pub text: CompactString,
     /// See [`vocabulary::section_key`].
     pub key: CompactString,
@@ -36,13 +36,13 @@ pub struct Wording {
 impl Heading {
     pub fn new(headline: &Headline, dialect: &Dialect) -> Heading {
         let Headline { level, span, text, .. } = headline;
-        let mut wording = if *level == 1 { Arc::new(Wording::new(text)) } else { Wording::shared(text) };
+        let mut wording = if *level == 1 { Arc::new(HeadingText::new(text)) } else { HeadingText::shared(text) };
         if let Some(field) = dialect.field(&wording.label) {
-            let own = Wording {
+            let own = HeadingText {
                 label: field.into(),
                 heads_metadata: true,
                 may_head_a_field: true,
-                ..Wording::clone(&wording)
+                ..HeadingText::clone(&wording)
             };
             wording = Arc::new(own);
         }
@@ -56,22 +56,22 @@ impl Heading {
 }
 
 impl Deref for Heading {
-    type Target = Wording;
+    type Target = HeadingText;
 
-    fn deref(&self) -> &Wording {
+    fn deref(&self) -> &HeadingText {
         &self.wording
     }
 }
 
-impl Wording {
-    fn new(text: &str) -> Wording {
+impl HeadingText {
+    fn new(text: &str) -> HeadingText {
         let text = CompactString::from(text.replace('\n', " "));
         let key = vocabulary::section_key(&text);
         let label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
         let label = label.unwrap_or_else(|| key.clone());
         let may_head_a_field =
             [&key, &label].into_iter().any(|key| vocabulary::is_label(key) || Verb::of_key(key).is_some());
-        Wording {
+        HeadingText {
             topic: Topic::of(&key),
             may_head_a_field,
             heads_metadata: vocabulary::is_header_section(&label),
@@ -82,8 +82,8 @@ impl Wording {
     }
 
     /// A log repeats a dozen section names, so each is worked out and stored once for each thread.
-    fn shared(text: &str) -> Arc<Wording> {
-        thread_local!(static SEEN: RefCell<HashMap<CompactString, Arc<Wording>>> = RefCell::default());
+    fn shared(text: &str) -> Arc<HeadingText> {
+        thread_local!(static SEEN: RefCell<HashMap<CompactString, Arc<HeadingText>>> = RefCell::default());
         SEEN.with_borrow_mut(|seen| {
             if let Some(wording) = seen.get(text) {
                 return Arc::clone(wording);
@@ -91,7 +91,7 @@ impl Wording {
             if seen.len() >= MAX_SHARED {
                 seen.clear();
             }
-            Arc::clone(seen.entry(text.into()).or_insert(Arc::new(Wording::new(text))))
+            Arc::clone(seen.entry(text.into()).or_insert(Arc::new(HeadingText::new(text))))
         })
     }
 }

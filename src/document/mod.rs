@@ -1,4 +1,4 @@
-//! Reads one file into a [`Document`] with byte spans. Reading never fails: problems are part of the value.
+//! Reads one file into a [`Document`] with byte spans. StatusKind never fails: problems are part of the value.
 
 pub mod amendment;
 mod anchors;
@@ -25,13 +25,14 @@ use std::sync::Arc;
 
 use self::vocabulary::Topic;
 use crate::base::{ForeignEncoding, Span, SpanSet, Text, words};
+use crate::document::vocabulary::Label;
 use crate::markup::{Block, BlockKind, Body, Frontmatter, Key, Markup, Syntax};
 
 pub use crate::markup::markdown::FALSE_HEADING_HELP;
 pub use fields::Field;
 pub use heading::Heading;
 pub use relation::{Relation, Target, is_partial};
-pub use status::{Reading, Status, is_loose, is_mixed, opening_state, read_state};
+pub use status::{Status, StatusKind, is_loose, is_mixed, opening_state, read_state};
 pub use title::Title;
 pub use unreadable::Unreadable;
 pub use vocabulary::{State, Verb};
@@ -140,24 +141,19 @@ impl Document {
 
     /// Where it has code or a comment.
     pub fn code_and_comments(&self) -> Vec<Span> {
-        let body = self.full_body();
-        let passages = body.passages.iter().chain(body.fields.iter().map(|field| &field.value));
-        let inline = passages.flat_map(|passage| &passage.runs).filter(|run| run.code).map(|run| run.source.clone());
-        let blocks = body.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(Block::span);
-        inline.chain(blocks).chain(body.comments.iter().cloned()).collect()
+        self.full_body().code_and_comments().collect()
     }
 
     /// The field that dates the record.
     pub fn date_field(&self) -> Option<&Field> {
         let filled = || self.fields.iter().filter(|field| !field.text.is_empty());
-        if let Some(plain) = filled().find(|field| vocabulary::DATE_LABELS.contains(&field.key.as_str())) {
+        if let Some(plain) = filled().find(|field| Label::Date.matches(&field.key)) {
             return Some(plain);
         }
         // The labels are listed with the day of the decision before that of the last update.
-        let others = filled().filter(|field| vocabulary::OTHER_DATE_LABELS.contains(&field.key.as_str()));
-        others.filter(|field| date::read(&field.text).kind != date::DateKind::Unreadable).min_by_key(|field| {
-            vocabulary::OTHER_DATE_LABELS.iter().position(|key| *key == field.key).unwrap_or(usize::MAX)
-        })
+        let others = filled().filter(|field| Label::OtherDate.matches(&field.key));
+        let dated = others.filter(|field| date::read(&field.text).kind != date::DateKind::Unreadable);
+        dated.min_by_key(|field| Label::OtherDate.position(&field.key).unwrap_or(usize::MAX))
     }
 
     pub fn has_date(&self) -> bool {
@@ -188,7 +184,7 @@ impl Document {
 
     /// The state that its status gives in any language. A log may have further words for one.
     pub fn state(&self) -> Option<State> {
-        if let Reading::State(state) = self.status()?.reading { Some(state) } else { None }
+        if let StatusKind::State(state) = self.status()?.kind { Some(state) } else { None }
     }
 
     /// The body with its passages, which a record does not keep.

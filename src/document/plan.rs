@@ -4,6 +4,7 @@ use super::Document;
 use super::id::Written;
 use super::vocabulary::{self, Topic};
 use crate::base::{Span, span, words};
+use crate::document::vocabulary::Label;
 use crate::markup::BlockKind;
 use crate::markup::passage::{Passage, Phrase, Role};
 
@@ -28,15 +29,15 @@ pub struct ShortDecision {
 }
 
 /// A line that opens with a label and a colon. It ends the text of the label above it.
-struct Label {
-    kind: LabelKind,
+struct PartLabel {
+    kind: PartKind,
     line_start: usize,
     /// From the colon to as far as its text may run.
     reach: Span,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum LabelKind {
+enum PartKind {
     /// By its position in [`PARTS`].
     Part(usize),
     Generated,
@@ -74,9 +75,9 @@ fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
         let next = labels.get(at + 1).map_or(usize::MAX, |next| next.line_start);
         let text = span::trim(&plan.text, label.reach.start..next.clamp(label.reach.start, label.reach.end));
         match label.kind {
-            LabelKind::Generated => decision.is_generated = true,
-            LabelKind::OtherField => decision.end = decision.end.max(text.end),
-            LabelKind::Part(part) => {
+            PartKind::Generated => decision.is_generated = true,
+            PartKind::OtherField => decision.end = decision.end.max(text.end),
+            PartKind::Part(part) => {
                 if !text.is_empty() {
                     decision.end = decision.end.max(text.end);
                     decision.parts[part] = Some(text);
@@ -88,7 +89,7 @@ fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
     (id.is_none() || decision.parts.iter().any(Option::is_some)).then_some(decision)
 }
 
-fn labels_in(plan: &Document, section: &[Passage], section_end: usize) -> Vec<Label> {
+fn labels_in(plan: &Document, section: &[Passage], section_end: usize) -> Vec<PartLabel> {
     let mut labels = Vec::new();
     let mut has_part = [false; 5];
     for passage in section.iter().filter(|passage| passage.role != Role::Heading && passage.list_depth() <= 1) {
@@ -96,47 +97,42 @@ fn labels_in(plan: &Document, section: &[Passage], section_end: usize) -> Vec<La
             let Some(colon) = line.text().find(':') else { continue };
             let label = line.take(colon + 1);
             let Some(kind) = kind_of(label, has_part) else { continue };
-            if let LabelKind::Part(part) = kind {
+            if let PartKind::Part(part) = kind {
                 has_part[part] = true;
             }
             let start = end_with_marks(label);
-            let is_paragraph = passage.role == Role::Paragraph && passage.list_depth() == 0 && is_bold(label);
+            let is_paragraph = passage.role == Role::Paragraph && passage.list_depth() == 0 && label.is_bold();
             let end = prose_end(plan, passage.span.end, section_end, is_paragraph).max(start);
-            labels.push(Label { kind, line_start: plan.text.line_at(line.span().start).start, reach: start..end });
+            labels.push(PartLabel { kind, line_start: plan.text.line_at(line.span().start).start, reach: start..end });
         }
     }
     labels
 }
 
 /// `label` ends in its colon.
-fn kind_of(label: Phrase, has_part: [bool; 5]) -> Option<LabelKind> {
+fn kind_of(label: Phrase, has_part: [bool; 5]) -> Option<PartKind> {
     if label.run()?.code {
         return None;
     }
     let passage = label.passage;
     if passage.quoted && label.text() == GENERATED {
-        return Some(LabelKind::Generated);
+        return Some(PartKind::Generated);
     }
     let name = label.text().trim_end_matches(':').trim();
     if let Some(part) = PARTS.iter().position(|part| part.eq_ignore_ascii_case(name)) {
         // A label that comes again continues the part above it.
-        return (!has_part[part]).then_some(LabelKind::Part(part));
+        return (!has_part[part]).then_some(PartKind::Part(part));
     }
     let opens_item = passage.list_depth() == 1 && label.start == passage.whole().start;
     let key = words::fold(name);
     let follows_parts = opens_item && !has_part[..PARTS.len()].contains(&false);
-    let stands_out = follows_parts || passage.list_depth() == 0 && is_bold(label);
-    let is_standing =
-        vocabulary::STATUS_LABELS.contains(&key.as_str()) || vocabulary::DATE_LABELS.contains(&key.as_str());
+    let stands_out = follows_parts || passage.list_depth() == 0 && label.is_bold();
+    let is_standing = Label::Status.matches(&key) || Label::Date.matches(&key);
     let stands_out = stands_out || is_standing && passage.list_depth() == 0;
     match FURTHER_PARTS.iter().position(|topic| Topic::of(&key) == Some(*topic)).map(|at| PARTS.len() + at) {
-        Some(part) => ((opens_item || stands_out) && !has_part[part]).then_some(LabelKind::Part(part)),
-        None => (stands_out && vocabulary::is_label(&key)).then_some(LabelKind::OtherField),
+        Some(part) => ((opens_item || stands_out) && !has_part[part]).then_some(PartKind::Part(part)),
+        None => (stands_out && vocabulary::is_label(&key)).then_some(PartKind::OtherField),
     }
-}
-
-fn is_bold(label: Phrase) -> bool {
-    label.run().is_some_and(|run| run.strong)
 }
 
 /// Where a label ends in the file: after the emphasis that closes with it, if any does.

@@ -46,7 +46,7 @@ impl Document {
         let unreadable = unreadable.or_else(|| unreadable::conflict(&text, &body));
         let headings = take_headings(&mut body, dialect);
 
-        let mut metadata = fields::Metadata { dialect: dialect.clone(), ..fields::Metadata::default() };
+        let mut metadata = fields::HeaderReader { dialect: dialect.clone(), ..fields::HeaderReader::default() };
         metadata.note_links(&body.links, 0);
         if let Some(frontmatter) = &mut frontmatter {
             read_keys(&mut metadata, &text, frontmatter, &mut body.links);
@@ -64,7 +64,7 @@ impl Document {
         if keep == Keep::Metadata {
             body.shrink();
         }
-        let fields::Metadata { mut fields, mut statuses, mut relations, .. } = metadata;
+        let fields::HeaderReader { mut fields, mut statuses, mut relations, .. } = metadata;
         trim(&mut fields);
         trim(&mut statuses);
         trim(&mut relations);
@@ -85,7 +85,7 @@ impl Document {
 }
 
 /// Reads each of the team's own keys under its field's name. The frontmatter is left as it is written.
-fn read_keys(metadata: &mut fields::Metadata, text: &str, frontmatter: &mut Frontmatter, links: &mut Vec<Link>) {
+fn read_keys(metadata: &mut fields::HeaderReader, text: &str, frontmatter: &mut Frontmatter, links: &mut Vec<Link>) {
     let mut renamed = Vec::new();
     if metadata.dialect.has_labels() {
         for (at, key) in frontmatter.keys.iter_mut().enumerate() {

@@ -13,10 +13,10 @@ fn with_header(header: &str) -> Document {
 }
 
 fn reading(document: &Document) -> &'static str {
-    match document.status().map(|status| status.reading) {
-        Some(Reading::State(state)) => state.name(),
-        Some(Reading::Template) => "template",
-        Some(Reading::Unknown) => "unknown",
+    match document.status().map(|status| status.kind) {
+        Some(StatusKind::State(state)) => state.name(),
+        Some(StatusKind::Template) => "template",
+        Some(StatusKind::Unknown) => "unknown",
         None => "none",
     }
 }

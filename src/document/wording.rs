@@ -224,6 +224,6 @@ fn opens_amendment(passage: &Passage) -> bool {
 
 /// Whether one of the first `reach` words, numbers aside, is such as "Amendment" or "Update".
 fn names_amendment(text: &str, reach: usize) -> bool {
-    let mut opening = words::split(text).filter(|word| !word.starts_with(char::is_numeric)).take(reach);
+    let mut opening = words::without_numbers(text).take(reach);
     opening.any(|word| is_one_of(word, &AMENDMENT_WORDS) || is_one_of(word, &HISTORY_WORDS))
 }

@@ -6,8 +6,9 @@ use super::relation::{self, reference};
 use super::remark::Remark;
 use crate::base::{Span, Splice, words};
 use crate::config::Policy;
+use crate::document::vocabulary::Label;
 use crate::document::vocabulary::{Language, languages};
-use crate::document::{Document, Field, Reading, State, Status, Verb, date, vocabulary};
+use crate::document::{Document, Field, State, Status, StatusKind, Verb, date, vocabulary};
 use crate::log::style::FieldStyle;
 use crate::log::{Catalog, Record};
 use crate::markup::FieldForm;
@@ -110,11 +111,11 @@ impl Restatement<'_> {
         let text = &self.document().text;
         let new = self.wording(Some(&status.word), status.form, successor);
         let line = whole(self.document(), &status.span);
-        if status.reading == Reading::Template || is_menu(status) {
+        if status.kind == StatusKind::Template || is_menu(status) {
             let states: Vec<&str> = words::split(&status.text).filter(|word| State::spelled(word).is_some()).collect();
             return Some(vec![Splice::new(line, new).replacing(&states.join(" ")).announced()]);
         }
-        if status.reading == Reading::State(State::Superseded) && self.state != State::Superseded {
+        if status.kind == StatusKind::State(State::Superseded) && self.state != State::Superseded {
             return Some(vec![self.restore(status, line, new).announced()]);
         }
         // The word is spelled otherwise in the source, as with an escape, so its place is not exact.
@@ -190,7 +191,7 @@ impl Restatement<'_> {
     /// Whether the old status says more than its state, so that swapping one word would lose or falsify it.
     fn is_worth_keeping(&self, status: &Status, line: &Span, names_successor: bool) -> bool {
         let (document, policy) = (self.document(), self.policy());
-        if status.reading == Reading::State(self.state)
+        if status.kind == StatusKind::State(self.state)
             || self.decides(status)
             || policy.bare_status
             || policy.filler.as_deref() == Some(&status.text)
@@ -200,7 +201,7 @@ impl Restatement<'_> {
         let next_line = document.text[line.end..].lines().nth(1).unwrap_or("");
         let wraps = status.extent.end > line.end && next_line.starts_with(char::is_lowercase);
         let is_one_state = State::spelled(&status.word).or_else(|| policy.own_state(&status.word)).is_some();
-        let is_partial = !is_one_state && status.reading == Reading::State(State::Accepted);
+        let is_partial = !is_one_state && status.kind == StatusKind::State(State::Accepted);
         let is_marked_up = document.syntax().opens_inline(&document.text[line.start..status.word_span.start]);
         // If its successor is rejected, a proposal must come back as a proposal.
         let may_return = names_successor
@@ -249,7 +250,7 @@ impl Restatement<'_> {
     fn first_status(&self, successor: Option<&Record>) -> Option<Splice> {
         let document = self.document();
         let mut empty = document.fields.iter().filter(|field| field.text.is_empty());
-        if let Some(empty) = empty.find(|field| vocabulary::STATUS_LABELS.contains(&field.key.as_str())) {
+        if let Some(empty) = empty.find(|field| Label::Status.matches(&field.key)) {
             return Some(field::fill(document, empty, &self.wording(None, empty.form, successor)));
         }
         let at_hand = if document.frontmatter.is_some() { FieldForm::Frontmatter } else { FieldForm::Plain };

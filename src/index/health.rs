@@ -10,7 +10,7 @@ use super::{Index, Names, Role, Row};
 use crate::base::words;
 use crate::document::id::Written;
 use crate::document::vocabulary::{self, Basis, Label};
-use crate::document::{Reading, State, Status, Verb, read_state};
+use crate::document::{State, Status, StatusKind, Verb, read_state};
 use crate::log::{Catalog, Record, RecordId};
 use crate::markup::passage::Passage;
 
@@ -200,7 +200,7 @@ impl Index {
             .document
             .status()
             .is_some_and(|status| words::split(&status.text).any(|own| words::fold(own) == word));
-        let is_state = matches!(read_state(cell.whole().first_line()).0, Reading::State(_));
+        let is_state = matches!(read_state(cell.whole().first_line()).0, StatusKind::State(_));
         (!is_own_word && !is_state && !vocabulary::is_nothing(&cell.text)).then_some(cell)
     }
 

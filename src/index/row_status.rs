@@ -4,7 +4,7 @@ use super::Row;
 use crate::base::Span;
 use crate::config::Policy;
 use crate::document::vocabulary::Basis;
-use crate::document::{Reading, State, is_loose, is_mixed, opening_state, read_state};
+use crate::document::{State, StatusKind, is_loose, is_mixed, opening_state, read_state};
 use crate::markup::passage::{Passage, Phrase};
 
 /// Punctuation that sets a state off from the rest of an item.
@@ -67,7 +67,7 @@ fn read(phrase: Phrase, span: Span, basis: Basis, policy: &Policy) -> Option<Row
     let line = phrase.first_line();
     let (reading, word) = read_state(line);
     let state = match (policy.own_state(phrase.text()), reading) {
-        (Some(state), _) | (None, Reading::State(state)) => state,
+        (Some(state), _) | (None, StatusKind::State(state)) => state,
         (None, _) => return None,
     };
     let basis = if is_loose(word.text()) { Basis::Inferred } else { basis };

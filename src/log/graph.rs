@@ -133,10 +133,10 @@ impl Graph {
 
     /// Searches depth first from `start`. A long chain must not use the call stack, so the path is a list.
     fn find_cycles(&self, start: RecordId, verb: Verb, marks: &mut TiVec<RecordId, Mark>, cycles: &mut Vec<Vec<Edge>>) {
-        let mut path = vec![Step { record: start, tried: 0 }];
+        let mut path = vec![PathStep { record: start, tried: 0 }];
         // Steps below this depth are on a cycle that is already reported.
         let mut reported = 0;
-        while let Some(&Step { record, tried }) = path.last() {
+        while let Some(&PathStep { record, tried }) = path.last() {
             let depth = path.len() - 1;
             let Some(edge) = self.from(record, verb).get(tried) else {
                 marks[record] = Mark::Done;
@@ -147,7 +147,7 @@ impl Graph {
             marks[record] = Mark::Open { depth };
             path[depth].tried += 1;
             match marks[edge.to] {
-                Mark::New => path.push(Step { record: edge.to, tried: 0 }),
+                Mark::New => path.push(PathStep { record: edge.to, tried: 0 }),
                 Mark::Open { depth: first } if first >= reported => {
                     cycles
                         .push(path[first..].iter().map(|step| self.from(step.record, verb)[step.tried - 1]).collect());
@@ -171,7 +171,7 @@ enum Mark {
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+struct PathStep {
     record: RecordId,
     /// How many of its edges were followed.
     tried: usize,

@@ -8,7 +8,7 @@ use crate::document::id::Id;
 
 /// An id, and where it is held.
 #[derive(PartialEq, Eq, Hash)]
-struct Slot {
+struct HeldId {
     log: LogId,
     sequence: SequenceId,
     id: Id,
@@ -36,7 +36,7 @@ pub struct BranchNumbers {
     /// The ref as people write it, or a few words for what is no ref.
     pub name: String,
     /// The records that it added since it left our branch.
-    added: HashMap<Slot, Vec<String>>,
+    added: HashMap<HeldId, Vec<String>>,
     highest: HashMap<Numbering, Held>,
 }
 
@@ -71,7 +71,7 @@ impl<'a> TipReader<'a> {
     pub fn read(&self, name: &str, files: TipFiles) -> BranchNumbers {
         let mut tip = BranchNumbers { name: name.to_owned(), added: HashMap::default(), highest: HashMap::default() };
         // A record that was only renamed had its number before.
-        let renamed: HashSet<Slot> = files.removed.iter().filter_map(|path| self.slot_of(path)).collect();
+        let renamed: HashSet<HeldId> = files.removed.iter().filter_map(|path| self.slot_of(path)).collect();
         for path in files.added {
             let Some(slot) = self.slot_of(path) else { continue };
             tip.hold(&slot, path);
@@ -88,7 +88,7 @@ impl<'a> TipReader<'a> {
     }
 
     /// The id that a file at `path` would hold if it were on our side.
-    fn slot_of(&self, path: &str) -> Option<Slot> {
+    fn slot_of(&self, path: &str) -> Option<HeldId> {
         let log = &self.catalog.logs[self.catalog.log_at(path)?];
         let membership = log.membership();
         if !classify::is_named_like_a_record(path, membership) {
@@ -97,12 +97,12 @@ impl<'a> TipReader<'a> {
         let name = membership.name_of(path);
         let location = if membership.fronts_a_folder(path) { paths::parent(path) } else { path };
         let sequence = self.sequences.get(paths::parent(location)).copied().unwrap_or(SequenceId::MAIN);
-        Some(Slot { log: log.at, sequence, id: name.number()?.id(&log.policy.prefix) })
+        Some(HeldId { log: log.at, sequence, id: name.number()?.id(&log.policy.prefix) })
     }
 }
 
 impl BranchNumbers {
-    fn hold(&mut self, slot: &Slot, path: &str) {
+    fn hold(&mut self, slot: &HeldId, path: &str) {
         let numbering = Numbering::new(slot.log, slot.sequence, &slot.id.prefix);
         if self.highest(&numbering).is_none_or(|held| held.number < slot.id.number) {
             self.highest.insert(numbering, Held { number: slot.id.number, path: path.to_owned() });
@@ -111,7 +111,7 @@ impl BranchNumbers {
 
     /// The files that the branch added under this id.
     pub fn holders(&self, log: LogId, sequence: SequenceId, id: &Id) -> &[String] {
-        self.added.get(&Slot { log, sequence, id: id.clone() }).map_or(&[], Vec::as_slice)
+        self.added.get(&HeldId { log, sequence, id: id.clone() }).map_or(&[], Vec::as_slice)
     }
 
     pub fn highest(&self, numbering: &Numbering) -> Option<&Held> {

@@ -74,7 +74,7 @@ pub fn has_value(record: &Record, policy: &Policy, key: &str, wanted: &[String])
 /// Hands each value of the field with the folded `key` to `visit`. Returns where the field is, if the record has it.
 pub fn each(record: &Record, policy: &Policy, key: &str, visit: &mut dyn FnMut(FieldValue)) -> Option<Span> {
     let document = &*record.document;
-    let mut reader = Reader { document, visit };
+    let mut reader = ValueVisitor { document, visit };
     match policy.dialect.field(key).unwrap_or(key) {
         "title" => Some(reader.single(record.title()?, document.headline())),
         "filename" => Some(reader.single(paths::file_name(record.location()), document.headline())),
@@ -93,12 +93,12 @@ pub fn each(record: &Record, policy: &Policy, key: &str, visit: &mut dyn FnMut(F
     }
 }
 
-struct Reader<'a> {
+struct ValueVisitor<'a> {
     document: &'a Document,
     visit: &'a mut dyn FnMut(FieldValue),
 }
 
-impl Reader<'_> {
+impl ValueVisitor<'_> {
     fn give(&mut self, text: &str, span: Span, form: Form) {
         let (source, text): (&str, _) = (&self.document.text, text.trim());
         if !text.is_empty() {

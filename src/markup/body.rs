@@ -92,6 +92,14 @@ impl Block {
 }
 
 impl Body {
+    /// Where it has code or a comment. It must still have its passages.
+    pub fn code_and_comments(&self) -> impl Iterator<Item = Span> {
+        let passages = self.passages.iter().chain(self.fields.iter().map(|field| &field.value));
+        let inline = passages.flat_map(|passage| &passage.runs).filter(|run| run.code).map(|run| run.source.clone());
+        let blocks = self.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(Block::span);
+        inline.chain(blocks).chain(self.comments.iter().cloned())
+    }
+
     /// Where a block may be added under the title that ends at `title_end`.
     pub fn under_title(&self, title_end: usize) -> usize {
         title_end.max(self.header_end)

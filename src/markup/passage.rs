@@ -173,6 +173,11 @@ impl<'a> Phrase<'a> {
         self.lines().next().unwrap_or(self)
     }
 
+    /// Whether it opens in bold.
+    pub fn is_bold(self) -> bool {
+        self.run().is_some_and(|run| run.strong)
+    }
+
     /// The run that it starts in.
     pub fn run(&self) -> Option<&'a Run> {
         if self.is_empty() {

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, phrasing, words};
 use crate::config::Policy;
-use crate::document::{Reading, State, Status, Target, Verb, vocabulary};
+use crate::document::{State, Status, StatusKind, Target, Verb, vocabulary};
 use crate::edit::Fix;
 use crate::log::Record;
 use crate::log::style::Style;
@@ -52,7 +52,7 @@ impl Judge<'_> {
         if self.policy.filler.as_deref() == Some(&status.word) {
             return None;
         }
-        if status.reading == Reading::Template {
+        if status.kind == StatusKind::Template {
             return Some(self.finding("the status is still the template's text").detail("template"));
         }
         match self.policy.state_of(status) {

@@ -5,7 +5,7 @@ use crate::base::{Level, RuleId, Span, paths, phrasing, words};
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::vocabulary::prose::{POINTERS, THROUGH};
 use crate::document::vocabulary::{Basis, Topic};
-use crate::document::{Document, Reading, Relation, State, Status, Target, Verb, is_partial};
+use crate::document::{Document, Relation, State, Status, StatusKind, Target, Verb, is_partial};
 use crate::edit::Fix;
 use crate::edit::status::Restatement;
 use crate::load::Side;
@@ -191,7 +191,7 @@ fn looks_live(old: &Record, edge: &Edge) -> bool {
     let is_in_status =
         pointer.is_some_and(|pointer| document.statuses.iter().any(|status| status.span.contains(&pointer.span.start)));
     // A second status that says so is a `status-conflict`.
-    let says_so = |status: &Status| status.is_mixed || status.reading == Reading::State(State::Superseded);
+    let says_so = |status: &Status| status.is_mixed || status.kind == StatusKind::State(State::Superseded);
     !is_in_status && !document.statuses.iter().any(says_so)
 }
 

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
 use crate::document::Verb;
-use crate::document::vocabulary::{self, PEOPLE_LABELS};
+use crate::document::vocabulary::{self, Label};
 use crate::log::{Log, Record};
 use crate::markup::Key;
 
@@ -62,7 +62,7 @@ fn instead(key: &Key, record: &Record, log: &Log) -> String {
                 record.label
             )
         }
-        _ if PEOPLE_LABELS.contains(&folded.as_str()) => {
+        _ if Label::People.matches(&folded) => {
             format!("people belong in the body, for example under {}", section("More Information"))
         }
         _ if folded == "chosenoption" => {

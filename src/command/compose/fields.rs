@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use super::Composer;
 use crate::base::{Error, Result, Splice, words};
-use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, STATUS_LABELS};
+use crate::document::vocabulary::{ID_LABELS, Label};
 use crate::document::{Document, Field, Verb};
 use crate::edit::field;
 use crate::markup::fields::keys;
@@ -130,10 +130,10 @@ fn last_header_field(document: &Document) -> Option<&Field> {
 
 /// What to do instead, for a field that the command writes itself.
 pub(super) fn other_way_to_set(document: &Document, key: &str) -> Option<&'static str> {
-    if STATUS_LABELS.contains(&key) {
+    if Label::Status.matches(key) {
         return Some("a new record is proposed; run `adrgate accept` or `adrgate reject` on it afterwards");
     }
-    if DATE_LABELS.contains(&key) || document.date_field().is_some_and(|date| date.key == key) {
+    if Label::Date.matches(key) || document.date_field().is_some_and(|date| date.key == key) {
         return Some("use `--date YYYY-MM-DD`");
     }
     if ID_LABELS.contains(&key) {

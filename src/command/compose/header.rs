@@ -5,7 +5,7 @@ use super::skeleton::Origin;
 use crate::base::{Splice, splice, words};
 use crate::document::id::Written;
 use crate::document::vocabulary::writing::AUTHOR_LABELS;
-use crate::document::vocabulary::{DATE_LABELS, ID_LABELS, OTHER_DATE_LABELS, PEOPLE_LABELS, STATUS_LABELS};
+use crate::document::vocabulary::{ID_LABELS, Label};
 use crate::document::{Document, Field, Verb};
 use crate::edit::field;
 use crate::log::style::{DatePlace, own_number};
@@ -24,9 +24,7 @@ impl Composer<'_> {
                 self.field_style.word(self.request.state, &self.log.policy, status.form, Some(&status.word)),
             )
         }));
-        for field in
-            skeleton.fields.iter().filter(|field| component.is_none() || !STATUS_LABELS.contains(&field.key.as_str()))
-        {
+        for field in skeleton.fields.iter().filter(|field| component.is_none() || !Label::Status.matches(&field.key)) {
             if let Some(value) = self.own_value(skeleton, field) {
                 splices.push(field::replace(skeleton, field, &quoted_like(skeleton, field, value)));
                 // A comment beside a field says how to fill it in.
@@ -107,7 +105,7 @@ impl Composer<'_> {
     /// The value that the new record has of its own for a field.
     pub(super) fn own_value(&self, skeleton: &Document, field: &Field) -> Option<String> {
         let key = field.key.as_str();
-        if STATUS_LABELS.contains(&key) || skeleton.statuses.iter().any(|status| status.span == field.span) {
+        if Label::Status.matches(key) || skeleton.statuses.iter().any(|status| status.span == field.span) {
             return Some(self.status(field.form));
         }
         if self.is_date(skeleton, key) {
@@ -136,14 +134,14 @@ impl Composer<'_> {
             // "Date" in several languages, but in English just data.
             "data" => self.field_style.languages.sections.date_label() == "Data" || is_dated_by(skeleton, key),
             "decided" | "stand" => is_dated_by(skeleton, key),
-            _ => DATE_LABELS.contains(&key) || OTHER_DATE_LABELS.contains(&key),
+            _ => Label::Date.matches(key) || Label::OtherDate.matches(key),
         }
     }
 
     /// Each language lists its deciders or its author first, and many have a word of the same root as "author".
     pub(super) fn is_author(&self, key: &str) -> bool {
         AUTHOR_LABELS.contains(&key)
-            || PEOPLE_LABELS.contains(&key) && key.starts_with("aut")
+            || Label::People.matches(key) && key.starts_with("aut")
             || words::fold(self.field_style.languages.sections.people.first()) == key
     }
 

@@ -6,7 +6,7 @@ use super::skeleton::Origin;
 use crate::base::{Result, RuleId, Splice, splice, words};
 use crate::config::level_under;
 use crate::document::vocabulary::prose::is_one_of;
-use crate::document::vocabulary::{HISTORY_WORDS, Language, PEOPLE_LABELS, Topic};
+use crate::document::vocabulary::{HISTORY_WORDS, Label, Language, Topic};
 use crate::document::{Document, State};
 use crate::edit::changelog;
 use crate::markup::{BlockKind, FieldForm};
@@ -158,7 +158,7 @@ impl Composer<'_> {
         let key = section.key.as_str();
         let documents = self.newest.models.iter().map(|record| &*record.document);
         let mut usual = documents.filter_map(|it| Some((it, it.section_blocks(it.section(key)?).first()?))).peekable();
-        if PEOPLE_LABELS.contains(&key) {
+        if Label::People.matches(key) {
             let Some(author) = self.signature.author.as_ref().filter(|_| self.is_author(key)) else {
                 return Some(String::new());
             };

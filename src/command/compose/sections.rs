@@ -5,6 +5,7 @@ use compact_str::CompactString;
 use super::skeleton::{Origin, section_field};
 use crate::base::{Span, words};
 use crate::config::SectionName;
+use crate::document::vocabulary::Label;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, Field, Heading};
 
@@ -124,7 +125,7 @@ impl Section {
 /// Whether a section that is a field needs nothing more. One that was another record's has been emptied.
 fn is_filled_by(field: &Field, origin: Origin) -> bool {
     let was_emptied = origin == Origin::Record && field.text.is_empty();
-    !was_emptied && !vocabulary::PEOPLE_LABELS.contains(&field.key.as_str())
+    !was_emptied && !Label::People.matches(&field.key)
 }
 
 /// Templates say so in the heading, in a comment right above it, or on the first line under it.

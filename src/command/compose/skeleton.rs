@@ -3,6 +3,7 @@
 use super::Composer;
 use crate::base::{Span, Splice, paths, splice, text, words};
 use crate::config::Metadata;
+use crate::document::vocabulary::Label;
 use crate::document::vocabulary::naming::OPENING_SECTIONS;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, Field, Heading};
@@ -221,7 +222,7 @@ impl Composer<'_> {
 
     fn is_status_section(&self, name: &str) -> bool {
         let key = vocabulary::section_key(name);
-        vocabulary::STATUS_LABELS.contains(&self.log.policy.dialect.field(&key).unwrap_or(&key))
+        Label::Status.matches(self.log.policy.dialect.field(&key).unwrap_or(&key))
     }
 
     pub(super) fn first_value(&self, field: &str) -> String {

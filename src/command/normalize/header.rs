@@ -1,8 +1,8 @@
 //! Gathers a record's metadata, from any carrier, into bold header lines.
 
 use crate::base::{Span, words};
-use crate::document::vocabulary::{self, DATE_LABELS, STATUS_LABELS};
-use crate::document::{Document, Field, Reading};
+use crate::document::vocabulary::{self, Label};
+use crate::document::{Document, Field, StatusKind};
 use crate::edit::field::whole;
 use crate::markup::{Block, BlockKind, FieldForm};
 
@@ -41,10 +41,10 @@ impl Header {
         }
         let escaped = |field: &Field| document.syntax().escape(&field.text);
         let resolved = |value: String| attribute(document, &value).map_or(value, escaped);
-        let status = header.take(STATUS_LABELS).map(resolved).or_else(|| status_elsewhere(document));
-        let version = header.take(&["version"]).map(resolved).or_else(|| document.field("version").map(escaped));
+        let status = header.take("status", Some(Label::Status)).map(resolved).or_else(|| status_elsewhere(document));
+        let version = header.take("version", None).map(resolved).or_else(|| document.field("version").map(escaped));
         let date = header
-            .take(DATE_LABELS)
+            .take("date", Some(Label::Date))
             .map(resolved)
             .or_else(|| document.date_field().map(escaped))
             .or_else(|| document.date());
@@ -69,11 +69,12 @@ impl Header {
         format!("{}\n{}", syntax.stack(&fields), syntax.divider())
     }
 
-    /// Takes out the line with one of these labels. One in another language stays too, since its label is a word.
-    fn take(&mut self, keys: &[&str]) -> Option<String> {
-        let at = self.lines.iter().position(|line| keys.contains(&line.key().as_str()))?;
+    /// Takes out the line labelled `key` or one of its `synonyms`. One in another language stays too, since its label is a word.
+    fn take(&mut self, key: &str, synonyms: Option<Label>) -> Option<String> {
+        let is_wanted = |other: &str| other == key || synonyms.is_some_and(|label| label.matches(other));
+        let at = self.lines.iter().position(|line| is_wanted(&line.key()))?;
         let value = self.lines[at].value.clone();
-        if self.lines[at].key() == keys[0] {
+        if self.lines[at].key() == key {
             self.lines.remove(at);
         }
         (!value.is_empty()).then_some(value)
@@ -134,7 +135,7 @@ impl Header {
             let is_field = document.fields.iter().any(|field| heading.span().contains(&field.label_span.start));
             let mut statuses = document.statuses.iter().filter(|status| span.contains(&status.span.start));
             let is_understood =
-                heading.key == "date" || statuses.any(|status| matches!(status.reading, Reading::State(_)));
+                heading.key == "date" || statuses.any(|status| matches!(status.kind, StatusKind::State(_)));
             if is_field
                 && is_understood
                 && let Some(value) = only_line(document, at)
@@ -192,7 +193,7 @@ fn only_line(document: &Document, heading: usize) -> Option<&str> {
 
 /// The state that is given in a place which stays, such as the frontmatter or a table.
 fn status_elsewhere(document: &Document) -> Option<String> {
-    let status = document.status().filter(|status| matches!(status.reading, Reading::State(_)))?;
+    let status = document.status().filter(|status| matches!(status.kind, StatusKind::State(_)))?;
     let syntax = document.syntax();
     let has_link = document.body.links.iter().any(|link| status.span.contains(&link.span.start));
     if status.form == FieldForm::Frontmatter && !has_link {
@@ -212,7 +213,7 @@ fn in_state_form(document: &Document, written: String) -> String {
     if status.word == FILLER {
         return written;
     }
-    let Reading::State(state) = status.reading else { return format!("{FILLER} ({written})") };
+    let StatusKind::State(state) = status.kind else { return format!("{FILLER} ({written})") };
     let name = words::capitalise(state.name());
     let opens_with_word = status.text.trim_start_matches(|c: char| !c.is_alphanumeric()).starts_with(&*status.word);
     if opens_with_word && status.word.eq_ignore_ascii_case(&name) {

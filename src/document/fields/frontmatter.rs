@@ -1,12 +1,12 @@
 //! Reads the keys of the frontmatter as fields.
 
-use super::{Field, Metadata, is_status_label};
+use super::{Field, HeaderReader, is_status_label};
 use crate::base::{Span, words};
 use crate::document::Verb;
 use crate::markup::passage::{Passage, Phrase};
 use crate::markup::{FieldForm, Frontmatter, Key, Link, Markup};
 
-impl Metadata {
+impl HeaderReader {
     /// Links that values hold are added to `links`.
     pub fn read_frontmatter(&mut self, text: &str, frontmatter: &Frontmatter, links: &mut Vec<Link>) {
         let form = FieldForm::Frontmatter;

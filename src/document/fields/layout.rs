@@ -1,7 +1,8 @@
 //! Tells the parts of a body that hold metadata from its content.
 
 use super::label::{Labelled, is_plainly_a_state};
-use super::{MAX_HEADER_PASSAGES, Metadata, is_status_label};
+use super::{HeaderReader, MAX_HEADER_PASSAGES, is_status_label};
+use crate::document::vocabulary::Label;
 use crate::document::{Heading, Verb, vocabulary};
 use crate::markup::passage::{Passage, Role};
 use crate::markup::{Body, FieldForm};
@@ -9,7 +10,7 @@ use crate::markup::{Body, FieldForm};
 const MAX_PASSAGES_UNDER_SUBTITLE: usize = 8;
 
 /// Where the header of a body ends. Headings are known by their positions.
-struct Layout<'a> {
+struct HeaderLayout<'a> {
     headings: &'a [Heading],
     title: Option<usize>,
     /// The first heading after the title that is not about metadata. Past the last heading, if there is none.
@@ -19,7 +20,7 @@ struct Layout<'a> {
 }
 
 /// What the passages under one heading are.
-enum Part<'a> {
+enum SectionKind<'a> {
     /// Under the title, or above it.
     Preamble,
     /// A section of the header, such as Status or Metadata.
@@ -32,31 +33,31 @@ enum Part<'a> {
     Content,
 }
 
-impl<'a> Layout<'a> {
-    fn new(headings: &'a [Heading], title: Option<usize>) -> Layout<'a> {
+impl<'a> HeaderLayout<'a> {
+    fn new(headings: &'a [Heading], title: Option<usize>) -> HeaderLayout<'a> {
         let after_title = title.map_or(0, |title| title + 1);
         let first_content =
             (after_title..headings.len()).find(|&at| !headings[at].heads_metadata).unwrap_or(headings.len());
         let top_level = headings.get(first_content).map_or(u8::MAX, |heading| heading.level.max(2));
-        Layout { headings, title, first_content, top_level }
+        HeaderLayout { headings, title, first_content, top_level }
     }
 
-    fn part_under(&self, heading: Option<usize>) -> Part<'a> {
+    fn part_under(&self, heading: Option<usize>) -> SectionKind<'a> {
         let at = match heading {
             Some(at) if self.title.is_none_or(|title| at > title) => at,
-            _ => return Part::Preamble,
+            _ => return SectionKind::Preamble,
         };
         let heading = &self.headings[at];
         if at < self.first_content {
-            Part::HeaderSection(heading)
+            SectionKind::HeaderSection(heading)
         } else if heading.may_head_a_field && is_status_label(&heading.label) {
-            Part::LateStatus(heading)
+            SectionKind::LateStatus(heading)
         } else if at == self.first_content {
-            Part::FirstContent
+            SectionKind::FirstContent
         } else if heading.may_head_a_field && heading.level <= self.top_level && is_late_field(&heading.key) {
-            Part::LateField(heading)
+            SectionKind::LateField(heading)
         } else {
-            Part::Content
+            SectionKind::Content
         }
     }
 
@@ -77,7 +78,7 @@ impl<'a> Layout<'a> {
 }
 
 fn is_late_field(key: &str) -> bool {
-    vocabulary::DATE_LABELS.contains(&key) || Verb::of_key(key) == Some(Verb::SupersededBy)
+    Label::Date.matches(key) || Verb::of_key(key) == Some(Verb::SupersededBy)
 }
 
 /// The passages above the first heading, and then each heading with those under it. None is empty.
@@ -86,10 +87,10 @@ fn sections(body: &Body) -> impl Iterator<Item = &[Passage]> {
     sections.map(|section| &section[..section.len().min(MAX_HEADER_PASSAGES)])
 }
 
-impl Metadata {
+impl HeaderReader {
     /// `title` is the position of the title among the `headings`.
     pub fn read_body(&mut self, body: &Body, headings: &[Heading], title: Option<usize>) {
-        let layout = Layout::new(headings, title);
+        let layout = HeaderLayout::new(headings, title);
         let mut opening_prose: Vec<&Passage> = Vec::new();
         let mut late_statuses: Vec<(&Heading, &[Passage])> = Vec::new();
         let header_end = headings.get(layout.first_content).map_or(usize::MAX, |heading| heading.span().start);
@@ -99,8 +100,8 @@ impl Metadata {
         for attribute in &body.attributes {
             let above = headings.partition_point(|heading| heading.span().start < attribute.label_span.start);
             match layout.part_under(above.checked_sub(1)) {
-                Part::Preamble => self.read_attribute(attribute, FieldForm::Plain),
-                Part::HeaderSection(heading) | Part::LateStatus(heading)
+                SectionKind::Preamble => self.read_attribute(attribute, FieldForm::Plain),
+                SectionKind::HeaderSection(heading) | SectionKind::LateStatus(heading)
                     if is_status_label(&heading.label) && heading.level <= layout.top_level =>
                 {
                     self.read_attribute(attribute, FieldForm::Section);
@@ -110,18 +111,20 @@ impl Metadata {
         }
         for section in sections(body) {
             match layout.part_under(section[0].heading) {
-                Part::Preamble => {
+                SectionKind::Preamble => {
                     self.read_header(section);
                     opening_prose.extend(section);
                 }
-                Part::HeaderSection(heading) => {
+                SectionKind::HeaderSection(heading) => {
                     self.read_section(heading, section);
                     opening_prose.extend(section);
                 }
-                Part::LateStatus(heading) => late_statuses.push((heading, section)),
-                Part::LateField(heading) => self.read_section(heading, section),
-                Part::FirstContent => opening_prose.extend(section.iter().find(|first| first.role != Role::Heading)),
-                Part::Content => {}
+                SectionKind::LateStatus(heading) => late_statuses.push((heading, section)),
+                SectionKind::LateField(heading) => self.read_section(heading, section),
+                SectionKind::FirstContent => {
+                    opening_prose.extend(section.iter().find(|first| first.role != Role::Heading))
+                }
+                SectionKind::Content => {}
             }
         }
         if let Some((heading, section)) = late_statuses.into_iter().min_by_key(|(heading, _)| heading.level)
@@ -138,7 +141,7 @@ impl Metadata {
     }
 
     /// A late Status section may be an option's or a rollout's. To stand beside another status, it needs both signs.
-    fn trusts_late_status(&self, layout: &Layout, heading: &Heading, section: &[Passage]) -> bool {
+    fn trusts_late_status(&self, layout: &HeaderLayout, heading: &Heading, section: &[Passage]) -> bool {
         let is_main_section = heading.level <= layout.top_level;
         let gives_state = section.get(1).is_some_and(|first| is_plainly_a_state(first.whole().first_line()));
         if self.statuses.is_empty() { is_main_section || gives_state } else { is_main_section && gives_state }

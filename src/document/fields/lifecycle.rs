@@ -1,11 +1,11 @@
 //! Reads a status from all of its lines, with the successor that it names.
 
 use super::label::Labelled;
-use super::{MAX_HEADER_PASSAGES, Metadata, is_status_label, lists};
+use super::{HeaderReader, MAX_HEADER_PASSAGES, is_status_label, lists};
 use crate::base::{Span, words};
 use crate::document::relation::{self, Reference};
-use crate::document::vocabulary::{self, Basis, STATUS_LABELS};
-use crate::document::{Reading, Relation, State, Status, Verb, opening_state, status};
+use crate::document::vocabulary::{self, Basis, Label};
+use crate::document::{Relation, State, Status, StatusKind, Verb, opening_state, status};
 use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::{FieldForm, NativeField};
 
@@ -14,10 +14,10 @@ const MAX_LEAD_IN_BYTES: usize = 25;
 /// A longer paragraph is not searched for a successor.
 const MAX_PROSE_BYTES: usize = 2000;
 
-impl Metadata {
+impl HeaderReader {
     /// Reads the `values` of the field whose folded label is `key`.
     pub(super) fn read_status(&mut self, key: &str, values: &[Phrase], form: FieldForm, extent: Span) {
-        let lists::Sorted { own, relations: listed } = lists::sort(values, form);
+        let lists::StatusValues { own, relations: listed } = lists::sort(values, form);
         let values = own.as_slice();
         let mut relations = relations_in(values, form);
         relations.extend(listed);
@@ -26,28 +26,28 @@ impl Metadata {
         let lines: Vec<Phrase> = all_lines.filter(|line| may_give_state(*line)).take(MAX_HEADER_PASSAGES).collect();
         if let Some(line) = status::deciding_line(&lines) {
             let mut status = self.stated_status(line, form, &extent);
-            let overriding = match status.reading {
-                Reading::State(State::Accepted | State::Proposed) => added_successor(&lines, &relations),
-                Reading::Template if line.passage.quoted => answer_to_instruction(&lines),
+            let overriding = match status.kind {
+                StatusKind::State(State::Accepted | State::Proposed) => added_successor(&lines, &relations),
+                StatusKind::Template if line.passage.quoted => answer_to_instruction(&lines),
                 _ => None,
             };
             if let Some(line) = overriding {
                 status = self.stated_status(line, form, &extent);
-            } else if status.reading == Reading::State(State::Accepted)
+            } else if status.kind == StatusKind::State(State::Accepted)
                 && let Some(word) = superseded_in_next_sentence(line, &relations)
             {
-                (status.reading, status.basis) = (Reading::State(State::Superseded), Basis::Inferred);
+                (status.kind, status.basis) = (StatusKind::State(State::Superseded), Basis::Inferred);
                 (status.word, status.word_span, status.is_mixed) = (word.text().to_owned(), word.span(), true);
             }
-            status.is_mixed |= status.reading == Reading::State(State::Superseded) && is_only_amended(&relations);
-            if status.reading == Reading::State(State::Superseded)
+            status.is_mixed |= status.kind == StatusKind::State(State::Superseded) && is_only_amended(&relations);
+            if status.kind == StatusKind::State(State::Superseded)
                 && let Some(successor) = mentioned_successor(values, &relations)
             {
                 let named = relation::read(Verb::SupersededBy, successor.written, form, &extent);
                 relations.extend(named.into_iter().map(|relation| Relation { basis: Basis::Inferred, ..relation }));
             }
             // `State: California` is no status.
-            if STATUS_LABELS.contains(&key) || matches!(status.reading, Reading::State(_)) {
+            if Label::Status.matches(key) || matches!(status.kind, StatusKind::State(_)) {
                 self.statuses.push(status);
             }
         }
@@ -58,7 +58,7 @@ impl Metadata {
     pub(super) fn read_attribute(&mut self, attribute: &NativeField, form: FieldForm) {
         let extent = attribute.label_span.clone();
         let status = self.stated_status(attribute.value.whole(), form, &extent);
-        let is_state = matches!(status.reading, Reading::State(_)) && status.word == status.text;
+        let is_state = matches!(status.kind, StatusKind::State(_)) && status.word == status.text;
         let is_known = self.statuses.last().is_some_and(|last| last.extent == extent);
         if !status.text.is_empty() && !is_known && (is_state || is_status_label(&words::fold(&attribute.label))) {
             self.statuses.push(Status { is_attribute: true, ..status });
@@ -70,12 +70,12 @@ impl Metadata {
         let mut status = Status::read(line, Basis::Stated, form, extent.clone());
         let opening = line.skip_while(|c| !c.is_alphanumeric());
         if let Some((state, length)) = self.dialect.opening_state(opening.text())
-            && status.reading != Reading::Template
-            && status.reading != Reading::State(state)
+            && status.kind != StatusKind::Template
+            && status.kind != StatusKind::State(state)
         {
             let word = opening.take(length);
-            status.reading = Reading::State(state);
-            status.is_mixed = status::is_mixed(line, status.reading, word);
+            status.kind = StatusKind::State(state);
+            status.is_mixed = status::is_mixed(line, status.kind, word);
             (status.word, status.word_span) = (word.text().to_owned(), word.span());
         }
         status
@@ -86,7 +86,7 @@ impl Metadata {
         if self.relations.iter().any(Relation::names_successor) {
             return;
         }
-        let is_superseded = self.statuses.iter().any(|status| status.reading == Reading::State(State::Superseded));
+        let is_superseded = self.statuses.iter().any(|status| status.kind == StatusKind::State(State::Superseded));
         if !is_superseded && !self.statuses.is_empty() {
             return;
         }
@@ -108,8 +108,8 @@ impl Metadata {
 fn relations_in(values: &[Phrase], form: FieldForm) -> Vec<Relation> {
     let mut relations = Vec::new();
     for (at, value) in values.iter().filter(|value| !value.is_empty()).enumerate() {
-        let (reading, _) = status::read_state(value.first_line());
-        if reading != Reading::Template {
+        let (kind, _) = status::read_state(value.first_line());
+        if kind != StatusKind::Template {
             relations.extend(relation::read_clauses(*value, at == 0, form));
         }
     }
@@ -174,7 +174,7 @@ fn answer_to_instruction<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
     lines
         .iter()
         .copied()
-        .find(|line| !line.passage.quoted && matches!(status::read_state(*line), (Reading::State(_), _)))
+        .find(|line| !line.passage.quoted && matches!(status::read_state(*line), (StatusKind::State(_), _)))
 }
 
 /// `Superseded; see ADR-0012` names a successor without the verb.

@@ -7,15 +7,15 @@ use crate::markup::FieldForm;
 use crate::markup::passage::Phrase;
 
 /// The values of a status, sorted by whom they speak for.
-pub struct Sorted<'a> {
+pub struct StatusValues<'a> {
     /// All but the items under a label.
     pub own: Vec<Phrase<'a>>,
     /// What the lists under `Supersedes:` and the like say.
     pub relations: Vec<Relation>,
 }
 
-pub fn sort<'a>(mut values: &[Phrase<'a>], form: FieldForm) -> Sorted<'a> {
-    let mut sorted = Sorted { own: Vec::with_capacity(values.len()), relations: Vec::new() };
+pub fn sort<'a>(mut values: &[Phrase<'a>], form: FieldForm) -> StatusValues<'a> {
+    let mut sorted = StatusValues { own: Vec::with_capacity(values.len()), relations: Vec::new() };
     while let [value, following @ ..] = values {
         sorted.own.push(*value);
         values = following;

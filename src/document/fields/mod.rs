@@ -13,7 +13,7 @@ use compact_str::CompactString;
 
 use self::label::Labelled;
 use super::status::opening_state;
-use super::vocabulary::{self, Dialect, OTHER_STATUS_LABELS, STATUS_LABELS, Verb};
+use super::vocabulary::{self, Dialect, Label, Verb};
 use super::{Heading, Relation, Status, Target, relation};
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Phrase, Role};
@@ -31,7 +31,7 @@ pub struct Field {
 }
 
 #[derive(Default)]
-pub struct Metadata {
+pub struct HeaderReader {
     pub dialect: Dialect,
     pub fields: Vec<Field>,
     pub statuses: Vec<Status>,
@@ -43,7 +43,7 @@ pub struct Metadata {
 /// No real header is longer, and a document with no headings is all header.
 const MAX_HEADER_PASSAGES: usize = 400;
 
-impl Metadata {
+impl HeaderReader {
     /// Notes which of the document's `links`, from position `first` on, have a fragment.
     pub fn note_links(&mut self, links: &[Link], first: usize) {
         for (at, link) in links.iter().enumerate().skip(first) {
@@ -62,7 +62,7 @@ impl Metadata {
         }
     }
 
-    /// A section headed `Status`, `Date: 2024-05-01` or `Metadata`. It may be one field, hold several, or both.
+    /// A section headed `Status`, `Date: 2024-05-01` or `HeaderReader`. It may be one field, hold several, or both.
     fn read_section(&mut self, heading: &Heading, section: &[Passage]) {
         let [first, content @ ..] = section else { return };
         if first.role != Role::Heading {
@@ -103,7 +103,7 @@ impl Metadata {
 
     fn read_table(&mut self, cells: &[Passage]) {
         let translated = self.translated(cells);
-        for table::Pair { label, value } in table::fields(translated.as_deref().unwrap_or(cells)) {
+        for table::FieldCells { label, value } in table::fields(translated.as_deref().unwrap_or(cells)) {
             let extent = label.span.start..value.span.end;
             self.add(words::fold(&label.text), label.whole(), &[value.whole()], FieldForm::Table, extent);
         }
@@ -134,7 +134,7 @@ impl Metadata {
             }
             let form = match passage.role {
                 Role::Item { .. } => FieldForm::Bullet,
-                _ if field.label.run().is_some_and(|run| run.strong) => FieldForm::Bold,
+                _ if field.label.is_bold() => FieldForm::Bold,
                 _ => FieldForm::Plain,
             };
             let label = field.label.span();
@@ -180,7 +180,7 @@ impl Metadata {
 }
 
 fn is_status_label(key: &str) -> bool {
-    STATUS_LABELS.contains(&key) || OTHER_STATUS_LABELS.contains(&key)
+    Label::Status.matches(key) || Label::OtherStatus.matches(key)
 }
 
 /// The value in a heading `Date: 2024-05-01` or `Status (Accepted)`. In `Status (as of May)` the value is below.

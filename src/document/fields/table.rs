@@ -8,7 +8,7 @@ use crate::document::{opening_state, vocabulary};
 use crate::markup::passage::{Passage, Role};
 
 /// The two cells of one field.
-pub struct Pair<'a> {
+pub struct FieldCells<'a> {
     pub label: &'a Passage,
     pub value: &'a Passage,
 }
@@ -22,7 +22,7 @@ pub fn length(passages: &[Passage]) -> usize {
 }
 
 /// Rows of label and value, or a row of values under a row of labels.
-pub fn fields(cells: &[Passage]) -> Vec<Pair<'_>> {
+pub fn fields(cells: &[Passage]) -> Vec<FieldCells<'_>> {
     let rows: Vec<&[Passage]> = cells.chunk_by(|_, next| !matches!(next.role, Role::Cell { column: 0, .. })).collect();
     let Some(&top) = rows.first() else { return Vec::new() };
     let has_labels_on_top = is_row_of_labels(top);
@@ -37,20 +37,20 @@ pub fn fields(cells: &[Passage]) -> Vec<Pair<'_>> {
     pairs
 }
 
-fn in_columns<'a>(labels: &'a [Passage], values: &'a [Passage]) -> Vec<Pair<'a>> {
-    labels.iter().zip(values).map(|(label, value)| Pair { label, value }).collect()
+fn in_columns<'a>(labels: &'a [Passage], values: &'a [Passage]) -> Vec<FieldCells<'a>> {
+    labels.iter().zip(values).map(|(label, value)| FieldCells { label, value }).collect()
 }
 
 /// A row holds one field, or two if it has four cells.
-fn in_rows<'a>(rows: &[&'a [Passage]]) -> Vec<Pair<'a>> {
+fn in_rows<'a>(rows: &[&'a [Passage]]) -> Vec<FieldCells<'a>> {
     let mut pairs = Vec::new();
     for row in rows {
         match row {
             [label, value, second_label, second_value] => {
-                pairs.push(Pair { label, value });
-                pairs.push(Pair { label: second_label, value: second_value });
+                pairs.push(FieldCells { label, value });
+                pairs.push(FieldCells { label: second_label, value: second_value });
             }
-            [label, value, ..] => pairs.push(Pair { label, value }),
+            [label, value, ..] => pairs.push(FieldCells { label, value }),
             _ => {}
         }
     }
@@ -73,7 +73,7 @@ fn gives_a_state(labels: &[Passage], values: &[Passage]) -> bool {
 }
 
 /// A header row may hold `Field` and `Value`, or already the first field, with a state or a number.
-fn is_column_titles(pair: &Pair) -> bool {
+fn is_column_titles(pair: &FieldCells) -> bool {
     let is_header = |cell: &Passage| matches!(cell.role, Role::Cell { is_header: true, .. });
     is_header(pair.label)
         && is_header(pair.value)

@@ -1,6 +1,6 @@
-use super::Metadata;
+use super::HeaderReader;
 use crate::document::vocabulary::Basis;
-use crate::document::{Document, Reading, State, Target};
+use crate::document::{Document, State, StatusKind, Target};
 use crate::markup::passage::Passage;
 use crate::markup::{Body, Markup, NativeField};
 
@@ -36,8 +36,8 @@ fn a_native_field_is_read_like_any_other() {
     let field = NativeField { label: "Status".into(), label_span: 1..7, value: Passage::verbatim("Accepted", 9..17) };
     let mut body = Body::default();
     body.fields.push(field);
-    let mut metadata = Metadata::default();
+    let mut metadata = HeaderReader::default();
     metadata.read_body(&body, &[], None);
-    assert_eq!(metadata.statuses[0].reading, Reading::State(State::Accepted));
+    assert_eq!(metadata.statuses[0].kind, StatusKind::State(State::Accepted));
     assert_eq!((metadata.fields[0].key.as_str(), metadata.fields[0].span.clone()), ("status", 9..17));
 }

@@ -69,7 +69,7 @@ fn is_prose(before: Phrase, found: &[Relation]) -> bool {
     let mut on_line = found.iter().filter(|relation| relation.span.start >= line.span().start).peekable();
     match on_line.peek() {
         Some(_) => on_line.any(Relation::is_inferred),
-        None => words::split(line.text()).filter(|word| !word.starts_with(char::is_numeric)).count() > MAX_STATE_WORDS,
+        None => words::without_numbers(line.text()).count() > MAX_STATE_WORDS,
     }
 }
 

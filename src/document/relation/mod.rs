@@ -10,7 +10,7 @@ pub use prose::in_prose;
 pub use scope::{is_partial, says_in_part};
 pub use target::{Reference, Target, mention};
 
-use self::scope::Scope;
+use self::scope::Coverage;
 use super::id::DEFAULT_PREFIX;
 use super::vocabulary::{self, Basis, Verb};
 use crate::base::{Span, words};
@@ -60,7 +60,7 @@ impl Relation {
 
     /// Limits it to a part of its target.
     pub(super) fn narrow(&mut self) {
-        self.verb = Scope::Part.apply(self.verb);
+        self.verb = Coverage::Part.apply(self.verb);
     }
 
     /// Whether it gives a successor that may be a record.
@@ -79,14 +79,14 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
     if let Some(first) = target::opening(start) {
         let listed = read_list(first, value);
         // In "ADR-1 and ADR-2, both in part" the last remark is about them all.
-        let shared_scope = listed.last().and_then(|last| last.scope).unwrap_or(Scope::Whole);
+        let shared_scope = listed.last().and_then(|last| last.scope).unwrap_or(Coverage::Whole);
         let mut relations = Vec::with_capacity(listed.len());
         // Words that are left over after one target may qualify them all.
         let basis = if listed.iter().all(|listed| listed.title.is_some()) { Basis::Stated } else { Basis::Inferred };
         let has_comment =
             listed.last().is_some_and(|last| has_comment(Phrase { start: last.reference.written.end, ..value }));
-        for Listed { reference, scope, has_fragment, title } in listed {
-            let scope = if has_fragment { Scope::Part } else { scope.unwrap_or(shared_scope) };
+        for ListedTarget { reference, scope, has_fragment, title } in listed {
+            let scope = if has_fragment { Coverage::Part } else { scope.unwrap_or(shared_scope) };
             let verb = scope.apply(verb);
             relations.push(Relation {
                 title: title.unwrap_or_default(),
@@ -100,7 +100,7 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
         return Vec::new();
     }
     // "Supersedes the transport part of ADR-0024" is an amendment.
-    let (sentence, narrowed) = (sentence(start), Scope::Part.apply(verb));
+    let (sentence, narrowed) = (sentence(start), Coverage::Part.apply(verb));
     if narrowed != verb
         && is_partial(sentence.text())
         && let Some(reference) = mention(sentence)
@@ -118,10 +118,10 @@ fn has_comment(rest: Phrase) -> bool {
 }
 
 /// One target of a list.
-struct Listed<'a> {
+struct ListedTarget<'a> {
     reference: Reference<'a>,
     /// `None` where no remark follows it.
-    scope: Option<Scope>,
+    scope: Option<Coverage>,
     /// As `ADR-2#3` has. That narrows this target alone.
     has_fragment: bool,
     /// What may be its title. `None` where other words follow it.
@@ -149,7 +149,7 @@ fn title_in(remark: &str) -> Option<String> {
 }
 
 /// The targets in `value` from `first` on, as in `ADR-1 (the store), ADR-2 and 3`.
-fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<Listed<'a>> {
+fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<ListedTarget<'a>> {
     let mut listed = Vec::new();
     let mut next = Some(first);
     while let Some(mut reference) = next {
@@ -161,8 +161,8 @@ fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<Listed<'a>> {
         if matches!(reference.target, Target::Id(_)) && target::is_elsewhere(remark) {
             reference.target = Target::Other;
         }
-        let scope = Scope::read(reference.written.text(), remark);
-        listed.push(Listed { reference, scope, has_fragment: rest.start > after.start, title: title_in(remark) });
+        let scope = Coverage::read(reference.written.text(), remark);
+        listed.push(ListedTarget { reference, scope, has_fragment: rest.start > after.start, title: title_in(remark) });
     }
     listed
 }

@@ -8,28 +8,28 @@ use crate::document::vocabulary::prose::{
 use crate::document::vocabulary::{Verb, match_phrase};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum Coverage {
     Whole,
     Part,
 }
 
-impl Scope {
+impl Coverage {
     /// What a target as it is `written`, and the `remark` after it, say. `None` where they say nothing.
-    pub fn read(written: &str, remark: &str) -> Option<Scope> {
+    pub fn read(written: &str, remark: &str) -> Option<Coverage> {
         if labels_a_part(written) {
-            return Some(Scope::Part);
+            return Some(Coverage::Part);
         }
         if words::split(remark).all(|word| word == AND) && !remark.contains('§') {
             return None;
         }
-        Some(if narrows(remark) { Scope::Part } else { Scope::Whole })
+        Some(if narrows(remark) { Coverage::Part } else { Coverage::Whole })
     }
 
     /// To supersede a part of a record is to amend it.
     pub fn apply(self, verb: Verb) -> Verb {
         match (self, verb) {
-            (Scope::Part, Verb::Supersedes) => Verb::Amends,
-            (Scope::Part, Verb::SupersededBy) => Verb::AmendedBy,
+            (Coverage::Part, Verb::Supersedes) => Verb::Amends,
+            (Coverage::Part, Verb::SupersededBy) => Verb::AmendedBy,
             _ => verb,
         }
     }

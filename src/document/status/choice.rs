@@ -1,6 +1,6 @@
 //! Picks the state that holds from a status that names several: a menu, a list or a history.
 
-use super::{Reading, opening_state};
+use super::{StatusKind, opening_state};
 use crate::base::words;
 use crate::document::date;
 use crate::document::vocabulary::State;
@@ -15,7 +15,7 @@ const OPTION_SEPARATORS: [char; 3] = [OR, '/', ','];
 const MAX_STATE_WORDS: usize = 2;
 
 /// `Proposed | Accepted | Rejected` gives its one bold choice, and without one is template text.
-pub fn read_menu(line: Phrase) -> Option<(Reading, Phrase)> {
+pub fn read_menu(line: Phrase) -> Option<(StatusKind, Phrase)> {
     if !line.text().contains(OPTION_SEPARATORS) {
         return None;
     }
@@ -30,10 +30,10 @@ pub fn read_menu(line: Phrase) -> Option<(Reading, Phrase)> {
     if distinct < needed {
         return None;
     }
-    let mut chosen = options.into_iter().filter(|(_, word)| is_bold(*word));
+    let mut chosen = options.into_iter().filter(|(_, word)| word.is_bold());
     match (chosen.next(), chosen.next()) {
-        (Some((state, word)), None) => Some((Reading::State(state), word)),
-        _ => Some((Reading::Template, line)),
+        (Some((state, word)), None) => Some((StatusKind::State(state), word)),
+        _ => Some((StatusKind::Template, line)),
     }
 }
 
@@ -53,7 +53,7 @@ pub fn last_step(line: Phrase) -> Option<Phrase> {
 
 fn is_state_or_number(word: &str) -> bool {
     let word = word.to_lowercase();
-    word.starts_with(char::is_numeric) || State::ALL.iter().any(|state| state.spellings().contains(&word.as_str()))
+    word.starts_with(char::is_numeric) || State::spelled(&word).is_some()
 }
 
 /// What follows the tick in `☐ Proposed ☑ Accepted`.
@@ -83,12 +83,12 @@ fn last_ticked_item<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
 
 /// In a list of states the bold one is the choice, unless the list is bold from its start.
 fn bold_item<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
-    if is_bold(*lines.first()?) {
+    if lines.first()?.is_bold() {
         return None;
     }
     let mut listed =
         lines.iter().copied().take_while(|line| line.passage.list_depth() > 0 && opening_state(*line).is_some());
-    listed.find(|line| is_bold(*line))
+    listed.find(|line| line.is_bold())
 }
 
 /// A history of lines like `Accepted 2024-02-01`, in either order, ends at its latest entry.
@@ -104,7 +104,7 @@ fn entry_date<'a>(line: Phrase<'a>) -> Option<&'a str> {
 
 /// Tells `2024-03-01 on hold` from a note such as `2024-03-01 updated` or `2024-03-01 fixed the diagram`.
 fn may_be_unknown_state(entry: Phrase) -> bool {
-    let said = words::split(entry.text()).filter(|word| !word.starts_with(char::is_numeric));
+    let said = words::without_numbers(entry.text());
     let said: Vec<&str> = said.take(MAX_STATE_WORDS + 1).collect();
     // A second line `Ann 2024-03-01` signs the first.
     let stands_apart = entry.text().starts_with(char::is_numeric) || entry.start == entry.passage.whole().start;
@@ -112,8 +112,4 @@ fn may_be_unknown_state(entry: Phrase) -> bool {
         && (1..=MAX_STATE_WORDS).contains(&said.len())
         && !said.iter().any(|word| is_one_of(word, NOTE_WORDS))
         && entry.runs().all(|(run, _)| run.link.is_none())
-}
-
-fn is_bold(phrase: Phrase) -> bool {
-    phrase.run().is_some_and(|run| run.strong)
 }

@@ -16,13 +16,13 @@ use crate::markup::passage::{Phrase, Role};
 
 #[derive(Debug, Clone)]
 pub struct Status {
-    pub reading: Reading,
+    pub kind: StatusKind,
     /// Inferred where "Superseded by" opens a later sentence, or a paragraph of a record with no status.
     pub basis: Basis,
     /// The status's line, without markup.
     pub text: String,
     pub span: Span,
-    /// The word that decided the reading, and its place.
+    /// The word that decided the kind, and its place.
     pub word: String,
     pub word_span: Span,
     pub form: FieldForm,
@@ -36,7 +36,7 @@ pub struct Status {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reading {
+pub enum StatusKind {
     State(State),
     /// A menu with no choice made, a prompt, or an instruction.
     Template,
@@ -46,9 +46,9 @@ pub enum Reading {
 impl Status {
     pub(super) fn read(line: Phrase, basis: Basis, form: FieldForm, extent: Span) -> Status {
         let is_unticked = matches!(line.passage.role, Role::Item { checked: Some(false), .. });
-        let (reading, word) = if is_unticked { (Reading::Template, line) } else { read_state(line) };
+        let (kind, word) = if is_unticked { (StatusKind::Template, line) } else { read_state(line) };
         Status {
-            reading,
+            kind,
             basis,
             text: line.text().to_owned(),
             span: line.span(),
@@ -57,7 +57,7 @@ impl Status {
             form,
             is_bulleted: form == FieldForm::Section && matches!(line.passage.role, Role::Item { .. }),
             is_attribute: false,
-            is_mixed: is_mixed(line, reading, word),
+            is_mixed: is_mixed(line, kind, word),
             extent,
         }
     }
@@ -68,26 +68,26 @@ impl Status {
     }
 }
 
-/// The reading of one line, and the word that decided it.
-pub fn read_state(line: Phrase) -> (Reading, Phrase) {
+/// The kind of one line, and the word that decided it.
+pub fn read_state(line: Phrase) -> (StatusKind, Phrase) {
     // Most statuses are one word.
     if let Some((state, word)) = opening::state_word(line)
         && word.end == line.end
     {
-        return (Reading::State(state), word);
+        return (StatusKind::State(state), word);
     }
     if let Some(menu) = choice::read_menu(line) {
         return menu;
     }
     let marked = choice::last_step(line).or_else(|| choice::ticked(line));
     if let Some((state, word)) = marked.and_then(opening_state).or_else(|| opening_state(line)) {
-        return (Reading::State(state), word);
+        return (StatusKind::State(state), word);
     }
     let word = first_word(line);
     if word.text() == STATUS_PLACEHOLDER || is_prompt(line) || is_instruction(line) {
-        return (Reading::Template, line);
+        return (StatusKind::Template, line);
     }
-    (Reading::Unknown, if word.is_empty() { line } else { word })
+    (StatusKind::Unknown, if word.is_empty() { line } else { word })
 }
 
 fn first_word(line: Phrase) -> Phrase {
@@ -112,22 +112,22 @@ fn is_instruction(line: Phrase) -> bool {
 }
 
 /// Whether a line can fairly be called either accepted or superseded, as `Accepted (superseded by 5)` and
-/// `Superseded by 5 for mobile only` can. `reading` and `word` are what [`read_state`] gave for it.
-pub fn is_mixed(line: Phrase, reading: Reading, word: Phrase) -> bool {
+/// `Superseded by 5 for mobile only` can. `kind` and `word` are what [`read_state`] gave for it.
+pub fn is_mixed(line: Phrase, kind: StatusKind, word: Phrase) -> bool {
     let remark = Phrase { start: word.end.min(line.end), ..line }.text();
     if remark.is_empty() {
         return false;
     }
-    match reading {
-        Reading::State(State::Accepted) => says_wholly_superseded(remark),
-        Reading::State(State::Superseded) => names_partial_successor(line),
+    match kind {
+        StatusKind::State(State::Accepted) => says_wholly_superseded(remark),
+        StatusKind::State(State::Superseded) => names_partial_successor(line),
         _ => false,
     }
 }
 
 /// `(superseded by 5)`, perhaps after a date.
 fn says_wholly_superseded(remark: &str) -> bool {
-    let mut first_words = words::split(remark).filter(|word| !word.starts_with(char::is_numeric)).take(3);
+    let mut first_words = words::without_numbers(remark).take(3);
     first_words.any(|word| is_one_of(word, SUPERSEDED))
         && !relation::is_partial(remark)
         && !relation::says_in_part(remark)

@@ -30,8 +30,7 @@ const LIFECYCLE_FOLDERS: [&str; 5] = ["archive", "archived", "drafts", "old", "p
 /// Whether records are filed here for their state, rather than their topic.
 pub fn is_lifecycle_folder(name: &str) -> bool {
     let folded = vocabulary::section_key(name);
-    LIFECYCLE_FOLDERS.contains(&folded.as_str())
-        || State::ALL.iter().any(|state| state.spellings().contains(&folded.as_str()))
+    LIFECYCLE_FOLDERS.contains(&folded.as_str()) || State::spelled(&folded).is_some()
 }
 
 pub fn is_log_name(folder: &str) -> bool {

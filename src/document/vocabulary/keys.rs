@@ -1,7 +1,6 @@
 //! What a folded label, section name or column title means, in any language.
 
-use std::ops::Deref;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -13,8 +12,10 @@ use crate::base::words;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Label {
     Status,
+    /// Means the status only where the value opens with a state.
     OtherStatus,
     Date,
+    /// Dates a record only where it has no plain date and the value reads as one.
     OtherDate,
     People,
     Reason,
@@ -30,6 +31,16 @@ impl Label {
         Label::Status, Label::OtherStatus, Label::Date, Label::OtherDate, Label::People, Label::Reason, Label::Header,
         Label::TitleColumn, Label::IdColumn, Label::Nothing,
     ];
+
+    /// Whether the folded `key` is a label of this kind in any language.
+    pub fn matches(self, key: &str) -> bool {
+        meaning(key).is(self)
+    }
+
+    /// Where the folded `key` stands among the labels of this kind. The English ones come first.
+    pub fn position(self, key: &str) -> Option<usize> {
+        ALL.iter().flat_map(|language| self.words(language).iter()).position(|label| words::fold(label) == key)
+    }
 
     pub(super) fn words(self, language: &Language) -> WordList {
         match self {
@@ -69,8 +80,8 @@ impl Meaning {
 
 pub fn meaning(key: &str) -> Meaning {
     // Two tables, so that an English log never pays for folding the words of other scripts.
-    static ASCII: LazyLock<Table> = LazyLock::new(|| Table::of(is_ascii));
-    static OTHER: LazyLock<Table> = LazyLock::new(|| Table::of(|word| !is_ascii(word)));
+    static ASCII: LazyLock<KeyTable> = LazyLock::new(|| KeyTable::of(is_ascii));
+    static OTHER: LazyLock<KeyTable> = LazyLock::new(|| KeyTable::of(|word| !is_ascii(word)));
     if key.is_ascii() {
         return ASCII.get(key);
     }
@@ -88,14 +99,14 @@ fn with_plain_letters(key: &str) -> CompactString {
     key.chars().filter(|c| *c != '\u{307}').map(plain_letter).collect()
 }
 
-struct Table {
+struct KeyTable {
     meanings: HashMap<CompactString, Meaning>,
     holds: fn(&str) -> bool,
 }
 
-impl Table {
-    fn of(holds: fn(&str) -> bool) -> Table {
-        let mut table = Table { meanings: HashMap::default(), holds };
+impl KeyTable {
+    fn of(holds: fn(&str) -> bool) -> KeyTable {
+        let mut table = KeyTable { meanings: HashMap::default(), holds };
         table.meanings.reserve(1024);
         for (place, language) in ALL.iter().enumerate() {
             for label in Label::ALL {
@@ -127,27 +138,5 @@ impl Table {
 
     fn get(&self, key: &str) -> Meaning {
         self.meanings.get(key).copied().unwrap_or_default()
-    }
-}
-
-/// The folded labels of one kind in all languages. As a list, they have the English ones first.
-#[derive(Debug)]
-pub struct Labels(pub(super) Label);
-
-impl Labels {
-    pub fn contains(&self, key: &&str) -> bool {
-        meaning(key).is(self.0)
-    }
-}
-
-impl Deref for Labels {
-    type Target = [&'static str];
-
-    fn deref(&self) -> &[&'static str] {
-        static KEYS: [OnceLock<Vec<CompactString>>; Label::ALL.len()] = [const { OnceLock::new() }; Label::ALL.len()];
-        static LISTS: [OnceLock<Vec<&str>>; Label::ALL.len()] = [const { OnceLock::new() }; Label::ALL.len()];
-        let all = || ALL.iter().flat_map(|language| self.0.words(language).iter()).map(words::fold).collect();
-        let keys = KEYS[self.0 as usize].get_or_init(all);
-        LISTS[self.0 as usize].get_or_init(|| keys.iter().map(CompactString::as_str).collect())
     }
 }

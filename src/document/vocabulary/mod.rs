@@ -24,7 +24,7 @@ use crate::base::words;
 use crate::markup::Key;
 
 pub use dialect::Dialect;
-pub use keys::{Label, Labels, meaning};
+pub use keys::{Label, meaning};
 pub use language::Languages;
 pub use languages::Language;
 pub use state::State;
@@ -41,13 +41,6 @@ pub enum Basis {
 
 // Labels and section names are folded: lower case, letters and digits only.
 
-pub const STATUS_LABELS: &Labels = &Labels(Label::Status);
-/// These mean the status only where the value opens with a state.
-pub const OTHER_STATUS_LABELS: &Labels = &Labels(Label::OtherStatus);
-pub const DATE_LABELS: &Labels = &Labels(Label::Date);
-/// These date a record only where it has no plain date and the value reads as one.
-pub const OTHER_DATE_LABELS: &Labels = &Labels(Label::OtherDate);
-pub const PEOPLE_LABELS: &Labels = &Labels(Label::People);
 pub const ID_LABELS: &[&str] = &["id", "number", "num", "adr"];
 
 /// Builds the tables that reading any record needs, which would otherwise wait for their first use.

@@ -14,14 +14,14 @@ const MAX_STATUS_BYTES: usize = 300;
 /// How far past a state a denial may stand, as in `承認されていない`.
 const MAX_ENDING_BYTES: usize = 30;
 
-pub struct Spelling<T> {
+pub struct KnownPhrase<T> {
     text: Cow<'static, str>,
     pub meaning: T,
     /// Its language's place in [`ALL`].
     pub language: usize,
 }
 
-struct Table<T> {
+struct PhraseTable<T> {
     phrases: fn(&'static Language) -> Meanings<T>,
     /// The spellings in Latin letters, and those in other scripts, which most logs never ask for.
     latin: OnceLock<ByInitials<T>>,
@@ -29,7 +29,7 @@ struct Table<T> {
 }
 
 /// Spellings by the start of their first word.
-type ByInitials<T> = HashMap<Initials, Vec<Spelling<T>>>;
+type ByInitials<T> = HashMap<Initials, Vec<KnownPhrase<T>>>;
 
 /// Filled up with spaces where the word is shorter.
 type Initials = [char; 8];
@@ -53,9 +53,9 @@ fn opens_in_latin(text: &str) -> bool {
 /// A language's phrases, each with what it means.
 type Meanings<T> = Vec<(T, Cow<'static, str>)>;
 
-impl<T> Table<T> {
-    const fn of(phrases: fn(&'static Language) -> Meanings<T>) -> Table<T> {
-        Table { phrases, latin: OnceLock::new(), other: OnceLock::new() }
+impl<T> PhraseTable<T> {
+    const fn of(phrases: fn(&'static Language) -> Meanings<T>) -> PhraseTable<T> {
+        PhraseTable { phrases, latin: OnceLock::new(), other: OnceLock::new() }
     }
 
     fn gather(&self, latin: bool) -> ByInitials<T> {
@@ -65,14 +65,14 @@ impl<T> Table<T> {
                 if opens_in_latin(&text) == latin
                     && let Some(initials) = initials(&text)
                 {
-                    by_initials.entry(initials).or_default().push(Spelling { text, meaning, language });
+                    by_initials.entry(initials).or_default().push(KnownPhrase { text, meaning, language });
                 }
             }
         }
         by_initials
     }
 
-    fn candidates(&self, text: &str) -> Option<&[Spelling<T>]> {
+    fn candidates(&self, text: &str) -> Option<&[KnownPhrase<T>]> {
         let initials = initials(text)?;
         let is_latin = opens_in_latin(text);
         let half = if is_latin { &self.latin } else { &self.other };
@@ -80,18 +80,18 @@ impl<T> Table<T> {
     }
 
     /// The spellings that `text` opens with, each with its length there.
-    fn matches<'a>(&'a self, text: &str) -> impl Iterator<Item = (&'a Spelling<T>, usize)> {
+    fn matches<'a>(&'a self, text: &str) -> impl Iterator<Item = (&'a KnownPhrase<T>, usize)> {
         let candidates = self.candidates(text).unwrap_or_default();
         candidates.iter().filter_map(move |spelling| Some((spelling, match_phrase(text, &spelling.text)?)))
     }
 
-    fn longest(&self, text: &str) -> Option<(&Spelling<T>, usize)> {
+    fn longest(&self, text: &str) -> Option<(&KnownPhrase<T>, usize)> {
         self.matches(text).max_by_key(|(_, length)| *length)
     }
 }
 
-static STATES: Table<State> = Table::of(states_of);
-static VERBS: Table<Verb> = Table::of(verbs_of);
+static STATES: PhraseTable<State> = PhraseTable::of(states_of);
+static VERBS: PhraseTable<Verb> = PhraseTable::of(verbs_of);
 
 fn states_of(language: &Language) -> Vec<(State, Cow<'static, str>)> {
     let mut phrases = Vec::with_capacity(64);
@@ -113,7 +113,7 @@ pub fn verbs_of(language: &Language) -> Vec<(Verb, Cow<'static, str>)> {
 }
 
 /// The entries that spell exactly `word` as a state.
-pub fn spellings_of(word: &str) -> impl Iterator<Item = &'static Spelling<State>> {
+pub fn spellings_of(word: &str) -> impl Iterator<Item = &'static KnownPhrase<State>> {
     STATES.matches(word).filter(|(_, length)| *length == word.len()).map(|(spelling, _)| spelling)
 }
 
@@ -158,7 +158,7 @@ pub fn opening_state(text: &str) -> Option<(State, usize)> {
 }
 
 /// As `delvis ersatt av` is, which leaves a record accepted. English has a grammar of its own for this.
-fn is_partial_supersession(verb: &Spelling<Verb>) -> bool {
+fn is_partial_supersession(verb: &KnownPhrase<Verb>) -> bool {
     verb.language != 0
         && verb.meaning == Verb::AmendedBy
         && ALL[verb.language].superseded.iter().any(|word| verb.text.contains(word))

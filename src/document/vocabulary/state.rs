@@ -70,19 +70,6 @@ impl State {
             State::Deprecated | State::Superseded => !next.is_retired(),
         }
     }
-
-    pub fn spellings(self) -> Spellings {
-        Spellings(self)
-    }
-}
-
-/// The words for one state, in all languages.
-pub struct Spellings(State);
-
-impl Spellings {
-    pub fn contains(&self, word: &&str) -> bool {
-        State::spelled(word) == Some(self.0)
-    }
 }
 
 impl std::fmt::Display for State {

@@ -6,7 +6,7 @@ use crate::document::name::{self, Name};
 use crate::document::vocabulary::Topic;
 use crate::document::vocabulary::naming::{GUIDES, INCLUDE_SIGNS};
 use crate::document::vocabulary::prose::WEAK_DECISION_HEADINGS;
-use crate::document::{Document, Reading, State, date};
+use crate::document::{Document, State, StatusKind, date};
 use crate::log::{Evidence, LeftOut, Membership};
 use crate::markup::Markup;
 
@@ -124,12 +124,12 @@ fn is_template(candidate: &Candidate, dir: &str) -> bool {
 
 /// Whether its status or its date is still to be filled in.
 fn is_blank(document: &Document) -> bool {
-    document.status().is_some_and(|status| status.reading == Reading::Template)
+    document.status().is_some_and(|status| status.kind == StatusKind::Template)
         || document.date_field().is_some_and(|field| date::read(&field.text).kind == date::DateKind::Placeholder)
 }
 
 fn is_decided(document: &Document) -> bool {
-    document.status().is_some_and(|status| matches!(status.reading, Reading::State(state) if state != State::Proposed))
+    document.state().is_some_and(|state| state != State::Proposed)
 }
 
 fn is_in_template_folder(path: &str, dir: &str) -> bool {
@@ -149,7 +149,6 @@ pub fn is_surely_a_decision(document: &Document, path: &str) -> bool {
         heading.topic == Some(Topic::Decision) && !WEAK_DECISION_HEADINGS.contains(&heading.key.as_str())
     });
     let has = |topic| document.section_on(topic).is_some();
-    let has_state = document.status().is_some_and(|status| matches!(status.reading, Reading::State(_)));
-    let signs = [has_state, has(Topic::Context), has(Topic::Consequences) || has(Topic::Options)];
+    let signs = [document.state().is_some(), has(Topic::Context), has(Topic::Consequences) || has(Topic::Options)];
     decides && signs.into_iter().filter(|sign| *sign).count() >= 2
 }

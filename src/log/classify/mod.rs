@@ -14,7 +14,6 @@ use std::ops::Deref;
 
 use super::{LeftOut, Membership, Page, SequenceId};
 use crate::base::paths;
-use crate::document::Reading;
 use crate::document::id::Id;
 use crate::document::name::Name;
 
@@ -80,7 +79,7 @@ impl Candidate {
     }
 
     fn has_state(&self) -> bool {
-        self.document.status().is_some_and(|status| matches!(status.reading, Reading::State(_)))
+        self.document.state().is_some()
     }
 
     /// Whether all of it was read, and nothing in it is like a record.

@@ -13,16 +13,16 @@ use crate::log::{Evidence, LeftOut, Membership};
 
 /// A way of naming documents.
 #[derive(PartialEq, Eq, Hash)]
-struct Naming {
+struct NamingScheme {
     scheme: Discriminant<Scheme>,
     /// A prefix such as `PRD`, which does not say "decision record".
     has_other_prefix: bool,
 }
 
-impl Naming {
-    fn of(name: &Name) -> Naming {
+impl NamingScheme {
+    fn of(name: &Name) -> NamingScheme {
         let has_other_prefix = name.number().is_some_and(|id| !id.prefix.is_empty() && !id.has_record_prefix());
-        Naming { scheme: mem::discriminant(&name.scheme), has_other_prefix }
+        NamingScheme { scheme: mem::discriminant(&name.scheme), has_other_prefix }
     }
 }
 
@@ -31,9 +31,9 @@ pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
     if log.policy.warns_on_other_names() {
         return;
     }
-    let mut counts: HashMap<Naming, usize> = HashMap::default();
+    let mut counts: HashMap<NamingScheme, usize> = HashMap::default();
     for record in records(candidates) {
-        *counts.entry(Naming::of(&record.name)).or_default() += 1;
+        *counts.entry(NamingScheme::of(&record.name)).or_default() += 1;
     }
     let total: usize = counts.values().sum();
     let names_say_record = records(candidates).filter(|record| record.name.says_record()).count() >= 2;
@@ -53,7 +53,7 @@ pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
             record.kind = FileKind::Other(LeftOut::Attachment);
             continue;
         }
-        let naming = Naming::of(&record.name);
+        let naming = NamingScheme::of(&record.name);
         // Beside `ADR-001`, a `PRD-001` is another kind of document unless it records a decision.
         let is_other_kind = names_say_record && naming.has_other_prefix && !has_decision_section(record);
         // Beside two records, `option-1` and `option-2` are no series of their own.

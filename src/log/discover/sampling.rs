@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::search::Folder;
+use super::search::CandidateFolder;
 use crate::base::{Result, words};
 use crate::document::vocabulary::folders::LIKELY_LOG_WORDS;
 use crate::log::DocumentCache;
@@ -15,20 +15,20 @@ const SAMPLE: usize = 5;
 /// Where none of this many is a decision, most of the sample cannot be.
 const FIRST_LOOK: usize = 3;
 
-struct Sample<'a> {
+struct FolderSample<'a> {
     /// The folder's position among the candidates.
     folder: usize,
     paths: Vec<&'a str>,
 }
 
 /// Marks the folders that hold decisions. Returns how many folders could not be judged.
-pub fn weigh(folders: &mut [Folder], snapshot: &Snapshot, cache: &DocumentCache) -> usize {
+pub fn weigh(folders: &mut [CandidateFolder], snapshot: &Snapshot, cache: &DocumentCache) -> usize {
     let mut order: Vec<usize> = (0..folders.len()).collect();
     order.sort_by_cached_key(|&at| (!is_likely(folders[at].dir), folders[at].dir.matches('/').count()));
     order.truncate(MAX_FOLDERS);
     let mut unjudged = folders.len() - order.len();
-    let mut samples: Vec<Sample> =
-        order.into_iter().map(|at| Sample { folder: at, paths: sample_of(&folders[at], snapshot) }).collect();
+    let mut samples: Vec<FolderSample> =
+        order.into_iter().map(|at| FolderSample { folder: at, paths: sample_of(&folders[at], snapshot) }).collect();
 
     for most in [FIRST_LOOK, SAMPLE] {
         snapshot.prefetch(samples.iter().flat_map(|sample| sample.paths.iter().take(most).copied()));
@@ -54,7 +54,7 @@ fn is_likely(dir: &str) -> bool {
     LIKELY_LOG_WORDS.iter().any(|word| folded.contains(word))
 }
 
-fn sample_of<'a>(folder: &Folder<'a>, snapshot: &Snapshot) -> Vec<&'a str> {
+fn sample_of<'a>(folder: &CandidateFolder<'a>, snapshot: &Snapshot) -> Vec<&'a str> {
     spaced(&folder.documents)
         .copied()
         .filter(|path| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File))

@@ -11,17 +11,17 @@ use crate::document::vocabulary::folders;
 /// One document named like a record does not make its folder a log.
 pub const MIN_RECORDS: usize = 2;
 
-pub struct Folders<'a> {
+pub struct SearchResult<'a> {
     pub named_like_logs: Vec<&'a str>,
     /// Other folders, whose documents are named like records.
     pub holding_records: Vec<&'a str>,
     /// Folders that only their contents can tell from chapters or posts.
-    pub candidates: Vec<Folder<'a>>,
+    pub candidates: Vec<CandidateFolder<'a>>,
 }
 
 /// The numbered or dated documents that are filed in one folder.
 #[derive(Default)]
-pub struct Folder<'a> {
+pub struct CandidateFolder<'a> {
     pub dir: &'a str,
     pub documents: Vec<&'a str>,
     pub numbers: Vec<u64>,
@@ -31,7 +31,7 @@ pub struct Folder<'a> {
     pub holds_decisions: bool,
 }
 
-enum Position<'a> {
+enum Location<'a> {
     /// In the outermost folder that is named like a log.
     InLog(&'a str),
     Foreign,
@@ -39,41 +39,41 @@ enum Position<'a> {
 }
 
 /// Searches `documents`, which are in order, leaving out those within the `known` logs.
-pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> Folders<'a> {
+pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> SearchResult<'a> {
     let mut named_like_logs = BTreeSet::new();
-    let mut others: BTreeMap<&str, Folder> = BTreeMap::new();
+    let mut others: BTreeMap<&str, CandidateFolder> = BTreeMap::new();
     for siblings in documents.chunk_by(|a, b| paths::parent(a) == paths::parent(b)) {
         if known.iter().any(|dir| paths::is_within(paths::parent(siblings[0]), dir)) {
             continue;
         }
         match position_of(siblings[0]) {
-            Position::InLog(dir) => {
+            Location::InLog(dir) => {
                 named_like_logs.insert(dir);
             }
-            Position::Foreign => {}
-            Position::Elsewhere => file_documents(siblings, &mut others),
+            Location::Foreign => {}
+            Location::Elsewhere => file_documents(siblings, &mut others),
         }
     }
     let holding_records = holding_records(&others);
     let candidates = candidates(others, &holding_records);
-    Folders { named_like_logs: named_like_logs.into_iter().collect(), holding_records, candidates }
+    SearchResult { named_like_logs: named_like_logs.into_iter().collect(), holding_records, candidates }
 }
 
-fn position_of(path: &str) -> Position<'_> {
+fn position_of(path: &str) -> Location<'_> {
     let above: Vec<&str> = paths::ancestors(path).collect();
     for dir in above.into_iter().rev() {
         let name = paths::file_name(dir);
         if folders::is_foreign(name) && !folders::is_package(dir) {
-            return Position::Foreign;
+            return Location::Foreign;
         }
         if folders::is_log_name(name) {
-            return Position::InLog(dir);
+            return Location::InLog(dir);
         }
     }
-    Position::Elsewhere
+    Location::Elsewhere
 }
 
-fn file_documents<'a>(documents: &[&'a str], folders: &mut BTreeMap<&'a str, Folder<'a>>) {
+fn file_documents<'a>(documents: &[&'a str], folders: &mut BTreeMap<&'a str, CandidateFolder<'a>>) {
     for path in documents {
         let name = Name::of(path);
         if !name.follows_a_scheme() || name.suggests_template() {
@@ -81,7 +81,7 @@ fn file_documents<'a>(documents: &[&'a str], folders: &mut BTreeMap<&'a str, Fol
         }
         let location = if name::is_front_page(path) { paths::parent(path) } else { path };
         let dir = paths::parent(location);
-        let folder = folders.entry(dir).or_insert_with(|| Folder { dir, ..Folder::default() });
+        let folder = folders.entry(dir).or_insert_with(|| CandidateFolder { dir, ..CandidateFolder::default() });
         folder.documents.push(path);
         folder.numbers.extend(name.number().map(|id| id.number));
         folder.record_names += usize::from(name.says_record());
@@ -89,7 +89,7 @@ fn file_documents<'a>(documents: &[&'a str], folders: &mut BTreeMap<&'a str, Fol
 }
 
 /// The folders with enough documents named like records, but for those within another such folder.
-fn holding_records<'a>(folders: &BTreeMap<&'a str, Folder>) -> Vec<&'a str> {
+fn holding_records<'a>(folders: &BTreeMap<&'a str, CandidateFolder>) -> Vec<&'a str> {
     let mut outer: Vec<&str> = Vec::new();
     for (dir, folder) in folders {
         if folder.record_names >= MIN_RECORDS && !is_below_any(dir, &outer) {
@@ -104,13 +104,16 @@ fn is_below_any(dir: &str, sorted: &[&str]) -> bool {
 }
 
 /// The folders that are worth reading. One document alone is no log, though it may be a topic of one.
-fn candidates<'a>(folders: BTreeMap<&'a str, Folder<'a>>, holding_records: &[&str]) -> Vec<Folder<'a>> {
+fn candidates<'a>(
+    folders: BTreeMap<&'a str, CandidateFolder<'a>>,
+    holding_records: &[&str],
+) -> Vec<CandidateFolder<'a>> {
     let mut families: HashMap<&str, usize> = HashMap::default();
     for dir in folders.keys() {
         *families.entry(dir).or_default() += 1;
         *families.entry(paths::parent(dir)).or_default() += 1;
     }
-    let mut candidates: Vec<Folder> = folders.into_values().collect();
+    let mut candidates: Vec<CandidateFolder> = folders.into_values().collect();
     candidates.retain(|folder| {
         let has_neighbours = families[paths::parent(folder.dir)] > 1;
         (folder.documents.len() >= MIN_RECORDS || has_neighbours) && !is_below_any(folder.dir, holding_records)

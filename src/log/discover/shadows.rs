@@ -25,13 +25,13 @@ pub struct Shadow {
     pub of: String,
 }
 
-struct File<'a> {
+struct NamedFile<'a> {
     log: &'a Located,
     path: &'a str,
     name: Name,
 }
 
-impl File<'_> {
+impl NamedFile<'_> {
     /// What a shadow of it would have in common with it. A folder that is named like a log has to share the whole name.
     fn keys(&self) -> impl Iterator<Item = String> {
         std::iter::once(self.name.stem.to_lowercase()).chain(self.name.number().map(|id| id.number.to_string()))
@@ -43,19 +43,19 @@ pub fn take(logs: &mut Vec<Located>, snapshot: &Snapshot, cache: &DocumentCache)
     if logs.len() < 2 || logs.iter().all(|log| log.found_by.is_named()) {
         return Vec::new();
     }
-    let mut ranked: Vec<(&Located, Vec<File>)> = logs.iter().map(|log| (log, files_of(log, snapshot))).collect();
+    let mut ranked: Vec<(&Located, Vec<NamedFile>)> = logs.iter().map(|log| (log, files_of(log, snapshot))).collect();
     // The likeliest original comes first.
     ranked.sort_by_key(|(log, files)| {
         (!log.found_by.is_named(), log.found_by.shares_its_folder(), Reverse(files.len()), log.dir.matches('/').count())
     });
-    let read = |file: &File| cache.document(snapshot, file.path, keep_for(file.path)).ok();
-    let mut originals: HashMap<String, Vec<&File>> = HashMap::default();
+    let read = |file: &NamedFile| cache.document(snapshot, file.path, keep_for(file.path)).ok();
+    let mut originals: HashMap<String, Vec<&NamedFile>> = HashMap::default();
     let mut shadows = Vec::new();
     for (log, files) in &ranked {
-        let original_of = |file: &File| {
+        let original_of = |file: &NamedFile| {
             let keys = file.keys().take(if log.found_by.shares_its_folder() { 2 } else { 1 });
             let mut alike = keys.flat_map(|key| originals.get(&key).into_iter().flatten().take(MAX_ORIGINALS));
-            let is_original = |other: &&&File| {
+            let is_original = |other: &&&NamedFile| {
                 read(file).zip(read(other)).is_some_and(|(own, other)| shadows_it(&own, &other, files.len()))
             };
             alike.find(is_original).map(|other| other.log)
@@ -73,9 +73,9 @@ pub fn take(logs: &mut Vec<Located>, snapshot: &Snapshot, cache: &DocumentCache)
     shadows
 }
 
-fn files_of<'a>(log: &'a Located, snapshot: &'a Snapshot) -> Vec<File<'a>> {
+fn files_of<'a>(log: &'a Located, snapshot: &'a Snapshot) -> Vec<NamedFile<'a>> {
     let paths = snapshot.files(&log.dir).map(|(path, _)| path).filter(|path| Markup::of(path).is_some());
-    let files = paths.map(|path| File { log, path, name: Name::of(path) });
+    let files = paths.map(|path| NamedFile { log, path, name: Name::of(path) });
     files.filter(|file| file.name.follows_a_scheme() && log.may_hold(file.path)).collect()
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::search::{Folder, MIN_RECORDS};
+use super::search::{CandidateFolder, MIN_RECORDS};
 use crate::base::paths;
 use crate::document::vocabulary::folders;
 use crate::log::{FoundBy, Located};
@@ -14,7 +14,7 @@ use crate::log::{FoundBy, Located};
 const MIN_SPREAD_RECORDS: usize = 3;
 
 #[derive(Default)]
-struct Group<'a> {
+struct FoundLog<'a> {
     dir: &'a str,
     folders: Vec<&'a str>,
     /// Empty where the records are named by date.
@@ -22,34 +22,34 @@ struct Group<'a> {
     documents: usize,
 }
 
-impl<'a> Group<'a> {
-    fn new(dir: &'a str, first: &Folder<'a>) -> Group<'a> {
-        let mut group = Group { dir, ..Group::default() };
+impl<'a> FoundLog<'a> {
+    fn new(dir: &'a str, first: &CandidateFolder<'a>) -> FoundLog<'a> {
+        let mut group = FoundLog { dir, ..FoundLog::default() };
         group.add(first);
         group
     }
 
-    fn add(&mut self, folder: &Folder<'a>) {
+    fn add(&mut self, folder: &CandidateFolder<'a>) {
         self.folders.push(folder.dir);
         self.numbers.extend(&folder.numbers);
         self.documents += folder.documents.len();
     }
 
     /// A few repeated numbers are clashes within one sequence. More are another sequence.
-    fn shares_sequence_with(&self, folder: &Folder) -> bool {
+    fn shares_sequence_with(&self, folder: &CandidateFolder) -> bool {
         let repeats = folder.numbers.iter().filter(|number| self.numbers.contains(number)).count();
         self.numbers.is_empty() == folder.numbers.is_empty() && repeats * 2 <= folder.numbers.len()
     }
 
     /// Whether the folder has just the numbers that are missing or next, as one that records were moved to does.
-    fn lacks_numbers_of(&self, folder: &Folder) -> bool {
+    fn lacks_numbers_of(&self, folder: &CandidateFolder) -> bool {
         let (Some(&lowest), Some(highest)) = (self.numbers.first(), self.numbers.last()) else { return false };
         let reach = highest.saturating_add(folder.numbers.len() as u64);
         folder.numbers.len() == folder.documents.len()
             && folder.numbers.iter().all(|number| (lowest..=reach).contains(number) && !self.numbers.contains(number))
     }
 
-    fn takes(&self, folder: &Folder) -> bool {
+    fn takes(&self, folder: &CandidateFolder) -> bool {
         // An `archive` at the root may hold anything.
         let is_filed_by_state = !self.dir.is_empty()
             && self.folders.contains(&paths::parent(folder.dir))
@@ -61,21 +61,21 @@ impl<'a> Group<'a> {
 }
 
 #[derive(Default)]
-struct Groups<'a> {
-    all: Vec<Group<'a>>,
+struct FoundLogs<'a> {
+    all: Vec<FoundLog<'a>>,
     /// The group that each folder is the root or a topic of.
     by_folder: HashMap<&'a str, usize>,
 }
 
-impl<'a> Groups<'a> {
-    fn start(&mut self, dir: &'a str, first: &Folder<'a>) {
+impl<'a> FoundLogs<'a> {
+    fn start(&mut self, dir: &'a str, first: &CandidateFolder<'a>) {
         self.by_folder.insert(dir, self.all.len());
         self.by_folder.insert(first.dir, self.all.len());
-        self.all.push(Group::new(dir, first));
+        self.all.push(FoundLog::new(dir, first));
     }
 
     /// Adds the folder to the log around it, else makes it a log if it can be one alone.
-    fn place(&mut self, folder: &Folder<'a>) {
+    fn place(&mut self, folder: &CandidateFolder<'a>) {
         if let Some(&at) = self.by_folder.get(paths::parent(folder.dir))
             && self.all[at].takes(folder)
         {
@@ -87,10 +87,10 @@ impl<'a> Groups<'a> {
     }
 }
 
-pub fn logs_among(candidates: &[Folder]) -> Vec<Located> {
-    let mut groups = Groups::default();
+pub fn logs_among(candidates: &[CandidateFolder]) -> Vec<Located> {
+    let mut groups = FoundLogs::default();
     // In this order, a folder is placed before those within it.
-    let mut by_parent: BTreeMap<&str, Vec<&Folder>> = BTreeMap::new();
+    let mut by_parent: BTreeMap<&str, Vec<&CandidateFolder>> = BTreeMap::new();
     for folder in candidates {
         if folder.dir.is_empty() {
             groups.place(folder);
@@ -117,7 +117,7 @@ pub fn logs_among(candidates: &[Folder]) -> Vec<Located> {
 }
 
 /// What [`logs_among`] could make a log of, whatever the documents say: any folder, and the parent of any two.
-pub fn possible_logs(candidates: &[Folder]) -> Vec<Located> {
+pub fn possible_logs(candidates: &[CandidateFolder]) -> Vec<Located> {
     let mut children: BTreeMap<&str, usize> = BTreeMap::new();
     for folder in candidates {
         *children.entry(paths::parent(folder.dir)).or_default() += 1;
@@ -128,10 +128,10 @@ pub fn possible_logs(candidates: &[Folder]) -> Vec<Located> {
 }
 
 /// Whether the largest folder of decisions, which comes first, shares its sequence with another.
-fn are_topics(siblings: &[&Folder]) -> bool {
+fn are_topics(siblings: &[&CandidateFolder]) -> bool {
     let mut of_decisions = siblings.iter().filter(|folder| folder.holds_decisions);
     let Some(largest) = of_decisions.next() else { return false };
-    let mut group = Group::new("", largest);
+    let mut group = FoundLog::new("", largest);
     for folder in of_decisions {
         if group.shares_sequence_with(folder) {
             group.add(folder);

@@ -24,11 +24,11 @@ pub struct Loaded<'a> {
 
 #[derive(Default)]
 pub struct LogFiles<'a> {
-    pub files: Vec<File<'a>>,
+    pub files: Vec<LogFile<'a>>,
     others: Vec<(String, LeftOut)>,
 }
 
-pub struct File<'a> {
+pub struct LogFile<'a> {
     pub path: &'a str,
     /// For a symlink, the file that its content is in.
     pub real: Option<String>,
@@ -118,19 +118,19 @@ fn admit<'a>(
     kind: Kind,
     log: Membership,
     all: &[&Located],
-) -> std::result::Result<File<'a>, LeftOut> {
+) -> std::result::Result<LogFile<'a>, LeftOut> {
     if let Some(reason) = log.leaves_out(path) {
         return Err(reason);
     }
     if kind == Kind::File {
-        return Ok(File { path, real: None });
+        return Ok(LogFile { path, real: None });
     }
     if kind != Kind::Symlink {
         return Err(LeftOut::Alias);
     }
     match snapshot.find(path) {
         Found::File(real) if !all.iter().any(|other| other.spans(paths::parent(&real))) => {
-            Ok(File { path, real: Some(real) })
+            Ok(LogFile { path, real: Some(real) })
         }
         Found::Outside => Err(LeftOut::LeavesTheRepository),
         _ => Err(LeftOut::Alias),
@@ -138,12 +138,12 @@ fn admit<'a>(
 }
 
 /// Told from the names, so that nothing is read in vain.
-fn holds_too_many(files: &[File]) -> bool {
+fn holds_too_many(files: &[LogFile]) -> bool {
     files.len() > MAX_RECORDS
         && files.iter().filter(|file| Name::of(file.path).follows_a_scheme()).count() > MAX_RECORDS
 }
 
-pub fn read_file(snapshot: &Snapshot, file: &File, log: Membership, cache: &DocumentCache) -> Result<Candidate> {
+pub fn read_file(snapshot: &Snapshot, file: &LogFile, log: Membership, cache: &DocumentCache) -> Result<Candidate> {
     let document =
         cache.of_log(snapshot, file.real.as_deref().unwrap_or(file.path), keep_for(file.path), log.policy)?;
     Ok(Candidate::new(Page::new(snapshot, file.path, document), log))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::files::{File, in_log_or_root, list, read_file, require_listed};
+use super::files::{LogFile, in_log_or_root, list, read_file, require_listed};
 use crate::base::Result;
 use crate::config::{Policy, Settings};
 use crate::document::name::Name;
@@ -43,7 +43,7 @@ impl LogNames {
             for declared in policy.template.iter().chain(policy.index_files()) {
                 names.linked.extend(snapshot.find_file(&in_log_or_root(snapshot, log.dir, declared)));
             }
-            for File { path, real } in list(snapshot, log, &all)?.files {
+            for LogFile { path, real } in list(snapshot, log, &all)?.files {
                 names.add(&log.name_of(path));
                 names.linked.extend(real);
             }

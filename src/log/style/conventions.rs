@@ -8,7 +8,7 @@ use super::names::NameConventions;
 use super::sections::{self, UsualSection};
 use super::vote;
 use crate::base::Level;
-use crate::document::{Document, Reading, date};
+use crate::document::{Document, StatusKind, date};
 use crate::log::{Log, Record};
 
 const MIN_RECORDS: usize = 3;
@@ -205,7 +205,7 @@ fn has_frontmatter(document: &Document) -> bool {
 }
 
 fn has_status(document: &Document) -> bool {
-    document.status().is_some_and(|status| status.reading != Reading::Template)
+    document.status().is_some_and(|status| status.kind != StatusKind::Template)
 }
 
 /// Git knows when a record was written, so no change fails for a date that nobody asked for.

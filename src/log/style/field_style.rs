@@ -9,7 +9,7 @@ use crate::base::words;
 use crate::config::{Metadata, Policy};
 use crate::document::vocabulary::languages::UNLISTED;
 use crate::document::vocabulary::writing::CLAIMS_MORE;
-use crate::document::vocabulary::{Language, Languages, STATUS_LABELS};
+use crate::document::vocabulary::{Label, Language, Languages};
 use crate::document::{Document, State, Status, date};
 use crate::log::Record;
 use crate::markup::FieldForm;
@@ -55,7 +55,7 @@ impl FieldStyle {
         let documents = || latest.iter().map(|record| &*record.document);
         let languages = LogLanguages::learn(&documents().collect::<Vec<_>>(), policy);
         let keys = documents().flat_map(|document| &document.fields).map(|field| field.key.as_str());
-        let status_key = commonest(keys.filter(|key| STATUS_LABELS.contains(key)));
+        let status_key = commonest(keys.filter(|key| Label::Status.matches(key)));
         let date_key = commonest(documents().filter_map(Document::date_field).map(|field| field.key.as_str()));
         let mut field_style = FieldStyle {
             languages,

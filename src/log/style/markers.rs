@@ -7,19 +7,18 @@ use crate::base::{Span, SpanSet};
 use crate::document::vocabulary::writing::NO_MARKERS;
 use crate::document::{Document, State};
 use crate::log::{Page, Record};
-use crate::markup::BlockKind;
 
 const MAX_BYTES: usize = 120;
 const SAMPLED_RECORDS: usize = 50;
 const MIN_KEEPERS: usize = 3;
 
 #[derive(Default)]
-pub struct Markers(HashSet<String>);
+pub struct TemplateMarkers(HashSet<String>);
 
-impl Markers {
+impl TemplateMarkers {
     /// The templates' markers, but for those that several settled records use as words of their own.
-    pub(super) fn learn(templates: &[Page], records: &[Record]) -> Markers {
-        let mut markers = Markers::default();
+    pub(super) fn learn(templates: &[Page], records: &[Record]) -> TemplateMarkers {
+        let mut markers = TemplateMarkers::default();
         for Page { document, .. } in templates {
             let spans = shown(document, candidates(&document.text).collect());
             let texts = spans.into_iter().map(|span| &document.text[span]);
@@ -82,16 +81,9 @@ fn shown(document: &Document, mut spans: Vec<Span>) -> Vec<Span> {
     if spans.is_empty() {
         return spans;
     }
-    // A record does not keep its passages.
-    let (text, body_start) = (&document.text, document.body_start());
-    let body = document.syntax().parse(text, body_start..text.len());
-    let runs = || body.passages.iter().flat_map(|passage| &passage.runs);
-    let mut hidden: Vec<Span> = body.comments.clone();
-    hidden.extend(body.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(|block| block.span()));
-    hidden.extend(runs().filter(|run| run.code).map(|run| run.source.clone()));
-    hidden.extend(body.links.iter().map(|link| link.span.clone()));
-    let hidden = SpanSet::from_iter(hidden);
-    let prose: SpanSet = runs().map(|run| run.source.clone()).collect();
+    let (text, body_start, body) = (&document.text, document.body_start(), document.full_body());
+    let hidden: SpanSet = body.code_and_comments().chain(body.links.iter().map(|link| link.span.clone())).collect();
+    let prose: SpanSet = body.passages.iter().flat_map(|passage| &passage.runs).map(|run| run.source.clone()).collect();
     let fields: SpanSet = document.fields.iter().map(|field| field.span.clone()).collect();
     spans.retain(|span| {
         let marker = &text[span.clone()];

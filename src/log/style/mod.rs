@@ -26,7 +26,7 @@ use crate::document::name::Name;
 pub use conventions::{Convention, Conventions, Sample};
 pub use field_style::{DatePlace, FieldStyle};
 pub use link_label::LinkLabel;
-pub use markers::Markers;
+pub use markers::TemplateMarkers;
 pub use newest::{NewestRecords, own_number};
 pub use template::{Prompts, prose};
 pub use vote::commonest;
@@ -44,7 +44,7 @@ pub struct Learned {
     prefix: OnceLock<Option<String>>,
     id_width: OnceLock<Option<usize>>,
     own_words: OnceLock<HashSet<String>>,
-    markers: OnceLock<Markers>,
+    markers: OnceLock<TemplateMarkers>,
     prompts: OnceLock<Prompts>,
 }
 
@@ -113,8 +113,8 @@ impl<'a> Style<'a> {
         self.log.learned.own_words.get_or_init(learn).contains(&status.word.to_lowercase())
     }
 
-    pub fn markers(self) -> &'a Markers {
-        self.log.learned.markers.get_or_init(|| Markers::learn(&self.log.templates, self.records))
+    pub fn markers(self) -> &'a TemplateMarkers {
+        self.log.learned.markers.get_or_init(|| TemplateMarkers::learn(&self.log.templates, self.records))
     }
 
     /// The paragraphs of the log's templates that are there to be replaced, each on one line.

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::base::{paths, words};
-use crate::document::{Field, Reading, State, Status, Target, Verb};
+use crate::document::{Field, State, Status, StatusKind, Target, Verb};
 use crate::log::{Log, Record};
 use crate::markup::{FieldForm, Markup, Shape};
 
@@ -88,5 +88,5 @@ impl RelationStyle {
 fn names_successor(status: &Status) -> bool {
     let mut from_state = words::split(&status.text).skip_while(|word| State::spelled(word) != Some(State::Superseded));
     let is_followed = from_state.nth(1).is_some_and(|next| State::spelled(next).is_none());
-    is_followed || status.reading == Reading::State(State::Superseded) && status.text.contains(char::is_numeric)
+    is_followed || status.kind == StatusKind::State(State::Superseded) && status.text.contains(char::is_numeric)
 }
