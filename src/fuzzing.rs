@@ -16,7 +16,7 @@ use crate::markup::{Block, Markup};
 use crate::numbering::{NO_OUTSIDE_NUMBERS, OutsideNumbers};
 use crate::report::{self, Appearance, FindingFormat, Report};
 use crate::rules::Mode;
-use crate::snapshot::{self, Snapshot};
+use crate::snapshot::Snapshot;
 
 const SUBJECT: &str = "adr/0003-three.md";
 
@@ -94,7 +94,7 @@ impl Trial<'_> {
         let start = &self.draft.snapshot;
         let mut files = start.clone();
         for change in &patch.changes {
-            let was = change.from.as_ref().map(|from| bytes_of(start, from));
+            let was = change.from.as_ref().map(|from| start.bytes(from).expect("a changed file exists"));
             if let Some(from) = &change.from {
                 files.remove(from);
             }
@@ -137,11 +137,6 @@ fn unless_stopped<T>(outcome: Outcome<T>) -> Option<T> {
 
 fn assert_printable(output: &str) {
     assert!(!output.contains('\x1b'), "an escape character reached the output");
-}
-
-fn bytes_of(files: &Snapshot, path: &str) -> Vec<u8> {
-    let Ok(Some(snapshot::Content::Bytes(bytes))) = files.read(path) else { panic!("there is no {path}") };
-    bytes
 }
 
 fn caller(author: Author) -> Caller {
@@ -200,10 +195,7 @@ fn in_markup(record: &str, front_page: &str, bytes: &[u8]) {
     let Some((role, bytes)) = bytes.split_first() else { return };
     assert_exact_spans(Markup::assumed(record), &String::from_utf8_lossy(bytes.get(1..).unwrap_or_default()));
     if role % 4 == 0 {
-        return exercise(front_page, bytes, |trial, author| {
-            add_one(trial, author);
-            trial.edit(index::index);
-        });
+        return exercise(front_page, bytes, edit_index);
     }
     exercise(record, bytes, |trial, author| {
         add_one(trial, author);
@@ -234,10 +226,12 @@ fn assert_exact_spans(markup: Markup, text: &str) {
 }
 
 pub fn index(bytes: &[u8]) {
-    exercise("adr/README.md", bytes, |trial, author| {
-        add_one(trial, author);
-        trial.edit(index::index);
-    });
+    exercise("adr/README.md", bytes, edit_index);
+}
+
+fn edit_index(trial: &Trial, author: Author) {
+    add_one(trial, author);
+    trial.edit(index::index);
 }
 
 pub fn plan(bytes: &[u8]) {

@@ -18,7 +18,7 @@ pub enum ForeignEncoding {
 
 #[derive(Debug)]
 pub struct Decoded {
-    /// For UTF-8, exactly the file's bytes.
+    /// The text, which for UTF-8 is exactly the file's bytes.
     pub text: Arc<Text>,
     pub foreign_encoding: Option<ForeignEncoding>,
 }

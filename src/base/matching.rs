@@ -29,7 +29,7 @@ impl<'a, T> Matching<'a, T> {
         self.pair_if(|old| Some(key(old)), |new| [key(new)], |_, _| true);
     }
 
-    /// The same, where an item may have no key, a new item may accept several, best first, and `agrees` has the last word.
+    /// Pairs as `pair_by` does, but an item may have no key, a new item may accept several, best first, and `agrees` has the last word.
     pub fn pair_if<K: Hash + Eq, Keys: IntoIterator<Item = K>>(
         &mut self,
         old_key: impl Fn(&'a T) -> Option<K>,

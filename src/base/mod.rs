@@ -1,9 +1,7 @@
 //! What every layer uses: spans, splices, paths, words and errors. It knows nothing of decision records.
 
 mod decode;
-mod diff;
 mod error;
-mod level;
 pub mod matching;
 pub mod patch;
 pub mod paths;
@@ -17,9 +15,8 @@ pub mod words;
 
 pub use decode::{Decoded, ForeignEncoding, decode, first_nul};
 pub use error::{Error, Result};
-pub use level::Level;
 pub use place::Place;
-pub use rule_id::RuleId;
+pub use rule_id::{Level, RuleId};
 pub use span::{Bounds, Span, SpanSet};
-pub use splice::{Splice, Tie};
+pub use splice::{InsertOrder, Splice};
 pub use text::Text;

@@ -2,7 +2,12 @@
 
 /// The text with each run of white space made one space.
 pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    joined_on_one_line([text])
+}
+
+/// The words of `texts`, with one space between each two.
+pub fn joined_on_one_line<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    texts.into_iter().flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
 }
 
 /// Someone's text made fit for a message: one line, and short.

@@ -30,7 +30,7 @@ impl Place {
         &self.text[self.span.clone()]
     }
 
-    /// Its line, or on a long line the part around it. This tells alike findings apart when their lines move.
+    /// The span's line, or on a long line the part around the span. This tells alike findings apart when their lines move.
     pub fn surroundings(&self) -> &str {
         let (at, line) = (self.span.start, self.text.line_at(self.span.start));
         let start = self.text.ceil_char_boundary(line.start.max(at.saturating_sub(100)));

@@ -1,6 +1,22 @@
-//! The names of the rules, which settings and flags are checked against long before any rule runs.
+//! The names and levels of the rules, which settings and flags are checked against long before any rule runs.
+
+use serde::Serialize;
 
 use super::words;
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        if self == Level::Error { "error" } else { "warning" }
+    }
+}
 
 macro_rules! rule_ids {
     ($($id:ident = $name:literal,)*) => {
@@ -10,7 +26,7 @@ macro_rules! rule_ids {
         }
 
         impl RuleId {
-            /// In the order of the manual.
+            /// Every rule, in the order of the manual.
             pub const ALL: &[RuleId] = &[$(RuleId::$id,)*];
 
             pub fn name(self) -> &'static str {
@@ -82,7 +98,7 @@ impl RuleId {
         RuleId::ALL.iter().map(|id| id.name()).collect()
     }
 
-    /// The error says what to write instead.
+    /// The rule with this name. The error says what to write instead.
     pub fn parse(name: &str) -> Result<RuleId, String> {
         let found = RuleId::ALL.iter().find(|id| id.name() == name);
         found.copied().ok_or_else(|| words::suggestion(name, &RuleId::names()))

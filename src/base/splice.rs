@@ -7,25 +7,25 @@ use super::span::Span;
 pub struct Splice {
     pub span: Span,
     pub text: String,
-    pub tie: Tie,
+    pub order: InsertOrder,
     /// The words that are meant to go.
     pub replaced: String,
     /// Whether other words may go too. The command then prints what it took out.
     pub is_announced: bool,
 }
 
-/// What an insertion does where an earlier one is at the same place.
+/// Where an insertion goes when an earlier one is at the same place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tie {
+pub enum InsertOrder {
     After,
     Before,
-    /// It reshapes its surroundings, so a splice that touches it must be worked out anew.
+    /// The splice reshapes its surroundings, so another that touches it must be worked out anew.
     Alone,
 }
 
 impl Splice {
     pub fn new(span: Span, text: impl Into<String>) -> Splice {
-        Splice { span, text: text.into(), tie: Tie::After, replaced: String::new(), is_announced: false }
+        Splice { span, text: text.into(), order: InsertOrder::After, replaced: String::new(), is_announced: false }
     }
 
     /// Names words that are meant to go: a state, a number, a link's target, a lone "None" or generated text.
@@ -44,7 +44,7 @@ impl Splice {
 
 /// The splices in the order that they are applied, without repeats.
 pub fn in_order(mut splices: Vec<Splice>) -> Vec<Splice> {
-    let goes_before: Vec<Splice> = splices.extract_if(.., |splice| splice.tie == Tie::Before).collect();
+    let goes_before: Vec<Splice> = splices.extract_if(.., |splice| splice.order == InsertOrder::Before).collect();
     splices.splice(0..0, goes_before.into_iter().rev());
     splices.sort_by_key(|splice| (splice.span.start, splice.span.end));
     splices.dedup();

@@ -11,7 +11,7 @@ use crate::report::advice;
 
 #[derive(clap::Args)]
 #[command(mut_arg("profile", |arg| arg.hide(true)))]
-#[command(mut_arg("log", |arg| arg.help("A log's folder (repeatable) [default: docs/specs/**/adr]")))]
+#[command(mut_arg("log", |arg| arg.help("A log's folder (repeatable) [default: those of the `spec` layout]")))]
 pub struct NormalizeArgs {
     /// How many records to restructure in this run
     #[arg(long, value_name = "N", default_value = "3")]

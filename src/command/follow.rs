@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::moves::Moves;
 use super::{Draft, Event, Outcome, Subject};
-use crate::base::{Splice, Text, Tie, paths, splice};
+use crate::base::{InsertOrder, Splice, Text, paths, splice};
 use crate::change::ChangeSet;
 use crate::config::{IndexForm, IndexSetting};
 use crate::document::State;
@@ -87,7 +87,7 @@ impl FileEdits {
 
 impl Reach {
     fn of(splice: &Splice) -> Reach {
-        Reach { start: splice.span.start, end: splice.span.end, is_alone: splice.tie == Tie::Alone }
+        Reach { start: splice.span.start, end: splice.span.end, is_alone: splice.order == InsertOrder::Alone }
     }
 
     fn overlaps(self, other: Reach) -> bool {

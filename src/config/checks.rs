@@ -7,7 +7,7 @@ use std::fmt;
 
 use compact_str::CompactString;
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, MapAccess, Visitor};
 
 use super::Globs;
 use super::values::{self, Switch};
@@ -179,40 +179,7 @@ impl<'de> Deserialize<'de> for Globs {
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(WordsVisitor)
-    }
-}
-
-struct WordsVisitor;
-
-impl<'de> Visitor<'de> for WordsVisitor {
-    type Value = Words;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a value in quotes, or a list such as `[a, b]`")
-    }
-
-    fn visit_str<E: de::Error>(self, word: &str) -> Result<Words, E> {
-        Ok(Words(vec![word.to_owned()]))
-    }
-
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Words, E> {
-        self.visit_str(&value.to_string())
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Words, E> {
-        self.visit_str(&value.to_string())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Words, A::Error> {
-        let mut words = Vec::new();
-        while let Some(word) = list.next_element()? {
-            words.push(word);
-        }
-        if words.is_empty() {
-            return Err(de::Error::custom("the list is empty, expected at least one value"));
-        }
-        Ok(Words(words))
+        values::one_or_more(deserializer, "a value in quotes, or a list such as `[a, b]`").map(Words)
     }
 }
 

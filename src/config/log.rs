@@ -230,6 +230,10 @@ impl<'de> Deserialize<'de> for IndexSetting {
 }
 
 impl LogSettings {
+    pub fn is_for(&self, dir: &str) -> bool {
+        self.path.as_ref().is_some_and(|path| path.matches(dir))
+    }
+
     /// These settings with `over` laid on top.
     pub fn overlaid(mut self, over: LogSettings) -> LogSettings {
         macro_rules! merge {

@@ -131,17 +131,16 @@ impl Settings {
 
     /// The entry under `logs:` for a folder.
     pub fn entry_for(&self, dir: &str) -> Option<&LogSettings> {
-        self.logs.iter().find(|log| log.path.as_ref().is_some_and(|path| path.matches(dir)))
+        self.logs.iter().find(|log| log.is_for(dir))
     }
 
     /// Where the entry at `position` of a top-level list is written.
     pub fn place_of(&self, list: &str, position: usize) -> Place {
         let find = || {
-            let (key, items) = amend::list(&self.text, list)?;
-            let start = items
-                .get(position)
-                .and_then(|item| amend::first_key(&self.text, item))
-                .map_or(key.start, |(start, _)| start);
+            let root = yaml::root(&self.text)?;
+            let (key, value) = root.entry(list)?;
+            let item = value.items().get(position).and_then(|item| amend::first_key(&self.text, item));
+            let start = item.map_or(key.span.as_ref()?.start, |(start, _)| start);
             Some(start..self.text.line_at(start).end)
         };
         Place::new(FILE, &self.text, find().unwrap_or(0..0))

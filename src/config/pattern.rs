@@ -5,14 +5,14 @@ use crate::document::id::count_digits;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pattern {
-    parts: Vec<Part>,
+    parts: Vec<Segment>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Part {
+enum Segment {
     Literal(String),
     Prefix,
-    /// Padded with zeros to this width.
+    /// A number, padded with zeros to this width.
     Number(usize),
     Letter(char, char),
     Date,
@@ -44,8 +44,8 @@ impl Pattern {
         while !rest.is_empty() {
             let literal = rest.find('{').unwrap_or(rest.len());
             let (part, length) = match rest.strip_prefix('{').map(|token| token.split_once('}')) {
-                None => (Some(Part::Literal(rest[..literal].to_owned())), literal),
-                Some(Some((token, _))) => (Part::named(token), token.len() + 2),
+                None => (Some(Segment::Literal(rest[..literal].to_owned())), literal),
+                Some(Some((token, _))) => (Segment::named(token), token.len() + 2),
                 Some(None) => (None, rest.len()),
             };
             parts.push(part.ok_or_else(|| {
@@ -53,7 +53,7 @@ impl Pattern {
             })?);
             rest = &rest[length..];
         }
-        match parts.iter().filter(|part| matches!(part, Part::Slug | Part::Title)).count() {
+        match parts.iter().filter(|part| matches!(part, Segment::Slug | Segment::Title)).count() {
             0 | 1 => Ok(Pattern { parts }),
             _ => Err("the pattern has free text twice, expected one {slug} or {title} at most".to_owned()),
         }
@@ -64,78 +64,78 @@ impl Pattern {
     }
 
     pub fn has_number(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Number(_)))
+        self.parts.iter().any(|part| matches!(part, Segment::Number(_)))
     }
 
-    /// Its source, with the number padded to `width`.
+    /// The pattern's source, with the number padded to `width`.
     pub fn with_width(&self, width: usize) -> String {
-        let source = |part: &Part| match part {
-            Part::Literal(text) => text.clone(),
-            Part::Number(_) => format!("{{{}}}", "N".repeat(width)),
-            Part::Letter(first, last) => format!("{{{first}-{last}}}"),
-            Part::Prefix => "{prefix}".to_owned(),
-            Part::Date => "{date}".to_owned(),
-            Part::Slug => "{slug}".to_owned(),
-            Part::Title => "{title}".to_owned(),
+        let source = |part: &Segment| match part {
+            Segment::Literal(text) => text.clone(),
+            Segment::Number(_) => format!("{{{}}}", "N".repeat(width)),
+            Segment::Letter(first, last) => format!("{{{first}-{last}}}"),
+            Segment::Prefix => "{prefix}".to_owned(),
+            Segment::Date => "{date}".to_owned(),
+            Segment::Slug => "{slug}".to_owned(),
+            Segment::Title => "{title}".to_owned(),
         };
         self.parts.iter().map(source).collect()
     }
 
     pub fn has_date(&self) -> bool {
-        self.parts.contains(&Part::Date)
+        self.parts.contains(&Segment::Date)
     }
 
     pub fn fill(&self, values: Values) -> String {
-        let fill = |part: &Part| match part {
-            Part::Literal(text) => text.clone(),
-            Part::Prefix => values.prefix.to_owned(),
-            Part::Number(width) => values.number.map_or("N".repeat(*width), |number| format!("{number:0width$}")),
-            Part::Letter(first, _) => first.to_string(),
-            Part::Date => values.date.to_owned(),
-            Part::Slug | Part::Title => values.text.to_owned(),
+        let fill = |part: &Segment| match part {
+            Segment::Literal(text) => text.clone(),
+            Segment::Prefix => values.prefix.to_owned(),
+            Segment::Number(width) => values.number.map_or("N".repeat(*width), |number| format!("{number:0width$}")),
+            Segment::Letter(first, _) => first.to_string(),
+            Segment::Date => values.date.to_owned(),
+            Segment::Slug | Segment::Title => values.text.to_owned(),
         };
         self.parts.iter().map(fill).collect()
     }
 
     /// The pattern as people write it, such as `ADR-NNNN-slug`.
     pub fn describe(&self, prefix: &str) -> String {
-        let text = if self.parts.contains(&Part::Title) { "Title" } else { "slug" };
+        let text = if self.parts.contains(&Segment::Title) { "Title" } else { "slug" };
         self.fill(Values { prefix, number: None, date: "YYYY-MM-DD", text })
     }
 }
 
-impl Part {
-    fn named(token: &str) -> Option<Part> {
+impl Segment {
+    fn named(token: &str) -> Option<Segment> {
         match (token, token.as_bytes()) {
-            ("prefix", _) => Some(Part::Prefix),
-            ("date", _) => Some(Part::Date),
-            ("slug", _) => Some(Part::Slug),
-            ("title", _) => Some(Part::Title),
+            ("prefix", _) => Some(Segment::Prefix),
+            ("date", _) => Some(Segment::Date),
+            ("slug", _) => Some(Segment::Slug),
+            ("title", _) => Some(Segment::Title),
             (_, [first @ b'a'..=b'z', b'-', last @ b'a'..=b'z']) => {
-                Some(Part::Letter(char::from(*first), char::from(*last)))
+                Some(Segment::Letter(char::from(*first), char::from(*last)))
             }
             (_, bytes) if (1..=9).contains(&bytes.len()) && bytes.iter().all(|byte| *byte == b'N') => {
-                Some(Part::Number(bytes.len()))
+                Some(Segment::Number(bytes.len()))
             }
             _ => None,
         }
     }
 }
 
-fn match_parts(parts: &[Part], text: &str, mut at: usize, prefix: &str, mut found: Captures) -> Option<Captures> {
+fn match_parts(parts: &[Segment], text: &str, mut at: usize, prefix: &str, mut found: Captures) -> Option<Captures> {
     for (position, part) in parts.iter().enumerate() {
         let rest = &text[at..];
         at += match part {
-            Part::Literal(literal) => rest.starts_with(literal).then_some(literal.len())?,
-            Part::Prefix => rest.starts_with(prefix).then_some(prefix.len())?,
-            Part::Number(width) => {
+            Segment::Literal(literal) => rest.starts_with(literal).then_some(literal.len())?,
+            Segment::Prefix => rest.starts_with(prefix).then_some(prefix.len())?,
+            Segment::Number(width) => {
                 let digits = count_digits(rest);
                 found.number = Some(at..at + digits);
                 (digits == *width || digits > *width && !rest.starts_with('0')).then_some(digits)?
             }
-            Part::Letter(first, last) => rest.starts_with(|c| (*first..=*last).contains(&c)).then_some(1)?,
-            Part::Date => crate::document::date::find_iso(rest.get(..10)?)?.len(),
-            Part::Slug | Part::Title => {
+            Segment::Letter(first, last) => rest.starts_with(|c| (*first..=*last).contains(&c)).then_some(1)?,
+            Segment::Date => crate::document::date::find_iso(rest.get(..10)?)?.len(),
+            Segment::Slug | Segment::Title => {
                 let mut ends = rest.char_indices().map(|(offset, c)| at + offset + c.len_utf8()).rev();
                 return ends.find_map(|end| {
                     match_parts(

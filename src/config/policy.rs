@@ -15,12 +15,12 @@ use crate::document::vocabulary::Dialect;
 use crate::document::{State, Status, StatusKind};
 use crate::markup::FieldForm;
 
-/// [`LogSettings`] documents each field. An `Option` here means that the team has declared nothing.
+/// What is declared for one log. [`LogSettings`] documents each field. An `Option` here means that the team has declared nothing.
 #[derive(Debug, Clone)]
 pub struct Policy {
-    /// For showing to people. No behaviour depends on it.
+    /// The profile's name, for showing to people. No behaviour depends on it.
     pub profile: &'static str,
-    /// Upper case.
+    /// The prefix of ids, in upper case.
     pub prefix: String,
     pub rules: BTreeMap<RuleId, Switch>,
     pub learns: bool,

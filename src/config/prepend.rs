@@ -1,48 +1,32 @@
 //! Puts items at the top of a list in the settings, in the style that the list is written in.
 
+use serde_json::{Map, Value};
+
 use crate::base::{Span, Splice, Text};
-use crate::yaml::{self, Node, Value};
+use crate::yaml;
 
 const INDENT: &str = "  ";
 
-pub struct Pair {
-    key: &'static str,
-    value: String,
-}
-
-/// A mapping, in the order that it is written.
-pub type Item = Vec<Pair>;
-
-impl Pair {
-    pub fn new(key: &'static str, value: &str) -> Pair {
-        Pair { key, value: value.to_owned() }
-    }
-}
+/// A mapping's keys and values, in the order that they are written.
+pub type Item = Vec<(&'static str, String)>;
 
 /// Adds `items` to the top-level list `name`, which is made if there is none. The result is a guess from the
 /// characters around the key, until [`is_faithful`] has passed it.
 pub fn splice(text: &Text, name: &str, items: &[Item]) -> Option<Splice> {
-    match entries(text)?.into_iter().find(|(key, _)| key.text() == Some(name)) {
-        Some((key, _)) => into_list(text, &key.span?, items),
+    match yaml::root(text)?.entry(name) {
+        Some((key, _)) => into_list(text, key.span.as_ref()?, items),
         None => Some(new_list(text, name, items)),
     }
 }
 
 /// Whether `after` reads as `before` does, but for `items` at the top of the list.
 pub fn is_faithful(before: &Text, after: &Text, name: &str, items: &[Item]) -> bool {
-    let (Some(mut before), Some(mut after)) = (entries(before), entries(after)) else { return false };
-    let mut expected: Vec<Node> = items.iter().map(|item| node_of(item)).collect();
-    expected.extend(take_list(&mut before, name));
-    is_same(&Value::List(expected), &Value::List(take_list(&mut after, name)))
-        && is_same(&Value::Map(before), &Value::Map(after))
-}
-
-fn entries(text: &Text) -> Option<Vec<(Node, Node)>> {
-    match yaml::parse(text, text.start()..text.len()).ok()?.value {
-        Value::Map(entries) => Some(entries),
-        Value::Null => Some(Vec::new()),
-        Value::Scalar(_) | Value::List(_) => None,
-    }
+    let read = |text: &Text| yaml::typed::<Map<String, Value>>(text, text.start()..text.len());
+    let (Ok(mut expected), Ok(after)) = (read(before), read(after)) else { return false };
+    let mut list: Vec<Value> = items.iter().map(|item| item.iter().cloned().collect()).collect();
+    list.extend(expected.get(name).and_then(Value::as_array).into_iter().flatten().cloned());
+    expected.insert(name.to_owned(), list.into());
+    expected == after
 }
 
 fn new_list(text: &Text, name: &str, items: &[Item]) -> Splice {
@@ -85,11 +69,11 @@ fn into_list(text: &Text, key: &Span, items: &[Item]) -> Option<Splice> {
     Some(Splice::insert(key_line.end, block_lines(items, indent, newline)))
 }
 
-/// Each line starts with its line break.
+/// The items as `- key: value` lines, each of which starts with its line break.
 fn block_lines(items: &[Item], indent: &str, newline: &str) -> String {
     let mut out = String::new();
     for item in items {
-        for (at, Pair { key, value }) in item.iter().enumerate() {
+        for (at, (key, value)) in item.iter().enumerate() {
             let marker = if at == 0 { "- " } else { INDENT };
             out += &format!("{newline}{indent}{marker}{key}: {}", yaml::scalar(value));
         }
@@ -97,12 +81,11 @@ fn block_lines(items: &[Item], indent: &str, newline: &str) -> String {
     out
 }
 
-/// Each line starts with its line break, and ends with a comma.
+/// The items as `{key: value},` lines, each of which starts with its line break.
 fn flow_lines(items: &[Item], indent: &str, newline: &str) -> String {
     let mut out = String::new();
     for item in items {
-        let pairs: Vec<String> =
-            item.iter().map(|pair| format!("{}: {}", pair.key, flow_scalar(&pair.value))).collect();
+        let pairs: Vec<String> = item.iter().map(|(key, value)| format!("{key}: {}", flow_scalar(value))).collect();
         out += &format!("{newline}{indent}{{{}}},", pairs.join(", "));
     }
     out
@@ -110,7 +93,7 @@ fn flow_lines(items: &[Item], indent: &str, newline: &str) -> String {
 
 fn flow_scalar(value: &str) -> String {
     if value.contains([',', '[', ']', '{', '}', '?', ':']) {
-        return serde_json::Value::from(value).to_string();
+        return Value::from(value).to_string();
     }
     yaml::scalar(value)
 }
@@ -138,33 +121,4 @@ fn skip_comments(text: &str, at: usize) -> usize {
 fn indent_at(text: &Text, at: usize) -> &str {
     let line = &text[text.line_at(at)];
     &line[..line.len() - line.trim_start_matches(' ').len()]
-}
-
-fn take_list(entries: &mut Vec<(Node, Node)>, name: &str) -> Vec<Node> {
-    let Some(at) = entries.iter().position(|(key, _)| key.text() == Some(name)) else { return Vec::new() };
-    match entries.remove(at).1.value {
-        Value::List(items) => items,
-        _ => Vec::new(),
-    }
-}
-
-fn node_of(item: &[Pair]) -> Node {
-    let scalar = |text: &str| Node { value: Value::Scalar(text.to_owned()), span: None };
-    Node { value: Value::Map(item.iter().map(|pair| (scalar(pair.key), scalar(&pair.value))).collect()), span: None }
-}
-
-/// Whether two values are equal, wherever they are written.
-fn is_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::List(a), Value::List(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(&a.value, &b.value))
-        }
-        (Value::Map(a), Value::Map(b)) => {
-            a.len() == b.len()
-                && a.iter()
-                    .zip(b)
-                    .all(|((a_key, a), (b_key, b))| a_key.text() == b_key.text() && is_same(&a.value, &b.value))
-        }
-        _ => a == b,
-    }
 }

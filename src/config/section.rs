@@ -1,22 +1,19 @@
 //! A declared section, which may go by several headings.
 
-use std::fmt;
-
 use compact_str::CompactString;
-use serde::Deserialize;
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
-use super::values::checked;
+use super::values::{checked, one_or_more};
 use crate::document::{Document, vocabulary};
 
 #[derive(Debug, Clone)]
 pub struct SectionName {
-    /// Never empty.
-    spellings: Vec<Spelling>,
+    /// There is always at least one spelling.
+    spellings: Vec<HeadingName>,
 }
 
 #[derive(Debug, Clone)]
-struct Spelling {
+struct HeadingName {
     text: String,
     key: CompactString,
     /// Whether it was written with a closing `*`, so that a heading may go on.
@@ -55,48 +52,20 @@ impl SectionName {
     }
 }
 
-impl Spelling {
-    fn new(text: &str) -> Result<Spelling, String> {
-        let (is_opening, text) = (text.ends_with('*'), text.trim_end_matches('*').trim_end());
-        if text.is_empty() {
-            return Err("the heading is empty, expected a name such as `Context`".to_owned());
-        }
-        Ok(Spelling { text: text.to_owned(), key: vocabulary::section_key(text), is_opening })
-    }
-}
-
-impl<'de> Deserialize<'de> for Spelling {
+impl<'de> Deserialize<'de> for HeadingName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        checked(deserializer, "a heading", Spelling::new)
+        checked(deserializer, "a heading", |text| {
+            let (is_opening, text) = (text.ends_with('*'), text.trim_end_matches('*').trim_end());
+            if text.is_empty() {
+                return Err("the heading is empty, expected a name such as `Context`".to_owned());
+            }
+            Ok(HeadingName { text: text.to_owned(), key: vocabulary::section_key(text), is_opening })
+        })
     }
 }
 
 impl<'de> Deserialize<'de> for SectionName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct OneOrMore;
-        impl<'de> Visitor<'de> for OneOrMore {
-            type Value = Vec<Spelling>;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-                formatter.write_str("a heading, or a list of its spellings")
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                Ok(vec![Spelling::new(text).map_err(E::custom)?])
-            }
-
-            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-                self.visit_str(&number.to_string())
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-                let spellings = Vec::deserialize(de::value::SeqAccessDeserializer::new(list))?;
-                if spellings.is_empty() {
-                    return Err(de::Error::custom("the list of spellings is empty, expected at least one heading"));
-                }
-                Ok(spellings)
-            }
-        }
-        deserializer.deserialize_any(OneOrMore).map(|spellings| SectionName { spellings })
+        one_or_more(deserializer, "a heading, or a list of its spellings").map(|spellings| SectionName { spellings })
     }
 }

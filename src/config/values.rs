@@ -1,10 +1,11 @@
 //! Setting values that are checked as they are read, so that a mistake is shown at its place.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
-use serde::de::{self, Deserializer, Visitor};
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
 use crate::base::{RuleId, paths, phrasing, words};
 use crate::config::{Pattern, Waiver, profile};
@@ -93,7 +94,7 @@ impl Glob {
     }
 }
 
-/// Fails inside the visitor, where serde_yaml still knows the scalar's place.
+/// Reads a scalar through `parse`. It fails inside the visitor, where serde_yaml still knows the scalar's place.
 pub(super) fn checked<'de, D: Deserializer<'de>, T>(
     deserializer: D,
     expecting: &'static str,
@@ -112,6 +113,42 @@ pub(super) fn checked<'de, D: Deserializer<'de>, T>(
         }
     }
     deserializer.deserialize_str(Checked(expecting, parse))
+}
+
+/// Reads one value, or a list of at least one.
+pub(super) fn one_or_more<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+    expecting: &'static str,
+) -> Result<Vec<T>, D::Error> {
+    struct OneOrMore<T>(&'static str, PhantomData<T>);
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrMore<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str(self.0)
+        }
+
+        fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
+            Ok(vec![T::deserialize(de::value::StrDeserializer::new(text))?])
+        }
+
+        fn visit_bool<E: de::Error>(self, value: bool) -> Result<Vec<T>, E> {
+            self.visit_str(&value.to_string())
+        }
+
+        fn visit_u64<E: de::Error>(self, value: u64) -> Result<Vec<T>, E> {
+            self.visit_str(&value.to_string())
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Vec<T>, A::Error> {
+            let items = Vec::deserialize(de::value::SeqAccessDeserializer::new(list))?;
+            if items.is_empty() {
+                return Err(de::Error::custom("the list is empty, expected at least one value"));
+            }
+            Ok(items)
+        }
+    }
+    deserializer.deserialize_any(OneOrMore(expecting, PhantomData))
 }
 
 fn one_of<'de, D: Deserializer<'de>>(

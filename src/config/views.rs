@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer};
 use super::values::checked;
 use super::{DIR_FILE, FILE, Settings};
 use crate::base::{Place, Span, Text, paths, phrasing};
-use crate::yaml::{self, Node, Value};
+use crate::yaml::{self, Node};
 
 /// A file, or a part of one, that is written from the log's records.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -68,10 +68,9 @@ fn writable_path(written: &str) -> Result<String, String> {
     };
     let slashed = written.replace('\\', "/");
     let is_absolute = slashed.starts_with('/') || slashed.starts_with("~/") || slashed.contains(':');
-    let Some(path) = paths::resolve("", &slashed) else { return refuse("is outside the repository") };
-    if is_absolute {
+    let Some(path) = paths::resolve("", &slashed).filter(|_| !is_absolute) else {
         return refuse("is outside the repository");
-    }
+    };
     if path.is_empty() || slashed.ends_with('/') || path.contains(char::is_control) {
         return refuse("is no file's name");
     }
@@ -120,19 +119,19 @@ impl ViewSettings {
     }
 
     fn key_span(&self, key: &str, text: &Text) -> Option<Span> {
-        let root = yaml::parse(text, text.start()..text.len()).ok()?;
-        let mut views = items(&root, "logs").iter().flat_map(|log| items(log, "views"));
+        let root = yaml::root(text)?;
+        let mut views = root.get("logs")?.items().iter().filter_map(|log| log.get("views")).flat_map(Node::items);
         let view = views.rfind(|view| {
-            let value = |key| entry(view, key).and_then(|(_, value)| value.text());
+            let value = |key| view.get(key).and_then(Node::text);
             value("template") == Some(&self.template)
                 && value("file").is_some_and(|file| writable_path(file).as_ref() == Ok(&self.file))
         })?;
-        entry(view, key)?.0.span.clone()
+        view.entry(key)?.0.span.clone()
     }
 }
 
 impl Marker {
-    /// Where it stands on a line of its own, any other occurrence is only a mention.
+    /// Finds the marker. Where it stands on a line of its own, any other occurrence is only a mention.
     fn find_in(&self, text: &Text) -> Result<Span, BadMarker> {
         let mut found: Vec<Span> = text.match_indices(&self.0).map(|(at, _)| at..at + self.0.len()).collect();
         let mut alone = Vec::new();
@@ -149,18 +148,6 @@ impl Marker {
             [only] => Ok(only.clone()),
             [_, second, ..] => bad(second.clone(), "is there twice"),
         }
-    }
-}
-
-fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a (Node, Node)> {
-    let Value::Map(entries) = &map.value else { return None };
-    entries.iter().find(|(name, _)| name.text() == Some(key))
-}
-
-fn items<'a>(map: &'a Node, key: &str) -> &'a [Node] {
-    match entry(map, key) {
-        Some((_, Node { value: Value::List(items), .. })) => items,
-        _ => &[],
     }
 }
 

@@ -12,7 +12,7 @@ pub struct Waiver {
 }
 
 impl Waiver {
-    /// The error says what to write instead.
+    /// Reads `RULE` or `house-rule/NAME`. The error says what to write instead.
     pub fn parse(name: &str) -> Result<Waiver, String> {
         match name.split_once('/') {
             None => RuleId::parse(name).map(Waiver::from),

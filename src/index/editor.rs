@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::layout::Groups;
 use super::{Index, Orders, Placement, Region, RegionKind, Row};
-use crate::base::{Span, Splice, Tie, words};
+use crate::base::{InsertOrder, Span, Splice, words};
 use crate::config::IndexForm;
 use crate::document::vocabulary::Basis;
 use crate::document::{Document, State};
@@ -100,7 +100,7 @@ impl<'a> RowEditor<'a> {
         let start = if kept > text.start() { text.whole_lines(&(kept - 1..kept)).end } else { start };
         let removal = Splice::new(start..text.whole_lines(&table).end, "");
         let headings = text.get(start..footprint.start).unwrap_or("");
-        Splice { tie: Tie::Alone, ..removal.replacing(headings).replacing(state).announced() }
+        Splice { order: InsertOrder::Alone, ..removal.replacing(headings).replacing(state).announced() }
     }
 
     /// The table that has no row but this one.

@@ -3,7 +3,7 @@
 use super::layout::Column;
 use super::placement::last_row_of;
 use super::{RegionKind, Renderer, Role, RowEditor, listable};
-use crate::base::{Span, Splice, Tie, paths, words};
+use crate::base::{InsertOrder, Span, Splice, paths, words};
 use crate::config::IndexSetting;
 use crate::document::Document;
 use crate::document::vocabulary::index::NO_RECORD_YET;
@@ -91,7 +91,7 @@ impl RowEditor<'_> {
         }
         let splice = self.start_list(record, &within).unwrap_or_else(|| self.new_table(record, group));
         // The other records wait, and then copy this row.
-        Some(Splice { tie: Tie::Alone, ..splice })
+        Some(Splice { order: InsertOrder::Alone, ..splice })
     }
 
     fn start_table(&self, record: &Record, within: &Span) -> Option<Splice> {
@@ -143,7 +143,10 @@ impl RowEditor<'_> {
         let footprint = syntax.footprint(stand_in);
         let added = syntax.insert(row, Beside::Before, stand_in, Spacing::Tight);
         let span = if added.span == (footprint.start..footprint.start) { footprint } else { added.span };
-        Splice { tie: Tie::Alone, ..Splice::new(span.clone(), added.text).replacing(&self.document.text[span]) }
+        Splice {
+            order: InsertOrder::Alone,
+            ..Splice::new(span.clone(), added.text).replacing(&self.document.text[span])
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use super::layout::Column;
 use super::render::Section;
 use super::reshape::RowBuilder;
 use super::{Names, Order, Row};
-use crate::base::{Span, Splice, Tie, splice, words};
+use crate::base::{InsertOrder, Span, Splice, splice, words};
 use crate::document::id::Written;
 use crate::document::{Document, State};
 use crate::log::Record;
@@ -27,7 +27,7 @@ impl<'a> RowEditor<'a> {
         }
         let candidates = self.lists_for(record);
         let list = match candidates[..] {
-            [] => return Some(Splice { tie: Tie::Alone, ..self.open_group(record, moved)? }),
+            [] => return Some(Splice { order: InsertOrder::Alone, ..self.open_group(record, moved)? }),
             [only] => only,
             // The first group for a state outranks its variants.
             [first, ..] if first[0].row.group.is_some() && record.state.is_some() => first,
@@ -72,7 +72,11 @@ impl<'a> RowEditor<'a> {
         let row = if beside == Beside::After { self.past_reserved(neighbour.row, record) } else { neighbour.row };
         let entry = row.entry(self.document);
         let splice = self.document.syntax().insert(&source, beside, &entry, self.spacing(list));
-        if is_descending && splice.tie == Tie::After { Splice { tie: Tie::Before, ..splice } } else { splice }
+        if is_descending && splice.order == InsertOrder::After {
+            Splice { order: InsertOrder::Before, ..splice }
+        } else {
+            splice
+        }
     }
 
     /// The last of the rows right under `row` that hold lower numbers than the record's for records not yet written.

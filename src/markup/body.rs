@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::passage::{self, Passage};
-use crate::base::{Bounds, Span};
+use crate::base::{Bounds, Span, phrasing};
 
 #[derive(Debug, Default)]
 pub struct Body {
@@ -113,14 +113,14 @@ impl Body {
 
     /// The words of its passages, on one line.
     pub(super) fn into_prose(self) -> String {
-        let prose = on_one_line(self.passages.iter().map(|passage| passage.text.as_str()));
+        let prose = phrasing::joined_on_one_line(self.passages.iter().map(|passage| passage.text.as_str()));
         passage::recycle(self.passages);
         prose
     }
 
     /// The words of its literals, on one line.
     pub fn literal_text(&self, text: &str) -> String {
-        on_one_line(self.literals.iter().map(|span| &text[span.clone()]))
+        phrasing::joined_on_one_line(self.literals.iter().map(|span| &text[span.clone()]))
     }
 
     /// Frees what only reading the metadata needed.
@@ -136,8 +136,8 @@ impl Body {
 
 impl Link {
     /// A link that has no label.
-    pub(super) fn bare(destination: &str, span: Span) -> Link {
-        let (destination, label_span) = (destination.to_owned(), span.start..span.start);
+    pub(super) fn bare(destination: impl Into<String>, span: Span) -> Link {
+        let (destination, label_span) = (destination.into(), span.start..span.start);
         Link {
             destination,
             destination_span: span.clone(),
@@ -149,21 +149,6 @@ impl Link {
             is_image: false,
         }
     }
-}
-
-/// The words of `texts`, with one space between each two.
-pub(super) fn on_one_line<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    let mut line = String::new();
-    for text in texts {
-        line.reserve(text.len());
-        for word in text.split_whitespace() {
-            if !line.is_empty() {
-                line.push(' ');
-            }
-            line.push_str(word);
-        }
-    }
-    line
 }
 
 /// Frees a list's spare room. `shrink_to_fit` would not: the allocator keeps a block that is half full.

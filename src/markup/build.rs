@@ -1,4 +1,4 @@
-//! Collects a [`Body`] for a reader that goes through its source line by line.
+//! Collects a [`Body`] for a markup's reader.
 
 use super::passage::{self, Passage, Role, Run};
 use super::{Block, BlockKind, Body, Headline, NativeField};
@@ -21,15 +21,15 @@ pub struct Builder {
     pub body: Body,
     /// How many lists hold what is added next.
     pub list_depth: usize,
-    /// How many quotations and admonitions do.
+    /// How many quotations and admonitions hold what is added next.
     pub quote_depth: usize,
     open: Passage,
     /// Passages of an earlier document, whose buffers are used again.
     spare: Vec<Passage>,
 }
 
-impl Builder {
-    pub fn new() -> Builder {
+impl Default for Builder {
+    fn default() -> Builder {
         Builder {
             body: Body::default(),
             list_depth: 0,
@@ -38,7 +38,9 @@ impl Builder {
             spare: passage::spare(),
         }
     }
+}
 
+impl Builder {
     pub fn open(&mut self, role: Role, span: Span) {
         self.open.text.clear();
         self.open.runs.clear();
@@ -46,6 +48,11 @@ impl Builder {
         self.open.span = span;
         self.open.quoted = self.quote_depth > 0;
         self.open.heading = self.body.headlines.len().checked_sub(1);
+    }
+
+    /// Grows the open passage's span, where its end was not known as it opened.
+    pub fn extend_to(&mut self, end: usize) {
+        self.open.span.end = self.open.span.end.max(end);
     }
 
     /// Adds `text`, which is written at `source`, to the open passage. A line break is the text `\n`.
@@ -85,9 +92,5 @@ impl Builder {
     pub fn block(&mut self, kind: BlockKind, span: Span) {
         let depth = u8::try_from(self.list_depth).unwrap_or(u8::MAX);
         self.body.blocks.push(Block { kind, bounds: span.into(), depth, quoted: self.quote_depth > 0 });
-    }
-
-    pub fn finish(self) -> Body {
-        self.body
     }
 }

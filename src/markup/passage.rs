@@ -24,7 +24,7 @@ pub(super) fn spare() -> Vec<Passage> {
 
 #[derive(Debug, Clone, Default)]
 pub struct Passage {
-    /// Line breaks are `\n`. Comments and struck-out text are gone.
+    /// The words, with `\n` for line breaks. Comments and struck-out text are gone.
     pub text: String,
     pub runs: Vec<Run>,
     pub span: Span,
@@ -129,7 +129,7 @@ impl<'a> Phrase<'a> {
         self.start == self.end
     }
 
-    /// Its place in the file.
+    /// The phrase's place in the file.
     pub fn span(&self) -> Span {
         let passage = self.passage;
         let start = passage.source_offset(passage.run_index(self.start), self.start, |span| span.start);

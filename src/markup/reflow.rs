@@ -1,9 +1,9 @@
 //! What it takes to cut source into pieces and to put them together again, without reprinting it.
 
-use super::{Block, Body, Link};
+use super::{Block, Body, Link, Write};
 use crate::base::{Span, Splice, Text};
 
-pub trait Reflow {
+pub trait Reflow: Write {
     /// The line across the page that sets a header off.
     fn divider(&self) -> &'static str;
 
@@ -13,10 +13,12 @@ pub trait Reflow {
     /// Gives `link` this destination, written so that it still works once it is copied to another file.
     fn carry_link(&self, link: &Link, destination: &str) -> Splice;
 
-    /// Whether an item from [`super::Write::list_item`] joins the list if it stands right under `line`.
-    fn continues_list(&self, line: &str) -> bool;
+    /// Whether an item from [`Write::list_item`] joins the list if it stands right under `line`.
+    fn continues_list(&self, line: &str) -> bool {
+        line.starts_with(&self.list_item(1, ""))
+    }
 
-    /// Gives each bullet from `start` on the marker that [`super::Write::list_item`] writes.
+    /// Gives each bullet from `start` on the marker that [`Write::list_item`] writes.
     fn unify_bullets(&self, text: &str, start: usize) -> Vec<Splice>;
 
     /// The inline source of a whole heading, on one line.

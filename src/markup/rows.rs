@@ -79,15 +79,8 @@ pub trait Rows: Read {
     }
 }
 
-/// Puts `source` next to `lines`, which are the footprint of `neighbour`.
-pub(super) fn insert_lines(source: &str, beside: Beside, neighbour: &Entry, lines: &Span, spacing: Spacing) -> Splice {
-    let text = neighbour.text;
-    let indent = &text[text.line_at(neighbour.span.start).start..neighbour.span.start];
-    insert_indented(source, indent, beside, text, lines, spacing)
-}
-
 /// Puts `source` next to `lines` of `text`, with `indent` before its first line.
-pub(super) fn insert_indented(
+pub(super) fn insert_lines(
     source: &str,
     indent: &str,
     beside: Beside,
@@ -123,6 +116,15 @@ impl<'a> Entry<'a> {
             Ok(number) => format!("{}{after_digits}{inline}", renumber(number)),
             Err(_) => format!("{marker}{inline}"),
         }
+    }
+
+    /// What stands before the entry on its first line.
+    pub(super) fn indent(&self) -> &'a str {
+        &self.text[self.text.line_at(self.span.start).start.min(self.span.start)..self.span.start]
+    }
+
+    pub(super) fn is_row(&self) -> bool {
+        self.parts.first().is_some_and(|part| matches!(part.role, Role::Cell { .. }))
     }
 
     pub fn is_header(&self) -> bool {

@@ -28,7 +28,10 @@ pub trait Write {
     fn heading(&self, level: u8, inline: &str, document: &str) -> String;
 
     /// `depth` counts from 1. Further lines of `inline` stay in the item.
-    fn list_item(&self, depth: u8, inline: &str) -> String;
+    fn list_item(&self, depth: u8, inline: &str) -> String {
+        let indent = "  ".repeat(depth.saturating_sub(1).into());
+        format!("{indent}- {}", hang(inline, &format!("{indent}  ")))
+    }
 
     /// A field in the body. A table's is one row, with `inline` from [`super::Rows::cell`], and a section's is the whole section.
     fn field(&self, form: FieldForm, label: &str, inline: &str, document: &str) -> String;
@@ -71,4 +74,17 @@ pub trait Write {
         }
         source
     }
+}
+
+/// `text` with each line but the first indented.
+pub(super) fn hang(text: &str, indent: &str) -> String {
+    let mut hung = String::with_capacity(text.len());
+    for (at, line) in text.split('\n').enumerate() {
+        match line {
+            _ if at == 0 => hung.push_str(line),
+            "" => hung.push('\n'),
+            _ => hung.extend(["\n", indent, line]),
+        }
+    }
+    hung
 }

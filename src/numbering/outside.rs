@@ -6,7 +6,7 @@ use super::{OutsideNumbers, Trunk};
 use crate::base::Result;
 use crate::load::Side;
 use crate::log::{BranchNumbers, TipFiles, TipReader};
-use crate::snapshot::{Branch, Commit, Growth, Listed, Repository, Workspace};
+use crate::snapshot::{Branch, BranchRange, Commit, Repository, SeenTrees, Workspace};
 
 /// All that a new number in `side` must keep clear of, for the next commit.
 pub fn of(workspace: &Workspace, side: &Side) -> Result<OutsideNumbers> {
@@ -32,7 +32,7 @@ pub fn read(git: &Repository, side: &Side, heads: &[Commit]) -> Result<OutsideNu
 
     let mut outside = OutsideNumbers { tips, ..OutsideNumbers::default() };
     if let Some((name, commit)) = git.trunks().next() {
-        let paths = git.unlisted_paths(commit, &dirs(side), &mut Listed::default())?;
+        let paths = git.unlisted_paths(commit, &dirs(side), &mut SeenTrees::default())?;
         outside.trunk = Some(Trunk { name, paths: paths.into_iter().collect() });
     }
     if let Some(head) = heads.first()
@@ -51,11 +51,11 @@ pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]
     let mut growths = Vec::new();
     for (&to, fork) in commits.iter().zip(git.forks(&commits, heads)) {
         // Where a shallow clone hides the fork, what our own last commit holds is the best that is known.
-        growths.push(Growth { from: fork.or(heads.first().copied()), to });
+        growths.push(BranchRange { from: fork.or(heads.first().copied()), to });
     }
     let dirs = dirs(side);
     let reader = TipReader::new(side);
-    let mut listed = Listed::default();
+    let mut listed = SeenTrees::default();
     let mut tips = Vec::new();
     for ((name, commit), difference) in branches.into_iter().zip(git.differences(&growths, &dirs)?) {
         let others = git.unlisted_paths(*commit, &dirs, &mut listed)?;

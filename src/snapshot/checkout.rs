@@ -18,7 +18,7 @@ type Attempt<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 pub struct Checkout {
     shared: gix::ThreadSafeRepository,
     root: PathBuf,
-    /// Set up for the first file that needs it, which most runs do not have.
+    /// The converter is set up for the first file that needs it, which most runs do not have.
     converter: Mutex<Option<Converter>>,
 }
 

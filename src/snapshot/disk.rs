@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use super::checkout::Checkout;
 use super::ignores::Ignores;
 use super::listing::Listing;
-use super::tracked::{File, Tracked};
+use super::tracked::{Tracked, TrackedFile};
 use super::walk::{self, Seen};
-use super::{Content, Entry, Kind, MAX_FILE_BYTES, Repository, Snapshot, Source, Unlisted};
+use super::{Content, Entry, Kind, MAX_FILE_BYTES, Repository, Snapshot, Storage, Unlisted};
 use crate::base::{Error, Result, paths};
 
 /// A larger file that was touched counts as changed, without being read.
@@ -52,7 +52,7 @@ fn link_target(link: &Path) -> io::Result<Vec<u8>> {
 pub fn outside_git(root: &Path) -> Snapshot {
     let walked = walk::below(root, "", &Ignores::outside_git(root), &Tracked::default());
     let mut listing = Listing::default();
-    add_untracked(&mut listing, walked.untracked, Source::Tracked);
+    add_untracked(&mut listing, walked.untracked, Storage::Tracked);
     let unlisted = in_order(walked.unlisted);
     Snapshot { listing: Arc::new(listing), root: root.to_owned(), unlisted, ..Snapshot::default() }
 }
@@ -73,9 +73,9 @@ pub fn in_git(git: &Repository, root: &Path, identify: Identify) -> Result<Snaps
     }
     let checkout = Checkout::new(&git.git, root);
     let has_symlinks = git.git.config_snapshot().boolean("core.symlinks") != Some(false);
-    let survey = Survey { root, index: &index, checkout: &checkout, has_symlinks, identify };
+    let status = StatusCheck { root, index: &index, checkout: &checkout, has_symlinks, identify };
     let entries: Vec<io::Result<Option<Entry>>> =
-        tracked.files.par_iter().zip(&seen).map(|(file, seen)| survey.entry(file, *seen)).collect();
+        tracked.files.par_iter().zip(&seen).map(|(file, seen)| status.entry(file, *seen)).collect();
 
     let mut listing = Listing::default();
     for ((file, seen), entry) in tracked.files.iter().zip(seen).zip(entries) {
@@ -92,7 +92,7 @@ pub fn in_git(git: &Repository, root: &Path, identify: Identify) -> Result<Snaps
             listing.odd_names.insert(file.path.clone(), odd_name);
         }
     }
-    add_untracked(&mut listing, walked.untracked, Source::Untracked);
+    add_untracked(&mut listing, walked.untracked, Storage::Untracked);
     listing.checkout = Some(checkout);
     Ok(Snapshot { unlisted: in_order(walked.unlisted), ..git.snapshot(listing) })
 }
@@ -102,9 +102,9 @@ pub fn index_or_empty(git: &Repository) -> Result<gix::index::File> {
     Ok(git.index()?.unwrap_or_else(empty))
 }
 
-fn add_untracked(listing: &mut Listing, files: Vec<Seen<String>>, source: Source) {
+fn add_untracked(listing: &mut Listing, files: Vec<Seen<String>>, storage: Storage) {
     for file in files {
-        listing.push(&file.name, Entry { kind: file.kind, source, id: None });
+        listing.push(&file.name, Entry { kind: file.kind, storage, id: None });
         if let Some(odd_name) = file.odd_name {
             listing.odd_names.insert(file.name, odd_name);
         }
@@ -120,7 +120,7 @@ fn in_order(mut unlisted: Vec<Unlisted>) -> Arc<[Unlisted]> {
 }
 
 /// Finds out what became of each tracked file.
-struct Survey<'a> {
+struct StatusCheck<'a> {
     root: &'a Path,
     index: &'a gix::index::File,
     checkout: &'a Checkout,
@@ -128,9 +128,9 @@ struct Survey<'a> {
     identify: Identify,
 }
 
-impl Survey<'_> {
-    /// `None` for a file that is deleted.
-    fn entry(&self, file: &File, seen: Option<&Seen<usize>>) -> io::Result<Option<Entry>> {
+impl StatusCheck<'_> {
+    /// A tracked file's entry in the work tree. `None` for a file that is deleted.
+    fn entry(&self, file: &TrackedFile, seen: Option<&Seen<usize>>) -> io::Result<Option<Entry>> {
         let staged = file.entry;
         let found = match seen {
             Some(seen) => Some(seen.kind),
@@ -147,7 +147,7 @@ impl Survey<'_> {
             let odd_name = seen.and_then(|seen| seen.odd_name.clone());
             id = self.id(file, &odd_name.unwrap_or_else(|| self.root.join(&file.path)), kind);
         }
-        Ok(Some(Entry { kind, source: Source::Tracked, id }))
+        Ok(Some(Entry { kind, storage: Storage::Tracked, id }))
     }
 
     /// The kind of `file`, unless a symlinked folder leads to it.
@@ -161,7 +161,7 @@ impl Survey<'_> {
     }
 
     /// The id that `git add` would give the file.
-    fn id(&self, file: &File, on_disk: &Path, kind: Kind) -> Option<ObjectId> {
+    fn id(&self, file: &TrackedFile, on_disk: &Path, kind: Kind) -> Option<ObjectId> {
         let staged = file.entry.id?;
         let metadata = gix::index::fs::Metadata::from_path_no_follow(on_disk).ok()?;
         let options = stat::Options { use_nsec: true, ..stat::Options::default() };
@@ -189,7 +189,7 @@ pub fn slashed(path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
-/// Absolute, and without links, `..` or Windows' `\\?\`, whether or not its last parts exist.
+/// `path` made absolute, and without links, `..` or Windows' `\\?\`, whether or not its last parts exist.
 pub fn real_path(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let known =

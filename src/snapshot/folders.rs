@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use gix::ObjectId;
 use rayon::prelude::*;
 
 use super::ignores::Ignores;
-use super::objects::{Node, Objects};
+use super::objects::{Objects, TreeEntry};
 use super::tracked::Tracked;
 use super::{Commit, Kind, Repository, walk};
 use crate::base::{Result, paths};
@@ -21,11 +21,11 @@ pub struct Difference {
 
 /// The folders that have been listed, so that branches which share one do not list it again.
 #[derive(Default)]
-pub struct Listed(HashSet<(String, ObjectId)>);
+pub struct SeenTrees(HashSet<(String, ObjectId)>);
 
 /// A branch, and the commit that it grew from.
 #[derive(Clone, Copy)]
-pub struct Growth {
+pub struct BranchRange {
     pub from: Option<Commit>,
     pub to: Commit,
 }
@@ -36,12 +36,12 @@ pub struct WorkTree {
 }
 
 impl Repository {
-    /// The files of `commit` in any of `dirs`, apart from the folders that are `listed` already.
-    pub fn unlisted_paths(&self, commit: Commit, dirs: &[&str], listed: &mut Listed) -> Result<Vec<String>> {
+    /// The files of `commit` in any of `dirs`, apart from the folders that are `seen` already.
+    pub fn unlisted_paths(&self, commit: Commit, dirs: &[&str], seen: &mut SeenTrees) -> Result<Vec<String>> {
         let mut found = Vec::new();
         self.objects.walk(commit.tree, "", |path, node| match node {
-            Node::Folder(id) => leads_into(path, dirs) && listed.0.insert((path.to_owned(), id)),
-            Node::File(_) => {
+            TreeEntry::Folder(id) => leads_into(path, dirs) && seen.0.insert((path.to_owned(), id)),
+            TreeEntry::File(_) => {
                 if is_inside(path, dirs) {
                     found.push(path.to_owned());
                 }
@@ -51,10 +51,10 @@ impl Repository {
         Ok(found)
     }
 
-    /// What each of `growths` added to `dirs`, and removed from them.
-    pub fn differences(&self, growths: &[Growth], dirs: &[&str]) -> Result<Vec<Difference>> {
+    /// What each of `branches` added to `dirs`, and removed from them.
+    pub fn differences(&self, branches: &[BranchRange], dirs: &[&str]) -> Result<Vec<Difference>> {
         let objects = &*self.objects;
-        growths.par_iter().map(|growth| difference(objects, *growth, dirs)).collect()
+        branches.par_iter().map(|branch| difference(objects, *branch, dirs)).collect()
     }
 
     /// Every work tree of the repository, this one included, with its files in `dirs` that git does not ignore.
@@ -76,42 +76,16 @@ impl Repository {
     }
 }
 
-/// A folder, and its tree on each side that has it.
-struct Pair {
-    dir: String,
-    old: Option<ObjectId>,
-    new: Option<ObjectId>,
-}
-
-fn difference(objects: &Objects, growth: Growth, dirs: &[&str]) -> Result<Difference> {
+fn difference(objects: &Objects, branch: BranchRange, dirs: &[&str]) -> Result<Difference> {
     let mut difference = Difference::default();
-    let mut pending =
-        vec![Pair { dir: String::new(), old: growth.from.map(|from| from.tree), new: Some(growth.to.tree) }];
-    while let Some(pair) = pending.pop() {
-        if pair.old == pair.new || !leads_into(&pair.dir, dirs) {
-            continue;
+    objects.diff(branch.from.map(|from| from.tree), Some(branch.to.tree), |path, old, new| {
+        match (old, new) {
+            (None, Some(TreeEntry::File(_))) if is_inside(path, dirs) => difference.added.push(path.to_owned()),
+            (Some(TreeEntry::File(_)), None) if is_inside(path, dirs) => difference.removed.push(path.to_owned()),
+            _ => {}
         }
-        let children = |tree: Option<ObjectId>| tree.map_or(Ok(Vec::new()), |tree| objects.children(tree, &pair.dir));
-        let mut old: HashMap<String, Node> = children(pair.old)?.into_iter().collect();
-        for (path, node) in children(pair.new)? {
-            match (old.remove(&path), node) {
-                (Some(Node::Folder(old)), Node::Folder(new)) => {
-                    pending.push(Pair { dir: path, old: Some(old), new: Some(new) })
-                }
-                (_, Node::Folder(new)) => pending.push(Pair { dir: path, old: None, new: Some(new) }),
-                (Some(Node::File(_)), Node::File(_)) => {}
-                (_, Node::File(_)) => difference.added.push(path),
-            }
-        }
-        for (path, node) in old {
-            match node {
-                Node::Folder(old) => pending.push(Pair { dir: path, old: Some(old), new: None }),
-                Node::File(_) => difference.removed.push(path),
-            }
-        }
-    }
-    difference.added.retain(|path| is_inside(path, dirs));
-    difference.removed.retain(|path| is_inside(path, dirs));
+        leads_into(path, dirs)
+    })?;
     difference.added.sort();
     Ok(difference)
 }

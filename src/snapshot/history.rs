@@ -1,6 +1,6 @@
 //! Refs, merge bases and commit messages.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use gix::ObjectId;
 
@@ -14,7 +14,7 @@ const DEEPEN: &str = "fetch more history: `git fetch --unshallow`, or `fetch-dep
 pub struct Commit {
     pub(super) id: ObjectId,
     pub(super) tree: ObjectId,
-    /// Seconds since 1970.
+    /// When the commit was made, in seconds since 1970.
     pub time: i64,
 }
 
@@ -147,34 +147,6 @@ impl Repository {
             false => Error::new(format!("`{base_name}` shares no history with the commit being checked"))
                 .help("name the branch that this work started from, or leave out `--base` to check the whole log"),
         })
-    }
-
-    /// The commits that the next commit will follow: HEAD, and what is being merged into it.
-    pub fn heads(&self) -> Result<Vec<Commit>> {
-        Ok(self.head()?.into_iter().chain(self.merge_heads()).collect())
-    }
-
-    /// The other parents of a merge that is being committed.
-    pub fn merge_heads(&self) -> Vec<Commit> {
-        let listed = std::fs::read_to_string(self.git.git_dir().join("MERGE_HEAD")).unwrap_or_default();
-        // Under pre-merge-commit there is no MERGE_HEAD yet; git names the heads in the environment.
-        let announced =
-            std::env::vars_os().filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()));
-        let ids: BTreeSet<String> = listed.lines().map(str::to_owned).chain(announced).collect();
-        ids.iter().filter_map(|id| self.try_commit(id)).collect()
-    }
-
-    /// The two or more lines of work that an unfinished merge, rebase or cherry-pick is joining, the target first.
-    pub fn joining(&self) -> Vec<Commit> {
-        let noted = |file: &str| self.try_commit(std::fs::read_to_string(self.git.git_dir().join(file)).ok()?.trim());
-        for folder in ["rebase-merge", "rebase-apply"] {
-            if let Some(onto) = noted(&format!("{folder}/onto")) {
-                return [onto].into_iter().chain(noted(&format!("{folder}/orig-head"))).collect();
-            }
-        }
-        let mut incoming = self.merge_heads();
-        incoming.extend(self.try_commit("CHERRY_PICK_HEAD"));
-        if incoming.is_empty() { incoming } else { self.try_commit("HEAD").into_iter().chain(incoming).collect() }
     }
 
     /// The full names of the refs that start with `prefix`.

@@ -1,4 +1,6 @@
 //! Git's ignore rules: each folder's `.gitignore`, then `.git/info/exclude`, then the user's own file.
+//!
+//! gix parses and matches them. Its stack of rules serves one thread inside a repository, so the walk keeps its own.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use gix::glob::pattern::Case;
 use gix::glob::search::pattern::List;
-use gix::ignore::search::{Ignore, Match, pattern_matching_relative_path};
+use gix::ignore::search::{Ignore, Match};
 use gix::index::entry::Flags;
 
 use super::objects::Objects;
@@ -15,7 +17,8 @@ use crate::base::paths;
 
 pub const FILE: &str = ".gitignore";
 
-/// What a work tree has of rules, apart from the `.gitignore` files on disk.
+/// A work tree's ignore rules, apart from the `.gitignore` files on disk.
+#[derive(Default)]
 pub struct Ignores {
     root: PathBuf,
     case: Case,
@@ -24,14 +27,8 @@ pub struct Ignores {
     sparse: HashMap<String, Vec<u8>>,
 }
 
-/// The rules that hold in one folder, the strongest first.
-#[derive(Clone, Default)]
-pub struct Rules(Option<Arc<Layer>>);
-
-struct Layer {
-    patterns: List<Ignore>,
-    weaker: Rules,
-}
+/// The rules that hold in one folder. Folders without a `.gitignore` share those of their parent.
+pub type Rules = Arc<gix::ignore::Search>;
 
 /// The line that makes git ignore a path.
 pub struct Reason {
@@ -42,12 +39,7 @@ pub struct Reason {
 
 impl Ignores {
     pub fn outside_git(root: &Path) -> Ignores {
-        Ignores {
-            root: root.to_owned(),
-            case: Case::Sensitive,
-            outermost: Rules::default(),
-            sparse: HashMap::default(),
-        }
+        Ignores { root: root.to_owned(), ..Ignores::default() }
     }
 
     pub fn of(git: &gix::Repository, root: &Path) -> Ignores {
@@ -60,7 +52,7 @@ impl Ignores {
         // Git goes on without a file of rules that it cannot read, too.
         for file in users.into_iter().chain(shared) {
             let patterns = List::from_file(file, None, true, &mut Vec::new(), Ignore::default());
-            ignores.outermost = ignores.outermost.with(patterns.ok().flatten());
+            Arc::make_mut(&mut ignores.outermost).patterns.extend(patterns.ok().flatten());
         }
         ignores
     }
@@ -79,9 +71,13 @@ impl Ignores {
     /// The rules within `dir`, given those `around` it and its `.gitignore`, if that is on disk.
     pub fn within(&self, dir: &str, around: &Rules, file: Option<&Path>) -> Rules {
         let on_disk = file.and_then(|file| std::fs::read(file).ok());
-        let Some(bytes) = on_disk.as_ref().or_else(|| self.sparse.get(dir)) else { return around.clone() };
-        let source = PathBuf::from(paths::join(dir, FILE));
-        around.with(List::from_bytes(bytes, source, Some(Path::new("")), Ignore::default()).ok())
+        let mut rules = Arc::clone(around);
+        if let Some(bytes) = on_disk.as_ref().or_else(|| self.sparse.get(dir)) {
+            let patterns =
+                List::from_bytes(bytes, paths::join(dir, FILE).into(), Some(Path::new("")), Ignore::default());
+            Arc::make_mut(&mut rules).patterns.extend(patterns);
+        }
+        rules
     }
 
     /// The rules of the folders above `path`, unless one of those folders is ignored.
@@ -112,35 +108,14 @@ impl Ignores {
 
     /// The pattern that ignores `path`, among the `rules` of its folder.
     pub fn matching<'a>(&self, rules: &'a Rules, path: &str, is_folder: bool) -> Option<Match<'a>> {
-        let mut layer = rules.0.as_ref()?;
-        if path.is_empty() {
-            return None;
-        }
-        let name_start = path.rfind('/').map(|slash| slash + 1);
-        loop {
-            match pattern_matching_relative_path(&layer.patterns, path.into(), name_start, Some(is_folder), self.case) {
-                Some(found) if found.pattern.is_negative() => return None,
-                Some(found) => return Some(found),
-                None => layer = layer.weaker.0.as_ref()?,
-            }
-        }
+        let found = rules.pattern_matching_relative_path(path.into(), Some(is_folder), self.case)?;
+        (!path.is_empty() && !found.pattern.is_negative()).then_some(found)
     }
 
     fn reason_from(&self, found: &Match) -> Reason {
         let file = found.source.unwrap_or(Path::new(FILE));
         let file = disk::slashed(file.strip_prefix(&self.root).unwrap_or(file));
         Reason { pattern: found.pattern.to_string(), file, line: found.sequence_number }
-    }
-}
-
-impl Rules {
-    fn with(&self, patterns: Option<List<Ignore>>) -> Rules {
-        match patterns {
-            Some(patterns) if !patterns.patterns.is_empty() => {
-                Rules(Some(Arc::new(Layer { patterns, weaker: self.clone() })))
-            }
-            _ => self.clone(),
-        }
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// `entries` must be sorted files, one for each path.
+    /// A listing that takes over git's index. `entries` must be sorted files, one for each path.
     pub fn of_index(names: String, entries: Vec<gix::index::Entry>) -> Listing {
         Listing { names, staged: entries, ..Listing::default() }
     }
@@ -63,7 +63,7 @@ impl Listing {
         start..self.partition(start..self.len(), |name| name.starts_with(prefix.as_bytes()))
     }
 
-    /// The same, found by looking near `hint` first, which is quicker in a walk over a long list.
+    /// As [`Listing::range`], found by looking near `hint` first, which is quicker in a walk over a long list.
     pub fn range_near(&self, hint: usize, prefix: &str) -> Range<usize> {
         let near = hint.saturating_sub(1)..self.len().min(hint + 256);
         let start = self.partition(near.clone(), |name| name < prefix.as_bytes());

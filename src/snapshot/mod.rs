@@ -30,7 +30,7 @@ use self::objects::Objects;
 use crate::base::{Decoded, ForeignEncoding, Result, decode, first_nul, paths};
 
 pub use disk::{modified, real_path};
-pub use folders::{Growth, Listed};
+pub use folders::{BranchRange, SeenTrees};
 pub use history::{Branch, Commit, USUAL_TRUNKS, is_null_id};
 pub use past::{Past, PastFile};
 pub use repository::Repository;
@@ -47,8 +47,9 @@ pub enum Kind {
     Submodule,
 }
 
+/// Where a file's content is read from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Source {
+enum Storage {
     Object,
     /// An index entry with a conflict; its object is only one of the versions.
     Unmerged,
@@ -60,22 +61,22 @@ enum Source {
 #[derive(Debug, Clone, Copy)]
 pub struct Entry {
     pub kind: Kind,
-    source: Source,
-    /// Known for objects, and for files on disk that are tracked, where the work tree is to be compared.
+    storage: Storage,
+    /// The blob's id. It is known for objects, and for files on disk that are tracked, where the work tree is to be compared.
     id: Option<ObjectId>,
 }
 
 impl Entry {
     fn object(kind: Kind, id: ObjectId) -> Entry {
-        Entry { kind, source: Source::Object, id: Some(id) }
+        Entry { kind, storage: Storage::Object, id: Some(id) }
     }
 
     pub fn is_tracked(&self) -> bool {
-        self.source != Source::Untracked
+        self.storage != Storage::Untracked
     }
 
     pub fn is_unmerged(&self) -> bool {
-        self.source == Source::Unmerged
+        self.storage == Storage::Unmerged
     }
 }
 
@@ -123,7 +124,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    /// In order, and none within another.
+    /// The folders that could not be listed, in order, and none within another.
     pub fn unlisted(&self) -> &[Unlisted] {
         &self.unlisted
     }
@@ -220,12 +221,12 @@ impl Snapshot {
     /// A file's bytes, or a symlink's target. `None` if there is no such file.
     pub fn read(&self, path: &str) -> Result<Option<Content>> {
         let Some(entry) = self.entry(path).filter(|entry| entry.kind != Kind::Submodule) else { return Ok(None) };
-        match (entry.source, entry.id, &self.objects) {
-            (Source::Memory, ..) => Ok(self.memory.get(path).map(|(_, bytes)| match bytes.len() > MAX_FILE_BYTES {
+        match (entry.storage, entry.id, &self.objects) {
+            (Storage::Memory, ..) => Ok(self.memory.get(path).map(|(_, bytes)| match bytes.len() > MAX_FILE_BYTES {
                 true => Content::TooLarge,
                 false => Content::Bytes(bytes.to_vec()),
             })),
-            (Source::Object | Source::Unmerged, Some(id), Some(objects)) => objects.blob(id, path).map(Some),
+            (Storage::Object | Storage::Unmerged, Some(id), Some(objects)) => objects.blob(id, path).map(Some),
             _ => disk::read(&self.listing.on_disk(&self.root, path), path, entry.kind).map(Some),
         }
     }
@@ -243,7 +244,7 @@ impl Snapshot {
 
     /// The work tree's copy of a file that this side has from git. `None` for any other file.
     pub fn copy_on_disk(&self, path: &str) -> Option<Result<Content>> {
-        let is_from_git = self.entry(path)?.source == Source::Object && !self.root.as_os_str().is_empty();
+        let is_from_git = self.entry(path)?.storage == Storage::Object && !self.root.as_os_str().is_empty();
         is_from_git.then(|| disk::read(&self.root.join(path), path, Kind::File))
     }
 
@@ -257,7 +258,7 @@ impl Snapshot {
         let content = self.read(path)?;
         let Some(checkout) = &self.listing.checkout else { return Ok(content) };
         match content {
-            Some(Content::Bytes(bytes)) if self.entry(path).is_some_and(|entry| entry.source == Source::Object) => {
+            Some(Content::Bytes(bytes)) if self.entry(path).is_some_and(|entry| entry.storage == Storage::Object) => {
                 checkout.filtered(path, bytes).map(Some)
             }
             content => Ok(content),
@@ -294,7 +295,7 @@ impl Snapshot {
 
     pub fn content_key(&self, path: &str) -> Option<ContentKey> {
         let entry = self.entry(path)?;
-        if entry.source == Source::Memory {
+        if entry.storage == Storage::Memory {
             return self.memory.get(path).map(|(key, _)| key.clone());
         }
         Some(entry.id.map_or_else(|| ContentKey::Disk(path.to_owned()), ContentKey::Object))
@@ -315,8 +316,9 @@ impl Snapshot {
     /// In a partial clone, has git fetch these files in one go rather than one by one.
     pub fn prefetch<'a>(&self, paths: impl Iterator<Item = &'a str>) {
         if let Some(objects) = &self.objects {
-            objects
-                .prefetch(paths.filter_map(|path| self.entry(path).filter(|entry| entry.source == Source::Object)?.id));
+            objects.prefetch(
+                paths.filter_map(|path| self.entry(path).filter(|entry| entry.storage == Storage::Object)?.id),
+            );
         }
     }
 
@@ -357,7 +359,7 @@ impl Snapshot {
     }
 
     fn hold(&mut self, path: &str, key: ContentKey, bytes: &[u8]) {
-        self.overlay.insert(path.to_owned(), Some(Entry { kind: Kind::File, source: Source::Memory, id: None }));
+        self.overlay.insert(path.to_owned(), Some(Entry { kind: Kind::File, storage: Storage::Memory, id: None }));
         self.memory.insert(path.to_owned(), (key, bytes.into()));
     }
 

@@ -1,11 +1,13 @@
 //! Reads blobs and trees from any thread, asking git for those that a partial clone lacks.
 
+use std::cmp::Ordering;
 use std::io::Write;
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use gix::ObjectId;
-use gix::objs::tree::EntryKind;
+use gix::objs::TreeRef;
+use gix::objs::tree::{EntryKind, EntryRef};
 
 use super::{Content, Entry, Kind, MAX_FILE_BYTES};
 use crate::base::{Error, Result, paths};
@@ -18,10 +20,27 @@ pub struct Objects {
     promisor: Option<String>,
 }
 
-/// What a walk meets.
-pub enum Node {
+/// What one of git's trees has under a name.
+#[derive(Clone, Copy)]
+pub enum TreeEntry {
     Folder(ObjectId),
     File(Entry),
+}
+
+impl TreeEntry {
+    fn of(entry: &EntryRef) -> TreeEntry {
+        let id = entry.oid.to_owned();
+        match entry.mode.kind() {
+            EntryKind::Tree => TreeEntry::Folder(id),
+            EntryKind::Blob | EntryKind::BlobExecutable => TreeEntry::File(Entry::object(Kind::File, id)),
+            EntryKind::Link => TreeEntry::File(Entry::object(Kind::Symlink, id)),
+            EntryKind::Commit => TreeEntry::File(Entry::object(Kind::Submodule, id)),
+        }
+    }
+
+    fn tree(self) -> Option<ObjectId> {
+        if let TreeEntry::Folder(id) = self { Some(id) } else { None }
+    }
 }
 
 impl Objects {
@@ -57,36 +76,59 @@ impl Objects {
     }
 
     /// Visits everything below a tree. `visit` returns whether to enter a folder.
-    pub fn walk(&self, tree: ObjectId, dir: &str, mut visit: impl FnMut(&str, Node) -> bool) -> Result<()> {
-        let mut pending = vec![(dir.to_owned(), Node::Folder(tree))];
+    pub fn walk(&self, tree: ObjectId, dir: &str, mut visit: impl FnMut(&str, TreeEntry) -> bool) -> Result<()> {
+        let mut pending = vec![(dir.to_owned(), TreeEntry::Folder(tree))];
         while let Some((path, node)) = pending.pop() {
-            let folder = if let Node::Folder(id) = node { Some(id) } else { None };
-            if let (true, Some(id)) = (visit(&path, node), folder) {
+            if let (true, Some(tree)) = (visit(&path, node), node.tree()) {
+                let data = self.tree(Some(tree), &path)?;
                 // Reversed, so that paths come off the stack in git's order.
-                pending.extend(self.children(id, &path)?.into_iter().rev());
+                let entries = self.entries(&data, &path)?.into_iter().rev();
+                pending.extend(entries.map(|entry| (path_of(&path, &entry), TreeEntry::of(&entry))));
             }
         }
         Ok(())
     }
 
-    pub fn tree(&self, tree: ObjectId, dir: &str) -> Result<Vec<u8>> {
+    /// Visits each path whose content differs between two trees, with what was and what is there. `visit` returns
+    /// whether to enter a folder. gix's own tree diff enters every folder that differs, where most callers need one.
+    pub fn diff(
+        &self,
+        old: Option<ObjectId>,
+        new: Option<ObjectId>,
+        mut visit: impl FnMut(&str, Option<TreeEntry>, Option<TreeEntry>) -> bool,
+    ) -> Result<()> {
+        let mut pending = vec![(String::new(), old, new)];
+        while let Some((dir, old, new)) = pending.pop() {
+            if old == new {
+                continue;
+            }
+            let (old, new) = (self.tree(old, &dir)?, self.tree(new, &dir)?);
+            let (old, new) = (self.entries(&old, &dir)?, self.entries(&new, &dir)?);
+            let (mut old, mut new) = (old.iter().peekable(), new.iter().peekable());
+            loop {
+                let order = old.peek().zip(new.peek()).map_or(Ordering::Equal, |(old, new)| old.cmp(new));
+                let (was, is) = (old.next_if(|_| order.is_le()), new.next_if(|_| order.is_ge()));
+                let Some(entry) = was.or(is) else { break };
+                if was.map(|was| was.oid) == is.map(|is| is.oid) {
+                    continue;
+                }
+                let (path, was, is) = (path_of(&dir, entry), was.map(TreeEntry::of), is.map(TreeEntry::of));
+                if visit(&path, was, is) {
+                    pending.push((path, was.and_then(TreeEntry::tree), is.and_then(TreeEntry::tree)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A tree's bytes. No tree reads as an empty one.
+    fn tree(&self, tree: Option<ObjectId>, dir: &str) -> Result<Vec<u8>> {
+        let Some(tree) = tree else { return Ok(Vec::new()) };
         self.load(tree, paths::display(dir), |repository| Ok(repository.find_object(tree)?.detach().data))
     }
 
-    pub fn children(&self, tree: ObjectId, dir: &str) -> Result<Vec<(String, Node)>> {
-        let data = self.tree(tree, dir)?;
-        let child = |entry: gix::objs::tree::EntryRef| {
-            let id = entry.oid.to_owned();
-            let node = match entry.mode.kind() {
-                EntryKind::Tree => Node::Folder(id),
-                EntryKind::Blob | EntryKind::BlobExecutable => Node::File(Entry::object(Kind::File, id)),
-                EntryKind::Link => Node::File(Entry::object(Kind::Symlink, id)),
-                EntryKind::Commit => Node::File(Entry::object(Kind::Submodule, id)),
-            };
-            (paths::join(dir, &String::from_utf8_lossy(entry.filename)), node)
-        };
-        let entries = gix::objs::TreeRefIter::from_bytes(&data, tree.kind());
-        entries.map(|entry| entry.map(child).map_err(|cause| unreadable(paths::display(dir), cause))).collect()
+    fn entries<'a>(&self, tree: &'a [u8], dir: &str) -> Result<Vec<EntryRef<'a>>> {
+        Ok(TreeRef::from_bytes(tree, self.hash_kind()).map_err(|cause| unreadable(paths::display(dir), cause))?.entries)
     }
 
     pub fn prefetch(&self, ids: impl Iterator<Item = ObjectId>) {
@@ -116,6 +158,10 @@ impl Objects {
         };
         read(repository).or_else(fetch_and_retry).map_err(|cause| unreadable(path, cause))
     }
+}
+
+fn path_of(dir: &str, entry: &EntryRef) -> String {
+    paths::join(dir, &String::from_utf8_lossy(entry.filename))
 }
 
 fn unreadable(path: &str, cause: impl std::fmt::Display) -> Error {

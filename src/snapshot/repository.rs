@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::listing::Listing;
-use super::objects::{Node, Objects};
+use super::objects::{Objects, TreeEntry};
 use super::{Commit, Snapshot, real_path, staged};
 use crate::base::{Error, Result};
 
@@ -135,8 +135,8 @@ impl Repository {
         let mut listing = Listing::default();
         self.objects.walk(commit.tree, "", |path, node| {
             match node {
-                Node::File(entry) => listing.push(path, entry),
-                Node::Folder(id) => drop(listing.trees.insert(path.to_owned(), id)),
+                TreeEntry::File(entry) => listing.push(path, entry),
+                TreeEntry::Folder(id) => drop(listing.trees.insert(path.to_owned(), id)),
             }
             true
         })?;
@@ -151,13 +151,13 @@ impl Repository {
         let mut seen: Vec<Range<usize>> = Vec::new();
         if let Some(commit) = commit {
             self.objects.walk(commit.tree, "", |path, node| match node {
-                Node::Folder(id) if listing.trees.get(path) == Some(&id) => {
+                TreeEntry::Folder(id) if listing.trees.get(path) == Some(&id) => {
                     let prefix = if path.is_empty() { String::new() } else { format!("{path}/") };
                     seen.push(listing.range_near(seen.last().map_or(0, |last| last.end), &prefix));
                     false
                 }
-                Node::Folder(_) => true,
-                Node::File(entry) => {
+                TreeEntry::Folder(_) => true,
+                TreeEntry::File(entry) => {
                     let at = listing.range_near(seen.last().map_or(0, |last| last.end), path);
                     let listed =
                         listing.slice(at.clone()).next().filter(|(name, _)| *name == path).map(|(_, listed)| listed);

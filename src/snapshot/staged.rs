@@ -5,8 +5,8 @@ use std::path::Path;
 use gix::index::entry::{Flags, Mode, Stage};
 
 use super::listing::Listing;
-use super::objects::{Node, Objects};
-use super::{Entry, Kind, Source};
+use super::objects::{Objects, TreeEntry};
+use super::{Entry, Kind, Storage};
 use crate::base::{Error, Result, paths};
 
 /// The index file, or `None` where there is none yet.
@@ -32,7 +32,7 @@ pub fn each_file(
         let path = str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Into::into);
         if staged.mode.is_sparse() {
             objects.walk(staged.id, path.trim_end_matches('/'), |path, node| {
-                if let Node::File(entry) = node {
+                if let TreeEntry::File(entry) = node {
                     visit(path, entry, staged);
                 }
                 true
@@ -51,8 +51,8 @@ pub fn entry(staged: &gix::index::Entry) -> Entry {
         Mode::COMMIT => Kind::Submodule,
         _ => Kind::File,
     };
-    let source = if staged.stage() == Stage::Unconflicted { Source::Object } else { Source::Unmerged };
-    Entry { kind, source, id: Some(staged.id) }
+    let storage = if staged.stage() == Stage::Unconflicted { Storage::Object } else { Storage::Unmerged };
+    Entry { kind, storage, id: Some(staged.id) }
 }
 
 /// What a commit made now would hold.

@@ -10,18 +10,18 @@ use super::objects::Objects;
 use super::{Entry, staged};
 use crate::base::{Result, paths};
 
-/// Outside git it is empty.
+/// The files that git tracks. Outside git there are none.
 #[derive(Default)]
 pub struct Tracked {
-    /// In order, one for each path.
-    pub files: Vec<File>,
+    /// The files in order, one for each path.
+    pub files: Vec<TrackedFile>,
     ignores_case: bool,
     precomposes: bool,
     /// Git's spelling of each file and folder, by its path in lower case. Most walks never need it.
     spellings: OnceLock<HashMap<String, String>>,
 }
 
-pub struct File {
+pub struct TrackedFile {
     pub path: String,
     pub entry: Entry,
     pub flags: Flags,
@@ -35,7 +35,7 @@ impl Tracked {
     pub fn new(git: &gix::Repository, index: &gix::index::File, objects: &Objects) -> Result<Tracked> {
         let mut files = Vec::with_capacity(index.entries().len());
         staged::each_file(index, objects, |path, entry, staged| {
-            files.push(File { path: path.to_owned(), entry, flags: staged.flags, stat: staged.stat });
+            files.push(TrackedFile { path: path.to_owned(), entry, flags: staged.flags, stat: staged.stat });
         })?;
         // A name that is not UTF-8 may sort elsewhere once it is text, and a conflict has several entries.
         if !files.is_sorted_by(|a, b| a.path < b.path) {

@@ -24,7 +24,7 @@ pub struct Walked {
 pub struct Seen<Name> {
     pub name: Name,
     pub kind: Kind,
-    /// Where it is, if git spells that otherwise.
+    /// The file's path on disk, if git spells that otherwise.
     pub odd_name: Option<PathBuf>,
 }
 
@@ -34,8 +34,8 @@ struct Walk<'a> {
     walked: Mutex<Walked>,
 }
 
-struct Folder {
-    /// As git spells it.
+struct WalkedFolder {
+    /// The folder's path as git spells it.
     dir: String,
     on_disk: PathBuf,
     is_spelled_otherwise: bool,
@@ -52,14 +52,15 @@ struct Child {
 pub fn below(root: &Path, dir: &str, ignores: &Ignores, tracked: &Tracked) -> Walked {
     let Ok(around) = ignores.around(dir) else { return Walked::default() };
     let on_disk = root.join(dir);
-    let top = Folder { dir: dir.to_owned(), on_disk, is_spelled_otherwise: false, around, tracked: tracked.all() };
+    let top =
+        WalkedFolder { dir: dir.to_owned(), on_disk, is_spelled_otherwise: false, around, tracked: tracked.all() };
     let walk = Walk { ignores, tracked, walked: Mutex::default() };
     rayon::in_place_scope(|scope| walk.visit(&top, scope));
     walk.walked.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Walk<'_> {
-    fn visit<'s>(&'s self, folder: &Folder, scope: &rayon::Scope<'s>) {
+    fn visit<'s>(&'s self, folder: &WalkedFolder, scope: &rayon::Scope<'s>) {
         let mut found = Walked::default();
         match children(&folder.on_disk) {
             Ok(children) if is_another_repository(folder, &children) => {
@@ -75,7 +76,7 @@ impl Walk<'_> {
         walked.unlisted.append(&mut found.unlisted);
     }
 
-    fn sort_out<'s>(&'s self, folder: &Folder, children: &[Child], found: &mut Walked, scope: &rayon::Scope<'s>) {
+    fn sort_out<'s>(&'s self, folder: &WalkedFolder, children: &[Child], found: &mut Walked, scope: &rayon::Scope<'s>) {
         let own = children.iter().find(|child| child.name == ignores::FILE && child.kind.is_file());
         let own = own.map(|child| folder.on_disk.join(&child.name));
         let rules = self.ignores.within(&folder.dir, &folder.around, own.as_deref());
@@ -90,7 +91,7 @@ impl Walk<'_> {
         }
     }
 
-    fn note_file(&self, folder: &Folder, child: &Child, kind: Kind, rules: &Rules, found: &mut Walked) {
+    fn note_file(&self, folder: &WalkedFolder, child: &Child, kind: Kind, rules: &Rules, found: &mut Walked) {
         let mut path = paths::join(&folder.dir, &child.name.to_string_lossy());
         let mut is_odd = folder.is_spelled_otherwise || child.name.to_str().is_none();
         let mut position = self.tracked.position(&path, &folder.tracked);
@@ -110,7 +111,7 @@ impl Walk<'_> {
     }
 
     /// The subfolder, unless it is ignored or a submodule.
-    fn enter(&self, folder: &Folder, child: &Child, rules: &Rules) -> Option<Folder> {
+    fn enter(&self, folder: &WalkedFolder, child: &Child, rules: &Rules) -> Option<WalkedFolder> {
         let mut dir = paths::join(&folder.dir, &child.name.to_string_lossy());
         let mut is_spelled_otherwise = folder.is_spelled_otherwise || child.name.to_str().is_none();
         let mut tracked = self.tracked.below(&dir);
@@ -126,7 +127,7 @@ impl Walk<'_> {
             return None;
         }
         let on_disk = folder.on_disk.join(&child.name);
-        Some(Folder { dir, on_disk, is_spelled_otherwise, around: rules.clone(), tracked })
+        Some(WalkedFolder { dir, on_disk, is_spelled_otherwise, around: rules.clone(), tracked })
     }
 }
 
@@ -145,7 +146,7 @@ fn children(folder: &Path) -> io::Result<Vec<Child>> {
 }
 
 /// A folder that holds tracked files stays ours, even when someone starts a repository in it.
-fn is_another_repository(folder: &Folder, children: &[Child]) -> bool {
+fn is_another_repository(folder: &WalkedFolder, children: &[Child]) -> bool {
     !folder.dir.is_empty() && folder.tracked.is_empty() && children.iter().any(|child| child.name == ".git")
 }
 

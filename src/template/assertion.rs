@@ -2,7 +2,7 @@
 
 use minijinja::Environment;
 
-use super::{Escape, IsPath, Problem, RECORDS, Value, Vocabulary, environment, explain, names, steps_for};
+use super::{Escape, IsPath, RECORDS, TemplateError, Value, Vocabulary, environment, explain, names, steps_for};
 
 /// The engine recurses once for each operator, on a stack of the usual size.
 const MAX_BYTES: usize = 1000;
@@ -15,9 +15,9 @@ pub struct Assertion {
     steps: u64,
 }
 
-pub enum Outcome {
+pub enum Evaluation {
     Holds,
-    /// With what the two sides were, if it is one comparison.
+    /// The expression is false. If it is one comparison, these are the values of its two sides.
     Fails(Option<[String; 2]>),
 }
 
@@ -28,10 +28,10 @@ impl Assertion {
         records: usize,
         vocabulary: &Vocabulary,
         is_path: IsPath,
-    ) -> Result<Assertion, Problem> {
+    ) -> Result<Assertion, TemplateError> {
         if expression.len() > MAX_BYTES {
             let message = format!("it is longer than the limit of {MAX_BYTES} bytes");
-            return Err(Problem { message, help: "split it into several checks".to_owned(), span: 0..0 });
+            return Err(TemplateError::new(message, "split it into several checks", 0..0));
         }
         let (source, steps) = (format!("{OPENING}{expression} %}}1{{% endif %}}"), steps_for(records));
         let explain = |error: minijinja::Error| {
@@ -39,26 +39,29 @@ impl Assertion {
             if error.kind() != minijinja::ErrorKind::SyntaxError {
                 return problem;
             }
-            Problem { help: "write one expression without braces, such as `r.tags|length > 0`".to_owned(), ..problem }
+            TemplateError {
+                help: "write one expression without braces, such as `r.tags|length > 0`".to_owned(),
+                ..problem
+            }
         };
         let mut environment = environment(Escape::Text(Box::new(str::to_owned)), steps, is_path).map_err(explain)?;
         environment.compile_expression(expression).map(drop).map_err(explain)?;
         environment.add_template_owned("assert", source.clone()).map_err(explain)?;
-        names::check_of_record(&environment, &environment.get_template("assert").map_err(explain)?, vocabulary)?;
+        names::check(&environment, &environment.get_template("assert").map_err(explain)?, vocabulary, Some("r"))?;
         for (name, side) in SIDES.into_iter().zip(sides(&source).into_iter().flatten()) {
             environment.add_template_owned(name, format!("{{{{ ({side})|string }}}}")).map_err(explain)?;
         }
         Ok(Assertion { environment, source, steps })
     }
 
-    /// The error says why it could not be worked out.
-    pub fn judge(&self, record: &Value, records: &Value) -> Result<Outcome, String> {
+    /// Evaluates the expression for `record`. The error says why that could not be done.
+    pub fn judge(&self, record: &Value, records: &Value) -> Result<Evaluation, String> {
         let context = minijinja::Value::from_pairs([("r", record.0.clone()), (RECORDS, records.0.clone())]);
         let render = |name: &str| self.environment.get_template(name)?.render(context.clone());
         if !render("assert").map_err(|error| explain(&error, &self.source, self.steps).message)?.is_empty() {
-            return Ok(Outcome::Holds);
+            return Ok(Evaluation::Holds);
         }
-        Ok(Outcome::Fails(render(SIDES[0]).ok().zip(render(SIDES[1]).ok()).map(Into::into)))
+        Ok(Evaluation::Fails(render(SIDES[0]).ok().zip(render(SIDES[1]).ok()).map(Into::into)))
     }
 }
 

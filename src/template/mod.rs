@@ -14,7 +14,7 @@ use minijinja::{AutoEscape, Environment, ErrorKind, Output, State, UndefinedBeha
 
 use crate::base::{Span, phrasing, words};
 
-pub use assertion::{Assertion, Outcome};
+pub use assertion::{Assertion, Evaluation};
 pub use filters::IsPath;
 pub use names::Vocabulary;
 pub use value::{Object, Value};
@@ -39,11 +39,17 @@ pub enum Escape {
 }
 
 #[derive(Debug)]
-pub struct Problem {
+pub struct TemplateError {
     pub message: String,
     pub help: String,
-    /// In the template's source. Empty where no one place is at fault.
+    /// The place in the template's source. Empty where no one place is at fault.
     pub span: Span,
+}
+
+impl TemplateError {
+    fn new(message: impl Into<String>, help: impl Into<String>, span: Span) -> TemplateError {
+        TemplateError { message: message.into(), help: help.into(), span }
+    }
 }
 
 /// Fills in `source`. Wrong names are looked for first, so that they are found whatever the records are.
@@ -53,12 +59,13 @@ pub fn render(
     vocabulary: &Vocabulary,
     escape: Escape,
     is_path: IsPath,
-) -> Result<String, Problem> {
+) -> Result<String, TemplateError> {
     let steps = steps_for(records.len());
     let run = || {
         let explain = |error: minijinja::Error| explain(&error, source, steps);
         let environment = environment(escape, steps, is_path).map_err(explain)?;
-        names::check(&environment, &environment.template_from_named_str("view", source).map_err(explain)?, vocabulary)?;
+        let written = environment.template_from_named_str("view", source).map_err(explain)?;
+        names::check(&environment, &written, vocabulary, None)?;
         let guarded = namespace::Guarded::new(source)?;
         let explain = |error: minijinja::Error| guarded.in_original(self::explain(&error, &guarded.source, steps));
         let template = environment.template_from_named_str("view", &guarded.source).map_err(explain)?;
@@ -70,13 +77,8 @@ pub fn render(
     let result = std::thread::scope(|scope| {
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run).ok()?.join().ok()
     });
-    result.unwrap_or_else(|| {
-        Err(Problem {
-            message: "there is not enough memory to run the template".to_owned(),
-            help: "raise the limit on this process's memory".to_owned(),
-            span: 0..0,
-        })
-    })
+    let help = "raise the limit on this process's memory";
+    result.unwrap_or_else(|| Err(TemplateError::new("there is not enough memory to run the template", help, 0..0)))
 }
 
 /// Whether a template that is known to parse may ask if a path exists, as in `is path` or `select("path")`.
@@ -161,10 +163,10 @@ impl io::Write for Bounded {
     }
 }
 
-fn explain(error: &minijinja::Error, source: &str, steps: u64) -> Problem {
+fn explain(error: &minijinja::Error, source: &str, steps: u64) -> TemplateError {
     let span = error.range().filter(|span| source.get(span.clone()).is_some()).unwrap_or(0..0);
     let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
-    let problem = |message: String, help: &str| Problem { message, help: help.to_owned(), span: span.clone() };
+    let problem = |message: String, help: &str| TemplateError::new(message, help, span.clone());
     if let Some(unknown) = value::UnknownName::behind(error) {
         let at = source[span.clone()].rfind(&unknown.name).map(|at| span.start + at);
         let valid: Vec<&str> = unknown.valid.iter().map(String::as_str).collect();
@@ -198,7 +200,6 @@ fn explain(error: &minijinja::Error, source: &str, steps: u64) -> Problem {
     }
 }
 
-fn unknown_name(kind: &str, name: &str, valid: &[&str], span: Span) -> Problem {
-    let message = format!("unknown {kind} `{}`", phrasing::excerpt(name));
-    Problem { message, help: words::suggestion(name, valid), span }
+fn unknown_name(kind: &str, name: &str, valid: &[&str], span: Span) -> TemplateError {
+    TemplateError::new(format!("unknown {kind} `{}`", phrasing::excerpt(name)), words::suggestion(name, valid), span)
 }

@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 use minijinja::{Environment, Template};
 
-use super::{Problem, RECORDS, unknown_name};
+use super::{RECORDS, TemplateError, unknown_name};
 use crate::base::Span;
 
 /// The names that a record has.
@@ -24,8 +24,11 @@ const FILTERS: &[&str] = &[
     "findall", "striptags", "truncate", "urlencode", "wordcount", "wordwrap",
 ];
 
+const USUAL_TESTS: &[&str] = &["defined", "in", "path", "startingwith"];
+
+/// What an expression stands for, as far as the names in it tell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum ExprType {
     Records,
     Record,
     Relations,
@@ -34,12 +37,12 @@ enum Kind {
 }
 
 /// A word, a quoted string or one mark, inside a tag.
-pub struct Token<'a> {
+pub struct TagToken<'a> {
     pub text: &'a str,
     start: usize,
 }
 
-impl Token<'_> {
+impl TagToken<'_> {
     pub fn span(&self) -> Span {
         self.start..self.start + self.text.len()
     }
@@ -49,22 +52,21 @@ impl Token<'_> {
     }
 }
 
-pub fn check(environment: &Environment, template: &Template, vocabulary: &Vocabulary) -> Result<(), Problem> {
-    check_with(environment, template, Walk { vocabulary, variables: HashMap::default() })
-}
-
-/// For a template that is given one record, as `r`.
-pub fn check_of_record(environment: &Environment, template: &Template, vocabulary: &Vocabulary) -> Result<(), Problem> {
-    check_with(environment, template, Walk { vocabulary, variables: HashMap::from_iter([("r", Kind::Record)]) })
-}
-
-fn check_with<'a>(environment: &Environment, template: &'a Template, mut walk: Walk<'a>) -> Result<(), Problem> {
+/// `record` is the variable that holds one record, in a template that is given one.
+pub fn check<'a>(
+    environment: &Environment,
+    template: &'a Template,
+    vocabulary: &'a Vocabulary,
+    record: Option<&'a str>,
+) -> Result<(), TemplateError> {
+    let mut checker =
+        NameChecker { vocabulary, variables: record.into_iter().map(|name| (name, ExprType::Record)).collect() };
     let tags = tags(template.source());
     let mut known: Vec<&str> = environment.globals().map(|(name, _)| name).collect();
     known.extend([RECORDS, "loop"]);
     let undeclared = template.undeclared_variables(false);
     for tag in &tags {
-        walk.declare(tag);
+        checker.declare(tag);
         refuse_hyphens(tag, &undeclared)?;
     }
     for tag in &tags {
@@ -73,21 +75,16 @@ fn check_with<'a>(environment: &Environment, template: &'a Template, mut walk: W
                 "." => {}
                 "|" if token.text == "findall" => check_pattern(environment, &tag[at + 1..])?,
                 "is" if token.text != "not" && !is_known(template, "test", token.text) => {
-                    return Err(unknown_name(
-                        "test",
-                        token.text,
-                        &["defined", "in", "path", "startingwith"],
-                        token.span(),
-                    ));
+                    return Err(unknown_name("test", token.text, USUAL_TESTS, token.span()));
                 }
                 "|" if is_filter(template, token.text) => {}
                 "|" => return Err(unknown_name("filter", token.text, FILTERS, token.span())),
-                _ if undeclared.contains(token.text) && !known.contains(&token.text) && !walk.knows(token.text) => {
-                    let mut valid: Vec<&str> = walk.variables.keys().copied().chain([RECORDS]).collect();
+                _ if undeclared.contains(token.text) && !known.contains(&token.text) && !checker.knows(token.text) => {
+                    let mut valid: Vec<&str> = checker.variables.keys().copied().chain([RECORDS]).collect();
                     valid.sort_unstable();
                     return Err(unknown_name("name", token.text, &valid, token.span()));
                 }
-                _ => _ = walk.follow(&tag[at..])?,
+                _ => _ = checker.follow(&tag[at..])?,
             }
         }
     }
@@ -95,7 +92,7 @@ fn check_with<'a>(environment: &Environment, template: &'a Template, mut walk: W
 }
 
 /// Jinja reads `fields.review-by` as a subtraction.
-fn refuse_hyphens(tag: &[Token], undeclared: &std::collections::HashSet<String>) -> Result<(), Problem> {
+fn refuse_hyphens(tag: &[TagToken], undeclared: &std::collections::HashSet<String>) -> Result<(), TemplateError> {
     for four in tag.windows(4) {
         if let [dot, first, hyphen, second] = four
             && (dot.text, hyphen.text) == (".", "-")
@@ -103,11 +100,8 @@ fn refuse_hyphens(tag: &[Token], undeclared: &std::collections::HashSet<String>)
             && second.text != RECORDS
             && undeclared.contains(second.text)
         {
-            return Err(Problem {
-                message: "a hyphen in a name is read as a minus".to_owned(),
-                help: "write `_` for each hyphen".to_owned(),
-                span: first.start..second.span().end,
-            });
+            let span = first.start..second.span().end;
+            return Err(TemplateError::new("a hyphen in a name is read as a minus", "write `_` for each hyphen", span));
         }
     }
     Ok(())
@@ -122,33 +116,31 @@ fn is_known(template: &Template, kind: &str, name: &str) -> bool {
 }
 
 /// Compiles the pattern that `arguments` open with, if it is written out.
-fn check_pattern(environment: &Environment, arguments: &[Token]) -> Result<(), Problem> {
+fn check_pattern(environment: &Environment, arguments: &[TagToken]) -> Result<(), TemplateError> {
     let [_, quoted, closing, ..] = arguments else { return Ok(()) };
     let read = || environment.compile_expression(quoted.text).ok()?.eval(()).ok();
     let Some(pattern) = read().filter(|pattern| closing.text == ")" && pattern.as_str().is_some()) else {
         return Ok(());
     };
-    let help = "write a regular expression without look-around or backreferences, and double each `\\`".to_owned();
-    super::filters::compile(&pattern.to_string()).map(drop).map_err(|message| Problem {
-        message,
-        help,
-        span: quoted.span(),
-    })
+    let help = "write a regular expression without look-around or backreferences, and double each `\\`";
+    super::filters::compile(&pattern.to_string())
+        .map(drop)
+        .map_err(|message| TemplateError::new(message, help, quoted.span()))
 }
 
-struct Walk<'a> {
+struct NameChecker<'a> {
     vocabulary: &'a Vocabulary<'a>,
     /// A name that is given two kinds of value anywhere in the template is `Unknown`.
-    variables: HashMap<&'a str, Kind>,
+    variables: HashMap<&'a str, ExprType>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> NameChecker<'a> {
     fn knows(&self, name: &str) -> bool {
         self.variables.contains_key(name)
     }
 
     /// Notes the variables that a tag gives a value.
-    fn declare(&mut self, tag: &[Token<'a>]) {
+    fn declare(&mut self, tag: &[TagToken<'a>]) {
         let Some((keyword, rest)) = tag.split_first() else { return };
         let end = match keyword.text {
             "for" => rest.iter().position(|token| token.text == "in"),
@@ -156,7 +148,7 @@ impl<'a> Walk<'a> {
             "macro" | "call" => None,
             "with" => {
                 for pair in rest.windows(2).filter(|pair| pair[1].text == "=") {
-                    self.variables.insert(pair[0].text, Kind::Unknown);
+                    self.variables.insert(pair[0].text, ExprType::Unknown);
                 }
                 return;
             }
@@ -164,27 +156,27 @@ impl<'a> Walk<'a> {
         };
         let (targets, value) = rest.split_at(end.unwrap_or(rest.len()));
         let targets: Vec<&str> = targets.iter().filter(|token| token.is_word()).map(|token| token.text).collect();
-        let value = self.follow(value.get(1..).unwrap_or(&[])).unwrap_or(Kind::Unknown);
+        let value = self.follow(value.get(1..).unwrap_or(&[])).unwrap_or(ExprType::Unknown);
         for (at, name) in targets.iter().enumerate() {
             let kind = match (keyword.text, value, targets.len()) {
                 ("set", _, 1) => value,
-                ("for", Kind::Records, 1) => Kind::Record,
-                ("for", Kind::Groups, 2) if at == 1 => Kind::Records,
-                _ => Kind::Unknown,
+                ("for", ExprType::Records, 1) => ExprType::Record,
+                ("for", ExprType::Groups, 2) if at == 1 => ExprType::Records,
+                _ => ExprType::Unknown,
             };
             let earlier = self.variables.entry(name).or_insert(kind);
             if *earlier != kind {
-                *earlier = Kind::Unknown;
+                *earlier = ExprType::Unknown;
             }
         }
     }
 
     /// The kind of the expression that `tokens` open with.
-    fn follow(&self, tokens: &[Token]) -> Result<Kind, Problem> {
-        let Some((first, mut rest)) = tokens.split_first() else { return Ok(Kind::Unknown) };
-        let given = if first.text == RECORDS { Kind::Records } else { Kind::Unknown };
+    fn follow(&self, tokens: &[TagToken]) -> Result<ExprType, TemplateError> {
+        let Some((first, mut rest)) = tokens.split_first() else { return Ok(ExprType::Unknown) };
+        let given = if first.text == RECORDS { ExprType::Records } else { ExprType::Unknown };
         let mut kind = self.variables.get(first.text).copied().unwrap_or(given);
-        while kind != Kind::Unknown {
+        while kind != ExprType::Unknown {
             match rest {
                 [dot, name, after @ ..] if dot.text == "." => {
                     kind = self.part(kind, name.text, name.start)?;
@@ -196,7 +188,7 @@ impl<'a> Walk<'a> {
                     rest = after;
                 }
                 [next, ..] if next.text != "if" || rest.iter().any(|token| token.text == "else") => {
-                    return Ok(Kind::Unknown);
+                    return Ok(ExprType::Unknown);
                 }
                 _ => break,
             }
@@ -204,29 +196,31 @@ impl<'a> Walk<'a> {
         Ok(kind)
     }
 
-    fn part(&self, whole: Kind, name: &str, start: usize) -> Result<Kind, Problem> {
+    fn part(&self, whole: ExprType, name: &str, start: usize) -> Result<ExprType, TemplateError> {
         let span = start..start + name.len();
         match whole {
-            Kind::Record if name == "relations" => Ok(Kind::Relations),
-            Kind::Record if !self.vocabulary.record.contains(&name) => {
+            ExprType::Record if name == "relations" => Ok(ExprType::Relations),
+            ExprType::Record if !self.vocabulary.record.contains(&name) => {
                 let mut problem = unknown_name("name", name, self.vocabulary.record, span);
                 problem.help.push_str(&format!(" (a record's own field is `fields.{name}`)"));
                 Err(problem)
             }
-            Kind::Relations if self.vocabulary.relations.contains(&&*name.replace('_', "-")) => Ok(Kind::Records),
-            Kind::Relations => {
+            ExprType::Relations if self.vocabulary.relations.contains(&&*name.replace('_', "-")) => {
+                Ok(ExprType::Records)
+            }
+            ExprType::Relations => {
                 let mut problem = unknown_name("relation", name, self.vocabulary.relations, span);
                 // After a dot, a hyphen is a minus.
                 problem.help = problem.help.replace('-', "_");
                 Err(problem)
             }
-            _ => Ok(Kind::Unknown),
+            _ => Ok(ExprType::Unknown),
         }
     }
 
-    fn filtered(&self, input: Kind, filter: &str, arguments: &[Token]) -> Result<Kind, Problem> {
-        if input != Kind::Records {
-            return Ok(Kind::Unknown);
+    fn filtered(&self, input: ExprType, filter: &str, arguments: &[TagToken]) -> Result<ExprType, TemplateError> {
+        if input != ExprType::Records {
+            return Ok(ExprType::Unknown);
         }
         let named = arguments.windows(3).find(|three| three[0].text == "attribute").map(|three| &three[2]);
         let first = match filter {
@@ -237,18 +231,18 @@ impl<'a> Walk<'a> {
             self.check_paths(quoted)?;
         }
         Ok(match filter {
-            "selectattr" | "rejectattr" | "sort" | "reverse" | "list" | "unique" => Kind::Records,
-            "first" | "last" => Kind::Record,
-            "groupby" => Kind::Groups,
-            _ => Kind::Unknown,
+            "selectattr" | "rejectattr" | "sort" | "reverse" | "list" | "unique" => ExprType::Records,
+            "first" | "last" => ExprType::Record,
+            "groupby" => ExprType::Groups,
+            _ => ExprType::Unknown,
         })
     }
 
     /// Checks an attribute in quotes, such as `"fields.area"` or `"status, date"`.
-    fn check_paths(&self, quoted: &Token) -> Result<(), Problem> {
+    fn check_paths(&self, quoted: &TagToken) -> Result<(), TemplateError> {
         let mut start = quoted.start + 1;
         for path in quoted.text.trim_matches(['"', '\'']).split(',') {
-            let mut kind = Kind::Record;
+            let mut kind = ExprType::Record;
             for name in path.split('.') {
                 kind = self.part(kind, name.trim(), start + name.len() - name.trim_start().len())?;
                 start += name.len() + 1;
@@ -259,7 +253,7 @@ impl<'a> Walk<'a> {
 }
 
 /// How many tokens the brackets that `tokens` open with take up.
-fn arguments_length(tokens: &[Token]) -> usize {
+fn arguments_length(tokens: &[TagToken]) -> usize {
     let mut depth = 0;
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
@@ -278,7 +272,7 @@ fn is_word_character(c: char) -> bool {
 }
 
 /// The tokens of each `{{ }}` and `{% %}`, in a template that is known to parse.
-pub fn tags(source: &str) -> Vec<Vec<Token<'_>>> {
+pub fn tags(source: &str) -> Vec<Vec<TagToken<'_>>> {
     let past = |from: usize, end: &str| source[from..].find(end).map_or(source.len(), |at| from + at + end.len());
     let mut tags = Vec::new();
     let mut at = past(0, "{");
@@ -300,7 +294,7 @@ pub fn tags(source: &str) -> Vec<Vec<Token<'_>>> {
     tags
 }
 
-fn read_tag<'a>(source: &'a str, at: &mut usize, closing: &str) -> Vec<Token<'a>> {
+fn read_tag<'a>(source: &'a str, at: &mut usize, closing: &str) -> Vec<TagToken<'a>> {
     let mut tokens = Vec::new();
     while let Some(first) = source[*at..].chars().next() {
         let rest = &source[*at..];
@@ -314,7 +308,7 @@ fn read_tag<'a>(source: &'a str, at: &mut usize, closing: &str) -> Vec<Token<'a>
         };
         let controls_space = matches!(first, '-' | '+') && (tokens.is_empty() || rest[1..].starts_with(closing));
         if !first.is_whitespace() && !controls_space {
-            tokens.push(Token { text: &rest[..length], start: *at });
+            tokens.push(TagToken { text: &rest[..length], start: *at });
         }
         *at += length;
     }

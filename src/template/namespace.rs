@@ -6,7 +6,7 @@
 use minijinja::value::{Value, ValueKind};
 use minijinja::{Error, ErrorKind, State};
 
-use super::{Problem, names, value};
+use super::{TemplateError, names, value};
 use crate::base::{Splice, splice};
 
 pub const GUARD: &str = "_plain";
@@ -16,12 +16,12 @@ const ITEMS_PER_STEP: usize = 16;
 
 pub struct Guarded {
     pub source: String,
-    /// In order.
+    /// What was added to the source, in order.
     insertions: Vec<Splice>,
 }
 
 impl Guarded {
-    pub fn new(source: &str) -> Result<Guarded, Problem> {
+    pub fn new(source: &str) -> Result<Guarded, TemplateError> {
         let mut insertions = Vec::new();
         for tag in names::tags(source).iter().filter(|tag| tag.first().is_some_and(|token| token.text == "set")) {
             let Some(at) = tag.iter().position(|token| matches!(token.text, "=" | "|")) else { continue };
@@ -29,12 +29,8 @@ impl Guarded {
                 continue;
             }
             if tag[at].text == "|" {
-                let help = "set a plain variable first, and assign that".to_owned();
-                return Err(Problem {
-                    message: "a block for a namespace cannot have a filter".to_owned(),
-                    help,
-                    span: tag[at].span(),
-                });
+                let help = "set a plain variable first, and assign that";
+                return Err(TemplateError::new("a block for a namespace cannot have a filter", help, tag[at].span()));
             }
             insertions.push(Splice::insert(tag[at].span().end, format!("{GUARD}((")));
             insertions.push(Splice::insert(tag[tag.len() - 1].span().end, "))"));
@@ -43,7 +39,7 @@ impl Guarded {
     }
 
     /// The problem at its place in the template as it was written.
-    pub fn in_original(&self, problem: Problem) -> Problem {
+    pub fn in_original(&self, problem: TemplateError) -> TemplateError {
         let original = |at: usize| {
             let mut added = 0;
             for insertion in &self.insertions {
@@ -51,7 +47,7 @@ impl Guarded {
             }
             at - added
         };
-        Problem { span: original(problem.span.start)..original(problem.span.end), ..problem }
+        TemplateError { span: original(problem.span.start)..original(problem.span.end), ..problem }
     }
 }
 

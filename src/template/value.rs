@@ -13,7 +13,7 @@ pub struct Value(pub(super) minijinja::Value);
 
 /// A value whose parts are worked out only when a template asks for them.
 pub trait Object: Send + Sync + 'static {
-    /// `None` makes the name an error.
+    /// The part with this name. `None` makes the name an error.
     fn get(&self, name: &str) -> Option<Value>;
 
     fn names(&self) -> Vec<String>;

@@ -19,17 +19,17 @@ pub struct Journal {
     head: Option<String>,
 }
 
-/// Has a journal outside git carried out although it does not show that adrgate wrote it there.
+/// With this variable set, a journal outside git is carried out although nothing shows that adrgate wrote it there.
 const TRUST_VARIABLE: &str = "ADRGATE_TRUST_JOURNAL";
 
 /// A [`FilePatch`] as it is stored.
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct StoredChange {
     from: Option<String>,
     to: String,
     old: Option<String>,
     new: Option<String>,
-    /// In the first entry, see [`Journal::origin`]. Older journals have none.
+    /// The first entry holds [`Journal::origin`], except in older journals.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     origin: Option<String>,
 }
@@ -64,8 +64,8 @@ impl Journal {
         self.file.symlink_metadata().is_ok()
     }
 
-    /// In git, the commit that the run began on. Outside, anyone can put a file among the others, so it is what
-    /// tells this file from any copy of it.
+    /// Where the journal was written. In git that is the commit that the run began on. Outside git, anyone can put a
+    /// file among the others, so it is the inode and birth time that tell the journal from any copy of it.
     fn origin(&self) -> Option<String> {
         if self.head.is_some() {
             return self.head.clone();
@@ -95,14 +95,14 @@ impl Journal {
         Ok(())
     }
 
-    /// Each file that the run writes is older than this touch, and one that git brings later is newer.
+    /// Touches the journal. Each file that the run writes is then older, and one that git brings later is newer.
     pub(super) fn note_staged(&self) -> Result<()> {
         let touch = || File::options().append(true).open(&self.file)?.write_all(b"\n");
         touch().map_err(|cause| Error::io("write", self.file.display(), cause))
     }
 
     pub(super) fn begin(&self, patch: &Patch) -> Result<()> {
-        let mut entries: Vec<Entry> = patch.changes.iter().map(Entry::of).collect();
+        let mut entries: Vec<StoredChange> = patch.changes.iter().map(StoredChange::of).collect();
         let mut write = || -> io::Result<()> {
             let mut file = File::create_new(&self.file)?;
             entries.iter_mut().take(1).for_each(|first| first.origin = self.origin());
@@ -129,7 +129,7 @@ impl Journal {
         self.end()
     }
 
-    /// `None` unless a run is half done.
+    /// What an interrupted run left to do. `None` unless a run is half done.
     pub fn unfinished(&self) -> Option<Unfinished> {
         let began_on = self.entries().into_iter().next()?.origin;
         let has_moved_on = self.head.is_some() && began_on.is_some_and(|commit| Some(commit) != self.head);
@@ -150,19 +150,19 @@ impl Journal {
     }
 
     fn changes(&self) -> Vec<FilePatch> {
-        self.entries().into_iter().map(Entry::into_change).collect()
+        self.entries().into_iter().map(StoredChange::into_change).collect()
     }
 
     /// No file is touched until the journal is whole, so one that cannot be read stands for no change.
-    fn entries(&self) -> Vec<Entry> {
+    fn entries(&self) -> Vec<StoredChange> {
         fs::read(&self.file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 }
 
-impl Entry {
-    fn of(change: &FilePatch) -> Entry {
+impl StoredChange {
+    fn of(change: &FilePatch) -> StoredChange {
         let [old, new] = [&change.old, &change.new].map(|text| text.as_ref().map(|text| text.to_string()));
-        Entry { from: change.from.clone(), to: change.to.clone(), old, new, origin: None }
+        StoredChange { from: change.from.clone(), to: change.to.clone(), old, new, origin: None }
     }
 
     fn into_change(self) -> FilePatch {

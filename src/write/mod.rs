@@ -67,7 +67,7 @@ pub fn lock(workspace: &Workspace) -> Result<File> {
     file.map_err(|cause| Error::io("lock", path.display(), cause))
 }
 
-/// The same, unless it would have to wait.
+/// Takes the lock as [`lock`] does, unless that would have to wait.
 pub fn try_lock(workspace: &Workspace) -> Option<File> {
     open_to_lock(&lock_path(workspace)).ok().filter(|file| file.try_lock().is_ok())
 }

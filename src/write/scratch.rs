@@ -4,7 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-/// One beside each file that is written, since a rename is atomic only within a file system.
+/// A scratch folder stands beside each file that is written, since a rename is atomic only within a file system.
 const FOLDER: &str = ".adrgate-tmp";
 
 /// Makes the scratch folder in `folder`, and `folder` too if need be.
@@ -19,7 +19,7 @@ pub fn open(folder: &Path) -> io::Result<()> {
     fs::rename(scratch.join(".git"), scratch.join(".gitignore"))
 }
 
-/// What cannot be removed does no harm, and the next run tries again.
+/// Removes the scratch folder in `folder`. What cannot be removed does no harm, and the next run tries again.
 pub fn clear(folder: &Path) {
     let _ = fs::remove_dir_all(folder.join(FOLDER));
 }

@@ -14,8 +14,8 @@ use serde::de::{
     self, DeserializeOwned, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-use crate::base::Span;
 use crate::base::phrasing::excerpt;
+use crate::base::{Span, Text};
 
 pub use problem::{Cause, Problem};
 
@@ -28,7 +28,7 @@ const BYTES_PER_NODE: usize = 256;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Node {
     pub value: Value,
-    /// Absent for collections, and for scalars with escapes or several lines.
+    /// Where a scalar is written. Absent for collections, and for scalars with escapes or several lines.
     pub span: Option<Span>,
 }
 
@@ -48,17 +48,30 @@ impl Node {
         }
     }
 
+    /// The items of a list. Any other node has none.
+    pub fn items(&self) -> &[Node] {
+        if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// The keys and values of a mapping. Any other node has none.
+    pub fn entries(&self) -> &[(Node, Node)] {
+        if let Value::Map(entries) = &self.value { entries } else { &[] }
+    }
+
+    pub fn entry(&self, name: &str) -> Option<&(Node, Node)> {
+        self.entries().iter().find(|(key, _)| key.text() == Some(name))
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Node> {
+        self.entry(name).map(|(_, value)| value)
+    }
+
     fn repeated_key(&self) -> Option<&Node> {
-        match &self.value {
-            Value::List(items) => items.iter().find_map(Node::repeated_key),
-            Value::Map(entries) => {
-                let mut seen: foldhash::HashSet<&str> = foldhash::HashSet::default();
-                let mut keys = entries.iter().map(|(key, _)| key);
-                let repeated = keys.find(|key| key.text().is_some_and(|text| text != "<<" && !seen.insert(text)));
-                repeated.or_else(|| entries.iter().find_map(|(_, value)| value.repeated_key()))
-            }
-            _ => None,
-        }
+        let mut seen: foldhash::HashSet<&str> = foldhash::HashSet::default();
+        let mut keys = self.entries().iter().map(|(key, _)| key);
+        let repeated = keys.find(|key| key.text().is_some_and(|text| text != "<<" && !seen.insert(text)));
+        let mut children = self.items().iter().chain(self.entries().iter().map(|(_, value)| value));
+        repeated.or_else(|| children.find_map(Node::repeated_key))
     }
 }
 
@@ -72,6 +85,11 @@ pub fn parse(text: &str, span: Span) -> Result<Node, Problem> {
         return Err(over_limit(format!("it nests deeper than the limit of {MAX_DEPTH} levels"), &span));
     }
     parse_fully(text, span)
+}
+
+/// Parses a whole file, for where it does not matter why that fails.
+pub fn root(text: &Text) -> Option<Node> {
+    parse(text, text.start()..text.len()).ok()
 }
 
 pub fn refuse_if_large(source: &Span) -> Result<(), Problem> {
@@ -224,10 +242,7 @@ impl<'de> Visitor<'de> for Seed<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
-        let shapes: &[Node] = match self.shape.map(|shape| &shape.value) {
-            Some(Value::List(items)) => items,
-            _ => &[],
-        };
+        let shapes = self.shape.map_or(&[][..], Node::items);
         let mut items = Vec::new();
         while let Some(item) = access.next_element_seed(Seed { shape: shapes.get(items.len()), ..self })? {
             items.push(item);
@@ -236,10 +251,7 @@ impl<'de> Visitor<'de> for Seed<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Node, A::Error> {
-        let shapes: &[(Node, Node)] = match self.shape.map(|shape| &shape.value) {
-            Some(Value::Map(entries)) => entries,
-            _ => &[],
-        };
+        let shapes = self.shape.map_or(&[][..], Node::entries);
         let mut entries = Vec::new();
         loop {
             let (key, value) = shapes.get(entries.len()).map(|(key, value)| (key, value)).unzip();

@@ -19,7 +19,7 @@ use super::follow::follow;
 use super::{Draft, Event, Outcome, Stop};
 use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
 use crate::check::Check;
-use crate::config::{Frozen, Glob};
+use crate::config::{Frozen, profile};
 use crate::document::Document;
 use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
@@ -30,13 +30,13 @@ use crate::rules::broken_link;
 use crate::snapshot::{Content, Snapshot};
 
 pub const PROFILE: &str = "spec";
-const USUAL_LOGS: &str = "docs/specs/**/adr";
 
 /// The logs to work on where none is named.
 pub fn usual_logs(snapshot: &Snapshot) -> Result<Vec<String>> {
-    let logs = discover::folders_matching(snapshot, &Glob::new(USUAL_LOGS).map_err(Error::new)?);
+    let usual = profile::usual_logs(PROFILE).ok_or_else(|| Error::new("name a log with `--log DIR`"))?;
+    let logs = discover::folders_matching(snapshot, &usual);
     if logs.is_empty() {
-        return Err(Error::new(format!("there is no log at {USUAL_LOGS}")).help("name one with `--log DIR`"));
+        return Err(Error::new(format!("there is no log at {}", usual.text)).help("name one with `--log DIR`"));
     }
     Ok(logs)
 }

@@ -11,3 +11,6 @@ filler: TBD
 frozen: off
 rules:
   section-order: error
+---
+# Where such logs are found when none is named.
+path: docs/specs/**/adr

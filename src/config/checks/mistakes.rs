@@ -2,9 +2,9 @@
 
 use super::{CheckSettings, ValueKind};
 use crate::base::{Error, Place, Result, words};
-use crate::config::{FILE, LogSettings, Settings, amend};
+use crate::config::{FILE, LogSettings, Settings};
 use crate::document::State;
-use crate::yaml::{Node, Value};
+use crate::yaml;
 
 struct Mistake {
     /// The key to point at.
@@ -133,8 +133,7 @@ impl Settings {
         let find = || {
             let is_own = |log: &LogSettings| log.checks.iter().position(|own| own.name == check.name);
             let holding = self.logs.iter().enumerate().filter_map(|(at, log)| Some((at, log, is_own(log)?)));
-            let (log, _, at) =
-                holding.min_by_key(|(_, log, _)| !log.path.as_ref().is_some_and(|path| path.matches(dir)))?;
+            let (log, _, at) = holding.min_by_key(|(_, log, _)| !log.is_for(dir))?;
             place_of(self, log, at, key, true)
         };
         find().unwrap_or_else(|| Place::new(FILE, &self.text, 0..0))
@@ -142,13 +141,7 @@ impl Settings {
 }
 
 fn place_of(settings: &Settings, log: usize, check: usize, key: &str, of_value: bool) -> Option<Place> {
-    let (_, logs) = amend::list(&settings.text, "logs")?;
-    let Value::List(checks) = &entry(logs.get(log)?, "checks")?.1.value else { return None };
-    let (key, value) = entry(checks.get(check)?, key)?;
+    let root = yaml::root(&settings.text)?;
+    let (key, value) = root.get("logs")?.items().get(log)?.get("checks")?.items().get(check)?.entry(key)?;
     Some(Place::new(FILE, &settings.text, value.span.clone().filter(|_| of_value).or(key.span.clone())?))
-}
-
-fn entry<'a>(map: &'a Node, key: &str) -> Option<&'a (Node, Node)> {
-    let Value::Map(entries) = &map.value else { return None };
-    entries.iter().find(|(name, _)| name.text() == Some(key))
 }

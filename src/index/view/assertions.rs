@@ -9,7 +9,7 @@ use crate::base::Error;
 use crate::config::FILE;
 use crate::config::checks::CheckSettings;
 use crate::log::{Catalog, LogId, Record, RecordId};
-use crate::template::{Assertion, Outcome, Value};
+use crate::template::{Assertion, Evaluation, Value};
 
 #[derive(Default)]
 pub struct Assertions {
@@ -51,11 +51,11 @@ impl Assertions {
         assertions
     }
 
-    pub fn judge(&self, check: &CheckSettings, record: &Record) -> Result<Outcome, String> {
-        let Some(log) = self.logs.get(&record.log) else { return Ok(Outcome::Holds) };
+    pub fn judge(&self, check: &CheckSettings, record: &Record) -> Result<Evaluation, String> {
+        let Some(log) = self.logs.get(&record.log) else { return Ok(Evaluation::Holds) };
         match (log.by_check.get(&check.name), log.each.get(&record.at)) {
             (Some(assertion), Some(record)) => assertion.judge(record, &log.all),
-            _ => Ok(Outcome::Holds),
+            _ => Ok(Evaluation::Holds),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::base::{Error, Result};
 use crate::load::Side;
 use crate::log::{BranchNumbers, TipFiles, TipReader};
 use crate::numbering::outside;
-use crate::snapshot::{Commit, Listed, Repository};
+use crate::snapshot::{Commit, Repository, SeenTrees};
 
 pub struct OpenPullRequests {
     /// The one that is being checked.
@@ -56,7 +56,7 @@ impl OpenPullRequests {
         let dirs = outside::dirs(side);
         let mut on_base = Vec::new();
         for base in bases {
-            on_base.extend(git.unlisted_paths(*base, &dirs, &mut Listed::default())?);
+            on_base.extend(git.unlisted_paths(*base, &dirs, &mut SeenTrees::default())?);
         }
         let mirror = Mirror::new(git, &self.remote).map_err(unfetched)?;
         self.read(&mirror, &rivals, side, &dirs, &on_base).map_err(unfetched)

@@ -1,14 +1,14 @@
 //! Antora, which names a file by its module and family rather than by its path: `module:partial$a/b.adoc`.
 
 use super::attributes;
-use super::line::Line;
+use super::line::AdocLine;
 use crate::base::paths;
 
 const FAMILIES: [&str; 5] = ["pages", "partials", "examples", "images", "attachments"];
 
 /// The parts of `<modules>/<module>/<family>/<path>`.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct Resource<'a> {
     /// The folder that holds all modules of the component.
     pub modules: &'a str,
     pub module: &'a str,
@@ -16,15 +16,15 @@ pub struct Place<'a> {
     pub path: &'a str,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Resource<'a> {
     /// `None` for a file that is not laid out as Antora's are.
-    pub fn of(file: &'a str) -> Option<Place<'a>> {
+    pub fn of(file: &'a str) -> Option<Resource<'a>> {
         for modules in paths::ancestors(file).filter(|folder| paths::file_name(folder) == "modules") {
             let mut parts = paths::below(file, modules)?.splitn(3, '/');
             if let (Some(module), Some(family), Some(path)) = (parts.next(), parts.next(), parts.next())
                 && FAMILIES.contains(&family)
             {
-                return Some(Place { modules, module, family, path });
+                return Some(Resource { modules, module, family, path });
             }
         }
         None
@@ -55,7 +55,7 @@ impl<'a> Place<'a> {
 
     /// The id by which a file here names `target`. `None` where that is not in the component.
     pub fn id_of(&self, target: &str) -> Option<String> {
-        let target = Place::of(target).filter(|target| target.modules == self.modules)?;
+        let target = Resource::of(target).filter(|target| target.modules == self.modules)?;
         let mut id = String::new();
         if target.module != self.module {
             id.extend([target.module, ":"]);
@@ -71,7 +71,7 @@ impl<'a> Place<'a> {
 pub fn aliases(text: &str) -> Vec<String> {
     let mut ids = Vec::new();
     let mut at = text.find("\n:page-aliases:").map_or(text.len(), |at| at + 1);
-    while let Some(line) = Line::at(text, at, text.len()) {
+    while let Some(line) = AdocLine::at(text, at, text.len()) {
         let list = attributes::entry(line.text).map_or(line.text, |entry| entry.value);
         let listed = list.trim_end_matches('\\').split(',').map(str::trim);
         ids.extend(listed.filter(|id| !id.is_empty()).map(str::to_owned));

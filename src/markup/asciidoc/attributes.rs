@@ -3,9 +3,9 @@
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::anchors;
-use super::line::{self, BLANKS, BlockContent, Directive, Line};
-use super::read::{Reader, closing_line};
+use super::line::{self, AdocLine, BLANKS, BlockContent, Directive};
+use super::links::section_id;
+use super::read::{AdocReader, closing_line};
 use crate::base::{Span, span, words};
 use crate::markup::passage::Role;
 
@@ -27,7 +27,7 @@ const BUILT_IN: [(&str, &str); 24] = [
 
 #[derive(Default)]
 pub struct Attributes {
-    /// By lower-case name. `None` for one whose value depends on how the document is built.
+    /// Each attribute's value, by its name in lower case. `None` for one whose value depends on how the document is built.
     values: HashMap<CompactString, Option<CompactString>>,
     /// The words of each value that has markup of its own.
     words: HashMap<CompactString, String>,
@@ -126,11 +126,11 @@ impl Attributes {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AdocReader<'a> {
     /// Reads the lines straight under the title, and returns where to go on.
     pub fn header(&mut self, level: usize, mut at: usize, end: usize) -> usize {
         let mut plain_lines = 0;
-        while let Some(line) = Line::at(self.text, at, end) {
+        while let Some(line) = AdocLine::at(self.text, at, end) {
             if let Some(next) = self.unshown_line(line, end) {
                 at = next;
                 continue;
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `v1.0, 2024-05-01: remark`, of which each part may be left out.
-    fn revision(&mut self, line: Line) {
+    fn revision(&mut self, line: AdocLine) {
         let (facts, remark) = line.text.split_once(':').unwrap_or((line.text, ""));
         let date_start = match facts.find(',') {
             Some(comma) => comma + 1,
@@ -172,11 +172,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Returns where to go on.
-    pub fn attribute_entry(&mut self, entry: AttributeEntry, line: Line<'a>, end: usize) -> usize {
+    /// Reads `:name: value` and the lines that continue it, and returns where to go on.
+    pub fn attribute_entry(&mut self, entry: AttributeEntry, line: AdocLine<'a>, end: usize) -> usize {
         let mut last = line;
         while last.text.ends_with(" \\")
-            && let Some(next) = Line::at(self.text, last.next, end).filter(|next| !next.text.is_empty())
+            && let Some(next) = AdocLine::at(self.text, last.next, end).filter(|next| !next.text.is_empty())
         {
             last = next;
         }
@@ -197,7 +197,7 @@ impl<'a> Reader<'a> {
     }
 
     /// No condition is evaluated: the text of every branch is read.
-    pub fn directive(&mut self, directive: Directive, line: Line) {
+    pub fn directive(&mut self, directive: Directive, line: AdocLine) {
         let inner = line.text.split_once('[').map_or("", |(_, rest)| &rest[..rest.len() - 1]);
         match directive {
             Directive::Include => {
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
         let [prefix, separator] =
             ["idprefix", "idseparator"].map(|name| self.attributes.value(name).unwrap_or("_".into()));
         if let Some(heading) = self.out.body.headlines.last() {
-            self.out.body.anchors.push(anchors::id(&heading.text, &prefix, separator.chars().next()));
+            self.out.body.anchors.push(section_id(&heading.text, &prefix, separator.chars().next()));
         }
     }
 

@@ -1,8 +1,8 @@
 //! The words of a passage: styles, passthroughs, references and line ends.
 
 use super::attributes;
-use super::line::{self, BLANKS, Line, is_word};
-use super::read::Reader;
+use super::line::{self, AdocLine, BLANKS, is_word};
+use super::read::AdocReader;
 use crate::base::Span;
 use crate::markup::build::Look;
 
@@ -25,18 +25,18 @@ const IS_SPECIAL: [bool; 256] = {
 };
 
 /// One pass over a stretch of a passage that has one look.
-pub struct Scan {
+pub struct InlineScan {
     pub span: Span,
     pub look: Look,
     /// The source before this has been added to the passage.
     pub done: usize,
-    pub failed: Failed,
+    pub failed: FailedSearches,
     depth: usize,
 }
 
 /// The searches that found nothing. None is made again, which keeps the cost linear.
 #[derive(Default)]
-pub struct Failed {
+pub struct FailedSearches {
     /// For each of `MARKS`, by how many of it stand together.
     marks: [[bool; 3]; MARKS.len()],
     pub bracket: bool,
@@ -45,7 +45,7 @@ pub struct Failed {
     pub target_until: usize,
 }
 
-impl Scan {
+impl InlineScan {
     /// The look of something inside this stretch whose source, marks included, is `outer`.
     pub fn look_within(&self, outer: Span) -> Look {
         Look { outer: self.look.outer.clone().or(Some(outer)), ..self.look.clone() }
@@ -58,19 +58,19 @@ fn short_length(source: &str, wanted: u8) -> Option<usize> {
     (source.as_bytes()[at] == wanted).then_some(at)
 }
 
-impl Reader<'_> {
+impl AdocReader<'_> {
     pub fn inline(&mut self, span: Span) {
         self.scan(span, Look::default(), 0);
     }
 
-    pub fn nested(&mut self, outer: &Scan, span: Span, look: Look) {
+    pub fn nested(&mut self, outer: &InlineScan, span: Span, look: Look) {
         if outer.depth < MAX_DEPTH { self.scan(span, look, outer.depth + 1) } else { self.literally(span, &look) }
     }
 
     fn scan(&mut self, span: Span, look: Look, depth: usize) {
         let bytes = &self.text.as_bytes()[..span.end];
         let mut at = span.start;
-        let mut scan = Scan { done: span.start, span, look, failed: Failed::default(), depth };
+        let mut scan = InlineScan { done: span.start, span, look, failed: FailedSearches::default(), depth };
         while let Some(skipped) = bytes[at..].iter().position(|byte| IS_SPECIAL[usize::from(*byte)]) {
             at += skipped;
             match bytes[at] {
@@ -106,15 +106,15 @@ impl Reader<'_> {
     }
 
     /// Adds the plain text before `span`, and passes over `span` itself.
-    pub fn take(&mut self, scan: &mut Scan, span: Span) {
+    pub fn take(&mut self, scan: &mut InlineScan, span: Span) {
         self.literally(scan.done..span.start, &scan.look);
         scan.done = span.end;
     }
 
-    fn line_end(&mut self, scan: &mut Scan, at: usize) {
+    fn line_end(&mut self, scan: &mut InlineScan, at: usize) {
         let end = scan.done + without_line_end(&self.text[scan.done..at], true).len();
         let mut next = at + 1;
-        while let Some(line) = Line::at(self.text, next, scan.span.end) {
+        while let Some(line) = AdocLine::at(self.text, next, scan.span.end) {
             if line::is_comment(line.text) {
                 self.note_comment(line.span());
             } else if line::directive(line.text).is_none() {
@@ -137,7 +137,7 @@ impl Reader<'_> {
     }
 
     /// A backslash goes only where it keeps something from being markup.
-    fn backslash(&mut self, scan: &mut Scan, at: usize) {
+    fn backslash(&mut self, scan: &mut InlineScan, at: usize) {
         let rest = &self.text[at + 1..scan.span.end];
         let escaped = match rest.bytes().next() {
             Some(b'|') => 1,
@@ -154,7 +154,7 @@ impl Reader<'_> {
         }
     }
 
-    fn reference(&mut self, scan: &mut Scan, at: usize) {
+    fn reference(&mut self, scan: &mut InlineScan, at: usize) {
         let Some(name) = attributes::reference(&self.text[at..scan.span.end]) else { return };
         let span = at..at + name.len() + 2;
         if self.repeats_a_field(name, &span) {
@@ -168,7 +168,7 @@ impl Reader<'_> {
         }
     }
 
-    fn entity(&mut self, scan: &mut Scan, at: usize) {
+    fn entity(&mut self, scan: &mut InlineScan, at: usize) {
         let rest = &self.text[at + 1..scan.span.end];
         let Some(length) = rest.bytes().take(MAX_ENTITY_BYTES).position(|byte| byte == b';') else { return };
         let Some(c) = character(&rest[..length]) else { return };
@@ -178,7 +178,7 @@ impl Reader<'_> {
     }
 
     /// `[[id]]`, or the `[.role]` of the styled words after it.
-    fn bracket(&mut self, scan: &mut Scan, at: usize) {
+    fn bracket(&mut self, scan: &mut InlineScan, at: usize) {
         let rest = &self.text[at..scan.span.end];
         let Some(length) = short_length(rest, b']') else { return };
         let inner = rest[..length].trim_start_matches('[');
@@ -198,7 +198,7 @@ impl Reader<'_> {
     }
 
     /// Styled words, or a passthrough, whose mark is at `at`. Any `[.role]` runs from `start` to there.
-    fn marked(&mut self, scan: &mut Scan, start: usize, at: usize) {
+    fn marked(&mut self, scan: &mut InlineScan, start: usize, at: usize) {
         let rest = &self.text.as_bytes()[at..scan.span.end];
         let mark = rest[0];
         let most = rest.iter().take(if mark == b'+' { 3 } else { 2 }).take_while(|byte| **byte == mark).count();
@@ -226,7 +226,7 @@ impl Reader<'_> {
     }
 
     /// Where the partner of the `width` marks at `at` starts. A single mark must stand at the edge of a word.
-    fn closing(&self, scan: &mut Scan, at: usize, width: usize) -> Option<usize> {
+    fn closing(&self, scan: &mut InlineScan, at: usize, width: usize) -> Option<usize> {
         let source = &self.text[..scan.span.end];
         let bytes = source.as_bytes();
         let failed = &mut scan.failed.marks[MARKS.iter().position(|mark| *mark == bytes[at])?][width - 1];

@@ -8,9 +8,9 @@ const MAX_HEADING_LEVEL: usize = 6;
 const MAX_ATTRIBUTE_LIST_BYTES: usize = 2000;
 
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct AdocLine<'a> {
     pub start: usize,
-    /// Without its ending and trailing space.
+    /// The line without its ending and trailing space.
     pub text: &'a str,
     /// Where the next line starts.
     pub next: usize,
@@ -36,7 +36,7 @@ pub enum Directive {
 }
 
 /// The opening of a list item.
-pub struct Marker<'a> {
+pub struct ListMarker<'a> {
     /// Items with the same style are of one list.
     pub style: &'a str,
     /// Where the item's text starts in the line. A description's text starts with its term.
@@ -45,12 +45,12 @@ pub struct Marker<'a> {
     pub colons: Option<Span>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> AdocLine<'a> {
     /// The line that starts at `start`, if that is before `end`.
-    pub fn at(text: &'a str, start: usize, end: usize) -> Option<Line<'a>> {
+    pub fn at(text: &'a str, start: usize, end: usize) -> Option<AdocLine<'a>> {
         let rest = text.get(start..end).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |at| at + 1);
-        Some(Line { start, text: rest[..length].trim_ascii_end(), next: start + length })
+        Some(AdocLine { start, text: rest[..length].trim_ascii_end(), next: start + length })
     }
 
     pub fn end(&self) -> usize {
@@ -176,11 +176,11 @@ pub fn admonition(line: &str) -> Option<&str> {
     rest.starts_with(BLANKS).then(|| rest.trim_start())
 }
 
-pub fn marker(line: &str) -> Option<Marker<'_>> {
+pub fn marker(line: &str) -> Option<ListMarker<'_>> {
     bullet(line).or_else(|| description(line))
 }
 
-fn bullet(line: &str) -> Option<Marker<'_>> {
+fn bullet(line: &str) -> Option<ListMarker<'_>> {
     let (mark, words) = line.trim_start_matches(BLANKS).split_once(BLANKS)?;
     let style = match mark.as_bytes() {
         [b'-'] => mark,
@@ -192,10 +192,10 @@ fn bullet(line: &str) -> Option<Marker<'_>> {
         _ if mark == "•" => mark,
         _ => return None,
     };
-    Some(Marker { style, text_start: line.len() - words.trim_start().len(), colons: None })
+    Some(ListMarker { style, text_start: line.len() - words.trim_start().len(), colons: None })
 }
 
-fn description(line: &str) -> Option<Marker<'_>> {
+fn description(line: &str) -> Option<ListMarker<'_>> {
     let text_start = line.len() - line.trim_start_matches(BLANKS).len();
     let bytes = line.as_bytes();
     for last in memchr::memchr2_iter(b':', b';', bytes) {
@@ -205,7 +205,7 @@ fn description(line: &str) -> Option<Marker<'_>> {
         }
         let start = line[..last].trim_end_matches(char::from(bytes[last])).len();
         if start > text_start {
-            return Some(Marker { style: &line[start..=last], text_start, colons: Some(start..last + 1) });
+            return Some(ListMarker { style: &line[start..=last], text_start, colons: Some(start..last + 1) });
         }
     }
     None

@@ -1,9 +1,10 @@
 //! AsciiDoc's links, as Asciidoctor and Antora follow them.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::antora::{self, Place};
-use super::{AsciiDoc, anchors};
+use super::AsciiDoc;
+use super::antora::{self, Resource};
+use super::line::is_word;
 use crate::base::{Splice, paths};
 use crate::markup::links::{Aim, Alternative, decode, path};
 use crate::markup::{Body, Link, LinkKind, Links, Markup};
@@ -26,7 +27,7 @@ impl Links for AsciiDoc {
         if kind == LinkKind::Path || id.is_empty() {
             return path::aim(from, destination);
         }
-        match Place::of(from) {
+        match Resource::of(from) {
             Some(place) if let Some((name, local)) = antora::split_component(id) => {
                 let in_site = |path| Aim::InSite { descriptor: place.descriptor(), name: name.to_owned(), path };
                 place.resolve(&decode(&local)).map(with_extension).map_or(Aim::Outside, in_site)
@@ -43,7 +44,7 @@ impl Links for AsciiDoc {
             let page = &target[..target.len() - paths::extension(target).len()];
             found.extend(["adoc", "asciidoc"].map(|extension| Alternative::Path(format!("{page}{extension}"))));
         }
-        let Some(place) = Place::of(from) else { return found };
+        let Some(place) = Resource::of(from) else { return found };
         let written = decode(path::path_part(destination));
         if kind == LinkKind::Path {
             for folder in ["images", "assets/images"] {
@@ -54,7 +55,7 @@ impl Links for AsciiDoc {
         if let Some(path) = paths::resolve(paths::parent(from), &written) {
             found.push(Alternative::PathWithout { marker: place.descriptor(), path: with_extension(path) });
         }
-        if let Some(aimed) = Place::of(target) {
+        if let Some(aimed) = Resource::of(target) {
             // A component may keep some of its modules in other repositories.
             found.push(Alternative::ElsewhereWithout { folder: paths::join(aimed.modules, aimed.module) });
             found.push(Alternative::Alias { folder: place.modules.to_owned() });
@@ -67,7 +68,7 @@ impl Links for AsciiDoc {
     }
 
     fn destination(&self, from: &str, target: &str) -> String {
-        match Place::of(from).and_then(|place| place.id_of(target)) {
+        match Resource::of(from).and_then(|place| place.id_of(target)) {
             Some(id) if is_asciidoc(target) => id,
             _ => paths::link(from, target),
         }
@@ -80,10 +81,10 @@ impl Links for AsciiDoc {
             return None;
         }
         let is_image = text[link.span.clone()].starts_with("image:");
-        let new = match Place::of(from).and_then(|place| place.id_of(target)) {
+        let new = match Resource::of(from).and_then(|place| place.id_of(target)) {
             Some(id) if is_image && id.contains("image$") => id.replacen("image$", "", 1),
             Some(id) if let Some((component, _)) = antora::split_component(written) => {
-                let module = Place::of(target)?.module;
+                let module = Resource::of(target)?.module;
                 let module = if module == "ROOT" && written.contains("::") { "" } else { module };
                 format!("{component}:{module}:{}", id.rsplit(':').next()?)
             }
@@ -99,8 +100,20 @@ impl Links for AsciiDoc {
         (new != written).then(|| Splice::new(start..start + written.len(), new).replacing(written))
     }
 
+    /// A site may set the form of ids for all its pages, so each heading has both common ones. Its words name it too.
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String> {
-        anchors::all(&body.anchors, headings)
+        let mut anchors: HashSet<String> = body.anchors.iter().cloned().collect();
+        let mut counts: HashMap<String, usize> = HashMap::default();
+        for heading in headings {
+            anchors.insert((*heading).to_owned());
+            for (prefix, separator) in [("_", '_'), ("", '-')] {
+                let id = section_id(heading, prefix, Some(separator));
+                let count = counts.entry(id.clone()).or_default();
+                *count += 1;
+                anchors.insert(if *count == 1 { id } else { format!("{id}{separator}{count}") });
+            }
+        }
+        anchors
     }
 
     fn anchor_asked_for(&self, fragment: &str) -> Option<String> {
@@ -125,4 +138,21 @@ fn id_like(model: &str, id: String, from: &str, target: &str) -> String {
         Some(path) if model.starts_with("./") => format!("./{path}"),
         _ => id,
     }
+}
+
+/// The id of a section, as `idprefix` and `idseparator` make it.
+pub fn section_id(heading: &str, prefix: &str, separator: Option<char>) -> String {
+    let mut id = prefix.to_owned();
+    for c in heading.to_lowercase().chars() {
+        match separator {
+            Some(separator) if matches!(c, ' ' | '.' | '-') || c == separator => {
+                let follows_a_word = !id.is_empty() && !id.ends_with(separator);
+                id.extend(follows_a_word.then_some(separator));
+            }
+            _ if is_word(c) || matches!(c, '.' | '-') => id.push(c),
+            _ => {}
+        }
+    }
+    id.truncate(id.trim_end_matches(|c| Some(c) == separator).len());
+    id
 }

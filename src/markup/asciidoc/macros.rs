@@ -1,9 +1,9 @@
 //! Links, cross references, images and includes.
 
-use super::inline::Scan;
-use super::line::{self, Line};
+use super::inline::InlineScan;
+use super::line::{self, AdocLine};
 use super::links::is_asciidoc;
-use super::read::Reader;
+use super::read::AdocReader;
 use crate::base::{Span, paths, span};
 use crate::markup::links::is_url;
 use crate::markup::{BlockKind, Link, LinkKind};
@@ -14,7 +14,7 @@ const NAMES: [&str; 12] =
 const LONGEST_NAME: usize = "latexmath".len();
 
 /// `target[label]`
-struct Call {
+struct MacroCall {
     target: Span,
     label: Span,
 }
@@ -25,9 +25,9 @@ pub fn opening_length(source: &str) -> usize {
     NAMES.iter().find(opens).map_or(0, |name| name.len() + 1)
 }
 
-impl Reader<'_> {
+impl AdocReader<'_> {
     /// Reads the macro whose name ends at the colon at `at`, if there is one.
-    pub fn inline_macro(&mut self, scan: &mut Scan, at: usize) {
+    pub fn inline_macro(&mut self, scan: &mut InlineScan, at: usize) {
         let before = &self.text[scan.done..at];
         let Some(&name) = NAMES.iter().find(|name| before.ends_with(**name)) else { return };
         let start = at - name.len();
@@ -65,7 +65,7 @@ impl Reader<'_> {
     }
 
     /// The target that starts at `from`, and the label after it.
-    fn call(&self, scan: &mut Scan, from: usize, allows_spaces: bool) -> Option<Call> {
+    fn call(&self, scan: &mut InlineScan, from: usize, allows_spaces: bool) -> Option<MacroCall> {
         let bytes = &self.text.as_bytes()[..scan.span.end];
         if from < scan.failed.target_until || scan.failed.bracket || bytes.get(from)?.is_ascii_whitespace() {
             return None;
@@ -89,11 +89,11 @@ impl Reader<'_> {
         let mut brackets = memchr::memchr_iter(b']', &bytes[open..]).map(|at| open + at);
         let close = brackets.find(|at| bytes[at - 1] != b'\\');
         scan.failed.bracket = close.is_none();
-        Some(Call { target: from..open, label: open + 1..close? })
+        Some(MacroCall { target: from..open, label: open + 1..close? })
     }
 
     /// A URL that starts at `start`, with or without a label.
-    pub fn url(&mut self, scan: &mut Scan, start: usize) {
+    pub fn url(&mut self, scan: &mut InlineScan, start: usize) {
         if let Some(call) = self.call(scan, start, false) {
             let link = self.link_to(call.target, start..call.label.end + 1);
             self.take(scan, link.span.clone());
@@ -110,7 +110,7 @@ impl Reader<'_> {
     }
 
     /// `<<target,label>>`
-    pub fn cross_reference(&mut self, scan: &mut Scan, at: usize) {
+    pub fn cross_reference(&mut self, scan: &mut InlineScan, at: usize) {
         let Some(rest) = self.text[at..scan.span.end].strip_prefix("<<") else { return };
         if scan.failed.angles || !rest.starts_with(|c| line::is_word(c) || "#/.:{".contains(c)) {
             return;
@@ -127,7 +127,7 @@ impl Reader<'_> {
     }
 
     /// Reads a line such as `image::target[label]`, and tells whether it is one.
-    pub fn block_macro(&mut self, line: Line) -> bool {
+    pub fn block_macro(&mut self, line: AdocLine) -> bool {
         let Some((name, target)) = block_call(line) else { return false };
         if name == "image" {
             let link = self.image(target.clone(), line.span());
@@ -138,7 +138,7 @@ impl Reader<'_> {
         matches!(name, "image" | "toc" | "video" | "audio")
     }
 
-    pub fn include(&mut self, line: Line) {
+    pub fn include(&mut self, line: AdocLine) {
         self.has_includes = true;
         let Some((_, target)) = block_call(line) else { return };
         if self.text[target.end..line.end()].contains("optional") {
@@ -159,7 +159,7 @@ impl Reader<'_> {
             target = target.start + 2..target.end - 2;
         }
         let destination = self.attributes.expand(&self.text[target.clone()]);
-        Link { destination, destination_span: target, ..Link::bare("", whole) }
+        Link { destination_span: target, ..Link::bare(destination, whole) }
     }
 
     /// A target that names no file is an id, or the title of a section, in this one.
@@ -185,7 +185,7 @@ impl Reader<'_> {
     }
 
     /// A link without a label shows its target.
-    fn add_link(&mut self, scan: &Scan, link: Link, label: Span) {
+    fn add_link(&mut self, scan: &InlineScan, link: Link, label: Span) {
         let mut look = scan.look_within(link.span.clone());
         let (target, is_image) = (link.destination_span.clone(), link.is_image);
         look.link = look.link.or(Some(self.out.body.links.len()));
@@ -201,7 +201,7 @@ impl Reader<'_> {
 }
 
 /// The name and the target of `name::target[attributes]`.
-fn block_call(line: Line<'_>) -> Option<(&str, Span)> {
+fn block_call(line: AdocLine<'_>) -> Option<(&str, Span)> {
     let (name, rest) = line.text.strip_suffix(']')?.split_once("::")?;
     let start = line.start + name.len() + 2;
     Some((name, start..start + rest.find('[')?))

@@ -1,9 +1,7 @@
 //! AsciiDoc, as Asciidoctor reads it, with the page ids of Antora.
 
-mod anchors;
 mod antora;
 mod attributes;
-mod escape;
 mod fields;
 mod inline;
 mod line;

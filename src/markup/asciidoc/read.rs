@@ -2,7 +2,7 @@
 
 use super::AsciiDoc;
 use super::attributes::{self, Attributes};
-use super::line::{self, BLANKS, BlockContent, Directive, Line, Marker};
+use super::line::{self, AdocLine, BLANKS, BlockContent, Directive, ListMarker};
 use crate::base::Span;
 use crate::markup::build::{Builder, Look};
 use crate::markup::passage::Role;
@@ -14,7 +14,7 @@ const MAX_NESTING: usize = 16;
 impl Read for AsciiDoc {
     fn parse(&self, text: &str, within: Span) -> Body {
         let attributes = Attributes::new(within.len());
-        let mut reader = Reader { text, out: Builder::new(), attributes, nesting: 0, has_includes: false };
+        let mut reader = AdocReader { text, out: Builder::default(), attributes, nesting: 0, has_includes: false };
         reader.blocks(within);
         reader.finish()
     }
@@ -25,7 +25,7 @@ impl Read for AsciiDoc {
     }
 
     fn comment_length(&self, source: &str) -> Option<usize> {
-        let first = Line::at(source, 0, source.len())?;
+        let first = AdocLine::at(source, 0, source.len())?;
         if line::delimiter(first.text) == Some(BlockContent::Comment) {
             return closing_line(source, first, source.len()).map(|last| last.end());
         }
@@ -41,7 +41,7 @@ impl Read for AsciiDoc {
     }
 }
 
-pub struct Reader<'a> {
+pub struct AdocReader<'a> {
     pub text: &'a str,
     pub out: Builder,
     pub attributes: Attributes,
@@ -91,18 +91,18 @@ impl<'a> Flow<'a> {
 }
 
 /// The line that closes the block that `opening` opens.
-pub fn closing_line<'a>(text: &'a str, opening: Line, end: usize) -> Option<Line<'a>> {
+pub fn closing_line<'a>(text: &'a str, opening: AdocLine, end: usize) -> Option<AdocLine<'a>> {
     let wanted = if opening.text.starts_with("```") { "```" } else { opening.text };
-    let mut line = Line::at(text, opening.next, end)?;
+    let mut line = AdocLine::at(text, opening.next, end)?;
     while line.text != wanted {
-        line = Line::at(text, line.next, end)?;
+        line = AdocLine::at(text, line.next, end)?;
     }
     Some(line)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AdocReader<'a> {
     fn finish(self) -> Body {
-        let mut body = self.out.finish();
+        let mut body = self.out.body;
         if self.has_includes {
             // The id may be in an included file.
             for link in body.links.iter_mut().filter(|link| link.destination.starts_with('#')) {
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
     fn blocks(&mut self, within: Span) {
         let mut flow = Flow { end: within.end, ..Flow::default() };
         let mut at = within.start;
-        while let Some(line) = Line::at(self.text, at, within.end) {
+        while let Some(line) = AdocLine::at(self.text, at, within.end) {
             at = match self.between_blocks(line, &mut flow) {
                 Some(next) => next,
                 None => self.block(line, &mut flow),
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a line that shows nothing itself, and returns where to go on.
-    fn between_blocks(&mut self, line: Line<'a>, flow: &mut Flow<'a>) -> Option<usize> {
+    fn between_blocks(&mut self, line: AdocLine<'a>, flow: &mut Flow<'a>) -> Option<usize> {
         if line.text.is_empty() {
             return Some(line.next);
         }
@@ -147,7 +147,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a comment, a directive or an attribute entry, and returns where to go on.
-    pub fn unshown_line(&mut self, line: Line<'a>, end: usize) -> Option<usize> {
+    pub fn unshown_line(&mut self, line: AdocLine<'a>, end: usize) -> Option<usize> {
         if line::is_comment(line.text) {
             self.out.body.comments.push(line.span());
         } else if let Some(directive) = line::directive(line.text) {
@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the block that opens with `line`, and returns where to go on.
-    fn block(&mut self, line: Line<'a>, flow: &mut Flow<'a>) -> usize {
+    fn block(&mut self, line: AdocLine<'a>, flow: &mut Flow<'a>) -> usize {
         if let Some(title) = line::block_title(line.text) {
             if !flow.is_attached {
                 self.close_items(flow, 0);
@@ -202,7 +202,7 @@ impl<'a> Reader<'a> {
         next
     }
 
-    fn leaf(&mut self, line: Line<'a>, flow: &Flow<'a>) -> usize {
+    fn leaf(&mut self, line: AdocLine<'a>, flow: &Flow<'a>) -> usize {
         if let Some(content) = line::delimiter(line.text) {
             return self.delimited(line, flow.content(content), flow);
         }
@@ -228,9 +228,9 @@ impl<'a> Reader<'a> {
     }
 
     /// The last line of the paragraph or item that opens with `first`. Comments after it are no part of it.
-    fn last_line_of_text(&self, first: Line<'a>, flow: &Flow, is_in_list: bool) -> Line<'a> {
+    fn last_line_of_text(&self, first: AdocLine<'a>, flow: &Flow, is_in_list: bool) -> AdocLine<'a> {
         let (mut last, mut at) = (first, first.next);
-        while let Some(line) = Line::at(self.text, at, flow.end) {
+        while let Some(line) = AdocLine::at(self.text, at, flow.end) {
             at = line.next;
             if line::is_comment(line.text) {
                 continue;
@@ -253,12 +253,12 @@ impl<'a> Reader<'a> {
         self.out.close();
     }
 
-    fn heading(&mut self, line: Line<'a>, flow: &mut Flow<'a>) -> Option<usize> {
+    fn heading(&mut self, line: AdocLine<'a>, flow: &mut Flow<'a>) -> Option<usize> {
         let (level, words, last) = match line::heading(line.text) {
             Some((level, words)) => (level, line.start + words.start..line.start + words.end, line),
             None if self.nesting > 0 || !flow.items.is_empty() && !flow.follows_blank => return None,
             None => {
-                let below = Line::at(self.text, line.next, flow.end)?;
+                let below = AdocLine::at(self.text, line.next, flow.end)?;
                 (line::underlined_level(line.text, below.text)?, line.span(), below)
             }
         };
@@ -276,7 +276,7 @@ impl<'a> Reader<'a> {
         Some(next)
     }
 
-    fn item(&mut self, line: Line<'a>, marker: Marker<'a>, flow: &mut Flow<'a>) -> usize {
+    fn item(&mut self, line: AdocLine<'a>, marker: ListMarker<'a>, flow: &mut Flow<'a>) -> usize {
         let sibling = flow.items.iter().position(|open| open.style == marker.style);
         let kept = sibling.unwrap_or(flow.items.len()).min(MAX_NESTING);
         self.close_items(flow, kept);
@@ -304,9 +304,9 @@ impl<'a> Reader<'a> {
     }
 
     /// The last line of a description that a blank line parts from its term.
-    fn description_below(&self, term: Line, flow: &Flow) -> Option<Line<'a>> {
-        let blank = Line::at(self.text, term.next, flow.end).filter(|line| line.text.is_empty())?;
-        let first = Line::at(self.text, blank.next, flow.end)?;
+    fn description_below(&self, term: AdocLine, flow: &Flow) -> Option<AdocLine<'a>> {
+        let blank = AdocLine::at(self.text, term.next, flow.end).filter(|line| line.text.is_empty())?;
+        let first = AdocLine::at(self.text, blank.next, flow.end)?;
         let is_text = first.text.trim_start().starts_with(char::is_alphanumeric)
             && !first.text.contains("::")
             && line::marker(first.text).is_none();
@@ -323,7 +323,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn delimited(&mut self, opening: Line<'a>, content: BlockContent, flow: &Flow) -> usize {
+    fn delimited(&mut self, opening: AdocLine<'a>, content: BlockContent, flow: &Flow) -> usize {
         let closing = closing_line(self.text, opening, flow.end);
         let inner = opening.next..closing.map_or(flow.end, |line| line.start);
         let whole = opening.start..closing.map_or(flow.end, |line| line.end());
@@ -358,7 +358,7 @@ impl<'a> Reader<'a> {
     /// Files are included even in code.
     pub fn includes_in(&mut self, span: Span) {
         let mut at = span.start;
-        while let Some(line) = Line::at(self.text, at, span.end) {
+        while let Some(line) = AdocLine::at(self.text, at, span.end) {
             if line::directive(line.text) == Some(Directive::Include) {
                 self.include(line);
             }
@@ -368,7 +368,7 @@ impl<'a> Reader<'a> {
 }
 
 /// Whether a bullet opens with a ticked or an empty box, and its words after that.
-fn check_box<'a>(words: &'a str, marker: &Marker) -> (Option<bool>, &'a str) {
+fn check_box<'a>(words: &'a str, marker: &ListMarker) -> (Option<bool>, &'a str) {
     if !marker.style.starts_with(['*', '-']) {
         return (None, words);
     }

@@ -1,7 +1,7 @@
 //! Cuts AsciiDoc into pieces and puts it together again.
 
 use super::AsciiDoc;
-use super::line::{self, Line};
+use super::line::{self, AdocLine};
 use super::read::closing_line;
 use crate::base::{Span, Splice, Text, phrasing};
 use crate::markup::{Block, Body, Link, Reflow};
@@ -23,10 +23,6 @@ impl Reflow for AsciiDoc {
         Splice::new(link.destination_span.clone(), destination)
     }
 
-    fn continues_list(&self, line: &str) -> bool {
-        line.starts_with("* ")
-    }
-
     /// A bullet's marker tells its depth, so none can be changed alone.
     fn unify_bullets(&self, _text: &str, _start: usize) -> Vec<Splice> {
         Vec::new()
@@ -41,7 +37,7 @@ impl Reflow for AsciiDoc {
         let mut spans = Vec::new();
         let mut conditions = Vec::new();
         let mut at = 0;
-        while let Some(line) = Line::at(text, at, text.len()) {
+        while let Some(line) = AdocLine::at(text, at, text.len()) {
             at = line.next;
             if line::delimiter(line.text).is_some() {
                 let Some(closing) = closing_line(text, line, text.len()) else { break };

@@ -3,7 +3,6 @@
 use super::{AsciiDoc, line};
 use crate::base::{Span, Splice, Text};
 use crate::markup::Rows;
-use crate::markup::passage::Role;
 use crate::markup::rows::{self, Beside, Entry, NewEntry, Spacing};
 
 const BORDER: &str = "|===";
@@ -44,22 +43,18 @@ impl Rows for AsciiDoc {
         let lines = entry.text.whole_lines(&entry.span);
         // The blank line under a header is what makes it one, so a row takes only the one below itself.
         let below = line_from(entry.text, lines.end);
-        if is_row(entry) && !entry.is_header() && entry.text[below.clone()].trim().is_empty() {
+        if entry.is_row() && !entry.is_header() && entry.text[below.clone()].trim().is_empty() {
             return lines.start..below.end;
         }
         lines
     }
 
     fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
-        let source = &source_like(neighbour, new);
-        let text = neighbour.text;
-        let lines = text.whole_lines(&neighbour.span);
-        if !is_row(neighbour) {
-            let indent = &text[lines.start..neighbour.span.start.max(lines.start)];
-            return rows::insert_indented(source, indent, beside, text, &lines, spacing);
-        }
-        let spacing = if neighbour.is_header() || source.contains('\n') { Spacing::Loose } else { spacing };
-        rows::insert_indented(source, "", beside, text, &lines, spacing)
+        let (source, text) = (source_like(neighbour, new), neighbour.text);
+        let is_set_apart = neighbour.is_row() && (neighbour.is_header() || source.contains('\n'));
+        let spacing = if is_set_apart { Spacing::Loose } else { spacing };
+        let indent = if neighbour.is_row() { "" } else { neighbour.indent() };
+        rows::insert_lines(&source, indent, beside, text, &text.whole_lines(&neighbour.span), spacing)
     }
 }
 
@@ -88,11 +83,7 @@ fn plain_row(cells: &[String]) -> String {
     format!("| {}", cells.join(" | ")).trim_end().to_owned()
 }
 
-fn is_row(entry: &Entry) -> bool {
-    entry.parts.first().is_some_and(|part| matches!(part.role, Role::Cell { .. }))
-}
-
 /// The line that starts at `start`, with its ending.
 fn line_from(text: &Text, start: usize) -> Span {
-    start..line::Line::at(text, start, text.len()).map_or(start, |line| line.next)
+    start..line::AdocLine::at(text, start, text.len()).map_or(start, |line| line.next)
 }

@@ -1,7 +1,7 @@
 //! Cuts a table into cells, and counts them off into rows.
 
-use super::line::{self, BLANKS, Line};
-use super::read::Reader;
+use super::line::{self, AdocLine, BLANKS};
+use super::read::AdocReader;
 use crate::base::{Span, span};
 use crate::markup::passage::Role;
 
@@ -72,15 +72,15 @@ impl Cell {
     }
 }
 
-impl Reader<'_> {
+impl AdocReader<'_> {
     pub fn table(&mut self, inner: Span, attributes: &str) {
         let cells = self.cells(inner.clone());
         let Some(first) = cells.first() else { return };
-        let Some(first_line) = Line::at(self.text, first.start, inner.end) else { return };
+        let Some(first_line) = AdocLine::at(self.text, first.start, inner.end) else { return };
         let on_first_line = cells.iter().take_while(|cell| cell.start < first_line.next);
         let width = declared_columns(attributes).unwrap_or_else(|| on_first_line.map(|cell| cell.columns).sum());
         let is_set_apart = !self.text[inner.start..first.start].contains('\n')
-            && Line::at(self.text, first_line.next, inner.end).is_some_and(|line| line.text.is_empty());
+            && AdocLine::at(self.text, first_line.next, inner.end).is_some_and(|line| line.text.is_empty());
         let mut is_header = !attributes.contains("noheader") && (is_set_apart || attributes.contains("header"));
 
         // How many columns of this row, and of each one below, are filled by cells from above.
@@ -103,7 +103,7 @@ impl Reader<'_> {
     fn cells(&mut self, inner: Span) -> Vec<Cell> {
         let mut cells: Vec<Cell> = Vec::new();
         let mut at = inner.start;
-        while let Some(line) = Line::at(self.text, at, inner.end) {
+        while let Some(line) = AdocLine::at(self.text, at, inner.end) {
             at = line.next;
             if line::is_comment(line.text) {
                 self.out.body.comments.push(line.span());
@@ -129,7 +129,7 @@ impl Reader<'_> {
 }
 
 /// Adds what `line` holds to the last of `cells`, and to the new ones that it opens.
-fn cut(text: &str, line: Line, cells: &mut Vec<Cell>) {
+fn cut(text: &str, line: AdocLine, cells: &mut Vec<Cell>) {
     let mut done = line.start;
     for bar in memchr::memchr_iter(b'|', line.text.as_bytes()).map(|at| line.start + at) {
         if text[..bar].ends_with('\\') {

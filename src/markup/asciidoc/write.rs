@@ -1,8 +1,8 @@
 //! Writes AsciiDoc.
 
-use super::escape::escape;
+use super::line::{self, is_word};
 use super::links::is_asciidoc;
-use super::{AsciiDoc, line};
+use super::{AsciiDoc, attributes};
 use crate::markup::links::path::path_part;
 use crate::markup::{FieldForm, Write};
 
@@ -12,12 +12,39 @@ pub fn attribute_name(label: &str) -> String {
 }
 
 impl Write for AsciiDoc {
+    /// A backslash stays in view unless what follows would have been markup, so character references are used instead.
     fn escape(&self, text: &str) -> String {
-        escape(text)
+        let mut escaped = String::with_capacity(text.len());
+        let last_marks = ['*', '_', '`', '#', '+', '^', '~'].map(|mark| (mark, text.rfind(mark)));
+        for (at, c) in text.char_indices() {
+            let (before, rest) = (&text[..at], &text[at + c.len_utf8()..]);
+            let has_partner =
+                last_marks.iter().any(|(mark, last)| *mark == c && last.is_some_and(|last| last > at + 1));
+            let is_special = match c {
+                '[' | ']' | '\\' => true,
+                '^' if rest.is_empty() => true,
+                '+' if rest.is_empty() && before.ends_with(' ') => true,
+                '^' | '~' => has_partner,
+                '*' | '_' | '`' | '#' | '+' => has_partner && (rest.starts_with(c) || opens_word(before, rest)),
+                '{' => attributes::reference(&text[at..]).is_some(),
+                '<' | '(' | ':' | ';' => rest.starts_with(c) && (matches!(c, '<' | '(') || ends_term(&rest[1..])),
+                '&' => rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
+                _ => false,
+            };
+            match c {
+                // Its own reference would end in one more `;`.
+                ';' if is_special => escaped.push_str(";{empty}"),
+                _ if is_special || (at == 0 && opens_block(text)) => {
+                    escaped.push_str(&format!("&#{:02};", u32::from(c)))
+                }
+                _ => escaped.push(c),
+            }
+        }
+        escaped
     }
 
     fn code(&self, text: &str) -> String {
-        let escaped = escape(text);
+        let escaped = self.escape(text);
         if text.is_empty() || text.contains('`') || text.trim() != text {
             return escaped;
         }
@@ -32,13 +59,13 @@ impl Write for AsciiDoc {
     fn typed(&self, text: &str) -> String {
         let pieces: Vec<&str> = text.split('`').collect();
         if pieces.len().is_multiple_of(2) {
-            return escape(text);
+            return self.escape(text);
         }
-        let mut source = escape(pieces[0]);
+        let mut source = self.escape(pieces[0]);
         for pair in pieces[1..].chunks(2) {
-            let (code, after) = (self.code(pair[0]), escape(pair[1]));
+            let (code, after) = (self.code(pair[0]), self.escape(pair[1]));
             // Single backticks mark code only at the edges of words.
-            let touches = |c: char| line::is_word(c) || ";:}\"'".contains(c);
+            let touches = |c: char| is_word(c) || ";:}\"'".contains(c);
             let is_joined = source.ends_with(touches) || after.starts_with(|c| touches(c) && !";:".contains(c));
             let mark = if is_joined && code.starts_with('`') { "`" } else { "" };
             source.extend([mark, &code, mark, &after]);
@@ -104,4 +131,21 @@ impl Write for AsciiDoc {
         let fence = "-".repeat(dashes.map(|line| line.len() + 1).fold(4, usize::max));
         format!("[source,{language}]\n{fence}\n{}\n{fence}", text.trim_end_matches('\n'))
     }
+}
+
+fn opens_word(before: &str, rest: &str) -> bool {
+    !before.ends_with(|c| is_word(c) && c != '_') && !rest.starts_with(char::is_whitespace)
+}
+
+fn ends_term(after: &str) -> bool {
+    after.is_empty() || after.starts_with(line::BLANKS)
+}
+
+/// Whether the text would be no paragraph at the start of a line. A title such as `1. Use it` is left alone.
+fn opens_block(text: &str) -> bool {
+    line::heading(text).is_some()
+        || line::delimiter(text).is_some()
+        || line::is_comment(text)
+        || attributes::entry(text).is_some()
+        || ["* ", "- ", ". ", "> "].iter().any(|marker| text.starts_with(marker))
 }

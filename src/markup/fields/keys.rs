@@ -22,7 +22,7 @@ pub fn list_of_text(text: &str) -> String {
 }
 
 impl Frontmatter {
-    /// `None` for TOML, where a key at the end could fall into a table.
+    /// Adds a key at the end. `None` for TOML, where a key at the end could fall into a table.
     pub fn add_key(&self, text: &Text, name: &str, value: &str) -> Option<Splice> {
         (!self.is_toml).then(|| Splice::insert(self.end_of_keys, format!("{name}: {value}{}", text.newline())))
     }

@@ -24,7 +24,7 @@ pub struct Frontmatter {
     pub is_toml: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Key {
     pub name: String,
     pub span: Span,
@@ -41,8 +41,9 @@ pub struct Key {
     pub children: Vec<Key>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Shape {
+    #[default]
     Empty,
     Scalar,
     List,
@@ -70,7 +71,8 @@ impl Frontmatter {
         self.keys.iter().for_each(|key| gather(&key.name, key, &mut found));
         found
     }
-    /// `syntax` is that of the body, whose comments may stand above the frontmatter.
+
+    /// The frontmatter that `text` opens with. `syntax` is that of the body, whose comments may stand above the frontmatter.
     pub fn read(text: &Text, syntax: &dyn Read) -> Option<Frontmatter> {
         let start = after_comments(text, syntax);
         let mut lines = lines_from(text, start).peekable();
@@ -147,14 +149,6 @@ fn key_on_line(text: &str, line: Span, separator: char) -> Option<Key> {
         Some(_) => Shape::Scalar,
     };
     let items = vec![(text[value_span.clone()].to_owned(), Some(value_span.clone()))];
-    Some(Key {
-        name: name.to_owned(),
-        span: line.start..line.start + name.len(),
-        value_span,
-        shape,
-        is_nested: false,
-        has_empty_item: false,
-        items,
-        children: Vec::new(),
-    })
+    let span = line.start..line.start + name.len();
+    Some(Key { name: name.to_owned(), span, value_span, shape, items, ..Key::default() })
 }

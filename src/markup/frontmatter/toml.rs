@@ -1,7 +1,7 @@
 //! Reads TOML: the keys of frontmatter, or a whole file of settings.
 
 use serde_json::Value as Json;
-use toml_edit::{Document, Item, Table, Value};
+use toml_edit::{Document, Item, Table, TableLike, Value};
 
 use super::{Key, Shape};
 use crate::base::Span;
@@ -12,7 +12,7 @@ const TABLES_OF_KEYS: [&str; 3] = ["extra", "params", "taxonomies"];
 
 pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
     yaml::refuse_if_large(&inside)?;
-    let source = Source { text, inside };
+    let source = TomlSource { text, inside };
     let document = Document::parse(&text[source.inside.clone()]).map_err(|error| Problem {
         message: error.message().to_owned(),
         span: source.place(error.span()),
@@ -51,12 +51,12 @@ fn is_collection(value: &Value) -> bool {
     value.is_array() || value.is_inline_table()
 }
 
-struct Source<'a> {
+struct TomlSource<'a> {
     text: &'a str,
     inside: Span,
 }
 
-impl Source<'_> {
+impl TomlSource<'_> {
     /// A span of the parser's, as a span of the file.
     fn place(&self, span: Option<Span>) -> Span {
         let span = span.unwrap_or_default();
@@ -64,7 +64,7 @@ impl Source<'_> {
         offset(span.start)..offset(span.end)
     }
 
-    fn keys_in(&self, table: &Table) -> impl Iterator<Item = Key> {
+    fn keys_in(&self, table: &dyn TableLike) -> impl Iterator<Item = Key> {
         table.iter().filter_map(|(name, item)| Some(self.key(table.key(name)?, item.as_value()?)))
     }
 
@@ -76,20 +76,8 @@ impl Source<'_> {
         };
         let (span, value_span) = (self.unquoted(key.span()), self.unquoted(value.span()));
         let is_nested = value.as_array().is_some_and(|values| values.iter().any(is_collection));
-        let inner = value
-            .as_inline_table()
-            .into_iter()
-            .flat_map(|table| table.iter().filter_map(|(name, value)| Some(self.key(table.key(name)?, value))));
-        Key {
-            name: key.get().to_owned(),
-            span,
-            value_span,
-            shape,
-            is_nested,
-            has_empty_item: false,
-            items,
-            children: inner.collect(),
-        }
+        let children = value.as_inline_table().map_or(Vec::new(), |table| self.keys_in(table).collect());
+        Key { name: key.get().to_owned(), span, value_span, shape, is_nested, items, children, ..Key::default() }
     }
 
     fn table(&self, key: &toml_edit::Key, table: &Table) -> Key {
@@ -97,19 +85,10 @@ impl Source<'_> {
         let tables = table.iter().filter_map(|(name, item)| Some(self.table(table.key(name)?, item.as_table()?)));
         let children = self.keys_in(table).chain(tables).collect();
         let (name, value_span) = (key.get().to_owned(), span.end..span.end);
-        Key {
-            name,
-            span,
-            value_span,
-            shape: Shape::Map,
-            is_nested: false,
-            has_empty_item: false,
-            items: Vec::new(),
-            children,
-        }
+        Key { name, span, value_span, shape: Shape::Map, children, ..Key::default() }
     }
 
-    /// Numbers and dates keep their spelling.
+    /// A scalar's text, and its span if it is written verbatim. Numbers and dates keep their spelling.
     fn scalar(&self, value: &Value) -> Option<(String, Option<Span>)> {
         if is_collection(value) {
             return None;

@@ -6,18 +6,14 @@ use crate::base::{Span, span};
 use crate::yaml::{self, Cause, Node, Problem, Value};
 
 pub fn keys(text: &str, inside: Span) -> Result<Vec<Key>, Problem> {
-    let entries = match yaml::parse(text, inside.clone())?.value {
-        Value::Map(entries) => entries,
-        Value::Null => Vec::new(),
+    match yaml::parse(text, inside.clone())?.value {
+        Value::Map(entries) => Ok(keys_of(text, entries, inside)),
+        Value::Null => Ok(Vec::new()),
         _ => {
-            return Err(Problem {
-                message: "it is not a mapping of keys to values".to_owned(),
-                span: span::trim(text, inside),
-                cause: Cause::Other,
-            });
+            let message = "it is not a mapping of keys to values".to_owned();
+            Err(Problem { message, span: span::trim(text, inside), cause: Cause::Other })
         }
-    };
-    Ok(keys_of(text, entries, inside))
+    }
 }
 
 fn keys_of(text: &str, entries: Vec<(Node, Node)>, inside: Span) -> Vec<Key> {
@@ -32,9 +28,8 @@ fn keys_of(text: &str, entries: Vec<(Node, Node)>, inside: Span) -> Vec<Key> {
             .unwrap_or(inside.start..inside.start);
         let written = || written_value(text, span.end..limit);
         let value_span = value.span.clone().filter(|value| value.start >= span.end).unwrap_or_else(written);
-        let is_nested = matches!(&value.value, Value::List(items) if items.iter().any(is_collection));
-        let is_null = |item: &Node| matches!(item.value, Value::Null);
-        let has_empty_item = matches!(&value.value, Value::List(items) if items.iter().any(is_null));
+        let is_nested = value.items().iter().any(|item| matches!(item.value, Value::List(_) | Value::Map(_)));
+        let has_empty_item = value.items().iter().any(|item| item.value == Value::Null);
         let children = children_of(text, &value, &value_span);
         let (shape, items) = match value.value {
             Value::Null => (Shape::Empty, Vec::new()),
@@ -63,10 +58,6 @@ fn children_of(text: &str, node: &Node, within: &Span) -> Vec<Key> {
         Value::List(items) => items.iter().flat_map(|item| children_of(text, item, within)).collect(),
         _ => Vec::new(),
     }
-}
-
-fn is_collection(node: &Node) -> bool {
-    matches!(node.value, Value::List(_) | Value::Map(_))
 }
 
 /// What stands between a key's colon and the next key, without trailing comments.

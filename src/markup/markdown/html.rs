@@ -68,7 +68,7 @@ pub fn title(text: &str, block: Span) -> Option<Span> {
     (!words.contains('<')).then(|| start..start + words.len())
 }
 
-/// What is never closed runs to the end.
+/// The length of `source` up to and including `closer`. What is never closed runs to the end.
 fn length_through(source: &str, closer: &str) -> usize {
     source.find(closer).map_or(source.len(), |at| at + closer.len())
 }
@@ -93,8 +93,7 @@ fn note_attributes(text: &str, tag: Span, body: &mut Body) {
         }
         match name.to_ascii_lowercase().as_str() {
             "href" | "src" => {
-                let destination = text[value.clone()].replace("&amp;", "&");
-                body.links.push(Link { is_image, ..Link::bare(&destination, value) });
+                body.links.push(Link { is_image, ..Link::bare(text[value.clone()].replace("&amp;", "&"), value) })
             }
             "id" | "name" => body.anchors.push(text[value].to_owned()),
             _ => {}

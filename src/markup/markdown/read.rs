@@ -1,23 +1,26 @@
 //! One pass of pulldown-cmark that notes headings, blocks, links and comments with their spans.
 
-use compact_str::CompactString;
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
 use super::unwrap::unwrapped;
 use super::{Markdown, html, toctree};
+use crate::base::phrasing::one_line;
 use crate::base::{Span, span};
-use crate::markup::body::on_one_line;
-use crate::markup::passage::{self, Passage, Role, Run};
+use crate::markup::build::{Builder, Look};
+use crate::markup::passage::Role;
 use crate::markup::rows::ContentsLine;
-use crate::markup::{Block, BlockKind, Body, Headline, Link, LinkKind, Read};
+use crate::markup::{BlockKind, Body, Link, LinkKind, Read};
 
 impl Read for Markdown {
     fn parse(&self, text: &str, within: Span) -> Body {
-        parse(text, within)
+        read(text, within.start, &unwrapped(&text[within]))
     }
 
     fn plain(&self, source: &str) -> String {
-        plain(source)
+        if !source.contains(['*', '_', '`', '[', '<', '>', '&', '\\', '~']) {
+            return one_line(source);
+        }
+        self.parse(source, 0..source.len()).into_prose()
     }
 
     fn comment_text<'a>(&self, comment: &'a str) -> &'a str {
@@ -56,17 +59,12 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
 const USUAL_BLOCK_BYTES: usize = 100;
 const USUAL_HEADINGS: usize = 16;
 
-pub fn parse(text: &str, within: Span) -> Body {
-    read(text, within.start, &unwrapped(&text[within]))
-}
-
 /// The parser is given `source`, which stands for as many bytes of `text` from `base` on.
 pub(super) fn read(text: &str, base: usize, source: &str) -> Body {
     let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
-    let mut reader = Reader { text, base, ..Reader::default() };
-    reader.body.passages = passage::spare();
-    reader.body.blocks.reserve(source.len() / USUAL_BLOCK_BYTES);
-    reader.body.headlines.reserve(USUAL_HEADINGS.min(source.len() / USUAL_BLOCK_BYTES));
+    let mut reader = MarkdownReader { text, base, ..MarkdownReader::default() };
+    reader.out.body.blocks.reserve(source.len() / USUAL_BLOCK_BYTES);
+    reader.out.body.headlines.reserve(USUAL_HEADINGS.min(source.len() / USUAL_BLOCK_BYTES));
     // Most events are lines of plain words, and the breaks between them. Those that touch make one run.
     let mut words = 0..0;
     while let Some((event, span)) = events.next() {
@@ -92,35 +90,20 @@ pub(super) fn read(text: &str, base: usize, source: &str) -> Body {
         }
     }
     reader.note_unused(events.reference_definitions());
-    reader.body.passages.truncate(reader.finished);
-    reader.body
-}
-
-/// A piece of Markdown without its markup, on one line.
-pub fn plain(source: &str) -> String {
-    if source.contains(['*', '_', '`', '[', '<', '>', '&', '\\', '~']) {
-        parse(source, 0..source.len()).into_prose()
-    } else {
-        on_one_line([source])
-    }
+    reader.out.body
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct MarkdownReader<'a> {
     text: &'a str,
     base: usize,
-    body: Body,
-    /// The passage being read, if `is_open`.
-    passage: Passage,
+    out: Builder,
+    /// Whether a passage is open in `out`.
     is_open: bool,
-    /// How many of the body's passages are this document's. The rest are spare, and are written over.
-    finished: usize,
     /// The latest emphasis, code span or link that no other holds.
     marked: Span,
     next_role: Role,
-    list_depth: usize,
-    quote_depth: usize,
-    row: Row,
+    row: OpenRow,
     in_code_block: bool,
     in_html_block: bool,
     strong: usize,
@@ -131,7 +114,7 @@ struct Reader<'a> {
 
 /// The table row being read.
 #[derive(Default)]
-struct Row {
+struct OpenRow {
     span: Span,
     next_column: usize,
     is_header: bool,
@@ -145,7 +128,7 @@ struct HtmlLink {
     start: usize,
 }
 
-impl Reader<'_> {
+impl MarkdownReader<'_> {
     fn read(&mut self, event: Event, span: Span, definitions: &RefDefs) {
         match event {
             Event::Text(text) => self.text_event(&text, span),
@@ -195,17 +178,13 @@ impl Reader<'_> {
                 let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
                 let is_image = self.text[span.clone()].starts_with('!');
                 let label_start = span.start + usize::from(is_image) + 1;
-                self.open_links.push(self.body.links.len());
-                let (destination, label_span) = ([scheme, &dest_url].concat(), label_start..label_start);
-                self.body.links.push(Link {
-                    destination,
+                self.open_links.push(self.out.body.links.len());
+                let link = Link::bare([scheme, &dest_url].concat(), span);
+                self.out.body.links.push(Link {
                     destination_span,
-                    span,
-                    label: CompactString::default(),
-                    label_span,
-                    is_shown: true,
-                    kind: LinkKind::Path,
+                    label_span: label_start..label_start,
                     is_image,
+                    ..link
                 });
             }
             Tag::Paragraph if !self.is_open => {}
@@ -223,33 +202,32 @@ impl Reader<'_> {
                 self.next_role = Role::Heading;
                 self.extend(&(span.start..span.start));
             }
-            Tag::List(_) => self.list_depth += 1,
-            Tag::Item => self.next_role = Role::Item { depth: self.list_depth, checked: None, whole: span },
-            Tag::BlockQuote(_) => self.quote_depth += 1,
+            Tag::List(_) => self.out.list_depth += 1,
+            Tag::Item => self.next_role = Role::Item { depth: self.out.list_depth, checked: None, whole: span },
+            Tag::BlockQuote(_) => self.out.quote_depth += 1,
             Tag::CodeBlock(_) => {
                 self.in_code_block = true;
                 if self.text[span.clone()].starts_with("```{toctree}") {
                     for ContentsLine { name, .. } in toctree::entries(&self.text[span.clone()]) {
                         let name = span.start + name.start..span.start + name.end;
-                        self.body
-                            .links
-                            .push(Link { kind: LinkKind::DocumentId, ..Link::bare(&self.text[name.clone()], name) });
+                        let link = Link::bare(&self.text[name.clone()], name);
+                        self.out.body.links.push(Link { kind: LinkKind::DocumentId, ..link });
                     }
                 }
-                self.push_block(BlockKind::Code, span);
+                self.out.block(BlockKind::Code, span);
             }
             Tag::HtmlBlock => {
                 self.in_html_block = true;
-                if html::scan(self.text, span.clone(), &mut self.body) {
-                    if self.body.blocks.is_empty() {
-                        self.body.displayed_title = html::title(self.text, span.clone()).map(Into::into);
+                if html::scan(self.text, span.clone(), &mut self.out.body) {
+                    if self.out.body.blocks.is_empty() {
+                        self.out.body.displayed_title = html::title(self.text, span.clone()).map(Into::into);
                     }
-                    self.push_block(BlockKind::Html, span);
+                    self.out.block(BlockKind::Html, span);
                 }
             }
-            Tag::Table(_) => self.push_block(BlockKind::Table, span),
+            Tag::Table(_) => self.out.block(BlockKind::Table, span),
             Tag::TableHead | Tag::TableRow => {
-                self.row = Row { span, next_column: 0, is_header: matches!(tag, Tag::TableHead) }
+                self.row = OpenRow { span, next_column: 0, is_header: matches!(tag, Tag::TableHead) }
             }
             Tag::TableCell => {
                 self.next_role = Role::Cell {
@@ -270,20 +248,23 @@ impl Reader<'_> {
             TagEnd::Strong => self.strong = self.strong.saturating_sub(1),
             TagEnd::Strikethrough => self.struck = self.struck.saturating_sub(1),
             TagEnd::Link | TagEnd::Image => self.end_link(),
-            TagEnd::Heading(level) => self.end_heading(level as u8, span),
+            TagEnd::Heading(level) => {
+                self.out.close_heading(level as u8, span::trim(self.text, span));
+                self.is_open = false;
+            }
             _ => {
                 self.close();
                 self.in_code_block = false;
                 self.in_html_block = false;
-                self.list_depth -= usize::from(matches!(tag, TagEnd::List(_)));
-                self.quote_depth -= usize::from(matches!(tag, TagEnd::BlockQuote(_)));
+                self.out.list_depth -= usize::from(matches!(tag, TagEnd::List(_)));
+                self.out.quote_depth -= usize::from(matches!(tag, TagEnd::BlockQuote(_)));
                 self.next_role = Role::Paragraph;
             }
         }
     }
 
     fn end_link(&mut self) {
-        let Some(link) = self.open_links.pop().and_then(|at| self.body.links.get_mut(at)) else { return };
+        let Some(link) = self.open_links.pop().and_then(|at| self.out.body.links.get_mut(at)) else { return };
         if link.destination_span.is_empty() {
             let after_label = self
                 .text
@@ -296,27 +277,17 @@ impl Reader<'_> {
         }
     }
 
-    fn end_heading(&mut self, level: u8, span: Span) {
-        self.passage.heading = Some(self.body.headlines.len());
-        self.body.headlines.push(Headline {
-            level,
-            span: span::trim(self.text, span),
-            text: self.passage.text.trim().into(),
-        });
-        self.finish_passage();
-    }
-
     fn inline_html(&mut self, span: Span) {
         self.extend(&span);
-        let next_link = self.body.links.len();
-        html::scan(self.text, span.clone(), &mut self.body);
+        let next_link = self.out.body.links.len();
+        html::scan(self.text, span.clone(), &mut self.out.body);
         let source = &self.text[span.clone()];
-        if source.starts_with("<a ") && self.body.links.len() > next_link {
+        if source.starts_with("<a ") && self.out.body.links.len() > next_link {
             self.html_link = Some(HtmlLink { link: next_link, start: span.start });
         } else if source == "</a>"
             && let Some(open) = self.html_link.take()
         {
-            self.body.links[open.link].span = open.start..span.end;
+            self.out.body.links[open.link].span = open.start..span.end;
         }
         let step = |depth: usize| if source.starts_with("</") { depth.saturating_sub(1) } else { depth + 1 };
         match html::effect(source) {
@@ -341,67 +312,39 @@ impl Reader<'_> {
         if !self.is_open {
             self.is_open = true;
             (self.strong, self.struck, self.html_link) = (0, 0, None);
-            self.passage.text.clear();
-            self.passage.runs.clear();
-            self.passage.span = span.clone();
-            self.passage.role = std::mem::take(&mut self.next_role);
-            self.passage.quoted = self.quote_depth > 0;
-            self.passage.heading = self.body.headlines.len().checked_sub(1);
+            self.out.open(std::mem::take(&mut self.next_role), span.clone());
         }
-        self.passage.span.end = self.passage.span.end.max(span.end);
-        if let Some(link) = self.open_links.last().and_then(|at| self.body.links.get_mut(*at)) {
+        self.out.extend_to(span.end);
+        if let Some(link) = self.open_links.last().and_then(|at| self.out.body.links.get_mut(*at)) {
             link.label_span.end = link.label_span.end.max(span.end);
         }
     }
 
     fn add(&mut self, text: &str, source: Span, code: bool) {
         self.extend(&source);
-        if let Some(link) = self.open_links.last().and_then(|at| self.body.links.get_mut(*at)) {
+        if let Some(link) = self.open_links.last().and_then(|at| self.out.body.links.get_mut(*at)) {
             link.label.push_str(text);
         }
         if self.struck > 0 {
             self.add_literal(source);
-        } else if !text.is_empty() {
+        } else {
             let link = self.open_links.first().copied().or(self.html_link.map(|open| open.link));
-            let outer = if self.marked.contains(&source.start) { self.marked.clone() } else { source.clone() };
-            let at = self.passage.text.len();
-            self.passage.runs.push(Run { at, source, outer, strong: self.strong > 0, code, link });
-            self.passage.text.push_str(text);
+            let outer = self.marked.contains(&source.start).then(|| self.marked.clone());
+            self.out.words(text, source, &Look { strong: self.strong > 0, code, link, outer });
         }
     }
 
     fn add_literal(&mut self, span: Span) {
-        match self.body.literals.last_mut() {
+        match self.out.body.literals.last_mut() {
             Some(last) if last.end == span.start => last.end = span.end,
-            _ => self.body.literals.push(span),
+            _ => self.out.body.literals.push(span),
         }
     }
 
     fn close(&mut self) {
-        if !self.is_open {
-            return;
+        if std::mem::take(&mut self.is_open) {
+            self.out.close();
         }
-        match self.passage.role {
-            Role::Item { .. } => self.push_block(BlockKind::Item, self.passage.span.clone()),
-            Role::Paragraph => self.push_block(BlockKind::Paragraph, self.passage.span.clone()),
-            _ => {}
-        }
-        self.finish_passage();
-    }
-
-    /// Moves the open passage into the body, in exchange for a spare one's buffers if there is one.
-    fn finish_passage(&mut self) {
-        match self.body.passages.get_mut(self.finished) {
-            Some(spare) => std::mem::swap(spare, &mut self.passage),
-            None => self.body.passages.push(self.passage.clone()),
-        }
-        self.finished += 1;
-        self.is_open = false;
-    }
-
-    fn push_block(&mut self, kind: BlockKind, span: Span) {
-        let depth = u8::try_from(self.list_depth).unwrap_or(u8::MAX);
-        self.body.blocks.push(Block { kind, bounds: span.into(), depth, quoted: self.quote_depth > 0 });
     }
 
     fn defined_destination(&self, definition: &Span) -> Span {
@@ -410,17 +353,18 @@ impl Reader<'_> {
         destination_in(self.text, after_label..span.end)
     }
 
-    /// A move must rewrite these too, though no reader sees them.
+    /// Adds the definitions that no link uses. A move must rewrite them too, though no reader sees them.
     fn note_unused(&mut self, definitions: &RefDefs) {
         let mut unused: Vec<(Span, &str)> =
             definitions.iter().map(|(_, found)| (self.defined_destination(&found.span), &*found.dest)).collect();
         if unused.is_empty() {
             return;
         }
-        let used: foldhash::HashSet<usize> = self.body.links.iter().map(|link| link.destination_span.start).collect();
+        let used: foldhash::HashSet<usize> =
+            self.out.body.links.iter().map(|link| link.destination_span.start).collect();
         unused.retain(|(span, _)| !used.contains(&span.start));
         unused.sort_by_key(|(span, _)| span.start);
-        self.body.links.extend(
+        self.out.body.links.extend(
             unused.into_iter().map(|(span, destination)| Link { is_shown: false, ..Link::bare(destination, span) }),
         );
     }

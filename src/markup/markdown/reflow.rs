@@ -28,10 +28,6 @@ impl Reflow for Markdown {
         Splice::new(link.label_span.end..link.span.end, format!("]({destination})"))
     }
 
-    fn continues_list(&self, line: &str) -> bool {
-        line.starts_with("- ")
-    }
-
     fn unify_bullets(&self, text: &str, start: usize) -> Vec<Splice> {
         // The body has no trace of an item without opening text, which has a marker all the same.
         let mut splices = Vec::new();

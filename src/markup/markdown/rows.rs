@@ -32,7 +32,8 @@ impl Rows for Markdown {
     }
 
     fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
-        rows::insert_lines(&source_like(neighbour, new), beside, neighbour, &self.footprint(neighbour), spacing)
+        let lines = self.footprint(neighbour);
+        rows::insert_lines(&source_like(neighbour, new), neighbour.indent(), beside, neighbour.text, &lines, spacing)
     }
 
     fn replace_in_cell(&self, row: &Entry, span: Span, content: &str) -> Splice {

@@ -5,7 +5,7 @@ use crate::markup::rows::ContentsLine;
 
 const OPENING: &str = "{toctree}";
 
-/// With `:glob:` the lines are patterns and the list keeps itself, so there are none.
+/// The entries of every `toctree`. With `:glob:` the lines are patterns and the list keeps itself, so there are none.
 pub fn entries(source: &str) -> Vec<ContentsLine> {
     let mut entries = Vec::new();
     for (at, _) in source.match_indices(OPENING) {

@@ -15,21 +15,21 @@ pub fn unwrapped(source: &str) -> Cow<'_, str> {
     }
     let mut signs_of_tables_and_html = memchr3_iter(b'|', b'<', b'>', bytes).peekable();
     let mut joined = String::new();
-    let mut previous = Line::Blank;
+    let mut previous = LineKind::Blank;
     let mut start = 0;
     for end in memchr_iter(b'\n', bytes) {
         let line = &bytes[start..end];
         let has_sign = std::iter::from_fn(|| signs_of_tables_and_html.next_if(|at| *at < end)).count() > 0;
-        let is_prose = previous != Line::Other && !has_sign && is_prose(line);
-        if is_prose && previous == Line::Prose {
+        let is_prose = previous != LineKind::Other && !has_sign && is_prose(line);
+        if is_prose && previous == LineKind::Prose {
             joined.reserve(source.len() - joined.len());
             joined.push_str(&source[joined.len()..start - 1]);
             joined.push(' ');
         }
         previous = match line {
-            [] => Line::Blank,
-            _ if is_prose => Line::Prose,
-            _ => Line::Other,
+            [] => LineKind::Blank,
+            _ if is_prose => LineKind::Prose,
+            _ => LineKind::Other,
         };
         start = end + 1;
     }
@@ -41,7 +41,7 @@ pub fn unwrapped(source: &str) -> Cow<'_, str> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Line {
+enum LineKind {
     Blank,
     /// It opens a paragraph, or follows such lines only. After anything else it might be a row or a link's definition.
     Prose,

@@ -5,11 +5,22 @@ use crate::markup::{FieldForm, Write};
 
 impl Write for Markdown {
     fn escape(&self, text: &str) -> String {
-        escape(text)
+        let mut escaped = String::with_capacity(text.len());
+        for (at, c) in text.char_indices() {
+            let rest = &text[at + c.len_utf8()..];
+            let is_special = match c {
+                '\\' | '[' | ']' | '*' | '`' | '<' | '~' => true,
+                '_' => !(text[..at].ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric)),
+                '&' => rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
+                _ => false,
+            };
+            escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
+        }
+        escaped
     }
 
     fn code(&self, text: &str) -> String {
-        if text.contains('`') { escape(text) } else { format!("`{text}`") }
+        if text.contains('`') { self.escape(text) } else { format!("`{text}`") }
     }
 
     fn link(&self, inline: &str, destination: &str) -> String {
@@ -23,19 +34,6 @@ impl Write for Markdown {
             Some(rest) => format!("{marks} {rest} \\#"),
             None => format!("{marks} {inline}"),
         }
-    }
-
-    fn list_item(&self, depth: u8, inline: &str) -> String {
-        let indent = "  ".repeat(depth.saturating_sub(1).into());
-        let mut item = format!("{indent}-");
-        for (at, line) in inline.split('\n').enumerate() {
-            match line {
-                _ if at == 0 => item.extend([" ", line]),
-                "" => item.push('\n'),
-                _ => item.extend(["\n  ", &indent, line]),
-            }
-        }
-        item
     }
 
     fn field(&self, form: FieldForm, label: &str, inline: &str, document: &str) -> String {
@@ -70,20 +68,4 @@ impl Write for Markdown {
     fn code_block(&self, language: &str, text: &str) -> String {
         format!("```{language}\n{}\n```", text.trim_end_matches('\n'))
     }
-}
-
-/// Plain text as Markdown that shows exactly that text.
-pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
-        let rest = &text[at + c.len_utf8()..];
-        let is_special = match c {
-            '\\' | '[' | ']' | '*' | '`' | '<' | '~' => true,
-            '_' => !(text[..at].ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric)),
-            '&' => rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
-            _ => false,
-        };
-        escaped.extend(is_special.then_some('\\').into_iter().chain([c]));
-    }
-    escaped
 }

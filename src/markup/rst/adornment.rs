@@ -1,23 +1,23 @@
 //! The lines of punctuation that make a title.
 
-use super::lines::{Line, width};
+use super::lines::{RstLine, width};
 
 /// A line this long adorns a title of any length.
 const MIN_TOLERATED: usize = 3;
 
 /// Levels have no fixed styles: each new style that a document uses is the next level down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Style {
+pub struct Adornment {
     pub mark: char,
     pub has_overline: bool,
 }
 
-pub struct Title<'a> {
-    pub words: Line<'a>,
-    pub style: Style,
+pub struct AdornedTitle<'a> {
+    pub words: RstLine<'a>,
+    pub style: Adornment,
 }
 
-impl Style {
+impl Adornment {
     /// How many lines a title takes.
     pub fn height(self) -> usize {
         2 + usize::from(self.has_overline)
@@ -35,20 +35,20 @@ pub fn mark_of(text: &str) -> Option<char> {
     text.bytes().all(|byte| byte == mark).then_some(char::from(mark))
 }
 
-fn adorns(rule: &Line, words: &Line) -> Option<char> {
+fn adorns(rule: &RstLine, words: &RstLine) -> Option<char> {
     let mark = mark_of(rule.text)?;
     let is_long_enough = rule.text.len() >= MIN_TOLERATED || rule.text.len() >= width(words.text);
     (rule.indent == 0 && is_long_enough && !words.is_blank() && mark_of(words.text).is_none()).then_some(mark)
 }
 
 /// The title that `lines` open with.
-pub fn title<'a>(lines: &[Line<'a>]) -> Option<Title<'a>> {
+pub fn title<'a>(lines: &[RstLine<'a>]) -> Option<AdornedTitle<'a>> {
     if let [over, words, under, ..] = lines
         && let Some(mark) = adorns(over, words)
         && adorns(under, words) == Some(mark)
     {
-        return Some(Title { words: *words, style: Style { mark, has_overline: true } });
+        return Some(AdornedTitle { words: *words, style: Adornment { mark, has_overline: true } });
     }
     let [words, under, ..] = lines else { return None };
-    Some(Title { words: *words, style: Style { mark: adorns(under, words)?, has_overline: false } })
+    Some(AdornedTitle { words: *words, style: Adornment { mark: adorns(under, words)?, has_overline: false } })
 }

@@ -1,7 +1,7 @@
 //! The blocks that open with `..`: comments, targets, footnotes and directives.
 
-use super::lines::{self, Line};
-use super::read::Reader;
+use super::lines::{self, RstLine};
+use super::read::RstReader;
 use crate::markup::passage::Role;
 use crate::markup::rows::ContentsLine;
 use crate::markup::{Link, LinkKind};
@@ -23,13 +23,13 @@ const WRAPPERS: [&str; 12] = [
 
 /// A directive after its `::`.
 struct Parts<'a, 'b> {
-    argument: &'b [Line<'a>],
-    options: &'b [Line<'a>],
-    content: &'b mut [Line<'a>],
+    argument: &'b [RstLine<'a>],
+    options: &'b [RstLine<'a>],
+    content: &'b mut [RstLine<'a>],
 }
 
 impl<'a, 'b> Parts<'a, 'b> {
-    fn of(lines: &'b mut [Line<'a>]) -> Parts<'a, 'b> {
+    fn of(lines: &'b mut [RstLine<'a>]) -> Parts<'a, 'b> {
         let (head, content) = lines.split_at_mut(1 + lines::until_blank(&lines[1..]));
         let first_option = head.iter().position(|line| lines::field_name(line.text).is_some());
         let (argument, options) = head.split_at(first_option.unwrap_or(head.len()));
@@ -42,11 +42,11 @@ impl<'a, 'b> Parts<'a, 'b> {
     }
 }
 
-impl Reader {
-    pub fn explicit(&mut self, lines: &mut [Line]) -> usize {
+impl RstReader {
+    pub fn explicit(&mut self, lines: &mut [RstLine]) -> usize {
         let first = lines[0];
         // An empty comment holds nothing. It is there to end the block above.
-        let is_empty = first.text == ".." && lines.get(1).is_none_or(Line::is_blank);
+        let is_empty = first.text == ".." && lines.get(1).is_none_or(RstLine::is_blank);
         let length = if is_empty { 1 } else { lines::extent(lines, first.indent) };
         let block = &mut lines[..length];
         let span = lines::span_of(block);
@@ -69,18 +69,18 @@ impl Reader {
         length
     }
 
-    fn target(&mut self, name: &str, destination: &[Line]) {
+    fn target(&mut self, name: &str, destination: &[RstLine]) {
         if name == "_" {
             return self.targets.define_anonymous(destination);
         }
         let name = name.trim_matches('`');
-        if destination.iter().all(Line::is_blank) {
+        if destination.iter().all(RstLine::is_blank) {
             self.out.body.anchors.push(name.to_owned());
         }
         self.targets.define(name, destination);
     }
 
-    fn directive(&mut self, name: &str, lines: &mut [Line], start: usize) {
+    fn directive(&mut self, name: &str, lines: &mut [RstLine], start: usize) {
         let span = start..lines::span_of(lines).end;
         let mut parts = Parts::of(lines);
         self.out.body.anchors.extend(parts.option("name").map(str::to_owned));
@@ -110,19 +110,19 @@ impl Reader {
     fn admonition(&mut self, parts: &mut Parts) {
         self.quoted(&mut parts.argument.to_vec());
         // Any field but these is content, as `:Status:` is.
-        let is_option = |line: &Line| matches!(lines::field_name(line.text), Some("class" | "name" | "subtitle"));
-        let mut fields: Vec<Line> = parts.options.iter().copied().filter(|line| !is_option(line)).collect();
+        let is_option = |line: &RstLine| matches!(lines::field_name(line.text), Some("class" | "name" | "subtitle"));
+        let mut fields: Vec<RstLine> = parts.options.iter().copied().filter(|line| !is_option(line)).collect();
         self.quoted(&mut fields);
         self.quoted(parts.content);
     }
 
-    fn file(&mut self, argument: &[Line], start: usize, is_image: bool) {
+    fn file(&mut self, argument: &[RstLine], start: usize, is_image: bool) {
         let span = lines::span_of(argument);
         if span.is_empty() {
             return;
         }
         let path: String = argument.iter().map(|line| line.text).collect();
-        let link = Link::bare(&path.replace("\\ ", " "), span.clone());
+        let link = Link::bare(path.replace("\\ ", " "), span.clone());
         self.out.body.links.push(Link { span: start..span.end, label_span: start..start, is_image, ..link });
     }
 

@@ -1,23 +1,23 @@
 //! Edits a table that is drawn. Its columns must line up, so a cell that outgrows one widens every line.
 
-use super::lines::{self, Line, next_column, width};
+use super::lines::{self, RstLine, next_column, width};
 use super::{mend, rows, tables};
-use crate::base::splice::Tie;
+use crate::base::splice::InsertOrder;
 use crate::base::{Span, Splice, Text};
-use crate::markup::rows::{Beside, Entry};
+use crate::markup::rows::{Beside, Entry, Spacing, insert_lines};
 use crate::markup::{BlockKind, Read};
 
 pub struct Drawing<'a> {
     text: &'a Text,
     /// Its whole lines, without the last line's ending.
     span: Span,
-    top: Line<'a>,
+    top: RstLine<'a>,
     is_grid: bool,
     /// Where each column starts, and how much its cells can hold.
-    columns: Vec<Column>,
+    columns: Vec<DrawnColumn>,
 }
 
-struct Column {
+struct DrawnColumn {
     start: usize,
     room: usize,
     growth: usize,
@@ -47,7 +47,7 @@ impl<'a> Drawing<'a> {
         let mut columns = Vec::new();
         for (start, rule) in tables::column_starts(&top).into_iter().zip(rules) {
             let room = if is_grid { rule.len().saturating_sub(2) } else { rule.len() };
-            columns.push(Column { start: start + if is_grid { 2 } else { 0 }, room, growth: 0 });
+            columns.push(DrawnColumn { start: start + if is_grid { 2 } else { 0 }, room, growth: 0 });
         }
         Some(Drawing { text, span: first.start..table.end, top, is_grid, columns })
     }
@@ -117,11 +117,7 @@ impl<'a> Drawing<'a> {
         if self.is_grid {
             // A cell may overflow here. The columns grow once for all new rows, when the edits are applied.
             let row = [&self.line(&cells), newline, &text[text.line_at(self.top.start)].replace('=', "-")].concat();
-            return match beside {
-                Beside::Before => Splice::insert(footprint.start, row + newline),
-                Beside::After if text[..footprint.end].ends_with('\n') => Splice::insert(footprint.end, row + newline),
-                Beside::After => Splice::insert(footprint.end, [newline, &row].concat()),
-            };
+            return insert_lines(&row, "", beside, text, footprint, Spacing::Tight);
         }
         self.make_room(&cells);
         let row = self.line(&cells);
@@ -134,7 +130,7 @@ impl<'a> Drawing<'a> {
             return Splice::insert(at, row);
         }
         let (above, below) = (self.widened(&text[self.span.start..at]), self.widened(&text[at..self.span.end]));
-        Splice { tie: Tie::Alone, ..Splice::new(self.span, [above, row, below].concat()) }
+        Splice { order: InsertOrder::Alone, ..Splice::new(self.span, [above, row, below].concat()) }
     }
 
     /// Splices that line the columns up again after `edits`, which are sorted. Each replaces a whole line, and so
@@ -173,7 +169,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The cells of a line once it is edited. `None` where no cell is, or the whole line goes.
-    fn edited_cells(&self, line: &Line, starts: &[usize], edits: &[Splice]) -> Option<Vec<String>> {
+    fn edited_cells(&self, line: &RstLine, starts: &[usize], edits: &[Splice]) -> Option<Vec<String>> {
         let mut cells = Vec::new();
         let mut has_changed = false;
         for cell in tables::cut(line, starts, self.is_grid) {

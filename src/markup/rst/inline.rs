@@ -2,12 +2,12 @@
 
 use compact_str::CompactString;
 
-use super::lines::Line;
+use super::lines::RstLine;
 use super::marks::{MarkKind, Marked, Marks};
-use super::read::Reader;
+use super::read::RstReader;
 use super::targets;
+use crate::base::phrasing::one_line;
 use crate::base::{Span, span};
-use crate::markup::body::on_one_line;
 use crate::markup::build::Look;
 use crate::markup::{Link, LinkKind};
 
@@ -31,7 +31,7 @@ struct Piece {
 }
 
 impl Joined {
-    fn fill(&mut self, lines: &[Line]) {
+    fn fill(&mut self, lines: &[RstLine]) {
         self.text.clear();
         self.pieces.clear();
         for line in lines.iter().filter(|line| !line.is_blank()) {
@@ -72,7 +72,7 @@ impl Joined {
         // Where the destination is all there is, an edit of the label would be a second edit of that.
         let is_bare = label.is_none() && (embedded.is_some() || matches!(marked.kind, MarkKind::Role(_)));
         let link = Link {
-            destination: on_one_line([&self.text[destination.clone()]]),
+            destination: one_line(&self.text[destination.clone()]),
             destination_span: self.source(destination),
             span: self.source(&marked.outer),
             label: if is_bare { CompactString::default() } else { self.text[shown.clone()].replace('\\', "").into() },
@@ -90,9 +90,9 @@ struct Embedded {
     destination: Span,
 }
 
-impl Reader {
+impl RstReader {
     /// Adds the words of `lines` to the open passage.
-    pub fn inline(&mut self, lines: &[Line], look: &Look) {
+    pub fn inline(&mut self, lines: &[RstLine], look: &Look) {
         let mut joined = std::mem::take(&mut self.joined);
         joined.fill(lines);
         let mut done = 0;

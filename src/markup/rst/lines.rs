@@ -7,14 +7,14 @@ const BULLETS: [char; 6] = ['-', '*', '+', '•', '‣', '⁃'];
 
 /// What is left of a line once its indentation, the markers of the blocks around it and its trailing space are gone.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct RstLine<'a> {
     pub text: &'a str,
     pub start: usize,
     /// The column at which `text` starts, from 0.
     pub indent: usize,
 }
 
-impl<'a> Line<'a> {
+impl<'a> RstLine<'a> {
     pub fn is_blank(&self) -> bool {
         self.text.is_empty()
     }
@@ -28,25 +28,25 @@ impl<'a> Line<'a> {
     }
 
     /// What follows its first `length` bytes and the space after them.
-    pub fn after(&self, length: usize) -> Line<'a> {
+    pub fn after(&self, length: usize) -> RstLine<'a> {
         let text = self.text[length..].trim_start_matches([' ', '\t']);
         let skipped = &self.text[..self.text.len() - text.len()];
-        Line { text, start: self.start + skipped.len(), indent: skipped.chars().fold(self.indent, next_column) }
+        RstLine { text, start: self.start + skipped.len(), indent: skipped.chars().fold(self.indent, next_column) }
     }
 
     /// Its first `length` bytes.
-    pub fn cut(&self, length: usize) -> Line<'a> {
-        Line { text: self.text[..length].trim_end(), ..*self }
+    pub fn cut(&self, length: usize) -> RstLine<'a> {
+        RstLine { text: self.text[..length].trim_end(), ..*self }
     }
 }
 
-pub fn split(text: &str, within: Span) -> Vec<Line<'_>> {
+pub fn split(text: &str, within: Span) -> Vec<RstLine<'_>> {
     let bytes = &text.as_bytes()[within.clone()];
     let mut lines = Vec::with_capacity(bytes.len() / 32 + 1);
     let mut start = within.start;
     for length in memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]) {
         let end = within.start + length;
-        lines.push(Line { text: text[start..end].trim_end(), start, indent: 0 }.after(0));
+        lines.push(RstLine { text: text[start..end].trim_end(), start, indent: 0 }.after(0));
         start = end + 1;
     }
     lines
@@ -69,7 +69,7 @@ pub fn width(text: &str) -> usize {
 }
 
 /// How many lines the first one holds, itself included: those that are indented beyond `indent`.
-pub fn extent(lines: &[Line], indent: usize) -> usize {
+pub fn extent(lines: &[RstLine], indent: usize) -> usize {
     let mut length = 1;
     for (at, line) in lines.iter().enumerate().skip(1) {
         if line.is_blank() {
@@ -83,27 +83,27 @@ pub fn extent(lines: &[Line], indent: usize) -> usize {
     length
 }
 
-pub fn until_blank(lines: &[Line]) -> usize {
-    lines.iter().position(Line::is_blank).unwrap_or(lines.len())
+pub fn until_blank(lines: &[RstLine]) -> usize {
+    lines.iter().position(RstLine::is_blank).unwrap_or(lines.len())
 }
 
-pub fn leading_blanks(lines: &[Line]) -> usize {
+pub fn leading_blanks(lines: &[RstLine]) -> usize {
     lines.iter().take_while(|line| line.is_blank()).count()
 }
 
-pub fn least_indent(lines: &[Line]) -> Option<usize> {
+pub fn least_indent(lines: &[RstLine]) -> Option<usize> {
     lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min()
 }
 
-/// From the first word to the last. Where there is none, the place of the first line.
-pub fn span_of(lines: &[Line]) -> Span {
+/// The span from the first word of `lines` to the last. Where there is none, the place of the first line.
+pub fn span_of(lines: &[RstLine]) -> Span {
     let mut filled = lines.iter().filter(|line| !line.is_blank());
-    let Some(first) = filled.next() else { return lines.first().map_or(0..0, Line::span) };
+    let Some(first) = filled.next() else { return lines.first().map_or(0..0, RstLine::span) };
     first.start..filled.next_back().unwrap_or(first).end()
 }
 
 /// Drops a marker from the first line, and aligns the rest of that line with those below.
-pub fn drop_marker(lines: &mut [Line], length: usize) {
+pub fn drop_marker(lines: &mut [RstLine], length: usize) {
     lines[0] = lines[0].after(length);
     if let Some(indent) = least_indent(&lines[1..]) {
         lines[0].indent = indent;
@@ -111,7 +111,7 @@ pub fn drop_marker(lines: &mut [Line], length: usize) {
 }
 
 /// Drops the marker of a list's item. Lines that are indented beyond its text stay so.
-pub fn drop_item_marker(lines: &mut [Line], length: usize) {
+pub fn drop_item_marker(lines: &mut [RstLine], length: usize) {
     lines[0] = lines[0].after(length);
     if let Some(indent) = least_indent(&lines[1..]) {
         lines[0].indent = lines[0].indent.min(indent);

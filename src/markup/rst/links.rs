@@ -62,12 +62,12 @@ impl Links for RestructuredText {
         (splice.text != written).then_some(splice)
     }
 
-    /// Both docutils and GitHub give a heading an anchor, and they differ in what they make of punctuation.
     fn aliases(&self, text: &str) -> Vec<String> {
         let labels = text.lines().filter_map(|line| line.trim().strip_prefix(".. _")?.strip_suffix(':'));
         labels.map(|label| format!("#{label}")).collect()
     }
 
+    /// Both docutils and GitHub give a heading an anchor, and they differ in what they make of punctuation.
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String> {
         let mut anchors: HashSet<String> = body.anchors.iter().map(|label| id(label)).collect();
         let mut uses: HashMap<String, usize> = HashMap::default();

@@ -1,12 +1,12 @@
 //! Goes through the blocks of a document. Each block takes the lines that it holds, and gives their number.
 
-use super::adornment::{self, Style, Title};
+use super::adornment::{self, AdornedTitle, Adornment};
 use super::inline::Joined;
-use super::lines::{self, Line};
+use super::lines::{self, RstLine};
 use super::targets::Targets;
 use super::{RestructuredText, tables};
 use crate::base::Span;
-use crate::markup::body::on_one_line;
+use crate::base::phrasing::one_line;
 use crate::markup::build::{Builder, Look};
 use crate::markup::passage::Role;
 use crate::markup::rows::ContentsLine;
@@ -17,14 +17,14 @@ const MAX_DEPTH: usize = 24;
 
 impl Read for RestructuredText {
     fn parse(&self, text: &str, within: Span) -> Body {
-        Reader::read(text, within).finish()
+        RstReader::read(text, within).finish()
     }
 
     fn plain(&self, source: &str) -> String {
         if !source.contains(['*', '`', '_', '\\']) {
-            return on_one_line([source]);
+            return one_line(source);
         }
-        let mut reader = Reader::new();
+        let mut reader = RstReader::default();
         reader.passage(Role::Paragraph, &lines::split(source, 0..source.len()), &Look::default());
         reader.finish().into_prose()
     }
@@ -46,10 +46,11 @@ impl Read for RestructuredText {
     }
 }
 
-pub struct Reader {
+#[derive(Default)]
+pub struct RstReader {
     pub out: Builder,
     /// The styles of titles, by level.
-    pub styles: Vec<Style>,
+    pub styles: Vec<Adornment>,
     pub targets: Targets,
     /// The entries of every `toctree`.
     pub contents: Vec<ContentsLine>,
@@ -59,37 +60,25 @@ pub struct Reader {
     depth: usize,
 }
 
-impl Reader {
-    fn new() -> Reader {
-        Reader {
-            out: Builder::new(),
-            styles: Vec::new(),
-            targets: Targets::default(),
-            contents: Vec::new(),
-            has_glob: false,
-            joined: Joined::default(),
-            depth: 0,
-        }
-    }
-
-    pub fn read(text: &str, within: Span) -> Reader {
-        let mut reader = Reader::new();
+impl RstReader {
+    pub fn read(text: &str, within: Span) -> RstReader {
+        let mut reader = RstReader::default();
         reader.blocks(&mut lines::split(text, within), 0, Role::Paragraph);
         reader
     }
 
-    pub fn read_all(text: &str) -> Reader {
-        Reader::read(text, crate::base::text::content_start(text)..text.len())
+    pub fn read_all(text: &str) -> RstReader {
+        RstReader::read(text, crate::base::text::content_start(text)..text.len())
     }
 
     fn finish(self) -> Body {
-        let mut body = self.out.finish();
+        let mut body = self.out.body;
         self.targets.resolve(&mut body.links);
         body
     }
 
     /// Reads blocks that another holds. `role` is for a paragraph that comes first.
-    pub fn nested(&mut self, lines: &mut [Line], role: Role) {
+    pub fn nested(&mut self, lines: &mut [RstLine], role: Role) {
         let Some(indent) = lines::least_indent(lines) else { return };
         if self.depth == MAX_DEPTH {
             return self.code(lines);
@@ -99,13 +88,13 @@ impl Reader {
         self.depth -= 1;
     }
 
-    pub fn quoted(&mut self, lines: &mut [Line]) {
+    pub fn quoted(&mut self, lines: &mut [RstLine]) {
         self.out.quote_depth += 1;
         self.nested(lines, Role::Paragraph);
         self.out.quote_depth -= 1;
     }
 
-    fn blocks(&mut self, lines: &mut [Line], indent: usize, mut role: Role) {
+    fn blocks(&mut self, lines: &mut [RstLine], indent: usize, mut role: Role) {
         let mut at = lines::leading_blanks(lines);
         while at < lines.len() {
             at += self.block(&mut lines[at..], indent, std::mem::take(&mut role));
@@ -113,7 +102,7 @@ impl Reader {
         }
     }
 
-    fn block(&mut self, lines: &mut [Line], indent: usize, role: Role) -> usize {
+    fn block(&mut self, lines: &mut [RstLine], indent: usize, role: Role) -> usize {
         let text = lines[0].text;
         if lines[0].indent > indent {
             let length = lines::extent(lines, indent);
@@ -157,7 +146,7 @@ impl Reader {
         self.paragraph(lines, role)
     }
 
-    fn heading(&mut self, lines: &[Line], title: &Title) -> usize {
+    fn heading(&mut self, lines: &[RstLine], title: &AdornedTitle) -> usize {
         if !self.styles.contains(&title.style) {
             self.styles.push(title.style);
         }
@@ -169,7 +158,7 @@ impl Reader {
         length
     }
 
-    fn item(&mut self, lines: &mut [Line], marker: usize) -> usize {
+    fn item(&mut self, lines: &mut [RstLine], marker: usize) -> usize {
         let length = lines::extent(lines, lines[0].indent);
         let item = &mut lines[..length];
         let whole = lines::span_of(item);
@@ -185,7 +174,7 @@ impl Reader {
     }
 
     /// A field of the header is the document's own. One further down is read as a line with a bold label.
-    fn field(&mut self, lines: &mut [Line], name_length: usize) -> usize {
+    fn field(&mut self, lines: &mut [RstLine], name_length: usize) -> usize {
         let length = lines::extent(lines, lines[0].indent);
         let field = &mut lines[..length];
         let (start, label) = (field[0].start, field[0].after(1).cut(name_length));
@@ -195,7 +184,7 @@ impl Reader {
     }
 
     /// Reads the first paragraph of `lines` as the value of `label`, and the rest as it comes.
-    fn labelled(&mut self, start: usize, label: Line, lines: &mut [Line], is_native: bool) {
+    fn labelled(&mut self, start: usize, label: RstLine, lines: &mut [RstLine], is_native: bool) {
         let blanks = lines::leading_blanks(lines);
         let (value, rest) = lines.split_at_mut(blanks + lines::until_blank(&lines[blanks..]));
         for line in value.iter_mut().skip(usize::from(start < label.start)) {
@@ -218,7 +207,7 @@ impl Reader {
     }
 
     /// Lines that open with `|`, which keep their breaks.
-    fn line_block(&mut self, lines: &mut [Line], role: Role) -> usize {
+    fn line_block(&mut self, lines: &mut [RstLine], role: Role) -> usize {
         let length = lines::until_blank(lines);
         for line in lines[..length].iter_mut().filter(|line| lines::opens_with(line.text, "|")) {
             *line = line.after(1);
@@ -227,7 +216,7 @@ impl Reader {
         length
     }
 
-    fn paragraph(&mut self, lines: &mut [Line], role: Role) -> usize {
+    fn paragraph(&mut self, lines: &mut [RstLine], role: Role) -> usize {
         let indent = lines[0].indent;
         let length = lines.iter().take_while(|line| !line.is_blank() && line.indent == indent).count();
         let held = lines::extent(&lines[length - 1..], indent) - 1;
@@ -257,13 +246,13 @@ impl Reader {
         length + held
     }
 
-    pub fn passage(&mut self, role: Role, lines: &[Line], look: &Look) {
+    pub fn passage(&mut self, role: Role, lines: &[RstLine], look: &Look) {
         self.out.open(role, lines::span_of(lines));
         self.inline(lines, look);
         self.out.close();
     }
 
-    pub fn code(&mut self, lines: &[Line]) {
+    pub fn code(&mut self, lines: &[RstLine]) {
         let span = lines::span_of(lines);
         if !span.is_empty() {
             self.out.block(BlockKind::Code, span.clone());
@@ -273,6 +262,6 @@ impl Reader {
 }
 
 /// `A. Writer wrote` is a sentence if its next line is not indented.
-fn may_follow_item(next: &Line, indent: usize) -> bool {
+fn may_follow_item(next: &RstLine, indent: usize) -> bool {
     next.is_blank() || next.indent > indent || lines::enumerator(next.text).is_some()
 }

@@ -1,8 +1,8 @@
 //! Cuts reStructuredText into pieces, and joins them.
 
 use super::{RestructuredText, adornment, lines};
+use crate::base::phrasing::{joined_on_one_line, one_line};
 use crate::base::{Span, Splice, Text};
-use crate::markup::body::on_one_line;
 use crate::markup::passage::Role;
 use crate::markup::{Block, Body, Link, LinkKind, Read, Reflow, Write};
 
@@ -25,10 +25,6 @@ impl Reflow for RestructuredText {
         }
         // A named link's target stays behind.
         Splice::new(link.span.clone(), self.link(&self.escape(&link.label), destination))
-    }
-
-    fn continues_list(&self, line: &str) -> bool {
-        line.starts_with("- ")
     }
 
     fn unify_bullets(&self, text: &str, start: usize) -> Vec<Splice> {
@@ -69,7 +65,7 @@ impl Reflow for RestructuredText {
 
     /// A line block, which a value that wraps would end.
     fn stack(&self, lines: &[String]) -> String {
-        lines.iter().map(|line| format!("| {}\n", on_one_line([line.as_str()]))).collect()
+        lines.iter().map(|line| format!("| {}\n", one_line(line))).collect()
     }
 }
 
@@ -79,7 +75,7 @@ fn value_after_label(source: &str) -> String {
     let value = value.strip_prefix("** ").unwrap_or(value);
     let value = value.trim_end_matches(|c: char| c.is_whitespace() || "|·•".contains(c));
     // The bar that opens a line of a line block is no part of the value.
-    let value = on_one_line(value.split("\n| "));
+    let value = joined_on_one_line(value.split("\n| "));
     // In `**Status: Accepted**` the emphasis closes after the value.
     if value.matches("**").count() % 2 == 1 { value.replacen("**", "", 1) } else { value }
 }

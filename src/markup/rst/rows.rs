@@ -1,12 +1,11 @@
 //! The tables, lists and tables of contents of reStructuredText.
 
 use super::drawing::Drawing;
-use super::read::Reader;
+use super::read::RstReader;
 use super::{RestructuredText, lines, tables};
+use crate::base::phrasing::one_line;
 use crate::base::{Span, Splice, Text};
 use crate::markup::Rows;
-use crate::markup::body::on_one_line;
-use crate::markup::passage::Role;
 use crate::markup::rows::{self, Beside, ContentsLine, Entry, NewEntry, Spacing};
 
 const INDENT: &str = "   ";
@@ -53,28 +52,26 @@ impl Rows for RestructuredText {
     }
 
     fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
-        let footprint = self.footprint(neighbour);
-        let first = neighbour.parts.first().filter(|part| matches!(part.role, Role::Cell { .. }));
-        if let (NewEntry::Source(source), None) = (new, first) {
-            return rows::insert_lines(source, beside, neighbour, &footprint, spacing);
+        let (text, indent, footprint) = (neighbour.text, neighbour.indent(), self.footprint(neighbour));
+        if let (NewEntry::Source(source), false) = (new, neighbour.is_row()) {
+            return rows::insert_lines(source, indent, beside, text, &footprint, spacing);
         }
         let mut cells = cells_in(new);
         if let Some(drawing) = Drawing::around(neighbour) {
             return drawing.insert(cells, beside, &footprint);
         }
-        let (text, start) = (neighbour.text, neighbour.span.start);
-        let indent = &text[text.line_at(start).start..start];
+        let (start, first) = (neighbour.span.start, neighbour.parts.first().filter(|_| neighbour.is_row()));
         let mut bullets = text[start..first.map_or(start, |cell| cell.span.start.max(start))].split_whitespace();
         let (outer, inner) = (bullets.next().unwrap_or("*"), bullets.next().unwrap_or("-"));
         cells.resize(neighbour.parts.len().max(cells.len()), String::new());
-        rows::insert_lines(&list_row(&cells, indent, outer, inner), beside, neighbour, &footprint, spacing)
+        rows::insert_lines(&list_row(&cells, indent, outer, inner), indent, beside, text, &footprint, spacing)
     }
 
     fn contents(&self, text: &Text) -> Vec<ContentsLine> {
         if !text.contains("toctree") {
             return Vec::new();
         }
-        let reader = Reader::read_all(text);
+        let reader = RstReader::read_all(text);
         // With `:glob:` the lines are patterns, and the list keeps itself.
         if reader.has_glob { Vec::new() } else { reader.contents }
     }
@@ -89,7 +86,7 @@ fn list_row(cells: &[String], indent: &str, outer: &str, inner: &str) -> String 
 /// The cells of a new row, or of the source of one that moves from any kind of table.
 fn cells_in(new: &NewEntry) -> Vec<String> {
     let row = match new {
-        NewEntry::Cells(cells) => return cells.iter().map(|cell| on_one_line([cell.as_str()])).collect(),
+        NewEntry::Cells(cells) => return cells.iter().map(|cell| one_line(cell)).collect(),
         NewEntry::Source(row) => row,
     };
     let mut cells: Vec<String> = Vec::new();
@@ -105,7 +102,7 @@ fn cells_in(new: &NewEntry) -> Vec<String> {
     } else {
         cells.extend(row.split("  ").filter(|cell| !cell.trim().is_empty()).map(str::to_owned));
     }
-    cells.iter().map(|cell| on_one_line([cell.as_str()])).collect()
+    cells.iter().map(|cell| one_line(cell)).collect()
 }
 
 /// The cells in the lines of a grid's row.
@@ -119,5 +116,5 @@ pub(super) fn grid_cells(row: &str) -> Vec<String> {
             cells[column].extend([" ", &piece.replace('\0', "\\|")]);
         }
     }
-    cells.iter().map(|cell| on_one_line([cell.as_str()])).collect()
+    cells.iter().map(|cell| one_line(cell)).collect()
 }

@@ -1,7 +1,7 @@
 //! Reads tables: those that are drawn, as a grid or between lines of `=`, and the `list-table` directive.
 
-use super::lines::{self, Line, next_column};
-use super::read::Reader;
+use super::lines::{self, RstLine, next_column};
+use super::read::RstReader;
 use crate::base::Span;
 use crate::markup::BlockKind;
 use crate::markup::build::Look;
@@ -26,7 +26,7 @@ pub fn is_simple_rule(text: &str) -> bool {
 }
 
 /// How many lines the table has whose top border opens `lines`.
-pub fn height(lines: &[Line]) -> usize {
+pub fn height(lines: &[RstLine]) -> usize {
     let top = lines[0];
     if top.text.starts_with('+') {
         return lines.iter().take_while(|line| line.text.starts_with(['+', '|'])).count();
@@ -37,7 +37,7 @@ pub fn height(lines: &[Line]) -> usize {
             continue;
         }
         borders += 1;
-        if borders == 2 || lines.get(at + 1).is_none_or(Line::is_blank) {
+        if borders == 2 || lines.get(at + 1).is_none_or(RstLine::is_blank) {
             return at + 1;
         }
     }
@@ -45,7 +45,7 @@ pub fn height(lines: &[Line]) -> usize {
 }
 
 /// The column at which each of a table's columns starts, given its top border. In a grid that is where its `+` is.
-pub fn column_starts(top: &Line) -> Vec<usize> {
+pub fn column_starts(top: &RstLine) -> Vec<usize> {
     let bytes = top.text.as_bytes();
     let starts = (0..bytes.len() - 1).filter(|&at| bytes[at] == b'+' || bytes[at..].starts_with(b" ="));
     let mut starts: Vec<usize> = starts.map(|at| top.indent + at + usize::from(bytes[at] == b' ')).collect();
@@ -56,9 +56,9 @@ pub fn column_starts(top: &Line) -> Vec<usize> {
 }
 
 /// What a line has in each column that it reaches. A cell that spans columns is in the first of them.
-pub fn cut<'a>(line: &Line<'a>, starts: &[usize], is_grid: bool) -> Vec<Line<'a>> {
+pub fn cut<'a>(line: &RstLine<'a>, starts: &[usize], is_grid: bool) -> Vec<RstLine<'a>> {
     let content = if is_grid { line.text.strip_suffix('|').unwrap_or(line.text) } else { line.text };
-    let mut cells: Vec<Line> = Vec::new();
+    let mut cells: Vec<RstLine> = Vec::new();
     let (mut column, mut next, mut open, mut previous) = (line.indent, 1, 0, ' ');
     let mut start = usize::from(is_grid).min(content.len());
     for (at, c) in content.char_indices() {
@@ -68,7 +68,7 @@ pub fn cut<'a>(line: &Line<'a>, starts: &[usize], is_grid: bool) -> Vec<Line<'a>
         if reached > 0 && parts && (!is_grid || starts[next - 1] == column) {
             let cell = piece(line, start..at);
             cells.push(cell);
-            cells.resize(next - 1, Line { text: "", start: cell.end(), ..cell });
+            cells.resize(next - 1, RstLine { text: "", start: cell.end(), ..cell });
             (open, start) = (next - 1, at + usize::from(is_grid));
         }
         (column, previous) = (next_column(column, c), c);
@@ -78,12 +78,12 @@ pub fn cut<'a>(line: &Line<'a>, starts: &[usize], is_grid: bool) -> Vec<Line<'a>
     cells
 }
 
-fn piece<'a>(line: &Line<'a>, span: Span) -> Line<'a> {
-    Line { text: line.text[span.clone()].trim_end(), start: line.start + span.start, indent: 0 }.after(0)
+fn piece<'a>(line: &RstLine<'a>, span: Span) -> RstLine<'a> {
+    RstLine { text: line.text[span.clone()].trim_end(), start: line.start + span.start, indent: 0 }.after(0)
 }
 
-impl Reader {
-    pub fn drawn_table(&mut self, lines: &[Line]) -> usize {
+impl RstReader {
+    pub fn drawn_table(&mut self, lines: &[RstLine]) -> usize {
         let table = &lines[..height(lines)];
         let (starts, is_grid) = (column_starts(&table[0]), table[0].text.starts_with('+'));
         let is_rule = if is_grid { is_grid_rule } else { is_simple_rule };
@@ -97,7 +97,7 @@ impl Reader {
                 continue;
             }
             // In a simple table, a line with nothing in its first column continues the row.
-            let continues = |line: &&Line| {
+            let continues = |line: &&RstLine| {
                 let is_under = line.is_blank() || starts.get(1).is_some_and(|second| line.indent >= *second);
                 !is_rule(line.text) && (is_grid || is_under)
             };
@@ -108,8 +108,8 @@ impl Reader {
         table.len()
     }
 
-    fn drawn_row(&mut self, row: &[Line], starts: &[usize], is_grid: bool, is_header: bool) {
-        let mut cells: Vec<Vec<Line>> = Vec::new();
+    fn drawn_row(&mut self, row: &[RstLine], starts: &[usize], is_grid: bool, is_header: bool) {
+        let mut cells: Vec<Vec<RstLine>> = Vec::new();
         // A line that opens with `+` is the border of a cell beside one that spans rows.
         for line in row.iter().filter(|line| !(line.is_blank() || is_grid && line.text.starts_with('+'))) {
             for (column, piece) in cut(line, starts, is_grid).into_iter().enumerate() {
@@ -124,14 +124,14 @@ impl Reader {
         let span = lines::span_of(row);
         for (column, mut cell) in cells.into_iter().enumerate() {
             if cell.is_empty() {
-                cell.push(Line { text: "", start: span.end, indent: 0 });
+                cell.push(RstLine { text: "", start: span.end, indent: 0 });
             }
             self.cell(&mut cell, Role::Cell { row: span.clone(), column, is_header });
         }
     }
 
     /// A cell is one passage, whatever blocks it holds.
-    fn cell(&mut self, lines: &mut [Line], role: Role) {
+    fn cell(&mut self, lines: &mut [RstLine], role: Role) {
         for line in lines.iter_mut().filter(|line| line.text.len() > 1) {
             let bar = usize::from(line.text.starts_with("| "));
             *line = line.after(lines::bullet(line.text).unwrap_or(bar));
@@ -139,7 +139,7 @@ impl Reader {
         self.passage(role, lines, &Look::default());
     }
 
-    pub fn list_table(&mut self, mut content: &mut [Line], header_rows: usize, span: Span) {
+    pub fn list_table(&mut self, mut content: &mut [RstLine], header_rows: usize, span: Span) {
         self.out.block(BlockKind::Table, span);
         let mut count = 0;
         while let Some((row, mut cells)) = next_item(&mut content) {
@@ -154,7 +154,7 @@ impl Reader {
 }
 
 /// Takes the first item off `list`, and gives its span and its lines without the bullet.
-fn next_item<'a, 'b>(list: &mut &'b mut [Line<'a>]) -> Option<(Span, &'b mut [Line<'a>])> {
+fn next_item<'a, 'b>(list: &mut &'b mut [RstLine<'a>]) -> Option<(Span, &'b mut [RstLine<'a>])> {
     let blanks = lines::leading_blanks(list);
     let rest = &mut std::mem::take(list)[blanks..];
     let first = *rest.first()?;

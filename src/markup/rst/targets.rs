@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::lines::{self, Line};
+use super::lines::{self, RstLine};
 use crate::base::Span;
-use crate::markup::body::on_one_line;
+use crate::base::phrasing::{joined_on_one_line, one_line};
 use crate::markup::{Link, LinkKind};
 
 /// How many targets may pass a reference on, as `.. _a: b_` does.
@@ -14,7 +14,7 @@ const MAX_DESTINATION: usize = 2048;
 
 #[derive(Default)]
 pub struct Targets {
-    all: Vec<Target>,
+    all: Vec<HyperlinkTarget>,
     named: HashMap<String, usize>,
     anonymous: Vec<usize>,
     /// Positions among the links. Until it is resolved, such a link is a label that has the name as its destination.
@@ -22,7 +22,7 @@ pub struct Targets {
     pub anonymous_references: Vec<usize>,
 }
 
-struct Target {
+struct HyperlinkTarget {
     /// Empty where it marks a place in this document.
     destination: String,
     span: Span,
@@ -30,12 +30,12 @@ struct Target {
 }
 
 impl Targets {
-    pub fn define(&mut self, name: &str, destination: &[Line]) {
+    pub fn define(&mut self, name: &str, destination: &[RstLine]) {
         self.named.entry(key(name)).or_insert(self.all.len());
         self.add(destination);
     }
 
-    pub fn define_anonymous(&mut self, destination: &[Line]) {
+    pub fn define_anonymous(&mut self, destination: &[RstLine]) {
         self.anonymous.push(self.all.len());
         self.add(destination);
     }
@@ -44,13 +44,13 @@ impl Targets {
     pub fn define_by(&mut self, link: &Link) {
         self.named.entry(key(&link.label)).or_insert(self.all.len());
         let (destination, span) = (link.destination.clone(), link.destination_span.clone());
-        self.all.push(Target { destination, span, is_used: true });
+        self.all.push(HyperlinkTarget { destination, span, is_used: true });
     }
 
-    fn add(&mut self, lines: &[Line]) {
-        let written = on_one_line(lines.iter().map(|line| line.text));
+    fn add(&mut self, lines: &[RstLine]) {
+        let written = joined_on_one_line(lines.iter().map(|line| line.text));
         let destination = if alias(&written).is_some() { written } else { address(&written) };
-        self.all.push(Target { destination, span: lines::span_of(lines), is_used: false });
+        self.all.push(HyperlinkTarget { destination, span: lines::span_of(lines), is_used: false });
     }
 
     pub fn resolve(mut self, links: &mut Vec<Link>) {
@@ -114,5 +114,5 @@ pub fn address(written: &str) -> String {
 }
 
 fn key(name: &str) -> String {
-    on_one_line([name.replace('\\', "").as_str()]).to_lowercase()
+    one_line(&name.replace('\\', "")).to_lowercase()
 }

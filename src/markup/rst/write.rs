@@ -1,11 +1,12 @@
 //! Writes reStructuredText.
 
-use super::adornment::Style;
+use super::adornment::Adornment;
 use super::marks::MarkKind;
-use super::read::Reader;
+use super::read::RstReader;
 use super::{RestructuredText, lines, marks};
 use crate::base::{Span, paths};
 use crate::markup::links::{decode, is_url};
+use crate::markup::write::hang;
 use crate::markup::{FieldForm, Read, Write};
 
 /// The underlines for levels that a document does not have yet.
@@ -54,18 +55,13 @@ impl Write for RestructuredText {
     }
 
     fn heading(&self, level: u8, inline: &str, document: &str) -> String {
-        let mut styles = Reader::read_all(document).styles;
+        let mut styles = RstReader::read_all(document).styles;
         for mark in MARKS {
             if styles.iter().all(|style| style.mark != mark) {
-                styles.push(Style { mark, has_overline: false });
+                styles.push(Adornment { mark, has_overline: false });
             }
         }
         styles[usize::from(level).clamp(1, styles.len()) - 1].adorn(inline)
-    }
-
-    fn list_item(&self, depth: u8, inline: &str) -> String {
-        let indent = "  ".repeat(depth.saturating_sub(1).into());
-        format!("{indent}- {}", hang(inline, &format!("{indent}  ")))
     }
 
     fn field(&self, form: FieldForm, label: &str, inline: &str, document: &str) -> String {
@@ -142,17 +138,4 @@ fn names_document(destination: &str) -> bool {
     let has_extension = paths::extension(destination).starts_with(|c: char| c.is_ascii_alphabetic())
         && !paths::extension(destination).contains('-');
     !has_extension && !is_url(destination) && !destination.contains(['#', '?']) && !destination.ends_with(['/', '.'])
-}
-
-/// `text` with each line but the first indented.
-fn hang(text: &str, indent: &str) -> String {
-    let mut hung = String::with_capacity(text.len());
-    for (at, line) in text.split('\n').enumerate() {
-        match line {
-            _ if at == 0 => hung.push_str(line),
-            "" => hung.push('\n'),
-            _ => hung.extend(["\n", indent, line]),
-        }
-    }
-    hung
 }

@@ -21,7 +21,7 @@ use crate::document::digest;
 use crate::load::Side;
 use crate::log::{Log, Record};
 use crate::snapshot::{Found, Snapshot};
-use crate::template::Outcome;
+use crate::template::Evaluation;
 
 pub static RULE: Rule = Rule {
     id: RuleId::HouseRule,
@@ -143,11 +143,11 @@ pub fn selected(side: &Side, log: &Log, check: &CheckSettings) -> usize {
 fn assertion(cx: &Context, check: &CheckSettings, record: &Record) -> Option<Fault> {
     let expression = phrasing::one_line(check.assert.as_ref()?);
     let (message, advice) = match cx.after.assertions.judge(check, record) {
-        Ok(Outcome::Holds) => return None,
-        Ok(Outcome::Fails(None)) => {
+        Ok(Evaluation::Holds) => return None,
+        Ok(Evaluation::Fails(None)) => {
             (format!("`{expression}` does not hold for this record"), "change the record so that it does")
         }
-        Ok(Outcome::Fails(Some([left, right]))) => (
+        Ok(Evaluation::Fails(Some([left, right]))) => (
             format!(
                 "`{expression}` does not hold: the left side is `{}`, and the right `{}`",
                 phrasing::excerpt(&left),

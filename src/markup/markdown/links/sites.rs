@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::markup::links::SiteBuilder;
 use crate::markup::{BlockKind, Body};
 
-/// In lower case.
+/// The anchors that `builder` gives a page, in lower case.
 pub fn anchors(builder: SiteBuilder, text: &str, body: &Body, headings: &[&str]) -> HashSet<String> {
     let mut anchors = declared_ids(text, body);
     if builder == SiteBuilder::MkDocs {
@@ -76,7 +76,7 @@ fn split_count(slug: &str) -> (&str, u64) {
     digits.parse::<u32>().map_or((slug, 0), |count| (base, count.into()))
 }
 
-/// Python-Markdown's: only ASCII, with accents stripped.
+/// Python-Markdown's slug: only ASCII, with accents stripped.
 fn mkdocs_slug(heading: &str) -> String {
     joined(heading.nfkd().filter(|c| c.is_ascii() && is_kept(*c)))
 }
@@ -92,7 +92,7 @@ fn vitepress_slug(heading: &str) -> String {
     if slug.starts_with(|c: char| c.is_ascii_digit()) { format!("_{slug}") } else { slug }
 }
 
-/// In lower case, with one hyphen for each run of hyphens and spaces.
+/// The characters in lower case, with one hyphen for each run of hyphens and spaces.
 fn joined(kept: impl Iterator<Item = char>) -> String {
     let mut slug = String::new();
     for c in kept.collect::<String>().trim().to_lowercase().chars() {
