@@ -5,15 +5,14 @@ use crate::base::patch::Patch;
 use crate::base::{Level, RuleId, Span};
 use crate::check::{Comparison, Filter, Gate, Options};
 use crate::command::extract::Extract;
-use crate::command::new::{Author, GivenText, Proposal, Request};
+use crate::command::new::{GivenText, Proposal, Request};
 use crate::command::normalize::{self, Survey};
 use crate::command::renumber::Renumber;
 use crate::command::select::Named;
-use crate::command::{Caller, Draft, NumberSource, Outcome, Signature, Stop, index, lifecycle};
+use crate::command::{Caller, Draft, NoRepository, Outcome, Signature, Stop, index, lifecycle};
 use crate::document::State;
-use crate::load::Side;
 use crate::markup::{Block, Markup};
-use crate::numbering::{NO_OUTSIDE_NUMBERS, OutsideNumbers};
+use crate::numbering::NO_OUTSIDE_NUMBERS;
 use crate::report::{self, Appearance, FindingFormat, Report};
 use crate::rules::Mode;
 use crate::snapshot::Snapshot;
@@ -43,7 +42,7 @@ const WITH_PROSE: u8 = 0b0001_0000;
 const PROSE: &str = "Nobody may lose these words.";
 
 /// The first byte also chooses the profile.
-fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
+fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Caller)) {
     let profiles = crate::config::profile::names();
     let Some((choice, bytes)) = bytes.split_first() else { return };
     let profile = profiles.get(usize::from(choice % 16)).copied();
@@ -72,7 +71,7 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Author)) {
     }
     let signature =
         Signature { date: "2024-06-01".to_owned(), time: "120000".to_owned(), author: Some("A".to_owned()) };
-    edits(&trial, Author { dir: "adr", cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature: &signature });
+    edits(&trial, Caller { cwd: "adr", signature: &signature, numbers: &NoRepository });
 }
 
 /// A work tree that edits are tried on, each from the same start.
@@ -139,25 +138,13 @@ fn assert_printable(output: &str) {
     assert!(!output.contains('\x1b'), "an escape character reached the output");
 }
 
-fn caller(author: Author) -> Caller {
-    Caller { cwd: author.dir, signature: author.signature, numbers: &NoRepository }
-}
-
-pub struct NoRepository;
-
-impl NumberSource for NoRepository {
-    fn outside(&self, _: &Side) -> crate::base::Result<OutsideNumbers> {
-        Ok(OutsideNumbers::default())
-    }
-}
-
-fn add_one(trial: &Trial, author: Author) {
+fn add_one(trial: &Trial, caller: Caller) {
     let content = GivenText { context: vec!["Why.".to_owned()], ..GivenText::default() };
     let request = Request::new("Four".to_owned(), State::Proposed, content);
     let old = Named { typed: "adr/0001-one.md".to_owned(), path: None, cwd: String::new() };
     let proposal = Proposal { request, supersedes: vec![old], amends: Vec::new(), profile: None };
-    trial.edit(|draft| proposal.run(draft, caller(author)));
-    trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", author.signature));
+    trial.edit(|draft| proposal.run(draft, caller));
+    trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", caller.signature));
     trial.edit(|draft| {
         Renumber { path: SUBJECT, to: None, tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None }.run(draft)
     });
@@ -170,10 +157,10 @@ fn restructure(mut draft: Draft) -> Outcome<Patch> {
 }
 
 pub fn record(bytes: &[u8]) {
-    exercise(SUBJECT, bytes, |trial, author| {
-        add_one(trial, author);
-        trial.edit(|draft| lifecycle::settle(draft, SUBJECT, State::Rejected, Some("No."), author.signature));
-        trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", SUBJECT, author.signature));
+    exercise(SUBJECT, bytes, |trial, caller| {
+        add_one(trial, caller);
+        trial.edit(|draft| lifecycle::settle(draft, SUBJECT, State::Rejected, Some("No."), caller.signature));
+        trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", SUBJECT, caller.signature));
         if trial.gate.options.profile == Some(normalize::PROFILE)
             && let Some(patch) = unless_stopped(restructure(trial.draft.clone()))
         {
@@ -197,11 +184,11 @@ fn in_markup(record: &str, front_page: &str, bytes: &[u8]) {
     if role % 4 == 0 {
         return exercise(front_page, bytes, edit_index);
     }
-    exercise(record, bytes, |trial, author| {
-        add_one(trial, author);
-        trial.edit(|draft| lifecycle::settle(draft, record, State::Rejected, Some("No."), author.signature));
-        trial.edit(|draft| lifecycle::supersede(draft, record, "adr/0001-one.md", author.signature));
-        trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", record, author.signature));
+    exercise(record, bytes, |trial, caller| {
+        add_one(trial, caller);
+        trial.edit(|draft| lifecycle::settle(draft, record, State::Rejected, Some("No."), caller.signature));
+        trial.edit(|draft| lifecycle::supersede(draft, record, "adr/0001-one.md", caller.signature));
+        trial.edit(|draft| lifecycle::supersede(draft, "adr/0001-one.md", record, caller.signature));
         trial.edit(|draft| {
             Renumber { path: record, to: Some(10), tips: &[], outside: &NO_OUTSIDE_NUMBERS, fork: None }.run(draft)
         });
@@ -229,15 +216,15 @@ pub fn index(bytes: &[u8]) {
     exercise("adr/README.md", bytes, edit_index);
 }
 
-fn edit_index(trial: &Trial, author: Author) {
-    add_one(trial, author);
+fn edit_index(trial: &Trial, caller: Caller) {
+    add_one(trial, caller);
     trial.edit(index::index);
 }
 
 pub fn plan(bytes: &[u8]) {
-    exercise("plan.md", bytes, |trial, author| {
+    exercise("plan.md", bytes, |trial, caller| {
         let extract = Extract { plan: "plan.md", story: Some("story"), architecture: Some("plan.md"), profile: None };
-        trial.edit(|draft| extract.run(draft, caller(author)));
+        trial.edit(|draft| extract.run(draft, caller));
     });
 }
 

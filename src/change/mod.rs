@@ -129,15 +129,8 @@ impl ChangeSet {
         })
     }
 
-    /// An index keeps the role that it had, so that a batch of new records cannot make a selection of it.
     pub fn role_of(&self, index: &Index) -> Role {
-        let Some(old) = self.earlier_index(index) else { return index.role };
-        match (old.role, index.role) {
-            (Role::FrontPage, now) => now,
-            (Role::Complete, Role::FrontPage) if index.rows.len() * 2 >= old.rows.len() => Role::Complete,
-            (_, Role::FrontPage) => Role::FrontPage,
-            (before, _) => before,
-        }
+        self.earlier_index(index).map_or(index.role, |old| index.role_since(old))
     }
 
     /// Where the file or folder that was at `path` is now, if it has moved.

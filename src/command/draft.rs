@@ -38,7 +38,8 @@ pub struct Draft<'a> {
     change: Option<Arc<ChangeSet>>,
     /// By the path that each file will have.
     changes: BTreeMap<String, FilePatch>,
-    demands: Vec<Demand>,
+    /// Rules that some records may not break, whatever their levels. Each comes with the path that its record has now.
+    required: Vec<(&'static Rule, String)>,
     /// An error for each write so far that dropped a word without saying so.
     losses: Vec<Finding>,
     /// Whether new records also join a table that lists only some of the others.
@@ -49,19 +50,6 @@ pub struct Draft<'a> {
     pub events: Vec<Event>,
     /// The paths of the records that the command is about, its subject first.
     pub concerned: Vec<String>,
-}
-
-/// A rule that one record may not break, whatever the rule's level.
-#[derive(Clone)]
-struct Demand {
-    rule: &'static Rule,
-    path: String,
-}
-
-impl Demand {
-    fn is_broken_by(&self, finding: &Finding) -> bool {
-        finding.is(self.rule.id) && finding.place.path == self.path
-    }
 }
 
 impl Gate {
@@ -82,7 +70,7 @@ impl<'a> Draft<'a> {
             start,
             change: None,
             changes: BTreeMap::new(),
-            demands: Vec::new(),
+            required: Vec::new(),
             losses: Vec::new(),
             fills_any_table: false,
             rearranged: BTreeSet::new(),
@@ -223,8 +211,8 @@ impl<'a> Draft<'a> {
             new: None,
         });
         self.changes.insert(to.to_owned(), FilePatch { to: to.to_owned(), ..change });
-        for demand in self.demands.iter_mut().filter(|demand| demand.path == from) {
-            demand.path = to.to_owned();
+        for (_, path) in self.required.iter_mut().filter(|(_, path)| path == from) {
+            *path = to.to_owned();
         }
         Ok(())
     }
@@ -234,9 +222,9 @@ impl<'a> Draft<'a> {
         self.changes.values().find(|change| change.from.as_deref() == Some(path)).map_or(path, |change| &change.to)
     }
 
-    /// Has the change refused if the record at `path` breaks `rule`.
-    pub fn demand(&mut self, rule: &'static Rule, path: &str) {
-        self.demands.push(Demand { rule, path: path.to_owned() });
+    /// Makes [`Draft::finish`] refuse the change if the record at `path` breaks `rule`.
+    pub fn require_rule(&mut self, rule: &'static Rule, path: &str) {
+        self.required.push((rule, path.to_owned()));
     }
 
     /// Refuses to go on in a log whose index is a symlink out of the repository, since it could not be kept current.
@@ -304,13 +292,13 @@ impl<'a> Draft<'a> {
         self.changes.par_iter().filter_map(|(_, change)| prove(change).transpose()).collect()
     }
 
-    /// The patch, if it introduces no error and meets the demands.
+    /// The patch, if it introduces no error and breaks no required rule.
     pub fn finish(mut self, tips: &[BranchNumbers]) -> Outcome<(Patch, Effects)> {
         if self.changes.is_empty() {
             return self.patch();
         }
         let start = Arc::clone(&self.start);
-        let mut errors = self.broken_demands()?;
+        let mut errors = self.broken_requirements()?;
         if errors.is_empty() {
             let mut to_fill_in = Vec::new();
             for finding in self.introduced(&start, tips)? {
@@ -353,19 +341,18 @@ impl<'a> Draft<'a> {
         finding.check.is_some() && self.changes.get(&finding.place.path).is_some_and(|change| change.from.is_none())
     }
 
-    fn broken_demands(&mut self) -> Result<Vec<Finding>> {
+    fn broken_requirements(&mut self) -> Result<Vec<Finding>> {
         let change = self.change_since(&Arc::clone(&self.start))?;
         let check = Check::of_change(&change);
-        let mut settled = Vec::new();
-        let mut broken = Vec::new();
-        for demand in &self.demands {
-            // One run of a rule answers all the demands that name it.
-            if self.waived.contains(&demand.rule.id) || settled.contains(&demand.rule.id) {
+        let (mut asked, mut broken) = (Vec::new(), Vec::new());
+        for (rule, _) in &self.required {
+            // One run of a rule answers for all the records that it is required of.
+            if self.waived.contains(&rule.id) || asked.contains(&rule.id) {
                 continue;
             }
-            settled.push(demand.rule.id);
-            for finding in check.ask(demand.rule) {
-                if self.demands.iter().any(|demand| demand.is_broken_by(&finding)) {
+            asked.push(rule.id);
+            for finding in check.ask(rule) {
+                if self.required.iter().any(|(rule, path)| finding.is(rule.id) && finding.place.path == *path) {
                     broken.push(Finding { level: Level::Error, fix: None, ..finding });
                 }
             }

@@ -80,7 +80,7 @@ pub enum Event {
         count: usize,
     },
 
-    /// A record whose state changed along with that of the one that was asked for.
+    /// The state of a record that `extract` made, or that changed along with the record that was asked for.
     Settled {
         record: Subject,
     },
@@ -221,11 +221,6 @@ pub enum Event {
     TitleTaken {
         title: String,
         holder: Subject,
-    },
-    /// `title` is the decision's title in the plan.
-    Extracted {
-        record: Subject,
-        title: String,
     },
     /// `extract` is through, and made at least one record.
     PlanExtracted,

@@ -7,15 +7,14 @@ use foldhash::HashSet;
 
 use super::moves::Moves;
 use super::{Draft, Event, Outcome, Subject};
-use crate::base::{InsertOrder, Splice, Text, paths, splice};
+use crate::base::{InsertOrder, Splice, Text, paths, span, splice};
 use crate::change::ChangeSet;
 use crate::config::{IndexForm, IndexSetting};
 use crate::document::State;
 use crate::edit::FileEdit;
-use crate::index::{AbsentIndex, Index, Navigation, Placement, RegionKind, Renderer, Role, RowEditor};
+use crate::index::{AbsentIndex, Index, Navigation, Placement, Role, RowEditor, first_page};
 use crate::load::Side;
 use crate::log::{Log, Record, SUPERSEDED_FOLDER};
-use crate::markup::Markup;
 
 /// Each round settles all that does not collide, so a few are plenty.
 const MAX_ROUNDS: usize = 8;
@@ -81,17 +80,13 @@ impl FileEdits {
         earlier
             .rev()
             .take_while(|old| old.end >= new.start)
-            .any(|old| new.is_alone || old.is_alone || old.overlaps(new))
+            .any(|old| new.is_alone || old.is_alone || span::overlap(&(old.start..old.end), &(new.start..new.end)))
     }
 }
 
 impl Reach {
     fn of(splice: &Splice) -> Reach {
         Reach { start: splice.span.start, end: splice.span.end, is_alone: splice.order == InsertOrder::Alone }
-    }
-
-    fn overlaps(self, other: Reach) -> bool {
-        self.start < other.end && other.start < self.end
     }
 }
 
@@ -118,7 +113,7 @@ pub fn follow(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
         }
     }
     add_to_navigation(draft, before)?;
-    super::views::refresh(draft)
+    Ok(super::index::refresh_views(draft, |_| true)?)
 }
 
 /// The records that a change adds, each with a site's navigation that listed its log and lacks it.
@@ -198,7 +193,7 @@ fn edits_to(change: &ChangeSet, index: &Index, fills_any_table: bool) -> Vec<Vec
 fn takes_rows(change: &ChangeSet, index: &Index) -> bool {
     let is_generated = matches!(change.after.logs[index.log].policy.index, Some(IndexSetting::Generated));
     match change.role_of(index) {
-        Role::Complete => true,
+        Role::Complete | Role::Lagging => true,
         Role::Sparse => false,
         // It awaits its first row.
         Role::FrontPage => index.rows.is_empty() && index.generated.is_empty() && !is_generated,
@@ -273,41 +268,16 @@ fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
             draft.write(&path, None, text);
         }
     }
+    if log.policy.create_index.is_some() && log.policy.index.is_none() {
+        create_readme(draft, side, log, log.policy.create_index);
+    }
+}
+
+/// Gives a log that has no index a README that lists its records in `form`, unless a file or a view has that path.
+pub fn create_readme(draft: &mut Draft, side: &Side, log: &Log, form: Option<IndexForm>) {
     let path = paths::join(&log.dir, "README.md");
-    if log.policy.create_index.is_some()
-        && log.policy.index.is_none()
-        && side.indexes_of(log.at).is_empty()
-        && side.views().iter().all(|view| view.path() != path)
-        && draft.snapshot.entry(&path).is_none()
-    {
-        draft.write(&path, None, front_page(side, log, &path));
+    let is_free = draft.snapshot.entry(&path).is_none() && side.views().iter().all(|view| view.path() != path);
+    if is_free && side.indexes_of(log.at).is_empty() {
+        draft.write(&path, None, first_page(side, log, &path, form));
     }
-}
-
-/// The generated region that a log's index starts as.
-pub fn first_region(form: Option<IndexForm>) -> RegionKind {
-    match form {
-        Some(IndexForm::ByStatus) => RegionKind::ByStatus,
-        Some(IndexForm::List) => RegionKind::Current,
-        Some(IndexForm::Table) | None => RegionKind::Table,
-    }
-}
-
-/// A README with the log's records, in the form that its profile asks for.
-pub fn front_page(side: &Side, log: &Log, path: &str) -> String {
-    front_page_as(log.policy.create_index, side, log, path)
-}
-
-pub fn front_page_as(form: Option<IndexForm>, side: &Side, log: &Log, path: &str) -> String {
-    let mut records: Vec<&Record> = side.records_of(log).iter().collect();
-    records.sort_by(|a, b| a.order().cmp(&b.order()));
-    let syntax = Markup::assumed(path).syntax();
-    let renderer = Renderer { catalog: side, syntax, path, source: "" };
-    let index = match form {
-        Some(IndexForm::Table) => renderer.content(RegionKind::Table, &records),
-        _ => renderer.region(first_region(form), &records),
-    };
-    let title = syntax.heading(1, "Architecture decision records", "");
-    let command = syntax.code("adrgate new \"Title\"");
-    format!("{title}\n\nOnly accepted records are in force. Add one with {command}.\n\n{index}\n")
 }

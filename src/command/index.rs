@@ -1,9 +1,12 @@
-//! `adrgate index`: rewrites generated regions, and no byte outside them.
+//! `adrgate index`: rewrites generated regions and views, and no byte outside them.
 
-use super::{Draft, Event, Outcome, Stop, views};
-use crate::base::{Error, paths};
+use std::collections::BTreeMap;
+
+use super::{Draft, Event, Outcome, Stop};
+use crate::base::{Error, Result, Splice, paths, splice};
 use crate::check::Check;
 use crate::document::Unreadable;
+use crate::index::view::View;
 use crate::load::Side;
 use crate::rules::{self, Rule};
 
@@ -21,7 +24,7 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
             let why = "has a merge conflict that must be resolved by hand";
             return Err(refuse(&side, &rules::unreadable_record::RULE, &index.page.path, why));
         }
-        if !index.marker_faults.is_empty() {
+        if index.marker_fault.is_some() {
             return Err(refuse(
                 &side,
                 &rules::index_markers::RULE,
@@ -39,7 +42,7 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
         count += index.regions.len();
         draft.edit(&index.page, splices)?;
     }
-    views::refresh(draft)?;
+    refresh_views(draft, |_| true)?;
     let has_resolved = draft.events.iter().any(|event| matches!(event, Event::ConflictsResolved { .. }));
     if count == 0 && !has_resolved {
         let readme = side.logs.first().map(|log| paths::join(&log.dir, "README.md")).unwrap_or_default();
@@ -55,4 +58,20 @@ fn refuse(side: &Side, rule: &Rule, path: &str, why: &str) -> Stop {
     let mut findings = Check::whole(side).ask(rule);
     findings.retain(|finding| finding.place.path == path);
     Stop::Refused(Error::new(format!("refused, because {path} {why}; no file was changed")), findings)
+}
+
+/// Brings the views in the `wanted` files up to date. One with wrong markers is left for `index-markers` to report.
+pub fn refresh_views(draft: &mut Draft, wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let side = draft.side()?;
+    let mut by_file: BTreeMap<&str, (&View, Vec<Splice>)> = BTreeMap::new();
+    for view in side.views().iter().filter(|view| wanted(view.path())) {
+        if let Some(update) = view.update(&side.catalog)? {
+            by_file.entry(view.path()).or_insert((view, Vec::new())).1.push(update.clone());
+        }
+    }
+    for (path, (view, updates)) in by_file {
+        // A view is generated, so no word of it is anyone's writing.
+        draft.put(path, view.exists.then_some(&view.text), splice::apply(&view.text, updates));
+    }
+    Ok(())
 }

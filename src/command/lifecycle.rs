@@ -19,14 +19,14 @@ use crate::rules;
 /// Takes up the proposal at `path` again. Its author revises it, so nothing is edited here.
 pub fn propose(draft: &mut Draft, path: &str) -> Outcome<()> {
     draft.concerned.push(path.to_owned());
-    draft.with_record(path, |draft, _, record| {
-        if let Some(state) = record.state.filter(|state| *state != State::Proposed) {
-            let message = format!("{} is {state}, and only a proposal is open to revision", record.label);
-            return Err(Stop::refuse(message, open_moves(record)));
-        }
-        draft.events.push(Event::under_revision(record));
-        Ok(())
-    })
+    let side = &draft.side()?;
+    let record = Draft::require_record(side, path)?;
+    if let Some(state) = record.state.filter(|state| *state != State::Proposed) {
+        let message = format!("{} is {state}, and only a proposal is open to revision", record.label);
+        return Err(Stop::refuse(message, open_moves(record)));
+    }
+    draft.events.push(Event::under_revision(record));
+    Ok(())
 }
 
 /// Accepts, rejects or deprecates the record at `path`.
@@ -56,10 +56,10 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
         settle_predecessors(draft, side, record, to, signature)
     })?;
     if to != State::Deprecated {
-        draft.demand(&rules::unresolved_inference::RULE, path);
+        draft.require_rule(&rules::unresolved_inference::RULE, path);
     }
     if to == State::Accepted {
-        draft.demand(&rules::placeholder::RULE, path);
+        draft.require_rule(&rules::placeholder::RULE, path);
         link::note_in_older_records(draft, path)?;
     }
     follow(draft, &start)?;
@@ -93,13 +93,8 @@ fn settle_predecessors(
                 if side.log_of(old).policy.bare_status {
                     draft.events.push(Event::RestoredAsAccepted { record: Subject::of(old) });
                 }
-                restate(
-                    side,
-                    old,
-                    former_state(&old.document, &side.log_of(old).policy).unwrap_or(State::Accepted),
-                    None,
-                    signature,
-                )?
+                let former = former_state(&old.document, &side.log_of(old).policy);
+                restate(side, old, former.unwrap_or(State::Accepted), None, signature)?
             }
             _ => continue,
         };
@@ -137,7 +132,7 @@ pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature)
         let what = format!("Supersedes {}", reference(side, successor, record, FieldForm::Bullet));
         changelog::add_row(&successor.document, &what, false, signature.stamp()?)
     } else {
-        relation::supersedes(side, successor, record).into_iter().collect()
+        relation::write(side, successor, Verb::Supersedes, record).into_iter().collect()
     };
     draft.edit(record, restate(side, record, State::Superseded, Some(successor), signature)?)?;
     draft.edit(successor, on_successor)?;
@@ -275,14 +270,12 @@ fn require_decision(draft: &Draft, side: &Side, record: &Record) -> Outcome<()> 
 }
 
 /// Tells what became of the records that were at `others`, and of the one at `path`.
-fn report(draft: &mut Draft, others: &[String], path: &str) -> Outcome<()> {
+pub(super) fn report(draft: &mut Draft, others: &[String], path: &str) -> Outcome<()> {
+    let side = draft.side()?;
     for other in others {
-        let other = draft.path_now(other).to_owned();
-        let record = draft.with_record(&other, |_, _, record| Ok(Subject::of(record)))?;
+        let record = Subject::of(Draft::require_record(&side, draft.path_now(other))?);
         draft.events.push(Event::Settled { record });
     }
-    let path = draft.path_now(path).to_owned();
-    let standing = draft.with_record(&path, |_, _, record| Ok(Event::standing(record)))?;
-    draft.events.push(standing);
+    draft.events.push(Event::standing(Draft::require_record(&side, draft.path_now(path))?));
     Ok(())
 }

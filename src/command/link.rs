@@ -20,17 +20,16 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
     let (source, target) = (Draft::require_record(&start, from)?, Draft::require_record(&start, to)?);
     require_linkable(&start, source, verb, target)?;
     let ends = start.ends_noted(start.log_of(source), verb);
-    let inverse = Verb::INVERSES.iter().find(|(forward, _)| *forward == verb).map(|(_, inverse)| *inverse);
     let notes_back = match (verb, ends.total()) {
         (Verb::Amends, _) if source.state == Some(State::Proposed) => false,
         (Verb::Amends, 0) => is_open_to_notes(&start, target),
         _ => ends.both + ends.only_to > ends.only_from,
     };
     if !notes_back || ends.both + ends.only_from >= ends.only_to {
-        write_end(draft, from, verb, to)?;
+        write_end(draft, source, verb, target, no_place(source, verb, target))?;
     }
     if notes_back {
-        write_end(draft, to, inverse.unwrap_or(verb), from)?;
+        write_end(draft, target, verb.inverse(), source, no_place(target, verb.inverse(), source))?;
     }
     draft.events.push(Event::Linked { from: Subject::of(source), verb, to: Subject::of(target) });
     follow(draft, &start)
@@ -62,19 +61,24 @@ pub(super) fn require_amendable(side: &Side, record: &Record) -> Outcome<()> {
     Err(Stop::refuse(message, help))
 }
 
-fn write_end(draft: &mut Draft, path: &str, verb: Verb, other: &str) -> Outcome<()> {
-    draft.with_record(path, |draft, side, record| {
-        let other = Draft::require_record(side, other)?;
-        if !relation::is_written(side, record, verb, other) {
-            let message = format!("{} has no place to say `{} {}`", record.label, verb.name(), other.label);
-            let help = format!(
-                "write it by hand; if the log's `keys` leave out `{}`, add it there and run this again",
-                verb.name()
-            );
-            *draft = with_relation(draft, side, record, verb, other)?.ok_or_else(|| Stop::refuse(message, help))?;
-        }
-        Ok(())
-    })
+/// Has `record` state the relation, unless it does already. Returns whether it was edited, and gives `refusal` where the
+/// record has no place for the relation.
+fn write_end(draft: &mut Draft, record: &Record, verb: Verb, other: &Record, refusal: Stop) -> Outcome<bool> {
+    let side = &draft.side()?;
+    let (record, other) = (Draft::require_record(side, &record.path)?, Draft::require_record(side, &other.path)?);
+    if relation::is_written(side, record, verb, other) {
+        return Ok(false);
+    }
+    *draft = with_relation(draft, side, record, verb, other)?.ok_or(refusal)?;
+    Ok(true)
+}
+
+fn no_place(record: &Record, verb: Verb, other: &Record) -> Stop {
+    let verb = verb.name();
+    Stop::refuse(
+        format!("{} has no place to say `{verb} {}`", record.label, other.label),
+        format!("write it by hand; if the log's `keys` leave out `{verb}`, add it there and run this again"),
+    )
 }
 
 fn is_open_to_notes(side: &Side, record: &Record) -> bool {
@@ -84,41 +88,32 @@ fn is_open_to_notes(side: &Side, record: &Record) -> bool {
 
 /// Has the record at `path` say that it amends the one at `old`.
 pub fn name_amended(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
-    draft.with_record(path, |draft, side, record| {
-        let Some(old) = side.record_at(old) else { return Ok(()) };
-        require_amendable(side, old)?;
-        if relation::is_written(side, record, Verb::Amends, old) {
-            return Ok(());
-        }
-        let Some(edited) = with_relation(draft, side, record, Verb::Amends, old)? else {
-            return Err(Stop::refuse(
-                format!("this log's records have no place to say that they amend {}", old.label),
-                "leave out `--amends` and link to that record in the text, or add `amends` to the log's `keys`",
-            ));
-        };
-        *draft = edited;
-        follow(draft, side)?;
-        Ok(())
-    })
+    let side = &draft.side()?;
+    let record = Draft::require_record(side, path)?;
+    let Some(old) = side.record_at(old) else { return Ok(()) };
+    require_amendable(side, old)?;
+    let refusal = Stop::refuse(
+        format!("this log's records have no place to say that they amend {}", old.label),
+        "leave out `--amends` and link to that record in the text, or add `amends` to the log's `keys`",
+    );
+    if write_end(draft, record, Verb::Amends, old, refusal)? { follow(draft, side) } else { Ok(()) }
 }
 
 /// Has the proposal at `path` say that it supersedes the record at `old`. `help` is for a log with no place to say so.
 pub(super) fn name_predecessor(draft: &mut Draft, path: &str, old: &str, help: &str) -> Outcome<()> {
-    draft.with_record(path, |draft, side, record| {
-        let Some(old) = side.record_at(old) else { return Ok(()) };
-        if let Some(state) = old.state.filter(|state| state.is_retired()) {
-            let message = format!("{} is {state} already", old.label);
-            return Err(Stop::refuse(message, "supersede the record that is in force instead"));
-        }
-        if !relation::is_written(side, record, Verb::Supersedes, old) {
-            let message = format!("this log's records have no place to say that they supersede {}", old.label);
-            let edited = with_relation(draft, side, record, Verb::Supersedes, old)?;
-            *draft = edited.ok_or_else(|| Stop::refuse(message, help))?;
-            follow(draft, side)?;
-        }
-        draft.events.push(Event::StaysInForce { record: Subject::of(old), successor: Subject::of(record) });
-        Ok(())
-    })
+    let side = &draft.side()?;
+    let record = Draft::require_record(side, path)?;
+    let Some(old) = side.record_at(old) else { return Ok(()) };
+    if let Some(state) = old.state.filter(|state| state.is_retired()) {
+        let message = format!("{} is {state} already", old.label);
+        return Err(Stop::refuse(message, "supersede the record that is in force instead"));
+    }
+    let message = format!("this log's records have no place to say that they supersede {}", old.label);
+    if write_end(draft, record, Verb::Supersedes, old, Stop::refuse(message, help))? {
+        follow(draft, side)?;
+    }
+    draft.events.push(Event::StaysInForce { record: Subject::of(old), successor: Subject::of(record) });
+    Ok(())
 }
 
 /// Has each live record that the one at `path` amends point back to it.
@@ -130,14 +125,15 @@ pub fn note_in_older_records(draft: &mut Draft, path: &str) -> Outcome<()> {
         let is_amended = relation.verb == Verb::Amends && relation.basis != Basis::Inferred && old.at != record.at;
         if is_amended && !draft.concerned.contains(&old.path) {
             draft.concerned.push(old.path.clone());
-            draft.with_record(&old.path, |draft, side, old| note(draft, side, old, path))?;
+            note(draft, &old.path, path)?;
         }
     }
     Ok(())
 }
 
-fn note(draft: &mut Draft, side: &Arc<Side>, old: &Record, path: &str) -> Outcome<()> {
-    let Some(new) = side.record_at(path) else { return Ok(()) };
+fn note(draft: &mut Draft, old: &str, new: &str) -> Outcome<()> {
+    let side = &draft.side()?;
+    let (old, new) = (Draft::require_record(side, old)?, Draft::require_record(side, new)?);
     if old.is_retired() || relation::is_written(side, old, Verb::AmendedBy, new) {
         return Ok(());
     }

@@ -1,7 +1,6 @@
 //! The commands that change files. Each works on a [`Draft`], which ends as a verified patch.
 
 pub mod amend;
-mod author;
 mod compose;
 mod draft;
 mod event;
@@ -19,7 +18,6 @@ pub mod renumber;
 pub mod select;
 pub mod session;
 mod unfollowed;
-mod views;
 
 pub use draft::Draft;
 pub use event::{Effects, Event, InferredBullet, LeftCitation, Obstacle, Subject};
@@ -86,6 +84,15 @@ pub struct Caller<'a> {
 pub trait NumberSource {
     /// What lays claim to numbers from outside the logs of `side`.
     fn outside(&self, side: &Side) -> Result<OutsideNumbers, Error>;
+}
+
+/// For a log that no other branch has a claim on, such as one that is just being started.
+pub struct NoRepository;
+
+impl NumberSource for NoRepository {
+    fn outside(&self, _: &Side) -> Result<OutsideNumbers, Error> {
+        Ok(OutsideNumbers::default())
+    }
 }
 
 #[cfg(test)]

@@ -45,10 +45,9 @@ impl Session {
 
     /// Does the rest of a run that was cut short, if there is one. A dry run only finds it.
     pub fn complete_interrupted(&self) -> Result<Option<Unfinished>> {
-        let journal = Journal::of(&self.workspace);
         let Some(unfinished) = self.unfinished()? else { return Ok(None) };
         if self.mode == Mode::Write {
-            write::complete(&journal, &unfinished)?;
+            write::complete(&Journal::of(&self.workspace), &unfinished)?;
         }
         Ok(Some(unfinished))
     }
@@ -150,12 +149,7 @@ impl Session {
 
     /// The path of the record that the user means.
     pub fn find(&self, side: &Side, typed: &str) -> Result<String> {
-        let named = Named {
-            typed: typed.to_owned(),
-            path: self.workspace.path(typed.as_ref()).ok(),
-            cwd: self.workspace.cwd.clone(),
-        };
-        Ok(named.find(side)?.path.clone())
+        Ok(Named::new(&self.workspace, typed).find(side)?.path.clone())
     }
 
     /// The logs that `normalize` may restructure, read under the profile that it gives them.

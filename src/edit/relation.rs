@@ -1,6 +1,6 @@
 //! Writes how one record names another, in the form that the record and its policy have room for.
 
-use super::{field, proof};
+use super::{field, number, proof};
 use crate::base::{Splice, words};
 use crate::config::LOG4BRAINS_FILE;
 use crate::document::vocabulary::Language;
@@ -46,20 +46,13 @@ fn is_unique(catalog: &Catalog, from: &Record, other: &Record) -> bool {
 }
 
 fn opens_with_bare_number(record: &Record) -> bool {
-    let claim = record.document.title.as_ref().and_then(|title| title.claim.as_deref());
-    claim
-        .zip(record.id.as_ref())
-        .is_some_and(|((claimed, _), id)| claimed.prefix.is_empty() && claimed.number == id.number)
+    let ids = number::in_title(record).zip(record.id.as_ref());
+    ids.is_some_and(|(claimed, id)| claimed.prefix.is_empty() && claimed.number == id.number)
 }
 
 /// Whether `record` has a relation of this kind to `other`.
 pub fn is_written(catalog: &Catalog, record: &Record, verb: Verb, other: &Record) -> bool {
     catalog.relations(record).any(|(relation, target)| relation.verb == verb && target.record() == Some(other.at))
-}
-
-/// Writes "supersedes" on the newer record. `None` where it says so already, or has no place to say it.
-pub fn supersedes(catalog: &Catalog, new: &Record, old: &Record) -> Option<Splice> {
-    write(catalog, new, Verb::Supersedes, old)
 }
 
 /// Writes a relation to `other` in `record`. `None` where it says so already, or has no place to say it.

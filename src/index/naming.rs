@@ -1,5 +1,6 @@
 //! Works out which record a row names.
 
+use super::Row;
 use super::layout::Column;
 use crate::base::{Span, paths, words};
 use crate::config::Policy;
@@ -17,13 +18,6 @@ pub enum Names {
     Nothing(String),
     /// A link to a record that is gone, which `broken-link` reports.
     BrokenLink,
-}
-
-/// What a row names, and the link or id that does so.
-pub struct Naming {
-    pub names: Names,
-    pub span: Span,
-    pub is_linked: bool,
 }
 
 pub struct Resolver<'a> {
@@ -56,11 +50,15 @@ impl<'a> Resolver<'a> {
         &self.catalog.logs[self.log].policy
     }
 
+    pub fn title_of(&self, row: &Row) -> Option<&'a str> {
+        self.catalog.records[row.record()?].title()
+    }
+
     /// A link in any cell that may name the record counts before an id.
-    pub fn in_cells(&self, cells: &[Passage], columns: &[Column]) -> Option<Naming> {
+    pub fn in_cells(&self, cells: &[Passage], columns: &[Column]) -> Option<Row> {
         let mut candidates = (0..cells.len().min(columns.len())).filter(|&at| may_name_record(columns, at));
-        if let Some(naming) = candidates.clone().find_map(|at| self.by_link(cells[at].whole())) {
-            return Some(naming);
+        if let Some(row) = candidates.clone().find_map(|at| self.by_link(cells[at].whole())) {
+            return Some(row);
         }
         let by_id = candidates.find_map(|at| match columns[at] {
             Column::Id => self.by_id(cells[at].whole(), Column::Id),
@@ -70,7 +68,7 @@ impl<'a> Resolver<'a> {
         by_id.or_else(|| self.by_blank(cells.first()?.whole(), cells.get(1).map_or("", |cell| &cell.text)))
     }
 
-    pub fn in_item(&self, item: Phrase) -> Option<Naming> {
+    pub fn in_item(&self, item: Phrase) -> Option<Row> {
         self.by_link(item)
             .or_else(|| self.by_id(item, Column::Other))
             .or_else(|| self.by_link_after_title(item))
@@ -78,7 +76,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A row that opens with a blank such as `XXXX` names a record that waits for its number, by its file or `title`.
-    fn by_blank(&self, phrase: Phrase, title: &str) -> Option<Naming> {
+    fn by_blank(&self, phrase: Phrase, title: &str) -> Option<Row> {
         let text = phrase.text();
         let blank = blank::find(text)?;
         let token = text.split_whitespace().next()?;
@@ -86,25 +84,25 @@ impl<'a> Resolver<'a> {
         let mut alike = self.catalog.with_stem(stem).iter().chain(self.catalog.with_slug(&words::slug(title)));
         let at = *alike
             .find(|&&at| self.catalog.records[at].log == self.log && self.catalog.records[at].name.blank().is_some())?;
-        Some(Naming { names: Names::Record(at), span: phrase.take(blank.end).span(), is_linked: false })
+        Some(Row::naming(Names::Record(at), phrase.take(blank.end).span()))
     }
 
-    pub fn in_contents(&self, span: Span) -> Option<Naming> {
+    pub fn in_contents(&self, span: Span) -> Option<Row> {
         let name = &self.page.document.text[span.clone()];
         let stem = if Markup::of(name).is_some() { paths::stem(name) } else { paths::file_name(name) };
-        Some(Naming { names: self.with_stem(stem)?, span, is_linked: true })
+        Some(Row::linking(self.with_stem(stem)?, span))
     }
 
     /// As in "Use Kafka (0002)", where the number is a link.
-    fn by_link_after_title(&self, item: Phrase) -> Option<Naming> {
+    fn by_link_after_title(&self, item: Phrase) -> Option<Row> {
         let lead = item.length_while(|run| run.link.is_none());
-        let naming = self.by_link(item.skip(lead))?;
-        let record = &self.catalog.records[naming.names.record()?];
-        (record.title_key() == Some(words::title_key(item.take(lead).text()))).then_some(naming)
+        let row = self.by_link(item.skip(lead))?;
+        let record = &self.catalog.records[row.record()?];
+        (record.title_key() == Some(words::title_key(item.take(lead).text()))).then_some(row)
     }
 
     /// A link to a record that opens the phrase, or follows only an id, a date or a state.
-    fn by_link(&self, phrase: Phrase) -> Option<Naming> {
+    fn by_link(&self, phrase: Phrase) -> Option<Row> {
         let (at, label) = phrase.runs().find_map(|(run, label)| Some((run.link?, label)))?;
         let lead = phrase.take(label.start - phrase.start).skip_while(|c| !c.is_alphanumeric());
         if !may_precede_link(lead) {
@@ -112,9 +110,9 @@ impl<'a> Resolver<'a> {
         }
         // "ADR-0003: superseded by ADR-0007" is the row of 3, though only 7 is a link.
         if lead.text().trim_end().ends_with(char::is_alphabetic)
-            && let Some(naming) = self.by_id(lead, Column::Other)
+            && let Some(row) = self.by_id(lead, Column::Other)
         {
-            return Some(naming);
+            return Some(row);
         }
         let link = &self.page.document.body.links[at];
         let names = match &self.page.destinations[at] {
@@ -124,7 +122,7 @@ impl<'a> Resolver<'a> {
             Destination::Missing(path) => self.meant_by_broken_link(path)?,
             Destination::Unchecked => self.with_stem(&Name::of(links::path_part(&link.destination)).stem)?,
         };
-        Some(Naming { names, span: link.span.clone(), is_linked: true })
+        Some(Row::linking(names, link.span.clone()))
     }
 
     fn meant_by_broken_link(&self, path: &str) -> Option<Names> {
@@ -137,7 +135,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A file name or an id that opens the phrase. A bare `7` is an id only in a column of ids.
-    fn by_id(&self, phrase: Phrase, column: Column) -> Option<Naming> {
+    fn by_id(&self, phrase: Phrase, column: Column) -> Option<Row> {
         let phrase = phrase.skip_while(|c| !c.is_alphanumeric());
         let text = phrase.text();
         let token = phrase.take(text.find(char::is_whitespace).unwrap_or(text.len()));
@@ -145,7 +143,7 @@ impl<'a> Resolver<'a> {
         if stem.contains('-')
             && let Some(names) = self.with_stem(stem)
         {
-            return Some(Naming { names, span: token.span(), is_linked: false });
+            return Some(Row::naming(names, token.span()));
         }
         let id = Written::read(text)?;
         let is_id = !id.prefix.is_empty() || id.is_padded() || (column == Column::Id && id.end == text.len());
@@ -160,7 +158,7 @@ impl<'a> Resolver<'a> {
         if names.record().is_none() && phrase.link().is_some() {
             return None;
         }
-        Some(Naming { names, span: phrase.take(id.end).span(), is_linked: false })
+        Some(Row::naming(names, phrase.take(id.end).span()))
     }
 
     /// `None` where the id is not one of this log's.

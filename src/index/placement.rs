@@ -3,12 +3,13 @@
 use super::editor::{ListedRecord, Moved, RowEditor};
 use super::layout::Column;
 use super::render::Section;
-use super::reshape::RowBuilder;
-use super::{Names, Order, Row};
+use super::row_builder::RowBuilder;
+use super::{Names, Order, RegionKind, Renderer, Role, Row};
 use crate::base::{InsertOrder, Span, Splice, splice, words};
 use crate::document::id::Written;
+use crate::document::vocabulary::index::NO_RECORD_YET;
 use crate::document::{Document, State};
-use crate::log::Record;
+use crate::log::{Catalog, Record};
 use crate::markup::BlockKind;
 use crate::markup::passage::Passage;
 use crate::markup::rows::{Beside, Entry, NewEntry, Spacing, by_row};
@@ -128,7 +129,7 @@ impl<'a> RowEditor<'a> {
         // A table that waits under the heading takes the row itself.
         let last_row = last_row_of(document, &table.span())?;
         if self.has_status_form() {
-            return Some(self.add_plain_row(&last_row, record));
+            return Some(self.index.renderer(self.catalog).row_after(&last_row, record));
         }
         Some(syntax.insert(&self.wording(record, model, moved), Beside::After, &last_row, Spacing::Tight))
     }
@@ -162,7 +163,7 @@ impl<'a> RowEditor<'a> {
     /// A list or table whose only row is the record's.
     fn new_list(&self, record: &Record, model: ListedRecord, moved: Option<&Moved>) -> String {
         if self.has_status_form() {
-            return self.index.renderer(self.catalog).section_table(Section::of(record), &[record]);
+            return self.index.renderer(self.catalog).table(Section::of(record).header(), &[record]);
         }
         match self.wording(record, model, moved) {
             NewEntry::Source(item) if !model.row.is_in_table => item,
@@ -171,12 +172,12 @@ impl<'a> RowEditor<'a> {
     }
 
     /// Adds blocks at the end of a heading's section.
-    pub(super) fn append(&self, heading: usize, blocks: &str) -> Splice {
+    fn append(&self, heading: usize, blocks: &str) -> Splice {
         self.append_at(self.document.section_span(heading).end, blocks)
     }
 
     /// Adds blocks after the last line that has text before `end`.
-    pub(super) fn append_at(&self, end: usize, blocks: &str) -> Splice {
+    fn append_at(&self, end: usize, blocks: &str) -> Splice {
         let text = &self.document.text;
         let end = text[..end].trim_end().len();
         let at = text.whole_lines(&(end.saturating_sub(1)..end)).end;
@@ -185,16 +186,101 @@ impl<'a> RowEditor<'a> {
         Splice::insert(at, addition.replace('\n', text.newline()))
     }
 
-    /// A row that is filled in by the titles of the columns alone.
-    pub(super) fn add_plain_row(&self, after: &Entry, record: &Record) -> Splice {
+    /// Only a declared index gets a table that it did not have.
+    fn first_row(&self, record: &Record) -> Option<Splice> {
+        let group = record.state.and_then(|state| self.groups.first_for(state)).map(|group| group.heading);
+        let within = group.map_or(0..self.document.text.len(), |heading| self.document.section_span(heading));
+        if let Some(splice) = self.start_table(record, &within) {
+            return Some(splice);
+        }
+        if !self.index.is_declared || self.index.role != Role::Complete {
+            return None;
+        }
+        let splice = self.start_list(record, &within).unwrap_or_else(|| self.new_table(record, group));
+        // The other records wait, and then copy this row.
+        Some(Splice { order: InsertOrder::Alone, ..splice })
+    }
+
+    fn start_table(&self, record: &Record, within: &Span) -> Option<Splice> {
+        let blocks = self.document.body.blocks.iter();
+        for table in blocks.filter(|block| block.kind == BlockKind::Table && within.contains(&block.span().start)) {
+            let Some(last) = last_row_of(self.document, &table.span()) else { continue };
+            let columns = Column::all(last.header);
+            let has_titles = columns.contains(&Column::Title);
+            let is_for_records = columns.contains(&Column::Id) && (has_titles || columns.contains(&Column::Status));
+            if !last.is_header() && (has_titles || is_for_records) && is_stand_in(last.parts) {
+                let cells = self.index.renderer(self.catalog).cells(&columns, record);
+                return Some(self.replace(&last, &NewEntry::Cells(cells)));
+            }
+            if (last.is_header() && has_titles) || (self.index.is_declared && is_for_records) {
+                return Some(self.index.renderer(self.catalog).row_after(&last, record));
+            }
+        }
+        None
+    }
+
+    fn start_list(&self, record: &Record, within: &Span) -> Option<Splice> {
+        let mut items = by_row(&self.document.body.passages).filter(|parts| parts[0].list_depth() > 0);
+        let item = items.find(|parts| within.contains(&parts[0].span.start) && is_stand_in(parts))?;
+        let entry = Entry::of(&self.document.text, item, &[])?;
+        let has_more = self.document.text.get(item[0].span.end..entry.span.end)?.contains(char::is_alphanumeric);
+        let row = self.index.renderer(self.catalog).content(RegionKind::Current, &[record]);
+        (!has_more).then(|| self.replace(&entry, &NewEntry::Source(row)))
+    }
+
+    fn new_table(&self, record: &Record, group: Option<usize>) -> Splice {
+        let document = self.document;
+        let table = self.index.renderer(self.catalog).content(RegionKind::Table, &[record]);
+        if let Some(heading) = group {
+            return self.append(heading, &table);
+        }
+        if let (Some(last), Some(state)) = (self.groups.last(), record.state) {
+            let level = document.headings[last.heading].level;
+            let heading = document.syntax().heading(level, &words::capitalise(state.name()), &document.text);
+            return self.append(last.heading, &format!("{heading}\n\n{table}"));
+        }
+        if document.text[document.text.start()..].trim().is_empty() {
+            return Splice::insert(document.text.len(), table + "\n");
+        }
+        self.append_at(document.text.len(), &table)
+    }
+
+    fn replace(&self, stand_in: &Entry, row: &NewEntry) -> Splice {
         let syntax = self.document.syntax();
-        let cells = self.index.renderer(self.catalog).cells(&Column::all(after.header), record);
-        syntax.insert(&NewEntry::Cells(cells), Beside::After, after, Spacing::Tight)
+        let footprint = syntax.footprint(stand_in);
+        let added = syntax.insert(row, Beside::Before, stand_in, Spacing::Tight);
+        let span = if added.span == (footprint.start..footprint.start) { footprint } else { added.span };
+        Splice {
+            order: InsertOrder::Alone,
+            ..Splice::new(span.clone(), added.text).replacing(&self.document.text[span])
+        }
     }
 }
 
+/// Rows for `records` at the end of a table in any document, if a column is for their ids or their titles.
+pub fn rows_for_table(
+    catalog: &Catalog,
+    path: &str,
+    document: &Document,
+    table: &Span,
+    records: &[&Record],
+) -> Option<Vec<Splice>> {
+    let last = last_row_of(document, table)?;
+    let renderer = Renderer { catalog, syntax: document.syntax(), path, source: &document.text };
+    let names_records = Column::all(last.header).iter().any(|column| matches!(column, Column::Id | Column::Title));
+    names_records.then(|| records.iter().map(|record| renderer.row_after(&last, record)).collect())
+}
+
+/// Whether a row says "none yet", and nothing else.
+fn is_stand_in(parts: &[Passage]) -> bool {
+    let mut said = parts.iter().flat_map(|part| words::split(&part.text)).peekable();
+    let has_link = parts.iter().flat_map(|part| &part.runs).any(|run| run.link.is_some());
+    let denies = said.peek().is_some_and(|word| matches!(&*words::fold(word), "none" | "no" | "nothing" | "empty"));
+    denies && !has_link && said.all(|word| NO_RECORD_YET.iter().any(|known| known.eq_ignore_ascii_case(word)))
+}
+
 /// The header, in a table without rows.
-pub(super) fn last_row_of<'a>(document: &'a Document, table: &Span) -> Option<Entry<'a>> {
+fn last_row_of<'a>(document: &'a Document, table: &Span) -> Option<Entry<'a>> {
     let passages = &document.body.passages;
     let from_table = &passages[passages.partition_point(|passage| passage.span.start < table.start)..];
     let mut rows = by_row(from_table).take_while(|cells| cells[0].span.start < table.end);

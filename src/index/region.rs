@@ -1,9 +1,8 @@
 //! Generated regions: where they are, which records they show, and whether they are up to date.
 
-use std::fmt;
-
 use super::{Index, listable};
 use crate::base::{Span, Splice, paths};
+use crate::config::IndexForm;
 use crate::document::{Document, State};
 use crate::log::{Catalog, Page, Record, SUPERSEDED_FOLDER};
 use crate::markup::{Markup, Syntax};
@@ -31,25 +30,22 @@ pub struct Region {
 pub struct MarkerFault {
     pub kind: RegionKind,
     pub span: Span,
-    pub problem: MarkerProblem,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum MarkerProblem {
-    TooMany,
-    Nested,
-    NeverBegun,
-    NeverEnded,
-}
-
-enum Marker {
-    Begin(RegionKind),
-    End(RegionKind),
+    /// What is wrong, as the end of a sentence about the region.
+    pub problem: String,
 }
 
 impl RegionKind {
     pub const ALL: [RegionKind; 5] =
         [RegionKind::Current, RegionKind::Superseded, RegionKind::Table, RegionKind::ByStatus, RegionKind::Graph];
+
+    /// The region that an index in this form starts as.
+    pub fn for_form(form: Option<IndexForm>) -> RegionKind {
+        match form {
+            Some(IndexForm::ByStatus) => RegionKind::ByStatus,
+            Some(IndexForm::List) => RegionKind::Current,
+            Some(IndexForm::Table) | None => RegionKind::Table,
+        }
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -76,27 +72,10 @@ impl RegionKind {
     }
 }
 
-impl fmt::Display for MarkerProblem {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            MarkerProblem::TooMany => write!(out, "is past the limit of {MAX_REGIONS} regions in a file"),
-            MarkerProblem::Nested => out.write_str("begins inside another region"),
-            MarkerProblem::NeverBegun => out.write_str("ends where none has begun"),
-            MarkerProblem::NeverEnded => out.write_str("is never ended"),
-        }
-    }
-}
-
-impl Marker {
-    fn read(comment: &str) -> Option<Marker> {
-        let (edge, name) = comment.trim().split_once(" GENERATED:")?;
-        let kind = RegionKind::ALL.into_iter().find(|kind| kind.name() == name.trim())?;
-        match edge {
-            "BEGIN" => Some(Marker::Begin(kind)),
-            "END" => Some(Marker::End(kind)),
-            _ => None,
-        }
-    }
+/// The first word of a marker, such as `BEGIN`, and the kind of region that the marker names.
+fn read_marker(comment: &str) -> Option<(&str, RegionKind)> {
+    let (edge, name) = comment.trim().split_once(" GENERATED:")?;
+    Some((edge, RegionKind::ALL.into_iter().find(|kind| kind.name() == name.trim())?))
 }
 
 /// Stops at the first wrong marker: what follows is wrong only because of it, and no region is safe to rewrite.
@@ -104,21 +83,24 @@ pub fn read(document: &Document) -> Result<Vec<Region>, MarkerFault> {
     let text = &document.text;
     let mut regions = Vec::new();
     let mut open: Option<Region> = None;
+    let fault =
+        |kind, span: &Span, problem: &str| Err(MarkerFault { kind, span: span.clone(), problem: problem.into() });
     for span in &document.body.comments {
-        let fault = |kind, problem| Err(MarkerFault { kind, span: span.clone(), problem });
-        match Marker::read(document.comment_text(span)) {
-            Some(Marker::Begin(kind)) if open.is_some() => return fault(kind, MarkerProblem::Nested),
-            Some(Marker::Begin(kind)) if regions.len() == MAX_REGIONS => return fault(kind, MarkerProblem::TooMany),
-            Some(Marker::Begin(kind)) => open = Some(Region { kind, begin: span.clone(), content: span.end..span.end }),
-            Some(Marker::End(kind)) => {
+        match read_marker(document.comment_text(span)) {
+            Some(("BEGIN", kind)) if open.is_some() => return fault(kind, span, "begins inside another region"),
+            Some(("BEGIN", kind)) if regions.len() == MAX_REGIONS => {
+                return fault(kind, span, &format!("is past the limit of {MAX_REGIONS} regions in a file"));
+            }
+            Some(("BEGIN", kind)) => open = Some(Region { kind, begin: span.clone(), content: span.end..span.end }),
+            Some(("END", kind)) => {
                 let Some(mut region) = open.take_if(|region| region.kind == kind) else {
-                    return fault(kind, MarkerProblem::NeverBegun);
+                    return fault(kind, span, "ends where none has begun");
                 };
                 region.content.end = text[..span.start].trim_end_matches([' ', '\t']).len().max(region.content.start);
                 regions.push(region);
             }
             // A comment right under the BEGIN marker is someone's note, and stays.
-            None => {
+            _ => {
                 if let Some(region) = &mut open
                     && matches!(text.get(region.content.start..span.start), Some("\n" | "\r\n"))
                 {
@@ -128,7 +110,7 @@ pub fn read(document: &Document) -> Result<Vec<Region>, MarkerFault> {
         }
     }
     match open {
-        Some(region) => Err(MarkerFault { kind: region.kind, span: region.begin, problem: MarkerProblem::NeverEnded }),
+        Some(region) => fault(region.kind, &region.begin, "is never ended"),
         None => Ok(regions),
     }
 }
@@ -178,8 +160,6 @@ impl Index {
         if written == wanted || syntax.meaning(written) == syntax.meaning(&wanted) {
             return Ok(None);
         }
-        Ok(Some(
-            Splice::new(region.content.clone(), wanted).replacing(&self.page.document.text[region.content.clone()]),
-        ))
+        Ok(Some(Splice::new(region.content.clone(), wanted).replacing(written)))
     }
 }

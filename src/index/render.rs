@@ -2,10 +2,11 @@
 
 use super::layout::Column;
 use super::{RegionKind, mermaid};
-use crate::base::{phrasing, words};
+use crate::base::{Splice, phrasing, words};
 use crate::document::State;
 use crate::log::{Catalog, Record, links};
 use crate::markup::Syntax;
+use crate::markup::rows::{Beside, Entry, NewEntry, Spacing};
 
 pub struct Renderer<'a> {
     pub catalog: &'a Catalog,
@@ -41,7 +42,7 @@ impl Section {
         }
     }
 
-    fn header(self) -> &'static [&'static str] {
+    pub fn header(self) -> &'static [&'static str] {
         match self {
             Section::Accepted | Section::Proposed => &["Date", "Decision"],
             Section::Retired => &["Date", "Decision", "Status"],
@@ -78,17 +79,13 @@ impl Renderer<'_> {
             let members: Vec<&Record> = records.iter().copied().filter(|it| Section::of(it) == section).collect();
             if !members.is_empty() {
                 blocks.push(self.syntax.heading(2, section.name(), self.source));
-                blocks.push(self.section_table(section, &members));
+                blocks.push(self.table(section.header(), &members));
             }
         }
         blocks.join("\n\n")
     }
 
-    pub(super) fn section_table(&self, section: Section, records: &[&Record]) -> String {
-        self.table(section.header(), records)
-    }
-
-    fn table(&self, header: &[&str], records: &[&Record]) -> String {
+    pub(super) fn table(&self, header: &[&str], records: &[&Record]) -> String {
         let columns: Vec<Column> = header.iter().map(|title| Column::of(title)).collect();
         let rows: Vec<Vec<String>> = records.iter().map(|record| self.cells(&columns, record)).collect();
         self.syntax.table(header, &rows)
@@ -108,6 +105,12 @@ impl Renderer<'_> {
             });
         }
         cells
+    }
+
+    /// The record's row under the row `last`, filled in by the titles of the columns alone.
+    pub(super) fn row_after(&self, last: &Entry, record: &Record) -> Splice {
+        let cells = self.cells(&Column::all(last.header), record);
+        self.syntax.insert(&NewEntry::Cells(cells), Beside::After, last, Spacing::Tight)
     }
 
     fn list_item(&self, record: &Record) -> String {

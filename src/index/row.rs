@@ -6,16 +6,20 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::layout::{Column, Group, Groups, is_summary};
-use super::naming::{Names, Naming, Resolver};
+use super::naming::{Names, Resolver};
 use super::reserved;
-use super::row_status::{self, RowStatus};
 use crate::base::{Span, span, words};
+use crate::config::Policy;
 use crate::document::id::Written;
 use crate::document::vocabulary::Basis;
-use crate::document::{Document, State};
+use crate::document::{Document, State, StatusKind, is_loose, is_mixed, opening_state, read_state};
 use crate::log::{Catalog, LogId, Page, RecordId};
-use crate::markup::passage::{Passage, Role};
+use crate::markup::passage::{Passage, Phrase, Role};
 use crate::markup::rows::{self, Entry};
+
+/// Punctuation that sets a state off from the rest of an item.
+const SEPARATORS: [char; 8] = ['—', '–', '(', '|', '·', '[', ':', '-'];
+const MAX_PIECES: usize = 40;
 
 #[derive(Debug, Clone)]
 pub struct Row {
@@ -41,13 +45,26 @@ pub struct Row {
     pub is_aside: bool,
 }
 
+/// The state that a row gives its record.
+#[derive(Debug, Clone)]
+pub struct RowStatus {
+    pub state: State,
+    /// A column states it. In an item's prose it may describe something else: "Keep the v1 API (deprecated)".
+    pub basis: Basis,
+    pub is_mixed: bool,
+    /// The whole cell, and the state's word in it.
+    pub span: Span,
+    pub word_span: Span,
+}
+
 impl Row {
-    fn new(span: Span, naming: Naming) -> Row {
+    /// A row of which only the id at `span` is read so far.
+    pub(super) fn naming(names: Names, span: Span) -> Row {
         Row {
-            span,
-            names: naming.names,
-            name_span: naming.span,
-            is_linked: naming.is_linked,
+            span: span.clone(),
+            names,
+            name_span: span,
+            is_linked: false,
             basis: Basis::Stated,
             is_in_table: false,
             is_annotation: false,
@@ -58,6 +75,10 @@ impl Row {
             status: None,
             is_aside: false,
         }
+    }
+
+    pub(super) fn linking(names: Names, span: Span) -> Row {
+        Row { is_linked: true, ..Row::naming(names, span) }
     }
 
     pub fn record(&self) -> Option<RecordId> {
@@ -86,7 +107,7 @@ pub fn read(catalog: &Catalog, log: LogId, page: &Page, generated: &[Span]) -> V
     let mut rows = rows_and_items(&resolver, generated);
     for line in document.syntax().contents(&document.text) {
         if !is_generated(generated, &line.span) {
-            rows.extend(resolver.in_contents(line.name).map(|naming| Row::new(line.span, naming)));
+            rows.extend(resolver.in_contents(line.name).map(|row| Row { span: line.span, ..row }));
         }
     }
     rows.sort_by_key(|row| row.span.start);
@@ -97,7 +118,7 @@ pub fn read(catalog: &Catalog, log: LogId, page: &Page, generated: &[Span]) -> V
     }
     Groups::read(document, policy).assign(&mut rows, policy);
     for list in rows.chunk_by_mut(Row::shares_list) {
-        row_status::recognise_column(list);
+        recognise_column(list);
     }
     mark_asides(&mut rows);
     rows
@@ -123,8 +144,11 @@ fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
             }
             Role::Cell { row, .. } => {
                 let span = span::trim(&document.text, row.clone());
-                table_row(resolver, span, parts, &document.body.passages[header.clone()], &columns)
-                    .map(|row| Row { header: header.clone(), ..row })
+                table_row(resolver, parts, &document.body.passages[header.clone()], &columns).map(|row| Row {
+                    span,
+                    header: header.clone(),
+                    ..row
+                })
             }
             // What is nested in a row is a remark on it.
             Role::Item { .. } if found.last().is_some_and(|row| is_nested(first, row, document)) => continue,
@@ -140,48 +164,37 @@ fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
     found
 }
 
-fn table_row(
-    resolver: &Resolver,
-    span: Span,
-    cells: &[Passage],
-    header: &[Passage],
-    columns: &[Column],
-) -> Option<Row> {
-    let naming = resolver.in_cells(cells, columns)?;
+fn table_row(resolver: &Resolver, cells: &[Passage], header: &[Passage], columns: &[Column]) -> Option<Row> {
+    let row = resolver.in_cells(cells, columns)?;
+    let title = resolver.title_of(&row);
     let status_cell = cells.iter().zip(columns).rfind(|(_, column)| **column == Column::Status);
     let status = match status_cell {
-        Some((cell, _)) => row_status::in_cell(cell, resolver.policy()),
+        Some((cell, _)) => status_in_cell(cell, resolver.policy()),
         None => {
             let title_cell = cells.iter().zip(columns).find(|(_, column)| **column == Column::Title);
-            title_cell.and_then(|(cell, _)| beside_title(resolver, &naming, cell))
+            title_cell.and_then(|(cell, _)| status_in_item(cell, title, resolver.policy()))
         }
     };
     let is_annotation = columns.iter().any(|column| column.holds_remarks())
         && !columns.iter().any(|column| matches!(column, Column::Title | Column::Status))
         && !header.iter().any(is_summary)
-        && !gives_title(resolver, &naming, cells);
-    Some(Row { is_in_table: true, is_annotation, status, ..Row::new(span, naming) })
+        && !gives_title(&row, title, cells);
+    Some(Row { is_in_table: true, is_annotation, status, ..row })
 }
 
-/// Whether a cell has the record's title, or the cell that names it has more words than an id.
-fn gives_title(resolver: &Resolver, naming: &Naming, cells: &[Passage]) -> bool {
-    let title = naming.names.record().and_then(|at| resolver.catalog.records[at].title()).map(words::fold);
+/// Whether a cell has the record's title, or the cell that names the record has more words than an id.
+fn gives_title(row: &Row, title: Option<&str>, cells: &[Passage]) -> bool {
+    let title = title.map(words::fold);
     cells.iter().any(|cell| {
         let after_id = &cell.text[Written::read(&cell.text).map_or(0, |id| id.end)..];
-        cell.span.contains(&naming.span.start) && after_id.contains(char::is_alphabetic)
+        cell.span.contains(&row.name_span.start) && after_id.contains(char::is_alphabetic)
             || title.as_ref().is_some_and(|title| words::fold(&cell.text).contains(title.as_str()))
     })
 }
 
 fn item(resolver: &Resolver, span: Span, item: &Passage) -> Option<Row> {
-    let naming = resolver.in_item(item.whole())?;
-    Some(Row { status: beside_title(resolver, &naming, item), ..Row::new(span, naming) })
-}
-
-/// The state in "Use Kafka (superseded)".
-fn beside_title(resolver: &Resolver, naming: &Naming, passage: &Passage) -> Option<RowStatus> {
-    let title = naming.names.record().and_then(|at| resolver.catalog.records[at].title());
-    row_status::in_item(passage, title.unwrap_or(""), resolver.policy())
+    let row = resolver.in_item(item.whole())?;
+    Some(Row { span, status: status_in_item(item, resolver.title_of(&row), resolver.policy()), ..row })
 }
 
 fn is_generated(generated: &[Span], span: &Span) -> bool {
@@ -234,4 +247,56 @@ fn mark_asides(rows: &mut [Row]) {
 
 fn records(list: &[Row]) -> HashSet<RecordId> {
     list.iter().filter_map(Row::record).collect()
+}
+
+fn status_in_cell(cell: &Passage, policy: &Policy) -> Option<RowStatus> {
+    status_in(cell.whole(), cell.span.clone(), Basis::Stated, policy)
+}
+
+/// A state that stands alone after a separator, after the last link or before the first.
+fn status_in_item(item: &Passage, record_title: Option<&str>, policy: &Policy) -> Option<RowStatus> {
+    let line = item.whole().first_line();
+    let after_separators = line.split(&SEPARATORS).skip(1).map(|piece| Phrase { end: line.end, ..piece });
+    let last_label = line.runs().filter(|(run, _)| run.link.is_some()).last();
+    let after_link = last_label.map(|(_, label)| line.skip(label.end - line.start));
+    let before_link = line.take(line.length_while(|run| run.link.is_none()));
+    for piece in after_separators.take(MAX_PIECES).chain(after_link).chain([before_link]) {
+        let piece = piece.skip_while(|c| !c.is_alphanumeric());
+        if is_only_a_state(piece, record_title.unwrap_or("")) {
+            return status_in(piece, piece.span(), Basis::Inferred, policy);
+        }
+    }
+    None
+}
+
+/// Where most items of a list give a state, the states are a column in all but form.
+fn recognise_column(list: &mut [Row]) {
+    let with_state = list.iter().filter(|row| row.status.is_some()).count();
+    if with_state < 2 || with_state * 2 <= list.len() {
+        return;
+    }
+    for status in list.iter_mut().filter_map(|row| row.status.as_mut()) {
+        status.basis = Basis::Stated;
+    }
+}
+
+fn is_only_a_state(piece: Phrase, record_title: &str) -> bool {
+    let Some((_, word)) = opening_state(piece) else { return false };
+    let rest = piece.skip(word.end - piece.start).text();
+    let is_plain = word.text().to_lowercase().ends_with("ed") || word.text().eq_ignore_ascii_case("draft");
+    is_plain
+        && word.link().is_none()
+        && !record_title.contains(word.text())
+        && (!rest.contains(char::is_alphabetic) || rest.starts_with(" by "))
+}
+
+fn status_in(phrase: Phrase, span: Span, basis: Basis, policy: &Policy) -> Option<RowStatus> {
+    let line = phrase.first_line();
+    let (reading, word) = read_state(line);
+    let state = match (policy.own_state(phrase.text()), reading) {
+        (Some(state), _) | (None, StatusKind::State(state)) => state,
+        (None, _) => return None,
+    };
+    let basis = if is_loose(word.text()) { Basis::Inferred } else { basis };
+    Some(RowStatus { state, basis, is_mixed: is_mixed(line, reading, word), span, word_span: word.span() })
 }

@@ -6,16 +6,17 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::base::{Result, Span, paths};
-use crate::index::Index;
-use crate::index::Navigation;
-use crate::index::view::{Assertions, View, Views};
+use crate::base::{Error, Result, Span, paths};
+use crate::index::view::{self, Assertions, View};
+use crate::index::{Index, Navigation};
 use crate::log::{Catalog, LeftOut, Log, LogId, TiVec};
 
 pub struct Side {
     pub catalog: Arc<Catalog>,
     indexes: TiVec<LogId, Vec<Index>>,
-    views: Views,
+    views: Vec<View>,
+    /// The error of the first view that may not write its file.
+    view_error: Option<Error>,
     pub assertions: Assertions,
     navigation: OnceLock<Vec<Navigation>>,
     files_by_name: OnceLock<HashMap<String, Vec<String>>>,
@@ -35,9 +36,11 @@ impl Side {
         let indexes: Vec<Vec<Index>> =
             catalog.logs.raw.par_iter().map(|log| Index::read_all(&catalog, log.at)).collect();
         let catalog = Arc::new(catalog);
+        let (views, view_error) = view::read_all(&catalog, &indexes);
         Side {
             assertions: Assertions::read(&catalog),
-            views: Views::read(&catalog, &indexes),
+            views,
+            view_error,
             catalog,
             indexes: indexes.into(),
             navigation: OnceLock::new(),
@@ -61,13 +64,18 @@ impl Side {
         by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// The log whose folder is exactly `dir`.
+    pub fn log_in(&self, dir: &str) -> Option<&Log> {
+        self.logs.iter().find(|log| log.dir == dir)
+    }
+
     pub fn views(&self) -> &[View] {
-        &self.views.usable
+        &self.views
     }
 
     /// Fails if a view may not write its file, or if a template or an assertion does not work.
     pub fn require_working_views(&self) -> Result<()> {
-        if let Some(refusal) = self.views.refusal.as_ref().or(self.assertions.refusal.as_ref()) {
+        if let Some(refusal) = self.view_error.as_ref().or(self.assertions.refusal.as_ref()) {
             return Err(refusal.clone());
         }
         self.views().iter().try_for_each(|view| view.update(&self.catalog).map(drop))

@@ -96,7 +96,9 @@ impl Relations {
             for (relation, target) in record.document.relations.iter().zip(targets) {
                 let Some(other) = target.record().filter(|other| *other != record.at) else { continue };
                 all[record.at].push(Relation { name: relation.verb.name(), other });
-                all[other].push(Relation { name: inverse_name(relation.verb), other: record.at });
+                let inverse =
+                    if relation.verb == Verb::Extends { "extended-by" } else { relation.verb.inverse().name() };
+                all[other].push(Relation { name: inverse, other: record.at });
             }
         }
         for relations in &mut all {
@@ -110,12 +112,4 @@ impl Relations {
     pub fn of(&self, record: RecordId, name: &str) -> impl Iterator<Item = RecordId> {
         self.0[record].iter().filter(move |relation| relation.name == name).map(|relation| relation.other)
     }
-}
-
-fn inverse_name(verb: Verb) -> &'static str {
-    if verb == Verb::Extends {
-        return "extended-by";
-    }
-    let backward = Verb::INVERSES.iter().find(|(forward, _)| *forward == verb).map(|(_, inverse)| *inverse);
-    backward.or(verb.forward()).unwrap_or(verb).name()
 }

@@ -114,7 +114,6 @@ fn words(event: &Event) -> String {
             holder.label,
             holder.path
         ),
-        Event::Extracted { record, title } => headline(&Subject { title: Some(title.clone()), ..record.clone() }),
         Event::PlanExtracted => "Next: read the new records, then commit them with the plan.".to_owned(),
 
         Event::Normalized { done, remaining, undeclared } => normalized(*done, *remaining, undeclared),

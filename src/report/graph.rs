@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::document::Verb;
 use crate::document::digest::Digest;
 use crate::load::Side;
-use crate::log::{Record, RecordId};
+use crate::log::{Description, Record, RecordId};
 
 /// AgentDB takes keys of up to 128 characters, and ours get a short prefix.
 const MAX_KEY: usize = 100;
@@ -140,28 +140,28 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {
     };
     let node = |record: &'a Record| {
         let targets = |verb: Verb| side.graph.from(record.at, verb).iter().map(|edge| label(edge.to)).collect();
+        // Stores keep these fields, so a node takes only them from the description, and in this order.
+        let Description { title, status, date, tags, file, .. } = Description::of(side, record);
         Node {
             id: label(record.at),
-            title: record.title(),
-            status: record.state_name(),
-            date: record.date(),
-            tags: record.document.tags(),
+            title,
+            status,
+            date,
+            tags,
             supersedes: targets(Verb::Supersedes),
             depends_on: targets(Verb::DependsOn),
             implements: targets(Verb::Implements),
             digest: Digest::of(&record.document),
-            file: &record.path,
+            file,
             mtime: modified(record)
                 .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok())
                 .map(|time| time.to_string()),
         }
     };
     let edges = side.graph.edges.iter().flat_map(|edge| {
-        let inverse =
-            Verb::INVERSES.iter().find(|(forward, _)| *forward == edge.verb).map_or(edge.verb, |(_, inverse)| *inverse);
         [
             Edge { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) },
-            Edge { from: label(edge.to), relation: inverse.name(), to: label(edge.from) },
+            Edge { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) },
         ]
     });
     Graph { version: 1, records: side.records.raw.par_iter().map(node).collect(), edges: edges.collect() }

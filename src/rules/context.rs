@@ -178,12 +178,7 @@ impl<'a> Context<'a> {
 
     /// Whether its rows are held against the records.
     pub fn lists_all(&self, index: &Index) -> bool {
-        index.page.document.unreadable.is_none() && self.role_of(index) == Role::Complete
-    }
-
-    /// Whether an index lagged before the change. A change that makes it lag answers for that.
-    pub fn is_lagging(&self, index: &Index) -> bool {
-        self.earlier_index(index).unwrap_or(index).is_lagging
+        index.page.document.unreadable.is_none() && self.role_of(index).must_list_all()
     }
 
     /// The demand for frontmatter that a record fails, which also explains its missing fields.

@@ -36,7 +36,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for index in cx.after.indexes() {
         let syntax = index.page.document.syntax();
-        for fault in &index.marker_faults {
+        if let Some(fault) = &index.marker_fault {
             let name = fault.kind.name();
             let message = format!("the generated region `{name}` {}", fault.problem);
             let (begin, end) = (fault.kind.begin_marker(syntax), fault.kind.end_marker(syntax));

@@ -60,7 +60,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         findings.extend(not_in_navigation(cx, log));
     }
     if let Some(before) = cx.before() {
-        let kept = before.indexes().filter(|old| old.role == Role::Complete && !old.is_declared);
+        let kept = before.indexes().filter(|old| old.role.must_list_all() && !old.is_declared);
         findings.extend(kept.filter_map(|old| abandoned(cx, old)));
     }
     findings
@@ -106,7 +106,7 @@ fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
     let mut findings = Vec::new();
     for record in index.missing(cx.after) {
         let finding = Finding::on_file(record, format!("{} is not listed in {}", record.label, index.page.path))
-            .warning_if(cx.is_lagging(index) || was_selection && cx.earlier(record).is_some())
+            .warning_if(cx.role_of(index) == Role::Lagging || was_selection && cx.earlier(record).is_some())
             .detail(index.name(cx.after))
             .related(index.page.place(end.clone()), remark)
             .help(format!("add its row; {IF_GENERATED}"))
@@ -162,5 +162,5 @@ fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
 }
 
 fn is_meant_as_index(cx: &Context, index: &Index) -> bool {
-    index.lists_records() || cx.lists_all(index) || !index.marker_faults.is_empty()
+    index.lists_records() || cx.lists_all(index) || index.marker_fault.is_some()
 }

@@ -5,7 +5,7 @@ use crate::base::{Level, RuleId, Span, phrasing};
 use crate::document::State;
 use crate::document::vocabulary::Basis;
 use crate::edit::Fix;
-use crate::index::{Claim, Fault, Index, Row, RowEditor, RowFault};
+use crate::index::{Claim, Fault, Index, Role, Row, RowEditor, RowFault};
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{BlockKind, Markup};
@@ -58,7 +58,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         }
         let reporter = Reporter { side: cx.after, index, editor: RowEditor::new(cx.after, index) };
         let found = faults.iter().filter_map(|fault| reporter.finding(fault));
-        findings.extend(found.map(|finding| finding.warning_if(cx.is_lagging(index))));
+        findings.extend(found.map(|finding| finding.warning_if(cx.role_of(index) == Role::Lagging)));
     }
     findings
 }

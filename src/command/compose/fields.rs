@@ -1,11 +1,11 @@
-//! Writes the fields that the user gave, where the log keeps its fields.
+//! Writes the fields that the user gave and those that the log requires, where the log keeps its fields.
 
 use compact_str::CompactString;
 
 use super::Composer;
 use crate::base::{Error, Result, Splice, words};
 use crate::document::vocabulary::{ID_LABELS, Label};
-use crate::document::{Document, Field, Verb};
+use crate::document::{Document, Field, State, Verb, vocabulary};
 use crate::edit::field;
 use crate::markup::fields::keys;
 use crate::markup::{FieldForm, Shape};
@@ -20,8 +20,8 @@ pub struct GivenField {
 }
 
 impl Composer<'_> {
-    pub(super) fn is_given(&self, field: &Field) -> bool {
-        self.request.fields.iter().any(|given| self.key(&given.label) == field.key)
+    pub(super) fn is_given(&self, key: &str) -> bool {
+        self.request.fields.iter().any(|given| self.key(&given.label) == key)
     }
 
     /// A label that is given several times gets all its values.
@@ -40,13 +40,32 @@ impl Composer<'_> {
         Ok(text)
     }
 
+    /// Gives each required field that says nothing a prompt, which `placeholder` reports and `accept` waits for.
+    /// A record that starts out settled gets the filler.
+    pub(super) fn ask_for_required_fields(&self, mut text: String) -> Result<String> {
+        for name in &self.log.policy.require {
+            let (document, key) = (self.parse(&text), self.key(name));
+            if self.is_given(&key) || Verb::of_key(&key).is_some() || other_way_to_set(&document, &key).is_some() {
+                continue;
+            }
+            let value = match document.field(&key) {
+                Some(field) if field.text != self.filler() && !vocabulary::is_nothing(&field.text) => continue,
+                _ if self.request.state == State::Proposed => format!("{{Fill in {name}.}}"),
+                Some(_) => continue,
+                None => self.first_value(name),
+            };
+            text = self.with_field(&document, name, &[&value])?;
+        }
+        Ok(text)
+    }
+
     /// The key that a field with this label is read under.
-    pub(super) fn key(&self, label: &str) -> CompactString {
+    fn key(&self, label: &str) -> CompactString {
         let folded = words::fold(label);
         self.log.policy.dialect.field(&folded).map(CompactString::from).unwrap_or(folded)
     }
 
-    pub(super) fn with_field(&self, document: &Document, label: &str, values: &[&str]) -> Result<String> {
+    fn with_field(&self, document: &Document, label: &str, values: &[&str]) -> Result<String> {
         let key = self.key(label);
         if let Some(help) = other_way_to_set(document, &key) {
             return Err(Error::new(format!("`--field` does not set `{label}`")).help(help));
@@ -129,7 +148,7 @@ fn last_header_field(document: &Document) -> Option<&Field> {
 }
 
 /// What to do instead, for a field that the command writes itself.
-pub(super) fn other_way_to_set(document: &Document, key: &str) -> Option<&'static str> {
+fn other_way_to_set(document: &Document, key: &str) -> Option<&'static str> {
     if Label::Status.matches(key) {
         return Some("a new record is proposed; run `adrgate accept` or `adrgate reject` on it afterwards");
     }

@@ -4,14 +4,17 @@ use super::Composer;
 use super::skeleton::Origin;
 use crate::base::{Splice, splice, words};
 use crate::document::id::Written;
-use crate::document::vocabulary::writing::AUTHOR_LABELS;
+use crate::document::vocabulary::writing::{AUTHOR_LABELS, DOCUMENT_KINDS, PAGE_KEYS, SIGN_OFFS};
 use crate::document::vocabulary::{ID_LABELS, Label};
-use crate::document::{Document, Field, Verb};
+use crate::document::{Document, Field, Verb, vocabulary};
 use crate::edit::field;
 use crate::log::style::{DatePlace, own_number};
 use crate::markup::fields::keys;
 use crate::markup::{FieldForm, Shape};
 use crate::yaml;
+
+/// "None yet" says nothing, while "None until Ada is back" is about one record.
+const MAX_VACANT_WORDS: usize = 2;
 
 impl Composer<'_> {
     pub(super) fn fill_header(&self, skeleton: &Document, origin: Origin) -> String {
@@ -33,7 +36,9 @@ impl Composer<'_> {
                 splices.extend(comments.map(|comment| {
                     Splice::new(skeleton.text[..comment.start].trim_end().len().max(field.span.end)..comment.end, "")
                 }));
-            } else if field.form != FieldForm::Section && !self.keeps(skeleton, field, origin) && !self.is_given(field)
+            } else if field.form != FieldForm::Section
+                && !self.keeps(skeleton, field, origin)
+                && !self.is_given(&field.key)
             {
                 splices.push(self.without_value(skeleton, field));
             }
@@ -189,6 +194,39 @@ impl Composer<'_> {
             _ => format!("{}{word}", self.field_style.sign(state)),
         }
     }
+
+    /// Whether a value is the log's rather than one record's, or a prompt that is still wanted.
+    fn keeps(&self, skeleton: &Document, field: &Field, origin: Origin) -> bool {
+        match origin {
+            Origin::Record => is_vacant(skeleton, field) || self.is_page_setting(field),
+            _ if Verb::of_key(&field.key).is_some() => vocabulary::is_nothing(&field.text),
+            _ if self.log.policy.requires(&field.key) => true,
+            Origin::Policy => vocabulary::is_nothing(&field.text),
+            Origin::Template => self.keeps_from_template(field),
+        }
+    }
+
+    /// That records agree on a value does not make it the log's: one person may have approved them all.
+    fn is_page_setting(&self, field: &Field) -> bool {
+        let is_about_page =
+            PAGE_KEYS.contains(&field.key.as_str()) || DOCUMENT_KINDS.contains(&words::fold(&field.text).as_str());
+        is_about_page && self.is_shared(field)
+    }
+
+    fn is_shared(&self, field: &Field) -> bool {
+        self.newest.shares(|other| other.fields.iter().any(|same| same.key == field.key && same.text == field.text))
+    }
+
+    fn keeps_from_template(&self, field: &Field) -> bool {
+        if self.request.content.is_empty() && field.form != FieldForm::Frontmatter {
+            return true;
+        }
+        if field.text.contains(['{', '[', '<']) {
+            return false;
+        }
+        let is_sign_off = SIGN_OFFS.iter().any(|stem| field.key.contains(stem));
+        vocabulary::is_nothing(&field.text) || self.newest.models.len() < 2 || !is_sign_off && self.is_shared(field)
+    }
 }
 
 fn is_dated_by(skeleton: &Document, key: &str) -> bool {
@@ -208,4 +246,11 @@ fn quoted_like(skeleton: &Document, field: &Field, value: String) -> String {
 
 fn as_value(skeleton: &Document, field: &Field, text: &str) -> String {
     if field.form == FieldForm::Frontmatter { yaml::scalar(text) } else { skeleton.syntax().escape(text) }
+}
+
+fn is_vacant(document: &Document, field: &Field) -> bool {
+    // What is nested under a key is not part of the field's text.
+    let is_nested = field::key_of(document, field).is_some_and(|key| matches!(key.shape, Shape::List | Shape::Map))
+        && document.text[field.span.clone()].contains(char::is_alphanumeric);
+    !is_nested && vocabulary::is_nothing(&field.text) && words::split(&field.text).count() <= MAX_VACANT_WORDS
 }

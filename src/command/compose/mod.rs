@@ -2,15 +2,13 @@
 
 mod fields;
 mod header;
-mod inherit;
 mod name;
-mod outline;
 mod sections;
 mod shared;
 mod skeleton;
 
 pub use fields::GivenField;
-pub use outline::GivenText;
+pub use sections::GivenText;
 
 use super::Signature;
 use crate::base::{Result, paths};
@@ -92,9 +90,9 @@ impl<'a> Composer<'a> {
     }
 
     pub fn text(&self, path: &str) -> Result<String> {
-        let skeleton = self.skeleton(path);
-        let headed = self.fill_header(&self.parse(&skeleton.text), skeleton.origin);
-        let text = self.fill_sections(&self.parse(&headed), skeleton.origin)?;
+        let (skeleton, origin) = self.skeleton(path);
+        let headed = self.fill_header(&skeleton, origin);
+        let text = self.fill_sections(&self.parse(&headed), origin)?;
         let text = self.with_shared_lines(text);
         let text = self.ask_for_required_fields(self.fill_given_fields(text)?)?;
         Ok(text.replace('\n', self.newest.newest().map_or("\n", |record| record.document.text.newline())))

@@ -11,12 +11,6 @@ use crate::log::{Destination, Page, links};
 use crate::markup::fields::keys;
 use crate::markup::{BlockKind, FieldForm};
 
-pub struct Skeleton {
-    /// With LF line ends and no BOM.
-    pub text: String,
-    pub origin: Origin,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Template,
@@ -27,13 +21,14 @@ pub enum Origin {
 const USUAL_SECTIONS: [Topic; 3] = [Topic::Context, Topic::Decision, Topic::Consequences];
 
 impl Composer<'_> {
-    pub(super) fn skeleton(&self, path: &str) -> Skeleton {
+    /// The skeleton of the record at `path`, with LF line ends and no BOM.
+    pub(super) fn skeleton(&self, path: &str) -> (Document, Origin) {
         let (text, origin) = match (self.template(path), self.model()) {
             (Some(template), _) => (self.template_text(template, path), Origin::Template),
             (None, Some(model)) => (self.model_text(model), Origin::Record),
             (None, None) => (self.policy_text(), Origin::Policy),
         };
-        Skeleton { text: text::without_bom(&text).replace("\r\n", "\n"), origin }
+        (self.parse(&text::without_bom(&text).replace("\r\n", "\n")), origin)
     }
 
     /// Of several, the nearest one with the plainest name is the default.

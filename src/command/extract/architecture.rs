@@ -1,36 +1,28 @@
 //! Lists new records in an architecture document.
 
-use super::{Made, markup_of};
 use crate::base::{Error, Result, Splice, words};
-use crate::command::Draft;
+use crate::command::{Draft, Subject};
+use crate::document::Document;
 use crate::document::vocabulary::naming::RECORD_NOUNS;
-use crate::document::{Document, Heading};
 use crate::index;
 use crate::log::{Record, links};
-use crate::markup::BlockKind;
+use crate::markup::{BlockKind, Markup};
 
-/// How well a section suits the list, best first. Templates for such documents keep section 7 for decisions.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    SeventhOnDecisions,
-    Seventh,
-    OnDecisions,
-}
-
-pub fn list(draft: &mut Draft, file: &str, made: &[Made]) -> Result<()> {
+pub fn list(draft: &mut Draft, file: &str, made: &[Subject]) -> Result<()> {
     let Some(source) = draft.text(file)? else {
         let error = Error::new(format!("cannot read {file}: there is no such file"));
         return Err(error.help("check the path given to `--architecture-doc`"));
     };
-    let document = Document::parse(&source, markup_of(file));
+    let document = Document::parse(&source, Markup::assumed(file));
     let syntax = document.syntax();
-    let ranked = document.sections().filter_map(|(at, heading)| Some((fit(heading)?, heading.level, at)));
-    let Some((_, _, section)) = ranked.min() else {
+    // Templates for such documents keep section 7 for decisions, so its number counts before a heading's words.
+    let ranked = document.sections().map(|(at, it)| (!is_seventh(&it.text), !is_on_decisions(&it.text), it.level, at));
+    let Some((false, _, _, section) | (_, false, _, section)) = ranked.min() else {
         let help = format!("add a heading such as `{}` to it", syntax.heading(2, "Decisions", &source));
         return Err(Error::new(format!("{file} has no section 7 and no section on decisions")).help(help));
     };
     let side = draft.side()?;
-    let records: Vec<&Record> = made.iter().filter_map(|made| side.record_at(&made.record.path)).collect();
+    let records: Vec<&Record> = made.iter().filter_map(|made| side.record_at(&made.path)).collect();
     let mut tables = document.section_blocks(section).iter().filter(|block| block.kind == BlockKind::Table);
     if let Some(rows) = tables.find_map(|table| index::rows_for_table(&side, file, &document, &table.span(), &records))
     {
@@ -42,22 +34,14 @@ pub fn list(draft: &mut Draft, file: &str, made: &[Made]) -> Result<()> {
     if !syntax.continues_list(&source[last_line.clone()]) {
         addition.push('\n');
     }
-    for Made { record, title } in made {
-        let label = format!("{}: {}", syntax.escape(&record.label), syntax.escape(title));
+    for record in made {
+        let label =
+            format!("{}: {}", syntax.escape(&record.label), syntax.escape(record.title.as_deref().unwrap_or("")));
         addition.push('\n');
         addition += &syntax.list_item(1, &syntax.link(&label, &links::destination(file, &record.path)));
     }
     draft.splice(file, &source, vec![Splice::insert(last_line.end, addition.replace('\n', source.newline()))]);
     Ok(())
-}
-
-fn fit(heading: &Heading) -> Option<Fit> {
-    match (is_seventh(&heading.text), is_on_decisions(&heading.text)) {
-        (true, true) => Some(Fit::SeventhOnDecisions),
-        (true, false) => Some(Fit::Seventh),
-        (false, true) => Some(Fit::OnDecisions),
-        (false, false) => None,
-    }
 }
 
 /// `7. Title` or `Section 7`, but neither `7.1` nor `70`.

@@ -4,19 +4,18 @@ mod architecture;
 mod consequences;
 mod plan;
 mod recast;
-mod shape;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use self::plan::Plan;
-use super::new::{Author, GivenText, Request};
-use super::{Caller, Draft, Event, Outcome, Subject, init, select};
+use super::follow::create_readme;
+use super::new::{GivenText, Request};
+use super::{Caller, Draft, Event, Outcome, Signature, Subject, init, select};
 use crate::base::{Error, words};
+use crate::config::{Pattern, Policy};
 use crate::document::State;
 use crate::document::plan::ShortDecision;
-use crate::load::Side;
-use crate::log::Record;
-use crate::markup::Markup;
+use crate::log::{Log, Record};
 use crate::yaml;
 
 const DEFAULT_PROFILE: &str = "story";
@@ -32,12 +31,6 @@ pub struct Extract<'a> {
     pub profile: Option<&'a str>,
 }
 
-/// A new record, and its decision's title in the plan.
-struct Made<'a> {
-    record: Subject,
-    title: &'a str,
-}
-
 impl Extract<'_> {
     pub fn run(&self, draft: &mut Draft, caller: Caller) -> Outcome<()> {
         let plan = Plan::read(draft, self.plan)?;
@@ -51,28 +44,33 @@ impl Extract<'_> {
         }
         let dir = self.log_dir(draft, caller.cwd)?;
         let side = draft.side()?;
-        let outside = caller.numbers.outside(&side)?;
-        let author = Author { dir: &dir, cwd: caller.cwd, outside: &outside, signature: caller.signature };
-        let sorted = Sorted::by_title(&side, &dir, &plan);
+        let log = side.log_in(&dir);
+        // The first record with each title. A decision whose title has one, or comes earlier in the plan, is skipped.
+        let records = log.iter().flat_map(|log| side.records_of(log)).rev();
+        let mut holders: HashMap<_, _> = records.filter_map(|it| Some((it.title_key()?, Subject::of(it)))).collect();
+        let mut titles: HashSet<_> = holders.keys().cloned().collect();
+        let (fresh, taken): (Vec<_>, Vec<_>) =
+            plan.pending().partition(|decision| titles.insert(words::title_key(&decision.title)));
         let mut requests = Vec::new();
-        for decision in &sorted.fresh {
-            requests.push(self.request(&side, author, &plan, decision)?);
+        for decision in &fresh {
+            requests.push(self.request(log, caller.signature, &plan, decision)?);
         }
-        let log = side.logs.position(|log| log.dir == dir);
-        let newest = log.map(|log| side.style(log).newest(caller.cwd, State::Accepted));
+        let newest = log.map(|log| side.style(log.at).newest(caller.cwd, State::Accepted));
         let content = |at: usize, path: &str| {
             newest
                 .as_ref()
-                .map(|newest| plan.content(&side.snapshot, sorted.fresh[at], self.story, path, newest))
+                .map(|newest| plan.content(&side.snapshot, fresh[at], self.story, path, newest))
                 .unwrap_or_default()
         };
         draft.fills_any_table = true;
-        let paths = author
-            .add_all(draft, &requests, |at, path| Request { content: content(at, path), ..requests[at].clone() })?;
+        let paths = caller.add_all(draft, &dir, &requests, |at, path| Request {
+            content: content(at, path),
+            ..requests[at].clone()
+        })?;
 
         let mut back_links = Vec::new();
         let mut made = Vec::new();
-        for (at, (decision, path)) in sorted.fresh.iter().zip(&paths).enumerate() {
+        for (at, (decision, path)) in fresh.iter().zip(&paths).enumerate() {
             plan.require_portable(decision, path)?;
             let (record, day) =
                 draft.with_record(path, |_, _, record| Ok((Subject::of(record), record.document.date())))?;
@@ -82,25 +80,24 @@ impl Extract<'_> {
                 return Err(plan.refusal(decision, message, "write its record by hand"));
             }
             back_links.push(plan.back_link(decision, &record));
-            draft.events.push(Event::Extracted { record: record.clone(), title: decision.title.clone() });
+            let record = Subject { title: Some(decision.title.clone()), ..record };
+            draft.events.push(Event::Settled { record: record.clone() });
             let sentences: Vec<_> =
                 content(at, path).consequences.into_iter().filter_map(|(group, text)| Some((group?, text))).collect();
             draft
                 .events
                 .extend((!sentences.is_empty()).then(|| Event::RationaleSorted { record: record.clone(), sentences }));
-            made.push(Made { record, title: &decision.title });
+            holders.insert(words::title_key(&decision.title), record.clone());
+            made.push(record);
         }
-        for (decision, holder) in sorted.taken {
-            let holder = match holder {
-                Holder::Record(record) => Subject::of(record),
-                Holder::Fresh(at) => made[at].record.clone(),
-            };
+        for decision in taken {
+            let holder = holders[&words::title_key(&decision.title)].clone();
             draft.events.push(Event::TitleTaken { title: decision.title.clone(), holder });
         }
         if made.is_empty() {
             return Ok(());
         }
-        shape::start_index(draft, &dir, DEFAULT_PROFILE)?;
+        start_index(draft, &dir)?;
         draft.splice(&plan.path, &plan.text, back_links);
         if let Some(file) = self.architecture {
             architecture::list(draft, file, &made)?;
@@ -123,16 +120,19 @@ impl Extract<'_> {
         Ok(dir)
     }
 
-    fn request(&self, side: &Side, author: Author, plan: &Plan, decision: &ShortDecision) -> Outcome<Request> {
-        let log = side.logs.iter().find(|log| log.dir == author.dir);
-        let decider = if log.is_some_and(|log| log.policy.keys.iter().any(|key| key == "deciders")) {
-            Some(author.signature.stamp()?.author)
-        } else {
-            author.signature.author.as_deref()
-        };
-        if self.story.is_none() && log.is_some_and(|log| log.policy.keys.iter().any(|key| key == STORY_KEY)) {
+    fn request(
+        &self,
+        log: Option<&Log>,
+        signature: &Signature,
+        plan: &Plan,
+        decision: &ShortDecision,
+    ) -> Outcome<Request> {
+        let with_key = |name: &str| log.filter(|log| log.policy.keys.iter().any(|key| key == name));
+        let decider =
+            if with_key("deciders").is_some() { Some(signature.stamp()?.author) } else { signature.author.as_deref() };
+        if let (None, Some(log)) = (self.story, with_key(STORY_KEY)) {
             let error =
-                Error::new(format!("each record of the log in {} names its story, and none was given", author.dir));
+                Error::new(format!("each record of the log in {} names its story, and none was given", log.dir));
             return Err(error.help("add `--story ID`").into());
         }
         let mut keys = Vec::from_iter(self.story.map(|story| (STORY_KEY, yaml::scalar(story))));
@@ -144,42 +144,25 @@ impl Extract<'_> {
     }
 }
 
-/// A plan's pending decisions, by whether their titles are still free in the log.
-struct Sorted<'a> {
-    fresh: Vec<&'a ShortDecision>,
-    taken: Vec<(&'a ShortDecision, Holder<'a>)>,
-}
-
-#[derive(Clone, Copy)]
-enum Holder<'a> {
-    Record(&'a Record),
-    /// An earlier decision of the plan, by its place among the fresh ones.
-    Fresh(usize),
-}
-
-impl<'a> Sorted<'a> {
-    fn by_title(side: &'a Side, dir: &str, plan: &'a Plan) -> Sorted<'a> {
-        let mut holders = HashMap::default();
-        for record in side.records.iter().filter(|record| side.log_of(record).dir == dir) {
-            if let Some(key) = record.title_key() {
-                holders.entry(key).or_insert(Holder::Record(record));
-            }
-        }
-        let mut sorted = Sorted { fresh: Vec::new(), taken: Vec::new() };
-        for decision in plan.pending() {
-            let key = words::title_key(&decision.title);
-            if let Some(holder) = holders.get(&key) {
-                sorted.taken.push((decision, *holder));
-            } else {
-                holders.insert(key, Holder::Fresh(sorted.fresh.len()));
-                sorted.fresh.push(decision);
-            }
-        }
-        sorted
+/// Gives a log without settings the index of the default profile, if most of its records are written as that has it.
+fn start_index(draft: &mut Draft, dir: &str) -> Outcome<()> {
+    let side = draft.side()?;
+    let is_undeclared = |log: &&Log| log.policy.learns && side.settings.entry_for(dir).is_none();
+    let Some(log) = side.log_in(dir).filter(is_undeclared) else { return Ok(()) };
+    let policy = Policy::resolve(dir, None, &side.settings, Some(DEFAULT_PROFILE))?;
+    let records = side.records_of(log);
+    if records.iter().filter(|record| fits(record, &policy)).count() * 2 > records.len() {
+        create_readme(draft, &side, log, policy.create_index);
     }
+    Ok(())
 }
 
-/// A file that the user names is read whatever its extension.
-fn markup_of(path: &str) -> Markup {
-    Markup::assumed(path)
+fn fits(record: &Record, policy: &Policy) -> bool {
+    let document = &record.document;
+    let (Some(title), Some(status)) = (&document.title, document.status()) else { return false };
+    let matches = |pattern: &Pattern, text: &str| pattern.captures(text, &policy.prefix).is_some();
+    policy.filename.iter().any(|pattern| matches(pattern, &record.name.stem))
+        && policy.title.iter().all(|pattern| matches(pattern, &title.full))
+        && policy.metadata.admits(status.form)
+        && policy.sections.iter().all(|name| document.sections().any(|(_, heading)| name.has_key(&heading.key)))
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::consequences;
 use super::recast::{obstacle, recast};
-use super::{consequences, markup_of};
 use crate::base::{Error, Place, Span, Splice, Text, phrasing, splice, words};
 use crate::command::new::GivenText;
 use crate::command::{Draft, Outcome, Stop, Subject};
@@ -15,7 +15,7 @@ use crate::finding::Finding;
 use crate::log::style::NewestRecords;
 use crate::log::{Destination, links};
 use crate::markup::passage::Role;
-use crate::markup::{FieldForm, Link};
+use crate::markup::{FieldForm, Link, Markup};
 use crate::snapshot::Snapshot;
 
 pub struct Plan {
@@ -32,7 +32,7 @@ impl Plan {
             let error = Error::new(format!("cannot read {path}: there is no such file"));
             return Err(error.help("check the path; files that git ignores are not read").into());
         };
-        let document = Document::parse(&text, markup_of(path));
+        let document = Document::parse(&text, Markup::assumed(path));
         if document.foreign_encoding.is_some() {
             let error = Error::new(format!("{path} has CR line ends, so it is not edited"));
             return Err(error.help("save it with LF or CRLF line ends").into());
@@ -51,11 +51,15 @@ impl Plan {
         self.decisions.iter().filter(|decision| !decision.is_generated)
     }
 
+    fn place(&self, span: Span) -> Place {
+        Place::new(&self.path, &self.text, span)
+    }
+
     fn faults(&self) -> Vec<Finding> {
         let mut faults: Vec<Finding> = self.pending().filter_map(|decision| self.missing_parts(decision)).collect();
         for line in self.document.false_headings() {
             if self.text[line.clone()].contains("ADR:") {
-                let place = Place::new(&self.path, &self.text, line);
+                let place = self.place(line);
                 faults.push(Finding::new(place, "this decision cannot be read").help(FALSE_HEADING_HELP));
             }
         }
@@ -73,7 +77,7 @@ impl Plan {
             let bullet = syntax.list_item(1, &syntax.field(FieldForm::Bold, absent.first()?, "…", &self.text));
             format!("add a bullet `{bullet}` under the heading")
         };
-        let place = Place::new(&self.path, &self.text, decision.heading.clone());
+        let place = self.place(decision.heading.clone());
         Some(Finding::new(place, format!("this decision has no {}", absent.join(" and no "))).help(help))
     }
 
@@ -130,7 +134,7 @@ impl Plan {
 
     /// Stops the run for a decision whose state or date its record would not have.
     pub fn refusal(&self, decision: &ShortDecision, message: &str, help: &str) -> Stop {
-        let finding = Finding::new(Place::new(&self.path, &self.text, decision.heading.clone()), message).help(help);
+        let finding = Finding::new(self.place(decision.heading.clone()), message).help(help);
         Stop::Refused(
             Error::new("a record would not keep its decision's state and date; no file was changed"),
             vec![finding],
@@ -152,12 +156,12 @@ impl Plan {
 
     /// Refuses a decision that cannot be written in the markup of the record at `path`.
     pub fn require_portable(&self, decision: &ShortDecision, path: &str) -> Outcome<()> {
-        if markup_of(path) == self.document.markup {
+        if Markup::assumed(path) == self.document.markup {
             return Ok(());
         }
         for span in decision.parts.iter().flatten() {
             let Some(what) = obstacle(&unindent(&self.text[span.clone()]), self.document.markup) else { continue };
-            let place = Place::new(&self.path, &self.text, span.clone());
+            let place = self.place(span.clone());
             let finding = Finding::new(place, format!("{what} cannot be carried into the markup of {path}"))
                 .help("keep the part to paragraphs and bullets, and add the rest to the record afterwards");
             let error = Error::new("the plan and the log are in different markups; no file was changed");
@@ -177,7 +181,7 @@ impl Plan {
     ) -> GivenText {
         let [context, chosen, rationale, alternatives, outcome] =
             decision.parts.clone().map(|span| self.part(snapshot, span.unwrap_or_default(), path));
-        let (from, to) = (self.document.markup, markup_of(path));
+        let (from, to) = (self.document.markup, Markup::assumed(path));
         let syntax = to.syntax();
         let link = syntax.link("the plan", &links::destination(path, &self.path));
         let source = story.map_or(link.clone(), |story| format!("{} in {link}", syntax.escape(story)));

@@ -6,7 +6,8 @@ use foldhash::HashSet;
 
 use crate::base::{Result, Span, Text};
 use crate::command::follow::Batch;
-use crate::command::{Draft, Event, views};
+use crate::command::index::refresh_views;
+use crate::command::{Draft, Event};
 use crate::document::conflict;
 use crate::index::{Fault, Index, Resolution, RowEditor};
 use crate::load::Side;
@@ -35,7 +36,7 @@ pub fn resolve(draft: &mut Draft, wanted: impl Fn(&str) -> bool) -> Result<usize
         }
     }
     batch.apply(draft);
-    views::refresh_in(draft, |path| files.iter().any(|file| file.path == path))?;
+    refresh_views(draft, |path| files.iter().any(|file| file.path == path))?;
     draft.start = draft.side()?;
 
     let count = files.len();

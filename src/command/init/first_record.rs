@@ -34,7 +34,6 @@ pub fn request(policy: Option<&Policy>) -> Request {
         context: vec![CONTEXT.to_owned()],
         decision,
         consequences: consequences.into_iter().map(|text| (None, text.to_owned())).collect(),
-        sections: Vec::new(),
         ..GivenText::default()
     };
     Request::new("Keep a decision log".to_owned(), State::Accepted, content)

@@ -13,12 +13,6 @@ const MARKER: &str = "adrgate:log";
 const OTHER_MARKER: &str = "ai-skills:adr-log";
 const OPENING: &str = "The architecture decisions are recorded in";
 
-/// The two comments around a block.
-struct Markers {
-    open: Span,
-    close: Span,
-}
-
 /// Adds the block to the file that `guide` leads to, or replaces the one that it has.
 pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
     // Guides for several tools are often symlinks to one file.
@@ -37,11 +31,10 @@ pub fn write_pointer(draft: &mut Draft, guide: &str, dir: &str) -> Outcome<()> {
     let document = Document::parse(&old, markup);
     let mut splices = match (find_markers(&document, OTHER_MARKER, guide)?, find_markers(&document, MARKER, guide)?) {
         // The other tool looks for its own markers, so those stay.
-        (Some(other), Some(own)) if own.close.end <= other.open.start || other.close.end <= own.open.start => vec![
-            Splice::new(other.open.end..other.close.start, content),
-            Splice::new(own.open.start..own.close.end, ""),
-        ],
-        (_, Some(only)) | (Some(only), None) => vec![Splice::new(only.open.end..only.close.start, content)],
+        (Some([open, close]), Some([own, own_close])) if own_close.end <= open.start || close.end <= own.start => {
+            vec![Splice::new(open.end..close.start, content), Splice::new(own.start..own_close.end, "")]
+        }
+        (_, Some([open, close])) | (Some([open, close]), None) => vec![Splice::new(open.end..close.start, content)],
         (None, None) if old.is_empty() => vec![Splice::insert(0, block)],
         (None, None) if old.ends_with('\n') => vec![Splice::insert(old.len(), format!("\n{block}"))],
         (None, None) => vec![Splice::insert(old.len(), format!("\n\n{block}"))],
@@ -60,16 +53,14 @@ fn is_own_line(line: &str) -> bool {
     line.starts_with(OPENING) && line.trim_end().ends_with(" first.")
 }
 
-/// A block ends at its name with a slash in front, or at its name again.
-fn find_markers(document: &Document, name: &str, guide: &str) -> Outcome<Option<Markers>> {
+/// The comments that open and close the block `name`. A block ends at its name with a slash in front, or at its name again.
+fn find_markers(document: &Document, name: &str, guide: &str) -> Outcome<Option<[Span; 2]>> {
     let comments = document.body.comments.iter();
     let found: Vec<&Span> =
         comments.filter(|comment| document.comment_text(comment).trim_start_matches('/') == name).collect();
     match found[..] {
         [] => Ok(None),
-        [open, close] if document.comment_text(open) == name => {
-            Ok(Some(Markers { open: open.clone(), close: close.clone() }))
-        }
+        [open, close] if document.comment_text(open) == name => Ok(Some([open.clone(), close.clone()])),
         _ => {
             let [open, close] = [name, &format!("/{name}")].map(|marker| document.syntax().comment(marker));
             Err(Stop::refuse(
@@ -81,7 +72,7 @@ fn find_markers(document: &Document, name: &str, guide: &str) -> Outcome<Option<
 }
 
 fn wording(side: &Side, syntax: &dyn Syntax, guide: &str, dir: &str) -> String {
-    let log = side.logs.iter().find(|log| log.dir == dir);
+    let log = side.log_in(dir);
     let start = match log.and_then(|log| side.indexes_of(log.at).iter().find(|index| index.folder == dir)) {
         Some(index) => syntax.link("its index", &links::destination(guide, &index.page.path)),
         None => "the list of its files".to_owned(),

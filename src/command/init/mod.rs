@@ -1,23 +1,21 @@
 //! `adrgate init`: starts a log, or adopts one that is there.
 
-mod debt;
 mod first_record;
 mod guide;
 mod settings;
 
 use self::settings::{point_to, set_profile};
-use super::follow::{first_region, front_page};
-use super::new::Author;
-use super::{Draft, Event, Outcome, Signature, select};
+use super::follow::create_readme;
+use super::{Caller, Draft, Event, NoRepository, Outcome, Signature, select};
 use crate::base::{Result, paths};
 use crate::check::Check;
 use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
+use crate::index::RegionKind;
 use crate::load::Side;
 use crate::log::{Log, Site};
-use crate::numbering::NO_OUTSIDE_NUMBERS;
 
-pub use debt::allow_existing;
+pub use settings::allow_existing;
 
 pub const DEFAULT_PROFILE: &str = "madr";
 const DEFAULT_DIR: &str = "docs/adr";
@@ -50,7 +48,7 @@ impl Init<'_> {
 }
 
 pub(super) fn has_records(side: &Side, dir: &str) -> bool {
-    side.logs.iter().any(|log| log.dir == dir && !log.records.is_empty())
+    side.log_in(dir).is_some_and(|log| !log.records.is_empty())
 }
 
 /// The folder where a profile's logs usually are.
@@ -61,33 +59,32 @@ pub fn usual_dir(profile: &str) -> Result<String> {
 /// Writes the settings and the pointer of a log that has no record yet.
 pub fn declare(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
     set_profile(draft, dir, profile)?;
-    point_to(draft, dir)
+    point_to(draft, dir);
+    Ok(())
 }
 
 /// A new log with an index and a first record. A folder that the settings already name keeps their profile.
 pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Signature) -> Outcome<()> {
     match profile {
-        None if draft.side()?.settings.entry_for(dir).is_some() => point_to(draft, dir)?,
+        None if draft.side()?.settings.entry_for(dir).is_some() => point_to(draft, dir),
         _ => declare(draft, dir, profile.unwrap_or(DEFAULT_PROFILE))?,
     }
     let declared = draft.side()?;
     let request = first_record::request(declared.log_at(dir).map(|at| &*declared.logs[at].policy));
-    let first = Author { dir, cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature }.add(draft, &request)?;
-    draft.with_record(&first, |draft, side, record| {
-        let log = side.log_of(record);
-        let indexes = side.indexes_of(log.at);
-        let readme = paths::join(dir, "README.md");
-        let wants_index = matches!(log.policy.index, None | Some(IndexSetting::Generated));
-        if wants_index && indexes.is_empty() && draft.snapshot.entry(&readme).is_none() {
-            draft.write(&readme, None, front_page(side, log, &readme));
-        }
-        if indexes.iter().any(|index| index.rows.is_empty() && index.generated.is_empty()) {
-            draft.events.push(Event::ReadmeKept { readme, region: first_region(log.policy.create_index) });
-        }
-        draft.events.push(Event::LogStarted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
-        warn(draft, side, log);
-        Ok(())
-    })
+    let first = Caller { cwd: "", signature, numbers: &NoRepository }.add(draft, dir, &request)?;
+    let side = &draft.side()?;
+    let record = Draft::require_record(side, &first)?;
+    let log = side.log_of(record);
+    if matches!(log.policy.index, None | Some(IndexSetting::Generated)) {
+        create_readme(draft, side, log, log.policy.create_index);
+    }
+    if side.indexes_of(log.at).iter().any(|index| index.rows.is_empty() && index.generated.is_empty()) {
+        let region = RegionKind::for_form(log.policy.create_index);
+        draft.events.push(Event::ReadmeKept { readme: paths::join(dir, "README.md"), region });
+    }
+    draft.events.push(Event::LogStarted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
+    warn(draft, side, log);
+    Ok(())
 }
 
 /// Takes an existing log as it is. Nothing moves: records that the profile would refile are allowed to stay.
@@ -97,7 +94,7 @@ fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
         settings::keep_names(draft, dir)?;
     }
     if !is_better_unnamed(&draft.start, dir) {
-        point_to(draft, dir)?;
+        point_to(draft, dir);
     }
     let side = draft.side()?;
     let Some(log) = side.log_at(dir).map(|at| &side.logs[at]) else { return Ok(()) };
@@ -123,7 +120,7 @@ fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
 
 /// Whether a pointer would make the log more than the folders that its records were found in.
 fn is_better_unnamed(side: &Side, dir: &str) -> bool {
-    let Some(log) = side.logs.iter().find(|log| log.dir == dir && log.found.is_by_contents()) else { return false };
+    let Some(log) = side.log_in(dir).filter(|log| log.found.is_by_contents()) else { return false };
     dir.is_empty() || !log.found.spans(dir) || settings::would_grow_if_named(side, log)
 }
 

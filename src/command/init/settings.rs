@@ -1,12 +1,15 @@
 //! What `adrgate init` writes into the settings and into `.adr-dir`.
 
-use crate::base::{RuleId, Splice, paths, splice};
-use crate::command::{Draft, Outcome, Stop};
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::base::{Error, Level, Result, RuleId, Splice, paths, splice};
+use crate::command::{Draft, Event, Outcome, Stop};
 use crate::config::amend::{self, Exemption};
 use crate::config::{self, DIR_FILE, Pattern};
 use crate::document::date;
 use crate::document::name::{Name, Scheme};
 use crate::edit::number;
+use crate::finding::Finding;
 use crate::load::{Loader, Side};
 use crate::log::style::vote;
 use crate::log::{FoundBy, Log, Membership, discover};
@@ -54,7 +57,7 @@ pub fn would_grow_if_named(side: &Side, log: &Log) -> bool {
 }
 
 /// Writes `.adr-dir`, which adr-tools reads too, unless there is one.
-pub fn point_to(draft: &mut Draft, dir: &str) -> Outcome<()> {
+pub fn point_to(draft: &mut Draft, dir: &str) {
     let is_pointed_to = |above: &str| {
         discover::read_pointer(&draft.snapshot, &paths::join(above, DIR_FILE))
             .is_ok_and(|pointed| pointed.as_deref() == Some(dir))
@@ -62,7 +65,6 @@ pub fn point_to(draft: &mut Draft, dir: &str) -> Outcome<()> {
     if draft.snapshot.entry(DIR_FILE).is_none() && !paths::ancestors(dir).any(is_pointed_to) {
         draft.write(DIR_FILE, None, format!("{}\n", paths::display(dir)));
     }
-    Ok(())
 }
 
 /// Allows each record that the log's profile would refile to stay where it is.
@@ -135,4 +137,41 @@ fn pattern_of(name: &Name, width: usize) -> String {
         _ => return "{slug}".to_owned(),
     };
     splice::apply(name.lead(), vec![Splice::new(span, token)]) + if name.slug().is_empty() { "" } else { "{slug}" }
+}
+
+/// `init --allow-existing`: allows each rule in each file where it has an error, so that a check of the whole log passes.
+pub fn allow_existing(draft: &mut Draft, date: &str) -> Outcome<()> {
+    let errors = standing_errors(draft)?;
+    if errors.is_empty() {
+        draft.events.push(Event::NothingToAllow);
+        return Ok(());
+    }
+    let mut by_rule: BTreeMap<String, usize> = BTreeMap::new();
+    let mut exemptions = BTreeSet::new();
+    for error in &errors {
+        let rule = error.full_name().into_owned();
+        *by_rule.entry(rule.clone()).or_default() += 1;
+        exemptions.insert(Exemption { rule, path: error.place.path.clone() });
+    }
+    let exemptions = Vec::from_iter(exemptions);
+
+    let old = draft.text(config::FILE)?;
+    let source = old.as_deref().map_or("", |old| &**old);
+    let text = amend::with_allowances(source, &exemptions, &format!("Already there on {date}."))?;
+    draft.write(config::FILE, old.as_ref(), text);
+
+    let left = standing_errors(draft)?;
+    if !left.is_empty() {
+        let error = Error::new("no allowance covers what is named above; no file was changed");
+        return Err(Stop::Refused(error.help("correct that and run the command again"), left));
+    }
+    let fixable = errors.iter().filter(|error| error.fix.is_some()).count();
+    draft.events.push(Event::ErrorsAllowed { by_rule, allowances: exemptions.len(), fixable });
+    Ok(())
+}
+
+fn standing_errors(draft: &mut Draft) -> Result<Vec<Finding>> {
+    let mut findings = draft.findings()?;
+    findings.retain(|finding| finding.level == Level::Error);
+    Ok(findings)
 }

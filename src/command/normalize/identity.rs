@@ -6,6 +6,7 @@ use crate::document::id::{Written, is_year};
 use crate::document::name::Name;
 use crate::document::vocabulary::ID_LABELS;
 use crate::document::vocabulary::writing::{INTRODUCTIONS, OTHER_ID_LABELS};
+use crate::edit::number;
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::BlockKind;
@@ -33,7 +34,7 @@ pub fn own_id(side: &Side, record: &Record) -> Result<String, &'static str> {
 /// A number without a prefix counts only in a document that reads as a record, since notes are numbered too.
 fn in_title_or_name(record: &Record) -> Option<Written> {
     let document = &record.document;
-    let claim = document.title.as_ref().and_then(|title| title.claim.as_deref()).map(|(id, _)| id);
+    let claim = number::in_title(record);
     // The log's own reading of the name goes by a pattern, which takes the year of a date for a number.
     let name = Name::of(&record.path);
     let mut ids = claim.into_iter().chain(name.number());

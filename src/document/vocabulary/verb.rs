@@ -51,6 +51,12 @@ impl Verb {
         Verb::INVERSES.iter().find(|(_, inverse)| *inverse == self).map(|(forward, _)| *forward)
     }
 
+    /// The same relation as its other end states it. A verb without an inverse is its own.
+    pub fn inverse(self) -> Verb {
+        let backward = Verb::INVERSES.iter().find(|(forward, _)| *forward == self).map(|(_, inverse)| *inverse);
+        backward.or(self.forward()).unwrap_or(self)
+    }
+
     /// The verb that `text` opens with, and the length of its spelling.
     pub fn opening(text: &str) -> Option<(Verb, usize)> {
         phrases::opening_verb(text)

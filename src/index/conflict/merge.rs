@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
-use super::outcome::{MergeSide, RowChooser};
+use super::outcome::{Candidate, MergeSide, RowChooser};
 use super::version::{Listed, Version, words};
 use super::{Hunk, Obstacle};
 use crate::base::{Span, phrasing, span};
@@ -25,13 +25,7 @@ struct HunkSide<'a> {
 struct Run<'a> {
     /// The blank lines above the first, if there was any row.
     lead: Option<&'a str>,
-    rows: Vec<Kept<'a>>,
-}
-
-#[derive(Clone, Copy)]
-struct Kept<'a> {
-    listed: &'a Listed,
-    source: &'a str,
+    rows: Vec<Candidate<'a>>,
 }
 
 /// A line that is no part of a row.
@@ -111,7 +105,7 @@ impl<'a> Merger<'a> {
             if let Some(listed) = version.row_at(at) {
                 run.lead.get_or_insert(lead);
                 if chooser.keeps(side, listed)? {
-                    run.rows.push(Kept { listed, source: &text[listed.lines.clone()] });
+                    run.rows.push(Candidate { version, listed });
                 }
                 at = listed.lines.end;
                 done = at;
@@ -175,8 +169,8 @@ impl<'a> Merger<'a> {
         let heading = first.listed.key.heading.as_str();
         let mut lead = ours.lead.or(theirs.lead).unwrap_or("");
         for kept in self.interleave(&ours.rows, &theirs.rows, self.orders.under(heading)) {
-            self.text.extend([lead, kept.source]);
-            if !kept.source.ends_with('\n') {
+            self.text.extend([lead, kept.source()]);
+            if !kept.source().ends_with('\n') {
                 self.text.push_str(self.ours.text().newline());
             }
             self.kept.push(kept.listed);
@@ -185,13 +179,14 @@ impl<'a> Merger<'a> {
     }
 
     /// Each side's rows keep their own order. Without an order for both, ours come first.
-    fn interleave(&self, ours: &[Kept<'a>], theirs: &[Kept<'a>], order: Option<Order>) -> Vec<Kept<'a>> {
-        let record = |kept: &Kept| kept.listed.record().map(|at| &self.catalog.records[at]);
+    fn interleave(&self, ours: &[Candidate<'a>], theirs: &[Candidate<'a>], order: Option<Order>) -> Vec<Candidate<'a>> {
+        let record = |kept: &Candidate| kept.listed.record().map(|at| &self.catalog.records[at]);
         let mut theirs = theirs.iter().peekable();
         let mut rows = Vec::new();
         for our in ours {
             if let (Some(order), Some(ours)) = (order, record(our)) {
-                let is_earlier = |their: &&Kept| record(their).is_none_or(|theirs| order.compare(theirs, ours).is_lt());
+                let is_earlier =
+                    |their: &&Candidate| record(their).is_none_or(|theirs| order.compare(theirs, ours).is_lt());
                 rows.extend(std::iter::from_fn(|| theirs.next_if(is_earlier)));
             }
             rows.push(*our);

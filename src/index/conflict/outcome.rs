@@ -20,9 +20,9 @@ pub enum MergeSide {
 
 /// A row with the version that it is in.
 #[derive(Clone, Copy)]
-struct Candidate<'a> {
-    version: &'a Version,
-    listed: &'a Listed,
+pub struct Candidate<'a> {
+    pub version: &'a Version,
+    pub listed: &'a Listed,
 }
 
 /// How well a row describes its record as that is now. The earlier field counts more.
@@ -142,7 +142,7 @@ impl<'a> RowChooser<'a> {
 }
 
 impl<'a> Candidate<'a> {
-    fn source(self) -> &'a str {
+    pub fn source(self) -> &'a str {
         &self.version.text()[self.listed.lines.clone()]
     }
 

@@ -17,9 +17,6 @@ const NAMES: [&str; 18] = [
     "relations", "sections", "source", "title_source", "decision_summary", "amendments",
 ];
 
-/// A view that prints a whole record has the first so many, and stays current when a name is added.
-const PRINTED_NAMES: usize = 14;
-
 pub const VOCABULARY: Vocabulary = Vocabulary { record: &NAMES, relations: &Relations::NAMES };
 
 /// What all the records of one view share.
@@ -39,12 +36,12 @@ pub fn path_test(catalog: &Arc<Catalog>) -> IsPath {
 /// The records of `log`, by id, as seen from the file at `path`.
 pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<(RecordId, Value)> {
     let format = Format::of(path);
-    let scene =
+    let view =
         Arc::new(ViewData { catalog: Arc::clone(catalog), path: path.to_owned(), format, relations: OnceLock::new() });
     let mut records: Vec<&Record> = catalog.records_of(&catalog.logs[log]).iter().collect();
     records.sort_by(|a, b| a.order().cmp(&b.order()));
     let shown = records.par_iter().with_min_len(128).map(|record| {
-        let shown = Shown::new(&scene, record.at);
+        let shown = Shown::new(&view, record.at);
         // Nearly every template reads these, and here they are made on all cores.
         shown.description();
         if !path.is_empty() {
@@ -56,8 +53,10 @@ pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<(RecordId, Val
 }
 
 struct Shown {
-    scene: Arc<ViewData>,
+    view: Arc<ViewData>,
     at: RecordId,
+    /// True at the other end of a relation, so that printing a record comes to an end.
+    prints_as_id: bool,
     description: OnceLock<Value>,
     link: OnceLock<Value>,
     source: OnceLock<Value>,
@@ -66,21 +65,21 @@ struct Shown {
 }
 
 impl Shown {
-    fn new(scene: &Arc<ViewData>, at: RecordId) -> Shown {
+    fn new(view: &Arc<ViewData>, at: RecordId) -> Shown {
         let [description, link, source, sections, relations] = Default::default();
-        Shown { scene: Arc::clone(scene), at, description, link, source, sections, relations }
+        Shown { view: Arc::clone(view), at, prints_as_id: false, description, link, source, sections, relations }
     }
 
     fn record(&self) -> &Record {
-        &self.scene.catalog.records[self.at]
+        &self.view.catalog.records[self.at]
     }
 
     fn description(&self) -> &Value {
-        self.description.get_or_init(|| Value::of(Description::of(&self.scene.catalog, self.record())))
+        self.description.get_or_init(|| Value::of(Description::of(&self.view.catalog, self.record())))
     }
 
     fn link(&self) -> &Value {
-        let (ViewData { catalog, path, format, .. }, target) = (&*self.scene, &self.record().path);
+        let (ViewData { catalog, path, format, .. }, target) = (&*self.view, &self.record().path);
         self.link.get_or_init(|| match format {
             Format::Markup(_) => Value::source(links::destination_of_page(&catalog.snapshot, path, target)),
             _ => Value::text(&paths::link(path, target)),
@@ -99,7 +98,7 @@ impl Shown {
             .rsplit_once(' ')
             .filter(|(_, last)| last.bytes().all(|byte| byte == b'#'))
             .map_or(line, |(rest, _)| rest);
-        Some(match self.scene.format {
+        Some(match self.view.format {
             Format::Markup(_) => Value::source(format::hold_bars(source.to_owned())),
             _ => Value::text(source),
         })
@@ -107,7 +106,7 @@ impl Shown {
 
     fn styled_title(&self) -> Option<Value> {
         let record = self.record();
-        match (self.scene.format, &record.document.title) {
+        match (self.view.format, &record.document.title) {
             (Format::Markup(markup), Some(title)) if record.bare_title_number().is_none() => {
                 Some(Value::source(format::hold_bars(title.inline(markup.syntax()))))
             }
@@ -126,7 +125,7 @@ impl Object for Shown {
             "title_source" => self.title_source()?,
             "decision_summary" => Value::text(&digest::decision(&self.record().document)?),
             "amendments" => {
-                Value::list(Amendment::all(&self.scene.catalog, self.record()).iter().map(|it| Value::text(&it.text)))
+                Value::list(Amendment::all(&self.view.catalog, self.record()).iter().map(|it| Value::text(&it.text)))
             }
             "source" => {
                 return Some(
@@ -137,11 +136,16 @@ impl Object for Shown {
             }
             "fields" => Value::object(Fields { document: Arc::clone(document), parent: String::new() }),
             "sections" => self.sections.get_or_init(|| Value::object(Sections::new(document))).clone(),
-            "relations" => self.relations.get_or_init(|| Value::object(Related::new(&self.scene, self.at))).clone(),
+            "relations" => self
+                .relations
+                .get_or_init(|| {
+                    Value::object(Related { view: Arc::clone(&self.view), at: self.at, lists: Default::default() })
+                })
+                .clone(),
             _ => self.description().get(name)?,
         };
         Some(match value.as_text() {
-            _ if self.scene.format == Format::Data => value,
+            _ if self.view.format == Format::Data => value,
             // A filter would make the word "none" of it.
             None if value.is_nothing() => Value::text(""),
             Some(text) if text.contains('\n') => Value::text(&phrasing::one_line(text)),
@@ -150,37 +154,18 @@ impl Object for Shown {
     }
 
     fn names(&self) -> Vec<String> {
-        NAMES[..PRINTED_NAMES].iter().map(|name| (*name).to_owned()).collect()
-    }
-}
-
-/// A record at the other end of a relation. It prints as its id, so that printing a record comes to an end.
-struct Reference(Shown);
-
-impl Object for Reference {
-    fn get(&self, name: &str) -> Option<Value> {
-        self.0.get(name)
-    }
-
-    fn names(&self) -> Vec<String> {
-        self.0.names()
+        NAMES.map(str::to_owned).into()
     }
 
     fn label(&self) -> Option<&str> {
-        Some(&self.0.record().label)
+        self.prints_as_id.then(|| &*self.record().label)
     }
 }
 
 struct Related {
-    scene: Arc<ViewData>,
+    view: Arc<ViewData>,
     at: RecordId,
     lists: [OnceLock<Value>; Relations::NAMES.len()],
-}
-
-impl Related {
-    fn new(scene: &Arc<ViewData>, at: RecordId) -> Related {
-        Related { scene: Arc::clone(scene), at, lists: Default::default() }
-    }
 }
 
 impl Object for Related {
@@ -188,8 +173,10 @@ impl Object for Related {
         let name = name.replace('_', "-");
         let position = Relations::NAMES.iter().position(|known| *known == name)?;
         let list = self.lists[position].get_or_init(|| {
-            let others = self.scene.relations.get_or_init(|| Relations::new(&self.scene.catalog)).of(self.at, &name);
-            Value::list(others.map(|other| Value::object(Reference(Shown::new(&self.scene, other)))))
+            let others = self.view.relations.get_or_init(|| Relations::new(&self.view.catalog)).of(self.at, &name);
+            Value::list(
+                others.map(|other| Value::object(Shown { prints_as_id: true, ..Shown::new(&self.view, other) })),
+            )
         });
         Some(list.clone())
     }

@@ -5,12 +5,11 @@ use crate::base::Text;
 use crate::check::Filter;
 use crate::check::{Comparison, Gate, Options};
 use crate::command::extract::Extract;
-use crate::command::new::{Author, GivenText, Request};
+use crate::command::new::{GivenText, Request};
 use crate::command::normalize::Survey;
 use crate::command::renumber::Renumber;
-use crate::command::{Caller, Draft, Outcome, Signature, index, init, lifecycle};
+use crate::command::{Caller, Draft, NoRepository, Outcome, Signature, index, init, lifecycle};
 use crate::document::State;
-use crate::fuzzing::NoRepository;
 use crate::numbering::NO_OUTSIDE_NUMBERS;
 use crate::testing::tree;
 
@@ -67,7 +66,6 @@ type Command<'a> = &'a dyn Fn(&mut Draft) -> Outcome<()>;
 fn patches() -> Vec<(&'static str, Patch)> {
     let signature =
         Signature { date: "2024-05-01".to_owned(), time: "120000".to_owned(), author: Some("A".to_owned()) };
-    let author = Author { dir: "adr", cwd: "", outside: &NO_OUTSIDE_NUMBERS, signature: &signature };
     let caller = Caller { cwd: "adr", signature: &signature, numbers: &NoRepository };
     let (cron, queue, store) = ("adr/0001-cron.md", "adr/proposed/0002-queue.md", "adr/0003-store.md");
     let request = Request::new("Cache".to_owned(), State::Proposed, GivenText::default());
@@ -75,7 +73,7 @@ fn patches() -> Vec<(&'static str, Patch)> {
     let extract = Extract { plan: "plan.md", story: Some("s-1"), architecture: None, profile: None };
     let settle = |draft: &mut Draft, path, state| lifecycle::settle(draft, path, state, Some("Cost."), &signature);
     let commands: [(&str, Command); 9] = [
-        ("new", &|draft| author.add(draft, &request).map(drop)),
+        ("new", &|draft| caller.add(draft, "adr", &request).map(drop)),
         ("accept", &|draft| lifecycle::settle(draft, queue, State::Accepted, None, &signature)),
         ("reject", &|draft| settle(draft, queue, State::Rejected)),
         ("deprecate", &|draft| settle(draft, store, State::Deprecated)),
