@@ -30,18 +30,12 @@ Amends: ADR-0001
 Status: Accepted
 Amends: ADR-0001
 ",
-    bad: "\
+    example: "\
 ==> adr/0004-keep-three-replicas.md <==
 # Keep three replicas
 
-Status: Accepted
-Amends: ADR-0002
-",
-    good: "\
-==> adr/0004-keep-three-replicas.md <==
-# Keep three replicas
-
-Status: Proposed
+[bad] Status: Accepted
+[good] Status: Proposed
 Amends: ADR-0002
 ",
     check,

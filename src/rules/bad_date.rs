@@ -16,19 +16,13 @@ pub static RULE: Rule = Rule {
     finds: "A date that is a placeholder, is impossible, or is not written `YYYY-MM-DD` in a log that writes it so.",
     why: "Dates order a log's history. In `05/01/2024` the day and the month are never guessed.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-Date: 2024-02-30
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-Date: 2024-02-29
+[bad] Date: 2024-02-30
+[good] Date: 2024-02-29
 ",
     check,
 };

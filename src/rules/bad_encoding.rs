@@ -10,14 +10,9 @@ pub static RULE: Rule = Rule {
     why: "Forges and site builders show such a file garbled or not at all. It is still checked, but no \
         command edits it.",
     given: super::ONE_RECORD,
-    bad: "\
-==> adr/0002-use-kafka.md (Windows-1252) <==
-# Use Kafka
-
-The café orders go there.
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
+    example: "\
+[bad] ==> adr/0002-use-kafka.md (Windows-1252) <==
+[good] ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 The café orders go there.

@@ -21,17 +21,11 @@ logs:
   - path: adr
     lists: [tags]
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 ---
-tags: queues
----
-# Use Kafka
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
----
-tags: [queues]
+[bad] tags: queues
+[good] tags: [queues]
 ---
 # Use Kafka
 ",

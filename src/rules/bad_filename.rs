@@ -20,18 +20,9 @@ pub static RULE: Rule = Rule {
         So does a record that waits for its number as `XXXX-slug`, `NNNN-slug` or `####-slug`, until `adrgate renumber` \
         gives it one.",
     given: super::THREE_RECORDS,
-    bad: "\
-==> adr/004-use-kafka.md <==
----
-status: accepted
-date: 2024-05-01
----
-# Use Kafka
-## Context
-Orders get lost.
-",
-    good: "\
-==> adr/0004-use-kafka.md <==
+    example: "\
+[bad] ==> adr/004-use-kafka.md <==
+[good] ==> adr/0004-use-kafka.md <==
 ---
 status: accepted
 date: 2024-05-01

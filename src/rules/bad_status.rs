@@ -16,17 +16,12 @@ pub static RULE: Rule = Rule {
     why: "Indexes, filters and the other rules go by the state. A log's own words are fine once three records use \
         them, or `statuses` maps them.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
-Status: Acepted
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
+[bad] Status: Acepted
+[good] Status: Accepted
 ",
     check,
 };

@@ -14,14 +14,10 @@ pub static RULE: Rule = Rule {
     finds: "No title, or one that is not in the profile's form.",
     why: "The title is all that an index or a search result shows of a decision.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
-Status: Accepted
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
+[good] # Use Kafka
+[good]
 Status: Accepted
 ",
     check,

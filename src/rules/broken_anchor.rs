@@ -23,21 +23,14 @@ Status: Accepted
 ## Context
 Orders must last.
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
 
-See [why](0001-use-postgresql.md#background).
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-
-See [why](0001-use-postgresql.md#context).
+[bad] See [why](0001-use-postgresql.md#background).
+[good] See [why](0001-use-postgresql.md#context).
 ",
     check,
 };

@@ -24,21 +24,14 @@ pub static RULE: Rule = Rule {
     why: "Readers follow links between decisions. A link to code that has since moved only warns, because code \
         moves on and settled records do not.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
 
-See [the store](0007-use-postgresql.md).
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-
-See [the store](0001-use-postgresql.md).
+[bad] See [the store](0007-use-postgresql.md).
+[good] See [the store](0001-use-postgresql.md).
 ",
     check,
 };

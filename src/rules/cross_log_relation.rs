@@ -18,19 +18,13 @@ rules:
 ==> odr/ODR-0001-name-orders.md <==
 # Name orders
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-Implements: ODR-0001
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-Depends on: ODR-0001
+[bad] Implements: ODR-0001
+[good] Depends on: ODR-0001
 ",
     check,
 };

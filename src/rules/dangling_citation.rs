@@ -19,13 +19,10 @@ pub static RULE: Rule = Rule {
         `ADR-0003/0005` or `ADRs 3 and 5` counts. When a change gives a record's number to another record, the \
         citations that it leaves as they were warn too, since they now lead to the wrong reason.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> src/store.rs <==
-// One database, per ADR-0007.
-",
-    good: "\
-==> src/store.rs <==
-// One database, per ADR-0001.
+[bad] // One database, per ADR-0007.
+[good] // One database, per ADR-0001.
 ",
     check,
 };

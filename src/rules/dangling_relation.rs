@@ -16,19 +16,13 @@ pub static RULE: Rule = Rule {
     why: "The trail of decisions ends there. `related` only warns, because it often means another project's \
         record.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-Depends on: ADR-0007
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-Depends on: ADR-0001
+[bad] Depends on: ADR-0007
+[good] Depends on: ADR-0001
 ",
     check,
 };

@@ -12,14 +12,9 @@ pub static RULE: Rule = Rule {
         citation of that number is ambiguous. A record that held the number alone before the change is not \
         blamed.",
     given: super::ONE_RECORD,
-    bad: "\
-==> adr/0001-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
+    example: "\
+[bad] ==> adr/0001-use-kafka.md <==
+[good] ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted

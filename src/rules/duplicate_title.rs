@@ -13,13 +13,10 @@ pub static RULE: Rule = Rule {
     finds: "Two live records whose titles match, ignoring a leading id, case, punctuation and spacing.",
     why: "Either the decision was recorded twice, or a copied record kept its old title.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
-# Use PostgreSQL
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
+[bad] # Use PostgreSQL
+[good] # Use Kafka
 ",
     check,
 };

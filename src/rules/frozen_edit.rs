@@ -34,23 +34,16 @@ Status: Accepted
 ## Decision
 Orders go in one database.
 ",
-    bad: "\
+    example: "\
 ==> adr/0001-use-postgresql.md <==
 # Use PostgreSQL
 
 Status: Accepted
 ## Decision
-Orders go in three databases.
-",
-    good: "\
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Accepted
-## Decision
-Orders go in one database.
-## Amendment
-There are three now.
+[bad] Orders go in three databases.
+[good] Orders go in one database.
+[good] ## Amendment
+[good] There are three now.
 ",
     check,
 };

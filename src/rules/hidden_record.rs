@@ -15,21 +15,16 @@ pub static RULE: Rule = Rule {
             beside the log.",
     why: "No index lists it, no rule guards it, and the next record may take its number.",
     given: ONE_RECORD,
-    bad: "\
-==> adr/0002-use-redis <==
+    example: "\
+[bad] ==> adr/0002-use-redis <==
+[good] ==> adr/0002-use-redis.md <==
 # Use Redis
 
 Status: Accepted
-
-## Decision
-
-Cache in Redis.
-",
-    good: "\
-==> adr/0002-use-redis.md <==
-# Use Redis
-
-Status: Accepted
+[bad]
+[bad] ## Decision
+[bad]
+[bad] Cache in Redis.
 ",
     check,
 };

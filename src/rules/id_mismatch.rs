@@ -12,13 +12,10 @@ pub static RULE: Rule = Rule {
     why: "It is what a copied record or a half-finished renumber leaves behind, and readers then cite the wrong \
         number.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
-# 1. Use Kafka
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# 2. Use Kafka
+[bad] # 1. Use Kafka
+[good] # 2. Use Kafka
 ",
     check,
 };

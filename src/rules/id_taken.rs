@@ -13,16 +13,10 @@ pub static RULE: Rule = Rule {
         request.",
     why: "Git will merge both without a conflict. A renumber is cheapest now, before anything cites the number.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-add-a-cache.md (on main) <==
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-",
-    good: "\
-==> adr/0002-add-a-cache.md (on main) <==
-==> adr/0003-use-kafka.md <==
+[bad] ==> adr/0002-use-kafka.md <==
+[good] ==> adr/0003-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted

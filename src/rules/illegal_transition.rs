@@ -18,17 +18,12 @@ pub static RULE: Rule = Rule {
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/0001-use-postgresql.md <==
 # Use PostgreSQL
 
-Status: Rejected
-",
-    good: "\
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Deprecated
+[bad] Status: Rejected
+[good] Status: Deprecated
 ",
     check,
 };

@@ -17,17 +17,13 @@ pub static RULE: Rule = Rule {
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/README.md <==
 <!-- BEGIN GENERATED: current ADR records -->
-",
-    good: "\
-==> adr/README.md <==
-<!-- BEGIN GENERATED: current ADR records -->
-
-- [0001 — Use PostgreSQL](0001-use-postgresql.md)
-
-<!-- END GENERATED: current ADR records -->
+[good]
+[good] - [0001 — Use PostgreSQL](0001-use-postgresql.md)
+[good]
+[good] <!-- END GENERATED: current ADR records -->
 ",
     check,
 };

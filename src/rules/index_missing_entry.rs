@@ -24,22 +24,16 @@ pub static RULE: Rule = Rule {
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-==> adr/README.md <==
-| ADR | Status |
-|---|---|
-| [1](0001-use-postgresql.md) | Accepted |
-| [2](0002-use-kafka.md) | Accepted |
+[good] ==> adr/README.md <==
+[good] | ADR | Status |
+[good] |---|---|
+[good] | [1](0001-use-postgresql.md) | Accepted |
+[good] | [2](0002-use-kafka.md) | Accepted |
 ",
     check,
 };

@@ -27,24 +27,18 @@ pub static RULE: Rule = Rule {
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-==> adr/README.md <==
-<!-- BEGIN GENERATED: current ADR records -->
-
-- [0001 — Use PostgreSQL](0001-use-postgresql.md)
-- [0002 — Use Kafka](0002-use-kafka.md)
-
-<!-- END GENERATED: current ADR records -->
+[good] ==> adr/README.md <==
+[good] <!-- BEGIN GENERATED: current ADR records -->
+[good]
+[good] - [0001 — Use PostgreSQL](0001-use-postgresql.md)
+[good] - [0002 — Use Kafka](0002-use-kafka.md)
+[good]
+[good] <!-- END GENERATED: current ADR records -->
 ",
     check,
 };

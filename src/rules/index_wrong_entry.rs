@@ -28,21 +28,15 @@ pub static RULE: Rule = Rule {
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/0001-use-postgresql.md <==
 # Use PostgreSQL
 
 Status: Deprecated
-",
-    good: "\
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Deprecated
-==> adr/README.md <==
-| ADR | Status |
-|---|---|
-| [1](0001-use-postgresql.md) | Deprecated |
+[good] ==> adr/README.md <==
+[good] | ADR | Status |
+[good] |---|---|
+[good] | [1](0001-use-postgresql.md) | Deprecated |
 ",
     check,
 };

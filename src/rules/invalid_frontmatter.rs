@@ -15,16 +15,11 @@ pub static RULE: Rule = Rule {
     why: "Forges and site builders reject it or show it as text. The record keeps its number and its `status:` \
         line is still read. The limits are 64 KiB and 10,000 nodes.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 ---
-title: Queues: use Kafka
----
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
----
-title: 'Queues: use Kafka'
+[bad] title: Queues: use Kafka
+[good] title: 'Queues: use Kafka'
 ---
 ",
     check,

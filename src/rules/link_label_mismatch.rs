@@ -13,21 +13,14 @@ pub static RULE: Rule = Rule {
     finds: "A link whose label gives one record's id while it leads to another.",
     why: "One of the two was missed in a renumber, and a reader cannot tell which.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
 
-See [ADR-0003](0001-use-postgresql.md).
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-
-See [ADR-0001](0001-use-postgresql.md).
+[bad] See [ADR-0003](0001-use-postgresql.md).
+[good] See [ADR-0001](0001-use-postgresql.md).
 ",
     check,
 };

@@ -17,14 +17,9 @@ logs:
   - path: adr
     folders: {proposed: proposed, accepted: .}
 ",
-    bad: "\
-==> adr/0001-use-kafka.md <==
-# Use Kafka
-
-Status: Proposed
-",
-    good: "\
-==> adr/proposed/0001-use-kafka.md <==
+    example: "\
+[bad] ==> adr/0001-use-kafka.md <==
+[good] ==> adr/proposed/0001-use-kafka.md <==
 # Use Kafka
 
 Status: Proposed

@@ -20,13 +20,9 @@ needs-record: ['infra/**']
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> infra/database.tf <==
-replicas = 2
-",
-    good: "\
-==> infra/database.tf <==
-# As ADR-0001 asks.
+[good] # As ADR-0001 asks.
 replicas = 2
 ",
     check,

@@ -13,19 +13,10 @@ pub static RULE: Rule = Rule {
     finds: "No status, no date, or no other required field.",
     why: "A reader cannot tell whether a record without a status is in force. A missing status is never defaulted.",
     given: super::THREE_RECORDS,
-    bad: "\
+    example: "\
 ==> adr/0004-use-kafka.md <==
 ---
-date: 2024-05-01
----
-# Use Kafka
-## Context
-Orders get lost.
-",
-    good: "\
-==> adr/0004-use-kafka.md <==
----
-status: accepted
+[good] status: accepted
 date: 2024-05-01
 ---
 # Use Kafka

@@ -9,18 +9,12 @@ pub static RULE: Rule = Rule {
     finds: "A record without frontmatter, in a log whose records have it.",
     why: "Site builders and scripts read a record's state from its frontmatter, and pass over one that has none.",
     given: super::THREE_RECORDS,
-    bad: "\
+    example: "\
 ==> adr/0004-use-kafka.md <==
-# Use Kafka
-## Context
-Orders get lost.
-",
-    good: "\
-==> adr/0004-use-kafka.md <==
----
-status: accepted
-date: 2024-05-01
----
+[good] ---
+[good] status: accepted
+[good] date: 2024-05-01
+[good] ---
 # Use Kafka
 ## Context
 Orders get lost.

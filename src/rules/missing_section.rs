@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
         Sections that are only a habit of the log are asked of proposals and of added records, and only for the \
         context, the decision and the consequences.",
     given: super::THREE_RECORDS,
-    bad: "\
+    example: "\
 ==> adr/0004-use-kafka.md <==
 ---
 status: proposed
@@ -23,16 +23,7 @@ date: 2024-05-01
 ---
 # Use Kafka
 ## Context
-",
-    good: "\
-==> adr/0004-use-kafka.md <==
----
-status: proposed
-date: 2024-05-01
----
-# Use Kafka
-## Context
-Orders get lost.
+[good] Orders get lost.
 ",
     check,
 };

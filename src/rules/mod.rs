@@ -77,9 +77,9 @@ pub struct Rule {
     pub why: &'static str,
     /// The files before the change in its examples, each under a `==> path <==` line.
     pub given: &'static str,
-    /// A change that the rule reports, and one that it does not. The tests run both.
-    pub bad: &'static str,
-    pub good: &'static str,
+    /// A change in two versions: the rule reports the one with the `[bad]` lines, and not the one with the `[good]`
+    /// lines. The tests run both.
+    pub example: &'static str,
     pub check: fn(&Context) -> Vec<Finding>,
 }
 

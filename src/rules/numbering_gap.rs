@@ -19,14 +19,9 @@ rules:
 
 Status: Accepted
 ",
-    bad: "\
-==> adr/0003-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
+    example: "\
+[bad] ==> adr/0003-use-kafka.md <==
+[good] ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted

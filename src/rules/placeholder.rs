@@ -18,17 +18,12 @@ pub static RULE: Rule = Rule {
     why: "It looks like content in an index or a review, and says nothing. Text that most of the log's records \
         keep is taken to be meant.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 ## Context
-{Say what forces this decision.}
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-## Context
-Orders get lost.
+[bad] {Say what forces this decision.}
+[good] Orders get lost.
 ",
     check,
 };

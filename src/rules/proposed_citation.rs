@@ -20,13 +20,10 @@ rules: {proposed-citation: warning}
 
 Status: Proposed
 ",
-    bad: "\
+    example: "\
 ==> src/store.rs <==
-// One database, per ADR-0001.
-",
-    good: "\
-==> src/store.rs <==
-// A trial of what ADR-0001 proposes.
+[bad] // One database, per ADR-0001.
+[good] // A trial of what ADR-0001 proposes.
 ",
     check,
 };

@@ -17,18 +17,12 @@ pub static RULE: Rule = Rule {
 
 Status: Proposed
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
-Status: Accepted
-Depends on: ADR-0001
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Proposed
+[bad] Status: Accepted
+[good] Status: Proposed
 Depends on: ADR-0001
 ",
     check,

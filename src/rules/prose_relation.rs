@@ -24,18 +24,14 @@ logs:
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
+[good] ---
+[good] depends-on: [ADR-0001]
+[good] ---
 # Use Kafka
-## Context
-Depends on: ADR-0001
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
----
-depends-on: [ADR-0001]
----
-# Use Kafka
+[bad] ## Context
+[bad] Depends on: ADR-0001
 ",
     check,
 };

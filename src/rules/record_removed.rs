@@ -24,14 +24,12 @@ Status: Accepted
 
 Status: Accepted
 ",
-    bad: "\
-==> adr/0002-use-kafka.md (deleted) <==
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Deprecated
+    example: "\
+[bad] ==> adr/0002-use-kafka.md (deleted) <==
+[good] ==> adr/0002-use-kafka.md <==
+[good] # Use Kafka
+[good]
+[good] Status: Deprecated
 ",
     check,
 };

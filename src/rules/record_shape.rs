@@ -20,24 +20,14 @@ logs:
   - path: adr
     rules: {record-shape: warning}
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 ## Status
 Proposed
 ## Decision
-- We should use Kafka.
-## Consequences
-- Positive: nothing is lost.
-- Negative, accepted: one more service.
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-## Status
-Proposed
-## Decision
-- We use Kafka.
+[bad] - We should use Kafka.
+[good] - We use Kafka.
 ## Consequences
 - Positive: nothing is lost.
 - Negative, accepted: one more service.

@@ -23,18 +23,12 @@ Depends on: ADR-0002
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-Depends on: ADR-0001
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
+[bad] Depends on: ADR-0001
 ",
     check,
 };

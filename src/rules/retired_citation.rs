@@ -21,13 +21,10 @@ Status: Superseded by ADR-0002
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> src/store.rs <==
-// Per ADR-0001.
-",
-    good: "\
-==> src/store.rs <==
-// Per ADR-0002.
+[bad] // Per ADR-0001.
+[good] // Per ADR-0002.
 ",
     check,
 };

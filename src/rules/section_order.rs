@@ -17,21 +17,15 @@ logs:
     sections: [Context, Decision]
     rules: {section-order: error}
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
+[good] ## Context
+[good] Orders get lost.
 ## Decision
 Kafka.
-## Context
-Orders get lost.
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-## Context
-Orders get lost.
-## Decision
-Kafka.
+[bad] ## Context
+[bad] Orders get lost.
 ",
     check,
 };

@@ -11,19 +11,13 @@ pub static RULE: Rule = Rule {
     finds: "A record that names itself in a relation.",
     why: "It is a slip for another record's number, usually after a copy or a renumber.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-Depends on: ADR-0002
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-Depends on: ADR-0001
+[bad] Depends on: ADR-0002
+[good] Depends on: ADR-0001
 ",
     check,
 };

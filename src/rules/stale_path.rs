@@ -26,14 +26,12 @@ All queries are in `src/store.rs`.
 ==> src/store.rs <==
 fn query() {}
 ",
-    bad: "\
-==> src/store.rs (deleted) <==
-==> src/db.rs <==
-fn query() {}
-",
-    good: "\
-==> src/store.rs <==
-fn query_orders() {}
+    example: "\
+[bad] ==> src/store.rs (deleted) <==
+[bad] ==> src/db.rs <==
+[bad] fn query() {}
+[good] ==> src/store.rs <==
+[good] fn query_orders() {}
 ",
     check,
 };

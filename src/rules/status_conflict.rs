@@ -9,19 +9,11 @@ pub static RULE: Rule = Rule {
     finds: "Two places in one record give different states.",
     why: "One of them was forgotten, and readers and tools each believe a different one.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 ---
-status: proposed
----
-# Use Kafka
-## Status
-Accepted
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
----
-status: accepted
+[bad] status: proposed
+[good] status: accepted
 ---
 # Use Kafka
 ## Status

@@ -24,18 +24,11 @@ pub static RULE: Rule = Rule {
         obliges no change in the old record, a rejected one is no successor, and a partial supersession retires \
         nothing.",
     given: super::ONE_RECORD,
-    bad: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-Supersedes: ADR-0001
-",
-    good: "\
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Superseded by ADR-0002
+    example: "\
+[good] ==> adr/0001-use-postgresql.md <==
+[good] # Use PostgreSQL
+[good]
+[good] Status: Superseded by ADR-0002
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 

@@ -8,7 +8,7 @@ use crate::testing::{Tree, assert_generated, rules_of, seeded, tree};
 fn each_bad_example_is_reported_by_its_rule_alone() {
     for rule in ALL {
         let given = tree(rule.given);
-        let findings = given.with(rule.bad).introduces(&given);
+        let findings = given.with(&rule.bad()).introduces(&given);
         assert!(
             !findings.is_empty() && findings.iter().all(|finding| finding.is(rule.id)),
             "{}: {:?}",
@@ -24,14 +24,14 @@ fn each_bad_example_is_reported_by_its_rule_alone() {
 fn each_good_example_passes() {
     for rule in ALL {
         let given = tree(rule.given);
-        assert_eq!(rules_of(&given.with(rule.good).introduces(&given)), [""; 0], "{}", rule.id.name());
+        assert_eq!(rules_of(&given.with(&rule.good()).introduces(&given)), [""; 0], "{}", rule.id.name());
     }
 }
 
 #[test]
 fn a_fault_is_old_once_it_is_committed() {
     for rule in ALL {
-        let faulty = tree(rule.given).with(rule.bad);
+        let faulty = tree(rule.given).with(&rule.bad());
         assert_eq!(rules_of(&faulty.introduces(&faulty)), [""; 0], "{}", rule.id.name());
     }
 }

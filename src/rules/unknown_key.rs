@@ -13,17 +13,11 @@ pub static RULE: Rule = Rule {
     finds: "A frontmatter key one edit or swap from a known one. With `closed-keys`, any key that is not declared.",
     why: "A misspelt key is silently ignored by every tool that looks for the right one.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 ---
-staus: accepted
----
-# Use Kafka
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
----
-status: accepted
+[bad] staus: accepted
+[good] status: accepted
 ---
 # Use Kafka
 ",

@@ -14,14 +14,11 @@ pub static RULE: Rule = Rule {
         holds a git conflict marker outside code; or a record that is empty.",
     why: "Nothing else can be checked in such a file, and a reader finds no decision in it.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
+[good] # Use Kafka
+[good]
+[good] Status: Accepted
 ",
     check,
 };

@@ -15,21 +15,14 @@ logs:
   - path: adr
     rules: {unresolved-inference: error}
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
 ## Context
-- Load is low — *(inferred)*
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-## Context
-- Load is low.
+[bad] - Load is low — *(inferred)*
+[good] - Load is low.
 ",
     check,
 };

@@ -10,20 +10,13 @@ pub static RULE: Rule = Rule {
     why: "It would silently let the next such fault through. Allowances for rules about a change or about \
         citations are not judged.",
     given: super::ONE_RECORD,
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
 Date: 2024-02-29
-<!-- adrgate: allow bad-date Imported as it was. -->
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-Date: 2024-02-29
+[bad] <!-- adrgate: allow bad-date Imported as it was. -->
 ",
     check,
 };

@@ -18,19 +18,13 @@ pub static RULE: Rule = Rule {
             `enforces` is retired or missing.",
     why: "A check that is silently dead is worse than none, because the team relies on it.",
     given: ONE_RECORD,
-    bad: "\
+    example: "\
 ==> .adrgate.yml <==
 logs:
   - path: adr
     checks:
-      - {name: no-todo, forbid: TODO, where: {statsu: accepted}}
-",
-    good: "\
-==> .adrgate.yml <==
-logs:
-  - path: adr
-    checks:
-      - {name: no-todo, forbid: TODO, where: {status: accepted}}
+[bad]       - {name: no-todo, forbid: TODO, where: {statsu: accepted}}
+[good]       - {name: no-todo, forbid: TODO, where: {status: accepted}}
 ",
     check,
 };

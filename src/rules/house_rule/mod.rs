@@ -42,19 +42,13 @@ logs:
 
 Status: Accepted
 ",
-    bad: "\
+    example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka
 
 Status: Accepted
-Owner: nobody yet
-",
-    good: "\
-==> adr/0002-use-kafka.md <==
-# Use Kafka
-
-Status: Accepted
-Owner: @orders
+[bad] Owner: nobody yet
+[good] Owner: @orders
 ",
     check,
 };

@@ -28,16 +28,9 @@ adr
 
 Status: Accepted
 ",
-    bad: "\
-==> adr/0001-use-postgresql.md (deleted) <==
-==> why/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Accepted
-",
-    good: "\
-==> .adr-dir <==
-why
+    example: "\
+[good] ==> .adr-dir <==
+[good] why
 ==> adr/0001-use-postgresql.md (deleted) <==
 ==> why/0001-use-postgresql.md <==
 # Use PostgreSQL
