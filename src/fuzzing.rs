@@ -115,7 +115,7 @@ impl Trial<'_> {
         let comparison = Comparison { after, before: vec![self.draft.snapshot.clone()], ..Comparison::default() };
         let run = self.gate.run(&comparison, None).expect("the edited files can be checked");
         for finding in run.verdict.findings.iter().filter(|finding| !finding.is_old && finding.level == Level::Error) {
-            let is_citation = finding.rule.map(crate::check::mode_of) == Some(Mode::Citation);
+            let is_citation = finding.rule.map(|rule| rule.mode()) == Some(Mode::Citation);
             assert!(is_citation || finding.is(RuleId::NumberingGap), "an edit broke something: {}", finding.message);
         }
     }

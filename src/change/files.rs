@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::likeness::Lines;
+use super::likeness::Pieces;
 use crate::base::paths;
 use crate::document::name::Name;
 use crate::markup::Markup;
@@ -28,7 +28,7 @@ pub struct FileChanges {
     /// Most runs never ask what moved.
     renames: OnceLock<Renames>,
     /// The added files that are no unchanged move, for comparing by likeness.
-    arrivals: OnceLock<Vec<(String, Lines)>>,
+    arrivals: OnceLock<Vec<(String, Pieces)>>,
     /// The answer for each folder that was asked about.
     folders: Mutex<HashMap<String, Option<String>>>,
 }
@@ -88,11 +88,11 @@ impl FileChanges {
             let taken: HashSet<&String> = moved.values().collect();
             let others: Vec<&String> = self.added.iter().filter(|path| !taken.contains(path)).collect();
             let compared = others.iter().filter(|_| others.len() <= MAX_ARRIVALS);
-            compared.filter_map(|path| Some(((*path).clone(), Lines::of(&after.bytes(path)?)))).collect()
+            compared.filter_map(|path| Some(((*path).clone(), Pieces::of(&after.bytes(path)?)))).collect()
         });
-        let own = Lines::of(&before.bytes(path)?);
+        let own = Pieces::of(&before.bytes(path)?);
         let mut alike: Vec<&String> =
-            arrivals.iter().filter(|(_, lines)| own.is_like(lines)).map(|(path, _)| path).collect();
+            arrivals.iter().filter(|(_, pieces)| own.is_like(pieces)).map(|(path, _)| path).collect();
         if alike.len() > 1 {
             alike.retain(|other| paths::file_name(other) == paths::file_name(path));
         }
@@ -125,7 +125,7 @@ impl FileChanges {
         let new = self.new_folder(before, after, dir, files);
         let is_alike = |new: &NewFolder, old: &String| {
             let now = paths::below(old, dir).and_then(|way| after.bytes(&paths::join(new.dir, way)));
-            before.bytes(old).zip(now).is_some_and(|(was, is)| Lines::of(&was).is_like(&Lines::of(&is)))
+            before.bytes(old).zip(now).is_some_and(|(was, is)| Pieces::of(&was).is_like(&Pieces::of(&is)))
         };
         let is_proved =
             |new: &NewFolder| new.unchanged > 0 || files.iter().take(MAX_NAMESAKES).any(|old| is_alike(new, old));

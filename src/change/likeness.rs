@@ -1,4 +1,4 @@
-//! Git's measure of how alike two files are: the bytes in lines that both have, as a share of the larger file.
+//! Git's measure of how alike two files are: the bytes in the pieces that both have, as a share of the larger file.
 
 use std::hash::BuildHasher;
 
@@ -8,30 +8,35 @@ use foldhash::fast::FixedState;
 /// Git takes a pair for a rename from this many percent on.
 const MIN_PERCENT: usize = 50;
 /// Files with less in common may share no more than a licence line or an import.
-const MIN_SHARED_LINES: usize = 4;
+const MIN_SHARED_PIECES: usize = 4;
+/// A piece is a line, or this many bytes of a longer one.
+const PIECE_BYTES: usize = 64;
 
-pub struct Lines {
+pub struct Pieces {
     size: usize,
-    /// The bytes that each distinct line takes up, by its hash.
+    /// The bytes that each distinct piece takes up, by its hash.
     bytes: HashMap<u64, usize>,
 }
 
-impl Lines {
-    pub fn of(content: &[u8]) -> Lines {
-        let mut lines = Lines { size: 0, bytes: HashMap::default() };
-        for line in content.split(|byte| *byte == b'\n').map(<[u8]>::trim_ascii_end) {
-            *lines.bytes.entry(FixedState::default().hash_one(line)).or_default() += line.len() + 1;
-            lines.size += line.len() + 1;
+impl Pieces {
+    pub fn of(content: &[u8]) -> Pieces {
+        let mut pieces = Pieces { size: 0, bytes: HashMap::default() };
+        for line in content.split(|byte| *byte == b'\n') {
+            let line = [line.trim_ascii_end(), b"\n"].concat();
+            for piece in line.chunks(PIECE_BYTES) {
+                *pieces.bytes.entry(FixedState::default().hash_one(piece)).or_default() += piece.len();
+            }
+            pieces.size += line.len();
         }
-        lines
+        pieces
     }
 
-    pub fn is_like(&self, other: &Lines) -> bool {
+    pub fn is_like(&self, other: &Pieces) -> bool {
         let larger = self.size.max(other.size);
         if self.size.min(other.size) * 100 < larger * MIN_PERCENT {
             return false;
         }
-        let shared = self.bytes.iter().filter_map(|(line, bytes)| Some(*bytes.min(other.bytes.get(line)?)));
-        shared.clone().count() >= MIN_SHARED_LINES && shared.sum::<usize>() * 100 >= larger * MIN_PERCENT
+        let shared = self.bytes.iter().filter_map(|(piece, bytes)| Some(*bytes.min(other.bytes.get(piece)?)));
+        shared.clone().count() >= MIN_SHARED_PIECES && shared.sum::<usize>() * 100 >= larger * MIN_PERCENT
     }
 }

@@ -8,14 +8,18 @@ mod likeness;
 mod load;
 mod logs;
 mod records;
+pub mod revision;
 mod stale_paths;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use foldhash::HashSet;
+
+use self::revision::Revision;
 use crate::config::{self, Settings};
 use crate::index::{Index, Role};
 use crate::load::Side;
-use crate::log::{Log, LogId, Record};
+use crate::log::{Log, LogId, Record, RecordId, TiVec};
 use crate::snapshot::Found;
 
 pub use files::FileChanges;
@@ -29,6 +33,10 @@ pub struct ChangeSet {
     pub files: FileChanges,
     pub moved_logs: MovedLogs,
     pub pairing: Pairing,
+    /// The old and the new number of each renumbered record.
+    renumbered: HashSet<(u64, u64)>,
+    /// For each record of the after side, once it is asked for.
+    revisions: TiVec<RecordId, OnceLock<Revision>>,
 }
 
 impl ChangeSet {
@@ -41,17 +49,26 @@ impl ChangeSet {
     /// A side compared with itself.
     pub fn none(side: &Arc<Side>) -> ChangeSet {
         let (files, moved_logs) = Default::default();
-        ChangeSet {
-            before: Arc::clone(side),
-            after: Arc::clone(side),
-            files,
-            moved_logs,
-            pairing: Pairing::identity(side),
-        }
+        ChangeSet::paired(Pairing::identity(side), Arc::clone(side), Arc::clone(side), files, moved_logs)
     }
 
     fn new(before: Arc<Side>, after: Arc<Side>, files: FileChanges, moved_logs: MovedLogs) -> ChangeSet {
-        ChangeSet { pairing: Pairing::new(&before, &after, &moved_logs), before, after, files, moved_logs }
+        ChangeSet::paired(Pairing::new(&before, &after, &moved_logs), before, after, files, moved_logs)
+    }
+
+    fn paired(
+        pairing: Pairing,
+        before: Arc<Side>,
+        after: Arc<Side>,
+        files: FileChanges,
+        moved_logs: MovedLogs,
+    ) -> Self {
+        let numbers = |new: &Record| {
+            Some((before.records[pairing.earlier[new.at]?].id.as_ref()?.number, new.id.as_ref()?.number))
+        };
+        let renumbered = after.records.iter().filter_map(numbers).filter(|(from, to)| from != to).collect();
+        let revisions = after.records.iter().map(|_| OnceLock::new()).collect();
+        ChangeSet { before, after, files, moved_logs, pairing, renumbered, revisions }
     }
 
     /// What a record was on the before side.

@@ -6,6 +6,7 @@ use compact_str::CompactString;
 use foldhash::HashSet;
 
 use super::MovedLogs;
+use super::likeness::Pieces;
 use crate::base::matching::Matching;
 use crate::base::words;
 use crate::log::{Catalog, Log, LogId, Record, RecordId, TiVec};
@@ -38,8 +39,8 @@ impl Pairing {
         matching.pair_if(slug_and_title, slug_and_title, |_, _| true);
         matching.pair_if(slug_key, slug_key, |_, _| true);
         matching.pair_if(Record::title_key, Record::title_key, |_, _| true);
-        matching.pair_if(|old| old.id.as_ref(), |new| new.id.as_ref(), is_mostly_same);
-        matching.pair_if(|old| old.name.date(), |new| new.name.date(), is_mostly_same);
+        matching.pair_if(|old| old.id.as_ref(), |new| new.id.as_ref(), are_alike);
+        matching.pair_if(|old| old.name.date(), |new| new.name.date(), are_alike);
 
         let earlier = matching.pairs.iter().map(|old| old.map(RecordId::from)).collect();
         let mut pairing =
@@ -79,11 +80,6 @@ fn slug_key(record: &Record) -> Option<CompactString> {
     Some(words::fold(record.name.slug())).filter(|slug| !slug.is_empty())
 }
 
-/// Whether most pairs of neighbouring words are in both texts.
-fn is_mostly_same(old: &Record, new: &Record) -> bool {
-    fn word_pairs(record: &Record) -> HashSet<(&str, &str)> {
-        words::split(&record.document.text).zip(words::split(&record.document.text).skip(1)).collect()
-    }
-    let (old, new) = (word_pairs(old), word_pairs(new));
-    old.intersection(&new).count() * 10 >= old.len().max(new.len()) * 6
+fn are_alike(old: &Record, new: &Record) -> bool {
+    Pieces::of(old.document.text.as_bytes()).is_like(&Pieces::of(new.document.text.as_bytes()))
 }

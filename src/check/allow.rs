@@ -1,10 +1,10 @@
-//! Lets through what the settings, a record's comments or the run itself allow, and reports idle allowances.
+//! Lets through what the settings, a record's comments or the run itself allow, and reports unused allowances.
 
 use std::cell::LazyCell;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::{Check, mode_of, with_level};
+use super::{Check, with_level};
 use crate::base::{RuleId, phrasing};
 use crate::change::ChangeSet;
 use crate::config::Waiver;
@@ -32,200 +32,129 @@ pub fn take_waived_lines(findings: &mut Vec<Finding>, trusted: Option<&ChangeSet
                 above.trim() == comment.trim() && line.contains(finding.place.surroundings().trim())
             })
         };
-        finding.rule.is_some_and(|rule| mode_of(rule) != Mode::Change) && trusted.is_none_or(was_there)
+        finding.rule.is_some_and(|rule| rule.mode() != Mode::Change) && trusted.is_none_or(was_there)
     };
     findings.extract_if(.., is_waived).collect()
 }
 
-/// Findings, parted by whether something allows them.
-#[derive(Default)]
-pub struct Sorted {
-    pub standing: Vec<Finding>,
-    pub allowed: Vec<Finding>,
-}
+/// Takes out the findings that are allowed, and adds one for each unused allowance. `old` are the before side's
+/// findings, which tell whether an allowance was unused already.
+pub fn take_allowed(check: &Check, findings: &mut Vec<Finding>, old: &[Finding]) -> Vec<Finding> {
+    // Under trusted settings, a change cannot add a comment of its own.
+    let trusted = check.change.filter(|_| check.is_trusted);
+    let mut now = Allowances::new(check.after, |record| trusted.map_or(Some(record), |change| change.earlier(record)));
+    let mut allowed: Vec<Finding> = findings.extract_if(.., |finding| now.use_on(finding)).collect();
 
-/// `old` are the before side's findings, which tell whether an idle allowance was idle already.
-pub fn apply(check: &Check, findings: Vec<Finding>, old: &[Finding]) -> Sorted {
-    let mut now = Allowances::in_force(check);
-    let mut sorted = Sorted::default();
-    for finding in findings {
-        now.sort(finding, &mut sorted);
-    }
-
-    let before = check.change.map(|change| Allowances::used_by(&change.before, old));
-    let mut idle = idle_entries(check, &now, before.as_ref());
-    idle.extend(idle_comments(check, &now, before.as_ref()));
-    for finding in idle {
-        if let Some(finding) = with_level(check.after, &unused_allow::RULE, finding.warning()) {
-            now.sort(finding, &mut sorted);
-        }
+    let before = check.change.map(|change| {
+        let mut before = Allowances::new(&change.before, Some);
+        old.iter().for_each(|finding| _ = before.use_on(finding));
+        before
+    });
+    let mut unused = unused_entries(check, &now, before.as_ref());
+    unused.extend(unused_comments(check, &now, before.as_ref()));
+    for finding in unused.into_iter().filter_map(|it| with_level(check.after, &unused_allow::RULE, it.warning())) {
+        if now.use_on(&finding) { allowed.push(finding) } else { findings.push(finding) }
     }
 
     // Waivers come last, so that an allowance for a waived rule still counts as used.
-    let is_waived = |finding: &mut Finding| check.waived.iter().any(|waiver| finding.is_waived_by(waiver));
-    sorted.allowed.extend(sorted.standing.extract_if(.., is_waived));
-    sorted
+    allowed.extend(findings.extract_if(.., |finding| check.waived.iter().any(|waiver| finding.is_waived_by(waiver))));
+    allowed
 }
 
-/// An allowance in a record's text.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Comment<'a> {
-    record: RecordId,
-    /// As it is written, which may be no rule's name.
-    name: &'a str,
-}
-
-/// One side's allowances, and which of them a finding has used. An entry is a position in the settings' `allow`.
+/// One side's allowances, each with whether a finding has used it.
 struct Allowances<'a> {
     side: &'a Side,
-    entries: HashMap<RuleId, Vec<usize>>,
-    comments: HashSet<Comment<'a>>,
-    /// Every name that one of the comments gives.
-    names: HashSet<&'a str>,
-    used_entries: HashSet<usize>,
-    used_comments: HashSet<Comment<'a>>,
+    /// In the order of the settings' `allow`.
+    entries: Vec<bool>,
+    /// The names that each record's comments give, which need not be rules' names.
+    comments: HashMap<RecordId, HashMap<&'a str, bool>>,
 }
 
 impl<'a> Allowances<'a> {
-    fn from_settings(side: &'a Side) -> Allowances<'a> {
-        let mut entries: HashMap<RuleId, Vec<usize>> = HashMap::default();
-        for (at, allowance) in side.settings.allow.iter().enumerate() {
-            entries.entry(allowance.rule.rule).or_default().push(at);
-        }
-        Allowances {
-            side,
-            entries,
-            comments: HashSet::default(),
-            names: HashSet::default(),
-            used_entries: HashSet::default(),
-            used_comments: HashSet::default(),
-        }
-    }
-
-    /// Those that count for the after side. Under trusted settings, a change cannot add a comment of its own.
-    fn in_force(check: &Check<'a>) -> Allowances<'a> {
-        let mut allowances = Allowances::from_settings(check.after);
-        for record in &check.after.records {
-            let version = if check.is_trusted { check.earlier(record) } else { Some(record) };
-            if let Some(version) = version {
-                allowances.read_comments(record.at, version);
+    /// `version` gives the version of a record whose comments count.
+    fn new(side: &'a Side, version: impl Fn(&'a Record) -> Option<&'a Record>) -> Allowances<'a> {
+        let mut comments: HashMap<RecordId, HashMap<&str, bool>> = HashMap::default();
+        for record in &side.records {
+            for (name, _) in version(record).into_iter().flat_map(|version| version.document.allowances()) {
+                comments.entry(record.at).or_default().insert(name, false);
             }
         }
-        allowances
-    }
-
-    /// Those of `side`, once `findings` have used them.
-    fn used_by(side: &'a Side, findings: &[Finding]) -> Allowances<'a> {
-        let mut allowances = Allowances::from_settings(side);
-        for record in &side.records {
-            allowances.read_comments(record.at, record);
-        }
-        for finding in findings {
-            allowances.use_on(finding);
-        }
-        allowances
-    }
-
-    fn read_comments(&mut self, record: RecordId, version: &'a Record) {
-        for (name, _) in version.document.allowances() {
-            self.names.insert(name);
-            self.comments.insert(Comment { record, name });
-        }
-    }
-
-    fn sort(&mut self, finding: Finding, sorted: &mut Sorted) {
-        if self.use_on(&finding) { sorted.allowed.push(finding) } else { sorted.standing.push(finding) }
+        Allowances { side, entries: vec![false; side.settings.allow.len()], comments }
     }
 
     /// Marks every allowance that covers `finding` as used, and says whether there was one.
     fn use_on(&mut self, finding: &Finding) -> bool {
         let Some(rule) = finding.rule else { return false };
-        let by_entry = self.use_entries(rule, finding);
-        let by_comment = self.use_comments(rule, finding);
-        by_entry || by_comment
-    }
-
-    fn use_entries(&mut self, rule: RuleId, finding: &Finding) -> bool {
-        let mut is_covered = false;
-        for &at in self.entries.get(&rule).into_iter().flatten() {
-            let entry = &self.side.settings.allow[at];
-            if finding.is_waived_by(&entry.rule)
-                && entry.path.as_ref().is_none_or(|glob| glob.covers(&finding.place.path))
-            {
-                self.used_entries.insert(at);
-                is_covered = true;
+        let (path, mut is_covered) = (&finding.place.path, false);
+        for (entry, is_used) in self.side.settings.allow.iter().zip(&mut self.entries) {
+            if finding.is_waived_by(&entry.rule) && entry.path.as_ref().is_none_or(|glob| glob.covers(path)) {
+                (*is_used, is_covered) = (true, true);
             }
         }
-        is_covered
-    }
-
-    fn use_comments(&mut self, rule: RuleId, finding: &Finding) -> bool {
         // An edit to a settled record must not be able to excuse itself.
-        if self.comments.is_empty() || mode_of(rule) == Mode::Change {
-            return false;
-        }
-        let Some(record) = self.side.record_at(&finding.place.path) else { return false };
-        let mut is_covered = false;
-        for name in [rule.name(), &finding.full_name()] {
-            if let Some(name) = self.names.get(name)
-                && let Some(comment) = self.comments.get(&Comment { record: record.at, name })
-            {
-                self.used_comments.insert(*comment);
-                is_covered = true;
+        if rule.mode() != Mode::Change
+            && let Some(comments) = self.side.record_at(path).and_then(|record| self.comments.get_mut(&record.at))
+        {
+            for name in [rule.name(), &finding.full_name()] {
+                if let Some(is_used) = comments.get_mut(name) {
+                    (*is_used, is_covered) = (true, true);
+                }
             }
         }
         is_covered
     }
 
-    fn has_idle_comment(&self, record: &Record, name: &str) -> bool {
-        let comment = Comment { record: record.at, name };
-        self.comments.contains(&comment) && !self.used_comments.contains(&comment)
+    fn has_unused_comment(&self, record: &Record, name: &str) -> bool {
+        self.comments.get(&record.at).and_then(|comments| comments.get(name)) == Some(&false)
     }
 }
 
-/// Whether silence from the rule proves an allowance idle. A rule about changes or citations is silent in most runs.
-fn can_be_idle(rule: RuleId) -> bool {
-    !matches!(mode_of(rule), Mode::Change | Mode::Citation | Mode::OptInCitation) && rule != RuleId::UnusedAllow
+/// Whether silence from the rule proves an allowance unused. A rule about changes or citations is silent in most runs.
+fn can_be_unused(rule: RuleId) -> bool {
+    !matches!(rule.mode(), Mode::Change | Mode::Citation | Mode::OptInCitation) && rule != RuleId::UnusedAllow
 }
 
-fn idle_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
+fn unused_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
     if check.is_partial {
         return Vec::new();
     }
     let settings = &check.after.settings;
     let mut findings = Vec::new();
     for (at, allowance) in settings.allow.iter().enumerate() {
-        if !can_be_idle(allowance.rule.rule) || now.used_entries.contains(&at) {
+        if !can_be_unused(allowance.rule.rule) || now.entries[at] {
             continue;
         }
         let is_old = !check.change.is_some_and(ChangeSet::touches_settings)
-            && before.is_some_and(|before| !before.used_entries.contains(&at));
-        let finding = Finding::new(settings.place_of("allow", at), idle_message(&allowance.rule.to_string()));
+            && before.is_some_and(|before| before.entries.get(at) != Some(&true));
+        let finding = Finding::new(settings.place_of("allow", at), unused_message(&allowance.rule.to_string()));
+        let finding =
+            finding.detail(format!("{} {}", allowance.rule, allowance.path.as_ref().map_or("", |glob| &glob.text)));
         findings.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
     }
     findings
 }
 
-fn idle_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
+fn unused_comments(check: &Check, now: &Allowances, before: Option<&Allowances>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let is_elsewhere = LazyCell::new(|| check.change.is_some_and(leaves_the_logs_alone));
     for record in &check.after.records {
         for (name, span) in record.document.allowances() {
-            if !now.has_idle_comment(record, name) {
+            if !now.has_unused_comment(record, name) {
                 continue;
             }
             let help = match Waiver::parse(name) {
-                Ok(waiver) if can_be_idle(waiver.rule) => {
+                Ok(waiver) if can_be_unused(waiver.rule) => {
                     check.after.settings.lacks_check(&waiver).unwrap_or_else(|| "delete it".to_owned())
                 }
                 Ok(_) => continue,
                 Err(suggestion) => suggestion,
             };
-            let was_idle =
-                before.zip(check.earlier(record)).is_some_and(|(before, old)| before.has_idle_comment(old, name));
-            let is_old = was_idle || *is_elsewhere;
-            let finding = Finding::on(record, span, idle_message(&phrasing::excerpt(name)));
-            findings.push(Finding { is_old, ..finding.help(help) });
+            let was_unused = before
+                .zip(check.change.and_then(|change| change.earlier(record)))
+                .is_some_and(|(before, old)| before.has_unused_comment(old, name));
+            let is_old = was_unused || *is_elsewhere;
+            let finding = Finding::on(record, span, unused_message(&phrasing::excerpt(name)));
+            findings.push(Finding { is_old, ..finding.detail(name).help(help) });
         }
     }
     findings
@@ -238,6 +167,6 @@ fn leaves_the_logs_alone(change: &ChangeSet) -> bool {
     !change.touches_settings() && !change.files.changed.iter().any(is_of_a_log)
 }
 
-fn idle_message(name: &str) -> String {
+fn unused_message(name: &str) -> String {
     format!("this allowance for `{name}` matches no finding")
 }

@@ -4,8 +4,8 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::change::ChangeSet;
+use crate::change::revision::quote;
 use crate::log::{Record, RecordId};
-use crate::rules::frozen_edit::{Reviser, Revision, Rewording};
 use crate::snapshot::Found;
 
 /// In the order that a reviewer cares.
@@ -37,6 +37,15 @@ pub struct RecordChange {
     pub rewording: Option<Rewording>,
 }
 
+/// How many edits a record had, and the largest of them in brief.
+#[derive(Debug, Clone)]
+pub struct Rewording {
+    pub places: usize,
+    pub line: usize,
+    pub was: String,
+    pub is: String,
+}
+
 impl RecordChange {
     fn new(kind: ChangeKind, record: &Record, from: Option<&str>, to: Option<&str>) -> RecordChange {
         RecordChange {
@@ -53,12 +62,11 @@ impl RecordChange {
 }
 
 pub fn find(change: &ChangeSet) -> Vec<RecordChange> {
-    let reviser = Reviser::new(change);
     let mut changes = Vec::new();
     for record in &change.after.records {
         match change.earlier(record) {
             None => changes.push(RecordChange::new(ChangeKind::Added, record, None, record.state_name())),
-            Some(old) if change.is_changed(record) => compare(old, record, &reviser, &mut changes),
+            Some(old) if change.is_changed(record) => compare(old, record, change, &mut changes),
             Some(_) => {}
         }
     }
@@ -72,7 +80,7 @@ pub fn find(change: &ChangeSet) -> Vec<RecordChange> {
     changes
 }
 
-fn compare(old: &Record, new: &Record, reviser: &Reviser, changes: &mut Vec<RecordChange>) {
+fn compare(old: &Record, new: &Record, change: &ChangeSet, changes: &mut Vec<RecordChange>) {
     let is_renumbered = old.id != new.id && old.label != new.label;
     if is_renumbered {
         changes.push(RecordChange::new(ChangeKind::Renumbered, new, Some(&old.label), Some(&new.label)));
@@ -82,21 +90,20 @@ fn compare(old: &Record, new: &Record, reviser: &Reviser, changes: &mut Vec<Reco
     if has_moved {
         changes.push(RecordChange::new(ChangeKind::Moved, new, Some(&old.path), Some(&new.path)));
     }
-    if !old.document.is_read_in_full() || !new.document.is_read_in_full() {
-        return;
-    }
+    let Some(revision) = change.revision(new) else { return };
     if old.state_name() != new.state_name() {
         changes.push(RecordChange::new(ChangeKind::State, new, old.state_name(), new.state_name()));
     }
-    match reviser.revision(old, new) {
-        Revision::Same => {}
-        Revision::Amended => changes.push(RecordChange::new(ChangeKind::Amended, new, None, None)),
-        Revision::Reworded(rewording) => {
-            changes.push(RecordChange {
-                rewording: Some(rewording),
-                ..RecordChange::new(ChangeKind::Reworded, new, None, None)
-            });
-        }
+    if let Some(largest) = revision.edits.first() {
+        let rewording = Some(Rewording {
+            places: revision.edits.len(),
+            line: new.place(largest.span.clone()).start().line,
+            was: quote(old, &largest.removed),
+            is: quote(new, &largest.added),
+        });
+        changes.push(RecordChange { rewording, ..RecordChange::new(ChangeKind::Reworded, new, None, None) });
+    } else if !revision.with_amendments.is_empty() {
+        changes.push(RecordChange::new(ChangeKind::Amended, new, None, None));
     }
 }
 

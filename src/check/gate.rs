@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use crate::base::{Error, Level, Result, paths, phrasing};
 use crate::change::ChangeSet;
-use crate::check::{self, Check, Comparison, Filter, Run, require};
+use crate::check::{self, Check, Comparison, RecordChange, Verdict, require, subtract};
 use crate::config::{self, Waivers, profile};
 use crate::document::vocabulary::folders;
 use crate::finding::Finding;
@@ -47,6 +47,54 @@ fn is_itself_a_log(workspace: &Workspace) -> bool {
     workspace.git.is_none()
         && workspace.root.file_name().is_some_and(|name| folders::is_log_name(&name.to_string_lossy()))
         && !workspace.root.join(config::FILE).exists()
+}
+
+/// A checked comparison, which every report is made from.
+pub struct Run {
+    pub after: Arc<Side>,
+    /// `None` in a check of the whole logs.
+    pub change: Option<ChangeSet>,
+    pub verdict: Verdict,
+    pub changes: Vec<RecordChange>,
+    /// What was compared, in words.
+    pub description: String,
+    /// Whether folders that may hold a log were left unread, which the description then says.
+    pub has_unread: bool,
+    pub scan: Scan,
+}
+
+impl Run {
+    /// The after side, then the before side if there is one.
+    pub fn sides(&self) -> impl Iterator<Item = &Side> {
+        std::iter::once(&*self.after).chain(self.before())
+    }
+
+    pub fn before(&self) -> Option<&Side> {
+        Some(&self.change.as_ref()?.before)
+    }
+}
+
+/// What to report of a run.
+#[derive(Debug, Clone, Default)]
+pub struct Filter {
+    /// Whether old findings are reported, and count.
+    pub all: bool,
+    /// If any are given, only findings in or below these paths.
+    pub paths: Vec<String>,
+    /// Whether a program will read the edits of each repair, and may apply them.
+    pub wants_edits: bool,
+    /// Where a summary for reviewers is wanted, what its links to files open with.
+    pub review_links: Option<String>,
+}
+
+impl Filter {
+    pub fn covers(&self, file: &str) -> bool {
+        self.paths.is_empty() || self.paths.iter().any(|path| paths::is_within(file, path))
+    }
+
+    pub fn shows(&self, finding: &Finding) -> bool {
+        (self.all || !finding.is_old) && self.covers(&finding.place.path)
+    }
 }
 
 #[derive(Default)]
@@ -153,8 +201,8 @@ impl Gate {
         let sides: Vec<&Side> = run.sides().chain(other_parents.iter().flat_map(Run::sides)).collect();
         self.require_logs(&sides)?;
         for other in other_parents {
-            check::against_other_parent(&mut run.verdict.findings, &other.verdict.findings);
-            check::against_other_parent(&mut run.verdict.allowed, &other.verdict.allowed);
+            subtract::against_other_parent(&mut run.verdict.findings, &other.verdict.findings);
+            subtract::against_other_parent(&mut run.verdict.allowed, &other.verdict.allowed);
             check::changes::keep_shared(&mut run.changes, &other.changes);
         }
         run.verdict.findings.retain(|finding| !finding.is_bystander);

@@ -8,7 +8,6 @@ pub mod gate;
 mod offers;
 mod reach;
 pub mod require;
-mod run;
 mod settled;
 mod subtract;
 mod trailers;
@@ -21,21 +20,18 @@ use rayon::prelude::*;
 
 use crate::base::{Level, RuleId};
 use crate::change::ChangeSet;
-use crate::config::{Policy, Waiver, Waivers, level_under};
-use crate::finding::Finding;
+use crate::config::{Waiver, level_under};
+use crate::finding::{Finding, Keys};
 use crate::load::Side;
 use crate::log::style::{Conventions, Sample};
-use crate::log::{BranchNumbers, Log, LogId, Record, TiVec};
+use crate::log::{BranchNumbers, Log, LogId, TiVec};
 use crate::numbering::NO_OUTSIDE_NUMBERS;
 use crate::reference::citation::{Citation, Scan};
 use crate::rules::{self, Context, Mode, Remarks, Rule};
-use crate::snapshot::Snapshot;
 
 pub use changes::{ChangeKind, RecordChange};
 pub use comparison::{Comparison, Selection};
-pub use gate::{Gate, Options};
-pub use run::{Filter, Run};
-pub use subtract::against_other_parent;
+pub use gate::{Filter, Gate, Options, Run};
 
 #[derive(Clone, Copy)]
 pub struct Check<'a> {
@@ -108,8 +104,10 @@ impl<'a> Check<'a> {
             subtract::mark_old(&mut findings, &old, change);
             subtract::mark_old(&mut waived, &old_waived, change);
         }
-        let allow::Sorted { standing: mut findings, mut allowed } = allow::apply(&self, findings, &old);
+        let mut allowed = allow::take_allowed(&self, &mut findings, &old);
         allowed.extend(waived);
+        Keys::assign(self.after, &mut findings);
+        Keys::assign(self.after, &mut allowed);
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
         let mut verdict = Verdict { findings, allowed, conventions, unread: unread.into_inner().unwrap_or_default() };
         self.offer_numbers(&mut verdict, &NO_OUTSIDE_NUMBERS);
@@ -162,18 +160,16 @@ impl<'a> Check<'a> {
         })
     }
 
-    /// What a record was on the before side.
-    fn earlier(&self, record: &Record) -> Option<&'a Record> {
-        self.change?.earlier(record)
-    }
-
     /// All that one rule finds, for a command that cannot go on with any of it.
     /// Levels, allowances and the log's conventions play no part, and nothing is subtracted.
     pub fn ask(self, rule: &Rule) -> Vec<Finding> {
         let conventions: TiVec<LogId, Conventions> = self.after.logs.iter().map(|_| Conventions::default()).collect();
         let added_citations = self.scan.map_or(&[][..], |scan| &scan.added);
         let cx = Context { added_citations, remarks: self.remarks, ..self.context(&conventions) };
-        (rule.check)(&cx).into_iter().map(|finding| Finding { rule: Some(rule.id), ..finding }).collect()
+        let mut findings = (rule.check)(&cx);
+        findings.iter_mut().for_each(|finding| finding.rule = Some(rule.id));
+        Keys::assign(self.after, &mut findings);
+        findings
     }
 
     /// A log's conventions. Where it exists on the before side they are learned there, so a change cannot set its own.
@@ -192,22 +188,6 @@ impl<'a> Check<'a> {
 
 fn order(finding: &Finding) -> (&str, usize, &str, &str) {
     (&finding.place.path, finding.place.span.start, finding.rule_name(), &finding.message)
-}
-
-/// Whether the run may remove records that it has not read, as deleting a branch does.
-pub fn may_remove_records(waivers: &Waivers) -> bool {
-    waivers.contains(&RuleId::RecordRemoved)
-}
-
-/// Whether a team's checks may judge one of these files differently on the two sides. No record need be read for that.
-pub fn checks_may_differ(policy: &Policy, sides: [&Snapshot; 2], paths: &[&str]) -> bool {
-    policy.checks.iter().any(|check| rules::house_rule::may_differ(check, sides, paths))
-}
-
-pub use rules::house_rule::selected;
-
-pub fn mode_of(rule: RuleId) -> Mode {
-    rules::ALL.iter().find(|known| known.id == rule).map_or(Mode::Always, |known| known.mode)
 }
 
 fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Finding> {

@@ -31,22 +31,21 @@ impl Gate {
         if forks.is_empty() || forks.iter().any(is_compared) {
             return Ok(());
         }
-        let mut upheld: Vec<(RuleId, String)> = Vec::new();
+        let mut upheld: Vec<Finding> = Vec::new();
         for fork in forks {
             let change =
                 ChangeSet::load(&self.loader, &git.tree_beside(Some(fork), &comparison.after)?, &comparison.after)?;
             for rule in rules::GUARDS {
-                upheld.extend(Check::of_change(&change).ask(rule).iter().map(|finding| (rule.id, subject(finding))));
+                upheld.extend(Check::of_change(&change).ask(rule));
             }
         }
-        let is_upheld =
-            |finding: &Finding| upheld.iter().any(|(rule, about)| finding.is(*rule) && *about == subject(finding));
+        // A removed record may have had another path on the default branch, so any removal upholds another.
+        let is_upheld = |finding: &Finding| {
+            upheld
+                .iter()
+                .any(|other| other.key == finding.key || other.is(RuleId::RecordRemoved) && other.rule == finding.rule)
+        };
         run.verdict.findings.retain(|finding| !guards(finding) || is_upheld(finding));
         Ok(())
     }
-}
-
-/// A removed record may have had another path on the default branch, so any removal upholds another.
-fn subject(finding: &Finding) -> String {
-    if finding.identity.records.is_empty() { String::new() } else { finding.place.path.clone() }
 }

@@ -3,32 +3,25 @@
 use foldhash::HashMap;
 
 use super::comparison::Trailer;
-use crate::base::{Result, RuleId};
+use crate::base::Result;
 use crate::change::ChangeSet;
-use crate::check::{self, Check, Comparison, Gate, Run};
-use crate::finding::Finding;
+use crate::check::{Check, Comparison, Gate, Run};
+use crate::finding::{Finding, Identity, Key, Keys};
+use crate::load::Side;
+use crate::log::RecordId;
 use crate::rules::{self, Mode};
 use crate::snapshot::{Repository, Snapshot};
 
-/// What a finding is about, in terms that hold from one comparison to another: its rule, record and detail.
-type Subject = (Option<RuleId>, String, String);
-
-/// `path` is the finding's file, as it was called at the time.
-fn subject(finding: &Finding, path: &str) -> Subject {
-    let record = if finding.identity.records.is_empty() { "" } else { path };
-    (finding.rule, record.to_owned(), finding.identity.detail.clone())
-}
-
 /// What the rules of one trailer find between two snapshots.
 struct Stretch {
-    findings: HashMap<Subject, Finding>,
+    findings: HashMap<Key, Finding>,
     change: ChangeSet,
 }
 
 /// What a trailer does to one finding.
 enum Reach {
     All,
-    /// This came after it.
+    /// This part of the finding came after the trailer.
     AllBut(Box<Finding>),
     Nothing,
 }
@@ -42,11 +35,17 @@ struct Halves {
 }
 
 impl Halves {
-    fn reach(&self, finding: &Finding) -> Reach {
-        let path = &finding.place.path;
-        let path_then = &self.since.change.origin(path);
-        let Some(then) = self.until.findings.get(&subject(finding, path_then)) else { return Reach::Nothing };
-        match self.since.findings.get(&subject(finding, path)) {
+    /// `finding` was found in `side`, and `keys_then` are the keys at the trailer's commit.
+    fn reach(&self, finding: &Finding, side: &Side, keys_then: &Keys) -> Reach {
+        // Each half reads its own sides, so only paths lead from one to the other.
+        let (then, since) = (&self.until.change.after, &self.since.change);
+        let record_then = |&at: &RecordId| Some(then.record_at(&since.origin(&side.records[at].path))?.at);
+        let records = finding.identity.records.iter().map(record_then).collect::<Option<_>>();
+        let log = finding.identity.log.and_then(|log| then.log_at(&since.origin(&side.logs[log].dir)));
+        let key =
+            records.map(|records| keys_then.finding(finding, &Identity { log, records, ..finding.identity.clone() }));
+        let Some(then) = key.and_then(|key| self.until.findings.get(&key)) else { return Reach::Nothing };
+        match self.since.findings.get(&finding.key) {
             None => Reach::All,
             Some(later) if !self.is_behind => Reach::AllBut(Box::new(later.clone())),
             Some(_) if quotes_the_same(then, finding) => Reach::All,
@@ -64,8 +63,7 @@ fn quotes_the_same(a: &Finding, b: &Finding) -> bool {
 }
 
 fn names(trailer: &Trailer, finding: &Finding) -> bool {
-    !finding.is_old
-        && finding.rule.is_some_and(|rule| trailer.rules.contains(&rule) && check::mode_of(rule) == Mode::Change)
+    !finding.is_old && finding.rule.is_some_and(|rule| trailer.rules.contains(&rule) && rule.mode() == Mode::Change)
 }
 
 fn noted(mut finding: Finding, note: &str) -> Finding {
@@ -76,7 +74,7 @@ fn noted(mut finding: Finding, note: &str) -> Finding {
 impl Gate {
     /// Only a commit whose trailer names a rule with an open finding is ever read.
     pub(super) fn apply_trailers(&self, run: &mut Run, comparison: &Comparison, git: &Repository) -> Result<()> {
-        let mut remainders: HashMap<Subject, Finding> = HashMap::default();
+        let mut remainders: HashMap<Key, Finding> = HashMap::default();
         for trailer in &comparison.trailers {
             if !run.verdict.findings.iter().any(|finding| names(trailer, finding)) {
                 continue;
@@ -88,11 +86,12 @@ impl Gate {
                 let Ok(cut) = self.halves(trailer, &then, comparison, git) else { continue };
                 halves = Some(cut);
             }
+            let halves = halves.as_ref().map(|halves| (halves, Keys::of(&halves.until.change.after)));
             let commit = trailer.commit.short();
             for finding in std::mem::take(&mut run.verdict.findings) {
                 let reach = match &halves {
                     _ if !names(trailer, &finding) => Reach::Nothing,
-                    Some(halves) => halves.reach(&finding),
+                    Some((halves, keys_then)) => halves.reach(&finding, &run.after, keys_then),
                     None => Reach::All,
                 };
                 match reach {
@@ -101,7 +100,7 @@ impl Gate {
                     }
                     Reach::AllBut(later) => {
                         let note = format!("the trailer of {commit} waives only what had changed by that commit");
-                        remainders.entry(subject(&finding, &finding.place.path)).or_insert(noted(*later, &note));
+                        remainders.entry(finding.key.clone()).or_insert(noted(*later, &note));
                         run.verdict.findings.push(finding);
                     }
                     Reach::Nothing => run.verdict.findings.push(finding),
@@ -110,7 +109,7 @@ impl Gate {
         }
         // What is left of a finding points at the later edit, which is the one that nobody has agreed to.
         for finding in &mut run.verdict.findings {
-            if let Some(later) = remainders.remove(&subject(finding, &finding.place.path)) {
+            if let Some(later) = remainders.remove(&finding.key) {
                 *finding = Finding { level: finding.level, identity: finding.identity.clone(), ..later };
             }
         }
@@ -134,10 +133,7 @@ impl Stretch {
         let check =
             Check { tips: &tips, scan: Some(&scan), remarks: Some(&whole.remarks), ..Check::of_change(&change) };
         let named = rules::ALL.iter().filter(|rule| rule.mode == Mode::Change && trailer.rules.contains(&rule.id));
-        let findings = named
-            .flat_map(|rule| check.ask(rule))
-            .map(|finding| (subject(&finding, &finding.place.path), finding))
-            .collect();
+        let findings = named.flat_map(|rule| check.ask(rule)).map(|finding| (finding.key.clone(), finding)).collect();
         Ok(Stretch { findings, change })
     }
 }

@@ -23,7 +23,7 @@ impl ExplainArgs {
             ))?;
             return Ok(Exit::Pass);
         };
-        let rule = Waiver::parse(&name).ok().and_then(|waiver| rules::find(waiver.rule.name()));
+        let rule = Waiver::parse(&name).ok().map(|waiver| waiver.rule.rule());
         let text = rule.map(|rule| rule.text()).or_else(|| profile::source(&name).map(str::to_owned));
         let help = || words::suggestion(&name, &[RuleId::names(), profile::names()].concat());
         terminal.print(&text.ok_or_else(|| {

@@ -42,7 +42,7 @@ pub fn repair(
     said.push_str(&report::advice::render(&repairs.events));
     say(&said, args, terminal)?;
     let changed_files = completed.is_some() || !repairs.patch.changes.is_empty();
-    let report = Report::new(&repairs.last, filter).with_repairs_declined(&repairs.tally, &repairs.last.after);
+    let report = Report::new(&repairs.last, filter).with_repairs_declined(&repairs.tally);
     Ok(Done { exit: publish(args, &report, terminal)?, changed_files })
 }
 

@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
-use crate::base::{Error, Result, paths, phrasing};
-use crate::check::{self, Comparison, Filter, Gate};
+use crate::base::{Error, Result, RuleId, paths, phrasing};
+use crate::check::{Comparison, Filter, Gate};
 use crate::report::Report;
 use crate::snapshot::{Commit, Repository, Snapshot, USUAL_TRUNKS, is_null_id};
 
@@ -130,7 +130,7 @@ fn require_records_kept(
     deletion: &Update,
     updates: &[Update],
 ) -> Result<()> {
-    if check::may_remove_records(&gate.options.allow) {
+    if gate.options.allow.contains(&RuleId::RecordRemoved) {
         return Ok(());
     }
     let name = deletion.name();

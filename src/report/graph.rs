@@ -125,7 +125,7 @@ fn store_key(id: &str) -> String {
     }
     if key.len() > MAX_KEY {
         key.truncate(MAX_KEY - 17);
-        key += &format!("_{:016x}", super::stable_hash(id.bytes()));
+        key += &format!("_{}", super::stable_hash(id));
     }
     key
 }

@@ -25,8 +25,7 @@ use crate::base::Level;
 use crate::check::{Filter, Gate, RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
 use crate::edit::Fix;
-use crate::finding::Finding;
-use crate::load::Side;
+use crate::finding::{Finding, Key};
 
 pub use summary::Summary;
 
@@ -69,7 +68,6 @@ pub struct Report {
     /// Those that would be shown, had nothing allowed them.
     waived: Vec<Finding>,
     changes: Vec<RecordChange>,
-    shows_old: bool,
     review: Review,
     pub summary: Summary,
 }
@@ -87,7 +85,13 @@ impl Report {
         let changes: Vec<RecordChange> =
             run.changes.iter().filter(|change| filter.covers(&change.file)).cloned().collect();
         let review = filter.review_links.as_ref().map(|links| Review::of(run, &changes, links)).unwrap_or_default();
-        let mut report = Report { findings, waived, changes, shows_old: filter.all, review, summary: Summary::of(run) };
+        let mut report = Report {
+            findings,
+            waived,
+            changes,
+            review,
+            summary: Summary { shows_old: filter.all, ..Summary::of(run) },
+        };
         let count =
             |is_counted: &dyn Fn(&Finding) -> bool| report.shown().filter(|finding| is_counted(finding)).count();
         report.summary = Summary {
@@ -96,7 +100,6 @@ impl Report {
             fixable: count(&|finding| finding.fix.is_some()),
             existing: report.findings.iter().filter(|finding| finding.is_old).count(),
             allowed: run.verdict.allowed.iter().filter(is_wanted).count(),
-            shows_old: filter.all,
             ..report.summary.clone()
         };
         report
@@ -107,8 +110,7 @@ impl Report {
         let mut report = Report::new(run, filter);
         let fixer = gate.rehearse(run, filter);
         if let Some(fixer) = &fixer {
-            report =
-                report.withdraw_repairs(|finding| fixer.tally.refusal_of(finding, &run.after).map(why_not_repaired));
+            report = report.withdraw_repairs(|finding| fixer.tally.refusal_of(finding).map(why_not_repaired));
         }
         if filter.wants_edits {
             let draft = fixer.filter(|fixer| fixer.has_follow_ups).map(|fixer| fixer.draft);
@@ -118,14 +120,13 @@ impl Report {
     }
 
     /// After `--fix`, no repair is on offer any more.
-    pub fn with_repairs_declined(self, tally: &Tally, side: &Side) -> Report {
-        self.withdraw_repairs(|finding| {
-            Some(why_not_repaired(tally.refusal_of(finding, side).unwrap_or(&Refusal::NoCure)))
-        })
+    pub fn with_repairs_declined(self, tally: &Tally) -> Report {
+        self.withdraw_repairs(|finding| Some(why_not_repaired(tally.refusal_of(finding).unwrap_or(&Refusal::NoCure))))
     }
 
     fn withdraw_repairs(mut self, reason: impl Fn(&Finding) -> Option<String>) -> Report {
-        for finding in self.findings.iter_mut().filter(|finding| self.shows_old || !finding.is_old) {
+        let shows_old = self.summary.shows_old;
+        for finding in self.findings.iter_mut().filter(|finding| shows_old || !finding.is_old) {
             if finding.fix.is_some()
                 && let Some(reason) = reason(finding)
             {
@@ -148,7 +149,7 @@ impl Report {
     }
 
     pub fn shown(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| self.shows_old || !finding.is_old)
+        self.findings.iter().filter(|finding| self.summary.shows_old || !finding.is_old)
     }
 
     pub fn fails(&self, deny_warnings: bool) -> bool {
@@ -187,13 +188,12 @@ fn why_not_repaired(refusal: &Refusal) -> String {
     format!("`--fix` leaves this, because {cause} would introduce `{rule}` in {path}: {}", error.message)
 }
 
-/// Pairs each finding with a hash that survives edits around it.
-fn fingerprinted<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = (&'a Finding, String)> {
-    let mut repeats: HashMap<u64, usize> = HashMap::default();
+/// Pairs each finding with a hash of its key, and its number among the findings that share that key.
+pub fn fingerprinted<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = (&'a Finding, String)> {
+    let mut repeats: HashMap<&Key, usize> = HashMap::default();
     findings.map(move |finding| {
-        let parts = [finding.rule_name(), "\0", &finding.place.path, "\0", &finding.identity.detail];
-        let hash = stable_hash(parts.iter().flat_map(|part| part.bytes()));
-        (finding, format!("{hash:016x}:{}", repeats.entry(hash).and_modify(|count| *count += 1).or_insert(1)))
+        let number = repeats.entry(&finding.key).and_modify(|count| *count += 1).or_insert(1);
+        (finding, format!("{}:{number}", stable_hash(&finding.key.0)))
     })
 }
 
@@ -220,8 +220,9 @@ fn full_message(finding: &Finding) -> String {
 }
 
 /// FNV-1a, because the standard hasher may change between Rust releases.
-fn stable_hash(bytes: impl Iterator<Item = u8>) -> u64 {
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+pub fn stable_hash(text: &str) -> String {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }
 
 /// Pretty JSON with a final newline.

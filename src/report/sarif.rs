@@ -78,7 +78,7 @@ fn result(finding: &Finding, fingerprint: String) -> sarif::Result {
         .partial_fingerprints(BTreeMap::from([("adrgateFinding/v1".to_owned(), fingerprint)]))
         .baseline_state(if finding.is_old { "unchanged" } else { "new" })
         .build();
-    let rule_index = rules::ALL.iter().zip(0..).find(|(rule, _)| finding.is(rule.id)).map(|(_, index)| index);
+    let rule_index = finding.rule.map(|rule| rule as i64);
     sarif::Result { rule_index, properties, fixes: finding.fix.as_ref().and_then(fix).map(|fix| vec![fix]), ..built }
 }
 

@@ -7,12 +7,13 @@ use serde::Serialize;
 
 use crate::base::phrasing::{self, count};
 use crate::base::{Level, paths};
-use crate::check::{self, Run};
+use crate::check::Run;
 use crate::document::{State, Verb};
 use crate::index::Health;
 use crate::load::Side;
 use crate::log::{Log, Numbering, Record, SequenceId};
 use crate::numbering::OutsideNumbers;
+use crate::rules::house_rule;
 
 const MAX_TAGS: usize = 10;
 /// The text shows only the oldest.
@@ -138,7 +139,7 @@ impl<'a> LogStatus<'a> {
                 .policy
                 .checks
                 .iter()
-                .map(|own| CheckStatus { name: &own.name, selected: check::selected(side, log, own) })
+                .map(|own| CheckStatus { name: &own.name, selected: house_rule::selected(side, log, own) })
                 .collect(),
             errors: count_findings(run, log, Level::Error),
             warnings: count_findings(run, log, Level::Warning),
@@ -216,7 +217,7 @@ fn next_number(side: &Side, log: &Log, outside: &OutsideNumbers) -> Option<u64> 
 
 fn count_findings(run: &Run, log: &Log, level: Level) -> usize {
     let at_level = run.verdict.findings.iter().filter(|finding| finding.level == level);
-    at_level.filter(|finding| finding.identity.log.or(run.after.log_at(&finding.place.path)) == Some(log.at)).count()
+    at_level.filter(|finding| finding.log(&run.after) == Some(log.at)).count()
 }
 
 fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {

@@ -7,11 +7,11 @@ use serde::Serialize;
 use crate::base::phrasing::{count, excerpt, printable};
 use crate::base::{RuleId, paths};
 use crate::change::ChangeSet;
-use crate::check::{self, Run};
+use crate::check::Run;
 use crate::config::{Frozen, Switch};
 use crate::load::Side;
 use crate::log::{Evidence, LeftOut, Record};
-use crate::rules::Mode;
+use crate::rules::{Mode, house_rule};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Summary {
@@ -26,8 +26,6 @@ pub struct Summary {
     pub settings_changed: bool,
     /// Documents in a log that were not taken as records.
     pub other_documents: usize,
-    /// Always 0. It stays for the programs that read it.
-    pub unread_bodies: usize,
     /// Symlinks and pointers that leave the repository, and binary or oversized files.
     pub skipped: usize,
     /// Records with no status, or with one that means no known state.
@@ -85,7 +83,7 @@ impl Summary {
                 details.push(format!(
                     "  check {}: looks at {}",
                     check.name,
-                    count(check::selected(side, log, check), noun)
+                    count(house_rule::selected(side, log, check), noun)
                 ));
             }
             details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
@@ -185,7 +183,7 @@ fn idle_rules(run: &Run) -> Vec<String> {
     let settings = &run.after.settings;
     let levels = settings.logs.iter().flat_map(|log| &log.rules).chain(&settings.rules);
     let rules: BTreeSet<RuleId> = levels.filter(|(_, level)| **level != Switch::Off).map(|(rule, _)| *rule).collect();
-    let why = |rule: RuleId| match check::mode_of(rule) {
+    let why = |rule: RuleId| match rule.mode() {
         _ if rule == RuleId::MissingDecision && settings.needs_record.is_empty() => {
             Some("`needs-record` in the settings")
         }

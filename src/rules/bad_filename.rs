@@ -4,7 +4,6 @@ use crate::document::State;
 use crate::document::name::Name;
 use crate::document::vocabulary::prose::is_one_of;
 use crate::document::vocabulary::writing::STUBS;
-use crate::finding::Identity;
 use crate::load::Side;
 use crate::log::style::names::{self, NameConventions, NameKind};
 use crate::log::{LeftOut, Log, Page, Record};
@@ -63,10 +62,8 @@ fn other_documents(side: &Side, log: &Log) -> Vec<Finding> {
     for (path, _) in side.others(log).filter(|(_, why)| *why == LeftOut::NotARecord) {
         let message =
             format!("`{}` is not in the form `{form}`, so it is not read as a record", paths::file_name(path));
-        let mut finding =
-            Finding::new(Place::file(path), message).warning().help("rename it, or leave it out with `exclude`");
-        finding.identity = Identity { log: Some(log.at), file: path.clone(), ..Identity::default() };
-        findings.push(finding);
+        let finding = Finding::new(Place::file(path), message).warning().in_log(log.at).tied_to_file();
+        findings.push(finding.help("rename it, or leave it out with `exclude`"));
     }
     findings
 }

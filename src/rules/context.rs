@@ -154,11 +154,6 @@ impl<'a> Context<'a> {
         Some(&self.change?.before)
     }
 
-    /// Whether the record has an id that it did not have before.
-    pub fn has_new_id(&self, record: &Record) -> bool {
-        self.earlier(record).is_none_or(|old| old.id != record.id)
-    }
-
     pub fn earlier_index(&self, index: &Index) -> Option<&'a Index> {
         self.change?.earlier_index(index)
     }

@@ -1,5 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
+use crate::change::ChangeSet;
 use crate::log::Record;
 
 pub static RULE: Rule = Rule {
@@ -40,11 +41,12 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
         finding = finding.related(other.headline(), "and so is this one");
     }
     // Where two logs become one, both holders had the number alone, and someone must be told.
-    finding.is_bystander = held_it_alone(cx, record) && others.iter().any(|other| cx.has_new_id(other));
+    finding.is_bystander = cx
+        .change
+        .is_some_and(|change| held_it_alone(change, record) && others.iter().any(|other| change.has_new_id(other)));
     Some(finding)
 }
 
-fn held_it_alone(cx: &Context, record: &Record) -> bool {
-    let (Some(before), Some(old)) = (cx.before(), cx.earlier(record)) else { return false };
-    old.id == record.id && before.rivals(old).nth(1).is_none()
+fn held_it_alone(change: &ChangeSet, record: &Record) -> bool {
+    change.earlier(record).is_some_and(|old| old.id == record.id && change.before.rivals(old).nth(1).is_none())
 }

@@ -69,9 +69,8 @@ fn without_extension(cx: &Context, log: &Log) -> Vec<Finding> {
         }
         if cx.after.page(path).is_ok_and(|page| page.document.reads_as_record()) {
             let extension = cx.after.records_of(log).last().map_or("md", |record| paths::extension(&record.path));
-            let mut finding =
-                Finding::new(Place::file(path), format!("`{name}` has no extension, so it is not read as a record"));
-            finding.identity.log = Some(log.at);
+            let message = format!("`{name}` has no extension, so it is not read as a record");
+            let finding = Finding::new(Place::file(path), message).in_log(log.at);
             findings.push(finding.warning().detail(name).help(format!("rename it to `{name}.{extension}`")));
         }
     }
@@ -108,5 +107,5 @@ fn beside_the_log(change: &ChangeSet, path: &str) -> Option<Finding> {
     let page = after.page(path).ok().filter(|page| is_surely_a_decision(&page.document, path))?;
     let message = format!("this record is in {}, but the log is in {}", paths::display(folder), log.dir);
     let help = "move it to the log; if it starts a log of its own, name both under `logs:` in .adrgate.yml";
-    Some(Finding::new(page.headline(), message).warning().detail(path).help(help))
+    Some(Finding::new(page.headline(), message).warning().tied_to_file().help(help))
 }

@@ -43,7 +43,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn rival<'a>(cx: &Context<'a>, record: &Record) -> Option<Rival<'a>> {
-    if cx.tips.is_empty() || !cx.has_new_id(record) {
+    if cx.tips.is_empty() || !cx.change?.has_new_id(record) {
         return None;
     }
     let id = record.id.as_ref()?;

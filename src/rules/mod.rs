@@ -18,7 +18,7 @@ mod dangling_citation;
 mod dangling_relation;
 pub mod duplicate_id;
 pub mod duplicate_title;
-pub mod frozen_edit;
+mod frozen_edit;
 mod hidden_record;
 pub mod house_rule;
 mod id_mismatch;
@@ -107,8 +107,23 @@ impl Mode {
     pub fn is_opt_in(self) -> bool {
         matches!(self, Mode::OptIn | Mode::OptInCitation)
     }
+
+    pub fn is_about_citations(self) -> bool {
+        matches!(self, Mode::Citation | Mode::OptInCitation)
+    }
 }
 
+impl RuleId {
+    pub fn rule(self) -> &'static Rule {
+        ALL[self as usize]
+    }
+
+    pub fn mode(self) -> Mode {
+        self.rule().mode
+    }
+}
+
+/// In the order of [`RuleId`].
 #[rustfmt::skip]
 pub static ALL: &[&Rule] = &[
     &unreadable_record::RULE,
@@ -167,10 +182,6 @@ pub static ALL: &[&Rule] = &[
 
 /// The rules about settled records.
 pub static GUARDS: [&Rule; 3] = [&frozen_edit::RULE, &illegal_transition::RULE, &record_removed::RULE];
-
-pub fn find(name: &str) -> Option<&'static Rule> {
-    ALL.iter().copied().find(|rule| rule.id.name() == name)
-}
 
 /// The level of the three rules about settled records.
 fn frozen_level(log: &Log) -> Option<Level> {

@@ -63,7 +63,7 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
     let mut finding = Finding::new(Place::file(&old.path), message)
         .level(level)
         .warning_if(old.document.status().is_some_and(Status::is_inferred))
-        .detail(&old.path)
+        .tied_to_file()
         .help(format!("keep it, as deprecated or superseded if it no longer holds; {}", super::how_to_waive(RULE.id)));
     finding.identity.log = after.log_at(&old.path);
     Some(match unguarded {

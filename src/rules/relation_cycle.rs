@@ -2,7 +2,6 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
 use crate::document::Verb;
 use crate::document::vocabulary::Basis;
-use crate::finding::Identity;
 use crate::log::graph::Edge;
 
 pub static RULE: Rule = Rule {
@@ -61,12 +60,9 @@ fn finding(cx: &Context, mut cycle: Vec<Edge>) -> Finding {
     let is_inferred = cycle.iter().any(|edge| side.basis(edge) == Basis::Inferred);
     let mut finding = Finding::on(record, relation.span.clone(), message)
         .warning_if(verb != Verb::Supersedes || is_inferred)
+        .detail(verb.name())
         .help("delete the relation that points the wrong way");
-    finding.identity = Identity {
-        records: cycle.iter().map(|edge| edge.from).collect(),
-        detail: verb.name().to_owned(),
-        ..Identity::default()
-    };
+    finding.identity.records = cycle.iter().map(|edge| edge.from).collect();
     for edge in cycle[1..].iter().take(MAX_QUOTED) {
         let (record, relation) = side.statement(edge);
         finding = finding.related(record.place(relation.span.clone()), "it goes on here");

@@ -5,6 +5,11 @@ use crate::report::{Appearance, text};
 use crate::testing::{Tree, assert_generated, rules_of, seeded, tree};
 
 #[test]
+fn each_id_leads_to_its_rule() {
+    assert!(ALL.iter().map(|rule| &rule.id).eq(RuleId::ALL));
+}
+
+#[test]
 fn each_bad_example_is_reported_by_its_rule_alone() {
     for rule in ALL {
         let given = tree(rule.given);

@@ -2,20 +2,20 @@
 //!
 //! Nothing is judged here. Whatever might matter, or fails, is left to the full check.
 
-mod documents;
-
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
 use crate::base::{Result, paths};
-use crate::check::{self, Comparison, Gate, require};
+use crate::check::{Comparison, Gate, require};
 use crate::config::{self, Policy};
 use crate::document::name::Name;
+use crate::document::{Document, Keep};
 use crate::index::{Navigation, view};
-use crate::log::{DocumentCache, LogNames, MAX_RECORDS, Site, discover};
+use crate::log::{DocumentCache, LogNames, MAX_RECORDS, Site, discover, is_surely_a_decision};
 use crate::markup::Markup;
 use crate::reference::citation::{self, CitationReader};
+use crate::rules::house_rule;
 use crate::snapshot::{Kind, Snapshot};
 
 impl Gate {
@@ -87,6 +87,25 @@ impl Edits<'_> {
             && !Navigation::may_be(path)
     }
 
+    /// Whether a document outside the logs, such as a guide, is no new record, and every link into it still leads where it did.
+    fn is_harmless_document(&self, path: &str) -> Result<bool> {
+        let read = |snapshot| self.cache.document(snapshot, path, Keep::Metadata);
+        if self.before.entry(path).is_none() {
+            let new = read(self.after)?;
+            let may_be_misplaced = Name::of(path).follows_a_scheme() && is_surely_a_decision(&new, path);
+            return Ok(!may_be_misplaced && aliases(&new).is_empty());
+        }
+        let (old, new) = rayon::join(|| read(self.before), || read(self.after));
+        let (old, new) = (old?, new?);
+        let keeps_site_anchors =
+            |site: Site| old.anchors_in_site(site.builder).is_subset(&new.anchors_in_site(site.builder));
+        Ok(old.is_read_in_full()
+            && new.is_read_in_full()
+            && aliases(&old) == aliases(&new)
+            && new.has_anchors_of(&old)
+            && Site::holding(self.after, path).is_none_or(keeps_site_anchors))
+    }
+
     fn may_concern(&self, names: &LogNames, path: &str) -> bool {
         if names.linked.contains(path)
             || names.logs.iter().any(|(_, policy)| is_named_by(policy, path))
@@ -131,8 +150,9 @@ impl Edits<'_> {
     /// The settings may be a symlink to any file, and their checks may be about any.
     fn may_break_the_settings(&self, names: &LogNames) -> bool {
         let sides = [self.before, self.after];
+        let mut checks = names.logs.iter().flat_map(|(_, policy)| &policy.checks);
         !self.before.has_same_text(config::FILE, self.after, config::FILE)
-            || names.logs.iter().any(|(_, policy)| check::checks_may_differ(policy, sides, &self.paths))
+            || checks.any(|check| house_rule::may_differ(check, sides, &self.paths))
     }
 
     fn adds_a_citation(&self, names: &LogNames) -> bool {
@@ -152,6 +172,11 @@ impl Edits<'_> {
         self.after.prefetch(self.paths.iter().copied());
         self.paths.par_iter().any(|path| gains_one(path).unwrap_or(true))
     }
+}
+
+/// The other paths and labels by which a site finds the document.
+fn aliases(document: &Document) -> Vec<String> {
+    document.syntax().aliases(&document.text)
 }
 
 /// Whether it may be the log's template, an index or a view, or stand where a view's folder belongs.

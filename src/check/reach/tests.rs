@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use crate::check::{Comparison, Filter, Gate};
+use crate::config::Settings;
 use crate::report::Report;
 use crate::testing::{Tree, seeded, tree};
 
@@ -11,13 +12,13 @@ const PARTS: [&str; 21] = [
     "==> docs/ops/OP-2-b.md <==\n# OP-2: B\n\nStatus: Accepted\n\n## Context\n\n[a](../../guide.md#guide)\n\n## Decision\n\nNo.\n",
     "==> docs/posts/01-a.md <==\n# A\n==> docs/posts/02-b.md <==\n# B\n",
     "==> adr/0005-web.md <==\n# Web\n\nStatus: Accepted\n\n[a](../guide.md#guide), [b](../docs/new.md#x), [c](/blog/post)\n",
-    "==> adr/0006-cli.md <==\n# CLI\n\nStatus: Accepted\n\n<!-- adrgate-allow broken-anchor -->\n[a](../guide.md#setup)\n",
+    "==> adr/0006-cli.md <==\n# CLI\n\nStatus: Accepted\n\n<!-- adrgate: allow broken-anchor Soon. -->\n[a](../guide.md#setup)\n",
     "==> docs/notes/0001-a.md <==\n# A\n\nStatus: Accepted\n\n## Decision\n\nYes.\n",
     "==> docs/list.md <==\n- [Cron](../adr/0001-cron.md)\n",
     "==> src/f.py <==\n# adrgate: allow-next-line house-rule Later.\nTODO\n",
     "==> adr/0001-cron.md <==\n# Cron\n\nStatus: Accepted\n\nIt is in `src/a.py`; see [the flow](../img/flow.png).\n",
     "==> adr/0002-queue.md <==\n# Queue\n\nStatus: Deprecated\n\nSee [a](../src/a.py) and [the guide](../guide#gone).\n",
-    "==> adr/0003-store.md <==\n# Store\n\nStatus: Proposed\n\n<!-- adrgate-allow broken-link -->\n[b](../src/b.py)\n",
+    "==> adr/0003-store.md <==\n# Store\n\nStatus: Proposed\n\n<!-- adrgate: allow broken-link Soon. -->\n[b](../src/b.py)\n",
     "==> adr/RFC-0004-mail.md <==\n# Mail\n\nStatus: Superseded by [queue](../src/queue)\n\n## Decision\n\nSend.\n",
     "==> adr/README.md <==\n- [Cron](0001-cron.md)\n- [Queue](../src/queue)\n- [Store](../src/0003-x.py)\n",
     "==> adr/index.md <==\n<!-- BEGIN GENERATED: superseded ADR records -->\n<!-- END GENERATED: superseded ADR records -->\n",
@@ -32,7 +33,7 @@ const PARTS: [&str; 21] = [
 
 const SETTINGS: [&str; 19] = [
     "logs: [{path: adr, index: docs/list.md}]",
-    "logs: [{path: adr, checks: [{name: titled, file: guide.md, require: '# Guide'}]}]",
+    "logs: [{path: adr, checks: [{name: titled, file: guide.md, match: '# Guide'}]}]",
     "logs: [{path: adr, checks: [{name: one, enforces: 1, file: src/c.py, forbid: 'ADR|x = 2'}]}]",
     "logs: [{path: adr, checks: [{name: old, file: 'src/*', forbid: TODO}]}]\nallow: [{rule: house-rule, reason: Old.}]",
     "logs: [{path: adr, checks: [{name: lost, assert: \"'src/e.py' is not path\"}]}]",
@@ -103,6 +104,15 @@ proptest! {
     ) {
         let files: String = edits.iter().map(|(path, text)| format!("==> {path} <==\n{text}\n")).collect();
         assert_agrees(&with_settings(&parts, settings), &files);
+    }
+}
+
+/// Settings that do not load would send every change to the full check, and so test nothing.
+#[test]
+fn each_fixture_of_settings_loads_but_the_misspelt_one() {
+    for settings in SETTINGS {
+        let error = Settings::load(&tree(&with_settings(&[], settings)).snapshot).err().map(|error| error.message);
+        assert_eq!(error.is_some(), settings.starts_with("lgos"), "{settings}: {error:?}");
     }
 }
 

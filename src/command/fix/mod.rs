@@ -4,8 +4,6 @@ pub mod conflicts;
 mod repeat;
 mod trial;
 
-use std::borrow::Cow;
-
 use foldhash::{HashMap, HashSet};
 
 use self::trial::Trial;
@@ -14,36 +12,16 @@ use super::{Draft, Outcome};
 use crate::base::patch::Patch;
 use crate::check::Filter;
 use crate::edit::{Fix, Stage};
-use crate::finding::{Finding, Identity};
-use crate::load::Side;
+use crate::finding::{Finding, Key};
 
 /// Each trial checks the whole log. After this many have failed in a round, a failing set is refused whole.
 const MAX_FAILURES: usize = 64;
 
-/// A finding's identity, in terms that hold from one check of a draft to the next.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    rule: Cow<'static, str>,
-    /// Its records' names and its log's folder, which stay when a record is filed elsewhere.
-    names: Vec<String>,
-    index: String,
-    detail: String,
-}
-
-impl Key {
-    fn of(finding: &Finding, side: &Side) -> Key {
-        let Identity { records, index, detail, .. } = &finding.identity;
-        let mut names: Vec<String> = records.iter().map(|&at| side.records[at].name.stem.clone()).collect();
-        names.push(finding.log(side).map_or(&finding.place.path, |log| &side.logs[log].dir).clone());
-        Key { rule: finding.full_name(), names, index: index.clone(), detail: detail.clone() }
-    }
-}
-
 /// How often each key is among `findings`.
-fn counts<'f>(findings: impl IntoIterator<Item = &'f Finding>, side: &Side) -> HashMap<Key, usize> {
+fn counts<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> HashMap<Key, usize> {
     let mut counts = HashMap::default();
     for finding in findings {
-        *counts.entry(Key::of(finding, side)).or_default() += 1;
+        *counts.entry(finding.key.clone()).or_default() += 1;
     }
     counts
 }
@@ -66,9 +44,8 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// `side` is the one that `finding` was found in.
-    pub fn refusal_of(&self, finding: &Finding, side: &Side) -> Option<&Refusal> {
-        self.refused.get(&Key::of(finding, side))
+    pub fn refusal_of(&self, finding: &Finding) -> Option<&Refusal> {
+        self.refused.get(&finding.key)
     }
 }
 
@@ -92,12 +69,12 @@ impl<'a> Fixer<'a> {
         Fixer { draft, tally: Tally::default(), has_follow_ups: false, repaired_at: HashMap::default() }
     }
 
-    /// Repairs those of `all` the findings of `side` that the filter shows, as far as their repairs go together. Returns
+    /// Repairs those of `all` the findings that the filter shows, as far as their repairs go together. Returns
     /// whether the draft changed, and so needs a new check.
-    pub fn round(&mut self, side: &Side, all: &[Finding], filter: &Filter) -> Outcome<bool> {
+    pub fn round(&mut self, all: &[Finding], filter: &Filter) -> Outcome<bool> {
         let wanted: Vec<&Finding> = all.iter().filter(|finding| filter.shows(finding)).collect();
-        let standing = counts(all, side);
-        let moves = self.open_repairs(side, &standing, wanted.iter().copied(), Stage::FollowMove);
+        let standing = counts(all);
+        let moves = self.open_repairs(&standing, wanted.iter().copied(), Stage::FollowMove);
         if !moves.is_empty() {
             trial::make_edits(&mut self.draft, moves.iter().map(|repair| repair.fix));
             self.note_repaired(moves, &standing);
@@ -107,21 +84,16 @@ impl<'a> Fixer<'a> {
         let edited: HashSet<&str> = fixes.flat_map(Fix::edits).map(|edit| edit.file.path.as_str()).collect();
         let resolved = conflicts::resolve(&mut self.draft, |path| edited.contains(path))?;
         self.tally.repaired += resolved;
-        Ok(resolved > 0 || self.try_repairs(side, all, wanted.iter().copied())?)
+        Ok(resolved > 0 || self.try_repairs(all, wanted.iter().copied())?)
     }
 
     /// As [`Fixer::round`], but only the repairs that need a trial. All are tried together. Where that fails and no
     /// one repair is plainly to blame, fewer are tried, down to one at a time.
-    pub fn try_repairs<'f>(
-        &mut self,
-        side: &Side,
-        all: &[Finding],
-        wanted: impl Iterator<Item = &'f Finding>,
-    ) -> Outcome<bool> {
+    pub fn try_repairs<'f>(&mut self, all: &[Finding], wanted: impl Iterator<Item = &'f Finding>) -> Outcome<bool> {
         // Other repairs may have removed the reason for a refusal, and a second run must find nothing to do.
         self.tally.refused.clear();
-        let standing = counts(all, side);
-        let mut repairs = self.open_repairs(side, &standing, wanted, Stage::Tried);
+        let standing = counts(all);
+        let mut repairs = self.open_repairs(&standing, wanted, Stage::Tried);
         let (mut kept, mut step, mut failures, mut best) = (0, repairs.len(), 0, None);
         while kept < repairs.len() {
             let end = repairs.len().min(kept + step);
@@ -153,7 +125,6 @@ impl<'a> Fixer<'a> {
     /// The repairs of this stage that can be made together. One that overlaps another waits for the next round.
     fn open_repairs<'f>(
         &self,
-        side: &Side,
         standing: &HashMap<Key, usize>,
         wanted: impl Iterator<Item = &'f Finding>,
         stage: Stage,
@@ -162,7 +133,7 @@ impl<'a> Fixer<'a> {
         let mut open = Vec::new();
         for finding in wanted {
             let Some(fix) = finding.fix.as_ref().filter(|fix| fix.stage == stage) else { continue };
-            let key = Key::of(finding, side);
+            let key = finding.key.clone();
             let has_failed_to_cure = self.repaired_at.get(&key).is_some_and(|then| standing.get(&key) >= Some(then));
             if !has_failed_to_cure && batch.offer_all(fix.edits()) {
                 open.push(Repair { key, fix });

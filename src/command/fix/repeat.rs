@@ -25,7 +25,7 @@ impl Gate {
     pub fn fix(&self, mut comparison: Comparison, workspace: Option<&Workspace>, filter: &Filter) -> Outcome<Repairs> {
         let git = workspace.and_then(|workspace| workspace.git.as_ref());
         let repair = |fixer: &mut Fixer, mut comparison: Comparison, mut run: Run| -> Outcome<Run> {
-            while fixer.round(&run.after, &run.verdict.findings, filter)? {
+            while fixer.round(&run.verdict.findings, filter)? {
                 comparison.after = fixer.draft.snapshot.clone();
                 run = self.run(&comparison, git)?;
             }
@@ -60,7 +60,7 @@ impl Gate {
         }
         let mut fixer = self.fixer(run).ok()?;
         let start = fixer.draft.clone();
-        fixer.try_repairs(&run.after, &run.verdict.findings, wanted()).ok()?;
+        fixer.try_repairs(&run.verdict.findings, wanted()).ok()?;
         fixer.draft = start;
         Some(fixer)
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Key, Refusal, Repair, counts};
+use super::{Refusal, Repair, counts};
 use crate::base::Place;
 use crate::command::follow::{Batch, follow};
 use crate::command::moves::Moves;
 use crate::command::{Draft, Outcome, Stop};
 use crate::edit::{Action, Fix};
-use crate::finding::Finding;
+use crate::finding::{Finding, Key};
 use crate::load::Side;
 use crate::snapshot::Kind;
 
@@ -42,7 +42,7 @@ impl<'a> Trial<'a> {
         }
         let (old, introduced): (Vec<Finding>, Vec<Finding>) =
             draft.findings_since(&before, &[])?.into_iter().partition(|finding| finding.is_old);
-        let remaining = counts(&old, &*draft.side()?);
+        let remaining = counts(&old);
         Ok(Trial {
             has_follow_ups: !draft.snapshot.changed_paths(&unfollowed).is_empty(),
             draft,

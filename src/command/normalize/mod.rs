@@ -227,7 +227,7 @@ fn repair_links(draft: &mut Draft, batch: &[String]) -> Outcome<()> {
     let findings = broken_links(draft, &side, batch);
     let wanted = findings.iter().filter(|finding| finding.fix.iter().flat_map(Fix::edits).all(is_editable));
     let mut fixer = Fixer::new(draft.clone());
-    fixer.try_repairs(&side, &findings, wanted)?;
+    fixer.try_repairs(&findings, wanted)?;
     *draft = fixer.draft;
     Ok(())
 }

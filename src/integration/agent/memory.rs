@@ -1,11 +1,11 @@
 //! What a conversation has been told. It is kept in git's folder, a file for each conversation.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use foldhash::HashSet;
 
+use crate::report::stable_hash;
 use crate::snapshot::Workspace;
 use crate::write;
 
@@ -13,7 +13,7 @@ use crate::write;
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub struct Memory {
-    /// Outside git there is none, and nothing is remembered.
+    /// Outside git there is no file, and nothing is remembered.
     file: Option<PathBuf>,
     told: HashSet<String>,
     unsaved: String,
@@ -21,24 +21,25 @@ pub struct Memory {
 
 impl Memory {
     pub fn open(workspace: &Workspace, conversation: &str) -> Memory {
-        let file = workspace.git.as_ref().map(|git| git.own_dir().join("adrgate-agents").join(digest(conversation)));
+        let file =
+            workspace.git.as_ref().map(|git| git.own_dir().join("adrgate-agents").join(stable_hash(conversation)));
         let text = file.as_ref().and_then(|file| std::fs::read_to_string(file).ok()).unwrap_or_default();
         Memory { file, told: text.lines().map(str::to_owned).collect(), unsaved: String::new() }
     }
 
-    pub fn has(&self, fact: impl Hash) -> bool {
-        self.told.contains(&digest(fact))
+    pub fn has(&self, fact: &str) -> bool {
+        self.told.contains(&stable_hash(fact))
     }
 
-    pub fn add(&mut self, fact: impl Hash) {
-        self.unsaved += &(digest(fact) + "\n");
+    pub fn add(&mut self, fact: &str) {
+        self.unsaved += &(stable_hash(fact) + "\n");
     }
 
     pub fn forget(&self) {
         self.file.iter().for_each(|file| _ = write::remove(file));
     }
 
-    /// Where this fails, something is told twice, which is better than not at all.
+    /// Where saving fails, something is told twice, which is better than not at all.
     pub fn save(self) {
         let Some((file, folder)) = self.file.as_ref().and_then(|file| Some((file, file.parent()?))) else { return };
         if self.told.is_empty() {
@@ -54,10 +55,4 @@ impl Memory {
             let _ = write::append(file, &self.unsaved);
         }
     }
-}
-
-fn digest(value: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
 }

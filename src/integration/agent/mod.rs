@@ -13,9 +13,9 @@ use crate::base::phrasing::excerpt;
 use crate::base::{Level, Result, paths};
 use crate::check::{Comparison, Filter, Gate, Options};
 use crate::config;
-use crate::finding::Finding;
+use crate::finding::{Finding, Keys};
 use crate::load::Side;
-use crate::report::{Report, brief};
+use crate::report::{Report, brief, fingerprinted};
 use crate::search::Brief;
 use crate::snapshot::{Snapshot, Workspace};
 
@@ -118,13 +118,12 @@ impl Hook<'_> {
 
     /// Each finding is told once under each `lead`, so an error that the agent cannot mend sends it back only once.
     fn tell_findings<'f>(&mut self, lead: &str, findings: impl Iterator<Item = &'f Finding>) {
-        let fact =
-            |finding: &Finding| format!("{lead} {} {} {}", finding.full_name(), finding.place.path, finding.message);
-        let mut findings: Vec<&Finding> = findings.filter(|finding| !self.memory.has(fact(finding))).collect();
-        findings.sort_by_key(|finding| finding.level != Level::Error);
+        let mut findings: Vec<_> = fingerprinted(findings).map(|(finding, print)| (finding, print + lead)).collect();
+        findings.retain(|(_, fact)| !self.memory.has(fact));
+        findings.sort_by_key(|(finding, _)| finding.level != Level::Error);
         let (mut told, mut left_out) = (String::new(), 0);
-        for finding in findings {
-            self.memory.add(fact(finding));
+        for (finding, fact) in findings {
+            self.memory.add(&fact);
             let lines = brief::finding(finding);
             if told.len() + lines.len() <= MAX_BYTES / 2 {
                 told += &lines;
@@ -142,12 +141,13 @@ impl Hook<'_> {
 
     fn tell_brief(&mut self, side: &Side, paths: &[&str]) -> Result<()> {
         let mut lead = format!("This project's decision records bear on {}:\n\n", excerpt(&paths.join(", ")));
+        let keys = Keys::of(side);
         for briefed in side.brief(paths, Brief::USUAL_LIMIT)?.records {
-            let entry = brief::entry(side, &briefed);
-            let is_news = !self.memory.has(&briefed.record.path) && !paths.contains(&briefed.record.path.as_str());
+            let (entry, key) = (brief::entry(side, &briefed), keys.record(briefed.record));
+            let is_news = !self.memory.has(&key) && !paths.contains(&briefed.record.path.as_str());
             if is_news && self.text.len() + lead.len() + entry.len() <= MAX_BYTES {
                 self.text += &format!("{}{entry}\n", std::mem::take(&mut lead));
-                self.memory.add(&briefed.record.path);
+                self.memory.add(&key);
             }
         }
         Ok(())

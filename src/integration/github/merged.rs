@@ -8,7 +8,7 @@ use super::Event;
 use super::fetch::History;
 use crate::base::RuleId;
 use crate::check::comparison::waived_by;
-use crate::check::{self, Comparison, Run};
+use crate::check::{Comparison, Run};
 use crate::rules::Mode;
 
 /// The pull requests that a change may have come from.
@@ -38,7 +38,7 @@ impl Merged {
     pub(super) fn excuse(&self, run: &mut Run, history: &History) {
         let waived = LazyCell::new(|| self.waived(history));
         for finding in run.verdict.findings.iter_mut().filter(|finding| !finding.is_old && !finding.is_excused) {
-            let Some(rule) = finding.rule.filter(|rule| check::mode_of(*rule) == Mode::Change) else { continue };
+            let Some(rule) = finding.rule.filter(|rule| rule.mode() == Mode::Change) else { continue };
             match &*waived {
                 Some(rules) if rules.contains(&rule) => finding.excuse("a commit of the pull request waived it"),
                 Some(_) => {}

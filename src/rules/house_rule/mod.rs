@@ -67,7 +67,7 @@ impl Fault {
     fn into_finding(self, check: &CheckSettings) -> Finding {
         let finding = Finding::new(self.place, self.message)
             .warning_if(check.level == Some(Switch::Warning))
-            .detail(format!("{}\0{}", check.name, self.detail))
+            .detail(self.detail)
             .help(check.message.clone().unwrap_or(self.advice));
         Finding { check: Some(check.name.clone()), ..finding }
     }
@@ -87,11 +87,8 @@ fn check(cx: &Context) -> Vec<Finding> {
                 on_records.push((check, Selector::new(check, &log.policy)));
                 continue;
             };
-            for fault in file::faults(check, globs, &cx.after.snapshot, &note_unread) {
-                let mut finding = fault.into_finding(check);
-                finding.identity.file.clone_from(&finding.place.path);
-                findings.push(finding);
-            }
+            let faults = file::faults(check, globs, &cx.after.snapshot, &note_unread);
+            findings.extend(faults.into_iter().map(|fault| fault.into_finding(check).tied_to_file()));
         }
         if !on_records.is_empty() {
             let records = cx.after.records_of(log).par_iter().with_min_len(32);

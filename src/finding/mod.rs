@@ -1,6 +1,10 @@
 //! What a rule reports. One type feeds every output format.
 
+mod identity;
+
 use std::borrow::Cow;
+
+pub use identity::{Identity, Key, Keys};
 
 use crate::base::{Level, Place, RuleId, Span};
 use crate::config::Waiver;
@@ -11,7 +15,7 @@ use crate::log::{LogId, Record, RecordId};
 
 #[derive(Debug, Clone)]
 pub struct Finding {
-    /// Filled in by the checker. A fault in a command's input has none.
+    /// The checker fills in the rule. A fault in a command's input has none.
     pub rule: Option<RuleId>,
     /// For `house-rule`, the name of the team's check.
     pub check: Option<String>,
@@ -25,6 +29,8 @@ pub struct Finding {
     pub help: String,
     pub fix: Option<Fix>,
     pub identity: Identity,
+    /// The identity as text, filled in by the checker.
+    pub key: Key,
     /// Whether the before side has it too.
     pub is_old: bool,
     /// A party to a new fault that is not to blame for it, and is not reported.
@@ -35,20 +41,8 @@ pub struct Finding {
     pub needs_number: bool,
 }
 
-/// What makes two findings of one rule the same on both sides. Never a line number or wording.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Identity {
-    pub log: Option<LogId>,
-    pub records: Vec<RecordId>,
-    /// An index's path from its log.
-    pub index: String,
-    /// The path of a file that is no record. The subtraction follows it through a move.
-    pub file: String,
-    pub detail: String,
-}
-
 impl Finding {
-    /// An error, until it is told otherwise.
+    /// A new finding is an error.
     pub fn new(place: Place, message: impl Into<String>) -> Finding {
         Finding {
             rule: None,
@@ -62,6 +56,7 @@ impl Finding {
             help: String::new(),
             fix: None,
             identity: Identity::default(),
+            key: Key::default(),
             is_old: false,
             is_bystander: false,
             is_excused: false,
@@ -170,9 +165,21 @@ impl Finding {
         self
     }
 
-    /// Tells it from the rule's other findings on the same record.
+    /// The detail tells a finding from the rule's other findings on the same record.
     pub fn detail(mut self, detail: impl Into<String>) -> Finding {
         self.identity.detail = detail.into();
+        self
+    }
+
+    /// Ties a finding that is on no record to a log, whose settings then give its level.
+    pub fn in_log(mut self, log: LogId) -> Finding {
+        self.identity.log = Some(log);
+        self
+    }
+
+    /// Makes its file part of its identity, wherever that file moves.
+    pub fn tied_to_file(mut self) -> Finding {
+        self.identity.file.clone_from(&self.place.path);
         self
     }
 
