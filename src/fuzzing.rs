@@ -8,7 +8,7 @@ use crate::command::extract::Extract;
 use crate::command::new::{GivenText, Proposal, Request};
 use crate::command::normalize::{self, Survey};
 use crate::command::renumber::Renumber;
-use crate::command::select::Named;
+use crate::command::select::RecordQuery;
 use crate::command::{Caller, Draft, NoRepository, Outcome, Signature, Stop, index, lifecycle};
 use crate::document::State;
 use crate::markup::{Block, Markup};
@@ -141,7 +141,7 @@ fn assert_printable(output: &str) {
 fn add_one(trial: &Trial, caller: Caller) {
     let content = GivenText { context: vec!["Why.".to_owned()], ..GivenText::default() };
     let request = Request::new("Four".to_owned(), State::Proposed, content);
-    let old = Named { typed: "adr/0001-one.md".to_owned(), path: None, cwd: String::new() };
+    let old = RecordQuery { typed: "adr/0001-one.md".to_owned(), path: None, cwd: String::new() };
     let proposal = Proposal { request, supersedes: vec![old], amends: Vec::new(), profile: None };
     trial.edit(|draft| proposal.run(draft, caller));
     trial.edit(|draft| lifecycle::supersede(draft, SUBJECT, "adr/0001-one.md", caller.signature));

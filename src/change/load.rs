@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{ChangeSet, FileChanges, MovedLogs};
 use crate::base::Result;
 use crate::config::{self, Settings, relocate};
-use crate::load::{Loader, Outline};
+use crate::load::{Loader, LocatedSide};
 use crate::log::discover;
 use crate::snapshot::{Kind, Snapshot};
 
@@ -28,7 +28,7 @@ impl ChangeSet {
             && after.settings.checks().any(|check| check.file.is_some());
         let undone = LazyCell::new(|| FileChanges::new(&after.snapshot, &before.snapshot));
         let origin = |path: &str| undone.destination(&after.snapshot, &before.snapshot, path);
-        let read = |side: &Outline, translate: relocate::NewPath| {
+        let read = |side: &LocatedSide, translate: relocate::NewPath| {
             // The settings may name a moved log's old folder or its new one, and must mean the same files on both sides.
             let settings = if logs.is_empty() && !follows_code {
                 Arc::clone(&judge.settings)
@@ -62,7 +62,12 @@ impl ChangeSet {
 }
 
 /// The before and the after side, each with the logs that are found in it alone.
-fn outlines(loader: &Loader, before: &Snapshot, after: &Snapshot, files: &FileChanges) -> Result<(Outline, Outline)> {
+fn outlines(
+    loader: &Loader,
+    before: &Snapshot,
+    after: &Snapshot,
+    files: &FileChanges,
+) -> Result<(LocatedSide, LocatedSide)> {
     let after_settings = Settings::load(after)?;
     let before_settings = match Settings::load(before) {
         Ok(settings) => settings,
@@ -81,12 +86,16 @@ fn outlines(loader: &Loader, before: &Snapshot, after: &Snapshot, files: &FileCh
     // Most changes touch only code, and then the logs are where they were.
     let after = loader.outline(after_settings, after.clone())?;
     Ok((
-        Outline { snapshot: before.clone(), settings: Arc::new(before_settings), discovery: after.discovery.clone() },
+        LocatedSide {
+            snapshot: before.clone(),
+            settings: Arc::new(before_settings),
+            discovery: after.discovery.clone(),
+        },
         after,
     ))
 }
 
-fn agree_on_logs(loader: &Loader, before: &mut Outline, after: &mut Outline) -> Result<()> {
+fn agree_on_logs(loader: &Loader, before: &mut LocatedSide, after: &mut LocatedSide) -> Result<()> {
     before.discovery.agree_with(&after.discovery, &before.snapshot);
     after.discovery.agree_with(&before.discovery, &after.snapshot);
     if !loader.scope.trusted_config {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::FileChanges;
 use crate::base::paths;
-use crate::load::Outline;
+use crate::load::LocatedSide;
 use crate::log::discover::{self, Discovery};
 use crate::log::{FoundBy, Located};
 use crate::markup::Markup;
@@ -24,7 +24,7 @@ pub struct MovedLogs(Vec<MovedLog>);
 
 impl MovedLogs {
     /// One side may have no way to find the log, so the logs of each are looked for in the other.
-    pub(super) fn find(before: &Outline, after: &Outline, files: &FileChanges) -> MovedLogs {
+    pub(super) fn find(before: &LocatedSide, after: &LocatedSide, files: &FileChanges) -> MovedLogs {
         let mut moved = MovedLogs::default();
         if files.removed.is_empty() {
             return moved;
@@ -77,7 +77,7 @@ impl MovedLogs {
     }
 
     /// Gives each side the moved logs, in the folders that it has them in.
-    pub(super) fn place(&self, before: &mut Outline, after: &mut Outline) {
+    pub(super) fn place(&self, before: &mut LocatedSide, after: &mut LocatedSide) {
         for MovedLog { from, to, .. } in self.iter() {
             let was = take(&mut before.discovery, from).map(|found_by| rebased(&found_by, from, to));
             let is = take(&mut after.discovery, to);
@@ -127,7 +127,7 @@ fn rebased(found_by: &FoundBy, from: &str, to: &str) -> FoundBy {
 
 /// The logs of `here` whose records have all gone, most of them to one folder of `there` that was no log's. Each is
 /// given as its folder here and its folder there.
-fn moves_out_of(here: &Outline, there: &Snapshot, files: &FileChanges) -> Vec<(String, String)> {
+fn moves_out_of(here: &LocatedSide, there: &Snapshot, files: &FileChanges) -> Vec<(String, String)> {
     let logs = &here.discovery.logs;
     let mut moves = Vec::new();
     for log in logs.iter().filter(|log| !log.dir.is_empty() && records(log, there).next().is_none()) {

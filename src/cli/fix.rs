@@ -5,7 +5,7 @@ use super::session::{self, Session};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::check::{Comparison, Filter};
-use crate::command::session::Mode;
+use crate::command::session::WriteMode;
 use crate::report::{self, Report};
 use crate::write::Unfinished;
 
@@ -26,7 +26,7 @@ pub fn repair(
     let completed = session.complete_interrupted()?;
     if let Some(unfinished) = &completed {
         say(&completion(session, unfinished), args, terminal)?;
-        if session.mode == Mode::DryRun {
+        if session.mode == WriteMode::DryRun {
             return Ok(Done { exit: Exit::Fail, changed_files: false });
         }
     }
@@ -36,7 +36,7 @@ pub fn repair(
     };
     let mut said = session.carry_out(&repairs.patch)?;
     if repairs.tally.repaired > 0 {
-        let verb = if session.mode == Mode::DryRun { "Would repair" } else { "Repaired" };
+        let verb = if session.mode == WriteMode::DryRun { "Would repair" } else { "Repaired" };
         said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.tally.repaired, "finding")));
     }
     said.push_str(&report::advice::render(&repairs.events));
@@ -49,8 +49,8 @@ pub fn repair(
 fn completion(session: &Session, unfinished: &Unfinished) -> String {
     let mut said = session.show(&unfinished.rest);
     said += match session.mode {
-        Mode::Write => "Completed an interrupted run.\n",
-        Mode::DryRun => "Would complete an interrupted run. Other repairs can be worked out only after that.\n",
+        WriteMode::Write => "Completed an interrupted run.\n",
+        WriteMode::DryRun => "Would complete an interrupted run. Other repairs can be worked out only after that.\n",
     };
     for path in &unfinished.overtaken {
         said += &phrasing::printable(&format!("{path} has changed since that run, so it was left for you to correct."));

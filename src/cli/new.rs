@@ -5,7 +5,7 @@ use super::session::{Session, SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::command::new::{GivenField, GivenText, Proposal, Request};
-use crate::command::select::Named;
+use crate::command::select::RecordQuery;
 use crate::document::State;
 
 #[derive(clap::Args)]
@@ -73,8 +73,8 @@ impl NewArgs {
         let session = Session::open(&self.write)?;
         let proposal = Proposal {
             request: self.request(),
-            supersedes: self.supersedes.iter().map(|typed| Named::new(&session.workspace, typed)).collect(),
-            amends: self.amends.iter().map(|typed| Named::new(&session.workspace, typed)).collect(),
+            supersedes: self.supersedes.iter().map(|typed| RecordQuery::new(&session.workspace, typed)).collect(),
+            amends: self.amends.iter().map(|typed| RecordQuery::new(&session.workspace, typed)).collect(),
             profile: self.write.logs.profile.as_deref(),
         };
         let signature = session.signature(&self.signature);

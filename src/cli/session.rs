@@ -8,7 +8,7 @@ use super::{Exit, Terminal};
 use crate::base::patch::Patch;
 use crate::base::{Result, phrasing};
 use crate::check::{Gate, Options};
-use crate::command::session::{Mode, Plan};
+use crate::command::session::{CheckedPatch, WriteMode};
 use crate::command::{Effects, Event, Outcome, Signature, Stop};
 use crate::config::Waiver;
 use crate::load;
@@ -72,7 +72,7 @@ impl Session {
     }
 
     pub fn new(workspace: Workspace, gate: Gate, dry_run: bool) -> Result<Session> {
-        let mode = if dry_run { Mode::DryRun } else { Mode::Write };
+        let mode = if dry_run { WriteMode::DryRun } else { WriteMode::Write };
         Ok(Session {
             engine: crate::command::session::Session::new(workspace, gate, mode)?,
             format: ListingFormat::Text,
@@ -91,21 +91,23 @@ impl Session {
 
     pub fn show(&self, patch: &Patch) -> String {
         match self.mode {
-            Mode::Write => patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect(),
-            Mode::DryRun => patch.diff(),
+            WriteMode::Write => {
+                patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect()
+            }
+            WriteMode::DryRun => patch.diff(),
         }
     }
 
     /// Prints words for people. They go to standard error where standard output is JSON, or a diff for `git apply`.
     pub fn say(&self, text: &str, terminal: &Terminal) -> Result<()> {
-        if self.mode == Mode::Write && self.format == ListingFormat::Text {
+        if self.mode == WriteMode::Write && self.format == ListingFormat::Text {
             return terminal.print(text);
         }
         terminal.tell(text);
         Ok(())
     }
 
-    pub fn conclude(&self, outcome: Outcome<Plan>, terminal: &Terminal) -> Result<Exit> {
+    pub fn conclude(&self, outcome: Outcome<CheckedPatch>, terminal: &Terminal) -> Result<Exit> {
         let (patch, account) = match outcome {
             Ok(done) => done,
             Err(stop) => return self.refuse(stop, terminal),
@@ -115,7 +117,7 @@ impl Session {
             ListingFormat::Text => terminal.print(&shown)?,
             ListingFormat::Json => terminal.print(&report::written::done(&patch, &account))?,
         }
-        if self.mode == Mode::DryRun {
+        if self.mode == WriteMode::DryRun {
             self.say("Nothing was written. Without `--dry-run`:\n", terminal)?;
         }
         self.say(&report::advice::render(&account.events), terminal)?;

@@ -4,7 +4,7 @@ use super::list::ListingFormat;
 use super::options::SideArgs;
 use super::{Exit, Terminal, terminal};
 use crate::base::Result;
-use crate::command::select::Named;
+use crate::command::select::RecordQuery;
 use crate::load;
 use crate::report::show;
 
@@ -23,7 +23,7 @@ impl ShowArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let workspace = load::workspace()?;
         let side = self.side.load(&workspace)?;
-        let record = Named::new(&workspace, &self.record).find(&side)?;
+        let record = RecordQuery::new(&workspace, &self.record).find(&side)?;
         terminal.print(&match self.format {
             ListingFormat::Text => terminal::inert(show::text(&side, record)),
             ListingFormat::Json => show::json(&side, record),

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::follow::follow;
 use super::lifecycle::keeps_changelog;
-use super::{Draft, Event, Outcome, Signature, Stop, Subject, link};
+use super::{Draft, Event, Outcome, RecordInfo, Signature, Stop, link};
 use crate::base::{Error, Splice, words};
 use crate::document::amendment::{self, Amendment, Shape};
 use crate::document::wording::{self, Zone};
-use crate::document::{Document, Relation, date};
+use crate::document::{Document, date};
 use crate::edit::{changelog, proof};
 use crate::load::Side;
 use crate::log::Record;
@@ -20,44 +20,43 @@ pub fn amend(draft: &mut Draft, path: &str, text: &str, signature: &Signature) -
     }
     let start = Arc::clone(&draft.start);
     draft.concerned.push(path.to_owned());
-    draft.with_record(path, |draft, side, record| {
-        link::require_amendable(side, record)?;
-        let (document, own) = (&record.document, amendment::all(&record.document));
-        let text = document.syntax().prose(&text.trim().replace("\r\n", "\n"));
-        require_closed(&text, document.markup)?;
-        let new = NewAmendment { document, text: &text, date: &signature.date, number: own.len() + 1 };
-        if new.is_in(document) {
-            draft.events.push(Event::AmendedAlready { record: Subject::of(record) });
-            return Ok(());
-        }
-        draft.events.push(Event::Amended { record: Subject::of(record) });
-        let list = own.last().and_then(|last| last.list(document));
-        let model = model(side, record).filter(|(_, model)| list.is_none() || model.shape == Shape::Item);
-        let ways = [
-            model.and_then(|(other, model)| new.like(other, &model)),
-            list.and_then(|at| new.next_item(at, &format!("{}: {text}", signature.date))),
-            Some(new.plain(side, record)),
-        ];
-        let stated = |it: &Document| it.relations.iter().map(|relation: &Relation| relation.verb).collect::<Vec<_>>();
-        let is_meant = |result: &Document| {
-            new.is_in(result)
-                && result.statuses.len() == document.statuses.len()
-                && stated(result) == stated(document)
-                && frozen_words(result) == frozen_words(document)
-        };
-        let ways = ways.into_iter().flatten().map(|splice| vec![splice]);
-        let Some(splices) = proof::first_proved(document, &side.log_of(record).policy, ways, is_meant) else {
-            let message = format!("this text would change how the rest of {} reads", record.label);
-            return Err(Stop::refuse(message, "leave headings and statuses out of it, or add it by hand"));
-        };
-        Ok(draft.edit(record, splices)?)
-    })?;
-    draft.with_record(path, |draft, side, record| {
-        if keeps_changelog(side, record) && !Arc::ptr_eq(side, &start) {
-            draft.edit(record, changelog::add_row(&record.document, "Amended", false, signature.stamp()?))?;
-        }
-        Ok(())
-    })?;
+    let side = &draft.side()?;
+    let record = Draft::require_record(side, path)?;
+    link::require_amendable(side, record)?;
+    let (document, own) = (&record.document, amendment::all(&record.document));
+    let text = document.syntax().prose(&text.trim().replace("\r\n", "\n"));
+    require_closed(&text, document.markup)?;
+    let new = NewAmendment { document, text: &text, date: &signature.date, number: own.len() + 1 };
+    if new.is_in(document) {
+        draft.events.push(Event::AmendedAlready { record: RecordInfo::of(record) });
+        return follow(draft, &start);
+    }
+    draft.events.push(Event::Amended { record: RecordInfo::of(record) });
+    let list = own.last().and_then(|last| last.list(document));
+    let model = model(side, record).filter(|(_, model)| list.is_none() || model.shape == Shape::Item);
+    let ways = [
+        model.and_then(|(other, model)| new.like(other, &model)),
+        list.and_then(|at| new.next_item(at, &format!("{}: {text}", signature.date))),
+        Some(new.plain(side, record)),
+    ];
+    let stated = |it: &Document| it.relations.iter().map(|relation| relation.verb).collect::<Vec<_>>();
+    let is_meant = |result: &Document| {
+        new.is_in(result)
+            && result.statuses.len() == document.statuses.len()
+            && stated(result) == stated(document)
+            && frozen_words(result) == frozen_words(document)
+    };
+    let ways = ways.into_iter().flatten().map(|splice| vec![splice]);
+    let Some(splices) = proof::first_proved(document, &side.log_of(record).policy, ways, is_meant) else {
+        let message = format!("this text would change how the rest of {} reads", record.label);
+        return Err(Stop::refuse(message, "leave headings and statuses out of it, or add it by hand"));
+    };
+    draft.edit(record, splices)?;
+    if keeps_changelog(side, record) {
+        let side = draft.side()?;
+        let amended = Draft::require_record(&side, path)?;
+        draft.edit(amended, changelog::add_row(&amended.document, "Amended", false, signature.stamp()?))?;
+    }
     follow(draft, &start)
 }
 
@@ -97,7 +96,7 @@ fn model<'a>(side: &'a Side, record: &'a Record) -> Option<(&'a Document, Amendm
 
 struct NewAmendment<'a> {
     document: &'a Document,
-    /// In the document's markup.
+    /// The amendment's text, in the document's markup.
     text: &'a str,
     date: &'a str,
     number: usize,
@@ -121,7 +120,7 @@ impl NewAmendment<'_> {
         self.at(self.document.text.len(), self.section(level, &format!("{word} ({})", self.date)))
     }
 
-    /// In the form of `model`, which is in `other`. `None` if its label holds more than a word, a number and a date.
+    /// The amendment in the form of `model`, unless that one's label holds more than a word, a number and a date.
     fn like(&self, other: &Document, model: &Amendment) -> Option<Splice> {
         let syntax = self.document.syntax();
         let source = match model.shape {

@@ -32,11 +32,11 @@ pub struct Draft<'a> {
     /// The work tree as it was read.
     pub start: Arc<Side>,
     pub snapshot: Snapshot,
-    /// `None` after a change, until it is asked for.
+    /// The logs with the changes so far. A change clears this, and [`Draft::side`] reads them again.
     current: Option<Arc<Side>>,
     /// The last answer of [`Draft::change_since`].
     change: Option<Arc<ChangeSet>>,
-    /// By the path that each file will have.
+    /// The changed files, by the path that each will have.
     changes: BTreeMap<String, FilePatch>,
     /// Rules that some records may not break, whatever their levels. Each comes with the path that its record has now.
     required: Vec<(&'static Rule, String)>,

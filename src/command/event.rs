@@ -21,7 +21,7 @@ pub struct Effects {
 }
 
 impl Effects {
-    /// `None` unless the command lists them.
+    /// The bullets that are marked as inferred, if the command lists them.
     pub fn unconfirmed(&self) -> Option<&[InferredBullet]> {
         self.events.iter().find_map(|event| match event {
             Event::UnderRevision { unconfirmed, .. } => Some(unconfirmed.as_slice()),
@@ -50,16 +50,16 @@ pub enum Event {
     },
     /// Records lie in another folder than their state calls for.
     Misfiled {
-        records: Vec<Subject>,
+        records: Vec<RecordInfo>,
     },
     /// An index or a site's navigation does not show what became of a record, and was not edited.
     IndexLeft {
         path: String,
-        record: Subject,
+        record: RecordInfo,
     },
     /// How `extract` sorted the sentences of a rationale, each with its group.
     RationaleSorted {
-        record: Subject,
+        record: RecordInfo,
         sentences: Vec<(&'static str, String)>,
     },
     /// An adopted log has records that its profile would name or file otherwise.
@@ -82,61 +82,61 @@ pub enum Event {
 
     /// The state of a record that `extract` made, or that changed along with the record that was asked for.
     Settled {
-        record: Subject,
+        record: RecordInfo,
     },
     /// Where the record that was asked for stands now. `unconfirmed` are its claims that are marked as inferred.
     Standing {
-        record: Subject,
+        record: RecordInfo,
         unconfirmed: Vec<String>,
     },
     /// A proposal that its author is about to revise.
     UnderRevision {
-        record: Subject,
+        record: RecordInfo,
         unconfirmed: Vec<InferredBullet>,
     },
     /// A remark on a proposal's status went as the proposal was decided.
     RemarkRemoved {
         remark: String,
     },
-    /// Such a remark now follows the new state.
+    /// A remark on a proposal's status now follows the new state.
     RemarkKept {
         remark: String,
     },
-    /// Its successor was rejected, and it does not say what its state was before.
+    /// The record's successor was rejected, and the record does not say what its state was before.
     RestoredAsAccepted {
-        record: Subject,
+        record: RecordInfo,
     },
-    /// Its successor is only proposed so far.
+    /// The record's successor is only proposed so far.
     StaysInForce {
-        record: Subject,
-        successor: Subject,
+        record: RecordInfo,
+        successor: RecordInfo,
     },
     /// `old` was retired in favour of a record that is only proposed.
     NothingInForce {
-        old: Subject,
-        successor: Subject,
+        old: RecordInfo,
+        successor: RecordInfo,
     },
     /// The relation stands, whether or not it did before.
     Linked {
-        from: Subject,
+        from: RecordInfo,
         verb: Verb,
-        to: Subject,
+        to: RecordInfo,
     },
-    /// Its own text holds the amendment.
+    /// The record's own text holds the amendment.
     Amended {
-        record: Subject,
+        record: RecordInfo,
     },
-    /// It had that amendment before, so nothing was written.
+    /// The record had that amendment before, so nothing was written.
     AmendedAlready {
-        record: Subject,
+        record: RecordInfo,
     },
-    /// It now names the record that amends it.
+    /// The record now names the one that amends it.
     AmendmentNoted {
-        record: Subject,
+        record: RecordInfo,
     },
-    /// It is amended, but may not say so or has no place to.
+    /// The record is amended, but may not say so or has no place to.
     AmendmentNotNoted {
-        record: Subject,
+        record: RecordInfo,
     },
     /// A file that cannot be edited links to a record that moved.
     LinksLeft {
@@ -154,11 +154,11 @@ pub enum Event {
         flag: Option<&'static str>,
     },
     NumberUnchanged {
-        record: Subject,
+        record: RecordInfo,
     },
     Renumbered {
-        old: Subject,
-        new: Subject,
+        old: RecordInfo,
+        new: RecordInfo,
         left: Vec<LeftCitation>,
     },
     /// Commits that are yet to be applied cite a renumbered record by its `old` label.
@@ -220,7 +220,7 @@ pub enum Event {
     /// A plan's decision was skipped.
     TitleTaken {
         title: String,
-        holder: Subject,
+        holder: RecordInfo,
     },
     /// `extract` is through, and made at least one record.
     PlanExtracted,
@@ -243,16 +243,16 @@ pub enum Obstacle {
 
 /// The record that an event is about.
 #[derive(Debug, Clone)]
-pub struct Subject {
+pub struct RecordInfo {
     pub label: String,
     pub path: String,
     pub title: Option<String>,
     pub state: Option<State>,
 }
 
-impl Subject {
-    pub fn of(record: &Record) -> Subject {
-        Subject {
+impl RecordInfo {
+    pub fn of(record: &Record) -> RecordInfo {
+        RecordInfo {
             label: record.label.clone(),
             path: record.path.clone(),
             title: record.title().map(str::to_owned),
@@ -271,7 +271,7 @@ pub struct InferredBullet {
 impl Event {
     pub fn misfiled(side: &Side) -> Option<Event> {
         let misfiled = side.records.iter().filter(|record| side.log_of(record).proper_folder(record).is_some());
-        let records: Vec<Subject> = misfiled.map(Subject::of).collect();
+        let records: Vec<RecordInfo> = misfiled.map(RecordInfo::of).collect();
         (!records.is_empty()).then_some(Event::Misfiled { records })
     }
     pub(super) fn under_revision(record: &Record) -> Event {
@@ -280,13 +280,13 @@ impl Event {
             unconfirmed
                 .push(InferredBullet { text: record.document.plain(&span), line: record.place(span).start().line });
         }
-        Event::UnderRevision { record: Subject::of(record), unconfirmed }
+        Event::UnderRevision { record: RecordInfo::of(record), unconfirmed }
     }
 
     pub(super) fn standing(record: &Record) -> Event {
         let document = &record.document;
         let unconfirmed = document.inferred_bullets().map(|span| document.text[span].to_owned()).collect();
-        Event::Standing { record: Subject::of(record), unconfirmed }
+        Event::Standing { record: RecordInfo::of(record), unconfirmed }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::moves::Moves;
-use super::{Draft, Event, Outcome, Subject};
+use super::{Draft, Event, Outcome, RecordInfo};
 use crate::base::{InsertOrder, Splice, Text, paths, span, splice};
 use crate::change::ChangeSet;
 use crate::config::{IndexForm, IndexSetting};
@@ -22,18 +22,18 @@ const MAX_ROUNDS: usize = 8;
 /// Splices that can be made together, by file.
 #[derive(Default)]
 pub struct Batch {
-    files: BTreeMap<String, FileEdits>,
+    files: BTreeMap<String, FileBatch>,
 }
 
-struct FileEdits {
+struct FileBatch {
     text: Arc<Text>,
     splices: Vec<Splice>,
-    taken: BTreeSet<Reach>,
+    taken: BTreeSet<TakenSpan>,
 }
 
 /// The part of a file that a splice takes up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Reach {
+struct TakenSpan {
     start: usize,
     end: usize,
     is_alone: bool,
@@ -42,12 +42,12 @@ struct Reach {
 impl Batch {
     /// Takes all of `splices`, or none where one collides with a splice that it has.
     pub fn offer(&mut self, path: &str, text: &Arc<Text>, splices: &[Splice]) -> bool {
-        let blank = || FileEdits { text: Arc::clone(text), splices: Vec::new(), taken: BTreeSet::new() };
+        let blank = || FileBatch { text: Arc::clone(text), splices: Vec::new(), taken: BTreeSet::new() };
         let file = self.files.entry(path.to_owned()).or_insert_with(blank);
-        if splices.iter().any(|splice| file.collides_with(Reach::of(splice))) {
+        if splices.iter().any(|splice| file.collides_with(TakenSpan::of(splice))) {
             return false;
         }
-        file.taken.extend(splices.iter().map(Reach::of));
+        file.taken.extend(splices.iter().map(TakenSpan::of));
         file.splices.extend_from_slice(splices);
         true
     }
@@ -56,7 +56,7 @@ impl Batch {
     pub fn offer_all(&mut self, edits: &[FileEdit]) -> bool {
         let collides = |edit: &FileEdit| {
             let file = self.files.get(&edit.file.path);
-            file.is_some_and(|file| edit.splices.iter().any(|splice| file.collides_with(Reach::of(splice))))
+            file.is_some_and(|file| edit.splices.iter().any(|splice| file.collides_with(TakenSpan::of(splice))))
         };
         !edits.iter().any(collides)
             && edits.iter().all(|edit| self.offer(&edit.file.path, &edit.file.text, &edit.splices))
@@ -73,10 +73,10 @@ impl Batch {
     }
 }
 
-impl FileEdits {
-    fn collides_with(&self, new: Reach) -> bool {
+impl FileBatch {
+    fn collides_with(&self, new: TakenSpan) -> bool {
         // What is taken does not overlap, so the search can stop at the first that ends too early.
-        let earlier = self.taken.range(..=Reach { start: new.end, end: usize::MAX, is_alone: true });
+        let earlier = self.taken.range(..=TakenSpan { start: new.end, end: usize::MAX, is_alone: true });
         earlier
             .rev()
             .take_while(|old| old.end >= new.start)
@@ -84,9 +84,9 @@ impl FileEdits {
     }
 }
 
-impl Reach {
-    fn of(splice: &Splice) -> Reach {
-        Reach { start: splice.span.start, end: splice.span.end, is_alone: splice.order == InsertOrder::Alone }
+impl TakenSpan {
+    fn of(splice: &Splice) -> TakenSpan {
+        TakenSpan { start: splice.span.start, end: splice.span.end, is_alone: splice.order == InsertOrder::Alone }
     }
 }
 
@@ -162,7 +162,7 @@ pub fn left_alone(change: &ChangeSet) -> Vec<Event> {
         left.extend(unlisted.chain(outdated).map(|record| (&*index.page.path, record)));
     }
     left.into_iter()
-        .map(|(path, record)| Event::IndexLeft { path: path.to_owned(), record: Subject::of(record) })
+        .map(|(path, record)| Event::IndexLeft { path: path.to_owned(), record: RecordInfo::of(record) })
         .collect()
 }
 

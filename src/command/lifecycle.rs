@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use super::follow::follow;
-use super::{Draft, Event, Outcome, Signature, Stop, Subject, link};
+use super::{Draft, Event, Outcome, RecordInfo, Signature, Stop, link};
 use crate::base::{Error, RuleId, Splice, paths, phrasing, words};
 use crate::config::Frozen;
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, State, Verb};
 use crate::edit::relation::{self, reference};
-use crate::edit::status::{Restatement, former_state};
+use crate::edit::status::{StatusChange, former_state};
 use crate::edit::{changelog, proof};
 use crate::load::Side;
 use crate::log::Record;
@@ -34,27 +34,27 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
     let start = Arc::clone(&draft.start);
     draft.concerned.push(path.to_owned());
     let reason = reason.filter(|reason| !reason.trim().is_empty());
-    let others = draft.with_record(path, |draft, side, record| {
-        draft.require_reachable_index(record.log)?;
-        require_legal(record, to)?;
-        if to == State::Accepted {
-            require_decision(draft, side, record)?;
-        }
-        if to == State::Rejected && reason.is_none() {
-            let error = Error::new("a rejection needs a reason, which is kept in the record");
-            return Err(error.help("add `--reason \"…\"`").into());
-        }
-        let mut splices = restate(side, record, to, None, signature)?;
-        note_remarks(draft, side, record, to);
-        if keeps_changelog(side, record) {
-            let what = words::capitalise(to.name()) + &reason.map_or(String::new(), |reason| format!(": {reason}"));
-            splices.extend(changelog::add_row(&record.document, &what, to == State::Accepted, signature.stamp()?));
-        } else if let Some(reason) = reason {
-            splices = with_reason(side, record, to, reason, splices);
-        }
-        draft.edit(record, splices)?;
-        settle_predecessors(draft, side, record, to, signature)
-    })?;
+    let side = &draft.side()?;
+    let record = Draft::require_record(side, path)?;
+    draft.require_reachable_index(record.log)?;
+    require_legal(record, to)?;
+    if to == State::Accepted {
+        require_decision(draft, side, record)?;
+    }
+    if to == State::Rejected && reason.is_none() {
+        let error = Error::new("a rejection needs a reason, which is kept in the record");
+        return Err(error.help("add `--reason \"…\"`").into());
+    }
+    let mut splices = restate(side, record, to, None, signature)?;
+    note_remarks(draft, side, record, to);
+    if keeps_changelog(side, record) {
+        let what = words::capitalise(to.name()) + &reason.map_or(String::new(), |reason| format!(": {reason}"));
+        splices.extend(changelog::add_row(&record.document, &what, to == State::Accepted, signature.stamp()?));
+    } else if let Some(reason) = reason {
+        splices = with_reason(side, record, to, reason, splices);
+    }
+    draft.edit(record, splices)?;
+    let others = settle_predecessors(draft, side, record, to, signature)?;
     if to != State::Deprecated {
         draft.require_rule(&rules::unresolved_inference::RULE, path);
     }
@@ -68,7 +68,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
 
 /// Tells what becomes of each remark on a proposal's status, so that none goes or turns false unseen.
 fn note_remarks(draft: &mut Draft, side: &Side, record: &Record, state: State) {
-    for remark in (Restatement { catalog: side, record, state, successor: None, date: None }).remarks() {
+    for remark in (StatusChange { catalog: side, record, state, successor: None, date: None }).remarks() {
         draft.events.push(match remark.removal {
             Some(_) => Event::RemarkRemoved { remark: remark.text },
             None => Event::RemarkKept { remark: remark.text },
@@ -91,7 +91,7 @@ fn settle_predecessors(
             State::Accepted if !old.is_retired() => restate(side, old, State::Superseded, Some(record), signature)?,
             State::Rejected if old.state == Some(State::Superseded) && !has_other_successor(side, old, record) => {
                 if side.log_of(old).policy.bare_status {
-                    draft.events.push(Event::RestoredAsAccepted { record: Subject::of(old) });
+                    draft.events.push(Event::RestoredAsAccepted { record: RecordInfo::of(old) });
                 }
                 let former = former_state(&old.document, &side.log_of(old).policy);
                 restate(side, old, former.unwrap_or(State::Accepted), None, signature)?
@@ -125,7 +125,7 @@ pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature)
             link::name_predecessor(draft, new, old, "accept the proposal first, and run this command again")?;
             return report(draft, &[], new);
         }
-        draft.events.push(Event::NothingInForce { old: Subject::of(record), successor: Subject::of(successor) });
+        draft.events.push(Event::NothingInForce { old: RecordInfo::of(record), successor: RecordInfo::of(successor) });
     }
     let side = &start;
     let on_successor = if keeps_changelog(side, successor) {
@@ -201,8 +201,8 @@ fn restate(
     let document = &record.document;
     let is_editable =
         !document.has_invalid_frontmatter() && (document.is_read_in_full() || document.status().is_some());
-    let restatement = Restatement { catalog: side, record, state, successor, date: Some(&signature.date) };
-    if is_editable && let Some(splices) = restatement.splices() {
+    let status_change = StatusChange { catalog: side, record, state, successor, date: Some(&signature.date) };
+    if is_editable && let Some(splices) = status_change.splices() {
         return Ok(splices);
     }
     let error = Error::new(format!("the status of {} cannot be edited safely", record.path))
@@ -273,7 +273,7 @@ fn require_decision(draft: &Draft, side: &Side, record: &Record) -> Outcome<()> 
 pub(super) fn report(draft: &mut Draft, others: &[String], path: &str) -> Outcome<()> {
     let side = draft.side()?;
     for other in others {
-        let record = Subject::of(Draft::require_record(&side, draft.path_now(other))?);
+        let record = RecordInfo::of(Draft::require_record(&side, draft.path_now(other))?);
         draft.events.push(Event::Settled { record });
     }
     draft.events.push(Event::standing(Draft::require_record(&side, draft.path_now(path))?));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::follow::follow;
-use super::{Draft, Event, Outcome, Stop, Subject};
+use super::{Draft, Event, Outcome, RecordInfo, Stop};
 use crate::base::paths;
 use crate::config::Frozen;
 use crate::document::vocabulary::Basis;
@@ -31,7 +31,7 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
     if notes_back {
         write_end(draft, target, verb.inverse(), source, no_place(target, verb.inverse(), source))?;
     }
-    draft.events.push(Event::Linked { from: Subject::of(source), verb, to: Subject::of(target) });
+    draft.events.push(Event::Linked { from: RecordInfo::of(source), verb, to: RecordInfo::of(target) });
     follow(draft, &start)
 }
 
@@ -61,8 +61,8 @@ pub(super) fn require_amendable(side: &Side, record: &Record) -> Outcome<()> {
     Err(Stop::refuse(message, help))
 }
 
-/// Has `record` state the relation, unless it does already. Returns whether it was edited, and gives `refusal` where the
-/// record has no place for the relation.
+/// Has `record` state the relation, unless it does already. Returns whether it was edited, and gives `refusal` where
+/// the record has no place for the relation.
 fn write_end(draft: &mut Draft, record: &Record, verb: Verb, other: &Record, refusal: Stop) -> Outcome<bool> {
     let side = &draft.side()?;
     let (record, other) = (Draft::require_record(side, &record.path)?, Draft::require_record(side, &other.path)?);
@@ -112,7 +112,7 @@ pub(super) fn name_predecessor(draft: &mut Draft, path: &str, old: &str, help: &
     if write_end(draft, record, Verb::Supersedes, old, Stop::refuse(message, help))? {
         follow(draft, side)?;
     }
-    draft.events.push(Event::StaysInForce { record: Subject::of(old), successor: Subject::of(record) });
+    draft.events.push(Event::StaysInForce { record: RecordInfo::of(old), successor: RecordInfo::of(record) });
     Ok(())
 }
 
@@ -143,10 +143,10 @@ fn note(draft: &mut Draft, old: &str, new: &str) -> Outcome<()> {
         && edited.introduced(side, &[])?.iter().all(|finding| finding.place.path != old.path)
     {
         *draft = edited;
-        draft.events.push(Event::AmendmentNoted { record: Subject::of(old) });
+        draft.events.push(Event::AmendmentNoted { record: RecordInfo::of(old) });
         return Ok(());
     }
-    draft.events.push(Event::AmendmentNotNoted { record: Subject::of(old) });
+    draft.events.push(Event::AmendmentNotNoted { record: RecordInfo::of(old) });
     Ok(())
 }
 

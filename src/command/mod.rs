@@ -20,7 +20,7 @@ pub mod session;
 mod unfollowed;
 
 pub use draft::Draft;
-pub use event::{Effects, Event, InferredBullet, LeftCitation, Obstacle, Subject};
+pub use event::{Effects, Event, InferredBullet, LeftCitation, Obstacle, RecordInfo};
 
 use crate::base::Error;
 use crate::edit::changelog::Stamp;
@@ -33,7 +33,7 @@ pub type Outcome<T> = Result<T, Stop>;
 /// Why a command changed nothing.
 #[derive(Debug)]
 pub enum Stop {
-    /// It could not run: exit code 2.
+    /// The command could not run: exit code 2.
     Failed(Error),
     /// The change is not legal, for these findings if there are any: exit code 1.
     Refused(Error, Vec<Finding>),

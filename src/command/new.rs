@@ -2,12 +2,12 @@
 
 use super::compose::Composer;
 use super::follow::follow;
-use super::select::{self, Named};
+use super::select::{self, RecordQuery};
 use super::{Caller, Draft, Event, Outcome, Signature, Stop, init, lifecycle, link};
 use crate::base::{Error, RuleId, paths};
 use crate::document::id::Id;
 use crate::document::name::Name;
-use crate::edit::status::Restatement;
+use crate::edit::status::StatusChange;
 use crate::load::Side;
 use crate::log::{Numbering, Record};
 use crate::numbering::{Free, OutsideNumbers};
@@ -19,10 +19,10 @@ pub use super::compose::{GivenField, GivenText, Request};
 pub struct Proposal<'a> {
     pub request: Request,
     /// Records that stay as they are until this one is accepted.
-    pub supersedes: Vec<Named>,
+    pub supersedes: Vec<RecordQuery>,
     /// Records that stay in force, with the changes that this one makes.
-    pub amends: Vec<Named>,
-    /// For the log that is started where there is none.
+    pub amends: Vec<RecordQuery>,
+    /// The profile of the log that is started where there is none.
     pub profile: Option<&'a str>,
 }
 
@@ -165,6 +165,6 @@ fn complete(draft: &mut Draft, side: &Side, record: &Record, request: &Request) 
         return Ok(());
     }
     // A log that keeps no statuses still needs to know that this record is only proposed.
-    let restatement = Restatement { catalog: side, record, state: request.state, successor: None, date: None };
-    Ok(draft.edit(record, restatement.splices().unwrap_or_default())?)
+    let status_change = StatusChange { catalog: side, record, state: request.state, successor: None, date: None };
+    Ok(draft.edit(record, status_change.splices().unwrap_or_default())?)
 }

@@ -70,19 +70,19 @@ pub fn log_dir(draft: &Draft, cwd: &str) -> Result<Option<String>> {
 
 /// A record as the user names it.
 #[derive(Debug, Clone)]
-pub struct Named {
+pub struct RecordQuery {
     pub typed: String,
     /// The same text read as a path from the current folder.
     pub path: Option<String>,
     pub cwd: String,
 }
 
-impl Named {
-    pub fn new(workspace: &Workspace, typed: &str) -> Named {
-        Named { typed: typed.to_owned(), path: workspace.path(typed.as_ref()).ok(), cwd: workspace.cwd.clone() }
+impl RecordQuery {
+    pub fn new(workspace: &Workspace, typed: &str) -> RecordQuery {
+        RecordQuery { typed: typed.to_owned(), path: workspace.path(typed.as_ref()).ok(), cwd: workspace.cwd.clone() }
     }
 
-    /// By path, else by id or number, else by words of the slug or the title.
+    /// Finds the record by path, else by id or number, else by words of the slug or the title.
     pub fn find<'a>(&self, side: &'a Side) -> Result<&'a Record> {
         if let Some(record) = self.path.iter().chain([&self.typed]).find_map(|path| side.record_at(path)) {
             return Ok(record);

@@ -4,7 +4,7 @@ use std::fs::File;
 
 use super::fix::conflicts;
 use super::renumber::{Base, Renumber};
-use super::select::Named;
+use super::select::RecordQuery;
 use super::{Caller, Draft, Effects, NumberSource, Outcome, Signature, init, normalize};
 use crate::base::patch::Patch;
 use crate::base::{Error, Result, phrasing};
@@ -18,27 +18,27 @@ use crate::snapshot::{Branch, Workspace};
 use crate::write::{self, Journal, Unfinished};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
+pub enum WriteMode {
     Write,
     DryRun,
 }
 
 /// A checked patch, and what to tell the user once it is written.
-pub type Plan = (Patch, Effects);
+pub type CheckedPatch = (Patch, Effects);
 
 pub struct Session {
     pub workspace: Workspace,
     pub gate: Gate,
-    pub mode: Mode,
+    pub mode: WriteMode,
     _lock: Option<File>,
 }
 
 impl Session {
     /// Takes the lock, so nothing may have been read from the work tree yet.
-    pub fn new(workspace: Workspace, gate: Gate, mode: Mode) -> Result<Session> {
+    pub fn new(workspace: Workspace, gate: Gate, mode: WriteMode) -> Result<Session> {
         let lock = match mode {
-            Mode::Write => Some(write::lock(&workspace)?),
-            Mode::DryRun => None,
+            WriteMode::Write => Some(write::lock(&workspace)?),
+            WriteMode::DryRun => None,
         };
         Ok(Session { workspace, gate, mode, _lock: lock })
     }
@@ -46,14 +46,14 @@ impl Session {
     /// Does the rest of a run that was cut short, if there is one. A dry run only finds it.
     pub fn complete_interrupted(&self) -> Result<Option<Unfinished>> {
         let Some(unfinished) = self.unfinished()? else { return Ok(None) };
-        if self.mode == Mode::Write {
+        if self.mode == WriteMode::Write {
             write::complete(&Journal::of(&self.workspace), &unfinished)?;
         }
         Ok(Some(unfinished))
     }
 
     fn unfinished(&self) -> Result<Option<Unfinished>> {
-        unfinished(&self.workspace, self.mode == Mode::Write)
+        unfinished(&self.workspace, self.mode == WriteMode::Write)
     }
 
     pub fn require_finished(&self) -> Result<()> {
@@ -80,7 +80,7 @@ impl Session {
 
     /// Runs `command` on a draft of the work tree, and checks the result. Nothing is written.
     /// The logs need hold no record.
-    pub fn plan(&self, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Outcome<Plan> {
+    pub fn plan(&self, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Outcome<CheckedPatch> {
         let start = self.gate.loader.side(self.workspace.work_tree()?)?;
         require::folders(&self.gate.options.logs, &start.settings, &[&start.snapshot])?;
         if start.logs.is_empty() {
@@ -94,7 +94,7 @@ impl Session {
     }
 
     /// Allows the errors that stand on `date`. Only the settings change, so a conflict in an index is not resolved.
-    pub fn plan_allowances(&self, date: &str) -> Outcome<Plan> {
+    pub fn plan_allowances(&self, date: &str) -> Outcome<CheckedPatch> {
         let mut draft = self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?);
         self.require_log_found_under_settings(&draft.start)?;
         init::allow_existing(&mut draft, date)?;
@@ -119,8 +119,8 @@ impl Session {
     pub fn apply(&self, patch: &Patch) -> Result<()> {
         self.require_visible(patch)?;
         match self.mode {
-            Mode::Write => write::apply(&Journal::of(&self.workspace), patch),
-            Mode::DryRun => write::rehearse(&Journal::of(&self.workspace), patch),
+            WriteMode::Write => write::apply(&Journal::of(&self.workspace), patch),
+            WriteMode::DryRun => write::rehearse(&Journal::of(&self.workspace), patch),
         }
     }
 
@@ -149,7 +149,7 @@ impl Session {
 
     /// The path of the record that the user means.
     pub fn find(&self, side: &Side, typed: &str) -> Result<String> {
-        Ok(Named::new(&self.workspace, typed).find(side)?.path.clone())
+        Ok(RecordQuery::new(&self.workspace, typed).find(side)?.path.clone())
     }
 
     /// The logs that `normalize` may restructure, read under the profile that it gives them.
@@ -167,7 +167,7 @@ impl Session {
     }
 
     /// Gives the record that was `typed` the number `to`, or the next free one.
-    pub fn plan_renumber(&self, typed: &str, to: Option<u64>, base: Option<&str>) -> Outcome<Plan> {
+    pub fn plan_renumber(&self, typed: &str, to: Option<u64>, base: Option<&str>) -> Outcome<CheckedPatch> {
         let workspace = &self.workspace;
         let base = Base::find(workspace, base)?;
         // Comparing with the fork needs each file's id.

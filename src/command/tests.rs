@@ -265,7 +265,7 @@ fn generated_log(markup: usize, header: usize, blocks: &[usize]) -> Tree {
 fn after_each_command(log: &Tree, extension: &str) -> Vec<Snapshot> {
     let (signature, path) = (signature(), |n: usize| format!("adr/000{n}-t{n}.{extension}"));
     let caller = Caller { cwd: "", signature: &signature, numbers: &super::NoRepository };
-    let named = |n: usize| vec![select::Named { typed: path(n), path: None, cwd: String::new() }];
+    let named = |n: usize| vec![select::RecordQuery { typed: path(n), path: None, cwd: String::new() }];
     let content = GivenText {
         context: vec!["See *.rs and `x`.".to_owned()],
         decision: vec!["Go.".to_owned()],

@@ -41,12 +41,12 @@ pub struct FileEdit {
 /// When `--fix` makes a repair.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
-    /// First, and with no trial. Until a move is followed the log may not be found, and a check that starts after the
-    /// move would take the new path for a change of wording.
+    /// These repairs come first, with no trial. Until a move is followed the log may not be found, and a check after
+    /// the move would take the new path for a change of wording.
     FollowMove,
-    /// Next, and with no trial, because little can be read of a file until its merge conflicts end.
+    /// These repairs come next, with no trial, because little can be read of a file until its merge conflicts end.
     ResolveConflict,
-    /// Once a trial has shown that it cures its finding and introduces no other.
+    /// Any other repair is made once a trial has shown that it cures its finding and introduces no other.
     Tried,
 }
 
@@ -55,12 +55,12 @@ impl Fix {
         Fix { title: title.into(), action, stage: Stage::Tried }
     }
 
-    /// For a file that need not be a document, or need not exist.
+    /// A repair to a file that need not be a document, or need not exist.
     pub fn of_file(title: impl Into<String>, file: Place, splice: Splice) -> Fix {
         Fix::new(title, Action::Edit(vec![FileEdit { file, splices: vec![splice] }]))
     }
 
-    /// `None` where there is nothing to splice, or the file is one that no command edits.
+    /// A repair to a page, unless there is nothing to splice or the file is one that no command edits.
     pub fn edit(title: impl Into<String>, page: &Page, splices: impl IntoIterator<Item = Splice>) -> Option<Fix> {
         Some(Fix::new(title, Action::Edit(vec![FileEdit::of(page, splices)?])))
     }

@@ -128,7 +128,7 @@ fn whole_label(link: &Link) -> Option<(Written, Span)> {
     (is_id && id.end == link.label.len() && link.label_span.len() == id.end).then_some((id, digits))
 }
 
-/// As in `the queue (ADR-7)`.
+/// An id in the middle of a label, as in `the queue (ADR-7)`.
 fn inside_label(document: &Document, link: &Link, number: u64) -> Option<(Written, Span)> {
     let label = document.text.get(link.label_span.clone())?;
     label.match_indices("ADR").find_map(|(at, _)| {

@@ -13,7 +13,7 @@ use crate::markup::BlockKind;
 
 /// A line that a write would change the meaning of.
 pub struct Damage {
-    /// In the old version, or at its start where the line is new.
+    /// The line in the old version, or the file's start where the line is new.
     pub span: Span,
     pub message: String,
 }
@@ -23,7 +23,7 @@ pub struct Damage {
 pub struct Version<'a> {
     pub document: &'a Document,
     pub generated: &'a [Span],
-    /// In any other document, what reads as a field is none.
+    /// Only a record has fields. In any other document, a line that looks like one is prose.
     pub is_record: bool,
 }
 
@@ -36,8 +36,8 @@ pub enum Intent {
 
 /// What a line is to a reader.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Meaning {
-    part: Part,
+struct LineMeaning {
+    part: LineKind,
     links: usize,
     fields: Vec<CompactString>,
     /// Whether a conditional or a fold holds it.
@@ -47,7 +47,7 @@ struct Meaning {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-enum Part {
+enum LineKind {
     #[default]
     Unshown,
     Frontmatter,
@@ -60,13 +60,13 @@ enum Part {
     Comment,
 }
 
-struct Line<'a> {
+struct ParsedLine<'a> {
     span: Span,
     text: &'a str,
-    meaning: Meaning,
+    meaning: LineMeaning,
     /// Where the code, comment or conditional that holds it opens, as a position among the lines.
     hidden_by: Option<usize>,
-    /// Whether it is part of a heading or a field.
+    /// Whether the line is part of a heading or a field.
     is_metadata: bool,
 }
 
@@ -87,7 +87,7 @@ pub fn verify(old: Version, new: Version, intent: Intent) -> Result<(), Damage> 
     }
     let (before, after) = (read(old, intent), read(new, intent));
     let (gone, mut added) = (unmatched(&before, &after), unmatched(&after, &before));
-    let added_texts: HashMap<&str, &Line> = added.iter().map(|&at| (after[at].text, &after[at])).collect();
+    let added_texts: HashMap<&str, &ParsedLine> = added.iter().map(|&at| (after[at].text, &after[at])).collect();
     for line in gone.iter().map(|&at| &before[at]) {
         let has_words = line.text.contains(char::is_alphanumeric);
         let outcome = match added_texts.get(line.text) {
@@ -104,14 +104,15 @@ pub fn verify(old: Version, new: Version, intent: Intent) -> Result<(), Damage> 
     }
 
     // New words may join a hidden part only where the write is about that part: it edits a line there, or a field is there.
-    let opening = |lines: &[Line], line: &Line| line.hidden_by.map(|at| lines[at].text.to_owned());
+    let opening = |lines: &[ParsedLine], line: &ParsedLine| line.hidden_by.map(|at| lines[at].text.to_owned());
     let edited = gone.iter().map(|&at| &before[at]).chain(before.iter().filter(|line| !line.meaning.fields.is_empty()));
     let open: HashSet<String> = edited.filter_map(|line| opening(&before, line)).collect();
     let new_lines: HashSet<usize> = added.iter().copied().collect();
     added.retain(|&at| {
         let line = &after[at];
-        let joins_a_list = matches!(line.meaning.part, Part::Block { kind: BlockKind::Table | BlockKind::Item, .. })
-            || line.meaning.links > 0;
+        let joins_a_list =
+            matches!(line.meaning.part, LineKind::Block { kind: BlockKind::Table | BlockKind::Item, .. })
+                || line.meaning.links > 0;
         line.hidden_by.is_some_and(|at| !new_lines.contains(&at))
             && !joins_a_list
             && opening(&after, line).is_some_and(|text| !open.contains(&text))
@@ -145,13 +146,13 @@ pub fn first_proved(
 }
 
 /// The positions of the `lines` that have no equal, in text and meaning, among `others`.
-fn unmatched(lines: &[Line], others: &[Line]) -> Vec<usize> {
+fn unmatched(lines: &[ParsedLine], others: &[ParsedLine]) -> Vec<usize> {
     let filled = lines.iter().enumerate().filter(|(_, line)| !line.text.is_empty());
     let left = loss::surplus(filled, others.iter().enumerate(), |&(_, line)| (line.text, &line.meaning));
     left.into_iter().map(|(at, _)| at).collect()
 }
 
-fn difference(old: &Meaning, new: &Meaning) -> String {
+fn difference(old: &LineMeaning, new: &LineMeaning) -> String {
     if old.part != new.part {
         return format!("be read as {} instead of {}", new.part.name(), old.part.name());
     }
@@ -167,57 +168,57 @@ fn difference(old: &Meaning, new: &Meaning) -> String {
         .to_owned()
 }
 
-impl Part {
+impl LineKind {
     fn name(self) -> String {
         match self {
-            Part::Unshown => "markup".to_owned(),
-            Part::Frontmatter => "frontmatter".to_owned(),
-            Part::Comment => "a comment".to_owned(),
-            Part::Heading(level) => format!("a heading of level {level}"),
-            Part::Block { kind: BlockKind::Code, .. } => "code".to_owned(),
-            Part::Block { kind: BlockKind::Table, .. } => "a table".to_owned(),
-            Part::Block { kind: BlockKind::Html, .. } => "HTML".to_owned(),
-            Part::Block { quoted: true, .. } => "a quote".to_owned(),
-            Part::Block { depth: 0, .. } => "a paragraph".to_owned(),
-            Part::Block { depth, .. } => format!("part of a list at depth {depth}"),
+            LineKind::Unshown => "markup".to_owned(),
+            LineKind::Frontmatter => "frontmatter".to_owned(),
+            LineKind::Comment => "a comment".to_owned(),
+            LineKind::Heading(level) => format!("a heading of level {level}"),
+            LineKind::Block { kind: BlockKind::Code, .. } => "code".to_owned(),
+            LineKind::Block { kind: BlockKind::Table, .. } => "a table".to_owned(),
+            LineKind::Block { kind: BlockKind::Html, .. } => "HTML".to_owned(),
+            LineKind::Block { quoted: true, .. } => "a quote".to_owned(),
+            LineKind::Block { depth: 0, .. } => "a paragraph".to_owned(),
+            LineKind::Block { depth, .. } => format!("part of a list at depth {depth}"),
         }
     }
 }
 
-fn read<'a>(Version { document, generated, is_record }: Version<'a>, intent: Intent) -> Vec<Line<'a>> {
+fn read<'a>(Version { document, generated, is_record }: Version<'a>, intent: Intent) -> Vec<ParsedLine<'a>> {
     let (source, body) = (&document.text, &document.body);
     let generated = SpanSet::from_iter(generated.iter().cloned());
     let mut lines = Vec::new();
     for (start, line) in text::lines_from(source, source.start()) {
         let span = start..start + line.len();
         let text = if generated.overlaps(&span) { "" } else { line.trim_end() };
-        lines.push(Line { span, text, meaning: Meaning::default(), hidden_by: None, is_metadata: false });
+        lines.push(ParsedLine { span, text, meaning: LineMeaning::default(), hidden_by: None, is_metadata: false });
     }
     let starts: Vec<usize> = lines.iter().map(|line| line.span.start).collect();
     let line_of = |at: usize| starts.partition_point(|&start| start <= at).saturating_sub(1);
-    let mut mark = |span: Span, note: &dyn Fn(&mut Line, usize)| {
+    let mut mark = |span: Span, note: &dyn Fn(&mut ParsedLine, usize)| {
         let (first, last) = (line_of(span.start), line_of(span.end.saturating_sub(1).max(span.start)));
         lines.iter_mut().take(last + 1).skip(first).for_each(|line| note(line, first));
     };
 
     mark(0..document.body_start(), &|line, _| {
-        line.meaning.part = if document.frontmatter.is_some() { Part::Frontmatter } else { Part::Unshown }
+        line.meaning.part = if document.frontmatter.is_some() { LineKind::Frontmatter } else { LineKind::Unshown }
     });
     for span in document.syntax().enclosures(source, body) {
         mark(span, &|line, first| (line.meaning.is_enclosed, line.hidden_by) = (true, Some(first)));
     }
     for span in &body.comments {
-        mark(span.clone(), &|line, first| (line.meaning.part, line.hidden_by) = (Part::Comment, Some(first)));
+        mark(span.clone(), &|line, first| (line.meaning.part, line.hidden_by) = (LineKind::Comment, Some(first)));
     }
     for block in &body.blocks {
         mark(block.span(), &|line, first| {
-            line.meaning.part = Part::Block { kind: block.kind, depth: block.depth, quoted: block.quoted };
+            line.meaning.part = LineKind::Block { kind: block.kind, depth: block.depth, quoted: block.quoted };
             line.hidden_by = if block.kind == BlockKind::Code { Some(first) } else { line.hidden_by };
         });
     }
     for (at, heading) in document.headings.iter().enumerate() {
         let level = if intent == Intent::Edit { heading.level } else { 0 };
-        mark(heading.span(), &|line, _| (line.meaning.part, line.is_metadata) = (Part::Heading(level), true));
+        mark(heading.span(), &|line, _| (line.meaning.part, line.is_metadata) = (LineKind::Heading(level), true));
         let is_title = document.title.as_ref().is_some_and(|title| title.heading == Some(at));
         let lead = document.heading_start(at)..heading.span().start;
         if !lead.is_empty() {

@@ -6,9 +6,10 @@ use crate::document::{Document, Status, date};
 use crate::markup::FieldForm;
 
 pub struct Remark {
-    /// As it is written, on one line.
+    /// The remark as it is written, on one line.
     pub text: String,
-    /// `None` where it stays, because it holds a link or cannot be cut out cleanly.
+    /// The edit that takes the remark out. `None` where the remark stays, because it holds a link or cannot be cut out
+    /// cleanly.
     pub removal: Option<Splice>,
 }
 
@@ -87,7 +88,7 @@ fn clause(rest: &str) -> &str {
     rest.trim_end()
 }
 
-/// The dot of "e.g." does not.
+/// Whether a dot ends its sentence, which the dot of "e.g." does not.
 fn ends_sentence(after_dot: &str) -> bool {
     !after_dot.trim_start().starts_with(char::is_lowercase)
 }

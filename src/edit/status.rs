@@ -14,12 +14,12 @@ use crate::log::{Catalog, Record};
 use crate::markup::FieldForm;
 use crate::markup::fields::keys;
 
-pub struct Restatement<'a> {
+pub struct StatusChange<'a> {
     pub catalog: &'a Catalog,
     pub record: &'a Record,
     pub state: State,
     pub successor: Option<&'a Record>,
-    /// For a status line that carries the day of its change.
+    /// The day of the change, for a status line that carries one.
     pub date: Option<&'a str>,
 }
 
@@ -42,8 +42,8 @@ fn after_joiner(line: &str) -> Option<usize> {
     joiners.filter_map(|joiner| Some(line.find(&joiner)? + joiner.len())).min()
 }
 
-impl Restatement<'_> {
-    /// `None` where a status is written in a way that cannot be edited in place.
+impl StatusChange<'_> {
+    /// The edits that change the state. `None` where a status is written in a way that cannot be edited in place.
     pub fn splices(&self) -> Option<Vec<Splice>> {
         let (document, policy) = (self.document(), self.policy());
         let mut splices: Vec<Splice> = Vec::new();
@@ -283,7 +283,7 @@ fn successor_fields(document: &Document) -> impl Iterator<Item = &Field> {
     document.fields.iter().filter(|field| Verb::of_key(&field.key) == Some(Verb::SupersededBy))
 }
 
-/// As in `Proposed | **Accepted** | Rejected`.
+/// Whether the status lists all the options, as in `Proposed | **Accepted** | Rejected`.
 fn is_menu(status: &Status) -> bool {
     status.text.split('|').filter(|option| State::spelled(option.trim()).is_some()).count() >= 2
 }

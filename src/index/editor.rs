@@ -114,7 +114,7 @@ impl<'a> RowEditor<'a> {
     }
 
     fn has_copy_in_group(&self, row: &Row, state: State) -> bool {
-        let mut others = self.index.rows.iter().filter(|other| other.names == row.names);
+        let mut others = self.index.rows.iter().filter(|other| other.target == row.target);
         others.any(|other| other.is_in_group_for(state) && self.source(other) == self.source(row))
     }
 

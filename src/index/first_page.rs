@@ -10,7 +10,7 @@ use crate::snapshot::Found;
 /// A file that `index` names, and that is not there.
 pub struct AbsentIndex {
     pub path: String,
-    /// What it would hold. `None` where no such file can be written.
+    /// The text that the index would start with. `None` where no such file can be written.
     pub text: Option<String>,
 }
 

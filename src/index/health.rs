@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::row::RowStatus;
-use super::{Index, Names, Role, Row};
+use super::{Index, Role, Row, RowTarget};
 use crate::base::{paths, words};
 use crate::document::id::Written;
 use crate::document::vocabulary::{self, Basis, Label};
@@ -21,21 +21,21 @@ use crate::markup::rows::by_row;
 /// Each record is compared with each range, so their number is bounded.
 const MAX_RANGES: usize = 1000;
 
-/// From the best to the worst.
+/// How current an index is, from the best to the worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Health {
     Current,
     Stale,
-    /// No command can repair it.
+    /// No command can repair the index.
     Invalid,
 }
 
 pub struct RowFault<'a> {
     pub row: &'a Row,
-    pub fault: Fault<'a>,
+    pub fault: RowFaultKind<'a>,
 }
 
-pub enum Fault<'a> {
+pub enum RowFaultKind<'a> {
     UnknownId(&'a str),
     BrokenLink,
     Repeat {
@@ -45,7 +45,7 @@ pub enum Fault<'a> {
     WrongState {
         record: &'a Record,
         state: State,
-        claim: Claim<'a>,
+        claim: StateSource<'a>,
     },
     /// The status cell of a declared index gives neither a state nor the record's own word.
     UnknownState {
@@ -60,14 +60,14 @@ pub enum Fault<'a> {
 }
 
 /// What gives a row's record a state.
-pub enum Claim<'a> {
+pub enum StateSource<'a> {
     Status(&'a RowStatus),
     Heading(usize),
 }
 
 /// A record's place in one list.
 #[derive(PartialEq, Eq, Hash)]
-struct Slot {
+struct ListSlot {
     heading: Option<usize>,
     table: usize,
     record: RecordId,
@@ -83,46 +83,46 @@ impl Health {
     }
 }
 
-impl Fault<'_> {
+impl RowFaultKind<'_> {
     /// Only a stated fault is an error, and makes the index stale.
     pub fn basis(&self) -> Basis {
         match self {
-            Fault::WrongState { record, .. } if record.document.status().is_some_and(Status::is_inferred) => {
+            RowFaultKind::WrongState { record, .. } if record.document.status().is_some_and(Status::is_inferred) => {
                 Basis::Inferred
             }
-            Fault::WrongState { claim: Claim::Status(status), .. } => status.basis,
+            RowFaultKind::WrongState { claim: StateSource::Status(status), .. } => status.basis,
             // Nothing says that the column holds the records' numbers.
-            Fault::WrongNumber { .. } => Basis::Inferred,
+            RowFaultKind::WrongNumber { .. } => Basis::Inferred,
             _ => Basis::Stated,
         }
     }
 }
 
 impl Row {
-    /// Whether it gives a later state than its record's, so that the record may as well be the stale one.
+    /// Whether the row gives a later state than its record's, so that the record may as well be the stale one.
     pub fn is_ahead_of(&self, state: State) -> bool {
         let claimed = match self.contradiction(state) {
-            Some(Claim::Status(status)) => std::slice::from_ref(&status.state),
-            Some(Claim::Heading(_)) => self.group.as_ref().map_or(&[][..], |group| &group.states),
+            Some(StateSource::Status(status)) => std::slice::from_ref(&status.state),
+            Some(StateSource::Heading(_)) => self.group.as_ref().map_or(&[][..], |group| &group.states),
             None => &[],
         };
         claimed.iter().any(|&later| state == State::Proposed || state.can_become(later))
     }
 
     /// What in the row speaks against `state`. Its own status counts before its group, unless it is only inferred.
-    pub fn contradiction(&self, state: State) -> Option<Claim<'_>> {
+    pub fn contradiction(&self, state: State) -> Option<StateSource<'_>> {
         match (&self.status, &self.group) {
             (Some(status), _) if status.state == state => None,
-            (Some(status), _) if status.basis == Basis::Stated => Some(Claim::Status(status)),
-            (_, Some(group)) if !group.states.contains(&state) => Some(Claim::Heading(group.heading)),
+            (Some(status), _) if status.basis == Basis::Stated => Some(StateSource::Status(status)),
+            (_, Some(group)) if !group.states.contains(&state) => Some(StateSource::Heading(group.heading)),
             (_, Some(group)) if group.states == [state] => None,
-            (status, _) => status.as_ref().map(Claim::Status),
+            (status, _) => status.as_ref().map(StateSource::Status),
         }
     }
 }
 
 impl Index {
-    /// `None` for a front page that is no index.
+    /// The worst that is wrong with the index. `None` for a front page that is no index.
     pub fn health(&self, catalog: &Catalog) -> Option<Health> {
         if self.marker_fault.is_some() {
             return Some(Health::Invalid);
@@ -149,13 +149,14 @@ impl Index {
 
     pub fn row_faults<'a>(&'a self, catalog: &'a Catalog) -> Vec<RowFault<'a>> {
         let mut faults = Vec::new();
-        let mut seen: HashMap<Slot, &Row> = HashMap::with_capacity(self.rows.len());
+        let mut seen: HashMap<ListSlot, &Row> = HashMap::with_capacity(self.rows.len());
         for row in self.listing_rows() {
-            let fault = match &row.names {
-                Names::Nothing(id) => Some(Fault::UnknownId(id)),
-                Names::BrokenLink => Some(Fault::BrokenLink),
-                Names::Record(at) => {
-                    let earlier = seen.insert(Slot { heading: row.heading, table: row.header.start, record: *at }, row);
+            let fault = match &row.target {
+                RowTarget::Nothing(id) => Some(RowFaultKind::UnknownId(id)),
+                RowTarget::BrokenLink => Some(RowFaultKind::BrokenLink),
+                RowTarget::Record(at) => {
+                    let earlier =
+                        seen.insert(ListSlot { heading: row.heading, table: row.header.start, record: *at }, row);
                     self.fault_of(row, earlier, &catalog.records[*at], catalog)
                 }
             };
@@ -175,15 +176,15 @@ impl Index {
         earlier: Option<&'a Row>,
         record: &'a Record,
         catalog: &Catalog,
-    ) -> Option<Fault<'a>> {
+    ) -> Option<RowFaultKind<'a>> {
         if row.basis == Basis::Inferred {
             return None;
         }
         if let Some(first) = earlier.filter(|first| self.is_one_list(first, row)) {
-            return Some(Fault::Repeat { record, first });
+            return Some(RowFaultKind::Repeat { record, first });
         }
         if let Some(cell) = self.unknown_state(row, record) {
-            return Some(Fault::UnknownState { record, cell });
+            return Some(RowFaultKind::UnknownState { record, cell });
         }
         // A row may know better than `default-state`.
         record.document.status()?;
@@ -192,7 +193,7 @@ impl Index {
         if is_partly_superseded(row, record) || self.opens_with_successor(row, record, catalog) {
             return None;
         }
-        Some(Fault::WrongState { record, state, claim })
+        Some(RowFaultKind::WrongState { record, state, claim })
     }
 
     pub(super) fn unknown_state(&self, row: &Row, record: &Record) -> Option<&Passage> {
@@ -241,10 +242,11 @@ impl Index {
         let written = Written::read(&cell.text)?;
         let is_id = written.end == cell.text.len() && (written.is_padded() || written.has_record_prefix());
         let differs = written.number != record.id.as_ref()?.number;
-        (is_id && differs).then_some(RowFault { row, fault: Fault::WrongNumber { record, cell } })
+        (is_id && differs).then_some(RowFault { row, fault: RowFaultKind::WrongNumber { record, cell } })
     }
 
-    /// The covered records that it does not list. Whatever suggests that a record is listed excuses a missing row.
+    /// The covered records that the index does not list. Whatever suggests that a record is listed excuses a missing
+    /// row.
     pub fn missing<'a>(&self, catalog: &'a Catalog) -> Vec<&'a Record> {
         let mut listed: HashSet<RecordId> = self.rows.iter().filter_map(Row::record).collect();
         if self.covered.iter().all(|at| listed.contains(at)) {

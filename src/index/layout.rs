@@ -17,7 +17,7 @@ pub enum Column {
     Title,
     Status,
     Date,
-    /// Such as "Superseded by", whose links name other records.
+    /// A column such as "Superseded by", whose links name other records.
     Relation,
     Other,
 }
@@ -45,7 +45,7 @@ impl Column {
         header.iter().map(|cell| Column::of(&cell.text)).collect()
     }
 
-    /// Whether its cells hold what people wrote, rather than what the record gives.
+    /// Whether the column's cells hold what people wrote, rather than what the record gives.
     pub fn holds_remarks(self) -> bool {
         matches!(self, Column::Other | Column::Relation)
     }

@@ -31,11 +31,11 @@ use crate::config::IndexSetting;
 use crate::document::Keep;
 use crate::log::{Catalog, LeftOut, Log, LogId, Page, Record, RecordId, SequenceId};
 
-pub use conflict::{Obstacle, Resolution, Unresolved};
+pub use conflict::{ConflictCause, Resolution, Unresolved};
 pub use editor::RowEditor;
 pub use first_page::{AbsentIndex, first_page};
-pub use health::{Claim, Fault, Health, RowFault};
-pub use naming::Names;
+pub use health::{Health, RowFault, RowFaultKind, StateSource};
+pub use naming::RowTarget;
 pub use navigation::Navigation;
 pub use order::{Order, Orders};
 pub use placement::{Placement, rows_for_table};
@@ -48,17 +48,17 @@ pub use row::Row;
 pub struct Index {
     pub page: Page,
     pub log: LogId,
-    /// The folder whose records it lists.
+    /// The folder whose records the index lists.
     pub folder: String,
     /// The rows outside generated regions that name a record.
     pub rows: Vec<Row>,
-    /// Whether the `index` setting names it.
+    /// Whether the `index` setting names this page.
     pub is_declared: bool,
     pub role: Role,
-    /// The records that it would have to list by hand.
+    /// The records that the index would have to list by hand.
     pub covered: Vec<RecordId>,
     pub regions: Vec<Region>,
-    /// What its regions hold, and the views that share its file.
+    /// The parts of the page that its regions and any views write.
     pub generated: Vec<Span>,
     pub marker_fault: Option<MarkerFault>,
 }
@@ -136,7 +136,7 @@ impl Index {
         index
     }
 
-    /// False for a front page that only introduces the log.
+    /// Whether the page lists records, by hand or in a region, and does not only introduce the log.
     pub fn lists_records(&self) -> bool {
         self.role != Role::FrontPage || !self.generated.is_empty()
     }
@@ -146,7 +146,7 @@ impl Index {
         self.rows.iter().filter(|row| !row.is_aside)
     }
 
-    /// Its path from its log, which stays the same when the log moves.
+    /// The index's path from its log, which stays the same when the log moves.
     pub fn name<'a>(&'a self, catalog: &Catalog) -> &'a str {
         paths::below(&self.page.path, &catalog.logs[self.log].dir).unwrap_or(&self.page.path)
     }

@@ -12,7 +12,7 @@ use crate::markup::Markup;
 use crate::markup::passage::{Passage, Phrase};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Names {
+pub enum RowTarget {
     Record(RecordId),
     /// An id that no record has.
     Nothing(String),
@@ -29,11 +29,11 @@ pub struct Resolver<'a> {
     usual_prefix: Option<&'a str>,
 }
 
-impl Names {
+impl RowTarget {
     pub fn record(&self) -> Option<RecordId> {
         match self {
-            Names::Record(at) => Some(*at),
-            Names::Nothing(_) | Names::BrokenLink => None,
+            RowTarget::Record(at) => Some(*at),
+            RowTarget::Nothing(_) | RowTarget::BrokenLink => None,
         }
     }
 }
@@ -84,7 +84,7 @@ impl<'a> Resolver<'a> {
         let mut alike = self.catalog.with_stem(stem).iter().chain(self.catalog.with_slug(&words::slug(title)));
         let at = *alike
             .find(|&&at| self.catalog.records[at].log == self.log && self.catalog.records[at].name.blank().is_some())?;
-        Some(Row::naming(Names::Record(at), phrase.take(blank.end).span()))
+        Some(Row::naming(RowTarget::Record(at), phrase.take(blank.end).span()))
     }
 
     pub fn in_contents(&self, span: Span) -> Option<Row> {
@@ -93,7 +93,7 @@ impl<'a> Resolver<'a> {
         Some(Row::linking(self.with_stem(stem)?, span))
     }
 
-    /// As in "Use Kafka (0002)", where the number is a link.
+    /// A link that follows the record's title, as in "Use Kafka (0002)", where the number is a link.
     fn by_link_after_title(&self, item: Phrase) -> Option<Row> {
         let lead = item.length_while(|run| run.link.is_none());
         let row = self.by_link(item.skip(lead))?;
@@ -115,22 +115,22 @@ impl<'a> Resolver<'a> {
             return Some(row);
         }
         let link = &self.page.document.body.links[at];
-        let names = match &self.page.destinations[at] {
+        let target = match &self.page.destinations[at] {
             Destination::Found(path) => {
-                Names::Record(self.catalog.record_at(path).filter(|record| record.log == self.log)?.at)
+                RowTarget::Record(self.catalog.record_at(path).filter(|record| record.log == self.log)?.at)
             }
             Destination::Missing(path) => self.meant_by_broken_link(path)?,
             Destination::Unchecked => self.with_stem(&Name::of(links::path_part(&link.destination)).stem)?,
         };
-        Some(Row::linking(names, link.span.clone()))
+        Some(Row::linking(target, link.span.clone()))
     }
 
-    fn meant_by_broken_link(&self, path: &str) -> Option<Names> {
+    fn meant_by_broken_link(&self, path: &str) -> Option<RowTarget> {
         let name = if Markup::of(path).is_some() { Name::of(path) } else { Name::read(paths::file_name(path)) };
         let by_slug = self.catalog.with_slug(name.slug()).first().copied();
         match by_slug.or_else(|| self.holder(name.number()?, "")?.record()) {
-            Some(at) => Some(Names::Record(at)),
-            None => name.follows_a_scheme().then_some(Names::BrokenLink),
+            Some(at) => Some(RowTarget::Record(at)),
+            None => name.follows_a_scheme().then_some(RowTarget::BrokenLink),
         }
     }
 
@@ -141,9 +141,9 @@ impl<'a> Resolver<'a> {
         let token = phrase.take(text.find(char::is_whitespace).unwrap_or(text.len()));
         let stem = if Markup::of(token.text()).is_some() { paths::stem(token.text()) } else { token.text() };
         if stem.contains('-')
-            && let Some(names) = self.with_stem(stem)
+            && let Some(target) = self.with_stem(stem)
         {
-            return Some(Row::naming(names, token.span()));
+            return Some(Row::naming(target, token.span()));
         }
         let id = Written::read(text)?;
         let is_id = !id.prefix.is_empty() || id.is_padded() || (column == Column::Id && id.end == text.len());
@@ -153,24 +153,24 @@ impl<'a> Resolver<'a> {
             return None;
         }
         let id = self.catalog.with_counter(&id, &text[id.end..], self.log);
-        let names = self.holder(&id, &text[..id.end])?;
+        let target = self.holder(&id, &text[..id.end])?;
         // An unknown id with a link that leads elsewhere is another project's record.
-        if names.record().is_none() && phrase.link().is_some() {
+        if target.record().is_none() && phrase.link().is_some() {
             return None;
         }
-        Some(Row::naming(names, phrase.take(id.end).span()))
+        Some(Row::naming(target, phrase.take(id.end).span()))
     }
 
-    /// `None` where the id is not one of this log's.
-    fn holder(&self, id: &Written, spelling: &str) -> Option<Names> {
+    /// What an id names. `None` where the id is not one of this log's.
+    fn holder(&self, id: &Written, spelling: &str) -> Option<RowTarget> {
         match self.catalog.candidates(id, self.log, self.sequence, self.usual_prefix)?[..] {
-            [] => Some(Names::Nothing(spelling.to_owned())),
-            [at, ..] => (self.catalog.records[at].log == self.log).then_some(Names::Record(at)),
+            [] => Some(RowTarget::Nothing(spelling.to_owned())),
+            [at, ..] => (self.catalog.records[at].log == self.log).then_some(RowTarget::Record(at)),
         }
     }
 
-    fn with_stem(&self, stem: &str) -> Option<Names> {
-        self.catalog.with_stem(stem).first().map(|&at| Names::Record(at))
+    fn with_stem(&self, stem: &str) -> Option<RowTarget> {
+        self.catalog.with_stem(stem).first().map(|&at| RowTarget::Record(at))
     }
 }
 

@@ -15,7 +15,7 @@ pub enum Order {
 }
 
 impl Order {
-    /// The likeliest first.
+    /// Every order, the likeliest first.
     const ALL: [Order; 3] = [Order::Ascending, Order::Descending, Order::ByTitle];
 
     pub fn compare(self, a: &Record, b: &Record) -> Ordering {
@@ -55,13 +55,13 @@ fn share_a_day(a: &Record, b: &Record) -> bool {
 
 /// The order of the rows under each heading, by the heading's text.
 pub struct Orders {
-    /// For a heading with too few rows to show an order.
+    /// The order of the index as a whole, for a heading with too few rows to show one.
     usual: Option<Order>,
     by_heading: HashMap<String, Option<Order>>,
 }
 
 impl Orders {
-    /// From one index, or from the versions of it that a merge joins.
+    /// Learns the orders from one index, or from the versions of it that a merge joins.
     pub fn learn(catalog: &Catalog, versions: &[&Index]) -> Orders {
         let mut neighbours: HashMap<&str, Vec<[&Record; 2]>> = HashMap::default();
         for index in versions {
@@ -82,7 +82,7 @@ impl Orders {
         }
     }
 
-    /// `None` where the rows are in no order.
+    /// The order of the rows under `heading`, if they keep one.
     pub fn under(&self, heading: &str) -> Option<Order> {
         self.by_heading.get(heading).copied().unwrap_or(self.usual)
     }

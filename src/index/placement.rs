@@ -2,9 +2,9 @@
 
 use super::editor::{ListedRecord, Moved, RowEditor};
 use super::layout::Column;
-use super::render::Section;
+use super::render::StatusSection;
 use super::row_builder::RowBuilder;
-use super::{Names, Order, RegionKind, Renderer, Role, Row};
+use super::{Order, RegionKind, Renderer, Role, Row, RowTarget};
 use crate::base::{InsertOrder, Span, Splice, splice, words};
 use crate::document::id::Written;
 use crate::document::vocabulary::index::NO_RECORD_YET;
@@ -88,7 +88,7 @@ impl<'a> RowEditor<'a> {
         let is_reserved = |other: &&Row| {
             other.header == row.header
                 && other.heading == row.heading
-                && matches!(&other.names, Names::Nothing(id) if is_lower(id))
+                && matches!(&other.target, RowTarget::Nothing(id) if is_lower(id))
         };
         rest.iter().take_while(is_reserved).last().unwrap_or(row)
     }
@@ -140,7 +140,7 @@ impl<'a> RowEditor<'a> {
         let next = self.groups.first_only_for(|other| self.comes_before(state, other));
         let neighbour = next.or(self.groups.last())?.heading;
         let model = &document.headings[neighbour];
-        let name = if self.has_status_form() { Section::of(record).name() } else { state.name() };
+        let name = if self.has_status_form() { StatusSection::of(record).name() } else { state.name() };
         let name = self.own_word(record, &model.text).unwrap_or_else(|| words::capitalise(name));
         let group = format!("{}\n\n{list}", document.syntax().heading(model.level, &name, &document.text));
         let start = model.span().start;
@@ -163,7 +163,7 @@ impl<'a> RowEditor<'a> {
     /// A list or table whose only row is the record's.
     fn new_list(&self, record: &Record, model: ListedRecord, moved: Option<&Moved>) -> String {
         if self.has_status_form() {
-            return self.index.renderer(self.catalog).table(Section::of(record).header(), &[record]);
+            return self.index.renderer(self.catalog).table(StatusSection::of(record).header(), &[record]);
         }
         match self.wording(record, model, moved) {
             NewEntry::Source(item) if !model.row.is_in_table => item,
@@ -279,7 +279,7 @@ fn is_stand_in(parts: &[Passage]) -> bool {
     denies && !has_link && said.all(|word| NO_RECORD_YET.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
-/// The header, in a table without rows.
+/// The last row of a table, or its header where it has no rows.
 fn last_row_of<'a>(document: &'a Document, table: &Span) -> Option<Entry<'a>> {
     let passages = &document.body.passages;
     let from_table = &passages[passages.partition_point(|passage| passage.span.start < table.start)..];

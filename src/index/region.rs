@@ -22,7 +22,7 @@ pub enum RegionKind {
 pub struct Region {
     pub kind: RegionKind,
     pub begin: Span,
-    /// From the end of the BEGIN marker, or of the comments under it, to the END marker's line.
+    /// The text from the end of the BEGIN marker, or of the comments under it, to the END marker's line.
     pub content: Span,
 }
 

@@ -18,34 +18,34 @@ pub struct Renderer<'a> {
 
 /// A section of `ADR records by status`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Section {
+pub(super) enum StatusSection {
     Accepted,
     Proposed,
     Retired,
 }
 
-impl Section {
+impl StatusSection {
     /// A record with no known state is not in force, so it stands with the proposals.
-    pub fn of(record: &Record) -> Section {
+    pub fn of(record: &Record) -> StatusSection {
         match record.state {
-            Some(State::Accepted) => Section::Accepted,
-            _ if record.is_retired() => Section::Retired,
-            _ => Section::Proposed,
+            Some(State::Accepted) => StatusSection::Accepted,
+            _ if record.is_retired() => StatusSection::Retired,
+            _ => StatusSection::Proposed,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Section::Accepted => "Accepted",
-            Section::Proposed => "Proposed",
-            Section::Retired => "Retired",
+            StatusSection::Accepted => "Accepted",
+            StatusSection::Proposed => "Proposed",
+            StatusSection::Retired => "Retired",
         }
     }
 
     pub fn header(self) -> &'static [&'static str] {
         match self {
-            Section::Accepted | Section::Proposed => &["Date", "Decision"],
-            Section::Retired => &["Date", "Decision", "Status"],
+            StatusSection::Accepted | StatusSection::Proposed => &["Date", "Decision"],
+            StatusSection::Retired => &["Date", "Decision", "Status"],
         }
     }
 }
@@ -75,8 +75,8 @@ impl Renderer<'_> {
 
     fn sections(&self, records: &[&Record]) -> String {
         let mut blocks = Vec::new();
-        for section in [Section::Accepted, Section::Proposed, Section::Retired] {
-            let members: Vec<&Record> = records.iter().copied().filter(|it| Section::of(it) == section).collect();
+        for section in [StatusSection::Accepted, StatusSection::Proposed, StatusSection::Retired] {
+            let members: Vec<&Record> = records.iter().copied().filter(|it| StatusSection::of(it) == section).collect();
             if !members.is_empty() {
                 blocks.push(self.syntax.heading(2, section.name(), self.source));
                 blocks.push(self.table(section.header(), &members));

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Index, Names, Role};
+use super::{Index, Role, RowTarget};
 use crate::base::{Place, Span, words};
 use crate::document::Document;
 use crate::document::id::Written;
@@ -26,7 +26,7 @@ impl Index {
         // A new record must not take over a row that was written for another, whether or not the row says so.
         let mut openings: Vec<(&str, &Span)> = Vec::new();
         for row in self.listing_rows().filter(|_| self.role != Role::FrontPage) {
-            if let Names::Nothing(id) = &row.names {
+            if let RowTarget::Nothing(id) = &row.target {
                 openings.push((id, &row.span));
             }
         }

@@ -19,7 +19,8 @@ const NEWEST: usize = 3;
 pub enum Role {
     /// The rows list every record, and are checked against the log.
     Complete,
-    /// As `Complete`, but nobody declared the index and the team seems to have stopped keeping it. Its faults only warn.
+    /// As `Complete`, but nobody declared the index and the team seems to have stopped keeping it. Its faults only
+    /// warn.
     Lagging,
     /// Nobody declared the page an index, and it lacks over half of its records: it is a selection, or is abandoned.
     Sparse,
@@ -34,8 +35,8 @@ impl Role {
 }
 
 impl Index {
-    /// The role that a change is judged by. An index keeps the role that it had as `old`, so that a batch of new records
-    /// cannot make a selection of it, and a change that makes it lag answers for that.
+    /// The role that a change is judged by. An index keeps the role that it had as `old`, so that a batch of new
+    /// records cannot make a selection of it, and a change that makes it lag answers for that.
     pub fn role_since(&self, old: &Index) -> Role {
         let keeps_most_rows = old.role.must_list_all() && self.rows.len() * 2 >= old.rows.len();
         match (old.role, self.role) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::layout::{Column, Group, Groups, is_summary};
-use super::naming::{Names, Resolver};
+use super::naming::{Resolver, RowTarget};
 use super::reserved;
 use crate::base::{Span, span, words};
 use crate::config::Policy;
@@ -25,23 +25,24 @@ const MAX_PIECES: usize = 40;
 pub struct Row {
     /// A table row, or the opening text of a list item with its marker.
     pub span: Span,
-    pub names: Names,
+    pub target: RowTarget,
     /// The link or id that names the record.
     pub name_span: Span,
-    /// Whether it names the record's file, and not only its id.
+    /// Whether the row names the record's file, and not only its id.
     pub is_linked: bool,
-    /// Which record it names is inferred where it gives only a number that two records hold.
+    /// A row's record is only inferred where the row gives only a number that two records hold.
     pub basis: Basis,
     pub is_in_table: bool,
-    /// Whether it gives no title or state, only notes on its record, as a row of a dependency matrix does.
+    /// Whether the row gives no title or state, only notes on its record, as a row of a dependency matrix does.
     pub is_annotation: bool,
-    /// Its cells or its item, and its table's header, among the document's passages.
+    /// The row's cells or its item, and its table's header, among the document's passages.
     pub passages: Range<usize>,
     pub header: Range<usize>,
     pub heading: Option<usize>,
     pub group: Option<Group>,
     pub status: Option<RowStatus>,
-    /// Whether its list only mentions records that the index lists elsewhere, as a changelog or a list by topic does.
+    /// Whether the row's list only mentions records that the index lists elsewhere, as a changelog or a list by topic
+    /// does.
     pub is_aside: bool,
 }
 
@@ -49,7 +50,8 @@ pub struct Row {
 #[derive(Debug, Clone)]
 pub struct RowStatus {
     pub state: State,
-    /// A column states it. In an item's prose it may describe something else: "Keep the v1 API (deprecated)".
+    /// A state in a column is stated. One in an item's prose may describe something else: "Keep the v1 API
+    /// (deprecated)".
     pub basis: Basis,
     pub is_mixed: bool,
     /// The whole cell, and the state's word in it.
@@ -59,10 +61,10 @@ pub struct RowStatus {
 
 impl Row {
     /// A row of which only the id at `span` is read so far.
-    pub(super) fn naming(names: Names, span: Span) -> Row {
+    pub(super) fn naming(target: RowTarget, span: Span) -> Row {
         Row {
             span: span.clone(),
-            names,
+            target,
             name_span: span,
             is_linked: false,
             basis: Basis::Stated,
@@ -77,12 +79,12 @@ impl Row {
         }
     }
 
-    pub(super) fn linking(names: Names, span: Span) -> Row {
-        Row { is_linked: true, ..Row::naming(names, span) }
+    pub(super) fn linking(target: RowTarget, span: Span) -> Row {
+        Row { is_linked: true, ..Row::naming(target, span) }
     }
 
     pub fn record(&self) -> Option<RecordId> {
-        self.names.record()
+        self.target.record()
     }
 
     /// The row as its markup sees it.
@@ -206,9 +208,9 @@ fn is_nested(item: &Passage, row: &Row, document: &Document) -> bool {
     matches!(&outer.role, Role::Item { whole, .. } if whole.contains(&item.span.start))
 }
 
-/// In a row that has a state, a word such as "future" is part of the title.
+/// Whether the row only reserves a number. In a row that has a state, a word such as "future" is part of the title.
 fn is_placeholder(row: &Row, parts: &[Passage], document: &Document) -> bool {
-    if !matches!(row.names, Names::Nothing(_)) {
+    if !matches!(row.target, RowTarget::Nothing(_)) {
         return false;
     }
     match row.status {

@@ -20,7 +20,7 @@ const WIKI_LINK_END: &str = "]]";
 const ISO_DATE_LENGTH: usize = 10;
 
 /// What replaces the file name, id or date that a text opens with.
-struct Token {
+struct Replacement {
     replacement: String,
     old_length: usize,
 }
@@ -36,7 +36,7 @@ pub struct RowBuilder<'a> {
 }
 
 /// What a row says that its record does not.
-struct Remark {
+struct CellRemark {
     /// The title of its column, folded.
     column: CompactString,
     source: String,
@@ -74,7 +74,7 @@ impl RowBuilder<'_> {
         self.index.renderer(self.catalog)
     }
 
-    fn item(&self, model: &Entry, item: &Passage, remarks: &[Remark]) -> String {
+    fn item(&self, model: &Entry, item: &Passage, remarks: &[CellRemark]) -> String {
         // Lines after the one with the link describe the model's record.
         let link_end = self.own_link_in(&item.span).map_or(item.span.start, |link| link.span.end);
         let end = item.span.end.min(model.text.line_at(link_end).end);
@@ -92,7 +92,7 @@ impl RowBuilder<'_> {
         }
     }
 
-    fn cells(&self, model: &Entry, mut remarks: Vec<Remark>) -> Vec<String> {
+    fn cells(&self, model: &Entry, mut remarks: Vec<CellRemark>) -> Vec<String> {
         let title_column = self.title_column(model);
         let mut cells = Vec::new();
         for (at, (cell, title)) in model.parts.iter().zip(model.header).enumerate() {
@@ -153,7 +153,7 @@ impl RowBuilder<'_> {
         cell.span.contains(&self.model.row.name_span.start) || self.own_link_in(&cell.span).is_some()
     }
 
-    fn remarks(&self, row: &Row) -> Vec<Remark> {
+    fn remarks(&self, row: &Row) -> Vec<CellRemark> {
         let (entry, record) = (row.entry(&self.index.page.document), self.record);
         let known = [&record.label, record.title().unwrap_or(""), &record.date().unwrap_or_default()].join(" ");
         let known = words::fold(&known);
@@ -170,7 +170,7 @@ impl RowBuilder<'_> {
             } else {
                 entry.text[cell.span.clone()].to_owned()
             };
-            remarks.push(Remark { column: words::fold(title), source });
+            remarks.push(CellRemark { column: words::fold(title), source });
         }
         remarks
     }
@@ -280,7 +280,7 @@ impl RowBuilder<'_> {
         Some(&self.index.page.document.text[self.model.row.status.as_ref()?.word_span.clone()])
     }
 
-    fn leading_token(&self, text: &str) -> Option<Token> {
+    fn leading_token(&self, text: &str) -> Option<Replacement> {
         let (old, new) = (self.model.record, self.record);
         if let Some(at) = text.find(&old.name.stem).filter(|_| !old.name.slug().is_empty())
             && text[..at].split_inclusive('/').all(|folder| folder.ends_with('/') && !folder.contains(' '))
@@ -288,12 +288,15 @@ impl RowBuilder<'_> {
             let end = at + old.name.stem.len();
             let rest = text[end..].trim_start_matches(|c: char| c.is_alphanumeric() || "./\\".contains(c));
             let name = &text[..text.len() - rest.len()];
-            return Some(Token { replacement: name.replace(&old.name.stem, &new.name.stem), old_length: name.len() });
+            return Some(Replacement {
+                replacement: name.replace(&old.name.stem, &new.name.stem),
+                old_length: name.len(),
+            });
         }
         if let Some(date) = date::find_iso(&text[..text.floor_char_boundary(ISO_DATE_LENGTH)]) {
             let is_from_name = old.name.date().as_deref() == Some(date);
             let from_name = if is_from_name { new.name.date() } else { None };
-            return Some(Token { replacement: from_name.or_else(|| new.date())?, old_length: date.len() });
+            return Some(Replacement { replacement: from_name.or_else(|| new.date())?, old_length: date.len() });
         }
         let written = Written::read(text)?;
         let (id, source) = (old.id.as_ref()?, &self.index.page.document.text);
@@ -306,7 +309,7 @@ impl RowBuilder<'_> {
         if !is_id || id.number != written.number {
             return None;
         }
-        Some(Token { replacement: self.id_like(&written, text), old_length: written.end })
+        Some(Replacement { replacement: self.id_like(&written, text), old_length: written.end })
     }
 
     /// The new record's id, with the prefix and the padding that `text` gives the model's.
@@ -324,7 +327,7 @@ impl RowBuilder<'_> {
     }
 }
 
-fn as_suffix(remarks: &[Remark]) -> String {
+fn as_suffix(remarks: &[CellRemark]) -> String {
     remarks.iter().flat_map(|remark| [" — ", &remark.source]).collect()
 }
 

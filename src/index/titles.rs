@@ -46,7 +46,7 @@ impl Index {
         self.captions(row).into_iter().find(is_name)
     }
 
-    /// `None` where the copy has markup of its own, which would be lost.
+    /// Puts the record's title in place of `copy`. `None` where the copy has markup of its own, which would be lost.
     pub fn retitle(&self, catalog: &Catalog, row: &Row, copy: Phrase, record: &Record) -> Option<Splice> {
         let document = &self.page.document;
         let (syntax, span) = (document.syntax(), with_code_marks(copy, &document.text));

@@ -38,7 +38,7 @@ pub struct Loader {
 }
 
 /// A side whose logs are located but not yet read.
-pub struct Outline {
+pub struct LocatedSide {
     pub snapshot: Snapshot,
     pub settings: Arc<Settings>,
     pub discovery: Discovery,
@@ -73,7 +73,7 @@ impl Loader {
         self.names_in(snapshot, outline.settings, &outline.discovery)
     }
 
-    /// The same, but without reading folders to see whether they are logs: each that may be one counts as one.
+    /// As [`Loader::log_names`], but no folder is read to see whether it is a log: each that may be one counts as one.
     pub fn guessed_log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
         let settings = Arc::new(Settings::load(snapshot)?);
         let discovery = discover::guess(snapshot, &settings, &self.scope.logs)?;
@@ -93,16 +93,16 @@ impl Loader {
         self.policies(&outline.discovery.logs, &outline.settings, |_| None)
     }
 
-    pub fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<Outline> {
+    pub fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<LocatedSide> {
         let discovery = discover::locate(&snapshot, &settings, &self.scope.logs, &self.cache)?;
         self.unsearched.store(discovery.unsearched, Ordering::Relaxed);
-        Ok(Outline { snapshot, settings: Arc::new(settings), discovery })
+        Ok(LocatedSide { snapshot, settings: Arc::new(settings), discovery })
     }
 
     /// Reads the logs under `settings`. For one whose folder those do not name, `other_entry` may know its settings.
     pub fn load<'a>(
         &self,
-        side: &Outline,
+        side: &LocatedSide,
         settings: &'a Arc<Settings>,
         other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
     ) -> Result<Side> {

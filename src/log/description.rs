@@ -1,14 +1,17 @@
-//! What programs and templates are told of a record.
+//! What programs and templates are told of a record. Each form here adds to the one before it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::{Catalog, Record, RecordId, TiVec};
-use crate::base::paths;
-use crate::document::{Verb, amendment, digest};
+use crate::base::{paths, words};
+use crate::document::digest::{self, Digest};
+use crate::document::{Document, Field, Verb, amendment};
+use crate::markup::Frontmatter;
 
-/// One record, as `list --format json` prints it and as a view starts from.
+/// What every command's JSON and every view says of a record.
 #[derive(Serialize)]
 pub struct Description<'a> {
     pub id: &'a str,
@@ -36,10 +39,78 @@ impl<'a> Description<'a> {
     }
 }
 
+/// A record with its fields and relations, as `list` and the writing commands give it.
+#[derive(Serialize)]
+pub struct RecordJson<'a> {
+    #[serde(flatten)]
+    pub description: Description<'a>,
+    pub fields: BTreeMap<String, Cow<'a, str>>,
+    /// The ids at the other end of each relation that the record has.
+    pub relations: BTreeMap<&'static str, Vec<&'a str>>,
+    pub amendments: Vec<AmendmentJson<'a>>,
+}
+
+impl<'a> RecordJson<'a> {
+    pub fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> RecordJson<'a> {
+        let mut entry = RecordJson {
+            description: Description::of(catalog, record),
+            fields: BTreeMap::new(),
+            relations: BTreeMap::new(),
+            amendments: AmendmentJson::all(catalog, record),
+        };
+        for field in record.document.fields.iter().filter(|field| !field.text.is_empty()) {
+            entry.fields.entry(field_name(&record.document, field)).or_insert(Cow::Borrowed(&field.text));
+        }
+        for (name, key) in
+            record.document.frontmatter.iter().flat_map(Frontmatter::nested).filter(|(_, key)| !key.items.is_empty())
+        {
+            let name = name.split('.').map(words::slug).collect::<Vec<_>>().join(".");
+            // A list of mappings has the name once for each.
+            entry
+                .fields
+                .entry(name)
+                .and_modify(|text| *text = format!("{text}, {}", key.text()).into())
+                .or_insert(key.text().into());
+        }
+        for name in Relations::NAMES {
+            for other in relations.of(record.at, name) {
+                entry.relations.entry(name).or_default().push(&catalog.records[other].label);
+            }
+        }
+        entry
+    }
+}
+
+/// A field's label in lower case with hyphens. A team's own label gives way to the field that it stands for.
+pub fn field_name(document: &Document, field: &Field) -> String {
+    let label = &document.text[field.label_span.clone()];
+    if words::fold(label) == field.key { words::slug(label) } else { field.key.to_string() }
+}
+
+/// A record with its decision in brief, as `show` and `brief` give it.
+#[derive(Serialize)]
+pub struct RecordWithDigest<'a> {
+    #[serde(flatten)]
+    entry: RecordJson<'a>,
+    live_end: Option<&'a str>,
+    #[serde(flatten)]
+    digest: Digest,
+}
+
+impl<'a> RecordWithDigest<'a> {
+    pub fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> RecordWithDigest<'a> {
+        RecordWithDigest {
+            entry: RecordJson::of(catalog, relations, record),
+            live_end: catalog.live_end(record).map(|end| &*end.label),
+            digest: Digest::of(&record.document),
+        }
+    }
+}
+
 /// A part of a record, or another record, that changes its decision in part.
 #[derive(Serialize)]
-pub struct Amendment<'a> {
-    /// Those of the amending record.
+pub struct AmendmentJson<'a> {
+    /// The id and the state of the amending record, if another record amends this one.
     pub id: Option<&'a str>,
     pub status: Option<&'static str>,
     pub date: Option<String>,
@@ -48,19 +119,26 @@ pub struct Amendment<'a> {
     pub line: usize,
 }
 
-impl<'a> Amendment<'a> {
-    /// Those in its own text, then the live records that amend it. The successor stands in for one that is superseded.
-    pub fn all(catalog: &'a Catalog, record: &'a Record) -> Vec<Amendment<'a>> {
+impl<'a> AmendmentJson<'a> {
+    /// The amendments in the record's own text, then the live records that amend it or their successors.
+    pub fn all(catalog: &'a Catalog, record: &'a Record) -> Vec<AmendmentJson<'a>> {
         let mut all = Vec::new();
         for own in amendment::all(&record.document) {
             let line = record.place(own.opening).start().line;
-            all.push(Amendment { id: None, status: None, date: own.date, text: own.text, file: &record.path, line });
+            all.push(AmendmentJson {
+                id: None,
+                status: None,
+                date: own.date,
+                text: own.text,
+                file: &record.path,
+                line,
+            });
         }
         let amending =
             catalog.graph.to(record.at, Verb::Amends).filter_map(|edge| catalog.live_end(&catalog.records[edge.from]));
         for other in amending.filter(|other| other.at != record.at) {
             if all.iter().all(|known| known.file != other.path) {
-                all.push(Amendment {
+                all.push(AmendmentJson {
                     id: Some(&other.label),
                     status: other.state_name(),
                     date: other.date(),
@@ -75,10 +153,10 @@ impl<'a> Amendment<'a> {
 }
 
 /// The relations of every record, from both ends, whichever end states them.
-pub struct Relations(TiVec<RecordId, Vec<Relation>>);
+pub struct Relations(TiVec<RecordId, Vec<RelationEnd>>);
 
 #[derive(PartialEq, Eq)]
-struct Relation {
+struct RelationEnd {
     name: &'static str,
     other: RecordId,
 }
@@ -91,14 +169,14 @@ impl Relations {
     ];
 
     pub fn new(catalog: &Catalog) -> Relations {
-        let mut all: TiVec<RecordId, Vec<Relation>> = catalog.records.iter().map(|_| Vec::new()).collect();
+        let mut all: TiVec<RecordId, Vec<RelationEnd>> = catalog.records.iter().map(|_| Vec::new()).collect();
         for (record, targets) in catalog.records.iter().zip(&catalog.graph.targets) {
             for (relation, target) in record.document.relations.iter().zip(targets) {
                 let Some(other) = target.record().filter(|other| *other != record.at) else { continue };
-                all[record.at].push(Relation { name: relation.verb.name(), other });
+                all[record.at].push(RelationEnd { name: relation.verb.name(), other });
                 let inverse =
                     if relation.verb == Verb::Extends { "extended-by" } else { relation.verb.inverse().name() };
-                all[other].push(Relation { name: inverse, other: record.at });
+                all[other].push(RelationEnd { name: inverse, other: record.at });
             }
         }
         for relations in &mut all {

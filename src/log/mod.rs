@@ -33,7 +33,7 @@ use crate::snapshot::{Found, Snapshot};
 
 pub use cache::DocumentCache;
 pub use classify::{Evidence, is_surely_a_decision};
-pub use description::{Amendment, Description, Relations};
+pub use description::{AmendmentJson, Description, RecordJson, RecordWithDigest, Relations, field_name};
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use links::Destination;
 pub use load::{LogNames, in_log_or_root};

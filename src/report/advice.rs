@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::{paths, phrasing};
 use crate::command::normalize::{self, Survey, SurveyedFile};
-use crate::command::{Event, InferredBullet, LeftCitation, Obstacle, Subject};
+use crate::command::{Event, InferredBullet, LeftCitation, Obstacle, RecordInfo};
 use crate::document::{State, Verb};
 use crate::index::RegionKind;
 use crate::numbering::Free;
@@ -120,7 +120,7 @@ fn words(event: &Event) -> String {
     }
 }
 
-fn misfiled(records: &[Subject]) -> String {
+fn misfiled(records: &[RecordInfo]) -> String {
     let mut lines = vec![format!(
         "{} misfiled; `adrgate check --fix` files each by its state:",
         phrasing::count(records.len(), "record")
@@ -160,7 +160,7 @@ fn conflicts_resolved(path: &str, count: usize, orphans: &[String]) -> String {
     lines.join("\n")
 }
 
-fn headline(record: &Subject) -> String {
+fn headline(record: &RecordInfo) -> String {
     let state = match record.state {
         Some(State::Accepted) => "accepted and in force".to_owned(),
         Some(state) if state.is_retired() => format!("{state} and not in force"),
@@ -169,7 +169,7 @@ fn headline(record: &Subject) -> String {
     format!("{} ({}) is {state}.", record.label, phrasing::excerpt(record.title.as_deref().unwrap_or("untitled")))
 }
 
-fn standing(record: &Subject, unconfirmed: &[String]) -> String {
+fn standing(record: &RecordInfo, unconfirmed: &[String]) -> String {
     let mut lines = vec![headline(record)];
     for claim in unconfirmed {
         lines.push(format!("Still to confirm: {}", phrasing::excerpt(claim)));
@@ -193,7 +193,7 @@ fn standing(record: &Subject, unconfirmed: &[String]) -> String {
     lines.join("\n")
 }
 
-fn under_revision(record: &Subject, unconfirmed: &[InferredBullet]) -> String {
+fn under_revision(record: &RecordInfo, unconfirmed: &[InferredBullet]) -> String {
     let mut lines = vec![headline(record)];
     if unconfirmed.is_empty() {
         lines.push("No bullet is marked as inferred.".to_owned());
@@ -238,7 +238,7 @@ fn unfollowed(path: &str, obstacle: Obstacle) -> String {
     )
 }
 
-fn renumbered(old: &Subject, new: &Subject, left: &[LeftCitation]) -> String {
+fn renumbered(old: &RecordInfo, new: &RecordInfo, left: &[LeftCitation]) -> String {
     let mut lines = vec![format!("{} is now {}.", old.label, new.label)];
     if !left.is_empty() {
         let count = phrasing::count(left.len(), "citation");

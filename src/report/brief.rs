@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::show::{self, Shown};
+use super::show;
 use crate::base::paths;
 use crate::base::phrasing::{count, excerpt, fence, one_line, printable};
 use crate::config;
 use crate::document::State;
 use crate::finding::Finding;
 use crate::load::Side;
-use crate::log::{Amendment, Record, Relations};
+use crate::log::{AmendmentJson, Record, RecordWithDigest, Relations};
 use crate::search::{Brief, Briefed, Tie, TieKind};
 
 /// How long the brief of the whole log may grow with titles.
@@ -29,7 +29,7 @@ struct Output<'a> {
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
-    record: Shown<'a>,
+    record: RecordWithDigest<'a>,
     checks: Vec<&'a str>,
     why: Vec<Why<'a>>,
 }
@@ -47,7 +47,7 @@ pub fn json(side: &Side, brief: &Brief) -> String {
     for Briefed { record, why } in &brief.records {
         let why = why.iter().map(|tie| Why { kind: tie.kind, path: &tie.place.path, line: tie.place.start().line });
         records.push(Entry {
-            record: Shown::of(side, &relations, record),
+            record: RecordWithDigest::of(side, &relations, record),
             checks: checks(side, record),
             why: why.collect(),
         });
@@ -82,7 +82,7 @@ pub fn entry(side: &Side, Briefed { record, why }: &Briefed) -> String {
     // A rejected record may state the idea, or the refusal of it.
     let label = if record.state == Some(State::Rejected) { "It says" } else { "Decision" };
     lines.extend(show::decision(record).map(|decision| format!("  {label}: {}", quoted(&decision))));
-    let amendments = Amendment::all(side, record);
+    let amendments = AmendmentJson::all(side, record);
     let earlier = amendments.len().saturating_sub(MAX_AMENDMENTS);
     if earlier > 0 {
         lines.push(format!("  It has {}, of which the last are:", count(amendments.len(), "amendment")));
@@ -184,7 +184,7 @@ fn overview_head(side: &Side, in_force: usize) -> String {
 fn title_line(side: &Side, record: &Record) -> String {
     let log =
         if side.logs.len() > 1 { format!(" in {}", paths::display(&side.log_of(record).dir)) } else { String::new() };
-    let amended = if Amendment::all(side, record).is_empty() { "" } else { " (amended)" };
+    let amended = if AmendmentJson::all(side, record).is_empty() { "" } else { " (amended)" };
     printable(&format!("{}{log}: {}{amended}", record.label, quoted(&excerpt(record.title().unwrap_or("untitled")))))
         + "\n"
 }

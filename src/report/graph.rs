@@ -17,14 +17,14 @@ const MAX_KEY: usize = 100;
 pub type Modified<'a> = &'a (dyn Fn(&Record) -> Option<i64> + Sync);
 
 #[derive(Serialize)]
-struct Graph<'a> {
+struct GraphJson<'a> {
     version: u32,
-    records: Vec<Node<'a>>,
-    edges: Vec<Edge<'a>>,
+    records: Vec<NodeJson<'a>>,
+    edges: Vec<EdgeJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Node<'a> {
+struct NodeJson<'a> {
     id: &'a str,
     title: Option<&'a str>,
     status: Option<&'static str>,
@@ -40,14 +40,14 @@ struct Node<'a> {
     mtime: Option<String>,
 }
 
-impl Node<'_> {
+impl NodeJson<'_> {
     fn memory(&self) -> String {
         self.title.into_iter().chain(self.digest.context.as_deref()).collect::<Vec<_>>().join(" — ")
     }
 }
 
 #[derive(Serialize)]
-struct Edge<'a> {
+struct EdgeJson<'a> {
     from: &'a str,
     relation: &'static str,
     to: &'a str,
@@ -55,9 +55,9 @@ struct Edge<'a> {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
-enum Line<'a> {
-    Record { path: String, value: &'a Node<'a> },
-    Edge(&'a Edge<'a>),
+enum JsonLine<'a> {
+    Record { path: String, value: &'a NodeJson<'a> },
+    Edge(&'a EdgeJson<'a>),
     Memory { namespace: String, key: &'a str, value: String },
 }
 
@@ -74,13 +74,13 @@ pub fn json_lines(side: &Side, modified: Modified) -> String {
             .zip(&side.records)
             .map(|(node, record)| (node, side.log_of(record).policy.prefix.to_lowercase()))
     };
-    let records = nodes().map(|(node, prefix)| Line::Record { path: format!("{prefix}/{}", node.id), value: node });
-    let memories = nodes().map(|(node, prefix)| Line::Memory {
+    let records = nodes().map(|(node, prefix)| JsonLine::Record { path: format!("{prefix}/{}", node.id), value: node });
+    let memories = nodes().map(|(node, prefix)| JsonLine::Memory {
         namespace: format!("{prefix}-patterns"),
         key: node.id,
         value: node.memory(),
     });
-    let lines = records.chain(graph.edges.iter().map(Line::Edge)).chain(memories);
+    let lines = records.chain(graph.edges.iter().map(JsonLine::Edge)).chain(memories);
     lines.map(|line| serde_json::to_string(&line).unwrap_or_default() + "\n").collect()
 }
 
@@ -130,7 +130,7 @@ fn store_key(id: &str) -> String {
     key
 }
 
-fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {
+fn graph<'a>(side: &'a Side, modified: Modified) -> GraphJson<'a> {
     let mut uses: HashMap<&str, usize> = HashMap::default();
     side.records.iter().for_each(|record| *uses.entry(&record.label).or_default() += 1);
     // An id that two records share would make one overwrite the other in a store, so their paths stand in.
@@ -142,7 +142,7 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {
         let targets = |verb: Verb| side.graph.from(record.at, verb).iter().map(|edge| label(edge.to)).collect();
         // Stores keep these fields, so a node takes only them from the description, and in this order.
         let Description { title, status, date, tags, file, .. } = Description::of(side, record);
-        Node {
+        NodeJson {
             id: label(record.at),
             title,
             status,
@@ -160,9 +160,9 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> Graph<'a> {
     };
     let edges = side.graph.edges.iter().flat_map(|edge| {
         [
-            Edge { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) },
-            Edge { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) },
+            EdgeJson { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) },
+            EdgeJson { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) },
         ]
     });
-    Graph { version: 1, records: side.records.raw.par_iter().map(node).collect(), edges: edges.collect() }
+    GraphJson { version: 1, records: side.records.raw.par_iter().map(node).collect(), edges: edges.collect() }
 }

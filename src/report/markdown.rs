@@ -9,7 +9,7 @@ use crate::check::{ChangeKind, RecordChange, Run};
 use crate::document::{State, Verb};
 use crate::finding::Finding;
 use crate::load::Side;
-use crate::log::{Amendment, Record, RecordId};
+use crate::log::{AmendmentJson, Record, RecordId};
 use crate::search::{Brief, Briefed};
 
 /// These keep the summary short enough to read, and below GitHub's limit of 1 MiB.
@@ -84,7 +84,9 @@ fn related_decisions(run: &Run, links: &str) -> Result<String> {
         out += &format!("- {}{state}: {}\n", linked(record, links), some_of(&files));
         out.extend(show::decision(record).map(|decision| format!("  - Decision: {}\n", code(&decision))));
         out.extend(
-            Amendment::all(&run.after, record).last().map(|last| format!("  - Last amended: {}\n", code(&last.text))),
+            AmendmentJson::all(&run.after, record)
+                .last()
+                .map(|last| format!("  - Last amended: {}\n", code(&last.text))),
         );
         out.extend(why.first().map(|tie| format!("  - Why: {}\n", brief::reason(tie, code))));
     }

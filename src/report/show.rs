@@ -2,81 +2,61 @@
 
 use serde::Serialize;
 
-use super::list::RecordJson;
 use crate::base::phrasing::{excerpt, one_line, printable};
 use crate::base::words;
-use crate::document::digest::{self, Digest};
+use crate::document::digest;
 use crate::document::{Field, State};
-use crate::log::{Amendment, Catalog, Record, Relations};
+use crate::log::{AmendmentJson, Catalog, Record, RecordWithDigest, Relations, field_name};
 
 #[derive(Serialize)]
-struct Output<'a> {
+struct ShowJson<'a> {
     version: u32,
-    record: Shown<'a>,
-}
-
-#[derive(Serialize)]
-pub(super) struct Shown<'a> {
-    #[serde(flatten)]
-    entry: RecordJson<'a>,
-    live_end: Option<&'a str>,
-    #[serde(flatten)]
-    digest: Digest,
-}
-
-impl<'a> Shown<'a> {
-    pub(super) fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> Shown<'a> {
-        Shown {
-            entry: RecordJson::of(catalog, relations, record),
-            live_end: catalog.live_end(record).map(|end| &*end.label),
-            digest: Digest::of(&record.document),
-        }
-    }
+    record: RecordWithDigest<'a>,
 }
 
 pub fn json(catalog: &Catalog, record: &Record) -> String {
-    super::to_json(&Output { version: 1, record: Shown::of(catalog, &Relations::new(catalog), record) })
+    super::to_json(&ShowJson { version: 1, record: RecordWithDigest::of(catalog, &Relations::new(catalog), record) })
 }
 
 /// A label and its value, on one line.
-struct Row {
+struct LabelledValue {
     label: String,
     value: String,
 }
 
-impl Row {
-    fn new(label: &str, value: &str) -> Row {
-        Row { label: excerpt(label), value: printable(&one_line(value)) }
+impl LabelledValue {
+    fn new(label: &str, value: &str) -> LabelledValue {
+        LabelledValue { label: excerpt(label), value: printable(&one_line(value)) }
     }
 }
 
 pub fn text(catalog: &Catalog, record: &Record) -> String {
-    let mut rows = vec![Row::new("file", &record.path), Row::new("state", &state(record))];
-    rows.extend(record.date().map(|date| Row::new("date", &date)));
+    let mut rows = vec![LabelledValue::new("file", &record.path), LabelledValue::new("state", &state(record))];
+    rows.extend(record.date().map(|date| LabelledValue::new("date", &date)));
     for field in record.document.fields.iter().filter(|field| adds_something(catalog, record, field)) {
-        rows.push(Row::new(&super::list::field_name(&record.document, field), &field.text));
+        rows.push(LabelledValue::new(&field_name(&record.document, field), &field.text));
     }
     let relations = Relations::new(catalog);
     for name in Relations::NAMES {
         for other in relations.of(record.at, name) {
-            rows.push(Row::new(name, &mention(record, &catalog.records[other])));
+            rows.push(LabelledValue::new(name, &mention(record, &catalog.records[other])));
         }
     }
     match catalog.live_end(record) {
-        Some(end) if end.at != record.at => rows.push(Row::new("live end", &mention(record, end))),
-        None if record.state == Some(State::Superseded) => rows.push(Row::new("live end", "none was found")),
+        Some(end) if end.at != record.at => rows.push(LabelledValue::new("live end", &mention(record, end))),
+        None if record.state == Some(State::Superseded) => rows.push(LabelledValue::new("live end", "none was found")),
         _ => {}
     }
 
     let mut out = format!("{}\n", heading(record));
     let width = rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0).min(24);
-    for Row { label, value } in rows {
+    for LabelledValue { label, value } in rows {
         out += &format!("  {label:width$}  {value}\n");
     }
     if let Some(decision) = decision(record) {
         out += &format!("\n{}\n", printable(&one_line(&decision)));
     }
-    for amendment in Amendment::all(catalog, record) {
+    for amendment in AmendmentJson::all(catalog, record) {
         out += &format!("\n{}: {}\n", amended(&amendment), printable(&one_line(&amendment.text)));
     }
     out
@@ -89,7 +69,7 @@ pub(super) fn decision(record: &Record) -> Option<String> {
 }
 
 /// Who amends a record, or where.
-pub(super) fn amended(amendment: &Amendment) -> String {
+pub(super) fn amended(amendment: &AmendmentJson) -> String {
     match (amendment.id, amendment.status) {
         (Some(id), Some("proposed")) => format!("Would be amended by the proposal {}", printable(id)),
         (Some(id), _) => format!("Amended by {}", printable(id)),

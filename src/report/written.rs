@@ -8,12 +8,13 @@ use crate::base::Error;
 use crate::base::patch::{FilePatch, Patch};
 use crate::command::{Effects, InferredBullet};
 use crate::finding::Finding;
+use crate::log::RecordJson;
 
 #[derive(Serialize)]
 struct Output<'a> {
     version: u32,
     written: Vec<File<'a>>,
-    records: Vec<list::RecordJson<'a>>,
+    records: Vec<RecordJson<'a>>,
     findings: Vec<json::Item<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     inferred: Option<Vec<Bullet<'a>>>,

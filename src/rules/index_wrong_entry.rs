@@ -5,7 +5,7 @@ use crate::base::{Level, RuleId, Span, phrasing};
 use crate::document::State;
 use crate::document::vocabulary::Basis;
 use crate::edit::Fix;
-use crate::index::{Claim, Fault, Index, Role, Row, RowEditor, RowFault};
+use crate::index::{Index, Role, Row, RowEditor, RowFault, RowFaultKind, StateSource};
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{BlockKind, Markup};
@@ -118,14 +118,14 @@ impl Reporter<'_> {
     fn finding(&self, RowFault { row, fault }: &RowFault) -> Option<Finding> {
         let finding = match fault {
             // `broken-link` reports it.
-            Fault::BrokenLink => return None,
-            Fault::UnknownId(id) => {
+            RowFaultKind::BrokenLink => return None,
+            RowFaultKind::UnknownId(id) => {
                 let message = format!("this row names `{}`, but there is no such record", phrasing::excerpt(id));
                 self.at(&row.name_span, message).detail(*id).help("correct the id, or delete the row")
             }
-            Fault::Repeat { record, first } => self.repeat(row, first, record),
-            Fault::WrongState { record, state, claim } => self.wrong_state(row, record, *state, claim),
-            Fault::UnknownState { record, cell } => {
+            RowFaultKind::Repeat { record, first } => self.repeat(row, first, record),
+            RowFaultKind::WrongState { record, state, claim } => self.wrong_state(row, record, *state, claim),
+            RowFaultKind::UnknownState { record, cell } => {
                 let word = phrasing::excerpt(&cell.text);
                 self.at(&cell.span, format!("the index lists {} as `{word}`, which is no state", record.label))
                     .involving([record.at])
@@ -133,7 +133,7 @@ impl Reporter<'_> {
                     .help("write the record's state, or give the word a meaning with `statuses` in .adrgate.yml")
                     .fix(self.correction(row, record))
             }
-            Fault::WrongNumber { record, cell } => {
+            RowFaultKind::WrongNumber { record, cell } => {
                 let number = phrasing::excerpt(&cell.text);
                 self.at(&cell.span, format!("this row is numbered {number}, but it links to {}", record.label))
                     .involving([record.at])
@@ -155,13 +155,13 @@ impl Reporter<'_> {
             .fix(Fix::edit("delete the copy", page, is_copy.then(|| self.editor.remove(row))))
     }
 
-    fn wrong_state(&self, row: &Row, record: &Record, state: State, claim: &Claim) -> Finding {
+    fn wrong_state(&self, row: &Row, record: &Record, state: State, claim: &StateSource) -> Finding {
         let document = &self.index.page.document;
         let (span, given) = match claim {
-            Claim::Status(status) => {
+            StateSource::Status(status) => {
                 (&status.span, format!("as `{}`", phrasing::excerpt(&document.text[status.word_span.clone()])))
             }
-            Claim::Heading(at) => {
+            StateSource::Heading(at) => {
                 (&row.name_span, format!("under `{}`", phrasing::excerpt(&document.headings[*at].text)))
             }
         };

@@ -7,7 +7,7 @@ use crate::document::vocabulary::prose::{POINTERS, THROUGH};
 use crate::document::vocabulary::{Basis, Topic};
 use crate::document::{Document, Relation, State, Status, StatusKind, Target, Verb, is_partial};
 use crate::edit::Fix;
-use crate::edit::status::Restatement;
+use crate::edit::status::StatusChange;
 use crate::load::Side;
 use crate::log::graph::Edge;
 use crate::log::{Record, RecordId, Resolved};
@@ -201,7 +201,7 @@ fn still_live(side: &Side, old: &Record, edge: &Edge) -> Finding {
 
 fn retire(side: &Side, old: &Record, edge: &Edge) -> Option<Fix> {
     let successor = Some(&side.records[edge.from]);
-    let restated = Restatement { catalog: side, record: old, state: State::Superseded, successor, date: None };
+    let restated = StatusChange { catalog: side, record: old, state: State::Superseded, successor, date: None };
     Fix::edit(format!("mark {} as superseded", old.label), old, restated.splices()?)
 }
 

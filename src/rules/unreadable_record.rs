@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, Splice};
 use crate::document::Unreadable;
 use crate::edit::{Fix, Stage};
-use crate::index::{Index, Obstacle, Unresolved};
+use crate::index::{ConflictCause, Index, Unresolved};
 use crate::snapshot::MAX_FILE_BYTES;
 
 pub static RULE: Rule = Rule {
@@ -58,11 +58,13 @@ fn on_index(cx: &Context, index: &Index, problem: &Unreadable) -> Finding {
                 .help("run `adrgate check --fix`, which keeps both sides' rows")
                 .fix(Some(Fix { stage: Stage::ResolveConflict, ..fix }))
         }
-        Some(Err(Unresolved { marker, obstacle })) => {
-            let why = match obstacle {
-                Obstacle::Prose => "this conflict holds prose, and adrgate never picks between prose",
-                Obstacle::Wording => "the two sides word one row differently, and adrgate never picks between prose",
-                Obstacle::Layout => "adrgate cannot join the two sides' rows safely",
+        Some(Err(Unresolved { marker, cause })) => {
+            let why = match cause {
+                ConflictCause::Prose => "this conflict holds prose, and adrgate never picks between prose",
+                ConflictCause::Wording => {
+                    "the two sides word one row differently, and adrgate never picks between prose"
+                }
+                ConflictCause::Layout => "adrgate cannot join the two sides' rows safely",
             };
             finding(marker).help(format!("{why}; {}", remedy(problem)))
         }

@@ -13,7 +13,7 @@ use crate::yaml;
 
 #[derive(Debug, Clone)]
 pub struct GivenField {
-    /// As it was typed.
+    /// The field's label, as it was typed.
     pub label: String,
     /// One line of plain text.
     pub value: String,

@@ -1,7 +1,7 @@
 //! Fills in a new record's title and fields, and clears the values that were another record's.
 
 use super::Composer;
-use super::skeleton::Origin;
+use super::skeleton::SkeletonSource;
 use crate::base::{Splice, splice, words};
 use crate::document::id::Written;
 use crate::document::vocabulary::writing::{AUTHOR_LABELS, DOCUMENT_KINDS, PAGE_KEYS, SIGN_OFFS};
@@ -17,7 +17,7 @@ use crate::yaml;
 const MAX_VACANT_WORDS: usize = 2;
 
 impl Composer<'_> {
-    pub(super) fn fill_header(&self, skeleton: &Document, origin: Origin) -> String {
+    pub(super) fn fill_header(&self, skeleton: &Document, origin: SkeletonSource) -> String {
         let mut splices: Vec<Splice> = self.title_heading(skeleton).into_iter().collect();
         // A site's component holds the state in an attribute.
         let component = skeleton.statuses.iter().find(|status| status.is_attribute);
@@ -70,7 +70,7 @@ impl Composer<'_> {
         field::replace(skeleton, field, &value)
     }
 
-    /// Nothing where the skeleton has its title only in a field.
+    /// Writes the title's heading, unless the skeleton has its title only in a field.
     fn title_heading(&self, skeleton: &Document) -> Option<Splice> {
         let syntax = skeleton.syntax();
         let title = self.with_id(&syntax.typed(&self.request.title));
@@ -196,13 +196,13 @@ impl Composer<'_> {
     }
 
     /// Whether a value is the log's rather than one record's, or a prompt that is still wanted.
-    fn keeps(&self, skeleton: &Document, field: &Field, origin: Origin) -> bool {
+    fn keeps(&self, skeleton: &Document, field: &Field, origin: SkeletonSource) -> bool {
         match origin {
-            Origin::Record => is_vacant(skeleton, field) || self.is_page_setting(field),
+            SkeletonSource::Record => is_vacant(skeleton, field) || self.is_page_setting(field),
             _ if Verb::of_key(&field.key).is_some() => vocabulary::is_nothing(&field.text),
             _ if self.log.policy.requires(&field.key) => true,
-            Origin::Policy => vocabulary::is_nothing(&field.text),
-            Origin::Template => self.keeps_from_template(field),
+            SkeletonSource::Policy => vocabulary::is_nothing(&field.text),
+            SkeletonSource::Template => self.keeps_from_template(field),
         }
     }
 

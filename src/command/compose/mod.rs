@@ -30,9 +30,9 @@ pub struct Request {
     pub keys: Vec<(&'static str, String)>,
     /// The fields that the user asked for, which must be written.
     pub fields: Vec<GivenField>,
-    /// Instead of the next free one.
+    /// The number to give the record, instead of the next free one.
     pub number: Option<u64>,
-    /// Instead of the day of the command.
+    /// The date to give the record, instead of the day of the command.
     pub date: Option<String>,
 }
 

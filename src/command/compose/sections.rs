@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::Composer;
-use super::skeleton::{Origin, section_field};
+use super::skeleton::{SkeletonSource, section_field};
 use crate::base::{Result, RuleId, Span, Splice, splice, words};
 use crate::config::{SectionName, level_under};
 use crate::document::vocabulary::prose::is_one_of;
@@ -17,13 +17,13 @@ use crate::markup::{BlockKind, FieldForm};
 pub struct GivenText {
     pub context: Vec<String>,
     pub decision: Vec<String>,
-    /// Each under the name of its group, such as Positive, or under none.
+    /// Each consequence with the name of its group, such as Positive, if it has one.
     pub consequences: Vec<(Option<&'static str>, String)>,
     /// Each section's name and text.
     pub sections: Vec<(String, String)>,
     /// Text for the section on a topic, whatever the log calls it.
     pub topics: Vec<(Topic, String)>,
-    /// Whether it was typed on the command line, and is not yet source in the record's markup.
+    /// Whether the text was typed on the command line, and is not yet source in the record's markup.
     pub is_typed: bool,
 }
 
@@ -33,9 +33,9 @@ impl GivenText {
     }
 }
 
-struct Section {
+struct NewSection {
     level: u8,
-    /// As source.
+    /// The heading as source.
     heading: String,
     key: CompactString,
     /// What stands before its first subsection.
@@ -46,18 +46,18 @@ struct Section {
     is_prescribed: bool,
 }
 
-struct Sections<'a> {
+struct NewSections<'a> {
     skeleton: &'a Document,
-    list: Vec<Section>,
-    /// The level of those that no other holds.
+    list: Vec<NewSection>,
+    /// The level of the outermost sections.
     top: u8,
-    /// Where the first starts in the skeleton.
+    /// Where the first section starts in the skeleton.
     start: usize,
 }
 
-impl<'a> Sections<'a> {
+impl<'a> NewSections<'a> {
     /// Comments in headings are instructions, which stay only if `keeps_comments`.
-    fn read(skeleton: &'a Document, origin: Origin, keeps_comments: bool) -> Sections<'a> {
+    fn read(skeleton: &'a Document, origin: SkeletonSource, keeps_comments: bool) -> NewSections<'a> {
         let source = &skeleton.text;
         let title_end =
             skeleton.title.as_ref().filter(|title| title.heading.is_some()).map_or(0, |title| title.span.end);
@@ -71,17 +71,17 @@ impl<'a> Sections<'a> {
                 Some(comment) if !keeps_comments && !heading.key.is_empty() => comment.start,
                 _ => span.end,
             };
-            list.push(Section {
+            list.push(NewSection {
                 level: heading.level,
                 heading: source[span.start..heading_end].trim_end().to_owned(),
                 key: heading.key.clone(),
                 body: source[span.end..end].trim().to_owned(),
                 is_filled: section_field(skeleton, heading).is_some_and(|field| is_filled_by(field, origin)),
-                is_prescribed: origin == Origin::Template && !is_marked_optional(skeleton, span.start..end),
+                is_prescribed: origin == SkeletonSource::Template && !is_marked_optional(skeleton, span.start..end),
             });
         }
         let top = list.iter().map(|section| section.level).min().unwrap_or(2);
-        Sections { skeleton, list, top, start: headings.first().map_or(source.len(), |first| first.span().start) }
+        NewSections { skeleton, list, top, start: headings.first().map_or(source.len(), |first| first.span().start) }
     }
 
     /// The shallowest section whose key fits.
@@ -90,7 +90,7 @@ impl<'a> Sections<'a> {
     }
 
     /// The section on `topic`, else one with any of `other_keys`, else a new one called `name`.
-    fn on(&mut self, topic: Topic, other_keys: &[&str], name: &str) -> &mut Section {
+    fn on(&mut self, topic: Topic, other_keys: &[&str], name: &str) -> &mut NewSection {
         let found =
             self.find(|key| Topic::of(key) == Some(topic)).or_else(|| self.find(|key| other_keys.contains(&key)));
         let at = found.unwrap_or_else(|| self.insert(name));
@@ -98,7 +98,7 @@ impl<'a> Sections<'a> {
     }
 
     /// The section called `name`, which is added if there is none.
-    fn named(&mut self, name: &str) -> &mut Section {
+    fn named(&mut self, name: &str) -> &mut NewSection {
         let wanted = vocabulary::section_key(name);
         let at = self.find(|key| key == wanted).unwrap_or_else(|| self.insert(name));
         &mut self.list[at]
@@ -132,13 +132,15 @@ impl<'a> Sections<'a> {
         };
         let heading = self.skeleton.syntax().heading(level, name, &self.skeleton.text);
         let key = vocabulary::section_key(name);
-        self.list
-            .insert(at, Section { level, heading, key, body: String::new(), is_filled: false, is_prescribed: false });
+        self.list.insert(
+            at,
+            NewSection { level, heading, key, body: String::new(), is_filled: false, is_prescribed: false },
+        );
         at
     }
 }
 
-impl Section {
+impl NewSection {
     /// Adds the record's own text, after `gap` where it has some already.
     fn add(&mut self, text: &str, gap: &str) {
         self.body = if self.is_filled { [&self.body, gap, text.trim()].concat() } else { text.trim().to_owned() };
@@ -147,8 +149,8 @@ impl Section {
 }
 
 /// Whether a section that is a field needs nothing more. One that was another record's has been emptied.
-fn is_filled_by(field: &Field, origin: Origin) -> bool {
-    let was_emptied = origin == Origin::Record && field.text.is_empty();
+fn is_filled_by(field: &Field, origin: SkeletonSource) -> bool {
+    let was_emptied = origin == SkeletonSource::Record && field.text.is_empty();
     !was_emptied && !Label::People.matches(&field.key)
 }
 
@@ -163,9 +165,9 @@ fn is_marked_optional(skeleton: &Document, section: Span) -> bool {
 }
 
 impl Composer<'_> {
-    pub(super) fn fill_sections(&self, skeleton: &Document, origin: Origin) -> Result<String> {
+    pub(super) fn fill_sections(&self, skeleton: &Document, origin: SkeletonSource) -> Result<String> {
         let (content, policy) = (&self.request.content, &self.log.policy);
-        let mut sections = Sections::read(skeleton, origin, content.is_empty());
+        let mut sections = NewSections::read(skeleton, origin, content.is_empty());
         if !content.context.is_empty() {
             self.add_prose(
                 sections.on(Topic::Context, &["why", "issue"], self.section_name(Topic::Context)),
@@ -234,14 +236,14 @@ impl Composer<'_> {
         if self.wants_bullets() { self.bullet(text) } else { self.source_of(text) }
     }
 
-    fn add_prose(&self, section: &mut Section, texts: &[String]) {
+    fn add_prose(&self, section: &mut NewSection, texts: &[String]) {
         for text in texts {
             section.add(&self.paragraph(text), self.gap());
         }
     }
 
     /// Groups are subsections, or the openings of bullets where a log keeps its records that short.
-    fn add_consequences(&self, section: &mut Section, skeleton: &Document) {
+    fn add_consequences(&self, section: &mut NewSection, skeleton: &Document) {
         for group in self.request.content.consequences.chunk_by(|a, b| a.0 == b.0) {
             let mut opening = String::new();
             match group[0].0 {
@@ -255,8 +257,8 @@ impl Composer<'_> {
     }
 
     /// With no text given, empty sections get prompts. With some, required ones say so and the others go.
-    fn fill_the_rest(&self, sections: Sections) -> Vec<Section> {
-        let mut kept: Vec<Section> = Vec::new();
+    fn fill_the_rest(&self, sections: NewSections) -> Vec<NewSection> {
+        let mut kept: Vec<NewSection> = Vec::new();
         // From the end, since a section stays if any of its subsections does.
         for mut section in sections.list.into_iter().rev() {
             let has_subsection = kept.last().is_some_and(|next| next.level > section.level);
@@ -284,7 +286,7 @@ impl Composer<'_> {
     }
 
     /// The text of a section on people or on the record's history. It is empty for people whom we do not know.
-    fn own_entry(&self, section: &Section) -> Option<String> {
+    fn own_entry(&self, section: &NewSection) -> Option<String> {
         let key = section.key.as_str();
         let documents = self.newest.models.iter().map(|record| &*record.document);
         let mut usual = documents.filter_map(|it| Some((it, it.section_blocks(it.section(key)?).first()?))).peekable();
@@ -305,7 +307,7 @@ impl Composer<'_> {
         is_history.then(|| self.item(&format!("{}: {state}", self.signature.date)))
     }
 
-    fn is_required(&self, section: &Section, top: u8) -> bool {
+    fn is_required(&self, section: &NewSection, top: u8) -> bool {
         // A heading that is only a comment is a sample.
         if section.key.is_empty() {
             return false;
@@ -348,8 +350,8 @@ impl Composer<'_> {
     }
 }
 
-/// In braces, so that `placeholder` reports it and `accept` waits for it.
-fn prompt(section: &Section, language: &Language) -> String {
+/// The question for an empty section. It is in braces, so that `placeholder` reports it and `accept` waits for it.
+fn prompt(section: &NewSection, language: &Language) -> String {
     let topic = if language.is_english() { Topic::of(&section.key) } else { None };
     let question = match topic {
         Some(Topic::Context) => "What situation calls for a decision?",

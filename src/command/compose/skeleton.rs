@@ -12,7 +12,7 @@ use crate::markup::fields::keys;
 use crate::markup::{BlockKind, FieldForm};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+pub enum SkeletonSource {
     Template,
     Record,
     Policy,
@@ -22,16 +22,16 @@ const USUAL_SECTIONS: [Topic; 3] = [Topic::Context, Topic::Decision, Topic::Cons
 
 impl Composer<'_> {
     /// The skeleton of the record at `path`, with LF line ends and no BOM.
-    pub(super) fn skeleton(&self, path: &str) -> (Document, Origin) {
+    pub(super) fn skeleton(&self, path: &str) -> (Document, SkeletonSource) {
         let (text, origin) = match (self.template(path), self.model()) {
-            (Some(template), _) => (self.template_text(template, path), Origin::Template),
-            (None, Some(model)) => (self.model_text(model), Origin::Record),
-            (None, None) => (self.policy_text(), Origin::Policy),
+            (Some(template), _) => (self.template_text(template, path), SkeletonSource::Template),
+            (None, Some(model)) => (self.model_text(model), SkeletonSource::Record),
+            (None, None) => (self.policy_text(), SkeletonSource::Policy),
         };
         (self.parse(&text::without_bom(&text).replace("\r\n", "\n")), origin)
     }
 
-    /// Of several, the nearest one with the plainest name is the default.
+    /// The template for a record at `path`. Of several, the nearest one with the plainest name is taken.
     fn template(&self, path: &str) -> Option<&Page> {
         let is_usable =
             |page: &&Page| page.document.markup == self.markup() && page.document.sections().next().is_some();

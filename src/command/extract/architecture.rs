@@ -1,14 +1,14 @@
 //! Lists new records in an architecture document.
 
 use crate::base::{Error, Result, Splice, words};
-use crate::command::{Draft, Subject};
+use crate::command::{Draft, RecordInfo};
 use crate::document::Document;
 use crate::document::vocabulary::naming::RECORD_NOUNS;
 use crate::index;
 use crate::log::{Record, links};
 use crate::markup::{BlockKind, Markup};
 
-pub fn list(draft: &mut Draft, file: &str, made: &[Subject]) -> Result<()> {
+pub fn list(draft: &mut Draft, file: &str, made: &[RecordInfo]) -> Result<()> {
     let Some(source) = draft.text(file)? else {
         let error = Error::new(format!("cannot read {file}: there is no such file"));
         return Err(error.help("check the path given to `--architecture-doc`"));

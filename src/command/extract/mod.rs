@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use self::plan::Plan;
 use super::follow::create_readme;
 use super::new::{GivenText, Request};
-use super::{Caller, Draft, Event, Outcome, Signature, Subject, init, select};
+use super::{Caller, Draft, Event, Outcome, RecordInfo, Signature, init, select};
 use crate::base::{Error, words};
 use crate::config::{Pattern, Policy};
 use crate::document::State;
@@ -27,7 +27,7 @@ pub struct Extract<'a> {
     pub story: Option<&'a str>,
     /// The path of a document that is to list the new records.
     pub architecture: Option<&'a str>,
-    /// For the log that is started where there is none.
+    /// The profile of the log that is started where there is none.
     pub profile: Option<&'a str>,
 }
 
@@ -47,7 +47,7 @@ impl Extract<'_> {
         let log = side.log_in(&dir);
         // The first record with each title. A decision whose title has one, or comes earlier in the plan, is skipped.
         let records = log.iter().flat_map(|log| side.records_of(log)).rev();
-        let mut holders: HashMap<_, _> = records.filter_map(|it| Some((it.title_key()?, Subject::of(it)))).collect();
+        let mut holders: HashMap<_, _> = records.filter_map(|it| Some((it.title_key()?, RecordInfo::of(it)))).collect();
         let mut titles: HashSet<_> = holders.keys().cloned().collect();
         let (fresh, taken): (Vec<_>, Vec<_>) =
             plan.pending().partition(|decision| titles.insert(words::title_key(&decision.title)));
@@ -68,19 +68,19 @@ impl Extract<'_> {
             ..requests[at].clone()
         })?;
 
+        let written = draft.side()?;
         let mut back_links = Vec::new();
         let mut made = Vec::new();
         for (at, (decision, path)) in fresh.iter().zip(&paths).enumerate() {
             plan.require_portable(decision, path)?;
-            let (record, day) =
-                draft.with_record(path, |_, _, record| Ok((Subject::of(record), record.document.date())))?;
+            let record = Draft::require_record(&written, path)?;
             let Request { state, date, .. } = &requests[at];
-            if record.state.unwrap_or(State::Accepted) != *state || date.is_some() && day != *date {
+            if record.state.unwrap_or(State::Accepted) != *state || date.is_some() && record.document.date() != *date {
                 let message = "this log's records have no place for the state or the date of this decision";
                 return Err(plan.refusal(decision, message, "write its record by hand"));
             }
-            back_links.push(plan.back_link(decision, &record));
-            let record = Subject { title: Some(decision.title.clone()), ..record };
+            back_links.push(plan.back_link(decision, record));
+            let record = RecordInfo { title: Some(decision.title.clone()), ..RecordInfo::of(record) };
             draft.events.push(Event::Settled { record: record.clone() });
             let sentences: Vec<_> =
                 content(at, path).consequences.into_iter().filter_map(|(group, text)| Some((group?, text))).collect();

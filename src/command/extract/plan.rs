@@ -6,14 +6,14 @@ use super::consequences;
 use super::recast::{obstacle, recast};
 use crate::base::{Error, Place, Span, Splice, Text, phrasing, splice, words};
 use crate::command::new::GivenText;
-use crate::command::{Draft, Outcome, Stop, Subject};
+use crate::command::{Draft, Outcome, Stop};
 use crate::config::Policy;
 use crate::document::plan::{self, GENERATED, PARTS, ShortDecision};
 use crate::document::vocabulary::Topic;
 use crate::document::{Document, FALSE_HEADING_HELP, State, Verb, date, opening_state};
 use crate::finding::Finding;
 use crate::log::style::NewestRecords;
-use crate::log::{Destination, links};
+use crate::log::{Destination, Record, links};
 use crate::markup::passage::Role;
 use crate::markup::{FieldForm, Link, Markup};
 use crate::snapshot::Snapshot;
@@ -142,7 +142,7 @@ impl Plan {
     }
 
     /// The line under a decision that says which record was made of it.
-    pub fn back_link(&self, decision: &ShortDecision, record: &Subject) -> Splice {
+    pub fn back_link(&self, decision: &ShortDecision, record: &Record) -> Splice {
         let syntax = self.document.syntax();
         let link = syntax.link(&syntax.escape(&record.label), &links::destination(&self.path, &record.path));
         let mut addition = format!("\n\n{}", syntax.quote(&format!("{GENERATED} {link}")));

@@ -9,7 +9,7 @@ use crate::command::follow::Batch;
 use crate::command::index::refresh_views;
 use crate::command::{Draft, Event};
 use crate::document::conflict;
-use crate::index::{Fault, Index, Resolution, RowEditor};
+use crate::index::{Index, Resolution, RowEditor, RowFaultKind};
 use crate::load::Side;
 use crate::log::RecordId;
 use crate::snapshot::Kind;
@@ -102,7 +102,7 @@ fn bring_up_to_date(side: &Side, index: &Index, records: &HashSet<RecordId>, bat
     }
     let editor = RowEditor::new(side, index);
     for found in index.row_faults(side) {
-        if let Fault::WrongState { record, state, .. } = found.fault
+        if let RowFaultKind::WrongState { record, state, .. } = found.fault
             && !found.row.is_ahead_of(state)
             && records.contains(&record.at)
             && record.document.is_read_in_full()

@@ -139,7 +139,8 @@ fn pattern_of(name: &Name, width: usize) -> String {
     splice::apply(name.lead(), vec![Splice::new(span, token)]) + if name.slug().is_empty() { "" } else { "{slug}" }
 }
 
-/// `init --allow-existing`: allows each rule in each file where it has an error, so that a check of the whole log passes.
+/// `init --allow-existing`: allows each rule in each file where it has an error, so that a check of the whole log
+/// passes.
 pub fn allow_existing(draft: &mut Draft, date: &str) -> Outcome<()> {
     let errors = standing_errors(draft)?;
     if errors.is_empty() {

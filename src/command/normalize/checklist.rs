@@ -14,7 +14,7 @@ const OPENING: &str = "# ADR checklist\n\n`adrgate normalize` ticks each record 
 
 pub struct Checklist {
     old: Option<Arc<Text>>,
-    /// With their endings.
+    /// The file's lines, with their endings.
     lines: Vec<String>,
     /// For each record's path, its line and where the mark stands in it.
     entries: HashMap<String, (usize, usize)>,

@@ -14,18 +14,18 @@ const ORDER: [&str; 6] = ["status", "version", "date", "supersedes", "relatedadr
 const MAX_LABEL_WORDS: usize = 3;
 
 pub struct Header {
-    lines: Vec<Line>,
+    lines: Vec<HeaderLine>,
     /// The text that the lines replace.
     pub lifted: Vec<Span>,
 }
 
-/// Both parts are inline source.
-struct Line {
+/// One field of the header. Its label and its value are inline source.
+struct HeaderLine {
     label: String,
     value: String,
 }
 
-impl Line {
+impl HeaderLine {
     fn key(&self) -> String {
         words::fold(&self.label).to_string()
     }
@@ -53,7 +53,7 @@ impl Header {
             ("Version", version.unwrap_or_else(|| "1.0".to_owned())),
             ("Date", date.unwrap_or_else(|| FILLER.to_owned())),
         ];
-        header.lines.splice(0..0, required.map(|(label, value)| Line { label: label.to_owned(), value }));
+        header.lines.splice(0..0, required.map(|(label, value)| HeaderLine { label: label.to_owned(), value }));
         header.lines.sort_by_key(|line| ORDER.iter().position(|key| *key == line.key()).unwrap_or(ORDER.len()));
         header
     }
@@ -117,7 +117,7 @@ impl Header {
                 span.end = source[..line].trim_end().len();
             }
             for (label, value) in labels.into_iter().zip(values) {
-                self.lines.push(Line { label: source[label].to_owned(), value });
+                self.lines.push(HeaderLine { label: source[label].to_owned(), value });
             }
             self.lifted.push(source.whole_lines(&span));
         }
@@ -140,14 +140,14 @@ impl Header {
                 && is_understood
                 && let Some(value) = only_line(document, at)
             {
-                self.lines.push(Line { label: words::capitalise(&heading.key), value: value.to_owned() });
+                self.lines.push(HeaderLine { label: words::capitalise(&heading.key), value: value.to_owned() });
                 self.lifted.push(heading.span().start..span.end);
             }
         }
     }
 }
 
-/// Whether it is a line such as those that every new header has.
+/// Whether the field is a line such as those that every new header has.
 pub fn is_header_line(field: &Field) -> bool {
     field.form == FieldForm::Bold && REQUIRED.contains(&field.key.as_str())
 }

@@ -53,7 +53,7 @@ fn unless_taken(side: &Side, record: &Record, id: Written) -> Result<Written, &'
     Ok(id)
 }
 
-/// From a field such as `ID: ADR-7`, from a first paragraph that is only the id, or from "This is ADR-7."
+/// The id in a field such as `ID: ADR-7`, in a first paragraph that is only the id, or in "This is ADR-7."
 fn stated(document: &Document) -> Option<Written> {
     for field in &document.fields {
         let key = field.key.as_str();

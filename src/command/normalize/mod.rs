@@ -70,7 +70,7 @@ pub enum SurveyedFile {
 /// A record on the checklist.
 #[derive(Clone)]
 pub struct Task {
-    /// Its id and title.
+    /// The record's id and title.
     pub name: String,
     pub path: String,
 }

@@ -1,7 +1,7 @@
 //! Rearranges a record's source text. Text is cut and pasted, never reprinted.
 
 use super::header::Header;
-use super::sections::{self, Part};
+use super::sections::{self, HeadedText};
 use crate::base::{Span, Splice, paths, splice};
 use crate::document::Document;
 use crate::log::{Destination, links};
@@ -58,7 +58,7 @@ pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchor
             continue;
         }
         let body = cut(source, heading.span().end..start_of(at + 1).max(heading.span().end), &header.lifted);
-        parts.push(Part { anchors: &source[start_of(at)..heading.span().start], heading, body });
+        parts.push(HeadedText { anchors: &source[start_of(at)..heading.span().start], heading, body });
     }
     let mut pieces = vec![
         // What touches the title belongs to it.

@@ -11,7 +11,7 @@ const TOP_LEVEL: u8 = 2;
 const DEEPEST_LEVEL: u8 = 6;
 
 /// A heading, and the source up to the next one.
-pub struct Part<'a> {
+pub struct HeadedText<'a> {
     /// What stands above the heading and belongs to it.
     pub anchors: &'a str,
     pub heading: &'a Heading,
@@ -19,14 +19,14 @@ pub struct Part<'a> {
 }
 
 /// A heading with the subsections that travel with it.
-struct Section<'a> {
+struct SectionGroup<'a> {
     heading: &'a Heading,
-    /// Its own part comes first.
-    parts: Vec<Part<'a>>,
+    /// The section's own text, and then that of its subsections.
+    parts: Vec<HeadedText<'a>>,
 }
 
 /// The pieces of source for the sections that `order` names, and then for all others.
-pub fn arrange(document: &Document, parts: Vec<Part>, order: &[String]) -> Vec<String> {
+pub fn arrange(document: &Document, parts: Vec<HeadedText>, order: &[String]) -> Vec<String> {
     let keys: Vec<CompactString> = order.iter().map(|name| vocabulary::section_key(name)).collect();
     let sections = group(parts, &keys);
     let mut is_placed = vec![false; sections.len()];
@@ -59,12 +59,12 @@ pub fn arrange(document: &Document, parts: Vec<Part>, order: &[String]) -> Vec<S
 }
 
 /// Gathers headings into top sections. A wanted section that exists only as a subsection is taken out of its parent.
-fn group<'a>(parts: Vec<Part<'a>>, wanted: &[CompactString]) -> Vec<Section<'a>> {
+fn group<'a>(parts: Vec<HeadedText<'a>>, wanted: &[CompactString]) -> Vec<SectionGroup<'a>> {
     let headings = || parts.iter().map(|part| part.heading);
     let top = headings().map(|heading| heading.level.max(TOP_LEVEL)).min().unwrap_or(TOP_LEVEL);
     let mut found: Vec<&str> =
         headings().filter(|heading| heading.level <= top).map(|heading| heading.key.as_str()).collect();
-    let mut sections: Vec<Section> = Vec::new();
+    let mut sections: Vec<SectionGroup> = Vec::new();
     // The sections that a deeper heading would join, outermost first.
     let mut open: Vec<usize> = Vec::new();
     for part in parts {
@@ -86,24 +86,24 @@ fn group<'a>(parts: Vec<Part<'a>>, wanted: &[CompactString]) -> Vec<Section<'a>>
         }
         found.push(&heading.key);
         open.push(sections.len());
-        sections.push(Section { heading, parts: vec![part] });
+        sections.push(SectionGroup { heading, parts: vec![part] });
     }
     sections
 }
 
-impl Section<'_> {
-    /// Whether it repeats the section `key`, or is on the same topic and not `wanted` by itself.
+impl SectionGroup<'_> {
+    /// Whether this section repeats the section `key`, or is on the same topic and not `wanted` by itself.
     fn belongs_under(&self, key: &str, wanted: &[CompactString]) -> bool {
         let own = &self.heading.key;
         let is_alike = topic(key).is_some() && topic(own) == topic(key) || FILED_UNDER.contains(&(own.as_str(), key));
         own == key || !wanted.contains(own) && is_alike
     }
 
-    /// Its headings and bodies, with the first heading at `level`.
+    /// The section's headings and bodies, with the first heading at `level`.
     fn render(&self, document: &Document, level: u8) -> Vec<String> {
         let (source, syntax) = (&document.text, document.syntax());
         let mut pieces = Vec::new();
-        for Part { anchors, heading, body } in &self.parts {
+        for HeadedText { anchors, heading, body } in &self.parts {
             let level = (level + heading.level.saturating_sub(self.heading.level)).min(DEEPEST_LEVEL);
             pieces.push(
                 [anchors, &*syntax.heading(level, &syntax.heading_inline(&source[heading.span()]), source)].concat(),

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use super::follow::follow;
 use super::moves::{Edits, Moves};
-use super::{Draft, Event, LeftCitation, Outcome, Stop, Subject};
+use super::{Draft, Event, LeftCitation, Outcome, RecordInfo, Stop};
 use crate::base::{Error, RuleId, Splice, paths, splice};
 use crate::document::id::{Id, Written};
 use crate::edit::number;
@@ -69,7 +69,7 @@ impl Renumber<'_> {
         }
         let number = self.to.unwrap_or(next_free);
         if record.name.number().is_some_and(|old| old.number == number && old.suffix.is_empty()) {
-            draft.events.push(Event::NumberUnchanged { record: Subject::of(record) });
+            draft.events.push(Event::NumberUnchanged { record: RecordInfo::of(record) });
             return Ok(());
         }
         let model = waiting::model(side, record, &prefix);
@@ -107,9 +107,9 @@ impl Renumber<'_> {
         follow(draft, side)?;
 
         let path = draft.path_now(&record.path).to_owned();
-        let new = draft.with_record(&path, |_, _, renumbered| Ok(Subject::of(renumbered)))?;
+        let new = draft.with_record(&path, |_, _, renumbered| Ok(RecordInfo::of(renumbered)))?;
         let left = left.iter().map(|citation| left_citation(draft, citation)).collect();
-        draft.events.push(Event::Renumbered { old: Subject::of(record), new, left });
+        draft.events.push(Event::Renumbered { old: RecordInfo::of(record), new, left });
         Ok(())
     }
 }

@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
-use super::outcome::{Candidate, MergeSide, RowChooser};
-use super::version::{Listed, Version, words};
-use super::{Hunk, Obstacle};
+use super::outcome::{CandidateRow, MergeSide, RowChooser};
+use super::version::{IndexVersion, SourceRow, words};
+use super::{ConflictCause, ConflictHunk};
 use crate::base::{Span, phrasing, span};
 use crate::index::{Order, Orders};
 use crate::log::Catalog;
@@ -13,47 +13,47 @@ use crate::markup::BlockKind;
 
 /// One side of a hunk: rows, then any number of other lines that each have rows under them.
 struct HunkSide<'a> {
-    /// One more than there are lines.
-    runs: Vec<Run<'a>>,
-    lines: Vec<Line<'a>>,
+    /// The rows above, between and below the `lines`.
+    runs: Vec<RowRun<'a>>,
+    lines: Vec<NonRowLine<'a>>,
     /// The blank and generated lines at its end.
     tail: &'a str,
 }
 
 /// Rows that follow each other in one version, without those that the merge drops.
 #[derive(Default)]
-struct Run<'a> {
-    /// The blank lines above the first, if there was any row.
+struct RowRun<'a> {
+    /// The blank lines above the first row, if there was any row.
     lead: Option<&'a str>,
-    rows: Vec<Candidate<'a>>,
+    rows: Vec<CandidateRow<'a>>,
 }
 
 /// A line that is no part of a row.
-struct Line<'a> {
+struct NonRowLine<'a> {
     /// The blank and generated lines above it.
     lead: &'a str,
     source: &'a str,
     /// What is compared with the other side's lines.
     key: String,
-    /// Whether it is only there for the rows: a table's header or border, or the heading for a state.
+    /// Whether the line is only there for the rows: a table's header or border, or the heading for a state.
     is_frame: bool,
 }
 
 pub struct Merger<'a> {
     catalog: &'a Catalog,
-    ours: &'a Version,
-    theirs: &'a Version,
+    ours: &'a IndexVersion,
+    theirs: &'a IndexVersion,
     orders: Orders,
     /// The blank lines between two rows, by the text of the heading above them.
     gaps: HashMap<&'a str, &'a str>,
     /// The headings for states, in our version and in theirs.
     groups: [HashSet<usize>; 2],
     pub text: String,
-    pub kept: Vec<&'a Listed>,
+    pub kept: Vec<&'a SourceRow>,
 }
 
 impl<'a> Merger<'a> {
-    pub fn new(catalog: &'a Catalog, ours: &'a Version, theirs: &'a Version) -> Merger<'a> {
+    pub fn new(catalog: &'a Catalog, ours: &'a IndexVersion, theirs: &'a IndexVersion) -> Merger<'a> {
         let groups = [ours, theirs]
             .map(|version| version.index.rows.iter().filter_map(|row| Some(row.group.as_ref()?.heading)).collect());
         let orders = Orders::learn(catalog, &[&ours.index, &theirs.index]);
@@ -70,7 +70,7 @@ impl<'a> Merger<'a> {
     }
 
     /// Lines that both sides have are written once. Of the others, only rows and their frames may be added.
-    pub fn merge(&mut self, hunk: &Hunk, chooser: &mut RowChooser<'a>) -> Result<(), Obstacle> {
+    pub fn merge(&mut self, hunk: &ConflictHunk, chooser: &mut RowChooser<'a>) -> Result<(), ConflictCause> {
         let ours = self.hunk_side(MergeSide::Ours, &hunk.ours, chooser)?;
         let theirs = self.hunk_side(MergeSide::Theirs, &hunk.theirs, chooser)?;
         let start = self.text.len();
@@ -95,17 +95,22 @@ impl<'a> Merger<'a> {
         Ok(())
     }
 
-    fn hunk_side(&self, side: MergeSide, span: &Span, chooser: &mut RowChooser<'a>) -> Result<HunkSide<'a>, Obstacle> {
+    fn hunk_side(
+        &self,
+        side: MergeSide,
+        span: &Span,
+        chooser: &mut RowChooser<'a>,
+    ) -> Result<HunkSide<'a>, ConflictCause> {
         let version = if side == MergeSide::Ours { self.ours } else { self.theirs };
         let text = version.text();
-        let (mut runs, mut lines, mut run) = (Vec::new(), Vec::new(), Run::default());
+        let (mut runs, mut lines, mut run) = (Vec::new(), Vec::new(), RowRun::default());
         let (mut done, mut at) = (span.start, span.start);
         while at < span.end {
             let lead = &text[done..at];
             if let Some(listed) = version.row_at(at) {
                 run.lead.get_or_insert(lead);
                 if chooser.keeps(side, listed)? {
-                    run.rows.push(Candidate { version, listed });
+                    run.rows.push(CandidateRow { version, listed });
                 }
                 at = listed.lines.end;
                 done = at;
@@ -123,8 +128,8 @@ impl<'a> Merger<'a> {
         Ok(HunkSide { runs, lines, tail: &text[done.min(span.end)..span.end] })
     }
 
-    /// `None` for one that is blank or generated.
-    fn line(&self, side: MergeSide, version: &'a Version, span: Span, lead: &'a str) -> Option<Line<'a>> {
+    /// Reads a line that is no row, unless it is blank or generated.
+    fn line(&self, side: MergeSide, version: &'a IndexVersion, span: Span, lead: &'a str) -> Option<NonRowLine<'a>> {
         let (document, source) = (version.document(), &version.text()[span.clone()]);
         let written = written_by_hand(version, &span);
         if written.is_empty() {
@@ -138,19 +143,19 @@ impl<'a> Merger<'a> {
         let table = document.body.block_at(first).filter(|block| block.kind == BlockKind::Table);
         let is_frame = is_group || table.is_some_and(|table| version.has_row_in(&table.span()));
         if !is_frame {
-            return Some(Line { lead, source, key: written, is_frame });
+            return Some(NonRowLine { lead, source, key: written, is_frame });
         }
         let mut key = heading.map(|at| document.headings[at].text.to_string()).unwrap_or_default();
         key.extend(words(source).flat_map(|word| ["\0", word]));
-        Some(Line { lead, source, key, is_frame })
+        Some(NonRowLine { lead, source, key, is_frame })
     }
 
     /// Writes lines that only one side has, with the rows under them.
-    fn write_frames(&mut self, hunk_side: &HunkSide<'a>, lines: Span) -> Result<(), Obstacle> {
+    fn write_frames(&mut self, hunk_side: &HunkSide<'a>, lines: Span) -> Result<(), ConflictCause> {
         for at in lines.clone() {
             let line = &hunk_side.lines[at];
             if !line.is_frame {
-                return Err(Obstacle::Prose);
+                return Err(ConflictCause::Prose);
             }
             self.text.push_str(line.lead);
             let opens_group = at == lines.start && words(line.source).next().is_some();
@@ -159,12 +164,12 @@ impl<'a> Merger<'a> {
                 self.text.push_str(newline);
             }
             self.text.push_str(line.source);
-            self.write_rows(&hunk_side.runs[at + 1], &Run::default());
+            self.write_rows(&hunk_side.runs[at + 1], &RowRun::default());
         }
         Ok(())
     }
 
-    fn write_rows(&mut self, ours: &Run<'a>, theirs: &Run<'a>) {
+    fn write_rows(&mut self, ours: &RowRun<'a>, theirs: &RowRun<'a>) {
         let Some(first) = ours.rows.first().or(theirs.rows.first()) else { return };
         let heading = first.listed.key.heading.as_str();
         let mut lead = ours.lead.or(theirs.lead).unwrap_or("");
@@ -179,14 +184,19 @@ impl<'a> Merger<'a> {
     }
 
     /// Each side's rows keep their own order. Without an order for both, ours come first.
-    fn interleave(&self, ours: &[Candidate<'a>], theirs: &[Candidate<'a>], order: Option<Order>) -> Vec<Candidate<'a>> {
-        let record = |kept: &Candidate| kept.listed.record().map(|at| &self.catalog.records[at]);
+    fn interleave(
+        &self,
+        ours: &[CandidateRow<'a>],
+        theirs: &[CandidateRow<'a>],
+        order: Option<Order>,
+    ) -> Vec<CandidateRow<'a>> {
+        let record = |kept: &CandidateRow| kept.listed.record().map(|at| &self.catalog.records[at]);
         let mut theirs = theirs.iter().peekable();
         let mut rows = Vec::new();
         for our in ours {
             if let (Some(order), Some(ours)) = (order, record(our)) {
                 let is_earlier =
-                    |their: &&Candidate| record(their).is_none_or(|theirs| order.compare(theirs, ours).is_lt());
+                    |their: &&CandidateRow| record(their).is_none_or(|theirs| order.compare(theirs, ours).is_lt());
                 rows.extend(std::iter::from_fn(|| theirs.next_if(is_earlier)));
             }
             rows.push(*our);
@@ -202,7 +212,7 @@ impl HunkSide<'_> {
     }
 }
 
-fn gaps(versions: [&Version; 2]) -> HashMap<&str, &str> {
+fn gaps(versions: [&IndexVersion; 2]) -> HashMap<&str, &str> {
     let mut gaps = HashMap::default();
     for version in versions {
         for (above, below) in version.rows.iter().zip(version.rows.iter().skip(1)) {
@@ -216,7 +226,7 @@ fn gaps(versions: [&Version; 2]) -> HashMap<&str, &str> {
 }
 
 /// The words of a line that lie outside generated parts.
-fn written_by_hand(version: &Version, line: &Span) -> String {
+fn written_by_hand(version: &IndexVersion, line: &Span) -> String {
     let text = version.text();
     let Some(part) = version.index.generated.iter().find(|part| span::overlap(part, line)) else {
         return phrasing::one_line(&text[line.clone()]);

@@ -10,7 +10,7 @@ mod version;
 use foldhash::HashSet;
 
 use self::outcome::RowChooser;
-use self::version::Version;
+use self::version::IndexVersion;
 use super::Index;
 use crate::base;
 use crate::base::Span;
@@ -29,13 +29,13 @@ pub struct Resolution {
 
 /// A conflict that takes a person. While there is one, the file's others are left too.
 pub struct Unresolved {
-    /// Its first line.
+    /// The conflict's first line.
     pub marker: Span,
-    pub obstacle: Obstacle,
+    pub cause: ConflictCause,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum ConflictCause {
     Prose,
     /// Each side has words of its own in one record's row.
     Wording,
@@ -44,15 +44,15 @@ pub enum Obstacle {
 }
 
 /// One or more conflicts, widened to whole rows.
-struct Hunk {
-    /// The position of the first among the file's conflicts.
+struct ConflictHunk {
+    /// The position of the hunk's first conflict among the file's conflicts.
     first: usize,
     ours: Span,
     theirs: Span,
 }
 
 impl Index {
-    /// `None` if it has no conflict.
+    /// The index without its conflicts, or the conflict that prevents that. `None` if the index has no conflict.
     pub fn resolve_conflicts(&self, catalog: &Catalog) -> Option<Result<Resolution, Unresolved>> {
         let document = &self.page.document;
         document.unreadable.as_ref()?;
@@ -63,17 +63,17 @@ impl Index {
     fn resolve(&self, catalog: &Catalog, conflicts: &[Conflict]) -> Result<Resolution, Unresolved> {
         let document = &self.page.document;
         let unresolved =
-            |at: usize, obstacle| Unresolved { marker: document.text.line_at(conflicts[at].span.start), obstacle };
-        let ours = Version::choosing(catalog, self, conflicts, |conflict| &conflict.ours);
-        let theirs = Version::choosing(catalog, self, conflicts, |conflict| &conflict.theirs);
+            |at: usize, cause| Unresolved { marker: document.text.line_at(conflicts[at].span.start), cause };
+        let ours = IndexVersion::choosing(catalog, self, conflicts, |conflict| &conflict.ours);
+        let theirs = IndexVersion::choosing(catalog, self, conflicts, |conflict| &conflict.theirs);
         let has_base = conflicts.iter().all(|conflict| conflict.base.is_some());
         let base = match has_base {
-            true => Some(Version::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours))),
+            true => Some(IndexVersion::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours))),
             // Git's usual markers show no base, but its index has one until the file is added.
             false => catalog
                 .snapshot
                 .merge_base(&self.page.path)
-                .map(|bytes| Version::read(catalog, self, &base::decode(bytes).text, Vec::new())),
+                .map(|bytes| IndexVersion::read(catalog, self, &base::decode(bytes).text, Vec::new())),
         };
         let hunks = hunks(&ours, &theirs);
         let mut chooser = RowChooser::new(catalog, &ours, &theirs, base.as_ref(), &hunks);
@@ -82,14 +82,14 @@ impl Index {
         let mut done = 0;
         for hunk in &hunks {
             merger.text.push_str(&ours.text()[done..hunk.ours.start]);
-            merger.merge(hunk, &mut chooser).map_err(|obstacle| unresolved(hunk.first, obstacle))?;
+            merger.merge(hunk, &mut chooser).map_err(|cause| unresolved(hunk.first, cause))?;
             done = hunk.ours.end;
         }
         merger.text.push_str(&ours.text()[done..]);
 
-        let result = Version::read(catalog, self, &merger.text, Vec::new());
+        let result = IndexVersion::read(catalog, self, &merger.text, Vec::new());
         if document.foreign_encoding.is_some() || !result.shows_all(&merger.kept) {
-            return Err(unresolved(0, Obstacle::Layout));
+            return Err(unresolved(0, ConflictCause::Layout));
         }
         Ok(Resolution {
             text: merger.text,
@@ -101,9 +101,9 @@ impl Index {
 }
 
 /// Git leaves the lines that two rows have in common outside the markers, so each conflict takes them back in.
-fn hunks(ours: &Version, theirs: &Version) -> Vec<Hunk> {
+fn hunks(ours: &IndexVersion, theirs: &IndexVersion) -> Vec<ConflictHunk> {
     let mut hunks = Vec::new();
-    let mut open: Option<Hunk> = None;
+    let mut open: Option<ConflictHunk> = None;
     for at in 0..=ours.choices.len() {
         // The text between two conflicts is the same in both versions, at other offsets.
         let (shared, their_start) = (ours.shared_before(at), theirs.shared_before(at).start);
@@ -121,7 +121,7 @@ fn hunks(ours: &Version, theirs: &Version) -> Vec<Hunk> {
             hunk.theirs.end = in_theirs(first);
             hunks.push(hunk);
         }
-        open = Some(Hunk { first: at, ours: last..last, theirs: in_theirs(last)..in_theirs(last) });
+        open = Some(ConflictHunk { first: at, ours: last..last, theirs: in_theirs(last)..in_theirs(last) });
     }
     hunks
 }

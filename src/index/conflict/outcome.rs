@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
-use super::version::{Listed, Version};
-use super::{Hunk, Obstacle};
+use super::version::{IndexVersion, SourceRow};
+use super::{ConflictCause, ConflictHunk};
 use crate::base::{Span, Splice, phrasing, splice, words};
 use crate::document::id::Written;
 use crate::index::layout::Column;
-use crate::index::{Names, Row};
+use crate::index::{Row, RowTarget};
 use crate::log::{Catalog, Destination, Record, RecordId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,14 +20,14 @@ pub enum MergeSide {
 
 /// A row with the version that it is in.
 #[derive(Clone, Copy)]
-pub struct Candidate<'a> {
-    pub version: &'a Version,
-    pub listed: &'a Listed,
+pub struct CandidateRow<'a> {
+    pub version: &'a IndexVersion,
+    pub listed: &'a SourceRow,
 }
 
 /// How well a row describes its record as that is now. The earlier field counts more.
 #[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Fit {
+struct Accuracy {
     has_working_link: bool,
     has_state: bool,
     has_title: bool,
@@ -35,12 +35,12 @@ struct Fit {
 
 pub struct RowChooser<'a> {
     catalog: &'a Catalog,
-    ours: &'a Version,
-    theirs: &'a Version,
-    base: Option<&'a Version>,
-    hunks: &'a [Hunk],
+    ours: &'a IndexVersion,
+    theirs: &'a IndexVersion,
+    base: Option<&'a IndexVersion>,
+    hunks: &'a [ConflictHunk],
     /// A row of each record that either side has under the heading for its state.
-    filed: HashMap<RecordId, Candidate<'a>>,
+    filed: HashMap<RecordId, CandidateRow<'a>>,
     pub records: HashSet<RecordId>,
     pub orphans: Vec<String>,
 }
@@ -48,15 +48,15 @@ pub struct RowChooser<'a> {
 impl<'a> RowChooser<'a> {
     pub fn new(
         catalog: &'a Catalog,
-        ours: &'a Version,
-        theirs: &'a Version,
-        base: Option<&'a Version>,
-        hunks: &'a [Hunk],
+        ours: &'a IndexVersion,
+        theirs: &'a IndexVersion,
+        base: Option<&'a IndexVersion>,
+        hunks: &'a [ConflictHunk],
     ) -> RowChooser<'a> {
         let mut filed = HashMap::default();
         for version in [ours, theirs] {
             for listed in &version.rows {
-                let candidate = Candidate { version, listed };
+                let candidate = CandidateRow { version, listed };
                 if let Some(row) = listed.row.as_ref().filter(|row| row.group.is_some())
                     && !candidate.is_misfiled(catalog)
                 {
@@ -67,19 +67,19 @@ impl<'a> RowChooser<'a> {
         RowChooser { catalog, ours, theirs, base, hunks, filed, records: HashSet::default(), orphans: Vec::new() }
     }
 
-    pub fn keeps(&mut self, side: MergeSide, listed: &'a Listed) -> Result<bool, Obstacle> {
+    pub fn keeps(&mut self, side: MergeSide, listed: &'a SourceRow) -> Result<bool, ConflictCause> {
         self.records.extend(listed.record());
         let (version, other_version) =
             if side == MergeSide::Ours { (self.ours, self.theirs) } else { (self.theirs, self.ours) };
-        let own = Candidate { version, listed };
-        let original = self.base.and_then(|version| Some(Candidate { version, listed: version.find(&listed.key)? }));
+        let own = CandidateRow { version, listed };
+        let original = self.base.and_then(|version| Some(CandidateRow { version, listed: version.find(&listed.key)? }));
         if own.is_misfiled(self.catalog)
             && let Some(filed) = listed.record().and_then(|record| self.filed.get(&record))
         {
-            return if self.can_replace(*filed, own, original) { Ok(false) } else { Err(Obstacle::Wording) };
+            return if self.can_replace(*filed, own, original) { Ok(false) } else { Err(ConflictCause::Wording) };
         }
         let Some(rival) = other_version.find(&listed.key) else { return self.keeps_only_row(own, original) };
-        let rival = Candidate { version: other_version, listed: rival };
+        let rival = CandidateRow { version: other_version, listed: rival };
         if !self.is_in_conflict(rival.listed, side) {
             return Ok(!self.can_replace(rival, own, original));
         }
@@ -91,15 +91,15 @@ impl<'a> RowChooser<'a> {
     }
 
     /// A row that the other side lacks was either added by this side or deleted by that one.
-    fn keeps_only_row(&mut self, own: Candidate, original: Option<Candidate>) -> Result<bool, Obstacle> {
+    fn keeps_only_row(&mut self, own: CandidateRow, original: Option<CandidateRow>) -> Result<bool, ConflictCause> {
         match original {
             Some(original) if original.cells(&[]) == own.cells(&[]) => return Ok(false),
-            Some(_) => return Err(Obstacle::Wording),
+            Some(_) => return Err(ConflictCause::Wording),
             None if self.base.is_some() => return Ok(true),
             None => {}
         }
         // Without the base, only the log can tell.
-        let is_orphan = own.listed.row.as_ref().is_some_and(|row| row.names == Names::BrokenLink);
+        let is_orphan = own.listed.row.as_ref().is_some_and(|row| row.target == RowTarget::BrokenLink);
         if is_orphan {
             self.orphans.push(phrasing::one_line(own.source()));
         }
@@ -107,30 +107,35 @@ impl<'a> RowChooser<'a> {
     }
 
     /// Whether a row of the side opposite `side` lies in a conflict.
-    fn is_in_conflict(&self, rival: &Listed, side: MergeSide) -> bool {
-        let span = |hunk: &Hunk| if side == MergeSide::Ours { hunk.theirs.clone() } else { hunk.ours.clone() };
+    fn is_in_conflict(&self, rival: &SourceRow, side: MergeSide) -> bool {
+        let span = |hunk: &ConflictHunk| if side == MergeSide::Ours { hunk.theirs.clone() } else { hunk.ours.clone() };
         let next = self.hunks.get(self.hunks.partition_point(|hunk| span(hunk).end <= rival.lines.start));
         next.is_some_and(|hunk| span(hunk).contains(&rival.lines.start))
     }
 
-    fn choose(&self, ours: Candidate, theirs: Candidate, original: Option<Candidate>) -> Result<MergeSide, Obstacle> {
+    fn choose(
+        &self,
+        ours: CandidateRow,
+        theirs: CandidateRow,
+        original: Option<CandidateRow>,
+    ) -> Result<MergeSide, ConflictCause> {
         let is_unchanged =
-            |candidate: Candidate| original.is_some_and(|original| original.cells(&[]) == candidate.cells(&[]));
+            |candidate: CandidateRow| original.is_some_and(|original| original.cells(&[]) == candidate.cells(&[]));
         match (self.can_replace(ours, theirs, original), self.can_replace(theirs, ours, original)) {
             (true, true) if is_unchanged(theirs) => Ok(MergeSide::Ours),
-            (true, true) if is_unchanged(ours) || theirs.fit(self.catalog) > ours.fit(self.catalog) => {
+            (true, true) if is_unchanged(ours) || theirs.accuracy(self.catalog) > ours.accuracy(self.catalog) => {
                 Ok(MergeSide::Theirs)
             }
             (true, _) => Ok(MergeSide::Ours),
             (false, true) => Ok(MergeSide::Theirs),
-            (false, false) => Err(Obstacle::Wording),
+            (false, false) => Err(ConflictCause::Wording),
         }
     }
 
     /// Whether each cell of `dropped` is as `kept` has it, or as it was before either side's change. What the record
     /// settles is left out of the comparison.
-    fn can_replace(&self, kept: Candidate, dropped: Candidate, original: Option<Candidate>) -> bool {
-        let cells = |candidate: Candidate| candidate.cells(&candidate.settled_parts(self.catalog));
+    fn can_replace(&self, kept: CandidateRow, dropped: CandidateRow, original: Option<CandidateRow>) -> bool {
+        let cells = |candidate: CandidateRow| candidate.cells(&candidate.settled_parts(self.catalog));
         let (kept, dropped, original) = (cells(kept), cells(dropped), original.map(cells));
         let is_in = |other: &[String], at: usize| other.len() == dropped.len() && other[at] == dropped[at];
         if kept.len() != dropped.len() && original.as_ref() != Some(&dropped) {
@@ -141,7 +146,7 @@ impl<'a> RowChooser<'a> {
     }
 }
 
-impl<'a> Candidate<'a> {
+impl<'a> CandidateRow<'a> {
     pub fn source(self) -> &'a str {
         &self.version.text()[self.listed.lines.clone()]
     }
@@ -164,7 +169,8 @@ impl<'a> Candidate<'a> {
         spans.into_iter().map(cell).collect()
     }
 
-    /// Where it gives its record's state, its place or a copy of its title. The title that the file is named after is one.
+    /// The parts of the row that its record settles: the state, the link, and a copy of the title or of the file's
+    /// name.
     fn settled_parts(self, catalog: &'a Catalog) -> Vec<Span> {
         let Some((row, record)) = self.described(catalog) else { return Vec::new() };
         let document = self.version.document();
@@ -211,14 +217,14 @@ impl<'a> Candidate<'a> {
         record.state.is_some_and(|state| !row.is_in_group_for(state))
     }
 
-    fn fit(self, catalog: &'a Catalog) -> Fit {
-        let Some((row, record)) = self.described(catalog) else { return Fit::default() };
+    fn accuracy(self, catalog: &'a Catalog) -> Accuracy {
+        let Some((row, record)) = self.described(catalog) else { return Accuracy::default() };
         let document = self.version.document();
         let parts = row.entry(document).parts;
         let page = &self.version.index.page;
         let mut links = parts.iter().flat_map(|part| &part.runs).filter_map(|run| run.link);
         let naming = links.find(|&at| document.body.links[at].span == row.name_span);
-        Fit {
+        Accuracy {
             has_working_link: naming.is_none_or(|at| !matches!(page.destinations[at], Destination::Missing(_))),
             has_state: record.state.is_none_or(|state| row.contradiction(state).is_none()),
             has_title: record.title().is_some_and(|title| parts.iter().any(|part| part.text.contains(title))),

@@ -14,41 +14,46 @@ use crate::markup::passage::Passage;
 use crate::markup::rows::{Entry, by_row};
 use crate::markup::{Block, BlockKind};
 
-pub struct Version {
+pub struct IndexVersion {
     pub index: Index,
     /// Where this side of each conflict is.
     pub choices: Vec<Span>,
-    /// In the order of the text.
-    pub rows: Vec<Listed>,
-    by_key: HashMap<Key, usize>,
+    /// The rows, in the order of the text.
+    pub rows: Vec<SourceRow>,
+    by_key: HashMap<RowKey, usize>,
 }
 
 /// A row of the index, or one that names no record in a table of such rows.
-pub struct Listed {
+pub struct SourceRow {
     /// Whole lines, with all that is nested in it.
     pub lines: Span,
     pub row: Option<Row>,
-    pub key: Key,
-    /// What a reader sees of it.
+    pub key: RowKey,
+    /// What a reader sees of the row.
     shown: String,
 }
 
 /// What makes two sides' rows the same row.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Key {
+pub struct RowKey {
     pub heading: String,
-    subject: Subject,
+    subject: RowIdentity,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Subject {
+enum RowIdentity {
     Record(RecordId),
-    /// It names no record, or gives only a number that two hold.
+    /// The words of a row that names no record, or gives only a number that two hold.
     Words(String),
 }
 
-impl Version {
-    pub fn choosing(catalog: &Catalog, index: &Index, conflicts: &[Conflict], side: fn(&Conflict) -> &Span) -> Version {
+impl IndexVersion {
+    pub fn choosing(
+        catalog: &Catalog,
+        index: &Index,
+        conflicts: &[Conflict],
+        side: fn(&Conflict) -> &Span,
+    ) -> IndexVersion {
         let source = &index.page.document.text;
         let mut text = String::with_capacity(source.len());
         let mut choices = Vec::new();
@@ -61,18 +66,18 @@ impl Version {
             done = conflict.span.end;
         }
         text.push_str(&source[done..]);
-        Version::read(catalog, index, &text, choices)
+        IndexVersion::read(catalog, index, &text, choices)
     }
 
     /// Reads `text` in the place of `index`.
-    pub fn read(catalog: &Catalog, index: &Index, text: &str, choices: Vec<Span>) -> Version {
+    pub fn read(catalog: &Catalog, index: &Index, text: &str, choices: Vec<Span>) -> IndexVersion {
         let dialect = &catalog.logs[index.log].policy.dialect;
         let document = Document::parse_in(text, index.page.document.markup, dialect);
         let page = Page::new(&catalog.snapshot, &index.page.path, Arc::new(document));
         let index = Index::read(catalog, index.log, page, &HashSet::default());
         let rows = listed(&index);
         let by_key = rows.iter().enumerate().map(|(at, listed)| (listed.key.clone(), at)).collect();
-        Version { index, choices, rows, by_key }
+        IndexVersion { index, choices, rows, by_key }
     }
 
     pub fn document(&self) -> &Document {
@@ -83,7 +88,7 @@ impl Version {
         &self.document().text
     }
 
-    pub fn find(&self, key: &Key) -> Option<&Listed> {
+    pub fn find(&self, key: &RowKey) -> Option<&SourceRow> {
         self.by_key.get(key).map(|&at| &self.rows[at])
     }
 
@@ -93,7 +98,7 @@ impl Version {
         start..self.choices.get(at).map_or(self.text().len(), |choice| choice.start)
     }
 
-    pub fn row_at(&self, offset: usize) -> Option<&Listed> {
+    pub fn row_at(&self, offset: usize) -> Option<&SourceRow> {
         let next = self.rows.get(self.rows.partition_point(|listed| listed.lines.end <= offset));
         next.filter(|listed| listed.lines.start <= offset)
     }
@@ -107,26 +112,26 @@ impl Version {
         self.row_at(offset).is_some_and(|listed| listed.lines.start < offset)
     }
 
-    /// Whether it is free of markers, and each of `rows` reads in it as it did, under the same heading.
-    pub fn shows_all(&self, rows: &[&Listed]) -> bool {
-        let shown: HashSet<(&str, &str)> = self.rows.iter().map(Listed::reading).collect();
+    /// Whether this version is free of markers, and each of `rows` reads in it as it did, under the same heading.
+    pub fn shows_all(&self, rows: &[&SourceRow]) -> bool {
+        let shown: HashSet<(&str, &str)> = self.rows.iter().map(SourceRow::reading).collect();
         self.document().unreadable.is_none() && rows.iter().all(|listed| shown.contains(&listed.reading()))
     }
 }
 
-impl Listed {
-    fn new(document: &Document, entry: &Entry, heading: Option<usize>, row: Option<&Row>) -> Listed {
+impl SourceRow {
+    fn new(document: &Document, entry: &Entry, heading: Option<usize>, row: Option<&Row>) -> SourceRow {
         let text = &document.text;
         let footprint = document.syntax().footprint(entry);
         let lines = text.whole_lines(&(footprint.start..text[..footprint.end].trim_end().len()));
         let words = words(&text[lines.clone()]).collect::<Vec<_>>().join(" ");
         let record = row.filter(|row| row.basis == Basis::Stated).and_then(Row::record);
-        let key = Key {
+        let key = RowKey {
             heading: heading.map(|at| document.headings[at].text.to_string()).unwrap_or_default(),
-            subject: record.map_or_else(|| Subject::Words(words), Subject::Record),
+            subject: record.map_or_else(|| RowIdentity::Words(words), RowIdentity::Record),
         };
         let shown = entry.parts.iter().map(|part| phrasing::one_line(&part.text) + "\t").collect();
-        Listed { lines, row: row.cloned(), key, shown }
+        SourceRow { lines, row: row.cloned(), key, shown }
     }
 
     pub fn record(&self) -> Option<RecordId> {
@@ -144,14 +149,14 @@ pub fn words(source: &str) -> impl Iterator<Item = &str> {
     source.split(parts_words).filter(|word| !word.is_empty())
 }
 
-fn listed(index: &Index) -> Vec<Listed> {
+fn listed(index: &Index) -> Vec<SourceRow> {
     let document = &*index.page.document;
     let mut rows = Vec::new();
     let mut tables = HashSet::default();
     let mut named = HashSet::default();
     for row in &index.rows {
         let entry = row.entry(document);
-        rows.push(Listed::new(document, &entry, row.heading, Some(row)));
+        rows.push(SourceRow::new(document, &entry, row.heading, Some(row)));
         tables.extend(table_of(document, entry.parts));
         named.insert(entry.span.start);
     }
@@ -161,7 +166,7 @@ fn listed(index: &Index) -> Vec<Listed> {
             && !named.contains(&entry.span.start)
             && table_of(document, cells).is_some_and(|table| tables.contains(&table))
         {
-            rows.push(Listed::new(document, &entry, cells[0].heading, None));
+            rows.push(SourceRow::new(document, &entry, cells[0].heading, None));
         }
     }
     rows.sort_by_key(|listed| listed.lines.start);

@@ -13,12 +13,12 @@ use crate::template::{Assertion, Evaluation, Value};
 
 #[derive(Default)]
 pub struct Assertions {
-    logs: HashMap<LogId, OfLog>,
-    /// Why the first that is wrong cannot run.
+    logs: HashMap<LogId, LogAssertions>,
+    /// The error of the first assertion that does not compile.
     pub refusal: Option<Error>,
 }
 
-struct OfLog {
+struct LogAssertions {
     by_check: HashMap<String, Assertion>,
     each: HashMap<RecordId, Value>,
     all: Value,
@@ -45,7 +45,7 @@ impl Assertions {
             if !by_check.is_empty() {
                 let records = records::all(catalog, log.at, "");
                 let all = Value::list(records.iter().map(|(_, record)| record.clone()));
-                assertions.logs.insert(log.at, OfLog { by_check, each: records.into_iter().collect(), all });
+                assertions.logs.insert(log.at, LogAssertions { by_check, each: records.into_iter().collect(), all });
             }
         }
         assertions

@@ -64,7 +64,7 @@ impl Format {
         lines.map(|line| line.replace(HELD_BAR, if syntax.cell(line) == line { BAR } else { &in_cell })).collect()
     }
 
-    /// Whether only a formatter's work parts the two.
+    /// Whether the two texts differ only in what a formatter would change.
     pub fn agree(self, written: &str, wanted: &str) -> bool {
         if written == wanted {
             return true;

@@ -22,7 +22,7 @@ pub use assertions::Assertions;
 pub struct View {
     pub log: LogId,
     pub settings: ViewSettings,
-    /// Empty for a file that is not there.
+    /// The text of the view's file, which is empty where there is no such file.
     pub text: Arc<Text>,
     pub exists: bool,
     pub extent: std::result::Result<Extent, BadMarker>,
@@ -96,7 +96,7 @@ impl View {
         place.path == self.path() && self.extent.as_ref().is_ok_and(|extent| extent.content.contains(&place.span.start))
     }
 
-    /// The splice that brings it up to date: none if it is current, or if its markers are wrong.
+    /// The splice that brings the view up to date: none if it is current, or if its markers are wrong.
     pub fn update(&self, catalog: &Arc<Catalog>) -> Result<Option<&Splice>> {
         self.update.get_or_init(|| self.work_out(catalog)).as_ref().map(Option::as_ref).map_err(Error::clone)
     }

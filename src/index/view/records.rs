@@ -8,7 +8,7 @@ use super::format::{self, Format};
 use crate::base::{paths, phrasing, words};
 use crate::document::vocabulary::{self, Topic};
 use crate::document::{Document, digest};
-use crate::log::{Amendment, Catalog, Description, LogId, Record, RecordId, Relations, links};
+use crate::log::{AmendmentJson, Catalog, Description, LogId, Record, RecordId, Relations, links};
 use crate::template::{IsPath, Object, Value, Vocabulary};
 
 #[rustfmt::skip]
@@ -41,7 +41,7 @@ pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<(RecordId, Val
     let mut records: Vec<&Record> = catalog.records_of(&catalog.logs[log]).iter().collect();
     records.sort_by(|a, b| a.order().cmp(&b.order()));
     let shown = records.par_iter().with_min_len(128).map(|record| {
-        let shown = Shown::new(&view, record.at);
+        let shown = RecordObject::new(&view, record.at);
         // Nearly every template reads these, and here they are made on all cores.
         shown.description();
         if !path.is_empty() {
@@ -52,7 +52,7 @@ pub fn all(catalog: &Arc<Catalog>, log: LogId, path: &str) -> Vec<(RecordId, Val
     shown.collect()
 }
 
-struct Shown {
+struct RecordObject {
     view: Arc<ViewData>,
     at: RecordId,
     /// True at the other end of a relation, so that printing a record comes to an end.
@@ -64,10 +64,10 @@ struct Shown {
     relations: OnceLock<Value>,
 }
 
-impl Shown {
-    fn new(view: &Arc<ViewData>, at: RecordId) -> Shown {
+impl RecordObject {
+    fn new(view: &Arc<ViewData>, at: RecordId) -> RecordObject {
         let [description, link, source, sections, relations] = Default::default();
-        Shown { view: Arc::clone(view), at, prints_as_id: false, description, link, source, sections, relations }
+        RecordObject { view: Arc::clone(view), at, prints_as_id: false, description, link, source, sections, relations }
     }
 
     fn record(&self) -> &Record {
@@ -115,7 +115,7 @@ impl Shown {
     }
 }
 
-impl Object for Shown {
+impl Object for RecordObject {
     fn get(&self, name: &str) -> Option<Value> {
         let document = &self.record().document;
         let value = match name {
@@ -124,9 +124,9 @@ impl Object for Shown {
             "styled_title" => self.styled_title()?,
             "title_source" => self.title_source()?,
             "decision_summary" => Value::text(&digest::decision(&self.record().document)?),
-            "amendments" => {
-                Value::list(Amendment::all(&self.view.catalog, self.record()).iter().map(|it| Value::text(&it.text)))
-            }
+            "amendments" => Value::list(
+                AmendmentJson::all(&self.view.catalog, self.record()).iter().map(|it| Value::text(&it.text)),
+            ),
             "source" => {
                 return Some(
                     self.source
@@ -134,12 +134,16 @@ impl Object for Shown {
                         .clone(),
                 );
             }
-            "fields" => Value::object(Fields { document: Arc::clone(document), parent: String::new() }),
-            "sections" => self.sections.get_or_init(|| Value::object(Sections::new(document))).clone(),
+            "fields" => Value::object(FieldsObject { document: Arc::clone(document), parent: String::new() }),
+            "sections" => self.sections.get_or_init(|| Value::object(SectionsObject::new(document))).clone(),
             "relations" => self
                 .relations
                 .get_or_init(|| {
-                    Value::object(Related { view: Arc::clone(&self.view), at: self.at, lists: Default::default() })
+                    Value::object(RelationsObject {
+                        view: Arc::clone(&self.view),
+                        at: self.at,
+                        lists: Default::default(),
+                    })
                 })
                 .clone(),
             _ => self.description().get(name)?,
@@ -162,21 +166,21 @@ impl Object for Shown {
     }
 }
 
-struct Related {
+struct RelationsObject {
     view: Arc<ViewData>,
     at: RecordId,
     lists: [OnceLock<Value>; Relations::NAMES.len()],
 }
 
-impl Object for Related {
+impl Object for RelationsObject {
     fn get(&self, name: &str) -> Option<Value> {
         let name = name.replace('_', "-");
         let position = Relations::NAMES.iter().position(|known| *known == name)?;
         let list = self.lists[position].get_or_init(|| {
             let others = self.view.relations.get_or_init(|| Relations::new(&self.view.catalog)).of(self.at, &name);
-            Value::list(
-                others.map(|other| Value::object(Shown { prints_as_id: true, ..Shown::new(&self.view, other) })),
-            )
+            Value::list(others.map(|other| {
+                Value::object(RecordObject { prints_as_id: true, ..RecordObject::new(&self.view, other) })
+            }))
         });
         Some(list.clone())
     }
@@ -186,13 +190,13 @@ impl Object for Related {
     }
 }
 
-struct Fields {
+struct FieldsObject {
     document: Arc<Document>,
     /// The folded name of the mapping that they are in, if any.
     parent: String,
 }
 
-impl Object for Fields {
+impl Object for FieldsObject {
     fn get(&self, name: &str) -> Option<Value> {
         let document = &self.document;
         let key = format!("{}{}", self.parent, words::fold(name));
@@ -208,7 +212,7 @@ impl Object for Fields {
         }
         let keys = document.keys_named(&key);
         if keys.iter().any(|key| !key.children.is_empty()) {
-            return Some(Value::object(Fields { document: Arc::clone(document), parent: key }));
+            return Some(Value::object(FieldsObject { document: Arc::clone(document), parent: key }));
         }
         let texts: Vec<String> = keys
             .iter()
@@ -229,19 +233,19 @@ impl Object for Fields {
     }
 }
 
-struct Sections {
+struct SectionsObject {
     document: Arc<Document>,
-    /// By heading.
+    /// The opening of each section, by the position of its heading.
     openings: Vec<OnceLock<Value>>,
 }
 
-impl Sections {
-    fn new(document: &Arc<Document>) -> Sections {
-        Sections { document: Arc::clone(document), openings: vec![OnceLock::new(); document.headings.len()] }
+impl SectionsObject {
+    fn new(document: &Arc<Document>) -> SectionsObject {
+        SectionsObject { document: Arc::clone(document), openings: vec![OnceLock::new(); document.headings.len()] }
     }
 }
 
-impl Object for Sections {
+impl Object for SectionsObject {
     fn get(&self, name: &str) -> Option<Value> {
         let on_topic = || self.document.section_on(Topic::of(&vocabulary::section_key(name))?);
         let Some(at) = self.document.section(name).or_else(on_topic) else { return Some(Value::text("")) };
