@@ -38,18 +38,39 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     upwards(path).skip(1)
 }
 
-/// Whether a path that stands in running text goes on with `c`.
+/// The characters that make a path a glob.
+pub const WILDCARDS: [char; 3] = ['*', '?', '{'];
+
+/// Whether a path that stands in running text, percent-encoded or not, goes on with `c`.
 pub fn is_in_path(c: char) -> bool {
-    c.is_alphanumeric() || "-_./+".contains(c)
+    c.is_alphanumeric() || "-_./+%".contains(c)
 }
 
-/// Where `text` has a run of characters that could be a path, a percent-encoded one included.
-pub fn path_like(text: &str) -> impl Iterator<Item = Span> {
-    let words = text.split(|c| !is_in_path(c) && c != '%').filter(|word| !word.is_empty());
-    words.map(|word| {
+/// Whether a word has the form of a path. `billing` is a word, `/billing` a route, `//host/billing` the end of a URL,
+/// and `*.rs` a kind of file.
+pub fn is_path(word: &str) -> bool {
+    let inner = word.strip_prefix('/').unwrap_or(word);
+    let has_form = inner.contains('/') || inner.contains('.') && !inner.contains(WILDCARDS);
+    has_form && !inner.starts_with('/') && inner.contains(char::is_alphanumeric)
+}
+
+/// The runs of characters in `text` that could be a path or a part of one.
+pub fn words(text: &str) -> impl Iterator<Item = Span> {
+    text.split(|c| !is_in_path(c)).filter(|word| !word.is_empty()).map(|word| {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         start..start + word.len()
     })
+}
+
+/// What a path that is `written` in `file` means from the root and from the file's folder, the likelier first.
+pub fn meanings(file: &str, written: &str) -> impl Iterator<Item = String> {
+    let mut bases = vec!["", parent(file)];
+    if written.starts_with('/') || parent(file).is_empty() {
+        bases.pop();
+    } else if written.starts_with("./") || written.starts_with("../") {
+        bases.reverse();
+    }
+    bases.into_iter().filter_map(|base| resolve(base, written))
 }
 
 /// `path` itself, and then its [`ancestors`].

@@ -2,14 +2,13 @@
 //!
 //! This is worked out once. Rules, repairs and reports all ask the [`ChangeSet`].
 
-pub mod citations;
 mod files;
 mod likeness;
 mod load;
 mod logs;
 mod records;
 pub mod revision;
-mod stale_paths;
+mod references;
 
 use std::sync::{Arc, OnceLock};
 
@@ -25,7 +24,7 @@ use crate::snapshot::Found;
 pub use files::FileChanges;
 pub use logs::MovedLogs;
 pub use records::Pairing;
-pub use stale_paths::StalePath;
+pub use references::{Reassignment, StaleLink, StalePath};
 
 pub struct ChangeSet {
     pub before: Arc<Side>,

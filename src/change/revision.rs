@@ -13,7 +13,7 @@ use crate::config::Frozen;
 use crate::document::Verb;
 use crate::document::wording::{self, Word, Zone};
 use crate::log::Record;
-use crate::reference::{Mention, mention};
+use crate::reference::{Reference, fixed_part, named_path};
 
 /// Past this time the diff is coarser, but an edit is still an edit.
 const DIFF_TIME: Duration = Duration::from_secs(2);
@@ -99,8 +99,8 @@ impl Versions<'_> {
 
     /// Maps each dead path to the live one that replaces it, and that live path to itself.
     fn mended_paths(&self) -> HashMap<String, String> {
-        let [was, is] = [self.old, self.new].map(|record| mention::confirm(mention::candidates(record)));
-        let [old, new] = [&was, &is].map(|mentions| mentions.iter().map(Mention::written).collect::<Vec<_>>());
+        let [was, is] = [self.old, self.new].map(|record| named_path::find(record, |_| true));
+        let [old, new] = [&was, &is].map(|mentions| mentions.iter().map(Reference::written).collect::<Vec<_>>());
         let mut paths = HashMap::default();
         for step in
             similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME))
@@ -109,9 +109,9 @@ impl Versions<'_> {
                 was[step.old_range()].iter().zip(&is[step.new_range()]).filter(|_| step.tag() == DiffTag::Replace)
             {
                 // Where this very change moves the file, its new path is known.
-                let moved_to = was.readings().iter().find_map(|reading| self.whole.destination(reading.fixed_part()));
-                let is_right = moved_to.is_none_or(|to| is.readings().iter().any(|reading| reading.fixed_part() == to));
-                if is_right && !self.whole.leads_somewhere(was) && self.whole.leads_somewhere(is) {
+                let moved_to = was.paths().iter().find_map(|path| self.whole.destination(fixed_part(path)));
+                let is_right = moved_to.is_none_or(|to| is.paths().iter().any(|path| fixed_part(path) == to));
+                if is_right && !self.whole.after.leads_somewhere(was) && self.whole.after.leads_somewhere(is) {
                     paths.extend([was, is].map(|mention| (mention.written().to_owned(), is.written().to_owned())));
                 }
             }
@@ -204,16 +204,16 @@ impl Versions<'_> {
 
 /// Joins the words of each path among `spellings` into one, which is its spelling there.
 fn respell_paths(record: &Record, words: &mut Vec<Word>, spellings: &HashMap<String, String>) {
-    let mut mentions = mention::candidates(record);
+    let mut mentions = named_path::candidates(record);
     mentions.retain(|mention| spellings.contains_key(mention.written()));
     let mut last = None;
     words.retain_mut(|word| {
-        let at = mentions.partition_point(|mention| mention.span.end <= word.span.start);
-        let Some(mention) = mentions.get(at).filter(|mention| mention.span.contains(&word.span.start)) else {
+        let at = mentions.partition_point(|mention| mention.place.span.end <= word.span.start);
+        let Some(mention) = mentions.get(at).filter(|mention| mention.place.span.contains(&word.span.start)) else {
             return true;
         };
         word.text.clone_from(&spellings[mention.written()]);
-        word.span = mention.span.clone();
+        word.span = mention.place.span.clone();
         last.replace(at) != Some(at)
     });
 }

@@ -14,7 +14,7 @@ use crate::finding::Finding;
 use crate::load::{Loader, Scope, Side};
 use crate::log::BranchNumbers;
 use crate::numbering::{OutsideNumbers, outside};
-use crate::reference::citation::{Scan, Scanner};
+use crate::reference::{Scan, Scanner};
 use crate::snapshot::{Repository, Snapshot, Workspace};
 
 #[derive(Debug, Clone, Default)]

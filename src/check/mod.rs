@@ -26,7 +26,7 @@ use crate::load::Side;
 use crate::log::style::{Conventions, Sample};
 use crate::log::{BranchNumbers, Log, LogId, TiVec};
 use crate::numbering::NO_OUTSIDE_NUMBERS;
-use crate::reference::citation::{Citation, Scan};
+use crate::reference::{Reference, Scan};
 use crate::rules::{self, Context, Mode, Remarks, Rule};
 
 pub use changes::{ChangeKind, RecordChange};
@@ -85,8 +85,8 @@ impl<'a> Check<'a> {
     pub fn run(self) -> Verdict {
         let conventions: TiVec<LogId, Conventions> =
             self.after.logs.raw.par_iter().map(|log| self.conventions(log)).collect::<Vec<_>>().into();
-        let standing: Vec<&Citation> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
-        let citations: Vec<&Citation> =
+        let standing: Vec<&Reference> = self.scan.iter().flat_map(|scan| &scan.standing).collect();
+        let citations: Vec<&Reference> =
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
         let unread = Mutex::default();
         let cx = Context {
@@ -134,7 +134,7 @@ impl<'a> Check<'a> {
         &self,
         now: &[Finding],
         conventions: &TiVec<LogId, Conventions>,
-        citations: &[&Citation],
+        citations: &[&Reference],
     ) -> Vec<Finding> {
         let Some(ChangeSet { before, pairing, .. }) = self.change else { return Vec::new() };
         let mut old_conventions: TiVec<LogId, Conventions> =
@@ -165,7 +165,8 @@ impl<'a> Check<'a> {
     pub fn ask(self, rule: &Rule) -> Vec<Finding> {
         let conventions: TiVec<LogId, Conventions> = self.after.logs.iter().map(|_| Conventions::default()).collect();
         let added_citations = self.scan.map_or(&[][..], |scan| &scan.added);
-        let cx = Context { added_citations, remarks: self.remarks, ..self.context(&conventions) };
+        let citations: Vec<&Reference> = added_citations.iter().collect();
+        let cx = Context { citations: &citations, added_citations, remarks: self.remarks, ..self.context(&conventions) };
         let mut findings = (rule.check)(&cx);
         findings.iter_mut().for_each(|finding| finding.rule = Some(rule.id));
         Keys::assign(self.after, &mut findings);

@@ -138,10 +138,6 @@ pub enum Event {
     AmendmentNotNoted {
         record: RecordInfo,
     },
-    /// A file that cannot be edited links to a record that moved.
-    LinksLeft {
-        path: String,
-    },
     /// A file that may link to or cite a record that moved was not followed.
     Unfollowed {
         path: String,

@@ -17,7 +17,6 @@ pub mod normalize;
 pub mod renumber;
 pub mod select;
 pub mod session;
-mod unfollowed;
 
 pub use draft::Draft;
 pub use event::{Effects, Event, InferredBullet, LeftCitation, Obstacle, RecordInfo};

@@ -1,17 +1,24 @@
 //! Moves records, and rewrites the links to them and from them.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::{Draft, Event, Outcome, unfollowed};
-use crate::base::{Splice, paths};
-use crate::edit::references::{Linkers, Rewriter};
+use rayon::prelude::*;
+
+use super::{Draft, Event, Obstacle, Outcome};
+use crate::base::{self, ForeignEncoding, Result, Splice, Text, paths};
 use crate::load::Side;
 use crate::log::{Destination, Page, Record, links};
 use crate::markup::{Link, LinkKind, Markup};
-use crate::snapshot::{Found, Kind};
+use crate::reference::{Backlinks, Rewriter};
+use crate::snapshot::{Content, Found, Kind, Snapshot};
 
 /// Splices, by the present path of the file that they are for.
 pub type Edits = BTreeMap<String, Vec<Splice>>;
+
+/// Whether some text of the file at a path may refer to what moves.
+type Refers<'a> = dyn Fn(&str, &Arc<Text>) -> bool + Sync + 'a;
 
 /// Old and new paths of files, and of the folders that move whole.
 #[derive(Default)]
@@ -46,16 +53,16 @@ impl Moves {
     /// Carries the moves out, together with `other_edits` to the same texts.
     pub fn apply(&self, draft: &mut Draft, side: &Side, mut other_edits: Edits) -> Outcome<()> {
         let is_moving = |path: &str| self.moves(path);
-        let linkers = Linkers::new(side, self.0.keys().map(String::as_str), &is_moving);
+        let backlinks = Backlinks::new(side, self.0.keys().map(String::as_str), &is_moving);
         let files =
             side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path).is_some());
         let mut documents: Vec<&str> = files.map(|(path, _)| path).collect();
-        for page in linkers.read(side, &documents, |page| self.concerns(page).then(|| page.clone()))? {
+        for page in backlinks.read(side, &documents, |page| self.concerns(page).then(|| page.clone()))? {
             let mut splices: Vec<Splice> =
                 page.links().flat_map(|(link, destination)| self.rewrite(side, &page, link, destination)).collect();
             if page.document.foreign_encoding.is_some() && !self.moves(&page.path) {
                 if !splices.is_empty() {
-                    draft.events.push(Event::LinksLeft { path: page.path.clone() });
+                    draft.events.push(Event::Unfollowed { path: page.path.clone(), obstacle: Obstacle::NotUtf8 });
                 }
                 continue;
             }
@@ -64,8 +71,8 @@ impl Moves {
         }
         documents.retain(|path| side.record_at(path).is_none_or(|record| !record.document.is_editable()));
         // The links of a document that moves may all need another way.
-        unfollowed::name(draft, &side.snapshot, self, &documents, &|path, text| {
-            paths::parent(self.target(path)) != paths::parent(path) || linkers.is_named_in(text.as_bytes())
+        self.report_unfollowed(draft, &side.snapshot, &documents, &|path, text| {
+            paths::parent(self.target(path)) != paths::parent(path) || backlinks.is_named_in(text.as_bytes())
         })?;
         for (path, splices) in other_edits {
             if let Some(text) = draft.text(&path)? {
@@ -76,6 +83,27 @@ impl Moves {
             // A folder has no entry: it moves with its files.
             if side.snapshot.entry(from).is_some() {
                 draft.rename(from, to)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tells of each file among `paths` that may refer to what moves, but cannot be edited as text. `snapshot` is from
+    /// before the moves.
+    pub fn report_unfollowed(
+        &self,
+        draft: &mut Draft,
+        snapshot: &Snapshot,
+        paths: &[&str],
+        refers: &Refers,
+    ) -> Result<()> {
+        let obstacles: Vec<Option<Obstacle>> =
+            paths.par_iter().map(|path| obstacle(snapshot, path, refers)).collect::<Result<_>>()?;
+        for (path, obstacle) in paths.iter().zip(obstacles) {
+            let path = self.target(path);
+            let is_report = |event: &Event| matches!(event, Event::Unfollowed { path: told, .. } if told == path);
+            if let Some(obstacle) = obstacle.filter(|_| !draft.events.iter().any(is_report)) {
+                draft.events.push(Event::Unfollowed { path: path.to_owned(), obstacle });
             }
         }
         Ok(())
@@ -138,11 +166,37 @@ impl Moves {
         if !self.moves(&old) && keeps_its_way {
             return Vec::new();
         }
-        Rewriter { before: side, moved_to: &|path| self.0.get(path).cloned() }.link(
-            &page.document,
-            link,
-            &page.path,
-            &old,
-        )
+        let rewriter = Rewriter { before: side, moved_to: &|path| self.0.get(path).cloned() };
+        rewriter.link(&page.document, link, &page.path, &old)
     }
+}
+
+/// Why the file cannot be edited, if it may refer to what moves. A binary file that is no document is an image or the like.
+fn obstacle(snapshot: &Snapshot, path: &str, refers: &Refers) -> Result<Option<Obstacle>> {
+    let decoded = match snapshot.read(path)? {
+        Some(Content::Bytes(bytes)) => base::decode(bytes),
+        Some(Content::TooLarge) => return Ok(large_file_refers(snapshot, path, refers).then_some(Obstacle::TooLarge)),
+        None => return Ok(None),
+    };
+    let obstacle = if decoded.is_binary() {
+        Markup::of(path).map(|_| Obstacle::Binary)
+    } else {
+        decoded.foreign_encoding.map(|_| Obstacle::NotUtf8)
+    };
+    Ok(obstacle.filter(|_| refers(path, &decoded.text)))
+}
+
+fn large_file_refers(snapshot: &Snapshot, path: &str, refers: &Refers) -> bool {
+    let is_document = Markup::of(path).is_some();
+    let found = snapshot.search_on_disk(path, |piece| {
+        let decoded = base::decode(piece.to_vec());
+        if decoded.is_binary() && !is_document {
+            return ControlFlow::Break(false);
+        }
+        // Only the first piece of UTF-16 has the BOM to decode it by, so the rest may hold anything.
+        let may_refer = decoded.foreign_encoding == Some(ForeignEncoding::Utf16) || refers(path, &decoded.text);
+        if may_refer { ControlFlow::Break(true) } else { ControlFlow::Continue(()) }
+    });
+    // A document that is not on disk, as in a sparse checkout, may hold anything too.
+    found.map_or(is_document, |answer| answer == Some(true))
 }

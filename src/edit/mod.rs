@@ -3,9 +3,7 @@
 pub mod changelog;
 pub mod field;
 pub mod loss;
-pub mod number;
 pub mod proof;
-pub mod references;
 pub mod relation;
 pub mod remark;
 pub mod status;

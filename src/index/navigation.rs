@@ -48,7 +48,7 @@ impl Navigation {
                 paths.extend(FILES.map(|file| paths::join(dir, file)));
             }
         }
-        // One that is an index is judged as one.
+        // A navigation file that is also an index is judged as an index.
         for page in catalog.logs.iter().flat_map(|log| &log.index_pages) {
             paths.remove(&page.path);
         }
@@ -57,7 +57,8 @@ impl Navigation {
 
     fn read(catalog: &Catalog, path: String) -> Option<Navigation> {
         let text = base::decode(catalog.snapshot.bytes(&path)?).text;
-        let mut navigation = Navigation { path, entries: entries(&text), text, listed: HashSet::default() };
+        let entries = paths::words(&text).filter(|span| paths::is_path(&text[span.clone()])).collect();
+        let mut navigation = Navigation { path, text, entries, listed: HashSet::default() };
         navigation.listed = navigation.named_in(catalog).map(|(_, record)| record.at).collect();
         Some(navigation)
     }
@@ -145,10 +146,4 @@ fn relabel(path: &str, line: &str, name: &Span, new: impl Fn(&str) -> String) ->
     };
     let start = line.find(label)?;
     Some(Some(Splice::new(start..start + label.len(), yaml::scalar(&new(label.trim_matches(['"', '\'']))))))
-}
-
-/// The words that have a folder or a document's extension, outside URLs.
-fn entries(text: &str) -> Vec<Span> {
-    let is_entry = |word: &str| !word.starts_with("//") && (word.contains('/') || Markup::of(word).is_some());
-    paths::path_like(text).filter(|span| is_entry(&text[span.clone()])).collect()
 }

@@ -172,6 +172,11 @@ impl Record {
         self.state.is_some_and(State::is_retired)
     }
 
+    /// Whether it is accepted or has no state, since many logs give none and keep only what was decided.
+    pub fn is_in_force(&self) -> bool {
+        matches!(self.state, None | Some(State::Accepted))
+    }
+
     pub fn is_settled(&self) -> bool {
         self.state.is_some_and(|state| state != State::Proposed)
     }
@@ -264,12 +269,11 @@ impl Catalog {
     }
 
     /// Whether `written` names a file or folder, from the root or from the file `from`. A `:line` or `#place` may follow.
-    pub fn is_path(&self, written: &str, from: &str) -> bool {
+    pub fn names_existing_path(&self, written: &str, from: &str) -> bool {
         let path = written.split('#').next().unwrap_or(written);
         let file = path.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == ':');
         let path = path[file.len()..].find(':').map_or(path, |colon| &path[..file.len() + colon]);
-        let mut readings = ["", paths::parent(from)].into_iter().filter_map(|base| paths::resolve(base, path));
-        !path.is_empty() && readings.any(|path| self.snapshot.find(&path) != Found::Nothing)
+        !path.is_empty() && paths::meanings(from, path).any(|path| self.snapshot.find(&path) != Found::Nothing)
     }
 
     /// The innermost log that holds `path`.

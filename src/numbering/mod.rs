@@ -2,6 +2,7 @@
 
 pub mod outside;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{Place, Result, paths, phrasing};
@@ -9,7 +10,7 @@ use crate::document::id::Id;
 use crate::index::Reservation;
 use crate::load::Side;
 use crate::log::{BranchNumbers, Numbering};
-use crate::reference::citation::{self, Cited, Scanner};
+use crate::reference::{self, Referent, Scanner};
 use crate::snapshot::Snapshot;
 
 /// What lays claim to numbers from outside the logs of a side.
@@ -44,18 +45,8 @@ pub struct Free {
 pub struct Skipped {
     pub first: u64,
     pub last: u64,
-    pub claim: SkipReason,
-}
-
-#[derive(Debug, Clone)]
-pub enum SkipReason {
-    /// A tip has a file with the last of the numbers.
-    Held {
-        tip: String,
-        path: String,
-    },
-    Reserved(Place),
-    Cited(Place),
+    /// What lays claim to the numbers, as in "branch main has 0006-use-kafka.md".
+    pub cause: String,
 }
 
 /// Hands out the free numbers of one numbering, in order.
@@ -77,22 +68,23 @@ impl Side {
         for index in self.indexes_of(numbering.log) {
             reserved.extend(index.reservations(self, &numbering));
         }
-        reserved.sort_by_key(|reservation| std::cmp::Reverse(*reservation.numbers.start()));
+        reserved.sort_by_key(|reservation| Reverse(*reservation.numbers.start()));
         FreeNumbers { numbering, cited: &outside.cited, reserved, last, skipped: Vec::new() }.above(&outside.tips)
     }
 
     /// The ids without a record that this side cites, and that the same file cites in `committed`.
     /// A citation that was only just written is of the record that its author is about to add.
     pub fn cited_without_record(&self, committed: &Snapshot) -> Result<BTreeMap<Id, Place>> {
-        let mut now = Scanner::new(self, None).scan_everything()?.added;
-        now.retain(|citation| matches!(&citation.cited, Cited::Id(id) if self.holders(id).is_empty()));
+        let scanner = Scanner::new(self, None);
+        let mut now = scanner.scan_everything()?.added;
+        now.retain(|citation| matches!(&citation.referent, Referent::Id(id) if self.holders(id).is_empty()));
         let mut files: Vec<&str> = now.iter().map(|citation| citation.place.path.as_str()).collect();
         files.dedup();
-        let earlier = Scanner::new(self, None).scan_all(committed, &files)?.added;
-        let (_, standing) = citation::subtract(now, &earlier);
+        let earlier = scanner.scan_all(committed, &files)?.added;
+        let (_, standing) = reference::subtract(now, &earlier);
         let mut cited = BTreeMap::new();
         for citation in standing {
-            if let Cited::Id(id) = citation.cited {
+            if let Referent::Id(id) = citation.referent {
                 cited.entry(Id { suffix: String::new(), ..id }).or_insert(citation.place);
             }
         }
@@ -103,19 +95,13 @@ impl Side {
 impl FreeNumbers<'_> {
     /// Goes on from the highest number on `tips`. A gap below it is left, since it may be some other clone's.
     pub fn above(mut self, tips: &[BranchNumbers]) -> Self {
-        let mut highest = self.last;
-        let mut claim = None;
-        for tip in tips {
-            if let Some(held) = tip.highest(&self.numbering)
-                && held.number > highest
-            {
-                highest = held.number;
-                claim = Some(SkipReason::Held { tip: tip.name.clone(), path: held.path.clone() });
-            }
-        }
-        if let Some(claim) = claim {
-            self.skipped.push(Skipped { first: self.last + 1, last: highest, claim });
-            self.last = highest;
+        let held = tips.iter().filter_map(|tip| Some((&tip.name, tip.highest(&self.numbering)?)));
+        if let Some((tip, highest)) = held.min_by_key(|(_, held)| Reverse(held.number))
+            && highest.number > self.last
+        {
+            let cause = format!("{tip} has {}", phrasing::excerpt(paths::file_name(&highest.path)));
+            self.skipped.push(Skipped { first: self.last + 1, last: highest.number, cause });
+            self.last = highest.number;
         }
         self
     }
@@ -130,18 +116,21 @@ impl FreeNumbers<'_> {
     }
 
     fn skip(&mut self, first: u64) -> Option<Skipped> {
+        let at = |place: &Place| format!("{}:{}", place.path, place.start().line);
         while let Some(Reservation { numbers, place }) = self.reserved.pop_if(|next| *next.numbers.start() <= first) {
             if numbers.contains(&first) {
-                return Some(Skipped { first, last: *numbers.end(), claim: SkipReason::Reserved(place) });
+                let last = *numbers.end();
+                let cause = format!("{} reserves {}", at(&place), if first < last { "them" } else { "it" });
+                return Some(Skipped { first, last, cause });
             }
         }
         let id = Id { prefix: self.numbering.prefix.clone(), number: first, suffix: String::new() };
-        Some(Skipped { first, last: first, claim: SkipReason::Cited(self.cited.get(&id)?.clone()) })
+        Some(Skipped { first, last: first, cause: format!("{} still cites it", at(self.cited.get(&id)?)) })
     }
 }
 
 impl Free {
-    /// As in "8 (6 is skipped because branch origin/main has 0006-use-kafka.md; 7 is …)".
+    /// The number with its reasons, as in "8 (6 is skipped because branch origin/main has 0006-use-kafka.md; 7 is …)".
     pub fn explained(&self) -> String {
         match self.skipped.as_slice() {
             [] => self.number.to_string(),
@@ -152,24 +141,12 @@ impl Free {
     /// One clause for each of the first few skips.
     pub fn reasons(&self) -> Vec<String> {
         const MAX_REASONS: usize = 3;
-        let mut reasons: Vec<String> = self.skipped.iter().take(MAX_REASONS).map(Skipped::reason).collect();
+        let reason = |it: &Skipped| format!("{} skipped because {}", subject(it.first, it.last), it.cause);
+        let mut reasons: Vec<String> = self.skipped.iter().take(MAX_REASONS).map(reason).collect();
         if let Some(next) = self.skipped.get(MAX_REASONS) {
             reasons.push(format!("{} reserved or cited too", subject(next.first, self.number - 1)));
         }
         reasons
-    }
-}
-
-impl Skipped {
-    fn reason(&self) -> String {
-        let at = |place: &Place| format!("{}:{}", place.path, place.start().line);
-        let cause = match &self.claim {
-            SkipReason::Held { tip, path } => format!("{tip} has {}", phrasing::excerpt(paths::file_name(path))),
-            SkipReason::Reserved(row) if self.first < self.last => format!("{} reserves them", at(row)),
-            SkipReason::Reserved(row) => format!("{} reserves it", at(row)),
-            SkipReason::Cited(place) => format!("{} still cites it", at(place)),
-        };
-        format!("{} skipped because {cause}", subject(self.first, self.last))
     }
 }
 

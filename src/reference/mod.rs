@@ -1,54 +1,117 @@
 //! Every mention of a record or a path in text: finding it, resolving it and rewriting it.
+//!
+//! The [`Scanner`] finds the citations of records, and [`named_path`] the paths that records name. [`Side::cited`] and
+//! [`Reference::paths`] say what a [`Reference`] means, and the [`Rewriter`] makes it follow a move. A link is resolved
+//! as its page is read, by `log::links`, and is rewritten here too.
+//!
+//! [`Side::cited`]: crate::load::Side::cited
 
-pub mod citation;
-pub mod mention;
+mod list;
+pub mod named_path;
+pub mod number;
+mod project;
+mod reader;
+mod resolve;
+mod rewrite;
+mod scanner;
 
-use rayon::prelude::*;
+use crate::base::matching::Matching;
+use crate::base::{Place, Span};
+use crate::document::id::{Id, Written};
 
-use crate::base::paths;
-use crate::load::Side;
-use crate::log::Record;
-use crate::snapshot::Found;
+pub use reader::CitationReader;
+pub use resolve::{fixed_part, is_glob};
+pub use rewrite::{Backlinks, Rewriter};
+pub use scanner::Scanner;
 
-pub use mention::{Mention, Reading};
+/// Words that point at a record, or at other files.
+#[derive(Debug, Clone)]
+pub struct Reference {
+    pub place: Place,
+    pub referent: Referent,
+    /// The other repository that the text puts it in, as in `acme/relay ADR-6` or `platform:docs/adr/0006-x.md`.
+    pub project: Option<String>,
+    pub setting: Setting,
+}
 
-impl Side {
-    /// The `wanted` paths that live records name, in order.
-    pub fn mentions(&self, wanted: impl Fn(&Mention) -> bool + Sync) -> Vec<Mention<'_>> {
-        self.mentions_in(|record| !record.is_retired(), wanted)
+/// What a reference points at.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Referent {
+    Id(Id),
+    /// A record by its file's name, or by an id that is no number, such as `ADR-4c1f09ab`. It is in lower case.
+    Name(String),
+    /// A record by its path, which is given here from the root.
+    Path(String),
+    /// Any file or folder, or a glob. See [`Reference::paths`].
+    Files,
+}
+
+/// What a reference stands in, where that bears on how it is judged or rewritten.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Text,
+    /// Several numbers after one prefix, as in `ADR-0003/0005`.
+    IdList,
+    LinkLabel,
+    /// A site's navigation, which may drop the number or the extension of a page.
+    Navigation,
+}
+
+impl Reference {
+    pub fn new(place: Place, referent: Referent) -> Reference {
+        Reference { place, referent, project: None, setting: Setting::Text }
     }
 
-    /// Only a record that seems to have a `wanted` path is parsed.
-    pub fn mentions_in(
-        &self,
-        is_read: impl Fn(&Record) -> bool + Sync,
-        wanted: impl Fn(&Mention) -> bool + Sync,
-    ) -> Vec<Mention<'_>> {
-        let records = self.records.raw.par_iter().filter(|record| is_read(record));
-        records
-            .flat_map_iter(|record| {
-                let mut candidates = mention::candidates(record);
-                candidates.retain(&wanted);
-                mention::confirm(candidates)
-            })
-            .collect()
+    pub fn written(&self) -> &str {
+        self.place.quoted()
     }
 
-    /// The files whose paths end as a mention does, as that of `src/store/disk.py` ends in `store/disk.py`.
-    pub fn files_ending<'a>(&'a self, mention: &Mention<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-        let written = mention.written();
-        self.files_named(paths::file_name(written))
-            .iter()
-            .map(String::as_str)
-            .filter(move |path| paths::ends_with(path, written))
+    /// Its file and its offset there.
+    pub fn position(&self) -> (&str, usize) {
+        (&self.place.path, self.place.span.start)
     }
 
-    /// What a mention means from inside a package, where it means nothing else and only one file ends so.
-    pub fn reading_in_package<'a>(&'a self, mention: &Mention<'a>) -> Option<Reading<'a>> {
-        let mut files = self.files_ending(mention);
-        let path = files.next().filter(|_| files.next().is_none())?;
-        let is_unclaimed = mention.readings().iter().all(|reading| self.snapshot.find(&reading.path) == Found::Nothing);
-        let from = path[..path.len() - mention.written().len()].trim_end_matches('/');
-        is_unclaimed.then(|| Reading { from, path: path.to_owned() })
+    /// Where the number of an id stands, with any suffix.
+    pub fn number_span(&self) -> Span {
+        let start = Written::read(self.written()).map_or(0, |id| id.digits.start);
+        self.place.span.start + start..self.place.span.end
     }
+
+    /// What tells a finding about it from those about others.
+    pub fn identity(&self) -> String {
+        format!("{} {}", self.place.path, self.written())
+    }
+
+    /// Its file and the text of its line.
+    pub fn line(&self) -> (&str, &str) {
+        (&self.place.path, self.place.surroundings())
+    }
+
+    /// Whether its line has a word that starts like one of `stems`, which are in lower case.
+    pub fn line_says(&self, stems: &[&str]) -> bool {
+        let line = self.place.surroundings().to_lowercase();
+        stems.iter().any(|stem| line.contains(stem))
+    }
+}
+
+/// The citations in some files.
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// Citations that the change adds, or all of them where there is no before side.
+    pub added: Vec<Reference>,
+    /// Citations that were there before and are looked at all the same.
+    pub standing: Vec<Reference>,
+    pub scanned: usize,
+    /// Binary and oversized files.
+    pub skipped: usize,
+}
+
+/// Splits `now` into the references that are new and those that `earlier` had, perhaps in another file.
+pub fn subtract(now: Vec<Reference>, earlier: &[Reference]) -> (Vec<Reference>, Vec<Reference>) {
+    let mut matching = Matching::new(earlier, &now);
+    matching.pair_by(|reference| (&reference.referent, reference.line()));
+    matching.pair_by(|reference| (&reference.referent, reference.place.surroundings()));
+    matching.pair_by(|reference| (&reference.referent, &reference.place.path));
+    let mut is_old = matching.matched().into_iter();
+    now.into_iter().partition(|_| is_old.next() == Some(false))
 }

@@ -69,9 +69,6 @@ fn words(event: &Event) -> String {
         Event::AmendmentNotNoted { record } => {
             format!("{} was left as it is: the log's settings or its form leave no room to note the amendment.", record.label)
         }
-        Event::LinksLeft { path } => {
-            format!("{path} links to a moved record but is not UTF-8, so it was left for you to correct.")
-        }
         Event::Unfollowed { path, obstacle } => unfollowed(path, *obstacle),
 
         Event::NumbersSkipped { free, flag } => skipped(free, *flag),

@@ -4,14 +4,15 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Splice, paths, phrasing, words};
+use crate::change::StaleLink;
 use crate::document::name::{Name, is_front_page};
 use crate::document::vocabulary::folders;
 use crate::document::vocabulary::naming::COMMON_NAMES;
-use crate::edit::references::{self, StaleLink};
-use crate::edit::{FileEdit, Fix, number};
+use crate::edit::{FileEdit, Fix};
 use crate::log::links::Repointing;
 use crate::log::{Destination, Page, RecordId, SequenceId, Site, links};
 use crate::markup::{Link, Markup};
+use crate::reference::number;
 use crate::snapshot::Found;
 
 pub static RULE: Rule = Rule {
@@ -37,13 +38,12 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let finder = Finder { cx, by_name: OnceLock::new() };
+    let search = TargetSearch { cx, by_name: OnceLock::new() };
     let mut findings = Vec::new();
     for holder in cx.pages().filter(|holder| holder.page.destinations.iter().any(|to| to.missing().is_some())) {
         let earlier = holder.earlier(cx);
         let broken = || holder.page.links().filter(|(_, to)| to.missing().is_some());
-        let mut left_behind =
-            cx.change.map(|change| references::stale_links(change, holder.page, broken())).unwrap_or_default();
+        let mut left_behind = cx.change.map(|change| change.stale_links(holder.page, broken())).unwrap_or_default();
         let mut seen: HashSet<usize> = HashSet::default();
         let by = |key: fn(&Link) -> &str| -> HashMap<&str, &Destination> {
             earlier.into_iter().flat_map(Page::links).map(|(link, to)| (key(link), to)).collect()
@@ -68,12 +68,12 @@ fn check(cx: &Context) -> Vec<Finding> {
                 ),
             );
             let is_guess =
-                was_found.is_none() && finder.may_be_served(holder.page, target) && finder.only_named(target).is_some();
+                was_found.is_none() && search.may_be_served(holder.page, target) && search.only_named(target).is_some();
             let finding = finding.warning_if(is_guess || !is_added && !cx.after.is_log_matter(target));
             let finding = finding.detail(paths::file_name(target));
             findings.push(match left_behind.remove(&link.destination_span.start) {
                 Some(stale) => follow_move(finding, holder.page, stale),
-                None => finder.advise(finding, holder.page, link, target),
+                None => search.advise(finding, holder.page, link, target),
             });
         }
     }
@@ -112,13 +112,13 @@ fn written_name(link: &Link) -> &str {
 }
 
 /// Looks for the file that a broken link meant.
-struct Finder<'a> {
+struct TargetSearch<'a> {
     cx: &'a Context<'a>,
     /// Files by their lower-case name.
     by_name: OnceLock<HashMap<String, Vec<&'a str>>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> TargetSearch<'a> {
     fn advise(&self, finding: Finding, page: &Page, link: &Link, target: &str) -> Finding {
         let source = source_of(target);
         let name = source.as_deref().map_or_else(|| Name::read(paths::file_name(target)), Name::of);
@@ -164,15 +164,11 @@ impl<'a> Finder<'a> {
         source_of(target).is_none() && Site::holding(&self.cx.after.snapshot, &page.path).is_some()
     }
 
-    /// `source` is the document that `target` stands for.
+    /// The one record with the stem or the slug of `name`. `source` is the document that `target` stands for.
     fn same_slug(&self, name: &Name, target: &str, source: &str) -> Option<String> {
         let side = self.cx.after;
-        let matches = if side.with_stem(&name.stem).is_empty() {
-            side.with_slug(name.slug())
-        } else {
-            side.with_stem(&name.stem)
-        };
-        let [only] = matches else { return None };
+        let by_stem = side.with_stem(&name.stem);
+        let [only] = (if by_stem.is_empty() { side.with_slug(name.slug()) } else { by_stem }) else { return None };
         // The record with that number may be the one meant, and its slug the thing that is misspelt.
         let holders = name.number().and_then(|id| side.candidates(id, side.records[*only].log, SequenceId::MAIN, None));
         let letters = |slug: &str| slug.replace(char::is_numeric, "");

@@ -15,7 +15,7 @@ use crate::load::Side;
 use crate::log::style::{Convention, Conventions};
 use crate::log::{BranchNumbers, Log, LogId, Page, Record, TiSlice};
 use crate::markup::Markup;
-use crate::reference::citation::Citation;
+use crate::reference::Reference;
 
 pub struct Context<'a> {
     pub after: &'a Side,
@@ -25,9 +25,9 @@ pub struct Context<'a> {
     pub conventions: &'a TiSlice<LogId, Conventions>,
     /// The other branches that a new number must be free on.
     pub tips: &'a [BranchNumbers],
-    pub citations: &'a [&'a Citation],
+    pub citations: &'a [&'a Reference],
     /// Those of them that the change adds.
-    pub added_citations: &'a [Citation],
+    pub added_citations: &'a [Reference],
     /// `None` for a command's draft, which is nobody's change yet.
     pub remarks: Option<&'a Remarks>,
     /// The same for both sides. Without it, nothing is too old.

@@ -2,12 +2,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Context, Finding, Mode, Rule, cited};
 use crate::base::{Level, Place, RuleId, phrasing, words};
-use crate::change::citations::Handover;
+use crate::change::{ChangeSet, Reassignment};
+use crate::document::id::Written;
 use crate::document::name::Name;
 use crate::document::{Relation, Target};
 use crate::load::Side;
 use crate::log::{Record, RecordId, links};
-use crate::reference::citation::{Citation, Cited};
+use crate::reference::{Reference, Referent, Setting};
 
 pub static RULE: Rule = Rule {
     id: RuleId::DanglingCitation,
@@ -33,17 +34,14 @@ const ELSEWHERE: &str = "correct it; if it is another project's record, put that
 fn check(cx: &Context) -> Vec<Finding> {
     // A path that moved along with its log is a `stale-log-path`.
     let has_moved = |path: &str| cx.change.is_some_and(|change| change.moved_with_log(path).is_some());
-    let judged =
-        cx.citations.iter().filter(|citation| !matches!(&citation.cited, Cited::Path(path) if has_moved(path)));
-    let found: Vec<(String, Finding)> = judged.filter_map(|citation| judge(cx, citation)).collect();
-    let reported: HashSet<(String, usize)> =
-        found.iter().map(|(_, found)| (found.place.path.clone(), found.place.span.end)).collect();
-    let mut findings = cited::by_cause(cx, RULE.id, found.into_iter());
-    findings.extend(
-        in_navigation(cx, has_moved)
-            .into_iter()
-            .filter(|found| !reported.contains(&(found.place.path.clone(), found.place.span.end))),
-    );
+    let entries = cx.change.map(ChangeSet::stale_navigation).unwrap_or_default();
+    // A navigation entry may be a citation too.
+    let mut seen = HashSet::default();
+    let found = cx.citations.iter().copied().chain(&entries).filter_map(|citation| match &citation.referent {
+        Referent::Path(path) if has_moved(path) => None,
+        _ => judge(cx, citation).filter(|_| seen.insert((&citation.place.path, citation.place.span.end))),
+    });
+    let mut findings = cited::by_cause(cx, RULE.id, found);
     findings.extend(reassigned(cx));
     findings
 }
@@ -56,11 +54,11 @@ fn reassigned(cx: &Context) -> Vec<Finding> {
     if !before.records.iter().any(has_lost_id) {
         return Vec::new();
     }
-    let added: HashSet<(&str, usize)> = cx.added_citations.iter().map(position).collect();
+    let added: HashSet<(&str, usize)> = cx.added_citations.iter().map(Reference::position).collect();
     let mut findings = Vec::new();
-    for citation in cx.citations.iter().filter(|citation| !added.contains(&position(citation))) {
-        let handover = change.handover_of(citation);
-        findings.extend(handover.and_then(|handover| now_means_another(cx, &citation.place, &handover)));
+    for citation in cx.citations.iter().filter(|citation| !added.contains(&citation.position())) {
+        let reassignment = change.reassignment_of(citation);
+        findings.extend(reassignment.and_then(|reassignment| now_means_another(cx, &citation.place, &reassignment)));
     }
     for writer in &cx.after.records {
         let Some(earlier) = cx.earlier(writer) else { continue };
@@ -68,20 +66,16 @@ fn reassigned(cx: &Context) -> Vec<Finding> {
             relations_by_id(before, earlier).map(|(relation, at)| (&*relation.text, at)).collect();
         for (relation, now) in relations_by_id(cx.after, writer) {
             let Some(&then) = meant.get(&*relation.text) else { continue };
-            let Some(handover) = change.handover(&[&before.records[then]], &[&cx.after.records[now]]) else {
+            let Some(reassignment) = change.reassignment(&[&before.records[then]], &[&cx.after.records[now]]) else {
                 continue;
             };
             let place = writer.place(relation.span.clone());
             if earlier.document.text.contains(place.surroundings()) {
-                findings.extend(now_means_another(cx, &place, &handover));
+                findings.extend(now_means_another(cx, &place, &reassignment));
             }
         }
     }
     findings
-}
-
-fn position(citation: &Citation) -> (&str, usize) {
-    (&citation.place.path, citation.place.span.start)
 }
 
 /// The relations that name their record by its id alone.
@@ -90,7 +84,7 @@ fn relations_by_id<'a>(side: &'a Side, writer: &'a Record) -> impl Iterator<Item
     by_id.filter_map(|(relation, target)| Some((relation, target.record()?)))
 }
 
-fn now_means_another(cx: &Context, place: &Place, Handover { from, to }: &Handover) -> Option<Finding> {
+fn now_means_another(cx: &Context, place: &Place, Reassignment { from, to }: &Reassignment) -> Option<Finding> {
     let now = later(cx, from);
     let line = words::fold(place.surroundings());
     let is_named = |record: &Record| record.title_key().is_some_and(|title| line.contains(title.as_str()));
@@ -114,25 +108,27 @@ fn now_means_another(cx: &Context, place: &Place, Handover { from, to }: &Handov
 }
 
 /// The finding, with what is cited.
-fn judge(cx: &Context, citation: &Citation) -> Option<(String, Finding)> {
-    let exists = matches!(&citation.cited, Cited::Path(path) if cx.after.snapshot.entry(path).is_some());
+fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
+    let exists = matches!(&citation.referent, Referent::Path(path) if cx.after.snapshot.entry(path).is_some());
     if exists || !cx.after.cited(citation).is_empty() {
         return None;
     }
-    let found = finding(citation.place.clone()).detail(citation.identity());
+    let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(citation.written()));
+    let found = Finding::new(citation.place.clone(), message).warning().detail(citation.identity());
     if let Some(old) = cx.before().and_then(|before| before.cited(citation).first().copied()) {
-        let help = match (later(cx, old), &citation.cited) {
-            (Some(record), Cited::Path(_)) => format!("that record is now {}", record.path),
+        let help = match (later(cx, old), &citation.referent) {
+            (Some(record), Referent::Path(_)) => format!("that record is now {}", record.path),
             (Some(record), _) => format!("that record is now {}", record.label),
+            (None, _) if citation.setting == Setting::Navigation => "remove the entry".to_owned(),
             (None, _) => "this change removes that record; keep it as deprecated, or take the citation out".to_owned(),
         };
         return Some((old.path.clone(), found.help(help)));
     }
-    match &citation.cited {
-        Cited::Name(_) => None,
-        Cited::Id(_) if is_numbered_elsewhere(cx, citation) => None,
-        Cited::Id(id) => Some((id.number.to_string(), found.help(ELSEWHERE))),
-        Cited::Path(path) => {
+    match &citation.referent {
+        Referent::Name(_) | Referent::Files => None,
+        Referent::Id(_) if is_numbered_elsewhere(cx, citation) => None,
+        Referent::Id(id) => Some((id.number.to_string(), found.help(ELSEWHERE))),
+        Referent::Path(path) => {
             let name = Name::of(path);
             if let [only] = cx.after.with_stem(&name.stem) {
                 let (record, from) = (&cx.after.records[*only], &citation.place.path);
@@ -148,41 +144,16 @@ fn judge(cx: &Context, citation: &Citation) -> Option<(String, Finding)> {
 }
 
 /// Records discuss other projects' decisions. In `0030-x.md`, `ADR-153` has another width and lies past the log's end.
-fn is_numbered_elsewhere(cx: &Context, citation: &Citation) -> bool {
-    let (Some(writer), Cited::Id(id)) = (cx.after.record_at(&citation.place.path), &citation.cited) else {
+fn is_numbered_elsewhere(cx: &Context, citation: &Reference) -> bool {
+    let (Some(writer), Referent::Id(id)) = (cx.after.record_at(&citation.place.path), &citation.referent) else {
         return false;
     };
-    let has_other_width =
-        writer.name.number().is_some_and(|own| own.is_padded() && own.digits.len() != citation.digits.len());
+    let width = Written::read(citation.written()).map_or(0, |written| written.digits.len());
+    let has_other_width = writer.name.number().is_some_and(|own| own.is_padded() && own.digits.len() != width);
     has_other_width
         && cx.after.highest_number(writer.log, writer.sequence, &id.prefix).is_none_or(|highest| id.number > highest)
 }
 
-/// A site names its pages from a root of its own, so only the before side can tell that an entry was a record.
-fn in_navigation(cx: &Context, has_moved: impl Fn(&str) -> bool) -> Vec<Finding> {
-    let Some(before) = cx.before() else { return Vec::new() };
-    let mut findings = Vec::new();
-    for navigation in cx.after.navigation() {
-        for (place, old) in navigation.named_in(before) {
-            if navigation.record_named(cx.after, place.quoted()).is_some()
-                || cx.after.snapshot.entry(&old.path).is_some()
-                || has_moved(&old.path)
-            {
-                continue;
-            }
-            let help = later(cx, old)
-                .map_or("remove the entry".to_owned(), |record| format!("that record is now {}", record.path));
-            findings.push(finding(place).detail(format!("{} {}", navigation.path, old.path)).help(help));
-        }
-    }
-    findings
-}
-
 fn later<'a>(cx: &Context<'a>, old: &Record) -> Option<&'a Record> {
     cx.change?.later(old)
-}
-
-fn finding(place: Place) -> Finding {
-    let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(place.quoted()));
-    Finding::new(place, message).warning()
 }

@@ -1,7 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
-use crate::edit::{Fix, number};
+use crate::edit::Fix;
 use crate::log::Record;
+use crate::reference::number;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IdMismatch,

@@ -2,8 +2,8 @@ use super::context::LinkedPage;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::id::count_digits;
-use crate::edit::number;
 use crate::markup::Link;
+use crate::reference::number;
 
 pub static RULE: Rule = Rule {
     id: RuleId::LinkLabelMismatch,

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Remarks, Rule};
 use crate::base::{Level, Place, RuleId, Text, phrasing};
 use crate::config;
-use crate::reference::citation::{Citation, Scanner};
+use crate::reference::{Reference, Scanner};
 
 pub static RULE: Rule = Rule {
     id: RuleId::MissingDecision,
@@ -35,7 +35,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let said = citations_in(cx, remarks);
-    let citations: Vec<&Citation> = cx.added_citations.iter().chain(&said).collect();
+    let citations: Vec<&Reference> = cx.added_citations.iter().chain(&said).collect();
     if citations.iter().any(|citation| cx.after.cited(citation).iter().any(|record| !record.is_retired())) {
         return Vec::new();
     }
@@ -79,7 +79,7 @@ fn guarded_changes<'a>(cx: &Context<'a>) -> Vec<&'a str> {
     paths
 }
 
-fn citations_in(cx: &Context, remarks: &Remarks) -> Vec<Citation> {
+fn citations_in(cx: &Context, remarks: &Remarks) -> Vec<Reference> {
     let scanner = Scanner::new(cx.after, None);
     // They are read as a file at the root would be, so that a path starts there.
     remarks.texts.iter().flat_map(|text| scanner.in_text("message", &Text::new(text.as_str()))).collect()

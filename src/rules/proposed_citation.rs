@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::State;
 use crate::document::vocabulary::prose::SAYS_PROPOSED;
-use crate::reference::citation::Citation;
+use crate::reference::Reference;
 
 pub static RULE: Rule = Rule {
     id: RuleId::ProposedCitation,
@@ -32,7 +32,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
 }
 
-fn judge(cx: &Context, citation: &Citation) -> Option<Finding> {
+fn judge(cx: &Context, citation: &Reference) -> Option<Finding> {
     let cited = cx.after.cited(citation);
     let record = cited.first()?;
     let is_proposed = cited.iter().all(|record| record.state == Some(State::Proposed));

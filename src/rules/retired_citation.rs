@@ -2,7 +2,7 @@ use super::{Context, Finding, Mode, Rule, cited};
 use crate::base::{Level, RuleId, phrasing};
 use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::log::Record;
-use crate::reference::citation::Citation;
+use crate::reference::Reference;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredCitation,
@@ -33,7 +33,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     cited::by_cause(cx, RULE.id, cx.citations.iter().filter_map(|citation| judge(cx, citation)))
 }
 
-fn judge(cx: &Context, citation: &Citation) -> Option<(String, Finding)> {
+fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     let cited = cx.after.cited(citation);
     let record = cited.first()?;
     let state = record.state?;
@@ -59,7 +59,7 @@ fn judge(cx: &Context, citation: &Citation) -> Option<(String, Finding)> {
 
 /// A record tells how things stood when it was written. Only a new one can be leaning on `retired` by mistake, and
 /// not if it names that record or its successor elsewhere.
-fn is_history(cx: &Context, citation: &Citation, retired: &Record) -> bool {
+fn is_history(cx: &Context, citation: &Reference, retired: &Record) -> bool {
     let Some(writer) = cx.after.record_at(&citation.place.path) else { return false };
     let successor = cx.after.live_end(retired);
     let knows = cx.after.relations(writer).any(|(_, target)| target.record() == Some(retired.at))

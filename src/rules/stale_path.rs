@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, Splice, paths, phrasing};
+use crate::base::{Level, RuleId, paths, phrasing};
 use crate::change::{ChangeSet, StalePath};
-use crate::edit::{FileEdit, Fix, references};
+use crate::edit::{FileEdit, Fix};
 use crate::log::Record;
-use crate::reference::{Reading, mention};
+use crate::reference::{Setting, fixed_part, is_glob, named_path};
 use crate::snapshot::Kind;
 
 pub static RULE: Rule = Rule {
@@ -44,50 +44,44 @@ fn check(cx: &Context) -> Vec<Finding> {
     let Some(change) = cx.change else { return Vec::new() };
     let mut by_path: BTreeMap<String, Vec<StalePath>> = BTreeMap::new();
     for stale in change.stale_paths() {
-        // One that the change itself writes is meant, as in "we drop `old/`".
-        let earlier = change.earlier(stale.mention.record);
-        if earlier.is_some_and(|old| {
-            let mut same = mention::candidates(old);
-            same.retain(|mention| mention.written() == stale.mention.written());
-            mention::confirm(same).iter().any(|mention| !mention.is_label) && !describes_move(change, old, &stale)
-        }) {
-            by_path.entry(stale.went.clone()).or_default().push(stale);
+        // A path that the change itself writes is meant, as in "we drop `old/`".
+        let Some(old) = change.earlier(stale.record) else { continue };
+        let same = named_path::find(old, |named| named.written() == stale.reference.written());
+        if same.iter().any(|named| named.setting != Setting::LinkLabel) && !describes_move(change, old, &stale) {
+            by_path.entry(stale.removed.clone()).or_default().push(stale);
         }
     }
-    by_path.iter().filter_map(|(went, stale)| finding(change, went, stale)).collect()
+    by_path.iter().filter_map(|(removed, stale)| finding(change, removed, stale)).collect()
 }
 
 /// Whether `old` named both ends of the move before it was made: the new path, or beside the old one its new folder.
 fn describes_move(change: &ChangeSet, old: &Record, stale: &StalePath) -> bool {
-    let from = stale.reading.fixed_part();
+    let from = fixed_part(&stale.path);
     let Some(to) = change.destination(from) else { return false };
-    mention::candidates(old).iter().any(|other| {
-        let is_beside = old
-            .document
-            .body
-            .block_at(other.span.start)
-            .is_some_and(|block| old.document.text[block.span()].contains(stale.mention.written()));
-        other.readings().iter().map(Reading::fixed_part).any(|path| {
+    named_path::candidates(old).iter().any(|other| {
+        let block = old.document.body.block_at(other.place.span.start);
+        let is_beside = block.is_some_and(|block| old.document.text[block.span()].contains(stale.reference.written()));
+        other.paths().iter().map(|path| fixed_part(path)).any(|path| {
             paths::is_within(path, &to) || is_beside && paths::is_within(&to, path) && !paths::is_within(from, path)
         })
     })
 }
 
 fn by_record<'l, 'a>(stale: &'l [StalePath<'a>]) -> impl Iterator<Item = &'l [StalePath<'a>]> {
-    stale.chunk_by(|a, b| a.mention.record.at == b.mention.record.at)
+    stale.chunk_by(|a, b| a.record.at == b.record.at)
 }
 
-fn finding(change: &ChangeSet, went: &str, stale: &[StalePath]) -> Option<Finding> {
+fn finding(change: &ChangeSet, removed: &str, stale: &[StalePath]) -> Option<Finding> {
     let firsts: Vec<&StalePath> = by_record(stale).filter_map(<[StalePath]>::first).collect();
     let (first, others) = firsts.split_first()?;
-    let record = first.mention.record;
-    let is_moved = stale.iter().all(|stale| references::moved_path(change, stale).is_some());
+    let record = first.record;
+    let is_moved = stale.iter().all(|stale| stale.splice.is_some());
     // Where the records name one path, the message names that rather than the folder that went with it.
-    let is_one_path = stale.iter().all(|other| other.reading.path == first.reading.path);
-    let named = if is_one_path && first.reading.glob_folder().is_none() { &first.reading.path } else { went };
+    let is_one_path = stale.iter().all(|other| other.path == first.path);
+    let named = if is_one_path && !is_glob(&first.path) { &first.path } else { removed };
     let outcome = match change.destination(named) {
         Some(to) => format!("moved to `{}`", phrasing::excerpt(&to)),
-        None if went.contains(['*', '?', '{']) => "no longer matches anything".to_owned(),
+        None if is_glob(removed) => "no longer matches anything".to_owned(),
         None => "is gone".to_owned(),
     };
     let namers = match others.len() {
@@ -99,22 +93,21 @@ fn finding(change: &ChangeSet, went: &str, stale: &[StalePath]) -> Option<Findin
     } else {
         "if the decision went with the code, deprecate or supersede it; if not, write where the code is now"
     };
-    let what = if is_one_path || stale.iter().any(|stale| stale.reading.path == went) { "it" } else { "paths in it" };
+    let what = if is_one_path || stale.iter().any(|stale| stale.path == removed) { "it" } else { "paths in it" };
     let message = format!("`{}` {outcome}, but {namers} {what}", phrasing::excerpt(named));
-    let mut finding = Finding::on(record, first.mention.span.clone(), message)
+    let mut finding = Finding::on(record, first.reference.place.span.clone(), message)
         .warning()
-        .detail(went)
+        .detail(removed)
         .help(help)
-        .fix(Fix::following_a_move(by_record(stale).filter_map(|mentions| repair(change, mentions)).collect()));
+        .fix(Fix::following_a_move(by_record(stale).filter_map(|named| repair(change, named)).collect()));
     for other in others.iter().take(MAX_QUOTED) {
-        let record = other.mention.record;
-        finding = finding.related(record.place(other.mention.span.clone()), format!("{} names it here", record.label));
+        finding = finding.related(other.reference.place.clone(), format!("{} names it here", other.record.label));
     }
     Some(finding.note(unquoted(others.get(MAX_QUOTED..).unwrap_or_default())))
 }
 
 fn unquoted(rest: &[&StalePath]) -> String {
-    let labels: Vec<&str> = rest.iter().take(MAX_NAMED).map(|stale| stale.mention.record.label.as_str()).collect();
+    let labels: Vec<&str> = rest.iter().take(MAX_NAMED).map(|stale| stale.record.label.as_str()).collect();
     match rest.len() {
         0 => String::new(),
         1..=MAX_NAMED => format!("it is also named by {}", labels.join(", ")),
@@ -122,15 +115,9 @@ fn unquoted(rest: &[&StalePath]) -> String {
     }
 }
 
-/// Follows the moves among one record's mentions.
-fn repair(change: &ChangeSet, mentions: &[StalePath]) -> Option<FileEdit> {
-    let record = mentions.first()?.mention.record;
-    let splice = |stale: &StalePath| {
-        Some(
-            Splice::new(stale.mention.span.clone(), references::moved_path(change, stale)?)
-                .replacing(stale.mention.written()),
-        )
-    };
+/// Follows the moves among the paths that one record names.
+fn repair(change: &ChangeSet, stale: &[StalePath]) -> Option<FileEdit> {
+    let record = stale.first()?.record;
     let is_symlink = change.after.snapshot.entry(&record.path)?.kind == Kind::Symlink;
-    FileEdit::of(record, mentions.iter().filter_map(splice)).filter(|_| !is_symlink)
+    FileEdit::of(record, stale.iter().filter_map(|stale| stale.splice.clone())).filter(|_| !is_symlink)
 }

@@ -7,10 +7,10 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Tie, TieKind};
 use crate::base::Result;
-use crate::document::{State, digest};
+use crate::document::digest;
 use crate::load::Side;
 use crate::log::{Record, RecordId};
-use crate::reference::citation::Scanner;
+use crate::reference::Scanner;
 
 /// A folder or a glob that more records name than this says nothing about any of them.
 const MAX_NAMERS: usize = 5;
@@ -20,7 +20,7 @@ const LARGE_FOLDER: usize = 100;
 const MAX_SEARCHED: usize = 2000;
 
 pub struct Brief<'a> {
-    /// The best first.
+    /// The most closely tied record comes first.
     pub records: Vec<Briefed<'a>>,
     /// How many more there are.
     pub omitted: usize,
@@ -32,7 +32,7 @@ impl Brief<'_> {
 
 pub struct Briefed<'a> {
     pub record: &'a Record,
-    /// The strongest first.
+    /// The strongest tie comes first.
     pub why: Vec<Tie<'a>>,
 }
 
@@ -54,7 +54,7 @@ impl Side {
         // Among equals: what is in force, then what has the most to do with the files, then the newest.
         records.sort_by_key(|Briefed { record, why }| {
             let best = why.first().map(|tie| (tie.kind, Reverse(nearness(tie))));
-            (best, !is_in_force(record), Reverse(why.len()), Reverse(record.order()))
+            (best, !record.is_in_force(), Reverse(why.len()), Reverse(record.order()))
         });
         for briefed in &mut records {
             let mut seen = HashSet::default();
@@ -67,9 +67,8 @@ impl Side {
 
     /// Whether a tie is to a large folder that the decision itself, in brief, does not name.
     fn is_in_passing(&self, tie: &Tie) -> bool {
-        let written = &tie.place.text[tie.place.span.clone()];
         self.snapshot.files(area(tie)).nth(LARGE_FOLDER).is_some()
-            && !digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(written))
+            && !digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(tie.place.quoted()))
     }
 
     /// The records that are in force. Those that the most files cite come first, and then the newest.
@@ -91,15 +90,10 @@ impl Side {
             let related = self.relations(record).filter_map(|(_, target)| Some(&self.records[target.record()?]));
             linked.chain(related).filter(|cited| !cited.is_retired()).for_each(|cited| note(cited, &record.path));
         }
-        let mut records: Vec<&Record> = self.records.iter().filter(|record| is_in_force(record)).collect();
+        let mut records: Vec<&Record> = self.records.iter().filter(|record| record.is_in_force()).collect();
         records.sort_by_cached_key(|&record| Reverse((citers.get(&record.at).map_or(0, HashSet::len), record.order())));
         Ok(records)
     }
-}
-
-/// Many logs give no state, and keep only what was decided.
-fn is_in_force(record: &Record) -> bool {
-    matches!(record.state, None | Some(State::Accepted))
 }
 
 /// How deep the folder or the glob of a tie is.
@@ -112,6 +106,7 @@ fn area<'t>(tie: &'t Tie) -> &'t str {
     tie.subject.trim_end_matches(['*', '/'])
 }
 
+/// The folders and globs that too many records name.
 fn crowded(ties: &[Tie]) -> HashSet<String> {
     let mut namers: HashMap<&str, HashSet<RecordId>> = HashMap::default();
     for tie in ties.iter().filter(|tie| tie.kind >= TieKind::Glob) {

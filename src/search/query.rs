@@ -1,12 +1,8 @@
 //! Chooses the records that a reader asks for.
 
-use std::collections::BTreeSet;
-
-use super::TieKind;
 use crate::base::{Result, words};
 use crate::load::Side;
-use crate::log::value;
-use crate::log::{Record, RecordId};
+use crate::log::{Record, value};
 
 /// A record is chosen if it meets every part that is given.
 pub struct Query {
@@ -16,21 +12,19 @@ pub struct Query {
     pub tags: Vec<String>,
     /// A field's name, and its value or an item of its list.
     pub fields: Vec<(String, String)>,
-    /// From the root. A record must bear on one of them.
+    /// Paths from the root. A record must be live, and in the brief of one of them.
     pub paths: Vec<String>,
 }
 
 impl Query {
-    /// By log, then by id.
+    /// The chosen records, by log and then by id.
     pub fn records<'a>(&self, side: &'a Side) -> Result<Vec<&'a Record>> {
         let mut records: Vec<&Record> = if self.paths.is_empty() {
             side.records.iter().collect()
         } else {
             let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
-            let ties =
-                side.ties(&paths)?.into_iter().filter(|tie| tie.kind != TieKind::Successor && !tie.record.is_retired());
-            let tied: BTreeSet<RecordId> = ties.map(|tie| tie.record.at).collect();
-            tied.into_iter().map(|at| &side.records[at]).collect()
+            let tied = side.brief(&paths, usize::MAX)?.records;
+            tied.into_iter().map(|briefed| briefed.record).filter(|record| !record.is_retired()).collect()
         };
         for (key, value) in &self.fields {
             let (key, wanted) = (words::fold(key), std::slice::from_ref(value));

@@ -4,14 +4,14 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use crate::base::{Place, Result, paths};
+use crate::config::Glob;
 use crate::document::State;
 use crate::load::Side;
 use crate::log::Record;
-use crate::reference::citation::Scanner;
-use crate::reference::mention::{self, Mention};
+use crate::reference::{Reference, Scanner, fixed_part, is_glob, named_path};
 use crate::snapshot::Found;
 
-/// The strongest first.
+/// How a record is tied to a file, the strongest way first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TieKind {
@@ -26,7 +26,7 @@ pub enum TieKind {
 pub struct Tie<'a> {
     pub record: &'a Record,
     pub kind: TieKind,
-    /// The citation, the mention or the check.
+    /// The citation, the named path or the check.
     pub place: Place,
     /// The path or glob that is named, the id that is cited, or the check's name.
     pub subject: String,
@@ -43,7 +43,7 @@ struct Asked<'a> {
 
 impl Side {
     /// The ties of live and of rejected records to `paths`, which need not exist. A folder stands for its files too.
-    pub fn ties<'a>(&'a self, paths: &[&'a str]) -> Result<Vec<Tie<'a>>> {
+    pub(super) fn ties<'a>(&'a self, paths: &[&'a str]) -> Result<Vec<Tie<'a>>> {
         let below = paths.iter().flat_map(|path| self.snapshot.files(path)).map(|(file, _)| file);
         let mut files: Vec<&str> = paths.iter().copied().chain(below).collect();
         files.sort_unstable();
@@ -53,7 +53,7 @@ impl Side {
         }
         let mut ties = self.ties_by_citation(&files)?;
         ties.extend(self.ties_by_check(&files));
-        ties.extend(self.ties_by_mention(&files));
+        ties.extend(self.ties_by_named_path(&files));
         Ok(ties)
     }
 
@@ -65,16 +65,11 @@ impl Side {
             for cited in self.cited(&citation) {
                 let (record, kind) = match self.live_end(cited) {
                     Some(end) if end.at != cited.at => (end, TieKind::Successor),
-                    _ if is_worth_telling(cited) => (cited, TieKind::Cited),
+                    _ if is_live_or_rejected(cited) => (cited, TieKind::Cited),
                     _ => continue,
                 };
-                ties.push(Tie {
-                    record,
-                    kind,
-                    place: citation.place.clone(),
-                    subject: cited.label.clone(),
-                    files: vec![files[at]],
-                });
+                let (place, subject) = (citation.place.clone(), cited.label.clone());
+                ties.push(Tie { record, kind, place, subject, files: vec![files[at]] });
             }
         }
         Ok(ties)
@@ -95,57 +90,52 @@ impl Side {
         ties
     }
 
-    fn ties_by_mention<'a>(&'a self, files: &[&'a str]) -> Vec<Tie<'a>> {
+    fn ties_by_named_path<'a>(&'a self, files: &[&'a str]) -> Vec<Tie<'a>> {
         let mut asked = Asked::default();
         for &file in files {
             asked.names.insert(paths::file_name(file));
             paths::upwards(file).for_each(|path| asked.by_path.entry(path).or_default().push(file));
         }
-        let mentions = self.mentions_in(is_worth_telling, |mention| self.tie(mention, &asked).is_some());
         let mut ties = Vec::new();
-        for of_record in mentions.chunk_by(|a, b| a.record.at == b.record.at) {
-            let scope = mention::scope_spans(&of_record[0].record.document);
-            for mention in of_record {
-                let Some(tie) = self.tie(mention, &asked) else { continue };
-                let is_declared = scope.iter().any(|span| span.contains(&mention.span.start));
-                // What was turned down says nothing of a whole folder.
-                if tie.kind == TieKind::File || !mention.record.is_retired() {
-                    ties.push(if is_declared { Tie { kind: TieKind::Declared, ..tie } } else { tie });
+        for (record, named) in self.named_paths(is_live_or_rejected, |named| self.match_of(named, &asked).is_some()) {
+            let scope = named_path::scope_spans(&record.document);
+            for reference in named {
+                let Some((kind, subject, files)) = self.match_of(&reference, &asked) else { continue };
+                let is_declared = scope.iter().any(|span| span.contains(&reference.place.span.start));
+                // A rejected record says nothing of a whole folder.
+                if kind == TieKind::File || !record.is_retired() {
+                    let kind = if is_declared { TieKind::Declared } else { kind };
+                    ties.push(Tie { record, kind, place: reference.place, subject, files });
                 }
             }
         }
         ties
     }
 
-    /// The tie that a mention makes, if it names any of the files.
-    fn tie<'a>(&'a self, mention: &Mention<'a>, asked: &Asked<'a>) -> Option<Tie<'a>> {
-        let mut readings = mention.readings();
-        if asked.names.contains(paths::file_name(mention.written())) {
-            readings.extend(self.reading_in_package(mention));
-        }
-        for (at, reading) in readings.iter().enumerate() {
-            let Some(below) = asked.by_path.get(reading.fixed_part()) else { continue };
-            if readings[..at].iter().any(|likelier| self.snapshot.find(&likelier.path) != Found::Nothing) {
+    /// How a named path takes in some of the files, the path or glob that it means, and those files.
+    fn match_of<'a>(&self, reference: &Reference, asked: &Asked<'a>) -> Option<(TieKind, String, Vec<&'a str>)> {
+        let may_be_in_package = asked.names.contains(paths::file_name(reference.written()));
+        let meanings = if may_be_in_package { self.paths_meant(reference) } else { reference.paths() };
+        for (at, path) in meanings.iter().enumerate() {
+            let Some(below) = asked.by_path.get(fixed_part(path)) else { continue };
+            if meanings[..at].iter().any(|likelier| self.snapshot.find(likelier) != Found::Nothing) {
                 break;
             }
-            let (kind, files) = match reading.glob_folder() {
-                Some(_) => {
-                    let glob = reading.glob()?;
-                    (TieKind::Glob, below.iter().copied().filter(|file| glob.covers(file)).collect())
-                }
-                None if below.contains(&reading.path.as_str()) => (TieKind::File, below.clone()),
-                None => (TieKind::Folder, below.clone()),
-            };
+            if !is_glob(path) {
+                let kind = if below.contains(&path.as_str()) { TieKind::File } else { TieKind::Folder };
+                return Some((kind, path.clone(), below.clone()));
+            }
+            let glob = Glob::new(path).ok()?;
+            let files: Vec<&str> = below.iter().copied().filter(|file| glob.covers(file)).collect();
             if !files.is_empty() {
-                let (record, subject) = (mention.record, reading.path.clone());
-                return Some(Tie { record, kind, place: record.place(mention.span.clone()), subject, files });
+                return Some((TieKind::Glob, path.clone(), files));
             }
         }
         None
     }
 }
 
-/// A rejected record is, so that no one tries it again.
-fn is_worth_telling(record: &Record) -> bool {
+/// A rejected record is worth showing, so that no one tries its idea again.
+fn is_live_or_rejected(record: &Record) -> bool {
     !record.is_retired() || record.state == Some(State::Rejected)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use gix::ObjectId;
 use rayon::prelude::*;
 
@@ -60,8 +60,8 @@ impl Repository {
         walk.into_iter().flatten().map_while(|info| self.commit_by_id(info.ok()?.id))
     }
 
-    /// The files and folders with one of `names` that `head` has or had.
-    pub fn past(&self, head: Commit, names: &HashSet<&str>) -> Result<Past> {
+    /// The files and folders with a wanted name that `head` has or had.
+    pub fn past(&self, head: Commit, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<Past> {
         let commits: Vec<Commit> = self.first_parents(head).collect();
         let objects = &self.objects;
         let tree = |age: Option<usize>| Some(commits.get(age?)?.tree);
@@ -89,7 +89,7 @@ fn changes(
     objects: &Objects,
     old: Option<ObjectId>,
     new: Option<ObjectId>,
-    names: &HashSet<&str>,
+    is_wanted: &(dyn Fn(&str) -> bool + Sync),
 ) -> Result<Vec<PathChange>> {
     let mut changes = Vec::new();
     objects.diff(old, new, |path, was, is| {

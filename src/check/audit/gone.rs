@@ -1,6 +1,6 @@
 //! The files, and the names in files, that accepted records speak of and that history shows have gone.
 //!
-//! What never was there is a plan, or lives elsewhere. What went before the record came is history that it tells.
+//! A path that was never there is a plan, or lives elsewhere. One that went before the record came is history.
 
 use std::collections::BTreeMap;
 
@@ -10,26 +10,24 @@ use rayon::prelude::*;
 use super::{Item, ItemKind};
 use crate::base::phrasing::count;
 use crate::base::{Span, paths, words};
-use crate::document::State;
+use crate::document::name::Name;
 use crate::document::vocabulary::prose::SAYS_GONE;
 use crate::load::Side;
-use crate::log::Record;
-use crate::reference::Mention;
+use crate::log::{Record, RecordId, TiVec};
+use crate::markup::Markup;
+use crate::reference::{Reference, Setting, is_glob};
 use crate::snapshot::{Found, Past, PastFile};
 
 /// How many bytes may part a name from the file that it is given with.
 const MAX_GAP: usize = 30;
 
-/// What is not there now. History tells whether it ever was.
-pub struct Suspects<'a> {
+/// The paths and symbols that records name and that are not there now. History tells whether they ever were.
+pub struct Missing<'a> {
     side: &'a Side,
-    paths: Vec<Mention<'a>>,
-    /// By their files.
+    paths: Vec<(&'a Record, Vec<Reference>)>,
+    /// The symbols of each file.
     symbols: BTreeMap<String, Vec<Symbol<'a>>>,
 }
-
-/// The last version of the first of some files that one commit took away, and each of them with its mention.
-type Removal<'a> = (PastFile, Vec<(&'a Mention<'a>, &'a str)>);
 
 struct Symbol<'a> {
     record: &'a Record,
@@ -42,121 +40,138 @@ impl<'a> Symbol<'a> {
     }
 }
 
-impl<'a> Suspects<'a> {
-    pub fn of(side: &'a Side) -> Suspects<'a> {
-        let mut suspects = Suspects { side, paths: Vec::new(), symbols: BTreeMap::new() };
-        let in_force = |record: &Record| matches!(record.state, None | Some(State::Accepted));
-        let mentions = side.mentions_in(in_force, |mention| !tells_of_going(mention));
-        for mention in mentions {
-            let mut readings = mention.readings();
-            if readings.iter().any(|reading| reading.glob_folder().is_some()) {
-                continue;
-            }
-            readings.extend(side.reading_in_package(&mention));
-            match readings
-                .iter()
-                .map(|reading| side.snapshot.find(&reading.path))
-                .find(|found| *found != Found::Nothing)
-            {
-                Some(Found::File(file)) if !side.is_log_matter(&file) => {
-                    let beside =
-                        symbols_beside(&mention).into_iter().map(|span| Symbol { record: mention.record, span });
-                    suspects.symbols.entry(file).or_default().extend(beside);
+impl<'a> Missing<'a> {
+    pub fn find(side: &'a Side) -> Missing<'a> {
+        let mut paths =
+            side.named_paths(Record::is_in_force, |named| !is_glob(named.written()) && !says_removed(named));
+        let mut symbols: BTreeMap<String, Vec<Symbol>> = BTreeMap::new();
+        for (record, named) in &mut paths {
+            for reference in named.iter() {
+                let mut found = side.paths_meant(reference).into_iter().map(|path| side.snapshot.find(&path));
+                if let Some(Found::File(file)) = found.find(|found| *found != Found::Nothing)
+                    && !side.is_log_matter(&file)
+                {
+                    let beside = symbols_beside(reference).into_iter().map(|span| Symbol { record, span });
+                    symbols.entry(file).or_default().extend(beside);
                 }
-                None if !mention.is_label && side.files_ending(&mention).next().is_none() => {
-                    suspects.paths.push(mention)
-                }
-                _ => {}
             }
+            named.retain(|reference| reference.setting != Setting::LinkLabel && !side.leads_somewhere(reference));
         }
-        suspects.symbols.retain(|file, symbols| {
+        symbols.retain(|file, symbols| {
             let bytes = if symbols.is_empty() { None } else { side.snapshot.bytes(file) };
             symbols.retain(|symbol| bytes.as_ref().is_some_and(|bytes| !has_word(bytes, symbol.name())));
             !symbols.is_empty()
         });
-        suspects
+        Missing { side, paths, symbols }
     }
 
-    /// The names of the files and folders whose history is needed.
-    pub fn names(&self) -> HashSet<&str> {
-        let paths = self.paths.iter().map(|mention| mention.written().trim_end_matches('/'));
-        let records = self.side.records.iter().map(Record::location);
-        paths.chain(self.symbols.keys().map(String::as_str)).chain(records).map(paths::file_name).collect()
+    /// Tells by its name whether the history of a file or folder is needed. A record's is, under any number.
+    pub fn needs_history(&self) -> impl Fn(&str) -> bool + Sync {
+        let paths = self.paths.iter().flat_map(|(_, named)| named).map(|named| named.written().trim_end_matches('/'));
+        let records = || self.side.records.iter().map(Record::location);
+        let names: HashSet<&str> =
+            paths.chain(self.symbols.keys().map(String::as_str)).chain(records()).map(paths::file_name).collect();
+        let slugs: HashSet<String> = records().filter_map(slug).collect();
+        move |name| names.contains(name) || slug(name).is_some_and(|slug| slugs.contains(&slug))
     }
 
-    pub fn confirm(&self, past: &Past) -> Vec<Item> {
+    /// The items for those that history shows to have been there.
+    pub fn items(&self, past: &Past, arrivals: &Arrivals) -> Vec<Item> {
         let mut by_name: HashMap<&str, Vec<&str>> = HashMap::default();
         past.versions.keys().for_each(|path| by_name.entry(paths::file_name(path)).or_default().push(path));
-        let of_record = self.paths.chunk_by(|a, b| a.record.at == b.record.at);
-        let mut items: Vec<Item> = of_record.flat_map(|mentions| self.dead_paths(mentions, past, &by_name)).collect();
-        items.par_extend(self.symbols.par_iter().flat_map_iter(|(file, symbols)| dead_symbols(file, symbols, past)));
+        let mut items = Vec::new();
+        for (record, named) in &self.paths {
+            // One item stands for all the paths of a record that one commit took away.
+            let mut by_age: BTreeMap<usize, Vec<(&Reference, &str)>> = BTreeMap::new();
+            for reference in named {
+                let Some(path) = self.former_path(reference, &by_name) else { continue };
+                let together = by_age.entry(past.versions[path][0].age).or_default();
+                if together.iter().all(|(_, known)| *known != path) {
+                    together.push((reference, path));
+                }
+            }
+            let since_arrival = by_age.range(..=arrivals[record.at].unwrap_or(0));
+            items.extend(since_arrival.map(|(_, together)| self.dead_path(record, together, past)));
+        }
+        items.par_extend(
+            self.symbols.par_iter().flat_map_iter(|(file, of_file)| dead_symbols(file, of_file, past, arrivals)),
+        );
         items
     }
 
-    /// One item for all the paths of a record that one commit took away.
-    fn dead_paths(&self, mentions: &[Mention], past: &Past, by_name: &HashMap<&str, Vec<&str>>) -> Vec<Item> {
-        let mut by_age: BTreeMap<usize, Removal> = BTreeMap::new();
-        for mention in mentions {
-            let (written, readings) = (mention.written().trim_end_matches('/'), mention.readings());
-            let same_name = by_name.get(paths::file_name(written)).map_or(&[][..], Vec::as_slice);
-            let exact = readings.iter().find_map(|reading| same_name.iter().find(|path| **path == reading.path));
-            let is_file = written == mention.written();
-            let ending: Vec<&&str> =
-                same_name.iter().filter(|path| is_file && paths::ends_with(path, written)).collect();
-            let Some(&path) = exact.or(ending.first().copied().filter(|_| ending.len() == 1)) else { continue };
-            let last = past.versions[path][0];
-            if last.age <= arrival(mention.record, past)
-                && !self.side.is_log_matter(path)
-                && !self.side.snapshot.is_on_disk(path)
-            {
-                let (_, together) = by_age.entry(last.age).or_insert((last, Vec::new()));
-                if together.iter().all(|(_, known)| *known != path) {
-                    together.push((mention, path));
-                }
-            }
+    /// The path in history that a reference meant. `by_name` has those paths by their last names.
+    fn former_path<'p>(&self, reference: &Reference, by_name: &HashMap<&str, Vec<&'p str>>) -> Option<&'p str> {
+        let written = reference.written();
+        let same_name = by_name.get(paths::file_name(written.trim_end_matches('/')))?;
+        let exact = reference.paths().iter().find_map(|meant| same_name.iter().find(|path| *path == meant));
+        let mut ending = same_name.iter().filter(|path| paths::ends_with(path, written));
+        let path = exact.or_else(|| ending.next().filter(|_| ending.next().is_none()))?;
+        (!self.side.is_log_matter(path) && !self.side.snapshot.is_on_disk(path)).then_some(path)
+    }
+
+    /// `together` is not empty.
+    fn dead_path(&self, record: &Record, together: &[(&Reference, &str)], past: &Past) -> Item {
+        let (reference, path) = together[0];
+        let mut detail = format!("`{path}` {}", describe_removal(past, past.versions[path][0]));
+        if together.len() > 1 {
+            detail += &format!(", with {} that the record names", count(together.len() - 1, "other path"));
         }
-        let item = |(last, together): Removal| {
-            let (mention, path) = *together.first()?;
-            let mut detail = format!("`{path}` {}", went(past, last));
-            if together.len() > 1 {
-                detail += &format!(", with {} that the record names", count(together.len() - 1, "other path"));
-            }
-            if let [namesake] = self.side.files_named(paths::file_name(path)) {
-                detail += &format!("; there is a `{namesake}` now");
-            }
-            Some(Item::new(ItemKind::DeadPath, mention.record, &mention.record.place(mention.span.clone()), detail))
-        };
-        by_age.into_values().filter_map(item).collect()
+        if let [namesake] = self.side.files_named(paths::file_name(path)) {
+            detail += &format!("; there is a `{namesake}` now");
+        }
+        Item::new(ItemKind::DeadPath, record, &reference.place, detail)
     }
 }
 
-fn dead_symbols(file: &str, symbols: &[Symbol], past: &Past) -> Vec<Item> {
+fn dead_symbols(file: &str, symbols: &[Symbol], past: &Past, arrivals: &Arrivals) -> Vec<Item> {
     let mut seen = HashSet::default();
     let mut open: Vec<&Symbol> =
         symbols.iter().filter(|symbol| seen.insert((symbol.record.at, symbol.name()))).collect();
     let mut items = Vec::new();
     for &version in past.versions.get(file).into_iter().flatten() {
-        open.retain(|symbol| version.age <= arrival(symbol.record, past));
+        open.retain(|symbol| version.age <= arrivals[symbol.record.at].unwrap_or(0));
         let Some(bytes) = open.first().and_then(|_| past.bytes(version)) else { continue };
         for symbol in open.extract_if(.., |symbol| has_word(&bytes, symbol.name())) {
-            let detail = format!("`{}` in `{file}` {}", symbol.name(), went(past, version));
-            items.push(Item::new(
-                ItemKind::DeadSymbol,
-                symbol.record,
-                &symbol.record.place(symbol.span.clone()),
-                detail,
-            ));
+            let detail = format!("`{}` in `{file}` {}", symbol.name(), describe_removal(past, version));
+            let place = symbol.record.place(symbol.span.clone());
+            items.push(Item::new(ItemKind::DeadSymbol, symbol.record, &place, detail));
         }
     }
     items
 }
 
-/// The age of the commit that brought the record. One that is not committed yet is the newest of all.
-fn arrival(record: &Record, past: &Past) -> usize {
-    past.arrivals.get(paths::file_name(record.location())).copied().unwrap_or(0)
+/// For each record, the age of the commit that brought it. `None` for one that is not committed yet.
+pub type Arrivals = TiVec<RecordId, Option<usize>>;
+
+/// A record was renumbered where a file with its slug went just as its own name came.
+pub fn arrivals(side: &Side, past: &Past) -> Arrivals {
+    let mut former_names: HashMap<(String, usize), &str> = HashMap::default();
+    for (path, versions) in &past.versions {
+        if side.snapshot.find(path) == Found::Nothing {
+            former_names.extend(slug(path).map(|slug| ((slug, versions[0].age), paths::file_name(path))));
+        }
+    }
+    let arrival = |record: &Record| {
+        let mut age = past.arrivals.get(paths::file_name(record.location())).copied();
+        while let Some(slug) = slug(record.location())
+            && let Some(former) = former_names.get(&(slug, age.map_or(0, |age| age + 1)))
+            && let Some(&earlier) = past.arrivals.get(*former).filter(|&&earlier| Some(earlier) > age)
+        {
+            age = Some(earlier);
+        }
+        age
+    };
+    side.records.iter().map(arrival).collect()
 }
 
-fn went(past: &Past, last: PastFile) -> String {
+/// The part of a numbered name that a renumber leaves as it is.
+fn slug(path: &str) -> Option<String> {
+    let name = Name::read(if Markup::of(path).is_some() { paths::stem(path) } else { paths::file_name(path) });
+    let is_numbered = name.number().is_some() || name.blank().is_some();
+    (is_numbered && !name.slug().is_empty()).then(|| name.slug().to_owned())
+}
+
+fn describe_removal(past: &Past, last: PastFile) -> String {
     match past.commit_after(last) {
         Some(commit) => {
             format!("went in {}{}", commit.short(), commit.date().map_or(String::new(), |day| format!(" on {day}")))
@@ -165,9 +180,8 @@ fn went(past: &Past, last: PastFile) -> String {
     }
 }
 
-/// Whether its line, apart from code, says that something is removed or replaced.
-fn tells_of_going(mention: &Mention) -> bool {
-    let place = mention.record.place(mention.span.clone());
+/// Whether the line of a reference, apart from code, says that something is removed or replaced.
+fn says_removed(Reference { place, .. }: &Reference) -> bool {
     let line = &place.text[place.text.line_at(place.span.start)];
     let prose =
         line.split('`').step_by(2).flat_map(|piece| piece.split_whitespace()).filter(|word| !word.contains('/'));
@@ -177,8 +191,8 @@ fn tells_of_going(mention: &Mention) -> bool {
 }
 
 /// The names that a file is given with: `file::name`, and those in the code spans right before and after it.
-fn symbols_beside(mention: &Mention) -> Vec<Span> {
-    let (text, span) = (&mention.record.document.text, &mention.span);
+fn symbols_beside(file: &Reference) -> Vec<Span> {
+    let (text, span) = (&file.place.text, &file.place.span);
     let word_end = span.end + text[span.end..].find(|c: char| c.is_whitespace() || c == '`').unwrap_or(0);
     if text[span.end..word_end].starts_with([':', '#'])
         && let Some(name) = last_name(text, span.end..word_end)

@@ -1,25 +1,24 @@
 //! Where a log and its code have parted. Nothing here is a finding: a person has to judge each item.
 
 mod gone;
-mod history;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::RecordChange;
+use self::gone::{Arrivals, Missing};
+use super::{Check, Gate, RecordChange, allow, changes};
 use crate::base::phrasing::count;
-use crate::base::{Place, Result, paths};
+use crate::base::{Place, Result};
+use crate::change::ChangeSet;
 use crate::document::State;
-use crate::document::vocabulary::prose::{SAYS_PROPOSED, SAYS_RETIRED};
 use crate::load::Side;
 use crate::log::{Record, RecordId};
 use crate::markup::Markup;
-use crate::reference::citation::{Citation, Scanner};
-use crate::snapshot::{Past, Snapshot};
-
-pub use gone::Suspects;
+use crate::reference::{Reference, Scanner};
+use crate::rules::{Rule, proposed_citation, retired_citation};
+use crate::snapshot::{Commit, Kind, Past, Repository, Snapshot, Workspace};
 
 /// A proposal is old once a quarterly review has passed it by.
 const OLD_DAYS: i64 = 90;
@@ -36,8 +35,9 @@ pub struct Audit {
     pub notes: Vec<String>,
 }
 
-/// In the order of the report.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// The kinds of item, in the order of the report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ItemKind {
     ShippedProposal,
     CitedRetired,
@@ -76,12 +76,6 @@ impl ItemKind {
     }
 }
 
-impl Serialize for ItemKind {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 #[derive(Serialize)]
 pub struct Item {
     pub kind: ItemKind,
@@ -94,78 +88,133 @@ pub struct Item {
 
 impl Item {
     fn new(kind: ItemKind, record: &Record, place: &Place, detail: String) -> Item {
-        Item {
-            kind,
-            id: record.label.clone(),
-            file: place.path.clone(),
-            line: place.start().line,
-            detail,
-            help: kind.help(),
+        let (id, file) = (record.label.clone(), place.path.clone());
+        Item { kind, id, file, line: place.start().line, detail, help: kind.help() }
+    }
+}
+
+impl Gate {
+    /// Audits the commit `head`, or else the work tree. `since` is a revision or a date.
+    pub fn audit(&self, workspace: &Workspace, head: Option<&str>, since: Option<&str>) -> Result<Audit> {
+        let git = if head.or(since).is_some() {
+            Some(workspace.repository("`--head` or `--since`")?)
+        } else {
+            workspace.git.as_ref()
+        };
+        let (snapshot, tip) = match (git, head) {
+            (Some(git), Some(head)) => (git.tree_of(git.commit(head)?)?, Some(git.commit(head)?)),
+            (Some(git), None) => (workspace.work_tree_with_ids()?, git.head()?),
+            (None, _) => (workspace.work_tree()?, None),
+        };
+        let side = self.side_with_records(snapshot)?;
+        let mut report = Audit { records: side.records.len(), ..Audit::default() };
+        let missing = Missing::find(&side);
+        let (mut past, mut trunk) = (Past::default(), None);
+        if let (Some(git), Some(tip)) = (git, tip) {
+            past = git.past(tip, &missing.needs_history())?;
+            trunk = Some(git.tree_of(git.trunks().next().map_or(tip, |(_, tip)| tip))?);
+            if git.is_shallow() {
+                let note =
+                    "the history is shallow, so what went before its start is not listed; run `git fetch --unshallow`";
+                report.notes.push(note.to_owned());
+            }
+        } else {
+            report.notes.push("there is no git history, so no path or name is listed as gone".to_owned());
         }
+        let arrivals = gone::arrivals(&side, &past);
+        report.items = missing.items(&past, &arrivals);
+        report.items.extend(shipped_proposals(&side, trunk.as_ref().unwrap_or(&side.snapshot))?);
+        report.items.extend(cited_retired(&side)?);
+        report.items.extend(old_proposals(&side, &past, &arrivals, self.today()));
+        report.items.sort_by(|a, b| (a.kind, &a.id, &a.file, a.line).cmp(&(b.kind, &b.id, &b.file, b.line)));
+        if let (Some(git), Some(since)) = (git, since) {
+            let before = git.tree_beside(start(git, tip, since)?, &side.snapshot)?;
+            report.changes = changes::find(&ChangeSet::load(&self.loader, &before, &side.snapshot)?);
+            report.since = Some(since.to_owned());
+        }
+        Ok(report)
+    }
+}
+
+/// The commit that `since` names, or for a date the last one before that day.
+fn start(git: &Repository, tip: Option<Commit>, since: &str) -> Result<Option<Commit>> {
+    match since.parse::<Date>() {
+        Ok(day) if git.try_commit(since).is_none() => {
+            Ok(tip.and_then(|tip| git.first_parents(tip).find(|commit| commit.date().is_some_and(|made| made < day))))
+        }
+        _ => git.commit(since).map(Some),
     }
 }
 
 /// The proposals that code on `trunk` cites.
-pub fn shipped_proposals(side: &Side, trunk: &Snapshot) -> Result<Vec<Item>> {
+fn shipped_proposals(side: &Side, trunk: &Snapshot) -> Result<Vec<Item>> {
     // A proposal that the trunk lacks is not what its code means by that number.
     let is_shipped = |record: &Record| record.state == Some(State::Proposed) && trunk.entry(&record.path).is_some();
-    let cited = cited_by_code(side, trunk, is_shipped, SAYS_PROPOSED)?;
-    let item = |(at, citations): (RecordId, Vec<Citation>)| {
+    let item = |(at, citations): (RecordId, Vec<Reference>)| {
         let detail = format!("it is only proposed, but {}", citers(&citations));
-        Some(Item::new(ItemKind::ShippedProposal, &side.records[at], &citations.first()?.place, detail))
+        Item::new(ItemKind::ShippedProposal, &side.records[at], &citations[0].place, detail)
     };
-    Ok(cited.into_iter().filter_map(item).collect())
+    Ok(cited_by_code(side, trunk, is_shipped, &proposed_citation::RULE)?.into_iter().map(item).collect())
 }
 
-pub fn cited_retired(side: &Side) -> Result<Vec<Item>> {
-    let cited = cited_by_code(side, &side.snapshot, Record::is_retired, SAYS_RETIRED)?;
-    let item = |(at, citations): (RecordId, Vec<Citation>)| {
+fn cited_retired(side: &Side) -> Result<Vec<Item>> {
+    let item = |(at, citations): (RecordId, Vec<Reference>)| {
         let record = &side.records[at];
         let successor = side.live_end(record).map_or(String::new(), |end| format!(" by {}", end.label));
         let detail = format!("it is {}{successor}, but {}", record.state?, citers(&citations));
-        Some(Item::new(ItemKind::CitedRetired, record, &citations.first()?.place, detail))
+        Some(Item::new(ItemKind::CitedRetired, record, &citations[0].place, detail))
     };
-    Ok(cited.into_iter().filter_map(item).collect())
+    Ok(cited_by_code(side, &side.snapshot, Record::is_retired, &retired_citation::RULE)?
+        .into_iter()
+        .filter_map(item)
+        .collect())
 }
 
-/// The citations of `wanted` records, but for those on a line that `knows` the record's state. Documents and data
-/// are left out, since plans, reports and exports tell how things stood when they were written.
+/// For each `wanted` record, the citations that `rule` reports and that nothing waives. Documents and data are left
+/// out, since plans, reports and exports tell how things stood when they were written.
 fn cited_by_code(
     side: &Side,
     snapshot: &Snapshot,
     wanted: impl Fn(&Record) -> bool,
-    knows: &[&str],
-) -> Result<BTreeMap<RecordId, Vec<Citation>>> {
-    let mut cited: BTreeMap<RecordId, Vec<Citation>> = BTreeMap::new();
+    rule: &Rule,
+) -> Result<BTreeMap<RecordId, Vec<Reference>>> {
+    let mut cited: BTreeMap<RecordId, Vec<Reference>> = BTreeMap::new();
     if !side.records.iter().any(&wanted) {
         return Ok(cited);
     }
     let scanner = Scanner::new(side, None);
-    let is_code = |path: &str| Markup::of(path).is_none() && !DATA_ENDINGS.iter().any(|end| path.ends_with(end));
-    let files = snapshot.select(|path| is_code(path) && scanner.wants(path));
-    for citation in scanner.scan_files(snapshot, &files)?.added {
-        if let [record] = side.cited(&citation)[..]
-            && wanted(record)
-            && !citation.line_says(knows)
-            && !side.views().iter().any(|view| view.path() == citation.place.path)
-        {
+    let is_code = |path: &str| {
+        Markup::of(path).is_none()
+            && !DATA_ENDINGS.iter().any(|end| path.ends_with(end))
+            && snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File)
+            && side.views().iter().all(|view| view.path() != path)
+    };
+    let scan = scanner.scan_all(snapshot, &snapshot.select(|path| is_code(path) && scanner.wants(path)))?;
+    let check = Check { scan: Some(&scan), ..Check::whole(side) };
+    let mut findings = check.ask(rule);
+    allow::take_waived_lines(&mut findings, None);
+    let findings = allow::apply(&check, findings, &[]).standing;
+    let reported: BTreeSet<(&str, usize)> =
+        findings.iter().map(|finding| (finding.place.path.as_str(), finding.place.span.start)).collect();
+    for citation in scan.added.into_iter().filter(|citation| reported.contains(&citation.position())) {
+        if let Some(record) = side.cited(&citation).into_iter().find(|record| wanted(record)) {
             cited.entry(record.at).or_default().push(citation);
         }
     }
     Ok(cited)
 }
 
-fn citers(citations: &[Citation]) -> String {
+fn citers(citations: &[Reference]) -> String {
     match citations.iter().map(|citation| &citation.place.path).collect::<BTreeSet<_>>().len() {
         1 => "this file cites it".to_owned(),
         files => format!("this and {} cite it", count(files - 1, "other file")),
     }
 }
 
-/// One that has no date is as old as its file.
-pub fn old_proposals(side: &Side, past: &Past, today: Date) -> Vec<Item> {
+/// A proposal that has no date is as old as its file.
+fn old_proposals(side: &Side, past: &Past, arrivals: &Arrivals, today: Date) -> Vec<Item> {
     let item = |record: &Record| {
-        let added = || past.commit_at(*past.arrivals.get(paths::file_name(record.location()))?)?.date();
+        let added = || past.commit_at(arrivals[record.at]?)?.date();
         let day = record.date().and_then(|date| date.parse::<Date>().ok()).or_else(added)?;
         let days = today.duration_since(day).as_hours() / 24;
         let detail = format!("it has been proposed since {day}, for {days} days");

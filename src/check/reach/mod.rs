@@ -14,7 +14,7 @@ use crate::document::{Document, Keep};
 use crate::index::{Navigation, view};
 use crate::log::{DocumentCache, LogNames, MAX_RECORDS, Site, discover, is_surely_a_decision};
 use crate::markup::Markup;
-use crate::reference::citation::{self, CitationReader};
+use crate::reference::{self, CitationReader};
 use crate::rules::house_rule;
 use crate::snapshot::{Kind, Snapshot};
 
@@ -166,8 +166,8 @@ impl Edits<'_> {
                 return Ok(false);
             }
             let earlier = reader.scan_all(self.before, &[path])?.added;
-            let is_as_before = now.iter().map(|new| &new.cited).eq(earlier.iter().map(|old| &old.cited));
-            Ok(!is_as_before && !citation::subtract(now, &earlier).0.is_empty())
+            let is_as_before = now.iter().map(|new| &new.referent).eq(earlier.iter().map(|old| &old.referent));
+            Ok(!is_as_before && !reference::subtract(now, &earlier).0.is_empty())
         };
         self.after.prefetch(self.paths.iter().copied());
         self.paths.par_iter().any(|path| gains_one(path).unwrap_or(true))

@@ -8,12 +8,12 @@ use crate::config::amend::{self, Exemption};
 use crate::config::{self, DIR_FILE, Pattern};
 use crate::document::date;
 use crate::document::name::{Name, Scheme};
-use crate::edit::number;
 use crate::finding::Finding;
 use crate::load::{Loader, Side};
 use crate::log::style::vote;
 use crate::log::{FoundBy, Log, Membership, discover};
 use crate::markup::Markup;
+use crate::reference::number;
 
 pub fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
     let (side, old) = (draft.side()?, draft.text(config::FILE)?);

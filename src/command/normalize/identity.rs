@@ -6,7 +6,7 @@ use crate::document::id::{Written, is_year};
 use crate::document::name::Name;
 use crate::document::vocabulary::ID_LABELS;
 use crate::document::vocabulary::writing::{INTRODUCTIONS, OTHER_ID_LABELS};
-use crate::edit::number;
+use crate::reference::number;
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::BlockKind;

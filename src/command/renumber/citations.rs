@@ -12,12 +12,9 @@ use crate::command::Draft;
 use crate::command::moves::{Edits, Moves};
 use crate::config;
 use crate::document::id::Written;
-use crate::edit::number;
 use crate::load::Side;
 use crate::log::RecordId;
-use crate::reference::citation::repository::names_a_repository;
-use crate::reference::citation::{self, Citation, Cited};
-use crate::snapshot::Snapshot;
+use crate::reference::{self, Reference, Referent, Setting, number};
 
 /// Where other records have the old id too: in the work tree, at the fork or on another branch.
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
@@ -25,12 +22,6 @@ enum Rivals {
     Nowhere,
     InOtherLogs,
     InOwnLog,
-}
-
-struct Mention {
-    citation: Citation,
-    /// Whether the id can mean no other record there.
-    is_certain: bool,
 }
 
 enum Verdict {
@@ -48,21 +39,21 @@ pub fn renumber(
     request: &Renumber,
     moves: &Moves,
     edits: &mut Edits,
-) -> Result<Vec<Citation>> {
-    let mut mentions = weigh(draft, renaming, request)?;
-    mentions.sort_by(|a, b| mentions::by_position(&a.citation, &b.citation));
+) -> Result<Vec<Reference>> {
+    let mut found = with_certainty(draft, renaming, request)?;
+    found.sort_by(|(a, _), (b, _)| a.position().cmp(&b.position()));
     let names = FileNames::new(renaming, moves);
     let mut left = Vec::new();
-    for in_file in mentions.chunk_by(|a, b| a.citation.place.path == b.citation.place.path) {
-        let path = &in_file[0].citation.place.path;
+    for in_file in found.chunk_by(|(a, _), (b, _)| a.place.path == b.place.path) {
+        let path = &in_file[0].0.place.path;
         // A file that is not UTF-8 is never edited.
         let is_editable = draft.text(path).is_ok();
         let splices = edits.entry(path.clone()).or_default();
         let edited: SpanSet = splices.iter().map(|splice| splice.span.clone()).collect();
-        for mention in in_file.iter().filter(|mention| !edited.overlaps(&mention.citation.place.span)) {
-            match judge(renaming, &names, mention) {
+        for (citation, is_certain) in in_file.iter().filter(|(citation, _)| !edited.overlaps(&citation.place.span)) {
+            match judge(renaming, &names, citation, *is_certain) {
                 Verdict::Rewrite(splice) if is_editable => splices.push(splice),
-                Verdict::Rewrite(_) | Verdict::Ask => left.push(mention.citation.clone()),
+                Verdict::Rewrite(_) | Verdict::Ask => left.push(citation.clone()),
                 Verdict::Keep => {}
             }
         }
@@ -70,7 +61,8 @@ pub fn renumber(
     Ok(left)
 }
 
-fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<Mention>> {
+/// The references that may mean the record, each with whether its id can mean no other record there.
+fn with_certainty(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<(Reference, bool)>> {
     let Renaming { side, record, .. } = renaming;
     let other_line = request.fork.and_then(|fork| other_line(fork, renaming));
     let fork = other_line.or(request.fork.map(|fork| &fork.side));
@@ -79,7 +71,7 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
     let rivals = rivals(renaming, request, fork.map(|fork| &**fork), at_fork);
     let found = mentions::find(draft, renaming, side, None)?;
     if rivals == Rivals::Nowhere {
-        return Ok(found.into_iter().map(|citation| Mention { citation, is_certain: true }).collect());
+        return Ok(found.into_iter().map(|citation| (citation, true)).collect());
     }
     // What a branch adds beside a record of its own is about that record.
     let (added, older) = match &since_fork {
@@ -87,11 +79,11 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
         _ => (Vec::new(), found),
     };
     // Of two equal lines in one file, either may be the added one.
-    let old_lines: HashSet<(&str, &str)> = older.iter().map(Citation::line).collect();
+    let old_lines: HashSet<(&str, &str)> = older.iter().map(Reference::line).collect();
     let twins: HashSet<(&str, &str)> =
-        added.iter().map(Citation::line).filter(|line| old_lines.contains(line)).collect();
+        added.iter().map(Reference::line).filter(|line| old_lines.contains(line)).collect();
     // A reference resolves in its own log first.
-    let is_at_home = |citation: &Citation| {
+    let is_at_home = |citation: &Reference| {
         rivals == Rivals::InOtherLogs
             && (citation.place.path == config::FILE || side.log_at(&citation.place.path) == Some(record.log))
     };
@@ -99,14 +91,13 @@ fn weigh(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<M
 
     let mut weighed = Vec::new();
     for citation in &added {
-        let is_certain = !twins.contains(&citation.line()) || is_at_home(citation);
-        weighed.push(Mention { is_certain, citation: citation.clone() });
+        weighed.push((citation.clone(), !twins.contains(&citation.line()) || is_at_home(citation)));
     }
     for citation in &older {
         // The other line of work never knew this record, so its ids mean its own.
-        let means_rival = other_has_rival && matches!(citation.cited, Cited::Id(_));
+        let means_rival = other_has_rival && matches!(citation.referent, Referent::Id(_));
         if !means_rival || twins.contains(&citation.line()) {
-            weighed.push(Mention { is_certain: is_at_home(citation), citation: citation.clone() });
+            weighed.push((citation.clone(), is_at_home(citation)));
         }
     }
     Ok(weighed)
@@ -125,17 +116,17 @@ fn added_since(
     draft: &Draft,
     renaming: &Renaming,
     change: &ChangeSet,
-    found: Vec<Citation>,
-) -> Result<(Vec<Citation>, Vec<Citation>)> {
-    let (in_touched, mut older): (Vec<Citation>, Vec<Citation>) =
+    found: Vec<Reference>,
+) -> Result<(Vec<Reference>, Vec<Reference>)> {
+    let (in_touched, mut older): (Vec<Reference>, Vec<Reference>) =
         found.into_iter().partition(|citation| change.files.has(&citation.place.path));
     let (added, kept) =
-        citation::subtract(in_touched, &mentions::find(draft, renaming, &change.before, Some(&change.files))?);
+        reference::subtract(in_touched, &mentions::find(draft, renaming, &change.before, Some(&change.files))?);
     older.extend(kept);
     Ok((added, older))
 }
 
-/// `at_fork` is the record itself at the fork, if it was there.
+/// Where other records have the old id. `at_fork` is the record itself at the fork, if it was there.
 fn rivals(renaming: &Renaming, request: &Renumber, fork: Option<&Side>, at_fork: Option<RecordId>) -> Rivals {
     let (record, Some(old_id)) = (renaming.record, renaming.old_id) else { return Rivals::Nowhere };
     let mut on_tips = request.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, old_id));
@@ -161,47 +152,36 @@ fn rivals_in(side: &Side, renaming: &Renaming, own: Option<RecordId>) -> Rivals 
     rivals
 }
 
-fn judge(renaming: &Renaming, names: &FileNames, mention: &Mention) -> Verdict {
-    let (place, old_stem) = (&mention.citation.place, &renaming.record.name.stem);
-    let name = stem_start(place, old_stem).map_or(place.span.clone(), |start| start..start + old_stem.len());
+fn judge(renaming: &Renaming, names: &FileNames, citation: &Reference, is_certain: bool) -> Verdict {
+    let (place, old_stem) = (&citation.place, &renaming.record.name.stem);
+    let stem = stem_start(place, old_stem).map(|start| start..start + old_stem.len());
+    let named = names.around(&place.text, stem.as_ref().unwrap_or(&place.span));
     // A site may publish the record under another extension, so its whole name need not be a file's.
-    let is_whole_name = place.text[name.clone()] == *old_stem && !renaming.record.name.slug().is_empty();
-    match (names.around(&place.text, &name), rewrite(renaming, mention)) {
-        (Named::Other, _) => Verdict::Keep,
-        (Named::Unknown, Verdict::Rewrite(_)) if !is_whole_name => Verdict::Ask,
-        (_, Verdict::Rewrite(_)) if is_qualified(&renaming.side.snapshot, &mention.citation) => Verdict::Ask,
-        (_, verdict) => verdict,
-    }
+    let whole_name = stem.filter(|_| !renaming.record.name.slug().is_empty());
+    let is_doubtful = citation.project.is_some() || named == Named::Unknown && whole_name.is_none();
+    let verdict = match whole_name {
+        _ if named == Named::Other => Verdict::Keep,
+        Some(stem) => Verdict::Rewrite(Splice::new(stem, &renaming.stem).replacing(old_stem)),
+        None => rewrite(renaming, citation, is_certain),
+    };
+    if is_doubtful && matches!(verdict, Verdict::Rewrite(_)) { Verdict::Ask } else { verdict }
 }
 
-/// A later number of a list belongs to the repository that the list opens with.
-fn is_qualified(snapshot: &Snapshot, Citation { place, is_in_list, .. }: &Citation) -> bool {
-    let is_member = *is_in_list && place.quoted().starts_with(|c: char| c.is_ascii_digit());
-    let opening = place.text[..place.span.start].rfind(char::is_uppercase).filter(|_| is_member);
-    names_a_repository(snapshot, &place.text, &(opening.unwrap_or(place.span.start)..place.span.end))
-}
-
-fn rewrite(renaming: &Renaming, mention: &Mention) -> Verdict {
+/// The verdict on a reference that has no slug to tell which record it means.
+fn rewrite(renaming: &Renaming, citation: &Reference, is_certain: bool) -> Verdict {
     let Renaming { side, record, .. } = renaming;
-    let Citation { place, cited, digits, .. } = &mention.citation;
-    let old_stem = &record.name.stem;
-    if let Some(start) = stem_start(place, old_stem)
-        && !record.name.slug().is_empty()
-    {
-        return Verdict::Rewrite(Splice::new(start..start + old_stem.len(), &renaming.stem).replacing(old_stem));
-    }
-    if matches!(cited, Cited::Path(_)) {
-        return Verdict::Rewrite(
-            Splice::new(place.span.clone(), place.quoted().replace(old_stem, &renaming.stem)).replacing(old_stem),
-        );
+    let (place, old_stem) = (&citation.place, &record.name.stem);
+    if !matches!(citation.referent, Referent::Id(_)) {
+        let renamed = place.quoted().replace(old_stem, &renaming.stem);
+        return Verdict::Rewrite(Splice::new(place.span.clone(), renamed).replacing(old_stem));
     }
     // A record that has the same id speaks of itself.
     if side.record_at(&place.path).is_some_and(|holder| holder.at != record.at && holder.id == record.id) {
         return Verdict::Keep;
     }
     match Written::read(place.quoted()) {
-        Some(written) if mention.is_certain && stands_alone(&mention.citation) => {
-            Verdict::Rewrite(number::respell(&written, digits.start..place.span.end, renaming.id.number, record))
+        Some(written) if is_certain && stands_alone(citation) => {
+            Verdict::Rewrite(number::respell(&written, citation.number_span(), renaming.id.number, record))
         }
         _ => Verdict::Ask,
     }
@@ -213,12 +193,13 @@ fn stem_start(place: &Place, stem: &str) -> Option<usize> {
 }
 
 /// Whether the id is no part of a range or a quantity.
-fn stands_alone(citation: &Citation) -> bool {
+fn stands_alone(citation: &Reference) -> bool {
     let place = &citation.place;
     let (before, after) = (&place.text[..place.span.start], &place.text[place.span.end..]);
     let is_digit = |c: char| c.is_ascii_digit();
-    let runs_on = !citation.is_in_list && after.strip_prefix([',', '/']).is_some_and(|rest| rest.starts_with(is_digit));
-    let prefix = &place.text[place.span.start..citation.digits.start.max(place.span.start)];
+    let runs_on = citation.setting != Setting::IdList
+        && after.strip_prefix([',', '/']).is_some_and(|rest| rest.starts_with(is_digit));
+    let prefix = &place.text[place.span.start..citation.number_span().start];
     let opens_range =
         after.strip_prefix(['-', '–']).is_some_and(|rest| rest.trim_start_matches(prefix).starts_with(is_digit));
     let ends_range = before.strip_suffix(['-', '–']).is_some_and(|rest| rest.ends_with(is_digit));

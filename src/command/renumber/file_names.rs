@@ -47,7 +47,7 @@ impl<'a> FileNames<'a> {
     /// What `mention`, a span of `text` without a slash, is a part of.
     pub fn around(&self, text: &str, mention: &Span) -> Named {
         let name = widen(text, mention, is_in_name);
-        let path = widen(text, mention, |c| is_in_name(c) || c == '/');
+        let path = widen(text, mention, paths::is_in_path);
         let (folder, below) = (&text[path.start..name.start], &text[name.end..path.end]);
         let is_file = has_extension(&text[mention.end..path.end]);
         // In prose `ADR-0005` is the record, even where some folder is called that.
@@ -69,7 +69,7 @@ impl<'a> FileNames<'a> {
 }
 
 fn is_in_name(c: char) -> bool {
-    c.is_alphanumeric() || "-_.+".contains(c)
+    paths::is_in_path(c) && c != '/'
 }
 
 /// `span` with the characters around it that `belongs` accepts, except for a full stop at the end.

@@ -18,11 +18,10 @@ use super::moves::{Edits, Moves};
 use super::{Draft, Event, LeftCitation, Outcome, RecordInfo, Stop};
 use crate::base::{Error, RuleId, Splice, paths, splice};
 use crate::document::id::{Id, Written};
-use crate::edit::number;
 use crate::load::Side;
 use crate::log::{BranchNumbers, Numbering, Record};
 use crate::numbering::OutsideNumbers;
-use crate::reference::citation::Citation;
+use crate::reference::{Reference, number};
 
 pub struct Renumber<'a> {
     pub path: &'a str,
@@ -96,7 +95,7 @@ impl Renumber<'_> {
         let left = citations::renumber(draft, &renaming, self, &moves, &mut edits)?;
         edits.retain(|_, splices| !splices.is_empty());
         moves.apply(draft, side, edits)?;
-        mentions::name_unread(draft, &renaming, &moves, &left)?;
+        mentions::report_unread(draft, &renaming, &moves, &left)?;
         let path = draft.path_now(&record.path).to_owned();
         draft.with_record(&path, |draft, now, renumbered| {
             order::restore(draft, side, now, renumbered, renaming.old_id)
@@ -152,6 +151,6 @@ fn new_stem(side: &Side, record: &Record, number: u64) -> String {
     splice::apply(&record.name.stem, vec![Splice::new(written.digits.start..written.end, format!("{number:0width$}"))])
 }
 
-fn left_citation(draft: &Draft, citation: &Citation) -> LeftCitation {
+fn left_citation(draft: &Draft, citation: &Reference) -> LeftCitation {
     LeftCitation { path: draft.path_now(&citation.place.path).to_owned(), ..LeftCitation::at(&citation.place) }
 }

@@ -1,11 +1,11 @@
 //! Looks ahead at the commits that a stopped rebase or cherry-pick has yet to apply.
 
-use crate::base::{Place, Result};
+use crate::base::Result;
 use crate::change::ChangeSet;
 use crate::command::{Draft, Event, LeftCitation};
-use crate::document::{Relation, Target};
-use crate::log::Record;
-use crate::reference::citation::Cited;
+use crate::document::id::Id;
+use crate::load::Side;
+use crate::reference::{self, Reference, Referent, Scanner};
 use crate::snapshot::{Commit, Repository};
 
 /// Names the citations that those commits add of the record at `path`, which the draft has renumbered.
@@ -23,15 +23,16 @@ pub fn note_citations(git: &Repository, draft: &mut Draft, path: &str) -> Result
         return Ok(());
     }
 
-    let mut places = in_relations(&change, later);
-    for citation in change.scan(false)?.added {
+    let mut added = change.scan(false)?.added;
+    added.retain(|citation| {
         let is_index = after.indexes().any(|index| index.page.path == citation.place.path);
-        let means_it = matches!(after.cited(&citation)[..], [only] if only.at == later.at);
-        if means_it && !is_index && matches!(citation.cited, Cited::Id(_)) {
-            places.push(citation.place);
-        }
-    }
-    let mut citations: Vec<LeftCitation> = places.iter().map(LeftCitation::at).collect();
+        let means_it = matches!(after.cited(citation)[..], [only] if only.at == later.at);
+        means_it && !is_index && matches!(citation.referent, Referent::Id(_))
+    });
+    let dir = &after.log_of(later).dir;
+    let [now_related, once_related] = [after, &change.before].map(|side| relations_to(side, dir, later.id.as_ref()));
+    added.extend(reference::subtract(now_related, &once_related).0);
+    let mut citations: Vec<LeftCitation> = added.iter().map(|citation| LeftCitation::at(&citation.place)).collect();
     citations.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
     citations.dedup_by(|a, b| (&a.path, a.line) == (&b.path, b.line));
     if !citations.is_empty() {
@@ -40,20 +41,12 @@ pub fn note_citations(git: &Repository, draft: &mut Draft, path: &str) -> Result
     Ok(())
 }
 
-/// The relations that the change adds, and that name `target` by its id.
-fn in_relations(change: &ChangeSet, target: &Record) -> Vec<Place> {
-    let Some(id) = &target.id else { return Vec::new() };
-    let names_it = |relation: &&Relation| matches!(&relation.target, Target::Id(it) if it.id(&id.prefix) == *id);
-    let mut places = Vec::new();
-    for record in change.after.records_of(change.after.log_of(target)) {
-        let earlier = change.earlier(record).map_or(&[][..], |old| &old.document.relations);
-        for relation in record.document.relations.iter().filter(names_it) {
-            if !earlier.iter().filter(names_it).any(|old| old.verb == relation.verb) {
-                places.push(record.place(relation.span.clone()));
-            }
-        }
-    }
-    places
+/// The relations in the log at `dir` that give this id.
+fn relations_to(side: &Side, dir: &str, id: Option<&Id>) -> Vec<Reference> {
+    let (scanner, Some(id)) = (Scanner::new(side, None), id) else { return Vec::new() };
+    let records = side.records.iter().filter(|record| side.log_of(record).dir == dir);
+    let relations = records.flat_map(|record| scanner.in_relations(record, &id.prefix));
+    relations.filter(|relation| matches!(&relation.referent, Referent::Id(given) if given == id)).collect()
 }
 
 fn parent(git: &Repository, commit: Commit) -> Option<Commit> {

@@ -5,9 +5,9 @@ use crate::base::{SpanSet, Splice, words};
 use crate::command::moves::Edits;
 use crate::document::Document;
 use crate::document::id::Written;
-use crate::edit::number;
 use crate::index::Row;
 use crate::markup::passage::Passage;
+use crate::reference::number;
 
 /// A row gives its number in one of its first cells.
 pub const CELLS_SEARCHED: usize = 2;

@@ -8,12 +8,12 @@ use crate::document::id::Written;
 use crate::document::name::blank;
 use crate::document::vocabulary::ID_LABELS;
 use crate::document::{Document, Field};
-use crate::edit::number;
 use crate::index::{Index, Row};
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::passage::{Passage, Phrase};
 use crate::markup::rows::by_row;
+use crate::reference::number;
 
 /// The prefix of the id that the record will have.
 pub fn prefix(side: &Side, record: &Record, blank: &Span) -> String {

@@ -3,7 +3,7 @@
 use super::label::Labelled;
 use super::{HeaderReader, MAX_HEADER_PASSAGES, is_status_label, lists};
 use crate::base::{Span, words};
-use crate::document::relation::{self, Reference};
+use crate::document::relation::{self, WrittenTarget};
 use crate::document::vocabulary::{self, Basis, Label};
 use crate::document::{Relation, State, Status, StatusKind, Verb, opening_state, status};
 use crate::markup::passage::{Passage, Phrase, Role};
@@ -178,7 +178,7 @@ fn answer_to_instruction<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
 }
 
 /// `Superseded; see ADR-0012` names a successor without the verb.
-fn mentioned_successor<'a>(values: &[Phrase<'a>], relations: &[Relation]) -> Option<Reference<'a>> {
+fn mentioned_successor<'a>(values: &[Phrase<'a>], relations: &[Relation]) -> Option<WrittenTarget<'a>> {
     if relations.iter().any(Relation::names_successor) {
         return None;
     }
@@ -190,7 +190,7 @@ fn mentioned_successor<'a>(values: &[Phrase<'a>], relations: &[Relation]) -> Opt
 }
 
 /// `This was replaced by ADR-9`, in a record that is known to be superseded.
-fn successor_in_prose(text: Phrase) -> Option<Reference> {
+fn successor_in_prose(text: Phrase) -> Option<WrittenTarget> {
     if opens_with(text.first_line(), State::Superseded) {
         return relation::mention(text);
     }
@@ -203,7 +203,7 @@ fn successor_in_prose(text: Phrase) -> Option<Reference> {
 }
 
 /// A paragraph that opens with `Superseded by ADR-9`, which is enough even in a record with no status.
-fn successor_in_notice(text: Phrase) -> Option<Reference> {
+fn successor_in_notice(text: Phrase) -> Option<WrittenTarget> {
     if !opens_with(text.first_line(), State::Superseded) {
         return None;
     }

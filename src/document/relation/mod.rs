@@ -8,7 +8,7 @@ mod target;
 pub use clause::{opening_verb, read_clauses};
 pub use prose::in_prose;
 pub use scope::{is_partial, says_in_part};
-pub use target::{Reference, Target, mention};
+pub use target::{WrittenTarget, Target, mention};
 
 use self::scope::Coverage;
 use super::id::DEFAULT_PREFIX;
@@ -38,8 +38,8 @@ pub struct Relation {
 }
 
 impl Relation {
-    pub(super) fn new(verb: Verb, reference: Reference, basis: Basis, form: FieldForm, extent: &Span) -> Relation {
-        let Reference { target, written } = reference;
+    pub(super) fn new(verb: Verb, reference: WrittenTarget, basis: Basis, form: FieldForm, extent: &Span) -> Relation {
+        let WrittenTarget { target, written } = reference;
         let (text, span) = (written.text().to_owned(), written.span());
         Relation {
             verb,
@@ -107,7 +107,7 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
     {
         return vec![Relation::new(narrowed, reference, Basis::Inferred, form, extent)];
     }
-    let free_text = Reference { target: Target::Other, written: start.first_line() };
+    let free_text = WrittenTarget { target: Target::Other, written: start.first_line() };
     vec![Relation::new(verb, free_text, Basis::Stated, form, extent)]
 }
 
@@ -119,7 +119,7 @@ fn has_comment(rest: Phrase) -> bool {
 
 /// One target of a list.
 struct ListedTarget<'a> {
-    reference: Reference<'a>,
+    reference: WrittenTarget<'a>,
     /// `None` where no remark follows it.
     scope: Option<Coverage>,
     /// As `ADR-2#3` has. That narrows this target alone.
@@ -149,7 +149,7 @@ fn title_in(remark: &str) -> Option<String> {
 }
 
 /// The targets in `value` from `first` on, as in `ADR-1 (the store), ADR-2 and 3`.
-fn read_list<'a>(first: Reference<'a>, value: Phrase<'a>) -> Vec<ListedTarget<'a>> {
+fn read_list<'a>(first: WrittenTarget<'a>, value: Phrase<'a>) -> Vec<ListedTarget<'a>> {
     let mut listed = Vec::new();
     let mut next = Some(first);
     while let Some(mut reference) = next {

@@ -23,7 +23,7 @@ pub enum Target {
 }
 
 /// A target, and the words that name it.
-pub struct Reference<'a> {
+pub struct WrittenTarget<'a> {
     pub target: Target,
     pub written: Phrase<'a>,
 }
@@ -41,7 +41,7 @@ impl Target {
 }
 
 /// The target that `phrase` opens with.
-pub fn opening(phrase: Phrase) -> Option<Reference> {
+pub fn opening(phrase: Phrase) -> Option<WrittenTarget> {
     if let Some(link) = opening_link(phrase) {
         return Some(link);
     }
@@ -49,13 +49,13 @@ pub fn opening(phrase: Phrase) -> Option<Reference> {
     let token = text.split(|c: char| c.is_whitespace() || ",;()[]\"'".contains(c)).next()?.trim_end_matches(['.', ':']);
     // A URL, or a path in another repository as in `platform:docs/adr/0006-x.md`.
     if token.split_once(':').is_some_and(|(_, path)| path.contains('/')) {
-        return Some(Reference { target: Target::Other, written: phrase.take(token.len()) });
+        return Some(WrittenTarget { target: Target::Other, written: phrase.take(token.len()) });
     }
     // A fragment is a remark on the file that stands before it.
     let token = token.split_once('#').map_or(token, |(file, _)| file);
     let name = Name::read(token);
     if Markup::of(token).is_some() || is_record_stem(&name) {
-        return Some(Reference { target: Target::File(token.to_owned()), written: phrase.take(token.len()) });
+        return Some(WrittenTarget { target: Target::File(token.to_owned()), written: phrase.take(token.len()) });
     }
     // In "ADR 0007" only the number may be the link.
     if let Some(length) = match_phrase(text, "adr")
@@ -68,12 +68,12 @@ pub fn opening(phrase: Phrase) -> Option<Reference> {
         return None;
     }
     let id = Written::read(text).filter(|id| is_meant_as_id(id, text))?;
-    Some(Reference { written: phrase.take(id.end), target: Target::Id(id) })
+    Some(WrittenTarget { written: phrase.take(id.end), target: Target::Id(id) })
 }
 
-fn opening_link(phrase: Phrase) -> Option<Reference> {
+fn opening_link(phrase: Phrase) -> Option<WrittenTarget> {
     let (link, length) = phrase.link()?;
-    Some(Reference { target: Target::Link(link), written: phrase.take(length) })
+    Some(WrittenTarget { target: Target::Link(link), written: phrase.take(length) })
 }
 
 /// `0002-use-kafka` or `2024-05-01-kafka`.
@@ -97,7 +97,7 @@ fn is_meant_as_id(id: &Written, text: &str) -> bool {
 }
 
 /// The first link or unmistakable id anywhere in `phrase`.
-pub fn mention(phrase: Phrase) -> Option<Reference> {
+pub fn mention(phrase: Phrase) -> Option<WrittenTarget> {
     let text = head(phrase.text(), TAIL_BYTES * 2);
     for (at, c) in text.char_indices() {
         // The digits in `RFC-0007`, `#0007` and `pull/0007` start no word.
@@ -135,12 +135,12 @@ pub fn skip_separators(mut rest: Phrase) -> Phrase {
 }
 
 /// The next target of a list, from the `rest` after one target.
-pub fn next_in_list(rest: Phrase) -> Option<Reference> {
+pub fn next_in_list(rest: Phrase) -> Option<WrittenTarget> {
     after_separator(rest).or_else(|| after_remark(rest))
 }
 
 /// `, 3`, ` and 3`, or ` ADR-3` with only a space before it.
-fn after_separator(rest: Phrase) -> Option<Reference> {
+fn after_separator(rest: Phrase) -> Option<WrittenTarget> {
     let start = skip_separators(rest);
     let found = opening(start)?;
     let gap = &rest.text()[..start.start - rest.start];
@@ -151,7 +151,7 @@ fn after_separator(rest: Phrase) -> Option<Reference> {
 }
 
 /// ` (the store), ADR-3` or `: Use Kafka, ADR-3`.
-fn after_remark(rest: Phrase) -> Option<Reference> {
+fn after_remark(rest: Phrase) -> Option<WrittenTarget> {
     let remark = sentence(rest).text();
     let length = match remark.trim_start().chars().next()? {
         '(' => remark.find(')')? + 1,

@@ -30,7 +30,7 @@ struct ViewData {
 
 pub fn path_test(catalog: &Arc<Catalog>) -> IsPath {
     let catalog = Arc::clone(catalog);
-    Arc::new(move |written, from| catalog.is_path(written, from))
+    Arc::new(move |written, from| catalog.names_existing_path(written, from))
 }
 
 /// The records of `log`, by id, as seen from the file at `path`.

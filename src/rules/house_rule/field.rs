@@ -155,7 +155,7 @@ impl Judge<'_> {
             Some(link) if value.parts().next().is_none() => &link.destination,
             _ => value.text,
         };
-        self.cx.after.is_path(written, &self.record.path)
+        self.cx.after.names_existing_path(written, &self.record.path)
     }
 
     fn test_date(&self, value: &FieldValue) -> Option<Fault> {

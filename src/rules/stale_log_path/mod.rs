@@ -49,7 +49,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     for pointer in cx.after.stale_pointers() {
         if change.is_none_or(|change| change.moved_logs.forward(&pointer.named).is_none()) {
-            findings.extend(suspect(&cx.after.snapshot, &pointer));
+            findings.extend(stale_pointer(&cx.after.snapshot, &pointer));
         }
     }
     findings
@@ -98,8 +98,8 @@ fn lost(side: &Side, place: Place, from: &str, to: &str) -> Finding {
     Finding::new(place, message).detail(to).help(help)
 }
 
-/// Without a move to prove it, the pointer may be for a second log.
-fn suspect(snapshot: &Snapshot, pointer: &StalePointer) -> Option<Finding> {
+/// An `.adr-dir` that no move proves stale only warns, since it may be for a second log.
+fn stale_pointer(snapshot: &Snapshot, pointer: &StalePointer) -> Option<Finding> {
     let file = File::read(snapshot, &pointer.path)?;
     let splice = file.pointing_at(&pointer.logs.first()?.dir);
     let finding = Finding::new(file.at(&splice), pointer.describe()).warning().detail(&pointer.path);

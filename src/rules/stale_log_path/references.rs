@@ -3,14 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Context, File, Finding};
-use crate::base::{Place, SpanSet, Splice, paths, phrasing};
+use crate::base::{Place, SpanSet, phrasing};
 use crate::change::ChangeSet;
 use crate::document::vocabulary::folders;
-use crate::edit::references::{self, Linkers, Rewriter};
 use crate::edit::{FileEdit, Fix};
 use crate::log::Page;
 use crate::markup::Markup;
-use crate::reference::citation::{Citation, Cited};
+use crate::reference::{Backlinks, Referent, Rewriter, Setting};
 use crate::snapshot::Kind;
 
 pub fn find(cx: &Context, change: &ChangeSet) -> Vec<Finding> {
@@ -53,8 +52,8 @@ fn in_other_documents(cx: &Context, change: &ChangeSet) -> Vec<Finding> {
     });
     snapshot.prefetch(paths.iter().copied());
     let is_moving = |path: &str| moves.backward(path).or_else(|| moves.forward(path)).is_some();
-    let linkers = Linkers::new(cx.after, moves.iter().map(|moved| moved.from.as_str()), &is_moving);
-    let found = linkers.read(cx.after, &paths, |page| {
+    let backlinks = Backlinks::new(cx.after, moves.iter().map(|moved| moved.from.as_str()), &is_moving);
+    let found = backlinks.read(cx.after, &paths, |page| {
         Some(in_page(change, page, change.before.page(&change.origin(&page.path)).ok().as_ref()))
     });
     found.into_iter().flatten().flatten().collect()
@@ -67,9 +66,7 @@ fn in_page(change: &ChangeSet, page: &Page, earlier: Option<&Page>) -> Vec<Findi
         .zip(untouched(page, earlier))
         .filter(|((_, to), is_untouched)| *is_untouched || to.missing().is_some());
     let mut findings = Vec::new();
-    for link in
-        references::stale_links(change, page, links.map(|(link, _)| link)).into_values().filter(|link| link.is_log_move)
-    {
+    for link in change.stale_links(page, links.map(|(link, _)| link)).into_values().filter(|link| link.is_log_move) {
         let fix = Fix::following_a_move(Vec::from_iter(FileEdit::of(page, link.splices)));
         findings.push(finding(page.place(link.span), &link.target).fix(fix));
     }
@@ -89,43 +86,20 @@ fn untouched(page: &Page, earlier: Option<&Page>) -> Vec<bool> {
 
 /// Paths that are no links: those in code and prose, and the entries of a site's navigation.
 fn in_text(cx: &Context, change: &ChangeSet, mut covered: HashMap<String, SpanSet>) -> Vec<Finding> {
-    let mut files: HashMap<String, Option<File>> = HashMap::default();
-    let mut findings = Vec::new();
-    let mut report = |place: Place, target: &str, new: Option<String>| {
-        let spans = covered.entry(place.path.clone()).or_default();
-        if !spans.overlaps(&place.span) {
-            spans.insert(place.span.clone());
-            let file = files.entry(place.path.clone()).or_insert_with(|| File::read(&cx.after.snapshot, &place.path));
-            let fix = file
-                .as_ref()
-                .zip(new)
-                .and_then(|(file, new)| file.fix(Splice::new(place.span.clone(), new).replacing(place.quoted())));
-            findings.push(finding(place, target).fix(fix));
-        }
-    };
-    for Citation { cited, place, .. } in cx.citations {
-        // A line that names both ends of the move describes it.
-        if let Cited::Path(old) = cited
-            && let Some(target) = change.moved_with_log(old).filter(|target| !place.surroundings().contains(target))
-        {
-            let written = place.quoted();
-            let base = paths::ancestors(&place.path).find(|base| paths::resolve(base, written).as_ref() == Some(old));
-            report(place.clone(), &target, base.and_then(|base| references::respell(written, base, &target)));
-        }
-    }
     let rewriter = Rewriter { before: &change.before, moved_to: &|path| change.moved_with_log(path) };
-    for navigation in cx.after.navigation() {
-        for (place, old) in navigation.named_in(&change.before) {
-            let entry = place.quoted();
-            if navigation.record_named(cx.after, entry).is_none()
-                && let Some(target) = change.moved_with_log(&old.path)
-            {
-                // An entry may drop the number or the extension of its page, so only its folder changes.
-                let new = rewriter
-                    .path_end(paths::parent(entry), &old.path)
-                    .map(|folder| paths::join(&folder, paths::file_name(entry)));
-                report(place, &target, new);
-            }
+    let mut files: HashMap<&str, Option<File>> = HashMap::default();
+    let mut findings = Vec::new();
+    let entries = change.stale_navigation();
+    for reference in cx.citations.iter().copied().chain(&entries) {
+        let (place, Referent::Path(old)) = (&reference.place, &reference.referent) else { continue };
+        let Some(target) = change.moved_with_log(old) else { continue };
+        let names_both_ends = reference.setting != Setting::Navigation && place.surroundings().contains(&target);
+        let spans = covered.entry(place.path.clone()).or_default();
+        if !names_both_ends && !spans.overlaps(&place.span) {
+            spans.insert(place.span.clone());
+            let file = files.entry(&place.path).or_insert_with(|| File::read(&cx.after.snapshot, &place.path));
+            let fix = file.as_ref().and_then(|file| file.fix(rewriter.path(reference, old)?));
+            findings.push(finding(place.clone(), &target).fix(fix));
         }
     }
     findings

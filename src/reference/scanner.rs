@@ -5,17 +5,18 @@ use std::ops::Deref;
 use foldhash::HashSet;
 use rayon::prelude::*;
 
-use super::{Citation, CitationReader, Cited, Scan};
+use super::{CitationReader, Reference, Referent, Scan};
 use crate::base::{Result, paths, words};
 use crate::document::id::{self, Id};
 use crate::document::name::names_a_template;
 use crate::document::vocabulary::folders::is_unwritten;
 use crate::document::vocabulary::naming::{GENERATED_ENDINGS, HISTORY_FILES, RECORD_PREFIXES};
 use crate::document::vocabulary::prose::is_one_of;
+use crate::document::{Relation, Target};
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{BlockKind, Markup};
-use crate::snapshot::{Kind, Snapshot};
+use crate::snapshot::Kind;
 
 pub struct Scanner<'a> {
     side: &'a Side,
@@ -44,12 +45,6 @@ impl<'a> Scanner<'a> {
         Scanner { side, reader: CitationReader::new(&side.snapshot, &side.settings, prefixes, dirs) }
     }
 
-    /// Also finds `acme/relay ADR-6`, for a caller that leaves it to the user: `read/write ADR-6` looks the same.
-    pub fn with_qualified(mut self) -> Scanner<'a> {
-        self.reader.keeps_qualified = true;
-        self
-    }
-
     /// Whether the file is a template for records, whose ids and paths are examples.
     pub fn is_template(&self, path: &str) -> bool {
         let is_named_so = names_a_template(paths::stem(path)) && self.side.is_log_matter(path);
@@ -74,12 +69,14 @@ impl<'a> Scanner<'a> {
 
     /// The citations in the records and the files among `paths`, all of them as `added`.
     pub fn scan(&self, side: &Side, paths: &[&str]) -> Result<Scan> {
-        let mut scan = self.scan_files(&side.snapshot, paths)?;
+        let is_text =
+            |path: &&str| side.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.wants(path);
+        let mut scan = self.scan_all(&side.snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
         let records = paths.par_iter().filter_map(|path| side.record_at(path).filter(|record| record.path == *path));
         scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
         for citation in &mut scan.added {
-            if let (Cited::Id(id), Some(counter)) =
-                (&mut citation.cited, id::counter(&citation.place.text[citation.place.span.end..]))
+            if let (Referent::Id(id), Some(counter)) =
+                (&mut citation.referent, id::counter(&citation.place.text[citation.place.span.end..]))
             {
                 let counted = Id { suffix: format!("{}{counter}", id.suffix), ..id.clone() };
                 if !side.holders(&counted).is_empty() || !self.side.holders(&counted).is_empty() {
@@ -93,20 +90,27 @@ impl<'a> Scanner<'a> {
         Ok(scan)
     }
 
-    /// The citations in those of `paths` that are files of prose or code.
-    pub fn scan_files(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<Scan> {
-        let is_text =
-            |path: &&str| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.wants(path);
-        self.scan_all(snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())
-    }
-
     /// The citations in every record and file of its own side.
     pub fn scan_everything(&self) -> Result<Scan> {
         self.scan(self.side, &self.side.snapshot.files("").map(|(path, _)| path).collect::<Vec<_>>())
     }
 
-    /// Each id in its prose, once. Its title, relations, links and paths have rules of their own, and code is a sample.
-    fn in_record(&self, record: &Record) -> Vec<Citation> {
+    /// The relations of `record` that give an id or a file's name. An id that has no prefix is read with `prefix`.
+    pub fn in_relations(&self, record: &Record, prefix: &str) -> Vec<Reference> {
+        let reference = |relation: &Relation| {
+            let referent = match &relation.target {
+                Target::Id(written) => Referent::Id(written.id(prefix)),
+                Target::File(file) => Referent::Name(file.to_lowercase()),
+                Target::Link(_) | Target::Other => return None,
+            };
+            self.reference(record.place(relation.span.clone()), referent)
+                .filter(|found| found.written() == relation.text)
+        };
+        record.document.relations.iter().filter_map(reference).collect()
+    }
+
+    /// Each id in a record's prose, once. Its title, relations, links and paths have rules of their own, and code is a sample.
+    fn in_record(&self, record: &Record) -> Vec<Reference> {
         let document = &record.document;
         if self.side.settings.citations.exclude.iter().any(|glob| glob.covers(&record.path)) {
             return Vec::new();
@@ -124,8 +128,8 @@ impl<'a> Scanner<'a> {
             let at = citation.place.span.start;
             let is_prose = document.body.block_at(at).is_some_and(|block| block.kind != BlockKind::Code);
             let is_in_path = document.text[..at].ends_with('/') && !document.text[..at - 1].ends_with(char::is_numeric);
-            let is_id = !matches!(citation.cited, Cited::Path(_)) && !is_in_path;
-            is_prose && is_id && !others.contains(at) && seen.insert(citation.cited.clone())
+            let is_id = !matches!(citation.referent, Referent::Path(_)) && !is_in_path;
+            is_prose && is_id && !others.contains(at) && seen.insert(citation.referent.clone())
         });
         citations
     }

@@ -1,4 +1,4 @@
-//! Tells a citation that names another repository, as `acme/relay ADR-6` and `platform:docs/adr/0006-x.md` do.
+//! Reads the name of another project beside a reference, as in `acme/relay ADR-6` or `platform:docs/adr/0006-x.md`.
 
 use crate::base::{Span, paths, span};
 use crate::document::id::Written;
@@ -11,20 +11,31 @@ const MARKS: [char; 4] = ['`', '*', '"', '\''];
 /// What stands before the colon of a link to a file of our own.
 const SCHEMES: &[&str] = &["file", "link", "xref"];
 
-/// Whether the id or the path at `cited` is given as another repository's.
-pub fn names_a_repository(snapshot: &Snapshot, text: &str, cited: &Span) -> bool {
+/// The one of the `declared` names that the text `before` a reference ends with.
+pub fn declared<'a>(declared: &'a [String], before: &str) -> Option<&'a str> {
+    let lead = before.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let lead = lead.trim_end_matches("'s").trim_end_matches("’s").trim_end_matches('`');
+    let is_last = |name: &&str| {
+        let lead = lead.to_lowercase();
+        lead.strip_suffix(&name.to_lowercase()).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
+    };
+    declared.iter().map(String::as_str).find(is_last)
+}
+
+/// The name beside the id or the path at `cited`, if it has the form of a repository's.
+pub fn inferred<'a>(snapshot: &Snapshot, text: &'a str, cited: &Span) -> Option<&'a str> {
     let word = span::widen(text, cited, paths::is_in_path);
     let is_path = text[word.clone()].contains('/') && Written::read(&text[word.clone()]).is_none();
     let (before, after) = (&text[..word.start], &text[word.end..]);
-    if let Some(name) = prefix(before).filter(|_| is_path) {
-        return snapshot.entry(name).is_none();
+    if let Some(name) = before_path(before).filter(|_| is_path) {
+        return snapshot.entry(name).is_none().then_some(name);
     }
     let named = [name_before(before), name_after(after).filter(|_| !text[word].ends_with('.'))];
-    named.into_iter().flatten().any(|name| is_owner_and_name(name) && !is_own_path(snapshot, name))
+    named.into_iter().flatten().find(|name| is_owner_and_name(name) && !is_own_path(snapshot, name))
 }
 
 /// The `platform` of `platform:docs/x.md`, from the text `before` a path. `HEAD:` and `see:` name no repository.
-pub fn prefix(before: &str) -> Option<&str> {
+pub fn before_path(before: &str) -> Option<&str> {
     let name = last_word(before.strip_suffix(':')?);
     let is_label = is_one_of(name, SCHEMES) || is_one_of(name, POINTERS) || vocabulary::is_label(&name.to_lowercase());
     (name.contains(char::is_lowercase) && !is_label).then_some(name)

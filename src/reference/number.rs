@@ -1,4 +1,4 @@
-//! The places inside a record that state its own number.
+//! The places that state a record's number: its own title and keys, and the labels of links to it.
 
 use crate::base::{Span, Splice};
 use crate::document::id::{Written, is_year};

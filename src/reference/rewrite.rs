@@ -2,22 +2,18 @@
 //!
 //! A command asks before it moves files. A rule asks after someone else has.
 
-use std::collections::BTreeMap;
-
 use memchr::memmem;
 use rayon::prelude::*;
 
-use super::number;
+use super::{Reference, Setting, fixed_part, number};
 use crate::base::{Result, Span, Splice, paths, span};
-use crate::change::{ChangeSet, StalePath};
 use crate::document::Document;
 use crate::document::name::Name;
 use crate::log::links::{self, Repointing};
-use crate::log::{Catalog, Destination, Page, Record, Site};
+use crate::log::{Catalog, Page, Record, Site};
 use crate::markup::links::SiteBuilder;
 use crate::markup::{Link, LinkKind};
-use crate::reference::mention;
-use crate::snapshot::{Content, Found};
+use crate::snapshot::Content;
 
 /// The marks around a label that is also the name of its link's definition, as in `[name][]`, are at most so many.
 const MAX_SHORTCUT_MARKS: usize = 4;
@@ -58,15 +54,31 @@ impl Rewriter<'_> {
         splices
     }
 
+    /// The edit to a path that is no link, and that meant the path or glob `old`. `None` where that has not moved.
+    pub fn path(&self, reference: &Reference, old: &str) -> Option<Splice> {
+        let written = reference.written();
+        let new = if reference.setting == Setting::Navigation {
+            // An entry may drop the number or the extension of its page, so only its folder changes.
+            paths::join(&self.path_end(paths::parent(written), old)?, paths::file_name(written))
+        } else {
+            let leads_to_old = |base: &&str| paths::resolve(base, written).is_some_and(|path| path == old);
+            let base =
+                paths::ancestors(&reference.place.path).find(leads_to_old).or_else(|| without_tail(old, written))?;
+            let moved = (self.moved_to)(fixed_part(old))?;
+            respell(written, base, &paths::join(&moved, paths::below(old, fixed_part(old))?))?
+        };
+        Some(Splice::new(reference.place.span.clone(), new).replacing(written))
+    }
+
     /// What to write for `word`, if it spells the end of the path `old`, or of a folder above it that moves.
-    pub fn path_end(&self, word: &str, old: &str) -> Option<String> {
+    fn path_end(&self, word: &str, old: &str) -> Option<String> {
         let tail = word.trim_start_matches("./").trim_matches('/');
         let (shown, root) = paths::upwards(old).find_map(|path| Some((path, without_tail(path, tail)?)))?;
         let now = (self.moved_to)(shown).filter(|now| without_tail(now, tail).is_none())?;
         Some(word.replacen(tail, paths::below(&now, root).unwrap_or(&now), 1))
     }
 
-    fn path_now(&self, path: &str) -> String {
+    pub fn path_now(&self, path: &str) -> String {
         (self.moved_to)(path).unwrap_or_else(|| path.to_owned())
     }
 
@@ -97,17 +109,16 @@ impl Rewriter<'_> {
             return Vec::new();
         }
         let mut splices = Vec::new();
-        let mut start = label.start;
-        for piece in text.get(label.clone()).unwrap_or("").split_inclusive(|c| !is_in_path(c)) {
-            let word = piece.trim_end_matches(|c| !is_in_path(c));
+        for Span { start, end } in paths::words(text.get(label.clone()).unwrap_or("")) {
+            let span = label.start + start..label.start + end;
+            let word = &text[span.clone()];
             // Without a slash it may be a plain word. An image in a label is a link of its own.
             if word.contains('/') && link.label.contains(word) {
                 let repeated =
                     repointed.filter(|splice| text[splice.span.clone()] == *word).map(|splice| splice.text.clone());
                 let new = repeated.or_else(|| self.path_end(word, old));
-                splices.extend(new.map(|new| Splice::new(start..start + word.len(), new).replacing(word)));
+                splices.extend(new.map(|new| Splice::new(span, new).replacing(word)));
             }
-            start += piece.len();
         }
         splices
     }
@@ -122,88 +133,38 @@ impl Rewriter<'_> {
     }
 }
 
-/// A destination, which several links may share, that a change has left behind.
-pub struct StaleLink {
-    pub span: Span,
-    /// Where the file that it led to is now.
-    pub target: String,
-    /// Whether a log's move is the cause.
-    pub is_log_move: bool,
-    pub splices: Vec<Splice>,
-}
-
-/// Those of `links`, which are in `page`, that no longer lead where they did, by where their destinations start.
-pub fn stale_links<'a>(
-    change: &ChangeSet,
-    page: &Page,
-    links: impl Iterator<Item = (&'a Link, &'a Destination)>,
-) -> BTreeMap<usize, StaleLink> {
-    let (document, written_at) = (&page.document, change.origin(&page.path));
-    let moved_to = |path: &str| if path == written_at { Some(page.path.clone()) } else { change.destination(path) };
-    let rewriter = Rewriter { before: &change.before, moved_to: &moved_to };
-    let mut stale: BTreeMap<usize, StaleLink> = BTreeMap::new();
-    for (link, now) in links {
-        let was = links::resolve_as(&change.before.snapshot, &written_at, &link.destination, link.kind);
-        let Destination::Found(old) = was else { continue };
-        let target = rewriter.path_now(&old);
-        if now.found() == Some(&target)
-            || change.after.snapshot.find(&target) == Found::Nothing
-            || document.syntax().only_looks_like_a_link(&document.text, &document.body, link)
-        {
-            continue;
-        }
-        let mut splices = rewriter.link(document, link, &written_at, &old);
-        let span = link.destination_span.clone();
-        if let Some(shared) = stale.get_mut(&span.start) {
-            splices.retain(|splice| !span::overlap(&splice.span, &span));
-            shared.splices.extend(splices);
-        } else if !splices.is_empty() {
-            let is_log_move = [&written_at, &old].iter().any(|path| change.moved_logs.forward(path).is_some());
-            stale.insert(span.start, StaleLink { span, target, is_log_move, splices });
-        }
-    }
-    stale
-}
-
-/// What to write for a path in a record's text, if the change has moved what it named.
-pub fn moved_path(change: &ChangeSet, StalePath { mention, reading, .. }: &StalePath) -> Option<String> {
-    let moved = change.destination(reading.fixed_part())?;
-    let new = paths::join(&moved, paths::below(&reading.path, reading.fixed_part())?);
-    respell(mention.written(), reading.from, &new)
-}
-
 /// The way from the folder `base` to `path`, in the form of `written`. `None` if it would need quoting or escaping.
-pub fn respell(written: &str, base: &str, path: &str) -> Option<String> {
+fn respell(written: &str, base: &str, path: &str) -> Option<String> {
     let way = paths::relative(base, path);
     let lead = ["/", "./"].into_iter().find(|lead| written.starts_with(lead) && !way.starts_with("../"));
     let tail = if written.ends_with('/') { "/" } else { "" };
     // A bare word would no longer be read as a path.
-    let lead = lead.unwrap_or(if tail.is_empty() && !mention::is_path(&way) { "./" } else { "" });
+    let lead = lead.unwrap_or(if tail.is_empty() && !paths::is_path(&way) { "./" } else { "" });
     let is_plain = |c: char| c.is_alphanumeric() || "/.-_".contains(c) || written.contains(c);
     way.chars().all(is_plain).then(|| format!("{lead}{way}{tail}"))
 }
 
 /// Finds the documents that may link to what moves, without parsing the others.
-pub struct Linkers<'a> {
+pub struct Backlinks<'a> {
     /// How the names of the moving files and folders open. However a link spells a name, this part stays as it is.
     openings: Vec<String>,
     /// Whether a document's own links may all need another way.
     is_moving: &'a (dyn Fn(&str) -> bool + Sync),
 }
 
-impl<'a> Linkers<'a> {
+impl<'a> Backlinks<'a> {
     pub fn new<'p>(
         catalog: &Catalog,
         moving: impl Iterator<Item = &'p str>,
         is_moving: &'a (dyn Fn(&str) -> bool + Sync),
-    ) -> Linkers<'a> {
+    ) -> Backlinks<'a> {
         let opening = |path: &str| {
             let stem = Name::of(path).stem;
             let may_lack_number = Site::built_by(SiteBuilder::Docusaurus, &catalog.snapshot, path).is_some();
             let name = if may_lack_number { links::unnumbered(&stem) } else { &stem };
             name.chars().take_while(|c| c.is_ascii_alphanumeric() || *c == '-').collect()
         };
-        Linkers { openings: moving.map(opening).collect(), is_moving }
+        Backlinks { openings: moving.map(opening).collect(), is_moving }
     }
 
     pub fn is_named_in(&self, text: &[u8]) -> bool {
@@ -226,11 +187,6 @@ impl<'a> Linkers<'a> {
         };
         paths.par_iter().map(read_one).filter_map(Result::transpose).collect()
     }
-}
-
-/// Whether a path that stands in prose may hold this character.
-pub fn is_in_path(c: char) -> bool {
-    paths::is_in_path(c) || c == '%'
 }
 
 /// The folder from which `tail` leads to `path`.

@@ -1,78 +1,32 @@
 //! Finds the paths that a record names. Few runs ask, so nothing of this is kept with the record.
 
-use super::citation::repository;
+use rayon::prelude::*;
+
+use super::{Reference, Referent, Setting, project};
 use crate::base::{Span, SpanSet, paths, words};
-use crate::config::Glob;
 use crate::document::Document;
 use crate::document::vocabulary::SCOPE_LABELS;
+use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{FieldForm, Shape};
 
 /// Nothing longer is taken for a path.
 const MAX_PATH_BYTES: usize = 512;
 
-/// A word of a record that has the form of a path or a glob.
-pub struct Mention<'a> {
-    pub record: &'a Record,
-    /// Without any line number or fragment after it.
-    pub span: Span,
-    /// Whether it is in the label of a link.
-    pub is_label: bool,
-}
-
-/// One thing that a mention may mean.
-pub struct Reading<'a> {
-    /// The folder that it is read from.
-    pub from: &'a str,
-    /// From the root. It may be a glob.
-    pub path: String,
-}
-
-impl<'a> Mention<'a> {
-    pub fn written(&self) -> &'a str {
-        &self.record.document.text[self.span.clone()]
-    }
-
-    /// What it means from the root and from the record's folder, the likelier first.
-    pub fn readings(&self) -> Vec<Reading<'a>> {
-        let (written, folder) = (self.written(), paths::parent(&self.record.path));
-        let bases: &[&str] = if written.starts_with('/') || folder.is_empty() {
-            &[""]
-        } else if written.starts_with("./") || written.starts_with("../") {
-            &[folder, ""]
-        } else {
-            &["", folder]
-        };
-        let mut readings = Vec::new();
-        for &from in bases {
-            if let Some(path) = paths::resolve(from, written).filter(|path| !path.is_empty()) {
-                readings.push(Reading { from, path });
-            }
-        }
-        readings
-    }
-}
-
-impl Reading<'_> {
-    /// For a glob, the folder that holds all that it can match. Brackets alone make no glob: `app/[id]` is a folder.
-    pub fn glob_folder(&self) -> Option<&str> {
-        let wildcard = self.path.find(['*', '?', '{'])?;
-        Some(paths::parent(&self.path[..wildcard]))
-    }
-
-    /// The path, or of a glob the folder before its first wildcard.
-    pub fn fixed_part(&self) -> &str {
-        self.glob_folder().unwrap_or(&self.path)
-    }
-
-    /// Compiling is slow, so ask [`Reading::glob_folder`] first.
-    pub fn glob(&self) -> Option<Glob> {
-        Glob::new(&self.path).ok()
+impl Side {
+    /// The `wanted` paths of each record that `is_read`, in order.
+    pub fn named_paths(
+        &self,
+        is_read: impl Fn(&Record) -> bool + Sync,
+        wanted: impl Fn(&Reference) -> bool + Sync,
+    ) -> Vec<(&Record, Vec<Reference>)> {
+        let records = self.records.raw.par_iter().filter(|record| is_read(record));
+        records.map(|record| (record, find(record, &wanted))).filter(|(_, named)| !named.is_empty()).collect()
     }
 }
 
 /// Each word with the form of a path, wherever it stands, in order. The record is not parsed for this.
-pub fn candidates(record: &Record) -> Vec<Mention<'_>> {
+pub fn candidates(record: &Record) -> Vec<Reference> {
     let text: &str = &record.document.text;
     let mut found = Vec::new();
     let mut done = 0;
@@ -83,40 +37,42 @@ pub fn candidates(record: &Record) -> Vec<Mention<'_>> {
         }
         let start = text[..at].trim_end_matches(is_in_word).len();
         done = text.len() - text[at..].trim_start_matches(is_in_word).len();
-        if done - start > MAX_PATH_BYTES || repository::prefix(&text[..start]).is_some() {
+        if done - start > MAX_PATH_BYTES || project::before_path(&text[..start]).is_some() {
             continue;
         }
         for item in list_items(text, start..done) {
             let span = without_punctuation(text, item);
-            if is_path(&text[span.clone()]) {
-                found.push(Mention { record, span, is_label: false });
+            if paths::is_path(&text[span.clone()]) {
+                found.push(Reference::new(record.place(span), Referent::Files));
             }
         }
     }
     found
 }
 
-/// Those of one record's candidates that stand in a code span or a metadata value.
-pub fn confirm(mut mentions: Vec<Mention<'_>>) -> Vec<Mention<'_>> {
-    let Some(first) = mentions.first() else { return mentions };
-    let document = &first.record.document;
-    if !document.is_read_in_full() {
+/// The `wanted` candidates that stand in a code span or a metadata value. Only a record that has some is parsed.
+pub fn find(record: &Record, wanted: impl Fn(&Reference) -> bool) -> Vec<Reference> {
+    let (document, mut found) = (&record.document, candidates(record));
+    found.retain(wanted);
+    if found.is_empty() || !document.is_read_in_full() {
         return Vec::new();
     }
-    let (code, values) =
-        (SpanSet::from_iter(code_spans(document)), SpanSet::from_iter(value_spans(document, |_| true)));
+    let code = SpanSet::from_iter(code_spans(document));
+    let values = SpanSet::from_iter(value_spans(document, |_| true));
     let links = document.link_spans();
-    mentions.retain_mut(|mention| {
-        let at = mention.span.start;
-        mention.is_label = links.contains(at);
-        code.contains(at) || values.contains(at) && !mention.is_label
+    found.retain_mut(|reference| {
+        let at = reference.place.span.start;
+        if links.contains(at) {
+            reference.setting = Setting::LinkLabel;
+        }
+        code.contains(at) || values.contains(at) && !links.contains(at)
     });
-    mentions
+    found
 }
 
-/// Placeholders and variables count, so that the tail of `<name>/src` or `$HOME/src` is not taken for a path.
+/// The marks of globs, placeholders and variables count, so that the tail of `<name>/src` or `$HOME/src` is not taken for a path.
 fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || "/.-_+@*?,[](){}<>$~%\\".contains(c)
+    paths::is_in_path(c) || "@*?,[](){}<>$~\\".contains(c)
 }
 
 /// Cuts at each comma, except those of a glob's `{a,b}`.
@@ -153,13 +109,6 @@ fn without_punctuation(text: &str, mut span: Span) -> Span {
         }
     }
     span
-}
-
-/// `billing` is a word, `/billing` a route, `//host/billing` the end of a URL, and `*.rs` a kind of file.
-pub fn is_path(word: &str) -> bool {
-    let inner = word.strip_prefix('/').unwrap_or(word);
-    let has_form = inner.contains('/') || inner.contains('.') && !inner.contains(['*', '?', '{']);
-    has_form && !inner.starts_with('/') && inner.contains(char::is_alphanumeric)
 }
 
 fn code_spans(document: &Document) -> Vec<Span> {

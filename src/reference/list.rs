@@ -8,15 +8,6 @@ use crate::document::vocabulary::prose::CONJUNCTIONS;
 /// Room for a line break and the indentation after it.
 const MAX_GAP: usize = 40;
 
-/// How a list opens, which decides how much a number must look like an id to belong to it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Opening {
-    /// `ADR-3`
-    Singular,
-    /// `ADRs 3`
-    Plural,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Joint {
     Slash,
@@ -24,31 +15,27 @@ enum Joint {
     Conjunction,
 }
 
-pub struct Member {
-    pub written: Written,
-    pub span: Span,
-}
-
-/// The further numbers of the list whose `first` id ends at `end`.
-pub fn members(text: &str, first: &Written, opening: Opening, mut end: usize) -> Vec<Member> {
+/// The further numbers of the list whose `first` id ends at `end`, each with its span. After a plural, as in `ADRs 3`,
+/// a number need look less like an id to belong to the list.
+pub fn members(text: &str, first: &Written, is_plural: bool, mut end: usize) -> Vec<(Written, Span)> {
     let mut members = Vec::new();
     let mut last_joint = None;
     while let Some((joint, rest)) = joint(&text[end..]) {
         let Some(written) = number(rest) else { break };
         let has_same_width = written.digits.len() == first.digits.len();
         let is_alike = has_same_width && written.is_padded();
-        let belongs = match (joint, opening) {
+        let belongs = match joint {
             // `ADRs 3 and 5, 20 pages in all` has ended at the 5.
-            (Joint::Comma, _) if last_joint == Some(Joint::Conjunction) => is_alike,
-            (Joint::Slash, _) | (_, Opening::Plural) => has_same_width || !first.is_padded() && !written.is_padded(),
-            (_, Opening::Singular) => is_alike,
+            Joint::Comma if last_joint == Some(Joint::Conjunction) => is_alike,
+            Joint::Comma | Joint::Conjunction if !is_plural => is_alike,
+            _ => has_same_width || !first.is_padded() && !written.is_padded(),
         };
         if !belongs {
             break;
         }
         let start = text.len() - rest.len();
         end = start + written.end;
-        members.push(Member { written, span: start..end });
+        members.push((written, start..end));
         last_joint = Some(joint);
     }
     members
