@@ -179,7 +179,7 @@ impl Session {
         let outside = self.outside(&draft.start)?;
         Renumber { path: &path, to, tips: &tips, outside: &outside, fork: fork.as_ref() }.run(&mut draft)?;
         if let Some(git) = &workspace.git {
-            super::renumber::pending::note_citations(git, &mut draft, &path)?;
+            super::renumber::note_pending_citations(git, &mut draft, &path)?;
         }
         draft.finish(&tips)
     }

@@ -13,7 +13,7 @@ use crate::log::{Catalog, Log, Record, RecordId};
 use crate::markup::Markup;
 use crate::yaml;
 
-/// From a log's folder, or from one above it.
+/// Where navigation is kept, from a log's folder or from one above it.
 const FILES: [&str; 9] = [
     "mkdocs.yml",
     "mkdocs.yaml",
@@ -121,7 +121,7 @@ impl Navigation {
         self.listed.contains(&record.at)
     }
 
-    /// Whether it is meant to list the whole log, and not a selection.
+    /// Whether this navigation is meant to list the whole log, and not a selection.
     pub fn lists_nearly_all(&self, catalog: &Catalog, log: &Log) -> bool {
         let listed = catalog.records_of(log).iter().filter(|record| self.lists(record)).count();
         listed >= MIN_LISTED && listed * 100 >= log.record_count() * MIN_PERCENT

@@ -52,7 +52,7 @@ impl Catalog {
 
     fn lacks_records(&self, dir: &str) -> bool {
         match self.snapshot.find(dir) {
-            // One that the settings list is meant.
+            // A folder that the settings list is meant to be there.
             Found::Nothing => self.settings.entry_for(dir).is_none(),
             Found::Folder(real) => self.logs.iter().any(|log| log.dir == real && log.records.is_empty()),
             Found::File(_) | Found::Outside => false,

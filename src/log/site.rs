@@ -6,7 +6,7 @@ use crate::markup::links::SiteBuilder;
 use crate::snapshot::{Content, Snapshot};
 
 /// How a builder's site is recognised.
-struct Sign {
+struct SiteLayout {
     builder: SiteBuilder,
     /// Its settings file, from the site's home.
     settings: &'static [&'static str],
@@ -15,15 +15,15 @@ struct Sign {
 }
 
 /// Where two sites hold a file, the earlier one here counts.
-const SIGNS: [Sign; 7] = [
-    Sign {
+const LAYOUTS: [SiteLayout; 7] = [
+    SiteLayout {
         builder: SiteBuilder::Docusaurus,
         settings: &["docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs", "docusaurus.config.cjs"],
         folder: "docs",
     },
-    Sign { builder: SiteBuilder::MkDocs, settings: &["mkdocs.yml", "mkdocs.yaml"], folder: "docs" },
-    Sign { builder: SiteBuilder::MdBook, settings: &["book.toml"], folder: "src" },
-    Sign {
+    SiteLayout { builder: SiteBuilder::MkDocs, settings: &["mkdocs.yml", "mkdocs.yaml"], folder: "docs" },
+    SiteLayout { builder: SiteBuilder::MdBook, settings: &["book.toml"], folder: "src" },
+    SiteLayout {
         builder: SiteBuilder::Hugo,
         settings: &[
             "hugo.toml",
@@ -37,16 +37,16 @@ const SIGNS: [Sign; 7] = [
         ],
         folder: "content",
     },
-    Sign {
+    SiteLayout {
         builder: SiteBuilder::VitePress,
         settings: &[".vitepress/config.js", ".vitepress/config.ts", ".vitepress/config.mjs", ".vitepress/config.mts"],
         folder: "",
     },
-    Sign { builder: SiteBuilder::Sphinx, settings: &["conf.py"], folder: "" },
-    Sign { builder: SiteBuilder::Jekyll, settings: &["_config.yml"], folder: "" },
+    SiteLayout { builder: SiteBuilder::Sphinx, settings: &["conf.py"], folder: "" },
+    SiteLayout { builder: SiteBuilder::Jekyll, settings: &["_config.yml"], folder: "" },
 ];
 
-/// Antora has no sign above, since AsciiDoc's own links say when they are for it.
+/// Antora has no layout above, since AsciiDoc's own links say when they are for it.
 const ANTORA_SETTINGS: &str = "antora.yml";
 
 /// A Docusaurus site is often kept in a folder of this name, beside the documents that it publishes.
@@ -64,17 +64,17 @@ pub struct Site {
 impl Site {
     /// The site that publishes the file or folder at `path`.
     pub fn holding(snapshot: &Snapshot, path: &str) -> Option<Site> {
-        SIGNS.iter().find_map(|sign| sign.site_holding(snapshot, path))
+        LAYOUTS.iter().find_map(|layout| layout.site_holding(snapshot, path))
     }
 
     /// [`Site::holding`], where only one builder matters.
     pub fn built_by(builder: SiteBuilder, snapshot: &Snapshot, path: &str) -> Option<Site> {
-        SIGNS.iter().find(|sign| sign.builder == builder)?.site_holding(snapshot, path)
+        LAYOUTS.iter().find(|layout| layout.builder == builder)?.site_holding(snapshot, path)
     }
 
     /// Whether a file of this name could make a site, or change how its links are read.
     pub fn may_be_settings(path: &str) -> bool {
-        let mut names = SIGNS.iter().flat_map(|sign| sign.settings).chain([&ANTORA_SETTINGS]);
+        let mut names = LAYOUTS.iter().flat_map(|layout| layout.settings).chain([&ANTORA_SETTINGS]);
         names.any(|name| paths::file_name(name) == paths::file_name(path))
     }
 
@@ -83,7 +83,7 @@ impl Site {
     }
 }
 
-impl Sign {
+impl SiteLayout {
     fn site_holding(&self, snapshot: &Snapshot, path: &str) -> Option<Site> {
         for folder in paths::ancestors(path) {
             if let Some(site) = self.site_at(snapshot, folder, path) {

@@ -53,7 +53,7 @@ pub struct Skipped {
 pub struct FreeNumbers<'a> {
     numbering: Numbering,
     cited: &'a BTreeMap<Id, Place>,
-    /// Those that start lowest come last.
+    /// The indexes' reservations, of which the lowest comes last.
     reserved: Vec<Reservation>,
     /// The highest number that is in use or has been handed out.
     last: u64,

@@ -6,25 +6,25 @@ use super::markdown::{cell, headline, link, name};
 use super::{Appearance, text};
 use crate::base::phrasing::{count, printable};
 use crate::check::RecordChange;
-use crate::check::audit::{Audit, Item};
+use crate::check::audit::{Audit, AuditItem};
 
 #[derive(Serialize)]
-struct Output<'a> {
+struct AuditJson<'a> {
     version: u32,
-    items: &'a [Item],
+    items: &'a [AuditItem],
     changes: &'a [RecordChange],
     notes: &'a [String],
 }
 
 pub fn json(audit: &Audit) -> String {
-    super::to_json(&Output { version: 1, items: &audit.items, changes: &audit.changes, notes: &audit.notes })
+    super::to_json(&AuditJson { version: 1, items: &audit.items, changes: &audit.changes, notes: &audit.notes })
 }
 
 pub fn text(audit: &Audit, appearance: Appearance) -> String {
     let mut out = text::changes(&audit.changes, Appearance { verbose: true, ..appearance });
     for items in by_kind(audit) {
         out += &format!("{}{}: {}\n", gap(&out), items[0].kind.name(), items[0].help);
-        for Item { id, file, line, detail, .. } in items {
+        for AuditItem { id, file, line, detail, .. } in items {
             out += &(printable(&format!("  {file}:{line}: {id}: {detail}")) + "\n");
         }
     }
@@ -44,7 +44,7 @@ pub fn markdown(audit: &Audit, links: &str) -> String {
     }
     for items in by_kind(audit) {
         out += &format!("\n### {}\n\nFor each, {}.\n\n", items[0].kind.name(), items[0].help);
-        for Item { id, file, line, detail, .. } in items {
+        for AuditItem { id, file, line, detail, .. } in items {
             out += &format!(
                 "- [ ] {}, {}: {}\n",
                 cell(id),
@@ -56,7 +56,7 @@ pub fn markdown(audit: &Audit, links: &str) -> String {
     out
 }
 
-fn by_kind(audit: &Audit) -> impl Iterator<Item = &[Item]> {
+fn by_kind(audit: &Audit) -> impl Iterator<Item = &[AuditItem]> {
     audit.items.chunk_by(|a, b| a.kind == b.kind)
 }
 

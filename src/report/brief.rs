@@ -10,7 +10,7 @@ use crate::document::State;
 use crate::finding::Finding;
 use crate::load::Side;
 use crate::log::{AmendmentJson, Record, RecordWithDigest, Relations};
-use crate::search::{Brief, Briefed, Tie, TieKind};
+use crate::search::{Brief, Briefed, FileTie, TieKind};
 
 /// How long the brief of the whole log may grow with titles.
 const OVERVIEW_CHARS: usize = 2000;
@@ -20,14 +20,14 @@ const MAX_REASONS: usize = 2;
 const MAX_AMENDMENTS: usize = 3;
 
 #[derive(Serialize)]
-struct Output<'a> {
+struct BriefJson<'a> {
     version: u32,
-    records: Vec<Entry<'a>>,
+    records: Vec<BriefedJson<'a>>,
     omitted: usize,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct BriefedJson<'a> {
     #[serde(flatten)]
     record: RecordWithDigest<'a>,
     checks: Vec<&'a str>,
@@ -46,13 +46,13 @@ pub fn json(side: &Side, brief: &Brief) -> String {
     let mut records = Vec::new();
     for Briefed { record, why } in &brief.records {
         let why = why.iter().map(|tie| Why { kind: tie.kind, path: &tie.place.path, line: tie.place.start().line });
-        records.push(Entry {
+        records.push(BriefedJson {
             record: RecordWithDigest::of(side, &relations, record),
             checks: checks(side, record),
             why: why.collect(),
         });
     }
-    super::to_json(&Output { version: 1, records, omitted: brief.omitted })
+    super::to_json(&BriefJson { version: 1, records, omitted: brief.omitted })
 }
 
 pub fn text(side: &Side, brief: &Brief, paths: &[&str]) -> String {
@@ -102,7 +102,7 @@ pub fn entry(side: &Side, Briefed { record, why }: &Briefed) -> String {
 }
 
 /// `code` marks a path or a name.
-pub(super) fn reason(tie: &Tie, code: impl Fn(&str) -> String) -> String {
+pub(super) fn reason(tie: &FileTie, code: impl Fn(&str) -> String) -> String {
     let subject = code(&tie.subject);
     match tie.kind {
         TieKind::Cited => "the file cites it".to_owned(),

@@ -46,7 +46,7 @@ struct Anchors {
     declared: OnceCell<HashSet<String>>,
 }
 
-/// Those that it has only as a page of a site.
+/// The anchors that a document has only as a page of a site.
 struct SiteAnchors {
     site: Site,
     anchors: HashSet<String>,

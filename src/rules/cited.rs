@@ -16,7 +16,7 @@ pub fn by_cause(cx: &Context, rule: RuleId, found: impl Iterator<Item = (String,
     let mut waived = Vec::new();
     for (cited, finding) in found {
         let finding = Finding { rule: Some(rule), ..finding };
-        // Its waiver must not cover the others.
+        // A waived citation stays apart, so that its waiver does not cover the others.
         if finding.waiving_line().is_some() {
             waived.push(finding);
             continue;
@@ -28,7 +28,7 @@ pub fn by_cause(cx: &Context, rule: RuleId, found: impl Iterator<Item = (String,
     groups.into_values().map(merge).chain(waived).collect()
 }
 
-/// The first finding is on a citation that the change adds, if there is one. It lends the whole its identity.
+/// Makes one finding of `group`, with the identity of the first. That is on a citation that the change adds, if any.
 fn merge(mut group: Vec<Finding>) -> Finding {
     // A link cites its record by its label and again by its path.
     group.dedup_by(|next, first| {

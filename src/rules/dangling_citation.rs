@@ -107,7 +107,7 @@ fn now_means_another(cx: &Context, place: &Place, Reassignment { from, to }: &Re
     Some(Finding::new(place.clone(), message).warning().detail(detail).help(help))
 }
 
-/// The finding, with what is cited.
+/// The finding for a citation that leads to no record, with the key that groups it with others of that record.
 fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     let exists = matches!(&citation.referent, Referent::Path(path) if cx.after.snapshot.entry(path).is_some());
     if exists || !cx.after.cited(citation).is_empty() {

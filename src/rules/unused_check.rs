@@ -33,8 +33,8 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for log in &cx.after.logs {
         for check in log.policy.checks.iter().filter(|check| !check.is_off()) {
-            let judge = Judge { cx, log, check };
-            findings.extend(judge.decision().or_else(|| judge.paths()).or_else(|| judge.names()));
+            let review = CheckReview { cx, log, check };
+            findings.extend(review.decision().or_else(|| review.paths()).or_else(|| review.names()));
         }
     }
     // Logs that one glob names share their checks.
@@ -42,13 +42,14 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-struct Judge<'a> {
+/// Looks for a reason why one check of one log can never fire.
+struct CheckReview<'a> {
     cx: &'a Context<'a>,
     log: &'a Log,
     check: &'a CheckSettings,
 }
 
-impl Judge<'_> {
+impl CheckReview<'_> {
     fn finding(&self, key: &str, problem: &str) -> Finding {
         let place = self.cx.after.settings.place_in_check(&self.log.dir, self.check, key);
         let name = &self.check.name;

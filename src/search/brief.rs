@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Tie, TieKind};
+use super::{FileTie, TieKind};
 use crate::base::Result;
 use crate::document::digest;
 use crate::load::Side;
@@ -33,7 +33,7 @@ impl Brief<'_> {
 pub struct Briefed<'a> {
     pub record: &'a Record,
     /// The strongest tie comes first.
-    pub why: Vec<Tie<'a>>,
+    pub why: Vec<FileTie<'a>>,
 }
 
 impl Side {
@@ -42,7 +42,7 @@ impl Side {
         let mut ties = self.ties(paths)?;
         let crowded = crowded(&ties);
         ties.retain(|tie| tie.kind < TieKind::Glob || !(crowded.contains(area(tie)) || self.is_in_passing(tie)));
-        let mut by_record: BTreeMap<RecordId, Vec<Tie>> = BTreeMap::new();
+        let mut by_record: BTreeMap<RecordId, Vec<FileTie>> = BTreeMap::new();
         for tie in ties {
             by_record.entry(tie.record.at).or_default().push(tie);
         }
@@ -66,7 +66,7 @@ impl Side {
     }
 
     /// Whether a tie is to a large folder that the decision itself, in brief, does not name.
-    fn is_in_passing(&self, tie: &Tie) -> bool {
+    fn is_in_passing(&self, tie: &FileTie) -> bool {
         self.snapshot.files(area(tie)).nth(LARGE_FOLDER).is_some()
             && !digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(tie.place.quoted()))
     }
@@ -97,17 +97,17 @@ impl Side {
 }
 
 /// How deep the folder or the glob of a tie is.
-fn nearness(tie: &Tie) -> usize {
+fn nearness(tie: &FileTie) -> usize {
     if tie.kind < TieKind::Glob { 0 } else { tie.subject.split('/').filter(|part| !part.starts_with('*')).count() }
 }
 
 /// What a tie names. `src/**` and `src/*` are ways to name the folder `src`.
-fn area<'t>(tie: &'t Tie) -> &'t str {
+fn area<'t>(tie: &'t FileTie) -> &'t str {
     tie.subject.trim_end_matches(['*', '/'])
 }
 
 /// The folders and globs that too many records name.
-fn crowded(ties: &[Tie]) -> HashSet<String> {
+fn crowded(ties: &[FileTie]) -> HashSet<String> {
     let mut namers: HashMap<&str, HashSet<RecordId>> = HashMap::default();
     for tie in ties.iter().filter(|tie| tie.kind >= TieKind::Glob) {
         namers.entry(area(tie)).or_default().insert(tie.record.at);

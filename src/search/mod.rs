@@ -6,4 +6,4 @@ mod ties;
 
 pub use brief::{Brief, Briefed};
 pub use query::Query;
-pub use ties::{Tie, TieKind};
+pub use ties::{FileTie, TieKind};

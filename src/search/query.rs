@@ -24,7 +24,10 @@ impl Query {
         } else {
             let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
             let tied = side.brief(&paths, usize::MAX)?.records;
-            tied.into_iter().map(|briefed| briefed.record).filter(|record| !record.is_retired()).collect()
+            tied.into_iter()
+                .map(|briefed| &side.records[briefed.record.at])
+                .filter(|record| !record.is_retired())
+                .collect()
         };
         for (key, value) in &self.fields {
             let (key, wanted) = (words::fold(key), std::slice::from_ref(value));

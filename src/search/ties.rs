@@ -23,7 +23,8 @@ pub enum TieKind {
     Folder,
 }
 
-pub struct Tie<'a> {
+/// One reason why a record matters for some files.
+pub struct FileTie<'a> {
     pub record: &'a Record,
     pub kind: TieKind,
     /// The citation, the named path or the check.
@@ -36,14 +37,14 @@ pub struct Tie<'a> {
 
 /// The files that were asked about, under their own paths, under each folder above them, and by their names.
 #[derive(Default)]
-struct Asked<'a> {
+struct AskedFiles<'a> {
     by_path: HashMap<&'a str, Vec<&'a str>>,
     names: HashSet<&'a str>,
 }
 
 impl Side {
     /// The ties of live and of rejected records to `paths`, which need not exist. A folder stands for its files too.
-    pub(super) fn ties<'a>(&'a self, paths: &[&'a str]) -> Result<Vec<Tie<'a>>> {
+    pub(super) fn ties<'a>(&'a self, paths: &[&'a str]) -> Result<Vec<FileTie<'a>>> {
         let below = paths.iter().flat_map(|path| self.snapshot.files(path)).map(|(file, _)| file);
         let mut files: Vec<&str> = paths.iter().copied().chain(below).collect();
         files.sort_unstable();
@@ -57,7 +58,7 @@ impl Side {
         Ok(ties)
     }
 
-    fn ties_by_citation<'a>(&'a self, files: &[&'a str]) -> Result<Vec<Tie<'a>>> {
+    fn ties_by_citation<'a>(&'a self, files: &[&'a str]) -> Result<Vec<FileTie<'a>>> {
         let mut ties = Vec::new();
         let outside_records: Vec<&str> = files.iter().copied().filter(|file| self.record_at(file).is_none()).collect();
         for citation in Scanner::new(self, None).scan(self, &outside_records)?.added {
@@ -69,13 +70,13 @@ impl Side {
                     _ => continue,
                 };
                 let (place, subject) = (citation.place.clone(), cited.label.clone());
-                ties.push(Tie { record, kind, place, subject, files: vec![files[at]] });
+                ties.push(FileTie { record, kind, place, subject, files: vec![files[at]] });
             }
         }
         Ok(ties)
     }
 
-    fn ties_by_check<'a>(&'a self, files: &[&'a str]) -> Vec<Tie<'a>> {
+    fn ties_by_check<'a>(&'a self, files: &[&'a str]) -> Vec<FileTie<'a>> {
         let mut ties = Vec::new();
         for log in &self.logs {
             for check in &log.policy.checks {
@@ -83,15 +84,15 @@ impl Side {
                 let files: Vec<&str> = files.iter().copied().filter(|file| globs.covers(file)).collect();
                 if !files.is_empty() && !check.is_off() {
                     let place = self.settings.place_in_check(&log.dir, check, "enforces");
-                    ties.push(Tie { record, kind: TieKind::Declared, place, subject: check.name.clone(), files });
+                    ties.push(FileTie { record, kind: TieKind::Declared, place, subject: check.name.clone(), files });
                 }
             }
         }
         ties
     }
 
-    fn ties_by_named_path<'a>(&'a self, files: &[&'a str]) -> Vec<Tie<'a>> {
-        let mut asked = Asked::default();
+    fn ties_by_named_path<'a>(&'a self, files: &[&'a str]) -> Vec<FileTie<'a>> {
+        let mut asked = AskedFiles::default();
         for &file in files {
             asked.names.insert(paths::file_name(file));
             paths::upwards(file).for_each(|path| asked.by_path.entry(path).or_default().push(file));
@@ -105,7 +106,7 @@ impl Side {
                 // A rejected record says nothing of a whole folder.
                 if kind == TieKind::File || !record.is_retired() {
                     let kind = if is_declared { TieKind::Declared } else { kind };
-                    ties.push(Tie { record, kind, place: reference.place, subject, files });
+                    ties.push(FileTie { record, kind, place: reference.place, subject, files });
                 }
             }
         }
@@ -113,7 +114,7 @@ impl Side {
     }
 
     /// How a named path takes in some of the files, the path or glob that it means, and those files.
-    fn match_of<'a>(&self, reference: &Reference, asked: &Asked<'a>) -> Option<(TieKind, String, Vec<&'a str>)> {
+    fn match_of<'a>(&self, reference: &Reference, asked: &AskedFiles<'a>) -> Option<(TieKind, String, Vec<&'a str>)> {
         let may_be_in_package = asked.names.contains(paths::file_name(reference.written()));
         let meanings = if may_be_in_package { self.paths_meant(reference) } else { reference.paths() };
         for (at, path) in meanings.iter().enumerate() {

@@ -66,7 +66,7 @@ impl Repository {
         let objects = &self.objects;
         let tree = |age: Option<usize>| Some(commits.get(age?)?.tree);
         // The head is compared with nothing after it, and the first commit with nothing before it.
-        let compare = |age: usize| changes(objects, tree(Some(age)), tree(age.checked_sub(1)), names);
+        let compare = |age: usize| changes(objects, tree(Some(age)), tree(age.checked_sub(1)), is_wanted);
         let ages = (0..commits.len() + 1).into_par_iter().with_min_len(COMMITS_PER_JOB);
         let all: Vec<Vec<PathChange>> = ages.map(compare).collect::<Result<_>>()?;
         let mut past = Past { commits, objects: Some(Arc::clone(objects)), ..Past::default() };
@@ -84,7 +84,7 @@ impl Repository {
     }
 }
 
-/// What became of the files and folders with one of `names` between two trees.
+/// What became of the files and folders with a wanted name between two trees.
 fn changes(
     objects: &Objects,
     old: Option<ObjectId>,
@@ -95,7 +95,7 @@ fn changes(
     objects.diff(old, new, |path, was, is| {
         let name = paths::file_name(path);
         match (was, is) {
-            _ if !names.contains(name) => {}
+            _ if !is_wanted(name) => {}
             (None, _) => changes.push(PathChange::Added(name.to_owned())),
             (Some(TreeEntry::File(file)), _) => changes.push(PathChange::Replaced(path.to_owned(), file.id)),
             (Some(TreeEntry::Folder(_)), None) => changes.push(PathChange::Replaced(path.to_owned(), None)),

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Item, ItemKind};
+use super::{AuditItem, ItemKind};
 use crate::base::phrasing::count;
 use crate::base::{Span, paths, words};
 use crate::document::name::Name;
@@ -76,7 +76,7 @@ impl<'a> Missing<'a> {
     }
 
     /// The items for those that history shows to have been there.
-    pub fn items(&self, past: &Past, arrivals: &Arrivals) -> Vec<Item> {
+    pub fn items(&self, past: &Past, arrivals: &Arrivals) -> Vec<AuditItem> {
         let mut by_name: HashMap<&str, Vec<&str>> = HashMap::default();
         past.versions.keys().for_each(|path| by_name.entry(paths::file_name(path)).or_default().push(path));
         let mut items = Vec::new();
@@ -110,7 +110,7 @@ impl<'a> Missing<'a> {
     }
 
     /// `together` is not empty.
-    fn dead_path(&self, record: &Record, together: &[(&Reference, &str)], past: &Past) -> Item {
+    fn dead_path(&self, record: &Record, together: &[(&Reference, &str)], past: &Past) -> AuditItem {
         let (reference, path) = together[0];
         let mut detail = format!("`{path}` {}", describe_removal(past, past.versions[path][0]));
         if together.len() > 1 {
@@ -119,11 +119,11 @@ impl<'a> Missing<'a> {
         if let [namesake] = self.side.files_named(paths::file_name(path)) {
             detail += &format!("; there is a `{namesake}` now");
         }
-        Item::new(ItemKind::DeadPath, record, &reference.place, detail)
+        AuditItem::new(ItemKind::DeadPath, record, &reference.place, detail)
     }
 }
 
-fn dead_symbols(file: &str, symbols: &[Symbol], past: &Past, arrivals: &Arrivals) -> Vec<Item> {
+fn dead_symbols(file: &str, symbols: &[Symbol], past: &Past, arrivals: &Arrivals) -> Vec<AuditItem> {
     let mut seen = HashSet::default();
     let mut open: Vec<&Symbol> =
         symbols.iter().filter(|symbol| seen.insert((symbol.record.at, symbol.name()))).collect();
@@ -134,7 +134,7 @@ fn dead_symbols(file: &str, symbols: &[Symbol], past: &Past, arrivals: &Arrivals
         for symbol in open.extract_if(.., |symbol| has_word(&bytes, symbol.name())) {
             let detail = format!("`{}` in `{file}` {}", symbol.name(), describe_removal(past, version));
             let place = symbol.record.place(symbol.span.clone());
-            items.push(Item::new(ItemKind::DeadSymbol, symbol.record, &place, detail));
+            items.push(AuditItem::new(ItemKind::DeadSymbol, symbol.record, &place, detail));
         }
     }
     items

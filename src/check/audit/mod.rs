@@ -27,7 +27,7 @@ const DATA_ENDINGS: [&str; 3] = [".json", ".jsonl", ".csv"];
 #[derive(Default)]
 pub struct Audit {
     pub records: usize,
-    pub items: Vec<Item>,
+    pub items: Vec<AuditItem>,
     /// What `changes` are counted from, in words.
     pub since: Option<String>,
     pub changes: Vec<RecordChange>,
@@ -77,7 +77,7 @@ impl ItemKind {
 }
 
 #[derive(Serialize)]
-pub struct Item {
+pub struct AuditItem {
     pub kind: ItemKind,
     pub id: String,
     pub file: String,
@@ -86,10 +86,10 @@ pub struct Item {
     pub help: &'static str,
 }
 
-impl Item {
-    fn new(kind: ItemKind, record: &Record, place: &Place, detail: String) -> Item {
+impl AuditItem {
+    fn new(kind: ItemKind, record: &Record, place: &Place, detail: String) -> AuditItem {
         let (id, file) = (record.label.clone(), place.path.clone());
-        Item { kind, id, file, line: place.start().line, detail, help: kind.help() }
+        AuditItem { kind, id, file, line: place.start().line, detail, help: kind.help() }
     }
 }
 
@@ -147,22 +147,22 @@ fn start(git: &Repository, tip: Option<Commit>, since: &str) -> Result<Option<Co
 }
 
 /// The proposals that code on `trunk` cites.
-fn shipped_proposals(side: &Side, trunk: &Snapshot) -> Result<Vec<Item>> {
+fn shipped_proposals(side: &Side, trunk: &Snapshot) -> Result<Vec<AuditItem>> {
     // A proposal that the trunk lacks is not what its code means by that number.
     let is_shipped = |record: &Record| record.state == Some(State::Proposed) && trunk.entry(&record.path).is_some();
     let item = |(at, citations): (RecordId, Vec<Reference>)| {
         let detail = format!("it is only proposed, but {}", citers(&citations));
-        Item::new(ItemKind::ShippedProposal, &side.records[at], &citations[0].place, detail)
+        AuditItem::new(ItemKind::ShippedProposal, &side.records[at], &citations[0].place, detail)
     };
     Ok(cited_by_code(side, trunk, is_shipped, &proposed_citation::RULE)?.into_iter().map(item).collect())
 }
 
-fn cited_retired(side: &Side) -> Result<Vec<Item>> {
+fn cited_retired(side: &Side) -> Result<Vec<AuditItem>> {
     let item = |(at, citations): (RecordId, Vec<Reference>)| {
         let record = &side.records[at];
         let successor = side.live_end(record).map_or(String::new(), |end| format!(" by {}", end.label));
         let detail = format!("it is {}{successor}, but {}", record.state?, citers(&citations));
-        Some(Item::new(ItemKind::CitedRetired, record, &citations[0].place, detail))
+        Some(AuditItem::new(ItemKind::CitedRetired, record, &citations[0].place, detail))
     };
     Ok(cited_by_code(side, &side.snapshot, Record::is_retired, &retired_citation::RULE)?
         .into_iter()
@@ -212,13 +212,13 @@ fn citers(citations: &[Reference]) -> String {
 }
 
 /// A proposal that has no date is as old as its file.
-fn old_proposals(side: &Side, past: &Past, arrivals: &Arrivals, today: Date) -> Vec<Item> {
+fn old_proposals(side: &Side, past: &Past, arrivals: &Arrivals, today: Date) -> Vec<AuditItem> {
     let item = |record: &Record| {
         let added = || past.commit_at(arrivals[record.at]?)?.date();
         let day = record.date().and_then(|date| date.parse::<Date>().ok()).or_else(added)?;
         let days = today.duration_since(day).as_hours() / 24;
         let detail = format!("it has been proposed since {day}, for {days} days");
-        (days > OLD_DAYS).then(|| Item::new(ItemKind::OldProposal, record, &record.status_place(), detail))
+        (days > OLD_DAYS).then(|| AuditItem::new(ItemKind::OldProposal, record, &record.status_place(), detail))
     };
     side.records.iter().filter(|record| record.state == Some(State::Proposed)).filter_map(item).collect()
 }

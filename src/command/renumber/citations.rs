@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::file_names::{FileNames, Named};
+use super::file_names::{FileNames, PartOf};
 use super::{Fork, Renaming, Renumber, mentions};
 use crate::base::{Place, Result, SpanSet, Splice};
 use crate::change::ChangeSet;
@@ -24,7 +24,7 @@ enum Rivals {
     InOwnLog,
 }
 
-enum Verdict {
+enum Treatment {
     Rewrite(Splice),
     /// It means another record.
     Keep,
@@ -52,9 +52,9 @@ pub fn renumber(
         let edited: SpanSet = splices.iter().map(|splice| splice.span.clone()).collect();
         for (citation, is_certain) in in_file.iter().filter(|(citation, _)| !edited.overlaps(&citation.place.span)) {
             match judge(renaming, &names, citation, *is_certain) {
-                Verdict::Rewrite(splice) if is_editable => splices.push(splice),
-                Verdict::Rewrite(_) | Verdict::Ask => left.push(citation.clone()),
-                Verdict::Keep => {}
+                Treatment::Rewrite(splice) if is_editable => splices.push(splice),
+                Treatment::Rewrite(_) | Treatment::Ask => left.push(citation.clone()),
+                Treatment::Keep => {}
             }
         }
     }
@@ -152,38 +152,38 @@ fn rivals_in(side: &Side, renaming: &Renaming, own: Option<RecordId>) -> Rivals 
     rivals
 }
 
-fn judge(renaming: &Renaming, names: &FileNames, citation: &Reference, is_certain: bool) -> Verdict {
+fn judge(renaming: &Renaming, names: &FileNames, citation: &Reference, is_certain: bool) -> Treatment {
     let (place, old_stem) = (&citation.place, &renaming.record.name.stem);
     let stem = stem_start(place, old_stem).map(|start| start..start + old_stem.len());
-    let named = names.around(&place.text, stem.as_ref().unwrap_or(&place.span));
+    let part_of = names.around(&place.text, stem.as_ref().unwrap_or(&place.span));
     // A site may publish the record under another extension, so its whole name need not be a file's.
     let whole_name = stem.filter(|_| !renaming.record.name.slug().is_empty());
-    let is_doubtful = citation.project.is_some() || named == Named::Unknown && whole_name.is_none();
-    let verdict = match whole_name {
-        _ if named == Named::Other => Verdict::Keep,
-        Some(stem) => Verdict::Rewrite(Splice::new(stem, &renaming.stem).replacing(old_stem)),
+    let is_doubtful = citation.project.is_some() || part_of == PartOf::Unknown && whole_name.is_none();
+    let treatment = match whole_name {
+        _ if part_of == PartOf::Other => Treatment::Keep,
+        Some(stem) => Treatment::Rewrite(Splice::new(stem, &renaming.stem).replacing(old_stem)),
         None => rewrite(renaming, citation, is_certain),
     };
-    if is_doubtful && matches!(verdict, Verdict::Rewrite(_)) { Verdict::Ask } else { verdict }
+    if is_doubtful && matches!(treatment, Treatment::Rewrite(_)) { Treatment::Ask } else { treatment }
 }
 
-/// The verdict on a reference that has no slug to tell which record it means.
-fn rewrite(renaming: &Renaming, citation: &Reference, is_certain: bool) -> Verdict {
+/// The treatment on a reference that has no slug to tell which record it means.
+fn rewrite(renaming: &Renaming, citation: &Reference, is_certain: bool) -> Treatment {
     let Renaming { side, record, .. } = renaming;
     let (place, old_stem) = (&citation.place, &record.name.stem);
     if !matches!(citation.referent, Referent::Id(_)) {
         let renamed = place.quoted().replace(old_stem, &renaming.stem);
-        return Verdict::Rewrite(Splice::new(place.span.clone(), renamed).replacing(old_stem));
+        return Treatment::Rewrite(Splice::new(place.span.clone(), renamed).replacing(old_stem));
     }
     // A record that has the same id speaks of itself.
     if side.record_at(&place.path).is_some_and(|holder| holder.at != record.at && holder.id == record.id) {
-        return Verdict::Keep;
+        return Treatment::Keep;
     }
     match Written::read(place.quoted()) {
         Some(written) if is_certain && stands_alone(citation) => {
-            Verdict::Rewrite(number::respell(&written, citation.number_span(), renaming.id.number, record))
+            Treatment::Rewrite(number::respell(&written, citation.number_span(), renaming.id.number, record))
         }
-        _ => Verdict::Ask,
+        _ => Treatment::Ask,
     }
 }
 

@@ -8,7 +8,7 @@ use crate::command::moves::Moves;
 
 /// What a mention is a part of.
 #[derive(PartialEq, Eq)]
-pub enum Named {
+pub enum PartOf {
     /// Prose, or a name that changes with the record's.
     Record,
     /// A file or folder that keeps its name.
@@ -17,53 +17,53 @@ pub enum Named {
     Unknown,
 }
 
-struct Holder<'a> {
+struct Namesake<'a> {
     folder: &'a str,
     is_renamed: bool,
 }
 
 /// The files and folders that may have the record's number in their names, by name and by stem.
-pub struct FileNames<'a>(HashMap<&'a str, Vec<Holder<'a>>>);
+pub struct FileNames<'a>(HashMap<&'a str, Vec<Namesake<'a>>>);
 
 impl<'a> FileNames<'a> {
     pub fn new(renaming: &Renaming<'a>, moves: &Moves) -> FileNames<'a> {
         // The stem has the number in it.
-        let sign = renaming.old_id.map_or_else(|| renaming.record.name.stem.clone(), |id| id.number.to_string());
-        let is_alike = |path: &str| path.contains(&sign);
+        let number = renaming.old_id.map_or_else(|| renaming.record.name.stem.clone(), |id| id.number.to_string());
+        let is_alike = |path: &str| path.contains(&number);
         let mut alike: HashSet<&str> = HashSet::default();
         for (file, _) in renaming.side.snapshot.files("").filter(|(file, _)| is_alike(file)) {
             alike.extend(paths::upwards(file).filter(|path| is_alike(paths::file_name(path))));
         }
-        let mut names: HashMap<&str, Vec<Holder>> = HashMap::default();
+        let mut names: HashMap<&str, Vec<Namesake>> = HashMap::default();
         for path in alike {
             let is_renamed = paths::file_name(moves.target(path)) != paths::file_name(path);
             for name in [paths::file_name(path), paths::stem(path)] {
-                names.entry(name).or_default().push(Holder { folder: paths::parent(path), is_renamed });
+                names.entry(name).or_default().push(Namesake { folder: paths::parent(path), is_renamed });
             }
         }
         FileNames(names)
     }
 
     /// What `mention`, a span of `text` without a slash, is a part of.
-    pub fn around(&self, text: &str, mention: &Span) -> Named {
+    pub fn around(&self, text: &str, mention: &Span) -> PartOf {
         let name = widen(text, mention, is_in_name);
         let path = widen(text, mention, paths::is_in_path);
         let (folder, below) = (&text[path.start..name.start], &text[name.end..path.end]);
         let is_file = has_extension(&text[mention.end..path.end]);
         // In prose `ADR-0005` is the record, even where some folder is called that.
         if name == *mention && folder.is_empty() && below.is_empty() {
-            return Named::Record;
+            return PartOf::Record;
         }
         // Where several have the name, the folders before it say which is meant. The record wins a tie.
-        let holders = self.0.get(&text[name]).into_iter().flatten();
-        match holders.max_by_key(|holder| (shared_folders(folder, holder.folder), holder.is_renamed)) {
-            Some(holder) if holder.is_renamed => Named::Record,
+        let namesakes = self.0.get(&text[name]).into_iter().flatten();
+        match namesakes.max_by_key(|namesake| (shared_folders(folder, namesake.folder), namesake.is_renamed)) {
+            Some(namesake) if namesake.is_renamed => PartOf::Record,
             // `ADR-0005/ADR-0006` is no path.
-            Some(holder) if is_file || shared_folders(folder, holder.folder) > 0 => Named::Other,
-            Some(_) if !folder.is_empty() || !below.is_empty() => Named::Unknown,
-            Some(_) => Named::Other,
-            None if is_file => Named::Unknown,
-            None => Named::Record,
+            Some(namesake) if is_file || shared_folders(folder, namesake.folder) > 0 => PartOf::Other,
+            Some(_) if !folder.is_empty() || !below.is_empty() => PartOf::Unknown,
+            Some(_) => PartOf::Other,
+            None if is_file => PartOf::Unknown,
+            None => PartOf::Record,
         }
     }
 }

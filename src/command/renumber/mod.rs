@@ -1,15 +1,13 @@
 //! `adrgate renumber`: gives a record another number, and changes only the citations that must mean it.
 
-mod base;
 mod citations;
 mod file_names;
+mod history;
 mod mentions;
-mod order;
-pub mod pending;
 mod rows;
 mod waiting;
 
-pub use base::{Base, Fork};
+pub use history::{Base, Fork, note_pending_citations};
 
 use std::sync::Arc;
 
@@ -98,7 +96,7 @@ impl Renumber<'_> {
         mentions::report_unread(draft, &renaming, &moves, &left)?;
         let path = draft.path_now(&record.path).to_owned();
         draft.with_record(&path, |draft, now, renumbered| {
-            order::restore(draft, side, now, renumbered, renaming.old_id)
+            rows::restore_order(draft, side, now, renumbered, renaming.old_id)
         })?;
         if renaming.old_id.is_none() {
             draft.with_record(&path, |draft, side, record| waiting::relabel_rows(draft, side, record))?;

@@ -8,7 +8,7 @@ mod target;
 pub use clause::{opening_verb, read_clauses};
 pub use prose::in_prose;
 pub use scope::{is_partial, says_in_part};
-pub use target::{WrittenTarget, Target, mention};
+pub use target::{Target, WrittenTarget, mention};
 
 use self::scope::Coverage;
 use super::id::DEFAULT_PREFIX;

@@ -17,7 +17,7 @@ pub struct Repointing<'a> {
 }
 
 /// Where a link's path starts.
-enum Origin<'a> {
+enum LinkBase<'a> {
     /// The document's folder.
     Folder,
     /// The document itself, which the site serves as a folder.
@@ -25,12 +25,12 @@ enum Origin<'a> {
     Root(&'a str),
 }
 
-impl Origin<'_> {
+impl LinkBase<'_> {
     fn folder<'p>(&'p self, from: &'p str) -> &'p str {
         match self {
-            Origin::Page if !is_front_page(from) => from,
-            Origin::Page | Origin::Folder => paths::parent(from),
-            Origin::Root(root) => root,
+            LinkBase::Page if !is_front_page(from) => from,
+            LinkBase::Page | LinkBase::Folder => paths::parent(from),
+            LinkBase::Root(root) => root,
         }
     }
 }
@@ -66,10 +66,10 @@ impl Repointing<'_> {
 
     fn in_site(&self, snapshot: &Snapshot, site: &Site, written_at: &str) -> Option<Splice> {
         let written = decode(super::path_part(self.link.destination.trim()));
-        let Some(origin) = self.origin(snapshot, site, written_at, &written) else {
+        let Some(base) = self.base(snapshot, site, written_at, &written) else {
             return repoint(self.text, self.link, self.from, self.target);
         };
-        let (mut folder, mut target) = (origin.folder(self.from).to_owned(), self.target.to_owned());
+        let (mut folder, mut target) = (base.folder(self.from).to_owned(), self.target.to_owned());
         if self.is_route(site, &written) {
             folder = docusaurus::without_numbers(site, &folder);
             target = docusaurus::without_numbers(site, &target);
@@ -83,17 +83,16 @@ impl Repointing<'_> {
         repoint(self.text, self.link, &paths::join(&folder, paths::file_name(self.from)), &target)
     }
 
-    /// The origin from which the path's first name exists or, for a broken link, from which its folder is the target's.
-    fn origin<'s>(&self, snapshot: &Snapshot, site: &'s Site, written_at: &str, written: &str) -> Option<Origin<'s>> {
-        let mut origins = origins(site, written);
-        let way = |origin: &Origin, path: &str| paths::resolve(origin.folder(written_at), path);
+    /// The base from which the path's first name exists or, for a broken link, from which its folder is the target's.
+    fn base<'s>(&self, snapshot: &Snapshot, site: &'s Site, written_at: &str, written: &str) -> Option<LinkBase<'s>> {
+        let mut bases = bases(site, written);
+        let way = |base: &LinkBase, path: &str| paths::resolve(base.folder(written_at), path);
         let starts_well =
-            |origin: &Origin| way(origin, opening(written)).is_some_and(|path| exists(snapshot, site, &path));
-        let ends_well = |origin: &Origin| {
-            way(origin, written).is_some_and(|path| paths::parent(&path) == paths::parent(self.target))
-        };
-        let at = origins.iter().position(starts_well).or_else(|| origins.iter().position(ends_well))?;
-        Some(origins.swap_remove(at))
+            |base: &LinkBase| way(base, opening(written)).is_some_and(|path| exists(snapshot, site, &path));
+        let ends_well =
+            |base: &LinkBase| way(base, written).is_some_and(|path| paths::parent(&path) == paths::parent(self.target));
+        let at = bases.iter().position(starts_well).or_else(|| bases.iter().position(ends_well))?;
+        Some(bases.swap_remove(at))
     }
 
     /// Whether the link names a page as Docusaurus serves it, without numbers or an extension.
@@ -106,17 +105,17 @@ impl Repointing<'_> {
 }
 
 /// Where a path that is written like this may start, likeliest first.
-fn origins<'s>(site: &'s Site, written: &str) -> Vec<Origin<'s>> {
+fn bases<'s>(site: &'s Site, written: &str) -> Vec<LinkBase<'s>> {
     if written.starts_with('/') {
-        return vec![Origin::Root(""), Origin::Root(&site.root), Origin::Root(&site.home)];
+        return vec![LinkBase::Root(""), LinkBase::Root(&site.root), LinkBase::Root(&site.home)];
     }
     if Markup::of(written).is_none() {
-        return vec![Origin::Folder, Origin::Page];
+        return vec![LinkBase::Folder, LinkBase::Page];
     }
     if site.builder == SiteBuilder::Docusaurus && !written.starts_with('.') {
-        return vec![Origin::Folder, Origin::Root(&site.root), Origin::Root(&site.home)];
+        return vec![LinkBase::Folder, LinkBase::Root(&site.root), LinkBase::Root(&site.home)];
     }
-    vec![Origin::Folder]
+    vec![LinkBase::Folder]
 }
 
 /// `../guide` for `../guide/setup.md`.

@@ -53,13 +53,13 @@ pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<
     let real = symlink_target(snapshot, from);
     let from = real.as_deref().unwrap_or(from);
     let syntax = document.syntax();
-    let mut around = LookupCache::default();
+    let mut cache = LookupCache::default();
     let mut destinations = Vec::with_capacity(document.body.links.len());
     for link in &document.body.links {
         if syntax.only_looks_like_a_link(&document.text, &document.body, link) {
             destinations.push(Destination::Unchecked);
         } else {
-            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind, &mut around));
+            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind, &mut cache));
         }
     }
     destinations
@@ -88,7 +88,7 @@ fn follow(
     from: &str,
     destination: &str,
     kind: LinkKind,
-    around: &mut LookupCache,
+    cache: &mut LookupCache,
 ) -> Destination {
     let aim = syntax.aim(from, destination, kind);
     let is_rooted = matches!(aim, Aim::RootedPath(_));
@@ -111,19 +111,19 @@ fn follow(
             Alternative::ElsewhereWithout { folder } => {
                 (!snapshot.has_folder(&folder)).then_some(Destination::Unchecked)
             }
-            Alternative::Alias { folder } => around.aliases.owner(snapshot, &folder, &target).map(Destination::Found),
+            Alternative::Alias { folder } => cache.aliases.owner(snapshot, &folder, &target).map(Destination::Found),
         };
         if let Some(found) = found {
             return found;
         }
     }
     if Markup::of(from) == Some(Markup::Markdown)
-        && let Some(site) = around.docusaurus.get_or_init(|| Site::built_by(SiteBuilder::Docusaurus, snapshot, from))
+        && let Some(site) = cache.docusaurus.get_or_init(|| Site::built_by(SiteBuilder::Docusaurus, snapshot, from))
         && let Some(path) = docusaurus::find(snapshot, site, from, path_part(destination))
     {
         return Destination::Found(path);
     }
-    if is_static_file(snapshot, from, destination) || is_label(snapshot, from, destination, &mut around.aliases) {
+    if is_static_file(snapshot, from, destination) || is_label(snapshot, from, destination, &mut cache.aliases) {
         return Destination::Unchecked;
     }
     // `/blog/post` is a page of some site, unless the repository has a `blog`.
@@ -158,7 +158,7 @@ pub fn is_served(path: &str) -> bool {
     paths::parent(path).split('/').any(|folder| STATIC_FOLDERS[..2].contains(&folder))
 }
 
-/// Whether it is `label` or `#label` in a MyST page, and some page of the site defines that label.
+/// Whether a destination is `label` or `#label` in a MyST page, and some page of the site defines that label.
 pub fn names_label(snapshot: &Snapshot, from: &str, destination: &str) -> bool {
     is_label(snapshot, from, destination, &mut Aliases::default())
 }

@@ -24,7 +24,7 @@ pub trait Links {
         path::aim(from, destination)
     }
 
-    /// What else it may stand for, likeliest first. Asked only when nothing is at `target`, the path that it aims at.
+    /// What else a destination may stand for, likeliest first. Asked only when nothing is at `target`, the path that it aims at.
     fn alternatives(&self, from: &str, destination: &str, _kind: LinkKind, target: &str) -> Vec<Alternative> {
         path::alternatives(from, destination, target)
     }
@@ -54,12 +54,12 @@ pub trait Links {
     /// The anchors that a document offers, given the texts of its headings in order.
     fn anchors(&self, body: &Body, headings: &[&str]) -> HashSet<String>;
 
-    /// The ids that it declares in a way that only site builders read.
+    /// The ids that a document declares in a way that only site builders read.
     fn ids_for_sites(&self, _text: &str, _body: &Body) -> HashSet<String> {
         HashSet::default()
     }
 
-    /// The further anchors that it offers as a page of a site.
+    /// The further anchors that a document offers as a page of a site.
     fn anchors_in_site(&self, _builder: SiteBuilder, _text: &str, _body: &Body, _headings: &[&str]) -> HashSet<String> {
         HashSet::default()
     }

@@ -63,14 +63,16 @@ fn left_behind(side: &Side, moves: &MovedLogs) -> Vec<Finding> {
     let mut named = Vec::new();
     for path in snapshot.select(|path| paths::file_name(path) == DIR_FILE) {
         let Ok(Some(old)) = discover::read_pointer(snapshot, path) else { continue };
-        let (Some(new), Some(file)) = (moves.new_path(snapshot, &old), File::read(snapshot, path)) else { continue };
+        let (Some(new), Some(file)) = (moves.new_path(snapshot, &old), TextFile::read(snapshot, path)) else {
+            continue;
+        };
         let splice = file.pointing_at(&new);
         findings.push(file.stale(&old, &new, splice));
         if side.settings.logs.is_empty() {
             named.push(new);
         }
     }
-    if let Some(file) = File::read(snapshot, config::FILE) {
+    if let Some(file) = TextFile::read(snapshot, config::FILE) {
         for found in relocate::relocations(&file.place.text, &|path| moves.new_path(snapshot, path)) {
             findings.push(file.stale(&found.old, &found.new, found.splice));
             if found.names_log {
@@ -100,7 +102,7 @@ fn lost(side: &Side, place: Place, from: &str, to: &str) -> Finding {
 
 /// An `.adr-dir` that no move proves stale only warns, since it may be for a second log.
 fn stale_pointer(snapshot: &Snapshot, pointer: &StalePointer) -> Option<Finding> {
-    let file = File::read(snapshot, &pointer.path)?;
+    let file = TextFile::read(snapshot, &pointer.path)?;
     let splice = file.pointing_at(&pointer.logs.first()?.dir);
     let finding = Finding::new(file.at(&splice), pointer.describe()).warning().detail(&pointer.path);
     if pointer.logs.len() > 1 {
@@ -110,17 +112,20 @@ fn stale_pointer(snapshot: &Snapshot, pointer: &StalePointer) -> Option<Finding>
 }
 
 /// A file that need not be a document.
-struct File {
+struct TextFile {
     place: Place,
     is_editable: bool,
 }
 
-impl File {
-    fn read(snapshot: &Snapshot, path: &str) -> Option<File> {
+impl TextFile {
+    fn read(snapshot: &Snapshot, path: &str) -> Option<TextFile> {
         let path = snapshot.find_file(path)?;
         let bytes = snapshot.bytes(&path)?;
         let decoded = base::decode(bytes);
-        Some(File { place: Place::new(&path, &decoded.text, 0..0), is_editable: decoded.foreign_encoding.is_none() })
+        Some(TextFile {
+            place: Place::new(&path, &decoded.text, 0..0),
+            is_editable: decoded.foreign_encoding.is_none(),
+        })
     }
 
     /// Makes an `.adr-dir` name `dir`.

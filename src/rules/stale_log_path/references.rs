@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Context, File, Finding};
+use super::{Context, Finding, TextFile};
 use crate::base::{Place, SpanSet, phrasing};
 use crate::change::ChangeSet;
 use crate::document::vocabulary::folders;
@@ -87,7 +87,7 @@ fn untouched(page: &Page, earlier: Option<&Page>) -> Vec<bool> {
 /// Paths that are no links: those in code and prose, and the entries of a site's navigation.
 fn in_text(cx: &Context, change: &ChangeSet, mut covered: HashMap<String, SpanSet>) -> Vec<Finding> {
     let rewriter = Rewriter { before: &change.before, moved_to: &|path| change.moved_with_log(path) };
-    let mut files: HashMap<&str, Option<File>> = HashMap::default();
+    let mut files: HashMap<&str, Option<TextFile>> = HashMap::default();
     let mut findings = Vec::new();
     let entries = change.stale_navigation();
     for reference in cx.citations.iter().copied().chain(&entries) {
@@ -97,7 +97,7 @@ fn in_text(cx: &Context, change: &ChangeSet, mut covered: HashMap<String, SpanSe
         let spans = covered.entry(place.path.clone()).or_default();
         if !names_both_ends && !spans.overlaps(&place.span) {
             spans.insert(place.span.clone());
-            let file = files.entry(&place.path).or_insert_with(|| File::read(&cx.after.snapshot, &place.path));
+            let file = files.entry(&place.path).or_insert_with(|| TextFile::read(&cx.after.snapshot, &place.path));
             let fix = file.as_ref().and_then(|file| file.fix(rewriter.path(reference, old)?));
             findings.push(finding(place.clone(), &target).fix(fix));
         }

@@ -1,4 +1,6 @@
-//! Looks ahead at the commits that a stopped rebase or cherry-pick has yet to apply.
+//! What git knows that bears on a renumber: where this branch left its base, and which commits are yet to be applied.
+
+use std::sync::Arc;
 
 use crate::base::Result;
 use crate::change::ChangeSet;
@@ -6,14 +8,59 @@ use crate::command::{Draft, Event, LeftCitation};
 use crate::document::id::Id;
 use crate::load::Side;
 use crate::reference::{self, Reference, Referent, Scanner};
-use crate::snapshot::{Commit, Repository};
+use crate::snapshot::{Branch, Commit, Repository, Workspace};
 
-/// Names the citations that those commits add of the record at `path`, which the draft has renumbered.
+/// The branch that this one will merge into, and where the two parted.
+#[derive(Default)]
+pub struct Base {
+    pub branch: Option<Branch>,
+    fork: Option<Commit>,
+    joining: Vec<Commit>,
+}
+
+/// The logs as they are without this branch's work.
+pub struct Fork {
+    /// Where the branch left its base.
+    pub side: Arc<Side>,
+    /// Each line of work in an unfinished merge, rebase or cherry-pick.
+    pub joining: Vec<Arc<Side>>,
+}
+
+impl Base {
+    /// The branch called `name`, else the remote's default branch. With neither, the fork is the last commit.
+    pub fn find(workspace: &Workspace, name: Option<&str>) -> Result<Base> {
+        if name.is_none() && workspace.git.is_none() {
+            return Ok(Base::default());
+        }
+        let git = workspace.repository("`--base`")?;
+        let heads = git.heads()?;
+        let joining = git.joining();
+        let Some(name) = name else {
+            let branch = git.default_branch(None);
+            let fork = branch.as_ref().and_then(|(_, tip)| git.try_merge_base(*tip, &heads));
+            return Ok(Base { branch, fork: fork.or(heads.last().copied()), joining });
+        };
+        let tip = git.commit(name)?;
+        Ok(Base { branch: Some((name.to_owned(), tip)), fork: Some(git.merge_base(tip, &heads, name)?), joining })
+    }
+
+    /// The logs as they were at the fork.
+    pub fn fork_side(&self, workspace: &Workspace, draft: &Draft) -> Result<Option<Fork>> {
+        let (Some(git), Some(fork)) = (&workspace.git, self.fork) else { return Ok(None) };
+        let side_at = |commit: Commit| draft.side_at(git, commit);
+        let joining = self.joining.iter().copied().map(side_at).collect::<Result<_>>()?;
+        Ok(Some(Fork { side: side_at(fork)?, joining }))
+    }
+}
+
+/// Names the citations of the renumbered record at `path` that a stopped rebase or cherry-pick has yet to apply.
 /// No command can change them yet, and once they are applied nothing tells them from those of the number's new holder.
-pub fn note_citations(git: &Repository, draft: &mut Draft, path: &str) -> Result<()> {
+pub fn note_pending_citations(git: &Repository, draft: &mut Draft, path: &str) -> Result<()> {
     let pending = git.commits_to_apply();
     let (Some(&first), Some(&last)) = (pending.first(), pending.last()) else { return Ok(()) };
-    let Some(stopped) = git.try_commit("REBASE_HEAD").or_else(|| parent(git, first)) else { return Ok(()) };
+    let Some(stopped) = git.try_commit("REBASE_HEAD").or_else(|| git.try_commit(git.parent_ids(first).first()?)) else {
+        return Ok(());
+    };
     let change = ChangeSet::between(&draft.side_at(git, stopped)?, &draft.side_at(git, last)?);
     let after = &change.after;
     let later = change.before.record_at(path).and_then(|record| change.later(record));
@@ -47,8 +94,4 @@ fn relations_to(side: &Side, dir: &str, id: Option<&Id>) -> Vec<Reference> {
     let records = side.records.iter().filter(|record| side.log_of(record).dir == dir);
     let relations = records.flat_map(|record| scanner.in_relations(record, &id.prefix));
     relations.filter(|relation| matches!(&relation.referent, Referent::Id(given) if given == id)).collect()
-}
-
-fn parent(git: &Repository, commit: Commit) -> Option<Commit> {
-    git.try_commit(git.parent_ids(commit).first()?)
 }
