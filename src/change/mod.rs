@@ -7,8 +7,8 @@ mod likeness;
 mod load;
 mod logs;
 mod records;
-pub mod revision;
 mod references;
+pub mod revision;
 
 use std::sync::{Arc, OnceLock};
 

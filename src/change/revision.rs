@@ -245,7 +245,7 @@ fn spells_target(record: &Record, word: &Word) -> bool {
 
 /// The run of a path's characters that `word` lies in.
 fn path_around<'a>(text: &'a str, word: &Word) -> &'a str {
-    &text[span::widen(text, &(word.span.start..word.span.start), |c| paths::is_in_path(c) || c == '%')]
+    &text[span::widen(text, &(word.span.start..word.span.start), paths::is_in_path)]
 }
 
 /// Whether `shown` is a stretch of `path`, in whole names.

@@ -166,7 +166,8 @@ impl<'a> Check<'a> {
         let conventions: TiVec<LogId, Conventions> = self.after.logs.iter().map(|_| Conventions::default()).collect();
         let added_citations = self.scan.map_or(&[][..], |scan| &scan.added);
         let citations: Vec<&Reference> = added_citations.iter().collect();
-        let cx = Context { citations: &citations, added_citations, remarks: self.remarks, ..self.context(&conventions) };
+        let cx =
+            Context { citations: &citations, added_citations, remarks: self.remarks, ..self.context(&conventions) };
         let mut findings = (rule.check)(&cx);
         findings.iter_mut().for_each(|finding| finding.rule = Some(rule.id));
         Keys::assign(self.after, &mut findings);

@@ -26,7 +26,7 @@ pub struct ListArgs {
     /// Only records where this field, or an item of its list, has this value (repeatable; all must hold)
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_field)]
     field: Vec<(String, String)>,
-    /// Only live records that name this file or folder, or that its text cites (repeatable; any will do)
+    /// Only the live records that `brief` gives for this file or folder (repeatable; any will do)
     #[arg(long = "for", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to print the records

@@ -163,7 +163,7 @@ fn odd_slug(cx: &Context, record: &Record, conventions: &NameConventions) -> Opt
     let (convention, name) = (conventions.plain_slugs.as_ref()?, &record.name);
     // Renaming a settled record breaks the links to it, which the style of a slug is not worth.
     let is_renamed = cx.earlier(record).is_some_and(|old| old.name.stem != name.stem);
-    if !is_renamed && !cx.is_taking_shape(record) {
+    if !is_renamed && !cx.is_new_or_proposed(record) {
         return None;
     }
     let is_in_title = |word: &str| record.title().is_some_and(|title| title.contains(word));

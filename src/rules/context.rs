@@ -163,7 +163,7 @@ impl<'a> Context<'a> {
     }
 
     /// Whether the record is a proposal or the change adds it, so that its form can still be put right.
-    pub fn is_taking_shape(&self, record: &Record) -> bool {
+    pub fn is_new_or_proposed(&self, record: &Record) -> bool {
         record.state == Some(State::Proposed) || (self.change.is_some() && self.earlier(record).is_none())
     }
 

@@ -70,7 +70,7 @@ fn with_other_spellings(finding: Finding, section: &SectionName) -> Finding {
 
 /// One finding for all the usual sections that the record lacks or leaves empty.
 fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
-    if !cx.is_taking_shape(record) {
+    if !cx.is_new_or_proposed(record) {
         return None;
     }
     let mut findings = Vec::new();

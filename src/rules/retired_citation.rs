@@ -64,5 +64,5 @@ fn is_history(cx: &Context, citation: &Reference, retired: &Record) -> bool {
     let successor = cx.after.live_end(retired);
     let knows = cx.after.relations(writer).any(|(_, target)| target.record() == Some(retired.at))
         || successor.is_none_or(|end| end.at == writer.at || writer.document.text.contains(&end.label));
-    !cx.is_taking_shape(writer) || writer.is_retired() || knows
+    !cx.is_new_or_proposed(writer) || writer.is_retired() || knows
 }

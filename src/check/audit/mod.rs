@@ -193,7 +193,7 @@ fn cited_by_code(
     let check = Check { scan: Some(&scan), ..Check::whole(side) };
     let mut findings = check.ask(rule);
     allow::take_waived_lines(&mut findings, None);
-    let findings = allow::apply(&check, findings, &[]).standing;
+    allow::take_allowed(&check, &mut findings, &[]);
     let reported: BTreeSet<(&str, usize)> =
         findings.iter().map(|finding| (finding.place.path.as_str(), finding.place.span.start)).collect();
     for citation in scan.added.into_iter().filter(|citation| reported.contains(&citation.position())) {

@@ -6,10 +6,10 @@ use crate::document::id::{Written, is_year};
 use crate::document::name::Name;
 use crate::document::vocabulary::ID_LABELS;
 use crate::document::vocabulary::writing::{INTRODUCTIONS, OTHER_ID_LABELS};
-use crate::reference::number;
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::BlockKind;
+use crate::reference::number;
 
 const NO_ID: &str = "it has no ADR-NNN id of its own; put one in its title, as in `ADR-007: Title`";
 /// A longer number in an `id` field is a timestamp.
