@@ -1,6 +1,6 @@
 //! Writes how one record names another, in the form that the record and its policy have room for.
 
-use super::{field, number, proof};
+use super::{field, proof};
 use crate::base::{Splice, words};
 use crate::config::LOG4BRAINS_FILE;
 use crate::document::vocabulary::Language;
@@ -9,6 +9,7 @@ use crate::log::style::LinkLabel;
 use crate::log::{Catalog, Record, links};
 use crate::markup::fields::keys;
 use crate::markup::{FieldForm, Syntax};
+use crate::reference::number;
 
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, form: FieldForm) -> String {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
 use super::Renaming;
 use crate::base::{Result, Text};
 use crate::change::FileChanges;
@@ -51,12 +49,11 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&FileC
     outside_links(side, record, &found)
 }
 
-/// Tells of the files that [`find`] cannot read and that may refer to the record, except those with a citation in `left`.
-pub fn report_unread(draft: &mut Draft, renaming: &Renaming, moves: &Moves, left: &[Reference]) -> Result<()> {
+/// Tells of the files that cannot be edited and that may refer to the record.
+pub fn report_unread(draft: &mut Draft, renaming: &Renaming, moves: &Moves) -> Result<()> {
     let Renaming { side, record, .. } = renaming;
     let scanner = Scanner::new(side, None);
-    let listed: HashSet<&str> = left.iter().map(|citation| citation.place.path.as_str()).collect();
-    let paths = side.snapshot.select(|path| may_cite(side, &scanner, path) && !listed.contains(path));
+    let paths = side.snapshot.select(|path| may_cite(side, &scanner, path));
     moves.report_unfollowed(draft, &side.snapshot, &paths, &|path, text| {
         !record.name.slug().is_empty() && text.contains(&record.name.stem)
             || scanner.in_text(path, text).iter().any(|citation| is_id_or_path(renaming, citation))

@@ -93,7 +93,7 @@ impl Renumber<'_> {
         let left = citations::renumber(draft, &renaming, self, &moves, &mut edits)?;
         edits.retain(|_, splices| !splices.is_empty());
         moves.apply(draft, side, edits)?;
-        mentions::report_unread(draft, &renaming, &moves, &left)?;
+        mentions::report_unread(draft, &renaming, &moves)?;
         let path = draft.path_now(&record.path).to_owned();
         draft.with_record(&path, |draft, now, renumbered| {
             rows::restore_order(draft, side, now, renumbered, renaming.old_id)
