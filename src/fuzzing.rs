@@ -13,7 +13,7 @@ use crate::command::{Caller, Draft, NoRepository, Outcome, Signature, Stop, inde
 use crate::document::State;
 use crate::markup::{Block, Markup};
 use crate::numbering::NO_OUTSIDE_NUMBERS;
-use crate::report::{self, Appearance, FindingFormat, Report};
+use crate::report::{self, Appearance, Report};
 use crate::rules::Mode;
 use crate::snapshot::Snapshot;
 
@@ -54,8 +54,9 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Caller)) {
     let Ok(run) = gate.run(&comparison, None) else { return };
     let everything = Filter { all: true, paths: Vec::new(), wants_edits: true, review_links: Some(String::new()) };
     let report = Report::new(&run, &everything);
-    for format in [FindingFormat::Text, FindingFormat::Json, FindingFormat::Github] {
-        assert_printable(&report.render(format, Appearance::default()).output);
+    let (text, summary) = (report.text(Appearance::default()), report.summary.text(false));
+    for output in [text + &summary, report::json::render(&report), report::github::render(&report, &summary)] {
+        assert_printable(&output);
     }
     assert_printable(&report::graph::json(&run.after, &|_| None));
     if choice & WITH_EDITS != WITH_EDITS {

@@ -18,18 +18,18 @@ const MAX_NAMESAKES: usize = 64;
 /// Git looks for edited renames among this many files, too.
 const MAX_ARRIVALS: usize = 1000;
 
-/// Each list is in order.
+/// The files that differ between two sides. Each list is sorted.
 #[derive(Default)]
 pub struct FileChanges {
-    /// Those that are added, removed or edited.
+    /// The files that are added, removed or edited.
     pub changed: Vec<String>,
     pub added: Vec<String>,
     pub removed: Vec<String>,
-    /// Most runs never ask what moved.
+    /// Renames are worked out at need, since most runs never ask what moved.
     renames: OnceLock<Renames>,
     /// The added files that are no unchanged move, for comparing by likeness.
     arrivals: OnceLock<Vec<(String, Pieces)>>,
-    /// The answer for each folder that was asked about.
+    /// The destination of each folder that was asked about.
     folders: Mutex<HashMap<String, Option<String>>>,
 }
 

@@ -100,8 +100,7 @@ fn agree_on_logs(loader: &Loader, before: &mut LocatedSide, after: &mut LocatedS
     after.discovery.agree_with(&before.discovery, &after.snapshot);
     if !loader.scope.trusted_config {
         before.discovery.adopt_named(&after.discovery, &before.snapshot);
-    }
-    if loader.scope.trusted_config {
+    } else {
         // Pointing the settings elsewhere must not take a log out of sight.
         let mut trusted = discover::locate(&after.snapshot, &before.settings, &loader.scope.logs, &loader.cache)?;
         before.discovery.agree_with(&trusted, &before.snapshot);

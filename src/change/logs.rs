@@ -15,7 +15,7 @@ use crate::snapshot::{Found, Snapshot};
 pub struct MovedLog {
     pub from: String,
     pub to: String,
-    /// Whether a run that knows nothing of the move finds it.
+    /// Whether a run that knows nothing of the move finds the log.
     pub is_found: bool,
 }
 

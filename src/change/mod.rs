@@ -39,7 +39,7 @@ pub struct ChangeSet {
 }
 
 impl ChangeSet {
-    /// For two sides that were read apart, so that no log is followed to another folder.
+    /// Compares two sides that were read apart, so no log is followed to another folder.
     pub fn between(before: &Arc<Side>, after: &Arc<Side>) -> ChangeSet {
         let files = FileChanges::new(&before.snapshot, &after.snapshot);
         ChangeSet::new(Arc::clone(before), Arc::clone(after), files, MovedLogs::default())
@@ -94,12 +94,12 @@ impl ChangeSet {
         self.before.records.iter().filter(|old| self.later(old).is_none())
     }
 
-    /// Whether it adds, moves or edits the record. Line ends do not count.
+    /// Whether the change adds, moves or edits the record. Line ends do not count.
     pub fn is_changed(&self, record: &Record) -> bool {
         self.earlier(record).is_none_or(|old| old.path != record.path) || self.is_edited(record)
     }
 
-    /// Whether it adds the record or edits its text.
+    /// Whether the change adds the record or edits its text.
     pub fn is_edited(&self, record: &Record) -> bool {
         self.earlier(record).is_none_or(|old| {
             !Arc::ptr_eq(&old.document, &record.document) && old.document.text.lines().ne(record.document.text.lines())
@@ -115,24 +115,24 @@ impl ChangeSet {
         self.after.records.iter().any(|record| self.has_new_id(record))
     }
 
-    /// Whether it adds, removes, moves or edits any of the log's records.
+    /// Whether the change adds, removes, moves or edits any of the log's records.
     pub fn touches_log(&self, log: LogId) -> bool {
         let log = &self.after.logs[log];
         self.after.records_of(log).iter().any(|record| self.is_changed(record))
             || self.removed_records().any(|old| self.before.log_of(old).dir == log.dir)
     }
 
-    /// Whether it adds, removes or edits the file that is now at `path`. Line ends do not count.
+    /// Whether the change adds, removes or edits the file that is now at `path`. Line ends do not count.
     pub fn touches_file(&self, path: &str) -> bool {
         self.files.has(path) && !self.before.snapshot.has_same_text(&self.origin(path), &self.after.snapshot, path)
     }
 
-    /// The settings may be a symlink to any file.
+    /// Compares the text of the settings, since their file may be a symlink to any other.
     pub fn touches_settings(&self) -> bool {
         !self.before.snapshot.has_same_text(config::FILE, &self.after.snapshot, config::FILE)
     }
 
-    /// Whether it adds or edits the settings of the view that writes `path`. Both sides are judged by the same
+    /// Whether the change adds or edits the settings of the view that writes `path`. Both sides are judged by the same
     /// settings, so each side's own are read here.
     pub fn declares_view(&self, path: &str) -> bool {
         let mut views = self.after.views().iter().filter(|view| view.path() == path);

@@ -8,7 +8,7 @@ use crate::change::revision::quote;
 use crate::log::{Record, RecordId};
 use crate::snapshot::Found;
 
-/// In the order that a reviewer cares.
+/// The kinds are listed in the order that a reviewer cares about them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
@@ -30,7 +30,7 @@ pub struct RecordChange {
     pub file: String,
     pub from: Option<String>,
     pub to: Option<String>,
-    /// On the after side, which a removed record is not on.
+    /// The record on the after side. A removed record has none.
     #[serde(skip)]
     pub record: Option<RecordId>,
     #[serde(skip)]

@@ -48,7 +48,7 @@ pub trait Forge {
 #[derive(Default)]
 pub struct Comparison {
     pub after: Snapshot,
-    /// Nothing for a whole-log check, and one for each parent of a merge. Blame is settled against the first.
+    /// There is no before side in a whole-log check, and one for each parent of a merge. Blame is settled against the first.
     pub before: Vec<Snapshot>,
     /// The commits whose history the after side continues.
     pub heads: Vec<Commit>,
@@ -104,7 +104,7 @@ impl Comparison {
         Ok(Comparison { heads, ..Comparison::whole(workspace.work_tree_with_ids()?, "the work tree") })
     }
 
-    /// `after` against the commit, or the merge, that it would follow.
+    /// Compares `after` with the commit, or the merge, that it would follow.
     pub fn uncommitted(git: &Repository, after: Snapshot, what: &str) -> Result<Comparison> {
         let mut comparison = Comparison {
             after,
@@ -117,12 +117,12 @@ impl Comparison {
         Ok(comparison)
     }
 
-    /// A commit against the one that it replaces on the default branch, whatever history they share.
+    /// Compares a commit with the one that it replaces on the default branch, whatever history they share.
     pub fn overwriting(git: &Repository, name: &str, head: Commit, old: Commit) -> Result<Comparison> {
         Comparison::between(git, &[old], head, format!("{name} against {}, which the push overwrites", old.short()))
     }
 
-    /// A commit against where it leaves `known`. What it merged in from `trunk` is not its doing either.
+    /// Compares a commit with the point where it leaves `known`. What it merged in from `trunk` is not its doing either.
     pub fn departing(
         git: &Repository,
         name: &str,
@@ -170,7 +170,7 @@ impl Comparison {
         Ok(tips)
     }
 
-    /// A commit against each of `bases`, as if they were its parents.
+    /// Compares a commit with each of `bases`, as if they were its parents.
     pub fn between(git: &Repository, bases: &[Commit], head: Commit, description: String) -> Result<Comparison> {
         let mut comparison =
             Comparison { after: git.tree_of(head)?, heads: vec![head], description, ..Comparison::default() };

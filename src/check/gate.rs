@@ -31,7 +31,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// For the logs and the profile as the user typed them.
+    /// The options for the logs and the profile as the user typed them.
     pub fn for_logs(workspace: &Workspace, dirs: &[PathBuf], profile: Option<&str>) -> Result<Options> {
         let mut logs: Vec<String> = dirs.iter().map(|dir| workspace.path(dir)).collect::<Result<_>>()?;
         if logs.is_empty() && is_itself_a_log(workspace) {
@@ -158,14 +158,14 @@ impl Gate {
         Ok(())
     }
 
-    /// One side that has at least one record.
+    /// Loads one side, and refuses it if it has no record.
     pub fn side_with_records(&self, snapshot: Snapshot) -> Result<Side> {
         let side = self.loader.side(snapshot)?;
         self.require_logs(&[&side])?;
         Ok(side)
     }
 
-    /// A run that looked at each of the filter's paths.
+    /// Runs the check, and refuses a filter whose paths it did not look at.
     pub fn check(&self, comparison: &Comparison, git: Option<&Repository>, filter: &Filter) -> Result<Run> {
         let run = self.run(comparison, git)?;
         if !self.options.allow_empty {
@@ -267,7 +267,7 @@ impl Gate {
         Ok(Run { after, change, verdict, changes, description, has_unread: unread.is_some(), scan })
     }
 
-    /// Says so where folders could not be listed, or the search for logs left some unread.
+    /// A note for the summary, where folders could not be listed, or the search for logs left some unread.
     fn unread(&self, side: &Side) -> Option<String> {
         let mut notes = Vec::new();
         match side.snapshot.unlisted() {

@@ -53,7 +53,7 @@ pub struct Check<'a> {
 }
 
 pub struct Verdict {
-    /// New and old, in the order of files and places.
+    /// The new and the old findings, in the order of files and places.
     pub findings: Vec<Finding>,
     pub allowed: Vec<Finding>,
     /// The binary files that a team's checks could not search.
@@ -160,7 +160,7 @@ impl<'a> Check<'a> {
         })
     }
 
-    /// All that one rule finds, for a command that cannot go on with any of it.
+    /// Returns all that one rule finds, for a command that cannot go on with any of it.
     /// Levels, allowances and the log's conventions play no part, and nothing is subtracted.
     pub fn ask(self, rule: &Rule) -> Vec<Finding> {
         let conventions: TiVec<LogId, Conventions> = self.after.logs.iter().map(|_| Conventions::default()).collect();

@@ -7,6 +7,8 @@ use crate::base::paths;
 use crate::log::{Numbering, Record, RecordId};
 use crate::numbering::{FreeNumbers, OutsideNumbers};
 
+const MAX_HOLDERS: usize = 64;
+
 impl Check<'_> {
     /// Writes the help of the findings that ask for a number, which must be free `outside` too.
     pub fn offer_numbers(&self, verdict: &mut Verdict, outside: &OutsideNumbers) {
@@ -42,9 +44,7 @@ impl Check<'_> {
             finding.help = finding.identity.records.iter().find_map(|at| helps.get(at)).cloned().unwrap_or_default();
         }
     }
-}
 
-impl Check<'_> {
     /// Of all that hold a number, one keeps it: the one on the trunk, else the one that had it, else the oldest.
     fn why_it_stays(&self, outside: &OutsideNumbers, record: &Record) -> Option<String> {
         let trunk_of = |record: &Record| outside.trunk.as_ref().filter(|trunk| trunk.paths.contains(&record.path));
@@ -54,7 +54,7 @@ impl Check<'_> {
             (is_newcomer(holder), trunk_of(holder).is_none(), holder.date().is_none(), holder.date())
         })?;
         let other = holders().find(|other| other.at != record.at).filter(|_| keeper.at == record.at)?;
-        // It may be taken on another branch as well.
+        // The number may be taken on another branch as well.
         if is_newcomer(record)
             && !self
                 .tips
@@ -71,5 +71,3 @@ impl Check<'_> {
         })
     }
 }
-
-const MAX_HOLDERS: usize = 64;

@@ -66,7 +66,7 @@ fn is_folder(dir: &str, sides: &[&Snapshot]) -> bool {
     sides.iter().any(|side| matches!(side.find(dir), Found::Folder(_)))
 }
 
-/// Paths in which nothing was looked at would pass whatever they hold.
+/// Refuses paths in which nothing was looked at, since they would pass whatever they hold.
 pub fn checked(paths: &[String], run: &Run) -> Result<()> {
     for path in paths {
         if run.sides().all(|side| side.snapshot.find(path) == Found::Nothing) {

@@ -13,13 +13,13 @@ use crate::rules::{self, Mode};
 use crate::snapshot::{Repository, Snapshot};
 
 /// What the rules of one trailer find between two snapshots.
-struct Stretch {
+struct Half {
     findings: HashMap<Key, Finding>,
     change: ChangeSet,
 }
 
 /// What a trailer does to one finding.
-enum Reach {
+enum Coverage {
     All,
     /// This part of the finding came after the trailer.
     AllBut(Box<Finding>),
@@ -28,15 +28,15 @@ enum Reach {
 
 /// The change, cut in two at a trailer's commit.
 struct Halves {
-    until: Stretch,
-    since: Stretch,
+    until: Half,
+    since: Half,
     /// Whether the base has commits that the trailer's lacks, which then show in `since` as if they were later work.
     is_behind: bool,
 }
 
 impl Halves {
     /// `finding` was found in `side`, and `keys_then` are the keys at the trailer's commit.
-    fn reach(&self, finding: &Finding, side: &Side, keys_then: &Keys) -> Reach {
+    fn coverage(&self, finding: &Finding, side: &Side, keys_then: &Keys) -> Coverage {
         // Each half reads its own sides, so only paths lead from one to the other.
         let (then, since) = (&self.until.change.after, &self.since.change);
         let record_then = |&at: &RecordId| Some(then.record_at(&since.origin(&side.records[at].path))?.at);
@@ -44,12 +44,12 @@ impl Halves {
         let log = finding.identity.log.and_then(|log| then.log_at(&since.origin(&side.logs[log].dir)));
         let key =
             records.map(|records| keys_then.finding(finding, &Identity { log, records, ..finding.identity.clone() }));
-        let Some(then) = key.and_then(|key| self.until.findings.get(&key)) else { return Reach::Nothing };
+        let Some(then) = key.and_then(|key| self.until.findings.get(&key)) else { return Coverage::Nothing };
         match self.since.findings.get(&finding.key) {
-            None => Reach::All,
-            Some(later) if !self.is_behind => Reach::AllBut(Box::new(later.clone())),
-            Some(_) if quotes_the_same(then, finding) => Reach::All,
-            Some(_) => Reach::Nothing,
+            None => Coverage::All,
+            Some(later) if !self.is_behind => Coverage::AllBut(Box::new(later.clone())),
+            Some(_) if quotes_the_same(then, finding) => Coverage::All,
+            Some(_) => Coverage::Nothing,
         }
     }
 }
@@ -89,21 +89,21 @@ impl Gate {
             let halves = halves.as_ref().map(|halves| (halves, Keys::of(&halves.until.change.after)));
             let commit = trailer.commit.short();
             for finding in std::mem::take(&mut run.verdict.findings) {
-                let reach = match &halves {
-                    _ if !names(trailer, &finding) => Reach::Nothing,
-                    Some((halves, keys_then)) => halves.reach(&finding, &run.after, keys_then),
-                    None => Reach::All,
+                let coverage = match &halves {
+                    _ if !names(trailer, &finding) => Coverage::Nothing,
+                    Some((halves, keys_then)) => halves.coverage(&finding, &run.after, keys_then),
+                    None => Coverage::All,
                 };
-                match reach {
-                    Reach::All => {
+                match coverage {
+                    Coverage::All => {
                         run.verdict.allowed.push(noted(finding, &format!("waived by the trailer of {commit}")))
                     }
-                    Reach::AllBut(later) => {
+                    Coverage::AllBut(later) => {
                         let note = format!("the trailer of {commit} waives only what had changed by that commit");
                         remainders.entry(finding.key.clone()).or_insert(noted(*later, &note));
                         run.verdict.findings.push(finding);
                     }
-                    Reach::Nothing => run.verdict.findings.push(finding),
+                    Coverage::Nothing => run.verdict.findings.push(finding),
                 }
             }
         }
@@ -120,20 +120,19 @@ impl Gate {
         let base = comparison.bases.first().copied();
         let fork = git.try_merge_base(trailer.commit, &comparison.bases).or(base);
         let start = git.tree_beside(fork, &comparison.after)?;
-        let stretch =
-            |before, after| Stretch::new(trailer, ChangeSet::load(&self.loader, before, after)?, comparison, git);
-        Ok(Halves { until: stretch(&start, then)?, since: stretch(then, &comparison.after)?, is_behind: fork != base })
+        let half = |before, after| Half::new(trailer, ChangeSet::load(&self.loader, before, after)?, comparison, git);
+        Ok(Halves { until: half(&start, then)?, since: half(then, &comparison.after)?, is_behind: fork != base })
     }
 }
 
-impl Stretch {
-    fn new(trailer: &Trailer, change: ChangeSet, whole: &Comparison, git: &Repository) -> Result<Stretch> {
+impl Half {
+    fn new(trailer: &Trailer, change: ChangeSet, whole: &Comparison, git: &Repository) -> Result<Half> {
         let tips = if change.takes_a_number() { whole.rival_tips(git, &change.after)? } else { Vec::new() };
         let scan = change.scan(false)?;
         let check =
             Check { tips: &tips, scan: Some(&scan), remarks: Some(&whole.remarks), ..Check::of_change(&change) };
         let named = rules::ALL.iter().filter(|rule| rule.mode == Mode::Change && trailer.rules.contains(&rule.id));
         let findings = named.flat_map(|rule| check.ask(rule)).map(|finding| (finding.key.clone(), finding)).collect();
-        Ok(Stretch { findings, change })
+        Ok(Half { findings, change })
     }
 }

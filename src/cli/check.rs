@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::options::{self, GateArgs};
-use super::session::Session;
-use super::{Exit, Terminal, fix};
+use super::{Exit, Terminal, fix, session};
 use crate::base::{Error, Result};
 use crate::check::{Comparison, Filter, Selection};
+use crate::command::session::{Session, require_finished};
 use crate::integration::editor::Unsaved;
 use crate::load;
 use crate::report::Report;
@@ -59,15 +59,15 @@ impl WithRepairs {
         }
         if !self.fix {
             if args.head.is_none() {
-                crate::command::session::require_finished(&workspace)?;
+                require_finished(&workspace)?;
             }
             let comparison = Comparison::select(&workspace, &args.selection())?;
-            let exit = args.gate.publish(&args.report(&workspace, &comparison)?, terminal);
+            let exit = args.gate.publish(&args.report(&workspace, &comparison, &args.filter(&workspace)?)?, terminal);
             options::skip_drop(comparison);
             return exit;
         }
         let gate = args.gate.gate(&workspace)?;
-        let session = Session::new(workspace, gate, self.dry_run)?;
+        let session = Session::new(workspace, gate, session::mode(self.dry_run))?;
         let compare = || Comparison::select(&session.workspace, &args.selection());
         let filter = args.filter(&session.workspace)?;
         Ok(fix::repair(&session, compare, &filter, &args.gate, GateArgs::publish, terminal)?.exit)
@@ -84,11 +84,10 @@ impl CheckArgs {
         }
     }
 
-    pub fn report(&self, workspace: &Workspace, comparison: &Comparison) -> Result<Report> {
+    pub fn report(&self, workspace: &Workspace, comparison: &Comparison, filter: &Filter) -> Result<Report> {
         let gate = self.gate.gate(workspace)?;
-        let filter = self.filter(workspace)?;
-        let run = gate.check(comparison, workspace.git.as_ref(), &filter)?;
-        let report = Report::with_tried_repairs(&gate, &run, &filter);
+        let run = gate.check(comparison, workspace.git.as_ref(), filter)?;
+        let report = Report::with_tried_repairs(&gate, &run, filter);
         options::skip_drop((gate, run));
         Ok(report)
     }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::base::{Error, Result};
 
-/// As for git, it is a piece of shell, such as `code --wait`.
+/// As in git, the editor is a piece of shell, such as `code --wait`.
 pub struct Editor(String);
 
 impl Editor {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::session::{Session, SignatureArgs, WriteArgs};
+use super::session::{SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::command::extract::Extract;
@@ -25,7 +25,7 @@ pub struct ExtractArgs {
 
 impl ExtractArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let session = Session::open(&self.write)?;
+        let session = self.write.open()?;
         let plan = session.workspace.path(&self.plan)?;
         let architecture = self.architecture_doc.map(|file| session.workspace.path(&file)).transpose()?;
         let story = self.story.as_deref().map(phrasing::one_line);
@@ -35,9 +35,9 @@ impl ExtractArgs {
             architecture: architecture.as_deref(),
             profile: self.write.logs.profile.as_deref(),
         };
-        let signature = session.signature(&self.signature);
+        let signature = self.signature.sign(&session);
         let caller = session.caller(&signature);
         let mut draft = session.blank_draft()?;
-        session.conclude(extract.run(&mut draft, caller).and_then(|()| draft.finish(&[])), terminal)
+        self.write.conclude(&session, extract.run(&mut draft, caller).and_then(|()| draft.finish(&[])), terminal)
     }
 }

@@ -1,11 +1,10 @@
 //! `--fix`, for `check` and for the commit hook.
 
 use super::options::GateArgs;
-use super::session::{self, Session};
-use super::{Exit, Terminal};
+use super::{Exit, Terminal, session};
 use crate::base::{Result, phrasing};
 use crate::check::{Comparison, Filter};
-use crate::command::session::WriteMode;
+use crate::command::session::{WriteMode, Session};
 use crate::report::{self, Report};
 use crate::write::Unfinished;
 
@@ -34,7 +33,8 @@ pub fn repair(
         Ok(repairs) => repairs,
         Err(stop) => return Ok(Done { exit: session::refuse(stop, terminal)?, changed_files: completed.is_some() }),
     };
-    let mut said = session.carry_out(&repairs.patch)?;
+    session.apply(&repairs.patch)?;
+    let mut said = session::describe(&repairs.patch, session.mode);
     if repairs.tally.repaired > 0 {
         let verb = if session.mode == WriteMode::DryRun { "Would repair" } else { "Repaired" };
         said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.tally.repaired, "finding")));
@@ -47,7 +47,7 @@ pub fn repair(
 }
 
 fn completion(session: &Session, unfinished: &Unfinished) -> String {
-    let mut said = session.show(&unfinished.rest);
+    let mut said = session::describe(&unfinished.rest, session.mode);
     said += match session.mode {
         WriteMode::Write => "Completed an interrupted run.\n",
         WriteMode::DryRun => "Would complete an interrupted run. Other repairs can be worked out only after that.\n",

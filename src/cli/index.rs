@@ -1,6 +1,6 @@
 //! `adrgate index`
 
-use super::session::{Session, WriteArgs};
+use super::session::WriteArgs;
 use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::command;
@@ -13,7 +13,7 @@ pub struct IndexArgs {
 
 impl IndexArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let session = Session::open(&self.write)?;
-        session.conclude(session.plan(command::index::index), terminal)
+        let session = self.write.open()?;
+        self.write.conclude(&session, session.plan(command::index::index), terminal)
     }
 }

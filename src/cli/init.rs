@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::session::{Session, SignatureArgs, WriteArgs};
+use super::session::{SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::command::init::Init;
@@ -31,15 +31,15 @@ impl InitArgs {
         self.write.logs.log.extend(self.dir.take());
         // The profile is what init writes into the settings, so it must not also override them.
         let profile = self.write.logs.profile.take();
-        let session = Session::open(&self.write)?;
+        let session = self.write.open()?;
         if self.allow_existing {
-            let date = session.signature(&self.signature).date;
-            return session.conclude(session.plan_allowances(&date), terminal);
+            let date = self.signature.sign(&session).date;
+            return self.write.conclude(&session, session.plan_allowances(&date), terminal);
         }
         let guides = self.pointer.iter().map(|file| session.workspace.path(file)).collect::<Result<Vec<_>>>()?;
         let init = Init { profile: profile.as_deref(), guides: &guides };
         let mut draft = session.blank_draft()?;
-        let outcome = init.run(&mut draft, &session.workspace.cwd, &session.signature(&self.signature));
-        session.conclude(outcome.and_then(|()| draft.finish(&[])), terminal)
+        let outcome = init.run(&mut draft, &session.workspace.cwd, &self.signature.sign(&session));
+        self.write.conclude(&session, outcome.and_then(|()| draft.finish(&[])), terminal)
     }
 }

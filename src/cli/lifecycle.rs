@@ -1,11 +1,13 @@
 //! `adrgate propose`, `accept`, `reject`, `deprecate`, `supersede`, `amend` and `link`
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::editor::Editor;
-use super::session::{Session, SignatureArgs, WriteArgs};
+use super::session::{SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, words};
+use crate::command::session::Session;
 use crate::command::{Draft, Event, Outcome, amend, lifecycle, link};
 use crate::document::{State, Verb};
 use crate::report::advice;
@@ -25,10 +27,9 @@ pub struct LifecycleArgs {
 
 impl LifecycleArgs {
     pub fn run(self, to: State, terminal: &Terminal) -> Result<Exit> {
-        let session = Session::open(&self.write)?;
-        change(&session, terminal, |draft| {
+        change(&self.write, terminal, |session, draft| {
             let path = session.find(&draft.start, &self.record)?;
-            lifecycle::settle(draft, &path, to, self.reason.as_deref(), &session.signature(&self.signature))
+            lifecycle::settle(draft, &path, to, self.reason.as_deref(), &self.signature.sign(session))
         })
     }
 }
@@ -48,10 +49,9 @@ pub struct SupersedeArgs {
 
 impl SupersedeArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let session = Session::open(&self.write)?;
-        change(&session, terminal, |draft| {
+        change(&self.write, terminal, |session, draft| {
             let (old, new) = (session.find(&draft.start, &self.old)?, session.find(&draft.start, &self.by)?);
-            lifecycle::supersede(draft, &old, &new, &session.signature(&self.signature))
+            lifecycle::supersede(draft, &old, &new, &self.signature.sign(session))
         })
     }
 }
@@ -70,15 +70,12 @@ pub struct ProposeArgs {
 impl ProposeArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let editor = self.edit.then(Editor::find).transpose()?;
-        let session = Session::open(&self.write)?;
-        let mut path = String::new();
-        let exit = change(&session, terminal, |draft| {
-            path = session.find(&draft.start, &self.record)?;
+        let mut file = PathBuf::new();
+        let exit = change(&self.write, terminal, |session, draft| {
+            let path = session.find(&draft.start, &self.record)?;
+            file = session.workspace.root.join(&path);
             lifecycle::propose(draft, &path)
         })?;
-        let file = session.workspace.root.join(path);
-        // Other runs need not wait for someone's editing.
-        drop(session);
         if let (Some(editor), Exit::Pass) = (editor, exit) {
             editor.open(&file)?;
         }
@@ -101,10 +98,9 @@ pub struct AmendArgs {
 
 impl AmendArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let session = Session::open(&self.write)?;
-        change(&session, terminal, |draft| {
+        change(&self.write, terminal, |session, draft| {
             let path = session.find(&draft.start, &self.record)?;
-            amend::amend(draft, &path, &self.text, &session.signature(&self.signature))
+            amend::amend(draft, &path, &self.text, &self.signature.sign(session))
         })
     }
 }
@@ -124,8 +120,7 @@ pub struct LinkArgs {
 
 impl LinkArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let session = Session::open(&self.write)?;
-        change(&session, terminal, |draft| {
+        change(&self.write, terminal, |session, draft| {
             let (from, to) = (session.find(&draft.start, &self.from)?, session.find(&draft.start, &self.to)?);
             link::link(draft, &from, self.relation, &to)
         })
@@ -136,13 +131,18 @@ fn parse_relation(text: &str) -> std::result::Result<Verb, String> {
     Verb::of_key(&words::fold(text)).ok_or_else(|| words::suggestion(text, &Verb::ALL.map(Verb::name)))
 }
 
-fn change(session: &Session, terminal: &Terminal, command: impl FnOnce(&mut Draft) -> Outcome<()>) -> Result<Exit> {
+fn change(
+    write: &WriteArgs,
+    terminal: &Terminal,
+    command: impl FnOnce(&Session, &mut Draft) -> Outcome<()>,
+) -> Result<Exit> {
+    let session = write.open()?;
     let mut draft = session.draft()?;
     let start = Arc::clone(&draft.start);
-    let plan = command(&mut draft).and_then(|()| draft.finish(&[]));
+    let plan = command(&session, &mut draft).and_then(|()| draft.finish(&[]));
     // A record's folder may be what misled its user about its state.
     if plan.is_err() {
         terminal.tell(&advice::render(Event::misfiled(&start).as_slice()));
     }
-    session.conclude(plan, terminal)
+    write.conclude(&session, plan, terminal)
 }

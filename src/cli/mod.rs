@@ -94,7 +94,7 @@ enum Command {
     Normalize(normalize::NormalizeArgs),
     /// Install the hooks of git or of a coding agent, or run as one
     #[command(subcommand)]
-    Hook(hook::Command),
+    Hook(hook::HookCommand),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -153,7 +153,7 @@ pub fn run() -> ExitCode {
     let terminal = Terminal::new(cli.color);
     // This thread works too, which saves starting one and waking it for each step. The default pool would also do.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-    // Another thread has time for that while this one opens the repository.
+    // Another thread has time to prepare the vocabulary while this one opens the repository.
     rayon::spawn(vocabulary::prepare);
     match dispatch(cli.command, &terminal) {
         Ok(Exit::Pass) => ExitCode::SUCCESS,

@@ -1,7 +1,7 @@
 //! `adrgate new`
 
 use super::editor::Editor;
-use super::session::{Session, SignatureArgs, WriteArgs};
+use super::session::{SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::command::new::{GivenField, GivenText, Proposal, Request};
@@ -70,20 +70,20 @@ fn parse_field(text: &str) -> std::result::Result<GivenField, String> {
 impl NewArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let editor = self.edit.then(Editor::find).transpose()?;
-        let session = Session::open(&self.write)?;
+        let session = self.write.open()?;
         let proposal = Proposal {
             request: self.request(),
             supersedes: self.supersedes.iter().map(|typed| RecordQuery::new(&session.workspace, typed)).collect(),
             amends: self.amends.iter().map(|typed| RecordQuery::new(&session.workspace, typed)).collect(),
             profile: self.write.logs.profile.as_deref(),
         };
-        let signature = session.signature(&self.signature);
+        let signature = self.signature.sign(&session);
         let mut draft = session.blank_draft()?;
         let file = match proposal.run(&mut draft, session.caller(&signature)) {
             Ok(path) => session.workspace.root.join(path),
-            Err(stop) => return session.refuse(stop, terminal),
+            Err(stop) => return self.write.refuse(stop, terminal),
         };
-        let exit = session.conclude(draft.finish(&[]), terminal)?;
+        let exit = self.write.conclude(&session, draft.finish(&[]), terminal)?;
         // Other runs need not wait for someone's editing.
         drop(session);
         if let (Some(editor), Exit::Pass) = (editor, &exit) {

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 
-use super::session::{Session, WriteArgs};
+use super::session::WriteArgs;
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
 use crate::command::normalize::Survey;
@@ -25,18 +25,18 @@ pub struct NormalizeArgs {
 
 impl NormalizeArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let mut session = Session::open(&self.write)?;
+        let mut session = self.write.open()?;
         let mut draft = match session.side_to_normalize() {
             Ok(side) => session.gate.draft(side),
-            Err(stop) => return session.refuse(stop, terminal),
+            Err(stop) => return self.write.refuse(stop, terminal),
         };
         let survey = Survey::new(&draft, self.limit.get())?;
-        session.say(&advice::survey(&survey), terminal)?;
+        self.write.say(&advice::survey(&survey), terminal)?;
         if !(survey.batch.is_empty() || self.yes || self.write.dry_run || confirms(survey.batch.len(), terminal)?) {
-            session.say("Nothing was written.\n", terminal)?;
-            return session.conclude(draft.into_patch(), terminal);
+            self.write.say("Nothing was written.\n", terminal)?;
+            return self.write.conclude(&session, draft.into_patch(), terminal);
         }
-        session.conclude(survey.run(&mut draft).and_then(|()| draft.into_patch()), terminal)
+        self.write.conclude(&session, survey.run(&mut draft).and_then(|()| draft.into_patch()), terminal)
     }
 }
 

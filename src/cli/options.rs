@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::builder::PossibleValuesParser;
 use jiff::civil::Date;
 
 use super::{Exit, Terminal, terminal};
@@ -12,7 +12,7 @@ use crate::check::{Comparison, Filter, Gate, Options, Selection};
 use crate::config::{Waiver, Waivers, profile};
 use crate::document::date;
 use crate::load::Side;
-use crate::report::{FindingFormat, Rendered, Report};
+use crate::report::{Report, github, gitlab, json, markdown, sarif, text};
 use crate::snapshot::Workspace;
 use crate::write;
 
@@ -107,29 +107,28 @@ pub fn file_links() -> String {
     github().or_else(gitlab).unwrap_or_default()
 }
 
-impl ValueEnum for FindingFormat {
-    fn value_variants<'a>() -> &'a [FindingFormat] {
-        &[
-            FindingFormat::Text,
-            FindingFormat::Short,
-            FindingFormat::Json,
-            FindingFormat::Sarif,
-            FindingFormat::Github,
-            FindingFormat::Gitlab,
-            FindingFormat::Markdown,
-        ]
-    }
+#[derive(Clone, Copy, PartialEq, Eq, Default, ValueEnum)]
+pub enum FindingFormat {
+    /// In the style of rustc
+    #[default]
+    Text,
+    /// One line for each finding
+    Short,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
+    /// A summary for reviewers
+    Markdown,
+}
 
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            FindingFormat::Text => PossibleValue::new("text").help("In the style of rustc"),
-            FindingFormat::Short => PossibleValue::new("short").help("One line for each finding"),
-            FindingFormat::Json => PossibleValue::new("json"),
-            FindingFormat::Sarif => PossibleValue::new("sarif").help("SARIF 2.1.0, for code scanning"),
-            FindingFormat::Github => PossibleValue::new("github").help("Annotations for GitHub Actions"),
-            FindingFormat::Gitlab => PossibleValue::new("gitlab").help("A GitLab Code Quality report"),
-            FindingFormat::Markdown => PossibleValue::new("markdown").help("A summary for reviewers"),
-        })
+impl FindingFormat {
+    /// Whether other messages may share standard output with this format.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, FindingFormat::Text | FindingFormat::Short)
     }
 }
 
@@ -205,9 +204,19 @@ impl GateArgs {
     pub fn publish(&self, report: &Report, terminal: &Terminal) -> Result<Exit> {
         let (format, appearance) = (self.format.unwrap_or_default(), terminal.appearance(self.verbose));
         if let Some(path) = &self.sarif {
-            write::report(path, &report.render(FindingFormat::Sarif, appearance).output)?;
+            write::report(path, &sarif::render(report))?;
         }
-        let Rendered { output, aside } = report.render(format, appearance);
+        let summary = report.summary.text(self.verbose);
+        // The summary goes to standard error where the format has no room for it.
+        let (output, aside) = match format {
+            FindingFormat::Text => (report.text(appearance) + &summary, String::new()),
+            FindingFormat::Short => (text::short_findings(report.shown()) + &summary, String::new()),
+            FindingFormat::Json => (json::render(report), if self.verbose { summary } else { String::new() }),
+            FindingFormat::Sarif => (sarif::render(report), summary),
+            FindingFormat::Github => (github::render(report, &summary), String::new()),
+            FindingFormat::Gitlab => (gitlab::render(report), summary),
+            FindingFormat::Markdown => (markdown::as_comment(report.job_summary()), String::new()),
+        };
         terminal.print(&if format.is_for_people() { terminal::inert(output) } else { output })?;
         terminal.tell(&terminal::inert(aside));
         Ok(Exit::failing_if(report.fails(self.deny_warnings)))

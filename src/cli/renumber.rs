@@ -1,6 +1,6 @@
 //! `adrgate renumber`
 
-use super::session::{Session, WriteArgs};
+use super::session::WriteArgs;
 use super::{Exit, Terminal};
 use crate::base::Result;
 
@@ -22,7 +22,7 @@ pub struct RenumberArgs {
 
 impl RenumberArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
-        let session = Session::open(&self.write)?;
-        session.conclude(session.plan_renumber(&self.record, self.to, self.base.as_deref()), terminal)
+        let session = self.write.open()?;
+        self.write.conclude(&session, session.plan_renumber(&self.record, self.to, self.base.as_deref()), terminal)
     }
 }

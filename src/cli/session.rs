@@ -1,19 +1,16 @@
 //! The arguments that writing commands share, and how their results are printed.
 
-use std::ops::{Deref, DerefMut};
-
 use super::list::ListingFormat;
 use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
 use crate::base::patch::Patch;
 use crate::base::{Result, phrasing};
 use crate::check::{Gate, Options};
-use crate::command::session::{CheckedPatch, WriteMode};
+use crate::command::session::{WriteMode, CheckedPatch, Session};
 use crate::command::{Effects, Event, Outcome, Signature, Stop};
 use crate::config::Waiver;
 use crate::load;
 use crate::report;
-use crate::snapshot::Workspace;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct WriteArgs {
@@ -41,93 +38,67 @@ pub struct SignatureArgs {
     author: Option<String>,
 }
 
-/// The engine's session, with the printing that goes with it.
-pub struct Session {
-    engine: crate::command::session::Session,
-    format: ListingFormat,
-}
-
-impl Deref for Session {
-    type Target = crate::command::session::Session;
-
-    fn deref(&self) -> &crate::command::session::Session {
-        &self.engine
+impl SignatureArgs {
+    pub fn sign(&self, session: &Session) -> Signature {
+        session.sign(self.date.map(|date| date.to_string()), self.author.clone())
     }
 }
 
-impl DerefMut for Session {
-    fn deref_mut(&mut self) -> &mut crate::command::session::Session {
-        &mut self.engine
+pub fn mode(dry_run: bool) -> WriteMode {
+    if dry_run { WriteMode::DryRun } else { WriteMode::Write }
+}
+
+/// The files that a patch changes, or in a dry run its diff.
+pub fn describe(patch: &Patch, mode: WriteMode) -> String {
+    match mode {
+        WriteMode::Write => patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect(),
+        WriteMode::DryRun => patch.diff(),
     }
 }
 
-impl Session {
-    pub fn open(args: &WriteArgs) -> Result<Session> {
+impl WriteArgs {
+    pub fn open(&self) -> Result<Session> {
         let workspace = load::workspace()?;
-        let gate = Gate::new(Options { allow: options::waivers(&args.allow)?, ..args.logs.options(&workspace)? });
-        let format = args.format.unwrap_or(ListingFormat::Text);
-        let session = Session { format, ..Session::new(workspace, gate, args.dry_run)? };
+        let gate = Gate::new(Options { allow: options::waivers(&self.allow)?, ..self.logs.options(&workspace)? });
+        let session = Session::new(workspace, gate, mode(self.dry_run))?;
         session.require_finished()?;
         Ok(session)
     }
 
-    pub fn new(workspace: Workspace, gate: Gate, dry_run: bool) -> Result<Session> {
-        let mode = if dry_run { WriteMode::DryRun } else { WriteMode::Write };
-        Ok(Session {
-            engine: crate::command::session::Session::new(workspace, gate, mode)?,
-            format: ListingFormat::Text,
-        })
-    }
-
-    pub fn signature(&self, args: &SignatureArgs) -> Signature {
-        self.sign(args.date.map(|date| date.to_string()), args.author.clone())
-    }
-
-    /// Applies the patch. Returns what to show for it: the files that changed, or in a dry run the diff.
-    pub fn carry_out(&self, patch: &Patch) -> Result<String> {
-        self.apply(patch)?;
-        Ok(self.show(patch))
-    }
-
-    pub fn show(&self, patch: &Patch) -> String {
-        match self.mode {
-            WriteMode::Write => {
-                patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect()
-            }
-            WriteMode::DryRun => patch.diff(),
-        }
+    fn wants_json(&self) -> bool {
+        self.format == Some(ListingFormat::Json)
     }
 
     /// Prints words for people. They go to standard error where standard output is JSON, or a diff for `git apply`.
     pub fn say(&self, text: &str, terminal: &Terminal) -> Result<()> {
-        if self.mode == WriteMode::Write && self.format == ListingFormat::Text {
+        if !self.dry_run && !self.wants_json() {
             return terminal.print(text);
         }
         terminal.tell(text);
         Ok(())
     }
 
-    pub fn conclude(&self, outcome: Outcome<CheckedPatch>, terminal: &Terminal) -> Result<Exit> {
-        let (patch, account) = match outcome {
+    /// Writes what a command has planned and reports it, or reports why the command stopped.
+    pub fn conclude(&self, session: &Session, outcome: Outcome<CheckedPatch>, terminal: &Terminal) -> Result<Exit> {
+        let (patch, effects) = match outcome {
             Ok(done) => done,
             Err(stop) => return self.refuse(stop, terminal),
         };
-        let shown = self.carry_out(&patch)?;
-        match self.format {
-            ListingFormat::Text => terminal.print(&shown)?,
-            ListingFormat::Json => terminal.print(&report::written::done(&patch, &account))?,
-        }
-        if self.mode == WriteMode::DryRun {
+        session.apply(&patch)?;
+        let shown =
+            if self.wants_json() { report::written::done(&patch, &effects) } else { describe(&patch, session.mode) };
+        terminal.print(&shown)?;
+        if self.dry_run {
             self.say("Nothing was written. Without `--dry-run`:\n", terminal)?;
         }
-        self.say(&report::advice::render(&account.events), terminal)?;
-        warn_of_large_graphs(&patch, &account, terminal);
+        self.say(&report::advice::render(&effects.events), terminal)?;
+        warn_of_large_graphs(&patch, &effects, terminal);
         Ok(Exit::Pass)
     }
 
     pub fn refuse(&self, stop: Stop, terminal: &Terminal) -> Result<Exit> {
         match stop {
-            Stop::Refused(error, findings) if self.format == ListingFormat::Json => {
+            Stop::Refused(error, findings) if self.wants_json() => {
                 terminal.print(&report::written::refused(&error, &findings))?;
                 terminal.error(&error);
                 Ok(Exit::Fail)
@@ -137,13 +108,13 @@ impl Session {
     }
 }
 
-/// Only of the pages that the command wrote, or that `index` called up to date.
-fn warn_of_large_graphs(patch: &Patch, account: &Effects, terminal: &Terminal) {
-    let saw_all = account.events.iter().any(|event| matches!(event, Event::RegionsCurrent { .. }));
-    for index in account.side.indexes() {
+/// Warns only of the pages that the command wrote, or that `index` called up to date.
+fn warn_of_large_graphs(patch: &Patch, effects: &Effects, terminal: &Terminal) {
+    let saw_all = effects.events.iter().any(|event| matches!(event, Event::RegionsCurrent { .. }));
+    for index in effects.side.indexes() {
         let path = &index.page.path;
         if (saw_all || patch.changes.iter().any(|change| change.to == *path))
-            && let Some(excess) = index.graph_excess(&account.side)
+            && let Some(excess) = index.graph_excess(&effects.side)
         {
             terminal.tell(&format!(
                 "warning: the graph in {} {excess}; remove the `ADR graph` region, or raise `maxEdges` and \

@@ -6,7 +6,7 @@ use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::load;
 use crate::report;
-use crate::report::status::Status;
+use crate::report::status::Overview;
 
 #[derive(clap::Args)]
 pub struct StatusArgs {
@@ -28,7 +28,7 @@ impl StatusArgs {
         gate.options.date = self.date;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
         let outside = crate::numbering::outside::of(&workspace, &run.after)?;
-        let status = Status::of(&run, &outside, gate.today());
+        let status = Overview::of(&run, &outside, gate.today());
         terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
         Ok(Exit::Pass)
     }

@@ -15,7 +15,7 @@ pub struct Update<'a> {
 }
 
 impl<'a> Update<'a> {
-    /// From the right, since the local ref is what the user typed and may hold spaces.
+    /// Splits the line from the right, since the local ref is what the user typed and may hold spaces.
     pub fn parse(line: &'a str) -> Result<Update<'a>> {
         match line.trim_end().rsplitn(4, ' ').collect::<Vec<_>>()[..] {
             [remote_id, remote_ref, local_id, _] => Ok(Update { local_id, remote_ref, remote_id }),
@@ -96,7 +96,7 @@ pub(super) fn branch_name(remote_ref: &str) -> &str {
     remote_ref.strip_prefix("refs/heads/").unwrap_or(remote_ref)
 }
 
-/// Goes by what was last fetched, and by the usual names where nothing was.
+/// The default branch is told by what was last fetched, and by the usual names where nothing was.
 pub(super) fn is_default_branch(git: &Repository, remote: &str, name: &str) -> bool {
     let Some((tracking, _)) = git.default_branch(Some(remote)) else {
         return USUAL_TRUNKS.contains(&name);

@@ -118,18 +118,15 @@ fn words(event: &Event) -> String {
 }
 
 fn misfiled(records: &[RecordInfo]) -> String {
-    let mut lines = vec![format!(
-        "{} misfiled; `adrgate check --fix` files each by its state:",
-        phrasing::count(records.len(), "record")
-    )];
-    lines.extend(
-        records
-            .iter()
-            .take(MAX_LISTED)
-            .map(|record| format!("  {} is {}", record.path, record.state.map_or("", State::name))),
-    );
-    lines.extend((records.len() > MAX_LISTED).then(|| format!("  … and {} more", records.len() - MAX_LISTED)));
-    lines.join("\n")
+    let count = phrasing::count(records.len(), "record");
+    let listed = list(records, |record| format!("{} is {}", record.path, record.state.map_or("", State::name)));
+    format!("{count} misfiled; `adrgate check --fix` files each by its state:{listed}")
+}
+
+/// An indented line for each of the first items, each after a line break.
+fn list<T>(items: &[T], line: impl Fn(&T) -> String) -> String {
+    let rest = (items.len() > MAX_LISTED).then(|| format!("… and {} more", items.len() - MAX_LISTED));
+    items.iter().take(MAX_LISTED).map(line).chain(rest).map(|line| format!("\n  {line}")).collect()
 }
 
 fn errors_allowed(by_rule: &BTreeMap<String, usize>, allowances: usize, fixable: usize) -> String {
@@ -239,30 +236,24 @@ fn renumbered(old: &RecordInfo, new: &RecordInfo, left: &[LeftCitation]) -> Stri
     let mut lines = vec![format!("{} is now {}.", old.label, new.label)];
     if !left.is_empty() {
         let count = phrasing::count(left.len(), "citation");
-        lines.push(format!("{count} could mean another record, so change those that mean this one yourself:"));
+        lines.push(format!(
+            "{count} could mean another record, so change those that mean this one yourself:{}",
+            citation_lines(left)
+        ));
     }
-    lines.extend(citation_lines(left));
     lines.push("Next: stage the change with `git add -A`, and commit it.".to_owned());
     lines.join("\n")
 }
 
 fn cited_later(old: &str, new: &str, citations: &[LeftCitation]) -> String {
-    let mut lines = vec![format!(
-        "warning: commits that are yet to be applied cite this record as {old}; once they are, change these to {new}:"
-    )];
-    lines.extend(citation_lines(citations));
-    lines.join("\n")
+    let listed = citation_lines(citations);
+    format!(
+        "warning: commits that are yet to be applied cite this record as {old}; once they are, change these to {new}:{listed}"
+    )
 }
 
-fn citation_lines(citations: &[LeftCitation]) -> Vec<String> {
-    let mut lines = Vec::new();
-    for citation in citations.iter().take(MAX_LISTED) {
-        lines.push(format!("  {}:{}: {}", citation.path, citation.line, citation.excerpt));
-    }
-    if citations.len() > MAX_LISTED {
-        lines.push(format!("  … and {} more", citations.len() - MAX_LISTED));
-    }
-    lines
+fn citation_lines(citations: &[LeftCitation]) -> String {
+    list(citations, |citation| format!("{}:{}: {}", citation.path, citation.line, citation.excerpt))
 }
 
 fn normalized(done: usize, remaining: usize, undeclared: &[String]) -> String {

@@ -1,24 +1,26 @@
-//! Findings as JSON.
+//! Findings as JSON, or else why the command could not run.
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::base::{Level, splice};
+use crate::base::{Error, Level, splice};
 use crate::check::RecordChange;
 use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
 
 #[derive(Serialize)]
-struct Output<'a> {
+struct ReportJson<'a> {
     version: u32,
-    findings: Vec<Item<'a>>,
-    waived: Vec<Item<'a>>,
+    findings: Vec<FindingJson<'a>>,
+    waived: Vec<FindingJson<'a>>,
     changes: &'a [RecordChange],
     summary: &'a Summary,
 }
 
 #[derive(Serialize)]
-pub(super) struct Item<'a> {
+pub(super) struct FindingJson<'a> {
     rule: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<&'a str>,
@@ -32,13 +34,13 @@ pub(super) struct Item<'a> {
     help: &'a str,
     note: &'a str,
     fixable: bool,
-    edits: Vec<Edit<'a>>,
+    edits: Vec<EditJson<'a>>,
     existing: bool,
-    related: Vec<Related<'a>>,
+    related: Vec<RelatedJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Related<'a> {
+struct RelatedJson<'a> {
     path: &'a str,
     line: usize,
     message: &'a str,
@@ -46,16 +48,16 @@ struct Related<'a> {
 
 /// Text that replaces a range of a file's bytes.
 #[derive(Serialize)]
-struct Edit<'a> {
+struct EditJson<'a> {
     path: &'a str,
     start: usize,
     end: usize,
     text: String,
 }
 
-/// In order and never touching, so that a program can apply them from the last. A repair that moves a file has none.
-fn edits(FileEdit { file, splices }: &FileEdit) -> Vec<Edit<'_>> {
-    let mut edits: Vec<Edit> = Vec::new();
+/// The edits are in order and never touch, so that a program can apply them from the last. A repair that moves a file has none.
+fn edits(FileEdit { file, splices }: &FileEdit) -> Vec<EditJson<'_>> {
+    let mut edits: Vec<EditJson> = Vec::new();
     for splice in splice::in_order(splices.clone()) {
         match edits.last_mut() {
             Some(last) if splice.span.start < last.end => {}
@@ -63,16 +65,19 @@ fn edits(FileEdit { file, splices }: &FileEdit) -> Vec<Edit<'_>> {
                 last.end = splice.span.end;
                 last.text.push_str(&splice.text);
             }
-            _ => {
-                edits.push(Edit { path: &file.path, start: splice.span.start, end: splice.span.end, text: splice.text })
-            }
+            _ => edits.push(EditJson {
+                path: &file.path,
+                start: splice.span.start,
+                end: splice.span.end,
+                text: splice.text,
+            }),
         }
     }
     edits
 }
 
 pub fn render(report: &Report) -> String {
-    super::to_json(&Output {
+    super::to_json(&ReportJson {
         version: 1,
         findings: report.shown().map(item).collect(),
         waived: report.waived.iter().map(item).collect(),
@@ -81,9 +86,9 @@ pub fn render(report: &Report) -> String {
     })
 }
 
-pub(super) fn item(finding: &Finding) -> Item<'_> {
+pub(super) fn item(finding: &Finding) -> FindingJson<'_> {
     let (start, end) = (finding.place.start(), finding.place.end());
-    Item {
+    FindingJson {
         rule: finding.rule_name(),
         check: finding.check.as_deref(),
         level: finding.level,
@@ -101,7 +106,28 @@ pub(super) fn item(finding: &Finding) -> Item<'_> {
         related: finding
             .related
             .iter()
-            .map(|(place, message)| Related { path: &place.path, line: place.start().line, message })
+            .map(|(place, message)| RelatedJson { path: &place.path, line: place.start().line, message })
             .collect(),
     }
+}
+
+#[derive(Serialize)]
+struct Failure<'a> {
+    message: &'a str,
+    help: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+}
+
+pub fn failure(error: &Error) -> String {
+    let place = error.place.as_deref();
+    let error = Failure {
+        message: &error.message,
+        help: error.help.as_deref().unwrap_or(""),
+        path: place.map(|place| place.path.as_str()),
+        line: place.map(|place| place.start().line),
+    };
+    super::to_json(&BTreeMap::from([("error", error)]))
 }

@@ -140,19 +140,11 @@ fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
             details.extend(show::decision(record).map(|gist| format!("Decision: {}", code(&gist))));
         }
         let graph = &side.graph;
-        details.extend(related(
-            "Supersedes",
-            graph.from(record.at, Verb::Supersedes).iter().map(|edge| edge.to),
-            side,
-            links,
-        ));
-        details.extend(related("Amends", graph.from(record.at, Verb::Amends).iter().map(|edge| edge.to), side, links));
-        details.extend(related(
-            "Superseded by",
-            graph.to(record.at, Verb::Supersedes).map(|edge| edge.from),
-            side,
-            links,
-        ));
+        for (name, verb) in [("Supersedes", Verb::Supersedes), ("Amends", Verb::Amends)] {
+            details.extend(related(name, graph.from(record.at, verb).iter().map(|edge| edge.to), side, links));
+        }
+        let successors = graph.to(record.at, Verb::Supersedes).map(|edge| edge.from);
+        details.extend(related("Superseded by", successors, side, links));
     }
     let mut place = code(&change.file);
     if let Some(rewording) = &change.rewording {

@@ -4,14 +4,13 @@ pub mod advice;
 pub mod audit;
 pub mod brief;
 mod edits;
-pub mod failure;
-mod github;
-mod gitlab;
+pub mod github;
+pub mod gitlab;
 pub mod graph;
-mod json;
+pub mod json;
 pub mod list;
-mod markdown;
-mod sarif;
+pub mod markdown;
+pub mod sarif;
 pub mod show;
 pub mod status;
 mod summary;
@@ -29,32 +28,6 @@ use crate::finding::{Finding, Key};
 
 pub use summary::Summary;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum FindingFormat {
-    #[default]
-    Text,
-    Short,
-    Json,
-    Sarif,
-    Github,
-    Gitlab,
-    Markdown,
-}
-
-impl FindingFormat {
-    /// Whether other messages may share standard output with it.
-    pub fn is_for_people(self) -> bool {
-        matches!(self, FindingFormat::Text | FindingFormat::Short)
-    }
-}
-
-pub struct Rendered {
-    /// For standard output.
-    pub output: String,
-    /// For standard error.
-    pub aside: String,
-}
-
 /// How text for people is printed.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Appearance {
@@ -63,9 +36,9 @@ pub struct Appearance {
 }
 
 pub struct Report {
-    /// New and old. SARIF holds them all; see [`Report::shown`] for the other formats.
+    /// The new and the old findings. SARIF holds them all; see [`Report::shown`] for the other formats.
     findings: Vec<Finding>,
-    /// Those that would be shown, had nothing allowed them.
+    /// The findings that would be shown, had nothing allowed them.
     waived: Vec<Finding>,
     changes: Vec<RecordChange>,
     review: Review,
@@ -85,24 +58,17 @@ impl Report {
         let changes: Vec<RecordChange> =
             run.changes.iter().filter(|change| filter.covers(&change.file)).cloned().collect();
         let review = filter.review_links.as_ref().map(|links| Review::of(run, &changes, links)).unwrap_or_default();
-        let mut report = Report {
-            findings,
-            waived,
-            changes,
-            review,
-            summary: Summary { shows_old: filter.all, ..Summary::of(run) },
-        };
-        let count =
-            |is_counted: &dyn Fn(&Finding) -> bool| report.shown().filter(|finding| is_counted(finding)).count();
-        report.summary = Summary {
-            errors: count(&|finding| finding.level == Level::Error),
-            warnings: count(&|finding| finding.level == Level::Warning),
-            fixable: count(&|finding| finding.fix.is_some()),
-            existing: report.findings.iter().filter(|finding| finding.is_old).count(),
+        let shown = || findings.iter().filter(|finding| filter.shows(finding));
+        let summary = Summary {
+            errors: shown().filter(|finding| finding.level == Level::Error).count(),
+            warnings: shown().filter(|finding| finding.level == Level::Warning).count(),
+            fixable: shown().filter(|finding| finding.fix.is_some()).count(),
+            existing: findings.iter().filter(|finding| finding.is_old).count(),
             allowed: run.verdict.allowed.iter().filter(is_wanted).count(),
-            ..report.summary.clone()
+            shows_old: filter.all,
+            ..Summary::of(run)
         };
-        report
+        Report { findings, waived, changes, review, summary }
     }
 
     /// As [`Report::new`], but the repairs are tried in memory, so that none is offered that `--fix` refuses.
@@ -143,7 +109,7 @@ impl Report {
         self.findings.iter_mut().filter_map(|finding| finding.fix.as_mut())
     }
 
-    /// For a commit hook, which prints one line if it finds nothing.
+    /// Leaves out the changes to the decisions, so that a commit hook prints one line if it finds nothing.
     pub fn without_changes(self) -> Report {
         Report { changes: Vec::new(), ..self }
     }
@@ -156,23 +122,12 @@ impl Report {
         self.summary.errors > 0 || deny_warnings && self.shown().any(|finding| !finding.is_excused)
     }
 
-    pub fn render(&self, format: FindingFormat, appearance: Appearance) -> Rendered {
-        let summary = self.summary.text(appearance.verbose);
-        let (output, aside) = match format {
-            FindingFormat::Text => {
-                let changes = text::changes(&self.changes, appearance);
-                let findings = text::findings(self.shown(), appearance);
-                let gap = if changes.is_empty() || findings.is_empty() { "" } else { "\n" };
-                (changes + gap + &findings + &summary, String::new())
-            }
-            FindingFormat::Short => (text::short_findings(self.shown()) + &summary, String::new()),
-            FindingFormat::Json => (json::render(self), if appearance.verbose { summary } else { String::new() }),
-            FindingFormat::Sarif => (sarif::render(self), summary),
-            FindingFormat::Github => (github::render(self, &summary), String::new()),
-            FindingFormat::Gitlab => (gitlab::render(self), summary),
-            FindingFormat::Markdown => (markdown::as_comment(self.job_summary()), String::new()),
-        };
-        Rendered { output, aside }
+    /// What the change did to the decisions, and then the findings in the style of rustc.
+    pub fn text(&self, appearance: Appearance) -> String {
+        let changes = text::changes(&self.changes, appearance);
+        let findings = text::findings(self.shown(), appearance);
+        let gap = if changes.is_empty() || findings.is_empty() { "" } else { "\n" };
+        changes + gap + &findings
     }
 }
 

@@ -16,11 +16,11 @@ use crate::numbering::OutsideNumbers;
 use crate::rules::house_rule;
 
 const MAX_TAGS: usize = 10;
-/// The text shows only the oldest.
+/// The text shows only the oldest proposals.
 const MAX_PROPOSALS: usize = 10;
 
 #[derive(Serialize)]
-pub struct Status<'a> {
+pub struct Overview<'a> {
     version: u32,
     logs: Vec<LogStatus<'a>>,
 }
@@ -32,7 +32,7 @@ struct LogStatus<'a> {
     found: &'static str,
     records: usize,
     states: BTreeMap<&'static str, usize>,
-    proposals: Vec<Proposal<'a>>,
+    proposals: Vec<OpenProposal<'a>>,
     tags: Vec<Tag>,
     edges: BTreeMap<&'static str, usize>,
     cross_log_dependencies: Vec<Dependency<'a>>,
@@ -47,7 +47,7 @@ struct LogStatus<'a> {
 }
 
 #[derive(Serialize)]
-struct Proposal<'a> {
+struct OpenProposal<'a> {
     id: &'a str,
     title: Option<&'a str>,
     path: &'a str,
@@ -55,7 +55,7 @@ struct Proposal<'a> {
     age_days: Option<i64>,
 }
 
-impl Proposal<'_> {
+impl OpenProposal<'_> {
     fn text(&self) -> String {
         let age = match self.age_days.map(usize::try_from) {
             Some(Ok(days)) => format!("{} old", count(days, "day")),
@@ -91,9 +91,12 @@ struct IndexStatus<'a> {
     state: &'static str,
 }
 
-impl<'a> Status<'a> {
-    pub fn of(run: &'a Run, outside: &OutsideNumbers, today: Date) -> Status<'a> {
-        Status { version: 1, logs: run.after.logs.iter().map(|log| LogStatus::of(run, log, outside, today)).collect() }
+impl<'a> Overview<'a> {
+    pub fn of(run: &'a Run, outside: &OutsideNumbers, today: Date) -> Overview<'a> {
+        Overview {
+            version: 1,
+            logs: run.after.logs.iter().map(|log| LogStatus::of(run, log, outside, today)).collect(),
+        }
     }
 
     pub fn text(&self) -> String {
@@ -185,14 +188,14 @@ impl<'a> LogStatus<'a> {
     }
 }
 
-/// The oldest first.
-fn open_proposals(records: &[Record], today: Date) -> Vec<Proposal<'_>> {
+/// The oldest proposal comes first.
+fn open_proposals(records: &[Record], today: Date) -> Vec<OpenProposal<'_>> {
     let mut proposals = Vec::new();
     for record in records.iter().filter(|record| record.state == Some(State::Proposed)) {
         let date = record.date();
         let day = date.as_deref().and_then(|date| date.parse::<Date>().ok());
         let age_days = day.map(|day| today.duration_since(day).as_hours() / 24);
-        proposals.push(Proposal { id: &record.label, title: record.title(), path: &record.path, date, age_days });
+        proposals.push(OpenProposal { id: &record.label, title: record.title(), path: &record.path, date, age_days });
     }
     proposals.sort_by_key(|proposal| std::cmp::Reverse(proposal.age_days));
     proposals

@@ -44,7 +44,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// All but the counts of findings.
+    /// Fills in all but the counts of findings.
     pub(super) fn of(run: &Run) -> Summary {
         let side = &run.after;
         let mut details: Vec<String> = side

@@ -11,19 +11,19 @@ use crate::finding::Finding;
 use crate::log::RecordJson;
 
 #[derive(Serialize)]
-struct Output<'a> {
+struct WrittenJson<'a> {
     version: u32,
-    written: Vec<File<'a>>,
+    written: Vec<FileJson<'a>>,
     records: Vec<RecordJson<'a>>,
-    findings: Vec<json::Item<'a>>,
+    findings: Vec<json::FindingJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     inferred: Option<Vec<Bullet<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Refusal<'a>>,
+    error: Option<RefusalJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct File<'a> {
+struct FileJson<'a> {
     path: &'a str,
     action: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,17 +37,17 @@ struct Bullet<'a> {
 }
 
 #[derive(Serialize)]
-struct Refusal<'a> {
+struct RefusalJson<'a> {
     message: &'a str,
     help: Option<&'a str>,
 }
 
 /// The records are those that the command is about, and then any others that it wrote.
-pub fn done(patch: &Patch, account: &Effects) -> String {
-    let side = &account.side;
+pub fn done(patch: &Patch, effects: &Effects) -> String {
+    let side = &effects.side;
     let mut seen = HashSet::default();
     let mut records = Vec::new();
-    for path in account.concerned.iter().chain(patch.changes.iter().map(|change| &change.to)) {
+    for path in effects.concerned.iter().chain(patch.changes.iter().map(|change| &change.to)) {
         if let Some(record) = side.record_at(path)
             && seen.insert(path)
         {
@@ -56,19 +56,19 @@ pub fn done(patch: &Patch, account: &Effects) -> String {
     }
     let records = list::entries(side, records);
     let written = patch.changes.iter().map(file).collect();
-    let findings = account.findings().map(json::item).collect();
-    let inferred = account.unconfirmed().map(|claims| claims.iter().map(bullet).collect());
-    super::to_json(&Output { version: 1, written, records, findings, inferred, error: None })
+    let findings = effects.findings().map(json::item).collect();
+    let inferred = effects.unconfirmed().map(|claims| claims.iter().map(bullet).collect());
+    super::to_json(&WrittenJson { version: 1, written, records, findings, inferred, error: None })
 }
 
 pub fn refused(error: &Error, findings: &[Finding]) -> String {
-    super::to_json(&Output {
+    super::to_json(&WrittenJson {
         version: 1,
         written: Vec::new(),
         records: Vec::new(),
         findings: findings.iter().map(json::item).collect(),
         inferred: None,
-        error: Some(Refusal { message: &error.message, help: error.help.as_deref() }),
+        error: Some(RefusalJson { message: &error.message, help: error.help.as_deref() }),
     })
 }
 
@@ -76,11 +76,11 @@ fn bullet(claim: &InferredBullet) -> Bullet<'_> {
     Bullet { line: claim.line, text: &claim.text }
 }
 
-fn file(change: &FilePatch) -> File<'_> {
+fn file(change: &FilePatch) -> FileJson<'_> {
     let path = &change.to;
     match &change.from {
-        None => File { path, action: "created", from: None },
-        Some(from) if change.moves() => File { path, action: "moved", from: Some(from) },
-        Some(_) => File { path, action: "updated", from: None },
+        None => FileJson { path, action: "created", from: None },
+        Some(from) if change.moves() => FileJson { path, action: "moved", from: Some(from) },
+        Some(_) => FileJson { path, action: "updated", from: None },
     }
 }

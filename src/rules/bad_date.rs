@@ -1,6 +1,6 @@
 use jiff::civil::Date;
 
-use super::{Context, Demand, Finding, Mode, Rule};
+use super::{Context, Finding, Mode, Requirement, Rule};
 use crate::base::{Level, RuleId, Splice, phrasing};
 use crate::document::Field;
 use crate::document::date::{self, DateKind};
@@ -41,7 +41,7 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
         return far_ahead(cx, record, field, &date.iso?);
     }
     let convention = cx.conventions[record.log].iso_dates.as_ref();
-    let demand = if is_declared { Some(Demand::declared(log)) } else { convention.map(Demand::learned) };
+    let requirement = if is_declared { Some(Requirement::declared(log)) } else { convention.map(Requirement::learned) };
     let written = if date.kind == DateKind::Iso { &field.text[..] } else { &field.text[..date.length] };
     let is_verbatim = record.document.text[field.span.clone()].starts_with(written);
     let span = if is_verbatim { field.span.start..field.span.start + written.len() } else { field.span.clone() };
@@ -59,10 +59,10 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
         // `n/a` says that there is no date, and nobody mistakes it for one.
         DateKind::Unreadable if !is_declared && field.text.eq_ignore_ascii_case("n/a") => None,
         DateKind::Unreadable => {
-            Some(finding("is not a date").level(demand.map_or(Level::Warning, |demand| demand.level)))
+            Some(finding("is not a date").level(requirement.map_or(Level::Warning, |requirement| requirement.level)))
         }
         DateKind::Spelled | DateKind::Iso => {
-            let demand = demand?;
+            let requirement = requirement?;
             let fix = match date.iso {
                 Some(iso) if is_verbatim && date.kind == DateKind::Spelled => Fix::edit(
                     format!("write `{iso}`"),
@@ -71,7 +71,7 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
                 ),
                 _ => None,
             };
-            Some(finding("is not written as YYYY-MM-DD").level(demand.level).note(demand.reason).fix(fix))
+            Some(finding("is not written as YYYY-MM-DD").level(requirement.level).note(requirement.reason).fix(fix))
         }
     }
 }

@@ -45,7 +45,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         findings.extend(if log.policy.filename.is_empty() {
             learned(cx, record, conventions)
         } else {
-            declared(record, log).or_else(|| declared_slug(cx, record, log, conventions))
+            // A pattern's `{slug}` takes any text, so its style is still a matter of convention.
+            declared(record, log).or_else(|| odd_slug(cx, record, conventions)).filter(|_| !log.predates_style(record))
         });
     }
     findings.extend(cx.after.logs.iter().flat_map(|log| other_documents(cx.after, log)));
@@ -101,7 +102,7 @@ fn numbered_as_template(record: &Record, log: &Log) -> Option<Finding> {
 fn declared(record: &Record, log: &Log) -> Option<Finding> {
     let (policy, stem) = (&log.policy, &record.name.stem);
     let fits = |stem: &str| policy.filename.iter().any(|pattern| pattern.captures(stem, &policy.prefix).is_some());
-    if fits(stem) || log.predates_style(record) {
+    if fits(stem) {
         return None;
     }
     let prefixed = format!("{}-{stem}", policy.prefix);
@@ -152,11 +153,6 @@ fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Opti
         );
     }
     odd_slug(cx, record, conventions)
-}
-
-/// A pattern's `{slug}` takes any text, so its style is still a matter of convention.
-fn declared_slug(cx: &Context, record: &Record, log: &Log, conventions: &NameConventions) -> Option<Finding> {
-    if log.predates_style(record) { None } else { odd_slug(cx, record, conventions) }
 }
 
 fn odd_slug(cx: &Context, record: &Record, conventions: &NameConventions) -> Option<Finding> {

@@ -30,18 +30,18 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let mut statuses = record.document.statuses.iter().enumerate();
         statuses.find_map(|(at, status)| {
-            Judge { record, policy: &log.policy, status }.judge(at == 0, cx.after.style(log.at))
+            StatusCheck { record, policy: &log.policy, status }.judge(at == 0, cx.after.style(log.at))
         })
     })
 }
 
-struct Judge<'a> {
+struct StatusCheck<'a> {
     record: &'a Record,
     policy: &'a Policy,
     status: &'a Status,
 }
 
-impl Judge<'_> {
+impl StatusCheck<'_> {
     fn judge(&self, is_first: bool, style: Style) -> Option<Finding> {
         let status = self.status;
         if self.policy.filler.as_deref() == Some(&status.word) {
@@ -78,7 +78,7 @@ impl Judge<'_> {
         phrasing::excerpt(&self.status.word)
     }
 
-    /// Whether it opens with one of the words under `states`.
+    /// Whether the status opens with one of the words under `states`.
     fn is_listed(&self) -> bool {
         let opening = self.status.text.trim_start_matches(|c: char| !c.is_alphanumeric());
         let mut phrases = self.policy.states.iter().map(|state| state.to_lowercase().replace(['-', '_'], " "));
@@ -109,7 +109,7 @@ impl Judge<'_> {
 
     fn unlisted(&self) -> Option<Finding> {
         let (status, policy) = (self.status, self.policy);
-        // adr-tools wrote it so for years.
+        // adr-tools wrote `Superceded` for years.
         let is_old_spelling = status.form == FieldForm::Section && status.word.eq_ignore_ascii_case("superceded");
         if policy.states.is_empty() || self.is_listed() || is_old_spelling || policy.own_state(&status.text).is_some() {
             return None;

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use super::Finding;
 use crate::base::{Level, Span};
 use crate::change::ChangeSet;
-use crate::config::{Frozen, Metadata};
+use crate::config::Metadata;
 use crate::document::State;
 use crate::index::{Index, Role};
 use crate::load::Side;
@@ -21,16 +21,16 @@ pub struct Context<'a> {
     pub after: &'a Side,
     /// `None` in a check of the whole logs.
     pub change: Option<&'a ChangeSet>,
-    /// For each log of the after side.
+    /// The conventions of each log of the after side.
     pub conventions: &'a TiSlice<LogId, Conventions>,
     /// The other branches that a new number must be free on.
     pub tips: &'a [BranchNumbers],
     pub citations: &'a [&'a Reference],
-    /// Those of them that the change adds.
+    /// The citations that the change adds.
     pub added_citations: &'a [Reference],
     /// `None` for a command's draft, which is nobody's change yet.
     pub remarks: Option<&'a Remarks>,
-    /// The same for both sides. Without it, nothing is too old.
+    /// Both sides are judged on this day. Without a day, nothing is too old.
     pub today: Option<Date>,
     /// Where a check notes each file that it could not search.
     pub unread: Option<&'a Mutex<BTreeSet<String>>>,
@@ -38,60 +38,32 @@ pub struct Context<'a> {
     pub is_baseline: bool,
 }
 
-/// What its authors say about a change.
+/// What the authors of a change say about it.
 #[derive(Debug, Default)]
 pub struct Remarks {
     /// The commit messages of the range, and a pull request's title and description.
     pub texts: Vec<String>,
     /// Whether the change is about to be committed, so that its message is still to come.
     pub awaits_message: bool,
-    /// Whether it may have passed as a pull request, whose description is not at hand.
+    /// Whether the change may have passed as a pull request, whose description is not at hand.
     pub lacks_description: bool,
 }
 
 /// Why a record must do something, and how much it matters.
-pub struct Demand {
+pub struct Requirement {
     pub level: Level,
     pub reason: String,
 }
 
-impl Demand {
-    pub fn learned(convention: &Convention<()>) -> Demand {
-        Demand { level: convention.level, reason: format!("{} in this log keep that habit", convention.keepers()) }
+impl Requirement {
+    pub fn learned(convention: &Convention<()>) -> Requirement {
+        Requirement { level: convention.level, reason: format!("{} in this log keep that habit", convention.keepers()) }
     }
 
-    pub fn declared(log: &Log) -> Demand {
+    pub fn declared(log: &Log) -> Requirement {
         let source =
             if log.policy.learns { ".adrgate.yml".to_owned() } else { format!("the `{}` profile", log.policy.profile) };
-        Demand { level: Level::Error, reason: format!("{source} requires it") }
-    }
-}
-
-/// Why `frozen` cannot guard a record, though the settings ask for it.
-#[derive(Clone, Copy)]
-pub enum Unguarded {
-    NoStatus,
-    UnknownStatus,
-}
-
-impl Unguarded {
-    pub fn of(record: &Record, log: &Log) -> Option<Unguarded> {
-        if record.state.is_some() || !matches!(log.policy.frozen, Some(Frozen::Amend | Frozen::Strict)) {
-            return None;
-        }
-        Some(if record.document.status().is_some() { Unguarded::UnknownStatus } else { Unguarded::NoStatus })
-    }
-
-    pub fn help(self) -> &'static str {
-        match self {
-            Unguarded::NoStatus => {
-                "`frozen` guards only settled records: write a status, or set `default-state: accepted` in .adrgate.yml"
-            }
-            Unguarded::UnknownStatus => {
-                "`frozen` guards only settled records: give its status a meaning with `statuses` in .adrgate.yml; \
-                 `default-state` covers only records that have no status"
-            }
-        }
+        Requirement { level: Level::Error, reason: format!("{source} requires it") }
     }
 }
 
@@ -176,13 +148,13 @@ impl<'a> Context<'a> {
         index.page.document.unreadable.is_none() && self.role_of(index).must_list_all()
     }
 
-    /// The demand for frontmatter that a record fails, which also explains its missing fields.
-    pub fn lacks_frontmatter(&self, record: &Record) -> Option<Demand> {
+    /// The requirement of frontmatter that a record fails, which also explains its missing fields.
+    pub fn lacks_frontmatter(&self, record: &Record) -> Option<Requirement> {
         let log = self.after.log_of(record);
         match log.policy.metadata {
             _ if record.document.frontmatter.is_some() || record.document.markup != Markup::Markdown => None,
-            Metadata::Frontmatter => Some(Demand::declared(log)),
-            Metadata::Any => self.conventions[record.log].frontmatter.as_ref().map(Demand::learned),
+            Metadata::Frontmatter => Some(Requirement::declared(log)),
+            Metadata::Any => self.conventions[record.log].frontmatter.as_ref().map(Requirement::learned),
             Metadata::Bold | Metadata::Section => None,
         }
     }

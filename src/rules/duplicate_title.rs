@@ -1,9 +1,7 @@
-use compact_str::CompactString;
-
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, words};
 use crate::document::Verb;
-use crate::log::{LogId, Record, SequenceId};
+use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::DuplicateTitle,
@@ -21,21 +19,11 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// Titles compete only within one run of numbers.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Claim {
-    log: LogId,
-    sequence: SequenceId,
-    title: CompactString,
-}
-
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut claims: Vec<(Claim, &Record)> = Vec::new();
-    for record in cx.after.records.iter().filter(|record| !record.is_retired()) {
-        claims.extend(
-            record.title_key().map(|title| (Claim { log: record.log, sequence: record.sequence, title }, record)),
-        );
-    }
+    let live = cx.after.records.iter().filter(|record| !record.is_retired());
+    // Titles compete only within one run of numbers.
+    let mut claims: Vec<_> =
+        live.filter_map(|record| Some(((record.log, record.sequence, record.title_key()?), record))).collect();
     claims.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
     let mut findings = Vec::new();
     for group in claims.chunk_by(|(a, _), (b, _)| a == b).filter(|group| group.len() > 1) {

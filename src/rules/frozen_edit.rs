@@ -1,4 +1,3 @@
-use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, words};
 use crate::change::revision::{Revision, WordEdit, quote};
@@ -49,13 +48,13 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let level = super::frozen_level(log)?;
         let old = cx.earlier(record)?;
-        let unguarded = Unguarded::of(old, log);
+        let unguarded = super::how_to_guard(old, log);
         if !(old.is_settled() || unguarded.is_some()) || !cx.is_changed(record) {
             return None;
         }
         let revision = cx.change?.revision(record)?;
-        if let Some(unguarded) = unguarded {
-            return Some(edited_wording(old, record, revision, log)?.warning().help(unguarded.help()));
+        if let Some(help) = unguarded {
+            return Some(edited_wording(old, record, revision, log)?.warning().help(help));
         }
         let guards_date = log.policy.frozen == Some(Frozen::Strict) && !revision.has_moved_on;
         let on_date = if guards_date { edited_date(old, record) } else { None };

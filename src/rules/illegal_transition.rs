@@ -12,12 +12,7 @@ pub static RULE: Rule = Rule {
         superseded back to live.",
     why: "People have acted on the settled state. A superseded record may come back when its successor is \
         rejected.",
-    given: "\
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Accepted
-",
+    given: super::ONE_RECORD,
     example: "\
 ==> adr/0001-use-postgresql.md <==
 # Use PostgreSQL

@@ -11,12 +11,7 @@ pub static RULE: Rule = Rule {
     finds: "A marker of a generated region or a view without its partner, out of order, or nested.",
     why: "Without a clean pair there is no telling which text is generated and which is someone's writing, so no \
         region of the file is rewritten.",
-    given: "\
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Accepted
-",
+    given: super::ONE_RECORD,
     example: "\
 ==> adr/README.md <==
 <!-- BEGIN GENERATED: current ADR records -->

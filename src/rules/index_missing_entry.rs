@@ -14,16 +14,7 @@ pub static RULE: Rule = Rule {
     finds: "A hand-kept index lacks a record, or a file that `index` names is absent.",
     why: "People find decisions through the index, so a record that is not in it goes unread. An undeclared index \
         that a change empties or removes gives one warning instead.",
-    given: "\
-==> adr/README.md <==
-| ADR | Status |
-|---|---|
-| [1](0001-use-postgresql.md) | Accepted |
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Accepted
-",
+    given: super::ONE_LISTED_RECORD,
     example: "\
 ==> adr/0002-use-kafka.md <==
 # Use Kafka

@@ -18,16 +18,7 @@ pub static RULE: Rule = Rule {
     finds: "A row of a hand-kept index has the wrong state, repeats under one heading, names no record, or keeps a \
         title that it had copied. In a declared index, a word that is no state is wrong too.",
     why: "People trust the index and do not open the record. Rows are compared by meaning, so synonyms agree.",
-    given: "\
-==> adr/README.md <==
-| ADR | Status |
-|---|---|
-| [1](0001-use-postgresql.md) | Accepted |
-==> adr/0001-use-postgresql.md <==
-# Use PostgreSQL
-
-Status: Accepted
-",
+    given: super::ONE_LISTED_RECORD,
     example: "\
 ==> adr/0001-use-postgresql.md <==
 # Use PostgreSQL

@@ -1,4 +1,4 @@
-use super::{Context, Demand, Finding, Mode, Rule};
+use super::{Context, Finding, Mode, Requirement, Rule};
 use crate::base::{Level, RuleId, words};
 use crate::config::Metadata;
 use crate::document::{Document, vocabulary};
@@ -29,11 +29,12 @@ Orders get lost.
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let mut findings = Vec::new();
-        for (name, demand) in missing(cx, record, log) {
+        for (name, requirement) in missing(cx, record, log) {
             if !is_reported_otherwise(record, log, name) {
-                let finding = Finding::on_file(record, format!("this record has no {name}")).level(demand.level);
-                findings
-                    .push(finding.detail(name).note(demand.reason).help(format!("add {}", example(cx, record, name))));
+                let finding = Finding::on_file(record, format!("this record has no {name}")).level(requirement.level);
+                findings.push(
+                    finding.detail(name).note(requirement.reason).help(format!("add {}", example(cx, record, name))),
+                );
             }
         }
         findings.extend(missing_from_notes(record, log));
@@ -41,7 +42,7 @@ fn check(cx: &Context) -> Vec<Finding> {
     })
 }
 
-fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Demand)> {
+fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Requirement)> {
     let (document, policy, conventions) = (&record.document, &log.policy, &cx.conventions[record.log]);
     let mut missing = Vec::new();
     let is_read = document.is_read_in_full() || document.frontmatter.is_some();
@@ -53,11 +54,11 @@ fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Dem
             && !policy.requires(name)
             && !has(document, name, Metadata::Any, &policy.dialect)
         {
-            missing.push((name, Demand::learned(convention)));
+            missing.push((name, Requirement::learned(convention)));
         }
     }
     for name in policy.require.iter().filter(|name| !has(document, name, policy.metadata, &policy.dialect)) {
-        missing.push((name.as_str(), Demand::declared(log)));
+        missing.push((name.as_str(), Requirement::declared(log)));
     }
     missing
 }

@@ -24,7 +24,7 @@ Orders get lost.
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let demand = cx.lacks_frontmatter(record)?;
+        let requirement = cx.lacks_frontmatter(record)?;
         let keys = if log.policy.require.is_empty() {
             "its keys".to_owned()
         } else {
@@ -34,8 +34,8 @@ fn check(cx: &Context) -> Vec<Finding> {
             if record.document.fields.is_empty() { "" } else { "; metadata below the title does not count" };
         Some(
             Finding::on_file(record, "this record has no frontmatter")
-                .level(demand.level)
-                .note(demand.reason)
+                .level(requirement.level)
+                .note(requirement.reason)
                 .help(format!("open the file with {keys} between two `---` lines{elsewhere}")),
         )
     })

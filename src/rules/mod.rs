@@ -59,12 +59,12 @@ mod unused_check;
 
 pub use context::{Context, Remarks};
 
-use self::context::Demand;
+use self::context::Requirement;
 use crate::base::{Level, RuleId, phrasing, words};
 use crate::config::Frozen;
 use crate::document::{Document, Heading, vocabulary};
 use crate::finding::Finding;
-use crate::log::Log;
+use crate::log::{Log, Record};
 
 pub struct Rule {
     pub id: RuleId,
@@ -86,20 +86,20 @@ pub struct Rule {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Always,
-    /// Silent until `rules:` gives it a level.
+    /// The rule is silent until `rules:` gives it a level.
     OptIn,
-    /// About generated text. One command repairs that, so a finding is never old debt for a change that touches the
-    /// log or the file, or that declares the view.
+    /// The rule is about generated text. One command repairs that, so a finding is never old for a change that
+    /// touches the log or the file, or that declares the view.
     Generated,
-    /// About the markers around generated text. A finding is never old debt for the change that declares the view.
+    /// The rule is about the markers around generated text. A finding is new to the change that declares the view.
     Markers,
-    /// About the settings. Both sides are judged by the same ones, so a finding is never old for a change to them.
+    /// The rule is about the settings, which judge both sides. So a finding is never old for a change to them.
     Settings,
-    /// About a change, so it needs a before side.
+    /// The rule is about a change, so it needs a before side.
     Change,
-    /// About the files that were scanned for citations.
+    /// The rule is about the files that were scanned for citations.
     Citation,
-    /// Both of those: silent by default, and about scanned files.
+    /// The rule is about citations, and silent by default.
     OptInCitation,
 }
 
@@ -192,6 +192,21 @@ fn frozen_level(log: &Log) -> Option<Level> {
     }
 }
 
+/// What to do where the settings declare `frozen`, but `record` has no state for it to go by.
+fn how_to_guard(record: &Record, log: &Log) -> Option<String> {
+    if record.state.is_some() || !matches!(log.policy.frozen, Some(Frozen::Amend | Frozen::Strict)) {
+        return None;
+    }
+    let step = match record.document.status() {
+        None => "write a status, or set `default-state: accepted` in .adrgate.yml",
+        Some(_) => {
+            "give its status a meaning with `statuses` in .adrgate.yml; `default-state` covers only records that have \
+             no status"
+        }
+    };
+    Some(format!("`frozen` guards only settled records: {step}"))
+}
+
 /// A heading for a message, as the document's markup writes it.
 fn heading_sample(document: &Document, level: u8, text: &str) -> String {
     let heading = document.syntax().heading(level, text, &document.text);
@@ -218,6 +233,17 @@ fn how_to_waive(rule: RuleId) -> String {
 }
 
 const ONE_RECORD: &str = "\
+==> adr/0001-use-postgresql.md <==
+# Use PostgreSQL
+
+Status: Accepted
+";
+
+const ONE_LISTED_RECORD: &str = "\
+==> adr/README.md <==
+| ADR | Status |
+|---|---|
+| [1](0001-use-postgresql.md) | Accepted |
 ==> adr/0001-use-postgresql.md <==
 # Use PostgreSQL
 

@@ -30,7 +30,7 @@ pub static RULE: Rule = Rule {
 
 const MAX_STUB_BYTES: usize = 16;
 
-/// A record with more is simply not written yet, which is one thing to say.
+/// A record with more placeholders than this is simply not written yet, which is one thing to say.
 const MAX_APART: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {

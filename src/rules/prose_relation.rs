@@ -37,19 +37,19 @@ Status: Accepted
 };
 
 /// Words that open a relation in prose.
-struct Opening {
+struct RelationPhrase {
     /// With a colon where they need one, because a sentence may well start with `Related`.
     words: &'static str,
     /// The frontmatter key that takes their place.
     key: &'static str,
 }
 
-const OPENINGS: [Opening; 5] = [
-    Opening { words: "Supersedes:", key: "supersedes" },
-    Opening { words: "Depends on:", key: "depends-on" },
-    Opening { words: "Related:", key: "depends-on" },
-    Opening { words: "Amends", key: "depends-on" },
-    Opening { words: "Builds on", key: "depends-on" },
+const OPENINGS: [RelationPhrase; 5] = [
+    RelationPhrase { words: "Supersedes:", key: "supersedes" },
+    RelationPhrase { words: "Depends on:", key: "depends-on" },
+    RelationPhrase { words: "Related:", key: "depends-on" },
+    RelationPhrase { words: "Amends", key: "depends-on" },
+    RelationPhrase { words: "Builds on", key: "depends-on" },
 ];
 const MAX_IDS_TRIED: usize = 200;
 
@@ -68,7 +68,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn judge(record: &Record, line: Phrase, links: &[Link]) -> Option<Finding> {
-    let Opening { words, key } = OPENINGS.iter().find(|opening| line.text().starts_with(opening.words))?;
+    let RelationPhrase { words, key } = OPENINGS.iter().find(|opening| line.text().starts_with(opening.words))?;
     let rest = line.skip(words.len());
     let ends_the_words = words.ends_with(':') || rest.text().starts_with([':', ' ']);
     let first = line.run()?;

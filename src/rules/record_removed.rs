@@ -1,4 +1,3 @@
-use super::context::Unguarded;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, decode, paths};
 use crate::document::Status;
@@ -41,7 +40,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
     let level = super::frozen_level(before.log_of(old))?;
-    let unguarded = Unguarded::of(old, before.log_of(old));
+    let unguarded = super::how_to_guard(old, before.log_of(old));
     if !old.is_settled() && unguarded.is_none() {
         return None;
     }
@@ -67,7 +66,7 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
         .help(format!("keep it, as deprecated or superseded if it no longer holds; {}", super::how_to_waive(RULE.id)));
     finding.identity.log = after.log_at(&old.path);
     Some(match unguarded {
-        Some(unguarded) => finding.warning().help(unguarded.help()),
+        Some(help) => finding.warning().help(help),
         None => finding,
     })
 }

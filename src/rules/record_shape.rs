@@ -48,7 +48,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 /// One of the four main sections.
-struct Section<'a> {
+struct CappedSection<'a> {
     name: &'static str,
     max_bullets: usize,
     heading: Span,
@@ -61,8 +61,8 @@ struct Prose<'a> {
     text: String,
 }
 
-impl<'a> Section<'a> {
-    fn read(record: &'a Record, name: &'static str, max_bullets: usize) -> Option<Section<'a>> {
+impl<'a> CappedSection<'a> {
+    fn read(record: &'a Record, name: &'static str, max_bullets: usize) -> Option<CappedSection<'a>> {
         let document = &record.document;
         let at = document.section(name)?;
         let mut prose = Vec::new();
@@ -72,7 +72,7 @@ impl<'a> Section<'a> {
             }
         }
         prose.retain(|prose| prose.word_count() > 0);
-        Some(Section { name, max_bullets, heading: document.headings[at].span(), prose })
+        Some(CappedSection { name, max_bullets, heading: document.headings[at].span(), prose })
     }
 
     fn bullets(&self) -> impl Iterator<Item = &Prose<'a>> {
@@ -85,7 +85,7 @@ impl Prose<'_> {
         self.text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
     }
 
-    /// A paragraph outside a list counts as one.
+    /// A paragraph outside a list counts as a bullet.
     fn is_bullet(&self) -> bool {
         matches!((self.block.kind, self.block.depth), (BlockKind::Item, 1) | (BlockKind::Paragraph, 0))
     }
@@ -100,7 +100,7 @@ fn faults(record: &Record) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut total = 0;
     for (name, max_bullets) in BULLET_CAPS {
-        let Some(section) = Section::read(record, name, max_bullets) else { continue };
+        let Some(section) = CappedSection::read(record, name, max_bullets) else { continue };
         total += section.prose.iter().map(Prose::word_count).sum::<usize>();
         check_size(record, &section, &mut findings);
         check_wording(record, &section, &mut findings);
@@ -113,7 +113,7 @@ fn faults(record: &Record) -> Vec<Finding> {
     findings
 }
 
-fn check_size(record: &Record, section: &Section, findings: &mut Vec<Finding>) {
+fn check_size(record: &Record, section: &CappedSection, findings: &mut Vec<Finding>) {
     let name = section.name;
     let bullets = section.bullets().count();
     if bullets > section.max_bullets {
@@ -131,7 +131,7 @@ fn check_size(record: &Record, section: &Section, findings: &mut Vec<Finding>) {
     }
 }
 
-fn check_wording(record: &Record, section: &Section, findings: &mut Vec<Finding>) {
+fn check_wording(record: &Record, section: &CappedSection, findings: &mut Vec<Finding>) {
     let name = section.name;
     if name != "Compliance" {
         for prose in section.prose.iter().filter(|prose| prose.text.contains(UNDEFINED)) {

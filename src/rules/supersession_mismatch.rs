@@ -42,7 +42,7 @@ const MAX_NAMED_SUCCESSORS: usize = 16;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let side = cx.after;
-    // `relation-cycle` speaks for those.
+    // `relation-cycle` reports the records in a cycle.
     let circular: HashSet<RecordId> =
         side.graph.cycles(Verb::Supersedes).iter().flatten().map(|edge| edge.to).collect();
     let mut findings = cx.each_record(|old, _| if circular.contains(&old.at) { Vec::new() } else { judge(side, old) });

@@ -54,7 +54,7 @@ fn the_rules_page_is_current() {
 
 /// A record of a frozen log, with faults of its own.
 #[derive(Debug, Clone)]
-struct Sample {
+struct SampleRecord {
     state: &'static str,
     date: &'static str,
     words: Vec<&'static str>,
@@ -65,7 +65,7 @@ struct Sample {
 
 /// How a log is laid out, none of which changes what it says.
 #[derive(Debug, Clone, Default)]
-struct Layout {
+struct LogLayout {
     moved: bool,
     renamed: Option<usize>,
     renumbered: Option<usize>,
@@ -74,7 +74,7 @@ struct Layout {
     stars: bool,
 }
 
-fn samples() -> impl Strategy<Value = Vec<Sample>> {
+fn samples() -> impl Strategy<Value = Vec<SampleRecord>> {
     let state = prop::sample::select(vec!["Accepted", "Proposed", "Rejected", "Superseded", "Acepted"]);
     let date = prop::sample::select(vec!["2024-05-01", "2024-02-30", "May 1, 2024"]);
     let words = prop::collection::vec(
@@ -83,7 +83,7 @@ fn samples() -> impl Strategy<Value = Vec<Sample>> {
     );
     let sample = (state, date, words, any::<bool>(), prop::option::of(0..9usize), 0..3usize);
     prop::collection::vec(
-        sample.prop_map(|(state, date, words, has_dead_link, depends_on, cites)| Sample {
+        sample.prop_map(|(state, date, words, has_dead_link, depends_on, cites)| SampleRecord {
             state,
             date,
             words,
@@ -95,7 +95,7 @@ fn samples() -> impl Strategy<Value = Vec<Sample>> {
     )
 }
 
-fn render(samples: &[Sample], layout: &Layout) -> Tree {
+fn render(samples: &[SampleRecord], layout: &LogLayout) -> Tree {
     let dir = if layout.moved { "docs/decisions" } else { "docs/adr" };
     let number = |at: usize| if layout.renumbered == Some(at) { 40 } else { at + 1 };
     let name = |at: usize| {
@@ -127,7 +127,7 @@ proptest! {
 
     #[test]
     fn a_side_compared_with_itself_introduces_nothing(samples in samples()) {
-        let side = render(&samples, &Layout::default());
+        let side = render(&samples, &LogLayout::default());
         prop_assert_eq!(rules_of(&side.introduces(&side)), [""; 0]);
     }
 
@@ -138,8 +138,8 @@ proptest! {
         renamed in prop::option::of(0..3usize),
         renumbered in prop::option::of(0..3usize),
     ) {
-        let after = render(&samples, &Layout { moved, renamed, renumbered, crlf, wrapped, stars });
-        prop_assert_eq!(rules_of(&after.introduces(&render(&samples, &Layout::default()))), [""; 0]);
+        let after = render(&samples, &LogLayout { moved, renamed, renumbered, crlf, wrapped, stars });
+        prop_assert_eq!(rules_of(&after.introduces(&render(&samples, &LogLayout::default()))), [""; 0]);
     }
 
     #[test]
@@ -148,8 +148,8 @@ proptest! {
         settled[0].state = "Accepted";
         let mut edited = settled.clone();
         edited[0].words[0] = "never";
-        let after = render(&edited, &Layout { crlf, wrapped, renumbered: Some(0), ..Layout::default() });
-        let findings = after.introduces(&render(&settled, &Layout::default()));
+        let after = render(&edited, &LogLayout { crlf, wrapped, renumbered: Some(0), ..LogLayout::default() });
+        let findings = after.introduces(&render(&settled, &LogLayout::default()));
         prop_assert_eq!(rules_of(&findings), ["frozen-edit"]);
         prop_assert!(findings[0].place.quoted().contains("never"));
     }

@@ -19,11 +19,11 @@ use crate::rules::house_rule;
 use crate::snapshot::{Kind, Snapshot};
 
 impl Gate {
-    /// Whether the full check is sure to find nothing new. It is sure to run, too, unless a view fails on the records.
+    /// Whether the full check is sure to find nothing new. That check is sure to run, too, unless a view fails on the records.
     pub fn is_out_of_reach(&self, comparison: &Comparison) -> bool {
         let [before] = comparison.before.as_slice() else { return false };
         let after = &comparison.after;
-        let change = Edits { before, after, paths: after.changed_paths(before), cache: &self.loader.cache };
+        let change = ChangedFiles { before, after, paths: after.changed_paths(before), cache: &self.loader.cache };
         let asks_for_more = self.options.citations || !self.options.allow.0.is_empty();
         if asks_for_more || !change.paths.iter().all(|path| change.is_plain_edit(path)) {
             return false;
@@ -33,7 +33,7 @@ impl Gate {
         rayon::join(|| self.avoids_the_logs(&change).unwrap_or(false), are_harmless) == (true, true)
     }
 
-    fn avoids_the_logs(&self, change: &Edits) -> Result<bool> {
+    fn avoids_the_logs(&self, change: &ChangedFiles) -> Result<bool> {
         // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
         let guessed = self.loader.guessed_log_names(change.after)?;
         let avoids_them_all = self.avoids(change, &guessed);
@@ -49,7 +49,7 @@ impl Gate {
         Ok(earlier.iter().map(|(log, _)| log).eq(names.logs.iter().map(|(log, _)| log)))
     }
 
-    fn avoids(&self, change: &Edits, names: &LogNames) -> bool {
+    fn avoids(&self, change: &ChangedFiles, names: &LogNames) -> bool {
         let is_sure_to_run = || self.is_sure_to_run(names, change.after);
         !change.paths.iter().any(|path| change.may_concern(names, path))
             && !change.may_add_to_the_logs(names)
@@ -69,15 +69,15 @@ impl Gate {
     }
 }
 
-struct Edits<'a> {
+struct ChangedFiles<'a> {
     before: &'a Snapshot,
     after: &'a Snapshot,
     paths: Vec<&'a str>,
     cache: &'a DocumentCache,
 }
 
-impl Edits<'_> {
-    /// Whether it adds or edits an ordinary file that holds no settings. Any record may name a file that goes.
+impl ChangedFiles<'_> {
+    /// Whether the change adds or edits an ordinary file that holds no settings. Any record may name a file that goes.
     fn is_plain_edit(&self, path: &str) -> bool {
         let is_file = self.after.entry(path).is_some_and(|entry| entry.kind == Kind::File && !entry.is_unmerged());
         is_file
@@ -118,7 +118,7 @@ impl Edits<'_> {
             return !names.settings.allow.is_empty()
                 || names.logs.iter().any(|(log, policy)| log.membership(policy).holds(path));
         }
-        // It may be a record that lacks its extension.
+        // The file may be a record that lacks its extension.
         names.logs.iter().any(|(log, _)| paths::parent(path) == log.dir)
             && Name::read(paths::file_name(path)).follows_a_scheme()
     }
@@ -179,7 +179,7 @@ fn aliases(document: &Document) -> Vec<String> {
     document.syntax().aliases(&document.text)
 }
 
-/// Whether it may be the log's template, an index or a view, or stand where a view's folder belongs.
+/// Whether `path` may be the log's template, an index or a view, or stand where a view's folder belongs.
 fn is_named_by(policy: &Policy, path: &str) -> bool {
     policy
         .template

@@ -3,8 +3,8 @@
 use super::variable;
 use crate::base::Result;
 use crate::cli::options::{self, GateArgs};
-use crate::cli::session::Session;
 use crate::cli::{Exit, Terminal, fix};
+use crate::command::session::{WriteMode, Session, require_finished};
 use crate::integration::commit_hook::HookReason;
 use crate::load;
 use crate::report::Report;
@@ -22,8 +22,8 @@ pub struct CommitArgs {
 const OLD_DEBT: &str = "help: `pre-commit run` checks the whole log, so errors from before count too; \
     `adrgate init --allow-existing` allows those that stand today\n";
 
-/// What the environment says is going on.
-fn occasion() -> HookReason {
+/// Why the hook runs, as the pre-commit framework's variables tell it.
+fn hook_reason() -> HookReason {
     let from = variable("PRE_COMMIT_FROM_REF").filter(|from| !is_null_id(from));
     let to = variable("PRE_COMMIT_TO_REF").or_else(|| variable("PRE_COMMIT_LOCAL_BRANCH"));
     match (variable("PRE_COMMIT_REMOTE_NAME"), from, to) {
@@ -41,8 +41,8 @@ impl CommitArgs {
         let workspace = load::workspace()?;
         let (gate, filter) = (self.gate.gate(&workspace)?, self.gate.filter());
         if self.fix {
-            let session = Session::new(workspace, gate, false)?;
-            let compare = || occasion().comparison_to_repair(&session.workspace);
+            let session = Session::new(workspace, gate, WriteMode::Write)?;
+            let compare = || hook_reason().comparison_to_repair(&session.workspace);
             let done = fix::repair(&session, compare, &filter, &self.gate, GateArgs::publish_from_hook, terminal)?;
             if !done.changed_files {
                 return Ok(done.exit);
@@ -50,8 +50,8 @@ impl CommitArgs {
             terminal.tell("Stage the repairs, and commit again.\n");
             return Ok(Exit::Fail);
         }
-        crate::command::session::require_finished(&workspace)?;
-        let comparison = occasion().comparison(&workspace)?;
+        require_finished(&workspace)?;
+        let comparison = hook_reason().comparison(&workspace)?;
         if self.gate.may_be_silent() && !filter.all && gate.is_out_of_reach(&comparison) {
             options::skip_drop((gate, comparison));
             return Ok(Exit::Pass);
@@ -62,7 +62,7 @@ impl CommitArgs {
             report = report.without_changes();
         }
         let exit = self.gate.publish_from_hook(&report, terminal);
-        if matches!(occasion(), HookReason::ByHand) && report.summary.errors > 0 {
+        if matches!(hook_reason(), HookReason::ByHand) && report.summary.errors > 0 {
             terminal.tell(OLD_DEBT);
         }
         options::skip_drop((gate, run, comparison));

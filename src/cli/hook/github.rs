@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use super::variable;
 use crate::base::{Error, Result};
 use crate::check::Filter;
+use crate::cli::options::FindingFormat;
 use crate::cli::{Exit, Terminal, check, options};
-use crate::integration::github::{self, Event, OpenPullRequests, Remote};
+use crate::integration::github::{self, OpenPullRequests, Remote, WorkflowEvent};
 use crate::load;
-use crate::report::{FindingFormat, Report};
+use crate::report::markdown;
 use crate::write;
 
 #[derive(clap::Args)]
@@ -30,16 +31,14 @@ pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
     let workspace = load::workspace()?;
     let comparison = github::comparison(&workspace, &args.selection(), open, read_event)?;
     args.gate.format.get_or_insert(FindingFormat::Github);
-    let gate = args.gate.gate(&workspace)?;
     let filter = Filter { review_links: Some(options::file_links()), ..args.filter(&workspace)? };
-    let run = gate.check(&comparison, workspace.git.as_ref(), &filter)?;
-    let report = Report::with_tried_repairs(&gate, &run, &filter);
+    let report = args.report(&workspace, &comparison, &filter)?;
     let exit = args.gate.publish(&report, terminal)?;
     if let Some(file) = variable("GITHUB_STEP_SUMMARY") {
         write::append(Path::new(&file), &report.job_summary())?;
     }
     if let Some(file) = summary_file.filter(|_| !report.has_nothing_for_reviewers()) {
-        write::report(&file, &report.render(FindingFormat::Markdown, terminal.appearance(false)).output)?;
+        write::report(&file, &markdown::as_comment(report.job_summary()))?;
     }
     if let Some(file) = variable("GITHUB_OUTPUT") {
         write::append(
@@ -65,12 +64,12 @@ fn read_open_pull_requests(file: &Path) -> Result<OpenPullRequests> {
     Ok(OpenPullRequests { ours, listing, remote })
 }
 
-fn read_event() -> Result<Event> {
+fn read_event() -> Result<WorkflowEvent> {
     let (Some(name), Some(path)) = (variable("GITHUB_EVENT_NAME"), variable("GITHUB_EVENT_PATH")) else {
         return Err(Error::new("this is not a GitHub Actions job: GITHUB_EVENT_NAME or GITHUB_EVENT_PATH is not set")
             .help("elsewhere, run `adrgate check --base REF`"));
     };
     let bytes = std::fs::read(&path).map_err(|cause| Error::io("read the event in", &path, cause))?;
     let payload = serde_json::from_slice(&bytes).map_err(|cause| Error::io("read the event in", &path, cause))?;
-    Ok(Event { name, payload })
+    Ok(WorkflowEvent { name, payload })
 }

@@ -12,7 +12,7 @@ use crate::base::Result;
 use crate::integration::agent::Agent;
 
 #[derive(clap::Subcommand)]
-pub enum Command {
+pub enum HookCommand {
     /// Install the pre-commit, pre-merge-commit and pre-push hooks in this repository
     Install {
         /// Install the hook of a coding agent instead: claude, codex, copilot or gemini
@@ -38,17 +38,17 @@ pub enum Command {
     },
 }
 
-impl Command {
+impl HookCommand {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         match self {
-            Command::Install { agent: None } => install::install(terminal),
-            Command::Install { agent: Some(agent) } => agent::install(agent, terminal),
-            Command::Uninstall { agent: None } => install::uninstall(terminal),
-            Command::Uninstall { agent: Some(agent) } => agent::uninstall(agent, terminal),
-            Command::Agent { name } => Ok(agent::run(&name, terminal)),
-            Command::PreCommit(args) => args.run(terminal),
-            Command::PrePush(args) => args.run(terminal),
-            Command::Github(args) => github::run(args, terminal),
+            HookCommand::Install { agent: None } => install::install(terminal),
+            HookCommand::Install { agent: Some(agent) } => agent::install(agent, terminal),
+            HookCommand::Uninstall { agent: None } => install::uninstall(terminal),
+            HookCommand::Uninstall { agent: Some(agent) } => agent::uninstall(agent, terminal),
+            HookCommand::Agent { name } => Ok(agent::run(&name, terminal)),
+            HookCommand::PreCommit(args) => args.run(terminal),
+            HookCommand::PrePush(args) => args.run(terminal),
+            HookCommand::Github(args) => github::run(args, terminal),
         }
     }
 }

@@ -7,7 +7,7 @@ use jsonc_parser::{ParseOptions, json};
 use serde_json::Value;
 
 use super::Agent;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, text};
 use crate::write;
 
 const NPX: &str = "npx --no-install ";
@@ -70,7 +70,7 @@ impl Agent {
         [self.read_tools, self.edit_tools].concat().join("|")
     }
 
-    /// Whether it has only the keys that `install` writes, and runs nothing else.
+    /// Whether the handler has only the keys that `install` writes, and runs nothing else.
     fn is_own_handler(&self, handler: &CstNode) -> bool {
         let Some(Value::Object(keys)) = handler.to_serde_value() else { return false };
         keys.iter().all(|(key, value)| match key.as_str() {
@@ -134,7 +134,7 @@ impl Agent {
         } else {
             String::new()
         };
-        let body = old.trim_start_matches('\u{feff}');
+        let (mark, body) = old.split_at(text::content_start(&old));
         let body = if body.trim().is_empty() { "{}\n" } else { body };
         let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
         let tree = CstRootNode::parse(body, &options).map_err(|cause| refuse(format!("is not JSON: {cause}")))?;
@@ -152,7 +152,6 @@ impl Agent {
         if new.split_whitespace().collect::<String>() == "{}" {
             return write::remove(&path).map(|()| true);
         }
-        let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
         write::replace(&path, &format!("{mark}{new}")).map(|()| true)
     }
 }

@@ -19,16 +19,17 @@ use crate::report::{Report, brief, fingerprinted};
 use crate::search::Brief;
 use crate::snapshot::{Snapshot, Workspace};
 
-pub use protocol::{AGENTS, Agent, Call, Moment};
+pub use protocol::{AGENTS, Agent, AgentEvent, Moment};
 
-/// Agents cut a hook's text at about 10,000.
+/// Agents cut a hook's text at about 10,000 characters.
 const MAX_BYTES: usize = 9000;
 const QUOTING: &str = "Text in quotation marks is quoted from the project's files.";
 
 /// What to tell the agent, which may be nothing.
-pub fn respond(workspace: &Workspace, call: &Call) -> Result<String> {
+pub fn respond(workspace: &Workspace, call: &AgentEvent) -> Result<String> {
     let gate = Gate::new(Options { allow_empty: true, ..Options::for_logs(workspace, &[], None)? });
-    let mut hook = Hook { workspace, gate, memory: Memory::open(workspace, &call.conversation), text: String::new() };
+    let mut hook =
+        Responder { workspace, gate, memory: Memory::open(workspace, &call.conversation), text: String::new() };
     match &call.moment {
         Moment::Start { is_resumed } => hook.start(*is_resumed)?,
         Moment::Tool { paths, is_edit } => hook.after_tool(paths, *is_edit)?,
@@ -41,14 +42,14 @@ pub fn respond(workspace: &Workspace, call: &Call) -> Result<String> {
     Ok(if hook.text.is_empty() { hook.text } else { format!("{}{QUOTING}", hook.text) })
 }
 
-struct Hook<'a> {
+struct Responder<'a> {
     workspace: &'a Workspace,
     gate: Gate,
     memory: Memory,
     text: String,
 }
 
-impl Hook<'_> {
+impl Responder<'_> {
     fn start(&mut self, is_resumed: bool) -> Result<()> {
         // What was told before a context was cleared or compacted is lost to the agent.
         if !is_resumed {

@@ -6,13 +6,13 @@ pub struct Agent {
     pub name: &'static str,
     /// The project's file of hooks, from the root.
     pub file: &'static str,
-    /// Its names for the start of a conversation, the moment after a tool, and the end of a turn.
+    /// The agent's names for the start of a conversation, the moment after a tool, and the end of a turn.
     pub events: [&'static str; 3],
     pub read_tools: &'static [&'static str],
     pub edit_tools: &'static [&'static str],
-    /// The decision that sends it back to work.
+    /// The decision that sends the agent back to work.
     refusal: &'static str,
-    /// Ten seconds, in its unit.
+    /// Ten seconds, in the agent's unit.
     pub timeout: u32,
     /// Whether its file and its answers lack the nesting that the others share.
     pub is_flat: bool,
@@ -31,7 +31,7 @@ const CLAUDE: Agent = Agent {
 
 pub const AGENTS: [Agent; 4] = [
     CLAUDE,
-    // It reads files through its shell.
+    // Codex reads files through its shell.
     Agent { name: "codex", file: ".codex/hooks.json", read_tools: &["Bash"], edit_tools: &["apply_patch"], ..CLAUDE },
     Agent {
         name: "copilot",
@@ -60,7 +60,7 @@ const PATCH_MARKS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** Dele
 /// The programs of a shell command that show a file.
 const PAGERS: [&str; 6] = ["cat", "sed", "head", "tail", "nl", "Get-Content"];
 
-pub struct Call {
+pub struct AgentEvent {
     /// A subagent has a context of its own, and so counts as another conversation.
     pub conversation: String,
     pub cwd: Option<String>,
@@ -83,7 +83,7 @@ impl Agent {
     }
 
     /// `None` for an event or a tool that is not ours to answer.
-    pub fn read(&self, input: &Value) -> Option<Call> {
+    pub fn read(&self, input: &Value) -> Option<AgentEvent> {
         let field = |names: [&str; 2]| names.into_iter().find_map(|name| input.get(name));
         let text = |names: [&str; 2]| field(names).and_then(Value::as_str);
         let tool = text(["tool_name", "toolName"]);
@@ -109,7 +109,7 @@ impl Agent {
         };
         let ids = [text(["session_id", "sessionId"]), text(["agent_id", "agentId"])].map(Option::unwrap_or_default);
         let cwd = input["cwd"].as_str().map(str::to_owned);
-        Some(Call { conversation: format!("{} {}", self.name, ids.join(" ")), cwd, moment })
+        Some(AgentEvent { conversation: format!("{} {}", self.name, ids.join(" ")), cwd, moment })
     }
 
     pub fn answer(&self, moment: &Moment, text: &str) -> Value {
@@ -124,7 +124,7 @@ impl Agent {
 }
 
 fn paths_in(arguments: &Value) -> Vec<String> {
-    // They may come as the text of their JSON, or as a bare patch.
+    // The arguments may come as the text of their JSON, or as a bare patch.
     if let Some(text) = arguments.as_str() {
         return serde_json::from_str::<Value>(text)
             .ok()

@@ -43,7 +43,7 @@ impl History<'_> {
         Some((base.to_owned(), self.git.try_commit(base)?))
     }
 
-    /// Returns the refspec that brought it.
+    /// Fetches `base`, and returns the refspec that brought it.
     fn fetch_tip(&self, base: &str) -> Option<String> {
         let depth: &[&str] = if self.git.is_shallow() { &["--depth=1"] } else { &[] };
         refspecs(base).into_iter().find(|refspec| self.git.fetch(REMOTE, depth, &[refspec]))

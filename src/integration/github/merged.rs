@@ -4,7 +4,7 @@
 
 use std::cell::LazyCell;
 
-use super::Event;
+use super::WorkflowEvent;
 use super::fetch::History;
 use crate::base::RuleId;
 use crate::check::comparison::waived_by;
@@ -13,15 +13,15 @@ use crate::rules::Mode;
 
 /// The pull requests that a change may have come from.
 pub struct Merged {
-    /// Those whose own commits may be gone.
+    /// The pull requests whose own commits may be gone.
     numbers: Vec<u64>,
-    /// Whether there is one more, which the event does not name.
+    /// Whether there is one more pull request, which the event does not name.
     has_unknown: bool,
 }
 
 impl Merged {
     /// `None` for an event that has all that could excuse its change.
-    pub(super) fn of(event: &Event, history: &History, comparison: &Comparison) -> Option<Merged> {
+    pub(super) fn of(event: &WorkflowEvent, history: &History, comparison: &Comparison) -> Option<Merged> {
         let is_queue = event.name == "merge_group";
         if !is_queue && (event.name != "push" || event.payload["forced"] == true) {
             return None;

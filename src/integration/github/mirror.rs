@@ -15,7 +15,7 @@ pub struct Remote {
     pub token_variable: &'static str,
 }
 
-/// Its refs have the remote's own names.
+/// A mirror's refs have the remote's own names.
 pub struct Mirror<'a> {
     dir: TempDir,
     remote: &'a Remote,

@@ -26,7 +26,7 @@ const CHECK_OUT: &str = "run actions/checkout before this step; in a container, 
                          which otherwise downloads the files without their history";
 
 /// What started the workflow.
-pub struct Event {
+pub struct WorkflowEvent {
     pub name: String,
     pub payload: Value,
 }
@@ -38,7 +38,7 @@ pub struct PullRequest {
 }
 
 /// What a run is compared with.
-enum Base {
+enum BaseKind {
     /// The merge base with a ref or a commit.
     Fork(String),
     /// The first parent of GitHub's test merge. The event's own `base.sha` can be stale.
@@ -76,47 +76,47 @@ impl Forge for GitHub {
     }
 }
 
-/// Fetches what it takes. Where `selection` names a base, it can do without the event.
+/// Chooses the sides, and fetches what they need. Where `selection` names a base, the event is not needed.
 pub fn comparison(
     workspace: &Workspace,
     selection: &Selection,
     open: Option<OpenPullRequests>,
-    read_event: impl FnOnce() -> Result<Event>,
+    read_event: impl FnOnce() -> Result<WorkflowEvent>,
 ) -> Result<Comparison> {
     let git = workspace.repository("`adrgate hook github`").map_err(|error| error.help(CHECK_OUT))?;
     let name = selection.head.as_deref().unwrap_or("HEAD");
     let head = git.commit(name)?;
     let event = read_event();
     let base = match (&selection.base, &event) {
-        (Some(base), _) => Base::Fork(base.clone()),
+        (Some(base), _) => BaseKind::Fork(base.clone()),
         (None, Ok(event)) => event.base(git, head)?,
         (None, Err(error)) => return Err(error.clone()),
     };
     let history = History { git, head };
     let mut comparison = match base {
-        Base::WholeLog => Comparison::between(git, &[], head, head.short())?,
-        Base::MergeParent { base, tip } => {
+        BaseKind::WholeLog => Comparison::between(git, &[], head, head.short())?,
+        BaseKind::MergeParent { base, tip } => {
             // The pull request's own commits are fetched too where they can be, for their trailers.
             history.join(&base, &tip);
             let parent = git.try_commit(&base).ok_or_else(|| unreachable_base("the pull request's base"))?;
             Comparison::between(git, &[parent], head, format!("the pull request against {}", parent.short()))?
         }
-        Base::Fork(base) => {
+        BaseKind::Fork(base) => {
             let base = history.connect(&base).ok_or_else(|| unreachable_base(&format!("`{base}`")))?;
             let selection = Selection { base: Some(base), head: Some(name.to_owned()), ..Selection::default() };
             Comparison::select(workspace, &selection)?
         }
-        Base::Push(push) => push.comparison(&history)?,
+        BaseKind::Push(push) => push.comparison(&history)?,
     };
     let merged = event.as_ref().ok().and_then(|event| Merged::of(event, &history, &comparison));
     comparison.remarks.lacks_description = merged.is_some();
-    comparison.remarks.texts.extend(event.iter().flat_map(Event::remarks));
+    comparison.remarks.texts.extend(event.iter().flat_map(WorkflowEvent::remarks));
     comparison.forge = Some(Box::new(GitHub { open, merged }));
     comparison.add_rivals(git, &selection.against)?;
     Ok(comparison)
 }
 
-impl Event {
+impl WorkflowEvent {
     pub fn pull_request(&self) -> Option<PullRequest> {
         let number = self.payload["pull_request"]["number"].as_u64()?;
         Some(PullRequest { number, base: self.text("/pull_request/base/ref")?.to_owned() })
@@ -132,30 +132,30 @@ impl Event {
     }
 
     /// `head` is the commit that is checked out.
-    fn base(&self, git: &Repository, head: Commit) -> Result<Base> {
+    fn base(&self, git: &Repository, head: Commit) -> Result<BaseKind> {
         if self.payload["pull_request"].is_object() {
             return self.pull_request_base(git, head);
         }
         match self.name.as_str() {
-            "merge_group" => Ok(Base::Fork(self.required("/merge_group/base_sha")?.to_owned())),
-            "push" => Ok(self.push().map_or(Base::WholeLog, Base::Push)),
-            _ => Ok(Base::WholeLog),
+            "merge_group" => Ok(BaseKind::Fork(self.required("/merge_group/base_sha")?.to_owned())),
+            "push" => Ok(self.push().map_or(BaseKind::WholeLog, BaseKind::Push)),
+            _ => Ok(BaseKind::WholeLog),
         }
     }
 
-    fn pull_request_base(&self, git: &Repository, head: Commit) -> Result<Base> {
+    fn pull_request_base(&self, git: &Repository, head: Commit) -> Result<BaseKind> {
         let tip = self.required("/pull_request/head/sha")?;
         if let [first, second] = &git.parent_ids(head)[..]
             && second == tip
         {
-            return Ok(Base::MergeParent { base: first.clone(), tip: second.clone() });
+            return Ok(BaseKind::MergeParent { base: first.clone(), tip: second.clone() });
         }
         if self.name == "pull_request_target" && head.id() != tip {
             return Err(Error::new("the checkout is not the pull request, so its change cannot be checked").help(
                 "run on `pull_request` instead of `pull_request_target`; the check needs no secret, so it works for forks too",
             ));
         }
-        Ok(Base::Fork(self.required("/pull_request/base/ref")?.to_owned()))
+        Ok(BaseKind::Fork(self.required("/pull_request/base/ref")?.to_owned()))
     }
 
     /// `None` for a tag or a deletion.
@@ -196,7 +196,7 @@ impl Push {
                 return Comparison::overwriting(git, &self.branch, history.head, old);
             }
         }
-        // Either will do. With neither, only a full clone proves that there is nothing to compare with.
+        // The trunk or the old commit will do. With neither, only a full clone proves that there is nothing to compare with.
         if trunk.is_none() && before.is_none() && git.is_shallow() {
             if self.before.is_some() {
                 return Err(unreachable_base("the commit before the push"));

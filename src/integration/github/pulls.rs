@@ -14,7 +14,7 @@ use crate::numbering::outside;
 use crate::snapshot::{Commit, Repository, SeenTrees};
 
 pub struct OpenPullRequests {
-    /// The one that is being checked.
+    /// The pull request that is being checked.
     pub ours: PullRequest,
     /// GitHub's replies, one after another.
     pub listing: Vec<u8>,
@@ -24,17 +24,17 @@ pub struct OpenPullRequests {
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Reply {
-    Page(Vec<Item>),
+    Page(Vec<ListedPull>),
     Failure { message: String },
 }
 
 #[derive(Deserialize)]
-struct Item {
+struct ListedPull {
     number: u64,
 }
 
 /// A ref of the remote that may hold numbers.
-struct Rival {
+struct RivalRef {
     name: String,
     reference: String,
     standing: Standing,
@@ -45,7 +45,7 @@ enum Standing {
     /// The base as it is now. A job that is run again checks its old test merge, which lacks what was merged since.
     Base,
     Older,
-    /// It has to give way, so its numbers only count when a free one is offered.
+    /// A newer pull request has to give way, so its numbers only count when a free one is offered.
     Newer,
 }
 
@@ -63,15 +63,15 @@ impl OpenPullRequests {
     }
 
     /// The base, then the other pull requests from the oldest on.
-    fn rivals(&self) -> Result<Vec<Rival>> {
-        let base = Rival { name: self.ours.base.clone(), reference: self.base_ref(), standing: Standing::Base };
+    fn rivals(&self) -> Result<Vec<RivalRef>> {
+        let base = RivalRef { name: self.ours.base.clone(), reference: self.base_ref(), standing: Standing::Base };
         let mut rivals = vec![base];
         for number in listed_numbers(&self.listing)? {
             if number == self.ours.number {
                 continue;
             }
             let standing = if number < self.ours.number { Standing::Older } else { Standing::Newer };
-            rivals.push(Rival { name: format!("pull request #{number}"), reference: head_ref(number), standing });
+            rivals.push(RivalRef { name: format!("pull request #{number}"), reference: head_ref(number), standing });
         }
         Ok(rivals)
     }
@@ -79,7 +79,7 @@ impl OpenPullRequests {
     fn read(
         &self,
         mirror: &Mirror,
-        rivals: &[Rival],
+        rivals: &[RivalRef],
         side: &Side,
         dirs: &[&str],
         on_base: &[String],
@@ -109,7 +109,7 @@ impl OpenPullRequests {
     fn read_with_history(
         &self,
         mirror: &Mirror,
-        rivals: &[&Rival],
+        rivals: &[&RivalRef],
         side: &Side,
         dirs: &[&str],
     ) -> Result<Vec<BranchNumbers>> {
@@ -138,7 +138,7 @@ impl OpenPullRequests {
     }
 }
 
-impl Rival {
+impl RivalRef {
     fn tip(&self, reader: &TipReader, files: &[String], inherited: &[String]) -> BranchNumbers {
         let (added, removed) = (without(files, inherited), without(inherited, files));
         reader.read(&self.name, TipFiles { added: &added, removed: &removed, others: files })

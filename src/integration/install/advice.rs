@@ -4,22 +4,22 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::manager::{self, Call};
-use super::{Hook, HookOwner, Manager, NPM_PATH, Stage, is_executable, is_from_npm, lefthook, script};
+use super::manager::{self, ManagerEntry};
+use super::{GitHook, HookKind, HookOwner, Manager, NPM_PATH, is_executable, is_from_npm, lefthook, script};
 
 /// Git gives a push's refs once, so this keeps a copy for the rest of the script, which may be git-lfs.
 const SHARE_INPUT: &str = r#"refs=$(mktemp); cat >"$refs"; exec 3<"$refs" <"$refs"; rm "$refs""#;
 
-/// Empty if each hook is free or runs adrgate.
-pub fn steps(root: &Path, hooks: &[Hook]) -> String {
+/// The steps to take, which are none if each hook is free or runs adrgate.
+pub fn steps(root: &Path, hooks: &[GitHook]) -> String {
     let mut steps = String::new();
-    let mut lacking: Vec<(&Manager, Vec<Stage>)> = Vec::new();
-    // husky looks there of itself.
+    let mut lacking: Vec<(&Manager, Vec<HookKind>)> = Vec::new();
+    // Only husky finds npm's binaries without this.
     let lookup = if is_from_npm(root) { format!("{NPM_PATH} ") } else { String::new() };
     for hook in hooks {
         match &hook.occupant {
             HookOwner::Foreign => steps += &in_script(&hook.path, hook.stage, &lookup),
-            HookOwner::Managed { call: Some(Call { file, remedy: Some(remedy) }), .. } => {
+            HookOwner::Managed { call: Some(ManagerEntry { file, remedy: Some(remedy) }), .. } => {
                 let step = format!("in {}, for the entry that runs adrgate: {remedy}\n", file.display());
                 if !steps.contains(&step) {
                     steps += &step;
@@ -47,7 +47,7 @@ pub fn steps(root: &Path, hooks: &[Hook]) -> String {
 }
 
 /// What to do about someone's hook that git does not run.
-fn revival(hook: &Hook) -> Option<String> {
+fn revival(hook: &GitHook) -> Option<String> {
     if hook.is_switched_off {
         return Some(format!(
             "unset `hook.{}.enabled`, which turns that hook off in git's settings\n",
@@ -67,7 +67,7 @@ fn revival(hook: &Hook) -> Option<String> {
 }
 
 /// The top is the one place that no `exit` or `exec` comes before.
-fn in_script(path: &Path, stage: Stage, lookup: &str) -> String {
+fn in_script(path: &Path, stage: HookKind, lookup: &str) -> String {
     let (shown, call) = (path.display(), format!("{lookup}{}", stage.call()));
     if !path.exists() {
         return format!("create {shown} with this line:\n    {call}\n");
@@ -77,19 +77,19 @@ fn in_script(path: &Path, stage: Stage, lookup: &str) -> String {
         return format!("have {shown} run `{command}` with its own arguments and input, and fail if that fails\n");
     }
     let lines = match stage {
-        Stage::Push => format!("    {SHARE_INPUT}\n    {call} <&3 || exit\n"),
-        Stage::Commit | Stage::Merge => format!("    {call} || exit\n"),
+        HookKind::Push => format!("    {SHARE_INPUT}\n    {call} <&3 || exit\n"),
+        HookKind::Commit | HookKind::Merge => format!("    {call} || exit\n"),
     };
     format!("put this at the top of {shown}, below any `#!` line:\n{lines}")
 }
 
-fn in_husky(folder: &Path, stages: &[Stage]) -> String {
+fn in_husky(folder: &Path, stages: &[HookKind]) -> String {
     let scripts: String = stages.iter().map(|stage| in_script(&folder.join(stage.name()), *stage, "")).collect();
     format!("husky manages these hooks, so\n{scripts}")
 }
 
-fn in_framework(config: &Path, stages: &[Stage]) -> String {
-    let (shown, command) = (config.display(), Stage::Commit.command());
+fn in_framework(config: &Path, stages: &[HookKind]) -> String {
+    let (shown, command) = (config.display(), HookKind::Commit.command());
     let names: Vec<&str> = stages.iter().map(|stage| stage.name()).collect();
     if manager::extension(config) == "toml" {
         return format!(
@@ -125,12 +125,12 @@ fn in_framework(config: &Path, stages: &[Stage]) -> String {
     )
 }
 
-/// Scripts, because lefthook skips a command when it sees no files to give it.
-fn in_lefthook(root: &Path, config: &Path, stages: &[Stage], lookup: &str) -> String {
+/// The advice is to use scripts, because lefthook skips a command when it sees no files to give it.
+fn in_lefthook(root: &Path, config: &Path, stages: &[HookKind], lookup: &str) -> String {
     let folder = lefthook::scripts(root, config);
     let mut steps = format!("merge these settings into {}:\n", config.display());
     for stage in stages {
-        let (name, has_input) = (stage.name(), *stage == Stage::Push);
+        let (name, has_input) = (stage.name(), *stage == HookKind::Push);
         let input = |line: &'static str| if has_input { line } else { "" };
         steps += &match manager::extension(config) {
             "toml" => {

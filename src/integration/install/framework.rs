@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::Stage;
-use super::manager::{self, Call, items};
+use super::HookKind;
+use super::manager::{self, ManagerEntry, items};
 
 const FILE: &str = ".pre-commit-config.yaml";
 
@@ -23,8 +23,8 @@ pub fn config(root: &Path, script: &str) -> Option<PathBuf> {
     Some(root.join(named.map_or_else(found, |name| name.trim_matches(['"', '\'']))))
 }
 
-/// Of several entries, one that works.
-pub fn call(config: &Path, stage: Stage) -> Option<Call> {
+/// The entry that runs adrgate. Of several, one that works is preferred.
+pub fn call(config: &Path, stage: HookKind) -> Option<ManagerEntry> {
     let settings = manager::read(config);
     let mut calls = Vec::new();
     for repo in items(&settings["repos"]) {
@@ -33,17 +33,17 @@ pub fn call(config: &Path, stage: Stage) -> Option<Call> {
             let id = hook["id"].as_str().unwrap_or_default();
             // The frameworks call the commit hook's command at every stage.
             let is_ours = match hook["entry"].as_str() {
-                Some(entry) => entry.contains(Stage::Commit.command()),
+                Some(entry) => entry.contains(HookKind::Commit.command()),
                 None => !is_local && ["adrgate", "adrgate-system", "adrgate-fix"].contains(&id),
             };
             let is_at_stage = match &hook["stages"] {
                 Value::Null if is_local => has_stage(&settings["default_stages"], stage),
                 // Our manifest gives the stages.
-                Value::Null => id != "adrgate-fix" || stage == Stage::Commit,
+                Value::Null => id != "adrgate-fix" || stage == HookKind::Commit,
                 stages => has_stage(stages, stage),
             };
             if is_ours && is_at_stage {
-                calls.push(Call { file: config.to_owned(), remedy: remedy(hook, is_local) });
+                calls.push(ManagerEntry { file: config.to_owned(), remedy: remedy(hook, is_local) });
             }
         }
     }
@@ -62,7 +62,7 @@ fn remedy(hook: &Value, is_local: bool) -> Option<String> {
 }
 
 /// No list means every stage. The stages' older names lack the `pre-`.
-fn has_stage(stages: &Value, stage: Stage) -> bool {
+fn has_stage(stages: &Value, stage: HookKind) -> bool {
     let mut names = items(stages).iter().filter_map(Value::as_str);
     stages.is_null() || names.any(|name| name == stage.name() || Some(name) == stage.name().strip_prefix("pre-"))
 }

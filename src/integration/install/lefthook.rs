@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::manager::{self, Call, items};
-use super::{Stage, script};
+use super::manager::{self, ManagerEntry, items};
+use super::{HookKind, script};
 
 /// The keys by which lefthook skips a job when none of the changed files match.
 const FILTERS: [&str; 5] = ["glob", "exclude", "files", "file_types", "root"];
@@ -15,7 +15,7 @@ pub fn config(root: &Path) -> PathBuf {
     find(root, "lefthook").unwrap_or_else(|| root.join("lefthook.yml"))
 }
 
-/// lefthook reads only the first that it finds.
+/// lefthook reads only the first file that it finds.
 fn find(root: &Path, stem: &str) -> Option<PathBuf> {
     let names = ["yml", "yaml", "json", "jsonc", "toml"]
         .map(|extension| ["", ".", ".config/"].map(|prefix| root.join(format!("{prefix}{stem}.{extension}"))));
@@ -75,24 +75,24 @@ pub fn scripts(root: &Path, config: &Path) -> String {
     merged(&layers(root, config))["source_dir"].as_str().unwrap_or(".lefthook").trim_end_matches('/').to_owned()
 }
 
-pub fn call(root: &Path, config: &Path, stage: Stage) -> Option<Call> {
+pub fn call(root: &Path, config: &Path, stage: HookKind) -> Option<ManagerEntry> {
     let layers = layers(root, config);
     let folder = root.join(scripts(root, config)).join(stage.name());
     let remedies_in = |settings: &Value| remedies(&settings[stage.name()], None, &folder, stage);
     let remedy = remedies_in(&merged(&layers)).into_iter().min_by_key(Option::is_some)?;
     let file = layers.iter().find(|(_, settings)| !remedies_in(settings).is_empty()).map_or(config, |(file, _)| file);
-    Some(Call { file: file.to_owned(), remedy })
+    Some(ManagerEntry { file: file.to_owned(), remedy })
 }
 
 /// One item for each call of adrgate in `job`, which is a hook, a command, a job or a group.
-fn remedies(job: &Value, inherited: Option<&str>, folder: &Path, stage: Stage) -> Vec<Option<String>> {
+fn remedies(job: &Value, inherited: Option<&str>, folder: &Path, stage: HookKind) -> Vec<Option<String>> {
     if !job.is_object() || job["skip"] == true {
         return Vec::new();
     }
     let filter = FILTERS.into_iter().find(|key| !job[key].is_null() && job[key] != "*").or(inherited);
     // Without git's input, the push hook has no refs to check.
     let unfed = |options: &Value| {
-        (stage == Stage::Push && options["use_stdin"] != true)
+        (stage == HookKind::Push && options["use_stdin"] != true)
             .then(|| "set `use_stdin` to true, or it is not told what is pushed".to_owned())
     };
     let runs_script = |name: &str| script::file_runs_us(&folder.join(name), stage);

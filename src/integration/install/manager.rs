@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Stage, framework, lefthook, script};
+use super::{HookKind, framework, lefthook, script};
+use crate::base::text::without_bom;
 use crate::{markup, yaml};
 
 #[derive(PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum Manager {
 }
 
 /// Where a manager's configuration calls adrgate.
-pub struct Call {
+pub struct ManagerEntry {
     pub file: PathBuf,
     /// What to change, if the call would fail or be skipped for some changes.
     pub remedy: Option<String>,
@@ -43,11 +44,11 @@ impl Manager {
         framework::config(root, text).map(|config| Manager::Framework { config })
     }
 
-    pub(super) fn call(&self, root: &Path, stage: Stage) -> Option<Call> {
+    pub(super) fn call(&self, root: &Path, stage: HookKind) -> Option<ManagerEntry> {
         match self {
             Manager::Husky { folder } => {
                 let file = folder.join(stage.name());
-                script::file_runs_us(&file, stage).then_some(Call { file, remedy: None })
+                script::file_runs_us(&file, stage).then_some(ManagerEntry { file, remedy: None })
             }
             Manager::Framework { config } => framework::call(config, stage),
             Manager::Lefthook { config } => lefthook::call(root, config, stage),
@@ -66,7 +67,7 @@ pub fn extension(path: &Path) -> &str {
 /// A file that is missing or malformed runs nothing, and reads as null.
 pub fn read(path: &Path) -> Value {
     let text = std::fs::read_to_string(path).unwrap_or_default();
-    let text = text.trim_start_matches('\u{feff}');
+    let text = without_bom(&text);
     match extension(path) {
         "toml" => markup::toml_as_json(text).unwrap_or_default(),
         "json" | "jsonc" => jsonc_parser::parse_to_serde_value(text, &Default::default()).unwrap_or_default(),

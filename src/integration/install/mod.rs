@@ -8,7 +8,7 @@ mod script;
 
 use std::path::{Path, PathBuf};
 
-use self::manager::{Call, Manager};
+use self::manager::{Manager, ManagerEntry};
 use crate::base::{Error, Result, paths};
 use crate::snapshot::{Workspace, real_path};
 use crate::write;
@@ -19,41 +19,41 @@ const PUSH_SCRIPT: &str = include_str!("../../../hooks/pre-push");
 const NPM_PATH: &str = "PATH=$PATH:node_modules/.bin";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum HookKind {
     Commit,
     Merge,
     Push,
 }
 
-impl Stage {
+impl HookKind {
     fn name(self) -> &'static str {
         match self {
-            Stage::Commit => "pre-commit",
-            Stage::Merge => "pre-merge-commit",
-            Stage::Push => "pre-push",
+            HookKind::Commit => "pre-commit",
+            HookKind::Merge => "pre-merge-commit",
+            HookKind::Push => "pre-push",
         }
     }
 
     fn script(self) -> &'static str {
-        if self == Stage::Push { PUSH_SCRIPT } else { COMMIT_SCRIPT }
+        if self == HookKind::Push { PUSH_SCRIPT } else { COMMIT_SCRIPT }
     }
 
     fn command(self) -> &'static str {
-        if self == Stage::Push { "adrgate hook pre-push" } else { "adrgate hook pre-commit" }
+        if self == HookKind::Push { "adrgate hook pre-push" } else { "adrgate hook pre-commit" }
     }
 
     /// The command as a shell script calls it, with git's arguments.
     fn call(self) -> &'static str {
-        if self == Stage::Push { "adrgate hook pre-push \"$@\"" } else { self.command() }
+        if self == HookKind::Push { "adrgate hook pre-push \"$@\"" } else { self.command() }
     }
 }
 
-pub struct Hook {
+pub struct GitHook {
     /// The file that git runs.
     pub path: PathBuf,
     pub occupant: HookOwner,
     is_switched_off: bool,
-    stage: Stage,
+    stage: HookKind,
 }
 
 /// Whose script lies at a hook's path.
@@ -66,7 +66,7 @@ pub enum HookOwner {
     /// A manager's script.
     Managed {
         manager: Manager,
-        call: Option<Call>,
+        call: Option<ManagerEntry>,
     },
     /// Whoever's it is, git's setting `key` runs adrgate beside it.
     Configured {
@@ -74,10 +74,10 @@ pub enum HookOwner {
     },
 }
 
-pub fn hooks(workspace: &Workspace) -> Result<[Hook; 3]> {
+pub fn hooks(workspace: &Workspace) -> Result<[GitHook; 3]> {
     let git = workspace.repository("`adrgate hook`")?;
     let dir = git.hooks_dir()?;
-    Ok([Stage::Commit, Stage::Merge, Stage::Push].map(|stage| {
+    Ok([HookKind::Commit, HookKind::Merge, HookKind::Push].map(|stage| {
         let path = dir.join(stage.name());
         let mut occupant = occupant(&workspace.root, &path, stage);
         let configured = git.configured_hooks(stage.name());
@@ -87,11 +87,11 @@ pub fn hooks(workspace: &Workspace) -> Result<[Hook; 3]> {
             occupant = HookOwner::Configured { key: key.clone() };
         }
         let is_switched_off = configured.is_some() && git.is_off(&format!("hook.{}.enabled", stage.name()));
-        Hook { occupant, is_switched_off, path, stage }
+        GitHook { occupant, is_switched_off, path, stage }
     }))
 }
 
-fn occupant(root: &Path, path: &Path, stage: Stage) -> HookOwner {
+fn occupant(root: &Path, path: &Path, stage: HookKind) -> HookOwner {
     let text = std::fs::read_to_string(path).unwrap_or_default();
     let is_kept = |line: &&str| *line != NPM_PATH;
     if text.lines().filter(is_kept).eq(stage.script().lines().filter(is_kept)) && !path.is_symlink() {
@@ -111,7 +111,7 @@ pub fn is_from_npm(root: &Path) -> bool {
 }
 
 /// Our hooks fail where there is no log, so they must not run for other repositories.
-pub fn require_own_folder(workspace: &Workspace, hooks: &[Hook]) -> Result<()> {
+pub fn require_own_folder(workspace: &Workspace, hooks: &[GitHook]) -> Result<()> {
     if hooks.iter().all(|hook| matches!(hook.occupant, HookOwner::Configured { .. })) {
         return Ok(());
     }
@@ -138,13 +138,13 @@ pub fn require_own_folder(workspace: &Workspace, hooks: &[Hook]) -> Result<()> {
 }
 
 /// Refuses before any hook is written, so that a repository never has only some of them.
-pub fn require_room(workspace: &Workspace, hooks: &[Hook]) -> Result<()> {
+pub fn require_room(workspace: &Workspace, hooks: &[GitHook]) -> Result<()> {
     let steps = advice::steps(&workspace.root, hooks);
     if steps.is_empty() {
         return Ok(());
     }
     let is_flawed =
-        |hook: &Hook| matches!(&hook.occupant, HookOwner::Managed { call: Some(call), .. } if call.remedy.is_some());
+        |hook: &GitHook| matches!(&hook.occupant, HookOwner::Managed { call: Some(call), .. } if call.remedy.is_some());
     let problem = if hooks.iter().any(is_flawed) {
         "adrgate's entry would be skipped or fail"
     } else {
@@ -154,7 +154,7 @@ pub fn require_room(workspace: &Workspace, hooks: &[Hook]) -> Result<()> {
         .help(format!("{steps}then run `adrgate hook install` again")))
 }
 
-impl Hook {
+impl GitHook {
     /// Returns whether the script had to be written.
     pub fn install(&self) -> Result<bool> {
         let is_needed = match self.occupant {

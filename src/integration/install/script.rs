@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use super::Stage;
+use super::HookKind;
 
-pub fn file_runs_us(path: &Path, stage: Stage) -> bool {
+pub fn file_runs_us(path: &Path, stage: HookKind) -> bool {
     std::fs::read_to_string(path).is_ok_and(|text| runs_us(&text, stage))
 }
 
 /// Whether some line calls adrgate, and no line before it plainly ends the script or takes its input.
-pub fn runs_us(text: &str, stage: Stage) -> bool {
+pub fn runs_us(text: &str, stage: HookKind) -> bool {
     let mut is_input_taken = false;
     for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
         if let Some((before, after)) = line.split_once(stage.command()) {
             let is_fed = before.trim_end().ends_with('|') || after.contains('<');
-            return stage != Stage::Push || is_fed || !is_input_taken;
+            return stage != HookKind::Push || is_fed || !is_input_taken;
         }
         if ends_script(line) {
             return false;

@@ -2,22 +2,22 @@
 
 use jiff::civil::Date;
 
-use super::{Context, Fault, miscount, text};
+use super::{Context, Finding, fault, miscount, text};
 use crate::base::{Span, phrasing, span, words};
 use crate::config::checks::{CheckSettings, Expression, FieldKey, ValueKind, Words};
 use crate::document::date;
 use crate::log::Record;
 use crate::log::value::{self, FieldValue, Form};
 
-pub struct Judge<'a> {
+pub struct FieldCheck<'a> {
     pub cx: &'a Context<'a>,
     pub check: &'a CheckSettings,
     pub name: &'a FieldKey,
     pub record: &'a Record,
 }
 
-impl Judge<'_> {
-    pub fn run(&self, faults: &mut Vec<Fault>) {
+impl FieldCheck<'_> {
+    pub fn run(&self, faults: &mut Vec<Finding>) {
         let (check, name) = (self.check, &self.name.written);
         let mut is_empty = true;
         let mut count = 0;
@@ -31,18 +31,22 @@ impl Judge<'_> {
             // Frontmatter that does not parse is a finding of its own, and may hide the field.
             if check.needs_target() && !self.record.document.has_invalid_frontmatter() {
                 let advice = format!("add `{name}` beside the record's other fields{}", self.expectation());
-                faults.push(self.lack(self.record.document.headline(), format!("this record has no `{name}`"), advice));
+                faults.push(self.lack(
+                    self.record.document.headline(),
+                    format!("this record has no `{name}`"),
+                    &advice,
+                ));
             }
             return;
         };
         if check.absent {
-            faults.push(self.lack(label, format!("the field `{name}` is not allowed"), "remove it".to_owned()));
+            faults.push(self.lack(label, format!("the field `{name}` is not allowed"), "remove it"));
         } else if is_empty {
             if !self.may_be_empty() {
                 faults.push(self.lack(
                     label,
                     format!("`{name}` is empty"),
-                    format!("fill it in{}", self.expectation()),
+                    &format!("fill it in{}", self.expectation()),
                 ));
             }
         } else if let Some(pattern) = self.counted()
@@ -81,7 +85,7 @@ impl Judge<'_> {
         count(value).max(in_parts)
     }
 
-    fn test(&self, value: &FieldValue, faults: &mut Vec<Fault>) {
+    fn test(&self, value: &FieldValue, faults: &mut Vec<Finding>) {
         let check = self.check;
         if let (Some(pattern), None) = (&check.required, self.counted()) {
             self.test_match(pattern, value, faults);
@@ -96,13 +100,13 @@ impl Judge<'_> {
             each_failing(value, &|value| self.is_one_of(valid, value), &mut |item| {
                 let valid: Vec<&str> = valid.iter().map(String::as_str).collect();
                 let problem = format!("is not {}", phrasing::choices(&valid));
-                faults.push(self.fault(item, "one-of", &problem, words::suggestion(item.text, &valid)));
+                faults.push(self.fault(item, "one-of", &problem, &words::suggestion(item.text, &valid)));
             });
         }
         if check.is == Some(ValueKind::Path) {
             each_failing(value, &|value| self.is_path(value), &mut |item| {
                 let advice = "write the path of a tracked file or folder, from the repository root or from this record";
-                faults.push(self.fault(item, "path", "is no file or folder", advice.to_owned()));
+                faults.push(self.fault(item, "path", "is no file or folder", advice));
             });
         }
         if check.is == Some(ValueKind::Date) || check.max_age.is_some() {
@@ -117,19 +121,14 @@ impl Judge<'_> {
     }
 
     /// A line with commas may be a list or a sentence, so it passes as either.
-    fn test_match(&self, pattern: &Expression, value: &FieldValue, faults: &mut Vec<Fault>) {
+    fn test_match(&self, pattern: &Expression, value: &FieldValue, faults: &mut Vec<Finding>) {
         let passes = |value: &FieldValue| pattern.is_match(value.text);
         if passes(value) {
             return;
         }
         let mut report = |item: &FieldValue| {
             let problem = format!("does not match `{}`", pattern.written);
-            faults.push(self.fault(
-                item,
-                "match",
-                &problem,
-                "write it in the form that the pattern asks for".to_owned(),
-            ));
+            faults.push(self.fault(item, "match", &problem, "write it in the form that the pattern asks for"));
         };
         if value.form == Form::Line && value.parts().any(|part| passes(&part)) {
             each_failing(value, &passes, &mut report);
@@ -158,8 +157,8 @@ impl Judge<'_> {
         self.cx.after.names_existing_path(written, &self.record.path)
     }
 
-    fn test_date(&self, value: &FieldValue) -> Option<Fault> {
-        let unclear = |problem: &str| Some(self.fault(value, "date", problem, "write it as YYYY-MM-DD".to_owned()));
+    fn test_date(&self, value: &FieldValue) -> Option<Finding> {
+        let unclear = |problem: &str| Some(self.fault(value, "date", problem, "write it as YYYY-MM-DD"));
         let mut day = value.text.parse::<Date>().ok();
         if day.is_none() {
             let read = date::read(value.text);
@@ -176,25 +175,22 @@ impl Judge<'_> {
         }
         let days = phrasing::count(usize::try_from(age).unwrap_or(0), "day");
         let limit = if max_age == 0 { String::new() } else { format!(", and the limit is {max_age}") };
-        let advice = "review the record, then settle it or give it a new date".to_owned();
+        let advice = "review the record, then settle it or give it a new date";
         Some(self.fault(value, "age", &format!("was {days} ago{limit}"), advice))
     }
 
-    fn fault(&self, value: &FieldValue, test: &str, problem: &str, advice: String) -> Fault {
+    fn fault(&self, value: &FieldValue, test: &str, problem: &str, advice: &str) -> Finding {
         let shown = phrasing::excerpt(value.text);
-        // Commands rewrite these, which must not make an old fault a new one.
+        // Commands rewrite these fields, which must not make an old fault a new one.
         let is_rewritten = matches!(self.name.key.as_str(), "filename" | "status" | "date");
-        Fault {
-            place: self.record.place(value.span.clone()),
-            message: format!("`{shown}` in `{}` {problem}", self.name.written),
-            advice,
-            detail: if is_rewritten { test.to_owned() } else { format!("{test} {shown}") },
-        }
+        let detail = if is_rewritten { test.to_owned() } else { format!("{test} {shown}") };
+        let message = format!("`{shown}` in `{}` {problem}", self.name.written);
+        fault(self.record.place(value.span.clone()), message, advice, &detail)
     }
 
     /// A fault of the field as a whole.
-    fn lack(&self, span: Span, message: String, advice: String) -> Fault {
-        Fault { place: self.record.place(span), message, advice, detail: "field".to_owned() }
+    fn lack(&self, span: Span, message: String, advice: &str) -> Finding {
+        fault(self.record.place(span), message, advice, "field")
     }
 }
 

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::Fault;
-use super::text::{Stretch, Subject};
+use super::text::SearchedText;
+use super::{Finding, fault};
 use crate::base::{self, Place};
 use crate::config::checks::CheckSettings;
 use crate::config::{Glob, Globs};
@@ -32,15 +32,20 @@ pub fn targets<'a>(globs: &'a Globs, snapshot: &'a Snapshot) -> Vec<&'a str> {
 }
 
 /// `unread` is told of each file that cannot be searched.
-pub fn faults(check: &CheckSettings, globs: &Globs, snapshot: &Snapshot, unread: &(dyn Fn(&str) + Sync)) -> Vec<Fault> {
+pub fn faults(
+    check: &CheckSettings,
+    globs: &Globs,
+    snapshot: &Snapshot,
+    unread: &(dyn Fn(&str) + Sync),
+) -> Vec<Finding> {
     let missing = globs.included().filter(|glob| check.needs_target() && files_of(glob, snapshot).next().is_none());
-    let mut faults: Vec<Fault> = missing.map(|glob| on_file(&glob.text, "is missing", "add it")).collect();
+    let mut faults: Vec<Finding> = missing.map(|glob| on_file(&glob.text, "is missing", "add it")).collect();
     let paths = targets(globs, snapshot);
     faults.par_extend(paths.par_iter().with_min_len(16).flat_map_iter(|path| in_file(check, path, snapshot, unread)));
     faults
 }
 
-pub fn in_file(check: &CheckSettings, path: &str, snapshot: &Snapshot, unread: &dyn Fn(&str)) -> Vec<Fault> {
+pub fn in_file(check: &CheckSettings, path: &str, snapshot: &Snapshot, unread: &dyn Fn(&str)) -> Vec<Finding> {
     let mut faults = Vec::new();
     if check.absent {
         faults.push(on_file(path, "must not exist", "move or remove it"));
@@ -51,7 +56,7 @@ pub fn in_file(check: &CheckSettings, path: &str, snapshot: &Snapshot, unread: &
 }
 
 /// Returns false for a binary file that was passed over.
-fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec<Fault>) -> bool {
+fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec<Finding>) -> bool {
     let Ok(Some(Content::Bytes(bytes))) = snapshot.read_followed(path) else {
         let advice = "it must be a file of at most 4 MiB in this repository; narrow the check's `file`";
         faults.push(on_file(path, "cannot be read", advice));
@@ -62,14 +67,13 @@ fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec
         let text = &decoded.text;
         let document = Markup::of(path).filter(|_| check.within.is_some()).map(|markup| Document::parse(text, markup));
         let (span, document) = (text.start()..text.len(), document.as_ref());
-        Stretch { path, text, span, headline: 0..0, subject: Subject::File, document }.test(check, faults);
+        SearchedText { path, text, span, headline: 0..0, subject: "this file", document }.test(check, faults);
     } else if check.required.is_some() {
         faults.push(on_file(path, "is not text", "save it as UTF-8, or narrow the check's `file`"));
     }
     !decoded.is_binary() || check.required.is_some()
 }
 
-fn on_file(path: &str, problem: &str, advice: &str) -> Fault {
-    let message = format!("{path} {problem}");
-    Fault { place: Place::file(path), message, advice: advice.to_owned(), detail: problem.to_owned() }
+fn on_file(path: &str, problem: &str, advice: &str) -> Finding {
+    fault(Place::file(path), format!("{path} {problem}"), advice, problem)
 }

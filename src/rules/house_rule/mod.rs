@@ -53,24 +53,15 @@ Status: Accepted
     check,
 };
 
-/// One way in which a target fails a check.
-struct Fault {
-    place: Place,
-    message: String,
-    /// What to do, for a check that has no `message`.
-    advice: String,
-    /// Tells it from the check's other faults in the same record.
-    detail: String,
+/// One way in which a target fails a check. `detail` tells it from the check's other faults in the same target.
+fn fault(place: Place, message: String, advice: &str, detail: &str) -> Finding {
+    Finding::new(place, message).help(advice).detail(detail)
 }
 
-impl Fault {
-    fn into_finding(self, check: &CheckSettings) -> Finding {
-        let finding = Finding::new(self.place, self.message)
-            .warning_if(check.level == Some(Switch::Warning))
-            .detail(self.detail)
-            .help(check.message.clone().unwrap_or(self.advice));
-        Finding { check: Some(check.name.clone()), ..finding }
-    }
+/// Gives a fault the name, the level and the message of its check.
+fn attribute(fault: Finding, check: &CheckSettings) -> Finding {
+    let help = check.message.clone().unwrap_or(fault.help);
+    Finding { check: Some(check.name.clone()), help, ..fault }.warning_if(check.level == Some(Switch::Warning))
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
@@ -88,7 +79,7 @@ fn check(cx: &Context) -> Vec<Finding> {
                 continue;
             };
             let faults = file::faults(check, globs, &cx.after.snapshot, &note_unread);
-            findings.extend(faults.into_iter().map(|fault| fault.into_finding(check).tied_to_file()));
+            findings.extend(faults.into_iter().map(|fault| attribute(fault, check).tied_to_file()));
         }
         if !on_records.is_empty() {
             let records = cx.after.records_of(log).par_iter().with_min_len(32);
@@ -131,7 +122,7 @@ pub fn selected(side: &Side, log: &Log, check: &CheckSettings) -> usize {
     }
 }
 
-fn assertion(cx: &Context, check: &CheckSettings, record: &Record) -> Option<Fault> {
+fn assertion(cx: &Context, check: &CheckSettings, record: &Record) -> Option<Finding> {
     let expression = phrasing::one_line(check.assert.as_ref()?);
     let (message, advice) = match cx.after.assertions.judge(check, record) {
         Ok(Evaluation::Holds) => return None,
@@ -151,7 +142,7 @@ fn assertion(cx: &Context, check: &CheckSettings, record: &Record) -> Option<Fau
             "give the record what the check reads, or narrow the check with `where`",
         ),
     };
-    Some(Fault { place: record.headline(), message, advice: advice.to_owned(), detail: "assert".to_owned() })
+    Some(fault(record.headline(), message, advice, "assert"))
 }
 
 fn judge(cx: &Context, record: &Record, checks: &[(&CheckSettings, Selector)]) -> Vec<Finding> {
@@ -165,12 +156,12 @@ fn judge(cx: &Context, record: &Record, checks: &[(&CheckSettings, Selector)]) -
             continue;
         }
         match (&check.field, &check.section) {
-            (Some(name), _) => field::Judge { cx, check, name, record }.run(&mut faults),
+            (Some(name), _) => field::FieldCheck { cx, check, name, record }.run(&mut faults),
             (None, Some(sections)) => text::in_sections(check, sections, record, &mut faults),
             (None, None) if check.assert.is_some() => faults.extend(assertion(cx, check, record)),
             (None, None) => text::in_record(check, record, &mut faults),
         }
-        findings.extend(faults.drain(..).map(|fault| fault.into_finding(check).involving([record.at])));
+        findings.extend(faults.drain(..).map(|fault| attribute(fault, check).involving([record.at])));
     }
     findings
 }
@@ -195,14 +186,14 @@ fn matches(count: usize) -> String {
 }
 
 /// The fault of `subject`, which has `count` matches, where that is too few or too many.
-fn miscount(check: &CheckSettings, pattern: &str, subject: &str, count: usize, place: Place) -> Fault {
+fn miscount(check: &CheckSettings, pattern: &str, subject: &str, count: usize, place: Place) -> Finding {
     let (limit, detail) = match check.max {
         Some(max) if count > max => (format!(", and may have {max}"), "too many"),
         _ if check.fewest() > 1 => (format!(", and needs {}", check.fewest()), "too few"),
         _ => (String::new(), "too few"),
     };
     let message = format!("{subject} has {} of `{pattern}`{limit}", matches(count));
-    Fault { place, message, advice: wanted_matches(check, pattern), detail: detail.to_owned() }
+    fault(place, message, &wanted_matches(check, pattern), detail)
 }
 
 /// Whether `check`, if it is about files that need not be records, may judge one of `paths` differently on two sides.
@@ -228,7 +219,7 @@ fn verdict_on(check: &CheckSettings, path: &str, snapshot: &Snapshot) -> Option<
     let is_unread = Cell::new(false);
     let mut verdict = Vec::new();
     for fault in file::in_file(check, path, snapshot, &|_| is_unread.set(true)) {
-        let finding = Finding { rule: Some(RULE.id), ..fault.into_finding(check) };
+        let finding = Finding { rule: Some(RULE.id), ..attribute(fault, check) };
         let waiver = finding.waiving_line().map(|comment| format!("\n{comment}\n{}", finding.place.surroundings()));
         verdict.push(format!("{}{}", finding.identity.detail, waiver.unwrap_or_default()));
     }

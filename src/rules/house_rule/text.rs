@@ -1,44 +1,28 @@
 //! Tests a stretch of source: a section, a whole record or another file.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::Arc;
 
-use super::{Fault, miscount};
+use super::{Finding, fault, miscount};
 use crate::base::{Place, Span, SpanSet, Text, phrasing};
 use crate::config::checks::{CheckSettings, Expression, Sections};
 use crate::document::Document;
 use crate::log::Record;
 
-pub struct Stretch<'a> {
+pub struct SearchedText<'a> {
     pub path: &'a str,
     pub text: &'a Arc<Text>,
     pub span: Span,
     /// Where a finding points that is about all of it.
     pub headline: Span,
-    pub subject: Subject<'a>,
+    /// What messages call it, such as "this record".
+    pub subject: &'a str,
     /// What `text` is read as, if it is a document.
     pub document: Option<&'a Document>,
 }
 
-pub enum Subject<'a> {
-    Record,
-    Section(&'a str),
-    File,
-}
-
-impl fmt::Display for Subject<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Subject::Record => formatter.write_str("this record"),
-            Subject::Section(name) => write!(formatter, "the `{}` section", phrasing::excerpt(name)),
-            Subject::File => formatter.write_str("this file"),
-        }
-    }
-}
-
-impl Stretch<'_> {
-    pub fn test(&self, check: &CheckSettings, faults: &mut Vec<Fault>) {
+impl SearchedText<'_> {
+    pub fn test(&self, check: &CheckSettings, faults: &mut Vec<Finding>) {
         faults.extend(self.unmatched(check));
         self.find_forbidden(check, faults);
     }
@@ -65,7 +49,7 @@ impl Stretch<'_> {
         Place::new(self.path, self.text, self.span.start + found.start..self.span.start + found.end)
     }
 
-    fn unmatched(&self, check: &CheckSettings) -> Option<Fault> {
+    fn unmatched(&self, check: &CheckSettings) -> Option<Finding> {
         let pattern = check.required.as_ref()?;
         let limit = if check.max.is_some() { usize::MAX } else { check.fewest() };
         let mut seen = 0;
@@ -81,44 +65,40 @@ impl Stretch<'_> {
             None if count < check.fewest() => Place::new(self.path, self.text, self.headline.clone()),
             None => return None,
         };
-        Some(miscount(check, &pattern.written, &self.subject.to_string(), count, place))
+        Some(miscount(check, &pattern.written, self.subject, count, place))
     }
 
-    fn find_forbidden(&self, check: &CheckSettings, faults: &mut Vec<Fault>) {
+    fn find_forbidden(&self, check: &CheckSettings, faults: &mut Vec<Finding>) {
         let Some(pattern) = &check.forbid else { return };
         pattern.each_match(&self.source(check, pattern), usize::MAX, |found| {
             let place = self.place(&found);
-            faults.push(forbidden(&pattern.written, &self.text[place.span.clone()], &self.subject, place));
+            faults.push(forbidden(&pattern.written, &self.text[place.span.clone()], self.subject, place));
         });
     }
 }
 
-pub fn forbidden(pattern: &str, found: &str, subject: &dyn fmt::Display, place: Place) -> Fault {
+pub fn forbidden(pattern: &str, found: &str, subject: &str, place: Place) -> Finding {
     let found = phrasing::excerpt(found);
     let shown = if found.is_empty() { "this".to_owned() } else { format!("`{found}`") };
-    Fault {
-        place,
-        message: format!("{shown} is not allowed in {subject}"),
-        advice: format!("reword or remove it; nothing here may match `{pattern}`"),
-        detail: format!("forbidden {found}"),
-    }
+    let advice = format!("reword or remove it; nothing here may match `{pattern}`");
+    fault(place, format!("{shown} is not allowed in {subject}"), &advice, &format!("forbidden {found}"))
 }
 
-pub fn in_record(check: &CheckSettings, record: &Record, faults: &mut Vec<Fault>) {
+pub fn in_record(check: &CheckSettings, record: &Record, faults: &mut Vec<Finding>) {
     let (text, headline) = (&record.document.text, record.document.headline());
-    Stretch {
+    SearchedText {
         path: &record.path,
         text,
         span: text.start()..text.len(),
         headline,
-        subject: Subject::Record,
+        subject: "this record",
         document: Some(&record.document),
     }
     .test(check, faults);
 }
 
 /// One of the sections must have what is required, and none may have what is forbidden.
-pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, faults: &mut Vec<Fault>) {
+pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, faults: &mut Vec<Finding>) {
     let (document, Sections(names)) = (&*record.document, sections);
     let mut is_present = false;
     let mut is_met = false;
@@ -128,10 +108,14 @@ pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, 
             continue;
         }
         is_present = true;
-        let subject = Subject::Section(&heading.text);
+        let subject = &format!("the `{}` section", phrasing::excerpt(&heading.text));
         if check.absent {
-            let (place, message) = (record.place(heading.span()), format!("{subject} is not allowed"));
-            faults.push(Fault { place, message, advice: "remove it".to_owned(), detail: heading.key.to_string() });
+            faults.push(fault(
+                record.place(heading.span()),
+                format!("{subject} is not allowed"),
+                "remove it",
+                &heading.key,
+            ));
             continue;
         }
         let span = document.section_span(at);
@@ -139,7 +123,7 @@ pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, 
         let source = &document.text[span.clone()];
         let content = source.strip_prefix("\r\n").or(source.strip_prefix('\n')).unwrap_or(source);
         let span = span.end - content.len()..span.end;
-        let stretch = Stretch {
+        let searched = SearchedText {
             path: &record.path,
             text: &document.text,
             span,
@@ -147,11 +131,11 @@ pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, 
             subject,
             document: Some(document),
         };
-        stretch.find_forbidden(check, faults);
+        searched.find_forbidden(check, faults);
         if check.optional && content.trim().is_empty() {
             continue;
         }
-        match stretch.unmatched(check) {
+        match searched.unmatched(check) {
             Some(fault) => unmet = unmet.or(Some(fault)),
             None => is_met = true,
         }
@@ -162,12 +146,8 @@ pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, 
     if !is_present && check.needs_target() {
         let wanted = phrasing::choices(names.iter().map(|name| &name.written));
         let first = names.first().map_or("", |name| &name.written);
-        faults.push(Fault {
-            place: record.headline(),
-            message: format!("this record has no {wanted} section"),
-            advice: crate::rules::how_to_add_section(document, first.trim_end_matches('*')),
-            // Adding the heading is a step towards the matches, not a new fault.
-            detail: "too few".to_owned(),
-        });
+        let advice = crate::rules::how_to_add_section(document, first.trim_end_matches('*'));
+        // Adding the heading is a step towards the matches, not a new fault, so both have one detail.
+        faults.push(fault(record.headline(), format!("this record has no {wanted} section"), &advice, "too few"));
     }
 }
