@@ -40,3 +40,14 @@ impl Pieces {
         shared.clone().count() >= MIN_SHARED_PIECES && shared.sum::<usize>() * 100 >= larger * MIN_PERCENT
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Pieces;
+
+    #[test]
+    fn an_edit_at_the_end_of_a_long_line_spoils_only_its_last_piece() {
+        let text = |end: &str| (0..5).map(|n| format!("{}{end}\n", format!("row {n} ").repeat(40))).collect::<String>();
+        assert!(Pieces::of(text("old").as_bytes()).is_like(&Pieces::of(text("new").as_bytes())));
+    }
+}

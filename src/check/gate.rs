@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::civil::Date;
 
-use crate::base::{Error, Level, Result, paths, phrasing};
+use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
 use crate::change::ChangeSet;
 use crate::check::{self, Check, Comparison, RecordChange, Verdict, require, subtract};
 use crate::config::{self, Waivers, profile};
@@ -144,6 +144,11 @@ impl Gate {
             return Some(self.today());
         }
         Some(self.options.date.unwrap_or_else(|| jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date()))
+    }
+
+    /// Whether the run may remove records that it has not read, as deleting a branch does.
+    pub fn may_remove_records(&self) -> bool {
+        self.options.allow.contains(&RuleId::RecordRemoved)
     }
 
     /// Refuses a waiver for a check that no log has.

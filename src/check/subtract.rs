@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::base::matching::Matching;
 use crate::base::{Level, Span};
 use crate::change::ChangeSet;
-use crate::finding::{Finding, Key, Keys};
+use crate::finding::{Finding, FindingKey, Keys};
 use crate::rules::Mode;
 
 /// Marks each finding that the before side has too, at the same level or higher. Both sides' findings get the before
@@ -62,7 +62,7 @@ fn may_be_old(finding: &Finding, change: &ChangeSet) -> bool {
 /// same after side, so keys and places agree.
 pub fn against_other_parent(findings: &mut Vec<Finding>, other: &[Finding]) {
     let spot = |finding: &Finding| (finding.key.clone(), finding.place.path.clone(), finding.place.span.clone());
-    let mut twins: HashMap<(Key, String, Span), Vec<&Finding>> = HashMap::default();
+    let mut twins: HashMap<(FindingKey, String, Span), Vec<&Finding>> = HashMap::default();
     for finding in other {
         twins.entry(spot(finding)).or_default().push(finding);
     }

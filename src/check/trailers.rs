@@ -6,7 +6,7 @@ use super::comparison::Trailer;
 use crate::base::Result;
 use crate::change::ChangeSet;
 use crate::check::{Check, Comparison, Gate, Run};
-use crate::finding::{Finding, Identity, Key, Keys};
+use crate::finding::{Finding, FindingKey, Identity, Keys};
 use crate::load::Side;
 use crate::log::RecordId;
 use crate::rules::{self, Mode};
@@ -14,7 +14,7 @@ use crate::snapshot::{Repository, Snapshot};
 
 /// What the rules of one trailer find between two snapshots.
 struct Half {
-    findings: HashMap<Key, Finding>,
+    findings: HashMap<FindingKey, Finding>,
     change: ChangeSet,
 }
 
@@ -74,7 +74,7 @@ fn noted(mut finding: Finding, note: &str) -> Finding {
 impl Gate {
     /// Only a commit whose trailer names a rule with an open finding is ever read.
     pub(super) fn apply_trailers(&self, run: &mut Run, comparison: &Comparison, git: &Repository) -> Result<()> {
-        let mut remainders: HashMap<Key, Finding> = HashMap::default();
+        let mut remainders: HashMap<FindingKey, Finding> = HashMap::default();
         for trailer in &comparison.trailers {
             if !run.verdict.findings.iter().any(|finding| names(trailer, finding)) {
                 continue;

@@ -31,7 +31,7 @@ impl Identity {
 /// An identity as one line of text, which can be stored: the rule, what the finding is about, and the detail, with
 /// tabs between them. Findings that are alike in all of those share a key, so keys are counted.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub struct Key(pub String);
+pub struct FindingKey(pub String);
 
 /// Gives the records and the findings of one side their keys.
 pub struct Keys<'a> {
@@ -77,7 +77,7 @@ impl<'a> Keys<'a> {
     }
 
     /// The key that `finding` has if it is about `identity`, whose logs and records are this side's.
-    pub fn finding(&self, finding: &Finding, identity: &Identity) -> Key {
+    pub fn finding(&self, finding: &Finding, identity: &Identity) -> FindingKey {
         let Identity { log, records, index, file, detail } = identity;
         let mut parts: Vec<String> = records.iter().map(|&at| self.record(&self.side.records[at])).collect();
         parts.sort_unstable();
@@ -88,7 +88,7 @@ impl<'a> Keys<'a> {
         }
         parts.insert(0, finding.full_name().into_owned());
         parts.push(detail.clone());
-        Key(parts.iter().map(|part| part.replace(char::is_control, " ")).collect::<Vec<_>>().join("\t"))
+        FindingKey(parts.iter().map(|part| part.replace(char::is_control, " ")).collect::<Vec<_>>().join("\t"))
     }
 }
 

@@ -4,7 +4,7 @@ mod identity;
 
 use std::borrow::Cow;
 
-pub use identity::{Identity, Key, Keys};
+pub use identity::{FindingKey, Identity, Keys};
 
 use crate::base::{Level, Place, RuleId, Span};
 use crate::config::Waiver;
@@ -30,7 +30,7 @@ pub struct Finding {
     pub fix: Option<Fix>,
     pub identity: Identity,
     /// The identity as text, filled in by the checker.
-    pub key: Key,
+    pub key: FindingKey,
     /// Whether the before side has it too.
     pub is_old: bool,
     /// A party to a new fault that is not to blame for it, and is not reported.
@@ -56,7 +56,7 @@ impl Finding {
             help: String::new(),
             fix: None,
             identity: Identity::default(),
-            key: Key::default(),
+            key: FindingKey::default(),
             is_old: false,
             is_bystander: false,
             is_excused: false,

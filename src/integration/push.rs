@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::base::{Error, Result, RuleId, paths, phrasing};
+use crate::base::{Error, Result, paths, phrasing};
 use crate::check::{Comparison, Filter, Gate};
 use crate::report::Report;
 use crate::snapshot::{Commit, Repository, Snapshot, USUAL_TRUNKS, is_null_id};
@@ -130,7 +130,7 @@ fn require_records_kept(
     deletion: &Update,
     updates: &[Update],
 ) -> Result<()> {
-    if gate.options.allow.contains(&RuleId::RecordRemoved) {
+    if gate.may_remove_records() {
         return Ok(());
     }
     let name = deletion.name();

@@ -24,7 +24,7 @@ use crate::base::Level;
 use crate::check::{Filter, Gate, RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
 use crate::edit::Fix;
-use crate::finding::{Finding, Key};
+use crate::finding::{Finding, FindingKey};
 
 pub use summary::Summary;
 
@@ -145,7 +145,7 @@ fn why_not_repaired(refusal: &Refusal) -> String {
 
 /// Pairs each finding with a hash of its key, and its number among the findings that share that key.
 pub fn fingerprinted<'a>(findings: impl Iterator<Item = &'a Finding>) -> impl Iterator<Item = (&'a Finding, String)> {
-    let mut repeats: HashMap<&Key, usize> = HashMap::default();
+    let mut repeats: HashMap<&FindingKey, usize> = HashMap::default();
     findings.map(move |finding| {
         let number = repeats.entry(&finding.key).and_modify(|count| *count += 1).or_insert(1);
         (finding, format!("{}:{number}", stable_hash(&finding.key.0)))

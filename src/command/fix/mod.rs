@@ -12,13 +12,13 @@ use super::{Draft, Outcome};
 use crate::base::patch::Patch;
 use crate::check::Filter;
 use crate::edit::{Fix, Stage};
-use crate::finding::{Finding, Key};
+use crate::finding::{Finding, FindingKey};
 
 /// Each trial checks the whole log. After this many have failed in a round, a failing set is refused whole.
 const MAX_FAILURES: usize = 64;
 
 /// How often each key is among `findings`.
-fn counts<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> HashMap<Key, usize> {
+fn counts<'f>(findings: impl IntoIterator<Item = &'f Finding>) -> HashMap<FindingKey, usize> {
     let mut counts = HashMap::default();
     for finding in findings {
         *counts.entry(finding.key.clone()).or_default() += 1;
@@ -40,7 +40,7 @@ pub enum Refusal {
 #[derive(Default)]
 pub struct Tally {
     pub repaired: usize,
-    refused: HashMap<Key, Refusal>,
+    refused: HashMap<FindingKey, Refusal>,
 }
 
 impl Tally {
@@ -50,7 +50,7 @@ impl Tally {
 }
 
 struct Repair<'f> {
-    key: Key,
+    key: FindingKey,
     fix: &'f Fix,
 }
 
@@ -61,7 +61,7 @@ pub struct Fixer<'a> {
     pub has_follow_ups: bool,
     /// How many findings had each key when one of them was last repaired. Another is repaired only if that number
     /// has fallen, which ends the rounds.
-    repaired_at: HashMap<Key, usize>,
+    repaired_at: HashMap<FindingKey, usize>,
 }
 
 impl<'a> Fixer<'a> {
@@ -125,7 +125,7 @@ impl<'a> Fixer<'a> {
     /// The repairs of this stage that can be made together. One that overlaps another waits for the next round.
     fn open_repairs<'f>(
         &self,
-        standing: &HashMap<Key, usize>,
+        standing: &HashMap<FindingKey, usize>,
         wanted: impl Iterator<Item = &'f Finding>,
         stage: Stage,
     ) -> Vec<Repair<'f>> {
@@ -142,7 +142,7 @@ impl<'a> Fixer<'a> {
         open
     }
 
-    fn note_repaired(&mut self, repairs: Vec<Repair>, standing: &HashMap<Key, usize>) {
+    fn note_repaired(&mut self, repairs: Vec<Repair>, standing: &HashMap<FindingKey, usize>) {
         self.tally.repaired += repairs.len();
         for Repair { key, .. } in repairs {
             let count = standing.get(&key).copied().unwrap_or(0);

@@ -11,7 +11,7 @@ use crate::command::follow::{Batch, follow};
 use crate::command::moves::Moves;
 use crate::command::{Draft, Outcome, Stop};
 use crate::edit::{Action, Fix};
-use crate::finding::{Finding, Key};
+use crate::finding::{Finding, FindingKey};
 use crate::load::Side;
 use crate::snapshot::Kind;
 
@@ -20,7 +20,7 @@ pub struct Trial<'a> {
     /// The findings that the repairs would bring, or else what keeps them from being made.
     pub introduced: Vec<Finding>,
     /// How often each of the earlier findings is still there.
-    remaining: HashMap<Key, usize>,
+    remaining: HashMap<FindingKey, usize>,
     pub has_follow_ups: bool,
 }
 
@@ -52,7 +52,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Why the `repairs` cannot all be kept. `standing` counts the findings before them.
-    pub fn fault(&self, repairs: &[Repair], standing: &HashMap<Key, usize>, is_alone: bool) -> Option<Refusal> {
+    pub fn fault(&self, repairs: &[Repair], standing: &HashMap<FindingKey, usize>, is_alone: bool) -> Option<Refusal> {
         match self.introduced.first() {
             Some(finding) => Some(Refusal::Introduces { finding: Box::new(finding.clone()), is_alone }),
             None => (!self.uncured(repairs, standing).is_empty()).then_some(Refusal::NoCure),
@@ -61,8 +61,13 @@ impl<'a> Trial<'a> {
 
     /// The repairs from position `first` on that are plainly at fault: a new finding is in a file that no other
     /// repair changes, or their own finding is still there.
-    pub fn blame(&self, repairs: &[Repair], first: usize, standing: &HashMap<Key, usize>) -> HashMap<Key, Refusal> {
-        let mut editors: HashMap<&str, Vec<&Key>> = HashMap::default();
+    pub fn blame(
+        &self,
+        repairs: &[Repair],
+        first: usize,
+        standing: &HashMap<FindingKey, usize>,
+    ) -> HashMap<FindingKey, Refusal> {
+        let mut editors: HashMap<&str, Vec<&FindingKey>> = HashMap::default();
         for repair in &repairs[first..] {
             for path in paths_of(repair.fix) {
                 editors.entry(path).or_default().push(&repair.key);
@@ -83,12 +88,16 @@ impl<'a> Trial<'a> {
     }
 
     /// The keys that have lost fewer findings than they have `repairs`.
-    fn uncured<'r>(&self, repairs: &'r [Repair], standing: &HashMap<Key, usize>) -> HashMap<&'r Key, usize> {
-        let mut tried: HashMap<&Key, usize> = HashMap::default();
+    fn uncured<'r>(
+        &self,
+        repairs: &'r [Repair],
+        standing: &HashMap<FindingKey, usize>,
+    ) -> HashMap<&'r FindingKey, usize> {
+        let mut tried: HashMap<&FindingKey, usize> = HashMap::default();
         for repair in repairs {
             *tried.entry(&repair.key).or_default() += 1;
         }
-        let count = |counts: &HashMap<Key, usize>, key: &Key| counts.get(key).copied().unwrap_or(0);
+        let count = |counts: &HashMap<FindingKey, usize>, key: &FindingKey| counts.get(key).copied().unwrap_or(0);
         tried.retain(|key, tried| count(&self.remaining, key) + *tried > count(standing, key));
         tried
     }
