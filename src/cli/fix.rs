@@ -4,7 +4,7 @@ use super::options::GateArgs;
 use super::{Exit, Terminal, session};
 use crate::base::{Result, phrasing};
 use crate::check::{Comparison, Filter};
-use crate::command::session::{WriteMode, Session};
+use crate::command::session::{Session, WriteMode};
 use crate::report::{self, Report};
 use crate::write::Unfinished;
 

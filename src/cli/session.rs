@@ -6,7 +6,7 @@ use super::{Exit, Terminal};
 use crate::base::patch::Patch;
 use crate::base::{Result, phrasing};
 use crate::check::{Gate, Options};
-use crate::command::session::{WriteMode, CheckedPatch, Session};
+use crate::command::session::{CheckedPatch, Session, WriteMode};
 use crate::command::{Effects, Event, Outcome, Signature, Stop};
 use crate::config::Waiver;
 use crate::load;

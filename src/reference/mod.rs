@@ -77,11 +77,6 @@ impl Reference {
         self.place.span.start + start..self.place.span.end
     }
 
-    /// What tells a finding about it from those about others.
-    pub fn identity(&self) -> String {
-        format!("{} {}", self.place.path, self.written())
-    }
-
     /// Its file and the text of its line.
     pub fn line(&self) -> (&str, &str) {
         (&self.place.path, self.place.surroundings())

@@ -103,8 +103,8 @@ fn now_means_another(cx: &Context, place: &Place, Reassignment { from, to }: &Re
         Some(now) => format!("the record that it meant is now {} ({})", now.label, now.path),
         None => format!("the record that it meant is gone; correct this, or give {} a number of its own", to.path),
     };
-    let detail = format!("{} {} reassigned", place.path, place.quoted());
-    Some(Finding::new(place.clone(), message).warning().detail(detail).help(help))
+    let detail = format!("{} reassigned", place.quoted());
+    Some(Finding::new(place.clone(), message).warning().tied_to_file().detail(detail).help(help))
 }
 
 /// The finding for a citation that leads to no record, with the key that groups it with others of that record.
@@ -114,7 +114,7 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
         return None;
     }
     let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(citation.written()));
-    let found = Finding::new(citation.place.clone(), message).warning().detail(citation.identity());
+    let found = Finding::new(citation.place.clone(), message).warning().tied_to_file().detail(citation.written());
     if let Some(old) = cx.before().and_then(|before| before.cited(citation).first().copied()) {
         let help = match (later(cx, old), &citation.referent) {
             (Some(record), Referent::Path(_)) => format!("that record is now {}", record.path),

@@ -39,15 +39,14 @@ fn judge(cx: &Context, citation: &Reference) -> Option<Finding> {
     if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.line_says(SAYS_PROPOSED) {
         return None;
     }
-    let mut finding =
-        Finding::new(citation.place.clone(), format!("{} is cited, but it is only proposed", record.label))
-            .detail(citation.identity())
-            .related(record.status_place(), "proposed here")
-            .help(format!(
-                "run `adrgate accept {}` once it is agreed, or say here that it is a proposal",
-                paths::shell_word(&record.label)
-            ));
+    let finding = Finding::new(citation.place.clone(), format!("{} is cited, but it is only proposed", record.label))
+        .tied_to_file()
+        .detail(citation.written())
+        .related(record.status_place(), "proposed here")
+        .help(format!(
+            "run `adrgate accept {}` once it is agreed, or say here that it is a proposal",
+            paths::shell_word(&record.label)
+        ));
     // The record's own log says whether the rule is on.
-    finding.identity.log = Some(record.log);
-    Some(finding)
+    Some(finding.in_log(record.log))
 }

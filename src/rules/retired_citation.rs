@@ -53,7 +53,8 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     };
     let finding =
         Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
-    let finding = finding.detail(citation.identity()).related(record.status_place(), format!("{state} here"));
+    let finding =
+        finding.tied_to_file().detail(citation.written()).related(record.status_place(), format!("{state} here"));
     Some((record.path.clone(), finding.help(help)))
 }
 

@@ -4,7 +4,7 @@ use super::variable;
 use crate::base::Result;
 use crate::cli::options::{self, GateArgs};
 use crate::cli::{Exit, Terminal, fix};
-use crate::command::session::{WriteMode, Session, require_finished};
+use crate::command::session::{Session, WriteMode, require_finished};
 use crate::integration::commit_hook::HookReason;
 use crate::load;
 use crate::report::Report;
