@@ -134,7 +134,8 @@ impl FileChanges {
         answer
     }
 
-    /// The folder that has the most of `files`, which were removed from `dir`. The root has no name to write, so it is none.
+    /// The folder that has the most of `files`, which were removed from `dir`. The root has no name to write, so it is
+    /// none.
     pub(super) fn new_folder(
         &self,
         before: &Snapshot,

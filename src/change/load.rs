@@ -29,7 +29,8 @@ impl ChangeSet {
         let undone = LazyCell::new(|| FileChanges::new(&after.snapshot, &before.snapshot));
         let origin = |path: &str| undone.destination(&after.snapshot, &before.snapshot, path);
         let read = |side: &LocatedSide, translate: relocate::NewPath| {
-            // The settings may name a moved log's old folder or its new one, and must mean the same files on both sides.
+            // The settings may name a moved log's old folder or its new one, and must mean the same files on both
+            // sides.
             let settings = if logs.is_empty() && !follows_code {
                 Arc::clone(&judge.settings)
             } else {

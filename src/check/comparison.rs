@@ -48,7 +48,8 @@ pub trait Forge {
 #[derive(Default)]
 pub struct Comparison {
     pub after: Snapshot,
-    /// There is no before side in a whole-log check, and one for each parent of a merge. Blame is settled against the first.
+    /// There is no before side in a whole-log check, and one for each parent of a merge. Blame is settled against the
+    /// first.
     pub before: Vec<Snapshot>,
     /// The commits whose history the after side continues.
     pub heads: Vec<Commit>,
@@ -122,7 +123,8 @@ impl Comparison {
         Comparison::between(git, &[old], head, format!("{name} against {}, which the push overwrites", old.short()))
     }
 
-    /// Compares a commit with the point where it leaves `known`. What it merged in from `trunk` is not its doing either.
+    /// Compares a commit with the point where it leaves `known`. What it merged in from `trunk` is not its doing
+    /// either.
     pub fn departing(
         git: &Repository,
         name: &str,

@@ -55,7 +55,8 @@ struct EditJson<'a> {
     text: String,
 }
 
-/// The edits are in order and never touch, so that a program can apply them from the last. A repair that moves a file has none.
+/// The edits are in order and never touch, so that a program can apply them from the last. A repair that moves a file
+/// has none.
 fn edits(FileEdit { file, splices }: &FileEdit) -> Vec<EditJson<'_>> {
     let mut edits: Vec<EditJson> = Vec::new();
     for splice in splice::in_order(splices.clone()) {

@@ -272,7 +272,8 @@ fn no_successor(side: &Side, old: &Record, edges: &[&Edge]) -> Option<Finding> {
     )
 }
 
-/// A successor that cannot be resolved is another rule's finding, or lives elsewhere. One may also stand in what is unread.
+/// A successor that cannot be resolved is another rule's finding, or lives elsewhere. One may also stand in what is
+/// unread.
 fn may_name_one_unseen(side: &Side, old: &Record) -> bool {
     let document = &old.document;
     let is_unread =

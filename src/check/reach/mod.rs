@@ -19,7 +19,8 @@ use crate::rules::house_rule;
 use crate::snapshot::{Kind, Snapshot};
 
 impl Gate {
-    /// Whether the full check is sure to find nothing new. That check is sure to run, too, unless a view fails on the records.
+    /// Whether the full check is sure to find nothing new. That check is sure to run, too, unless a view fails on the
+    /// records.
     pub fn is_out_of_reach(&self, comparison: &Comparison) -> bool {
         let [before] = comparison.before.as_slice() else { return false };
         let after = &comparison.after;
@@ -87,7 +88,8 @@ impl ChangedFiles<'_> {
             && !Navigation::may_be(path)
     }
 
-    /// Whether a document outside the logs, such as a guide, is no new record, and every link into it still leads where it did.
+    /// Whether a document outside the logs, such as a guide, is no new record, and every link into it still leads where
+    /// it did.
     fn is_harmless_document(&self, path: &str) -> Result<bool> {
         let read = |snapshot| self.cache.document(snapshot, path, Keep::Metadata);
         if self.before.entry(path).is_none() {

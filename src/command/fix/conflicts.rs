@@ -14,7 +14,8 @@ use crate::load::Side;
 use crate::log::RecordId;
 use crate::snapshot::Kind;
 
-/// Resolves the conflicts in the files that are `wanted`, and has the draft start from there. Returns how many files that was.
+/// Resolves the conflicts in the files that are `wanted`, and has the draft start from there. Returns how many files
+/// that was.
 pub fn resolve(draft: &mut Draft, wanted: impl Fn(&str) -> bool) -> Result<usize> {
     let side = draft.side()?;
     let is_plain_file = |path: &str| side.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File);

@@ -1,4 +1,5 @@
-//! A temporary repository for looking at a remote's file names, so that a checkout gains no ref, setting or shallow edge.
+//! A temporary repository for looking at a remote's file names, so that a checkout gains no ref, setting or shallow
+//! edge.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -196,7 +196,8 @@ impl Push {
                 return Comparison::overwriting(git, &self.branch, history.head, old);
             }
         }
-        // The trunk or the old commit will do. With neither, only a full clone proves that there is nothing to compare with.
+        // The trunk or the old commit will do. With neither, only a full clone proves that there is nothing to compare
+        // with.
         if trunk.is_none() && before.is_none() && git.is_shallow() {
             if self.before.is_some() {
                 return Err(unreachable_base("the commit before the push"));

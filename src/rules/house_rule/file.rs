@@ -11,7 +11,8 @@ use crate::document::Document;
 use crate::markup::Markup;
 use crate::snapshot::{Content, Found, Snapshot};
 
-/// The files that a path or a glob stands for. A folder stands for its files, so that each that is added is a new finding.
+/// The files that a path or a glob stands for. A folder stands for its files, so that each that is added is a new
+/// finding.
 pub fn files_of<'a>(glob: &'a Glob, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a str> {
     let (file, folder) = match snapshot.find(glob.fixed_part()) {
         Found::File(_) | Found::Outside => (glob.is_literal().then_some(glob.text.as_str()), None),
