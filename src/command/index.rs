@@ -15,8 +15,9 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
     for log in side.logs.keys() {
         draft.require_reachable_index(log)?;
     }
+    let bad_markers = |path| refuse(&side, &rules::index_markers::RULE, path, "has markers that do not pair up");
     if let Some(view) = side.views().iter().find(|view| view.extent.is_err()) {
-        return Err(refuse(&side, &rules::index_markers::RULE, view.path(), "has markers that do not pair up"));
+        return Err(bad_markers(view.path()));
     }
     let mut count = side.views().len();
     for index in side.indexes() {
@@ -25,12 +26,7 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
             return Err(refuse(&side, &rules::unreadable_record::RULE, &index.page.path, why));
         }
         if index.marker_fault.is_some() {
-            return Err(refuse(
-                &side,
-                &rules::index_markers::RULE,
-                &index.page.path,
-                "has markers that do not pair up",
-            ));
+            return Err(bad_markers(&index.page.path));
         }
         let mut splices = Vec::new();
         for region in &index.regions {

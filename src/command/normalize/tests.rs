@@ -5,18 +5,20 @@ use crate::base::words;
 use crate::config::profile;
 use crate::testing::seeded;
 
-fn restructured(original: &Document) -> (String, Vec<String>) {
-    let order: Vec<String> =
-        profile::built_in(PROFILE).unwrap().sections.iter().map(|name| name.first().to_owned()).collect();
-    (
-        restructure::restructure(
-            &restructure::tidy(original, "adr/001-x.md", &Default::default()),
-            "ADR-001",
-            &order,
-            false,
-        ),
-        order,
-    )
+fn order() -> Vec<String> {
+    profile::built_in(PROFILE).unwrap().sections.iter().map(|name| name.first().to_owned()).collect()
+}
+
+fn tidied(original: &Document) -> Document {
+    restructure::tidy(original, "adr/001-x.md", &Default::default())
+}
+
+fn restructured(original: &Document) -> String {
+    restructure::restructure(&tidied(original), "ADR-001", &order(), false)
+}
+
+fn verdict(original: &Document, result: &str) -> std::result::Result<(), String> {
+    proof::verify(original, &tidied(original), &Document::parse(result, Markup::Markdown), &order())
 }
 
 fn documents() -> impl Strategy<Value = String> {
@@ -58,8 +60,8 @@ proptest! {
     #[test]
     fn generated_documents_keep_every_word(text in documents()) {
         let original = Document::parse(&text, Markup::Markdown);
-        let (result, order) = restructured(&original);
-        prop_assert_eq!(proof::verify(&original, &restructure::tidy(&original, "adr/001-x.md", &Default::default()), &Document::parse(&result, Markup::Markdown), &order), Ok(()), "{}", result);
+        let result = restructured(&original);
+        prop_assert_eq!(verdict(&original, &result), Ok(()), "{}", result);
         for word in words::split(&text).filter(|word| *word != "1") {
             prop_assert!(result.to_lowercase().contains(&word.to_lowercase()), "{} is gone", word);
         }
@@ -70,7 +72,7 @@ proptest! {
 fn the_proof_catches_a_lossy_rewrite() {
     let text = "# ADR-001: X\n\nStatus: Accepted\n\n## Context\n\nWe do not shard.\n\n```\na  b\n```\n\nSee [it](https://a.example).\n";
     let original = Document::parse(text, Markup::Markdown);
-    let (faithful, order) = restructured(&original);
+    let faithful = restructured(&original);
     for (kept, lossy, reason) in [
         ("do not shard", "do shard", "`We do not shard.` would be lost"),
         ("We do not", "not We do", "would be lost"),
@@ -79,12 +81,7 @@ fn the_proof_catches_a_lossy_rewrite() {
         ("## Rationale", "## Reasons", "in order"),
         ("**Version:** 1.0", "Version 1.0", "header"),
     ] {
-        let verdict = proof::verify(
-            &original,
-            &restructure::tidy(&original, "adr/001-x.md", &Default::default()),
-            &Document::parse(&faithful.replace(kept, lossy), Markup::Markdown),
-            &order,
-        );
+        let verdict = verdict(&original, &faithful.replace(kept, lossy));
         assert!(verdict.as_ref().is_err_and(|why| why.contains(reason)), "{lossy}: {verdict:?}");
     }
 }
