@@ -55,16 +55,10 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_FOOTNOTES);
 
-/// Guesses that save the lists from growing step by step.
-const USUAL_BLOCK_BYTES: usize = 100;
-const USUAL_HEADINGS: usize = 16;
-
 /// The parser is given `source`, which stands for as many bytes of `text` from `base` on.
 pub(super) fn read(text: &str, base: usize, source: &str) -> Body {
     let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
     let mut reader = MarkdownReader { text, base, ..MarkdownReader::default() };
-    reader.out.body.blocks.reserve(source.len() / USUAL_BLOCK_BYTES);
-    reader.out.body.headlines.reserve(USUAL_HEADINGS.min(source.len() / USUAL_BLOCK_BYTES));
     // Most events are lines of plain words, and the breaks between them. Those that touch make one run.
     let mut words = 0..0;
     while let Some((event, span)) = events.next() {
