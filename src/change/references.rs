@@ -7,7 +7,8 @@ use foldhash::HashSet;
 use super::ChangeSet;
 use crate::base::{Result, Span, Splice, paths, span};
 use crate::config::Glob;
-use crate::log::{Destination, Page, Record, links};
+use crate::index::Navigation;
+use crate::log::{Destination, LogId, Page, Record, links};
 use crate::markup::Link;
 use crate::reference::{self, Reference, Referent, Rewriter, Scan, Scanner, Setting, fixed_part, is_glob};
 use crate::snapshot::Found;
@@ -96,6 +97,13 @@ impl ChangeSet {
             }
         }
         gone
+    }
+
+    /// Whether `navigation` listed nearly all of a log before the change. A batch of new records must not turn a site's
+    /// full list into a selection.
+    pub fn listed_nearly_all(&self, navigation: &Navigation, log: LogId) -> bool {
+        let old = self.before.navigation().iter().find(|old| old.path == navigation.path);
+        old.zip(self.earlier_log(log)).is_some_and(|(old, log)| old.lists_nearly_all(&self.before, log))
     }
 
     /// The entries of sites' navigation that named a record before the change, and name none now. A site names its

@@ -120,16 +120,8 @@ pub fn follow(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
 fn not_in_navigation(change: &ChangeSet) -> impl Iterator<Item = (&Navigation, &Record)> {
     let added = change.after.records.iter().filter(|record| change.earlier(record).is_none());
     added.flat_map(move |record| {
-        let listed_all = move |path: &str| {
-            let mut old = change.before.navigation().iter().filter(|old| old.path == path);
-            change.earlier_log(record.log).is_some_and(|log| old.any(|old| old.lists_nearly_all(&change.before, log)))
-        };
-        change
-            .after
-            .navigation()
-            .iter()
-            .filter(move |it| !it.lists(record) && listed_all(&it.path))
-            .map(move |it| (it, record))
+        let lacking = change.after.navigation().iter().filter(move |it| !it.lists(record));
+        lacking.filter(move |it| change.listed_nearly_all(it, record.log)).map(move |it| (it, record))
     })
 }
 

@@ -1,6 +1,6 @@
 //! Which docs site publishes a file.
 
-use crate::base::paths;
+use crate::base::{self, paths};
 use crate::config::Glob;
 use crate::markup::links::SiteBuilder;
 use crate::snapshot::{Content, Snapshot};
@@ -129,7 +129,7 @@ impl SiteLayout {
 /// The relative paths that follow `key`. Settings are a program, or YAML with tags for Python, so they are not parsed.
 pub(super) fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<String> {
     let Ok(Some(Content::Bytes(bytes))) = snapshot.read_followed(settings) else { return Vec::new() };
-    let text = String::from_utf8_lossy(&bytes);
+    let text = base::decode(bytes).text;
     let mut found = Vec::new();
     for line in text.lines().filter(|line| !line.trim_start().starts_with(['#', '/', '*'])) {
         for rest in line.split(key).skip(1) {
@@ -146,7 +146,7 @@ pub(super) fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<Stri
 
 /// Whether MkDocs' `exclude_docs`, which has the form of a `.gitignore`, takes a page out of the site.
 fn is_excluded(snapshot: &Snapshot, settings: &str, page: &str) -> bool {
-    let text = format!("\n{}", String::from_utf8_lossy(&snapshot.bytes(settings).unwrap_or_default()));
+    let text = format!("\n{}", &**base::decode(snapshot.bytes(settings).unwrap_or_default()).text);
     let Some((_, rest)) = text.split_once("\nexclude_docs:") else { return false };
     let lines = rest.lines().take_while(|line| line.is_empty() || line.starts_with(' '));
     let mut is_excluded = false;

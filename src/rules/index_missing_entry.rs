@@ -55,7 +55,9 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn not_in_navigation(cx: &Context, log: &Log) -> Vec<Finding> {
     let mut findings = Vec::new();
     for navigation in cx.after.navigation() {
-        if !navigation.lists_nearly_all(cx.after, log) && !listed_nearly_all(cx, &navigation.path, log) {
+        if !navigation.lists_nearly_all(cx.after, log)
+            && !cx.change.is_some_and(|change| change.listed_nearly_all(navigation, log.at))
+        {
             continue;
         }
         for record in cx.after.records_of(log).iter().filter(|record| !navigation.lists(record)) {
@@ -67,14 +69,6 @@ fn not_in_navigation(cx: &Context, log: &Log) -> Vec<Finding> {
         }
     }
     findings
-}
-
-/// A batch of new records must not turn a site's full list into a selection.
-fn listed_nearly_all(cx: &Context, path: &str, log: &Log) -> bool {
-    let (Some(before), Some(old_log)) = (cx.before(), cx.change.and_then(|change| change.earlier_log(log.at))) else {
-        return false;
-    };
-    before.navigation().iter().any(|old| old.path == path && old.lists_nearly_all(before, old_log))
 }
 
 fn missing(cx: &Context, index: &Index) -> Vec<Finding> {

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
+use crate::base;
 use crate::markup::links::Aim;
 use crate::markup::{LinkKind, Markup};
 use crate::snapshot::{ContentKey, Snapshot};
@@ -50,5 +51,5 @@ fn declared(snapshot: &Snapshot, path: &str, markup: Markup) -> Arc<[String]> {
 
 fn read(snapshot: &Snapshot, path: &str, markup: Markup) -> Arc<[String]> {
     let Some(bytes) = snapshot.bytes(path) else { return Arc::default() };
-    markup.syntax().aliases(&String::from_utf8_lossy(&bytes)).into()
+    markup.syntax().aliases(&base::decode(bytes).text).into()
 }
