@@ -46,7 +46,8 @@ while IFS= read -r word; do
 done <<<"$words"
 
 if ! is_on open-pull-requests "$INPUT_OPEN_PULL_REQUESTS"; then
-  unset ADRGATE_GITHUB_TOKEN
+  # On a push, adrgate may have to ask which pull request a commit came from.
+  [ "${GITHUB_EVENT_NAME:-}" = push ] || unset ADRGATE_GITHUB_TOKEN
 elif [ -z "$BASE_REF" ]; then
   echo "The open-pull-requests input does not apply, because this event is not a pull request."
 else

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +14,7 @@ BASIC = base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 # Enterprise Server's prefix. A link to another page names the repository by its id.
 API = "/api/v3"
 BY_NAME, BY_ID = f"{API}/repos/{REPOSITORY}/pulls", f"{API}/repositories/42/pulls"
+OF_COMMIT = re.compile(f"{API}/repos/{REPOSITORY}/commits/([0-9a-f]+)/pulls")
 
 
 class GitHub(ThreadingHTTPServer):
@@ -60,6 +62,8 @@ class Handler(BaseHTTPRequestHandler):
     def page(self, url):
         if self.headers["Authorization"] != f"Bearer {TOKEN}":
             return 401, {"message": "Bad credentials"}, {}
+        if match := OF_COMMIT.fullmatch(url.path):
+            return 200, [pull for pull in self.server.pulls if match[1] in pull.get("commits", [])], {}
         if url.path not in (BY_NAME, BY_ID):
             return 404, {"message": "Not Found"}, {}
         query = dict(parse_qsl(url.query))

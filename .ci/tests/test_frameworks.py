@@ -70,8 +70,11 @@ class Framework:
         self.assertIn("record-removed", self.git("push", "--force", status=1))
         self.git("push", "--force", "origin", "main:topic")
 
-    def test_install_sees_that_the_configuration_runs_adrgate(self):
-        self.assertEqual(self.call("adrgate", "hook", "install").count("already runs adrgate"), 3)
+    def test_install_closes_the_gap_of_a_push_of_several_refs(self):
+        self.assertEqual(self.call("adrgate", "hook", "install").count("already runs adrgate"), 2)
+        self.git("branch", "a-sound", self.commit(GOOD))
+        self.git("branch", "b-broken", self.commit({FIRST: None}))
+        self.assertIn("record-removed", self.git("push", "origin", "a-sound", "b-broken", status=1))
 
     def test_a_push_of_the_root_commit_is_checked(self):
         self.git("init", "--bare", self.dir / "empty.git")

@@ -1,4 +1,4 @@
-"""The action's `open-pull-requests`, against a mock of GitHub."""
+"""What the action asks about pull requests, against a mock of GitHub."""
 
 import shutil
 
@@ -19,7 +19,7 @@ def moves(old, new):
     return {f"docs/adr/{old}.md": None, f"docs/adr/{new}.md": record(old[5:].title())}
 
 
-class OpenPullRequests(test_action.Job):
+class OnGitHub(test_action.Job):
     def setUp(self):
         super().setUp()
         self.env = {name: value for name, value in self.env.items() if not name.lower().endswith("_proxy")}
@@ -42,6 +42,51 @@ class OpenPullRequests(test_action.Job):
         (self.dir / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
         (self.dir / "bin" / name).chmod(0o755)
 
+
+class Pushes(OnGitHub):
+    GUARDED = {".adrgate.yml": "needs-record: [infra]\n", "infra/db.tf": "1\n"}
+
+    def rebased(self, files, message, body=None):
+        """Pull request 7 as "Rebase and merge" lands it: with new commits, and without the empty one."""
+        self.git("switch", "--create", "topic")
+        self.commit(files, "Change")
+        self.commit({}, message)
+        self.git("push", "origin", "HEAD:refs/pull/7/head")
+        self.git("switch", "main")
+        commit = self.commit(files, "Change, rebased")
+        self.github.pulls.append({"number": 7, "title": "Change", "body": body, "commits": [commit]})
+        self.push("main", self.start, commit)
+
+    def test_a_direct_push_is_judged_in_full(self):
+        self.push("main", self.start, self.commit(self.GUARDED, "Mend the database (#3)"))
+        self.check(1, ["missing-decision"])
+        self.assertNotIn(TOKEN, self.log)
+
+    def test_a_merged_pull_request_keeps_its_description(self):
+        self.rebased(self.GUARDED, "More", body="This follows ADR-0001.")
+        self.assertEqual(self.check(0, [])["warnings"], "0")
+
+    def test_a_rebase_keeps_the_trailer_of_its_empty_commit(self):
+        self.rebased(test_action.REWORDED, "Agreed\n\nAdrgate-Allow: frozen-edit")
+        self.check(0, [], deny_warnings="true")
+
+    def test_a_rebase_of_what_was_never_waived_fails(self):
+        self.rebased(test_action.REWORDED, "More")
+        self.check(1, ["frozen-edit"])
+
+    def test_it_only_warns_where_github_does_not_say(self):
+        self.push("main", self.start, self.commit(self.GUARDED))
+        self.github.replies = [REFUSED]
+        self.check(0, [])
+        self.assertIn(PERMISSION, self.log)
+
+    def test_a_sound_push_asks_nothing(self):
+        self.push("main", self.start, self.commit(test_action.GOOD))
+        self.check(0, [])
+        self.assertEqual(self.github.listings, [])
+
+
+class OpenPullRequests(OnGitHub):
     def listed(self, number, base="main", state="open"):
         self.github.pulls.append({"number": number, "state": state, "base": {"ref": base}, "body": 'A "number": 1'})
 

@@ -21,11 +21,11 @@ impl ChangeSet {
 
         let is_trusted = loader.scope.trusted_config;
         let judge = if is_trusted { &before } else { &after };
-        // A check whose `file` follows a move of code must find its old faults on the before side.
-        let follows_code = !is_trusted
-            && !files.removed.is_empty()
+        // A check whose `file` follows a move of code must mean the same files on both sides.
+        let follows_code = !files.removed.is_empty()
             && files.has(config::FILE)
-            && after.settings.checks().any(|check| check.file.is_some());
+            && judge.settings.checks().any(|check| check.file.is_some());
+        let destination = |path: &str| files.destination(&before.snapshot, &after.snapshot, path);
         let undone = LazyCell::new(|| FileChanges::new(&after.snapshot, &before.snapshot));
         let origin = |path: &str| undone.destination(&after.snapshot, &before.snapshot, path);
         let read = |side: &LocatedSide, translate: relocate::NewPath| {
@@ -46,9 +46,13 @@ impl ChangeSet {
                 side.settings.entry_for(dir).filter(|_| is_deleted)
             })
         };
-        let after_side = read(&after, &|path| logs.new_path(&after.snapshot, path))?;
+        let after_side = read(&after, &|path| {
+            let moved_code = || relocate::by_fixed_part(path, &destination).filter(|_| follows_code && is_trusted);
+            logs.new_path(&after.snapshot, path).or_else(moved_code)
+        })?;
         let before_side = read(&before, &|path| {
-            logs.backward(path).or_else(|| relocate::by_fixed_part(path, &origin).filter(|_| follows_code))
+            logs.backward(path)
+                .or_else(|| relocate::by_fixed_part(path, &origin).filter(|_| follows_code && !is_trusted))
         })?;
         if let Err(error) = after_side.require_working_views() {
             // Trusted settings may hold a broken view, and the change that repairs it must be able to pass.

@@ -87,7 +87,7 @@ impl<'a> Allowances<'a> {
         let Some(rule) = finding.rule else { return false };
         let (path, mut is_covered) = (&finding.place.path, false);
         for (entry, is_used) in self.side.settings.allow.iter().zip(&mut self.entries) {
-            if finding.is_waived_by(&entry.rule) && entry.path.as_ref().is_none_or(|glob| glob.covers(path)) {
+            if entry.covers(Some(rule), finding.check.as_deref(), path) {
                 (*is_used, is_covered) = (true, true);
             }
         }

@@ -1,7 +1,8 @@
 //! Chooses the sides that a run compares.
 
-use super::Run;
-use crate::base::{Error, Result, RuleId};
+use super::PullRemarks;
+use crate::base::{Error, Result};
+use crate::config::Waiver;
 use crate::load::Side;
 use crate::log::BranchNumbers;
 use crate::numbering::outside;
@@ -33,7 +34,7 @@ impl Selection {
 /// A commit, and the rules that its message waives.
 pub struct Trailer {
     pub commit: Commit,
-    pub rules: Vec<RuleId>,
+    pub rules: Vec<Waiver>,
 }
 
 /// What the host of the repository knows of a change. Each answer may need a fetch, so it is asked for only at need.
@@ -41,8 +42,8 @@ pub trait Forge {
     /// The numbers that other open pull requests hold in the logs of `side`, which is compared with `bases`.
     fn rival_tips(&self, git: &Repository, side: &Side, bases: &[Commit]) -> Result<Vec<BranchNumbers>>;
 
-    /// Excuses the findings that were waived in the pull request that `head` came from.
-    fn excuse(&self, run: &mut Run, git: &Repository, head: Commit);
+    /// What was said in the pull requests that the change up to `head` came from, if it may have come from any.
+    fn pull_remarks(&self, git: &Repository, head: Commit) -> Option<PullRemarks>;
 }
 
 #[derive(Default)]
@@ -241,10 +242,10 @@ impl Comparison {
 }
 
 /// The rules that a message's trailers name. Any line counts, because a squash merge buries trailers in the middle.
-pub fn waived_by(message: &str) -> Vec<RuleId> {
+pub fn waived_by(message: &str) -> Vec<Waiver> {
     let fields = message.lines().skip(1).filter_map(|line| line.split_once(':'));
     let values = fields.filter(|(key, _)| key.eq_ignore_ascii_case(TRAILER)).map(|(_, value)| value.trim());
-    values.flat_map(|value| value.split([',', ' '])).filter_map(|name| RuleId::parse(name).ok()).collect()
+    values.flat_map(|value| value.split([',', ' '])).filter_map(|name| Waiver::parse(name).ok()).collect()
 }
 
 fn is_trunk(git: &Repository, commit: Commit) -> bool {

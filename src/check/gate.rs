@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
 use crate::change::ChangeSet;
 use crate::check::{self, Check, Comparison, RecordChange, Verdict, require, subtract};
-use crate::config::{self, Waivers, profile};
+use crate::config::{self, Switch, Waivers, profile};
 use crate::document::vocabulary::folders;
 use crate::finding::Finding;
 use crate::load::{Loader, Scope, Side};
@@ -47,6 +47,12 @@ fn is_itself_a_log(workspace: &Workspace) -> bool {
     workspace.git.is_none()
         && workspace.root.file_name().is_some_and(|name| folders::is_log_name(&name.to_string_lossy()))
         && !workspace.root.join(config::FILE).exists()
+}
+
+/// Whether the settings give a citation rule a level, which a check of the whole logs then owes them.
+fn has_citation_levels(side: &Side) -> bool {
+    let mut levels = side.logs.iter().flat_map(|log| &log.policy.rules);
+    levels.any(|(rule, level)| rule.mode().is_about_citations() && *level != Switch::Off)
 }
 
 /// A checked comparison, which every report is made from.
@@ -122,7 +128,11 @@ impl Gate {
     pub fn new(options: Options) -> Gate {
         let scope =
             Scope { logs: options.logs.clone(), profile: options.profile, trusted_config: options.trusted_config };
-        Gate { options, loader: Loader::new(scope), today: OnceLock::new() }
+        Gate::with_loader(options, Loader::new(scope))
+    }
+
+    pub(super) fn with_loader(options: Options, loader: Loader) -> Gate {
+        Gate { options, loader, today: OnceLock::new() }
     }
 
     /// Reads other logs, or reads them under another profile, from here on.
@@ -180,6 +190,20 @@ impl Gate {
     }
 
     pub fn run(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
+        let mut run = self.judge(comparison, git)?;
+        if self.options.trusted_config {
+            self.note_ignored_waivers(&mut run, comparison, git);
+        } else {
+            self.judge_by_former_settings(&mut run, comparison, git);
+        }
+        if let Some(git) = git {
+            self.excuse_by_pull_requests(&mut run, comparison, git);
+        }
+        Ok(run)
+    }
+
+    /// The run under one side's settings.
+    pub(super) fn judge(&self, comparison: &Comparison, git: Option<&Repository>) -> Result<Run> {
         let Some(git) = git else { return self.run_with(comparison, OtherBranches::default()) };
         let branches = OtherBranches {
             rivals: &|side| comparison.rival_tips(git, side),
@@ -190,9 +214,6 @@ impl Gate {
         // Under trusted settings, a change cannot waive anything for itself.
         if !self.options.trusted_config {
             self.apply_trailers(&mut run, comparison, git)?;
-            if let (Some(forge), Some(&head)) = (&comparison.forge, comparison.heads.first()) {
-                forge.excuse(&mut run, git, head);
-            }
         }
         Ok(run)
     }
@@ -236,12 +257,15 @@ impl Gate {
             Some(change) => (Arc::clone(&change.after), change.scan(self.options.citations)?),
             None => {
                 let side = Arc::new(self.loader.side(comparison.after.clone())?);
-                let scan =
-                    if self.options.citations { Scanner::new(&side, None).scan_everything()? } else { Scan::default() };
+                let is_asked = self.options.citations || has_citation_levels(&side);
+                let scan = if is_asked { Scanner::new(&side, None).scan_everything()? } else { Scan::default() };
                 (side, scan)
             }
         };
-        self.require_waived_checks(&after)?;
+        // A change to the settings may need to waive a check that it deletes.
+        if !change.as_ref().is_some_and(ChangeSet::touches_settings) {
+            self.require_waived_checks(&after)?;
+        }
         // Reading other branches is slow, and only a new number can collide with theirs.
         let tips = if change.as_ref().is_some_and(ChangeSet::takes_a_number) {
             (branches.rivals)(&after)?

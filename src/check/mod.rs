@@ -2,10 +2,13 @@
 
 mod allow;
 pub mod audit;
+pub mod baseline;
 pub mod changes;
 pub mod comparison;
+mod former;
 pub mod gate;
 mod offers;
+mod pulls;
 mod reach;
 pub mod require;
 mod settled;
@@ -32,6 +35,7 @@ use crate::rules::{self, Context, Mode, Remarks, Rule};
 pub use changes::{ChangeKind, RecordChange};
 pub use comparison::{Comparison, Selection};
 pub use gate::{Filter, Gate, Options, Run};
+pub use pulls::PullRemarks;
 
 #[derive(Clone, Copy)]
 pub struct Check<'a> {
@@ -109,6 +113,7 @@ impl<'a> Check<'a> {
         Keys::assign(self.after, &mut findings);
         Keys::assign(self.after, &mut allowed);
         findings.sort_by(|a, b| order(a).cmp(&order(b)));
+        allowed.extend(baseline::take_listed(self.after, self.change, self.is_trusted, &mut findings));
         let mut verdict = Verdict { findings, allowed, conventions, unread: unread.into_inner().unwrap_or_default() };
         self.offer_numbers(&mut verdict, &NO_OUTSIDE_NUMBERS);
         verdict

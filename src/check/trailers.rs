@@ -63,7 +63,8 @@ fn quotes_the_same(a: &Finding, b: &Finding) -> bool {
 }
 
 fn names(trailer: &Trailer, finding: &Finding) -> bool {
-    !finding.is_old && finding.rule.is_some_and(|rule| trailer.rules.contains(&rule) && rule.mode() == Mode::Change)
+    let is_about_change = finding.rule.is_some_and(|rule| rule.mode() == Mode::Change);
+    !finding.is_old && is_about_change && trailer.rules.iter().any(|name| finding.is_waived_by(name))
 }
 
 fn noted(mut finding: Finding, note: &str) -> Finding {
@@ -131,7 +132,8 @@ impl Half {
         let scan = change.scan(false)?;
         let check =
             Check { tips: &tips, scan: Some(&scan), remarks: Some(&whole.remarks), ..Check::of_change(&change) };
-        let named = rules::ALL.iter().filter(|rule| rule.mode == Mode::Change && trailer.rules.contains(&rule.id));
+        let named =
+            rules::ALL.iter().filter(|rule| rule.mode == Mode::Change && trailer.rules.contains(&rule.id.into()));
         let findings = named.flat_map(|rule| check.ask(rule)).map(|finding| (finding.key.clone(), finding)).collect();
         Ok(Half { findings, change })
     }

@@ -17,7 +17,7 @@ pub struct InitArgs {
     /// Add a short block on the log to a contributor's or an agent's guide, such as AGENTS.md (repeatable)
     #[arg(long, value_name = "FILE")]
     pointer: Vec<PathBuf>,
-    /// Only add an allowance to .adrgate.yml for each error that stands today, so that a check of the whole log passes
+    /// Only write the errors that stand today into .adrgate-baseline, so that a check of the whole log passes
     #[arg(long, conflicts_with_all = ["pointer", "profile"])]
     allow_existing: bool,
     #[command(flatten)]
@@ -33,8 +33,7 @@ impl InitArgs {
         let profile = self.write.logs.profile.take();
         let session = self.write.open()?;
         if self.allow_existing {
-            let date = self.signature.sign(&session).date;
-            return self.write.conclude(&session, session.plan_allowances(&date), terminal);
+            return self.write.conclude(&session, session.plan_baseline(), terminal);
         }
         let guides = self.pointer.iter().map(|file| session.workspace.path(file)).collect::<Result<Vec<_>>>()?;
         let init = Init { profile: profile.as_deref(), guides: &guides };

@@ -236,13 +236,6 @@ impl<'a> Draft<'a> {
         escaping.map_or(Ok(()), |(path, _)| Err(symlink(path)))
     }
 
-    /// What a check of the whole logs finds, with the changes so far. What is waived for this run alone is included.
-    pub fn findings(&mut self) -> Result<Vec<Finding>> {
-        let side = self.side()?;
-        let is_partial = !self.loader.scope.logs.is_empty();
-        Ok(Check { today: self.today, is_partial, ..Check::whole(&side) }.run().findings)
-    }
-
     /// What the changes since `before` introduce, at any level.
     pub fn introduced(&mut self, before: &Arc<Side>, tips: &[BranchNumbers]) -> Result<Vec<Finding>> {
         let mut findings = self.findings_since(before, tips)?;

@@ -1,6 +1,5 @@
 //! What a command did, or left for its user to do. `report::advice` puts it into words.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::base::{Place, phrasing};
@@ -199,14 +198,16 @@ pub enum Event {
     NamedByDate,
     /// `init` is through.
     Initialised,
-    /// The settings now let today's errors through. `by_rule` counts them, and `--fix` could have repaired `fixable`.
-    ErrorsAllowed {
-        by_rule: BTreeMap<String, usize>,
-        allowances: usize,
-        fixable: usize,
+    /// The baseline now lets these errors through. With none, it was not written.
+    BaselineWritten {
+        errors: Vec<Finding>,
     },
-    NothingToAllow,
-
+    /// The baseline was there already. `others` are the errors that it does not hold.
+    BaselinePruned {
+        dropped: usize,
+        kept: usize,
+        others: Vec<Finding>,
+    },
     NoDecisions {
         plan: String,
     },

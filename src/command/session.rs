@@ -93,26 +93,11 @@ impl Session {
         draft.finish(&[])
     }
 
-    /// Allows the errors that stand on `date`. Only the settings change, so a conflict in an index is not resolved.
-    pub fn plan_allowances(&self, date: &str) -> Outcome<CheckedPatch> {
+    /// Writes down the errors that stand. Only the baseline changes, so a conflict in an index is not resolved.
+    pub fn plan_baseline(&self) -> Outcome<CheckedPatch> {
         let mut draft = self.gate.draft(self.gate.side_with_records(self.workspace.work_tree()?)?);
-        self.require_log_found_under_settings(&draft.start)?;
-        init::allow_existing(&mut draft, date)?;
+        init::allow_existing(&mut draft, &self.gate.options)?;
         draft.into_patch()
-    }
-
-    /// Outside git, the current folder is taken for the log only while it holds no settings.
-    fn require_log_found_under_settings(&self, side: &Side) -> Result<()> {
-        let is_itself_the_log = self.workspace.git.is_none() && self.gate.options.logs.iter().any(String::is_empty);
-        let is_declared = [config::FILE, config::DIR_FILE].iter().any(|file| side.snapshot.entry(file).is_some());
-        if is_itself_the_log && !is_declared {
-            return Err(Error::new(format!(
-                "with a {} in it, this folder would no longer be taken for a log",
-                config::FILE
-            ))
-            .help("run the command from the project's root folder"));
-        }
-        Ok(())
     }
 
     /// Writes the patch. A dry run stops short of that, but meets the same refusals.

@@ -9,10 +9,9 @@ use compact_str::CompactString;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
-use super::Globs;
 use super::values::{self, Switch};
+use super::{Globs, SectionName};
 use crate::base::{phrasing, words};
-use crate::document::vocabulary;
 
 pub use expression::Expression;
 pub(super) use mistakes::validate;
@@ -28,7 +27,7 @@ pub struct CheckSettings {
     /// A field, wherever a record keeps it; or `title`, `status`, `date` or `filename`.
     pub field: Option<FieldKey>,
     /// A section's heading, or a list of which any one will do.
-    pub section: Option<Sections>,
+    pub section: Option<SectionName>,
     /// Other files: a path or a glob from the repository root, or a list of them, in which `!` excludes.
     pub file: Option<Globs>,
     /// A Jinja expression that must be true of each record `r`.
@@ -109,16 +108,12 @@ pub enum Within {
     Prose,
 }
 
-/// The name of a field or a section, with the folded key that finds it.
+/// The name of a field, with the folded key that finds it.
 #[derive(Debug, Clone)]
 pub struct FieldKey {
     pub written: String,
     pub key: CompactString,
 }
-
-/// Headings, of which any one will do.
-#[derive(Debug, Clone)]
-pub struct Sections(pub Vec<FieldKey>);
 
 /// One value, or a list of at least one.
 #[derive(Debug, Clone)]
@@ -154,20 +149,6 @@ impl<'de> Deserialize<'de> for FieldKey {
             }
             Ok(FieldKey { written: name.to_owned(), key })
         })
-    }
-}
-
-impl<'de> Deserialize<'de> for Sections {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let names = Words::deserialize(deserializer)?.0.into_iter();
-        Ok(Sections(names.map(|written| FieldKey { key: vocabulary::section_key(&written), written }).collect()))
-    }
-}
-
-impl Sections {
-    /// Whether a heading with this key is one of them. A name that ends in `*` is only its opening.
-    pub fn has_key(&self, key: &str) -> bool {
-        self.0.iter().any(|name| name.key == key || name.written.ends_with('*') && key.starts_with(name.key.as_str()))
     }
 }
 

@@ -30,9 +30,15 @@ pub use values::{Glob, Globs, Switch};
 pub use waiver::{Waiver, Waivers};
 
 pub const FILE: &str = ".adrgate.yml";
+pub const BASELINE_FILE: &str = ".adrgate-baseline";
 pub const LOG4BRAINS_FILE: &str = ".log4brains.yml";
 pub const DIR_FILE: &str = ".adr-dir";
 const MISSPELLED_FILES: [&str; 3] = [".adrgate.yaml", "adrgate.yml", "adrgate.yaml"];
+
+/// Whether `path` holds adrgate's own rules or findings, which spell out what other files may not.
+pub fn is_own_file(path: &str) -> bool {
+    path == FILE || path == BASELINE_FILE
+}
 
 /// Settings for adrgate, read from `.adrgate.yml` at the root of the repository.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -65,6 +71,13 @@ pub struct Allowance {
     #[serde(deserialize_with = "values::reason")]
     #[expect(dead_code, reason = "required of the writer, for the next reader")]
     pub reason: String,
+}
+
+impl Allowance {
+    /// Whether it lets through a finding of this rule and check, in the file at `path`.
+    pub fn covers(&self, rule: Option<RuleId>, check: Option<&str>, path: &str) -> bool {
+        self.rule.covers(rule, check) && self.path.as_ref().is_none_or(|glob| glob.covers(path))
+    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

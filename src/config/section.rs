@@ -14,7 +14,11 @@ pub struct SectionName {
 
 #[derive(Debug, Clone)]
 struct HeadingName {
+    written: String,
+    /// The heading without the marks around it.
     text: String,
+    /// The level that leading `#` marks demand.
+    level: Option<u8>,
     key: CompactString,
     /// Whether it was written with a closing `*`, so that a heading may go on.
     is_opening: bool,
@@ -30,10 +34,22 @@ impl SectionName {
         self.spellings.iter().map(|spelling| spelling.text.as_str())
     }
 
+    /// The spellings as the settings have them.
+    pub fn written(&self) -> impl Iterator<Item = &str> {
+        self.spellings.iter().map(|spelling| spelling.written.as_str())
+    }
+
+    pub fn first_level(&self) -> Option<u8> {
+        self.spellings[0].level
+    }
+
+    /// The level that is demanded of a heading with this key, if any is.
+    pub fn level_for(&self, key: &str) -> Option<u8> {
+        self.spellings.iter().find(|spelling| spelling.has_key(key))?.level
+    }
+
     pub fn has_key(&self, key: &str) -> bool {
-        self.spellings
-            .iter()
-            .any(|spelling| spelling.key == key || spelling.is_opening && key.starts_with(spelling.key.as_str()))
+        self.spellings.iter().any(|spelling| spelling.has_key(key))
     }
 
     pub fn is_called(&self, name: &str) -> bool {
@@ -52,14 +68,28 @@ impl SectionName {
     }
 }
 
+impl HeadingName {
+    fn has_key(&self, key: &str) -> bool {
+        self.key == key || self.is_opening && key.starts_with(self.key.as_str())
+    }
+}
+
 impl<'de> Deserialize<'de> for HeadingName {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        checked(deserializer, "a heading", |text| {
-            let (is_opening, text) = (text.ends_with('*'), text.trim_end_matches('*').trim_end());
+        checked(deserializer, "a heading", |written| {
+            let unmarked = written.trim_start_matches('#');
+            let level = u8::try_from(written.len() - unmarked.len()).ok().filter(|level| (1..=6).contains(level));
+            let (is_opening, text) = (written.ends_with('*'), unmarked.trim_end_matches('*').trim());
             if text.is_empty() {
                 return Err("the heading is empty, expected a name such as `Context`".to_owned());
             }
-            Ok(HeadingName { text: text.to_owned(), key: vocabulary::section_key(text), is_opening })
+            Ok(HeadingName {
+                written: written.to_owned(),
+                text: text.to_owned(),
+                level,
+                key: vocabulary::section_key(text),
+                is_opening,
+            })
         })
     }
 }

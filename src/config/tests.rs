@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::checks::{Expression, FieldKey, Sections, Selection, Words};
+use super::checks::{Expression, FieldKey, Selection, Words};
 use super::values::ProfileName;
 use super::*;
 use crate::base::RuleId as RuleName;
@@ -29,7 +29,7 @@ schemas! {
     Waiver => {"type": "string", "anyOf": [{"enum": RuleName::names()}, {"pattern": "^house-rule/.+$"}]},
     Expression => {"type": "string", "minLength": 1},
     FieldKey => {"type": "string", "minLength": 1},
-    Sections => {"type": ["string", "array"], "items": {"type": "string"}, "minItems": 1},
+
     Words => {"type": ["string", "integer", "boolean", "array"], "items": {"type": ["string", "number", "boolean"]}, "minItems": 1},
     Selection => {"type": "object", "additionalProperties": {"type": ["string", "integer", "boolean", "array"]}},
     Glob => {"type": "string"},

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer};
 
 use super::values::checked;
-use super::{DIR_FILE, FILE, Settings};
+use super::{BASELINE_FILE, DIR_FILE, FILE, Settings};
 use crate::base::{Place, Span, Text, paths, phrasing};
 use crate::yaml::{self, Node};
 
@@ -79,7 +79,7 @@ fn writable_path(written: &str) -> Result<String, String> {
     if path.split('/').any(|part| is(part, ".git") || is(part, "git~1")) {
         return refuse("is inside .git");
     }
-    if is(&path, FILE) || is(paths::file_name(&path), DIR_FILE) {
+    if is(&path, FILE) || is(&path, BASELINE_FILE) || is(paths::file_name(&path), DIR_FILE) {
         return refuse("holds settings");
     }
     Ok(path)

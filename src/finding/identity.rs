@@ -42,6 +42,9 @@ pub struct Keys<'a> {
 }
 
 impl<'a> Keys<'a> {
+    /// What stands between the records of a finding that is about several.
+    pub const SUBJECT_SEPARATOR: &'static str = " + ";
+
     pub fn of(side: &'a Catalog) -> Keys<'a> {
         let mut keys = Keys { side, titles: HashMap::default(), stems: HashMap::default() };
         for record in &side.records {
@@ -86,9 +89,8 @@ impl<'a> Keys<'a> {
         } else if records.is_empty() || !index.is_empty() {
             parts.push(paths::join(log.map_or("", |log| &self.side.logs[log].dir), index));
         }
-        parts.insert(0, finding.full_name().into_owned());
-        parts.push(detail.clone());
-        FindingKey(parts.iter().map(|part| part.replace(char::is_control, " ")).collect::<Vec<_>>().join("\t"))
+        let columns = [&finding.full_name(), &*parts.join(Keys::SUBJECT_SEPARATOR), detail];
+        FindingKey(columns.map(|column| column.replace(char::is_control, " ")).join("\t"))
     }
 }
 

@@ -13,6 +13,9 @@ use crate::index::Index;
 use crate::load::Side;
 use crate::log::{LogId, Record, RecordId};
 
+const LINE_WAIVER: &str = "adrgate: allow-next-line ";
+const MAX_WAIVER_BYTES: usize = 1000;
+
 #[derive(Debug, Clone)]
 pub struct Finding {
     /// The checker fills in the rule. A fault in a command's input has none.
@@ -39,6 +42,10 @@ pub struct Finding {
     pub is_excused: bool,
     /// Whether its record must give up its number. The checker then writes a help that offers a free one.
     pub needs_number: bool,
+    /// Whether the change's own edit to the settings or the baseline would keep it from being reported.
+    pub is_hidden_by_change: bool,
+    /// The message without the text that it quotes, where that text may be a secret.
+    pub discreet_message: Option<String>,
 }
 
 impl Finding {
@@ -61,6 +68,8 @@ impl Finding {
             is_bystander: false,
             is_excused: false,
             needs_number: false,
+            is_hidden_by_change: false,
+            discreet_message: None,
         }
     }
 
@@ -109,12 +118,25 @@ impl Finding {
         let text = &self.place.text;
         let start = text[..self.place.span.start].rfind('\n')?;
         let above = text[..start].rsplit('\n').next()?;
-        let (marks, order) = above.split_once("adrgate: allow-next-line ")?;
+        self.is_waiving_comment(above).then_some(above)
+    }
+
+    /// Whether it points into the text of a comment that waives its own rule.
+    pub fn is_in_own_waiver(&self) -> bool {
+        let line = self.place.text.line_at(self.place.span.start);
+        let opening = self.place.text.get(line.start..self.place.span.start).unwrap_or("");
+        // The comment's mark comes first, so only the start of a long line is searched.
+        let line = &self.place.text[line];
+        let head = &line[..line.floor_char_boundary(MAX_WAIVER_BYTES)];
+        head.find(LINE_WAIVER).is_some_and(|at| at <= opening.len()) && self.is_waiving_comment(head)
+    }
+
+    fn is_waiving_comment(&self, line: &str) -> bool {
+        let Some((marks, order)) = line.split_once(LINE_WAIVER) else { return false };
         let is_comment = !marks.trim().is_empty()
             && (!marks.contains(char::is_alphanumeric) || marks.trim().eq_ignore_ascii_case("rem"));
-        let mut names = order.split_whitespace().next()?.trim_end_matches(':').split(',');
-        (is_comment && names.any(|name| Waiver::parse(name).is_ok_and(|waiver| self.is_waived_by(&waiver))))
-            .then_some(above)
+        let mut names = order.split_whitespace().next().unwrap_or("").trim_end_matches(':').split(',');
+        is_comment && names.any(|name| Waiver::parse(name).is_ok_and(|waiver| self.is_waived_by(&waiver)))
     }
 
     /// Makes it a warning that fails no run.

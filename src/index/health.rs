@@ -52,6 +52,11 @@ pub enum RowFaultKind<'a> {
         record: &'a Record,
         cell: &'a Passage,
     },
+    /// A row of a declared index names a successor that the record does not have.
+    WrongSuccessor {
+        record: &'a Record,
+        cell: &'a Passage,
+    },
     /// The row's number is not that of the record that it links to.
     WrongNumber {
         record: &'a Record,
@@ -186,6 +191,9 @@ impl Index {
         if let Some(cell) = self.unknown_state(row, record) {
             return Some(RowFaultKind::UnknownState { record, cell });
         }
+        if let Some(cell) = self.wrong_successor(row, record, catalog) {
+            return Some(RowFaultKind::WrongSuccessor { record, cell });
+        }
         // A row may know better than `default-state`.
         record.document.status()?;
         let state = record.state?;
@@ -210,6 +218,41 @@ impl Index {
             .is_some_and(|status| words::split(&status.text).any(|own| words::fold(own) == word));
         let is_state = matches!(read_state(cell.whole().first_line()).0, StatusKind::State(_));
         (!is_own_word && !is_state && !vocabulary::is_nothing(&cell.text)).then_some(cell)
+    }
+
+    /// The cell that says "Superseded by" of a record that is none of the successors, or that stands under those words.
+    fn wrong_successor(&self, row: &Row, record: &Record, catalog: &Catalog) -> Option<&Passage> {
+        let successors = catalog.graph.to(record.at, Verb::Supersedes).map(|edge| &catalog.records[edge.from]);
+        if !self.is_declared || record.state != Some(State::Superseded) {
+            return None;
+        }
+        let successors: Vec<&Record> = successors.chain(catalog.live_end(record)).collect();
+        let passages = &self.page.document.body.passages;
+        let mut titles = passages[row.header.clone()].iter();
+        passages[row.passages.clone()].iter().filter(|_| !successors.is_empty()).find(|cell| {
+            let is_column =
+                titles.next().is_some_and(|title| Verb::of_key(&words::fold(&title.text)) == Some(Verb::SupersededBy));
+            let from =
+                row.status.as_ref().filter(|status| cell.span.contains(&status.word_span.start)).and_then(|_| {
+                    let mut starts = paths::words(&cell.text).map(|word| word.start);
+                    starts.find_map(|at| {
+                        Some(at + Verb::opening(&cell.text[at..]).filter(|(verb, _)| *verb == Verb::SupersededBy)?.1)
+                    })
+                });
+            let Some(from) = from.or(is_column.then_some(0)) else { return false };
+            let written = Written::read(cell.text[from..].trim_start_matches(|c: char| !c.is_alphanumeric()));
+            let is_named = |successor: &&Record| match &written {
+                Some(written) => successor.id.as_ref().is_none_or(|id| id.number == written.number),
+                None => self.last_link_in(cell).is_none_or(|path| path == successor.path || path == record.path),
+            };
+            !successors.iter().any(is_named)
+        })
+    }
+
+    /// The file that the last link in `cell` leads to.
+    fn last_link_in(&self, cell: &Passage) -> Option<&str> {
+        let links = self.page.links().filter(|(link, _)| cell.span.contains(&link.span.start));
+        links.filter_map(|(_, destination)| destination.found()).last()
     }
 
     /// Prose or a label between two items starts another list.

@@ -19,7 +19,8 @@ pub enum HookReason {
         from: String,
         to: String,
     },
-    /// `pre-commit run`, with or without `--all-files`; the two cannot be told apart.
+    /// `pre-commit run`, with or without `--all-files`; the two cannot be told apart. It judges what is staged,
+    /// and the whole log where nothing is.
     ByHand,
 }
 
@@ -39,7 +40,10 @@ impl HookReason {
             HookReason::Range { from, to } => {
                 Comparison::select(workspace, &Selection { base: Some(from), head: Some(to), ..Selection::default() })
             }
-            HookReason::ByHand => Ok(Comparison::whole(workspace.work_tree()?, "the work tree")),
+            HookReason::ByHand => match staged_change(workspace)? {
+                Some(staged) => Ok(staged),
+                None => Ok(Comparison::whole(workspace.work_tree()?, "the work tree")),
+            },
         }
     }
 
@@ -48,13 +52,22 @@ impl HookReason {
         let after = workspace.work_tree_with_ids()?.without_untracked();
         let git = workspace.repository("`adrgate hook pre-commit`")?;
         match self {
-            HookReason::ByHand => Ok(Comparison::whole(after, "the work tree")),
+            HookReason::ByHand if staged_change(workspace)?.is_none() => Ok(Comparison::whole(after, "the work tree")),
             HookReason::Range { from, .. } => {
                 Comparison::select(workspace, &Selection { base: Some(from), ..Selection::default() })
             }
-            HookReason::Commit | HookReason::Push { .. } => Comparison::uncommitted(git, after, "the work tree"),
+            HookReason::Commit | HookReason::Push { .. } | HookReason::ByHand => {
+                Comparison::uncommitted(git, after, "the work tree")
+            }
         }
     }
+}
+
+/// What is staged, if that is anything.
+fn staged_change(workspace: &Workspace) -> Result<Option<Comparison>> {
+    let staged = HookReason::Commit.comparison(workspace)?;
+    let differs = staged.before.iter().any(|before| !staged.after.changed_paths(before).is_empty());
+    Ok(differs.then_some(staged))
 }
 
 /// For a forced push, a framework may name an ancestor, or nothing, in place of the remote's commit.

@@ -4,12 +4,13 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
+use super::graph::Edge;
 use super::{Catalog, Log, LogId, Record, RecordId, SequenceId, TiSlice};
 use crate::base::paths;
 use crate::config::checks::CheckSettings;
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
-use crate::document::{State, id};
+use crate::document::{State, Verb, id};
 use crate::markup::Markup;
 
 /// How many holders of one id are told apart. More are a `duplicate-id` anyway.
@@ -224,9 +225,19 @@ impl Catalog {
         found.into_iter().map(|at| &self.records[at]).collect()
     }
 
-    /// The accepted record that a check enforces.
+    /// The record that a check enforces, while that is so. Only a proposal and a decision that has been ended have no
+    /// force, so neither a status that means nothing nor a successor that nobody has accepted turns a check off.
     pub fn enforced(&self, log: &Log, check: &CheckSettings) -> Option<&Record> {
-        self.enforced_by(log.at, check).into_iter().find(|record| record.state == Some(State::Accepted))
+        self.enforced_by(log.at, check).into_iter().find(|record| match record.state {
+            None | Some(State::Accepted) => true,
+            Some(State::Superseded) => {
+                let is_undecided =
+                    |edge: &Edge| matches!(self.records[edge.from].state, Some(State::Proposed | State::Rejected));
+                let mut successors = self.graph.to(record.at, Verb::Supersedes).peekable();
+                successors.peek().is_some() && successors.all(is_undecided)
+            }
+            Some(State::Proposed | State::Rejected | State::Deprecated) => false,
+        })
     }
 
     /// The records that a file's name or stem may mean. `None` where it is not named like a record.

@@ -58,7 +58,7 @@ impl<'a> Scanner<'a> {
         let is_data = |folder: &str| is_unwritten(folder) || is_history(folder);
         let is_prose = Markup::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
         !(GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
-            || path == crate::config::FILE
+            || crate::config::is_own_file(path)
             || is_prose && (is_history(paths::stem(path)) || is_record_template(paths::stem(path)))
             || paths::parent(path).split('/').any(is_data)
             || self.side.is_log_matter(path)

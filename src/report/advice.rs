@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use crate::base::{paths, phrasing};
 use crate::command::normalize::{self, Survey, SurveyedFile};
 use crate::command::{Event, InferredBullet, LeftCitation, Obstacle, RecordInfo};
+use crate::config::BASELINE_FILE;
 use crate::document::{State, Verb};
+use crate::finding::Finding;
 use crate::index::RegionKind;
 use crate::numbering::Free;
 use crate::snapshot::MAX_FILE_BYTES;
@@ -100,9 +102,8 @@ fn words(event: &Event) -> String {
         Event::AddressesChange { unpublished } => addresses_change(*unpublished),
         Event::NamedByDate => "New records are named by date; adr-tools' `adr new` would take the year for a number, so use `adrgate new`.".to_owned(),
         Event::Initialised => "Next: run `adrgate hook install` to check each commit, and `adrgate new \"Title\"` to propose a decision.".to_owned(),
-        Event::ErrorsAllowed { by_rule, allowances, fixable } => errors_allowed(by_rule, *allowances, *fixable),
-        Event::NothingToAllow => "No error stands, so there is nothing to allow.".to_owned(),
-
+        Event::BaselineWritten { errors } => baseline_written(errors),
+        Event::BaselinePruned { dropped, kept, others } => baseline_pruned(*dropped, *kept, others),
         Event::NoDecisions { plan } => format!("{plan} has no `### ADR: Title` heading, so there is nothing to extract."),
         Event::ExtractedAlready { plan } => format!("Each decision in {plan} has its record already."),
         Event::TitleTaken { title, holder } => format!(
@@ -129,20 +130,30 @@ fn list<T>(items: &[T], line: impl Fn(&T) -> String) -> String {
     items.iter().take(MAX_LISTED).map(line).chain(rest).map(|line| format!("\n  {line}")).collect()
 }
 
-fn errors_allowed(by_rule: &BTreeMap<String, usize>, allowances: usize, fixable: usize) -> String {
-    let errors = phrasing::count(by_rule.values().sum(), "error");
-    let mut out = format!("Allowed {errors}, with {} under `allow:`.\n", phrasing::count(allowances, "allowance"));
+fn baseline_written(errors: &[Finding]) -> String {
+    if errors.is_empty() {
+        return "No error stands, so there is nothing to allow.".to_owned();
+    }
+    let mut by_rule: BTreeMap<String, usize> = BTreeMap::new();
+    errors.iter().for_each(|error| *by_rule.entry(error.full_name().into_owned()).or_default() += 1);
+    let mut out = format!("Allowed {}. Any other still fails.\n", phrasing::count(errors.len(), "error"));
     for (rule, count) in by_rule {
         out += &format!("{count:>5} {rule}\n");
     }
-    out += "Each allowance covers one rule in one file, so a later fault of that kind in that file passes too.\n";
-    out += "Once the file is mended, `unused-allow` asks you to delete it.\n";
+    let fixable = errors.iter().filter(|error| error.fix.is_some()).count();
     if fixable > 0 {
-        out += &format!(
-            "`adrgate check --fix` can repair {fixable} of the errors, but only while they are not allowed.\n"
-        );
+        out += &format!("`adrgate check --fix` can repair {fixable} of them, but only while they are not allowed.\n");
     }
     out
+}
+
+fn baseline_pruned(dropped: usize, kept: usize, others: &[Finding]) -> String {
+    let out = format!("The baseline holds {}, and dropped {dropped} as mended.", phrasing::count(kept, "error"));
+    if others.is_empty() {
+        return out;
+    }
+    let listed = list(others, |error| super::text::short(error).trim_end().to_owned());
+    format!("{out}\nThese errors were not added. Mend them, or delete {BASELINE_FILE} and run this again:{listed}")
 }
 
 fn conflicts_resolved(path: &str, count: usize, orphans: &[String]) -> String {

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::base::text::stable_hash;
 use crate::document::Verb;
 use crate::document::digest::Digest;
 use crate::load::Side;
@@ -125,7 +126,7 @@ fn store_key(id: &str) -> String {
     }
     if key.len() > MAX_KEY {
         key.truncate(MAX_KEY - 17);
-        key += &format!("_{}", super::stable_hash(id));
+        key += &format!("_{}", stable_hash(id));
     }
     key
 }

@@ -227,7 +227,8 @@ fn waived(findings: &[Finding]) -> String {
 /// The rule, the place and the message.
 fn cells(finding: &Finding) -> String {
     let place = format!("{}:{}", finding.place.path, finding.place.start().line);
-    format!("{} | {} | {}", finding.full_name(), cell(&place), cell(&super::labelled(finding)))
+    let message = finding.discreet_message.clone().unwrap_or_else(|| super::labelled(finding));
+    format!("{} | {} | {}", finding.full_name(), cell(&place), cell(&message))
 }
 
 /// A pipe would end a table's cell, even in a code span.

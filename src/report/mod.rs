@@ -21,6 +21,7 @@ use foldhash::HashMap;
 
 use self::markdown::Review;
 use crate::base::Level;
+use crate::base::text::stable_hash;
 use crate::check::{Filter, Gate, RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
 use crate::edit::Fix;
@@ -66,6 +67,7 @@ impl Report {
             existing: findings.iter().filter(|finding| finding.is_old).count(),
             allowed: run.verdict.allowed.iter().filter(is_wanted).count(),
             shows_old: filter.all,
+            hidden: hidden(&waived).map(|finding| finding.full_name().into_owned()).collect(),
             ..Summary::of(run)
         };
         Report { findings, waived, changes, review, summary }
@@ -127,8 +129,14 @@ impl Report {
         let changes = text::changes(&self.changes, appearance);
         let findings = text::findings(self.shown(), appearance);
         let gap = if changes.is_empty() || findings.is_empty() { "" } else { "\n" };
-        changes + gap + &findings
+        let hidden = text::hidden(hidden(&self.waived).collect(), appearance);
+        changes + gap + &findings + &hidden
     }
+}
+
+/// The waived findings that the change itself hides, by its edit to the settings or the baseline.
+fn hidden(waived: &[Finding]) -> impl Iterator<Item = &Finding> {
+    waived.iter().filter(|finding| finding.is_hidden_by_change)
 }
 
 fn why_not_repaired(refusal: &Refusal) -> String {
@@ -172,12 +180,6 @@ fn full_message(finding: &Finding) -> String {
     let lines: Vec<String> =
         parts.iter().filter(|(_, text)| !text.is_empty()).map(|(lead, text)| format!("{lead}{text}")).collect();
     lines.join("\n")
-}
-
-/// FNV-1a, because the standard hasher may change between Rust releases.
-pub fn stable_hash(text: &str) -> String {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }
 
 /// Pretty JSON with a final newline.

@@ -1,6 +1,6 @@
 //! The closing line: what was compared, what was read, and what was found.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -32,6 +32,9 @@ pub struct Summary {
     pub without_state: usize,
     #[serde(skip)]
     pub shows_old: bool,
+    /// The rules and checks whose findings the change hides by its own settings.
+    #[serde(skip)]
+    pub hidden: BTreeSet<String>,
     /// Whether something went unchecked, or was let through, that its author may take for checked.
     #[serde(skip)]
     pub has_caveat: bool,
@@ -92,7 +95,7 @@ impl Summary {
             );
         }
         details.extend(run.verdict.unread.iter().map(|path| format!("{path}: binary, so no check searched it")));
-        details.extend(idle_rules(run));
+
         if run.scan.scanned + run.scan.skipped > 0 {
             details.push(format!(
                 "{} scanned for citations, and {} skipped as binary or too large",
@@ -135,6 +138,10 @@ impl Summary {
             ),
             (self.allowed, format!("{} allowed", self.allowed)),
             (usize::from(self.settings_changed), "the settings changed".to_owned()),
+            (
+                self.hidden.len(),
+                format!("the change itself waives {}", Vec::from_iter(self.hidden.iter().cloned()).join(", ")),
+            ),
         ];
         let remarks = remarks.iter().filter(|(number, _)| *number > 0).map(|(_, remark)| remark);
         let remarks: String = remarks.chain(&self.caveats).map(|remark| format!("; {remark}")).collect();
@@ -175,7 +182,7 @@ fn caveats(run: &Run, escaping: usize) -> Vec<String> {
         (unguarded, format!("{} without a state (`--verbose` says why)", count(unguarded, "record"))),
         (escaping, format!("{} skipped", count(escaping, "file"))),
     ];
-    caveats.into_iter().filter(|(number, _)| *number > 0).map(|(_, caveat)| caveat).collect()
+    caveats.into_iter().filter(|(number, _)| *number > 0).map(|(_, caveat)| caveat).chain(idle_rules(run)).collect()
 }
 
 /// The rules that the settings give a level, but that had nothing to go on.
@@ -183,17 +190,16 @@ fn idle_rules(run: &Run) -> Vec<String> {
     let settings = &run.after.settings;
     let levels = settings.logs.iter().flat_map(|log| &log.rules).chain(&settings.rules);
     let rules: BTreeSet<RuleId> = levels.filter(|(_, level)| **level != Switch::Off).map(|(rule, _)| *rule).collect();
-    let why = |rule: RuleId| match rule.mode() {
-        _ if rule == RuleId::MissingDecision && settings.needs_record.is_empty() => {
-            Some("`needs-record` in the settings")
-        }
-        Mode::Change if run.change.is_none() => Some("a change, as with `--staged` or `--base`"),
-        Mode::Citation | Mode::OptInCitation if run.change.is_none() && run.scan.scanned == 0 => {
-            Some("a change, or `--citations`")
-        }
-        _ => None,
-    };
-    rules.into_iter().filter_map(|rule| Some(format!("{rule}: not applied, since it needs {}", why(rule)?))).collect()
+    let mut by_need: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for rule in rules {
+        let need = match rule.mode() {
+            _ if rule == RuleId::MissingDecision && settings.needs_record.is_empty() => "`needs-record`",
+            Mode::Change if run.change.is_none() => "`--staged` or `--base`",
+            _ => continue,
+        };
+        by_need.entry(need).or_default().push(rule.name());
+    }
+    by_need.into_iter().map(|(need, rules)| format!("not applied without {need}: {}", rules.join(", "))).collect()
 }
 
 fn has_caveat(run: &Run) -> bool {

@@ -91,6 +91,20 @@ pub fn changes(changes: &[RecordChange], appearance: Appearance) -> String {
     out
 }
 
+/// The findings that a change hides by its own settings, a line for each.
+pub fn hidden(findings: Vec<&Finding>, appearance: Appearance) -> String {
+    if findings.is_empty() {
+        return String::new();
+    }
+    let shown = if appearance.verbose { findings.len() } else { findings.len().min(MAX_CHANGES) };
+    let mut out = "Waived by this change's own settings:\n".to_owned();
+    out.extend(findings[..shown].iter().map(|finding| format!("  {}", short(finding))));
+    if shown < findings.len() {
+        out += &format!("  … and {} more; `--verbose` shows them all.\n", findings.len() - shown);
+    }
+    out
+}
+
 fn what_happened(change: &RecordChange) -> String {
     let (from, to) = (change.from.as_deref(), change.to.as_deref());
     match change.kind {
@@ -104,7 +118,7 @@ fn what_happened(change: &RecordChange) -> String {
     }
 }
 
-fn short(finding: &Finding) -> String {
+pub(super) fn short(finding: &Finding) -> String {
     let start = finding.place.start();
     printable(&format!(
         "{}:{}:{}: {}[{}]: {}",

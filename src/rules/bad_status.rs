@@ -165,7 +165,7 @@ impl StatusCheck<'_> {
     }
 }
 
-fn typo_of(word: &str) -> Option<&'static str> {
+pub(super) fn typo_of(word: &str) -> Option<&'static str> {
     let word = word.to_lowercase();
     // Short and foreign words lie one edit from too many honest ones.
     let spellings = State::ALL

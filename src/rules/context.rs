@@ -45,8 +45,6 @@ pub struct Remarks {
     pub texts: Vec<String>,
     /// Whether the change is about to be committed, so that its message is still to come.
     pub awaits_message: bool,
-    /// Whether the change may have passed as a pull request, whose description is not at hand.
-    pub lacks_description: bool,
 }
 
 /// Why a record must do something, and how much it matters.

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     levels: "error; a warning for a former title, a number that differs from the link, or a state in a list whose other items mostly give none",
     finds: "A row of a hand-kept index has the wrong state, repeats under one heading, names no record, or keeps a \
-        title that it had copied. In a declared index, a word that is no state is wrong too.",
+        title that it had copied. In a declared index, a word that is no state is wrong too, and so is another successor.",
     why: "People trust the index and do not open the record. Rows are compared by meaning, so synonyms agree.",
     given: super::ONE_LISTED_RECORD,
     example: "\
@@ -124,6 +124,12 @@ impl Reporter<'_> {
                     .help("write the record's state, or give the word a meaning with `statuses` in .adrgate.yml")
                     .fix(self.correction(row, record))
             }
+            RowFaultKind::WrongSuccessor { record, cell } => self
+                .at(&cell.span, format!("the index names another successor than {} has", record.label))
+                .involving([record.at])
+                .detail("successor")
+                .related(record.status_place(), "its status is here")
+                .help("correct whichever of the row and the record is wrong"),
             RowFaultKind::WrongNumber { record, cell } => {
                 let number = phrasing::excerpt(&cell.text);
                 self.at(&cell.span, format!("this row is numbered {number}, but it links to {}", record.label))

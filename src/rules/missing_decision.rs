@@ -1,13 +1,14 @@
-use super::{Context, Finding, Mode, Remarks, Rule};
+use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, Text, phrasing};
 use crate::config;
+use crate::load::Side;
 use crate::reference::{Reference, Scanner};
 
 pub static RULE: Rule = Rule {
     id: RuleId::MissingDecision,
     mode: Mode::Change,
     level: Level::Error,
-    levels: "error; a warning at commit time, when the message is not written yet, and in the action's queue and push events, which lack the description",
+    levels: "error; a warning at commit time, when the message is not written yet, and in the action where a pull request's description cannot be had",
     finds: "A change to a path under `needs-record` that neither writes a record nor cites one.",
     why: "The team has said that these paths change only by decision. Adding or editing a record meets that. So does \
         citing a live one in an added line, in a commit message or, in the action, in the pull request's title or \
@@ -34,9 +35,9 @@ fn check(cx: &Context) -> Vec<Finding> {
     if cx.after.records.iter().any(|record| cx.change.is_some_and(|change| change.is_edited(record))) {
         return Vec::new();
     }
-    let said = citations_in(cx, remarks);
+    let said = citations_in(cx.after, &remarks.texts);
     let citations: Vec<&Reference> = cx.added_citations.iter().chain(&said).collect();
-    if citations.iter().any(|citation| cx.after.cited(citation).iter().any(|record| !record.is_retired())) {
+    if citations.iter().any(|citation| is_live(cx.after, citation)) {
         return Vec::new();
     }
     let what = match others.len() {
@@ -59,11 +60,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         RULE.id
     );
     let finding = Finding::new(Place::file(first), format!("the change to {what} comes with no decision"));
-    let mut finding = finding.warning_if(remarks.awaits_message).note(note).help(help);
-    if remarks.lacks_description {
-        finding.excuse("a pull request's description, which this event lacks, may cite one");
-    }
-    vec![finding]
+    vec![finding.warning_if(remarks.awaits_message).note(note).help(help)]
 }
 
 /// The changed paths that need a decision, in order. A log's own files never do.
@@ -79,8 +76,16 @@ fn guarded_changes<'a>(cx: &Context<'a>) -> Vec<&'a str> {
     paths
 }
 
-fn citations_in(cx: &Context, remarks: &Remarks) -> Vec<Reference> {
-    let scanner = Scanner::new(cx.after, None);
+pub fn cites_a_live_record(side: &Side, texts: &[String]) -> bool {
+    citations_in(side, texts).iter().any(|citation| is_live(side, citation))
+}
+
+fn is_live(side: &Side, citation: &Reference) -> bool {
+    side.cited(citation).iter().any(|record| !record.is_retired())
+}
+
+fn citations_in(side: &Side, texts: &[String]) -> Vec<Reference> {
+    let scanner = Scanner::new(side, None);
     // They are read as a file at the root would be, so that a path starts there.
-    remarks.texts.iter().flat_map(|text| scanner.in_text("message", &Text::new(text.as_str()))).collect()
+    texts.iter().flat_map(|text| scanner.in_text("message", &Text::new(text.as_str()))).collect()
 }

@@ -31,10 +31,15 @@ fn check(cx: &Context) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (name, requirement) in missing(cx, record, log) {
             if !is_reported_otherwise(record, log, name) {
-                let finding = Finding::on_file(record, format!("this record has no {name}")).level(requirement.level);
-                findings.push(
-                    finding.detail(name).note(requirement.reason).help(format!("add {}", example(cx, record, name))),
-                );
+                let (message, advice) = match has(&record.document, name, Metadata::Any, &log.policy.dialect) {
+                    true => (
+                        format!("this record's {name} is not in the form that `metadata` declares"),
+                        "in its place, add",
+                    ),
+                    false => (format!("this record has no {name}"), "add"),
+                };
+                let finding = Finding::on_file(record, message).level(requirement.level).detail(name);
+                findings.push(finding.note(requirement.reason).help(format!("{advice} {}", example(cx, record, name))));
             }
         }
         findings.extend(missing_from_notes(record, log));

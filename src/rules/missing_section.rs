@@ -49,7 +49,8 @@ fn declared(record: &Record, log: &Log) -> Vec<Finding> {
         }
         let name = section.spelling_in(&record.document);
         let finding = match record.document.section(name) {
-            None => Some(with_other_spellings(absent(record, name), section)),
+            None => Some(with_other_spellings(absent(record, name, section.first_level()), section)),
+            Some(at) if is_at_wrong_level(record, section, at) => Some(wrong_level(record, section, at)),
             Some(at) if policy.prose_sections.iter().any(|prose| section.is_called(prose)) => {
                 empty(record, name, at).or_else(|| without_prose(record, name, at))
             }
@@ -60,6 +61,23 @@ fn declared(record: &Record, log: &Log) -> Vec<Finding> {
         );
     }
     findings
+}
+
+fn is_at_wrong_level(record: &Record, section: &SectionName, at: usize) -> bool {
+    let headings = &record.document.headings;
+    let key = &headings[at].key;
+    section.level_for(key).is_some_and(|level| headings.iter().all(|other| other.key != *key || other.level != level))
+}
+
+fn wrong_level(record: &Record, section: &SectionName, at: usize) -> Finding {
+    let heading = &record.document.headings[at];
+    let level = section.level_for(&heading.key);
+    let problem = format!("is at level {}, but is demanded at level {}", heading.level, level.unwrap_or_default());
+    on_section(record, &heading.text, at, &problem).help(super::how_to_add_section(
+        &record.document,
+        &heading.text,
+        level,
+    ))
 }
 
 fn with_other_spellings(finding: Finding, section: &SectionName) -> Finding {
@@ -80,7 +98,7 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
             continue;
         }
         let finding = match usual.find_in(&record.document) {
-            None => Some(absent(record, &usual.name)),
+            None => Some(absent(record, &usual.name, None)),
             Some(at) => empty(record, &usual.name, at),
         };
         if let Some(finding) = finding {
@@ -100,13 +118,13 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
     Some(finding.warning().detail("usual sections"))
 }
 
-fn absent(record: &Record, name: &str) -> Finding {
+fn absent(record: &Record, name: &str, level: Option<u8>) -> Finding {
     let (document, key, name) = (&record.document, vocabulary::section_key(name), phrasing::excerpt(name));
     let message = format!("this record has no `{name}` section");
     let finding =
         match document.false_headings().find(|line| vocabulary::section_key(&document.text[line.clone()]) == key) {
             Some(line) => Finding::on(record, line, message).help(FALSE_HEADING_HELP),
-            None => Finding::on_file(record, message).help(super::how_to_add_section(document, &name)),
+            None => Finding::on_file(record, message).help(super::how_to_add_section(document, &name, level)),
         };
     finding.detail(key)
 }

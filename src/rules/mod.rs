@@ -31,7 +31,7 @@ mod index_wrong_entry;
 mod invalid_frontmatter;
 mod link_label_mismatch;
 mod misfiled_record;
-mod missing_decision;
+pub mod missing_decision;
 mod missing_field;
 mod missing_frontmatter;
 mod missing_section;
@@ -215,7 +215,7 @@ fn heading_sample(document: &Document, level: u8, text: &str) -> String {
 }
 
 /// What to do about a missing section, which may be there under nearly that name.
-fn how_to_add_section(document: &Document, name: &str) -> String {
+fn how_to_add_section(document: &Document, name: &str, level: Option<u8>) -> String {
     let key = vocabulary::section_key(name);
     let is_near = |(_, heading): &(usize, &Heading)| {
         heading.key.starts_with(key.as_str())
@@ -223,12 +223,15 @@ fn how_to_add_section(document: &Document, name: &str) -> String {
             || words::is_near_miss(&heading.key, &key)
     };
     match document.sections().find(is_near) {
+        Some((_, near)) if near.key == key => {
+            format!("write its heading as {}", heading_sample(document, level.unwrap_or(2), name))
+        }
         Some((_, near)) => format!("rename `{}` to `{name}`, if that is the section", phrasing::excerpt(&near.text)),
-        None => format!("add {}", heading_sample(document, 2, name)),
+        None => format!("add {}", heading_sample(document, level.unwrap_or(2), name)),
     }
 }
 
-fn how_to_waive(rule: RuleId) -> String {
+pub fn how_to_waive(rule: impl std::fmt::Display) -> String {
     format!("if it is meant, commit with `ADRGATE_ALLOW={rule}` and the trailer `Adrgate-Allow: {rule}`")
 }
 

@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, decode, paths};
-use crate::document::Status;
+use crate::document::{Status, StatusKind, Unreadable};
 use crate::load::Side;
 use crate::log::Record;
 use crate::snapshot::{Found, Kind};
@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::RecordRemoved,
     mode: Mode::Change,
     level: Level::Warning,
-    levels: "warning; an error with `frozen: amend` or `strict`, where a record with no state warns",
+    levels: "warning; an error with `frozen: amend` or `strict`, but a record whose state is unknown or cannot be read only warns",
     finds: "A settled record was deleted, not renumbered or moved, alone or with its whole log; or a symlink, folder \
         or submodule took its place.",
     why: "The reason for a past decision goes with it, and its number is free to mean something else.",
@@ -41,7 +41,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
     let level = super::frozen_level(before.log_of(old))?;
     let unguarded = super::how_to_guard(old, before.log_of(old));
-    if !old.is_settled() && unguarded.is_none() {
+    if !old.is_settled() && unguarded.is_none() && !may_be_settled(old) {
         return None;
     }
     // To delete one of two copies removes no decision.
@@ -61,7 +61,7 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
     };
     let mut finding = Finding::new(Place::file(&old.path), message)
         .level(level)
-        .warning_if(old.document.status().is_some_and(Status::is_inferred))
+        .warning_if(old.state.is_none() || old.document.status().is_some_and(Status::is_inferred))
         .tied_to_file()
         .help(format!("keep it, as deprecated or superseded if it no longer holds; {}", super::how_to_waive(RULE.id)));
     finding.identity.log = after.log_at(&old.path);
@@ -69,6 +69,14 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
         Some(help) => finding.warning().help(help),
         None => finding,
     })
+}
+
+/// Whether a record has a state that could not be made out: its status means nothing, or its text could not be read.
+fn may_be_settled(record: &Record) -> bool {
+    let document = &record.document;
+    let is_unread = document.foreign_encoding.is_some()
+        || document.unreadable.as_ref().is_some_and(|why| *why != Unreadable::Empty);
+    record.state.is_none() && (is_unread || document.status().is_some_and(|status| status.kind == StatusKind::Unknown))
 }
 
 /// Whether the file has only stopped counting as a record.

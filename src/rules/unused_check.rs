@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     mode: Mode::Settings,
     level: Level::Warning,
     levels: "warning",
-    finds: "One of a log's `checks` can never fire: its path matches no file, it misspells a field, or the decision that it \
+    finds: "One of a log's `checks` does not work as written: a glob of it matches no file, it misspells a field, or the decision that it \
             `enforces` is retired or missing.",
     why: "A check that is silently dead is worse than none, because the team relies on it.",
     given: ONE_RECORD,
@@ -66,15 +66,15 @@ impl CheckReview<'_> {
 
     fn decision(&self) -> Option<Finding> {
         let name = phrasing::excerpt(self.check.enforces.as_deref()?);
+        if self.cx.after.enforced(self.log, self.check).is_some() {
+            return None;
+        }
         let enforced = self.cx.after.enforced_by(self.log.at, self.check);
         let Some(record) = enforced.iter().min_by_key(|record| record.is_retired()) else {
             let finding = self.finding("enforces", &format!("is off, since there is no record `{name}`"));
             return Some(finding.help("correct the id (`adrgate list` shows them), or delete the check"));
         };
-        let Some(state) = record.state else {
-            let finding = self.finding("enforces", &format!("is off, since {} has no known state", record.label));
-            return Some(finding.help("give that record the status `accepted`, or set `default-state: accepted`"));
-        };
+        let state = record.state?;
         let help = match self.cx.after.live_end(record) {
             _ if !state.is_retired() => return None,
             Some(next) => format!(
@@ -89,24 +89,29 @@ impl CheckReview<'_> {
     fn paths(&self) -> Option<Finding> {
         let snapshot = &self.cx.after.snapshot;
         let (key, globs) = match (&self.check.file, &self.check.selection) {
-            // A file that must be there is missed by the check itself, and one that must not may well be absent.
-            (Some(_), _) if self.check.absent || self.check.needs_target() => return None,
             (Some(globs), _) => ("file", globs),
             (None, Some(selection)) if self.records().next().is_some() => ("where", selection.paths.as_ref()?),
             _ => return None,
         };
-        let is_dead = |glob: &&Glob| match key {
-            "file" => files_of(glob, snapshot).find(|path| globs.covers(path)).is_none(),
-            _ => !self.records().any(|record| glob.covers(&record.path) && globs.covers(&record.path)),
-        };
-        let dead = globs.included().find(is_dead)?;
-        let what = if key == "file" { "file" } else { "record" };
-        let finding = self.finding(key, &format!("names `{}`, which matches no {what}", phrasing::excerpt(&dead.text)));
         let new_path = |glob: &str| {
             let change = self.cx.change?;
             relocate::by_fixed_part(glob, &|path| change.destination(path))
                 .filter(|_| globs.0.iter().any(|(own, _)| own.text == glob))
         };
+        let is_dead = |(glob, includes): &&(Glob, bool)| {
+            let counts = |path: &str| !includes || globs.covers(path);
+            if key == "where" {
+                return !self.records().any(|record| glob.covers(&record.path) && counts(&record.path));
+            }
+            // A file that must not be there may well be absent, and the check itself misses one that must, unless it has moved.
+            let is_judged =
+                !includes || !self.check.absent && (!self.check.needs_target() || new_path(&glob.text).is_some());
+            is_judged && !files_of(glob, snapshot).any(counts)
+        };
+        let (dead, includes) = globs.0.iter().find(is_dead)?;
+        let (what, mark) = (if key == "file" { "file" } else { "record" }, if *includes { "" } else { "!" });
+        let finding =
+            self.finding(key, &format!("names `{mark}{}`, which matches no {what}", phrasing::excerpt(&dead.text)));
         let Some(new) = new_path(&dead.text) else {
             return Some(
                 finding.help("correct it; a path starts at the repository's root, and only `**` crosses folders"),
@@ -115,7 +120,7 @@ impl CheckReview<'_> {
         let text = &self.cx.after.settings.text;
         let splices = relocate::relocations(text, &new_path).into_iter().map(|found| found.splice).collect();
         let edit = FileEdit { file: Place::new(FILE, text, 0..0), splices };
-        Some(finding.help(format!("it has moved; write `{new}`")).fix(Fix::following_a_move(vec![edit])))
+        Some(finding.help(format!("it has moved; write `{mark}{new}`")).fix(Fix::following_a_move(vec![edit])))
     }
 
     fn names(&self) -> Option<Finding> {

@@ -3,7 +3,8 @@
 use crate::support::*;
 
 const ALLOW: &str = "init --allow-existing --date 2025-01-31";
-const OURS: &str = "rule: frozen-edit, reason: Ours.";
+const BASELINE: &str = ".adrgate-baseline";
+const OURS: &str = "path: api/adr";
 
 fn misdated(title: &str) -> String {
     record(title, "accepted").replace("2024-05-01", "2024-02-30")
@@ -25,16 +26,34 @@ fn only_adds(before: &str, after: &str) -> bool {
 fn old_errors_are_allowed_once_and_new_ones_still_fail() {
     let repo = in_debt();
     let mut files = repo.files();
-    repo.untouched(&format!("{ALLOW} --dry-run"), 0).says("+  - rule: bad-date");
-    repo.ok(ALLOW).says("Allowed 1 error").says("1 bad-date").says("one rule in one file");
-    let settings = format!("allow:\n  - rule: bad-date\n    path: {TWO}\n    reason: Already there on 2025-01-31.\n");
-    assert_eq!(repo.read(SETTINGS), settings);
-    files.extend(repo.files().into_iter().filter(|(path, _)| path.ends_with(SETTINGS)));
+    repo.untouched(&format!("{ALLOW} --dry-run"), 0).says("+bad-date");
+    repo.ok(ALLOW).says("Allowed 1 error").says("1 bad-date");
+    repo.holds(BASELINE, "\nbad-date\tdocs/adr#useaqueue\n");
+    files.extend(repo.files().into_iter().filter(|(path, _)| path.ends_with(BASELINE)));
     assert_eq!(repo.files(), files);
 
     assert_eq!(repo.finds("", &[])["summary"]["allowed"], 1);
-    repo.untouched(ALLOW, 0).says("nothing to allow");
+    repo.untouched(ALLOW, 0).says("holds 1 error");
     repo.write(THREE, misdated("Use rust")).finds("", &["error bad-date 0003-use-rust.md"]);
+    repo.untouched(ALLOW, 0).says("were not added").says(THREE);
+}
+
+#[test]
+fn a_baseline_may_be_saved_in_any_way_and_keeps_the_teams_comments() {
+    let repo = in_debt();
+    repo.write(BASELINE, "\u{feff}# Ours.\r\n\r\nbad-date\tdocs/adr#useaqueue\t\r\nbad-title\tdocs/adr#userust")
+        .finds("", &[]);
+    repo.ok(ALLOW).says("dropped 1");
+    repo.holds(BASELINE, "# Ours.\r\n").finds("", &[]);
+}
+
+#[test]
+fn an_entry_follows_a_retitle_but_a_change_cannot_reuse_it() {
+    let repo = in_debt();
+    repo.ok(ALLOW);
+    repo.commit().write(TWO, misdated("Use a broker")).finds("", &[]);
+    repo.write(TWO, record("Use a broker", "accepted")).commit();
+    repo.write(THREE, misdated("Use rust")).stage().finds("--staged", &["error bad-date 0003-use-rust.md"]);
 }
 
 #[test]
@@ -44,40 +63,28 @@ fn settings_keep_every_byte_in_any_layout() {
         "# Only a comment".to_owned(),
         "\u{feff}# Ours.\nrules: {duplicate-title: off}".to_owned(),
         "---\n  rules:\n    duplicate-title: off\n...\n".to_owned(),
-        "allow: # none yet\nrules: {}\n".to_owned(),
-        "allow:".to_owned(),
-        "allow:\n# Why.\n- rule: frozen-edit\n  reason: Ours.\n".to_owned(),
-        format!("'allow':\n    -   {{{OURS}}}\nrules: {{}}\n"),
-        format!("allow: [{{{OURS}}}] # Why.\n"),
-        format!("allow: [ # Why.\n  {{{OURS}}}\n]\n"),
+        "logs: # none yet\nrules: {}\n".to_owned(),
+        "logs:".to_owned(),
+        format!("logs:\n# Why.\n- {OURS}\n"),
+        format!("'logs':\n    -   {{{OURS}}}\nrules: {{}}\n"),
+        format!("logs: [{{{OURS}}}] # Why.\n"),
+        format!("logs: [ # Why.\n  {{{OURS}}}\n]\n"),
         "# Ours.\n{\"rules\": {}}\n".to_owned(),
         "{}".to_owned(),
-        "{allow: [], rules: {}}\n".to_owned(),
+        "{logs: [], rules: {}}\n".to_owned(),
     ];
-    let repo = in_debt();
-    repo.write("docs/adr/0004-a,[b].md", misdated("Use go"));
     for layout in layouts {
         for newline in ["\n", "\r\n"] {
-            let before = layout.replace('\n', newline);
-            repo.write(SETTINGS, &before).ok(ALLOW).says("Allowed 2 errors");
+            let (repo, before) = (Repo::with_log(), layout.replace('\n', newline));
+            if layout.contains(OURS) {
+                repo.write("api/adr/0001-use-go.md", record("Use go", "accepted"));
+            }
+            repo.write(SETTINGS, &before).ok("init --dir docs/adr --profile auto");
             let after = repo.read(SETTINGS);
-            assert!(only_adds(&before, &after), "{before:?} became {after:?}");
+            assert!(after.contains("docs/adr") && only_adds(&before, &after), "{before:?} became {after:?}");
             assert!(!before.contains('\r') || !after.replace("\r\n", "").contains('\n'), "{after:?}");
         }
     }
-}
-
-#[cfg(unix)]
-#[test]
-fn an_odd_name_allows_only_its_own_file() {
-    let repo = Repo::with_log();
-    for (at, name) in ["*", "{a,b}", "[a]", "it's \"a\": #b", "a}", "é?"].into_iter().enumerate() {
-        repo.write(&format!("docs/adr/001{at}-{name}.md"), misdated(&format!("Use tool {at}")));
-    }
-    repo.write(SETTINGS, "rules: {bad-filename: off}\n").ok(ALLOW).says("6 bad-date");
-    repo.finds("", &[]);
-    repo.remove("docs/adr/0010-*.md").write("docs/adr/0010-a.md", misdated("Use a"));
-    repo.finds("", &["error bad-date 0010-a.md", "warning unused-allow"]);
 }
 
 #[test]
@@ -87,9 +94,10 @@ fn house_rules_are_allowed_by_name_in_every_log() {
     let checks = "checks: [{name: owned, field: owner, message: Name an owner.}]";
     repo.write(SETTINGS, format!("logs:\n  - path: docs/adr\n  - path: api/adr\n    {checks}\n"));
     let json = repo.ok(&format!("{ALLOW} --format json")).json();
-    assert_eq!(column(&json["written"], "path"), [SETTINGS]);
-    repo.holds(SETTINGS, "rule: house-rule/owned\n    path: api/adr/0001-use-go.md\n");
+    assert_eq!(column(&json["written"], "path"), [BASELINE]);
+    repo.holds(BASELINE, "house-rule/owned\tapi/adr#usego\t");
     assert_eq!(repo.finds("", &[])["summary"]["allowed"], 3);
+    repo.untouched(&format!("{ALLOW} --log api/adr"), 0).says("holds 3 errors");
 }
 
 #[test]
@@ -97,8 +105,7 @@ fn no_log_is_started_or_declared() {
     Repo::new().untouched(ALLOW, 2);
     Repo::with_log().untouched(ALLOW, 0);
     let loose = Repo::without_git();
-    loose.fill().write(TWO, misdated("Use a queue")).at("docs/adr").untouched(ALLOW, 2).says("root folder");
-    loose.ok(ALLOW);
+    loose.fill().write(TWO, misdated("Use a queue")).ok(ALLOW);
     loose.finds("", &[]);
     in_debt().untouched(&format!("{ALLOW} --profile nygard"), 2);
 }

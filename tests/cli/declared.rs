@@ -68,7 +68,7 @@ fn what_each_check_looked_at_is_said() {
         .append(SETTINGS, "rules: {frozen-edit: error}\n");
     assert_eq!(repo.ok("status --format json").json()["logs"][0]["checks"][0]["selected"], 2);
     let ran = repo.ok("check --verbose").says("check a: looks at 2 files").says("src/c.png: binary");
-    ran.says("1 file skipped").says("frozen-edit: not applied, since it needs a change");
+    ran.says("1 file skipped").says("not applied without `--staged` or `--base`: frozen-edit");
 }
 
 #[test]

@@ -162,12 +162,12 @@ fn the_advised_lines_leave_a_push_hook_its_input() {
 #[test]
 fn only_a_frameworks_configuration_shows_that_it_runs_adrgate() {
     let repo = Repo::with_log();
-    write_hook(&repo, ".git/hooks/pre-push", &format!("{FRAMEWORK_SCRIPT}adrgate hook pre-push \"$@\"\n"));
+    write_hook(&repo, ".git/hooks/pre-merge-commit", &format!("{FRAMEWORK_SCRIPT}adrgate hook pre-commit\n"));
     for (hook, code) in [
         ("{id: other}", 2),
         ("{id: adrgate-fix}", 2),
         ("{id: adrgate, stages: [pre-commit]}", 2),
-        ("{id: adrgate, stages: [push]}", 0),
+        ("{id: adrgate, stages: [merge-commit]}", 0),
         ("{id: adrgate-system}", 0),
     ] {
         repo.write(".pre-commit-config.yaml", format!("repos:\n  - repo: ../adrgate\n    hooks: [{hook}]\n"));

@@ -7,7 +7,8 @@ use crate::report::Report;
 use crate::testing::{Tree, seeded, tree};
 
 /// Parts of a repository, each with some tie to files outside the log.
-const PARTS: [&str; 21] = [
+const PARTS: [&str; 22] = [
+    "==> .adrgate-baseline <==\ndangling-citation\tsrc/c.py\tADR-0009\nbroken-link\tadr#cron\tflow.png\n",
     "==> docs/ops/OP-1-a.md <==\n# OP-1: A\n\nStatus: Deprecated\n\n## Context\n\nSo.\n\n## Decision\n\nYes.\n",
     "==> docs/ops/OP-2-b.md <==\n# OP-2: B\n\nStatus: Accepted\n\n## Context\n\n[a](../../guide.md#guide)\n\n## Decision\n\nNo.\n",
     "==> docs/posts/01-a.md <==\n# A\n==> docs/posts/02-b.md <==\n# B\n",
@@ -54,7 +55,8 @@ const SETTINGS: [&str; 19] = [
 ];
 
 #[rustfmt::skip]
-const PATHS: [&str; 30] = [
+const PATHS: [&str; 32] = [
+    ".adrgate.yml", ".adrgate-baseline",
     "docs/README.md", "docs/ops/OP-2-b.md", "docs/ops/README.md", "docs/posts/01-a.md",
     "src/f.py", "docs/new.md", "docs/list.md", "docs/notes/0001-a.md", "docs/notes/0002-b.md", "docs/2026-01-02-plan.md",
     "docs/decisions/mail.md", "blog/a.py",
@@ -64,7 +66,8 @@ const PATHS: [&str; 30] = [
 ];
 
 #[rustfmt::skip]
-const TEXTS: [&str; 18] = [
+const TEXTS: [&str; 21] = [
+    "rules: {house-rule: off}", "dangling-citation\tsrc/e.py\tADR-0009", "# adrgate: allow-next-line house-rule TODO",
     "# OP-1", "# docs/ops/OP-9-gone.md",
     "# Guide\n\nMore.", "# Guide\n\n## Setup", "# B\n\nStatus: Accepted\n\n## Context\n\nNo.\n\n## Decision\n\nYes.",
     "# Guide\n\nSee [the queue](adr/0002-queue.md) and [more](adr/0008-more.md).",

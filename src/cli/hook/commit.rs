@@ -19,7 +19,7 @@ pub struct CommitArgs {
     gate: GateArgs,
 }
 
-const OLD_DEBT: &str = "help: `pre-commit run` checks the whole log, so errors from before count too; \
+const OLD_DEBT: &str = "help: with nothing staged, `pre-commit run` checks the whole log, so errors from before count too; \
     `adrgate init --allow-existing` allows those that stand today\n";
 
 /// Why the hook runs, as the pre-commit framework's variables tell it.
@@ -62,7 +62,7 @@ impl CommitArgs {
             report = report.without_changes();
         }
         let exit = self.gate.publish_from_hook(&report, terminal);
-        if matches!(hook_reason(), HookReason::ByHand) && report.summary.errors > 0 {
+        if matches!(hook_reason(), HookReason::ByHand) && run.change.is_none() && report.summary.errors > 0 {
             terminal.tell(OLD_DEBT);
         }
         options::skip_drop((gate, run, comparison));

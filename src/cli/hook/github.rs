@@ -7,10 +7,12 @@ use crate::base::{Error, Result};
 use crate::check::Filter;
 use crate::cli::options::FindingFormat;
 use crate::cli::{Exit, Terminal, check, options};
-use crate::integration::github::{self, OpenPullRequests, Remote, WorkflowEvent};
+use crate::integration::github::{self, Api, OpenPullRequests, Remote, WorkflowEvent};
 use crate::load;
 use crate::report::markdown;
 use crate::write;
+
+const TOKEN_VARIABLE: &str = "ADRGATE_GITHUB_TOKEN";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -29,7 +31,7 @@ pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
     let open = args.open_pull_requests.as_deref().map(read_open_pull_requests).transpose()?;
     let GithubArgs { check: mut args, summary_file, .. } = args;
     let workspace = load::workspace()?;
-    let comparison = github::comparison(&workspace, &args.selection(), open, read_event)?;
+    let comparison = github::comparison(&workspace, &args.selection(), open, api(), read_event)?;
     args.gate.format.get_or_insert(FindingFormat::Github);
     let filter = Filter { review_links: Some(options::file_links()), ..args.filter(&workspace)? };
     let report = args.report(&workspace, &comparison, &filter)?;
@@ -49,6 +51,11 @@ pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
     Ok(exit)
 }
 
+fn api() -> Option<Api> {
+    let url = format!("{}/repos/{}", variable("GITHUB_API_URL")?, variable("GITHUB_REPOSITORY")?);
+    Some(Api { url, token: variable(TOKEN_VARIABLE)? })
+}
+
 fn read_open_pull_requests(file: &Path) -> Result<OpenPullRequests> {
     let Some(ours) = read_event()?.pull_request() else {
         return Err(Error::new("`--open-pull-requests` is about a pull request, and the event names none")
@@ -60,7 +67,7 @@ fn read_open_pull_requests(file: &Path) -> Result<OpenPullRequests> {
     };
     let listing = std::fs::read(file).map_err(|cause| Error::io("read", file.display(), cause))?;
     // The checkout's own remote may be a fork, or have no credentials.
-    let remote = Remote { url: format!("{server}/{repository}"), token_variable: "ADRGATE_GITHUB_TOKEN" };
+    let remote = Remote { url: format!("{server}/{repository}"), token_variable: TOKEN_VARIABLE };
     Ok(OpenPullRequests { ours, listing, remote })
 }
 

@@ -1,5 +1,6 @@
 //! `adrgate init`: starts a log, or adopts one that is there.
 
+mod baseline;
 mod first_record;
 mod guide;
 mod settings;
@@ -15,7 +16,7 @@ use crate::index::RegionKind;
 use crate::load::Side;
 use crate::log::{Log, Site};
 
-pub use settings::allow_existing;
+pub use baseline::allow_existing;
 
 pub const DEFAULT_PROFILE: &str = "madr";
 const DEFAULT_DIR: &str = "docs/adr";

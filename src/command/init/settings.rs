@@ -1,14 +1,12 @@
 //! What `adrgate init` writes into the settings and into `.adr-dir`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::base::{Error, Level, Result, RuleId, Splice, paths, splice};
-use crate::command::{Draft, Event, Outcome, Stop};
+use crate::base::{RuleId, Splice, paths, splice};
+use crate::command::{Draft, Outcome, Stop};
 use crate::config::amend::{self, Exemption};
 use crate::config::{self, DIR_FILE, Pattern};
 use crate::document::date;
 use crate::document::name::{Name, Scheme};
-use crate::finding::Finding;
+
 use crate::load::{Loader, Side};
 use crate::log::style::vote;
 use crate::log::{FoundBy, Log, Membership, discover};
@@ -82,9 +80,7 @@ pub fn allow_misfiled(draft: &mut Draft, side: &Side, log: &Log) -> Outcome<()> 
 }
 
 fn is_allowed_to_stay(side: &Side, path: &str) -> bool {
-    side.settings.allow.iter().any(|allowance| {
-        allowance.rule == RuleId::MisfiledRecord && allowance.path.as_ref().is_none_or(|glob| glob.covers(path))
-    })
+    side.settings.allow.iter().any(|allowance| allowance.covers(Some(RuleId::MisfiledRecord), None, path))
 }
 
 /// Where a log's titles are in the profile's form, its file names and the width of its ids stay its own. Links and
@@ -137,42 +133,4 @@ fn pattern_of(name: &Name, width: usize) -> String {
         _ => return "{slug}".to_owned(),
     };
     splice::apply(name.lead(), vec![Splice::new(span, token)]) + if name.slug().is_empty() { "" } else { "{slug}" }
-}
-
-/// `init --allow-existing`: allows each rule in each file where it has an error, so that a check of the whole log
-/// passes.
-pub fn allow_existing(draft: &mut Draft, date: &str) -> Outcome<()> {
-    let errors = standing_errors(draft)?;
-    if errors.is_empty() {
-        draft.events.push(Event::NothingToAllow);
-        return Ok(());
-    }
-    let mut by_rule: BTreeMap<String, usize> = BTreeMap::new();
-    let mut exemptions = BTreeSet::new();
-    for error in &errors {
-        let rule = error.full_name().into_owned();
-        *by_rule.entry(rule.clone()).or_default() += 1;
-        exemptions.insert(Exemption { rule, path: error.place.path.clone() });
-    }
-    let exemptions = Vec::from_iter(exemptions);
-
-    let old = draft.text(config::FILE)?;
-    let source = old.as_deref().map_or("", |old| &**old);
-    let text = amend::with_allowances(source, &exemptions, &format!("Already there on {date}."))?;
-    draft.write(config::FILE, old.as_ref(), text);
-
-    let left = standing_errors(draft)?;
-    if !left.is_empty() {
-        let error = Error::new("no allowance covers what is named above; no file was changed");
-        return Err(Stop::Refused(error.help("correct that and run the command again"), left));
-    }
-    let fixable = errors.iter().filter(|error| error.fix.is_some()).count();
-    draft.events.push(Event::ErrorsAllowed { by_rule, allowances: exemptions.len(), fixable });
-    Ok(())
-}
-
-fn standing_errors(draft: &mut Draft) -> Result<Vec<Finding>> {
-    let mut findings = draft.findings()?;
-    findings.retain(|finding| finding.level == Level::Error);
-    Ok(findings)
 }

@@ -60,9 +60,9 @@ fn opens_with_known_label(line: Phrase) -> bool {
 
 /// The fields of a paragraph or list item. Each value runs to the next label, over line ends too.
 pub fn fields_of(passage: &Passage) -> Vec<Labelled<'_>> {
-    let mut fields = Vec::new();
+    let mut fields: Vec<Labelled> = Vec::new();
     for line in passage.whole().lines() {
-        let Some(first) = Labelled::read(line) else { continue };
+        let Some(first) = Labelled::read(line).filter(|next| !goes_on(fields.last(), next)) else { continue };
         fields.push(first);
         let later = later_starts(line, first).into_iter().take(MAX_HEADER_PASSAGES);
         fields.extend(later.filter_map(|start| Labelled::read(Phrase { start, ..line })));
@@ -79,6 +79,16 @@ pub fn fields_of(passage: &Passage) -> Vec<Labelled<'_>> {
         end = field.label.start;
     }
     fields
+}
+
+/// Whether `next` is only a wrapped line of the field before it that happens to hold a colon. Its label is unknown, and
+/// opens in lower case where that field's does not.
+fn goes_on(before: Option<&Labelled>, next: &Labelled) -> bool {
+    let is_lower = |field: &Labelled| field.label.text().starts_with(char::is_lowercase);
+    before.is_some_and(|before| !is_lower(before))
+        && is_lower(next)
+        && !vocabulary::is_label(&next.key())
+        && !next.label.is_bold()
 }
 
 /// Where more fields start in a line that opens with `first`: after a divider, at bold text, or after a pause.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
-use crate::report::stable_hash;
+use crate::base::text::stable_hash;
 use crate::snapshot::Workspace;
 use crate::write;
 

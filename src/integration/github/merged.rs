@@ -1,22 +1,25 @@
-//! Keeps a pull request that passed from failing once it is queued or merged.
-//!
-//! Those events lack its description, and a squash may drop its commits' trailers.
+//! Finds the pull requests that a pushed or queued change came from, and what was said in them.
 
-use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
 use super::WorkflowEvent;
+use super::api::{Api, Pull};
 use super::fetch::History;
-use crate::base::RuleId;
 use crate::check::comparison::waived_by;
-use crate::check::{Comparison, Run};
-use crate::rules::Mode;
+use crate::check::{Comparison, PullRemarks};
+use crate::config::Waiver;
 
-/// The pull requests that a change may have come from.
+/// GitHub is asked about so many commits of a push, the latest first. The rest are taken to be like them.
+const MAX_ASKED: usize = 30;
+const IN_QUEUE: &str = "a merge queue's event lacks it";
+const NOT_TOLD: &str = "GitHub did not say whether there is one; the job needs the permission `pull-requests: read`";
+
+/// What an event tells of the pull requests that its change may have come from.
 pub struct Merged {
-    /// The pull requests whose own commits may be gone.
-    numbers: Vec<u64>,
-    /// Whether there is one more pull request, which the event does not name.
-    has_unknown: bool,
+    /// The pull requests that the commits' subjects or the queue's branch name. `None` where a queue names none.
+    named: Option<Vec<u64>>,
+    /// The commits to ask GitHub about. `None` in a queue, where they belong to no pull request yet.
+    pushed: Option<Vec<String>>,
 }
 
 impl Merged {
@@ -26,37 +29,51 @@ impl Merged {
         if !is_queue && (event.name != "push" || event.payload["forced"] == true) {
             return None;
         }
-        let mut numbers: Vec<u64> = comparison.remarks.texts.iter().filter_map(|text| squashed(text)).collect();
-        let has_merge = history.git.parent_ids(history.head).len() > 1;
-        if is_queue && !has_merge && numbers.is_empty() {
-            numbers.extend(event.text("/merge_group/head_ref").and_then(queued));
+        let numbers: Vec<u64> = comparison.remarks.texts.iter().filter_map(|text| squashed(text)).collect();
+        if !is_queue {
+            let commits = history.git.messages(history.head, &comparison.bases).into_iter().take(MAX_ASKED);
+            return Some(Merged {
+                named: Some(numbers),
+                pushed: Some(commits.map(|(commit, _)| commit.id()).collect()),
+            });
         }
-        Some(Merged { has_unknown: is_queue && !has_merge && numbers.is_empty(), numbers })
+        // A merge keeps the pull request's own commits.
+        if !numbers.is_empty() || history.git.parent_ids(history.head).len() > 1 {
+            return Some(Merged { named: Some(numbers), pushed: None });
+        }
+        let named = event.text("/merge_group/head_ref").and_then(queued).map(|number| vec![number]);
+        Some(Merged { named, pushed: None })
     }
 
-    /// Excuses what a trailer in a pull request may have waived. Nothing is fetched unless there is such a finding.
-    pub(super) fn excuse(&self, run: &mut Run, history: &History) {
-        let waived = LazyCell::new(|| self.waived(history));
-        for finding in run.verdict.findings.iter_mut().filter(|finding| !finding.is_old && !finding.is_excused) {
-            let Some(rule) = finding.rule.filter(|rule| rule.mode() == Mode::Change) else { continue };
-            match &*waived {
-                Some(rules) if rules.contains(&rule) => finding.excuse("a commit of the pull request waived it"),
-                Some(_) => {}
-                None => finding.excuse("the pull request's commits, which may have waived it, could not be fetched"),
-            }
-        }
+    pub(super) fn remarks(&self, api: Option<&Api>, history: &History) -> PullRemarks {
+        let Some(pulls) = self.pushed.as_deref().zip(api).and_then(|(commits, api)| pulls_of(commits, api)) else {
+            let texts = Err(if self.pushed.is_some() { NOT_TOLD } else { IN_QUEUE });
+            return PullRemarks { texts, waivers: self.named.as_ref().and_then(|named| waived(named, history)) };
+        };
+        let waivers = waived(&Vec::from_iter(pulls.keys().copied()), history);
+        let texts = pulls.into_values().flat_map(|pull| [pull.title, pull.body]).flatten();
+        PullRemarks { texts: Ok(texts.collect()), waivers }
     }
+}
 
-    /// The rules that trailers in the pull requests name. `None` if some of their commits are not to be had.
-    fn waived(&self, history: &History) -> Option<Vec<RuleId>> {
-        let git = history.git;
-        let mut rules = Vec::new();
-        for number in &self.numbers {
-            let tip = git.try_commit(&history.connect(&format!("refs/pull/{number}/head"))?)?;
-            rules.extend(git.messages(tip, &[history.head]).iter().flat_map(|(_, message)| waived_by(message)));
-        }
-        (!self.has_unknown).then_some(rules)
+/// The pull requests of `commits`, by number. `None` unless GitHub answers for each.
+fn pulls_of(commits: &[String], api: &Api) -> Option<BTreeMap<u64, Pull>> {
+    let mut pulls = BTreeMap::new();
+    for commit in commits {
+        pulls.extend(api.pulls_of(commit)?.into_iter().map(|pull| (pull.number, pull)));
     }
+    Some(pulls)
+}
+
+/// What the trailers in these pull requests name. `None` if some of their commits are not to be had.
+fn waived(numbers: &[u64], history: &History) -> Option<Vec<Waiver>> {
+    let git = history.git;
+    let mut waivers = Vec::new();
+    for number in numbers {
+        let tip = git.try_commit(&history.connect(&format!("refs/pull/{number}/head"))?)?;
+        waivers.extend(git.messages(tip, &[history.head]).iter().flat_map(|(_, message)| waived_by(message)));
+    }
+    Some(waivers)
 }
 
 /// The 12 of a subject such as `Add a cache (#12)`.

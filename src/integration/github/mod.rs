@@ -1,10 +1,12 @@
 //! The sides that a GitHub Actions event calls for.
 
+mod api;
 mod fetch;
 mod merged;
 mod mirror;
 mod pulls;
 
+pub use api::Api;
 pub use mirror::Remote;
 pub use pulls::OpenPullRequests;
 use serde_json::Value;
@@ -12,9 +14,9 @@ use serde_json::Value;
 use self::fetch::History;
 use self::merged::Merged;
 use crate::base::{Error, Result};
-use crate::check::Run;
+
 use crate::check::comparison::Forge;
-use crate::check::{Comparison, Selection};
+use crate::check::{Comparison, PullRemarks, Selection};
 use crate::load::Side;
 use crate::log::BranchNumbers;
 use crate::snapshot::{Commit, Repository, Workspace, is_null_id};
@@ -62,6 +64,7 @@ struct GitHub {
     open: Option<OpenPullRequests>,
     /// Set where the change may have passed as a pull request already.
     merged: Option<Merged>,
+    api: Option<Api>,
 }
 
 impl Forge for GitHub {
@@ -69,10 +72,8 @@ impl Forge for GitHub {
         self.open.as_ref().map_or(Ok(Vec::new()), |open| open.tips(git, side, bases))
     }
 
-    fn excuse(&self, run: &mut Run, git: &Repository, head: Commit) {
-        if let Some(merged) = &self.merged {
-            merged.excuse(run, &History { git, head });
-        }
+    fn pull_remarks(&self, git: &Repository, head: Commit) -> Option<PullRemarks> {
+        Some(self.merged.as_ref()?.remarks(self.api.as_ref(), &History { git, head }))
     }
 }
 
@@ -81,6 +82,7 @@ pub fn comparison(
     workspace: &Workspace,
     selection: &Selection,
     open: Option<OpenPullRequests>,
+    api: Option<Api>,
     read_event: impl FnOnce() -> Result<WorkflowEvent>,
 ) -> Result<Comparison> {
     let git = workspace.repository("`adrgate hook github`").map_err(|error| error.help(CHECK_OUT))?;
@@ -109,9 +111,9 @@ pub fn comparison(
         BaseKind::Push(push) => push.comparison(&history)?,
     };
     let merged = event.as_ref().ok().and_then(|event| Merged::of(event, &history, &comparison));
-    comparison.remarks.lacks_description = merged.is_some();
+
     comparison.remarks.texts.extend(event.iter().flat_map(WorkflowEvent::remarks));
-    comparison.forge = Some(Box::new(GitHub { open, merged }));
+    comparison.forge = Some(Box::new(GitHub { open, merged, api }));
     comparison.add_rivals(git, &selection.against)?;
     Ok(comparison)
 }

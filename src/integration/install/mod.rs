@@ -78,8 +78,7 @@ pub fn hooks(workspace: &Workspace) -> Result<[GitHook; 3]> {
     let git = workspace.repository("`adrgate hook`")?;
     let dir = git.hooks_dir()?;
     Ok([HookKind::Commit, HookKind::Merge, HookKind::Push].map(|stage| {
-        let path = dir.join(stage.name());
-        let mut occupant = occupant(&workspace.root, &path, stage);
+        let (path, mut occupant) = place_of(&workspace.root, &dir, stage);
         let configured = git.configured_hooks(stage.name());
         if !matches!(occupant, HookOwner::Ours)
             && let Some((key, _)) = configured.iter().flatten().find(|(_, command)| script::runs_us(command, stage))
@@ -89,6 +88,22 @@ pub fn hooks(workspace: &Workspace) -> Result<[GitHook; 3]> {
         let is_switched_off = configured.is_some() && git.is_off(&format!("hook.{}.enabled", stage.name()));
         GitHook { occupant, is_switched_off, path, stage }
     }))
+}
+
+/// Where the hook of `stage` belongs, and whose script lies there. pre-commit and prek show their hooks only the first
+/// ref of a push, but give all of them to the script that they keep as `pre-push.legacy`.
+fn place_of(root: &Path, dir: &Path, stage: HookKind) -> (PathBuf, HookOwner) {
+    let path = dir.join(stage.name());
+    match occupant(root, &path, stage) {
+        HookOwner::Managed { manager: Manager::Framework { .. }, .. }
+            if stage == HookKind::Push && is_executable(&path) =>
+        {
+            let legacy = path.with_extension("legacy");
+            let owner = occupant(root, &legacy, stage);
+            (legacy, owner)
+        }
+        owner => (path, owner),
+    }
 }
 
 fn occupant(root: &Path, path: &Path, stage: HookKind) -> HookOwner {

@@ -4,12 +4,12 @@ use rayon::prelude::*;
 
 use super::text::SearchedText;
 use super::{Finding, fault};
-use crate::base::{self, Place};
+use crate::base::{self, Place, paths};
 use crate::config::checks::CheckSettings;
-use crate::config::{Glob, Globs};
+use crate::config::{self, Glob, Globs};
 use crate::document::Document;
 use crate::markup::Markup;
-use crate::snapshot::{Content, Found, Snapshot};
+use crate::snapshot::{Content, Found, Kind, Snapshot};
 
 /// The files that a path or a glob stands for. A folder stands for its files, so that each that is added is a new
 /// finding.
@@ -27,6 +27,8 @@ pub fn targets<'a>(globs: &'a Globs, snapshot: &'a Snapshot) -> Vec<&'a str> {
     let mut paths: Vec<&str> = globs.included().flat_map(|glob| files_of(glob, snapshot)).collect();
     // A path through a symlinked folder is not the one that the glob spells.
     paths.retain(|path| globs.covers(path) || globs.0.iter().all(|(glob, _)| !glob.covers(path)));
+    // The settings spell out what they forbid.
+    paths.retain(|path| !config::is_own_file(path) || globs.included().any(|glob| glob.text == *path));
     paths.sort_unstable();
     paths.dedup();
     paths
@@ -56,9 +58,24 @@ pub fn in_file(check: &CheckSettings, path: &str, snapshot: &Snapshot, unread: &
     faults
 }
 
-/// Returns false for a binary file that was passed over.
+/// Returns false for a file that was passed over as binary or too large.
 fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec<Finding>) -> bool {
-    let Ok(Some(Content::Bytes(bytes))) = snapshot.read_followed(path) else {
+    let globs = || check.file.iter().flat_map(Globs::included);
+    // A check that only forbids takes in a whole folder, but is meant for its text.
+    let is_swept_in = check.required.is_none() && globs().all(|glob| glob.text != path);
+    if is_swept_in && snapshot.entry(path).is_some_and(|entry| entry.kind != Kind::File) {
+        return true;
+    }
+    let content = snapshot.read_followed(path);
+    let names_its_kind = |glob: &Glob| {
+        !glob.is_literal()
+            && !paths::extension(path).is_empty()
+            && paths::extension(&glob.text).contains(paths::extension(path))
+    };
+    if is_swept_in && matches!(content, Ok(Some(Content::TooLarge))) && !globs().any(names_its_kind) {
+        return false;
+    }
+    let Ok(Some(Content::Bytes(bytes))) = content else {
         let advice = "it must be a file of at most 4 MiB in this repository; narrow the check's `file`";
         faults.push(on_file(path, "cannot be read", advice));
         return true;

@@ -17,7 +17,7 @@ use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing};
 use crate::config::checks::CheckSettings;
 use crate::config::{Glob, Switch};
-use crate::document::digest;
+use crate::document::{State, digest};
 use crate::load::Side;
 use crate::log::{Log, Record};
 use crate::snapshot::{Found, Snapshot};
@@ -58,10 +58,12 @@ fn fault(place: Place, message: String, advice: &str, detail: &str) -> Finding {
     Finding::new(place, message).help(advice).detail(detail)
 }
 
-/// Gives a fault the name, the level and the message of its check.
-fn attribute(fault: Finding, check: &CheckSettings) -> Finding {
+/// Gives a fault the name, the level and the message of its check. A waiver may spell what it waives, which is no fault.
+fn attribute(fault: Finding, check: &CheckSettings) -> Option<Finding> {
     let help = check.message.clone().unwrap_or(fault.help);
-    Finding { check: Some(check.name.clone()), help, ..fault }.warning_if(check.level == Some(Switch::Warning))
+    let finding = Finding { rule: Some(RULE.id), check: Some(check.name.clone()), help, ..fault };
+    let is_match = finding.discreet_message.is_some();
+    (!is_match || !finding.is_in_own_waiver()).then(|| finding.warning_if(check.level == Some(Switch::Warning)))
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
@@ -71,15 +73,16 @@ fn check(cx: &Context) -> Vec<Finding> {
         let first = findings.len();
         let mut on_records = Vec::new();
         // A change that accepts a decision does not answer for the code that was there before it.
-        for check in
-            log.policy.checks.iter().filter(|check| is_on(cx.after, log, check) || cx.is_baseline && !check.is_off())
-        {
+        let applies = |check: &&CheckSettings| {
+            is_on(cx.after, log, check) || !check.is_off() && (cx.is_baseline || was_cut_short(cx, log, check))
+        };
+        for check in log.policy.checks.iter().filter(applies) {
             let Some(globs) = &check.file else {
                 on_records.push((check, Selector::new(check, &log.policy)));
                 continue;
             };
             let faults = file::faults(check, globs, &cx.after.snapshot, &note_unread);
-            findings.extend(faults.into_iter().map(|fault| attribute(fault, check).tied_to_file()));
+            findings.extend(faults.into_iter().filter_map(|fault| attribute(fault, check)).map(Finding::tied_to_file));
         }
         if !on_records.is_empty() {
             let records = cx.after.records_of(log).par_iter().with_min_len(32);
@@ -100,6 +103,14 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn is_on(side: &Side, log: &Log, check: &CheckSettings) -> bool {
     !check.is_off() && (check.enforces.is_none() || side.enforced(log, check).is_some())
+}
+
+/// Whether the change ends the check's decision in a way that no record's life takes: it deletes the record, or calls
+/// it proposed or rejected. That change is still held to the check.
+fn was_cut_short(cx: &Context, log: &Log, check: &CheckSettings) -> bool {
+    let Some(change) = cx.change else { return false };
+    let Some(old) = change.earlier_log(log.at).and_then(|log| change.before.enforced(log, check)) else { return false };
+    change.later(old).is_none_or(|now| old.is_settled() && matches!(now.state, Some(State::Proposed | State::Rejected)))
 }
 
 fn quote(record: &Record) -> String {
@@ -161,7 +172,7 @@ fn judge(cx: &Context, record: &Record, checks: &[(&CheckSettings, Selector)]) -
             (None, None) if check.assert.is_some() => faults.extend(assertion(cx, check, record)),
             (None, None) => text::in_record(check, record, &mut faults),
         }
-        findings.extend(faults.drain(..).map(|fault| attribute(fault, check).involving([record.at])));
+        findings.extend(faults.drain(..).filter_map(|fault| Some(attribute(fault, check)?.involving([record.at]))));
     }
     findings
 }
@@ -218,8 +229,8 @@ fn verdict_on(check: &CheckSettings, path: &str, snapshot: &Snapshot) -> Option<
     }
     let is_unread = Cell::new(false);
     let mut verdict = Vec::new();
-    for fault in file::in_file(check, path, snapshot, &|_| is_unread.set(true)) {
-        let finding = Finding { rule: Some(RULE.id), ..attribute(fault, check) };
+    let faults = file::in_file(check, path, snapshot, &|_| is_unread.set(true));
+    for finding in faults.into_iter().filter_map(|fault| attribute(fault, check)) {
         let waiver = finding.waiving_line().map(|comment| format!("\n{comment}\n{}", finding.place.surroundings()));
         verdict.push(format!("{}{}", finding.identity.detail, waiver.unwrap_or_default()));
     }

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Finding, fault, miscount};
-use crate::base::{Place, Span, SpanSet, Text, phrasing};
-use crate::config::checks::{CheckSettings, Expression, Sections};
+use crate::base::text::stable_hash;
+use crate::base::{Place, Span, SpanSet, Text, phrasing, span};
+use crate::config::SectionName;
+use crate::config::checks::{CheckSettings, Expression};
 use crate::document::Document;
 use crate::log::Record;
 
@@ -71,7 +73,12 @@ impl SearchedText<'_> {
     fn find_forbidden(&self, check: &CheckSettings, faults: &mut Vec<Finding>) {
         let Some(pattern) = &check.forbid else { return };
         pattern.each_match(&self.source(check, pattern), usize::MAX, |found| {
-            let place = self.place(&found);
+            let mut place = self.place(&found);
+            // `^\s*import` starts on any blank line above the import.
+            let words = span::trim(self.text, place.span.clone());
+            if !words.is_empty() {
+                place.span = words;
+            }
             faults.push(forbidden(&pattern.written, &self.text[place.span.clone()], self.subject, place));
         });
     }
@@ -81,7 +88,9 @@ pub fn forbidden(pattern: &str, found: &str, subject: &str, place: Place) -> Fin
     let found = phrasing::excerpt(found);
     let shown = if found.is_empty() { "this".to_owned() } else { format!("`{found}`") };
     let advice = format!("reword or remove it; nothing here may match `{pattern}`");
-    fault(place, format!("{shown} is not allowed in {subject}"), &advice, &format!("forbidden {found}"))
+    // What is forbidden may be a secret, so neither the baseline nor a reviewer's summary gets its text.
+    let finding = fault(place, format!("{shown} is not allowed in {subject}"), &advice, &stable_hash(&found));
+    Finding { discreet_message: Some(format!("this is not allowed in {subject}")), ..finding }
 }
 
 pub fn in_record(check: &CheckSettings, record: &Record, faults: &mut Vec<Finding>) {
@@ -98,13 +107,15 @@ pub fn in_record(check: &CheckSettings, record: &Record, faults: &mut Vec<Findin
 }
 
 /// One of the sections must have what is required, and none may have what is forbidden.
-pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, faults: &mut Vec<Finding>) {
-    let (document, Sections(names)) = (&*record.document, sections);
+pub fn in_sections(check: &CheckSettings, sections: &SectionName, record: &Record, faults: &mut Vec<Finding>) {
+    let document = &*record.document;
     let mut is_present = false;
     let mut is_met = false;
     let mut unmet = None;
     for (at, heading) in document.sections() {
-        if !sections.has_key(&heading.key) {
+        if !sections.has_key(&heading.key)
+            || sections.level_for(&heading.key).is_some_and(|level| level != heading.level)
+        {
             continue;
         }
         is_present = true;
@@ -144,9 +155,8 @@ pub fn in_sections(check: &CheckSettings, sections: &Sections, record: &Record, 
         faults.extend(unmet);
     }
     if !is_present && check.needs_target() {
-        let wanted = phrasing::choices(names.iter().map(|name| &name.written));
-        let first = names.first().map_or("", |name| &name.written);
-        let advice = crate::rules::how_to_add_section(document, first.trim_end_matches('*'));
+        let wanted = phrasing::choices(sections.written());
+        let advice = crate::rules::how_to_add_section(document, sections.first(), sections.first_level());
         // Adding the heading is a step towards the matches, not a new fault, so both have one detail.
         faults.push(fault(record.headline(), format!("this record has no {wanted} section"), &advice, "too few"));
     }
