@@ -202,7 +202,10 @@ impl<'a> TargetSearch<'a> {
         let is_unusual =
             !paths::extension(target).is_empty() && !COMMON_NAMES.contains(&words::fold(paths::stem(target)).as_str());
         let only = self.only_named(target)?;
-        (is_unusual && !only.split('/').any(folders::is_foreign)).then(|| only.to_owned())
+        // A label that spells a path speaks of that very file, and a namesake elsewhere may be another.
+        let spells_another =
+            link.label.contains('/') && link.label.contains(paths::file_name(target)) && !link.label.contains(only);
+        (is_unusual && !spells_another && !only.split('/').any(folders::is_foreign)).then(|| only.to_owned())
     }
 
     /// The file with the name of `target`, unless there are several.

@@ -146,6 +146,17 @@ fn is_unqualified(side: &Side, edge: &Edge) -> bool {
     !has_remark(side, edge)
         && statements(side, edge).all(is_bare)
         && !status_mentions(&side.records[edge.to], &side.records[edge.from])
+        && !limits_it_elsewhere(&side.records[edge.from], &side.records[edge.to])
+}
+
+/// Whether the body of `new` repeats the supersession with a limit, as in "Supersedes ADR-7 (the prices only)".
+fn limits_it_elsewhere(new: &Record, old: &Record) -> bool {
+    let document = &new.document;
+    let naming = document.body.blocks.iter().filter(|block| document.text[block.span()].contains(&old.label));
+    naming.map(|block| document.plain(&block.span())).any(|text| {
+        matches!(Verb::opening(&text), Some((Verb::Supersedes, _)))
+            && words::split(&text).any(|word| is_partial(word) && !old.goes_by(word))
+    })
 }
 
 /// Whether free text goes with `relation`: as a further value, a comment in the frontmatter, a line that is indented
