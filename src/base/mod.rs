@@ -16,7 +16,7 @@ pub mod words;
 pub use decode::{Decoded, ForeignEncoding, decode, first_nul};
 pub use error::{Error, Result};
 pub use place::Place;
-pub use rule_id::{Level, RuleId};
+pub use rule_id::{ItemKind, Level, RuleId};
 pub use span::{Bounds, Span, SpanSet};
 pub use splice::{InsertOrder, Splice};
 pub use text::Text;

@@ -87,6 +87,7 @@ rule_ids! {
     StalePath = "stale-path",
     StaleLogPath = "stale-log-path",
     DanglingCitation = "dangling-citation",
+    AmbiguousCitation = "ambiguous-citation",
     RetiredCitation = "retired-citation",
     ProposedCitation = "proposed-citation",
     UnusedAllow = "unused-allow",
@@ -108,5 +109,39 @@ impl RuleId {
 impl std::fmt::Display for RuleId {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.pad(self.name())
+    }
+}
+
+/// The kinds of an audit's items, in the order of its report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ItemKind {
+    Expired,
+    ShippedProposal,
+    CitedRetired,
+    DeadPath,
+    DeadSymbol,
+    OldProposal,
+}
+
+impl ItemKind {
+    pub const ALL: [ItemKind; 6] = [
+        ItemKind::Expired,
+        ItemKind::ShippedProposal,
+        ItemKind::CitedRetired,
+        ItemKind::DeadPath,
+        ItemKind::DeadSymbol,
+        ItemKind::OldProposal,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            ItemKind::Expired => "expired",
+            ItemKind::ShippedProposal => "shipped-proposal",
+            ItemKind::CitedRetired => "cited-retired",
+            ItemKind::DeadPath => "dead-path",
+            ItemKind::DeadSymbol => "dead-symbol",
+            ItemKind::OldProposal => "old-proposal",
+        }
     }
 }

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use super::ChangeSet;
 use crate::base::{Result, Span, Splice, paths, span};
 use crate::config::Glob;
+use crate::document::vocabulary::Topic;
 use crate::index::Navigation;
 use crate::log::{Destination, LogId, Page, Record, links};
 use crate::markup::Link;
@@ -78,6 +79,15 @@ impl ChangeSet {
                 && !old_lines.contains(&citation.line())
                 && self.reassignment_of(citation).is_some()
         }));
+        // A relative path that led nowhere before its file moved was not broken by the move.
+        let is_dead_path =
+            |it: &&Reference| matches!(it.referent, Referent::Path(_)) && self.before.cited(it).is_empty();
+        let dead: HashSet<&str> = earlier.iter().filter(is_dead_path).map(|it| it.place.surroundings()).collect();
+        kept.extend(
+            added.extract_if(.., |it| {
+                matches!(it.referent, Referent::Path(_)) && dead.contains(it.place.surroundings())
+            }),
+        );
         standing.extend(kept);
         standing.retain(|citation| everything || gone.contains(&citation.referent));
         Ok(Scan { added, standing, ..scan })
@@ -164,7 +174,11 @@ impl ChangeSet {
         let mut stale = Vec::new();
         for (record, named) in self.after.named_paths(|record| !record.is_retired(), |it| self.lost_path(it).is_some())
         {
-            for reference in named.into_iter().filter(|reference| reference.setting != Setting::LinkLabel) {
+            // The context tells how things stood before the decision.
+            let context =
+                record.document.section_on(Topic::Context).map_or(0..0, |at| record.document.section_span(at));
+            let is_claim = |it: &Reference| it.setting != Setting::LinkLabel && !context.contains(&it.place.span.start);
+            for reference in named.into_iter().filter(is_claim) {
                 let Some(path) = self.lost_path(&reference) else { continue };
                 let removed = paths::upwards(fixed_part(&path)).take_while(is_gone).last().unwrap_or(&path).to_owned();
                 stale.push(StalePath { record, splice: rewriter.path(&reference, &path), reference, path, removed });
@@ -175,7 +189,10 @@ impl ChangeSet {
 
     /// What a named path meant before the change, if it means nothing after it.
     fn lost_path(&self, reference: &Reference) -> Option<String> {
-        let lost = self.before.paths_meant(reference).into_iter().find(|path| self.removes_a_match(path))?;
+        // A bare `config.toml` may be any such file, and not the one that some folder happens to have.
+        let meant =
+            if reference.written().contains('/') { self.before.paths_meant(reference) } else { reference.paths() };
+        let lost = meant.into_iter().find(|path| self.removes_a_match(path))?;
         (!self.after.leads_somewhere(reference)).then_some(lost)
     }
 

@@ -121,14 +121,13 @@ fn unused_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) 
     let settings = &check.after.settings;
     let mut findings = Vec::new();
     for (at, allowance) in settings.allow.iter().enumerate() {
-        if !can_be_unused(allowance.rule.rule) || now.entries[at] {
+        let Some(waiver) = allowance.waiver().filter(|waiver| can_be_unused(waiver.rule) && !now.entries[at]) else {
             continue;
-        }
+        };
         let is_old = !check.change.is_some_and(ChangeSet::touches_settings)
             && before.is_some_and(|before| before.entries.get(at) != Some(&true));
-        let finding = Finding::new(settings.place_of("allow", at), unused_message(&allowance.rule.to_string()));
-        let finding =
-            finding.detail(format!("{} {}", allowance.rule, allowance.path.as_ref().map_or("", |glob| &glob.text)));
+        let finding = Finding::new(settings.place_of("allow", at), unused_message(&waiver.to_string()));
+        let finding = finding.detail(format!("{waiver} {}", allowance.path.as_ref().map_or("", |glob| &glob.text)));
         findings.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
     }
     findings

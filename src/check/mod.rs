@@ -12,6 +12,7 @@ mod pulls;
 mod reach;
 pub mod require;
 mod settled;
+mod shared_faults;
 mod subtract;
 mod trailers;
 
@@ -102,6 +103,7 @@ impl<'a> Check<'a> {
         };
         let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
         let mut old = self.old_findings(&findings, &conventions, &standing);
+        shared_faults::lower(&mut findings, self.after, self.change, &old);
         let mut waived = allow::take_waived_lines(&mut findings, self.change.filter(|_| self.is_trusted));
         let old_waived = allow::take_waived_lines(&mut old, None);
         if let Some(change) = self.change {

@@ -11,6 +11,14 @@ use crate::rules::Mode;
 /// Marks each finding that the before side has too, at the same level or higher. Both sides' findings get the before
 /// side's keys, so that the pairing of records carries them through any move.
 pub fn mark_old(findings: &mut [Finding], old: &[Finding], change: &ChangeSet) {
+    // A log's first record does not answer for the README that was there before it.
+    for finding in findings.iter_mut().filter(|finding| finding.rule.is_some_and(|rule| rule.mode() == Mode::Always)) {
+        let is_in_new_log = finding.identity.log.is_some_and(|log| {
+            change.before.log_in(&change.after.logs[log].dir).is_none() && change.earlier_log(log).is_none()
+        });
+        let path = &finding.place.path;
+        finding.is_old |= is_in_new_log && !finding.identity.index.is_empty() && !change.files.has(path);
+    }
     if findings.is_empty() || old.is_empty() {
         return;
     }

@@ -65,7 +65,7 @@ impl GraphArgs {
 }
 
 fn flowchart(side: &Side, terminal: &Terminal) -> String {
-    let diagram = mermaid::diagram(side, &side.records.iter().collect::<Vec<_>>());
+    let diagram = mermaid::diagram(side, &side.records.iter().collect::<Vec<_>>(), |edge| !side.is_guess(edge));
     if let Some(excess) = mermaid::excess(&diagram) {
         let fewer = if side.logs.len() > 1 { "draw one log at a time with `--log DIR`, or " } else { "" };
         terminal.tell(&format!(

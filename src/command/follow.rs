@@ -174,7 +174,7 @@ fn edits_to(change: &ChangeSet, index: &Index, fills_any_table: bool) -> Vec<Vec
     }
     let editor = RowEditor::new(&change.after, index);
     for record in index.missing(&change.after) {
-        if change.earlier(record).is_none() {
+        if change.earlier(record).is_none_or(|old| old.name.blank().is_some()) {
             edits.extend(editor.add(record, Placement::ElseLast).map(|splice| vec![splice]));
         }
     }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::base::{self, Error, Place, Result, RuleId, Text, phrasing, words};
+use crate::base::{self, Error, ItemKind, Place, Result, RuleId, Text, phrasing, words};
 use crate::snapshot::{Content, Found, Snapshot};
 use crate::yaml;
 
@@ -27,7 +27,7 @@ pub use pattern::{Pattern, Values};
 pub use policy::{Policy, level_under};
 pub use section::SectionName;
 pub use values::{Glob, Globs, Switch};
-pub use waiver::{Waiver, Waivers};
+pub use waiver::{Allowed, Waiver, Waivers};
 
 pub const FILE: &str = ".adrgate.yml";
 pub const BASELINE_FILE: &str = ".adrgate-baseline";
@@ -63,8 +63,8 @@ pub struct Settings {
 #[serde(deny_unknown_fields, expecting = "an allowance with `rule`, `path` and `reason`")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Allowance {
-    /// A rule, or `house-rule/NAME` for one check.
-    pub rule: Waiver,
+    /// A rule, `house-rule/NAME` for one check, or a kind of item of `audit`.
+    pub rule: Allowed,
     /// A glob from the repository root. Without it, every file.
     pub path: Option<Glob>,
     /// Why the finding is accepted.
@@ -76,7 +76,20 @@ pub struct Allowance {
 impl Allowance {
     /// Whether it lets through a finding of this rule and check, in the file at `path`.
     pub fn covers(&self, rule: Option<RuleId>, check: Option<&str>, path: &str) -> bool {
-        self.rule.covers(rule, check) && self.path.as_ref().is_none_or(|glob| glob.covers(path))
+        self.waiver().is_some_and(|waiver| waiver.covers(rule, check)) && self.covers_path(path)
+    }
+
+    pub fn covers_item(&self, kind: ItemKind, path: &str) -> bool {
+        matches!(self.rule, Allowed::Items(own) if own == kind) && self.covers_path(path)
+    }
+
+    fn covers_path(&self, path: &str) -> bool {
+        self.path.as_ref().is_none_or(|glob| glob.covers(path))
+    }
+
+    /// `None` for an allowance of an audit's items.
+    pub fn waiver(&self) -> Option<&Waiver> {
+        if let Allowed::Findings(waiver) = &self.rule { Some(waiver) } else { None }
     }
 }
 

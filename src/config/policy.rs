@@ -137,6 +137,22 @@ impl Policy {
         })
     }
 
+    /// Whether a profile or a setting says anything of how a record must look.
+    pub fn declares_a_form(&self) -> bool {
+        let lists = [&self.require, &self.lists, &self.scalars, &self.states];
+        !self.learns
+            || lists.iter().any(|list| !list.is_empty())
+            || !self.filename.is_empty()
+            || !self.sections.is_empty()
+            || self.title.is_some()
+            || self.metadata != Metadata::Any
+            || self.state_case != Case::Any
+            || self.closed_keys
+            || self.frontmatter_first
+            || self.bare_status
+            || State::ALL.iter().any(|state| self.folders.of(*state).is_some())
+    }
+
     pub fn requires(&self, key: &str) -> bool {
         self.require
             .iter()

@@ -26,7 +26,7 @@ macro_rules! schemas {
 schemas! {
     RuleName => {"type": "string", "enum": RuleName::names()},
     ProfileName => {"type": "string", "enum": profile::names()},
-    Waiver => {"type": "string", "anyOf": [{"enum": RuleName::names()}, {"pattern": "^house-rule/.+$"}]},
+    Allowed => {"type": "string", "anyOf": [{"enum": RuleName::names()}, {"enum": ItemKind::ALL.map(ItemKind::name)}, {"pattern": "^house-rule/.+$"}]},
     Expression => {"type": "string", "minLength": 1},
     FieldKey => {"type": "string", "minLength": 1},
 

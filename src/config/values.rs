@@ -7,8 +7,8 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
-use crate::base::{RuleId, paths, phrasing, words};
-use crate::config::{Pattern, Waiver, profile};
+use crate::base::{ItemKind, RuleId, paths, phrasing, words};
+use crate::config::{Allowed, Pattern, Waiver, profile};
 use crate::document::{State, vocabulary};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -180,9 +180,12 @@ impl<'de> Deserialize<'de> for RuleId {
     }
 }
 
-impl<'de> Deserialize<'de> for Waiver {
+impl<'de> Deserialize<'de> for Allowed {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        checked(deserializer, "a name", waiver)
+        checked(deserializer, "a name", |name| match ItemKind::ALL.into_iter().find(|kind| kind.name() == name) {
+            Some(kind) => Ok(Allowed::Items(kind)),
+            None => waiver(name).map(Allowed::Findings),
+        })
     }
 }
 

@@ -2,13 +2,20 @@
 
 use std::fmt;
 
-use crate::base::RuleId;
+use crate::base::{ItemKind, RuleId};
 
 /// A whole rule, or one of a team's checks as `house-rule/NAME`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Waiver {
     pub rule: RuleId,
     pub check: Option<String>,
+}
+
+/// What an entry under `allow` lets through.
+#[derive(Debug, Clone)]
+pub enum Allowed {
+    Findings(Waiver),
+    Items(ItemKind),
 }
 
 impl Waiver {

@@ -1,4 +1,4 @@
-//! Reads one file into a [`Document`] with byte spans. StatusKind never fails: problems are part of the value.
+//! Reads one file into a [`Document`] with byte spans. Reading never fails: problems are part of the value.
 
 pub mod amendment;
 mod anchors;
@@ -213,6 +213,24 @@ impl Document {
             self.section_on(Topic::Decision).is_some(),
         ];
         signs.into_iter().filter(|sign| *sign).count() >= 2
+    }
+
+    /// Whether `relation` is only inferred from prose. A record that says it is superseded and names another is no guess.
+    pub fn is_guess(&self, relation: &Relation) -> bool {
+        let says_superseded =
+            self.state() == Some(State::Superseded) && !self.status().is_some_and(Status::is_inferred);
+        relation.is_inferred() && !(relation.verb == Verb::SupersededBy && says_superseded)
+    }
+
+    /// Whether one of its main sections is about a decision, under any name that opens with that word.
+    pub fn has_decision_section(&self) -> bool {
+        self.top_sections()
+            .any(|(_, heading)| heading.topic == Some(Topic::Decision) || heading.key.starts_with("decision"))
+    }
+
+    /// Whether all of it was read, and nothing in it is like a record.
+    pub fn is_plain_prose(&self) -> bool {
+        self.is_read_in_full() && !self.reads_as_record() && self.state().is_none()
     }
 
     /// The sentences of the body that say no more than "This supersedes ADR-2". They make no relation.

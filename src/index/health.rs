@@ -320,7 +320,7 @@ impl Index {
         let mut missing = Vec::new();
         for record in self.covered.iter().filter(|at| !listed.contains(at)).map(|&at| &catalog.records[at]) {
             let is_in_range = record.id.as_ref().is_some_and(|id| ranges.iter().any(|it| it.contains(&id.number)));
-            let is_excused = is_in_range || (lists_live_only && record.is_retired());
+            let is_excused = is_in_range || record.name.blank().is_some() || (lists_live_only && record.is_retired());
             if !is_excused {
                 missing.push(record);
             }

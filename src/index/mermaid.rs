@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::{Index, RegionKind};
 use crate::base::phrasing;
 use crate::document::Verb;
+use crate::log::graph::Edge;
 use crate::log::{Catalog, Record, RecordId, TiVec};
 
 /// Mermaid's `maxEdges` and `maxTextSize`, which a page that embeds a diagram cannot raise.
@@ -29,15 +30,19 @@ impl Index {
     /// The [`excess`] of its generated graph.
     pub fn graph_excess(&self, catalog: &Catalog) -> Option<String> {
         let region = self.regions.iter().find(|region| region.kind == RegionKind::Graph)?;
-        excess(&diagram(catalog, &self.members(region, catalog)))
+        excess(&diagram(catalog, &self.members(region, catalog), |_| true))
     }
 }
 
 /// `records`, their relations, and the records at the other ends.
-pub fn diagram(catalog: &Catalog, records: &[&Record]) -> String {
+pub fn diagram(catalog: &Catalog, records: &[&Record], is_drawn: impl Fn(&Edge) -> bool) -> String {
     let chosen: HashSet<RecordId> = records.iter().map(|record| record.at).collect();
-    let edges: Vec<_> =
-        catalog.graph.edges.iter().filter(|edge| chosen.contains(&edge.from) || chosen.contains(&edge.to)).collect();
+    let edges: Vec<_> = catalog
+        .graph
+        .edges
+        .iter()
+        .filter(|edge| (chosen.contains(&edge.from) || chosen.contains(&edge.to)) && is_drawn(edge))
+        .collect();
     let mut shown: Vec<&Record> = edges
         .iter()
         .flat_map(|edge| [edge.from, edge.to])

@@ -88,7 +88,7 @@ impl Index {
         indexes
     }
 
-    /// The log's other documents that list nearly all of its records, whatever they are called.
+    /// The log's other documents that list nearly all of its records, or once did, whatever they are called.
     fn known_by_rows(catalog: &Catalog, log: LogId, indexed_folders: &HashSet<String>) -> Vec<Index> {
         let log = &catalog.logs[log];
         let least = (log.record_count() * 4 / 5).min(log.record_count().saturating_sub(2)).max(role::MIN_TABLE_ROWS);
@@ -97,9 +97,15 @@ impl Index {
             log.others.iter().filter(|(path, why)| *why == LeftOut::NotARecord && paths::parent(path) == log.dir)
         {
             let Ok(document) = catalog.cache.of_log(&catalog.snapshot, path, Keep::All, &log.policy) else { continue };
-            let index = Index::read(catalog, log.at, Page::new(&catalog.snapshot, path, document), indexed_folders);
-            let listed: HashSet<RecordId> = index.listing_rows().filter_map(Row::record).collect();
+            let mut index = Index::read(catalog, log.at, Page::new(&catalog.snapshot, path, document), indexed_folders);
+            // Beside an index, a table of bare numbers is an audit or a plan.
+            let is_second = indexed_folders.contains(&log.dir);
+            let rows = index.listing_rows().filter(|row| row.is_linked || !is_second);
+            let listed: HashSet<RecordId> = rows.filter_map(Row::record).collect();
             if listed.len() >= least {
+                indexes.push(index);
+            } else if !is_second && role::has_fallen_behind(&index, &listed, catalog) {
+                index.role = Role::Sparse;
                 indexes.push(index);
             }
         }

@@ -60,6 +60,9 @@ impl<'a> Resolver<'a> {
         if let Some(row) = candidates.clone().find_map(|at| self.by_link(cells[at].whole())) {
             return Some(row);
         }
+        if candidates.clone().any(|at| self.opens_with_link_to_other_log(cells[at].whole())) {
+            return None;
+        }
         let by_id = candidates.find_map(|at| match columns[at] {
             Column::Id => self.by_id(cells[at].whole(), Column::Id),
             column if at == 0 => self.by_id(cells[at].whole(), column),
@@ -69,10 +72,20 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn in_item(&self, item: Phrase) -> Option<Row> {
+        if self.opens_with_link_to_other_log(item) {
+            return None;
+        }
         self.by_link(item)
             .or_else(|| self.by_id(item, Column::Other))
             .or_else(|| self.by_link_after_title(item))
             .or_else(|| self.by_blank(item, blank::strip(item.text())))
+    }
+
+    /// A row's link beats its number, so such a row is about the other log's record.
+    fn opens_with_link_to_other_log(&self, phrase: Phrase) -> bool {
+        let Some((at, _)) = phrase.skip_while(|c| !c.is_alphanumeric()).link() else { return false };
+        let record = self.page.destinations[at].found().and_then(|path| self.catalog.record_at(path));
+        record.is_some_and(|record| record.log != self.log)
     }
 
     /// A row that opens with a blank such as `XXXX` names a record that waits for its number, by its file or `title`.
@@ -127,7 +140,11 @@ impl<'a> Resolver<'a> {
 
     fn meant_by_broken_link(&self, path: &str) -> Option<RowTarget> {
         let name = if Markup::of(path).is_some() { Name::of(path) } else { Name::read(paths::file_name(path)) };
-        let by_slug = self.catalog.with_slug(name.slug()).first().copied();
+        let namesakes = self.catalog.with_slug(name.slug());
+        let by_slug = self.own(namesakes);
+        if by_slug.is_none() && !namesakes.is_empty() {
+            return None;
+        }
         match by_slug.or_else(|| self.holder(name.number()?, "")?.record()) {
             Some(at) => Some(RowTarget::Record(at)),
             None => name.follows_a_scheme().then_some(RowTarget::BrokenLink),
@@ -170,7 +187,12 @@ impl<'a> Resolver<'a> {
     }
 
     fn with_stem(&self, stem: &str) -> Option<RowTarget> {
-        self.catalog.with_stem(stem).first().map(|&at| RowTarget::Record(at))
+        self.own(self.catalog.with_stem(stem)).map(RowTarget::Record)
+    }
+
+    /// The first of `records` that is in this log.
+    fn own(&self, records: &[RecordId]) -> Option<RecordId> {
+        records.iter().copied().find(|&at| self.catalog.records[at].log == self.log)
     }
 }
 

@@ -69,7 +69,7 @@ impl Renderer<'_> {
             RegionKind::Table => self.table(&["ADR", "Title", "Status", "Date"], records),
             RegionKind::ByStatus => self.sections(records),
             RegionKind::Graph if records.is_empty() => String::new(),
-            RegionKind::Graph => self.syntax.code_block("mermaid", &mermaid::diagram(self.catalog, records)),
+            RegionKind::Graph => self.syntax.code_block("mermaid", &mermaid::diagram(self.catalog, records, |_| true)),
         }
     }
 

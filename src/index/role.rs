@@ -58,6 +58,17 @@ pub(super) fn lists_enough(index: &Index, named: &HashSet<RecordId>) -> bool {
         || index.is_declared && is_by_hand()
 }
 
+/// Whether a page links to a good part of the log, and those are its oldest records with hardly a gap.
+pub(super) fn has_fallen_behind(index: &Index, listed: &HashSet<RecordId>, catalog: &Catalog) -> bool {
+    let mut covered: Vec<&Record> = index.covered.iter().map(|&at| &catalog.records[at]).collect();
+    covered.sort_by_key(|record| record.order());
+    let oldest = covered.iter().take(listed.len()).filter(|record| listed.contains(&record.at)).count();
+    index.role == Role::Complete
+        && oldest > MIN_TABLE_ROWS
+        && oldest * 5 >= listed.len() * 4
+        && index.listing_rows().all(|row| row.is_linked)
+}
+
 /// Whether a site generator lists the records when it builds the page.
 fn is_filled_by_site(page: &Page) -> bool {
     [":glob:", "{% for ", "{%- for ", "{{<", "{{%"].iter().any(|sign| page.document.text.contains(sign))

@@ -228,7 +228,9 @@ fn mark_asides(rows: &mut [Row]) {
     let mut lists: Vec<&mut [Row]> = rows.chunk_by_mut(Row::shares_list).collect();
     let only_annotates = |list: &[Row]| list.iter().all(|row| row.is_annotation);
     lists.sort_by_cached_key(|list| {
-        let weight = records(list).len() * if only_annotates(list) { 1 } else { 2 };
+        // The main list is known by its links.
+        let weight =
+            records(list).len() * if only_annotates(list) { 1 } else { 2 } * if list[0].is_linked { 2 } else { 1 };
         Reverse((list[0].group.is_some(), weight, list[0].status.is_some(), list[0].is_linked))
     });
     let mut listed: HashSet<RecordId> = HashSet::default();

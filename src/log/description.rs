@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Catalog, Record, RecordId, TiVec};
 use crate::base::{paths, words};
 use crate::document::digest::{self, Digest};
-use crate::document::{Document, Field, Verb, amendment};
+use crate::document::{Document, Field, Relation, Verb, amendment};
 use crate::markup::Frontmatter;
 
 /// What every command's JSON and every view says of a record.
@@ -168,11 +168,25 @@ impl Relations {
         "implemented-by", "extends", "extended-by", "related",
     ];
 
+    /// The relations that are stated. One that is only inferred from prose is no fact to give a reader.
     pub fn new(catalog: &Catalog) -> Relations {
+        Relations::chosen(catalog, |document, relation| !document.is_guess(relation))
+    }
+
+    /// A team's committed views have been rendered with the inferred ones too.
+    pub fn with_inferred(catalog: &Catalog) -> Relations {
+        Relations::chosen(catalog, |_, _| true)
+    }
+
+    fn chosen(catalog: &Catalog, counts: fn(&Document, &Relation) -> bool) -> Relations {
         let mut all: TiVec<RecordId, Vec<RelationEnd>> = catalog.records.iter().map(|_| Vec::new()).collect();
         for (record, targets) in catalog.records.iter().zip(&catalog.graph.targets) {
             for (relation, target) in record.document.relations.iter().zip(targets) {
-                let Some(other) = target.record().filter(|other| *other != record.at) else { continue };
+                let Some(other) =
+                    target.record().filter(|other| *other != record.at && counts(&record.document, relation))
+                else {
+                    continue;
+                };
                 all[record.at].push(RelationEnd { name: relation.verb.name(), other });
                 let inverse =
                     if relation.verb == Verb::Extends { "extended-by" } else { relation.verb.inverse().name() };

@@ -205,6 +205,14 @@ impl Catalog {
         if states(edge.from, edge.on_from) || states(edge.to, edge.on_to) { Basis::Stated } else { Basis::Inferred }
     }
 
+    /// Whether each end that gives `edge` only lets it be inferred from prose.
+    pub fn is_guess(&self, edge: &Edge) -> bool {
+        let ends = [(edge.from, edge.on_from), (edge.to, edge.on_to)];
+        ends.iter().all(|(end, at)| {
+            at.is_none_or(|at| self.records[*end].document.is_guess(&self.records[*end].document.relations[at]))
+        })
+    }
+
     /// A proposal is left out, since the other record need not speak of it yet.
     pub fn ends_noted(&self, log: &Log, verb: Verb) -> Ends {
         let mut ends = Ends::default();

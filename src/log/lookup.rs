@@ -254,7 +254,8 @@ impl Catalog {
         let has_extension = Markup::of(file).is_some();
         let name =
             if has_extension { Name::of(file) } else { Name::read(paths::file_name(file.trim_end_matches('/'))) };
-        let found = self.nearest(self.with_stem(&name.stem), from.log, from.sequence);
+        // `ADR-20260301-2` is all that a dated record needs to go by.
+        let found = self.nearest(self.with_name(&name.stem), from.log, from.sequence);
         match name.number() {
             _ if !found.is_empty() => Some(found),
             Some(id) => self

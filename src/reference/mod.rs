@@ -24,6 +24,8 @@ pub use resolve::{fixed_part, is_glob};
 pub use rewrite::{Backlinks, Rewriter};
 pub use scanner::Scanner;
 
+const MAX_SENTENCE_BYTES: usize = 300;
+
 /// Words that point at a record, or at other files.
 #[derive(Debug, Clone)]
 pub struct Reference {
@@ -82,10 +84,23 @@ impl Reference {
         (&self.place.path, self.place.surroundings())
     }
 
-    /// Whether its line has a word that starts like one of `stems`, which are in lower case.
-    pub fn line_says(&self, stems: &[&str]) -> bool {
-        let line = self.place.surroundings().to_lowercase();
-        stems.iter().any(|stem| line.contains(stem))
+    /// The text after it, for about the length of a sentence and within its paragraph.
+    pub fn following(&self) -> &str {
+        let (text, end) = (&self.place.text, self.place.span.end);
+        let rest = &text[end..text.floor_char_boundary(end + MAX_SENTENCE_BYTES)];
+        rest.split("\n\n").next().unwrap_or(rest)
+    }
+
+    /// Whether its line, or the rest of its sentence on the next line, has a word that starts like one of `stems`, which
+    /// are in lower case.
+    pub fn sentence_says(&self, stems: &[&str]) -> bool {
+        let mut lines = self.following().split(". ").next().unwrap_or("").lines().map(str::trim);
+        let own = lines.next().unwrap_or("");
+        // A line that opens an item or a row is about something else, and so is what follows the next number.
+        let wrapped = lines.next().filter(|next| !own.ends_with(['.', '|']) && !next.starts_with(['-', '|']));
+        let wrapped = wrapped.and_then(|next| next.split(char::is_numeric).next());
+        let words = [self.place.surroundings(), own, wrapped.unwrap_or("")].join(" ").to_lowercase();
+        stems.iter().any(|stem| words.contains(stem))
     }
 }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::markdown::{cell, headline, link, name};
 use super::{Appearance, text};
+use crate::base::ItemKind;
 use crate::base::phrasing::{count, printable};
 use crate::check::RecordChange;
 use crate::check::audit::{Audit, AuditItem};
@@ -24,6 +25,12 @@ pub fn text(audit: &Audit, appearance: Appearance) -> String {
     let mut out = text::changes(&audit.changes, Appearance { verbose: true, ..appearance });
     for items in by_kind(audit) {
         out += &format!("{}{}: {}\n", gap(&out), items[0].kind.name(), items[0].help);
+        // Old proposals differ only in their age, so one line names them all.
+        if items[0].kind == ItemKind::OldProposal && items.len() > 1 {
+            let ids: Vec<&str> = items.iter().map(|item| item.id.as_str()).collect();
+            out += &(printable(&format!("  {}: {}", count(ids.len(), "proposal"), ids.join(", "))) + "\n");
+            continue;
+        }
         for AuditItem { id, file, line, detail, .. } in items {
             out += &(printable(&format!("  {file}:{line}: {id}: {detail}")) + "\n");
         }
@@ -67,5 +74,6 @@ fn gap(out: &str) -> &'static str {
 fn closing_line(audit: &Audit) -> String {
     let items = if audit.items.is_empty() { "nothing".to_owned() } else { count(audit.items.len(), "item") };
     let changes = audit.since.as_ref().map(|since| format!("; {} since {since}", count(audit.changes.len(), "change")));
-    format!("Audited {}: {items} to review{}.", count(audit.records, "record"), changes.unwrap_or_default())
+    let allowed = if audit.allowed > 0 { format!("; {} allowed", audit.allowed) } else { String::new() };
+    format!("Audited {}: {items} to review{allowed}{}.", count(audit.records, "record"), changes.unwrap_or_default())
 }

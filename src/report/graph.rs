@@ -140,7 +140,14 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> GraphJson<'a> {
         if uses[record.label.as_str()] == 1 { record.label.as_str() } else { record.path.as_str() }
     };
     let node = |record: &'a Record| {
-        let targets = |verb: Verb| side.graph.from(record.at, verb).iter().map(|edge| label(edge.to)).collect();
+        let targets = |verb: Verb| {
+            side.graph
+                .from(record.at, verb)
+                .iter()
+                .filter(|edge| !side.is_guess(edge))
+                .map(|edge| label(edge.to))
+                .collect()
+        };
         // Stores keep these fields, so a node takes only them from the description, and in this order.
         let Description { title, status, date, tags, file, .. } = Description::of(side, record);
         NodeJson {
@@ -159,7 +166,7 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> GraphJson<'a> {
                 .map(|time| time.to_string()),
         }
     };
-    let edges = side.graph.edges.iter().flat_map(|edge| {
+    let edges = side.graph.edges.iter().filter(|edge| !side.is_guess(edge)).flat_map(|edge| {
         [
             EdgeJson { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) },
             EdgeJson { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) },

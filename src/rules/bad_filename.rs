@@ -129,7 +129,12 @@ fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Opti
         // A draft has no number yet, on purpose.
         let first_word = words::split(&name.stem).next().unwrap_or("");
         let says_so = State::spelled(first_word) == Some(State::Proposed) || is_one_of(first_word, STUBS);
-        let level = if name.is_draft() || name.blank().is_some() || says_so { Level::Warning } else { kind.level };
+        if says_so
+            || name.is_draft() && words::split(&name.stem).any(|word| State::spelled(word) == Some(State::Proposed))
+        {
+            return None;
+        }
+        let level = if name.is_draft() || name.blank().is_some() { Level::Warning } else { kind.level };
         return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), level, "scheme");
     }
     let prefix = names::written_prefix(name).unwrap_or("");
@@ -164,10 +169,8 @@ fn odd_slug(cx: &Context, record: &Record, conventions: &NameConventions) -> Opt
     }
     let is_in_title = |word: &str| record.title().is_some_and(|title| title.contains(word));
     let is_identifier = name.slug().contains('_') && is_in_title(name.slug());
-    // An acronym keeps its capitals.
-    let is_acronym = |word: &str| !word.contains(char::is_lowercase) && word.len() > 1 && is_in_title(word);
-    let rest: Vec<&str> = name.slug().split('-').filter(|word| !is_acronym(word)).collect();
-    if is_identifier || rest.is_empty() || names::is_plain_slug(&rest.join("-")) {
+    // A capital letter hinders nobody, where a space or another sign does.
+    if is_identifier || names::is_plain_slug(&name.slug().to_lowercase()) || name.slug().is_empty() {
         return None;
     }
     let problem = format!("is not in lower case with hyphens, as those of {} are", convention.keepers());

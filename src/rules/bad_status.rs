@@ -50,6 +50,9 @@ impl StatusCheck<'_> {
         if status.kind == StatusKind::Template {
             return Some(self.finding("the status is still the template's text").detail("template"));
         }
+        if style.is_templates_status(status) {
+            return Some(self.finding("the status is still the template's text").detail("template").warning());
+        }
         match self.policy.state_of(status) {
             // Prose in a later place is not a second status.
             None if !is_first && typo_of(&status.word).is_none() => None,

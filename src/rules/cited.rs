@@ -1,13 +1,50 @@
-//! Makes one finding of the citations that have one cause.
+//! Tells the citations that claim something from samples and history, and makes one finding of those with one cause.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
+
 use super::{Context, Finding};
-use crate::base::{RuleId, phrasing};
-use crate::markup::Markup;
+use crate::base::{RuleId, SpanSet, phrasing};
+use crate::document::Document;
+use crate::document::id::Written;
+use crate::document::vocabulary::folders;
+use crate::markup::{Block, BlockKind, Markup};
+use crate::reference::{Reference, Referent};
 
 const MAX_RELATED: usize = 3;
 const MAX_NAMED_FILES: usize = 10;
+
+/// Says which citations stand in live text, where someone claims that the record is the reason for something.
+#[derive(Default)]
+pub struct Claims {
+    /// The code blocks of each document that has been asked about.
+    samples: RefCell<HashMap<String, SpanSet>>,
+}
+
+impl Claims {
+    pub fn has(&self, cx: &Context, citation: &Reference) -> bool {
+        let place = &citation.place;
+        let is_live = cx.after.is_log_matter(&place.path) || folders::is_live_text(&place.path, &place.text);
+        is_live && !is_end_of_range(citation) && !self.is_in_sample(citation)
+    }
+
+    pub fn is_in_sample(&self, Reference { place, .. }: &Reference) -> bool {
+        let Some(markup) = Markup::of(&place.path) else { return false };
+        let read = || {
+            let document = Document::parse(&place.text, markup);
+            document.body.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(Block::span).collect()
+        };
+        self.samples.borrow_mut().entry(place.path.clone()).or_insert_with(read).contains(place.span.start)
+    }
+}
+
+/// `ADRs 0010–0106` speaks of many records, and of none in particular.
+fn is_end_of_range(citation: &Reference) -> bool {
+    let rest = citation.place.text[citation.place.span.end..].strip_prefix('–').and_then(Written::read);
+    matches!((&citation.referent, rest), (Referent::Id(id), Some(last)) if last.number > id.number + 1)
+}
 
 /// `found` has each finding with what it cites. For each such record there is then one finding for each file, and one for
 /// all the documents that the change leaves alone.

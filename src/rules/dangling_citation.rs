@@ -1,6 +1,7 @@
 use foldhash::{HashMap, HashSet};
 
-use super::{Context, Finding, Mode, Rule, cited};
+use super::cited::{self, Claims};
+use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing, words};
 use crate::change::{ChangeSet, Reassignment};
 use crate::document::id::Written;
@@ -8,6 +9,7 @@ use crate::document::name::Name;
 use crate::document::{Relation, Target};
 use crate::load::Side;
 use crate::log::{Record, RecordId, links};
+use crate::markup::Markup;
 use crate::reference::{Reference, Referent, Setting};
 
 pub static RULE: Rule = Rule {
@@ -15,10 +17,11 @@ pub static RULE: Rule = Rule {
     mode: Mode::Citation,
     level: Level::Warning,
     levels: "warning",
-    finds: "`ADR-0042`, `ADR 42` or a record's path in tracked text, a record's prose or a site's navigation, with no such record.",
-    why: "The comment sends its reader to a reason that cannot be found. Each number of a list such as \
-        `ADR-0003/0005` or `ADRs 3 and 5` counts. When a change gives a record's number to another record, the \
-        citations that it leaves as they were warn too, since they now lead to the wrong reason.",
+    finds: "`ADR-0042`, `ADR 42` or a record's path in live text or a site's navigation, with no such record.",
+    why: "The comment sends its reader to a reason that cannot be found. Tests, samples, generated files and dated \
+        reports make no such claim. A record may cite a gap in the numbers, or the next one, as a decision on its way, \
+        unless `rules` gives this rule a level. When a change gives a record's number to another record, the citations \
+        that it leaves as they were warn too, since they now lead to the wrong reason.",
     given: super::ONE_RECORD,
     example: "\
 ==> src/store.rs <==
@@ -37,17 +40,47 @@ fn check(cx: &Context) -> Vec<Finding> {
     let entries = cx.change.map(ChangeSet::stale_navigation).unwrap_or_default();
     // A navigation entry may be a citation too.
     let mut seen = HashSet::default();
+    let claims = Claims::default();
     let found = cx.citations.iter().copied().chain(&entries).filter_map(|citation| match &citation.referent {
         Referent::Path(path) if has_moved(path) => None,
-        _ => judge(cx, citation).filter(|_| seen.insert((&citation.place.path, citation.place.span.end))),
+        _ => judge(cx, citation).filter(|_| {
+            is_worth_saying(cx, &claims, citation) && seen.insert((&citation.place.path, citation.place.span.end))
+        }),
     });
     let mut findings = cited::by_cause(cx, RULE.id, found);
-    findings.extend(reassigned(cx));
+    findings.extend(reassigned(cx, &claims));
     findings
 }
 
+/// A dead link, and a wrong way to a record that exists, are worth saying anywhere.
+fn is_worth_saying(cx: &Context, claims: &Claims, citation: &Reference) -> bool {
+    let place = &citation.place;
+    if let Referent::Path(path) = &citation.referent {
+        let is_link = Markup::of(&place.path).is_some()
+            && place.text[..place.span.start].ends_with("](")
+            && !claims.is_in_sample(citation);
+        let is_misdirected = !cx.after.with_stem(&Name::of(path).stem).is_empty();
+        return is_link || is_misdirected || citation.setting == Setting::Navigation || claims.has(cx, citation);
+    }
+    let was_a_record = cx.before().is_some_and(|before| !before.cited(citation).is_empty());
+    // The 404 of `ADR-153/404` only follows an id, where the 0009 of `ADR-0003/0009` is written as one.
+    let only_follows = place.text[..place.span.start].ends_with('/')
+        && Written::read(citation.written()).is_some_and(|id| id.prefix.is_empty() && !id.is_padded());
+    (was_a_record || !only_follows && !is_on_its_way(cx, citation)) && claims.has(cx, citation)
+}
+
+/// Records that are written side by side cite each other before both are merged. The number is then a gap in the log,
+/// or the next one.
+fn is_on_its_way(cx: &Context, citation: &Reference) -> bool {
+    let (Some(writer), Referent::Id(id)) = (cx.after.record_at(&citation.place.path), &citation.referent) else {
+        return false;
+    };
+    let highest = cx.after.highest_number(writer.log, writer.sequence, &id.prefix);
+    highest.is_some_and(|highest| id.number <= highest + 1) && !super::is_asked_for(RULE.id, cx.after.log_of(writer))
+}
+
 /// The citations and relations that the change leaves as they were, while it gives their number to another record.
-fn reassigned(cx: &Context) -> Vec<Finding> {
+fn reassigned(cx: &Context, claims: &Claims) -> Vec<Finding> {
     let Some(change) = cx.change else { return Vec::new() };
     let before = &change.before;
     let has_lost_id = |old: &Record| old.id.is_some() && later(cx, old).is_none_or(|new| new.id != old.id);
@@ -57,7 +90,7 @@ fn reassigned(cx: &Context) -> Vec<Finding> {
     let added: HashSet<(&str, usize)> = cx.added_citations.iter().map(Reference::position).collect();
     let mut findings = Vec::new();
     for citation in cx.citations.iter().filter(|citation| !added.contains(&citation.position())) {
-        let reassignment = change.reassignment_of(citation);
+        let reassignment = change.reassignment_of(citation).filter(|_| claims.has(cx, citation));
         findings.extend(reassignment.and_then(|reassignment| now_means_another(cx, &citation.place, &reassignment)));
     }
     for writer in &cx.after.records {

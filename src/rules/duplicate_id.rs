@@ -7,7 +7,7 @@ pub static RULE: Rule = Rule {
     id: RuleId::DuplicateId,
     mode: Mode::Always,
     level: Level::Error,
-    levels: "error",
+    levels: "error; a warning where one of the two has neither a status nor a decision",
     finds: "Two records with one id. `012` equals `0012`; `20a` is not `20`.",
     why: "Git merges two branches that each add the next number without a conflict, and from then on every \
         citation of that number is ambiguous. A record that held the number alone before the change is not \
@@ -36,7 +36,8 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
     let mut finding = Finding::on_file(record, format!("{} is already taken by {first}", record.label))
         .label(format!("this record is numbered {}", id.number))
         .detail(format!("{}{}", id.number, id.suffix))
-        .needing_a_number();
+        .needing_a_number()
+        .warning_if(others.iter().all(|other| is_no_rival(record, other) || is_no_rival(other, record)));
     for other in &others {
         finding = finding.related(other.headline(), "and so is this one");
     }
@@ -45,6 +46,12 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
         .change
         .is_some_and(|change| held_it_alone(change, record) && others.iter().any(|other| change.has_new_id(other)));
     Some(finding)
+}
+
+/// Whether `document` has nothing of a decision, while `record` plainly is one. It may be only about that record.
+fn is_no_rival(document: &Record, record: &Record) -> bool {
+    let own = &document.document;
+    own.is_plain_prose() && own.status().is_none() && !own.has_decision_section() && record.document.reads_as_record()
 }
 
 fn held_it_alone(change: &ChangeSet, record: &Record) -> bool {

@@ -11,12 +11,15 @@ pub static RULE: Rule = Rule {
     id: RuleId::FrozenEdit,
     mode: Mode::Change,
     level: Level::Warning,
-    levels: "warning; an error with `frozen: amend` or `strict`, where a record with no state warns",
+    levels: "off under `auto`; a warning under another profile; an error with `frozen: amend` or `strict`, where a record with \
+        no state warns",
     finds: "The wording of a settled record changed.",
     why: "A settled record says what was decided at the time; a new decision gets a new record. Its status, \
         relations, link targets, number, comments and formatting may always change. Unless `frozen` is `strict`, \
         so may text added under a heading such as Amendment, Update or Notes.",
     given: "\
+==> .adrgate.yml <==
+rules: {frozen-edit: warning}
 ==> adr/0001-use-postgresql.md <==
 # Use PostgreSQL
 
@@ -46,7 +49,8 @@ const MIN_TYPO_BYTES: usize = 6;
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let level = super::frozen_level(log)?;
+        let level = super::frozen_level(log)
+            .filter(|_| log.policy.frozen.is_some() || super::is_asked_for(RULE.id, log) || !log.policy.learns)?;
         let old = cx.earlier(record)?;
         let unguarded = super::how_to_guard(old, log);
         if !(old.is_settled() || unguarded.is_some()) || !cx.is_changed(record) {

@@ -29,6 +29,8 @@ Status: Accepted
     check,
 };
 
+const MIN_NEW_LOG: usize = 3;
+
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = cx.each_record(|record, _| second_in_file(record));
     for log in &cx.after.logs {
@@ -90,6 +92,8 @@ fn beside_the_log(change: &ChangeSet, path: &str) -> Option<Finding> {
         change.earlier(record).is_some()
             || change.earlier_log(record.log).is_some()
             || after.log_of(record).found.is_named()
+// So many records at once are a log of their own.
+|| after.log_of(record).record_count() >= MIN_NEW_LOG
     });
     let is_beside = |log: &&Log| {
         let (home, near) = (paths::parent(&log.dir), paths::parent(folder));

@@ -62,7 +62,10 @@ fn former_titles(cx: &Context, index: &Index) -> Vec<Finding> {
             None => index.title_in_name(row, record),
         };
         let Some(copy) = copy else { continue };
-        if index.copy_of(row, title).is_some() || (former.is_none() && !*copies_titles) {
+        let titles = [Some(title), record.document.field("title").map(|field| field.text.as_str())];
+        if titles.into_iter().flatten().any(|title| index.copy_of(row, title).is_some())
+            || (former.is_none() && !*copies_titles)
+        {
             continue;
         }
         let message =

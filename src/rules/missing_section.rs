@@ -9,12 +9,17 @@ pub static RULE: Rule = Rule {
     id: RuleId::MissingSection,
     mode: Mode::Always,
     level: Level::Warning,
-    levels: "warning; an error where `sections` declares it",
+    levels: "error where `sections` declares it, and a warning under `expected-sections`; otherwise off",
     finds: "An expected section is absent, or it and its subsections are empty.",
     why: "A decision without its context or its consequences cannot be judged by the next reader. \
-        Sections that are only a habit of the log are asked of proposals and of added records, and only for the \
+        Where `rules` gives it a level, proposals and added records are also asked for the log's usual sections on the \
         context, the decision and the consequences.",
-    given: super::THREE_RECORDS,
+    given: "\
+==> .adrgate.yml <==
+logs:
+  - path: adr
+    sections: [Context]
+",
     example: "\
 ==> adr/0004-use-kafka.md <==
 ---
@@ -88,7 +93,7 @@ fn with_other_spellings(finding: Finding, section: &SectionName) -> Finding {
 
 /// One finding for all the usual sections that the record lacks or leaves empty.
 fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
-    if !cx.is_new_or_proposed(record) {
+    if !cx.is_new_or_proposed(record) || !super::is_asked_for(RULE.id, log) {
         return None;
     }
     let mut findings = Vec::new();

@@ -4,6 +4,7 @@ mod cited;
 mod context;
 pub mod docs;
 
+mod ambiguous_citation;
 mod amendment_mismatch;
 mod bad_date;
 mod bad_encoding;
@@ -174,6 +175,7 @@ pub static ALL: &[&Rule] = &[
     &stale_path::RULE,
     &stale_log_path::RULE,
     &dangling_citation::RULE,
+    &ambiguous_citation::RULE,
     &retired_citation::RULE,
     &proposed_citation::RULE,
     &unused_allow::RULE,
@@ -182,6 +184,12 @@ pub static ALL: &[&Rule] = &[
 
 /// The rules about settled records.
 pub static GUARDS: [&Rule; 3] = [&frozen_edit::RULE, &illegal_transition::RULE, &record_removed::RULE];
+
+/// Whether the settings or the profile give `rule` a level in this log. Teams do on purpose much of what some rules
+/// find, so those say it only when asked.
+fn is_asked_for(rule: RuleId, log: &Log) -> bool {
+    log.policy.rules.contains_key(&rule)
+}
 
 /// The level of the three rules about settled records.
 fn frozen_level(log: &Log) -> Option<Level> {

@@ -3,6 +3,7 @@ use std::cmp::Reverse;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, phrasing, words};
 use crate::document::Document;
+use crate::document::vocabulary::Topic;
 use crate::document::vocabulary::writing::{KNOWN_PROMPTS, STUBS};
 use crate::log::{Record, style};
 use crate::markup::{Block, BlockKind, Markup};
@@ -16,7 +17,8 @@ pub static RULE: Rule = Rule {
         field that is a `{…}` prompt, or a section that is only such a prompt, `TODO`, `TBD`, `FIXME` or `...`. \
         The log's `filler` is allowed.",
     why: "It looks like content in an index or a review, and says nothing. Text that most of the log's records \
-        keep is taken to be meant.",
+        keep is taken to be meant. Under `auto`, a `TBD` counts only as the context, the decision or the consequences of a \
+        settled record.",
     given: super::ONE_RECORD,
     example: "\
 ==> adr/0002-use-kafka.md <==
@@ -38,11 +40,20 @@ fn check(cx: &Context) -> Vec<Finding> {
         let (document, prompts) = (&record.document, cx.after.style(log.at).prompts());
         let mut spans: Vec<Span> =
             style::prose(document).filter(|block| is_left_over(document, block, prompts)).map(Block::span).collect();
-        for only in document.sections().filter_map(|(at, _)| only_block(document, at)) {
+        for (heading, only) in
+            document.sections().filter_map(|(at, heading)| Some((heading, only_block(document, at)?)))
+        {
+            // A proposal is still being written, and a side section may stay open. A profile asks for all.
+            let must_be_written = !log.policy.learns
+                || super::is_asked_for(RULE.id, log)
+                || (record.is_settled() || document.status().is_none())
+                    && matches!(heading.topic, Some(Topic::Context | Topic::Decision | Topic::Consequences));
             // In AsciiDoc, `{status}` shows an attribute.
             let source = &document.text[only.span()];
             let is_defined = || document.markup == Markup::AsciiDoc && document.field(&words::fold(source)).is_some();
-            if is_prompt(source) && !is_defined() || is_stub(document, only, log.policy.filler.as_deref()) {
+            if is_prompt(source) && !is_defined()
+                || must_be_written && is_stub(document, only, log.policy.filler.as_deref())
+            {
                 spans.push(only.span());
             }
         }
@@ -52,6 +63,13 @@ fn check(cx: &Context) -> Vec<Finding> {
             }
         }
         spans.extend(cx.after.style(log.at).markers().left_in(document));
+        spans.extend(
+            document
+                .title
+                .iter()
+                .filter(|title| cx.after.style(log.at).is_templates_title(&title.full))
+                .map(|title| title.span.clone()),
+        );
         spans.retain(|span| !is_status_or_date(document, span));
         spans.sort_by_key(|span| (span.start, Reverse(span.end)));
         spans.dedup_by(|inner, outer| inner.end <= outer.end);

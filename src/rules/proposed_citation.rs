@@ -1,3 +1,4 @@
+use super::cited::Claims;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::State;
@@ -29,14 +30,15 @@ Status: Proposed
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.citations.iter().filter_map(|citation| judge(cx, citation)).collect()
+    let claims = Claims::default();
+    cx.citations.iter().filter_map(|citation| judge(cx, citation).filter(|_| claims.has(cx, citation))).collect()
 }
 
 fn judge(cx: &Context, citation: &Reference) -> Option<Finding> {
     let cited = cx.after.cited(citation);
     let record = cited.first()?;
     let is_proposed = cited.iter().all(|record| record.state == Some(State::Proposed));
-    if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.line_says(SAYS_PROPOSED) {
+    if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.sentence_says(SAYS_PROPOSED) {
         return None;
     }
     let finding = Finding::new(citation.place.clone(), format!("{} is cited, but it is only proposed", record.label))

@@ -1,4 +1,5 @@
-use super::{Context, Finding, Mode, Rule, cited};
+use super::cited::{self, Claims};
+use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing};
 use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::log::Record;
@@ -9,7 +10,7 @@ pub static RULE: Rule = Rule {
     mode: Mode::Citation,
     level: Level::Warning,
     levels: "warning",
-    finds: "Tracked text outside the logs cites a superseded, deprecated or rejected record.",
+    finds: "Live text outside the logs cites a superseded, deprecated or rejected record.",
     why: "The code claims a reason that no longer holds. The finding names the live end of the chain.",
     given: "\
 ==> adr/0001-use-postgresql.md <==
@@ -30,7 +31,9 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cited::by_cause(cx, RULE.id, cx.citations.iter().filter_map(|citation| judge(cx, citation)))
+    let claims = Claims::default();
+    let found = cx.citations.iter().filter_map(|citation| judge(cx, citation).filter(|_| claims.has(cx, citation)));
+    cited::by_cause(cx, RULE.id, found)
 }
 
 fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
@@ -38,7 +41,8 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     let record = cited.first()?;
     let state = record.state?;
     if !cited.iter().all(|record| record.is_retired())
-        || citation.line_says(SAYS_RETIRED)
+        || citation.sentence_says(SAYS_RETIRED)
+        || cx.after.live_end(record).is_some_and(|end| citation.following().contains(&end.label))
         || is_history(cx, citation, record)
     {
         return None;

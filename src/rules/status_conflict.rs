@@ -1,5 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId};
+use crate::base::{Level, RuleId, words};
+use crate::document::vocabulary::prose::{SUPERSEDED, is_one_of};
+use crate::document::{State, Status, StatusKind};
 
 pub static RULE: Rule = Rule {
     id: RuleId::StatusConflict,
@@ -22,12 +24,24 @@ Accepted
     check,
 };
 
+const EITHER: [State; 2] = [State::Accepted, State::Superseded];
+
+/// "Superseded in part" is read as accepted, and may as fairly be filed as superseded.
+fn is_in_part(status: &Status) -> bool {
+    status.kind == StatusKind::State(State::Accepted)
+        && words::split(&status.text).take(2).any(|word| is_one_of(word, SUPERSEDED))
+}
+
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
         let mut states =
             record.document.statuses.iter().filter_map(|status| Some((status, log.policy.state_of(status)?)));
         let (first, state) = states.next()?;
-        let (second, other) = states.find(|(_, other)| *other != state)?;
+        let agree = |second: &Status, other: State| {
+            other == state
+                || [state, other].iter().all(|it| EITHER.contains(it)) && (is_in_part(first) || is_in_part(second))
+        };
+        let (second, other) = states.find(|(second, other)| !agree(second, *other))?;
         let finding = Finding::on(record, second.word_span.clone(), format!("this record is both {state} and {other}"))
             .label(format!("{other} here"))
             .related(record.place(first.word_span.clone()), format!("{state} here"));

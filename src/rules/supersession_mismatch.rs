@@ -40,6 +40,10 @@ Supersedes: ADR-0001
 
 const MAX_NAMED_SUCCESSORS: usize = 16;
 
+/// The advice where a supersession is only inferred, which is too little to retire a live record on.
+const HOW_TO_STATE: &str =
+    "say plainly which is meant: `Amends` for a part, or `Supersedes` with no remark for the whole";
+
 fn check(cx: &Context) -> Vec<Finding> {
     let side = cx.after;
     // `relation-cycle` reports the records in a cycle.
@@ -90,7 +94,7 @@ fn in_prose<'a>(side: &'a Side, record: &'a Record) -> impl Iterator<Item = Find
         }
         let message = format!("this sentence says that {} is superseded, but it is still accepted", old.label);
         let finding = Finding::on(record, relation.span.clone(), message).warning().involving([at]);
-        Some(finding.related(old.status_place(), "still accepted").help(how_to_supersede(old, record)))
+        Some(finding.related(old.status_place(), "still accepted").help(HOW_TO_STATE))
     })
 }
 
@@ -207,7 +211,7 @@ fn still_live(side: &Side, old: &Record, edge: &Edge) -> Finding {
         .warning_if(has_remark(side, edge))
         .involving([edge.other_end(record.at)])
         .related(old.status_place(), state)
-        .help(how_to_supersede(old, new))
+        .help(if has_remark(side, edge) { HOW_TO_STATE.to_owned() } else { how_to_supersede(old, new) })
 }
 
 fn retire(side: &Side, old: &Record, edge: &Edge) -> Option<Fix> {

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, phrasing, words};
+use crate::base::{Level, RuleId, phrasing, span, words};
 use crate::document::Verb;
 use crate::document::vocabulary::{self, Label};
 use crate::log::{Log, Record};
@@ -25,7 +25,29 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.each_record(|record, log| record.document.valid_keys().iter().filter_map(|key| judge(key, record, log)))
+    cx.each_record(|record, log| {
+        // A key that is read in some language, or that the team's template has, is no slip.
+        let is_meant = move |key: &Key| {
+            log.policy.allows_key(&key.name)
+                && (is_read(key, record) || cx.after.style(log.at).is_templates_key(&key.name))
+        };
+        record
+            .document
+            .valid_keys()
+            .iter()
+            .filter(move |key| !is_meant(key))
+            .filter_map(move |key| judge(key, record, log))
+    })
+}
+
+/// Whether the record's status or its date comes from `key`.
+fn is_read(key: &Key, record: &Record) -> bool {
+    let document = &record.document;
+    let is_status = document.status().is_some_and(|status| span::overlap(&status.span, &key.value_span));
+    is_status
+        || document
+            .date_field()
+            .is_some_and(|date| span::overlap(&date.span, &key.value_span) && Label::Date.matches(&date.key))
 }
 
 fn judge(key: &Key, record: &Record, log: &Log) -> Option<Finding> {

@@ -48,6 +48,15 @@ impl Past {
         self.commits.get(age).copied()
     }
 
+    /// In a partial clone, fetches every version of these files at once.
+    pub fn prefetch<'a>(&self, files: impl Iterator<Item = &'a String>) {
+        if let Some(objects) = &self.objects {
+            objects.prefetch(
+                files.filter_map(|file| self.versions.get(file)).flatten().filter_map(|version| version.blob),
+            );
+        }
+    }
+
     pub fn bytes(&self, version: PastFile) -> Option<Vec<u8>> {
         if let Ok(Content::Bytes(bytes)) = self.objects.as_ref()?.blob(version.blob?, "") { Some(bytes) } else { None }
     }
@@ -64,6 +73,8 @@ impl Repository {
     pub fn past(&self, head: Commit, is_wanted: &(dyn Fn(&str) -> bool + Sync)) -> Result<Past> {
         let commits: Vec<Commit> = self.first_parents(head).collect();
         let objects = &self.objects;
+        // A treeless clone would otherwise fetch once for each commit.
+        objects.prefetch(commits.iter().map(|commit| commit.tree));
         let tree = |age: Option<usize>| Some(commits.get(age?)?.tree);
         // The head is compared with nothing after it, and the first commit with nothing before it.
         let compare = |age: usize| changes(objects, tree(Some(age)), tree(age.checked_sub(1)), is_wanted);

@@ -74,7 +74,7 @@ fn unsaved_text_stands_in_for_its_file() {
     let bad = good.replace("2024-05-01", "2024-02-30");
     unsaved(&repo, TWO, &bad).exits(1).says("bad-date");
     unsaved(&repo, "docs/adr/0002-twin.md", &record("Twin", "proposed")).exits(1).says("duplicate-id").says("1 error");
-    unsaved(&repo, &format!("{TWO} --base HEAD"), &good.replace("We will", "We will never")).says("frozen-edit");
+    unsaved(&repo, &format!("{TWO} --base HEAD"), &good.replace("We will", "We will never")).says("reworded");
     unsaved(&repo, TWO, &"a".repeat((4 << 20) + 1)).says("4 MiB");
     unsaved(&repo, &format!("{TWO} --fix"), "").exits(2).says("--fix");
     unsaved(&repo, "docs/adr", "").exits(2).says("is a folder");

@@ -41,7 +41,8 @@ fn each_policy_allows_its_own_edits() {
     for (old, new, amend, strict) in edits {
         repo.write(TWO, &original).replace(TWO, old, new);
         for (keys, is_fine, finding) in [
-            ("profile: auto", amend, "warning frozen-edit"),
+            ("profile: auto", true, ""),
+            ("rules: {frozen-edit: warning}", amend, "warning frozen-edit"),
             ("frozen: amend", amend, "error frozen-edit"),
             ("frozen: strict", strict, "error frozen-edit"),
             ("frozen: off", true, ""),
@@ -151,6 +152,7 @@ fn removing_or_renumbering_a_record_finds_its_citations() {
 #[test]
 fn a_number_in_a_label_is_wording_and_a_stray_line_break_is_not() {
     let (repo, path) = (Repo::with_log(), "docs/adr/0003-use-rust.md");
+    repo.write(".adrgate.yml", "rules: {frozen-edit: warning}\n");
     repo.append(path, "\nWe keep [3 replicas](https://example.com/replicas).\\\n").commit();
     repo.replace(path, ".\\\n", ".\n").stage().finds("--staged", &[]);
     repo.replace(path, "3 replicas", "5 replicas").stage().finds("--staged", &["warning frozen-edit"]);

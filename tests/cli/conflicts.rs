@@ -269,7 +269,7 @@ fn markup_that_looks_like_a_marker_is_none() {
 fn a_refused_repair_says_what_it_would_break_and_holds_up_no_other() {
     let repo = Repo::with_log();
     let links = "\n[a](9-use-postgres.md#gone) [b](9-use-a-queue.md#context)\n";
-    repo.write(SETTINGS, "rules: {broken-anchor: error}\n");
+    repo.write(SETTINGS, "rules: {broken-anchor: error, broken-link: error}\n");
     for number in 4..80 {
         repo.add(&format!("{number:04}-use-tool{number}"))
             .append(&format!("docs/adr/{number:04}-use-tool{number}.md"), links);

@@ -189,7 +189,7 @@ fn a_declared_section_may_have_several_spellings() {
 #[test]
 fn a_declared_name_keeps_the_warning_on_its_slug() {
     let repo = Repo::with_log();
-    repo.configure("filename: ['{NNNN}-{slug}']").commit().add("0004-Use-Kafka");
+    repo.configure("filename: ['{NNNN}-{slug}']").commit().add("0004-use_kafka");
     repo.finds("--base main", &["warning bad-filename"]);
 }
 
@@ -198,7 +198,7 @@ fn stubs_and_the_templates_markers_are_placeholders() {
     let (repo, path) = (Repo::with_log(), README.replace("README", "0004-cache"));
     let template = "# {{TITLE}}\n\n## Context\n\nAsk <owner> about [the topic] in ${team}.<br>\n";
     repo.write(&README.replace("README", "template"), template);
-    let with = |text: &str| record("Cache", "proposed").replace("We will Cache from now on.", text);
+    let with = |text: &str| record("Cache", "accepted").replace("We will Cache from now on.", text);
     for left in ["TODO", "_tbd._", "...", "Call it {{TITLE}}.", "Ask <owner>.", "On [the topic].", "For ${team}."] {
         repo.write(&path, with(left)).finds("", &["warning placeholder"]);
     }

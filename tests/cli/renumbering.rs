@@ -206,7 +206,7 @@ fn the_end_of_a_collision_hands_no_number_over() {
 }
 
 #[test]
-fn the_row_that_fix_gave_a_waiting_record_ends_like_the_others() {
+fn a_waiting_record_gets_its_row_with_its_number() {
     for (head, row) in
         [("# Log\n\n", "* [@. Use it](%.md)\n"), ("# Log\n\n| ADR | Title |\n|-|-|\n", "| 000@ | Use it |\n")]
     {

@@ -69,6 +69,7 @@ fn a_merge_did_only_what_neither_parent_had() {
 #[test]
 fn a_frozen_edit_points_at_the_largest_edit_and_counts_all() {
     let repo = Repo::with_log();
+    repo.write(".adrgate.yml", "rules: {frozen-edit: warning}\n").commit();
     repo.replace(TWO, "We asked", "We ask").replace(TWO, "from now on", "under no circumstances");
     let report = repo.finds("--base main", &["warning frozen-edit"]);
     let finding = &report["findings"][0];

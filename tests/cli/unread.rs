@@ -39,6 +39,7 @@ fn commands_write_a_status_where_the_default_is_not_meant() {
 #[test]
 fn usual_sections_are_asked_once_and_only_while_a_record_takes_shape() {
     let repo = Repo::with_log();
+    repo.write(".adrgate.yml", "rules: {missing-section: warning}\n").commit();
     let bare = |status: &str| format!("---\nstatus: {status}\ndate: 2024-05-01\n---\n# Add a cache\n\nIt is cheap.\n");
     repo.write(FOUR, bare("accepted")).stage().finds("--base main", &["warning missing-section"]);
     repo.add("0005-add-logs").commit().finds("", &[]);

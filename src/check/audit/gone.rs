@@ -7,9 +7,10 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{AuditItem, ItemKind};
+use super::AuditItem;
 use crate::base::phrasing::count;
-use crate::base::{Span, paths, words};
+use crate::base::{ItemKind, Span, paths, words};
+use crate::document::amendment::{self, Amendment, Shape};
 use crate::document::name::Name;
 use crate::document::vocabulary::prose::SAYS_GONE;
 use crate::load::Side;
@@ -20,6 +21,8 @@ use crate::snapshot::{Found, Past, PastFile};
 
 /// How many bytes may part a name from the file that it is given with.
 const MAX_GAP: usize = 30;
+
+const MAX_NEAR_BYTES: usize = 1000;
 
 /// The paths and symbols that records name and that are not there now. History tells whether they ever were.
 pub struct Missing<'a> {
@@ -46,16 +49,25 @@ impl<'a> Missing<'a> {
             side.named_paths(Record::is_in_force, |named| !is_glob(named.written()) && !says_removed(named));
         let mut symbols: BTreeMap<String, Vec<Symbol>> = BTreeMap::new();
         for (record, named) in &mut paths {
+            // What an amendment speaks of has been dealt with.
+            let amended = amended_text(record);
             for reference in named.iter() {
                 let mut found = side.paths_meant(reference).into_iter().map(|path| side.snapshot.find(&path));
                 if let Some(Found::File(file)) = found.find(|found| *found != Found::Nothing)
                     && !side.is_log_matter(&file)
                 {
                     let beside = symbols_beside(reference).into_iter().map(|span| Symbol { record, span });
-                    symbols.entry(file).or_default().extend(beside);
+                    symbols
+                        .entry(file)
+                        .or_default()
+                        .extend(beside.filter(|symbol| !has_word(amended.as_bytes(), symbol.name())));
                 }
             }
-            named.retain(|reference| reference.setting != Setting::LinkLabel && !side.leads_somewhere(reference));
+            named.retain(|reference| {
+                reference.setting != Setting::LinkLabel
+                    && !amended.contains(reference.written().trim_end_matches('/'))
+                    && !side.leads_somewhere(reference)
+            });
         }
         symbols.retain(|file, symbols| {
             let bytes = if symbols.is_empty() { None } else { side.snapshot.bytes(file) };
@@ -77,6 +89,7 @@ impl<'a> Missing<'a> {
 
     /// The items for those that history shows to have been there.
     pub fn items(&self, past: &Past, arrivals: &Arrivals) -> Vec<AuditItem> {
+        past.prefetch(self.symbols.keys());
         let mut by_name: HashMap<&str, Vec<&str>> = HashMap::default();
         past.versions.keys().for_each(|path| by_name.entry(paths::file_name(path)).or_default().push(path));
         let mut items = Vec::new();
@@ -121,6 +134,16 @@ impl<'a> Missing<'a> {
         }
         AuditItem::new(ItemKind::DeadPath, record, &reference.place, detail)
     }
+}
+
+/// The source of a record's amendments.
+fn amended_text(record: &Record) -> String {
+    let document = &record.document;
+    let source = |amendment: Amendment| match amendment.shape {
+        Shape::Section(at) => &document.text[document.section_span(at)],
+        Shape::Paragraph | Shape::Item => &document.text[amendment.opening],
+    };
+    amendment::all(document).into_iter().map(source).collect::<Vec<&str>>().join("\n")
 }
 
 fn dead_symbols(file: &str, symbols: &[Symbol], past: &Past, arrivals: &Arrivals) -> Vec<AuditItem> {
@@ -182,7 +205,11 @@ fn describe_removal(past: &Past, last: PastFile) -> String {
 
 /// Whether the line of a reference, apart from code, says that something is removed or replaced.
 fn says_removed(Reference { place, .. }: &Reference) -> bool {
-    let line = &place.text[place.text.line_at(place.span.start)];
+    // On a long line, only the stretch around the path is read.
+    let (whole, at) = (place.text.line_at(place.span.start), place.span.start);
+    let near = place.text.ceil_char_boundary(whole.start.max(at.saturating_sub(MAX_NEAR_BYTES)))
+        ..place.text.floor_char_boundary(whole.end.min(at + MAX_NEAR_BYTES));
+    let line = &place.text[near];
     let prose =
         line.split('`').step_by(2).flat_map(|piece| piece.split_whitespace()).filter(|word| !word.contains('/'));
     prose

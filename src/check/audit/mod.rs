@@ -1,5 +1,6 @@
 //! Where a log and its code have parted. Nothing here is a finding: a person has to judge each item.
 
+mod expiry;
 mod gone;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +11,7 @@ use serde::Serialize;
 use self::gone::{Arrivals, Missing};
 use super::{Check, Gate, RecordChange, allow, changes};
 use crate::base::phrasing::count;
-use crate::base::{Place, Result};
+use crate::base::{ItemKind, Place, Result};
 use crate::change::ChangeSet;
 use crate::document::State;
 use crate::load::Side;
@@ -28,6 +29,8 @@ const DATA_ENDINGS: [&str; 3] = [".json", ".jsonl", ".csv"];
 pub struct Audit {
     pub records: usize,
     pub items: Vec<AuditItem>,
+    /// How many more items the settings allow.
+    pub allowed: usize,
     /// What `changes` are counted from, in words.
     pub since: Option<String>,
     pub changes: Vec<RecordChange>,
@@ -35,44 +38,23 @@ pub struct Audit {
     pub notes: Vec<String>,
 }
 
-/// The kinds of item, in the order of the report.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ItemKind {
-    ShippedProposal,
-    CitedRetired,
-    DeadPath,
-    DeadSymbol,
-    OldProposal,
-}
-
-impl ItemKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            ItemKind::ShippedProposal => "shipped-proposal",
-            ItemKind::CitedRetired => "cited-retired",
-            ItemKind::DeadPath => "dead-path",
-            ItemKind::DeadSymbol => "dead-symbol",
-            ItemKind::OldProposal => "old-proposal",
+/// What to do about an item. Doing it takes the item off the list.
+fn advice(kind: ItemKind) -> &'static str {
+    match kind {
+        ItemKind::Expired => "review it; then give it a later date, note the review with `adrgate amend`, or retire it",
+        ItemKind::ShippedProposal => {
+            "run `adrgate accept` if it was agreed, or say at the citation that it is a proposal"
         }
-    }
-
-    pub fn help(self) -> &'static str {
-        match self {
-            ItemKind::ShippedProposal => {
-                "run `adrgate accept` if it was agreed, or say at the citation that it is a proposal"
-            }
-            ItemKind::CitedRetired => {
-                "cite the successor if the code follows it; if not, the code may have lost its reason"
-            }
-            ItemKind::DeadPath => {
-                "write where the code is now; if the decision went with it, deprecate or supersede it"
-            }
-            ItemKind::DeadSymbol => {
-                "say what it is called now with `adrgate amend`; if the decision went with it, deprecate it"
-            }
-            ItemKind::OldProposal => "run `adrgate accept` or `adrgate reject`",
+        ItemKind::CitedRetired => {
+            "cite the successor if the code follows it; if not, say at the citation that it is retired"
         }
+        ItemKind::DeadPath => {
+            "write where the code is now, or name the path in `adrgate amend`; if the decision went with it, retire it"
+        }
+        ItemKind::DeadSymbol => {
+            "say what it is called now with `adrgate amend`; if the decision went with it, deprecate it"
+        }
+        ItemKind::OldProposal => "run `adrgate accept` or `adrgate reject`",
     }
 }
 
@@ -84,12 +66,23 @@ pub struct AuditItem {
     pub line: usize,
     pub detail: String,
     pub help: &'static str,
+    /// The record's own file, which an allowance may name in place of the item's.
+    #[serde(skip)]
+    record_file: String,
 }
 
 impl AuditItem {
     fn new(kind: ItemKind, record: &Record, place: &Place, detail: String) -> AuditItem {
         let (id, file) = (record.label.clone(), place.path.clone());
-        AuditItem { kind, id, file, line: place.start().line, detail, help: kind.help() }
+        AuditItem {
+            kind,
+            id,
+            file,
+            line: place.start().line,
+            detail,
+            help: advice(kind),
+            record_file: record.path.clone(),
+        }
     }
 }
 
@@ -126,9 +119,25 @@ impl Gate {
         report.items.extend(shipped_proposals(&side, trunk.as_ref().unwrap_or(&side.snapshot))?);
         report.items.extend(cited_retired(&side)?);
         report.items.extend(old_proposals(&side, &past, &arrivals, self.today()));
+        report.items.extend(side.records.iter().filter_map(|record| expiry::expired(record, self.today())));
+        let is_allowed = |item: &mut AuditItem| {
+            side.settings
+                .allow
+                .iter()
+                .any(|it| it.covers_item(item.kind, &item.file) || it.covers_item(item.kind, &item.record_file))
+        };
+        report.allowed = report.items.extract_if(.., is_allowed).count();
         report.items.sort_by(|a, b| (a.kind, &a.id, &a.file, a.line).cmp(&(b.kind, &b.id, &b.file, b.line)));
         if let (Some(git), Some(since)) = (git, since) {
-            let before = git.tree_beside(start(git, tip, since)?, &side.snapshot)?;
+            let mut start = start(git, tip, since)?;
+            // What the oldest commit of a shallow clone holds may have been there for years.
+            if start.is_none() && git.is_shallow() {
+                start = tip.and_then(|tip| git.first_parents(tip).last());
+                report
+                    .notes
+                    .push(format!("the history does not reach back to {since}, so only later changes are listed"));
+            }
+            let before = git.tree_beside(start, &side.snapshot)?;
             report.changes = changes::find(&ChangeSet::load(&self.loader, &before, &side.snapshot)?);
             report.since = Some(since.to_owned());
         }

@@ -36,8 +36,10 @@ pub fn validate(settings: &Settings) -> Result<()> {
         }
     }
     for (at, allowance) in settings.allow.iter().enumerate() {
-        if let Some(help) = settings.lacks_check(&allowance.rule) {
-            let message = format!("invalid {FILE}: `{}` names no check", allowance.rule);
+        if let Some(waiver) = allowance.waiver()
+            && let Some(help) = settings.lacks_check(waiver)
+        {
+            let message = format!("invalid {FILE}: `{waiver}` names no check");
             return Err(Error::new(message).help(help).at(settings.place_of("allow", at)));
         }
     }

@@ -38,6 +38,16 @@ impl HeaderReader {
             {
                 (status.kind, status.basis) = (StatusKind::State(State::Superseded), Basis::Inferred);
                 (status.word, status.word_span, status.is_mixed) = (word.text().to_owned(), word.span(), true);
+                // The sentence may be about a record that the one before it names.
+                let names_another = relations.iter().any(|relation| relation.span.end < word.span().start)
+                    || lines.iter().any(|line| {
+                        line.runs().any(|(run, _)| run.link.is_some() && run.source.end < word.span().start)
+                    });
+                for relation in
+                    relations.iter_mut().filter(|relation| names_another && relation.verb == Verb::SupersededBy)
+                {
+                    relation.basis = Basis::Inferred;
+                }
             }
             status.is_mixed |= status.kind == StatusKind::State(State::Superseded) && is_only_amended(&relations);
             if status.kind == StatusKind::State(State::Superseded)

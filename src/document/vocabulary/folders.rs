@@ -1,7 +1,9 @@
 //! What a folder's name says about the things in it.
 
 use crate::base::{paths, words};
-use crate::document::{State, vocabulary};
+use crate::document::vocabulary::prose::is_one_of;
+use crate::document::{State, date, vocabulary};
+use crate::markup::Markup;
 
 const LOG_NAMES: [&str; 11] = [
     "adr",
@@ -51,6 +53,30 @@ pub fn is_foreign(folder: &str) -> bool {
         || SAMPLE_FOLDERS.contains(&words::fold(folder).as_str())
         || folder.contains("{{")
         || words::split(folder).last().is_some_and(|word| word.eq_ignore_ascii_case("tests"))
+}
+
+/// Whether people keep the file's words true today. Tests make records up, programs write data and pages, and a dated
+/// report or a migration tells how things once stood.
+pub fn is_live_text(path: &str, text: &str) -> bool {
+    const NOT_LIVE_WORDS: [&str; 6] = ["test", "tests", "testing", "e2e", "generated", "migrations"];
+    const DATA_EXTENSIONS: [&str; 5] = ["json", "jsonl", "csv", "tsv", "html"];
+    const GENERATED_MARKS: [&str; 2] = ["@generated", "DO NOT EDIT"];
+    let (stem, head) = (paths::stem(path), &text[..text.floor_char_boundary(500)]);
+    let is_code = Markup::of(path).is_none();
+    // A guide may be about testing, where `store_test.go`, `store.spec.ts` and `StoreTest.java` are tests.
+    let is_test = is_code
+        && (words::split(stem).any(|word| is_one_of(word, &["test", "tests", "spec"]))
+            || stem.ends_with("Test")
+            || stem.ends_with("Tests"));
+    let is_in_such_a_folder = paths::parent(path).split('/').any(|folder| {
+        words::split(folder).last().is_some_and(|word| is_one_of(word, &NOT_LIVE_WORDS))
+            && (is_code || folder == "generated")
+    });
+    !(is_test
+        || is_in_such_a_folder
+        || DATA_EXTENSIONS.contains(&paths::extension(path))
+        || date::find_iso(path).is_some()
+        || GENERATED_MARKS.iter().any(|mark| head.contains(mark)))
 }
 
 /// Whether `dir` is a package that happens to be called `build` or `e2e`.

@@ -103,7 +103,7 @@ pub const WEAK_DECISION_HEADINGS: &[&str] = &["solution", "proposedsolution", "d
 /// A line with a word that starts so knows that the record it cites is only proposed.
 pub const SAYS_PROPOSED: &[&str] = &["propos", "draft"];
 /// A line that says one of these knows that the record is retired.
-pub const SAYS_RETIRED: &[&str] = &["supersed", "superced", "deprecat", "reject", "retired", "replac"];
+pub const SAYS_RETIRED: &[&str] = &["supersed", "superced", "deprecat", "reject", "retired", "replac", "revert"];
 /// A line with a word that starts so tells of code going away, so it is no surprise that the code has gone.
 #[rustfmt::skip]
 pub const SAYS_GONE: &[&str] = &[

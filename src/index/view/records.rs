@@ -177,7 +177,8 @@ impl Object for RelationsObject {
         let name = name.replace('_', "-");
         let position = Relations::NAMES.iter().position(|known| *known == name)?;
         let list = self.lists[position].get_or_init(|| {
-            let others = self.view.relations.get_or_init(|| Relations::new(&self.view.catalog)).of(self.at, &name);
+            let others =
+                self.view.relations.get_or_init(|| Relations::with_inferred(&self.view.catalog)).of(self.at, &name);
             Value::list(others.map(|other| {
                 Value::object(RecordObject { prints_as_id: true, ..RecordObject::new(&self.view, other) })
             }))

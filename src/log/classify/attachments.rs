@@ -38,16 +38,18 @@ pub fn leave_out(candidates: &mut [Candidate]) {
         }
     }
     let is_formal = LazyCell::new(|| {
-        let (plain, all) =
-            (records(candidates).filter(|record| record.is_plain_prose()).count(), records(candidates).count());
+        let (plain, all) = (
+            records(candidates).filter(|record| record.document.is_plain_prose()).count(),
+            records(candidates).count(),
+        );
         plain * 5 <= all
     });
     let mut attachments = Vec::new();
     for mut family in families.into_values().filter(|family| family.len() > 1) {
-        // The main document reads as a record, has the shortest name, and is a file.
+        // The main document reads as a record, has a title of its own and the shortest name, and is a file.
         family.sort_by_key(|&at| {
             let member = &candidates[at];
-            (!member.document.reads_as_record(), member.name.stem.len(), member.is_folder)
+            (!member.document.reads_as_record(), !has_own_title(member), member.name.stem.len(), member.is_folder)
         });
         let main_stem = without_language(&candidates[family[0]].name.stem);
         for &at in &family[1..] {
@@ -56,7 +58,7 @@ pub fn leave_out(candidates: &mut [Candidate]) {
                 || is_appendix(member, main_stem)
                 || is_about(member, &candidates[family[0]])
                 // Among records that nearly all have a state or sections, prose with neither is no rival of one.
-                || member.is_plain_prose() && candidates[family[0]].document.reads_as_record() && !has_own_title(member) && *is_formal
+                || member.document.is_plain_prose() && candidates[family[0]].document.reads_as_record() && !has_own_title(member) && *is_formal
             {
                 attachments.push(at);
             }
@@ -78,8 +80,16 @@ fn is_translation(stem: &str, main_stem: &str) -> bool {
 
 fn is_appendix(candidate: &Candidate, main_stem: &str) -> bool {
     let first_word = words::split(candidate.name.slug()).next().unwrap_or("").to_lowercase();
-    let is_named_so = candidate.name.stem.starts_with(main_stem) || ATTACHMENT_WORDS.contains(&first_word.as_str());
-    is_named_so && (candidate.is_plain_prose() || !has_own_title(candidate) && !candidate.document.reads_as_record())
+    let says_so = ATTACHMENT_WORDS.contains(&first_word.trim_end_matches(char::is_numeric));
+    let document = &candidate.document;
+    // An addendum may have all the sections of a record, but its title only refers to the number.
+    (says_so || candidate.name.stem.starts_with(main_stem))
+        && (document.is_plain_prose()
+            || !has_own_title(candidate) && (says_so && claims_a_number(candidate) || !document.reads_as_record()))
+}
+
+fn claims_a_number(candidate: &Candidate) -> bool {
+    candidate.document.title.as_ref().is_some_and(|title| title.claim.is_some())
 }
 
 /// A review or a debate has the record's id in its title, but not as its own: "Review of ADR-0007".
@@ -93,7 +103,7 @@ fn is_about(candidate: &Candidate, record: &Candidate) -> bool {
 
 /// `ADR-7: Use Kafka` claims the number, where `ADR-7 Amendment 1` only refers to it.
 fn has_own_title(candidate: &Candidate) -> bool {
-    let Some(title) = &candidate.document.title else { return true };
+    let Some(title) = &candidate.document.title else { return false };
     let lead = &candidate.document.text[title.lead.clone()];
     match &title.claim {
         Some(_) => lead.trim_end().ends_with(|c: char| !c.is_alphanumeric()),

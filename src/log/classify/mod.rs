@@ -81,11 +81,6 @@ impl Candidate {
     fn has_state(&self) -> bool {
         self.document.state().is_some()
     }
-
-    /// Whether all of it was read, and nothing in it is like a record.
-    fn is_plain_prose(&self) -> bool {
-        self.document.is_read_in_full() && !self.document.reads_as_record() && !self.has_state()
-    }
 }
 
 /// Settles what could not be told from one document alone, and gives each record its id.

@@ -25,7 +25,7 @@ pub fn assign(candidates: &mut [Candidate], dir: &str) {
     for record in records_mut(candidates) {
         let Some(own) = sequences.get(record.folder()) else { continue };
         record.sequence = own.id;
-        if own.repeats_root && record.is_plain_prose() {
+        if own.repeats_root && record.document.is_plain_prose() {
             record.kind = FileKind::Other(LeftOut::RepeatsNumbers);
         }
     }

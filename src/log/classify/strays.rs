@@ -83,5 +83,5 @@ fn has_any_sign_of_a_record(candidate: &Candidate) -> bool {
     document.reads_as_record()
         || document.status().is_some()
         || candidate.name.says_record()
-        || document.top_sections().any(|(_, heading)| heading.key.starts_with("decision"))
+        || document.has_decision_section()
 }

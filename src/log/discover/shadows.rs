@@ -83,5 +83,12 @@ fn files_of<'a>(log: &'a Located, snapshot: &'a Snapshot) -> Vec<NamedFile<'a>> 
 fn shadows_it(own: &Document, other: &Document, count: usize) -> bool {
     let title = |document: &Document| document.title.as_ref().map(|title| words::title_key(&title.text));
     let is_copy = count >= MIN_COPIES && title(own).is_some() && title(own) == title(other);
-    is_copy || other.reads_as_record() && !own.reads_as_record()
+    let is_about_it = other.reads_as_record() && !own.reads_as_record()
+        || other.has_decision_section() && !own.has_decision_section() && title_claims_a_record(own);
+    is_copy || is_about_it
+}
+
+/// Whether its title opens with an id such as `ADR-7`, as that of a spec for the record does.
+fn title_claims_a_record(document: &Document) -> bool {
+    document.title.as_ref().and_then(|title| title.claim.as_deref()).is_some_and(|(id, _)| id.has_record_prefix())
 }

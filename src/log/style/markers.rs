@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::vote;
 use crate::base::{Span, SpanSet};
 use crate::document::vocabulary::writing::NO_MARKERS;
-use crate::document::{Document, State};
+use crate::document::{Document, Heading, State};
 use crate::log::{Page, Record};
 
 const MAX_BYTES: usize = 120;
@@ -43,7 +43,16 @@ impl TemplateMarkers {
             return Vec::new();
         }
         let text = &document.text;
-        let is_marker = |span: &Span| self.0.contains(&text[span.clone()]);
+        // In a heading that is filled in, as "[Option 1] Separate modules" is, the brackets are only a label.
+        let is_label = |span: &Span| {
+            let heading = document.headings.iter().map(Heading::span).find(|heading| heading.contains(&span.start));
+            let rest = heading
+                .and_then(|heading| text.get(span.end..heading.end))
+                .unwrap_or("")
+                .trim_start_matches([' ', ':', '-']);
+            text[span.clone()].starts_with('[') && rest.starts_with(char::is_alphabetic)
+        };
+        let is_marker = |span: &Span| self.0.contains(&text[span.clone()]) && !is_label(span);
         shown(document, candidates(text).filter(is_marker).collect())
     }
 }

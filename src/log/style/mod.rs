@@ -19,9 +19,10 @@ use foldhash::HashSet;
 
 use self::relations::RelationStyle;
 use super::{Catalog, Log, LogId, Record};
-use crate::document::Status;
+use crate::base::words;
 use crate::document::id::Written;
 use crate::document::name::Name;
+use crate::document::{Document, State, Status};
 
 pub use conventions::{Convention, Conventions, Sample};
 pub use field_style::{DatePlace, FieldStyle};
@@ -101,16 +102,44 @@ impl<'a> Style<'a> {
         })
     }
 
-    /// Whether a status that gives no known state opens with a word that several records use.
+    /// Whether a status that gives no known state opens with a word that the template offers, or several records use.
     pub fn is_own_word(self, status: &Status) -> bool {
         let learn = || {
             let stateless = self.records.iter().filter(|record| record.state.is_none());
             let words =
                 stateless.filter_map(|record| record.document.status()).map(|status| status.word.to_lowercase());
             let votes = vote::tally(words).into_iter();
-            votes.filter(|vote| vote.count >= OWN_WORD_USES).map(|vote| vote.value).collect()
+            let offered = self.templates().flat_map(template::offered_states);
+            votes.filter(|vote| vote.count >= OWN_WORD_USES).map(|vote| vote.value).chain(offered).collect()
         };
         self.log.learned.own_words.get_or_init(learn).contains(&status.word.to_lowercase())
+    }
+
+    fn templates(self) -> impl Iterator<Item = &'a Document> {
+        self.log.templates.iter().map(|template| &*template.document)
+    }
+
+    /// Whether the template has a frontmatter key of this name.
+    pub fn is_templates_key(self, name: &str) -> bool {
+        self.templates().any(|template| template.valid_keys().iter().any(|key| key.name == name))
+    }
+
+    /// Whether the template calls the field with this folded key optional.
+    pub fn is_optional(self, key: &str) -> bool {
+        self.templates().any(|template| template::calls_optional(template, key))
+    }
+
+    /// Whether `title` is the template's. One that several records have is how the team heads them all.
+    pub fn is_templates_title(self, title: &str) -> bool {
+        let has_it = |document: &Document| document.title.as_ref().is_some_and(|own| own.full == title);
+        self.templates().any(has_it) && self.records.iter().filter(|record| has_it(&record.document)).nth(1).is_none()
+    }
+
+    /// Whether `status` is still the template's choice of several states.
+    pub fn is_templates_status(self, status: &Status) -> bool {
+        let is_same = |template: &Document| template.status().is_some_and(|own| own.text == status.text);
+        self.templates().any(is_same)
+            && words::split(&status.text).filter(|word| State::spelled(word).is_some()).nth(1).is_some()
     }
 
     pub fn markers(self) -> &'a TemplateMarkers {

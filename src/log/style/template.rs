@@ -72,3 +72,26 @@ pub fn prose(document: &Document) -> impl Iterator<Item = &Block> {
         kind => matches!(kind, BlockKind::Paragraph | BlockKind::Item),
     })
 }
+
+/// The first word of each choice in a template's status, such as `shipped` in "proposed | shipped (with the date)".
+pub(super) fn offered_states(template: &Document) -> Vec<String> {
+    let Some(source) =
+        template.status().and_then(|status| template.text.get(template.text.whole_lines(&status.extent)))
+    else {
+        return Vec::new();
+    };
+    let choices = source.split(['|', ',', '/', ':', '\n', '#']).flat_map(|choice| choice.split(" or "));
+    choices.filter_map(|choice| words::split(choice).next()).map(str::to_lowercase).collect()
+}
+
+/// Whether the field's own line says "optional", or a comment above it in the frontmatter does.
+pub(super) fn calls_optional(template: &Document, key: &str) -> bool {
+    let Some(field) = template.fields.iter().find(|field| field.key == key) else { return false };
+    let line = template.text.line_at(field.label_span.start);
+    let above = template.text[..line.start]
+        .lines()
+        .filter(|above| line.start < template.body_start() && above.starts_with('#'));
+    above
+        .chain([&template.text[line.clone()]])
+        .any(|text| words::split(text).any(|word| word.eq_ignore_ascii_case("optional")))
+}

@@ -14,7 +14,7 @@ pub const ENGLISH: Language = Language {
         agreed, amended, living, done",
     ),
     rejected: WordList("rejected, declined, withdrawn, abandoned"),
-    deprecated: WordList("deprecated, retired, obsolete, reverted, obsoleted, moved"),
+    deprecated: WordList("deprecated, retired, obsolete, reverted, obsoleted, moved, outdated"),
     superseded: WordList("superseded, superceded, replaced"),
     by: WordList("by"),
     formerly: "was",
