@@ -4,7 +4,7 @@ use super::cited::{self, Claims};
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing, words};
 use crate::change::{ChangeSet, Reassignment};
-use crate::document::id::Written;
+use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::document::{Relation, Target};
 use crate::load::Side;
@@ -159,7 +159,7 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     }
     match &citation.referent {
         Referent::Name(_) | Referent::Files => None,
-        Referent::Id(_) if is_numbered_elsewhere(cx, citation) => None,
+        Referent::Id(id) if is_numbered_elsewhere(cx, citation, id) => None,
         Referent::Id(id) => Some((id.number.to_string(), found.help(ELSEWHERE))),
         Referent::Path(path) => {
             let name = Name::of(path);
@@ -176,15 +176,16 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     }
 }
 
-/// Records discuss other projects' decisions. In `0030-x.md`, `ADR-153` has another width and lies past the log's end.
-fn is_numbered_elsewhere(cx: &Context, citation: &Reference) -> bool {
-    let (Some(writer), Referent::Id(id)) = (cx.after.record_at(&citation.place.path), &citation.referent) else {
-        return false;
-    };
+/// People cite other projects' decisions too. Beside `0030-x.md`, `ADR-153` has another width and lies past the log's end.
+fn is_numbered_elsewhere(cx: &Context, citation: &Reference, id: &Id) -> bool {
     let width = Written::read(citation.written()).map_or(0, |written| written.digits.len());
-    let has_other_width = writer.name.number().is_some_and(|own| own.is_padded() && own.digits.len() != width);
+    // Outside a record, `ADR 42` is as likely to be a short way to write ours.
+    let ours =
+        || cx.after.records.iter().rfind(|it| width >= 3 && it.id.as_ref().is_some_and(|own| own.prefix == id.prefix));
+    let Some(model) = cx.after.record_at(&citation.place.path).or_else(ours) else { return false };
+    let has_other_width = model.name.number().is_some_and(|own| own.is_padded() && own.digits.len() != width);
     has_other_width
-        && cx.after.highest_number(writer.log, writer.sequence, &id.prefix).is_none_or(|highest| id.number > highest)
+        && cx.after.highest_number(model.log, model.sequence, &id.prefix).is_none_or(|highest| id.number > highest)
 }
 
 fn later<'a>(cx: &Context<'a>, old: &Record) -> Option<&'a Record> {
