@@ -21,6 +21,12 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// `text`, cut after a word if it has more than `max_chars` characters.
+pub fn shortened(text: &str, max_chars: usize) -> String {
+    let Some((limit, _)) = text.char_indices().nth(max_chars) else { return text.to_owned() };
+    format!("{}…", &text[..text[..limit].rfind(' ').unwrap_or(limit)])
+}
+
 /// Replaces characters that could drive a terminal or reorder what it shows.
 pub fn printable(text: &str) -> String {
     let hidden = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

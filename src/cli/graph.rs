@@ -1,19 +1,23 @@
 //! `adrgate graph`
 
 use clap::ValueEnum;
+use foldhash::HashSet;
 
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
+use crate::command::select::RecordQuery;
 use crate::index::mermaid;
 use crate::load;
 use crate::load::Side;
-use crate::log::Record;
+use crate::log::{Record, RecordId, Relations};
 use crate::report::{self, graph};
 use crate::snapshot;
 
 #[derive(clap::Args)]
 pub struct GraphArgs {
+    /// Only this record and those that it has a relation with: its path, its id or number, or words from its title
+    record: Option<String>,
     /// How to print the graph
     #[arg(long, value_enum, default_value = "json")]
     format: GraphFormat,
@@ -51,21 +55,29 @@ impl GraphArgs {
             );
             return Ok(Exit::Fail);
         }
+        let mut records: Vec<&Record> = side.records.iter().collect();
+        if let Some(typed) = &self.record {
+            let (centre, relations) = (RecordQuery::new(&workspace, typed).find(&side)?.at, Relations::new(&side));
+            let near: HashSet<RecordId> = Relations::NAMES.iter().flat_map(|name| relations.of(centre, name)).collect();
+            records.retain(|record| record.at == centre || near.contains(&record.at));
+        }
         let (root, commit) = (&workspace.root, comparison.heads.first());
         let modified =
             |record: &Record| commit.map(|commit| commit.time).or_else(|| snapshot::modified(root, &record.path));
         terminal.print(&match self.format {
-            GraphFormat::Json => graph::json(&side, &modified),
-            GraphFormat::Jsonl => graph::json_lines(&side, &modified),
-            GraphFormat::Agentdb => graph::tool_calls(&side, &modified),
-            GraphFormat::Mermaid => flowchart(&side, terminal),
+            GraphFormat::Json => graph::json(&side, &records, &modified),
+            GraphFormat::Jsonl => graph::json_lines(&side, &records, &modified),
+            GraphFormat::Agentdb => graph::tool_calls(&side, &records, &modified),
+            GraphFormat::Mermaid => flowchart(&side, &records, terminal),
         })?;
         Ok(Exit::Pass)
     }
 }
 
-fn flowchart(side: &Side, terminal: &Terminal) -> String {
-    let diagram = mermaid::diagram(side, &side.records.iter().collect::<Vec<_>>(), |edge| !side.is_guess(edge));
+/// `records` are in order.
+fn flowchart(side: &Side, records: &[&Record], terminal: &Terminal) -> String {
+    let is_in = |at: RecordId| records.binary_search_by_key(&at, |record| record.at).is_ok();
+    let diagram = mermaid::diagram(side, records, |edge| is_in(edge.from) && is_in(edge.to) && !side.is_guess(edge));
     if let Some(excess) = mermaid::excess(&diagram) {
         let fewer = if side.logs.len() > 1 { "draw one log at a time with `--log DIR`, or " } else { "" };
         terminal.tell(&format!(

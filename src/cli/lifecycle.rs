@@ -109,10 +109,10 @@ impl AmendArgs {
 pub struct LinkArgs {
     /// A record: its path, its id or number, or words from its title
     from: String,
-    /// amends, depends-on, implements, extends or related; or a reverse, such as amended-by
+    /// amends, depends-on, implements, extends or related; a reverse, such as amended-by; or applies-to
     #[arg(value_parser = parse_relation)]
-    relation: Verb,
-    /// The other record
+    relation: LinkKind,
+    /// The other record, or after applies-to a file, a folder or a glob
     to: String,
     #[command(flatten)]
     write: WriteArgs,
@@ -121,14 +121,28 @@ pub struct LinkArgs {
 impl LinkArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         change(&self.write, terminal, |session, draft| {
-            let (from, to) = (session.find(&draft.start, &self.from)?, session.find(&draft.start, &self.to)?);
-            link::link(draft, &from, self.relation, &to)
+            let from = session.find(&draft.start, &self.from)?;
+            match self.relation {
+                LinkKind::Relation(verb) => link::link(draft, &from, verb, &session.find(&draft.start, &self.to)?),
+                LinkKind::AppliesTo => link::apply_to(draft, &from, &session.workspace.path(self.to.as_ref())?),
+            }
         })
     }
 }
 
-fn parse_relation(text: &str) -> std::result::Result<Verb, String> {
-    Verb::of_key(&words::fold(text)).ok_or_else(|| words::suggestion(text, &Verb::ALL.map(Verb::name)))
+#[derive(Clone, Copy)]
+enum LinkKind {
+    Relation(Verb),
+    AppliesTo,
+}
+
+fn parse_relation(text: &str) -> std::result::Result<LinkKind, String> {
+    const APPLIES_TO: &str = "applies-to";
+    match Verb::of_key(&words::fold(text)) {
+        Some(verb) => Ok(LinkKind::Relation(verb)),
+        None if words::fold(text) == words::fold(APPLIES_TO) => Ok(LinkKind::AppliesTo),
+        None => Err(words::suggestion(text, &[&Verb::ALL.map(Verb::name)[..], &[APPLIES_TO]].concat())),
+    }
 }
 
 fn change(

@@ -18,6 +18,7 @@ mod new;
 mod normalize;
 mod options;
 mod renumber;
+mod search;
 mod session;
 mod show;
 mod status;
@@ -50,7 +51,9 @@ struct Cli {
 enum Command {
     /// Check the decision logs, or only what a change did to them
     Check(check::WithRepairs),
-    /// Give the few decisions that matter for some files, and say why
+    /// Find the decisions on a subject, by some words or a whole question
+    Search(search::SearchArgs),
+    /// Give the few decisions that matter for some files or a change, and say why
     Brief(brief::BriefArgs),
     /// List the records, or find some by state, words, tag, field or path
     List(list::ListArgs),
@@ -82,7 +85,7 @@ enum Command {
     Supersede(lifecycle::SupersedeArgs),
     /// Add a dated amendment to a record
     Amend(lifecycle::AmendArgs),
-    /// Write a relation between two records, such as `5 amends 2`
+    /// Write a relation between two records, such as `5 amends 2`, or tie one to code
     Link(lifecycle::LinkArgs),
     /// Give a record a free number, and update what refers to it
     Renumber(renumber::RenumberArgs),
@@ -104,7 +107,7 @@ enum Command {
 
 /// The headings of `--help`, in the order of the manual.
 const GROUPS: [(&str, &[&str]); 4] = [
-    ("First steps", &["check", "brief", "init", "hook"]),
+    ("First steps", &["check", "search", "brief", "init", "hook"]),
     ("Deciding", &["new", "propose", "accept", "reject", "amend", "link", "supersede", "deprecate"]),
     ("Keeping the log in order", &["audit", "renumber", "index", "extract", "normalize"]),
     ("Reference", &["list", "show", "status", "graph", "explain", "completions"]),
@@ -165,6 +168,7 @@ pub fn run() -> ExitCode {
 fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
     match command {
         Command::Check(args) => args.run(terminal),
+        Command::Search(args) => args.run(terminal),
         Command::Brief(args) => args.run(terminal),
         Command::List(args) => args.run(terminal),
         Command::Show(args) => args.run(terminal),

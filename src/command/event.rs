@@ -88,6 +88,15 @@ pub enum Event {
         record: RecordInfo,
         unconfirmed: Vec<String>,
     },
+    /// Records on the subject of a new one, which it does not cite.
+    Neighbours {
+        records: Vec<RecordInfo>,
+    },
+    /// The record is tied to these files.
+    AppliesTo {
+        record: RecordInfo,
+        path: String,
+    },
     /// A proposal that its author is about to revise.
     UnderRevision {
         record: RecordInfo,

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::follow::follow;
 use super::{Draft, Event, Outcome, RecordInfo, Stop};
-use crate::base::paths;
-use crate::config::Frozen;
+use crate::base::{Error, paths};
+use crate::config::{Frozen, Glob};
 use crate::document::vocabulary::Basis;
-use crate::document::{State, Verb};
-use crate::edit::relation;
+use crate::document::{Document, State, Verb};
+use crate::edit::{proof, relation};
 use crate::load::Side;
 use crate::log::Record;
+use crate::reference::named_path;
 
 /// `adrgate link`: writes that `from` has the relation `verb` to `to`, at the ends where the log writes it.
 pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> {
@@ -32,6 +33,39 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
         write_end(draft, target, verb.inverse(), source, no_place(target, verb.inverse(), source))?;
     }
     draft.events.push(Event::Linked { from: RecordInfo::of(source), verb, to: RecordInfo::of(target) });
+    follow(draft, &start)
+}
+
+/// `adrgate link RECORD applies-to PATH`: ties a record to a file, a folder or a glob.
+pub fn apply_to(draft: &mut Draft, path: &str, files: &str) -> Outcome<()> {
+    let start = Arc::clone(&draft.start);
+    draft.concerned.push(path.to_owned());
+    let record = Draft::require_record(&start, path)?;
+    let glob = Glob::new(files).map_err(Error::new)?;
+    if files.is_empty() || !start.snapshot.files("").any(|(file, _)| glob.covers(file)) {
+        let message = format!("{} is no file or folder of this repository", paths::display(files));
+        return Err(Stop::refuse(message, "check the path; it is read from the current folder"));
+    }
+    // A bare word would not be read as a path.
+    let written = if paths::is_path(files) { files.to_owned() } else { format!("./{files}") };
+    let is_declared = |document: &Document| {
+        let values = named_path::scope_spans(document);
+        let mut named =
+            values.iter().flat_map(|span| document.text[span.clone()].split([' ', '`', '"', '\'', '\n', '[', ']']));
+        named.any(|word| word.trim_end_matches([',', '/']) == written)
+    };
+    if !is_declared(&record.document) {
+        let policy = &start.log_of(record).policy;
+        let is_meant =
+            |result: &Document| is_declared(result) && result.statuses.len() == record.document.statuses.len();
+        let ways = relation::ways_to_apply(&record.document, policy, &written).into_iter().map(|splice| vec![splice]);
+        let Some(splices) = proof::first_proved(&record.document, policy, ways, is_meant) else {
+            let help = "write it by hand; a path may hold no space, and the log's `keys` must allow `applies-to`";
+            return Err(Stop::refuse(format!("{} has no place to say that it applies to {files}", record.label), help));
+        };
+        draft.edit(record, splices)?;
+    }
+    draft.events.push(Event::AppliesTo { record: RecordInfo::of(record), path: files.to_owned() });
     follow(draft, &start)
 }
 

@@ -3,7 +3,7 @@
 use super::compose::Composer;
 use super::follow::follow;
 use super::select::{self, RecordQuery};
-use super::{Caller, Draft, Event, Outcome, Signature, Stop, init, lifecycle, link};
+use super::{Caller, Draft, Event, Outcome, RecordInfo, Signature, Stop, init, lifecycle, link};
 use crate::base::{Error, RuleId, paths};
 use crate::document::id::Id;
 use crate::document::name::Name;
@@ -12,6 +12,7 @@ use crate::load::Side;
 use crate::log::{Numbering, Record};
 use crate::numbering::{Free, OutsideNumbers};
 use crate::rules;
+use crate::search::Mentions;
 
 pub use super::compose::{GivenField, GivenText, Request};
 
@@ -56,8 +57,19 @@ impl Proposal<'_> {
                 format!("leave out `--supersedes`, and run `adrgate supersede {name} --by …` once it is accepted");
             link::name_predecessor(draft, &path, old, &help)?;
         }
+        self.name_neighbours(draft, &path)?;
         lifecycle::report(draft, &[], &path)?;
         Ok(path)
+    }
+
+    fn name_neighbours(&self, draft: &mut Draft, path: &str) -> Outcome<()> {
+        let (side, given) = (draft.side()?, &self.request.content);
+        let text = [given.context.as_slice(), &given.decision].concat().join("\n");
+        let near = side.neighbours(Draft::require_record(&side, path)?, &text, &Mentions::of(&side));
+        if !near.is_empty() {
+            draft.events.push(Event::Neighbours { records: near.into_iter().map(RecordInfo::of).collect() });
+        }
+        Ok(())
     }
 
     /// The folder of the log to add to, which is started if there is none.

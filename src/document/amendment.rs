@@ -139,7 +139,7 @@ fn of_section(document: &Document, at: usize, under: Option<usize>) -> Option<Am
 fn of_block(document: &Document, block: &Block, under: Option<usize>) -> Amendment {
     let blocks = &document.body.blocks;
     let onward = &blocks[blocks.partition_point(|other| other.span().start < block.span().start)..];
-    let text = digest::in_brief(document, onward).unwrap_or_default();
+    let text = digest::cut(digest::in_brief(document, onward).unwrap_or_default());
     let shape = if block.kind == BlockKind::Item { Shape::Item } else { Shape::Paragraph };
     Amendment { opening: block.span(), shape, under, date: date::find_iso(opening(&text)).map(str::to_owned), text }
 }

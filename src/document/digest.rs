@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 
+use super::vocabulary::prose::{DECIDES, PREAMBLES};
 use super::vocabulary::{SUMMARY_LABELS, Topic};
 use super::{Document, Heading, date};
-use crate::base::words;
-use crate::markup::{Block, BlockKind, FieldForm};
+use crate::base::{phrasing, words};
+use crate::markup::{Block, BlockKind, FieldForm, Link};
 
 const GIST_CHARS: usize = 500;
+/// How far into its section the deciding paragraph is looked for.
+const MAX_LEADING_BLOCKS: usize = 12;
 /// Text that ends so only leads up to what follows.
 const INTRODUCES: [char; 2] = [':', '：'];
 
@@ -127,8 +130,9 @@ pub fn decision(document: &Document) -> Option<String> {
 fn decided_in(document: &Document, section: usize) -> Option<String> {
     let (blocks, span) = (document.section_blocks(section), document.section_span(section));
     let inner = document.headings[section + 1..].iter().take_while(|heading| heading.span().start < span.end);
-    let Some(first) = inner.clone().next() else { return in_brief(document, blocks) };
-    let own = in_brief(document, &blocks[..blocks.partition_point(|block| block.span().start < first.span().start)]);
+    let Some(first) = inner.clone().next() else { return in_brief(document, from_deciding(document, blocks)) };
+    let own = &blocks[..blocks.partition_point(|block| block.span().start < first.span().start)];
+    let own = in_brief(document, from_deciding(document, own));
     if own.as_ref().is_some_and(|own| !own.ends_with(INTRODUCES)) {
         return own;
     }
@@ -142,6 +146,36 @@ fn decided_in(document: &Document, section: usize) -> Option<String> {
     }
 }
 
+/// `blocks` from the paragraph that says what was decided, if the ones before it only lead up to that.
+fn from_deciding<'a>(document: &Document, blocks: &'a [Block]) -> &'a [Block] {
+    let decides = |block: &Block, at_start: bool| {
+        let text = document.shown_text(block).to_lowercase();
+        DECIDES.iter().any(|phrase| if at_start { text.starts_with(phrase) } else { text.contains(phrase) })
+    };
+    let own_words = blocks.iter().position(|block| !block.quoted && is_prose(block));
+    let Some(first) = own_words.filter(|at| !is_preamble(&document.shown_text(&blocks[*at]))) else {
+        let next = blocks.iter().position(|block| is_prose(block) && !is_preamble(&document.shown_text(block)));
+        return &blocks[next.unwrap_or(0)..];
+    };
+    if blocks[..=first].iter().any(|block| decides(block, false)) {
+        return blocks;
+    }
+    let later = blocks.iter().take(MAX_LEADING_BLOCKS).position(|block| is_paragraph(block) && decides(block, true));
+    &blocks[later.unwrap_or(0)..]
+}
+
+fn is_preamble(text: &str) -> bool {
+    PREAMBLES.iter().any(|opening| words::strip_prefix_ignore_case(text, opening).is_some())
+}
+
+/// Whether a list item only links to a place in its own document, as in a table of contents.
+fn is_contents_entry(document: &Document, block: &Block) -> bool {
+    let links = &document.body.links;
+    let first = links.get(links.partition_point(|link| link.span.start < block.span().start));
+    let is_all = |link: &Link| link.span.start <= block.span().start && link.span.end + 2 >= block.span().end;
+    block.kind == BlockKind::Item && first.is_some_and(|link| link.destination.starts_with('#') && is_all(link))
+}
+
 /// The prose under the title of a record that has no sections.
 fn preamble(document: &Document) -> Option<String> {
     let blocks = &document.body.blocks;
@@ -153,7 +187,11 @@ fn preamble(document: &Document) -> Option<String> {
 /// The first of `blocks`, with the list or the further blocks that it introduces.
 pub(super) fn in_brief(document: &Document, blocks: &[Block]) -> Option<String> {
     let mut text = String::new();
-    let is_aside = |block: &&Block| block.kind == BlockKind::Html || document.body.comments.contains(&block.span());
+    let is_aside = |block: &&Block| {
+        block.kind == BlockKind::Html
+            || document.body.comments.contains(&block.span())
+            || is_contents_entry(document, block)
+    };
     let mut blocks = blocks.iter().filter(|block| !is_aside(block)).peekable();
     while let Some(block) = blocks.next().filter(|_| text.len() < 4 * GIST_CHARS) {
         let is_list_going_on = block.kind == BlockKind::Item && blocks.peek().is_some_and(|next| next.depth > 0);
@@ -184,10 +222,12 @@ pub fn opening(document: &Document, section: usize) -> Option<String> {
     (!joined.is_empty()).then_some(joined)
 }
 
+/// Also drops what its writer struck out with a space before the closing marks, which Markdown leaves standing.
 pub(super) fn cut(text: String) -> String {
-    let Some((limit, _)) = text.char_indices().nth(GIST_CHARS) else { return text };
-    let end = text[..limit].rfind(' ').unwrap_or(limit);
-    format!("{}…", &text[..end])
+    let pieces: Vec<&str> = text.split("~~").collect();
+    let kept =
+        if pieces.len() % 2 == 1 { phrasing::joined_on_one_line(pieces.into_iter().step_by(2)) } else { text.clone() };
+    phrasing::shortened(&kept, GIST_CHARS)
 }
 
 /// The section's own bullets, or else its subheadings.

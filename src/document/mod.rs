@@ -26,7 +26,7 @@ use std::sync::Arc;
 use self::vocabulary::Topic;
 use crate::base::{ForeignEncoding, Span, SpanSet, Text, words};
 use crate::document::vocabulary::Label;
-use crate::markup::{Block, BlockKind, Body, Frontmatter, Key, Markup, Syntax};
+use crate::markup::{Block, BlockKind, Body, FieldForm, Frontmatter, Key, Markup, Syntax};
 
 pub use crate::markup::markdown::FALSE_HEADING_HELP;
 pub use fields::Field;
@@ -50,6 +50,8 @@ pub enum Keep {
 pub struct Document {
     /// For UTF-8, exactly the file's bytes, so that spans can be spliced.
     pub text: Arc<Text>,
+    /// The part of `text` that is this document.
+    pub extent: Span,
     pub markup: Markup,
     pub foreign_encoding: Option<ForeignEncoding>,
     pub unreadable: Option<Unreadable>,
@@ -67,6 +69,11 @@ impl Document {
     /// How to read and write this document.
     pub fn syntax(&self) -> &'static dyn Syntax {
         self.markup.syntax()
+    }
+
+    /// Its own text, as it is written.
+    pub fn source(&self) -> &str {
+        &self.text[self.extent.clone()]
     }
 
     /// Where the body starts: after the BOM and the frontmatter.
@@ -110,6 +117,16 @@ impl Document {
     /// The first field with this folded key that has a value.
     pub fn field(&self, key: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.key == key && !field.text.is_empty())
+    }
+
+    /// Whether a line that was read as a field is a sentence with a colon in it, as "We tried three things: …" is.
+    pub fn is_prose(&self, field: &Field) -> bool {
+        let label = &self.text[field.label_span.clone()];
+        let is_known = vocabulary::is_label(&field.key) || Verb::of_key(&field.key).is_some();
+        !is_known
+            && matches!(field.form, FieldForm::Plain | FieldForm::Bullet)
+            && words::split(label).count() > 2
+            && (field.text.ends_with('.') || words::split(&field.text).count() > 8)
     }
 
     /// The keys of the frontmatter, at any depth, whose dotted name is this once it is folded.

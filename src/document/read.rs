@@ -69,6 +69,7 @@ impl Document {
         trim(&mut statuses);
         trim(&mut relations);
         Document {
+            extent: 0..text.len(),
             text,
             markup,
             foreign_encoding,

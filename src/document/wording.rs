@@ -161,7 +161,9 @@ fn metadata_spans(document: &Document, with_remarks: bool) -> Vec<Span> {
 }
 
 fn is_lifecycle_key(key: &str) -> bool {
-    vocabulary::is_label(key) && key != "title" || vocabulary::ID_LABELS.contains(&key) || key == "reason"
+    vocabulary::is_label(key) && key != "title"
+        || vocabulary::ID_LABELS.contains(&key)
+        || ["reason", "appliesto"].contains(&key)
 }
 
 fn status_lines(document: &Document, status: &Status, with_remarks: bool) -> Span {

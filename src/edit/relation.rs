@@ -2,7 +2,7 @@
 
 use super::{field, proof};
 use crate::base::{Splice, words};
-use crate::config::LOG4BRAINS_FILE;
+use crate::config::{LOG4BRAINS_FILE, Policy};
 use crate::document::vocabulary::Language;
 use crate::document::{Document, Field, State, Status, Verb, vocabulary};
 use crate::log::style::LinkLabel;
@@ -10,6 +10,7 @@ use crate::log::{Catalog, Record, links};
 use crate::markup::fields::keys;
 use crate::markup::{FieldForm, Syntax};
 use crate::reference::number;
+use crate::yaml;
 
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, form: FieldForm) -> String {
@@ -99,6 +100,37 @@ pub(super) fn new_fields(catalog: &Catalog, record: &Record, verb: Verb, other: 
             form => ways.extend(beside_status(document, status, &label, &reference(catalog, record, other, form))),
         }
     }
+    ways
+}
+
+/// The ways to add `path` to what a record applies to: in the field for that, else in a new one among its others.
+pub fn ways_to_apply(document: &Document, policy: &Policy, path: &str) -> Vec<Splice> {
+    const KEY: &str = "applies-to";
+    const LABEL: &str = "applies to";
+    let code = document.syntax().code(path);
+    let item = if path.contains([',', '[', '{']) { format!("'{path}'") } else { yaml::scalar(path) };
+    if let Some(field) = document.fields.iter().find(|field| field.key == words::fold(KEY)) {
+        return Vec::from_iter(extend(
+            document,
+            field,
+            if field.form == FieldForm::Frontmatter { &item } else { &code },
+        ));
+    }
+    let mut ways = Vec::new();
+    if document.frontmatter.is_some() && policy.allows_key(KEY) {
+        ways.extend(field::add(document, FieldForm::Frontmatter, KEY, &keys::list(&item)));
+    }
+    let in_header = |field: &&Field| !matches!(field.form, FieldForm::Frontmatter | FieldForm::Section);
+    for model in document.date_field().into_iter().chain(&document.fields).filter(in_header) {
+        ways.extend(field::add_like(
+            document,
+            model,
+            model.span.end.saturating_sub(1),
+            &words::capitalise(LABEL),
+            &code,
+        ));
+    }
+    ways.extend(field::add(document, FieldForm::Plain, LABEL, &code));
     ways
 }
 

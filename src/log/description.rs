@@ -120,6 +120,23 @@ pub struct AmendmentJson<'a> {
 }
 
 impl<'a> AmendmentJson<'a> {
+    /// As [`AmendmentJson::all`], but the newest comes first. A list may be kept in either order, so dates decide.
+    pub fn newest_first(catalog: &'a Catalog, record: &'a Record) -> Vec<AmendmentJson<'a>> {
+        let all = AmendmentJson::all(catalog, record);
+        // One without a date is taken to be as old as the one before it.
+        let mut known = None;
+        let dates: Vec<Option<String>> = all
+            .iter()
+            .map(|it| {
+                known = it.date.clone().or(known.take());
+                known.clone()
+            })
+            .collect();
+        let mut dated: Vec<(Option<String>, AmendmentJson)> = dates.into_iter().zip(all).collect();
+        dated.sort_by(|a, b| a.0.cmp(&b.0));
+        dated.into_iter().rev().map(|(_, amendment)| amendment).collect()
+    }
+
     /// The amendments in the record's own text, then the live records that amend it or their successors.
     pub fn all(catalog: &'a Catalog, record: &'a Record) -> Vec<AmendmentJson<'a>> {
         let mut all = Vec::new();

@@ -1,5 +1,6 @@
 //! The relations between records, whichever end states them.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -239,6 +240,19 @@ impl Catalog {
     pub fn live_end(&self, record: &Record) -> Option<&Record> {
         let ends = self.graph.live_ends.get_or_init(|| self.find_live_ends());
         ends[record.at].map(|at| &self.records[at])
+    }
+
+    /// Every live record that the supersessions of a retired one lead to. A decision may be split among several.
+    pub fn live_successors(&self, record: &Record) -> Vec<&Record> {
+        let (mut pending, mut seen) = (vec![record.at], BTreeSet::from([record.at]));
+        while let Some(retired) = pending.pop() {
+            if self.records[retired].is_retired() {
+                pending.extend(
+                    self.graph.to(retired, Verb::Supersedes).map(|edge| edge.from).filter(|at| seen.insert(*at)),
+                );
+            }
+        }
+        seen.into_iter().map(|at| &self.records[at]).filter(|it| it.at != record.at && !it.is_retired()).collect()
     }
 
     /// Walks back from each live record through all that it supersedes.

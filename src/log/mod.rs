@@ -172,9 +172,9 @@ impl Record {
         self.state.is_some_and(State::is_retired)
     }
 
-    /// Whether it is accepted or has no state, since many logs give none and keep only what was decided.
+    /// Whether it is accepted or has no status, since many logs give none and keep only what was decided.
     pub fn is_in_force(&self) -> bool {
-        matches!(self.state, None | Some(State::Accepted))
+        self.state.map_or(self.document.status().is_none(), |state| state == State::Accepted)
     }
 
     pub fn is_settled(&self) -> bool {

@@ -110,7 +110,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Each id in a record's prose, once. Its title, relations, links and paths have rules of their own, and code is a sample.
-    fn in_record(&self, record: &Record) -> Vec<Reference> {
+    pub fn in_record(&self, record: &Record) -> Vec<Reference> {
         let document = &record.document;
         if self.side.settings.citations.exclude.iter().any(|glob| glob.covers(&record.path)) {
             return Vec::new();

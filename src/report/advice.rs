@@ -47,6 +47,13 @@ fn words(event: &Event) -> String {
         Event::RegionsCurrent { count } => format!("{} up to date.", phrasing::count(*count, "generated region")),
         Event::Settled { record } => headline(record),
         Event::Standing { record, unconfirmed } => standing(record, unconfirmed),
+        Event::Neighbours { records } => {
+            let state = |record: &RecordInfo| record.state.map_or("no known state", State::name);
+            let title = |record: &RecordInfo| phrasing::excerpt(record.title.as_deref().unwrap_or("untitled"));
+            let listed = list(records, |record| format!("{} ({}): {}", record.label, state(record), title(record)));
+            format!("These records are on a like subject, so read them first:{listed}")
+        }
+        Event::AppliesTo { record, path } => format!("{} applies to {path}, and is in the brief of it.", record.label),
         Event::UnderRevision { record, unconfirmed } => under_revision(record, unconfirmed),
         Event::TookOut { path, text } => format!("This was taken out of {path}: {text}"),
         Event::RemarkRemoved { remark } => format!("This remark on the proposal was taken out of its status: {remark}"),

@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use super::show;
-use crate::base::paths;
-use crate::base::phrasing::{count, excerpt, fence, one_line, printable};
+use super::show::{self, ShownRecord};
+use crate::base::phrasing::{count, excerpt, fence, one_line, printable, shortened};
+use crate::base::{Error, paths};
 use crate::config;
 use crate::document::State;
+use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::finding::Finding;
 use crate::load::Side;
-use crate::log::{AmendmentJson, Record, RecordWithDigest, Relations};
+use crate::log::{AmendmentJson, Record, Relations};
 use crate::search::{Brief, Briefed, FileTie, TieKind};
 
 /// How long the brief of the whole log may grow with titles.
@@ -18,19 +19,22 @@ const MAX_LOGS: usize = 5;
 /// The text gives so many reasons and amendments for a record. JSON has all.
 const MAX_REASONS: usize = 2;
 const MAX_AMENDMENTS: usize = 3;
+const MAX_LATER: usize = 3;
+/// Where an amendment or a status is cut.
+const MAX_ASIDE_CHARS: usize = 300;
 
 #[derive(Serialize)]
 struct BriefJson<'a> {
     version: u32,
     records: Vec<BriefedJson<'a>>,
+    maybe: Vec<BriefedJson<'a>>,
     omitted: usize,
 }
 
 #[derive(Serialize)]
 struct BriefedJson<'a> {
     #[serde(flatten)]
-    record: RecordWithDigest<'a>,
-    checks: Vec<&'a str>,
+    record: ShownRecord<'a>,
     why: Vec<Why<'a>>,
 }
 
@@ -39,56 +43,89 @@ struct Why<'a> {
     kind: TieKind,
     path: &'a str,
     line: usize,
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    words: &'a [String],
 }
 
-pub fn json(side: &Side, brief: &Brief) -> String {
+pub fn json<'a>(side: &'a Side, brief: &'a Brief) -> String {
     let relations = Relations::new(side);
-    let mut records = Vec::new();
-    for Briefed { record, why } in &brief.records {
-        let why = why.iter().map(|tie| Why { kind: tie.kind, path: &tie.place.path, line: tie.place.start().line });
-        records.push(BriefedJson {
-            record: RecordWithDigest::of(side, &relations, record),
-            checks: checks(side, record),
-            why: why.collect(),
-        });
-    }
-    super::to_json(&BriefJson { version: 1, records, omitted: brief.omitted })
+    let why = |tie: &'a FileTie| Why {
+        kind: tie.kind,
+        path: &tie.place.path,
+        line: tie.place.start().line,
+        words: &tie.words,
+    };
+    let entry = |briefed: &'a Briefed| BriefedJson {
+        record: ShownRecord::of(side, &relations, briefed.record, &briefed.later),
+        why: briefed.why.iter().map(why).collect(),
+    };
+    let [records, maybe] = [&brief.records, &brief.maybe].map(|list| list.iter().map(entry).collect());
+    super::to_json(&BriefJson { version: 1, records, maybe, omitted: brief.omitted })
 }
 
 pub fn text(side: &Side, brief: &Brief, paths: &[&str]) -> String {
     let mut parts: Vec<String> = brief.records.iter().map(|briefed| entry(side, briefed)).collect();
-    if brief.records.is_empty() && brief.omitted == 0 {
-        parts.push(format!(
-            "No decision is tied to {}.\n",
-            excerpt(&paths.iter().map(|path| paths::display(path)).collect::<Vec<_>>().join(", "))
-        ));
+    if paths.is_empty() {
+        parts.push("No file outside the logs has changed.\n".to_owned());
+    } else if brief.records.is_empty() && (brief.omitted == 0 || !brief.maybe.is_empty()) {
+        let names: Vec<&str> = paths.iter().map(|path| paths::display(path)).collect();
+        let surely = if brief.maybe.is_empty() { "" } else { "surely " };
+        parts.push(format!("No decision is {surely}tied to {}.\n", excerpt(&names.join(", "))));
+    }
+    if !brief.maybe.is_empty() {
+        parts.push(format!("These may bear on it:\n{}", brief.maybe.iter().map(guess).collect::<String>()));
     }
     if brief.omitted > 0 {
         parts.push(format!("{} more, less closely tied; `--limit` shows them.\n", brief.omitted));
     }
-    let missing = paths.iter().filter(|path| side.snapshot.entry(path).is_none() && !side.snapshot.has_folder(path));
-    parts.extend(missing.map(|path| format!("{} does not exist, or git ignores it.\n", printable(path))));
     parts.join("\n")
 }
 
-/// One record. Its own words stand in quotation marks.
-pub fn entry(side: &Side, Briefed { record, why }: &Briefed) -> String {
+/// A record that may matter, on one line.
+fn guess(Briefed { record, why, .. }: &Briefed) -> String {
+    let reason = why.first().map_or(String::new(), |tie| reason(tie, |text| format!("`{text}`")));
+    printable(&format!("  {}; {reason}", headline(record))) + "\n"
+}
+
+/// A record's id, state and title. The title stands in quotation marks.
+pub fn headline(record: &Record) -> String {
     let state = match record.state {
         Some(State::Proposed) => "only proposed",
         _ => record.state_name().filter(|name| *name != "other").unwrap_or("no known state"),
     };
-    let mut lines =
-        vec![format!("{} ({state}): {}", record.label, quoted(&excerpt(record.title().unwrap_or("untitled"))))];
+    printable(&format!("{} ({state}): {}", record.label, quoted(&excerpt(record.title().unwrap_or("untitled")))))
+}
+
+/// The status in the record's own words, where it takes something back or means no known state.
+fn telling_status(record: &Record) -> Option<String> {
+    let status = record.document.status_in_full()?;
+    let takes_back = !record.is_retired() && SAYS_RETIRED.iter().any(|stem| status.to_lowercase().contains(stem));
+    let is_about_another =
+        status.to_lowercase().contains("supersedes") && !status.to_lowercase().contains("superseded");
+    (record.state.is_none() || takes_back && !is_about_another).then(|| shortened(&status, MAX_ASIDE_CHARS))
+}
+
+/// One record. Its own words stand in quotation marks.
+pub fn entry(side: &Side, Briefed { record, why, later }: &Briefed) -> String {
+    let mut lines = vec![headline(record)];
+    lines.extend(telling_status(record).map(|status| format!("  Status: {}", quoted(&status))));
     // A rejected record may state the idea, or the refusal of it.
     let label = if record.state == Some(State::Rejected) { "It says" } else { "Decision" };
     lines.extend(show::decision(record).map(|decision| format!("  {label}: {}", quoted(&decision))));
-    let amendments = AmendmentJson::all(side, record);
-    let earlier = amendments.len().saturating_sub(MAX_AMENDMENTS);
-    if earlier > 0 {
-        lines.push(format!("  It has {}, of which the last are:", count(amendments.len(), "amendment")));
+    let amendments = AmendmentJson::newest_first(side, record);
+    if amendments.len() > MAX_AMENDMENTS {
+        lines.push(format!("  It has {}, of which the newest are:", count(amendments.len(), "amendment")));
     }
-    lines.extend(amendments[earlier..].iter().map(|it| format!("  {}: {}", show::amended(it), quoted(&it.text))));
-    let checks = checks(side, record);
+    for amendment in amendments.iter().take(MAX_AMENDMENTS) {
+        lines.push(format!("  {}: {}", show::amended(amendment), quoted(&shortened(&amendment.text, MAX_ASIDE_CHARS))));
+    }
+    if !later.is_empty() {
+        let ids: Vec<&str> = later.iter().take(MAX_LATER).map(|other| other.label.as_str()).collect();
+        let more =
+            if later.len() > MAX_LATER { format!(" and {} more", later.len() - MAX_LATER) } else { String::new() };
+        lines.push(format!("  Mentioned later in: {}{more}", ids.join(", ")));
+    }
+    let checks = show::checks(side, record);
     if !checks.is_empty() {
         lines.push(format!("  Enforced by: {}", checks.join(", ")));
     }
@@ -111,6 +148,7 @@ pub(super) fn reason(tie: &FileTie, code: impl Fn(&str) -> String) -> String {
         TieKind::Declared => format!("it applies to {subject}"),
         TieKind::File | TieKind::Glob => format!("it names {subject}"),
         TieKind::Folder => format!("it names the folder {subject}"),
+        TieKind::Similar => format!("both speak of {}", code(&tie.words.join(", "))),
     }
 }
 
@@ -123,6 +161,13 @@ pub fn finding(finding: &Finding) -> String {
         lines.extend((!text.is_empty()).then(|| format!("  {label}: {}", quoted_advice(text))));
     }
     lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// Why adrgate could not run, for an agent.
+pub fn failure(error: &Error) -> String {
+    let place = error.place.as_ref().map_or(String::new(), |place| format!("{}:{}: ", place.path, place.start().line));
+    let help = error.help.as_ref().map_or(String::new(), |help| format!("  Its help: {}", quoted_advice(help)));
+    format!("{}\n{}\n", printable(&format!("{place}{}", quoted(&error.message))), printable(&help))
 }
 
 /// No text can end the quotation early.
@@ -139,13 +184,6 @@ fn quoted_advice(text: &str) -> String {
     if marks.len() == 1 { format!("\"{text}\"") } else { format!("\"{marks} {text} {marks}\"") }
 }
 
-fn checks<'a>(side: &'a Side, record: &Record) -> Vec<&'a str> {
-    let all = side.logs.iter().flat_map(|log| log.policy.checks.iter().map(move |check| (log, check)));
-    let own =
-        all.filter(|(log, check)| !check.is_off() && side.enforced(log, check).is_some_and(|it| it.at == record.at));
-    own.map(|(_, check)| check.name.as_str()).collect()
-}
-
 /// As many of `in_force` as the overview has room for, and at most `limit`.
 pub fn overview<'a>(side: &Side, in_force: &[&'a Record], limit: Option<usize>) -> Brief<'a> {
     let mut room = OVERVIEW_CHARS.saturating_sub(overview_head(side, in_force.len()).len());
@@ -155,8 +193,9 @@ pub fn overview<'a>(side: &Side, in_force: &[&'a Record], limit: Option<usize>) 
         left.is_some()
     };
     let shown = limit.map_or_else(|| in_force.iter().take_while(fits).count(), |limit| limit.min(in_force.len()));
-    let records = in_force[..shown].iter().map(|record| Briefed { record, why: Vec::new() }).collect();
-    Brief { records, omitted: in_force.len() - shown }
+    let records =
+        in_force[..shown].iter().map(|record| Briefed { record, why: Vec::new(), later: Vec::new() }).collect();
+    Brief { records, maybe: Vec::new(), omitted: in_force.len() - shown }
 }
 
 pub fn overview_text(side: &Side, brief: &Brief) -> String {
@@ -165,7 +204,7 @@ pub fn overview_text(side: &Side, brief: &Brief) -> String {
     if brief.omitted > 0 {
         out += &format!("… and {} more, which `adrgate list` has.\n", brief.omitted);
     }
-    out + "`adrgate brief PATH` gives those that matter for a file, and `adrgate show ID` gives one.\n"
+    out + "`adrgate brief PATH` gives those that matter for a file, `adrgate search WORDS` those on a subject, and `adrgate show ID` one.\n"
 }
 
 fn overview_head(side: &Side, in_force: usize) -> String {

@@ -62,18 +62,14 @@ enum JsonLine<'a> {
     Memory { namespace: String, key: &'a str, value: String },
 }
 
-pub fn json(side: &Side, modified: Modified) -> String {
-    super::to_json(&graph(side, modified))
+pub fn json(side: &Side, records: &[&Record], modified: Modified) -> String {
+    super::to_json(&graph(side, records, modified))
 }
 
-pub fn json_lines(side: &Side, modified: Modified) -> String {
-    let graph = graph(side, modified);
+pub fn json_lines(side: &Side, records: &[&Record], modified: Modified) -> String {
+    let graph = graph(side, records, modified);
     let nodes = || {
-        graph
-            .records
-            .iter()
-            .zip(&side.records)
-            .map(|(node, record)| (node, side.log_of(record).policy.prefix.to_lowercase()))
+        graph.records.iter().zip(records).map(|(node, record)| (node, side.log_of(record).policy.prefix.to_lowercase()))
     };
     let records = nodes().map(|(node, prefix)| JsonLine::Record { path: format!("{prefix}/{}", node.id), value: node });
     let memories = nodes().map(|(node, prefix)| JsonLine::Memory {
@@ -86,10 +82,10 @@ pub fn json_lines(side: &Side, modified: Modified) -> String {
 }
 
 /// JSON-RPC requests, one a line, for the tool server of `@claude-flow/cli`.
-pub fn tool_calls(side: &Side, modified: Modified) -> String {
-    let graph = graph(side, modified);
+pub fn tool_calls(side: &Side, records: &[&Record], modified: Modified) -> String {
+    let graph = graph(side, records, modified);
     let mut calls: Vec<Value> = Vec::new();
-    for (node, record) in graph.records.iter().zip(&side.records) {
+    for (node, record) in graph.records.iter().zip(records) {
         let prefix = side.log_of(record).policy.prefix.to_lowercase();
         let value = serde_json::to_string(node).unwrap_or_default();
         let stored = json!({"key": store_key(&format!("{prefix}/{}", node.id)), "value": value, "tier": "semantic"});
@@ -131,7 +127,8 @@ fn store_key(id: &str) -> String {
     key
 }
 
-fn graph<'a>(side: &'a Side, modified: Modified) -> GraphJson<'a> {
+/// `records`, which are in order, and the edges between them.
+fn graph<'a>(side: &'a Side, records: &[&'a Record], modified: Modified) -> GraphJson<'a> {
     let mut uses: HashMap<&str, usize> = HashMap::default();
     side.records.iter().for_each(|record| *uses.entry(&record.label).or_default() += 1);
     // An id that two records share would make one overwrite the other in a store, so their paths stand in.
@@ -166,11 +163,15 @@ fn graph<'a>(side: &'a Side, modified: Modified) -> GraphJson<'a> {
                 .map(|time| time.to_string()),
         }
     };
-    let edges = side.graph.edges.iter().filter(|edge| !side.is_guess(edge)).flat_map(|edge| {
-        [
-            EdgeJson { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) },
-            EdgeJson { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) },
-        ]
-    });
-    GraphJson { version: 1, records: side.records.raw.par_iter().map(node).collect(), edges: edges.collect() }
+    let is_in = |at: RecordId| records.binary_search_by_key(&at, |record| record.at).is_ok();
+    let edges =
+        side.graph.edges.iter().filter(|edge| is_in(edge.from) && is_in(edge.to) && !side.is_guess(edge)).flat_map(
+            |edge| {
+                [
+                    EdgeJson { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) },
+                    EdgeJson { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) },
+                ]
+            },
+        );
+    GraphJson { version: 1, records: records.par_iter().copied().map(node).collect(), edges: edges.collect() }
 }

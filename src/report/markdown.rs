@@ -1,16 +1,18 @@
 //! The Markdown summary of a CI job: what the change decided, then what was found.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::{Report, brief, show};
 use crate::base::phrasing::{count, fence, printable};
 use crate::base::{Result, paths};
 use crate::check::{ChangeKind, RecordChange, Run};
+use crate::document::digest::Digest;
 use crate::document::{State, Verb};
 use crate::finding::Finding;
 use crate::load::Side;
 use crate::log::{AmendmentJson, Record, RecordId};
-use crate::search::{Brief, Briefed};
+use crate::search::{Briefed, Mentions, Subject};
 
 /// These keep the summary short enough to read, and below GitHub's limit of 1 MiB.
 const MAX_ROWS: usize = 200;
@@ -18,6 +20,8 @@ const MAX_CHANGES: usize = 50;
 const MAX_WAIVED: usize = 50;
 const MAX_BEARING: usize = 10;
 const MAX_NAMED: usize = 5;
+/// So many added records are shown their neighbours. Each takes a search of the log.
+const MAX_WITH_NEIGHBOURS: usize = 5;
 const MAX_QUOTE_BYTES: usize = 400;
 const MAX_CELL_BYTES: usize = 1000;
 
@@ -68,30 +72,34 @@ pub fn as_comment(mut summary: String) -> String {
 /// The decisions that matter for the changed files, as `brief` ranks them.
 fn related_decisions(run: &Run, links: &str) -> Result<String> {
     let Some(change) = &run.change else { return Ok(String::new()) };
-    let mut paths: Vec<&str> = change.files.changed.iter().map(String::as_str).collect();
-    paths.retain(|path| !run.sides().any(|side| side.is_log_matter(path)));
-    let Brief { records, omitted } = run.after.brief(&paths, MAX_BEARING)?;
+    let mut subject = Subject::of_change(&run.after, &change.before.snapshot);
+    subject.paths.retain(|path| !change.before.is_log_matter(path));
+    // One more than is shown tells whether there are others.
+    let mut records = run.after.brief(&subject, MAX_BEARING + 1)?.records;
+    let has_more = records.len() > MAX_BEARING;
+    records.truncate(MAX_BEARING);
     if records.is_empty() {
         return Ok(String::new());
     }
-    let total = count(records.len() + omitted, "decision");
+    let total = format!("{}{}", if has_more { "over " } else { "" }, count(records.len(), "decision"));
     let mut out = format!("\n<details><summary>The changed files touch on {total}</summary>\n\n");
-    for Briefed { record, why } in &records {
+    for Briefed { record, why, .. } in &records {
         let files: BTreeSet<&str> = why.iter().flat_map(|tie| tie.files.iter().copied()).collect();
         let files: Vec<String> = files.into_iter().map(code).collect();
         let state =
             record.state.filter(|state| *state != State::Accepted).map_or(String::new(), |state| format!(" ({state})"));
-        out += &format!("- {}{state}: {}\n", linked(record, links), some_of(&files));
+        let colon = if files.is_empty() { "" } else { ": " };
+        out += &format!("- {}{state}{colon}{}\n", linked(record, links), some_of(&files));
         out.extend(show::decision(record).map(|decision| format!("  - Decision: {}\n", code(&decision))));
         out.extend(
-            AmendmentJson::all(&run.after, record)
-                .last()
+            AmendmentJson::newest_first(&run.after, record)
+                .first()
                 .map(|last| format!("  - Last amended: {}\n", code(&last.text))),
         );
         out.extend(why.first().map(|tie| format!("  - Why: {}\n", brief::reason(tie, code))));
     }
-    if omitted > 0 {
-        out += &format!("\nThere are {omitted} more; `adrgate brief PATH` gives those of one file.\n");
+    if has_more {
+        out += "\nThere are more; `adrgate brief PATH` gives those of one file.\n";
     }
     Ok(out + "\n</details>\n")
 }
@@ -101,12 +109,20 @@ fn changes(changes: &[RecordChange], side: &Side, links: &str) -> String {
         return String::new();
     }
     let mut out = "\n### What this change does to the decisions\n\n".to_owned();
-    for change in changes.iter().take(MAX_CHANGES) {
+    let mentions = LazyCell::new(|| Mentions::of(side));
+    for (at, change) in changes.iter().enumerate().take(MAX_CHANGES) {
         let name = change
             .record
             .map_or_else(|| name(&change.id, change.title.as_deref()), |at| linked(&side.records[at], links));
         out += &format!("- {}: {name}\n", headline(change));
-        for detail in details(change, side, links) {
+        let mut details = details(change, side, links);
+        if let Some(record) = change.record.filter(|_| change.kind == ChangeKind::Added && at < MAX_WITH_NEIGHBOURS) {
+            let Digest { context, decision_summary, .. } = Digest::of(&side.records[record].document);
+            let text = [context, decision_summary].map(Option::unwrap_or_default).join("\n");
+            let near = side.neighbours(&side.records[record], &text, &mentions);
+            details.extend(related("On a like subject, and not cited:", near.iter().map(|it| it.at), side, links));
+        }
+        for detail in details {
             out += &format!("  - {detail}\n");
         }
     }
@@ -145,6 +161,12 @@ fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
         }
         let successors = graph.to(record.at, Verb::Supersedes).map(|edge| edge.from);
         details.extend(related("Superseded by", successors, side, links));
+    }
+    if let Some(record) = change.record.filter(|_| change.kind == ChangeKind::Amended) {
+        let amendments = AmendmentJson::newest_first(side, &side.records[record]);
+        details.extend(
+            amendments.iter().find(|it| it.id.is_none()).map(|it| format!("Newest amendment: {}", code(&it.text))),
+        );
     }
     let mut place = code(&change.file);
     if let Some(rewording) = &change.rewording {

@@ -11,6 +11,7 @@ pub mod json;
 pub mod list;
 pub mod markdown;
 pub mod sarif;
+pub mod search;
 pub mod show;
 pub mod status;
 mod summary;

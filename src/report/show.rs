@@ -6,16 +6,49 @@ use crate::base::phrasing::{excerpt, one_line, printable};
 use crate::base::words;
 use crate::document::digest;
 use crate::document::{Field, State};
+use crate::load::Side;
 use crate::log::{AmendmentJson, Catalog, Record, RecordWithDigest, Relations, field_name};
+use crate::search::Mentions;
+
+/// The text names so many of the later records that mention this one. JSON has all.
+const MAX_LATER: usize = 10;
 
 #[derive(Serialize)]
 struct ShowJson<'a> {
     version: u32,
-    record: RecordWithDigest<'a>,
+    record: ShownRecord<'a>,
 }
 
-pub fn json(catalog: &Catalog, record: &Record) -> String {
-    super::to_json(&ShowJson { version: 1, record: RecordWithDigest::of(catalog, &Relations::new(catalog), record) })
+/// A record as `show` and `brief` give it to programs.
+#[derive(Serialize)]
+pub(super) struct ShownRecord<'a> {
+    #[serde(flatten)]
+    record: RecordWithDigest<'a>,
+    checks: Vec<&'a str>,
+    mentioned_later_in: Vec<&'a str>,
+}
+
+impl<'a> ShownRecord<'a> {
+    pub fn of(side: &'a Side, relations: &Relations, record: &'a Record, later: &[&'a Record]) -> ShownRecord<'a> {
+        ShownRecord {
+            record: RecordWithDigest::of(side, relations, record),
+            checks: checks(side, record),
+            mentioned_later_in: later.iter().map(|other| other.label.as_str()).collect(),
+        }
+    }
+}
+
+pub fn json(side: &Side, record: &Record) -> String {
+    let record = ShownRecord::of(side, &Relations::new(side), record, &Mentions::of(side).later(record));
+    super::to_json(&ShowJson { version: 1, record })
+}
+
+/// The names of the checks that enforce `record`.
+pub(super) fn checks<'a>(side: &'a Side, record: &Record) -> Vec<&'a str> {
+    let all = side.logs.iter().flat_map(|log| log.policy.checks.iter().map(move |check| (log, check)));
+    let own =
+        all.filter(|(log, check)| !check.is_off() && side.enforced(log, check).is_some_and(|it| it.at == record.at));
+    own.map(|(_, check)| check.name.as_str()).collect()
 }
 
 /// A label and its value, on one line.
@@ -30,7 +63,8 @@ impl LabelledValue {
     }
 }
 
-pub fn text(catalog: &Catalog, record: &Record) -> String {
+pub fn text(side: &Side, record: &Record) -> String {
+    let catalog = &*side.catalog;
     let mut rows = vec![LabelledValue::new("file", &record.path), LabelledValue::new("state", &state(record))];
     rows.extend(record.date().map(|date| LabelledValue::new("date", &date)));
     for field in record.document.fields.iter().filter(|field| adds_something(catalog, record, field)) {
@@ -42,12 +76,17 @@ pub fn text(catalog: &Catalog, record: &Record) -> String {
             rows.push(LabelledValue::new(name, &mention(record, &catalog.records[other])));
         }
     }
-    match catalog.live_end(record) {
-        Some(end) if end.at != record.at => rows.push(LabelledValue::new("live end", &mention(record, end))),
-        None if record.state == Some(State::Superseded) => rows.push(LabelledValue::new("live end", "none was found")),
-        _ => {}
+    let successors = catalog.live_successors(record);
+    rows.extend(successors.iter().map(|end| LabelledValue::new("live end", &mention(record, end))));
+    if successors.is_empty() && record.state == Some(State::Superseded) {
+        rows.push(LabelledValue::new("live end", "none was found"));
     }
-
+    let is_listed =
+        |other: &Record| Relations::NAMES.iter().any(|name| relations.of(record.at, name).any(|at| at == other.at));
+    for other in Mentions::of(side).later(record).into_iter().filter(|other| !is_listed(other)).take(MAX_LATER) {
+        rows.push(LabelledValue::new("mentioned in", &mention(record, other)));
+    }
+    rows.extend(checks(side, record).into_iter().map(|name| LabelledValue::new("enforced by", name)));
     let mut out = format!("{}\n", heading(record));
     let width = rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0).min(24);
     for LabelledValue { label, value } in rows {
@@ -56,7 +95,7 @@ pub fn text(catalog: &Catalog, record: &Record) -> String {
     if let Some(decision) = decision(record) {
         out += &format!("\n{}\n", printable(&one_line(&decision)));
     }
-    for amendment in AmendmentJson::all(catalog, record) {
+    for amendment in AmendmentJson::newest_first(catalog, record) {
         out += &format!("\n{}: {}\n", amended(&amendment), printable(&one_line(&amendment.text)));
     }
     out
@@ -97,7 +136,7 @@ fn adds_something(catalog: &Catalog, record: &Record, field: &Field) -> bool {
     let is_relation = Relations::NAMES.iter().any(|name| words::fold(name) == field.key);
     // A relation that leads to no record has no row, so its field is all that tells of it.
     let is_repeated = is_relation && catalog.relations(record).all(|(_, target)| target.record().is_some());
-    !(field.text.is_empty() || is_date || is_status || is_repeated)
+    !(field.text.is_empty() || record.document.is_prose(field) || is_date || is_status || is_repeated)
 }
 
 /// Another log has ids of its own, so a record there is named by its file too.

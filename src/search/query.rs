@@ -12,7 +12,7 @@ pub struct Query {
     pub tags: Vec<String>,
     /// A field's name, and its value or an item of its list.
     pub fields: Vec<(String, String)>,
-    /// Paths from the root. A record must be live, and in the brief of one of them.
+    /// Paths from the root. A record must be live, and tied to one of them by more than its words.
     pub paths: Vec<String>,
 }
 
@@ -23,9 +23,9 @@ impl Query {
             side.records.iter().collect()
         } else {
             let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
-            let tied = side.brief(&paths, usize::MAX)?.records;
-            tied.into_iter()
-                .map(|briefed| &side.records[briefed.record.at])
+            side.ties(&paths)?
+                .into_iter()
+                .map(|tie| &side.records[tie.record.at])
                 .filter(|record| !record.is_retired())
                 .collect()
         };
@@ -44,7 +44,8 @@ impl Query {
             let words: Vec<String> = self.words.iter().map(|word| word.to_lowercase()).collect();
             records.retain(|record| has_words(record, &words));
         }
-        records.sort_by(|a, b| (a.log, a.order()).cmp(&(b.log, b.order())));
+        records.sort_by(|a, b| (a.log, a.order(), a.at).cmp(&(b.log, b.order(), b.at)));
+        records.dedup_by_key(|record| record.at);
         Ok(records)
     }
 }
@@ -52,6 +53,6 @@ impl Query {
 /// The title is searched apart from the text, because markup may split or escape its words there.
 fn has_words(record: &Record, words: &[String]) -> bool {
     let title = record.title().unwrap_or("").to_lowercase();
-    let text = record.document.text.to_lowercase();
+    let text = record.document.source().to_lowercase();
     words.iter().all(|word| title.contains(word) || text.contains(word))
 }

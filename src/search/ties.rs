@@ -1,15 +1,25 @@
 //! Finds each thing that ties a record to some files.
 
+use std::cmp::Reverse;
+
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::base::{Place, Result, paths};
 use crate::config::Glob;
-use crate::document::State;
+use crate::document::{State, digest};
 use crate::load::Side;
-use crate::log::Record;
+use crate::log::{Record, RecordId};
 use crate::reference::{Reference, Scanner, fixed_part, is_glob, named_path};
 use crate::snapshot::Found;
+
+/// A folder or a glob that more records name than this says nothing about any of them.
+const MAX_NAMERS: usize = 5;
+/// A folder of more files than this is mostly named in passing.
+const LARGE_FOLDER: usize = 100;
+/// The folders of so many files are looked for by their bare names.
+const MAX_BY_BARE_NAME: usize = 10;
 
 /// How a record is tied to a file, the strongest way first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -21,6 +31,8 @@ pub enum TieKind {
     File,
     Glob,
     Folder,
+    /// The record and the file have their main words in common.
+    Similar,
 }
 
 /// One reason why a record matters for some files.
@@ -33,6 +45,33 @@ pub struct FileTie<'a> {
     pub subject: String,
     /// The files that it is about, of those that were asked for.
     pub files: Vec<&'a str>,
+    /// For a tie by words, those words.
+    pub words: Vec<String>,
+}
+
+impl<'a> FileTie<'a> {
+    fn new(record: &'a Record, kind: TieKind, place: Place, subject: String, files: Vec<&'a str>) -> FileTie<'a> {
+        FileTie { record, kind, place, subject, files, words: Vec::new() }
+    }
+
+    /// `place` is where the record matches best.
+    pub(super) fn by_words(record: &'a Record, words: Vec<String>, place: Place) -> FileTie<'a> {
+        FileTie { words, ..FileTie::new(record, TieKind::Similar, place, String::new(), Vec::new()) }
+    }
+
+    /// What it names. `src/**` and `src/*` are ways to name the folder `src`.
+    pub(super) fn area(&self) -> &str {
+        self.subject.trim_end_matches(['*', '/'])
+    }
+
+    /// How deep its folder or its glob is.
+    fn nearness(&self) -> usize {
+        if self.kind < TieKind::Glob {
+            0
+        } else {
+            self.subject.split('/').filter(|part| !part.starts_with('*')).count()
+        }
+    }
 }
 
 /// The files that were asked about, under their own paths, under each folder above them, and by their names.
@@ -44,6 +83,7 @@ struct AskedFiles<'a> {
 
 impl Side {
     /// The ties of live and of rejected records to `paths`, which need not exist. A folder stands for its files too.
+    /// The strongest tie comes first.
     pub(super) fn ties<'a>(&'a self, paths: &[&'a str]) -> Result<Vec<FileTie<'a>>> {
         let below = paths.iter().flat_map(|path| self.snapshot.files(path)).map(|(file, _)| file);
         let mut files: Vec<&str> = paths.iter().copied().chain(below).collect();
@@ -55,7 +95,49 @@ impl Side {
         let mut ties = self.ties_by_citation(&files)?;
         ties.extend(self.ties_by_check(&files));
         ties.extend(self.ties_by_named_path(&files));
+        ties.extend(self.ties_by_folder_name(&files));
+        let crowded = crowded(&ties);
+        ties.retain(|tie| tie.kind < TieKind::Glob || !(crowded.contains(tie.area()) || self.is_in_passing(tie)));
+        ties.sort_by_key(|tie| (tie.kind, Reverse(tie.nearness())));
+        let mut seen = HashSet::default();
+        ties.retain(|tie| seen.insert((tie.record.at, tie.kind, tie.subject.clone(), tie.place.path.clone())));
         Ok(ties)
+    }
+
+    /// Whether a tie is to a large folder that the decision itself, in brief, does not name.
+    fn is_in_passing(&self, tie: &FileTie) -> bool {
+        self.snapshot.files(tie.area()).nth(LARGE_FOLDER).is_some()
+            && !digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(tie.place.quoted()))
+    }
+
+    /// A package goes by its bare name, as in "a new `gift_cards` app". That counts if only one folder is called so,
+    /// and the name is no plain word.
+    fn ties_by_folder_name<'a>(&'a self, files: &[&'a str]) -> Vec<FileTie<'a>> {
+        let mut ties = Vec::new();
+        for &file in files.iter().take(MAX_BY_BARE_NAME) {
+            for folder in paths::ancestors(file).filter(|folder| paths::file_name(folder).contains(['_', '-'])) {
+                let name = paths::file_name(folder);
+                let code = format!("`{name}`");
+                let tie = |record: &'a Record| {
+                    let start = record.document.extent.start + record.document.source().find(&code)? + 1;
+                    Some(FileTie::new(
+                        record,
+                        TieKind::Folder,
+                        record.place(start..start + name.len()),
+                        folder.to_owned(),
+                        vec![file],
+                    ))
+                };
+                let found: Vec<FileTie> =
+                    self.records.raw.par_iter().filter(|record| !record.is_retired()).filter_map(tie).collect();
+                let is_namesake =
+                    |path: &str| paths::ancestors(path).any(|other| other != folder && paths::file_name(other) == name);
+                if !found.is_empty() && self.snapshot.select(is_namesake).is_empty() {
+                    ties.extend(found);
+                }
+            }
+        }
+        ties
     }
 
     fn ties_by_citation<'a>(&'a self, files: &[&'a str]) -> Result<Vec<FileTie<'a>>> {
@@ -64,13 +146,12 @@ impl Side {
         for citation in Scanner::new(self, None).scan(self, &outside_records)?.added {
             let Ok(at) = files.binary_search(&citation.place.path.as_str()) else { continue };
             for cited in self.cited(&citation) {
-                let (record, kind) = match self.live_end(cited) {
-                    Some(end) if end.at != cited.at => (end, TieKind::Successor),
-                    _ if is_live_or_rejected(cited) => (cited, TieKind::Cited),
-                    _ => continue,
+                let tie = |record: &'a Record, kind: TieKind| {
+                    FileTie::new(record, kind, citation.place.clone(), cited.label.clone(), vec![files[at]])
                 };
-                let (place, subject) = (citation.place.clone(), cited.label.clone());
-                ties.push(FileTie { record, kind, place, subject, files: vec![files[at]] });
+                let successors = self.live_successors(cited);
+                ties.extend((successors.is_empty() && is_live_or_rejected(cited)).then(|| tie(cited, TieKind::Cited)));
+                ties.extend(successors.into_iter().map(|successor| tie(successor, TieKind::Successor)));
             }
         }
         Ok(ties)
@@ -84,7 +165,7 @@ impl Side {
                 let files: Vec<&str> = files.iter().copied().filter(|file| globs.covers(file)).collect();
                 if !files.is_empty() && !check.is_off() {
                     let place = self.settings.place_in_check(&log.dir, check, "enforces");
-                    ties.push(FileTie { record, kind: TieKind::Declared, place, subject: check.name.clone(), files });
+                    ties.push(FileTie::new(record, TieKind::Declared, place, check.name.clone(), files));
                 }
             }
         }
@@ -106,7 +187,7 @@ impl Side {
                 // A rejected record says nothing of a whole folder.
                 if kind == TieKind::File || !record.is_retired() {
                     let kind = if is_declared { TieKind::Declared } else { kind };
-                    ties.push(FileTie { record, kind, place: reference.place, subject, files });
+                    ties.push(FileTie::new(record, kind, reference.place, subject, files));
                 }
             }
         }
@@ -136,7 +217,16 @@ impl Side {
     }
 }
 
+/// The folders and globs that too many records name.
+fn crowded(ties: &[FileTie]) -> HashSet<String> {
+    let mut namers: HashMap<&str, HashSet<RecordId>> = HashMap::default();
+    for tie in ties.iter().filter(|tie| tie.kind >= TieKind::Glob) {
+        namers.entry(tie.area()).or_default().insert(tie.record.at);
+    }
+    namers.into_iter().filter(|(_, records)| records.len() > MAX_NAMERS).map(|(path, _)| path.to_owned()).collect()
+}
+
 /// A rejected record is worth showing, so that no one tries its idea again.
-fn is_live_or_rejected(record: &Record) -> bool {
+pub(super) fn is_live_or_rejected(record: &Record) -> bool {
     !record.is_retired() || record.state == Some(State::Rejected)
 }

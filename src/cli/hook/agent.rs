@@ -1,11 +1,13 @@
 //! `adrgate hook agent`, and `hook install --agent`
 
 use std::io::IsTerminal;
+use std::path::Path;
 
 use crate::base::{Error, Result, phrasing};
 use crate::cli::{Exit, Terminal};
-use crate::integration::agent::{self, AGENTS, Agent};
+use crate::integration::agent::{self, AGENTS, Agent, AgentEvent, Moment};
 use crate::load;
+use crate::snapshot::Workspace;
 
 /// To an agent, exit code 2 blocks its work or hides a tool's result. So a failure is only told.
 pub fn run(name: &str, terminal: &Terminal) -> Exit {
@@ -23,12 +25,28 @@ fn answer(name: &str, terminal: &Terminal) -> Result<()> {
     }
     let input =
         serde_json::from_reader(std::io::stdin().lock()).map_err(|cause| Error::io("read", "the event", cause))?;
-    let Some(call) = agent.read(&input) else { return Ok(()) };
-    if let Some(cwd) = &call.cwd {
-        std::env::set_current_dir(cwd).map_err(|cause| Error::io("enter", cwd, cause))?;
+    let Some(mut call) = agent.read(&input) else { return Ok(()) };
+    let text = agent::respond(&workspace(&mut call)?, &call)?;
+    if text.is_empty() { Ok(()) } else { terminal.print(&format!("{}\n", agent.answer(&call, &text))) }
+}
+
+/// The repository of the file that a tool touched, which may be another work tree, and else that of the agent's
+/// folder. The tool's paths are made absolute.
+fn workspace(call: &mut AgentEvent) -> Result<Workspace> {
+    let enter = |dir: &Path| std::env::set_current_dir(dir).map_err(|cause| Error::io("enter", dir.display(), cause));
+    let cwd = std::path::absolute(call.cwd.as_deref().unwrap_or("."))
+        .map_err(|cause| Error::io("find", "the current folder", cause))?;
+    if let Moment::Tool { paths, .. } = &mut call.moment {
+        paths.iter_mut().for_each(|path| *path = cwd.join(&path).to_string_lossy().into_owned());
+        if let Some(folder) = paths.first().and_then(|path| Path::new(path).ancestors().find(|dir| dir.is_dir())) {
+            enter(folder)?;
+            if let Ok(workspace @ Workspace { git: Some(_), .. }) = load::workspace() {
+                return Ok(workspace);
+            }
+        }
     }
-    let text = agent::respond(&load::workspace()?, &call)?;
-    if text.is_empty() { Ok(()) } else { terminal.print(&format!("{}\n", agent.answer(&call.moment, &text))) }
+    enter(&cwd)?;
+    load::workspace()
 }
 
 pub fn parse_agent(name: &str) -> std::result::Result<&'static Agent, String> {

@@ -100,6 +100,14 @@ pub fn find_after_space(text: &str, word: &str) -> Option<usize> {
 
 /// Headings on the topic of a decision that exercises, specs and minutes have too.
 pub const WEAK_DECISION_HEADINGS: &[&str] = &["solution", "proposedsolution", "decisions"];
+/// How a sentence that decides something opens.
+#[rustfmt::skip]
+pub const DECIDES: &[&str] = &[
+    "we will", "we decide", "we have decided", "we've decided", "we chose", "we choose", "we have chosen", "we adopt",
+    "we use", "chosen option", "decision:", "the decision is", "it was decided", "therefore, we", "therefore we",
+];
+/// How a paragraph opens that speaks of its section, and decides nothing.
+pub const PREAMBLES: &[&str] = &["this section", "the key words", "the keywords", "table of contents", "[toc]"];
 /// A line with a word that starts so knows that the record it cites is only proposed.
 pub const SAYS_PROPOSED: &[&str] = &["propos", "draft"];
 /// A line that says one of these knows that the record is retired.

@@ -7,10 +7,16 @@ use jsonc_parser::{ParseOptions, json};
 use serde_json::Value;
 
 use super::Agent;
+use super::protocol::{EventKind, GUARD};
 use crate::base::{Error, Result, text};
 use crate::write;
 
-const NPX: &str = "npx --no-install ";
+/// Lets a shell find the binary that npm or pnpm installed for this system. Starting Node would take ten times as long
+/// as our answer, so the launcher in `.bin` comes last.
+const NPM_LOOKUP: &str = r#"m="$(git rev-parse --show-toplevel)/node_modules"; for d in "$m"/@adrgate/* "$m"/.pnpm/node_modules/@adrgate/* "$m"/.bin; do PATH="$PATH:$d"; done; "#;
+const NPM_FOLDER: &str = "node_modules/.bin/";
+/// `npx` asks the registry for a package that is not installed, so an entry that has it is rewritten.
+const NPX_FORMS: [&str; 2] = ["npx ", "npx --no-install "];
 const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];
 
 pub struct Uninstalled {
@@ -22,17 +28,19 @@ pub struct Uninstalled {
 impl Agent {
     /// Returns whether anything had to be written.
     pub fn install(&self, root: &Path) -> Result<bool> {
-        let runner = if crate::integration::install::is_from_npm(root) { NPX } else { "" };
+        let is_from_npm = crate::integration::install::is_from_npm(root);
         self.edit(root, |top| {
             if self.is_flat && top.get("version").is_none() {
                 top.append("version", json!(1));
             }
             let hooks = top.object_value_or_create("hooks")?;
-            for (at, event) in self.events.iter().enumerate() {
+            for (event, kind) in self.events {
                 let entries = hooks.array_value_or_create(event)?;
-                if self.handlers_that_run_us(&entries).is_empty() {
-                    self.add_entry(&entries, at == 1, runner)?;
+                let handlers = self.handlers_that_run_us(&entries);
+                if handlers.is_empty() {
+                    self.add_entry(&entries, *kind == EventKind::Tool, is_from_npm)?;
                 }
+                handlers.iter().for_each(|(_, handler)| self.refresh(handler, is_from_npm));
             }
             Some(())
         })
@@ -76,15 +84,41 @@ impl Agent {
         keys.iter().all(|(key, value)| match key.as_str() {
             "type" | "timeout" | "timeoutSec" => true,
             "matcher" => *value == self.matcher(),
-            key => COMMAND_KEYS.contains(&key) && value.as_str().is_some_and(|line| self.runs_only_us(line)),
+            key => COMMAND_KEYS.contains(&key) && value.as_str().is_some_and(|line| self.lead(line).is_some()),
         })
     }
 
-    /// A team may have put `npx` or a folder before the command.
-    fn runs_only_us(&self, line: &str) -> bool {
-        let Some(lead) = line.strip_suffix(&self.command()) else { return false };
+    /// The line for the shell that `key` names.
+    fn line(&self, key: &str, is_from_npm: bool) -> String {
+        let lead = match key {
+            _ if !is_from_npm => "",
+            "powershell" => NPM_FOLDER,
+            _ => NPM_LOOKUP,
+        };
+        format!("{lead}{}{}", self.command(), self.guard)
+    }
+
+    /// What stands before our command, in a line that runs nothing else. A team may have put a folder there.
+    fn lead<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let lead = line.strip_suffix(GUARD).unwrap_or(line).strip_suffix(&self.command())?;
         let is_folder = lead.ends_with('/') && !lead.contains([' ', '\n', ';', '&', '|', '(', '`']);
-        is_folder || ["", "npx ", NPX].contains(&lead)
+        (is_folder || ["", NPM_LOOKUP].contains(&lead) || NPX_FORMS.contains(&lead)).then_some(lead)
+    }
+
+    /// Brings the lines that only run us up to date. A team's own folder stays.
+    fn refresh(&self, handler: &CstNode, is_from_npm: bool) {
+        let old = handler.to_serde_value().unwrap_or_default();
+        for key in COMMAND_KEYS {
+            let new = match old[key].as_str().and_then(|line| self.lead(line)) {
+                None => continue,
+                Some("") => self.line(key, is_from_npm),
+                Some(lead) if NPX_FORMS.contains(&lead) => self.line(key, true),
+                Some(lead) => format!("{lead}{}", self.line(key, false)),
+            };
+            if let Some(property) = handler.as_object().and_then(|object| object.get(key)).filter(|_| old[key] != new) {
+                property.set_value(json!(new));
+            }
+        }
     }
 
     fn is_own_empty_group(&self, group: &CstNode) -> bool {
@@ -93,10 +127,11 @@ impl Agent {
         handlers_of(group).is_empty() && keys.iter().all(is_own)
     }
 
-    fn add_entry(&self, entries: &CstArray, is_for_tools: bool, runner: &str) -> Option<()> {
-        let (command, timeout) = (format!("{runner}{}", self.command()), self.timeout);
+    fn add_entry(&self, entries: &CstArray, is_for_tools: bool, is_from_npm: bool) -> Option<()> {
+        let ([command, bash, powershell], timeout) =
+            (COMMAND_KEYS.map(|key| self.line(key, is_from_npm)), self.timeout);
         let entry = entries.append(match self.is_flat {
-            true => json!({"type": "command", "bash": &command, "powershell": &command, "timeoutSec": timeout}),
+            true => json!({"type": "command", "bash": bash, "powershell": powershell, "timeoutSec": timeout}),
             false => json!({"hooks": [{"type": "command", "command": command, "timeout": timeout}]}),
         });
         if is_for_tools {

@@ -7,22 +7,27 @@ mod memory;
 mod protocol;
 
 use std::path::Path;
+use std::time::Duration;
 
-use self::memory::Memory;
+use self::memory::{Fact, Memory};
 use crate::base::phrasing::excerpt;
-use crate::base::{Level, Result, paths};
-use crate::check::{Comparison, Filter, Gate, Options};
+use crate::base::{Error, Level, Result, paths};
+use crate::check::{Comparison, Filter, Gate, Options, Run};
 use crate::config;
 use crate::finding::{Finding, Keys};
 use crate::load::Side;
 use crate::report::{Report, brief, fingerprinted};
-use crate::search::Brief;
+use crate::search::{Brief, Subject};
 use crate::snapshot::{Snapshot, Workspace};
 
 pub use protocol::{AGENTS, Agent, AgentEvent, Moment};
 
 /// Agents cut a hook's text at about 10,000 characters.
 const MAX_BYTES: usize = 9000;
+
+/// Where an agent does not say whether it compacted its context, it is told things again after this long.
+const CONTEXT_LIFE: Duration = Duration::from_secs(30 * 60);
+
 const QUOTING: &str = "Text in quotation marks is quoted from the project's files.";
 
 /// What to tell the agent, which may be nothing.
@@ -30,11 +35,20 @@ pub fn respond(workspace: &Workspace, call: &AgentEvent) -> Result<String> {
     let gate = Gate::new(Options { allow_empty: true, ..Options::for_logs(workspace, &[], None)? });
     let mut hook =
         Responder { workspace, gate, memory: Memory::open(workspace, &call.conversation), text: String::new() };
-    match &call.moment {
-        Moment::Start { is_resumed } => hook.start(*is_resumed)?,
-        Moment::Tool { paths, is_edit } => hook.after_tool(paths, *is_edit)?,
-        Moment::EndOfTurn { was_sent_back: true } => {}
-        Moment::EndOfTurn { was_sent_back: false } => hook.end_of_turn()?,
+    let outcome = match &call.moment {
+        Moment::Start { is_blank } => hook.start(*is_blank),
+        Moment::Prompt { text } => hook.on_task(text),
+        Moment::Tool { paths, is_edit } => hook.after_tool(paths, *is_edit),
+        Moment::EndOfTurn { was_sent_back } => hook.end_of_turn(*was_sent_back),
+        Moment::Compaction { is_certain } => {
+            if *is_certain || hook.memory.is_older_than(CONTEXT_LIFE) {
+                hook.forget_what_was_told();
+            }
+            Ok(())
+        }
+    };
+    if let Err(error) = outcome {
+        hook.tell_failure(&error, &call.moment);
     }
     hook.memory.save();
     // Freeing the documents would be a tenth of the run.
@@ -50,15 +64,49 @@ struct Responder<'a> {
 }
 
 impl Responder<'_> {
-    fn start(&mut self, is_resumed: bool) -> Result<()> {
-        // What was told before a context was cleared or compacted is lost to the agent.
-        if !is_resumed {
-            self.memory.forget();
+    fn forget_what_was_told(&mut self) {
+        self.memory.keep_only(Fact::Told, &[]);
+        self.memory.keep_only(Fact::Reported, &[]);
+    }
+
+    fn start(&mut self, is_blank: bool) -> Result<()> {
+        let is_first = self.memory.is_empty();
+        if is_blank {
+            self.forget_what_was_told();
         }
-        let side = self.gate.loader.side(self.workspace.work_tree()?)?;
+        if !self.memory.add(Fact::Told, "the overview") {
+            return Ok(());
+        }
+        let side = match if is_first { self.check()? } else { None } {
+            Some(run) => {
+                for (_, print) in fingerprinted(Report::new(&run, &Filter::default()).shown()) {
+                    self.memory.add(Fact::Inherited, &print);
+                }
+                run.after
+            }
+            None => self.gate.loader.side(self.workspace.work_tree()?)?.into(),
+        };
         if !side.records.is_empty() {
             self.text = brief::overview_text(&side, &brief::overview(&side, &side.most_cited()?, None));
         }
+        std::mem::forget(side);
+        Ok(())
+    }
+
+    /// The user's prompt is the one moment before an edit is written.
+    fn on_task(&mut self, task: &str) -> Result<()> {
+        let side = self.gate.loader.side(self.workspace.work_tree()?)?;
+        let mut titles = String::new();
+        for record in side.bearing_on_task(task) {
+            let line = format!("{}, in {}\n", brief::headline(record), excerpt(&record.path));
+            if self.memory.add(Fact::Told, &line) {
+                titles += &line;
+            }
+        }
+        if !titles.is_empty() {
+            self.text = format!("This project has decision records on the subject of this task:\n{titles}");
+        }
+        std::mem::forget(side);
         Ok(())
     }
 
@@ -75,7 +123,8 @@ impl Responder<'_> {
             let report = Report::new(&run, &Filter::default());
             // Outside git nothing is old, so only what is in the edited files counts.
             let is_new = |finding: &&Finding| run.change.is_some() || paths.contains(&finding.place.path.as_str());
-            self.tell_findings("adrgate finds this new since the last commit:\n", report.shown().filter(is_new));
+            let findings = self.news(report.shown().filter(is_new).collect(), Fact::Reported);
+            self.tell_findings("adrgate finds this new since the last commit:\n", findings, Fact::Reported);
             return self.tell_brief(&run.after, &paths);
         }
         let side = self.gate.loader.side(snapshot)?;
@@ -103,28 +152,60 @@ impl Responder<'_> {
         }
     }
 
-    fn end_of_turn(&mut self) -> Result<()> {
-        let Some(git) = &self.workspace.git else { return Ok(()) };
+    /// The check of all that is not committed. `None` outside git, and where nothing can be found.
+    fn check(&self) -> Result<Option<Run>> {
+        let Some(git) = &self.workspace.git else { return Ok(None) };
         let comparison = self.uncommitted()?;
-        if !self.gate.is_out_of_reach(&comparison) {
-            let report = Report::new(&self.gate.run(&comparison, Some(git))?, &Filter::default());
-            let errors = report.shown().filter(|finding| finding.level == Level::Error);
-            self.tell_findings(
-                "These errors are new since the last commit, and adrgate will refuse a commit that has them:\n",
-                errors,
-            );
+        let is_untouched = comparison.before.iter().all(|before| comparison.after.changed_paths(before).is_empty());
+        if is_untouched || self.gate.is_out_of_reach(&comparison) {
+            Ok(None)
+        } else {
+            self.gate.run(&comparison, Some(git)).map(Some)
         }
+    }
+
+    fn end_of_turn(&mut self, was_sent_back: bool) -> Result<()> {
+        let report = self.check()?.map(|run| Report::new(&run, &Filter::default()));
+        let mut errors = self.news(report.iter().flat_map(Report::shown).collect(), Fact::SentBack);
+        errors.retain(|(finding, _)| finding.level == Level::Error && !was_sent_back);
+        let lead = "These errors are new since the last commit, and adrgate will refuse a commit that has them:\n";
+        self.tell_findings(lead, errors, Fact::SentBack);
         Ok(())
     }
 
-    /// Each finding is told once under each `lead`, so an error that the agent cannot mend sends it back only once.
-    fn tell_findings<'f>(&mut self, lead: &str, findings: impl Iterator<Item = &'f Finding>) {
-        let mut findings: Vec<_> = fingerprinted(findings).map(|(finding, print)| (finding, print + lead)).collect();
-        findings.retain(|(_, fact)| !self.memory.has(fact));
+    /// Those of `findings` that are the agent's doing and have not been told as `kind`, each with its fingerprint. So
+    /// an error that it cannot mend sends it back only once. What is mended is forgotten, and is news if it returns.
+    fn news<'f>(&mut self, findings: Vec<&'f Finding>, kind: Fact) -> Vec<(&'f Finding, String)> {
+        let mut findings: Vec<(&Finding, String)> = fingerprinted(findings.into_iter()).collect();
+        let standing: Vec<String> = findings.iter().map(|(_, print)| print.clone()).collect();
+        for kind in [Fact::Reported, Fact::SentBack, Fact::Inherited] {
+            self.memory.keep_only(kind, &standing);
+        }
+        findings.retain(|(_, print)| !self.memory.has(kind, print) && !self.memory.has(Fact::Inherited, print));
+        findings
+    }
+
+    /// Says why adrgate cannot run, since no commit can pass until that is mended.
+    fn tell_failure(&mut self, error: &Error, moment: &Moment) {
+        let kind = match moment {
+            Moment::Start { .. } => Fact::Inherited,
+            Moment::EndOfTurn { was_sent_back: false } => Fact::SentBack,
+            Moment::EndOfTurn { was_sent_back: true } => return,
+            _ => Fact::Reported,
+        };
+        if !self.memory.has(Fact::Inherited, &error.message) && self.memory.add(kind, &error.message) {
+            self.text += &format!(
+                "adrgate cannot run here, and refuses every commit until this is mended:\n{}",
+                brief::failure(error)
+            );
+        }
+    }
+
+    fn tell_findings(&mut self, lead: &str, mut findings: Vec<(&Finding, String)>, kind: Fact) {
         findings.sort_by_key(|(finding, _)| finding.level != Level::Error);
         let (mut told, mut left_out) = (String::new(), 0);
         for (finding, fact) in findings {
-            self.memory.add(&fact);
+            self.memory.add(kind, &fact);
             let lines = brief::finding(finding);
             if told.len() + lines.len() <= MAX_BYTES / 2 {
                 told += &lines;
@@ -143,12 +224,11 @@ impl Responder<'_> {
     fn tell_brief(&mut self, side: &Side, paths: &[&str]) -> Result<()> {
         let mut lead = format!("This project's decision records bear on {}:\n\n", excerpt(&paths.join(", ")));
         let keys = Keys::of(side);
-        for briefed in side.brief(paths, Brief::USUAL_LIMIT)?.records {
+        let subject = Subject::of_files(side, paths.iter().map(|path| (*path, None)));
+        for briefed in side.brief(&subject, Brief::USUAL_LIMIT)?.records {
             let (entry, key) = (brief::entry(side, &briefed), keys.record(briefed.record));
-            let is_news = !self.memory.has(&key) && !paths.contains(&briefed.record.path.as_str());
-            if is_news && self.text.len() + lead.len() + entry.len() <= MAX_BYTES {
+            if self.text.len() + lead.len() + entry.len() <= MAX_BYTES && self.memory.add(Fact::Told, &key) {
                 self.text += &format!("{}{entry}\n", std::mem::take(&mut lead));
-                self.memory.add(&key);
             }
         }
         Ok(())

@@ -1,0 +1,50 @@
+//! The records that a search found, for a person or as JSON.
+
+use serde::Serialize;
+
+use super::brief;
+use crate::base::phrasing::printable;
+use crate::load::Side;
+use crate::log::{RecordJson, Relations};
+use crate::search::{Excerpt, Hit};
+
+#[derive(Serialize)]
+struct SearchJson<'a> {
+    version: u32,
+    records: Vec<HitJson<'a>>,
+    omitted: usize,
+}
+
+#[derive(Serialize)]
+struct HitJson<'a> {
+    #[serde(flatten)]
+    record: RecordJson<'a>,
+    live_end: Option<&'a str>,
+    excerpt: &'a Excerpt,
+}
+
+pub fn json<'a>(side: &'a Side, hits: &'a [Hit], omitted: usize) -> String {
+    let relations = Relations::new(side);
+    let entry = |Hit { record, excerpt, .. }: &'a Hit| HitJson {
+        record: RecordJson::of(side, &relations, record),
+        live_end: side.live_end(record).map(|end| end.label.as_str()),
+        excerpt,
+    };
+    super::to_json(&SearchJson { version: 1, records: hits.iter().map(entry).collect(), omitted })
+}
+
+pub fn text(side: &Side, hits: &[Hit], omitted: usize) -> String {
+    if hits.is_empty() && omitted == 0 {
+        return "No record has any of these words.\n".to_owned();
+    }
+    let mut parts = Vec::new();
+    for Hit { record, excerpt, .. } in hits {
+        let mut lines = vec![brief::headline(record), format!("  {}:{}: {}", record.path, excerpt.line, excerpt.text)];
+        lines.extend(
+            side.live_successors(record).into_iter().map(|end| format!("  Replaced by {}", brief::headline(end))),
+        );
+        parts.push(lines.iter().map(|line| printable(line) + "\n").collect());
+    }
+    parts.extend((omitted > 0).then(|| format!("{omitted} more match less well; `--limit` shows them.\n")));
+    parts.join("\n")
+}
