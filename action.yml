@@ -20,6 +20,9 @@ inputs:
   open-pull-requests:
     description: "Fail a new number that an older open pull request holds. The job needs `pull-requests: read`."
     default: "false"
+  imports-token:
+    description: A token that can read the private repositories under `imports`. It is sent only to this GitHub server.
+    default: ""
   working-directory:
     description: Where to run, such as the `path` given to actions/checkout.
     default: "."
@@ -90,6 +93,7 @@ runs:
         BINARY: ${{ steps.find.outputs.binary }}
         BASE_REF: ${{ github.event.pull_request.base.ref }}
         ADRGATE_GITHUB_TOKEN: ${{ github.token }}
+        ADRGATE_IMPORTS_TOKEN: ${{ inputs.imports-token }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_DENY_WARNINGS: ${{ inputs.deny-warnings }}

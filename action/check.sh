@@ -14,7 +14,7 @@ is_on() {
 }
 
 # The format is fixed because the others print a record's text as it is, where the runner would obey it.
-flags=(--format=github)
+flags=(--format=github --sync)
 [ -z "$INPUT_BASE" ] || flags+=("--base=$INPUT_BASE")
 if is_on deny-warnings "$INPUT_DENY_WARNINGS"; then flags+=(--deny-warnings); fi
 if is_on trusted-config "$INPUT_TRUSTED_CONFIG"; then flags+=(--trusted-config); fi

@@ -58,7 +58,7 @@ fn exercise(path: &str, bytes: &[u8], edits: impl Fn(&Trial, Caller)) {
     for output in [text + &summary, report::json::render(&report), report::github::render(&report, &summary)] {
         assert_printable(&output);
     }
-    assert_printable(&report::graph::json(&run.after, &|_| None));
+    assert_printable(&report::graph::json(&run.after, &run.after.records.iter().collect::<Vec<_>>(), &|_| None));
     if choice & WITH_EDITS != WITH_EDITS {
         return;
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{ChangeSet, FileChanges, MovedLogs};
 use crate::base::Result;
-use crate::config::{self, Settings, relocate};
+use crate::config::{SYNC_HELP, Settings, relocate};
 use crate::load::{Loader, LocatedSide};
 use crate::log::discover;
 use crate::snapshot::{Kind, Snapshot};
@@ -14,7 +14,7 @@ impl ChangeSet {
     /// Each side's settings locate its logs, and one side's judge both.
     pub fn load(loader: &Loader, before: &Snapshot, after: &Snapshot) -> Result<ChangeSet> {
         let files = FileChanges::new(before, after);
-        let (mut before, mut after) = outlines(loader, before, after, &files)?;
+        let (mut before, mut after, has_other_settings) = outlines(loader, before, after, &files)?;
         let logs = MovedLogs::find(&before, &after, &files);
         agree_on_logs(loader, &mut before, &mut after)?;
         logs.place(&mut before, &mut after);
@@ -23,7 +23,7 @@ impl ChangeSet {
         let judge = if is_trusted { &before } else { &after };
         // A check whose `file` follows a move of code must mean the same files on both sides.
         let follows_code = !files.removed.is_empty()
-            && files.has(config::FILE)
+            && has_other_settings
             && judge.settings.checks().any(|check| check.file.is_some());
         let destination = |path: &str| files.destination(&before.snapshot, &after.snapshot, path);
         let undone = LazyCell::new(|| FileChanges::new(&after.snapshot, &before.snapshot));
@@ -56,26 +56,29 @@ impl ChangeSet {
         })?;
         if let Err(error) = after_side.require_working_views() {
             // Trusted settings may hold a broken view, and the change that repairs it must be able to pass.
-            let may_be_repair = **judge.settings.text != **after.settings.text;
+            let may_be_repair = !judge.settings.is_same_as(&after.settings);
             if !may_be_repair || before_side.require_working_views().is_ok() {
                 return Err(error);
             }
             loader.load(&after, &after.settings, |_| None)?.require_working_views()?;
         }
-        Ok(ChangeSet::new(Arc::new(before_side), Arc::new(after_side), files, logs))
+        Ok(ChangeSet { has_other_settings, ..ChangeSet::new(Arc::new(before_side), Arc::new(after_side), files, logs) })
     }
 }
 
-/// The before and the after side, each with the logs that are found in it alone.
+/// The before and the after side, each with the logs that are found in it alone, and whether their settings differ.
 fn outlines(
     loader: &Loader,
     before: &Snapshot,
     after: &Snapshot,
     files: &FileChanges,
-) -> Result<(LocatedSide, LocatedSide)> {
+) -> Result<(LocatedSide, LocatedSide, bool)> {
     let after_settings = Settings::load(after)?;
-    let before_settings = match Settings::load(before) {
+    let before_settings = Settings::load(before);
+    let differ = !before_settings.as_ref().is_ok_and(|settings| settings.is_same_as(&after_settings));
+    let before_settings = match before_settings {
         Ok(settings) => settings,
+        Err(error) if loader.scope.trusted_config && error.help.as_deref() == Some(SYNC_HELP) => return Err(error),
         Err(error) if loader.scope.trusted_config => {
             return Err(error.help("`--trusted-config` reads the settings of the before side; repair them there first"));
         }
@@ -85,8 +88,12 @@ fn outlines(
     let is_symlink = |side: &Snapshot, path: &str| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink);
     let may_move_a_log =
         |path: &String| discover::affects_discovery(path) || is_symlink(after, path) || is_symlink(before, path);
-    if files.changed.iter().any(may_move_a_log) {
-        return Ok((loader.outline(before_settings, before.clone())?, loader.outline(after_settings, after.clone())?));
+    if differ || files.changed.iter().any(may_move_a_log) {
+        return Ok((
+            loader.outline(before_settings, before.clone())?,
+            loader.outline(after_settings, after.clone())?,
+            differ,
+        ));
     }
     // Most changes touch only code, and then the logs are where they were.
     let after = loader.outline(after_settings, after.clone())?;
@@ -97,6 +104,7 @@ fn outlines(
             discovery: after.discovery.clone(),
         },
         after,
+        differ,
     ))
 }
 

@@ -15,9 +15,9 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashSet;
 
 use self::revision::Revision;
-use crate::config::{self, Settings};
+use crate::config::Settings;
 use crate::index::{Index, Role};
-use crate::load::Side;
+use crate::load::{Import, Side};
 use crate::log::{Log, LogId, Record, RecordId, TiVec};
 use crate::snapshot::Found;
 
@@ -32,6 +32,8 @@ pub struct ChangeSet {
     pub files: FileChanges,
     pub moved_logs: MovedLogs,
     pub pairing: Pairing,
+    /// Whether the sides' own settings differ. Both are judged by the same ones.
+    has_other_settings: bool,
     /// The old and the new number of each renumbered record.
     renumbered: HashSet<(u64, u64)>,
     /// For each record of the after side, once it is asked for.
@@ -67,7 +69,8 @@ impl ChangeSet {
         };
         let renumbered = after.records.iter().filter_map(numbers).filter(|(from, to)| from != to).collect();
         let revisions = after.records.iter().map(|_| OnceLock::new()).collect();
-        ChangeSet { before, after, files, moved_logs, pairing, renumbered, revisions }
+        let has_other_settings = !before.settings.is_same_as(&after.settings);
+        ChangeSet { before, after, files, moved_logs, pairing, has_other_settings, renumbered, revisions }
     }
 
     /// What a record was on the before side.
@@ -127,9 +130,15 @@ impl ChangeSet {
         self.files.has(path) && !self.before.snapshot.has_same_text(&self.origin(path), &self.after.snapshot, path)
     }
 
-    /// Compares the text of the settings, since their file may be a symlink to any other.
+    /// Whether the change edits a file of the settings, or moves an import to another revision.
     pub fn touches_settings(&self) -> bool {
-        !self.before.snapshot.has_same_text(config::FILE, &self.after.snapshot, config::FILE)
+        self.has_other_settings
+    }
+
+    /// Each import that the change moves to another revision, as it was and as it is.
+    pub fn moved_imports(&self) -> impl Iterator<Item = (&Import, &Import)> {
+        let pairs = self.after.imports.iter().filter_map(|new| Some((self.before.import(new.name())?, &**new)));
+        pairs.filter(|(old, new)| old.settings != new.settings)
     }
 
     /// Whether the change adds or edits the settings of the view that writes `path`. Both sides are judged by the same
@@ -139,7 +148,7 @@ impl ChangeSet {
         views.any(|view| {
             let declares = |side: &Side| {
                 let settings = Settings::load(&side.snapshot).unwrap_or_default();
-                settings.logs.iter().any(|log| log.views.contains(&view.settings))
+                settings.logs.iter().chain([&settings.defaults]).any(|log| log.views.contains(&view.settings))
             };
             !declares(&self.before) && declares(&self.after)
         })

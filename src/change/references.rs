@@ -58,12 +58,13 @@ impl ChangeSet {
     }
 
     /// Scans the files that the change touches. All tracked text is scanned where `everything` is asked for, or where
-    /// a record is retired or has gone from its path or its number.
+    /// a record is retired or has gone from its path or its number, or an import has another revision.
     pub fn scan(&self, everything: bool) -> Result<Scan> {
         let scanner = Scanner::new(&self.after, Some(&self.before));
         let gone = self.gone();
         let changed: Vec<&str> = self.files.changed.iter().map(String::as_str).collect();
-        let mut scan = if everything || !gone.is_empty() {
+        let moved: Vec<&str> = self.moved_imports().map(|(_, new)| new.name()).collect();
+        let mut scan = if everything || !gone.is_empty() || !moved.is_empty() {
             scanner.scan_everything()?
         } else {
             scanner.scan(&self.after, &changed)?
@@ -81,7 +82,7 @@ impl ChangeSet {
         }));
         // A relative path that led nowhere before its file moved was not broken by the move.
         let is_dead_path =
-            |it: &&Reference| matches!(it.referent, Referent::Path(_)) && self.before.cited(it).is_empty();
+            |it: &&Reference| matches!(it.referent, Referent::Path(_)) && self.before.cited_anywhere(it).is_empty();
         let dead: HashSet<&str> = earlier.iter().filter(is_dead_path).map(|it| it.place.surroundings()).collect();
         kept.extend(
             added.extract_if(.., |it| {
@@ -89,7 +90,11 @@ impl ChangeSet {
             }),
         );
         standing.extend(kept);
-        standing.retain(|citation| everything || gone.contains(&citation.referent));
+        standing.retain(|citation| match &citation.project {
+            _ if everything => true,
+            Some(import) => moved.contains(&import.as_str()),
+            None => gone.contains(&citation.referent),
+        });
         Ok(Scan { added, standing, ..scan })
     }
 

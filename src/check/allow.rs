@@ -120,13 +120,15 @@ fn unused_entries(check: &Check, now: &Allowances, before: Option<&Allowances>) 
     }
     let settings = &check.after.settings;
     let mut findings = Vec::new();
-    for (at, allowance) in settings.allow.iter().enumerate() {
-        let Some(waiver) = allowance.waiver().filter(|waiver| can_be_unused(waiver.rule) && !now.entries[at]) else {
+    for (at, (allowance, (file, in_file))) in settings.allow.iter().zip(settings.allowances_by_file()).enumerate() {
+        // A policy is written for many repositories, and few need each of its allowances.
+        let is_unused = !now.entries[at] && file.import.is_none();
+        let Some(waiver) = allowance.waiver().filter(|waiver| can_be_unused(waiver.rule) && is_unused) else {
             continue;
         };
         let is_old = !check.change.is_some_and(ChangeSet::touches_settings)
             && before.is_some_and(|before| before.entries.get(at) != Some(&true));
-        let finding = Finding::new(settings.place_of("allow", at), unused_message(&waiver.to_string()));
+        let finding = Finding::new(file.place_of("allow", in_file), unused_message(&waiver.to_string()));
         let finding = finding.detail(format!("{waiver} {}", allowance.path.as_ref().map_or("", |glob| &glob.text)));
         findings.push(Finding { is_old, ..finding.help("delete it, or correct its `path`") });
     }

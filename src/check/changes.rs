@@ -26,11 +26,14 @@ pub enum ChangeKind {
 pub struct RecordChange {
     pub kind: ChangeKind,
     pub id: String,
+    /// The import whose new revision brings the change. `file` is then in that repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub import: Option<String>,
     pub title: Option<String>,
     pub file: String,
     pub from: Option<String>,
     pub to: Option<String>,
-    /// The record on the after side. A removed record has none.
+    /// The record on the after side. A removed or an imported record has none.
     #[serde(skip)]
     pub record: Option<RecordId>,
     #[serde(skip)]
@@ -47,15 +50,21 @@ pub struct Rewording {
 }
 
 impl RecordChange {
+    /// Its id, after the name of its import.
+    pub fn label(&self) -> String {
+        self.import.as_ref().map_or(self.id.clone(), |name| format!("{name} {}", self.id))
+    }
+
     fn new(kind: ChangeKind, record: &Record, from: Option<&str>, to: Option<&str>) -> RecordChange {
         RecordChange {
             kind,
-            id: record.label.clone(),
+            id: record.own_label().to_owned(),
+            import: record.import.as_deref().map(str::to_owned),
             title: record.title().map(str::to_owned),
             file: record.path.clone(),
             from: from.map(str::to_owned),
             to: to.map(str::to_owned),
-            record: (kind != ChangeKind::Removed).then_some(record.at),
+            record: (kind != ChangeKind::Removed && record.import.is_none()).then_some(record.at),
             rewording: None,
         }
     }
@@ -77,6 +86,11 @@ pub fn find(change: &ChangeSet) -> Vec<RecordChange> {
         }
     }
     changes.sort_by_key(|change| change.kind);
+    for (old, new) in change.moved_imports() {
+        if let (Ok(old), Ok(new)) = (old.side(), new.side()) {
+            changes.extend(find(&ChangeSet::between(old, new)));
+        }
+    }
     changes
 }
 

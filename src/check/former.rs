@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::{Comparison, Gate, Options, Run};
 use crate::base::{Level, RuleId};
 use crate::change::ChangeSet;
-use crate::config::{self, Frozen};
+use crate::config::{self, Frozen, SYNC_HELP};
 use crate::finding::{Finding, Identity};
 use crate::load::{Loader, Scope};
 use crate::rules::{self, Mode};
@@ -37,8 +37,17 @@ impl Gate {
         if !run.change.as_ref().is_some_and(ChangeSet::touches_settings) {
             return;
         }
-        // The change that repairs broken settings must be able to pass.
-        let Ok(former) = self.with_settings(true).judge(comparison, git) else { return };
+        let former = match self.with_settings(true).judge(comparison, git) {
+            Ok(former) => former,
+            Err(error) if error.help.as_deref() == Some(SYNC_HELP) => {
+                run.description +=
+                    &format!("; the former settings were not applied, since {} ({SYNC_HELP})", error.message);
+                run.has_unread = true;
+                return;
+            }
+            // The change that repairs broken settings must be able to pass.
+            Err(_) => return,
+        };
         let open = former.verdict.findings.iter().map(|finding| (finding, true));
         let all = open.chain(former.verdict.allowed.iter().map(|finding| (finding, false)));
         let found: Vec<(&Finding, bool)> =

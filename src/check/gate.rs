@@ -51,7 +51,7 @@ fn is_itself_a_log(workspace: &Workspace) -> bool {
 
 /// Whether the settings give a citation rule a level, which a check of the whole logs then owes them.
 fn has_citation_levels(side: &Side) -> bool {
-    let mut levels = side.logs.iter().flat_map(|log| &log.policy.rules);
+    let mut levels = side.logs.iter().flat_map(|log| &log.policy.rules).chain(&side.settings.defaults.rules);
     levels.any(|(rule, level)| rule.mode().is_about_citations() && *level != Switch::Off)
 }
 
@@ -288,7 +288,9 @@ impl Gate {
             check.offer_numbers(&mut verdict, &(branches.outside)(&after)?);
         }
         let changes = change.as_ref().map(check::changes::find).unwrap_or_default();
-        let unread = self.unread(&after);
+        // A check of the whole logs vouches for all that they cite, so it asks for every import.
+        after.imports.iter().filter(|_| change.is_none()).for_each(|import| _ = import.side());
+        let unread = self.unread(&after, change.as_ref());
         let description = match &unread {
             Some(note) => format!("{}; {note}", comparison.description),
             None => comparison.description.clone(),
@@ -296,9 +298,11 @@ impl Gate {
         Ok(Run { after, change, verdict, changes, description, has_unread: unread.is_some(), scan })
     }
 
-    /// A note for the summary, where folders could not be listed, or the search for logs left some unread.
-    fn unread(&self, side: &Side) -> Option<String> {
-        let mut notes = Vec::new();
+    /// A note for the summary, where an import or a folder could not be read, or the search for logs left some unread.
+    fn unread(&self, side: &Side, change: Option<&ChangeSet>) -> Option<String> {
+        let mut notes = side.unread_imports();
+        notes.extend(change.iter().flat_map(|change| change.before.unread_imports()));
+        notes.dedup();
         match side.snapshot.unlisted() {
             [] => {}
             [only] => notes.push(format!("{} could not be listed", paths::display(&only.dir))),
@@ -321,7 +325,9 @@ impl Gate {
         if self.options.allow_empty {
             return Ok(());
         }
-        if let Some(note) = sides.first().and_then(|after| self.unread(after))
+        let needs_a_log = !sides.iter().any(|side| side.settings.stand_without_a_log());
+        if needs_a_log
+            && let Some(note) = sides.first().and_then(|after| self.unread(after, None))
             && sides.iter().all(|side| side.logs.is_empty())
         {
             return Err(Error::new(format!("no decision log was found, and {note}"))

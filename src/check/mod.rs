@@ -213,13 +213,14 @@ fn run_rule(cx: &Context, rule: &Rule) -> Vec<Finding> {
 }
 
 fn is_switched_on(side: &Side, rule: RuleId) -> bool {
-    side.logs.iter().any(|log| level_under(&log.policy.rules, rule, None).is_some())
+    let mut levels = side.logs.iter().map(|log| &log.policy.rules).chain([&side.settings.defaults.rules]);
+    levels.any(|levels| level_under(levels, rule, None).is_some())
 }
 
 /// The finding at the level that its log's settings give the rule.
 fn with_level(side: &Side, rule: &Rule, finding: Finding) -> Option<Finding> {
     let log = finding.log(side).map(|log| &side.logs[log]);
-    let levels = log.map_or(&side.settings.rules, |log| &log.policy.rules);
+    let levels = log.map_or(&side.settings.defaults.rules, |log| &log.policy.rules);
     let finding = finding.warning_if(log.is_some_and(|log| log.is_guess && log.policy.learns));
     let level = level_under(levels, rule.id, (!rule.mode.is_opt_in()).then_some(finding.level))?;
     Some(Finding { rule: Some(rule.id), level: if finding.is_excused { Level::Warning } else { level }, ..finding })

@@ -5,7 +5,7 @@ use crate::base::{Error, Result, paths};
 use crate::config::{self, Settings};
 use crate::load::Side;
 use crate::log::FoundBy;
-use crate::snapshot::{Found, Snapshot};
+use crate::snapshot::{Found, Kind, Snapshot};
 
 /// A log that is named must exist, and some log must hold a record. `named` are the folders of `--log`,
 /// and the after side comes first in `sides`.
@@ -14,7 +14,7 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
     if let Some(after) = sides.first() {
         folders(named, &after.settings, &snapshots)?;
     }
-    if sides.iter().any(|side| !side.records.is_empty()) {
+    if sides.iter().any(|side| !side.records.is_empty() || side.settings.stand_without_a_log()) {
         return Ok(());
     }
     // An empty folder that only has a likely name is no sign that a log was meant.
@@ -23,6 +23,10 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
         Some(log) => {
             Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
                 .help("add one with `adrgate new \"Title\"`, or give adrgate `--allow-empty`")
+        }
+        None if let Some((path, _)) = snapshots.iter().flat_map(|side| side.files("")).find(|(_, entry)| entry.kind == Kind::Submodule) => {
+            Error::new(format!("no decision log was found outside submodules such as {path}, so nothing was checked"))
+                .help("name a submodule that holds one under `imports` in .adrgate.yml, or start a log with `adrgate init`")
         }
         None => Error::new("no decision log was found, so nothing was checked").help(
             "name its folder with `--log DIR` or under `logs:` in .adrgate.yml, start one with `adrgate init`, \
@@ -49,14 +53,25 @@ pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Re
                     "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
                 )
             };
-            return Err(as_file(&path.text, sides).unwrap_or_else(missing).at(settings.place_of("logs", at)));
+            return Err(as_file(&path.text, sides).unwrap_or_else(missing).at(settings.place_of_log(at)));
         }
     }
     Ok(())
 }
 
-/// The refusal of a log that is a file.
+/// The refusal of a log that is a file, or lies in a submodule.
 fn as_file(path: &str, sides: &[&Snapshot]) -> Option<Error> {
+    let is_submodule =
+        |dir: &&str| sides.iter().any(|side| side.entry(dir).is_some_and(|entry| entry.kind == Kind::Submodule));
+    if let Some(submodule) = paths::upwards(path).find(is_submodule) {
+        let help = format!(
+            "read it with `imports: {{NAME: {{git: {submodule}}}}}` in {}; it is checked in its own repository",
+            config::FILE
+        );
+        return Some(
+            Error::new(format!("{path} is in the submodule {submodule}, which is another repository")).help(help),
+        );
+    }
     let message = format!("{path} is a file, and a log that is kept in one file is not supported");
     let is_file = sides.iter().any(|side| matches!(side.find(path), Found::File(_)));
     is_file.then(|| Error::new(message).help("name a folder that has a file for each decision"))

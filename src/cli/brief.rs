@@ -52,7 +52,7 @@ impl BriefArgs {
         };
         let mut text = match (self.format, &subject) {
             (ListingFormat::Json, _) => brief::json(&side, &found),
-            (ListingFormat::Text, _) if side.records.is_empty() => "There are no records.\n".to_owned(),
+            (ListingFormat::Text, _) if side.all_records().next().is_none() => "There are no records.\n".to_owned(),
             (ListingFormat::Text, None) => terminal::inert(brief::overview_text(&side, &found)),
             (ListingFormat::Text, Some(subject)) => terminal::inert(brief::text(&side, &found, &subject.paths)),
         };
@@ -63,6 +63,7 @@ impl BriefArgs {
             }
         }
         terminal.print(&text)?;
+        terminal.warn(&side.unread_imports());
         options::skip_drop(side);
         Ok(Exit::Pass)
     }

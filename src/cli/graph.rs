@@ -57,7 +57,7 @@ impl GraphArgs {
         }
         let mut records: Vec<&Record> = side.records.iter().collect();
         if let Some(typed) = &self.record {
-            let (centre, relations) = (RecordQuery::new(&workspace, typed).find(&side)?.at, Relations::new(&side));
+            let (centre, relations) = (RecordQuery::new(&workspace, typed).find(&side)?.at, Relations::stated(&side));
             let near: HashSet<RecordId> = Relations::NAMES.iter().flat_map(|name| relations.of(centre, name)).collect();
             records.retain(|record| record.at == centre || near.contains(&record.at));
         }

@@ -22,6 +22,7 @@ mod search;
 mod session;
 mod show;
 mod status;
+mod sync;
 mod terminal;
 
 use std::process::ExitCode;
@@ -95,6 +96,8 @@ enum Command {
     Extract(extract::ExtractArgs),
     /// Restructure records into the `spec` profile, without changing a word
     Normalize(normalize::NormalizeArgs),
+    /// Fetch the other repositories that the settings import
+    Sync(sync::SyncArgs),
     /// Install the hooks of git or of a coding agent, or run as one
     #[command(subcommand)]
     Hook(hook::HookCommand),
@@ -107,7 +110,7 @@ enum Command {
 
 /// The headings of `--help`, in the order of the manual.
 const GROUPS: [(&str, &[&str]); 4] = [
-    ("First steps", &["check", "search", "brief", "init", "hook"]),
+    ("First steps", &["check", "search", "brief", "init", "hook", "sync"]),
     ("Deciding", &["new", "propose", "accept", "reject", "amend", "link", "supersede", "deprecate"]),
     ("Keeping the log in order", &["audit", "renumber", "index", "extract", "normalize"]),
     ("Reference", &["list", "show", "status", "graph", "explain", "completions"]),
@@ -189,6 +192,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
         Command::Index(args) => args.run(terminal),
         Command::Extract(args) => args.run(terminal),
         Command::Normalize(args) => args.run(terminal),
+        Command::Sync(args) => args.run(terminal),
         Command::Hook(command) => command.run(terminal),
         Command::Completions { shell } => {
             let mut script = Vec::new();

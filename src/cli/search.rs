@@ -30,6 +30,7 @@ impl SearchArgs {
             ListingFormat::Text => terminal::inert(search::text(&side, &hits, omitted)),
             ListingFormat::Json => search::json(&side, &hits, omitted),
         })?;
+        terminal.warn(&side.unread_imports());
         options::skip_drop(side);
         Ok(Exit::Pass)
     }

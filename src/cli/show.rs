@@ -23,7 +23,7 @@ impl ShowArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let workspace = load::workspace()?;
         let side = self.side.load(&workspace)?;
-        let record = RecordQuery::new(&workspace, &self.record).find(&side)?;
+        let record = RecordQuery::new(&workspace, &self.record).find_anywhere(&side)?;
         terminal.print(&match self.format {
             ListingFormat::Text => terminal::inert(show::text(&side, record)),
             ListingFormat::Json => show::json(&side, record),

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Write};
 use anstream::AutoStream;
 use clap::ColorChoice;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, phrasing};
 use crate::report::{self, Appearance};
 
 pub struct Terminal {
@@ -49,6 +49,10 @@ impl Terminal {
     /// Writes to standard error, where a failure has nowhere left to be told.
     pub fn tell(&self, text: &str) {
         let _ = AutoStream::always(std::io::stderr().lock()).write_all(text.as_bytes());
+    }
+
+    pub fn warn(&self, warnings: &[String]) {
+        warnings.iter().for_each(|warning| self.tell(&inert(format!("warning: {}\n", phrasing::printable(warning)))));
     }
 
     pub fn error(&self, error: &Error) {

@@ -6,6 +6,8 @@ use crate::config::DIR_FILE;
 use crate::document::State;
 use crate::document::id::Written;
 use crate::document::name::Name;
+use crate::document::vocabulary::folders;
+use crate::document::vocabulary::prose::is_one_of;
 use crate::load::Side;
 use crate::log::{FoundBy, Log, LogId, Record, discover};
 use crate::snapshot::Workspace;
@@ -33,7 +35,10 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
                 "correct {pointer}, as `adrgate check --fix` does; to start a second log, name it with `--log DIR`"
             )));
         }
-        if let Some(found) = here.or(by_topic).or(pointed).or(position(&paths::join(dir, "doc/adr"))) {
+        let usual = position(&paths::join(dir, "doc/adr"));
+        // At the root, no package is meant more than another.
+        let of_package = || only_log_of_package(side, dir).filter(|_| !cwd.is_empty());
+        if let Some(found) = here.or(by_topic).or(pointed).or(usual).or_else(of_package) {
             return Ok(Some(found));
         }
     }
@@ -55,6 +60,17 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
         count => Err(Error::new(format!("there are {count} logs, and nothing says which one is meant{listed}"))
             .help("name it with `--log DIR`")),
     }
+}
+
+/// In a monorepo, the log that the package in `package` keeps among its documents.
+fn only_log_of_package(side: &Side, package: &str) -> Option<LogId> {
+    let is_for_documents = |dir: &&str| {
+        let name = paths::file_name(dir);
+        folders::is_log_name(name) || is_one_of(name, &["doc", "docs", "documentation", "architecture", "design"])
+    };
+    let is_own = |log: &&Log| paths::upwards(&log.dir).find(|dir| !is_for_documents(dir)).unwrap_or("") == package;
+    let logs: Vec<&Log> = side.logs.iter().filter(is_own).collect();
+    if let [only] = logs[..] { Some(only.at) } else { None }
 }
 
 fn is_topic_of(log: &Log, dir: &str) -> bool {
@@ -82,12 +98,29 @@ impl RecordQuery {
         RecordQuery { typed: typed.to_owned(), path: workspace.path(typed.as_ref()).ok(), cwd: workspace.cwd.clone() }
     }
 
+    /// As [`RecordQuery::find`], for a command that only reads. `platform ADR-6` is then a record of that import.
+    pub fn find_anywhere<'a>(&self, side: &'a Side) -> Result<&'a Record> {
+        let Some((import, typed)) = side.split_import(self.typed.trim()) else { return self.find(side) };
+        let unread = |error: &Error| Error {
+            message: format!("{} cannot be read: {}", import.settings, error.message),
+            ..error.clone()
+        };
+        RecordQuery { typed: typed.to_owned(), path: None, cwd: String::new() }.find(import.side().map_err(unread)?)
+    }
+
     /// Finds the record by path, else by id or number, else by words of the slug or the title.
     pub fn find<'a>(&self, side: &'a Side) -> Result<&'a Record> {
         if let Some(record) = self.path.iter().chain([&self.typed]).find_map(|path| side.record_at(path)) {
             return Ok(record);
         }
-        let log = log(side, &self.cwd)?.ok_or_else(|| {
+        let chosen = log(side, &self.cwd);
+        // `--log` cannot choose among the logs of an import, so a name that only one of them has will do.
+        if let (Err(_), [only]) = (&chosen, &matching(&side.records.raw, self.typed.trim())[..])
+            && only.import.is_some()
+        {
+            return Ok(only);
+        }
+        let log = chosen?.ok_or_else(|| {
             Error::new("no decision log was found")
                 .help("name its folder with `--log DIR`, or start one with `adrgate init`")
         })?;
@@ -133,7 +166,7 @@ fn matching<'a>(records: &'a [Record], typed: &str) -> Vec<&'a Record> {
     }
     let by_id: Vec<&Record> = records
         .iter()
-        .filter(|record| has_id(record, id.as_ref()) || record.label.eq_ignore_ascii_case(typed))
+        .filter(|record| has_id(record, id.as_ref()) || record.own_label().eq_ignore_ascii_case(typed))
         .collect();
     // A number that no record has is not looked for among the words of titles.
     if !by_id.is_empty() || is_number {

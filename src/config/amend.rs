@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::prepend::{self, Item};
-use super::{FILE, Settings};
+use super::{FILE, SettingsFile};
 use crate::base::{Error, Result, Splice, Text, paths, splice};
 use crate::yaml::{self, Node};
 
@@ -41,7 +41,7 @@ pub fn with_setting(source: &str, dir: &str, key: &str, value: &serde_json::Valu
 
 /// The item under `logs:` for the log at `dir`, if it has one.
 fn entry_of_log(text: &Arc<Text>, dir: &str) -> Result<Option<Node>> {
-    let at = Settings::parse(Arc::clone(text))?.logs.iter().position(|log| log.is_for(dir));
+    let at = SettingsFile::parse(FILE, None, Arc::clone(text))?.keys.logs.iter().position(|log| log.is_for(dir));
     Ok(at.and_then(|at| yaml::root(text)?.get("logs")?.items().get(at).cloned()))
 }
 

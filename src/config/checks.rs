@@ -1,4 +1,4 @@
-//! A team's own checks, as they are written under a log.
+//! A team's own checks, as they are written under a log or at the top level.
 
 mod expression;
 mod mistakes;

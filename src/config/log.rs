@@ -6,20 +6,58 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 
-use super::checks::CheckSettings;
+use super::checks::{CheckSettings, Words};
 use super::values::{FieldName, Glob, Label, ProfileName, Switch};
 use super::views::ViewSettings;
 use crate::base::RuleId;
-use crate::config::{Pattern, SectionName};
+use crate::config::{Allowance, Citations, ImportSettings, Pattern, SectionName};
 use crate::document::State;
 
-/// One decision log. Lists extend the profile's; other values replace it.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a log, such as `- path: docs/adr`")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct LogSettings {
-    /// The log's folder, or a glob of folders, from the repository root.
-    pub path: Option<Glob>,
+/// Declares the keys of a log once, for an entry under `logs:` and for the top level. serde's `flatten` would do the
+/// same, but it loses the place of a mistake.
+macro_rules! log_keys {
+    ($($(#[$doc:meta])* pub $key:ident: $type:ty,)*) => {
+        /// One decision log. Lists extend the profile's; other values replace it.
+        #[derive(Debug, Clone, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "a log, such as `- path: docs/adr`")]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
+        pub struct LogSettings {
+            /// The log's folder or file, or a glob of folders, from the repository root.
+            pub path: Option<Glob>,
+            $($(#[$doc])* pub $key: $type,)*
+        }
+
+        /// Settings for adrgate, read from `.adrgate.yml` at the root of the repository. A key of a log that stands
+        /// here is the default for every log.
+        #[derive(Debug, Clone, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "settings such as `logs:` or `rules:`")]
+        #[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "Settings"))]
+        pub struct TopLevel {
+            /// Other files of settings, which these are laid over. `NAME:path` is a file of an import.
+            pub extends: Option<Words>,
+            /// Other repositories whose records may be cited here, each under a name.
+            pub imports: BTreeMap<String, ImportSettings>,
+            /// The decision logs. Without this key they are discovered.
+            pub logs: Vec<LogSettings>,
+            /// Findings to let through.
+            pub allow: Vec<Allowance>,
+            /// Globs of the paths whose change needs a decision.
+            pub needs_record: Vec<Glob>,
+            /// How citations of records in other files are scanned.
+            pub citations: Citations,
+            $($(#[$doc])* pub $key: $type,)*
+        }
+
+        impl TopLevel {
+            /// The keys that are every log's default.
+            pub fn defaults(&self) -> LogSettings {
+                LogSettings { path: None, $($key: self.$key.clone(),)* }
+            }
+        }
+    };
+}
+
+log_keys! {
     /// The house style. The default, `auto`, learns the log's habits.
     pub profile: Option<ProfileName>,
     /// The prefix of ids whose file names have none.
@@ -49,7 +87,7 @@ pub struct LogSettings {
     pub checks: Vec<CheckSettings>,
     /// A team's own generated indexes.
     pub views: Vec<ViewSettings>,
-    /// A level for each rule named, in this log.
+    /// A level for each rule named.
     pub rules: BTreeMap<RuleId, Switch>,
     /// Patterns for a file's name without its extension. New records take the first.
     pub filename: Vec<Pattern>,
@@ -230,12 +268,17 @@ impl<'de> Deserialize<'de> for IndexSetting {
 }
 
 impl LogSettings {
+    pub(super) fn path_text(&self) -> Option<&str> {
+        self.path.as_ref().map(|path| path.text.as_str())
+    }
+
     pub fn is_for(&self, dir: &str) -> bool {
         self.path.as_ref().is_some_and(|path| path.matches(dir))
     }
 
-    /// These settings with `over` laid on top.
+    /// These settings with `over` laid on top. A check replaces the one of its name.
     pub fn overlaid(mut self, over: LogSettings) -> LogSettings {
+        self.checks.retain(|check| over.checks.iter().all(|own| own.name != check.name));
         macro_rules! merge {
             (replace: $($scalar:ident)*; extend: $($list:ident)*) => {{
                 let LogSettings { $($scalar,)* $($list,)* } = over;

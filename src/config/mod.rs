@@ -2,6 +2,8 @@
 
 pub mod amend;
 pub mod checks;
+mod files;
+mod imports;
 mod log;
 mod pattern;
 mod policy;
@@ -13,15 +15,12 @@ mod values;
 pub mod views;
 mod waiver;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use serde::Deserialize;
 
-use crate::base::{self, Error, ItemKind, Place, Result, RuleId, Text, phrasing, words};
-use crate::snapshot::{Content, Found, Snapshot};
-use crate::yaml;
+use crate::base::{ItemKind, Place, Result, RuleId, words};
 
+pub use files::SettingsFile;
+pub use imports::{Import, ImportSettings, SYNC_HELP};
 pub use log::{Case, Frozen, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Subfolders};
 pub use pattern::{Pattern, Values};
 pub use policy::{Policy, level_under};
@@ -33,30 +32,24 @@ pub const FILE: &str = ".adrgate.yml";
 pub const BASELINE_FILE: &str = ".adrgate-baseline";
 pub const LOG4BRAINS_FILE: &str = ".log4brains.yml";
 pub const DIR_FILE: &str = ".adr-dir";
-const MISSPELLED_FILES: [&str; 3] = [".adrgate.yaml", "adrgate.yml", "adrgate.yaml"];
 
 /// Whether `path` holds adrgate's own rules or findings, which spell out what other files may not.
 pub fn is_own_file(path: &str) -> bool {
     path == FILE || path == BASELINE_FILE
 }
 
-/// Settings for adrgate, read from `.adrgate.yml` at the root of the repository.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case", expecting = "settings such as `logs:` or `rules:`")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+/// The settings of a side: those of `.adrgate.yml`, laid over the files that it extends.
+#[derive(Debug, Clone, Default)]
 pub struct Settings {
-    /// The decision logs. Without this key they are discovered.
     pub logs: Vec<LogSettings>,
-    /// A level for each rule named, in every log.
-    pub rules: BTreeMap<RuleId, Switch>,
-    /// Findings to let through.
+    /// What the top level says of every log.
+    pub defaults: LogSettings,
     pub allow: Vec<Allowance>,
-    /// Globs of the paths whose change needs a decision.
     pub needs_record: Vec<Glob>,
-    /// How citations of records in other files are scanned.
     pub citations: Citations,
-    #[serde(skip)]
-    pub text: Arc<Text>,
+    pub imports: Vec<Import>,
+    /// From the lowest to `.adrgate.yml`.
+    pub files: Vec<SettingsFile>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -104,45 +97,54 @@ pub struct Citations {
 }
 
 impl Settings {
-    pub fn load(snapshot: &Snapshot) -> Result<Settings> {
-        match snapshot.read_followed(FILE)? {
-            Some(Content::Bytes(bytes)) => match base::decode(bytes) {
-                decoded if decoded.is_binary() => {
-                    Err(Error::new(format!("{FILE} is not text")).help("save it as UTF-8"))
-                }
-                decoded => Settings::parse(decoded.text),
-            },
-            Some(Content::TooLarge) => {
-                Err(Error::new(format!("{FILE} is larger than the limit of {} KiB", yaml::MAX_BYTES >> 10)))
+    /// Lays each of `files` over those before it.
+    fn of(files: Vec<SettingsFile>, imports: Vec<Import>) -> Result<Settings> {
+        let mut settings = Settings { imports, ..Settings::default() };
+        for SettingsFile { keys, .. } in &files {
+            settings.defaults = settings.defaults.overlaid(keys.defaults());
+            // The first entry that fits a folder is its entry, so a later file's come first.
+            let mut lower = std::mem::take(&mut settings.logs);
+            for own in &keys.logs {
+                let same = lower.iter().position(|log| log.path_text() == own.path_text()).map(|at| lower.remove(at));
+                settings.logs.push(same.unwrap_or_default().overlaid(own.clone()));
             }
-            None if snapshot.find(FILE) == Found::Outside => {
-                Err(Error::new(format!("{FILE} is a symlink that leaves the repository"))
-                    .help("keep the settings in the repository"))
-            }
-            None => match MISSPELLED_FILES.iter().find(|name| snapshot.entry(name).is_some()) {
-                Some(name) => Err(Error::new(format!("settings are read from {FILE}, not {name}"))
-                    .help(format!("run `git mv {name} {FILE}`"))),
-                None => Ok(Settings::default()),
-            },
+            settings.logs.extend(lower);
+            settings.allow.extend_from_slice(&keys.allow);
+            settings.needs_record.extend_from_slice(&keys.needs_record);
+            settings.citations.exclude.extend_from_slice(&keys.citations.exclude);
+            settings.citations.external.extend_from_slice(&keys.citations.external);
         }
-    }
-
-    pub fn parse(text: Arc<Text>) -> Result<Settings> {
-        let refuse = |problem: yaml::Problem| explain(&problem.message).at(Place::new(FILE, &text, problem.span));
-        let settings: Settings = yaml::typed(&text, text.start()..text.len()).map_err(refuse)?;
-        let settings = Settings { text, ..settings };
+        settings.files = files;
         checks::validate(&settings)?;
-        match settings.logs.iter().position(|log| log.path.is_none()) {
-            Some(at) => Err(Error::new(format!("invalid {FILE}: this log has no `path`"))
-                .help("add `path: docs/adr`, or wherever the records are")
-                .at(settings.place_of("logs", at))),
-            None => Ok(settings),
-        }
+        Ok(settings)
     }
 
-    /// The checks of every log.
+    /// Whether the two say the same: their files have the same lines, and their imports the same revisions.
+    pub fn is_same_as(&self, other: &Settings) -> bool {
+        fn lines(settings: &Settings) -> impl Iterator<Item = &str> {
+            settings.files.iter().flat_map(|file| file.text.lines())
+        }
+        self.imports == other.imports && lines(self).eq(lines(other))
+    }
+
+    /// Whether they are read from this file of the repository.
+    pub fn are_in(&self, path: &str) -> bool {
+        path == FILE || self.files.iter().any(|file| file.path == path)
+    }
+
+    /// Whether they have a job in a repository that has no log.
+    pub fn stand_without_a_log(&self) -> bool {
+        !self.imports.is_empty() || self.file_checks().next().is_some()
+    }
+
+    /// The checks of the top level and of every log.
     pub fn checks(&self) -> impl Iterator<Item = &checks::CheckSettings> {
-        self.logs.iter().flat_map(|log| &log.checks)
+        self.logs.iter().chain([&self.defaults]).flat_map(|log| &log.checks)
+    }
+
+    /// The top level's checks on files, which belong to no log and run once.
+    pub fn file_checks(&self) -> impl Iterator<Item = &checks::CheckSettings> {
+        self.defaults.checks.iter().filter(|check| check.file.is_some())
     }
 
     /// What to write instead, if `waiver` names a check that no log has.
@@ -150,7 +152,7 @@ impl Settings {
         let name = waiver.check.as_deref()?;
         let names: Vec<&str> = self.checks().map(|check| check.name.as_str()).collect();
         if names.is_empty() {
-            return Some(format!("no log in {FILE} has `checks`"));
+            return Some(format!("{FILE} has no `checks`"));
         }
         (!names.contains(&name)).then(|| words::suggestion(name, &names))
     }
@@ -160,39 +162,18 @@ impl Settings {
         self.logs.iter().find(|log| log.is_for(dir))
     }
 
-    /// Where the entry at `position` of a top-level list is written.
-    pub fn place_of(&self, list: &str, position: usize) -> Place {
-        let find = || {
-            let root = yaml::root(&self.text)?;
-            let (key, value) = root.entry(list)?;
-            let item = value.items().get(position).and_then(|item| amend::first_key(&self.text, item));
-            let start = item.map_or(key.span.as_ref()?.start, |(start, _)| start);
-            Some(start..self.text.line_at(start).end)
+    /// Where the entry at `position` of `logs` is written.
+    pub fn place_of_log(&self, position: usize) -> Place {
+        let path = self.logs[position].path_text();
+        let in_file = |file: &SettingsFile| {
+            Some(file.place_of("logs", file.keys.logs.iter().position(|log| log.path_text() == path)?))
         };
-        Place::new(FILE, &self.text, find().unwrap_or(0..0))
+        self.files.iter().rev().find_map(in_file).unwrap_or_else(|| Place::file(FILE))
     }
-}
 
-/// Rewords serde's "unknown field `x`, expected one of `a`, `b`" to name the nearest valid word.
-fn explain(message: &str) -> Error {
-    let message = message
-        .replace("unknown field", "unknown key")
-        .replace("unknown variant", "unknown value")
-        .replace("missing field", "missing key");
-    let error = |what: &str| Error::new(format!("invalid {FILE}: {what}"));
-    if message.contains(".checks[") && message.contains("missing key `name`") {
-        return error("this check has no `name`").help("add one such as `name: no-todo`; its findings will show it");
-    }
-    let message =
-        message.replace("expected usize", "expected a whole number").replace("expected u32", "expected a whole number");
-    match message.split_once(", expected ") {
-        Some((what, expected)) if what.contains("unknown ") => {
-            let valid: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-            error(what).help(words::suggestion(what.split('`').nth(1).unwrap_or(""), &valid))
-        }
-        Some((what, expected)) => error(&phrasing::excerpt(what))
-            .help(format!("expected {}", expected.replace("a sequence", "a list, such as `[a, b]`"))),
-        None => error(&message).help("correct it here; docs/settings.md in adrgate's repository lists every key"),
+    /// Each of `allow`, as its file and its position there.
+    pub fn allowances_by_file(&self) -> impl Iterator<Item = (&SettingsFile, usize)> {
+        self.files.iter().flat_map(|file| (0..file.keys.allow.len()).map(move |at| (file, at)))
     }
 }
 

@@ -87,9 +87,10 @@ impl Policy {
         all: &Settings,
         forced: Option<&'static str>,
     ) -> Result<Policy> {
-        let declared = entry.and_then(|entry| entry.profile).map(|name| name.0);
+        let declared = entry.and_then(|entry| entry.profile).or(all.defaults.profile).map(|name| name.0);
         let profile = forced.or(declared).unwrap_or(profile::DEFAULT);
-        let everywhere = LogSettings { rules: all.rules.clone(), ..LogSettings::default() };
+        let mut everywhere = all.defaults.clone();
+        everywhere.checks.retain(|check| check.file.is_none());
         let settings = profile::built_in(profile)?.overlaid(everywhere).overlaid(entry.cloned().unwrap_or_default());
         let by_folder = if words::fold(paths::file_name(dir)) == "odr" { "ODR" } else { DEFAULT_PREFIX };
         let prefix = settings.prefix.as_deref().unwrap_or(by_folder);

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Glob, Settings};
+use super::{Glob, Settings, SettingsFile};
 use crate::base::{Span, Splice, Text, paths, splice};
 use crate::yaml::{self, Node, Value};
 
-/// The settings that hold a path or a glob from the repository's root, each by the keys that lead to it.
+/// The settings that hold a path or a glob from the repository's root, each by the keys that lead to it. Those
+/// of a log may stand at the top level too.
 const ROOTED: [&[&str]; 9] = [
     &["logs", "path"],
     &["logs", "index"],
@@ -35,7 +36,8 @@ pub fn relocations(text: &Text, new_path: NewPath) -> Vec<Relocation> {
     let Ok(root) = yaml::parse(text, text.start()..text.len()) else { return Vec::new() };
     let mut found = Vec::new();
     for keys in ROOTED {
-        for node in scalars_at(&root, keys) {
+        let at_top = keys.strip_prefix(&["logs"]).map_or(Vec::new(), |keys| scalars_at(&root, keys));
+        for node in scalars_at(&root, keys).into_iter().chain(at_top) {
             let (Some(written), Some(span)) = (node.text(), &node.span) else { continue };
             let Some(old) = paths::resolve("", written.trim_start_matches('!')) else { continue };
             let Some(new) = new_path(&old) else { continue };
@@ -58,14 +60,15 @@ pub fn by_fixed_part(glob: &str, destination: NewPath) -> Option<String> {
 impl Settings {
     /// These settings as they apply to a side that has some folders elsewhere. Places stay those of the real file.
     pub fn relocated(self: &Arc<Settings>, new_path: NewPath) -> Arc<Settings> {
-        let splices: Vec<Splice> = relocations(&self.text, new_path).into_iter().map(|found| found.splice).collect();
-        if splices.is_empty() {
-            return Arc::clone(self);
+        let mut files = self.files.clone();
+        for file in files.iter_mut().filter(|file| file.import.is_none()) {
+            let splices: Vec<Splice> =
+                relocations(&file.text, new_path).into_iter().map(|found| found.splice).collect();
+            if let Ok(moved) = SettingsFile::parse(&file.path, None, Text::new(splice::apply(&file.text, splices))) {
+                file.keys = moved.keys;
+            }
         }
-        match Settings::parse(Text::new(splice::apply(&self.text, splices))) {
-            Ok(settings) => Arc::new(Settings { text: Arc::clone(&self.text), ..settings }),
-            Err(_) => Arc::clone(self),
-        }
+        Settings::of(files, self.imports.clone()).map_or_else(|_| Arc::clone(self), Arc::new)
     }
 }
 

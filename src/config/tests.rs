@@ -5,7 +5,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use super::checks::{Expression, FieldKey, Selection, Words};
 use super::values::ProfileName;
 use super::*;
-use crate::base::RuleId as RuleName;
+use crate::base::{RuleId as RuleName, Text};
 use crate::config::{Pattern, profile};
 use crate::testing::assert_generated;
 
@@ -39,9 +39,13 @@ schemas! {
     IndexSetting => {"anyOf": [{"enum": ["none", "generated"]}, {"type": "string", "pattern": "\\."}, {"type": "array", "items": {"type": "string"}}]}
 }
 
+fn parse(text: std::sync::Arc<Text>) -> Result<Settings> {
+    Settings::of(vec![SettingsFile::parse(FILE, None, text)?], Vec::new())
+}
+
 #[test]
 fn the_json_schema_is_current() {
-    let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Settings>();
+    let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<log::TopLevel>();
     assert_generated("adrgate.schema.json", &format!("{:#}\n", schema.to_value()));
 }
 
@@ -57,7 +61,7 @@ fn a_mistake_is_shown_at_its_place_with_the_remedy() {
         ("logs:\n  - profile: madr\n", "profile: madr", "path: docs/adr"),
         ("allow:\n  - rule: bad-date\n    reason: ''\n", "''", "why"),
     ] {
-        let error = Settings::parse(Text::new(text)).unwrap_err();
+        let error = parse(Text::new(text)).unwrap_err();
         let place = error.place.unwrap();
         assert!(text[place.span.start..].starts_with(quoted), "{text}: {:?}", &text[place.span]);
         assert!(error.help.as_ref().unwrap().contains(help), "{text}: {:?}", error.help);
@@ -83,7 +87,7 @@ fn a_mistake_in_a_check_is_shown_at_its_place() {
         ("{name: b, field: x, where: {status: acepted}}", "where", "`accepted`"),
     ] {
         let text = format!("logs:\n  - path: a\n    checks:\n      - {{name: a, forbid: x}}\n      - {check}\n");
-        let error = Settings::parse(Text::new(text.as_str())).unwrap_err();
+        let error = parse(Text::new(text.as_str())).unwrap_err();
         let place = error.place.unwrap();
         assert!(text[place.span.start..].starts_with(quoted), "{check}: {:?}", &text[place.span]);
         assert!(error.help.as_ref().unwrap().contains(help), "{check}: {:?}", error.help);
@@ -93,6 +97,6 @@ fn a_mistake_in_a_check_is_shown_at_its_place() {
 #[test]
 fn empty_settings_are_the_defaults() {
     for text in ["", "# nothing yet\n", "\u{feff}logs:\r\nrules:\r\n"] {
-        assert!(Settings::parse(Text::new(text)).unwrap().logs.is_empty());
+        assert!(parse(Text::new(text)).unwrap().logs.is_empty());
     }
 }

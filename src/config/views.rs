@@ -3,9 +3,9 @@
 use serde::{Deserialize, Deserializer};
 
 use super::values::checked;
-use super::{BASELINE_FILE, DIR_FILE, FILE, Settings};
+use super::{BASELINE_FILE, DIR_FILE, FILE, Settings, SettingsFile};
 use crate::base::{Place, Span, Text, paths, phrasing};
-use crate::yaml::{self, Node};
+use crate::yaml::Node;
 
 /// A file, or a part of one, that is written from the log's records.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -104,29 +104,28 @@ impl ViewSettings {
 
     /// Where the value of one of its keys is written.
     pub fn place_of(&self, key: &str, settings: &Settings) -> Place {
-        let text = &settings.text;
-        let span = self.key_span(key, text).map_or(0..0, |key| key.start..text.line_at(key.start).end);
-        Place::new(FILE, text, span)
+        let Some((file, key)) = self.key_span(key, settings) else { return Place::file(FILE) };
+        Place::new(&file.path, &file.text, key.start..file.text.line_at(key.start).end)
     }
 
     /// Where a span of its template is written.
     pub fn place_in_template(&self, span: Span, settings: &Settings) -> Place {
-        let text = &settings.text;
-        match self.key_span("template", text).and_then(|key| align(&self.template, span, text, key.end)) {
-            Some(span) => Place::new(FILE, text, span),
-            None => self.place_of("template", settings),
-        }
+        let aligned = |(file, key): (&SettingsFile, Span)| {
+            Some(Place::new(&file.path, &file.text, align(&self.template, span, &file.text, key.end)?))
+        };
+        self.key_span("template", settings).and_then(aligned).unwrap_or_else(|| self.place_of("template", settings))
     }
 
-    fn key_span(&self, key: &str, text: &Text) -> Option<Span> {
-        let root = yaml::root(text)?;
-        let mut views = root.get("logs")?.items().iter().filter_map(|log| log.get("views")).flat_map(Node::items);
-        let view = views.rfind(|view| {
-            let value = |key| view.get(key).and_then(Node::text);
-            value("template") == Some(&self.template)
-                && value("file").is_some_and(|file| writable_path(file).as_ref() == Ok(&self.file))
-        })?;
-        view.entry(key)?.0.span.clone()
+    fn key_span<'a>(&self, key: &str, settings: &'a Settings) -> Option<(&'a SettingsFile, Span)> {
+        settings.files.iter().rev().find_map(|file| {
+            let logs = file.log_nodes();
+            let view = logs.iter().filter_map(|log| log.get("views")).flat_map(Node::items).rfind(|view| {
+                let value = |key| view.get(key).and_then(Node::text);
+                value("template") == Some(&self.template)
+                    && value("file").is_some_and(|file| writable_path(file).as_ref() == Ok(&self.file))
+            })?;
+            Some((file, view.entry(key)?.0.span.clone()?))
+        })
     }
 }
 

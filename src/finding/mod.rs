@@ -187,6 +187,14 @@ impl Finding {
         self
     }
 
+    /// Points at the status of `record`, unless that is in another repository.
+    pub fn related_state(self, record: &Record) -> Finding {
+        match (record.state, &record.import) {
+            (Some(state), None) => self.related(record.status_place(), format!("{state} here")),
+            _ => self,
+        }
+    }
+
     /// The detail tells a finding from the rule's other findings on the same record.
     pub fn detail(mut self, detail: impl Into<String>) -> Finding {
         self.identity.detail = detail.into();

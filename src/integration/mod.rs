@@ -6,3 +6,4 @@ pub mod editor;
 pub mod github;
 pub mod install;
 pub mod push;
+pub mod sync;

@@ -1,9 +1,11 @@
 //! Reads snapshots into sides, under the right settings.
 
+mod checks;
+mod imports;
 mod side;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::base::Result;
 use crate::config::{self, LogSettings, Policy, Settings};
@@ -11,6 +13,8 @@ use crate::log::discover::{self, Discovery};
 use crate::log::{Catalog, DocumentCache, Located, LogNames};
 use crate::snapshot::{Snapshot, Workspace};
 
+pub use checks::PlacedCheck;
+pub use imports::Import;
 pub use side::Side;
 
 /// The workspace around the current folder.
@@ -32,6 +36,8 @@ pub struct Loader {
     pub scope: Scope,
     pub cache: Arc<DocumentCache>,
     unsearched: AtomicUsize,
+    /// The imports of the sides so far, so that two sides with one revision share it.
+    imports: Mutex<Vec<Arc<Import>>>,
     /// How often a draft was compared with an earlier state of itself.
     #[cfg(test)]
     pub comparisons: AtomicUsize,
@@ -106,11 +112,33 @@ impl Loader {
         settings: &'a Arc<Settings>,
         other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
     ) -> Result<Side> {
+        // A side has its own revision of an import, so that raising it is a change. Trusted settings keep theirs.
+        let declared = if self.scope.trusted_config { &settings.imports } else { &side.settings.imports };
+        let imports = declared.iter().map(|import| self.import(import, &side.snapshot)).collect();
+        Ok(Side::new(self.catalog(side, settings, other_entry)?, imports))
+    }
+
+    fn import(&self, settings: &config::Import, importer: &Snapshot) -> Arc<Import> {
+        let mut known = self.imports.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(import) = known.iter().find(|import| import.settings == *settings) {
+            return Arc::clone(import);
+        }
+        let import = Arc::new(Import::new(settings, importer));
+        known.push(Arc::clone(&import));
+        import
+    }
+
+    fn catalog<'a>(
+        &self,
+        side: &LocatedSide,
+        settings: &'a Arc<Settings>,
+        other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
+    ) -> Result<Catalog> {
         let logs = self.policies(&side.discovery.logs, settings, other_entry)?;
         let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.cache)?;
         loaded.skipped.clone_from(&side.discovery.skipped);
         loaded.shadows.clone_from(&side.discovery.shadows);
-        Ok(Side::new(loaded))
+        Ok(loaded)
     }
 
     fn policies<'a>(

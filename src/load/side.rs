@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::Import;
 use crate::base::{Error, Result, Span, paths};
 use crate::index::view::{self, Assertions, View};
 use crate::index::{Index, Navigation};
@@ -13,6 +14,7 @@ use crate::log::{Catalog, LeftOut, Log, LogId, TiVec};
 
 pub struct Side {
     pub catalog: Arc<Catalog>,
+    pub imports: Vec<Arc<Import>>,
     indexes: TiVec<LogId, Vec<Index>>,
     views: Vec<View>,
     /// The error of the first view that may not write its file.
@@ -32,7 +34,7 @@ impl Deref for Side {
 }
 
 impl Side {
-    pub fn new(catalog: Catalog) -> Side {
+    pub fn new(catalog: Catalog, imports: Vec<Arc<Import>>) -> Side {
         let indexes: Vec<Vec<Index>> =
             catalog.logs.raw.par_iter().map(|log| Index::read_all(&catalog, log.at)).collect();
         let catalog = Arc::new(catalog);
@@ -42,6 +44,7 @@ impl Side {
             views,
             view_error,
             catalog,
+            imports,
             indexes: indexes.into(),
             navigation: OnceLock::new(),
             files_by_name: OnceLock::new(),

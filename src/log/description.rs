@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Catalog, Record, RecordId, TiVec};
 use crate::base::{paths, words};
-use crate::document::digest::{self, Digest};
+use crate::document::digest;
 use crate::document::{Document, Field, Relation, Verb, amendment};
 use crate::markup::Frontmatter;
 
@@ -15,6 +15,9 @@ use crate::markup::Frontmatter;
 #[derive(Serialize)]
 pub struct Description<'a> {
     pub id: &'a str,
+    /// The import that it is read from. `file` and `log` are then in that repository.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub import: Option<&'a str>,
     pub title: Option<&'a str>,
     pub status: Option<&'static str>,
     pub status_text: Option<Cow<'a, str>>,
@@ -27,7 +30,8 @@ pub struct Description<'a> {
 impl<'a> Description<'a> {
     pub fn of(catalog: &'a Catalog, record: &'a Record) -> Description<'a> {
         Description {
-            id: &record.label,
+            id: record.own_label(),
+            import: record.import.as_deref(),
             title: record.title(),
             status: record.state_name(),
             status_text: record.document.status_in_full(),
@@ -51,7 +55,7 @@ pub struct RecordJson<'a> {
 }
 
 impl<'a> RecordJson<'a> {
-    pub fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> RecordJson<'a> {
+    pub fn of(catalog: &'a Catalog, record: &'a Record) -> RecordJson<'a> {
         let mut entry = RecordJson {
             description: Description::of(catalog, record),
             fields: BTreeMap::new(),
@@ -73,7 +77,7 @@ impl<'a> RecordJson<'a> {
                 .or_insert(key.text().into());
         }
         for name in Relations::NAMES {
-            for other in relations.of(record.at, name) {
+            for other in Relations::stated(catalog).of(record.at, name) {
                 entry.relations.entry(name).or_default().push(&catalog.records[other].label);
             }
         }
@@ -85,26 +89,6 @@ impl<'a> RecordJson<'a> {
 pub fn field_name(document: &Document, field: &Field) -> String {
     let label = &document.text[field.label_span.clone()];
     if words::fold(label) == field.key { words::slug(label) } else { field.key.to_string() }
-}
-
-/// A record with its decision in brief, as `show` and `brief` give it.
-#[derive(Serialize)]
-pub struct RecordWithDigest<'a> {
-    #[serde(flatten)]
-    entry: RecordJson<'a>,
-    live_end: Option<&'a str>,
-    #[serde(flatten)]
-    digest: Digest,
-}
-
-impl<'a> RecordWithDigest<'a> {
-    pub fn of(catalog: &'a Catalog, relations: &Relations, record: &'a Record) -> RecordWithDigest<'a> {
-        RecordWithDigest {
-            entry: RecordJson::of(catalog, relations, record),
-            live_end: catalog.live_end(record).map(|end| &*end.label),
-            digest: Digest::of(&record.document),
-        }
-    }
 }
 
 /// A part of a record, or another record, that changes its decision in part.
@@ -186,8 +170,10 @@ impl Relations {
     ];
 
     /// The relations that are stated. One that is only inferred from prose is no fact to give a reader.
-    pub fn new(catalog: &Catalog) -> Relations {
-        Relations::chosen(catalog, |document, relation| !document.is_guess(relation))
+    pub fn stated(catalog: &Catalog) -> &Relations {
+        catalog
+            .stated_relations
+            .get_or_init(|| Relations::chosen(catalog, |document, relation| !document.is_guess(relation)))
     }
 
     /// A team's committed views have been rendered with the inferred ones too.

@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::graph::Edge;
-use super::{Catalog, Log, LogId, Record, RecordId, SequenceId, TiSlice};
+use super::{Catalog, LogId, Record, RecordId, SequenceId, TiSlice};
 use crate::base::paths;
-use crate::config::checks::CheckSettings;
+
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::document::{State, Verb, id};
@@ -209,9 +209,8 @@ impl Catalog {
         Some(self.nearest(self.holders(&id), log, sequence)).filter(|found| !found.is_empty() || is_ours())
     }
 
-    /// The records that a check of `log` may enforce: those that its `enforces` names by an id, a name or a path.
-    pub fn enforced_by(&self, log: LogId, check: &CheckSettings) -> Vec<&Record> {
-        let Some(name) = check.enforces.as_deref() else { return Vec::new() };
+    /// The records that `name` may mean in `log`, as an id, a file's name or a path.
+    pub fn called(&self, name: &str, log: LogId) -> Vec<&Record> {
         let by_id = || {
             let id = Written::read(name)?;
             let id = self.with_counter(&id, &name[id.end..], log);
@@ -225,10 +224,10 @@ impl Catalog {
         found.into_iter().map(|at| &self.records[at]).collect()
     }
 
-    /// The record that a check enforces, while that is so. Only a proposal and a decision that has been ended have no
+    /// Whether a check that enforces `record` applies. Only a proposal and a decision that has been ended have no
     /// force, so neither a status that means nothing nor a successor that nobody has accepted turns a check off.
-    pub fn enforced(&self, log: &Log, check: &CheckSettings) -> Option<&Record> {
-        self.enforced_by(log.at, check).into_iter().find(|record| match record.state {
+    pub fn is_binding(&self, record: &Record) -> bool {
+        match record.state {
             None | Some(State::Accepted) => true,
             Some(State::Superseded) => {
                 let is_undecided =
@@ -237,7 +236,7 @@ impl Catalog {
                 successors.peek().is_some() && successors.all(is_undecided)
             }
             Some(State::Proposed | State::Rejected | State::Deprecated) => false,
-        })
+        }
     }
 
     /// The records that a file's name or stem may mean. `None` where it is not named like a record.

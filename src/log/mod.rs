@@ -18,7 +18,7 @@ mod tip;
 pub mod value;
 
 use std::ops::{Deref, Range};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use compact_str::CompactString;
 use foldhash::HashMap;
@@ -33,7 +33,7 @@ use crate::snapshot::{Found, Snapshot};
 
 pub use cache::DocumentCache;
 pub use classify::{Evidence, is_surely_a_decision};
-pub use description::{AmendmentJson, Description, RecordJson, RecordWithDigest, Relations, field_name};
+pub use description::{AmendmentJson, Description, RecordJson, Relations, field_name};
 pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use links::Destination;
 pub use load::{LogNames, in_log_or_root};
@@ -63,6 +63,7 @@ pub struct Catalog {
     pub skipped: Vec<String>,
     pub shadows: Vec<discover::Shadow>,
     lookup: lookup::Lookup,
+    stated_relations: OnceLock<Relations>,
 }
 
 pub struct Log {
@@ -99,7 +100,12 @@ pub struct Record {
     pub evidence: Evidence,
     /// The words of its name, in a log whose records have no titles of their own.
     pub name_as_title: Option<Box<str>>,
+    /// The import that it is read from. Its label then opens with that name, and its positions are that side's.
+    pub import: Option<Arc<str>>,
 }
+
+/// A record's import, if it has one, and its position there.
+pub type Handle<'a> = (Option<&'a str>, RecordId);
 
 impl Deref for Record {
     type Target = Page;
@@ -110,6 +116,21 @@ impl Deref for Record {
 }
 
 impl Record {
+    /// What tells it from every other record of a side and of that side's imports.
+    pub fn handle(&self) -> Handle<'_> {
+        (self.import.as_deref(), self.at)
+    }
+
+    /// Its label without the name of an import.
+    pub fn own_label(&self) -> &str {
+        &self.label[self.import.as_ref().map_or(0, |name| name.len() + 1)..]
+    }
+
+    /// Its path for a reader, which for an imported record is `NAME:path`.
+    pub fn shown_path(&self) -> String {
+        self.import.as_ref().map_or(self.path.clone(), |name| format!("{name}:{}", self.path))
+    }
+
     /// The file or folder that carries its name.
     pub fn location(&self) -> &str {
         if self.is_folder { paths::parent(&self.path) } else { &self.path }

@@ -77,7 +77,9 @@ impl Side {
     pub fn cited_without_record(&self, committed: &Snapshot) -> Result<BTreeMap<Id, Place>> {
         let scanner = Scanner::new(self, None);
         let mut now = scanner.scan_everything()?.added;
-        now.retain(|citation| matches!(&citation.referent, Referent::Id(id) if self.holders(id).is_empty()));
+        now.retain(|citation| {
+            citation.project.is_none() && matches!(&citation.referent, Referent::Id(id) if self.holders(id).is_empty())
+        });
         let mut files: Vec<&str> = now.iter().map(|citation| citation.place.path.as_str()).collect();
         files.dedup();
         let earlier = scanner.scan_all(committed, &files)?.added;

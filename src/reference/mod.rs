@@ -119,9 +119,9 @@ pub struct Scan {
 /// Splits `now` into the references that are new and those that `earlier` had, perhaps in another file.
 pub fn subtract(now: Vec<Reference>, earlier: &[Reference]) -> (Vec<Reference>, Vec<Reference>) {
     let mut matching = Matching::new(earlier, &now);
-    matching.pair_by(|reference| (&reference.referent, reference.line()));
-    matching.pair_by(|reference| (&reference.referent, reference.place.surroundings()));
-    matching.pair_by(|reference| (&reference.referent, &reference.place.path));
+    matching.pair_by(|reference| (&reference.project, &reference.referent, reference.line()));
+    matching.pair_by(|reference| (&reference.project, &reference.referent, reference.place.surroundings()));
+    matching.pair_by(|reference| (&reference.project, &reference.referent, &reference.place.path));
     let mut is_old = matching.matched().into_iter();
     now.into_iter().partition(|_| is_old.next() == Some(false))
 }

@@ -1,10 +1,15 @@
 //! Reads the name of another project beside a reference, as in `acme/relay ADR-6` or `platform:docs/adr/0006-x.md`.
 
+use super::Referent;
 use crate::base::{Span, paths, span};
 use crate::document::id::Written;
+use crate::document::name::Name;
 use crate::document::vocabulary;
 use crate::document::vocabulary::prose::{CONJUNCTIONS, IN, POINTERS, is_one_of};
+use crate::markup::Markup;
 use crate::snapshot::Snapshot;
+
+const MAX_PATH_BYTES: usize = 300;
 
 /// The marks of code, emphasis and quotation that may stand around a name.
 const MARKS: [char; 4] = ['`', '*', '"', '\''];
@@ -12,14 +17,34 @@ const MARKS: [char; 4] = ['`', '*', '"', '\''];
 const SCHEMES: &[&str] = &["file", "link", "xref"];
 
 /// The one of the `declared` names that the text `before` a reference ends with.
-pub fn declared<'a>(declared: &'a [String], before: &str) -> Option<&'a str> {
+pub fn declared<'a>(mut declared: impl Iterator<Item = &'a str>, before: &str) -> Option<&'a str> {
     let lead = before.trim_end_matches(|c: char| !c.is_alphanumeric());
     let lead = lead.trim_end_matches("'s").trim_end_matches("’s").trim_end_matches('`');
     let is_last = |name: &&str| {
         let lead = lead.to_lowercase();
         lead.strip_suffix(&name.to_lowercase()).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
     };
-    declared.iter().map(String::as_str).find(is_last)
+    declared.find(is_last)
+}
+
+/// The id or the record's path that follows a project's name, which ends at `end`.
+pub fn after_name(text: &str, end: usize) -> Option<(Span, Referent)> {
+    let rest = &text[end..text.floor_char_boundary(end + MAX_PATH_BYTES)];
+    if let Some(path) = rest.strip_prefix(':').and_then(|rest| rest.split(|c| !paths::is_in_path(c)).next()) {
+        let path = path.trim_end_matches('.');
+        if Markup::of(path).is_some() && Name::of(path).follows_a_scheme() {
+            return Some((end + 1..end + 1 + path.len(), Referent::Path(path.to_owned())));
+        }
+    }
+    let after_marks = rest.trim_start_matches(MARKS);
+    let gap = after_marks
+        .strip_prefix("s ")
+        .filter(|_| rest.starts_with('\''))
+        .or_else(|| after_marks.strip_prefix([' ', ':', '#']))?;
+    let words = gap.trim_start_matches([' ', '`', '*']);
+    let id = Written::read(words).filter(|id| !id.prefix.is_empty() && words.starts_with(&id.prefix))?;
+    let start = end + rest.len() - words.len();
+    Some((start..start + id.end, Referent::Id(id.id(""))))
 }
 
 /// The name beside the id or the path at `cited`, if it has the form of a repository's.

@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::{Reference, Referent, Scan, Setting, list, project};
-use crate::base::{self, Place, Result, Span, Text, paths, span};
+use crate::base::{self, Place, Result, Span, Text, paths, span, words};
 use crate::config::Settings;
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::name::Name;
@@ -31,6 +31,8 @@ pub struct CitationReader<'a> {
     openings: Vec<Finder<'static>>,
     /// Each log's own folder name with a slash.
     folders: Vec<Finder<'static>>,
+    /// Each way to spell an import, with the import's name.
+    imports: Vec<(Finder<'static>, &'a str)>,
 }
 
 impl<'a> CitationReader<'a> {
@@ -47,7 +49,13 @@ impl<'a> CitationReader<'a> {
         let openings =
             finders(prefixes.iter().chain([&DEFAULT_PREFIX]).map(|prefix| first_word(prefix).to_owned()).collect());
         let folders = finders(dirs.iter().map(|dir| format!("{}/", paths::file_name(dir))).collect());
-        CitationReader { snapshot, settings, prefixes, dirs, openings, folders }
+        let mut imports = Vec::new();
+        for import in &settings.imports {
+            let spellings: BTreeSet<String> =
+                import.spellings().flat_map(|it| [it.to_owned(), words::capitalise(it)]).collect();
+            imports.extend(spellings.iter().map(|it| (Finder::new(it).into_owned(), import.name.as_str())));
+        }
+        CitationReader { snapshot, settings, prefixes, dirs, openings, folders, imports }
     }
 
     /// The citations of this project's records in each of `paths`.
@@ -55,10 +63,12 @@ impl<'a> CitationReader<'a> {
         Scan::of(snapshot, paths, |path, text| self.in_text(path, text))
     }
 
-    /// The citations of this project's records in `text`, which is or stands in for the file at `path`.
+    /// The citations of this project's records, and of its imports', in `text`, which is or stands in for the file at `path`.
     pub fn in_text(&self, path: &str, text: &Arc<Text>) -> Vec<Reference> {
         let mut citations = self.of_any_project(path, text);
-        citations.retain(|citation| citation.project.is_none());
+        citations.retain(|citation| {
+            citation.project.as_ref().is_none_or(|name| self.imports.iter().any(|(_, own)| own == name))
+        });
         citations
     }
 
@@ -69,7 +79,8 @@ impl<'a> CitationReader<'a> {
         };
         let cite = |(span, referent)| self.reference(Place::new(path, text, span), referent);
         let by_path = hits(&self.folders).into_iter().filter_map(|at| self.path_at(path, text, at));
-        let mut found: Vec<Reference> = by_path.filter_map(cite).collect();
+        let mut found = self.of_imports(path, text);
+        found.extend(by_path.filter_map(cite));
         for at in hits(&self.openings) {
             let Some(mut ids) = self.ids_at(text, at) else {
                 found.extend(name_at(text, at).and_then(cite));
@@ -87,6 +98,19 @@ impl<'a> CitationReader<'a> {
         }
         found.sort_by_key(|citation| citation.place.span.start);
         found.dedup_by(|later, earlier| later.place.span.start < earlier.place.span.end);
+        found
+    }
+
+    /// The ids and paths that follow the name of an import. An import's prefixes are not known until it is read.
+    fn of_imports(&self, path: &str, text: &Arc<Text>) -> Vec<Reference> {
+        let mut found = Vec::new();
+        for (finder, name) in &self.imports {
+            for at in finder.find_iter(text.as_bytes()).filter(|at| !text[..*at].ends_with(paths::is_in_path)) {
+                let cited = project::after_name(text, at + finder.needle().len());
+                let reference = |(span, referent)| Reference::new(Place::new(path, text, span), referent);
+                found.extend(cited.map(|cited| Reference { project: Some((*name).to_owned()), ..reference(cited) }));
+            }
+        }
         found
     }
 
@@ -122,8 +146,13 @@ impl<'a> CitationReader<'a> {
         {
             return None;
         }
-        let project = project::declared(&self.settings.citations.external, before)
-            .or_else(|| project::inferred(self.snapshot, text, &place.span));
+        let imports = self.settings.imports.iter();
+        let spellings = imports.clone().flat_map(|import| import.spellings());
+        let project =
+            project::declared(spellings.chain(self.settings.citations.external.iter().map(String::as_str)), before)
+                .or_else(|| project::inferred(self.snapshot, text, &place.span));
+        let import = imports.into_iter().find(|import| import.spellings().any(|it| Some(it) == project));
+        let project = import.map(|import| import.name.as_str()).or(project);
         Some(Reference { project: project.map(str::to_owned), ..Reference::new(place, referent) })
     }
 

@@ -1,9 +1,10 @@
 //! Says which records or files a reference means.
 
-use super::{Reference, Referent};
+use super::{Reference, Referent, Scanner};
 use crate::base::paths;
 use crate::config::Glob;
 use crate::document::id::Id;
+use crate::document::{Relation, Target};
 use crate::load::Side;
 use crate::log::{Record, SequenceId};
 use crate::snapshot::Found;
@@ -29,8 +30,35 @@ pub fn fixed_part(path: &str) -> &str {
 }
 
 impl Side {
-    /// The records that a citation may mean: those of the log nearest to the citing file that has any.
+    /// The records of this side that a citation may mean.
     pub fn cited(&self, citation: &Reference) -> Vec<&Record> {
+        if citation.project.is_some() { Vec::new() } else { self.holders_of(citation) }
+    }
+
+    /// As [`Side::cited`], or those of the import that the citation names. See [`Side::home_of`].
+    pub fn cited_anywhere(&self, citation: &Reference) -> Vec<&Record> {
+        self.side_cited(citation).map_or(Vec::new(), |side| side.holders_of(citation))
+    }
+
+    /// This side, or the import that a citation names. `None` if that cannot be read.
+    pub fn side_cited(&self, citation: &Reference) -> Option<&Side> {
+        citation.project.as_ref().map_or(Some(self), |name| Some(self.import(name)?.side().ok()?))
+    }
+
+    /// The relations of `record` that name a record of an import, each with its citation.
+    pub fn imported_relations<'a>(&self, record: &'a Record) -> Vec<(&'a Relation, Reference)> {
+        let relations = &record.document.relations;
+        if self.imports.is_empty() || relations.iter().all(|relation| relation.target != Target::Other) {
+            return Vec::new();
+        }
+        let citations = Scanner::new(self, None).in_document(record).into_iter().filter(|it| it.project.is_some());
+        let holder =
+            |at: usize| relations.iter().rfind(|relation| relation.span.start <= at && relation.extent.contains(&at));
+        citations.filter_map(|citation| Some((holder(citation.place.span.start)?, citation))).collect()
+    }
+
+    /// The records that have what a citation gives, in the log nearest to the citing file that has any.
+    fn holders_of(&self, citation: &Reference) -> Vec<&Record> {
         let holders = match &citation.referent {
             Referent::Files => return Vec::new(),
             Referent::Path(path) => return self.record_at(path).into_iter().collect(),

@@ -59,6 +59,7 @@ impl<'a> Scanner<'a> {
         let is_prose = Markup::of(path).is_some() || ["", "txt"].contains(&paths::extension(path));
         !(GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
             || crate::config::is_own_file(path)
+            || self.side.settings.are_in(path)
             || is_prose && (is_history(paths::stem(path)) || is_record_template(paths::stem(path)))
             || paths::parent(path).split('/').any(is_data)
             || self.side.is_log_matter(path)
@@ -109,13 +110,18 @@ impl<'a> Scanner<'a> {
         record.document.relations.iter().filter_map(reference).collect()
     }
 
+    /// Every citation in a record's source.
+    pub fn in_document(&self, record: &Record) -> Vec<Reference> {
+        self.in_text(&record.path, &record.document.text)
+    }
+
     /// Each id in a record's prose, once. Its title, relations, links and paths have rules of their own, and code is a sample.
     pub fn in_record(&self, record: &Record) -> Vec<Reference> {
         let document = &record.document;
         if self.side.settings.citations.exclude.iter().any(|glob| glob.covers(&record.path)) {
             return Vec::new();
         }
-        let mut citations = self.in_text(&record.path, &document.text);
+        let mut citations = self.in_document(record);
         if citations.is_empty() {
             return citations;
         }
@@ -129,7 +135,10 @@ impl<'a> Scanner<'a> {
             let is_prose = document.body.block_at(at).is_some_and(|block| block.kind != BlockKind::Code);
             let is_in_path = document.text[..at].ends_with('/') && !document.text[..at - 1].ends_with(char::is_numeric);
             let is_id = !matches!(citation.referent, Referent::Path(_)) && !is_in_path;
-            is_prose && is_id && !others.contains(at) && seen.insert(citation.referent.clone())
+            is_prose
+                && is_id
+                && !others.contains(at)
+                && seen.insert((citation.project.clone(), citation.referent.clone()))
         });
         citations
     }

@@ -5,12 +5,12 @@ use serde::Serialize;
 use super::show::{self, ShownRecord};
 use crate::base::phrasing::{count, excerpt, fence, one_line, printable, shortened};
 use crate::base::{Error, paths};
-use crate::config;
+
 use crate::document::State;
 use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::finding::Finding;
 use crate::load::Side;
-use crate::log::{AmendmentJson, Record, Relations};
+use crate::log::{AmendmentJson, Record};
 use crate::search::{Brief, Briefed, FileTie, TieKind};
 
 /// How long the brief of the whole log may grow with titles.
@@ -48,7 +48,6 @@ struct Why<'a> {
 }
 
 pub fn json<'a>(side: &'a Side, brief: &'a Brief) -> String {
-    let relations = Relations::new(side);
     let why = |tie: &'a FileTie| Why {
         kind: tie.kind,
         path: &tie.place.path,
@@ -56,7 +55,7 @@ pub fn json<'a>(side: &'a Side, brief: &'a Brief) -> String {
         words: &tie.words,
     };
     let entry = |briefed: &'a Briefed| BriefedJson {
-        record: ShownRecord::of(side, &relations, briefed.record, &briefed.later),
+        record: ShownRecord::of(side, briefed.record, &briefed.later),
         why: briefed.why.iter().map(why).collect(),
     };
     let [records, maybe] = [&brief.records, &brief.maybe].map(|list| list.iter().map(entry).collect());
@@ -112,7 +111,7 @@ pub fn entry(side: &Side, Briefed { record, why, later }: &Briefed) -> String {
     // A rejected record may state the idea, or the refusal of it.
     let label = if record.state == Some(State::Rejected) { "It says" } else { "Decision" };
     lines.extend(show::decision(record).map(|decision| format!("  {label}: {}", quoted(&decision))));
-    let amendments = AmendmentJson::newest_first(side, record);
+    let amendments = AmendmentJson::newest_first(side.home_of(record), record);
     if amendments.len() > MAX_AMENDMENTS {
         lines.push(format!("  It has {}, of which the newest are:", count(amendments.len(), "amendment")));
     }
@@ -132,8 +131,8 @@ pub fn entry(side: &Side, Briefed { record, why, later }: &Briefed) -> String {
     lines.extend(why.iter().take(MAX_REASONS).map(|tie| {
         format!("  Why: {} ({}:{})", reason(tie, |text| format!("`{text}`")), tie.place.path, tie.place.start().line)
     }));
-    if why.iter().take(MAX_REASONS).all(|tie| tie.place.path != record.path) {
-        lines.push(format!("  In: {}", record.path));
+    if why.iter().take(MAX_REASONS).all(|tie| tie.place.path != record.shown_path()) {
+        lines.push(format!("  In: {}", record.shown_path()));
     }
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
@@ -144,7 +143,7 @@ pub(super) fn reason(tie: &FileTie, code: impl Fn(&str) -> String) -> String {
     match tie.kind {
         TieKind::Cited => "the file cites it".to_owned(),
         TieKind::Successor => format!("it supersedes {subject}, which the file cites"),
-        TieKind::Declared if tie.place.path == config::FILE => format!("the check {subject} enforces it here"),
+        TieKind::Declared if tie.is_by_check => format!("the check {subject} enforces it here"),
         TieKind::Declared => format!("it applies to {subject}"),
         TieKind::File | TieKind::Glob => format!("it names {subject}"),
         TieKind::Folder => format!("it names the folder {subject}"),
@@ -212,18 +211,22 @@ fn overview_head(side: &Side, in_force: usize) -> String {
     if side.logs.len() > MAX_LOGS {
         dirs.push(format!("and {}", count(side.logs.len() - MAX_LOGS, "more folder")));
     }
+    dirs.extend(side.imports.iter().map(|import| format!("the repository `{}`", import.name())));
     format!(
         "This project records its decisions in {}. Of {}, {in_force} {} in force; the most cited come first.\n",
         dirs.join(", "),
-        count(side.records.len(), "record"),
+        count(side.all_records().count(), "record"),
         if in_force == 1 { "is" } else { "are" },
     )
 }
 
 fn title_line(side: &Side, record: &Record) -> String {
-    let log =
-        if side.logs.len() > 1 { format!(" in {}", paths::display(&side.log_of(record).dir)) } else { String::new() };
-    let amended = if AmendmentJson::all(side, record).is_empty() { "" } else { " (amended)" };
+    let log = if side.home_of(record).logs.len() > 1 {
+        format!(" in {}", paths::display(&side.home_of(record).log_of(record).dir))
+    } else {
+        String::new()
+    };
+    let amended = if AmendmentJson::all(side.home_of(record), record).is_empty() { "" } else { " (amended)" };
     printable(&format!("{}{log}: {}{amended}", record.label, quoted(&excerpt(record.title().unwrap_or("untitled")))))
         + "\n"
 }

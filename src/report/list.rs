@@ -4,12 +4,17 @@ use serde::Serialize;
 
 use crate::base::phrasing;
 use crate::load::Side;
-use crate::log::{Catalog, Record, RecordJson, Relations};
+use crate::log::{Record, RecordJson};
 
-/// The records as `list --format json` prints them, in the order given.
-pub fn entries<'a>(catalog: &'a Catalog, records: impl IntoIterator<Item = &'a Record>) -> Vec<RecordJson<'a>> {
-    let relations = Relations::new(catalog);
-    records.into_iter().map(|record| RecordJson::of(catalog, &relations, record)).collect()
+/// A record of `side` or of one of its imports, as `list --format json` prints it.
+pub fn entry<'a>(side: &'a Side, record: &'a Record) -> RecordJson<'a> {
+    let home = side.home_of(record);
+    let mut entry = RecordJson::of(home, record);
+    for (relation, citation) in home.imported_relations(record) {
+        let others = home.cited_anywhere(&citation).into_iter().map(|other| other.label.as_str());
+        others.for_each(|label| entry.relations.entry(relation.verb.name()).or_default().push(label));
+    }
+    entry
 }
 
 #[derive(Serialize)]
@@ -21,7 +26,7 @@ pub struct RecordList<'a> {
 impl<'a> RecordList<'a> {
     /// The records of each log must stand together.
     pub fn of(side: &'a Side, records: Vec<&'a Record>) -> RecordList<'a> {
-        RecordList { version: 1, records: entries(side, records) }
+        RecordList { version: 1, records: records.into_iter().map(|record| entry(side, record)).collect() }
     }
 
     pub fn text(&self) -> String {

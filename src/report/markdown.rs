@@ -11,7 +11,7 @@ use crate::document::digest::Digest;
 use crate::document::{State, Verb};
 use crate::finding::Finding;
 use crate::load::Side;
-use crate::log::{AmendmentJson, Record, RecordId};
+use crate::log::{AmendmentJson, Record};
 use crate::search::{Briefed, Mentions, Subject};
 
 /// These keep the summary short enough to read, and below GitHub's limit of 1 MiB.
@@ -92,7 +92,7 @@ fn related_decisions(run: &Run, links: &str) -> Result<String> {
         out += &format!("- {}{state}{colon}{}\n", linked(record, links), some_of(&files));
         out.extend(show::decision(record).map(|decision| format!("  - Decision: {}\n", code(&decision))));
         out.extend(
-            AmendmentJson::newest_first(&run.after, record)
+            AmendmentJson::newest_first(run.after.home_of(record), record)
                 .first()
                 .map(|last| format!("  - Last amended: {}\n", code(&last.text))),
         );
@@ -113,14 +113,14 @@ fn changes(changes: &[RecordChange], side: &Side, links: &str) -> String {
     for (at, change) in changes.iter().enumerate().take(MAX_CHANGES) {
         let name = change
             .record
-            .map_or_else(|| name(&change.id, change.title.as_deref()), |at| linked(&side.records[at], links));
+            .map_or_else(|| name(&change.label(), change.title.as_deref()), |at| linked(&side.records[at], links));
         out += &format!("- {}: {name}\n", headline(change));
         let mut details = details(change, side, links);
         if let Some(record) = change.record.filter(|_| change.kind == ChangeKind::Added && at < MAX_WITH_NEIGHBOURS) {
             let Digest { context, decision_summary, .. } = Digest::of(&side.records[record].document);
             let text = [context, decision_summary].map(Option::unwrap_or_default).join("\n");
             let near = side.neighbours(&side.records[record], &text, &mentions);
-            details.extend(related("On a like subject, and not cited:", near.iter().map(|it| it.at), side, links));
+            details.extend(related("On a like subject, and not cited:", near.into_iter(), links));
         }
         for detail in details {
             out += &format!("  - {detail}\n");
@@ -157,10 +157,10 @@ fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
         }
         let graph = &side.graph;
         for (name, verb) in [("Supersedes", Verb::Supersedes), ("Amends", Verb::Amends)] {
-            details.extend(related(name, graph.from(record.at, verb).iter().map(|edge| edge.to), side, links));
+            details.extend(related(name, graph.from(record.at, verb).iter().map(|edge| &side.records[edge.to]), links));
         }
-        let successors = graph.to(record.at, Verb::Supersedes).map(|edge| edge.from);
-        details.extend(related("Superseded by", successors, side, links));
+        let successors = graph.to(record.at, Verb::Supersedes).map(|edge| &side.records[edge.from]);
+        details.extend(related("Superseded by", successors, links));
     }
     if let Some(record) = change.record.filter(|_| change.kind == ChangeKind::Amended) {
         let amendments = AmendmentJson::newest_first(side, &side.records[record]);
@@ -188,13 +188,15 @@ fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
     details
 }
 
-fn related(verb: &str, records: impl Iterator<Item = RecordId>, side: &Side, links: &str) -> Option<String> {
-    let names: Vec<String> = records.map(|at| linked(&side.records[at], links)).collect();
+fn related<'a>(verb: &str, records: impl Iterator<Item = &'a Record>, links: &str) -> Option<String> {
+    let names: Vec<String> = records.map(|record| linked(record, links)).collect();
     (!names.is_empty()).then(|| format!("{verb} {}", some_of(&names)))
 }
 
+/// An imported record has no address here.
 fn linked(record: &Record, links: &str) -> String {
-    link(&name(&record.label, record.title()), links, &record.path)
+    let name = name(&record.label, record.title());
+    if record.import.is_some() { name } else { link(&name, links, &record.path) }
 }
 
 pub(super) fn link(label: &str, links: &str, path: &str) -> String {

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::brief;
+use super::{brief, list};
 use crate::base::phrasing::printable;
 use crate::load::Side;
-use crate::log::{RecordJson, Relations};
+use crate::log::RecordJson;
 use crate::search::{Excerpt, Hit};
 
 #[derive(Serialize)]
@@ -24,10 +24,9 @@ struct HitJson<'a> {
 }
 
 pub fn json<'a>(side: &'a Side, hits: &'a [Hit], omitted: usize) -> String {
-    let relations = Relations::new(side);
     let entry = |Hit { record, excerpt, .. }: &'a Hit| HitJson {
-        record: RecordJson::of(side, &relations, record),
-        live_end: side.live_end(record).map(|end| end.label.as_str()),
+        record: list::entry(side, record),
+        live_end: side.home_of(record).live_end(record).map(|end| end.label.as_str()),
         excerpt,
     };
     super::to_json(&SearchJson { version: 1, records: hits.iter().map(entry).collect(), omitted })
@@ -39,9 +38,13 @@ pub fn text(side: &Side, hits: &[Hit], omitted: usize) -> String {
     }
     let mut parts = Vec::new();
     for Hit { record, excerpt, .. } in hits {
-        let mut lines = vec![brief::headline(record), format!("  {}:{}: {}", record.path, excerpt.line, excerpt.text)];
+        let mut lines =
+            vec![brief::headline(record), format!("  {}:{}: {}", record.shown_path(), excerpt.line, excerpt.text)];
         lines.extend(
-            side.live_successors(record).into_iter().map(|end| format!("  Replaced by {}", brief::headline(end))),
+            side.home_of(record)
+                .live_successors(record)
+                .into_iter()
+                .map(|end| format!("  Replaced by {}", brief::headline(end))),
         );
         parts.push(lines.iter().map(|line| printable(line) + "\n").collect());
     }

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use crate::base::phrasing::{excerpt, one_line, printable};
 use crate::base::words;
-use crate::document::digest;
+use crate::document::digest::{self, Digest};
 use crate::document::{Field, State};
 use crate::load::Side;
-use crate::log::{AmendmentJson, Catalog, Record, RecordWithDigest, Relations, field_name};
+use crate::log::{AmendmentJson, Catalog, Record, RecordJson, Relations, field_name};
 use crate::search::Mentions;
 
 /// The text names so many of the later records that mention this one. JSON has all.
@@ -23,15 +23,20 @@ struct ShowJson<'a> {
 #[derive(Serialize)]
 pub(super) struct ShownRecord<'a> {
     #[serde(flatten)]
-    record: RecordWithDigest<'a>,
+    entry: RecordJson<'a>,
+    live_end: Option<&'a str>,
+    #[serde(flatten)]
+    digest: Digest,
     checks: Vec<&'a str>,
     mentioned_later_in: Vec<&'a str>,
 }
 
 impl<'a> ShownRecord<'a> {
-    pub fn of(side: &'a Side, relations: &Relations, record: &'a Record, later: &[&'a Record]) -> ShownRecord<'a> {
+    pub fn of(side: &'a Side, record: &'a Record, later: &[&'a Record]) -> ShownRecord<'a> {
         ShownRecord {
-            record: RecordWithDigest::of(side, relations, record),
+            entry: super::list::entry(side, record),
+            live_end: side.home_of(record).live_end(record).map(|end| end.label.as_str()),
+            digest: Digest::of(&record.document),
             checks: checks(side, record),
             mentioned_later_in: later.iter().map(|other| other.label.as_str()).collect(),
         }
@@ -39,16 +44,17 @@ impl<'a> ShownRecord<'a> {
 }
 
 pub fn json(side: &Side, record: &Record) -> String {
-    let record = ShownRecord::of(side, &Relations::new(side), record, &Mentions::of(side).later(record));
-    super::to_json(&ShowJson { version: 1, record })
+    super::to_json(&ShowJson { version: 1, record: ShownRecord::of(side, record, &Mentions::of(side).later(record)) })
 }
 
 /// The names of the checks that enforce `record`.
 pub(super) fn checks<'a>(side: &'a Side, record: &Record) -> Vec<&'a str> {
-    let all = side.logs.iter().flat_map(|log| log.policy.checks.iter().map(move |check| (log, check)));
-    let own =
-        all.filter(|(log, check)| !check.is_off() && side.enforced(log, check).is_some_and(|it| it.at == record.at));
-    own.map(|(_, check)| check.name.as_str()).collect()
+    let own = side
+        .checks()
+        .filter(|it| !it.check.is_off() && side.enforced(*it).is_some_and(|own| own.handle() == record.handle()));
+    let mut names: Vec<&str> = own.map(|placed| placed.check.name.as_str()).collect();
+    names.dedup();
+    names
 }
 
 /// A label and its value, on one line.
@@ -64,13 +70,13 @@ impl LabelledValue {
 }
 
 pub fn text(side: &Side, record: &Record) -> String {
-    let catalog = &*side.catalog;
-    let mut rows = vec![LabelledValue::new("file", &record.path), LabelledValue::new("state", &state(record))];
+    let catalog = &*side.home_of(record).catalog;
+    let mut rows = vec![LabelledValue::new("file", &record.shown_path()), LabelledValue::new("state", &state(record))];
     rows.extend(record.date().map(|date| LabelledValue::new("date", &date)));
     for field in record.document.fields.iter().filter(|field| adds_something(catalog, record, field)) {
         rows.push(LabelledValue::new(&field_name(&record.document, field), &field.text));
     }
-    let relations = Relations::new(catalog);
+    let relations = Relations::stated(catalog);
     for name in Relations::NAMES {
         for other in relations.of(record.at, name) {
             rows.push(LabelledValue::new(name, &mention(record, &catalog.records[other])));

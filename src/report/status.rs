@@ -1,6 +1,7 @@
 //! An overview of each log.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jiff::civil::Date;
 use serde::Serialize;
@@ -8,9 +9,10 @@ use serde::Serialize;
 use crate::base::phrasing::{self, count};
 use crate::base::{Level, paths};
 use crate::check::Run;
+use crate::config::{self, SYNC_HELP};
 use crate::document::{State, Verb};
 use crate::index::Health;
-use crate::load::Side;
+use crate::load::{Import, PlacedCheck, Side};
 use crate::log::{Log, Numbering, Record, SequenceId};
 use crate::numbering::OutsideNumbers;
 use crate::rules::house_rule;
@@ -23,6 +25,26 @@ const MAX_PROPOSALS: usize = 10;
 pub struct Overview<'a> {
     version: u32,
     logs: Vec<LogStatus<'a>>,
+    /// The checks on files that belong to no log.
+    checks: Vec<CheckStatus<'a>>,
+    /// The files of the settings, each laid over those before it.
+    settings: Vec<SettingsSource<'a>>,
+    imports: Vec<ImportStatus<'a>>,
+}
+
+#[derive(Serialize)]
+struct SettingsSource<'a> {
+    file: &'a str,
+    keys: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ImportStatus<'a> {
+    name: &'a str,
+    git: &'a str,
+    rev: &'a str,
+    /// `None` where it cannot be read.
+    records: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -71,6 +93,25 @@ struct CheckStatus<'a> {
     name: &'a str,
     /// How many records or files it looks at.
     selected: usize,
+    /// The file of the settings that it is written in.
+    from: String,
+}
+
+impl<'a> CheckStatus<'a> {
+    fn of(side: &'a Side, log: Option<&Log>) -> Vec<CheckStatus<'a>> {
+        let own = side.checks().filter(|placed| placed.log.map(|log| log.at) == log.map(|log| log.at));
+        let status = |placed: PlacedCheck<'a>| CheckStatus {
+            name: &placed.check.name,
+            selected: house_rule::selected(side, placed),
+            from: side.place_in_check(placed, "name").path,
+        };
+        own.map(status).collect()
+    }
+
+    fn text(&self) -> String {
+        let from = if self.from == config::FILE { String::new() } else { format!(", from {}", self.from) };
+        format!("{} (looks at {}{from})", self.name, self.selected)
+    }
 }
 
 #[derive(Serialize)]
@@ -93,18 +134,44 @@ struct IndexStatus<'a> {
 
 impl<'a> Overview<'a> {
     pub fn of(run: &'a Run, outside: &OutsideNumbers, today: Date) -> Overview<'a> {
+        let side = &run.after;
+        let import = |import: &'a Arc<Import>| ImportStatus {
+            name: import.name(),
+            git: &import.settings.address,
+            rev: &import.settings.revision,
+            records: import.side().ok().map(|side| side.records.len()),
+        };
         Overview {
             version: 1,
-            logs: run.after.logs.iter().map(|log| LogStatus::of(run, log, outside, today)).collect(),
+            logs: side.logs.iter().map(|log| LogStatus::of(run, log, outside, today)).collect(),
+            checks: CheckStatus::of(side, None),
+            settings: side
+                .settings
+                .files
+                .iter()
+                .map(|file| SettingsSource { file: &file.path, keys: file.key_names() })
+                .collect(),
+            imports: side.imports.iter().map(import).collect(),
         }
     }
 
     pub fn text(&self) -> String {
-        if self.logs.is_empty() {
+        let mut lines = Vec::new();
+        for ImportStatus { name, git, rev, records } in &self.imports {
+            let records = records.map_or(format!("not read; {SYNC_HELP}"), |records| count(records, "record"));
+            lines.push(format!("import {name}: {git} at {rev}, {records}"));
+        }
+        for SettingsSource { file, keys } in self.settings.iter().filter(|_| self.settings.len() > 1) {
+            lines.push(format!("settings from {file}: {}", keys.join(", ")));
+        }
+        lines.extend(self.checks.iter().map(|check| format!("check {}", check.text())));
+        let mut parts: Vec<String> = self.logs.iter().map(LogStatus::text).collect();
+        parts.extend((!lines.is_empty()).then(|| lines.iter().map(|line| phrasing::printable(line) + "\n").collect()));
+        if parts.is_empty() {
             return "No decision log was found. Start one with `adrgate init`, or name one with `--log DIR`.\n"
                 .to_owned();
         }
-        self.logs.iter().map(LogStatus::text).collect::<Vec<_>>().join("\n")
+        parts.join("\n")
     }
 }
 
@@ -138,12 +205,7 @@ impl<'a> LogStatus<'a> {
             index: worst.map_or("absent", Health::name),
             indexes,
             misfiled: misfiled.map(|record| record.path.as_str()).collect(),
-            checks: log
-                .policy
-                .checks
-                .iter()
-                .map(|own| CheckStatus { name: &own.name, selected: house_rule::selected(side, log, own) })
-                .collect(),
+            checks: CheckStatus::of(side, Some(log)),
             errors: count_findings(run, log, Level::Error),
             warnings: count_findings(run, log, Level::Warning),
         }
@@ -165,10 +227,7 @@ impl<'a> LogStatus<'a> {
             ("next number", self.next_number.iter().map(u64::to_string).collect()),
             ("index", indexes),
             ("misfiled", self.misfiled.iter().map(|path| (*path).to_owned()).collect()),
-            (
-                "checks",
-                self.checks.iter().map(|check| format!("{} (looks at {})", check.name, check.selected)).collect(),
-            ),
+            ("checks", self.checks.iter().map(CheckStatus::text).collect()),
             ("findings", vec![format!("{}, {}{advice}", count(self.errors, "error"), count(self.warnings, "warning"))]),
         ];
         let mut lines =

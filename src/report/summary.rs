@@ -9,7 +9,7 @@ use crate::base::{RuleId, paths};
 use crate::change::ChangeSet;
 use crate::check::Run;
 use crate::config::{Frozen, Switch};
-use crate::load::Side;
+use crate::load::{PlacedCheck, Side};
 use crate::log::{Evidence, LeftOut, Record};
 use crate::rules::{Mode, house_rule};
 
@@ -86,7 +86,7 @@ impl Summary {
                 details.push(format!(
                     "  check {}: looks at {}",
                     check.name,
-                    count(house_rule::selected(side, log, check), noun)
+                    count(house_rule::selected(side, PlacedCheck { log: Some(log), check }), noun)
                 ));
             }
             details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
@@ -188,7 +188,7 @@ fn caveats(run: &Run, escaping: usize) -> Vec<String> {
 /// The rules that the settings give a level, but that had nothing to go on.
 fn idle_rules(run: &Run) -> Vec<String> {
     let settings = &run.after.settings;
-    let levels = settings.logs.iter().flat_map(|log| &log.rules).chain(&settings.rules);
+    let levels = settings.logs.iter().flat_map(|log| &log.rules).chain(&settings.defaults.rules);
     let rules: BTreeSet<RuleId> = levels.filter(|(_, level)| **level != Switch::Off).map(|(rule, _)| *rule).collect();
     let mut by_need: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for rule in rules {

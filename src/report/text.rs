@@ -82,7 +82,7 @@ pub fn changes(changes: &[RecordChange], appearance: Appearance) -> String {
     let mut out = "Changes to the decisions:\n".to_owned();
     for change in &changes[..shown] {
         let title = change.title.as_deref().map(|title| format!(" ({})", excerpt(title))).unwrap_or_default();
-        out += &printable(&format!("  {}{title}: {}", change.id, what_happened(change)));
+        out += &printable(&format!("  {}{title}: {}", change.label(), what_happened(change)));
         out.push('\n');
     }
     if shown < changes.len() {

@@ -54,7 +54,7 @@ pub fn done(patch: &Patch, effects: &Effects) -> String {
             records.push(record);
         }
     }
-    let records = list::entries(side, records);
+    let records = records.into_iter().map(|record| list::entry(side, record)).collect();
     let written = patch.changes.iter().map(file).collect();
     let findings = effects.findings().map(json::item).collect();
     let inferred = effects.unconfirmed().map(|claims| claims.iter().map(bullet).collect());

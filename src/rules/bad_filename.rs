@@ -55,7 +55,13 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// Where the team itself gives the names, a document of another name is most likely a record that no rule would read.
 fn other_documents(side: &Side, log: &Log) -> Vec<Finding> {
-    let Some(pattern) = side.settings.entry_for(&log.dir).and_then(|entry| entry.filename.first()) else {
+    let Some(pattern) = side
+        .settings
+        .entry_for(&log.dir)
+        .into_iter()
+        .chain([&side.settings.defaults])
+        .find_map(|entry| entry.filename.first())
+    else {
         return Vec::new();
     };
     let form = pattern.describe(&log.policy.prefix);

@@ -72,7 +72,9 @@ fn is_worth_saying(cx: &Context, claims: &Claims, citation: &Reference) -> bool 
 /// Records that are written side by side cite each other before both are merged. The number is then a gap in the log,
 /// or the next one.
 fn is_on_its_way(cx: &Context, citation: &Reference) -> bool {
-    let (Some(writer), Referent::Id(id)) = (cx.after.record_at(&citation.place.path), &citation.referent) else {
+    let (Some(writer), Referent::Id(id)) =
+        (cx.after.record_at(&citation.place.path).filter(|_| citation.project.is_none()), &citation.referent)
+    else {
         return false;
     };
     let highest = cx.after.highest_number(writer.log, writer.sequence, &id.prefix);
@@ -142,6 +144,15 @@ fn now_means_another(cx: &Context, place: &Place, Reassignment { from, to }: &Re
 
 /// The finding for a citation that leads to no record, with the key that groups it with others of that record.
 fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
+    if let Some(import) = &citation.project {
+        let (written, help) = (phrasing::excerpt(citation.written()), missing_from_import(cx.after, citation)?);
+        let finding =
+            Finding::new(citation.place.clone(), format!("`{written}` is cited, but {import} has no such record"));
+        return Some((
+            format!("{import} {written}"),
+            finding.warning().tied_to_file().detail(format!("{import} {written}")).help(help),
+        ));
+    }
     let exists = matches!(&citation.referent, Referent::Path(path) if cx.after.snapshot.entry(path).is_some());
     if exists || !cx.after.cited(citation).is_empty() {
         return None;
@@ -174,6 +185,20 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
             Some((name.number().map_or(path.clone(), |id| id.number.to_string()), found.help(ELSEWHERE)))
         }
     }
+}
+
+/// What to do about a citation of an import that has no such record. `platform UTF-8` cites nothing, unless the
+/// import's records have that prefix.
+pub(super) fn missing_from_import(side: &Side, citation: &Reference) -> Option<String> {
+    let imported = side.side_cited(citation)?;
+    let is_meant = match &citation.referent {
+        Referent::Id(id) => imported.prefixes().any(|prefix| prefix == id.prefix),
+        Referent::Path(path) => imported.snapshot.entry(path).is_none(),
+        Referent::Name(_) | Referent::Files => false,
+    };
+    let import = &side.import(citation.project.as_ref()?)?.settings;
+    (is_meant && side.cited_anywhere(citation).is_empty())
+        .then(|| format!("correct it, or raise `rev` if the record is newer than {import}"))
 }
 
 /// People cite other projects' decisions too. Beside `0030-x.md`, `ADR-153` has another width and lies past the log's end.

@@ -28,7 +28,7 @@ Status: Accepted
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    cx.each_record(|record, log| {
+    let mut findings = cx.each_record(|record, log| {
         cx.after
             .relations(record)
             .filter(move |(relation, target)| *target == Resolved::Missing && !is_malformed(relation, log))
@@ -37,7 +37,15 @@ fn check(cx: &Context) -> Vec<Finding> {
                     .help(format!("{path} is in no log; add its folder under `logs:` in .adrgate.yml")),
                 None => finding(record, relation),
             })
-    })
+    });
+    findings.extend(cx.each_record(|record, _| {
+        cx.after.imported_relations(record).into_iter().filter_map(move |(relation, citation)| {
+            let help = super::dangling_citation::missing_from_import(cx.after, &citation)?;
+            let text = format!("{} {}", citation.project.as_ref()?, citation.written());
+            Some(finding(record, &Relation { text, span: citation.place.span, ..relation.clone() }).help(help))
+        })
+    }));
+    findings
 }
 
 /// A malformed id is `bad-field`'s finding.

@@ -50,9 +50,9 @@ fn check(cx: &Context) -> Vec<Finding> {
     }
     let example = cx
         .after
-        .records
-        .iter()
-        .rfind(|record| !record.is_retired())
+        .all_records()
+        .filter(|record| !record.is_retired())
+        .max_by_key(|record| record.import.is_none())
         .map_or("ADR-0001", |record| if record.id.is_some() { &record.label } else { &record.path });
     let help = format!(
         "cite the record that this follows in a commit message, in the form `{example}`, or add one with `adrgate new \"Title\"`; \
@@ -81,7 +81,7 @@ pub fn cites_a_live_record(side: &Side, texts: &[String]) -> bool {
 }
 
 fn is_live(side: &Side, citation: &Reference) -> bool {
-    side.cited(citation).iter().any(|record| !record.is_retired())
+    side.cited_anywhere(citation).iter().any(|record| !record.is_retired())
 }
 
 fn citations_in(side: &Side, texts: &[String]) -> Vec<Reference> {

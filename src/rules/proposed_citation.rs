@@ -35,7 +35,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn judge(cx: &Context, citation: &Reference) -> Option<Finding> {
-    let cited = cx.after.cited(citation);
+    let cited = cx.after.cited_anywhere(citation);
     let record = cited.first()?;
     let is_proposed = cited.iter().all(|record| record.state == Some(State::Proposed));
     if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.sentence_says(SAYS_PROPOSED) {
@@ -44,11 +44,15 @@ fn judge(cx: &Context, citation: &Reference) -> Option<Finding> {
     let finding = Finding::new(citation.place.clone(), format!("{} is cited, but it is only proposed", record.label))
         .tied_to_file()
         .detail(citation.written())
-        .related(record.status_place(), "proposed here")
+        .related_state(record)
         .help(format!(
             "run `adrgate accept {}` once it is agreed, or say here that it is a proposal",
             paths::shell_word(&record.label)
         ));
     // The record's own log says whether the rule is on.
-    Some(finding.in_log(record.log))
+    Some(if record.import.is_none() {
+        finding.in_log(record.log)
+    } else {
+        finding.help("say here that it is a proposal")
+    })
 }

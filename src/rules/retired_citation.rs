@@ -37,17 +37,18 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
-    let cited = cx.after.cited(citation);
+    let cited = cx.after.cited_anywhere(citation);
     let record = cited.first()?;
+    let successor = cx.after.home_of(record).live_end(record);
     let state = record.state?;
     if !cited.iter().all(|record| record.is_retired())
         || citation.sentence_says(SAYS_RETIRED)
-        || cx.after.live_end(record).is_some_and(|end| citation.following().contains(&end.label))
-        || is_history(cx, citation, record)
+        || successor.is_some_and(|end| citation.following().contains(end.own_label()))
+        || is_history(cx, citation, record, successor)
     {
         return None;
     }
-    let help = match cx.after.live_end(record) {
+    let help = match successor {
         Some(end) => format!(
             "cite {} ({}) instead, if this still follows it",
             end.label,
@@ -57,17 +58,19 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     };
     let finding =
         Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
-    let finding =
-        finding.tied_to_file().detail(citation.written()).related(record.status_place(), format!("{state} here"));
-    Some((record.path.clone(), finding.help(help)))
+    let finding = finding.tied_to_file().detail(citation.written()).related_state(record);
+    Some((record.shown_path(), finding.help(help)))
 }
 
 /// A record tells how things stood when it was written. Only a new one can be leaning on `retired` by mistake, and
 /// not if it names that record or its successor elsewhere.
-fn is_history(cx: &Context, citation: &Reference, retired: &Record) -> bool {
+fn is_history(cx: &Context, citation: &Reference, retired: &Record, successor: Option<&Record>) -> bool {
     let Some(writer) = cx.after.record_at(&citation.place.path) else { return false };
-    let successor = cx.after.live_end(retired);
-    let knows = cx.after.relations(writer).any(|(_, target)| target.record() == Some(retired.at))
-        || successor.is_none_or(|end| end.at == writer.at || writer.document.text.contains(&end.label));
+
+    let knows =
+        cx.after.relations(writer).any(|(_, target)| target.record().map(|at| (None, at)) == Some(retired.handle()))
+            || successor.is_none_or(|end| {
+                end.handle() == writer.handle() || writer.document.source().contains(end.own_label())
+            });
     !cx.is_new_or_proposed(writer) || writer.is_retired() || knows
 }

@@ -1,7 +1,8 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId};
+use crate::base::{Level, RuleId, Span};
 use crate::document::{State, Verb};
 use crate::load::Side;
+use crate::log::Record;
 use crate::log::graph::Edge;
 
 pub static RULE: Rule = Rule {
@@ -29,23 +30,34 @@ Status: Accepted
 
 fn check(cx: &Context) -> Vec<Finding> {
     let side = cx.after;
-    cx.each_record(|record, _| side.graph.from(record.at, Verb::DependsOn).iter().filter_map(|edge| judge(side, edge)))
+    cx.each_record(|record, _| {
+        let span = |edge: &Edge| {
+            edge.on_from.map_or(record.document.headline(), |at| record.document.relations[at].span.clone())
+        };
+        let own = side.graph.from(record.at, Verb::DependsOn).iter();
+        let mut findings: Vec<Finding> = own
+            .filter_map(|edge| Some(judge(side, record, &side.records[edge.to], span(edge))?.involving([edge.to])))
+            .collect();
+        for (_, citation) in
+            side.imported_relations(record).iter().filter(|(relation, _)| relation.verb == Verb::DependsOn)
+        {
+            let Some(target) = side.cited_anywhere(citation).first().copied() else { continue };
+            findings.extend(
+                judge(side, record, target, citation.place.span.clone()).map(|finding| finding.detail(&target.label)),
+            );
+        }
+        findings
+    })
 }
 
-fn judge(side: &Side, edge: &Edge) -> Option<Finding> {
-    let (record, target) = (&side.records[edge.from], &side.records[edge.to]);
-    let state = target.state?;
-    if record.state != Some(State::Accepted) || !state.is_retired() {
-        return None;
-    }
-    let span = edge.on_from.map_or(record.document.headline(), |at| record.document.relations[at].span.clone());
-    let help = match side.live_end(target) {
-        Some(end) if end.at != record.at => format!("depend on {} instead, if this decision still holds", end.label),
+fn judge(side: &Side, record: &Record, target: &Record, span: Span) -> Option<Finding> {
+    let state = target.state.filter(|state| state.is_retired() && record.state == Some(State::Accepted))?;
+    let help = match side.home_of(target).live_end(target) {
+        Some(end) if end.handle() != record.handle() => {
+            format!("depend on {} instead, if this decision still holds", end.label)
+        }
         _ => "check that this decision still holds, and drop the relation".to_owned(),
     };
-    let finding = Finding::on(record, span, format!("{} depends on {}, which is {state}", record.label, target.label))
-        .warning()
-        .involving([target.at])
-        .related(target.status_place(), format!("{state} here"));
-    Some(finding.help(help))
+    let message = format!("{} depends on {}, which is {state}", record.label, target.label);
+    Some(Finding::on(record, span, message).warning().related_state(target).help(help))
 }

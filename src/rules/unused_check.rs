@@ -2,11 +2,12 @@ use std::collections::BTreeSet;
 
 use super::house_rule::{files_of, has_field};
 use super::{Context, Finding, Mode, ONE_RECORD, Rule};
-use crate::base::{Level, Place, RuleId, phrasing, words};
+use crate::base::{Level, RuleId, phrasing, words};
 use crate::config::checks::{CheckSettings, FieldKey};
-use crate::config::{FILE, Glob, relocate};
+use crate::config::{Glob, relocate};
 use crate::edit::{FileEdit, Fix};
-use crate::log::{Log, Record};
+use crate::load::PlacedCheck;
+use crate::log::Record;
 use crate::markup::Frontmatter;
 
 pub static RULE: Rule = Rule {
@@ -31,29 +32,39 @@ logs:
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for log in &cx.after.logs {
-        for check in log.policy.checks.iter().filter(|check| !check.is_off()) {
-            let review = CheckReview { cx, log, check };
-            findings.extend(review.decision().or_else(|| review.paths()).or_else(|| review.names()));
-        }
+    for placed in cx.after.checks().filter(|placed| !placed.check.is_off()) {
+        let review = CheckReview { cx, placed, check: placed.check };
+        findings.extend(review.decision().or_else(|| review.paths()).or_else(|| review.names()));
     }
-    // Logs that one glob names share their checks.
-    findings.dedup_by(|a, b| a.identity.detail == b.identity.detail);
+    // Several logs may share a check.
+    let mut seen = BTreeSet::new();
+    findings.retain(|finding| seen.insert(finding.identity.detail.clone()));
     findings
 }
 
-/// Looks for a reason why one check of one log can never fire.
+/// Looks for a reason why one check can never fire.
 struct CheckReview<'a> {
     cx: &'a Context<'a>,
-    log: &'a Log,
+    placed: PlacedCheck<'a>,
     check: &'a CheckSettings,
 }
 
 impl CheckReview<'_> {
+    /// A check of an imported policy is shown at the line that brings it in, which is one that the team can edit.
     fn finding(&self, key: &str, problem: &str) -> Finding {
-        let place = self.cx.after.settings.place_in_check(&self.log.dir, self.check, key);
-        let name = &self.check.name;
-        Finding::new(place, format!("the check `{name}` {problem}")).warning().detail(format!("{name} {key}"))
+        let (place, name) = (self.cx.after.place_in_check(self.placed, key), &self.check.name);
+        let finding = match self.cx.after.settings.files.last() {
+            Some(own) if self.is_imported() => {
+                Finding::new(own.place_of("extends", 0), format!("the check `{name}` of {} {problem}", place.path))
+            }
+            _ => Finding::new(place, format!("the check `{name}` {problem}")),
+        };
+        finding.warning().detail(format!("{name} {key}"))
+    }
+
+    fn is_imported(&self) -> bool {
+        let path = self.cx.after.place_in_check(self.placed, "name").path;
+        self.cx.after.settings.files.iter().any(|file| file.path == path && file.import.is_some())
     }
 
     /// The records of every log that has this very check.
@@ -66,16 +77,16 @@ impl CheckReview<'_> {
 
     fn decision(&self) -> Option<Finding> {
         let name = phrasing::excerpt(self.check.enforces.as_deref()?);
-        if self.cx.after.enforced(self.log, self.check).is_some() {
+        if self.cx.after.is_on(self.placed) {
             return None;
         }
-        let enforced = self.cx.after.enforced_by(self.log.at, self.check);
+        let enforced = self.cx.after.enforced_by(self.placed);
         let Some(record) = enforced.iter().min_by_key(|record| record.is_retired()) else {
             let finding = self.finding("enforces", &format!("is off, since there is no record `{name}`"));
             return Some(finding.help("correct the id (`adrgate list` shows them), or delete the check"));
         };
         let state = record.state?;
-        let help = match self.cx.after.live_end(record) {
+        let help = match self.cx.after.home_of(record).live_end(record) {
             _ if !state.is_retired() => return None,
             Some(next) => format!(
                 "if {} asks for the same, write `enforces: {}`; if not, delete the check",
@@ -108,7 +119,8 @@ impl CheckReview<'_> {
                 !includes || !self.check.absent && (!self.check.needs_target() || new_path(&glob.text).is_some());
             is_judged && !files_of(glob, snapshot).any(counts)
         };
-        let (dead, includes) = globs.0.iter().find(is_dead)?;
+        // A policy is written for many repositories, and few have every kind of file.
+        let (dead, includes) = globs.0.iter().find(is_dead).filter(|_| !self.is_imported())?;
         let (what, mark) = (if key == "file" { "file" } else { "record" }, if *includes { "" } else { "!" });
         let finding =
             self.finding(key, &format!("names `{mark}{}`, which matches no {what}", phrasing::excerpt(&dead.text)));
@@ -117,9 +129,9 @@ impl CheckReview<'_> {
                 finding.help("correct it; a path starts at the repository's root, and only `**` crosses folders"),
             );
         };
-        let text = &self.cx.after.settings.text;
-        let splices = relocate::relocations(text, &new_path).into_iter().map(|found| found.splice).collect();
-        let edit = FileEdit { file: Place::new(FILE, text, 0..0), splices };
+        let file = self.cx.after.place_in_check(self.placed, key);
+        let splices = relocate::relocations(&file.text, &new_path).into_iter().map(|found| found.splice).collect();
+        let edit = FileEdit { file, splices };
         Some(finding.help(format!("it has moved; write `{mark}{new}`")).fix(Fix::following_a_move(vec![edit])))
     }
 
@@ -142,7 +154,7 @@ impl CheckReview<'_> {
 
     /// The field that a name misspells, if no record has the name itself.
     fn meant_by(&self, name: &FieldKey) -> Option<String> {
-        if self.records().any(|record| has_field(record, &self.log.policy, &name.key)) {
+        if self.records().any(|record| has_field(record, &self.cx.after.log_of(record).policy, &name.key)) {
             return None;
         }
         let mut known = BTreeSet::from(["status", "path", "title", "filename"].map(str::to_owned));

@@ -11,7 +11,7 @@ use super::{FileTie, Mentions, Subject, TieKind};
 use crate::base::{Result, paths};
 use crate::document::digest;
 use crate::load::Side;
-use crate::log::{Record, RecordId};
+use crate::log::{Handle, Record, RecordId};
 use crate::reference::Scanner;
 
 /// The lead in words at which the first record is taken to be the right one.
@@ -67,8 +67,8 @@ impl Side {
         if subject.paths.is_empty() {
             return Ok(Brief::default());
         }
-        let is_asked = |record: &Record| subject.paths.contains(&record.path.as_str());
-        let records: Vec<&Record> = self.records.iter().filter(|it| is_live_or_rejected(it) && !is_asked(it)).collect();
+        let is_asked = |record: &Record| record.import.is_none() && subject.paths.contains(&record.path.as_str());
+        let records: Vec<&Record> = self.all_records().filter(|it| is_live_or_rejected(it) && !is_asked(it)).collect();
         let (ranking, mentions) = rayon::join(|| Ranking::new(&records, &subject.text), || Mentions::of(self));
         let mut candidates = self.candidates(subject, &records, &ranking, &mentions)?;
         candidates.sort_by(|a, b| b.rank.total_cmp(&a.rank).then(b.at.cmp(&a.at)));
@@ -81,10 +81,7 @@ impl Side {
         for Candidate { at, mut ties, is_sure, .. } in candidates.into_iter().take(limit) {
             let record = records[at];
             if ties.is_empty() || ranking.lead(at) >= SURE_LEAD && ties[0].kind > TieKind::Declared {
-                ties.insert(
-                    0,
-                    FileTie::by_words(record, ranking.words(at), record.place(best_sentence(record, &ranking).0)),
-                );
+                ties.insert(0, FileTie::by_words(record, ranking.words(at), best_sentence(record, &ranking).0));
             }
             let list = if is_sure { &mut brief.records } else { &mut brief.maybe };
             list.push(Briefed { record, why: ties, later: mentions.later(record) });
@@ -101,23 +98,23 @@ impl Side {
         mentions: &Mentions,
     ) -> Result<Vec<Candidate<'a>>> {
         let ties = self.ties(&subject.paths)?;
-        let sure: HashSet<RecordId> = sure_ties(&ties).map(|tie| tie.record.at).collect();
-        let mut by_record: HashMap<RecordId, Vec<FileTie>> = HashMap::default();
-        ties.into_iter().for_each(|tie| by_record.entry(tie.record.at).or_default().push(tie));
-        let votes: HashMap<RecordId, f64> =
-            self.votes(&subject.paths)?.iter().map(|(record, gain)| (record.at, *gain)).collect();
+        let sure: HashSet<Handle> = sure_ties(&ties).map(|tie| tie.record.handle()).collect();
+        let mut by_record: HashMap<Handle, Vec<FileTie>> = HashMap::default();
+        ties.into_iter().for_each(|tie| by_record.entry(tie.record.handle()).or_default().push(tie));
+        let votes = self.votes(&subject.paths)?;
         let mut candidates = Vec::new();
         for (at, record) in records.iter().enumerate() {
-            let ties = by_record.remove(&record.at).unwrap_or_default();
+            let ties = by_record.remove(&record.handle()).unwrap_or_default();
             let by_name = match ties.first().map(|tie| tie.kind) {
                 None if ranking.share(at) == 0.0 => continue,
                 Some(TieKind::File) => NAMED_FILE_GAIN,
                 Some(TieKind::Glob | TieKind::Folder) => NAMED_FOLDER_GAIN,
                 _ => 0.0,
             };
-            let rank = ranking.share(at) + mentions.standing(record) + votes.get(&record.at).unwrap_or(&0.0) + by_name;
+            let rank =
+                ranking.share(at) + mentions.standing(record) + votes.get(&record.handle()).unwrap_or(&0.0) + by_name;
             let weight = if record.is_retired() { RETIRED_WEIGHT } else { 1.0 };
-            candidates.push(Candidate { at, ties, rank: weight * rank, is_sure: sure.contains(&record.at) });
+            candidates.push(Candidate { at, ties, rank: weight * rank, is_sure: sure.contains(&record.handle()) });
         }
         Ok(candidates)
     }
@@ -127,15 +124,18 @@ impl Side {
         let scanner = Scanner::new(self, None);
         let files = self.snapshot.select(|path| scanner.wants(path));
         let sample: Vec<&str> = files.iter().copied().step_by(files.len().div_ceil(MAX_SEARCHED).max(1)).collect();
-        let mut citers: HashMap<RecordId, HashSet<String>> = HashMap::default();
+        let mut citers: HashMap<Handle, HashSet<String>> = HashMap::default();
         for citation in scanner.scan(self, &sample)?.added {
-            for end in self.cited(&citation).into_iter().filter_map(|cited| self.live_end(cited)) {
-                citers.entry(end.at).or_default().insert(citation.place.path.clone());
+            for end in
+                self.cited_anywhere(&citation).into_iter().filter_map(|cited| self.home_of(cited).live_end(cited))
+            {
+                citers.entry(end.handle()).or_default().insert(citation.place.path.clone());
             }
         }
         let mentions = Mentions::of(self);
-        let count = |record: &Record| citers.get(&record.at).map_or(0, HashSet::len) + mentions.speakers(record).len();
-        let mut records: Vec<&Record> = self.records.iter().filter(|record| record.is_in_force()).collect();
+        let count =
+            |record: &Record| citers.get(&record.handle()).map_or(0, HashSet::len) + mentions.speakers(record).len();
+        let mut records: Vec<&Record> = self.all_records().filter(|record| record.is_in_force()).collect();
         records.sort_by_cached_key(|&record| Reverse((count(record), record.order())));
         Ok(records)
     }

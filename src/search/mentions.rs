@@ -15,6 +15,8 @@ pub struct Mentions<'a> {
     /// For each record, the others that speak of it, in order.
     speakers: TiVec<RecordId, Vec<RecordId>>,
     most: usize,
+    /// Those among the records of each import.
+    imported: Vec<Mentions<'a>>,
 }
 
 impl<'a> Mentions<'a> {
@@ -36,25 +38,43 @@ impl<'a> Mentions<'a> {
         for (record, others) in side.records.iter().zip(spoken) {
             others.into_iter().filter(|other| *other != record.at).for_each(|other| speakers[other].push(record.at));
         }
-        Mentions { side, most: speakers.iter().map(Vec::len).max().unwrap_or(0), speakers }
+        let imported = side.with_imports().skip(1).map(Mentions::of).collect();
+        Mentions { side, imported, most: speakers.iter().map(Vec::len).max().unwrap_or(0), speakers }
     }
 
+    /// Those of the side that holds `record`.
+    fn around(&self, record: &Record) -> &Mentions<'a> {
+        let home = self.side.home_of(record);
+        self.imported.iter().find(|mentions| std::ptr::eq(mentions.side, home)).unwrap_or(self)
+    }
+
+    /// The records of its own side that speak of `record`.
     pub fn speakers(&self, record: &Record) -> &[RecordId] {
-        &self.speakers[record.at]
+        &self.around(record).speakers[record.at]
+    }
+
+    /// Whether either of the two speaks of the other. `own` is not imported.
+    pub(super) fn connect(&self, own: &Record, other: &Record) -> bool {
+        if other.import.is_some() {
+            return own.document.source().contains(other.own_label());
+        }
+        self.speakers[own.at].contains(&other.at) || self.speakers[other.at].contains(&own.at)
     }
 
     /// What the record gains in rank by being spoken of.
     pub(super) fn standing(&self, record: &Record) -> f64 {
-        STANDING_WEIGHT * (self.speakers(record).len() as f64).ln_1p() / (self.most.max(1) as f64).ln_1p()
+        STANDING_WEIGHT * (self.speakers(record).len() as f64).ln_1p()
+            / (self.around(record).most.max(1) as f64).ln_1p()
     }
 
     /// The live records that came after `record` and speak of it, the newest first. One of them may have overruled it
     /// in prose. Those that supersede or amend it are known as that.
     pub fn later(&self, record: &Record) -> Vec<&'a Record> {
+        let side = self.around(record).side;
         let is_known = |other: &Record| {
-            [Verb::Supersedes, Verb::Amends].iter().any(|verb| self.side.graph.has(other.at, *verb, record.at))
+            [Verb::Supersedes, Verb::Amends].iter().any(|verb| side.graph.has(other.at, *verb, record.at))
         };
-        let mut later: Vec<&Record> = self.speakers(record).iter().map(|&at| &self.side.records[at]).collect();
+        let mut later: Vec<&Record> = self.speakers(record).iter().map(|&at| &side.records[at]).collect();
         later.retain(|other| {
             other.log == record.log && other.order() > record.order() && !other.is_retired() && !is_known(other)
         });

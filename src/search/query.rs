@@ -25,6 +25,7 @@ impl Query {
             let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
             side.ties(&paths)?
                 .into_iter()
+                .filter(|tie| tie.record.import.is_none())
                 .map(|tie| &side.records[tie.record.at])
                 .filter(|record| !record.is_retired())
                 .collect()

@@ -39,12 +39,12 @@ pub struct Excerpt {
 impl Side {
     /// The best `limit` records that have any word of `question`, and how many more have one.
     pub fn search(&self, question: &str, limit: usize) -> (Vec<Hit<'_>>, usize) {
-        best(self.records.iter().collect(), question, &Mentions::of(self), limit)
+        best(self.all_records().collect(), question, &Mentions::of(self), limit)
     }
 
     /// The few live or rejected records that a task is surely about.
     pub fn bearing_on_task(&self, task: &str) -> Vec<&Record> {
-        let records = self.records.iter().filter(|record| is_live_or_rejected(record)).collect();
+        let records = self.all_records().filter(|record| is_live_or_rejected(record)).collect();
         let (hits, _) = best(records, task, &Mentions::of(self), MAX_UNASKED);
         hits.into_iter().take_while(|hit| hit.lead >= TASK_LEAD).map(|hit| hit.record).collect()
     }
@@ -52,13 +52,10 @@ impl Side {
     /// The few live or rejected records on the subject of `record` that it does not cite. `text` is what its author has
     /// written besides the title, since a template's prompts are about nothing.
     pub fn neighbours<'a>(&'a self, record: &Record, text: &str, mentions: &Mentions) -> Vec<&'a Record> {
-        let others = self.records.iter().filter(|other| other.at != record.at && is_live_or_rejected(other));
+        let others = self.all_records().filter(|other| other.handle() != record.handle() && is_live_or_rejected(other));
         let title = record.title().unwrap_or("");
         let (hits, _) = best(others.collect(), &[title, title, text].join("\n"), mentions, 2 * MAX_UNASKED);
-        let is_known = |other: &Record| {
-            mentions.speakers(other).contains(&record.at) || mentions.speakers(record).contains(&other.at)
-        };
-        let near = hits.into_iter().filter(|hit| hit.lead >= NEIGHBOUR_LEAD && !is_known(hit.record));
+        let near = hits.into_iter().filter(|hit| hit.lead >= NEIGHBOUR_LEAD && !mentions.connect(record, hit.record));
         near.map(|hit| hit.record).take(MAX_UNASKED).collect()
     }
 }

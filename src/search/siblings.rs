@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
+
 use crate::base::{Result, paths, words};
 use crate::load::Side;
-use crate::log::Record;
+use crate::log::{Handle, Record};
 use crate::reference::Scanner;
 
 /// The most that a record gains in rank by these citations.
@@ -19,7 +21,7 @@ const MAX_TWINS: usize = 4;
 
 impl Side {
     /// What records gain in rank for `asked`. Each sibling shares one vote among the live records that it cites.
-    pub(super) fn votes(&self, asked: &[&str]) -> Result<Vec<(&Record, f64)>> {
+    pub(super) fn votes(&self, asked: &[&str]) -> Result<HashMap<Handle<'_>, f64>> {
         let mut voters: BTreeMap<&str, f64> = BTreeMap::new();
         let files: Vec<&str> = asked.iter().copied().filter(|path| !self.is_log_matter(path)).take(MAX_ASKED).collect();
         for path in &files {
@@ -36,20 +38,16 @@ impl Side {
         }
         voters.retain(|path, _| !asked.contains(path) && !self.is_log_matter(path));
         let citations = Scanner::new(self, None).scan(self, &voters.keys().copied().collect::<Vec<&str>>())?.added;
-        let mut votes: Vec<(&Record, f64)> = Vec::new();
+        let mut votes: BTreeMap<Handle, f64> = BTreeMap::new();
         for of_file in citations.chunk_by(|a, b| a.place.path == b.place.path) {
-            let mut cited: Vec<&Record> =
-                of_file.iter().flat_map(|it| self.cited(it)).filter_map(|it| self.live_end(it)).collect();
-            cited.sort_by_key(|record| record.at);
-            cited.dedup_by_key(|record| record.at);
-            let vote = voters.get(of_file[0].place.path.as_str()).unwrap_or(&0.0) / cited.len() as f64;
-            votes.extend(cited.into_iter().map(|record| (record, vote)));
+            let cited = of_file.iter().flat_map(|citation| self.cited_anywhere(citation));
+            let live: BTreeSet<Handle> =
+                cited.filter_map(|it| self.home_of(it).live_end(it)).map(Record::handle).collect();
+            let vote = voters.get(of_file[0].place.path.as_str()).unwrap_or(&0.0) / live.len() as f64;
+            live.into_iter().for_each(|record| *votes.entry(record).or_default() += vote);
         }
-        votes.sort_by_key(|(record, _)| record.at);
-        let total: f64 = votes.iter().map(|(_, vote)| vote).sum();
-        let gain =
-            |own: &[(&Record, f64)]| WEIGHT * (own.iter().map(|(_, vote)| vote).sum::<f64>() / (1.0 + total)).sqrt();
-        Ok(votes.chunk_by(|a, b| a.0.at == b.0.at).map(|own| (own[0].0, gain(own))).collect())
+        let total: f64 = votes.values().sum();
+        Ok(votes.into_iter().map(|(record, own)| (record, WEIGHT * (own / (1.0 + total)).sqrt())).collect())
     }
 
     /// The files of its folder. In a large folder, those whose names sort nearest.

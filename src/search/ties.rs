@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::base::{Place, Result, paths};
+use crate::base::{Place, Result, Span, paths};
 use crate::config::Glob;
 use crate::document::{State, digest};
 use crate::load::Side;
@@ -47,15 +47,17 @@ pub struct FileTie<'a> {
     pub files: Vec<&'a str>,
     /// For a tie by words, those words.
     pub words: Vec<String>,
+    pub is_by_check: bool,
 }
 
 impl<'a> FileTie<'a> {
     fn new(record: &'a Record, kind: TieKind, place: Place, subject: String, files: Vec<&'a str>) -> FileTie<'a> {
-        FileTie { record, kind, place, subject, files, words: Vec::new() }
+        FileTie { record, kind, place, subject, files, words: Vec::new(), is_by_check: false }
     }
 
-    /// `place` is where the record matches best.
-    pub(super) fn by_words(record: &'a Record, words: Vec<String>, place: Place) -> FileTie<'a> {
+    /// `span` is where the record matches best.
+    pub(super) fn by_words(record: &'a Record, words: Vec<String>, span: Span) -> FileTie<'a> {
+        let place = Place::new(&record.shown_path(), &record.document.text, span);
         FileTie { words, ..FileTie::new(record, TieKind::Similar, place, String::new(), Vec::new()) }
     }
 
@@ -100,7 +102,7 @@ impl Side {
         ties.retain(|tie| tie.kind < TieKind::Glob || !(crowded.contains(tie.area()) || self.is_in_passing(tie)));
         ties.sort_by_key(|tie| (tie.kind, Reverse(tie.nearness())));
         let mut seen = HashSet::default();
-        ties.retain(|tie| seen.insert((tie.record.at, tie.kind, tie.subject.clone(), tie.place.path.clone())));
+        ties.retain(|tie| seen.insert((tie.record.handle(), tie.kind, tie.subject.clone(), tie.place.path.clone())));
         Ok(ties)
     }
 
@@ -145,11 +147,11 @@ impl Side {
         let outside_records: Vec<&str> = files.iter().copied().filter(|file| self.record_at(file).is_none()).collect();
         for citation in Scanner::new(self, None).scan(self, &outside_records)?.added {
             let Ok(at) = files.binary_search(&citation.place.path.as_str()) else { continue };
-            for cited in self.cited(&citation) {
+            for cited in self.cited_anywhere(&citation) {
                 let tie = |record: &'a Record, kind: TieKind| {
                     FileTie::new(record, kind, citation.place.clone(), cited.label.clone(), vec![files[at]])
                 };
-                let successors = self.live_successors(cited);
+                let successors = self.home_of(cited).live_successors(cited);
                 ties.extend((successors.is_empty() && is_live_or_rejected(cited)).then(|| tie(cited, TieKind::Cited)));
                 ties.extend(successors.into_iter().map(|successor| tie(successor, TieKind::Successor)));
             }
@@ -159,14 +161,17 @@ impl Side {
 
     fn ties_by_check<'a>(&'a self, files: &[&'a str]) -> Vec<FileTie<'a>> {
         let mut ties = Vec::new();
-        for log in &self.logs {
-            for check in &log.policy.checks {
-                let (Some(record), Some(globs)) = (self.enforced(log, check), &check.file) else { continue };
-                let files: Vec<&str> = files.iter().copied().filter(|file| globs.covers(file)).collect();
-                if !files.is_empty() && !check.is_off() {
-                    let place = self.settings.place_in_check(&log.dir, check, "enforces");
-                    ties.push(FileTie::new(record, TieKind::Declared, place, check.name.clone(), files));
-                }
+        for placed in self.checks().filter(|placed| !placed.check.is_off()) {
+            let Some(globs) = &placed.check.file else { continue };
+            let files: Vec<&str> = files.iter().copied().filter(|file| globs.covers(file)).collect();
+            if !files.is_empty()
+                && let Some(record) = self.enforced(placed)
+            {
+                let place = self.place_in_check(placed, "enforces");
+                ties.push(FileTie {
+                    is_by_check: true,
+                    ..FileTie::new(record, TieKind::Declared, place, placed.check.name.clone(), files)
+                });
             }
         }
         ties

@@ -8,6 +8,7 @@ mod folders;
 mod forks;
 mod history;
 mod ignores;
+mod imported;
 mod listing;
 mod objects;
 mod past;
@@ -32,6 +33,7 @@ use crate::base::{Decoded, ForeignEncoding, Result, decode, first_nul, paths};
 pub use disk::{modified, real_path};
 pub use folders::{BranchRange, SeenTrees};
 pub use history::{Branch, Commit, USUAL_TRUNKS, is_null_id};
+pub use imported::{IMPORT_REF, imports_dir};
 pub use past::{Past, PastFile};
 pub use repository::Repository;
 pub use workspace::Workspace;
@@ -239,7 +241,11 @@ impl Snapshot {
     /// What a file was before the two sides of a merge that is under way.
     pub fn merge_base(&self, path: &str) -> Option<Vec<u8>> {
         let objects = self.objects.as_ref()?;
-        if let Ok(Content::Bytes(bytes)) = objects.blob(objects.merge_base(path)?, path) { Some(bytes) } else { None }
+        if let Ok(Content::Bytes(bytes)) = objects.blob(objects.staged(path, gix::index::entry::Stage::Base)?, path) {
+            Some(bytes)
+        } else {
+            None
+        }
     }
 
     /// The work tree's copy of a file that this side has from git. `None` for any other file.

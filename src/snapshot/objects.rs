@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
@@ -56,10 +57,14 @@ impl Objects {
         command
     }
 
-    /// The id of the common ancestor's version of a file that git could not merge.
-    pub fn merge_base(&self, path: &str) -> Option<ObjectId> {
+    pub fn common_dir(&self) -> &Path {
+        self.shared.common_dir.as_deref().unwrap_or(self.shared.git_dir())
+    }
+
+    /// The id that git's index has for a path. A file that git could not merge has one for each version.
+    pub fn staged(&self, path: &str, stage: gix::index::entry::Stage) -> Option<ObjectId> {
         let index = self.shared.to_thread_local().open_index().ok()?;
-        Some(index.entry_by_path_and_stage(path.into(), gix::index::entry::Stage::Base)?.id)
+        Some(index.entry_by_path_and_stage(path.into(), stage)?.id)
     }
 
     pub fn hash_kind(&self) -> gix::hash::Kind {

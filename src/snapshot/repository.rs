@@ -56,6 +56,14 @@ impl Repository {
         self.git.config_snapshot().string(key).map(|value| value.to_string())
     }
 
+    /// The keys that match `pattern` in this repository's own settings, with their values.
+    pub fn own_settings(&self, pattern: &str) -> Vec<(String, String)> {
+        let listed =
+            self.ask_git(&["config", "--local", "--includes", "--null", "--get-regexp", pattern]).unwrap_or_default();
+        let pairs = listed.split('\0').filter_map(|entry| entry.split_once('\n'));
+        pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+    }
+
     /// The folder where git looks for hooks.
     pub fn hooks_dir(&self) -> Result<PathBuf> {
         let common = real_path(self.git.common_dir());

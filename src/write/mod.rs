@@ -1,6 +1,7 @@
 //! The only code that writes files. Clippy's `disallowed-methods` keeps it so.
 #![allow(clippy::disallowed_methods)]
 
+mod imports;
 mod journal;
 mod patch;
 mod scratch;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 use crate::base::{Error, Result};
 use crate::snapshot::Workspace;
 
+pub use imports::ImportStore;
 pub use journal::{Journal, Unfinished};
 pub use patch::{apply, complete, rehearse};
 

@@ -206,7 +206,7 @@ fn cited_by_code(
     let reported: BTreeSet<(&str, usize)> =
         findings.iter().map(|finding| (finding.place.path.as_str(), finding.place.span.start)).collect();
     for citation in scan.added.into_iter().filter(|citation| reported.contains(&citation.position())) {
-        if let Some(record) = side.cited(&citation).into_iter().find(|record| wanted(record)) {
+        if let Some(record) = side.cited_anywhere(&citation).into_iter().find(|record| wanted(record)) {
             cited.entry(record.at).or_default().push(citation);
         }
     }

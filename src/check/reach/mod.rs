@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::base::{Result, paths};
 use crate::check::{Comparison, Gate, require};
-use crate::config::{self, Policy};
+use crate::config::Policy;
 use crate::document::name::Name;
 use crate::document::{Document, Keep};
 use crate::index::{Navigation, view};
@@ -61,7 +61,9 @@ impl Gate {
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
         // The settings may say that what looks like a record is an index or a template.
         let record = names.first_record(snapshot, &self.loader.cache).unwrap_or_default();
-        record.is_some_and(|path| !names.settings.text.contains(paths::file_name(path)))
+        let is_unnamed =
+            |path: &str| names.settings.files.iter().all(|file| !file.text.contains(paths::file_name(path)));
+        (record.is_some_and(is_unnamed) || names.settings.stand_without_a_log())
             && names.logs.iter().all(|(_, policy)| view::are_valid(policy))
             && names.documents <= MAX_RECORDS
             && self.loader.unsearched() == 0
@@ -152,8 +154,9 @@ impl ChangedFiles<'_> {
     /// The settings may be a symlink to any file, and their checks may be about any.
     fn may_break_the_settings(&self, names: &LogNames) -> bool {
         let sides = [self.before, self.after];
-        let mut checks = names.logs.iter().flat_map(|(_, policy)| &policy.checks);
-        !self.before.has_same_text(config::FILE, self.after, config::FILE)
+        let mut checks = names.logs.iter().flat_map(|(_, policy)| &policy.checks).chain(names.settings.file_checks());
+        let mut own_files = names.settings.files.iter().filter(|file| file.import.is_none());
+        own_files.any(|file| !self.before.has_same_text(&file.path, self.after, &file.path))
             || checks.any(|check| house_rule::may_differ(check, sides, &self.paths))
     }
 
@@ -168,7 +171,10 @@ impl ChangedFiles<'_> {
                 return Ok(false);
             }
             let earlier = reader.scan_all(self.before, &[path])?.added;
-            let is_as_before = now.iter().map(|new| &new.referent).eq(earlier.iter().map(|old| &old.referent));
+            let is_as_before = now
+                .iter()
+                .map(|new| (&new.project, &new.referent))
+                .eq(earlier.iter().map(|old| (&old.project, &old.referent)));
             Ok(!is_as_before && !reference::subtract(now, &earlier).0.is_empty())
         };
         self.after.prefetch(self.paths.iter().copied());

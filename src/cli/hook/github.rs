@@ -6,13 +6,15 @@ use super::variable;
 use crate::base::{Error, Result};
 use crate::check::Filter;
 use crate::cli::options::FindingFormat;
-use crate::cli::{Exit, Terminal, check, options};
-use crate::integration::github::{self, Api, OpenPullRequests, Remote, WorkflowEvent};
+use crate::cli::{self, Exit, Terminal, check, options};
+use crate::integration::github::{self, Api, OpenPullRequests, WorkflowEvent};
+use crate::integration::sync::Token;
 use crate::load;
 use crate::report::markdown;
 use crate::write;
 
 const TOKEN_VARIABLE: &str = "ADRGATE_GITHUB_TOKEN";
+const IMPORTS_TOKEN_VARIABLE: &str = "ADRGATE_IMPORTS_TOKEN";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -22,6 +24,9 @@ pub struct GithubArgs {
     /// A file of GitHub's replies that list the open pull requests; a new number must be free on the older ones
     #[arg(long, value_name = "FILE", help_heading = "What to compare")]
     open_pull_requests: Option<PathBuf>,
+    /// Fetch the imports of both sides first, as `adrgate sync` does
+    #[arg(long, help_heading = "What to compare")]
+    sync: bool,
     /// Also write the summary for reviewers to this file, if there is anything to say
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     summary_file: Option<PathBuf>,
@@ -29,9 +34,14 @@ pub struct GithubArgs {
 
 pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
     let open = args.open_pull_requests.as_deref().map(read_open_pull_requests).transpose()?;
-    let GithubArgs { check: mut args, summary_file, .. } = args;
+    let GithubArgs { check: mut args, summary_file, sync, .. } = args;
     let workspace = load::workspace()?;
     let comparison = github::comparison(&workspace, &args.selection(), open, api(), read_event)?;
+    if sync && workspace.git.is_some() {
+        let server = variable("GITHUB_SERVER_URL").filter(|_| variable(IMPORTS_TOKEN_VARIABLE).is_some());
+        let token = server.map(|url| Token { url, variable: IMPORTS_TOKEN_VARIABLE });
+        cli::sync::fetch(&workspace, &comparison.after, &comparison.before, token, terminal)?;
+    }
     args.gate.format.get_or_insert(FindingFormat::Github);
     let filter = Filter { review_links: Some(options::file_links()), ..args.filter(&workspace)? };
     let report = args.report(&workspace, &comparison, &filter)?;
@@ -67,7 +77,7 @@ fn read_open_pull_requests(file: &Path) -> Result<OpenPullRequests> {
     };
     let listing = std::fs::read(file).map_err(|cause| Error::io("read", file.display(), cause))?;
     // The checkout's own remote may be a fork, or have no credentials.
-    let remote = Remote { url: format!("{server}/{repository}"), token_variable: TOKEN_VARIABLE };
+    let remote = Token { url: format!("{server}/{repository}"), variable: TOKEN_VARIABLE };
     Ok(OpenPullRequests { ours, listing, remote })
 }
 

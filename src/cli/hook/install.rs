@@ -2,7 +2,9 @@
 
 use crate::base::Result;
 use crate::check::Gate;
+use crate::cli::sync::SyncArgs;
 use crate::cli::{Exit, Terminal};
+use crate::config::Settings;
 use crate::integration::install::{self, HookOwner};
 use crate::load;
 
@@ -20,7 +22,15 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
         };
         terminal.print(&format!("{done} {}{through}\n", hook.path.display()))?;
     }
-    if Gate::default().loader.side(workspace.work_tree()?).is_ok_and(|side| side.records.is_empty()) {
+    // A mistake in the settings is the hooks' to report.
+    if Settings::declared_imports(&workspace.work_tree()?).is_ok_and(|imports| !imports.is_empty()) {
+        SyncArgs::default().fetch(&workspace, terminal)?;
+    }
+    if Gate::default()
+        .loader
+        .side(workspace.work_tree()?)
+        .is_ok_and(|side| side.records.is_empty() && !side.settings.stand_without_a_log())
+    {
         terminal.print("No record was found, and the hooks fail until there is one: run `adrgate init` or `adrgate new \"Title\"`.\n")?;
     }
     Ok(Exit::Pass)

@@ -10,7 +10,7 @@ use crate::base::{Place, Result, SpanSet, Splice};
 use crate::change::ChangeSet;
 use crate::command::Draft;
 use crate::command::moves::{Edits, Moves};
-use crate::config;
+
 use crate::document::id::Written;
 use crate::load::Side;
 use crate::log::RecordId;
@@ -85,7 +85,7 @@ fn with_certainty(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Res
     // A reference resolves in its own log first.
     let is_at_home = |citation: &Reference| {
         rivals == Rivals::InOtherLogs
-            && (citation.place.path == config::FILE || side.log_at(&citation.place.path) == Some(record.log))
+            && (side.settings.are_in(&citation.place.path) || side.log_at(&citation.place.path) == Some(record.log))
     };
     let other_has_rival = other_line.is_some_and(|other| rivals_in(other, renaming, None) == Rivals::InOwnLog);
 

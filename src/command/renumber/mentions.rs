@@ -7,7 +7,7 @@ use crate::base::{Result, Text};
 use crate::change::FileChanges;
 use crate::command::Draft;
 use crate::command::moves::Moves;
-use crate::config;
+
 use crate::document::id::Written;
 use crate::load::Side;
 use crate::log::Record;
@@ -40,12 +40,14 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&FileC
             _ => is_id_or_path(renaming, it),
         }));
     }
-    if is_read(config::FILE) {
-        found.extend(in_settings(renaming, side));
-    }
+    found.extend(in_settings(renaming, side).into_iter().filter(|it| is_read(&it.place.path)));
     found.sort_by(|a, b| a.position().cmp(&b.position()));
     found.dedup_by(|next, kept| next.place.path == kept.place.path && next.place.span.start < kept.place.span.end);
-    found.retain(|it| it.project.as_ref().is_none_or(|name| !side.settings.citations.external.contains(name)));
+    found.retain(|it| {
+        it.project
+            .as_ref()
+            .is_none_or(|name| !side.settings.citations.external.contains(name) && side.import(name).is_none())
+    });
     outside_links(side, record, &found)
 }
 
@@ -79,15 +81,14 @@ fn is_id_or_path(renaming: &Renaming, reference: &Reference) -> bool {
 fn in_settings(renaming: &Renaming, side: &Side) -> Vec<Reference> {
     let (record, mut found) = (renaming.record, Vec::new());
     let home = &renaming.side.log_of(record).dir;
-    let is_record = |meant: &&Record| meant.id == record.id && side.log_of(meant).dir == *home;
-    for log in &side.logs {
-        for check in log.policy.checks.iter().filter(|check| side.enforced_by(log.at, check).iter().any(is_record)) {
-            let place = side.settings.place_in_check(&log.dir, check, "enforces");
-            if place.quoted().contains(&record.name.stem) {
-                found.push(Reference::new(place, Referent::Path(record.path.clone())));
-            } else if Written::read(place.quoted()).is_some_and(|written| written.end == place.quoted().len()) {
-                found.extend(renaming.old_id.map(|id| Reference::new(place, Referent::Id(id.clone()))));
-            }
+    let is_record =
+        |meant: &&Record| meant.import.is_none() && meant.id == record.id && side.log_of(meant).dir == *home;
+    for placed in side.checks().filter(|placed| side.enforced_by(*placed).iter().any(is_record)) {
+        let place = side.place_in_check(placed, "enforces");
+        if place.quoted().contains(&record.name.stem) {
+            found.push(Reference::new(place, Referent::Path(record.path.clone())));
+        } else if Written::read(place.quoted()).is_some_and(|written| written.end == place.quoted().len()) {
+            found.extend(renaming.old_id.map(|id| Reference::new(place, Referent::Id(id.clone()))));
         }
     }
     found

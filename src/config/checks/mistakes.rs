@@ -2,9 +2,8 @@
 
 use super::{CheckSettings, ValueKind};
 use crate::base::{Error, Place, Result, words};
-use crate::config::{FILE, LogSettings, Settings};
+use crate::config::{FILE, Settings, SettingsFile};
 use crate::document::State;
-use crate::yaml;
 
 struct Mistake {
     /// The key to point at.
@@ -18,29 +17,29 @@ fn mistake(key: &'static str, what: impl Into<String>, help: impl Into<String>) 
 }
 
 pub fn validate(settings: &Settings) -> Result<()> {
-    for (log_at, log) in settings.logs.iter().enumerate() {
-        let mut names = foldhash::HashSet::default();
-        for (at, check) in log.checks.iter().enumerate() {
-            let found = if names.insert(&check.name) {
-                in_target(check).or_else(|| in_tests(check)).or_else(|| in_selection(check, log))
-            } else {
-                mistake("name", "has the name of an earlier one", "give each check of a log its own name")
-            };
-            if let Some(Mistake { key, what, help }) = found {
-                let place =
-                    place_of(settings, log_at, at, key, false).unwrap_or_else(|| settings.place_of("logs", log_at));
-                return Err(Error::new(format!("invalid {FILE}: the check `{}` {what}", check.name))
-                    .help(help)
-                    .at(place));
+    for file in &settings.files {
+        for (log_at, log) in file.keys.logs.iter().chain([&file.keys.defaults()]).enumerate() {
+            let mut names = foldhash::HashSet::default();
+            for (at, check) in log.checks.iter().enumerate() {
+                let found = if names.insert(&check.name) {
+                    in_target(check).or_else(|| in_tests(check)).or_else(|| in_selection(check, settings))
+                } else {
+                    mistake("name", "has the name of an earlier one", "give each check of a log its own name")
+                };
+                if let Some(Mistake { key, what, help }) = found {
+                    let place = place_of(file, log_at, at, key, false).unwrap_or_else(|| file.place_of("logs", log_at));
+                    let message = format!("invalid {}: the check `{}` {what}", file.path, check.name);
+                    return Err(Error::new(message).help(help).at(place));
+                }
             }
         }
     }
-    for (at, allowance) in settings.allow.iter().enumerate() {
+    for (allowance, (file, at)) in settings.allow.iter().zip(settings.allowances_by_file()) {
         if let Some(waiver) = allowance.waiver()
             && let Some(help) = settings.lacks_check(waiver)
         {
-            let message = format!("invalid {FILE}: `{waiver}` names no check");
-            return Err(Error::new(message).help(help).at(settings.place_of("allow", at)));
+            let message = format!("invalid {}: `{waiver}` names no check", file.path);
+            return Err(Error::new(message).help(help).at(file.place_of("allow", at)));
         }
     }
     Ok(())
@@ -111,10 +110,12 @@ fn in_tests(check: &CheckSettings) -> Option<Mistake> {
 }
 
 /// Any word may be a team's status, but a slip for a state would select nothing, in silence.
-fn in_selection(check: &CheckSettings, log: &LogSettings) -> Option<Mistake> {
+fn in_selection(check: &CheckSettings, settings: &Settings) -> Option<Mistake> {
     for word in &check.selection.as_ref()?.statuses {
         let folded = words::fold(word);
-        let is_declared = log.statuses.keys().chain(&log.states).any(|own| words::fold(own) == folded);
+        let logs = settings.logs.iter().chain([&settings.defaults]);
+        let is_declared =
+            logs.flat_map(|log| log.statuses.keys().chain(&log.states)).any(|own| words::fold(own) == folded);
         if is_declared || State::spelled(word).is_some() {
             continue;
         }
@@ -130,20 +131,28 @@ fn in_selection(check: &CheckSettings, log: &LogSettings) -> Option<Mistake> {
 }
 
 impl Settings {
-    /// Where the value of `key` is written in a check of the log at `dir`, or else the key.
-    pub fn place_in_check(&self, dir: &str, check: &CheckSettings, key: &str) -> Place {
-        let find = || {
-            let is_own = |log: &LogSettings| log.checks.iter().position(|own| own.name == check.name);
-            let holding = self.logs.iter().enumerate().filter_map(|(at, log)| Some((at, log, is_own(log)?)));
-            let (log, _, at) = holding.min_by_key(|(_, log, _)| !log.is_for(dir))?;
-            place_of(self, log, at, key, true)
-        };
-        find().unwrap_or_else(|| Place::new(FILE, &self.text, 0..0))
+    /// Where the value of `key` is written in a check, or else the key. `dir` is the folder of the check's log.
+    pub fn place_in_check(&self, dir: Option<&str>, check: &CheckSettings, key: &str) -> Place {
+        let position = |checks: &[CheckSettings]| checks.iter().position(|own| own.name == check.name);
+        let mut found = Vec::new();
+        for file in self.files.iter().rev() {
+            let logs = file
+                .keys
+                .logs
+                .iter()
+                .map(|log| (&log.checks, if dir.is_some_and(|dir| log.is_for(dir)) { 0 } else { 2 }));
+            for (log_at, (checks, distance)) in logs.chain([(&file.keys.checks, 1)]).enumerate() {
+                found.extend(position(checks).map(|at| (distance, file, log_at, at)));
+            }
+        }
+        let nearest = found.into_iter().min_by_key(|(distance, ..)| *distance);
+        nearest.and_then(|(_, file, log, at)| place_of(file, log, at, key, true)).unwrap_or_else(|| Place::file(FILE))
     }
 }
 
-fn place_of(settings: &Settings, log: usize, check: usize, key: &str, of_value: bool) -> Option<Place> {
-    let root = yaml::root(&settings.text)?;
-    let (key, value) = root.get("logs")?.items().get(log)?.get("checks")?.items().get(check)?.entry(key)?;
-    Some(Place::new(FILE, &settings.text, value.span.clone().filter(|_| of_value).or(key.span.clone())?))
+/// `log` is a position among [`SettingsFile::log_nodes`].
+fn place_of(file: &SettingsFile, log: usize, check: usize, key: &str, of_value: bool) -> Option<Place> {
+    let logs = file.log_nodes();
+    let (key, value) = logs.get(log)?.get("checks")?.items().get(check)?.entry(key)?;
+    Some(Place::new(&file.path, &file.text, value.span.clone().filter(|_| of_value).or(key.span.clone())?))
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::records;
 use crate::base::Error;
-use crate::config::FILE;
+
 use crate::config::checks::CheckSettings;
 use crate::log::{Catalog, LogId, Record, RecordId};
 use crate::template::{Assertion, Evaluation, Value};
@@ -35,9 +35,11 @@ impl Assertions {
                 {
                     Ok(assertion) => _ = by_check.insert(check.name.clone(), assertion),
                     Err(problem) => {
-                        let message =
-                            format!("invalid {FILE}: the `assert` of the check `{}`: {}", check.name, problem.message);
-                        let place = catalog.settings.place_in_check(&log.dir, check, "assert");
+                        let place = catalog.settings.place_in_check(Some(&log.dir), check, "assert");
+                        let message = format!(
+                            "invalid {}: the `assert` of the check `{}`: {}",
+                            place.path, check.name, problem.message
+                        );
                         assertions.refusal.get_or_insert(Error::new(message).help(problem.help).at(place));
                     }
                 }

@@ -194,7 +194,7 @@ fn read_file(catalog: &Catalog, view: &ViewSettings) -> Result<Option<Arc<Text>>
     if catalog.logs.iter().flat_map(|log| &log.templates).any(|template| template.path == path) {
         return refuse("it is the template for new records", elsewhere);
     }
-    if snapshot.find(FILE) == Found::File(path.to_owned()) {
+    if catalog.settings.are_in(path) || snapshot.find(FILE) == Found::File(path.to_owned()) {
         return refuse("it holds the settings", elsewhere);
     }
     match snapshot.read(path)? {

@@ -10,10 +10,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use self::memory::{Fact, Memory};
-use crate::base::phrasing::excerpt;
+use crate::base::phrasing::{excerpt, printable};
 use crate::base::{Error, Level, Result, paths};
 use crate::check::{Comparison, Filter, Gate, Options, Run};
-use crate::config;
+use crate::config::Settings;
 use crate::finding::{Finding, Keys};
 use crate::load::Side;
 use crate::report::{Report, brief, fingerprinted};
@@ -86,9 +86,10 @@ impl Responder<'_> {
             }
             None => self.gate.loader.side(self.workspace.work_tree()?)?.into(),
         };
-        if !side.records.is_empty() {
+        if side.all_records().next().is_some() {
             self.text = brief::overview_text(&side, &brief::overview(&side, &side.most_cited()?, None));
         }
+        self.text.extend(side.unread_imports().iter().map(|note| format!("adrgate says that {}.\n", printable(note))));
         std::mem::forget(side);
         Ok(())
     }
@@ -98,7 +99,7 @@ impl Responder<'_> {
         let side = self.gate.loader.side(self.workspace.work_tree()?)?;
         let mut titles = String::new();
         for record in side.bearing_on_task(task) {
-            let line = format!("{}, in {}\n", brief::headline(record), excerpt(&record.path));
+            let line = format!("{}, in {}\n", brief::headline(record), excerpt(&record.shown_path()));
             if self.memory.add(Fact::Told, &line) {
                 titles += &line;
             }
@@ -135,13 +136,11 @@ impl Responder<'_> {
 
     /// Whether one of `paths` is in a log, is the settings, or is under one of the team's checks.
     fn is_checked(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<bool> {
-        let logs = self.gate.loader.logs_of(snapshot)?;
+        let (settings, logs) = (Settings::load(snapshot)?, self.gate.loader.logs_of(snapshot)?);
         Ok(paths.iter().any(|path| {
-            *path == config::FILE
-                || logs.iter().any(|(log, policy)| {
-                    paths::is_within(path, &log.dir)
-                        || policy.checks.iter().any(|check| check.file.as_ref().is_some_and(|globs| globs.covers(path)))
-                })
+            settings.are_in(path)
+                || logs.iter().any(|(log, _)| paths::is_within(path, &log.dir))
+                || settings.checks().any(|check| check.file.as_ref().is_some_and(|globs| globs.covers(path)))
         }))
     }
 
@@ -226,7 +225,8 @@ impl Responder<'_> {
         let keys = Keys::of(side);
         let subject = Subject::of_files(side, paths.iter().map(|path| (*path, None)));
         for briefed in side.brief(&subject, Brief::USUAL_LIMIT)?.records {
-            let (entry, key) = (brief::entry(side, &briefed), keys.record(briefed.record));
+            let (entry, record) = (brief::entry(side, &briefed), briefed.record);
+            let key = if record.import.is_some() { record.shown_path() } else { keys.record(record) };
             if self.text.len() + lead.len() + entry.len() <= MAX_BYTES && self.memory.add(Fact::Told, &key) {
                 self.text += &format!("{}{entry}\n", std::mem::take(&mut lead));
             }

@@ -7,24 +7,19 @@ use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 use crate::base::{Error, Result};
+use crate::integration::sync::Token;
 use crate::snapshot::Repository;
-
-/// Where to fetch from.
-pub struct Remote {
-    pub url: String,
-    /// The environment variable that holds the token. Only its name is ever on a command line.
-    pub token_variable: &'static str,
-}
 
 /// A mirror's refs have the remote's own names.
 pub struct Mirror<'a> {
     dir: TempDir,
-    remote: &'a Remote,
+    /// Where to fetch from.
+    remote: &'a Token,
 }
 
 impl<'a> Mirror<'a> {
     /// An empty repository that names objects as `like` does.
-    pub fn new(like: &Repository, remote: &'a Remote) -> Result<Mirror<'a>> {
+    pub fn new(like: &Repository, remote: &'a Token) -> Result<Mirror<'a>> {
         let dir = tempfile::tempdir().map_err(|cause| Error::io("make", "a temporary folder", cause))?;
         let mirror = Mirror { dir, remote };
         let format = format!("--object-format={}", like.config("extensions.objectFormat").as_deref().unwrap_or("sha1"));
@@ -83,12 +78,9 @@ impl<'a> Mirror<'a> {
     }
 
     fn git(&self) -> Command {
-        let Remote { url, token_variable } = self.remote;
-        let helper = format!("!f() {{ echo username=x-access-token; echo \"password=${token_variable}\"; }}; f");
         let mut git = Command::new("git");
         git.arg("--git-dir").arg(self.dir.path()).arg("--literal-pathspecs");
-        // The empty helper turns off the machine's own, which would store the token.
-        git.args(["-c", "credential.helper=", "-c", &format!("credential.{url}.helper={helper}")]);
+        git.args(self.remote.options());
         git.args(["-c", "maintenance.auto=false", "-c", "gc.auto=0"]);
         for name in ["GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NO_LAZY_FETCH"] {
             git.env_remove(name);

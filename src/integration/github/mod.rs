@@ -7,7 +7,7 @@ mod mirror;
 mod pulls;
 
 pub use api::Api;
-pub use mirror::Remote;
+
 pub use pulls::OpenPullRequests;
 use serde_json::Value;
 

@@ -6,8 +6,9 @@ use foldhash::HashSet;
 use serde::Deserialize;
 
 use super::PullRequest;
-use super::mirror::{Mirror, Remote};
+use super::mirror::Mirror;
 use crate::base::{Error, Result};
+use crate::integration::sync::Token;
 use crate::load::Side;
 use crate::log::{BranchNumbers, TipFiles, TipReader};
 use crate::numbering::outside;
@@ -18,7 +19,7 @@ pub struct OpenPullRequests {
     pub ours: PullRequest,
     /// GitHub's replies, one after another.
     pub listing: Vec<u8>,
-    pub remote: Remote,
+    pub remote: Token,
 }
 
 #[derive(Deserialize)]

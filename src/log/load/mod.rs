@@ -3,7 +3,7 @@
 mod files;
 mod names;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -55,6 +55,7 @@ impl Catalog {
             skipped: Vec::new(),
             shadows: Vec::new(),
             lookup: lookup::Lookup::default(),
+            stated_relations: OnceLock::new(),
         };
         for log in loaded {
             let log = log?;
@@ -102,6 +103,7 @@ impl Catalog {
                         sequence,
                         state,
                         evidence,
+                        import: None,
                     });
                 }
                 FileKind::Index if matches!(policy.index, None | Some(IndexSetting::Generated)) => indexes.push(page),

@@ -18,8 +18,8 @@ use crate::base::{Level, Place, RuleId, phrasing};
 use crate::config::checks::CheckSettings;
 use crate::config::{Glob, Switch};
 use crate::document::{State, digest};
-use crate::load::Side;
-use crate::log::{Log, Record};
+use crate::load::{PlacedCheck, Side};
+use crate::log::Record;
 use crate::snapshot::{Found, Snapshot};
 use crate::template::Evaluation;
 
@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Error,
     levels: "error, unless the check has a `level`",
-    finds: "A record or a file fails one of the log's own `checks`.",
+    finds: "A record or a file fails one of the team's own `checks`.",
     why: "A team's conventions hold only while something checks them. `house-rule/NAME` waives one check, \
         wherever a rule can be waived.",
     given: "\
@@ -68,63 +68,60 @@ fn attribute(fault: Finding, check: &CheckSettings) -> Option<Finding> {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let note_unread = |path: &str| _ = cx.unread.and_then(|unread| Some(unread.lock().ok()?.insert(path.to_owned())));
+    // A change that accepts a decision does not answer for the code that was there before it.
+    let applies =
+        |it: &PlacedCheck| cx.after.is_on(*it) || !it.check.is_off() && (cx.is_baseline || was_cut_short(cx, *it));
+    let checks: Vec<PlacedCheck> = cx.after.checks().filter(applies).collect();
     let mut findings = Vec::new();
-    for log in &cx.after.logs {
-        let first = findings.len();
+    for of_log in checks.chunk_by(|a, b| a.log.map(|log| log.at) == b.log.map(|log| log.at)) {
+        let (first, log) = (findings.len(), of_log[0].log);
         let mut on_records = Vec::new();
-        // A change that accepts a decision does not answer for the code that was there before it.
-        let applies = |check: &&CheckSettings| {
-            is_on(cx.after, log, check) || !check.is_off() && (cx.is_baseline || was_cut_short(cx, log, check))
-        };
-        for check in log.policy.checks.iter().filter(applies) {
+        for PlacedCheck { check, .. } in of_log {
             let Some(globs) = &check.file else {
-                on_records.push((check, Selector::new(check, &log.policy)));
+                on_records.extend(log.map(|log| (*check, Selector::new(check, &log.policy))));
                 continue;
             };
             let faults = file::faults(check, globs, &cx.after.snapshot, &note_unread);
             findings.extend(faults.into_iter().filter_map(|fault| attribute(fault, check)).map(Finding::tied_to_file));
         }
-        if !on_records.is_empty() {
+        if let Some(log) = log.filter(|_| !on_records.is_empty()) {
             let records = cx.after.records_of(log).par_iter().with_min_len(32);
             findings.par_extend(records.flat_map_iter(|record| judge(cx, record, &on_records)));
         }
-        for check in &log.policy.checks {
-            let Some(decision) = cx.after.enforced(log, check) else { continue };
+        for placed in of_log {
+            let Some(decision) = cx.after.enforced(*placed) else { continue };
             let note = quote(decision);
-            let own = findings[first..].iter_mut().filter(|finding| finding.check.as_ref() == Some(&check.name));
+            let own = findings[first..].iter_mut().filter(|finding| finding.check.as_ref() == Some(&placed.check.name));
             own.for_each(|finding| finding.note = [&*finding.note, &note].join("\n").trim_start().to_owned());
         }
-        for finding in &mut findings[first..] {
-            finding.identity.log = Some(log.at);
-        }
+        findings[first..].iter_mut().for_each(|finding| finding.identity.log = log.map(|log| log.at));
     }
     findings
 }
 
-fn is_on(side: &Side, log: &Log, check: &CheckSettings) -> bool {
-    !check.is_off() && (check.enforces.is_none() || side.enforced(log, check).is_some())
-}
-
 /// Whether the change ends the check's decision in a way that no record's life takes: it deletes the record, or calls
 /// it proposed or rejected. That change is still held to the check.
-fn was_cut_short(cx: &Context, log: &Log, check: &CheckSettings) -> bool {
+fn was_cut_short(cx: &Context, placed: PlacedCheck) -> bool {
     let Some(change) = cx.change else { return false };
-    let Some(old) = change.earlier_log(log.at).and_then(|log| change.before.enforced(log, check)) else { return false };
-    change.later(old).is_none_or(|now| old.is_settled() && matches!(now.state, Some(State::Proposed | State::Rejected)))
+    let earlier = PlacedCheck { log: placed.log.and_then(|log| change.earlier_log(log.at)), ..placed };
+    let Some(old) = change.before.enforced(earlier) else { return false };
+    let now = if old.import.is_some() { cx.after.enforced_by(placed).first().copied() } else { change.later(old) };
+    now.is_none_or(|now| old.is_settled() && matches!(now.state, Some(State::Proposed | State::Rejected)))
 }
 
 fn quote(record: &Record) -> String {
     let decision = digest::decision(&record.document).unwrap_or_default();
-    format!("{} ({}) decides: \"{decision}\"", record.label, record.path)
+    format!("{} ({}) decides: \"{decision}\"", record.label, record.shown_path())
 }
 
 /// How many records or files a check looks at.
-pub fn selected(side: &Side, log: &Log, check: &CheckSettings) -> usize {
-    match &check.file {
-        _ if !is_on(side, log, check) => 0,
-        Some(globs) => file::targets(globs, &side.snapshot).len(),
-        None => {
-            let selector = Selector::new(check, &log.policy);
+pub fn selected(side: &Side, placed: PlacedCheck) -> usize {
+    match (&placed.check.file, placed.log) {
+        _ if !side.is_on(placed) => 0,
+        (Some(globs), _) => file::targets(globs, &side.snapshot).len(),
+        (None, None) => 0,
+        (None, Some(log)) => {
+            let selector = Selector::new(placed.check, &log.policy);
             side.records_of(log)
                 .iter()
                 .filter(|record| record.document.is_read_in_full() && selector.selects(record))
