@@ -26,6 +26,11 @@ impl Place {
         Place::new(path, &Text::new(""), 0..0)
     }
 
+    /// The same place in the text of its whole file.
+    pub fn in_file(&self) -> Place {
+        Place::new(&self.path, self.text.file(), self.text.in_file(&self.span))
+    }
+
     pub fn quoted(&self) -> &str {
         &self.text[self.span.clone()]
     }

@@ -1,6 +1,7 @@
 //! Edits to a text that leave every other byte as it is.
 
 use super::span::Span;
+use super::text::Text;
 
 /// Text that replaces a span of one file. The proof of a write refuses one that loses a word without saying so.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,6 +41,11 @@ impl Splice {
     pub fn insert(at: usize, text: impl Into<String>) -> Splice {
         Splice::new(at..at, text)
     }
+}
+
+/// The splices for the whole file, of those that were worked out on `text`, which may be a part of it.
+pub fn in_file(text: &Text, splices: Vec<Splice>) -> Vec<Splice> {
+    splices.into_iter().map(|splice| Splice { span: text.in_file(&splice.span), ..splice }).collect()
 }
 
 /// The splices in the order that they are applied, without repeats.

@@ -14,6 +14,8 @@ const STRIDE: usize = 1024;
 pub struct Text {
     body: String,
     index: OnceLock<Box<LineIndex>>,
+    /// For a part of a file, the file's text and where the part starts in it.
+    origin: Option<(Arc<Text>, usize)>,
 }
 
 #[derive(Debug)]
@@ -31,7 +33,29 @@ pub struct Position {
 
 impl Text {
     pub fn new(body: impl Into<String>) -> Arc<Text> {
-        Arc::new(Text { body: body.into(), index: OnceLock::new() })
+        Arc::new(Text { body: body.into(), ..Text::default() })
+    }
+
+    /// Some whole lines of `file`, as a text of their own. Its offsets count from its own start, but its positions are
+    /// the file's, so whatever reads or quotes it need not know that it is a part.
+    pub fn part(file: &Arc<Text>, lines: Span) -> Arc<Text> {
+        let origin = Some((Arc::clone(file), lines.start));
+        Arc::new(Text { body: file[lines].to_owned(), origin, ..Text::default() })
+    }
+
+    pub fn is_part(&self) -> bool {
+        self.origin.is_some()
+    }
+
+    /// The text of the whole file.
+    pub fn file(self: &Arc<Text>) -> &Arc<Text> {
+        self.origin.as_ref().map_or(self, |(file, _)| file)
+    }
+
+    /// Where one of its spans lies in the whole file.
+    pub fn in_file(&self, span: &Span) -> Span {
+        let start = self.origin.as_ref().map_or(0, |(_, start)| *start);
+        start + span.start..start + span.end
     }
 
     /// Where the content starts: after the BOM, if there is one.
@@ -40,6 +64,9 @@ impl Text {
     }
 
     pub fn position(&self, offset: usize) -> Position {
+        if let Some((file, start)) = &self.origin {
+            return file.position(start + offset.min(self.len()));
+        }
         let offset = offset.clamp(self.start(), self.len());
         let starts = &self.index().line_starts;
         let line = starts.partition_point(|&start| start <= offset);

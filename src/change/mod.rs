@@ -180,7 +180,7 @@ impl ChangeSet {
     /// Where the record, or the file of a log, that is now at `path` was. Any other path stays as it is.
     pub fn origin(&self, path: &str) -> String {
         match self.after.record_at(path).and_then(|record| self.earlier(record)) {
-            Some(old) => old.path.clone(),
+            Some(old) => old.address().to_owned(),
             None => self.moved_logs.backward(path).unwrap_or_else(|| path.to_owned()),
         }
     }

@@ -9,6 +9,7 @@ use super::MovedLogs;
 use super::likeness::Pieces;
 use crate::base::matching::Matching;
 use crate::base::words;
+use crate::document::id::Id;
 use crate::log::{Catalog, Log, LogId, Record, RecordId, TiVec};
 
 #[derive(Debug, Clone)]
@@ -33,13 +34,16 @@ impl Pairing {
         };
         // From the surest sign of being the same record to the weakest.
         let mut matching = Matching::new(&before.records.raw, &after.records.raw);
-        matching.pair_if(|old| Some(moved_logs.path_now(&old.path)), |new| [Cow::from(&new.path)], stayed);
+        let file = |old| Some(old).filter(|old: &&Record| !old.is_entry());
+        matching.pair_if(|old| Some(moved_logs.path_now(&file(old)?.path)), |new| [Cow::from(&new.path)], stayed);
         matching.pair_by(|record| &**record.document.text);
         let slug_and_title = |record: &Record| Some((slug_key(record)?, record.title_key()));
         matching.pair_if(slug_and_title, slug_and_title, |_, _| true);
         matching.pair_if(slug_key, slug_key, |_, _| true);
         matching.pair_if(Record::title_key, Record::title_key, |_, _| true);
         matching.pair_if(|old| old.id.as_ref(), |new| new.id.as_ref(), are_alike);
+        // An entry keeps its place under another title, as a file keeps its name.
+        matching.pair_if(entry_key, entry_key, |_, _| true);
         matching.pair_if(|old| old.name.date(), |new| new.name.date(), are_alike);
 
         let earlier = matching.pairs.iter().map(|old| old.map(RecordId::from)).collect();
@@ -78,6 +82,10 @@ impl Pairing {
 
 fn slug_key(record: &Record) -> Option<CompactString> {
     Some(words::fold(record.name.slug())).filter(|slug| !slug.is_empty())
+}
+
+fn entry_key(record: &Record) -> Option<(&str, &Id)> {
+    Some((&record.path, record.id.as_ref().filter(|_| record.is_entry())?))
 }
 
 fn are_alike(old: &Record, new: &Record) -> bool {

@@ -93,7 +93,8 @@ impl<'a> Allowances<'a> {
         }
         // An edit to a settled record must not be able to excuse itself.
         if rule.mode() != Mode::Change
-            && let Some(comments) = self.side.record_at(path).and_then(|record| self.comments.get_mut(&record.at))
+            && let Some(comments) =
+                self.side.record_of(&finding.place).and_then(|record| self.comments.get_mut(&record.at))
         {
             for name in [rule.name(), &finding.full_name()] {
                 if let Some(is_used) = comments.get_mut(name) {

@@ -81,7 +81,7 @@ pub fn find(change: &ChangeSet) -> Vec<RecordChange> {
     }
     for old in change.removed_records() {
         // A file that is still there has only stopped counting as a record.
-        if change.after.snapshot.find(&old.path) == Found::Nothing || change.after.record_at(&old.path).is_some() {
+        if change.after.snapshot.find(&old.path) == Found::Nothing || !change.after.records_in(&old.path).is_empty() {
             changes.push(RecordChange::new(ChangeKind::Removed, old, old.state_name(), None));
         }
     }

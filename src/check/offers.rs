@@ -31,7 +31,7 @@ impl Check<'_> {
                         self.after.free_numbers(numbering.clone(), outside).above(self.tips)
                     })
                     .take();
-                let path = paths::shell_word(&record.path);
+                let path = paths::shell_word(record.address());
                 format!(
                     "the next free number is {}; run `adrgate renumber {path} --to {}`",
                     free.explained(),
@@ -65,9 +65,13 @@ impl Check<'_> {
         }
         Some(match trunk_of(record).filter(|_| trunk_of(other).is_none()) {
             Some(trunk) => {
-                format!("this record is on {} already, so it keeps its number; renumber {}", trunk.name, other.path)
+                format!(
+                    "this record is on {} already, so it keeps its number; renumber {}",
+                    trunk.name,
+                    other.address()
+                )
             }
-            None => format!("this record can keep its number; renumber {}", other.path),
+            None => format!("this record can keep its number; renumber {}", other.address()),
         })
     }
 }

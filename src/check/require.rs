@@ -5,6 +5,7 @@ use crate::base::{Error, Result, paths};
 use crate::config::{self, Settings};
 use crate::load::Side;
 use crate::log::FoundBy;
+use crate::markup::Markup;
 use crate::snapshot::{Found, Kind, Snapshot};
 
 /// A log that is named must exist, and some log must hold a record. `named` are the folders of `--log`,
@@ -19,7 +20,10 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
     }
     // An empty folder that only has a likely name is no sign that a log was meant.
     let meant = sides.iter().flat_map(|side| &side.logs).find(|log| log.found != FoundBy::FolderName);
+    let unread = sides.iter().flat_map(|side| &side.unread_files).next();
     Err(match meant {
+        Some(log) if log.is_file => unread_file(&log.dir),
+        None if let Some(file) = unread => unread_file(file),
         Some(log) => {
             Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
                 .help("add one with `adrgate new \"Title\"`, or give adrgate `--allow-empty`")
@@ -35,9 +39,17 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
     })
 }
 
-/// Each log that `--log` or else the settings name must be a folder in one of `sides`.
+/// The refusal of a file of decisions whose form is not read.
+pub fn unread_file(file: &str) -> Error {
+    Error::new(format!("no decision log was found: {file} has no entries that can be read")).help(format!(
+        "an entry needs a heading such as `## D-001: Title`, or `## 12. Title` with `--log {file}`; \
+         to start a log beside it, run `adrgate init`"
+    ))
+}
+
+/// Each log that `--log` or else the settings name must be a folder or a document in one of `sides`.
 pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Result<()> {
-    if let Some(dir) = named.iter().find(|dir| !is_folder(dir, sides)) {
+    if let Some(dir) = named.iter().find(|dir| !can_be_log(dir, sides)) {
         let message = format!("`--log` names {}, which is not a folder with files in it", paths::display(dir));
         let missing = Error::new(message).help("check the path; it is read from the current folder");
         return Err(as_file(dir, sides).unwrap_or(missing));
@@ -47,7 +59,7 @@ pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Re
     }
     for (at, entry) in settings.logs.iter().enumerate() {
         let Some(path) = &entry.path else { continue };
-        if path.is_literal() && !is_folder(&path.text, sides) {
+        if path.is_literal() && !can_be_log(&path.text, sides) {
             let missing = || {
                 Error::new(format!("{} names a log that does not exist", config::FILE)).help(
                     "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
@@ -59,7 +71,7 @@ pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Re
     Ok(())
 }
 
-/// The refusal of a log that is a file, or lies in a submodule.
+/// The refusal of a log that is some other file, or lies in a submodule.
 fn as_file(path: &str, sides: &[&Snapshot]) -> Option<Error> {
     let is_submodule =
         |dir: &&str| sides.iter().any(|side| side.entry(dir).is_some_and(|entry| entry.kind == Kind::Submodule));
@@ -72,13 +84,18 @@ fn as_file(path: &str, sides: &[&Snapshot]) -> Option<Error> {
             Error::new(format!("{path} is in the submodule {submodule}, which is another repository")).help(help),
         );
     }
-    let message = format!("{path} is a file, and a log that is kept in one file is not supported");
+    let message = format!("{path} is neither a folder nor a document");
     let is_file = sides.iter().any(|side| matches!(side.find(path), Found::File(_)));
-    is_file.then(|| Error::new(message).help("name a folder that has a file for each decision"))
+    is_file
+        .then(|| Error::new(message).help("name a folder of records, or a Markdown, reStructuredText or AsciiDoc file"))
 }
 
-fn is_folder(dir: &str, sides: &[&Snapshot]) -> bool {
-    sides.iter().any(|side| matches!(side.find(dir), Found::Folder(_)))
+fn can_be_log(dir: &str, sides: &[&Snapshot]) -> bool {
+    sides.iter().any(|side| match side.find(dir) {
+        Found::Folder(_) => true,
+        Found::File(file) => Markup::of(&file).is_some(),
+        Found::Outside | Found::Nothing => false,
+    })
 }
 
 /// Refuses paths in which nothing was looked at, since they would pass whatever they hold.

@@ -39,7 +39,7 @@ impl Halves {
     fn coverage(&self, finding: &Finding, side: &Side, keys_then: &Keys) -> Coverage {
         // Each half reads its own sides, so only paths lead from one to the other.
         let (then, since) = (&self.until.change.after, &self.since.change);
-        let record_then = |&at: &RecordId| Some(then.record_at(&since.origin(&side.records[at].path))?.at);
+        let record_then = |&at: &RecordId| Some(then.record_at(&since.origin(side.records[at].address()))?.at);
         let records = finding.identity.records.iter().map(record_then).collect::<Option<_>>();
         let log = finding.identity.log.and_then(|log| then.log_at(&since.origin(&side.logs[log].dir)));
         let key =

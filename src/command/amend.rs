@@ -116,7 +116,8 @@ impl NewAmendment<'_> {
     fn plain(&self, side: &Side, record: &Record) -> Splice {
         let known = side.style(record.log).field_style().languages.sections.amendment;
         let word = known.iter().find(|word| *word == "Amendment").unwrap_or(known.first());
-        let level = self.document.top_sections().last().map_or(2, |(_, heading)| heading.level.max(2));
+        let level = self.document.top_sections().last().map_or(0, |(_, heading)| heading.level);
+        let level = level.max(self.document.section_level());
         self.at(self.document.text.len(), self.section(level, &format!("{word} ({})", self.date)))
     }
 

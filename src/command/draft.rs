@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Effects, Event, Outcome, Stop, follow};
 use crate::base::patch::{FilePatch, Patch};
-use crate::base::{Error, Level, Place, Result, RuleId, Splice, Text, phrasing};
+use crate::base::{Error, Level, Place, Result, RuleId, Splice, Text, phrasing, splice};
 use crate::change::ChangeSet;
 use crate::check::Check;
 use crate::check::Gate;
@@ -150,11 +150,25 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// `text` is the file as the splices were worked out on it.
+    /// `text` is the file, or a part of it, as the splices were worked out on it.
     pub fn splice(&mut self, path: &str, text: &Arc<Text>, splices: Vec<Splice>) {
+        if text.is_part() {
+            return match self.part_now(path, text) {
+                Some(part) => self.splice(path, part.file(), splice::in_file(&part, splices)),
+                None => self.losses.push(unsafe_edit(Place::new(path, text, 0..0), "two edits to one entry collide")),
+            };
+        }
         let new = Markup::assumed(path).syntax().apply(text, splices.clone());
         self.prove_words_kept(path, text, &new, &splices);
         self.put(path, Some(text), new);
+    }
+
+    /// Finds `part` in the file as it is now. An edit to another entry may have moved it.
+    fn part_now(&self, path: &str, part: &Arc<Text>) -> Option<Arc<Text>> {
+        let now = self.changes.get(path).and_then(|change| change.new.as_ref());
+        let Some(now) = now.filter(|now| ****now != ***part.file()) else { return Some(Arc::clone(part)) };
+        let start = now.find(&***part).filter(|first| now.rfind(&***part) == Some(*first))?;
+        Some(Text::part(now, start..start + part.len()))
     }
 
     /// Replaces `old` with a text that has all its words, or creates the file where there is none.
@@ -294,8 +308,9 @@ impl<'a> Draft<'a> {
         let mut errors = self.broken_requirements()?;
         if errors.is_empty() {
             let mut to_fill_in = Vec::new();
+            let after = self.side()?;
             for finding in self.introduced(&start, tips)? {
-                if self.is_left_to_fill_in(&finding) {
+                if self.is_left_to_fill_in(&after, &finding) {
                     to_fill_in.push(finding);
                 } else if finding.level == Level::Error {
                     errors.push(finding);
@@ -330,8 +345,10 @@ impl<'a> Draft<'a> {
     }
 
     /// No command can know what a team's checks want in a record that it starts. The commit is held to them.
-    fn is_left_to_fill_in(&self, finding: &Finding) -> bool {
-        finding.check.is_some() && self.changes.get(&finding.place.path).is_some_and(|change| change.from.is_none())
+    fn is_left_to_fill_in(&self, after: &Side, finding: &Finding) -> bool {
+        let is_new_entry = |record: &Record| record.is_entry() && self.start.record_at(record.address()).is_none();
+        let is_new_file = self.changes.get(&finding.place.path).is_some_and(|change| change.from.is_none());
+        finding.check.is_some() && (is_new_file || after.record_of(&finding.place).is_some_and(is_new_entry))
     }
 
     fn broken_requirements(&mut self) -> Result<Vec<Finding>> {
@@ -345,7 +362,11 @@ impl<'a> Draft<'a> {
             }
             asked.push(rule.id);
             for finding in check.ask(rule) {
-                if self.required.iter().any(|(rule, path)| finding.is(rule.id) && finding.place.path == *path) {
+                if self
+                    .required
+                    .iter()
+                    .any(|(rule, path)| finding.is(rule.id) && address_of(&change.after, &finding.place) == path)
+                {
                     broken.push(Finding { level: Level::Error, fix: None, ..finding });
                 }
             }
@@ -376,6 +397,10 @@ impl<'a> Draft<'a> {
         }
         Ok((Patch { changes }, Effects { events: self.events, side, concerned }))
     }
+}
+
+fn address_of<'a>(side: &'a Side, place: &'a Place) -> &'a str {
+    side.record_of(place).map_or(&place.path, Record::address)
 }
 
 fn unsafe_edit(place: Place, why: &str) -> Finding {

@@ -260,7 +260,7 @@ impl RecordInfo {
     pub fn of(record: &Record) -> RecordInfo {
         RecordInfo {
             label: record.label.clone(),
-            path: record.path.clone(),
+            path: record.address().to_owned(),
             title: record.title().map(str::to_owned),
             state: record.state,
         }

@@ -42,13 +42,14 @@ struct TakenSpan {
 impl Batch {
     /// Takes all of `splices`, or none where one collides with a splice that it has.
     pub fn offer(&mut self, path: &str, text: &Arc<Text>, splices: &[Splice]) -> bool {
+        let (text, splices) = (text.file(), splice::in_file(text, splices.to_vec()));
         let blank = || FileBatch { text: Arc::clone(text), splices: Vec::new(), taken: BTreeSet::new() };
         let file = self.files.entry(path.to_owned()).or_insert_with(blank);
         if splices.iter().any(|splice| file.collides_with(TakenSpan::of(splice))) {
             return false;
         }
         file.taken.extend(splices.iter().map(TakenSpan::of));
-        file.splices.extend_from_slice(splices);
+        file.splices.extend(splices);
         true
     }
 
@@ -56,7 +57,8 @@ impl Batch {
     pub fn offer_all(&mut self, edits: &[FileEdit]) -> bool {
         let collides = |edit: &FileEdit| {
             let file = self.files.get(&edit.file.path);
-            file.is_some_and(|file| edit.splices.iter().any(|splice| file.collides_with(TakenSpan::of(splice))))
+            let splices = splice::in_file(&edit.file.text, edit.splices.clone());
+            file.is_some_and(|file| splices.iter().any(|splice| file.collides_with(TakenSpan::of(splice))))
         };
         !edits.iter().any(collides)
             && edits.iter().all(|edit| self.offer(&edit.file.path, &edit.file.text, &edit.splices))
@@ -255,6 +257,9 @@ fn archive_move(side: &Side, record: &Record) -> Option<String> {
 
 /// Starts each declared index that is absent, or the one that the profile asks for where the log has no front page.
 fn create_index(draft: &mut Draft, side: &Side, log: &Log) {
+    if log.is_file {
+        return;
+    }
     for AbsentIndex { path, text } in AbsentIndex::all(side, log) {
         if let Some(text) = text {
             draft.write(&path, None, text);

@@ -99,7 +99,7 @@ fn settle_predecessors(
             _ => continue,
         };
         draft.edit(old, splices)?;
-        changed.push(old.path.clone());
+        changed.push(old.address().to_owned());
     }
     Ok(changed)
 }
@@ -167,7 +167,7 @@ fn require_legal(record: &Record, to: State) -> Outcome<()> {
 
 fn open_moves(record: &Record) -> String {
     let from = record.state.unwrap_or(State::Proposed);
-    let commands: Vec<String> = from.moves().iter().filter_map(|next| command_for(*next, &record.path)).collect();
+    let commands: Vec<String> = from.moves().iter().filter_map(|next| command_for(*next, record.address())).collect();
     if commands.is_empty() {
         return "a retired record stays as it is; propose the decision again with `adrgate new`".to_owned();
     }
@@ -205,7 +205,7 @@ fn restate(
     if is_editable && let Some(splices) = status_change.splices() {
         return Ok(splices);
     }
-    let error = Error::new(format!("the status of {} cannot be edited safely", record.path))
+    let error = Error::new(format!("the status of {} cannot be edited safely", record.address()))
         .help("change it by hand; `adrgate check` tells you if anything else must follow");
     Err(error.at(record.status_place()).into())
 }
@@ -231,10 +231,7 @@ fn with_reason(side: &Side, record: &Record, state: State, reason: &str, splices
     }
     let word = field_style.languages.states.spellings(state).first();
     let heading = format!("{}: {word}", field_style.languages.sections.amendment.first());
-    let at_end = block_at(
-        source.trim_end_matches(['\r', '\n']).len(),
-        syntax.field(FieldForm::Section, &heading, &reason, source),
-    );
+    let at_end = block_at(source.trim_end_matches(['\r', '\n']).len(), document.new_section(&heading, &reason));
     let with = |reason: Splice| [splices.clone(), vec![reason]].concat();
     let is_meant = |result: &Document| result.status().is_some_and(|status| policy.state_of(status) == Some(state));
     proof::first_proved(document, policy, ways.into_iter().map(with), is_meant).unwrap_or_else(|| with(at_end))

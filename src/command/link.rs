@@ -71,7 +71,7 @@ pub fn apply_to(draft: &mut Draft, path: &str, files: &str) -> Outcome<()> {
 
 fn require_linkable(side: &Side, source: &Record, verb: Verb, target: &Record) -> Outcome<()> {
     if verb == Verb::Supersedes {
-        let [old, new] = [target, source].map(|record| paths::shell_word(&record.path));
+        let [old, new] = [target, source].map(|record| paths::shell_word(record.address()));
         let help = format!("run `adrgate supersede {old} --by {new}`");
         return Err(Stop::refuse(format!("a supersession also retires {}", target.label), help));
     }
@@ -99,7 +99,8 @@ pub(super) fn require_amendable(side: &Side, record: &Record) -> Outcome<()> {
 /// the record has no place for the relation.
 fn write_end(draft: &mut Draft, record: &Record, verb: Verb, other: &Record, refusal: Stop) -> Outcome<bool> {
     let side = &draft.side()?;
-    let (record, other) = (Draft::require_record(side, &record.path)?, Draft::require_record(side, &other.path)?);
+    let (record, other) =
+        (Draft::require_record(side, record.address())?, Draft::require_record(side, other.address())?);
     if relation::is_written(side, record, verb, other) {
         return Ok(false);
     }
@@ -157,9 +158,9 @@ pub fn note_in_older_records(draft: &mut Draft, path: &str) -> Outcome<()> {
     for (relation, target) in start.relations(record) {
         let Some(old) = target.record().map(|at| &start.records[at]) else { continue };
         let is_amended = relation.verb == Verb::Amends && relation.basis != Basis::Inferred && old.at != record.at;
-        if is_amended && !draft.concerned.contains(&old.path) {
-            draft.concerned.push(old.path.clone());
-            note(draft, &old.path, path)?;
+        if is_amended && !draft.concerned.iter().any(|it| it == old.address()) {
+            draft.concerned.push(old.address().to_owned());
+            note(draft, old.address(), path)?;
         }
     }
     Ok(())
@@ -196,7 +197,7 @@ fn with_relation<'a>(
     let mut edited = draft.clone();
     edited.edit(record, vec![splice])?;
     let after = edited.side()?;
-    let (Some(now), Some(other)) = (after.record_at(&record.path), after.record_at(&other.path)) else {
+    let (Some(now), Some(other)) = (after.record_at(record.address()), after.record_at(other.address())) else {
         return Ok(None);
     };
     let is_faithful = now.state == record.state && relation::is_written(&after, now, verb, other);

@@ -4,7 +4,8 @@ use super::compose::Composer;
 use super::follow::follow;
 use super::select::{self, RecordQuery};
 use super::{Caller, Draft, Event, Outcome, RecordInfo, Signature, Stop, init, lifecycle, link};
-use crate::base::{Error, RuleId, paths};
+use crate::base::{Error, RuleId, Splice, paths};
+use crate::check::require;
 use crate::document::id::Id;
 use crate::document::name::Name;
 use crate::edit::status::StatusChange;
@@ -34,20 +35,20 @@ impl Proposal<'_> {
         let side = draft.side()?;
         let mut predecessors = Vec::new();
         for named in &self.supersedes {
-            predecessors.push(&named.find(&side)?.path);
+            predecessors.push(named.find(&side)?.address());
         }
         let mut amended = Vec::new();
         for named in &self.amends {
             let old = named.find(&side)?;
-            if predecessors.contains(&&old.path) {
+            if predecessors.contains(&old.address()) {
                 let error = Error::new(format!("{} cannot be both amended and superseded", old.label));
                 return Err(error.help("use `--amends` if it stays in force, and `--supersedes` if not").into());
             }
-            amended.push(&old.path);
+            amended.push(old.address());
         }
         let path = caller.add(draft, &dir, &self.request)?;
         draft.concerned.push(path.clone());
-        draft.concerned.extend(predecessors.iter().chain(&amended).map(|&old| old.clone()));
+        draft.concerned.extend(predecessors.iter().chain(&amended).map(|&old| old.to_owned()));
         for old in amended {
             link::name_amended(draft, &path, old)?;
         }
@@ -76,6 +77,9 @@ impl Proposal<'_> {
     fn log_dir(&self, draft: &mut Draft, caller: Caller) -> Outcome<String> {
         if let Some(dir) = select::log_dir(draft, caller.cwd)? {
             return Ok(dir);
+        }
+        if let Some(file) = draft.start.unread_files.first() {
+            return Err(require::unread_file(file).into());
         }
         let dir = init::usual_dir(self.profile.unwrap_or(init::DEFAULT_PROFILE))?;
         draft.events.push(Event::InitRanFirst);
@@ -109,7 +113,7 @@ impl Caller<'_> {
         let numbering = Numbering::new(log, newest.sequence(), newest.prefix());
         let mut numbers = side.free_numbers(numbering.clone(), &outside);
 
-        let mut paths = Vec::new();
+        let (mut paths, mut entries) = (Vec::new(), Vec::new());
         for (at, request) in requests.iter().enumerate() {
             // A log may file each state in a folder of its own.
             if request.state != state {
@@ -125,6 +129,13 @@ impl Caller<'_> {
             }
             let number =
                 request.number.or(newest.next_title_number().map(|next| next + at as u64)).unwrap_or(free.number);
+            let skips = (request.number.is_none() && !free.skipped.is_empty())
+                .then(|| Event::NumbersSkipped { free, flag: (requests.len() == 1).then_some("--number") });
+            if side.logs[log].is_file {
+                entries.push(Composer::new(&side, log, &newest, number, &relative_to(at, dir), signature).text(dir)?);
+                draft.events.extend(skips);
+                continue;
+            }
             let path = Composer::new(&side, log, &newest, number, request, signature).path(&side)?;
             if draft.snapshot.entry(&path).is_some() {
                 let help = "give the record another title, or edit that one";
@@ -132,19 +143,52 @@ impl Caller<'_> {
             }
             let request = relative_to(at, &path);
             draft.write(&path, None, Composer::new(&side, log, &newest, number, &request, signature).text(&path)?);
-            draft.require_rule(&rules::duplicate_title::RULE, &path);
-            if request.number.is_none() && !free.skipped.is_empty() && Name::of(&path).number().is_some() {
-                draft.events.push(Event::NumbersSkipped { free, flag: (requests.len() == 1).then_some("--number") });
-            }
+            draft.events.extend(skips.filter(|_| Name::of(&path).number().is_some()));
             paths.push(path);
+        }
+        if !entries.is_empty() {
+            paths = add_entries(draft, side.records_of(&side.logs[log]), dir, &entries)?;
         }
         let written = draft.side()?;
         for (request, path) in requests.iter().zip(&paths) {
+            draft.require_rule(&rules::duplicate_title::RULE, path);
             complete(draft, &written, Draft::require_record(&written, path)?, request)?;
         }
         follow(draft, &side)?;
         Ok(paths)
     }
+}
+
+/// Puts `texts` after the last of the `old` entries of `file`, or before the first where the newest come first, with what
+/// stands between the others. Returns their addresses.
+fn add_entries(draft: &mut Draft, old: &[Record], file: &str, texts: &[String]) -> Outcome<Vec<String>> {
+    let (Some(first), Some(last)) = (old.first(), old.last()) else { return Err(require::unread_file(file).into()) };
+    let source = last.document.text.file();
+    let lines = |entry: &Record| entry.document.text.in_file(&(0..entry.document.text.trim_end().len()));
+    let mut gaps = old.windows(2).rev().map(|pair| &source[lines(&pair[0]).end..lines(&pair[1]).start]);
+    let plain_gap = source.newline().repeat(2);
+    let gap = gaps
+        .find(|gap| !gap.contains(char::is_alphanumeric))
+        .map_or(&*plain_gap, |gap| gap.trim_start_matches([' ', '\t']));
+    let mut texts: Vec<&str> = texts.iter().map(|text| text.trim_end()).collect();
+    let is_newest_first = old.windows(2).filter(|pair| pair[0].order() > pair[1].order()).count() * 2 > old.len();
+    let (splice, place) = if is_newest_first {
+        texts.reverse();
+        (Splice::insert(lines(first).start, texts.join(gap) + gap), 0)
+    } else {
+        (Splice::insert(source.line_at(lines(last).end).end, gap.to_owned() + &texts.join(gap)), old.len())
+    };
+    let page = draft.side()?.page(file)?;
+    draft.edit(&page, vec![splice])?;
+    let side = draft.side()?;
+    let now = side.records_in(file);
+    if now.len() != old.len() + texts.len() {
+        let message = format!("this text would not be read as one entry of {file}");
+        return Err(Stop::refuse(message, "leave headings out of it, or add the entry by hand"));
+    }
+    let mut added: Vec<&Record> = now[place..place + texts.len()].iter().collect();
+    added.sort_by_key(|entry| entry.order());
+    Ok(added.iter().map(|entry| entry.address().to_owned()).collect())
 }
 
 /// Refuses a number that a record has, here or elsewhere. One that is only reserved or cited may be asked for.
@@ -161,7 +205,7 @@ fn require_unheld(
     let here = holders.find(|other| other.log == log && other.sequence == sequence);
     let mut tips = outside.tips.iter();
     let fault = match (here, tips.find_map(|tip| Some((tip, tip.holders(log, sequence, &id).first()?)))) {
-        (Some(record), _) => format!("number {number} is taken by {}", record.path),
+        (Some(record), _) => format!("number {number} is taken by {}", record.address()),
         (None, Some((tip, path))) => format!("number {number} is taken: {} has {path}", tip.name),
         (None, None) => return Ok(()),
     };
@@ -171,7 +215,10 @@ fn require_unheld(
 /// Checks a record as it reads back, and gives it the status that its log's form had no place for.
 fn complete(draft: &mut Draft, side: &Side, record: &Record, request: &Request) -> Outcome<()> {
     if request.number.is_some() && record.name.number().is_none() {
-        return Err(Stop::refuse(format!("{} would have no number in its name", record.path), "leave out `--number`"));
+        return Err(Stop::refuse(
+            format!("{} would have no number in its name", record.address()),
+            "leave out `--number`",
+        ));
     }
     if !record.document.statuses.is_empty() {
         return Ok(());

@@ -42,9 +42,13 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
             return Ok(Some(found));
         }
     }
-    // A folder that is called a log comes before those that only read like one.
-    let called_logs: Vec<LogId> =
-        side.logs.iter().filter(|log| !log.found.is_by_contents()).map(|log| log.at).collect();
+    // A folder that is called a log comes before those that only read like one, and before a file.
+    let called_logs: Vec<LogId> = side
+        .logs
+        .iter()
+        .filter(|log| !log.found.is_by_contents() && log.found != FoundBy::FileName)
+        .map(|log| log.at)
+        .collect();
     if let [only] = called_logs[..] {
         return Ok(Some(only));
     }
@@ -114,6 +118,9 @@ impl RecordQuery {
             return Ok(record);
         }
         let chosen = log(side, &self.cwd);
+        if let Some(entry) = self.entry_elsewhere(side, chosen.as_ref().ok().copied().flatten()) {
+            return Ok(entry);
+        }
         // `--log` cannot choose among the logs of an import, so a name that only one of them has will do.
         if let (Err(_), [only]) = (&chosen, &matching(&side.records.raw, self.typed.trim())[..])
             && only.import.is_some()
@@ -147,6 +154,13 @@ impl RecordQuery {
             _ => Err(Error::new(format!("`{typed}` matches {} records:{}", found.len(), listing(&found)))
                 .help("name one by its path")),
         }
+    }
+
+    /// The one entry with the typed id, such as `D-7`, if the `chosen` log has no record with it.
+    fn entry_elsewhere<'a>(&self, side: &'a Side, chosen: Option<LogId>) -> Option<&'a Record> {
+        let id = Written::read(&self.typed).filter(|id| id.end == self.typed.len() && !id.prefix.is_empty())?;
+        let [only] = side.holders(&id.id(""))[..] else { return None };
+        Some(&side.records[only]).filter(|record| record.is_entry() && Some(record.log) != chosen)
     }
 }
 
@@ -194,7 +208,7 @@ fn listing(records: &[&Record]) -> String {
     for record in records.iter().take(MAX_LISTED) {
         let title = phrasing::excerpt(record.title().unwrap_or("untitled"));
         let date = phrasing::excerpt(record.date().as_deref().unwrap_or("no date"));
-        listed += &format!("\n{}: {title} ({date}, {})", record.path, record.state_name().unwrap_or("no status"));
+        listed += &format!("\n{}: {title} ({date}, {})", record.address(), record.state_name().unwrap_or("no status"));
     }
     if records.len() > MAX_LISTED {
         listed += &format!("\n… and {} more", records.len() - MAX_LISTED);

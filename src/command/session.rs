@@ -134,7 +134,7 @@ impl Session {
 
     /// The path of the record that the user means.
     pub fn find(&self, side: &Side, typed: &str) -> Result<String> {
-        Ok(RecordQuery::new(&self.workspace, typed).find(side)?.path.clone())
+        Ok(RecordQuery::new(&self.workspace, typed).find(side)?.address().to_owned())
     }
 
     /// The logs that `normalize` may restructure, read under the profile that it gives them.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashSet;
 
 use super::{Document, Heading};
+use crate::markup::Body;
 use crate::markup::links::SiteBuilder;
 
 /// How many headings [`Document::has_early_heading`] tries.
@@ -14,6 +15,12 @@ impl Document {
     /// The anchors that it has wherever it is shown.
     pub fn anchors(&self) -> HashSet<String> {
         self.with_headings(|headings| self.syntax().anchors(&self.body, headings))
+    }
+
+    /// The anchor that its title gives it.
+    pub fn title_anchor(&self) -> Option<String> {
+        let title = self.as_shown(&self.headings[self.title.as_ref()?.heading?]);
+        self.syntax().anchors(&Body::default(), &[&title]).into_iter().min()
     }
 
     /// Whether it has every anchor of `earlier`. Most edits leave the headings alone, and then none is worked out.

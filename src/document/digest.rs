@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::vocabulary::prose::{DECIDES, PREAMBLES};
 use super::vocabulary::{SUMMARY_LABELS, Topic};
-use super::{Document, Heading, date};
+use super::{Document, Field, Heading, date};
 use crate::base::{phrasing, words};
 use crate::markup::{Block, BlockKind, FieldForm, Link};
 
@@ -96,20 +96,11 @@ pub fn decision(document: &Document) -> Option<String> {
     let summary = |label: &&str| {
         let is_named = |heading: &Heading| heading.key == *label || heading.label == *label;
         let section = document.sections().find(|(_, heading)| is_named(heading));
-        section.and_then(|(at, _)| of_section(at)).or_else(|| {
-            let field = document.field(label)?;
-            let line = document.body.block_at(field.span.start).map_or(field.span.end, |block| block.span().end);
-            let next =
-                document.fields.iter().map(|other| other.label_span.start).filter(|at| *at > field.span.start).min();
-            let is_last = field.form != FieldForm::Frontmatter
-                && field.form != FieldForm::Table
-                && next.is_none_or(|next| next > line);
-            Some(if is_last {
-                document.plain(&(field.span.start..line.max(field.span.end)))
-            } else {
-                field.text.clone()
-            })
-        })
+        section.and_then(|(at, _)| of_section(at)).or_else(|| whole_value(document, document.field(label)?))
+    };
+    let labelled = || {
+        let mut fields = document.fields.iter().filter(|field| Topic::of(&field.key) == Some(Topic::Decision));
+        whole_value(document, fields.next().filter(|_| document.is_entry())?)
     };
     // "Decision 1: queues" and "Design decisions", but not "Decision drivers".
     let near = || {
@@ -121,9 +112,19 @@ pub fn decision(document: &Document) -> Option<String> {
         };
         document.sections().filter(|(_, heading)| is_near(heading)).find_map(|(at, _)| of_section(at))
     };
-    let found = document.section_on(Topic::Decision).and_then(of_section).or_else(near);
+    let found = document.section_on(Topic::Decision).and_then(of_section).or_else(labelled).or_else(near);
     let found = found.or_else(|| SUMMARY_LABELS.iter().find_map(summary)).or_else(|| preamble(document));
     found.or_else(|| Some(document.title.as_ref()?.text.to_string())).filter(|text| !text.is_empty()).map(cut)
+}
+
+/// A field's value with the lines that it wraps onto.
+fn whole_value(document: &Document, field: &Field) -> Option<String> {
+    let end = document.body.block_at(field.span.start).map_or(field.span.end, |block| block.span().end);
+    let next = document.fields.iter().map(|other| other.label_span.start).filter(|at| *at > field.span.start).min();
+    let is_last =
+        !matches!(field.form, FieldForm::Frontmatter | FieldForm::Table) && next.is_none_or(|next| next > end);
+    let value = if is_last { document.plain(&(field.span.start..end.max(field.span.end))) } else { field.text.clone() };
+    Some(value).filter(|value| !value.is_empty())
 }
 
 /// What a section opens with. Where that is a subsection, the headings of its subsections name the parts.

@@ -5,6 +5,7 @@ mod anchors;
 pub mod conflict;
 pub mod date;
 pub mod digest;
+pub mod entries;
 mod fields;
 mod heading;
 pub mod id;
@@ -48,10 +49,8 @@ pub enum Keep {
 
 #[derive(Debug)]
 pub struct Document {
-    /// For UTF-8, exactly the file's bytes, so that spans can be spliced.
+    /// For UTF-8, exactly the bytes of the file or of its part, so that spans can be spliced.
     pub text: Arc<Text>,
-    /// The part of `text` that is this document.
-    pub extent: Span,
     pub markup: Markup,
     pub foreign_encoding: Option<ForeignEncoding>,
     pub unreadable: Option<Unreadable>,
@@ -63,6 +62,7 @@ pub struct Document {
     /// Each place that gives a status, the most authoritative first.
     pub statuses: Vec<Status>,
     pub relations: Vec<Relation>,
+    is_entry: bool,
 }
 
 impl Document {
@@ -71,9 +71,9 @@ impl Document {
         self.markup.syntax()
     }
 
-    /// Its own text, as it is written.
-    pub fn source(&self) -> &str {
-        &self.text[self.extent.clone()]
+    /// Whether it is one entry of a log that is kept in one file.
+    pub fn is_entry(&self) -> bool {
+        self.is_entry
     }
 
     /// Where the body starts: after the BOM and the frontmatter.

@@ -2,8 +2,15 @@
 
 use super::vocabulary::Dialect;
 use super::{Document, Heading, Keep, Unreadable, fields, title, unreadable};
-use crate::base::{self, Decoded, Text, words};
+use crate::base::{self, Decoded, Span, Text, words};
 use crate::markup::{Body, Frontmatter, Link, Markup, trim};
+
+/// What some text is to be read as.
+struct Form {
+    markup: Markup,
+    keep: Keep,
+    is_entry: bool,
+}
 
 impl Document {
     /// `dialect` has the words that the document's log declares for itself.
@@ -12,7 +19,7 @@ impl Document {
             Some(why @ (Unreadable::Binary | Unreadable::CarriageReturns)) => Document::unread(markup, why),
             // Only the text is kept, to show the place.
             Some(why @ Unreadable::Nul(_)) => Document { text: decoded.text, ..Document::unread(markup, why) },
-            unreadable => Document::from_text(decoded, unreadable, markup, keep, dialect),
+            unreadable => Document::from_text(decoded, unreadable, Form { markup, keep, is_entry: false }, dialect),
         }
     }
 
@@ -29,16 +36,40 @@ impl Document {
     /// A document with no text, since any reading of the file would be a misreading.
     pub fn unread(markup: Markup, why: Unreadable) -> Document {
         let nothing = Decoded { text: Text::new(""), foreign_encoding: None };
-        Document::from_text(nothing, Some(why), markup, Keep::Metadata, &Dialect::default())
+        Document::from_text(
+            nothing,
+            Some(why),
+            Form { markup, keep: Keep::Metadata, is_entry: false },
+            &Dialect::default(),
+        )
     }
 
-    fn from_text(
-        decoded: Decoded,
-        unreadable: Option<Unreadable>,
-        markup: Markup,
-        keep: Keep,
-        dialect: &Dialect,
-    ) -> Document {
+    /// Reads the entry that takes up some lines of this file.
+    pub fn entry(&self, lines: Span, dialect: &Dialect) -> Document {
+        self.read_part(lines, Form { markup: self.markup, keep: Keep::Metadata, is_entry: true }, dialect)
+    }
+
+    /// Reads some lines of this file that are no entry, and keeps their passages.
+    pub fn part(&self, lines: Span, dialect: &Dialect) -> Document {
+        self.read_part(lines, Form { markup: self.markup, keep: Keep::All, is_entry: false }, dialect)
+    }
+
+    fn read_part(&self, lines: Span, form: Form, dialect: &Dialect) -> Document {
+        let decoded = Decoded { text: Text::part(&self.text, lines), foreign_encoding: self.foreign_encoding };
+        Document::from_text(decoded, None, form, dialect)
+    }
+
+    /// What this document would read as if it had `text`.
+    pub fn with_text(&self, text: &str, dialect: &Dialect) -> Document {
+        if !self.is_entry {
+            return Document::parse_in(text, self.markup, dialect);
+        }
+        let form = Form { markup: self.markup, keep: Keep::All, is_entry: true };
+        Document::from_text(base::decode(text.into()), None, form, dialect)
+    }
+
+    fn from_text(decoded: Decoded, unreadable: Option<Unreadable>, form: Form, dialect: &Dialect) -> Document {
+        let Form { markup, keep, is_entry } = form;
         let Decoded { text, foreign_encoding } = decoded;
         let mut frontmatter = Frontmatter::read(&text, markup.syntax());
         let start = frontmatter.as_ref().map_or(text.start(), |frontmatter| frontmatter.span.end);
@@ -53,11 +84,15 @@ impl Document {
         }
         let key = title::from_fields(&metadata.fields);
         let declared = key.as_ref().map(|key| key.text.as_str()).or_else(|| title::in_opening_lines(&body));
-        let heading = title::from_heading(&body, &headings, declared);
+        let heading =
+            if is_entry { title::of_entry(&body, &headings) } else { title::from_heading(&body, &headings, declared) };
         metadata.read_body(&body, &headings, heading.as_ref().and_then(|title| title.heading));
+        if let Some(state) = title::state_of_entry(&body).filter(|_| is_entry && metadata.statuses.is_empty()) {
+            metadata.read_state_in_title(state);
+        }
         // Some templates have a Title section or a `Title:` line.
         let title = heading
-            .filter(|heading| declared.is_none_or(|declared| heading.agrees_with(declared)))
+            .filter(|heading| is_entry || declared.is_none_or(|declared| heading.agrees_with(declared)))
             .or_else(|| title::from_fields(&metadata.fields))
             .or_else(|| title::displayed(&text, &body));
 
@@ -69,7 +104,6 @@ impl Document {
         trim(&mut statuses);
         trim(&mut relations);
         Document {
-            extent: 0..text.len(),
             text,
             markup,
             foreign_encoding,
@@ -81,6 +115,7 @@ impl Document {
             fields,
             statuses,
             relations,
+            is_entry,
         }
     }
 }

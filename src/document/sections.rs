@@ -22,6 +22,21 @@ impl Document {
         })
     }
 
+    /// The level of a new main section.
+    pub fn section_level(&self) -> u8 {
+        self.headings.first().filter(|_| self.is_entry()).map_or(2, |title| title.level + 1)
+    }
+
+    /// The source of a new main section.
+    pub fn new_section(&self, name: &str, text: &str) -> String {
+        format!("{}\n\n{text}", self.syntax().heading(self.section_level(), name, &self.text))
+    }
+
+    /// Whether it is an entry with a heading that would end it.
+    pub fn breaks_out(&self) -> bool {
+        self.is_entry() && self.sections().any(|(_, heading)| heading.level < self.section_level())
+    }
+
     /// The shallowest section called `name`, ignoring case, numbering and punctuation.
     pub fn section(&self, name: &str) -> Option<usize> {
         let key = vocabulary::section_key(name);

@@ -2,7 +2,7 @@
 
 use super::id::{Written, is_year, parts_id_from_title};
 use super::name::blank;
-use super::{Field, Heading, vocabulary};
+use super::{Field, Heading, entries, opening_state, vocabulary};
 use crate::base::{Span, words};
 use crate::document::vocabulary::naming::{OPENING_SECTIONS, TITLE_LABELS};
 use crate::markup::passage::{Passage, Phrase, Role};
@@ -67,6 +67,30 @@ pub fn from_heading(body: &Body, headings: &[Heading], declared: Option<&str>) -
     (!has_equals || declared.is_none_or(|declared| title.agrees_with(declared))).then_some(title)
 }
 
+/// The heading that an entry opens with. Its id is beyond doubt, since that is what made it an entry.
+pub fn of_entry(body: &Body, headings: &[Heading]) -> Option<Title> {
+    let whole = body.passages.iter().find(|passage| passage.role == Role::Heading)?.whole();
+    let phrase = split_off_state(whole).map_or(whole, |(title, _)| title);
+    let start = phrase.skip_while(|c| !c.is_alphanumeric());
+    Some(with_claim(phrase, start, entries::opening_id(start.text()), headings.first()?.span(), Some(0)))
+}
+
+/// The state that an entry's heading ends in, as `D-7: Use Kafka · Accepted` does.
+pub fn state_of_entry(body: &Body) -> Option<Phrase<'_>> {
+    Some(split_off_state(body.passages.iter().find(|passage| passage.role == Role::Heading)?.whole())?.1)
+}
+
+fn split_off_state(heading: Phrase) -> Option<(Phrase, Phrase)> {
+    let text = heading.text().trim_end_matches([')', ']']);
+    let is_bracketed = text.len() < heading.text().len();
+    let marks: &[&str] = if is_bracketed { &[" (", " ["] } else { &[" · ", " — ", " – ", " - ", " | "] };
+    let (at, mark) = marks.iter().filter_map(|mark| Some((text.rfind(mark)?, mark))).max()?;
+    let (title, state) = (heading.take(at), heading.take(text.len()).skip(at + mark.len()));
+    // The only words after the id are the title, even if they are "Deprecated".
+    let has_title = entries::opening_id(title.text()).is_none_or(|id| id.end < title.text().len());
+    opening_state(state).filter(|(_, word)| has_title && word.end == state.end).map(|_| (title, state))
+}
+
 /// The first level-1 heading above the sections, or else the first heading of any level.
 fn title_heading(headings: &[Heading], has_title_key: bool) -> Option<usize> {
     let mut opening = headings.iter().take_while(|heading| heading.topic.is_none());
@@ -107,6 +131,11 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     }
     let (unlabelled, is_labelled) = skip_label(phrase);
     let claim = Written::read(unlabelled.text()).filter(|id| claims_an_id(id, unlabelled.text(), is_labelled));
+    Some(with_claim(phrase, unlabelled, claim, span, heading))
+}
+
+/// `claim` is the id that `unlabelled`, a tail of `phrase`, opens with.
+fn with_claim(phrase: Phrase, unlabelled: Phrase, claim: Option<Written>, span: Span, heading: Option<usize>) -> Title {
     let rest = match &claim {
         Some(id) => unlabelled.skip(id.end).skip_while(parts_id_from_title),
         None => phrase.skip(phrase.text().len() - blank::strip(phrase.text()).len()),
@@ -117,7 +146,7 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
     });
     let lead = phrase.take(rest.start - phrase.start).span();
     let one_line = |phrase: Phrase| phrase.text().replace('\n', " ");
-    Some(Title {
+    Title {
         full: one_line(phrase),
         text: one_line(rest),
         code: code_spans(rest),
@@ -125,7 +154,7 @@ fn read(phrase: Phrase, span: Span, heading: Option<usize>) -> Option<Title> {
         claim: claim.map(Box::new),
         lead,
         heading,
-    })
+    }
 }
 
 fn code_spans(phrase: Phrase) -> Box<[Span]> {

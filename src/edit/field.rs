@@ -18,7 +18,7 @@ pub fn add(document: &Document, form: FieldForm, name: &str, value: &str) -> Opt
         (FieldForm::Frontmatter, None) => (text.start(), keys::block([(name, value)]) + "\n\n"),
         (FieldForm::Section, _) => {
             let (first, _) = document.sections().next()?;
-            (document.heading_start(first), syntax.field(form, &label, value, text) + "\n\n")
+            (document.heading_start(first), document.new_section(&label, value) + "\n\n")
         }
         _ => {
             // One row is no table.

@@ -138,8 +138,9 @@ pub fn first_proved(
 ) -> Option<Vec<Splice>> {
     ways.into_iter().find(|splices| {
         let text = document.syntax().apply(&document.text, splices.clone());
-        let result = Document::parse_in(&text, document.markup, &policy.dialect);
+        let result = document.with_text(&text, &policy.dialect);
         is_meant(&result)
+            && !result.breaks_out()
             && loss::verify(&document.text, &text, splices).is_ok()
             && verify(document.into(), (&result).into(), Intent::Edit).is_ok()
     })

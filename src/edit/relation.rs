@@ -21,12 +21,17 @@ pub fn reference(catalog: &Catalog, from: &Record, other: &Record, form: FieldFo
         }
         return catalog.style(from.log).relation_style().name_in_key(other);
     }
+    // An entry's anchor changes with its title, so its id is the better name.
+    let has_plain_id = number::in_title(other).is_some_and(|id| !id.prefix.is_empty()) && !other.label.contains(' ');
+    if other.is_entry() && has_plain_id && is_unique(catalog, from, other) {
+        return syntax.escape(&other.label);
+    }
     // log4brains labels its links by file names.
     let is_log4brains = catalog.snapshot.entry(LOG4BRAINS_FILE).is_some();
     let usual = if is_log4brains { Some(&LinkLabel::Stem) } else { catalog.style(from.log).link_label() };
     let usual = usual.and_then(|form| form.write(other, syntax));
     let label = usual.unwrap_or_else(|| plain_label(other, form, syntax));
-    let link = syntax.link(&label, &links::destination_of_page(&catalog.snapshot, &from.path, &other.path));
+    let link = syntax.link(&label, &catalog.way_to(&from.path, other));
     if form == FieldForm::Table { syntax.cell(&link) } else { link }
 }
 

@@ -75,7 +75,7 @@ impl<'a> Keys<'a> {
         } else if self.stems[&(record.log, record.name.stem.as_str())] == 1 {
             format!("{dir}#{title}#{}", record.name.stem)
         } else {
-            record.path.clone()
+            record.address().to_owned()
         }
     }
 

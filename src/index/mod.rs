@@ -177,7 +177,7 @@ fn listed_folder<'a>(log: &'a Log, path: &'a str) -> &'a str {
 /// The records in or below `folder` that the profile does not keep out of indexes.
 fn listable<'a>(catalog: &'a Catalog, log: LogId, folder: &str) -> impl Iterator<Item = &'a Record> + use<'a> {
     let log = &catalog.logs[log];
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let prefix = if folder.is_empty() || log.is_file { String::new() } else { format!("{folder}/") };
     let records = catalog.records_of(log);
     let first = records.partition_point(|record| record.path < prefix);
     let in_folder = records[first..].iter().take_while(move |record| record.path.starts_with(&prefix));

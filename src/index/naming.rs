@@ -129,9 +129,14 @@ impl<'a> Resolver<'a> {
         }
         let link = &self.page.document.body.links[at];
         let target = match &self.page.destinations[at] {
-            Destination::Found(path) => {
-                RowTarget::Record(self.catalog.record_at(path).filter(|record| record.log == self.log)?.at)
-            }
+            found @ Destination::Found(_) => match self.catalog.linked_record(link, found) {
+                Some(record) => Some(RowTarget::Record(record.at)).filter(|_| record.log == self.log)?,
+                // An entry's anchor changes with its title, and its row is still known by the id.
+                None => self.holder(
+                    &Written::read(label.text()).filter(|_| self.catalog.logs[self.log].is_file)?,
+                    label.text(),
+                )?,
+            },
             Destination::Missing(path) => self.meant_by_broken_link(path)?,
             Destination::Unchecked => self.with_stem(&Name::of(links::path_part(&link.destination)).stem)?,
         };

@@ -4,7 +4,7 @@ use super::layout::Column;
 use super::{RegionKind, mermaid};
 use crate::base::{Splice, phrasing, words};
 use crate::document::State;
-use crate::log::{Catalog, Record, links};
+use crate::log::{Catalog, Record};
 use crate::markup::Syntax;
 use crate::markup::rows::{Beside, Entry, NewEntry, Spacing};
 
@@ -123,7 +123,7 @@ impl Renderer<'_> {
     }
 
     fn link(&self, inline: &str, record: &Record) -> String {
-        self.syntax.link(inline, &links::destination_of_page(&self.catalog.snapshot, self.path, &record.path))
+        self.syntax.link(inline, &self.catalog.way_to(self.path, record))
     }
 
     /// The record's title, or its name where it has none.

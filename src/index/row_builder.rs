@@ -198,7 +198,7 @@ impl RowBuilder<'_> {
         let page = &self.index.page;
         let first = page.document.body.links.iter().position(|link| span.contains(&link.span.start))?;
         for (link, destination) in page.links().skip(first).take_while(|(link, _)| span.contains(&link.span.start)) {
-            let target = destination.found().and_then(|path| self.catalog.record_at(path));
+            let target = self.catalog.linked_record(link, destination);
             if link.span == self.model.row.name_span || target.is_some_and(|it| it.at == self.model.record.at) {
                 return Some(link);
             }
@@ -208,6 +208,9 @@ impl RowBuilder<'_> {
 
     fn destination(&self, model: &Link) -> String {
         let (page, old) = (&self.index.page, self.model.record);
+        if self.record.is_entry() {
+            return self.catalog.way_to(&page.path, self.record);
+        }
         if links::is_url(&model.destination) {
             let page = model.destination.split('#').next().unwrap_or_default();
             return page.replace(&paths::encode(&old.name.stem), &paths::encode(&self.record.name.stem));

@@ -138,6 +138,7 @@ impl Loader {
         let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.cache)?;
         loaded.skipped.clone_from(&side.discovery.skipped);
         loaded.shadows.clone_from(&side.discovery.shadows);
+        loaded.unread_files.clone_from(&side.discovery.unread_files);
         Ok(loaded)
     }
 

@@ -86,9 +86,11 @@ impl Side {
 
     /// The parts of a file that regions and views write.
     pub fn generated_in(&self, path: &str) -> Vec<Span> {
-        let regions = self.indexes().filter(|index| index.page.path == path).flat_map(|index| &index.generated);
+        let indexes = self.indexes().filter(|index| index.page.path == path);
+        let regions =
+            indexes.flat_map(|index| index.generated.iter().map(|span| index.page.document.text.in_file(span)));
         let views = self.views().iter().filter(|view| view.path() == path).filter_map(|view| view.extent.as_ref().ok());
-        regions.chain(views.map(|extent| &extent.content)).cloned().collect()
+        regions.chain(views.map(|extent| extent.content.clone())).collect()
     }
 
     /// The documents of a log that are neither records nor indexes, each with the reason.

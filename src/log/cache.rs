@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
+use super::one_file::Parts;
 use crate::base::Result;
 use crate::config::Policy;
 use crate::document::vocabulary::Dialect;
@@ -24,6 +25,8 @@ struct CacheKey {
 #[derive(Default)]
 pub struct DocumentCache {
     parsed: Mutex<HashMap<CacheKey, Arc<Document>>>,
+    /// The parts of each file of entries. The file's document is kept with them, so that its address stays its own.
+    split: Mutex<Vec<(Arc<Document>, Arc<Parts>)>>,
     /// Each text that was parsed.
     #[cfg(test)]
     pub log: Mutex<Vec<String>>,
@@ -33,6 +36,18 @@ impl DocumentCache {
     /// A document of a log with this policy.
     pub fn of_log(&self, snapshot: &Snapshot, path: &str, keep: Keep, policy: &Policy) -> Result<Arc<Document>> {
         self.read(snapshot, path, keep, &policy.dialect)
+    }
+
+    /// The entries of a log that is kept in the file at `path`.
+    pub(super) fn parts(&self, snapshot: &Snapshot, path: &str, policy: &Policy) -> Result<Arc<Parts>> {
+        let file = self.of_log(snapshot, path, Keep::Metadata, policy)?;
+        let split = || self.split.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, parts)) = split().iter().find(|(known, _)| Arc::ptr_eq(known, &file)) {
+            return Ok(Arc::clone(parts));
+        }
+        let parts = Arc::new(Parts::of(&file, &policy.dialect));
+        split().push((file, Arc::clone(&parts)));
+        Ok(parts)
     }
 
     /// The document at `path`, which is not a symlink.

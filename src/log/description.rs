@@ -24,6 +24,8 @@ pub struct Description<'a> {
     pub date: Option<String>,
     pub tags: Vec<String>,
     pub file: &'a str,
+    /// Where it starts in `file`.
+    pub line: usize,
     pub log: &'a str,
 }
 
@@ -38,6 +40,7 @@ impl<'a> Description<'a> {
             date: record.date(),
             tags: record.document.tags(),
             file: &record.path,
+            line: record.line(),
             log: paths::display(&catalog.log_of(record).dir),
         }
     }
@@ -138,7 +141,7 @@ impl<'a> AmendmentJson<'a> {
         let amending =
             catalog.graph.to(record.at, Verb::Amends).filter_map(|edge| catalog.live_end(&catalog.records[edge.from]));
         for other in amending.filter(|other| other.at != record.at) {
-            if all.iter().all(|known| known.file != other.path) {
+            if all.iter().all(|known| (known.file, known.id) != (&*other.path, Some(&*other.label))) {
                 all.push(AmendmentJson {
                     id: Some(&other.label),
                     status: other.state_name(),

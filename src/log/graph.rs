@@ -328,8 +328,8 @@ fn candidates(catalog: &Catalog, record: &Record, relation: &Relation) -> Option
 fn linked(catalog: &Catalog, record: &Record, link: usize) -> Vec<RecordId> {
     let written = record.document.body.links[link].destination.as_str();
     match &record.destinations[link] {
-        Destination::Found(path) if !written.starts_with('#') => {
-            catalog.record_at(path).map(|target| target.at).into_iter().collect()
+        found @ Destination::Found(_) if record.is_entry() || !written.starts_with('#') => {
+            Vec::from_iter(catalog.linked_record(&record.document.body.links[link], found).map(|target| target.at))
         }
         // A forge's address for a record of this very log: `https://host/org/repo/blob/main/adr/0001-x.md`.
         Destination::Unchecked => {

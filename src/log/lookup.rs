@@ -25,6 +25,8 @@ pub struct Lookup {
     by_stem: OnceLock<HashMap<String, Vec<RecordId>>>,
     by_lead: OnceLock<HashMap<String, Vec<RecordId>>>,
     by_slug: OnceLock<HashMap<String, Vec<RecordId>>>,
+    /// Each entry, by `FILE#anchor`.
+    by_anchor: OnceLock<HashMap<String, RecordId>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +50,7 @@ impl Lookup {
         lookup.by_path.reserve(records.len());
         lookup.by_id.reserve(records.len());
         for record in records {
-            lookup.by_path.insert(record.path.clone(), record.at);
+            lookup.by_path.insert(record.address().to_owned(), record.at);
             if record.is_folder {
                 lookup.by_path.insert(record.location().to_owned(), record.at);
             }
@@ -97,9 +99,24 @@ fn grouped(records: &TiSlice<RecordId, Record>, key: impl Fn(&Record) -> String)
 }
 
 impl Catalog {
-    /// The record whose file, or folder, is at `path`.
+    /// The record whose file or folder is at `path`, or the entry with that address.
     pub fn record_at(&self, path: &str) -> Option<&Record> {
         self.lookup.by_path.get(path).map(|&at| &self.records[at])
+    }
+
+    pub(super) fn entry_with_anchor(&self, file: &str, anchor: &str) -> Option<&Record> {
+        let by_anchor = self.lookup.by_anchor.get_or_init(|| {
+            let mut by_anchor = HashMap::default();
+            // Of two entries with one anchor, a link leads to the first.
+            for entry in self.records.iter().rev().filter(|record| record.is_entry()) {
+                let own = entry.document.body.anchors.iter().map(|id| id.to_lowercase());
+                by_anchor.extend(
+                    own.chain(entry.document.title_anchor()).map(|it| (format!("{}#{it}", entry.path), entry.at)),
+                );
+            }
+            by_anchor
+        });
+        by_anchor.get(&format!("{file}#{anchor}")).map(|&at| &self.records[at])
     }
 
     /// Every record with this id, in any log, in order.

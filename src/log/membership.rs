@@ -143,6 +143,8 @@ pub enum FoundBy {
     FolderName,
     /// By documents named like `ADR-7-…`, in a folder that may hold other things.
     RecordNames,
+    /// By the name of the one file that it is kept in, and by the ids in its headings.
+    FileName,
     /// By what the documents in these folders say. Whatever else lies below the log's folder is no part of it.
     Contents(Arc<BTreeSet<String>>),
 }
@@ -159,6 +161,7 @@ impl FoundBy {
             FoundBy::AdrDir => "named by .adr-dir",
             FoundBy::FolderName => "found by its folder's name",
             FoundBy::RecordNames => "found by its records' names",
+            FoundBy::FileName => "found by its name and its headings",
             FoundBy::Contents(_) => "found by what its records say",
         }
     }

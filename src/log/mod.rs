@@ -10,6 +10,7 @@ pub mod links;
 mod load;
 mod lookup;
 pub mod membership;
+pub mod one_file;
 mod page;
 pub mod pointer;
 mod site;
@@ -54,7 +55,7 @@ pub struct Catalog {
     /// The settings that judge it.
     pub settings: Arc<Settings>,
     pub logs: TiVec<LogId, Log>,
-    /// By log, then by path.
+    /// By log, then by path or by line.
     pub records: TiVec<RecordId, Record>,
     pub graph: graph::Graph,
     /// Markdown files outside the logs whose headings are linked to.
@@ -62,13 +63,17 @@ pub struct Catalog {
     /// Each `.adr-dir` that points out of the repository.
     pub skipped: Vec<String>,
     pub shadows: Vec<discover::Shadow>,
+    /// Files that are named like a log, and hold no entries that can be read.
+    pub unread_files: Vec<String>,
     lookup: lookup::Lookup,
     stated_relations: OnceLock<Relations>,
 }
 
 pub struct Log {
     pub at: LogId,
+    /// Its folder, or the file that it is kept in.
     pub dir: String,
+    pub is_file: bool,
     pub found: FoundBy,
     /// Whether only the names of its files suggest that it is a log. Nothing in it is then an error.
     pub is_guess: bool,
@@ -102,6 +107,8 @@ pub struct Record {
     pub name_as_title: Option<Box<str>>,
     /// The import that it is read from. Its label then opens with that name, and its positions are that side's.
     pub import: Option<Arc<str>>,
+    /// See [`Record::address`].
+    entry_address: Option<Box<str>>,
 }
 
 /// A record's import, if it has one, and its position there.
@@ -129,6 +136,11 @@ impl Record {
     /// Its path for a reader, which for an imported record is `NAME:path`.
     pub fn shown_path(&self) -> String {
         self.import.as_ref().map_or(self.path.clone(), |name| format!("{name}:{}", self.path))
+    }
+
+    /// Where a reader finds it: its path, with the line if it is an entry.
+    pub fn shown_place(&self) -> String {
+        if self.is_entry() { format!("{}:{}", self.shown_path(), self.line()) } else { self.shown_path() }
     }
 
     /// The file or folder that carries its name.
@@ -261,7 +273,7 @@ impl Log {
 
     /// The folder that the profile files records in `state` in.
     pub fn home_of(&self, state: State) -> Option<String> {
-        Some(paths::join(&self.dir, self.policy.folders.of(state)?))
+        Some(paths::join(&self.dir, self.policy.folders.of(state).filter(|_| !self.is_file)?))
     }
 
     /// Where a record belongs, if it is not there.
@@ -279,9 +291,10 @@ impl Catalog {
         &self.logs[record.log]
     }
 
-    /// The document at `path`, which is read unless it is a record or an index.
+    /// The whole document at `path`, which is read unless it is a record or an index.
     pub fn page(&self, path: &str) -> Result<Page> {
-        let mut indexes = self.logs.iter().flat_map(|log| &log.index_pages);
+        let mut indexes =
+            self.logs.iter().flat_map(|log| &log.index_pages).filter(|page| !page.document.text.is_part());
         let known = self.record_at(path).map(|record| &record.page).or_else(|| indexes.find(|page| page.path == path));
         match known {
             Some(page) => Ok(page.clone()),

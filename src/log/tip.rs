@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Catalog, LogId, Record, SequenceId, classify};
+use super::{Catalog, LogId, Record, SequenceId, classify, one_file};
 use crate::base::paths;
 use crate::document::id::Id;
 
@@ -45,7 +45,7 @@ pub struct Held {
     pub path: String,
 }
 
-/// The paths of a tip.
+/// The paths of a tip. An entry has its address.
 #[derive(Default)]
 pub struct TipFiles<'a> {
     /// Since it left our branch.
@@ -89,6 +89,10 @@ impl<'a> TipReader<'a> {
 
     /// The id that a file at `path` would hold if it were on our side.
     fn slot_of(&self, path: &str) -> Option<HeldId> {
+        if let Some((file, id)) = one_file::split_address(path) {
+            let log = self.catalog.logs.iter().find(|log| log.dir == file)?;
+            return Some(HeldId { log: log.at, sequence: SequenceId::MAIN, id: id.id(&log.policy.prefix) });
+        }
         let log = &self.catalog.logs[self.catalog.log_at(path)?];
         let membership = log.membership();
         if !classify::is_named_like_a_record(path, membership) {

@@ -1,5 +1,6 @@
 //! Which numbers are free. Commands and help texts all ask here.
 
+mod entries;
 pub mod outside;
 
 use std::cmp::Reverse;

@@ -2,10 +2,11 @@
 
 use foldhash::HashSet;
 
+use super::entries::EntryVersions;
 use super::{OutsideNumbers, Trunk};
 use crate::base::Result;
 use crate::load::Side;
-use crate::log::{BranchNumbers, TipFiles, TipReader};
+use crate::log::{BranchNumbers, Log, TipFiles, TipReader, one_file};
 use crate::snapshot::{Branch, BranchRange, Commit, Repository, SeenTrees, Workspace};
 
 /// All that a new number in `side` must keep clear of, for the next commit.
@@ -57,8 +58,12 @@ pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]
     let reader = TipReader::new(side);
     let mut listed = SeenTrees::default();
     let mut tips = Vec::new();
-    for ((name, commit), difference) in branches.into_iter().zip(git.differences(&growths, &dirs)?) {
-        let others = git.unlisted_paths(*commit, &dirs, &mut listed)?;
+    let mut entries = EntryVersions::new(git, side);
+    for (((name, commit), growth), mut difference) in
+        branches.into_iter().zip(&growths).zip(git.differences(&growths, &dirs)?)
+    {
+        let mut others = git.unlisted_paths(*commit, &dirs, &mut listed)?;
+        entries.compare(*growth, &mut difference, &mut others)?;
         tips.push(
             reader.read(name, TipFiles { added: &difference.added, removed: &difference.removed, others: &others }),
         );
@@ -74,12 +79,15 @@ fn work_trees(git: &Repository, side: &Side) -> Vec<BranchNumbers> {
         let ours = side.records.iter().map(|record| &record.path);
         let removed: Vec<String> = ours.filter(|path| tree.files.binary_search(path).is_err()).cloned().collect();
         tree.files.retain(|path| side.snapshot.entry(path).is_none());
+        let on_disk = |log: &Log| Some(one_file::addresses(&log.dir, tree.read(&log.dir)?));
+        let others: Vec<String> = side.logs.iter().filter(|log| log.is_file).filter_map(on_disk).flatten().collect();
         let name = format!("the work tree {}", tree.root.display());
-        tips.push(reader.read(&name, TipFiles { added: &tree.files, removed: &removed, others: &[] }));
+        tips.push(reader.read(&name, TipFiles { added: &tree.files, removed: &removed, others: &others }));
     }
     tips
 }
 
+/// The folders of the logs that have one.
 pub fn dirs(side: &Side) -> Vec<&str> {
-    side.logs.iter().map(|log| log.dir.as_str()).collect()
+    side.logs.iter().filter(|log| !log.is_file).map(|log| log.dir.as_str()).collect()
 }

@@ -27,7 +27,7 @@ pub struct CitationReader<'a> {
     settings: &'a Settings,
     prefixes: BTreeSet<&'a str>,
     dirs: BTreeSet<&'a str>,
-    /// The first word of each prefix.
+    /// What the ids with each prefix open with.
     openings: Vec<Finder<'static>>,
     /// Each log's own folder name with a slash.
     folders: Vec<Finder<'static>>,
@@ -46,8 +46,7 @@ impl<'a> CitationReader<'a> {
         let finders =
             |needles: BTreeSet<String>| needles.iter().map(|needle| Finder::new(needle).into_owned()).collect();
         dirs.remove("");
-        let openings =
-            finders(prefixes.iter().chain([&DEFAULT_PREFIX]).map(|prefix| first_word(prefix).to_owned()).collect());
+        let openings = finders(prefixes.iter().chain([&DEFAULT_PREFIX]).map(|prefix| opening(prefix)).collect());
         let folders = finders(dirs.iter().map(|dir| format!("{}/", paths::file_name(dir))).collect());
         let mut imports = Vec::new();
         for import in &settings.imports {
@@ -179,7 +178,7 @@ impl<'a> CitationReader<'a> {
         };
         let is_ours = self.prefixes.contains(written.prefix.as_str())
             || !written.prefix.contains('-')
-                && self.prefixes.iter().any(|prefix| written.prefix.starts_with(first_word(prefix)));
+                && self.prefixes.iter().any(|prefix| written.prefix.starts_with(&opening(prefix)));
         if !is_plainly_written || !is_ours {
             return None;
         }
@@ -228,8 +227,10 @@ impl Scan {
     }
 }
 
-fn first_word(prefix: &str) -> &str {
-    prefix.split('-').next().unwrap_or(prefix)
+/// The first word of a prefix. A single letter, as in `D-12`, says nothing without its hyphen.
+fn opening(prefix: &str) -> String {
+    let word = prefix.split('-').next().unwrap_or(prefix);
+    if word.len() == 1 { format!("{word}-") } else { word.to_owned() }
 }
 
 /// A prefix with a hash or a date. It cites something only if a record goes by it.

@@ -73,7 +73,7 @@ impl<'a> Scanner<'a> {
         let is_text =
             |path: &&str| side.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.wants(path);
         let mut scan = self.scan_all(&side.snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
-        let records = paths.par_iter().filter_map(|path| side.record_at(path).filter(|record| record.path == *path));
+        let records = paths.par_iter().flat_map(|path| side.records_in(path));
         scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
         for citation in &mut scan.added {
             if let (Referent::Id(id), Some(counter)) =
@@ -104,7 +104,7 @@ impl<'a> Scanner<'a> {
                 Target::File(file) => Referent::Name(file.to_lowercase()),
                 Target::Link(_) | Target::Other => return None,
             };
-            self.reference(record.place(relation.span.clone()), referent)
+            self.reference(record.place(relation.span.clone()).in_file(), referent)
                 .filter(|found| found.written() == relation.text)
         };
         record.document.relations.iter().filter_map(reference).collect()

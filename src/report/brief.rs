@@ -132,7 +132,7 @@ pub fn entry(side: &Side, Briefed { record, why, later }: &Briefed) -> String {
         format!("  Why: {} ({}:{})", reason(tie, |text| format!("`{text}`")), tie.place.path, tie.place.start().line)
     }));
     if why.iter().take(MAX_REASONS).all(|tie| tie.place.path != record.shown_path()) {
-        lines.push(format!("  In: {}", record.shown_path()));
+        lines.push(format!("  In: {}", record.shown_place()));
     }
     lines.iter().map(|line| printable(line) + "\n").collect()
 }

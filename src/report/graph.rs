@@ -134,7 +134,7 @@ fn graph<'a>(side: &'a Side, records: &[&'a Record], modified: Modified) -> Grap
     // An id that two records share would make one overwrite the other in a store, so their paths stand in.
     let label = |at: RecordId| {
         let record = &side.records[at];
-        if uses[record.label.as_str()] == 1 { record.label.as_str() } else { record.path.as_str() }
+        if uses[record.label.as_str()] == 1 { record.label.as_str() } else { record.address() }
     };
     let node = |record: &'a Record| {
         let targets = |verb: Verb| {

@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::base::phrasing::{excerpt, one_line, printable};
 use crate::base::words;
 use crate::document::digest::{self, Digest};
+use crate::document::vocabulary::Topic;
 use crate::document::{Field, State};
 use crate::load::Side;
 use crate::log::{AmendmentJson, Catalog, Record, RecordJson, Relations, field_name};
@@ -71,7 +72,7 @@ impl LabelledValue {
 
 pub fn text(side: &Side, record: &Record) -> String {
     let catalog = &*side.home_of(record).catalog;
-    let mut rows = vec![LabelledValue::new("file", &record.shown_path()), LabelledValue::new("state", &state(record))];
+    let mut rows = vec![LabelledValue::new("file", &record.shown_place()), LabelledValue::new("state", &state(record))];
     rows.extend(record.date().map(|date| LabelledValue::new("date", &date)));
     for field in record.document.fields.iter().filter(|field| adds_something(catalog, record, field)) {
         rows.push(LabelledValue::new(&field_name(&record.document, field), &field.text));
@@ -142,7 +143,8 @@ fn adds_something(catalog: &Catalog, record: &Record, field: &Field) -> bool {
     let is_relation = Relations::NAMES.iter().any(|name| words::fold(name) == field.key);
     // A relation that leads to no record has no row, so its field is all that tells of it.
     let is_repeated = is_relation && catalog.relations(record).all(|(_, target)| target.record().is_some());
-    !(field.text.is_empty() || record.document.is_prose(field) || is_date || is_status || is_repeated)
+    let is_decision = record.is_entry() && Topic::of(&field.key) == Some(Topic::Decision);
+    !(field.text.is_empty() || is_decision || record.document.is_prose(field) || is_date || is_status || is_repeated)
 }
 
 /// Another log has ids of its own, so a record there is named by its file too.
@@ -151,5 +153,5 @@ fn mention(from: &Record, other: &Record) -> String {
     if other.log == from.log {
         return format!("{} ({state})", heading(other));
     }
-    format!("{} ({state}, {})", heading(other), other.path)
+    format!("{} ({state}, {})", heading(other), other.address())
 }

@@ -60,6 +60,11 @@ impl Summary {
                 .iter()
                 .map(|shadow| format!("{}: no log, since it copies or discusses {}", shadow.dir, shadow.of)),
         );
+        details.extend(
+            side.unread_files.iter().map(|file| {
+                format!("{file}: not read, since it lacks three headings that open with an id such as D-001")
+            }),
+        );
         for (log, conventions) in side.logs.iter().zip(&run.verdict.conventions) {
             details.push(format!(
                 "{}: {}, profile {}, {}",
@@ -215,5 +220,5 @@ fn why_stateless(record: &Record) -> String {
         Some(status) => format!("`statuses` can give `{}` a meaning", excerpt(&status.word)),
         None => "it has no status; `default-state` can stand in".to_owned(),
     };
-    format!("  no state, so edits are not guarded: {} ({why})", record.path)
+    format!("  no state, so edits are not guarded: {} ({why})", record.address())
 }

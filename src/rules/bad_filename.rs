@@ -35,7 +35,7 @@ Orders get lost.
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for record in &cx.after.records {
+    for record in cx.after.records.iter().filter(|record| !record.is_entry()) {
         let log = cx.after.log_of(record);
         if let Some(waiting) = waiting(cx, record).or_else(|| numbered_as_template(record, log)) {
             findings.push(waiting);

@@ -36,7 +36,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         // A title key may be what is wrong with the frontmatter.
         let is_judged =
             document.is_read_in_full() && !log.predates_style(record) && !document.has_invalid_frontmatter();
-        if !is_judged || record.title().is_some() && log.title_fits(record) {
+        // An entry's heading may be only its id.
+        if !is_judged || (record.title().is_some() || record.is_entry()) && log.title_fits(record) {
             return None;
         }
         Some(finding(record, log).warning_if(log.policy.title.is_none()))

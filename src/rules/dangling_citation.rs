@@ -73,7 +73,7 @@ fn is_worth_saying(cx: &Context, claims: &Claims, citation: &Reference) -> bool 
 /// or the next one.
 fn is_on_its_way(cx: &Context, citation: &Reference) -> bool {
     let (Some(writer), Referent::Id(id)) =
-        (cx.after.record_at(&citation.place.path).filter(|_| citation.project.is_none()), &citation.referent)
+        (cx.after.record_of(&citation.place).filter(|_| citation.project.is_none()), &citation.referent)
     else {
         return false;
     };
@@ -207,7 +207,7 @@ fn is_numbered_elsewhere(cx: &Context, citation: &Reference, id: &Id) -> bool {
     // Outside a record, `ADR 42` is as likely to be a short way to write ours.
     let ours =
         || cx.after.records.iter().rfind(|it| width >= 3 && it.id.as_ref().is_some_and(|own| own.prefix == id.prefix));
-    let Some(model) = cx.after.record_at(&citation.place.path).or_else(ours) else { return false };
+    let Some(model) = cx.after.record_of(&citation.place).or_else(ours) else { return false };
     let has_other_width = model.name.number().is_some_and(|own| own.is_padded() && own.digits.len() != width);
     has_other_width
         && cx.after.highest_number(model.log, model.sequence, &id.prefix).is_none_or(|highest| id.number > highest)

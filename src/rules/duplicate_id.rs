@@ -32,7 +32,10 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn judge(cx: &Context, record: &Record) -> Option<Finding> {
     let id = record.id.as_ref()?;
     let others: Vec<&Record> = cx.after.rivals(record).filter(|other| other.at != record.at).take(MAX_SHOWN).collect();
-    let first = paths::relative(record.folder(), others.first()?.location());
+    let first = match others.first()? {
+        entry if entry.is_entry() => format!("the entry on line {}", entry.line()),
+        file => paths::relative(record.folder(), file.location()),
+    };
     let mut finding = Finding::on_file(record, format!("{} is already taken by {first}", record.label))
         .label(format!("this record is numbered {}", id.number))
         .detail(format!("{}{}", id.number, id.suffix))
@@ -51,7 +54,11 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
 /// Whether `document` has nothing of a decision, while `record` plainly is one. It may be only about that record.
 fn is_no_rival(document: &Record, record: &Record) -> bool {
     let own = &document.document;
-    own.is_plain_prose() && own.status().is_none() && !own.has_decision_section() && record.document.reads_as_record()
+    !own.is_entry()
+        && own.is_plain_prose()
+        && own.status().is_none()
+        && !own.has_decision_section()
+        && record.document.reads_as_record()
 }
 
 fn held_it_alone(change: &ChangeSet, record: &Record) -> bool {

@@ -60,5 +60,8 @@ fn rival<'a>(cx: &Context<'a>, record: &Record) -> Option<Rival<'a>> {
 
 /// The same name in another folder or language is this record. A holder that is here too is `duplicate-id`'s finding.
 fn is_ours(cx: &Context, record: &Record, path: &str) -> bool {
+    if let Some(name) = path.strip_prefix(&record.path).and_then(|rest| rest.strip_prefix('#')) {
+        return !cx.after.with_stem(name).is_empty();
+    }
     Name::of(path).stem.eq_ignore_ascii_case(&record.name.stem) || cx.after.snapshot.entry(path).is_some()
 }

@@ -57,6 +57,7 @@ fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Req
     for (name, convention) in [("status", &conventions.status), ("date", &conventions.date)] {
         if let Some(convention) = convention
             && !policy.requires(name)
+            && !(log.is_file && name == "status")
             && !cx.after.style(log.at).is_optional(name)
             && !has(document, name, Metadata::Any, &policy.dialect)
         {

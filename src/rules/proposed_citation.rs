@@ -38,7 +38,7 @@ fn judge(cx: &Context, citation: &Reference) -> Option<Finding> {
     let cited = cx.after.cited_anywhere(citation);
     let record = cited.first()?;
     let is_proposed = cited.iter().all(|record| record.state == Some(State::Proposed));
-    if !is_proposed || cx.after.record_at(&citation.place.path).is_some() || citation.sentence_says(SAYS_PROPOSED) {
+    if !is_proposed || cx.after.record_of(&citation.place).is_some() || citation.sentence_says(SAYS_PROPOSED) {
         return None;
     }
     let finding = Finding::new(citation.place.clone(), format!("{} is cited, but it is only proposed", record.label))

@@ -64,6 +64,9 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
         .warning_if(old.state.is_none() || old.document.status().is_some_and(Status::is_inferred))
         .tied_to_file()
         .help(format!("keep it, as deprecated or superseded if it no longer holds; {}", super::how_to_waive(RULE.id)));
+    if old.is_entry() {
+        finding = finding.detail(&old.name.stem);
+    }
     finding.identity.log = after.log_at(&old.path);
     Some(match unguarded {
         Some(help) => finding.warning().help(help),
@@ -82,6 +85,10 @@ fn may_be_settled(record: &Record) -> bool {
 /// Whether the file has only stopped counting as a record.
 fn is_still_there(before: &Side, after: &Side, old: &Record) -> bool {
     match after.snapshot.find(&old.path) {
+        Found::File(real) if old.is_entry() => {
+            let heading = &old.document.text[old.document.headline()];
+            after.snapshot.bytes(&real).is_some_and(|bytes| decode(bytes).text.contains(heading))
+        }
         Found::File(real) => {
             real == old.path || has_text_of(after, &real, old) || before.snapshot.find(&old.path) == Found::File(real)
         }

@@ -65,12 +65,11 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
 /// A record tells how things stood when it was written. Only a new one can be leaning on `retired` by mistake, and
 /// not if it names that record or its successor elsewhere.
 fn is_history(cx: &Context, citation: &Reference, retired: &Record, successor: Option<&Record>) -> bool {
-    let Some(writer) = cx.after.record_at(&citation.place.path) else { return false };
+    let Some(writer) = cx.after.record_of(&citation.place) else { return false };
 
     let knows =
         cx.after.relations(writer).any(|(_, target)| target.record().map(|at| (None, at)) == Some(retired.handle()))
-            || successor.is_none_or(|end| {
-                end.handle() == writer.handle() || writer.document.source().contains(end.own_label())
-            });
+            || successor
+                .is_none_or(|end| end.handle() == writer.handle() || writer.document.text.contains(end.own_label()));
     !cx.is_new_or_proposed(writer) || writer.is_retired() || knows
 }

@@ -101,8 +101,8 @@ fn in_prose<'a>(side: &'a Side, record: &'a Record) -> impl Iterator<Item = Find
 fn how_to_supersede(old: &Record, new: &Record) -> String {
     format!(
         "run `adrgate supersede {} --by {}`; if only a part is replaced, write `Amends` instead",
-        paths::shell_word(&old.path),
-        paths::shell_word(&new.path)
+        paths::shell_word(old.address()),
+        paths::shell_word(new.address())
     )
 }
 

@@ -1,4 +1,4 @@
-//! Lists the files that a few folders hold in other commits and other work trees. No file is opened.
+//! What a few folders and files hold in other commits and other work trees.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::ignores::Ignores;
 use super::objects::{Objects, TreeEntry};
 use super::tracked::Tracked;
-use super::{Commit, Kind, Repository, walk};
+use super::{Commit, Content, Kind, Repository, disk, walk};
 use crate::base::{Result, paths};
 
 /// The paths that only one of two sides has.
@@ -35,7 +35,28 @@ pub struct WorkTree {
     pub files: Vec<String>,
 }
 
+/// The content of a file in some commit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FileVersion(ObjectId);
+
+impl WorkTree {
+    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
+        let Content::Bytes(bytes) = disk::read(&self.root.join(path), path, Kind::File).ok()? else { return None };
+        Some(bytes)
+    }
+}
+
 impl Repository {
+    pub fn version_of(&self, commit: Commit, path: &str) -> Option<FileVersion> {
+        let entry = self.git.find_tree(commit.tree).ok()?.lookup_entry_by_path(path).ok()??;
+        entry.mode().is_blob().then(|| FileVersion(entry.object_id()))
+    }
+
+    /// The bytes of a version of the file at `path`. One that is too large has none.
+    pub fn bytes_of(&self, version: FileVersion, path: &str) -> Result<Vec<u8>> {
+        Ok(if let Content::Bytes(bytes) = self.objects.blob(version.0, path)? { bytes } else { Vec::new() })
+    }
+
     /// The files of `commit` in any of `dirs`, apart from the folders that are `seen` already.
     pub fn unlisted_paths(&self, commit: Commit, dirs: &[&str], seen: &mut SeenTrees) -> Result<Vec<String>> {
         let mut found = Vec::new();

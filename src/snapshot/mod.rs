@@ -31,7 +31,7 @@ use self::objects::Objects;
 use crate::base::{Decoded, ForeignEncoding, Result, decode, first_nul, paths};
 
 pub use disk::{modified, real_path};
-pub use folders::{BranchRange, SeenTrees};
+pub use folders::{BranchRange, Difference, FileVersion, SeenTrees};
 pub use history::{Branch, Commit, USUAL_TRUNKS, is_null_id};
 pub use imported::{IMPORT_REF, imports_dir};
 pub use past::{Past, PastFile};

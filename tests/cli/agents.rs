@@ -22,7 +22,7 @@ fn call(repo: &Repo, agent: &str, mut event: Value) -> Value {
     event["cwd"] = json!(repo.root);
     let key = if agent == "copilot" { "sessionId" } else { "session_id" };
     if event.get(key).is_none() {
-        event[key] = json!("one");
+        event[key] = json!(agent);
     }
     let ran = repo.at("..").exec(BINARY, &format!("hook agent {agent}"), &event.to_string()).exits(0);
     if ran.stdout.is_empty() { Value::Null } else { ran.json() }
@@ -80,7 +80,9 @@ fn each_agent_hears_of_a_decision_once_in_a_conversation() {
         let text = told(&repo, agent, tool(&repo, agent, "src/db.c", false));
         assert!(text.contains("\"We will Use postgres from now on.\"") && text.contains("is quoted"), "{text}");
         assert_eq!(call(&repo, agent, tool(&repo, agent, "src/db.c", true)), Value::Null);
-        told(&repo, agent, start(agent));
+        let mut compacted = start(agent);
+        compacted["source"] = json!("compact");
+        told(&repo, agent, compacted);
         assert!(told(&repo, agent, tool(&repo, agent, "src/db.c", true)).contains("ADR-0001"));
     }
     let mut by_subagent = tool(&repo, "claude", "src/db.c", false);
@@ -115,7 +117,7 @@ fn nothing_makes_the_hook_fail() {
     repo.exec(BINARY, "hook agent other", "{}").exits(0).says("not a known agent");
     assert_eq!(call(&repo, "claude", tool(&repo, "claude", "../outside.c", true)), Value::Null);
     repo.write(".adrgate.yml", "logs: [");
-    assert_eq!(call(&repo, "claude", start("claude")), Value::Null);
+    assert!(told(&repo, "claude", start("claude")).contains("invalid .adrgate.yml"));
 }
 
 #[test]
@@ -154,7 +156,7 @@ fn installing_and_uninstalling_leave_the_rest_of_the_file_as_it_was() {
         let repo = Repo::with_log();
         let [install, uninstall] = ["install", "uninstall"].map(|verb| format!("hook {verb} --agent {agent}"));
         repo.ok(&install);
-        assert_eq!(repo.read(file).matches(&format!("\"adrgate hook agent {agent}\"")).count() % 3, 0);
+        repo.holds(file, &format!("adrgate hook agent {agent}"));
         repo.untouched(&install, 0).says("already");
         repo.ok(&uninstall);
         assert!(!repo.has(file) && !repo.has(".git/hooks/pre-commit"));

@@ -34,6 +34,26 @@ fn the_tutorial_prints_what_it_shows() {
     repo.finds("", &[]);
 }
 
+/// A page with this comment is played from top to bottom, in one new repository.
+#[cfg(unix)]
+const PLAYED: &str = "<!-- The examples on this page run as a test. -->";
+
+#[cfg(unix)]
+#[test]
+fn the_played_pages_print_what_they_show() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let names = root.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let played: Vec<String> = names.filter(|name| name.ends_with(".md") && page(name).contains(PLAYED)).collect();
+    assert!(played.len() >= 3, "{played:?}");
+    for name in played {
+        let now = script::play(&Repo::new(), &page(&name), false);
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
+            std::fs::write(root.join("docs").join(&name), &now).unwrap();
+        }
+        assert_eq!(now, page(&name), "docs/{name}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn the_collision_ends_as_it_is_shown() {

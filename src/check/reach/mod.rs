@@ -61,8 +61,10 @@ impl Gate {
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
         // The settings may say that what looks like a record is an index or a template.
         let record = names.first_record(snapshot, &self.loader.cache).unwrap_or_default();
-        let is_unnamed =
-            |path: &str| names.settings.files.iter().all(|file| !file.text.contains(paths::file_name(path)));
+        let is_unnamed = |path: &str| {
+            names.logs.iter().any(|(log, _)| log.dir == path)
+                || names.settings.files.iter().all(|file| !file.text.contains(paths::file_name(path)))
+        };
         (record.is_some_and(is_unnamed) || names.settings.stand_without_a_log())
             && names.logs.iter().all(|(_, policy)| view::are_valid(policy))
             && names.documents <= MAX_RECORDS

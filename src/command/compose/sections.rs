@@ -202,10 +202,17 @@ impl Composer<'_> {
         for name in policy.declared_sections() {
             sections.declare(name);
         }
-        let mut parts = vec![self.header(skeleton, sections.start)];
-        parts.extend(self.fill_the_rest(sections).into_iter().flat_map(|section| [section.heading, section.body]));
-        parts.retain(|part| !part.is_empty());
-        Ok(parts.join("\n\n") + "\n")
+        let mut text = self.header(skeleton, sections.start);
+        for section in self.fill_the_rest(sections) {
+            let parts = match self.as_paragraph(&section.heading, &section.body) {
+                Some(paragraph) => vec![paragraph],
+                None => vec![("\n\n", section.heading), ("\n\n", section.body)],
+            };
+            for (gap, part) in parts.into_iter().filter(|(_, part)| !part.is_empty()) {
+                text.extend([if text.is_empty() { "" } else { gap }, &part]);
+            }
+        }
+        Ok(text + "\n")
     }
 
     /// A log that has `record-shape` on writes everything as short bullets.

@@ -6,7 +6,7 @@ use crate::config::Metadata;
 use crate::document::vocabulary::Label;
 use crate::document::vocabulary::naming::OPENING_SECTIONS;
 use crate::document::vocabulary::{self, Topic};
-use crate::document::{Document, Field, Heading};
+use crate::document::{Document, Field, Heading, Verb};
 use crate::log::{Destination, Page, links};
 use crate::markup::fields::keys;
 use crate::markup::{BlockKind, FieldForm};
@@ -40,7 +40,7 @@ impl Composer<'_> {
     }
 
     fn model(&self) -> Option<&Document> {
-        if !self.log.policy.learns {
+        if !self.log.policy.learns && !self.log.is_file {
             return None;
         }
         let documents = self.newest.models.iter().map(|record| &*record.document);
@@ -99,9 +99,58 @@ impl Composer<'_> {
             parts.extend(self.section_lines(model, at).into_iter().map(|span| source[span].to_owned()));
         }
         if keys.iter().all(|key| vocabulary::is_header_section(key) || self.log.policy.dialect.field(key).is_some()) {
-            parts.extend(USUAL_SECTIONS.map(|topic| model.syntax().heading(2, self.section_name(topic), source)));
+            parts.extend(
+                self.stand_in_sections(model)
+                    .iter()
+                    .map(|name| model.syntax().heading(model.section_level(), name, source)),
+            );
         }
         parts.join("\n\n") + "\n"
+    }
+
+    /// The sections of a record whose model has none. An entry's labelled paragraphs stand for them.
+    fn stand_in_sections<'d>(&self, model: &'d Document) -> Vec<&'d str> {
+        if !model.is_entry() {
+            return USUAL_SECTIONS.map(|topic| self.section_name(topic)).to_vec();
+        }
+        let mut names: Vec<&str> = self.labelled_paragraphs(model).map(|field| label_of(model, field)).collect();
+        let place_of =
+            |topic: Topic| names.iter().position(|name| Topic::of(&vocabulary::section_key(name)) == Some(topic));
+        if place_of(Topic::Decision).is_none() {
+            names.insert(place_of(Topic::Context).map_or(0, |context| context + 1), self.section_name(Topic::Decision));
+        }
+        names
+    }
+
+    /// The usual fields of an entry that hold its content, as `**Decision:** …` does.
+    fn labelled_paragraphs<'d>(&self, model: &'d Document) -> impl Iterator<Item = &'d Field> {
+        let is_content = |field: &Field| !vocabulary::is_label(&field.key) && Verb::of_key(&field.key).is_none();
+        model.fields.iter().filter(move |field| is_flat(model) && is_content(field) && self.is_usual(field))
+    }
+
+    /// A new section as the entries of the log write theirs, where they have no headings: as a paragraph, with a label
+    /// if theirs have one. Returns it with the gap that goes before it.
+    pub(super) fn as_paragraph(&self, heading: &str, body: &str) -> Option<(&'static str, String)> {
+        let model = self.model().filter(|model| is_flat(model))?;
+        let name = self.parse(heading).headings.first()?.text.clone();
+        let body = body
+            .strip_prefix(['-', '*'])
+            .and_then(|item| item.strip_prefix(' '))
+            .filter(|item| !item.contains('\n'))
+            .unwrap_or(body);
+        let like = self.labelled_paragraphs(model).min_by_key(|field| label_of(model, field) != name);
+        let Some(field) = like else { return Some(("\n\n", body.to_owned())) };
+        let line = model.text.line_at(field.label_span.start);
+        let rest = model.text[field.label_span.end..line.end].trim_start_matches(['*', '_', ':', '：']);
+        let label = model.text[line.start..line.end - rest.len()].replacen(label_of(model, field), &name, 1);
+        let joint = match body {
+            _ if body.starts_with("- ") || body.starts_with("* ") => "\n",
+            _ if label.ends_with('：') => "",
+            _ => " ",
+        };
+        let is_under_a_line = model.text[..line.start].lines().last().is_some_and(|above| !above.trim().is_empty());
+        let gap = if is_under_a_line && field.form == FieldForm::Bullet { "\n" } else { "\n\n" };
+        Some((gap, [&label, joint, body].concat()))
     }
 
     /// A section's heading, and its first line where that stands in for a value that is replaced later.
@@ -134,7 +183,8 @@ impl Composer<'_> {
         }
         spans.extend(title);
         for field in model.fields.iter().filter(|field| field.form != FieldForm::Frontmatter) {
-            if field.label_span.start >= end || !self.is_usual(field) {
+            let is_content = self.labelled_paragraphs(model).any(|other| other.label_span == field.label_span);
+            if field.label_span.start >= end || !self.is_usual(field) || is_content {
                 continue;
             }
             match model.body.block_at(field.label_span.start) {
@@ -257,4 +307,13 @@ fn copy(source: &str, lines: &[Span]) -> String {
         done = line.end.max(done);
     }
     copied.trim().to_owned()
+}
+
+/// Whether it is an entry that has no headings of its own.
+fn is_flat(model: &Document) -> bool {
+    model.is_entry() && model.sections().next().is_none()
+}
+
+fn label_of<'d>(document: &'d Document, field: &Field) -> &'d str {
+    document.text[field.label_span.clone()].trim_matches(['*', '_', ':', '：', ' '])
 }

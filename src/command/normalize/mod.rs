@@ -85,7 +85,7 @@ impl Survey {
         }
         let mut batch = Vec::new();
         for record in &side.records {
-            let path = record.path.clone();
+            let path = record.address().to_owned();
             let task = match eligible(side, record) {
                 Ok(id) => Task { name: format!("{id}: {}", phrasing::excerpt(record.title().unwrap_or(""))), path },
                 Err(reason) => {
@@ -175,6 +175,9 @@ fn eligible(side: &Side, record: &Record) -> std::result::Result<String, &'stati
     let document = &record.document;
     if !document.is_read_in_full() || document.foreign_encoding.is_some() || document.has_invalid_frontmatter() {
         return Err("it has a fault that `adrgate check` shows: its encoding, its frontmatter or a merge conflict");
+    }
+    if record.is_entry() {
+        return Err("it is an entry of a log that is kept in one file, and the profile needs a file for each record");
     }
     if record.title().is_none_or(str::is_empty) {
         return Err("it has no title");

@@ -130,7 +130,7 @@ fn added_since(
 fn rivals(renaming: &Renaming, request: &Renumber, fork: Option<&Side>, at_fork: Option<RecordId>) -> Rivals {
     let (record, Some(old_id)) = (renaming.record, renaming.old_id) else { return Rivals::Nowhere };
     let mut on_tips = request.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, old_id));
-    if on_tips.any(|path| *path != record.path) {
+    if on_tips.any(|path| *path != record.path && *path != format!("{}#{}", record.path, record.name.stem)) {
         return Rivals::InOwnLog;
     }
     let before = fork.map_or(Rivals::Nowhere, |fork| rivals_in(fork, renaming, at_fork));
@@ -176,7 +176,7 @@ fn rewrite(renaming: &Renaming, citation: &Reference, is_certain: bool) -> Treat
         return Treatment::Rewrite(Splice::new(place.span.clone(), renamed).replacing(old_stem));
     }
     // A record that has the same id speaks of itself.
-    if side.record_at(&place.path).is_some_and(|holder| holder.at != record.at && holder.id == record.id) {
+    if side.record_of(place).is_some_and(|holder| holder.at != record.at && holder.id == record.id) {
         return Treatment::Keep;
     }
     match Written::read(place.quoted()) {

@@ -101,8 +101,8 @@ fn outside_links(side: &Side, record: &Record, found: &[Reference]) -> Result<Ve
         let path = &in_file[0].place.path;
         let document = Markup::of(path).map(|_| side.page(path)).transpose()?.map(|page| page.document);
         let mut skipped = document.as_ref().map(|document| document.link_spans()).unwrap_or_default();
-        for relation in document.iter().filter(|_| *path == record.path).flat_map(|document| &document.relations) {
-            skipped.insert(relation.span.clone());
+        for relation in record.document.relations.iter().filter(|_| *path == record.path) {
+            skipped.insert(record.document.text.in_file(&relation.span));
         }
         bare.extend(in_file.iter().filter(|reference| !skipped.contains(reference.place.span.start)).cloned());
     }

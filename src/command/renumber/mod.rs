@@ -1,5 +1,6 @@
 //! `adrgate renumber`: gives a record another number, and changes only the citations that must mean it.
 
+mod anchors;
 mod citations;
 mod file_names;
 mod history;
@@ -80,21 +81,27 @@ impl Renumber<'_> {
             && !draft.waived.contains(&RuleId::DuplicateId)
         {
             let help = format!("leave out `--to` for the next free number, which is {next_free}");
-            return Err(Stop::refuse(format!("{} is taken by {}", holder.label, holder.path), help));
+            return Err(Stop::refuse(format!("{} is taken by {}", holder.label, holder.address()), help));
         }
 
         let mut moves = Moves::default();
-        moves.add(side, record, &renaming.location());
+        if !record.is_entry() {
+            moves.add(side, record, &renaming.location());
+        }
         let mut edits = match renaming.old_id {
-            Some(_) => Edits::from([(record.path.clone(), renaming.own_claims())]),
+            Some(_) => {
+                Edits::from([(record.path.clone(), splice::in_file(&record.document.text, renaming.own_claims()))])
+            }
             None => waiting::Filler { renaming: &renaming, model }.edits(),
         };
         rows::renumber(&renaming, &mut edits);
+        anchors::renumber(&renaming, &mut edits)?;
         let left = citations::renumber(draft, &renaming, self, &moves, &mut edits)?;
         edits.retain(|_, splices| !splices.is_empty());
         moves.apply(draft, side, edits)?;
         mentions::report_unread(draft, &renaming, &moves)?;
-        let path = draft.path_now(&record.path).to_owned();
+        let path = address_now(draft, side, record)?;
+        draft.concerned = vec![path.clone()];
         draft.with_record(&path, |draft, now, renumbered| {
             rows::restore_order(draft, side, now, renumbered, renaming.old_id)
         })?;
@@ -103,7 +110,7 @@ impl Renumber<'_> {
         }
         follow(draft, side)?;
 
-        let path = draft.path_now(&record.path).to_owned();
+        let path = address_now(draft, side, record)?;
         let new = draft.with_record(&path, |_, _, renumbered| Ok(RecordInfo::of(renumbered)))?;
         let left = left.iter().map(|citation| left_citation(draft, citation)).collect();
         draft.events.push(Event::Renumbered { old: RecordInfo::of(record), new, left });
@@ -138,6 +145,13 @@ impl Renaming<'_> {
     fn is_old_id(&self, written: &Written) -> bool {
         self.old_id.is_some_and(|old| written.id(&old.prefix) == *old)
     }
+}
+
+/// Where a record of `before` is now. An entry has its place among those of its file.
+fn address_now(draft: &mut Draft, before: &Side, record: &Record) -> Outcome<String> {
+    let (side, path) = (draft.side()?, draft.path_now(&record.path));
+    let place = before.records_in(&record.path).iter().position(|other| other.at == record.at);
+    Ok(place.and_then(|at| side.records_in(path).get(at)).map_or(path, Record::address).to_owned())
 }
 
 /// The record's stem with `number` in place of its own, padded if the log pads.

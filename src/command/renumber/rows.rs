@@ -2,7 +2,7 @@
 //! in order. The rows' links follow the move.
 
 use super::Renaming;
-use crate::base::{Span, SpanSet, Splice, words};
+use crate::base::{Span, SpanSet, Splice, splice, words};
 use crate::command::moves::Edits;
 use crate::command::{Draft, Outcome};
 use crate::document::Document;
@@ -20,7 +20,7 @@ pub const CELLS_SEARCHED: usize = 2;
 pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
     for index in renaming.side.indexes_of(renaming.record.log) {
         let document = &index.page.document;
-        let splices = edits.entry(index.page.path.clone()).or_default();
+        let mut splices = Vec::new();
         let links = document.link_spans();
         for row in index.rows.iter().filter(|row| is_own(renaming, document, &links, row)) {
             // A row without prose, such as an entry in a site's navigation, is only a path.
@@ -31,6 +31,7 @@ pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
             let cells = &document.body.passages[row.passages.clone()];
             splices.extend(cells.iter().take(CELLS_SEARCHED).find_map(|cell| respell(renaming, cell)));
         }
+        edits.entry(index.page.path.clone()).or_default().extend(splice::in_file(&document.text, splices));
     }
 }
 

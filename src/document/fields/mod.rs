@@ -12,6 +12,7 @@ mod tests;
 use compact_str::CompactString;
 
 use self::label::Labelled;
+use super::id::Written;
 use super::status::opening_state;
 use super::vocabulary::{self, Dialect, Label, Verb};
 use super::{Heading, Relation, Status, Target, relation};
@@ -47,7 +48,9 @@ impl HeaderReader {
     /// Notes which of the document's `links`, from position `first` on, have a fragment.
     pub fn note_links(&mut self, links: &[Link], first: usize) {
         for (at, link) in links.iter().enumerate().skip(first) {
-            if links::fragment(&link.destination).is_some_and(|fragment| !fragment.is_empty()) {
+            if links::fragment(&link.destination)
+                .is_some_and(|fragment| !fragment.is_empty() && !is_to_entry(link, fragment))
+            {
                 self.links_to_parts.push(at);
             }
         }
@@ -76,6 +79,10 @@ impl HeaderReader {
             self.add(heading.label.clone(), first.whole(), &values, FieldForm::Section, extent);
         }
         self.read_header(content);
+    }
+
+    pub fn read_state_in_title(&mut self, state: Phrase) {
+        self.read_status("status", &[state], FieldForm::Plain, state.span());
     }
 
     /// The fields in the paragraphs, lists and tables of a header.
@@ -177,6 +184,13 @@ impl HeaderReader {
         found.retain(|relation| !known.contains(&(relation.verb, relation.span.start)));
         self.relations.append(&mut found);
     }
+}
+
+/// Whether a fragment repeats the id of its link's label, as in `[D-7](#d-7-use-kafka)`, and so names a whole record.
+fn is_to_entry(link: &Link, fragment: &str) -> bool {
+    let Some((named, label)) = Written::read(fragment).zip(Written::read(&link.label)) else { return false };
+    let is_in_file = link.destination.starts_with('#');
+    named.number == label.number && (is_in_file || !named.prefix.is_empty() && named.prefix == label.prefix)
 }
 
 fn is_status_label(key: &str) -> bool {

@@ -99,7 +99,7 @@ impl Responder<'_> {
         let side = self.gate.loader.side(self.workspace.work_tree()?)?;
         let mut titles = String::new();
         for record in side.bearing_on_task(task) {
-            let line = format!("{}, in {}\n", brief::headline(record), excerpt(&record.shown_path()));
+            let line = format!("{}, in {}\n", brief::headline(record), excerpt(&record.shown_place()));
             if self.memory.add(Fact::Told, &line) {
                 titles += &line;
             }
@@ -226,7 +226,7 @@ impl Responder<'_> {
         let subject = Subject::of_files(side, paths.iter().map(|path| (*path, None)));
         for briefed in side.brief(&subject, Brief::USUAL_LIMIT)?.records {
             let (entry, record) = (brief::entry(side, &briefed), briefed.record);
-            let key = if record.import.is_some() { record.shown_path() } else { keys.record(record) };
+            let key = if record.import.is_some() { record.shown_place() } else { keys.record(record) };
             if self.text.len() + lead.len() + entry.len() <= MAX_BYTES && self.memory.add(Fact::Told, &key) {
                 self.text += &format!("{}{entry}\n", std::mem::take(&mut lead));
             }

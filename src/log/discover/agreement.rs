@@ -13,7 +13,7 @@ use crate::snapshot::Snapshot;
 impl Discovery {
     /// Takes over the logs that only the `later` side names, so that the change which names one does not answer for its past.
     pub fn adopt_named(&mut self, later: &Discovery, snapshot: &Snapshot) {
-        for log in later.logs.iter().filter(|log| log.found_by.is_named() && snapshot.has_folder(&log.dir)) {
+        for log in later.logs.iter().filter(|log| log.found_by.is_named() && has_place(snapshot, log)) {
             if !self.logs.iter().any(|own| own.dir == log.dir && own.found_by.is_named()) {
                 self.logs.insert(0, log.clone());
             }
@@ -27,12 +27,16 @@ impl Discovery {
             return;
         }
         let theirs = other.logs.iter().filter(|log| {
-            (log.found_by.shares_its_folder() || self.shadows.iter().any(|shadow| shadow.dir == log.dir))
-                && snapshot.has_folder(&log.dir)
+            let is_by_documents = log.found_by.shares_its_folder() || log.found_by == FoundBy::FileName;
+            (is_by_documents || self.shadows.iter().any(|shadow| shadow.dir == log.dir)) && has_place(snapshot, log)
         });
         self.logs.extend(theirs.cloned());
         self.logs = without_overlaps(std::mem::take(&mut self.logs));
     }
+}
+
+fn has_place(snapshot: &Snapshot, log: &Located) -> bool {
+    snapshot.has_folder(&log.dir) || snapshot.entry(&log.dir).is_some()
 }
 
 /// One log for each folder, in order, and none found by its documents where another already holds them.

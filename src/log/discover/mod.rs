@@ -8,7 +8,7 @@ mod topics;
 
 use std::collections::BTreeSet;
 
-use super::{DocumentCache, FoundBy, Located};
+use super::{DocumentCache, FoundBy, Located, one_file};
 use crate::base::{self, Result, paths};
 use crate::config::{self, DIR_FILE, Glob, Settings};
 use crate::document::vocabulary::folders::{self, is_log_name};
@@ -30,6 +30,8 @@ pub struct Discovery {
     pub shadows: Vec<Shadow>,
     /// Folders that were not read, and may be logs. Only [`guess`] leaves any.
     pub suspects: Vec<Located>,
+    /// Files that are named like a log, and hold no entries that can be read.
+    pub unread_files: Vec<String>,
     /// Whether the logs were searched for, since nobody listed them.
     is_searched: bool,
 }
@@ -46,7 +48,7 @@ pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String], cache:
     Ok(discovery)
 }
 
-/// Reads no document. Every log that [`locate`] gives is among the logs or the suspects that this gives.
+/// Reads no record. Every log that [`locate`] gives is among the logs or the suspects that this gives.
 pub fn guess(snapshot: &Snapshot, settings: &Settings, named: &[String]) -> Result<Discovery> {
     find(snapshot, settings, named, None)
 }
@@ -103,6 +105,13 @@ fn find_unaided(snapshot: &Snapshot, cache: Option<&DocumentCache>) -> Result<Di
         }
     }
     discovery.add(&found.holding_records, &FoundBy::RecordNames);
+    let is_in_a_folder = |path: &str| {
+        discovery.logs.iter().any(|log| log.found_by != FoundBy::RecordNames && paths::is_within(path, &log.dir))
+    };
+    let files = documents.iter().copied().filter(|path| one_file::is_named_like_a_log(path) && !is_in_a_folder(path));
+    let (logs, unread): (Vec<&str>, Vec<&str>) = files.partition(|path| one_file::has_prefixed_entries(snapshot, path));
+    discovery.add(&logs, &FoundBy::FileName);
+    discovery.unread_files = unread.into_iter().map(str::to_owned).collect();
     if let Some(cache) = cache {
         discovery.unsearched = sampling::weigh(&mut found.candidates, snapshot, cache);
         discovery.logs.extend(topics::logs_among(&found.candidates));
@@ -119,6 +128,7 @@ fn real_folders(snapshot: &Snapshot, logs: Vec<Located>) -> Vec<Located> {
     for log in logs {
         match snapshot.find(&log.dir) {
             Found::Folder(dir) => real.push(Located { dir, found_by: log.found_by }),
+            Found::File(dir) if Markup::of(&dir).is_some() => real.push(Located { dir, found_by: log.found_by }),
             // Git keeps no empty folder, so a log that waits for its first record has none.
             Found::Nothing => real.push(log),
             Found::File(_) | Found::Outside => {}
@@ -127,12 +137,16 @@ fn real_folders(snapshot: &Snapshot, logs: Vec<Located>) -> Vec<Located> {
     real
 }
 
-/// The folder that `glob` names, or the outermost ones with documents that it matches.
+/// The folder or file that `glob` names, or the outermost folders with documents that it matches. A glob that ends as
+/// a document does, such as `**/DECISIONS.md`, matches files.
 pub fn folders_matching(snapshot: &Snapshot, glob: &Glob) -> Vec<String> {
     if glob.is_literal() {
         return vec![glob.text.clone()];
     }
     let documents = snapshot.files("").filter(|(file, _)| Markup::of(file).is_some());
+    if Markup::of(&glob.text).is_some() {
+        return documents.map(|(file, _)| file).filter(|file| glob.matches(file)).map(str::to_owned).collect();
+    }
     let folders: BTreeSet<&str> =
         documents.filter_map(|(file, _)| paths::ancestors(file).filter(|dir| glob.matches(dir)).last()).collect();
     folders.into_iter().map(str::to_owned).collect()

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 
 use super::sampling::spaced;
-use crate::base::words;
+use crate::base::{paths, words};
 use crate::document::Document;
 use crate::document::name::Name;
 use crate::log::cache::keep_for;
-use crate::log::{DocumentCache, Located};
+use crate::log::{DocumentCache, FoundBy, Located};
 use crate::markup::Markup;
 use crate::snapshot::Snapshot;
 
@@ -61,7 +61,7 @@ pub fn take(logs: &mut Vec<Located>, snapshot: &Snapshot, cache: &DocumentCache)
             alike.find(is_original).map(|other| other.log)
         };
         let found: Vec<&Located> = spaced(files).filter(|_| !log.found_by.is_named()).filter_map(original_of).collect();
-        if found.len() * 2 > spaced(files).count() {
+        if found.len() * 2 > spaced(files).count() && !is_one_of_packages(log, found[0], logs) {
             shadows.push(Shadow { dir: log.dir.clone(), of: found[0].dir.clone() });
             continue;
         }
@@ -71,6 +71,16 @@ pub fn take(logs: &mut Vec<Located>, snapshot: &Snapshot, cache: &DocumentCache)
     }
     logs.retain(|log| shadows.iter().all(|shadow| shadow.dir != log.dir));
     shadows
+}
+
+/// Whether several folders side by side each keep a log where the repository keeps `original`, as the packages of a
+/// monorepo do. Those may all have started from the same records, while a site has only one copy.
+fn is_one_of_packages(log: &Located, original: &Located, logs: &[Located]) -> bool {
+    let family =
+        |log: &'_ Located| Some(paths::parent(log.dir.strip_suffix(&original.dir)?.strip_suffix('/')?).to_owned());
+    log.found_by == FoundBy::FolderName
+        && original.dir.contains('/')
+        && family(log).is_some_and(|own| logs.iter().filter(|other| family(other).as_ref() == Some(&own)).count() > 1)
 }
 
 fn files_of<'a>(log: &'a Located, snapshot: &'a Snapshot) -> Vec<NamedFile<'a>> {

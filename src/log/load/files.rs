@@ -44,6 +44,27 @@ pub fn read_log<'a>(
     cache: &DocumentCache,
 ) -> Result<Loaded<'a>> {
     let log = located.membership(policy);
+    let (mut candidates, others) = match snapshot.entry(log.dir) {
+        Some(entry) if entry.is_unmerged() => return Err(unmerged(log.dir)),
+        Some(_) => (cache.parts(snapshot, log.dir, policy)?.candidates(snapshot, log.dir, policy), Vec::new()),
+        None => read_folder(snapshot, log, all, cache)?,
+    };
+    let locate = |file: &Glob| in_log_or_root(snapshot, log.dir, file);
+    let declared = Declared {
+        indexes: policy.index_files().iter().map(locate).collect(),
+        template: policy.template.as_ref().map(locate),
+        views,
+    };
+    if snapshot.entry(log.dir).is_none() {
+        classify::settle(&mut candidates, log, &declared);
+    }
+    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, declared, others })
+}
+
+/// The documents of a log, and the other files with why each is left out.
+type Contents = (Vec<Candidate>, Vec<(String, LeftOut)>);
+
+fn read_folder(snapshot: &Snapshot, log: Membership, all: &[&Located], cache: &DocumentCache) -> Result<Contents> {
     require_listed(snapshot, log)?;
     let LogFiles { files, others } = list(snapshot, log, all)?;
     if holds_too_many(&files) {
@@ -53,15 +74,12 @@ pub fn read_log<'a>(
     // An index sorts last and is the largest file, so it is started first.
     let last_first = files.par_iter().rev().with_max_len(16);
     let read: Vec<Result<Candidate>> = last_first.map(|file| read_file(snapshot, file, log, cache)).collect();
-    let mut candidates: Vec<Candidate> = read.into_iter().rev().collect::<Result<_>>()?;
-    let locate = |file: &Glob| in_log_or_root(snapshot, log.dir, file);
-    let declared = Declared {
-        indexes: policy.index_files().iter().map(locate).collect(),
-        template: policy.template.as_ref().map(locate),
-        views,
-    };
-    classify::settle(&mut candidates, log, &declared);
-    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, declared, others })
+    Ok((read.into_iter().rev().collect::<Result<_>>()?, others))
+}
+
+fn unmerged(path: &str) -> Error {
+    Error::new(format!("{path} has a merge conflict that is not resolved"))
+        .help("resolve it, run `git add` on it, and check again")
 }
 
 /// A file that the settings name: in the log at `dir` if it is there, else, or after a `/`, from the root.
@@ -98,8 +116,7 @@ pub fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -
         let is_document = Markup::of(path).is_some();
         // A conflict in code is no concern of a log at the root, or of one that was found among the code.
         if entry.is_unmerged() && (is_document || !(log.dir.is_empty() || log.found_by.is_by_contents())) {
-            return Err(Error::new(format!("{path} has a merge conflict that is not resolved"))
-                .help("resolve it, run `git add` on it, and check again"));
+            return Err(unmerged(path));
         }
         if !is_document {
             continue;

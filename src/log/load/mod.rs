@@ -5,7 +5,7 @@ mod names;
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use self::files::{Loaded, read_log, too_many};
@@ -54,12 +54,14 @@ impl Catalog {
             linked: HashMap::default(),
             skipped: Vec::new(),
             shadows: Vec::new(),
+            unread_files: Vec::new(),
             lookup: lookup::Lookup::default(),
             stated_relations: OnceLock::new(),
         };
-        for log in loaded {
-            let log = log?;
-            if log.located.found_by.is_named() || log.candidates.iter().any(Candidate::is_record) {
+        let loaded: Vec<Loaded> = loaded.into_iter().collect::<Result<_>>()?;
+        let digests: Vec<bool> = loaded.iter().map(|log| is_digest(log, &loaded)).collect();
+        for (log, is_digest) in loaded.into_iter().zip(digests) {
+            if log.located.found_by.is_named() || !is_digest && log.candidates.iter().any(Candidate::is_record) {
                 catalog.add(log)?;
             }
         }
@@ -84,11 +86,13 @@ impl Catalog {
                 < count;
         let titled = documents().filter(|document| document.title.is_some() || !document.is_read_in_full()).count();
         let goes_untitled = policy.learns && count >= MIN_UNTITLED && titled * MIN_UNTITLED <= count;
+        let is_file = self.snapshot.entry(&located.dir).is_some();
+        let mut addresses = if is_file { entry_addresses(&candidates, &policy) } else { Vec::new() }.into_iter();
         self.records.reserve(candidates.len());
         for Candidate { page, name, is_folder, id, sequence, kind } in candidates {
             match kind {
                 FileKind::Record(evidence) => {
-                    let label = label(&name, id.as_ref(), &policy);
+                    let label = if is_file { entry_label(&name, &policy) } else { label(&name, id.as_ref(), &policy) };
                     let state = page.document.status().map_or(policy.default_state, |status| policy.state_of(status));
                     self.records.push(Record {
                         page,
@@ -104,6 +108,7 @@ impl Catalog {
                         state,
                         evidence,
                         import: None,
+                        entry_address: addresses.next(),
                     });
                 }
                 FileKind::Index if matches!(policy.index, None | Some(IndexSetting::Generated)) => indexes.push(page),
@@ -122,6 +127,7 @@ impl Catalog {
         self.logs.push(Log {
             at: self.logs.next_key(),
             dir: located.dir,
+            is_file,
             found: located.found_by,
             is_guess,
             policy,
@@ -162,6 +168,46 @@ impl Catalog {
             .map(|path| Ok((path.to_owned(), self.cache.document(&self.snapshot, path, keep_for(path))?)))
             .collect()
     }
+}
+
+/// Whether `log` is a file that only sums up the records of a folder: most entries have the id of one, and have its
+/// title or a link to it.
+fn is_digest(log: &Loaded, all: &[Loaded]) -> bool {
+    if log.located.found_by != FoundBy::FileName {
+        return false;
+    }
+    let folders = all.iter().filter(|other| other.located.found_by != FoundBy::FileName);
+    let files = folders.flat_map(|other| &other.candidates);
+    let by_number: HashMap<u64, &Candidate> = files.filter_map(|file| Some((file.id.as_ref()?.number, file))).collect();
+    let title = |it: &Candidate| it.document.title.as_ref().map(|title| words::title_key(&title.text));
+    let repeats = |entry: &&Candidate| {
+        let file = entry.id.as_ref().and_then(|id| by_number.get(&id.number));
+        file.is_some_and(|file| {
+            title(file) == title(entry) || entry.destinations.iter().any(|to| to.found() == Some(&file.path))
+        })
+    };
+    log.candidates.iter().filter(repeats).count() * 2 >= log.candidates.len()
+}
+
+/// An entry's id as its heading has it. A bare number gets the log's prefix.
+fn entry_label(name: &Name, policy: &Policy) -> String {
+    let written = name.lead().trim_end_matches('-');
+    if written.starts_with(char::is_numeric) { format!("{}-{written}", policy.prefix) } else { written.to_owned() }
+}
+
+/// An address for each entry, with its id. Where entries share an id it has their whole names, and then a count.
+fn entry_addresses(candidates: &[Candidate], policy: &Policy) -> Vec<Box<str>> {
+    let entries = || candidates.iter().filter(|it| it.is_record());
+    let mut holders: HashMap<Option<&Id>, usize> = HashMap::default();
+    entries().for_each(|entry| *holders.entry(entry.id.as_ref()).or_default() += 1);
+    let mut taken: HashSet<String> = HashSet::default();
+    let address = |(at, entry): (usize, &Candidate)| {
+        let name =
+            if holders[&entry.id.as_ref()] == 1 { entry_label(&entry.name, policy) } else { entry.name.stem.clone() };
+        let count = if taken.insert(name.clone()) { String::new() } else { format!("-{}", at + 1) };
+        format!("{}#{name}{count}", entry.path).into()
+    };
+    entries().enumerate().map(address).collect()
 }
 
 fn label(name: &Name, id: Option<&Id>, policy: &Policy) -> String {

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::files::{LogFile, in_log_or_root, list, read_file, require_listed};
-use crate::base::Result;
+use crate::base::{self, Result};
 use crate::config::{Policy, Settings};
+use crate::document::entries;
 use crate::document::name::Name;
-use crate::log::{DocumentCache, Located};
+use crate::log::{DocumentCache, FoundBy, Located};
 use crate::snapshot::Snapshot;
 
 /// Every document of a log counts here, so each set holds at least what the records would give.
@@ -43,6 +44,9 @@ impl LogNames {
             for declared in policy.template.iter().chain(policy.index_files()) {
                 names.linked.extend(snapshot.find_file(&in_log_or_root(snapshot, log.dir, declared)));
             }
+            if let Some(bytes) = snapshot.bytes(log.dir) {
+                names.prefixes.extend(entries::possible_prefixes(&base::decode(bytes).text));
+            }
             for LogFile { path, real } in list(snapshot, log, &all)?.files {
                 names.add(&log.name_of(path));
                 names.linked.extend(real);
@@ -57,6 +61,11 @@ impl LogNames {
         let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
         for (located, policy) in logs {
             let log = located.membership(policy);
+            if located.found_by == FoundBy::FileName
+                || snapshot.entry(log.dir).is_some() && !cache.parts(snapshot, log.dir, policy)?.entries.is_empty()
+            {
+                return Ok(Some(log.dir));
+            }
             for file in list(snapshot, log, &all)?.files {
                 if log.is_record_name(&log.name_of(file.path)) && read_file(snapshot, &file, log, cache)?.is_record() {
                     return Ok(Some(file.path));

@@ -171,6 +171,7 @@ fn title_lead(model: &Record, number: u64) -> Option<String> {
     };
     let lead = lead?;
     let digits = lead.find(&format!("{:01$}", id.number, id.digits.len()))?;
-    let after_id = lead.get(digits + id.end - id.digits.start..)?;
+    // A title that is only an id shows no separator.
+    let after_id = if title.text.is_empty() { ": " } else { lead.get(digits + id.end - id.digits.start..)? };
     Some(format!("{}{}{after_id}", &lead[..digits], id.respell(number)))
 }

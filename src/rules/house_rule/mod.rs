@@ -111,7 +111,7 @@ fn was_cut_short(cx: &Context, placed: PlacedCheck) -> bool {
 
 fn quote(record: &Record) -> String {
     let decision = digest::decision(&record.document).unwrap_or_default();
-    format!("{} ({}) decides: \"{decision}\"", record.label, record.shown_path())
+    format!("{} ({}) decides: \"{decision}\"", record.label, record.shown_place())
 }
 
 /// How many records or files a check looks at.

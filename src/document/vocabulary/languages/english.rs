@@ -11,7 +11,7 @@ pub const ENGLISH: Language = Language {
     ),
     accepted: WordList(
         "accepted, approved, implemented, active, adopted, decided, final, implementable, ratified, \
-        agreed, amended, living, done",
+        agreed, amended, living, done, locked",
     ),
     rejected: WordList("rejected, declined, withdrawn, abandoned"),
     deprecated: WordList("deprecated, retired, obsolete, reverted, obsoleted, moved, outdated"),
