@@ -16,10 +16,13 @@ use crate::reference::Scanner;
 
 /// The lead in words at which the first record is taken to be the right one.
 const SURE_LEAD: f64 = 1.0;
+/// The lead that is enough for the first record if it also has a tie that points at it alone.
+const TIED_LEAD: f64 = 0.5;
 /// What a record gains in rank by naming the file or a folder of it. Records name much in passing, so this only
 /// settles a close race.
-const NAMED_FILE_GAIN: f64 = 0.15;
-const NAMED_FOLDER_GAIN: f64 = 0.05;
+const NAMED_GAIN: f64 = 0.05;
+/// Where more records than this declare that they apply to a folder or a glob, their words must choose among them.
+const MAX_DECLARERS: usize = 3;
 /// How many files are searched to learn which records are cited most. Of more, an even sample is.
 const MAX_SEARCHED: usize = 2000;
 
@@ -51,13 +54,23 @@ struct Candidate<'a> {
     at: usize,
     ties: Vec<FileTie<'a>>,
     rank: f64,
+    /// See [`telling_ties`].
+    has_telling_tie: bool,
     is_sure: bool,
 }
 
 impl Candidate<'_> {
-    /// A citation or a declaration is the team's own word, which no ranking outweighs.
-    fn stated_tie(&self) -> Option<TieKind> {
-        self.ties.first().map(|tie| tie.kind).filter(|kind| *kind <= TieKind::Declared)
+    /// A citation, a check or a declared file is the team's own word on these very files, which no ranking outweighs.
+    fn binding_tie(&self) -> Option<TieKind> {
+        let is_for_the_file = |tie: &FileTie| tie.kind == TieKind::Declared && tie.files == [&*tie.subject];
+        self.ties
+            .iter()
+            .find(|tie| tie.kind < TieKind::Declared || tie.is_by_check || is_for_the_file(tie))
+            .map(|tie| tie.kind)
+    }
+
+    fn is_declared(&self) -> bool {
+        self.ties.iter().any(|tie| tie.kind == TieKind::Declared)
     }
 }
 
@@ -72,10 +85,8 @@ impl Side {
         let (ranking, mentions) = rayon::join(|| Ranking::new(&records, &subject.text), || Mentions::of(self));
         let mut candidates = self.candidates(subject, &records, &ranking, &mentions)?;
         candidates.sort_by(|a, b| b.rank.total_cmp(&a.rank).then(b.at.cmp(&a.at)));
-        if let Some(first) = candidates.first_mut() {
-            first.is_sure |= ranking.lead(first.at) >= SURE_LEAD;
-        }
-        candidates.sort_by_key(|it| (!it.is_sure, it.stated_tie().unwrap_or(TieKind::Similar)));
+        mark_sure(&mut candidates, &ranking);
+        candidates.sort_by_key(|it| (!it.is_sure, it.binding_tie().unwrap_or(TieKind::Similar)));
         let omitted = candidates.iter().skip(limit).filter(|it| !it.ties.is_empty()).count();
         let mut brief = Brief { omitted, ..Brief::default() };
         for Candidate { at, mut ties, is_sure, .. } in candidates.into_iter().take(limit) {
@@ -98,7 +109,7 @@ impl Side {
         mentions: &Mentions,
     ) -> Result<Vec<Candidate<'a>>> {
         let ties = self.ties(&subject.paths)?;
-        let sure: HashSet<Handle> = sure_ties(&ties).map(|tie| tie.record.handle()).collect();
+        let telling: HashSet<Handle> = telling_ties(&ties).map(|tie| tie.record.handle()).collect();
         let mut by_record: HashMap<Handle, Vec<FileTie>> = HashMap::default();
         ties.into_iter().for_each(|tie| by_record.entry(tie.record.handle()).or_default().push(tie));
         let votes = self.votes(&subject.paths)?;
@@ -107,14 +118,14 @@ impl Side {
             let ties = by_record.remove(&record.handle()).unwrap_or_default();
             let by_name = match ties.first().map(|tie| tie.kind) {
                 None if ranking.share(at) == 0.0 => continue,
-                Some(TieKind::File) => NAMED_FILE_GAIN,
-                Some(TieKind::Glob | TieKind::Folder) => NAMED_FOLDER_GAIN,
+                Some(TieKind::File | TieKind::Glob | TieKind::Folder) => NAMED_GAIN,
                 _ => 0.0,
             };
             let rank =
                 ranking.share(at) + mentions.standing(record) + votes.get(&record.handle()).unwrap_or(&0.0) + by_name;
             let weight = if record.is_retired() { RETIRED_WEIGHT } else { 1.0 };
-            candidates.push(Candidate { at, ties, rank: weight * rank, is_sure: sure.contains(&record.handle()) });
+            let has_telling_tie = telling.contains(&record.handle());
+            candidates.push(Candidate { at, ties, rank: weight * rank, has_telling_tie, is_sure: false });
         }
         Ok(candidates)
     }
@@ -141,9 +152,21 @@ impl Side {
     }
 }
 
-/// The ties that leave no doubt. A path counts if the decision itself names it, or if no other record does and it is
-/// the file or its own folder. Any other may be named in passing.
-fn sure_ties<'t, 'a>(ties: &'t [FileTie<'a>]) -> impl Iterator<Item = &'t FileTie<'a>> {
+/// Marks the records that surely matter. `candidates` are in order of rank.
+fn mark_sure(candidates: &mut [Candidate], ranking: &Ranking) {
+    let is_crowded = candidates.iter().filter(|it| it.is_declared()).count() > MAX_DECLARERS;
+    for (place, candidate) in candidates.iter_mut().enumerate() {
+        let lead = if candidate.has_telling_tie { TIED_LEAD } else { SURE_LEAD };
+        candidate.is_sure = candidate.binding_tie().is_some()
+            || candidate.is_declared() && !is_crowded
+            || candidate.has_telling_tie && ranking.is_too_small_to_lead()
+            || place == 0 && ranking.lead(candidate.at) >= lead;
+    }
+}
+
+/// The ties that single a record out. A path does if the decision itself names it, or if no other record does and it
+/// is the file or its own folder. Any other may be named in passing.
+fn telling_ties<'t, 'a>(ties: &'t [FileTie<'a>]) -> impl Iterator<Item = &'t FileTie<'a>> {
     let mut namers: HashMap<&str, HashSet<RecordId>> = HashMap::default();
     for tie in ties.iter().filter(|tie| tie.kind > TieKind::Declared) {
         namers.entry(tie.area()).or_default().insert(tie.record.at);

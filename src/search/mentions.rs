@@ -8,7 +8,7 @@ use crate::log::{Record, RecordId, TiVec};
 use crate::reference::Scanner;
 
 /// A record that many others speak of is more often the one that is sought. This is the most that it gains by that.
-const STANDING_WEIGHT: f64 = 0.25;
+const STANDING_WEIGHT: f64 = 0.2;
 
 pub struct Mentions<'a> {
     side: &'a Side,
@@ -23,7 +23,7 @@ impl<'a> Mentions<'a> {
     pub fn of(side: &'a Side) -> Mentions<'a> {
         let scanner = Scanner::new(side, None);
         let spoken_of = |record: &Record| {
-            let linked = record.destinations.iter().filter_map(|destination| side.record_at(destination.found()?));
+            let linked = record.links().filter_map(|(link, destination)| side.linked_record(link, destination));
             let mut all: Vec<RecordId> = linked.map(|other| other.at).collect();
             all.extend(side.relations(record).filter_map(|(_, target)| target.record()));
             for citation in scanner.in_record(record) {
@@ -56,7 +56,7 @@ impl<'a> Mentions<'a> {
     /// Whether either of the two speaks of the other. `own` is not imported.
     pub(super) fn connect(&self, own: &Record, other: &Record) -> bool {
         if other.import.is_some() {
-            return own.document.source().contains(other.own_label());
+            return own.document.text.contains(other.own_label());
         }
         self.speakers[own.at].contains(&other.at) || self.speakers[other.at].contains(&own.at)
     }

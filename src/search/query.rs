@@ -54,6 +54,6 @@ impl Query {
 /// The title is searched apart from the text, because markup may split or escape its words there.
 fn has_words(record: &Record, words: &[String]) -> bool {
     let title = record.title().unwrap_or("").to_lowercase();
-    let text = record.document.source().to_lowercase();
+    let text = record.document.text.to_lowercase();
     words.iter().all(|word| title.contains(word) || text.contains(word))
 }

@@ -15,6 +15,7 @@ const TITLE_USES: f64 = 8.0;
 const PAIR_WEIGHT: f64 = 0.6;
 /// A lead is measured against the record in this place.
 const FIELD_PLACE: usize = 5;
+const MIN_FOR_A_LEAD: usize = 3 * FIELD_PLACE;
 const MAX_WORDS_SHOWN: usize = 5;
 
 /// The scores of some records, in the order that they were given in.
@@ -93,6 +94,11 @@ impl Ranking {
         if self.scores[at] > 0.0 { (self.scores[at] - self.field) / self.spread } else { 0.0 }
     }
 
+    /// Whether there are too few records for a lead to mean much.
+    pub fn is_too_small_to_lead(&self) -> bool {
+        self.scores.len() < MIN_FOR_A_LEAD
+    }
+
     /// How much of the query's weight the record has, from 0 to 1, and in how many terms.
     pub fn coverage(&self, at: usize) -> (f64, usize) {
         let held: f64 = self.parts(at).map(|(term, _)| self.weights[term]).sum();
@@ -119,7 +125,7 @@ fn count(record: &Record, terms: &Terms, places: &mut [usize]) -> Uses {
         let count = if is_title { &mut used.in_title } else { &mut used.in_text };
         *count = count.saturating_add(1);
     };
-    let length = terms.find(record.document.source(), |term| note(term, false));
+    let length = terms.find(&record.document.text, |term| note(term, false));
     terms.find(record.title().unwrap_or(record.name.slug()), |term| note(term, true));
     found.iter().for_each(|used| places[used.term as usize] = usize::MAX);
     Uses { length, terms: found }

@@ -39,7 +39,7 @@ impl<'a> Subject<'a> {
         subject
     }
 
-    /// The files that differ from `before`, with the lines that came or went. The logs' own files are left out.
+    /// The files that differ from `before`, each with its new lines, or else with those that went. The logs' own files are left out.
     pub fn of_change(side: &'a Side, before: &'a Snapshot) -> Subject<'a> {
         let (scanner, mut subject) = (Scanner::new(side, None), Subject::default());
         let mut changed = side.snapshot.changed_paths(before);
@@ -50,8 +50,8 @@ impl<'a> Subject<'a> {
         for path in changed {
             let is_read = subject.has_room() && scanner.wants(path);
             let [old, new] = [before, &side.snapshot].map(|it| if is_read { read(it, path) } else { String::new() });
-            let lines = lines_not_in(&new, &old).chain(lines_not_in(&old, &new));
-            subject.add(path, &lines.collect::<Vec<&str>>().join("\n"));
+            let added = lines_not_in(&new, &old);
+            subject.add(path, &if added.trim().is_empty() { lines_not_in(&old, &new) } else { added });
         }
         subject
     }
@@ -75,7 +75,7 @@ fn read(snapshot: &Snapshot, path: &str) -> String {
     decoded.map(|decoded| decoded.text.to_string()).unwrap_or_default()
 }
 
-fn lines_not_in<'t>(text: &'t str, other: &'t str) -> impl Iterator<Item = &'t str> {
+fn lines_not_in(text: &str, other: &str) -> String {
     let known: HashSet<&str> = other.lines().map(str::trim).collect();
-    text.lines().map(str::trim).filter(move |line| !known.contains(line))
+    text.lines().map(str::trim).filter(|line| !known.contains(line)).collect::<Vec<&str>>().join("\n")
 }

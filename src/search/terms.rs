@@ -12,7 +12,7 @@ const STOP_WORDS: &str = "about after all also an and any are as at be because b
     no not now of on once one only or other our out over per please same shall should so some such than thanks that the their \
     them then there these they this those through to too up us use used uses using very via was we were what when where \
     which while who why will with would yes you your const def elif fn func function import mut pub return self var void \
-    null nil none true false adr http https www com";
+    null nil none true false adr http https www com src";
 
 /// The slot of a stop word, which is no term's position.
 const STOP: usize = usize::MAX;

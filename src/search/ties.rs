@@ -106,9 +106,13 @@ impl Side {
         Ok(ties)
     }
 
+    fn is_large(&self, folder: &str) -> bool {
+        self.snapshot.files(folder).nth(LARGE_FOLDER).is_some()
+    }
+
     /// Whether a tie is to a large folder that the decision itself, in brief, does not name.
     fn is_in_passing(&self, tie: &FileTie) -> bool {
-        self.snapshot.files(tie.area()).nth(LARGE_FOLDER).is_some()
+        self.is_large(tie.area())
             && !digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(tie.place.quoted()))
     }
 
@@ -121,7 +125,7 @@ impl Side {
                 let name = paths::file_name(folder);
                 let code = format!("`{name}`");
                 let tie = |record: &'a Record| {
-                    let start = record.document.extent.start + record.document.source().find(&code)? + 1;
+                    let start = record.document.text.find(&code)? + 1;
                     Some(FileTie::new(
                         record,
                         TieKind::Folder,
@@ -144,7 +148,8 @@ impl Side {
 
     fn ties_by_citation<'a>(&'a self, files: &[&'a str]) -> Result<Vec<FileTie<'a>>> {
         let mut ties = Vec::new();
-        let outside_records: Vec<&str> = files.iter().copied().filter(|file| self.record_at(file).is_none()).collect();
+        let outside_records: Vec<&str> =
+            files.iter().copied().filter(|file| self.records_in(file).is_empty()).collect();
         for citation in Scanner::new(self, None).scan(self, &outside_records)?.added {
             let Ok(at) = files.binary_search(&citation.place.path.as_str()) else { continue };
             for cited in self.cited_anywhere(&citation) {
@@ -188,7 +193,11 @@ impl Side {
             let scope = named_path::scope_spans(&record.document);
             for reference in named {
                 let Some((kind, subject, files)) = self.match_of(&reference, &asked) else { continue };
-                let is_declared = scope.iter().any(|span| span.contains(&reference.place.span.start));
+                let at = reference.place.span.start;
+                // "Scope: the `engine` crate" says where a decision was made, not that it governs every file there.
+                let is_binding = at < record.document.body_start() || record.document.field("appliesto").is_some();
+                let is_declared =
+                    scope.iter().any(|span| span.contains(&at)) && (is_binding || !self.is_large(&subject));
                 // A rejected record says nothing of a whole folder.
                 if kind == TieKind::File || !record.is_retired() {
                     let kind = if is_declared { TieKind::Declared } else { kind };
