@@ -22,6 +22,11 @@ PLATFORMS = {
 }
 
 
+def package_name(system: str, processor: str) -> str:
+    """The launcher builds the same name, and the agents' hook puts each folder of the scope on PATH."""
+    return f"@adrgate/{system}-{processor}"
+
+
 def pack(out: Path, keys: dict[str, object], files: dict[str, bytes]) -> None:
     """Each of `files` is made executable."""
     shared = {key: CRATE[key] for key in ["version", "description", "license", "keywords"]}
@@ -42,10 +47,11 @@ def main(archives: Path, out: Path) -> None:
     for target, (system, processor) in PLATFORMS.items():
         archive, binary = archives / f"adrgate-{target}.tar.gz", "adrgate.exe" if system == "win32" else "adrgate"
         if archive.exists():
-            keys = {"name": f"adrgate-{system}-{processor}", "os": [system], "cpu": [processor], "preferUnplugged": True}
+            name = package_name(system, processor)
+            keys = {"name": name, "os": [system], "cpu": [processor], "preferUnplugged": True}
             with tarfile.open(archive) as opened:
                 pack(out, keys, {binary: opened.extractfile(binary).read()})
-    binaries = {f"adrgate-{system}-{processor}": CRATE["version"] for system, processor in PLATFORMS.values()}
+    binaries = {package_name(*platform): CRATE["version"] for platform in PLATFORMS.values()}
     keys = {"name": "adrgate", "bin": {"adrgate": "adrgate.cjs"}, "optionalDependencies": binaries}
     pack(out, keys, {"adrgate.cjs": (ROOT / "npm/adrgate.cjs").read_bytes()})
 
