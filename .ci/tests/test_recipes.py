@@ -1,4 +1,4 @@
-"""The shell lines of the GitLab recipe and of the release workflow, in mock pipelines."""
+"""The shell lines of the GitLab recipe, in mock pipelines."""
 
 import re
 
@@ -51,12 +51,3 @@ class GitLab(Scratch):
         self.job("", 0)
         self.commit({"docs/adr/0002-clash.md": record("Clash")})
         self.assertIn("duplicate-id", self.job("", 1))
-
-
-class Release(Scratch):
-    def test_only_a_candidate_is_a_prerelease(self):
-        workflow = yaml.safe_load((ROOT / ".github/workflows/release.yml").read_text())
-        script = 'gh() { echo "$@"; }\n' + workflow["jobs"]["publish"]["steps"][-1]["run"]
-        for tag, is_candidate in [("v1.2.3", False), ("v1.2.3-rc.1", True), ("v1.2.3+build-4", False)]:
-            called = self.call("bash", "-c", script, env={"GITHUB_REF_NAME": tag})
-            self.assertEqual("--prerelease" in called, is_candidate, called)

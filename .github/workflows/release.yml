@@ -1,6 +1,6 @@
 # A tag such as v1.2.3 makes a GitHub release, and v1.2.3-rc.1 a prerelease. Then come PyPI and npm.
-# PyPI must first list this repository, release.yml and the environment `pypi` as adrgate's trusted publisher.
-# npm must do the same for each of the six packages, with the environment `npm`.
+# Each of the three skips what is already published, so a failed run can be run again.
+# Both registries trust this file by its name; docs/releasing.md has the steps that need a person.
 # A manual run builds the same files and publishes nothing.
 # action/install.sh relies on the names of the archives, SHA256SUMS and COMMIT; cargo-binstall on those of the archives.
 name: Release
@@ -56,6 +56,7 @@ jobs:
           name: ${{ matrix.target }}
           path: target/dist/*
           if-no-files-found: error
+          overwrite: true
 
   pack:
     name: Pack for npm
@@ -76,6 +77,7 @@ jobs:
           name: npm
           path: target/npm/*
           if-no-files-found: error
+          overwrite: true
 
   publish:
     name: Publish on GitHub
@@ -96,15 +98,31 @@ jobs:
         run: |
           echo "$GITHUB_SHA" > COMMIT
           sha256sum -- *.tar.gz *.whl > SHA256SUMS
+      # It stays a draft until it has every file, because an immutable release takes none later.
       - name: Create the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
-          flags=(--verify-tag --generate-notes)
-          # A hyphen after a plus sign is part of the build's name, and marks no candidate.
-          if [[ ${GITHUB_REF_NAME%%+*} == *-* ]]; then flags+=(--prerelease --latest=false); fi
-          gh release create "$GITHUB_REF_NAME" "${flags[@]}" dist/*
+          tag=$GITHUB_REF_NAME
+          releases=$(gh release list --limit 1000 --json tagName,isDraft --jq '.[] | "\(.tagName) draft=\(.isDraft)"')
+          if grep -qxF "$tag draft=false" <<<"$releases"; then
+            commit=$(gh release download "$tag" --pattern COMMIT --output -)
+            if [ "$commit" != "$GITHUB_SHA" ]; then
+              echo "::error::$tag is already published from another commit. Release this one under a new version."
+              exit 1
+            fi
+            echo "$tag is already published."
+            exit
+          fi
+          if ! grep -qxF "$tag draft=true" <<<"$releases"; then
+            flags=(--draft --verify-tag --generate-notes)
+            # A hyphen after a plus sign is part of the build's name, and marks no candidate.
+            if [[ ${tag%%+*} == *-* ]]; then flags+=(--prerelease); fi
+            gh release create "$tag" "${flags[@]}"
+          fi
+          gh release upload "$tag" --clobber dist/*
+          gh release edit "$tag" --draft=false
 
   # Last, because PyPI never takes a file name twice. A job of its own, so that no build can use its identity.
   pypi:
@@ -112,9 +130,7 @@ jobs:
     needs: publish
     runs-on: ubuntu-latest
     timeout-minutes: 10
-    environment:
-      name: pypi
-      url: https://pypi.org/p/adrgate
+    environment: pypi
     permissions:
       id-token: write # for trusted publishing
     steps:
@@ -126,25 +142,30 @@ jobs:
       - name: Drop the archives, which would be taken for source distributions
         run: rm dist/*.tar.gz
       - uses: pypa/gh-action-pypi-publish@dc37677b2e1c63e2034f94d8a5b11f265b73ba33 # v1.14.2
+        with:
+          skip-existing: true
 
   npm:
     name: Publish on npm
     needs: publish
     runs-on: ubuntu-latest
     timeout-minutes: 10
-    environment:
-      name: npm
-      url: https://www.npmjs.com/package/adrgate
+    environment: npm
     permissions:
-      id-token: write # for trusted publishing, which needs npm 11.5.1 or later
+      contents: read # for npm/publish.py
+      id-token: write # for trusted publishing
     steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      # Trusted publishing needs npm 11.5.1 or later, which Node 22 does not bring.
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: "24"
+          check-latest: true
+          package-manager-cache: false
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: npm
-      - name: Publish the binaries, then the launcher that needs them
-        run: |
-          tag=latest
-          if [[ ${GITHUB_REF_NAME%%+*} == *-* ]]; then tag=next; fi
-          for file in ./adrgate-[a-z]*.tgz ./adrgate-[0-9]*.tgz; do
-            npx --yes npm@11.19.1 publish "$file" --access public --tag "$tag"
-          done
+          path: target/npm
+      - run: python3 npm/publish.py target/npm
