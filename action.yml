@@ -47,7 +47,8 @@ outputs:
     description: The absolute path of the SARIF file, if one was written.
     value: ${{ steps.check.outputs.sarif-file }}
   summary-file:
-    description: The absolute path of the summary for reviewers, as Markdown. Empty if there is nothing to say.
+    description: The absolute path of the summary for reviewers, as Markdown. Empty if there is nothing to say,
+      and also if the check could not run; `errors` tells the two apart.
     value: ${{ steps.check.outputs.summary-file }}
 
 runs:

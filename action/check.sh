@@ -60,6 +60,9 @@ else
   fi
 fi
 
+# A self-hosted runner may have a terminal, where git would wait for the password of a private import.
+export GIT_TERMINAL_PROMPT=0 GCM_INTERACTIVE=never
+
 status=0
 "$BINARY" hook github "--summary-file=$scratch/summary.md" "${flags[@]}" 2>"$scratch/stderr" || status=$?
 

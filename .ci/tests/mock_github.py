@@ -29,6 +29,10 @@ class GitHub(ThreadingHTTPServer):
         self.replies = []
         self.may_fetch = True
         self.listings, self.fetches = [], []
+        # The address of a server that git is sent on to.
+        self.moved_to = None
+        # The Authorization header of each of git's requests, or None.
+        self.credentials = []
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def stop(self):
@@ -85,6 +89,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def git(self, url):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.credentials.append(self.headers["Authorization"])
+        if self.server.moved_to:
+            return 302, b"", {"Location": self.server.moved_to + self.path}
         if self.headers["Authorization"] != f"Basic {BASIC}":
             return 401, b"", {"WWW-Authenticate": 'Basic realm="GitHub"'}
         if not self.server.may_fetch:

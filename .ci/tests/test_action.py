@@ -8,6 +8,7 @@ import shutil
 import tarfile
 from pathlib import Path
 
+from mock_github import BASIC, REPOSITORY, TOKEN, GitHub
 from scratch import BINARY, FIRST, ROOT, Scratch, record
 
 import yaml
@@ -106,7 +107,7 @@ class Job(Runner):
         self.internal = self.step("check", status)
         outputs = {name: self.expand(spec["value"]) for name, spec in ACTION["outputs"].items()}
         if errors is not None:
-            self.assertEqual(re.findall(r"^::error .*?title=([a-z-]+)::", self.log, re.MULTILINE), errors, self.log)
+            self.assertEqual(re.findall(r"^::error .*?title=([a-z/-]+)::", self.log, re.MULTILINE), errors, self.log)
             self.assertEqual(outputs["errors"], str(len(errors)))
         return outputs
 
@@ -146,6 +147,13 @@ class Events(Job):
         self.pull_request(GOOD)
         self.assertIn("Fourth", Path(self.check(0, [])["summary-file"]).read_text())
         self.assertEqual(self.check(0, [], base="HEAD")["summary-file"], "")
+
+    def test_a_comment_step_can_tell_nothing_to_say_from_no_check(self):
+        self.pull_request({"notes.txt": "Some.\n"})
+        outputs = self.check(0)
+        self.assertEqual((outputs["summary-file"], outputs["errors"]), ("", "0"))
+        outputs = self.check(2, base="no-such-branch")
+        self.assertEqual((outputs["summary-file"], outputs["errors"]), ("", ""))
 
     def test_a_pull_request_checked_out_at_its_head(self):
         self.pull_request(REWORDED, at_head=True)
@@ -305,6 +313,90 @@ class Events(Job):
         self.pull_request({".adrgate.yml": '"\\n::notice::x ##[group]": 1\n'})
         self.check(2)
         self.assertEqual(self.commands(), ["error"], self.log)
+
+
+class Imports(Job):
+    """`architecture` is another repository, whose policy forbids pickle."""
+
+    POLICY = "checks:\n  - {name: no-pickle, enforces: ADR-0002, file: '**/*.py', forbid: 'import pickle'}\n"
+    BREACH = "house-rule/no-pickle"
+
+    def setUp(self):
+        super().setUp()
+        self.env = {name: value for name, value in self.env.items() if not name.lower().endswith("_proxy")}
+        self.architecture = self.dir / "architecture.git"
+        self.git("init", "--bare", self.architecture)
+        self.git("push", self.architecture, self.commit({"policy.yml": self.POLICY}) + ":refs/tags/v1")
+        self.git("reset", "--hard", self.start)
+
+    def serve(self):
+        """A server for `architecture` that asks for the token."""
+        server = GitHub(self.architecture, dict(self.env))
+        self.addCleanup(server.stop)
+        return server
+
+    def importing(self, address, files):
+        """A pull request to a main that extends the policy."""
+        settings = f"imports:\n  platform: {{git: '{address}', rev: v1}}\nextends: platform:policy.yml\n"
+        self.start = self.commit({".adrgate.yml": settings})
+        self.pull_request(files)
+
+    def assert_token_is_withheld(self, server):
+        self.assertEqual(set(self.check(2, imports_token=TOKEN).values()), {""})
+        self.assertIn("could not fetch platform", self.log)
+        self.assertEqual(set(server.credentials), {None})
+
+    def test_an_imported_policy_is_enforced(self):
+        self.importing(self.architecture.as_uri(), {"a.py": "import pickle\n"})
+        self.check(1, [self.BREACH])
+        self.assertIn("platform ADR-0002", self.log)
+
+    def test_a_change_that_keeps_to_the_policy_passes(self):
+        self.importing(self.architecture.as_uri(), {"a.py": "import json\n"})
+        self.check(0, [])
+
+    def test_an_import_that_only_the_base_has_is_fetched_too(self):
+        self.importing(self.architecture.as_uri(), {".adrgate.yml": None, "a.py": "import pickle\n"})
+        self.check(1, [self.BREACH])
+        self.check(1, [self.BREACH], trusted_config="true")
+
+    def test_the_token_opens_a_private_import_and_is_kept_nowhere(self):
+        github = self.serve()
+        self.env["GITHUB_SERVER_URL"] = github.url
+        self.git("config", "--global", "credential.helper", f"store --file '{self.dir / 'stored'}'")
+        self.importing(f"{github.url}/{REPOSITORY}", {"a.py": "import pickle\n"})
+        self.check(1, [self.BREACH], imports_token=TOKEN)
+        self.assertIn(f"Basic {BASIC}", github.credentials)
+        files = [path for path in self.dir.rglob("*") if path.is_file() and not path.is_symlink()]
+        for secret in [TOKEN, BASIC]:
+            self.assertNotIn(secret, self.log)
+            self.assertEqual([path for path in files if secret.encode() in path.read_bytes()], [])
+
+    def test_the_jobs_own_token_does_not_stand_in(self):
+        github = self.serve()
+        self.env["GITHUB_SERVER_URL"] = github.url
+        self.context["github.token"] = TOKEN
+        self.importing(f"{github.url}/{REPOSITORY}", GOOD)
+        self.check(2)
+        self.assertEqual(set(github.credentials), {None})
+
+    def test_the_token_is_not_sent_to_another_port(self):
+        github, other = self.serve(), self.serve()
+        self.env["GITHUB_SERVER_URL"] = github.url
+        self.importing(f"{other.url}/{REPOSITORY}", GOOD)
+        self.assert_token_is_withheld(other)
+
+    def test_the_token_is_not_sent_to_another_host_name(self):
+        github = self.serve()
+        self.env["GITHUB_SERVER_URL"] = github.url
+        self.importing(f"http://localhost:{github.server_port}/{REPOSITORY}", GOOD)
+        self.assert_token_is_withheld(github)
+
+    def test_the_token_does_not_follow_a_redirect(self):
+        github, other = self.serve(), self.serve()
+        self.env["GITHUB_SERVER_URL"], github.moved_to = github.url, other.url
+        self.importing(f"{github.url}/{REPOSITORY}", GOOD)
+        self.assert_token_is_withheld(other)
 
 
 class Install(Runner):
