@@ -9,6 +9,7 @@ from scratch import record
 OURS = 20
 PERMISSION = "pull-requests: read"
 REFUSED = (403, {"message": "Resource not accessible by integration"}, {"x-ratelimit-remaining": "999"})
+GUARDED = {".adrgate.yml": "needs-record: [infra]\n", "infra/db.tf": "1\n"}
 
 
 def adds(name):
@@ -44,8 +45,6 @@ class OnGitHub(test_action.Job):
 
 
 class Pushes(OnGitHub):
-    GUARDED = {".adrgate.yml": "needs-record: [infra]\n", "infra/db.tf": "1\n"}
-
     def rebased(self, files, message, body=None):
         """Pull request 7 as "Rebase and merge" lands it: with new commits, and without the empty one."""
         self.git("switch", "--create", "topic")
@@ -58,12 +57,12 @@ class Pushes(OnGitHub):
         self.push("main", self.start, commit)
 
     def test_a_direct_push_is_judged_in_full(self):
-        self.push("main", self.start, self.commit(self.GUARDED, "Mend the database (#3)"))
+        self.push("main", self.start, self.commit(GUARDED, "Mend the database (#3)"))
         self.check(1, ["missing-decision"])
         self.assertNotIn(TOKEN, self.log)
 
     def test_a_merged_pull_request_keeps_its_description(self):
-        self.rebased(self.GUARDED, "More", body="This follows ADR-0001.")
+        self.rebased(GUARDED, "More", body="This follows ADR-0001.")
         self.assertEqual(self.check(0, [])["warnings"], "0")
 
     def test_a_rebase_keeps_the_trailer_of_its_empty_commit(self):
@@ -75,7 +74,7 @@ class Pushes(OnGitHub):
         self.check(1, ["frozen-edit"])
 
     def test_it_only_warns_where_github_does_not_say(self):
-        self.push("main", self.start, self.commit(self.GUARDED))
+        self.push("main", self.start, self.commit(GUARDED))
         self.github.replies = [REFUSED]
         self.check(0, [])
         self.assertIn(PERMISSION, self.log)

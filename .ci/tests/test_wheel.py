@@ -54,8 +54,6 @@ class Wheel:
         self.assertIn("duplicate-id", self.git("merge", "--no-edit", "topic", status=1))
         self.git("merge", "--abort")
 
-        
-
 
 class PreCommit(Wheel, Scratch):
     tool = "pre-commit"
