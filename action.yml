@@ -15,7 +15,7 @@ inputs:
     description: Fail on warnings as well as on errors.
     default: "false"
   trusted-config:
-    description: Judge by the base's settings and allowances, so that a change cannot loosen its own gate.
+    description: Judge by the base's settings and waivers, so that a change cannot loosen its own gate.
     default: "false"
   open-pull-requests:
     description: "Fail a new number that an older open pull request holds. The job needs `pull-requests: read`."

@@ -144,6 +144,16 @@ fn compare(label: &str, subject: Job, yardstick: Job) {
     println!("{label:52} {:5.2}  ({ours:.1} ms / {theirs:.1} ms)", ours / theirs);
 }
 
+fn peak_memory(root: &TempDir, arguments: &str) {
+    let timed =
+        Command::new("/usr/bin/time").args(["-f", "%M", ADRGATE]).args(arguments.split(' ')).current_dir(root).output();
+    if let Some(kibibytes) =
+        timed.ok().and_then(|output| String::from_utf8_lossy(&output.stderr).trim().parse::<u64>().ok())
+    {
+        println!("{:52} {} MiB", format!("peak memory, 10,000 records, {arguments}"), kibibytes / 1024);
+    }
+}
+
 fn ordinary() {
     let log = repository(1000, 0, Fault::None);
     let check = (&log, "adrgate check");
@@ -160,11 +170,7 @@ fn ordinary() {
     }
     let large = repository(10_000, 0, Fault::None);
     compare("check, 10,000 records / 1,000 records", (&large, "adrgate check"), check);
-    if let Ok(output) = Command::new("/usr/bin/time").args(["-f", "%M", ADRGATE, "check"]).current_dir(&large).output()
-        && let Ok(kibibytes) = String::from_utf8_lossy(&output.stderr).trim().parse::<u64>()
-    {
-        println!("{:52} {} MiB", "peak memory, 10,000 records", kibibytes / 1024);
-    }
+    peak_memory(&large, "check");
     // The yardstick stays clean, since a check that offers a repair also tries it.
     let changed = repository(1000, 0, Fault::None);
     write(
@@ -202,6 +208,9 @@ fn hook() {
     write(tree.path(), "src/m0/added.rs", "fn added() {}\n");
     git(tree.path(), "add -A");
     compare("hook, code only, 1,000 records / git diff --cached", (&tree, HOOK), (&tree, STAGED_NAMES));
+    write(tree.path(), "build.rs", "fn main() {}\n");
+    git(tree.path(), "add -A");
+    compare("hook, a new file at the root / git diff --cached", (&tree, HOOK), (&tree, STAGED_NAMES));
     write(tree.path(), "src/m0/added.rs", "// ADR-00002\nfn added() {}\n");
     git(tree.path(), "add -A");
     compare("hook, a new citation / git diff --cached", (&tree, HOOK), (&tree, STAGED_NAMES));
@@ -321,9 +330,17 @@ fn brief() {
     let tree = naming_code(1000, 1000);
     let check = (&tree, "adrgate check");
     compare("brief of a file / check", (&tree, "adrgate brief src/m1/f100.rs"), check);
+    compare("search / check", (&tree, "adrgate search refund of an invoice"), check);
+    let large = naming_code(10_000, 1000);
+    for command in ["search refund of an invoice", "brief src/m1/f100.rs"] {
+        let line = format!("adrgate {command}");
+        compare(&format!("{command}, 10,000 / 1,000"), (&large, &line), (&tree, &line));
+        peak_memory(&large, command);
+    }
     let tool = r#""PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": "#;
     for (label, event) in [
         ("start", r#""SessionStart""#.to_owned()),
+        ("a task is set", r#""UserPromptSubmit", "prompt": "Retry the export of a refund""#.to_owned()),
         ("after an edit to code", format!(r#"{tool}"src/m1/f100.rs"}}"#)),
         ("after an edit to a record", format!(r#"{tool}"docs/adr/00007-choice-7.md"}}"#)),
         ("end of a turn", r#""Stop""#.to_owned()),
@@ -333,6 +350,54 @@ fn brief() {
         }
         write(tree.path(), ".git/event", &format!(r#"{{"hook_event_name": {event}}}"#));
         compare(&format!("agent, {label} / check"), (&tree, "adrgate hook agent claude < .git/event"), check);
+    }
+}
+
+/// A service with a log of its own stages code that cites nothing, with and without an import.
+fn imports() {
+    let central = repository(1000, 0, Fault::None);
+    git(central.path(), "tag v1");
+    let [plain, importing] = [false, true].map(|imports| {
+        let tree = repository(20, 100, Fault::None);
+        if imports {
+            let address = central.path().display();
+            write(tree.path(), ".adrgate.yml", &format!("imports: {{platform: {{git: '{address}', rev: v1}}}}\n"));
+            git(tree.path(), "add -A");
+            git(tree.path(), "-c user.name=bench -c user.email=bench@example.com commit -qm import");
+            time((&tree, "adrgate sync"), ADRGATE);
+        }
+        write(tree.path(), "src/m0/f1.rs", "fn changed() {}\n");
+        git(tree.path(), "add -A");
+        tree
+    });
+    compare("hook, an import of 1,000 records / none", (&importing, HOOK), (&plain, HOOK));
+}
+
+/// The same short records as entries of one file, and as files.
+fn one_file() {
+    let entry = |number: usize, marks: &str| {
+        let (word, earlier) = (WORDS[number % WORDS.len()], number.div_ceil(2));
+        let prose = format!("The {word} follows ADR-{earlier:04}. ").repeat(20);
+        format!("{marks} ADR-{number:04}: Choice {number}\n\n**Status:** Accepted\n\n**Decision:** {prose}\n\n")
+    };
+    let [file, folder] = [true, false].map(|is_one_file| {
+        let tree = repository(0, 100, Fault::None);
+        git(tree.path(), "rm -q docs/adr/README.md");
+        if is_one_file {
+            write(tree.path(), "DECISIONS.md", &(1..=3000).map(|number| entry(number, "##")).collect::<String>());
+        } else {
+            (1..=3000).for_each(|number| {
+                write(tree.path(), &format!("docs/adr/{number:04}-choice-{number}.md"), &entry(number, "#"))
+            });
+        }
+        git(tree.path(), "add -A");
+        git(tree.path(), "-c user.name=bench -c user.email=bench@example.com commit -qm log");
+        write(tree.path(), "src/m0/f1.rs", "fn changed() {}\n");
+        git(tree.path(), "add -A");
+        tree
+    });
+    for command in ["adrgate check", HOOK, "adrgate new Zed --dry-run"] {
+        compare(&format!("{command}, 3,000 entries / files"), (&file, command), (&folder, command));
     }
 }
 
@@ -432,10 +497,12 @@ fn faulty() {
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let groups: [(&str, fn()); 10] = [
+    let groups: [(&str, fn()); 12] = [
         ("ordinary", ordinary),
         ("hook", hook),
         ("brief", brief),
+        ("imports", imports),
+        ("one-file", one_file),
         ("audit", audit),
         ("markups", markups),
         ("house", house),

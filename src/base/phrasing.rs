@@ -52,3 +52,14 @@ pub fn choices<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
         last => last.unwrap_or_default(),
     }
 }
+
+/// Tells of the files that a partial clone could not fetch, if there are any.
+pub fn skipped_files(paths: &[String]) -> Option<String> {
+    const MAX_NAMED: usize = 5;
+    let mut named = paths.get(..MAX_NAMED).unwrap_or(paths).join(", ");
+    if paths.len() > MAX_NAMED {
+        named += &format!(" and {} more", paths.len() - MAX_NAMED);
+    }
+    let files = count(paths.len(), "file");
+    (!paths.is_empty()).then(|| format!("skipped {files} that this partial clone could not fetch: {named}"))
+}

@@ -148,9 +148,10 @@ fn count_chars(bytes: &[u8]) -> usize {
 
 /// Each line of `text[from..]` with its offset, without its ending.
 pub fn lines_from(text: &str, from: usize) -> impl Iterator<Item = (usize, &str)> {
-    text[from..].split_inclusive('\n').scan(from, |next, line| {
-        let at = std::mem::replace(next, *next + line.len());
-        Some((at, line.trim_end_matches(['\r', '\n'])))
+    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[from..]).map(move |at| from + at + 1);
+    ends.chain([text.len()]).scan(from, |next, end| {
+        let at = std::mem::replace(next, end);
+        (at < end).then(|| (at, text[at..end].trim_end_matches(['\r', '\n'])))
     })
 }
 

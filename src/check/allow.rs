@@ -170,5 +170,5 @@ fn leaves_the_logs_alone(change: &ChangeSet) -> bool {
 }
 
 fn unused_message(name: &str) -> String {
-    format!("this allowance for `{name}` matches no finding")
+    format!("this waiver for `{name}` matches no finding")
 }

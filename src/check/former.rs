@@ -7,7 +7,8 @@ use crate::base::{Level, RuleId};
 use crate::change::ChangeSet;
 use crate::config::{self, Frozen, SYNC_HELP};
 use crate::finding::{Finding, Identity};
-use crate::load::{Loader, Scope};
+use crate::load::{Loader, Scope, Side};
+use crate::reference::{Referent, Scanner};
 use crate::rules::{self, Mode};
 use crate::snapshot::Repository;
 
@@ -50,8 +51,9 @@ impl Gate {
         };
         let open = former.verdict.findings.iter().map(|finding| (finding, true));
         let all = open.chain(former.verdict.allowed.iter().map(|finding| (finding, false)));
-        let found: Vec<(&Finding, bool)> =
-            all.filter(|(finding, _)| !finding.is_old && is_comparable(finding)).collect();
+        let found: Vec<(&Finding, bool)> = all
+            .filter(|(finding, _)| !finding.is_old && is_comparable(finding) && !cites_an_import(&run.after, finding))
+            .collect();
         let twins: Vec<[Option<usize>; 2]> = {
             let lists = [by_spot(&run.verdict.findings), by_spot(&run.verdict.allowed)];
             found.iter().map(|(finding, _)| lists.each_ref().map(|list| list.get(&spot(finding)).copied())).collect()
@@ -99,6 +101,12 @@ fn is_comparable(finding: &Finding) -> bool {
         rule == RuleId::UnusedAllow || matches!(rule.mode(), Mode::Settings | Mode::Generated | Mode::Markers)
     };
     finding.place.path != config::FILE && !finding.rule.is_some_and(is_about_settings)
+}
+
+/// Settings that lack an import take `platform ADR-6` for a record of this repository, which was never meant.
+fn cites_an_import(side: &Side, finding: &Finding) -> bool {
+    let project = || Scanner::new(side, None).reference(finding.place.clone(), Referent::Files)?.project;
+    finding.is(RuleId::DanglingCitation) && project().is_some_and(|name| side.import(&name).is_some())
 }
 
 /// Whether `finding` is an error of a check that enforces a decision, or of a declared `frozen`.

@@ -7,6 +7,7 @@ use super::editor::Editor;
 use super::session::{SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, words};
+use crate::command::select::RecordQuery;
 use crate::command::session::Session;
 use crate::command::{Draft, Event, Outcome, amend, lifecycle, link};
 use crate::document::{State, Verb};
@@ -50,8 +51,12 @@ pub struct SupersedeArgs {
 impl SupersedeArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         change(&self.write, terminal, |session, draft| {
-            let (old, new) = (session.find(&draft.start, &self.old)?, session.find(&draft.start, &self.by)?);
-            lifecycle::supersede(draft, &old, &new, &self.signature.sign(session))
+            let (start, signature) = (Arc::clone(&draft.start), self.signature.sign(session));
+            let old = session.find(&start, &self.old)?;
+            match RecordQuery::new(&session.workspace, &self.by).find_anywhere(&start)? {
+                new if new.import.is_some() => lifecycle::supersede_by_import(draft, &old, new, &signature),
+                new => lifecycle::supersede(draft, &old, new.address(), &signature),
+            }
         })
     }
 }
@@ -123,7 +128,13 @@ impl LinkArgs {
         change(&self.write, terminal, |session, draft| {
             let from = session.find(&draft.start, &self.from)?;
             match self.relation {
-                LinkKind::Relation(verb) => link::link(draft, &from, verb, &session.find(&draft.start, &self.to)?),
+                LinkKind::Relation(verb) => {
+                    let start = Arc::clone(&draft.start);
+                    match RecordQuery::new(&session.workspace, &self.to).find_anywhere(&start)? {
+                        to if to.import.is_some() => link::link_to_import(draft, &from, verb, to),
+                        to => link::link(draft, &from, verb, to.address()),
+                    }
+                }
                 LinkKind::AppliesTo => link::apply_to(draft, &from, &session.workspace.path(self.to.as_ref())?),
             }
         })

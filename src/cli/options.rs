@@ -147,7 +147,7 @@ pub struct GateArgs {
     /// The day that `max-age` counts from, as YYYY-MM-DD [default: today]
     #[arg(long, value_parser = parse_date, help_heading = "Strictness")]
     date: Option<Date>,
-    /// Judge by the before side's settings and allowances, so that a change cannot loosen its own gate
+    /// Judge by the before side's settings and waivers, so that a change cannot loosen its own gate
     #[arg(long, help_heading = "Strictness")]
     pub trusted_config: bool,
     /// Scan all tracked text for citations of records, not only what changed
@@ -164,7 +164,7 @@ pub struct GateArgs {
     /// Also write SARIF to this file
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub sarif: Option<PathBuf>,
-    /// Show every finding, each log's profile and conventions, and the documents that are not records
+    /// Show every finding, each log's profile and habits, and the documents that are not records
     #[arg(short, long, help_heading = "Output")]
     verbose: bool,
 }

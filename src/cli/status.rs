@@ -3,7 +3,7 @@
 use super::list::ListingFormat;
 use super::options::{self, SideArgs};
 use super::{Exit, Terminal};
-use crate::base::Result;
+use crate::base::{Result, phrasing};
 use crate::load;
 use crate::report;
 use crate::report::status::Overview;
@@ -27,9 +27,13 @@ impl StatusArgs {
         gate.options.allow_empty = true;
         gate.options.date = self.date;
         let run = gate.run(&comparison, workspace.git.as_ref())?;
+        run.after.snapshot.skip_missing();
         let outside = crate::numbering::outside::of(&workspace, &run.after)?;
         let status = Overview::of(&run, &outside, gate.today());
         terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
+        if let Some(note) = phrasing::skipped_files(&run.after.snapshot.skipped()) {
+            terminal.tell(&format!("note: {note}\n"));
+        }
         Ok(Exit::Pass)
     }
 }

@@ -132,6 +132,9 @@ impl<'a> Draft<'a> {
                 _ => Err(not_utf8(path)),
             },
             Some(Content::TooLarge) => Err(Error::new(format!("{path} is larger than the limit of 4 MiB"))),
+            None if self.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) => {
+                Err(Error::new(format!("{path} is not in this partial clone, and cannot be fetched")))
+            }
             None => Ok(None),
         }
     }
@@ -195,6 +198,10 @@ impl<'a> Draft<'a> {
     pub fn put(&mut self, path: &str, old: Option<&Arc<Text>>, new: String) {
         if old.is_some_and(|old| ***old == *new) {
             return;
+        }
+        if let Some(part) = old.filter(|old| old.is_part()) {
+            let whole = splice::in_file(part, vec![Splice::new(0..part.len(), new)]);
+            return self.put(path, Some(part.file()), splice::apply(part.file(), whole));
         }
         self.snapshot.put(path, new.as_bytes());
         self.current = None;
@@ -395,6 +402,8 @@ impl<'a> Draft<'a> {
         if !changes.is_empty() {
             self.events.splice(0..0, Event::misfiled(&side));
         }
+        let paths = self.snapshot.skipped();
+        self.events.splice(0..0, (!paths.is_empty()).then_some(Event::FilesSkipped { paths }));
         Ok((Patch { changes }, Effects { events: self.events, side, concerned }))
     }
 }

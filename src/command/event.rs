@@ -146,6 +146,10 @@ pub enum Event {
     AmendmentNotNoted {
         record: RecordInfo,
     },
+    /// A partial clone could not fetch these files, so nothing that they cite or link to was seen.
+    FilesSkipped {
+        paths: Vec<String>,
+    },
     /// A file that may link to or cite a record that moved was not followed.
     Unfollowed {
         path: String,

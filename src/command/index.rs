@@ -41,7 +41,17 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
     refresh_views(draft, |_| true)?;
     let has_resolved = draft.events.iter().any(|event| matches!(event, Event::ConflictsResolved { .. }));
     if count == 0 && !has_resolved {
-        let readme = side.logs.first().map(|log| paths::join(&log.dir, "README.md")).unwrap_or_default();
+        let readme = side
+            .logs
+            .first()
+            .map(|log| {
+                if log.is_file {
+                    format!("{}, above its first entry,", log.dir)
+                } else {
+                    paths::join(&log.dir, "README.md")
+                }
+            })
+            .unwrap_or_default();
         draft.events.push(Event::NoRegion { readme });
     } else if count > 0 {
         draft.events.push(Event::RegionsCurrent { count });

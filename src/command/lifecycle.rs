@@ -140,6 +140,21 @@ pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature)
     report(draft, &[old.to_owned()], new)
 }
 
+/// Retires `old` in favour of a record of an import. Only our own end is written.
+pub fn supersede_by_import(draft: &mut Draft, old: &str, successor: &Record, signature: &Signature) -> Outcome<()> {
+    let start = Arc::clone(&draft.start);
+    draft.concerned.push(old.to_owned());
+    let record = Draft::require_record(&start, old)?;
+    require_legal(record, State::Superseded)?;
+    if !successor.is_in_force() {
+        let message = format!("{} cannot supersede {}: it is not in force", successor.label, record.label);
+        return Err(Stop::refuse(message, "raise the import's `rev` to one where it is accepted"));
+    }
+    draft.edit(record, restate(&start, record, State::Superseded, Some(successor), signature)?)?;
+    follow(draft, &start)?;
+    report(draft, &[], old)
+}
+
 fn require_fit_successor(record: &Record, successor: &Record) -> Outcome<()> {
     let why = match successor.state {
         _ if successor.at == record.at => "the same record",

@@ -36,6 +36,23 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
     follow(draft, &start)
 }
 
+/// `adrgate link` to a record of an import. Only our own end is written.
+pub fn link_to_import(draft: &mut Draft, from: &str, verb: Verb, other: &Record) -> Outcome<()> {
+    let start = Arc::clone(&draft.start);
+    draft.concerned.push(from.to_owned());
+    let record = Draft::require_record(&start, from)?;
+    if verb == Verb::SupersededBy {
+        let help = format!("run `adrgate supersede {} --by '{}'`", paths::shell_word(from), other.label);
+        return Err(Stop::refuse(format!("a supersession also retires {}", record.label), help));
+    }
+    if !relation::is_written(&start, record, verb, other) {
+        let splice = relation::write(&start, record, verb, other).ok_or_else(|| no_place(record, verb, other))?;
+        draft.edit(record, vec![splice])?;
+    }
+    draft.events.push(Event::Linked { from: RecordInfo::of(record), verb, to: RecordInfo::of(other) });
+    follow(draft, &start)
+}
+
 /// `adrgate link RECORD applies-to PATH`: ties a record to a file, a folder or a glob.
 pub fn apply_to(draft: &mut Draft, path: &str, files: &str) -> Outcome<()> {
     let start = Arc::clone(&draft.start);

@@ -117,6 +117,11 @@ impl RecordQuery {
         if let Some(record) = self.path.iter().chain([&self.typed]).find_map(|path| side.record_at(path)) {
             return Ok(record);
         }
+        if let Some((import, _)) = side.split_import(self.typed.trim()) {
+            let message = format!("`{}` is a record of {}, which is read but never written", self.typed, import.name());
+            return Err(Error::new(message)
+                .help("change it in its own repository; `adrgate link` relates a record of yours to it"));
+        }
         let chosen = log(side, &self.cwd);
         if let Some(entry) = self.entry_elsewhere(side, chosen.as_ref().ok().copied().flatten()) {
             return Ok(entry);

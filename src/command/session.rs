@@ -73,6 +73,7 @@ impl Session {
 
     fn draft_of(&self, start: Side) -> Result<Draft<'_>> {
         self.gate.require_waived_checks(&start)?;
+        start.snapshot.skip_missing();
         let mut draft = self.gate.draft(start);
         conflicts::resolve(&mut draft, |_| true)?;
         Ok(draft)

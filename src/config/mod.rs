@@ -53,7 +53,7 @@ pub struct Settings {
 }
 
 #[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an allowance with `rule`, `path` and `reason`")]
+#[serde(deny_unknown_fields, expecting = "a waiver with `rule`, `path` and `reason`")]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Allowance {
     /// A rule, `house-rule/NAME` for one check, or a kind of item of `audit`.

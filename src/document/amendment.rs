@@ -63,7 +63,7 @@ pub fn all(document: &Document) -> Vec<Amendment> {
 }
 
 /// As "Amendment 2: queues" and "2024-05-01 update" are, but not "Update the schema" or "Amended by".
-fn is_label(text: &str) -> bool {
+pub fn is_label(text: &str) -> bool {
     let Some(word) = words::without_numbers(text).next() else { return false };
     let Some(at) = text.find(word).filter(|_| is_one_of(word, &AMENDMENT_WORDS)) else { return false };
     let rest = text[at + word.len()..].trim_start();

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::vocabulary::prose::{DECIDES, PREAMBLES};
 use super::vocabulary::{SUMMARY_LABELS, Topic};
-use super::{Document, Field, Heading, date};
+use super::{Document, Field, Heading, date, vocabulary};
 use crate::base::{phrasing, words};
 use crate::markup::{Block, BlockKind, FieldForm, Link};
 
@@ -114,6 +114,15 @@ pub fn decision(document: &Document) -> Option<String> {
     };
     let found = document.section_on(Topic::Decision).and_then(of_section).or_else(labelled).or_else(near);
     let found = found.or_else(|| SUMMARY_LABELS.iter().find_map(summary)).or_else(|| preamble(document));
+    // "TBD" and a template's "{title of option 1}" decide nothing, so the title says more.
+    let has_prompt = |text: &str| {
+        text.split('{')
+            .skip(1)
+            .filter_map(|rest| rest.split_once('}'))
+            .any(|(it, _)| it.contains(' ') && it.chars().all(|c| c.is_alphanumeric() || c == ' '))
+    };
+    let found =
+        found.filter(|text| !(has_prompt(text) || vocabulary::is_nothing(text) && words::split(text).count() <= 2));
     found.or_else(|| Some(document.title.as_ref()?.text.to_string())).filter(|text| !text.is_empty()).map(cut)
 }
 

@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Document;
 use super::id::{Written, is_year, parts_id_from_title};
 use super::name::{Name, is_stand_in};
-use super::vocabulary::AMENDMENT_WORDS;
-use super::vocabulary::prose::is_one_of;
-use crate::base::{Span, words};
+use super::{Document, amendment};
+use crate::base::{Span, text, words};
+use crate::markup::BlockKind;
 
 /// With fewer headings than this, a prefix may be that of `SHA-256` or of some ticket.
 pub const MIN_ENTRIES: usize = 3;
@@ -60,8 +59,8 @@ impl IdHeading<'_> {
 
     /// Whether it reads as "D-7 (amendment)" or "D-7 revisited" do.
     fn speaks_of_an_earlier_one(&self) -> bool {
-        let first = words::without_numbers(self.title).next();
-        first.is_some_and(|word| is_one_of(word, &AMENDMENT_WORDS) || word.starts_with(char::is_lowercase))
+        amendment::is_label(self.title)
+            || self.title.starts_with(char::is_lowercase) && words::split(self.title).count() <= 2
     }
 }
 
@@ -85,6 +84,18 @@ impl Document {
         entries.iter().enumerate().map(span).collect()
     }
 
+    /// The first line that would open an entry, but for a fence above it that is never closed.
+    pub fn entry_in_open_fence(&self) -> Option<Span> {
+        let block = self.body.blocks.last().filter(|block| self.is_entry() && block.kind == BlockKind::Code)?.span();
+        let is_fence = |line: &str| line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
+        let lines = || text::lines_from(&self.text[..block.end], block.start);
+        let is_open = lines().filter(|(_, line)| is_fence(line)).count() % 2 == 1;
+        let opens_entry = |line: &str| {
+            self.syntax().heading_level(line).is_some_and(|level| opening_id(line[level..].trim_start()).is_some())
+        };
+        lines().find(|(_, line)| is_open && opens_entry(line)).map(|(at, line)| at..at + line.len())
+    }
+
     /// The end of the last line in `under` that belongs to its entry. A rule between entries belongs to neither, and
     /// a short note below a rule at the end of the `last` one is the file's footer.
     fn end_of_content(&self, under: Span, is_last: bool) -> usize {
@@ -106,7 +117,9 @@ impl Document {
     fn entry_headings(&self) -> Vec<IdHeading<'_>> {
         let mut all: Vec<IdHeading> = (0..self.headings.len()).filter_map(|at| IdHeading::read(self, at)).collect();
         let series = series(&all);
-        all.retain(|heading| series.contains(&(heading.is_prefixed, heading.id.prefix.clone())));
+        all.retain(|heading| {
+            heading.id.has_record_prefix() || series.contains(&(heading.is_prefixed, heading.id.prefix.clone()))
+        });
         let (mut entries, mut seen): (Vec<IdHeading>, _) = (Vec::new(), BTreeSet::new());
         for heading in all {
             let is_new = !seen.contains(&heading.id.id(""));

@@ -123,10 +123,11 @@ impl Document {
     pub fn is_prose(&self, field: &Field) -> bool {
         let label = &self.text[field.label_span.clone()];
         let is_known = vocabulary::is_label(&field.key) || Verb::of_key(&field.key).is_some();
+        let is_long = words::split(&field.text).count() > 8;
+        let is_unmarked = matches!(field.form, FieldForm::Plain | FieldForm::Bullet);
+        let has_long_label = words::split(label).count() > 2;
         !is_known
-            && matches!(field.form, FieldForm::Plain | FieldForm::Bullet)
-            && words::split(label).count() > 2
-            && (field.text.ends_with('.') || words::split(&field.text).count() > 8)
+            && (is_long && (is_unmarked || self.is_entry) || is_unmarked && has_long_label && field.text.ends_with('.'))
     }
 
     /// The keys of the frontmatter, at any depth, whose dotted name is this once it is folded.
@@ -164,7 +165,9 @@ impl Document {
     /// The field that dates the record.
     pub fn date_field(&self) -> Option<&Field> {
         let filled = || self.fields.iter().filter(|field| !field.text.is_empty());
-        if let Some(plain) = filled().find(|field| Label::Date.matches(&field.key)) {
+        if let Some(plain) =
+            filled().find(|field| field.key != "status" && (field.key == "date" || Label::Date.matches(&field.key)))
+        {
             return Some(plain);
         }
         // The labels are listed with the day of the decision before that of the last update.

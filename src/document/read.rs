@@ -87,7 +87,10 @@ impl Document {
         let heading =
             if is_entry { title::of_entry(&body, &headings) } else { title::from_heading(&body, &headings, declared) };
         metadata.read_body(&body, &headings, heading.as_ref().and_then(|title| title.heading));
-        if let Some(state) = title::state_of_entry(&body).filter(|_| is_entry && metadata.statuses.is_empty()) {
+        if is_entry
+            && metadata.statuses.is_empty()
+            && let Some(state) = title::state_of_entry(&body)
+        {
             metadata.read_state_in_title(state);
         }
         // Some templates have a Title section or a `Title:` line.

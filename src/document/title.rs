@@ -2,7 +2,7 @@
 
 use super::id::{Written, is_year, parts_id_from_title};
 use super::name::blank;
-use super::{Field, Heading, entries, opening_state, vocabulary};
+use super::{Field, Heading, State, entries, opening_state, vocabulary};
 use crate::base::{Span, words};
 use crate::document::vocabulary::naming::{OPENING_SECTIONS, TITLE_LABELS};
 use crate::markup::passage::{Passage, Phrase, Role};
@@ -75,9 +75,17 @@ pub fn of_entry(body: &Body, headings: &[Heading]) -> Option<Title> {
     Some(with_claim(phrase, start, entries::opening_id(start.text()), headings.first()?.span(), Some(0)))
 }
 
-/// The state that an entry's heading ends in, as `D-7: Use Kafka · Accepted` does.
+/// The state that an entry's heading ends in, as `D-7: Use Kafka · Accepted` does, or that its text opens with, as
+/// `**Accepted.** We will …` does.
 pub fn state_of_entry(body: &Body) -> Option<Phrase<'_>> {
-    Some(split_off_state(body.passages.iter().find(|passage| passage.role == Role::Heading)?.whole())?.1)
+    let mut passages = body.passages.iter().skip_while(|passage| passage.role != Role::Heading).map(Passage::whole);
+    let in_heading = split_off_state(passages.next()?).map(|(_, state)| state);
+    in_heading.or_else(|| {
+        let first = passages.next()?;
+        let bold = first.take(first.length_while(|run| run.strong));
+        let lead = bold.take(bold.text().trim_end_matches(['.', ' ']).len());
+        opening_state(lead).filter(|(_, word)| word.end == lead.end).map(|_| lead)
+    })
 }
 
 fn split_off_state(heading: Phrase) -> Option<(Phrase, Phrase)> {
@@ -88,7 +96,10 @@ fn split_off_state(heading: Phrase) -> Option<(Phrase, Phrase)> {
     let (title, state) = (heading.take(at), heading.take(text.len()).skip(at + mark.len()));
     // The only words after the id are the title, even if they are "Deprecated".
     let has_title = entries::opening_id(title.text()).is_none_or(|id| id.end < title.text().len());
-    opening_state(state).filter(|(_, word)| has_title && word.end == state.end).map(|_| (title, state))
+    let (found, word) = opening_state(state).filter(|_| has_title)?;
+    let names_successor =
+        found == State::Superseded && (state.text().contains(char::is_numeric) || state.link().is_some());
+    (word.end == state.end || names_successor).then_some((title, state))
 }
 
 /// The first level-1 heading above the sections, or else the first heading of any level.

@@ -42,7 +42,7 @@ struct LineMeaning {
     fields: Vec<CompactString>,
     /// Whether a conditional or a fold holds it.
     is_enclosed: bool,
-    /// For an anchor or the like, the heading that it is on.
+    /// For an anchor or the like, the heading that it is on, without the digits that a renumber may change.
     attached_to: Option<CompactString>,
 }
 
@@ -224,7 +224,8 @@ fn read<'a>(Version { document, generated, is_record }: Version<'a>, intent: Int
         let lead = document.heading_start(at)..heading.span().start;
         if !lead.is_empty() {
             mark(lead, &|line, _| {
-                line.meaning.attached_to = Some(if is_title { "".into() } else { heading.label.clone() })
+                line.meaning.attached_to =
+                    Some(if is_title { "".into() } else { heading.label.chars().filter(|c| !c.is_numeric()).collect() })
             });
         }
     }

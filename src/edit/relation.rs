@@ -15,6 +15,9 @@ use crate::yaml;
 /// How `from` names `other` in a field: by id in frontmatter, and elsewhere by a link.
 pub fn reference(catalog: &Catalog, from: &Record, other: &Record, form: FieldForm) -> String {
     let syntax = from.document.syntax();
+    if other.import.is_some() {
+        return other.label.clone();
+    }
     if form == FieldForm::Frontmatter {
         if !is_unique(catalog, from, other) || other.label.contains(' ') {
             return links::destination(&from.path, &other.path);
@@ -59,6 +62,10 @@ fn opens_with_bare_number(record: &Record) -> bool {
 
 /// Whether `record` has a relation of this kind to `other`.
 pub fn is_written(catalog: &Catalog, record: &Record, verb: Verb, other: &Record) -> bool {
+    if other.import.is_some() {
+        let mut relations = record.document.relations.iter().filter(|relation| relation.verb == verb);
+        return relations.any(|relation| record.document.text[relation.extent.clone()].contains(&other.label));
+    }
     catalog.relations(record).any(|(relation, target)| relation.verb == verb && target.record() == Some(other.at))
 }
 
@@ -170,6 +177,9 @@ fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {
 fn beside_status(document: &Document, status: &Status, key: &str, name: &str) -> Vec<Splice> {
     let label = words::capitalise(key);
     let model = document.fields.iter().find(|field| field.span == status.span);
+    if model.is_none() && document.is_entry() && status.form != FieldForm::Section {
+        return under_status(document, status, &document.syntax().field(FieldForm::Bold, &label, name, &document.text));
+    }
     let Some(model) = model.filter(|_| status.form != FieldForm::Section) else {
         // Only a known verb that is no state, as the German `Ersetzt` is, can do without a colon.
         let is_plain_verb = Verb::opening(key).is_some() && State::spelled(key).is_none();

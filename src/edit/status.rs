@@ -88,7 +88,12 @@ impl StatusChange<'_> {
         // A field of our own making would be in English.
         let has_label =
             style.field(Verb::SupersededBy).is_some() || self.field_style().language_of(&status.word).is_english();
-        status.is_attribute || is_in_heading || has_label && style.keeps_status_bare(status.form)
+        let is_unlabelled =
+            self.record.is_entry() && self.document().fields.iter().all(|field| field.span != status.span);
+        status.is_attribute
+            || is_in_heading
+            || is_unlabelled && status.form != FieldForm::Section
+            || has_label && style.keeps_status_bare(status.form)
     }
 
     fn successor_apart(&self, status: &Status, successor: &Record) -> Vec<Splice> {

@@ -25,6 +25,7 @@ const FILES: [&str; 9] = [
     "SUMMARY.md",
     "nav.adoc",
 ];
+/// A navigation is meant to list a whole log if it names this many of the records, and this share of them.
 const MIN_LISTED: usize = 3;
 const MIN_PERCENT: usize = 80;
 

@@ -11,6 +11,9 @@ use crate::log::{Catalog, Page, Record, RecordId};
 /// A table with this many records is an index, however large the log is.
 pub(super) const MIN_TABLE_ROWS: usize = 3;
 
+/// A page that lists one record in this many is kept as an index.
+const ONE_IN: usize = 3;
+
 /// An index that lacks this many of the newest records is no longer kept.
 const NEWEST: usize = 3;
 
@@ -54,7 +57,7 @@ pub(super) fn lists_enough(index: &Index, named: &HashSet<RecordId>) -> bool {
     let listed = index.covered.iter().filter(|at| named.contains(at)).count();
     let is_by_hand = || index.marker_fault.is_none() && index.generated.is_empty() && !is_filled_by_site(&index.page);
     table_rows >= MIN_TABLE_ROWS
-        || listed > 0 && (index.is_declared || listed * 3 >= index.covered.len())
+        || listed > 0 && (index.is_declared || listed * ONE_IN >= index.covered.len())
         || index.is_declared && is_by_hand()
 }
 

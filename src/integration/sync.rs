@@ -75,7 +75,7 @@ impl Sync<'_> {
 
     fn fetch(&self, store: &ImportStore, import: &Import) -> Result<()> {
         (self.tell)(&format!("Fetching {import}."));
-        let (address, revision) = (import.address.as_str(), import.revision.as_str());
+        let (address, revision) = (&*self.address_of(import), import.revision.as_str());
         store.replace(&import.key(), |dir| {
             let format = if import.is_pinned() && revision.len() == 64 { "--object-format=sha256" } else { "--object-format=sha1" };
             let fetch = |rest: &[&str]| self.git(dir, &[&["fetch", "--no-tags", "--no-recurse-submodules"], rest].concat());
@@ -89,6 +89,14 @@ impl Sync<'_> {
             let help = "check `git` and `rev` in the settings, and that git can clone that address here; a submodule must be checked out";
             is_fetched.then_some(()).ok_or_else(|| Error::new(format!("git could not fetch {import}")).help(help))
         })
+    }
+
+    /// A linked work tree may lie anywhere, so a relative path that leads nowhere from it is read from the main one.
+    fn address_of(&self, import: &Import) -> String {
+        let from_main = std::path::absolute(self.git.common_dir().join("..").join(&import.address)).unwrap_or_default();
+        let is_meant =
+            import.address.starts_with("..") && !self.root.join(&import.address).exists() && from_main.exists();
+        if is_meant { from_main.to_string_lossy().into_owned() } else { import.address.clone() }
     }
 
     /// Runs git on the copy in `dir`, and says whether it succeeded. Its messages and its prompts reach the user.

@@ -109,6 +109,14 @@ impl Record {
         self.entry_address.is_some()
     }
 
+    /// What a link to it has after the path: `#anchor` for an entry, and nothing for a file.
+    pub fn fragment(&self) -> String {
+        self.is_entry()
+            .then(|| self.document.title_anchor())
+            .flatten()
+            .map_or(String::new(), |anchor| format!("#{anchor}"))
+    }
+
     /// The line of its file that it starts on.
     pub fn line(&self) -> usize {
         if self.is_entry() { self.headline().start().line } else { 1 }
@@ -144,11 +152,9 @@ impl Catalog {
 
     /// The destination of a link from the document at `from` to `record`.
     pub fn way_to(&self, from: &str, record: &Record) -> String {
-        let page = links::destination_of_page(&self.snapshot, from, &record.path);
-        match record.document.title_anchor().filter(|_| record.is_entry()) {
-            Some(anchor) if from == record.path => format!("#{anchor}"),
-            Some(anchor) => format!("{page}#{anchor}"),
-            None => page,
+        if record.is_entry() && from == record.path {
+            return record.fragment();
         }
+        links::destination_of_page(&self.snapshot, from, &record.path) + &record.fragment()
     }
 }

@@ -30,12 +30,15 @@ pub struct Builder {
 
 impl Default for Builder {
     fn default() -> Builder {
+        // The records of a log are alike, so the last one tells how much room this one needs.
+        let spare = passage::spare();
+        let (passages, blocks) = (Vec::with_capacity(spare.len()), Vec::with_capacity(spare.len()));
         Builder {
-            body: Body::default(),
+            body: Body { passages, blocks, ..Body::default() },
             list_depth: 0,
             quote_depth: 0,
             open: Passage::default(),
-            spare: passage::spare(),
+            spare,
         }
     }
 }

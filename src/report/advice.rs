@@ -78,6 +78,9 @@ fn words(event: &Event) -> String {
         Event::AmendmentNotNoted { record } => {
             format!("{} was left as it is: the log's settings or its form leave no room to note the amendment.", record.label)
         }
+        Event::FilesSkipped { paths } => {
+            format!("Note: {}. What they cite or link to was not seen.", phrasing::skipped_files(paths).unwrap_or_default())
+        }
         Event::Unfollowed { path, obstacle } => unfollowed(path, *obstacle),
 
         Event::NumbersSkipped { free, flag } => skipped(free, *flag),
@@ -176,7 +179,8 @@ fn headline(record: &RecordInfo) -> String {
     let state = match record.state {
         Some(State::Accepted) => "accepted and in force".to_owned(),
         Some(state) if state.is_retired() => format!("{state} and not in force"),
-        _ => "proposed and not in force yet".to_owned(),
+        Some(_) => "proposed and not in force yet".to_owned(),
+        None => "without a known state".to_owned(),
     };
     format!("{} ({}) is {state}.", record.label, phrasing::excerpt(record.title.as_deref().unwrap_or("untitled")))
 }
@@ -188,7 +192,7 @@ fn standing(record: &RecordInfo, unconfirmed: &[String]) -> String {
     }
     let name = paths::shell_word(&record.path);
     let next = match record.state {
-        Some(State::Accepted) => "commit it; `adrgate check --staged` checks what you stage".to_owned(),
+        Some(State::Accepted) | None => "commit it; `adrgate check --staged` checks what you stage".to_owned(),
         Some(state) if state.is_retired() => {
             "commit it; `adrgate check --citations` finds code that still cites it".to_owned()
         }

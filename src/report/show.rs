@@ -143,8 +143,8 @@ fn adds_something(catalog: &Catalog, record: &Record, field: &Field) -> bool {
     let is_relation = Relations::NAMES.iter().any(|name| words::fold(name) == field.key);
     // A relation that leads to no record has no row, so its field is all that tells of it.
     let is_repeated = is_relation && catalog.relations(record).all(|(_, target)| target.record().is_some());
-    let is_decision = record.is_entry() && Topic::of(&field.key) == Some(Topic::Decision);
-    !(field.text.is_empty() || is_decision || record.document.is_prose(field) || is_date || is_status || is_repeated)
+    let is_content = record.is_entry() && Topic::of(&field.key).is_some();
+    !(field.text.is_empty() || is_content || record.document.is_prose(field) || is_date || is_status || is_repeated)
 }
 
 /// Another log has ids of its own, so a record there is named by its file too.

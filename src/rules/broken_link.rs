@@ -70,7 +70,11 @@ fn check(cx: &Context) -> Vec<Finding> {
             let is_guess =
                 was_found.is_none() && search.may_be_served(holder.page, target) && search.only_named(target).is_some();
             let finding = finding.warning_if(is_guess || !is_added && !cx.after.is_log_matter(target));
-            let finding = finding.detail(paths::file_name(target));
+            // `/blog/post` was taken for a page of some site, and whoever adds a `blog` has not broken it.
+            let top = target.split('/').next().unwrap_or("");
+            let is_old = matches!(had, Some(Destination::Unchecked))
+                && cx.before().is_some_and(|before| before.snapshot.find(top) == Found::Nothing);
+            let finding = Finding { is_old, ..finding.detail(paths::file_name(target)) };
             findings.push(match left_behind.remove(&link.destination_span.start) {
                 Some(stale) => follow_move(finding, holder.page, stale),
                 None => search.advise(finding, holder.page, link, target),

@@ -32,7 +32,7 @@ Status: Accepted
 const MIN_NEW_LOG: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut findings = cx.each_record(|record, _| second_in_file(record));
+    let mut findings = cx.each_record(|record, _| second_in_file(record).or_else(|| in_open_fence(record)));
     for log in &cx.after.logs {
         findings.extend(without_extension(cx, log));
     }
@@ -58,6 +58,11 @@ fn second_in_file(record: &Record) -> Option<Finding> {
     let finding =
         Finding::on(record, headings[second].span(), "a second record starts here, and only the first is read");
     Some(finding.warning().help("move it to a file of its own, or delete it if it is a copy"))
+}
+
+fn in_open_fence(entry: &Record) -> Option<Finding> {
+    let message = "this entry and those after it are not read, because a code fence above is never closed";
+    Some(Finding::on(entry, entry.document.entry_in_open_fence()?, message).warning().help("close the fence"))
 }
 
 fn without_extension(cx: &Context, log: &Log) -> Vec<Finding> {

@@ -3,6 +3,7 @@ use crate::base::{Level, RuleId, Span, Splice};
 use crate::document::Unreadable;
 use crate::edit::{Fix, Stage};
 use crate::index::{ConflictCause, Index, Unresolved};
+use crate::log::Record;
 use crate::snapshot::MAX_FILE_BYTES;
 
 pub static RULE: Rule = Rule {
@@ -25,7 +26,11 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for record in cx.after.records.iter() {
+    let mut unreadable: Vec<&Record> =
+        cx.after.records.iter().filter(|record| !record.document.is_read_in_full()).collect();
+    // One conflict may run through several entries of a file.
+    unreadable.dedup_by_key(|record| &record.path);
+    for record in unreadable {
         if let Some(problem) = &record.document.unreadable {
             let message = format!("this record {}", fault(problem));
             let mut finding = Finding::on(record, place(problem), message).help(remedy(problem));

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     mode: Mode::Always,
     level: Level::Warning,
     levels: "warning",
-    finds: "An allowance that matches no finding, old or new.",
-    why: "It would silently let the next such fault through. Allowances for rules about a change or about \
+    finds: "A waiver under `allow`, or in a record, that matches no finding, old or new.",
+    why: "It would silently let the next such fault through. Waivers for rules about a change or about \
         citations are not judged.",
     given: super::ONE_RECORD,
     example: "\

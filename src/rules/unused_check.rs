@@ -88,10 +88,13 @@ impl CheckReview<'_> {
         let state = record.state?;
         let help = match self.cx.after.home_of(record).live_end(record) {
             _ if !state.is_retired() => return None,
-            Some(next) => format!(
-                "if {} asks for the same, write `enforces: {}`; if not, delete the check",
-                next.label, next.label
-            ),
+            Some(next) => {
+                // In an import's own policy, a bare id means its record.
+                let file = self.cx.after.place_in_check(self.placed, "enforces").path;
+                let is_its_policy = next.import.as_ref().is_some_and(|name| file.starts_with(&format!("{name}:")));
+                let id = if is_its_policy { next.own_label() } else { &next.label };
+                format!("if {} asks for the same, write `enforces: {id}`; if not, delete the check", next.label)
+            }
             None => "nothing replaces that decision, so delete the check".to_owned(),
         };
         Some(self.finding("enforces", &format!("is off, since {} is {state}", record.label)).help(help))

@@ -18,9 +18,8 @@ use crate::reference::Scanner;
 const SURE_LEAD: f64 = 1.0;
 /// The lead that is enough for the first record if it also has a tie that points at it alone.
 const TIED_LEAD: f64 = 0.5;
-/// What a record gains in rank by naming the file or a folder of it. Records name much in passing, so this only
-/// settles a close race.
-const NAMED_GAIN: f64 = 0.05;
+/// What a record gains in rank by a tie. Records name much in passing, so this only settles a close race.
+const TIE_GAIN: f64 = 0.05;
 /// Where more records than this declare that they apply to a folder or a glob, their words must choose among them.
 const MAX_DECLARERS: usize = 3;
 /// How many files are searched to learn which records are cited most. Of more, an even sample is.
@@ -86,7 +85,11 @@ impl Side {
         let mut candidates = self.candidates(subject, &records, &ranking, &mentions)?;
         candidates.sort_by(|a, b| b.rank.total_cmp(&a.rank).then(b.at.cmp(&a.at)));
         mark_sure(&mut candidates, &ranking);
-        candidates.sort_by_key(|it| (!it.is_sure, it.binding_tie().unwrap_or(TieKind::Similar)));
+        let leading_tie = |it: &Candidate| match it.ties.first() {
+            Some(tie) if ranking.is_too_small_to_lead() => Some(tie.kind),
+            _ => it.binding_tie(),
+        };
+        candidates.sort_by_key(|it| (!it.is_sure, leading_tie(it).unwrap_or(TieKind::Similar)));
         let omitted = candidates.iter().skip(limit).filter(|it| !it.ties.is_empty()).count();
         let mut brief = Brief { omitted, ..Brief::default() };
         for Candidate { at, mut ties, is_sure, .. } in candidates.into_iter().take(limit) {
@@ -116,13 +119,13 @@ impl Side {
         let mut candidates = Vec::new();
         for (at, record) in records.iter().enumerate() {
             let ties = by_record.remove(&record.handle()).unwrap_or_default();
-            let by_name = match ties.first().map(|tie| tie.kind) {
+            let by_tie = match ties.first() {
                 None if ranking.share(at) == 0.0 => continue,
-                Some(TieKind::File | TieKind::Glob | TieKind::Folder) => NAMED_GAIN,
-                _ => 0.0,
+                Some(_) => TIE_GAIN,
+                None => 0.0,
             };
             let rank =
-                ranking.share(at) + mentions.standing(record) + votes.get(&record.handle()).unwrap_or(&0.0) + by_name;
+                ranking.share(at) + mentions.standing(record) + votes.get(&record.handle()).unwrap_or(&0.0) + by_tie;
             let weight = if record.is_retired() { RETIRED_WEIGHT } else { 1.0 };
             let has_telling_tie = telling.contains(&record.handle());
             candidates.push(Candidate { at, ties, rank: weight * rank, has_telling_tie, is_sure: false });

@@ -8,7 +8,7 @@ use crate::log::{Record, RecordId, TiVec};
 use crate::reference::Scanner;
 
 /// A record that many others speak of is more often the one that is sought. This is the most that it gains by that.
-const STANDING_WEIGHT: f64 = 0.2;
+const STANDING_WEIGHT: f64 = 0.15;
 
 pub struct Mentions<'a> {
     side: &'a Side,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Mentions;
 use super::ranking::Ranking;
 use super::ties::is_live_or_rejected;
-use crate::base::{Span, phrasing, span};
+use crate::base::{Span, SpanSet, phrasing, span};
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{Block, BlockKind};
@@ -86,9 +86,10 @@ fn excerpt(record: &Record, ranking: &Ranking) -> Excerpt {
 /// Where the record matches best, and its words there. The title stands in where no sentence matches.
 pub(super) fn best_sentence(record: &Record, ranking: &Ranking) -> (Span, String) {
     let document = &record.document;
+    let links = document.link_spans();
     let mut best: Option<(f64, &Block, Span)> = None;
     for block in &document.body.blocks {
-        for sentence in sentences(&document.text, block) {
+        for sentence in sentences(&document.text, block, &links) {
             let mut terms = Vec::new();
             ranking.terms.find(&document.text[sentence.clone()], |term| terms.push(term));
             terms.sort_unstable();
@@ -122,12 +123,16 @@ fn is_prose(block: &Block) -> bool {
     matches!(block.kind, BlockKind::Paragraph | BlockKind::Item)
 }
 
-/// The sentences of prose, or the lines of any other block.
-fn sentences(text: &str, block: &Block) -> Vec<Span> {
+/// The sentences of prose, or the lines of any other block. None ends inside one of `links`.
+fn sentences(text: &str, block: &Block, links: &SpanSet) -> Vec<Span> {
     let whole = block.span();
     let is_end = |(at, mark): &(usize, &str)| match *mark {
         "\n" => !is_prose(block),
-        "." => is_prose(block) && text[whole.start + at + 1..].starts_with(char::is_whitespace),
+        "." => {
+            is_prose(block)
+                && !links.contains(whole.start + at)
+                && text[whole.start + at + 1..].starts_with(char::is_whitespace)
+        }
         _ => true,
     };
     let ends = text[whole.clone()].match_indices(['\n', '.', '。']).filter(is_end);

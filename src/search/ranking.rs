@@ -7,11 +7,14 @@ use rayon::prelude::*;
 
 use super::terms::Terms;
 use crate::log::Record;
+use crate::markup::{Block, BlockKind};
 
 /// A term has half of its weight at this many uses, in the query and in a record.
 const SATURATION: f64 = 8.0;
 /// A use in the title counts as this many in the body.
 const TITLE_USES: f64 = 8.0;
+/// A use in a code sample counts as this much, since a sample shares its keywords and stock names with any code.
+const SAMPLE_USES: f64 = 0.5;
 const PAIR_WEIGHT: f64 = 0.6;
 /// A lead is measured against the record in this place.
 const FIELD_PLACE: usize = 5;
@@ -43,8 +46,9 @@ struct Uses {
 #[derive(Clone, Copy)]
 struct TermUses {
     term: u32,
-    in_text: u16,
-    in_title: u16,
+    in_text: u32,
+    in_samples: u32,
+    in_title: u32,
 }
 
 impl Ranking {
@@ -79,7 +83,8 @@ impl Ranking {
         let Uses { length, terms } = &self.uses[at];
         let size = 0.25 + 0.75 * *length as f64 / self.mean_length;
         terms.iter().map(move |used| {
-            let uses = f64::from(used.in_text) / size + TITLE_USES * f64::from(used.in_title);
+            let in_body = f64::from(used.in_text) + SAMPLE_USES * f64::from(used.in_samples);
+            let uses = in_body / size + TITLE_USES * f64::from(used.in_title);
             (used.term as usize, self.weights[used.term as usize] * uses / (uses + SATURATION))
         })
     }
@@ -116,17 +121,22 @@ impl Ranking {
 /// `places` is room to work in. It says where each term is in the result, and is left blank again.
 fn count(record: &Record, terms: &Terms, places: &mut [usize]) -> Uses {
     let mut found: Vec<TermUses> = Vec::new();
-    let mut note = |term: usize, is_title: bool| {
+    let mut note = |term: usize, add: fn(&mut TermUses)| {
         if places[term] == usize::MAX {
             places[term] = found.len();
-            found.push(TermUses { term: term as u32, in_text: 0, in_title: 0 });
+            found.push(TermUses { term: term as u32, in_text: 0, in_samples: 0, in_title: 0 });
         }
-        let used = &mut found[places[term]];
-        let count = if is_title { &mut used.in_title } else { &mut used.in_text };
-        *count = count.saturating_add(1);
+        add(&mut found[places[term]]);
     };
-    let length = terms.find(&record.document.text, |term| note(term, false));
-    terms.find(record.title().unwrap_or(record.name.slug()), |term| note(term, true));
+    let (text, mut length, mut done) = (&record.document.text, 0, 0);
+    let samples = record.document.body.blocks.iter().filter(|block| block.kind == BlockKind::Code).map(Block::span);
+    for sample in samples.chain(std::iter::once(text.len()..text.len())) {
+        let prose = text.get(done..sample.start).unwrap_or("");
+        length += terms.find(prose, |term| note(term, |uses| uses.in_text += 1));
+        length += terms.find(&text[sample.clone()], |term| note(term, |uses| uses.in_samples += 1));
+        done = sample.end;
+    }
+    terms.find(record.title().unwrap_or(record.name.slug()), |term| note(term, |uses| uses.in_title += 1));
     found.iter().for_each(|used| places[used.term as usize] = usize::MAX);
     Uses { length, terms: found }
 }

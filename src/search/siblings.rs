@@ -14,7 +14,7 @@ const WEIGHT: f64 = 0.7;
 /// A file's test, or the file of a test, has this many votes.
 const TWIN_VOTES: f64 = 3.0;
 /// So many of the files that were asked about have their siblings read, and so many siblings each.
-const MAX_ASKED: usize = 10;
+const MAX_ASKED: usize = 20;
 const MAX_SIBLINGS: usize = 60;
 /// A name that more files share, such as `index`, makes no twins.
 const MAX_TWINS: usize = 4;

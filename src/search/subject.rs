@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use crate::base::{self, paths};
+use crate::document::vocabulary::folders::is_generated;
 use crate::load::Side;
 use crate::reference::Scanner;
 use crate::snapshot::Snapshot;
@@ -63,19 +64,26 @@ impl<'a> Subject<'a> {
     fn add(&mut self, path: &'a str, text: &str) {
         if self.has_room() {
             let name = path.strip_suffix(paths::extension(path)).unwrap_or(path);
-            self.text += &format!("{name}\n{}\n", &text[..text.floor_char_boundary(MAX_FILE_BYTES)]);
+            let text = &text[..text.floor_char_boundary(MAX_FILE_BYTES)];
+            // Comments say what the code is for in the words that a record would use, so they count twice.
+            let comments = text.lines().filter(|line| is_comment(line));
+            self.text.extend([name, text].into_iter().chain(comments).flat_map(|part| [part, "\n"]));
         }
         self.paths.push(path);
     }
 }
 
-/// A file's text. What is absent, binary or too large has no words.
+/// A file's text. What is absent, binary or too large has no words, and those of a generated file are its generator's.
 fn read(snapshot: &Snapshot, path: &str) -> String {
-    let decoded = snapshot.bytes(path).map(base::decode).filter(|decoded| !decoded.is_binary());
+    let decoded = snapshot.bytes(path).map(base::decode).filter(|it| !it.is_binary() && !is_generated(&it.text));
     decoded.map(|decoded| decoded.text.to_string()).unwrap_or_default()
 }
 
 fn lines_not_in(text: &str, other: &str) -> String {
     let known: HashSet<&str> = other.lines().map(str::trim).collect();
     text.lines().map(str::trim).filter(|line| !known.contains(line)).collect::<Vec<&str>>().join("\n")
+}
+
+fn is_comment(line: &str) -> bool {
+    ["//", "/*", "* ", "# ", "-- "].iter().any(|mark| line.trim_start().starts_with(mark))
 }

@@ -52,9 +52,13 @@ impl Repository {
         entry.mode().is_blob().then(|| FileVersion(entry.object_id()))
     }
 
-    /// The bytes of a version of the file at `path`. One that is too large has none.
+    /// The bytes of a version of the file at `path`. One that is too large, or skipped, has none.
     pub fn bytes_of(&self, version: FileVersion, path: &str) -> Result<Vec<u8>> {
-        Ok(if let Content::Bytes(bytes) = self.objects.blob(version.0, path)? { bytes } else { Vec::new() })
+        Ok(if let Some(Content::Bytes(bytes)) = self.objects.blob_or_skip(version.0, path)? {
+            bytes
+        } else {
+            Vec::new()
+        })
     }
 
     /// The files of `commit` in any of `dirs`, apart from the folders that are `seen` already.

@@ -220,7 +220,7 @@ impl Snapshot {
         if is_absolute { None } else { paths::resolve(paths::parent(path), &target) }
     }
 
-    /// A file's bytes, or a symlink's target. `None` if there is no such file.
+    /// A file's bytes, or a symlink's target. `None` if there is no such file, or if it is skipped.
     pub fn read(&self, path: &str) -> Result<Option<Content>> {
         let Some(entry) = self.entry(path).filter(|entry| entry.kind != Kind::Submodule) else { return Ok(None) };
         match (entry.storage, entry.id, &self.objects) {
@@ -228,9 +228,20 @@ impl Snapshot {
                 true => Content::TooLarge,
                 false => Content::Bytes(bytes.to_vec()),
             })),
-            (Storage::Object | Storage::Unmerged, Some(id), Some(objects)) => objects.blob(id, path).map(Some),
+            (Storage::Object | Storage::Unmerged, Some(id), Some(objects)) => objects.blob_or_skip(id, path),
             _ => disk::read(&self.listing.on_disk(&self.root, path), path, entry.kind).map(Some),
         }
+    }
+
+    /// Lets every snapshot of this repository pass over the files that a partial clone lacks and cannot fetch. A command
+    /// calls this once it has read the logs, and then tells of [`Snapshot::skipped`]. The gate never does.
+    pub fn skip_missing(&self) {
+        self.objects.iter().for_each(|objects| objects.skip_missing());
+    }
+
+    /// The paths of which some version was passed over, in order.
+    pub fn skipped(&self) -> Vec<String> {
+        self.objects.as_ref().and_then(|objects| objects.skipped().clone()).into_iter().flatten().collect()
     }
 
     /// As [`Snapshot::read`], for where it does not matter why a file cannot be read.

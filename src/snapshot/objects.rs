@@ -1,10 +1,11 @@
 //! Reads blobs and trees from any thread, asking git for those that a partial clone lacks.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gix::ObjectId;
 use gix::objs::TreeRef;
@@ -19,6 +20,8 @@ pub struct Objects {
     handles: Vec<Mutex<Option<gix::Repository>>>,
     /// The remote that a partial clone fetches from.
     promisor: Option<String>,
+    /// The files that were passed over since [`Objects::skip_missing`], or `None` before that.
+    skipped: Mutex<Option<BTreeSet<String>>>,
 }
 
 /// What one of git's trees has under a name.
@@ -47,7 +50,7 @@ impl TreeEntry {
 impl Objects {
     pub fn new(shared: gix::ThreadSafeRepository, promisor: Option<String>) -> Objects {
         let handles = (0..=rayon::current_num_threads()).map(|_| Mutex::new(None)).collect();
-        Objects { shared, handles, promisor }
+        Objects { shared, handles, promisor, skipped: Mutex::new(None) }
     }
 
     /// The `git` program, aimed at this repository.
@@ -78,6 +81,33 @@ impl Objects {
             }
             Ok(Content::Bytes(repository.find_object(id)?.detach().data))
         })
+    }
+
+    /// As [`Objects::blob`], but `None` for one that is skipped.
+    pub fn blob_or_skip(&self, id: ObjectId, path: &str) -> Result<Option<Content>> {
+        let blob = self.blob(id, path);
+        if blob.is_err()
+            && self.promisor.is_some()
+            && let Some(skipped) = self.skipped().as_mut()
+        {
+            skipped.insert(path.to_owned());
+            return Ok(None);
+        }
+        blob.map(Some)
+    }
+
+    /// From now on, a blob that a partial clone lacks and cannot fetch is noted, and is no error.
+    pub fn skip_missing(&self) {
+        self.skipped().get_or_insert_default();
+    }
+
+    pub fn skipped(&self) -> MutexGuard<'_, Option<BTreeSet<String>>> {
+        self.skipped.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The remote to fetch from. Once a fetch has failed, each further one would only wait as long again.
+    fn reachable_promisor(&self) -> Option<&str> {
+        self.promisor.as_deref().filter(|_| self.skipped().as_ref().is_none_or(BTreeSet::is_empty))
     }
 
     /// Visits everything below a tree. `visit` returns whether to enter a folder.
@@ -137,7 +167,7 @@ impl Objects {
     }
 
     pub fn prefetch(&self, ids: impl Iterator<Item = ObjectId>) {
-        let Some(remote) = &self.promisor else { return };
+        let Some(remote) = self.reachable_promisor() else { return };
         let repository = self.shared.to_thread_local();
         let missing: String = ids.filter(|id| !repository.has_object(id)).map(|id| format!("{id}\n")).collect();
         if missing.is_empty() {
@@ -157,7 +187,7 @@ impl Objects {
         let slot = rayon::current_thread_index().map_or(0, |index| index + 1) % self.handles.len();
         let mut handle = self.handles[slot].lock().unwrap_or_else(PoisonError::into_inner);
         let repository = handle.get_or_insert_with(|| self.shared.to_thread_local());
-        let fetch_and_retry = |cause: gix::Error| match self.promisor {
+        let fetch_and_retry = |cause: gix::Error| match self.reachable_promisor() {
             Some(_) if self.git().args(["cat-file", "-e", &id.to_string()]).output().is_ok() => read(repository),
             _ => Err(cause),
         };

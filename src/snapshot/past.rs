@@ -57,8 +57,11 @@ impl Past {
         }
     }
 
-    pub fn bytes(&self, version: PastFile) -> Option<Vec<u8>> {
-        if let Ok(Content::Bytes(bytes)) = self.objects.as_ref()?.blob(version.blob?, "") { Some(bytes) } else { None }
+    pub fn bytes(&self, path: &str, version: PastFile) -> Option<Vec<u8>> {
+        let Content::Bytes(bytes) = self.objects.as_ref()?.blob_or_skip(version.blob?, path).ok()?? else {
+            return None;
+        };
+        Some(bytes)
     }
 }
 

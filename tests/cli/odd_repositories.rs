@@ -80,6 +80,21 @@ fn a_partial_clone_that_cannot_fetch_does_not_pass() {
 }
 
 #[test]
+fn a_partial_clone_that_cannot_fetch_skips_what_a_command_does_not_need() {
+    let upstream = Repo::with_log();
+    upstream.git("config uploadpack.allowFilter true");
+    upstream.write("far/a.py", "# ADR-0002\n").write("far/b.md", "# B\n").ok("deprecate 3");
+    upstream.commit();
+    let clone = upstream.cloned("--sparse --filter=blob:none");
+    clone.git("sparse-checkout set docs");
+    clone.git("remote set-url origin ../gone");
+    for command in ["audit", "status", "new Zed", "renumber 2"] {
+        clone.ok(command).says("could not fetch: far/a.py");
+    }
+    clone.run("check --citations").exits(2);
+}
+
+#[test]
 fn paths_outside_a_sparse_checkout_come_from_the_index() {
     for index in ["--no-sparse-index", "--sparse-index"] {
         let repo = Repo::with_log();

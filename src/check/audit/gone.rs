@@ -153,7 +153,7 @@ fn dead_symbols(file: &str, symbols: &[Symbol], past: &Past, arrivals: &Arrivals
     let mut items = Vec::new();
     for &version in past.versions.get(file).into_iter().flatten() {
         open.retain(|symbol| version.age <= arrivals[symbol.record.at].unwrap_or(0));
-        let Some(bytes) = open.first().and_then(|_| past.bytes(version)) else { continue };
+        let Some(bytes) = open.first().and_then(|_| past.bytes(file, version)) else { continue };
         for symbol in open.extract_if(.., |symbol| has_word(&bytes, symbol.name())) {
             let detail = format!("`{}` in `{file}` {}", symbol.name(), describe_removal(past, version));
             let place = symbol.record.place(symbol.span.clone());

@@ -10,12 +10,12 @@ use serde::Serialize;
 
 use self::gone::{Arrivals, Missing};
 use super::{Check, Gate, RecordChange, allow, changes};
-use crate::base::phrasing::count;
+use crate::base::phrasing::{self, count};
 use crate::base::{ItemKind, Place, Result};
 use crate::change::ChangeSet;
 use crate::document::State;
 use crate::load::Side;
-use crate::log::{Record, RecordId};
+use crate::log::{Handle, Record};
 use crate::markup::Markup;
 use crate::reference::{Reference, Scanner};
 use crate::rules::{Rule, proposed_citation, retired_citation};
@@ -101,6 +101,7 @@ impl Gate {
         };
         let side = self.side_with_records(snapshot)?;
         let mut report = Audit { records: side.records.len(), ..Audit::default() };
+        side.snapshot.skip_missing();
         let missing = Missing::find(&side);
         let (mut past, mut trunk) = (Past::default(), None);
         if let (Some(git), Some(tip)) = (git, tip) {
@@ -141,6 +142,8 @@ impl Gate {
             report.changes = changes::find(&ChangeSet::load(&self.loader, &before, &side.snapshot)?);
             report.since = Some(since.to_owned());
         }
+        report.notes.extend(side.unread_imports());
+        report.notes.extend(phrasing::skipped_files(&side.snapshot.skipped()));
         Ok(report)
     }
 }
@@ -155,21 +158,25 @@ fn start(git: &Repository, tip: Option<Commit>, since: &str) -> Result<Option<Co
     }
 }
 
+/// A record with the citations of it.
+type Cited<'a> = (&'a Record, Vec<Reference>);
+
 /// The proposals that code on `trunk` cites.
 fn shipped_proposals(side: &Side, trunk: &Snapshot) -> Result<Vec<AuditItem>> {
     // A proposal that the trunk lacks is not what its code means by that number.
-    let is_shipped = |record: &Record| record.state == Some(State::Proposed) && trunk.entry(&record.path).is_some();
-    let item = |(at, citations): (RecordId, Vec<Reference>)| {
+    let is_shipped = |record: &Record| {
+        record.state == Some(State::Proposed) && (record.import.is_some() || trunk.entry(&record.path).is_some())
+    };
+    let item = |(record, citations): Cited| {
         let detail = format!("it is only proposed, but {}", citers(&citations));
-        AuditItem::new(ItemKind::ShippedProposal, &side.records[at], &citations[0].place, detail)
+        AuditItem::new(ItemKind::ShippedProposal, record, &citations[0].place, detail)
     };
     Ok(cited_by_code(side, trunk, is_shipped, &proposed_citation::RULE)?.into_iter().map(item).collect())
 }
 
 fn cited_retired(side: &Side) -> Result<Vec<AuditItem>> {
-    let item = |(at, citations): (RecordId, Vec<Reference>)| {
-        let record = &side.records[at];
-        let successor = side.live_end(record).map_or(String::new(), |end| format!(" by {}", end.label));
+    let item = |(record, citations): Cited| {
+        let successor = side.home_of(record).live_end(record).map_or(String::new(), |end| format!(" by {}", end.label));
         let detail = format!("it is {}{successor}, but {}", record.state?, citers(&citations));
         Some(AuditItem::new(ItemKind::CitedRetired, record, &citations[0].place, detail))
     };
@@ -181,15 +188,15 @@ fn cited_retired(side: &Side) -> Result<Vec<AuditItem>> {
 
 /// For each `wanted` record, the citations that `rule` reports and that nothing waives. Documents and data are left
 /// out, since plans, reports and exports tell how things stood when they were written.
-fn cited_by_code(
-    side: &Side,
+fn cited_by_code<'a>(
+    side: &'a Side,
     snapshot: &Snapshot,
     wanted: impl Fn(&Record) -> bool,
     rule: &Rule,
-) -> Result<BTreeMap<RecordId, Vec<Reference>>> {
-    let mut cited: BTreeMap<RecordId, Vec<Reference>> = BTreeMap::new();
-    if !side.records.iter().any(&wanted) {
-        return Ok(cited);
+) -> Result<Vec<Cited<'a>>> {
+    let mut cited: BTreeMap<Handle, Cited> = BTreeMap::new();
+    if !side.all_records().any(&wanted) {
+        return Ok(Vec::new());
     }
     let scanner = Scanner::new(side, None);
     let is_code = |path: &str| {
@@ -207,10 +214,10 @@ fn cited_by_code(
         findings.iter().map(|finding| (finding.place.path.as_str(), finding.place.span.start)).collect();
     for citation in scan.added.into_iter().filter(|citation| reported.contains(&citation.position())) {
         if let Some(record) = side.cited_anywhere(&citation).into_iter().find(|record| wanted(record)) {
-            cited.entry(record.at).or_default().push(citation);
+            cited.entry(record.handle()).or_insert((record, Vec::new())).1.push(citation);
         }
     }
-    Ok(cited)
+    Ok(cited.into_values().collect())
 }
 
 fn citers(citations: &[Reference]) -> String {

@@ -142,10 +142,7 @@ impl ChangedFiles<'_> {
         let mut folders: BTreeSet<&str> = files.iter().flat_map(|path| paths::ancestors(path)).collect();
         folders.retain(|dir| !self.before.has_folder(dir));
         let may_be_linked = |path: &&str| {
-            // `/blog/post` is taken for a page of some site, until the repository has a `blog`.
-            paths::parent(path).is_empty()
-                || is_named_like_a_record(names, paths::file_name(path))
-                || is_named_like_a_record(names, paths::stem(path))
+            is_named_like_a_record(names, paths::file_name(path)) || is_named_like_a_record(names, paths::stem(path))
         };
         // A folder in a log can mean something by being there, as `_superseded` does.
         let is_in_a_log =

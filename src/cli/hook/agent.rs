@@ -54,7 +54,9 @@ pub fn parse_agent(name: &str) -> std::result::Result<&'static Agent, String> {
 }
 
 pub fn install(agent: &Agent, terminal: &Terminal) -> Result<Exit> {
-    let done = if agent.install(&load::workspace()?.root)? { "installed in" } else { "already runs adrgate:" };
+    let root = load::workspace()?.root;
+    super::install::warn_of_plug_and_play(&root, terminal);
+    let done = if agent.install(&root)? { "installed in" } else { "already runs adrgate:" };
     terminal.print(&format!("{done} {}\nThe agent may ask you to trust the hook before it runs it.\n", agent.file))?;
     Ok(Exit::Pass)
 }

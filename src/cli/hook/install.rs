@@ -1,5 +1,7 @@
 //! `adrgate hook install` and `uninstall`
 
+use std::path::Path;
+
 use crate::base::Result;
 use crate::check::Gate;
 use crate::cli::sync::SyncArgs;
@@ -12,6 +14,7 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
     let workspace = load::workspace()?;
     let hooks = install::hooks(&workspace)?;
     install::require_own_folder(&workspace, &hooks)?;
+    warn_of_plug_and_play(&workspace.root, terminal);
     install::require_room(&workspace, &hooks)?;
     for hook in hooks {
         let done = if hook.install()? { "installed" } else { "already runs adrgate:" };
@@ -34,6 +37,15 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
         terminal.print("No record was found, and the hooks fail until there is one: run `adrgate init` or `adrgate new \"Title\"`.\n")?;
     }
     Ok(Exit::Pass)
+}
+
+pub(super) fn warn_of_plug_and_play(root: &Path, terminal: &Terminal) {
+    if install::is_from_plug_and_play(root) {
+        terminal.tell(
+            "note: Yarn's Plug'n'Play puts no adrgate on a hook's PATH. Write `yarn adrgate` in the hook, \
+             set `nodeLinker: node-modules`, or install adrgate on PATH too.\n",
+        );
+    }
 }
 
 pub fn uninstall(terminal: &Terminal) -> Result<Exit> {

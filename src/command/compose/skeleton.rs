@@ -6,7 +6,7 @@ use crate::config::Metadata;
 use crate::document::vocabulary::Label;
 use crate::document::vocabulary::naming::OPENING_SECTIONS;
 use crate::document::vocabulary::{self, Topic};
-use crate::document::{Document, Field, Heading, Verb};
+use crate::document::{Document, Field, Heading, Verb, amendment};
 use crate::log::{Destination, Page, links};
 use crate::markup::fields::keys;
 use crate::markup::{BlockKind, FieldForm};
@@ -90,7 +90,7 @@ impl Composer<'_> {
         let source = &model.text;
         let mut parts = vec![copy(source, &self.header_lines(model))];
         let mut keys: Vec<&str> = Vec::new();
-        for (at, heading) in model.top_sections() {
+        for (at, heading) in own_sections(model) {
             let is_core = matches!(heading.topic, Some(Topic::Context | Topic::Decision));
             if keys.contains(&heading.key.as_str()) || !(is_core || self.newest.has_section(&heading.key)) {
                 continue;
@@ -145,6 +145,7 @@ impl Composer<'_> {
         let label = model.text[line.start..line.end - rest.len()].replacen(label_of(model, field), &name, 1);
         let joint = match body {
             _ if body.starts_with("- ") || body.starts_with("* ") => "\n",
+            _ if !opens_with_prose(&self.parse(body)) => "\n\n",
             _ if label.ends_with('：') => "",
             _ => " ",
         };
@@ -309,9 +310,20 @@ fn copy(source: &str, lines: &[Span]) -> String {
     copied.trim().to_owned()
 }
 
+/// The main sections that a record had from the start. What was added to it later is no model for another.
+fn own_sections(model: &Document) -> impl Iterator<Item = (usize, &Heading)> {
+    model.top_sections().filter(|(_, heading)| {
+        !amendment::is_label(&heading.text) || words::split(&heading.text).count() == 1 && !model.is_entry()
+    })
+}
+
 /// Whether it is an entry that has no headings of its own.
 fn is_flat(model: &Document) -> bool {
-    model.is_entry() && model.sections().next().is_none()
+    model.is_entry() && own_sections(model).next().is_none()
+}
+
+fn opens_with_prose(text: &Document) -> bool {
+    text.body.blocks.first().is_none_or(|first| first.kind == BlockKind::Paragraph && first.span().start == 0)
 }
 
 fn label_of<'d>(document: &'d Document, field: &Field) -> &'d str {

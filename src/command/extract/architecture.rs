@@ -38,7 +38,9 @@ pub fn list(draft: &mut Draft, file: &str, made: &[RecordInfo]) -> Result<()> {
         let label =
             format!("{}: {}", syntax.escape(&record.label), syntax.escape(record.title.as_deref().unwrap_or("")));
         addition.push('\n');
-        addition += &syntax.list_item(1, &syntax.link(&label, &links::destination(file, &record.path)));
+        let written = side.record_at(&record.path);
+        let destination = written.map_or(String::new(), |it| links::destination(file, &it.path) + &it.fragment());
+        addition += &syntax.list_item(1, &syntax.link(&label, &destination));
     }
     draft.splice(file, &source, vec![Splice::insert(last_line.end, addition.replace('\n', source.newline()))]);
     Ok(())

@@ -144,7 +144,8 @@ impl Plan {
     /// The line under a decision that says which record was made of it.
     pub fn back_link(&self, decision: &ShortDecision, record: &Record) -> Splice {
         let syntax = self.document.syntax();
-        let link = syntax.link(&syntax.escape(&record.label), &links::destination(&self.path, &record.path));
+        let link = syntax
+            .link(&syntax.escape(&record.label), &(links::destination(&self.path, &record.path) + &record.fragment()));
         let mut addition = format!("\n\n{}", syntax.quote(&format!("{GENERATED} {link}")));
         let end = self.text.line_at(decision.end).end;
         // Text right below would run on into the quote.

@@ -118,10 +118,13 @@ fn added_since(
     change: &ChangeSet,
     found: Vec<Reference>,
 ) -> Result<(Vec<Reference>, Vec<Reference>)> {
+    let earlier = mentions::find(draft, renaming, &change.before, Some(&change.files))?;
+    // Where the earlier text could not be fetched, nothing shows that a mention is new.
+    let skipped = change.before.snapshot.skipped();
+    let is_compared = |path: &String| change.files.has(path) && skipped.binary_search(path).is_err();
     let (in_touched, mut older): (Vec<Reference>, Vec<Reference>) =
-        found.into_iter().partition(|citation| change.files.has(&citation.place.path));
-    let (added, kept) =
-        reference::subtract(in_touched, &mentions::find(draft, renaming, &change.before, Some(&change.files))?);
+        found.into_iter().partition(|citation| is_compared(&citation.place.path));
+    let (added, kept) = reference::subtract(in_touched, &earlier);
     older.extend(kept);
     Ok((added, older))
 }

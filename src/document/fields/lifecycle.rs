@@ -118,6 +118,10 @@ impl HeaderReader {
 fn relations_in(values: &[Phrase], form: FieldForm) -> Vec<Relation> {
     let mut relations = Vec::new();
     for (at, value) in values.iter().filter(|value| !value.is_empty()).enumerate() {
+        // Most statuses are one word, which can name no record.
+        if value.text().bytes().all(|byte| byte.is_ascii_alphabetic()) && value.link().is_none() {
+            continue;
+        }
         let (kind, _) = status::read_state(value.first_line());
         if kind != StatusKind::Template {
             relations.extend(relation::read_clauses(*value, at == 0, form));

@@ -188,7 +188,9 @@ impl HeaderReader {
 
 /// Whether a fragment repeats the id of its link's label, as in `[D-7](#d-7-use-kafka)`, and so names a whole record.
 fn is_to_entry(link: &Link, fragment: &str) -> bool {
-    let Some((named, label)) = Written::read(fragment).zip(Written::read(&link.label)) else { return false };
+    let has_digit = fragment.bytes().any(|byte| byte.is_ascii_digit());
+    let ids = || Written::read(fragment).zip(Written::read(&link.label));
+    let Some((named, label)) = has_digit.then(ids).flatten() else { return false };
     let is_in_file = link.destination.starts_with('#');
     named.number == label.number && (is_in_file || !named.prefix.is_empty() && named.prefix == label.prefix)
 }

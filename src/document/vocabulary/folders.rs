@@ -60,8 +60,7 @@ pub fn is_foreign(folder: &str) -> bool {
 pub fn is_live_text(path: &str, text: &str) -> bool {
     const NOT_LIVE_WORDS: [&str; 6] = ["test", "tests", "testing", "e2e", "generated", "migrations"];
     const DATA_EXTENSIONS: [&str; 5] = ["json", "jsonl", "csv", "tsv", "html"];
-    const GENERATED_MARKS: [&str; 2] = ["@generated", "DO NOT EDIT"];
-    let (stem, head) = (paths::stem(path), &text[..text.floor_char_boundary(500)]);
+    let stem = paths::stem(path);
     let is_code = Markup::of(path).is_none();
     // A guide may be about testing, where `store_test.go`, `store.spec.ts` and `StoreTest.java` are tests.
     let is_test = is_code
@@ -76,7 +75,13 @@ pub fn is_live_text(path: &str, text: &str) -> bool {
         || is_in_such_a_folder
         || DATA_EXTENSIONS.contains(&paths::extension(path))
         || date::find_iso(path).is_some()
-        || GENERATED_MARKS.iter().any(|mark| head.contains(mark)))
+        || is_generated(text))
+}
+
+/// Whether a file says at its top that a program wrote it.
+pub fn is_generated(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(500)];
+    ["@generated", "DO NOT EDIT"].iter().any(|mark| head.contains(mark))
 }
 
 /// Whether `dir` is a package that happens to be called `build` or `e2e`.

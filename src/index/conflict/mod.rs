@@ -56,6 +56,10 @@ impl Index {
     pub fn resolve_conflicts(&self, catalog: &Catalog) -> Option<Result<Resolution, Unresolved>> {
         let document = &self.page.document;
         document.unreadable.as_ref()?;
+        // In a log that is kept in one file, the rows can only follow the entries.
+        if catalog.records_in(&self.page.path).iter().any(|entry| !entry.document.is_read_in_full()) {
+            return None;
+        }
         let conflicts = conflict::outside_code(&document.text, &document.body);
         (!conflicts.is_empty()).then(|| self.resolve(catalog, &conflicts))
     }

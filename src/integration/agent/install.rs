@@ -9,12 +9,12 @@ use serde_json::Value;
 use super::Agent;
 use super::protocol::{EventKind, GUARD};
 use crate::base::{Error, Result, text};
+use crate::integration::install::NPM_FOLDER;
 use crate::write;
 
 /// Lets a shell find the binary that npm or pnpm installed for this system. Starting Node would take ten times as long
 /// as our answer, so the launcher in `.bin` comes last.
 const NPM_LOOKUP: &str = r#"m="$(git rev-parse --show-toplevel)/node_modules"; for d in "$m"/@adrgate/* "$m"/.pnpm/node_modules/@adrgate/* "$m"/.bin; do PATH="$PATH:$d"; done; "#;
-const NPM_FOLDER: &str = "node_modules/.bin/";
 /// `npx` asks the registry for a package that is not installed, so an entry that has it is rewritten.
 const NPX_FORMS: [&str; 2] = ["npx ", "npx --no-install "];
 const COMMAND_KEYS: [&str; 3] = ["command", "bash", "powershell"];

@@ -5,7 +5,9 @@ use std::path::Path;
 use serde_json::json;
 
 use super::manager::{self, ManagerEntry};
-use super::{GitHook, HookKind, HookOwner, Manager, NPM_PATH, is_executable, is_from_npm, lefthook, script};
+use super::{
+    GitHook, HookKind, HookOwner, Manager, NPM_FOLDER, NPM_PATH, is_executable, is_from_npm, lefthook, script,
+};
 
 /// Git gives a push's refs once, so this keeps a copy for the rest of the script, which may be git-lfs.
 const SHARE_INPUT: &str = r#"refs=$(mktemp); cat >"$refs"; exec 3<"$refs" <"$refs"; rm "$refs""#;
@@ -37,7 +39,9 @@ pub fn steps(root: &Path, hooks: &[GitHook]) -> String {
     for (manager, stages) in lacking {
         steps += &match manager {
             Manager::Husky { folder } => in_husky(folder, &stages),
-            Manager::Framework { config } => in_framework(config, &stages),
+            Manager::Framework { config } => {
+                in_framework(config, &stages, if is_from_npm(root) { NPM_FOLDER } else { "" })
+            }
             Manager::Lefthook { config } => in_lefthook(root, config, &stages, &lookup),
         };
     }
@@ -88,8 +92,9 @@ fn in_husky(folder: &Path, stages: &[HookKind]) -> String {
     format!("husky manages these hooks, so\n{scripts}")
 }
 
-fn in_framework(config: &Path, stages: &[HookKind]) -> String {
-    let (shown, command) = (config.display(), HookKind::Commit.command());
+/// The frameworks run an entry without a shell, so a binary from npm is named by its `folder`.
+fn in_framework(config: &Path, stages: &[HookKind], folder: &str) -> String {
+    let (shown, command) = (config.display(), format!("{folder}{}", HookKind::Commit.command()));
     let names: Vec<&str> = stages.iter().map(|stage| stage.name()).collect();
     if manager::extension(config) == "toml" {
         return format!(

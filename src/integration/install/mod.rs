@@ -121,8 +121,16 @@ fn occupant(root: &Path, path: &Path, stage: HookKind) -> HookOwner {
     if script::runs_us(&text, stage) { HookOwner::Ally } else { HookOwner::Foreign }
 }
 
+pub const NPM_FOLDER: &str = "node_modules/.bin/";
+
 pub fn is_from_npm(root: &Path) -> bool {
-    root.join("node_modules/.bin/adrgate").exists()
+    root.join(NPM_FOLDER).join("adrgate").exists()
+}
+
+/// Whether the project gets adrgate through Yarn's Plug'n'Play, which puts no program where a hook could find it.
+pub fn is_from_plug_and_play(root: &Path) -> bool {
+    let lists_us = |manifest: String| manifest.contains("\"adrgate\"");
+    root.join(".pnp.cjs").exists() && std::fs::read_to_string(root.join("package.json")).is_ok_and(lists_us)
 }
 
 /// Our hooks fail where there is no log, so they must not run for other repositories.

@@ -10,6 +10,7 @@ use crate::log::cache::keep_for;
 use crate::log::classify::is_surely_a_decision;
 use crate::snapshot::{Kind, Snapshot};
 
+/// So many folders of numbered documents are read to see whether they are logs, and so many documents of each.
 pub const MAX_FOLDERS: usize = 200;
 const SAMPLE: usize = 5;
 /// Where none of this many is a decision, most of the sample cannot be.

@@ -11,6 +11,7 @@ use crate::base::Level;
 use crate::document::{Document, StatusKind, date};
 use crate::log::{Log, Record};
 
+/// Something is a habit once there are this many records, and this share of them keep it.
 const MIN_RECORDS: usize = 3;
 const MIN_PERCENT: usize = 80;
 

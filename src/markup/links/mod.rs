@@ -155,7 +155,7 @@ impl Markup {
 
 /// The part of a destination that names a place in the file, as it is written.
 pub fn fragment(destination: &str) -> Option<&str> {
-    destination.split_once('#').map(|(_, fragment)| fragment)
+    memchr::memchr(b'#', destination.as_bytes()).map(|at| &destination[at + 1..])
 }
 
 /// Undoes a URL's percent-encoding.
@@ -164,7 +164,8 @@ pub fn decode(text: &str) -> Cow<'_, str> {
 }
 
 pub fn is_url(destination: &str) -> bool {
-    destination.starts_with("//") || destination.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+    destination.starts_with("//")
+        || memchr::memchr(b':', destination.as_bytes()).is_some_and(|at| is_scheme(&destination[..at]))
 }
 
 fn is_scheme(word: &str) -> bool {

@@ -20,7 +20,7 @@ pub const SIMPLIFIED_CHINESE: Language = Language {
     superseded: WordList("已取代, 已被取代, 被取代, 已替代, 已被替代, 被替代, 已替换, 已被替换"),
     around: WordList(
         "已被 {} 取代, 已被 {} 替代, 已被 {} 替换, 被 {} 取代, 被 {} 替代, \
-        已由 {} 取代, 已由 {} 替代, 由 {} 取代, 由 {} 替代",
+        已由 {} 取代, 已由 {} 替代, 由 {} 取代, 由 {} 替代, 已由 {} 撤销, 已被 {} 撤销",
     ),
     formerly: "之前为",
     supersedes: WordList("取代, 替代, 取代了, 替代了"),
