@@ -41,15 +41,15 @@ pub fn first_nul(bytes: &[u8]) -> Option<usize> {
 
 /// Reads UTF-8, or UTF-16 that opens with a BOM.
 pub fn decode(bytes: Vec<u8>) -> Decoded {
-    let invalid = match simdutf8::compat::from_utf8(&bytes) {
+    let invalid = match String::from_utf8(bytes) {
         Ok(text) => return Decoded { text: Text::new(text), foreign_encoding: None },
         Err(invalid) => invalid,
     };
     // This call follows a BOM to its encoding, and drops it.
-    let (text, encoding, _) = UTF_8.decode(&bytes);
+    let (text, encoding, _) = UTF_8.decode(invalid.as_bytes());
     let foreign = if encoding == UTF_8 {
-        let dropped_bom = if bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
-        ForeignEncoding::BadByte(invalid.valid_up_to() - dropped_bom)
+        let dropped_bom = if invalid.as_bytes().starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
+        ForeignEncoding::BadByte(invalid.utf8_error().valid_up_to() - dropped_bom)
     } else {
         ForeignEncoding::Utf16
     };

@@ -18,7 +18,11 @@ pub fn without_numbers(text: &str) -> impl Iterator<Item = &str> {
 pub fn fold(text: &str) -> CompactString {
     let mut buffer = [0; 64];
     if !text.is_ascii() || text.len() > buffer.len() {
-        return text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect();
+        let mut folded = String::with_capacity(text.len());
+        for c in text.chars().filter(|c| c.is_alphanumeric()) {
+            if c.is_ascii() { folded.push(c.to_ascii_lowercase()) } else { folded.extend(c.to_lowercase()) }
+        }
+        return folded.into();
     }
     // Keys and headings are short ASCII, and are folded by the dozen for each record.
     let mut length = 0;

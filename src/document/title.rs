@@ -39,8 +39,11 @@ impl Title {
 
     /// Whether it has the record's id, or is a longer or shorter form of `declared`.
     pub(super) fn agrees_with(&self, declared: &str) -> bool {
+        if self.claim.is_some() {
+            return true;
+        }
         let (own, declared) = (words::fold(&self.text), words::fold(declared));
-        self.claim.is_some() || own.contains(declared.as_str()) || declared.contains(own.as_str())
+        own.contains(declared.as_str()) || declared.contains(own.as_str())
     }
 
     /// `text` as source that is safe inside a link or a list item. Only its code spans keep their style.

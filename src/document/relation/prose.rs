@@ -6,8 +6,8 @@ use super::{Relation, opening_verb};
 use crate::base::words;
 use crate::document::vocabulary::prose::{OWN_SUBJECT, is_one_of};
 use crate::document::{Document, Verb};
-use crate::markup::FieldForm;
 use crate::markup::passage::Role;
+use crate::markup::{BlockKind, FieldForm};
 
 /// The verb without its first letter, which may be a capital.
 const VERB: &str = "upersedes ";
@@ -18,7 +18,9 @@ const MAX_GLANCED: usize = 64;
 pub fn in_prose(document: &Document) -> Vec<Relation> {
     let is_read = |at: usize| document.relations.iter().any(|relation| relation.extent.contains(&at));
     // Reading the body again is slow, and most such sentences are plainly about another record.
-    let is_settled = |at: usize| is_read(at) || has_other_subject(&document.text[..at]);
+    let is_in_paragraph =
+        |at: usize| document.body.block_at(at).is_some_and(|it| it.kind == BlockKind::Paragraph && !it.quoted);
+    let is_settled = |at: usize| !is_in_paragraph(at) || is_read(at) || has_other_subject(&document.text[..at]);
     if memmem::find_iter(document.text.as_bytes(), VERB).take(MAX_GLANCED).all(is_settled) {
         return Vec::new();
     }
@@ -45,7 +47,10 @@ pub fn in_prose(document: &Document) -> Vec<Relation> {
 
 /// Whether the source up to the verb ends in a word that cannot mean this record, as `…which s` does.
 fn has_other_subject(source: &str) -> bool {
-    let Some(before) = source.strip_suffix(" s") else { return false };
+    let Some(before) = source.strip_suffix('s').map(|before| before.trim_end_matches([' ', '\n', '*', ',', '`']))
+    else {
+        return false;
+    };
     let word = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len()..];
     !word.is_empty() && !is_one_of(word, OWN_SUBJECT)
 }

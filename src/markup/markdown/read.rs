@@ -129,7 +129,10 @@ impl MarkdownReader<'_> {
             Event::Html(_) if self.in_html_block => {}
             Event::Code(code) => {
                 self.open_marks(&span);
-                let at = self.text[span.clone()].find(&*code).map(|at| span.start + at);
+                // Nearly all code stands as it is between two backticks, and then needs no search.
+                let is_verbatim = self.text.get(span.start + 1..span.end - 1) == Some(&*code);
+                let at =
+                    if is_verbatim { Some(1) } else { self.text[span.clone()].find(&*code) }.map(|at| span.start + at);
                 self.add(&code, at.map_or(span, |at| at..at + code.len()), true);
             }
             Event::SoftBreak | Event::HardBreak => self.add("\n", span, false),

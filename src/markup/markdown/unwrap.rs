@@ -14,7 +14,7 @@ pub fn unwrapped(source: &str) -> Cow<'_, str> {
         return Cow::Borrowed(source);
     }
     let mut signs_of_tables_and_html = memchr3_iter(b'|', b'<', b'>', bytes).peekable();
-    let mut joined: Option<Vec<u8>> = None;
+    let mut joined = String::new();
     let mut previous = LineKind::Blank;
     let mut start = 0;
     for end in memchr_iter(b'\n', bytes) {
@@ -22,7 +22,9 @@ pub fn unwrapped(source: &str) -> Cow<'_, str> {
         let has_sign = std::iter::from_fn(|| signs_of_tables_and_html.next_if(|at| *at < end)).count() > 0;
         let is_prose = previous != LineKind::Other && !has_sign && is_prose(line);
         if is_prose && previous == LineKind::Prose {
-            joined.get_or_insert_with(|| bytes.to_vec())[start - 1] = b' ';
+            joined.reserve(source.len() - joined.len());
+            joined.push_str(&source[joined.len()..start - 1]);
+            joined.push(' ');
         }
         previous = match line {
             [] => LineKind::Blank,
@@ -31,8 +33,11 @@ pub fn unwrapped(source: &str) -> Cow<'_, str> {
         };
         start = end + 1;
     }
-    let joined = joined.as_deref().and_then(|joined| simdutf8::basic::from_utf8(joined).ok());
-    joined.map_or(Cow::Borrowed(source), |joined| Cow::Owned(joined.to_owned()))
+    if joined.is_empty() {
+        return Cow::Borrowed(source);
+    }
+    joined.push_str(&source[joined.len()..]);
+    Cow::Owned(joined)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
