@@ -27,9 +27,9 @@ impl From<Bounds> for Span {
 
 /// `span` without the white space at its ends.
 pub fn trim(text: &str, span: Span) -> Span {
-    let slice = &text[span.clone()];
-    let start = span.end - slice.trim_start().len();
-    start..start + slice.trim().len()
+    let rest = text[span.clone()].trim_start();
+    let start = span.end - rest.len();
+    start..start + rest.trim_end().len()
 }
 
 pub fn overlap(a: &Span, b: &Span) -> bool {

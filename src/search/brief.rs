@@ -15,7 +15,7 @@ use crate::log::{Handle, Record, RecordId};
 use crate::reference::Scanner;
 
 /// The lead in words at which the first record is taken to be the right one.
-const SURE_LEAD: f64 = 1.0;
+const SURE_LEAD: f64 = 1.15;
 /// The lead that is enough for the first record if it also has a tie that points at it alone.
 const TIED_LEAD: f64 = 0.5;
 /// What a record gains in rank by a tie. Records name much in passing, so this only settles a close race.

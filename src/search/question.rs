@@ -15,8 +15,6 @@ pub(super) const RETIRED_WEIGHT: f64 = 0.7;
 /// The lead at which the words of a task, or of a new record, are taken to be about a record.
 const TASK_LEAD: f64 = 1.0;
 const NEIGHBOUR_LEAD: f64 = 0.75;
-/// A short text cannot lead by much. A record that has this much of it, in so many terms, needs only half the lead.
-const NEARLY_ALL: (f64, usize) = (0.9, 6);
 /// How many records are named where nobody asked for them.
 const MAX_UNASKED: usize = 3;
 /// A task may hold a pasted log. What it is about is said at the start.
@@ -68,12 +66,11 @@ fn best<'a>(records: Vec<&'a Record>, question: &str, mentions: &Mentions, limit
     };
     let mut found: Vec<(usize, f64)> = (0..records.len()).filter(|at| ranking.share(*at) > 0.0).map(rank).collect();
     found.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let lead = |at: usize| {
-        let (share, terms) = ranking.coverage(at);
-        ranking.lead(at) * if share >= NEARLY_ALL.0 && terms >= NEARLY_ALL.1 { 2.0 } else { 1.0 }
+    let hit = |&(at, _): &(usize, f64)| Hit {
+        record: records[at],
+        excerpt: excerpt(records[at], &ranking),
+        lead: ranking.lead(at),
     };
-    let hit =
-        |&(at, _): &(usize, f64)| Hit { record: records[at], excerpt: excerpt(records[at], &ranking), lead: lead(at) };
     (found.iter().take(limit).map(hit).collect(), found.len().saturating_sub(limit))
 }
 

@@ -19,6 +19,8 @@ const PAIR_WEIGHT: f64 = 0.6;
 /// A lead is measured against the record in this place.
 const FIELD_PLACE: usize = 5;
 const MIN_FOR_A_LEAD: usize = 3 * FIELD_PLACE;
+/// A short text cannot lead by much. A record that has this much of it, in so many terms, needs only half the lead.
+const NEARLY_ALL: (f64, usize) = (0.9, 6);
 const MAX_WORDS_SHOWN: usize = 5;
 
 /// The scores of some records, in the order that they were given in.
@@ -94,20 +96,18 @@ impl Ranking {
         if self.scores[at] > 0.0 { self.scores[at] / self.best } else { 0.0 }
     }
 
-    /// How far the record is ahead of the field. At 1, it is the right one for a file about four times in five.
+    /// How far the record is ahead of the field. At about 1, it is the right one for a file about four times in five.
     pub fn lead(&self, at: usize) -> f64 {
-        if self.scores[at] > 0.0 { (self.scores[at] - self.field) / self.spread } else { 0.0 }
+        let lead = if self.scores[at] > 0.0 { (self.scores[at] - self.field) / self.spread } else { 0.0 };
+        let held: f64 = self.parts(at).map(|(term, _)| self.weights[term]).sum();
+        let has_nearly_all =
+            held >= NEARLY_ALL.0 * self.weights.iter().sum::<f64>() && self.uses[at].terms.len() >= NEARLY_ALL.1;
+        if has_nearly_all { 2.0 * lead } else { lead }
     }
 
     /// Whether there are too few records for a lead to mean much.
     pub fn is_too_small_to_lead(&self) -> bool {
         self.scores.len() < MIN_FOR_A_LEAD
-    }
-
-    /// How much of the query's weight the record has, from 0 to 1, and in how many terms.
-    pub fn coverage(&self, at: usize) -> (f64, usize) {
-        let held: f64 = self.parts(at).map(|(term, _)| self.weights[term]).sum();
-        (held / self.weights.iter().sum::<f64>(), self.uses[at].terms.len())
     }
 
     /// The words that count most for the record.

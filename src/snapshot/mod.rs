@@ -285,7 +285,7 @@ impl Snapshot {
     /// The text of bytes that [`Snapshot::read_checked_out`] gave. Git converts a file with a `working-tree-encoding`.
     pub fn decode(&self, path: &str, bytes: Vec<u8>) -> Decoded {
         // Looking up attributes takes a lock, so it is spared for UTF-8 text. UTF-16 without a BOM has NULs.
-        let is_utf8 = || first_nul(&bytes).is_none() && str::from_utf8(&bytes).is_ok();
+        let is_utf8 = || first_nul(&bytes).is_none() && (bytes.is_ascii() || str::from_utf8(&bytes).is_ok());
         let checkout = self.listing.checkout.as_ref().filter(|checkout| !is_utf8() && checkout.has_encoding(path));
         match checkout.and_then(|checkout| checkout.stored(path, &bytes)) {
             Some(stored) => Decoded { foreign_encoding: Some(ForeignEncoding::Declared), ..decode(stored) },

@@ -38,7 +38,10 @@ impl Gate {
         // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
         let guessed = self.loader.guessed_log_names(change.after)?;
         let avoids_them_all = self.avoids(change, &guessed);
-        if avoids_them_all || guessed.suspects == 0 {
+        let sure_logs = &guessed.logs[..guessed.logs.len() - guessed.suspects];
+        let is_in_a_log =
+            |path: &&str| sure_logs.iter().any(|(log, _)| !log.dir.is_empty() && paths::is_within(path, &log.dir));
+        if avoids_them_all || guessed.suspects == 0 || change.paths.iter().any(is_in_a_log) {
             return Ok(avoids_them_all);
         }
         let names = self.loader.log_names(change.after)?;

@@ -132,6 +132,9 @@ fn relations_in(values: &[Phrase], form: FieldForm) -> Vec<Relation> {
 
 /// Not so for `Date: 2024-05-01` or `Supersedes ADR-1`, which a Status section may also hold.
 fn may_give_state(line: Phrase) -> bool {
+    if State::named(line.text()).is_some() {
+        return true;
+    }
     let is_other_field = Labelled::read(line)
         .is_some_and(|field| opening_state(field.label).is_none() && vocabulary::is_label(&field.key()));
     if line.is_empty() || is_other_field {

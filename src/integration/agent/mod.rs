@@ -126,7 +126,8 @@ impl Responder<'_> {
             let is_new = |finding: &&Finding| run.change.is_some() || paths.contains(&finding.place.path.as_str());
             let findings = self.news(report.shown().filter(is_new).collect(), Fact::Reported);
             self.tell_findings("adrgate finds this new since the last commit:\n", findings, Fact::Reported);
-            return self.tell_brief(&run.after, &paths);
+            let code: Vec<&str> = paths.iter().copied().filter(|path| !run.after.is_log_matter(path)).collect();
+            return self.tell_brief(&run.after, &code);
         }
         let side = self.gate.loader.side(snapshot)?;
         self.tell_brief(&side, &paths)?;
