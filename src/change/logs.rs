@@ -1,4 +1,4 @@
-//! Follows a log whose folder a change renames, whatever the new name.
+//! Follows a log whose folder or file a change renames, whatever the new name.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -126,11 +126,16 @@ fn rebased(found_by: &FoundBy, from: &str, to: &str) -> FoundBy {
 }
 
 /// The logs of `here` whose records have all gone, most of them to one folder of `there` that was no log's. Each is
-/// given as its folder here and its folder there.
+/// given as its folder here and its folder there. A log that is kept in one file moves with that file.
 fn moves_out_of(here: &LocatedSide, there: &Snapshot, files: &FileChanges) -> Vec<(String, String)> {
     let logs = &here.discovery.logs;
     let mut moves = Vec::new();
     for log in logs.iter().filter(|log| !log.dir.is_empty() && records(log, there).next().is_none()) {
+        if here.snapshot.entry(&log.dir).is_some() {
+            let to = there.entry(&log.dir).is_none().then(|| files.destination(&here.snapshot, there, &log.dir));
+            moves.extend(to.flatten().map(|to| (log.dir.clone(), to)));
+            continue;
+        }
         let gone: Vec<String> = records(log, &here.snapshot).map(str::to_owned).collect();
         let Some(new) = files.new_folder(&here.snapshot, there, &log.dir, &gone) else { continue };
         // One record that is taken out of a log of two says nothing of the other.

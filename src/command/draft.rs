@@ -13,7 +13,8 @@ use crate::change::ChangeSet;
 use crate::check::Check;
 use crate::check::Gate;
 use crate::config::{self, Waivers};
-use crate::document::name;
+use crate::document::vocabulary::Dialect;
+use crate::document::{Document, name};
 use crate::edit::loss::{self, LostWord};
 use crate::edit::proof::{self, Damage, Intent, Version};
 use crate::finding::Finding;
@@ -145,6 +146,10 @@ impl<'a> Draft<'a> {
             document if document.foreign_encoding.is_some() => Err(not_utf8(&page.path)),
             document if document.unreadable.is_some() => {
                 Err(Error::new(format!("{} cannot be read as a document", page.path)).help("`adrgate check` says why"))
+            }
+            document if would_break_out(document, &splices) => {
+                Err(Error::new(format!("this text has a heading that would end its entry in {}", page.path))
+                    .help("leave the heading out, or give it more `#` marks"))
             }
             document => {
                 self.splice(&page.path, &document.text, splices);
@@ -406,6 +411,11 @@ impl<'a> Draft<'a> {
         self.events.splice(0..0, (!paths.is_empty()).then_some(Event::FilesSkipped { paths }));
         Ok((Patch { changes }, Effects { events: self.events, side, concerned }))
     }
+}
+
+fn would_break_out(document: &Document, splices: &[Splice]) -> bool {
+    let edited = || document.with_text(&splice::apply(&document.text, splices.to_vec()), &Dialect::default());
+    document.is_entry() && edited().breaks_out()
 }
 
 fn address_of<'a>(side: &'a Side, place: &'a Place) -> &'a str {

@@ -182,7 +182,8 @@ fn add_entries(draft: &mut Draft, old: &[Record], file: &str, texts: &[String]) 
     draft.edit(&page, vec![splice])?;
     let side = draft.side()?;
     let now = side.records_in(file);
-    if now.len() != old.len() + texts.len() {
+    let is_whole = |(entry, text): (&Record, &&str)| entry.document.text.trim_end() == *text;
+    if now.len() != old.len() + texts.len() || !now[place..].iter().zip(&texts).all(is_whole) {
         let message = format!("this text would not be read as one entry of {file}");
         return Err(Stop::refuse(message, "leave headings out of it, or add the entry by hand"));
     }

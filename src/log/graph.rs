@@ -281,7 +281,10 @@ fn resolve_all(catalog: &Catalog, record: &Record) -> Vec<Resolved> {
 fn resolve(catalog: &Catalog, record: &Record, relation: &Relation) -> Resolved {
     let policy = &catalog.log_of(record).policy;
     let is_typed = relation.form == FieldForm::Frontmatter && policy.allows_key(relation.verb.name());
-    if (policy.has_typed_relations() && !is_typed) || names_work(catalog, relation) {
+    if (policy.has_typed_relations() && !is_typed)
+        || names_work(catalog, relation)
+        || is_imported(catalog, record, relation)
+    {
         return Resolved::Unknown;
     }
     let Some(candidates) = candidates(catalog, record, relation) else { return Resolved::Unknown };
@@ -291,6 +294,13 @@ fn resolve(catalog: &Catalog, record: &Record, relation: &Relation) -> Resolved 
         _ if relation.verb == Verb::Supersedes => the_superseded_one(catalog, record, candidates),
         _ => Resolved::Unknown,
     }
+}
+
+/// Whether the name of an import stands before the target, as in `Superseded by platform ADR-3`.
+fn is_imported(catalog: &Catalog, record: &Record, relation: &Relation) -> bool {
+    let before = record.document.text.get(..relation.span.start).unwrap_or("");
+    let name = || before.trim_end_matches([' ', ':', '#']).rsplit(|c| !paths::is_in_path(c)).next().unwrap_or("");
+    catalog.settings.imports.iter().flat_map(|import| import.spellings()).any(|it| it.eq_ignore_ascii_case(name()))
 }
 
 /// `Implements: 4711` and `Implemented by: plan.md` name a ticket or a specification, not a record.

@@ -260,6 +260,7 @@ impl Log {
         // The number that it waits for comes with the rest of the form.
         let waits = pattern.has_number() && record.name.blank().is_some();
         self.predates_style(record)
+            || record.is_entry()
             || waits
             || [prefix, &self.policy.prefix].iter().any(|prefix| pattern.captures(&plain, prefix).is_some())
                 && (pattern.has_number() || title.claim.is_none())

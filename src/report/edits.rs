@@ -4,7 +4,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::Report;
 use crate::base::patch::FilePatch;
-use crate::base::{Place, Splice, Text};
+use crate::base::{Place, Splice, Text, splice};
 use crate::command::{Draft, fix};
 use crate::edit::{Action, FileEdit};
 use crate::markup::Markup;
@@ -18,7 +18,7 @@ pub fn make_exact(report: &mut Report, snapshot: &Snapshot, draft: Option<&Draft
     let mut trials = 0..MAX_TRIED_ALONE;
     for repair in report.fixes_mut().filter(|repair| !repair.edits().is_empty()) {
         let edits = match draft
-            .filter(|draft| repair.edits().iter().any(|edit| draft.start.record_at(&edit.file.path).is_some()))
+            .filter(|draft| repair.edits().iter().any(|edit| !draft.start.records_in(&edit.file.path).is_empty()))
         {
             Some(draft) => trials
                 .next()
@@ -32,7 +32,8 @@ pub fn make_exact(report: &mut Report, snapshot: &Snapshot, draft: Option<&Draft
 }
 
 fn completed(FileEdit { file, splices }: &FileEdit) -> FileEdit {
-    FileEdit { file: file.clone(), splices: Markup::assumed(&file.path).syntax().complete(&file.text, splices.clone()) }
+    let splices = Markup::assumed(&file.path).syntax().complete(&file.text, splices.clone());
+    FileEdit { file: file.in_file(), splices: splice::in_file(&file.text, splices) }
 }
 
 /// `None` for a move, which edits cannot express.

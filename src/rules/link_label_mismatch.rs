@@ -2,6 +2,7 @@ use super::context::LinkedPage;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths};
 use crate::document::id::count_digits;
+use crate::log::Destination;
 use crate::markup::Link;
 use crate::reference::number;
 
@@ -29,17 +30,18 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for holder in cx.pages() {
         for (link, destination) in holder.page.links() {
-            findings.extend(destination.found().and_then(|path| judge(cx, holder, link, path)));
+            findings.extend(judge(cx, holder, link, destination));
         }
     }
     findings
 }
 
-fn judge(cx: &Context, holder: LinkedPage, link: &Link, path: &str) -> Option<Finding> {
-    if repeats_the_name(&link.label, path) || path == holder.page.path && link.destination.starts_with('#') {
+fn judge(cx: &Context, holder: LinkedPage, link: &Link, destination: &Destination) -> Option<Finding> {
+    if repeats_the_name(&link.label, destination.found()?) {
         return None;
     }
-    let target = cx.after.record_at(path)?;
+    let target =
+        cx.after.linked_record(link, destination).filter(|it| it.is_entry() || !link.destination.starts_with('#'))?;
     let (written, _) = number::in_label(&holder.page.document, link, target)?;
     if written.number == target.id.as_ref()?.number || holder.is_generated(link.span.start) {
         return None;

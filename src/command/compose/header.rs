@@ -86,7 +86,7 @@ impl Composer<'_> {
 
     /// `title` with the id in front, as the policy or the newest records have it.
     fn with_id(&self, title: &str) -> String {
-        match &self.log.policy.title {
+        match self.log.policy.title.as_ref().filter(|_| !self.log.is_file) {
             Some(pattern) => pattern.fill(self.values(title)),
             None => self.newest.title_lead(self.number) + title,
         }

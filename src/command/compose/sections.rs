@@ -110,7 +110,13 @@ impl<'a> NewSections<'a> {
         let found = self.find(|key| key == first).or_else(|| self.find(|key| name.has_key(key)));
         let at = found.unwrap_or_else(|| self.insert(name.first()));
         let section = &mut self.list[at];
-        let level = name.first_level().unwrap_or(section.level);
+        let title_level = self
+            .skeleton
+            .title
+            .as_ref()
+            .and_then(|title| title.heading)
+            .map_or(0, |at| self.skeleton.headings[at].level);
+        let level = name.first_level().filter(|level| *level > title_level).unwrap_or(section.level);
         if (section.key != first || section.level != level) && !section.is_prescribed {
             section.level = level;
             section.heading = self.skeleton.syntax().heading(section.level, name.first(), &self.skeleton.text);

@@ -60,7 +60,10 @@ pub fn point_to(draft: &mut Draft, dir: &str) {
         discover::read_pointer(&draft.snapshot, &paths::join(above, DIR_FILE))
             .is_ok_and(|pointed| pointed.as_deref() == Some(dir))
     };
-    if draft.snapshot.entry(DIR_FILE).is_none() && !paths::ancestors(dir).any(is_pointed_to) {
+    // adr-tools cannot read a log that is kept in one file.
+    if [DIR_FILE, dir].iter().all(|path| draft.snapshot.entry(path).is_none())
+        && !paths::ancestors(dir).any(is_pointed_to)
+    {
         draft.write(DIR_FILE, None, format!("{}\n", paths::display(dir)));
     }
 }

@@ -72,7 +72,7 @@ impl<'a> NewestRecords<'a> {
     pub fn prefix(&self) -> &'a str {
         let policy = &self.style.log.policy;
         match self.newest().and_then(|record| record.id.as_ref()) {
-            Some(id) if policy.filename.is_empty() => &id.prefix,
+            Some(id) if policy.filename.is_empty() || self.style.log.is_file => &id.prefix,
             _ => &policy.prefix,
         }
     }
