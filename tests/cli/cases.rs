@@ -9,7 +9,10 @@ use rayon::prelude::*;
 use similar::TextDiff;
 
 use crate::script::{self, Part};
-use crate::support::Repo;
+use crate::support::{Repo, under_wine};
+
+/// A case, or a whole file, that has these words and a reason is not played on the Windows build.
+const NOT_UNDER_WINE: &str = "Not under Wine:";
 
 /// The text above the first case, then each case.
 fn sections(text: &str) -> Vec<String> {
@@ -29,6 +32,9 @@ fn play_file(text: &str) -> String {
     let (shared, cases) = sections.split_first().unwrap();
     assert!(!cases.is_empty(), "a case file needs a `## ` heading:\n{shared}");
     let play = |case: &String| {
+        if under_wine().is_some() && [shared, case].iter().any(|text| text.contains(NOT_UNDER_WINE)) {
+            return (shared.clone(), case.clone());
+        }
         let repo = Repo::new();
         let shared = script::play(&repo, shared, true);
         (shared, script::play(&repo, case, true))
