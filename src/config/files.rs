@@ -24,18 +24,17 @@ pub struct SettingsFile {
 
 impl Settings {
     pub fn load(snapshot: &Snapshot) -> Result<Settings> {
-        Reader { snapshot, follows_imports: true, files: Vec::new(), imports: Vec::new(), open: Vec::new() }.read()
+        Reader { follows_imports: true, ..Reader::new(snapshot) }.read()
     }
 
     /// The settings of a repository that is itself imported. Its own imports are not followed.
     pub fn load_imported(snapshot: &Snapshot) -> Result<Settings> {
-        Reader { snapshot, follows_imports: false, files: Vec::new(), imports: Vec::new(), open: Vec::new() }.read()
+        Reader::new(snapshot).read()
     }
 
     /// The imports that a side's own files declare, whether or not any has been fetched.
     pub fn declared_imports(snapshot: &Snapshot) -> Result<Vec<Import>> {
-        let mut reader =
-            Reader { snapshot, follows_imports: false, files: Vec::new(), imports: Vec::new(), open: Vec::new() };
+        let mut reader = Reader::new(snapshot);
         reader.read_own_file()?;
         Ok(reader.imports)
     }
@@ -50,7 +49,11 @@ struct Reader<'a> {
     open: Vec<String>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(snapshot: &'a Snapshot) -> Reader<'a> {
+        Reader { snapshot, follows_imports: false, files: Vec::new(), imports: Vec::new(), open: Vec::new() }
+    }
+
     fn read(mut self) -> Result<Settings> {
         self.read_own_file()?;
         if self.follows_imports {
