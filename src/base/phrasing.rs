@@ -53,13 +53,15 @@ pub fn choices<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// The first `max` of `names`, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>], max: usize) -> String {
+    let named = names.iter().take(max).map(AsRef::as_ref).collect::<Vec<&str>>().join(", ");
+    if names.len() > max { format!("{named} and {} more", names.len() - max) } else { named }
+}
+
 /// Tells of the files that a partial clone could not fetch, if there are any.
 pub fn skipped_files(paths: &[String]) -> Option<String> {
     const MAX_NAMED: usize = 5;
-    let mut named = paths.get(..MAX_NAMED).unwrap_or(paths).join(", ");
-    if paths.len() > MAX_NAMED {
-        named += &format!(" and {} more", paths.len() - MAX_NAMED);
-    }
-    let files = count(paths.len(), "file");
+    let (files, named) = (count(paths.len(), "file"), some_of(paths, MAX_NAMED));
     (!paths.is_empty()).then(|| format!("skipped {files} that this partial clone could not fetch: {named}"))
 }

@@ -127,7 +127,8 @@ impl RecordQuery {
             return Ok(entry);
         }
         // `--log` cannot choose among the logs of an import, so a name that only one of them has will do.
-        if let (Err(_), [only]) = (&chosen, &matching(&side.records.raw, self.typed.trim())[..])
+        if chosen.is_err()
+            && let [only] = matching(&side.records.raw, self.typed.trim())[..]
             && only.import.is_some()
         {
             return Ok(only);

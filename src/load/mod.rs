@@ -94,8 +94,8 @@ impl Loader {
     }
 
     /// Where a side's logs are, each with its policy. No record is read.
-    pub fn logs_of(&self, snapshot: &Snapshot) -> Result<Vec<(Located, Arc<Policy>)>> {
-        let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
+    pub fn logs_of(&self, settings: Settings, snapshot: &Snapshot) -> Result<Vec<(Located, Arc<Policy>)>> {
+        let outline = self.outline(settings, snapshot.clone())?;
         self.policies(&outline.discovery.logs, &outline.settings, |_| None)
     }
 

@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use super::graph::Edge;
 use super::{Catalog, LogId, Record, RecordId, SequenceId, TiSlice};
 use crate::base::paths;
-
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::document::{State, Verb, id};

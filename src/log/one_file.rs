@@ -74,7 +74,7 @@ fn name_of(entry: &Document) -> Option<Name> {
 pub fn addresses(path: &str, bytes: Vec<u8>) -> Vec<String> {
     let dialect = Dialect::default();
     let file = Document::read(base::decode(bytes), Markup::assumed(path), Keep::Metadata, &dialect);
-    let names = Parts::of(&file, &dialect).entries.into_iter().filter_map(|entry| name_of(&entry));
+    let names = file.entries().into_par_iter().filter_map(|span| name_of(&file.entry(span, &dialect)));
     names.map(|name| format!("{path}#{}", name.stem)).collect()
 }
 
@@ -106,7 +106,7 @@ impl Record {
     }
 
     pub fn is_entry(&self) -> bool {
-        self.entry_address.is_some()
+        self.document.is_entry()
     }
 
     /// What a link to it has after the path: `#anchor` for an entry, and nothing for a file.

@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use super::show::{self, ShownRecord};
-use crate::base::phrasing::{count, excerpt, fence, one_line, printable, shortened};
+use crate::base::phrasing::{count, excerpt, fence, one_line, printable, shortened, some_of};
 use crate::base::{Error, paths};
-
 use crate::document::State;
 use crate::document::vocabulary::prose::SAYS_RETIRED;
 use crate::finding::Finding;
@@ -119,10 +118,8 @@ pub fn entry(side: &Side, Briefed { record, why, later }: &Briefed) -> String {
         lines.push(format!("  {}: {}", show::amended(amendment), quoted(&shortened(&amendment.text, MAX_ASIDE_CHARS))));
     }
     if !later.is_empty() {
-        let ids: Vec<&str> = later.iter().take(MAX_LATER).map(|other| other.label.as_str()).collect();
-        let more =
-            if later.len() > MAX_LATER { format!(" and {} more", later.len() - MAX_LATER) } else { String::new() };
-        lines.push(format!("  Mentioned later in: {}{more}", ids.join(", ")));
+        let ids: Vec<&str> = later.iter().map(|other| other.label.as_str()).collect();
+        lines.push(format!("  Mentioned later in: {}", some_of(&ids, MAX_LATER)));
     }
     let checks = show::checks(side, record);
     if !checks.is_empty() {

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::{Report, brief, show};
-use crate::base::phrasing::{count, fence, printable};
+use crate::base::phrasing::{count, fence, printable, some_of};
 use crate::base::{Result, paths};
 use crate::check::{ChangeKind, RecordChange, Run};
 use crate::document::digest::Digest;
@@ -89,7 +89,7 @@ fn related_decisions(run: &Run, links: &str) -> Result<String> {
         let state =
             record.state.filter(|state| *state != State::Accepted).map_or(String::new(), |state| format!(" ({state})"));
         let colon = if files.is_empty() { "" } else { ": " };
-        out += &format!("- {}{state}{colon}{}\n", linked(record, links), some_of(&files));
+        out += &format!("- {}{state}{colon}{}\n", linked(record, links), some_of(&files, MAX_NAMED));
         out.extend(show::decision(record).map(|decision| format!("  - Decision: {}\n", code(&decision))));
         out.extend(
             AmendmentJson::newest_first(run.after.home_of(record), record)
@@ -190,7 +190,7 @@ fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
 
 fn related<'a>(verb: &str, records: impl Iterator<Item = &'a Record>, links: &str) -> Option<String> {
     let names: Vec<String> = records.map(|record| linked(record, links)).collect();
-    (!names.is_empty()).then(|| format!("{verb} {}", some_of(&names)))
+    (!names.is_empty()).then(|| format!("{verb} {}", some_of(&names, MAX_NAMED)))
 }
 
 /// An imported record has no address here.
@@ -201,13 +201,6 @@ fn linked(record: &Record, links: &str) -> String {
 
 pub(super) fn link(label: &str, links: &str, path: &str) -> String {
     format!("[{label}]({links}{})", paths::as_uri(path))
-}
-
-fn some_of(names: &[String]) -> String {
-    if names.len() <= MAX_NAMED {
-        return names.join(", ");
-    }
-    format!("{} and {} more", names[..MAX_NAMED].join(", "), names.len() - MAX_NAMED)
 }
 
 pub(super) fn name(id: &str, title: Option<&str>) -> String {

@@ -107,11 +107,11 @@ fn finding(change: &ChangeSet, removed: &str, stale: &[StalePath]) -> Option<Fin
 }
 
 fn unquoted(rest: &[&StalePath]) -> String {
-    let labels: Vec<&str> = rest.iter().take(MAX_NAMED).map(|stale| stale.record.label.as_str()).collect();
-    match rest.len() {
-        0 => String::new(),
-        1..=MAX_NAMED => format!("it is also named by {}", labels.join(", ")),
-        all => format!("it is also named by {} and {} more", labels.join(", "), all - MAX_NAMED),
+    let labels: Vec<&str> = rest.iter().map(|stale| stale.record.label.as_str()).collect();
+    if labels.is_empty() {
+        String::new()
+    } else {
+        format!("it is also named by {}", phrasing::some_of(&labels, MAX_NAMED))
     }
 }
 

@@ -40,7 +40,8 @@ impl<'a> Subject<'a> {
         subject
     }
 
-    /// The files that differ from `before`, each with its new lines, or else with those that went. The logs' own files are left out.
+    /// The files that differ from `before`, each with its new lines, or else with those that went. The logs' own
+    /// files are left out.
     pub fn of_change(side: &'a Side, before: &'a Snapshot) -> Subject<'a> {
         let (scanner, mut subject) = (Scanner::new(side, None), Subject::default());
         let mut changed = side.snapshot.changed_paths(before);

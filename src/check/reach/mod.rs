@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::base::{Result, paths};
 use crate::check::{Comparison, Gate, require};
-use crate::config::Policy;
+use crate::config::{Policy, Settings};
 use crate::document::name::Name;
 use crate::document::{Document, Keep};
 use crate::index::{Navigation, view};
@@ -38,7 +38,7 @@ impl Gate {
         // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
         let guessed = self.loader.guessed_log_names(change.after)?;
         let avoids_them_all = self.avoids(change, &guessed);
-        let sure_logs = &guessed.logs[..guessed.logs.len() - guessed.suspects];
+        let sure_logs = guessed.sure_logs();
         let is_in_a_log =
             |path: &&str| sure_logs.iter().any(|(log, _)| !log.dir.is_empty() && paths::is_within(path, &log.dir));
         if avoids_them_all || guessed.suspects == 0 || change.paths.iter().any(is_in_a_log) {
@@ -49,7 +49,7 @@ impl Gate {
             return Ok(false);
         }
         // Any document has a say in which folders are logs.
-        let earlier = self.loader.logs_of(change.before)?;
+        let earlier = self.loader.logs_of(Settings::load(change.before)?, change.before)?;
         Ok(earlier.iter().map(|(log, _)| log).eq(names.logs.iter().map(|(log, _)| log)))
     }
 

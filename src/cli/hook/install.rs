@@ -25,13 +25,14 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
         };
         terminal.print(&format!("{done} {}{through}\n", hook.path.display()))?;
     }
+    let work_tree = workspace.work_tree()?;
     // A mistake in the settings is the hooks' to report.
-    if Settings::declared_imports(&workspace.work_tree()?).is_ok_and(|imports| !imports.is_empty()) {
+    if Settings::declared_imports(&work_tree).is_ok_and(|imports| !imports.is_empty()) {
         SyncArgs::default().fetch(&workspace, terminal)?;
     }
     if Gate::default()
         .loader
-        .side(workspace.work_tree()?)
+        .side(work_tree)
         .is_ok_and(|side| side.records.is_empty() && !side.settings.stand_without_a_log())
     {
         terminal.print("No record was found, and the hooks fail until there is one: run `adrgate init` or `adrgate new \"Title\"`.\n")?;

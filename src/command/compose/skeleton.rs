@@ -125,7 +125,8 @@ impl Composer<'_> {
     /// The usual fields of an entry that hold its content, as `**Decision:** …` does.
     fn labelled_paragraphs<'d>(&self, model: &'d Document) -> impl Iterator<Item = &'d Field> {
         let is_content = |field: &Field| !vocabulary::is_label(&field.key) && Verb::of_key(&field.key).is_none();
-        model.fields.iter().filter(move |field| is_flat(model) && is_content(field) && self.is_usual(field))
+        let is_flat = is_flat(model);
+        model.fields.iter().filter(move |field| is_flat && is_content(field) && self.is_usual(field))
     }
 
     /// A new section as the entries of the log write theirs, where they have no headings: as a paragraph, with a label
@@ -183,9 +184,9 @@ impl Composer<'_> {
             spans.push(comment.clone());
         }
         spans.extend(title);
+        let content: Vec<&Span> = self.labelled_paragraphs(model).map(|field| &field.label_span).collect();
         for field in model.fields.iter().filter(|field| field.form != FieldForm::Frontmatter) {
-            let is_content = self.labelled_paragraphs(model).any(|other| other.label_span == field.label_span);
-            if field.label_span.start >= end || !self.is_usual(field) || is_content {
+            if field.label_span.start >= end || !self.is_usual(field) || content.contains(&&field.label_span) {
                 continue;
             }
             match model.body.block_at(field.label_span.start) {

@@ -10,7 +10,6 @@ use crate::base::{Place, Result, SpanSet, Splice};
 use crate::change::ChangeSet;
 use crate::command::Draft;
 use crate::command::moves::{Edits, Moves};
-
 use crate::document::id::Written;
 use crate::load::Side;
 use crate::log::RecordId;

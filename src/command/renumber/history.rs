@@ -7,7 +7,6 @@ use crate::change::ChangeSet;
 use crate::command::{Draft, Event, LeftCitation};
 use crate::document::id::Id;
 use crate::load::Side;
-use crate::log::Record;
 use crate::reference::{self, Reference, Referent, Scanner};
 use crate::snapshot::{Branch, Commit, Repository, Workspace};
 
@@ -64,11 +63,11 @@ pub fn note_pending_citations(git: &Repository, draft: &mut Draft, path: &str) -
     };
     let change = ChangeSet::between(&draft.side_at(git, stopped)?, &draft.side_at(git, last)?);
     let after = &change.after;
-    let (start, Some(address)) = (Arc::clone(&draft.start), draft.concerned.first().cloned()) else { return Ok(()) };
+    let start = Arc::clone(&draft.start);
+    let (Some(own), Some(address)) = (start.record_at(path), draft.concerned.first().cloned()) else { return Ok(()) };
     // An entry's address depends on the other entries, and its name does not.
-    let is_namesake = |other: &&Record| start.record_at(path).is_some_and(|own| own.name == other.name);
-    let namesakes = start.record_at(path).map_or(&[][..], |own| change.before.records_in(&own.path));
-    let later = namesakes.iter().find(is_namesake).and_then(|record| change.later(record));
+    let earlier = change.before.records_in(&own.path).iter().find(|other| other.name == own.name);
+    let later = earlier.and_then(|record| change.later(record));
     let renumbered = draft.side()?;
     let (Some(later), Some(now)) = (later, renumbered.record_at(draft.path_now(&address))) else { return Ok(()) };
     if later.id == now.id {

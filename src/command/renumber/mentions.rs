@@ -7,7 +7,6 @@ use crate::base::{Result, Text};
 use crate::change::FileChanges;
 use crate::command::Draft;
 use crate::command::moves::Moves;
-
 use crate::document::id::Written;
 use crate::load::Side;
 use crate::log::Record;

@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use super::records;
 use crate::base::Error;
-
 use crate::config::checks::CheckSettings;
 use crate::log::{Catalog, LogId, Record, RecordId};
 use crate::template::{Assertion, Evaluation, Value};

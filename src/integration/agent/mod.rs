@@ -137,12 +137,14 @@ impl Responder<'_> {
 
     /// Whether one of `paths` is in a log, is the settings, or is under one of the team's checks.
     fn is_checked(&self, snapshot: &Snapshot, paths: &[&str]) -> Result<bool> {
-        let (settings, logs) = (Settings::load(snapshot)?, self.gate.loader.logs_of(snapshot)?);
-        Ok(paths.iter().any(|path| {
+        let settings = Settings::load(snapshot)?;
+        let is_checked_by_settings = paths.iter().any(|path| {
             settings.are_in(path)
-                || logs.iter().any(|(log, _)| paths::is_within(path, &log.dir))
                 || settings.checks().any(|check| check.file.as_ref().is_some_and(|globs| globs.covers(path)))
-        }))
+        });
+        let logs = self.gate.loader.logs_of(settings, snapshot)?;
+        let is_in_a_log = |path: &&str| logs.iter().any(|(log, _)| paths::is_within(path, &log.dir));
+        Ok(is_checked_by_settings || paths.iter().any(is_in_a_log))
     }
 
     fn uncommitted(&self) -> Result<Comparison> {

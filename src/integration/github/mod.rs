@@ -7,14 +7,12 @@ mod mirror;
 mod pulls;
 
 pub use api::Api;
-
 pub use pulls::OpenPullRequests;
 use serde_json::Value;
 
 use self::fetch::History;
 use self::merged::Merged;
 use crate::base::{Error, Result};
-
 use crate::check::comparison::Forge;
 use crate::check::{Comparison, PullRemarks, Selection};
 use crate::load::Side;

@@ -18,6 +18,8 @@ pub struct Loaded<'a> {
     pub declared: Declared<'a>,
     pub located: Located,
     pub policy: Arc<Policy>,
+    /// Whether the log is kept in one file.
+    pub is_file: bool,
     pub candidates: Vec<Candidate>,
     pub others: Vec<(String, LeftOut)>,
 }
@@ -44,7 +46,9 @@ pub fn read_log<'a>(
     cache: &DocumentCache,
 ) -> Result<Loaded<'a>> {
     let log = located.membership(policy);
-    let (mut candidates, others) = match snapshot.entry(log.dir) {
+    let file = snapshot.entry(log.dir);
+    let is_file = file.is_some();
+    let (mut candidates, others) = match file {
         Some(entry) if entry.is_unmerged() => return Err(unmerged(log.dir)),
         Some(_) => (cache.parts(snapshot, log.dir, policy)?.candidates(snapshot, log.dir, policy), Vec::new()),
         None => read_folder(snapshot, log, all, cache)?,
@@ -55,10 +59,10 @@ pub fn read_log<'a>(
         template: policy.template.as_ref().map(locate),
         views,
     };
-    if snapshot.entry(log.dir).is_none() {
+    if !is_file {
         classify::settle(&mut candidates, log, &declared);
     }
-    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), candidates, declared, others })
+    Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), is_file, candidates, declared, others })
 }
 
 /// The documents of a log, and the other files with why each is left out.

@@ -76,7 +76,7 @@ impl Catalog {
 
     /// Adds a log and its records.
     fn add(&mut self, loaded: Loaded) -> Result<()> {
-        let Loaded { located, policy, candidates, declared, mut others } = loaded;
+        let Loaded { located, policy, is_file, candidates, declared, mut others } = loaded;
         let first = self.records.next_key();
         let (mut indexes, mut templates) = (Vec::new(), Vec::new());
         let documents = || candidates.iter().filter(|file| file.is_record()).map(|file| &file.document);
@@ -86,7 +86,6 @@ impl Catalog {
                 < count;
         let titled = documents().filter(|document| document.title.is_some() || !document.is_read_in_full()).count();
         let goes_untitled = policy.learns && count >= MIN_UNTITLED && titled * MIN_UNTITLED <= count;
-        let is_file = self.snapshot.entry(&located.dir).is_some();
         let mut addresses = if is_file { entry_addresses(&candidates, &policy) } else { Vec::new() }.into_iter();
         self.records.reserve(candidates.len());
         for Candidate { page, name, is_folder, id, sequence, kind } in candidates {

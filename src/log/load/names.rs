@@ -55,9 +55,14 @@ impl LogNames {
         Ok(LogNames { logs: [logs, suspects].concat(), ..names })
     }
 
+    /// The logs without those that are only suspected.
+    pub fn sure_logs(&self) -> &[(Located, Arc<Policy>)] {
+        &self.logs[..self.logs.len() - self.suspects]
+    }
+
     /// The path of one record, if there is any that is named like one. No more files are read than it takes.
     pub fn first_record<'a>(&'a self, snapshot: &'a Snapshot, cache: &DocumentCache) -> Result<Option<&'a str>> {
-        let logs = &self.logs[..self.logs.len() - self.suspects];
+        let logs = self.sure_logs();
         let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
         for (located, policy) in logs {
             let log = located.membership(policy);
