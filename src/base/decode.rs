@@ -23,6 +23,12 @@ pub struct Decoded {
     pub foreign_encoding: Option<ForeignEncoding>,
 }
 
+impl From<String> for Decoded {
+    fn from(text: String) -> Decoded {
+        Decoded { text: Text::new(text), foreign_encoding: None }
+    }
+}
+
 impl Decoded {
     pub fn is_binary(&self) -> bool {
         first_nul(self.text.as_bytes()).is_some()
@@ -42,7 +48,7 @@ pub fn first_nul(bytes: &[u8]) -> Option<usize> {
 /// Reads UTF-8, or UTF-16 that opens with a BOM.
 pub fn decode(bytes: Vec<u8>) -> Decoded {
     let invalid = match String::from_utf8(bytes) {
-        Ok(text) => return Decoded { text: Text::new(text), foreign_encoding: None },
+        Ok(text) => return text.into(),
         Err(invalid) => invalid,
     };
     // This call follows a BOM to its encoding, and drops it.

@@ -1,8 +1,8 @@
 //! The steps from a file's bytes to a [`Document`].
 
 use super::vocabulary::Dialect;
-use super::{Document, Heading, Keep, Unreadable, fields, title, unreadable};
-use crate::base::{self, Decoded, Span, Text, words};
+use super::{Document, Heading, Keep, Unreadable, conflict, fields, title, unreadable};
+use crate::base::{Decoded, Span, Text, words};
 use crate::markup::{Body, Frontmatter, Link, Markup, trim};
 
 /// What some text is to be read as.
@@ -30,18 +30,13 @@ impl Document {
 
     /// As [`Document::parse`], for a log that may have words of its own.
     pub fn parse_in(text: &str, markup: Markup, dialect: &Dialect) -> Document {
-        Document::read(base::decode(text.into()), markup, Keep::All, dialect)
+        Document::read(text.to_owned().into(), markup, Keep::All, dialect)
     }
 
     /// A document with no text, since any reading of the file would be a misreading.
     pub fn unread(markup: Markup, why: Unreadable) -> Document {
-        let nothing = Decoded { text: Text::new(""), foreign_encoding: None };
-        Document::from_text(
-            nothing,
-            Some(why),
-            Form { markup, keep: Keep::Metadata, is_entry: false },
-            &Dialect::default(),
-        )
+        let form = Form { markup, keep: Keep::Metadata, is_entry: false };
+        Document::from_text(String::new().into(), Some(why), form, &Dialect::default())
     }
 
     /// Reads the entry that takes up some lines of this file.
@@ -65,7 +60,7 @@ impl Document {
             return Document::parse_in(text, self.markup, dialect);
         }
         let form = Form { markup: self.markup, keep: Keep::All, is_entry: true };
-        Document::from_text(base::decode(text.into()), None, form, dialect)
+        Document::from_text(text.to_owned().into(), None, form, dialect)
     }
 
     fn from_text(decoded: Decoded, unreadable: Option<Unreadable>, form: Form, dialect: &Dialect) -> Document {
@@ -73,8 +68,13 @@ impl Document {
         let Decoded { text, foreign_encoding } = decoded;
         let mut frontmatter = Frontmatter::read(&text, markup.syntax());
         let start = frontmatter.as_ref().map_or(text.start(), |frontmatter| frontmatter.span.end);
-        let mut body = markup.syntax().parse(&text, start..text.len());
-        let unreadable = unreadable.or_else(|| unreadable::conflict(&text, &body));
+        // Telling a conflict's marker from text takes the passages around it.
+        let may_conflict = conflict::is_possible(&text);
+        let mut body = match keep {
+            Keep::Metadata if !may_conflict => markup.syntax().skim(&text, start..text.len()),
+            _ => markup.syntax().parse(&text, start..text.len()),
+        };
+        let unreadable = unreadable.or_else(|| may_conflict.then(|| unreadable::conflict(&text, &body))?);
         let headings = take_headings(&mut body, dialect);
 
         let mut metadata = fields::HeaderReader { dialect: dialect.clone(), ..fields::HeaderReader::default() };
@@ -82,11 +82,13 @@ impl Document {
         if let Some(frontmatter) = &mut frontmatter {
             read_keys(&mut metadata, &text, frontmatter, &mut body.links);
         }
-        let key = title::from_fields(&metadata.fields);
-        let declared = key.as_ref().map(|key| key.text.as_str()).or_else(|| title::in_opening_lines(&body));
+        body.unmask(&text, usize::MAX, |heading| heading.is_none());
+        let declared =
+            title::from_fields(&metadata.fields).map(|key| key.text).or_else(|| title::in_opening_lines(&body));
+        let declared = declared.as_deref();
         let heading =
             if is_entry { title::of_entry(&body, &headings) } else { title::from_heading(&body, &headings, declared) };
-        metadata.read_body(&body, &headings, heading.as_ref().and_then(|title| title.heading));
+        metadata.read_body(&text, &mut body, &headings, heading.as_ref().and_then(|title| title.heading));
         if is_entry
             && metadata.statuses.is_empty()
             && let Some(state) = title::state_of_entry(&body)

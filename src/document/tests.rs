@@ -355,3 +355,32 @@ fn only_an_emphasised_last_word_marks_a_bullet_as_inferred() {
     let marked: Vec<_> = document.inferred_bullets().map(|span| &text[span]).collect();
     assert_eq!(marked, ["a *(inferred)*", "b _(inferred)_"]);
 }
+
+#[rustfmt::skip]
+const BLOCKS: [&str; 24] = [
+    "# 7. Title", "# Context", "## Status", "## Status: Accepted", "## Date", "### Status", "## Superseded by", "## Context",
+    "## Decision", "## A longer second heading", "Setext\n---", "Accepted", "*Superseded* by ADR-9", "Status: **Proposed**",
+    "2024-05-01", "- Supersedes: [ADR-2][two]", "[two]: 0002-b.md", "This was `replaced` by ADR-3.", "Title: Other",
+    "```\n## Fenced\n```", "<!-- A note. -->", "| Status | Date |\n|-|-|\n| Rejected | 2024-05-01 |", "=======", "**Accepted.** So",
+];
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config { cases: 10_000, ..crate::testing::seeded() })]
+
+    #[test]
+    fn a_skimmed_record_reads_as_a_whole_one(
+        frontmatter in "(---\ntitle: Other\n---\n)?",
+        blocks in proptest::collection::vec(proptest::sample::select(&BLOCKS[..]), 0..12),
+    ) {
+        let text = format!("{frontmatter}{}\n", blocks.join("\n\n"));
+        let (file, dialect) = (markdown(&text), Default::default());
+        let record = Document::read(crate::base::decode(text.clone().into()), Markup::Markdown, Keep::Metadata, &dialect);
+        let entry = file.entry(0..text.len(), &dialect);
+        let kept = |it: &Document| {
+            let Document { title, fields, statuses, relations, headings, body, .. } = it;
+            format!("{:?}", (title, fields, statuses, relations, headings, &body.blocks, &body.links))
+        };
+        proptest::prop_assert_eq!((kept(&record), &record.unreadable), (kept(&file), &file.unreadable));
+        proptest::prop_assert_eq!(kept(&entry), kept(&entry.with_text(&text, &dialect)));
+    }
+}

@@ -124,7 +124,7 @@ fn title_heading(headings: &[Heading], has_title_key: bool) -> Option<usize> {
 
 fn names_section(heading: &Heading) -> bool {
     heading.topic.is_some()
-        || vocabulary::is_header_section(&heading.key)
+        || heading.may_head_a_field && vocabulary::is_header_section(&heading.key)
         || OPENING_SECTIONS.contains(&heading.key.as_str())
 }
 
@@ -227,7 +227,7 @@ fn claims_an_id(id: &Written, title: &str, is_labelled: bool) -> bool {
 }
 
 /// The value of a `Title:` line above the first heading, as a mail header has it.
-pub fn in_opening_lines(body: &Body) -> Option<&str> {
+pub fn in_opening_lines(body: &Body) -> Option<String> {
     let opening = body.passages.iter().take_while(|passage| passage.heading.is_none());
-    opening.flat_map(|passage| passage.text.lines()).find_map(|line| line.strip_prefix("Title: "))
+    opening.flat_map(|passage| passage.text.lines()).find_map(|line| line.strip_prefix("Title: ")).map(str::to_owned)
 }

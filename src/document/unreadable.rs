@@ -45,9 +45,6 @@ fn is_lfs_pointer(content: &str) -> bool {
 
 /// A git conflict outside code, or what is left of one.
 pub fn conflict(text: &Text, body: &Body) -> Option<Unreadable> {
-    if !conflict::is_possible(text) {
-        return None;
-    }
     match conflict::outside_code(text, body).first() {
         Some(first) => Some(Unreadable::Conflict(text.line_at(first.span.start))),
         None => conflict::lone_marker(text, body).map(Unreadable::Marker),

@@ -93,7 +93,10 @@ pub(super) fn is_named_like_a_log(path: &str) -> bool {
 /// Whether the file is a log without being named as one.
 pub(super) fn has_prefixed_entries(snapshot: &Snapshot, path: &str) -> bool {
     let Some(text) = snapshot.bytes(path).map(|bytes| base::decode(bytes).text) else { return false };
-    let has_entries = |text: &str| Document::parse(text, Markup::assumed(path)).has_prefixed_entries();
+    let has_entries = |text: &str| {
+        Document::read(text.to_owned().into(), Markup::assumed(path), Keep::Metadata, &Dialect::default())
+            .has_prefixed_entries()
+    };
     entries::possible_prefixes(&text).nth(MIN_ENTRIES - 1).is_some()
         && (has_entries(&text[..text.floor_char_boundary(OPENING_BYTES)])
             || text.len() > OPENING_BYTES && has_entries(&text))

@@ -34,7 +34,7 @@ impl Default for Builder {
         let spare = passage::spare();
         let (passages, blocks) = (Vec::with_capacity(spare.len()), Vec::with_capacity(spare.len()));
         Builder {
-            body: Body { passages, blocks, ..Body::default() },
+            body: Body { passages, blocks, headlines: Vec::with_capacity(spare.len() / 2), ..Body::default() },
             list_depth: 0,
             quote_depth: 0,
             open: Passage::default(),
@@ -47,6 +47,7 @@ impl Builder {
     pub fn open(&mut self, role: Role, span: Span) {
         self.open.text.clear();
         self.open.runs.clear();
+        self.open.is_masked = false;
         self.open.role = role;
         self.open.span = span;
         self.open.quoted = self.quote_depth > 0;
@@ -67,6 +68,11 @@ impl Builder {
         let at = self.open.text.len();
         self.open.runs.push(Run { at, source, outer, strong: look.strong, code: look.code, link: look.link });
         self.open.text.push_str(text);
+    }
+
+    /// Notes that some words of the open passage were skimmed over.
+    pub fn mark_masked(&mut self) {
+        self.open.is_masked = true;
     }
 
     /// Ends a paragraph, an item or a cell. A cell's table is a block of its own.

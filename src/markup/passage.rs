@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use super::markdown::Markdown;
+use super::{Link, Read};
 use crate::base::Span;
 
 /// The passages of a larger document are freed rather than kept for the next one.
@@ -32,6 +34,8 @@ pub struct Passage {
     pub quoted: bool,
     /// The last heading at or above it.
     pub heading: Option<usize>,
+    /// Whether it lacks words, because it was skimmed.
+    pub(super) is_masked: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -86,6 +90,17 @@ impl Passage {
     pub fn verbatim(text: &str, source: Span) -> Passage {
         let run = Run { at: 0, source: source.clone(), outer: source.clone(), strong: false, code: false, link: None };
         Passage { text: text.to_owned(), runs: vec![run], span: source, ..Passage::default() }
+    }
+
+    /// Reads the words that a skim of `text` left out. `links` are those of its body. Only Markdown masks any.
+    pub fn unmask(&mut self, text: &str, links: &[Link]) {
+        if !std::mem::take(&mut self.is_masked) {
+            return;
+        }
+        let Some(whole) = Markdown.parse(text, self.span.clone()).passages.pop() else { return };
+        (self.text, self.runs) = (whole.text, whole.runs);
+        let first_link = links.iter().position(|link| link.span.start >= self.span.start).unwrap_or(0);
+        self.runs.iter_mut().filter_map(|run| run.link.as_mut()).for_each(|link| *link += first_link);
     }
 
     pub fn whole(&self) -> Phrase<'_> {

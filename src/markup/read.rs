@@ -7,6 +7,12 @@ pub trait Read {
     /// Reads `text[within]`. Spans in the result are offsets into `text`.
     fn parse(&self, text: &str, within: Span) -> Body;
 
+    /// As [`Read::parse`], but quicker where few words are wanted. It may leave out literals, and a passage's words are
+    /// complete only after [`Passage::unmask`](super::passage::Passage::unmask).
+    fn skim(&self, text: &str, within: Span) -> Body {
+        self.parse(text, within)
+    }
+
     /// The words of some prose without its markup, on one line.
     fn plain(&self, source: &str) -> String {
         self.parse(source, 0..source.len()).into_prose()

@@ -61,6 +61,20 @@ impl<'a> HeaderLayout<'a> {
         }
     }
 
+    /// The passages of the header, and the first one of the content.
+    fn opening_prose<'b>(&self, body: &'b Body) -> Vec<&'b Passage> {
+        let mut prose = Vec::new();
+        for section in sections(body) {
+            let passages = section.iter().filter(|passage| passage.role != Role::Heading);
+            match self.part_under(section[0].heading) {
+                SectionKind::Preamble | SectionKind::HeaderSection(_) => prose.extend(passages),
+                SectionKind::FirstContent => prose.extend(passages.take(1)),
+                _ => {}
+            }
+        }
+        prose
+    }
+
     /// The opening passages under the first content heading, if that is only a subtitle with the fields below it.
     fn under_subtitle<'b>(&self, body: &'b Body) -> Option<&'b [Passage]> {
         let heading = self.headings.get(self.first_content)?;
@@ -89,9 +103,22 @@ fn sections(body: &Body) -> impl Iterator<Item = &[Passage]> {
 
 impl HeaderReader {
     /// `title` is the position of the title among the `headings`.
-    pub fn read_body(&mut self, body: &Body, headings: &[Heading], title: Option<usize>) {
+    pub fn read_body(&mut self, text: &str, body: &mut Body, headings: &[Heading], title: Option<usize>) {
         let layout = HeaderLayout::new(headings, title);
-        let mut opening_prose: Vec<&Passage> = Vec::new();
+        let is_content = |at| matches!(layout.part_under(at), SectionKind::FirstContent | SectionKind::Content);
+        body.unmask(text, MAX_HEADER_PASSAGES, |at| !is_content(at));
+        self.read_sections(body, &layout);
+        if self.statuses.is_empty() || self.lacks_successor() {
+            body.unmask(text, 1 + MAX_PASSAGES_UNDER_SUBTITLE, |at| at == Some(layout.first_content));
+            if let Some(passages) = layout.under_subtitle(body).filter(|_| self.statuses.is_empty()) {
+                self.read_header(passages);
+            }
+            self.infer_supersession(&layout.opening_prose(body));
+        }
+    }
+
+    fn read_sections(&mut self, body: &Body, layout: &HeaderLayout) {
+        let headings = layout.headings;
         let mut late_statuses: Vec<(&Heading, &[Passage])> = Vec::new();
         let header_end = headings.get(layout.first_content).map_or(usize::MAX, |heading| heading.span().start);
         for field in body.fields.iter().filter(|field| field.label_span.start < header_end) {
@@ -111,33 +138,19 @@ impl HeaderReader {
         }
         for section in sections(body) {
             match layout.part_under(section[0].heading) {
-                SectionKind::Preamble => {
-                    self.read_header(section);
-                    opening_prose.extend(section);
-                }
-                SectionKind::HeaderSection(heading) => {
+                SectionKind::Preamble => self.read_header(section),
+                SectionKind::HeaderSection(heading) | SectionKind::LateField(heading) => {
                     self.read_section(heading, section);
-                    opening_prose.extend(section);
                 }
                 SectionKind::LateStatus(heading) => late_statuses.push((heading, section)),
-                SectionKind::LateField(heading) => self.read_section(heading, section),
-                SectionKind::FirstContent => {
-                    opening_prose.extend(section.iter().find(|first| first.role != Role::Heading))
-                }
-                SectionKind::Content => {}
+                SectionKind::FirstContent | SectionKind::Content => {}
             }
         }
         if let Some((heading, section)) = late_statuses.into_iter().min_by_key(|(heading, _)| heading.level)
-            && self.trusts_late_status(&layout, heading, section)
+            && self.trusts_late_status(layout, heading, section)
         {
             self.read_section(heading, section);
         }
-        if self.statuses.is_empty()
-            && let Some(passages) = layout.under_subtitle(body)
-        {
-            self.read_header(passages);
-        }
-        self.infer_supersession(&opening_prose);
     }
 
     /// A late Status section may be an option's or a rollout's. To stand beside another status, it needs both signs.

@@ -6,7 +6,7 @@ use crate::base::{Span, words};
 use crate::document::relation::{self, WrittenTarget};
 use crate::document::vocabulary::{self, Basis, Label};
 use crate::document::{Relation, State, Status, StatusKind, Verb, opening_state, status};
-use crate::markup::passage::{Passage, Phrase, Role};
+use crate::markup::passage::{Passage, Phrase};
 use crate::markup::{FieldForm, NativeField};
 
 /// How long a lead-in such as `Update 2024-05-01: ` may be.
@@ -91,16 +91,19 @@ impl HeaderReader {
         status
     }
 
+    /// Whether it is superseded, and no field says by what.
+    pub(super) fn lacks_successor(&self) -> bool {
+        self.statuses.iter().any(|status| status.kind == StatusKind::State(State::Superseded))
+            && !self.relations.iter().any(Relation::names_successor)
+    }
+
     /// Looks in the opening prose for what the fields leave out of a supersession.
     pub(super) fn infer_supersession(&mut self, opening_prose: &[&Passage]) {
-        if self.relations.iter().any(Relation::names_successor) {
+        let is_superseded = self.lacks_successor();
+        if !is_superseded && (!self.statuses.is_empty() || self.relations.iter().any(Relation::names_successor)) {
             return;
         }
-        let is_superseded = self.statuses.iter().any(|status| status.kind == StatusKind::State(State::Superseded));
-        if !is_superseded && !self.statuses.is_empty() {
-            return;
-        }
-        for passage in opening_prose.iter().filter(|passage| passage.role != Role::Heading) {
+        for passage in opening_prose {
             let text = passage.whole();
             let found = if is_superseded { successor_in_prose(text) } else { successor_in_notice(text) };
             let Some(successor) = found else { continue };

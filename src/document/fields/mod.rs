@@ -65,7 +65,7 @@ impl HeaderReader {
         }
     }
 
-    /// A section headed `Status`, `Date: 2024-05-01` or `HeaderReader`. It may be one field, hold several, or both.
+    /// A section headed `Status`, `Date: 2024-05-01` or `Metadata`. It may be one field, hold several, or both.
     fn read_section(&mut self, heading: &Heading, section: &[Passage]) {
         let [first, content @ ..] = section else { return };
         if first.role != Role::Heading {
@@ -196,7 +196,7 @@ fn is_to_entry(link: &Link, fragment: &str) -> bool {
 }
 
 fn is_status_label(key: &str) -> bool {
-    Label::Status.matches(key) || Label::OtherStatus.matches(key)
+    vocabulary::meaning(key).is_any(&[Label::Status, Label::OtherStatus])
 }
 
 /// The value in a heading `Date: 2024-05-01` or `Status (Accepted)`. In `Status (as of May)` the value is below.

@@ -37,7 +37,7 @@ fn a_native_field_is_read_like_any_other() {
     let mut body = Body::default();
     body.fields.push(field);
     let mut metadata = HeaderReader::default();
-    metadata.read_body(&body, &[], None);
+    metadata.read_body("", &mut body, &[], None);
     assert_eq!(metadata.statuses[0].kind, StatusKind::State(State::Accepted));
     assert_eq!((metadata.fields[0].key.as_str(), metadata.fields[0].span.clone()), ("status", 9..17));
 }

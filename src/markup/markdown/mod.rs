@@ -5,11 +5,11 @@
 mod fields;
 mod html;
 mod links;
+mod mask;
 mod read;
 mod reflow;
 mod rows;
 mod toctree;
-mod unwrap;
 mod write;
 
 pub use read::FALSE_HEADING_HELP;

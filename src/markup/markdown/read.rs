@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, RefDefs, Tag, TagEnd};
 
-use super::unwrap::unwrapped;
+use super::mask::masked;
 use super::{Markdown, html, toctree};
 use crate::base::phrasing::one_line;
 use crate::base::{Span, span};
@@ -13,7 +13,11 @@ use crate::markup::{BlockKind, Body, Link, LinkKind, Read};
 
 impl Read for Markdown {
     fn parse(&self, text: &str, within: Span) -> Body {
-        read(text, within.start, &unwrapped(&text[within]))
+        read(text, within.start, &text[within])
+    }
+
+    fn skim(&self, text: &str, within: Span) -> Body {
+        read(text, within.start, &masked(&text[within]))
     }
 
     fn plain(&self, source: &str) -> String {
@@ -56,31 +60,29 @@ pub const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES);
 
 /// The parser is given `source`, which stands for as many bytes of `text` from `base` on.
-pub(super) fn read(text: &str, base: usize, source: &str) -> Body {
+fn read(text: &str, base: usize, source: &str) -> Body {
     let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
     let mut reader = MarkdownReader { text, base, ..MarkdownReader::default() };
     // Most events are lines of plain words, and the breaks between them. Those that touch make one run.
     let mut words = 0..0;
     while let Some((event, span)) = events.next() {
-        let written = &source.as_bytes()[span.clone()];
         let is_verbatim = match &event {
-            Event::Text(shown) => std::ptr::eq(shown.as_bytes(), written),
-            Event::SoftBreak => written == b"\n",
+            Event::Text(shown) => std::ptr::eq(shown.as_bytes(), &source.as_bytes()[span.clone()]),
+            Event::SoftBreak => source.as_bytes()[span.clone()] == *b"\n",
             _ => false,
         };
-        let span = span.start + base..span.end + base;
         if is_verbatim && span.start == words.end && !words.is_empty() {
             words.end = span.end;
             continue;
         }
         if !words.is_empty() {
-            let words = std::mem::take(&mut words);
-            reader.text_event(&text[words.clone()], words);
+            reader.verbatim(&source[words.clone()], base + words.start..base + words.end);
+            words = 0..0;
         }
         if is_verbatim {
             words = span;
         } else {
-            reader.read(event, span, events.reference_definitions());
+            reader.read(&event, base + span.start..base + span.end, events.reference_definitions());
         }
     }
     reader.note_unused(events.reference_definitions());
@@ -123,27 +125,27 @@ struct HtmlLink {
 }
 
 impl MarkdownReader<'_> {
-    fn read(&mut self, event: Event, span: Span, definitions: &RefDefs) {
+    fn read(&mut self, event: &Event, span: Span, definitions: &RefDefs) {
         match event {
-            Event::Text(text) => self.text_event(&text, span),
+            Event::Text(text) => self.text_event(text, span),
             Event::Html(_) if self.in_html_block => {}
             Event::Code(code) => {
                 self.open_marks(&span);
                 // Nearly all code stands as it is between two backticks, and then needs no search.
-                let is_verbatim = self.text.get(span.start + 1..span.end - 1) == Some(&*code);
+                let is_verbatim = self.text.get(span.start + 1..span.end - 1) == Some(code);
                 let at =
-                    if is_verbatim { Some(1) } else { self.text[span.clone()].find(&*code) }.map(|at| span.start + at);
-                self.add(&code, at.map_or(span, |at| at..at + code.len()), true);
+                    if is_verbatim { Some(1) } else { self.text[span.clone()].find(&**code) }.map(|at| span.start + at);
+                self.add(code, at.map_or(span, |at| at..at + code.len()), true);
             }
             Event::SoftBreak | Event::HardBreak => self.add("\n", span, false),
             Event::InlineHtml(_) => self.inline_html(span),
             Event::TaskListMarker(is_checked) => {
                 if let Role::Item { checked, .. } = &mut self.next_role {
-                    *checked = Some(is_checked);
+                    *checked = Some(*is_checked);
                 }
             }
             Event::Start(tag) => self.start(tag, span, definitions),
-            Event::End(tag) => self.end(tag, span),
+            Event::End(tag) => self.end(*tag, span),
             Event::Rule => self.close(),
             _ => self.extend(&span),
         }
@@ -157,7 +159,17 @@ impl MarkdownReader<'_> {
         }
     }
 
-    fn start(&mut self, tag: Tag, span: Span, definitions: &RefDefs) {
+    /// Words that the parser passed on as it was `given` them, which may have been masked.
+    fn verbatim(&mut self, given: &str, span: Span) {
+        if self.in_code_block || self.in_html_block || self.text.as_bytes()[span.clone()] == *given.as_bytes() {
+            self.text_event(given, span);
+        } else {
+            self.extend(&span);
+            self.out.mark_masked();
+        }
+    }
+
+    fn start(&mut self, tag: &Tag, span: Span, definitions: &RefDefs) {
         match tag {
             Tag::Emphasis | Tag::Strong | Tag::Strikethrough => {
                 self.open_marks(&span);
@@ -170,13 +182,17 @@ impl MarkdownReader<'_> {
             }
             Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. } => {
                 self.open_marks(&span);
-                let definition = if id.is_empty() { None } else { definitions.get(&id) };
+                let definition = if id.is_empty() { None } else { definitions.get(id) };
                 let destination_span = definition.map_or(0..0, |definition| self.defined_destination(&definition.span));
-                let scheme = if link_type == LinkType::Email { "mailto:" } else { "" };
+                let destination = if *link_type == LinkType::Email {
+                    format!("mailto:{dest_url}")
+                } else {
+                    String::from(&**dest_url)
+                };
                 let is_image = self.text[span.clone()].starts_with('!');
                 let label_start = span.start + usize::from(is_image) + 1;
                 self.open_links.push(self.out.body.links.len());
-                let link = Link::bare([scheme, &dest_url].concat(), span);
+                let link = Link::bare(destination, span);
                 self.out.body.links.push(Link {
                     destination_span,
                     label_span: label_start..label_start,
@@ -187,7 +203,7 @@ impl MarkdownReader<'_> {
             Tag::Paragraph if !self.is_open => {}
             _ => {
                 self.close();
-                self.start_block(&tag, span);
+                self.start_block(tag, span);
             }
         }
     }
