@@ -2,19 +2,19 @@
 //!
 //! Nothing is judged here. Whatever might matter, or fails, is left to the full check.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use rayon::prelude::*;
 
-use crate::base::{Result, paths};
+use crate::base::{Result, RuleId, paths};
 use crate::check::{Comparison, Gate, require};
-use crate::config::{Policy, Settings};
+use crate::config::{Policy, Settings, level_under};
 use crate::document::name::Name;
-use crate::document::{Document, Keep};
+use crate::document::{Document, Keep, State};
 use crate::index::{Navigation, view};
 use crate::log::{DocumentCache, LogNames, MAX_RECORDS, Site, discover, is_surely_a_decision};
 use crate::markup::Markup;
-use crate::reference::{self, CitationReader};
+use crate::reference::{self, CitationReader, Reference, Referent};
 use crate::rules::house_rule;
 use crate::snapshot::{Kind, Snapshot};
 
@@ -29,48 +29,56 @@ impl Gate {
         if asks_for_more || !change.paths.iter().all(|path| change.is_plain_edit(path)) {
             return false;
         }
-        let documents: Vec<&str> = change.paths.iter().copied().filter(|path| Markup::of(path).is_some()).collect();
-        let are_harmless = || documents.par_iter().all(|path| change.is_harmless_document(path).unwrap_or(false));
-        rayon::join(|| self.avoids_the_logs(&change).unwrap_or(false), are_harmless) == (true, true)
+        self.avoids_the_logs(&change).unwrap_or(false)
     }
 
     fn avoids_the_logs(&self, change: &ChangedFiles) -> Result<bool> {
         // Telling which folders are logs takes reading them, and most changes avoid all that may be one.
         let guessed = self.loader.guessed_log_names(change.after)?;
-        let avoids_them_all = self.avoids(change, &guessed);
-        let sure_logs = guessed.sure_logs();
-        let is_in_a_log =
-            |path: &&str| sure_logs.iter().any(|(log, _)| !log.dir.is_empty() && paths::is_within(path, &log.dir));
-        if avoids_them_all || guessed.suspects == 0 || change.paths.iter().any(is_in_a_log) {
-            return Ok(avoids_them_all);
+        let is_in_a_log = |path: &&str| {
+            guessed.sure_logs().iter().any(|(log, _)| !log.dir.is_empty() && paths::is_within(path, &log.dir))
+        };
+        if change.avoids(&guessed) && self.is_sure_to_run(&guessed, change.after) {
+            return self.says_nothing_new(change, &guessed);
+        }
+        if guessed.suspects == 0 || change.paths.iter().any(is_in_a_log) {
+            return Ok(false);
         }
         let names = self.loader.log_names(change.after)?;
-        if !self.avoids(change, &names) {
+        if !change.avoids(&names) || !self.is_sure_to_run(&names, change.after) {
             return Ok(false);
         }
         // Any document has a say in which folders are logs.
         let earlier = self.loader.logs_of(Settings::load(change.before)?, change.before)?;
-        Ok(earlier.iter().map(|(log, _)| log).eq(names.logs.iter().map(|(log, _)| log)))
+        let has_same_logs = earlier.iter().map(|(log, _)| log).eq(names.logs.iter().map(|(log, _)| log));
+        Ok(has_same_logs && self.says_nothing_new(change, &names)?)
     }
 
-    fn avoids(&self, change: &ChangedFiles, names: &LogNames) -> bool {
-        let is_sure_to_run = || self.is_sure_to_run(names, change.after);
-        !change.paths.iter().any(|path| change.may_concern(names, path))
-            && !change.may_add_to_the_logs(names)
-            && !change.may_break_the_settings(names)
-            && rayon::join(|| !change.adds_a_citation(names), is_sure_to_run) == (true, true)
+    /// Whether the changed documents keep their anchors, and each new citation is of one record that is in order.
+    fn says_nothing_new(&self, change: &ChangedFiles, names: &LogNames) -> Result<bool> {
+        let Some(citations) = change.added_citations(names) else { return Ok(false) };
+        if citations.is_empty() {
+            return Ok(true);
+        }
+        // A folder that was only guessed at may turn out to be no log, or the shadow of another.
+        let located = (names.suspects > 0 || names.logs.len() > 1).then(|| self.loader.log_names(change.after));
+        let located = located.transpose()?;
+        let names = located.as_ref().unwrap_or(names);
+        let referents: HashSet<&Referent> = citations.iter().map(|citation| &citation.referent).collect();
+        let is_citable = |referent: &&Referent| change.is_citable(names, referent).unwrap_or(false);
+        Ok(citations.iter().all(|citation| citation.project.is_none()) && referents.par_iter().all(is_citable))
     }
 
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
         // The settings may say that what looks like a record is an index or a template.
-        let record = names.first_record(snapshot, &self.loader.cache).unwrap_or_default();
+        let record = names.first_record(snapshot, &self.loader.cache);
         let is_unnamed = |path: &str| {
             names.logs.iter().any(|(log, _)| log.dir == path)
                 || names.settings.files.iter().all(|file| !file.text.contains(paths::file_name(path)))
         };
         (record.is_some_and(is_unnamed) || names.settings.stand_without_a_log())
             && names.logs.iter().all(|(_, policy)| view::are_valid(policy))
-            && names.documents <= MAX_RECORDS
+            && names.documents.len() <= MAX_RECORDS
             && self.loader.unsearched() == 0
             && snapshot.unlisted().is_empty()
             && require::folders(&self.options.logs, &names.settings, &[snapshot]).is_ok()
@@ -95,6 +103,13 @@ impl ChangedFiles<'_> {
             && !Navigation::may_be(path)
     }
 
+    /// Whether nothing that the logs or the settings depend on is among the paths.
+    fn avoids(&self, names: &LogNames) -> bool {
+        !self.paths.iter().any(|path| self.may_concern(names, path))
+            && !self.may_add_to_the_logs(names)
+            && !self.may_break_the_settings(names)
+    }
+
     /// Whether a document outside the logs, such as a guide, is no new record, and every link into it still leads where
     /// it did.
     fn is_harmless_document(&self, path: &str) -> Result<bool> {
@@ -102,7 +117,7 @@ impl ChangedFiles<'_> {
         if self.before.entry(path).is_none() {
             let new = read(self.after)?;
             let may_be_misplaced = Name::of(path).follows_a_scheme() && is_surely_a_decision(&new, path);
-            return Ok(!may_be_misplaced && aliases(&new).is_empty());
+            return Ok(new.is_read_in_full() && !may_be_misplaced && aliases(&new).is_empty());
         }
         let (old, new) = rayon::join(|| read(self.before), || read(self.after));
         let (old, new) = (old?, new?);
@@ -162,25 +177,41 @@ impl ChangedFiles<'_> {
             || checks.any(|check| house_rule::may_differ(check, sides, &self.paths))
     }
 
-    fn adds_a_citation(&self, names: &LogNames) -> bool {
+    /// The citations that the files gain. `None` if one cannot be read, or is a document that is not harmless.
+    fn added_citations(&self, names: &LogNames) -> Option<Vec<Reference>> {
         let prefixes = names.prefixes.iter().map(String::as_str).collect();
         let dirs = names.logs.iter().map(|(log, _)| log.dir.as_str()).collect();
         let reader = CitationReader::new(self.after, &names.settings, prefixes, dirs);
+        let scan = |snapshot: &Snapshot, path: &str| match Markup::of(path) {
+            Some(_) => Some(reader.in_text(path, &self.cache.document(snapshot, path, Keep::Metadata).ok()?.text)),
+            None => Some(reader.scan_all(snapshot, &[path]).ok()?.added),
+        };
         // File by file, since a citation may move out of a file that the full check does not scan.
-        let gains_one = |path: &str| -> Result<bool> {
-            let now = reader.scan_all(self.after, &[path])?.added;
-            if now.is_empty() {
-                return Ok(false);
+        let added_to = |path: &&str| {
+            if Markup::of(path).is_some() && !self.is_harmless_document(path).ok()? {
+                return None;
             }
-            let earlier = reader.scan_all(self.before, &[path])?.added;
+            let now = scan(self.after, path)?;
+            let earlier = if now.is_empty() { Vec::new() } else { scan(self.before, path)? };
             let is_as_before = now
                 .iter()
                 .map(|new| (&new.project, &new.referent))
                 .eq(earlier.iter().map(|old| (&old.project, &old.referent)));
-            Ok(!is_as_before && !reference::subtract(now, &earlier).0.is_empty())
+            Some(if is_as_before { Vec::new() } else { reference::subtract(now, &earlier).0 })
         };
         self.after.prefetch(self.paths.iter().copied());
-        self.paths.par_iter().any(|path| gains_one(path).unwrap_or(true))
+        Some(self.paths.par_iter().map(added_to).collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    /// Whether `referent` is surely one record, in a state that no rule minds a citation of. Only that record is read.
+    fn is_citable(&self, names: &LogNames, referent: &Referent) -> Option<bool> {
+        let (state, policy) = match referent {
+            Referent::Id(id) => names.state_of_holder(id, self.after, self.cache)?,
+            Referent::Path(path) => names.state_at(path, self.after, self.cache)?,
+            Referent::Name(_) | Referent::Files => return None,
+        };
+        let minds_proposals = level_under(&policy.rules, RuleId::ProposedCitation, None).is_some();
+        Some(state.is_none_or(|state| !(state.is_retired() || state == State::Proposed && minds_proposals)))
     }
 }
 
@@ -203,7 +234,7 @@ fn is_named_by(policy: &Policy, path: &str) -> bool {
 fn is_named_like_a_record(names: &LogNames, name: &str) -> bool {
     let name = Name::read(name);
     let has_our_id = name.number().is_some_and(|id| id.prefix.is_empty() || names.prefixes.contains(&id.prefix));
-    has_our_id || (!name.slug().is_empty() && names.slugs.contains(&name.slug().to_lowercase()))
+    has_our_id || (!name.slug().is_empty() && names.has_slug(name.slug()))
 }
 
 #[cfg(test)]

@@ -7,7 +7,13 @@ use crate::report::Report;
 use crate::testing::{Tree, seeded, tree};
 
 /// Parts of a repository, each with some tie to files outside the log.
-const PARTS: [&str; 22] = [
+const PARTS: [&str; 28] = [
+    "==> adr/0001-jobs.md <==\n# Jobs\n\nStatus: Accepted\n",
+    "==> adr/0005-old/decision.md <==\n# Old\n\nStatus: Rejected\n\n## Decision\n\nNo.\n",
+    "==> adr/0006.notes.md <==\n# Notes\n\nStatus: Accepted\n",
+    "==> adr/0007-page.md <==\n{% include ../docs/list.md %}\n",
+    "==> adr/PRD-0008-plan.md <==\n# Plan\n\nStatus: Accepted\n",
+    "==> site/adr/0001-cron.md <==\n# Cron\n==> site/adr/0002-queue.md <==\n# Queue\n==> site/adr/0009-x.md <==\n# X\n\nStatus: Accepted\n",
     "==> .adrgate-baseline <==\ndangling-citation\tsrc/c.py\tADR-0009\nbroken-link\tadr#cron\tflow.png\n",
     "==> docs/ops/OP-1-a.md <==\n# OP-1: A\n\nStatus: Deprecated\n\n## Context\n\nSo.\n\n## Decision\n\nYes.\n",
     "==> docs/ops/OP-2-b.md <==\n# OP-2: B\n\nStatus: Accepted\n\n## Context\n\n[a](../../guide.md#guide)\n\n## Decision\n\nNo.\n",
@@ -66,7 +72,8 @@ const PATHS: [&str; 32] = [
 ];
 
 #[rustfmt::skip]
-const TEXTS: [&str; 21] = [
+const TEXTS: [&str; 28] = [
+    "# ADR-0003", "# ADR-0005", "# ADR-0006", "# ADR-0007", "# PRD-0008", "# adr/0001-cron.md", "# adr/0002-queue.md",
     "rules: {house-rule: off}", "dangling-citation\tsrc/e.py\tADR-0009", "# adrgate: allow-next-line house-rule TODO",
     "# OP-1", "# docs/ops/OP-9-gone.md",
     "# Guide\n\nMore.", "# Guide\n\n## Setup", "# B\n\nStatus: Accepted\n\n## Context\n\nNo.\n\n## Decision\n\nYes.",
@@ -143,6 +150,15 @@ fn ordinary_work_on_code_is_out_of_reach() {
             assert!(Gate::default().is_out_of_reach(&change(&before, files)), "{settings}\n{files}");
         }
     }
+}
+
+#[test]
+fn a_new_citation_is_out_of_reach_only_if_it_is_of_one_live_record() {
+    let before = tree(&PARTS.concat());
+    let is_out_of_reach =
+        |cited| Gate::default().is_out_of_reach(&change(&before, &format!("==> src/b.py <==\n# {cited}\n")));
+    assert!(["ADR-0003", "adr/0001-cron.md"].into_iter().all(is_out_of_reach));
+    assert!(!["ADR-0001", "ADR-0002", "ADR-0007", "ADR-0009"].into_iter().any(is_out_of_reach));
 }
 
 #[test]

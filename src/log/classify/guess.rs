@@ -53,6 +53,16 @@ pub fn is_named_like_a_record(path: &str, log: Membership) -> bool {
     log.is_record_name(&name) && (!name.suggests_template() || log.rules_out_template(&name))
 }
 
+/// Whether [`kind_of`] takes the file for a record whatever it says, unless it only includes another.
+pub fn is_record_by_name(path: &str, name: &Name, log: Membership) -> bool {
+    let may_be_template = name.suggests_template() || name.number().is_some_and(|id| id.number == 0);
+    name.follows_a_scheme()
+        && log.is_record_name(name)
+        && !may_be_template
+        && !is_guide(name)
+        && (!name::may_be_index(path) || log.fronts_a_folder(path))
+}
+
 /// Whether it is a record named like `XXXX-add-a-cache`, rather than the template that it was copied from.
 fn waits_for_number(candidate: &Candidate, log: Membership) -> bool {
     let (name, document) = (&candidate.name, &*candidate.document);
@@ -89,6 +99,9 @@ fn is_draft(candidate: &Candidate, dir: &str) -> bool {
 }
 
 fn is_guide(name: &Name) -> bool {
+    if name.stem.starts_with(|c: char| c.is_ascii_digit()) {
+        return false;
+    }
     let folded = words::fold(&name.stem);
     GUIDES.contains(&folded.as_str()) || (folded.starts_with("howto") && folded.contains("adr"))
 }
@@ -96,11 +109,15 @@ fn is_guide(name: &Name) -> bool {
 /// Whether it is a page of a site that takes in a document from elsewhere, and has nothing of its own.
 fn only_includes(document: &Document) -> bool {
     let body = &document.text[document.body_start()..];
-    let includes = |line: &str| {
-        INCLUDE_SIGNS.iter().any(|sign| line.trim_start_matches(|c: char| "{%<>#.`! ".contains(c)).starts_with(sign))
+    body.len() <= MAX_INCLUDING_BYTES && document.headings.len() <= 1 && has_include(body)
+}
+
+pub fn has_include(text: &str) -> bool {
+    text.lines().any(|line| {
+        let opening = line.trim_start_matches(|c: char| "{%<>#.`! ".contains(c));
+        INCLUDE_SIGNS.iter().any(|sign| opening.starts_with(sign))
             && line.split(|c: char| !paths::is_in_path(c)).any(|word| Markup::of(word).is_some())
-    };
-    body.len() <= MAX_INCLUDING_BYTES && document.headings.len() <= 1 && body.lines().any(includes)
+    })
 }
 
 fn is_template(candidate: &Candidate, dir: &str) -> bool {

@@ -3,9 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Candidate, records, records_mut};
-use crate::base::words;
-use crate::document::id;
-use crate::document::id::{Id, Written};
+use crate::base::{paths, words};
+use crate::document::id::{self, Id, Written};
 use crate::document::name::Name;
 use crate::log::Membership;
 
@@ -53,17 +52,15 @@ fn join_series(candidates: &mut [Candidate]) {
 
 /// `ADR-902-1` and `ADR-902-2` are two ids, where the title says so too or another record counts under that number.
 fn add_counters(candidates: &mut [Candidate]) {
-    fn counter_of(record: &Candidate) -> Option<&str> {
-        id::counter(&record.name.stem[record.name.number()?.end..])
-    }
     let mut counters: HashMap<Id, HashSet<String>> = HashMap::default();
     for record in records(candidates) {
-        if let (Some(counter), Some(id)) = (counter_of(record), &record.id) {
+        if let (Some(counter), Some(id)) = (counter_in(&record.name), &record.id) {
             counters.entry(id.clone()).or_default().insert(counter.to_owned());
         }
     }
     for record in records_mut(candidates) {
-        let (Some(counter), Some(id), Some(written)) = (counter_of(record), &record.id, record.name.number()) else {
+        let (Some(counter), Some(id), Some(written)) = (counter_in(&record.name), &record.id, record.name.number())
+        else {
             continue;
         };
         let spelled = [&record.name.stem[written.digits.clone()], counter].concat();
@@ -75,6 +72,24 @@ fn add_counters(candidates: &mut [Candidate]) {
             record.id = Some(Id { suffix: format!("{}{counter}", id.suffix), ..id.clone() });
         }
     }
+}
+
+/// The id in a name that the other names have no say in.
+pub fn in_plain_name(name: &Name, log: Membership) -> Option<Id> {
+    id_in(name, log).filter(|_| !has_dot_after_number(name) && counter_in(name).is_none())
+}
+
+/// Each number that the document at `path` could end up with: by its name, in a series, or by its folder.
+pub fn possible_numbers(path: &str, name: &Name) -> Vec<u64> {
+    let written = match name.number() {
+        Some(id) => return vec![id.number],
+        None => [Written::read(&name.stem), Written::read(paths::file_name(paths::parent(path)))],
+    };
+    written.into_iter().flatten().map(|id| id.number).collect()
+}
+
+fn counter_in(name: &Name) -> Option<&str> {
+    id::counter(&name.stem[name.number()?.end..])
 }
 
 fn id_in(name: &Name, log: Membership) -> Option<Id> {

@@ -14,11 +14,14 @@ use std::ops::Deref;
 
 use super::{LeftOut, Membership, Page, SequenceId};
 use crate::base::paths;
+use crate::config::Policy;
+use crate::document::State;
 use crate::document::id::Id;
 use crate::document::name::Name;
 
 pub use declared::Declared;
-pub use guess::{is_named_like_a_record, is_surely_a_decision};
+pub use guess::{has_include, is_named_like_a_record, is_record_by_name, is_surely_a_decision};
+pub use ids::possible_numbers;
 
 /// A document of a log, while it is being decided what it is.
 pub struct Candidate {
@@ -73,6 +76,10 @@ impl Candidate {
         matches!(self.kind, FileKind::Record(_))
     }
 
+    pub fn state(&self, policy: &Policy) -> Option<State> {
+        self.document.status().map_or(policy.default_state, |status| policy.state_of(status))
+    }
+
     /// The folder that it is filed in.
     fn folder(&self) -> &str {
         paths::parent(if self.is_folder { paths::parent(&self.path) } else { &self.path })
@@ -91,6 +98,14 @@ pub fn settle(candidates: &mut Vec<Candidate>, log: Membership, declared: &Decla
     attachments::leave_out(candidates);
     sequences::assign(candidates, log.dir);
     declared::set_aside(candidates, declared);
+}
+
+/// The id that [`settle`] gives a record whatever else its log holds, as long as no other name has its number and the
+/// settings give it no other job.
+pub fn sure_id(candidate: &Candidate, log: Membership) -> Option<Id> {
+    let is_named = matches!(candidate.kind, FileKind::Record(Evidence::Declared | Evidence::Name));
+    let is_sure = is_named && paths::parent(&candidate.path) == log.dir && strays::is_never_one(candidate);
+    ids::in_plain_name(&candidate.name, log).filter(|_| is_sure)
 }
 
 fn records(candidates: &[Candidate]) -> impl Iterator<Item = &Candidate> {

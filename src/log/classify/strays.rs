@@ -66,6 +66,12 @@ pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
     }
 }
 
+/// Whether it stays a record among any others.
+pub fn is_never_one(record: &Candidate) -> bool {
+    let has_usual_prefix = subject_of(&record.name).is_none() && !NamingScheme::of(&record.name).has_other_prefix;
+    has_any_sign_of_a_record(record) && (has_usual_prefix || has_decision_section(record))
+}
+
 /// The prefix and number that a name such as `review-ADR-0007` is about.
 fn subject_of(name: &Name) -> Option<(String, u64)> {
     let id = name.number()?;

@@ -88,11 +88,12 @@ impl Catalog {
         let goes_untitled = policy.learns && count >= MIN_UNTITLED && titled * MIN_UNTITLED <= count;
         let mut addresses = if is_file { entry_addresses(&candidates, &policy) } else { Vec::new() }.into_iter();
         self.records.reserve(candidates.len());
-        for Candidate { page, name, is_folder, id, sequence, kind } in candidates {
+        for candidate in candidates {
+            let state = candidate.state(&policy);
+            let Candidate { page, name, is_folder, id, sequence, kind } = candidate;
             match kind {
                 FileKind::Record(evidence) => {
                     let label = if is_file { entry_label(&name, &policy) } else { label(&name, id.as_ref(), &policy) };
-                    let state = page.document.status().map_or(policy.default_state, |status| policy.state_of(status));
                     self.records.push(Record {
                         page,
                         at: self.records.next_key(),
