@@ -13,7 +13,7 @@ pub fn file_name(path: &str) -> &str {
 }
 
 fn last_slash(path: &str) -> Option<usize> {
-    path.bytes().rposition(|byte| byte == b'/')
+    memchr::memrchr(b'/', path.as_bytes())
 }
 
 pub fn extension(path: &str) -> &str {

@@ -31,7 +31,7 @@ use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::terminal::Terminal;
 use crate::base::Result;
-use crate::document::{State, vocabulary};
+use crate::document::State;
 
 /// Checks architecture decision records, and fails a change only for what it broke.
 #[derive(Parser)]
@@ -48,7 +48,9 @@ struct Cli {
     color: ColorChoice,
 }
 
+// Only the arguments of the command that is run are set up.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Check the decision logs, or only what a change did to them
     Check(check::WithRepairs),
@@ -159,8 +161,6 @@ pub fn run() -> ExitCode {
     let terminal = Terminal::new(cli.color);
     // This thread works too, which saves starting one and waking it for each step. The default pool would also do.
     let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-    // Another thread has time to prepare the vocabulary while this one opens the repository.
-    rayon::spawn(vocabulary::prepare);
     match dispatch(cli.command, &terminal) {
         Ok(Exit::Pass) => ExitCode::SUCCESS,
         Ok(Exit::Fail) => ExitCode::from(1),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::vocabulary::{self, Dialect, Topic, Verb};
+use super::vocabulary::{self, Dialect, Topic};
 use crate::base::{Bounds, Span};
 use crate::markup::Headline;
 
@@ -68,16 +68,15 @@ impl HeadingText {
         let text = CompactString::from(text.replace('\n', " "));
         let key = vocabulary::section_key(&text);
         let label = vocabulary::inline_value(&text).map(|(end, _)| vocabulary::section_key(&text[..end]));
-        let label = label.unwrap_or_else(|| key.clone());
-        let may_head_a_field =
-            [&key, &label].into_iter().any(|key| vocabulary::is_label(key) || Verb::of_key(key).is_some());
+        let of_key = vocabulary::meaning(&key);
+        let of_label = label.as_deref().map_or(of_key, vocabulary::meaning);
         HeadingText {
-            topic: Topic::of(&key),
-            may_head_a_field,
-            heads_metadata: vocabulary::is_header_section(&label),
+            topic: of_key.topic,
+            may_head_a_field: of_key.is_label() || of_label.is_label(),
+            heads_metadata: of_label.is_header_section(),
+            label: label.unwrap_or_else(|| key.clone()),
             text,
             key,
-            label,
         }
     }
 

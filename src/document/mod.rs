@@ -122,7 +122,7 @@ impl Document {
     /// Whether a line that was read as a field is a sentence with a colon in it, as "We tried three things: …" is.
     pub fn is_prose(&self, field: &Field) -> bool {
         let label = &self.text[field.label_span.clone()];
-        let is_known = vocabulary::is_label(&field.key) || Verb::of_key(&field.key).is_some();
+        let is_known = vocabulary::is_label(&field.key);
         let is_long = words::split(&field.text).count() > 8;
         let is_unmarked = matches!(field.form, FieldForm::Plain | FieldForm::Bullet);
         let has_long_label = words::split(label).count() > 2;

@@ -143,15 +143,15 @@ pub fn names_a_template(name: &str) -> bool {
 
 /// A `README` or an `index`, in any language.
 pub fn is_front_page(path: &str) -> bool {
-    let stem = paths::file_name(path).split('.').next().unwrap_or("");
-    is_one_of(stem, FRONT_PAGES)
+    let name = paths::file_name(path);
+    let mut rests = FRONT_PAGES.iter().filter_map(|stem| words::strip_prefix_ignore_case(name, stem));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// A front page, or one that is numbered zero so that it sorts first.
 pub fn may_be_index(path: &str) -> bool {
-    is_front_page(path)
-        || paths::file_name(path).starts_with("00")
-            && is_front_page(paths::file_name(path).trim_start_matches(['0', '-', '_']))
+    let name = paths::file_name(path);
+    is_front_page(if name.starts_with("00") { name.trim_start_matches(['0', '-', '_']) } else { name })
 }
 
 /// Tells `ARCH-007-x` from `use-java-11-x`.

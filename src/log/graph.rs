@@ -124,9 +124,9 @@ impl Graph {
     pub fn cycles(&self, verb: Verb) -> Vec<Vec<Edge>> {
         let mut marks: TiVec<RecordId, Mark> = vec![Mark::New; self.targets.len()].into();
         let mut cycles = Vec::new();
-        for start in self.targets.keys() {
-            if marks[start] == Mark::New && !self.from(start, verb).is_empty() {
-                self.find_cycles(start, verb, &mut marks, &mut cycles);
+        for edge in self.edges.iter().filter(|edge| edge.verb == verb) {
+            if marks[edge.from] == Mark::New {
+                self.find_cycles(edge.from, verb, &mut marks, &mut cycles);
             }
         }
         cycles

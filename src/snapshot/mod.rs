@@ -222,8 +222,12 @@ impl Snapshot {
 
     /// A file's bytes, or a symlink's target. `None` if there is no such file, or if it is skipped.
     pub fn read(&self, path: &str) -> Result<Option<Content>> {
-        let Some(entry) = self.entry(path).filter(|entry| entry.kind != Kind::Submodule) else { return Ok(None) };
+        self.entry(path).map_or(Ok(None), |entry| self.content(path, entry))
+    }
+
+    fn content(&self, path: &str, entry: Entry) -> Result<Option<Content>> {
         match (entry.storage, entry.id, &self.objects) {
+            _ if entry.kind == Kind::Submodule => Ok(None),
             (Storage::Memory, ..) => Ok(self.memory.get(path).map(|(_, bytes)| match bytes.len() > MAX_FILE_BYTES {
                 true => Content::TooLarge,
                 false => Content::Bytes(bytes.to_vec()),
@@ -272,22 +276,25 @@ impl Snapshot {
 
     /// As [`Snapshot::read`], but beside the work tree git's copy passes through its filter, so that the two compare.
     pub fn read_checked_out(&self, path: &str) -> Result<Option<Content>> {
-        let content = self.read(path)?;
-        let Some(checkout) = &self.listing.checkout else { return Ok(content) };
-        match content {
-            Some(Content::Bytes(bytes)) if self.entry(path).is_some_and(|entry| entry.storage == Storage::Object) => {
+        let Some(entry) = self.entry(path) else { return Ok(None) };
+        match (self.content(path, entry)?, &self.listing.checkout) {
+            (Some(Content::Bytes(bytes)), Some(checkout)) if entry.storage == Storage::Object => {
                 checkout.filtered(path, bytes).map(Some)
             }
-            content => Ok(content),
+            (content, _) => Ok(content),
         }
     }
 
     /// The text of bytes that [`Snapshot::read_checked_out`] gave. Git converts a file with a `working-tree-encoding`.
     pub fn decode(&self, path: &str, bytes: Vec<u8>) -> Decoded {
+        let Some(checkout) = &self.listing.checkout else { return decode(bytes) };
         // Looking up attributes takes a lock, so it is spared for UTF-8 text. UTF-16 without a BOM has NULs.
-        let is_utf8 = || first_nul(&bytes).is_none() && (bytes.is_ascii() || str::from_utf8(&bytes).is_ok());
-        let checkout = self.listing.checkout.as_ref().filter(|checkout| !is_utf8() && checkout.has_encoding(path));
-        match checkout.and_then(|checkout| checkout.stored(path, &bytes)) {
+        let bytes = match String::from_utf8(bytes) {
+            Ok(text) if first_nul(text.as_bytes()).is_none() => return Decoded::from(text),
+            Ok(text) => text.into_bytes(),
+            Err(invalid) => invalid.into_bytes(),
+        };
+        match checkout.has_encoding(path).then(|| checkout.stored(path, &bytes)).flatten() {
             Some(stored) => Decoded { foreign_encoding: Some(ForeignEncoding::Declared), ..decode(stored) },
             None => decode(bytes),
         }

@@ -1,6 +1,8 @@
 //! Finds a supersession that is stated in the body, where no tool takes it for a relation.
 
-use memchr::memmem;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::{Relation, opening_verb};
 use crate::base::words;
@@ -21,7 +23,8 @@ pub fn in_prose(document: &Document) -> Vec<Relation> {
     let is_in_paragraph =
         |at: usize| document.body.block_at(at).is_some_and(|it| it.kind == BlockKind::Paragraph && !it.quoted);
     let is_settled = |at: usize| !is_in_paragraph(at) || is_read(at) || has_other_subject(&document.text[..at]);
-    if memmem::find_iter(document.text.as_bytes(), VERB).take(MAX_GLANCED).all(is_settled) {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(VERB));
+    if FINDER.find_iter(document.text.as_bytes()).take(MAX_GLANCED).all(is_settled) {
         return Vec::new();
     }
     let body = document.full_body();

@@ -73,6 +73,16 @@ impl Meaning {
         self.labels & (1 << label as u16) != 0
     }
 
+    pub fn is_header_section(self) -> bool {
+        self.is_any(&[Label::Status, Label::Date, Label::People, Label::Header])
+    }
+
+    pub fn is_label(self) -> bool {
+        self.is_header_section()
+            || self.is_any(&[Label::OtherStatus, Label::OtherDate, Label::Reason])
+            || self.verb.is_some()
+    }
+
     pub fn is_any(self, labels: &[Label]) -> bool {
         labels.iter().any(|label| self.is(*label))
     }

@@ -43,26 +43,14 @@ pub enum Basis {
 
 pub const ID_LABELS: &[&str] = &["id", "number", "num", "adr"];
 
-/// Builds the tables that reading any record needs, which would otherwise wait for their first use.
-pub fn prepare() {
-    meaning("status");
-    phrases::opening_state("accepted by");
-    phrases::opening_verb("superseded by");
-}
-
-const HEADER_SECTIONS: &[Label] = &[Label::Status, Label::Date, Label::People, Label::Header];
-
 /// Whether a heading's section is part of the header rather than content.
 pub fn is_header_section(key: &str) -> bool {
-    meaning(key).is_any(HEADER_SECTIONS)
+    meaning(key).is_header_section()
 }
 
 /// Whether a folded key is one that a header gives a value for.
 pub fn is_label(key: &str) -> bool {
-    let meaning = meaning(key);
-    meaning.is_any(HEADER_SECTIONS)
-        || meaning.is_any(&[Label::OtherStatus, Label::OtherDate, Label::Reason])
-        || meaning.verb.is_some()
+    meaning(key).is_label()
 }
 
 #[rustfmt::skip]

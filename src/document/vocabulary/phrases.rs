@@ -138,6 +138,10 @@ fn names_record(rest: &str) -> bool {
 }
 
 pub fn opening_state(text: &str) -> Option<(State, usize)> {
+    // Most statuses are one English word, for which no table need be built.
+    if let Some(state) = State::named(text) {
+        return Some((state, text.len()));
+    }
     let found = STATES.longest(text);
     if let Some((spelling, length)) = found
         && (length == text.len() || spelling.language == 0)
