@@ -1,13 +1,11 @@
 //! One log's conventions: its profile and its settings, resolved once into plain values.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
 
-use super::checks::CheckSettings;
 use super::log::Folders;
-use super::views::ViewSettings;
 use super::{
-    Case, Frozen, Glob, IndexForm, IndexSetting, LogSettings, Metadata, OtherNames, Pattern, SectionName, Settings,
-    Subfolders, Switch, profile,
+    Case, Glob, IndexSetting, LogSettings, Metadata, OtherNames, SectionName, Settings, Subfolders, Switch, profile,
 };
 use crate::base::{Level, Result, RuleId, paths, words};
 use crate::document::id::DEFAULT_PREFIX;
@@ -15,60 +13,38 @@ use crate::document::vocabulary::Dialect;
 use crate::document::{State, Status, StatusKind};
 use crate::markup::FieldForm;
 
-/// What is declared for one log. [`LogSettings`] documents each field. An `Option` here means that the team has declared nothing.
+/// What is declared for one log. The fields here are the settings that have a default, with that filled in. The rest,
+/// such as `policy.sections`, are those of [`LogSettings`], which documents them all.
 #[derive(Debug, Clone)]
 pub struct Policy {
+    /// The log's own entry, laid over the top level and the profile.
+    settings: LogSettings,
     /// The profile's name, for showing to people. No behaviour depends on it.
     pub profile: &'static str,
     /// The prefix of ids, in upper case.
     pub prefix: String,
-    pub rules: BTreeMap<RuleId, Switch>,
-    pub learns: bool,
-    pub views: Vec<ViewSettings>,
-    pub checks: Vec<CheckSettings>,
-    pub frozen: Option<Frozen>,
-    pub people_only: bool,
-
-    // Files
-    pub exclude: Vec<Glob>,
-    pub subfolders: Subfolders,
-    pub folders: Folders,
-    pub filename: Vec<Pattern>,
-    pub other_names: OtherNames,
-    pub template: Option<Glob>,
-
-    // Indexes
-    pub index: Option<IndexSetting>,
-    pub create_index: Option<IndexForm>,
-    pub unindexed: Vec<Glob>,
-
-    // The header
     /// `labels` and `statuses`, as the reader takes them.
     pub dialect: Dialect,
-    pub title: Option<Pattern>,
+    pub learns: bool,
+    pub people_only: bool,
+    pub subfolders: Subfolders,
+    pub folders: Folders,
+    pub other_names: OtherNames,
     pub metadata: Metadata,
-    pub require: Vec<String>,
-    pub keys: Vec<String>,
-    pub lists: Vec<String>,
-    pub scalars: Vec<String>,
     pub flat_lists: bool,
     pub frontmatter_first: bool,
     pub closed_keys: bool,
-    pub relation_ids: Vec<Pattern>,
-
-    // The status
-    pub states: Vec<String>,
-    pub default_state: Option<State>,
     pub state_case: Case,
     pub bare_status: bool,
-    pub status_line: Option<String>,
-
-    // Sections
-    pub sections: Vec<SectionName>,
-    pub expected_sections: Vec<SectionName>,
-    pub prose_sections: Vec<String>,
     pub changelog: bool,
-    pub filler: Option<String>,
+}
+
+impl Deref for Policy {
+    type Target = LogSettings;
+
+    fn deref(&self) -> &LogSettings {
+        &self.settings
+    }
 }
 
 impl Policy {
@@ -102,7 +78,7 @@ impl Policy {
             prefix: prefix.trim_end_matches('-').to_ascii_uppercase().replace('_', "-"),
             learns: settings.learn.unwrap_or(false),
             subfolders: settings.subfolders.unwrap_or(Subfolders::Include),
-            folders: settings.folders.unwrap_or_default(),
+            folders: settings.folders.clone().unwrap_or_default(),
             other_names: settings.other_names.unwrap_or(OtherNames::Error),
             metadata: settings.metadata.unwrap_or(Metadata::Any),
             closed_keys: settings.closed_keys.unwrap_or(false),
@@ -110,31 +86,9 @@ impl Policy {
             bare_status: settings.bare_status.unwrap_or(false),
             changelog: settings.changelog.unwrap_or(false),
             people_only: settings.people_only.unwrap_or(false),
-            rules: settings.rules,
-            frozen: settings.frozen,
-            views: settings.views,
-            checks: settings.checks,
-            exclude: settings.exclude,
-            filename: settings.filename,
-            template: settings.template,
-            index: settings.index,
-            create_index: settings.create_index,
-            unindexed: settings.unindexed,
-            title: settings.title,
-            require: settings.require,
-            keys: settings.keys,
-            lists: settings.lists,
-            scalars: settings.scalars,
             flat_lists: settings.flat_lists.unwrap_or(false),
             frontmatter_first: settings.frontmatter_first.unwrap_or(false),
-            relation_ids: settings.relation_ids,
-            states: settings.states,
-            default_state: settings.default_state,
-            status_line: settings.status_line,
-            sections: settings.sections,
-            expected_sections: settings.expected_sections,
-            prose_sections: settings.prose_sections,
-            filler: settings.filler,
+            settings,
         })
     }
 
@@ -155,10 +109,8 @@ impl Policy {
     }
 
     pub fn requires(&self, key: &str) -> bool {
-        self.require
-            .iter()
-            .map(|name| words::fold(name))
-            .any(|name| name == key || self.dialect.field(&name) == Some(key))
+        let mut required = self.require.iter().map(|name| words::fold(name));
+        required.any(|name| name == key || self.dialect.field(&name) == Some(key))
     }
 
     /// The required sections, then the expected ones.
@@ -190,13 +142,8 @@ impl Policy {
             _ => &[],
         };
         let parents = required.iter().filter_map(|name| Some(name.split_once('.')?.0));
-        required
-            .iter()
-            .chain(&self.lists)
-            .chain(&self.keys)
-            .map(String::as_str)
-            .chain(parents)
-            .chain(self.dialect.labels())
+        let listed = required.iter().chain(&self.lists).chain(&self.keys).map(String::as_str);
+        listed.chain(parents).chain(self.dialect.labels())
     }
 
     /// The state that a status gives, by the log's own words first.
