@@ -73,10 +73,9 @@ fn with_items(source: &str, name: &str, items: &[Item]) -> Result<String> {
     let amended = splice::apply(&text, vec![prepend::splice(&text, name, items).ok_or_else(by_hand)?]);
     if amended.len() > yaml::MAX_BYTES {
         let (count, limit) = (items.len(), yaml::MAX_BYTES >> 10);
-        return Err(Error::new(format!(
-            "with {count} more under `{name}:`, {FILE} would pass its limit of {limit} KiB"
-        ))
-        .help("run `adrgate check --fix` first, or make the commonest rule a warning under `rules:`"));
+        let message = format!("with {count} more under `{name}:`, {FILE} would pass its limit of {limit} KiB");
+        let help = "run `adrgate check --fix` first, or make the commonest rule a warning under `rules:`";
+        return Err(Error::new(message).help(help));
     }
     if !prepend::is_faithful(&text, &Text::new(amended.as_str()), name, items) {
         return Err(by_hand());

@@ -72,12 +72,12 @@ impl CheckSettings {
         self.level == Some(Switch::Off)
     }
 
-    /// Whether it asks something of its target's content, beyond what it forbids.
+    /// Whether the check asks something of its target's content, beyond what it forbids.
     pub fn demands_content(&self) -> bool {
         self.required.is_some() || self.tests_values()
     }
 
-    /// Whether it has a test that only a field's value can meet.
+    /// Whether the check has a test that only a field's value can meet.
     pub fn tests_values(&self) -> bool {
         self.one_of.is_some() || self.is.is_some() || self.max_age.is_some()
     }

@@ -24,19 +24,21 @@ pub struct SettingsFile {
 
 impl Settings {
     pub fn load(snapshot: &Snapshot) -> Result<Settings> {
-        Reader { follows_imports: true, ..Reader::new(snapshot) }.read()
+        let reader = Reader { follows_imports: true, ..Reader::new(snapshot) }.read()?;
+        Settings::of(reader.files, reader.imports)
     }
 
     /// The settings of a repository that is itself imported. Its own imports are not followed.
     pub fn load_imported(snapshot: &Snapshot) -> Result<Settings> {
-        Reader::new(snapshot).read()
+        let mut files = Reader::new(snapshot).read()?.files;
+        // An allowance may name a check of a policy that was not followed.
+        files.iter_mut().for_each(|file| file.keys.allow.clear());
+        Settings::of(files, Vec::new())
     }
 
     /// The imports that a side's own files declare, whether or not any has been fetched.
     pub fn declared_imports(snapshot: &Snapshot) -> Result<Vec<Import>> {
-        let mut reader = Reader::new(snapshot);
-        reader.read_own_file()?;
-        Ok(reader.imports)
+        Ok(Reader::new(snapshot).read()?.imports)
     }
 }
 
@@ -54,25 +56,14 @@ impl<'a> Reader<'a> {
         Reader { snapshot, follows_imports: false, files: Vec::new(), imports: Vec::new(), open: Vec::new() }
     }
 
-    fn read(mut self) -> Result<Settings> {
-        self.read_own_file()?;
-        if self.follows_imports {
-            return Settings::of(self.files, self.imports);
-        }
-        // An allowance may name a check of a policy that was not followed.
-        self.files.iter_mut().for_each(|file| file.keys.allow.clear());
-        Settings::of(self.files, Vec::new())
-    }
-
-    fn read_own_file(&mut self) -> Result<()> {
+    fn read(mut self) -> Result<Reader<'a>> {
         if let Some(text) = read_text(self.snapshot, FILE, FILE)? {
-            return self.add(SettingsFile::parse(FILE, None, text)?);
+            self.add(SettingsFile::parse(FILE, None, text)?)?;
+        } else if let Some(name) = MISSPELLED_FILES.iter().find(|name| self.snapshot.entry(name).is_some()) {
+            let message = format!("settings are read from {FILE}, not {name}");
+            return Err(Error::new(message).help(format!("run `git mv {name} {FILE}`")));
         }
-        match MISSPELLED_FILES.iter().find(|name| self.snapshot.entry(name).is_some()) {
-            Some(name) => Err(Error::new(format!("settings are read from {FILE}, not {name}"))
-                .help(format!("run `git mv {name} {FILE}`"))),
-            None => Ok(()),
-        }
+        Ok(self)
     }
 
     /// Adds the files that `file` extends, and then `file` itself.
@@ -188,11 +179,9 @@ impl SettingsFile {
                 ("filename", leaves_the_log(log)),
             ];
             if let Some((key, _)) = named.into_iter().find(|(_, is_named)| *is_named) {
-                let error = Error::new(format!(
-                    "invalid {}: `{key}` names a file to write, which an import may not",
-                    self.path
-                ));
-                return Err(self.blame(error.help(format!("move `{key}` to each repository's own {FILE}")), key, ""));
+                let message = format!("invalid {}: `{key}` names a file to write, which an import may not", self.path);
+                let error = Error::new(message).help(format!("move `{key}` to each repository's own {FILE}"));
+                return Err(self.blame(error, key, ""));
             }
         }
         Ok(())
@@ -225,7 +214,7 @@ impl SettingsFile {
         entries.into_iter().chain([root]).collect()
     }
 
-    /// The keys of its top level, in order.
+    /// The keys at the file's top level, in order.
     pub fn key_names(&self) -> Vec<String> {
         let root = yaml::root(&self.text);
         root.iter().flat_map(Node::entries).filter_map(|(key, _)| key.text().map(str::to_owned)).collect()

@@ -45,17 +45,17 @@ impl Import {
         Ok(Import { name: name.to_owned(), address: settings.git.clone(), revision })
     }
 
-    /// The name of its copy in git's folder.
+    /// The name of the import's copy in git's folder.
     pub fn key(&self) -> String {
         stable_hash(&format!("{} {}", self.address, self.revision))
     }
 
-    /// Whether its revision is a commit's whole id, and so can never mean another.
+    /// Whether the revision is a commit's whole id, and so can never mean another.
     pub fn is_pinned(&self) -> bool {
         matches!(self.revision.len(), 40 | 64) && self.revision.bytes().all(|byte| byte.is_ascii_hexdigit())
     }
 
-    /// What a citation may call it: its name, and the `owner/name` that its address ends in.
+    /// What a citation may call the import: its name, and the `owner/name` that its address ends in.
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         let path = self.address.trim_end_matches('/').trim_end_matches(".git");
         let start = path.rmatch_indices(['/', ':']).nth(1).map(|(at, _)| at + 1).filter(|_| path.contains(':'));

@@ -48,7 +48,7 @@ pub struct Settings {
     pub needs_record: Vec<Glob>,
     pub citations: Citations,
     pub imports: Vec<Import>,
-    /// From the lowest to `.adrgate.yml`.
+    /// The files that the settings were read from. Each is laid over those before it, and `.adrgate.yml` is last.
     pub files: Vec<SettingsFile>,
 }
 
@@ -67,7 +67,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// Whether it lets through a finding of this rule and check, in the file at `path`.
+    /// Whether the allowance lets through a finding of this rule and check, in the file at `path`.
     pub fn covers(&self, rule: Option<RuleId>, check: Option<&str>, path: &str) -> bool {
         self.waiver().is_some_and(|waiver| waiver.covers(rule, check)) && self.covers_path(path)
     }
@@ -119,7 +119,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Whether the two say the same: their files have the same lines, and their imports the same revisions.
+    /// Whether two sides' settings say the same: their files have the same lines, and their imports the same revisions.
     pub fn is_same_as(&self, other: &Settings) -> bool {
         fn lines(settings: &Settings) -> impl Iterator<Item = &str> {
             settings.files.iter().flat_map(|file| file.text.lines())
@@ -127,12 +127,12 @@ impl Settings {
         self.imports == other.imports && lines(self).eq(lines(other))
     }
 
-    /// Whether they are read from this file of the repository.
+    /// Whether the settings are read from this file of the repository.
     pub fn are_in(&self, path: &str) -> bool {
         path == FILE || self.files.iter().any(|file| file.path == path)
     }
 
-    /// Whether they have a job in a repository that has no log.
+    /// Whether the settings have a job in a repository that has no log.
     pub fn stand_without_a_log(&self) -> bool {
         !self.imports.is_empty() || self.file_checks().next().is_some()
     }
@@ -171,7 +171,7 @@ impl Settings {
         self.files.iter().rev().find_map(in_file).unwrap_or_else(|| Place::file(FILE))
     }
 
-    /// Each of `allow`, as its file and its position there.
+    /// The file that each entry of `allow` is written in, and its position there.
     pub fn allowances_by_file(&self) -> impl Iterator<Item = (&SettingsFile, usize)> {
         self.files.iter().flat_map(|file| (0..file.keys.allow.len()).map(move |at| (file, at)))
     }

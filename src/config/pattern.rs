@@ -137,15 +137,8 @@ fn match_parts(parts: &[Segment], text: &str, mut at: usize, prefix: &str, mut f
             Segment::Date => crate::document::date::find_iso(rest.get(..10)?)?.len(),
             Segment::Slug | Segment::Title => {
                 let mut ends = rest.char_indices().map(|(offset, c)| at + offset + c.len_utf8()).rev();
-                return ends.find_map(|end| {
-                    match_parts(
-                        &parts[position + 1..],
-                        text,
-                        end,
-                        prefix,
-                        Captures { text: Some(at..end), ..found.clone() },
-                    )
-                });
+                let up_to = |end| Captures { text: Some(at..end), ..found.clone() };
+                return ends.find_map(|end| match_parts(&parts[position + 1..], text, end, prefix, up_to(end)));
             }
         };
     }

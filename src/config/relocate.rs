@@ -33,7 +33,7 @@ pub struct Relocation {
 pub type NewPath<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 pub fn relocations(text: &Text, new_path: NewPath) -> Vec<Relocation> {
-    let Ok(root) = yaml::parse(text, text.start()..text.len()) else { return Vec::new() };
+    let Some(root) = yaml::root(text) else { return Vec::new() };
     let mut found = Vec::new();
     for keys in ROOTED {
         let at_top = keys.strip_prefix(&["logs"]).map_or(Vec::new(), |keys| scalars_at(&root, keys));
@@ -62,8 +62,7 @@ impl Settings {
     pub fn relocated(self: &Arc<Settings>, new_path: NewPath) -> Arc<Settings> {
         let mut files = self.files.clone();
         for file in files.iter_mut().filter(|file| file.import.is_none()) {
-            let splices: Vec<Splice> =
-                relocations(&file.text, new_path).into_iter().map(|found| found.splice).collect();
+            let splices = relocations(&file.text, new_path).into_iter().map(|found| found.splice).collect();
             if let Ok(moved) = SettingsFile::parse(&file.path, None, Text::new(splice::apply(&file.text, splices))) {
                 file.keys = moved.keys;
             }
@@ -75,10 +74,7 @@ impl Settings {
 fn scalars_at<'a>(node: &'a Node, keys: &[&str]) -> Vec<&'a Node> {
     match (&node.value, keys) {
         (Value::List(items), _) => items.iter().flat_map(|item| scalars_at(item, keys)).collect(),
-        (Value::Map(entries), [first, rest @ ..]) => {
-            let entry = entries.iter().find(|(key, _)| key.text() == Some(first));
-            entry.map_or(Vec::new(), |(_, value)| scalars_at(value, rest))
-        }
+        (Value::Map(_), [first, rest @ ..]) => node.get(first).map_or(Vec::new(), |value| scalars_at(value, rest)),
         (Value::Scalar(_), []) => vec![node],
         _ => Vec::new(),
     }

@@ -20,12 +20,12 @@ struct HeadingName {
     /// The level that leading `#` marks demand.
     level: Option<u8>,
     key: CompactString,
-    /// Whether it was written with a closing `*`, so that a heading may go on.
-    is_opening: bool,
+    /// Whether the name was written with a closing `*`, so that a heading need only start with it.
+    is_prefix: bool,
 }
 
 impl SectionName {
-    /// The spelling that is written.
+    /// The spelling that new records get.
     pub fn first(&self) -> &str {
         &self.spellings[0].text
     }
@@ -58,7 +58,7 @@ impl SectionName {
 
     /// The spelling that the document uses, or else the first. One that has content outranks an empty one.
     pub fn spelling_in<'a>(&'a self, document: &'a Document) -> &'a str {
-        if matches!(&self.spellings[..], [only] if !only.is_opening) {
+        if matches!(&self.spellings[..], [only] if !only.is_prefix) {
             return self.first();
         }
         let exact = self.spellings().filter_map(|name| Some((name, document.section(name)?)));
@@ -70,7 +70,7 @@ impl SectionName {
 
 impl HeadingName {
     fn has_key(&self, key: &str) -> bool {
-        self.key == key || self.is_opening && key.starts_with(self.key.as_str())
+        self.key == key || self.is_prefix && key.starts_with(self.key.as_str())
     }
 }
 
@@ -79,17 +79,12 @@ impl<'de> Deserialize<'de> for HeadingName {
         checked(deserializer, "a heading", |written| {
             let unmarked = written.trim_start_matches('#');
             let level = u8::try_from(written.len() - unmarked.len()).ok().filter(|level| (1..=6).contains(level));
-            let (is_opening, text) = (written.ends_with('*'), unmarked.trim_end_matches('*').trim());
+            let (is_prefix, text) = (written.ends_with('*'), unmarked.trim_end_matches('*').trim());
             if text.is_empty() {
                 return Err("the heading is empty, expected a name such as `Context`".to_owned());
             }
-            Ok(HeadingName {
-                written: written.to_owned(),
-                text: text.to_owned(),
-                level,
-                key: vocabulary::section_key(text),
-                is_opening,
-            })
+            let key = vocabulary::section_key(text);
+            Ok(HeadingName { written: written.to_owned(), text: text.to_owned(), level, key, is_prefix })
         })
     }
 }

@@ -87,7 +87,7 @@ impl Glob {
         path == self.text || self.matcher.as_ref().is_some_and(|matcher| matcher.is_match(path))
     }
 
-    /// Whether it matches `path` or a folder above it.
+    /// Whether the glob matches `path` or a folder above it.
     pub fn covers(&self, path: &str) -> bool {
         self.matches(path)
             || paths::ancestors(path).any(|folder| (!folder.is_empty() || self.is_literal()) && self.matches(folder))

@@ -4,7 +4,8 @@ use serde::{Deserialize, Deserializer};
 
 use super::values::checked;
 use super::{BASELINE_FILE, DIR_FILE, FILE, Settings, SettingsFile};
-use crate::base::{Place, Span, Text, paths, phrasing};
+use crate::base::text::lines_from;
+use crate::base::{Place, Span, Text, paths, phrasing, span};
 use crate::yaml::Node;
 
 /// A file, or a part of one, that is written from the log's records.
@@ -60,12 +61,9 @@ fn file<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> 
 }
 
 fn writable_path(written: &str) -> Result<String, String> {
-    let refuse = |why: &str| {
-        Err(format!(
-            "`{}` {why}, expected a path from the root, such as `docs/decisions.md`",
-            phrasing::excerpt(written)
-        ))
-    };
+    let shown = phrasing::excerpt(written);
+    let refuse =
+        |why: &str| Err(format!("`{shown}` {why}, expected a path from the root, such as `docs/decisions.md`"));
     let slashed = written.replace('\\', "/");
     let is_absolute = slashed.starts_with('/') || slashed.starts_with("~/") || slashed.contains(':');
     let Some(path) = paths::resolve("", &slashed).filter(|_| !is_absolute) else {
@@ -132,14 +130,10 @@ impl ViewSettings {
 impl Marker {
     /// Finds the marker. Where it stands on a line of its own, any other occurrence is only a mention.
     fn find_in(&self, text: &Text) -> Result<Span, BadMarker> {
-        let mut found: Vec<Span> = text.match_indices(&self.0).map(|(at, _)| at..at + self.0.len()).collect();
-        let mut alone = Vec::new();
-        for (at, line) in crate::base::text::lines_from(text, text.start()).filter(|(_, line)| line.trim() == self.0) {
-            let start = at + line.len() - line.trim_start().len();
-            alone.push(start..start + self.0.len());
-        }
-        if !alone.is_empty() {
-            found = alone;
+        let own_lines = lines_from(text, text.start()).filter(|(_, line)| line.trim() == self.0);
+        let mut found: Vec<Span> = own_lines.map(|(at, line)| span::trim(text, at..at + line.len())).collect();
+        if found.is_empty() {
+            found = text.match_indices(&self.0).map(|(at, _)| at..at + self.0.len()).collect();
         }
         let bad = |span, problem| Err(BadMarker { marker: self.0.clone(), span, problem });
         match found.as_slice() {

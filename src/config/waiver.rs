@@ -41,12 +41,6 @@ impl From<RuleId> for Waiver {
     }
 }
 
-impl PartialEq<RuleId> for Waiver {
-    fn eq(&self, rule: &RuleId) -> bool {
-        self.covers(Some(*rule), None)
-    }
-}
-
 impl fmt::Display for Waiver {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match &self.check {
@@ -63,7 +57,7 @@ pub struct Waivers(pub Vec<Waiver>);
 impl Waivers {
     /// Whether the whole rule is waived.
     pub fn contains(&self, rule: &RuleId) -> bool {
-        self.0.iter().any(|waiver| waiver == rule)
+        self.0.iter().any(|waiver| waiver.covers(Some(*rule), None))
     }
 
     pub fn with(&self, rules: impl IntoIterator<Item = RuleId>) -> Waivers {

@@ -1,5 +1,6 @@
 //! A check's regular expression, compiled as the settings are read.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use regex_automata::meta::{BuildError, Regex};
@@ -16,7 +17,7 @@ const MAX_COMPILED_BYTES: usize = 10 << 20;
 pub struct Expression {
     pub written: String,
     regex: Arc<Regex>,
-    /// Whether it spells out a line end, which must then match CRLF too.
+    /// Whether the pattern spells out a line end, which must then match CRLF too.
     names_line_end: bool,
 }
 
@@ -37,34 +38,30 @@ impl Expression {
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        if self.needs_plain_line_ends(text) {
-            return self.regex.is_match(&text.replace("\r\n", "\n"));
-        }
-        self.regex.is_match(text)
+        self.regex.is_match(&*self.searchable(text))
     }
 
     /// Hands each match to `visit`, up to `limit` of them, and says how many there were.
     pub fn each_match(&self, text: &str, limit: usize, mut visit: impl FnMut(Span)) -> usize {
+        let searched = self.searchable(text);
+        // The offsets in `searched` at which a `\r` was dropped.
+        let mut dropped = Vec::new();
+        if searched.len() < text.len() {
+            dropped.extend(text.match_indices("\r\n").enumerate().map(|(nth, (at, _))| at - nth));
+        }
+        let in_text = |at: usize| at + dropped.partition_point(|&end| end < at);
+        // `^` also matches after the last line end, where there is no line.
+        let no_line = if searched.ends_with('\n') { searched.len() } else { usize::MAX };
         let mut count = 0;
-        let mut search = |text: &str, in_source: &dyn Fn(usize) -> usize| {
-            // `^` also matches after the last line end, where there is no line.
-            let no_line = if text.ends_with('\n') { text.len() } else { usize::MAX };
-            for found in self.regex.find_iter(text).filter(|found| found.start() != no_line).take(limit) {
-                visit(in_source(found.start())..in_source(found.end()));
-                count += 1;
-            }
-        };
-        if self.needs_plain_line_ends(text) {
-            let dropped: Vec<usize> = text.match_indices("\r\n").enumerate().map(|(nth, (at, _))| at - nth).collect();
-            search(&text.replace("\r\n", "\n"), &|at| at + dropped.partition_point(|&end| end < at));
-        } else {
-            search(text, &|at| at);
+        for found in self.regex.find_iter(&*searched).filter(|found| found.start() != no_line).take(limit) {
+            visit(in_text(found.start())..in_text(found.end()));
+            count += 1;
         }
         count
     }
 
-    fn needs_plain_line_ends(&self, text: &str) -> bool {
-        self.names_line_end && text.contains('\r')
+    fn searchable<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.names_line_end && text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{CheckSettings, ValueKind};
 use crate::base::{Error, Place, Result, words};
-use crate::config::{FILE, Settings, SettingsFile};
+use crate::config::{FILE, LogSettings, Settings, SettingsFile};
 use crate::document::State;
 
 struct Mistake {
@@ -58,18 +58,12 @@ fn in_target(check: &CheckSettings) -> Option<Mistake> {
         return mistake("assert", "has more than an `assert`", "write another check for the rest; `where` may stay");
     }
     if given.is_empty() && !has_test && check.assert.is_none() {
-        return mistake(
-            "name",
-            "checks nothing",
-            "add a `field`, `section` or `file`, or a `match`, `forbid` or `assert`",
-        );
+        let help = "add a `field`, `section` or `file`, or a `match`, `forbid` or `assert`";
+        return mistake("name", "checks nothing", help);
     }
     if check.within.is_some() && (check.field.is_some() || !has_test) {
-        return mistake(
-            "in",
-            "has `in`, but searches no text",
-            "delete `in`; it is for `match` and `forbid` in a record, section or file",
-        );
+        let help = "delete `in`; it is for `match` and `forbid` in a record, section or file";
+        return mistake("in", "has `in`, but searches no text", help);
     }
     if check.absent && (has_test || check.optional) {
         return mistake("absent", "asks more of a target that must be absent", "keep only the target and `absent`");
@@ -120,11 +114,8 @@ fn in_selection(check: &CheckSettings, settings: &Settings) -> Option<Mistake> {
             continue;
         }
         if let Some(state) = State::ALL.into_iter().find(|state| words::is_near_miss(&folded, state.name())) {
-            return mistake(
-                "where",
-                format!("selects the unknown status `{word}`"),
-                format!("did you mean `{state}`?"),
-            );
+            let help = format!("did you mean `{state}`?");
+            return mistake("where", format!("selects the unknown status `{word}`"), help);
         }
     }
     None
@@ -134,13 +125,11 @@ impl Settings {
     /// Where the value of `key` is written in a check, or else the key. `dir` is the folder of the check's log.
     pub fn place_in_check(&self, dir: Option<&str>, check: &CheckSettings, key: &str) -> Place {
         let position = |checks: &[CheckSettings]| checks.iter().position(|own| own.name == check.name);
+        // The check's own log is nearest, then the top level, then any other log.
+        let distance = |log: &LogSettings| if dir.is_some_and(|dir| log.is_for(dir)) { 0 } else { 2 };
         let mut found = Vec::new();
         for file in self.files.iter().rev() {
-            let logs = file
-                .keys
-                .logs
-                .iter()
-                .map(|log| (&log.checks, if dir.is_some_and(|dir| log.is_for(dir)) { 0 } else { 2 }));
+            let logs = file.keys.logs.iter().map(|log| (&log.checks, distance(log)));
             for (log_at, (checks, distance)) in logs.chain([(&file.keys.checks, 1)]).enumerate() {
                 found.extend(position(checks).map(|at| (distance, file, log_at, at)));
             }
