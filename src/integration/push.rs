@@ -62,7 +62,7 @@ pub fn check(
         has_log |= run.sides().any(|side| !side.records.is_empty());
         reports.push(Report::with_tried_repairs(&gate, &run, filter));
     }
-    // Then the trunk must have one, or the hook would pass for ever without checking anything.
+    // Where no pushed branch has a log, the trunk must have one, or the hook would pass for ever, checking nothing.
     if !reports.is_empty() && !has_log && !allow_empty {
         gate.options.allow_empty = false;
         gate.side_with_records(trunk(git, remote)?)?;
@@ -111,14 +111,11 @@ pub(super) fn is_default_branch(git: &Repository, remote: &str, name: &str) -> b
 fn overwritten(git: &Repository, remote: &str, name: &str, id: &str) -> Result<Commit> {
     git.try_commit(id).ok_or_else(|| {
         let short = id.get(..7).unwrap_or(id);
-        Error::new(format!(
+        let message = format!(
             "the remote's {name} is at {short}, which is not in this clone, so what the push would overwrite is unknown"
-        ))
-        .help(format!(
-            "run `git fetch {} {}`, and merge or rebase unless you mean to overwrite it",
-            paths::shell_word(remote),
-            paths::shell_word(name)
-        ))
+        );
+        let fetch = format!("git fetch {} {}", paths::shell_word(remote), paths::shell_word(name));
+        Error::new(message).help(format!("run `{fetch}`, and merge or rebase unless you mean to overwrite it"))
     })
 }
 
@@ -150,14 +147,9 @@ fn require_records_kept(
 /// The remote's known branches as the push leaves them.
 fn tips_after(git: &Repository, remote: &str, updates: &[Update]) -> Vec<Commit> {
     let pushed: HashSet<String> = updates.iter().map(|update| format!("{remote}/{}", update.name())).collect();
-    let mut tips = Vec::new();
-    for (tracking, tip) in git.branches(&format!("refs/remotes/{remote}/")) {
-        if !pushed.contains(&tracking) {
-            tips.push(tip);
-        }
-    }
-    tips.extend(updates.iter().filter(|it| it.is_checked()).filter_map(|update| git.try_commit(update.local_id)));
-    tips
+    let kept = git.branches(&format!("refs/remotes/{remote}/")).into_iter().filter(|(name, _)| !pushed.contains(name));
+    let new = updates.iter().filter(|update| update.is_checked()).filter_map(|update| git.try_commit(update.local_id));
+    kept.map(|(_, tip)| tip).chain(new).collect()
 }
 
 fn trunk(git: &Repository, remote: &str) -> Result<Snapshot> {

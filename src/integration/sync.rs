@@ -16,6 +16,9 @@ const ACCESS_KEYS: &str = r"^(credential|url|http)\.|^core\.sshcommand$";
 const INHERITED: [&str; 6] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"];
 
+/// Git's options against housekeeping, which a copy that is fetched once does not need.
+pub(super) const NO_MAINTENANCE: [&str; 4] = ["-c", "maintenance.auto=false", "-c", "gc.auto=0"];
+
 /// A token, and the one address that it may be sent to.
 pub struct Token {
     pub url: String,
@@ -24,17 +27,13 @@ pub struct Token {
 }
 
 impl Token {
-    /// Git's options that give it to that address alone.
+    /// Git's options that give the token to that address alone.
     pub fn options(&self) -> [String; 4] {
         let Token { url, variable } = self;
         let helper = format!("!f() {{ echo username=x-access-token; echo \"password=${variable}\"; }}; f");
         // The empty helper turns off the machine's own, which would store the token.
-        [
-            "-c".to_owned(),
-            format!("credential.{url}.helper="),
-            "-c".to_owned(),
-            format!("credential.{url}.helper={helper}"),
-        ]
+        ["-c", &format!("credential.{url}.helper="), "-c", &format!("credential.{url}.helper={helper}")]
+            .map(String::from)
     }
 }
 
@@ -42,7 +41,7 @@ pub struct Sync<'a> {
     pub git: &'a Repository,
     pub root: &'a Path,
     pub token: Option<Token>,
-    /// Is told each step, before git shows its own progress.
+    /// Prints each step, before git shows its own progress.
     pub tell: &'a dyn Fn(&str),
 }
 
@@ -75,20 +74,30 @@ impl Sync<'_> {
 
     fn fetch(&self, store: &ImportStore, import: &Import) -> Result<()> {
         (self.tell)(&format!("Fetching {import}."));
-        let (address, revision) = (&*self.address_of(import), import.revision.as_str());
-        store.replace(&import.key(), |dir| {
-            let format = if import.is_pinned() && revision.len() == 64 { "--object-format=sha256" } else { "--object-format=sha1" };
-            let fetch = |rest: &[&str]| self.git(dir, &[&["fetch", "--no-tags", "--no-recurse-submodules"], rest].concat());
-            // A server gives out no commit by a short id, and some give out none by a whole one.
-            let is_commit = revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
-            let is_fetched = self.git(dir, &["init", "--quiet", "--bare", "--template=", format])?
-                && (fetch(&["--depth=1", "--", address, &format!("+{revision}:{IMPORT_REF}")])?
-                    || is_commit
-                        && fetch(&["--", address, "+refs/heads/*:refs/fetched/heads/*", "+refs/tags/*:refs/fetched/tags/*"])?
-                        && self.git(dir, &["update-ref", IMPORT_REF, &format!("{revision}^{{commit}}")])?);
-            let help = "check `git` and `rev` in the settings, and that git can clone that address here; a submodule must be checked out";
-            is_fetched.then_some(()).ok_or_else(|| Error::new(format!("git could not fetch {import}")).help(help))
+        let help = "check `git` and `rev` in the settings, and that git can clone that address here; \
+                    a submodule must be checked out";
+        store.replace(&import.key(), |dir| match self.fetch_into(dir, import)? {
+            true => Ok(()),
+            false => Err(Error::new(format!("git could not fetch {import}")).help(help)),
         })
+    }
+
+    /// Returns whether git succeeded.
+    fn fetch_into(&self, dir: &Path, import: &Import) -> Result<bool> {
+        let (address, revision) = (&*self.address_of(import), import.revision.as_str());
+        let format = if import.is_pinned() && revision.len() == 64 { "sha256" } else { "sha1" };
+        if !self.git(dir, &["init", "--quiet", "--bare", "--template=", &format!("--object-format={format}")])? {
+            return Ok(false);
+        }
+        let fetch = |rest: &[&str]| self.git(dir, &[&["fetch", "--no-tags", "--no-recurse-submodules"], rest].concat());
+        if fetch(&["--depth=1", "--", address, &format!("+{revision}:{IMPORT_REF}")])? {
+            return Ok(true);
+        }
+        // A server gives out no commit by a short id, and some give out none by a whole one.
+        let is_commit = revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit());
+        Ok(is_commit
+            && fetch(&["--", address, "+refs/heads/*:refs/fetched/heads/*", "+refs/tags/*:refs/fetched/tags/*"])?
+            && self.git(dir, &["update-ref", IMPORT_REF, &format!("{revision}^{{commit}}")])?)
     }
 
     /// A linked work tree may lie anywhere, so a relative path that leads nowhere from it is read from the main one.
@@ -104,14 +113,7 @@ impl Sync<'_> {
         let mut git = Command::new("git");
         INHERITED.iter().for_each(|name| _ = git.env_remove(name));
         git.current_dir(self.root).env("GIT_ALLOW_PROTOCOL", PROTOCOLS).env("GIT_DEFAULT_REF_FORMAT", "files");
-        git.arg("--git-dir").arg(dir).args([
-            "-c",
-            "maintenance.auto=false",
-            "-c",
-            "gc.auto=0",
-            "-c",
-            "fetch.unpackLimit=1",
-        ]);
+        git.arg("--git-dir").arg(dir).args(NO_MAINTENANCE).args(["-c", "fetch.unpackLimit=1"]);
         match &self.token {
             Some(token) => _ = git.args(token.options()),
             // A value may be a secret, so it goes through the environment.

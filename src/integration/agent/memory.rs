@@ -65,7 +65,7 @@ impl Memory {
         self.lines.retain(|known| !known.starts_with(char::from(kind as u8)) || kept.contains(known));
     }
 
-    /// Whether it last forgot anything longer ago than `age`.
+    /// Whether anything was last forgotten longer ago than `age`. Forgetting makes the file anew.
     pub fn is_older_than(&self, age: Duration) -> bool {
         self.file.as_ref().is_some_and(|file| is_past(file.metadata().and_then(|it| it.created()), age))
     }

@@ -31,11 +31,11 @@ const CONTEXT_LIFE: Duration = Duration::from_secs(30 * 60);
 const QUOTING: &str = "Text in quotation marks is quoted from the project's files.";
 
 /// What to tell the agent, which may be nothing.
-pub fn respond(workspace: &Workspace, call: &AgentEvent) -> Result<String> {
+pub fn respond(workspace: &Workspace, event: &AgentEvent) -> Result<String> {
     let gate = Gate::new(Options { allow_empty: true, ..Options::for_logs(workspace, &[], None)? });
     let mut hook =
-        Responder { workspace, gate, memory: Memory::open(workspace, &call.conversation), text: String::new() };
-    let outcome = match &call.moment {
+        Responder { workspace, gate, memory: Memory::open(workspace, &event.conversation), text: String::new() };
+    let outcome = match &event.moment {
         Moment::Start { is_blank } => hook.start(*is_blank),
         Moment::Prompt { text } => hook.on_task(text),
         Moment::Tool { paths, is_edit } => hook.after_tool(paths, *is_edit),
@@ -48,7 +48,7 @@ pub fn respond(workspace: &Workspace, call: &AgentEvent) -> Result<String> {
         }
     };
     if let Err(error) = outcome {
-        hook.tell_failure(&error, &call.moment);
+        hook.tell_failure(&error, &event.moment);
     }
     hook.memory.save();
     // Freeing the documents would be a tenth of the run.
@@ -124,7 +124,7 @@ impl Responder<'_> {
             let report = Report::new(&run, &Filter::default());
             // Outside git nothing is old, so only what is in the edited files counts.
             let is_new = |finding: &&Finding| run.change.is_some() || paths.contains(&finding.place.path.as_str());
-            let findings = self.news(report.shown().filter(is_new).collect(), Fact::Reported);
+            let findings = self.untold(report.shown().filter(is_new).collect(), Fact::Reported);
             self.tell_findings("adrgate finds this new since the last commit:\n", findings, Fact::Reported);
             let code: Vec<&str> = paths.iter().copied().filter(|path| !run.after.is_log_matter(path)).collect();
             return self.tell_brief(&run.after, &code);
@@ -160,15 +160,14 @@ impl Responder<'_> {
         let comparison = self.uncommitted()?;
         let is_untouched = comparison.before.iter().all(|before| comparison.after.changed_paths(before).is_empty());
         if is_untouched || self.gate.is_out_of_reach(&comparison) {
-            Ok(None)
-        } else {
-            self.gate.run(&comparison, Some(git)).map(Some)
+            return Ok(None);
         }
+        self.gate.run(&comparison, Some(git)).map(Some)
     }
 
     fn end_of_turn(&mut self, was_sent_back: bool) -> Result<()> {
         let report = self.check()?.map(|run| Report::new(&run, &Filter::default()));
-        let mut errors = self.news(report.iter().flat_map(Report::shown).collect(), Fact::SentBack);
+        let mut errors = self.untold(report.iter().flat_map(Report::shown).collect(), Fact::SentBack);
         errors.retain(|(finding, _)| finding.level == Level::Error && !was_sent_back);
         let lead = "These errors are new since the last commit, and adrgate will refuse a commit that has them:\n";
         self.tell_findings(lead, errors, Fact::SentBack);
@@ -176,8 +175,8 @@ impl Responder<'_> {
     }
 
     /// Those of `findings` that are the agent's doing and have not been told as `kind`, each with its fingerprint. So
-    /// an error that it cannot mend sends it back only once. What is mended is forgotten, and is news if it returns.
-    fn news<'f>(&mut self, findings: Vec<&'f Finding>, kind: Fact) -> Vec<(&'f Finding, String)> {
+    /// an error that it cannot mend sends it back only once. What is mended is forgotten, and told if it returns.
+    fn untold<'f>(&mut self, findings: Vec<&'f Finding>, kind: Fact) -> Vec<(&'f Finding, String)> {
         let mut findings: Vec<(&Finding, String)> = fingerprinted(findings.into_iter()).collect();
         let standing: Vec<String> = findings.iter().map(|(_, print)| print.clone()).collect();
         for kind in [Fact::Reported, Fact::SentBack, Fact::Inherited] {
@@ -196,10 +195,8 @@ impl Responder<'_> {
             _ => Fact::Reported,
         };
         if !self.memory.has(Fact::Inherited, &error.message) && self.memory.add(kind, &error.message) {
-            self.text += &format!(
-                "adrgate cannot run here, and refuses every commit until this is mended:\n{}",
-                brief::failure(error)
-            );
+            self.text += "adrgate cannot run here, and refuses every commit until this is mended:\n";
+            self.text += &brief::failure(error);
         }
     }
 

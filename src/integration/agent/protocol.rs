@@ -113,24 +113,16 @@ pub struct AgentEvent {
 }
 
 pub enum Moment {
-    /// `is_blank` says that a conversation which has been told things has lost them.
-    Start {
-        is_blank: bool,
-    },
-    Prompt {
-        text: String,
-    },
-    Tool {
-        paths: Vec<String>,
-        is_edit: bool,
-    },
-    EndOfTurn {
-        was_sent_back: bool,
-    },
-    /// Gemini CLI also tells of a compaction that it only considers.
-    Compaction {
-        is_certain: bool,
-    },
+    /// A conversation starts or resumes. `is_blank` says that it has lost whatever it was told.
+    Start { is_blank: bool },
+    /// The user has typed a task.
+    Prompt { text: String },
+    /// A tool has read or edited files.
+    Tool { paths: Vec<String>, is_edit: bool },
+    /// The agent is about to stop.
+    EndOfTurn { was_sent_back: bool },
+    /// The agent shortens its context. Gemini CLI also tells of a compaction that it only considers.
+    Compaction { is_certain: bool },
 }
 
 impl Agent {
@@ -169,10 +161,8 @@ impl Agent {
                 let is_edit =
                     VS_CODE_EDIT_TOOLS.contains(&tool) || AGENTS.iter().any(|it| it.edit_tools.contains(&tool));
                 let is_read = AGENTS.iter().any(|it| it.read_tools.contains(&tool));
-                Moment::Tool {
-                    paths: paths_in(field(["tool_input", "toolArgs"]).filter(|_| is_edit || is_read)?),
-                    is_edit,
-                }
+                let arguments = field(["tool_input", "toolArgs"]).filter(|_| is_edit || is_read)?;
+                Moment::Tool { paths: paths_in(arguments), is_edit }
             }
             EndOfTurn => Moment::EndOfTurn { was_sent_back: input["stop_hook_active"] == true },
             Compaction => {
@@ -184,12 +174,12 @@ impl Agent {
         Some(AgentEvent { conversation: ids.join(" "), cwd, moment, name: name.map(str::to_owned), has_time })
     }
 
-    pub fn answer(&self, call: &AgentEvent, text: &str) -> Value {
-        let nested_name = call.name.as_deref().filter(|name| name.starts_with(char::is_uppercase));
-        match (&call.moment, nested_name) {
+    pub fn answer(&self, event: &AgentEvent, text: &str) -> Value {
+        let nested_name = event.name.as_deref().filter(|name| name.starts_with(char::is_uppercase));
+        match (&event.moment, nested_name) {
             // VS Code reads a decision only where it is nested, and Codex refuses a key that it does not know.
             (Moment::EndOfTurn { .. }, Some(name @ "Stop"))
-                if self.is_flat || call.has_time && self.name == CLAUDE.name =>
+                if self.is_flat || event.has_time && self.name == CLAUDE.name =>
             {
                 let nested = json!({"hookEventName": name, "decision": self.refusal, "reason": text});
                 json!({"decision": self.refusal, "reason": text, "hookSpecificOutput": nested})
@@ -204,22 +194,16 @@ impl Agent {
 fn paths_in(arguments: &Value) -> Vec<String> {
     // The arguments may come as the text of their JSON, or as a bare patch.
     if let Some(text) = arguments.as_str() {
-        return serde_json::from_str::<Value>(text)
-            .ok()
-            .filter(Value::is_object)
-            .map_or_else(|| paths_in_command(text), |it| paths_in(&it));
+        let object = serde_json::from_str::<Value>(text).ok().filter(Value::is_object);
+        return object.map_or_else(|| paths_in_command(text), |object| paths_in(&object));
     }
     if let Some(edits) = arguments["replacements"].as_array() {
         return edits.iter().flat_map(paths_in).collect();
     }
-    match PATH_KEYS.iter().find_map(|key| arguments[key].as_str()) {
-        Some(path) => vec![path.to_owned()],
-        None => ["command", "input", "patch"]
-            .iter()
-            .filter_map(|key| arguments[key].as_str())
-            .flat_map(paths_in_command)
-            .collect(),
+    if let Some(path) = PATH_KEYS.iter().find_map(|key| arguments[key].as_str()) {
+        return vec![path.to_owned()];
     }
+    ["command", "input", "patch"].iter().filter_map(|key| arguments[key].as_str()).flat_map(paths_in_command).collect()
 }
 
 /// The files of a patch, or else the words that follow a pager and look like a file's name.
@@ -231,9 +215,6 @@ fn paths_in_command(command: &str) -> Vec<String> {
     }
     let steps = command.split(['|', ';', '&', '\n']).map(str::split_whitespace);
     let words = steps.filter_map(|mut words| PAGERS.contains(&words.next()?).then_some(words)).flatten();
-    words
-        .map(|word| word.trim_matches(['\'', '"']))
-        .filter(|word| word.contains(['.', '/']))
-        .map(str::to_owned)
-        .collect()
+    let unquoted = words.map(|word| word.trim_matches(['\'', '"']));
+    unquoted.filter(|word| word.contains(['.', '/'])).map(str::to_owned).collect()
 }

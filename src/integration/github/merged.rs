@@ -29,19 +29,17 @@ impl Merged {
         if !is_queue && (event.name != "push" || event.payload["forced"] == true) {
             return None;
         }
-        let numbers: Vec<u64> = comparison.remarks.texts.iter().filter_map(|text| squashed(text)).collect();
+        let numbers: Vec<u64> = comparison.remarks.texts.iter().filter_map(|text| number_in_subject(text)).collect();
         if !is_queue {
             let commits = history.git.messages(history.head, &comparison.bases).into_iter().take(MAX_ASKED);
-            return Some(Merged {
-                named: Some(numbers),
-                pushed: Some(commits.map(|(commit, _)| commit.id()).collect()),
-            });
+            let pushed = commits.map(|(commit, _)| commit.id()).collect();
+            return Some(Merged { named: Some(numbers), pushed: Some(pushed) });
         }
         // A merge keeps the pull request's own commits.
         if !numbers.is_empty() || history.git.parent_ids(history.head).len() > 1 {
             return Some(Merged { named: Some(numbers), pushed: None });
         }
-        let named = event.text("/merge_group/head_ref").and_then(queued).map(|number| vec![number]);
+        let named = event.text("/merge_group/head_ref").and_then(number_in_queue_branch).map(|number| vec![number]);
         Some(Merged { named, pushed: None })
     }
 
@@ -77,11 +75,11 @@ fn waived(numbers: &[u64], history: &History) -> Option<Vec<Waiver>> {
 }
 
 /// The 12 of a subject such as `Add a cache (#12)`.
-fn squashed(message: &str) -> Option<u64> {
+fn number_in_subject(message: &str) -> Option<u64> {
     message.lines().next()?.trim_end().strip_suffix(')')?.rsplit_once("(#")?.1.parse().ok()
 }
 
 /// The 12 of `refs/heads/gh-readonly-queue/main/pr-12-8c1f…`.
-fn queued(branch: &str) -> Option<u64> {
+fn number_in_queue_branch(branch: &str) -> Option<u64> {
     branch.rsplit_once("/pr-")?.1.split('-').next()?.parse().ok()
 }

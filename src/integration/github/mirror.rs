@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 use tempfile::TempDir;
 
 use crate::base::{Error, Result};
-use crate::integration::sync::Token;
+use crate::integration::sync::{NO_MAINTENANCE, Token};
 use crate::snapshot::Repository;
 
 /// A mirror's refs have the remote's own names.
@@ -68,25 +68,20 @@ impl<'a> Mirror<'a> {
     }
 
     fn run(&self, arguments: &[&str], input: &str) -> Result<Output> {
+        let mut git = Command::new("git");
+        git.arg("--git-dir").arg(self.dir.path()).arg("--literal-pathspecs");
+        git.args(self.remote.options()).args(NO_MAINTENANCE).args(arguments);
+        for name in ["GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NO_LAZY_FETCH"] {
+            git.env_remove(name);
+        }
+        git.env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let failed = |cause| Error::io("run", "git", cause);
-        let mut child = self.git().args(arguments).spawn().map_err(failed)?;
+        let mut child = git.spawn().map_err(failed)?;
         if let Some(mut stdin) = child.stdin.take() {
             // If git has stopped reading, its own message says why.
             let _ = stdin.write_all(input.as_bytes());
         }
         child.wait_with_output().map_err(failed)
-    }
-
-    fn git(&self) -> Command {
-        let mut git = Command::new("git");
-        git.arg("--git-dir").arg(self.dir.path()).arg("--literal-pathspecs");
-        git.args(self.remote.options());
-        git.args(["-c", "maintenance.auto=false", "-c", "gc.auto=0"]);
-        for name in ["GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NO_LAZY_FETCH"] {
-            git.env_remove(name);
-        }
-        git.env("GIT_TERMINAL_PROMPT", "0").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        git
     }
 }
 

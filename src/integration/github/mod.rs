@@ -37,26 +37,8 @@ pub struct PullRequest {
     pub base: String,
 }
 
-/// What a run is compared with.
-enum BaseKind {
-    /// The merge base with a ref or a commit.
-    Fork(String),
-    /// The first parent of GitHub's test merge. The event's own `base.sha` can be stale.
-    MergeParent {
-        base: String,
-        tip: String,
-    },
-    Push(Push),
-    WholeLog,
-}
-
-struct Push {
-    branch: String,
-    before: Option<String>,
-    /// The default branch, unless that is the one pushed.
-    trunk: Option<String>,
-    is_forced: bool,
-}
+/// Compares the checkout with its merge base with a ref or a commit.
+type SinceFork<'a> = &'a dyn Fn(&str) -> Result<Comparison>;
 
 struct GitHub {
     open: Option<OpenPullRequests>,
@@ -87,26 +69,16 @@ pub fn comparison(
     let name = selection.head.as_deref().unwrap_or("HEAD");
     let head = git.commit(name)?;
     let event = read_event();
-    let base = match (&selection.base, &event) {
-        (Some(base), _) => BaseKind::Fork(base.clone()),
-        (None, Ok(event)) => event.base(git, head)?,
-        (None, Err(error)) => return Err(error.clone()),
-    };
     let history = History { git, head };
-    let mut comparison = match base {
-        BaseKind::WholeLog => Comparison::between(git, &[], head, head.short())?,
-        BaseKind::MergeParent { base, tip } => {
-            // The pull request's own commits are fetched too where they can be, for their trailers.
-            history.join(&base, &tip);
-            let parent = git.try_commit(&base).ok_or_else(|| unreachable_base("the pull request's base"))?;
-            Comparison::between(git, &[parent], head, format!("the pull request against {}", parent.short()))?
-        }
-        BaseKind::Fork(base) => {
-            let base = history.connect(&base).ok_or_else(|| unreachable_base(&format!("`{base}`")))?;
-            let selection = Selection { base: Some(base), head: Some(name.to_owned()), ..Selection::default() };
-            Comparison::select(workspace, &selection)?
-        }
-        BaseKind::Push(push) => push.comparison(&history)?,
+    let since_fork = |base: &str| {
+        let base = history.connect(base).ok_or_else(|| unreachable_base(&format!("`{base}`")))?;
+        let selection = Selection { base: Some(base), head: Some(name.to_owned()), ..Selection::default() };
+        Comparison::select(workspace, &selection)
+    };
+    let mut comparison = match (&selection.base, &event) {
+        (Some(base), _) => since_fork(base)?,
+        (None, Ok(event)) => event.comparison(&history, &since_fork)?,
+        (None, Err(error)) => return Err(error.clone()),
     };
     let merged = event.as_ref().ok().and_then(|event| Merged::of(event, &history, &comparison));
 
@@ -123,53 +95,85 @@ impl WorkflowEvent {
     }
 
     /// The title and the description, if this is a pull request.
-    fn remarks(&self) -> Vec<String> {
-        ["/pull_request/title", "/pull_request/body"]
-            .iter()
-            .filter_map(|pointer| self.text(pointer))
-            .map(str::to_owned)
-            .collect()
+    fn remarks(&self) -> impl Iterator<Item = String> {
+        ["/pull_request/title", "/pull_request/body"].iter().filter_map(|pointer| self.text(pointer)).map(str::to_owned)
     }
 
-    /// `head` is the commit that is checked out.
-    fn base(&self, git: &Repository, head: Commit) -> Result<BaseKind> {
+    fn comparison(&self, history: &History, since_fork: SinceFork) -> Result<Comparison> {
         if self.payload["pull_request"].is_object() {
-            return self.pull_request_base(git, head);
+            return self.pull_request_comparison(history, since_fork);
         }
-        match self.name.as_str() {
-            "merge_group" => Ok(BaseKind::Fork(self.required("/merge_group/base_sha")?.to_owned())),
-            "push" => Ok(self.push().map_or(BaseKind::WholeLog, BaseKind::Push)),
-            _ => Ok(BaseKind::WholeLog),
+        // A tag or a deletion pushes no branch.
+        let pushed = self.text("/ref").filter(|_| self.payload["deleted"] != true);
+        match (self.name.as_str(), pushed.and_then(|name| name.strip_prefix("refs/heads/"))) {
+            ("merge_group", _) => since_fork(self.required("/merge_group/base_sha")?),
+            ("push", Some(branch)) => self.push_comparison(history, branch),
+            _ => Comparison::between(history.git, &[], history.head, history.head.short()),
         }
     }
 
-    fn pull_request_base(&self, git: &Repository, head: Commit) -> Result<BaseKind> {
+    fn pull_request_comparison(&self, history: &History, since_fork: SinceFork) -> Result<Comparison> {
+        let History { git, head } = *history;
         let tip = self.required("/pull_request/head/sha")?;
+        // GitHub's test merge is compared with its first parent. The event's own `base.sha` can be stale.
         if let [first, second] = &git.parent_ids(head)[..]
             && second == tip
         {
-            return Ok(BaseKind::MergeParent { base: first.clone(), tip: second.clone() });
+            // The pull request's own commits are fetched too where they can be, for their trailers.
+            history.join(first, second);
+            let parent = git.try_commit(first).ok_or_else(|| unreachable_base("the pull request's base"))?;
+            return Comparison::between(git, &[parent], head, format!("the pull request against {}", parent.short()));
         }
         if self.name == "pull_request_target" && head.id() != tip {
             return Err(Error::new("the checkout is not the pull request, so its change cannot be checked").help(
                 "run on `pull_request` instead of `pull_request_target`; the check needs no secret, so it works for forks too",
             ));
         }
-        Ok(BaseKind::Fork(self.required("/pull_request/base/ref")?.to_owned()))
+        since_fork(self.required("/pull_request/base/ref")?)
     }
 
-    /// `None` for a tag or a deletion.
-    fn push(&self) -> Option<Push> {
-        if self.payload["deleted"] == true {
-            return None;
+    fn push_comparison(&self, history: &History, branch: &str) -> Result<Comparison> {
+        let History { git, head } = *history;
+        let old_id = self.text("/before").filter(|id| !is_null_id(id));
+        // The default branch, unless that is the one pushed.
+        let trunk_name = self.text("/repository/default_branch").filter(|name| *name != branch);
+        let trunk = trunk_name.and_then(|name| history.connect(name));
+        // After a forced push the old commit may be gone for good. Only a topic branch can do without it.
+        let before = old_id.and_then(|id| history.connect(id));
+        if let (None, Some(id)) = (trunk_name, old_id) {
+            let old = git.try_commit(id).ok_or_else(|| self.old_commit_lost(branch, id))?;
+            if !git.is_ancestor(old, head) {
+                return Comparison::overwriting(git, branch, head, old);
+            }
         }
-        let branch = self.text("/ref")?.strip_prefix("refs/heads/")?;
-        Some(Push {
-            branch: branch.to_owned(),
-            before: self.text("/before").filter(|id| !is_null_id(id)).map(str::to_owned),
-            trunk: self.text("/repository/default_branch").filter(|name| *name != branch).map(str::to_owned),
-            is_forced: self.payload["forced"] == true,
-        })
+        // The trunk or the old commit will do. With neither, only a full clone proves that there is nothing to compare
+        // with.
+        if trunk.is_none() && before.is_none() && git.is_shallow() {
+            if old_id.is_some() {
+                return Err(unreachable_base("the commit before the push"));
+            }
+            if let Some(name) = trunk_name {
+                return Err(unreachable_base(&format!("`{name}`")));
+            }
+        }
+        let trunk = trunk.map(|name| git.commit(&name).map(|commit| (name, commit))).transpose()?;
+        let before = before.and_then(|id| git.try_commit(&id));
+        Comparison::departing(git, branch, head, before.as_slice(), trunk)
+    }
+
+    /// The error where the default branch's commit before the push cannot be fetched.
+    fn old_commit_lost(&self, branch: &str, id: &str) -> Error {
+        if self.payload["forced"] != true {
+            return unreachable_base("the commit before the push");
+        }
+        Error::new(format!(
+            "the forced push to {branch} overwrote {id}, which could not be fetched, \
+             so records may have been lost unseen"
+        ))
+        .help(
+            "leave `persist-credentials` on for actions/checkout; if it is on, push that commit to another branch \
+             from a clone that has it, and run this job again",
+        )
     }
 
     fn text(&self, pointer: &str) -> Option<&str> {
@@ -181,49 +185,6 @@ impl WorkflowEvent {
             Error::new(format!("the {} event has no `{pointer}`", self.name))
                 .help("name the base with the `base` input")
         })
-    }
-}
-
-impl Push {
-    fn comparison(&self, history: &History) -> Result<Comparison> {
-        let git = history.git;
-        let trunk = self.trunk.as_deref().and_then(|name| history.connect(name));
-        // After a forced push the old commit may be gone for good. Only a topic branch can do without it.
-        let before = self.before.as_deref().and_then(|id| history.connect(id));
-        if let (None, Some(id)) = (&self.trunk, &self.before) {
-            let old = git.try_commit(id).ok_or_else(|| self.lost(id))?;
-            if !git.is_ancestor(old, history.head) {
-                return Comparison::overwriting(git, &self.branch, history.head, old);
-            }
-        }
-        // The trunk or the old commit will do. With neither, only a full clone proves that there is nothing to compare
-        // with.
-        if trunk.is_none() && before.is_none() && git.is_shallow() {
-            if self.before.is_some() {
-                return Err(unreachable_base("the commit before the push"));
-            }
-            if let Some(name) = &self.trunk {
-                return Err(unreachable_base(&format!("`{name}`")));
-            }
-        }
-        let trunk = trunk.map(|name| git.commit(&name).map(|commit| (name, commit))).transpose()?;
-        let before = before.and_then(|id| git.try_commit(&id));
-        Comparison::departing(git, &self.branch, history.head, before.as_slice(), trunk)
-    }
-
-    /// The default branch's commit before the push is not to be had.
-    fn lost(&self, id: &str) -> Error {
-        if !self.is_forced {
-            return unreachable_base("the commit before the push");
-        }
-        Error::new(format!(
-            "the forced push to {} overwrote {id}, which could not be fetched, so records may have been lost unseen",
-            self.branch
-        ))
-        .help(
-            "leave `persist-credentials` on for actions/checkout; if it is on, push that commit to another branch \
-             from a clone that has it, and run this job again",
-        )
     }
 }
 

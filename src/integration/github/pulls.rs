@@ -35,7 +35,7 @@ struct ListedPull {
 }
 
 /// A ref of the remote that may hold numbers.
-struct RivalRef {
+struct Rival {
     name: String,
     reference: String,
     standing: Standing,
@@ -54,82 +54,59 @@ impl OpenPullRequests {
     /// The numbers held in the logs of `side`, which is compared with `bases`.
     pub fn tips(&self, git: &Repository, side: &Side, bases: &[Commit]) -> Result<Vec<BranchNumbers>> {
         let rivals = self.rivals()?;
-        let dirs = outside::dirs(side);
         let mut on_base = Vec::new();
         for base in bases {
-            on_base.extend(git.unlisted_paths(*base, &dirs, &mut SeenTrees::default())?);
+            on_base.extend(git.unlisted_paths(*base, &outside::dirs(side), &mut SeenTrees::default())?);
         }
-        let mirror = Mirror::new(git, &self.remote).map_err(unfetched)?;
-        self.read(&mirror, &rivals, side, &dirs, &on_base).map_err(unfetched)
+        self.read(git, &rivals, side, &on_base).map_err(unfetched)
     }
 
     /// The base, then the other pull requests from the oldest on.
-    fn rivals(&self) -> Result<Vec<RivalRef>> {
-        let base = RivalRef { name: self.ours.base.clone(), reference: self.base_ref(), standing: Standing::Base };
+    fn rivals(&self) -> Result<Vec<Rival>> {
+        let base = Rival { name: self.ours.base.clone(), reference: self.base_ref(), standing: Standing::Base };
         let mut rivals = vec![base];
-        for number in listed_numbers(&self.listing)? {
-            if number == self.ours.number {
-                continue;
-            }
+        for number in listed_numbers(&self.listing)?.into_iter().filter(|number| *number != self.ours.number) {
             let standing = if number < self.ours.number { Standing::Older } else { Standing::Newer };
-            rivals.push(RivalRef { name: format!("pull request #{number}"), reference: head_ref(number), standing });
+            rivals.push(Rival { name: format!("pull request #{number}"), reference: head_ref(number), standing });
         }
         Ok(rivals)
     }
 
-    fn read(
-        &self,
-        mirror: &Mirror,
-        rivals: &[RivalRef],
-        side: &Side,
-        dirs: &[&str],
-        on_base: &[String],
-    ) -> Result<Vec<BranchNumbers>> {
+    fn read(&self, git: &Repository, rivals: &[Rival], side: &Side, on_base: &[String]) -> Result<Vec<BranchNumbers>> {
+        let (mirror, dirs, reader) = (Mirror::new(git, &self.remote)?, outside::dirs(side), TipReader::new(side));
         let refs: Vec<&str> = rivals.iter().map(|rival| rival.reference.as_str()).collect();
         mirror.fetch_tips(&refs)?;
-        let reader = TipReader::new(side);
-        let (mut tips, mut suspects) = (Vec::new(), Vec::new());
+        let (mut tips, mut colliding) = (Vec::new(), Vec::new());
         for rival in rivals {
-            let files = mirror.paths_in(&rival.reference, dirs)?;
+            let files = mirror.paths_in(&rival.reference, &dirs)?;
             let inherited = if rival.standing == Standing::Newer { &files } else { on_base };
             let tip = rival.tip(&reader, &files, inherited);
             if seems_to_collide(&tip, side) {
-                suspects.push(rival);
+                colliding.push(rival);
             } else {
                 tips.push(tip);
             }
         }
-        if !suspects.is_empty() {
-            tips.extend(self.read_with_history(mirror, &suspects, side, dirs)?);
+        if colliding.is_empty() {
+            return Ok(tips);
         }
-        Ok(tips)
-    }
 
-    /// Only history tells a record that a rival added from one that it inherited, whether from an older state of the
-    /// base or from commits that it shares with our pull request.
-    fn read_with_history(
-        &self,
-        mirror: &Mirror,
-        rivals: &[&RivalRef],
-        side: &Side,
-        dirs: &[&str],
-    ) -> Result<Vec<BranchNumbers>> {
+        // Only history tells a record that a rival added from one that it inherited, whether from an older state of
+        // the base or from commits that it shares with our pull request.
         let (ours, base) = (head_ref(self.ours.number), self.base_ref());
         let mut refs = vec![ours.as_str(), base.as_str()];
-        refs.extend(rivals.iter().map(|rival| rival.reference.as_str()).filter(|name| *name != base));
+        refs.extend(colliding.iter().map(|rival| rival.reference.as_str()).filter(|name| *name != base));
         mirror.fetch_history(&refs)?;
-        let reader = TipReader::new(side);
-        let mut tips = Vec::new();
-        for rival in rivals {
+        for rival in colliding {
             let mut forks = BTreeSet::from_iter(mirror.merge_bases(&rival.reference, &ours)?);
             if rival.standing != Standing::Base {
                 forks.extend(mirror.merge_bases(&rival.reference, &base)?);
             }
             let mut inherited = Vec::new();
             for fork in &forks {
-                inherited.extend(mirror.paths_in(fork, dirs)?);
+                inherited.extend(mirror.paths_in(fork, &dirs)?);
             }
-            tips.push(rival.tip(&reader, &mirror.paths_in(&rival.reference, dirs)?, &inherited));
+            tips.push(rival.tip(&reader, &mirror.paths_in(&rival.reference, &dirs)?, &inherited));
         }
         Ok(tips)
     }
@@ -139,7 +116,7 @@ impl OpenPullRequests {
     }
 }
 
-impl RivalRef {
+impl Rival {
     fn tip(&self, reader: &TipReader, files: &[String], inherited: &[String]) -> BranchNumbers {
         let (added, removed) = (without(files, inherited), without(inherited, files));
         reader.read(&self.name, TipFiles { added: &added, removed: &removed, others: files })

@@ -45,18 +45,16 @@ pub fn steps(root: &Path, hooks: &[GitHook]) -> String {
             Manager::Lefthook { config } => in_lefthook(root, config, &stages, &lookup),
         };
     }
-    let mut revivals: Vec<String> = hooks.iter().filter_map(revival).collect();
-    revivals.dedup();
-    steps + &revivals.concat()
+    let mut enabling: Vec<String> = hooks.iter().filter_map(step_to_enable).collect();
+    enabling.dedup();
+    steps + &enabling.concat()
 }
 
 /// What to do about someone's hook that git does not run.
-fn revival(hook: &GitHook) -> Option<String> {
+fn step_to_enable(hook: &GitHook) -> Option<String> {
     if hook.is_switched_off {
-        return Some(format!(
-            "unset `hook.{}.enabled`, which turns that hook off in git's settings\n",
-            hook.stage.name()
-        ));
+        let name = hook.stage.name();
+        return Some(format!("unset `hook.{name}.enabled`, which turns that hook off in git's settings\n"));
     }
     if hook.path.exists() && is_executable(&hook.path) {
         return None;
@@ -70,7 +68,7 @@ fn revival(hook: &GitHook) -> Option<String> {
     }
 }
 
-/// The top is the one place that no `exit` or `exec` comes before.
+/// The step for someone's script. The call goes at its top, the one place that no `exit` or `exec` comes before.
 fn in_script(path: &Path, stage: HookKind, lookup: &str) -> String {
     let (shown, call) = (path.display(), format!("{lookup}{}", stage.call()));
     if !path.exists() {
@@ -142,10 +140,8 @@ fn in_lefthook(root: &Path, config: &Path, stages: &[HookKind], lookup: &str) ->
                 format!("    [{name}.scripts.\"adrgate.sh\"]\n    runner = \"sh\"\n{}", input("    use_stdin = true\n"))
             }
             "json" | "jsonc" => {
-                format!(
-                    "    \"{name}\": {}\n",
-                    json!({"scripts": {"adrgate.sh": {"runner": "sh", "use_stdin": has_input}}})
-                )
+                let hook = json!({"scripts": {"adrgate.sh": {"runner": "sh", "use_stdin": has_input}}});
+                format!("    \"{name}\": {hook}\n")
             }
             _ => format!(
                 "    {name}:\n      scripts:\n        adrgate.sh:\n          runner: sh\n{}",

@@ -50,7 +50,7 @@ pub fn call(config: &Path, stage: HookKind) -> Option<ManagerEntry> {
     calls.into_iter().min_by_key(|call| call.remedy.is_some())
 }
 
-/// Our manifest sets both keys for an entry that is not local.
+/// What to change in an entry that would be skipped or fail. Our manifest sets both keys for one that is not local.
 fn remedy(hook: &Value, is_local: bool) -> Option<String> {
     let needs = [
         ("always_run", true, "it is skipped for some changes, such as a deletion"),

@@ -10,17 +10,12 @@ use crate::{markup, yaml};
 
 #[derive(PartialEq, Eq)]
 pub enum Manager {
-    /// `folder` holds the team's scripts, and husky's own in `_`.
-    Husky {
-        folder: PathBuf,
-    },
+    /// husky, whose `folder` holds the team's scripts, and its own in `_`.
+    Husky { folder: PathBuf },
     /// pre-commit or prek.
-    Framework {
-        config: PathBuf,
-    },
-    Lefthook {
-        config: PathBuf,
-    },
+    Framework { config: PathBuf },
+    /// lefthook, whose `config` may extend other files.
+    Lefthook { config: PathBuf },
 }
 
 /// Where a manager's configuration calls adrgate.

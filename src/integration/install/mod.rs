@@ -58,20 +58,18 @@ pub struct GitHook {
 
 /// Whose script lies at a hook's path.
 pub enum HookOwner {
+    /// No file is there.
     Nobody,
+    /// The script that `install` writes.
     Ours,
     /// Someone's own script, which runs adrgate too.
     Ally,
+    /// Someone's own script, which does not run adrgate.
     Foreign,
-    /// A manager's script.
-    Managed {
-        manager: Manager,
-        call: Option<ManagerEntry>,
-    },
-    /// Whoever's it is, git's setting `key` runs adrgate beside it.
-    Configured {
-        key: String,
-    },
+    /// A manager's script, and the entry in its configuration that runs adrgate.
+    Managed { manager: Manager, call: Option<ManagerEntry> },
+    /// Whatever lies there, git's setting `key` runs adrgate beside it.
+    Configured { key: String },
 }
 
 pub fn hooks(workspace: &Workspace) -> Result<[GitHook; 3]> {
@@ -206,9 +204,7 @@ impl GitHook {
 /// Git passes over a hook that is not executable.
 fn is_executable(#[cfg_attr(not(unix), expect(unused_variables))] path: &Path) -> bool {
     #[cfg(unix)]
-    return path
-        .metadata()
-        .is_ok_and(|metadata| std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0);
+    return path.metadata().is_ok_and(|metadata| std::os::unix::fs::MetadataExt::mode(&metadata) & 0o100 != 0);
     #[cfg(not(unix))]
     true
 }
