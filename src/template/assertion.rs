@@ -35,14 +35,11 @@ impl Assertion {
         }
         let (source, steps) = (format!("{OPENING}{expression} %}}1{{% endif %}}"), steps_for(records));
         let explain = |error: minijinja::Error| {
-            let problem = explain(&error, &source, steps);
-            if error.kind() != minijinja::ErrorKind::SyntaxError {
-                return problem;
+            let mut problem = explain(&error, &source, steps);
+            if error.kind() == minijinja::ErrorKind::SyntaxError {
+                problem.help = "write one expression without braces, such as `r.tags|length > 0`".to_owned();
             }
-            TemplateError {
-                help: "write one expression without braces, such as `r.tags|length > 0`".to_owned(),
-                ..problem
-            }
+            problem
         };
         let mut environment = environment(Escape::Text(Box::new(str::to_owned)), steps, is_path).map_err(explain)?;
         environment.compile_expression(expression).map(drop).map_err(explain)?;

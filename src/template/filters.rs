@@ -73,11 +73,8 @@ fn default(value: &Value, fallback: Option<Value>, boolean: Option<bool>, named:
     let replaces_false = boolean.or(named.get("boolean")?).unwrap_or(false);
     named.assert_all_used()?;
     let is_empty = value.is_undefined() || value.is_none() || value.len() == Some(0);
-    Ok(if is_empty || replaces_false && !value.is_true() {
-        fallback.unwrap_or_else(|| "".into())
-    } else {
-        value.clone()
-    })
+    let is_replaced = is_empty || replaces_false && !value.is_true();
+    Ok(if is_replaced { fallback.unwrap_or_else(|| "".into()) } else { value.clone() })
 }
 
 /// Jinja2 takes by position too what minijinja's filters take only by name.

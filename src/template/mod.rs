@@ -10,7 +10,7 @@ use std::io;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::ValueKind;
-use minijinja::{AutoEscape, Environment, ErrorKind, Output, State, UndefinedBehavior};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, Output, State, UndefinedBehavior};
 
 use crate::base::{Span, phrasing, words};
 
@@ -62,12 +62,12 @@ pub fn render(
 ) -> Result<String, TemplateError> {
     let steps = steps_for(records.len());
     let run = || {
-        let explain = |error: minijinja::Error| explain(&error, source, steps);
+        let explain = |error: Error| explain(&error, source, steps);
         let environment = environment(escape, steps, is_path).map_err(explain)?;
         let written = environment.template_from_named_str("view", source).map_err(explain)?;
         names::check(&environment, &written, vocabulary, None)?;
         let guarded = namespace::Guarded::new(source)?;
-        let explain = |error: minijinja::Error| guarded.in_original(self::explain(&error, &guarded.source, steps));
+        let explain = |error: Error| guarded.in_original(self::explain(&error, &guarded.source, steps));
         let template = environment.template_from_named_str("view", &guarded.source).map_err(explain)?;
         let context = minijinja::Value::from_pairs([(RECORDS, Value::list(records).0)]);
         let mut output = Bounded(Vec::new());
@@ -94,11 +94,11 @@ pub fn escape_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
 }
 
-fn environment<'a>(escape: Escape, steps: u64, is_path: IsPath) -> Result<Environment<'a>, minijinja::Error> {
+fn environment<'a>(escape: Escape, steps: u64, is_path: IsPath) -> Result<Environment<'a>, Error> {
     let mut environment = Environment::new();
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?;
     environment.set_syntax(syntax);
-    // Without it, a release build does not say where an error is.
+    // Without debug mode, a release build does not say where an error is.
     environment.set_debug(true);
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_fuel(Some(steps));
@@ -111,12 +111,7 @@ fn environment<'a>(escape: Escape, steps: u64, is_path: IsPath) -> Result<Enviro
     Ok(environment)
 }
 
-fn print(
-    out: &mut Output,
-    state: &mut State,
-    value: &minijinja::Value,
-    escape: &Escape,
-) -> Result<(), minijinja::Error> {
+fn print(out: &mut Output, state: &mut State, value: &minijinja::Value, escape: &Escape) -> Result<(), Error> {
     if value.is_undefined() {
         return Ok(());
     }
@@ -126,8 +121,8 @@ fn print(
     let Escape::Text(escape) = escape else {
         let mut json = Bounded(Vec::new());
         serde_json::to_writer(&mut json, value).map_err(|error| match error.is_io() {
-            true => minijinja::Error::from(ErrorKind::WriteFailure),
-            false => minijinja::Error::new(ErrorKind::BadSerialization, error.to_string()),
+            true => Error::from(ErrorKind::WriteFailure),
+            false => Error::new(ErrorKind::BadSerialization, error.to_string()),
         })?;
         return Ok(out.write_str(&String::from_utf8_lossy(&json.0))?);
     };
@@ -163,14 +158,13 @@ impl io::Write for Bounded {
     }
 }
 
-fn explain(error: &minijinja::Error, source: &str, steps: u64) -> TemplateError {
+fn explain(error: &Error, source: &str, steps: u64) -> TemplateError {
     let span = error.range().filter(|span| source.get(span.clone()).is_some()).unwrap_or(0..0);
     let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
     let problem = |message: String, help: &str| TemplateError::new(message, help, span.clone());
-    if let Some(unknown) = value::UnknownName::behind(error) {
-        let at = source[span.clone()].rfind(&unknown.name).map(|at| span.start + at);
-        let valid: Vec<&str> = unknown.valid.iter().map(String::as_str).collect();
-        return unknown_name("name", &unknown.name, &valid, at.map_or(span, |at| at..at + unknown.name.len()));
+    if let Some((name, valid)) = value::unknown_name_in(error) {
+        let at = source[span.clone()].rfind(name).map(|at| span.start + at);
+        return unknown_name("name", name, &valid, at.map_or(span, |at| at..at + name.len()));
     }
     match error.kind() {
         ErrorKind::OutOfFuel => problem(

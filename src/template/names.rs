@@ -62,13 +62,13 @@ pub fn check<'a>(
     let mut checker =
         NameChecker { vocabulary, variables: record.into_iter().map(|name| (name, ExprType::Record)).collect() };
     let tags = tags(template.source());
-    let mut known: Vec<&str> = environment.globals().map(|(name, _)| name).collect();
-    known.extend([RECORDS, "loop"]);
     let undeclared = template.undeclared_variables(false);
     for tag in &tags {
         checker.declare(tag);
         refuse_hyphens(tag, &undeclared)?;
     }
+    let mut known: Vec<&str> = environment.globals().map(|(name, _)| name).collect();
+    known.extend(checker.variables.keys().copied().chain([RECORDS, "loop"]));
     for tag in &tags {
         for (at, token) in tag.iter().enumerate().filter(|(_, token)| token.is_word()) {
             match at.checked_sub(1).map_or("", |before| tag[before].text) {
@@ -77,9 +77,9 @@ pub fn check<'a>(
                 "is" if token.text != "not" && !is_known(template, "test", token.text) => {
                     return Err(unknown_name("test", token.text, USUAL_TESTS, token.span()));
                 }
-                "|" if is_filter(template, token.text) => {}
+                "|" if FILTERS.contains(&token.text) || is_known(template, "filter", token.text) => {}
                 "|" => return Err(unknown_name("filter", token.text, FILTERS, token.span())),
-                _ if undeclared.contains(token.text) && !known.contains(&token.text) && !checker.knows(token.text) => {
+                _ if undeclared.contains(token.text) && !known.contains(&token.text) => {
                     let mut valid: Vec<&str> = checker.variables.keys().copied().chain([RECORDS]).collect();
                     valid.sort_unstable();
                     return Err(unknown_name("name", token.text, &valid, token.span()));
@@ -107,10 +107,6 @@ fn refuse_hyphens(tag: &[TagToken], undeclared: &std::collections::HashSet<Strin
     Ok(())
 }
 
-fn is_filter(template: &Template, name: &str) -> bool {
-    FILTERS.contains(&name) || is_known(template, "filter", name)
-}
-
 fn is_known(template: &Template, kind: &str, name: &str) -> bool {
     template.new_state().perform_test(kind, &[name.into()]).unwrap_or(true)
 }
@@ -135,10 +131,6 @@ struct NameChecker<'a> {
 }
 
 impl<'a> NameChecker<'a> {
-    fn knows(&self, name: &str) -> bool {
-        self.variables.contains_key(name)
-    }
-
     /// Notes the variables that a tag gives a value.
     fn declare(&mut self, tag: &[TagToken<'a>]) {
         let Some((keyword, rest)) = tag.split_first() else { return };

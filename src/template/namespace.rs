@@ -63,18 +63,15 @@ fn copy(state: &mut State, value: &Value, depth: usize) -> Result<Value, Error> 
         return Err(Error::new(ErrorKind::InvalidOperation, REFUSAL));
     }
     state.consume_fuel(1)?;
-    let mut items = Vec::new();
+    let is_map = value.kind() == ValueKind::Map;
+    // The items of a map are its keys.
+    let (mut items, mut values) = (Vec::new(), Vec::new());
     for (at, item) in value.try_iter()?.enumerate() {
         state.consume_fuel(u64::from(at % ITEMS_PER_STEP == 0))?;
-        let inner = if value.kind() == ValueKind::Map {
-            copy(state, &value.get_item(&item)?, depth + 1)?
-        } else {
-            Value::UNDEFINED
-        };
-        items.push((copy(state, &item, depth + 1)?, inner));
+        if is_map {
+            values.push(copy(state, &value.get_item(&item)?, depth + 1)?);
+        }
+        items.push(copy(state, &item, depth + 1)?);
     }
-    Ok(match value.kind() {
-        ValueKind::Map => Value::from_pairs(items),
-        _ => items.into_iter().map(|(item, _)| item).collect::<Vec<_>>().into(),
-    })
+    Ok(if is_map { Value::from_pairs(items.into_iter().zip(values)) } else { items.into() })
 }

@@ -59,7 +59,7 @@ impl Value {
     }
 }
 
-/// Whether it is one of our own objects, which hold no template's values.
+/// Whether `value` is one of our own objects, which hold no template's values.
 pub(super) fn is_own(value: &minijinja::Value) -> bool {
     value.downcast_object_ref::<Adapter>().is_some()
 }
@@ -85,8 +85,9 @@ impl minijinja::value::Object for Adapter {
         if let Some(value) = self.0.get(name) {
             return Some(value.0);
         }
-        let unknown = UnknownName { name: name.to_owned(), valid: self.0.names() };
-        Some(minijinja::Error::new(ErrorKind::UndefinedError, unknown.to_detail()).into())
+        // An error's detail is all that the engine keeps of it, so that carries the names to `unknown_name_in`.
+        let detail = format!("\0{name}\0{}\0", self.0.names().join(" "));
+        Some(minijinja::Error::new(ErrorKind::UndefinedError, detail).into())
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
@@ -101,20 +102,8 @@ impl minijinja::value::Object for Adapter {
     }
 }
 
-/// A name that an [`Object`] lacks. It travels as an error's detail, which is all that the engine keeps of it.
-pub(super) struct UnknownName {
-    pub name: String,
-    pub valid: Vec<String>,
-}
-
-impl UnknownName {
-    fn to_detail(&self) -> String {
-        format!("\0{}\0{}\0", self.name, self.valid.join(" "))
-    }
-
-    pub fn behind(error: &minijinja::Error) -> Option<UnknownName> {
-        let mut parts = error.detail()?.split('\0').skip(1);
-        let name = parts.next()?.to_owned();
-        Some(UnknownName { name, valid: parts.next()?.split(' ').map(str::to_owned).collect() })
-    }
+/// If `error` is about a name that an [`Object`] lacks, that name and the ones that the object has.
+pub(super) fn unknown_name_in(error: &minijinja::Error) -> Option<(&str, Vec<&str>)> {
+    let mut parts = error.detail()?.split('\0').skip(1);
+    Some((parts.next()?, parts.next()?.split(' ').collect()))
 }

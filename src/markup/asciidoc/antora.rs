@@ -1,7 +1,6 @@
 //! Antora, which names a file by its module and family rather than by its path: `module:partial$a/b.adoc`.
 
-use super::attributes;
-use super::line::AdocLine;
+use super::{attributes, line};
 use crate::base::paths;
 
 const FAMILIES: [&str; 5] = ["pages", "partials", "examples", "images", "attachments"];
@@ -70,15 +69,14 @@ impl<'a> Resource<'a> {
 /// The ids in the `:page-aliases:` of a page's source.
 pub fn aliases(text: &str) -> Vec<String> {
     let mut ids = Vec::new();
-    let mut at = text.find("\n:page-aliases:").map_or(text.len(), |at| at + 1);
-    while let Some(line) = AdocLine::at(text, at, text.len()) {
-        let list = attributes::entry(line.text).map_or(line.text, |entry| entry.value);
+    let start = text.find("\n:page-aliases:").map_or(text.len(), |at| at + 1);
+    for line in line::split(text, start..text.len()) {
+        let list = attributes::entry(line.text).map_or(line.text, |(_, value)| value);
         let listed = list.trim_end_matches('\\').split(',').map(str::trim);
         ids.extend(listed.filter(|id| !id.is_empty()).map(str::to_owned));
         if !line.text.ends_with('\\') {
             break;
         }
-        at = line.next;
     }
     ids
 }

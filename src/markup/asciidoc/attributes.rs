@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::line::{self, AdocLine, BLANKS, BlockContent, Directive};
 use super::links::section_id;
-use super::read::{AdocReader, closing_line};
+use super::read::AdocReader;
 use crate::base::{Span, span, words};
 use crate::markup::passage::Role;
 
@@ -37,21 +37,16 @@ pub struct Attributes {
     conditions: usize,
 }
 
-/// `:name: value`
-pub struct AttributeEntry<'a> {
-    pub name: &'a str,
-    pub value: &'a str,
-}
-
 fn is_name(name: &str) -> bool {
     name.starts_with(line::is_word) && name.chars().all(|c| line::is_word(c) || c == '-')
 }
 
-pub fn entry(line: &str) -> Option<AttributeEntry<'_>> {
+/// The name and the value in `:name: value`.
+pub fn entry(line: &str) -> Option<(&str, &str)> {
     let (name, rest) = line.strip_prefix(':')?.split_once(':')?;
     let is_entry =
         name.trim_start_matches('!').starts_with(line::is_word) && (rest.is_empty() || rest.starts_with(BLANKS));
-    is_entry.then(|| AttributeEntry { name, value: rest.trim_start() })
+    is_entry.then(|| (name, rest.trim_start()))
 }
 
 /// The name in the `{name}` that `source` opens with.
@@ -136,7 +131,7 @@ impl<'a> AdocReader<'a> {
                 continue;
             }
             if line::delimiter(line.text) == Some(BlockContent::Comment)
-                && let Some(last) = closing_line(self.text, line, end)
+                && let Some(last) = line::closing(self.text, line, end)
             {
                 self.out.body.comments.push(line.start..last.end());
                 at = last.next;
@@ -172,22 +167,23 @@ impl<'a> AdocReader<'a> {
         }
     }
 
-    /// Reads `:name: value` and the lines that continue it, and returns where to go on.
-    pub fn attribute_entry(&mut self, entry: AttributeEntry, line: AdocLine<'a>, end: usize) -> usize {
+    /// If `line` is `:name: value`, reads it and the lines that continue it, and returns where to go on.
+    pub fn attribute_entry(&mut self, line: AdocLine<'a>, end: usize) -> Option<usize> {
+        let (full_name, value) = entry(line.text)?;
         let mut last = line;
         while last.text.ends_with(" \\")
             && let Some(next) = AdocLine::at(self.text, last.next, end).filter(|next| !next.text.is_empty())
         {
             last = next;
         }
-        let value = line.span_of_tail(entry.value).start..last.end();
-        let name = without_prefix(entry.name);
-        let name_end = line.start + 1 + entry.name.len();
+        let value = line.span_of_tail(value).start..last.end();
+        let name = without_prefix(full_name);
+        let name_end = line.start + 1 + full_name.len();
         let label = if name.eq_ignore_ascii_case("revdate") { REVISED } else { name };
         self.native_field(label, name_end - name.len()..name_end, value.clone());
         let words = self.out.body.fields.last().map_or("", |field| &field.value.text);
-        self.attributes.set(entry.name, &self.text[value], words);
-        last.next
+        self.attributes.set(full_name, &self.text[value], words);
+        Some(last.next)
     }
 
     fn native_field(&mut self, label: &str, label_span: Span, value: Span) {
@@ -210,8 +206,8 @@ impl<'a> AdocReader<'a> {
             Directive::EndIf => self.attributes.conditions = self.attributes.conditions.saturating_sub(1),
             Directive::If if inner.is_empty() || line.text.starts_with("ifeval") => self.attributes.conditions += 1,
             Directive::If => {
-                if let Some(entry) = entry(inner) {
-                    self.attributes.values.insert(key(entry.name), None);
+                if let Some((name, _)) = entry(inner) {
+                    self.attributes.values.insert(key(name), None);
                 }
             }
         }

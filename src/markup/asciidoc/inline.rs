@@ -85,13 +85,10 @@ impl AdocReader<'_> {
             }
             at = scan.done.max(at + 1);
         }
-        let end =
-            scan.done + without_line_end(&self.text[scan.done..scan.span.end], self.ends_line(scan.span.end)).len();
-        self.literally(scan.done..end, &scan.look);
-    }
-
-    fn ends_line(&self, at: usize) -> bool {
-        matches!(self.text[at..].trim_start_matches(BLANKS).bytes().next(), None | Some(b'\r' | b'\n'))
+        let rest = &self.text[scan.done..scan.span.end];
+        let next_byte = self.text[scan.span.end..].trim_start_matches(BLANKS).bytes().next();
+        let words = if matches!(next_byte, None | Some(b'\r' | b'\n')) { without_line_end(rest) } else { rest };
+        self.literally(scan.done..scan.done + words.len(), &scan.look);
     }
 
     pub fn literally(&mut self, span: Span, look: &Look) {
@@ -112,7 +109,7 @@ impl AdocReader<'_> {
     }
 
     fn line_end(&mut self, scan: &mut InlineScan, at: usize) {
-        let end = scan.done + without_line_end(&self.text[scan.done..at], true).len();
+        let end = scan.done + without_line_end(&self.text[scan.done..at]).len();
         let mut next = at + 1;
         while let Some(line) = AdocLine::at(self.text, next, scan.span.end) {
             if line::is_comment(line.text) {
@@ -129,7 +126,7 @@ impl AdocReader<'_> {
         self.show("\n", at..at + 1, &scan.look);
     }
 
-    /// A table notes its comments before its cells are read.
+    /// Notes a comment once, though a table notes its comments before its cells are read.
     fn note_comment(&mut self, span: Span) {
         if self.out.body.comments.last().is_none_or(|last| last.start < span.start) {
             self.out.body.comments.push(span);
@@ -251,10 +248,7 @@ impl AdocReader<'_> {
 }
 
 /// `words` without the space, the ` +` that breaks a line, or the ` \` that continues one.
-fn without_line_end(words: &str, is_at_line_end: bool) -> &str {
-    if !is_at_line_end {
-        return words;
-    }
+fn without_line_end(words: &str) -> &str {
     let words = words.trim_ascii_end();
     match words.strip_suffix(['+', '\\']) {
         Some(rest) if rest.ends_with(BLANKS) => rest.trim_ascii_end(),

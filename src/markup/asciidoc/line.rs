@@ -1,4 +1,4 @@
-//! What a line is, judging by that line alone.
+//! Lines, and what each is, judging by that line alone.
 
 use crate::base::Span;
 
@@ -65,6 +65,16 @@ impl<'a> AdocLine<'a> {
     pub fn span_of_tail(&self, tail: &str) -> Span {
         self.end() - tail.len()..self.end()
     }
+}
+
+pub fn split(text: &str, mut within: Span) -> impl Iterator<Item = AdocLine<'_>> {
+    std::iter::from_fn(move || AdocLine::at(text, within.start, within.end).inspect(|line| within.start = line.next))
+}
+
+/// The line that closes the block that `opening` opens.
+pub fn closing<'a>(text: &'a str, opening: AdocLine, end: usize) -> Option<AdocLine<'a>> {
+    let wanted = if opening.text.starts_with("```") { "```" } else { opening.text };
+    split(text, opening.next..end).find(|line| line.text == wanted)
 }
 
 pub fn is_word(c: char) -> bool {

@@ -13,12 +13,6 @@ const NAMES: [&str; 12] =
 
 const LONGEST_NAME: usize = "latexmath".len();
 
-/// `target[label]`
-struct MacroCall {
-    target: Span,
-    label: Span,
-}
-
 /// The length of the macro's name and colon that `source` opens with, or 0.
 pub fn opening_length(source: &str) -> usize {
     let opens = |name: &&&str| source.strip_prefix(**name).is_some_and(|rest| rest.starts_with(':'));
@@ -41,31 +35,32 @@ impl AdocReader<'_> {
         if rest.starts_with(':') {
             return;
         }
-        let Some(call) = self.call(scan, at + 1, matches!(name, "xref" | "image")) else { return };
-        let whole = start..call.label.end + 1;
+        let allows_spaces = matches!(name, "xref" | "image");
+        let Some((target, label)) = self.target_and_label(scan, at + 1, allows_spaces) else { return };
+        let whole = start..label.end + 1;
         self.take(scan, whole.clone());
         match name {
-            "pass" | "stem" | "latexmath" => self.literally(call.label, &scan.look),
-            "anchor" => self.out.body.anchors.push(self.text[call.target].to_owned()),
+            "pass" | "stem" | "latexmath" => self.literally(label, &scan.look),
+            "anchor" => self.out.body.anchors.push(self.text[target].to_owned()),
             "footnote" => {
                 self.show(" ", start..at + 1, &scan.look);
-                self.nested(scan, call.label, scan.look.clone());
+                self.nested(scan, label, scan.look.clone());
             }
-            _ if call.target.is_empty() => self.literally(whole, &scan.look),
+            _ if target.is_empty() => self.literally(whole, &scan.look),
             _ => {
                 let link = match name {
-                    "xref" => self.reference_to(call.target, whole),
-                    "image" => self.image(call.target, whole),
-                    "mailto" => self.link_to(start..call.target.end, whole),
-                    _ => self.link_to(call.target, whole),
+                    "xref" => self.reference_to(target, whole),
+                    "image" => self.image(target, whole),
+                    "mailto" => self.link_to(start..target.end, whole),
+                    _ => self.link_to(target, whole),
                 };
-                self.add_link(scan, link, shown_label(self.text, call.label));
+                self.add_link(scan, link, shown_label(self.text, label));
             }
         }
     }
 
-    /// The target that starts at `from`, and the label after it.
-    fn call(&self, scan: &mut InlineScan, from: usize, allows_spaces: bool) -> Option<MacroCall> {
+    /// The two parts of the `target[label]` that starts at `from`.
+    fn target_and_label(&self, scan: &mut InlineScan, from: usize, allows_spaces: bool) -> Option<(Span, Span)> {
         let bytes = &self.text.as_bytes()[..scan.span.end];
         if from < scan.failed.target_until || scan.failed.bracket || bytes.get(from)?.is_ascii_whitespace() {
             return None;
@@ -89,15 +84,15 @@ impl AdocReader<'_> {
         let mut brackets = memchr::memchr_iter(b']', &bytes[open..]).map(|at| open + at);
         let close = brackets.find(|at| bytes[at - 1] != b'\\');
         scan.failed.bracket = close.is_none();
-        Some(MacroCall { target: from..open, label: open + 1..close? })
+        Some((from..open, open + 1..close?))
     }
 
     /// A URL that starts at `start`, with or without a label.
     pub fn url(&mut self, scan: &mut InlineScan, start: usize) {
-        if let Some(call) = self.call(scan, start, false) {
-            let link = self.link_to(call.target, start..call.label.end + 1);
+        if let Some((target, label)) = self.target_and_label(scan, start, false) {
+            let link = self.link_to(target, start..label.end + 1);
             self.take(scan, link.span.clone());
-            return self.add_link(scan, link, shown_label(self.text, call.label));
+            return self.add_link(scan, link, shown_label(self.text, label));
         }
         let rest = &self.text[start..scan.span.end];
         let is_end =
@@ -145,7 +140,7 @@ impl AdocReader<'_> {
             return;
         }
         let mut link = self.link_to(target, line.span());
-        // Like an image, it puts a file in the page rather than leading a reader to it.
+        // Like an image, an include puts a file in the page rather than leading a reader to it.
         link.is_image = true;
         if link.destination.contains('$') {
             link.kind = LinkKind::DocumentId;

@@ -1,8 +1,8 @@
 //! One pass over the lines that notes headings, blocks and lists.
 
-use super::AsciiDoc;
-use super::attributes::{self, Attributes};
+use super::attributes::Attributes;
 use super::line::{self, AdocLine, BLANKS, BlockContent, Directive, ListMarker};
+use super::{AsciiDoc, table};
 use crate::base::Span;
 use crate::markup::build::{Builder, Look};
 use crate::markup::passage::Role;
@@ -16,7 +16,14 @@ impl Read for AsciiDoc {
         let attributes = Attributes::new(within.len());
         let mut reader = AdocReader { text, out: Builder::default(), attributes, nesting: 0, has_includes: false };
         reader.blocks(within);
-        reader.finish()
+        let mut body = reader.out.body;
+        if reader.has_includes {
+            // The id that a link asks for may be in an included file.
+            for link in body.links.iter_mut().filter(|link| link.destination.starts_with('#')) {
+                link.kind = LinkKind::Label;
+            }
+        }
+        body
     }
 
     fn comment_text<'a>(&self, comment: &'a str) -> &'a str {
@@ -27,7 +34,7 @@ impl Read for AsciiDoc {
     fn comment_length(&self, source: &str) -> Option<usize> {
         let first = AdocLine::at(source, 0, source.len())?;
         if line::delimiter(first.text) == Some(BlockContent::Comment) {
-            return closing_line(source, first, source.len()).map(|last| last.end());
+            return line::closing(source, first, source.len()).map(|last| last.end());
         }
         line::is_comment(first.text).then_some(first.end())
     }
@@ -84,34 +91,13 @@ impl<'a> Flow<'a> {
             (BlockContent::Blocks, "pass" | "stem") => BlockContent::Passthrough,
             (BlockContent::Blocks, "comment") => BlockContent::Comment,
             (BlockContent::Blocks, style) if line::is_admonition(style) || style == "quote" => BlockContent::Quotation,
-            (BlockContent::Table, _) if !super::table::has_bars(self.attributes) => BlockContent::Code,
+            (BlockContent::Table, _) if !table::has_bars(self.attributes) => BlockContent::Code,
             _ => by_form,
         }
     }
 }
 
-/// The line that closes the block that `opening` opens.
-pub fn closing_line<'a>(text: &'a str, opening: AdocLine, end: usize) -> Option<AdocLine<'a>> {
-    let wanted = if opening.text.starts_with("```") { "```" } else { opening.text };
-    let mut line = AdocLine::at(text, opening.next, end)?;
-    while line.text != wanted {
-        line = AdocLine::at(text, line.next, end)?;
-    }
-    Some(line)
-}
-
 impl<'a> AdocReader<'a> {
-    fn finish(self) -> Body {
-        let mut body = self.out.body;
-        if self.has_includes {
-            // The id may be in an included file.
-            for link in body.links.iter_mut().filter(|link| link.destination.starts_with('#')) {
-                link.kind = LinkKind::Label;
-            }
-        }
-        body
-    }
-
     fn blocks(&mut self, within: Span) {
         let mut flow = Flow { end: within.end, ..Flow::default() };
         let mut at = within.start;
@@ -153,7 +139,7 @@ impl<'a> AdocReader<'a> {
         } else if let Some(directive) = line::directive(line.text) {
             self.directive(directive, line);
         } else {
-            return Some(self.attribute_entry(attributes::entry(line.text)?, line, end));
+            return self.attribute_entry(line, end);
         }
         Some(line.next)
     }
@@ -163,7 +149,7 @@ impl<'a> AdocReader<'a> {
         let id = if let Some(anchor) = first.strip_prefix('[') {
             Some(anchor.trim_end_matches(']'))
         } else {
-            if !super::table::is_described(flow.attributes) || super::table::is_described(list) {
+            if !table::is_described(flow.attributes) || table::is_described(list) {
                 flow.attributes = list;
             }
             let shorthand = first.split_once('#').and_then(|(_, id)| id.split(['.', '%']).next());
@@ -229,12 +215,8 @@ impl<'a> AdocReader<'a> {
 
     /// The last line of the paragraph or item that opens with `first`. Comments after it are no part of it.
     fn last_line_of_text(&self, first: AdocLine<'a>, flow: &Flow, is_in_list: bool) -> AdocLine<'a> {
-        let (mut last, mut at) = (first, first.next);
-        while let Some(line) = AdocLine::at(self.text, at, flow.end) {
-            at = line.next;
-            if line::is_comment(line.text) {
-                continue;
-            }
+        let mut last = first;
+        for line in line::split(self.text, first.next..flow.end).filter(|line| !line::is_comment(line.text)) {
             let opens_block = line::delimiter(line.text).is_some()
                 || line::block_attributes(line.text).is_some()
                 || line::directive(line.text).is_some();
@@ -324,7 +306,7 @@ impl<'a> AdocReader<'a> {
     }
 
     fn delimited(&mut self, opening: AdocLine<'a>, content: BlockContent, flow: &Flow) -> usize {
-        let closing = closing_line(self.text, opening, flow.end);
+        let closing = line::closing(self.text, opening, flow.end);
         let inner = opening.next..closing.map_or(flow.end, |line| line.start);
         let whole = opening.start..closing.map_or(flow.end, |line| line.end());
         match content {
@@ -355,14 +337,10 @@ impl<'a> AdocReader<'a> {
         self.out.body.literals.push(inner);
     }
 
-    /// Files are included even in code.
+    /// Notes the `include::` lines in `span`, since files are included even in code.
     pub fn includes_in(&mut self, span: Span) {
-        let mut at = span.start;
-        while let Some(line) = AdocLine::at(self.text, at, span.end) {
-            if line::directive(line.text) == Some(Directive::Include) {
-                self.include(line);
-            }
-            at = line.next;
+        for line in line::split(self.text, span).filter(|line| line::directive(line.text) == Some(Directive::Include)) {
+            self.include(line);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use super::AsciiDoc;
 use super::line::{self, AdocLine};
-use super::read::closing_line;
 use crate::base::{Span, Splice, Text, phrasing};
 use crate::markup::{Block, Body, Link, Reflow};
 
@@ -40,7 +39,7 @@ impl Reflow for AsciiDoc {
         while let Some(line) = AdocLine::at(text, at, text.len()) {
             at = line.next;
             if line::delimiter(line.text).is_some() {
-                let Some(closing) = closing_line(text, line, text.len()) else { break };
+                let Some(closing) = line::closing(text, line, text.len()) else { break };
                 spans.push(line.start..closing.end());
                 at = closing.next;
             }

@@ -1,7 +1,8 @@
 //! AsciiDoc's tables and lists.
 
-use super::{AsciiDoc, line};
-use crate::base::{Span, Splice, Text};
+use super::AsciiDoc;
+use super::line::AdocLine;
+use crate::base::{Span, Splice};
 use crate::markup::Rows;
 use crate::markup::rows::{self, Beside, Entry, NewEntry, Spacing};
 
@@ -42,11 +43,11 @@ impl Rows for AsciiDoc {
     fn footprint(&self, entry: &Entry) -> Span {
         let lines = entry.text.whole_lines(&entry.span);
         // The blank line under a header is what makes it one, so a row takes only the one below itself.
-        let below = line_from(entry.text, lines.end);
-        if entry.is_row() && !entry.is_header() && entry.text[below.clone()].trim().is_empty() {
-            return lines.start..below.end;
+        let below = AdocLine::at(entry.text, lines.end, entry.text.len());
+        match below.filter(|below| entry.is_row() && !entry.is_header() && below.text.trim().is_empty()) {
+            Some(blank) => lines.start..blank.next,
+            None => lines,
         }
-        lines
     }
 
     fn insert(&self, new: &NewEntry, beside: Beside, neighbour: &Entry, spacing: Spacing) -> Splice {
@@ -81,9 +82,4 @@ fn source_like(model: &Entry, new: &NewEntry) -> String {
 
 fn plain_row(cells: &[String]) -> String {
     format!("| {}", cells.join(" | ")).trim_end().to_owned()
-}
-
-/// The line that starts at `start`, with its ending.
-fn line_from(text: &Text, start: usize) -> Span {
-    start..line::AdocLine::at(text, start, text.len()).map_or(start, |line| line.next)
 }

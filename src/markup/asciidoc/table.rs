@@ -59,7 +59,7 @@ impl Cell {
         Cell { start: bar - specifier.len(), content: bar + 1..bar + 1, columns, rows, block: None }
     }
 
-    /// Grows its content over `piece`, a stretch of one line.
+    /// Grows the cell's content over `piece`, a stretch of one line.
     fn extend(&mut self, text: &str, piece: Span) {
         let piece = span::trim(text, piece);
         if piece.is_empty() {
@@ -102,9 +102,7 @@ impl AdocReader<'_> {
 
     fn cells(&mut self, inner: Span) -> Vec<Cell> {
         let mut cells: Vec<Cell> = Vec::new();
-        let mut at = inner.start;
-        while let Some(line) = AdocLine::at(self.text, at, inner.end) {
-            at = line.next;
+        for line in line::split(self.text, inner) {
             if line::is_comment(line.text) {
                 self.out.body.comments.push(line.span());
             } else if line::directive(line.text).is_none() {

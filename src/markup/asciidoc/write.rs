@@ -32,7 +32,7 @@ impl Write for AsciiDoc {
                 _ => false,
             };
             match c {
-                // Its own reference would end in one more `;`.
+                // The character reference for `;` would end in one more `;`.
                 ';' if is_special => escaped.push_str(";{empty}"),
                 _ if is_special || (at == 0 && opens_block(text)) => {
                     escaped.push_str(&format!("&#{:02};", u32::from(c)))

@@ -9,14 +9,14 @@ use crate::markup::{BlockKind, Read};
 
 pub struct Drawing<'a> {
     text: &'a Text,
-    /// Its whole lines, without the last line's ending.
+    /// The table's whole lines, without the last line's ending.
     span: Span,
     top: RstLine<'a>,
     is_grid: bool,
-    /// Where each column starts, and how much its cells can hold.
     columns: Vec<DrawnColumn>,
 }
 
+/// Where a column's words start, how wide they may be, and how much wider the edits make it.
 struct DrawnColumn {
     start: usize,
     room: usize,

@@ -25,6 +25,7 @@ pub struct Joined {
     pieces: Vec<Piece>,
 }
 
+/// Where a line starts in the joined text, and in the source.
 struct Piece {
     at: usize,
     source: usize,
@@ -72,14 +73,11 @@ impl Joined {
         // Where the destination is all there is, an edit of the label would be a second edit of that.
         let is_bare = label.is_none() && (embedded.is_some() || matches!(marked.kind, MarkKind::Role(_)));
         let link = Link {
-            destination: one_line(&self.text[destination.clone()]),
             destination_span: self.source(destination),
-            span: self.source(&marked.outer),
             label: if is_bare { CompactString::default() } else { self.text[shown.clone()].replace('\\', "").into() },
             label_span: self.source(&if is_bare { shown.start..shown.start } else { shown.clone() }),
-            is_shown: true,
             kind,
-            is_image: false,
+            ..Link::bare(one_line(&self.text[destination.clone()]), self.source(&marked.outer))
         };
         (link, shown)
     }

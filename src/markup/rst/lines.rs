@@ -27,14 +27,14 @@ impl<'a> RstLine<'a> {
         self.start..self.end()
     }
 
-    /// What follows its first `length` bytes and the space after them.
+    /// What follows the line's first `length` bytes and the space after them.
     pub fn after(&self, length: usize) -> RstLine<'a> {
         let text = self.text[length..].trim_start_matches([' ', '\t']);
         let skipped = &self.text[..self.text.len() - text.len()];
         RstLine { text, start: self.start + skipped.len(), indent: skipped.chars().fold(self.indent, next_column) }
     }
 
-    /// Its first `length` bytes.
+    /// The line's first `length` bytes.
     pub fn cut(&self, length: usize) -> RstLine<'a> {
         RstLine { text: self.text[..length].trim_end(), ..*self }
     }

@@ -6,7 +6,7 @@ use super::{RestructuredText, adornment, drawing};
 use crate::base::{Span, Splice, Text, splice};
 use crate::markup::{BlockKind, Body, Read};
 
-/// `splices` with those that must go with them.
+/// `splices`, and the further ones that keep emphasis, underlines and tables valid after them.
 pub fn complete(text: &Text, mut splices: Vec<Splice>) -> Vec<Splice> {
     // Most repairs of an index add a row that fits, and there may be thousands of those.
     if splices

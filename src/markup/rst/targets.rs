@@ -63,7 +63,7 @@ impl Targets {
         for (at, target) in std::mem::take(&mut self.anonymous_references).into_iter().zip(anonymous) {
             self.point(&mut links[at], target);
         }
-        // A move must rewrite these too, though no reader sees them.
+        // A move must rewrite the unused targets too, though no reader sees them.
         for target in self.all {
             if !target.is_used && !target.destination.is_empty() && alias(&target.destination).is_none() {
                 links.push(Link { is_shown: false, ..Link::bare(&target.destination, target.span) });
