@@ -39,208 +39,103 @@ impl Effects {
 #[derive(Debug, Clone)]
 pub enum Event {
     /// What the team's own checks still ask of the files that were added.
-    LeftToFillIn {
-        findings: Vec<Finding>,
-    },
+    LeftToFillIn { findings: Vec<Finding> },
     /// An edit removed words that are no mere state, number or link's target.
-    TookOut {
-        path: String,
-        text: String,
-    },
+    TookOut { path: String, text: String },
     /// Records lie in another folder than their state calls for.
-    Misfiled {
-        records: Vec<RecordInfo>,
-    },
+    Misfiled { records: Vec<RecordInfo> },
     /// An index or a site's navigation does not show what became of a record, and was not edited.
-    IndexLeft {
-        path: String,
-        record: RecordInfo,
-    },
+    IndexLeft { path: String, record: RecordInfo },
     /// How `extract` sorted the sentences of a rationale, each with its group.
-    RationaleSorted {
-        record: RecordInfo,
-        sentences: Vec<(&'static str, String)>,
-    },
+    RationaleSorted { record: RecordInfo, sentences: Vec<(&'static str, String)> },
     /// An adopted log has records that its profile would name or file otherwise.
-    MixedLayout {
-        count: usize,
-    },
+    MixedLayout { count: usize },
     /// No index has a generated region. `readme` is the path where one could go.
-    NoRegion {
-        readme: String,
-    },
-    /// `orphans` are the rows that were left out because their records are gone.
-    ConflictsResolved {
-        path: String,
-        count: usize,
-        orphans: Vec<String>,
-    },
-    RegionsCurrent {
-        count: usize,
-    },
+    NoRegion { readme: String },
+    /// A file's merge conflicts were ended. `orphans` are the rows that were left out because their records are gone.
+    ConflictsResolved { path: String, count: usize, orphans: Vec<String> },
+    /// `index` is through, and this many regions and views are up to date.
+    RegionsCurrent { count: usize },
 
     /// The state of a record that `extract` made, or that changed along with the record that was asked for.
-    Settled {
-        record: RecordInfo,
-    },
+    Settled { record: RecordInfo },
     /// Where the record that was asked for stands now. `unconfirmed` are its claims that are marked as inferred.
-    Standing {
-        record: RecordInfo,
-        unconfirmed: Vec<String>,
-    },
+    Standing { record: RecordInfo, unconfirmed: Vec<String> },
     /// Records on the subject of a new one, which it does not cite.
-    Neighbours {
-        records: Vec<RecordInfo>,
-    },
+    Neighbours { records: Vec<RecordInfo> },
     /// The record is tied to these files.
-    AppliesTo {
-        record: RecordInfo,
-        path: String,
-    },
+    AppliesTo { record: RecordInfo, path: String },
     /// A proposal that its author is about to revise.
-    UnderRevision {
-        record: RecordInfo,
-        unconfirmed: Vec<InferredBullet>,
-    },
+    UnderRevision { record: RecordInfo, unconfirmed: Vec<InferredBullet> },
     /// A remark on a proposal's status went as the proposal was decided.
-    RemarkRemoved {
-        remark: String,
-    },
+    RemarkRemoved { remark: String },
     /// A remark on a proposal's status now follows the new state.
-    RemarkKept {
-        remark: String,
-    },
+    RemarkKept { remark: String },
     /// The record's successor was rejected, and the record does not say what its state was before.
-    RestoredAsAccepted {
-        record: RecordInfo,
-    },
+    RestoredAsAccepted { record: RecordInfo },
     /// The record's successor is only proposed so far.
-    StaysInForce {
-        record: RecordInfo,
-        successor: RecordInfo,
-    },
+    StaysInForce { record: RecordInfo, successor: RecordInfo },
     /// `old` was retired in favour of a record that is only proposed.
-    NothingInForce {
-        old: RecordInfo,
-        successor: RecordInfo,
-    },
+    NothingInForce { old: RecordInfo, successor: RecordInfo },
     /// The relation stands, whether or not it did before.
-    Linked {
-        from: RecordInfo,
-        verb: Verb,
-        to: RecordInfo,
-    },
+    Linked { from: RecordInfo, verb: Verb, to: RecordInfo },
     /// The record's own text holds the amendment.
-    Amended {
-        record: RecordInfo,
-    },
+    Amended { record: RecordInfo },
     /// The record had that amendment before, so nothing was written.
-    AmendedAlready {
-        record: RecordInfo,
-    },
+    AmendedAlready { record: RecordInfo },
     /// The record now names the one that amends it.
-    AmendmentNoted {
-        record: RecordInfo,
-    },
+    AmendmentNoted { record: RecordInfo },
     /// The record is amended, but may not say so or has no place to.
-    AmendmentNotNoted {
-        record: RecordInfo,
-    },
+    AmendmentNotNoted { record: RecordInfo },
     /// A partial clone could not fetch these files, so nothing that they cite or link to was seen.
-    FilesSkipped {
-        paths: Vec<String>,
-    },
+    FilesSkipped { paths: Vec<String> },
     /// A file that may link to or cite a record that moved was not followed.
-    Unfollowed {
-        path: String,
-        obstacle: Obstacle,
-    },
+    Unfollowed { path: String, obstacle: Obstacle },
 
     /// A record got `free`, though lower numbers have no record here. `flag` chooses a number.
-    NumbersSkipped {
-        free: Free,
-        flag: Option<&'static str>,
-    },
-    NumberUnchanged {
-        record: RecordInfo,
-    },
-    Renumbered {
-        old: RecordInfo,
-        new: RecordInfo,
-        left: Vec<LeftCitation>,
-    },
+    NumbersSkipped { free: Free, flag: Option<&'static str> },
+    /// `renumber` was asked for the number that the record has.
+    NumberUnchanged { record: RecordInfo },
+    /// A record has a new number. `left` are the citations that its user must judge.
+    Renumbered { old: RecordInfo, new: RecordInfo, left: Vec<LeftCitation> },
     /// Commits that are yet to be applied cite a renumbered record by its `old` label.
-    CitedLater {
-        old: String,
-        new: String,
-        citations: Vec<LeftCitation>,
-    },
+    CitedLater { old: String, new: String, citations: Vec<LeftCitation> },
 
     /// `new` found no log, and started one.
     InitRanFirst,
     /// `extract` found no log, and wrote the settings for one.
-    LogDeclared {
-        dir: String,
-        profile: String,
-    },
-    LogStarted {
-        dir: String,
-        profile: String,
-    },
-    LogAdopted {
-        dir: String,
-        profile: String,
-    },
+    LogDeclared { dir: String, profile: String },
+    /// `init` started a log, with a first record.
+    LogStarted { dir: String, profile: String },
+    /// `init` took a log that has records as it is.
+    LogAdopted { dir: String, profile: String },
     /// A new log has a front page already, which lists no record.
-    ReadmeKept {
-        readme: String,
-        region: RegionKind,
-    },
+    ReadmeKept { readme: String, region: RegionKind },
     /// What an adopted log had wrong before.
-    OldFindings {
-        count: usize,
-    },
+    OldFindings { count: usize },
     /// A site builder, such as MkDocs, publishes the log's folder.
-    InsideSite {
-        builder: &'static str,
-    },
+    InsideSite { builder: &'static str },
     /// On that site, a record's address changes with its state. `unpublished` is a folder that the site leaves out.
-    AddressesChange {
-        unpublished: Option<&'static str>,
-    },
+    AddressesChange { unpublished: Option<&'static str> },
+    /// The log names its records by date.
     NamedByDate,
     /// `init` is through.
     Initialised,
-    /// The baseline now lets these errors through. With none, it was not written.
-    BaselineWritten {
-        errors: Vec<Finding>,
-    },
+    /// The baseline now lets these errors through. With no errors, it was not written.
+    BaselineWritten { errors: Vec<Finding> },
     /// The baseline was there already. `others` are the errors that it does not hold.
-    BaselinePruned {
-        dropped: usize,
-        kept: usize,
-        others: Vec<Finding>,
-    },
-    NoDecisions {
-        plan: String,
-    },
-    ExtractedAlready {
-        plan: String,
-    },
-    /// A plan's decision was skipped.
-    TitleTaken {
-        title: String,
-        holder: RecordInfo,
-    },
+    BaselinePruned { dropped: usize, kept: usize, others: Vec<Finding> },
+    /// The plan holds no decision.
+    NoDecisions { plan: String },
+    /// Each of the plan's decisions has its record already.
+    ExtractedAlready { plan: String },
+    /// A plan's decision was skipped, because `holder` has its title.
+    TitleTaken { title: String, holder: RecordInfo },
     /// `extract` is through, and made at least one record.
     PlanExtracted,
 
-    /// `undeclared` are the folders of the logs that the settings do not hold to the profile yet.
-    Normalized {
-        done: usize,
-        remaining: usize,
-        undeclared: Vec<String>,
-    },
+    /// A batch was restructured. `undeclared` are the logs that the settings do not hold to the profile yet.
+    Normalized { done: usize, remaining: usize, undeclared: Vec<String> },
 }
 
 /// Why a file cannot be edited as text.
@@ -284,12 +179,11 @@ impl Event {
         let records: Vec<RecordInfo> = misfiled.map(RecordInfo::of).collect();
         (!records.is_empty()).then_some(Event::Misfiled { records })
     }
+
     pub(super) fn under_revision(record: &Record) -> Event {
-        let mut unconfirmed = Vec::new();
-        for span in record.document.inferred_bullets() {
-            unconfirmed
-                .push(InferredBullet { text: record.document.plain(&span), line: record.place(span).start().line });
-        }
+        let document = &record.document;
+        let bullet = |span| InferredBullet { text: document.plain(&span), line: record.place(span).start().line };
+        let unconfirmed = document.inferred_bullets().map(bullet).collect();
         Event::UnderRevision { record: RecordInfo::of(record), unconfirmed }
     }
 

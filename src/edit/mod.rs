@@ -21,12 +21,10 @@ pub struct Fix {
 
 #[derive(Debug, Clone)]
 pub enum Action {
+    /// Changes the text of one or more files.
     Edit(Vec<FileEdit>),
     /// Files a record in another folder.
-    Move {
-        from: String,
-        to: String,
-    },
+    Move { from: String, to: String },
 }
 
 #[derive(Debug, Clone)]
