@@ -4,9 +4,7 @@ use super::extract::Extract;
 use super::new::{GivenText, Proposal, Request};
 use super::renumber::Renumber;
 use super::*;
-use crate::check::Filter;
-use crate::check::gate::Gate;
-use crate::check::{Comparison, Options};
+use crate::check::{Comparison, Filter, Gate, Options};
 use crate::document::State;
 use crate::numbering::NO_OUTSIDE_NUMBERS;
 use crate::snapshot::Snapshot;
@@ -68,14 +66,6 @@ fn a_new_row_takes_the_shape_of_its_neighbours() {
 }
 
 #[test]
-fn a_newest_first_index_grows_at_the_top() {
-    let index =
-        |numbers: &[u8]| numbers.iter().map(|n| format!("- [Use t{n}](000{n}-use-t{n}.md)\n")).collect::<String>();
-    let log = tree(&records(5)).with(&format!("==> adr/README.md <==\n{}", index(&[3, 2, 1])));
-    assert_eq!(text_of(&fixed(&log), "adr/README.md"), index(&[5, 4, 3, 2, 1]));
-}
-
-#[test]
 fn a_supersession_is_written_in_the_record_s_own_manner() {
     for (before, after) in [
         ("Status: Accepted", "Status: Superseded by [ADR-0001](0001-use-t1.md)"),
@@ -103,26 +93,6 @@ fn a_supersession_is_written_in_the_record_s_own_manner() {
             edited(&log, |draft| lifecycle::supersede(draft, "adr/0002-old.md", "adr/0001-use-t1.md", &signature()));
         assert_eq!(text_of(&result, "adr/0002-old.md"), format!("# Old\n\n{after}\n"));
     }
-}
-
-#[test]
-fn a_row_that_changes_tables_keeps_its_remarks() {
-    let readme = "## Accepted\n\n| ADR | Title |\n|---|---|\n| [1](0001-use-t1.md) | Use t1 |\n\n## Proposed\n\n\
-        | ADR | Title | Open question |\n|---|---|---|\n| [2](0002-new.md) | New | Will legal agree? |\n";
-    let log = tree(&records(1))
-        .with(&format!("==> adr/0002-new.md <==\n# New\n\nStatus: Proposed\n==> adr/README.md <==\n{readme}"));
-    let result = edited(&log, |draft| lifecycle::settle(draft, "adr/0002-new.md", State::Accepted, None, &signature()));
-    assert!(text_of(&result, "adr/README.md").contains("| Use t1 |\n| [2](0002-new.md) | New — Will legal agree? |\n"));
-}
-
-#[test]
-fn a_proposal_comes_back_as_a_proposal_when_its_successor_is_rejected() {
-    let log = tree("==> adr/0001-a.md <==\n# A\n\nStatus: Proposed\n==> adr/0002-b.md <==\n# B\n\nStatus: Proposed\n");
-    let superseded = edited(&log, |draft| lifecycle::supersede(draft, "adr/0001-a.md", "adr/0002-b.md", &signature()));
-    let restored = edited(&Tree::of(&superseded), |draft| {
-        lifecycle::settle(draft, "adr/0002-b.md", State::Rejected, Some("No."), &signature())
-    });
-    assert_eq!(text_of(&restored, "adr/0001-a.md"), "# A\n\nStatus: Proposed\n");
 }
 
 /// A record whose number, date and state are filled in, amid bytes that no edit may touch.

@@ -2,8 +2,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::base::Text;
-use crate::check::Filter;
-use crate::check::{Comparison, Gate, Options};
+use crate::check::{Comparison, Filter, Gate, Options};
 use crate::command::extract::Extract;
 use crate::command::new::{GivenText, Request};
 use crate::command::normalize::Survey;
@@ -177,12 +176,8 @@ fn the_last_file_is_named_too_if_it_was_edited_since() {
 }
 
 fn edit(path: &str) -> FilePatch {
-    FilePatch {
-        from: Some(path.to_owned()),
-        to: path.to_owned(),
-        old: Some(Text::new("old\n")),
-        new: Some(Text::new("new\n")),
-    }
+    let (old, new) = (Some(Text::new("old\n")), Some(Text::new("new\n")));
+    FilePatch { from: Some(path.to_owned()), to: path.to_owned(), old, new }
 }
 
 #[test]
