@@ -46,11 +46,8 @@ fn on_next_line(document: &Document, model: &Field, below: usize, label: &str, v
     let (text, newline) = (&document.text, document.text.newline());
     let opening = &text[text.line_at(model.label_span.start).start..model.label_span.start];
     let between = text.get(model.label_span.end..whole(document, &model.span).start)?;
-    if model.form == FieldForm::Table
-        || !between.contains('\n')
-        || opening.contains(char::is_alphanumeric)
-        || between.contains(char::is_alphanumeric)
-    {
+    let has_words = [opening, between].iter().any(|part| part.contains(char::is_alphanumeric));
+    if model.form == FieldForm::Table || !between.contains('\n') || has_words {
         return None;
     }
     let is_spaced = between.matches('\n').count() > 1 || !matches!(model.form, FieldForm::Native | FieldForm::Bullet);
@@ -81,10 +78,8 @@ pub fn fill_vacancy(document: &Document, field: &Field, value: &str) -> Option<S
     }
     let words: Vec<&str> = field.text.trim_end_matches('.').split(' ').collect();
     let is_short_phrase = words.len() <= MAX_PHRASE_WORDS && words.concat().chars().all(char::is_alphabetic);
-    let wraps = document.text[field.span.end..]
-        .lines()
-        .nth(1)
-        .is_some_and(|next| next.trim_start().starts_with(char::is_lowercase));
+    let next_line = document.text[field.span.end..].lines().nth(1).unwrap_or("");
+    let wraps = next_line.trim_start().starts_with(char::is_lowercase);
     (is_short_phrase && !wraps).then(|| fill(document, field, value).announced())
 }
 

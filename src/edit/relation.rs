@@ -122,11 +122,8 @@ pub fn ways_to_apply(document: &Document, policy: &Policy, path: &str) -> Vec<Sp
     let code = document.syntax().code(path);
     let item = if path.contains([',', '[', '{']) { format!("'{path}'") } else { yaml::scalar(path) };
     if let Some(field) = document.fields.iter().find(|field| field.key == words::fold(KEY)) {
-        return Vec::from_iter(extend(
-            document,
-            field,
-            if field.form == FieldForm::Frontmatter { &item } else { &code },
-        ));
+        let value = if field.form == FieldForm::Frontmatter { &item } else { &code };
+        return Vec::from_iter(extend(document, field, value));
     }
     let mut ways = Vec::new();
     if document.frontmatter.is_some() && policy.allows_key(KEY) {
@@ -134,13 +131,8 @@ pub fn ways_to_apply(document: &Document, policy: &Policy, path: &str) -> Vec<Sp
     }
     let in_header = |field: &&Field| !matches!(field.form, FieldForm::Frontmatter | FieldForm::Section);
     for model in document.date_field().into_iter().chain(&document.fields).filter(in_header) {
-        ways.extend(field::add_like(
-            document,
-            model,
-            model.span.end.saturating_sub(1),
-            &words::capitalise(LABEL),
-            &code,
-        ));
+        let below = model.span.end.saturating_sub(1);
+        ways.extend(field::add_like(document, model, below, &words::capitalise(LABEL), &code));
     }
     ways.extend(field::add(document, FieldForm::Plain, LABEL, &code));
     ways
@@ -170,7 +162,7 @@ fn extend(document: &Document, field: &Field, name: &str) -> Option<Splice> {
     if vocabulary::is_nothing(&field.text) {
         return field::fill_vacancy(document, field, name);
     }
-    // In front, where no remark about an earlier target can seem to qualify it.
+    // The name goes in front, where no remark about an earlier target can seem to qualify it.
     Some(Splice::insert(field::whole(document, &field.span).start, format!("{name}, ")))
 }
 

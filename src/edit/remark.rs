@@ -70,7 +70,7 @@ fn whole_line(document: &Document, status: &Status, rest: &Span) -> Span {
     line.start..line.end.max(rest.end)
 }
 
-/// Up to the first full stop, semicolon or bar outside brackets, or through the brackets that it opens with.
+/// `rest` up to its first full stop, semicolon or bar outside brackets, or through the brackets that it opens with.
 fn clause(rest: &str) -> &str {
     let is_bracketed = rest.trim_start().starts_with('(');
     let mut depth = 0_usize;

@@ -6,8 +6,7 @@ use super::relation::{self, reference};
 use super::remark::Remark;
 use crate::base::{Span, Splice, words};
 use crate::config::Policy;
-use crate::document::vocabulary::Label;
-use crate::document::vocabulary::{Language, languages};
+use crate::document::vocabulary::{Label, Language, languages};
 use crate::document::{Document, Field, State, Status, StatusKind, Verb, date, vocabulary};
 use crate::log::style::FieldStyle;
 use crate::log::{Catalog, Record};
@@ -101,11 +100,8 @@ impl StatusChange<'_> {
         if has_own_field || !(status.is_attribute || status.form == FieldForm::Section) {
             return relation::new_fields(self.catalog, self.record, Verb::SupersededBy, successor);
         }
-        relation::under_status(
-            self.document(),
-            status,
-            &words::capitalise(&self.wording(None, status.form, Some(successor))),
-        )
+        let paragraph = words::capitalise(&self.wording(None, status.form, Some(successor)));
+        relation::under_status(self.document(), status, &paragraph)
     }
 
     fn replace(&self, status: &Status, successor: Option<&Record>) -> Option<Vec<Splice>> {
@@ -133,12 +129,10 @@ impl StatusChange<'_> {
         }
         if self.is_worth_keeping(status, &line, successor.is_some()) {
             let joiner = joiner(self.field_style().languages.states);
-            let splice = if status.form == FieldForm::Frontmatter && keys::is_block_scalar(&text[line.clone()]) {
-                Splice::new(line, format!("{new}{joiner}{}", status.text))
-            } else {
-                Splice::insert(line.start, format!("{new}{joiner}"))
-            };
-            return Some(vec![splice]);
+            if status.form == FieldForm::Frontmatter && keys::is_block_scalar(&text[line.clone()]) {
+                return Some(vec![Splice::new(line, format!("{new}{joiner}{}", status.text))]);
+            }
+            return Some(vec![Splice::insert(line.start, format!("{new}{joiner}"))]);
         }
         let mut splices = vec![Splice::new(status.word_span.clone(), new).replacing(&status.word)];
         let (old_sign, new_sign) = (self.document().sign_of(status), self.field_style().sign(self.state));
@@ -179,11 +173,8 @@ impl StatusChange<'_> {
     /// A dated history gains an entry in the form of its latest.
     fn history_entry(&self, latest: &Status, span: &Span, new: &str, today: &str) -> Splice {
         let text = &self.document().text;
-        let entry = if latest.text.starts_with(char::is_numeric) {
-            format!("{today}: {new}")
-        } else {
-            format!("{new} ({today})")
-        };
+        let is_date_first = latest.text.starts_with(char::is_numeric);
+        let entry = if is_date_first { format!("{today}: {new}") } else { format!("{new} ({today})") };
         let line = text.line_at(span.start);
         Splice::insert(line.end, format!("{}{}{entry}", text.newline(), &text[line.start..span.start]))
     }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use crate::base::Result;
 use crate::load::Side;
 use crate::log::one_file;
-use crate::snapshot::{BranchRange, Commit, Difference, FileVersion, Repository};
+use crate::snapshot::{BranchRange, Difference, FileVersion, Repository};
 
 /// Reads each version of such a file once, however many branches have it.
 pub struct EntryVersions<'a> {
@@ -23,15 +23,11 @@ impl<'a> EntryVersions<'a> {
         EntryVersions { git, files, addresses: HashMap::default() }
     }
 
-    /// Notes the entries that a branch added and removed. Those that it has are among `others` too.
-    pub fn compare(
-        &mut self,
-        branch: BranchRange,
-        difference: &mut Difference,
-        others: &mut Vec<String>,
-    ) -> Result<()> {
+    /// Notes the entries that a branch added and removed. Returns all that it has in the files that it changed.
+    pub fn compare(&mut self, branch: BranchRange, difference: &mut Difference) -> Result<Vec<String>> {
+        let mut held = Vec::new();
         for file in self.files.clone() {
-            let [old, new] = [branch.from, Some(branch.to)].map(|commit| self.version(commit, file));
+            let [old, new] = [branch.from, Some(branch.to)].map(|commit| self.git.version_of(commit?, file));
             // A branch that left the file alone takes no number in it.
             if old == new {
                 continue;
@@ -39,13 +35,9 @@ impl<'a> EntryVersions<'a> {
             let (old, new) = (self.read(file, old)?, self.read(file, new)?);
             difference.added.extend(new.difference(&old).cloned());
             difference.removed.extend(old.difference(&new).cloned());
-            others.extend(new.iter().cloned());
+            held.extend(new.iter().cloned());
         }
-        Ok(())
-    }
-
-    fn version(&self, commit: Option<Commit>, file: &str) -> Option<FileVersion> {
-        self.git.version_of(commit?, file)
+        Ok(held)
     }
 
     fn read(&mut self, file: &'a str, version: Option<FileVersion>) -> Result<Rc<BTreeSet<String>>> {

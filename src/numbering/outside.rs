@@ -11,10 +11,7 @@ use crate::snapshot::{Branch, BranchRange, Commit, Repository, SeenTrees, Worksp
 
 /// All that a new number in `side` must keep clear of, for the next commit.
 pub fn of(workspace: &Workspace, side: &Side) -> Result<OutsideNumbers> {
-    match &workspace.git {
-        Some(git) => read(git, side, &git.heads()?),
-        None => Ok(OutsideNumbers::default()),
-    }
+    workspace.git.as_ref().map_or(Ok(OutsideNumbers::default()), |git| read(git, side, &git.heads()?))
 }
 
 /// All that a new number in `side`, which continues `heads`, must keep clear of.
@@ -59,19 +56,17 @@ pub fn tips(git: &Repository, side: &Side, branches: &[Branch], heads: &[Commit]
     let mut listed = SeenTrees::default();
     let mut tips = Vec::new();
     let mut entries = EntryVersions::new(git, side);
-    for (((name, commit), growth), mut difference) in
-        branches.into_iter().zip(&growths).zip(git.differences(&growths, &dirs)?)
-    {
+    let differences = git.differences(&growths, &dirs)?;
+    for (((name, commit), growth), mut difference) in branches.into_iter().zip(growths).zip(differences) {
         let mut others = git.unlisted_paths(*commit, &dirs, &mut listed)?;
-        entries.compare(*growth, &mut difference, &mut others)?;
-        tips.push(
-            reader.read(name, TipFiles { added: &difference.added, removed: &difference.removed, others: &others }),
-        );
+        others.extend(entries.compare(growth, &mut difference)?);
+        let files = TipFiles { added: &difference.added, removed: &difference.removed, others: &others };
+        tips.push(reader.read(name, files));
     }
     Ok(tips)
 }
 
-/// Our own work tree counts too, for a side that is staged or committed.
+/// The numbers in each work tree. Our own counts too, for a side that is staged or committed.
 fn work_trees(git: &Repository, side: &Side) -> Vec<BranchNumbers> {
     let reader = TipReader::new(side);
     let mut tips = Vec::new();
