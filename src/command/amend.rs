@@ -1,7 +1,5 @@
 //! `amend`: adds a dated amendment to a record, in the form that its log's amendments have.
 
-use std::sync::Arc;
-
 use super::follow::follow;
 use super::lifecycle::keeps_changelog;
 use super::{Draft, Event, Outcome, RecordInfo, Signature, Stop, link};
@@ -18,10 +16,9 @@ pub fn amend(draft: &mut Draft, path: &str, text: &str, signature: &Signature) -
     if text.trim().is_empty() {
         return Err(Error::new("the amendment has no text").help("say what changes after `--text`").into());
     }
-    let start = Arc::clone(&draft.start);
     draft.concerned.push(path.to_owned());
     let side = &draft.side()?;
-    let record = Draft::require_record(side, path)?;
+    let record = side.require_record(path)?;
     link::require_amendable(side, record)?;
     let (document, own) = (&record.document, amendment::all(&record.document));
     let text = document.syntax().prose(&text.trim().replace("\r\n", "\n"));
@@ -29,7 +26,7 @@ pub fn amend(draft: &mut Draft, path: &str, text: &str, signature: &Signature) -
     let new = NewAmendment { document, text: &text, date: &signature.date, number: own.len() + 1 };
     if new.is_in(document) {
         draft.events.push(Event::AmendedAlready { record: RecordInfo::of(record) });
-        return follow(draft, &start);
+        return follow(draft, side);
     }
     draft.events.push(Event::Amended { record: RecordInfo::of(record) });
     let list = own.last().and_then(|last| last.list(document));
@@ -54,10 +51,10 @@ pub fn amend(draft: &mut Draft, path: &str, text: &str, signature: &Signature) -
     draft.edit(record, splices)?;
     if keeps_changelog(side, record) {
         let side = draft.side()?;
-        let amended = Draft::require_record(&side, path)?;
+        let amended = side.require_record(path)?;
         draft.edit(amended, changelog::add_row(&amended.document, "Amended", false, signature.stamp()?))?;
     }
-    follow(draft, &start)
+    follow(draft, side)
 }
 
 /// Refuses a text that would swallow whatever is written below it.
@@ -88,10 +85,9 @@ fn bare_lines(source: &str) -> String {
 /// The record's own last dated amendment, or else that of the newest record that has one.
 fn model<'a>(side: &'a Side, record: &'a Record) -> Option<(&'a Document, Amendment)> {
     let others = side.records_of(side.log_of(record)).iter().rev().filter(|_| side.log_of(record).policy.learns);
-    let alike = std::iter::once(record).chain(others).filter(|other| other.document.markup == record.document.markup);
-    alike.into_iter().find_map(|other| {
-        Some((&*other.document, amendment::all(&other.document).into_iter().rfind(|it| it.date.is_some())?))
-    })
+    let documents = std::iter::once(record).chain(others).map(|other| &*other.document);
+    let mut alike = documents.filter(|other| other.markup == record.document.markup);
+    alike.find_map(|other| Some((other, amendment::all(other).into_iter().rfind(|it| it.date.is_some())?)))
 }
 
 struct NewAmendment<'a> {

@@ -10,19 +10,19 @@ use super::{Effects, Event, Outcome, Stop, follow};
 use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Error, Level, Place, Result, RuleId, Splice, Text, phrasing, splice};
 use crate::change::ChangeSet;
-use crate::check::Check;
-use crate::check::Gate;
+use crate::check::{Check, Gate};
 use crate::config::{self, Waivers};
 use crate::document::vocabulary::Dialect;
 use crate::document::{Document, name};
-use crate::edit::loss::{self, LostWord};
+use crate::edit::loss;
 use crate::edit::proof::{self, Damage, Intent, Version};
 use crate::finding::Finding;
 use crate::load::{Loader, Side};
-use crate::log::{BranchNumbers, LeftOut, LogId, Page, Record};
+use crate::log::{BranchNumbers, LeftOut, Log, LogId, Page, Record};
 use crate::markup::Markup;
 use crate::rules::Rule;
 use crate::snapshot::{Commit, Content, Kind, Repository, Snapshot};
+use crate::write::symlink_refusal;
 
 #[derive(Clone)]
 pub struct Draft<'a> {
@@ -56,16 +56,10 @@ pub struct Draft<'a> {
 impl Gate {
     pub fn draft(&self, start: impl Into<Arc<Side>>) -> Draft<'_> {
         let start = start.into();
-        Draft::new(&self.loader, &self.options.allow, self.today_for(&start), start)
-    }
-}
-
-impl<'a> Draft<'a> {
-    pub fn new(loader: &'a Loader, waived: &'a Waivers, today: Option<Date>, start: Arc<Side>) -> Draft<'a> {
         Draft {
-            loader,
-            waived,
-            today,
+            loader: &self.loader,
+            waived: &self.options.allow,
+            today: self.today_for(&start),
             snapshot: start.snapshot.clone(),
             current: Some(Arc::clone(&start)),
             start,
@@ -79,7 +73,21 @@ impl<'a> Draft<'a> {
             concerned: Vec::new(),
         }
     }
+}
 
+impl Side {
+    pub(super) fn require_record(&self, path: &str) -> Result<&Record> {
+        let help = "check the log's `exclude` and `filename` settings, and that the title is not a template's";
+        self.record_at(path).ok_or_else(|| Error::new(format!("{path} would not be read as a record")).help(help))
+    }
+
+    pub(super) fn require_log(&self, dir: &str) -> Result<&Log> {
+        let help = "name a folder inside the repository";
+        self.log_in(dir).ok_or_else(|| Error::new(format!("{dir} cannot hold a log")).help(help))
+    }
+}
+
+impl Draft<'_> {
     /// The logs with the changes so far.
     pub fn side(&mut self) -> Result<Arc<Side>> {
         let side = match self.current.take() {
@@ -92,10 +100,8 @@ impl<'a> Draft<'a> {
     /// What the draft has done since it was `before`.
     pub fn change_since(&mut self, before: &Arc<Side>) -> Result<Arc<ChangeSet>> {
         let after = self.side()?;
-        let known = self
-            .change
-            .take()
-            .filter(|change| Arc::ptr_eq(&change.before, before) && Arc::ptr_eq(&change.after, &after));
+        let is_current = |known: &ChangeSet| Arc::ptr_eq(&known.before, before) && Arc::ptr_eq(&known.after, &after);
+        let known = self.change.take().filter(|known| is_current(known));
         #[cfg(test)]
         self.loader.comparisons.fetch_add(known.is_none().into(), std::sync::atomic::Ordering::Relaxed);
         let change = known.unwrap_or_else(|| Arc::new(ChangeSet::between(before, &after)));
@@ -107,33 +113,17 @@ impl<'a> Draft<'a> {
         Ok(Arc::new(self.loader.earlier_side(git.tree_beside(Some(commit), &self.snapshot)?)?))
     }
 
-    /// Runs `use_it` on the record that is now at `path`.
-    pub fn with_record<T>(
-        &mut self,
-        path: &str,
-        use_it: impl FnOnce(&mut Self, &Arc<Side>, &Record) -> Outcome<T>,
-    ) -> Outcome<T> {
-        let side = self.side()?;
-        use_it(self, &side, Draft::require_record(&side, path)?)
-    }
-
-    pub fn require_record<'s>(side: &'s Side, path: &str) -> Result<&'s Record> {
-        side.record_at(path).ok_or_else(|| {
-            Error::new(format!("{path} would not be read as a record"))
-                .help("check the log's `exclude` and `filename` settings, and that the title is not a template's")
-        })
-    }
-
     /// A file's text, if there is such a file.
     pub fn text(&self, path: &str) -> Result<Option<Arc<Text>>> {
+        let kind = self.snapshot.entry(path).map(|entry| entry.kind);
         match self.snapshot.read(path)? {
-            _ if self.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink) => Err(symlink(path)),
+            _ if kind == Some(Kind::Symlink) => Err(symlink_refusal(path)),
             Some(Content::Bytes(bytes)) => match crate::base::decode(bytes) {
                 decoded if decoded.is_editable() => Ok(Some(decoded.text)),
                 _ => Err(not_utf8(path)),
             },
             Some(Content::TooLarge) => Err(Error::new(format!("{path} is larger than the limit of 4 MiB"))),
-            None if self.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) => {
+            None if kind == Some(Kind::File) => {
                 Err(Error::new(format!("{path} is not in this partial clone, and cannot be fetched")))
             }
             None => Ok(None),
@@ -158,7 +148,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// `text` is the file, or a part of it, as the splices were worked out on it.
+    /// Makes `splices` in the file at `path`. `text` is that file, or a part of it, as they were worked out on it.
     pub fn splice(&mut self, path: &str, text: &Arc<Text>, splices: Vec<Splice>) {
         if text.is_part() {
             return match self.part_now(path, text) {
@@ -192,10 +182,7 @@ impl<'a> Draft<'a> {
             Ok(passages) => {
                 self.events.extend(passages.into_iter().map(|text| Event::TookOut { path: path.to_owned(), text }));
             }
-            Err(LostWord(span)) => {
-                let message = format!("the word `{}` would be lost", phrasing::excerpt(&old[span.clone()]));
-                self.losses.push(unsafe_edit(Place::new(path, old, span), &message));
-            }
+            Err(Damage { span, message }) => self.losses.push(unsafe_edit(Place::new(path, old, span), &message)),
         }
     }
 
@@ -210,12 +197,7 @@ impl<'a> Draft<'a> {
         }
         self.snapshot.put(path, new.as_bytes());
         self.current = None;
-        let change = self.changes.entry(path.to_owned()).or_insert_with(|| FilePatch {
-            from: old.map(|_| path.to_owned()),
-            to: path.to_owned(),
-            old: None,
-            new: None,
-        });
+        let change = self.changes.entry(path.to_owned()).or_insert_with(|| unedited(old.map(|_| path), path));
         if change.new.replace(Text::new(new)).is_none() {
             change.old = old.cloned();
         }
@@ -223,19 +205,11 @@ impl<'a> Draft<'a> {
 
     pub fn rename(&mut self, from: &str, to: &str) -> Outcome<()> {
         if self.snapshot.entry(to).is_some() {
-            return Err(Stop::refuse(
-                format!("{from} cannot move to {to}, which exists already"),
-                "rename one of the two",
-            ));
+            return Err(Stop::refuse(move_blocked(from, to), "rename one of the two"));
         }
         self.snapshot.rename(from, to)?;
         self.current = None;
-        let change = self.changes.remove(from).unwrap_or_else(|| FilePatch {
-            from: Some(from.to_owned()),
-            to: String::new(),
-            old: None,
-            new: None,
-        });
+        let change = self.changes.remove(from).unwrap_or_else(|| unedited(Some(from), to));
         self.changes.insert(to.to_owned(), FilePatch { to: to.to_owned(), ..change });
         for (_, path) in self.required.iter_mut().filter(|(_, path)| path == from) {
             *path = to.to_owned();
@@ -255,11 +229,9 @@ impl<'a> Draft<'a> {
 
     /// Refuses to go on in a log whose index is a symlink out of the repository, since it could not be kept current.
     pub fn require_reachable_index(&self, log: LogId) -> Result<()> {
-        let escaping = self.start.logs[log]
-            .others
-            .iter()
-            .find(|(path, reason)| *reason == LeftOut::LeavesTheRepository && name::is_front_page(path));
-        escaping.map_or(Ok(()), |(path, _)| Err(symlink(path)))
+        let mut others = self.start.logs[log].others.iter();
+        let escaping = others.find(|(path, why)| *why == LeftOut::LeavesTheRepository && name::is_front_page(path));
+        escaping.map_or(Ok(()), |(path, _)| Err(symlink_refusal(path)))
     }
 
     /// What the changes since `before` introduce, at any level.
@@ -278,10 +250,8 @@ impl<'a> Draft<'a> {
             self.change_since(before)?
         };
         let waived = self.waived.with([RuleId::NumberingGap]);
-        let mut findings =
-            Check { tips, waived: &waived.0, today: self.today, is_partial: true, ..Check::of_change(&change) }
-                .run()
-                .findings;
+        let check = Check { tips, waived: &waived.0, today: self.today, is_partial: true, ..Check::of_change(&change) };
+        let mut findings = check.run().findings;
         findings.retain(|finding| !finding.is_bystander);
         findings.extend(self.damage()?);
         Ok(findings)
@@ -295,14 +265,10 @@ impl<'a> Draft<'a> {
                 change.old.is_some() && Markup::of(&change.to).is_some() && !self.rearranged.contains(&change.to);
             let Some(from) = change.from.as_ref().filter(|_| is_edited) else { return Ok(None) };
             let (old, new) = (self.start.page(from)?, after.page(&change.to)?);
-            let (was, is) = (self.start.generated_in(from), after.generated_in(&change.to));
             let is_record = after.record_at(&change.to).is_some();
-            let versions = [(&old, &was), (&new, &is)].map(|(page, generated)| Version {
-                document: &page.document,
-                generated,
-                is_record,
-            });
-            let damage = proof::verify(versions[0], versions[1], Intent::Edit).err();
+            let was = Version { document: &old.document, generated: &self.start.generated_in(from), is_record };
+            let is = Version { document: &new.document, generated: &after.generated_in(&change.to), is_record };
+            let damage = proof::verify(was, is, Intent::Edit).err();
             Ok(damage.map(|Damage { span, message }| unsafe_edit(old.place(span), &message)))
         };
         if !self.losses.is_empty() {
@@ -319,15 +285,10 @@ impl<'a> Draft<'a> {
         let start = Arc::clone(&self.start);
         let mut errors = self.broken_requirements()?;
         if errors.is_empty() {
-            let mut to_fill_in = Vec::new();
             let after = self.side()?;
-            for finding in self.introduced(&start, tips)? {
-                if self.is_left_to_fill_in(&after, &finding) {
-                    to_fill_in.push(finding);
-                } else if finding.level == Level::Error {
-                    errors.push(finding);
-                }
-            }
+            errors = self.introduced(&start, tips)?;
+            let to_fill_in: Vec<_> = errors.extract_if(.., |error| self.is_left_to_fill_in(&after, error)).collect();
+            errors.retain(|finding| finding.level == Level::Error);
             if !to_fill_in.is_empty() {
                 self.events.insert(0, Event::LeftToFillIn { findings: to_fill_in });
             }
@@ -343,10 +304,8 @@ impl<'a> Draft<'a> {
     fn refusal(&self, mut errors: Vec<Finding>) -> Stop {
         let count = phrasing::count(errors.len(), "finding");
         let mut refusal = Error::new(format!("refused, because of {count} above; no file was changed"));
-        if let Some(first) = errors.first().filter(|first| first.rule.is_some()) {
-            refusal = refusal
-                .help(format!("correct that and run the command again, or pass `--allow {}`", first.full_name()));
-        }
+        let rule = errors.first().filter(|first| first.rule.is_some()).map(Finding::full_name);
+        refusal.help = rule.map(|rule| format!("correct that and run the command again, or pass `--allow {rule}`"));
         // Nothing moves after all, so a finding names the file where it still is.
         for error in &mut errors {
             if let Some(FilePatch { from: Some(from), .. }) = self.changes.get(&error.place.path) {
@@ -356,7 +315,8 @@ impl<'a> Draft<'a> {
         Stop::Refused(refusal, errors)
     }
 
-    /// No command can know what a team's checks want in a record that it starts. The commit is held to them.
+    /// Whether a team's own check made `finding` in a new record. No command can know what such a check wants, so only
+    /// the commit is held to it.
     fn is_left_to_fill_in(&self, after: &Side, finding: &Finding) -> bool {
         let is_new_entry = |record: &Record| record.is_entry() && self.start.record_at(record.address()).is_none();
         let is_new_file = self.changes.get(&finding.place.path).is_some_and(|change| change.from.is_none());
@@ -366,24 +326,19 @@ impl<'a> Draft<'a> {
     fn broken_requirements(&mut self) -> Result<Vec<Finding>> {
         let change = self.change_since(&Arc::clone(&self.start))?;
         let check = Check::of_change(&change);
+        let is_required = |finding: &Finding| {
+            let address = change.after.record_of(&finding.place).map_or(&*finding.place.path, Record::address);
+            self.required.iter().any(|(rule, path)| finding.is(rule.id) && address == path)
+        };
         let (mut asked, mut broken) = (Vec::new(), Vec::new());
         for (rule, _) in &self.required {
             // One run of a rule answers for all the records that it is required of.
-            if self.waived.contains(&rule.id) || asked.contains(&rule.id) {
-                continue;
-            }
-            asked.push(rule.id);
-            for finding in check.ask(rule) {
-                if self
-                    .required
-                    .iter()
-                    .any(|(rule, path)| finding.is(rule.id) && address_of(&change.after, &finding.place) == path)
-                {
-                    broken.push(Finding { level: Level::Error, fix: None, ..finding });
-                }
+            if !self.waived.contains(&rule.id) && !asked.contains(&rule.id) {
+                asked.push(rule.id);
+                broken.extend(check.ask(rule).into_iter().filter(is_required));
             }
         }
-        Ok(broken)
+        Ok(broken.into_iter().map(|finding| Finding { level: Level::Error, fix: None, ..finding }).collect())
     }
 
     /// The patch with its proof but no last check, for changes that were checked as they were made.
@@ -418,8 +373,8 @@ fn would_break_out(document: &Document, splices: &[Splice]) -> bool {
     document.is_entry() && edited().breaks_out()
 }
 
-fn address_of<'a>(side: &'a Side, place: &'a Place) -> &'a str {
-    side.record_of(place).map_or(&place.path, Record::address)
+fn unedited(from: Option<&str>, to: &str) -> FilePatch {
+    FilePatch { from: from.map(str::to_owned), to: to.to_owned(), old: None, new: None }
 }
 
 fn unsafe_edit(place: Place, why: &str) -> Finding {
@@ -429,8 +384,8 @@ fn unsafe_edit(place: Place, why: &str) -> Finding {
         .help("make this change by hand; `adrgate check` tells you what must follow")
 }
 
-fn symlink(path: &str) -> Error {
-    Error::new(format!("{path} is a symlink, and nothing is written through one")).help("replace it with the real file")
+pub(super) fn move_blocked(from: &str, to: &str) -> String {
+    format!("{from} cannot move to {to}, which exists already")
 }
 
 fn not_utf8(path: &str) -> Error {

@@ -28,15 +28,8 @@ pub struct Batch {
 struct FileBatch {
     text: Arc<Text>,
     splices: Vec<Splice>,
-    taken: BTreeSet<TakenSpan>,
-}
-
-/// The part of a file that a splice takes up.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct TakenSpan {
-    start: usize,
-    end: usize,
-    is_alone: bool,
+    /// The start and the end of each splice, and whether no other may touch it.
+    taken: BTreeSet<(usize, usize, bool)>,
 }
 
 impl Batch {
@@ -45,10 +38,10 @@ impl Batch {
         let (text, splices) = (text.file(), splice::in_file(text, splices.to_vec()));
         let blank = || FileBatch { text: Arc::clone(text), splices: Vec::new(), taken: BTreeSet::new() };
         let file = self.files.entry(path.to_owned()).or_insert_with(blank);
-        if splices.iter().any(|splice| file.collides_with(TakenSpan::of(splice))) {
+        if splices.iter().any(|splice| file.collides_with(splice)) {
             return false;
         }
-        file.taken.extend(splices.iter().map(TakenSpan::of));
+        file.taken.extend(splices.iter().map(|it| (it.span.start, it.span.end, it.order == InsertOrder::Alone)));
         file.splices.extend(splices);
         true
     }
@@ -58,7 +51,7 @@ impl Batch {
         let collides = |edit: &FileEdit| {
             let file = self.files.get(&edit.file.path);
             let splices = splice::in_file(&edit.file.text, edit.splices.clone());
-            file.is_some_and(|file| splices.iter().any(|splice| file.collides_with(TakenSpan::of(splice))))
+            file.is_some_and(|file| splices.iter().any(|splice| file.collides_with(splice)))
         };
         !edits.iter().any(collides)
             && edits.iter().all(|edit| self.offer(&edit.file.path, &edit.file.text, &edit.splices))
@@ -76,19 +69,12 @@ impl Batch {
 }
 
 impl FileBatch {
-    fn collides_with(&self, new: TakenSpan) -> bool {
+    fn collides_with(&self, new: &Splice) -> bool {
         // What is taken does not overlap, so the search can stop at the first that ends too early.
-        let earlier = self.taken.range(..=TakenSpan { start: new.end, end: usize::MAX, is_alone: true });
-        earlier
-            .rev()
-            .take_while(|old| old.end >= new.start)
-            .any(|old| new.is_alone || old.is_alone || span::overlap(&(old.start..old.end), &(new.start..new.end)))
-    }
-}
-
-impl TakenSpan {
-    fn of(splice: &Splice) -> TakenSpan {
-        TakenSpan { start: splice.span.start, end: splice.span.end, is_alone: splice.order == InsertOrder::Alone }
+        let earlier = self.taken.range(..=(new.span.end, usize::MAX, true)).rev();
+        earlier.take_while(|(_, end, _)| *end >= new.span.start).any(|&(start, end, is_alone)| {
+            is_alone || new.order == InsertOrder::Alone || span::overlap(&(start..end), &new.span)
+        })
     }
 }
 
@@ -142,25 +128,22 @@ fn add_to_navigation(draft: &mut Draft, before: &Arc<Side>) -> Outcome<()> {
 /// Tells of each index and navigation that does not show a record as the change leaves it.
 pub fn left_alone(change: &ChangeSet) -> Vec<Event> {
     let side = &change.after;
-    let mut left: Vec<(&str, &Record)> =
-        not_in_navigation(change).map(|(navigation, record)| (&*navigation.path, record)).collect();
-    for index in
-        side.indexes().filter(|index| change.role_of(index) != Role::FrontPage && change.touches_log(index.log))
-    {
+    let event = |path: &str, record| Event::IndexLeft { path: path.to_owned(), record: RecordInfo::of(record) };
+    let mut left: Vec<Event> = not_in_navigation(change).map(|(site, record)| event(&site.path, record)).collect();
+    let is_due = |index: &&Index| change.role_of(index) != Role::FrontPage && change.touches_log(index.log);
+    for index in side.indexes().filter(is_due) {
         let unlisted = index.missing(side).into_iter().filter(|record| change.earlier(record).is_none());
         let outdated = index.listing_rows().filter_map(|row| {
             let record = &side.records[row.record()?];
             (change.earlier(record)?.state != record.state && row.contradiction(record.state?).is_some())
                 .then_some(record)
         });
-        left.extend(unlisted.chain(outdated).map(|record| (&*index.page.path, record)));
+        left.extend(unlisted.chain(outdated).map(|record| event(&index.page.path, record)));
     }
-    left.into_iter()
-        .map(|(path, record)| Event::IndexLeft { path: path.to_owned(), record: RecordInfo::of(record) })
-        .collect()
+    left
 }
 
-/// Each edit is made whole or not at all. Rows that were wrong before the command are left alone.
+/// The edits that `index` needs, each to be made whole or not at all. Rows that were wrong before are left alone.
 fn edits_to(change: &ChangeSet, index: &Index, fills_any_table: bool) -> Vec<Vec<Splice>> {
     let mut edits = Vec::new();
     if !index.page.document.is_editable() {
@@ -189,7 +172,7 @@ fn takes_rows(change: &ChangeSet, index: &Index) -> bool {
     match change.role_of(index) {
         Role::Complete | Role::Lagging => true,
         Role::Sparse => false,
-        // It awaits its first row.
+        // An empty front page awaits its first row.
         Role::FrontPage => index.rows.is_empty() && index.generated.is_empty() && !is_generated,
     }
 }

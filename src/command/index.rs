@@ -8,6 +8,7 @@ use crate::check::Check;
 use crate::document::Unreadable;
 use crate::index::view::View;
 use crate::load::Side;
+use crate::log::Log;
 use crate::rules::{self, Rule};
 
 pub fn index(draft: &mut Draft) -> Outcome<()> {
@@ -41,18 +42,11 @@ pub fn index(draft: &mut Draft) -> Outcome<()> {
     refresh_views(draft, |_| true)?;
     let has_resolved = draft.events.iter().any(|event| matches!(event, Event::ConflictsResolved { .. }));
     if count == 0 && !has_resolved {
-        let readme = side
-            .logs
-            .first()
-            .map(|log| {
-                if log.is_file {
-                    format!("{}, above its first entry,", log.dir)
-                } else {
-                    paths::join(&log.dir, "README.md")
-                }
-            })
-            .unwrap_or_default();
-        draft.events.push(Event::NoRegion { readme });
+        let place = |log: &Log| match log.is_file {
+            true => format!("{}, above its first entry,", log.dir),
+            false => paths::join(&log.dir, "README.md"),
+        };
+        draft.events.push(Event::NoRegion { readme: side.logs.first().map(place).unwrap_or_default() });
     } else if count > 0 {
         draft.events.push(Event::RegionsCurrent { count });
     }

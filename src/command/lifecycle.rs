@@ -1,7 +1,5 @@
 //! `propose`, `accept`, `reject`, `deprecate` and `supersede`: the legal moves between states.
 
-use std::sync::Arc;
-
 use super::follow::follow;
 use super::{Draft, Event, Outcome, RecordInfo, Signature, Stop, link};
 use crate::base::{Error, RuleId, Splice, paths, phrasing, words};
@@ -20,7 +18,7 @@ use crate::rules;
 pub fn propose(draft: &mut Draft, path: &str) -> Outcome<()> {
     draft.concerned.push(path.to_owned());
     let side = &draft.side()?;
-    let record = Draft::require_record(side, path)?;
+    let record = side.require_record(path)?;
     if let Some(state) = record.state.filter(|state| *state != State::Proposed) {
         let message = format!("{} is {state}, and only a proposal is open to revision", record.label);
         return Err(Stop::refuse(message, open_moves(record)));
@@ -31,11 +29,10 @@ pub fn propose(draft: &mut Draft, path: &str) -> Outcome<()> {
 
 /// Accepts, rejects or deprecates the record at `path`.
 pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, signature: &Signature) -> Outcome<()> {
-    let start = Arc::clone(&draft.start);
     draft.concerned.push(path.to_owned());
     let reason = reason.filter(|reason| !reason.trim().is_empty());
     let side = &draft.side()?;
-    let record = Draft::require_record(side, path)?;
+    let record = side.require_record(path)?;
     draft.require_reachable_index(record.log)?;
     require_legal(record, to)?;
     if to == State::Accepted {
@@ -62,7 +59,7 @@ pub fn settle(draft: &mut Draft, path: &str, to: State, reason: Option<&str>, si
         draft.require_rule(&rules::placeholder::RULE, path);
         link::note_in_older_records(draft, path)?;
     }
-    follow(draft, &start)?;
+    follow(draft, side)?;
     report(draft, &others, path)
 }
 
@@ -111,23 +108,22 @@ fn has_other_successor(side: &Side, old: &Record, successor: &Record) -> bool {
 
 /// Retires `old`, and says so on both ends as far as the profile allows. A proposal only names `old` until `accept`.
 pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature) -> Outcome<()> {
-    let start = Arc::clone(&draft.start);
+    let side = &draft.side()?;
     draft.concerned.extend([old.to_owned(), new.to_owned()]);
-    let record = Draft::require_record(&start, old)?;
-    let successor = start.record_at(new).ok_or_else(|| Error::new(format!("{new} is not a record")))?;
+    let record = side.require_record(old)?;
+    let successor = side.record_at(new).ok_or_else(|| Error::new(format!("{new} is not a record")))?;
     draft.require_reachable_index(record.log)?;
     require_legal(record, State::Superseded)?;
     require_fit_successor(record, successor)?;
     if successor.state == Some(State::Proposed) {
         // With a bare status and a changelog, only the old record states the relation, so `accept` would not find it.
-        let policy = &start.log_of(successor).policy;
+        let policy = &side.log_of(successor).policy;
         if !(policy.bare_status && policy.changelog) {
             link::name_predecessor(draft, new, old, "accept the proposal first, and run this command again")?;
             return report(draft, &[], new);
         }
         draft.events.push(Event::NothingInForce { old: RecordInfo::of(record), successor: RecordInfo::of(successor) });
     }
-    let side = &start;
     let on_successor = if keeps_changelog(side, successor) {
         let what = format!("Supersedes {}", reference(side, successor, record, FieldForm::Bullet));
         changelog::add_row(&successor.document, &what, false, signature.stamp()?)
@@ -136,22 +132,22 @@ pub fn supersede(draft: &mut Draft, old: &str, new: &str, signature: &Signature)
     };
     draft.edit(record, restate(side, record, State::Superseded, Some(successor), signature)?)?;
     draft.edit(successor, on_successor)?;
-    follow(draft, &start)?;
+    follow(draft, side)?;
     report(draft, &[old.to_owned()], new)
 }
 
 /// Retires `old` in favour of a record of an import. Only our own end is written.
 pub fn supersede_by_import(draft: &mut Draft, old: &str, successor: &Record, signature: &Signature) -> Outcome<()> {
-    let start = Arc::clone(&draft.start);
+    let side = &draft.side()?;
     draft.concerned.push(old.to_owned());
-    let record = Draft::require_record(&start, old)?;
+    let record = side.require_record(old)?;
     require_legal(record, State::Superseded)?;
     if !successor.is_in_force() {
         let message = format!("{} cannot supersede {}: it is not in force", successor.label, record.label);
         return Err(Stop::refuse(message, "raise the import's `rev` to one where it is accepted"));
     }
-    draft.edit(record, restate(&start, record, State::Superseded, Some(successor), signature)?)?;
-    follow(draft, &start)?;
+    draft.edit(record, restate(side, record, State::Superseded, Some(successor), signature)?)?;
+    follow(draft, side)?;
     report(draft, &[], old)
 }
 
@@ -161,10 +157,8 @@ fn require_fit_successor(record: &Record, successor: &Record) -> Outcome<()> {
         Some(state) if state.is_retired() => state.name(),
         _ => return Ok(()),
     };
-    Err(Stop::refuse(
-        format!("{} cannot supersede {}: it is {why}", successor.label, record.label),
-        "name a proposed or accepted record after `--by`",
-    ))
+    let message = format!("{} cannot supersede {}: it is {why}", successor.label, record.label);
+    Err(Stop::refuse(message, "name a proposed or accepted record after `--by`"))
 }
 
 fn require_legal(record: &Record, to: State) -> Outcome<()> {
@@ -180,25 +174,21 @@ fn require_legal(record: &Record, to: State) -> Outcome<()> {
     Err(Stop::refuse(message, open_moves(record)))
 }
 
+/// The help that names the commands which can still change the record's state.
 fn open_moves(record: &Record) -> String {
-    let from = record.state.unwrap_or(State::Proposed);
-    let commands: Vec<String> = from.moves().iter().filter_map(|next| command_for(*next, record.address())).collect();
-    if commands.is_empty() {
-        return "a retired record stays as it is; propose the decision again with `adrgate new`".to_owned();
-    }
-    format!("from here, run {}", phrasing::choices(commands))
-}
-
-/// The command that takes the record at `path` to `state`.
-fn command_for(state: State, path: &str) -> Option<String> {
-    let path = paths::shell_word(path);
-    match state {
+    let (from, path) = (record.state.unwrap_or(State::Proposed), paths::shell_word(record.address()));
+    let command_for = |state: &State| match state {
         State::Proposed => None,
         State::Accepted => Some(format!("adrgate accept {path}")),
         State::Rejected => Some(format!("adrgate reject {path} --reason \"…\"")),
         State::Deprecated => Some(format!("adrgate deprecate {path}")),
         State::Superseded => Some(format!("adrgate supersede {path} --by NEW")),
+    };
+    let commands: Vec<String> = from.moves().iter().filter_map(command_for).collect();
+    if commands.is_empty() {
+        return "a retired record stays as it is; propose the decision again with `adrgate new`".to_owned();
     }
+    format!("from here, run {}", phrasing::choices(commands))
 }
 
 pub(super) fn keeps_changelog(side: &Side, record: &Record) -> bool {
@@ -273,11 +263,9 @@ fn require_decision(draft: &Draft, side: &Side, record: &Record) -> Outcome<()> 
     if has_image || document.section_blocks(at).iter().filter(is_about_decision).any(says_something) {
         return Ok(());
     }
-    let message = format!(
-        "{} decides nothing yet: its {} section is empty or only filler",
-        record.label, document.headings[at].text
-    );
-    let error = Error::new(message).at(record.place(document.headings[at].span()));
+    let heading = &document.headings[at];
+    let message = format!("{} decides nothing yet: its {} section is empty or only filler", record.label, heading.text);
+    let error = Error::new(message).at(record.place(heading.span()));
     Err(Stop::Refused(error.help("write the decision there, and run the command again"), Vec::new()))
 }
 
@@ -285,9 +273,9 @@ fn require_decision(draft: &Draft, side: &Side, record: &Record) -> Outcome<()> 
 pub(super) fn report(draft: &mut Draft, others: &[String], path: &str) -> Outcome<()> {
     let side = draft.side()?;
     for other in others {
-        let record = RecordInfo::of(Draft::require_record(&side, draft.path_now(other))?);
+        let record = RecordInfo::of(side.require_record(draft.path_now(other))?);
         draft.events.push(Event::Settled { record });
     }
-    draft.events.push(Event::standing(Draft::require_record(&side, draft.path_now(path))?));
+    draft.events.push(Event::standing(side.require_record(draft.path_now(path))?));
     Ok(())
 }

@@ -18,7 +18,7 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
     let start = Arc::clone(&draft.start);
     draft.concerned.extend([from.to_owned(), to.to_owned()]);
     let (verb, from, to) = verb.forward().map_or((verb, from, to), |forward| (forward, to, from));
-    let (source, target) = (Draft::require_record(&start, from)?, Draft::require_record(&start, to)?);
+    let (source, target) = (start.require_record(from)?, start.require_record(to)?);
     require_linkable(&start, source, verb, target)?;
     let ends = start.ends_noted(start.log_of(source), verb);
     let notes_back = match (verb, ends.total()) {
@@ -40,7 +40,7 @@ pub fn link(draft: &mut Draft, from: &str, verb: Verb, to: &str) -> Outcome<()> 
 pub fn link_to_import(draft: &mut Draft, from: &str, verb: Verb, other: &Record) -> Outcome<()> {
     let start = Arc::clone(&draft.start);
     draft.concerned.push(from.to_owned());
-    let record = Draft::require_record(&start, from)?;
+    let record = start.require_record(from)?;
     if verb == Verb::SupersededBy {
         let help = format!("run `adrgate supersede {} --by '{}'`", paths::shell_word(from), other.label);
         return Err(Stop::refuse(format!("a supersession also retires {}", record.label), help));
@@ -57,7 +57,7 @@ pub fn link_to_import(draft: &mut Draft, from: &str, verb: Verb, other: &Record)
 pub fn apply_to(draft: &mut Draft, path: &str, files: &str) -> Outcome<()> {
     let start = Arc::clone(&draft.start);
     draft.concerned.push(path.to_owned());
-    let record = Draft::require_record(&start, path)?;
+    let record = start.require_record(path)?;
     let glob = Glob::new(files).map_err(Error::new)?;
     if files.is_empty() || !start.snapshot.files("").any(|(file, _)| glob.covers(file)) {
         let message = format!("{} is no file or folder of this repository", paths::display(files));
@@ -116,8 +116,7 @@ pub(super) fn require_amendable(side: &Side, record: &Record) -> Outcome<()> {
 /// the record has no place for the relation.
 fn write_end(draft: &mut Draft, record: &Record, verb: Verb, other: &Record, refusal: Stop) -> Outcome<bool> {
     let side = &draft.side()?;
-    let (record, other) =
-        (Draft::require_record(side, record.address())?, Draft::require_record(side, other.address())?);
+    let (record, other) = (side.require_record(record.address())?, side.require_record(other.address())?);
     if relation::is_written(side, record, verb, other) {
         return Ok(false);
     }
@@ -141,7 +140,7 @@ fn is_open_to_notes(side: &Side, record: &Record) -> bool {
 /// Has the record at `path` say that it amends the one at `old`.
 pub fn name_amended(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
     let side = &draft.side()?;
-    let record = Draft::require_record(side, path)?;
+    let record = side.require_record(path)?;
     let Some(old) = side.record_at(old) else { return Ok(()) };
     require_amendable(side, old)?;
     let refusal = Stop::refuse(
@@ -154,7 +153,7 @@ pub fn name_amended(draft: &mut Draft, path: &str, old: &str) -> Outcome<()> {
 /// Has the proposal at `path` say that it supersedes the record at `old`. `help` is for a log with no place to say so.
 pub(super) fn name_predecessor(draft: &mut Draft, path: &str, old: &str, help: &str) -> Outcome<()> {
     let side = &draft.side()?;
-    let record = Draft::require_record(side, path)?;
+    let record = side.require_record(path)?;
     let Some(old) = side.record_at(old) else { return Ok(()) };
     if let Some(state) = old.state.filter(|state| state.is_retired()) {
         let message = format!("{} is {state} already", old.label);
@@ -177,15 +176,15 @@ pub fn note_in_older_records(draft: &mut Draft, path: &str) -> Outcome<()> {
         let is_amended = relation.verb == Verb::Amends && relation.basis != Basis::Inferred && old.at != record.at;
         if is_amended && !draft.concerned.iter().any(|it| it == old.address()) {
             draft.concerned.push(old.address().to_owned());
-            note(draft, old.address(), path)?;
+            note_amendment(draft, old.address(), path)?;
         }
     }
     Ok(())
 }
 
-fn note(draft: &mut Draft, old: &str, new: &str) -> Outcome<()> {
+fn note_amendment(draft: &mut Draft, old: &str, new: &str) -> Outcome<()> {
     let side = &draft.side()?;
-    let (old, new) = (Draft::require_record(side, old)?, Draft::require_record(side, new)?);
+    let (old, new) = (side.require_record(old)?, side.require_record(new)?);
     if old.is_retired() || relation::is_written(side, old, Verb::AmendedBy, new) {
         return Ok(());
     }
@@ -196,9 +195,9 @@ fn note(draft: &mut Draft, old: &str, new: &str) -> Outcome<()> {
     {
         *draft = edited;
         draft.events.push(Event::AmendmentNoted { record: RecordInfo::of(old) });
-        return Ok(());
+    } else {
+        draft.events.push(Event::AmendmentNotNoted { record: RecordInfo::of(old) });
     }
-    draft.events.push(Event::AmendmentNotNoted { record: RecordInfo::of(old) });
     Ok(())
 }
 

@@ -62,11 +62,8 @@ pub struct Signature {
 impl Signature {
     fn stamp(&self) -> Result<Stamp<'_>, Error> {
         let help = "pass `--author NAME`, or set git's `user.name`";
-        let author = self
-            .author
-            .as_deref()
-            .ok_or_else(|| Error::new("this log's profile records an author, and none is known").help(help))?;
-        Ok(Stamp { date: &self.date, author })
+        let unknown = || Error::new("this log's profile records an author, and none is known").help(help);
+        Ok(Stamp { date: &self.date, author: self.author.as_deref().ok_or_else(unknown)? })
     }
 }
 

@@ -54,9 +54,8 @@ impl Moves {
     pub fn apply(&self, draft: &mut Draft, side: &Side, mut other_edits: Edits) -> Outcome<()> {
         let is_moving = |path: &str| self.moves(path);
         let backlinks = Backlinks::new(side, self.0.keys().map(String::as_str), &is_moving);
-        let files =
-            side.snapshot.files("").filter(|(path, entry)| entry.kind == Kind::File && Markup::of(path).is_some());
-        let mut documents: Vec<&str> = files.map(|(path, _)| path).collect();
+        let files = side.snapshot.files("").filter(|(_, entry)| entry.kind == Kind::File);
+        let mut documents: Vec<&str> = files.map(|(path, _)| path).filter(|path| Markup::of(path).is_some()).collect();
         for page in backlinks.read(side, &documents, |page| self.concerns(page).then(|| page.clone()))? {
             let mut splices: Vec<Splice> =
                 page.links().flat_map(|(link, destination)| self.rewrite(side, &page, link, destination)).collect();
@@ -71,7 +70,7 @@ impl Moves {
         }
         documents.retain(|path| side.record_at(path).is_none_or(|record| !record.document.is_editable()));
         // The links of a document that moves may all need another way.
-        self.report_unfollowed(draft, &side.snapshot, &documents, &|path, text| {
+        self.report_unfollowed(draft, side, &documents, &|path, text| {
             paths::parent(self.target(path)) != paths::parent(path) || backlinks.is_named_in(text.as_bytes())
         })?;
         for (path, splices) in other_edits {
@@ -88,17 +87,11 @@ impl Moves {
         Ok(())
     }
 
-    /// Tells of each file among `paths` that may refer to what moves, but cannot be edited as text. `snapshot` is from
+    /// Tells of each file among `paths` that may refer to what moves, but cannot be edited as text. `side` is from
     /// before the moves.
-    pub fn report_unfollowed(
-        &self,
-        draft: &mut Draft,
-        snapshot: &Snapshot,
-        paths: &[&str],
-        refers: &Refers,
-    ) -> Result<()> {
+    pub fn report_unfollowed(&self, draft: &mut Draft, side: &Side, paths: &[&str], refers: &Refers) -> Result<()> {
         let obstacles: Vec<Option<Obstacle>> =
-            paths.par_iter().map(|path| obstacle(snapshot, path, refers)).collect::<Result<_>>()?;
+            paths.par_iter().map(|path| obstacle(&side.snapshot, path, refers)).collect::<Result<_>>()?;
         for (path, obstacle) in paths.iter().zip(obstacles) {
             let path = self.target(path);
             let is_report = |event: &Event| matches!(event, Event::Unfollowed { path: told, .. } if told == path);
@@ -139,7 +132,7 @@ impl Moves {
         if let Some(meant) = self.cut_short(page, link) {
             return Some(meant);
         }
-        // As written, not through symlinks; this also reaches into submodules.
+        // The path is followed as it is written, not through symlinks. That also reaches into submodules.
         let written = links::path_part(&link.destination);
         let is_relative = !written.is_empty() && !written.starts_with('/') && !links::is_url(written);
         if is_relative
@@ -151,10 +144,8 @@ impl Moves {
         }
         // A target that is ignored or gone keeps its place too, unless an interrupted run has rebased the link already.
         if let Destination::Missing(target) = destination {
-            let is_rebased = links::resolve_as(&side.snapshot, self.target(&page.path), &link.destination, link.kind)
-                .found()
-                .is_some();
-            return (!is_rebased).then(|| target.clone());
+            let rebased = links::resolve_as(&side.snapshot, self.target(&page.path), &link.destination, link.kind);
+            return rebased.found().is_none().then(|| target.clone());
         }
         destination.found().map(str::to_owned)
     }

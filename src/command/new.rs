@@ -6,12 +6,11 @@ use super::select::{self, RecordQuery};
 use super::{Caller, Draft, Event, Outcome, RecordInfo, Signature, Stop, init, lifecycle, link};
 use crate::base::{Error, RuleId, Splice, paths};
 use crate::check::require;
-use crate::document::id::Id;
 use crate::document::name::Name;
 use crate::edit::status::StatusChange;
 use crate::load::Side;
-use crate::log::{Numbering, Record};
-use crate::numbering::{Free, OutsideNumbers};
+use crate::log::{BranchNumbers, Numbering, Record};
+use crate::numbering::Free;
 use crate::rules;
 use crate::search::Mentions;
 
@@ -29,7 +28,7 @@ pub struct Proposal<'a> {
 }
 
 impl Proposal<'_> {
-    /// Returns the new record's path.
+    /// Adds the proposal, and returns its path.
     pub fn run(&self, draft: &mut Draft, caller: Caller) -> Outcome<String> {
         let dir = self.log_dir(draft, caller)?;
         let side = draft.side()?;
@@ -66,7 +65,7 @@ impl Proposal<'_> {
     fn name_neighbours(&self, draft: &mut Draft, path: &str) -> Outcome<()> {
         let (side, given) = (draft.side()?, &self.request.content);
         let text = [given.context.as_slice(), &given.decision].concat().join("\n");
-        let near = side.neighbours(Draft::require_record(&side, path)?, &text, &Mentions::of(&side));
+        let near = side.neighbours(side.require_record(path)?, &text, &Mentions::of(&side));
         if !near.is_empty() {
             draft.events.push(Event::Neighbours { records: near.into_iter().map(RecordInfo::of).collect() });
         }
@@ -106,18 +105,17 @@ impl Caller<'_> {
     ) -> Outcome<Vec<String>> {
         let Some(first) = requests.first() else { return Ok(Vec::new()) };
         let side = draft.side()?;
-        let unusable = || Error::new(format!("{dir} cannot hold a log")).help("name a folder inside the repository");
-        let log = side.log_in(dir).ok_or_else(unusable)?.at;
+        let log = side.require_log(dir)?;
         let outside = self.numbers.outside(&side)?;
-        let (mut state, mut newest) = (first.state, side.style(log).newest(self.cwd, first.state));
-        let numbering = Numbering::new(log, newest.sequence(), newest.prefix());
+        let (mut state, mut newest) = (first.state, side.style(log.at).newest(self.cwd, first.state));
+        let numbering = Numbering::new(log.at, newest.sequence(), newest.prefix());
         let mut numbers = side.free_numbers(numbering.clone(), &outside);
 
         let (mut paths, mut entries) = (Vec::new(), Vec::new());
         for (at, request) in requests.iter().enumerate() {
             // A log may file each state in a folder of its own.
             if request.state != state {
-                (state, newest) = (request.state, side.style(log).newest(self.cwd, request.state));
+                (state, newest) = (request.state, side.style(log.at).newest(self.cwd, request.state));
             }
             let date = request.date.as_ref().unwrap_or(&self.signature.date).clone();
             let signature = &Signature { date, ..self.signature.clone() };
@@ -125,13 +123,13 @@ impl Caller<'_> {
             if let Some(number) = request.number
                 && !draft.waived.contains(&RuleId::DuplicateId)
             {
-                require_unheld(&side, &outside, &numbering, number, &free)?;
+                require_unheld(&side, &outside.tips, &numbering, number, &free)?;
             }
             let number =
                 request.number.or(newest.next_title_number().map(|next| next + at as u64)).unwrap_or(free.number);
             let skips = (request.number.is_none() && !free.skipped.is_empty())
                 .then(|| Event::NumbersSkipped { free, flag: (requests.len() == 1).then_some("--number") });
-            if side.logs[log].is_file {
+            if log.is_file {
                 entries.push(Composer::new(&side, log, &newest, number, &relative_to(at, dir), signature).text(dir)?);
                 draft.events.extend(skips);
                 continue;
@@ -147,12 +145,12 @@ impl Caller<'_> {
             paths.push(path);
         }
         if !entries.is_empty() {
-            paths = add_entries(draft, side.records_of(&side.logs[log]), dir, &entries)?;
+            paths = add_entries(draft, side.records_of(log), dir, &entries)?;
         }
         let written = draft.side()?;
         for (request, path) in requests.iter().zip(&paths) {
             draft.require_rule(&rules::duplicate_title::RULE, path);
-            complete(draft, &written, Draft::require_record(&written, path)?, request)?;
+            complete(draft, &written, written.require_record(path)?, request)?;
         }
         follow(draft, &side)?;
         Ok(paths)
@@ -167,9 +165,8 @@ fn add_entries(draft: &mut Draft, old: &[Record], file: &str, texts: &[String]) 
     let lines = |entry: &Record| entry.document.text.in_file(&(0..entry.document.text.trim_end().len()));
     let mut gaps = old.windows(2).rev().map(|pair| &source[lines(&pair[0]).end..lines(&pair[1]).start]);
     let plain_gap = source.newline().repeat(2);
-    let gap = gaps
-        .find(|gap| !gap.contains(char::is_alphanumeric))
-        .map_or(&*plain_gap, |gap| gap.trim_start_matches([' ', '\t']));
+    let usual_gap = gaps.find(|gap| !gap.contains(char::is_alphanumeric));
+    let gap = usual_gap.map_or(&*plain_gap, |gap| gap.trim_start_matches([' ', '\t']));
     let mut texts: Vec<&str> = texts.iter().map(|text| text.trim_end()).collect();
     let is_newest_first = old.windows(2).filter(|pair| pair[0].order() > pair[1].order()).count() * 2 > old.len();
     let (splice, place) = if is_newest_first {
@@ -193,19 +190,10 @@ fn add_entries(draft: &mut Draft, old: &[Record], file: &str, texts: &[String]) 
 }
 
 /// Refuses a number that a record has, here or elsewhere. One that is only reserved or cited may be asked for.
-fn require_unheld(
-    side: &Side,
-    outside: &OutsideNumbers,
-    numbering: &Numbering,
-    number: u64,
-    free: &Free,
-) -> Outcome<()> {
-    let Numbering { log, sequence, .. } = *numbering;
-    let id = Id { prefix: numbering.prefix.clone(), number, suffix: String::new() };
-    let mut holders = side.holders(&id).iter().map(|&at| &side.records[at]);
-    let here = holders.find(|other| other.log == log && other.sequence == sequence);
-    let mut tips = outside.tips.iter();
-    let fault = match (here, tips.find_map(|tip| Some((tip, tip.holders(log, sequence, &id).first()?)))) {
+fn require_unheld(side: &Side, tips: &[BranchNumbers], numbering: &Numbering, number: u64, free: &Free) -> Outcome<()> {
+    let (Numbering { log, sequence, .. }, id) = (numbering, numbering.id(number));
+    let elsewhere = tips.iter().find_map(|tip| Some((tip, tip.holders(*log, *sequence, &id).first()?)));
+    let fault = match (side.holder_of(numbering, number), elsewhere) {
         (Some(record), _) => format!("number {number} is taken by {}", record.address()),
         (None, Some((tip, path))) => format!("number {number} is taken: {} has {path}", tip.name),
         (None, None) => return Ok(()),
@@ -216,10 +204,8 @@ fn require_unheld(
 /// Checks a record as it reads back, and gives it the status that its log's form had no place for.
 fn complete(draft: &mut Draft, side: &Side, record: &Record, request: &Request) -> Outcome<()> {
     if request.number.is_some() && record.name.number().is_none() {
-        return Err(Stop::refuse(
-            format!("{} would have no number in its name", record.address()),
-            "leave out `--number`",
-        ));
+        let message = format!("{} would have no number in its name", record.address());
+        return Err(Stop::refuse(message, "leave out `--number`"));
     }
     if !record.document.statuses.is_empty() {
         return Ok(());

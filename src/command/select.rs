@@ -43,24 +43,15 @@ pub fn log(side: &Side, cwd: &str) -> Result<Option<LogId>> {
         }
     }
     // A folder that is called a log comes before those that only read like one, and before a file.
-    let called_logs: Vec<LogId> = side
-        .logs
-        .iter()
-        .filter(|log| !log.found.is_by_contents() && log.found != FoundBy::FileName)
-        .map(|log| log.at)
-        .collect();
-    if let [only] = called_logs[..] {
-        return Ok(Some(only));
+    let is_called_a_log = |log: &&Log| !log.found.is_by_contents() && log.found != FoundBy::FileName;
+    if let [only] = side.logs.iter().filter(is_called_a_log).collect::<Vec<_>>()[..] {
+        return Ok(Some(only.at));
     }
-    let listed: String = side
-        .logs
-        .iter()
-        .take(MAX_LISTED)
-        .map(|log| format!("\n{} ({})", paths::display(&log.dir), phrasing::count(log.record_count(), "record")))
-        .collect();
+    let records = |log: &Log| phrasing::count(log.record_count(), "record");
+    let line = |log: &Log| format!("\n{} ({})", paths::display(&log.dir), records(log));
+    let listed: String = side.logs.iter().take(MAX_LISTED).map(line).collect();
     match side.logs.len() {
-        0 => Ok(None),
-        1 => Ok(side.logs.first_key()),
+        0 | 1 => Ok(side.logs.first_key()),
         count => Err(Error::new(format!("there are {count} logs, and nothing says which one is meant{listed}"))
             .help("name it with `--log DIR`")),
     }
@@ -133,29 +124,19 @@ impl RecordQuery {
         {
             return Ok(only);
         }
-        let log = chosen?.ok_or_else(|| {
-            Error::new("no decision log was found")
-                .help("name its folder with `--log DIR`, or start one with `adrgate init`")
-        })?;
-        let records = side.records_of(&side.logs[log]);
-        let typed = self.typed.trim();
-        let found = matching(records, typed);
-        let typed = phrasing::excerpt(typed);
+        let help = "name its folder with `--log DIR`, or start one with `adrgate init`";
+        let log = &side.logs[chosen?.ok_or_else(|| Error::new("no decision log was found").help(help))?];
+        let (records, typed) = (side.records_of(log), phrasing::excerpt(self.typed.trim()));
+        let found = matching(records, self.typed.trim());
         match found[..] {
             [only] => Ok(only),
             [] => {
-                let proposed: Vec<&Record> =
-                    records.iter().filter(|record| record.state == Some(State::Proposed)).collect();
-                let listed = if proposed.is_empty() {
-                    String::new()
-                } else {
-                    format!("; these are proposed:{}", listing(&proposed))
-                };
-                Err(Error::new(format!(
-                    "no record in {} matches `{typed}`{listed}",
-                    paths::display(&side.logs[log].dir)
-                ))
-                .help("`adrgate list` shows them all"))
+                let mut message = format!("no record in {} matches `{typed}`", paths::display(&log.dir));
+                let proposed: Vec<&Record> = records.iter().filter(|it| it.state == Some(State::Proposed)).collect();
+                if !proposed.is_empty() {
+                    message += &format!("; these are proposed:{}", listing(&proposed));
+                }
+                Err(Error::new(message).help("`adrgate list` shows them all"))
             }
             _ => Err(Error::new(format!("`{typed}` matches {} records:{}", found.len(), listing(&found)))
                 .help("name one by its path")),
@@ -174,20 +155,16 @@ impl RecordQuery {
 fn matching<'a>(records: &'a [Record], typed: &str) -> Vec<&'a Record> {
     let id = Written::read(typed).filter(|id| id.end == typed.len());
     let is_number = id.as_ref().is_some_and(|id| id.prefix.is_empty() || id.has_record_prefix());
-    let by_name: Vec<&Record> = records
-        .iter()
-        .filter(|record| {
-            let is_stem = !is_number && record.name.stem.eq_ignore_ascii_case(typed);
-            is_stem || typed.contains('.') && record.name == Name::of(typed)
-        })
-        .collect();
+    let has_name = |record: &&Record| {
+        let is_stem = !is_number && record.name.stem.eq_ignore_ascii_case(typed);
+        is_stem || typed.contains('.') && record.name == Name::of(typed)
+    };
+    let by_name: Vec<&Record> = records.iter().filter(has_name).collect();
     if !by_name.is_empty() {
         return by_name;
     }
-    let by_id: Vec<&Record> = records
-        .iter()
-        .filter(|record| has_id(record, id.as_ref()) || record.own_label().eq_ignore_ascii_case(typed))
-        .collect();
+    let is_called = |record: &&Record| has_id(record, id.as_ref()) || record.own_label().eq_ignore_ascii_case(typed);
+    let by_id: Vec<&Record> = records.iter().filter(is_called).collect();
     // A number that no record has is not looked for among the words of titles.
     if !by_id.is_empty() || is_number {
         return by_id;

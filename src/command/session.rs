@@ -36,28 +36,22 @@ pub struct Session {
 impl Session {
     /// Takes the lock, so nothing may have been read from the work tree yet.
     pub fn new(workspace: Workspace, gate: Gate, mode: WriteMode) -> Result<Session> {
-        let lock = match mode {
-            WriteMode::Write => Some(write::lock(&workspace)?),
-            WriteMode::DryRun => None,
-        };
+        let lock = (mode == WriteMode::Write).then(|| write::lock(&workspace)).transpose()?;
         Ok(Session { workspace, gate, mode, _lock: lock })
     }
 
     /// Does the rest of a run that was cut short, if there is one. A dry run only finds it.
     pub fn complete_interrupted(&self) -> Result<Option<Unfinished>> {
-        let Some(unfinished) = self.unfinished()? else { return Ok(None) };
-        if self.mode == WriteMode::Write {
-            write::complete(&Journal::of(&self.workspace), &unfinished)?;
+        let writes = self.mode == WriteMode::Write;
+        let unfinished = unfinished(&self.workspace, writes)?;
+        if let Some(unfinished) = unfinished.as_ref().filter(|_| writes) {
+            write::complete(&Journal::of(&self.workspace), unfinished)?;
         }
-        Ok(Some(unfinished))
-    }
-
-    fn unfinished(&self) -> Result<Option<Unfinished>> {
-        unfinished(&self.workspace, self.mode == WriteMode::Write)
+        Ok(unfinished)
     }
 
     pub fn require_finished(&self) -> Result<()> {
-        self.unfinished()?.map_or(Ok(()), |unfinished| Err(interrupted(&unfinished)))
+        unfinished(&self.workspace, self.mode == WriteMode::Write)?.map_or(Ok(()), |rest| Err(interrupted(&rest)))
     }
 
     /// A draft of a work tree that need not have a log.
@@ -110,7 +104,8 @@ impl Session {
         }
     }
 
-    /// No later command would see the file: a record would lose its number to the next one, and a view would stay missing.
+    /// Refuses to put a file where git ignores it. No later command would see it: a record would lose its number to the
+    /// next one, and a view would stay missing.
     fn require_visible(&self, patch: &Patch) -> Result<()> {
         let placed = patch.changes.iter().filter(|change| change.from.is_none() || change.moves());
         let needed = placed.filter(|change| change.from.is_none() || Markup::of(&change.to).is_some());
@@ -181,7 +176,7 @@ impl Session {
 
 /// Refuses a work tree that a run left half changed. What is left may lie outside the logs, where no rule looks.
 pub fn require_finished(workspace: &Workspace) -> Result<()> {
-    unfinished(workspace, false)?.map_or(Ok(()), |unfinished| Err(interrupted(&unfinished)))
+    unfinished(workspace, false)?.map_or(Ok(()), |rest| Err(interrupted(&rest)))
 }
 
 /// What an interrupted run left to do. One that has been undone is forgotten, so that nothing can wake it.
@@ -201,7 +196,7 @@ fn unfinished(workspace: &Workspace, has_lock: bool) -> Result<Option<Unfinished
 }
 
 fn interrupted(unfinished: &Unfinished) -> Error {
-    let paths: Vec<&str> = unfinished.paths().chain(unfinished.overtaken.iter().map(String::as_str)).collect();
+    let paths: Vec<&str> = unfinished.paths().collect();
     let (count, first) = (phrasing::count(paths.len(), "file"), paths.first().unwrap_or(&""));
     Error::new(format!("an earlier run was interrupted with {count} still to change, starting with {first}"))
         .help("no text is lost; run `adrgate check --fix`, which completes it")

@@ -4,13 +4,11 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::base::{Span, Splice, phrasing, words};
-
-/// A word that a write would drop without saying so.
-pub struct LostWord(pub Span);
+use super::proof::Damage;
+use crate::base::{Splice, phrasing, words};
 
 /// Proves that `new`, which `splices` made of `old`, loses no word in silence. Returns the passages to announce.
-pub fn verify(old: &str, new: &str, splices: &[Splice]) -> Result<Vec<String>, LostWord> {
+pub fn verify(old: &str, new: &str, splices: &[Splice]) -> Result<Vec<String>, Damage> {
     let gone = surplus(old.lines(), new.lines(), |line| *line);
     let added = surplus(new.lines(), old.lines(), |line| *line);
     let accounted_for = added.into_iter().chain(splices.iter().map(|splice| splice.replaced.as_str()));
@@ -24,13 +22,10 @@ pub fn verify(old: &str, new: &str, splices: &[Splice]) -> Result<Vec<String>, L
             announcements.push(phrasing::one_line(passage));
         }
     }
-    match lost.first() {
-        Some(word) => {
-            let start = word.as_ptr().addr() - old.as_ptr().addr();
-            Err(LostWord(start..start + word.len()))
-        }
-        None => Ok(announcements),
-    }
+    let Some(word) = lost.first() else { return Ok(announcements) };
+    let start = word.as_ptr().addr() - old.as_ptr().addr();
+    let message = format!("the word `{}` would be lost", phrasing::excerpt(word));
+    Err(Damage { span: start..start + word.len(), message })
 }
 
 /// The `wanted` words that are not among the `present` ones, in any letter case.
@@ -81,7 +76,7 @@ mod tests {
 
     fn verdict(old: &str, splice: Splice) -> Result<Vec<String>, &str> {
         let splices = vec![splice];
-        verify(old, &splice::apply(old, splices.clone()), &splices).map_err(|LostWord(span)| &old[span])
+        verify(old, &splice::apply(old, splices.clone()), &splices).map_err(|damage| &old[damage.span])
     }
 
     #[test]

@@ -11,9 +11,9 @@ use crate::config::Policy;
 use crate::document::Document;
 use crate::markup::BlockKind;
 
-/// A line that a write would change the meaning of.
+/// A word that a write would lose, or a line that it would change the meaning of.
 pub struct Damage {
-    /// The line in the old version, or the file's start where the line is new.
+    /// The place in the old version, or the file's start where the line is new.
     pub span: Span,
     pub message: String,
 }
@@ -86,7 +86,7 @@ pub fn verify(old: Version, new: Version, intent: Intent) -> Result<(), Damage> 
         return Err(Damage { span: 0..0, message: "the file could no longer be read".to_owned() });
     }
     let (before, after) = (read(old, intent), read(new, intent));
-    let (gone, mut added) = (unmatched(&before, &after), unmatched(&after, &before));
+    let (gone, added) = (unmatched(&before, &after), unmatched(&after, &before));
     let added_texts: HashMap<&str, &ParsedLine> = added.iter().map(|&at| (after[at].text, &after[at])).collect();
     for line in gone.iter().map(|&at| &before[at]) {
         let has_words = line.text.contains(char::is_alphanumeric);
@@ -97,10 +97,11 @@ pub fn verify(old: Version, new: Version, intent: Intent) -> Result<(), Damage> 
             None if intent == Intent::Rearrange && !line.is_metadata => "be lost".to_owned(),
             None => continue,
         };
-        return Err(Damage {
-            span: line.span.clone(),
-            message: format!("`{}` would {outcome}", phrasing::excerpt(line.text)),
-        });
+        let message = format!("`{}` would {outcome}", phrasing::excerpt(line.text));
+        return Err(Damage { span: line.span.clone(), message });
+    }
+    if intent == Intent::Rearrange {
+        return Ok(());
     }
 
     // New words may join a hidden part only where the write is about that part: it edits a line there, or a field is there.
@@ -108,25 +109,17 @@ pub fn verify(old: Version, new: Version, intent: Intent) -> Result<(), Damage> 
     let edited = gone.iter().map(|&at| &before[at]).chain(before.iter().filter(|line| !line.meaning.fields.is_empty()));
     let open: HashSet<String> = edited.filter_map(|line| opening(&before, line)).collect();
     let new_lines: HashSet<usize> = added.iter().copied().collect();
-    added.retain(|&at| {
-        let line = &after[at];
-        let joins_a_list =
-            matches!(line.meaning.part, LineKind::Block { kind: BlockKind::Table | BlockKind::Item, .. })
-                || line.meaning.links > 0;
-        line.hidden_by.is_some_and(|at| !new_lines.contains(&at))
-            && !joins_a_list
-            && opening(&after, line).is_some_and(|text| !open.contains(&text))
-    });
-    match added.first().filter(|_| intent == Intent::Edit) {
-        Some(&at) => Err(Damage {
-            span: 0..0,
-            message: format!(
-                "`{}` would be hidden in code, a comment or a conditional",
-                phrasing::excerpt(after[at].text)
-            ),
-        }),
-        None => Ok(()),
+    for line in added.iter().map(|&at| &after[at]) {
+        let is_listed = matches!(line.meaning.part, LineKind::Block { kind: BlockKind::Table | BlockKind::Item, .. });
+        let joins_a_list = is_listed || line.meaning.links > 0;
+        let is_in_old_part = line.hidden_by.is_some_and(|at| !new_lines.contains(&at));
+        if is_in_old_part && !joins_a_list && opening(&after, line).is_some_and(|text| !open.contains(&text)) {
+            let text = phrasing::excerpt(line.text);
+            let message = format!("`{text}` would be hidden in code, a comment or a conditional");
+            return Err(Damage { span: 0..0, message });
+        }
     }
+    Ok(())
 }
 
 /// The first of several ways to edit a document that does no damage, and whose result `is_meant`.
@@ -162,11 +155,8 @@ fn difference(old: &LineMeaning, new: &LineMeaning) -> String {
         (old.is_enclosed != new.is_enclosed, "move into or out of a conditional or a fold"),
         (old.fields != new.fields, "no longer be read as the same field"),
     ];
-    changes
-        .iter()
-        .find(|(has_changed, _)| *has_changed)
-        .map_or("no longer have the same links", |(_, what)| what)
-        .to_owned()
+    let first = changes.iter().find(|(has_changed, _)| *has_changed);
+    first.map_or("no longer have the same links", |(_, what)| what).to_owned()
 }
 
 impl LineKind {

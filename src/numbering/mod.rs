@@ -10,7 +10,7 @@ use crate::base::{Place, Result, paths, phrasing};
 use crate::document::id::Id;
 use crate::index::Reservation;
 use crate::load::Side;
-use crate::log::{BranchNumbers, Numbering};
+use crate::log::{BranchNumbers, Numbering, Record};
 use crate::reference::{self, Referent, Scanner};
 use crate::snapshot::Snapshot;
 
@@ -62,13 +62,23 @@ pub struct FreeNumbers<'a> {
     skipped: Vec<Skipped>,
 }
 
+impl Numbering {
+    pub fn id(&self, number: u64) -> Id {
+        Id { prefix: self.prefix.clone(), number, suffix: String::new() }
+    }
+}
+
 impl Side {
+    /// The record that has `number` in `numbering`.
+    pub fn holder_of(&self, numbering: &Numbering, number: u64) -> Option<&Record> {
+        let mut holders = self.holders(&numbering.id(number)).iter().map(|&at| &self.records[at]);
+        holders.find(|holder| holder.log == numbering.log && holder.sequence == numbering.sequence)
+    }
+
     pub fn free_numbers<'a>(&self, numbering: Numbering, outside: &'a OutsideNumbers) -> FreeNumbers<'a> {
         let last = self.highest_number(numbering.log, numbering.sequence, &numbering.prefix).unwrap_or(0);
-        let mut reserved = Vec::new();
-        for index in self.indexes_of(numbering.log) {
-            reserved.extend(index.reservations(self, &numbering));
-        }
+        let indexes = self.indexes_of(numbering.log).iter();
+        let mut reserved: Vec<_> = indexes.flat_map(|index| index.reservations(self, &numbering)).collect();
         reserved.sort_by_key(|reservation| Reverse(*reservation.numbers.start()));
         FreeNumbers { numbering, cited: &outside.cited, reserved, last, skipped: Vec::new() }.above(&outside.tips)
     }
@@ -127,8 +137,8 @@ impl FreeNumbers<'_> {
                 return Some(Skipped { first, last, cause });
             }
         }
-        let id = Id { prefix: self.numbering.prefix.clone(), number: first, suffix: String::new() };
-        Some(Skipped { first, last: first, cause: format!("{} still cites it", at(self.cited.get(&id)?)) })
+        let citation = self.cited.get(&self.numbering.id(first))?;
+        Some(Skipped { first, last: first, cause: format!("{} still cites it", at(citation)) })
     }
 }
 

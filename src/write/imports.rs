@@ -13,18 +13,11 @@ pub struct ImportStore {
 
 impl ImportStore {
     pub fn lock(dir: PathBuf) -> Result<ImportStore> {
-        let lock = fs::create_dir_all(&dir).and_then(|()| super::open_to_lock(&dir.join("lock")));
-        let lock = lock
-            .and_then(|file| file.lock().map(|()| file))
-            .map_err(|cause| Error::io("lock", dir.display(), cause))?;
-        // What a killed sync left behind.
-        for entry in dir
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|it| it.file_name().to_string_lossy().starts_with('.'))
-        {
+        let lock = fs::create_dir_all(&dir).and_then(|()| super::wait_for_lock(&dir.join("lock")));
+        let lock = lock.map_err(|cause| Error::io("lock", dir.display(), cause))?;
+        // A killed sync may have left its scratch folder behind.
+        let entries = dir.read_dir().into_iter().flatten().flatten();
+        for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with('.')) {
             let _ = fs::remove_dir_all(entry.path());
         }
         Ok(ImportStore { dir, _lock: lock })

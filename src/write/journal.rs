@@ -46,14 +46,9 @@ pub struct Unfinished {
 
 impl Journal {
     pub fn of(workspace: &Workspace) -> Journal {
-        match &workspace.git {
-            Some(git) => Journal {
-                root: workspace.root.clone(),
-                file: git.own_dir().join("adrgate-unfinished.json"),
-                head: Some(git.head().ok().flatten().map_or(String::new(), |head| head.short())),
-            },
-            None => Journal::without_git(&workspace.root),
-        }
+        let Some(git) = &workspace.git else { return Journal::without_git(&workspace.root) };
+        let head = git.head().ok().flatten().map_or(String::new(), |head| head.short());
+        Journal { root: workspace.root.clone(), file: git.own_dir().join("adrgate-unfinished.json"), head: Some(head) }
     }
 
     pub fn without_git(root: &Path) -> Journal {
@@ -84,13 +79,11 @@ impl Journal {
         let is_foreign =
             self.head.is_none() && self.entries().first().is_some_and(|first| first.origin != self.origin());
         if is_foreign && std::env::var_os(TRUST_VARIABLE).is_none_or(|value| value != "1") {
-            return Err(Error::new(format!(
-                "{} lists changes to make, but nothing shows that adrgate wrote it here",
-                self.file.display()
-            ))
-            .help(format!(
-                "delete it; if your own interrupted run left it, run `{TRUST_VARIABLE}=1 adrgate check --fix`"
-            )));
+            let file = self.file.display();
+            let message = format!("{file} lists changes to make, but nothing shows that adrgate wrote it here");
+            let help =
+                format!("delete it; if your own interrupted run left it, run `{TRUST_VARIABLE}=1 adrgate check --fix`");
+            return Err(Error::new(message).help(help));
         }
         Ok(())
     }
@@ -122,9 +115,7 @@ impl Journal {
     /// Forgets an earlier run, and removes its scratch folders.
     pub fn discard(&self) -> Result<()> {
         for change in self.changes() {
-            if super::patch::require_plain_paths(&self.root, &change).is_ok() {
-                scratch::clear(&self.root.join(change.folder()));
-            }
+            scratch::clear(&self.root.join(change.folder()));
         }
         self.end()
     }
@@ -136,21 +127,19 @@ impl Journal {
         let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
         let mut unfinished = Unfinished::default();
         let mut is_begun = false;
-        for change in
-            self.changes().into_iter().filter(|change| super::patch::require_plain_paths(&self.root, change).is_ok())
-        {
-            let written =
-                [change.source(), &change.to].map(|path| modified(&self.root.join(path))).into_iter().max().flatten();
+        for change in self.changes() {
+            let written = modified(&self.root.join(change.source())).max(modified(&self.root.join(&change.to)));
             // After the run was undone, a pull may bring the very same change.
             let is_ours = !has_moved_on || written <= modified(&self.file);
             is_begun |= unfinished.sort_in(&self.root, change) && is_ours;
         }
-        (is_begun && unfinished.paths().chain(unfinished.overtaken.iter().map(String::as_str)).next().is_some())
-            .then_some(unfinished)
+        (is_begun && unfinished.paths().next().is_some()).then_some(unfinished)
     }
 
+    /// The stored changes, but for any that would leave the work tree or go through a symlink.
     fn changes(&self) -> Vec<FilePatch> {
-        self.entries().into_iter().map(StoredChange::into_change).collect()
+        let changes = self.entries().into_iter().map(StoredChange::into_change);
+        changes.filter(|change| super::patch::require_plain_paths(&self.root, change).is_ok()).collect()
     }
 
     /// No file is touched until the journal is whole, so one that cannot be read stands for no change.
@@ -171,12 +160,13 @@ impl StoredChange {
 }
 
 impl Unfinished {
-    /// The files that are still to be changed.
+    /// The files that the run has yet to change, and then those that were overtaken.
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.doubles.iter().map(String::as_str).chain(self.rest.changes.iter().map(FilePatch::source))
+        let waiting = self.doubles.iter().map(String::as_str).chain(self.rest.changes.iter().map(FilePatch::source));
+        waiting.chain(self.overtaken.iter().map(String::as_str))
     }
 
-    /// A file is edited where it is, and then moved. Returns whether any of that has been done.
+    /// Notes what is left of `change`, which edits a file where it is and then moves it. Returns whether any is done.
     fn sort_in(&mut self, root: &Path, change: FilePatch) -> bool {
         let source = change.source().to_owned();
         let here = fs::read(root.join(&source)).ok();

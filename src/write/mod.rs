@@ -16,7 +16,7 @@ use crate::snapshot::Workspace;
 
 pub use imports::ImportStore;
 pub use journal::{Journal, Unfinished};
-pub use patch::{apply, complete, rehearse};
+pub use patch::{apply, complete, rehearse, symlink_refusal};
 
 /// Writes a report to a path that the user named.
 pub fn report(path: &Path, text: &str) -> Result<()> {
@@ -65,8 +65,11 @@ pub fn remove(path: &Path) -> Result<()> {
 /// The lock ends with the returned file, or with the process.
 pub fn lock(workspace: &Workspace) -> Result<File> {
     let path = lock_path(workspace);
-    let file = open_to_lock(&path).and_then(|file| file.lock().map(|()| file));
-    file.map_err(|cause| Error::io("lock", path.display(), cause))
+    wait_for_lock(&path).map_err(|cause| Error::io("lock", path.display(), cause))
+}
+
+fn wait_for_lock(path: &Path) -> std::io::Result<File> {
+    open_to_lock(path).and_then(|file| file.lock().map(|()| file))
 }
 
 /// Takes the lock as [`lock`] does, unless that would have to wait.

@@ -69,7 +69,7 @@ fn write(journal: &Journal, patch: &Patch, before_step: BeforeStep) -> Result<()
     let root = &journal.root;
     let folders: BTreeSet<&str> = patch.changes.iter().map(FilePatch::folder).collect();
     let written = stage_and_commit(journal, patch, before_step);
-    // The deepest first. Git keeps no empty folder either, and one that still holds something stays.
+    // Empty folders go, the deepest first, since git keeps none either. One that still holds something stays.
     for folder in folders.into_iter().rev() {
         scratch::clear(&root.join(folder));
         let upwards = paths::upwards(folder).filter(|folder| !folder.is_empty());
@@ -97,17 +97,19 @@ fn stage_and_commit(journal: &Journal, patch: &Patch, before_step: BeforeStep) -
 /// Refuses a change that would leave the work tree, or go through a symlink.
 pub(super) fn require_plain_paths(root: &Path, change: &FilePatch) -> Result<()> {
     for path in change.from.iter().chain([&change.to]) {
-        if paths::resolve("", path).as_ref() != Some(path)
-            || path.split('/').any(|part| part.eq_ignore_ascii_case(".git"))
-        {
+        let is_in_git_folder = path.split('/').any(|part| part.eq_ignore_ascii_case(".git"));
+        if is_in_git_folder || paths::resolve("", path).as_ref() != Some(path) {
             return Err(Error::new(format!("{path} is not a place in the work tree")));
         }
         if let Some(link) = paths::upwards(path).find(|part| !part.is_empty() && root.join(part).is_symlink()) {
-            return Err(Error::new(format!("{link} is a symlink, and nothing is written through one"))
-                .help("replace it with the real file"));
+            return Err(symlink_refusal(link));
         }
     }
     Ok(())
+}
+
+pub fn symlink_refusal(path: &str) -> Error {
+    Error::new(format!("{path} is a symlink, and nothing is written through one")).help("replace it with the real file")
 }
 
 /// Refuses a change that would go over something that was not read.
@@ -156,7 +158,7 @@ fn commit(root: &Path, change: &FilePatch, staged: Option<PathBuf>, before_step:
 fn rename(from: &Path, to: &Path) -> io::Result<()> {
     to.parent().map_or(Ok(()), scratch::create_folders)?;
     let mut file = TempPath::try_from_path(from)?;
-    // It is no temporary file, and must outlive a failure.
+    // The file is no temporary one, and must outlive a failure.
     file.disable_cleanup(true);
     match file.persist_noclobber(to) {
         Ok(()) => Ok(()),

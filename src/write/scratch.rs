@@ -63,20 +63,13 @@ fn take_owner(path: &Path, model: &Metadata) {
 fn take_owner(_: &Path, _: &Metadata) {}
 
 /// What root makes in someone's folder, as in a container, must stay theirs to edit.
+#[cfg(unix)]
 pub fn leave_to_owner_of(path: &Path, folder: &Path) {
-    if is_roots(path)
-        && let Ok(folder) = fs::metadata(folder)
-    {
+    let is_roots = fs::symlink_metadata(path).is_ok_and(|made| std::os::unix::fs::MetadataExt::uid(&made) == 0);
+    if is_roots && let Ok(folder) = fs::metadata(folder) {
         take_owner(path, &folder);
     }
 }
 
-#[cfg(unix)]
-fn is_roots(path: &Path) -> bool {
-    fs::symlink_metadata(path).is_ok_and(|made| std::os::unix::fs::MetadataExt::uid(&made) == 0)
-}
-
 #[cfg(not(unix))]
-fn is_roots(_: &Path) -> bool {
-    false
-}
+pub fn leave_to_owner_of(_: &Path, _: &Path) {}

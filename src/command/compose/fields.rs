@@ -113,7 +113,7 @@ impl Composer<'_> {
         if form != FieldForm::Frontmatter {
             return label.to_owned();
         }
-        let used = self.newest.models.iter().flat_map(|record| record.document.valid_keys());
+        let used = self.models().flat_map(Document::valid_keys);
         let mut known = policy.declared_keys().chain(used.map(|used| used.name.as_str()));
         known.find(|name| words::fold(name) == key).unwrap_or(label).to_owned()
     }
@@ -132,8 +132,7 @@ impl Composer<'_> {
     }
 
     fn is_list(&self, document: &Document, key: &str) -> bool {
-        let models = self.newest.models.iter().map(|record| &*record.document);
-        let mut used = models.chain([document]).flat_map(Document::valid_keys);
+        let mut used = self.models().chain([document]).flat_map(Document::valid_keys);
         self.log.policy.lists.iter().any(|name| words::fold(name) == key)
             || used.any(|used| used.shape == Shape::List && words::fold(&used.name) == key)
     }

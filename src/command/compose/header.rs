@@ -21,12 +21,10 @@ impl Composer<'_> {
         let mut splices: Vec<Splice> = self.title_heading(skeleton).into_iter().collect();
         // A site's component holds the state in an attribute.
         let component = skeleton.statuses.iter().find(|status| status.is_attribute);
-        splices.extend(component.map(|status| {
-            Splice::new(
-                status.span.clone(),
-                self.field_style.word(self.request.state, &self.log.policy, status.form, Some(&status.word)),
-            )
-        }));
+        if let Some(status) = component {
+            let word = self.field_style.word(self.request.state, &self.log.policy, status.form, Some(&status.word));
+            splices.push(Splice::new(status.span.clone(), word));
+        }
         for field in skeleton.fields.iter().filter(|field| component.is_none() || !Label::Status.matches(&field.key)) {
             if let Some(value) = self.own_value(skeleton, field) {
                 splices.push(field::replace(skeleton, field, &quoted_like(skeleton, field, value)));
@@ -57,7 +55,7 @@ impl Composer<'_> {
         splice::apply(&headed.text, self.missing_date(&headed).into_iter().collect())
     }
 
-    /// A required field keeps its place, with the value that it has in a log's first record.
+    /// Takes another record's value out of a field. A required field gets the value that a log's first record has.
     fn without_value(&self, skeleton: &Document, field: &Field) -> Splice {
         let is_relation = Verb::of_key(&field.key).is_some();
         if !self.log.policy.requires(&field.key) || is_relation {
@@ -92,7 +90,7 @@ impl Composer<'_> {
         }
     }
 
-    /// The skeleton may lack the date that the log's records have.
+    /// Adds the date that the log's records have, where the skeleton lacks it.
     fn missing_date(&self, document: &Document) -> Option<Splice> {
         if document.has_date() || !self.newest.has_dates() && self.request.date.is_none() {
             return None;
@@ -136,7 +134,7 @@ impl Composer<'_> {
 
     fn is_date(&self, skeleton: &Document, key: &str) -> bool {
         match key {
-            // "Date" in several languages, but in English just data.
+            // This word means "date" in several languages, but in English just data.
             "data" => self.field_style.languages.sections.date_label() == "Data" || is_dated_by(skeleton, key),
             "decided" | "stand" => is_dated_by(skeleton, key),
             _ => Label::Date.matches(key) || Label::OtherDate.matches(key),
@@ -156,11 +154,8 @@ impl Composer<'_> {
         if skeleton.title.as_ref().is_some_and(|title| title.heading.is_none()) {
             return self.with_id(title);
         }
-        let Some((model, usual)) =
-            self.newest.models.iter().find_map(|record| Some((record, &record.document.field("title")?.text)))
-        else {
-            return title.clone();
-        };
+        let titled = self.newest.models.iter().find_map(|record| Some((record, &record.document.field("title")?.text)));
+        let Some((model, usual)) = titled else { return title.clone() };
         let Some(id) = Written::read(usual).filter(|id| own_number(model) == Some(id.number)) else {
             return title.clone();
         };
@@ -206,7 +201,8 @@ impl Composer<'_> {
         }
     }
 
-    /// That records agree on a value does not make it the log's: one person may have approved them all.
+    /// Whether the field is a setting that all pages share. That records agree on a value does not make it the log's:
+    /// one person may have approved them all.
     fn is_page_setting(&self, field: &Field) -> bool {
         let is_about_page =
             PAGE_KEYS.contains(&field.key.as_str()) || DOCUMENT_KINDS.contains(&words::fold(&field.text).as_str());
@@ -235,10 +231,8 @@ fn is_dated_by(skeleton: &Document, key: &str) -> bool {
 
 /// `value` in quotes, if the key has them in the skeleton.
 fn quoted_like(skeleton: &Document, field: &Field, value: String) -> String {
-    let quoted = field::key_of(skeleton, field)
-        .filter(|key| key.shape == Shape::Scalar)
-        .map(|key| key.quoted_span(&skeleton.text));
-    match quoted.and_then(|span| skeleton.text[span].chars().next()) {
+    let key = field::key_of(skeleton, field).filter(|key| key.shape == Shape::Scalar);
+    match key.and_then(|key| skeleton.text[key.quoted_span(&skeleton.text)].chars().next()) {
         Some(quote @ ('"' | '\'')) if !value.contains(['"', '\'', '\\', '[']) => format!("{quote}{value}{quote}"),
         _ => value,
     }

@@ -16,8 +16,8 @@ use crate::config::Values;
 use crate::document::vocabulary::Topic;
 use crate::document::{Document, State};
 use crate::load::Side;
+use crate::log::Log;
 use crate::log::style::{FieldStyle, NewestRecords};
-use crate::log::{Log, LogId};
 use crate::markup::Markup;
 
 /// What a new record is to say.
@@ -53,27 +53,24 @@ pub struct Composer<'a> {
 }
 
 impl<'a> Composer<'a> {
-    /// `number` is the record's, if its name has one.
+    /// A composer for the record that `request` asks for. `number` is used only where the log numbers its records.
     pub fn new(
         side: &'a Side,
-        log: LogId,
+        log: &'a Log,
         newest: &'a NewestRecords<'a>,
         number: u64,
         request: &'a Request,
         signature: &'a Signature,
     ) -> Composer<'a> {
-        let style = side.style(log);
+        let field_style = side.style(log.at).field_style();
         let model = newest.newest().filter(|model| model.document.is_read_in_full());
         let extension = model.map_or("md", |model| paths::extension(&model.path));
-        Composer {
-            log: &side.logs[log],
-            request,
-            signature,
-            field_style: style.field_style(),
-            newest,
-            number,
-            extension,
-        }
+        Composer { log, request, signature, field_style, newest, number, extension }
+    }
+
+    /// The documents of the log's newest records, newest first.
+    fn models(&self) -> impl Iterator<Item = &'a Document> {
+        self.newest.models.iter().map(|record| &*record.document)
     }
 
     /// The usual name of a section, in the language of the log's headings.

@@ -1,5 +1,8 @@
 //! Names a new record's file as its neighbours are named.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use super::Composer;
 use crate::base::{Error, Result, Splice, paths, splice, words};
 use crate::document::id::Written;
@@ -8,8 +11,6 @@ use crate::document::vocabulary::naming::RECORD_PREFIXES;
 use crate::load::Side;
 use crate::log::Record;
 use crate::log::style::own_number;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 const MAX_SLUG_BYTES: usize = 80;
 
@@ -28,10 +29,8 @@ impl Composer<'_> {
         };
         // A title that was rejected may be proposed again, and on the same day it would have the same name.
         let is_retired = |stem: &String| side.with_stem(stem).iter().any(|&at| side.records[at].is_retired());
-        let mut stems = [slug.clone()]
-            .into_iter()
-            .chain((2..side.records.len() + 2).map(|count| format!("{slug}-{count}")))
-            .map(|slug| stem_for(&slug));
+        let counted = (2..side.records.len() + 2).map(|count| stem_for(&format!("{slug}-{count}")));
+        let mut stems = std::iter::once(stem_for(&slug)).chain(counted);
         let stem = stems.find(|stem| !is_retired(stem)).unwrap_or_else(|| stem_for(&slug));
         let name = match model {
             Some(model) if model.is_folder => format!("{stem}/{}", paths::stem(&model.path)),
@@ -44,10 +43,10 @@ impl Composer<'_> {
         let name = &model.name;
         let slug = self.newest.joiner().map_or(String::new(), |joiner| slug.replace('-', &joiner.to_string()));
         let (own, counter) = match &name.scheme {
-            Scheme::Numbered(id) => (
-                Splice::new(id.digits.start..id.end, format!("{:0width$}", self.number, width = self.newest.digits())),
-                None,
-            ),
+            Scheme::Numbered(id) => {
+                let digits = format!("{:0width$}", self.number, width = self.newest.digits());
+                (Splice::new(id.digits.start..id.end, digits), None)
+            }
             Scheme::Dated(span) => {
                 (Splice::new(span.clone(), self.date_like(&name.stem[span.clone()])), self.digits_after_date(model))
             }
@@ -66,11 +65,8 @@ impl Composer<'_> {
         let mut parts: Vec<&str> = self.signature.date.split('-').collect();
         let Some(at) = model.find(|c: char| !c.is_ascii_digit()) else {
             let digits = parts.concat() + &self.signature.time;
-            return if model.len() == "YYMMDD".len() {
-                digits.chars().skip(2).take(6).collect()
-            } else {
-                digits.chars().take(model.len()).collect()
-            };
+            let century = if model.len() == "YYMMDD".len() { 2 } else { 0 };
+            return digits.chars().skip(century).take(model.len()).collect();
         };
         let separator = &model[at..=at];
         parts.truncate(model.split(separator).count());

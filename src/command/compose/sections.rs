@@ -33,6 +33,7 @@ impl GivenText {
     }
 }
 
+#[derive(Default)]
 struct NewSection {
     level: u8,
     /// The heading as source.
@@ -56,7 +57,7 @@ struct NewSections<'a> {
 }
 
 impl<'a> NewSections<'a> {
-    /// Comments in headings are instructions, which stay only if `keeps_comments`.
+    /// The skeleton's sections. Comments in their headings are instructions, which stay only if `keeps_comments`.
     fn read(skeleton: &'a Document, origin: SkeletonSource, keeps_comments: bool) -> NewSections<'a> {
         let source = &skeleton.text;
         let title_end =
@@ -89,10 +90,12 @@ impl<'a> NewSections<'a> {
         (0..self.list.len()).filter(|&at| fits(&self.list[at].key)).min_by_key(|&at| self.list[at].level)
     }
 
-    /// The section on `topic`, else one with any of `other_keys`, else a new one called `name`.
-    fn on(&mut self, topic: Topic, other_keys: &[&str], name: &str) -> &mut NewSection {
-        let found =
-            self.find(|key| Topic::of(key) == Some(topic)).or_else(|| self.find(|key| other_keys.contains(&key)));
+    /// The section on `topic`, else one that templates use in its place, else a new one called `name`.
+    fn on(&mut self, topic: Topic, name: &str) -> &mut NewSection {
+        let stands_in = |key: &str| {
+            matches!((topic, key), (Topic::Context, "why" | "issue") | (Topic::Decision, "what" | "proposal"))
+        };
+        let found = self.find(|key| Topic::of(key) == Some(topic)).or_else(|| self.find(stands_in));
         let at = found.unwrap_or_else(|| self.insert(name));
         &mut self.list[at]
     }
@@ -110,12 +113,8 @@ impl<'a> NewSections<'a> {
         let found = self.find(|key| key == first).or_else(|| self.find(|key| name.has_key(key)));
         let at = found.unwrap_or_else(|| self.insert(name.first()));
         let section = &mut self.list[at];
-        let title_level = self
-            .skeleton
-            .title
-            .as_ref()
-            .and_then(|title| title.heading)
-            .map_or(0, |at| self.skeleton.headings[at].level);
+        let title = self.skeleton.title.as_ref().and_then(|title| title.heading);
+        let title_level = title.map_or(0, |at| self.skeleton.headings[at].level);
         let level = name.first_level().filter(|level| *level > title_level).unwrap_or(section.level);
         if (section.key != first || section.level != level) && !section.is_prescribed {
             section.level = level;
@@ -130,7 +129,7 @@ impl<'a> NewSections<'a> {
             self.find(|key| Topic::of(key).is_some_and(|topic| topics.contains(&topic))).unwrap_or(self.list.len())
         };
         let (at, level) = match (Topic::of(&vocabulary::section_key(name)), self.find(|key| key == "decisionoutcome")) {
-            // MADR keeps it inside Decision Outcome.
+            // MADR keeps the consequences inside Decision Outcome.
             (Some(Topic::Consequences), Some(outcome)) => (outcome + 1, self.list[outcome].level + 1),
             (Some(Topic::Context), _) => {
                 (self.list.iter().take_while(|section| vocabulary::is_header_section(&section.key)).count(), self.top)
@@ -139,11 +138,8 @@ impl<'a> NewSections<'a> {
             _ => (before(&[Topic::Notes]), self.top),
         };
         let heading = self.skeleton.syntax().heading(level, name, &self.skeleton.text);
-        let key = vocabulary::section_key(name);
-        self.list.insert(
-            at,
-            NewSection { level, heading, key, body: String::new(), is_filled: false, is_prescribed: false },
-        );
+        self.list
+            .insert(at, NewSection { level, heading, key: vocabulary::section_key(name), ..NewSection::default() });
         at
     }
 }
@@ -162,7 +158,7 @@ fn is_filled_by(field: &Field, origin: SkeletonSource) -> bool {
     !was_emptied && !Label::People.matches(&field.key)
 }
 
-/// Templates say so in the heading, in a comment right above it, or on the first line under it.
+/// Whether a template calls a section optional: in its heading, in a comment right above it, or on its first line.
 fn is_marked_optional(skeleton: &Document, section: Span) -> bool {
     let source = &skeleton.text;
     let end_above = source[..section.start].trim_end().len();
@@ -176,26 +172,16 @@ impl Composer<'_> {
     pub(super) fn fill_sections(&self, skeleton: &Document, origin: SkeletonSource) -> Result<String> {
         let (content, policy) = (&self.request.content, &self.log.policy);
         let mut sections = NewSections::read(skeleton, origin, content.is_empty());
-        if !content.context.is_empty() {
-            self.add_prose(
-                sections.on(Topic::Context, &["why", "issue"], self.section_name(Topic::Context)),
-                &content.context,
-            );
-        }
-        if !content.decision.is_empty() {
-            self.add_prose(
-                sections.on(Topic::Decision, &["what", "proposal"], self.section_name(Topic::Decision)),
-                &content.decision,
-            );
+        for (topic, texts) in [(Topic::Context, &content.context), (Topic::Decision, &content.decision)] {
+            if !texts.is_empty() {
+                self.add_prose(sections.on(topic, self.section_name(topic)), texts);
+            }
         }
         if !content.consequences.is_empty() {
-            self.add_consequences(
-                sections.on(Topic::Consequences, &[], self.section_name(Topic::Consequences)),
-                skeleton,
-            );
+            self.add_consequences(sections.on(Topic::Consequences, self.section_name(Topic::Consequences)), skeleton);
         }
         for (topic, text) in &content.topics {
-            sections.on(*topic, &[], self.section_name(*topic)).add(text, "\n\n");
+            sections.on(*topic, self.section_name(*topic)).add(text, "\n\n");
         }
         for (name, text) in &content.sections {
             self.add_prose(sections.named(name), std::slice::from_ref(text));
@@ -203,7 +189,7 @@ impl Composer<'_> {
         if policy.changelog {
             let version = if self.request.state == State::Accepted { "1.0" } else { "0.1" };
             let notes = changelog::first(skeleton.syntax(), version, self.signature.stamp()?);
-            sections.on(Topic::Notes, &[], "Notes").add(&notes, self.gap());
+            sections.on(Topic::Notes, "Notes").add(&notes, self.gap());
         }
         for name in policy.declared_sections() {
             sections.declare(name);
@@ -230,7 +216,7 @@ impl Composer<'_> {
         if self.wants_bullets() { "\n" } else { "\n\n" }
     }
 
-    /// A dash that was typed in front of the text is not doubled.
+    /// `text` as a bullet. A dash that was typed in front of it is not doubled.
     fn bullet(&self, text: &str) -> String {
         self.item(&self.source_of(text.trim().trim_start_matches("- ")))
     }
@@ -278,7 +264,7 @@ impl Composer<'_> {
         for mut section in sections.list.into_iter().rev() {
             let has_subsection = kept.last().is_some_and(|next| next.level > section.level);
             if section.is_filled {
-                // It has its text.
+                // The section has its text.
             } else if self.request.content.is_empty() {
                 if section.body.is_empty() && !has_subsection {
                     let own = self.own_entry(&section).filter(|entry| !entry.is_empty());
@@ -303,8 +289,8 @@ impl Composer<'_> {
     /// The text of a section on people or on the record's history. It is empty for people whom we do not know.
     fn own_entry(&self, section: &NewSection) -> Option<String> {
         let key = section.key.as_str();
-        let documents = self.newest.models.iter().map(|record| &*record.document);
-        let mut usual = documents.filter_map(|it| Some((it, it.section_blocks(it.section(key)?).first()?))).peekable();
+        let openings = self.models().filter_map(|it| Some((it, it.section_blocks(it.section(key)?).first()?)));
+        let mut usual = openings.peekable();
         if Label::People.matches(key) {
             let Some(author) = self.signature.author.as_ref().filter(|_| self.is_author(key)) else {
                 return Some(String::new());
@@ -348,11 +334,8 @@ impl Composer<'_> {
         let mut cuts = Vec::new();
         for block in skeleton.body.blocks.iter().filter(|block| block.kind != BlockKind::Html) {
             let lines = source.whole_lines(&block.span());
-            if !skeleton
-                .fields
-                .iter()
-                .any(|field| lines.contains(&field.label_span.start) || lines.contains(&field.span.start))
-            {
+            let is_here = |field: &Field| lines.contains(&field.label_span.start) || lines.contains(&field.span.start);
+            if !skeleton.fields.iter().any(is_here) {
                 cuts.push(Splice::new(lines, ""));
             }
         }

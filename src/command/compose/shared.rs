@@ -7,10 +7,7 @@ use crate::markup::BlockKind;
 
 impl Composer<'_> {
     pub(super) fn with_shared_lines(&self, text: String) -> String {
-        let Some(model) = self.newest.newest().map(|record| &*record.document).filter(|_| self.log.policy.learns)
-        else {
-            return text;
-        };
+        let Some(model) = self.models().next().filter(|_| self.log.policy.learns) else { return text };
         let new = self.parse(&text);
         let mut splices = Vec::new();
         for span in loose_parts(model) {

@@ -3,9 +3,8 @@
 use super::Composer;
 use crate::base::{Span, Splice, paths, splice, text, words};
 use crate::config::Metadata;
-use crate::document::vocabulary::Label;
 use crate::document::vocabulary::naming::OPENING_SECTIONS;
-use crate::document::vocabulary::{self, Topic};
+use crate::document::vocabulary::{self, Label, Topic};
 use crate::document::{Document, Field, Heading, Verb, amendment};
 use crate::log::{Destination, Page, links};
 use crate::markup::fields::keys;
@@ -43,8 +42,7 @@ impl Composer<'_> {
         if !self.log.policy.learns && !self.log.is_file {
             return None;
         }
-        let documents = self.newest.models.iter().map(|record| &*record.document);
-        let usable = documents.filter(|document| document.is_read_in_full() && document.markup == self.markup());
+        let usable = self.models().filter(|document| document.is_read_in_full() && document.markup == self.markup());
         usable.min_by_key(|document| (document.status().is_none(), self.newest.lacks_an_essential(document)))
     }
 
@@ -99,11 +97,8 @@ impl Composer<'_> {
             parts.extend(self.section_lines(model, at).into_iter().map(|span| source[span].to_owned()));
         }
         if keys.iter().all(|key| vocabulary::is_header_section(key) || self.log.policy.dialect.field(key).is_some()) {
-            parts.extend(
-                self.stand_in_sections(model)
-                    .iter()
-                    .map(|name| model.syntax().heading(model.section_level(), name, source)),
-            );
+            let heading = |name| model.syntax().heading(model.section_level(), name, source);
+            parts.extend(self.stand_in_sections(model).into_iter().map(heading));
         }
         parts.join("\n\n") + "\n"
     }
@@ -134,11 +129,8 @@ impl Composer<'_> {
     pub(super) fn as_paragraph(&self, heading: &str, body: &str) -> Option<(&'static str, String)> {
         let model = self.model().filter(|model| is_flat(model))?;
         let name = self.parse(heading).headings.first()?.text.clone();
-        let body = body
-            .strip_prefix(['-', '*'])
-            .and_then(|item| item.strip_prefix(' '))
-            .filter(|item| !item.contains('\n'))
-            .unwrap_or(body);
+        let item = body.strip_prefix("- ").or(body.strip_prefix("* "));
+        let body = item.filter(|item| !item.contains('\n')).unwrap_or(body);
         let like = self.labelled_paragraphs(model).min_by_key(|field| label_of(model, field) != name);
         let Some(field) = like else { return Some(("\n\n", body.to_owned())) };
         let line = model.text.line_at(field.label_span.start);
@@ -160,7 +152,7 @@ impl Composer<'_> {
         let heading = model.headings[at].span();
         let Some(field) = section_field(model, &model.headings[at]) else { return vec![heading] };
         let is_replaced = self.own_value(model, field).is_some();
-        // As in the heading `Owner: Ada`.
+        // A heading such as `Owner: Ada` holds the model's own value.
         if !is_replaced && !field.text.is_empty() && heading.contains(&field.span.start) {
             return Vec::new();
         }
@@ -189,15 +181,13 @@ impl Composer<'_> {
             if field.label_span.start >= end || !self.is_usual(field) || content.contains(&&field.label_span) {
                 continue;
             }
+            // The value may stand on the next line.
+            let into_value = field.span.start + usize::from(!field.span.is_empty());
             match model.body.block_at(field.label_span.start) {
                 Some(table) if table.kind == BlockKind::Table => spans.push(table.span()),
                 // A quote under the title is a note on that one record.
                 Some(block) if block.quoted && !["status", "date"].contains(&field.key.as_str()) => {}
-                // The value may stand on the next line.
-                _ => spans.push(
-                    field.label_span.start
-                        ..field.label_span.end.max(field.span.start + usize::from(!field.span.is_empty())),
-                ),
+                _ => spans.push(field.label_span.start..field.label_span.end.max(into_value)),
             }
         }
         let mut lines: Vec<Span> = spans.iter().map(|span| source.whole_lines(span)).collect();
@@ -259,9 +249,8 @@ impl Composer<'_> {
         if names.is_empty() {
             names.extend(USUAL_SECTIONS.map(|topic| self.section_name(topic)));
         }
-        if policy.metadata == Metadata::Section
-            && !policy.sections.iter().any(|name| self.is_status_section(name.first()))
-        {
+        let declares_status = policy.sections.iter().any(|name| self.is_status_section(name.first()));
+        if policy.metadata == Metadata::Section && !declares_status {
             names.insert(0, "Status");
         }
         names
@@ -289,10 +278,8 @@ impl Composer<'_> {
 
 /// The field whose label is this heading.
 pub(super) fn section_field<'a>(document: &'a Document, heading: &Heading) -> Option<&'a Field> {
-    document
-        .fields
-        .iter()
-        .find(|field| field.form == FieldForm::Section && heading.span().contains(&field.label_span.start))
+    let mut sections = document.fields.iter().filter(|field| field.form == FieldForm::Section);
+    sections.find(|field| heading.span().contains(&field.label_span.start))
 }
 
 /// Whole lines of `source`, with a blank line wherever the source has one between two of them.
@@ -318,7 +305,7 @@ fn own_sections(model: &Document) -> impl Iterator<Item = (usize, &Heading)> {
     })
 }
 
-/// Whether it is an entry that has no headings of its own.
+/// Whether the model is an entry that has no headings of its own.
 fn is_flat(model: &Document) -> bool {
     model.is_entry() && own_sections(model).next().is_none()
 }

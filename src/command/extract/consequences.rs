@@ -18,7 +18,7 @@ pub fn sort(rationale: &str, markup: Markup) -> Vec<(Option<&'static str>, Strin
 /// Splits at the ends of sentences and of list items. Code and tables stay with the sentence before them.
 fn sentences(source: &str, markup: Markup) -> Vec<String> {
     let document = Document::parse(source, markup);
-    // These lie outside the blocks, so splitting would lose them.
+    // Headings, comments and frontmatter lie outside the blocks, so splitting would lose them.
     if !document.headings.is_empty() || !document.body.comments.is_empty() || document.frontmatter.is_some() {
         return vec![source.to_owned()];
     }
@@ -46,11 +46,8 @@ fn split(prose: &str, syntax: &dyn Syntax) -> Vec<String> {
         }
         sentence.push_str(word);
         let has_stop = word.ends_with(['.', '!', '?']) && !ABBREVIATIONS.contains(&word);
-        let ends = match words.peek() {
-            Some(next) => has_stop && !next.starts_with(char::is_lowercase) && syntax.is_closed(&sentence),
-            None => true,
-        };
-        if ends {
+        let is_apart = |next: &&str| has_stop && !next.starts_with(char::is_lowercase) && syntax.is_closed(&sentence);
+        if words.peek().is_none_or(is_apart) {
             sentences.push(std::mem::take(&mut sentence));
         }
     }
@@ -58,12 +55,8 @@ fn split(prose: &str, syntax: &dyn Syntax) -> Vec<String> {
 }
 
 fn group_of(sentence: &str) -> &'static str {
-    let spaced = format!(
-        " {} ",
-        words::split(sentence.lines().next().unwrap_or("")).collect::<Vec<_>>().join(" ").to_lowercase()
-    );
-    CONSEQUENCE_CUES
-        .iter()
-        .find(|(_, cues)| cues.iter().any(|cue| spaced.contains(&format!(" {cue} "))))
-        .map_or(GROUPS[0], |(group, _)| group)
+    let words: Vec<&str> = words::split(sentence.lines().next().unwrap_or("")).collect();
+    let spaced = format!(" {} ", words.join(" ").to_lowercase());
+    let has_cue = |cues: &[&str]| cues.iter().any(|cue| spaced.contains(&format!(" {cue} ")));
+    CONSEQUENCE_CUES.iter().find(|(_, cues)| has_cue(cues)).map_or(GROUPS[0], |(group, _)| group)
 }

@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use self::plan::Plan;
 use super::follow::create_readme;
 use super::new::{GivenText, Request};
-use super::{Caller, Draft, Event, Outcome, RecordInfo, Signature, init, select};
+use super::{Caller, Draft, Event, Outcome, RecordInfo, Signature, init};
 use crate::base::{Error, words};
 use crate::config::{Pattern, Policy};
 use crate::document::State;
@@ -44,9 +44,9 @@ impl Extract<'_> {
         }
         let dir = self.log_dir(draft, caller.cwd)?;
         let side = draft.side()?;
-        let log = side.log_in(&dir);
+        let log = side.require_log(&dir)?;
         // The first record with each title. A decision whose title has one, or comes earlier in the plan, is skipped.
-        let records = log.iter().flat_map(|log| side.records_of(log)).rev();
+        let records = side.records_of(log).iter().rev();
         let mut holders: HashMap<_, _> = records.filter_map(|it| Some((it.title_key()?, RecordInfo::of(it)))).collect();
         let mut titles: HashSet<_> = holders.keys().cloned().collect();
         let (fresh, taken): (Vec<_>, Vec<_>) =
@@ -55,25 +55,18 @@ impl Extract<'_> {
         for decision in &fresh {
             requests.push(self.request(log, caller.signature, &plan, decision)?);
         }
-        let newest = log.map(|log| side.style(log.at).newest(caller.cwd, State::Accepted));
-        let content = |at: usize, path: &str| {
-            newest
-                .as_ref()
-                .map(|newest| plan.content(&side.snapshot, fresh[at], self.story, path, newest))
-                .unwrap_or_default()
-        };
+        let newest = side.style(log.at).newest(caller.cwd, State::Accepted);
+        let content = |at: usize, path: &str| plan.content(&side.snapshot, fresh[at], self.story, path, &newest);
         draft.fills_any_table = true;
-        let paths = caller.add_all(draft, &dir, &requests, |at, path| Request {
-            content: content(at, path),
-            ..requests[at].clone()
-        })?;
+        let with_content = |at: usize, path: &str| Request { content: content(at, path), ..requests[at].clone() };
+        let paths = caller.add_all(draft, &dir, &requests, with_content)?;
 
         let written = draft.side()?;
         let mut back_links = Vec::new();
         let mut made = Vec::new();
         for (at, (decision, path)) in fresh.iter().zip(&paths).enumerate() {
             plan.require_portable(decision, path)?;
-            let record = Draft::require_record(&written, path)?;
+            let record = written.require_record(path)?;
             let Request { state, date, .. } = &requests[at];
             if record.state.unwrap_or(State::Accepted) != *state || date.is_some() && record.document.date() != *date {
                 let message = "this log's records have no place for the state or the date of this decision";
@@ -84,9 +77,9 @@ impl Extract<'_> {
             draft.events.push(Event::Settled { record: record.clone() });
             let sentences: Vec<_> =
                 content(at, path).consequences.into_iter().filter_map(|(group, text)| Some((group?, text))).collect();
-            draft
-                .events
-                .extend((!sentences.is_empty()).then(|| Event::RationaleSorted { record: record.clone(), sentences }));
+            if !sentences.is_empty() {
+                draft.events.push(Event::RationaleSorted { record: record.clone(), sentences });
+            }
             holders.insert(words::title_key(&decision.title), record.clone());
             made.push(record);
         }
@@ -109,10 +102,7 @@ impl Extract<'_> {
     /// The folder of the log to add to, which is declared if it is new.
     fn log_dir(&self, draft: &mut Draft, cwd: &str) -> Outcome<String> {
         let profile = self.profile.unwrap_or(DEFAULT_PROFILE);
-        let dir = match select::log_dir(draft, cwd)? {
-            Some(dir) => dir,
-            None => init::usual_dir(profile)?,
-        };
+        let dir = init::log_dir(draft, cwd, profile)?;
         if draft.start.settings.entry_for(&dir).is_none() && !init::has_records(&draft.start, &dir) {
             init::declare(draft, &dir, profile)?;
             draft.events.push(Event::LogDeclared { dir: dir.clone(), profile: profile.to_owned() });
@@ -120,26 +110,18 @@ impl Extract<'_> {
         Ok(dir)
     }
 
-    fn request(
-        &self,
-        log: Option<&Log>,
-        signature: &Signature,
-        plan: &Plan,
-        decision: &ShortDecision,
-    ) -> Outcome<Request> {
-        let with_key = |name: &str| log.filter(|log| log.policy.keys.iter().any(|key| key == name));
-        let decider =
-            if with_key("deciders").is_some() { Some(signature.stamp()?.author) } else { signature.author.as_deref() };
-        if let (None, Some(log)) = (self.story, with_key(STORY_KEY)) {
-            let error =
-                Error::new(format!("each record of the log in {} names its story, and none was given", log.dir));
-            return Err(error.help("add `--story ID`").into());
+    fn request(&self, log: &Log, signature: &Signature, plan: &Plan, decision: &ShortDecision) -> Outcome<Request> {
+        let has_key = |name: &str| log.policy.keys.iter().any(|key| key == name);
+        let decider = if has_key("deciders") { Some(signature.stamp()?.author) } else { signature.author.as_deref() };
+        if self.story.is_none() && has_key(STORY_KEY) {
+            let message = format!("each record of the log in {} names its story, and none was given", log.dir);
+            return Err(Error::new(message).help("add `--story ID`").into());
         }
         let mut keys = Vec::from_iter(self.story.map(|story| (STORY_KEY, yaml::scalar(story))));
         if let Some(name) = decider {
             keys.push(("deciders", format!("[{}]", serde_json::Value::from(name))));
         }
-        let (state, date) = log.map_or(Ok((State::Accepted, None)), |log| plan.standing(decision, &log.policy))?;
+        let (state, date) = plan.state_and_date(decision, &log.policy)?;
         Ok(Request { keys, date, ..Request::new(decision.title.clone(), state, GivenText::default()) })
     }
 }

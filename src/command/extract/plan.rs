@@ -57,11 +57,8 @@ impl Plan {
 
     fn faults(&self) -> Vec<Finding> {
         let mut faults: Vec<Finding> = self.pending().filter_map(|decision| self.missing_parts(decision)).collect();
-        for line in self.document.false_headings() {
-            if self.text[line.clone()].contains("ADR:") {
-                let place = self.place(line);
-                faults.push(Finding::new(place, "this decision cannot be read").help(FALSE_HEADING_HELP));
-            }
+        for line in self.document.false_headings().filter(|line| self.text[line.clone()].contains("ADR:")) {
+            faults.push(Finding::new(self.place(line), "this decision cannot be read").help(FALSE_HEADING_HELP));
         }
         faults
     }
@@ -82,21 +79,18 @@ impl Plan {
     }
 
     /// The state and the day that a decision gives itself, read as a record's are. With no status it is accepted.
-    pub fn standing(&self, decision: &ShortDecision, policy: &Policy) -> Outcome<(State, Option<String>)> {
+    pub fn state_and_date(&self, decision: &ShortDecision, policy: &Policy) -> Outcome<(State, Option<String>)> {
         let block = Document::parse_in(&self.text[decision.block.clone()], self.document.markup, &policy.dialect);
-        // As in `Use cron (rejected)`.
+        // The title may give the state, as in `Use cron (rejected)`.
         let asides: Vec<&str> = decision.title.split(['(', ')', '[', ']', '—', '–']).skip(1).map(str::trim).collect();
         let in_part =
             |at: usize| decision.parts.iter().flatten().any(|part| part.contains(&(decision.block.start + at)));
         // A part may quote another kind of status, such as `Status: 404`.
         let statuses = block.statuses.iter().filter(|it| policy.state_of(it).is_some() || !in_part(it.span.start));
         let mut states: Vec<Option<State>> = statuses.map(|status| policy.state_of(status)).collect();
-        // As in the paragraph `**Rejected** in May.`
-        let notes = block
-            .body
-            .passages
-            .iter()
-            .filter(|it| it.heading == Some(0) && it.role == Role::Paragraph && !in_part(it.span.start));
+        // A paragraph may open with the state, as in `**Rejected** in May.`
+        let paragraphs = block.body.passages.iter().filter(|it| it.heading == Some(0) && it.role == Role::Paragraph);
+        let notes = paragraphs.filter(|it| !in_part(it.span.start));
         let openings = notes.filter_map(|note| opening_state(note.whole()));
         let stressed = openings.filter(|(_, word)| word.run().is_some_and(|run| run.strong || run.is_emphasised()));
         states.extend(stressed.map(|(state, _)| Some(state)).take(usize::from(states.is_empty())));
@@ -106,24 +100,17 @@ impl Plan {
             || block.relations.iter().any(|relation| relation.verb == Verb::SupersededBy)
             || asides.iter().any(|aside| matches!(Verb::opening(aside), Some((Verb::SupersededBy, _))));
         if is_superseded {
+            let message = "this decision is superseded, and `extract` cannot tell which record is its successor";
             let help = "take that out of the decision, extract it, and then run `adrgate supersede`";
-            return Err(self.refusal(
-                decision,
-                "this decision is superseded, and `extract` cannot tell which record is its successor",
-                help,
-            ));
+            return Err(self.refusal(decision, message, help));
         }
-        let Some(state) = states
-            .first()
-            .copied()
-            .unwrap_or(Some(State::Accepted))
-            .filter(|first| states.iter().all(|state| *state == Some(*first)))
-        else {
+        let first = states.first().copied().unwrap_or(Some(State::Accepted));
+        let Some(state) = first.filter(|_| states.iter().all(|state| *state == first)) else {
             let help = "give it one status: proposed, accepted, rejected or deprecated";
             return Err(self.refusal(decision, "the state of this decision cannot be told", help));
         };
         let Some(written) = block.date() else {
-            // As in `Rejected on 3 May 2024`.
+            // The status may end with the day, as in `Rejected on 3 May 2024`.
             let status = block.status().map_or("", |status| &status.text);
             let tails = status.match_indices(' ').map(|(at, _)| &status[at + 1..]);
             return Ok((state, tails.chain(asides).find_map(|text| date::read(text).iso)));
@@ -135,10 +122,8 @@ impl Plan {
     /// Stops the run for a decision whose state or date its record would not have.
     pub fn refusal(&self, decision: &ShortDecision, message: &str, help: &str) -> Stop {
         let finding = Finding::new(self.place(decision.heading.clone()), message).help(help);
-        Stop::Refused(
-            Error::new("a record would not keep its decision's state and date; no file was changed"),
-            vec![finding],
-        )
+        let error = Error::new("a record would not keep its decision's state and date; no file was changed");
+        Stop::Refused(error, vec![finding])
     }
 
     /// The line under a decision that says which record was made of it.
@@ -199,12 +184,8 @@ impl Plan {
         }
         text.topics.extend(newest.has_topic(Topic::Options).then_some((Topic::Options, alternatives)));
         text.topics.push((Topic::Consequences, outcome));
-        text.topics = text
-            .topics
-            .into_iter()
-            .filter(|(_, part)| !part.is_empty())
-            .map(|(topic, part)| (topic, recast(part, from, to)))
-            .collect();
+        text.topics.retain(|(_, part)| !part.is_empty());
+        text.topics = text.topics.into_iter().map(|(topic, part)| (topic, recast(part, from, to))).collect();
         text
     }
 

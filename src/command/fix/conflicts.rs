@@ -85,12 +85,8 @@ fn in_generated_parts(text: &str, parts: &[Span]) -> Option<Resolution> {
     if conflicts.is_empty() || !conflicts.iter().all(|conflict| is_generated(&conflict.span)) {
         return None;
     }
-    Some(Resolution {
-        text: text.to_owned(),
-        conflicts: conflicts.len(),
-        records: HashSet::default(),
-        orphans: Vec::new(),
-    })
+    let (text, conflicts) = (text.to_owned(), conflicts.len());
+    Some(Resolution { text, conflicts, records: HashSet::default(), orphans: Vec::new() })
 }
 
 /// Regenerates the regions, and gives the rows of `records` their records' states.

@@ -54,22 +54,22 @@ impl Gate {
 
     /// Tries the repairs that the filter shows, in memory. Where they cannot even be tried, `--fix` stops and says why.
     pub fn rehearse(&self, run: &Run, filter: &Filter) -> Option<Fixer<'_>> {
-        let wanted = || run.verdict.findings.iter().filter(|finding| filter.shows(finding));
-        if wanted().all(|finding| finding.fix.is_none()) || moves_a_log(run) {
+        let wanted: Vec<_> = run.verdict.findings.iter().filter(|finding| filter.shows(finding)).collect();
+        if wanted.iter().all(|finding| finding.fix.is_none()) || moves_a_log(run) {
             return None;
         }
         let mut fixer = self.fixer(run).ok()?;
         let start = fixer.draft.clone();
-        fixer.try_repairs(&run.verdict.findings, wanted()).ok()?;
+        fixer.try_repairs(&run.verdict.findings, &wanted).ok()?;
         fixer.draft = start;
         Some(fixer)
     }
 
-    /// The work tree's own settings say what a repair would break, whichever ones judged the run.
+    /// A fixer for the files of `run`. Their own settings say what a repair would break, whichever ones judged the run.
     fn fixer(&self, run: &Run) -> Result<Fixer<'_>> {
         let start = match run.change {
             None => Arc::clone(&run.after),
-            // Its views may not work until the move is followed.
+            // A moved log's views may not work until the move is followed.
             Some(_) if moves_a_log(run) => Arc::new(self.loader.earlier_side(run.after.snapshot.clone())?),
             Some(_) => Arc::new(self.loader.side(run.after.snapshot.clone())?),
         };

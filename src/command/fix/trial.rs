@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::{Refusal, Repair, counts};
 use crate::base::Place;
+use crate::command::draft::move_blocked;
 use crate::command::follow::{Batch, follow};
 use crate::command::moves::Moves;
 use crate::command::{Draft, Outcome, Stop};
@@ -14,6 +15,7 @@ use crate::edit::{Action, Fix};
 use crate::finding::{Finding, FindingKey};
 use crate::load::Side;
 use crate::snapshot::Kind;
+use crate::write::symlink_refusal;
 
 pub struct Trial<'a> {
     pub draft: Draft<'a>,
@@ -42,35 +44,26 @@ impl<'a> Trial<'a> {
         }
         let (old, introduced): (Vec<Finding>, Vec<Finding>) =
             draft.findings_since(&before, &[])?.into_iter().partition(|finding| finding.is_old);
-        let remaining = counts(&old);
-        Ok(Trial {
-            has_follow_ups: !draft.snapshot.changed_paths(&unfollowed).is_empty(),
-            draft,
-            introduced,
-            remaining,
-        })
+        let remaining = counts(old.iter().map(|finding| &finding.key));
+        let has_follow_ups = !draft.snapshot.changed_paths(&unfollowed).is_empty();
+        Ok(Trial { draft, introduced, remaining, has_follow_ups })
     }
 
-    /// Why the `repairs` cannot all be kept. `standing` counts the findings before them.
-    pub fn fault(&self, repairs: &[Repair], standing: &HashMap<FindingKey, usize>, is_alone: bool) -> Option<Refusal> {
+    /// Why the `repairs` cannot all be kept.
+    pub fn fault(&self, repairs: &[Repair], is_alone: bool) -> Option<Refusal> {
         match self.introduced.first() {
             Some(finding) => Some(Refusal::Introduces { finding: Box::new(finding.clone()), is_alone }),
-            None => (!self.uncured(repairs, standing).is_empty()).then_some(Refusal::NoCure),
+            None => (!self.uncured(repairs, 0).is_empty()).then_some(Refusal::NoCure),
         }
     }
 
     /// The repairs from position `first` on that are plainly at fault: a new finding is in a file that no other
     /// repair changes, or their own finding is still there.
-    pub fn blame(
-        &self,
-        repairs: &[Repair],
-        first: usize,
-        standing: &HashMap<FindingKey, usize>,
-    ) -> HashMap<FindingKey, Refusal> {
+    pub fn blame(&self, repairs: &[Repair], first: usize) -> HashMap<FindingKey, Refusal> {
         let mut editors: HashMap<&str, Vec<&FindingKey>> = HashMap::default();
         for repair in &repairs[first..] {
             for path in paths_of(repair.fix) {
-                editors.entry(path).or_default().push(&repair.key);
+                editors.entry(path).or_default().push(repair.key);
             }
         }
         let mut blamed = HashMap::default();
@@ -80,26 +73,17 @@ impl<'a> Trial<'a> {
                 blamed.entry((*only).clone()).or_insert_with(refusal);
             }
         }
-        let uncured = self.uncured(repairs, standing);
-        for repair in repairs[first..].iter().filter(|repair| uncured.contains_key(&repair.key)) {
-            blamed.entry(repair.key.clone()).or_insert(Refusal::NoCure);
+        for key in self.uncured(repairs, first) {
+            blamed.entry(key.clone()).or_insert(Refusal::NoCure);
         }
         blamed
     }
 
-    /// The keys that have lost fewer findings than they have `repairs`.
-    fn uncured<'r>(
-        &self,
-        repairs: &'r [Repair],
-        standing: &HashMap<FindingKey, usize>,
-    ) -> HashMap<&'r FindingKey, usize> {
-        let mut tried: HashMap<&FindingKey, usize> = HashMap::default();
-        for repair in repairs {
-            *tried.entry(&repair.key).or_default() += 1;
-        }
-        let count = |counts: &HashMap<FindingKey, usize>, key: &FindingKey| counts.get(key).copied().unwrap_or(0);
-        tried.retain(|key, tried| count(&self.remaining, key) + *tried > count(standing, key));
-        tried
+    /// The keys of the repairs from position `first` on that have lost fewer findings than they have `repairs`.
+    fn uncured<'f>(&self, repairs: &[Repair<'f>], first: usize) -> Vec<&'f FindingKey> {
+        let tried = counts(repairs.iter().map(|repair| repair.key));
+        let is_uncured = |it: &&Repair| self.remaining.get(it.key).unwrap_or(&0) + tried[it.key] > it.standing;
+        repairs[first..].iter().filter(is_uncured).map(|repair| repair.key).collect()
     }
 }
 
@@ -113,10 +97,10 @@ fn paths_of(fix: &Fix) -> Vec<&str> {
 fn obstacle_to(fix: &Fix, side: &Side) -> Option<Finding> {
     let path = *paths_of(fix).first()?;
     if side.snapshot.entry(path)?.kind == Kind::Symlink {
-        return Some(obstacle(path, format!("{path} is a symlink, and nothing is written through one")));
+        return Some(obstacle(path, symlink_refusal(path).message));
     }
     let Action::Move { to, .. } = &fix.action else { return None };
-    side.snapshot.entry(to).map(|_| obstacle(path, format!("{path} cannot move to {to}, which exists already")))
+    side.snapshot.entry(to).map(|_| obstacle(path, move_blocked(path, to)))
 }
 
 /// What stands in a repair's way, where no rule says so.

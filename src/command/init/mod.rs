@@ -14,7 +14,7 @@ use crate::config::{self, IndexSetting, profile};
 use crate::document::State;
 use crate::index::RegionKind;
 use crate::load::Side;
-use crate::log::{Log, Site};
+use crate::log::{Log, Record, Site};
 
 pub use baseline::allow_existing;
 
@@ -31,10 +31,7 @@ pub struct Init<'a> {
 
 impl Init<'_> {
     pub fn run(&self, draft: &mut Draft, cwd: &str, signature: &Signature) -> Outcome<()> {
-        let dir = match select::log_dir(draft, cwd)? {
-            Some(dir) => dir,
-            None => usual_dir(self.profile.unwrap_or(DEFAULT_PROFILE))?,
-        };
+        let dir = log_dir(draft, cwd, self.profile.unwrap_or(DEFAULT_PROFILE))?;
         if has_records(&draft.start, &dir) {
             adopt(draft, &dir, self.profile)?;
         } else {
@@ -50,6 +47,11 @@ impl Init<'_> {
 
 pub(super) fn has_records(side: &Side, dir: &str) -> bool {
     side.log_in(dir).is_some_and(|log| !log.records.is_empty())
+}
+
+/// The folder of the log to add to, or where there is none, of a new log with `profile`.
+pub fn log_dir(draft: &Draft, cwd: &str, profile: &str) -> Result<String> {
+    select::log_dir(draft, cwd)?.map_or_else(|| usual_dir(profile), Ok)
 }
 
 /// The folder where a profile's logs usually are.
@@ -74,7 +76,7 @@ pub fn start(draft: &mut Draft, dir: &str, profile: Option<&str>, signature: &Si
     let request = first_record::request(declared.log_at(dir).map(|at| &*declared.logs[at].policy));
     let first = Caller { cwd: "", signature, numbers: &NoRepository }.add(draft, dir, &request)?;
     let side = &draft.side()?;
-    let record = Draft::require_record(side, &first)?;
+    let record = side.require_record(&first)?;
     let log = side.log_of(record);
     if matches!(log.policy.index, None | Some(IndexSetting::Generated)) {
         create_readme(draft, side, log, log.policy.create_index);
@@ -103,11 +105,8 @@ fn adopt(draft: &mut Draft, dir: &str, profile: Option<&str>) -> Outcome<()> {
         settings::allow_misfiled(draft, &side, log)?;
     }
     draft.events.push(Event::LogAdopted { dir: dir.to_owned(), profile: log.policy.profile.to_string() });
-    let count = side
-        .records_of(log)
-        .iter()
-        .filter(|record| log.predates_style(record) || log.proper_folder(record).is_some())
-        .count();
+    let is_out_of_line = |record: &&Record| log.predates_style(record) || log.proper_folder(record).is_some();
+    let count = side.records_of(log).iter().filter(is_out_of_line).count();
     if count > 0 && profile.is_some() {
         draft.events.push(Event::MixedLayout { count });
     }

@@ -6,7 +6,6 @@ use crate::config::amend::{self, Exemption};
 use crate::config::{self, DIR_FILE, Pattern};
 use crate::document::date;
 use crate::document::name::{Name, Scheme};
-
 use crate::load::{Loader, Side};
 use crate::log::style::vote;
 use crate::log::{FoundBy, Log, Membership, discover};
@@ -20,14 +19,10 @@ pub fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
     if side.settings.logs.is_empty() {
         let found = Loader::default().side(side.snapshot.clone())?;
         if let Some(log) = found.logs.iter().find(|log| would_grow_if_named(&found, log)) {
-            return Err(Stop::refuse(
-                format!(
-                    "naming {} in {} would add other documents to that log",
-                    paths::display(&log.dir),
-                    config::FILE
-                ),
-                "list it under `logs:` yourself, with `exclude` for the folders that hold no records",
-            ));
+            let dir = paths::display(&log.dir);
+            let message = format!("naming {dir} in {} would add other documents to that log", config::FILE);
+            let help = "list it under `logs:` yourself, with `exclude` for the folders that hold no records";
+            return Err(Stop::refuse(message, help));
         }
         for other in found.logs.iter().rev().filter(|other| other.dir != dir && !other.records.is_empty()) {
             text = amend::with_log(&text, &other.dir, None)?;
@@ -42,7 +37,8 @@ pub fn set_profile(draft: &mut Draft, dir: &str, profile: &str) -> Outcome<()> {
     Ok(())
 }
 
-/// A named log takes in all its subfolders, while one that was found by its contents has only some.
+/// Whether naming the log would add documents to it. A named log takes in all its subfolders, while one that was
+/// found by its contents has only some.
 pub fn would_grow_if_named(side: &Side, log: &Log) -> bool {
     if !log.found.is_by_contents() {
         return false;
@@ -61,9 +57,8 @@ pub fn point_to(draft: &mut Draft, dir: &str) {
             .is_ok_and(|pointed| pointed.as_deref() == Some(dir))
     };
     // adr-tools cannot read a log that is kept in one file.
-    if [DIR_FILE, dir].iter().all(|path| draft.snapshot.entry(path).is_none())
-        && !paths::ancestors(dir).any(is_pointed_to)
-    {
+    let is_file = draft.snapshot.entry(dir).is_some();
+    if !is_file && draft.snapshot.entry(DIR_FILE).is_none() && !paths::ancestors(dir).any(is_pointed_to) {
         draft.write(DIR_FILE, None, format!("{}\n", paths::display(dir)));
     }
 }

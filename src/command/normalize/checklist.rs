@@ -29,13 +29,12 @@ impl Checklist {
         for (at, line) in lines.iter().enumerate() {
             let item = crate::base::text::without_bom(line).trim_start_matches([' ', '-', '*', '+']);
             let rest = ["[ ]", "[x]", "[X]"].iter().find_map(|mark| item.strip_prefix(mark)).unwrap_or("");
+            let mark = line.len() - item.len() + 1;
             // Titles and paths may both hold brackets, and a person may have added a remark.
             for (open, _) in rest.match_indices('(') {
-                entries.extend(
-                    rest[open..]
-                        .match_indices(')')
-                        .map(|(close, _)| (rest[open + 1..open + close].to_owned(), (at, line.len() - item.len() + 1))),
-                );
+                for (close, _) in rest[open..].match_indices(')') {
+                    entries.insert(rest[open + 1..open + close].to_owned(), (at, mark));
+                }
             }
         }
         Ok(Checklist { old, lines, entries })

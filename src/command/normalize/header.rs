@@ -32,7 +32,7 @@ impl HeaderLine {
 }
 
 impl Header {
-    /// `within` is the part between the title and the first section.
+    /// The header of `document`. `within` is the part between its title and its first section.
     pub fn gather(document: &Document, within: &Span, keeps_sections: bool) -> Header {
         let mut header = Header { lines: Vec::new(), lifted: Vec::new() };
         header.lift_lines(document, within);
@@ -43,11 +43,8 @@ impl Header {
         let resolved = |value: String| attribute(document, &value).map_or(value, escaped);
         let status = header.take("status", Some(Label::Status)).map(resolved).or_else(|| status_elsewhere(document));
         let version = header.take("version", None).map(resolved).or_else(|| document.field("version").map(escaped));
-        let date = header
-            .take("date", Some(Label::Date))
-            .map(resolved)
-            .or_else(|| document.date_field().map(escaped))
-            .or_else(|| document.date());
+        let date = header.take("date", Some(Label::Date)).map(resolved);
+        let date = date.or_else(|| document.date_field().map(escaped)).or_else(|| document.date());
         let required = [
             ("Status", status.map_or(FILLER.to_owned(), |status| in_state_form(document, status))),
             ("Version", version.unwrap_or_else(|| "1.0".to_owned())),
@@ -61,11 +58,8 @@ impl Header {
     /// The lines, and a rule under them.
     pub fn render(&self, document: &Document) -> String {
         let syntax = document.syntax();
-        let fields: Vec<String> = self
-            .lines
-            .iter()
-            .map(|line| syntax.field(FieldForm::Bold, &line.label, &line.value, &document.text))
-            .collect();
+        let field = |line: &HeaderLine| syntax.field(FieldForm::Bold, &line.label, &line.value, &document.text);
+        let fields: Vec<String> = self.lines.iter().map(field).collect();
         format!("{}\n{}", syntax.stack(&fields), syntax.divider())
     }
 
@@ -80,8 +74,8 @@ impl Header {
         (!value.is_empty()).then_some(value)
     }
 
-    /// Paragraphs and list items that are nothing but `Label: value` fields. Below `within`, only those move that
-    /// the new header would repeat.
+    /// Lifts the paragraphs and list items that are nothing but `Label: value` fields. Below `within`, only those move
+    /// that the new header would repeat.
     fn lift_lines(&mut self, document: &Document, within: &Span) {
         let (source, blocks) = (&document.text, &document.body.blocks);
         for (at, block) in blocks.iter().enumerate() {
@@ -91,12 +85,9 @@ impl Header {
             }
             let fields: Vec<&Field> =
                 document.fields.iter().filter(|field| span.contains(&field.label_span.start)).collect();
-            let is_wanted = if within.contains(&span.start) {
-                fields.iter().any(|field| is_metadata(source, field))
-            } else {
-                fields.iter().any(|field| is_header_line(field))
-            };
-            if !is_wanted {
+            let is_in_header = within.contains(&span.start);
+            let is_wanted = |field| if is_in_header { is_metadata(source, field) } else { is_header_line(field) };
+            if !fields.iter().copied().any(is_wanted) {
                 continue;
             }
             let mut labels: Vec<Span> = fields.iter().map(|field| field.label_span.clone()).collect();
@@ -123,7 +114,7 @@ impl Header {
         }
     }
 
-    /// A Status or Date section that holds a single line.
+    /// Lifts each Status or Date section that holds a single line.
     fn lift_sections(&mut self, document: &Document) {
         for (at, heading) in document.sections() {
             let is_wanted = ["status", "date"].contains(&heading.text.to_lowercase().as_str());

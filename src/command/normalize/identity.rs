@@ -85,15 +85,10 @@ fn whole_id(text: &str) -> Option<Written> {
     Written::read(text).filter(|id| id.end == text.len())
 }
 
-/// The id must end its clause, which in "This is ADR-7's successor" it does not.
+/// The id that a paragraph introduces. It must end its clause, which in "This is ADR-7's successor" it does not.
 fn introduced(paragraph: &str) -> Option<Written> {
-    for opening in INTRODUCTIONS {
-        if let Some(rest) = words::strip_prefix_ignore_case(paragraph, opening)
-            && let Some(id) = Written::read(rest)
-            && (id.end == rest.len() || rest[id.end..].starts_with(['.', ',', ':', ';', ')']))
-        {
-            return Some(id);
-        }
-    }
-    None
+    INTRODUCTIONS.iter().find_map(|opening| {
+        let rest = words::strip_prefix_ignore_case(paragraph, opening)?;
+        Written::read(rest).filter(|id| id.end == rest.len() || rest[id.end..].starts_with(['.', ',', ':', ';', ')']))
+    })
 }

@@ -150,7 +150,7 @@ fn restructured(side: &Side, record: &Record, id: &str, keeps_anchors: bool) -> 
     Ok(result)
 }
 
-/// A title with a wider id than the profile's is none: `init` keeps the log's width.
+/// Whether a new finding stops the batch. A title with a wider id than the profile's does not: `init` keeps that width.
 fn is_damage(finding: &Finding) -> bool {
     (finding.level == Level::Error && !finding.is(RuleId::BadTitle))
         || finding.is(RuleId::BrokenLink)
@@ -209,11 +209,8 @@ fn broken_links(draft: &Draft, side: &Side, batch: &[String]) -> Vec<Finding> {
 /// Stops the run if anything was found.
 fn require_none(mut failures: Vec<Finding>) -> Outcome<()> {
     let Some(first) = failures.first() else { return Ok(()) };
-    let help = format!(
-        "mend what is named above, or pass it over with a line `- [x] ({})` in {}",
-        first.place.path,
-        checklist::PATH
-    );
+    let (path, checklist) = (&first.place.path, checklist::PATH);
+    let help = format!("mend what is named above, or pass it over with a line `- [x] ({path})` in {checklist}");
     for failure in &mut failures {
         failure.level = Level::Error;
     }
@@ -230,7 +227,7 @@ fn repair_links(draft: &mut Draft, batch: &[String]) -> Outcome<()> {
     let findings = broken_links(draft, &side, batch);
     let wanted = findings.iter().filter(|finding| finding.fix.iter().flat_map(Fix::edits).all(is_editable));
     let mut fixer = Fixer::new(draft.clone());
-    fixer.try_repairs(&findings, wanted)?;
+    fixer.try_repairs(&findings, &wanted.collect::<Vec<_>>())?;
     *draft = fixer.draft;
     Ok(())
 }

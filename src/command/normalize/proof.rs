@@ -1,9 +1,9 @@
 //! Proves, from a fresh parse of both texts, that a restructured record has lost nothing.
 
 use super::header::{self, REQUIRED, is_header_line};
-use crate::base::{Splice, phrasing, splice};
+use crate::base::{Splice, splice};
 use crate::document::{Document, vocabulary};
-use crate::edit::loss::{self, LostWord};
+use crate::edit::loss;
 use crate::edit::proof::{self, Intent};
 
 /// The reason, if `result` is not a faithful restructuring of `original`, by way of `tidied`.
@@ -11,10 +11,7 @@ pub fn verify(original: &Document, tidied: &Document, result: &Document, order: 
     proof::verify(original.into(), tidied.into(), Intent::Edit).map_err(|damage| damage.message)?;
     proof::verify(tidied.into(), result.into(), Intent::Rearrange).map_err(|damage| damage.message)?;
     // That leaves the lines of headings and fields, which take another form.
-    let before = prose(original);
-    if let Err(LostWord(span)) = loss::verify(&before, &prose(result), &[]) {
-        return Err(format!("the word `{}` would be lost", phrasing::excerpt(&before[span])));
-    }
+    loss::verify(&prose(original), &prose(result), &[]).map_err(|damage| damage.message)?;
     require_one_header(original, result)?;
     let sections = result.top_sections().map(|(_, heading)| heading.key.as_str()).take(order.len());
     if !sections.eq(order.iter().map(|name| vocabulary::section_key(name))) {
@@ -29,9 +26,8 @@ fn require_one_header(original: &Document, result: &Document) -> Result<(), Stri
     for key in REQUIRED {
         let count = |keys: &[&str]| keys.iter().filter(|other| **other == key).count();
         if count(&after) > count(&before).max(1) {
-            return Err(format!(
-                "its {key} would be written twice; give it as one plain `Label: value` line under the title"
-            ));
+            let help = "give it as one plain `Label: value` line under the title";
+            return Err(format!("its {key} would be written twice; {help}"));
         }
     }
     if !after.starts_with(&REQUIRED) {

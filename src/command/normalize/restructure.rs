@@ -37,7 +37,7 @@ fn from_root(document: &Document, link: &Link, path: &str, snapshot: &Snapshot) 
     Some(Splice::new(start..start + written.len(), rooted))
 }
 
-/// `order` names the sections that the result has. With `keeps_anchors`, a Status or Date heading stays.
+/// The record's new text, with the sections that `order` names. With `keeps_anchors`, a Status or Date heading stays.
 pub fn restructure(document: &Document, id: &str, order: &[String], keeps_anchors: bool) -> String {
     let (source, syntax) = (&document.text, document.syntax());
     let title = match &document.title {

@@ -29,7 +29,6 @@ struct SectionGroup<'a> {
 pub fn arrange(document: &Document, parts: Vec<HeadedText>, order: &[String]) -> Vec<String> {
     let keys: Vec<CompactString> = order.iter().map(|name| vocabulary::section_key(name)).collect();
     let sections = group(parts, &keys);
-    let mut is_placed = vec![false; sections.len()];
     let mut out = Vec::new();
     for (name, key) in order.iter().zip(&keys) {
         let own = sections.iter().position(|section| section.heading.key == *key);
@@ -38,10 +37,7 @@ pub fn arrange(document: &Document, parts: Vec<HeadedText>, order: &[String]) ->
             None => vec![document.syntax().heading(TOP_LEVEL, name, &document.text)],
         };
         for (at, section) in sections.iter().enumerate() {
-            if Some(at) == own {
-                is_placed[at] = true;
-            } else if section.belongs_under(key, &keys) {
-                is_placed[at] = true;
+            if Some(at) != own && section.belongs_under(key, &keys) {
                 pieces.extend(section.render(document, TOP_LEVEL + 1));
             }
         }
@@ -50,11 +46,8 @@ pub fn arrange(document: &Document, parts: Vec<HeadedText>, order: &[String]) ->
         }
         out.extend(pieces);
     }
-    for (section, is_placed) in sections.iter().zip(is_placed) {
-        if !is_placed {
-            out.extend(section.render(document, TOP_LEVEL));
-        }
-    }
+    let others = sections.iter().filter(|section| !keys.iter().any(|key| section.belongs_under(key, &keys)));
+    out.extend(others.flat_map(|section| section.render(document, TOP_LEVEL)));
     out
 }
 
@@ -92,7 +85,7 @@ fn group<'a>(parts: Vec<HeadedText<'a>>, wanted: &[CompactString]) -> Vec<Sectio
 }
 
 impl SectionGroup<'_> {
-    /// Whether this section repeats the section `key`, or is on the same topic and not `wanted` by itself.
+    /// Whether this section is or repeats the section `key`, or is on the same topic and not `wanted` by itself.
     fn belongs_under(&self, key: &str, wanted: &[CompactString]) -> bool {
         let own = &self.heading.key;
         let is_alike = topic(key).is_some() && topic(own) == topic(key) || FILED_UNDER.contains(&(own.as_str(), key));
@@ -105,10 +98,8 @@ impl SectionGroup<'_> {
         let mut pieces = Vec::new();
         for HeadedText { anchors, heading, body } in &self.parts {
             let level = (level + heading.level.saturating_sub(self.heading.level)).min(DEEPEST_LEVEL);
-            pieces.push(
-                [anchors, &*syntax.heading(level, &syntax.heading_inline(&source[heading.span()]), source)].concat(),
-            );
-            pieces.push(body.clone());
+            let heading = syntax.heading(level, &syntax.heading_inline(&source[heading.span()]), source);
+            pieces.extend([format!("{anchors}{heading}"), body.clone()]);
         }
         pieces
     }

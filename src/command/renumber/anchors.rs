@@ -31,11 +31,8 @@ fn follow(renaming: &Renaming, page: &Page, link: &Link) -> Vec<Splice> {
     let in_anchor = || {
         // An anchor that is written out above the heading stays as it is.
         let asked = page.document.syntax().anchor_asked_for(links::fragment(&link.destination)?);
-        let written = page
-            .document
-            .text
-            .get(link.destination_span.clone())
-            .filter(|_| asked == record.document.title_anchor())?;
+        let is_derived = asked == record.document.title_anchor();
+        let written = page.document.text.get(link.destination_span.clone()).filter(|_| is_derived)?;
         let (hash, digits) = (written.find('#')?, old.respell(old.number) + &old.suffix);
         let start = link.destination_span.start + hash + written[hash..].find(&digits)?;
         Some(number::respell(old, start..start + digits.len(), new, record).replacing(written))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::file_names::{FileNames, PartOf};
-use super::{Fork, Renaming, Renumber, mentions};
+use super::{Fork, Renaming, mentions};
 use crate::base::{Place, Result, SpanSet, Splice};
 use crate::change::ChangeSet;
 use crate::command::Draft;
@@ -25,21 +25,15 @@ enum Rivals {
 
 enum Treatment {
     Rewrite(Splice),
-    /// It means another record.
+    /// The mention means another record.
     Keep,
-    /// Only the user can tell.
+    /// Only the user can tell which record the mention means.
     Ask,
 }
 
 /// Adds the rewrites to `edits`, and returns the citations that are left to the user.
-pub fn renumber(
-    draft: &Draft,
-    renaming: &Renaming,
-    request: &Renumber,
-    moves: &Moves,
-    edits: &mut Edits,
-) -> Result<Vec<Reference>> {
-    let mut found = with_certainty(draft, renaming, request)?;
+pub fn renumber(draft: &Draft, renaming: &Renaming, moves: &Moves, edits: &mut Edits) -> Result<Vec<Reference>> {
+    let mut found = with_certainty(draft, renaming)?;
     found.sort_by(|(a, _), (b, _)| a.position().cmp(&b.position()));
     let names = FileNames::new(renaming, moves);
     let mut left = Vec::new();
@@ -61,13 +55,13 @@ pub fn renumber(
 }
 
 /// The references that may mean the record, each with whether its id can mean no other record there.
-fn with_certainty(draft: &Draft, renaming: &Renaming, request: &Renumber) -> Result<Vec<(Reference, bool)>> {
-    let Renaming { side, record, .. } = renaming;
+fn with_certainty(draft: &Draft, renaming: &Renaming) -> Result<Vec<(Reference, bool)>> {
+    let Renaming { request, side, record, .. } = renaming;
     let other_line = request.fork.and_then(|fork| other_line(fork, renaming));
     let fork = other_line.or(request.fork.map(|fork| &fork.side));
     let since_fork = fork.map(|fork| ChangeSet::between(fork, side));
     let at_fork = since_fork.as_ref().and_then(|change| Some(change.earlier(record)?.at));
-    let rivals = rivals(renaming, request, fork.map(|fork| &**fork), at_fork);
+    let rivals = rivals(renaming, fork.map(|fork| &**fork), at_fork);
     let found = mentions::find(draft, renaming, side, None)?;
     if rivals == Rivals::Nowhere {
         return Ok(found.into_iter().map(|citation| (citation, true)).collect());
@@ -129,9 +123,9 @@ fn added_since(
 }
 
 /// Where other records have the old id. `at_fork` is the record itself at the fork, if it was there.
-fn rivals(renaming: &Renaming, request: &Renumber, fork: Option<&Side>, at_fork: Option<RecordId>) -> Rivals {
+fn rivals(renaming: &Renaming, fork: Option<&Side>, at_fork: Option<RecordId>) -> Rivals {
     let (record, Some(old_id)) = (renaming.record, renaming.old_id) else { return Rivals::Nowhere };
-    let mut on_tips = request.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, old_id));
+    let mut on_tips = renaming.request.tips.iter().flat_map(|tip| tip.holders(record.log, record.sequence, old_id));
     if on_tips.any(|path| *path != record.path && *path != format!("{}#{}", record.path, record.name.stem)) {
         return Rivals::InOwnLog;
     }
@@ -141,17 +135,10 @@ fn rivals(renaming: &Renaming, request: &Renumber, fork: Option<&Side>, at_fork:
 
 fn rivals_in(side: &Side, renaming: &Renaming, own: Option<RecordId>) -> Rivals {
     let home = &renaming.side.log_of(renaming.record).dir;
-    let mut rivals = Rivals::Nowhere;
-    for &holder in renaming.old_id.map_or(&[][..], |id| side.holders(id)) {
-        if Some(holder) == own {
-            continue;
-        }
-        if side.log_of(&side.records[holder]).dir == *home {
-            return Rivals::InOwnLog;
-        }
-        rivals = Rivals::InOtherLogs;
-    }
-    rivals
+    let is_at_home = |at: RecordId| side.log_of(&side.records[at]).dir == *home;
+    let others = renaming.old_id.into_iter().flat_map(|id| side.holders(id)).filter(|&&at| Some(at) != own);
+    let rivals = others.map(|&at| if is_at_home(at) { Rivals::InOwnLog } else { Rivals::InOtherLogs });
+    rivals.max().unwrap_or(Rivals::Nowhere)
 }
 
 fn judge(renaming: &Renaming, names: &FileNames, citation: &Reference, is_certain: bool) -> Treatment {
@@ -169,7 +156,7 @@ fn judge(renaming: &Renaming, names: &FileNames, citation: &Reference, is_certai
     if is_doubtful && matches!(treatment, Treatment::Rewrite(_)) { Treatment::Ask } else { treatment }
 }
 
-/// The treatment on a reference that has no slug to tell which record it means.
+/// The treatment of a reference that has no slug to tell which record it means.
 fn rewrite(renaming: &Renaming, citation: &Reference, is_certain: bool) -> Treatment {
     let Renaming { side, record, .. } = renaming;
     let (place, old_stem) = (&citation.place, &record.name.stem);

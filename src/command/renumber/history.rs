@@ -15,7 +15,6 @@ use crate::snapshot::{Branch, Commit, Repository, Workspace};
 pub struct Base {
     pub branch: Option<Branch>,
     fork: Option<Commit>,
-    joining: Vec<Commit>,
 }
 
 /// The logs as they are without this branch's work.
@@ -34,21 +33,20 @@ impl Base {
         }
         let git = workspace.repository("`--base`")?;
         let heads = git.heads()?;
-        let joining = git.joining();
         let Some(name) = name else {
             let branch = git.default_branch(None);
             let fork = branch.as_ref().and_then(|(_, tip)| git.try_merge_base(*tip, &heads));
-            return Ok(Base { branch, fork: fork.or(heads.last().copied()), joining });
+            return Ok(Base { branch, fork: fork.or(heads.last().copied()) });
         };
         let tip = git.commit(name)?;
-        Ok(Base { branch: Some((name.to_owned(), tip)), fork: Some(git.merge_base(tip, &heads, name)?), joining })
+        Ok(Base { branch: Some((name.to_owned(), tip)), fork: Some(git.merge_base(tip, &heads, name)?) })
     }
 
     /// The logs as they were at the fork.
     pub fn fork_side(&self, workspace: &Workspace, draft: &Draft) -> Result<Option<Fork>> {
         let (Some(git), Some(fork)) = (&workspace.git, self.fork) else { return Ok(None) };
         let side_at = |commit: Commit| draft.side_at(git, commit);
-        let joining = self.joining.iter().copied().map(side_at).collect::<Result<_>>()?;
+        let joining = git.joining().into_iter().map(side_at).collect::<Result<_>>()?;
         Ok(Some(Fork { side: side_at(fork)?, joining }))
     }
 }

@@ -42,11 +42,8 @@ pub fn find(draft: &Draft, renaming: &Renaming, side: &Side, only: Option<&FileC
     found.extend(in_settings(renaming, side).into_iter().filter(|it| is_read(&it.place.path)));
     found.sort_by(|a, b| a.position().cmp(&b.position()));
     found.dedup_by(|next, kept| next.place.path == kept.place.path && next.place.span.start < kept.place.span.end);
-    found.retain(|it| {
-        it.project
-            .as_ref()
-            .is_none_or(|name| !side.settings.citations.external.contains(name) && side.import(name).is_none())
-    });
+    let is_known = |name: &String| side.settings.citations.external.contains(name) || side.import(name).is_some();
+    found.retain(|it| !it.project.as_ref().is_some_and(is_known));
     outside_links(side, record, &found)
 }
 
@@ -55,7 +52,7 @@ pub fn report_unread(draft: &mut Draft, renaming: &Renaming, moves: &Moves) -> R
     let Renaming { side, record, .. } = renaming;
     let scanner = Scanner::new(side, None);
     let paths = side.snapshot.select(|path| may_cite(side, &scanner, path));
-    moves.report_unfollowed(draft, &side.snapshot, &paths, &|path, text| {
+    moves.report_unfollowed(draft, side, &paths, &|path, text| {
         !record.name.slug().is_empty() && text.contains(&record.name.stem)
             || scanner.in_text(path, text).iter().any(|citation| is_id_or_path(renaming, citation))
     })
@@ -93,7 +90,7 @@ fn in_settings(renaming: &Renaming, side: &Side) -> Vec<Reference> {
     found
 }
 
-/// A link says by its target which record it means, and a record's own relation never means itself.
+/// Leaves out links, whose targets say which record they mean, and the record's own relations, which never mean itself.
 fn outside_links(side: &Side, record: &Record, found: &[Reference]) -> Result<Vec<Reference>> {
     let mut bare = Vec::new();
     for in_file in found.chunk_by(|a, b| a.place.path == b.place.path) {

@@ -15,12 +15,12 @@ use std::sync::Arc;
 use super::follow::follow;
 use super::moves::{Edits, Moves};
 use super::{Draft, Event, LeftCitation, Outcome, RecordInfo, Stop};
-use crate::base::{Error, RuleId, Splice, paths, splice};
+use crate::base::{Error, Place, RuleId, Splice, paths, splice};
 use crate::document::id::{Id, Written};
 use crate::load::Side;
 use crate::log::{BranchNumbers, Numbering, Record};
 use crate::numbering::OutsideNumbers;
-use crate::reference::{Reference, number};
+use crate::reference::number;
 
 pub struct Renumber<'a> {
     pub path: &'a str,
@@ -34,21 +34,22 @@ pub struct Renumber<'a> {
 
 /// A record, and what it is about to be called.
 struct Renaming<'a> {
+    request: &'a Renumber<'a>,
     side: &'a Arc<Side>,
     record: &'a Record,
     /// `None` for a record that has waited for its number.
     old_id: Option<&'a Id>,
     id: Id,
     stem: String,
+    /// The record that shows how the log writes such an id.
+    model: Option<&'a Record>,
 }
 
 impl Renumber<'_> {
     pub fn run(&self, draft: &mut Draft) -> Outcome<()> {
         draft.concerned.push(self.path.to_owned());
-        draft.with_record(self.path, |draft, side, record| self.renumber(draft, side, record))
-    }
-
-    fn renumber(&self, draft: &mut Draft, side: &Arc<Side>, record: &Record) -> Outcome<()> {
+        let side = &draft.side()?;
+        let record = side.require_record(self.path)?;
         draft.require_reachable_index(record.log)?;
         let prefix = match (&record.id, record.name.blank()) {
             (Some(id), _) => id.prefix.clone(),
@@ -60,7 +61,7 @@ impl Renumber<'_> {
             }
         };
         let numbering = Numbering::new(record.log, record.sequence, &prefix);
-        let free = side.free_numbers(numbering, self.outside).above(self.tips).take();
+        let free = side.free_numbers(numbering.clone(), self.outside).above(self.tips).take();
         let next_free = free.number;
         if self.to.is_none() && !free.skipped.is_empty() {
             draft.events.push(Event::NumbersSkipped { free, flag: Some("--to") });
@@ -70,58 +71,50 @@ impl Renumber<'_> {
             draft.events.push(Event::NumberUnchanged { record: RecordInfo::of(record) });
             return Ok(());
         }
-        let model = waiting::model(side, record, &prefix);
-        let stem = match record.name.blank() {
-            Some(blank) => waiting::stem(record, &blank, model, number),
-            None => new_stem(side, record, number),
-        };
-        let id = Id { prefix, number, suffix: String::new() };
-        let renaming = Renaming { side, record, old_id: record.id.as_ref(), id, stem };
-        if let Some(holder) = renaming.holder_of_new_id()
+        if let Some(holder) = side.holder_of(&numbering, number)
             && !draft.waived.contains(&RuleId::DuplicateId)
         {
             let help = format!("leave out `--to` for the next free number, which is {next_free}");
             return Err(Stop::refuse(format!("{} is taken by {}", holder.label, holder.address()), help));
         }
-
-        let mut moves = Moves::default();
-        if !record.is_entry() {
-            moves.add(side, record, &renaming.location());
-        }
-        let mut edits = match renaming.old_id {
-            Some(_) => {
-                Edits::from([(record.path.clone(), splice::in_file(&record.document.text, renaming.own_claims()))])
-            }
-            None => waiting::Filler { renaming: &renaming, model }.edits(),
+        let model = waiting::model(side, record, &prefix);
+        let stem = match record.name.blank() {
+            Some(blank) => waiting::stem(record, &blank, model, number),
+            None => new_stem(side, record, number),
         };
-        rows::renumber(&renaming, &mut edits);
-        anchors::renumber(&renaming, &mut edits)?;
-        let left = citations::renumber(draft, &renaming, self, &moves, &mut edits)?;
-        edits.retain(|_, splices| !splices.is_empty());
-        moves.apply(draft, side, edits)?;
-        mentions::report_unread(draft, &renaming, &moves)?;
-        let path = address_now(draft, side, record)?;
-        draft.concerned = vec![path.clone()];
-        draft.with_record(&path, |draft, now, renumbered| {
-            rows::restore_order(draft, side, now, renumbered, renaming.old_id)
-        })?;
-        if renaming.old_id.is_none() {
-            draft.with_record(&path, |draft, side, record| waiting::relabel_rows(draft, side, record))?;
-        }
-        follow(draft, side)?;
-
-        let path = address_now(draft, side, record)?;
-        let new = draft.with_record(&path, |_, _, renumbered| Ok(RecordInfo::of(renumbered)))?;
-        let left = left.iter().map(|citation| left_citation(draft, citation)).collect();
-        draft.events.push(Event::Renumbered { old: RecordInfo::of(record), new, left });
-        Ok(())
+        let (old_id, id) = (record.id.as_ref(), numbering.id(number));
+        Renaming { request: self, side, record, old_id, id, stem, model }.carry_out(draft)
     }
 }
 
 impl Renaming<'_> {
-    fn holder_of_new_id(&self) -> Option<&Record> {
-        let mut holders = self.side.holders(&self.id).iter().map(|&at| &self.side.records[at]);
-        holders.find(|other| other.log == self.record.log && other.sequence == self.record.sequence)
+    fn carry_out(&self, draft: &mut Draft) -> Outcome<()> {
+        let Renaming { side, record, .. } = *self;
+        let mut moves = Moves::default();
+        if !record.is_entry() {
+            moves.add(side, record, &self.location());
+        }
+        let mut edits = if self.old_id.is_some() { self.own_claims() } else { self.filled_blanks() };
+        rows::renumber(self, &mut edits);
+        anchors::renumber(self, &mut edits)?;
+        let left = citations::renumber(draft, self, &moves, &mut edits)?;
+        edits.retain(|_, splices| !splices.is_empty());
+        moves.apply(draft, side, edits)?;
+        mentions::report_unread(draft, self, &moves)?;
+        let path = address_now(draft, side, record)?;
+        draft.concerned = vec![path.clone()];
+        rows::restore_order(draft, self, &path)?;
+        if self.old_id.is_none() {
+            waiting::relabel_rows(draft, &path)?;
+        }
+        follow(draft, side)?;
+
+        let path = address_now(draft, side, record)?;
+        let new = RecordInfo::of(draft.side()?.require_record(&path)?);
+        let cited = |at: &Place| LeftCitation { path: draft.path_now(&at.path).to_owned(), ..LeftCitation::at(at) };
+        let left = left.iter().map(|citation| cited(&citation.place)).collect();
+        draft.events.push(Event::Renumbered { old: RecordInfo::of(record), new, left });
+        Ok(())
     }
 
     /// The record's new file or folder.
@@ -131,7 +124,7 @@ impl Renaming<'_> {
     }
 
     /// Respells the places where the record gives its own id.
-    fn own_claims(&self) -> Vec<Splice> {
+    fn own_claims(&self) -> Edits {
         let mut splices = Vec::new();
         for claim in number::claims(self.record) {
             // A suffix, such as the `a` of `7a`, goes with the old number.
@@ -139,7 +132,7 @@ impl Renaming<'_> {
             let span = claim.digits.start..claim.digits.end + suffix_length;
             splices.push(number::respell(&claim.id, span, self.id.number, self.record));
         }
-        splices
+        Edits::from([(self.record.path.clone(), splice::in_file(&self.record.document.text, splices))])
     }
 
     fn is_old_id(&self, written: &Written) -> bool {
@@ -161,8 +154,4 @@ fn new_stem(side: &Side, record: &Record, number: u64) -> String {
     let pads = neighbours.iter().any(|other| other.name.number().is_some_and(Written::is_padded));
     let width = if pads { written.digits.len() } else { 1 };
     splice::apply(&record.name.stem, vec![Splice::new(written.digits.start..written.end, format!("{number:0width$}"))])
-}
-
-fn left_citation(draft: &Draft, citation: &Reference) -> LeftCitation {
-    LeftCitation { path: draft.path_now(&citation.place.path).to_owned(), ..LeftCitation::at(&citation.place) }
 }

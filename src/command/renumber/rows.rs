@@ -37,10 +37,7 @@ pub fn renumber(renaming: &Renaming, edits: &mut Edits) {
 
 fn is_own(renaming: &Renaming, document: &Document, links: &SpanSet, row: &Row) -> bool {
     let Renaming { side, record, .. } = renaming;
-    let Some(listed) = row.record() else { return false };
-    if side.records[listed].id != record.id {
-        return false;
-    }
+    let Some(listed) = row.record().filter(|&at| side.records[at].id == record.id) else { return false };
     let is_linked = links.overlaps(&row.name_span);
     let has_rival = side.rivals(record).nth(1).is_some();
     if is_linked || row.passages.is_empty() || !has_rival {
@@ -68,25 +65,21 @@ struct NumberedRow<'a> {
     id: &'a Id,
 }
 
-/// Moves the record's rows. `record` has its new number in `side` already, and its rows stand where `old_id` put them in `before`.
-pub fn restore_order(
-    draft: &mut Draft,
-    before: &Side,
-    side: &Side,
-    record: &Record,
-    old_id: Option<&Id>,
-) -> Outcome<()> {
+/// Moves the rows of the record at `path`. It has its new number already, and they stand where the old one put them.
+pub fn restore_order(draft: &mut Draft, renaming: &Renaming, path: &str) -> Outcome<()> {
+    let (before, side) = (renaming.side, &draft.side()?);
+    let record = side.require_record(path)?;
     for index in side.indexes_of(record.log) {
         let Some(old) = before.indexes().find(|old| old.page.path == index.page.path) else { continue };
         let orders = Orders::learn(before, &[old]);
         let mut splices = Vec::new();
         for rows in index.rows.chunk_by(Row::shares_list) {
-            let list = numbered(side, rows);
+            let list: Vec<NumberedRow> = rows.iter().filter_map(|row| numbered(side, row)).collect();
             let Some(from) = list.iter().position(|entry| entry.row.record() == Some(record.at)) else { continue };
             if let Some(order) = orders.under(index.heading_above(&rows[0])) {
                 let others = list.iter().map(|entry| entry.record).filter(|other| other.at != record.at);
                 let to = order.position(others, record);
-                splices.extend(shift(&index.page.document, &list, from, to, old_id));
+                splices.extend(shift(&index.page.document, &list, from, to, renaming.old_id));
             }
         }
         draft.edit(&index.page, splices)?;
@@ -94,16 +87,9 @@ pub fn restore_order(
     Ok(())
 }
 
-fn numbered<'a>(side: &'a Side, rows: &'a [Row]) -> Vec<NumberedRow<'a>> {
-    let mut list = Vec::new();
-    for row in rows {
-        if let Some(record) = row.record().map(|at| &side.records[at])
-            && let Some(id) = &record.id
-        {
-            list.push(NumberedRow { row, record, id });
-        }
-    }
-    list
+fn numbered<'a>(side: &'a Side, row: &'a Row) -> Option<NumberedRow<'a>> {
+    let record = &side.records[row.record()?];
+    Some(NumberedRow { row, record, id: record.id.as_ref()? })
 }
 
 /// Hands the entries from `from` to `to` on by one place each. What stands between them stays, as do a list's numbers.

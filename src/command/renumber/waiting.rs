@@ -39,34 +39,29 @@ pub fn stem(record: &Record, blank: &Span, model: Option<&Record>, number: u64) 
     }
 }
 
-pub struct Filler<'a> {
-    pub renaming: &'a Renaming<'a>,
-    pub model: Option<&'a Record>,
-}
-
-impl Filler<'_> {
-    /// The changes to the record's title, its id keys and its rows.
-    pub fn edits(&self) -> Edits {
-        let Renaming { side, record, .. } = self.renaming;
-        let mut own = Vec::from_iter(self.in_heading());
-        own.extend(record.document.fields.iter().filter_map(|field| self.in_field(field)));
+impl Renaming<'_> {
+    /// The edits that write the number into the record's title, its id keys and its rows.
+    pub(super) fn filled_blanks(&self) -> Edits {
+        let Renaming { side, record, .. } = self;
+        let mut own = Vec::from_iter(self.fill_heading());
+        own.extend(record.document.fields.iter().filter_map(|field| self.fill_field(field)));
         let mut edits = Edits::from([(record.path.clone(), own)]);
         for index in side.indexes_of(record.log) {
-            edits.entry(index.page.path.clone()).or_default().extend(self.in_rows(index));
+            edits.entry(index.page.path.clone()).or_default().extend(self.fill_rows(index));
         }
         edits
     }
 
     /// Writes the number over `blank`, padded as `like` is, or else to the blank's width.
     fn fill(&self, text: &str, blank: Span, like: Option<&Written>) -> Splice {
-        let (number, width) = (self.renaming.id.number, blank.len());
+        let (number, width) = (self.id.number, blank.len());
         let word = &text[span::widen(text, &blank, char::is_alphabetic)];
         Splice::new(blank, like.map_or_else(|| format!("{number:0width$}"), |like| like.respell(number)))
             .replacing(word)
     }
 
-    fn in_heading(&self) -> Option<Splice> {
-        let document = &self.renaming.record.document;
+    fn fill_heading(&self) -> Option<Splice> {
+        let document = &self.record.document;
         let title = document.title.as_ref().filter(|title| title.claim.is_none() && title.heading.is_some())?;
         let opening = title.full.trim_start_matches(is_decoration);
         if title.text == title.full {
@@ -87,34 +82,31 @@ impl Filler<'_> {
         }
         let lead = title.full.strip_suffix(&title.text)?;
         let start = lead.find(|c: char| c.is_ascii_digit())?;
-        let digits = Splice::new(start..start + id.digits.len(), id.respell(self.renaming.id.number));
+        let digits = Splice::new(start..start + id.digits.len(), id.respell(self.id.number));
         Some(splice::apply(lead, vec![digits]))
     }
 
-    fn in_field(&self, field: &Field) -> Option<Splice> {
+    fn fill_field(&self, field: &Field) -> Option<Splice> {
         if !ID_LABELS.contains(&field.key.as_str()) && field.key != "title" {
             return None;
         }
         let blank = blank::find(&field.text)?;
-        let source = self.renaming.record.document.text.get(field.span.clone())?;
+        let source = self.record.document.text.get(field.span.clone())?;
         let start = field.span.start + source.find(&field.text[..blank.end])?;
         let theirs = self.model.and_then(|model| model.document.fields.iter().find(|other| other.key == field.key));
         let like = theirs.and_then(|other| Written::read(&other.text));
-        Some(self.fill(&self.renaming.record.document.text, start + blank.start..start + blank.end, like.as_ref()))
+        Some(self.fill(&self.record.document.text, start + blank.start..start + blank.end, like.as_ref()))
     }
 
     /// Fills the blank that a cell of the record's rows opens with. A link's label and a file's name follow the move.
-    fn in_rows(&self, index: &Index) -> Vec<Splice> {
+    fn fill_rows(&self, index: &Index) -> Vec<Splice> {
         let document = &index.page.document;
         let mut splices = Vec::new();
-        for parts in by_row(&document.body.passages) {
-            if !parts[0].is_in_row() {
-                continue;
-            }
+        for parts in by_row(&document.body.passages).filter(|parts| parts[0].is_in_row()) {
             let mut cells = parts.iter().take(super::rows::CELLS_SEARCHED).enumerate();
             let Some((column, blank)) = cells.find_map(|(at, cell)| Some((at, blank_in(cell)?))) else { continue };
             let opening = opening(&parts[column]);
-            let follows_move = opening.link().is_some() || opening.text().starts_with(&self.renaming.record.name.stem);
+            let follows_move = opening.link().is_some() || opening.text().starts_with(&self.record.name.stem);
             if !follows_move && self.is_own_row(index, parts) {
                 splices.push(self.fill(&document.text, blank, id_in_column(document, index, column).as_ref()));
             }
@@ -122,9 +114,9 @@ impl Filler<'_> {
         splices
     }
 
-    /// A blank names no record, so the row's link or else its title must.
+    /// Whether the row is the record's. A blank names no record, so the row's link or else its title must.
     fn is_own_row(&self, index: &Index, parts: &[Passage]) -> bool {
-        let Renaming { side, record, .. } = self.renaming;
+        let Renaming { side, record, .. } = self;
         let mut links = parts.iter().flat_map(|part| part.whole().runs()).filter_map(|(run, _)| run.link);
         let first_linked = links.find_map(|at| side.record_at(index.page.destinations[at].found()?));
         if first_linked.is_some_and(|linked| linked.at == record.at) {
@@ -136,7 +128,9 @@ impl Filler<'_> {
 }
 
 /// While it had no id, a record's row gave its file's name instead. Now it gives the id, as its neighbours do.
-pub fn relabel_rows(draft: &mut Draft, side: &Side, record: &Record) -> Outcome<()> {
+pub fn relabel_rows(draft: &mut Draft, path: &str) -> Outcome<()> {
+    let side = &draft.side()?;
+    let record = side.require_record(path)?;
     let (Some(id), stem) = (&record.id, &record.name.stem) else { return Ok(()) };
     for index in side.indexes_of(record.log) {
         let passages = &index.page.document.body.passages;
