@@ -18,80 +18,84 @@ impl Level {
     }
 }
 
-macro_rules! rule_ids {
-    ($($id:ident = $name:literal,)*) => {
+/// Declares an enum, with the list of its variants and the name that users write for each.
+macro_rules! named_enum {
+    ($(#[$attribute:meta])* $type:ident { $($variant:ident = $name:literal,)* }) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum RuleId {
-            $($id,)*
+        $(#[$attribute])*
+        pub enum $type {
+            $($variant,)*
         }
 
-        impl RuleId {
-            /// Every rule, in the order of the manual.
-            pub const ALL: &[RuleId] = &[$(RuleId::$id,)*];
+        impl $type {
+            pub const ALL: [$type; [$($name,)*].len()] = [$($type::$variant,)*];
 
             pub fn name(self) -> &'static str {
                 match self {
-                    $(RuleId::$id => $name,)*
+                    $($type::$variant => $name,)*
                 }
             }
         }
     };
 }
 
-rule_ids! {
-    UnreadableRecord = "unreadable-record",
-    HiddenRecord = "hidden-record",
-    BadEncoding = "bad-encoding",
-    BadFilename = "bad-filename",
-    DuplicateId = "duplicate-id",
-    IdMismatch = "id-mismatch",
-    NumberingGap = "numbering-gap",
-    MisfiledRecord = "misfiled-record",
-    MissingFrontmatter = "missing-frontmatter",
-    InvalidFrontmatter = "invalid-frontmatter",
-    UnknownKey = "unknown-key",
-    MissingField = "missing-field",
-    BadField = "bad-field",
-    BadStatus = "bad-status",
-    StatusConflict = "status-conflict",
-    BadDate = "bad-date",
-    BadTitle = "bad-title",
-    DuplicateTitle = "duplicate-title",
-    MissingSection = "missing-section",
-    SectionOrder = "section-order",
-    Placeholder = "placeholder",
-    RecordShape = "record-shape",
-    HouseRule = "house-rule",
-    UnresolvedInference = "unresolved-inference",
-    DanglingRelation = "dangling-relation",
-    SelfRelation = "self-relation",
-    RelationCycle = "relation-cycle",
-    SupersessionMismatch = "supersession-mismatch",
-    AmendmentMismatch = "amendment-mismatch",
-    RetiredDependency = "retired-dependency",
-    ProposedDependency = "proposed-dependency",
-    CrossLogRelation = "cross-log-relation",
-    ProseRelation = "prose-relation",
-    BrokenLink = "broken-link",
-    BrokenAnchor = "broken-anchor",
-    LinkLabelMismatch = "link-label-mismatch",
-    IndexMissingEntry = "index-missing-entry",
-    IndexWrongEntry = "index-wrong-entry",
-    IndexStale = "index-stale",
-    IndexMarkers = "index-markers",
-    IdTaken = "id-taken",
-    FrozenEdit = "frozen-edit",
-    IllegalTransition = "illegal-transition",
-    RecordRemoved = "record-removed",
-    MissingDecision = "missing-decision",
-    StalePath = "stale-path",
-    StaleLogPath = "stale-log-path",
-    DanglingCitation = "dangling-citation",
-    AmbiguousCitation = "ambiguous-citation",
-    RetiredCitation = "retired-citation",
-    ProposedCitation = "proposed-citation",
-    UnusedAllow = "unused-allow",
-    UnusedCheck = "unused-check",
+named_enum! {
+    /// Every rule, in the order of the manual.
+    RuleId {
+        UnreadableRecord = "unreadable-record",
+        HiddenRecord = "hidden-record",
+        BadEncoding = "bad-encoding",
+        BadFilename = "bad-filename",
+        DuplicateId = "duplicate-id",
+        IdMismatch = "id-mismatch",
+        NumberingGap = "numbering-gap",
+        MisfiledRecord = "misfiled-record",
+        MissingFrontmatter = "missing-frontmatter",
+        InvalidFrontmatter = "invalid-frontmatter",
+        UnknownKey = "unknown-key",
+        MissingField = "missing-field",
+        BadField = "bad-field",
+        BadStatus = "bad-status",
+        StatusConflict = "status-conflict",
+        BadDate = "bad-date",
+        BadTitle = "bad-title",
+        DuplicateTitle = "duplicate-title",
+        MissingSection = "missing-section",
+        SectionOrder = "section-order",
+        Placeholder = "placeholder",
+        RecordShape = "record-shape",
+        HouseRule = "house-rule",
+        UnresolvedInference = "unresolved-inference",
+        DanglingRelation = "dangling-relation",
+        SelfRelation = "self-relation",
+        RelationCycle = "relation-cycle",
+        SupersessionMismatch = "supersession-mismatch",
+        AmendmentMismatch = "amendment-mismatch",
+        RetiredDependency = "retired-dependency",
+        ProposedDependency = "proposed-dependency",
+        CrossLogRelation = "cross-log-relation",
+        ProseRelation = "prose-relation",
+        BrokenLink = "broken-link",
+        BrokenAnchor = "broken-anchor",
+        LinkLabelMismatch = "link-label-mismatch",
+        IndexMissingEntry = "index-missing-entry",
+        IndexWrongEntry = "index-wrong-entry",
+        IndexStale = "index-stale",
+        IndexMarkers = "index-markers",
+        IdTaken = "id-taken",
+        FrozenEdit = "frozen-edit",
+        IllegalTransition = "illegal-transition",
+        RecordRemoved = "record-removed",
+        MissingDecision = "missing-decision",
+        StalePath = "stale-path",
+        StaleLogPath = "stale-log-path",
+        DanglingCitation = "dangling-citation",
+        AmbiguousCitation = "ambiguous-citation",
+        RetiredCitation = "retired-citation",
+        ProposedCitation = "proposed-citation",
+        UnusedAllow = "unused-allow",
+        UnusedCheck = "unused-check",
+    }
 }
 
 impl RuleId {
@@ -112,36 +116,16 @@ impl std::fmt::Display for RuleId {
     }
 }
 
-/// The kinds of an audit's items, in the order of its report.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ItemKind {
-    Expired,
-    ShippedProposal,
-    CitedRetired,
-    DeadPath,
-    DeadSymbol,
-    OldProposal,
-}
-
-impl ItemKind {
-    pub const ALL: [ItemKind; 6] = [
-        ItemKind::Expired,
-        ItemKind::ShippedProposal,
-        ItemKind::CitedRetired,
-        ItemKind::DeadPath,
-        ItemKind::DeadSymbol,
-        ItemKind::OldProposal,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            ItemKind::Expired => "expired",
-            ItemKind::ShippedProposal => "shipped-proposal",
-            ItemKind::CitedRetired => "cited-retired",
-            ItemKind::DeadPath => "dead-path",
-            ItemKind::DeadSymbol => "dead-symbol",
-            ItemKind::OldProposal => "old-proposal",
-        }
+named_enum! {
+    /// The kinds of an audit's items, in the order of its report.
+    #[derive(Serialize)]
+    #[serde(rename_all = "kebab-case")]
+    ItemKind {
+        Expired = "expired",
+        ShippedProposal = "shipped-proposal",
+        CitedRetired = "cited-retired",
+        DeadPath = "dead-path",
+        DeadSymbol = "dead-symbol",
+        OldProposal = "old-proposal",
     }
 }

@@ -1,4 +1,6 @@
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::*;
 use crate::report::{Appearance, text};
@@ -6,7 +8,7 @@ use crate::testing::{Tree, assert_generated, rules_of, seeded, tree};
 
 #[test]
 fn each_id_leads_to_its_rule() {
-    assert!(ALL.iter().map(|rule| &rule.id).eq(RuleId::ALL));
+    assert!(ALL.iter().map(|rule| &rule.id).eq(&RuleId::ALL));
 }
 
 #[test]
@@ -14,12 +16,8 @@ fn each_bad_example_is_reported_by_its_rule_alone() {
     for rule in ALL {
         let given = tree(rule.given);
         let findings = given.with(&rule.bad()).introduces(&given);
-        assert!(
-            !findings.is_empty() && findings.iter().all(|finding| finding.is(rule.id)),
-            "{}: {:?}",
-            rule.id.name(),
-            rules_of(&findings)
-        );
+        let is_alone = !findings.is_empty() && findings.iter().all(|finding| finding.is(rule.id));
+        assert!(is_alone, "{}: {:?}", rule.id, rules_of(&findings));
         assert!(findings.iter().all(|finding| !finding.help.is_empty()), "{} does not say what to do", rule.id.name());
         insta::assert_snapshot!(rule.id.name(), text::findings(findings.iter(), Appearance::default()));
     }
@@ -74,25 +72,21 @@ struct LogLayout {
     stars: bool,
 }
 
+prop_compose! {
+    fn sample()(
+        state in select(&["Accepted", "Proposed", "Rejected", "Superseded", "Acepted"]),
+        date in select(&["2024-05-01", "2024-02-30", "May 1, 2024"]),
+        words in vec(select(&["queue", "café", "*cache*", "`a_b`", "注文", "it's", "(so)"]), 1..12),
+        has_dead_link in any::<bool>(),
+        depends_on in prop::option::of(0..9usize),
+        cites in 0..3usize,
+    ) -> SampleRecord {
+        SampleRecord { state, date, words, has_dead_link, depends_on, cites }
+    }
+}
+
 fn samples() -> impl Strategy<Value = Vec<SampleRecord>> {
-    let state = prop::sample::select(vec!["Accepted", "Proposed", "Rejected", "Superseded", "Acepted"]);
-    let date = prop::sample::select(vec!["2024-05-01", "2024-02-30", "May 1, 2024"]);
-    let words = prop::collection::vec(
-        prop::sample::select(vec!["queue", "café", "*cache*", "`a_b`", "注文", "it's", "(so)"]),
-        1..12,
-    );
-    let sample = (state, date, words, any::<bool>(), prop::option::of(0..9usize), 0..3usize);
-    prop::collection::vec(
-        sample.prop_map(|(state, date, words, has_dead_link, depends_on, cites)| SampleRecord {
-            state,
-            date,
-            words,
-            has_dead_link,
-            depends_on,
-            cites,
-        }),
-        3..7,
-    )
+    vec(sample(), 3..7)
 }
 
 fn render(samples: &[SampleRecord], layout: &LogLayout) -> Tree {
