@@ -10,8 +10,10 @@ use crate::base::{Level, Place, RuleId, Span};
 use crate::config::Waiver;
 use crate::edit::Fix;
 use crate::index::Index;
+use crate::index::view::View;
 use crate::load::Side;
 use crate::log::{LogId, Record, RecordId};
+use crate::reference::Reference;
 
 const LINE_WAIVER: &str = "adrgate: allow-next-line ";
 const MAX_WAIVER_BYTES: usize = 1000;
@@ -88,11 +90,21 @@ impl Finding {
         Finding { identity, ..Finding::new(index.page.place(span), message) }
     }
 
+    pub fn on_view(view: &View, span: Span, message: impl Into<String>) -> Finding {
+        let identity = Identity { log: Some(view.log), index: view.path().to_owned(), ..Identity::default() };
+        let start = view.settings.between.as_ref().map_or("", |[start, _]| &start.0);
+        Finding { identity, ..Finding::new(view.place(span), message) }.detail(format!("view {start}"))
+    }
+
+    pub fn on_citation(citation: &Reference, message: impl Into<String>) -> Finding {
+        Finding::new(citation.place.clone(), message).tied_to_file().detail(citation.written())
+    }
+
     pub fn is(&self, rule: RuleId) -> bool {
         self.rule == Some(rule)
     }
 
-    /// The log that it is about, or else the one that its file lies in.
+    /// The log that the finding is about, or else the one that its file lies in.
     pub fn log(&self, side: &Side) -> Option<LogId> {
         self.identity.log.or_else(|| side.log_at(&self.place.path))
     }
@@ -101,7 +113,7 @@ impl Finding {
         self.rule.map_or("", RuleId::name)
     }
 
-    /// The name that waives it and the least else: its rule's, or `house-rule/NAME`.
+    /// The narrowest name that waives the finding: its rule's, or `house-rule/NAME`.
     pub fn full_name(&self) -> Cow<'static, str> {
         match &self.check {
             Some(check) => format!("{}/{check}", self.rule_name()).into(),
@@ -113,7 +125,7 @@ impl Finding {
         waiver.covers(self.rule, self.check.as_deref())
     }
 
-    /// The line above it, if that is a comment `adrgate: allow-next-line RULE` for its rule.
+    /// The line above the finding, if that is a comment `adrgate: allow-next-line RULE` for its rule.
     pub fn waiving_line(&self) -> Option<&str> {
         let text = &self.place.text;
         let start = text[..self.place.span.start].rfind('\n')?;
@@ -121,7 +133,7 @@ impl Finding {
         self.is_waiving_comment(above).then_some(above)
     }
 
-    /// Whether it points into the text of a comment that waives its own rule.
+    /// Whether the finding points into the text of a comment that waives its own rule.
     pub fn is_in_own_waiver(&self) -> bool {
         let line = self.place.text.line_at(self.place.span.start);
         let opening = self.place.text.get(line.start..self.place.span.start).unwrap_or("");
@@ -139,7 +151,7 @@ impl Finding {
         is_comment && names.any(|name| Waiver::parse(name).is_ok_and(|waiver| self.is_waived_by(&waiver)))
     }
 
-    /// Makes it a warning that fails no run.
+    /// Makes the finding a warning that fails no run.
     pub fn excuse(&mut self, reason: &str) {
         (self.level, self.is_excused) = (Level::Warning, true);
         self.add_note(&format!("this does not fail, because {reason}"));
@@ -187,6 +199,10 @@ impl Finding {
         self
     }
 
+    pub fn related_each(self, places: impl IntoIterator<Item = Place>, message: &str) -> Finding {
+        places.into_iter().fold(self, |finding, place| finding.related(place, message))
+    }
+
     /// Points at the status of `record`, unless that is in another repository.
     pub fn related_state(self, record: &Record) -> Finding {
         match (record.state, &record.import) {
@@ -207,13 +223,13 @@ impl Finding {
         self
     }
 
-    /// Makes its file part of its identity, wherever that file moves.
+    /// Makes the finding's file part of its identity, wherever that file moves.
     pub fn tied_to_file(mut self) -> Finding {
         self.identity.file.clone_from(&self.place.path);
         self
     }
 
-    /// Makes other records part of its identity, whatever they come to be called.
+    /// Makes other records part of the finding's identity, whatever they come to be called.
     pub fn involving(mut self, records: impl IntoIterator<Item = RecordId>) -> Finding {
         self.identity.records.extend(records);
         self

@@ -54,14 +54,11 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     if holders.iter().any(is_named) {
         return None;
     }
-    let mut finding =
-        Finding::new(citation.place.clone(), format!("{} is cited, but several records hold that number", first.label));
-    for holder in &holders {
-        finding = finding.related(holder.headline(), "it may be this one");
-    }
+    let message = format!("{} is cited, but several records hold that number", first.label);
     let help = format!(
         "cite the record by its path, or give one a number of its own with `adrgate renumber {}`",
         paths::shell_word(&holders[1].path)
     );
-    Some((first.path.clone(), finding.warning().tied_to_file().detail(citation.written()).help(help)))
+    let finding = Finding::on_citation(citation, message).warning().help(help);
+    Some((first.path.clone(), finding.related_each(holders.iter().map(|it| it.headline()), "it may be this one")))
 }

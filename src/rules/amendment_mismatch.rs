@@ -79,9 +79,6 @@ fn judge(side: &Side, edge: &Edge) -> Option<Finding> {
     let message = format!("{} amends {}, but {} does not say so", new.label, old.label, silent.label);
     let finding = Finding::on(teller, relation.span.clone(), message).warning().involving([silent.at]);
     let fix = Fix::edit(format!("note it in {}", silent.label), silent, relation::write(side, silent, verb, teller));
-    Some(finding.related(silent.headline(), "this log notes an amendment at both ends").fix(fix).help(format!(
-        "run `adrgate link {} amends {}`",
-        paths::shell_word(&new.label),
-        paths::shell_word(&old.label)
-    )))
+    let help = format!("run `adrgate link {} amends {}`", paths::shell_word(&new.label), paths::shell_word(&old.label));
+    Some(finding.related(silent.headline(), "this log notes an amendment at both ends").fix(fix).help(help))
 }

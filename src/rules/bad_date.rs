@@ -51,10 +51,10 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
     };
     match date.kind {
         // `2024-xx` may be all that is known.
-        DateKind::Placeholder => Some(
-            finding("is a placeholder, not a date")
-                .warning_if(!is_declared && field.text.get(..4).is_some_and(is_year)),
-        ),
+        DateKind::Placeholder => {
+            let has_year = field.text.get(..4).is_some_and(is_year);
+            Some(finding("is a placeholder, not a date").warning_if(has_year && !is_declared))
+        }
         DateKind::Impossible => Some(finding("is not a real date").help("write a date that exists, as YYYY-MM-DD")),
         // `n/a` says that there is no date, and nobody mistakes it for one.
         DateKind::Unreadable if !is_declared && field.text.eq_ignore_ascii_case("n/a") => None,
@@ -63,14 +63,9 @@ fn judge(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
         }
         DateKind::Spelled | DateKind::Iso => {
             let requirement = requirement?;
-            let fix = match date.iso {
-                Some(iso) if is_verbatim && date.kind == DateKind::Spelled => Fix::edit(
-                    format!("write `{iso}`"),
-                    record,
-                    [Splice::new(span.clone(), &iso).replacing(&record.document.text[span.clone()])],
-                ),
-                _ => None,
-            };
+            let fix = date.iso.filter(|_| is_verbatim && date.kind == DateKind::Spelled).and_then(|iso| {
+                Fix::edit(format!("write `{iso}`"), record, [Splice::new(span.clone(), &iso).replacing(written)])
+            });
             Some(finding("is not written as YYYY-MM-DD").level(requirement.level).note(requirement.reason).fix(fix))
         }
     }
@@ -83,10 +78,6 @@ fn far_ahead(cx: &Context, record: &Record, field: &Field, iso: &str) -> Option<
         return None;
     }
     let finding = Finding::on(record, field.span.clone(), format!("`{iso}` is more than a week ahead"));
-    Some(
-        finding
-            .warning()
-            .detail("ahead")
-            .help("write the day of the decision; a day on which it takes effect belongs in the text"),
-    )
+    let help = "write the day of the decision; a day on which it takes effect belongs in the text";
+    Some(finding.warning().detail("ahead").help(help))
 }

@@ -24,10 +24,10 @@ fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
         let finding = match record.document.foreign_encoding? {
             ForeignEncoding::Declared => return None,
-            ForeignEncoding::Utf16 => Finding::on_file(record, "this record is UTF-16, not UTF-8".to_owned()),
+            ForeignEncoding::Utf16 => Finding::on_file(record, "this record is UTF-16, not UTF-8"),
             ForeignEncoding::BadByte(at) => {
                 let span = at..at + char::REPLACEMENT_CHARACTER.len_utf8();
-                Finding::on(record, span, "this record is not UTF-8".to_owned()).label("the first bad byte".to_owned())
+                Finding::on(record, span, "this record is not UTF-8").label("the first bad byte")
             }
         };
         Some(finding.warning().help("save it as UTF-8; until then no adrgate command edits it"))

@@ -79,15 +79,11 @@ fn not_a_list(record: &Record, key: &Key) -> Option<Finding> {
     let span = key.quoted_span(text);
     let written = text.get(span.clone())?;
     let help = format!("write `{}: {}`", key.name, keys::list(&phrasing::excerpt(written)));
-    let finding = Finding::on(record, key.value_span.clone(), format!("`{}` must be a list", key.name))
-        .detail(&key.name)
-        .help(help);
+    let finding = Finding::on(record, key.value_span.clone(), format!("`{}` must be a list", key.name));
     // A comma may or may not part two items, unless each is an id.
     let is_only_ids = key.shape == Shape::Scalar && written.split(',').all(|item| is_id(item.trim()));
-    if key.is_one_item(text) || is_only_ids {
-        return Some(finding.fix(Fix::edit("make it a list", record, [Splice::new(span, keys::list(written))])));
-    }
-    Some(finding)
+    let splice = (key.is_one_item(text) || is_only_ids).then(|| Splice::new(span, keys::list(written)));
+    Some(finding.detail(&key.name).help(help).fix(Fix::edit("make it a list", record, splice)))
 }
 
 fn is_id(text: &str) -> bool {
@@ -106,9 +102,8 @@ fn malformed_ids(record: &Record, policy: &Policy, key: &Key) -> Vec<Finding> {
         let subject =
             if item.is_empty() { "an empty item".to_owned() } else { format!("`{}`", phrasing::excerpt(item)) };
         let finding = Finding::on(record, span, format!("{subject} is not a record's id"));
-        findings.push(
-            finding.detail(format!("{} {item}", key.name)).help(format!("write it as {}", phrasing::choices(forms))),
-        );
+        let help = format!("write it as {}", phrasing::choices(forms));
+        findings.push(finding.detail(format!("{} {item}", key.name)).help(help));
     }
     findings
 }

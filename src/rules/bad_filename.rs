@@ -37,17 +37,15 @@ fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
     for record in cx.after.records.iter().filter(|record| !record.is_entry()) {
         let log = cx.after.log_of(record);
-        if let Some(waiting) = waiting(cx, record).or_else(|| numbered_as_template(record, log)) {
-            findings.push(waiting);
-            continue;
-        }
         let conventions = cx.conventions[record.log].names_in(log.folder_of(record));
-        findings.extend(if log.policy.filename.is_empty() {
-            learned(cx, record, conventions)
-        } else {
+        let finding = waiting(record, conventions).or_else(|| numbered_as_template(record, log)).or_else(|| {
+            if log.policy.filename.is_empty() {
+                return learned(cx, record, conventions);
+            }
             // A pattern's `{slug}` takes any text, so its style is still a matter of convention.
             declared(record, log).or_else(|| odd_slug(cx, record, conventions)).filter(|_| !log.predates_style(record))
         });
+        findings.extend(finding);
     }
     findings.extend(cx.after.logs.iter().flat_map(|log| other_documents(cx.after, log)));
     findings
@@ -55,15 +53,8 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// Where the team itself gives the names, a document of another name is most likely a record that no rule would read.
 fn other_documents(side: &Side, log: &Log) -> Vec<Finding> {
-    let Some(pattern) = side
-        .settings
-        .entry_for(&log.dir)
-        .into_iter()
-        .chain([&side.settings.defaults])
-        .find_map(|entry| entry.filename.first())
-    else {
-        return Vec::new();
-    };
+    let mut entries = side.settings.entry_for(&log.dir).into_iter().chain([&side.settings.defaults]);
+    let Some(pattern) = entries.find_map(|entry| entry.filename.first()) else { return Vec::new() };
     let form = pattern.describe(&log.policy.prefix);
     let mut findings = Vec::new();
     for (path, _) in side.others(log).filter(|(_, why)| *why == LeftOut::NotARecord) {
@@ -80,10 +71,9 @@ fn finding(record: &Record, problem: &str) -> Finding {
 }
 
 /// A name such as `XXXX-slug` has no number yet, on purpose.
-fn waiting(cx: &Context, record: &Record) -> Option<Finding> {
+fn waiting(record: &Record, conventions: &NameConventions) -> Option<Finding> {
     let blank = record.name.blank()?;
-    let usual = cx.conventions[record.log].names_in(cx.after.log_of(record).folder_of(record)).kind.as_ref();
-    let is_numbered = match usual {
+    let is_numbered = match &conventions.kind {
         Some(kind) => kind.value == NameKind::Numbered,
         // Without a convention to go by, the `nn` of `nn-inference` is a word.
         None => blank.len() > 2 || record.name.lead().contains(|c: char| c == '#' || c.is_uppercase()),
@@ -134,10 +124,9 @@ fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Opti
     if names::name_kind(name) != Some(kind.value) {
         // A draft has no number yet, on purpose.
         let first_word = words::split(&name.stem).next().unwrap_or("");
-        let says_so = State::spelled(first_word) == Some(State::Proposed) || is_one_of(first_word, STUBS);
-        if says_so
-            || name.is_draft() && words::split(&name.stem).any(|word| State::spelled(word) == Some(State::Proposed))
-        {
+        let means_proposed = |word: &str| State::spelled(word) == Some(State::Proposed);
+        let opens_as_draft = means_proposed(first_word) || is_one_of(first_word, STUBS);
+        if opens_as_draft || name.is_draft() && words::split(&name.stem).any(means_proposed) {
             return None;
         }
         let level = if name.is_draft() || name.blank().is_some() { Level::Warning } else { kind.level };
@@ -157,11 +146,8 @@ fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Opti
     {
         // A new prefix starts a series, which may have a width of its own.
         let level = if prefix.is_empty() || conventions.is_series(prefix) { width.level } else { Level::Warning };
-        return report(
-            format!("does not have the {} digits that {} have", width.value, width.keepers()),
-            level,
-            "digits",
-        );
+        let problem = format!("does not have the {} digits that {} have", width.value, width.keepers());
+        return report(problem, level, "digits");
     }
     odd_slug(cx, record, conventions)
 }

@@ -47,11 +47,10 @@ impl StatusCheck<'_> {
         if self.policy.filler.as_deref() == Some(&status.word) {
             return None;
         }
-        if status.kind == StatusKind::Template {
-            return Some(self.finding("the status is still the template's text").detail("template"));
-        }
-        if style.is_templates_status(status) {
-            return Some(self.finding("the status is still the template's text").detail("template").warning());
+        let is_plainly_template = status.kind == StatusKind::Template;
+        if is_plainly_template || style.is_templates_status(status) {
+            let finding = self.finding("the status is still the template's text");
+            return Some(finding.detail("template").warning_if(!is_plainly_template));
         }
         match self.policy.state_of(status) {
             // Prose in a later place is not a second status.
@@ -126,10 +125,8 @@ impl StatusCheck<'_> {
             return None;
         }
         if status.is_bulleted {
-            return Some(
-                self.finding("the state is written as a bullet")
-                    .help("write the state alone on its line, without the bullet"),
-            );
+            let help = "write the state alone on its line, without the bullet";
+            return Some(self.finding("the state is written as a bullet").help(help));
         }
         let is_only_a_state =
             status.text == status.word || policy.states.iter().any(|state| state.eq_ignore_ascii_case(&status.text));
@@ -141,10 +138,8 @@ impl StatusCheck<'_> {
         } else {
             format!("a successor is written `Superseded by {}`", self.record.document.syntax().link("Title", "path"))
         };
-        let found = Finding {
-            place: self.record.place(status.span.clone()),
-            ..self.finding("the status holds more than the state")
-        };
+        let mut found = self.finding("the status holds more than the state");
+        found.place = self.record.place(status.span.clone());
         Some(found.help(format!("write only `{}`; remarks belong in the body, and {successor}", self.word())))
     }
 

@@ -41,15 +41,10 @@ const MAX_COMPARED: usize = 200;
 /// The anchors of one document.
 struct Anchors {
     everywhere: HashSet<String>,
-    in_site: OnceCell<Option<SiteAnchors>>,
-    /// The ids that it declares for a site, whether or not it is in one.
+    /// The site that the document is a page of, and the anchors that it has only there.
+    in_site: OnceCell<Option<(Site, HashSet<String>)>>,
+    /// The ids that the document declares for a site, whether or not it is in one.
     declared: OnceCell<HashSet<String>>,
-}
-
-/// The anchors that a document has only as a page of a site.
-struct SiteAnchors {
-    site: Site,
-    anchors: HashSet<String>,
 }
 
 impl Anchors {
@@ -73,14 +68,6 @@ impl Anchors {
     }
 }
 
-impl SiteAnchors {
-    fn of(cx: &Context, path: &str, document: &Document) -> Option<SiteAnchors> {
-        let site = Site::holding(&cx.after.snapshot, path)?;
-        let anchors = document.anchors_in_site(site.builder);
-        Some(SiteAnchors { site, anchors })
-    }
-}
-
 fn check(cx: &Context) -> Vec<Finding> {
     let mut anchors_of: HashMap<&str, Anchors> = HashMap::default();
     let mut findings = Vec::new();
@@ -97,9 +84,13 @@ fn check(cx: &Context) -> Vec<Finding> {
             if anchors.everywhere.contains(&anchor) {
                 continue;
             }
-            let in_site = anchors.in_site.get_or_init(|| SiteAnchors::of(cx, path, target));
+            let in_site = anchors.in_site.get_or_init(|| {
+                let site = Site::holding(&cx.after.snapshot, path)?;
+                let anchors = target.anchors_in_site(site.builder);
+                Some((site, anchors))
+            });
             // A link from outside the site is followed in the repository's browser.
-            if in_site.as_ref().is_some_and(|own| own.site.holds(&holder.page.path) && own.anchors.contains(&anchor)) {
+            if in_site.as_ref().is_some_and(|(site, own)| site.holds(&holder.page.path) && own.contains(&anchor)) {
                 continue;
             }
             if links::names_label(&cx.after.snapshot, &holder.page.path, &format!("#{fragment}")) {

@@ -59,14 +59,9 @@ fn check(cx: &Context) -> Vec<Finding> {
             // A link that worked until its record moved away from the target is the change's doing too.
             let is_added = cx.change.is_some()
                 && (had.is_none() || was_found.is_some_and(|was| cx.after.snapshot.find(was) != Found::Nothing));
-            let finding = holder.finding(
-                cx,
-                link.destination_span.clone(),
-                format!(
-                    "the link's target `{}` does not exist",
-                    phrasing::excerpt(links::path_part(&link.destination))
-                ),
-            );
+            let written = phrasing::excerpt(links::path_part(&link.destination));
+            let message = format!("the link's target `{written}` does not exist");
+            let finding = holder.finding(cx, link.destination_span.clone(), message);
             let is_guess =
                 was_found.is_none() && search.may_be_served(holder.page, target) && search.only_named(target).is_some();
             let finding = finding.warning_if(is_guess || !is_added && !cx.after.is_log_matter(target));
@@ -126,13 +121,11 @@ impl<'a> TargetSearch<'a> {
     fn advise(&self, finding: Finding, page: &Page, link: &Link, target: &str) -> Finding {
         let source = source_of(target);
         let name = source.as_deref().map_or_else(|| Name::read(paths::file_name(target)), Name::of);
-        let certain = source
-            .as_deref()
-            .and_then(|source| self.same_slug(&name, target, source))
-            .filter(|path| *path != page.path || links::fragment(&link.destination).is_some())
-            .or_else(|| {
-                self.same_file(link, target).filter(|path| !self.may_be_served(page, target) && !links::is_served(path))
-            });
+        let record = source.as_deref().and_then(|source| self.same_slug(&name, target, source));
+        let record = record.filter(|path| *path != page.path || links::fragment(&link.destination).is_some());
+        let certain = record.or_else(|| {
+            self.same_file(link, target).filter(|path| !self.may_be_served(page, target) && !links::is_served(path))
+        });
         let way = |path: &str| phrasing::excerpt(&page.document.syntax().destination(&page.path, path));
         if let Some(path) = certain {
             let repointing = Repointing { text: &page.document.text, link, from: &page.path, target: &path };
@@ -145,22 +138,19 @@ impl<'a> TargetSearch<'a> {
             return finding.help(format!("link to `{advised}`")).fix(Fix::edit("point the link there", page, splices));
         }
         // After a renumber, the same number is a different decision: it is offered, never applied.
-        let log = if self.cx.after.is_log_matter(target) { self.cx.after.log_at(target) } else { None };
-        let same_number = name
-            .number()
-            .zip(log)
-            .and_then(|(id, log)| self.cx.after.candidates(id, log, SequenceId::MAIN, None)?.first().copied());
-        let likely = same_number.map(|at| self.cx.after.records[at].path.as_str()).or_else(|| self.only_named(target));
-        match likely {
-            Some(path) => finding.help(format!("did you mean `{}`?", way(path))),
+        let side = self.cx.after;
+        let log = side.log_at(target).filter(|_| side.is_log_matter(target));
+        let holders = name.number().and_then(|id| side.candidates(id, log?, SequenceId::MAIN, None));
+        let same_number = holders.and_then(|holders| Some(side.records[*holders.first()?].path.as_str()));
+        finding.help(match same_number.or_else(|| self.only_named(target)) {
+            Some(path) => format!("did you mean `{}`?", way(path)),
             None if link.destination.starts_with("www.") || link.destination.contains(".com/") => {
-                finding.help("a web address starts with `https://`")
+                "a web address starts with `https://`".to_owned()
             }
-            None => finding.help(format!(
-                "correct the path, add {} to the repository, or remove the link",
-                phrasing::excerpt(target)
-            )),
-        }
+            None => {
+                format!("correct the path, add {} to the repository, or remove the link", phrasing::excerpt(target))
+            }
+        })
     }
 
     /// A site may serve an image or a download from where its own settings say.

@@ -24,6 +24,7 @@ pub struct Claims {
 }
 
 impl Claims {
+    /// Whether `citation` is such a claim.
     pub fn has(&self, cx: &Context, citation: &Reference) -> bool {
         let place = &citation.place;
         let is_live = cx.after.is_log_matter(&place.path) || folders::is_live_text(&place.path, &place.text);
@@ -68,9 +69,7 @@ pub fn by_cause(cx: &Context, rule: RuleId, found: impl Iterator<Item = (String,
 /// Makes one finding of `group`, with the identity of the first. That is on a citation that the change adds, if any.
 fn merge(mut group: Vec<Finding>) -> Finding {
     // A link cites its record by its label and again by its path.
-    group.dedup_by(|next, first| {
-        next.place.path == first.place.path && next.place.start().line == first.place.start().line
-    });
+    group.dedup_by(|a, b| a.place.path == b.place.path && a.place.start().line == b.place.start().line);
     let mut first = group.remove(0);
     let mut files: Vec<&str> =
         group.iter().map(|other| other.place.path.as_str()).filter(|path| *path != first.place.path).collect();
@@ -82,8 +81,5 @@ fn merge(mut group: Vec<Finding>) -> Finding {
     } else if group.len() > MAX_RELATED {
         first.note = format!("this file cites it on {} lines", group.len() + 1);
     }
-    for other in group.iter().take(MAX_RELATED) {
-        first = first.related(other.place.clone(), "and here");
-    }
-    first
+    first.related_each(group.into_iter().take(MAX_RELATED).map(|other| other.place), "and here")
 }

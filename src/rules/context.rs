@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
         self.change.map_or(index.role, |change| change.role_of(index))
     }
 
-    /// Whether its rows are held against the records.
+    /// Whether the index's rows are held against the records.
     pub fn lists_all(&self, index: &Index) -> bool {
         index.page.document.unreadable.is_none() && self.role_of(index).must_list_all()
     }

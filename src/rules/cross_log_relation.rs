@@ -44,9 +44,6 @@ fn judge(side: &Side, record: &Record, relation: &Relation, target: Resolved) ->
     }
     let (verb, dir) = (relation.verb.name(), paths::display(&side.log_of(target).dir));
     let message = format!("`{verb}` may not cross logs, and {} is in {dir}", target.label);
-    let finding = Finding::on(record, relation.span.clone(), message)
-        .warning_if(relation.is_inferred())
-        .detail(verb)
-        .involving([target.at]);
-    Some(finding.help(format!("write `depends-on: [{}]` instead", target.label)))
+    let finding = Finding::on(record, relation.span.clone(), message).warning_if(relation.is_inferred());
+    Some(finding.detail(verb).involving([target.at]).help(format!("write `depends-on: [{}]` instead", target.label)))
 }

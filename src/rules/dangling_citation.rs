@@ -72,11 +72,8 @@ fn is_worth_saying(cx: &Context, claims: &Claims, citation: &Reference) -> bool 
 /// Records that are written side by side cite each other before both are merged. The number is then a gap in the log,
 /// or the next one.
 fn is_on_its_way(cx: &Context, citation: &Reference) -> bool {
-    let (Some(writer), Referent::Id(id)) =
-        (cx.after.record_of(&citation.place).filter(|_| citation.project.is_none()), &citation.referent)
-    else {
-        return false;
-    };
+    let writer = cx.after.record_of(&citation.place).filter(|_| citation.project.is_none());
+    let (Some(writer), Referent::Id(id)) = (writer, &citation.referent) else { return false };
     let highest = cx.after.highest_number(writer.log, writer.sequence, &id.prefix);
     highest.is_some_and(|highest| id.number <= highest + 1) && !super::is_asked_for(RULE.id, cx.after.log_of(writer))
 }
@@ -128,12 +125,8 @@ fn now_means_another(cx: &Context, place: &Place, Reassignment { from, to }: &Re
         return None;
     }
     let name = |record: &Record| phrasing::excerpt(record.title().unwrap_or(&record.path));
-    let message = format!(
-        "`{}` meant \"{}\", but this change gives the number to \"{}\"",
-        phrasing::excerpt(place.quoted()),
-        name(from),
-        name(to)
-    );
+    let (written, was, is) = (phrasing::excerpt(place.quoted()), name(from), name(to));
+    let message = format!("`{written}` meant \"{was}\", but this change gives the number to \"{is}\"");
     let help = match now {
         Some(now) => format!("the record that it meant is now {} ({})", now.label, now.path),
         None => format!("the record that it meant is gone; correct this, or give {} a number of its own", to.path),
@@ -146,19 +139,16 @@ fn now_means_another(cx: &Context, place: &Place, Reassignment { from, to }: &Re
 fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
     if let Some(import) = &citation.project {
         let (written, help) = (phrasing::excerpt(citation.written()), missing_from_import(cx.after, citation)?);
-        let finding =
-            Finding::new(citation.place.clone(), format!("`{written}` is cited, but {import} has no such record"));
-        return Some((
-            format!("{import} {written}"),
-            finding.warning().tied_to_file().detail(format!("{import} {written}")).help(help),
-        ));
+        let finding = Finding::on_citation(citation, format!("`{written}` is cited, but {import} has no such record"));
+        let cited = format!("{import} {written}");
+        return Some((cited.clone(), finding.warning().detail(cited).help(help)));
     }
     let exists = matches!(&citation.referent, Referent::Path(path) if cx.after.snapshot.entry(path).is_some());
     if exists || !cx.after.cited(citation).is_empty() {
         return None;
     }
-    let message = format!("`{}` is cited, but there is no such record", phrasing::excerpt(citation.written()));
-    let found = Finding::new(citation.place.clone(), message).warning().tied_to_file().detail(citation.written());
+    let written = phrasing::excerpt(citation.written());
+    let found = Finding::on_citation(citation, format!("`{written}` is cited, but there is no such record")).warning();
     if let Some(old) = cx.before().and_then(|before| before.cited(citation).first().copied()) {
         let help = match (later(cx, old), &citation.referent) {
             (Some(record), Referent::Path(_)) => format!("that record is now {}", record.path),
@@ -176,8 +166,7 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
             let name = Name::of(path);
             if let [only] = cx.after.with_stem(&name.stem) {
                 let (record, from) = (&cx.after.records[*only], &citation.place.path);
-                let message =
-                    format!("`{}` does not lead to {}", phrasing::excerpt(citation.place.quoted()), record.label);
+                let message = format!("`{written}` does not lead to {}", record.label);
                 let help = format!("from here, the way is `{}`", links::destination(from, &record.path));
                 return Some((record.path.clone(), Finding { message, ..found.help(help) }));
             }

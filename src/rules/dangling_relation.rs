@@ -29,14 +29,12 @@ Status: Accepted
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = cx.each_record(|record, log| {
-        cx.after
-            .relations(record)
-            .filter(move |(relation, target)| *target == Resolved::Missing && !is_malformed(relation, log))
-            .map(|(relation, _)| match outside_the_logs(cx.after, relation) {
-                Some(path) => finding(record, relation)
-                    .help(format!("{path} is in no log; add its folder under `logs:` in .adrgate.yml")),
-                None => finding(record, relation),
-            })
+        let missing = cx.after.relations(record).filter(|(_, target)| *target == Resolved::Missing);
+        missing.filter(|(relation, _)| !is_malformed(relation, log)).map(|(relation, _)| {
+            let finding = finding(record, relation);
+            let Some(path) = outside_the_logs(cx.after, relation) else { return finding };
+            finding.help(format!("{path} is in no log; add its folder under `logs:` in .adrgate.yml"))
+        })
     });
     findings.extend(cx.each_record(|record, _| {
         cx.after.imported_relations(record).into_iter().filter_map(move |(relation, citation)| {
@@ -60,9 +58,8 @@ fn outside_the_logs<'a>(side: &'a Side, relation: &Relation) -> Option<&'a str> 
     let Target::Id(wanted) = &relation.target else { return None };
     let is_it = |path: &str| {
         let name = Name::of(path);
-        let has_id = name
-            .number()
-            .is_some_and(|id| id.number == wanted.number && (id.prefix.is_empty() || id.prefix == wanted.prefix));
+        let id = name.number().filter(|id| id.prefix.is_empty() || id.prefix == wanted.prefix);
+        let has_id = id.is_some_and(|id| id.number == wanted.number);
         has_id && (name.says_record() || folders::is_log_name(paths::file_name(paths::parent(path))))
     };
     let is_listed = side.logs.iter().any(|log| matches!(log.found, FoundBy::Settings | FoundBy::Flag));

@@ -40,14 +40,12 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
         .label(format!("this record is numbered {}", id.number))
         .detail(format!("{}{}", id.number, id.suffix))
         .needing_a_number()
+        .related_each(others.iter().map(|other| other.headline()), "and so is this one")
         .warning_if(others.iter().all(|other| is_no_rival(record, other) || is_no_rival(other, record)));
-    for other in &others {
-        finding = finding.related(other.headline(), "and so is this one");
-    }
     // Where two logs become one, both holders had the number alone, and someone must be told.
-    finding.is_bystander = cx
-        .change
-        .is_some_and(|change| held_it_alone(change, record) && others.iter().any(|other| change.has_new_id(other)));
+    let is_blameless =
+        |change: &ChangeSet| held_it_alone(change, record) && others.iter().any(|other| change.has_new_id(other));
+    finding.is_bystander = cx.change.is_some_and(is_blameless);
     Some(finding)
 }
 

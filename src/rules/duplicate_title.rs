@@ -46,13 +46,12 @@ fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
+/// The finding involves no record, since the fault is the title's, whichever of its holders comes to be reported.
 fn finding(copy: &Record, original: &Record) -> Finding {
-    let mut finding = Finding::on_file(copy, format!("{} has the same title as {}", copy.label, original.label))
+    Finding::new(copy.headline(), format!("{} has the same title as {}", copy.label, original.label))
         .warning()
+        .in_log(copy.log)
         .detail(words::fold(copy.title().unwrap_or("")))
         .related(original.headline(), "first used here")
-        .help("retitle one of them, or supersede the older one");
-    // The fault is the title's, whichever of its holders comes to be reported.
-    finding.identity.records.clear();
-    finding
+        .help("retitle one of them, or supersede the older one")
 }

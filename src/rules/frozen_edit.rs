@@ -97,9 +97,8 @@ fn edited_wording(old: &Record, new: &Record, revision: &Revision, log: &Log) ->
     let amend = if is_strict { "" } else { ", or add an `## Amendment` section" };
     let help = format!("supersede it with a new record{amend}; {}", super::how_to_waive(RULE.id));
     let mut finding = Finding::on(new, largest.span.clone(), message).label(describe(old, largest)).help(help);
-    for edit in others.iter().take(MAX_OTHERS) {
-        finding = finding.related(new.place(edit.span.clone()), describe(old, edit));
-    }
+    let shown = others.iter().take(MAX_OTHERS);
+    finding.related.extend(shown.map(|edit| (new.place(edit.span.clone()), describe(old, edit))));
     finding.related.sort_by_key(|(place, _)| place.span.start);
     if others.len() > MAX_OTHERS {
         finding = finding.note(format!("only the {} largest of {} edits are shown", MAX_OTHERS + 1, edits.len()));
@@ -121,17 +120,14 @@ fn explains_new_state(old: &Record, new: &Record, edit: &WordEdit) -> bool {
 /// Whether the edit only mends spelling, articles, case or punctuation.
 fn is_correction(edit: &WordEdit) -> bool {
     let letters = |side: &[Word]| -> String {
-        side.iter()
-            .filter(|word| !is_one_of(&word.text, ARTICLES))
-            .map(|word| words::fold(&word.text).to_string())
-            .collect()
+        let kept = side.iter().filter(|word| !is_one_of(&word.text, ARTICLES));
+        kept.map(|word| words::fold(&word.text).to_string()).collect()
     };
     let (was, is) = (letters(&edit.removed), letters(&edit.added));
     let has_figures = was.contains(char::is_numeric) || is.contains(char::is_numeric);
     let is_symbol = |word: &Word| word.text.contains(['<', '>', '=', '!', '+', '*', '%', '≤', '≥']);
-    let all = || edit.removed.iter().chain(&edit.added);
     let is_respelling = was == is || was.len().max(is.len()) >= MIN_TYPO_BYTES && words::is_near_miss(&was, &is);
-    is_respelling && !has_figures && !all().any(is_symbol)
+    is_respelling && !has_figures && !edit.removed.iter().chain(&edit.added).any(is_symbol)
 }
 
 fn describe(old: &Record, edit: &WordEdit) -> String {

@@ -29,13 +29,12 @@ Status: Accepted
     check,
 };
 
+/// So many records at once are a log of their own.
 const MIN_NEW_LOG: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = cx.each_record(|record, _| second_in_file(record).or_else(|| in_open_fence(record)));
-    for log in &cx.after.logs {
-        findings.extend(without_extension(cx, log));
-    }
+    findings.extend(cx.after.logs.iter().flat_map(|log| without_extension(cx, log)));
     if let Some(change) = cx.change {
         findings.extend(change.files.added.iter().filter_map(|path| beside_the_log(change, path)));
     }
@@ -92,13 +91,10 @@ fn beside_the_log(change: &ChangeSet, path: &str) -> Option<Finding> {
     if !is_named_so(path) || folders::is_in_foreign_folder(path) {
         return None;
     }
-    let record = after.record_at(path);
-    let is_expected = record.is_some_and(|record| {
-        change.earlier(record).is_some()
-            || change.earlier_log(record.log).is_some()
-            || after.log_of(record).found.is_named()
-// So many records at once are a log of their own.
-|| after.log_of(record).record_count() >= MIN_NEW_LOG
+    let is_expected = after.record_at(path).is_some_and(|record| {
+        let log = after.log_of(record);
+        let is_known = change.earlier(record).is_some() || change.earlier_log(log.at).is_some() || log.found.is_named();
+        is_known || log.record_count() >= MIN_NEW_LOG
     });
     let is_beside = |log: &&Log| {
         let (home, near) = (paths::parent(&log.dir), paths::parent(folder));

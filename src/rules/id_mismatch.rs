@@ -52,14 +52,11 @@ fn judge(cx: &Context, record: &Record) -> Option<Finding> {
     }
     let (first, others) = wrong.split_first()?;
     let message = format!("{} gives the number {}, but the file is {}", first.source, first.id.number, record.label);
-    let mut finding = Finding::on(record, first.digits.clone(), message)
+    let finding = Finding::on(record, first.digits.clone(), message)
         .label(format!("the file's name says {own}"))
         .help(format!("write {own} here, or rename the file"))
         .fix(Fix::edit("use the file's number", record, splices));
-    for claim in others {
-        finding = finding.related(record.place(claim.digits.clone()), "and here");
-    }
-    Some(finding)
+    Some(finding.related_each(others.iter().map(|claim| record.place(claim.digits.clone())), "and here"))
 }
 
 fn is_wrong(record: &Record, claim: &number::StatedNumber, own: u64) -> bool {

@@ -1,7 +1,7 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, paths, phrasing};
 use crate::document::name::Name;
-use crate::log::{BranchNumbers, Record};
+use crate::log::Record;
 
 pub static RULE: Rule = Rule {
     id: RuleId::IdTaken,
@@ -24,38 +24,22 @@ Status: Accepted
     check,
 };
 
-/// A file that has a record's id on another branch.
-struct Rival<'a> {
-    tip: &'a BranchNumbers,
-    path: &'a str,
-}
-
 fn check(cx: &Context) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for record in &cx.after.records {
-        let (Some(id), Some(rival)) = (&record.id, rival(cx, record)) else { continue };
-        let holder = phrasing::excerpt(paths::file_name(rival.path));
-        let message = format!("{} is already taken on {} by {holder}", record.label, rival.tip.name);
-        let finding = Finding::on_file(record, message).label(format!("this record is numbered {}", id.number));
-        findings.push(finding.needing_a_number());
-    }
-    findings
+    cx.after.records.iter().filter_map(|record| judge(cx, record)).collect()
 }
 
-fn rival<'a>(cx: &Context<'a>, record: &Record) -> Option<Rival<'a>> {
+fn judge(cx: &Context, record: &Record) -> Option<Finding> {
     if cx.tips.is_empty() || !cx.change?.has_new_id(record) {
         return None;
     }
     let id = record.id.as_ref()?;
-    for tip in cx.tips {
+    let (branch, rival) = cx.tips.iter().find_map(|tip| {
         let holders = tip.holders(record.log, record.sequence, id);
-        if let Some(path) = holders.first()
-            && !holders.iter().any(|path| is_ours(cx, record, path))
-        {
-            return Some(Rival { tip, path });
-        }
-    }
-    None
+        let rival = holders.first().filter(|_| !holders.iter().any(|path| is_ours(cx, record, path)))?;
+        Some((&tip.name, phrasing::excerpt(paths::file_name(rival))))
+    })?;
+    let finding = Finding::on_file(record, format!("{} is already taken on {branch} by {rival}", record.label));
+    Some(finding.label(format!("this record is numbered {}", id.number)).needing_a_number())
 }
 
 /// The same name in another folder or language is this record. A holder that is here too is `duplicate-id`'s finding.

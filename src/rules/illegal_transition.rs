@@ -44,15 +44,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         };
         let is_inferred = [old, record].iter().any(|end| end.document.status().is_some_and(Status::is_inferred));
         let source = if old.document.status().is_none() { ", by `default-state`" } else { "" };
-        let finding =
-            Finding::on(record, record.status_place().span, format!("{} went from {was} to {is}", record.label));
-        Some(
-            finding
-                .level(level)
-                .warning_if(is_inferred)
-                .label(format!("this was {was}{source}"))
-                .help(format!("{instead}; {}", super::how_to_waive(RULE.id))),
-        )
+        let message = format!("{} went from {was} to {is}", record.label);
+        let help = format!("{instead}; {}", super::how_to_waive(RULE.id));
+        let finding = Finding::on(record, record.status_place().span, message).level(level).warning_if(is_inferred);
+        Some(finding.label(format!("this was {was}{source}")).help(help))
     })
 }
 

@@ -1,4 +1,3 @@
-use super::index_stale::view_identity;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId};
 use crate::index::view::View;
@@ -45,7 +44,6 @@ fn bad_marker(view: &View) -> Option<Finding> {
         true => (format!("the view's marker `{}` {}", bad.marker, bad.problem), "give the file"),
         false => ("the file of this view is missing".to_owned(), "create it, with"),
     };
-    let finding = Finding::new(view.place(bad.span.clone()), message)
-        .help(format!("{verb} one `{}` and then one `{}`, and run `adrgate index`", start.0, end.0));
-    Some(Finding { identity: view_identity(view), ..finding })
+    let help = format!("{verb} one `{}` and then one `{}`, and run `adrgate index`", start.0, end.0);
+    Some(Finding::on_view(view, bad.span.clone(), message).help(help))
 }

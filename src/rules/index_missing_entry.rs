@@ -63,9 +63,8 @@ fn not_in_navigation(cx: &Context, log: &Log) -> Vec<Finding> {
         for record in cx.after.records_of(log).iter().filter(|record| !navigation.lists(record)) {
             let finding = Finding::on_file(record, format!("{} is not in {}", record.label, navigation.path));
             let help = format!("add it to {}, or the site's readers will not find it", navigation.path);
-            findings.push(
-                finding.warning().detail(&navigation.path).note("that file lists nearly all of this log").help(help),
-            );
+            let note = "that file lists nearly all of this log";
+            findings.push(finding.warning().detail(&navigation.path).note(note).help(help));
         }
     }
     findings
@@ -97,9 +96,8 @@ fn missing(cx: &Context, index: &Index) -> Vec<Finding> {
 
 fn absent(log: &Log, AbsentIndex { path, text }: AbsentIndex) -> Finding {
     let fix = text.map(|text| Fix::of_file("create the index", Place::file(&path), Splice::insert(0, text)));
-    let mut finding = Finding::new(Place::file(&path), format!("the index {path} does not exist"));
-    finding.identity.log = Some(log.at);
-    finding
+    Finding::new(Place::file(&path), format!("the index {path} does not exist"))
+        .in_log(log.at)
         .detail(paths::below(&path, &log.dir).unwrap_or(&path))
         .help("create it, or correct `index` in .adrgate.yml")
         .fix(fix)
@@ -126,7 +124,9 @@ fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
     let (change, before) = (cx.change?, cx.before()?);
     let survivor = old.covered.iter().find_map(|&at| change.later(&before.records[at]))?;
     let indexes = cx.after.indexes_of(survivor.log);
-    if indexes.iter().any(|index| is_meant_as_index(cx, index) && index.covered.contains(&survivor.at)) {
+    let is_meant_as_index =
+        |index: &Index| index.lists_records() || cx.lists_all(index) || index.marker_fault.is_some();
+    if indexes.iter().any(|index| is_meant_as_index(index) && index.covered.contains(&survivor.at)) {
         return None;
     }
     let place = match indexes.iter().find(|index| index.name(cx.after) == old.name(before)) {
@@ -135,11 +135,6 @@ fn abandoned(cx: &Context, old: &Index) -> Option<Finding> {
         Some(now) => now.page.headline(),
         None => Place::file(&old.page.path),
     };
-    let mut finding = Finding::new(place, format!("{} no longer lists the log's records", old.page.path));
-    finding.identity.log = Some(survivor.log);
-    Some(finding.warning().help("restore it if that was a slip; a log needs no index"))
-}
-
-fn is_meant_as_index(cx: &Context, index: &Index) -> bool {
-    index.lists_records() || cx.lists_all(index) || index.marker_fault.is_some()
+    let finding = Finding::new(place, format!("{} no longer lists the log's records", old.page.path));
+    Some(finding.warning().in_log(survivor.log).help("restore it if that was a slip; a log needs no index"))
 }

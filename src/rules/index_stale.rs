@@ -3,7 +3,6 @@ use similar::{Algorithm, DiffTag};
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
 use crate::edit::Fix;
-use crate::finding::Identity;
 use crate::index::view::View;
 use crate::index::{Index, Region};
 
@@ -56,29 +55,14 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 fn stale_view(cx: &Context, view: &View) -> Option<Finding> {
     let (Ok(extent), Ok(Some(update))) = (&view.extent, view.update(&cx.after.catalog)) else { return None };
-    let identity = view_identity(view);
     let fix = |title| Some(Fix::of_file(title, view.place(0..0), update.clone()));
     if !view.exists {
-        let finding = Finding::new(view.place(0..0), "the file of this view is missing")
-            .help("run `adrgate index`, and add the file to git")
-            .fix(fix("create it"));
-        return Some(Finding { identity, ..finding });
+        let finding = Finding::on_view(view, 0..0, "the file of this view is missing");
+        return Some(finding.help("run `adrgate index`, and add the file to git").fix(fix("create it")));
     }
-    let finding = Finding::new(view.place(extent.begin.clone()), "this view is out of date")
-        .note(difference(&view.text[extent.content.clone()], &update.text))
-        .help("run `adrgate index`")
-        .fix(fix("regenerate it"));
-    Some(Finding { identity, ..finding })
-}
-
-pub(super) fn view_identity(view: &View) -> Identity {
-    let start = view.settings.between.as_ref().map_or("", |[start, _]| &start.0);
-    Identity {
-        log: Some(view.log),
-        index: view.path().to_owned(),
-        detail: format!("view {start}"),
-        ..Identity::default()
-    }
+    let note = difference(&view.text[extent.content.clone()], &update.text);
+    let finding = Finding::on_view(view, extent.begin.clone(), "this view is out of date").note(note);
+    Some(finding.help("run `adrgate index`").fix(fix("regenerate it")))
 }
 
 fn stale(cx: &Context, index: &Index, region: &Region) -> Option<Finding> {

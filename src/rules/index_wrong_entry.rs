@@ -70,13 +70,9 @@ fn former_titles(cx: &Context, index: &Index) -> Vec<Finding> {
         }
         let message =
             format!("this row has a former title of {}, which is now `{}`", record.label, phrasing::excerpt(title));
-        let finding = Finding::on_index(cx.after, index, copy.span(), message)
-            .warning()
-            .involving([record.at])
-            .detail("title")
-            .help("bring the row up to date")
-            .fix(Fix::edit("copy the title", &index.page, index.retitle(cx.after, row, copy, record)));
-        findings.push(finding);
+        let fix = Fix::edit("copy the title", &index.page, index.retitle(cx.after, row, copy, record));
+        let finding = Finding::on_index(cx.after, index, copy.span(), message).warning().involving([record.at]);
+        findings.push(finding.detail("title").help("bring the row up to date").fix(fix));
     }
     findings
 }
@@ -88,18 +84,17 @@ fn fallen_rows(cx: &Context, index: &Index) -> Vec<Finding> {
         return Vec::new();
     }
     let paragraphs = document.body.blocks.iter().filter(|block| block.kind == BlockKind::Paragraph);
-    let first_lines = paragraphs.map(|block| document.text.line_at(block.span().start));
-    let rows = first_lines.filter(|line| {
-        document.text[line.clone()].starts_with('|') && document.text[line.clone()].matches('|').count() > 2
-    });
-    rows.map(|line| {
-        let detail = format!("fallen {}", &document.text[line.clone()].split('|').nth(1).unwrap_or("").trim());
-        Finding::on_index(cx.after, index, line, "this row is not part of a table, so readers see it as raw text")
-            .warning()
-            .detail(detail)
-            .help("move it up to the table's last row, with no blank line between them")
-    })
-    .collect()
+    let mut findings = Vec::new();
+    for line in paragraphs.map(|block| document.text.line_at(block.span().start)) {
+        let row = &document.text[line.clone()];
+        if row.starts_with('|') && row.matches('|').count() > 2 {
+            let detail = format!("fallen {}", row.split('|').nth(1).unwrap_or("").trim());
+            let message = "this row is not part of a table, so readers see it as raw text";
+            let finding = Finding::on_index(cx.after, index, line, message).warning().detail(detail);
+            findings.push(finding.help("move it up to the table's last row, with no blank line between them"));
+        }
+    }
+    findings
 }
 
 struct Reporter<'a> {
@@ -115,29 +110,28 @@ impl Reporter<'_> {
             RowFaultKind::BrokenLink => return None,
             RowFaultKind::UnknownId(id) => {
                 let message = format!("this row names `{}`, but there is no such record", phrasing::excerpt(id));
-                self.at(&row.name_span, message).detail(*id).help("correct the id, or delete the row")
+                let finding = Finding::on_index(self.side, self.index, row.name_span.clone(), message);
+                finding.detail(*id).help("correct the id, or delete the row")
             }
             RowFaultKind::Repeat { record, first } => self.repeat(row, first, record),
             RowFaultKind::WrongState { record, state, claim } => self.wrong_state(row, record, *state, claim),
             RowFaultKind::UnknownState { record, cell } => {
                 let word = phrasing::excerpt(&cell.text);
-                self.at(&cell.span, format!("the index lists {} as `{word}`, which is no state", record.label))
-                    .involving([record.at])
-                    .detail("state")
+                let message = format!("the index lists {} as `{word}`, which is no state", record.label);
+                self.about(record, "state", &cell.span, message)
                     .help("write the record's state, or give the word a meaning with `statuses` in .adrgate.yml")
                     .fix(self.correction(row, record))
             }
-            RowFaultKind::WrongSuccessor { record, cell } => self
-                .at(&cell.span, format!("the index names another successor than {} has", record.label))
-                .involving([record.at])
-                .detail("successor")
-                .related(record.status_place(), "its status is here")
-                .help("correct whichever of the row and the record is wrong"),
+            RowFaultKind::WrongSuccessor { record, cell } => {
+                let message = format!("the index names another successor than {} has", record.label);
+                self.about(record, "successor", &cell.span, message)
+                    .related(record.status_place(), "its status is here")
+                    .help("correct whichever of the row and the record is wrong")
+            }
             RowFaultKind::WrongNumber { record, cell } => {
                 let number = phrasing::excerpt(&cell.text);
-                self.at(&cell.span, format!("this row is numbered {number}, but it links to {}", record.label))
-                    .involving([record.at])
-                    .detail("number")
+                let message = format!("this row is numbered {number}, but it links to {}", record.label);
+                self.about(record, "number", &cell.span, message)
                     .help("correct whichever of the number and the link is wrong")
             }
         };
@@ -147,9 +141,7 @@ impl Reporter<'_> {
     fn repeat(&self, row: &Row, first: &Row, record: &Record) -> Finding {
         let page = &self.index.page;
         let is_copy = page.document.text[first.span.clone()] == page.document.text[row.span.clone()];
-        self.at(&row.name_span, format!("{} is listed twice", record.label))
-            .involving([record.at])
-            .detail("repeat")
+        self.about(record, "repeat", &row.name_span, format!("{} is listed twice", record.label))
             .related(page.place(first.name_span.clone()), "first listed here")
             .help("delete one of the rows")
             .fix(Fix::edit("delete the copy", page, is_copy.then(|| self.editor.remove(row))))
@@ -170,9 +162,7 @@ impl Reporter<'_> {
         } else {
             "bring the row up to date"
         };
-        self.at(span, format!("the index lists {} {given}, but it is {state}", record.label))
-            .involving([record.at])
-            .detail("state")
+        self.about(record, "state", span, format!("the index lists {} {given}, but it is {state}", record.label))
             .related(record.status_place(), format!("{state} here"))
             .help(help)
             .fix(self.correction(row, record))
@@ -185,7 +175,8 @@ impl Reporter<'_> {
         Fix::edit("correct the row", &self.index.page, self.editor.correct(row, record, None))
     }
 
-    fn at(&self, span: &Span, message: String) -> Finding {
-        Finding::on_index(self.side, self.index, span.clone(), message)
+    /// A finding on a row of `record`. `detail` tells it from the row's other faults.
+    fn about(&self, record: &Record, detail: &str, span: &Span, message: String) -> Finding {
+        Finding::on_index(self.side, self.index, span.clone(), message).involving([record.at]).detail(detail)
     }
 }

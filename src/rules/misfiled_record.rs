@@ -33,13 +33,10 @@ fn check(cx: &Context) -> Vec<Finding> {
         let to = paths::join(&home, paths::file_name(record.location()));
         let is_free = cx.after.snapshot.entry(&to).is_none() && !cx.after.snapshot.has_folder(&to);
         let fix = Fix::new(format!("move it to {to}"), Action::Move { from: record.location().to_owned(), to });
-        let finding = Finding::on(
-            record,
-            record.status_place().span,
-            format!("this record is {state}, so it belongs in {}/", paths::display(&home)),
-        )
-        .label(format!("but it is filed in {}/", paths::display(record.folder())))
-        .help("move it there; `adrgate check --fix` does so and repairs the links");
+        let message = format!("this record is {state}, so it belongs in {}/", paths::display(&home));
+        let finding = Finding::on(record, record.status_place().span, message)
+            .label(format!("but it is filed in {}/", paths::display(record.folder())))
+            .help("move it there; `adrgate check --fix` does so and repairs the links");
         let is_inferred = record.document.status().is_some_and(Status::is_inferred);
         Some(finding.warning_if(is_inferred).fix((is_free && !is_inferred).then_some(fix)))
     })

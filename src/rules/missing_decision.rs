@@ -30,9 +30,16 @@ replicas = 2
 };
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let (Some(remarks), paths) = (cx.remarks, guarded_changes(cx)) else { return Vec::new() };
-    let Some((first, others)) = paths.split_first() else { return Vec::new() };
-    if cx.after.records.iter().any(|record| cx.change.is_some_and(|change| change.is_edited(record))) {
+    let (Some(change), Some(remarks)) = (cx.change, cx.remarks) else { return Vec::new() };
+    // A log's own files never need a decision.
+    let needs_one = |path: &&String| {
+        cx.after.settings.needs_record.iter().any(|glob| glob.covers(path))
+            && !cx.after.is_log_matter(path)
+            && !change.before.is_log_matter(path)
+    };
+    let mut guarded = change.files.changed.iter().filter(needs_one);
+    let Some(first) = guarded.next() else { return Vec::new() };
+    if cx.after.records.iter().any(|record| change.is_edited(record)) {
         return Vec::new();
     }
     let said = citations_in(cx.after, &remarks.texts);
@@ -40,20 +47,17 @@ fn check(cx: &Context) -> Vec<Finding> {
     if citations.iter().any(|citation| is_live(cx.after, citation)) {
         return Vec::new();
     }
-    let what = match others.len() {
-        0 => (*first).to_owned(),
+    let what = match guarded.count() {
+        0 => first.clone(),
         count => format!("{first} and {}", phrasing::count(count, "other file")),
     };
     let mut note = format!("`needs-record` in {} asks for one", config::FILE);
     if let Some(citation) = citations.first() {
         note += &format!("; `{}` is cited, but is no live record", phrasing::excerpt(citation.place.quoted()));
     }
-    let example = cx
-        .after
-        .all_records()
-        .filter(|record| !record.is_retired())
-        .max_by_key(|record| record.import.is_none())
-        .map_or("ADR-0001", |record| if record.id.is_some() { &record.label } else { &record.path });
+    let live = cx.after.all_records().filter(|record| !record.is_retired());
+    let model = live.max_by_key(|record| record.import.is_none());
+    let example = model.map_or("ADR-0001", |record| if record.id.is_some() { &record.label } else { &record.path });
     let help = format!(
         "cite the record that this follows in a commit message, in the form `{example}`, or add one with `adrgate new \"Title\"`; \
          if none is called for, commit with the trailer `Adrgate-Allow: {}`",
@@ -61,19 +65,6 @@ fn check(cx: &Context) -> Vec<Finding> {
     );
     let finding = Finding::new(Place::file(first), format!("the change to {what} comes with no decision"));
     vec![finding.warning_if(remarks.awaits_message).note(note).help(help)]
-}
-
-/// The changed paths that need a decision, in order. A log's own files never do.
-fn guarded_changes<'a>(cx: &Context<'a>) -> Vec<&'a str> {
-    let globs = &cx.after.settings.needs_record;
-    let (Some(change), false) = (cx.change, globs.is_empty()) else { return Vec::new() };
-    let mut paths: Vec<&str> = change.files.changed.iter().map(String::as_str).collect();
-    paths.retain(|path| {
-        globs.iter().any(|glob| glob.covers(path))
-            && !cx.after.is_log_matter(path)
-            && !change.before.is_log_matter(path)
-    });
-    paths
 }
 
 pub fn cites_a_live_record(side: &Side, texts: &[String]) -> bool {

@@ -28,23 +28,19 @@ Orders get lost.
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let mut findings = Vec::new();
-        for (name, requirement) in missing(cx, record, log) {
-            if !is_reported_otherwise(record, log, name) {
-                let (message, advice) = match has(&record.document, name, Metadata::Any, &log.policy.dialect) {
-                    true => (
-                        format!("this record's {name} is not in the form that `metadata` declares"),
-                        "in its place, add",
-                    ),
-                    false => (format!("this record has no {name}"), "add"),
-                };
-                let finding = Finding::on_file(record, message).level(requirement.level).detail(name);
-                findings.push(finding.note(requirement.reason).help(format!("{advice} {}", example(cx, record, name))));
-            }
-        }
-        findings.extend(missing_from_notes(record, log));
-        findings
+        let fields = missing(cx, record, log).into_iter().filter(|(name, _)| !is_reported_otherwise(record, log, name));
+        let findings = fields.map(|(name, requirement)| finding(cx, record, log, name, requirement));
+        findings.chain(missing_from_notes(record, log))
     })
+}
+
+fn finding(cx: &Context, record: &Record, log: &Log, name: &str, requirement: Requirement) -> Finding {
+    let (message, advice) = match has(&record.document, name, Metadata::Any, &log.policy.dialect) {
+        true => (format!("this record's {name} is not in the form that `metadata` declares"), "in its place, add"),
+        false => (format!("this record has no {name}"), "add"),
+    };
+    let finding = Finding::on_file(record, message).level(requirement.level).detail(name);
+    finding.note(requirement.reason).help(format!("{advice} {}", example(cx, record, name)))
 }
 
 fn missing<'a>(cx: &Context, record: &Record, log: &'a Log) -> Vec<(&'a str, Requirement)> {
@@ -96,13 +92,12 @@ fn is_reported_otherwise(record: &Record, log: &Log, name: &str) -> bool {
 
 /// The field as the log writes it.
 fn example(cx: &Context, record: &Record, name: &str) -> String {
-    let policy = &cx.after.log_of(record).policy;
+    let (policy, field_style) = (&cx.after.log_of(record).policy, cx.after.style(record.log).field_style());
     let value = match name {
-        "status" => cx.after.style(record.log).field_style().languages.states.proposed.first(),
+        "status" => field_style.languages.states.proposed.first(),
         "date" => "YYYY-MM-DD",
         _ => "…",
     };
-    let field_style = cx.after.style(record.log).field_style();
     let form = field_style.form(&words::fold(name), policy).unwrap_or(FieldForm::Plain);
     let key = field_style.label(name, policy, form);
     let (label, shown) = (words::capitalise(&key), words::capitalise(value));

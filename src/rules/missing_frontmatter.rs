@@ -32,11 +32,8 @@ fn check(cx: &Context) -> Vec<Finding> {
         };
         let elsewhere =
             if record.document.fields.is_empty() { "" } else { "; metadata below the title does not count" };
-        Some(
-            Finding::on_file(record, "this record has no frontmatter")
-                .level(requirement.level)
-                .note(requirement.reason)
-                .help(format!("open the file with {keys} between two `---` lines{elsewhere}")),
-        )
+        let finding = Finding::on_file(record, "this record has no frontmatter").level(requirement.level);
+        let help = format!("open the file with {keys} between two `---` lines{elsewhere}");
+        Some(finding.note(requirement.reason).help(help))
     })
 }

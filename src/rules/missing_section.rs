@@ -53,36 +53,28 @@ fn declared(record: &Record, log: &Log) -> Vec<Finding> {
             continue;
         }
         let name = section.spelling_in(&record.document);
+        let needs_prose = || policy.prose_sections.iter().any(|prose| section.is_called(prose));
         let finding = match record.document.section(name) {
             None => Some(with_other_spellings(absent(record, name, section.first_level()), section)),
-            Some(at) if is_at_wrong_level(record, section, at) => Some(wrong_level(record, section, at)),
-            Some(at) if policy.prose_sections.iter().any(|prose| section.is_called(prose)) => {
-                empty(record, name, at).or_else(|| without_prose(record, name, at))
-            }
+            Some(at) if let Some(finding) = wrong_level(record, section, at) => Some(finding),
+            Some(at) if needs_prose() => empty(record, name, at).or_else(|| without_prose(record, name, at)),
             Some(at) => empty(record, name, at),
         };
-        findings.extend(
-            finding.map(|finding| finding.warning_if(!is_required).detail(vocabulary::section_key(section.first()))),
-        );
+        let Some(finding) = finding else { continue };
+        findings.push(finding.warning_if(!is_required).detail(vocabulary::section_key(section.first())));
     }
     findings
 }
 
-fn is_at_wrong_level(record: &Record, section: &SectionName, at: usize) -> bool {
-    let headings = &record.document.headings;
-    let key = &headings[at].key;
-    section.level_for(key).is_some_and(|level| headings.iter().all(|other| other.key != *key || other.level != level))
-}
-
-fn wrong_level(record: &Record, section: &SectionName, at: usize) -> Finding {
-    let heading = &record.document.headings[at];
-    let level = section.level_for(&heading.key);
-    let problem = format!("is at level {}, but is demanded at level {}", heading.level, level.unwrap_or_default());
-    on_section(record, &heading.text, at, &problem).help(super::how_to_add_section(
-        &record.document,
-        &heading.text,
-        level,
-    ))
+fn wrong_level(record: &Record, section: &SectionName, at: usize) -> Option<Finding> {
+    let (document, heading) = (&record.document, &record.document.headings[at]);
+    let level = section.level_for(&heading.key)?;
+    if document.headings.iter().any(|other| other.key == heading.key && other.level == level) {
+        return None;
+    }
+    let problem = format!("is at level {}, but is demanded at level {level}", heading.level);
+    let help = super::how_to_add_section(document, &heading.text, Some(level));
+    Some(on_section(record, &heading.text, at, &problem).help(help))
 }
 
 fn with_other_spellings(finding: Finding, section: &SectionName) -> Finding {
@@ -126,12 +118,10 @@ fn learned(cx: &Context, record: &Record, log: &Log) -> Option<Finding> {
 fn absent(record: &Record, name: &str, level: Option<u8>) -> Finding {
     let (document, key, name) = (&record.document, vocabulary::section_key(name), phrasing::excerpt(name));
     let message = format!("this record has no `{name}` section");
-    let finding =
-        match document.false_headings().find(|line| vocabulary::section_key(&document.text[line.clone()]) == key) {
-            Some(line) => Finding::on(record, line, message).help(FALSE_HEADING_HELP),
-            None => Finding::on_file(record, message).help(super::how_to_add_section(document, &name, level)),
-        };
-    finding.detail(key)
+    match document.false_headings().find(|line| vocabulary::section_key(&document.text[line.clone()]) == key) {
+        Some(line) => Finding::on(record, line, message).help(FALSE_HEADING_HELP),
+        None => Finding::on_file(record, message).help(super::how_to_add_section(document, &name, level)),
+    }
 }
 
 fn empty(record: &Record, name: &str, section: usize) -> Option<Finding> {
@@ -141,10 +131,8 @@ fn empty(record: &Record, name: &str, section: usize) -> Option<Finding> {
     if says_it_all || !record.document.section_blocks(section).is_empty() {
         return None;
     }
-    Some(
-        on_section(record, name, section, "is empty")
-            .help("fill it in, if only to say that there is nothing to record"),
-    )
+    let help = "fill it in, if only to say that there is nothing to record";
+    Some(on_section(record, name, section, "is empty").help(help))
 }
 
 fn without_prose(record: &Record, name: &str, section: usize) -> Option<Finding> {
@@ -152,13 +140,11 @@ fn without_prose(record: &Record, name: &str, section: usize) -> Option<Finding>
     if blocks.is_empty() || blocks.iter().any(|block| block.kind == BlockKind::Paragraph && block.depth == 0) {
         return None;
     }
-    Some(
-        on_section(record, name, section, "has no paragraph")
-            .help("open it with a few sentences; lists and tables may follow"),
-    )
+    let help = "open it with a few sentences; lists and tables may follow";
+    Some(on_section(record, name, section, "has no paragraph").help(help))
 }
 
 fn on_section(record: &Record, name: &str, section: usize, problem: &str) -> Finding {
     let message = format!("the `{}` section {problem}", phrasing::excerpt(name));
-    Finding::on(record, record.document.headings[section].span(), message).detail(vocabulary::section_key(name))
+    Finding::on(record, record.document.headings[section].span(), message)
 }

@@ -12,12 +12,12 @@ mod bad_field;
 mod bad_filename;
 mod bad_status;
 pub mod bad_title;
-pub mod broken_anchor;
+mod broken_anchor;
 pub mod broken_link;
 mod cross_log_relation;
 mod dangling_citation;
 mod dangling_relation;
-pub mod duplicate_id;
+mod duplicate_id;
 pub mod duplicate_title;
 mod frozen_edit;
 mod hidden_record;
@@ -36,13 +36,13 @@ pub mod missing_decision;
 mod missing_field;
 mod missing_frontmatter;
 mod missing_section;
-pub mod numbering_gap;
+mod numbering_gap;
 pub mod placeholder;
 pub mod proposed_citation;
 mod proposed_dependency;
 mod prose_relation;
 mod record_removed;
-pub mod record_shape;
+mod record_shape;
 mod relation_cycle;
 pub mod retired_citation;
 mod retired_dependency;
@@ -72,7 +72,7 @@ pub struct Rule {
     pub mode: Mode,
     /// The usual level of its findings, for tools that want one for the whole rule.
     pub level: Level,
-    /// Its levels without settings, in words.
+    /// The rule's levels without settings, in words.
     pub levels: &'static str,
     pub finds: &'static str,
     pub why: &'static str,
@@ -124,7 +124,18 @@ impl RuleId {
     }
 }
 
-/// In the order of [`RuleId`].
+impl Finding {
+    pub fn mode(&self) -> Option<Mode> {
+        self.rule.map(RuleId::mode)
+    }
+
+    /// Whether the finding comes from one of the rules about settled records.
+    pub fn is_from_a_guard(&self) -> bool {
+        GUARDS.iter().any(|rule| self.is(rule.id))
+    }
+}
+
+/// Every rule, in the order of [`RuleId`].
 #[rustfmt::skip]
 pub static ALL: &[&Rule] = &[
     &unreadable_record::RULE,

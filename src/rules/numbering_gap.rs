@@ -46,9 +46,7 @@ fn gap_between(previous: &Record, record: &Record) -> Option<Finding> {
         1 => format!("number {first} is"),
         _ => format!("numbers {first} to {} are", high.number - 1),
     };
-    let help = format!(
-        "run `adrgate renumber {} --to {first}`, or restore what is missing",
-        paths::shell_word(record.address())
-    );
+    let path = paths::shell_word(record.address());
+    let help = format!("run `adrgate renumber {path} --to {first}`, or restore what is missing");
     Some(Finding::on_file(record, format!("{skipped} skipped before {}", record.label)).help(help))
 }

@@ -37,12 +37,12 @@ const MAX_APART: usize = 3;
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, log| {
-        let (document, prompts) = (&record.document, cx.after.style(log.at).prompts());
+        let (document, style) = (&record.document, cx.after.style(log.at));
+        let prompts = style.prompts();
         let mut spans: Vec<Span> =
             style::prose(document).filter(|block| is_left_over(document, block, prompts)).map(Block::span).collect();
-        for (heading, only) in
-            document.sections().filter_map(|(at, heading)| Some((heading, only_block(document, at)?)))
-        {
+        for (at, heading) in document.sections() {
+            let Some(only) = only_block(document, at) else { continue };
             // A proposal is still being written, and a side section may stay open. A profile asks for all.
             let must_be_written = !log.policy.learns
                 || super::is_asked_for(RULE.id, log)
@@ -51,25 +51,15 @@ fn check(cx: &Context) -> Vec<Finding> {
             // In AsciiDoc, `{status}` shows an attribute.
             let source = &document.text[only.span()];
             let is_defined = || document.markup == Markup::AsciiDoc && document.field(&words::fold(source)).is_some();
-            if is_prompt(source) && !is_defined()
-                || must_be_written && is_stub(document, only, log.policy.filler.as_deref())
-            {
+            if is_prompt(source) && !is_defined() || must_be_written && is_stub(source, log.policy.filler.as_deref()) {
                 spans.push(only.span());
             }
         }
-        for field in &document.fields {
-            if is_prompt(&field.text) && log.policy.requires(&field.key) {
-                spans.push(field.span.clone());
-            }
-        }
-        spans.extend(cx.after.style(log.at).markers().left_in(document));
-        spans.extend(
-            document
-                .title
-                .iter()
-                .filter(|title| cx.after.style(log.at).is_templates_title(&title.full))
-                .map(|title| title.span.clone()),
-        );
+        let unfilled = document.fields.iter().filter(|field| is_prompt(&field.text) && log.policy.requires(&field.key));
+        spans.extend(unfilled.map(|field| field.span.clone()));
+        spans.extend(style.markers().left_in(document));
+        let templates_title = document.title.as_ref().filter(|title| style.is_templates_title(&title.full));
+        spans.extend(templates_title.map(|title| title.span.clone()));
         spans.retain(|span| !is_status_or_date(document, span));
         spans.sort_by_key(|span| (span.start, Reverse(span.end)));
         spans.dedup_by(|inner, outer| inner.end <= outer.end);
@@ -83,11 +73,8 @@ fn check(cx: &Context) -> Vec<Finding> {
 fn is_left_over(document: &Document, block: &Block, prompts: &style::Prompts) -> bool {
     let source = &document.text[block.span()];
     let opening = source.trim_start_matches(|c: char| c.is_ascii_punctuation() && c != '"');
-    let is_well_known = !block.quoted
-        && KNOWN_PROMPTS
-            .iter()
-            .any(|prompt| opening.bytes().next() == prompt.bytes().next() && opening.starts_with(prompt));
-    is_well_known || prompts.contains(source)
+    let opens_with = |prompt: &&str| opening.bytes().next() == prompt.bytes().next() && opening.starts_with(prompt);
+    !block.quoted && KNOWN_PROMPTS.iter().any(opens_with) || prompts.contains(source)
 }
 
 /// `bad-status` and `bad-date` speak for those fields.
@@ -97,28 +84,19 @@ fn is_status_or_date(document: &Document, span: &Span) -> bool {
 }
 
 fn finding(record: &Record, span: Span) -> Finding {
-    let quoted = phrasing::excerpt(&record.document.text[span.clone()]);
-    let is_stub = stub_word(&record.document.text[span.clone()]).is_some();
-    Finding::on(
-        record,
-        span,
-        if is_stub { "this section is not written yet" } else { "this is still the template's text" },
-    )
-    .warning()
-    .detail(quoted)
-    .help("replace it with your own words, or delete it")
+    let source = &record.document.text[span.clone()];
+    let is_stub = stub_word(source).is_some();
+    let message = if is_stub { "this section is not written yet" } else { "this is still the template's text" };
+    let finding = Finding::on(record, span, message).warning().detail(phrasing::excerpt(source));
+    finding.help("replace it with your own words, or delete it")
 }
 
 fn all_in_one(record: &Record, spans: &[Span]) -> Finding {
-    let mut finding =
-        Finding::on(record, spans[0].clone(), format!("{} passages are still the template's text", spans.len()))
-            .warning()
-            .label("this is the first")
-            .help("replace each with your own words, or delete it");
-    for span in &spans[1..MAX_APART] {
-        finding = finding.related(record.place(span.clone()), "and this");
-    }
-    finding
+    Finding::on(record, spans[0].clone(), format!("{} passages are still the template's text", spans.len()))
+        .warning()
+        .label("this is the first")
+        .related_each(spans[1..MAX_APART].iter().map(|span| record.place(span.clone())), "and this")
+        .help("replace each with your own words, or delete it")
 }
 
 /// All that a section has before its first subsection, if that is one block and not code.
@@ -141,8 +119,8 @@ fn is_prompt(source: &str) -> bool {
     !["{{<", "{{%", "{%", "{:"].iter().any(|tag| source.starts_with(tag)) && !source.contains("\":")
 }
 
-fn is_stub(document: &Document, block: &Block, filler: Option<&str>) -> bool {
-    stub_word(&document.text[block.span()]).is_some_and(|word| filler.and_then(stub_word) != Some(word))
+fn is_stub(source: &str, filler: Option<&str>) -> bool {
+    stub_word(source).is_some_and(|word| filler.and_then(stub_word) != Some(word))
 }
 
 /// The word for "still to write" that `source` is, apart from punctuation.

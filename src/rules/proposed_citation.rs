@@ -41,18 +41,13 @@ fn judge(cx: &Context, citation: &Reference) -> Option<Finding> {
     if !is_proposed || cx.after.record_of(&citation.place).is_some() || citation.sentence_says(SAYS_PROPOSED) {
         return None;
     }
-    let finding = Finding::new(citation.place.clone(), format!("{} is cited, but it is only proposed", record.label))
-        .tied_to_file()
-        .detail(citation.written())
-        .related_state(record)
-        .help(format!(
-            "run `adrgate accept {}` once it is agreed, or say here that it is a proposal",
-            paths::shell_word(&record.label)
-        ));
+    let message = format!("{} is cited, but it is only proposed", record.label);
+    let finding = Finding::on_citation(citation, message).related_state(record);
+    if record.import.is_some() {
+        return Some(finding.help("say here that it is a proposal"));
+    }
+    let id = paths::shell_word(&record.label);
+    let help = format!("run `adrgate accept {id}` once it is agreed, or say here that it is a proposal");
     // The record's own log says whether the rule is on.
-    Some(if record.import.is_none() {
-        finding.in_log(record.log)
-    } else {
-        finding.help("say here that it is a proposal")
-    })
+    Some(finding.in_log(record.log).help(help))
 }

@@ -43,8 +43,7 @@ fn judge(side: &Side, edge: &Edge) -> Option<Finding> {
     let span = edge.on_from.map_or(record.document.headline(), |at| record.document.relations[at].span.clone());
     let message = format!("{} is accepted, but depends on {}, which is only proposed", record.label, target.label);
     let finding = Finding::on(record, span, message).warning().involving([target.at]);
-    Some(finding.related(target.status_place(), "proposed here").help(format!(
-        "run `adrgate accept {}` if that is agreed too, or keep this record proposed until it is",
-        paths::shell_word(&target.label)
-    )))
+    let id = paths::shell_word(&target.label);
+    let help = format!("run `adrgate accept {id}` if that is agreed too, or keep this record proposed until it is");
+    Some(finding.related(target.status_place(), "proposed here").help(help))
 }

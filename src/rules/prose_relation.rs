@@ -36,20 +36,14 @@ Status: Accepted
     check,
 };
 
-/// Words that open a relation in prose.
-struct RelationPhrase {
-    /// With a colon where they need one, because a sentence may well start with `Related`.
-    words: &'static str,
-    /// The frontmatter key that takes their place.
-    key: &'static str,
-}
-
-const OPENINGS: [RelationPhrase; 5] = [
-    RelationPhrase { words: "Supersedes:", key: "supersedes" },
-    RelationPhrase { words: "Depends on:", key: "depends-on" },
-    RelationPhrase { words: "Related:", key: "depends-on" },
-    RelationPhrase { words: "Amends", key: "depends-on" },
-    RelationPhrase { words: "Builds on", key: "depends-on" },
+/// The words that open a relation in prose, each with the frontmatter key that takes their place. Some need their
+/// colon, because a sentence may well start with `Related`.
+const OPENINGS: [(&str, &str); 5] = [
+    ("Supersedes:", "supersedes"),
+    ("Depends on:", "depends-on"),
+    ("Related:", "depends-on"),
+    ("Amends", "depends-on"),
+    ("Builds on", "depends-on"),
 ];
 const MAX_IDS_TRIED: usize = 200;
 
@@ -58,7 +52,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let document = &record.document;
         let span = document.body_start()..document.text.len();
         // A record keeps no passages, and few are worth reading again.
-        if !OPENINGS.iter().any(|opening| document.text[span.clone()].contains(opening.words.trim_end_matches(':'))) {
+        if !OPENINGS.iter().any(|(words, _)| document.text[span.clone()].contains(words.trim_end_matches(':'))) {
             return Vec::new();
         }
         let body = document.syntax().parse(&document.text, span);
@@ -68,7 +62,7 @@ fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn judge(record: &Record, line: Phrase, links: &[Link]) -> Option<Finding> {
-    let RelationPhrase { words, key } = OPENINGS.iter().find(|opening| line.text().starts_with(opening.words))?;
+    let (words, key) = OPENINGS.iter().find(|(words, _)| line.text().starts_with(words))?;
     let rest = line.skip(words.len());
     let ends_the_words = words.ends_with(':') || rest.text().starts_with([':', ' ']);
     let first = line.run()?;

@@ -59,19 +59,17 @@ fn judge(before: &Side, after: &Side, old: &Record) -> Option<Finding> {
         Some(state) => format!("{} was {state}, and this change {}", old.label, deed("it")),
         None => format!("this change {}, which has no state to tell whether it may", deed(&old.label)),
     };
-    let mut finding = Finding::new(Place::file(&old.path), message)
-        .level(level)
-        .warning_if(old.state.is_none() || old.document.status().is_some_and(Status::is_inferred))
-        .tied_to_file()
-        .help(format!("keep it, as deprecated or superseded if it no longer holds; {}", super::how_to_waive(RULE.id)));
+    let help = unguarded.unwrap_or_else(|| {
+        format!("keep it, as deprecated or superseded if it no longer holds; {}", super::how_to_waive(RULE.id))
+    });
+    let is_unsure = old.state.is_none() || old.document.status().is_some_and(Status::is_inferred);
+    let mut finding =
+        Finding::new(Place::file(&old.path), message).level(level).warning_if(is_unsure).tied_to_file().help(help);
     if old.is_entry() {
         finding = finding.detail(&old.name.stem);
     }
     finding.identity.log = after.log_at(&old.path);
-    Some(match unguarded {
-        Some(help) => finding.warning().help(help),
-        None => finding,
-    })
+    Some(finding)
 }
 
 /// Whether a record has a state that could not be made out: its status means nothing, or its text could not be read.

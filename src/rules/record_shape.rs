@@ -1,6 +1,6 @@
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, RuleId, Span, words};
-use crate::document::State;
+use crate::document::{Document, State};
 use crate::log::Record;
 use crate::markup::{Block, BlockKind};
 
@@ -47,40 +47,20 @@ fn check(cx: &Context) -> Vec<Finding> {
     })
 }
 
-/// One of the four main sections.
-struct CappedSection<'a> {
-    name: &'static str,
-    max_bullets: usize,
-    heading: Span,
-    prose: Vec<Prose<'a>>,
-}
-
 /// A paragraph or a list item, with its plain text.
 struct Prose<'a> {
     block: &'a Block,
     text: String,
 }
 
-impl<'a> CappedSection<'a> {
-    fn read(record: &'a Record, name: &'static str, max_bullets: usize) -> Option<CappedSection<'a>> {
-        let document = &record.document;
-        let at = document.section(name)?;
-        let mut prose = Vec::new();
-        for block in document.section_blocks(at) {
-            if matches!(block.kind, BlockKind::Item | BlockKind::Paragraph) {
-                prose.push(Prose { block, text: document.plain(&block.span()) });
-            }
-        }
-        prose.retain(|prose| prose.word_count() > 0);
-        Some(CappedSection { name, max_bullets, heading: document.headings[at].span(), prose })
-    }
-
-    fn bullets(&self) -> impl Iterator<Item = &Prose<'a>> {
-        self.prose.iter().filter(|prose| prose.is_bullet())
-    }
-}
-
 impl Prose<'_> {
+    fn in_section(document: &Document, at: usize) -> Vec<Prose<'_>> {
+        let blocks = document.section_blocks(at).iter();
+        let prose = blocks.filter(|block| matches!(block.kind, BlockKind::Item | BlockKind::Paragraph));
+        let prose = prose.map(|block| Prose { block, text: document.plain(&block.span()) });
+        prose.filter(|prose| prose.word_count() > 0).collect()
+    }
+
     fn word_count(&self) -> usize {
         self.text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
     }
@@ -97,67 +77,48 @@ impl Prose<'_> {
 }
 
 fn faults(record: &Record) -> Vec<Finding> {
+    let document = &record.document;
     let mut findings = Vec::new();
+    let mut report = |span: Span, detail: &str, message: &str, help: &str| {
+        findings.push(Finding::on(record, span, message).warning().detail(detail).help(help));
+    };
     let mut total = 0;
-    for (name, max_bullets) in BULLET_CAPS {
-        let Some(section) = CappedSection::read(record, name, max_bullets) else { continue };
-        total += section.prose.iter().map(Prose::word_count).sum::<usize>();
-        check_size(record, &section, &mut findings);
-        check_wording(record, &section, &mut findings);
-    }
-    if total > WORDS_IN_ALL {
-        let message = format!("the four main sections have {total} words; the cap is {WORDS_IN_ALL}");
-        let finding = fault(record, record.document.headline(), "total", message);
-        findings.push(finding.help("cut it down, and link to longer material"));
-    }
-    findings
-}
-
-fn check_size(record: &Record, section: &CappedSection, findings: &mut Vec<Finding>) {
-    let name = section.name;
-    let bullets = section.bullets().count();
-    if bullets > section.max_bullets {
-        let message = format!("{name} has {bullets} bullets; the cap is {}", section.max_bullets);
-        let finding = fault(record, section.heading.clone(), &format!("bullets {name}"), message);
-        findings.push(finding.help("merge or cut some, or split the decision in two"));
-    }
-    for prose in &section.prose {
-        let words = prose.word_count();
-        if words > WORDS_PER_BULLET {
-            let message = format!("this bullet has {words} words; the cap is {WORDS_PER_BULLET}");
-            let finding = fault(record, prose.block.span(), &format!("words {name}"), message);
-            findings.push(finding.help("keep one claim to a bullet"));
+    for (name, cap) in BULLET_CAPS {
+        let Some(at) = document.section(name) else { continue };
+        let (heading, section) = (&document.headings[at], Prose::in_section(document, at));
+        let bullets: Vec<&Prose> = section.iter().filter(|prose| prose.is_bullet()).collect();
+        if bullets.len() > cap {
+            let message = format!("{name} has {} bullets; the cap is {cap}", bullets.len());
+            let help = "merge or cut some, or split the decision in two";
+            report(heading.span(), &format!("bullets {name}"), &message, help);
         }
-    }
-}
-
-fn check_wording(record: &Record, section: &CappedSection, findings: &mut Vec<Finding>) {
-    let name = section.name;
-    if name != "Compliance" {
-        for prose in section.prose.iter().filter(|prose| prose.text.contains(UNDEFINED)) {
+        for prose in &section {
+            let words = prose.word_count();
+            total += words;
+            if words > WORDS_PER_BULLET {
+                let message = format!("this bullet has {words} words; the cap is {WORDS_PER_BULLET}");
+                report(prose.block.span(), &format!("words {name}"), &message, "keep one claim to a bullet");
+            }
+        }
+        for prose in section.iter().filter(|prose| name != "Compliance" && prose.text.contains(UNDEFINED)) {
             let message = format!("`{UNDEFINED}` belongs only in Compliance");
-            let finding = fault(record, prose.block.span(), &format!("undefined {name}"), message);
-            findings.push(finding.help("state what is known, and move the open point to Compliance"));
+            let help = "state what is known, and move the open point to Compliance";
+            report(prose.block.span(), &format!("undefined {name}"), &message, help);
         }
-    }
-    if name == "Decision" {
-        for bullet in section.prose.iter().filter(|prose| prose.is_hedged()) {
-            let message = "a Decision bullet opens with \"We\" and never says \"should\"".to_owned();
-            let finding = fault(record, bullet.block.span(), "voice", message);
-            findings.push(finding.help("state it as a fact, as in \"We use …\""));
+        for prose in section.iter().filter(|prose| name == "Decision" && prose.is_hedged()) {
+            let message = "a Decision bullet opens with \"We\" and never says \"should\"";
+            report(prose.block.span(), "voice", message, "state it as a fact, as in \"We use …\"");
         }
-    }
-    if name == "Consequences" {
         for opening in CONSEQUENCE_OPENINGS {
-            if !section.bullets().any(|bullet| bullet.text.starts_with(opening)) {
+            if name == "Consequences" && !bullets.iter().any(|bullet| bullet.text.starts_with(opening)) {
                 let message = format!("Consequences has no `{opening}` bullet");
-                let finding = fault(record, section.heading.clone(), opening, message);
-                findings.push(finding.help("name both what is gained and what it costs"));
+                report(heading.span(), opening, &message, "name both what is gained and what it costs");
             }
         }
     }
-}
-
-fn fault(record: &Record, span: Span, detail: &str, message: String) -> Finding {
-    Finding::on(record, span, message).warning().detail(detail.to_owned())
+    if total > WORDS_IN_ALL {
+        let message = format!("the four main sections have {total} words; the cap is {WORDS_IN_ALL}");
+        report(document.headline(), "total", &message, "cut it down, and link to longer material");
+    }
+    findings
 }

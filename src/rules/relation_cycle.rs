@@ -37,11 +37,8 @@ const MAX_NAMED: usize = 40;
 const MAX_QUOTED: usize = 4;
 
 fn check(cx: &Context) -> Vec<Finding> {
-    [Verb::Supersedes, Verb::DependsOn]
-        .into_iter()
-        .flat_map(|verb| cx.after.graph.cycles(verb))
-        .map(|cycle| finding(cx, cycle))
-        .collect()
+    let cycles = [Verb::Supersedes, Verb::DependsOn].into_iter().flat_map(|verb| cx.after.graph.cycles(verb));
+    cycles.map(|cycle| finding(cx, cycle)).collect()
 }
 
 fn finding(cx: &Context, mut cycle: Vec<Edge>) -> Finding {
@@ -63,9 +60,6 @@ fn finding(cx: &Context, mut cycle: Vec<Edge>) -> Finding {
         .detail(verb.name())
         .help("delete the relation that points the wrong way");
     finding.identity.records = cycle.iter().map(|edge| edge.from).collect();
-    for edge in cycle[1..].iter().take(MAX_QUOTED) {
-        let (record, relation) = side.statement(edge);
-        finding = finding.related(record.place(relation.span.clone()), "it goes on here");
-    }
-    finding
+    let further = cycle[1..].iter().take(MAX_QUOTED).map(|edge| side.statement(edge));
+    finding.related_each(further.map(|(record, relation)| record.place(relation.span.clone())), "it goes on here")
 }

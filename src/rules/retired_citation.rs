@@ -49,27 +49,21 @@ fn judge(cx: &Context, citation: &Reference) -> Option<(String, Finding)> {
         return None;
     }
     let help = match successor {
-        Some(end) => format!(
-            "cite {} ({}) instead, if this still follows it",
-            end.label,
-            phrasing::excerpt(end.title().unwrap_or(&end.path))
-        ),
+        Some(end) => {
+            let title = phrasing::excerpt(end.title().unwrap_or(&end.path));
+            format!("cite {} ({title}) instead, if this still follows it", end.label)
+        }
         None => "nothing replaces it; check that this text still has a reason".to_owned(),
     };
-    let finding =
-        Finding::new(citation.place.clone(), format!("{} is cited, but it is {state}", record.label)).warning();
-    let finding = finding.tied_to_file().detail(citation.written()).related_state(record);
-    Some((record.shown_path(), finding.help(help)))
+    let finding = Finding::on_citation(citation, format!("{} is cited, but it is {state}", record.label));
+    Some((record.shown_path(), finding.warning().related_state(record).help(help)))
 }
 
 /// A record tells how things stood when it was written. Only a new one can be leaning on `retired` by mistake, and
 /// not if it names that record or its successor elsewhere.
 fn is_history(cx: &Context, citation: &Reference, retired: &Record, successor: Option<&Record>) -> bool {
     let Some(writer) = cx.after.record_of(&citation.place) else { return false };
-
-    let knows =
-        cx.after.relations(writer).any(|(_, target)| target.record().map(|at| (None, at)) == Some(retired.handle()))
-            || successor
-                .is_none_or(|end| end.handle() == writer.handle() || writer.document.text.contains(end.own_label()));
-    !cx.is_new_or_proposed(writer) || writer.is_retired() || knows
+    let names_it = cx.after.relations(writer).any(|(_, to)| to.record().map(|at| (None, at)) == Some(retired.handle()));
+    let is_named = |end: &Record| end.handle() == writer.handle() || writer.document.text.contains(end.own_label());
+    !cx.is_new_or_proposed(writer) || writer.is_retired() || names_it || successor.is_none_or(is_named)
 }

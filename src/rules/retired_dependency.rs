@@ -3,7 +3,6 @@ use crate::base::{Level, RuleId, Span};
 use crate::document::{State, Verb};
 use crate::load::Side;
 use crate::log::Record;
-use crate::log::graph::Edge;
 
 pub static RULE: Rule = Rule {
     id: RuleId::RetiredDependency,
@@ -31,20 +30,15 @@ Status: Accepted
 fn check(cx: &Context) -> Vec<Finding> {
     let side = cx.after;
     cx.each_record(|record, _| {
-        let span = |edge: &Edge| {
-            edge.on_from.map_or(record.document.headline(), |at| record.document.relations[at].span.clone())
-        };
-        let own = side.graph.from(record.at, Verb::DependsOn).iter();
-        let mut findings: Vec<Finding> = own
-            .filter_map(|edge| Some(judge(side, record, &side.records[edge.to], span(edge))?.involving([edge.to])))
-            .collect();
-        for (_, citation) in
-            side.imported_relations(record).iter().filter(|(relation, _)| relation.verb == Verb::DependsOn)
-        {
+        let (document, mut findings) = (&record.document, Vec::new());
+        for edge in side.graph.from(record.at, Verb::DependsOn) {
+            let span = edge.on_from.map_or(document.headline(), |at| document.relations[at].span.clone());
+            findings.extend(judge(side, record, &side.records[edge.to], span).map(|it| it.involving([edge.to])));
+        }
+        for (_, citation) in side.imported_relations(record).iter().filter(|(it, _)| it.verb == Verb::DependsOn) {
             let Some(target) = side.cited_anywhere(citation).first().copied() else { continue };
-            findings.extend(
-                judge(side, record, target, citation.place.span.clone()).map(|finding| finding.detail(&target.label)),
-            );
+            let finding = judge(side, record, target, citation.place.span.clone());
+            findings.extend(finding.map(|finding| finding.detail(&target.label)));
         }
         findings
     })

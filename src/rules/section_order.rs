@@ -37,10 +37,9 @@ fn check(cx: &Context) -> Vec<Finding> {
             Finding::on(record, heading.span(), format!("`{}` {problem}", phrasing::excerpt(&heading.text)))
         };
         if let Some((_, second)) = document.sections().find(|(_, heading)| heading.level == 1) {
-            return Some(found(second, "is a second H1".to_owned()).detail("h1").help(format!(
-                "only the title is an H1; write {} here",
-                super::heading_sample(document, 2, &phrasing::excerpt(&second.text))
-            )));
+            let sample = super::heading_sample(document, 2, &phrasing::excerpt(&second.text));
+            let help = format!("only the title is an H1; write {sample} here");
+            return Some(found(second, "is a second H1".to_owned()).detail("h1").help(help));
         }
         let rank = |heading: &Heading| order.iter().position(|name| name.has_key(&heading.key)).unwrap_or(order.len());
         let sections: Vec<&Heading> = document.top_sections().map(|(_, heading)| heading).collect();

@@ -24,10 +24,8 @@ Status: Accepted
 
 fn check(cx: &Context) -> Vec<Finding> {
     cx.each_record(|record, _| {
-        cx.after
-            .relations(record)
-            .filter(|(relation, target)| target.record() == Some(record.at) && !names_a_part(record, relation))
-            .map(|(relation, _)| finding(record, relation))
+        let to_itself = cx.after.relations(record).filter(|(_, target)| target.record() == Some(record.at));
+        to_itself.filter(|(it, _)| !names_a_part(record, it)).map(|(relation, _)| finding(record, relation))
     })
 }
 

@@ -103,16 +103,11 @@ fn finding(change: &ChangeSet, removed: &str, stale: &[StalePath]) -> Option<Fin
     for other in others.iter().take(MAX_QUOTED) {
         finding = finding.related(other.reference.place.clone(), format!("{} names it here", other.record.label));
     }
-    Some(finding.note(unquoted(others.get(MAX_QUOTED..).unwrap_or_default())))
-}
-
-fn unquoted(rest: &[&StalePath]) -> String {
-    let labels: Vec<&str> = rest.iter().map(|stale| stale.record.label.as_str()).collect();
-    if labels.is_empty() {
-        String::new()
-    } else {
-        format!("it is also named by {}", phrasing::some_of(&labels, MAX_NAMED))
+    let unquoted: Vec<&str> = others.iter().skip(MAX_QUOTED).map(|other| other.record.label.as_str()).collect();
+    if !unquoted.is_empty() {
+        finding.note = format!("it is also named by {}", phrasing::some_of(&unquoted, MAX_NAMED));
     }
+    Some(finding)
 }
 
 /// Follows the moves among the paths that one record names.

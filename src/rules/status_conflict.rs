@@ -45,10 +45,7 @@ fn check(cx: &Context) -> Vec<Finding> {
         let finding = Finding::on(record, second.word_span.clone(), format!("this record is both {state} and {other}"))
             .label(format!("{other} here"))
             .related(record.place(first.word_span.clone()), format!("{state} here"));
-        Some(
-            finding
-                .warning_if(first.is_inferred() || second.is_inferred())
-                .help("give the same state in both places, or keep only one of them"),
-        )
+        let help = "give the same state in both places, or keep only one of them";
+        Some(finding.warning_if(first.is_inferred() || second.is_inferred()).help(help))
     })
 }

@@ -11,7 +11,7 @@ use crate::edit::status::StatusChange;
 use crate::load::Side;
 use crate::log::graph::Edge;
 use crate::log::{Record, RecordId, Resolved};
-use crate::markup::FieldForm;
+use crate::markup::{Block, FieldForm};
 
 pub static RULE: Rule = Rule {
     id: RuleId::SupersessionMismatch,
@@ -56,23 +56,17 @@ fn check(cx: &Context) -> Vec<Finding> {
 
 /// A supersession of a number that several records hold makes no edge, so nothing else would speak of it.
 fn ambiguous<'a>(side: &'a Side, record: &'a Record) -> impl Iterator<Item = Finding> {
-    let unresolved = side
-        .relations(record)
-        .filter(|(relation, target)| relation.verb == Verb::Supersedes && *target == Resolved::Unknown);
+    let unresolved = side.relations(record).filter(|(it, to)| it.verb == Verb::Supersedes && *to == Resolved::Unknown);
     unresolved.filter_map(move |(relation, _)| {
         let meant = side.meant_by(record, relation);
         let live: Vec<&Record> = meant.iter().map(|&at| &side.records[at]).filter(|old| old.at != record.at).collect();
         if live.len() < 2 || live.iter().any(|old| old.is_retired()) {
             return None;
         }
-        let message = format!(
-            "`{}` may mean any of {} records, so none counts as superseded",
-            phrasing::excerpt(&relation.text),
-            live.len()
-        );
+        let written = phrasing::excerpt(&relation.text);
+        let message = format!("`{written}` may mean any of {} records, so none counts as superseded", live.len());
         let finding = Finding::on(record, relation.span.clone(), message).warning().detail(&relation.text);
-        let finding =
-            live.iter().take(3).fold(finding, |finding, old| finding.related(old.headline(), "it may be this one"));
+        let finding = finding.related_each(live.iter().take(3).map(|old| old.headline()), "it may be this one");
         Some(finding.help("link to the file that is meant, or give each record a number of its own"))
     })
 }
@@ -99,11 +93,8 @@ fn in_prose<'a>(side: &'a Side, record: &'a Record) -> impl Iterator<Item = Find
 }
 
 fn how_to_supersede(old: &Record, new: &Record) -> String {
-    format!(
-        "run `adrgate supersede {} --by {}`; if only a part is replaced, write `Amends` instead",
-        paths::shell_word(old.address()),
-        paths::shell_word(new.address())
-    )
+    let (old, new) = (paths::shell_word(old.address()), paths::shell_word(new.address()));
+    format!("run `adrgate supersede {old} --by {new}`; if only a part is replaced, write `Amends` instead")
 }
 
 fn judge(side: &Side, old: &Record) -> Vec<Finding> {
@@ -119,9 +110,8 @@ fn judge(side: &Side, old: &Record) -> Vec<Finding> {
             // Between several successors, only a person can choose.
             let is_fixable = matches!(in_force[..], [only] if is_unqualified(side, only));
             let untold = in_force.iter().filter(|edge| looks_live(old, edge));
-            untold
-                .map(|edge| still_live(side, old, edge).fix(is_fixable.then(|| retire(side, old, edge)).flatten()))
-                .collect()
+            let fix = |edge| if is_fixable { retire(side, old, edge) } else { None };
+            untold.map(|edge| still_live(side, old, edge).fix(fix(edge))).collect()
         }
     }
 }
@@ -233,11 +223,9 @@ fn other_successor(side: &Side, old: &Record, edge: &Edge, edges: &[&Edge]) -> O
     let is_inferred = [first, edge].iter().any(|edge| side.basis(edge) == Basis::Inferred);
     let (_, relation) = side.statement(edge);
     let message = format!("{} supersedes {}, which names only {} as its successor", new.label, old.label, other.label);
-    let finding = Finding::on(new, relation.span.clone(), message)
-        .warning_if(is_inferred)
-        .involving([old.at])
-        .related(old.status_place(), "its status is here");
-    Some(finding.help(format!("name {} there too, or supersede {} instead", new.label, other.label)))
+    let help = format!("name {} there too, or supersede {} instead", new.label, other.label);
+    let finding = Finding::on(new, relation.span.clone(), message).warning_if(is_inferred).involving([old.at]);
+    Some(finding.related(old.status_place(), "its status is here").help(help))
 }
 
 /// The last record of a chain may list all that it replaces, though each names only the next.
@@ -270,21 +258,18 @@ fn no_successor(side: &Side, old: &Record, edges: &[&Edge]) -> Option<Finding> {
     let span = old.status_place().span;
     if let Some(edge) = edges.first() {
         let new = &side.records[edge.from];
-        let finding =
-            Finding::on(old, span, format!("{} is superseded by {}, which was rejected", old.label, new.label))
-                .warning_if(side.basis(edge) == Basis::Inferred)
-                .related(new.status_place(), "rejected here");
-        return Some(finding.help("restore this record's earlier status, or name another successor"));
+        let message = format!("{} is superseded by {}, which was rejected", old.label, new.label);
+        let help = "restore this record's earlier status, or name another successor";
+        let finding = Finding::on(old, span, message).warning_if(side.basis(edge) == Basis::Inferred);
+        return Some(finding.related(new.status_place(), "rejected here").help(help));
     }
     let help = if is_typed {
         format!("add `supersedes: [{}]` to its successor; if there is none, it is `deprecated`", old.label)
     } else {
         "write `Superseded by` and a link to its successor; if there is none, it is deprecated".to_owned()
     };
-    Some(
-        Finding::on(old, span, format!("{} is superseded, but no record is named as its successor", old.label))
-            .help(help),
-    )
+    let message = format!("{} is superseded, but no record is named as its successor", old.label);
+    Some(Finding::on(old, span, message).help(help))
 }
 
 /// A successor that cannot be resolved is another rule's finding, or lives elsewhere. One may also stand in what is
@@ -314,22 +299,13 @@ fn points_onward(document: &Document) -> bool {
     let shown_links = document.body.links.iter().filter(|link| link.is_shown);
     let linking_blocks: HashSet<usize> =
         shown_links.filter_map(|link| Some(document.body.block_at(link.span.start)?.span().start)).collect();
-    for block in &document.body.blocks {
-        let span = block.span();
-        if !linking_blocks.contains(&span.start) && !has_id(&document.text[span.clone()]) {
-            continue;
-        }
-        // Any citation above the Context may be the successor. Further down, it takes the verb.
-        let is_pointer = match Verb::opening(&document.plain(&span)) {
-            Some((Verb::SupersededBy, _)) => true,
-            Some((Verb::Supersedes, _)) => false,
-            _ => span.end <= header_end && !holds_field(document, &span),
-        };
-        if is_pointer {
-            return true;
-        }
-    }
-    false
+    let cites = |block: &Span| linking_blocks.contains(&block.start) || has_id(&document.text[block.clone()]);
+    // Any citation above the Context may be the successor. Further down, it takes the verb.
+    document.body.blocks.iter().map(Block::span).filter(cites).any(|span| match Verb::opening(&document.plain(&span)) {
+        Some((Verb::SupersededBy, _)) => true,
+        Some((Verb::Supersedes, _)) => false,
+        _ => span.end <= header_end && !holds_field(document, &span),
+    })
 }
 
 fn has_id(text: &str) -> bool {

@@ -1,5 +1,5 @@
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{Level, RuleId, phrasing, span, words};
+use crate::base::{Level, RuleId, Span, phrasing, span, words};
 use crate::document::Verb;
 use crate::document::vocabulary::{self, Label};
 use crate::log::{Log, Record};
@@ -31,23 +31,17 @@ fn check(cx: &Context) -> Vec<Finding> {
             log.policy.allows_key(&key.name)
                 && (is_read(key, record) || cx.after.style(log.at).is_templates_key(&key.name))
         };
-        record
-            .document
-            .valid_keys()
-            .iter()
-            .filter(move |key| !is_meant(key))
-            .filter_map(move |key| judge(key, record, log))
+        let keys = record.document.valid_keys().iter();
+        keys.filter(move |key| !is_meant(key)).filter_map(|key| judge(key, record, log))
     })
 }
 
 /// Whether the record's status or its date comes from `key`.
 fn is_read(key: &Key, record: &Record) -> bool {
     let document = &record.document;
-    let is_status = document.status().is_some_and(|status| span::overlap(&status.span, &key.value_span));
-    is_status
-        || document
-            .date_field()
-            .is_some_and(|date| span::overlap(&date.span, &key.value_span) && Label::Date.matches(&date.key))
+    let is_in_value = |found: &Span| span::overlap(found, &key.value_span);
+    document.status().is_some_and(|status| is_in_value(&status.span))
+        || document.date_field().is_some_and(|date| is_in_value(&date.span) && Label::Date.matches(&date.key))
 }
 
 fn judge(key: &Key, record: &Record, log: &Log) -> Option<Finding> {
@@ -72,11 +66,8 @@ fn instead(key: &Key, record: &Record, log: &Log) -> String {
         (_, Some(allowed)) => format!("write it as `{allowed}`"),
         (Some(forward), _) if allowed.contains(&forward.name()) => {
             let other = key.items.first().map_or("the other record".to_owned(), |(item, _)| phrasing::excerpt(item));
-            format!(
-                "inverses are derived: delete this key, and put `{}: [{}]` on {other}",
-                forward.name(),
-                record.label
-            )
+            let (verb, own) = (forward.name(), &record.label);
+            format!("inverses are derived: delete this key, and put `{verb}: [{own}]` on {other}")
         }
         _ if Label::People.matches(&folded) => {
             format!("people belong in the body, for example under {}", section("More Information"))

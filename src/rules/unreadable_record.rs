@@ -31,23 +31,18 @@ fn check(cx: &Context) -> Vec<Finding> {
     // One conflict may run through several entries of a file.
     unreadable.dedup_by_key(|record| &record.path);
     for record in unreadable {
-        if let Some(problem) = &record.document.unreadable {
-            let message = format!("this record {}", fault(problem));
-            let mut finding = Finding::on(record, place(problem), message).help(remedy(problem));
-            // Another pointer hides another text, so an edit cannot pass as an old fault.
-            if *problem == Unreadable::LfsPointer {
-                finding = finding.detail(record.document.text.lines().collect::<String>());
-            }
-            findings.push(finding);
+        let Some(problem) = &record.document.unreadable else { continue };
+        let mut finding = Finding::on(record, place(problem), format!("this record {}", fault(problem)));
+        // Another pointer hides another text, so an edit cannot pass as an old fault.
+        if *problem == Unreadable::LfsPointer {
+            finding = finding.detail(record.document.text.lines().collect::<String>());
         }
+        findings.push(finding.help(remedy(problem)));
     }
     for index in cx.after.indexes() {
         // An empty index can be read: it lists nothing.
-        if let Some(problem) = &index.page.document.unreadable
-            && *problem != Unreadable::Empty
-        {
-            findings.push(on_index(cx, index, problem));
-        }
+        let problem = index.page.document.unreadable.as_ref().filter(|problem| **problem != Unreadable::Empty);
+        findings.extend(problem.map(|problem| on_index(cx, index, problem)));
     }
     findings
 }
@@ -77,10 +72,9 @@ fn on_index(cx: &Context, index: &Index, problem: &Unreadable) -> Finding {
 }
 
 fn place(problem: &Unreadable) -> Span {
-    if let Unreadable::Conflict(marker) | Unreadable::Marker(marker) | Unreadable::Nul(marker) = problem {
-        marker.clone()
-    } else {
-        0..0
+    match problem {
+        Unreadable::Conflict(span) | Unreadable::Marker(span) | Unreadable::Nul(span) => span.clone(),
+        _ => 0..0,
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Context, Finding, Mode, Rule};
+use super::{Mode, Rule};
 use crate::base::{Level, RuleId};
 
 pub static RULE: Rule = Rule {
@@ -18,10 +18,6 @@ Status: Accepted
 Date: 2024-02-29
 [bad] <!-- adrgate: allow bad-date Imported as it was. -->
 ",
-    check,
+    // Only the checker knows what the other rules found, so it reports these itself.
+    check: |_| Vec::new(),
 };
-
-/// Only the checker knows what the other rules found, so it reports these itself.
-fn check(_: &Context) -> Vec<Finding> {
-    Vec::new()
-}

@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
-use super::house_rule::{files_of, has_field};
+use super::house_rule::files_of;
 use super::{Context, Finding, Mode, ONE_RECORD, Rule};
 use crate::base::{Level, RuleId, phrasing, words};
 use crate::config::checks::{CheckSettings, FieldKey};
 use crate::config::{Glob, relocate};
 use crate::edit::{FileEdit, Fix};
 use crate::load::PlacedCheck;
-use crate::log::Record;
+use crate::log::{Record, value};
 use crate::markup::Frontmatter;
 
 pub static RULE: Rule = Rule {
@@ -54,7 +54,7 @@ impl CheckReview<'_> {
     fn finding(&self, key: &str, problem: &str) -> Finding {
         let (place, name) = (self.cx.after.place_in_check(self.placed, key), &self.check.name);
         let finding = match self.cx.after.settings.files.last() {
-            Some(own) if self.is_imported() => {
+            Some(own) if self.import().is_some() => {
                 Finding::new(own.place_of("extends", 0), format!("the check `{name}` of {} {problem}", place.path))
             }
             _ => Finding::new(place, format!("the check `{name}` {problem}")),
@@ -62,9 +62,10 @@ impl CheckReview<'_> {
         finding.warning().detail(format!("{name} {key}"))
     }
 
-    fn is_imported(&self) -> bool {
+    /// The import whose policy the check is written in.
+    fn import(&self) -> Option<&str> {
         let path = self.cx.after.place_in_check(self.placed, "name").path;
-        self.cx.after.settings.files.iter().any(|file| file.path == path && file.import.is_some())
+        self.cx.after.settings.files.iter().find(|file| file.path == path)?.import.as_deref()
     }
 
     /// The records of every log that has this very check.
@@ -85,14 +86,11 @@ impl CheckReview<'_> {
             let finding = self.finding("enforces", &format!("is off, since there is no record `{name}`"));
             return Some(finding.help("correct the id (`adrgate list` shows them), or delete the check"));
         };
-        let state = record.state?;
+        let state = record.state.filter(|state| state.is_retired())?;
         let help = match self.cx.after.home_of(record).live_end(record) {
-            _ if !state.is_retired() => return None,
             Some(next) => {
                 // In an import's own policy, a bare id means its record.
-                let file = self.cx.after.place_in_check(self.placed, "enforces").path;
-                let is_its_policy = next.import.as_ref().is_some_and(|name| file.starts_with(&format!("{name}:")));
-                let id = if is_its_policy { next.own_label() } else { &next.label };
+                let id = if next.import.as_deref() == self.import() { next.own_label() } else { &next.label };
                 format!("if {} asks for the same, write `enforces: {id}`; if not, delete the check", next.label)
             }
             None => "nothing replaces that decision, so delete the check".to_owned(),
@@ -123,14 +121,13 @@ impl CheckReview<'_> {
             is_judged && !files_of(glob, snapshot).any(counts)
         };
         // A policy is written for many repositories, and few have every kind of file.
-        let (dead, includes) = globs.0.iter().find(is_dead).filter(|_| !self.is_imported())?;
+        let (dead, includes) = globs.0.iter().find(is_dead).filter(|_| self.import().is_none())?;
         let (what, mark) = (if key == "file" { "file" } else { "record" }, if *includes { "" } else { "!" });
         let finding =
             self.finding(key, &format!("names `{mark}{}`, which matches no {what}", phrasing::excerpt(&dead.text)));
         let Some(new) = new_path(&dead.text) else {
-            return Some(
-                finding.help("correct it; a path starts at the repository's root, and only `**` crosses folders"),
-            );
+            let help = "correct it; a path starts at the repository's root, and only `**` crosses folders";
+            return Some(finding.help(help));
         };
         let file = self.cx.after.place_in_check(self.placed, key);
         let splices = relocate::relocations(&file.text, &new_path).into_iter().map(|found| found.splice).collect();
@@ -139,25 +136,20 @@ impl CheckReview<'_> {
     }
 
     fn names(&self) -> Option<Finding> {
-        let selecting =
-            self.check.selection.iter().flat_map(|selection| &selection.fields).map(|(name, _)| ("where", name));
-        let target = self
-            .check
-            .field
-            .iter()
-            .filter(|_| !self.check.needs_target() && !self.check.absent)
-            .map(|name| ("field", name));
+        let check = self.check;
+        let selecting = check.selection.iter().flat_map(|it| &it.fields).map(|(name, _)| ("where", name));
+        let target = check.field.iter().filter(|_| !check.needs_target() && !check.absent).map(|name| ("field", name));
         selecting.chain(target).find_map(|(key, name)| {
             let meant = self.meant_by(name)?;
-            let finding = self
-                .finding(key, &format!("names the field `{}`, which no record has", phrasing::excerpt(&name.written)));
-            Some(finding.help(format!("did you mean `{meant}`?")))
+            let problem = format!("names the field `{}`, which no record has", phrasing::excerpt(&name.written));
+            Some(self.finding(key, &problem).help(format!("did you mean `{meant}`?")))
         })
     }
 
     /// The field that a name misspells, if no record has the name itself.
     fn meant_by(&self, name: &FieldKey) -> Option<String> {
-        if self.records().any(|record| has_field(record, &self.cx.after.log_of(record).policy, &name.key)) {
+        let field_in = |record| value::each(record, &self.cx.after.log_of(record).policy, &name.key, &mut |_| {});
+        if self.records().any(|record| field_in(record).is_some()) {
             return None;
         }
         let mut known = BTreeSet::from(["status", "path", "title", "filename"].map(str::to_owned));
@@ -169,9 +161,7 @@ impl CheckReview<'_> {
                 }
             }
         }
-        known
-            .into_iter()
-            .find(|known| words::is_near_miss(&name.key, &words::fold(known)))
-            .map(|known| known.to_lowercase())
+        let meant = known.iter().find(|known| words::is_near_miss(&name.key, &words::fold(known)))?;
+        Some(meant.to_lowercase())
     }
 }

@@ -31,23 +31,17 @@ impl FieldCheck<'_> {
             // Frontmatter that does not parse is a finding of its own, and may hide the field.
             if check.needs_target() && !self.record.document.has_invalid_frontmatter() {
                 let advice = format!("add `{name}` beside the record's other fields{}", self.expectation());
-                faults.push(self.lack(
-                    self.record.document.headline(),
-                    format!("this record has no `{name}`"),
-                    &advice,
-                ));
+                let headline = self.record.document.headline();
+                faults.push(self.field_fault(headline, format!("this record has no `{name}`"), &advice));
             }
             return;
         };
         if check.absent {
-            faults.push(self.lack(label, format!("the field `{name}` is not allowed"), "remove it"));
+            faults.push(self.field_fault(label, format!("the field `{name}` is not allowed"), "remove it"));
         } else if is_empty {
             if !self.may_be_empty() {
-                faults.push(self.lack(
-                    label,
-                    format!("`{name}` is empty"),
-                    &format!("fill it in{}", self.expectation()),
-                ));
+                let advice = format!("fill it in{}", self.expectation());
+                faults.push(self.field_fault(label, format!("`{name}` is empty"), &advice));
             }
         } else if let Some(pattern) = self.counted()
             && (count < check.fewest() || check.max.is_some_and(|max| count > max))
@@ -189,7 +183,7 @@ impl FieldCheck<'_> {
     }
 
     /// A fault of the field as a whole.
-    fn lack(&self, span: Span, message: String, advice: &str) -> Finding {
+    fn field_fault(&self, span: Span, message: String, advice: &str) -> Finding {
         fault(self.record.place(span), message, advice, "field")
     }
 }

@@ -1,9 +1,11 @@
 //! Tests a file or a folder that need not be a record.
 
+use std::sync::Mutex;
+
 use rayon::prelude::*;
 
 use super::text::SearchedText;
-use super::{Finding, fault};
+use super::{Context, Finding, fault};
 use crate::base::{self, Place, paths};
 use crate::config::checks::CheckSettings;
 use crate::config::{self, Glob, Globs};
@@ -34,37 +36,33 @@ pub fn targets<'a>(globs: &'a Globs, snapshot: &'a Snapshot) -> Vec<&'a str> {
     paths
 }
 
-/// `unread` is told of each file that cannot be searched.
-pub fn faults(
-    check: &CheckSettings,
-    globs: &Globs,
-    snapshot: &Snapshot,
-    unread: &(dyn Fn(&str) + Sync),
-) -> Vec<Finding> {
+pub fn faults(cx: &Context, check: &CheckSettings, globs: &Globs) -> Vec<Finding> {
+    let snapshot = &cx.after.snapshot;
     let missing = globs.included().filter(|glob| check.needs_target() && files_of(glob, snapshot).next().is_none());
     let mut faults: Vec<Finding> = missing.map(|glob| on_file(&glob.text, "is missing", "add it")).collect();
     let paths = targets(globs, snapshot);
-    faults.par_extend(paths.par_iter().with_min_len(16).flat_map_iter(|path| in_file(check, path, snapshot, unread)));
+    faults.par_extend(paths.par_iter().with_min_len(16).flat_map_iter(|path| {
+        in_file(check, path, snapshot).unwrap_or_else(|| {
+            if let Some(Ok(mut unread)) = cx.unread.map(Mutex::lock) {
+                unread.insert((*path).to_owned());
+            }
+            Vec::new()
+        })
+    }));
     faults
 }
 
-pub fn in_file(check: &CheckSettings, path: &str, snapshot: &Snapshot, unread: &dyn Fn(&str)) -> Vec<Finding> {
-    let mut faults = Vec::new();
+/// The faults of one file. `None` if it was passed over as binary or too large.
+pub fn in_file(check: &CheckSettings, path: &str, snapshot: &Snapshot) -> Option<Vec<Finding>> {
     if check.absent {
-        faults.push(on_file(path, "must not exist", "move or remove it"));
-    } else if (check.required.is_some() || check.forbid.is_some()) && !test(check, path, snapshot, &mut faults) {
-        unread(path);
+        return Some(vec![on_file(path, "must not exist", "move or remove it")]);
     }
-    faults
-}
-
-/// Returns false for a file that was passed over as binary or too large.
-fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec<Finding>) -> bool {
     let globs = || check.file.iter().flat_map(Globs::included);
     // A check that only forbids takes in a whole folder, but is meant for its text.
     let is_swept_in = check.required.is_none() && globs().all(|glob| glob.text != path);
-    if is_swept_in && snapshot.entry(path).is_some_and(|entry| entry.kind != Kind::File) {
-        return true;
+    let has_pattern = check.required.is_some() || check.forbid.is_some();
+    if !has_pattern || is_swept_in && snapshot.entry(path).is_some_and(|entry| entry.kind != Kind::File) {
+        return Some(Vec::new());
     }
     let content = snapshot.read_followed(path);
     let names_its_kind = |glob: &Glob| {
@@ -73,23 +71,21 @@ fn test(check: &CheckSettings, path: &str, snapshot: &Snapshot, faults: &mut Vec
             && paths::extension(&glob.text).contains(paths::extension(path))
     };
     if is_swept_in && matches!(content, Ok(Some(Content::TooLarge))) && !globs().any(names_its_kind) {
-        return false;
+        return None;
     }
     let Ok(Some(Content::Bytes(bytes))) = content else {
         let advice = "it must be a file of at most 4 MiB in this repository; narrow the check's `file`";
-        faults.push(on_file(path, "cannot be read", advice));
-        return true;
+        return Some(vec![on_file(path, "cannot be read", advice)]);
     };
     let decoded = base::decode(bytes);
-    if !decoded.is_binary() {
-        let text = &decoded.text;
-        let document = Markup::of(path).filter(|_| check.within.is_some()).map(|markup| Document::parse(text, markup));
-        let (span, document) = (text.start()..text.len(), document.as_ref());
-        SearchedText { path, text, span, headline: 0..0, subject: "this file", document }.test(check, faults);
-    } else if check.required.is_some() {
-        faults.push(on_file(path, "is not text", "save it as UTF-8, or narrow the check's `file`"));
+    if decoded.is_binary() {
+        let advice = "save it as UTF-8, or narrow the check's `file`";
+        return check.required.is_some().then(|| vec![on_file(path, "is not text", advice)]);
     }
-    !decoded.is_binary() || check.required.is_some()
+    let text = &decoded.text;
+    let document = Markup::of(path).filter(|_| check.within.is_some()).map(|markup| Document::parse(text, markup));
+    let (span, document) = (text.start()..text.len(), document.as_ref());
+    Some(SearchedText { path, text, span, headline: 0..0, subject: "this file", document }.faults(check))
 }
 
 fn on_file(path: &str, problem: &str, advice: &str) -> Finding {

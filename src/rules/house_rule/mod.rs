@@ -6,20 +6,18 @@ mod select;
 mod text;
 
 pub use file::files_of;
-pub use select::has_field;
-
-use std::cell::Cell;
 
 use rayon::prelude::*;
 
 use self::select::Selector;
+use self::text::SearchedText;
 use super::{Context, Finding, Mode, Rule};
 use crate::base::{Level, Place, RuleId, phrasing};
 use crate::config::checks::CheckSettings;
 use crate::config::{Glob, Switch};
 use crate::document::{State, digest};
 use crate::load::{PlacedCheck, Side};
-use crate::log::Record;
+use crate::log::{Log, Record};
 use crate::snapshot::{Found, Snapshot};
 use crate::template::Evaluation;
 
@@ -67,35 +65,35 @@ fn attribute(fault: Finding, check: &CheckSettings) -> Option<Finding> {
 }
 
 fn check(cx: &Context) -> Vec<Finding> {
-    let note_unread = |path: &str| _ = cx.unread.and_then(|unread| Some(unread.lock().ok()?.insert(path.to_owned())));
     // A change that accepts a decision does not answer for the code that was there before it.
     let applies =
         |it: &PlacedCheck| cx.after.is_on(*it) || !it.check.is_off() && (cx.is_baseline || was_cut_short(cx, *it));
     let checks: Vec<PlacedCheck> = cx.after.checks().filter(applies).collect();
-    let mut findings = Vec::new();
-    for of_log in checks.chunk_by(|a, b| a.log.map(|log| log.at) == b.log.map(|log| log.at)) {
-        let (first, log) = (findings.len(), of_log[0].log);
-        let mut on_records = Vec::new();
-        for PlacedCheck { check, .. } in of_log {
-            let Some(globs) = &check.file else {
-                on_records.extend(log.map(|log| (*check, Selector::new(check, &log.policy))));
-                continue;
-            };
-            let faults = file::faults(check, globs, &cx.after.snapshot, &note_unread);
-            findings.extend(faults.into_iter().filter_map(|fault| attribute(fault, check)).map(Finding::tied_to_file));
-        }
-        if let Some(log) = log.filter(|_| !on_records.is_empty()) {
-            let records = cx.after.records_of(log).par_iter().with_min_len(32);
-            findings.par_extend(records.flat_map_iter(|record| judge(cx, record, &on_records)));
-        }
-        for placed in of_log {
-            let Some(decision) = cx.after.enforced(*placed) else { continue };
-            let note = quote(decision);
-            let own = findings[first..].iter_mut().filter(|finding| finding.check.as_ref() == Some(&placed.check.name));
-            own.for_each(|finding| finding.note = [&*finding.note, &note].join("\n").trim_start().to_owned());
-        }
-        findings[first..].iter_mut().for_each(|finding| finding.identity.log = log.map(|log| log.at));
+    let by_log = checks.chunk_by(|a, b| a.log.map(|log| log.at) == b.log.map(|log| log.at));
+    by_log.flat_map(|checks| run_checks(cx, checks[0].log, checks)).collect()
+}
+
+/// Runs the checks of one log, or those on files that belong to no log.
+fn run_checks(cx: &Context, log: Option<&Log>, checks: &[PlacedCheck]) -> Vec<Finding> {
+    let (mut findings, mut on_records) = (Vec::new(), Vec::new());
+    for PlacedCheck { check, .. } in checks {
+        let Some(globs) = &check.file else {
+            on_records.extend(log.map(|log| (*check, Selector::new(check, &log.policy))));
+            continue;
+        };
+        let faults = file::faults(cx, check, globs).into_iter();
+        findings.extend(faults.filter_map(|fault| attribute(fault, check)).map(Finding::tied_to_file));
     }
+    if let Some(log) = log.filter(|_| !on_records.is_empty()) {
+        let records = cx.after.records_of(log).par_iter().with_min_len(32);
+        findings.par_extend(records.flat_map_iter(|record| judge(cx, record, &on_records)));
+    }
+    for placed in checks {
+        let Some(note) = cx.after.enforced(*placed).map(quote) else { continue };
+        let own = findings.iter_mut().filter(|finding| finding.check.as_ref() == Some(&placed.check.name));
+        own.for_each(|finding| finding.note = [&*finding.note, &note].join("\n").trim_start().to_owned());
+    }
+    findings.iter_mut().for_each(|finding| finding.identity.log = log.map(|log| log.at));
     findings
 }
 
@@ -122,35 +120,28 @@ pub fn selected(side: &Side, placed: PlacedCheck) -> usize {
         (None, None) => 0,
         (None, Some(log)) => {
             let selector = Selector::new(placed.check, &log.policy);
-            side.records_of(log)
-                .iter()
-                .filter(|record| record.document.is_read_in_full() && selector.selects(record))
-                .count()
+            let records = side.records_of(log).iter();
+            records.filter(|record| record.document.is_read_in_full() && selector.selects(record)).count()
         }
     }
 }
 
 fn assertion(cx: &Context, check: &CheckSettings, record: &Record) -> Option<Finding> {
+    const CHANGE_IT: &str = "change the record so that it does";
     let expression = phrasing::one_line(check.assert.as_ref()?);
-    let (message, advice) = match cx.after.assertions.judge(check, record) {
+    let (problem, advice) = match cx.after.assertions.judge(check, record) {
         Ok(Evaluation::Holds) => return None,
-        Ok(Evaluation::Fails(None)) => {
-            (format!("`{expression}` does not hold for this record"), "change the record so that it does")
+        Ok(Evaluation::Fails(None)) => ("does not hold for this record".to_owned(), CHANGE_IT),
+        Ok(Evaluation::Fails(Some(sides))) => {
+            let [left, right] = sides.map(|side| phrasing::excerpt(&side));
+            (format!("does not hold: the left side is `{left}`, and the right `{right}`"), CHANGE_IT)
         }
-        Ok(Evaluation::Fails(Some([left, right]))) => (
-            format!(
-                "`{expression}` does not hold: the left side is `{}`, and the right `{}`",
-                phrasing::excerpt(&left),
-                phrasing::excerpt(&right)
-            ),
-            "change the record so that it does",
-        ),
         Err(why) => (
-            format!("`{expression}` cannot be worked out for this record: {why}"),
+            format!("cannot be worked out for this record: {why}"),
             "give the record what the check reads, or narrow the check with `where`",
         ),
     };
-    Some(fault(record.headline(), message, advice, "assert"))
+    Some(fault(record.headline(), format!("`{expression}` {problem}"), advice, "assert"))
 }
 
 fn judge(cx: &Context, record: &Record, checks: &[(&CheckSettings, Selector)]) -> Vec<Finding> {
@@ -159,15 +150,12 @@ fn judge(cx: &Context, record: &Record, checks: &[(&CheckSettings, Selector)]) -
         return findings;
     }
     let mut faults = Vec::new();
-    for (check, selector) in checks {
-        if !selector.selects(record) {
-            continue;
-        }
+    for (check, _) in checks.iter().filter(|(_, selector)| selector.selects(record)) {
         match (&check.field, &check.section) {
             (Some(name), _) => field::FieldCheck { cx, check, name, record }.run(&mut faults),
             (None, Some(sections)) => text::in_sections(check, sections, record, &mut faults),
             (None, None) if check.assert.is_some() => faults.extend(assertion(cx, check, record)),
-            (None, None) => text::in_record(check, record, &mut faults),
+            (None, None) => faults.extend(SearchedText::of_record(record).faults(check)),
         }
         findings.extend(faults.drain(..).filter_map(|fault| Some(attribute(fault, check)?.involving([record.at]))));
     }
@@ -224,13 +212,11 @@ fn verdict_on(check: &CheckSettings, path: &str, snapshot: &Snapshot) -> Option<
     if snapshot.entry(path).is_none() {
         return Some(Vec::new());
     }
-    let is_unread = Cell::new(false);
     let mut verdict = Vec::new();
-    let faults = file::in_file(check, path, snapshot, &|_| is_unread.set(true));
-    for finding in faults.into_iter().filter_map(|fault| attribute(fault, check)) {
+    for finding in file::in_file(check, path, snapshot)?.into_iter().filter_map(|fault| attribute(fault, check)) {
         let waiver = finding.waiving_line().map(|comment| format!("\n{comment}\n{}", finding.place.surroundings()));
         verdict.push(format!("{}{}", finding.identity.detail, waiver.unwrap_or_default()));
     }
     verdict.sort_unstable();
-    (!is_unread.get()).then_some(verdict)
+    Some(verdict)
 }

@@ -4,8 +4,7 @@ use crate::base::words;
 use crate::config::Policy;
 use crate::config::checks::{CheckSettings, Selection};
 use crate::document::State;
-use crate::log::Record;
-use crate::log::value::{self};
+use crate::log::{Record, value};
 
 pub struct Selector<'a> {
     selection: Option<&'a Selection>,
@@ -46,8 +45,4 @@ impl<'a> Selector<'a> {
 fn opens_with(text: &str, phrase: &str) -> bool {
     let mut written = words::split(text);
     words::split(phrase).all(|word| written.next().is_some_and(|next| value::is_alike(next, word)))
-}
-
-pub fn has_field(record: &Record, policy: &Policy, key: &str) -> bool {
-    value::each(record, policy, key, &mut |_| {}).is_some()
 }

@@ -15,18 +15,25 @@ pub struct SearchedText<'a> {
     pub path: &'a str,
     pub text: &'a Arc<Text>,
     pub span: Span,
-    /// Where a finding points that is about all of it.
+    /// Where a finding about the whole stretch points.
     pub headline: Span,
-    /// What messages call it, such as "this record".
+    /// What messages call the stretch, such as "this record".
     pub subject: &'a str,
     /// What `text` is read as, if it is a document.
     pub document: Option<&'a Document>,
 }
 
-impl SearchedText<'_> {
-    pub fn test(&self, check: &CheckSettings, faults: &mut Vec<Finding>) {
-        faults.extend(self.unmatched(check));
-        self.find_forbidden(check, faults);
+impl<'a> SearchedText<'a> {
+    pub fn of_record(record: &'a Record) -> SearchedText<'a> {
+        let (path, text, headline) = (&record.path, &record.document.text, record.document.headline());
+        let span = text.start()..text.len();
+        SearchedText { path, text, span, headline, subject: "this record", document: Some(&record.document) }
+    }
+
+    pub fn faults(&self, check: &CheckSettings) -> Vec<Finding> {
+        let mut faults = Vec::from_iter(self.unmatched(check));
+        self.find_forbidden(check, &mut faults);
+        faults
     }
 
     /// What `pattern` searches. Under `in: prose`, code and comments are blanked out.
@@ -93,19 +100,6 @@ pub fn forbidden(pattern: &str, found: &str, subject: &str, place: Place) -> Fin
     Finding { discreet_message: Some(format!("this is not allowed in {subject}")), ..finding }
 }
 
-pub fn in_record(check: &CheckSettings, record: &Record, faults: &mut Vec<Finding>) {
-    let (text, headline) = (&record.document.text, record.document.headline());
-    SearchedText {
-        path: &record.path,
-        text,
-        span: text.start()..text.len(),
-        headline,
-        subject: "this record",
-        document: Some(&record.document),
-    }
-    .test(check, faults);
-}
-
 /// One of the sections must have what is required, and none may have what is forbidden.
 pub fn in_sections(check: &CheckSettings, sections: &SectionName, record: &Record, faults: &mut Vec<Finding>) {
     let document = &*record.document;
@@ -121,12 +115,8 @@ pub fn in_sections(check: &CheckSettings, sections: &SectionName, record: &Recor
         is_present = true;
         let subject = &format!("the `{}` section", phrasing::excerpt(&heading.text));
         if check.absent {
-            faults.push(fault(
-                record.place(heading.span()),
-                format!("{subject} is not allowed"),
-                "remove it",
-                &heading.key,
-            ));
+            let place = record.place(heading.span());
+            faults.push(fault(place, format!("{subject} is not allowed"), "remove it", &heading.key));
             continue;
         }
         let span = document.section_span(at);
@@ -134,14 +124,7 @@ pub fn in_sections(check: &CheckSettings, sections: &SectionName, record: &Recor
         let source = &document.text[span.clone()];
         let content = source.strip_prefix("\r\n").or(source.strip_prefix('\n')).unwrap_or(source);
         let span = span.end - content.len()..span.end;
-        let searched = SearchedText {
-            path: &record.path,
-            text: &document.text,
-            span,
-            headline: heading.span(),
-            subject,
-            document: Some(document),
-        };
+        let searched = SearchedText { span, headline: heading.span(), subject, ..SearchedText::of_record(record) };
         searched.find_forbidden(check, faults);
         if check.optional && content.trim().is_empty() {
             continue;

@@ -1,7 +1,7 @@
 mod references;
 
 use super::{Context, Finding, Mode, Rule};
-use crate::base::{self, Level, Place, RuleId, Splice, paths, phrasing};
+use crate::base::{self, Decoded, Level, Place, RuleId, Splice, paths, phrasing};
 use crate::change::MovedLogs;
 use crate::config::{self, DIR_FILE, relocate};
 use crate::edit::{FileEdit, Fix};
@@ -63,11 +63,9 @@ fn left_behind(side: &Side, moves: &MovedLogs) -> Vec<Finding> {
     let mut named = Vec::new();
     for path in snapshot.select(|path| paths::file_name(path) == DIR_FILE) {
         let Ok(Some(old)) = discover::read_pointer(snapshot, path) else { continue };
-        let (Some(new), Some(file)) = (moves.new_path(snapshot, &old), TextFile::read(snapshot, path)) else {
-            continue;
-        };
-        let splice = file.pointing_at(&new);
-        findings.push(file.stale(&old, &new, splice));
+        let Some(new) = moves.new_path(snapshot, &old) else { continue };
+        let Some(file) = TextFile::read(snapshot, path) else { continue };
+        findings.push(file.stale(&old, &new, file.pointing_at(&new)));
         if side.settings.logs.is_empty() {
             named.push(new);
         }
@@ -81,8 +79,7 @@ fn left_behind(side: &Side, moves: &MovedLogs) -> Vec<Finding> {
         }
     }
     for moved in moves.iter().filter(|moved| !moved.is_found && !named.contains(&moved.to)) {
-        let log = side.logs.iter().find(|log| log.dir == moved.to);
-        let first = log.and_then(|log| side.records_of(log).first());
+        let first = side.log_in(&moved.to).and_then(|log| side.records_of(log).first());
         findings.extend(first.map(|first| lost(side, first.headline(), &moved.from, &moved.to)));
     }
     findings
@@ -120,12 +117,8 @@ struct TextFile {
 impl TextFile {
     fn read(snapshot: &Snapshot, path: &str) -> Option<TextFile> {
         let path = snapshot.find_file(path)?;
-        let bytes = snapshot.bytes(&path)?;
-        let decoded = base::decode(bytes);
-        Some(TextFile {
-            place: Place::new(&path, &decoded.text, 0..0),
-            is_editable: decoded.foreign_encoding.is_none(),
-        })
+        let Decoded { text, foreign_encoding } = base::decode(snapshot.bytes(&path)?);
+        Some(TextFile { place: Place::new(&path, &text, 0..0), is_editable: foreign_encoding.is_none() })
     }
 
     /// Makes an `.adr-dir` name `dir`.

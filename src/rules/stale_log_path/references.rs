@@ -33,11 +33,9 @@ fn in_logs(cx: &Context, change: &ChangeSet) -> Vec<Finding> {
     for holder in cx.pages() {
         let broken = holder.page.links().filter(|(link, to)| link.is_shown && to.missing().is_some());
         let broken: HashSet<usize> = broken.map(|(link, _)| link.destination_span.start).collect();
-        let mut found = in_page(change, holder.page, holder.earlier(cx));
-        found.retain(|finding| {
-            !broken.contains(&finding.place.span.start) && !holder.is_generated(finding.place.span.start)
-        });
-        findings.extend(found);
+        let has_no_other_rule = |at: usize| !broken.contains(&at) && !holder.is_generated(at);
+        let found = in_page(change, holder.page, holder.earlier(cx));
+        findings.extend(found.into_iter().filter(|finding| has_no_other_rule(finding.place.span.start)));
     }
     findings
 }
@@ -61,10 +59,8 @@ fn in_other_documents(cx: &Context, change: &ChangeSet) -> Vec<Finding> {
 
 fn in_page(change: &ChangeSet, page: &Page, earlier: Option<&Page>) -> Vec<Finding> {
     // Someone who writes a link that works means what it leads to.
-    let links = page
-        .links()
-        .zip(untouched(page, earlier))
-        .filter(|((_, to), is_untouched)| *is_untouched || to.missing().is_some());
+    let links = page.links().zip(untouched(page, earlier));
+    let links = links.filter(|((_, to), is_untouched)| *is_untouched || to.missing().is_some());
     let mut findings = Vec::new();
     for link in change.stale_links(page, links.map(|(link, _)| link)).into_values().filter(|link| link.is_log_move) {
         let fix = Fix::following_a_move(Vec::from_iter(FileEdit::of(page, link.splices)));
