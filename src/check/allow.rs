@@ -14,6 +14,7 @@ use crate::log::{Record, RecordId};
 use crate::markup::Markup;
 use crate::rules::{Mode, unused_allow};
 
+/// Whether the settings or any record of the after side allow anything.
 pub fn any(check: &Check) -> bool {
     !check.after.settings.allow.is_empty()
         || check.after.records.iter().any(|record| record.document.allowances().next().is_some())
@@ -27,12 +28,11 @@ pub fn take_waived_lines(findings: &mut Vec<Finding>, trusted: Option<&ChangeSet
         let was_there = |change: &ChangeSet| {
             let earlier = change.before.snapshot.bytes(&change.origin(&finding.place.path)).unwrap_or_default();
             let earlier = String::from_utf8_lossy(&earlier);
+            let own = finding.place.surroundings();
             let mut pairs = earlier.lines().zip(earlier.lines().skip(1));
-            pairs.any(|(above, line)| {
-                above.trim() == comment.trim() && line.contains(finding.place.surroundings().trim())
-            })
+            pairs.any(|(above, line)| above.trim() == comment.trim() && line.contains(own))
         };
-        finding.rule.is_some_and(|rule| rule.mode() != Mode::Change) && trusted.is_none_or(was_there)
+        finding.mode().is_some_and(|mode| mode != Mode::Change) && trusted.is_none_or(was_there)
     };
     findings.extract_if(.., is_waived).collect()
 }
@@ -64,7 +64,7 @@ pub fn take_allowed(check: &Check, findings: &mut Vec<Finding>, old: &[Finding])
 /// One side's allowances, each with whether a finding has used it.
 struct Allowances<'a> {
     side: &'a Side,
-    /// In the order of the settings' `allow`.
+    /// Whether each entry of the settings' `allow` is used.
     entries: Vec<bool>,
     /// The names that each record's comments give, which need not be rules' names.
     comments: HashMap<RecordId, HashMap<&'a str, bool>>,

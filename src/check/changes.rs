@@ -50,7 +50,7 @@ pub struct Rewording {
 }
 
 impl RecordChange {
-    /// Its id, after the name of its import.
+    /// The record's id, after the name of its import.
     pub fn label(&self) -> String {
         self.import.as_ref().map_or(self.id.clone(), |name| format!("{name} {}", self.id))
     }
@@ -125,18 +125,10 @@ fn compare(old: &Record, new: &Record, change: &ChangeSet, changes: &mut Vec<Rec
 pub fn keep_shared(changes: &mut Vec<RecordChange>, against_other_parent: &[RecordChange]) {
     let shared: HashSet<(ChangeKind, &str)> =
         against_other_parent.iter().map(|change| (change.kind, change.file.as_str())).collect();
+    let has = |kind, change: &RecordChange| shared.contains(&(kind, change.file.as_str()));
     // A record that one parent lacks is new to it in every respect, so the other parent says what happened to it.
-    let was_in_other = |change: &RecordChange| !shared.contains(&(ChangeKind::Added, change.file.as_str()));
-    let mut kept: Vec<RecordChange> = Vec::new();
-    let mut arrived: HashSet<String> = HashSet::default();
-    for change in changes.drain(..) {
-        if shared.contains(&(change.kind, change.file.as_str())) || !was_in_other(&change) {
-            kept.push(change);
-        } else if change.kind == ChangeKind::Added {
-            arrived.insert(change.file);
-        }
-    }
-    kept.extend(against_other_parent.iter().filter(|change| arrived.contains(&change.file)).cloned());
-    kept.sort_by_key(|change| change.kind);
-    *changes = kept;
+    let dropped = changes.extract_if(.., |change| !has(change.kind, change) && !has(ChangeKind::Added, change));
+    let arrived: HashSet<String> = dropped.filter(|it| it.kind == ChangeKind::Added).map(|it| it.file).collect();
+    changes.extend(against_other_parent.iter().filter(|change| arrived.contains(&change.file)).cloned());
+    changes.sort_by_key(|change| change.kind);
 }

@@ -20,17 +20,6 @@ pub struct Selection {
     pub against: Vec<String>,
 }
 
-impl Selection {
-    fn flag_that_needs_git(&self) -> Option<&'static str> {
-        match self {
-            Selection { staged: true, .. } => Some("`--staged`"),
-            Selection { base: Some(_), .. } => Some("`--base`"),
-            Selection { head: Some(_), .. } => Some("`--head`"),
-            _ => None,
-        }
-    }
-}
-
 /// A commit, and the rules that its message waives.
 pub struct Trailer {
     pub commit: Commit,
@@ -74,49 +63,45 @@ impl Comparison {
     }
 
     pub fn select(workspace: &Workspace, selection: &Selection) -> Result<Comparison> {
-        let Some(flag) = selection.flag_that_needs_git() else {
-            return Ok(Comparison::whole(workspace.work_tree()?, "the work tree"));
+        let git = match selection {
+            Selection { staged: true, .. } => workspace.repository("`--staged`")?,
+            Selection { base: Some(_), .. } => workspace.repository("`--base`")?,
+            Selection { head: Some(_), .. } => workspace.repository("`--head`")?,
+            _ => return Ok(Comparison::whole(workspace.work_tree()?, "the work tree")),
         };
-        let git = workspace.repository(flag)?;
-        let mut comparison = Comparison::after_side(workspace, git, selection)?;
-        let what = comparison.description.clone();
+        let (heads, after, what) = match &selection.head {
+            Some(head) => {
+                let commit = git.commit(head)?;
+                (vec![commit], git.tree_of(commit)?, head.as_str())
+            }
+            None if selection.staged => (git.heads()?, git.staged()?, "staged changes"),
+            None => (git.heads()?, workspace.work_tree_with_ids()?, "the work tree"),
+        };
+        let mut comparison = Comparison { heads, ..Comparison::whole(after, what) };
         if let Some(base) = &selection.base {
-            comparison.since_fork(git, base, &what)?;
+            comparison.since_fork(git, base)?;
         } else if selection.staged {
-            comparison.since_head(git, &what)?;
+            comparison.since_head(git)?;
         }
         if selection.staged {
-            comparison.remarks.awaits_message = true;
-            comparison.rivals.extend(git.default_branch(None));
+            comparison.await_commit(git);
         }
         comparison.add_rivals(git, &selection.against)?;
         Ok(comparison)
     }
 
-    /// The side that is checked, with nothing to compare it with yet.
-    fn after_side(workspace: &Workspace, git: &Repository, selection: &Selection) -> Result<Comparison> {
-        if let Some(head) = &selection.head {
-            let commit = git.commit(head)?;
-            return Ok(Comparison { heads: vec![commit], ..Comparison::whole(git.tree_of(commit)?, head) });
-        }
-        let heads = git.heads()?;
-        if selection.staged {
-            return Ok(Comparison { heads, ..Comparison::whole(git.staged()?, "staged changes") });
-        }
-        Ok(Comparison { heads, ..Comparison::whole(workspace.work_tree_with_ids()?, "the work tree") })
-    }
-
     /// Compares `after` with the commit, or the merge, that it would follow.
     pub fn uncommitted(git: &Repository, after: Snapshot, what: &str) -> Result<Comparison> {
-        let mut comparison = Comparison {
-            after,
-            heads: git.heads()?,
-            rivals: git.default_branch(None).into_iter().collect(),
-            remarks: Remarks { awaits_message: true, ..Remarks::default() },
-            ..Comparison::default()
-        };
-        comparison.since_head(git, what)?;
+        let mut comparison = Comparison { heads: git.heads()?, ..Comparison::whole(after, what) };
+        comparison.since_head(git)?;
+        comparison.await_commit(git);
         Ok(comparison)
+    }
+
+    /// A change that is about to be committed has no message yet, and its numbers must be free on the default branch.
+    fn await_commit(&mut self, git: &Repository) {
+        self.remarks.awaits_message = true;
+        self.rivals.extend(git.default_branch(None));
     }
 
     /// Compares a commit with the one that it replaces on the default branch, whatever history they share.
@@ -144,11 +129,8 @@ impl Comparison {
             format!("{name} against {against}")
         };
         let trunks = trunk.iter().map(|(_, tip)| *tip).collect();
-        Ok(Comparison {
-            trunks,
-            rivals: trunk.into_iter().collect(),
-            ..Comparison::between(git, &bases, head, description)?
-        })
+        let comparison = Comparison::between(git, &bases, head, description)?;
+        Ok(Comparison { trunks, rivals: trunk.into_iter().collect(), ..comparison })
     }
 
     /// Adds the refs that `--against` names.
@@ -175,8 +157,7 @@ impl Comparison {
 
     /// Compares a commit with each of `bases`, as if they were its parents.
     pub fn between(git: &Repository, bases: &[Commit], head: Commit, description: String) -> Result<Comparison> {
-        let mut comparison =
-            Comparison { after: git.tree_of(head)?, heads: vec![head], description, ..Comparison::default() };
+        let mut comparison = Comparison { heads: vec![head], ..Comparison::whole(git.tree_of(head)?, description) };
         comparison.start_from(git, bases)?;
         Ok(comparison)
     }
@@ -198,7 +179,7 @@ impl Comparison {
         Ok(())
     }
 
-    fn since_fork(&mut self, git: &Repository, base: &str, what: &str) -> Result<()> {
+    fn since_fork(&mut self, git: &Repository, base: &str) -> Result<()> {
         let tip = git.commit(base)?;
         if self.heads.is_empty() {
             return Err(Error::new(format!("there is no commit yet to compare with `{base}`"))
@@ -207,14 +188,12 @@ impl Comparison {
         let fork = git.merge_base(tip, &self.heads, base)?;
         self.start_from(git, &[fork])?;
         self.rivals.push((base.to_owned(), tip));
-        self.description = format!(
-            "{what} against {base}{}",
-            if fork == tip { String::new() } else { format!(" at {}", fork.short()) }
-        );
+        let at = if fork == tip { String::new() } else { format!(" at {}", fork.short()) };
+        self.description += &format!(" against {base}{at}");
         Ok(())
     }
 
-    fn since_head(&mut self, git: &Repository, what: &str) -> Result<()> {
+    fn since_head(&mut self, git: &Repository) -> Result<()> {
         if let Some((name, tip)) = git.trunks().next() {
             // What is committed on the local copy of the default branch is on it too.
             let local = name.split_once('/').and_then(|(_, name)| git.try_commit(&format!("refs/heads/{name}")));
@@ -223,7 +202,7 @@ impl Comparison {
         let mut parents = self.heads.clone();
         // Of two records with one number, the one to change is the one that the trunk does not have.
         if let [_, merged] = parents[..]
-            && is_trunk(git, merged)
+            && git.trunks().any(|(_, tip)| tip == merged)
         {
             parents.reverse();
         }
@@ -232,10 +211,10 @@ impl Comparison {
         } else {
             parents.iter().map(|parent| git.tree_beside(Some(*parent), &self.after)).collect::<Result<_>>()?
         };
-        self.description = match parents.len() {
-            0 => format!("{what} as the first commit"),
-            1 => format!("{what} against HEAD"),
-            _ => format!("{what} against each parent of the merge"),
+        self.description += match parents.len() {
+            0 => " as the first commit",
+            1 => " against HEAD",
+            _ => " against each parent of the merge",
         };
         Ok(())
     }
@@ -248,10 +227,6 @@ pub fn waived_by(message: &str) -> Vec<Waiver> {
     values.flat_map(|value| value.split([',', ' '])).filter_map(|name| Waiver::parse(name).ok()).collect()
 }
 
-fn is_trunk(git: &Repository, commit: Commit) -> bool {
-    git.trunks().any(|(_, tip)| tip == commit)
-}
-
 /// The branches that a name or a glob such as `origin/*` stands for.
 fn matching_refs(git: &Repository, pattern: &str) -> Result<Vec<Branch>> {
     if !pattern.contains(['*', '?', '[']) {
@@ -261,9 +236,7 @@ fn matching_refs(git: &Repository, pattern: &str) -> Result<Vec<Branch>> {
         .map_err(|cause| Error::new(format!("`--against {pattern}` is not a glob: {}", cause.kind())))?
         .compile_matcher();
     let short = |name: &str| name.splitn(3, '/').last().unwrap_or(name).to_owned();
-    let names = git
-        .ref_names("refs/")
-        .into_iter()
-        .filter(|name| !name.ends_with("/HEAD") && (glob.is_match(name) || glob.is_match(short(name))));
+    let matches = |name: &String| !name.ends_with("/HEAD") && (glob.is_match(name) || glob.is_match(short(name)));
+    let names = git.ref_names("refs/").into_iter().filter(matches);
     Ok(names.filter_map(|name| Some((short(&name), git.try_commit(&name)?))).collect())
 }

@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use super::{Comparison, Gate, Options, Run};
 use crate::base::{Level, RuleId};
 use crate::change::ChangeSet;
-use crate::config::{self, Frozen, SYNC_HELP};
+use crate::config::{self, Allowance, Frozen, SYNC_HELP};
 use crate::finding::{Finding, Identity};
-use crate::load::{Loader, Scope, Side};
+use crate::load::Side;
 use crate::reference::{Referent, Scanner};
 use crate::rules::{self, Mode};
 use crate::snapshot::Repository;
@@ -28,9 +28,10 @@ impl Gate {
     /// A gate that shares this one's documents. It judges by the before side's settings, or by the after side's.
     fn with_settings(&self, are_former: bool) -> Gate {
         let options = Options { allow_empty: true, trusted_config: false, ..self.options.clone() };
-        let mut loader = Loader::new(Scope { trusted_config: are_former, ..self.loader.scope.clone() });
-        loader.cache = self.loader.cache.clone();
-        Gate::with_loader(options, loader)
+        let mut gate = Gate::new(options);
+        gate.loader.scope.trusted_config = are_former;
+        gate.loader.cache = self.loader.cache.clone();
+        gate
     }
 
     /// Adds what only the former settings find. It is waived, unless those settings bind the change.
@@ -59,14 +60,10 @@ impl Gate {
             found.iter().map(|(finding, _)| lists.each_ref().map(|list| list.get(&spot(finding)).copied())).collect()
         };
         for ((finding, was_open), twins) in found.into_iter().zip(twins) {
+            let covers = |entry: &Allowance| entry.covers(finding.rule, finding.check.as_deref(), &finding.place.path);
             let is_bound = was_open
                 && binds(&former, finding)
-                && !run
-                    .after
-                    .settings
-                    .allow
-                    .iter()
-                    .any(|allowance| allowance.covers(finding.rule, finding.check.as_deref(), &finding.place.path))
+                && !run.after.settings.allow.iter().any(covers)
                 && !git.is_some_and(|git| has_trailer(finding, comparison, git));
             match twins {
                 [Some(shown), _] if is_bound && run.verdict.findings[shown].level < Level::Error => {
@@ -97,10 +94,8 @@ impl Gate {
 
 /// A finding about the settings, or about text that is generated from them, means nothing once they have changed.
 fn is_comparable(finding: &Finding) -> bool {
-    let is_about_settings = |rule: RuleId| {
-        rule == RuleId::UnusedAllow || matches!(rule.mode(), Mode::Settings | Mode::Generated | Mode::Markers)
-    };
-    finding.place.path != config::FILE && !finding.rule.is_some_and(is_about_settings)
+    let is_about_settings = matches!(finding.mode(), Some(Mode::Settings | Mode::Generated | Mode::Markers));
+    finding.place.path != config::FILE && !finding.is(RuleId::UnusedAllow) && !is_about_settings
 }
 
 /// Settings that lack an import take `platform ADR-6` for a record of this repository, which was never meant.
@@ -117,8 +112,7 @@ fn binds(former: &Run, finding: &Finding) -> bool {
         matches!(frozen, Some(Frozen::Amend | Frozen::Strict))
     });
     finding.level == Level::Error
-        && (finding.check.as_ref().is_some_and(enforces)
-            || is_frozen && rules::GUARDS.iter().any(|rule| finding.is(rule.id)))
+        && (finding.check.as_ref().is_some_and(enforces) || is_frozen && finding.is_from_a_guard())
 }
 
 /// Whether a trailer names the finding's check, in a commit that has the faulty line already. Trailers for the rules
@@ -144,11 +138,9 @@ fn from_former(finding: &Finding, note: &str) -> Finding {
 }
 
 fn still_an_error(finding: &Finding) -> Finding {
-    let copy = from_former(finding, "this change turns the rule off, but is still held to it");
-    match finding.check {
-        Some(_) => {
-            copy.help(format!("{}; or retire the decision; {}", finding.help, rules::how_to_waive(finding.full_name())))
-        }
-        None => copy,
+    let mut copy = from_former(finding, "this change turns the rule off, but is still held to it");
+    if finding.check.is_some() {
+        copy.help += &format!("; or retire the decision; {}", rules::how_to_waive(finding.full_name()));
     }
+    copy
 }

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use crate::base::{Error, Level, Result, RuleId, paths, phrasing};
 use crate::change::ChangeSet;
 use crate::check::{self, Check, Comparison, RecordChange, Verdict, require, subtract};
-use crate::config::{self, Switch, Waivers, profile};
+use crate::config::{self, Waivers, profile};
 use crate::document::vocabulary::folders;
 use crate::finding::Finding;
 use crate::load::{Loader, Scope, Side};
@@ -51,8 +51,7 @@ fn is_itself_a_log(workspace: &Workspace) -> bool {
 
 /// Whether the settings give a citation rule a level, which a check of the whole logs then owes them.
 fn has_citation_levels(side: &Side) -> bool {
-    let mut levels = side.logs.iter().flat_map(|log| &log.policy.rules).chain(&side.settings.defaults.rules);
-    levels.any(|(rule, level)| rule.mode().is_about_citations() && *level != Switch::Off)
+    RuleId::ALL.into_iter().any(|rule| rule.mode().is_about_citations() && check::is_switched_on(side, rule))
 }
 
 /// A checked comparison, which every report is made from.
@@ -128,11 +127,7 @@ impl Gate {
     pub fn new(options: Options) -> Gate {
         let scope =
             Scope { logs: options.logs.clone(), profile: options.profile, trusted_config: options.trusted_config };
-        Gate::with_loader(options, Loader::new(scope))
-    }
-
-    pub(super) fn with_loader(options: Options, loader: Loader) -> Gate {
-        Gate { options, loader, today: OnceLock::new() }
+        Gate { options, loader: Loader::new(scope), today: OnceLock::new() }
     }
 
     /// Reads other logs, or reads them under another profile, from here on.
@@ -165,9 +160,8 @@ impl Gate {
     pub fn require_waived_checks(&self, side: &Side) -> Result<()> {
         for waiver in &self.options.allow.0 {
             if let Some(help) = side.settings.lacks_check(waiver) {
-                return Err(
-                    Error::new(format!("`{waiver}` cannot be waived, because no check has that name")).help(help)
-                );
+                let message = format!("`{waiver}` cannot be waived, because no check has that name");
+                return Err(Error::new(message).help(help));
             }
         }
         Ok(())
@@ -184,7 +178,7 @@ impl Gate {
     pub fn check(&self, comparison: &Comparison, git: Option<&Repository>, filter: &Filter) -> Result<Run> {
         let run = self.run(comparison, git)?;
         if !self.options.allow_empty {
-            require::checked(&filter.paths, &run)?;
+            require::checked_paths(&filter.paths, &run)?;
         }
         Ok(run)
     }
@@ -220,10 +214,8 @@ impl Gate {
 
     pub fn run_with(&self, comparison: &Comparison, branches: OtherBranches) -> Result<Run> {
         let mut run = self.run_against(comparison, comparison.before.first(), branches)?;
-        let mut other_parents = Vec::new();
-        for parent in comparison.before.iter().skip(1) {
-            other_parents.push(self.run_against(comparison, Some(parent), branches)?);
-        }
+        let against = |parent| self.run_against(comparison, Some(parent), branches);
+        let other_parents: Vec<Run> = comparison.before.iter().skip(1).map(against).collect::<Result<_>>()?;
         let sides: Vec<&Side> = run.sides().chain(other_parents.iter().flat_map(Run::sides)).collect();
         self.require_logs(&sides)?;
         for other in other_parents {
@@ -267,11 +259,8 @@ impl Gate {
             self.require_waived_checks(&after)?;
         }
         // Reading other branches is slow, and only a new number can collide with theirs.
-        let tips = if change.as_ref().is_some_and(ChangeSet::takes_a_number) {
-            (branches.rivals)(&after)?
-        } else {
-            Vec::new()
-        };
+        let takes_a_number = change.as_ref().is_some_and(ChangeSet::takes_a_number);
+        let tips = if takes_a_number { (branches.rivals)(&after)? } else { Vec::new() };
         let check = Check {
             change: change.as_ref(),
             tips: &tips,
@@ -307,11 +296,8 @@ impl Gate {
             [] => {}
             [only] => notes.push(format!("{} could not be listed", paths::display(&only.dir))),
             [first, rest @ ..] => {
-                notes.push(format!(
-                    "{} and {} could not be listed",
-                    first.dir,
-                    phrasing::count(rest.len(), "other folder")
-                ));
+                let others = phrasing::count(rest.len(), "other folder");
+                notes.push(format!("{} and {others} could not be listed", first.dir));
             }
         }
         let count = self.loader.unsearched();

@@ -94,13 +94,7 @@ impl<'a> Check<'a> {
         let citations: Vec<&Reference> =
             self.scan.iter().flat_map(|scan| &scan.added).chain(standing.iter().copied()).collect();
         let unread = Mutex::default();
-        let cx = Context {
-            unread: Some(&unread),
-            citations: &citations,
-            added_citations: self.scan.map_or(&[], |scan| &scan.added),
-            remarks: self.remarks,
-            ..self.context(&conventions)
-        };
+        let cx = Context { unread: Some(&unread), ..self.context(&conventions, &citations) };
         let mut findings = run_rules(&cx, |rule| self.only.is_none_or(|only| only.id == rule.id));
         let mut old = self.old_findings(&findings, &conventions, &standing);
         shared_faults::lower(&mut findings, self.after, self.change, &old);
@@ -121,16 +115,16 @@ impl<'a> Check<'a> {
         verdict
     }
 
-    fn context(&self, conventions: &'a TiVec<LogId, Conventions>) -> Context<'a> {
+    fn context(&self, conventions: &'a TiVec<LogId, Conventions>, citations: &'a [&'a Reference]) -> Context<'a> {
         Context {
             after: self.after,
             change: self.change,
             conventions,
             tips: self.tips,
-            citations: &[],
-            added_citations: &[],
+            citations,
+            added_citations: self.scan.map_or(&[], |scan| &scan.added),
             today: self.today,
-            remarks: None,
+            remarks: self.remarks,
             unread: None,
             is_baseline: false,
         }
@@ -152,14 +146,8 @@ impl<'a> Check<'a> {
             }
         }
         let same = ChangeSet::none(before);
-        let cx = Context {
-            after: before,
-            change: Some(&same),
-            tips: &[],
-            citations,
-            is_baseline: true,
-            ..self.context(&old_conventions)
-        };
+        let check = Check { today: self.today, ..Check::of_change(&same) };
+        let cx = Context { is_baseline: true, ..check.context(&old_conventions, citations) };
         // A rule that finds nothing now has nothing to subtract from, unless an allowance needs to know.
         let has_allowances = allow::any(self);
         run_rules(&cx, |rule| {
@@ -171,11 +159,8 @@ impl<'a> Check<'a> {
     /// Levels, allowances and the log's conventions play no part, and nothing is subtracted.
     pub fn ask(self, rule: &Rule) -> Vec<Finding> {
         let conventions: TiVec<LogId, Conventions> = self.after.logs.iter().map(|_| Conventions::default()).collect();
-        let added_citations = self.scan.map_or(&[][..], |scan| &scan.added);
-        let citations: Vec<&Reference> = added_citations.iter().collect();
-        let cx =
-            Context { citations: &citations, added_citations, remarks: self.remarks, ..self.context(&conventions) };
-        let mut findings = (rule.check)(&cx);
+        let citations: Vec<&Reference> = self.scan.iter().flat_map(|scan| &scan.added).collect();
+        let mut findings = (rule.check)(&self.context(&conventions, &citations));
         findings.iter_mut().for_each(|finding| finding.rule = Some(rule.id));
         Keys::assign(self.after, &mut findings);
         findings
@@ -187,11 +172,8 @@ impl<'a> Check<'a> {
             return self.after.style(log.at).conventions().clone();
         };
         let records = change.before.records_of(old);
-        let sample = Sample {
-            afterwards: Some(records.iter().filter_map(|old| change.later(old)).collect()),
-            ..Sample::of(records)
-        };
-        Conventions::learn(&sample, old, log)
+        let afterwards = Some(records.iter().filter_map(|old| change.later(old)).collect());
+        Conventions::learn(&Sample { afterwards, ..Sample::of(records) }, old, log)
     }
 }
 
@@ -200,18 +182,12 @@ fn order(finding: &Finding) -> (&str, usize, &str, &str) {
 }
 
 fn run_rules(cx: &Context, is_wanted: impl Fn(&Rule) -> bool + Sync) -> Vec<Finding> {
-    let run = |rule: &&Rule| if is_wanted(rule) { run_rule(cx, rule) } else { Vec::new() };
-    let by_rule: Vec<Vec<Finding>> = rules::ALL.par_iter().with_max_len(1).map(run).collect();
-    by_rule.into_iter().flatten().collect()
+    let is_on = |rule: &Rule| !rule.mode.is_opt_in() || is_switched_on(cx.after, rule.id);
+    let rules = rules::ALL.par_iter().with_max_len(1).filter(|rule| is_wanted(rule) && is_on(rule));
+    rules.flat_map_iter(|rule| (rule.check)(cx).into_iter().filter_map(|it| with_level(cx.after, rule, it))).collect()
 }
 
-fn run_rule(cx: &Context, rule: &Rule) -> Vec<Finding> {
-    if rule.mode.is_opt_in() && !is_switched_on(cx.after, rule.id) {
-        return Vec::new();
-    }
-    (rule.check)(cx).into_iter().filter_map(|finding| with_level(cx.after, rule, finding)).collect()
-}
-
+/// Whether the settings give `rule` a level, in any log.
 fn is_switched_on(side: &Side, rule: RuleId) -> bool {
     let mut levels = side.logs.iter().map(|log| &log.policy.rules).chain([&side.settings.defaults.rules]);
     levels.any(|levels| level_under(levels, rule, None).is_some())

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::{Check, Verdict};
 use crate::base::paths;
+use crate::document::id::Id;
 use crate::log::{Numbering, Record, RecordId};
 use crate::numbering::{FreeNumbers, OutsideNumbers};
 
@@ -24,19 +25,11 @@ impl Check<'_> {
         let mut helps: HashMap<RecordId, String> = HashMap::default();
         for record in records {
             let Some(id) = &record.id else { continue };
-            let help = self.why_it_stays(outside, record).unwrap_or_else(|| {
-                let free = numbers
-                    .entry(Numbering::of(record, id))
-                    .or_insert_with_key(|numbering| {
-                        self.after.free_numbers(numbering.clone(), outside).above(self.tips)
-                    })
-                    .take();
-                let path = paths::shell_word(record.address());
-                format!(
-                    "the next free number is {}; run `adrgate renumber {path} --to {}`",
-                    free.explained(),
-                    free.number
-                )
+            let help = self.why_it_stays(outside, record, id).unwrap_or_else(|| {
+                let free_in = |run: &Numbering| self.after.free_numbers(run.clone(), outside).above(self.tips);
+                let free = numbers.entry(Numbering::of(record, id)).or_insert_with_key(free_in).take();
+                let command = format!("adrgate renumber {} --to {}", paths::shell_word(record.address()), free.number);
+                format!("the next free number is {}; run `{command}`", free.explained())
             });
             helps.insert(record.at, help);
         }
@@ -46,7 +39,7 @@ impl Check<'_> {
     }
 
     /// Of all that hold a number, one keeps it: the one on the trunk, else the one that had it, else the oldest.
-    fn why_it_stays(&self, outside: &OutsideNumbers, record: &Record) -> Option<String> {
+    fn why_it_stays(&self, outside: &OutsideNumbers, record: &Record, id: &Id) -> Option<String> {
         let trunk_of = |record: &Record| outside.trunk.as_ref().filter(|trunk| trunk.paths.contains(&record.path));
         let is_newcomer = |record: &Record| self.change.is_some_and(|change| change.has_new_id(record));
         let holders = || self.after.rivals(record).take(MAX_HOLDERS);
@@ -55,23 +48,13 @@ impl Check<'_> {
         })?;
         let other = holders().find(|other| other.at != record.at).filter(|_| keeper.at == record.at)?;
         // The number may be taken on another branch as well.
-        if is_newcomer(record)
-            && !self
-                .tips
-                .iter()
-                .all(|tip| record.id.as_ref().is_none_or(|id| tip.holders(record.log, record.sequence, id).is_empty()))
-        {
+        if is_newcomer(record) && self.tips.iter().any(|tip| !tip.holders(record.log, record.sequence, id).is_empty()) {
             return None;
         }
-        Some(match trunk_of(record).filter(|_| trunk_of(other).is_none()) {
-            Some(trunk) => {
-                format!(
-                    "this record is on {} already, so it keeps its number; renumber {}",
-                    trunk.name,
-                    other.address()
-                )
-            }
-            None => format!("this record can keep its number; renumber {}", other.address()),
-        })
+        let why = match trunk_of(record).filter(|_| trunk_of(other).is_none()) {
+            Some(trunk) => format!("is on {} already, so it keeps its number", trunk.name),
+            None => "can keep its number".to_owned(),
+        };
+        Some(format!("this record {why}; renumber {}", other.address()))
     }
 }

@@ -19,11 +19,11 @@ pub struct PullRemarks {
 
 /// Whether a pull request could have answered `finding`, by a trailer or by its description.
 fn is_answerable(finding: &Finding) -> bool {
-    !finding.is_old && (finding.is_hidden_by_change || finding.rule.is_some_and(|rule| rule.mode() == Mode::Change))
+    !finding.is_old && (finding.is_hidden_by_change || finding.mode() == Some(Mode::Change))
 }
 
 impl Gate {
-    /// The forge is asked only where there is such a finding.
+    /// The forge is asked only where there is a finding that a pull request could have answered.
     pub(super) fn excuse_by_pull_requests(&self, run: &mut Run, comparison: &Comparison, git: &Repository) {
         let (Some(forge), Some(&head)) = (&comparison.forge, comparison.heads.first()) else { return };
         let findings = &mut run.verdict.findings;

@@ -21,6 +21,7 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
     // An empty folder that only has a likely name is no sign that a log was meant.
     let meant = sides.iter().flat_map(|side| &side.logs).find(|log| log.found != FoundBy::FolderName);
     let unread = sides.iter().flat_map(|side| &side.unread_files).next();
+    let mut files = snapshots.iter().flat_map(|side| side.files(""));
     Err(match meant {
         Some(log) if log.is_file => unread_file(&log.dir),
         None if let Some(file) = unread => unread_file(file),
@@ -28,9 +29,12 @@ pub fn logs(named: &[String], sides: &[&Side]) -> Result<()> {
             Error::new(format!("the log {} holds no record, so nothing was checked", paths::display(&log.dir)))
                 .help("add one with `adrgate new \"Title\"`, or give adrgate `--allow-empty`")
         }
-        None if let Some((path, _)) = snapshots.iter().flat_map(|side| side.files("")).find(|(_, entry)| entry.kind == Kind::Submodule) => {
-            Error::new(format!("no decision log was found outside submodules such as {path}, so nothing was checked"))
-                .help("name a submodule that holds one under `imports` in .adrgate.yml, or start a log with `adrgate init`")
+        None if let Some((path, _)) = files.find(|(_, entry)| entry.kind == Kind::Submodule) => {
+            let message =
+                format!("no decision log was found outside submodules such as {path}, so nothing was checked");
+            Error::new(message).help(
+                "name a submodule that holds one under `imports` in .adrgate.yml, or start a log with `adrgate init`",
+            )
         }
         None => Error::new("no decision log was found, so nothing was checked").help(
             "name its folder with `--log DIR` or under `logs:` in .adrgate.yml, start one with `adrgate init`, \
@@ -52,7 +56,7 @@ pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Re
     if let Some(dir) = named.iter().find(|dir| !can_be_log(dir, sides)) {
         let message = format!("`--log` names {}, which is not a folder with files in it", paths::display(dir));
         let missing = Error::new(message).help("check the path; it is read from the current folder");
-        return Err(as_file(dir, sides).unwrap_or(missing));
+        return Err(wrong_kind(dir, sides).unwrap_or(missing));
     }
     if !named.is_empty() {
         return Ok(());
@@ -65,14 +69,14 @@ pub fn folders(named: &[String], settings: &Settings, sides: &[&Snapshot]) -> Re
                     "correct the path, which is read from the repository root; a new log starts with `adrgate new`",
                 )
             };
-            return Err(as_file(&path.text, sides).unwrap_or_else(missing).at(settings.place_of_log(at)));
+            return Err(wrong_kind(&path.text, sides).unwrap_or_else(missing).at(settings.place_of_log(at)));
         }
     }
     Ok(())
 }
 
 /// The refusal of a log that is some other file, or lies in a submodule.
-fn as_file(path: &str, sides: &[&Snapshot]) -> Option<Error> {
+fn wrong_kind(path: &str, sides: &[&Snapshot]) -> Option<Error> {
     let is_submodule =
         |dir: &&str| sides.iter().any(|side| side.entry(dir).is_some_and(|entry| entry.kind == Kind::Submodule));
     if let Some(submodule) = paths::upwards(path).find(is_submodule) {
@@ -80,9 +84,8 @@ fn as_file(path: &str, sides: &[&Snapshot]) -> Option<Error> {
             "read it with `imports: {{NAME: {{git: {submodule}}}}}` in {}; it is checked in its own repository",
             config::FILE
         );
-        return Some(
-            Error::new(format!("{path} is in the submodule {submodule}, which is another repository")).help(help),
-        );
+        let message = format!("{path} is in the submodule {submodule}, which is another repository");
+        return Some(Error::new(message).help(help));
     }
     let message = format!("{path} is neither a folder nor a document");
     let is_file = sides.iter().any(|side| matches!(side.find(path), Found::File(_)));
@@ -99,7 +102,7 @@ fn can_be_log(dir: &str, sides: &[&Snapshot]) -> bool {
 }
 
 /// Refuses paths in which nothing was looked at, since they would pass whatever they hold.
-pub fn checked(paths: &[String], run: &Run) -> Result<()> {
+pub fn checked_paths(paths: &[String], run: &Run) -> Result<()> {
     for path in paths {
         if run.sides().all(|side| side.snapshot.find(path) == Found::Nothing) {
             return Err(Error::new(format!("there is no {path} in {}", run.description))
@@ -107,13 +110,12 @@ pub fn checked(paths: &[String], run: &Run) -> Result<()> {
         }
     }
     let Some(first) = paths.first() else { return Ok(()) };
-    if run.change.is_some() || run.scan.scanned > 0 || paths.iter().any(|path| overlaps_a_log(&run.after, path)) {
+    let overlaps_a_log = |path: &String| {
+        run.after.log_at(path).is_some() || run.after.logs.iter().any(|log| paths::is_within(&log.dir, path))
+    };
+    if run.change.is_some() || run.scan.scanned > 0 || paths.iter().any(overlaps_a_log) {
         return Ok(());
     }
     Err(Error::new(format!("{first} is in no decision log, so nothing was checked"))
         .help("name a log with `--log DIR`, or add `--citations` to check what the file cites"))
-}
-
-fn overlaps_a_log(side: &Side, path: &str) -> bool {
-    side.log_at(path).is_some() || side.logs.iter().any(|log| paths::is_within(&log.dir, path))
 }

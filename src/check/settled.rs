@@ -16,8 +16,7 @@ impl Gate {
         comparison: &Comparison,
         git: &Repository,
     ) -> Result<()> {
-        let guards = |finding: &Finding| rules::GUARDS.iter().any(|rule| finding.is(rule.id));
-        if !run.verdict.findings.iter().any(guards) {
+        if !run.verdict.findings.iter().any(Finding::is_from_a_guard) {
             return Ok(());
         }
         let mut forks = Vec::new();
@@ -35,17 +34,14 @@ impl Gate {
         for fork in forks {
             let change =
                 ChangeSet::load(&self.loader, &git.tree_beside(Some(fork), &comparison.after)?, &comparison.after)?;
-            for rule in rules::GUARDS {
-                upheld.extend(Check::of_change(&change).ask(rule));
-            }
+            upheld.extend(rules::GUARDS.iter().flat_map(|rule| Check::of_change(&change).ask(rule)));
         }
         // A removed record may have had another path on the default branch, so any removal upholds another.
         let is_upheld = |finding: &Finding| {
-            upheld
-                .iter()
-                .any(|other| other.key == finding.key || other.is(RuleId::RecordRemoved) && other.rule == finding.rule)
+            let is_removal = finding.is(RuleId::RecordRemoved);
+            upheld.iter().any(|other| other.key == finding.key || is_removal && other.is(RuleId::RecordRemoved))
         };
-        run.verdict.findings.retain(|finding| !guards(finding) || is_upheld(finding));
+        run.verdict.findings.retain(|finding| !finding.is_from_a_guard() || is_upheld(finding));
         Ok(())
     }
 }

@@ -10,22 +10,20 @@ use crate::log::{LogId, RecordId};
 
 const MIN_SHARERS: usize = 3;
 
+/// A record that is unread or unlisted is lost to its readers, however many others are.
+const NEVER_SHARED: [RuleId; 4] =
+    [RuleId::HouseRule, RuleId::UnreadableRecord, RuleId::IndexMissingEntry, RuleId::IndexWrongEntry];
+
 /// A kind of fault in one log.
 type Fault<'a> = (LogId, RuleId, &'a str);
 
 fn fault(finding: &Finding) -> Option<(Fault<'_>, RecordId)> {
     let [record] = finding.identity.records[..] else { return None };
-    // A record that is unread or unlisted is lost to its readers, however many others are.
-    let rule = finding.rule.filter(|rule| {
-        !matches!(
-            rule,
-            RuleId::HouseRule | RuleId::UnreadableRecord | RuleId::IndexMissingEntry | RuleId::IndexWrongEntry
-        )
-    })?;
+    let rule = finding.rule.filter(|rule| !NEVER_SHARED.contains(rule))?;
     Some(((finding.identity.log?, rule, &finding.identity.detail), record))
 }
 
-/// Makes warnings of such errors among `findings`. In a change, only the `old` findings say what most records do.
+/// Makes warnings of the errors that most records share. In a change, only the `old` findings say what most do.
 pub fn lower(findings: &mut [Finding], side: &Side, change: Option<&ChangeSet>, old: &[Finding]) {
     let (sample, sampled) = change.map_or((&*findings, side), |change| (old, &change.before));
     let mut sharers: HashMap<Fault, HashSet<RecordId>> = HashMap::default();

@@ -12,7 +12,7 @@ use crate::rules::Mode;
 /// side's keys, so that the pairing of records carries them through any move.
 pub fn mark_old(findings: &mut [Finding], old: &[Finding], change: &ChangeSet) {
     // A log's first record does not answer for the README that was there before it.
-    for finding in findings.iter_mut().filter(|finding| finding.rule.is_some_and(|rule| rule.mode() == Mode::Always)) {
+    for finding in findings.iter_mut().filter(|finding| finding.mode() == Some(Mode::Always)) {
         let is_in_new_log = finding.identity.log.is_some_and(|log| {
             change.before.log_in(&change.after.logs[log].dir).is_none() && change.earlier_log(log).is_none()
         });
@@ -26,7 +26,7 @@ pub fn mark_old(findings: &mut [Finding], old: &[Finding], change: &ChangeSet) {
     let old_key = |old: &Finding| {
         let mut identity = old.identity.clone();
         // Both sides judge the after side's citations, whose files have their new paths already.
-        if !identity.file.is_empty() && !old.rule.is_some_and(|rule| rule.mode().is_about_citations()) {
+        if !identity.file.is_empty() && !old.mode().is_some_and(Mode::is_about_citations) {
             identity.file = change.destination(&identity.file).unwrap_or(identity.file);
         }
         keys.finding(old, &identity)
@@ -39,9 +39,8 @@ pub fn mark_old(findings: &mut [Finding], old: &[Finding], change: &ChangeSet) {
             |new| {
                 let key = new.identity.earlier(change).map(|identity| keys.finding(new, &identity));
                 let levels = [Level::Warning, Level::Error].into_iter().filter(move |level| *level >= new.level);
-                levels.filter_map(move |level| {
-                    Some((key.clone()?, level, on_same_line.then(|| new.place.surroundings())))
-                })
+                let line = on_same_line.then(|| new.place.surroundings());
+                levels.filter_map(move |level| Some((key.clone()?, level, line)))
             },
             |_, new| may_be_old(new, change),
         );
@@ -54,7 +53,7 @@ pub fn mark_old(findings: &mut [Finding], old: &[Finding], change: &ChangeSet) {
 
 fn may_be_old(finding: &Finding, change: &ChangeSet) -> bool {
     let path = &finding.place.path;
-    match finding.rule.map(|rule| rule.mode()) {
+    match finding.mode() {
         Some(Mode::Generated) => {
             !finding.identity.log.is_some_and(|log| change.touches_log(log))
                 && !change.touches_file(path)

@@ -62,9 +62,10 @@ fn quotes_the_same(a: &Finding, b: &Finding) -> bool {
     a.note == b.note && quotes(a).eq(quotes(b))
 }
 
-fn names(trailer: &Trailer, finding: &Finding) -> bool {
-    let is_about_change = finding.rule.is_some_and(|rule| rule.mode() == Mode::Change);
-    !finding.is_old && is_about_change && trailer.rules.iter().any(|name| finding.is_waived_by(name))
+/// Whether `trailer` names the rule of `finding`, and may waive it.
+fn applies_to(trailer: &Trailer, finding: &Finding) -> bool {
+    let is_named = trailer.rules.iter().any(|name| finding.is_waived_by(name));
+    is_named && !finding.is_old && finding.mode() == Some(Mode::Change)
 }
 
 fn noted(mut finding: Finding, note: &str) -> Finding {
@@ -77,21 +78,19 @@ impl Gate {
     pub(super) fn apply_trailers(&self, run: &mut Run, comparison: &Comparison, git: &Repository) -> Result<()> {
         let mut remainders: HashMap<FindingKey, Finding> = HashMap::default();
         for trailer in &comparison.trailers {
-            if !run.verdict.findings.iter().any(|finding| names(trailer, finding)) {
+            if !run.verdict.findings.iter().any(|finding| applies_to(trailer, finding)) {
                 continue;
             }
             let then = git.tree_beside(Some(trailer.commit), &comparison.after)?;
-            let mut halves = None;
-            if !comparison.after.changed_paths(&then).is_empty() {
-                // A commit whose settings do not load cannot show what it meant, and its findings stand.
-                let Ok(cut) = self.halves(trailer, &then, comparison, git) else { continue };
-                halves = Some(cut);
-            }
+            let has_later_work = !comparison.after.changed_paths(&then).is_empty();
+            let halves = has_later_work.then(|| self.halves(trailer, &then, comparison, git));
+            // A commit whose settings do not load cannot show what it meant, and its findings stand.
+            let Ok(halves) = halves.transpose() else { continue };
             let halves = halves.as_ref().map(|halves| (halves, Keys::of(&halves.until.change.after)));
             let commit = trailer.commit.short();
             for finding in std::mem::take(&mut run.verdict.findings) {
                 let coverage = match &halves {
-                    _ if !names(trailer, &finding) => Coverage::Nothing,
+                    _ if !applies_to(trailer, &finding) => Coverage::Nothing,
                     Some((halves, keys_then)) => halves.coverage(&finding, &run.after, keys_then),
                     None => Coverage::All,
                 };

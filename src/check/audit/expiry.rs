@@ -34,12 +34,8 @@ pub fn expired(record: &Record, today: Date) -> Option<AuditItem> {
     {
         return None;
     }
-    Some(AuditItem::new(
-        ItemKind::Expired,
-        record,
-        &record.place(span),
-        format!("it was to end or be reviewed by {day}"),
-    ))
+    let detail = format!("it was to end or be reviewed by {day}");
+    Some(AuditItem::new(ItemKind::Expired, record, &record.place(span), detail))
 }
 
 /// The day that a field gives, or that follows "until" in the status.

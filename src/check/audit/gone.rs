@@ -57,10 +57,8 @@ impl<'a> Missing<'a> {
                     && !side.is_log_matter(&file)
                 {
                     let beside = symbols_beside(reference).into_iter().map(|span| Symbol { record, span });
-                    symbols
-                        .entry(file)
-                        .or_default()
-                        .extend(beside.filter(|symbol| !has_word(amended.as_bytes(), symbol.name())));
+                    let unamended = beside.filter(|symbol| !has_word(amended.as_bytes(), symbol.name()));
+                    symbols.entry(file).or_default().extend(unamended);
                 }
             }
             named.retain(|reference| {
@@ -77,7 +75,7 @@ impl<'a> Missing<'a> {
         Missing { side, paths, symbols }
     }
 
-    /// Tells by its name whether the history of a file or folder is needed. A record's is, under any number.
+    /// Tells by name whether a file's or folder's history is needed. A record's history is needed under any number.
     pub fn needs_history(&self) -> impl Fn(&str) -> bool + Sync {
         let paths = self.paths.iter().flat_map(|(_, named)| named).map(|named| named.written().trim_end_matches('/'));
         let records = || self.side.records.iter().map(Record::location);
@@ -87,7 +85,7 @@ impl<'a> Missing<'a> {
         move |name| names.contains(name) || slug(name).is_some_and(|slug| slugs.contains(&slug))
     }
 
-    /// The items for those that history shows to have been there.
+    /// The items for the paths and symbols that history shows to have been there.
     pub fn items(&self, past: &Past, arrivals: &Arrivals) -> Vec<AuditItem> {
         past.prefetch(self.symbols.keys());
         let mut by_name: HashMap<&str, Vec<&str>> = HashMap::default();
@@ -106,9 +104,8 @@ impl<'a> Missing<'a> {
             let since_arrival = by_age.range(..=arrivals[record.at].unwrap_or(0));
             items.extend(since_arrival.map(|(_, together)| self.dead_path(record, together, past)));
         }
-        items.par_extend(
-            self.symbols.par_iter().flat_map_iter(|(file, of_file)| dead_symbols(file, of_file, past, arrivals)),
-        );
+        let symbols = self.symbols.par_iter();
+        items.par_extend(symbols.flat_map_iter(|(file, of_file)| dead_symbols(file, of_file, past, arrivals)));
         items
     }
 
@@ -122,7 +119,7 @@ impl<'a> Missing<'a> {
         (!self.side.is_log_matter(path) && !self.side.snapshot.is_on_disk(path)).then_some(path)
     }
 
-    /// `together` is not empty.
+    /// The item for the paths that one commit took away, of which `together` has at least one.
     fn dead_path(&self, record: &Record, together: &[(&Reference, &str)], past: &Past) -> AuditItem {
         let (reference, path) = together[0];
         let mut detail = format!("`{path}` {}", describe_removal(past, past.versions[path][0]));
@@ -195,12 +192,8 @@ fn slug(path: &str) -> Option<String> {
 }
 
 fn describe_removal(past: &Past, last: PastFile) -> String {
-    match past.commit_after(last) {
-        Some(commit) => {
-            format!("went in {}{}", commit.short(), commit.date().map_or(String::new(), |day| format!(" on {day}")))
-        }
-        None => "is gone from the work tree".to_owned(),
-    }
+    let Some(commit) = past.commit_after(last) else { return "is gone from the work tree".to_owned() };
+    format!("went in {}{}", commit.short(), commit.date().map_or(String::new(), |day| format!(" on {day}")))
 }
 
 /// Whether the line of a reference, apart from code, says that something is removed or replaced.

@@ -73,16 +73,9 @@ pub struct AuditItem {
 
 impl AuditItem {
     fn new(kind: ItemKind, record: &Record, place: &Place, detail: String) -> AuditItem {
-        let (id, file) = (record.label.clone(), place.path.clone());
-        AuditItem {
-            kind,
-            id,
-            file,
-            line: place.start().line,
-            detail,
-            help: advice(kind),
-            record_file: record.path.clone(),
-        }
+        let (id, record_file) = (record.label.clone(), record.path.clone());
+        let (file, line) = (place.path.clone(), place.start().line);
+        AuditItem { kind, id, file, line, detail, help: advice(kind), record_file }
     }
 }
 
@@ -122,10 +115,8 @@ impl Gate {
         report.items.extend(old_proposals(&side, &past, &arrivals, self.today()));
         report.items.extend(side.records.iter().filter_map(|record| expiry::expired(record, self.today())));
         let is_allowed = |item: &mut AuditItem| {
-            side.settings
-                .allow
-                .iter()
-                .any(|it| it.covers_item(item.kind, &item.file) || it.covers_item(item.kind, &item.record_file))
+            let covers = |path: &str| side.settings.allow.iter().any(|it| it.covers_item(item.kind, path));
+            covers(&item.file) || covers(&item.record_file)
         };
         report.allowed = report.items.extract_if(.., is_allowed).count();
         report.items.sort_by(|a, b| (a.kind, &a.id, &a.file, a.line).cmp(&(b.kind, &b.id, &b.file, b.line)));
@@ -134,9 +125,8 @@ impl Gate {
             // What the oldest commit of a shallow clone holds may have been there for years.
             if start.is_none() && git.is_shallow() {
                 start = tip.and_then(|tip| git.first_parents(tip).last());
-                report
-                    .notes
-                    .push(format!("the history does not reach back to {since}, so only later changes are listed"));
+                let note = format!("the history does not reach back to {since}, so only later changes are listed");
+                report.notes.push(note);
             }
             let before = git.tree_beside(start, &side.snapshot)?;
             report.changes = changes::find(&ChangeSet::load(&self.loader, &before, &side.snapshot)?);
@@ -180,10 +170,8 @@ fn cited_retired(side: &Side) -> Result<Vec<AuditItem>> {
         let detail = format!("it is {}{successor}, but {}", record.state?, citers(&citations));
         Some(AuditItem::new(ItemKind::CitedRetired, record, &citations[0].place, detail))
     };
-    Ok(cited_by_code(side, &side.snapshot, Record::is_retired, &retired_citation::RULE)?
-        .into_iter()
-        .filter_map(item)
-        .collect())
+    let cited = cited_by_code(side, &side.snapshot, Record::is_retired, &retired_citation::RULE)?;
+    Ok(cited.into_iter().filter_map(item).collect())
 }
 
 /// For each `wanted` record, the citations that `rule` reports and that nothing waives. Documents and data are left
