@@ -61,7 +61,10 @@ pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a s
 
 /// Whether `word` is one edit or one swap away from `known`.
 pub fn is_near_miss(word: &str, known: &str) -> bool {
-    word.len().abs_diff(known.len()) <= 2 && strsim::osa_distance(word, known) == 1
+    let (own, other) = (word.as_bytes(), known.as_bytes());
+    // One edit leaves an end of all but the shortest words alone, which is quick to see.
+    let shares_an_end = own.first() == other.first() || own.last() == other.last() || known.chars().nth(2).is_none();
+    shares_an_end && own.len().abs_diff(other.len()) <= 2 && strsim::osa_distance(word, known) == 1
 }
 
 /// The candidate that `word` most likely misspells.

@@ -88,24 +88,14 @@ fn outlines(
     let is_symlink = |side: &Snapshot, path: &str| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink);
     let may_move_a_log =
         |path: &String| discover::affects_discovery(path) || is_symlink(after, path) || is_symlink(before, path);
-    if differ || files.changed.iter().any(may_move_a_log) {
-        return Ok((
-            loader.outline(before_settings, before.clone())?,
-            loader.outline(after_settings, after.clone())?,
-            differ,
-        ));
-    }
-    // Most changes touch only code, and then the logs are where they were.
     let after = loader.outline(after_settings, after.clone())?;
-    Ok((
-        LocatedSide {
-            snapshot: before.clone(),
-            settings: Arc::new(before_settings),
-            discovery: after.discovery.clone(),
-        },
-        after,
-        differ,
-    ))
+    // Most changes touch only code, and then the logs are where they were.
+    let discovery = if differ || files.changed.iter().any(may_move_a_log) {
+        discover::locate(before, &before_settings, &loader.scope.logs, &loader.cache)?
+    } else {
+        after.discovery.clone()
+    };
+    Ok((LocatedSide { snapshot: before.clone(), settings: Arc::new(before_settings), discovery }, after, differ))
 }
 
 fn agree_on_logs(loader: &Loader, before: &mut LocatedSide, after: &mut LocatedSide) -> Result<()> {

@@ -68,8 +68,12 @@ pub fn is_same(a: &str, b: &str) -> bool {
 
 /// The section with this key, else one on the same topic, else one whose heading goes on from it or holds it as a word.
 pub fn kindred(document: &Document, key: &str) -> Option<usize> {
+    let synonym = || {
+        let (singular, topic) = (key.trim_end_matches('s'), Topic::of(key));
+        first(document, |it| it.key.trim_end_matches('s') == singular || topic.is_some() && it.topic == topic)
+    };
     first(document, |heading| heading.key == key)
-        .or_else(|| first(document, |heading| is_same(&heading.key, key)))
+        .or_else(synonym)
         .or_else(|| first(document, |heading| mentions(heading, key)))
 }
 

@@ -1,6 +1,5 @@
 //! Tells a template's prompts from the text that records are meant to keep.
 
-use compact_str::CompactString;
 use foldhash::HashSet;
 
 use super::vote;
@@ -17,8 +16,8 @@ const MIN_KEEPERS: usize = 2;
 pub struct Prompts {
     /// Each on one line.
     texts: HashSet<String>,
-    /// Their first two words, which rule out nearly every other paragraph without a copy of it.
-    openings: HashSet<CompactString>,
+    /// Their first letters, which rule out nearly every other paragraph without a copy of it.
+    openings: HashSet<Opening>,
 }
 
 impl Prompts {
@@ -51,8 +50,11 @@ impl Prompts {
     }
 }
 
-fn opening(source: &str) -> CompactString {
-    source.split_whitespace().take(2).collect()
+type Opening = [char; 6];
+
+fn opening(source: &str) -> Opening {
+    let mut letters = source.chars().filter(|c| !c.is_whitespace());
+    std::array::from_fn(|_| letters.next().unwrap_or(' '))
 }
 
 fn may_prompt(text: &str) -> bool {

@@ -37,7 +37,8 @@ pub fn all(ids: &[String], headings: &[&str]) -> HashSet<String> {
 fn slug(heading: &str) -> String {
     // The whole is put in lower case at once, because a sigma has another form at the end of a word.
     let mut slug = heading.to_lowercase();
-    if slug.is_ascii() {
+    // The pattern takes long to compile, and most other headings only have a dash, quotes or an arrow.
+    if slug.chars().all(|c| c.is_ascii() || matches!(c, '§' | '·' | '‐'..='…' | '←'..='⇿')) {
         slug.retain(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ' '));
     } else {
         slug = KEPT.find_iter(&slug).map(|kept| &slug[kept.range()]).collect();
