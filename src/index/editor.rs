@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::layout::Groups;
-use super::{Index, Orders, Placement, Region, RegionKind, Row};
+use super::{Index, Orders, Placement, Region, RegionKind, Renderer, Row};
 use crate::base::{InsertOrder, Span, Splice, words};
 use crate::config::IndexForm;
 use crate::document::vocabulary::Basis;
@@ -16,9 +16,10 @@ pub struct RowEditor<'a> {
     pub(super) catalog: &'a Catalog,
     pub(super) index: &'a Index,
     pub(super) document: &'a Document,
+    pub(super) renderer: Renderer<'a>,
     pub(super) groups: Groups<'a>,
     pub(super) orders: Orders,
-    /// The rows of each table or list. None is empty.
+    /// The rows of each table or list. No list is empty.
     pub(super) lists: Vec<Vec<ListedRecord<'a>>>,
     /// How a status cell spells each word that records use, by that word folded.
     spellings: HashMap<CompactString, &'a str>,
@@ -34,7 +35,7 @@ pub(super) struct ListedRecord<'a> {
 /// A row on its way to another group. Its wording is kept.
 pub(super) struct Moved<'a> {
     pub row: &'a Row,
-    /// The change to the state that it gives.
+    /// The change to the state that the row gives.
     pub restated: Option<Splice>,
 }
 
@@ -51,7 +52,8 @@ impl<'a> RowEditor<'a> {
         }
         let lists = listings.chunk_by(|a, b| a.row.shares_list(b.row)).map(<[_]>::to_vec).collect();
         let groups = Groups::read(document, &catalog.logs[index.log].policy);
-        RowEditor { catalog, index, document, groups, orders: Orders::learn(catalog, &[index]), lists, spellings }
+        let (renderer, orders) = (index.renderer(catalog), Orders::learn(catalog, &[index]));
+        RowEditor { catalog, index, document, renderer, groups, orders, lists, spellings }
     }
 
     /// Adds the record's row. Beside a region that lists the records, what people keep by hand is a side table.
@@ -73,19 +75,18 @@ impl<'a> RowEditor<'a> {
         if row.is_in_group_for(state) {
             return restated.into_iter().collect();
         }
-        if self.has_copy_in_group(row, state) {
+        let is_copy = |other: &Row| other.target == row.target && self.source(other) == self.source(row);
+        if self.index.rows.iter().any(|other| other.is_in_group_for(state) && is_copy(other)) {
             return vec![self.remove(row)];
         }
-        match self.place(record, Placement::ElseLast, Some(&Moved { row, restated })) {
-            Some(added) => vec![added, self.remove(row)],
-            None => Vec::new(),
-        }
+        let added = self.place(record, Placement::ElseLast, Some(&Moved { row, restated }));
+        added.map_or(Vec::new(), |added| vec![added, self.remove(row)])
     }
 
     pub fn remove(&self, row: &Row) -> Splice {
         let text = &self.document.text;
         let footprint = self.document.syntax().footprint(&row.entry(self.document));
-        let state = row.status.as_ref().map_or("", |status| &text[status.word_span.clone()]);
+        let state = row.state_word(text).unwrap_or("");
         let Some(table) = self.table_of_only(row) else {
             return Splice::new(footprint, "").replacing(state).announced();
         };
@@ -113,11 +114,6 @@ impl<'a> RowEditor<'a> {
         next.is_none_or(|next| next.span.start >= table.end).then_some(table)
     }
 
-    fn has_copy_in_group(&self, row: &Row, state: State) -> bool {
-        let mut others = self.index.rows.iter().filter(|other| other.target == row.target);
-        others.any(|other| other.is_in_group_for(state) && self.source(other) == self.source(row))
-    }
-
     fn source(&self, row: &Row) -> &str {
         &self.document.text[row.entry(self.document).span]
     }
@@ -132,9 +128,8 @@ impl<'a> RowEditor<'a> {
         if let Some(spelling) = known {
             return (*spelling).to_owned();
         }
-        let model_word = model.status.as_ref().map_or("", |status| &self.document.text[status.word_span.clone()]);
-        let state =
-            self.own_word(record, model_word).unwrap_or_else(|| self.index.renderer(self.catalog).state_cell(record));
+        let model_word = model.state_word(&self.document.text).unwrap_or("");
+        let state = self.own_word(record, model_word).unwrap_or_else(|| self.renderer.state_cell(record));
         if model_word.starts_with(char::is_lowercase) { state.to_lowercase() } else { state }
     }
 
@@ -149,13 +144,13 @@ impl<'a> RowEditor<'a> {
 
     /// Changes the state in a row and keeps any remark after it.
     fn restate(&self, row: &Row, record: &Record, former: Option<State>) -> Option<Splice> {
+        let (syntax, entry) = (self.document.syntax(), row.entry(self.document));
         if let Some(cell) = self.index.unknown_state(row, record) {
             // More than a word or two is a remark, which only its author can restate.
             let is_bare =
                 cell.text.chars().all(|c| c.is_alphabetic() || c == ' ') && words::split(&cell.text).count() <= 2;
-            let (entry, state) = (row.entry(self.document), self.spell(record, row));
-            return is_bare
-                .then(|| self.document.syntax().replace_in_cell(&entry, cell.span.clone(), &state).announced());
+            let state = self.spell(record, row);
+            return is_bare.then(|| syntax.replace_in_cell(&entry, cell.span.clone(), &state).announced());
         }
         let status = row.status.as_ref().filter(|status| Some(status.state) != record.state)?;
         // An inferred state may be part of a description, unless it is the very state that the record had.
@@ -168,7 +163,6 @@ impl<'a> RowEditor<'a> {
         if !row.is_in_table {
             return Some(Splice::new(status.word_span.clone(), word).replacing(old_word));
         }
-        let (syntax, entry) = (self.document.syntax(), row.entry(self.document));
         let remark = self.document.text.get(status.word_span.end..status.span.end).unwrap_or("");
         if remark.contains(char::is_alphanumeric) && !remark.starts_with(" by ") {
             return Some(syntax.replace_in_cell(&entry, status.word_span.clone(), word).replacing(old_word));

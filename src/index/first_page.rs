@@ -15,7 +15,7 @@ pub struct AbsentIndex {
 }
 
 impl AbsentIndex {
-    /// An index that would have nothing to list is not missed.
+    /// The absent indexes of `log`. One that would have nothing to list is not missed.
     pub fn all(catalog: &Catalog, log: &Log) -> Vec<AbsentIndex> {
         let Some(IndexSetting::Files(files)) = &log.policy.index else { return Vec::new() };
         let mut absent = Vec::new();
@@ -39,10 +39,8 @@ impl AbsentIndex {
             let is_hidden = path.split('/').any(|part| part.eq_ignore_ascii_case(".git"));
             let is_free = catalog.snapshot.entry(&path).is_none() && !catalog.snapshot.has_folder(&path);
             let can_write = file.is_literal() && Markup::of(&path).is_some() && is_free && !is_hidden;
-            absent.push(AbsentIndex {
-                text: can_write.then(|| first_page(catalog, log, &path, Some(IndexForm::Table))),
-                path,
-            });
+            let text = can_write.then(|| first_page(catalog, log, &path, Some(IndexForm::Table)));
+            absent.push(AbsentIndex { path, text });
         }
         absent
     }

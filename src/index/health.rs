@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use super::row::RowStatus;
-use super::{Index, Role, Row, RowTarget};
+use super::{Index, Role, Row, RowTarget, from_first_word};
 use crate::base::{paths, words};
 use crate::document::id::Written;
 use crate::document::vocabulary::{self, Basis, Label};
@@ -68,14 +68,6 @@ pub enum RowFaultKind<'a> {
 pub enum StateSource<'a> {
     Status(&'a RowStatus),
     Heading(usize),
-}
-
-/// A record's place in one list.
-#[derive(PartialEq, Eq, Hash)]
-struct ListSlot {
-    heading: Option<usize>,
-    table: usize,
-    record: RecordId,
 }
 
 impl Health {
@@ -154,14 +146,14 @@ impl Index {
 
     pub fn row_faults<'a>(&'a self, catalog: &'a Catalog) -> Vec<RowFault<'a>> {
         let mut faults = Vec::new();
-        let mut seen: HashMap<ListSlot, &Row> = HashMap::with_capacity(self.rows.len());
+        // The last row for each heading, table and record.
+        let mut seen: HashMap<(Option<usize>, usize, RecordId), &Row> = HashMap::with_capacity(self.rows.len());
         for row in self.listing_rows() {
             let fault = match &row.target {
                 RowTarget::Nothing(id) => Some(RowFaultKind::UnknownId(id)),
                 RowTarget::BrokenLink => Some(RowFaultKind::BrokenLink),
                 RowTarget::Record(at) => {
-                    let earlier =
-                        seen.insert(ListSlot { heading: row.heading, table: row.header.start, record: *at }, row);
+                    let earlier = seen.insert((row.heading, row.header.start, *at), row);
                     self.fault_of(row, earlier, &catalog.records[*at], catalog)
                 }
             };
@@ -212,35 +204,28 @@ impl Index {
         let mut cells = passages[row.passages.clone()].iter().zip(&passages[row.header.clone()]);
         let (cell, _) = cells.find(|(_, title)| vocabulary::meaning(&words::fold(&title.text)).is(Label::Status))?;
         let word = words::fold(words::split(&cell.text).find(|word| word.contains(char::is_alphabetic))?);
-        let is_own_word = record
-            .document
-            .status()
-            .is_some_and(|status| words::split(&status.text).any(|own| words::fold(own) == word));
+        let own_status = record.document.status().map_or("", |status| &status.text);
+        let is_own_word = words::split(own_status).any(|own| words::fold(own) == word);
         let is_state = matches!(read_state(cell.whole().first_line()).0, StatusKind::State(_));
         (!is_own_word && !is_state && !vocabulary::is_nothing(&cell.text)).then_some(cell)
     }
 
     /// The cell that says "Superseded by" of a record that is none of the successors, or that stands under those words.
     fn wrong_successor(&self, row: &Row, record: &Record, catalog: &Catalog) -> Option<&Passage> {
-        let successors = catalog.graph.to(record.at, Verb::Supersedes).map(|edge| &catalog.records[edge.from]);
         if !self.is_declared || record.state != Some(State::Superseded) {
             return None;
         }
+        let successors = catalog.graph.to(record.at, Verb::Supersedes).map(|edge| &catalog.records[edge.from]);
         let successors: Vec<&Record> = successors.chain(catalog.live_end(record)).collect();
         let passages = &self.page.document.body.passages;
         let mut titles = passages[row.header.clone()].iter();
         passages[row.passages.clone()].iter().filter(|_| !successors.is_empty()).find(|cell| {
             let is_column =
                 titles.next().is_some_and(|title| Verb::of_key(&words::fold(&title.text)) == Some(Verb::SupersededBy));
-            let from =
-                row.status.as_ref().filter(|status| cell.span.contains(&status.word_span.start)).and_then(|_| {
-                    let mut starts = paths::words(&cell.text).map(|word| word.start);
-                    starts.find_map(|at| {
-                        Some(at + Verb::opening(&cell.text[at..]).filter(|(verb, _)| *verb == Verb::SupersededBy)?.1)
-                    })
-                });
-            let Some(from) = from.or(is_column.then_some(0)) else { return false };
-            let written = Written::read(cell.text[from..].trim_start_matches(|c: char| !c.is_alphanumeric()));
+            let is_status = row.status.as_ref().is_some_and(|status| cell.span.contains(&status.word_span.start));
+            let in_status = if is_status { after_superseded_by(&cell.text) } else { None };
+            let Some(name) = in_status.or(is_column.then_some(&cell.text)) else { return false };
+            let written = Written::read(from_first_word(name));
             let is_named = |successor: &&Record| match &written {
                 Some(written) => successor.id.as_ref().is_none_or(|id| id.number == written.number),
                 None => self.last_link_in(cell).is_none_or(|path| path == successor.path || path == record.path),
@@ -301,10 +286,7 @@ impl Index {
             }
         }
         let mut ranges = Vec::new();
-        for parts in by_row(&self.page.document.body.passages) {
-            if !parts[0].is_in_row() {
-                continue;
-            }
+        for parts in by_row(&self.page.document.body.passages).filter(|parts| parts[0].is_in_row()) {
             if let Some(opening) = parts.iter().find(|part| !part.span.is_empty()) {
                 ranges.extend(opening_range(opening).or_else(|| struck_number(opening, &self.page.document.text)));
             }
@@ -317,15 +299,11 @@ impl Index {
         // A list of "Active decisions" alone leaves the retired ones out on purpose.
         let lists_live_only = !self.rows.is_empty()
             && self.rows.iter().all(|row| row.group.as_ref().is_some_and(|group| group.is_live_list));
-        let mut missing = Vec::new();
-        for record in self.covered.iter().filter(|at| !listed.contains(at)).map(|&at| &catalog.records[at]) {
+        let is_excused = |record: &Record| {
             let is_in_range = record.id.as_ref().is_some_and(|id| ranges.iter().any(|it| it.contains(&id.number)));
-            let is_excused = is_in_range || record.name.blank().is_some() || (lists_live_only && record.is_retired());
-            if !is_excused {
-                missing.push(record);
-            }
-        }
-        missing
+            is_in_range || record.name.blank().is_some() || (lists_live_only && record.is_retired())
+        };
+        self.covered_records(catalog).filter(|record| !listed.contains(&record.at) && !is_excused(record)).collect()
     }
 
     /// Whether the link at `at` remarks on another record's row. One of a series, as in "1, 2", is a listing.
@@ -348,9 +326,17 @@ fn is_partly_superseded(row: &Row, record: &Record) -> bool {
         && either.into_iter().any(|state| row.contradiction(state).is_none())
 }
 
+/// What follows the first "superseded by" in `text`.
+fn after_superseded_by(text: &str) -> Option<&str> {
+    paths::words(text).find_map(|word| {
+        let (verb, length) = Verb::opening(&text[word.start..])?;
+        (verb == Verb::SupersededBy).then(|| &text[word.start + length..])
+    })
+}
+
 /// The numbers of a row that opens with `0003-0007`.
 fn opening_range(opening: &Passage) -> Option<RangeInclusive<u64>> {
-    let text = opening.text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let text = from_first_word(&opening.text);
     let first = Written::read(text)?;
     let last = Written::read(text[first.end..].trim_start().strip_prefix(['-', '–'])?.trim_start())?;
     (first.is_padded() && last.is_padded()).then_some(first.number..=last.number)
@@ -360,7 +346,7 @@ fn opening_range(opening: &Passage) -> Option<RangeInclusive<u64>> {
 fn struck_number(opening: &Passage, source: &str) -> Option<RangeInclusive<u64>> {
     let first_read = opening.runs.first().map_or(opening.span.end, |run| run.source.start);
     let unread = source.get(opening.span.start..first_read)?;
-    let id = Written::read(unread.trim_start_matches(|c: char| !c.is_alphanumeric()))?;
+    let id = Written::read(from_first_word(unread))?;
     Some(id.number..=id.number)
 }
 

@@ -1,9 +1,9 @@
 //! What the headings and the column titles of an index say about the rows under them.
 
-use self::vocabulary::index::{HEADING_FILLERS, RELATION_COLUMNS};
 use super::Row;
 use crate::base::words;
 use crate::config::Policy;
+use crate::document::vocabulary::index::{HEADING_FILLERS, RELATION_COLUMNS};
 use crate::document::vocabulary::{self, Label};
 use crate::document::{Document, State};
 use crate::markup::passage::Passage;
@@ -92,22 +92,18 @@ impl<'a> Groups<'a> {
         Groups { document, by_heading }
     }
 
+    /// The group of each heading that has one, from the top.
+    pub fn all(&self) -> impl Iterator<Item = &Group> {
+        self.by_heading.iter().flatten()
+    }
+
     pub fn first_for(&self, state: State) -> Option<&Group> {
-        self.by_heading.iter().flatten().find(|group| group.states.contains(&state))
-    }
-
-    /// The first group that is only for states of which `holds` is true.
-    pub fn first_only_for(&self, holds: impl Fn(State) -> bool) -> Option<&Group> {
-        self.by_heading.iter().flatten().find(|group| group.states.iter().all(|state| holds(*state)))
-    }
-
-    pub fn last(&self) -> Option<&Group> {
-        self.by_heading.iter().flatten().next_back()
+        self.all().find(|group| group.states.contains(&state))
     }
 
     /// Gives each row the group that it stands in.
     pub fn assign(&self, rows: &mut [Row], policy: &Policy) {
-        if self.last().is_none() {
+        if self.all().next().is_none() {
             return;
         }
         let blocks = self.document.body.blocks.iter();
@@ -143,7 +139,7 @@ impl<'a> Groups<'a> {
 
     fn has_place_for_retired(&self) -> bool {
         let headings = &self.document.headings;
-        let mut groups = self.by_heading.iter().flatten();
+        let mut groups = self.all();
         let Some(live) = groups.find(|group| group.is_live_list) else { return false };
         let level = headings[live.heading].level;
         groups.any(|group| group.states.contains(&State::Superseded) && headings[group.heading].level == level)

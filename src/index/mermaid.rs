@@ -27,7 +27,7 @@ pub fn excess(diagram: &str) -> Option<String> {
 }
 
 impl Index {
-    /// The [`excess`] of its generated graph.
+    /// The [`excess`] of the index's generated graph.
     pub fn graph_excess(&self, catalog: &Catalog) -> Option<String> {
         let region = self.regions.iter().find(|region| region.kind == RegionKind::Graph)?;
         excess(&diagram(catalog, &self.members(region, catalog), |_| true))
@@ -37,18 +37,10 @@ impl Index {
 /// `records`, their relations, and the records at the other ends.
 pub fn diagram(catalog: &Catalog, records: &[&Record], is_drawn: impl Fn(&Edge) -> bool) -> String {
     let chosen: HashSet<RecordId> = records.iter().map(|record| record.at).collect();
-    let edges: Vec<_> = catalog
-        .graph
-        .edges
-        .iter()
-        .filter(|edge| (chosen.contains(&edge.from) || chosen.contains(&edge.to)) && is_drawn(edge))
-        .collect();
-    let mut shown: Vec<&Record> = edges
-        .iter()
-        .flat_map(|edge| [edge.from, edge.to])
-        .chain(chosen.iter().copied())
-        .map(|at| &catalog.records[at])
-        .collect();
+    let touches = |edge: &&Edge| chosen.contains(&edge.from) || chosen.contains(&edge.to);
+    let edges: Vec<&Edge> = catalog.graph.edges.iter().filter(|edge| touches(edge) && is_drawn(edge)).collect();
+    let ends = edges.iter().flat_map(|edge| [edge.from, edge.to]).map(|at| &catalog.records[at]);
+    let mut shown: Vec<&Record> = ends.chain(records.iter().copied()).collect();
     shown.sort_by(|a, b| (a.log, a.order(), a.at).cmp(&(b.log, b.order(), b.at)));
     shown.dedup_by_key(|record| record.at);
 
@@ -64,8 +56,8 @@ pub fn diagram(catalog: &Catalog, records: &[&Record], is_drawn: impl Fn(&Edge) 
     }
     for edge in edges {
         let arrow = if edge.verb == Verb::Supersedes { "-->" } else { "-.->" };
-        let _ =
-            writeln!(out, "  {} {arrow}|{}| {}", names[edge.from], edge.verb.name().replace('-', " "), names[edge.to]);
+        let verb = edge.verb.name().replace('-', " ");
+        let _ = writeln!(out, "  {} {arrow}|{verb}| {}", names[edge.from], names[edge.to]);
     }
     if shown.iter().any(|record| record.is_retired()) {
         out.push_str("  classDef retired stroke-dasharray: 4 4\n");

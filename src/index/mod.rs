@@ -29,6 +29,7 @@ use foldhash::HashSet;
 use crate::base::{Span, paths};
 use crate::config::IndexSetting;
 use crate::document::Keep;
+use crate::document::id::Written;
 use crate::log::{Catalog, LeftOut, Log, LogId, Page, Record, RecordId, SequenceId};
 
 pub use conflict::{ConflictCause, Resolution, Unresolved};
@@ -93,9 +94,8 @@ impl Index {
         let log = &catalog.logs[log];
         let least = (log.record_count() * 4 / 5).min(log.record_count().saturating_sub(2)).max(role::MIN_TABLE_ROWS);
         let mut indexes = Vec::new();
-        for (path, _) in
-            log.others.iter().filter(|(path, why)| *why == LeftOut::NotARecord && paths::parent(path) == log.dir)
-        {
+        let others = log.others.iter().filter(|(_, why)| *why == LeftOut::NotARecord);
+        for (path, _) in others.filter(|(path, _)| paths::parent(path) == log.dir) {
             let Ok(document) = catalog.cache.of_log(&catalog.snapshot, path, Keep::All, &log.policy) else { continue };
             let mut index = Index::read(catalog, log.at, Page::new(&catalog.snapshot, path, document), indexed_folders);
             // Beside an index, a table of bare numbers is an audit or a plan.
@@ -157,6 +157,10 @@ impl Index {
         paths::below(&self.page.path, &catalog.logs[self.log].dir).unwrap_or(&self.page.path)
     }
 
+    fn covered_records<'a>(&self, catalog: &'a Catalog) -> impl Iterator<Item = &'a Record> {
+        self.covered.iter().map(|&at| &catalog.records[at])
+    }
+
     fn renderer<'a>(&'a self, catalog: &'a Catalog) -> Renderer<'a> {
         let document = &self.page.document;
         Renderer { catalog, syntax: document.syntax(), path: &self.page.path, source: &document.text }
@@ -185,6 +189,16 @@ fn listable<'a>(catalog: &'a Catalog, log: LogId, folder: &str) -> impl Iterator
         let path = paths::below(&record.path, &log.dir).unwrap_or("");
         !log.policy.unindexed.iter().any(|glob| glob.covers(path))
     })
+}
+
+/// `text` without the punctuation and spaces that it opens with.
+fn from_first_word(text: &str) -> &str {
+    text.trim_start_matches(|c: char| !c.is_alphanumeric())
+}
+
+/// `text` without the id that it opens with, if any.
+fn after_id(text: &str) -> &str {
+    Written::read(text).map_or(text, |id| &text[id.end..])
 }
 
 #[cfg(test)]

@@ -29,15 +29,6 @@ pub struct Resolver<'a> {
     usual_prefix: Option<&'a str>,
 }
 
-impl RowTarget {
-    pub fn record(&self) -> Option<RecordId> {
-        match self {
-            RowTarget::Record(at) => Some(*at),
-            RowTarget::Nothing(_) | RowTarget::BrokenLink => None,
-        }
-    }
-}
-
 impl<'a> Resolver<'a> {
     pub fn new(catalog: &'a Catalog, log: LogId, page: &'a Page) -> Resolver<'a> {
         let folder = paths::parent(&page.path);
@@ -127,15 +118,13 @@ impl<'a> Resolver<'a> {
         {
             return Some(row);
         }
-        let link = &self.page.document.body.links[at];
+        let (link, has_entries) = (&self.page.document.body.links[at], self.catalog.logs[self.log].is_file);
         let target = match &self.page.destinations[at] {
             found @ Destination::Found(_) => match self.catalog.linked_record(link, found) {
-                Some(record) => Some(RowTarget::Record(record.at)).filter(|_| record.log == self.log)?,
+                Some(record) if record.log == self.log => RowTarget::Record(record.at),
                 // An entry's anchor changes with its title, and its row is still known by the id.
-                None => self.holder(
-                    &Written::read(label.text()).filter(|_| self.catalog.logs[self.log].is_file)?,
-                    label.text(),
-                )?,
+                None if has_entries => self.holder(&Written::read(label.text())?, label.text())?,
+                _ => return None,
             },
             Destination::Missing(path) => self.meant_by_broken_link(path)?,
             Destination::Unchecked => self.with_stem(&Name::of(links::path_part(&link.destination)).stem)?,
@@ -150,9 +139,9 @@ impl<'a> Resolver<'a> {
         if by_slug.is_none() && !namesakes.is_empty() {
             return None;
         }
-        match by_slug.or_else(|| self.holder(name.number()?, "")?.record()) {
-            Some(at) => Some(RowTarget::Record(at)),
-            None => name.follows_a_scheme().then_some(RowTarget::BrokenLink),
+        match by_slug.map(RowTarget::Record).or_else(|| self.holder(name.number()?, "")) {
+            Some(record @ RowTarget::Record(_)) => Some(record),
+            _ => name.follows_a_scheme().then_some(RowTarget::BrokenLink),
         }
     }
 
@@ -177,7 +166,7 @@ impl<'a> Resolver<'a> {
         let id = self.catalog.with_counter(&id, &text[id.end..], self.log);
         let target = self.holder(&id, &text[..id.end])?;
         // An unknown id with a link that leads elsewhere is another project's record.
-        if target.record().is_none() && phrase.link().is_some() {
+        if matches!(target, RowTarget::Nothing(_)) && phrase.link().is_some() {
             return None;
         }
         Some(Row::naming(target, phrase.take(id.end).span()))

@@ -44,10 +44,8 @@ impl Navigation {
 
     pub fn find_all(catalog: &Catalog) -> Vec<Navigation> {
         let mut paths = BTreeSet::new();
-        for log in &catalog.logs {
-            for dir in paths::upwards(&log.dir) {
-                paths.extend(FILES.map(|file| paths::join(dir, file)));
-            }
+        for dir in catalog.logs.iter().flat_map(|log| paths::upwards(&log.dir)) {
+            paths.extend(FILES.map(|file| paths::join(dir, file)));
         }
         // A navigation file that is also an index is judged as an index.
         for page in catalog.logs.iter().flat_map(|log| &log.index_pages) {
@@ -81,7 +79,7 @@ impl Navigation {
         let candidates = catalog.with_stem(&stem).iter().chain(catalog.with_slug(&stem));
         candidates.map(|&at| &catalog.records[at]).find(|record| match folder {
             "" => record.name.stem == stem && Markup::of(entry).is_some(),
-            _ => record.folder() == folder || record.folder().ends_with(&format!("/{folder}")),
+            _ => paths::ends_with(record.folder(), folder),
         })
     }
 
@@ -140,10 +138,9 @@ fn relabel(path: &str, line: &str, name: &Span, new: impl Fn(&str) -> String) ->
     if line[name.end..].contains(char::is_alphanumeric) {
         return None;
     }
-    let Some(label) =
-        line[..name.start].trim_start().strip_prefix("- ").and_then(|rest| Some(rest.rsplit_once(':')?.0))
-    else {
-        return (!line[..name.start].contains(char::is_alphanumeric)).then_some(None);
+    let lead = &line[..name.start];
+    let Some((label, _)) = lead.trim_start().strip_prefix("- ").and_then(|rest| rest.rsplit_once(':')) else {
+        return (!lead.contains(char::is_alphanumeric)).then_some(None);
     };
     let start = line.find(label)?;
     Some(Some(Splice::new(start..start + label.len(), yaml::scalar(&new(label.trim_matches(['"', '\'']))))))

@@ -73,13 +73,8 @@ impl Orders {
         }
         let all: Vec<[&Record; 2]> = neighbours.values().flatten().copied().collect();
         let usual = Order::of(&all, None);
-        Orders {
-            usual,
-            by_heading: neighbours
-                .iter()
-                .map(|(heading, own)| ((*heading).to_owned(), Order::of(own, usual)))
-                .collect(),
-        }
+        let by_heading = neighbours.iter().map(|(heading, own)| ((*heading).to_owned(), Order::of(own, usual)));
+        Orders { usual, by_heading: by_heading.collect() }
     }
 
     /// The order of the rows under `heading`, if they keep one.

@@ -60,10 +60,9 @@ impl<'a> RowEditor<'a> {
         (longest.len() * 10 >= self.index.covered.len() * 8 && longest[0].row.group.is_none()).then_some(longest)
     }
 
-    /// Keeps the list's order, if it has one.
+    /// Adds the record's row to `list`, in the list's order if it has one.
     fn insert_in(&self, list: &[ListedRecord<'a>], record: &Record, moved: Option<&Moved>) -> Splice {
         let order = self.orders.under(self.index.heading_above(list[0].row));
-        let is_descending = order == Some(Order::Descending);
         let position = order.map_or(list.len(), |order| order.position(list.iter().map(|other| other.record), record));
         let (beside, neighbour) = match position {
             0 => (Beside::Before, list[0]),
@@ -72,12 +71,11 @@ impl<'a> RowEditor<'a> {
         let source = self.wording(record, neighbour, moved);
         let row = if beside == Beside::After { self.past_reserved(neighbour.row, record) } else { neighbour.row };
         let entry = row.entry(self.document);
-        let splice = self.document.syntax().insert(&source, beside, &entry, self.spacing(list));
-        if is_descending && splice.order == InsertOrder::After {
-            Splice { order: InsertOrder::Before, ..splice }
-        } else {
-            splice
+        let mut splice = self.document.syntax().insert(&source, beside, &entry, self.spacing(list));
+        if order == Some(Order::Descending) && splice.order == InsertOrder::After {
+            splice.order = InsertOrder::Before;
         }
+        splice
     }
 
     /// The last of the rows right under `row` that hold lower numbers than the record's for records not yet written.
@@ -85,11 +83,8 @@ impl<'a> RowEditor<'a> {
         let rest = &self.index.rows[self.index.rows.partition_point(|other| other.span.start <= row.span.start)..];
         let is_lower =
             |id: &str| Written::read(id).zip(record.id.as_ref()).is_some_and(|(id, own)| id.number < own.number);
-        let is_reserved = |other: &&Row| {
-            other.header == row.header
-                && other.heading == row.heading
-                && matches!(&other.target, RowTarget::Nothing(id) if is_lower(id))
-        };
+        let is_reserved =
+            |other: &&Row| other.shares_list(row) && matches!(&other.target, RowTarget::Nothing(id) if is_lower(id));
         rest.iter().take_while(is_reserved).last().unwrap_or(row)
     }
 
@@ -108,7 +103,7 @@ impl<'a> RowEditor<'a> {
             }
         }
         let state = self.spell(record, model.row);
-        let builder = RowBuilder { catalog: self.catalog, index: self.index, model, record, state };
+        let builder = RowBuilder { renderer: &self.renderer, index: self.index, model, record, state };
         builder.row(moved.map(|moved| moved.row))
     }
 
@@ -129,7 +124,7 @@ impl<'a> RowEditor<'a> {
         // A table that waits under the heading takes the row itself.
         let last_row = last_row_of(document, &table.span())?;
         if self.has_status_form() {
-            return Some(self.index.renderer(self.catalog).row_after(&last_row, record));
+            return Some(self.renderer.row_after(&last_row, record));
         }
         Some(syntax.insert(&self.wording(record, model, moved), Beside::After, &last_row, Spacing::Tight))
     }
@@ -137,10 +132,10 @@ impl<'a> RowEditor<'a> {
     /// A heading with `list` under it, above the groups that belong after it.
     fn add_group(&self, record: &Record, list: &str) -> Option<Splice> {
         let (document, state) = (self.document, record.state?);
-        let next = self.groups.first_only_for(|other| self.comes_before(state, other));
-        let neighbour = next.or(self.groups.last())?.heading;
+        let next = self.groups.all().find(|group| group.states.iter().all(|other| self.comes_before(state, *other)));
+        let neighbour = next.or(self.groups.all().last())?.heading;
         let model = &document.headings[neighbour];
-        let name = if self.has_status_form() { StatusSection::of(record).name() } else { state.name() };
+        let name = if self.has_status_form() { StatusSection::of(record).name } else { state.name() };
         let name = self.own_word(record, &model.text).unwrap_or_else(|| words::capitalise(name));
         let group = format!("{}\n\n{list}", document.syntax().heading(model.level, &name, &document.text));
         let start = model.span().start;
@@ -163,7 +158,7 @@ impl<'a> RowEditor<'a> {
     /// A list or table whose only row is the record's.
     fn new_list(&self, record: &Record, model: ListedRecord, moved: Option<&Moved>) -> String {
         if self.has_status_form() {
-            return self.index.renderer(self.catalog).table(StatusSection::of(record).header(), &[record]);
+            return self.renderer.table(StatusSection::of(record).header, &[record]);
         }
         match self.wording(record, model, moved) {
             NewEntry::Source(item) if !model.row.is_in_table => item,
@@ -186,7 +181,7 @@ impl<'a> RowEditor<'a> {
         Splice::insert(at, addition.replace('\n', text.newline()))
     }
 
-    /// Only a declared index gets a table that it did not have.
+    /// The row of an index that has none yet. Only a declared index gets a table that it did not have.
     fn first_row(&self, record: &Record) -> Option<Splice> {
         let group = record.state.and_then(|state| self.groups.first_for(state)).map(|group| group.heading);
         let within = group.map_or(0..self.document.text.len(), |heading| self.document.section_span(heading));
@@ -209,11 +204,11 @@ impl<'a> RowEditor<'a> {
             let has_titles = columns.contains(&Column::Title);
             let is_for_records = columns.contains(&Column::Id) && (has_titles || columns.contains(&Column::Status));
             if !last.is_header() && (has_titles || is_for_records) && is_stand_in(last.parts) {
-                let cells = self.index.renderer(self.catalog).cells(&columns, record);
+                let cells = self.renderer.cells(&columns, record);
                 return Some(self.replace(&last, &NewEntry::Cells(cells)));
             }
             if (last.is_header() && has_titles) || (self.index.is_declared && is_for_records) {
-                return Some(self.index.renderer(self.catalog).row_after(&last, record));
+                return Some(self.renderer.row_after(&last, record));
             }
         }
         None
@@ -224,17 +219,17 @@ impl<'a> RowEditor<'a> {
         let item = items.find(|parts| within.contains(&parts[0].span.start) && is_stand_in(parts))?;
         let entry = Entry::of(&self.document.text, item, &[])?;
         let has_more = self.document.text.get(item[0].span.end..entry.span.end)?.contains(char::is_alphanumeric);
-        let row = self.index.renderer(self.catalog).content(RegionKind::Current, &[record]);
+        let row = self.renderer.content(RegionKind::Current, &[record]);
         (!has_more).then(|| self.replace(&entry, &NewEntry::Source(row)))
     }
 
     fn new_table(&self, record: &Record, group: Option<usize>) -> Splice {
         let document = self.document;
-        let table = self.index.renderer(self.catalog).content(RegionKind::Table, &[record]);
+        let table = self.renderer.content(RegionKind::Table, &[record]);
         if let Some(heading) = group {
             return self.append(heading, &table);
         }
-        if let (Some(last), Some(state)) = (self.groups.last(), record.state) {
+        if let (Some(last), Some(state)) = (self.groups.all().last(), record.state) {
             let level = document.headings[last.heading].level;
             let heading = document.syntax().heading(level, &words::capitalise(state.name()), &document.text);
             return self.append(last.heading, &format!("{heading}\n\n{table}"));
@@ -245,15 +240,14 @@ impl<'a> RowEditor<'a> {
         self.append_at(document.text.len(), &table)
     }
 
+    /// Puts `row` in place of the row that says "none yet".
     fn replace(&self, stand_in: &Entry, row: &NewEntry) -> Splice {
         let syntax = self.document.syntax();
         let footprint = syntax.footprint(stand_in);
         let added = syntax.insert(row, Beside::Before, stand_in, Spacing::Tight);
         let span = if added.span == (footprint.start..footprint.start) { footprint } else { added.span };
-        Splice {
-            order: InsertOrder::Alone,
-            ..Splice::new(span.clone(), added.text).replacing(&self.document.text[span])
-        }
+        let replaced = &self.document.text[span.clone()];
+        Splice { order: InsertOrder::Alone, ..Splice::new(span, added.text).replacing(replaced) }
     }
 }
 

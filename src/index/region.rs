@@ -129,20 +129,17 @@ impl Index {
         let archive = paths::join(&catalog.logs[self.log].dir, SUPERSEDED_FOLDER);
         let has_archive = catalog.snapshot.has_folder(&archive);
         let lists_superseded = self.regions.iter().any(|region| region.kind == RegionKind::Superseded);
-        let mut members = Vec::new();
-        for record in listable(catalog, self.log, &self.folder) {
+        let belongs = |record: &&Record| {
             let is_archived = paths::is_within(&record.path, &archive);
             let is_superseded = if has_archive { is_archived } else { record.state == Some(State::Superseded) };
-            let belongs = match region.kind {
+            match region.kind {
                 RegionKind::Current => !(is_archived || (lists_superseded && is_superseded)),
                 RegionKind::Superseded => is_superseded,
                 RegionKind::Graph => catalog.graph.is_related(record.at),
                 RegionKind::Table | RegionKind::ByStatus => true,
-            };
-            if belongs {
-                members.push(record);
             }
-        }
+        };
+        let mut members: Vec<&Record> = listable(catalog, self.log, &self.folder).filter(belongs).collect();
         members.sort_by(|a, b| a.order().cmp(&b.order()));
         members
     }

@@ -17,35 +17,22 @@ pub struct Renderer<'a> {
 }
 
 /// A section of `ADR records by status`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum StatusSection {
-    Accepted,
-    Proposed,
-    Retired,
+pub(super) struct StatusSection {
+    pub name: &'static str,
+    pub header: &'static [&'static str],
 }
+
+const ACCEPTED: StatusSection = StatusSection { name: "Accepted", header: &["Date", "Decision"] };
+const PROPOSED: StatusSection = StatusSection { name: "Proposed", header: &["Date", "Decision"] };
+const RETIRED: StatusSection = StatusSection { name: "Retired", header: &["Date", "Decision", "Status"] };
 
 impl StatusSection {
     /// A record with no known state is not in force, so it stands with the proposals.
     pub fn of(record: &Record) -> StatusSection {
         match record.state {
-            Some(State::Accepted) => StatusSection::Accepted,
-            _ if record.is_retired() => StatusSection::Retired,
-            _ => StatusSection::Proposed,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            StatusSection::Accepted => "Accepted",
-            StatusSection::Proposed => "Proposed",
-            StatusSection::Retired => "Retired",
-        }
-    }
-
-    pub fn header(self) -> &'static [&'static str] {
-        match self {
-            StatusSection::Accepted | StatusSection::Proposed => &["Date", "Decision"],
-            StatusSection::Retired => &["Date", "Decision", "Status"],
+            Some(State::Accepted) => ACCEPTED,
+            _ if record.is_retired() => RETIRED,
+            _ => PROPOSED,
         }
     }
 }
@@ -75,11 +62,10 @@ impl Renderer<'_> {
 
     fn sections(&self, records: &[&Record]) -> String {
         let mut blocks = Vec::new();
-        for section in [StatusSection::Accepted, StatusSection::Proposed, StatusSection::Retired] {
-            let members: Vec<&Record> = records.iter().copied().filter(|it| StatusSection::of(it) == section).collect();
+        for StatusSection { name, header } in [ACCEPTED, PROPOSED, RETIRED] {
+            let members = Vec::from_iter(records.iter().copied().filter(|it| StatusSection::of(it).name == name));
             if !members.is_empty() {
-                blocks.push(self.syntax.heading(2, section.name(), self.source));
-                blocks.push(self.table(section.header(), &members));
+                blocks.extend([self.syntax.heading(2, name, self.source), self.table(header, &members)]);
             }
         }
         blocks.join("\n\n")
@@ -93,18 +79,15 @@ impl Renderer<'_> {
 
     /// The id carries the link, or the title where there is no column of ids.
     pub(super) fn cells(&self, columns: &[Column], record: &Record) -> Vec<String> {
-        let mut cells = Vec::with_capacity(columns.len());
-        for column in columns {
-            cells.push(match column {
-                Column::Id => self.syntax.cell(&self.link(&self.syntax.escape(&record.label), record)),
-                Column::Title if columns.contains(&Column::Id) => self.syntax.cell(&self.title(record)),
-                Column::Title => self.syntax.cell(&self.link(&self.title(record), record)),
-                Column::Status => self.state_cell(record),
-                Column::Date => self.date_cell(record),
-                Column::Relation | Column::Other => String::new(),
-            });
-        }
-        cells
+        let cell = |column: &Column| match column {
+            Column::Id => self.syntax.cell(&self.link(&self.syntax.escape(&record.label), record)),
+            Column::Title if columns.contains(&Column::Id) => self.syntax.cell(&self.title(record)),
+            Column::Title => self.syntax.cell(&self.link(&self.title(record), record)),
+            Column::Status => self.state_cell(record),
+            Column::Date => self.date_cell(record),
+            Column::Relation | Column::Other => String::new(),
+        };
+        columns.iter().map(cell).collect()
     }
 
     /// The record's row under the row `last`, filled in by the titles of the columns alone.

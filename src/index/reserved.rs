@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Index, Role, RowTarget};
+use super::{Index, Role, RowTarget, from_first_word};
 use crate::base::{Place, Span, words};
 use crate::document::Document;
 use crate::document::id::Written;
@@ -19,7 +19,7 @@ pub struct Reservation {
 impl Index {
     pub fn reservations(&self, catalog: &Catalog, numbering: &Numbering) -> Vec<Reservation> {
         let is_covered = numbering.sequence == SequenceId::MAIN
-            || self.covered.iter().any(|&at| catalog.records[at].sequence == numbering.sequence);
+            || self.covered_records(catalog).any(|record| record.sequence == numbering.sequence);
         if !is_covered {
             return Vec::new();
         }
@@ -54,7 +54,7 @@ pub fn reserves(text: &str, is_in_row: bool) -> bool {
 
 /// The numbers of `0006`, `ADR-0006 Billing` or `0006–0009`. A bare `6` counts only where it stands alone.
 fn opening_numbers(text: &str, numbering: &Numbering) -> Option<RangeInclusive<u64>> {
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric()).trim_end();
+    let text = from_first_word(text).trim_end();
     let first = Written::read(text)?;
     let rest = text[first.digits.end..].trim_start();
     let after_sign = RANGE_SIGNS.iter().find_map(|sign| rest.strip_prefix(sign));

@@ -63,7 +63,7 @@ pub(super) fn lists_enough(index: &Index, named: &HashSet<RecordId>) -> bool {
 
 /// Whether a page links to a good part of the log, and those are its oldest records with hardly a gap.
 pub(super) fn has_fallen_behind(index: &Index, listed: &HashSet<RecordId>, catalog: &Catalog) -> bool {
-    let mut covered: Vec<&Record> = index.covered.iter().map(|&at| &catalog.records[at]).collect();
+    let mut covered: Vec<&Record> = index.covered_records(catalog).collect();
     covered.sort_by_key(|record| record.order());
     let oldest = covered.iter().take(listed.len()).filter(|record| listed.contains(&record.at)).count();
     index.role == Role::Complete
@@ -104,7 +104,7 @@ pub(super) fn demote_unkept(indexes: &mut [Index], catalog: &Catalog) {
         if index.role != Role::Complete || missing.is_empty() {
             continue;
         }
-        let mut covered: Vec<&Record> = index.covered.iter().map(|&at| &catalog.records[at]).collect();
+        let mut covered: Vec<&Record> = index.covered_records(catalog).collect();
         covered.sort_by_key(|record| Reverse(record.order()));
         let newest = covered.get(..NEWEST).unwrap_or(&covered);
         if missing.len() * 2 > covered.len() {

@@ -7,10 +7,9 @@ use foldhash::HashSet;
 
 use super::layout::{Column, Group, Groups, is_summary};
 use super::naming::{Resolver, RowTarget};
-use super::reserved;
+use super::{after_id, reserved};
 use crate::base::{Span, span, words};
 use crate::config::Policy;
-use crate::document::id::Written;
 use crate::document::vocabulary::Basis;
 use crate::document::{Document, State, StatusKind, is_loose, is_mixed, opening_state, read_state};
 use crate::log::{Catalog, LogId, Page, RecordId};
@@ -84,7 +83,7 @@ impl Row {
     }
 
     pub fn record(&self) -> Option<RecordId> {
-        self.target.record()
+        if let RowTarget::Record(at) = self.target { Some(at) } else { None }
     }
 
     /// The row as its markup sees it.
@@ -92,6 +91,11 @@ impl Row {
         let (text, passages) = (&*document.text, &document.body.passages);
         let (parts, header) = (&passages[self.passages.clone()], &passages[self.header.clone()]);
         Entry::of(text, parts, header).unwrap_or(Entry { text, span: self.span.clone(), parts, header })
+    }
+
+    /// The word by which the row gives a state. `source` is the text of its page.
+    pub(super) fn state_word<'a>(&self, source: &'a str) -> Option<&'a str> {
+        Some(&source[self.status.as_ref()?.word_span.clone()])
     }
 
     pub fn shares_list(&self, other: &Row) -> bool {
@@ -120,7 +124,7 @@ pub fn read(catalog: &Catalog, log: LogId, page: &Page, generated: &[Span]) -> V
     }
     Groups::read(document, policy).assign(&mut rows, policy);
     for list in rows.chunk_by_mut(Row::shares_list) {
-        recognise_column(list);
+        recognise_status_column(list);
     }
     mark_asides(&mut rows);
     rows
@@ -146,11 +150,8 @@ fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
             }
             Role::Cell { row, .. } => {
                 let span = span::trim(&document.text, row.clone());
-                table_row(resolver, parts, &document.body.passages[header.clone()], &columns).map(|row| Row {
-                    span,
-                    header: header.clone(),
-                    ..row
-                })
+                let row = table_row(resolver, parts, &document.body.passages[header.clone()], &columns);
+                row.map(|row| Row { span, header: header.clone(), ..row })
             }
             // What is nested in a row is a remark on it.
             Role::Item { .. } if found.last().is_some_and(|row| is_nested(first, row, document)) => continue,
@@ -169,11 +170,11 @@ fn rows_and_items(resolver: &Resolver, generated: &[Span]) -> Vec<Row> {
 fn table_row(resolver: &Resolver, cells: &[Passage], header: &[Passage], columns: &[Column]) -> Option<Row> {
     let row = resolver.in_cells(cells, columns)?;
     let title = resolver.title_of(&row);
-    let status_cell = cells.iter().zip(columns).rfind(|(_, column)| **column == Column::Status);
-    let status = match status_cell {
-        Some((cell, _)) => status_in_cell(cell, resolver.policy()),
+    let mut in_columns = cells.iter().zip(columns);
+    let status = match in_columns.clone().rfind(|(_, column)| **column == Column::Status) {
+        Some((cell, _)) => status_in(cell.whole(), cell.span.clone(), Basis::Stated, resolver.policy()),
         None => {
-            let title_cell = cells.iter().zip(columns).find(|(_, column)| **column == Column::Title);
+            let title_cell = in_columns.find(|(_, column)| **column == Column::Title);
             title_cell.and_then(|(cell, _)| status_in_item(cell, title, resolver.policy()))
         }
     };
@@ -188,8 +189,7 @@ fn table_row(resolver: &Resolver, cells: &[Passage], header: &[Passage], columns
 fn gives_title(row: &Row, title: Option<&str>, cells: &[Passage]) -> bool {
     let title = title.map(words::fold);
     cells.iter().any(|cell| {
-        let after_id = &cell.text[Written::read(&cell.text).map_or(0, |id| id.end)..];
-        cell.span.contains(&row.name_span.start) && after_id.contains(char::is_alphabetic)
+        cell.span.contains(&row.name_span.start) && after_id(&cell.text).contains(char::is_alphabetic)
             || title.as_ref().is_some_and(|title| words::fold(&cell.text).contains(title.as_str()))
     })
 }
@@ -253,10 +253,6 @@ fn records(list: &[Row]) -> HashSet<RecordId> {
     list.iter().filter_map(Row::record).collect()
 }
 
-fn status_in_cell(cell: &Passage, policy: &Policy) -> Option<RowStatus> {
-    status_in(cell.whole(), cell.span.clone(), Basis::Stated, policy)
-}
-
 /// A state that stands alone after a separator, after the last link or before the first.
 fn status_in_item(item: &Passage, record_title: Option<&str>, policy: &Policy) -> Option<RowStatus> {
     let line = item.whole().first_line();
@@ -264,17 +260,15 @@ fn status_in_item(item: &Passage, record_title: Option<&str>, policy: &Policy) -
     let last_label = line.runs().filter(|(run, _)| run.link.is_some()).last();
     let after_link = last_label.map(|(_, label)| line.skip(label.end - line.start));
     let before_link = line.take(line.length_while(|run| run.link.is_none()));
-    for piece in after_separators.take(MAX_PIECES).chain(after_link).chain([before_link]) {
-        let piece = piece.skip_while(|c| !c.is_alphanumeric());
-        if is_only_a_state(piece, record_title.unwrap_or("")) {
-            return status_in(piece, piece.span(), Basis::Inferred, policy);
-        }
-    }
-    None
+    let pieces = after_separators.take(MAX_PIECES).chain(after_link).chain([before_link]);
+    let piece = pieces
+        .map(|piece| piece.skip_while(|c| !c.is_alphanumeric()))
+        .find(|piece| is_only_a_state(*piece, record_title.unwrap_or("")))?;
+    status_in(piece, piece.span(), Basis::Inferred, policy)
 }
 
 /// Where most items of a list give a state, the states are a column in all but form.
-fn recognise_column(list: &mut [Row]) {
+fn recognise_status_column(list: &mut [Row]) {
     let with_state = list.iter().filter(|row| row.status.is_some()).count();
     if with_state < 2 || with_state * 2 <= list.len() {
         return;

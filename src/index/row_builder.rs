@@ -8,7 +8,7 @@ use super::{Index, Renderer, Row};
 use crate::base::{Span, paths, phrasing, words};
 use crate::document::id::Written;
 use crate::document::{date, vocabulary};
-use crate::log::{Catalog, Record, links};
+use crate::log::{Record, links};
 use crate::markup::passage::Passage;
 use crate::markup::rows::{CODE_MARK, EMPHASIS_MARKS, Entry, NewEntry};
 use crate::markup::{Link, Markup};
@@ -19,14 +19,8 @@ const WIKI_LINK_START: &str = "[[";
 const WIKI_LINK_END: &str = "]]";
 const ISO_DATE_LENGTH: usize = 10;
 
-/// What replaces the file name, id or date that a text opens with.
-struct Replacement {
-    replacement: String,
-    old_length: usize,
-}
-
 pub struct RowBuilder<'a> {
-    pub catalog: &'a Catalog,
+    pub renderer: &'a Renderer<'a>,
     pub index: &'a Index,
     /// The row to imitate.
     pub model: ListedRecord<'a>,
@@ -40,13 +34,6 @@ struct CellRemark {
     /// The title of its column, folded.
     column: CompactString,
     source: String,
-}
-
-/// What a stretch of the new row is to show, besides the link, id and date that the model has there.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Filling {
-    Title,
-    None,
 }
 
 impl RowBuilder<'_> {
@@ -70,15 +57,11 @@ impl RowBuilder<'_> {
         }
     }
 
-    fn renderer(&self) -> Renderer<'_> {
-        self.index.renderer(self.catalog)
-    }
-
     fn item(&self, model: &Entry, item: &Passage, remarks: &[CellRemark]) -> String {
         // Lines after the one with the link describe the model's record.
         let link_end = self.own_link_in(&item.span).map_or(item.span.start, |link| link.span.end);
         let end = item.span.end.min(model.text.line_at(link_end).end);
-        let inline = self.refill(item.span.start..end, Filling::Title) + &as_suffix(remarks);
+        let inline = self.refill(item.span.start..end, Some(self.renderer.title(self.record))) + &as_suffix(remarks);
         model.item_like(&inline, |number| self.item_number(number))
     }
 
@@ -101,8 +84,7 @@ impl RowBuilder<'_> {
             cells.push(match remark {
                 Some(remark) => remarks.remove(remark).source,
                 None if title_column == Some(at) => self.title_cell(cell, column),
-                None if title_column.is_none() => self.cell(cell, column, Filling::Title),
-                None => self.cell(cell, column, Filling::None),
+                None => self.cell(cell, column, title_column.is_none().then(|| self.renderer.title(self.record))),
             });
         }
         // Remarks that have no column here follow the title.
@@ -126,24 +108,24 @@ impl RowBuilder<'_> {
     }
 
     fn title_cell(&self, model: &Passage, column: Column) -> String {
+        let title = self.renderer.title(self.record);
         if matches!(column, Column::Status | Column::Date | Column::Relation) || self.names_record(model) {
-            return self.cell(model, column, Filling::Title);
+            return self.cell(model, column, Some(title));
         }
-        let renderer = self.renderer();
-        renderer.syntax.cell(&renderer.title(self.record))
+        self.renderer.syntax.cell(&title)
     }
 
-    fn cell(&self, model: &Passage, column: Column, words: Filling) -> String {
+    fn cell(&self, model: &Passage, column: Column, title: Option<String>) -> String {
         match column {
             Column::Status => self.state.clone(),
-            Column::Date => self.renderer().date_cell(self.record),
+            Column::Date => self.renderer.date_cell(self.record),
             // A dash is how this table leaves a cell empty. "None" would be a claim about the new record.
             _ if vocabulary::is_nothing(&model.text) && !model.text.contains(char::is_alphanumeric) => {
-                self.index.page.document.text[model.span.clone()].to_owned()
+                self.renderer.source[model.span.clone()].to_owned()
             }
             Column::Relation => String::new(),
             _ if column == Column::Id || self.names_record(model) => {
-                self.renderer().syntax.cell(&self.refill(model.span.clone(), words))
+                self.renderer.syntax.cell(&self.refill(model.span.clone(), title))
             }
             _ => String::new(),
         }
@@ -166,7 +148,7 @@ impl RowBuilder<'_> {
             }
             // The new row has its own link, so the cell that holds the old one gives only its words.
             let source = if cell.span.contains(&row.name_span.start) {
-                self.renderer().text_cell(&phrasing::one_line(&cell.text))
+                self.renderer.text_cell(&phrasing::one_line(&cell.text))
             } else {
                 entry.text[cell.span.clone()].to_owned()
             };
@@ -175,30 +157,27 @@ impl RowBuilder<'_> {
         remarks
     }
 
-    /// `span` with the new record's link, id, date and title in place of the old.
-    fn refill(&self, span: Span, words: Filling) -> String {
-        let (source, renderer) = (&self.index.page.document.text, self.renderer());
-        // The first part that has words takes the title.
-        let mut title = (words == Filling::Title).then(|| renderer.title(self.record));
+    /// `span` with the new record's link, id and date in place of the old. The first part that has words takes `title`.
+    fn refill(&self, span: Span, mut title: Option<String>) -> String {
+        let Renderer { syntax, source, .. } = self.renderer;
         let link = self.own_link_in(&span);
         let Some(link) = link.filter(|link| link.span.end <= span.end && link.label_span.start >= span.start) else {
             return self.refill_text(&source[span], &mut title);
         };
         let mut label = self.refill_text(&source[link.label_span.clone()], &mut title);
         if label.trim().is_empty() {
-            label = renderer.syntax.escape(&self.record.label);
+            label = syntax.escape(&self.record.label);
         }
         let after = self.refill_text(&source[link.span.end..span.end], &mut title);
         let before = self.refill_text(&source[span.start..link.span.start], &mut title);
-        [before, renderer.syntax.link(&label, &self.destination(link)), after].concat()
+        [before, syntax.link(&label, &self.destination(link)), after].concat()
     }
 
     /// The link in `span` that leads to the model's record.
     fn own_link_in(&self, span: &Span) -> Option<&Link> {
-        let page = &self.index.page;
-        let first = page.document.body.links.iter().position(|link| span.contains(&link.span.start))?;
-        for (link, destination) in page.links().skip(first).take_while(|(link, _)| span.contains(&link.span.start)) {
-            let target = self.catalog.linked_record(link, destination);
+        let from_span = self.index.page.links().skip_while(|(link, _)| !span.contains(&link.span.start));
+        for (link, destination) in from_span.take_while(|(link, _)| span.contains(&link.span.start)) {
+            let target = self.renderer.catalog.linked_record(link, destination);
             if link.span == self.model.row.name_span || target.is_some_and(|it| it.at == self.model.record.at) {
                 return Some(link);
             }
@@ -209,7 +188,7 @@ impl RowBuilder<'_> {
     fn destination(&self, model: &Link) -> String {
         let (page, old) = (&self.index.page, self.model.record);
         if self.record.is_entry() {
-            return self.catalog.way_to(&page.path, self.record);
+            return self.renderer.catalog.way_to(&page.path, self.record);
         }
         if links::is_url(&model.destination) {
             let page = model.destination.split('#').next().unwrap_or_default();
@@ -254,10 +233,9 @@ impl RowBuilder<'_> {
         let mut rest = part;
         loop {
             let text = rest.trim_start_matches(|c| is_separator(c) || matches!(c, CODE_MARK | '#' | '(' | '['));
-            let Some(token) = self.leading_token(text) else { return (lead, rest) };
-            let after = &text[token.old_length..];
+            let Some((token, after)) = self.leading_token(text) else { return (lead, rest) };
             let closing = after.len() - after.trim_start_matches([CODE_MARK, ')', ']']).len();
-            lead.extend([&rest[..rest.len() - text.len()], &token.replacement, &after[..closing]]);
+            lead.extend([&rest[..rest.len() - text.len()], &token, &after[..closing]]);
             rest = &after[closing..];
         }
     }
@@ -277,13 +255,11 @@ impl RowBuilder<'_> {
 
     /// The state among the words of a model item. A table has it in a cell of its own.
     fn state_word(&self) -> Option<&str> {
-        if self.model.row.is_in_table {
-            return None;
-        }
-        Some(&self.index.page.document.text[self.model.row.status.as_ref()?.word_span.clone()])
+        if self.model.row.is_in_table { None } else { self.model.row.state_word(self.renderer.source) }
     }
 
-    fn leading_token(&self, text: &str) -> Option<Replacement> {
+    /// What replaces the file name, id or date that `text` opens with, and the rest of `text`.
+    fn leading_token<'t>(&self, text: &'t str) -> Option<(String, &'t str)> {
         let (old, new) = (self.model.record, self.record);
         if let Some(at) = text.find(&old.name.stem).filter(|_| !old.name.slug().is_empty())
             && text[..at].split_inclusive('/').all(|folder| folder.ends_with('/') && !folder.contains(' '))
@@ -291,28 +267,22 @@ impl RowBuilder<'_> {
             let end = at + old.name.stem.len();
             let rest = text[end..].trim_start_matches(|c: char| c.is_alphanumeric() || "./\\".contains(c));
             let name = &text[..text.len() - rest.len()];
-            return Some(Replacement {
-                replacement: name.replace(&old.name.stem, &new.name.stem),
-                old_length: name.len(),
-            });
+            return Some((name.replace(&old.name.stem, &new.name.stem), rest));
         }
         if let Some(date) = date::find_iso(&text[..text.floor_char_boundary(ISO_DATE_LENGTH)]) {
             let is_from_name = old.name.date().as_deref() == Some(date);
             let from_name = if is_from_name { new.name.date() } else { None };
-            return Some(Replacement { replacement: from_name.or_else(|| new.date())?, old_length: date.len() });
+            return Some((from_name.or_else(|| new.date())?, &text[date.len()..]));
         }
         let written = Written::read(text)?;
-        let (id, source) = (old.id.as_ref()?, &self.index.page.document.text);
+        let (id, source) = (old.id.as_ref()?, self.renderer.source);
         // In a description, `phase 5` is no id, though the record is number 5.
         let is_id = written.prefix.is_empty()
             || written.prefix == id.prefix
             || written.has_record_prefix()
             || source[self.model.row.name_span.clone()].contains(&text[..written.end])
             || self.model.row.is_in_table && written.end == text.len();
-        if !is_id || id.number != written.number {
-            return None;
-        }
-        Some(Replacement { replacement: self.id_like(&written, text), old_length: written.end })
+        (is_id && id.number == written.number).then(|| (self.id_like(&written, text), &text[written.end..]))
     }
 
     /// The new record's id, with the prefix and the padding that `text` gives the model's.
@@ -321,7 +291,7 @@ impl RowBuilder<'_> {
         let same_prefix = old.id.as_ref().map(|id| &id.prefix) == new.id.as_ref().map(|id| &id.prefix);
         let id = match new.name.number() {
             Some(id) if same_prefix || written.prefix.is_empty() => id,
-            _ => return self.renderer().syntax.escape(&new.label),
+            _ => return self.renderer.syntax.escape(&new.label),
         };
         let is_as_in_name = old.name.number().is_some_and(|id| id.digits.len() == written.digits.len());
         let width = if written.is_padded() || is_as_in_name { written.digits.len() } else { 1 };

@@ -1,9 +1,8 @@
 //! Finds where a row has copied a record's title, and gives it the new one.
 
 use super::layout::Column;
-use super::{Index, Row};
+use super::{Index, Row, after_id};
 use crate::base::{Span, Splice, words};
-use crate::document::id::Written;
 use crate::log::{Catalog, Record};
 use crate::markup::passage::Phrase;
 use crate::markup::rows::CODE_MARK;
@@ -22,11 +21,8 @@ impl Index {
 
     /// Whether nearly all rows give their record's title to the letter.
     pub fn copies_titles(&self, catalog: &Catalog) -> bool {
-        let mut copies = 0;
-        for row in self.listing_rows() {
-            let title = row.record().and_then(|at| catalog.records[at].title());
-            copies += usize::from(title.is_some_and(|title| self.copy_of(row, title).is_some()));
-        }
+        let title_of = |row: &Row| catalog.records[row.record()?].title();
+        let copies = self.listing_rows().filter_map(|row| self.copy_of(row, title_of(row)?)).count();
         copies >= MIN_COPIES && copies * 100 >= self.listing_rows().count() * MIN_COPIES_PERCENT
     }
 
@@ -61,10 +57,10 @@ impl Index {
             _ => self.renderer(catalog).title(record),
         };
         // A label that also names the link's destination cannot change alone.
-        if link.is_some_and(|link| {
-            let rest = document.text.get(link.label_span.end..link.span.end).unwrap_or("");
-            !rest.contains(char::is_alphanumeric) && !link.span.contains(&link.destination_span.start)
-        }) {
+        if let Some(link) = link
+            && !link.span.contains(&link.destination_span.start)
+            && !document.text.get(link.label_span.end..link.span.end).unwrap_or("").contains(char::is_alphanumeric)
+        {
             return None;
         }
         if row.is_in_table {
@@ -95,8 +91,7 @@ impl Index {
 }
 
 fn is_only_an_id(lead: &str) -> bool {
-    let after_id = Written::read(lead).map_or(lead, |id| &lead[id.end..]);
-    !after_id.contains(char::is_alphabetic) && !lead.ends_with(char::is_alphanumeric)
+    !after_id(lead).contains(char::is_alphabetic) && !lead.ends_with(char::is_alphanumeric)
 }
 
 /// A phrase's span stops inside the marks of code that opens or ends it.

@@ -1,15 +1,14 @@
 //! Writes both sides of a conflict as one text.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use similar::{Algorithm, DiffTag};
 
 use super::outcome::{CandidateRow, MergeSide, RowChooser};
-use super::version::{IndexVersion, SourceRow, words};
+use super::version::{IndexVersion, SourceRow, table_at, words};
 use super::{ConflictCause, ConflictHunk};
 use crate::base::{Span, phrasing, span};
 use crate::index::{Order, Orders};
 use crate::log::Catalog;
-use crate::markup::BlockKind;
 
 /// One side of a hunk: rows, then any number of other lines that each have rows under them.
 struct HunkSide<'a> {
@@ -41,38 +40,25 @@ struct NonRowLine<'a> {
 
 pub struct Merger<'a> {
     catalog: &'a Catalog,
-    ours: &'a IndexVersion,
-    theirs: &'a IndexVersion,
+    newline: &'static str,
     orders: Orders,
     /// The blank lines between two rows, by the text of the heading above them.
     gaps: HashMap<&'a str, &'a str>,
-    /// The headings for states, in our version and in theirs.
-    groups: [HashSet<usize>; 2],
     pub text: String,
     pub kept: Vec<&'a SourceRow>,
 }
 
 impl<'a> Merger<'a> {
     pub fn new(catalog: &'a Catalog, ours: &'a IndexVersion, theirs: &'a IndexVersion) -> Merger<'a> {
-        let groups = [ours, theirs]
-            .map(|version| version.index.rows.iter().filter_map(|row| Some(row.group.as_ref()?.heading)).collect());
         let orders = Orders::learn(catalog, &[&ours.index, &theirs.index]);
-        Merger {
-            catalog,
-            ours,
-            theirs,
-            orders,
-            gaps: gaps([ours, theirs]),
-            groups,
-            text: String::new(),
-            kept: Vec::new(),
-        }
+        let (newline, gaps) = (ours.text().newline(), gaps([ours, theirs]));
+        Merger { catalog, newline, orders, gaps, text: String::new(), kept: Vec::new() }
     }
 
     /// Lines that both sides have are written once. Of the others, only rows and their frames may be added.
     pub fn merge(&mut self, hunk: &ConflictHunk, chooser: &mut RowChooser<'a>) -> Result<(), ConflictCause> {
-        let ours = self.hunk_side(MergeSide::Ours, &hunk.ours, chooser)?;
-        let theirs = self.hunk_side(MergeSide::Theirs, &hunk.theirs, chooser)?;
+        let ours = HunkSide::read(MergeSide::Ours, &hunk.ours, chooser)?;
+        let theirs = HunkSide::read(MergeSide::Theirs, &hunk.theirs, chooser)?;
         let start = self.text.len();
         let mut tail = longer(ours.tail, theirs.tail);
         self.write_rows(&ours.runs[0], &theirs.runs[0]);
@@ -95,61 +81,6 @@ impl<'a> Merger<'a> {
         Ok(())
     }
 
-    fn hunk_side(
-        &self,
-        side: MergeSide,
-        span: &Span,
-        chooser: &mut RowChooser<'a>,
-    ) -> Result<HunkSide<'a>, ConflictCause> {
-        let version = if side == MergeSide::Ours { self.ours } else { self.theirs };
-        let text = version.text();
-        let (mut runs, mut lines, mut run) = (Vec::new(), Vec::new(), RowRun::default());
-        let (mut done, mut at) = (span.start, span.start);
-        while at < span.end {
-            let lead = &text[done..at];
-            if let Some(listed) = version.row_at(at) {
-                run.lead.get_or_insert(lead);
-                if chooser.keeps(side, listed)? {
-                    run.rows.push(CandidateRow { version, listed });
-                }
-                at = listed.lines.end;
-                done = at;
-                continue;
-            }
-            let line = at..text.whole_lines(&(at..at)).end.min(span.end);
-            at = line.end;
-            if let Some(line) = self.line(side, version, line, lead) {
-                lines.push(line);
-                runs.push(std::mem::take(&mut run));
-                done = at;
-            }
-        }
-        runs.push(run);
-        Ok(HunkSide { runs, lines, tail: &text[done.min(span.end)..span.end] })
-    }
-
-    /// Reads a line that is no row, unless it is blank or generated.
-    fn line(&self, side: MergeSide, version: &'a IndexVersion, span: Span, lead: &'a str) -> Option<NonRowLine<'a>> {
-        let (document, source) = (version.document(), &version.text()[span.clone()]);
-        let written = written_by_hand(version, &span);
-        if written.is_empty() {
-            return None;
-        }
-        let first = span.end - source.trim_start().len();
-        let heading = document.headings.partition_point(|heading| heading.span().start <= first).checked_sub(1);
-        let is_group = heading.is_some_and(|at| {
-            document.headings[at].span().contains(&first) && self.groups[side as usize].contains(&at)
-        });
-        let table = document.body.block_at(first).filter(|block| block.kind == BlockKind::Table);
-        let is_frame = is_group || table.is_some_and(|table| version.has_row_in(&table.span()));
-        if !is_frame {
-            return Some(NonRowLine { lead, source, key: written, is_frame });
-        }
-        let mut key = heading.map(|at| document.headings[at].text.to_string()).unwrap_or_default();
-        key.extend(words(source).flat_map(|word| ["\0", word]));
-        Some(NonRowLine { lead, source, key, is_frame })
-    }
-
     /// Writes lines that only one side has, with the rows under them.
     fn write_frames(&mut self, hunk_side: &HunkSide<'a>, lines: Span) -> Result<(), ConflictCause> {
         for at in lines.clone() {
@@ -159,9 +90,8 @@ impl<'a> Merger<'a> {
             }
             self.text.push_str(line.lead);
             let opens_group = at == lines.start && words(line.source).next().is_some();
-            let newline = self.ours.text().newline();
-            if opens_group && !self.text.strip_suffix(newline).is_none_or(|above| above.ends_with(newline)) {
-                self.text.push_str(newline);
+            if opens_group && !self.text.strip_suffix(self.newline).is_none_or(|above| above.ends_with(self.newline)) {
+                self.text.push_str(self.newline);
             }
             self.text.push_str(line.source);
             self.write_rows(&hunk_side.runs[at + 1], &RowRun::default());
@@ -173,10 +103,10 @@ impl<'a> Merger<'a> {
         let Some(first) = ours.rows.first().or(theirs.rows.first()) else { return };
         let heading = first.listed.key.heading.as_str();
         let mut lead = ours.lead.or(theirs.lead).unwrap_or("");
-        for kept in self.interleave(&ours.rows, &theirs.rows, self.orders.under(heading)) {
+        for kept in self.interleave(ours, theirs, self.orders.under(heading)) {
             self.text.extend([lead, kept.source()]);
             if !kept.source().ends_with('\n') {
-                self.text.push_str(self.ours.text().newline());
+                self.text.push_str(self.newline);
             }
             self.kept.push(kept.listed);
             lead = self.gaps.get(heading).unwrap_or(&"");
@@ -184,16 +114,11 @@ impl<'a> Merger<'a> {
     }
 
     /// Each side's rows keep their own order. Without an order for both, ours come first.
-    fn interleave(
-        &self,
-        ours: &[CandidateRow<'a>],
-        theirs: &[CandidateRow<'a>],
-        order: Option<Order>,
-    ) -> Vec<CandidateRow<'a>> {
+    fn interleave(&self, ours: &RowRun<'a>, theirs: &RowRun<'a>, order: Option<Order>) -> Vec<CandidateRow<'a>> {
         let record = |kept: &CandidateRow| kept.listed.record().map(|at| &self.catalog.records[at]);
-        let mut theirs = theirs.iter().peekable();
+        let mut theirs = theirs.rows.iter().peekable();
         let mut rows = Vec::new();
-        for our in ours {
+        for our in &ours.rows {
             if let (Some(order), Some(ours)) = (order, record(our)) {
                 let is_earlier =
                     |their: &&CandidateRow| record(their).is_none_or(|theirs| order.compare(theirs, ours).is_lt());
@@ -206,9 +131,58 @@ impl<'a> Merger<'a> {
     }
 }
 
-impl HunkSide<'_> {
+impl<'a> HunkSide<'a> {
+    fn read(side: MergeSide, span: &Span, chooser: &mut RowChooser<'a>) -> Result<HunkSide<'a>, ConflictCause> {
+        let (version, _) = chooser.versions(side);
+        let text = version.text();
+        let (mut runs, mut lines, mut run) = (Vec::new(), Vec::new(), RowRun::default());
+        let (mut done, mut at) = (span.start, span.start);
+        while at < span.end {
+            let lead = &text[done..at];
+            if let Some(listed) = version.row_in(at..at + 1) {
+                run.lead.get_or_insert(lead);
+                if chooser.keeps(side, listed)? {
+                    run.rows.push(CandidateRow { version, listed });
+                }
+                at = listed.lines.end;
+                done = at;
+                continue;
+            }
+            let line = at..text.whole_lines(&(at..at)).end.min(span.end);
+            at = line.end;
+            if let Some(line) = NonRowLine::read(version, line, lead) {
+                lines.push(line);
+                runs.push(std::mem::take(&mut run));
+                done = at;
+            }
+        }
+        runs.push(run);
+        Ok(HunkSide { runs, lines, tail: &text[done.min(span.end)..span.end] })
+    }
+
     fn keys(&self) -> Vec<&str> {
         self.lines.iter().map(|line| line.key.as_str()).collect()
+    }
+}
+
+impl<'a> NonRowLine<'a> {
+    /// Reads a line that is no row, unless it is blank or generated.
+    fn read(version: &'a IndexVersion, span: Span, lead: &'a str) -> Option<NonRowLine<'a>> {
+        let (document, source) = (version.document(), &version.text()[span.clone()]);
+        let mut key = written_by_hand(version, &span);
+        if key.is_empty() {
+            return None;
+        }
+        let first = span.end - source.trim_start().len();
+        let heading = document.headings.partition_point(|heading| heading.span().start <= first).checked_sub(1);
+        let is_group = |at: usize| document.headings[at].span().contains(&first) && version.groups.contains(&at);
+        let has_rows = |table: Span| version.row_in(table).is_some();
+        let is_frame = heading.is_some_and(is_group) || table_at(document, first).is_some_and(has_rows);
+        if is_frame {
+            key = heading.map(|at| document.headings[at].text.to_string()).unwrap_or_default();
+            key.extend(words(source).flat_map(|word| ["\0", word]));
+        }
+        Some(NonRowLine { lead, source, key, is_frame })
     }
 }
 

@@ -12,8 +12,7 @@ use foldhash::HashSet;
 use self::outcome::RowChooser;
 use self::version::IndexVersion;
 use super::Index;
-use crate::base;
-use crate::base::Span;
+use crate::base::{self, Span};
 use crate::document::conflict::{self, Conflict};
 use crate::log::{Catalog, RecordId};
 
@@ -71,13 +70,12 @@ impl Index {
         let ours = IndexVersion::choosing(catalog, self, conflicts, |conflict| &conflict.ours);
         let theirs = IndexVersion::choosing(catalog, self, conflicts, |conflict| &conflict.theirs);
         let has_base = conflicts.iter().all(|conflict| conflict.base.is_some());
-        let base = match has_base {
-            true => Some(IndexVersion::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours))),
+        let base = if has_base {
+            Some(IndexVersion::choosing(catalog, self, conflicts, |it| it.base.as_ref().unwrap_or(&it.ours)))
+        } else {
             // Git's usual markers show no base, but its index has one until the file is added.
-            false => catalog
-                .snapshot
-                .merge_base(&self.page.path)
-                .map(|bytes| IndexVersion::read(catalog, self, &base::decode(bytes).text, Vec::new())),
+            let bytes = catalog.snapshot.merge_base(&self.page.path);
+            bytes.map(|bytes| IndexVersion::read(catalog, self, &base::decode(bytes).text, Vec::new()))
         };
         let hunks = hunks(&ours, &theirs);
         let mut chooser = RowChooser::new(catalog, &ours, &theirs, base.as_ref(), &hunks);
@@ -95,12 +93,8 @@ impl Index {
         if document.foreign_encoding.is_some() || !result.shows_all(&merger.kept) {
             return Err(unresolved(0, ConflictCause::Layout));
         }
-        Ok(Resolution {
-            text: merger.text,
-            conflicts: conflicts.len(),
-            records: chooser.records,
-            orphans: chooser.orphans,
-        })
+        let RowChooser { records, orphans, .. } = chooser;
+        Ok(Resolution { text: merger.text, conflicts: conflicts.len(), records, orphans })
     }
 }
 

@@ -7,9 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::version::{IndexVersion, SourceRow};
 use super::{ConflictCause, ConflictHunk};
 use crate::base::{Span, Splice, phrasing, splice, words};
-use crate::document::id::Written;
 use crate::index::layout::Column;
-use crate::index::{Row, RowTarget};
+use crate::index::{Row, RowTarget, after_id, from_first_word};
 use crate::log::{Catalog, Destination, Record, RecordId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,10 +66,14 @@ impl<'a> RowChooser<'a> {
         RowChooser { catalog, ours, theirs, base, hunks, filed, records: HashSet::default(), orphans: Vec::new() }
     }
 
+    /// The version of `side`, and the other one.
+    pub fn versions(&self, side: MergeSide) -> (&'a IndexVersion, &'a IndexVersion) {
+        if side == MergeSide::Ours { (self.ours, self.theirs) } else { (self.theirs, self.ours) }
+    }
+
     pub fn keeps(&mut self, side: MergeSide, listed: &'a SourceRow) -> Result<bool, ConflictCause> {
         self.records.extend(listed.record());
-        let (version, other_version) =
-            if side == MergeSide::Ours { (self.ours, self.theirs) } else { (self.theirs, self.ours) };
+        let (version, other_version) = self.versions(side);
         let own = CandidateRow { version, listed };
         let original = self.base.and_then(|version| Some(CandidateRow { version, listed: version.find(&listed.key)? }));
         if own.is_misfiled(self.catalog)
@@ -83,11 +86,8 @@ impl<'a> RowChooser<'a> {
         if !self.is_in_conflict(rival.listed, side) {
             return Ok(!self.can_replace(rival, own, original));
         }
-        let winner = match side {
-            MergeSide::Ours => self.choose(own, rival, original)?,
-            MergeSide::Theirs => self.choose(rival, own, original)?,
-        };
-        Ok(winner == side)
+        let (ours, theirs) = if side == MergeSide::Ours { (own, rival) } else { (rival, own) };
+        self.choose(ours, theirs, original).map(|winner| winner == side).ok_or(ConflictCause::Wording)
     }
 
     /// A row that the other side lacks was either added by this side or deleted by that one.
@@ -113,22 +113,15 @@ impl<'a> RowChooser<'a> {
         next.is_some_and(|hunk| span(hunk).contains(&rival.lines.start))
     }
 
-    fn choose(
-        &self,
-        ours: CandidateRow,
-        theirs: CandidateRow,
-        original: Option<CandidateRow>,
-    ) -> Result<MergeSide, ConflictCause> {
-        let is_unchanged =
-            |candidate: CandidateRow| original.is_some_and(|original| original.cells(&[]) == candidate.cells(&[]));
+    /// The side whose row stays. `None` where each has words of its own.
+    fn choose(&self, ours: CandidateRow, theirs: CandidateRow, original: Option<CandidateRow>) -> Option<MergeSide> {
+        let is_unchanged = |row: CandidateRow| original.is_some_and(|original| original.cells(&[]) == row.cells(&[]));
+        let is_theirs_better = || is_unchanged(ours) || theirs.accuracy(self.catalog) > ours.accuracy(self.catalog);
         match (self.can_replace(ours, theirs, original), self.can_replace(theirs, ours, original)) {
-            (true, true) if is_unchanged(theirs) => Ok(MergeSide::Ours),
-            (true, true) if is_unchanged(ours) || theirs.accuracy(self.catalog) > ours.accuracy(self.catalog) => {
-                Ok(MergeSide::Theirs)
-            }
-            (true, _) => Ok(MergeSide::Ours),
-            (false, true) => Ok(MergeSide::Theirs),
-            (false, false) => Err(ConflictCause::Wording),
+            (true, true) if !is_unchanged(theirs) && is_theirs_better() => Some(MergeSide::Theirs),
+            (true, _) => Some(MergeSide::Ours),
+            (false, true) => Some(MergeSide::Theirs),
+            (false, false) => None,
         }
     }
 
@@ -177,20 +170,14 @@ impl<'a> CandidateRow<'a> {
         let entry = row.entry(document);
         let mut parts = Vec::new();
         if let Some(status) = &row.status {
-            let is_bare = !document
-                .text
-                .get(status.word_span.end..status.span.end)
-                .is_some_and(|remark| remark.contains(char::is_alphanumeric));
-            parts.push(if is_bare { status.span.clone() } else { status.word_span.clone() });
+            let remark = document.text.get(status.word_span.end..status.span.end).unwrap_or("");
+            let has_remark = remark.contains(char::is_alphanumeric);
+            parts.push(if has_remark { status.word_span.clone() } else { status.span.clone() });
         }
         let is_copy = |text: &str| {
-            let after_id = Written::read(text).map_or(text, |id| &text[id.end..]);
-            let key = words::fold(after_id);
-            key.is_empty()
-                || key == words::fold(record.name.slug())
-                || record
-                    .title()
-                    .is_some_and(|title| after_id.trim_start_matches(|c: char| !c.is_alphanumeric()) == title)
+            let rest = after_id(text);
+            let key = words::fold(rest);
+            key.is_empty() || key == words::fold(record.name.slug()) || record.title() == Some(from_first_word(rest))
         };
         if let Some(link) = document.body.links.iter().find(|link| link.span == row.name_span) {
             parts.push(if is_copy(&link.label) { link.span.clone() } else { link.destination_span.clone() });
@@ -205,7 +192,7 @@ impl<'a> CandidateRow<'a> {
         parts
     }
 
-    /// A record that has a conflict of its own decides nothing.
+    /// The row with its record. A record that has a conflict of its own decides nothing.
     fn described(self, catalog: &'a Catalog) -> Option<(&'a Row, &'a Record)> {
         let row = self.listed.row.as_ref()?;
         let record = &catalog.records[row.record()?];

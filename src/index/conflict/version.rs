@@ -10,7 +10,6 @@ use crate::document::conflict::Conflict;
 use crate::document::vocabulary::Basis;
 use crate::index::{Index, Row};
 use crate::log::{Catalog, Page, RecordId};
-use crate::markup::passage::Passage;
 use crate::markup::rows::{Entry, by_row};
 use crate::markup::{Block, BlockKind};
 
@@ -21,6 +20,8 @@ pub struct IndexVersion {
     /// The rows, in the order of the text.
     pub rows: Vec<SourceRow>,
     by_key: HashMap<RowKey, usize>,
+    /// The headings that give the rows under them a state.
+    pub groups: HashSet<usize>,
 }
 
 /// A row of the index, or one that names no record in a table of such rows.
@@ -48,6 +49,7 @@ enum RowIdentity {
 }
 
 impl IndexVersion {
+    /// Reads `index` with one `side` of each conflict in the conflict's place.
     pub fn choosing(
         catalog: &Catalog,
         index: &Index,
@@ -75,9 +77,10 @@ impl IndexVersion {
         let document = Document::parse_in(text, index.page.document.markup, dialect);
         let page = Page::new(&catalog.snapshot, &index.page.path, Arc::new(document));
         let index = Index::read(catalog, index.log, page, &HashSet::default());
-        let rows = listed(&index);
+        let rows = source_rows(&index);
         let by_key = rows.iter().enumerate().map(|(at, listed)| (listed.key.clone(), at)).collect();
-        IndexVersion { index, choices, rows, by_key }
+        let groups = index.rows.iter().filter_map(|row| Some(row.group.as_ref()?.heading)).collect();
+        IndexVersion { index, choices, rows, by_key, groups }
     }
 
     pub fn document(&self) -> &Document {
@@ -98,18 +101,14 @@ impl IndexVersion {
         start..self.choices.get(at).map_or(self.text().len(), |choice| choice.start)
     }
 
-    pub fn row_at(&self, offset: usize) -> Option<&SourceRow> {
-        let next = self.rows.get(self.rows.partition_point(|listed| listed.lines.end <= offset));
-        next.filter(|listed| listed.lines.start <= offset)
-    }
-
-    pub fn has_row_in(&self, span: &Span) -> bool {
+    /// The first row that ends after the start of `span`, and starts before its end.
+    pub fn row_in(&self, span: Span) -> Option<&SourceRow> {
         let next = self.rows.get(self.rows.partition_point(|listed| listed.lines.end <= span.start));
-        next.is_some_and(|listed| listed.lines.start < span.end)
+        next.filter(|listed| listed.lines.start < span.end)
     }
 
     pub fn is_inside_row(&self, offset: usize) -> bool {
-        self.row_at(offset).is_some_and(|listed| listed.lines.start < offset)
+        self.row_in(offset..offset).is_some()
     }
 
     /// Whether this version is free of markers, and each of `rows` reads in it as it did, under the same heading.
@@ -149,7 +148,7 @@ pub fn words(source: &str) -> impl Iterator<Item = &str> {
     source.split(parts_words).filter(|word| !word.is_empty())
 }
 
-fn listed(index: &Index) -> Vec<SourceRow> {
+fn source_rows(index: &Index) -> Vec<SourceRow> {
     let document = &*index.page.document;
     let mut rows = Vec::new();
     let mut tables = HashSet::default();
@@ -157,14 +156,14 @@ fn listed(index: &Index) -> Vec<SourceRow> {
     for row in &index.rows {
         let entry = row.entry(document);
         rows.push(SourceRow::new(document, &entry, row.heading, Some(row)));
-        tables.extend(table_of(document, entry.parts));
+        tables.extend(entry.parts.first().and_then(|cell| table_at(document, cell.span.start)));
         named.insert(entry.span.start);
     }
     for cells in by_row(&document.body.passages) {
         if let Some(entry) = Entry::of(&document.text, cells, &[])
             && !entry.is_header()
             && !named.contains(&entry.span.start)
-            && table_of(document, cells).is_some_and(|table| tables.contains(&table))
+            && table_at(document, cells[0].span.start).is_some_and(|table| tables.contains(&table))
         {
             rows.push(SourceRow::new(document, &entry, cells[0].heading, None));
         }
@@ -181,7 +180,6 @@ fn listed(index: &Index) -> Vec<SourceRow> {
     rows
 }
 
-fn table_of(document: &Document, cells: &[Passage]) -> Option<Span> {
-    let block = document.body.block_at(cells.first()?.span.start);
-    block.filter(|block| block.kind == BlockKind::Table).map(Block::span)
+pub fn table_at(document: &Document, offset: usize) -> Option<Span> {
+    document.body.block_at(offset).filter(|block| block.kind == BlockKind::Table).map(Block::span)
 }

@@ -8,7 +8,7 @@ use super::records;
 use crate::base::Error;
 use crate::config::checks::CheckSettings;
 use crate::log::{Catalog, LogId, Record, RecordId};
-use crate::template::{Assertion, Evaluation, Value};
+use crate::template::{Assertion, Evaluation, TemplateError, Value};
 
 #[derive(Default)]
 pub struct Assertions {
@@ -30,16 +30,14 @@ impl Assertions {
             let mut by_check = HashMap::default();
             for check in log.policy.checks.iter().filter(|check| !check.is_off()) {
                 let Some(expression) = &check.assert else { continue };
-                match Assertion::new(expression, log.record_count(), &records::VOCABULARY, records::path_test(catalog))
-                {
+                let is_path = records::path_test(catalog);
+                match Assertion::new(expression, log.record_count(), &records::VOCABULARY, is_path) {
                     Ok(assertion) => _ = by_check.insert(check.name.clone(), assertion),
-                    Err(problem) => {
+                    Err(TemplateError { message, help, .. }) => {
                         let place = catalog.settings.place_in_check(Some(&log.dir), check, "assert");
-                        let message = format!(
-                            "invalid {}: the `assert` of the check `{}`: {}",
-                            place.path, check.name, problem.message
-                        );
-                        assertions.refusal.get_or_insert(Error::new(message).help(problem.help).at(place));
+                        let (file, name) = (&place.path, &check.name);
+                        let message = format!("invalid {file}: the `assert` of the check `{name}`: {message}");
+                        assertions.refusal.get_or_insert(Error::new(message).help(help).at(place));
                     }
                 }
             }

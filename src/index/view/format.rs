@@ -50,14 +50,8 @@ impl Format {
         let mut output = pieces.next().unwrap_or("").to_owned();
         for piece in pieces {
             let line = output.rsplit('\n').next().unwrap_or("");
-            let starts_block = line.split(' ').all(|mark| {
-                mark.chars().all(|c| "-+*>".contains(c)) || mark.trim_start_matches(char::is_numeric) == "."
-            });
-            output += &if starts_block && (line.is_empty() || line.ends_with(' ')) {
-                syntax.at_line_start(piece)
-            } else {
-                piece.to_owned()
-            };
+            let starts_block = line.split(' ').all(is_block_mark) && (line.is_empty() || line.ends_with(' '));
+            output += &if starts_block { syntax.at_line_start(piece) } else { piece.to_owned() };
         }
         let in_cell = syntax.cell(BAR);
         let lines = output.split_inclusive('\n');
@@ -77,6 +71,11 @@ impl Format {
             Format::Html | Format::Plain => written.split_whitespace().eq(wanted.split_whitespace()),
         }
     }
+}
+
+/// Whether a word is the mark of a list's item or of a quotation.
+fn is_block_mark(word: &str) -> bool {
+    word.chars().all(|c| "-+*>".contains(c)) || word.trim_start_matches(char::is_numeric) == "."
 }
 
 pub fn hold_bars(source: String) -> String {

@@ -98,10 +98,10 @@ impl View {
 
     /// The splice that brings the view up to date: none if it is current, or if its markers are wrong.
     pub fn update(&self, catalog: &Arc<Catalog>) -> Result<Option<&Splice>> {
-        self.update.get_or_init(|| self.work_out(catalog)).as_ref().map(Option::as_ref).map_err(Error::clone)
+        self.update.get_or_init(|| self.compute_update(catalog)).as_ref().map(Option::as_ref).map_err(Error::clone)
     }
 
-    fn work_out(&self, catalog: &Arc<Catalog>) -> Result<Option<Splice>> {
+    fn compute_update(&self, catalog: &Arc<Catalog>) -> Result<Option<Splice>> {
         let output = self.render(catalog)?;
         let Ok(extent) = &self.extent else { return Ok(None) };
         let wanted = self.fit(output, extent);
@@ -138,7 +138,7 @@ impl View {
     }
 
     /// Refuses a result that the next run, or the file's own readers, could not read.
-    fn require_readable(&self, catalog: &Arc<Catalog>, result: &Text) -> Result<()> {
+    fn require_readable(&self, catalog: &Catalog, result: &Text) -> Result<()> {
         let refuse = |message: &str, help: &str| Err(self.failure(catalog, message, help, 0..0));
         if result.len() > MAX_FILE_BYTES {
             return refuse("the file would be larger than the limit of 4 MiB", "split the view in two");
@@ -160,7 +160,7 @@ impl View {
         Ok(())
     }
 
-    fn failure(&self, catalog: &Arc<Catalog>, message: &str, help: &str, span: Span) -> Error {
+    fn failure(&self, catalog: &Catalog, message: &str, help: &str, span: Span) -> Error {
         Error::new(format!("cannot make the view {}: {message}", self.path()))
             .help(help)
             .at(self.settings.place_in_template(span, &catalog.settings))
@@ -218,13 +218,10 @@ fn require_alone(catalog: &Catalog, indexes: &[Vec<Index>], view: &View, earlier
             return refuse("another view writes the same part of it", own_markers);
         }
     }
-    let regions =
-        indexes.iter().flatten().filter(|index| index.page.path == view.path()).flat_map(|index| &index.regions);
-    for region in regions {
-        if overlaps(view, &region.content) {
-            let why = format!("the built-in region `{}` is in the same part of it", region.kind.name());
-            return refuse(&why, "remove that region's markers, or give the view others");
-        }
+    let indexes = indexes.iter().flatten().filter(|index| index.page.path == view.path());
+    if let Some(region) = indexes.flat_map(|index| &index.regions).find(|region| overlaps(view, &region.content)) {
+        let why = format!("the built-in region `{}` is in the same part of it", region.kind.name());
+        return refuse(&why, "remove that region's markers, or give the view others");
     }
     Ok(())
 }

@@ -94,10 +94,8 @@ impl RecordObject {
         };
         let start = document.text[..title.lead.end].trim_end_matches(['`', '*', '_', '[', '\\']).len();
         let line = document.text[start..document.text.line_at(start).end].trim();
-        let source = line
-            .rsplit_once(' ')
-            .filter(|(_, last)| last.bytes().all(|byte| byte == b'#'))
-            .map_or(line, |(rest, _)| rest);
+        let closing_marks = line.rsplit_once(' ').filter(|(_, last)| last.bytes().all(|byte| byte == b'#'));
+        let source = closing_marks.map_or(line, |(rest, _)| rest);
         Some(match self.view.format {
             Format::Markup(_) => Value::source(format::hold_bars(source.to_owned())),
             _ => Value::text(source),
@@ -117,35 +115,26 @@ impl RecordObject {
 
 impl Object for RecordObject {
     fn get(&self, name: &str) -> Option<Value> {
-        let document = &self.record().document;
+        let (record, document) = (self.record(), &self.record().document);
         let value = match name {
-            "number" => Value::of(self.record().id.as_ref().map(|id| id.number)),
+            "number" => Value::of(record.id.as_ref().map(|id| id.number)),
             "link" => self.link().clone(),
             "styled_title" => self.styled_title()?,
             "title_source" => self.title_source()?,
-            "decision_summary" => Value::text(&digest::decision(&self.record().document)?),
-            "amendments" => Value::list(
-                AmendmentJson::all(&self.view.catalog, self.record()).iter().map(|it| Value::text(&it.text)),
-            ),
+            "decision_summary" => Value::text(&digest::decision(document)?),
+            "amendments" => {
+                Value::list(AmendmentJson::all(&self.view.catalog, record).iter().map(|it| Value::text(&it.text)))
+            }
             "source" => {
-                return Some(
-                    self.source
-                        .get_or_init(|| Value::text(&document.text[document.text.start()..].replace("\r\n", "\n")))
-                        .clone(),
-                );
+                let source = || Value::text(&document.text[document.text.start()..].replace("\r\n", "\n"));
+                return Some(self.source.get_or_init(source).clone());
             }
             "fields" => Value::object(FieldsObject { document: Arc::clone(document), parent: String::new() }),
             "sections" => self.sections.get_or_init(|| Value::object(SectionsObject::new(document))).clone(),
-            "relations" => self
-                .relations
-                .get_or_init(|| {
-                    Value::object(RelationsObject {
-                        view: Arc::clone(&self.view),
-                        at: self.at,
-                        lists: Default::default(),
-                    })
-                })
-                .clone(),
+            "relations" => {
+                let new = || RelationsObject { view: Arc::clone(&self.view), at: self.at, lists: Default::default() };
+                self.relations.get_or_init(|| Value::object(new())).clone()
+            }
             _ => self.description().get(name)?,
         };
         Some(match value.as_text() {
@@ -177,11 +166,9 @@ impl Object for RelationsObject {
         let name = name.replace('_', "-");
         let position = Relations::NAMES.iter().position(|known| *known == name)?;
         let list = self.lists[position].get_or_init(|| {
-            let others =
-                self.view.relations.get_or_init(|| Relations::with_inferred(&self.view.catalog)).of(self.at, &name);
-            Value::list(others.map(|other| {
-                Value::object(RecordObject { prints_as_id: true, ..RecordObject::new(&self.view, other) })
-            }))
+            let relations = self.view.relations.get_or_init(|| Relations::with_inferred(&self.view.catalog));
+            let other = |at: RecordId| RecordObject { prints_as_id: true, ..RecordObject::new(&self.view, at) };
+            Value::list(relations.of(self.at, &name).map(other).map(Value::object))
         });
         Some(list.clone())
     }
@@ -193,7 +180,7 @@ impl Object for RelationsObject {
 
 struct FieldsObject {
     document: Arc<Document>,
-    /// The folded name of the mapping that they are in, if any.
+    /// The folded name of the mapping that the fields are in, if any.
     parent: String,
 }
 
@@ -204,22 +191,16 @@ impl Object for FieldsObject {
         // A team's own label is kept under the name of the field that it stands for.
         let by_label =
             || document.fields.iter().find(|field| words::fold(&document.text[field.label_span.clone()]) == key);
-        if let Some(field) = document
-            .field(&key)
-            .or_else(by_label)
-            .filter(|field| !field.text.is_empty() && !field.text.starts_with('{'))
-        {
+        let field = document.field(&key).or_else(by_label);
+        if let Some(field) = field.filter(|field| !field.text.is_empty() && !field.text.starts_with('{')) {
             return Some(Value::text(&phrasing::one_line(&field.text)));
         }
         let keys = document.keys_named(&key);
         if keys.iter().any(|key| !key.children.is_empty()) {
             return Some(Value::object(FieldsObject { document: Arc::clone(document), parent: key }));
         }
-        let texts: Vec<String> = keys
-            .iter()
-            .map(|key| key.text())
-            .chain(document.field(&key).filter(|_| keys.is_empty()).map(|field| field.text.clone()))
-            .collect();
+        let own_field = document.field(&key).filter(|_| keys.is_empty()).map(|field| field.text.clone());
+        let texts: Vec<String> = keys.iter().map(|key| key.text()).chain(own_field).collect();
         Some(Value::text(&phrasing::one_line(&texts.join(", "))))
     }
 
@@ -228,9 +209,8 @@ impl Object for FieldsObject {
         if self.parent.is_empty() {
             return distinct(document.fields.iter().map(|field| words::slug(&document.text[field.label_span.clone()])));
         }
-        distinct(
-            document.keys_named(&self.parent).iter().flat_map(|key| &key.children).map(|key| words::slug(&key.name)),
-        )
+        let parents = document.keys_named(&self.parent);
+        distinct(parents.iter().flat_map(|key| &key.children).map(|key| words::slug(&key.name)))
     }
 }
 
