@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
-use super::question::{RETIRED_WEIGHT, best_sentence};
+use super::question::{best_sentence, weight_of};
 use super::ranking::Ranking;
-use super::ties::is_live_or_rejected;
+use super::ties::{count_namers, is_live_or_rejected};
 use super::{FileTie, Mentions, Subject, TieKind};
 use crate::base::{Result, paths};
-use crate::document::digest;
 use crate::load::Side;
-use crate::log::{Handle, Record, RecordId};
+use crate::log::{Handle, Record};
 use crate::reference::Scanner;
 
 /// The lead in words at which the first record is taken to be the right one.
@@ -49,12 +48,12 @@ pub struct Briefed<'a> {
 
 /// A record while the brief is being made.
 struct Candidate<'a> {
-    /// Its position in the ranking.
+    /// The record's position in the ranking.
     at: usize,
     ties: Vec<FileTie<'a>>,
     rank: f64,
-    /// See [`telling_ties`].
-    has_telling_tie: bool,
+    /// See [`specific_ties`].
+    has_specific_tie: bool,
     is_sure: bool,
 }
 
@@ -62,10 +61,8 @@ impl Candidate<'_> {
     /// A citation, a check or a declared file is the team's own word on these very files, which no ranking outweighs.
     fn binding_tie(&self) -> Option<TieKind> {
         let is_for_the_file = |tie: &FileTie| tie.kind == TieKind::Declared && tie.files == [&*tie.subject];
-        self.ties
-            .iter()
-            .find(|tie| tie.kind < TieKind::Declared || tie.is_by_check || is_for_the_file(tie))
-            .map(|tie| tie.kind)
+        let binds = |tie: &&FileTie| tie.kind < TieKind::Declared || tie.is_by_check || is_for_the_file(tie);
+        self.ties.iter().find(binds).map(|tie| tie.kind)
     }
 
     fn is_declared(&self) -> bool {
@@ -112,23 +109,21 @@ impl Side {
         mentions: &Mentions,
     ) -> Result<Vec<Candidate<'a>>> {
         let ties = self.ties(&subject.paths)?;
-        let telling: HashSet<Handle> = telling_ties(&ties).map(|tie| tie.record.handle()).collect();
+        let specific: HashSet<Handle> = specific_ties(&ties).map(|tie| tie.record.handle()).collect();
         let mut by_record: HashMap<Handle, Vec<FileTie>> = HashMap::default();
         ties.into_iter().for_each(|tie| by_record.entry(tie.record.handle()).or_default().push(tie));
         let votes = self.votes(&subject.paths)?;
         let mut candidates = Vec::new();
         for (at, record) in records.iter().enumerate() {
             let ties = by_record.remove(&record.handle()).unwrap_or_default();
-            let by_tie = match ties.first() {
-                None if ranking.share(at) == 0.0 => continue,
-                Some(_) => TIE_GAIN,
-                None => 0.0,
-            };
+            if ties.is_empty() && ranking.share(at) == 0.0 {
+                continue;
+            }
+            let by_tie = if ties.is_empty() { 0.0 } else { TIE_GAIN };
             let rank =
                 ranking.share(at) + mentions.standing(record) + votes.get(&record.handle()).unwrap_or(&0.0) + by_tie;
-            let weight = if record.is_retired() { RETIRED_WEIGHT } else { 1.0 };
-            let has_telling_tie = telling.contains(&record.handle());
-            candidates.push(Candidate { at, ties, rank: weight * rank, has_telling_tie, is_sure: false });
+            let has_specific_tie = specific.contains(&record.handle());
+            candidates.push(Candidate { at, ties, rank: weight_of(record) * rank, has_specific_tie, is_sure: false });
         }
         Ok(candidates)
     }
@@ -140,9 +135,7 @@ impl Side {
         let sample: Vec<&str> = files.iter().copied().step_by(files.len().div_ceil(MAX_SEARCHED).max(1)).collect();
         let mut citers: HashMap<Handle, HashSet<String>> = HashMap::default();
         for citation in scanner.scan(self, &sample)?.added {
-            for end in
-                self.cited_anywhere(&citation).into_iter().filter_map(|cited| self.home_of(cited).live_end(cited))
-            {
+            for end in self.live_ends_cited(&citation) {
                 citers.entry(end.handle()).or_default().insert(citation.place.path.clone());
             }
         }
@@ -159,25 +152,22 @@ impl Side {
 fn mark_sure(candidates: &mut [Candidate], ranking: &Ranking) {
     let is_crowded = candidates.iter().filter(|it| it.is_declared()).count() > MAX_DECLARERS;
     for (place, candidate) in candidates.iter_mut().enumerate() {
-        let lead = if candidate.has_telling_tie { TIED_LEAD } else { SURE_LEAD };
+        let lead = if candidate.has_specific_tie { TIED_LEAD } else { SURE_LEAD };
         candidate.is_sure = candidate.binding_tie().is_some()
             || candidate.is_declared() && !is_crowded
-            || candidate.has_telling_tie && ranking.is_too_small_to_lead()
+            || candidate.has_specific_tie && ranking.is_too_small_to_lead()
             || place == 0 && ranking.lead(candidate.at) >= lead;
     }
 }
 
 /// The ties that single a record out. A path does if the decision itself names it, or if no other record does and it
 /// is the file or its own folder. Any other may be named in passing.
-fn telling_ties<'t, 'a>(ties: &'t [FileTie<'a>]) -> impl Iterator<Item = &'t FileTie<'a>> {
-    let mut namers: HashMap<&str, HashSet<RecordId>> = HashMap::default();
-    for tie in ties.iter().filter(|tie| tie.kind > TieKind::Declared) {
-        namers.entry(tie.area()).or_default().insert(tie.record.at);
-    }
+fn specific_ties<'t, 'a>(ties: &'t [FileTie<'a>]) -> impl Iterator<Item = &'t FileTie<'a>> {
+    let namers = count_namers(ties.iter().filter(|tie| tie.kind > TieKind::Declared));
     ties.iter().filter(move |tie| {
         let is_near = |file: &&str| tie.kind == TieKind::File || paths::parent(file) == tie.area();
         tie.kind <= TieKind::Declared
-            || namers[tie.area()].len() == 1 && tie.files.iter().any(is_near)
-            || digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(tie.place.quoted()))
+            || namers[tie.area()] == 1 && tie.files.iter().any(is_near)
+            || tie.is_in_decision()
     })
 }

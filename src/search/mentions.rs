@@ -15,7 +15,7 @@ pub struct Mentions<'a> {
     /// For each record, the others that speak of it, in order.
     speakers: TiVec<RecordId, Vec<RecordId>>,
     most: usize,
-    /// Those among the records of each import.
+    /// The mentions among the records of each import.
     imported: Vec<Mentions<'a>>,
 }
 
@@ -42,15 +42,15 @@ impl<'a> Mentions<'a> {
         Mentions { side, imported, most: speakers.iter().map(Vec::len).max().unwrap_or(0), speakers }
     }
 
-    /// Those of the side that holds `record`.
-    fn around(&self, record: &Record) -> &Mentions<'a> {
+    /// The mentions within the side that holds `record`.
+    fn at_home_of(&self, record: &Record) -> &Mentions<'a> {
         let home = self.side.home_of(record);
         self.imported.iter().find(|mentions| std::ptr::eq(mentions.side, home)).unwrap_or(self)
     }
 
     /// The records of its own side that speak of `record`.
     pub fn speakers(&self, record: &Record) -> &[RecordId] {
-        &self.around(record).speakers[record.at]
+        &self.at_home_of(record).speakers[record.at]
     }
 
     /// Whether either of the two speaks of the other. `own` is not imported.
@@ -64,13 +64,13 @@ impl<'a> Mentions<'a> {
     /// What the record gains in rank by being spoken of.
     pub(super) fn standing(&self, record: &Record) -> f64 {
         STANDING_WEIGHT * (self.speakers(record).len() as f64).ln_1p()
-            / (self.around(record).most.max(1) as f64).ln_1p()
+            / (self.at_home_of(record).most.max(1) as f64).ln_1p()
     }
 
     /// The live records that came after `record` and speak of it, the newest first. One of them may have overruled it
     /// in prose. Those that supersede or amend it are known as that.
     pub fn later(&self, record: &Record) -> Vec<&'a Record> {
-        let side = self.around(record).side;
+        let side = self.at_home_of(record).side;
         let is_known = |other: &Record| {
             [Verb::Supersedes, Verb::Amends].iter().any(|verb| side.graph.has(other.at, *verb, record.at))
         };

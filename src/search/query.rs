@@ -23,12 +23,9 @@ impl Query {
             side.records.iter().collect()
         } else {
             let paths: Vec<&str> = self.paths.iter().map(String::as_str).collect();
-            side.ties(&paths)?
-                .into_iter()
-                .filter(|tie| tie.record.import.is_none())
-                .map(|tie| &side.records[tie.record.at])
-                .filter(|record| !record.is_retired())
-                .collect()
+            let tied = side.ties(&paths)?.into_iter().map(|tie| tie.record);
+            let own = tied.filter(|record| record.import.is_none() && !record.is_retired());
+            own.map(|record| &side.records[record.at]).collect()
         };
         for (key, value) in &self.fields {
             let (key, wanted) = (words::fold(key), std::slice::from_ref(value));

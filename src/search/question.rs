@@ -11,7 +11,7 @@ use crate::log::Record;
 use crate::markup::{Block, BlockKind};
 
 /// A retired record is shown, but the one that replaced it comes first where both match alike.
-pub(super) const RETIRED_WEIGHT: f64 = 0.7;
+const RETIRED_WEIGHT: f64 = 0.7;
 /// The lead at which the words of a task, or of a new record, are taken to be about a record.
 const TASK_LEAD: f64 = 1.0;
 const NEIGHBOUR_LEAD: f64 = 0.75;
@@ -60,10 +60,7 @@ impl Side {
 
 fn best<'a>(records: Vec<&'a Record>, question: &str, mentions: &Mentions, limit: usize) -> (Vec<Hit<'a>>, usize) {
     let ranking = Ranking::new(&records, &question[..question.floor_char_boundary(MAX_QUESTION_BYTES)]);
-    let rank = |at: usize| {
-        let weight = if records[at].is_retired() { RETIRED_WEIGHT } else { 1.0 };
-        (at, weight * (ranking.share(at) + mentions.standing(records[at])))
-    };
+    let rank = |at: usize| (at, weight_of(records[at]) * (ranking.share(at) + mentions.standing(records[at])));
     let mut found: Vec<(usize, f64)> = (0..records.len()).filter(|at| ranking.share(*at) > 0.0).map(rank).collect();
     found.sort_by(|a, b| b.1.total_cmp(&a.1));
     let hit = |&(at, _): &(usize, f64)| Hit {
@@ -72,6 +69,11 @@ fn best<'a>(records: Vec<&'a Record>, question: &str, mentions: &Mentions, limit
         lead: ranking.lead(at),
     };
     (found.iter().take(limit).map(hit).collect(), found.len().saturating_sub(limit))
+}
+
+/// What a record's rank is multiplied by.
+pub(super) fn weight_of(record: &Record) -> f64 {
+    if record.is_retired() { RETIRED_WEIGHT } else { 1.0 }
 }
 
 fn excerpt(record: &Record, ranking: &Ranking) -> Excerpt {
@@ -106,12 +108,7 @@ pub(super) fn best_sentence(record: &Record, ranking: &Ranking) -> (Span, String
 
 /// A long sentence from a little before its first word of the question.
 fn around_match<'a>(text: &'a str, ranking: &Ranking) -> &'a str {
-    let matches = |word: &&str| {
-        let mut is_match = false;
-        ranking.terms.find(word, |_| is_match = true);
-        is_match
-    };
-    let first = text.split(' ').find(matches).and_then(|word| text.find(word)).unwrap_or(0);
+    let first = text.split(' ').find(|word| ranking.terms.are_in(word)).and_then(|word| text.find(word)).unwrap_or(0);
     let start = text.floor_char_boundary(first.saturating_sub(MAX_EXCERPT_CHARS / 2));
     &text[text[..start].rfind(' ').map_or(0, |gap| gap + 1)..]
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::base::{Result, paths, words};
 use crate::load::Side;
 use crate::log::{Handle, Record};
-use crate::reference::Scanner;
+use crate::reference::{Reference, Scanner};
 
 /// The most that a record gains in rank by these citations.
 const WEIGHT: f64 = 0.7;
@@ -40,9 +40,8 @@ impl Side {
         let citations = Scanner::new(self, None).scan(self, &voters.keys().copied().collect::<Vec<&str>>())?.added;
         let mut votes: BTreeMap<Handle, f64> = BTreeMap::new();
         for of_file in citations.chunk_by(|a, b| a.place.path == b.place.path) {
-            let cited = of_file.iter().flat_map(|citation| self.cited_anywhere(citation));
             let live: BTreeSet<Handle> =
-                cited.filter_map(|it| self.home_of(it).live_end(it)).map(Record::handle).collect();
+                of_file.iter().flat_map(|citation| self.live_ends_cited(citation)).map(Record::handle).collect();
             let vote = voters.get(of_file[0].place.path.as_str()).unwrap_or(&0.0) / live.len() as f64;
             live.into_iter().for_each(|record| *votes.entry(record).or_default() += vote);
         }
@@ -50,7 +49,12 @@ impl Side {
         Ok(votes.into_iter().map(|(record, own)| (record, WEIGHT * (own / (1.0 + total)).sqrt())).collect())
     }
 
-    /// The files of its folder. In a large folder, those whose names sort nearest.
+    /// The live records that a citation leads to.
+    pub(super) fn live_ends_cited(&self, citation: &Reference) -> impl Iterator<Item = &Record> {
+        self.cited_anywhere(citation).into_iter().filter_map(|cited| self.home_of(cited).live_end(cited))
+    }
+
+    /// The files in the folder of `path`. In a large folder, those whose names sort nearest.
     fn nearest_siblings(&self, path: &str) -> Vec<&str> {
         let folder = paths::parent(path);
         let below = self.snapshot.files(folder).map(|(file, _)| file);

@@ -87,6 +87,13 @@ impl Terms {
         });
         length
     }
+
+    /// Whether `text` has any of the terms.
+    pub fn are_in(&self, text: &str) -> bool {
+        let mut is_found = false;
+        self.find(text, |_| is_found = true);
+        is_found
+    }
 }
 
 fn pair(first: u64, second: u64) -> u64 {
@@ -189,12 +196,6 @@ fn stem(mut word: &[u8]) -> &[u8] {
 mod tests {
     use super::Terms;
 
-    fn finds(query: &str, text: &str) -> bool {
-        let mut is_found = false;
-        Terms::of(query).find(text, |_| is_found = true);
-        is_found
-    }
-
     #[test]
     fn a_word_is_found_however_it_is_written() {
         for (query, text) in [
@@ -208,7 +209,7 @@ mod tests {
             ("缓存", "我们使用Redis缓存价格。"),
             ("redis", "我们使用Redis缓存价格。"),
         ] {
-            assert!(finds(query, text), "{query}");
+            assert!(Terms::of(query).are_in(text), "{query}");
         }
     }
 
@@ -217,7 +218,7 @@ mod tests {
         for (query, text) in
             [("rust", "untrusted trust"), ("the", "the end"), ("12", "12 rows"), ("缓存", "存储"), ("", "a")]
         {
-            assert!(!finds(query, text), "{query}");
+            assert!(!Terms::of(query).are_in(text), "{query}");
         }
     }
 }

@@ -43,7 +43,7 @@ pub struct FileTie<'a> {
     pub place: Place,
     /// The path or glob that is named, the id that is cited, or the check's name.
     pub subject: String,
-    /// The files that it is about, of those that were asked for.
+    /// The files that the tie is about, of those that were asked for.
     pub files: Vec<&'a str>,
     /// For a tie by words, those words.
     pub words: Vec<String>,
@@ -61,18 +61,20 @@ impl<'a> FileTie<'a> {
         FileTie { words, ..FileTie::new(record, TieKind::Similar, place, String::new(), Vec::new()) }
     }
 
-    /// What it names. `src/**` and `src/*` are ways to name the folder `src`.
+    /// What the tie names. `src/**` and `src/*` are ways to name the folder `src`.
     pub(super) fn area(&self) -> &str {
         self.subject.trim_end_matches(['*', '/'])
     }
 
-    /// How deep its folder or its glob is.
+    /// How deep the tie's folder or glob is.
     fn nearness(&self) -> usize {
-        if self.kind < TieKind::Glob {
-            0
-        } else {
-            self.subject.split('/').filter(|part| !part.starts_with('*')).count()
-        }
+        let parts = self.subject.split('/').filter(|part| !part.starts_with('*'));
+        if self.kind < TieKind::Glob { 0 } else { parts.count() }
+    }
+
+    /// Whether the decision itself, in brief, names the path.
+    pub(super) fn is_in_decision(&self) -> bool {
+        digest::decision(&self.record.document).is_some_and(|decision| decision.contains(self.place.quoted()))
     }
 }
 
@@ -98,8 +100,10 @@ impl Side {
         ties.extend(self.ties_by_check(&files));
         ties.extend(self.ties_by_named_path(&files));
         ties.extend(self.ties_by_folder_name(&files));
-        let crowded = crowded(&ties);
-        ties.retain(|tie| tie.kind < TieKind::Glob || !(crowded.contains(tie.area()) || self.is_in_passing(tie)));
+        let namers = count_namers(ties.iter().filter(|tie| tie.kind >= TieKind::Glob));
+        let is_in_passing =
+            |tie: &FileTie| namers[tie.area()] > MAX_NAMERS || self.is_large(tie.area()) && !tie.is_in_decision();
+        ties.retain(|tie| tie.kind < TieKind::Glob || !is_in_passing(tie));
         ties.sort_by_key(|tie| (tie.kind, Reverse(tie.nearness())));
         let mut seen = HashSet::default();
         ties.retain(|tie| seen.insert((tie.record.handle(), tie.kind, tie.subject.clone(), tie.place.path.clone())));
@@ -108,12 +112,6 @@ impl Side {
 
     fn is_large(&self, folder: &str) -> bool {
         self.snapshot.files(folder).nth(LARGE_FOLDER).is_some()
-    }
-
-    /// Whether a tie is to a large folder that the decision itself, in brief, does not name.
-    fn is_in_passing(&self, tie: &FileTie) -> bool {
-        self.is_large(tie.area())
-            && !digest::decision(&tie.record.document).is_some_and(|decision| decision.contains(tie.place.quoted()))
     }
 
     /// A package goes by its bare name, as in "a new `gift_cards` app". That counts if only one folder is called so,
@@ -126,13 +124,8 @@ impl Side {
                 let code = format!("`{name}`");
                 let tie = |record: &'a Record| {
                     let start = record.document.text.find(&code)? + 1;
-                    Some(FileTie::new(
-                        record,
-                        TieKind::Folder,
-                        record.place(start..start + name.len()),
-                        folder.to_owned(),
-                        vec![file],
-                    ))
+                    let place = record.place(start..start + name.len());
+                    Some(FileTie::new(record, TieKind::Folder, place, folder.to_owned(), vec![file]))
                 };
                 let found: Vec<FileTie> =
                     self.records.raw.par_iter().filter(|record| !record.is_retired()).filter_map(tie).collect();
@@ -173,10 +166,8 @@ impl Side {
                 && let Some(record) = self.enforced(placed)
             {
                 let place = self.place_in_check(placed, "enforces");
-                ties.push(FileTie {
-                    is_by_check: true,
-                    ..FileTie::new(record, TieKind::Declared, place, placed.check.name.clone(), files)
-                });
+                let tie = FileTie::new(record, TieKind::Declared, place, placed.check.name.clone(), files);
+                ties.push(FileTie { is_by_check: true, ..tie });
             }
         }
         ties
@@ -231,13 +222,13 @@ impl Side {
     }
 }
 
-/// The folders and globs that too many records name.
-fn crowded(ties: &[FileTie]) -> HashSet<String> {
+/// How many records name each area.
+pub(super) fn count_namers<'t>(ties: impl Iterator<Item = &'t FileTie<'t>>) -> HashMap<String, usize> {
     let mut namers: HashMap<&str, HashSet<RecordId>> = HashMap::default();
-    for tie in ties.iter().filter(|tie| tie.kind >= TieKind::Glob) {
+    for tie in ties {
         namers.entry(tie.area()).or_default().insert(tie.record.at);
     }
-    namers.into_iter().filter(|(_, records)| records.len() > MAX_NAMERS).map(|(path, _)| path.to_owned()).collect()
+    namers.into_iter().map(|(area, records)| (area.to_owned(), records.len())).collect()
 }
 
 /// A rejected record is worth showing, so that no one tries its idea again.
