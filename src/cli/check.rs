@@ -76,12 +76,8 @@ impl WithRepairs {
 
 impl CheckArgs {
     pub fn selection(&self) -> Selection {
-        Selection {
-            staged: self.staged,
-            base: self.base.clone(),
-            head: self.head.clone(),
-            against: self.against.clone(),
-        }
+        let (base, head, against) = (self.base.clone(), self.head.clone(), self.against.clone());
+        Selection { staged: self.staged, base, head, against }
     }
 
     pub fn report(&self, workspace: &Workspace, comparison: &Comparison, filter: &Filter) -> Result<Report> {

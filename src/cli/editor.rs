@@ -10,10 +10,8 @@ pub struct Editor(String);
 
 impl Editor {
     pub fn find() -> Result<Editor> {
-        let named = ["VISUAL", "EDITOR"]
-            .into_iter()
-            .find_map(|name| std::env::var(name).ok().filter(|editor| !editor.trim().is_empty()));
-        named.map(Editor).ok_or_else(|| {
+        let command = |name| std::env::var(name).ok().filter(|editor| !editor.trim().is_empty());
+        command("VISUAL").or_else(|| command("EDITOR")).map(Editor).ok_or_else(|| {
             Error::new("`--edit` needs an editor, and EDITOR is not set").help("set it, or leave out `--edit`")
         })
     }

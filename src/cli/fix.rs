@@ -22,9 +22,10 @@ pub fn repair(
     publish: fn(&GateArgs, &Report, &Terminal) -> Result<Exit>,
     terminal: &Terminal,
 ) -> Result<Done> {
+    let is_for_program = !args.format.unwrap_or_default().is_for_people();
     let completed = session.complete_interrupted()?;
     if let Some(unfinished) = &completed {
-        say(&completion(session, unfinished), args, terminal)?;
+        terminal.say(&completion(session, unfinished), is_for_program)?;
         if session.mode == WriteMode::DryRun {
             return Ok(Done { exit: Exit::Fail, changed_files: false });
         }
@@ -40,7 +41,7 @@ pub fn repair(
         said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.tally.repaired, "finding")));
     }
     said.push_str(&report::advice::render(&repairs.events));
-    say(&said, args, terminal)?;
+    terminal.say(&said, is_for_program)?;
     let changed_files = completed.is_some() || !repairs.patch.changes.is_empty();
     let report = Report::new(&repairs.last, filter).with_repairs_declined(&repairs.tally);
     Ok(Done { exit: publish(args, &report, terminal)?, changed_files })
@@ -52,17 +53,6 @@ fn completion(session: &Session, unfinished: &Unfinished) -> String {
         WriteMode::Write => "Completed an interrupted run.\n",
         WriteMode::DryRun => "Would complete an interrupted run. Other repairs can be worked out only after that.\n",
     };
-    for path in &unfinished.overtaken {
-        said += &phrasing::printable(&format!("{path} has changed since that run, so it was left for you to correct."));
-        said.push('\n');
-    }
-    said
-}
-
-fn say(text: &str, args: &GateArgs, terminal: &Terminal) -> Result<()> {
-    if args.format.unwrap_or_default().is_for_people() {
-        return terminal.print(text);
-    }
-    terminal.tell(text);
-    Ok(())
+    let left = |path| format!("{path} has changed since that run, so it was left for you to correct.");
+    said + &report::printable_lines(unfinished.overtaken.iter().map(left))
 }

@@ -8,8 +8,7 @@ use super::{Exit, Terminal};
 use crate::base::{Error, Result, phrasing};
 use crate::command::select::RecordQuery;
 use crate::index::mermaid;
-use crate::load;
-use crate::load::Side;
+use crate::load::{self, Side};
 use crate::log::{Record, RecordId, Relations};
 use crate::report::{self, graph};
 use crate::snapshot;
@@ -46,13 +45,9 @@ impl GraphArgs {
         let errors = gate.graph_errors(&side);
         if !errors.is_empty() {
             terminal.tell(&report::text::findings(errors.iter(), terminal.appearance(false)));
-            terminal.error(
-                &Error::new(format!(
-                    "no graph was written, because of {} above",
-                    phrasing::count(errors.len(), "error")
-                ))
-                .help("correct them, or pass `--profile auto` to read the log as it is"),
-            );
+            let message = format!("no graph was written, because of {} above", phrasing::count(errors.len(), "error"));
+            let help = "correct them, or pass `--profile auto` to read the log as it is";
+            terminal.error(&Error::new(message).help(help));
             return Ok(Exit::Fail);
         }
         let mut records: Vec<&Record> = side.records.iter().collect();
@@ -76,8 +71,7 @@ impl GraphArgs {
 
 /// `records` are in order.
 fn flowchart(side: &Side, records: &[&Record], terminal: &Terminal) -> String {
-    let is_in = |at: RecordId| records.binary_search_by_key(&at, |record| record.at).is_ok();
-    let diagram = mermaid::diagram(side, records, |edge| is_in(edge.from) && is_in(edge.to) && !side.is_guess(edge));
+    let diagram = mermaid::diagram(side, records, |edge| graph::shows(side, records, edge));
     if let Some(excess) = mermaid::excess(&diagram) {
         let fewer = if side.logs.len() > 1 { "draw one log at a time with `--log DIR`, or " } else { "" };
         terminal.tell(&format!(

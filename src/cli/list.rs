@@ -8,8 +8,7 @@ use super::options::SideArgs;
 use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::load;
-use crate::report;
-use crate::report::list::RecordList;
+use crate::report::list;
 use crate::search::Query;
 
 #[derive(clap::Args)]
@@ -53,10 +52,10 @@ impl ListArgs {
             paths: self.paths.iter().map(|path| workspace.path(path)).collect::<Result<_>>()?,
         };
         let side = self.side.load(&workspace)?;
-        let listing = RecordList::of(&side, query.records(&side)?);
+        let records = query.records(&side)?;
         terminal.print(&match self.format {
-            ListingFormat::Text => listing.text(),
-            ListingFormat::Json => report::to_json(&listing),
+            ListingFormat::Text => list::text(&side, &records),
+            ListingFormat::Json => list::json(&side, &records),
         })?;
         Ok(Exit::Pass)
     }

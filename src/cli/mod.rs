@@ -93,7 +93,7 @@ enum Command {
     /// Give a record a free number, and update what refers to it
     Renumber(renumber::RenumberArgs),
     /// Rewrite the generated regions and views, and resolve merge conflicts in the indexes
-    Index(index::IndexArgs),
+    Index(session::WriteArgs),
     /// Turn the short decisions in a plan into records
     Extract(extract::ExtractArgs),
     /// Restructure records into the `spec` profile, without changing a word
@@ -146,12 +146,6 @@ enum Exit {
     Fail,
 }
 
-impl Exit {
-    fn failing_if(fails: bool) -> Exit {
-        if fails { Exit::Fail } else { Exit::Pass }
-    }
-}
-
 pub fn run() -> ExitCode {
     let parsed = with_grouped_help(Cli::command()).try_get_matches();
     let cli = match parsed.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
@@ -189,7 +183,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
         Command::Link(args) => args.run(terminal),
         Command::Audit(args) => args.run(terminal),
         Command::Renumber(args) => args.run(terminal),
-        Command::Index(args) => args.run(terminal),
+        Command::Index(args) => index::run(&args, terminal),
         Command::Extract(args) => args.run(terminal),
         Command::Normalize(args) => args.run(terminal),
         Command::Sync(args) => args.run(terminal),
@@ -203,19 +197,12 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
 }
 
 #[test]
-fn every_command_is_under_one_heading() {
-    for command in Cli::command().get_subcommands() {
-        assert_eq!(GROUPS.iter().filter(|(_, names)| names.contains(&command.get_name())).count(), 1, "{command}");
-    }
-}
-
-#[test]
-fn help_lists_every_command_and_alias_in_one_block() {
+fn help_lists_every_command_once_with_its_aliases_in_one_block() {
     let help = with_grouped_help(Cli::command()).render_help().to_string();
     let (_, rest) = help.split_once("\nCommands:\n").unwrap();
     let (block, _) = rest.split_once("\n\n").unwrap();
     for command in Cli::command().get_subcommands() {
-        assert!(block.contains(&format!("\n  {} ", command.get_name())), "{command}");
+        assert_eq!(block.matches(&format!("\n  {} ", command.get_name())).count(), 1, "{command}");
     }
     assert!(block.contains("[aliases: approve, ratify]"), "{block}");
 }

@@ -47,10 +47,10 @@ pub struct NewArgs {
 }
 
 fn parse_section(text: &str) -> std::result::Result<(String, String), String> {
-    let parts = text.split_once('=').filter(|(name, _)| name.contains(char::is_alphanumeric));
-    parts
-        .map(|(name, text)| (phrasing::one_line(name), text.to_owned()))
-        .ok_or_else(|| "write it as \"NAME=TEXT\"".to_owned())
+    match text.split_once('=') {
+        Some((name, text)) if name.contains(char::is_alphanumeric) => Ok((phrasing::one_line(name), text.to_owned())),
+        _ => Err("write it as \"NAME=TEXT\"".to_owned()),
+    }
 }
 
 fn parse_field(text: &str) -> std::result::Result<GivenField, String> {

@@ -23,7 +23,7 @@ pub fn skip_drop<T>(loaded: T) {
     std::mem::forget(loaded);
 }
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Logs")]
 pub struct LogArgs {
     /// A log's folder, instead of those that are found or configured (repeatable)
@@ -41,7 +41,7 @@ impl LogArgs {
 }
 
 /// One side to read.
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args)]
 pub struct SideArgs {
     /// Read this commit instead of the work tree
     #[arg(long, value_name = "REV")]
@@ -59,10 +59,8 @@ impl SideArgs {
     }
 
     pub fn open(&self, workspace: &Workspace) -> Result<(Gate, Comparison)> {
-        Ok((
-            self.gate(workspace)?,
-            Comparison::select(workspace, &Selection { head: self.head.clone(), ..Selection::default() })?,
-        ))
+        let selection = Selection { head: self.head.clone(), ..Selection::default() };
+        Ok((self.gate(workspace)?, Comparison::select(workspace, &selection)?))
     }
 
     pub fn load(&self, workspace: &Workspace) -> Result<Side> {
@@ -96,12 +94,8 @@ pub fn variable(name: &str) -> Option<String> {
 /// What the address of a file opens with on the forge that runs this job. Elsewhere, links start at the root.
 pub fn file_links() -> String {
     let github = || {
-        Some(format!(
-            "{}/{}/blob/{}/",
-            variable("GITHUB_SERVER_URL")?,
-            variable("GITHUB_REPOSITORY")?,
-            variable("GITHUB_SHA")?
-        ))
+        let (server, repository) = (variable("GITHUB_SERVER_URL")?, variable("GITHUB_REPOSITORY")?);
+        Some(format!("{server}/{repository}/blob/{}/", variable("GITHUB_SHA")?))
     };
     let gitlab = || Some(format!("{}/-/blob/{}/", variable("CI_PROJECT_URL")?, variable("CI_COMMIT_SHA")?));
     github().or_else(gitlab).unwrap_or_default()
@@ -133,14 +127,14 @@ impl FindingFormat {
 }
 
 /// How the gate judges, wherever it is run from.
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args)]
 pub struct GateArgs {
     /// Report old findings too, and count them for the exit code
     #[arg(long, help_heading = "Strictness")]
-    pub all: bool,
+    all: bool,
     /// Fail on warnings as well as on errors
     #[arg(long, help_heading = "Strictness")]
-    pub deny_warnings: bool,
+    deny_warnings: bool,
     /// Let a rule's findings through for this run (repeatable; also ADRGATE_ALLOW=rule,rule)
     #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = Waiver::parse, help_heading = "Strictness")]
     allow: Vec<Waiver>,
@@ -152,10 +146,10 @@ pub struct GateArgs {
     pub trusted_config: bool,
     /// Scan all tracked text for citations of records, not only what changed
     #[arg(long, help_heading = "Strictness")]
-    pub citations: bool,
+    citations: bool,
     /// Pass where there is no log, instead of exiting with 2
     #[arg(long, help_heading = "Strictness")]
-    pub allow_empty: bool,
+    allow_empty: bool,
     #[command(flatten)]
     logs: LogArgs,
     /// How to print the findings [default: text]
@@ -163,7 +157,7 @@ pub struct GateArgs {
     pub format: Option<FindingFormat>,
     /// Also write SARIF to this file
     #[arg(long, value_name = "FILE", help_heading = "Output")]
-    pub sarif: Option<PathBuf>,
+    sarif: Option<PathBuf>,
     /// Show every finding, each log's profile and habits, and the documents that are not records
     #[arg(short, long, help_heading = "Output")]
     verbose: bool,
@@ -171,15 +165,9 @@ pub struct GateArgs {
 
 impl GateArgs {
     pub fn gate(&self, workspace: &Workspace) -> Result<Gate> {
-        let (allow_empty, trusted_config, citations) = (self.allow_empty, self.trusted_config, self.citations);
-        Ok(Gate::new(Options {
-            allow: waivers(&self.allow)?,
-            date: self.date,
-            allow_empty,
-            trusted_config,
-            citations,
-            ..self.logs.options(workspace)?
-        }))
+        let GateArgs { date, allow_empty, trusted_config, citations, .. } = *self;
+        let (allow, logs) = (waivers(&self.allow)?, self.logs.options(workspace)?);
+        Ok(Gate::new(Options { allow, date, allow_empty, trusted_config, citations, ..logs }))
     }
 
     pub fn filter(&self) -> Filter {
@@ -219,6 +207,6 @@ impl GateArgs {
         };
         terminal.print(&if format.is_for_people() { terminal::inert(output) } else { output })?;
         terminal.tell(&terminal::inert(aside));
-        Ok(Exit::failing_if(report.fails(self.deny_warnings)))
+        Ok(if report.fails(self.deny_warnings) { Exit::Fail } else { Exit::Pass })
     }
 }

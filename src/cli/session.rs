@@ -3,7 +3,7 @@
 use super::list::ListingFormat;
 use super::options::{self, LogArgs};
 use super::{Exit, Terminal};
-use crate::base::patch::Patch;
+use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Result, phrasing};
 use crate::check::{Gate, Options};
 use crate::command::session::{CheckedPatch, Session, WriteMode};
@@ -12,7 +12,7 @@ use crate::config::Waiver;
 use crate::load;
 use crate::report;
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args)]
 pub struct WriteArgs {
     /// Print the diff, and write nothing
     #[arg(long, help_heading = "Writing")]
@@ -27,7 +27,7 @@ pub struct WriteArgs {
     format: Option<ListingFormat>,
 }
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
 pub struct SignatureArgs {
     /// The date to record, as YYYY-MM-DD [default: today]
@@ -51,7 +51,7 @@ pub fn mode(dry_run: bool) -> WriteMode {
 /// The files that a patch changes, or in a dry run its diff.
 pub fn describe(patch: &Patch, mode: WriteMode) -> String {
     match mode {
-        WriteMode::Write => patch.changes.iter().map(|change| phrasing::printable(&change.describe()) + "\n").collect(),
+        WriteMode::Write => report::printable_lines(patch.changes.iter().map(FilePatch::describe)),
         WriteMode::DryRun => patch.diff(),
     }
 }
@@ -71,11 +71,7 @@ impl WriteArgs {
 
     /// Prints words for people. They go to standard error where standard output is JSON, or a diff for `git apply`.
     pub fn say(&self, text: &str, terminal: &Terminal) -> Result<()> {
-        if !self.dry_run && !self.wants_json() {
-            return terminal.print(text);
-        }
-        terminal.tell(text);
-        Ok(())
+        terminal.say(text, self.dry_run || self.wants_json())
     }
 
     /// Writes what a command has planned and reports it, or reports why the command stopped.

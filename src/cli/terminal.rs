@@ -51,6 +51,15 @@ impl Terminal {
         let _ = AutoStream::always(std::io::stderr().lock()).write_all(text.as_bytes());
     }
 
+    /// Prints words for people, which go to standard error where standard output `is_for_program`.
+    pub fn say(&self, text: &str, is_for_program: bool) -> Result<()> {
+        if !is_for_program {
+            return self.print(text);
+        }
+        self.tell(text);
+        Ok(())
+    }
+
     pub fn warn(&self, warnings: &[String]) {
         warnings.iter().for_each(|warning| self.tell(&inert(format!("warning: {}\n", phrasing::printable(warning)))));
     }

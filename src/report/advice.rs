@@ -1,7 +1,6 @@
 //! Tells the user what a writing command did, and what comes next.
 
-use std::collections::BTreeMap;
-
+use super::{printable_lines, short_title, tally};
 use crate::base::{paths, phrasing};
 use crate::command::normalize::{self, Survey, SurveyedFile};
 use crate::command::{Event, InferredBullet, LeftCitation, Obstacle, RecordInfo};
@@ -9,26 +8,21 @@ use crate::config::BASELINE_FILE;
 use crate::document::{State, Verb};
 use crate::finding::Finding;
 use crate::index::RegionKind;
-use crate::numbering::Free;
 use crate::snapshot::MAX_FILE_BYTES;
 
 const MAX_LISTED: usize = 50;
 
 pub fn render(events: &[Event]) -> String {
-    let mut out = String::new();
-    for event in events {
-        for line in words(event).lines() {
-            out += &phrasing::printable(line);
-            out.push('\n');
-        }
-    }
-    out
+    events.iter().map(|event| printable_lines(words(event).lines())).collect()
 }
 
 fn words(event: &Event) -> String {
     match event {
         Event::LeftToFillIn { findings } => super::text::left_to_fill_in(findings),
-        Event::Misfiled { records } => misfiled(records),
+        Event::Misfiled { records } => {
+            let listed = list(records, |record| format!("{} is {}", record.path, record.state.map_or("", State::name)));
+            format!("{} misfiled; `adrgate check --fix` files each by its state:{listed}", phrasing::count(records.len(), "record"))
+        }
         Event::IndexLeft { path, record } => format!("{path} was left as it is; if it should show {} as {}, edit it by hand.", record.label, record.state.map_or("it is now", State::name)),
         Event::RationaleSorted { record, sentences } => {
             let lines = sentences.iter().map(|(group, sentence)| format!("\n  {group}: {}", phrasing::excerpt(sentence)));
@@ -49,8 +43,7 @@ fn words(event: &Event) -> String {
         Event::Standing { record, unconfirmed } => standing(record, unconfirmed),
         Event::Neighbours { records } => {
             let state = |record: &RecordInfo| record.state.map_or("no known state", State::name);
-            let title = |record: &RecordInfo| phrasing::excerpt(record.title.as_deref().unwrap_or("untitled"));
-            let listed = list(records, |record| format!("{} ({}): {}", record.label, state(record), title(record)));
+            let listed = list(records, |it| format!("{} ({}): {}", it.label, state(it), short_title(it.title.as_deref())));
             format!("These records are on a like subject, so read them first:{listed}")
         }
         Event::AppliesTo { record, path } => format!("{} applies to {path}, and is in the brief of it.", record.label),
@@ -83,10 +76,16 @@ fn words(event: &Event) -> String {
         }
         Event::Unfollowed { path, obstacle } => unfollowed(path, *obstacle),
 
-        Event::NumbersSkipped { free, flag } => skipped(free, *flag),
+        Event::NumbersSkipped { free, flag } => {
+            let other = flag.map_or(String::new(), |flag| format!(" `{flag} N` chooses another."));
+            format!("The next free number is {}: {}.{other}", free.number, free.reasons().join("; "))
+        }
         Event::NumberUnchanged { record } => format!("{} has that number already.", record.label),
         Event::Renumbered { old, new, left } => renumbered(old, new, left),
-        Event::CitedLater { old, new, citations } => cited_later(old, new, citations),
+        Event::CitedLater { old, new, citations } => format!(
+            "warning: commits that are yet to be applied cite this record as {old}; once they are, change these to {new}:{}",
+            citation_lines(citations)
+        ),
 
         Event::InitRanFirst => "There was no decision log, so `adrgate init` ran first.".to_owned(),
         Event::LogDeclared { dir, profile } => {
@@ -109,7 +108,12 @@ fn words(event: &Event) -> String {
         Event::InsideSite { builder } => {
             format!("The log lies inside a {builder} site, so its records, proposals included, will be published.")
         }
-        Event::AddressesChange { unpublished } => addresses_change(*unpublished),
+        Event::AddressesChange { unpublished } => {
+            let advice = unpublished.map_or(String::new(), |dir| {
+                format!(" To keep the log off the site, start it with `--dir {dir}`, or move it there and run `adrgate check --fix`.")
+            });
+            format!("Accepting a record moves it to another folder, which changes its address on the site.{advice}")
+        }
         Event::NamedByDate => "New records are named by date; adr-tools' `adr new` would take the year for a number, so use `adrgate new`.".to_owned(),
         Event::Initialised => "Next: run `adrgate hook install` to check each commit, and `adrgate new \"Title\"` to propose a decision.".to_owned(),
         Event::BaselineWritten { errors } => baseline_written(errors),
@@ -128,12 +132,6 @@ fn words(event: &Event) -> String {
     }
 }
 
-fn misfiled(records: &[RecordInfo]) -> String {
-    let count = phrasing::count(records.len(), "record");
-    let listed = list(records, |record| format!("{} is {}", record.path, record.state.map_or("", State::name)));
-    format!("{count} misfiled; `adrgate check --fix` files each by its state:{listed}")
-}
-
 /// An indented line for each of the first items, each after a line break.
 fn list<T>(items: &[T], line: impl Fn(&T) -> String) -> String {
     let rest = (items.len() > MAX_LISTED).then(|| format!("… and {} more", items.len() - MAX_LISTED));
@@ -144,10 +142,8 @@ fn baseline_written(errors: &[Finding]) -> String {
     if errors.is_empty() {
         return "No error stands, so there is nothing to allow.".to_owned();
     }
-    let mut by_rule: BTreeMap<String, usize> = BTreeMap::new();
-    errors.iter().for_each(|error| *by_rule.entry(error.full_name().into_owned()).or_default() += 1);
     let mut out = format!("Allowed {}. Any other still fails.\n", phrasing::count(errors.len(), "error"));
-    for (rule, count) in by_rule {
+    for (rule, count) in tally(errors.iter().map(Finding::full_name)) {
         out += &format!("{count:>5} {rule}\n");
     }
     let fixable = errors.iter().filter(|error| error.fix.is_some()).count();
@@ -168,11 +164,8 @@ fn baseline_pruned(dropped: usize, kept: usize, others: &[Finding]) -> String {
 
 fn conflicts_resolved(path: &str, count: usize, orphans: &[String]) -> String {
     let (count, name) = (phrasing::count(count, "merge conflict"), paths::shell_word(path));
-    let mut lines = vec![format!("Resolved {count} in {path}; read it, then run `git add {name}`.")];
-    for row in orphans {
-        lines.push(format!("  This row was left out, because its record is gone: {row}"));
-    }
-    lines.join("\n")
+    let left_out = orphans.iter().map(|row| format!("\n  This row was left out, because its record is gone: {row}"));
+    format!("Resolved {count} in {path}; read it, then run `git add {name}`.{}", left_out.collect::<String>())
 }
 
 fn headline(record: &RecordInfo) -> String {
@@ -182,31 +175,25 @@ fn headline(record: &RecordInfo) -> String {
         Some(_) => "proposed and not in force yet".to_owned(),
         None => "without a known state".to_owned(),
     };
-    format!("{} ({}) is {state}.", record.label, phrasing::excerpt(record.title.as_deref().unwrap_or("untitled")))
+    format!("{} ({}) is {state}.", record.label, short_title(record.title.as_deref()))
 }
 
 fn standing(record: &RecordInfo, unconfirmed: &[String]) -> String {
-    let mut lines = vec![headline(record)];
-    for claim in unconfirmed {
-        lines.push(format!("Still to confirm: {}", phrasing::excerpt(claim)));
-    }
+    let claims = unconfirmed.iter().map(|claim| format!("Still to confirm: {}\n", phrasing::excerpt(claim)));
     let name = paths::shell_word(&record.path);
     let next = match record.state {
         Some(State::Accepted) | None => "commit it; `adrgate check --staged` checks what you stage".to_owned(),
         Some(state) if state.is_retired() => {
             "commit it; `adrgate check --citations` finds code that still cites it".to_owned()
         }
-        _ if !unconfirmed.is_empty() => {
-            format!(
-                "run `adrgate propose {name} --edit` to confirm, correct or delete each; `accept` and `reject` wait for that"
-            )
-        }
+        _ if !unconfirmed.is_empty() => format!(
+            "run `adrgate propose {name} --edit` to confirm, correct or delete each; `accept` and `reject` wait for that"
+        ),
         _ => format!(
             "once it is written and agreed, run `adrgate accept {name}`, or `adrgate reject {name} --reason \"…\"`"
         ),
     };
-    lines.push(format!("Next: {next}."));
-    lines.join("\n")
+    format!("{}\n{}Next: {next}.", headline(record), claims.collect::<String>())
 }
 
 fn under_revision(record: &RecordInfo, unconfirmed: &[InferredBullet]) -> String {
@@ -225,24 +212,6 @@ fn under_revision(record: &RecordInfo, unconfirmed: &[InferredBullet]) -> String
     lines.join("\n")
 }
 
-fn addresses_change(unpublished: Option<&str>) -> String {
-    let notice = "Accepting a record moves it to another folder, which changes its address on the site.";
-    match unpublished {
-        Some(dir) => format!(
-            "{notice} To keep the log off the site, start it with `--dir {dir}`, or move it there and run `adrgate check --fix`."
-        ),
-        None => notice.to_owned(),
-    }
-}
-
-fn skipped(free: &Free, flag: Option<&str>) -> String {
-    let reasons = free.reasons().join("; ");
-    match flag {
-        Some(flag) => format!("The next free number is {}: {reasons}. `{flag} N` chooses another.", free.number),
-        None => format!("The next free number is {}: {reasons}.", free.number),
-    }
-}
-
 fn unfollowed(path: &str, obstacle: Obstacle) -> String {
     let reason = match obstacle {
         Obstacle::TooLarge => format!("is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20),
@@ -255,23 +224,12 @@ fn unfollowed(path: &str, obstacle: Obstacle) -> String {
 }
 
 fn renumbered(old: &RecordInfo, new: &RecordInfo, left: &[LeftCitation]) -> String {
-    let mut lines = vec![format!("{} is now {}.", old.label, new.label)];
+    let mut out = format!("{} is now {}.\n", old.label, new.label);
     if !left.is_empty() {
-        let count = phrasing::count(left.len(), "citation");
-        lines.push(format!(
-            "{count} could mean another record, so change those that mean this one yourself:{}",
-            citation_lines(left)
-        ));
+        let (count, listed) = (phrasing::count(left.len(), "citation"), citation_lines(left));
+        out += &format!("{count} could mean another record, so change those that mean this one yourself:{listed}\n");
     }
-    lines.push("Next: stage the change with `git add -A`, and commit it.".to_owned());
-    lines.join("\n")
-}
-
-fn cited_later(old: &str, new: &str, citations: &[LeftCitation]) -> String {
-    let listed = citation_lines(citations);
-    format!(
-        "warning: commits that are yet to be applied cite this record as {old}; once they are, change these to {new}:{listed}"
-    )
+    out + "Next: stage the change with `git add -A`, and commit it."
 }
 
 fn citation_lines(citations: &[LeftCitation]) -> String {
@@ -312,8 +270,6 @@ pub fn survey(survey: &Survey) -> String {
     if !survey.batch.is_empty() {
         lines.push("This batch:".to_owned());
     }
-    for task in &survey.batch {
-        lines.push(format!("  {} ({})", task.name, task.path));
-    }
-    lines.iter().map(|line| phrasing::printable(line) + "\n").collect()
+    lines.extend(survey.batch.iter().map(|task| format!("  {} ({})", task.name, task.path)));
+    printable_lines(lines)
 }

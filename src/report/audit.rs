@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::markdown::{cell, headline, link, name};
-use super::{Appearance, text};
+use super::{Appearance, printable_lines, text};
 use crate::base::ItemKind;
 use crate::base::phrasing::{count, printable};
 use crate::check::RecordChange;
@@ -28,11 +28,10 @@ pub fn text(audit: &Audit, appearance: Appearance) -> String {
         // Old proposals differ only in their age, so one line names them all.
         if items[0].kind == ItemKind::OldProposal && items.len() > 1 {
             let ids: Vec<&str> = items.iter().map(|item| item.id.as_str()).collect();
-            out += &(printable(&format!("  {}: {}", count(ids.len(), "proposal"), ids.join(", "))) + "\n");
-            continue;
-        }
-        for AuditItem { id, file, line, detail, .. } in items {
-            out += &(printable(&format!("  {file}:{line}: {id}: {detail}")) + "\n");
+            out += &printable_lines([format!("  {}: {}", count(ids.len(), "proposal"), ids.join(", "))]);
+        } else {
+            let line = |item: &AuditItem| format!("  {}:{}: {}: {}", item.file, item.line, item.id, item.detail);
+            out += &printable_lines(items.iter().map(line));
         }
     }
     out += &format!("{}{}\n", gap(&out), printable(&closing_line(audit)));
@@ -45,19 +44,15 @@ pub fn markdown(audit: &Audit, links: &str) -> String {
     out.extend(audit.notes.iter().map(|note| format!("\nNote: {note}.\n")));
     if !audit.changes.is_empty() {
         out += "\n### Changes to the decisions\n\n";
-        out.extend(
-            audit.changes.iter().map(|it| format!("- {}: {}\n", headline(it), name(&it.id, it.title.as_deref()))),
-        );
+        for change in &audit.changes {
+            out += &format!("- {}: {}\n", headline(change), name(&change.id, change.title.as_deref()));
+        }
     }
     for items in by_kind(audit) {
         out += &format!("\n### {}\n\nFor each, {}.\n\n", items[0].kind.name(), items[0].help);
         for AuditItem { id, file, line, detail, .. } in items {
-            out += &format!(
-                "- [ ] {}, {}: {}\n",
-                cell(id),
-                link(&cell(&format!("{file}:{line}")), links, file),
-                cell(detail)
-            );
+            let place = link(&cell(&format!("{file}:{line}")), links, file);
+            out += &format!("- [ ] {}, {place}: {}\n", cell(id), cell(detail));
         }
     }
     out

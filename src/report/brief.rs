@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::show::{self, ShownRecord};
+use super::{printable_lines, short_title};
 use crate::base::phrasing::{count, excerpt, fence, one_line, printable, shortened, some_of};
 use crate::base::{Error, paths};
 use crate::document::State;
@@ -91,22 +92,22 @@ pub fn headline(record: &Record) -> String {
         Some(State::Proposed) => "only proposed",
         _ => record.state_name().filter(|name| *name != "other").unwrap_or("no known state"),
     };
-    printable(&format!("{} ({state}): {}", record.label, quoted(&excerpt(record.title().unwrap_or("untitled")))))
+    printable(&format!("{} ({state}): {}", record.label, quoted(&short_title(record.title()))))
 }
 
 /// The status in the record's own words, where it takes something back or means no known state.
-fn telling_status(record: &Record) -> Option<String> {
+fn notable_status(record: &Record) -> Option<String> {
     let status = record.document.status_in_full()?;
-    let takes_back = !record.is_retired() && SAYS_RETIRED.iter().any(|stem| status.to_lowercase().contains(stem));
-    let is_about_another =
-        status.to_lowercase().contains("supersedes") && !status.to_lowercase().contains("superseded");
+    let lower = status.to_lowercase();
+    let takes_back = !record.is_retired() && SAYS_RETIRED.iter().any(|stem| lower.contains(stem));
+    let is_about_another = lower.contains("supersedes") && !lower.contains("superseded");
     (record.state.is_none() || takes_back && !is_about_another).then(|| shortened(&status, MAX_ASIDE_CHARS))
 }
 
 /// One record. Its own words stand in quotation marks.
 pub fn entry(side: &Side, Briefed { record, why, later }: &Briefed) -> String {
     let mut lines = vec![headline(record)];
-    lines.extend(telling_status(record).map(|status| format!("  Status: {}", quoted(&status))));
+    lines.extend(notable_status(record).map(|status| format!("  Status: {}", quoted(&status))));
     // A rejected record may state the idea, or the refusal of it.
     let label = if record.state == Some(State::Rejected) { "It says" } else { "Decision" };
     lines.extend(show::decision(record).map(|decision| format!("  {label}: {}", quoted(&decision))));
@@ -131,10 +132,10 @@ pub fn entry(side: &Side, Briefed { record, why, later }: &Briefed) -> String {
     if why.iter().take(MAX_REASONS).all(|tie| tie.place.path != record.shown_path()) {
         lines.push(format!("  In: {}", record.shown_place()));
     }
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    printable_lines(lines)
 }
 
-/// `code` marks a path or a name.
+/// Why a record matters, by one tie. `code` marks a path or a name.
 pub(super) fn reason(tie: &FileTie, code: impl Fn(&str) -> String) -> String {
     let subject = code(&tie.subject);
     match tie.kind {
@@ -156,7 +157,7 @@ pub fn finding(finding: &Finding) -> String {
     for (label, text) in [("Note", &finding.note), ("Its help", &finding.help)] {
         lines.extend((!text.is_empty()).then(|| format!("  {label}: {}", quoted_advice(text))));
     }
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    printable_lines(lines)
 }
 
 /// Why adrgate could not run, for an agent.
@@ -166,7 +167,7 @@ pub fn failure(error: &Error) -> String {
     format!("{}\n{}\n", printable(&format!("{place}{}", quoted(&error.message))), printable(&help))
 }
 
-/// No text can end the quotation early.
+/// `text` in quotation marks, which nothing in it can end early.
 fn quoted(text: &str) -> String {
     format!("\"{}\"", one_line(text).replace('"', "'"))
 }
@@ -218,12 +219,9 @@ fn overview_head(side: &Side, in_force: usize) -> String {
 }
 
 fn title_line(side: &Side, record: &Record) -> String {
-    let log = if side.home_of(record).logs.len() > 1 {
-        format!(" in {}", paths::display(&side.home_of(record).log_of(record).dir))
-    } else {
-        String::new()
-    };
-    let amended = if AmendmentJson::all(side.home_of(record), record).is_empty() { "" } else { " (amended)" };
-    printable(&format!("{}{log}: {}{amended}", record.label, quoted(&excerpt(record.title().unwrap_or("untitled")))))
-        + "\n"
+    let home = side.home_of(record);
+    let dir = paths::display(&home.log_of(record).dir);
+    let log = if home.logs.len() > 1 { format!(" in {dir}") } else { String::new() };
+    let amended = if AmendmentJson::all(home, record).is_empty() { "" } else { " (amended)" };
+    printable(&format!("{}{log}: {}{amended}", record.label, quoted(&short_title(record.title())))) + "\n"
 }

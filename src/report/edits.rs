@@ -16,15 +16,14 @@ const MAX_TRIED_ALONE: usize = 20;
 /// `draft` is given where some repair makes more changes than its own, such as to the row of its record.
 pub fn make_exact(report: &mut Report, snapshot: &Snapshot, draft: Option<&Draft>) {
     let mut trials = 0..MAX_TRIED_ALONE;
-    for repair in report.fixes_mut().filter(|repair| !repair.edits().is_empty()) {
-        let edits = match draft
-            .filter(|draft| repair.edits().iter().any(|edit| !draft.start.records_in(&edit.file.path).is_empty()))
-        {
-            Some(draft) => trials
-                .next()
-                .and_then(|_| fix::patch_of(draft, repair))
-                .and_then(|patch| patch.changes.iter().map(as_edit).collect()),
-            None => Some(repair.edits().iter().map(completed).collect::<Vec<_>>()),
+    let repairs = report.findings.iter_mut().filter_map(|finding| finding.fix.as_mut());
+    for repair in repairs.filter(|repair| !repair.edits().is_empty()) {
+        let edits: Option<Vec<FileEdit>> = match draft {
+            Some(draft) if repair.edits().iter().any(|edit| !draft.start.records_in(&edit.file.path).is_empty()) => {
+                let patch = trials.next().and_then(|_| fix::patch_of(draft, repair));
+                patch.and_then(|patch| patch.changes.iter().map(as_edit).collect())
+            }
+            _ => Some(repair.edits().iter().map(completed).collect()),
         };
         let fitted = edits.and_then(|edits| edits.into_iter().map(|edit| fit_to_disk(edit, snapshot)).collect());
         repair.action = Action::Edit(fitted.unwrap_or_default());

@@ -17,20 +17,12 @@ fn annotation(finding: &Finding) -> String {
     // The run's log shows only the message, so that names the place too.
     let message = format!("{}:{}: {}", finding.place.path, start.line, super::full_message(finding));
     let file = data(&finding.place.path).replace(':', "%3A").replace(',', "%2C");
-    format!(
-        "::{} file={file},line={},endLine={}{columns},title={}::{}\n",
-        finding.level.name(),
-        start.line,
-        end.line,
-        finding.full_name(),
-        data(&message)
-    )
+    let (level, title, message) = (finding.level.name(), finding.full_name(), data(&message));
+    format!("::{level} file={file},line={},endLine={}{columns},title={title}::{message}\n", start.line, end.line)
 }
 
 /// The runner also obeys the old `##[command]` anywhere in a line.
 fn data(text: &str) -> String {
-    text.split('\n')
-        .map(|line| printable(line).replace('%', "%25").replace("##[", "## ["))
-        .collect::<Vec<_>>()
-        .join("%0A")
+    let lines: Vec<String> = text.split('\n').map(printable).collect();
+    lines.join("\n").replace('%', "%25").replace("##[", "## [").replace('\n', "%0A")
 }

@@ -9,6 +9,7 @@ use crate::base::text::stable_hash;
 use crate::document::Verb;
 use crate::document::digest::Digest;
 use crate::load::Side;
+use crate::log::graph::Edge;
 use crate::log::{Description, Record, RecordId};
 
 /// AgentDB takes keys of up to 128 characters, and ours get a short prefix.
@@ -127,6 +128,12 @@ fn store_key(id: &str) -> String {
     key
 }
 
+/// Whether the graph of `records`, which are in order, shows `edge`.
+pub fn shows(side: &Side, records: &[&Record], edge: &Edge) -> bool {
+    let is_in = |at: RecordId| records.binary_search_by_key(&at, |record| record.at).is_ok();
+    is_in(edge.from) && is_in(edge.to) && !side.is_guess(edge)
+}
+
 /// `records`, which are in order, and the edges between them.
 fn graph<'a>(side: &'a Side, records: &[&'a Record], modified: Modified) -> GraphJson<'a> {
     let mut uses: HashMap<&str, usize> = HashMap::default();
@@ -138,15 +145,12 @@ fn graph<'a>(side: &'a Side, records: &[&'a Record], modified: Modified) -> Grap
     };
     let node = |record: &'a Record| {
         let targets = |verb: Verb| {
-            side.graph
-                .from(record.at, verb)
-                .iter()
-                .filter(|edge| !side.is_guess(edge))
-                .map(|edge| label(edge.to))
-                .collect()
+            let stated = side.graph.from(record.at, verb).iter().filter(|edge| !side.is_guess(edge));
+            stated.map(|edge| label(edge.to)).collect()
         };
         // Stores keep these fields, so a node takes only them from the description, and in this order.
         let Description { title, status, date, tags, file, .. } = Description::of(side, record);
+        let mtime = modified(record).and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
         NodeJson {
             id: label(record.at),
             title,
@@ -158,20 +162,13 @@ fn graph<'a>(side: &'a Side, records: &[&'a Record], modified: Modified) -> Grap
             implements: targets(Verb::Implements),
             digest: Digest::of(&record.document),
             file,
-            mtime: modified(record)
-                .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok())
-                .map(|time| time.to_string()),
+            mtime: mtime.map(|time| time.to_string()),
         }
     };
-    let is_in = |at: RecordId| records.binary_search_by_key(&at, |record| record.at).is_ok();
-    let edges =
-        side.graph.edges.iter().filter(|edge| is_in(edge.from) && is_in(edge.to) && !side.is_guess(edge)).flat_map(
-            |edge| {
-                [
-                    EdgeJson { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) },
-                    EdgeJson { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) },
-                ]
-            },
-        );
-    GraphJson { version: 1, records: records.par_iter().copied().map(node).collect(), edges: edges.collect() }
+    let mut edges = Vec::new();
+    for edge in side.graph.edges.iter().filter(|edge| shows(side, records, edge)) {
+        edges.push(EdgeJson { from: label(edge.from), relation: edge.verb.name(), to: label(edge.to) });
+        edges.push(EdgeJson { from: label(edge.to), relation: edge.verb.inverse().name(), to: label(edge.from) });
+    }
+    GraphJson { version: 1, records: records.par_iter().copied().map(node).collect(), edges }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Report, Summary};
-use crate::base::{Error, Level, splice};
+use crate::base::{Error, Level, Splice, splice};
 use crate::check::RecordChange;
 use crate::edit::{FileEdit, Fix};
 use crate::finding::Finding;
@@ -59,19 +59,14 @@ struct EditJson<'a> {
 /// has none.
 fn edits(FileEdit { file, splices }: &FileEdit) -> Vec<EditJson<'_>> {
     let mut edits: Vec<EditJson> = Vec::new();
-    for splice in splice::in_order(splices.clone()) {
+    for Splice { span, text, .. } in splice::in_order(splices.clone()) {
         match edits.last_mut() {
-            Some(last) if splice.span.start < last.end => {}
-            Some(last) if splice.span.start == last.end => {
-                last.end = splice.span.end;
-                last.text.push_str(&splice.text);
+            Some(last) if span.start < last.end => {}
+            Some(last) if span.start == last.end => {
+                last.end = span.end;
+                last.text.push_str(&text);
             }
-            _ => edits.push(EditJson {
-                path: &file.path,
-                start: splice.span.start,
-                end: splice.span.end,
-                text: splice.text,
-            }),
+            _ => edits.push(EditJson { path: &file.path, start: span.start, end: span.end, text }),
         }
     }
     edits

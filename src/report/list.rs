@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::base::phrasing;
+use crate::base::phrasing::{count, excerpt, printable};
 use crate::load::Side;
 use crate::log::{Record, RecordJson};
 
@@ -18,52 +18,43 @@ pub fn entry<'a>(side: &'a Side, record: &'a Record) -> RecordJson<'a> {
 }
 
 #[derive(Serialize)]
-pub struct RecordList<'a> {
+struct ListJson<'a> {
     version: u32,
     records: Vec<RecordJson<'a>>,
 }
 
-impl<'a> RecordList<'a> {
-    /// The records of each log must stand together.
-    pub fn of(side: &'a Side, records: Vec<&'a Record>) -> RecordList<'a> {
-        RecordList { version: 1, records: records.into_iter().map(|record| entry(side, record)).collect() }
-    }
-
-    pub fn text(&self) -> String {
-        if self.records.is_empty() { "No record matches.\n".to_owned() } else { table(&self.records) }
-    }
+pub fn json(side: &Side, records: &[&Record]) -> String {
+    super::to_json(&ListJson { version: 1, records: records.iter().map(|record| entry(side, record)).collect() })
 }
 
-fn table(items: &[RecordJson]) -> String {
+/// The records of each log must stand together.
+pub fn text(side: &Side, records: &[&Record]) -> String {
+    if records.is_empty() {
+        return "No record matches.\n".to_owned();
+    }
+    let items: Vec<RecordJson> = records.iter().map(|record| entry(side, record)).collect();
     let mut out = String::new();
     for log in items.chunk_by(|a, b| a.description.log == b.description.log) {
         let width = log.iter().map(|item| item.description.id.chars().count()).max().unwrap_or(0).min(40);
-        out.push_str(&phrasing::printable(&format!(
-            "{} ({})",
-            log[0].description.log,
-            phrasing::count(log.len(), "record")
-        )));
+        out += &format!("{} ({})\n", printable(log[0].description.log), count(log.len(), "record"));
         for RecordJson { description: item, relations, amendments, .. } in log {
-            let (state, date) = (item.status.unwrap_or("-"), phrasing::excerpt(item.date.as_deref().unwrap_or("-")));
-            out.push_str(&format!(
-                "\n  {:width$}  {state:10}  {date:10}  {}",
-                phrasing::printable(item.id),
-                phrasing::excerpt(item.title.unwrap_or("-"))
-            ));
+            let (id, state) = (printable(item.id), item.status.unwrap_or("-"));
+            let (date, title) = (excerpt(item.date.as_deref().unwrap_or("-")), excerpt(item.title.unwrap_or("-")));
+            out += &format!("  {id:width$}  {state:10}  {date:10}  {title}");
             if let Some(successors) = relations.get("superseded-by") {
                 // A proposal that would replace a record has not done so yet.
                 let verb = if item.status == Some("superseded") { "superseded by" } else { "successor:" };
-                out.push_str(&format!(" ({verb} {})", phrasing::excerpt(&successors.join(", "))));
+                out += &format!(" ({verb} {})", excerpt(&successors.join(", ")));
             }
             let amending: Vec<&str> = amendments.iter().filter_map(|amendment| amendment.id).collect();
             if !amending.is_empty() {
-                out.push_str(&format!(" (amended by {})", phrasing::excerpt(&amending.join(", "))));
+                out += &format!(" (amended by {})", excerpt(&amending.join(", ")));
             }
             if amendments.len() > amending.len() {
-                out.push_str(&format!(" (has {})", phrasing::count(amendments.len() - amending.len(), "amendment")));
+                out += &format!(" (has {})", count(amendments.len() - amending.len(), "amendment"));
             }
+            out.push('\n');
         }
-        out.push('\n');
     }
     out
 }

@@ -18,7 +18,7 @@ use crate::search::{Briefed, Mentions, Subject};
 const MAX_ROWS: usize = 200;
 const MAX_CHANGES: usize = 50;
 const MAX_WAIVED: usize = 50;
-const MAX_BEARING: usize = 10;
+const MAX_RELATED: usize = 10;
 const MAX_NAMED: usize = 5;
 /// So many added records are shown their neighbours. Each takes a search of the log.
 const MAX_WITH_NEIGHBOURS: usize = 5;
@@ -75,9 +75,9 @@ fn related_decisions(run: &Run, links: &str) -> Result<String> {
     let mut subject = Subject::of_change(&run.after, &change.before.snapshot);
     subject.paths.retain(|path| !change.before.is_log_matter(path));
     // One more than is shown tells whether there are others.
-    let mut records = run.after.brief(&subject, MAX_BEARING + 1)?.records;
-    let has_more = records.len() > MAX_BEARING;
-    records.truncate(MAX_BEARING);
+    let mut records = run.after.brief(&subject, MAX_RELATED + 1)?.records;
+    let has_more = records.len() > MAX_RELATED;
+    records.truncate(MAX_RELATED);
     if records.is_empty() {
         return Ok(String::new());
     }
@@ -91,11 +91,8 @@ fn related_decisions(run: &Run, links: &str) -> Result<String> {
         let colon = if files.is_empty() { "" } else { ": " };
         out += &format!("- {}{state}{colon}{}\n", linked(record, links), some_of(&files, MAX_NAMED));
         out.extend(show::decision(record).map(|decision| format!("  - Decision: {}\n", code(&decision))));
-        out.extend(
-            AmendmentJson::newest_first(run.after.home_of(record), record)
-                .first()
-                .map(|last| format!("  - Last amended: {}\n", code(&last.text))),
-        );
+        let amendments = AmendmentJson::newest_first(run.after.home_of(record), record);
+        out.extend(amendments.first().map(|last| format!("  - Last amended: {}\n", code(&last.text))));
         out.extend(why.first().map(|tie| format!("  - Why: {}\n", brief::reason(tie, code))));
     }
     if has_more {
@@ -111,25 +108,21 @@ fn changes(changes: &[RecordChange], side: &Side, links: &str) -> String {
     let mut out = "\n### What this change does to the decisions\n\n".to_owned();
     let mentions = LazyCell::new(|| Mentions::of(side));
     for (at, change) in changes.iter().enumerate().take(MAX_CHANGES) {
-        let name = change
-            .record
-            .map_or_else(|| name(&change.label(), change.title.as_deref()), |at| linked(&side.records[at], links));
+        let record = change.record.map(|at| &side.records[at]);
+        let name = record.map_or_else(|| name(&change.label(), change.title.as_deref()), |it| linked(it, links));
         out += &format!("- {}: {name}\n", headline(change));
         let mut details = details(change, side, links);
-        if let Some(record) = change.record.filter(|_| change.kind == ChangeKind::Added && at < MAX_WITH_NEIGHBOURS) {
-            let Digest { context, decision_summary, .. } = Digest::of(&side.records[record].document);
+        if let Some(record) = record.filter(|_| change.kind == ChangeKind::Added && at < MAX_WITH_NEIGHBOURS) {
+            let Digest { context, decision_summary, .. } = Digest::of(&record.document);
             let text = [context, decision_summary].map(Option::unwrap_or_default).join("\n");
-            let near = side.neighbours(&side.records[record], &text, &mentions);
+            let near = side.neighbours(record, &text, &mentions);
             details.extend(related("On a like subject, and not cited:", near.into_iter(), links));
         }
         for detail in details {
             out += &format!("  - {detail}\n");
         }
     }
-    if changes.len() > MAX_CHANGES {
-        out += &format!("\n`--format json` lists {} more.\n", changes.len() - MAX_CHANGES);
-    }
-    out
+    out + &more("`--format json` lists", changes.len(), MAX_CHANGES)
 }
 
 /// States are our own words, so they need no quoting.
@@ -149,9 +142,8 @@ pub(super) fn headline(change: &RecordChange) -> String {
 
 fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
     let mut details = Vec::new();
-    if let Some(record) = change.record.map(|at| &side.records[at])
-        && matches!(change.kind, ChangeKind::Added | ChangeKind::State)
-    {
+    let record = change.record.map(|at| &side.records[at]);
+    if let (Some(record), ChangeKind::Added | ChangeKind::State) = (record, change.kind) {
         if !record.is_retired() {
             details.extend(show::decision(record).map(|gist| format!("Decision: {}", code(&gist))));
         }
@@ -162,11 +154,9 @@ fn details(change: &RecordChange, side: &Side, links: &str) -> Vec<String> {
         let successors = graph.to(record.at, Verb::Supersedes).map(|edge| &side.records[edge.from]);
         details.extend(related("Superseded by", successors, links));
     }
-    if let Some(record) = change.record.filter(|_| change.kind == ChangeKind::Amended) {
-        let amendments = AmendmentJson::newest_first(side, &side.records[record]);
-        details.extend(
-            amendments.iter().find(|it| it.id.is_none()).map(|it| format!("Newest amendment: {}", code(&it.text))),
-        );
+    if let (Some(record), ChangeKind::Amended) = (record, change.kind) {
+        let own = AmendmentJson::newest_first(side, record).into_iter().find(|amendment| amendment.id.is_none());
+        details.extend(own.map(|amendment| format!("Newest amendment: {}", code(&amendment.text))));
     }
     let mut place = code(&change.file);
     if let Some(rewording) = &change.rewording {
@@ -220,10 +210,7 @@ fn findings(report: &Report) -> String {
     for finding in findings.iter().take(MAX_ROWS) {
         out += &format!("| {} | {} | {} |\n", finding.level.name(), cells(finding), advice(&finding.help));
     }
-    if findings.len() > MAX_ROWS {
-        out += &format!("\nThe job's log has {} more.\n", findings.len() - MAX_ROWS);
-    }
-    out
+    out + &more("The job's log has", findings.len(), MAX_ROWS)
 }
 
 fn waived(findings: &[Finding]) -> String {
@@ -235,10 +222,12 @@ fn waived(findings: &[Finding]) -> String {
     for finding in findings.iter().take(MAX_WAIVED) {
         out += &format!("| {} | {} |\n", cells(finding), cell(&finding.note));
     }
-    if findings.len() > MAX_WAIVED {
-        out += &format!("\n`--format json` lists {} more.\n", findings.len() - MAX_WAIVED);
-    }
-    out
+    out + &more("`--format json` lists", findings.len(), MAX_WAIVED)
+}
+
+/// Says where to find the rest of a list, if that was cut at `max`.
+fn more(elsewhere: &str, total: usize, max: usize) -> String {
+    if total > max { format!("\n{elsewhere} {} more.\n", total - max) } else { String::new() }
 }
 
 /// The rule, the place and the message.

@@ -18,14 +18,16 @@ mod summary;
 pub mod text;
 pub mod written;
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use self::markdown::Review;
 use crate::base::Level;
+use crate::base::phrasing::{excerpt, printable};
 use crate::base::text::stable_hash;
 use crate::check::{Filter, Gate, RecordChange, Run};
 use crate::command::fix::{Refusal, Tally};
-use crate::edit::Fix;
 use crate::finding::{Finding, FindingKey};
 
 pub use summary::Summary;
@@ -108,10 +110,6 @@ impl Report {
         self
     }
 
-    pub fn fixes_mut(&mut self) -> impl Iterator<Item = &mut Fix> {
-        self.findings.iter_mut().filter_map(|finding| finding.fix.as_mut())
-    }
-
     /// Leaves out the changes to the decisions, so that a commit hook prints one line if it finds nothing.
     pub fn without_changes(self) -> Report {
         Report { changes: Vec::new(), ..self }
@@ -130,8 +128,7 @@ impl Report {
         let changes = text::changes(&self.changes, appearance);
         let findings = text::findings(self.shown(), appearance);
         let gap = if changes.is_empty() || findings.is_empty() { "" } else { "\n" };
-        let hidden = text::hidden(hidden(&self.waived).collect(), appearance);
-        changes + gap + &findings + &hidden
+        changes + gap + &findings + &text::hidden(hidden(&self.waived), appearance)
     }
 }
 
@@ -181,6 +178,25 @@ fn full_message(finding: &Finding) -> String {
     let lines: Vec<String> =
         parts.iter().filter(|(_, text)| !text.is_empty()).map(|(lead, text)| format!("{lead}{text}")).collect();
     lines.join("\n")
+}
+
+/// A record's title, made fit for a message.
+fn short_title(title: Option<&str>) -> String {
+    excerpt(title.unwrap_or("untitled"))
+}
+
+/// How often each key occurs.
+fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
+    let mut counts = BTreeMap::new();
+    for key in keys {
+        *counts.entry(key).or_default() += 1;
+    }
+    counts
+}
+
+/// Each line made [`printable`], and ended.
+pub fn printable_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    lines.into_iter().map(|line| printable(line.as_ref()) + "\n").collect()
 }
 
 /// Pretty JSON with a final newline.

@@ -20,60 +20,44 @@ pub fn render(report: &Report) -> String {
         .information_uri(env!("CARGO_PKG_REPOSITORY"))
         .rules(rules::ALL.iter().map(|rule| descriptor(rule)).collect::<Vec<_>>())
         .build();
-    let results: Vec<sarif::Result> = super::fingerprinted(report.findings.iter())
-        .map(|(finding, fingerprint)| result(finding, fingerprint))
-        .collect();
-    let run = sarif::Run::builder()
-        .tool(sarif::Tool::builder().driver(driver).build())
-        .results(results)
-        .column_kind("unicodeCodePoints")
-        .build();
+    let results: Vec<sarif::Result> = super::fingerprinted(report.findings.iter()).map(result).collect();
+    let run = sarif::Run::builder().tool(driver).results(results).column_kind("unicodeCodePoints").build();
     super::to_json(&sarif::Sarif::builder().schema(SCHEMA).version("2.1.0").runs(vec![run]).build())
 }
 
 fn descriptor(rule: &Rule) -> sarif::ReportingDescriptor {
-    let text = |text: String| sarif::MultiformatMessageString::builder().text(text).build();
-    let level = rule.level.name();
+    let tags = vec!["documentation".to_owned(), "maintainability".to_owned()];
     sarif::ReportingDescriptor::builder()
         .id(rule.id.name())
         .name(rule.id.name())
-        .short_description(text(rule.finds.to_owned()))
-        .full_description(text(format!("{} {}", rule.finds, rule.why)))
+        .short_description(&rule.finds.to_owned())
+        .full_description(&format!("{} {}", rule.finds, rule.why))
         .help(sarif::MultiformatMessageString::builder().text(rule.text()).markdown(rule.markdown()).build())
         .help_uri(format!("{}/blob/main/docs/rules.md#{}", env!("CARGO_PKG_REPOSITORY"), rule.id.name()))
-        .default_configuration(sarif::ReportingConfiguration::builder().level(level).build())
-        .properties(
-            sarif::PropertyBag::builder().tags(vec!["documentation".to_owned(), "maintainability".to_owned()]).build(),
-        )
+        .default_configuration(sarif::ReportingConfiguration::builder().level(rule.level.name()).build())
+        .properties(sarif::PropertyBag::builder().tags(tags).build())
         .build()
 }
 
-fn result(finding: &Finding, fingerprint: String) -> sarif::Result {
-    let related = finding.related.iter().zip(1..).map(|((place, label), id): (_, i64)| sarif::Location {
-        id: Some(id),
-        message: Some(message(escape(label))),
-        ..location(place)
-    });
-    // Code scanning shows a related location only where the message links to it.
-    let links: String = finding
-        .related
-        .iter()
-        .zip(1..)
-        .map(|((_, label), id): (_, i64)| format!("\n[{}]({id})", escape(label)))
-        .collect();
+fn result((finding, fingerprint): (&Finding, String)) -> sarif::Result {
+    let (mut related, mut links) = (Vec::new(), String::new());
+    for ((place, label), id) in finding.related.iter().zip(1..) {
+        related.push(sarif::Location { id: Some(id), message: Some(message(escape(label))), ..location(place) });
+        // Code scanning shows a related location only where the message links to it.
+        links += &format!("\n[{}]({id})", escape(label));
+    }
     // Code scanning shows no property, so the message names the check too.
     let lead = finding.check.as_ref().map_or(String::new(), |check| format!("{check}: "));
     let properties = finding.check.as_deref().map(|check| {
-        sarif::PropertyBag::builder()
-            .additional_properties(BTreeMap::from([("check".to_owned(), check.into())]))
-            .build()
+        let named = BTreeMap::from([("check".to_owned(), check.into())]);
+        sarif::PropertyBag::builder().additional_properties(named).build()
     });
     let built = sarif::Result::builder()
         .rule_id(finding.rule_name())
         .level(if finding.level == Level::Error { sarif::ResultLevel::Error } else { sarif::ResultLevel::Warning })
         .message(message(lead + &escape(&super::full_message(finding)) + &links))
         .locations(vec![location(&finding.place)])
-        .related_locations(related.collect::<Vec<_>>())
+        .related_locations(related)
         // upload-sarif adds `primaryLocationLineHash` itself, and warns about any other value for it.
         .partial_fingerprints(BTreeMap::from([("adrgateFinding/v1".to_owned(), fingerprint)]))
         .baseline_state(if finding.is_old { "unchanged" } else { "new" })
@@ -92,15 +76,11 @@ fn fix(fix: &Fix) -> Option<sarif::Fix> {
 fn artifact_change(FileEdit { file, splices }: &FileEdit) -> sarif::ArtifactChange {
     let replacement = |splice: &Splice| {
         let inserted = sarif::ArtifactContent::builder().text(splice.text.clone()).build();
-        sarif::Replacement::builder()
-            .deleted_region(region(&Place::new(&file.path, &file.text, splice.span.clone())))
-            .inserted_content(inserted)
-            .build()
+        let deleted = region(&Place::new(&file.path, &file.text, splice.span.clone()));
+        sarif::Replacement::builder().deleted_region(deleted).inserted_content(inserted).build()
     };
-    sarif::ArtifactChange::builder()
-        .artifact_location(artifact(file))
-        .replacements(splices.iter().map(replacement).collect::<Vec<_>>())
-        .build()
+    let replacements: Vec<sarif::Replacement> = splices.iter().map(replacement).collect();
+    sarif::ArtifactChange::builder().artifact_location(artifact(file)).replacements(replacements).build()
 }
 
 /// Braces would be placeholders, and brackets links.
@@ -113,11 +93,8 @@ fn message(text: String) -> sarif::Message {
 }
 
 fn location(place: &Place) -> sarif::Location {
-    sarif::Location::builder()
-        .physical_location(
-            sarif::PhysicalLocation::builder().artifact_location(artifact(place)).region(region(place)).build(),
-        )
-        .build()
+    let physical = sarif::PhysicalLocation::builder().artifact_location(artifact(place)).region(region(place)).build();
+    sarif::Location::builder().physical_location(physical).build()
 }
 
 fn artifact(place: &Place) -> sarif::ArtifactLocation {
@@ -126,12 +103,10 @@ fn artifact(place: &Place) -> sarif::ArtifactLocation {
 
 fn region(place: &Place) -> sarif::Region {
     let (start, end) = (place.start(), place.end());
-    let [start_line, start_column, end_line, end_column] =
-        [start.line, start.column, end.line, end.column].map(|number| number as i64);
     sarif::Region::builder()
-        .start_line(start_line)
-        .start_column(start_column)
-        .end_line(end_line)
-        .end_column(end_column)
+        .start_line(start.line as i64)
+        .start_column(start.column as i64)
+        .end_line(end.line as i64)
+        .end_column(end.column as i64)
         .build()
 }

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::{brief, list};
-use crate::base::phrasing::printable;
+use super::{brief, list, printable_lines};
 use crate::load::Side;
 use crate::log::RecordJson;
 use crate::search::{Excerpt, Hit};
@@ -40,13 +39,9 @@ pub fn text(side: &Side, hits: &[Hit], omitted: usize) -> String {
     for Hit { record, excerpt, .. } in hits {
         let mut lines =
             vec![brief::headline(record), format!("  {}:{}: {}", record.shown_path(), excerpt.line, excerpt.text)];
-        lines.extend(
-            side.home_of(record)
-                .live_successors(record)
-                .into_iter()
-                .map(|end| format!("  Replaced by {}", brief::headline(end))),
-        );
-        parts.push(lines.iter().map(|line| printable(line) + "\n").collect());
+        let successors = side.home_of(record).live_successors(record);
+        lines.extend(successors.iter().map(|end| format!("  Replaced by {}", brief::headline(end))));
+        parts.push(printable_lines(lines));
     }
     parts.extend((omitted > 0).then(|| format!("{omitted} more match less well; `--limit` shows them.\n")));
     parts.join("\n")

@@ -7,7 +7,7 @@ use crate::base::words;
 use crate::document::digest::{self, Digest};
 use crate::document::vocabulary::Topic;
 use crate::document::{Field, State};
-use crate::load::Side;
+use crate::load::{PlacedCheck, Side};
 use crate::log::{AmendmentJson, Catalog, Record, RecordJson, Relations, field_name};
 use crate::search::Mentions;
 
@@ -50,59 +50,55 @@ pub fn json(side: &Side, record: &Record) -> String {
 
 /// The names of the checks that enforce `record`.
 pub(super) fn checks<'a>(side: &'a Side, record: &Record) -> Vec<&'a str> {
-    let own = side
-        .checks()
-        .filter(|it| !it.check.is_off() && side.enforced(*it).is_some_and(|own| own.handle() == record.handle()));
+    let enforces = |placed: &PlacedCheck| side.enforced(*placed).is_some_and(|own| own.handle() == record.handle());
+    let own = side.checks().filter(|placed| !placed.check.is_off() && enforces(placed));
     let mut names: Vec<&str> = own.map(|placed| placed.check.name.as_str()).collect();
     names.dedup();
     names
 }
 
-/// A label and its value, on one line.
-struct LabelledValue {
-    label: String,
-    value: String,
-}
-
-impl LabelledValue {
-    fn new(label: &str, value: &str) -> LabelledValue {
-        LabelledValue { label: excerpt(label), value: printable(&one_line(value)) }
-    }
-}
-
-pub fn text(side: &Side, record: &Record) -> String {
+/// The labels and values that stand under the record's heading.
+fn rows(side: &Side, record: &Record) -> Vec<(String, String)> {
     let catalog = &*side.home_of(record).catalog;
-    let mut rows = vec![LabelledValue::new("file", &record.shown_place()), LabelledValue::new("state", &state(record))];
-    rows.extend(record.date().map(|date| LabelledValue::new("date", &date)));
-    for field in record.document.fields.iter().filter(|field| adds_something(catalog, record, field)) {
-        rows.push(LabelledValue::new(&field_name(&record.document, field), &field.text));
+    let mut rows = Vec::new();
+    let mut add = |label: &str, value: &str| rows.push((excerpt(label), printable(&one_line(value))));
+    add("file", &record.shown_place());
+    add("state", &state(record));
+    if let Some(date) = record.date() {
+        add("date", &date);
     }
-    let relations = Relations::stated(catalog);
+    for field in record.document.fields.iter().filter(|field| adds_something(catalog, record, field)) {
+        add(&field_name(&record.document, field), &field.text);
+    }
+    let mut listed = Vec::new();
     for name in Relations::NAMES {
-        for other in relations.of(record.at, name) {
-            rows.push(LabelledValue::new(name, &mention(record, &catalog.records[other])));
+        for other in Relations::stated(catalog).of(record.at, name) {
+            add(name, &mention(record, &catalog.records[other]));
+            listed.push(other);
         }
     }
     let successors = catalog.live_successors(record);
-    rows.extend(successors.iter().map(|end| LabelledValue::new("live end", &mention(record, end))));
+    successors.iter().for_each(|end| add("live end", &mention(record, end)));
     if successors.is_empty() && record.state == Some(State::Superseded) {
-        rows.push(LabelledValue::new("live end", "none was found"));
+        add("live end", "none was found");
     }
-    let is_listed =
-        |other: &Record| Relations::NAMES.iter().any(|name| relations.of(record.at, name).any(|at| at == other.at));
-    for other in Mentions::of(side).later(record).into_iter().filter(|other| !is_listed(other)).take(MAX_LATER) {
-        rows.push(LabelledValue::new("mentioned in", &mention(record, other)));
+    for other in Mentions::of(side).later(record).iter().filter(|it| !listed.contains(&it.at)).take(MAX_LATER) {
+        add("mentioned in", &mention(record, other));
     }
-    rows.extend(checks(side, record).into_iter().map(|name| LabelledValue::new("enforced by", name)));
-    let mut out = format!("{}\n", heading(record));
-    let width = rows.iter().map(|row| row.label.chars().count()).max().unwrap_or(0).min(24);
-    for LabelledValue { label, value } in rows {
+    checks(side, record).iter().for_each(|name| add("enforced by", name));
+    rows
+}
+
+pub fn text(side: &Side, record: &Record) -> String {
+    let (mut out, rows) = (format!("{}\n", heading(record)), rows(side, record));
+    let width = rows.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0).min(24);
+    for (label, value) in rows {
         out += &format!("  {label:width$}  {value}\n");
     }
     if let Some(decision) = decision(record) {
         out += &format!("\n{}\n", printable(&one_line(&decision)));
     }
-    for amendment in AmendmentJson::newest_first(catalog, record) {
+    for amendment in AmendmentJson::newest_first(side.home_of(record), record) {
         out += &format!("\n{}: {}\n", amended(&amendment), printable(&one_line(&amendment.text)));
     }
     out
@@ -123,8 +119,8 @@ pub(super) fn amended(amendment: &AmendmentJson) -> String {
     }
 }
 
-pub(super) fn heading(record: &Record) -> String {
-    format!("{}: {}", printable(&record.label), excerpt(record.title().unwrap_or("untitled")))
+fn heading(record: &Record) -> String {
+    format!("{}: {}", printable(&record.label), super::short_title(record.title()))
 }
 
 /// The state, with the record's own words where they differ.

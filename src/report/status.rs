@@ -6,7 +6,8 @@ use std::sync::Arc;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use crate::base::phrasing::{self, count};
+use super::{printable_lines, short_title, tally};
+use crate::base::phrasing::{count, excerpt};
 use crate::base::{Level, paths};
 use crate::check::Run;
 use crate::config::{self, SYNC_HELP};
@@ -43,7 +44,7 @@ struct ImportStatus<'a> {
     name: &'a str,
     git: &'a str,
     rev: &'a str,
-    /// `None` where it cannot be read.
+    /// `None` where the import cannot be read.
     records: Option<usize>,
 }
 
@@ -84,16 +85,16 @@ impl OpenProposal<'_> {
             Some(Err(_)) => "dated in the future".to_owned(),
             None => "age unknown".to_owned(),
         };
-        format!("{} ({}), {age}", self.id, phrasing::excerpt(self.title.unwrap_or("untitled")))
+        format!("{} ({}), {age}", self.id, short_title(self.title))
     }
 }
 
 #[derive(Serialize)]
 struct CheckStatus<'a> {
     name: &'a str,
-    /// How many records or files it looks at.
+    /// How many records or files the check looks at.
     selected: usize,
-    /// The file of the settings that it is written in.
+    /// The file of the settings that the check is written in.
     from: String,
 }
 
@@ -141,16 +142,12 @@ impl<'a> Overview<'a> {
             rev: &import.settings.revision,
             records: import.side().ok().map(|side| side.records.len()),
         };
+        let settings = side.settings.files.iter().map(|it| SettingsSource { file: &it.path, keys: it.key_names() });
         Overview {
             version: 1,
             logs: side.logs.iter().map(|log| LogStatus::of(run, log, outside, today)).collect(),
             checks: CheckStatus::of(side, None),
-            settings: side
-                .settings
-                .files
-                .iter()
-                .map(|file| SettingsSource { file: &file.path, keys: file.key_names() })
-                .collect(),
+            settings: settings.collect(),
             imports: side.imports.iter().map(import).collect(),
         }
     }
@@ -166,7 +163,7 @@ impl<'a> Overview<'a> {
         }
         lines.extend(self.checks.iter().map(|check| format!("check {}", check.text())));
         let mut parts: Vec<String> = self.logs.iter().map(LogStatus::text).collect();
-        parts.extend((!lines.is_empty()).then(|| lines.iter().map(|line| phrasing::printable(line) + "\n").collect()));
+        parts.extend((!lines.is_empty()).then(|| printable_lines(lines)));
         if parts.is_empty() {
             return "No decision log was found. Start one with `adrgate init`, or name one with `--log DIR`.\n"
                 .to_owned();
@@ -212,11 +209,8 @@ impl<'a> LogStatus<'a> {
     }
 
     fn text(&self) -> String {
-        let mut indexes: Vec<String> = self.indexes.iter().map(|it| format!("{} is {}", it.path, it.state)).collect();
-        if indexes.is_empty() {
-            indexes.push(self.index.to_owned());
-        }
-        let tags = self.tags.iter().map(|tag| format!("{} ({})", phrasing::excerpt(&tag.tag), tag.count));
+        let indexes = self.indexes.iter().map(|index| format!("{} is {}", index.path, index.state));
+        let tags = self.tags.iter().map(|tag| format!("{} ({})", excerpt(&tag.tag), tag.count));
         let crossing = self.cross_log_dependencies.iter().map(|edge| format!("{} depends on {}", edge.from, edge.to));
         let advice = if self.errors + self.warnings > 0 { "; `adrgate check` shows them" } else { "" };
         let rows: [(&str, Vec<String>); 9] = [
@@ -225,17 +219,15 @@ impl<'a> LogStatus<'a> {
             ("edges", counts(&self.edges)),
             ("across logs", crossing.collect()),
             ("next number", self.next_number.iter().map(u64::to_string).collect()),
-            ("index", indexes),
+            ("index", if self.indexes.is_empty() { vec![self.index.to_owned()] } else { indexes.collect() }),
             ("misfiled", self.misfiled.iter().map(|path| (*path).to_owned()).collect()),
             ("checks", self.checks.iter().map(CheckStatus::text).collect()),
             ("findings", vec![format!("{}, {}{advice}", count(self.errors, "error"), count(self.warnings, "warning"))]),
         ];
         let mut lines =
             vec![format!("{}: {}, profile {}, {}", self.path, count(self.records, "record"), self.profile, self.found)];
-        for (name, values) in rows {
-            if !values.is_empty() {
-                lines.push(format!("  {name:12} {}", values.join(", ")));
-            }
+        for (name, values) in rows.iter().filter(|(_, values)| !values.is_empty()) {
+            lines.push(format!("  {name:12} {}", values.join(", ")));
         }
         for (at, proposal) in self.proposals.iter().take(MAX_PROPOSALS).enumerate() {
             lines.push(format!("  {:12} {}", if at == 0 { "proposals" } else { "" }, proposal.text()));
@@ -243,7 +235,7 @@ impl<'a> LogStatus<'a> {
         if self.proposals.len() > MAX_PROPOSALS {
             lines.push(format!("  {:12} … and {} more", "", self.proposals.len() - MAX_PROPOSALS));
         }
-        lines.iter().map(|line| phrasing::printable(line) + "\n").collect()
+        printable_lines(lines)
     }
 }
 
@@ -280,14 +272,6 @@ fn next_number(side: &Side, log: &Log, outside: &OutsideNumbers) -> Option<u64> 
 fn count_findings(run: &Run, log: &Log, level: Level) -> usize {
     let at_level = run.verdict.findings.iter().filter(|finding| finding.level == level);
     at_level.filter(|finding| finding.log(&run.after) == Some(log.at)).count()
-}
-
-fn tally<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
-    let mut counts = BTreeMap::new();
-    for key in keys {
-        *counts.entry(key).or_default() += 1;
-    }
-    counts
 }
 
 fn counts(tally: &BTreeMap<&str, usize>) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::printable_lines;
 use crate::base::phrasing::{count, excerpt, printable};
 use crate::base::{RuleId, paths};
 use crate::change::ChangeSet;
@@ -50,64 +51,6 @@ impl Summary {
     /// Fills in all but the counts of findings.
     pub(super) fn of(run: &Run) -> Summary {
         let side = &run.after;
-        let mut details: Vec<String> = side
-            .skipped
-            .iter()
-            .map(|pointer| format!("{pointer}: skipped, because it points out of the repository"))
-            .collect();
-        details.extend(
-            side.shadows
-                .iter()
-                .map(|shadow| format!("{}: no log, since it copies or discusses {}", shadow.dir, shadow.of)),
-        );
-        details.extend(
-            side.unread_files.iter().map(|file| {
-                format!("{file}: not read, since it lacks three headings that open with an id such as D-001")
-            }),
-        );
-        for (log, conventions) in side.logs.iter().zip(&run.verdict.conventions) {
-            details.push(format!(
-                "{}: {}, profile {}, {}",
-                paths::display(&log.dir),
-                count(log.record_count(), "record"),
-                log.policy.profile,
-                log.found.describe()
-            ));
-            details
-                .extend(log.is_guess.then(|| "  only warnings, since its documents do not read as records".to_owned()));
-            let conventions = conventions.describe();
-            details.extend((!conventions.is_empty()).then(|| format!("  habits: {}", conventions.join("; "))));
-            details.extend(
-                side.indexes_of(log.at)
-                    .iter()
-                    .filter(|index| index.lists_records())
-                    .map(|index| format!("  index: {}", index.page.path)),
-            );
-            details.extend(side.records_of(log).iter().filter(|record| record.state.is_none()).map(why_stateless));
-            let unnamed = side.records_of(log).iter().filter(|record| record.evidence == Evidence::Contents);
-            details.extend(unnamed.map(|record| format!("  a record by its contents, not its name: {}", record.path)));
-            for check in &log.policy.checks {
-                let noun = if check.file.is_some() { "file" } else { "record" };
-                details.push(format!(
-                    "  check {}: looks at {}",
-                    check.name,
-                    count(house_rule::selected(side, PlacedCheck { log: Some(log), check }), noun)
-                ));
-            }
-            details.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
-            details.extend(
-                side.others(log).map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())),
-            );
-        }
-        details.extend(run.verdict.unread.iter().map(|path| format!("{path}: binary, so no check searched it")));
-
-        if run.scan.scanned + run.scan.skipped > 0 {
-            details.push(format!(
-                "{} scanned for citations, and {} skipped as binary or too large",
-                count(run.scan.scanned, "file"),
-                run.scan.skipped
-            ));
-        }
         let others = || side.logs.iter().flat_map(|log| side.others(log));
         let escaping = others().filter(|(_, reason)| *reason == LeftOut::LeavesTheRepository).count();
         Summary {
@@ -120,7 +63,7 @@ impl Summary {
             other_documents: others().count() - escaping,
             skipped: escaping + side.skipped.len() + run.scan.skipped + run.verdict.unread.len(),
             has_caveat: has_caveat(run),
-            details,
+            details: details(run),
             ..Summary::default()
         }
     }
@@ -135,33 +78,59 @@ impl Summary {
             (0, 0) => "no findings".to_owned(),
             (errors, warnings) => format!("{}, {}", count(errors, "error"), count(warnings, "warning")),
         };
+        let how_to_see = if self.shows_old { "" } else { " (`--all` shows them)" };
+        let hidden: Vec<&str> = self.hidden.iter().map(String::as_str).collect();
         let remarks = [
-            (self.fixable, format!("{} that `adrgate check --fix` repairs", self.fixable)),
-            (
-                self.existing,
-                format!("{} old{}", self.existing, if self.shows_old { "" } else { " (`--all` shows them)" }),
-            ),
-            (self.allowed, format!("{} allowed", self.allowed)),
-            (usize::from(self.settings_changed), "the settings changed".to_owned()),
-            (
-                self.hidden.len(),
-                format!("the change itself waives {}", Vec::from_iter(self.hidden.iter().cloned()).join(", ")),
-            ),
+            (self.fixable > 0).then(|| format!("{} that `adrgate check --fix` repairs", self.fixable)),
+            (self.existing > 0).then(|| format!("{} old{how_to_see}", self.existing)),
+            (self.allowed > 0).then(|| format!("{} allowed", self.allowed)),
+            self.settings_changed.then(|| "the settings changed".to_owned()),
+            (!hidden.is_empty()).then(|| format!("the change itself waives {}", hidden.join(", "))),
         ];
-        let remarks = remarks.iter().filter(|(number, _)| *number > 0).map(|(_, remark)| remark);
-        let remarks: String = remarks.chain(&self.caveats).map(|remark| format!("; {remark}")).collect();
-        printable(&format!(
-            "Checked {} in {} ({}): {found}{remarks}.",
-            count(self.records, "record"),
-            count(self.logs, "log"),
-            self.compared
-        ))
+        let remarks: String = remarks.iter().flatten().chain(&self.caveats).map(|it| format!("; {it}")).collect();
+        let (records, logs) = (count(self.records, "record"), count(self.logs, "log"));
+        printable(&format!("Checked {records} in {logs} ({}): {found}{remarks}.", self.compared))
     }
 
     pub fn text(&self, verbose: bool) -> String {
         let details = if verbose { self.details.as_slice() } else { &[] };
-        details.iter().map(|line| printable(line)).chain([self.line()]).map(|line| line + "\n").collect()
+        printable_lines(details) + &self.line() + "\n"
     }
+}
+
+/// The lines that `--verbose` adds.
+fn details(run: &Run) -> Vec<String> {
+    let (side, mut lines) = (&run.after, Vec::new());
+    lines.extend(side.skipped.iter().map(|path| format!("{path}: skipped, because it points out of the repository")));
+    lines.extend(side.shadows.iter().map(|it| format!("{}: no log, since it copies or discusses {}", it.dir, it.of)));
+    for file in &side.unread_files {
+        lines.push(format!("{file}: not read, since it lacks three headings that open with an id such as D-001"));
+    }
+    for (log, conventions) in side.logs.iter().zip(&run.verdict.conventions) {
+        let (dir, records) = (paths::display(&log.dir), count(log.record_count(), "record"));
+        lines.push(format!("{dir}: {records}, profile {}, {}", log.policy.profile, log.found.describe()));
+        lines.extend(log.is_guess.then(|| "  only warnings, since its documents do not read as records".to_owned()));
+        let conventions = conventions.describe();
+        lines.extend((!conventions.is_empty()).then(|| format!("  habits: {}", conventions.join("; "))));
+        let indexes = side.indexes_of(log.at).iter().filter(|index| index.lists_records());
+        lines.extend(indexes.map(|index| format!("  index: {}", index.page.path)));
+        lines.extend(side.records_of(log).iter().filter(|record| record.state.is_none()).map(why_stateless));
+        let unnamed = side.records_of(log).iter().filter(|record| record.evidence == Evidence::Contents);
+        lines.extend(unnamed.map(|record| format!("  a record by its contents, not its name: {}", record.path)));
+        for check in &log.policy.checks {
+            let noun = if check.file.is_some() { "file" } else { "record" };
+            let selected = house_rule::selected(side, PlacedCheck { log: Some(log), check });
+            lines.push(format!("  check {}: looks at {}", check.name, count(selected, noun)));
+        }
+        lines.extend(log.templates.iter().map(|template| format!("  template: {}", template.path)));
+        lines.extend(side.others(log).map(|(path, reason)| format!("  not a record: {path} ({})", reason.describe())));
+    }
+    lines.extend(run.verdict.unread.iter().map(|path| format!("{path}: binary, so no check searched it")));
+    if run.scan.scanned + run.scan.skipped > 0 {
+        let (scanned, skipped) = (count(run.scan.scanned, "file"), run.scan.skipped);
+        lines.push(format!("{scanned} scanned for citations, and {skipped} skipped as binary or too large"));
+    }
+    lines
 }
 
 fn left_out(documents: usize) -> String {
@@ -183,11 +152,11 @@ fn caveats(run: &Run, escaping: usize) -> Vec<String> {
     let unguarded = side.records.iter().filter(is_unguarded).filter(|record| is_concerned(&record.path)).count();
     let escaping = escaping + run.verdict.unread.iter().filter(|path| is_concerned(path)).count();
     let caveats = [
-        (others, left_out(others)),
-        (unguarded, format!("{} without a state (`--verbose` says why)", count(unguarded, "record"))),
-        (escaping, format!("{} skipped", count(escaping, "file"))),
+        (others > 0).then(|| left_out(others)),
+        (unguarded > 0).then(|| format!("{} without a state (`--verbose` says why)", count(unguarded, "record"))),
+        (escaping > 0).then(|| format!("{} skipped", count(escaping, "file"))),
     ];
-    caveats.into_iter().filter(|(number, _)| *number > 0).map(|(_, caveat)| caveat).chain(idle_rules(run)).collect()
+    caveats.into_iter().flatten().chain(idle_rules(run)).collect()
 }
 
 /// The rules that the settings give a level, but that had nothing to go on.

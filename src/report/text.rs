@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level as Severity, Origin, Patch, Renderer, Snippet};
 
-use super::Appearance;
+use super::{Appearance, tally};
 use crate::base::phrasing::{count, excerpt, printable};
+use crate::base::text::Position;
 use crate::base::{Error, Level, Place, Splice};
 use crate::check::{ChangeKind, RecordChange};
 use crate::edit::{FileEdit, Fix};
@@ -17,16 +18,14 @@ const MAX_ERRORS_PER_RULE: usize = 20;
 /// More warnings of one rule than this are a flood, of which only a few examples are shown.
 const MAX_WARNINGS_PER_RULE: usize = 5;
 const EXAMPLES_OF_A_FLOOD: usize = 3;
-const MAX_CHANGES: usize = 10;
+const MAX_LISTED: usize = 10;
 const WIDTH: usize = 140;
 const MAX_SUGGESTION_BYTES: usize = 600;
 
 /// Errors come last, where the eye is when the output stops.
-const LEVELS: [Level; 2] = [Level::Warning, Level::Error];
-
 pub fn findings<'a>(findings: impl Iterator<Item = &'a Finding>, appearance: Appearance) -> String {
-    let findings: Vec<&Finding> = findings.collect();
-    LEVELS.into_iter().map(|level| of_level(&findings, level, appearance)).collect()
+    let (errors, warnings): (Vec<&Finding>, Vec<&Finding>) = findings.partition(|it| it.level == Level::Error);
+    of_level(&warnings, Level::Warning, appearance) + &of_level(&errors, Level::Error, appearance)
 }
 
 /// A line for each finding, with none left out.
@@ -36,71 +35,53 @@ pub fn short_findings<'a>(findings: impl Iterator<Item = &'a Finding>) -> String
     findings.into_iter().map(short).collect()
 }
 
-/// How many findings a rule has at one level, and how many of them have been printed.
-#[derive(Default)]
-struct Share {
-    total: usize,
-    shown: usize,
-}
-
 fn of_level(findings: &[&Finding], level: Level, appearance: Appearance) -> String {
-    let findings = findings.iter().filter(|finding| finding.level == level);
-    let mut shares: BTreeMap<Cow<str>, Share> = BTreeMap::new();
-    for finding in findings.clone() {
-        shares.entry(finding.full_name()).or_default().total += 1;
-    }
+    let most_shown = |total: usize| match level {
+        Level::Error if !appearance.verbose => MAX_ERRORS_PER_RULE,
+        Level::Warning if !appearance.verbose && total > MAX_WARNINGS_PER_RULE => EXAMPLES_OF_A_FLOOD,
+        _ => total,
+    };
+    let totals = tally(findings.iter().map(|finding| finding.full_name()));
+    let mut shown: BTreeMap<Cow<str>, usize> = BTreeMap::new();
     let mut out = String::new();
     for finding in findings {
-        let share = shares.entry(finding.full_name()).or_default();
-        if appearance.verbose || share.shown < most_shown(level, share.total) {
-            share.shown += 1;
-            out.push_str(&render(&groups(finding), appearance));
-            out.push_str("\n\n");
+        let shown = shown.entry(finding.full_name()).or_default();
+        if *shown < most_shown(totals[&finding.full_name()]) {
+            *shown += 1;
+            out += &(render(&groups(finding), appearance) + "\n\n");
         }
     }
-    for (rule, share) in shares.into_iter().filter(|(_, share)| share.shown < share.total) {
-        let hidden = count(share.total - share.shown, &format!("more `{rule}` {}", level.name()));
-        out.push_str(&format!("… and {hidden}; `--verbose` or `--format short` shows them all.\n\n"));
+    for (rule, total) in totals.into_iter().filter(|(_, total)| *total > most_shown(*total)) {
+        let hidden = count(total - most_shown(total), &format!("more `{rule}` {}", level.name()));
+        out += &format!("… and {hidden}; `--verbose` or `--format short` shows them all.\n\n");
     }
     out
-}
-
-fn most_shown(level: Level, total: usize) -> usize {
-    match level {
-        Level::Error => MAX_ERRORS_PER_RULE,
-        Level::Warning if total > MAX_WARNINGS_PER_RULE => EXAMPLES_OF_A_FLOOD,
-        Level::Warning => total,
-    }
 }
 
 /// What the change did to the decisions, a line for each fact.
 pub fn changes(changes: &[RecordChange], appearance: Appearance) -> String {
-    if changes.is_empty() {
-        return String::new();
-    }
-    let shown = if appearance.verbose { changes.len() } else { changes.len().min(MAX_CHANGES) };
-    let mut out = "Changes to the decisions:\n".to_owned();
-    for change in &changes[..shown] {
+    let line = |change: &RecordChange| {
         let title = change.title.as_deref().map(|title| format!(" ({})", excerpt(title))).unwrap_or_default();
-        out += &printable(&format!("  {}{title}: {}", change.label(), what_happened(change)));
-        out.push('\n');
-    }
-    if shown < changes.len() {
-        out += &format!("  … and {} more; `--verbose` shows them all.\n", changes.len() - shown);
-    }
-    out
+        printable(&format!("{}{title}: {}", change.label(), what_happened(change))) + "\n"
+    };
+    list("Changes to the decisions", changes, line, appearance)
 }
 
 /// The findings that a change hides by its own settings, a line for each.
-pub fn hidden(findings: Vec<&Finding>, appearance: Appearance) -> String {
-    if findings.is_empty() {
+pub fn hidden<'a>(findings: impl Iterator<Item = &'a Finding>, appearance: Appearance) -> String {
+    list("Waived by this change's own settings", &Vec::from_iter(findings), |finding| short(finding), appearance)
+}
+
+/// A heading with the first of `items` under it, or nothing if there are none.
+fn list<T>(heading: &str, items: &[T], line: impl Fn(&T) -> String, appearance: Appearance) -> String {
+    if items.is_empty() {
         return String::new();
     }
-    let shown = if appearance.verbose { findings.len() } else { findings.len().min(MAX_CHANGES) };
-    let mut out = "Waived by this change's own settings:\n".to_owned();
-    out.extend(findings[..shown].iter().map(|finding| format!("  {}", short(finding))));
-    if shown < findings.len() {
-        out += &format!("  … and {} more; `--verbose` shows them all.\n", findings.len() - shown);
+    let shown = if appearance.verbose { items.len() } else { items.len().min(MAX_LISTED) };
+    let mut out = format!("{heading}:\n");
+    out.extend(items[..shown].iter().map(|item| format!("  {}", line(item))));
+    if shown < items.len() {
+        out += &format!("  … and {} more; `--verbose` shows them all.\n", items.len() - shown);
     }
     out
 }
@@ -119,26 +100,16 @@ fn what_happened(change: &RecordChange) -> String {
 }
 
 pub(super) fn short(finding: &Finding) -> String {
-    let start = finding.place.start();
-    printable(&format!(
-        "{}:{}:{}: {}[{}]: {}",
-        finding.place.path,
-        start.line,
-        start.column,
-        finding.level.name(),
-        finding.full_name(),
-        super::labelled(finding)
-    )) + "\n"
+    let (path, Position { line, column }) = (&finding.place.path, finding.place.start());
+    let (level, rule) = (finding.level.name(), finding.full_name());
+    printable(&format!("{path}:{line}:{column}: {level}[{rule}]: {}", super::labelled(finding))) + "\n"
 }
 
 /// What a team's checks still ask of a record that a command has started.
 pub fn left_to_fill_in(findings: &[Finding]) -> String {
-    let mut out = String::new();
+    let mut out = if findings.is_empty() { "" } else { "Left to fill in before you commit:\n" }.to_owned();
     for finding in findings {
         let (path, line) = (&finding.place.path, finding.place.start().line);
-        if out.is_empty() {
-            out.push_str("Left to fill in before you commit:\n");
-        }
         out += &printable(&format!("  {path}:{line}: {} [{}]", finding.message, finding.full_name()));
         out += &format!("\n    {}\n", printable(finding.help.trim()));
     }
@@ -168,13 +139,12 @@ fn groups(finding: &Finding) -> Vec<Group<'_>> {
     let level = if finding.level == Level::Error { Severity::ERROR } else { Severity::WARNING };
     let old = if finding.is_old { "it was there before this change" } else { "" };
     let remarks = [(Severity::NOTE, old), (Severity::NOTE, &finding.note), (Severity::HELP, &finding.help)];
+    let remarks = remarks.into_iter().filter(|(_, text)| !text.is_empty());
     let title = level.primary_title(printable(&finding.message));
     let main = if finding.full_name().is_empty() { title } else { title.id(finding.full_name()) }
         .element(quote(&finding.place, AnnotationKind::Primary, &finding.label))
         .elements(finding.related.iter().map(|(place, label)| quote(place, AnnotationKind::Context, label)))
-        .elements(
-            remarks.into_iter().filter(|(_, text)| !text.is_empty()).map(|(level, text)| level.message(lines_of(text))),
-        );
+        .elements(remarks.map(|(level, text)| level.message(lines_of(text))));
     std::iter::once(main).chain(finding.fix.iter().map(suggestion)).collect()
 }
 
@@ -186,11 +156,8 @@ fn quote<'a>(place: &'a Place, kind: AnnotationKind, label: &str) -> Element<'a>
     }
     let span = place.span.start.min(line.end) - line.start..place.span.end.min(line.end) - line.start;
     let annotation = kind.span(span).label((!label.is_empty()).then(|| printable(label)));
-    Snippet::source(same_width(&place.text[line]))
-        .path(printable(&place.path))
-        .line_start(start.line)
-        .annotation(annotation)
-        .into()
+    let snippet = Snippet::source(same_width(&place.text[line])).path(printable(&place.path));
+    snippet.line_start(start.line).annotation(annotation).into()
 }
 
 /// Replaces the control characters that the renderer lets through, with as many bytes so that spans hold.
@@ -212,16 +179,10 @@ fn suggestion(fix: &Fix) -> Group<'_> {
             file.text.get(lines.clone()).filter(|source| source.len() + splice.text.len() <= MAX_SUGGESTION_BYTES)?;
         // The renderer shows a CR as a symbol, so spans are counted without them.
         let offset = |at: usize| Some(file.text.get(lines.start..at)?.replace('\r', "").len());
-        let patch = Patch::new(
-            offset(splice.span.start)?..offset(splice.span.end)?,
-            splice.text.split('\n').map(|line| printable(line.trim_end_matches('\r'))).collect::<Vec<_>>().join("\n"),
-        );
-        Some(
-            Snippet::source(same_width(&source.replace('\r', "")))
-                .path(printable(&file.path))
-                .line_start(file.text.position(lines.start).line)
-                .patch(patch),
-        )
+        let span = offset(splice.span.start)?..offset(splice.span.end)?;
+        let added: Vec<String> = splice.text.split('\n').map(|line| printable(line.trim_end_matches('\r'))).collect();
+        let snippet = Snippet::source(same_width(&source.replace('\r', ""))).path(printable(&file.path));
+        Some(snippet.line_start(file.text.position(lines.start).line).patch(Patch::new(span, added.join("\n"))))
     };
     Group::with_title(title).elements(splices.iter().take(3).filter_map(snippet))
 }

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{json, list};
 use crate::base::Error;
@@ -10,14 +11,14 @@ use crate::command::{Effects, InferredBullet};
 use crate::finding::Finding;
 use crate::log::RecordJson;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct WrittenJson<'a> {
     version: u32,
     written: Vec<FileJson<'a>>,
     records: Vec<RecordJson<'a>>,
     findings: Vec<json::FindingJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    inferred: Option<Vec<Bullet<'a>>>,
+    inferred: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<RefusalJson<'a>>,
 }
@@ -31,12 +32,6 @@ struct FileJson<'a> {
 }
 
 #[derive(Serialize)]
-struct Bullet<'a> {
-    line: usize,
-    text: &'a str,
-}
-
-#[derive(Serialize)]
 struct RefusalJson<'a> {
     message: &'a str,
     help: Option<&'a str>,
@@ -46,34 +41,20 @@ struct RefusalJson<'a> {
 pub fn done(patch: &Patch, effects: &Effects) -> String {
     let side = &effects.side;
     let mut seen = HashSet::default();
-    let mut records = Vec::new();
-    for path in effects.concerned.iter().chain(patch.changes.iter().map(|change| &change.to)) {
-        if let Some(record) = side.record_at(path)
-            && seen.insert(path)
-        {
-            records.push(record);
-        }
-    }
-    let records = records.into_iter().map(|record| list::entry(side, record)).collect();
+    let paths = effects.concerned.iter().chain(patch.changes.iter().map(|change| &change.to));
+    let records = paths.filter(|path| seen.insert(*path)).filter_map(|path| side.record_at(path));
+    let records = records.map(|record| list::entry(side, record)).collect();
     let written = patch.changes.iter().map(file).collect();
     let findings = effects.findings().map(json::item).collect();
+    let bullet = |claim: &InferredBullet| json!({"line": claim.line, "text": claim.text});
     let inferred = effects.unconfirmed().map(|claims| claims.iter().map(bullet).collect());
     super::to_json(&WrittenJson { version: 1, written, records, findings, inferred, error: None })
 }
 
 pub fn refused(error: &Error, findings: &[Finding]) -> String {
-    super::to_json(&WrittenJson {
-        version: 1,
-        written: Vec::new(),
-        records: Vec::new(),
-        findings: findings.iter().map(json::item).collect(),
-        inferred: None,
-        error: Some(RefusalJson { message: &error.message, help: error.help.as_deref() }),
-    })
-}
-
-fn bullet(claim: &InferredBullet) -> Bullet<'_> {
-    Bullet { line: claim.line, text: &claim.text }
+    let findings = findings.iter().map(json::item).collect();
+    let error = Some(RefusalJson { message: &error.message, help: error.help.as_deref() });
+    super::to_json(&WrittenJson { version: 1, findings, error, ..WrittenJson::default() })
 }
 
 fn file(change: &FilePatch) -> FileJson<'_> {

@@ -19,7 +19,7 @@ pub struct CommitArgs {
     gate: GateArgs,
 }
 
-const OLD_DEBT: &str = "help: with nothing staged, `pre-commit run` checks the whole log, so errors from before count too; \
+const OLD_ERRORS_HELP: &str = "help: with nothing staged, `pre-commit run` checks the whole log, so errors from before count too; \
     `adrgate init --allow-existing` allows those that stand today\n";
 
 /// Why the hook runs, as the pre-commit framework's variables tell it.
@@ -63,7 +63,7 @@ impl CommitArgs {
         }
         let exit = self.gate.publish_from_hook(&report, terminal);
         if matches!(hook_reason(), HookReason::ByHand) && run.change.is_none() && report.summary.errors > 0 {
-            terminal.tell(OLD_DEBT);
+            terminal.tell(OLD_ERRORS_HELP);
         }
         options::skip_drop((gate, run, comparison));
         exit

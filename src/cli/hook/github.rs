@@ -53,10 +53,8 @@ pub fn run(args: GithubArgs, terminal: &Terminal) -> Result<Exit> {
         write::report(&file, &markdown::as_comment(report.job_summary()))?;
     }
     if let Some(file) = variable("GITHUB_OUTPUT") {
-        write::append(
-            Path::new(&file),
-            &format!("errors={}\nwarnings={}\n", report.summary.errors, report.summary.warnings),
-        )?;
+        let outputs = format!("errors={}\nwarnings={}\n", report.summary.errors, report.summary.warnings);
+        write::append(Path::new(&file), &outputs)?;
     }
     Ok(exit)
 }

@@ -30,11 +30,8 @@ pub fn install(terminal: &Terminal) -> Result<Exit> {
     if Settings::declared_imports(&work_tree).is_ok_and(|imports| !imports.is_empty()) {
         SyncArgs::default().fetch(&workspace, terminal)?;
     }
-    if Gate::default()
-        .loader
-        .side(work_tree)
-        .is_ok_and(|side| side.records.is_empty() && !side.settings.stand_without_a_log())
-    {
+    let side = Gate::default().loader.side(work_tree);
+    if side.is_ok_and(|side| side.records.is_empty() && !side.settings.stand_without_a_log()) {
         terminal.print("No record was found, and the hooks fail until there is one: run `adrgate init` or `adrgate new \"Title\"`.\n")?;
     }
     Ok(Exit::Pass)
@@ -54,17 +51,15 @@ pub fn uninstall(terminal: &Terminal) -> Result<Exit> {
     for hook in install::hooks(&load::workspace()?)? {
         let path = hook.path.display();
         hook.uninstall()?;
-        match &hook.occupant {
-            HookOwner::Ours => said.push_str(&format!("removed {path}\n")),
-            HookOwner::Ally => {
-                said.push_str(&format!("left {path}, which is yours; delete its adrgate line by hand\n"))
-            }
+        said += &match &hook.occupant {
+            HookOwner::Ours => format!("removed {path}\n"),
+            HookOwner::Ally => format!("left {path}, which is yours; delete its adrgate line by hand\n"),
             HookOwner::Managed { call: Some(call), .. } => {
-                said.push_str(&format!("left {path}, a hook manager's; take adrgate out of {}\n", call.file.display()));
+                format!("left {path}, a hook manager's; take adrgate out of {}\n", call.file.display())
             }
-            HookOwner::Configured { key } => said.push_str(&format!("left git's setting `{key}`, which is yours\n")),
-            HookOwner::Nobody | HookOwner::Foreign | HookOwner::Managed { .. } => {}
-        }
+            HookOwner::Configured { key } => format!("left git's setting `{key}`, which is yours\n"),
+            HookOwner::Nobody | HookOwner::Foreign | HookOwner::Managed { .. } => continue,
+        };
     }
     terminal.print(if said.is_empty() { "No hook of adrgate's is installed.\n" } else { &said })?;
     Ok(Exit::Pass)
