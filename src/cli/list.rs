@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::options::SideArgs;
-use super::{Exit, Terminal};
+use super::{Exit, Terminal, terminal};
 use crate::base::Result;
 use crate::load;
 use crate::report::list;
@@ -54,7 +54,7 @@ impl ListArgs {
         let side = self.side.load(&workspace)?;
         let records = query.records(&side)?;
         terminal.print(&match self.format {
-            ListingFormat::Text => list::text(&side, &records),
+            ListingFormat::Text => terminal::inert(list::text(&side, &records)),
             ListingFormat::Json => list::json(&side, &records),
         })?;
         Ok(Exit::Pass)

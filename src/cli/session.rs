@@ -2,7 +2,7 @@
 
 use super::list::ListingFormat;
 use super::options::{self, LogArgs};
-use super::{Exit, Terminal};
+use super::{Exit, Terminal, terminal};
 use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Result, phrasing};
 use crate::check::{Gate, Options};
@@ -71,7 +71,7 @@ impl WriteArgs {
 
     /// Prints words for people. They go to standard error where standard output is JSON, or a diff for `git apply`.
     pub fn say(&self, text: &str, terminal: &Terminal) -> Result<()> {
-        terminal.say(text, self.dry_run || self.wants_json())
+        terminal.say(&terminal::inert(text.to_owned()), self.dry_run || self.wants_json())
     }
 
     /// Writes what a command has planned and reports it, or reports why the command stopped.

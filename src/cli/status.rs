@@ -2,7 +2,7 @@
 
 use super::list::ListingFormat;
 use super::options::{self, SideArgs};
-use super::{Exit, Terminal};
+use super::{Exit, Terminal, terminal};
 use crate::base::{Result, phrasing};
 use crate::load;
 use crate::report;
@@ -30,7 +30,10 @@ impl StatusArgs {
         run.after.snapshot.skip_missing();
         let outside = crate::numbering::outside::of(&workspace, &run.after)?;
         let status = Overview::of(&run, &outside, gate.today());
-        terminal.print(&if self.format == ListingFormat::Json { report::to_json(&status) } else { status.text() })?;
+        terminal.print(&match self.format {
+            ListingFormat::Text => terminal::inert(status.text()),
+            ListingFormat::Json => report::to_json(&status),
+        })?;
         if let Some(note) = phrasing::skipped_files(&run.after.snapshot.skipped()) {
             terminal.tell(&format!("note: {note}\n"));
         }
