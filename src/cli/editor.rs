@@ -1,9 +1,11 @@
 //! The editor that `--edit` opens a record in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::base::{Error, Result};
+use crate::load::Side;
+use crate::snapshot::Workspace;
 
 /// As in git, the editor is a piece of shell, such as `code --wait`.
 pub struct Editor(String);
@@ -25,6 +27,11 @@ impl Editor {
         Err(Error::new(format!("the editor `{editor}` failed"))
             .help("the record is there all the same; open it by hand"))
     }
+}
+
+/// The file that holds the record at `address`, which for an entry is more than a path.
+pub fn file_of(workspace: &Workspace, side: &Side, address: &str) -> PathBuf {
+    workspace.root.join(side.record_at(address).map_or(address, |record| &record.path))
 }
 
 #[cfg(not(windows))]

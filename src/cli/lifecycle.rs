@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::editor::Editor;
+use super::editor::{self, Editor};
 use super::session::{SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, words};
@@ -78,7 +78,7 @@ impl ProposeArgs {
         let mut file = PathBuf::new();
         let exit = change(&self.write, terminal, |session, draft| {
             let path = session.find(&draft.start, &self.record)?;
-            file = session.workspace.root.join(&path);
+            file = editor::file_of(&session.workspace, &draft.start, &path);
             lifecycle::propose(draft, &path)
         })?;
         if let (Some(editor), Exit::Pass) = (editor, exit) {

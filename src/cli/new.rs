@@ -1,6 +1,6 @@
 //! `adrgate new`
 
-use super::editor::Editor;
+use super::editor::{self, Editor};
 use super::session::{SignatureArgs, WriteArgs};
 use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
@@ -80,7 +80,7 @@ impl NewArgs {
         let signature = self.signature.sign(&session);
         let mut draft = session.blank_draft()?;
         let file = match proposal.run(&mut draft, session.caller(&signature)) {
-            Ok(path) => session.workspace.root.join(path),
+            Ok(address) => editor::file_of(&session.workspace, &*draft.side()?, &address),
             Err(stop) => return self.write.refuse(stop, terminal),
         };
         let exit = self.write.conclude(&session, draft.finish(&[]), terminal)?;
