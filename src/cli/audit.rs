@@ -1,7 +1,7 @@
 //! `adrgate audit`
 
 use super::options::{self, SideArgs};
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::load;
 use crate::report::audit;
@@ -21,7 +21,7 @@ pub struct AuditArgs {
     side: SideArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum AuditFormat {
     Text,
     Markdown,
@@ -34,11 +34,12 @@ impl AuditArgs {
         let mut gate = self.side.gate(&workspace)?;
         gate.options.date = self.date;
         let found = gate.audit(&workspace, self.side.head.as_deref(), self.since.as_deref())?;
-        terminal.print(&match self.format {
-            AuditFormat::Text => terminal::inert(audit::text(&found, terminal.appearance(true))),
+        let text = match self.format {
+            AuditFormat::Text => audit::text(&found, terminal.appearance(true)),
             AuditFormat::Markdown => audit::markdown(&found, &options::file_links()),
             AuditFormat::Json => audit::json(&found),
-        })?;
+        };
+        terminal.print_as(&text, self.format != AuditFormat::Text)?;
         Ok(Exit::Pass)
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::list::ListingFormat;
 use super::options::{self, SideArgs};
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::check::{Comparison, Selection};
 use crate::load;
@@ -53,16 +53,15 @@ impl BriefArgs {
         let mut text = match (self.format, &subject) {
             (ListingFormat::Json, _) => brief::json(&side, &found),
             (ListingFormat::Text, _) if side.all_records().next().is_none() => "There are no records.\n".to_owned(),
-            (ListingFormat::Text, None) => terminal::inert(brief::overview_text(&side, &found)),
-            (ListingFormat::Text, Some(subject)) => terminal::inert(brief::text(&side, &found, &subject.paths)),
+            (ListingFormat::Text, None) => brief::overview_text(&side, &found),
+            (ListingFormat::Text, Some(subject)) => brief::text(&side, &found, &subject.paths),
         };
         for (path, _) in places.iter().filter(|_| self.format == ListingFormat::Text) {
             if side.snapshot.entry(path).is_none() && !side.snapshot.has_folder(path) {
-                text +=
-                    &terminal::inert(format!("\n{} does not exist, or git ignores it.\n", phrasing::printable(path)));
+                text += &format!("\n{} does not exist, or git ignores it.\n", phrasing::printable(path));
             }
         }
-        terminal.print(&text)?;
+        terminal.print_as(&text, self.format == ListingFormat::Json)?;
         terminal.warn(&side.unread_imports());
         options::skip_drop(side);
         Ok(Exit::Pass)

@@ -26,7 +26,7 @@ pub fn not_parsed(error: &clap::Error) -> ExitCode {
 fn tell_program(error: &Error, terminal: &Terminal) -> ExitCode {
     // A second document would spoil the first for its reader.
     if asks_for_json() && !terminal.has_printed() {
-        let _ = terminal.print(&report::json::failure(error));
+        let _ = terminal.print_data(&report::json::failure(error));
     }
     ExitCode::from(2)
 }

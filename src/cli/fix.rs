@@ -2,6 +2,7 @@
 
 use super::options::GateArgs;
 use super::{Exit, Terminal, session};
+use crate::base::patch::Patch;
 use crate::base::{Result, phrasing};
 use crate::check::{Comparison, Filter};
 use crate::command::session::{Session, WriteMode};
@@ -23,8 +24,13 @@ pub fn repair(
     terminal: &Terminal,
 ) -> Result<Done> {
     let is_for_program = !args.format.unwrap_or_default().is_for_people();
+    let show = |patch: &Patch| match session.mode {
+        WriteMode::DryRun if !is_for_program => terminal.print_data(&patch.diff()),
+        mode => terminal.say(&session::describe(patch, mode), is_for_program),
+    };
     let completed = session.complete_interrupted()?;
     if let Some(unfinished) = &completed {
+        show(&unfinished.rest)?;
         terminal.say(&completion(session, unfinished), is_for_program)?;
         if session.mode == WriteMode::DryRun {
             return Ok(Done { exit: Exit::Fail, changed_files: false });
@@ -35,7 +41,8 @@ pub fn repair(
         Err(stop) => return Ok(Done { exit: session::refuse(stop, terminal)?, changed_files: completed.is_some() }),
     };
     session.apply(&repairs.patch)?;
-    let mut said = session::describe(&repairs.patch, session.mode);
+    show(&repairs.patch)?;
+    let mut said = String::new();
     if repairs.tally.repaired > 0 {
         let verb = if session.mode == WriteMode::DryRun { "Would repair" } else { "Repaired" };
         said.push_str(&format!("{verb} {}.\n", phrasing::count(repairs.tally.repaired, "finding")));
@@ -48,11 +55,10 @@ pub fn repair(
 }
 
 fn completion(session: &Session, unfinished: &Unfinished) -> String {
-    let mut said = session::describe(&unfinished.rest, session.mode);
-    said += match session.mode {
+    let said = match session.mode {
         WriteMode::Write => "Completed an interrupted run.\n",
         WriteMode::DryRun => "Would complete an interrupted run. Other repairs can be worked out only after that.\n",
     };
     let left = |path| format!("{path} has changed since that run, so it was left for you to correct.");
-    said + &report::printable_lines(unfinished.overtaken.iter().map(left))
+    said.to_owned() + &report::printable_lines(unfinished.overtaken.iter().map(left))
 }

@@ -59,7 +59,7 @@ impl GraphArgs {
         let (root, commit) = (&workspace.root, comparison.heads.first());
         let modified =
             |record: &Record| commit.map(|commit| commit.time).or_else(|| snapshot::modified(root, &record.path));
-        terminal.print(&match self.format {
+        terminal.print_data(&match self.format {
             GraphFormat::Json => graph::json(&side, &records, &modified),
             GraphFormat::Jsonl => graph::json_lines(&side, &records, &modified),
             GraphFormat::Agentdb => graph::tool_calls(&side, &records, &modified),

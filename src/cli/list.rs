@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::options::SideArgs;
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::load;
 use crate::report::list;
@@ -53,10 +53,11 @@ impl ListArgs {
         };
         let side = self.side.load(&workspace)?;
         let records = query.records(&side)?;
-        terminal.print(&match self.format {
-            ListingFormat::Text => terminal::inert(list::text(&side, &records)),
+        let text = match self.format {
+            ListingFormat::Text => list::text(&side, &records),
             ListingFormat::Json => list::json(&side, &records),
-        })?;
+        };
+        terminal.print_as(&text, self.format != ListingFormat::Text)?;
         Ok(Exit::Pass)
     }
 }

@@ -191,7 +191,7 @@ fn dispatch(command: Command, terminal: &Terminal) -> Result<Exit> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "adrgate", &mut script);
-            terminal.print(&String::from_utf8_lossy(&script)).map(|()| Exit::Pass)
+            terminal.print_data(&String::from_utf8_lossy(&script)).map(|()| Exit::Pass)
         }
     }
 }

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use jiff::civil::Date;
 
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::{Error, Result};
 use crate::check::{Comparison, Filter, Gate, Options, Selection};
 use crate::config::{Waiver, Waivers, profile};
@@ -205,8 +205,8 @@ impl GateArgs {
             FindingFormat::Gitlab => (gitlab::render(report), summary),
             FindingFormat::Markdown => (markdown::as_comment(report.job_summary()), String::new()),
         };
-        terminal.print(&if format.is_for_people() { terminal::inert(output) } else { output })?;
-        terminal.tell(&terminal::inert(aside));
+        terminal.print_as(&output, !format.is_for_people())?;
+        terminal.tell(&aside);
         Ok(if report.fails(self.deny_warnings) { Exit::Fail } else { Exit::Pass })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::list::ListingFormat;
 use super::options::{self, SideArgs};
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::load;
 use crate::report::search;
@@ -26,10 +26,11 @@ impl SearchArgs {
     pub fn run(self, terminal: &Terminal) -> Result<Exit> {
         let side = self.side.load(&load::workspace()?)?;
         let (hits, omitted) = side.search(&self.words.join(" "), self.limit);
-        terminal.print(&match self.format {
-            ListingFormat::Text => terminal::inert(search::text(&side, &hits, omitted)),
+        let text = match self.format {
+            ListingFormat::Text => search::text(&side, &hits, omitted),
             ListingFormat::Json => search::json(&side, &hits, omitted),
-        })?;
+        };
+        terminal.print_as(&text, self.format != ListingFormat::Text)?;
         terminal.warn(&side.unread_imports());
         options::skip_drop(side);
         Ok(Exit::Pass)

@@ -2,7 +2,7 @@
 
 use super::list::ListingFormat;
 use super::options::{self, LogArgs};
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::patch::{FilePatch, Patch};
 use crate::base::{Result, phrasing};
 use crate::check::{Gate, Options};
@@ -71,7 +71,7 @@ impl WriteArgs {
 
     /// Prints words for people. They go to standard error where standard output is JSON, or a diff for `git apply`.
     pub fn say(&self, text: &str, terminal: &Terminal) -> Result<()> {
-        terminal.say(&terminal::inert(text.to_owned()), self.dry_run || self.wants_json())
+        terminal.say(text, self.dry_run || self.wants_json())
     }
 
     /// Writes what a command has planned and reports it, or reports why the command stopped.
@@ -83,7 +83,7 @@ impl WriteArgs {
         session.apply(&patch)?;
         let shown =
             if self.wants_json() { report::written::done(&patch, &effects) } else { describe(&patch, session.mode) };
-        terminal.print(&shown)?;
+        terminal.print_as(&shown, self.dry_run || self.wants_json())?;
         if self.dry_run {
             self.say("Nothing was written. Without `--dry-run`:\n", terminal)?;
         }
@@ -95,7 +95,7 @@ impl WriteArgs {
     pub fn refuse(&self, stop: Stop, terminal: &Terminal) -> Result<Exit> {
         match stop {
             Stop::Refused(error, findings) if self.wants_json() => {
-                terminal.print(&report::written::refused(&error, &findings))?;
+                terminal.print_data(&report::written::refused(&error, &findings))?;
                 terminal.error(&error);
                 Ok(Exit::Fail)
             }

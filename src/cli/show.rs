@@ -2,7 +2,7 @@
 
 use super::list::ListingFormat;
 use super::options::SideArgs;
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::Result;
 use crate::command::select::RecordQuery;
 use crate::load;
@@ -24,10 +24,11 @@ impl ShowArgs {
         let workspace = load::workspace()?;
         let side = self.side.load(&workspace)?;
         let record = RecordQuery::new(&workspace, &self.record).find_anywhere(&side)?;
-        terminal.print(&match self.format {
-            ListingFormat::Text => terminal::inert(show::text(&side, record)),
+        let text = match self.format {
+            ListingFormat::Text => show::text(&side, record),
             ListingFormat::Json => show::json(&side, record),
-        })?;
+        };
+        terminal.print_as(&text, self.format != ListingFormat::Text)?;
         Ok(Exit::Pass)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::list::ListingFormat;
 use super::options::{self, SideArgs};
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::load;
 use crate::report;
@@ -30,10 +30,11 @@ impl StatusArgs {
         run.after.snapshot.skip_missing();
         let outside = crate::numbering::outside::of(&workspace, &run.after)?;
         let status = Overview::of(&run, &outside, gate.today());
-        terminal.print(&match self.format {
-            ListingFormat::Text => terminal::inert(status.text()),
+        let text = match self.format {
+            ListingFormat::Text => status.text(),
             ListingFormat::Json => report::to_json(&status),
-        })?;
+        };
+        terminal.print_as(&text, self.format != ListingFormat::Text)?;
         if let Some(note) = phrasing::skipped_files(&run.after.snapshot.skipped()) {
             terminal.tell(&format!("note: {note}\n"));
         }

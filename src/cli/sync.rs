@@ -1,6 +1,6 @@
 //! `adrgate sync`
 
-use super::{Exit, Terminal, terminal};
+use super::{Exit, Terminal};
 use crate::base::{Result, phrasing};
 use crate::integration::sync::{Sync, Token};
 use crate::load;
@@ -42,7 +42,7 @@ pub fn fetch(
     token: Option<Token>,
     terminal: &Terminal,
 ) -> Result<bool> {
-    let tell = |line: &str| terminal.tell(&terminal::inert(phrasing::printable(line) + "\n"));
+    let tell = |line: &str| terminal.tell(&(phrasing::printable(line) + "\n"));
     let sync = Sync { git: workspace.repository("`adrgate sync`")?, root: &workspace.root, token, tell: &tell };
     let imports = sync.run(now, earlier)?;
     imports.iter().for_each(|import| tell(&format!("{import} is up to date.")));

@@ -1,5 +1,6 @@
 //! Standard output and standard error.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::io::{ErrorKind, Write};
 
@@ -31,8 +32,17 @@ impl Terminal {
         Appearance { colour: self.colours_output, verbose }
     }
 
-    /// A reader that has stopped listening, as `head` does, is no failure.
+    /// Prints words for people.
     pub fn print(&self, text: &str) -> Result<()> {
+        self.print_data(&inert(text))
+    }
+
+    pub fn print_as(&self, text: &str, is_data: bool) -> Result<()> {
+        if is_data { self.print_data(text) } else { self.print(text) }
+    }
+
+    /// Prints what a program reads, to the byte. A reader that has stopped listening, as `head` does, is no failure.
+    pub fn print_data(&self, text: &str) -> Result<()> {
         self.has_printed.set(self.has_printed() || !text.is_empty());
         let mut out = AutoStream::always(std::io::stdout().lock());
         match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
@@ -48,7 +58,7 @@ impl Terminal {
 
     /// Writes to standard error, where a failure has nowhere left to be told.
     pub fn tell(&self, text: &str) {
-        let _ = AutoStream::always(std::io::stderr().lock()).write_all(text.as_bytes());
+        let _ = AutoStream::always(std::io::stderr().lock()).write_all(inert(text).as_bytes());
     }
 
     /// Prints words for people, which go to standard error where standard output `is_for_program`.
@@ -61,17 +71,17 @@ impl Terminal {
     }
 
     pub fn warn(&self, warnings: &[String]) {
-        warnings.iter().for_each(|warning| self.tell(&inert(format!("warning: {}\n", phrasing::printable(warning)))));
+        warnings.iter().for_each(|warning| self.tell(&format!("warning: {}\n", phrasing::printable(warning))));
     }
 
     pub fn error(&self, error: &Error) {
-        self.tell(&inert(report::text::error(error, Appearance { colour: self.colours_errors, verbose: false })));
+        self.tell(&report::text::error(error, Appearance { colour: self.colours_errors, verbose: false }));
     }
 }
 
 /// GitHub's runner obeys `##[command]` anywhere in a job's output, quoted text included.
-pub fn inert(text: String) -> String {
-    if std::env::var_os("GITHUB_ACTIONS").is_some() { text.replace("##[", "#\u{ff03}[") } else { text }
+fn inert(text: &str) -> Cow<'_, str> {
+    if std::env::var_os("GITHUB_ACTIONS").is_some() { text.replace("##[", "#\u{ff03}[").into() } else { text.into() }
 }
 
 fn is_closed_pipe(cause: &std::io::Error) -> bool {

@@ -27,7 +27,7 @@ fn answer(name: &str, terminal: &Terminal) -> Result<()> {
         serde_json::from_reader(std::io::stdin().lock()).map_err(|cause| Error::io("read", "the event", cause))?;
     let Some(mut call) = agent.read(&input) else { return Ok(()) };
     let text = agent::respond(&workspace(&mut call)?, &call)?;
-    if text.is_empty() { Ok(()) } else { terminal.print(&format!("{}\n", agent.answer(&call, &text))) }
+    if text.is_empty() { Ok(()) } else { terminal.print_data(&format!("{}\n", agent.answer(&call, &text))) }
 }
 
 /// The repository of the file that a tool touched, which may be another work tree, and else that of the agent's
