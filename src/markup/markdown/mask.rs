@@ -107,26 +107,21 @@ impl Masker<'_> {
     }
 
     fn end_stretch(&mut self) {
-        if std::mem::take(&mut self.has_other_line) {
+        let parts = &self.masks[self.first_part..];
+        if let Some((first, last)) = parts.first().zip(parts.last())
+            && (self.has_other_line || last.end > self.next_sign && !self.spare_links(first.start..last.end))
+        {
             self.masks.truncate(self.first_part);
-        } else if self.has_sign() {
-            let parts = self.masks.split_off(self.first_part);
-            if !parts.into_iter().all(|part| self.mask_around_links(part).is_some()) {
-                self.masks.truncate(self.first_part);
-            }
         }
-        self.first_part = self.masks.len();
+        (self.first_part, self.has_other_line) = (self.masks.len(), false);
     }
 
-    /// Whether the open stretch may have a link or HTML.
-    fn has_sign(&mut self) -> bool {
-        let parts = &self.masks[self.first_part..];
-        let Some((first, last)) = parts.first().zip(parts.last()) else { return false };
-        if self.next_sign <= first.start {
-            let rest = &self.source[first.start..];
-            self.next_sign = first.start + memchr3(b'[', b'<', b'>', rest).unwrap_or(rest.len());
-        }
-        self.next_sign < last.end
+    /// Takes the links out of the masks of the open `stretch`. Returns whether what is left may be masked.
+    fn spare_links(&mut self, stretch: Span) -> bool {
+        let rest = &self.source[stretch.start..];
+        self.next_sign = stretch.start + memchr3(b'[', b'<', b'>', rest).unwrap_or(rest.len());
+        self.next_sign >= stretch.end
+            || self.masks.split_off(self.first_part).into_iter().all(|part| self.mask_around_links(part).is_some())
     }
 
     /// `None` where only the parser can tell what in `part` is a link, HTML or code.
@@ -207,7 +202,7 @@ mod tests {
         ["", "", "", "", "", "", " ", "  ", "    ", "\t", "- ", "  * ", "     - ", "1. ", "2) ", "> "];
     #[rustfmt::skip]
     const PIECES: [&str; 56] = [
-        "Plain words.", "Plain words.", "more ", "é", " ", "  ", "\\", "\r", "`", "``", "`b`", "`[c](d)`", "*", "**e", "_", "~~", "&amp;",
+        "Plain words.", "Plain words.", "more ", "é", " ", "  ", "\\", "\r", "`", "``", "`b\n  c`", "`[c](d)`", "*", "**e", "_", "~~", "&amp;",
         "[a](b.md)", "[a](b.md)", "[`a`](b.md)", "!", "[", "]", "](", "(", ")", "\"", "[^note]", "[^note]: x", "[label]", "[label]: z.md",
         "[a]:", " | ", "-|-", "|-|", "===", "---", "***", "```", "~~~", "-", "1.", "12 ", "# ", "## ", "#7", "<!--", "-->", "<pre>",
         "</pre>", "<div>", "<b", "\u{b}", "\u{c}", "[ ] ", "\0",

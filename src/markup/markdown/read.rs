@@ -129,14 +129,7 @@ impl MarkdownReader<'_> {
         match event {
             Event::Text(text) => self.text_event(text, span),
             Event::Html(_) if self.in_html_block => {}
-            Event::Code(code) => {
-                self.open_marks(&span);
-                // Nearly all code stands as it is between two backticks, and then needs no search.
-                let is_verbatim = self.text.get(span.start + 1..span.end - 1) == Some(code);
-                let at =
-                    if is_verbatim { Some(1) } else { self.text[span.clone()].find(&**code) }.map(|at| span.start + at);
-                self.add(code, at.map_or(span, |at| at..at + code.len()), true);
-            }
+            Event::Code(code) => self.code(code, span),
             Event::SoftBreak | Event::HardBreak => self.add("\n", span, false),
             Event::InlineHtml(_) => self.inline_html(span),
             Event::TaskListMarker(is_checked) => {
@@ -156,6 +149,20 @@ impl MarkdownReader<'_> {
             self.add_literal(span);
         } else if !self.in_html_block {
             self.add(text, span, false);
+        }
+    }
+
+    fn code(&mut self, code: &str, span: Span) {
+        self.open_marks(&span);
+        let written = &self.text[span.clone()];
+        // Nearly all code stands as it is between two backticks, and then needs no search.
+        if written.get(1..written.len() - 1) == Some(code) {
+            self.add(code, span.start + 1..span.end - 1, true);
+        } else if let Some(at) = written.find(code).filter(|_| !written.contains('\n')) {
+            self.add(code, span.start + at..span.start + at + code.len(), true);
+        } else {
+            // How much of a wrapped line's indentation the parser keeps depends on the lists around it.
+            self.add(&one_line(code), span, true);
         }
     }
 
