@@ -245,13 +245,17 @@ impl Gate {
 
     fn run_against(&self, comparison: &Comparison, before: Option<&Snapshot>, branches: OtherBranches) -> Result<Run> {
         let change = before.map(|before| ChangeSet::load(&self.loader, before, &comparison.after)).transpose()?;
-        let (after, scan) = match &change {
-            Some(change) => (Arc::clone(&change.after), change.scan(self.options.citations)?),
+        let (after, scan, changes) = match &change {
+            Some(change) => {
+                let (scan, changes) =
+                    rayon::join(|| change.scan(self.options.citations), || check::changes::find(change));
+                (Arc::clone(&change.after), scan?, changes)
+            }
             None => {
                 let side = Arc::new(self.loader.side(comparison.after.clone())?);
                 let is_asked = self.options.citations || has_citation_levels(&side);
                 let scan = if is_asked { Scanner::new(&side, None).scan_everything()? } else { Scan::default() };
-                (side, scan)
+                (side, scan, Vec::new())
             }
         };
         // A change to the settings may need to waive a check that it deletes.
@@ -276,7 +280,6 @@ impl Gate {
         if verdict.findings.iter().any(|finding| finding.needs_number && !finding.is_old) {
             check.offer_numbers(&mut verdict, &(branches.outside)(&after)?);
         }
-        let changes = change.as_ref().map(check::changes::find).unwrap_or_default();
         // A check of the whole logs vouches for all that they cite, so it asks for every import.
         after.imports.iter().filter(|_| change.is_none()).for_each(|import| _ = import.side());
         let unread = self.unread(&after, change.as_ref());

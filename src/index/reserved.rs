@@ -47,9 +47,8 @@ pub fn says_reserved(parts: &[Passage], document: &Document) -> bool {
 }
 
 pub fn reserves(text: &str, is_in_row: bool) -> bool {
-    words::split(text).map(str::to_lowercase).any(|word| {
-        RESERVING.iter().any(|stem| word.starts_with(stem)) || (is_in_row && NOT_WRITTEN.contains(&word.as_str()))
-    })
+    words::split(&text.to_lowercase())
+        .any(|word| RESERVING.iter().any(|stem| word.starts_with(stem)) || (is_in_row && NOT_WRITTEN.contains(&word)))
 }
 
 /// The numbers of `0006`, `ADR-0006 Billing` or `0006–0009`. A bare `6` counts only where it stands alone.
