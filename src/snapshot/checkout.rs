@@ -88,31 +88,20 @@ impl Converter {
 
     fn clean(&mut self, path: &str, bytes: &[u8]) -> Attempt<Vec<u8>> {
         let place = self.attributes.at_entry(path, None, &self.git.objects)?;
-        let mut converted = self.pipeline.convert_to_git(
-            bytes,
-            Path::new(path),
-            &mut |_, found| {
-                place.matching_attributes(found);
-            },
-            &mut |_| Ok(None),
-        )?;
-        let mut stored = Vec::new();
-        converted.read_to_end(&mut stored)?;
-        Ok(stored)
+        let attributes = &mut |_: &_, found: &mut _| _ = place.matching_attributes(found);
+        read_all(self.pipeline.convert_to_git(bytes, Path::new(path), attributes, &mut |_| Ok(None))?)
     }
 
     fn smudge(&mut self, path: &str, stored: &[u8]) -> Attempt<Vec<u8>> {
         let place = self.attributes.at_entry(path, None, &self.git.objects)?;
-        let mut converted = self.pipeline.convert_to_worktree(
-            stored,
-            path.into(),
-            &mut |_, found| {
-                place.matching_attributes(found);
-            },
-            to_worktree::Options { can_delay: Delay::Forbid, ..Default::default() },
-        )?;
-        let mut bytes = Vec::new();
-        converted.read_to_end(&mut bytes)?;
-        Ok(bytes)
+        let attributes = &mut |_: &_, found: &mut _| _ = place.matching_attributes(found);
+        let options = to_worktree::Options { can_delay: Delay::Forbid, ..Default::default() };
+        read_all(self.pipeline.convert_to_worktree(stored, path.into(), attributes, options)?)
     }
+}
+
+fn read_all(mut converted: impl Read) -> Attempt<Vec<u8>> {
+    let mut bytes = Vec::new();
+    converted.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

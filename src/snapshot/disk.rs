@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,6 +20,10 @@ use crate::base::{Error, Result, paths};
 
 /// A larger file that was touched counts as changed, without being read.
 const MAX_HASHED_BYTES: u64 = 64 << 20;
+
+const PIECE_BYTES: u64 = 1 << 20;
+/// Each piece repeats so much of the one before, so that no name is missed for being cut in two.
+const OVERLAP_BYTES: usize = 2048;
 
 /// Whether to find out each tracked file's id. It costs a `stat` for each, and a reading for each that was touched.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +50,22 @@ pub fn read(file: &Path, path: &str, kind: Kind) -> Result<Content> {
     attempt().map_err(|cause| Error::io("read", path, cause))
 }
 
+impl Snapshot {
+    /// Shows a file of the work tree that is too large to load to `visit`, a piece at a time, until that has an answer.
+    pub fn search_on_disk<T>(&self, path: &str, mut visit: impl FnMut(&[u8]) -> ControlFlow<T>) -> Result<Option<T>> {
+        let failure = |cause| Error::io("read", path, cause);
+        let file = fs::File::open(self.listing.on_disk(&self.root, path)).map_err(failure)?;
+        let mut piece = Vec::new();
+        while (&file).take(PIECE_BYTES).read_to_end(&mut piece).map_err(failure)? > 0 {
+            if let ControlFlow::Break(answer) = visit(&piece) {
+                return Ok(Some(answer));
+            }
+            piece.drain(..piece.len().saturating_sub(OVERLAP_BYTES));
+        }
+        Ok(None)
+    }
+}
+
 fn link_target(link: &Path) -> io::Result<Vec<u8>> {
     Ok(fs::read_link(link)?.into_os_string().into_encoded_bytes())
 }
@@ -58,10 +79,9 @@ pub fn outside_git(root: &Path) -> Snapshot {
 }
 
 pub fn in_git(git: &Repository, root: &Path, identify: Identify) -> Result<Snapshot> {
-    let index = index_or_empty(git)?;
+    let index = git.index_or_empty()?;
     let tracked = Tracked::new(&git.git, &index, &git.objects)?;
-    let mut ignores = Ignores::of(&git.git, root);
-    ignores.add_sparse_files(&index, &git.objects);
+    let ignores = Ignores::of(&git.git, root).with_sparse_files(&index, &git.objects);
     let mut walked = walk::below(root, "", &ignores, &tracked);
 
     let mut seen: Vec<Option<&Seen<usize>>> = vec![None; tracked.files.len()];
@@ -72,7 +92,7 @@ pub fn in_git(git: &Repository, root: &Path, identify: Identify) -> Result<Snaps
         }
     }
     let checkout = Checkout::new(&git.git, root);
-    let has_symlinks = git.git.config_snapshot().boolean("core.symlinks") != Some(false);
+    let has_symlinks = !git.is_off("core.symlinks");
     let status = StatusCheck { root, index: &index, checkout: &checkout, has_symlinks, identify };
     let entries: Vec<io::Result<Option<Entry>>> =
         tracked.files.par_iter().zip(&seen).map(|(file, seen)| status.entry(file, *seen)).collect();
@@ -95,11 +115,6 @@ pub fn in_git(git: &Repository, root: &Path, identify: Identify) -> Result<Snaps
     add_untracked(&mut listing, walked.untracked, Storage::Untracked);
     listing.checkout = Some(checkout);
     Ok(Snapshot { unlisted: in_order(walked.unlisted), ..git.snapshot(listing) })
-}
-
-pub fn index_or_empty(git: &Repository) -> Result<gix::index::File> {
-    let empty = || gix::index::File::from_state(gix::index::State::new(git.git.object_hash()), PathBuf::new());
-    Ok(git.index()?.unwrap_or_else(empty))
 }
 
 fn add_untracked(listing: &mut Listing, files: Vec<Seen<String>>, storage: Storage) {

@@ -41,8 +41,7 @@ pub struct FileVersion(ObjectId);
 
 impl WorkTree {
     pub fn read(&self, path: &str) -> Option<Vec<u8>> {
-        let Content::Bytes(bytes) = disk::read(&self.root.join(path), path, Kind::File).ok()? else { return None };
-        Some(bytes)
+        disk::read(&self.root.join(path), path, Kind::File).ok()?.into_bytes()
     }
 }
 
@@ -54,11 +53,7 @@ impl Repository {
 
     /// The bytes of a version of the file at `path`. One that is too large, or skipped, has none.
     pub fn bytes_of(&self, version: FileVersion, path: &str) -> Result<Vec<u8>> {
-        Ok(if let Some(Content::Bytes(bytes)) = self.objects.blob_or_skip(version.0, path)? {
-            bytes
-        } else {
-            Vec::new()
-        })
+        Ok(self.objects.blob_or_skip(version.0, path)?.and_then(Content::into_bytes).unwrap_or_default())
     }
 
     /// The files of `commit` in any of `dirs`, apart from the folders that are `seen` already.

@@ -16,10 +16,8 @@ impl Repository {
             return tips.iter().map(|tip| self.try_merge_base(*tip, heads)).collect();
         }
         let walk = self.git.rev_walk(tips.iter().map(|tip| tip.id)).with_hidden(heads.iter().map(|head| head.id));
-        let mut theirs = Theirs::default();
-        for info in walk.all().into_iter().flatten().flatten() {
-            theirs.insert(info.id, info.parent_ids.to_vec());
-        }
+        let commits = walk.all().into_iter().flatten().flatten();
+        let theirs: Theirs = commits.map(|info| (info.id, info.parent_ids.to_vec())).collect();
         let mut known = HashMap::default();
         tips.iter().map(|tip| self.fork_of(tip.id, &theirs, &mut known)).collect()
     }

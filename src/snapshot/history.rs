@@ -26,11 +26,8 @@ pub const USUAL_TRUNKS: [&str; 3] = ["main", "master", "trunk"];
 
 impl Commit {
     fn of(commit: &gix::Commit) -> Option<Commit> {
-        Some(Commit {
-            id: commit.id,
-            tree: commit.tree_id().ok()?.detach(),
-            time: commit.time().map_or(0, |time| time.seconds),
-        })
+        let time = commit.time().map_or(0, |time| time.seconds);
+        Some(Commit { id: commit.id, tree: commit.tree_id().ok()?.detach(), time })
     }
 
     pub fn id(&self) -> String {
@@ -55,16 +52,15 @@ pub fn is_null_id(id: &str) -> bool {
 impl Repository {
     /// The commit that `revision` names, if it is here.
     pub fn try_commit(&self, revision: &str) -> Option<Commit> {
-        let by_gix = || self.commit_by_id(self.git.rev_parse_single(revision).ok()?.detach());
-        let by_git = || {
-            let id = self.ask_git(&["rev-parse", "--verify", "--quiet", "--end-of-options", revision])?;
-            self.commit_by_id(ObjectId::from_hex(id.trim().as_bytes()).ok()?)
+        let id = match ObjectId::from_hex(revision.as_bytes()) {
+            Ok(id) if id.kind() == self.git.object_hash() => id,
+            _ if self.has_reftable => {
+                let id = self.ask_git(&["rev-parse", "--verify", "--quiet", "--end-of-options", revision])?;
+                ObjectId::from_hex(id.trim().as_bytes()).ok()?
+            }
+            _ => self.git.rev_parse_single(revision).ok()?.detach(),
         };
-        match ObjectId::from_hex(revision.as_bytes()) {
-            Ok(id) if id.kind() == self.git.object_hash() => self.commit_by_id(id),
-            _ if self.has_reftable => by_git(),
-            _ => by_gix(),
-        }
+        self.commit_by_id(id)
     }
 
     pub fn commit(&self, revision: &str) -> Result<Commit> {
@@ -83,7 +79,7 @@ impl Repository {
     /// `HEAD`, or `None` before the first commit.
     pub fn head(&self) -> Result<Option<Commit>> {
         let is_unborn = || match self.has_reftable {
-            true => self.ask_git(&["symbolic-ref", "--quiet", "HEAD"]).is_some(),
+            true => self.symbolic_target("HEAD").is_some(),
             false => self.git.head().is_ok_and(|head| head.is_unborn()),
         };
         match self.try_commit("HEAD") {
@@ -94,10 +90,8 @@ impl Repository {
 
     /// The ids of a commit's parents, which a shallow clone may not hold.
     pub fn parent_ids(&self, commit: Commit) -> Vec<String> {
-        self.git
-            .find_commit(commit.id)
-            .map(|commit| commit.parent_ids().map(|id| id.to_string()).collect())
-            .unwrap_or_default()
+        let Ok(commit) = self.git.find_commit(commit.id) else { return Vec::new() };
+        commit.parent_ids().map(|id| id.to_string()).collect()
     }
 
     pub fn is_shallow(&self) -> bool {
@@ -152,12 +146,8 @@ impl Repository {
     /// The full names of the refs that start with `prefix`.
     pub fn ref_names(&self, prefix: &str) -> Vec<String> {
         if self.has_reftable {
-            return self
-                .ask_git(&["for-each-ref", "--format=%(refname)", prefix])
-                .unwrap_or_default()
-                .lines()
-                .map(str::to_owned)
-                .collect();
+            let names = self.ask_git(&["for-each-ref", "--format=%(refname)", prefix]).unwrap_or_default();
+            return names.lines().map(str::to_owned).collect();
         }
         let Ok(references) = self.git.references() else { return Vec::new() };
         let Ok(matching) = references.prefixed(prefix) else { return Vec::new() };
@@ -182,18 +172,18 @@ impl Repository {
         let preferred =
             remote.into_iter().chain(["upstream", "origin"]).find(|name| known.iter().any(|known| known == name));
         let remote = preferred.or(known.first().map(String::as_str))?;
-        let pointer = format!("refs/remotes/{remote}/HEAD");
-        let named = match self.has_reftable {
-            true => self.ask_git(&["symbolic-ref", "--quiet", &pointer]).map(|name| name.trim().to_owned()),
-            false => self
-                .git
-                .find_reference(pointer.as_str())
-                .ok()
-                .and_then(|found| Some(found.target().try_name()?.as_bstr().to_string())),
-        };
-        let mut candidates =
-            named.into_iter().chain(USUAL_TRUNKS.map(|branch| format!("refs/remotes/{remote}/{branch}")));
+        let named = self.symbolic_target(&format!("refs/remotes/{remote}/HEAD"));
+        let usual = USUAL_TRUNKS.map(|branch| format!("refs/remotes/{remote}/{branch}"));
+        let mut candidates = named.into_iter().chain(usual);
         candidates.find_map(|name| Some((name.strip_prefix("refs/remotes/")?.to_owned(), self.try_commit(&name)?)))
+    }
+
+    /// The full name of the ref that the ref `name` points to.
+    fn symbolic_target(&self, name: &str) -> Option<String> {
+        if self.has_reftable {
+            return Some(self.ask_git(&["symbolic-ref", "--quiet", name])?.trim().to_owned());
+        }
+        Some(self.git.find_reference(name).ok()?.target().try_name()?.as_bstr().to_string())
     }
 
     /// The commits that `head` has and `bases` do not, from `head` back, each with its message.

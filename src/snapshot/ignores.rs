@@ -30,13 +30,6 @@ pub struct Ignores {
 /// The rules that hold in one folder. Folders without a `.gitignore` share those of their parent.
 pub type Rules = Arc<gix::ignore::Search>;
 
-/// The line that makes git ignore a path.
-pub struct Reason {
-    pub pattern: String,
-    pub file: String,
-    pub line: usize,
-}
-
 impl Ignores {
     pub fn outside_git(root: &Path) -> Ignores {
         Ignores { root: root.to_owned(), ..Ignores::default() }
@@ -57,7 +50,7 @@ impl Ignores {
         ignores
     }
 
-    pub fn add_sparse_files(&mut self, index: &gix::index::State, objects: &Objects) {
+    pub fn with_sparse_files(mut self, index: &gix::index::State, objects: &Objects) -> Ignores {
         for staged in index.entries().iter().filter(|staged| staged.flags.contains(Flags::SKIP_WORKTREE)) {
             let path = String::from_utf8_lossy(staged.path(index));
             if paths::file_name(&path) == FILE
@@ -66,6 +59,7 @@ impl Ignores {
                 self.sparse.insert(paths::parent(&path).to_owned(), bytes);
             }
         }
+        self
     }
 
     /// The rules within `dir`, given those `around` it and its `.gitignore`, if that is on disk.
@@ -80,12 +74,9 @@ impl Ignores {
         rules
     }
 
-    /// The rules of the folders above `path`, unless one of those folders is ignored.
-    pub fn around(&self, path: &str) -> Result<Rules, Reason> {
+    /// The rules of the folders above `path`, or else the reason why one of those folders is ignored.
+    pub fn around(&self, path: &str) -> Result<Rules, String> {
         let mut rules = self.outermost.clone();
-        if path.is_empty() {
-            return Ok(rules);
-        }
         let above: Vec<&str> = paths::ancestors(path).collect();
         for dir in above.into_iter().rev() {
             if let Some(found) = self.matching(&rules, dir, true) {
@@ -98,8 +89,8 @@ impl Ignores {
         Ok(rules)
     }
 
-    /// Why git would ignore an untracked file at `path`.
-    pub fn reason(&self, path: &str) -> Option<Reason> {
+    /// The pattern that would make git ignore an untracked file at `path`, and its place, in words.
+    pub fn reason(&self, path: &str) -> Option<String> {
         match self.around(path) {
             Ok(rules) => self.matching(&rules, path, false).map(|found| self.reason_from(&found)),
             Err(reason) => Some(reason),
@@ -112,10 +103,10 @@ impl Ignores {
         (!path.is_empty() && !found.pattern.is_negative()).then_some(found)
     }
 
-    fn reason_from(&self, found: &Match) -> Reason {
+    fn reason_from(&self, found: &Match) -> String {
         let file = found.source.unwrap_or(Path::new(FILE));
         let file = disk::slashed(file.strip_prefix(&self.root).unwrap_or(file));
-        Reason { pattern: found.pattern.to_string(), file, line: found.sequence_number }
+        format!("the pattern `{}` on line {} of {file}", found.pattern, found.sequence_number)
     }
 }
 

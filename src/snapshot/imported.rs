@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::listing::Listing;
-use super::objects::{Objects, TreeEntry};
+use super::objects::Objects;
 use super::{Kind, Snapshot};
-use crate::base::{Error, Result, paths};
+use crate::base::{Error, Result};
 
 /// The ref that holds the imported commit in a copy.
 pub const IMPORT_REF: &str = "refs/imported";
@@ -19,12 +19,8 @@ pub fn imports_dir(common_dir: &Path) -> PathBuf {
 impl Snapshot {
     /// The files of the copy called `key` that are or lie in `within`. `None` if there is no such copy.
     pub fn imported(&self, key: &str, within: &str) -> Result<Option<Snapshot>> {
-        let Some(dir) = self.objects.as_ref().map(|objects| imports_dir(objects.common_dir()).join(key)) else {
-            return Ok(None);
-        };
-        if !dir.is_dir() {
-            return Ok(None);
-        }
+        let dir = self.objects.as_ref().map(|objects| imports_dir(objects.common_dir()).join(key));
+        let Some(dir) = dir.filter(|dir| dir.is_dir()) else { return Ok(None) };
         let broken = |cause: &dyn std::fmt::Display| {
             Error::io("read", dir.display(), cause).help("delete that folder, and run `adrgate sync`")
         };
@@ -33,25 +29,15 @@ impl Snapshot {
         let git = shared.to_thread_local();
         let mut reference = git.find_reference(IMPORT_REF).map_err(|cause| broken(&cause))?;
         let tree = reference.peel_to_tree().map_err(|cause| broken(&cause))?.id;
-        let (objects, mut listing) = (Arc::new(Objects::new(shared, None)), Listing::default());
-        objects.walk(tree, "", |path, node| {
-            if let (TreeEntry::File(entry), true) = (node, paths::is_within(path, within)) {
-                listing.push(path, entry);
-            }
-            paths::is_within(path, within) || paths::is_within(within, path)
-        })?;
-        listing.sort();
+        let objects = Arc::new(Objects::new(shared, None));
+        let listing = Listing::of_tree(&objects, tree, within)?;
         Ok(Some(Snapshot { listing: Arc::new(listing), objects: Some(objects), ..Snapshot::default() }))
     }
 
     /// The commit that the submodule at `path` is at, as git has it.
     pub fn submodule_commit(&self, path: &str) -> Option<String> {
         let entry = self.entry(path).filter(|entry| entry.kind == Kind::Submodule)?;
-        Some(
-            entry
-                .id
-                .or_else(|| self.objects.as_ref()?.staged(path, gix::index::entry::Stage::Unconflicted))?
-                .to_string(),
-        )
+        let staged = || self.objects.as_ref()?.staged(path, gix::index::entry::Stage::Unconflicted);
+        Some(entry.id.or_else(staged)?.to_string())
     }
 }

@@ -8,7 +8,9 @@ use gix::ObjectId;
 use rayon::prelude::*;
 
 use super::checkout::Checkout;
+use super::objects::{Objects, TreeEntry};
 use super::{Entry, staged};
+use crate::base::{Result, paths};
 
 const SCAN_CHUNK: usize = 4096;
 
@@ -32,6 +34,21 @@ impl Listing {
         Listing { names, staged: entries, ..Listing::default() }
     }
 
+    /// The files of one of git's trees that are or lie in `within`.
+    pub fn of_tree(objects: &Objects, tree: ObjectId, within: &str) -> Result<Listing> {
+        let mut listing = Listing::default();
+        objects.walk(tree, "", |path, node| {
+            match node {
+                _ if !paths::is_within(path, within) => return paths::is_within(within, path),
+                TreeEntry::File(entry) => listing.push(path, entry),
+                TreeEntry::Folder(id) => drop(listing.trees.insert(path.to_owned(), id)),
+            }
+            true
+        })?;
+        listing.sort();
+        Ok(listing)
+    }
+
     /// Adds a file. Call [`Listing::sort`] after the last.
     pub fn push(&mut self, path: &str, entry: Entry) {
         let start = self.names.len() as u32;
@@ -53,10 +70,6 @@ impl Listing {
         self.slice(at..self.len().min(at + 1)).next().filter(|(name, _)| *name == path).map(|(_, entry)| entry)
     }
 
-    pub fn with_prefix<'a>(&'a self, prefix: &str) -> impl Iterator<Item = (&'a str, Entry)> + use<'a> {
-        self.slice(self.range(prefix))
-    }
-
     /// The positions of the paths that start with `prefix`.
     pub fn range(&self, prefix: &str) -> Range<usize> {
         let start = self.partition(0..self.len(), |name| name < prefix.as_bytes());
@@ -73,12 +86,9 @@ impl Listing {
 
     /// The paths that satisfy `wanted`, which looks at each in parallel.
     pub fn select(&self, wanted: impl Fn(&str) -> bool + Sync) -> Vec<&str> {
-        let chunks = (0..self.len()).into_par_iter().step_by(SCAN_CHUNK);
-        chunks
-            .flat_map_iter(|start| {
-                self.slice(start..self.len().min(start + SCAN_CHUNK)).map(|(path, _)| path).filter(|path| wanted(path))
-            })
-            .collect()
+        let starts = (0..self.len()).into_par_iter().step_by(SCAN_CHUNK);
+        let chunks = starts.map(|start| self.slice(start..self.len().min(start + SCAN_CHUNK)));
+        chunks.flat_map_iter(|files| files.map(|(path, _)| path).filter(|path| wanted(path))).collect()
     }
 
     pub fn slice(&self, range: Range<usize>) -> impl Iterator<Item = (&str, Entry)> {
@@ -100,12 +110,10 @@ impl Listing {
     fn partition(&self, within: Range<usize>, holds: impl Fn(&[u8]) -> bool) -> usize {
         let names = self.names.as_bytes();
         let start = within.start;
-        if self.staged.is_empty() {
-            start
-                + self.files[within].partition_point(|(name, _)| holds(&names[name.start as usize..name.end as usize]))
-        } else {
-            start + self.staged[within].partition_point(|staged| holds(staged.path_in(names)))
+        if !self.staged.is_empty() {
+            return start + self.staged[within].partition_point(|staged| holds(staged.path_in(names)));
         }
+        start + self.files[within].partition_point(|(name, _)| holds(&names[name.start as usize..name.end as usize]))
     }
 
     pub fn on_disk(&self, root: &Path, path: &str) -> PathBuf {

@@ -12,7 +12,6 @@ mod imported;
 mod listing;
 mod objects;
 mod past;
-mod pieces;
 mod repository;
 mod sequencer;
 mod staged;
@@ -28,7 +27,7 @@ use gix::ObjectId;
 
 use self::listing::Listing;
 use self::objects::Objects;
-use crate::base::{Decoded, ForeignEncoding, Result, decode, first_nul, paths};
+use crate::base::{Decoded, ForeignEncoding, Result, Text, decode, first_nul, paths};
 
 pub use disk::{modified, real_path};
 pub use folders::{BranchRange, Difference, FileVersion, SeenTrees};
@@ -73,10 +72,6 @@ impl Entry {
         Entry { kind, storage: Storage::Object, id: Some(id) }
     }
 
-    pub fn is_tracked(&self) -> bool {
-        self.storage != Storage::Untracked
-    }
-
     pub fn is_unmerged(&self) -> bool {
         self.storage == Storage::Unmerged
     }
@@ -94,6 +89,12 @@ pub enum ContentKey {
 pub enum Content {
     Bytes(Vec<u8>),
     TooLarge,
+}
+
+impl Content {
+    fn into_bytes(self) -> Option<Vec<u8>> {
+        if let Content::Bytes(bytes) = self { Some(bytes) } else { None }
+    }
 }
 
 /// Where a path leads once symlinks are followed.
@@ -135,6 +136,11 @@ impl Snapshot {
         self.overlay.get(path).copied().unwrap_or_else(|| self.listing.get(path))
     }
 
+    /// Whether `path` itself is of this kind. No symlink is followed.
+    pub fn is_kind(&self, path: &str, kind: Kind) -> bool {
+        self.entry(path).is_some_and(|entry| entry.kind == kind)
+    }
+
     /// Every file in or below `dir`, in order.
     pub fn files<'a>(&'a self, dir: &str) -> impl Iterator<Item = (&'a str, Entry)> + use<'a> {
         self.starting_with(if dir.is_empty() { String::new() } else { format!("{dir}/") })
@@ -142,17 +148,14 @@ impl Snapshot {
 
     /// Every file whose path starts with `prefix`, in order.
     pub fn starting_with(&self, prefix: String) -> impl Iterator<Item = (&str, Entry)> {
-        let mut listed = self.listing.with_prefix(&prefix).peekable();
+        let mut listed = self.listing.slice(self.listing.range(&prefix)).peekable();
         let mut changed =
             self.overlay.range(prefix.clone()..).take_while(move |(path, _)| path.starts_with(&prefix)).peekable();
         std::iter::from_fn(move || {
             loop {
                 let first_listed = listed.peek().map(|(path, _)| *path);
-                let Some((path, entry)) =
-                    changed.next_if(|(path, _)| first_listed.is_none_or(|first| path.as_str() <= first))
-                else {
-                    return listed.next();
-                };
+                let change = changed.next_if(|(path, _)| first_listed.is_none_or(|first| path.as_str() <= first));
+                let Some((path, entry)) = change else { return listed.next() };
                 listed.next_if(|(listed, _)| listed == path);
                 if let Some(entry) = entry {
                     return Some((path.as_str(), *entry));
@@ -165,9 +168,8 @@ impl Snapshot {
     pub fn select(&self, wanted: impl Fn(&str) -> bool + Sync) -> Vec<&str> {
         let mut paths = self.listing.select(&wanted);
         paths.retain(|path| !self.overlay.contains_key(*path));
-        paths.extend(
-            self.overlay.iter().filter(|(path, entry)| entry.is_some() && wanted(path)).map(|(path, _)| path.as_str()),
-        );
+        let changed = self.overlay.iter().filter(|(path, entry)| entry.is_some() && wanted(path));
+        paths.extend(changed.map(|(path, _)| path.as_str()));
         paths.sort();
         paths
     }
@@ -191,19 +193,15 @@ impl Snapshot {
         let mut path = path.to_owned();
         for _ in 0..MAX_SYMLINK_HOPS {
             let nearest = paths::upwards(&path).find_map(|at| Some((at, self.entry(at)?.kind)));
-            let next = match nearest {
+            let link = match nearest {
                 Some((at, Kind::File)) if at == path => return Found::File(path),
                 None if self.has_folder(&path) => return Found::Folder(path),
                 None | Some((_, Kind::File)) => return Found::Nothing,
-                Some((_, Kind::Submodule)) => None,
-                Some((at, Kind::Symlink)) => {
-                    self.symlink_target(at).map(|real| paths::join(&real, paths::below(&path, at).unwrap_or("")))
-                }
+                Some((_, Kind::Submodule)) => return Found::Outside,
+                Some((at, Kind::Symlink)) => at,
             };
-            match next {
-                Some(next) => path = next,
-                None => return Found::Outside,
-            }
+            let Some(real) = self.symlink_target(link) else { return Found::Outside };
+            path = paths::join(&real, paths::below(&path, link).unwrap_or(""));
         }
         Found::Outside
     }
@@ -250,17 +248,18 @@ impl Snapshot {
 
     /// As [`Snapshot::read`], for where it does not matter why a file cannot be read.
     pub fn bytes(&self, path: &str) -> Option<Vec<u8>> {
-        if let Ok(Some(Content::Bytes(bytes))) = self.read(path) { Some(bytes) } else { None }
+        self.read(path).ok()??.into_bytes()
+    }
+
+    /// The text of [`Snapshot::bytes`].
+    pub fn text(&self, path: &str) -> Option<Arc<Text>> {
+        Some(decode(self.bytes(path)?).text)
     }
 
     /// What a file was before the two sides of a merge that is under way.
     pub fn merge_base(&self, path: &str) -> Option<Vec<u8>> {
         let objects = self.objects.as_ref()?;
-        if let Ok(Content::Bytes(bytes)) = objects.blob(objects.staged(path, gix::index::entry::Stage::Base)?, path) {
-            Some(bytes)
-        } else {
-            None
-        }
+        objects.blob(objects.staged(path, gix::index::entry::Stage::Base)?, path).ok()?.into_bytes()
     }
 
     /// The work tree's copy of a file that this side has from git. `None` for any other file.
@@ -302,10 +301,7 @@ impl Snapshot {
 
     /// The bytes of the regular file that `path` leads to.
     pub fn read_followed(&self, path: &str) -> Result<Option<Content>> {
-        match self.find(path) {
-            Found::File(real) => self.read(&real),
-            _ => Ok(None),
-        }
+        self.find_file(path).map_or(Ok(None), |real| self.read(&real))
     }
 
     /// Whether the file that `path` leads to has the text of the one at `other_path` in `other`. Line ends do not count.
@@ -328,22 +324,17 @@ impl Snapshot {
     /// A key that files with the same contents share, whatever their paths and sides.
     /// `None` for a file that is empty or cannot be read, which says nothing of where it came from.
     pub fn fingerprint(&self, path: &str) -> Option<ContentKey> {
-        let id = self.entry(path)?.id.or_else(|| self.hash(&self.bytes(path)?))?;
-        (!id.is_empty_blob()).then_some(ContentKey::Object(id))
-    }
-
-    fn hash(&self, bytes: &[u8]) -> Option<ObjectId> {
         let kind = self.objects.as_ref().map_or(gix::hash::Kind::Sha1, |objects| objects.hash_kind());
-        gix::objs::compute_hash(kind, gix::objs::Kind::Blob, bytes).ok()
+        let hash = || gix::objs::compute_hash(kind, gix::objs::Kind::Blob, &self.bytes(path)?).ok();
+        let id = self.entry(path)?.id.or_else(hash)?;
+        (!id.is_empty_blob()).then_some(ContentKey::Object(id))
     }
 
     /// In a partial clone, has git fetch these files in one go rather than one by one.
     pub fn prefetch<'a>(&self, paths: impl Iterator<Item = &'a str>) {
-        if let Some(objects) = &self.objects {
-            objects.prefetch(
-                paths.filter_map(|path| self.entry(path).filter(|entry| entry.storage == Storage::Object)?.id),
-            );
-        }
+        let Some(objects) = &self.objects else { return };
+        objects
+            .prefetch(paths.filter_map(|path| self.entry(path).filter(|entry| entry.storage == Storage::Object)?.id));
     }
 
     /// The paths that may differ from `other`, which must be derived from the same side.
@@ -357,16 +348,15 @@ impl Snapshot {
 
     /// This side without the files that git does not track.
     pub fn without_untracked(mut self) -> Snapshot {
-        let untracked: Vec<String> =
-            self.files("").filter(|(_, entry)| !entry.is_tracked()).map(|(path, _)| path.to_owned()).collect();
+        let untracked = self.files("").filter(|(_, entry)| entry.storage == Storage::Untracked);
+        let untracked: Vec<String> = untracked.map(|(path, _)| path.to_owned()).collect();
         untracked.iter().for_each(|path| self.remove(path));
         self
     }
 
     /// Adds or replaces a file in memory only.
     pub fn put(&mut self, path: &str, bytes: &[u8]) {
-        let key = ContentKey::Memory(bytes.into());
-        self.hold(path, key, bytes);
+        self.hold(path, ContentKey::Memory(bytes.into()), bytes);
     }
 
     /// Moves a file in memory only. It keeps its key, so it is not parsed again.

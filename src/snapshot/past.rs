@@ -7,7 +7,7 @@ use gix::ObjectId;
 use rayon::prelude::*;
 
 use super::objects::{Objects, TreeEntry};
-use super::{Commit, Content, Repository};
+use super::{Commit, Repository};
 use crate::base::{Result, paths};
 
 /// Neighbouring commits share their deltas, so each thread takes a run of them.
@@ -31,12 +31,8 @@ pub struct PastFile {
     blob: Option<ObjectId>,
 }
 
-/// What one commit did to a path.
-enum PathChange {
-    Added(String),
-    /// A path that was changed or deleted, with the blob that it had. A folder has none.
-    Replaced(String, Option<ObjectId>),
-}
+/// A path that a commit changed, with what was there before.
+type PathChange = (String, Option<TreeEntry>);
 
 impl Past {
     /// The commit that came after a version. The head's versions have none.
@@ -50,18 +46,12 @@ impl Past {
 
     /// In a partial clone, fetches every version of these files at once.
     pub fn prefetch<'a>(&self, files: impl Iterator<Item = &'a String>) {
-        if let Some(objects) = &self.objects {
-            objects.prefetch(
-                files.filter_map(|file| self.versions.get(file)).flatten().filter_map(|version| version.blob),
-            );
-        }
+        let Some(objects) = &self.objects else { return };
+        objects.prefetch(files.filter_map(|file| self.versions.get(file)).flatten().filter_map(|version| version.blob));
     }
 
     pub fn bytes(&self, path: &str, version: PastFile) -> Option<Vec<u8>> {
-        let Content::Bytes(bytes) = self.objects.as_ref()?.blob_or_skip(version.blob?, path).ok()?? else {
-            return None;
-        };
-        Some(bytes)
+        self.objects.as_ref()?.blob_or_skip(version.blob?, path).ok()??.into_bytes()
     }
 }
 
@@ -85,13 +75,13 @@ impl Repository {
         let all: Vec<Vec<PathChange>> = ages.map(compare).collect::<Result<_>>()?;
         let mut past = Past { commits, objects: Some(Arc::clone(objects)), ..Past::default() };
         for (age, changes) in all.into_iter().enumerate() {
-            for change in changes {
-                match change {
-                    PathChange::Added(name) => drop(past.arrivals.insert(name, age - 1)),
-                    PathChange::Replaced(path, blob) => {
-                        past.versions.entry(path).or_default().push(PastFile { age, blob })
-                    }
-                }
+            for (path, was) in changes {
+                let Some(was) = was else {
+                    past.arrivals.insert(paths::file_name(&path).to_owned(), age - 1);
+                    continue;
+                };
+                let blob = if let TreeEntry::File(file) = was { file.id } else { None };
+                past.versions.entry(path).or_default().push(PastFile { age, blob });
             }
         }
         Ok(past)
@@ -107,13 +97,9 @@ fn changes(
 ) -> Result<Vec<PathChange>> {
     let mut changes = Vec::new();
     objects.diff(old, new, |path, was, is| {
-        let name = paths::file_name(path);
-        match (was, is) {
-            _ if !is_wanted(name) => {}
-            (None, _) => changes.push(PathChange::Added(name.to_owned())),
-            (Some(TreeEntry::File(file)), _) => changes.push(PathChange::Replaced(path.to_owned(), file.id)),
-            (Some(TreeEntry::Folder(_)), None) => changes.push(PathChange::Replaced(path.to_owned(), None)),
-            (Some(TreeEntry::Folder(_)), Some(_)) => {}
+        let is_lasting_folder = matches!(was, Some(TreeEntry::Folder(_))) && is.is_some();
+        if is_wanted(paths::file_name(path)) && !is_lasting_folder {
+            changes.push((path.to_owned(), was));
         }
         true
     })?;

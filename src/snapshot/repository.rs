@@ -1,4 +1,4 @@
-//! Opens a repository and turns its index and commits into snapshots.
+//! Opens a repository, reads its settings, and turns its commits into snapshots.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::listing::Listing;
 use super::objects::{Objects, TreeEntry};
-use super::{Commit, Snapshot, real_path, staged};
+use super::{Commit, Snapshot, real_path};
 use crate::base::{Error, Result};
 
 pub struct Repository {
@@ -41,10 +41,8 @@ impl Repository {
         let git = shared.to_thread_local();
         let config = git.config_snapshot();
         let is_promisor = |name: &String| config.boolean(format!("remote.{name}.promisor").as_str()) == Some(true);
-        let promisor = remote_names(&git)
-            .into_iter()
-            .find(is_promisor)
-            .or_else(|| Some(config.string("extensions.partialClone")?.to_string()));
+        let older_setting = || Some(config.string("extensions.partialClone")?.to_string());
+        let promisor = remote_names(&git).into_iter().find(is_promisor).or_else(older_setting);
         let has_reftable = config.string("extensions.refStorage").is_some_and(|storage| storage == "reftable");
         let work_tree =
             std::env::var_os("GIT_WORK_TREE").map(PathBuf::from).or_else(|| git.workdir().map(Path::to_owned));
@@ -112,44 +110,13 @@ impl Repository {
         self.git.common_dir()
     }
 
-    /// Git reads a relative `GIT_INDEX_FILE` from the root of the work tree, where gix would use the current folder.
-    fn index_path(&self) -> PathBuf {
-        match (std::env::var_os("GIT_INDEX_FILE"), &self.work_tree) {
-            (Some(path), Some(root)) => root.join(path),
-            _ => self.git.git_dir().join("index"),
-        }
-    }
-
-    pub(super) fn index(&self) -> Result<Option<gix::index::File>> {
-        staged::open(&self.index_path(), self.git.object_hash())
-    }
-
     pub(super) fn snapshot(&self, listing: Listing) -> Snapshot {
         let root = self.work_tree.clone().unwrap_or_default();
         Snapshot { listing: Arc::new(listing), root, objects: Some(Arc::clone(&self.objects)), ..Snapshot::default() }
     }
 
-    /// What is staged.
-    pub fn staged(&self) -> Result<Snapshot> {
-        match self.index()? {
-            Some(index) => Ok(self.snapshot(staged::list(index, &self.objects)?)),
-            None if self.head()?.is_none() => Ok(self.snapshot(Listing::default())),
-            None => Err(Error::new(format!("git's index is missing: there is no {}", self.index_path().display()))
-                .help("check `GIT_INDEX_FILE`; in a bare repository use `--head REV` instead of `--staged`")),
-        }
-    }
-
     pub fn tree_of(&self, commit: Commit) -> Result<Snapshot> {
-        let mut listing = Listing::default();
-        self.objects.walk(commit.tree, "", |path, node| {
-            match node {
-                TreeEntry::File(entry) => listing.push(path, entry),
-                TreeEntry::Folder(id) => drop(listing.trees.insert(path.to_owned(), id)),
-            }
-            true
-        })?;
-        listing.sort();
-        Ok(self.snapshot(listing))
+        Ok(self.snapshot(Listing::of_tree(&self.objects, commit.tree, "")?))
     }
 
     /// A commit (or, for `None`, nothing at all) as its differences from `other`.
@@ -167,13 +134,13 @@ impl Repository {
                 TreeEntry::Folder(_) => true,
                 TreeEntry::File(entry) => {
                     let at = listing.range_near(seen.last().map_or(0, |last| last.end), path);
-                    let listed =
-                        listing.slice(at.clone()).next().filter(|(name, _)| *name == path).map(|(_, listed)| listed);
-                    match listed {
-                        Some(listed) if listed.id == entry.id && listed.kind == entry.kind => {
-                            seen.push(at.start..at.start + 1)
-                        }
-                        _ => drop(snapshot.overlay.insert(path.to_owned(), Some(entry))),
+                    let first = listing.slice(at.clone()).next();
+                    let is_same =
+                        first.is_some_and(|(name, it)| name == path && it.id == entry.id && it.kind == entry.kind);
+                    if is_same {
+                        seen.push(at.start..at.start + 1);
+                    } else {
+                        snapshot.overlay.insert(path.to_owned(), Some(entry));
                     }
                     true
                 }

@@ -19,7 +19,7 @@ impl Repository {
     }
 
     /// The other parents of a merge that is being committed.
-    pub fn merge_heads(&self) -> Vec<Commit> {
+    fn merge_heads(&self) -> Vec<Commit> {
         // Under pre-merge-commit there is no MERGE_HEAD yet; git names the heads in the environment.
         let announced =
             std::env::vars_os().filter_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()));

@@ -1,24 +1,50 @@
 //! Reads git's index as a listing.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use gix::index::entry::{Flags, Mode, Stage};
 
 use super::listing::Listing;
 use super::objects::{Objects, TreeEntry};
-use super::{Entry, Kind, Storage};
+use super::{Entry, Kind, Repository, Snapshot, Storage};
 use crate::base::{Error, Result, paths};
 
-/// The index file, or `None` where there is none yet.
-pub fn open(path: &Path, hash: gix::hash::Kind) -> Result<Option<gix::index::File>> {
-    if !path.exists() {
-        return Ok(None);
+impl Repository {
+    /// What is staged.
+    pub fn staged(&self) -> Result<Snapshot> {
+        match self.index()? {
+            Some(index) => Ok(self.snapshot(list(index, &self.objects)?)),
+            None if self.head()?.is_none() => Ok(self.snapshot(Listing::default())),
+            None => Err(Error::new(format!("git's index is missing: there is no {}", self.index_path().display()))
+                .help("check `GIT_INDEX_FILE`; in a bare repository use `--head REV` instead of `--staged`")),
+        }
     }
-    // Git does not verify the checksum when it reads the index either.
-    let index = gix::index::File::at(path, hash, true, gix::index::decode::Options::default());
-    index.map(Some).map_err(|cause| {
-        Error::io("read git's index", path.display(), cause).help("run `git status` to see whether git can read it")
-    })
+
+    pub(super) fn index_or_empty(&self) -> Result<gix::index::File> {
+        let empty = || gix::index::File::from_state(gix::index::State::new(self.git.object_hash()), PathBuf::new());
+        Ok(self.index()?.unwrap_or_else(empty))
+    }
+
+    /// The index file, or `None` where there is none yet.
+    fn index(&self) -> Result<Option<gix::index::File>> {
+        let path = self.index_path();
+        if !path.exists() {
+            return Ok(None);
+        }
+        // Git does not verify the checksum when it reads the index either.
+        let index = gix::index::File::at(&path, self.git.object_hash(), true, gix::index::decode::Options::default());
+        index.map(Some).map_err(|cause| {
+            Error::io("read git's index", path.display(), cause).help("run `git status` to see whether git can read it")
+        })
+    }
+
+    /// Git reads a relative `GIT_INDEX_FILE` from the root of the work tree, where gix would use the current folder.
+    fn index_path(&self) -> PathBuf {
+        match (std::env::var_os("GIT_INDEX_FILE"), &self.work_tree) {
+            (Some(path), Some(root)) => root.join(path),
+            _ => self.git.git_dir().join("index"),
+        }
+    }
 }
 
 /// Calls `visit` for each file, expanding the folders of a sparse index.
@@ -56,14 +82,13 @@ pub fn entry(staged: &gix::index::Entry) -> Entry {
 }
 
 /// What a commit made now would hold.
-pub fn list(index: gix::index::File, objects: &Objects) -> Result<Listing> {
+fn list(index: gix::index::File, objects: &Objects) -> Result<Listing> {
     let mut trees = foldhash::HashMap::default();
-    let mut pending: Vec<(String, &gix::index::extension::Tree)> =
-        index.tree().map(|root| (String::new(), root)).into_iter().collect();
+    let mut pending = Vec::from_iter(index.tree().map(|root| (String::new(), root)));
     while let Some((dir, tree)) = pending.pop() {
-        pending.extend(
-            tree.children.iter().map(|child| (paths::join(&dir, &String::from_utf8_lossy(&child.name)), child)),
-        );
+        for child in &tree.children {
+            pending.push((paths::join(&dir, &String::from_utf8_lossy(&child.name)), child));
+        }
         // Git drops the count of a folder whose content has changed.
         if tree.num_entries.is_some() {
             trees.insert(dir, tree.id);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::disk::{self, Identify};
-use super::ignores::{Ignores, Reason};
+use super::ignores::Ignores;
 use super::{Repository, Snapshot};
 use crate::base::{Error, Result};
 
@@ -48,9 +48,8 @@ impl Workspace {
     fn list(&self, identify: Identify) -> Result<Snapshot> {
         let Some(git) = &self.git else { return Ok(disk::outside_git(&self.root)) };
         if git.work_tree.is_none() {
-            return Err(
-                Error::new("this repository is bare, so it has no work tree").help("name a commit with `--head REV`")
-            );
+            let error = Error::new("this repository is bare, so it has no work tree");
+            return Err(error.help("name a commit with `--head REV`"));
         }
         disk::in_git(git, &self.root, identify)
     }
@@ -64,18 +63,17 @@ impl Workspace {
         let mut ignores = Ignores::outside_git(&self.root);
         let mut index = None;
         if let Some(git) = &self.git {
-            ignores = Ignores::of(&git.git, &self.root);
-            ignores.add_sparse_files(index.insert(disk::index_or_empty(git)?), &git.objects);
+            let index = index.insert(git.index_or_empty()?);
+            ignores = Ignores::of(&git.git, &self.root).with_sparse_files(index, &git.objects);
         }
         for path in paths {
             // No rule hides a file that git tracks.
             if index.as_ref().is_some_and(|index| index.entry_by_path(path.into()).is_some()) {
                 continue;
             }
-            if let Some(Reason { pattern, file, line }) = ignores.reason(path) {
-                return Err(Error::new(format!("git ignores {path}, so no file was changed")).help(format!(
-                    "correct the pattern `{pattern}` on line {line} of {file}, or choose another name"
-                )));
+            if let Some(reason) = ignores.reason(path) {
+                let help = format!("correct {reason}, or choose another name");
+                return Err(Error::new(format!("git ignores {path}, so no file was changed")).help(help));
             }
         }
         Ok(())
