@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::{ChangeSet, FileChanges, MovedLogs};
+use super::{ChangeSet, FileChanges, MovedLogs, Pairing};
 use crate::base::Result;
 use crate::config::{SYNC_HELP, Settings, relocate};
 use crate::load::{Loader, LocatedSide};
@@ -14,7 +14,7 @@ impl ChangeSet {
     /// Each side's settings locate its logs, and one side's judge both.
     pub fn load(loader: &Loader, before: &Snapshot, after: &Snapshot) -> Result<ChangeSet> {
         let files = FileChanges::new(before, after);
-        let (mut before, mut after, has_other_settings) = outlines(loader, before, after, &files)?;
+        let (mut before, mut after, has_other_settings) = locate_both(loader, before, after, &files)?;
         let logs = MovedLogs::find(&before, &after, &files);
         agree_on_logs(loader, &mut before, &mut after)?;
         logs.place(&mut before, &mut after);
@@ -36,7 +36,7 @@ impl ChangeSet {
             } else {
                 judge.settings.relocated(translate)
             };
-            loader.load(side, &settings, |dir| {
+            loader.load(side, &settings, &|dir| {
                 // A glob may match only one of a moved log's two folders.
                 if let Some(other) = logs.forward(dir).or_else(|| logs.backward(dir)) {
                     return judge.settings.entry_for(&other);
@@ -60,14 +60,16 @@ impl ChangeSet {
             if !may_be_repair || before_side.require_working_views().is_ok() {
                 return Err(error);
             }
-            loader.load(&after, &after.settings, |_| None)?.require_working_views()?;
+            loader.load(&after, &after.settings, &|_| None)?.require_working_views()?;
         }
-        Ok(ChangeSet { has_other_settings, ..ChangeSet::new(Arc::new(before_side), Arc::new(after_side), files, logs) })
+        let pairing = Pairing::new(&before_side, &after_side, &logs);
+        let records = ChangeSet::of_records(&Arc::new(before_side), &Arc::new(after_side), pairing);
+        Ok(ChangeSet { files, moved_logs: logs, has_other_settings, ..records })
     }
 }
 
 /// The before and the after side, each with the logs that are found in it alone, and whether their settings differ.
-fn outlines(
+fn locate_both(
     loader: &Loader,
     before: &Snapshot,
     after: &Snapshot,
@@ -85,10 +87,9 @@ fn outlines(
         // The change that repairs the settings must be able to pass.
         Err(_) => after_settings.clone(),
     };
-    let is_symlink = |side: &Snapshot, path: &str| side.entry(path).is_some_and(|entry| entry.kind == Kind::Symlink);
-    let may_move_a_log =
-        |path: &String| discover::affects_discovery(path) || is_symlink(after, path) || is_symlink(before, path);
-    let after = loader.outline(after_settings, after.clone())?;
+    let is_symlink = |path: &str| after.is_kind(path, Kind::Symlink) || before.is_kind(path, Kind::Symlink);
+    let may_move_a_log = |path: &String| discover::affects_discovery(path) || is_symlink(path);
+    let after = loader.locate(after_settings, after.clone())?;
     // Most changes touch only code, and then the logs are where they were.
     let discovery = if differ || files.changed.iter().any(may_move_a_log) {
         discover::locate(before, &before_settings, &loader.scope.logs, &loader.cache)?

@@ -1,6 +1,5 @@
 //! Follows a log whose folder or file a change renames, whatever the new name.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::FileChanges;
@@ -69,11 +68,6 @@ impl MovedLogs {
         let stayed_behind = here != Found::Nothing && there == Found::Nothing;
         let is_symlinked = here != Found::Nothing && here == there;
         (!stayed_behind && !is_symlinked).then_some(new)
-    }
-
-    /// Where a path is now, moved or not.
-    pub(super) fn path_now<'a>(&self, path: &'a str) -> Cow<'a, str> {
-        self.forward(path).map_or(Cow::Borrowed(path), Cow::Owned)
     }
 
     /// Gives each side the moved logs, in the folders that it has them in.

@@ -44,33 +44,26 @@ impl ChangeSet {
     /// Compares two sides that were read apart, so no log is followed to another folder.
     pub fn between(before: &Arc<Side>, after: &Arc<Side>) -> ChangeSet {
         let files = FileChanges::new(&before.snapshot, &after.snapshot);
-        ChangeSet::new(Arc::clone(before), Arc::clone(after), files, MovedLogs::default())
+        let has_other_settings = !before.settings.is_same_as(&after.settings);
+        let pairing = Pairing::new(before, after, &MovedLogs::default());
+        ChangeSet { files, has_other_settings, ..ChangeSet::of_records(before, after, pairing) }
     }
 
     /// A side compared with itself.
     pub fn none(side: &Arc<Side>) -> ChangeSet {
-        let (files, moved_logs) = Default::default();
-        ChangeSet::paired(Pairing::identity(side), Arc::clone(side), Arc::clone(side), files, moved_logs)
+        ChangeSet::of_records(side, side, Pairing::identity(side))
     }
 
-    fn new(before: Arc<Side>, after: Arc<Side>, files: FileChanges, moved_logs: MovedLogs) -> ChangeSet {
-        ChangeSet::paired(Pairing::new(&before, &after, &moved_logs), before, after, files, moved_logs)
-    }
-
-    fn paired(
-        pairing: Pairing,
-        before: Arc<Side>,
-        after: Arc<Side>,
-        files: FileChanges,
-        moved_logs: MovedLogs,
-    ) -> Self {
+    /// What follows from `pairing` alone, with no change to files, logs or settings.
+    fn of_records(before: &Arc<Side>, after: &Arc<Side>, pairing: Pairing) -> ChangeSet {
         let numbers = |new: &Record| {
             Some((before.records[pairing.earlier[new.at]?].id.as_ref()?.number, new.id.as_ref()?.number))
         };
         let renumbered = after.records.iter().filter_map(numbers).filter(|(from, to)| from != to).collect();
         let revisions = after.records.iter().map(|_| OnceLock::new()).collect();
-        let has_other_settings = !before.settings.is_same_as(&after.settings);
-        ChangeSet { before, after, files, moved_logs, pairing, has_other_settings, renumbered, revisions }
+        let (before, after) = (Arc::clone(before), Arc::clone(after));
+        let (files, moved_logs) = (FileChanges::default(), MovedLogs::default());
+        ChangeSet { before, after, files, moved_logs, pairing, has_other_settings: false, renumbered, revisions }
     }
 
     /// What a record was on the before side.

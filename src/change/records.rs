@@ -34,8 +34,7 @@ impl Pairing {
         };
         // From the surest sign of being the same record to the weakest.
         let mut matching = Matching::new(&before.records.raw, &after.records.raw);
-        let file = |old| Some(old).filter(|old: &&Record| !old.is_entry());
-        matching.pair_if(|old| Some(moved_logs.path_now(&file(old)?.path)), |new| [Cow::from(&new.path)], stayed);
+        matching.pair_if(|old| path_now(old, moved_logs), |new| [Cow::from(&new.path)], stayed);
         matching.pair_by(|record| &**record.document.text);
         let slug_and_title = |record: &Record| Some((slug_key(record)?, record.title_key()));
         matching.pair_if(slug_and_title, slug_and_title, |_, _| true);
@@ -78,6 +77,11 @@ impl Pairing {
         // One record that moves to a new log does not bring its old log's conventions along.
         in_folder(after, &origin.dir).is_none().then_some(origin.at)
     }
+}
+
+/// Where the file of `old` is if it has only moved with its log. An entry has no path of its own.
+fn path_now<'a>(old: &'a Record, moved_logs: &MovedLogs) -> Option<Cow<'a, str>> {
+    (!old.is_entry()).then(|| moved_logs.forward(&old.path).map_or(Cow::from(&old.path), Cow::Owned))
 }
 
 fn slug_key(record: &Record) -> Option<CompactString> {

@@ -81,14 +81,10 @@ impl ChangeSet {
                 && self.reassignment_of(citation).is_some()
         }));
         // A relative path that led nowhere before its file moved was not broken by the move.
-        let is_dead_path =
-            |it: &&Reference| matches!(it.referent, Referent::Path(_)) && self.before.cited_anywhere(it).is_empty();
-        let dead: HashSet<&str> = earlier.iter().filter(is_dead_path).map(|it| it.place.surroundings()).collect();
-        kept.extend(
-            added.extract_if(.., |it| {
-                matches!(it.referent, Referent::Path(_)) && dead.contains(it.place.surroundings())
-            }),
-        );
+        let is_path = |it: &Reference| matches!(it.referent, Referent::Path(_));
+        let dead = earlier.iter().filter(|it| is_path(it) && self.before.cited_anywhere(it).is_empty());
+        let dead_lines: HashSet<&str> = dead.map(|it| it.place.surroundings()).collect();
+        kept.extend(added.extract_if(.., |it| is_path(it) && dead_lines.contains(it.place.surroundings())));
         standing.extend(kept);
         standing.retain(|citation| match &citation.project {
             _ if everything => true,
@@ -102,11 +98,11 @@ impl ChangeSet {
     fn gone(&self) -> HashSet<Referent> {
         let mut gone = HashSet::default();
         for old in &self.before.records {
-            let live_on = self.later(old).filter(|new| old.is_retired() || !new.is_retired());
-            if live_on.is_none_or(|new| new.id != old.id) {
+            let live = self.later(old).filter(|new| old.is_retired() || !new.is_retired());
+            if live.is_none_or(|new| new.id != old.id) {
                 gone.extend(old.id.clone().map(Referent::Id));
             }
-            if live_on.is_none_or(|new| new.path != old.path) {
+            if live.is_none_or(|new| new.path != old.path) {
                 gone.insert(Referent::Path(old.path.clone()));
                 gone.extend(old.names().map(Referent::Name));
             }
@@ -177,11 +173,11 @@ impl ChangeSet {
         let rewriter = Rewriter { before: &self.before, moved_to: &|path| self.destination(path) };
         let is_gone = |path: &&str| self.after.snapshot.find(path) == Found::Nothing;
         let mut stale = Vec::new();
-        for (record, named) in self.after.named_paths(|record| !record.is_retired(), |it| self.lost_path(it).is_some())
-        {
+        let lost = self.after.named_paths(|record| !record.is_retired(), |it| self.lost_path(it).is_some());
+        for (record, named) in lost {
             // The context tells how things stood before the decision.
-            let context =
-                record.document.section_on(Topic::Context).map_or(0..0, |at| record.document.section_span(at));
+            let document = &record.document;
+            let context = document.section_on(Topic::Context).map_or(0..0, |at| document.section_span(at));
             let is_claim = |it: &Reference| it.setting != Setting::LinkLabel && !context.contains(&it.place.span.start);
             for reference in named.into_iter().filter(is_claim) {
                 let Some(path) = self.lost_path(&reference) else { continue };

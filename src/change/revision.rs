@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::ChangeSet;
 use crate::base::{Span, paths, phrasing, span};
@@ -57,7 +57,7 @@ impl ChangeSet {
         let has_moved_on = old.state != new.state
             || self.before.graph.from(old.at, Verb::Supersedes).len()
                 != self.after.graph.from(new.at, Verb::Supersedes).len();
-        let mut versions = Versions { old, new, counts_amendments: false, has_moved_on, whole: self };
+        let mut versions = Versions { old, new, counts_amendments: false, has_moved_on, change: self };
         let (was, is) = versions.words();
         let mut revision = Revision { edits: versions.edits(&was, &is), with_amendments: Vec::new(), has_moved_on };
         if revision.edits.is_empty() || self.after.log_of(new).policy.frozen == Some(Frozen::Strict) {
@@ -74,7 +74,7 @@ struct Versions<'a> {
     new: &'a Record,
     counts_amendments: bool,
     has_moved_on: bool,
-    whole: &'a ChangeSet,
+    change: &'a ChangeSet,
 }
 
 /// An edit as positions in the old and the new words.
@@ -102,16 +102,12 @@ impl Versions<'_> {
         let [was, is] = [self.old, self.new].map(|record| named_path::find(record, |_| true));
         let [old, new] = [&was, &is].map(|mentions| mentions.iter().map(Reference::written).collect::<Vec<_>>());
         let mut paths = HashMap::default();
-        for step in
-            similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME))
-        {
-            for (was, is) in
-                was[step.old_range()].iter().zip(&is[step.new_range()]).filter(|_| step.tag() == DiffTag::Replace)
-            {
+        for step in diff(&old, &new).into_iter().filter(|step| step.tag() == DiffTag::Replace) {
+            for (was, is) in was[step.old_range()].iter().zip(&is[step.new_range()]) {
                 // Where this very change moves the file, its new path is known.
-                let moved_to = was.paths().iter().find_map(|path| self.whole.destination(fixed_part(path)));
+                let moved_to = was.paths().iter().find_map(|path| self.change.destination(fixed_part(path)));
                 let is_right = moved_to.is_none_or(|to| is.paths().iter().any(|path| fixed_part(path) == to));
-                if is_right && !self.whole.after.leads_somewhere(was) && self.whole.after.leads_somewhere(is) {
+                if is_right && !self.change.after.leads_somewhere(was) && self.change.after.leads_somewhere(is) {
                     paths.extend([was, is].map(|mention| (mention.written().to_owned(), is.written().to_owned())));
                 }
             }
@@ -134,9 +130,8 @@ impl Versions<'_> {
     fn edits_among(&self, was: &[Word], is: &[Word], counts: fn(&Word) -> bool) -> Vec<WordEdit> {
         let old: Vec<&Word> = was.iter().filter(|word| counts(word)).collect();
         let new: Vec<&Word> = is.iter().filter(|word| counts(word)).collect();
-        let deadline = Some(Instant::now() + DIFF_TIME);
         let mut hunks: Vec<EditRange> = Vec::new();
-        for step in similar::capture_diff_slices_deadline(Algorithm::Myers, &texts(&old), &texts(&new), deadline) {
+        for step in diff(&texts(&old), &texts(&new)) {
             let (removed, added) = (&old[step.old_range()], &new[step.new_range()]);
             if step.tag() == DiffTag::Equal || self.allows(removed, added) {
                 continue;
@@ -179,7 +174,7 @@ impl Versions<'_> {
             || self.is_link_repair(removed, added)
     }
 
-    /// A new row may also raise a version number.
+    /// Whether the edit adds a changelog row, which may also raise a version number.
     fn is_changelog_row(&self, removed: &[&Word], added: &[&Word]) -> bool {
         self.has_moved_on
             && removed.iter().chain(added).all(|word| word.zone == Zone::Notes)
@@ -187,11 +182,9 @@ impl Versions<'_> {
     }
 
     fn follows_renumbering(&self, removed: &[&Word], added: &[&Word]) -> bool {
+        let is_renumbering = |numbers| self.change.renumbered.contains(&numbers);
         removed.len() == added.len()
-            && removed.iter().zip(added).all(|(was, is)| match (number(was), number(is)) {
-                (Some(from), Some(to)) => self.whole.renumbered.contains(&(from, to)),
-                _ => false,
-            })
+            && removed.iter().zip(added).all(|(was, is)| number(was).zip(number(is)).is_some_and(is_renumbering))
     }
 
     /// A label that spells out its target, or gives its number, changes when the link is repaired.
@@ -218,6 +211,10 @@ fn respell_paths(record: &Record, words: &mut Vec<Word>, spellings: &HashMap<Str
     });
 }
 
+fn diff(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + DIFF_TIME))
+}
+
 fn texts<'a>(words: &[&'a Word]) -> Vec<&'a str> {
     words.iter().map(|word| word.text.as_str()).collect()
 }
@@ -233,7 +230,8 @@ fn spells_target(record: &Record, word: &Word) -> bool {
     }
     let Some(start) = word.link else { return false };
     let Some((link, target)) = record.links().find(|(link, _)| link.span.start == start) else { return false };
-    let shown = path_around(&record.document.text, word);
+    let text = &record.document.text;
+    let shown = &text[span::widen(text, &(word.span.start..word.span.start), paths::is_in_path)];
     let is_path = shown.contains('/') || target.found() == Some(shown);
     if is_path && (link.destination.contains(shown) || target.found().is_some_and(|to| shows(shown, to))) {
         return true;
@@ -241,11 +239,6 @@ fn spells_target(record: &Record, word: &Word) -> bool {
     let mut numbers = link.destination.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
     link.destination.contains(link.label.trim_matches(['.', '/']))
         || number(word).is_some_and(|own| numbers.any(|other: u64| other == own))
-}
-
-/// The run of a path's characters that `word` lies in.
-fn path_around<'a>(text: &'a str, word: &Word) -> &'a str {
-    &text[span::widen(text, &(word.span.start..word.span.start), paths::is_in_path)]
 }
 
 /// Whether `shown` is a stretch of `path`, in whole names.

@@ -15,11 +15,9 @@ pub struct PlacedCheck<'a> {
 impl Side {
     /// Every check that is to run, by log.
     pub fn checks(&self) -> impl Iterator<Item = PlacedCheck<'_>> {
-        let of_logs = self
-            .logs
-            .iter()
-            .flat_map(|log| log.policy.checks.iter().map(move |check| PlacedCheck { log: Some(log), check }));
-        of_logs.chain(self.settings.file_checks().map(|check| PlacedCheck { log: None, check }))
+        let of_logs = self.logs.iter().flat_map(|log| log.policy.checks.iter().map(move |check| (Some(log), check)));
+        let of_files = self.settings.file_checks().map(|check| (None, check));
+        of_logs.chain(of_files).map(|(log, check)| PlacedCheck { log, check })
     }
 
     /// Where the value of `key` is written in a check.

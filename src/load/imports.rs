@@ -42,8 +42,8 @@ impl Import {
         let unsynced = || Error::new("it has not been fetched").help(SYNC_HELP);
         let snapshot = self.importer.imported(&self.settings.key(), "")?.ok_or_else(unsynced)?;
         let loader = Loader::default();
-        let located = loader.outline(Settings::load_imported(&snapshot)?, snapshot)?;
-        let mut catalog = loader.catalog(&located, &located.settings, |_| None)?;
+        let located = loader.locate(Settings::load_imported(&snapshot)?, snapshot)?;
+        let mut catalog = loader.catalog(&located, &located.settings, &|_| None)?;
         let name: Arc<str> = self.name().into();
         for record in &mut catalog.records {
             (record.label, record.import) = (format!("{name} {}", record.label), Some(Arc::clone(&name)));

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::base::Result;
 use crate::config::{self, LogSettings, Policy, Settings};
 use crate::log::discover::{self, Discovery};
-use crate::log::{Catalog, DocumentCache, Located, LogNames};
+use crate::log::{Catalog, DocumentCache, Located, LogNames, LogWithPolicy};
 use crate::snapshot::{Snapshot, Workspace};
 
 pub use checks::PlacedCheck;
@@ -43,6 +43,9 @@ pub struct Loader {
     pub comparisons: AtomicUsize,
 }
 
+/// Finds the settings of a log, by its folder, where those that judge it do not name that folder.
+type OtherEntry<'a> = &'a dyn Fn(&str) -> Option<&'a LogSettings>;
+
 /// A side whose logs are located but not yet read.
 pub struct LocatedSide {
     pub snapshot: Snapshot,
@@ -69,14 +72,14 @@ impl Loader {
 
     /// A side from history, where a view that fails is past repair and so is no error.
     pub fn earlier_side(&self, snapshot: Snapshot) -> Result<Side> {
-        let outline = self.outline(Settings::load(&snapshot)?, snapshot)?;
-        self.load(&outline, &outline.settings, |_| None)
+        let located = self.locate(Settings::load(&snapshot)?, snapshot)?;
+        self.load(&located, &located.settings, &|_| None)
     }
 
     /// What the names of a side's files tell of its logs.
     pub fn log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
-        let outline = self.outline(Settings::load(snapshot)?, snapshot.clone())?;
-        self.names_in(snapshot, outline.settings, &outline.discovery)
+        let located = self.locate(Settings::load(snapshot)?, snapshot.clone())?;
+        self.names_in(snapshot, located.settings, &located.discovery)
     }
 
     /// As [`Loader::log_names`], but no folder is read to see whether it is a log: each that may be one counts as one.
@@ -88,30 +91,25 @@ impl Loader {
     }
 
     fn names_in(&self, snapshot: &Snapshot, settings: Arc<Settings>, discovery: &Discovery) -> Result<LogNames> {
-        let logs = self.policies(&discovery.logs, &settings, |_| None)?;
-        let suspects = self.policies(&discovery.suspects, &settings, |_| None)?;
+        let logs = self.policies(&discovery.logs, &settings, &|_| None)?;
+        let suspects = self.policies(&discovery.suspects, &settings, &|_| None)?;
         LogNames::new(snapshot, settings, logs, suspects)
     }
 
     /// Where a side's logs are, each with its policy. No record is read.
-    pub fn logs_of(&self, settings: Settings, snapshot: &Snapshot) -> Result<Vec<(Located, Arc<Policy>)>> {
-        let outline = self.outline(settings, snapshot.clone())?;
-        self.policies(&outline.discovery.logs, &outline.settings, |_| None)
+    pub fn logs_of(&self, settings: Settings, snapshot: &Snapshot) -> Result<Vec<LogWithPolicy>> {
+        let located = self.locate(settings, snapshot.clone())?;
+        self.policies(&located.discovery.logs, &located.settings, &|_| None)
     }
 
-    pub fn outline(&self, settings: Settings, snapshot: Snapshot) -> Result<LocatedSide> {
+    pub fn locate(&self, settings: Settings, snapshot: Snapshot) -> Result<LocatedSide> {
         let discovery = discover::locate(&snapshot, &settings, &self.scope.logs, &self.cache)?;
         self.unsearched.store(discovery.unsearched, Ordering::Relaxed);
         Ok(LocatedSide { snapshot, settings: Arc::new(settings), discovery })
     }
 
-    /// Reads the logs under `settings`. For one whose folder those do not name, `other_entry` may know its settings.
-    pub fn load<'a>(
-        &self,
-        side: &LocatedSide,
-        settings: &'a Arc<Settings>,
-        other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
-    ) -> Result<Side> {
+    /// Reads the logs under `settings`, which may be the other side's.
+    pub fn load(&self, side: &LocatedSide, settings: &Arc<Settings>, other_entry: OtherEntry) -> Result<Side> {
         // A side has its own revision of an import, so that raising it is a change. Trusted settings keep theirs.
         let declared = if self.scope.trusted_config { &settings.imports } else { &side.settings.imports };
         let imports = declared.iter().map(|import| self.import(import, &side.snapshot)).collect();
@@ -128,31 +126,16 @@ impl Loader {
         import
     }
 
-    fn catalog<'a>(
-        &self,
-        side: &LocatedSide,
-        settings: &'a Arc<Settings>,
-        other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
-    ) -> Result<Catalog> {
+    fn catalog(&self, side: &LocatedSide, settings: &Arc<Settings>, other_entry: OtherEntry) -> Result<Catalog> {
         let logs = self.policies(&side.discovery.logs, settings, other_entry)?;
-        let mut loaded = Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &self.cache)?;
-        loaded.skipped.clone_from(&side.discovery.skipped);
-        loaded.shadows.clone_from(&side.discovery.shadows);
-        loaded.unread_files.clone_from(&side.discovery.unread_files);
-        Ok(loaded)
+        Catalog::load(side.snapshot.clone(), Arc::clone(settings), logs, &side.discovery, &self.cache)
     }
 
-    fn policies<'a>(
-        &self,
-        located: &[Located],
-        settings: &'a Settings,
-        other_entry: impl Fn(&str) -> Option<&'a LogSettings>,
-    ) -> Result<Vec<(Located, Arc<Policy>)>> {
-        let mut logs = Vec::new();
-        for log in located {
+    fn policies(&self, logs: &[Located], settings: &Settings, other_entry: OtherEntry) -> Result<Vec<LogWithPolicy>> {
+        let with_policy = |log: &Located| {
             let entry = settings.entry_for(&log.dir).or_else(|| other_entry(&log.dir));
-            logs.push((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, settings, self.scope.profile)?)));
-        }
-        Ok(logs)
+            Ok((log.clone(), Arc::new(Policy::resolve(&log.dir, entry, settings, self.scope.profile)?)))
+        };
+        logs.iter().map(with_policy).collect()
     }
 }

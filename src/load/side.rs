@@ -67,11 +67,6 @@ impl Side {
         by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The log whose folder is exactly `dir`.
-    pub fn log_in(&self, dir: &str) -> Option<&Log> {
-        self.logs.iter().find(|log| log.dir == dir)
-    }
-
     pub fn views(&self) -> &[View] {
         &self.views
     }

@@ -59,32 +59,26 @@ pub struct RecordJson<'a> {
 
 impl<'a> RecordJson<'a> {
     pub fn of(catalog: &'a Catalog, record: &'a Record) -> RecordJson<'a> {
-        let mut entry = RecordJson {
-            description: Description::of(catalog, record),
-            fields: BTreeMap::new(),
-            relations: BTreeMap::new(),
-            amendments: AmendmentJson::all(catalog, record),
-        };
-        for field in record.document.fields.iter().filter(|field| !field.text.is_empty()) {
-            entry.fields.entry(field_name(&record.document, field)).or_insert(Cow::Borrowed(&field.text));
+        let document = &record.document;
+        let mut fields: BTreeMap<String, Cow<str>> = BTreeMap::new();
+        for field in document.fields.iter().filter(|field| !field.text.is_empty()) {
+            fields.entry(field_name(document, field)).or_insert(Cow::Borrowed(&field.text));
         }
-        for (name, key) in
-            record.document.frontmatter.iter().flat_map(Frontmatter::nested).filter(|(_, key)| !key.items.is_empty())
-        {
+        let nested = document.frontmatter.iter().flat_map(Frontmatter::nested);
+        for (name, key) in nested.filter(|(_, key)| !key.items.is_empty()) {
             let name = name.split('.').map(words::slug).collect::<Vec<_>>().join(".");
             // A list of mappings has the name once for each.
-            entry
-                .fields
-                .entry(name)
-                .and_modify(|text| *text = format!("{text}, {}", key.text()).into())
-                .or_insert(key.text().into());
+            let value = key.text();
+            fields.entry(name).and_modify(|text| *text = format!("{text}, {value}").into()).or_insert(value.into());
         }
+        let mut relations: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for name in Relations::NAMES {
             for other in Relations::stated(catalog).of(record.at, name) {
-                entry.relations.entry(name).or_default().push(&catalog.records[other].label);
+                relations.entry(name).or_default().push(&catalog.records[other].label);
             }
         }
-        entry
+        let amendments = AmendmentJson::all(catalog, record);
+        RecordJson { description: Description::of(catalog, record), fields, relations, amendments }
     }
 }
 
@@ -109,17 +103,12 @@ pub struct AmendmentJson<'a> {
 impl<'a> AmendmentJson<'a> {
     /// As [`AmendmentJson::all`], but the newest comes first. A list may be kept in either order, so dates decide.
     pub fn newest_first(catalog: &'a Catalog, record: &'a Record) -> Vec<AmendmentJson<'a>> {
-        let all = AmendmentJson::all(catalog, record);
-        // One without a date is taken to be as old as the one before it.
-        let mut known = None;
-        let dates: Vec<Option<String>> = all
-            .iter()
-            .map(|it| {
-                known = it.date.clone().or(known.take());
-                known.clone()
-            })
-            .collect();
-        let mut dated: Vec<(Option<String>, AmendmentJson)> = dates.into_iter().zip(all).collect();
+        let mut dated: Vec<(Option<String>, AmendmentJson)> = Vec::new();
+        for amendment in AmendmentJson::all(catalog, record) {
+            // An amendment without a date is taken to be as old as the one before it.
+            let date = amendment.date.clone().or_else(|| dated.last()?.0.clone());
+            dated.push((date, amendment));
+        }
         dated.sort_by(|a, b| a.0.cmp(&b.0));
         dated.into_iter().rev().map(|(_, amendment)| amendment).collect()
     }
@@ -128,15 +117,8 @@ impl<'a> AmendmentJson<'a> {
     pub fn all(catalog: &'a Catalog, record: &'a Record) -> Vec<AmendmentJson<'a>> {
         let mut all = Vec::new();
         for own in amendment::all(&record.document) {
-            let line = record.place(own.opening).start().line;
-            all.push(AmendmentJson {
-                id: None,
-                status: None,
-                date: own.date,
-                text: own.text,
-                file: &record.path,
-                line,
-            });
+            let (file, line) = (&record.path, record.place(own.opening).start().line);
+            all.push(AmendmentJson { id: None, status: None, date: own.date, text: own.text, file, line });
         }
         let amending =
             catalog.graph.to(record.at, Verb::Amends).filter_map(|edge| catalog.live_end(&catalog.records[edge.from]));
@@ -159,11 +141,8 @@ impl<'a> AmendmentJson<'a> {
 /// The relations of every record, from both ends, whichever end states them.
 pub struct Relations(TiVec<RecordId, Vec<RelationEnd>>);
 
-#[derive(PartialEq, Eq)]
-struct RelationEnd {
-    name: &'static str,
-    other: RecordId,
-}
+/// A relation's name as seen from one record, and the record at its other end.
+type RelationEnd = (&'static str, RecordId);
 
 impl Relations {
     #[rustfmt::skip]
@@ -174,33 +153,29 @@ impl Relations {
 
     /// The relations that are stated. One that is only inferred from prose is no fact to give a reader.
     pub fn stated(catalog: &Catalog) -> &Relations {
-        catalog
-            .stated_relations
-            .get_or_init(|| Relations::chosen(catalog, |document, relation| !document.is_guess(relation)))
+        let is_stated = |document: &Document, relation: &Relation| !document.is_guess(relation);
+        catalog.stated_relations.get_or_init(|| Relations::chosen(catalog, is_stated))
     }
 
-    /// A team's committed views have been rendered with the inferred ones too.
+    /// The inferred relations too, since a team's committed views have been rendered with them.
     pub fn with_inferred(catalog: &Catalog) -> Relations {
         Relations::chosen(catalog, |_, _| true)
     }
 
     fn chosen(catalog: &Catalog, counts: fn(&Document, &Relation) -> bool) -> Relations {
         let mut all: TiVec<RecordId, Vec<RelationEnd>> = catalog.records.iter().map(|_| Vec::new()).collect();
-        for (record, targets) in catalog.records.iter().zip(&catalog.graph.targets) {
-            for (relation, target) in record.document.relations.iter().zip(targets) {
-                let Some(other) =
-                    target.record().filter(|other| *other != record.at && counts(&record.document, relation))
-                else {
-                    continue;
-                };
-                all[record.at].push(RelationEnd { name: relation.verb.name(), other });
+        for record in &catalog.records {
+            for (relation, target) in catalog.relations(record) {
+                let other = target.record().filter(|other| *other != record.at && counts(&record.document, relation));
+                let Some(other) = other else { continue };
+                all[record.at].push((relation.verb.name(), other));
                 let inverse =
                     if relation.verb == Verb::Extends { "extended-by" } else { relation.verb.inverse().name() };
-                all[other].push(RelationEnd { name: inverse, other: record.at });
+                all[other].push((inverse, record.at));
             }
         }
         for relations in &mut all {
-            relations.sort_by_key(|relation| (relation.name, catalog.records[relation.other].order(), relation.other));
+            relations.sort_by_key(|&(name, other)| (name, catalog.records[other].order(), other));
             relations.dedup();
         }
         Relations(all)
@@ -208,6 +183,6 @@ impl Relations {
 
     /// The records that `record` has the relation `name` to, by id.
     pub fn of(&self, record: RecordId, name: &str) -> impl Iterator<Item = RecordId> {
-        self.0[record].iter().filter(move |relation| relation.name == name).map(|relation| relation.other)
+        self.0[record].iter().filter(move |(own, _)| *own == name).map(|(_, other)| *other)
     }
 }

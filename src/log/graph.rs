@@ -16,7 +16,7 @@ use crate::markup::FieldForm;
 pub struct Graph {
     /// For each record, what each of its relations names.
     pub targets: TiVec<RecordId, Vec<Resolved>>,
-    /// In the forward direction, once each, ordered by `from`.
+    /// Each relation once, in its forward direction, ordered by `from`.
     pub edges: Vec<Edge>,
     /// Positions in `edges`, ordered by `to`.
     incoming: Vec<usize>,
@@ -77,13 +77,13 @@ fn merge(edges: &mut Vec<Edge>) {
 impl Graph {
     pub fn new(catalog: &Catalog) -> Graph {
         let records = catalog.records.raw.par_iter().with_min_len(256);
-        let targets: Vec<Vec<Resolved>> = records.map(|record| resolve_all(catalog, record)).collect();
+        let targets: Vec<Vec<Resolved>> = records
+            .map(|record| record.document.relations.iter().map(|relation| resolve(catalog, record, relation)).collect())
+            .collect();
         let mut edges: Vec<Edge> = Vec::new();
         for (record, targets) in catalog.records.iter().zip(&targets) {
             for (position, (relation, target)) in record.document.relations.iter().zip(targets).enumerate() {
-                if let Some(other) = target.record()
-                    && other != record.at
-                {
+                if let Some(other) = target.record().filter(|other| *other != record.at) {
                     edges.push(Edge::new(record.at, position, relation.verb, other));
                 }
             }
@@ -103,17 +103,13 @@ impl Graph {
 
     pub fn to(&self, record: RecordId, verb: Verb) -> impl Iterator<Item = &Edge> {
         let start = self.incoming.partition_point(|&at| self.edges[at].to < record);
-        self.incoming[start..]
-            .iter()
-            .map(|&at| &self.edges[at])
-            .take_while(move |edge| edge.to == record)
-            .filter(move |edge| edge.verb == verb)
+        let edges = self.incoming[start..].iter().map(|&at| &self.edges[at]);
+        edges.take_while(move |edge| edge.to == record).filter(move |edge| edge.verb == verb)
     }
 
     pub fn is_related(&self, record: RecordId) -> bool {
-        Verb::INVERSES
-            .iter()
-            .any(|(verb, _)| !self.from(record, *verb).is_empty() || self.to(record, *verb).next().is_some())
+        let has_edge = |verb: Verb| !self.from(record, verb).is_empty() || self.to(record, verb).next().is_some();
+        Verb::INVERSES.iter().any(|(verb, _)| has_edge(*verb))
     }
 
     pub fn has(&self, from: RecordId, verb: Verb, to: RecordId) -> bool {
@@ -145,16 +141,16 @@ impl Graph {
                 reported = reported.min(depth);
                 continue;
             };
-            marks[record] = Mark::Open { depth };
+            marks[record] = Mark::Open(depth);
             path[depth].tried += 1;
             match marks[edge.to] {
                 Mark::New => path.push(PathStep { record: edge.to, tried: 0 }),
-                Mark::Open { depth: first } if first >= reported => {
+                Mark::Open(first) if first >= reported => {
                     cycles
                         .push(path[first..].iter().map(|step| self.from(step.record, verb)[step.tried - 1]).collect());
                     reported = path.len();
                 }
-                Mark::Open { .. } | Mark::Done => {}
+                Mark::Open(_) | Mark::Done => {}
             }
         }
     }
@@ -164,10 +160,8 @@ impl Graph {
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
     New,
-    /// On the path.
-    Open {
-        depth: usize,
-    },
+    /// On the path, at this depth.
+    Open(usize),
     Done,
 }
 
@@ -196,25 +190,27 @@ impl Catalog {
         (&self.records[record], &self.records[record].document.relations[position])
     }
 
+    /// Each end that gives `edge`, with its relation.
+    fn statements(&self, edge: &Edge) -> impl Iterator<Item = (&Record, &Relation)> {
+        let ends = [(&self.records[edge.from], edge.on_from), (&self.records[edge.to], edge.on_to)];
+        ends.into_iter().filter_map(|(record, at)| Some((record, &record.document.relations[at?])))
+    }
+
     /// An edge is stated if either end states it.
     pub fn basis(&self, edge: &Edge) -> Basis {
-        let states = |record: RecordId, position: Option<usize>| {
-            let (Some(at), other) = (position, &self.records[edge.other_end(record)]) else { return false };
-            let relation = &self.records[record].document.relations[at];
-            !relation.is_inferred() && other.goes_by(&relation.title)
+        let states = |(record, relation): (&Record, &Relation)| {
+            !relation.is_inferred() && self.records[edge.other_end(record.at)].goes_by(&relation.title)
         };
-        if states(edge.from, edge.on_from) || states(edge.to, edge.on_to) { Basis::Stated } else { Basis::Inferred }
+        if self.statements(edge).any(states) { Basis::Stated } else { Basis::Inferred }
     }
 
     /// Whether each end that gives `edge` only lets it be inferred from prose.
     pub fn is_guess(&self, edge: &Edge) -> bool {
-        let ends = [(edge.from, edge.on_from), (edge.to, edge.on_to)];
-        ends.iter().all(|(end, at)| {
-            at.is_none_or(|at| self.records[*end].document.is_guess(&self.records[*end].document.relations[at]))
-        })
+        self.statements(edge).all(|(record, relation)| record.document.is_guess(relation))
     }
 
-    /// A proposal is left out, since the other record need not speak of it yet.
+    /// Counts at which ends the log notes `verb`. A proposal is left out, since the other record need not speak of
+    /// it yet.
     pub fn ends_noted(&self, log: &Log, verb: Verb) -> Ends {
         let mut ends = Ends::default();
         for record in self.records_of(log).iter().filter(|record| record.state != Some(State::Proposed)) {
@@ -247,9 +243,8 @@ impl Catalog {
         let (mut pending, mut seen) = (vec![record.at], BTreeSet::from([record.at]));
         while let Some(retired) = pending.pop() {
             if self.records[retired].is_retired() {
-                pending.extend(
-                    self.graph.to(retired, Verb::Supersedes).map(|edge| edge.from).filter(|at| seen.insert(*at)),
-                );
+                let successors = self.graph.to(retired, Verb::Supersedes).map(|edge| edge.from);
+                pending.extend(successors.filter(|at| seen.insert(*at)));
             }
         }
         seen.into_iter().map(|at| &self.records[at]).filter(|it| it.at != record.at && !it.is_retired()).collect()
@@ -274,17 +269,11 @@ impl Catalog {
     }
 }
 
-fn resolve_all(catalog: &Catalog, record: &Record) -> Vec<Resolved> {
-    record.document.relations.iter().map(|relation| resolve(catalog, record, relation)).collect()
-}
-
 fn resolve(catalog: &Catalog, record: &Record, relation: &Relation) -> Resolved {
     let policy = &catalog.log_of(record).policy;
     let is_typed = relation.form == FieldForm::Frontmatter && policy.allows_key(relation.verb.name());
-    if (policy.has_typed_relations() && !is_typed)
-        || names_work(catalog, relation)
-        || is_imported(catalog, record, relation)
-    {
+    let is_untyped = policy.has_typed_relations() && !is_typed;
+    if is_untyped || names_work(catalog, relation) || is_imported(catalog, record, relation) {
         return Resolved::Unknown;
     }
     let Some(candidates) = candidates(catalog, record, relation) else { return Resolved::Unknown };
@@ -335,11 +324,12 @@ fn candidates(catalog: &Catalog, record: &Record, relation: &Relation) -> Option
     (!found.is_empty()).then_some(found)
 }
 
-fn linked(catalog: &Catalog, record: &Record, link: usize) -> Vec<RecordId> {
-    let written = record.document.body.links[link].destination.as_str();
-    match &record.destinations[link] {
+fn linked(catalog: &Catalog, record: &Record, at: usize) -> Vec<RecordId> {
+    let link = &record.document.body.links[at];
+    let written = link.destination.as_str();
+    match &record.destinations[at] {
         found @ Destination::Found(_) if record.is_entry() || !written.starts_with('#') => {
-            Vec::from_iter(catalog.linked_record(&record.document.body.links[link], found).map(|target| target.at))
+            Vec::from_iter(catalog.linked_record(link, found).map(|target| target.at))
         }
         // A forge's address for a record of this very log: `https://host/org/repo/blob/main/adr/0001-x.md`.
         Destination::Unchecked => {
@@ -348,7 +338,7 @@ fn linked(catalog: &Catalog, record: &Record, link: usize) -> Vec<RecordId> {
                 return Vec::new();
             }
             let same_name = catalog.with_stem(&Name::of(path).stem).iter().copied();
-            same_name.filter(|&at| at != record.at && path.ends_with(&catalog.records[at].path)).collect()
+            same_name.filter(|&other| other != record.at && path.ends_with(&catalog.records[other].path)).collect()
         }
         _ => Vec::new(),
     }

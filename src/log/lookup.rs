@@ -15,15 +15,18 @@ use crate::markup::Markup;
 /// How many holders of one id are told apart. More are a `duplicate-id` anyway.
 const MAX_HOLDERS: usize = 64;
 
+/// Records by some word of theirs, in lower case. They are grouped when the first word is asked for.
+type Groups = OnceLock<HashMap<String, Vec<RecordId>>>;
+
 #[derive(Default)]
 pub struct Lookup {
     by_path: HashMap<String, RecordId>,
     by_id: HashMap<Id, Vec<RecordId>>,
     /// The highest number of each log, sequence and prefix.
     highest: HashMap<(LogId, SequenceId), HashMap<String, u64>>,
-    by_stem: OnceLock<HashMap<String, Vec<RecordId>>>,
-    by_lead: OnceLock<HashMap<String, Vec<RecordId>>>,
-    by_slug: OnceLock<HashMap<String, Vec<RecordId>>>,
+    by_stem: Groups,
+    by_lead: Groups,
+    by_slug: Groups,
     /// Each entry, by `FILE#anchor`.
     by_anchor: OnceLock<HashMap<String, RecordId>>,
 }
@@ -55,12 +58,8 @@ impl Lookup {
             }
             if let Some(id) = &record.id {
                 lookup.by_id.entry(id.clone()).or_default().push(record.at);
-                let highest = lookup
-                    .highest
-                    .entry((record.log, record.sequence))
-                    .or_default()
-                    .entry(id.prefix.clone())
-                    .or_default();
+                let by_prefix = lookup.highest.entry((record.log, record.sequence)).or_default();
+                let highest = by_prefix.entry(id.prefix.clone()).or_default();
                 *highest = id.number.max(*highest);
             }
         }
@@ -85,16 +84,10 @@ fn lead_of(record: &Record) -> String {
 }
 
 impl Record {
-    /// What it may be cited by, in lower case, if it has no number.
+    /// The names that a record without a number may be cited by, in lower case.
     pub fn names(&self) -> impl Iterator<Item = String> {
         [self.name.stem.to_lowercase(), lead_of(self)].into_iter().filter(|_| self.id.is_none())
     }
-}
-
-fn grouped(records: &TiSlice<RecordId, Record>, key: impl Fn(&Record) -> String) -> HashMap<String, Vec<RecordId>> {
-    let mut groups: HashMap<String, Vec<RecordId>> = HashMap::default();
-    records.iter().for_each(|record| groups.entry(key(record)).or_default().push(record.at));
-    groups
 }
 
 impl Catalog {
@@ -109,9 +102,8 @@ impl Catalog {
             // Of two entries with one anchor, a link leads to the first.
             for entry in self.records.iter().rev().filter(|record| record.is_entry()) {
                 let own = entry.document.body.anchors.iter().map(|id| id.to_lowercase());
-                by_anchor.extend(
-                    own.chain(entry.document.title_anchor()).map(|it| (format!("{}#{it}", entry.path), entry.at)),
-                );
+                let anchors = own.chain(entry.document.title_anchor());
+                by_anchor.extend(anchors.map(|anchor| (format!("{}#{anchor}", entry.path), entry.at)));
             }
             by_anchor
         });
@@ -141,25 +133,24 @@ impl Catalog {
 
     /// The records with this stem, ignoring case.
     pub fn with_stem(&self, stem: &str) -> &[RecordId] {
-        let groups =
-            self.lookup.by_stem.get_or_init(|| grouped(&self.records, |record| record.name.stem.to_lowercase()));
-        groups.get(&stem.to_lowercase()).map_or(&[], Vec::as_slice)
+        self.group(&self.lookup.by_stem, |record| record.name.stem.to_lowercase(), stem)
     }
 
-    /// The records without a number whose name opens with this date or timestamp, such as `ADR-2024-05-01`.
-    fn with_lead(&self, lead: &str) -> &[RecordId] {
-        // A bare date is a day, not a record.
-        if !lead.starts_with(char::is_alphabetic) {
-            return &[];
-        }
-        let groups = self.lookup.by_lead.get_or_init(|| grouped(&self.records, lead_of));
-        groups.get(&lead.to_lowercase()).map_or(&[], Vec::as_slice)
+    /// The records whose `key` is `word`, ignoring case.
+    fn group<'a>(&self, groups: &'a Groups, key: fn(&Record) -> String, word: &str) -> &'a [RecordId] {
+        let groups = groups.get_or_init(|| {
+            let mut groups: HashMap<String, Vec<RecordId>> = HashMap::default();
+            self.records.iter().for_each(|record| groups.entry(key(record)).or_default().push(record.at));
+            groups
+        });
+        groups.get(&word.to_lowercase()).map_or(&[], Vec::as_slice)
     }
 
     /// The records that a word may name: by its stem such as `use-kafka`, or by the date or hash that it opens with.
     pub fn with_name(&self, word: &str) -> &[RecordId] {
         match self.with_stem(word) {
-            [] => self.with_lead(word),
+            // A bare date is a day, not a record.
+            [] if word.starts_with(char::is_alphabetic) => self.group(&self.lookup.by_lead, lead_of, word),
             found => found,
         }
     }
@@ -177,9 +168,7 @@ impl Catalog {
         if slug.is_empty() {
             return &[];
         }
-        let groups =
-            self.lookup.by_slug.get_or_init(|| grouped(&self.records, |record| record.name.slug().to_lowercase()));
-        groups.get(&slug.to_lowercase()).map_or(&[], Vec::as_slice)
+        self.group(&self.lookup.by_slug, |record| record.name.slug().to_lowercase(), slug)
     }
 
     fn in_log<'a>(&self, records: &'a [RecordId], log: LogId) -> &'a [RecordId] {

@@ -195,6 +195,8 @@ pub struct Located {
     pub found_by: FoundBy,
 }
 
+pub type LogWithPolicy = (Located, Arc<Policy>);
+
 impl Located {
     pub fn membership<'a>(&'a self, policy: &'a Policy) -> Membership<'a> {
         Membership { dir: &self.dir, found_by: &self.found_by, policy }

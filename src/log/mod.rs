@@ -25,7 +25,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use self::cache::keep_for;
-use crate::base::{Place, Result, paths, words};
+use crate::base::{Place, Result, Span, paths, words};
 use crate::config::{OtherNames, Policy, Settings};
 use crate::document::id::{Id, Written};
 use crate::document::name::Name;
@@ -39,7 +39,7 @@ pub use ids::{LogId, RecordId, SequenceId, TiSlice, TiVec};
 pub use links::Destination;
 pub use load::{LogNames, in_log_or_root};
 pub use lookup::Resolved;
-pub use membership::{FoundBy, LeftOut, Located, Membership};
+pub use membership::{FoundBy, LeftOut, Located, LogWithPolicy, Membership};
 pub use page::Page;
 pub use site::Site;
 pub use tip::{BranchNumbers, Numbering, TipFiles, TipReader};
@@ -55,7 +55,7 @@ pub struct Catalog {
     /// The settings that judge it.
     pub settings: Arc<Settings>,
     pub logs: TiVec<LogId, Log>,
-    /// By log, then by path or by line.
+    /// The records in order of their logs, and then of their paths or lines.
     pub records: TiVec<RecordId, Record>,
     pub graph: graph::Graph,
     /// Markdown files outside the logs whose headings are linked to.
@@ -249,13 +249,10 @@ impl Log {
         let (Some(pattern), Some(title)) = (&self.policy.title, &record.document.title) else { return true };
         let prefix = record.id.as_ref().map_or(&self.policy.prefix, |id| &id.prefix);
         // The pattern has no place for the letter of `ADR-0007a`.
-        let plain = match title.claim.as_deref() {
-            Some((id, _)) if !id.suffix.is_empty() => title.full.replacen(
-                title.full.get(id.digits.start..id.end).unwrap_or(""),
-                title.full.get(id.digits.clone()).unwrap_or(""),
-                1,
-            ),
-            _ => title.full.clone(),
+        let part = |span: Span| title.full.get(span).unwrap_or("");
+        let plain = match title.claim.as_deref().filter(|(id, _)| !id.suffix.is_empty()) {
+            Some((id, _)) => title.full.replacen(part(id.digits.start..id.end), part(id.digits.clone()), 1),
+            None => title.full.clone(),
         };
         // The number that it waits for comes with the rest of the form.
         let waits = pattern.has_number() && record.name.blank().is_some();
@@ -311,16 +308,20 @@ impl Catalog {
         !path.is_empty() && paths::meanings(from, path).any(|path| self.snapshot.find(&path) != Found::Nothing)
     }
 
+    /// The log whose folder or file is exactly `dir`.
+    pub fn log_in(&self, dir: &str) -> Option<&Log> {
+        self.logs.binary_search_by(|log| log.dir.as_str().cmp(dir)).ok().map(|at| &self.logs[at])
+    }
+
     /// The innermost log that holds `path`.
     pub fn log_at(&self, path: &str) -> Option<LogId> {
-        paths::upwards(path).find_map(|dir| self.logs.binary_search_by(|log| log.dir.as_str().cmp(dir)).ok())
+        paths::upwards(path).find_map(|dir| Some(self.log_in(dir)?.at))
     }
 
     /// Whether `path` is the log's own affair. A log that shares its folder with other things owns only records.
     pub fn is_log_matter(&self, path: &str) -> bool {
-        let is_record_like = || self.record_at(path).is_some() || Name::of(path).says_record();
-        self.log_at(path).is_some_and(|log| {
-            !self.logs[log].dir.is_empty() && !self.logs[log].found.shares_its_folder() || is_record_like()
-        })
+        let Some(log) = self.log_at(path).map(|at| &self.logs[at]) else { return false };
+        let owns_its_folder = !log.dir.is_empty() && !log.found.shares_its_folder();
+        owns_its_folder || self.record_at(path).is_some() || Name::of(path).says_record()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::classify::{Candidate, Evidence, FileKind};
@@ -9,7 +10,7 @@ use super::{Catalog, Destination, Page, Record, SequenceId, links};
 use crate::base::{self, Place, paths, words};
 use crate::config::Policy;
 use crate::document::entries::{self, MIN_ENTRIES};
-use crate::document::id::Written;
+use crate::document::id::{Id, Written};
 use crate::document::name::Name;
 use crate::document::vocabulary::Dialect;
 use crate::document::vocabulary::folders::{is_in_foreign_folder, is_log_name};
@@ -70,6 +71,27 @@ fn name_of(entry: &Document) -> Option<Name> {
     Some(Name::declared(stem, id.clone(), stem.len().min(id.end + 1)))
 }
 
+/// An entry's id as its heading has it. A bare number gets the log's prefix.
+pub(super) fn entry_label(name: &Name, policy: &Policy) -> String {
+    let written = name.lead().trim_end_matches('-');
+    if written.starts_with(char::is_numeric) { format!("{}-{written}", policy.prefix) } else { written.to_owned() }
+}
+
+/// An address for each entry, with its id. Where entries share an id it has their whole names, and then a count.
+pub(super) fn entry_addresses(candidates: &[Candidate], policy: &Policy) -> Vec<Box<str>> {
+    let entries = || candidates.iter().filter(|it| it.is_record());
+    let mut holders: HashMap<Option<&Id>, usize> = HashMap::default();
+    entries().for_each(|entry| *holders.entry(entry.id.as_ref()).or_default() += 1);
+    let mut taken: HashSet<String> = HashSet::default();
+    let address = |(at, entry): (usize, &Candidate)| {
+        let name =
+            if holders[&entry.id.as_ref()] == 1 { entry_label(&entry.name, policy) } else { entry.name.stem.clone() };
+        let count = if taken.insert(name.clone()) { String::new() } else { format!("-{}", at + 1) };
+        format!("{}#{name}{count}", entry.path).into()
+    };
+    entries().enumerate().map(address).collect()
+}
+
 /// The address of each entry in `bytes`, which are some version of the file at `path`. Each has the entry's whole name.
 pub fn addresses(path: &str, bytes: Vec<u8>) -> Vec<String> {
     let dialect = Dialect::default();
@@ -92,7 +114,7 @@ pub(super) fn is_named_like_a_log(path: &str) -> bool {
 
 /// Whether the file is a log without being named as one.
 pub(super) fn has_prefixed_entries(snapshot: &Snapshot, path: &str) -> bool {
-    let Some(text) = snapshot.bytes(path).map(|bytes| base::decode(bytes).text) else { return false };
+    let Some(text) = snapshot.text(path) else { return false };
     let has_entries = |text: &str| {
         Document::read(text.to_owned().into(), Markup::assumed(path), Keep::Metadata, &Dialect::default())
             .has_prefixed_entries()
@@ -114,10 +136,8 @@ impl Record {
 
     /// What a link to it has after the path: `#anchor` for an entry, and nothing for a file.
     pub fn fragment(&self) -> String {
-        self.is_entry()
-            .then(|| self.document.title_anchor())
-            .flatten()
-            .map_or(String::new(), |anchor| format!("#{anchor}"))
+        let anchor = if self.is_entry() { self.document.title_anchor() } else { None };
+        anchor.map_or(String::new(), |anchor| format!("#{anchor}"))
     }
 
     /// The line of its file that it starts on.
@@ -132,8 +152,7 @@ impl Catalog {
         if let Some(record) = self.record_at(path) {
             return if record.path == path { std::slice::from_ref(record) } else { &[] };
         }
-        let log = self.logs.binary_search_by(|log| log.dir.as_str().cmp(path)).ok().map(|at| &self.logs[at]);
-        log.filter(|log| log.is_file).map_or(&[], |log| self.records_of(log))
+        self.log_in(path).filter(|log| log.is_file).map_or(&[], |log| self.records_of(log))
     }
 
     /// The record whose text holds `place`.

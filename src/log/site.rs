@@ -1,9 +1,9 @@
 //! Which docs site publishes a file.
 
-use crate::base::{self, paths};
+use crate::base::paths;
 use crate::config::Glob;
 use crate::markup::links::SiteBuilder;
-use crate::snapshot::{Content, Snapshot};
+use crate::snapshot::Snapshot;
 
 /// How a builder's site is recognised.
 struct SiteLayout {
@@ -85,17 +85,12 @@ impl Site {
 
 impl SiteLayout {
     fn site_holding(&self, snapshot: &Snapshot, path: &str) -> Option<Site> {
-        for folder in paths::ancestors(path) {
-            if let Some(site) = self.site_at(snapshot, folder, path) {
-                return Some(site);
+        paths::ancestors(path).find_map(|folder| match self.site_at(snapshot, folder, path) {
+            None if self.builder == SiteBuilder::Docusaurus => {
+                self.site_at(snapshot, &paths::join(folder, DOCUSAURUS_HOME), path)
             }
-            if self.builder == SiteBuilder::Docusaurus
-                && let Some(site) = self.site_at(snapshot, &paths::join(folder, DOCUSAURUS_HOME), path)
-            {
-                return Some(site);
-            }
-        }
-        None
+            site => site,
+        })
     }
 
     fn site_at(&self, snapshot: &Snapshot, home: &str, path: &str) -> Option<Site> {
@@ -128,8 +123,7 @@ impl SiteLayout {
 
 /// The relative paths that follow `key`. Settings are a program, or YAML with tags for Python, so they are not parsed.
 pub(super) fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<String> {
-    let Ok(Some(Content::Bytes(bytes))) = snapshot.read_followed(settings) else { return Vec::new() };
-    let text = base::decode(bytes).text;
+    let Some(text) = snapshot.find_file(settings).and_then(|real| snapshot.text(&real)) else { return Vec::new() };
     let mut found = Vec::new();
     for line in text.lines().filter(|line| !line.trim_start().starts_with(['#', '/', '*'])) {
         for rest in line.split(key).skip(1) {
@@ -146,12 +140,12 @@ pub(super) fn values(snapshot: &Snapshot, settings: &str, key: &str) -> Vec<Stri
 
 /// Whether MkDocs' `exclude_docs`, which has the form of a `.gitignore`, takes a page out of the site.
 fn is_excluded(snapshot: &Snapshot, settings: &str, page: &str) -> bool {
-    let text = format!("\n{}", &**base::decode(snapshot.bytes(settings).unwrap_or_default()).text);
+    let text = format!("\n{}", &**snapshot.text(settings).unwrap_or_default());
     let Some((_, rest)) = text.split_once("\nexclude_docs:") else { return false };
     let lines = rest.lines().take_while(|line| line.is_empty() || line.starts_with(' '));
+    let patterns = lines.filter_map(|line| line.split_whitespace().next());
     let mut is_excluded = false;
-    for pattern in lines.filter_map(|line| line.split_whitespace().next()).filter(|word| !word.starts_with(['|', '#']))
-    {
+    for pattern in patterns.filter(|word| !word.starts_with(['|', '#'])) {
         let glob = pattern.trim_matches(['!', '"', '\'']).trim_end_matches('/');
         let glob = if glob.contains('/') { glob.trim_start_matches('/').to_owned() } else { format!("**/{glob}") };
         if Glob::new(&glob).is_ok_and(|glob| glob.covers(page)) {

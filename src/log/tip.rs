@@ -48,7 +48,7 @@ pub struct Held {
 /// The paths of a tip. An entry has its address.
 #[derive(Default)]
 pub struct TipFiles<'a> {
-    /// Since it left our branch.
+    /// The paths that it added since it left our branch.
     pub added: &'a [String],
     pub removed: &'a [String],
     /// Others that it holds. They collide with nothing, but a new record is numbered above them.
@@ -71,26 +71,26 @@ impl<'a> TipReader<'a> {
     pub fn read(&self, name: &str, files: TipFiles) -> BranchNumbers {
         let mut tip = BranchNumbers { name: name.to_owned(), added: HashMap::default(), highest: HashMap::default() };
         // A record that was only renamed had its number before.
-        let renamed: HashSet<HeldId> = files.removed.iter().filter_map(|path| self.slot_of(path)).collect();
+        let renamed: HashSet<HeldId> = files.removed.iter().filter_map(|path| self.id_held_by(path)).collect();
         for path in files.added {
-            let Some(slot) = self.slot_of(path) else { continue };
-            tip.hold(&slot, path);
-            if !renamed.contains(&slot) {
-                tip.added.entry(slot).or_default().push(path.clone());
+            let Some(held) = self.id_held_by(path) else { continue };
+            tip.hold(&held, path);
+            if !renamed.contains(&held) {
+                tip.added.entry(held).or_default().push(path.clone());
             }
         }
         for path in files.others.iter().filter(|path| self.catalog.snapshot.entry(path).is_none()) {
-            if let Some(slot) = self.slot_of(path) {
-                tip.hold(&slot, path);
+            if let Some(held) = self.id_held_by(path) {
+                tip.hold(&held, path);
             }
         }
         tip
     }
 
     /// The id that a file at `path` would hold if it were on our side.
-    fn slot_of(&self, path: &str) -> Option<HeldId> {
+    fn id_held_by(&self, path: &str) -> Option<HeldId> {
         if let Some((file, id)) = one_file::split_address(path) {
-            let log = self.catalog.logs.iter().find(|log| log.dir == file)?;
+            let log = self.catalog.log_in(file)?;
             return Some(HeldId { log: log.at, sequence: SequenceId::MAIN, id: id.id(&log.policy.prefix) });
         }
         let log = &self.catalog.logs[self.catalog.log_at(path)?];
@@ -106,10 +106,10 @@ impl<'a> TipReader<'a> {
 }
 
 impl BranchNumbers {
-    fn hold(&mut self, slot: &HeldId, path: &str) {
-        let numbering = Numbering::new(slot.log, slot.sequence, &slot.id.prefix);
-        if self.highest(&numbering).is_none_or(|held| held.number < slot.id.number) {
-            self.highest.insert(numbering, Held { number: slot.id.number, path: path.to_owned() });
+    fn hold(&mut self, held: &HeldId, path: &str) {
+        let numbering = Numbering::new(held.log, held.sequence, &held.id.prefix);
+        if self.highest(&numbering).is_none_or(|highest| highest.number < held.id.number) {
+            self.highest.insert(numbering, Held { number: held.id.number, path: path.to_owned() });
         }
     }
 

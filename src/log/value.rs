@@ -9,7 +9,7 @@ use crate::markup::{Block, BlockKind, FieldForm, Key};
 /// A field's value, or one item of its list.
 #[derive(Clone)]
 pub struct FieldValue<'a> {
-    /// Without markup.
+    /// The value without markup.
     pub text: &'a str,
     pub span: Span,
     pub form: Form,

@@ -32,17 +32,11 @@ impl Family<'_> {
 
 pub fn leave_out(candidates: &mut [Candidate]) {
     let mut families: HashMap<Family, Vec<usize>> = HashMap::default();
-    for (at, candidate) in candidates.iter().enumerate() {
-        if candidate.is_record() {
-            families.entry(Family::of(candidate)).or_default().push(at);
-        }
+    for (at, record) in candidates.iter().enumerate().filter(|(_, candidate)| candidate.is_record()) {
+        families.entry(Family::of(record)).or_default().push(at);
     }
     let is_formal = LazyCell::new(|| {
-        let (plain, all) = (
-            records(candidates).filter(|record| record.document.is_plain_prose()).count(),
-            records(candidates).count(),
-        );
-        plain * 5 <= all
+        records(candidates).filter(|record| record.document.is_plain_prose()).count() * 5 <= records(candidates).count()
     });
     let mut attachments = Vec::new();
     for mut family in families.into_values().filter(|family| family.len() > 1) {
@@ -51,14 +45,17 @@ pub fn leave_out(candidates: &mut [Candidate]) {
             let member = &candidates[at];
             (!member.document.reads_as_record(), !has_own_title(member), member.name.stem.len(), member.is_folder)
         });
-        let main_stem = without_language(&candidates[family[0]].name.stem);
+        let main = &candidates[family[0]];
+        let main_stem = without_language(&main.name.stem);
         for &at in &family[1..] {
             let member = &candidates[at];
+            // Among records that nearly all have a state or sections, prose with neither is no rival of one.
+            let is_note =
+                || member.document.is_plain_prose() && main.document.reads_as_record() && !has_own_title(member);
             if is_translation(&member.name.stem, main_stem)
                 || is_appendix(member, main_stem)
-                || is_about(member, &candidates[family[0]])
-                // Among records that nearly all have a state or sections, prose with neither is no rival of one.
-                || member.document.is_plain_prose() && candidates[family[0]].document.reads_as_record() && !has_own_title(member) && *is_formal
+                || is_about(member, main)
+                || is_note() && *is_formal
             {
                 attachments.push(at);
             }
@@ -82,14 +79,11 @@ fn is_appendix(candidate: &Candidate, main_stem: &str) -> bool {
     let first_word = words::split(candidate.name.slug()).next().unwrap_or("").to_lowercase();
     let says_so = ATTACHMENT_WORDS.contains(&first_word.trim_end_matches(char::is_numeric));
     let document = &candidate.document;
+    let claims_a_number = document.title.as_ref().is_some_and(|title| title.claim.is_some());
     // An addendum may have all the sections of a record, but its title only refers to the number.
     (says_so || candidate.name.stem.starts_with(main_stem))
         && (document.is_plain_prose()
-            || !has_own_title(candidate) && (says_so && claims_a_number(candidate) || !document.reads_as_record()))
-}
-
-fn claims_a_number(candidate: &Candidate) -> bool {
-    candidate.document.title.as_ref().is_some_and(|title| title.claim.is_some())
+            || !has_own_title(candidate) && (says_so && claims_a_number || !document.reads_as_record()))
 }
 
 /// A review or a debate has the record's id in its title, but not as its own: "Review of ADR-0007".

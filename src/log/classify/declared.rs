@@ -3,7 +3,7 @@
 use super::{Candidate, Evidence, FileKind, records};
 use crate::document::vocabulary::Topic;
 
-/// Their paths, from the root.
+/// The paths of those documents, from the root.
 pub struct Declared<'a> {
     pub indexes: Vec<String>,
     pub template: Option<String>,
@@ -11,7 +11,8 @@ pub struct Declared<'a> {
     pub views: &'a [&'a str],
 }
 
-/// Drops them, whatever they seemed to be. A view's file that is a record after all stays, and so has its view refused.
+/// Drops the declared documents, whatever they seemed to be. A view's file that is a record after all stays, and so has
+/// its view refused.
 pub fn set_aside(candidates: &mut Vec<Candidate>, declared: &Declared) {
     candidates.retain(|file| !declared.indexes.contains(&file.path) && declared.template.as_ref() != Some(&file.path));
     for path in declared.views {
@@ -34,11 +35,8 @@ fn is_written_by_hand(file: &Candidate, all: &[Candidate]) -> bool {
     }
     // A digest has states and sections too, but it repeats the titles of records that are named as records are.
     let numbered = records(all).filter(|other| other.name.follows_a_scheme());
-    let titles: Vec<&str> = numbered
-        .filter_map(|other| other.document.title.as_ref())
-        .map(|title| &*title.text)
-        .filter(|title| !title.is_empty())
-        .collect();
+    let titles = numbered.filter_map(|other| Some(&*other.document.title.as_ref()?.text));
+    let titles: Vec<&str> = titles.filter(|title| !title.is_empty()).collect();
     let repeated = titles.iter().filter(|title| document.text.contains(**title)).count();
     if document.section_on(Topic::Decision).is_none() {
         return repeated == 0;

@@ -44,7 +44,7 @@ pub fn kind_of(candidate: &Candidate, log: Membership) -> FileKind {
     FileKind::Record(if reads_as_record { Evidence::Contents } else { Evidence::Folder })
 }
 
-/// What can be told of a file that is not read, such as one on another branch.
+/// Whether a file that is not read, such as one on another branch, would be a record by its name.
 pub fn is_named_like_a_record(path: &str, log: Membership) -> bool {
     if Markup::of(path).is_none() || !log.reaches(path) || log.leaves_out(path).is_some() {
         return false;
@@ -73,17 +73,14 @@ fn waits_for_number(candidate: &Candidate, log: Membership) -> bool {
     if needs_proof && !(document.reads_as_record() && candidate.has_state()) {
         return false;
     }
-    let Some(title) = &document.title else { return candidate.has_state() && !is_blank(document) };
-    let title = title.text.as_str();
-    if name::is_stand_in(title) {
-        return false;
+    let is_filled_in = || candidate.has_state() && !is_blank(document);
+    match &document.title {
+        None => is_filled_in(),
+        Some(title) if name::is_stand_in(&title.text) => false,
+        // `XXXX-issue-template` may be either, and so may a file with a field that is still to be filled in.
+        Some(_) if words::split(name.slug()).any(name::names_a_template) => is_filled_in(),
+        Some(title) => !is_blank(document) || words::fold(&title.text) == words::fold(name.slug()),
     }
-    // `XXXX-issue-template` may be either, and so may a file with a field that is still to be filled in.
-    let says_template = words::split(name.slug()).any(name::names_a_template);
-    if says_template {
-        return candidate.has_state() && !is_blank(document);
-    }
-    !is_blank(document) || words::fold(title) == words::fold(name.slug())
 }
 
 /// Whether it is a record with a prefix but no number.
@@ -128,7 +125,7 @@ fn is_template(candidate: &Candidate, dir: &str) -> bool {
     }
     if name.follows_a_scheme() {
         // Once it is decided, `0007-template.md` is a record about templates.
-        return name.suggests_template() && !is_decided(document);
+        return name.suggests_template() && document.state().is_none_or(|state| state == State::Proposed);
     }
     name.suggests_template()
         || is_in_template_folder(&candidate.path, dir)
@@ -143,10 +140,6 @@ fn is_template(candidate: &Candidate, dir: &str) -> bool {
 fn is_blank(document: &Document) -> bool {
     document.status().is_some_and(|status| status.kind == StatusKind::Template)
         || document.date_field().is_some_and(|field| date::read(&field.text).kind == date::DateKind::Placeholder)
-}
-
-fn is_decided(document: &Document) -> bool {
-    document.state().is_some_and(|state| state != State::Proposed)
 }
 
 fn is_in_template_folder(path: &str, dir: &str) -> bool {

@@ -59,10 +59,8 @@ fn add_counters(candidates: &mut [Candidate]) {
         }
     }
     for record in records_mut(candidates) {
-        let (Some(counter), Some(id), Some(written)) = (counter_in(&record.name), &record.id, record.name.number())
-        else {
-            continue;
-        };
+        let (Some(id), Some(written)) = (&record.id, record.name.number()) else { continue };
+        let Some(counter) = counter_in(&record.name) else { continue };
         let spelled = [&record.name.stem[written.digits.clone()], counter].concat();
         let opening = record.document.title.as_ref().and_then(|title| title.full.split(':').next());
         let is_in_title = opening.is_some_and(|opening| {
@@ -81,10 +79,10 @@ pub fn in_plain_name(name: &Name, log: Membership) -> Option<Id> {
 
 /// Each number that the document at `path` could end up with: by its name, in a series, or by its folder.
 pub fn possible_numbers(path: &str, name: &Name) -> Vec<u64> {
-    let written = match name.number() {
-        Some(id) => return vec![id.number],
-        None => [Written::read(&name.stem), Written::read(paths::file_name(paths::parent(path)))],
-    };
+    if let Some(id) = name.number() {
+        return vec![id.number];
+    }
+    let written = [Written::read(&name.stem), Written::read(paths::file_name(paths::parent(path)))];
     written.into_iter().flatten().map(|id| id.number).collect()
 }
 

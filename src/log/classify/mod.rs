@@ -104,7 +104,7 @@ pub fn settle(candidates: &mut Vec<Candidate>, log: Membership, declared: &Decla
 /// settings give it no other job.
 pub fn sure_id(candidate: &Candidate, log: Membership) -> Option<Id> {
     let is_named = matches!(candidate.kind, FileKind::Record(Evidence::Declared | Evidence::Name));
-    let is_sure = is_named && paths::parent(&candidate.path) == log.dir && strays::is_never_one(candidate);
+    let is_sure = is_named && paths::parent(&candidate.path) == log.dir && strays::is_never_a_stray(candidate);
     ids::in_plain_name(&candidate.name, log).filter(|_| is_sure)
 }
 

@@ -40,14 +40,11 @@ pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
 
     let plainly_named =
         counts.iter().filter(|(naming, _)| !naming.has_other_prefix).map(|(_, count)| count).sum::<usize>();
-    let ids: HashSet<(String, u64)> = if records(candidates).any(|record| subject_of(&record.name).is_some()) {
-        records(candidates)
-            .filter_map(|record| record.name.number())
-            .map(|id| (id.id(DEFAULT_PREFIX).prefix, id.number))
-            .collect()
-    } else {
-        HashSet::default()
-    };
+    let mut ids: HashSet<(String, u64)> = HashSet::default();
+    if records(candidates).any(|record| subject_of(&record.name).is_some()) {
+        let written = records(candidates).filter_map(|record| record.name.number());
+        ids.extend(written.map(|id| (id.id(DEFAULT_PREFIX).prefix, id.number)));
+    }
     for record in records_mut(candidates) {
         if subject_of(&record.name).is_some_and(|subject| ids.contains(&subject)) && !has_decision_section(record) {
             record.kind = FileKind::Other(LeftOut::Attachment);
@@ -66,8 +63,8 @@ pub fn leave_out(candidates: &mut [Candidate], log: Membership) {
     }
 }
 
-/// Whether it stays a record among any others.
-pub fn is_never_one(record: &Candidate) -> bool {
+/// Whether [`leave_out`] keeps this record, whatever else its log holds.
+pub fn is_never_a_stray(record: &Candidate) -> bool {
     let has_usual_prefix = subject_of(&record.name).is_none() && !NamingScheme::of(&record.name).has_other_prefix;
     has_any_sign_of_a_record(record) && (has_usual_prefix || has_decision_section(record))
 }

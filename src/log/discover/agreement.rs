@@ -44,7 +44,9 @@ pub fn without_overlaps(logs: Vec<Located>) -> Vec<Located> {
     let mut by_dir: BTreeMap<String, FoundBy> = BTreeMap::new();
     for Located { dir, found_by } in logs {
         let found_by = match by_dir.remove(&dir) {
-            Some(earlier) => combined(&earlier, found_by),
+            // Of two ways to one folder the first counts, but the records' names count before their contents.
+            Some(FoundBy::Contents(_)) if found_by == FoundBy::RecordNames => found_by,
+            Some(first) => with_folders_of(&first, &found_by),
             None => found_by,
         };
         by_dir.insert(dir, found_by);
@@ -60,11 +62,6 @@ pub fn without_overlaps(logs: Vec<Located>) -> Vec<Located> {
         }
     }
     kept.into_iter().map(|(dir, found_by)| Located { dir, found_by }).collect()
-}
-
-/// Of two ways to one folder the first counts, but the records' names count before their contents.
-fn combined(first: &FoundBy, second: FoundBy) -> FoundBy {
-    if first.is_by_contents() && second == FoundBy::RecordNames { second } else { with_folders_of(first, &second) }
 }
 
 fn with_folders_of(found_by: &FoundBy, other: &FoundBy) -> FoundBy {

@@ -20,7 +20,7 @@ pub use shadows::Shadow;
 
 #[derive(Debug, Clone, Default)]
 pub struct Discovery {
-    /// In order of their folders.
+    /// The logs, in order of their folders.
     pub logs: Vec<Located>,
     /// Each `.adr-dir` that points out of the repository.
     pub skipped: Vec<String>,
@@ -97,7 +97,7 @@ fn find_unaided(snapshot: &Snapshot, cache: Option<&DocumentCache>) -> Result<Di
     let mut found = search::by_names(&documents, &pointed);
     discovery.add(&pointed, &FoundBy::AdrDir);
     discovery.add(&found.named_like_logs, &FoundBy::FolderName);
-    // It shows no documents, and must not pass for an empty folder.
+    // A folder that cannot be listed shows no documents, and must not pass for an empty folder.
     for folder in snapshot.unlisted() {
         let is_known = discovery.logs.iter().any(|log| paths::is_within(&folder.dir, &log.dir));
         if !is_known && is_log_name(paths::file_name(&folder.dir)) && !folders::is_in_foreign_folder(&folder.dir) {
@@ -122,19 +122,16 @@ fn find_unaided(snapshot: &Snapshot, cache: Option<&DocumentCache>) -> Result<Di
     Ok(discovery)
 }
 
-/// Follows symlinks.
+/// The logs at the places that their paths lead to through symlinks.
 fn real_folders(snapshot: &Snapshot, logs: Vec<Located>) -> Vec<Located> {
-    let mut real = Vec::new();
-    for log in logs {
-        match snapshot.find(&log.dir) {
-            Found::Folder(dir) => real.push(Located { dir, found_by: log.found_by }),
-            Found::File(dir) if Markup::of(&dir).is_some() => real.push(Located { dir, found_by: log.found_by }),
-            // Git keeps no empty folder, so a log that waits for its first record has none.
-            Found::Nothing => real.push(log),
-            Found::File(_) | Found::Outside => {}
-        }
-    }
-    real
+    let real = |log: Located| match snapshot.find(&log.dir) {
+        Found::Folder(dir) => Some(Located { dir, ..log }),
+        Found::File(dir) if Markup::of(&dir).is_some() => Some(Located { dir, ..log }),
+        // Git keeps no empty folder, so a log that waits for its first record has none.
+        Found::Nothing => Some(log),
+        Found::File(_) | Found::Outside => None,
+    };
+    logs.into_iter().filter_map(real).collect()
 }
 
 /// The folder or file that `glob` names, or the outermost folders with documents that it matches. A glob that ends as

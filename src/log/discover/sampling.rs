@@ -16,31 +16,24 @@ const SAMPLE: usize = 5;
 /// Where none of this many is a decision, most of the sample cannot be.
 const FIRST_LOOK: usize = 3;
 
-struct FolderSample<'a> {
-    /// The folder's position among the candidates.
-    folder: usize,
-    paths: Vec<&'a str>,
-}
-
 /// Marks the folders that hold decisions. Returns how many folders could not be judged.
 pub fn weigh(folders: &mut [CandidateFolder], snapshot: &Snapshot, cache: &DocumentCache) -> usize {
-    let mut order: Vec<usize> = (0..folders.len()).collect();
-    order.sort_by_cached_key(|&at| (!is_likely(folders[at].dir), folders[at].dir.matches('/').count()));
-    order.truncate(MAX_FOLDERS);
-    let mut unjudged = folders.len() - order.len();
-    let mut samples: Vec<FolderSample> =
-        order.into_iter().map(|at| FolderSample { folder: at, paths: sample_of(&folders[at], snapshot) }).collect();
+    let mut unjudged = folders.len().saturating_sub(MAX_FOLDERS);
+    let mut likeliest_first: Vec<&mut CandidateFolder> = folders.iter_mut().collect();
+    likeliest_first.sort_by_cached_key(|folder| (!is_likely(folder.dir), folder.dir.matches('/').count()));
+    let mut samples: Vec<(Vec<&str>, &mut CandidateFolder)> =
+        likeliest_first.into_iter().take(MAX_FOLDERS).map(|folder| (sample_of(folder, snapshot), folder)).collect();
 
     for most in [FIRST_LOOK, SAMPLE] {
-        snapshot.prefetch(samples.iter().flat_map(|sample| sample.paths.iter().take(most).copied()));
+        snapshot.prefetch(samples.iter().flat_map(|(paths, _)| paths.iter().take(most).copied()));
         let counts: Vec<Result<usize>> =
-            samples.par_iter().map(|sample| count_decisions(&sample.paths, most, snapshot, cache)).collect();
+            samples.par_iter().map(|(paths, _)| count_decisions(paths, most, snapshot, cache)).collect();
         let mut open = Vec::new();
-        for (sample, count) in samples.into_iter().zip(counts) {
+        for ((paths, folder), count) in samples.into_iter().zip(counts) {
             match count {
-                Ok(count) if count * 2 > sample.paths.len() => folders[sample.folder].holds_decisions = true,
+                Ok(count) if count * 2 > paths.len() => folder.holds_decisions = true,
                 Ok(0) => {}
-                Ok(_) => open.push(sample),
+                Ok(_) => open.push((paths, folder)),
                 // A file that cannot be read, in a folder that nobody called a log, must not stop the run.
                 Err(_) => unjudged += 1,
             }
@@ -56,10 +49,7 @@ fn is_likely(dir: &str) -> bool {
 }
 
 fn sample_of<'a>(folder: &CandidateFolder<'a>, snapshot: &Snapshot) -> Vec<&'a str> {
-    spaced(&folder.documents)
-        .copied()
-        .filter(|path| snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File))
-        .collect()
+    spaced(&folder.documents).copied().filter(|path| snapshot.is_kind(path, Kind::File)).collect()
 }
 
 /// A few items from the oldest to the newest, evenly spaced.

@@ -31,27 +31,22 @@ pub struct CandidateFolder<'a> {
     pub holds_decisions: bool,
 }
 
-enum Location<'a> {
-    /// In the outermost folder that is named like a log.
-    InLog(&'a str),
-    Foreign,
-    Elsewhere,
-}
+type Folders<'a> = BTreeMap<&'a str, CandidateFolder<'a>>;
 
 /// Searches `documents`, which are in order, leaving out those within the `known` logs.
 pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> SearchResult<'a> {
     let mut named_like_logs = BTreeSet::new();
-    let mut others: BTreeMap<&str, CandidateFolder> = BTreeMap::new();
+    let mut others = Folders::new();
     for siblings in documents.chunk_by(|a, b| paths::parent(a) == paths::parent(b)) {
         if known.iter().any(|dir| paths::is_within(paths::parent(siblings[0]), dir)) {
             continue;
         }
-        match position_of(siblings[0]) {
-            Location::InLog(dir) => {
-                named_like_logs.insert(dir);
-            }
-            Location::Foreign => {}
-            Location::Elsewhere => file_documents(siblings, &mut others),
+        // The outermost folder that is foreign, or named like a log, decides.
+        let above: Vec<&str> = paths::ancestors(siblings[0]).collect();
+        match above.into_iter().rfind(|dir| is_foreign(dir) || folders::is_log_name(paths::file_name(dir))) {
+            Some(dir) if is_foreign(dir) => {}
+            Some(dir) => _ = named_like_logs.insert(dir),
+            None => file_documents(siblings, &mut others),
         }
     }
     let holding_records = holding_records(&others);
@@ -59,21 +54,11 @@ pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> SearchResult<'a>
     SearchResult { named_like_logs: named_like_logs.into_iter().collect(), holding_records, candidates }
 }
 
-fn position_of(path: &str) -> Location<'_> {
-    let above: Vec<&str> = paths::ancestors(path).collect();
-    for dir in above.into_iter().rev() {
-        let name = paths::file_name(dir);
-        if folders::is_foreign(name) && !folders::is_package(dir) {
-            return Location::Foreign;
-        }
-        if folders::is_log_name(name) {
-            return Location::InLog(dir);
-        }
-    }
-    Location::Elsewhere
+fn is_foreign(dir: &str) -> bool {
+    folders::is_foreign(paths::file_name(dir)) && !folders::is_package(dir)
 }
 
-fn file_documents<'a>(documents: &[&'a str], folders: &mut BTreeMap<&'a str, CandidateFolder<'a>>) {
+fn file_documents<'a>(documents: &[&'a str], folders: &mut Folders<'a>) {
     for path in documents {
         let name = Name::of(path);
         if !name.follows_a_scheme() || name.suggests_template() {
@@ -89,7 +74,7 @@ fn file_documents<'a>(documents: &[&'a str], folders: &mut BTreeMap<&'a str, Can
 }
 
 /// The folders with enough documents named like records, but for those within another such folder.
-fn holding_records<'a>(folders: &BTreeMap<&'a str, CandidateFolder>) -> Vec<&'a str> {
+fn holding_records<'a>(folders: &Folders<'a>) -> Vec<&'a str> {
     let mut outer: Vec<&str> = Vec::new();
     for (dir, folder) in folders {
         if folder.record_names >= MIN_RECORDS && !is_below_any(dir, &outer) {
@@ -104,10 +89,7 @@ fn is_below_any(dir: &str, sorted: &[&str]) -> bool {
 }
 
 /// The folders that are worth reading. One document alone is no log, though it may be a topic of one.
-fn candidates<'a>(
-    folders: BTreeMap<&'a str, CandidateFolder<'a>>,
-    holding_records: &[&str],
-) -> Vec<CandidateFolder<'a>> {
+fn candidates<'a>(folders: Folders<'a>, holding_records: &[&str]) -> Vec<CandidateFolder<'a>> {
     let mut families: HashMap<&str, usize> = HashMap::default();
     for dir in folders.keys() {
         *families.entry(dir).or_default() += 1;

@@ -109,11 +109,8 @@ pub fn logs_among(candidates: &[CandidateFolder]) -> Vec<Located> {
             groups.place(folder);
         }
     }
-    groups
-        .all
-        .into_iter()
-        .map(|group| Located { dir: group.dir.to_owned(), found_by: FoundBy::contents(group.folders) })
-        .collect()
+    let located = |log: FoundLog| Located { dir: log.dir.to_owned(), found_by: FoundBy::contents(log.folders) };
+    groups.all.into_iter().map(located).collect()
 }
 
 /// What [`logs_among`] could make a log of, whatever the documents say: any folder, and the parent of any two.

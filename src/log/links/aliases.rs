@@ -4,7 +4,6 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::base;
 use crate::markup::links::Aim;
 use crate::markup::{LinkKind, Markup};
 use crate::snapshot::{ContentKey, Snapshot};
@@ -44,12 +43,8 @@ fn gather(snapshot: &Snapshot, folder: &str) -> HashMap<String, String> {
 }
 
 fn declared(snapshot: &Snapshot, path: &str, markup: Markup) -> Arc<[String]> {
-    let Some(blob @ ContentKey::Object(_)) = snapshot.content_key(path) else { return read(snapshot, path, markup) };
+    let read = || snapshot.text(path).map_or_else(Arc::default, |text| markup.syntax().aliases(&text).into());
+    let Some(blob @ ContentKey::Object(_)) = snapshot.content_key(path) else { return read() };
     let mut known = DECLARED.lock().unwrap_or_else(PoisonError::into_inner);
-    Arc::clone(known.entry(blob).or_insert_with(|| read(snapshot, path, markup)))
-}
-
-fn read(snapshot: &Snapshot, path: &str, markup: Markup) -> Arc<[String]> {
-    let Some(bytes) = snapshot.bytes(path) else { return Arc::default() };
-    markup.syntax().aliases(&base::decode(bytes).text).into()
+    Arc::clone(known.entry(blob).or_insert_with(read))
 }

@@ -17,6 +17,7 @@ pub struct Repointing<'a> {
 }
 
 /// Where a link's path starts.
+#[derive(Clone, Copy)]
 enum LinkBase<'a> {
     /// The document's folder.
     Folder,
@@ -85,14 +86,13 @@ impl Repointing<'_> {
 
     /// The base from which the path's first name exists or, for a broken link, from which its folder is the target's.
     fn base<'s>(&self, snapshot: &Snapshot, site: &'s Site, written_at: &str, written: &str) -> Option<LinkBase<'s>> {
-        let mut bases = bases(site, written);
+        let bases = bases(site, written);
         let way = |base: &LinkBase, path: &str| paths::resolve(base.folder(written_at), path);
         let starts_well =
             |base: &LinkBase| way(base, opening(written)).is_some_and(|path| exists(snapshot, site, &path));
         let ends_well =
             |base: &LinkBase| way(base, written).is_some_and(|path| paths::parent(&path) == paths::parent(self.target));
-        let at = bases.iter().position(starts_well).or_else(|| bases.iter().position(ends_well))?;
-        Some(bases.swap_remove(at))
+        bases.iter().copied().find(starts_well).or_else(|| bases.into_iter().find(ends_well))
     }
 
     /// Whether the link names a page as Docusaurus serves it, without numbers or an extension.

@@ -50,26 +50,15 @@ struct LookupCache {
 /// Where each link of the document at `from` leads.
 pub fn resolve_all(snapshot: &Snapshot, from: &str, document: &Document) -> Vec<Destination> {
     // A symlinked document's links were written for where it really is.
-    let real = symlink_target(snapshot, from);
+    let real = if snapshot.is_kind(from, Kind::Symlink) { snapshot.find_file(from) } else { None };
     let from = real.as_deref().unwrap_or(from);
     let syntax = document.syntax();
     let mut cache = LookupCache::default();
-    let mut destinations = Vec::with_capacity(document.body.links.len());
-    for link in &document.body.links {
-        if syntax.only_looks_like_a_link(&document.text, &document.body, link) {
-            destinations.push(Destination::Unchecked);
-        } else {
-            destinations.push(follow(snapshot, syntax, from, &link.destination, link.kind, &mut cache));
-        }
-    }
-    destinations
-}
-
-fn symlink_target(snapshot: &Snapshot, path: &str) -> Option<String> {
-    if snapshot.entry(path)?.kind != Kind::Symlink {
-        return None;
-    }
-    snapshot.find_file(path)
+    let destination = |link: &Link| match syntax.only_looks_like_a_link(&document.text, &document.body, link) {
+        true => Destination::Unchecked,
+        false => follow(snapshot, syntax, from, &link.destination, link.kind, &mut cache),
+    };
+    document.body.links.iter().map(destination).collect()
 }
 
 /// Where a path, written as a destination, would lead from the file `from`.

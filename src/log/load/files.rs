@@ -9,7 +9,7 @@ use crate::config::{Glob, Policy};
 use crate::document::name::Name;
 use crate::log::cache::keep_for;
 use crate::log::classify::{self, Candidate, Declared};
-use crate::log::{DocumentCache, LeftOut, Located, MAX_RECORDS, Membership, Page};
+use crate::log::{DocumentCache, LeftOut, Located, LogWithPolicy, MAX_RECORDS, Membership, Page};
 use crate::markup::Markup;
 use crate::snapshot::{Found, Kind, Snapshot, Unlisted};
 
@@ -21,14 +21,11 @@ pub struct Loaded<'a> {
     /// Whether the log is kept in one file.
     pub is_file: bool,
     pub candidates: Vec<Candidate>,
-    pub others: Vec<(String, LeftOut)>,
+    pub others: Others,
 }
 
-#[derive(Default)]
-pub struct LogFiles<'a> {
-    pub files: Vec<LogFile<'a>>,
-    others: Vec<(String, LeftOut)>,
-}
+/// The documents of a log that are not even read, each with the reason.
+type Others = Vec<(String, LeftOut)>;
 
 pub struct LogFile<'a> {
     pub path: &'a str,
@@ -39,8 +36,7 @@ pub struct LogFile<'a> {
 /// `views` are the files that views write whole.
 pub fn read_log<'a>(
     snapshot: &Snapshot,
-    located: &Located,
-    policy: &Arc<Policy>,
+    (located, policy): &LogWithPolicy,
     all: &[&Located],
     views: &'a [&'a str],
     cache: &DocumentCache,
@@ -65,12 +61,11 @@ pub fn read_log<'a>(
     Ok(Loaded { located: located.clone(), policy: Arc::clone(policy), is_file, candidates, declared, others })
 }
 
-/// The documents of a log, and the other files with why each is left out.
-type Contents = (Vec<Candidate>, Vec<(String, LeftOut)>);
+/// The documents of a log, and those that are left out.
+type Contents = (Vec<Candidate>, Others);
 
 fn read_folder(snapshot: &Snapshot, log: Membership, all: &[&Located], cache: &DocumentCache) -> Result<Contents> {
-    require_listed(snapshot, log)?;
-    let LogFiles { files, others } = list(snapshot, log, all)?;
+    let (files, others) = list(snapshot, log, all)?;
     if holds_too_many(&files) {
         return Err(too_many());
     }
@@ -93,26 +88,24 @@ pub fn in_log_or_root(snapshot: &Snapshot, dir: &str, file: &Glob) -> String {
 }
 
 /// A folder that cannot be listed may hold records, or edits to them, that would go unchecked.
-pub fn require_listed(snapshot: &Snapshot, log: Membership) -> Result<()> {
+fn require_listed(snapshot: &Snapshot, log: Membership) -> Result<()> {
     for Unlisted { dir, cause } in snapshot.unlisted() {
         let record = paths::join(dir, "adr-1-example.md");
         let is_part = paths::is_within(dir, log.dir) && log.reaches(&record) && log.leaves_out(&record).is_none();
         if is_part || paths::is_within(log.dir, dir) {
-            let message = format!(
-                "cannot list {}, so the log {} cannot be read in full: {cause}",
-                paths::display(dir),
-                paths::display(log.dir)
-            );
+            let (dir, log) = (paths::display(dir), paths::display(log.dir));
+            let message = format!("cannot list {dir}, so the log {log} cannot be read in full: {cause}");
             return Err(Error::new(message).help("make the folder readable"));
         }
     }
     Ok(())
 }
 
-pub fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -> Result<LogFiles<'a>> {
+pub fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -> Result<(Vec<LogFile<'a>>, Others)> {
+    require_listed(snapshot, log)?;
     let inner: Vec<&Located> =
         all.iter().copied().filter(|other| other.dir != log.dir && paths::is_within(&other.dir, log.dir)).collect();
-    let mut listing = LogFiles::default();
+    let (mut files, mut others) = (Vec::new(), Vec::new());
     for (path, entry) in snapshot.files(log.dir) {
         if !log.reaches(path) || inner.iter().any(|other| paths::is_within(path, &other.dir)) {
             continue;
@@ -125,40 +118,30 @@ pub fn list<'a>(snapshot: &'a Snapshot, log: Membership<'a>, all: &[&Located]) -
         if !is_document {
             continue;
         }
-        match admit(snapshot, path, entry.kind, log, all) {
-            Ok(file) => listing.files.push(file),
-            Err(reason) => listing.others.push((path.to_owned(), reason)),
+        let admitted = match (log.leaves_out(path), entry.kind) {
+            (Some(reason), _) => Err(reason),
+            (None, Kind::File) => Ok(None),
+            (None, Kind::Symlink) => follow(snapshot, path, all).map(Some),
+            (None, Kind::Submodule) => Err(LeftOut::Alias),
+        };
+        match admitted {
+            Ok(real) => files.push(LogFile { path, real }),
+            Err(reason) => others.push((path.to_owned(), reason)),
         }
     }
-    Ok(listing)
+    Ok((files, others))
 }
 
-fn admit<'a>(
-    snapshot: &Snapshot,
-    path: &'a str,
-    kind: Kind,
-    log: Membership,
-    all: &[&Located],
-) -> std::result::Result<LogFile<'a>, LeftOut> {
-    if let Some(reason) = log.leaves_out(path) {
-        return Err(reason);
-    }
-    if kind == Kind::File {
-        return Ok(LogFile { path, real: None });
-    }
-    if kind != Kind::Symlink {
-        return Err(LeftOut::Alias);
-    }
-    match snapshot.find(path) {
-        Found::File(real) if !all.iter().any(|other| other.spans(paths::parent(&real))) => {
-            Ok(LogFile { path, real: Some(real) })
-        }
+/// The file that a symlink leads to, unless a log has that file already.
+fn follow(snapshot: &Snapshot, link: &str, all: &[&Located]) -> std::result::Result<String, LeftOut> {
+    match snapshot.find(link) {
+        Found::File(real) if !all.iter().any(|other| other.spans(paths::parent(&real))) => Ok(real),
         Found::Outside => Err(LeftOut::LeavesTheRepository),
         _ => Err(LeftOut::Alias),
     }
 }
 
-/// Told from the names, so that nothing is read in vain.
+/// Counts the records by their names, so that nothing is read in vain.
 fn holds_too_many(files: &[LogFile]) -> bool {
     files.len() > MAX_RECORDS
         && files.iter().filter(|file| Name::of(file.path).follows_a_scheme()).count() > MAX_RECORDS

@@ -5,21 +5,21 @@ mod names;
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::files::{Loaded, read_log, too_many};
 use super::cache::keep_for;
 use super::classify::{Candidate, FileKind};
-use super::{
-    Catalog, Destination, DocumentCache, Located, Log, MAX_RECORDS, Page, Record, TiVec, graph, links, lookup, style,
-};
+use super::discover::Discovery;
+use super::one_file::{entry_addresses, entry_label};
+use super::{Catalog, DocumentCache, Log, MAX_RECORDS, Page, Record, TiVec, graph, links, lookup, style};
 use crate::base::{Result, words};
 use crate::config::{IndexSetting, Policy, Settings};
 use crate::document::id::Id;
 use crate::document::name::Name;
 use crate::document::{Document, Keep};
-use crate::log::FoundBy;
+use crate::log::{FoundBy, Located, LogWithPolicy};
 use crate::markup::Markup;
 use crate::snapshot::{Found, Snapshot};
 
@@ -30,20 +30,19 @@ pub use self::names::LogNames;
 const MIN_UNTITLED: usize = 5;
 
 impl Catalog {
-    /// `logs` are in order of their folders.
+    /// `logs` are those of `discovery`, in order of their folders.
     pub fn load(
         snapshot: Snapshot,
         settings: Arc<Settings>,
-        logs: Vec<(Located, Arc<Policy>)>,
+        logs: Vec<LogWithPolicy>,
+        discovery: &Discovery,
         cache: &Arc<DocumentCache>,
     ) -> Result<Catalog> {
         let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
         let all_views = logs.iter().flat_map(|(_, policy)| &policy.views);
         let views: Vec<&str> = all_views.filter(|view| view.between.is_none()).map(|view| &*view.file).collect();
-        let loaded: Vec<Result<Loaded>> = logs
-            .par_iter()
-            .map(|(located, policy)| read_log(&snapshot, located, policy, &all, &views, cache))
-            .collect();
+        let read = logs.par_iter().map(|log| read_log(&snapshot, log, &all, &views, cache));
+        let loaded: Vec<Result<Loaded>> = read.collect();
         let mut catalog = Catalog {
             snapshot,
             cache: Arc::clone(cache),
@@ -52,9 +51,9 @@ impl Catalog {
             records: TiVec::new(),
             graph: graph::Graph::default(),
             linked: HashMap::default(),
-            skipped: Vec::new(),
-            shadows: Vec::new(),
-            unread_files: Vec::new(),
+            skipped: discovery.skipped.clone(),
+            shadows: discovery.shadows.clone(),
+            unread_files: discovery.unread_files.clone(),
             lookup: lookup::Lookup::default(),
             stated_relations: OnceLock::new(),
         };
@@ -81,9 +80,8 @@ impl Catalog {
         let (mut indexes, mut templates) = (Vec::new(), Vec::new());
         let documents = || candidates.iter().filter(|file| file.is_record()).map(|file| &file.document);
         let count = documents().count();
-        let is_guess = located.found_by == FoundBy::RecordNames
-            && documents().filter(|document| document.reads_as_record() || document.state().is_some()).count() * 2
-                < count;
+        let is_telling = |document: &&Arc<Document>| document.reads_as_record() || document.state().is_some();
+        let is_guess = located.found_by == FoundBy::RecordNames && documents().filter(is_telling).count() * 2 < count;
         let titled = documents().filter(|document| document.title.is_some() || !document.is_read_in_full()).count();
         let goes_untitled = policy.learns && count >= MIN_UNTITLED && titled * MIN_UNTITLED <= count;
         let mut addresses = if is_file { entry_addresses(&candidates, &policy) } else { Vec::new() }.into_iter();
@@ -149,24 +147,15 @@ impl Catalog {
     /// The documents that are no records, and that a link names a place in.
     fn linked_documents(&self) -> Result<HashMap<String, Arc<Document>>> {
         let indexes = self.logs.iter().flat_map(|log| &log.index_pages);
-        let mut paths: Vec<&str> = Vec::new();
-        for page in self.records.iter().map(|record| &record.page).chain(indexes) {
-            for (link, destination) in page.links() {
-                if let Destination::Found(path) = destination
-                    && links::fragment(&link.destination).is_some()
-                    && Markup::of(path).is_some()
-                    && self.record_at(path).is_none()
-                {
-                    paths.push(path);
-                }
-            }
-        }
+        let links = self.records.iter().map(|record| &record.page).chain(indexes).flat_map(Page::links);
+        let mut paths: Vec<&str> = links
+            .filter_map(|(link, to)| to.found().filter(|_| links::fragment(&link.destination).is_some()))
+            .filter(|path| Markup::of(path).is_some() && self.record_at(path).is_none())
+            .collect();
         paths.sort_unstable();
         paths.dedup();
-        paths
-            .into_par_iter()
-            .map(|path| Ok((path.to_owned(), self.cache.document(&self.snapshot, path, keep_for(path))?)))
-            .collect()
+        let read = |path: &str| Ok((path.to_owned(), self.cache.document(&self.snapshot, path, keep_for(path))?));
+        paths.into_par_iter().map(read).collect()
     }
 }
 
@@ -189,38 +178,14 @@ fn is_digest(log: &Loaded, all: &[Loaded]) -> bool {
     log.candidates.iter().filter(repeats).count() * 2 >= log.candidates.len()
 }
 
-/// An entry's id as its heading has it. A bare number gets the log's prefix.
-fn entry_label(name: &Name, policy: &Policy) -> String {
-    let written = name.lead().trim_end_matches('-');
-    if written.starts_with(char::is_numeric) { format!("{}-{written}", policy.prefix) } else { written.to_owned() }
-}
-
-/// An address for each entry, with its id. Where entries share an id it has their whole names, and then a count.
-fn entry_addresses(candidates: &[Candidate], policy: &Policy) -> Vec<Box<str>> {
-    let entries = || candidates.iter().filter(|it| it.is_record());
-    let mut holders: HashMap<Option<&Id>, usize> = HashMap::default();
-    entries().for_each(|entry| *holders.entry(entry.id.as_ref()).or_default() += 1);
-    let mut taken: HashSet<String> = HashSet::default();
-    let address = |(at, entry): (usize, &Candidate)| {
-        let name =
-            if holders[&entry.id.as_ref()] == 1 { entry_label(&entry.name, policy) } else { entry.name.stem.clone() };
-        let count = if taken.insert(name.clone()) { String::new() } else { format!("-{}", at + 1) };
-        format!("{}#{name}{count}", entry.path).into()
-    };
-    entries().enumerate().map(address).collect()
-}
-
 fn label(name: &Name, id: Option<&Id>, policy: &Policy) -> String {
     let (Some(written), Some(id)) = (name.number(), id) else {
         return if policy.warns_on_other_names() { words::slug(&name.stem) } else { name.stem.clone() };
     };
     // `Operator` in `ODH-ADR-Operator-0007` keeps its spelling; `adr` is raised.
     let spelled = name.stem[..written.digits.start].trim_end_matches(['-', '_', ' ', '#']);
-    let prefix = if spelled.eq_ignore_ascii_case(&id.prefix) && spelled.contains(char::is_uppercase) {
-        spelled
-    } else {
-        &id.prefix
-    };
-    [prefix, "-", &name.stem[written.digits.start..written.end], id.suffix.strip_prefix(&written.suffix).unwrap_or("")]
-        .concat()
+    let keeps_spelling = spelled.eq_ignore_ascii_case(&id.prefix) && spelled.contains(char::is_uppercase);
+    let prefix = if keeps_spelling { spelled } else { &id.prefix };
+    let added_suffix = id.suffix.strip_prefix(&written.suffix).unwrap_or("");
+    [prefix, "-", &name.stem[written.digits.start..written.end], added_suffix].concat()
 }

@@ -5,28 +5,28 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::files::{LogFile, in_log_or_root, list, read_file, require_listed};
-use crate::base::{self, Result};
+use super::files::{LogFile, in_log_or_root, list, read_file};
+use crate::base::Result;
 use crate::config::{Policy, Settings};
 use crate::document::id::Id;
 use crate::document::name::Name;
 use crate::document::{State, entries};
 use crate::log::classify::{self, Candidate};
-use crate::log::{DocumentCache, FoundBy, Located, Membership};
+use crate::log::{DocumentCache, FoundBy, Located, LogWithPolicy, Membership};
 use crate::snapshot::Snapshot;
 
 /// Every document of a log counts here, so each set holds at least what the records would give.
 #[derive(Default)]
 pub struct LogNames {
     pub settings: Arc<Settings>,
-    pub logs: Vec<(Located, Arc<Policy>)>,
+    pub logs: Vec<LogWithPolicy>,
     pub documents: Vec<NamedDocument>,
     pub prefixes: BTreeSet<String>,
     /// The files that symlinked documents, and the declared templates and indexes, lead to.
     pub linked: HashSet<String>,
     /// How many of the logs, at the end of the list, are only suspected.
     pub suspects: usize,
-    /// In lower case.
+    /// The slugs of the documents, in lower case.
     slugs: OnceLock<HashSet<String>>,
     /// The one document that may hold each number, or `None` where several may.
     holders: OnceLock<HashMap<u64, Option<usize>>>,
@@ -43,22 +43,22 @@ impl LogNames {
     pub fn new(
         snapshot: &Snapshot,
         settings: Arc<Settings>,
-        logs: Vec<(Located, Arc<Policy>)>,
-        suspects: Vec<(Located, Arc<Policy>)>,
+        logs: Vec<LogWithPolicy>,
+        suspects: Vec<LogWithPolicy>,
     ) -> Result<LogNames> {
         let mut names = LogNames { settings, suspects: suspects.len(), ..LogNames::default() };
         let all: Vec<&Located> = logs.iter().map(|(located, _)| located).collect();
         for (at, (located, policy)) in logs.iter().chain(&suspects).enumerate() {
             let log = located.membership(policy);
-            require_listed(snapshot, log)?;
+            let (files, _) = list(snapshot, log, &all)?;
             names.prefixes.insert(policy.prefix.clone());
             for declared in policy.template.iter().chain(policy.index_files()) {
                 names.linked.extend(snapshot.find_file(&in_log_or_root(snapshot, log.dir, declared)));
             }
-            if let Some(bytes) = snapshot.bytes(log.dir) {
-                names.prefixes.extend(entries::possible_prefixes(&base::decode(bytes).text));
+            if let Some(text) = snapshot.text(log.dir) {
+                names.prefixes.extend(entries::possible_prefixes(&text));
             }
-            for LogFile { path, real } in list(snapshot, log, &all)?.files {
+            for LogFile { path, real } in files {
                 names.add(NamedDocument { log: at, path: path.to_owned(), name: log.name_of(path) });
                 names.linked.extend(real);
             }
@@ -67,7 +67,7 @@ impl LogNames {
     }
 
     /// The logs without those that are only suspected.
-    pub fn sure_logs(&self) -> &[(Located, Arc<Policy>)] {
+    pub fn sure_logs(&self) -> &[LogWithPolicy] {
         &self.logs[..self.logs.len() - self.suspects]
     }
 
@@ -78,12 +78,12 @@ impl LogNames {
 
     /// The path of a file that surely is a record or holds some. No more files are read than it takes.
     pub fn first_record(&self, snapshot: &Snapshot, cache: &DocumentCache) -> Option<&str> {
-        let has_entries = |(log, policy): &&(Located, Arc<Policy>)| {
+        let has_entries = |(log, policy): &&LogWithPolicy| {
             let parts = || snapshot.entry(&log.dir).and_then(|_| cache.parts(snapshot, &log.dir, policy).ok());
             log.found_by == FoundBy::FileName || parts().is_some_and(|parts| !parts.entries.is_empty())
         };
         let is_record = |document: &&NamedDocument| {
-            let text = || Some(base::decode(snapshot.bytes(&snapshot.find_file(&document.path)?)?).text);
+            let text = || snapshot.text(&snapshot.find_file(&document.path)?);
             classify::is_record_by_name(&document.path, &document.name, self.log_of(document))
                 && text().is_some_and(|text| !classify::has_include(&text))
         };
@@ -101,13 +101,14 @@ impl LogNames {
         let document = &self.documents[(*self.holders().get(&id.number)?)?];
         let (candidate, log) = (self.read(document, snapshot, cache)?, self.log_of(document));
         let is_declared = self.linked.contains(&document.path);
-        (!is_declared && classify::sure_id(&candidate, log)? == *id).then(|| standing(&candidate, log))
+        (!is_declared && classify::sure_id(&candidate, log)? == *id).then(|| (candidate.state(log.policy), log.policy))
     }
 
     /// As [`LogNames::state_of_holder`], for a document of a log by its path.
     pub fn state_at(&self, path: &str, snapshot: &Snapshot, cache: &DocumentCache) -> Option<Standing<'_>> {
         let document = self.documents.iter().find(|document| document.path == path)?;
-        Some(standing(&self.read(document, snapshot, cache)?, self.log_of(document)))
+        let policy = self.log_of(document).policy;
+        Some((self.read(document, snapshot, cache)?.state(policy), policy))
     }
 
     fn holders(&self) -> &HashMap<u64, Option<usize>> {
@@ -145,7 +146,3 @@ impl LogNames {
 
 /// A record's state, and the policy of its log.
 type Standing<'a> = (Option<State>, &'a Policy);
-
-fn standing<'a>(candidate: &Candidate, log: Membership<'a>) -> Standing<'a> {
-    (candidate.state(log.policy), log.policy)
-}

@@ -18,7 +18,7 @@ const MIN_PERCENT: usize = 80;
 #[derive(Debug, Clone, Default)]
 pub struct Conventions {
     names: NameConventions,
-    /// By folder within the log, since a subfolder may name its records in its own way.
+    /// The names of each folder within the log, since a subfolder may name its records in its own way.
     names_by_folder: HashMap<String, NameConventions>,
     pub frontmatter: Option<Convention<()>>,
     pub status: Option<Convention<()>>,
@@ -41,11 +41,8 @@ pub struct Convention<T> {
 impl<T> Convention<T> {
     /// "all the other records", or "41 of 44 records".
     pub fn keepers(&self) -> String {
-        if self.kept_by == self.of {
-            "all the other records".to_owned()
-        } else {
-            format!("{} of {} records", self.kept_by, self.of)
-        }
+        let Convention { kept_by, of, .. } = self;
+        if kept_by == of { "all the other records".to_owned() } else { format!("{kept_by} of {of} records") }
     }
 }
 
@@ -83,7 +80,7 @@ impl<'a> Sample<'a> {
             }
             of += 1;
         }
-        let vote::Vote { value, count: kept_by, .. } = vote::tally(values).into_iter().next()?;
+        let vote::Vote { value, count: kept_by } = vote::tally(values).into_iter().next()?;
         if of < MIN_RECORDS || kept_by * 100 < of * MIN_PERCENT {
             return None;
         }
@@ -172,18 +169,14 @@ impl Conventions {
 
     /// The conventions in words.
     pub fn describe(&self) -> Vec<String> {
-        let mut described: Vec<String> =
-            self.names.shape().map(|shape| format!("names like {shape}")).into_iter().collect();
-        for (convention, name) in [
+        let mut described = Vec::from_iter(self.names.shape().map(|shape| format!("names like {shape}")));
+        let parts = [
             (&self.frontmatter, "frontmatter"),
             (&self.status, "a status"),
             (&self.date, "a date"),
             (&self.iso_dates, "ISO dates"),
-        ] {
-            if convention.is_some() {
-                described.push(name.to_owned());
-            }
-        }
+        ];
+        described.extend(parts.iter().filter(|(part, _)| part.is_some()).map(|(_, name)| name.to_string()));
         if !self.sections.is_empty() {
             let names: Vec<&str> = self.sections.iter().map(|section| section.name.as_str()).collect();
             described.push(format!("sections {}", names.join(", ")));

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::HashMap;
 
 use super::languages::LogLanguages;
-use super::vote::{self, commonest};
+use super::vote::{self, Vote, commonest};
 use crate::base::words;
 use crate::config::{Metadata, Policy};
 use crate::document::vocabulary::languages::UNLISTED;
@@ -21,7 +21,7 @@ const RAREST_WORD: usize = 5;
 
 #[derive(Debug, Default)]
 pub struct FieldStyle {
-    /// As the records spell it.
+    /// The word for each state, as the records spell it.
     words: HashMap<State, String>,
     /// The emoji before each state's word, with its space.
     signs: HashMap<State, String>,
@@ -29,7 +29,7 @@ pub struct FieldStyle {
     status_lines: HashMap<State, String>,
     /// Whether states are in lower case, by whether they stand in frontmatter.
     is_lower: HashMap<bool, bool>,
-    /// By folded label.
+    /// The usual form of each field, by its folded label.
     forms: HashMap<CompactString, FieldForm>,
     status_form: Option<FieldForm>,
     pub date: Option<DatePlace>,
@@ -68,9 +68,8 @@ impl FieldStyle {
         for state in State::ALL {
             let alike: Vec<&Document> =
                 latest.iter().filter(|record| record.state == Some(state)).map(|record| &*record.document).collect();
-            field_style
-                .words
-                .extend(plainest_word(&alike, state, policy, languages.states).map(|word| (state, word.to_owned())));
+            let word = plainest_word(&alike, state, policy, languages.states);
+            field_style.words.extend(word.map(|word| (state, word.to_owned())));
             let sign = commonest(alike.iter().filter_map(|document| Some(sign(document, document.status()?))));
             field_style.signs.extend(sign.map(|sign| (state, sign.to_owned())));
             let line = commonest(alike.iter().map(|document| dated_status_line(document))).flatten();
@@ -79,13 +78,11 @@ impl FieldStyle {
         let statuses = documents().flat_map(|document| &document.statuses);
         let cases =
             statuses.map(|status| (status.form == FieldForm::Frontmatter, status.word.starts_with(char::is_lowercase)));
-        for vote in vote::tally(cases) {
-            let (is_in_frontmatter, is_lower) = vote.value;
+        for Vote { value: (is_in_frontmatter, is_lower), .. } in vote::tally(cases) {
             field_style.is_lower.entry(is_in_frontmatter).or_insert(is_lower);
         }
         let fields = documents().flat_map(|document| &document.fields).filter(|field| !field.text.is_empty());
-        for vote in vote::tally(fields.map(|field| (&field.key, field.form))) {
-            let (key, form) = vote.value;
+        for Vote { value: (key, form), .. } in vote::tally(fields.map(|field| (&field.key, field.form))) {
             field_style.forms.entry(key.clone()).or_insert(form);
         }
         field_style

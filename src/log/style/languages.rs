@@ -8,7 +8,7 @@ use crate::document::vocabulary::{Language, Languages};
 
 #[derive(Debug, Clone, Copy)]
 pub struct LogLanguages {
-    /// Of the statuses, and so of what is written beside one.
+    /// The language of the statuses, and so of what is written beside one.
     pub states: &'static Language,
     pub sections: &'static Language,
 }
@@ -17,14 +17,6 @@ impl Default for LogLanguages {
     fn default() -> LogLanguages {
         LogLanguages { states: Language::english(), sections: Language::english() }
     }
-}
-
-/// How many words of each kind a language has among the log's.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Score {
-    states: usize,
-    sections: usize,
-    labels: usize,
 }
 
 impl LogLanguages {
@@ -37,40 +29,33 @@ impl LogLanguages {
         // A team's own label goes by its field's English name.
         let labels = keys.filter(|key| policy.dialect.label(key).is_none());
 
-        let mut scores = vec![Score::default(); ALL.len()];
-        count(&mut scores, words.iter().copied(), Languages::of_state, |score| &mut score.states);
-        count(&mut scores, sections, Languages::of_key, |score| &mut score.sections);
-        count(&mut scores, labels, Languages::of_key, |score| &mut score.labels);
-        if scores.iter().all(|score| *score == Score::default())
-            && words.iter().any(|word| policy.own_state(word).is_some())
-        {
+        let states = count(words.iter().copied(), Languages::of_state);
+        let (sections, labels) = (count(sections, Languages::of_key), count(labels, Languages::of_key));
+        let is_unknown = states.iter().chain(&sections).chain(&labels).all(|count| *count == 0);
+        if is_unknown && words.iter().any(|word| policy.own_state(word).is_some()) {
             return LogLanguages { states: &UNLISTED, ..LogLanguages::default() };
         }
         LogLanguages {
-            states: best(&scores, |score| (score.states, score.sections + score.labels)),
-            sections: best(&scores, |score| (score.sections, score.states + score.labels)),
+            states: best(|at| (states[at], sections[at] + labels[at])),
+            sections: best(|at| (sections[at], states[at] + labels[at])),
         }
     }
 }
 
-fn count<'a>(
-    scores: &mut [Score],
-    words: impl Iterator<Item = &'a str>,
-    languages_of: fn(&str) -> Languages,
-    counter: fn(&mut Score) -> &mut usize,
-) {
+/// For each language in [`ALL`], how many of `words` it has.
+fn count<'a>(words: impl Iterator<Item = &'a str>, languages_of: fn(&str) -> Languages) -> Vec<usize> {
+    let mut counts = vec![0; ALL.len()];
     for vote in vote::tally(words) {
         let languages = languages_of(vote.value);
-        for (language, score) in ALL.iter().zip(&mut *scores) {
-            if languages.contains(language) {
-                *counter(score) += vote.count;
-            }
+        for (_, count) in ALL.iter().zip(&mut counts).filter(|(language, _)| languages.contains(language)) {
+            *count += vote.count;
         }
     }
+    counts
 }
 
-/// The earliest of those that rank highest.
-fn best(scores: &[Score], rank: fn(&Score) -> (usize, usize)) -> &'static Language {
-    let ranked = ALL.iter().zip(scores).rev();
-    ranked.max_by_key(|(_, score)| rank(score)).map_or(Language::english(), |(language, _)| language)
+/// The earliest of the languages that rank highest. `rank` is given a position in [`ALL`].
+fn best(rank: impl Fn(usize) -> (usize, usize)) -> &'static Language {
+    let latest_first = ALL.iter().enumerate().rev();
+    latest_first.max_by_key(|(at, _)| rank(*at)).map_or(Language::english(), |(_, language)| language)
 }

@@ -25,7 +25,7 @@ pub enum LinkLabel {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct IdLabel {
-    /// Of the ids that are labelled so.
+    /// The prefix of the ids that are labelled so.
     prefix: String,
     before_number: String,
     digits: usize,
@@ -38,12 +38,13 @@ impl LinkLabel {
     pub(super) fn learn(records: &[Record]) -> Option<LinkLabel> {
         let by_path: HashMap<&str, &Record> = records.iter().map(|record| (record.path.as_str(), record)).collect();
         let (mut supersessions, mut others) = (Vec::new(), Vec::new());
-        for record in records.iter().rev().filter(|record| !record.document.relations.is_empty()) {
-            let links: Vec<_> = record.links().collect();
+        for record in records.iter().rev() {
             for relation in &record.document.relations {
                 let Target::Link(at) = relation.target else { continue };
-                let Some((link, destination)) = links.get(at) else { continue };
-                let Some(target) = destination.found().and_then(|path| by_path.get(path)) else { continue };
+                let Some(link) = record.document.body.links.get(at) else { continue };
+                let Some(target) = record.destinations.get(at).and_then(|to| by_path.get(to.found()?)) else {
+                    continue;
+                };
                 let is_supersession = matches!(relation.verb, Verb::Supersedes | Verb::SupersededBy);
                 let forms = if is_supersession { &mut supersessions } else { &mut others };
                 forms.extend(LinkLabel::read(&link.label, target));

@@ -46,10 +46,8 @@ impl TemplateMarkers {
         // In a heading that is filled in, as "[Option 1] Separate modules" is, the brackets are only a label.
         let is_label = |span: &Span| {
             let heading = document.headings.iter().map(Heading::span).find(|heading| heading.contains(&span.start));
-            let rest = heading
-                .and_then(|heading| text.get(span.end..heading.end))
-                .unwrap_or("")
-                .trim_start_matches([' ', ':', '-']);
+            let rest = heading.and_then(|heading| text.get(span.end..heading.end)).unwrap_or("");
+            let rest = rest.trim_start_matches([' ', ':', '-']);
             text[span.clone()].starts_with('[') && rest.starts_with(char::is_alphabetic)
         };
         let is_marker = |span: &Span| self.0.contains(&text[span.clone()]) && !is_label(span);

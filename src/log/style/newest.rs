@@ -30,8 +30,8 @@ impl<'a> Style<'a> {
         let home = log.home_of(state);
         let mut models: Vec<&Record> = self.records.iter().filter(|record| !log.predates_style(record)).collect();
         models.retain(|record| home.is_some() || record.folder() == folder);
-        let usual = commonest(models.iter().map(|record| NameForm::of(record)));
-        models.retain(|record| Some(NameForm::of(record)) == usual);
+        let usual = commonest(models.iter().map(|record| name_form(record)));
+        models.retain(|record| Some(name_form(record)) == usual);
         models.sort_by(|a, b| b.order().cmp(&a.order()));
         models.sort_by_key(|record| !is_sound(record));
         models.truncate(MODELS);
@@ -39,21 +39,10 @@ impl<'a> Style<'a> {
     }
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct NameForm<'a> {
-    follows_a_scheme: bool,
-    prefix: Option<&'a str>,
-    number_starts_at: Option<usize>,
-}
-
-impl NameForm<'_> {
-    fn of(record: &Record) -> NameForm<'_> {
-        NameForm {
-            follows_a_scheme: record.name.follows_a_scheme(),
-            prefix: record.id.as_ref().map(|id| id.prefix.as_str()),
-            number_starts_at: record.name.number().map(|id| id.digits.start),
-        }
-    }
+/// What the names of one series share: whether they follow a scheme, their prefix, and where their number starts.
+fn name_form(record: &Record) -> (bool, Option<&str>, Option<usize>) {
+    let prefix = record.id.as_ref().map(|id| id.prefix.as_str());
+    (record.name.follows_a_scheme(), prefix, record.name.number().map(|id| id.digits.start))
 }
 
 fn is_sound(record: &Record) -> bool {

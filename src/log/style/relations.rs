@@ -19,7 +19,7 @@ pub struct RelationStyle {
 
 #[derive(Debug)]
 pub struct RelationField {
-    /// As it is written.
+    /// The label as it is written.
     pub label: String,
     pub form: FieldForm,
     pub is_list: bool,
@@ -34,11 +34,8 @@ impl RelationStyle {
                 let holds_it = |field: &&Field| {
                     Verb::of_key(&field.key) == Some(relation.verb) && field.label_span.start == relation.extent.start
                 };
-                let Some(field) =
-                    document.fields.iter().find(holds_it).filter(|field| field.form != FieldForm::Section)
-                else {
-                    continue;
-                };
+                let field = document.fields.iter().find(holds_it).filter(|field| field.form != FieldForm::Section);
+                let Some(field) = field else { continue };
                 let is_list =
                     document.valid_keys().iter().any(|key| key.span == field.label_span && key.shape == Shape::List);
                 let label = document.text[field.label_span.clone()].to_owned();

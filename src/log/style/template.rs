@@ -14,7 +14,7 @@ const MIN_KEEPERS: usize = 2;
 /// Paragraphs of a log's templates that a record is meant to replace.
 #[derive(Debug, Default)]
 pub struct Prompts {
-    /// Each on one line.
+    /// The prompts, each on one line.
     texts: HashSet<String>,
     /// Their first letters, which rule out nearly every other paragraph without a copy of it.
     openings: HashSet<Opening>,
@@ -77,11 +77,8 @@ pub fn prose(document: &Document) -> impl Iterator<Item = &Block> {
 
 /// The first word of each choice in a template's status, such as `shipped` in "proposed | shipped (with the date)".
 pub(super) fn offered_states(template: &Document) -> Vec<String> {
-    let Some(source) =
-        template.status().and_then(|status| template.text.get(template.text.whole_lines(&status.extent)))
-    else {
-        return Vec::new();
-    };
+    let source = template.status().and_then(|status| template.text.get(template.text.whole_lines(&status.extent)));
+    let Some(source) = source else { return Vec::new() };
     let choices = source.split(['|', ',', '/', ':', '\n', '#']).flat_map(|choice| choice.split(" or "));
     choices.filter_map(|choice| words::split(choice).next()).map(str::to_lowercase).collect()
 }
@@ -90,10 +87,7 @@ pub(super) fn offered_states(template: &Document) -> Vec<String> {
 pub(super) fn calls_optional(template: &Document, key: &str) -> bool {
     let Some(field) = template.fields.iter().find(|field| field.key == key) else { return false };
     let line = template.text.line_at(field.label_span.start);
-    let above = template.text[..line.start]
-        .lines()
-        .filter(|above| line.start < template.body_start() && above.starts_with('#'));
-    above
-        .chain([&template.text[line.clone()]])
-        .any(|text| words::split(text).any(|word| word.eq_ignore_ascii_case("optional")))
+    let is_comment = |above: &&str| line.start < template.body_start() && above.starts_with('#');
+    let lines = template.text[..line.start].lines().filter(is_comment).chain([&template.text[line.clone()]]);
+    lines.flat_map(words::split).any(|word| word.eq_ignore_ascii_case("optional"))
 }

@@ -7,20 +7,18 @@ use foldhash::HashMap;
 pub struct Vote<T> {
     pub value: T,
     pub count: usize,
-    /// The position of its first occurrence.
-    first: usize,
 }
 
 /// The commonest value first. Of two that tie, the one that occurred first leads.
 pub fn tally<T: Eq + Hash>(values: impl IntoIterator<Item = T>) -> Vec<Vote<T>> {
-    let mut seen: HashMap<T, Vote<()>> = HashMap::default();
+    // For each value, its count and the position of its first occurrence.
+    let mut seen: HashMap<T, (usize, usize)> = HashMap::default();
     for (at, value) in values.into_iter().enumerate() {
-        seen.entry(value).or_insert(Vote { value: (), count: 0, first: at }).count += 1;
+        seen.entry(value).or_insert((0, at)).0 += 1;
     }
-    let mut votes: Vec<Vote<T>> =
-        seen.into_iter().map(|(value, vote)| Vote { value, count: vote.count, first: vote.first }).collect();
-    votes.sort_by_key(|vote| (std::cmp::Reverse(vote.count), vote.first));
-    votes
+    let mut votes = Vec::from_iter(seen);
+    votes.sort_by_key(|(_, (count, first))| (std::cmp::Reverse(*count), *first));
+    votes.into_iter().map(|(value, (count, _))| Vote { value, count }).collect()
 }
 
 pub fn commonest<T: Eq + Hash>(values: impl IntoIterator<Item = T>) -> Option<T> {
