@@ -124,9 +124,8 @@ pub fn scope_spans(document: &Document) -> Vec<Span> {
     // A list may follow the label, or the value may wrap.
     for field in document.fields.iter().filter(|field| field.form != FieldForm::Frontmatter && is_scope(&field.key)) {
         let labels = document.fields.iter().map(|other| other.label_span.start);
-        let next = labels
-            .chain(document.headings.iter().map(|heading| heading.span().start))
-            .filter(|at| *at > field.span.end);
+        let headings = document.headings.iter().map(|heading| heading.span().start);
+        let next = labels.chain(headings).filter(|at| *at > field.span.end);
         let blocks = document.body.blocks.iter().skip_while(|block| block.span().end < field.span.end);
         let listed = blocks.enumerate().take_while(|(at, block)| *at == 0 || block.depth > 0).last();
         spans.extend(listed.map(|(_, last)| field.span.end..next.fold(last.span().end, usize::min)));

@@ -23,8 +23,8 @@ pub fn claims(record: &Record) -> Vec<StatedNumber> {
     if let Some((id, digits)) = document.title.as_ref().and_then(|title| title.claim.as_deref()) {
         claims.push(StatedNumber { id: id.clone(), digits: digits.clone(), source: "the title".to_owned() });
     }
-    claims
-        .extend(bare_claim(document).filter(|claim| record.id.as_ref().is_some_and(|id| id.number == claim.id.number)));
+    let own_number = record.id.as_ref().map(|id| id.number);
+    claims.extend(bare_claim(document).filter(|claim| own_number == Some(claim.id.number)));
     // A `title` key that is the only title was read as such above.
     let has_heading = document.title.as_ref().is_some_and(|title| title.heading.is_some());
     for field in &document.fields {

@@ -20,11 +20,10 @@ const SCHEMES: &[&str] = &["file", "link", "xref"];
 pub fn declared<'a>(mut declared: impl Iterator<Item = &'a str>, before: &str) -> Option<&'a str> {
     let lead = before.trim_end_matches(|c: char| !c.is_alphanumeric());
     let lead = lead.trim_end_matches("'s").trim_end_matches("’s").trim_end_matches('`');
-    let is_last = |name: &&str| {
+    declared.find(|name| {
         let lead = lead.to_lowercase();
         lead.strip_suffix(&name.to_lowercase()).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric))
-    };
-    declared.find(is_last)
+    })
 }
 
 /// The id or the record's path that follows a project's name, which ends at `end`.
@@ -37,10 +36,8 @@ pub fn after_name(text: &str, end: usize) -> Option<(Span, Referent)> {
         }
     }
     let after_marks = rest.trim_start_matches(MARKS);
-    let gap = after_marks
-        .strip_prefix("s ")
-        .filter(|_| rest.starts_with('\''))
-        .or_else(|| after_marks.strip_prefix([' ', ':', '#']))?;
+    let possessive = after_marks.strip_prefix("s ").filter(|_| rest.starts_with('\''));
+    let gap = possessive.or_else(|| after_marks.strip_prefix([' ', ':', '#']))?;
     let words = gap.trim_start_matches([' ', '`', '*']);
     let id = Written::read(words).filter(|id| !id.prefix.is_empty() && words.starts_with(&id.prefix))?;
     let start = end + rest.len() - words.len();

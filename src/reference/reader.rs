@@ -64,10 +64,9 @@ impl<'a> CitationReader<'a> {
 
     /// The citations of this project's records, and of its imports', in `text`, which is or stands in for the file at `path`.
     pub fn in_text(&self, path: &str, text: &Arc<Text>) -> Vec<Reference> {
+        let is_import = |name: &String| self.imports.iter().any(|(_, own)| own == name);
         let mut citations = self.of_any_project(path, text);
-        citations.retain(|citation| {
-            citation.project.as_ref().is_none_or(|name| self.imports.iter().any(|(_, own)| own == name))
-        });
+        citations.retain(|citation| citation.project.as_ref().is_none_or(is_import));
         citations
     }
 
@@ -145,12 +144,10 @@ impl<'a> CitationReader<'a> {
         {
             return None;
         }
-        let imports = self.settings.imports.iter();
-        let spellings = imports.clone().flat_map(|import| import.spellings());
-        let project =
-            project::declared(spellings.chain(self.settings.citations.external.iter().map(String::as_str)), before)
-                .or_else(|| project::inferred(self.snapshot, text, &place.span));
-        let import = imports.into_iter().find(|import| import.spellings().any(|it| Some(it) == project));
+        let (imports, external) = (&self.settings.imports, &self.settings.citations.external);
+        let names = imports.iter().flat_map(|import| import.spellings()).chain(external.iter().map(String::as_str));
+        let project = project::declared(names, before).or_else(|| project::inferred(self.snapshot, text, &place.span));
+        let import = imports.iter().find(|import| import.spellings().any(|it| Some(it) == project));
         let project = import.map(|import| import.name.as_str()).or(project);
         Some(Reference { project: project.map(str::to_owned), ..Reference::new(place, referent) })
     }

@@ -51,10 +51,11 @@ impl Side {
         if self.imports.is_empty() || relations.iter().all(|relation| relation.target != Target::Other) {
             return Vec::new();
         }
-        let citations = Scanner::new(self, None).in_document(record).into_iter().filter(|it| it.project.is_some());
+        let mut citations = Scanner::new(self, None).in_text(&record.path, &record.document.text);
+        citations.retain(|citation| citation.project.is_some());
         let holder =
             |at: usize| relations.iter().rfind(|relation| relation.span.start <= at && relation.extent.contains(&at));
-        citations.filter_map(|citation| Some((holder(citation.place.span.start)?, citation))).collect()
+        citations.into_iter().filter_map(|citation| Some((holder(citation.place.span.start)?, citation))).collect()
     }
 
     /// The records that have what a citation gives, in the log nearest to the citing file that has any.

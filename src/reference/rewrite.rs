@@ -33,22 +33,16 @@ impl Rewriter<'_> {
         // Where only the name changes, the link keeps its own way of getting there. An id may be an alias, not a path.
         let keeps_its_way =
             link.kind == LinkKind::Path && self.stays_in_folder(old) && self.stays_in_folder(written_at);
-        let swapped = renamed
-            .as_ref()
-            .filter(|_| keeps_its_way)
-            .and_then(|(record, name)| swap_stem(text, &link.destination_span, record, name));
-        let repointed = swapped.or_else(|| {
-            Repointing { text, link, from: &from, target: &target }.splice(&self.before.snapshot, written_at)
-        });
+        let swapped_in = |span: &Span| renamed.as_ref().and_then(|(record, name)| swap_stem(text, span, record, name));
+        let swapped = if keeps_its_way { swapped_in(&link.destination_span) } else { None };
+        let repointing = Repointing { text, link, from: &from, target: &target };
+        let repointed = swapped.or_else(|| repointing.splice(&self.before.snapshot, written_at));
 
         let mut splices = self.paths_in_label(text, link, repointed.as_ref(), old);
         if splices.is_empty()
             && let Some((record, name)) = &renamed
         {
-            splices.extend(
-                swap_stem(text, &link.label_span, record, name)
-                    .or_else(|| self.id_in_label(document, link, record, name)),
-            );
+            splices.extend(swapped_in(&link.label_span).or_else(|| self.id_in_label(document, link, record, name)));
         }
         splices.extend(repointed);
         splices

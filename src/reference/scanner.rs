@@ -70,20 +70,17 @@ impl<'a> Scanner<'a> {
 
     /// The citations in the records and the files among `paths`, all of them as `added`.
     pub fn scan(&self, side: &Side, paths: &[&str]) -> Result<Scan> {
-        let is_text =
-            |path: &&str| side.snapshot.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.wants(path);
+        let is_text = |path: &&str| side.snapshot.is_kind(path, Kind::File) && self.wants(path);
         let mut scan = self.scan_all(&side.snapshot, &paths.par_iter().copied().filter(is_text).collect::<Vec<_>>())?;
         let records = paths.par_iter().flat_map(|path| side.records_in(path));
         scan.added.par_extend(records.flat_map_iter(|record| self.in_record(record)));
         for citation in &mut scan.added {
-            if let (Referent::Id(id), Some(counter)) =
-                (&mut citation.referent, id::counter(&citation.place.text[citation.place.span.end..]))
-            {
-                let counted = Id { suffix: format!("{}{counter}", id.suffix), ..id.clone() };
-                if !side.holders(&counted).is_empty() || !self.side.holders(&counted).is_empty() {
-                    *id = counted;
-                    citation.place.span.end += counter.len();
-                }
+            let Referent::Id(id) = &mut citation.referent else { continue };
+            let Some(counter) = id::counter(&citation.place.text[citation.place.span.end..]) else { continue };
+            let counted = Id { suffix: format!("{}{counter}", id.suffix), ..id.clone() };
+            if !side.holders(&counted).is_empty() || !self.side.holders(&counted).is_empty() {
+                *id = counted;
+                citation.place.span.end += counter.len();
             }
         }
         // A view only repeats the log, retired records and all, and `index-stale` judges it.
@@ -110,18 +107,13 @@ impl<'a> Scanner<'a> {
         record.document.relations.iter().filter_map(reference).collect()
     }
 
-    /// Every citation in a record's source.
-    pub fn in_document(&self, record: &Record) -> Vec<Reference> {
-        self.in_text(&record.path, &record.document.text)
-    }
-
     /// Each id in a record's prose, once. Its title, relations, links and paths have rules of their own, and code is a sample.
     pub fn in_record(&self, record: &Record) -> Vec<Reference> {
         let document = &record.document;
         if self.side.settings.citations.exclude.iter().any(|glob| glob.covers(&record.path)) {
             return Vec::new();
         }
-        let mut citations = self.in_document(record);
+        let mut citations = self.in_text(&record.path, &document.text);
         if citations.is_empty() {
             return citations;
         }
@@ -135,10 +127,8 @@ impl<'a> Scanner<'a> {
             let is_prose = document.body.block_at(at).is_some_and(|block| block.kind != BlockKind::Code);
             let is_in_path = document.text[..at].ends_with('/') && !document.text[..at - 1].ends_with(char::is_numeric);
             let is_id = !matches!(citation.referent, Referent::Path(_)) && !is_in_path;
-            is_prose
-                && is_id
-                && !others.contains(at)
-                && seen.insert((citation.project.clone(), citation.referent.clone()))
+            let counts = is_prose && is_id && !others.contains(at);
+            counts && seen.insert((citation.project.clone(), citation.referent.clone()))
         });
         citations
     }
