@@ -85,7 +85,7 @@ impl Loader {
     /// As [`Loader::log_names`], but no folder is read to see whether it is a log: each that may be one counts as one.
     pub fn guessed_log_names(&self, snapshot: &Snapshot) -> Result<LogNames> {
         let settings = Arc::new(Settings::load(snapshot)?);
-        let discovery = discover::guess(snapshot, &settings, &self.scope.logs)?;
+        let discovery = discover::guess(snapshot, &settings, &self.scope.logs, &self.cache)?;
         self.unsearched.store(discovery.unsearched, Ordering::Relaxed);
         self.names_in(snapshot, settings, &discovery)
     }

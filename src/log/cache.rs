@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::one_file::Parts;
+use super::one_file::{self, Parts};
 use crate::base::Result;
 use crate::config::Policy;
 use crate::document::vocabulary::Dialect;
@@ -27,6 +27,8 @@ pub struct DocumentCache {
     parsed: Mutex<HashMap<CacheKey, Arc<Document>>>,
     /// The parts of each file of entries. The file's document is kept with them, so that its address stays its own.
     split: Mutex<Vec<(Arc<Document>, Arc<Parts>)>>,
+    /// Whether each file that is named like a log has entries. A run may look for the logs three times.
+    has_entries: Mutex<HashMap<(Option<ContentKey>, Markup), bool>>,
     /// Each text that was parsed.
     #[cfg(test)]
     pub log: Mutex<Vec<String>>,
@@ -48,6 +50,12 @@ impl DocumentCache {
         let parts = Arc::new(Parts::of(&file, &policy.dialect));
         split().push((file, Arc::clone(&parts)));
         Ok(parts)
+    }
+
+    pub(super) fn has_prefixed_entries(&self, snapshot: &Snapshot, path: &str) -> bool {
+        let mut known = self.has_entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (snapshot.content_key(path), Markup::assumed(path));
+        *known.entry(key).or_insert_with(|| one_file::has_prefixed_entries(snapshot, path))
     }
 
     /// The document at `path`, which is not a symlink.

@@ -43,21 +43,29 @@ pub fn affects_discovery(path: &str) -> bool {
 
 /// The logs that `named` gives, else those that the settings give, else those that can be found.
 pub fn locate(snapshot: &Snapshot, settings: &Settings, named: &[String], cache: &DocumentCache) -> Result<Discovery> {
-    let mut discovery = find(snapshot, settings, named, Some(cache))?;
+    let mut discovery = find(snapshot, settings, named, cache, Folders::Sample)?;
     discovery.shadows = shadows::take(&mut discovery.logs, snapshot, cache);
     Ok(discovery)
 }
 
 /// Reads no record. Every log that [`locate`] gives is among the logs or the suspects that this gives.
-pub fn guess(snapshot: &Snapshot, settings: &Settings, named: &[String]) -> Result<Discovery> {
-    find(snapshot, settings, named, None)
+pub fn guess(snapshot: &Snapshot, settings: &Settings, named: &[String], cache: &DocumentCache) -> Result<Discovery> {
+    find(snapshot, settings, named, cache, Folders::Suspect)
+}
+
+/// What to do with the folders that only their contents can tell from a log.
+#[derive(PartialEq)]
+enum Folders {
+    Sample,
+    Suspect,
 }
 
 fn find(
     snapshot: &Snapshot,
     settings: &Settings,
     named: &[String],
-    cache: Option<&DocumentCache>,
+    cache: &DocumentCache,
+    unclear: Folders,
 ) -> Result<Discovery> {
     let mut discovery = Discovery::default();
     if !named.is_empty() {
@@ -67,7 +75,7 @@ fn find(
             discovery.add(&folders_matching(snapshot, glob), &FoundBy::Settings);
         }
     } else {
-        discovery = find_unaided(snapshot, cache)?;
+        discovery = find_unaided(snapshot, cache, unclear)?;
     }
     discovery.logs = agreement::without_overlaps(real_folders(snapshot, discovery.logs));
     Ok(discovery)
@@ -80,7 +88,7 @@ impl Discovery {
 }
 
 /// The logs that an `.adr-dir` points at, then those that names give away, then those that contents do.
-fn find_unaided(snapshot: &Snapshot, cache: Option<&DocumentCache>) -> Result<Discovery> {
+fn find_unaided(snapshot: &Snapshot, cache: &DocumentCache, unclear: Folders) -> Result<Discovery> {
     let mut discovery = Discovery { is_searched: true, ..Discovery::default() };
     let mut pointed = Vec::new();
     let mut documents = Vec::new();
@@ -109,10 +117,10 @@ fn find_unaided(snapshot: &Snapshot, cache: Option<&DocumentCache>) -> Result<Di
         discovery.logs.iter().any(|log| log.found_by != FoundBy::RecordNames && paths::is_within(path, &log.dir))
     };
     let files = documents.iter().copied().filter(|path| one_file::is_named_like_a_log(path) && !is_in_a_folder(path));
-    let (logs, unread): (Vec<&str>, Vec<&str>) = files.partition(|path| one_file::has_prefixed_entries(snapshot, path));
+    let (logs, unread): (Vec<&str>, Vec<&str>) = files.partition(|path| cache.has_prefixed_entries(snapshot, path));
     discovery.add(&logs, &FoundBy::FileName);
     discovery.unread_files = unread.into_iter().map(str::to_owned).collect();
-    if let Some(cache) = cache {
+    if unclear == Folders::Sample {
         discovery.unsearched = sampling::weigh(&mut found.candidates, snapshot, cache);
         discovery.logs.extend(topics::logs_among(&found.candidates));
     } else {

@@ -41,6 +41,10 @@ pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> SearchResult<'a>
         if known.iter().any(|dir| paths::is_within(paths::parent(siblings[0]), dir)) {
             continue;
         }
+        // Most folders of documents show nothing of a log, and are passed over at once.
+        if !siblings.iter().any(|path| has_digit(path)) && !siblings[0].split('/').any(folders::is_log_name) {
+            continue;
+        }
         // The outermost folder that is foreign, or named like a log, decides.
         let above: Vec<&str> = paths::ancestors(siblings[0]).collect();
         match above.into_iter().rfind(|dir| is_foreign(dir) || folders::is_log_name(paths::file_name(dir))) {
@@ -54,12 +58,17 @@ pub fn by_names<'a>(documents: &[&'a str], known: &[String]) -> SearchResult<'a>
     SearchResult { named_like_logs: named_like_logs.into_iter().collect(), holding_records, candidates }
 }
 
+/// Every scheme of names has a number or a date.
+fn has_digit(path: &str) -> bool {
+    path.bytes().any(|byte| byte.is_ascii_digit())
+}
+
 fn is_foreign(dir: &str) -> bool {
     folders::is_foreign(paths::file_name(dir)) && !folders::is_package(dir)
 }
 
 fn file_documents<'a>(documents: &[&'a str], folders: &mut Folders<'a>) {
-    for path in documents {
+    for path in documents.iter().filter(|path| has_digit(path)) {
         let name = Name::of(path);
         if !name.follows_a_scheme() || name.suggests_template() {
             continue;

@@ -79,6 +79,10 @@ impl<'a> Sample<'a> {
                 Practice::Has(value) => values.push(value),
             }
             of += 1;
+            // Most points that are asked about are no habit, which a fifth of the records can show.
+            if (of - values.len()) * 100 > self.records.len() * (100 - MIN_PERCENT) {
+                return None;
+            }
         }
         let vote::Vote { value, count: kept_by } = vote::tally(values).into_iter().next()?;
         if of < MIN_RECORDS || kept_by * 100 < of * MIN_PERCENT {
