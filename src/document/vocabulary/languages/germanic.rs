@@ -1,103 +1,83 @@
 //! German and Dutch.
 
-use super::{Language, WordList};
+use super::{Language, WordList, language};
 
-pub const GERMAN: Language = Language {
+pub const GERMAN: Language = language! {
     name: "German",
-    proposed: WordList(
-        "vorgeschlagen, entwurf, vorschlag, offen, in prüfung, in diskussion, in abstimmung, \
-        in arbeit, ausstehend",
-    ),
-    accepted: WordList(
-        "akzeptiert, angenommen, genehmigt, beschlossen, entschieden, umgesetzt, freigegeben, gültig, \
-        aktiv, implementiert, bestätigt",
-    ),
-    rejected: WordList("abgelehnt, verworfen, zurückgezogen, zurückgewiesen"),
-    deprecated: WordList("veraltet, obsolet, abgekündigt, hinfällig, außer kraft, ausser kraft"),
-    superseded: WordList("ersetzt, abgelöst, überholt, abgeloest, ueberholt"),
-    by: WordList("durch, von"),
     formerly: "zuvor",
-    supersedes: WordList("ersetzt, löst ab"),
-    amends: WordList("ersetzt teilweise"),
-    amended_by: WordList("geändert durch, ergänzt durch, teilweise ersetzt durch, teilweise abgelöst durch"),
-    depends_on: WordList("hängt ab von, abhängig von"),
-    related: WordList("verwandt mit, verwandte adrs, verwandte entscheidungen"),
-    status: WordList("Status, Entscheidungsstatus"),
-    other_status: WordList("Zustand"),
-    date: WordList("Datum, Entscheidungsdatum"),
-    other_date: WordList("Erstellt, Erstellt am, Entschieden am, Aktualisiert, Zuletzt geändert, Stand"),
-    people: WordList(
-        "Entscheider, Entscheidungsträger, Entscheidende, Autor, Autorin, Autoren, Beteiligte, \
-        Verantwortlich, Konsultiert, Informiert, Teilnehmer",
-    ),
-    reason: WordList("Grund"),
-    header: WordList("Metadaten, Schlagwörter, Inhaltsverzeichnis"),
-    context: WordList(
-        "Kontext, Kontext und Problemstellung, Kontext und Problem, Hintergrund, Problemstellung, \
-        Ausgangslage, Fragestellung",
-    ),
-    decision: WordList(
-        "Entscheidung, Entscheidungen, Entscheidungsergebnis, Ergebnis der Entscheidung, Beschluss, \
-        Lösung",
-    ),
-    options: WordList(
-        "Betrachtete Optionen, Optionen, Alternativen, Betrachtete Alternativen, Erwogene Optionen, \
-        Geprüfte Alternativen",
-    ),
-    rationale: WordList("Begründung"),
-    consequences: WordList("Konsequenzen, Folgen, Auswirkungen"),
-    confirmation: WordList("Bestätigung, Validierung"),
-    constraints: WordList("Randbedingungen, Einschränkungen"),
-    notes: WordList("Anmerkungen, Notizen"),
-    amendment: WordList("Nachtrag, Nachträge, Aktualisierung, Ergänzung, Korrektur"),
-    history: WordList("Änderungshistorie, Historie, Anmerkung, Anmerkungen, Notizen"),
-    title_column: WordList("Titel, Entscheidung, Thema"),
-    id_column: WordList("Nummer, Datei"),
-    nothing: WordList("Keine, Keiner, Entfällt, Nichts"),
     prompt: "Diesen Abschnitt ausfüllen.",
-    ..Language::BLANK
+    proposed: "vorgeschlagen, entwurf, vorschlag, offen, in prüfung, in diskussion, in abstimmung, in arbeit, \
+        ausstehend",
+    accepted: "akzeptiert, angenommen, genehmigt, beschlossen, entschieden, umgesetzt, freigegeben, gültig, aktiv, \
+        implementiert, bestätigt",
+    rejected: "abgelehnt, verworfen, zurückgezogen, zurückgewiesen",
+    deprecated: "veraltet, obsolet, abgekündigt, hinfällig, außer kraft, ausser kraft",
+    superseded: "ersetzt, abgelöst, überholt, abgeloest, ueberholt",
+    by: "durch, von",
+    supersedes: "ersetzt, löst ab",
+    amends: "ersetzt teilweise",
+    amended_by: "geändert durch, ergänzt durch, teilweise ersetzt durch, teilweise abgelöst durch",
+    depends_on: "hängt ab von, abhängig von",
+    related: "verwandt mit, verwandte adrs, verwandte entscheidungen",
+    status: "Status, Entscheidungsstatus",
+    other_status: "Zustand",
+    date: "Datum, Entscheidungsdatum",
+    other_date: "Erstellt, Erstellt am, Entschieden am, Aktualisiert, Zuletzt geändert, Stand",
+    people: "Entscheider, Entscheidungsträger, Entscheidende, Autor, Autorin, Autoren, Beteiligte, Verantwortlich, \
+        Konsultiert, Informiert, Teilnehmer",
+    reason: "Grund",
+    header: "Metadaten, Schlagwörter, Inhaltsverzeichnis",
+    context: "Kontext, Kontext und Problemstellung, Kontext und Problem, Hintergrund, Problemstellung, Ausgangslage, \
+        Fragestellung",
+    decision: "Entscheidung, Entscheidungen, Entscheidungsergebnis, Ergebnis der Entscheidung, Beschluss, Lösung",
+    options: "Betrachtete Optionen, Optionen, Alternativen, Betrachtete Alternativen, Erwogene Optionen, \
+        Geprüfte Alternativen",
+    rationale: "Begründung",
+    consequences: "Konsequenzen, Folgen, Auswirkungen",
+    confirmation: "Bestätigung, Validierung",
+    constraints: "Randbedingungen, Einschränkungen",
+    notes: "Anmerkungen, Notizen",
+    amendment: "Nachtrag, Nachträge, Aktualisierung, Ergänzung, Korrektur",
+    history: "Änderungshistorie, Historie, Anmerkung, Anmerkungen, Notizen",
+    title_column: "Titel, Entscheidung, Thema",
+    id_column: "Nummer, Datei",
+    nothing: "Keine, Keiner, Entfällt, Nichts",
 };
 
-pub const DUTCH: Language = Language {
+pub const DUTCH: Language = language! {
     name: "Dutch",
-    proposed: WordList("voorgesteld, voorstel, concept, in behandeling, ter beoordeling, ter review, in bespreking"),
-    accepted: WordList(
-        "geaccepteerd, aanvaard, goedgekeurd, aangenomen, vastgesteld, besloten, geïmplementeerd, \
-        actief, definitief",
-    ),
-    rejected: WordList("afgewezen, verworpen, afgekeurd, ingetrokken"),
-    deprecated: WordList("verouderd, vervallen, afgeschaft, uitgefaseerd"),
-    superseded: WordList("vervangen, achterhaald, opgevolgd"),
-    by: WordList("door"),
     formerly: "voorheen",
-    supersedes: WordList("vervangt"),
-    amends: WordList("wijzigt, vervangt gedeeltelijk"),
-    amended_by: WordList("gewijzigd door, aangevuld door, gedeeltelijk vervangen door, deels vervangen door"),
-    depends_on: WordList("hangt af van, afhankelijk van"),
-    related: WordList("gerelateerd aan, gerelateerd, gerelateerde besluiten"),
-    status: WordList("Status"),
-    other_status: WordList("Toestand"),
-    date: WordList("Datum, Besluitdatum"),
-    other_date: WordList("Aangemaakt, Bijgewerkt, Laatst gewijzigd"),
-    people: WordList(
-        "Beslissers, Besluitnemers, Auteur, Auteurs, Betrokkenen, Geraadpleegd, Geïnformeerd, \
-        Eigenaar",
-    ),
-    reason: WordList("Reden"),
-    header: WordList("Versie, Inhoudsopgave"),
-    context: WordList("Context, Context en probleemstelling, Achtergrond, Probleem, Probleemstelling, Aanleiding"),
-    decision: WordList("Besluit, Beslissing, Besluiten, Oplossing"),
-    options: WordList("Overwogen opties, Opties, Alternatieven, Overwogen alternatieven"),
-    rationale: WordList("Onderbouwing, Motivatie"),
-    consequences: WordList("Gevolgen, Consequenties, Implicaties"),
-    confirmation: WordList("Bevestiging, Validatie"),
-    constraints: WordList("Randvoorwaarden, Beperkingen"),
-    notes: WordList("Opmerkingen, Notities"),
-    amendment: WordList("Aanvulling, Wijziging, Wijzigingen, Correctie"),
-    history: WordList("Geschiedenis, Opmerkingen, Notities"),
-    title_column: WordList("Titel, Besluit, Beslissing, Naam, Onderwerp"),
-    id_column: WordList("Nummer, Bestand"),
-    nothing: WordList("Geen, N.v.t."),
     prompt: "Vul dit onderdeel in.",
-    ..Language::BLANK
+    proposed: "voorgesteld, voorstel, concept, in behandeling, ter beoordeling, ter review, in bespreking",
+    accepted: "geaccepteerd, aanvaard, goedgekeurd, aangenomen, vastgesteld, besloten, geïmplementeerd, actief, \
+        definitief",
+    rejected: "afgewezen, verworpen, afgekeurd, ingetrokken",
+    deprecated: "verouderd, vervallen, afgeschaft, uitgefaseerd",
+    superseded: "vervangen, achterhaald, opgevolgd",
+    by: "door",
+    supersedes: "vervangt",
+    amends: "wijzigt, vervangt gedeeltelijk",
+    amended_by: "gewijzigd door, aangevuld door, gedeeltelijk vervangen door, deels vervangen door",
+    depends_on: "hangt af van, afhankelijk van",
+    related: "gerelateerd aan, gerelateerd, gerelateerde besluiten",
+    status: "Status",
+    other_status: "Toestand",
+    date: "Datum, Besluitdatum",
+    other_date: "Aangemaakt, Bijgewerkt, Laatst gewijzigd",
+    people: "Beslissers, Besluitnemers, Auteur, Auteurs, Betrokkenen, Geraadpleegd, Geïnformeerd, Eigenaar",
+    reason: "Reden",
+    header: "Versie, Inhoudsopgave",
+    context: "Context, Context en probleemstelling, Achtergrond, Probleem, Probleemstelling, Aanleiding",
+    decision: "Besluit, Beslissing, Besluiten, Oplossing",
+    options: "Overwogen opties, Opties, Alternatieven, Overwogen alternatieven",
+    rationale: "Onderbouwing, Motivatie",
+    consequences: "Gevolgen, Consequenties, Implicaties",
+    confirmation: "Bevestiging, Validatie",
+    constraints: "Randvoorwaarden, Beperkingen",
+    notes: "Opmerkingen, Notities",
+    amendment: "Aanvulling, Wijziging, Wijzigingen, Correctie",
+    history: "Geschiedenis, Opmerkingen, Notities",
+    title_column: "Titel, Besluit, Beslissing, Naam, Onderwerp",
+    id_column: "Nummer, Bestand",
+    nothing: "Geen, N.v.t.",
 };

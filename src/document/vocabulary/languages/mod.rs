@@ -109,7 +109,7 @@ pub struct Language {
     pub notes: WordList,
     /// Single words that open the heading of an amendment.
     pub amendment: WordList,
-    /// The same for notes and a record's history, which may grow as well but change no decision.
+    /// Single words that open the heading of notes or a history, which may grow too but change no decision.
     pub history: WordList,
 
     // The columns of an index.
@@ -123,6 +123,14 @@ pub struct Language {
     /// Whether the capital of `i` is `İ`, and that of `ı` is `I`.
     pub has_dotless_i: bool,
 }
+
+/// A [`Language`] from its three single texts and then its lists, each as a plain string. A list left out is empty.
+macro_rules! language {
+    (name: $name:literal, formerly: $formerly:literal, prompt: $prompt:literal, $($list:ident: $words:literal,)*) => {
+        Language { name: $name, formerly: $formerly, prompt: $prompt, $($list: WordList($words),)* ..Language::BLANK }
+    };
+}
+use language;
 
 impl Language {
     const BLANK: Language = Language {
