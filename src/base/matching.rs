@@ -29,7 +29,8 @@ impl<'a, T> Matching<'a, T> {
         self.pair_if(|old| Some(key(old)), |new| [key(new)], |_, _| true);
     }
 
-    /// Pairs as `pair_by` does, but an item may have no key, a new item may accept several, best first, and `agrees` has the last word.
+    /// Pairs as `pair_by` does, but an old item may have no key, and a new one several, the best first.
+    /// `agrees` may still refuse a pair.
     pub fn pair_if<K: Hash + Eq, Keys: IntoIterator<Item = K>>(
         &mut self,
         old_key: impl Fn(&'a T) -> Option<K>,

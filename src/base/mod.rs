@@ -3,6 +3,7 @@
 mod decode;
 mod error;
 pub mod matching;
+mod named_enum;
 pub mod patch;
 pub mod paths;
 pub mod phrasing;
@@ -15,6 +16,7 @@ pub mod words;
 
 pub use decode::{Decoded, ForeignEncoding, decode, first_nul};
 pub use error::{Error, Result};
+pub(crate) use named_enum::named_enum;
 pub use place::Place;
 pub use rule_id::{ItemKind, Level, RuleId};
 pub use span::{Bounds, Span, SpanSet};

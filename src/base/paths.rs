@@ -1,6 +1,6 @@
 //! Arithmetic on repository paths, which are relative to the root and use `/`. The root is `""`.
 
-use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Span;
 
@@ -132,24 +132,12 @@ pub fn as_uri(path: &str) -> String {
 
 /// A path as a Markdown link's destination. Letters of every script stay readable.
 pub fn encode(path: &str) -> String {
-    const BREAKS_A_LINK: &AsciiSet = &CONTROLS
-        .add(b' ')
-        .add(b'#')
-        .add(b'%')
-        .add(b'(')
-        .add(b')')
-        .add(b'<')
-        .add(b'>')
-        .add(b'?')
-        .add(b'|')
-        .add(b'"')
-        .add(b'\\');
-    let mut buffer = [0; 4];
-    let encode = |c: char| match c.is_ascii() {
-        true => utf8_percent_encode(c.encode_utf8(&mut buffer), BREAKS_A_LINK).to_string(),
-        false => c.to_string(),
-    };
-    path.chars().map(encode).collect()
+    let mut encoded = String::with_capacity(path.len());
+    for c in path.chars() {
+        let breaks_a_link = c.is_ascii_control() || " #%()<>?|\"\\".contains(c);
+        if breaks_a_link { encoded += &format!("%{:02X}", u32::from(c)) } else { encoded.push(c) }
+    }
+    encoded
 }
 
 /// The destination of a link from the file `from` to `target`.

@@ -1,5 +1,7 @@
 //! Fits text, counts and lists into a message.
 
+use super::text::head;
+
 /// The text with each run of white space made one space.
 pub fn one_line(text: &str) -> String {
     joined_on_one_line([text])
@@ -13,8 +15,7 @@ pub fn joined_on_one_line<'a>(texts: impl IntoIterator<Item = &'a str>) -> Strin
 /// Someone's text made fit for a message: one line, and short.
 pub fn excerpt(text: &str) -> String {
     const WIDTH: usize = 100;
-    let head = &text[..text.floor_char_boundary(WIDTH * 8)];
-    let line = printable(&one_line(head));
+    let line = printable(&one_line(head(text, WIDTH * 8)));
     match line.char_indices().nth(WIDTH) {
         Some((at, _)) => format!("{}…", &line[..at]),
         None => line,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::words;
+use super::{named_enum, words};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -16,27 +16,6 @@ impl Level {
     pub fn name(self) -> &'static str {
         if self == Level::Error { "error" } else { "warning" }
     }
-}
-
-/// Declares an enum, with the list of its variants and the name that users write for each.
-macro_rules! named_enum {
-    ($(#[$attribute:meta])* $type:ident { $($variant:ident = $name:literal,)* }) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        $(#[$attribute])*
-        pub enum $type {
-            $($variant,)*
-        }
-
-        impl $type {
-            pub const ALL: [$type; [$($name,)*].len()] = [$($type::$variant,)*];
-
-            pub fn name(self) -> &'static str {
-                match self {
-                    $($type::$variant => $name,)*
-                }
-            }
-        }
-    };
 }
 
 named_enum! {

@@ -136,6 +136,11 @@ pub fn without_bom(text: &str) -> &str {
     text.strip_prefix(BOM).unwrap_or(text)
 }
 
+/// At most the first `bytes` of `text`, so that a long paragraph costs no more than a short one.
+pub fn head(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
 /// FNV-1a, because the standard hasher may change between Rust releases.
 pub fn stable_hash(text: &str) -> String {
     let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

@@ -71,10 +71,8 @@ pub fn is_near_miss(word: &str, known: &str) -> bool {
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = excerpt(word).to_lowercase();
     let scored = candidates.into_iter().map(|candidate| (strsim::osa_distance(&word, candidate), candidate));
-    scored
-        .min()
-        .filter(|(distance, candidate)| *distance <= (candidate.len() / 2).max(2))
-        .map(|(_, candidate)| candidate)
+    let (distance, candidate) = scored.min()?;
+    (distance <= (candidate.len() / 2).max(2)).then_some(candidate)
 }
 
 /// What to write instead of `word`.

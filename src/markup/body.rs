@@ -60,7 +60,7 @@ pub enum BlockKind {
     Html,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Link {
     pub destination: String,
     /// Where the destination is written, which for a reference link is in its definition.
@@ -75,9 +75,10 @@ pub struct Link {
 }
 
 /// What a link's destination names.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum LinkKind {
     /// A file or a URL.
+    #[default]
     Path,
     /// A document, by its path without the extension.
     DocumentId,
@@ -118,6 +119,11 @@ impl Body {
         next.filter(|block| block.span().contains(&at))
     }
 
+    /// The blocks that start at `at` or later.
+    pub fn blocks_from(&self, at: usize) -> &[Block] {
+        &self.blocks[self.blocks.partition_point(|block| block.span().start < at)..]
+    }
+
     /// The words of its passages, on one line.
     pub(super) fn into_prose(self) -> String {
         let prose = phrasing::joined_on_one_line(self.passages.iter().map(|passage| passage.text.as_str()));
@@ -145,16 +151,7 @@ impl Link {
     /// A link that has no label.
     pub(super) fn bare(destination: impl Into<String>, span: Span) -> Link {
         let (destination, label_span) = (destination.into(), span.start..span.start);
-        Link {
-            destination,
-            destination_span: span.clone(),
-            span,
-            label: CompactString::default(),
-            label_span,
-            is_shown: true,
-            kind: LinkKind::Path,
-            is_image: false,
-        }
+        Link { destination, destination_span: span.clone(), span, label_span, is_shown: true, ..Link::default() }
     }
 }
 

@@ -19,14 +19,10 @@ pub trait Read {
     }
 
     /// What one of [`Body::comments`] says, without its marks or the space around it.
-    fn comment_text<'a>(&self, comment: &'a str) -> &'a str {
-        comment.trim()
-    }
+    fn comment_text<'a>(&self, comment: &'a str) -> &'a str;
 
     /// The length of the comment that `source` opens with, if it opens with one.
-    fn comment_length(&self, _source: &str) -> Option<usize> {
-        None
-    }
+    fn comment_length(&self, source: &str) -> Option<usize>;
 
     /// The level of the heading that a line is, judging by that line alone.
     fn heading_level(&self, _line: &str) -> Option<usize> {

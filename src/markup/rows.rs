@@ -46,7 +46,9 @@ pub enum Spacing {
 /// another cell.
 pub trait Rows: Read {
     /// `inline` as the content of a cell.
-    fn cell(&self, inline: &str) -> String;
+    fn cell(&self, inline: &str) -> String {
+        inline.replace('|', "\\|")
+    }
 
     fn table(&self, header: &[&str], rows: &[Vec<String>]) -> String;
 

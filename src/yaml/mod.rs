@@ -186,11 +186,6 @@ impl Seed<'_> {
         self.pass.budget.set(left.ok_or_else(|| E::custom(format!("it expands past the limit of {MAX_NODES} nodes")))?);
         Ok(())
     }
-
-    fn typed<E>(self, value: Value) -> Result<Node, E> {
-        self.pass.met_typed_scalar.set(true);
-        Ok(Node { value, span: None })
-    }
 }
 
 impl<'de> DeserializeSeed<'de> for Seed<'_> {
@@ -205,10 +200,12 @@ impl<'de> DeserializeSeed<'de> for Seed<'_> {
     }
 }
 
+/// Visits numbers and booleans. Their spelling is left empty, for the second pass to read.
 macro_rules! typed_scalars {
     ($($method:ident: $type:ty),*) => {$(
         fn $method<E>(self, _: $type) -> Result<Node, E> {
-            self.typed(Value::Scalar(String::new()))
+            self.pass.met_typed_scalar.set(true);
+            Ok(Node { value: Value::Scalar(String::new()), span: None })
         }
     )*};
 }

@@ -14,7 +14,7 @@ pub enum Cause {
     /// A tab or a no-break space stands for an ordinary one.
     OddSpace,
     ColonInValue,
-    /// Such as `@`, which no plain value may open with.
+    /// A plain value opens with a character that none may, such as `@`.
     ReservedCharacter,
     OpenBracket,
     RepeatedKey,
@@ -60,7 +60,7 @@ fn without_positions(mut message: String) -> String {
     message
 }
 
-/// Looks on the line of `at` and the one above. Such a space does not show, and the parser does not name it.
+/// Finds a tab or a no-break space on the line of `at` or the one above. Neither shows, and the parser names neither.
 fn odd_space_near(text: &str, at: usize, within: &Span) -> Option<&'static str> {
     let lines_above = text[..at].trim_end_matches(|c| c != '\n').trim_end();
     let from = lines_above.rfind('\n').map_or(0, |at| at + 1).max(within.start);

@@ -10,10 +10,6 @@ use crate::markup::{FieldForm, Fields, Write};
 const LINE_BREAK: &str = " +";
 
 impl Fields for AsciiDoc {
-    fn emphasis_marks(&self) -> &'static [char] {
-        &['*', '_']
-    }
-
     fn line_breaks(&self) -> &'static [&'static str] {
         &[LINE_BREAK]
     }

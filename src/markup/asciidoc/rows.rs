@@ -9,10 +9,6 @@ use crate::markup::rows::{self, Beside, Entry, NewEntry, Spacing};
 const BORDER: &str = "|===";
 
 impl Rows for AsciiDoc {
-    fn cell(&self, inline: &str) -> String {
-        inline.replace('|', "\\|")
-    }
-
     fn table(&self, header: &[&str], rows: &[Vec<String>]) -> String {
         let mut table = format!("[%header]\n{BORDER}\n| {}\n", header.join(" | "));
         for cells in rows {

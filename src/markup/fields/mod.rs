@@ -2,6 +2,7 @@
 
 pub mod keys;
 
+use super::rows::EMPHASIS_MARKS;
 use super::{FieldForm, Write};
 use crate::base::{Span, Splice, Text, splice};
 
@@ -15,7 +16,9 @@ pub struct FieldLine {
 /// Markups differ little here, so each gives its marks and overrides only what it does in its own way.
 pub trait Fields: Write {
     /// The characters that open and close emphasis.
-    fn emphasis_marks(&self) -> &'static [char];
+    fn emphasis_marks(&self) -> &'static [char] {
+        &EMPHASIS_MARKS
+    }
 
     /// What may end a line to break it for readers too, the plainest first.
     fn line_breaks(&self) -> &'static [&'static str];
@@ -82,17 +85,16 @@ pub trait Fields: Write {
         let marks = after.trim_start_matches(|c| c == ':' || self.emphasis_marks().contains(&c));
         // As in `Status : Accepted`.
         let rest = marks.trim_start_matches(' ');
-        let rest = rest
-            .strip_prefix(':')
-            .map_or(rest, |rest| rest.trim_start_matches(self.emphasis_marks()).trim_start_matches(' '));
+        let after_colon = rest.strip_prefix(':').map(|rest| rest.trim_start_matches(self.emphasis_marks()));
+        let rest = after_colon.unwrap_or(rest).trim_start_matches(' ');
         let closing = &after[..after.len() - rest.len()];
         let is_balanced = opening.matches('*').count() / 2 == closing.matches('*').count() / 2;
         let field = if closing.contains(':') && is_balanced {
             format!("{opening}{label}{closing}{inline}")
         } else {
             // As in `**Status: Accepted**`, whose marks close only after the value.
-            opening.trim_end_matches(self.emphasis_marks()).to_owned()
-                + &self.field(FieldForm::Bold, label, inline, text)
+            let bullet = opening.trim_end_matches(self.emphasis_marks());
+            format!("{bullet}{}", self.field(FieldForm::Bold, label, inline, text))
         };
         let newline = text.newline();
         let line_break = self.line_breaks().iter().find(|mark| text[line.clone()].ends_with(**mark));

@@ -22,10 +22,8 @@ fn keys_of(text: &str, entries: Vec<(Node, Node)>, inside: Span) -> Vec<Key> {
     let mut keys = Vec::with_capacity(entries.len());
     for (key, value) in entries.into_iter().rev() {
         let Value::Scalar(name) = key.value else { continue };
-        let span = key
-            .span
-            .filter(|span| inside.start <= span.start && span.end <= limit)
-            .unwrap_or(inside.start..inside.start);
+        let span = key.span.filter(|span| inside.start <= span.start && span.end <= limit);
+        let span = span.unwrap_or(inside.start..inside.start);
         let written = || written_value(text, span.end..limit);
         let value_span = value.span.clone().filter(|value| value.start >= span.end).unwrap_or_else(written);
         let is_nested = value.items().iter().any(|item| matches!(item.value, Value::List(_) | Value::Map(_)));
@@ -64,8 +62,7 @@ fn children_of(text: &str, node: &Node, within: &Span) -> Vec<Key> {
 fn written_value(text: &str, after_key: Span) -> Span {
     let start = text[after_key.clone()].find(':').map_or(after_key.start, |colon| after_key.start + colon + 1);
     let lines = lines_from(&text[..after_key.end], start).filter(|(_, line)| !line.trim_start().starts_with('#'));
-    let ends = lines
-        .map(|(at, line)| (at, line.split(" #").next().unwrap_or("").trim_end()))
-        .filter(|(_, line)| !line.is_empty());
-    ends.last().map_or(start..start, |(at, line)| span::trim(text, start..at + line.len()))
+    let uncommented = lines.map(|(at, line)| (at, line.split(" #").next().unwrap_or("").trim_end()));
+    let last = uncommented.filter(|(_, line)| !line.is_empty()).last();
+    last.map_or(start..start, |(at, line)| span::trim(text, start..at + line.len()))
 }

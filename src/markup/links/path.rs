@@ -128,6 +128,7 @@ mod tests {
         assert_eq!(alternatives("adr/a.md", "b.html", "adr/b.html")[0], Alternative::Path("adr/b.md".to_owned()));
         assert_eq!(alternatives("adr/a.md", "b.md", "adr/b.md"), []);
     }
+
     #[test]
     fn a_repointed_link_keeps_its_spelling() {
         for (model, expected) in [

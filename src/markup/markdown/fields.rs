@@ -6,10 +6,6 @@ use crate::markup::fields::FieldLine;
 use crate::markup::{FieldForm, Fields, Write};
 
 impl Fields for Markdown {
-    fn emphasis_marks(&self) -> &'static [char] {
-        &['*', '_']
-    }
-
     fn line_breaks(&self) -> &'static [&'static str] {
         &["  ", "\\"]
     }

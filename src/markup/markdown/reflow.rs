@@ -5,9 +5,8 @@ use pulldown_cmark::{Event, Parser, Tag};
 use super::Markdown;
 use super::read::OPTIONS;
 use crate::base::{Span, Splice, Text, span};
+use crate::markup::rows::EMPHASIS_MARKS;
 use crate::markup::{Block, BlockKind, Body, Link, Reflow};
-
-const EMPHASIS: [char; 2] = ['*', '_'];
 
 impl Reflow for Markdown {
     fn divider(&self) -> &'static str {
@@ -71,12 +70,14 @@ impl Reflow for Markdown {
         let block = block.span();
         let marker = &text[text.line_at(block.start).start..block.start];
         let opening = &text[block.start..labels.first()?.start];
-        if marker.contains(|c: char| c.is_ascii_digit() || c == '[') || !opening.trim_matches(EMPHASIS).is_empty() {
+        let has_number_or_box = marker.contains(|c: char| c.is_ascii_digit() || c == '[');
+        if has_number_or_box || !opening.trim_matches(EMPHASIS_MARKS).is_empty() {
             return None;
         }
         let mut values = Vec::new();
         for (at, label) in labels.iter().enumerate() {
-            let end = labels.get(at + 1).map_or(block.end, |next| text[..next.start].trim_end_matches(EMPHASIS).len());
+            let before_next = labels.get(at + 1).map(|next| text[..next.start].trim_end_matches(EMPHASIS_MARKS));
+            let end = before_next.map_or(block.end, str::len);
             values.push(value_after_label(&text[label.end..end.max(label.end)]));
         }
         Some(values)
@@ -89,7 +90,7 @@ impl Reflow for Markdown {
 
 /// `Accepted` from `:** Accepted |`.
 fn value_after_label(source: &str) -> String {
-    let mut value = source.trim_start_matches(EMPHASIS).trim_start_matches([':', '：']);
+    let mut value = source.trim_start_matches(EMPHASIS_MARKS).trim_start_matches([':', '：']);
     if let Some(rest) = value.strip_prefix("**")
         && (rest.is_empty() || rest.starts_with(char::is_whitespace))
     {

@@ -10,10 +10,6 @@ use crate::markup::rows::{Beside, ContentsLine, Entry, NewEntry, Spacing};
 use crate::markup::{Rows, rows};
 
 impl Rows for Markdown {
-    fn cell(&self, inline: &str) -> String {
-        inline.replace('|', "\\|")
-    }
-
     fn table(&self, header: &[&str], rows: &[Vec<String>]) -> String {
         let mut table = format!("| {} |\n|{}", header.join(" | "), "---|".repeat(header.len()));
         for cells in rows {

@@ -22,10 +22,8 @@ pub fn entries(source: &str) -> Vec<ContentsLine> {
                 entry if entry.is_empty() || entry.starts_with(':') || is_in_options || entry == "self" => {}
                 entry => {
                     let bracket = entry.strip_suffix('>').and_then(|titled| titled.rfind('<'));
-                    entries.push(ContentsLine {
-                        name: bracket.map_or(whole.clone(), |at| whole.start + at + 1..whole.end - 1),
-                        span: whole,
-                    });
+                    let name = bracket.map_or(whole.clone(), |at| whole.start + at + 1..whole.end - 1);
+                    entries.push(ContentsLine { span: whole, name });
                 }
             }
         }
