@@ -1,8 +1,9 @@
 //! The amendments that a record holds in its own text.
 
 use super::vocabulary::prose::is_one_of;
-use super::vocabulary::{AMENDMENT_WORDS, Verb};
+use super::vocabulary::{self, AMENDMENT_WORDS, Verb};
 use super::{Document, date, digest};
+use crate::base::text::head;
 use crate::base::{Span, words};
 use crate::markup::{Block, BlockKind};
 
@@ -22,7 +23,7 @@ pub struct Amendment {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
-    /// By the position of its heading.
+    /// A section, by the position of its heading.
     Section(usize),
     Paragraph,
     Item,
@@ -44,7 +45,7 @@ fn heads_list(document: &Document, at: usize) -> bool {
         && document.section_blocks(at).first().is_some_and(|first| first.kind == BlockKind::Item)
 }
 
-/// In the order of the file.
+/// A record's amendments, in the order of the file.
 pub fn all(document: &Document) -> Vec<Amendment> {
     let (mut found, mut covered) = (Vec::new(), Vec::<Span>::new());
     for (at, heading) in document.sections().filter(|(_, heading)| is_label(&heading.text)) {
@@ -62,7 +63,8 @@ pub fn all(document: &Document) -> Vec<Amendment> {
     found
 }
 
-/// As "Amendment 2: queues" and "2024-05-01 update" are, but not "Update the schema" or "Amended by".
+/// Whether `text` labels an amendment, as "Amendment 2: queues" and "2024-05-01 update" do.
+/// "Update the schema" and "Amended by" do not.
 pub fn is_label(text: &str) -> bool {
     let Some(word) = words::without_numbers(text).next() else { return false };
     let Some(at) = text.find(word).filter(|_| is_one_of(word, &AMENDMENT_WORDS)) else { return false };
@@ -78,7 +80,7 @@ fn is_letter(word: &str) -> bool {
 }
 
 fn opening(text: &str) -> &str {
-    &text[..text.floor_char_boundary(OPENING_BYTES)]
+    head(text, OPENING_BYTES)
 }
 
 /// A paragraph such as "**Update 2024-05-01:** reads go to the queue". A bare "Updated: 2024-05-01" is only a date.
@@ -91,9 +93,7 @@ fn is_note(document: &Document, block: &Block) -> bool {
     let first_line = document.plain(&document.text.line_at(block.span().start));
     let has_more = |text: &str| words::without_numbers(text).count() > 2;
     let is_field = document.fields.iter().any(|field| {
-        block.span().contains(&field.label_span.start)
-            && super::vocabulary::is_label(&field.key)
-            && !has_more(&field.text)
+        block.span().contains(&field.label_span.start) && vocabulary::is_label(&field.key) && !has_more(&field.text)
     });
     is_label(&first_line) && !is_field && has_more(&document.plain(&block.span()))
 }
@@ -110,9 +110,8 @@ fn in_section(document: &Document, at: usize) -> Vec<Amendment> {
             .filter_map(|(inner, _)| of_section(document, inner, Some(at)))
             .collect();
         if listed.is_empty() {
-            let blocks = document.section_blocks(at).iter().filter(|block| digest::is_prose(block));
             let is_list = heads_list(document, at);
-            for block in blocks {
+            for block in document.section_blocks(at).iter().filter(|block| digest::is_prose(block)) {
                 let amendment = of_block(document, block, Some(at));
                 if amendment.date.is_some() || is_list && block.kind == BlockKind::Item && block.depth == 1 {
                     listed.push(amendment);
@@ -137,8 +136,7 @@ fn of_section(document: &Document, at: usize, under: Option<usize>) -> Option<Am
 }
 
 fn of_block(document: &Document, block: &Block, under: Option<usize>) -> Amendment {
-    let blocks = &document.body.blocks;
-    let onward = &blocks[blocks.partition_point(|other| other.span().start < block.span().start)..];
+    let onward = document.body.blocks_from(block.span().start);
     let text = digest::cut(digest::in_brief(document, onward).unwrap_or_default());
     let shape = if block.kind == BlockKind::Item { Shape::Item } else { Shape::Paragraph };
     Amendment { opening: block.span(), shape, under, date: date::find_iso(opening(&text)).map(str::to_owned), text }

@@ -11,13 +11,13 @@ const USUAL_SIZE: usize = 7;
 const MIN_SIZE: usize = 3;
 const SEPARATOR: &str = "=======";
 
-/// Each span is whole lines.
+/// A merge conflict. Each of its spans is whole lines.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Conflict {
     /// All of it, with its markers.
     pub span: Span,
     pub ours: Span,
-    /// Only the styles `diff3` and `zdiff3` show it.
+    /// The common ancestor, which only the styles `diff3` and `zdiff3` show.
     pub base: Option<Span>,
     pub theirs: Span,
 }
@@ -32,10 +32,10 @@ enum MarkerKind {
 
 /// A line that has the shape of a marker.
 struct ConflictMarker<'a> {
-    sign: MarkerKind,
+    kind: MarkerKind,
     size: usize,
     label: &'a str,
-    /// With its ending.
+    /// The line with its ending.
     line: Span,
 }
 
@@ -52,12 +52,12 @@ pub fn all(text: &str) -> Vec<Conflict> {
     let mut current: Option<OpenConflict> = None;
     for marker in markers(text) {
         // The longer markers inside a conflict are those of its base, where that was merged too.
-        if marker.sign == MarkerKind::Opening && current.as_ref().is_none_or(|open| open.gives_way_to(&marker)) {
+        if marker.kind == MarkerKind::Opening && current.as_ref().is_none_or(|open| open.gives_way_to(&marker)) {
             current = Some(OpenConflict { opening: marker, base: None, separator: None });
             continue;
         }
         let Some(open) = current.as_mut().filter(|open| open.opening.size == marker.size) else { continue };
-        match marker.sign {
+        match marker.kind {
             MarkerKind::Base if open.separator.is_none() => open.base = Some(marker.line),
             MarkerKind::Separator if open.separator.is_none() => open.separator = Some(marker.line),
             MarkerKind::Closing => conflicts.extend(current.take().and_then(|open| open.close(&marker.line))),
@@ -67,7 +67,7 @@ pub fn all(text: &str) -> Vec<Conflict> {
     conflicts
 }
 
-/// Those that do not open in a sample of code.
+/// The conflicts that do not open in a sample of code.
 pub fn outside_code(text: &str, body: &Body) -> Vec<Conflict> {
     let mut conflicts = all(text);
     conflicts.retain(|conflict| body.block_at(conflict.span.start).is_none_or(|block| block.kind != BlockKind::Code));
@@ -82,7 +82,7 @@ pub fn lone_marker(text: &Text, body: &Body) -> Option<Span> {
         if body.block_at(at).is_some_and(|block| matches!(block.kind, BlockKind::Code | BlockKind::Html)) {
             continue;
         }
-        let is_marker = match marker.sign {
+        let is_marker = match marker.kind {
             MarkerKind::Opening => marker.label.contains(char::is_alphanumeric) && !marker.label.ends_with(['<', '>']),
             MarkerKind::Base => is_label_of_git(marker.label),
             MarkerKind::Closing => is_label_of_git(marker.label) && !is_in_deep_quote(text, &marker.line),
@@ -135,7 +135,7 @@ fn markers(text: &str) -> impl Iterator<Item = ConflictMarker<'_>> {
 }
 
 fn marker_at(text: &str, start: usize) -> Option<ConflictMarker<'_>> {
-    let (sign, character) = match text.as_bytes().get(start..start + MIN_SIZE)? {
+    let (kind, character) = match text.as_bytes().get(start..start + MIN_SIZE)? {
         b"<<<" => (MarkerKind::Opening, '<'),
         b"|||" => (MarkerKind::Base, '|'),
         b"===" => (MarkerKind::Separator, '='),
@@ -145,20 +145,16 @@ fn marker_at(text: &str, start: usize) -> Option<ConflictMarker<'_>> {
     let line = text[start..].split_inclusive('\n').next()?;
     let rest = line.trim_start_matches(character);
     let label = rest.trim();
-    let is_well_formed = match sign {
+    let is_well_formed = match kind {
         MarkerKind::Separator => label.is_empty(),
         MarkerKind::Base => label.is_empty() || (rest.starts_with(' ') && !label.ends_with('|')),
         MarkerKind::Opening | MarkerKind::Closing => !label.is_empty() && rest.starts_with(' '),
     };
-    is_well_formed.then(|| ConflictMarker {
-        sign,
-        size: line.len() - rest.len(),
-        label,
-        line: start..start + line.len(),
-    })
+    let size = line.len() - rest.len();
+    is_well_formed.then(|| ConflictMarker { kind, size, label, line: start..start + line.len() })
 }
 
-/// Whether it names a branch or a commit as git does, and so is no sentence in a quote or cell of a table.
+/// Whether a label names a branch or a commit as git does, and so is no sentence in a quote or cell of a table.
 fn is_label_of_git(label: &str) -> bool {
     const PHRASES: [&str; 5] = ["Stashed changes", "Stash base", "merged common ancestors", "empty tree", "parent of "];
     let Some(first) = label.split(' ').next().filter(|first| !first.contains('|')) else { return false };

@@ -5,6 +5,7 @@ use super::vocabulary::calendar::{
     CLOSERS, JOINERS, MONTHS, PLACEHOLDER_VALUES, PLACEHOLDER_WORDS, UNIT_SIGNS, WEEKDAYS,
 };
 use super::vocabulary::prose::is_one_of;
+use crate::base::text::head;
 use crate::base::words;
 
 /// The length of `YYYY-MM-DD`.
@@ -47,7 +48,7 @@ pub fn read(value: &str) -> Date {
     {
         return Date { kind: DateKind::Iso, iso: Some(value.to_owned()), length: value.len() };
     }
-    let value = &value[..value.floor_char_boundary(MAX_DATE_BYTES)];
+    let value = head(value, MAX_DATE_BYTES);
     // Writers keep a template's brackets around a real date: `{ 2024-05-01 }`.
     let inner = value.trim_start_matches(['{', '[', '<', '(', ' ', '"', '\'']);
     // Words come first, since `2020-Nov-09` would be a slip in digits.
@@ -95,8 +96,9 @@ fn has_placeholder(text: &str) -> bool {
 pub fn find_iso(text: &str) -> Option<&str> {
     for (at, _) in text.match_indices(['1', '2']) {
         let starts_a_number = !text[..at].ends_with(|c: char| c.is_ascii_digit());
-        let head = &text[at..text.floor_char_boundary(at + 2 * ISO_LENGTH)];
-        if starts_a_number && in_digits(head).is_some_and(|date| date.kind == DateKind::Iso) {
+        if starts_a_number
+            && in_digits(head(&text[at..], 2 * ISO_LENGTH)).is_some_and(|date| date.kind == DateKind::Iso)
+        {
             return Some(&text[at..at + ISO_LENGTH]);
         }
     }

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::vocabulary::prose::{DECIDES, PREAMBLES};
 use super::vocabulary::{SUMMARY_LABELS, Topic};
 use super::{Document, Field, Heading, date, vocabulary};
+use crate::base::text::head;
 use crate::base::{phrasing, words};
 use crate::markup::{Block, BlockKind, FieldForm, Link};
 
@@ -39,13 +40,6 @@ enum Leaning {
     Neutral,
 }
 
-/// A paragraph above a list, such as "Positive:".
-struct Caption {
-    /// The heading that it stands under, beyond which it says nothing.
-    heading: usize,
-    leaning: Option<Leaning>,
-}
-
 impl Digest {
     pub fn of(document: &Document) -> Digest {
         Digest {
@@ -55,17 +49,6 @@ impl Digest {
             consequences: consequences(document),
             confirmation: gist(document, Topic::Confirmation),
             constraints: bullets(document, blocks_on(document, Topic::Constraints)),
-        }
-    }
-}
-
-impl Consequences {
-    fn add(&mut self, leaning: Option<Leaning>, text: String) {
-        match leaning {
-            Some(Leaning::Good) => self.good.push(text),
-            Some(Leaning::Bad) => self.bad.push(text),
-            Some(Leaning::Neutral) => self.neutral.push(text),
-            None => self.other.push(text),
         }
     }
 }
@@ -102,28 +85,24 @@ pub fn decision(document: &Document) -> Option<String> {
         let mut fields = document.fields.iter().filter(|field| Topic::of(&field.key) == Some(Topic::Decision));
         whole_value(document, fields.next().filter(|_| document.is_entry())?)
     };
-    // "Decision 1: queues" and "Design decisions", but not "Decision drivers".
-    let near = || {
-        let is_near = |heading: &Heading| {
-            let last = words::split(heading.text.split([':', '(', '—']).next().unwrap_or(""))
-                .filter(|word| !word.starts_with(char::is_numeric))
-                .last();
-            last.is_some_and(|word| Topic::of(&words::fold(word)) == Some(Topic::Decision))
-        };
-        document.sections().filter(|(_, heading)| is_near(heading)).find_map(|(at, _)| of_section(at))
-    };
+    let near = || document.sections().filter(|(_, it)| names_a_decision(it)).find_map(|(at, _)| of_section(at));
     let found = document.section_on(Topic::Decision).and_then(of_section).or_else(labelled).or_else(near);
     let found = found.or_else(|| SUMMARY_LABELS.iter().find_map(summary)).or_else(|| preamble(document));
     // "TBD" and a template's "{title of option 1}" decide nothing, so the title says more.
-    let has_prompt = |text: &str| {
-        text.split('{')
-            .skip(1)
-            .filter_map(|rest| rest.split_once('}'))
-            .any(|(it, _)| it.contains(' ') && it.chars().all(|c| c.is_alphanumeric() || c == ' '))
-    };
-    let found =
-        found.filter(|text| !(has_prompt(text) || vocabulary::is_nothing(text) && words::split(text).count() <= 2));
+    let is_stub = |text: &str| vocabulary::is_nothing(text) && words::split(text).count() <= 2;
+    let found = found.filter(|text| !has_prompt(text) && !is_stub(text));
     found.or_else(|| Some(document.title.as_ref()?.text.to_string())).filter(|text| !text.is_empty()).map(cut)
+}
+
+/// Whether a heading is like "Decision 1: queues" or "Design decisions", and not like "Decision drivers".
+fn names_a_decision(heading: &Heading) -> bool {
+    let last = words::without_numbers(heading.text.split([':', '(', '—']).next().unwrap_or("")).last();
+    last.is_some_and(|word| Topic::of(&words::fold(word)) == Some(Topic::Decision))
+}
+
+fn has_prompt(text: &str) -> bool {
+    let mut in_braces = text.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+    in_braces.any(|(it, _)| it.contains(' ') && it.chars().all(|c| c.is_alphanumeric() || c == ' '))
 }
 
 /// A field's value with the lines that it wraps onto.
@@ -150,10 +129,10 @@ fn decided_in(document: &Document, section: usize) -> Option<String> {
     let parts: Vec<&str> = parts.map(|heading| heading.text.trim_end_matches(INTRODUCES)).collect();
     let says_enough =
         parts.len() > 1 && parts.iter().map(|part| words::split(part).count()).sum::<usize>() >= 4 * parts.len();
-    match own {
-        _ if says_enough => Some(format!("{} {}", own.unwrap_or_default(), parts.join("; ")).trim_start().to_owned()),
-        _ => in_brief(document, blocks),
+    if !says_enough {
+        return in_brief(document, blocks);
     }
+    Some(format!("{} {}", own.unwrap_or_default(), parts.join("; ")).trim_start().to_owned())
 }
 
 /// `blocks` from the paragraph that says what was decided, if the ones before it only lead up to that.
@@ -210,7 +189,7 @@ pub(super) fn in_brief(document: &Document, blocks: &[Block]) -> Option<String> 
             text += if text.ends_with(['.', ';', ',', ':', '：', '。']) { " " } else { "; " };
         }
         text += &words;
-        let is_dated_entry = block.depth == 1 && date::find_iso(&words[..words.floor_char_boundary(20)]).is_some();
+        let is_dated_entry = block.depth == 1 && date::find_iso(head(&words, 20)).is_some();
         if !text.is_empty() && !text.ends_with(INTRODUCES) && (!is_list_going_on || is_dated_entry) {
             break;
         }
@@ -232,7 +211,7 @@ pub fn opening(document: &Document, section: usize) -> Option<String> {
     (!joined.is_empty()).then_some(joined)
 }
 
-/// Also drops what its writer struck out with a space before the closing marks, which Markdown leaves standing.
+/// Shortens a gist. It drops what is struck out with a space before the closing marks, which Markdown leaves standing.
 pub(super) fn cut(text: String) -> String {
     let pieces: Vec<&str> = text.split("~~").collect();
     let kept =
@@ -273,18 +252,23 @@ fn consequences(document: &Document) -> Consequences {
 fn sort_section(document: &Document, section: usize, sorted: &mut Consequences) {
     let blocks = document.section_blocks(section);
     let has_bullets = blocks.iter().any(is_bullet);
-    let mut caption: Option<Caption> = None;
-    for block in blocks.iter().filter(|block| is_bullet(block) || is_paragraph(block)) {
+    // A caption is a paragraph above a list, such as "Positive:". It says nothing beyond the heading that it is under.
+    let mut caption: Option<(usize, Leaning)> = None;
+    for block in blocks.iter().filter(|block| is_prose(block)) {
         let text = document.plain(&block.span());
         let heading = document.headings.partition_point(|heading| heading.span().start < block.span().start) - 1;
         if has_bullets && is_paragraph(block) {
-            caption = Some(Caption { heading, leaning: leaning(&text) });
+            caption = leaning(&text).map(|leaning| (heading, leaning));
             continue;
         }
-        caption.take_if(|caption| caption.heading != heading);
-        let leaning =
-            leaning(&text).or_else(|| caption.as_ref()?.leaning).or_else(|| leaning(&document.headings[heading].text));
-        sorted.add(leaning, text);
+        let of_caption = caption.filter(|(under, _)| *under == heading).map(|(_, leaning)| leaning);
+        let leaning = leaning(&text).or(of_caption).or_else(|| leaning(&document.headings[heading].text));
+        match leaning {
+            Some(Leaning::Good) => sorted.good.push(text),
+            Some(Leaning::Bad) => sorted.bad.push(text),
+            Some(Leaning::Neutral) => sorted.neutral.push(text),
+            None => sorted.other.push(text),
+        }
     }
 }
 

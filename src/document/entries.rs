@@ -18,7 +18,7 @@ struct IdHeading<'a> {
     at: usize,
     level: u8,
     id: Written,
-    /// As `ADR-001` and `D-12` are. `12.`, `D12` and `Decision 12` are short.
+    /// Whether the id is like `ADR-001` or `D-12`, and not a short one like `12.`, `D12` or `Decision 12`.
     is_prefixed: bool,
     title: &'a str,
 }
@@ -58,7 +58,7 @@ impl IdHeading<'_> {
     }
 
     /// Whether it reads as "D-7 (amendment)" or "D-7 revisited" do.
-    fn speaks_of_an_earlier_one(&self) -> bool {
+    fn is_follow_up(&self) -> bool {
         amendment::is_label(self.title)
             || self.title.starts_with(char::is_lowercase) && words::split(self.title).count() <= 2
     }
@@ -128,7 +128,7 @@ impl Document {
             });
             // Inside an entry, a numbered heading is a step or an option, and a known id is a reference.
             let is_subsection = is_inside && !(is_new && heading.is_prefixed && heading.id.suffix.is_empty());
-            if !is_subsection && (is_new || !heading.speaks_of_an_earlier_one()) {
+            if !is_subsection && (is_new || !heading.is_follow_up()) {
                 seen.insert(heading.id.id(""));
                 entries.push(heading);
             }

@@ -38,18 +38,15 @@ impl Heading {
         let Headline { level, span, text, .. } = headline;
         let mut wording = if *level == 1 { Arc::new(HeadingText::new(text)) } else { HeadingText::shared(text) };
         if let Some(field) = dialect.field(&wording.label) {
-            let own = HeadingText {
-                label: field.into(),
-                heads_metadata: true,
-                may_head_a_field: true,
-                ..HeadingText::clone(&wording)
-            };
-            wording = Arc::new(own);
+            let own = Arc::make_mut(&mut wording);
+            own.label = field.into();
+            own.heads_metadata = true;
+            own.may_head_a_field = true;
         }
         Heading { level: *level, bounds: span.clone().into(), wording }
     }
 
-    /// With its `#` marks or underline, without its line end.
+    /// The heading with its `#` marks or underline, without its line end.
     pub fn span(&self) -> Span {
         self.bounds.into()
     }

@@ -2,6 +2,7 @@
 
 use super::vocabulary::naming::RECORD_PREFIXES;
 use crate::base::Span;
+use crate::base::text::head;
 
 pub const DEFAULT_PREFIX: &str = "ADR";
 const MAX_DIGITS: usize = 9;
@@ -32,7 +33,7 @@ pub struct Written {
 impl Written {
     /// Reads `7`, `0007a`, `0007-B`, `ADR 7`, `ADR#7` or `ODH-ADR-Operator-0007` from the start of `text`.
     pub fn read(text: &str) -> Option<Written> {
-        let text = &text[..text.floor_char_boundary(80)];
+        let text = head(text, 80);
         let start = text.find(|c: char| !c.is_ascii_alphabetic() && !JOINERS.contains(c))?;
         let mut prefix = read_prefix(&text[..start])?;
         let mut digits = start..start + count_digits(&text[start..]);
@@ -115,7 +116,7 @@ pub fn counter(rest: &str) -> Option<&str> {
     is_counter.then(|| &rest[..=token.len()])
 }
 
-/// `None` where the digits run into a word, as in `3rd`.
+/// The length of the suffix that follows a number. `None` where the digits run into a word, as in `3rd`.
 fn suffix_length(rest: &str) -> Option<usize> {
     let ends_word = |at: usize| !rest.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
     match rest.as_bytes() {

@@ -24,9 +24,8 @@ pub mod wording;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use self::vocabulary::Topic;
+use self::vocabulary::{Label, Topic};
 use crate::base::{ForeignEncoding, Span, SpanSet, Text, words};
-use crate::document::vocabulary::Label;
 use crate::markup::{Block, BlockKind, Body, FieldForm, Frontmatter, Key, Markup, Syntax};
 
 pub use crate::markup::markdown::FALSE_HEADING_HELP;
@@ -97,10 +96,8 @@ impl Document {
 
     /// The frontmatter's keys, where it parses.
     pub fn valid_keys(&self) -> &[Key] {
-        self.frontmatter
-            .as_ref()
-            .filter(|frontmatter| frontmatter.problem.is_none())
-            .map_or(&[], |frontmatter| &frontmatter.keys)
+        let valid = self.frontmatter.as_ref().filter(|frontmatter| frontmatter.problem.is_none());
+        valid.map_or(&[], |frontmatter| &frontmatter.keys)
     }
 
     /// The emoji before a state's word, with the space after it.
@@ -165,9 +162,8 @@ impl Document {
     /// The field that dates the record.
     pub fn date_field(&self) -> Option<&Field> {
         let filled = || self.fields.iter().filter(|field| !field.text.is_empty());
-        if let Some(plain) =
-            filled().find(|field| field.key != "status" && (field.key == "date" || Label::Date.matches(&field.key)))
-        {
+        let is_plain = |key: &str| key != "status" && (key == "date" || Label::Date.matches(key));
+        if let Some(plain) = filled().find(|field| is_plain(&field.key)) {
             return Some(plain);
         }
         // The labels are listed with the day of the decision before that of the last update.
@@ -227,12 +223,8 @@ impl Document {
 
     /// Whether it has two of a state, a Context section and a Decision section.
     pub fn reads_as_record(&self) -> bool {
-        let signs = [
-            self.state().is_some(),
-            self.section_on(Topic::Context).is_some(),
-            self.section_on(Topic::Decision).is_some(),
-        ];
-        signs.into_iter().filter(|sign| *sign).count() >= 2
+        let topics = [Topic::Context, Topic::Decision].into_iter().filter(|topic| self.section_on(*topic).is_some());
+        usize::from(self.state().is_some()) + topics.count() >= 2
     }
 
     /// Whether `relation` is only inferred from prose. A record that says it is superseded and names another is no guess.

@@ -43,11 +43,8 @@ impl Name {
         } else {
             (blank_before_slug(stem).map_or(0, |blank| blank.end), Scheme::Plain)
         };
-        Name {
-            stem: stem.to_owned(),
-            scheme,
-            slug_start: stem.len() - stem[end..].trim_start_matches(SEPARATORS).len(),
-        }
+        let slug_start = stem.len() - stem[end..].trim_start_matches(SEPARATORS).len();
+        Name { stem: stem.to_owned(), scheme, slug_start }
     }
 
     /// A name whose number and slug a declared pattern has located.
@@ -186,7 +183,7 @@ fn date_in(stem: &str) -> Option<Span> {
     Some(start..start + length)
 }
 
-/// `01-05-2024`
+/// Whether `text` opens with a date such as `01-05-2024`.
 fn is_year_last(text: &str) -> bool {
     let Some(tail) = text.get(2..10) else { return false };
     tail.is_ascii() && tail.starts_with('-') && count_digits(&tail[1..]) == 2 && is_year(&tail[4..])

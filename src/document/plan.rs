@@ -2,15 +2,14 @@
 
 use super::Document;
 use super::id::Written;
-use super::vocabulary::{self, Topic};
+use super::vocabulary::{self, Label, Topic};
 use crate::base::{Span, span, words};
-use crate::document::vocabulary::Label;
 use crate::markup::BlockKind;
 use crate::markup::passage::{Passage, Phrase, Role};
 
-/// Those that every decision has.
+/// The parts that every decision has.
 pub const PARTS: [&str; 3] = ["Context", "Decision", "Rationale"];
-/// Those that may follow them.
+/// The parts that may follow [`PARTS`].
 const FURTHER_PARTS: [Topic; 2] = [Topic::Options, Topic::Consequences];
 pub const GENERATED: &str = "Generated:";
 
@@ -77,11 +76,10 @@ fn decision_in(plan: &Document, section: &[Passage]) -> Option<ShortDecision> {
         match label.kind {
             PartKind::Generated => decision.is_generated = true,
             PartKind::OtherField => decision.end = decision.end.max(text.end),
+            PartKind::Part(_) if text.is_empty() => {}
             PartKind::Part(part) => {
-                if !text.is_empty() {
-                    decision.end = decision.end.max(text.end);
-                    decision.parts[part] = Some(text);
-                }
+                decision.end = decision.end.max(text.end);
+                decision.parts[part] = Some(text);
             }
         }
     }
@@ -127,8 +125,8 @@ fn kind_of(label: Phrase, has_part: [bool; 5]) -> Option<PartKind> {
     let key = words::fold(name);
     let follows_parts = opens_item && !has_part[..PARTS.len()].contains(&false);
     let stands_out = follows_parts || passage.list_depth() == 0 && label.is_bold();
-    let is_standing = Label::Status.matches(&key) || Label::Date.matches(&key);
-    let stands_out = stands_out || is_standing && passage.list_depth() == 0;
+    let is_status_or_date = Label::Status.matches(&key) || Label::Date.matches(&key);
+    let stands_out = stands_out || is_status_or_date && passage.list_depth() == 0;
     match FURTHER_PARTS.iter().position(|topic| Topic::of(&key) == Some(*topic)).map(|at| PARTS.len() + at) {
         Some(part) => ((opens_item || stands_out) && !has_part[part]).then_some(PartKind::Part(part)),
         None => (stands_out && vocabulary::is_label(&key)).then_some(PartKind::OtherField),
@@ -146,9 +144,8 @@ fn end_with_marks(label: Phrase) -> usize {
 
 /// A part takes the list items and code that follow it. Only one that is a paragraph itself takes the next paragraphs.
 fn prose_end(plan: &Document, from: usize, limit: usize, is_paragraph: bool) -> usize {
-    let blocks = &plan.body.blocks;
     let mut end = from;
-    for block in &blocks[blocks.partition_point(|block| block.span().start < from)..] {
+    for block in plan.body.blocks_from(from) {
         if block.span().end > limit || !is_paragraph && block.kind == BlockKind::Paragraph && block.depth == 0 {
             break;
         }

@@ -3,7 +3,7 @@
 use super::vocabulary::Dialect;
 use super::{Document, Heading, Keep, Unreadable, conflict, fields, title, unreadable};
 use crate::base::{Decoded, Span, Text, words};
-use crate::markup::{Body, Frontmatter, Link, Markup, trim};
+use crate::markup::{Frontmatter, Link, Markup, trim};
 
 /// What some text is to be read as.
 struct Form {
@@ -75,7 +75,8 @@ impl Document {
             _ => markup.syntax().parse(&text, start..text.len()),
         };
         let unreadable = unreadable.or_else(|| may_conflict.then(|| unreadable::conflict(&text, &body))?);
-        let headings = take_headings(&mut body, dialect);
+        let headings: Vec<Heading> =
+            std::mem::take(&mut body.headlines).iter().map(|it| Heading::new(it, dialect)).collect();
 
         let mut metadata = fields::HeaderReader { dialect: dialect.clone(), ..fields::HeaderReader::default() };
         metadata.note_links(&body.links, 0);
@@ -139,8 +140,4 @@ fn read_keys(metadata: &mut fields::HeaderReader, text: &str, frontmatter: &mut 
     for (at, name) in renamed {
         frontmatter.keys[at].name = name;
     }
-}
-
-fn take_headings(body: &mut Body, dialect: &Dialect) -> Vec<Heading> {
-    std::mem::take(&mut body.headlines).iter().map(|headline| Heading::new(headline, dialect)).collect()
 }

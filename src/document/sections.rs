@@ -40,16 +40,17 @@ impl Document {
     /// The shallowest section called `name`, ignoring case, numbering and punctuation.
     pub fn section(&self, name: &str) -> Option<usize> {
         let key = vocabulary::section_key(name);
-        self.sections()
-            .filter(|(_, heading)| heading.key == key)
-            .min_by_key(|(_, heading)| heading.level)
-            .map(|(at, _)| at)
+        self.shallowest_section(|heading| heading.key == key)
     }
 
     /// The shallowest section on `topic`, under any of its names.
     pub fn section_on(&self, topic: Topic) -> Option<usize> {
-        let on_topic = self.sections().filter(|(_, heading)| heading.topic == Some(topic));
-        on_topic.min_by_key(|(_, heading)| heading.level).map(|(at, _)| at)
+        self.shallowest_section(|heading| heading.topic == Some(topic))
+    }
+
+    fn shallowest_section(&self, is_wanted: impl Fn(&Heading) -> bool) -> Option<usize> {
+        let wanted = self.sections().filter(|(_, heading)| is_wanted(heading));
+        wanted.min_by_key(|(_, heading)| heading.level).map(|(at, _)| at)
     }
 
     /// Where a heading starts, with the anchors above it.
@@ -72,9 +73,8 @@ impl Document {
     /// The end of the heading, the block or else the line that holds the byte at `at`. A new block may go there.
     pub fn block_end(&self, at: usize) -> usize {
         let heading = self.headings.iter().map(Heading::span).find(|heading| heading.contains(&at));
-        let end = heading
-            .or_else(|| Some(self.body.block_at(at)?.span()))
-            .map_or(at, |span| self.text[..span.end].trim_end().len());
+        let holder = heading.or_else(|| Some(self.body.block_at(at)?.span()));
+        let end = holder.map_or(at, |span| self.text[..span.end].trim_end().len());
         self.text.line_at(end).end
     }
 

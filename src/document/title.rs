@@ -10,9 +10,9 @@ use crate::markup::{Body, Syntax};
 
 #[derive(Debug, Clone)]
 pub struct Title {
-    /// As written, without markup.
+    /// The whole title, without markup.
     pub full: String,
-    /// Without the id.
+    /// The title without its id.
     pub text: String,
     /// The stretches of `text` that are code.
     code: Box<[Span]>,
@@ -156,19 +156,11 @@ fn with_claim(phrase: Phrase, unlabelled: Phrase, claim: Option<Written>, span: 
     };
     let claim = claim.map(|id| {
         let digits = unlabelled.take(id.digits.end).skip(id.digits.start).span();
-        (id, digits)
+        Box::new((id, digits))
     });
     let lead = phrase.take(rest.start - phrase.start).span();
     let one_line = |phrase: Phrase| phrase.text().replace('\n', " ");
-    Title {
-        full: one_line(phrase),
-        text: one_line(rest),
-        code: code_spans(rest),
-        span,
-        claim: claim.map(Box::new),
-        lead,
-        heading,
-    }
+    Title { full: one_line(phrase), text: one_line(rest), code: code_spans(rest), span, claim, lead, heading }
 }
 
 fn code_spans(phrase: Phrase) -> Box<[Span]> {
@@ -179,16 +171,12 @@ fn code_spans(phrase: Phrase) -> Box<[Span]> {
 /// Passes over an emoji or a bracket, and over a label such as "Decision Record", saying whether there was one.
 fn skip_label(phrase: Phrase) -> (Phrase, bool) {
     let start = phrase.skip_while(|c| !c.is_alphanumeric());
-    let labelled = TITLE_LABELS
-        .iter()
-        .find_map(|label| vocabulary::match_phrase(start.text(), label))
-        .map(|length| start.skip(length).skip_while(|c| " :#".contains(c)));
+    let label_length = vocabulary::prose::match_any(start.text(), TITLE_LABELS);
+    let labelled = label_length.map(|length| start.skip(length).skip_while(|c| " :#".contains(c)));
     let rest = labelled.unwrap_or(start);
     // After "ADR:" only a padded number is an id, since "ADR: 3 tiers" is a title.
-    let short = ["(ADR) ", "ADR No. ", "ADR: 0"]
-        .iter()
-        .find(|label| rest.text().starts_with(*label))
-        .map(|label| rest.skip(label.trim_end_matches('0').len()));
+    let short = ["(ADR) ", "ADR No. ", "ADR: 0"].iter().find(|label| rest.text().starts_with(*label));
+    let short = short.map(|label| rest.skip(label.trim_end_matches('0').len()));
     match short.or(labelled) {
         Some(rest) if id_follows(phrase.take(rest.start - phrase.start).text(), rest.text()) => (rest, true),
         _ => (start, false),

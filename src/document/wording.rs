@@ -3,6 +3,7 @@
 use super::vocabulary::prose::is_one_of;
 use super::vocabulary::{self, AMENDMENT_WORDS, HISTORY_WORDS, Topic, Verb};
 use super::{Document, Status, date};
+use crate::base::text::head;
 use crate::base::{Span, words};
 use crate::markup::passage::{Passage, Role};
 use crate::markup::{Block, Body, FieldForm};
@@ -34,7 +35,8 @@ pub enum Zone {
 pub fn words(document: &Document, with_remarks: bool) -> Vec<Word> {
     // A record does not keep its passages, and few records are ever compared.
     let body = document.full_body();
-    let mut metadata = Sweep::new(metadata_spans(document, with_remarks).into_iter().map(|span| (span, ())));
+    let ignored = metadata_spans(document, with_remarks).into_iter().chain(ident_stamps(&document.text));
+    let mut ignored = Sweep::new(ignored.map(|span| (span, ())));
     let mut zones = Sweep::new(zones(document, &body));
     let labelled = body.links.iter().filter(|link| !link.is_image && !link.label.is_empty());
     let mut links = Sweep::new(labelled.map(|link| (link.span.clone(), link.span.start)));
@@ -43,10 +45,9 @@ pub fn words(document: &Document, with_remarks: bool) -> Vec<Word> {
     if let Some(title) = document.title.as_ref().filter(|title| title.heading.is_none()) {
         words.extend(pieces(&title.text).map(|(_, piece)| Word::new(piece, title.span.clone())));
     }
-    let mut stamps = Sweep::new(ident_stamps(&document.text).map(|span| (span, ())));
     for word in shown_words(&document.text, &body) {
         let at = word.span.start;
-        if metadata.at(at).is_none() && stamps.at(at).is_none() && !is_line_break(&word, &document.text) {
+        if ignored.at(at).is_none() && !is_line_break(&word, &document.text) {
             words.push(Word { zone: zones.at(at).unwrap_or(Zone::Body), link: links.at(at), ..word });
         }
     }
@@ -197,7 +198,7 @@ fn zones(document: &Document, body: &Body) -> Vec<(Span, Zone)> {
         }
     }
     for passage in body.passages.iter().filter(|passage| opens_amendment(passage)) {
-        let from_here = &body.blocks[body.blocks.partition_point(|block| block.span().start < passage.span.start)..];
+        let from_here = body.blocks_from(passage.span.start);
         let end_of_quote = from_here.iter().take_while(|block| block.quoted).take(MAX_QUOTED_BLOCKS).last();
         let end = end_of_quote.map_or(passage.span.end, |block| block.span().end);
         zones.push((passage.span.start..end, Zone::Amendment));
@@ -205,7 +206,8 @@ fn zones(document: &Document, body: &Body) -> Vec<(Span, Zone)> {
     zones
 }
 
-/// As "Update: …", "Update 2024-05-01" and an emphasised "Update" do, but not "Update the schema".
+/// Whether a passage opens with "Update: …", "Update 2024-05-01" or an emphasised "Update".
+/// "Update the schema" opens no amendment.
 fn opens_amendment(passage: &Passage) -> bool {
     let whole = passage.whole();
     if !matches!(passage.role, Role::Paragraph | Role::Item { .. }) {
@@ -213,7 +215,7 @@ fn opens_amendment(passage: &Passage) -> bool {
     }
     // A note that opens with its day is as plainly a later one.
     let bold = whole.length_while(|run| run.strong);
-    if date::find_iso(&whole.text()[..whole.text().floor_char_boundary(bold.max(date::ISO_LENGTH + 1))]).is_some() {
+    if date::find_iso(head(whole.text(), bold.max(date::ISO_LENGTH + 1))).is_some() {
         return true;
     }
     if !names_amendment(whole.text(), 1) {

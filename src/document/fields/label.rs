@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 
 use super::{MAX_HEADER_PASSAGES, is_status_label};
+use crate::base::text::head;
 use crate::base::words;
 use crate::document::vocabulary::prose::MID_LINE_LABELS;
 use crate::document::{State, Verb, opening_state, relation, vocabulary};
@@ -47,9 +48,8 @@ impl<'a> Labelled<'a> {
 
 /// The colon that ends a label at the start of `text`, and its place.
 fn label_colon(text: &str) -> Option<(usize, char)> {
-    let head = &text[..text.floor_char_boundary(MAX_LABEL_BYTES)];
     let is_label_text = |c: char| c.is_alphanumeric() || c.is_whitespace() || "-_/()&'".contains(c);
-    let (at, mark) = head.char_indices().find(|(_, c)| !is_label_text(*c))?;
+    let (at, mark) = head(text, MAX_LABEL_BYTES).char_indices().find(|(_, c)| !is_label_text(*c))?;
     (matches!(mark, ':' | '：') && !text[at..].starts_with("://")).then_some((at, mark))
 }
 
@@ -62,7 +62,7 @@ fn opens_with_known_label(line: Phrase) -> bool {
 pub fn fields_of(passage: &Passage) -> Vec<Labelled<'_>> {
     let mut fields: Vec<Labelled> = Vec::new();
     for line in passage.whole().lines() {
-        let Some(first) = Labelled::read(line).filter(|next| !goes_on(fields.last(), next)) else { continue };
+        let Some(first) = Labelled::read(line).filter(|next| !is_wrapped_line(fields.last(), next)) else { continue };
         fields.push(first);
         let later = later_starts(line, first).into_iter().take(MAX_HEADER_PASSAGES);
         fields.extend(later.filter_map(|start| Labelled::read(Phrase { start, ..line })));
@@ -83,7 +83,7 @@ pub fn fields_of(passage: &Passage) -> Vec<Labelled<'_>> {
 
 /// Whether `next` is only a wrapped line of the field before it that happens to hold a colon. Its label is unknown, and
 /// opens in lower case where that field's does not.
-fn goes_on(before: Option<&Labelled>, next: &Labelled) -> bool {
+fn is_wrapped_line(before: Option<&Labelled>, next: &Labelled) -> bool {
     let is_lower = |field: &Labelled| field.label.text().starts_with(char::is_lowercase);
     before.is_some_and(|before| !is_lower(before))
         && is_lower(next)

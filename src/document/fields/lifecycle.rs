@@ -17,7 +17,7 @@ const MAX_PROSE_BYTES: usize = 2000;
 impl HeaderReader {
     /// Reads the `values` of the field whose folded label is `key`.
     pub(super) fn read_status(&mut self, key: &str, values: &[Phrase], form: FieldForm, extent: Span) {
-        let lists::StatusValues { own, relations: listed } = lists::sort(values, form);
+        let (own, listed) = lists::split(values, form);
         let values = own.as_slice();
         let mut relations = relations_in(values, form);
         relations.extend(listed);
@@ -39,14 +39,10 @@ impl HeaderReader {
                 (status.kind, status.basis) = (StatusKind::State(State::Superseded), Basis::Inferred);
                 (status.word, status.word_span, status.is_mixed) = (word.text().to_owned(), word.span(), true);
                 // The sentence may be about a record that the one before it names.
-                let names_another = relations.iter().any(|relation| relation.span.end < word.span().start)
-                    || lines.iter().any(|line| {
-                        line.runs().any(|(run, _)| run.link.is_some() && run.source.end < word.span().start)
-                    });
-                for relation in
-                    relations.iter_mut().filter(|relation| names_another && relation.verb == Verb::SupersededBy)
-                {
-                    relation.basis = Basis::Inferred;
+                if names_record_before(word.span().start, &lines, &relations) {
+                    for relation in relations.iter_mut().filter(|relation| relation.verb == Verb::SupersededBy) {
+                        relation.basis = Basis::Inferred;
+                    }
                 }
             }
             status.is_mixed |= status.kind == StatusKind::State(State::Superseded) && is_only_amended(&relations);
@@ -133,7 +129,7 @@ fn relations_in(values: &[Phrase], form: FieldForm) -> Vec<Relation> {
     relations
 }
 
-/// Not so for `Date: 2024-05-01` or `Supersedes ADR-1`, which a Status section may also hold.
+/// Whether a line may give the state. A Status section may also hold `Date: 2024-05-01` or `Supersedes ADR-1`.
 fn may_give_state(line: Phrase) -> bool {
     if State::named(line.text()).is_some() {
         return true;
@@ -151,15 +147,16 @@ fn opens_with(line: Phrase, state: State) -> bool {
 }
 
 /// A later line `Superseded by ADR-2`. adr-tools adds one, and leaves `Accepted` above it.
+/// After a lead-in, it counts only where all the relations parse.
 fn added_successor<'a>(lines: &[Phrase<'a>], relations: &[Relation]) -> Option<Phrase<'a>> {
     if lines.len() < 2 || !lines.iter().any(|line| opens_with(*line, State::Accepted)) {
         return None;
     }
     lines[1..].iter().map(|line| skip_lead_in(*line)).find(|clause| {
         let start = clause.span().start;
+        let opens_its_line = || lines.iter().any(|line| line.span().start == start);
         relations.iter().any(|relation| relation.verb == Verb::SupersededBy && relation.extent.start == start)
-            // It opens its own line, or else all of it parses.
-            && (lines.iter().any(|line| line.span().start == start) || relations.iter().all(|relation| !relation.is_inferred()))
+            && (opens_its_line() || !relations.iter().any(Relation::is_inferred))
     })
 }
 
@@ -169,6 +166,12 @@ fn superseded_in_next_sentence<'a>(line: Phrase<'a>, relations: &[Relation]) -> 
     let (State::Superseded, word) = opening_state(next)? else { return None };
     let start = next.span().start;
     relations.iter().any(|relation| relation.names_successor() && relation.extent.start == start).then_some(word)
+}
+
+/// Whether a relation's target or a link ends before the offset `at`.
+fn names_record_before(at: usize, lines: &[Phrase], relations: &[Relation]) -> bool {
+    relations.iter().any(|relation| relation.span.end < at)
+        || lines.iter().flat_map(|line| line.runs()).any(|(run, _)| run.link.is_some() && run.source.end < at)
 }
 
 /// Whether each successor replaces only a part.
@@ -191,10 +194,8 @@ fn skip_lead_in(line: Phrase) -> Phrase {
 
 /// A quoted instruction that was left in place may still have been followed, on a line of its own.
 fn answer_to_instruction<'a>(lines: &[Phrase<'a>]) -> Option<Phrase<'a>> {
-    lines
-        .iter()
-        .copied()
-        .find(|line| !line.passage.quoted && matches!(status::read_state(*line), (StatusKind::State(_), _)))
+    let gives_state = |line: Phrase| matches!(status::read_state(line), (StatusKind::State(_), _));
+    lines.iter().copied().find(|line| !line.passage.quoted && gives_state(*line))
 }
 
 /// `Superseded; see ADR-0012` names a successor without the verb.
@@ -224,11 +225,7 @@ fn successor_in_prose(text: Phrase) -> Option<WrittenTarget> {
 
 /// A paragraph that opens with `Superseded by ADR-9`, which is enough even in a record with no status.
 fn successor_in_notice(text: Phrase) -> Option<WrittenTarget> {
-    if !opens_with(text.first_line(), State::Superseded) {
-        return None;
-    }
-    match relation::opening_verb(text) {
-        Some((Verb::SupersededBy, _)) => relation::mention(text),
-        _ => None,
-    }
+    let is_notice = opens_with(text.first_line(), State::Superseded)
+        && matches!(relation::opening_verb(text), Some((Verb::SupersededBy, _)));
+    if is_notice { relation::mention(text) } else { None }
 }

@@ -6,18 +6,12 @@ use crate::document::{Relation, State, Verb, opening_state, relation};
 use crate::markup::FieldForm;
 use crate::markup::passage::Phrase;
 
-/// The values of a status, sorted by whom they speak for.
-pub struct StatusValues<'a> {
-    /// All but the items under a label.
-    pub own: Vec<Phrase<'a>>,
-    /// What the lists under `Supersedes:` and the like say.
-    pub relations: Vec<Relation>,
-}
-
-pub fn sort<'a>(mut values: &[Phrase<'a>], form: FieldForm) -> StatusValues<'a> {
-    let mut sorted = StatusValues { own: Vec::with_capacity(values.len()), relations: Vec::new() };
+/// Splits the values of a status into its own, and the relations that its lists under `Supersedes:` and the like give.
+/// The items under a label about some other matter are dropped.
+pub fn split<'a>(mut values: &[Phrase<'a>], form: FieldForm) -> (Vec<Phrase<'a>>, Vec<Relation>) {
+    let (mut own, mut relations) = (Vec::with_capacity(values.len()), Vec::new());
     while let [value, following @ ..] = values {
-        sorted.own.push(*value);
+        own.push(*value);
         values = following;
         let is_nested = |item: &Phrase| item.passage.list_depth() > value.passage.list_depth();
         if !following.first().is_some_and(is_nested) {
@@ -27,14 +21,14 @@ pub fn sort<'a>(mut values: &[Phrase<'a>], form: FieldForm) -> StatusValues<'a> 
         let (items, rest) = following.split_at(following.iter().take_while(|item| is_nested(item)).count());
         if let Some(verb) = lone_verb(label) {
             for item in items {
-                sorted.relations.extend(relation::read(verb, *item, form, &(label.span().start..item.span().end)));
+                relations.extend(relation::read(verb, *item, form, &(label.span().start..item.span().end)));
             }
             values = rest;
         } else if heads_other_matter(label, items) {
             values = rest;
         }
     }
-    sorted
+    (own, relations)
 }
 
 /// The verb of a line that says nothing else.
@@ -43,7 +37,7 @@ fn lone_verb(label: Phrase) -> Option<Verb> {
     (!rest.text().contains(char::is_alphanumeric)).then_some(verb)
 }
 
-/// As `Reviewed with:` does. `History:` heads states, and `It was replaced by these:` heads successors.
+/// Whether a label is like `Reviewed with:`. `History:` heads states, and `It was replaced by these:` heads successors.
 fn heads_other_matter(label: Phrase, items: &[Phrase]) -> bool {
     let is_about_status = |item: &Phrase| opening_state(*item).is_some() || relation::opening_verb(*item).is_some();
     label.text().ends_with([':', '：']) && !points_to_successor(label.text()) && !items.iter().any(is_about_status)

@@ -48,9 +48,8 @@ impl HeaderReader {
     /// Notes which of the document's `links`, from position `first` on, have a fragment.
     pub fn note_links(&mut self, links: &[Link], first: usize) {
         for (at, link) in links.iter().enumerate().skip(first) {
-            if links::fragment(&link.destination)
-                .is_some_and(|fragment| !fragment.is_empty() && !is_to_entry(link, fragment))
-            {
+            let fragment = links::fragment(&link.destination);
+            if fragment.is_some_and(|fragment| !fragment.is_empty() && !is_to_entry(link, fragment)) {
                 self.links_to_parts.push(at);
             }
         }
@@ -60,7 +59,7 @@ impl HeaderReader {
     fn narrow_by_links(&self, relations: &mut [Relation]) {
         for relation in relations {
             if matches!(relation.target, Target::Link(link) if self.links_to_parts.binary_search(&link).is_ok()) {
-                relation.narrow();
+                relation.verb = relation.verb.narrowed();
             }
         }
     }
@@ -110,7 +109,7 @@ impl HeaderReader {
 
     fn read_table(&mut self, cells: &[Passage]) {
         let translated = self.translated(cells);
-        for table::FieldCells { label, value } in table::fields(translated.as_deref().unwrap_or(cells)) {
+        for (label, value) in table::fields(translated.as_deref().unwrap_or(cells)) {
             let extent = label.span.start..value.span.end;
             self.add(words::fold(&label.text), label.whole(), &[value.whole()], FieldForm::Table, extent);
         }

@@ -1,5 +1,7 @@
 //! Finds the fields in a header that is laid out as a table.
 
+use std::iter::zip;
+
 use compact_str::CompactString;
 
 use super::is_status_label;
@@ -7,11 +9,8 @@ use crate::base::words;
 use crate::document::{opening_state, vocabulary};
 use crate::markup::passage::{Passage, Role};
 
-/// The two cells of one field.
-pub struct FieldCells<'a> {
-    pub label: &'a Passage,
-    pub value: &'a Passage,
-}
+/// The two cells of one field: its label and its value.
+type FieldCells<'a> = (&'a Passage, &'a Passage);
 
 /// How many of `passages`, which open with a cell, belong to that cell's table.
 pub fn length(passages: &[Passage]) -> usize {
@@ -27,18 +26,14 @@ pub fn fields(cells: &[Passage]) -> Vec<FieldCells<'_>> {
     let Some(&top) = rows.first() else { return Vec::new() };
     let has_labels_on_top = is_row_of_labels(top);
     let mut pairs = match rows[1..] {
-        [values] if has_labels_on_top || gives_a_state(top, values) => in_columns(top, values),
+        [values] if has_labels_on_top || gives_a_state(top, values) => zip(top, values).collect(),
         // A history ends at its last row.
-        [.., last] if has_labels_on_top && is_history(top) && gives_a_state(top, last) => in_columns(top, last),
+        [.., last] if has_labels_on_top && is_history(top) && gives_a_state(top, last) => zip(top, last).collect(),
         _ if has_labels_on_top => in_rows(&rows[1..]),
         _ => in_rows(&rows),
     };
-    pairs.retain(|pair| !is_column_titles(pair));
+    pairs.retain(|(label, value)| !is_column_titles(label, value));
     pairs
-}
-
-fn in_columns<'a>(labels: &'a [Passage], values: &'a [Passage]) -> Vec<FieldCells<'a>> {
-    labels.iter().zip(values).map(|(label, value)| FieldCells { label, value }).collect()
 }
 
 /// A row holds one field, or two if it has four cells.
@@ -46,11 +41,8 @@ fn in_rows<'a>(rows: &[&'a [Passage]]) -> Vec<FieldCells<'a>> {
     let mut pairs = Vec::new();
     for row in rows {
         match row {
-            [label, value, second_label, second_value] => {
-                pairs.push(FieldCells { label, value });
-                pairs.push(FieldCells { label: second_label, value: second_value });
-            }
-            [label, value, ..] => pairs.push(FieldCells { label, value }),
+            [label, value, second_label, second_value] => pairs.extend([(label, value), (second_label, second_value)]),
+            [label, value, ..] => pairs.push((label, value)),
             _ => {}
         }
     }
@@ -69,16 +61,13 @@ fn is_history(labels: &[Passage]) -> bool {
 }
 
 fn gives_a_state(labels: &[Passage], values: &[Passage]) -> bool {
-    labels.iter().zip(values).any(|(label, value)| is_status_label(&key(label)) && has_state(value))
+    zip(labels, values).any(|(label, value)| is_status_label(&key(label)) && has_state(value))
 }
 
 /// A header row may hold `Field` and `Value`, or already the first field, with a state or a number.
-fn is_column_titles(pair: &FieldCells) -> bool {
+fn is_column_titles(label: &Passage, value: &Passage) -> bool {
     let is_header = |cell: &Passage| matches!(cell.role, Role::Cell { is_header: true, .. });
-    is_header(pair.label)
-        && is_header(pair.value)
-        && !has_state(pair.value)
-        && !pair.value.text.contains(|c: char| c.is_ascii_digit())
+    is_header(label) && is_header(value) && !has_state(value) && !value.text.contains(|c: char| c.is_ascii_digit())
 }
 
 fn has_state(cell: &Passage) -> bool {

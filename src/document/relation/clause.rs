@@ -1,6 +1,7 @@
 //! Finds the clauses that open with a verb, as in `Accepted; supersedes ADR-3`.
 
-use super::{Relation, head};
+use super::Relation;
+use crate::base::text::head;
 use crate::base::words;
 use crate::document::vocabulary::prose::{AND, BY, SUPERSEDED_ON};
 use crate::document::vocabulary::{Basis, Verb, match_phrase};
@@ -91,7 +92,7 @@ fn clause_starts(line: &str, previous: &str, is_status_line: bool) -> Vec<usize>
     starts
 }
 
-/// Not so for the second line of `The old way was⏎superseded by ADR-2`, which merely wraps onto a verb.
+/// Whether `line` starts a clause. The second of `The old way was⏎superseded by ADR-2` merely wraps onto a verb.
 fn starts_anew(line: &str, previous: &str) -> bool {
     previous.ends_with(['.', ';', ':', ')'])
         || !previous.contains(' ')

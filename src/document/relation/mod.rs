@@ -10,9 +10,9 @@ pub use prose::in_prose;
 pub use scope::{is_partial, says_in_part};
 pub use target::{Target, WrittenTarget, mention};
 
-use self::scope::Coverage;
 use super::id::DEFAULT_PREFIX;
 use super::vocabulary::{self, Basis, Verb};
+use crate::base::text::head;
 use crate::base::{Span, words};
 use crate::document::vocabulary::calendar::MONTHS;
 use crate::document::vocabulary::prose::{DATE_AND_LIST_WORDS, is_one_of};
@@ -41,26 +41,12 @@ impl Relation {
     pub(super) fn new(verb: Verb, reference: WrittenTarget, basis: Basis, form: FieldForm, extent: &Span) -> Relation {
         let WrittenTarget { target, written } = reference;
         let (text, span) = (written.text().to_owned(), written.span());
-        Relation {
-            verb,
-            target,
-            text,
-            span,
-            basis,
-            title: String::new(),
-            has_comment: false,
-            form,
-            extent: extent.clone(),
-        }
+        let (title, extent) = (String::new(), extent.clone());
+        Relation { verb, target, text, span, basis, title, has_comment: false, form, extent }
     }
 
     pub fn is_inferred(&self) -> bool {
         self.basis == Basis::Inferred
-    }
-
-    /// Limits it to a part of its target.
-    pub(super) fn narrow(&mut self) {
-        self.verb = Coverage::Part.apply(self.verb);
     }
 
     /// Whether it gives a successor that may be a record.
@@ -79,20 +65,16 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
     if let Some(first) = target::opening(start) {
         let listed = read_list(first, value);
         // In "ADR-1 and ADR-2, both in part" the last remark is about them all.
-        let shared_scope = listed.last().and_then(|last| last.scope).unwrap_or(Coverage::Whole);
+        let are_all_parts = listed.last().is_some_and(|last| last.is_part == Some(true));
         let mut relations = Vec::with_capacity(listed.len());
         // Words that are left over after one target may qualify them all.
         let basis = if listed.iter().all(|listed| listed.title.is_some()) { Basis::Stated } else { Basis::Inferred };
         let has_comment =
             listed.last().is_some_and(|last| has_comment(Phrase { start: last.reference.written.end, ..value }));
-        for ListedTarget { reference, scope, has_fragment, title } in listed {
-            let scope = if has_fragment { Coverage::Part } else { scope.unwrap_or(shared_scope) };
-            let verb = scope.apply(verb);
-            relations.push(Relation {
-                title: title.unwrap_or_default(),
-                has_comment,
-                ..Relation::new(verb, reference, basis, form, extent)
-            });
+        for ListedTarget { reference, is_part, has_fragment, title } in listed {
+            let verb = if has_fragment || is_part.unwrap_or(are_all_parts) { verb.narrowed() } else { verb };
+            let relation = Relation::new(verb, reference, basis, form, extent);
+            relations.push(Relation { title: title.unwrap_or_default(), has_comment, ..relation });
         }
         return relations;
     }
@@ -100,7 +82,7 @@ pub fn read(verb: Verb, value: Phrase, form: FieldForm, extent: &Span) -> Vec<Re
         return Vec::new();
     }
     // "Supersedes the transport part of ADR-0024" is an amendment.
-    let (sentence, narrowed) = (sentence(start), Coverage::Part.apply(verb));
+    let (sentence, narrowed) = (sentence(start), verb.narrowed());
     if narrowed != verb
         && is_partial(sentence.text())
         && let Some(reference) = mention(sentence)
@@ -120,9 +102,9 @@ fn has_comment(rest: Phrase) -> bool {
 /// One target of a list.
 struct ListedTarget<'a> {
     reference: WrittenTarget<'a>,
-    /// `None` where no remark follows it.
-    scope: Option<Coverage>,
-    /// As `ADR-2#3` has. That narrows this target alone.
+    /// Whether only a part of it is meant. `None` where no remark follows it.
+    is_part: Option<bool>,
+    /// Whether it has a fragment, as `ADR-2#3` does. That narrows this target alone.
     has_fragment: bool,
     /// What may be its title. `None` where other words follow it.
     title: Option<String>,
@@ -161,8 +143,9 @@ fn read_list<'a>(first: WrittenTarget<'a>, value: Phrase<'a>) -> Vec<ListedTarge
         if matches!(reference.target, Target::Id(_)) && target::is_elsewhere(remark) {
             reference.target = Target::Other;
         }
-        let scope = Coverage::read(reference.written.text(), remark);
-        listed.push(ListedTarget { reference, scope, has_fragment: rest.start > after.start, title: title_in(remark) });
+        let is_part = scope::names_a_part(reference.written.text(), remark);
+        let has_fragment = rest.start > after.start;
+        listed.push(ListedTarget { reference, is_part, has_fragment, title: title_in(remark) });
     }
     listed
 }
@@ -192,9 +175,4 @@ fn sentence(phrase: Phrase) -> Phrase {
         }
     }
     phrase.take(text.len())
-}
-
-/// At most `bytes` of `text`, so that a long paragraph costs no more than a short one.
-fn head(text: &str, bytes: usize) -> &str {
-    &text[..text.floor_char_boundary(bytes)]
 }

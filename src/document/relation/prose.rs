@@ -50,10 +50,8 @@ pub fn in_prose(document: &Document) -> Vec<Relation> {
 
 /// Whether the source up to the verb ends in a word that cannot mean this record, as `…which s` does.
 fn has_other_subject(source: &str) -> bool {
-    let Some(before) = source.strip_suffix('s').map(|before| before.trim_end_matches([' ', '\n', '*', ',', '`']))
-    else {
-        return false;
-    };
+    let Some(before) = source.strip_suffix('s') else { return false };
+    let before = before.trim_end_matches([' ', '\n', '*', ',', '`']);
     let word = &before[before.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len()..];
     !word.is_empty() && !is_one_of(word, OWN_SUBJECT)
 }

@@ -2,37 +2,18 @@
 
 use crate::base::words;
 use crate::document::id::{Written, is_year};
+use crate::document::vocabulary::match_phrase;
 use crate::document::vocabulary::prose::{
     AND, IN_PART, PART_NAMES, PARTIAL_WORDS, WHOLE_OPENINGS, WHOLE_PHRASES, is_one_of,
 };
-use crate::document::vocabulary::{Verb, match_phrase};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Coverage {
-    Whole,
-    Part,
-}
-
-impl Coverage {
-    /// What a target as it is `written`, and the `remark` after it, say. `None` where they say nothing.
-    pub fn read(written: &str, remark: &str) -> Option<Coverage> {
-        if labels_a_part(written) {
-            return Some(Coverage::Part);
-        }
-        if words::split(remark).all(|word| word == AND) && !remark.contains('§') {
-            return None;
-        }
-        Some(if narrows(remark) { Coverage::Part } else { Coverage::Whole })
+/// Whether a target as it is `written`, or the `remark` after it, names only a part. `None` where they say nothing.
+pub fn names_a_part(written: &str, remark: &str) -> Option<bool> {
+    if labels_a_part(written) {
+        return Some(true);
     }
-
-    /// To supersede a part of a record is to amend it.
-    pub fn apply(self, verb: Verb) -> Verb {
-        match (self, verb) {
-            (Coverage::Part, Verb::Supersedes) => Verb::Amends,
-            (Coverage::Part, Verb::SupersededBy) => Verb::AmendedBy,
-            _ => verb,
-        }
-    }
+    let says_nothing = words::split(remark).all(|word| word == AND) && !remark.contains('§');
+    (!says_nothing).then(|| narrows(remark))
 }
 
 /// Whether any word hints at a part, as in `for storage only`.

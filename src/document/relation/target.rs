@@ -1,6 +1,7 @@
 //! Reads what a relation names: a link, a file or an id.
 
-use super::{TAIL_BYTES, head, sentence};
+use super::{TAIL_BYTES, sentence};
+use crate::base::text::head;
 use crate::base::words;
 use crate::document::id::Written;
 use crate::document::name::Name;
@@ -113,7 +114,7 @@ pub fn mention(phrase: Phrase) -> Option<WrittenTarget> {
     None
 }
 
-/// Not so for Chinese, Japanese and Korean, where an id follows a word directly: `已被ADR-5取代`.
+/// Whether `c` is a letter of a script with spaces. In East Asian ones an id follows a word directly: `已被ADR-5取代`.
 fn is_spaced_letter(c: char) -> bool {
     c.is_alphanumeric() && c < '\u{3000}'
 }

@@ -104,8 +104,7 @@ fn entry_date<'a>(line: Phrase<'a>) -> Option<&'a str> {
 
 /// Tells `2024-03-01 on hold` from a note such as `2024-03-01 updated` or `2024-03-01 fixed the diagram`.
 fn may_be_unknown_state(entry: Phrase) -> bool {
-    let said = words::without_numbers(entry.text());
-    let said: Vec<&str> = said.take(MAX_STATE_WORDS + 1).collect();
+    let said: Vec<&str> = words::without_numbers(entry.text()).take(MAX_STATE_WORDS + 1).collect();
     // A second line `Ann 2024-03-01` signs the first.
     let stands_apart = entry.text().starts_with(char::is_numeric) || entry.start == entry.passage.whole().start;
     stands_apart

@@ -7,10 +7,9 @@ pub use choice::deciding_line;
 pub use opening::opening_state;
 
 use super::relation;
-use super::vocabulary::prose::{STATUS_PLACEHOLDER, STATUS_PROMPTS, SUPERSEDED, is_one_of};
+use super::vocabulary::prose::{LOOSE_STATES, STATUS_PLACEHOLDER, STATUS_PROMPTS, SUPERSEDED, is_one_of};
 use super::vocabulary::{Basis, State, Verb};
 use crate::base::{Span, words};
-use crate::document::vocabulary::prose::LOOSE_STATES;
 use crate::markup::FieldForm;
 use crate::markup::passage::{Phrase, Role};
 

@@ -1,5 +1,6 @@
 //! Reads the state that a line opens with.
 
+use crate::base::text::head;
 use crate::document::vocabulary::State;
 use crate::document::vocabulary::prose::{
     self, AGENT_AFTER, AGENT_BEFORE, ONLY, PART_NAMES, PARTIAL_ADVERBS, PARTIAL_ENDINGS, PARTIAL_TAILS,
@@ -44,7 +45,7 @@ pub fn skip_ornament(line: Phrase) -> Phrase {
     }
     // Unicode counts the emoji `ℹ` as a letter.
     rest = rest.skip_while(|c| (!c.is_alphanumeric() && c != '§') || c == 'ℹ');
-    match date::find_iso(&rest.text()[..rest.text().floor_char_boundary(date::ISO_LENGTH)]) {
+    match date::find_iso(head(rest.text(), date::ISO_LENGTH)) {
         Some(date) => rest.skip(date.len()).skip_while(|c| !c.is_alphanumeric()),
         None => rest,
     }

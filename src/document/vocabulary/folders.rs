@@ -5,18 +5,10 @@ use crate::document::vocabulary::prose::is_one_of;
 use crate::document::{State, date, vocabulary};
 use crate::markup::Markup;
 
+#[rustfmt::skip]
 const LOG_NAMES: [&str; 11] = [
-    "adr",
-    "adrs",
-    "odr",
-    "decisions",
-    "decisionrecords",
-    "architecturedecisionrecords",
-    "architecturaldecisionrecords",
-    "architecturedecisions",
-    "architecturaldecisions",
-    "decisionlog",
-    "designdecisions",
+    "adr", "adrs", "odr", "decisions", "decisionrecords", "architecturedecisionrecords", "architecturaldecisionrecords",
+    "architecturedecisions", "architecturaldecisions", "decisionlog", "designdecisions",
 ];
 
 /// Folders whose logs are make-believe, though their code may cite real records.
@@ -39,12 +31,12 @@ pub fn is_log_name(folder: &str) -> bool {
     LOG_NAMES.contains(&words::fold(folder).trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
-/// Test data, and vendored or built trees: what nobody here writes by hand.
+/// Whether a folder holds what nobody here writes by hand: test data, or a vendored or built tree.
 pub fn is_unwritten(folder: &str) -> bool {
     let last_word = words::split(folder).last().unwrap_or("");
     UNWRITTEN_FOLDERS.contains(&words::fold(folder).as_str())
         || folder == "_site"
-        || TEST_DATA_WORDS.iter().any(|known| known.eq_ignore_ascii_case(last_word))
+        || is_one_of(last_word, &TEST_DATA_WORDS)
 }
 
 /// Whether a log below this folder is not the project's own.
@@ -67,12 +59,12 @@ pub fn is_live_text(path: &str, text: &str) -> bool {
         && (words::split(stem).any(|word| is_one_of(word, &["test", "tests", "spec"]))
             || stem.ends_with("Test")
             || stem.ends_with("Tests"));
-    let is_in_such_a_folder = paths::parent(path).split('/').any(|folder| {
+    let is_in_test_or_generated_folder = paths::parent(path).split('/').any(|folder| {
         words::split(folder).last().is_some_and(|word| is_one_of(word, &NOT_LIVE_WORDS))
             && (is_code || folder == "generated")
     });
     !(is_test
-        || is_in_such_a_folder
+        || is_in_test_or_generated_folder
         || DATA_EXTENSIONS.contains(&paths::extension(path))
         || date::find_iso(path).is_some()
         || is_generated(text))

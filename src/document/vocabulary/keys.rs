@@ -90,13 +90,14 @@ impl Meaning {
 
 pub fn meaning(key: &str) -> Meaning {
     // Two tables, so that an English log never pays for folding the words of other scripts.
-    static ASCII: LazyLock<KeyTable> = LazyLock::new(|| KeyTable::of(is_ascii));
-    static OTHER: LazyLock<KeyTable> = LazyLock::new(|| KeyTable::of(|word| !is_ascii(word)));
+    static ASCII: LazyLock<KeyTable> = LazyLock::new(|| gather(true));
+    static OTHER: LazyLock<KeyTable> = LazyLock::new(|| gather(false));
+    let look_up = |table: &KeyTable, key: &str| table.get(key).copied().unwrap_or_default();
     if key.is_ascii() {
-        return ASCII.get(key);
+        return look_up(&ASCII, key);
     }
     let key = with_plain_letters(key);
-    if key.is_ascii() { ASCII.get(&key) } else { OTHER.get(&key) }
+    if key.is_ascii() { look_up(&ASCII, &key) } else { look_up(&OTHER, &key) }
 }
 
 /// Whether the key of `word` is ASCII.
@@ -109,44 +110,34 @@ fn with_plain_letters(key: &str) -> CompactString {
     key.chars().filter(|c| *c != '\u{307}').map(plain_letter).collect()
 }
 
-struct KeyTable {
-    meanings: HashMap<CompactString, Meaning>,
-    holds: fn(&str) -> bool,
-}
+type KeyTable = HashMap<CompactString, Meaning>;
 
-impl KeyTable {
-    fn of(holds: fn(&str) -> bool) -> KeyTable {
-        let mut table = KeyTable { meanings: HashMap::default(), holds };
-        table.meanings.reserve(1024);
-        for (place, language) in ALL.iter().enumerate() {
-            for label in Label::ALL {
-                for word in label.words(language).iter() {
-                    table.note(word, place, |meaning| meaning.labels |= 1 << label as u16);
-                }
+/// The meanings of the words whose keys are `ascii`, or else of all the others.
+fn gather(ascii: bool) -> KeyTable {
+    let mut table = KeyTable::default();
+    table.reserve(1024);
+    for (place, language) in ALL.iter().enumerate() {
+        let mut note = |word: &str, add: &dyn Fn(&mut Meaning)| {
+            if is_ascii(word) == ascii {
+                let key = words::fold(word);
+                let meaning = table.entry(if key.is_ascii() { key } else { with_plain_letters(&key) }).or_default();
+                meaning.languages.insert(place);
+                add(meaning);
             }
-            for topic in Topic::ALL {
-                for word in language.sections(topic).iter() {
-                    table.note(word, place, |meaning| meaning.topic = meaning.topic.or(Some(topic)));
-                }
-            }
-            for (verb, phrase) in phrases::verbs_of(language) {
-                table.note(&phrase, place, |meaning| meaning.verb = meaning.verb.or(Some(verb)));
+        };
+        for label in Label::ALL {
+            for word in label.words(language).iter() {
+                note(word, &|meaning| meaning.labels |= 1 << label as u16);
             }
         }
-        table
-    }
-
-    fn note(&mut self, word: &str, language: usize, add: impl FnOnce(&mut Meaning)) {
-        if !(self.holds)(word) {
-            return;
+        for topic in Topic::ALL {
+            for word in language.sections(topic).iter() {
+                note(word, &|meaning| meaning.topic = meaning.topic.or(Some(topic)));
+            }
         }
-        let key = words::fold(word);
-        let meaning = self.meanings.entry(if key.is_ascii() { key } else { with_plain_letters(&key) }).or_default();
-        meaning.languages.insert(language);
-        add(meaning);
+        for (verb, phrase) in phrases::verbs_of(language) {
+            note(&phrase, &|meaning| meaning.verb = meaning.verb.or(Some(verb)));
+        }
     }
-
-    fn get(&self, key: &str) -> Meaning {
-        self.meanings.get(key).copied().unwrap_or_default()
-    }
+    table
 }

@@ -12,7 +12,7 @@ const MAX_FORMS: usize = 4;
 pub struct Languages(u64);
 
 impl Languages {
-    /// Those that have this word for a state.
+    /// The languages that have this word for a state.
     pub fn of_state(word: &str) -> Languages {
         let mut languages = Languages::default();
         for spelling in phrases::spellings_of(word) {
@@ -21,7 +21,7 @@ impl Languages {
         languages
     }
 
-    /// Those that have this folded label or section name.
+    /// The languages that have this folded label or section name.
     pub fn of_key(key: &str) -> Languages {
         keys::meaning(key).languages
     }

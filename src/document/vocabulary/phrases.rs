@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::languages::{ALL, Language};
 use super::{State, Verb, is_label, is_unspaced, match_phrase, plain_letter};
+use crate::base::text::head;
 use crate::base::words;
 
 /// How far into a status its verb may stand, after the successor's title.
@@ -31,7 +32,7 @@ struct PhraseTable<T> {
 /// Spellings by the start of their first word.
 type ByInitials<T> = HashMap<Initials, Vec<KnownPhrase<T>>>;
 
-/// Filled up with spaces where the word is shorter.
+/// The first letters of a word, filled up with spaces where it is shorter.
 type Initials = [char; 8];
 
 fn initials(text: &str) -> Option<Initials> {
@@ -93,7 +94,7 @@ impl<T> PhraseTable<T> {
 static STATES: PhraseTable<State> = PhraseTable::of(states_of);
 static VERBS: PhraseTable<Verb> = PhraseTable::of(verbs_of);
 
-fn states_of(language: &Language) -> Vec<(State, Cow<'static, str>)> {
+fn states_of(language: &Language) -> Meanings<State> {
     let mut phrases = Vec::with_capacity(64);
     for state in State::ALL {
         phrases.extend(language.spellings(state).iter().map(|word| (state, word.into())));
@@ -101,7 +102,7 @@ fn states_of(language: &Language) -> Vec<(State, Cow<'static, str>)> {
     phrases
 }
 
-pub fn verbs_of(language: &Language) -> Vec<(Verb, Cow<'static, str>)> {
+pub fn verbs_of(language: &Language) -> Meanings<Verb> {
     let mut phrases = Vec::with_capacity(64);
     for verb in Verb::ALL {
         phrases.extend(language.verbs(verb).iter().map(|phrase| (verb, phrase.into())));
@@ -161,7 +162,7 @@ pub fn opening_state(text: &str) -> Option<(State, usize)> {
     (!supersedes && !is_other_word).then_some((spelling.meaning, length))
 }
 
-/// As `delvis ersatt av` is, which leaves a record accepted. English has a grammar of its own for this.
+/// Whether a verb is like `delvis ersatt av`, which leaves a record accepted. English has its own grammar for this.
 fn is_partial_supersession(verb: &KnownPhrase<Verb>) -> bool {
     verb.language != 0
         && verb.meaning == Verb::AmendedBy
@@ -170,8 +171,7 @@ fn is_partial_supersession(verb: &KnownPhrase<Verb>) -> bool {
 
 /// Where words run on without spaces, a state may be the start of its denial, or of a label such as `承認者`.
 fn is_changed_by_ending(text: &str, length: usize) -> bool {
-    let rest = &text[length..];
-    let rest = &rest[..rest.floor_char_boundary(MAX_ENDING_BYTES)];
+    let rest = head(&text[length..], MAX_ENDING_BYTES);
     let ending = rest.split(|c: char| !c.is_alphabetic() && c != ' ').next().unwrap_or("").trim_end();
     if ending.is_empty() {
         return false;
@@ -184,7 +184,7 @@ fn is_changed_by_ending(text: &str, length: usize) -> bool {
 
 /// The length of a status such as `已被 ADR-5 取代`, whose verb follows the successor.
 fn around_successor(text: &str) -> Option<usize> {
-    let text = &text[..text.floor_char_boundary(MAX_STATUS_BYTES)];
+    let text = head(text, MAX_STATUS_BYTES);
     if text.is_ascii() || !text.contains(|c: char| !c.is_ascii() && c.is_alphabetic()) {
         return None;
     }

@@ -6,7 +6,7 @@ pub const PARTIAL_WORDS: &[&str] = &[
     "part", "parts", "partly", "partial", "partially", "only", "section", "sections", "portion", "portions", "aspect", "aspects",
     "half", "clause", "except", "insofar", "regarding", "rest", "remainder",
 ];
-/// These say so even in what looks like a title.
+/// Phrases that narrow a supersession even in what looks like a title.
 #[rustfmt::skip]
 pub const IN_PART: &[&str] = &[
     "in part", "partly", "partially", "parcialmente", "partiellement", "teilweise", "parzialmente", "gedeeltelijk", "deels", "delvis",
@@ -30,7 +30,7 @@ pub const PART_NAMES: &[&str] = &["section", "decision", "point", "item", "rule"
 /// Words that may run on from a target without narrowing the relation.
 pub const WHOLE_OPENINGS: &[&str] =
     &["and", "entirely", "completely", "fully", "wholly", "as", "since", "because", "due", "which", "see"];
-/// The starts of phrases that do the same. `in favo` covers both spellings.
+/// The starts of phrases that do not narrow it either. `in favo` covers both spellings.
 pub const WHOLE_PHRASES: &[&str] = &["in full", "in its entirety", "in favo"];
 
 /// Soon after an id, these put it in another log: `ADR-4 in the platform repo`.
@@ -46,7 +46,7 @@ pub const BY: &str = "by";
 pub const SUPERSEDED: &[&str] = &["superseded", "superceded"];
 /// Before a record, these make it the one that acts: `Durch ADR-5 ersetzt`.
 pub const AGENT_BEFORE: &[&str] = &["被", "由", "durch", "von", "door"];
-/// After a record, these do the same: `ADR-5 により置換`.
+/// After a record, these make it the one that acts: `ADR-5 により置換`.
 pub const AGENT_AFTER: &[&str] = &["に", "で", "로", "으로", "에 의해", "tarafından", "ile"];
 /// These mean superseded only after such an agent. Alone, they may say that this record replaces another.
 #[rustfmt::skip]

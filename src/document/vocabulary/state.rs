@@ -3,32 +3,22 @@
 use serde::Serialize;
 
 use super::phrases;
+use crate::base::named_enum;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum State {
-    Proposed,
-    Accepted,
-    Rejected,
-    Deprecated,
-    Superseded,
+named_enum! {
+    #[derive(Serialize)]
+    #[serde(rename_all = "lowercase")]
+    #[cfg_attr(test, derive(schemars::JsonSchema))]
+    State {
+        Proposed = "proposed",
+        Accepted = "accepted",
+        Rejected = "rejected",
+        Deprecated = "deprecated",
+        Superseded = "superseded",
+    }
 }
 
 impl State {
-    pub const ALL: [State; 5] =
-        [State::Proposed, State::Accepted, State::Rejected, State::Deprecated, State::Superseded];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            State::Proposed => "proposed",
-            State::Accepted => "accepted",
-            State::Rejected => "rejected",
-            State::Deprecated => "deprecated",
-            State::Superseded => "superseded",
-        }
-    }
-
     pub fn named(name: &str) -> Option<State> {
         State::ALL.into_iter().find(|state| state.name().eq_ignore_ascii_case(name))
     }

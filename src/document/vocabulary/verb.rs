@@ -1,44 +1,25 @@
 //! The verbs of relations, and their spellings.
 
 use super::{keys, phrases};
+use crate::base::named_enum;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Verb {
-    Supersedes,
-    SupersededBy,
-    Amends,
-    AmendedBy,
-    DependsOn,
-    DependedOnBy,
-    Implements,
-    ImplementedBy,
-    Extends,
-    Related,
+named_enum! {
+    /// A verb's name serves as a frontmatter key, and as an edge of the graph.
+    Verb {
+        Supersedes = "supersedes",
+        SupersededBy = "superseded-by",
+        Amends = "amends",
+        AmendedBy = "amended-by",
+        DependsOn = "depends-on",
+        DependedOnBy = "depended-on-by",
+        Implements = "implements",
+        ImplementedBy = "implemented-by",
+        Extends = "extends",
+        Related = "related",
+    }
 }
 
 impl Verb {
-    #[rustfmt::skip]
-    pub const ALL: [Verb; 10] = [
-        Verb::Supersedes, Verb::SupersededBy, Verb::Amends, Verb::AmendedBy, Verb::DependsOn, Verb::DependedOnBy,
-        Verb::Implements, Verb::ImplementedBy, Verb::Extends, Verb::Related,
-    ];
-
-    /// As a frontmatter key or an edge of the graph.
-    pub fn name(self) -> &'static str {
-        match self {
-            Verb::Supersedes => "supersedes",
-            Verb::SupersededBy => "superseded-by",
-            Verb::Amends => "amends",
-            Verb::AmendedBy => "amended-by",
-            Verb::DependsOn => "depends-on",
-            Verb::DependedOnBy => "depended-on-by",
-            Verb::Implements => "implements",
-            Verb::ImplementedBy => "implemented-by",
-            Verb::Extends => "extends",
-            Verb::Related => "related",
-        }
-    }
-
     pub const INVERSES: [(Verb, Verb); 4] = [
         (Verb::Supersedes, Verb::SupersededBy),
         (Verb::DependsOn, Verb::DependedOnBy),
@@ -55,6 +36,15 @@ impl Verb {
     pub fn inverse(self) -> Verb {
         let backward = Verb::INVERSES.iter().find(|(forward, _)| *forward == self).map(|(_, inverse)| *inverse);
         backward.or(self.forward()).unwrap_or(self)
+    }
+
+    /// The verb for a relation to only a part of a record. To supersede a part is to amend.
+    pub fn narrowed(self) -> Verb {
+        match self {
+            Verb::Supersedes => Verb::Amends,
+            Verb::SupersededBy => Verb::AmendedBy,
+            _ => self,
+        }
     }
 
     /// The verb that `text` opens with, and the length of its spelling.
