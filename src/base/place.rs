@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::span::Span;
-use super::text::{Position, Text};
+use super::text::{Position, Text, without_bom};
 
 /// A span of a named file, holding the text so that any format can quote it.
 #[derive(Debug, Clone)]
@@ -37,9 +37,11 @@ impl Place {
 
     /// The span's line, or on a long line the part around the span. This tells alike findings apart when their lines move.
     pub fn surroundings(&self) -> &str {
-        let (at, line) = (self.span.start, self.text.line_at(self.span.start));
-        let start = self.text.ceil_char_boundary(line.start.max(at.saturating_sub(100)));
-        self.text[start..self.text.floor_char_boundary(line.end.min(at + 100)).max(start)].trim()
+        let (text, at) = (&self.text, self.text.floor_char_boundary(self.span.start));
+        let (from, to) = (text.ceil_char_boundary(at.saturating_sub(100)), text.floor_char_boundary(at + 100));
+        let start = text[from..at].rfind('\n').map_or(from, |offset| from + offset + 1);
+        let end = text[at..to].find('\n').map_or(to, |offset| at + offset);
+        without_bom(&text[start..end]).trim()
     }
 
     pub fn start(&self) -> Position {

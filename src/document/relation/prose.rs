@@ -27,9 +27,12 @@ pub fn in_prose(document: &Document) -> Vec<Relation> {
     if FINDER.find_iter(document.text.as_bytes()).take(MAX_GLANCED).all(is_settled) {
         return Vec::new();
     }
-    let body = document.full_body();
+    let mut body = document.syntax().skim(&document.text, document.body_start()..document.text.len());
     let mut found = Vec::new();
-    for passage in body.passages.iter().filter(|passage| passage.role == Role::Paragraph && !passage.quoted) {
+    for passage in body.passages.iter_mut().filter(|passage| passage.role == Role::Paragraph && !passage.quoted) {
+        if document.text[passage.span.clone()].contains(VERB.trim_end()) {
+            passage.unmask(&document.text, &body.links);
+        }
         for (at, _) in passage.text.match_indices(VERB).take(MAX_IN_A_PARAGRAPH) {
             let Some(before) = passage.text[..at].strip_suffix(['s', 'S']) else { continue };
             let subject = before.rsplit_once(". ").map_or(before, |(_, subject)| subject);

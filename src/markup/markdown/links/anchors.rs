@@ -48,7 +48,7 @@ fn slug(heading: &str) -> String {
 
 /// A heading's `words` leave out what is struck through and take in an image's description. A page does neither.
 pub fn as_shown<'a>(source: &str, words: &'a str) -> Cow<'a, str> {
-    if !source.contains('~') && !source.contains("![") {
+    if memchr::memchr2(b'~', b'[', source.as_bytes()).is_none() {
         return Cow::Borrowed(words);
     }
     // The definitions of its links are elsewhere in the document.
