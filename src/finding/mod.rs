@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 pub use identity::{FindingKey, Identity, Keys};
 
-use crate::base::{Level, Place, RuleId, Span};
+use crate::base::{Level, Place, RuleId, Span, text};
 use crate::config::Waiver;
 use crate::edit::Fix;
 use crate::index::Index;
@@ -139,7 +139,7 @@ impl Finding {
         let opening = self.place.text.get(line.start..self.place.span.start).unwrap_or("");
         // The comment's mark comes first, so only the start of a long line is searched.
         let line = &self.place.text[line];
-        let head = &line[..line.floor_char_boundary(MAX_WAIVER_BYTES)];
+        let head = text::head(line, MAX_WAIVER_BYTES);
         head.find(LINE_WAIVER).is_some_and(|at| at <= opening.len()) && self.is_waiving_comment(head)
     }
 

@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::editor::ListedRecord;
 use super::layout::{Column, is_summary};
 use super::{Index, Renderer, Row};
-use crate::base::{Span, paths, phrasing, words};
+use crate::base::{Span, paths, phrasing, text, words};
 use crate::document::id::Written;
 use crate::document::{date, vocabulary};
 use crate::log::{Record, links};
@@ -269,7 +269,7 @@ impl RowBuilder<'_> {
             let name = &text[..text.len() - rest.len()];
             return Some((name.replace(&old.name.stem, &new.name.stem), rest));
         }
-        if let Some(date) = date::find_iso(&text[..text.floor_char_boundary(ISO_DATE_LENGTH)]) {
+        if let Some(date) = date::find_iso(text::head(text, ISO_DATE_LENGTH)) {
             let is_from_name = old.name.date().as_deref() == Some(date);
             let from_name = if is_from_name { new.name.date() } else { None };
             return Some((from_name.or_else(|| new.date())?, &text[date.len()..]));

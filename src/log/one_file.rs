@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::classify::{Candidate, Evidence, FileKind};
 use super::{Catalog, Destination, Page, Record, SequenceId, links};
-use crate::base::{self, Place, paths, words};
+use crate::base::{self, Place, paths, text, words};
 use crate::config::Policy;
 use crate::document::entries::{self, MIN_ENTRIES};
 use crate::document::id::{Id, Written};
@@ -120,8 +120,7 @@ pub(super) fn has_prefixed_entries(snapshot: &Snapshot, path: &str) -> bool {
             .has_prefixed_entries()
     };
     entries::possible_prefixes(&text).nth(MIN_ENTRIES - 1).is_some()
-        && (has_entries(&text[..text.floor_char_boundary(OPENING_BYTES)])
-            || text.len() > OPENING_BYTES && has_entries(&text))
+        && (has_entries(text::head(&text, OPENING_BYTES)) || text.len() > OPENING_BYTES && has_entries(&text))
 }
 
 impl Record {

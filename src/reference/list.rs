@@ -1,6 +1,6 @@
 //! Reads the numbers that follow an id and share its prefix, as in `ADR-0003/0005` and `ADRs 3, 4 and 5`.
 
-use crate::base::Span;
+use crate::base::{Span, text};
 use crate::document::id::{Written, count_digits, is_year};
 use crate::document::name::Name;
 use crate::document::vocabulary::prose::CONJUNCTIONS;
@@ -63,7 +63,7 @@ fn skip_gap(text: &str) -> Option<&str> {
 /// The number that `text` opens with, unless it is a date, a quantity or the start of a file's name.
 fn number(text: &str) -> Option<Written> {
     let digits = &text[..count_digits(text)];
-    if digits.is_empty() || is_year(digits) || Name::read(&text[..text.floor_char_boundary(20)]).date().is_some() {
+    if digits.is_empty() || is_year(digits) || Name::read(text::head(text, 20)).date().is_some() {
         return None;
     }
     let written = Written::read(text)?;

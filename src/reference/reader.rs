@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use super::{Reference, Referent, Scan, Setting, list, project};
-use crate::base::{self, Place, Result, Span, Text, paths, span, words};
+use crate::base::{self, Place, Result, Span, Text, paths, span, text, words};
 use crate::config::Settings;
 use crate::document::id::{DEFAULT_PREFIX, Written};
 use crate::document::name::Name;
@@ -158,7 +158,7 @@ impl<'a> CitationReader<'a> {
         let continues_a_word = before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
             || before.strip_suffix('-').is_some_and(|word| word.ends_with(|c: char| c.is_ascii_uppercase()));
         let written = Written::read(rest)?;
-        if continues_a_word || Name::read(&rest[..rest.floor_char_boundary(20)]).date().is_some() {
+        if continues_a_word || Name::read(text::head(rest, 20)).date().is_some() {
             return None;
         }
         let lead = &rest[..written.digits.start];

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{Report, brief, show};
 use crate::base::phrasing::{count, fence, printable, some_of};
-use crate::base::{Result, paths};
+use crate::base::{Result, paths, text};
 use crate::check::{ChangeKind, RecordChange, Run};
 use crate::document::digest::Digest;
 use crate::document::{State, Verb};
@@ -63,7 +63,7 @@ impl Report {
 
 pub fn as_comment(mut summary: String) -> String {
     if summary.len() > MAX_COMMENT_BYTES {
-        summary.truncate(summary[..summary.floor_char_boundary(MAX_COMMENT_BYTES)].rfind('\n').unwrap_or(0));
+        summary.truncate(text::head(&summary, MAX_COMMENT_BYTES).rfind('\n').unwrap_or(0));
         summary += "\n\nThe rest is too long for a comment; `adrgate check --format json` has it all.\n";
     }
     summary
@@ -262,6 +262,6 @@ fn span(text: &str, max_bytes: usize) -> String {
     if text.is_empty() {
         return String::new();
     }
-    let kept = &text[..text.floor_char_boundary(max_bytes)];
+    let kept = text::head(text, max_bytes);
     format!("`{}{}`", printable(kept).replace('`', "'"), if kept.len() < text.len() { "…" } else { "" })
 }

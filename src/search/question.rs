@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Mentions;
 use super::ranking::Ranking;
 use super::ties::is_live_or_rejected;
-use crate::base::{Span, SpanSet, phrasing, span};
+use crate::base::{Span, SpanSet, phrasing, span, text};
 use crate::load::Side;
 use crate::log::Record;
 use crate::markup::{Block, BlockKind};
@@ -59,7 +59,7 @@ impl Side {
 }
 
 fn best<'a>(records: Vec<&'a Record>, question: &str, mentions: &Mentions, limit: usize) -> (Vec<Hit<'a>>, usize) {
-    let ranking = Ranking::new(&records, &question[..question.floor_char_boundary(MAX_QUESTION_BYTES)]);
+    let ranking = Ranking::new(&records, text::head(question, MAX_QUESTION_BYTES));
     let rank = |at: usize| (at, weight_of(records[at]) * (ranking.share(at) + mentions.standing(records[at])));
     let mut found: Vec<(usize, f64)> = (0..records.len()).filter(|at| ranking.share(*at) > 0.0).map(rank).collect();
     found.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::base::{self, paths};
+use crate::base::{self, paths, text};
 use crate::document::vocabulary::folders::is_generated;
 use crate::load::Side;
 use crate::reference::Scanner;
@@ -65,7 +65,7 @@ impl<'a> Subject<'a> {
     fn add(&mut self, path: &'a str, text: &str) {
         if self.has_room() {
             let name = path.strip_suffix(paths::extension(path)).unwrap_or(path);
-            let text = &text[..text.floor_char_boundary(MAX_FILE_BYTES)];
+            let text = text::head(text, MAX_FILE_BYTES);
             // Comments say what the code is for in the words that a record would use, so they count twice.
             let comments = text.lines().filter(|line| is_comment(line));
             self.text.extend([name, text].into_iter().chain(comments).flat_map(|part| [part, "\n"]));

@@ -1,6 +1,6 @@
 //! What a folder's name says about the things in it.
 
-use crate::base::{paths, words};
+use crate::base::{paths, text, words};
 use crate::document::vocabulary::prose::is_one_of;
 use crate::document::{State, date, vocabulary};
 use crate::markup::Markup;
@@ -72,7 +72,7 @@ pub fn is_live_text(path: &str, text: &str) -> bool {
 
 /// Whether a file says at its top that a program wrote it.
 pub fn is_generated(text: &str) -> bool {
-    let head = &text[..text.floor_char_boundary(500)];
+    let head = text::head(text, 500);
     ["@generated", "DO NOT EDIT"].iter().any(|mark| head.contains(mark))
 }
 

@@ -20,7 +20,7 @@ use std::sync::LazyLock;
 
 use compact_str::CompactString;
 
-use crate::base::words;
+use crate::base::{text, words};
 use crate::markup::Key;
 
 pub use dialect::Dialect;
@@ -104,7 +104,7 @@ const NOTHING_OPENINGS: &[&str] = &["none", "nothing"];
 
 /// Whether a value says "there is none", and perhaps more.
 pub fn is_nothing(value: &str) -> bool {
-    is_only_nothing(&value[..value.floor_char_boundary(40)])
+    is_only_nothing(text::head(value, 40))
         || words::split(value).next().is_some_and(|first| prose::is_one_of(first, NOTHING_OPENINGS))
 }
 
