@@ -48,7 +48,8 @@ struct Cli {
     color: ColorChoice,
 }
 
-// Only the arguments of the command that is run are set up.
+// Only the arguments of the command that is run are set up. They come after the command's summary, so a doc comment on a
+// struct of arguments would replace it in the help.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {

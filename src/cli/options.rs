@@ -40,7 +40,7 @@ impl LogArgs {
     }
 }
 
-/// One side to read.
+// One side to read.
 #[derive(clap::Args)]
 pub struct SideArgs {
     /// Read this commit instead of the work tree
@@ -126,7 +126,7 @@ impl FindingFormat {
     }
 }
 
-/// How the gate judges, wherever it is run from.
+// How the gate judges, wherever it is run from.
 #[derive(clap::Args)]
 pub struct GateArgs {
     /// Report old findings too, and count them for the exit code

@@ -77,3 +77,14 @@ fn every_command_has_a_case() {
         }
     }
 }
+
+#[test]
+fn each_command_opens_its_help_with_its_summary() {
+    let repo = Repo::without_git();
+    let help = repo.ok("--help").stdout;
+    let listed = help.lines().filter_map(|line| line.strip_prefix("  ")?.split_once(' '));
+    for (name, summary) in listed.filter(|(name, _)| name.starts_with(char::is_lowercase) && *name != "help") {
+        let own = repo.ok(&format!("{name} -h")).stdout;
+        assert_eq!(own.lines().next(), summary.trim().split(" [alias").next(), "{name}");
+    }
+}
