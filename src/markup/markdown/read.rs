@@ -158,11 +158,12 @@ impl MarkdownReader<'_> {
         // Nearly all code stands as it is between two backticks, and then needs no search.
         if written.get(1..written.len() - 1) == Some(code) {
             self.add(code, span.start + 1..span.end - 1, true);
-        } else if let Some(at) = written.find(code).filter(|_| !written.contains('\n')) {
-            self.add(code, span.start + at..span.start + at + code.len(), true);
-        } else {
+        } else if written.contains('\n') {
             // How much of a wrapped line's indentation the parser keeps depends on the lists around it.
             self.add(&one_line(code), span, true);
+        } else {
+            let found = written.find(code).map(|at| span.start + at..span.start + at + code.len());
+            self.add(code, found.unwrap_or(span), true);
         }
     }
 
@@ -399,8 +400,8 @@ fn destination_in(text: &str, span: Span) -> Span {
     match text[span.clone()].strip_prefix('<') {
         Some(rest) => span.start + 1..span.start + 1 + rest.find('>').unwrap_or(rest.len()),
         None => {
-            let length = text[span.clone()].bytes().position(|byte| byte.is_ascii_whitespace());
-            span.start..span.start + length.unwrap_or(span.len())
+            let length = memchr::memchr3(b' ', b'\t', b'\n', text[span.clone()].as_bytes());
+            length.map_or(span.clone(), |length| span::trim(text, span.start..span.start + length))
         }
     }
 }

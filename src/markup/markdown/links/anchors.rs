@@ -48,7 +48,8 @@ fn slug(heading: &str) -> String {
 
 /// A heading's `words` leave out what is struck through and take in an image's description. A page does neither.
 pub fn as_shown<'a>(source: &str, words: &'a str) -> Cow<'a, str> {
-    if memchr::memchr2(b'~', b'[', source.as_bytes()).is_none() {
+    let is_strike_or_image = |at: usize| source[at..].starts_with('~') || source[at..].starts_with("![");
+    if !memchr::memchr2_iter(b'~', b'!', source.as_bytes()).any(is_strike_or_image) {
         return Cow::Borrowed(words);
     }
     // The definitions of its links are elsewhere in the document.
@@ -108,6 +109,11 @@ mod tests {
         let mut found: Vec<&str> = found.iter().map(String::as_str).collect();
         found.sort_unstable();
         assert_eq!(found, ["cost-price", "figure", "notes", "notes-1", "why-not-c"]);
+    }
+
+    #[test]
+    fn brackets_that_are_no_link_stay_in_a_heading() {
+        assert_eq!(as_shown("## Use grid[i][j]", "Use grid[i][j]"), "Use grid[i][j]");
     }
 
     #[test]
