@@ -205,7 +205,7 @@ fn respell_paths(record: &Record, words: &mut Vec<Word>, spellings: &HashMap<Str
         let Some(mention) = mentions.get(at).filter(|mention| mention.place.span.contains(&word.span.start)) else {
             return true;
         };
-        word.text.clone_from(&spellings[mention.written()]);
+        word.text = spellings[mention.written()].as_str().into();
         word.span = mention.place.span.clone();
         last.replace(at) != Some(at)
     });

@@ -73,7 +73,8 @@ fn require_closed(text: &str, markup: Markup) -> Outcome<()> {
 
 /// The words to which nothing may be added once the record is settled.
 fn frozen_words(document: &Document) -> Vec<String> {
-    wording::words(document, true).into_iter().filter(|word| word.zone == Zone::Body).map(|word| word.text).collect()
+    let words = wording::words(document, true).into_iter();
+    words.filter(|word| word.zone == Zone::Body).map(|word| word.text.into()).collect()
 }
 
 /// The lines of `source` without what a list or a quote puts around them.

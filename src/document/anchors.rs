@@ -36,7 +36,7 @@ impl Document {
 
     /// Most links name a plain heading of a short record, which needs no table of anchors.
     pub fn has_early_heading(&self, fragment: &str) -> bool {
-        let names = |heading: &str| self.syntax().plainly_names(fragment, heading);
+        let names = |heading: &str| heading.len() == fragment.len() && self.syntax().plainly_names(fragment, heading);
         let mut early = self.headings.iter().take(MAX_GLANCED);
         early.any(|heading| names(&heading.text) && self.as_shown(heading) == heading.text.as_str())
     }

@@ -1,5 +1,7 @@
 //! A record's words apart from its formatting and metadata, for telling an edit from a reformat.
 
+use compact_str::CompactString;
+
 use super::vocabulary::prose::is_one_of;
 use super::vocabulary::{self, AMENDMENT_WORDS, HISTORY_WORDS, Topic, Verb};
 use super::{Document, Status, date};
@@ -15,7 +17,7 @@ const MAX_QUOTED_BLOCKS: usize = 50;
 
 #[derive(Debug, Clone)]
 pub struct Word {
-    pub text: String,
+    pub text: CompactString,
     pub span: Span,
     pub zone: Zone,
     /// The link whose label it is part of, by where that link starts.
@@ -58,7 +60,7 @@ impl Word {
     fn new(piece: &str, span: Span) -> Word {
         // Formatters swap curly quotes and straight ones.
         let text = if matches!(piece, "‘" | "’" | "“" | "”" | "\"") { "'" } else { piece };
-        Word { text: text.to_owned(), span, zone: Zone::Body, link: None }
+        Word { text: text.into(), span, zone: Zone::Body, link: None }
     }
 }
 

@@ -96,7 +96,7 @@ impl Body {
     /// Unmasks the first `most` passages under each heading that is `wanted`, or above the first for `None`.
     pub fn unmask(&mut self, text: &str, most: usize, wanted: impl Fn(Option<usize>) -> bool) {
         for section in self.passages.chunk_by_mut(|a, b| a.heading == b.heading).filter(|it| wanted(it[0].heading)) {
-            section.iter_mut().take(most).for_each(|passage| passage.unmask(text, &self.links));
+            section.iter_mut().take(most).for_each(|passage| passage.unmask(text));
         }
     }
 

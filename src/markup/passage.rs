@@ -2,8 +2,8 @@
 
 use std::cell::Cell;
 
+use super::Read;
 use super::markdown::Markdown;
-use super::{Link, Read};
 use crate::base::Span;
 
 /// The passages of a larger document are freed rather than kept for the next one.
@@ -92,15 +92,17 @@ impl Passage {
         Passage { text: text.to_owned(), runs: vec![run], span: source, ..Passage::default() }
     }
 
-    /// Reads the words that a skim of `text` left out. `links` are those of its body. Only Markdown masks any.
-    pub fn unmask(&mut self, text: &str, links: &[Link]) {
+    /// Reads the words that a skim of `text` left out. Only Markdown masks any.
+    pub fn unmask(&mut self, text: &str) {
         if !std::mem::take(&mut self.is_masked) {
             return;
         }
         let Some(whole) = Markdown.parse(text, self.span.clone()).passages.pop() else { return };
+        // Links are never masked, so the first one tells how many the body has before this passage.
+        let first_link = |passage: &Passage| passage.runs.iter().find_map(|run| run.link).unwrap_or(0);
+        let links_before = first_link(self).saturating_sub(first_link(&whole));
         (self.text, self.runs) = (whole.text, whole.runs);
-        let first_link = links.iter().position(|link| link.span.start >= self.span.start).unwrap_or(0);
-        self.runs.iter_mut().filter_map(|run| run.link.as_mut()).for_each(|link| *link += first_link);
+        self.runs.iter_mut().filter_map(|run| run.link.as_mut()).for_each(|link| *link += links_before);
     }
 
     pub fn whole(&self) -> Phrase<'_> {
@@ -181,7 +183,11 @@ impl<'a> Phrase<'a> {
     }
 
     pub fn lines(self) -> impl Iterator<Item = Phrase<'a>> {
-        self.split(&['\n'])
+        self.text().split_inclusive('\n').scan(self, |rest, line| {
+            let phrase = rest.take(line.len());
+            *rest = rest.skip(line.len());
+            Some(phrase.trim())
+        })
     }
 
     pub fn first_line(self) -> Phrase<'a> {

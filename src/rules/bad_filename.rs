@@ -114,8 +114,9 @@ fn declared(record: &Record, log: &Log) -> Option<Finding> {
 
 /// The first point on which the name departs from the log's.
 fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Option<Finding> {
-    let (kind, name, shape) = (conventions.kind.as_ref()?, &record.name, conventions.shape()?);
+    let (kind, name) = (conventions.kind.as_ref()?, &record.name);
     let report = |problem: String, level: Level, detail: &str| {
+        let shape = conventions.shape()?;
         let help = format!(
             "rename it to the form `{shape}`; if it is not a record, leave it out with `exclude` in .adrgate.yml"
         );
@@ -130,7 +131,8 @@ fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Opti
             return None;
         }
         let level = if name.is_draft() || name.blank().is_some() { Level::Warning } else { kind.level };
-        return report(format!("is not in the form `{shape}`, which {} use", kind.keepers()), level, "scheme");
+        let problem = format!("is not in the form `{}`, which {} use", conventions.shape()?, kind.keepers());
+        return report(problem, level, "scheme");
     }
     let prefix = names::written_prefix(name).unwrap_or("");
     if let Some(usual) = &conventions.prefix
@@ -139,7 +141,8 @@ fn learned(cx: &Context, record: &Record, conventions: &NameConventions) -> Opti
     {
         let is_respelling = prefix.is_empty() || words::fold(prefix) == words::fold(&usual.value);
         let level = if is_respelling { usual.level } else { Level::Warning };
-        return report(format!("does not start like `{shape}`, as {} do", usual.keepers()), level, "prefix");
+        let problem = format!("does not start like `{}`, as {} do", conventions.shape()?, usual.keepers());
+        return report(problem, level, "prefix");
     }
     if let (Some(width), Some(id)) = (&conventions.digits, name.number())
         && (id.digits.len() < width.value || id.digits.len() > width.value && id.is_padded())

@@ -80,7 +80,7 @@ pub fn written_prefix(name: &Name) -> Option<&str> {
 /// Whether it is words in lower case with hyphens. Among those, `user_id`, `gRPC` and `TLS` keep their own spelling.
 pub fn is_plain_slug(slug: &str) -> bool {
     let is_joined_otherwise = slug.contains(char::is_whitespace) || (slug.contains('_') && !slug.contains('-'));
-    let is_in_capitals = slug.contains(char::is_uppercase) && !slug.contains(char::is_lowercase);
+    let is_in_capitals = !slug.contains(char::is_lowercase) && slug.contains(char::is_uppercase);
     !is_joined_otherwise && !is_in_capitals && !slug.split('-').next().is_some_and(is_capitalised)
 }
 
