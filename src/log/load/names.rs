@@ -107,8 +107,9 @@ impl LogNames {
     /// As [`LogNames::state_of_holder`], for a document of a log by its path.
     pub fn state_at(&self, path: &str, snapshot: &Snapshot, cache: &DocumentCache) -> Option<Standing<'_>> {
         let document = self.documents.iter().find(|document| document.path == path)?;
-        let policy = self.log_of(document).policy;
-        Some((self.read(document, snapshot, cache)?.state(policy), policy))
+        let (candidate, policy) = (self.read(document, snapshot, cache)?, self.log_of(document).policy);
+        // Beside another log, a folder may hold no record, as one of pages that include them does. Then it is no log.
+        (candidate.is_record() || self.logs.len() == 1).then(|| (candidate.state(policy), policy))
     }
 
     fn holders(&self) -> &HashMap<u64, Option<usize>> {
