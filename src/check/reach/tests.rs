@@ -165,7 +165,7 @@ fn a_new_citation_is_out_of_reach_only_if_it_is_of_one_live_record() {
 fn a_path_to_a_page_that_includes_a_record_cites_that_record() {
     let before =
         "==> adr/0001-a.md <==\n# A\n\nStatus: Deprecated\n==> site/adr/ADR-1-a.md <==\n--8<-- \"adr/0001-a.md\"\n";
-    assert!(!assert_agrees(before, "==> a.js <==\n// site/adr/ADR-1-a.md\n"));
+    assert!(!assert_agrees(before, "==> main.js <==\n// site/adr/ADR-1-a.md\n"));
 }
 
 #[test]
