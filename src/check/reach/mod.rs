@@ -39,7 +39,11 @@ impl Gate {
             guessed.sure_logs().iter().any(|(log, _)| !log.dir.is_empty() && paths::is_within(path, &log.dir))
         };
         if change.avoids(&guessed) && self.is_sure_to_run(&guessed, change.after) {
-            return self.says_nothing_new(change, &guessed);
+            let Some(citations) = change.added_citations(&guessed) else { return Ok(false) };
+            // A folder that was only guessed at may turn out to be no log, or the shadow of another.
+            let must_locate = !citations.is_empty() && (guessed.suspects > 0 || guessed.logs.len() > 1);
+            let names = if must_locate { self.loader.log_names(change.after)? } else { guessed };
+            return Ok(change.are_citable(&names, &citations));
         }
         if guessed.suspects == 0 || change.paths.iter().any(is_in_a_log) {
             return Ok(false);
@@ -51,22 +55,7 @@ impl Gate {
         // Any document has a say in which folders are logs.
         let earlier = self.loader.logs_of(Settings::load(change.before)?, change.before)?;
         let has_same_logs = earlier.iter().map(|(log, _)| log).eq(names.logs.iter().map(|(log, _)| log));
-        Ok(has_same_logs && self.says_nothing_new(change, &names)?)
-    }
-
-    /// Whether the changed documents keep their anchors, and each new citation is of one record that is in order.
-    fn says_nothing_new(&self, change: &ChangedFiles, names: &LogNames) -> Result<bool> {
-        let Some(citations) = change.added_citations(names) else { return Ok(false) };
-        if citations.is_empty() {
-            return Ok(true);
-        }
-        // A folder that was only guessed at may turn out to be no log, or the shadow of another.
-        let located = (names.suspects > 0 || names.logs.len() > 1).then(|| self.loader.log_names(change.after));
-        let located = located.transpose()?;
-        let names = located.as_ref().unwrap_or(names);
-        let referents: HashSet<&Referent> = citations.iter().map(|citation| &citation.referent).collect();
-        let is_citable = |referent: &&Referent| change.is_citable(names, referent).unwrap_or(false);
-        Ok(citations.iter().all(|citation| citation.project.is_none()) && referents.par_iter().all(is_citable))
+        Ok(has_same_logs && change.added_citations(&names).is_some_and(|added| change.are_citable(&names, &added)))
     }
 
     fn is_sure_to_run(&self, names: &LogNames, snapshot: &Snapshot) -> bool {
@@ -201,6 +190,13 @@ impl ChangedFiles<'_> {
         };
         self.after.prefetch(self.paths.iter().copied());
         Some(self.paths.par_iter().map(added_to).collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    /// Whether each of `citations` is of one of our own records, and that record is in order.
+    fn are_citable(&self, names: &LogNames, citations: &[Reference]) -> bool {
+        let referents: HashSet<&Referent> = citations.iter().map(|citation| &citation.referent).collect();
+        citations.iter().all(|citation| citation.project.is_none())
+            && referents.par_iter().all(|referent| self.is_citable(names, referent).unwrap_or(false))
     }
 
     /// Whether `referent` is surely one record, in a state that no rule minds a citation of. Only that record is read.
