@@ -83,13 +83,19 @@ impl Document {
         if let Some(frontmatter) = &mut frontmatter {
             read_keys(&mut metadata, &text, frontmatter, &mut body.links);
         }
-        body.unmask(&text, usize::MAX, |heading| heading.is_none());
+        body.unmask(markup.syntax(), &text, usize::MAX, |heading| heading.is_none());
         let declared =
             title::from_fields(&metadata.fields).map(|key| key.text).or_else(|| title::in_opening_lines(&body));
         let declared = declared.as_deref();
         let heading =
             if is_entry { title::of_entry(&body, &headings) } else { title::from_heading(&body, &headings, declared) };
-        metadata.read_body(&text, &mut body, &headings, heading.as_ref().and_then(|title| title.heading));
+        metadata.read_body(
+            markup.syntax(),
+            &text,
+            &mut body,
+            &headings,
+            heading.as_ref().and_then(|title| title.heading),
+        );
         if is_entry
             && metadata.statuses.is_empty()
             && let Some(state) = title::state_of_entry(&body)

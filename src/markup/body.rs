@@ -2,6 +2,7 @@
 
 use compact_str::CompactString;
 
+use super::Read;
 use super::passage::{self, Passage};
 use crate::base::{Bounds, Span, phrasing};
 
@@ -94,9 +95,9 @@ impl Block {
 
 impl Body {
     /// Unmasks the first `most` passages under each heading that is `wanted`, or above the first for `None`.
-    pub fn unmask(&mut self, text: &str, most: usize, wanted: impl Fn(Option<usize>) -> bool) {
+    pub fn unmask(&mut self, reader: &dyn Read, text: &str, most: usize, wanted: impl Fn(Option<usize>) -> bool) {
         for section in self.passages.chunk_by_mut(|a, b| a.heading == b.heading).filter(|it| wanted(it[0].heading)) {
-            section.iter_mut().take(most).for_each(|passage| passage.unmask(text));
+            section.iter_mut().take(most).for_each(|passage| passage.unmask(reader, text));
         }
     }
 

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 
 use super::Read;
-use super::markdown::Markdown;
 use crate::base::Span;
 
 /// The passages of a larger document are freed rather than kept for the next one.
@@ -92,12 +91,12 @@ impl Passage {
         Passage { text: text.to_owned(), runs: vec![run], span: source, ..Passage::default() }
     }
 
-    /// Reads the words that a skim of `text` left out. Only Markdown masks any.
-    pub fn unmask(&mut self, text: &str) {
+    /// Reads the words that `reader` left out when it skimmed `text`.
+    pub fn unmask(&mut self, reader: &dyn Read, text: &str) {
         if !std::mem::take(&mut self.is_masked) {
             return;
         }
-        let Some(whole) = Markdown.parse(text, self.span.clone()).passages.pop() else { return };
+        let Some(whole) = reader.parse(text, self.span.clone()).passages.pop() else { return };
         // Links are never masked, so the first one tells how many the body has before this passage.
         let first_link = |passage: &Passage| passage.runs.iter().find_map(|run| run.link).unwrap_or(0);
         let links_before = first_link(self).saturating_sub(first_link(&whole));
@@ -175,18 +174,20 @@ impl<'a> Phrase<'a> {
     }
 
     pub fn split(self, separators: &'a [char]) -> impl Iterator<Item = Phrase<'a>> {
-        self.text().split_inclusive(separators).scan(self, move |rest, piece| {
-            let phrase = rest.take(piece.trim_end_matches(separators).len());
-            *rest = rest.skip(piece.len());
-            Some(phrase.trim())
-        })
+        let pieces = self.cut_into(self.text().split_inclusive(separators));
+        pieces.map(move |piece| piece.take(piece.text().trim_end_matches(separators).len()).trim())
     }
 
     pub fn lines(self) -> impl Iterator<Item = Phrase<'a>> {
-        self.text().split_inclusive('\n').scan(self, |rest, line| {
-            let phrase = rest.take(line.len());
-            *rest = rest.skip(line.len());
-            Some(phrase.trim())
+        self.cut_into(self.text().split_inclusive('\n')).map(Phrase::trim)
+    }
+
+    /// A phrase for each of `pieces`, which together are its text.
+    fn cut_into(self, pieces: impl Iterator<Item = &'a str>) -> impl Iterator<Item = Phrase<'a>> {
+        pieces.scan(self, |rest, piece| {
+            let phrase = rest.take(piece.len());
+            *rest = rest.skip(piece.len());
+            Some(phrase)
         })
     }
 

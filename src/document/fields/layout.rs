@@ -5,7 +5,7 @@ use super::{HeaderReader, MAX_HEADER_PASSAGES, is_status_label};
 use crate::document::vocabulary::Label;
 use crate::document::{Heading, Verb, vocabulary};
 use crate::markup::passage::{Passage, Role};
-use crate::markup::{Body, FieldForm};
+use crate::markup::{Body, FieldForm, Read};
 
 const MAX_PASSAGES_UNDER_SUBTITLE: usize = 8;
 
@@ -103,13 +103,20 @@ fn sections(body: &Body) -> impl Iterator<Item = &[Passage]> {
 
 impl HeaderReader {
     /// `title` is the position of the title among the `headings`.
-    pub fn read_body(&mut self, text: &str, body: &mut Body, headings: &[Heading], title: Option<usize>) {
+    pub fn read_body(
+        &mut self,
+        reader: &dyn Read,
+        text: &str,
+        body: &mut Body,
+        headings: &[Heading],
+        title: Option<usize>,
+    ) {
         let layout = HeaderLayout::new(headings, title);
         let is_content = |at| matches!(layout.part_under(at), SectionKind::FirstContent | SectionKind::Content);
-        body.unmask(text, MAX_HEADER_PASSAGES, |at| !is_content(at));
+        body.unmask(reader, text, MAX_HEADER_PASSAGES, |at| !is_content(at));
         self.read_sections(body, &layout);
         if self.statuses.is_empty() || self.lacks_successor() {
-            body.unmask(text, 1 + MAX_PASSAGES_UNDER_SUBTITLE, |at| at == Some(layout.first_content));
+            body.unmask(reader, text, 1 + MAX_PASSAGES_UNDER_SUBTITLE, |at| at == Some(layout.first_content));
             if let Some(passages) = layout.under_subtitle(body).filter(|_| self.statuses.is_empty()) {
                 self.read_header(passages);
             }

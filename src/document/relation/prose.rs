@@ -31,7 +31,7 @@ pub fn in_prose(document: &Document) -> Vec<Relation> {
     let mut found = Vec::new();
     for passage in body.passages.iter_mut().filter(|passage| passage.role == Role::Paragraph && !passage.quoted) {
         if document.text[passage.span.clone()].contains(VERB.trim_end()) {
-            passage.unmask(&document.text);
+            passage.unmask(document.syntax(), &document.text);
         }
         for (at, _) in passage.text.match_indices(VERB).take(MAX_IN_A_PARAGRAPH) {
             let Some(before) = passage.text[..at].strip_suffix(['s', 'S']) else { continue };

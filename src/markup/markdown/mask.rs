@@ -220,7 +220,7 @@ mod tests {
         fn the_body_is_the_same_once_it_is_unmasked(lines in prop::collection::vec(line(), 0..7)) {
             let text = lines.join("\n") + "\n";
             let mut skimmed = Markdown.skim(&text, 0..text.len());
-            skimmed.passages.iter_mut().for_each(|passage| passage.unmask(&text));
+            skimmed.passages.iter_mut().for_each(|passage| passage.unmask(&Markdown, &text));
             let without_literals = |body: Body| format!("{:?}", Body { literals: Vec::new(), ..body });
             prop_assert_eq!(without_literals(skimmed), without_literals(Markdown.parse(&text, 0..text.len())));
         }
