@@ -63,14 +63,19 @@ fn has_filled(document: &Document, key: &str) -> Option<bool> {
 
 /// Whether two keys name one section, but for a plural or a synonym.
 pub fn is_same(a: &str, b: &str) -> bool {
-    a.trim_end_matches('s') == b.trim_end_matches('s') || Topic::of(a).is_some_and(|topic| Topic::of(b) == Some(topic))
+    are_synonyms((a, Topic::of(a)), (b, Topic::of(b)))
+}
+
+/// As [`is_same`], for keys whose topics are looked up already.
+fn are_synonyms((a, a_topic): (&str, Option<Topic>), (b, b_topic): (&str, Option<Topic>)) -> bool {
+    a.trim_end_matches('s') == b.trim_end_matches('s') || a_topic.is_some() && a_topic == b_topic
 }
 
 /// The section with this key, else one on the same topic, else one whose heading goes on from it or holds it as a word.
 pub fn kindred(document: &Document, key: &str) -> Option<usize> {
     let synonym = || {
-        let (singular, topic) = (key.trim_end_matches('s'), Topic::of(key));
-        first(document, |it| it.key.trim_end_matches('s') == singular || topic.is_some() && it.topic == topic)
+        let topic = Topic::of(key);
+        first(document, |heading| are_synonyms((key, topic), (&heading.key, heading.topic)))
     };
     first(document, |heading| heading.key == key)
         .or_else(synonym)
