@@ -28,8 +28,22 @@ pub struct Batch {
 struct FileBatch {
     text: Arc<Text>,
     splices: Vec<Splice>,
-    /// The start and the end of each splice, and whether no other may touch it.
-    taken: BTreeSet<(usize, usize, bool)>,
+    taken: BTreeSet<TakenSpan>,
+}
+
+/// The part of a file that a splice takes up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TakenSpan {
+    start: usize,
+    end: usize,
+    /// Whether no other splice may touch it.
+    is_alone: bool,
+}
+
+impl TakenSpan {
+    fn of(splice: &Splice) -> TakenSpan {
+        TakenSpan { start: splice.span.start, end: splice.span.end, is_alone: splice.order == InsertOrder::Alone }
+    }
 }
 
 impl Batch {
@@ -41,7 +55,7 @@ impl Batch {
         if splices.iter().any(|splice| file.collides_with(splice)) {
             return false;
         }
-        file.taken.extend(splices.iter().map(|it| (it.span.start, it.span.end, it.order == InsertOrder::Alone)));
+        file.taken.extend(splices.iter().map(TakenSpan::of));
         file.splices.extend(splices);
         true
     }
@@ -69,12 +83,12 @@ impl Batch {
 }
 
 impl FileBatch {
-    fn collides_with(&self, new: &Splice) -> bool {
+    fn collides_with(&self, splice: &Splice) -> bool {
+        let new = TakenSpan::of(splice);
         // What is taken does not overlap, so the search can stop at the first that ends too early.
-        let earlier = self.taken.range(..=(new.span.end, usize::MAX, true)).rev();
-        earlier.take_while(|(_, end, _)| *end >= new.span.start).any(|&(start, end, is_alone)| {
-            is_alone || new.order == InsertOrder::Alone || span::overlap(&(start..end), &new.span)
-        })
+        let earlier = self.taken.range(..=TakenSpan { start: new.end, end: usize::MAX, is_alone: true }).rev();
+        let mut touching = earlier.take_while(|old| old.end >= new.start);
+        touching.any(|old| new.is_alone || old.is_alone || span::overlap(&(old.start..old.end), &splice.span))
     }
 }
 

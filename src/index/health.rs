@@ -70,6 +70,14 @@ pub enum StateSource<'a> {
     Heading(usize),
 }
 
+/// A record's place in one list.
+#[derive(PartialEq, Eq, Hash)]
+struct ListSlot {
+    heading: Option<usize>,
+    table: usize,
+    record: RecordId,
+}
+
 impl Health {
     pub fn name(self) -> &'static str {
         match self {
@@ -146,14 +154,14 @@ impl Index {
 
     pub fn row_faults<'a>(&'a self, catalog: &'a Catalog) -> Vec<RowFault<'a>> {
         let mut faults = Vec::new();
-        // The last row for each heading, table and record.
-        let mut seen: HashMap<(Option<usize>, usize, RecordId), &Row> = HashMap::with_capacity(self.rows.len());
+        let mut seen: HashMap<ListSlot, &Row> = HashMap::with_capacity(self.rows.len());
         for row in self.listing_rows() {
             let fault = match &row.target {
                 RowTarget::Nothing(id) => Some(RowFaultKind::UnknownId(id)),
                 RowTarget::BrokenLink => Some(RowFaultKind::BrokenLink),
                 RowTarget::Record(at) => {
-                    let earlier = seen.insert((row.heading, row.header.start, *at), row);
+                    let slot = ListSlot { heading: row.heading, table: row.header.start, record: *at };
+                    let earlier = seen.insert(slot, row);
                     self.fault_of(row, earlier, &catalog.records[*at], catalog)
                 }
             };
